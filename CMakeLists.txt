@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.22)
+project(ThreadScope VERSION 1.0.0 LANGUAGES C)
+
+option(THREADSCOPE_GUI "Build the window" ON)
+option(THREADSCOPE_WERROR "Treat warnings as errors" OFF)
+set(THREADSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(CTest)
+include(GNUInstallDirs)
+include(cmake/Layers.cmake)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wmissing-prototypes
+                    -Wno-unused-parameter -Wno-missing-field-initializers)
+add_compile_definitions(
+  _GNU_SOURCE
+  _FILE_OFFSET_BITS=64
+  GETTEXT_PACKAGE="threadscope"
+  G_LOG_DOMAIN="ThreadScope"
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72
+  GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
+  TS_VERSION="${PROJECT_VERSION}"
+  TS_LOCALE_DIR="${CMAKE_INSTALL_FULL_LOCALEDIR}")
+if(THREADSCOPE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(THREADSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${THREADSCOPE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${THREADSCOPE_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-unix-2.0>=2.72)
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(PANGOCAIRO REQUIRED IMPORTED_TARGET pangocairo)
+pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl)
+if(THREADSCOPE_GUI)
+  pkg_check_modules(GTK REQUIRED IMPORTED_TARGET gtk+-3.0>=3.24)
+endif()
+
+add_subdirectory(src)
+add_subdirectory(data)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

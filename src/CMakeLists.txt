@@ -1,0 +1,10 @@
+threadscope_layer(base LINKS PkgConfig::GIO m)
+threadscope_layer(format USES base LINKS PkgConfig::ARCHIVE)
+threadscope_layer(index USES format)
+threadscope_layer(analysis USES index)
+threadscope_layer(export USES analysis LINKS PkgConfig::YAJL)
+threadscope_layer(cli USES export)
+
+add_executable(threadscope-cli cli/main.c)
+target_link_libraries(threadscope-cli PRIVATE ts-cli)
+install(TARGETS threadscope-cli)

@@ -1,0 +1,138 @@
+#include "analysis/counters.h"
+
+#include "index/cursor.h"
+
+/* The last sample before @time, or NULL. */
+static gconstpointer
+sample_before (const TsArray *samples, TsTime time)
+{
+  gsize earlier = ts_array_count_before (samples, time, 0);
+
+  return earlier > 0 ? ts_array_at (samples, earlier - 1) : NULL;
+}
+
+static guint64
+value_before (const TsArray *samples, TsTime time)
+{
+  const TsSample *sample = sample_before (samples, time);
+
+  return sample != NULL ? sample->value : 0;
+}
+
+static TsSparkCounts
+count_spark_events (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
+{
+  static const guint8 counter_of[TS_N_KINDS] = {
+    [TS_EVENT_SPARK_CREATE] = TS_SPARKS_CREATED,
+    [TS_EVENT_SPARK_DUD] = TS_SPARKS_DUD,
+    [TS_EVENT_SPARK_OVERFLOW] = TS_SPARKS_OVERFLOWED,
+    [TS_EVENT_SPARK_RUN] = TS_SPARKS_CONVERTED,
+    [TS_EVENT_SPARK_STEAL] = TS_SPARKS_CONVERTED,
+    [TS_EVENT_OLD_RUN_SPARK] = TS_SPARKS_CONVERTED,
+    [TS_EVENT_OLD_STEAL_SPARK] = TS_SPARKS_CONVERTED,
+    [TS_EVENT_SPARK_FIZZLE] = TS_SPARKS_FIZZLED,
+    [TS_EVENT_SPARK_GC] = TS_SPARKS_GCD,
+  };
+  TsKindSet full =
+      TS_KINDS (TS_EVENT_SPARK_CREATE, TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW,
+                TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL, TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC);
+  TsKindSet any =
+      ts_kind_set_union (full, TS_KINDS (TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK));
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new_for_lanes (&lane, 1, range, any, TS_TIES_IN_FILE_ORDER);
+  TsSparkCounts counts;
+
+  /* Before 7.4 only conversions were logged. */
+  for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
+    counts.of[i] =
+        i != TS_SPARKS_POOL
+                && ts_kind_set_meets (snapshot->kinds, i == TS_SPARKS_CONVERTED ? any : full)
+            ? 0
+            : TS_NULL;
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    counts.of[counter_of[event->kind]]++;
+  return counts;
+}
+
+TsSparkCounts
+ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
+{
+  const TsSparkSample *before = sample_before (&lane->sparks, range.start);
+  const TsSparkSample *after = sample_before (&lane->sparks, range.end);
+  TsSparkCounts counts;
+
+  if (!ts_snapshot_has (snapshot, TS_EVENT_SPARK_COUNTERS))
+    return count_spark_events (snapshot, lane, range);
+  for (guint i = 0; i < TS_SPARKS_POOL; i++)
+    counts.of[i] = (gint64) ((after != NULL ? after->totals[i] : 0)
+                             - (before != NULL ? before->totals[i] : 0));
+  counts.of[TS_SPARKS_POOL] = (gint64) value_before (&lane->spark_pool.samples, range.end);
+  return counts;
+}
+
+TsSparkCounts
+ts_count_sparks (const TsScope *scope)
+{
+  TsSparkCounts total = { { 0 } };
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      TsSparkCounts counts =
+          ts_lane_count_sparks (scope->snapshot, &scope->snapshot->lanes[i], scope->range);
+
+      for (guint k = 0; k < TS_N_SPARK_COUNTERS; k++)
+        total.of[k] =
+            counts.of[k] == TS_NULL ? TS_NULL : (gint64) ((guint64) total.of[k] + counts.of[k]);
+    }
+  return total;
+}
+
+gint64
+ts_count_allocated (const TsScope *scope)
+{
+  guint64 total = 0;
+
+  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_ALLOCATED))
+    return TS_NULL;
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsArray *samples = &scope->snapshot->lanes[i].allocated;
+
+      total +=
+          value_before (samples, scope->range.end) - value_before (samples, scope->range.start);
+    }
+  return (gint64) total;
+}
+
+static TsPeak
+peak_of (const TsScope *scope, TsKind kind)
+{
+  TsPeak result = { TS_NULL, ts_snapshot_has (scope->snapshot, kind) ? 0 : TS_NULL };
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+      const TsGauge *gauge = kind == TS_EVENT_HEAP_SIZE ? &lane->heap_size : &lane->heap_live;
+      gsize first = ts_array_count_before (&gauge->samples, scope->range.start, 0);
+      gsize end = ts_array_count_before (&gauge->samples, scope->range.end, first);
+      gint64 peak = (gint64) ts_gauge_peak (gauge, first, end);
+
+      if (end == first)
+        continue;
+      result.peak = MAX (result.peak, peak);
+      result.n_samples += (gint64) (end - first);
+    }
+  return result;
+}
+
+TsPeak
+ts_peak_heap_size (const TsScope *scope)
+{
+  return peak_of (scope, TS_EVENT_HEAP_SIZE);
+}
+
+TsPeak
+ts_peak_heap_live (const TsScope *scope)
+{
+  return peak_of (scope, TS_EVENT_HEAP_LIVE);
+}

@@ -1,0 +1,26 @@
+/* The runtime's counters over a range. A counter moves when it is sampled, so neighbouring ranges
+ * add up to exactly what the runtime reported. What the log lacks is TS_NULL. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "analysis/table.h"
+
+typedef struct
+{
+  gint64 of[TS_N_SPARK_COUNTERS];
+} TsSparkCounts;
+
+/* The pool is its size at the end of the range. Without counters, single events are counted. */
+TsSparkCounts ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range);
+TsSparkCounts ts_count_sparks (const TsScope *scope);
+
+gint64 ts_count_allocated (const TsScope *scope);
+
+typedef struct
+{
+  gint64 peak;
+  gint64 n_samples;
+} TsPeak;
+
+TsPeak ts_peak_heap_size (const TsScope *scope);
+TsPeak ts_peak_heap_live (const TsScope *scope);

@@ -1,0 +1,203 @@
+#include "analysis/gc-stats.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "format/event-table.h"
+#include "index/cursor.h"
+
+/* The runtime's own limit. */
+#define MAX_GENERATIONS 64
+
+typedef struct
+{
+  gint64 collections;
+  gint64 parallel;
+  guint64 total;
+  TsTime longest;
+  guint64 copied;
+  guint64 max_slop;
+} Generation;
+
+typedef struct
+{
+  GArray *pauses; /* TsTime */
+  GArray *waits;
+  Generation generations[MAX_GENERATIONS];
+  double parallel_copied;
+  double parallel_max_copied;
+  double parallel_balanced;
+  gboolean has_balanced;
+} Tally;
+
+gboolean
+ts_gc_was_recorded (const TsSnapshot *snapshot)
+{
+  return ts_kind_set_meets (snapshot->kinds, TS_KINDS (TS_EVENT_GC_START, TS_EVENT_HEAP_ALLOCATED,
+                                                       TS_EVENT_HEAP_SETTINGS));
+}
+
+static void
+add_pause (Tally *tally, const TsPause *pause)
+{
+  Generation *generation = &tally->generations[MIN (pause->generation, MAX_GENERATIONS - 1)];
+  TsTime length = ts_range_length (pause->range);
+  TsTime wait = pause->range.start - pause->requested;
+
+  g_array_append_val (tally->pauses, length);
+  if (pause->requested != TS_TIME_NONE)
+    g_array_append_val (tally->waits, wait);
+  if (!pause->has_stats)
+    return;
+
+  generation->collections++;
+  generation->total += length;
+  generation->longest = MAX (generation->longest, length);
+  generation->copied += pause->copied;
+  generation->max_slop = MAX (generation->max_slop, pause->slop);
+  if (pause->n_threads > 1)
+    {
+      generation->parallel++;
+      tally->parallel_copied += (double) pause->total_copied;
+      tally->parallel_max_copied += (double) pause->max_copied;
+      tally->parallel_balanced += (double) pause->balanced;
+      tally->has_balanced |= pause->has_balanced;
+    }
+}
+
+/* Returns how much of the range the lane's collections cover. */
+static TsTime
+add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
+{
+  gsize first = ts_array_count_before (&lane->pauses, scope->range.start, 0);
+  gsize end = ts_array_count_before (&lane->pauses, scope->range.end, first);
+  TsTime covered = 0;
+
+  for (gsize i = first > 0 ? first - 1 : 0; i < end; i++)
+    {
+      const TsPause *pause = ts_array_at (&lane->pauses, i);
+
+      if (!ts_snapshot_is_collection (scope->snapshot, pause))
+        continue;
+      covered += ts_range_length (ts_range_clamp (pause->range, scope->range));
+      if (i >= first)
+        add_pause (tally, pause);
+    }
+  return covered;
+}
+
+/* GHC 8.10 and 9.0 post each end of a synchronisation twice: the outer pair counts. */
+static TsDistribution
+measure_syncs (const TsScope *scope)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (scope->snapshot, TS_RANGE_ALL,
+                     TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END), TS_TIES_IN_FILE_ORDER);
+  g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  TsTime start = 0;
+  guint depth = 0;
+
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    {
+      TsTime length = event->time - start;
+
+      if (event->kind == TS_EVENT_SYNC_BEGIN)
+        start = depth++ == 0 ? event->time : start;
+      else if (depth > 0 && --depth == 0 && ts_range_contains (scope->range, start))
+        g_array_append_val (lengths, length);
+    }
+  return ts_distribution_of ((TsTime *) lengths->data, lengths->len);
+}
+
+static guint
+count_generations (const TsSnapshot *snapshot, const Tally *tally)
+{
+  const TsEvent *settings = ts_snapshot_find_fact (snapshot, TS_EVENT_HEAP_SETTINGS);
+  guint64 count = settings != NULL ? ts_event_get (settings, "generations").number : 0;
+
+  for (guint i = 0; i < MAX_GENERATIONS; i++)
+    if (tally->generations[i].collections > 0)
+      count = MAX (count, i + 1);
+  return MIN (count, MAX_GENERATIONS);
+}
+
+static TsTable *
+tabulate_generations (const Tally *tally, guint n_generations)
+{
+  static const TsColumnSpec columns[] = {
+    { "generation", N_ ("Gen"), TS_UNIT_ID },
+    { "collections", N_ ("Collections"), TS_UNIT_COUNT },
+    { "parallel", N_ ("Parallel"), TS_UNIT_COUNT },
+    { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
+    { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
+    { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
+    { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES },
+  };
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < n_generations; i++)
+    {
+      const Generation *each = &tally->generations[i];
+      gboolean ran = each->collections > 0;
+
+      ts_table_add_row (table,
+                        (TsCell[]){ { i },
+                                    { each->collections },
+                                    { each->parallel },
+                                    { (TsTime) each->total },
+                                    { ran ? (TsTime) each->total / each->collections : TS_NULL },
+                                    { ran ? each->longest : TS_NULL },
+                                    { (gint64) each->copied } });
+    }
+  return table;
+}
+
+static double
+work_balance (const Tally *tally, guint n_caps)
+{
+  if (tally->parallel_copied == 0)
+    return NAN;
+  if (tally->has_balanced)
+    return tally->parallel_balanced / tally->parallel_copied;
+  return n_caps > 1 && tally->parallel_max_copied > 0
+             ? (tally->parallel_copied / tally->parallel_max_copied - 1) / (n_caps - 1)
+             : NAN;
+}
+
+TsGcStats
+ts_gc_stats (const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  g_autoptr (GArray) pauses = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  g_autoptr (GArray) waits = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  Tally tally = { .pauses = pauses, .waits = waits };
+  TsGcStats stats = { .max_slop = TS_NULL };
+  guint64 copied = 0;
+  guint n_generations;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    {
+      stats.elapsed += add_lane (&tally, scope, &snapshot->lanes[i]);
+      stats.elapsed = MIN (stats.elapsed, ts_range_length (ts_scope_span (scope)));
+    }
+  stats.pauses = ts_distribution_of ((TsTime *) pauses->data, pauses->len);
+  stats.waits = ts_distribution_of ((TsTime *) waits->data, waits->len);
+  stats.syncs = measure_syncs (scope);
+  stats.work_balance = work_balance (&tally, snapshot->n_caps);
+
+  n_generations = count_generations (snapshot, &tally);
+  stats.generations = tabulate_generations (&tally, n_generations);
+  for (guint i = 0; i < n_generations; i++)
+    copied += tally.generations[i].copied;
+  stats.bytes_copied = n_generations > 0 || ts_snapshot_has (snapshot, TS_EVENT_GC_STATS)
+                           ? (gint64) copied
+                           : TS_NULL;
+  if (n_generations > 0 && tally.generations[n_generations - 1].collections > 0)
+    stats.max_slop = (gint64) tally.generations[n_generations - 1].max_slop;
+  return stats;
+}
+
+void
+ts_gc_stats_clear (TsGcStats *stats)
+{
+  g_clear_pointer (&stats->generations, ts_table_unref);
+}

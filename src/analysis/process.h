@@ -1,0 +1,16 @@
+/* What a log says of the program that wrote it, and of its own condition. */
+#pragma once
+
+#include "analysis/figures.h"
+#include "index/snapshot.h"
+
+/* Runtime, arguments, start time and heap settings. */
+void ts_process_add (TsFigures *figures, const TsSnapshot *snapshot);
+
+/* "GHC 9.0.2 · 4 capabilities · 1.24 s · 5.7 M events" */
+char *ts_process_describe (const TsSnapshot *snapshot);
+
+/* Runtimes before 8.8 logged it. It may hold secrets, so no other result includes it. */
+TsTable *ts_environment_table (const TsSnapshot *snapshot);
+
+TsTable *ts_problems_table (const TsSnapshot *snapshot);

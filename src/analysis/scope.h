@@ -1,0 +1,30 @@
+/* What an analysis looks at: a range of a snapshot. */
+#pragma once
+
+#include "index/threads.h"
+
+typedef struct
+{
+  const TsSnapshot *snapshot;
+  const TsThreads *threads; /* NULL until the second stage is done, or if the caller skipped it */
+  TsRange range;            /* events in it count; TS_RANGE_ALL includes the very last */
+} TsScope;
+
+/* The part of the range during which the program ran. Durations are measured within this. */
+static inline TsRange
+ts_scope_span (const TsScope *scope)
+{
+  return ts_range_clamp (scope->range, scope->snapshot->span);
+}
+
+/* A copy with references of its own, for a worker thread. */
+TsScope *ts_scope_copy (const TsScope *scope);
+void ts_scope_free (TsScope *scope);
+
+/* Narrows @range to begin at the first marker in it that starts with @start, and to end at the
+ * first after that which starts with @end. Either may be NULL. The error lists the markers there
+ * are. */
+gboolean ts_range_between_markers (const TsSnapshot *snapshot, const char *start, const char *end,
+                                   TsRange *range, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsScope, ts_scope_free)

@@ -1,0 +1,98 @@
+#include "base/arena.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+#define CACHE_LINE ((gsize) 64)
+#define FIRST_REGION ((gsize) 256 << 10)
+#define LARGEST_REGION ((gsize) 64 << 20)
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+typedef struct
+{
+  guint8 *base;
+  gsize size;
+} Region;
+
+struct TsArena
+{
+  GMutex lock;
+  GArray *regions;
+  guint8 *next;
+  gsize left;
+  gsize region_size;
+};
+
+TsArena *
+ts_arena_new (void)
+{
+  TsArena *arena = g_atomic_rc_box_new0 (TsArena);
+
+  g_mutex_init (&arena->lock);
+  arena->regions = g_array_new (FALSE, FALSE, sizeof (Region));
+  arena->region_size = FIRST_REGION;
+  return arena;
+}
+
+TsArena *
+ts_arena_ref (TsArena *arena)
+{
+  return g_atomic_rc_box_acquire (arena);
+}
+
+static void
+arena_clear (gpointer data)
+{
+  TsArena *arena = data;
+
+  for (guint i = 0; i < arena->regions->len; i++)
+    {
+      Region region = g_array_index (arena->regions, Region, i);
+
+      munmap (region.base, region.size);
+    }
+  g_array_unref (arena->regions);
+  g_mutex_clear (&arena->lock);
+}
+
+void
+ts_arena_unref (TsArena *arena)
+{
+  g_atomic_rc_box_release_full (arena, arena_clear);
+}
+
+static guint8 *
+map_region (TsArena *arena, gsize size)
+{
+  Region region = { mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                    size };
+
+  if (region.base == MAP_FAILED)
+    g_error ("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror (errno));
+  /* Faulting in small pages would cost as much as parsing. */
+  if (size >= 2 * HUGE_PAGE)
+    madvise (region.base, size, MADV_HUGEPAGE);
+  g_array_append_val (arena->regions, region);
+  return region.base;
+}
+
+gpointer
+ts_arena_alloc (TsArena *arena, gsize size)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&arena->lock);
+  guint8 *memory;
+
+  size = (size + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+  if (size >= 2 * HUGE_PAGE)
+    return map_region (arena, size);
+  if (size > arena->left)
+    {
+      arena->left = MAX (arena->region_size, size);
+      arena->next = map_region (arena, arena->left);
+      arena->region_size = MIN (arena->region_size * 2, LARGEST_REGION);
+    }
+  memory = arena->next;
+  arena->next += size;
+  arena->left -= size;
+  return memory;
+}

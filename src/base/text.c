@@ -1,0 +1,77 @@
+#include "base/text.h"
+
+char *
+ts_text_to_utf8 (TsText text)
+{
+  return text.length > 0 ? g_utf8_make_valid (text.bytes, (gssize) text.length) : g_strdup ("");
+}
+
+void
+ts_text_append_utf8 (TsText text, GString *out)
+{
+  g_autofree char *valid = NULL;
+
+  if (text.length == 0)
+    return;
+  if (g_utf8_validate_len (text.bytes, text.length, NULL))
+    {
+      g_string_append_len (out, text.bytes, (gssize) text.length);
+      return;
+    }
+  valid = ts_text_to_utf8 (text);
+  g_string_append (out, valid);
+}
+
+char *
+ts_text_to_line (TsText text, gsize max_characters)
+{
+  enum
+  {
+    CONTROL_PICTURES = 0x2400,
+    REPLACEMENT = 0xfffd
+  };
+  g_autofree char *valid = ts_text_to_utf8 (text);
+  GString *line = g_string_new (NULL);
+  const char *next = valid;
+
+  for (gsize n = 0; *next != '\0' && n < max_characters; n++, next = g_utf8_next_char (next))
+    {
+      gunichar character = g_utf8_get_char (next);
+
+      if (character < ' ')
+        character += CONTROL_PICTURES;
+      else if (g_unichar_iscntrl (character) || character == 0x2028 || character == 0x2029)
+        character = REPLACEMENT;
+      g_string_append_unichar (line, character);
+    }
+  if (*next != '\0')
+    g_string_append (line, "…");
+  return g_string_free (line, FALSE);
+}
+
+TsText
+ts_text_take_string (TsText *rest)
+{
+  TsText string = { rest->bytes, rest->length > 0 ? strnlen (rest->bytes, rest->length) : 0 };
+  gsize taken = MIN (string.length + 1, rest->length);
+
+  if (taken > 0)
+    *rest = (TsText){ rest->bytes + taken, rest->length - taken };
+  return string;
+}
+
+/* printf would take most of the time of listing a log. */
+void
+ts_string_append_decimal (GString *out, guint64 number)
+{
+  char digits[20];
+  char *first = digits + sizeof digits;
+
+  do
+    {
+      *--first = (char) ('0' + number % 10);
+      number /= 10;
+    }
+  while (number > 0);
+  g_string_append_len (out, first, digits + sizeof digits - first);
+}

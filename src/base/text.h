@@ -1,0 +1,38 @@
+/* Text as a log holds it: borrowed, with no NUL at its end, and not necessarily UTF-8. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+typedef struct
+{
+  const char *bytes; /* NULL for "none", which differs from "empty" */
+  gsize length;
+} TsText;
+
+static inline TsText
+ts_text (const char *string)
+{
+  return (TsText){ string, string != NULL ? strlen (string) : 0 };
+}
+
+static inline gboolean
+ts_text_has_prefix (TsText text, TsText prefix)
+{
+  return text.length >= prefix.length
+         && (prefix.length == 0 || memcmp (text.bytes, prefix.bytes, prefix.length) == 0);
+}
+
+/* A copy that is valid UTF-8: bad bytes and NULs become U+FFFD. */
+char *ts_text_to_utf8 (TsText text);
+
+void ts_text_append_utf8 (TsText text, GString *out);
+
+/* Valid UTF-8 for one line of a label or a table: control characters become their pictures, and
+ * what follows @max_characters becomes an ellipsis. */
+char *ts_text_to_line (TsText text, gsize max_characters);
+
+/* Splits the first NUL-terminated string off @rest. */
+TsText ts_text_take_string (TsText *rest);
+
+void ts_string_append_decimal (GString *out, guint64 number);

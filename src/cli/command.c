@@ -1,0 +1,211 @@
+#include "cli/command.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "cli/progress.h"
+
+typedef struct
+{
+  char *from;
+  char *to;
+  gboolean json;
+  gboolean csv;
+} RawOptions;
+
+void
+ts_complain (const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  (void) fprintf (stderr, "threadscope-cli: %s\n", message);
+}
+
+/* Text is taken as bytes (G_OPTION_ARG_FILENAME), so that it matches the log's in any locale. */
+static void
+add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOptions *raw)
+{
+  const GOptionEntry range[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw->from,
+      N_ ("Begin at this time, such as 1.5s or 250ms"), N_ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &raw->to, N_ ("End before this time"), N_ ("TIME") },
+    { "start", 's', 0, G_OPTION_ARG_FILENAME, &invocation->start_marker,
+      N_ ("Begin at the first marker with this prefix"), N_ ("PREFIX") },
+    { "end", 'e', 0, G_OPTION_ARG_FILENAME, &invocation->end_marker,
+      N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry style[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry output[] = { { "output", 'o', 0, G_OPTION_ARG_FILENAME,
+                                    &invocation->output_path, N_ ("Write to this file"),
+                                    N_ ("OUT") },
+                                  G_OPTION_ENTRY_NULL };
+  const GOptionEntry rest[] = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                                  &invocation->arguments, NULL, NULL },
+                                G_OPTION_ENTRY_NULL };
+
+  if (invocation->flags & TS_TAKES_OUTPUT)
+    g_option_context_add_main_entries (context, output, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_STYLE)
+    g_option_context_add_main_entries (context, style, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_RANGE)
+    g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
+}
+
+static gboolean
+interpret_options (const TsCommand *command, TsInvocation *invocation, const RawOptions *raw,
+                   GError **error)
+{
+  invocation->n_arguments =
+      invocation->arguments != NULL ? g_strv_length (invocation->arguments) : 0;
+  invocation->style = raw->json ? TS_STYLE_JSON : raw->csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
+  if ((raw->from != NULL && !ts_time_parse (raw->from, &invocation->range.start, error))
+      || (raw->to != NULL && !ts_time_parse (raw->to, &invocation->range.end, error)))
+    return FALSE;
+
+  if (invocation->n_arguments < command->min_arguments
+      || invocation->n_arguments > command->max_arguments)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("%s takes %s"), command->name,
+                 command->usage);
+  else if (raw->json && raw->csv)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("Choose either --json or --csv"));
+  else if (invocation->range.start > invocation->range.end)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("--to is earlier than --from"));
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
+parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocation, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (command->usage);
+  g_autofree char *name = g_strconcat ("threadscope-cli ", command->name, NULL);
+  g_auto (GStrv) copy = g_strdupv (arguments);
+  RawOptions raw = { 0 };
+  gboolean valid;
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, _ (command->summary));
+  if (command->options != NULL)
+    g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  add_shared_options (context, invocation, &raw);
+  valid = g_option_context_parse_strv (context, &copy, error)
+          && interpret_options (command, invocation, &raw, error);
+  g_free (raw.from);
+  g_free (raw.to);
+  return valid;
+}
+
+int
+ts_command_main (const TsCommand *command, GStrv arguments)
+{
+  TsInvocation invocation = { .flags = command->flags, .range = TS_RANGE_ALL };
+  g_autoptr (GError) error = NULL;
+  int status = TS_EXIT_USAGE;
+
+  if (parse_options (command, arguments, &invocation, &error))
+    {
+      if (command->run (&invocation, &error))
+        status = invocation.check_failed ? TS_EXIT_CHECK_FAILED : TS_EXIT_DONE;
+      else if (error->domain != G_OPTION_ERROR)
+        status = TS_EXIT_FAILED;
+    }
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    ts_complain ("%s", error->message);
+  if (status == TS_EXIT_USAGE)
+    ts_complain (_ ("see “threadscope-cli %s --help”"), command->name);
+
+  g_strfreev (invocation.arguments);
+  g_free (invocation.output_path);
+  g_free (invocation.start_marker);
+  g_free (invocation.end_marker);
+  return status;
+}
+
+TsScope *
+ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autoptr (TsSnapshot) snapshot = ts_load_showing_progress (path, error);
+  g_autoptr (TsThreads) threads = NULL;
+  TsRange range = invocation->range;
+
+  for (gsize i = 0; snapshot != NULL && i < snapshot->problems.length; i++)
+    ts_complain (_ ("%s: warning: %s"), name,
+                 ((const TsProblem *) ts_array_at (&snapshot->problems, i))->message);
+  if (snapshot == NULL
+      || !ts_range_between_markers (snapshot, invocation->start_marker, invocation->end_marker,
+                                    &range, error))
+    {
+      g_prefix_error (error, "%s: ", name);
+      return NULL;
+    }
+  if (snapshot->n_events > 0
+      && (range.start > snapshot->span.end || range.end <= snapshot->span.start))
+    ts_complain (_ ("%s: warning: the range is outside the log, which runs from %s to %s"), name,
+                 ts_format_time (snapshot->span.start).text,
+                 ts_format_time (snapshot->span.end).text);
+
+  if (invocation->flags & TS_NEEDS_THREADS)
+    threads = ts_threads_new (snapshot, NULL);
+  return ts_scope_copy (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = range });
+}
+
+static gboolean
+is_same_file (const char *first, const char *second)
+{
+  struct stat a;
+  struct stat b;
+
+  return stat (first, &a) == 0 && stat (second, &b) == 0 && S_ISREG (a.st_mode)
+         && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+TsOutput *
+ts_invocation_open_output (const TsInvocation *invocation, const char *fallback, GError **error)
+{
+  const char *path = invocation->output_path != NULL ? invocation->output_path : fallback;
+
+  for (guint i = 0; i < invocation->n_arguments; i++)
+    if (invocation->arguments[i] != path && is_same_file (invocation->arguments[i], path))
+      {
+        g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                             _ ("The output would replace the input; give it another name"));
+        return NULL;
+      }
+  return ts_output_open (path, error);
+}
+
+gboolean
+ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table, GError **error)
+{
+  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, "-", error);
+
+  if (output != NULL)
+    ts_write_table (table, invocation->style, output);
+  return output != NULL && ts_output_close (output, error);
+}
+
+gboolean
+ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
+                             GError **error)
+{
+  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, "-", error);
+
+  if (output != NULL)
+    ts_write_figures (figures, invocation->style, output);
+  return output != NULL && ts_output_close (output, error);
+}

@@ -1,0 +1,67 @@
+/* What the subcommands of threadscope-cli share: options, loading, output and exit statuses. Each
+ * command is a file that defines one TsCommand, and a row in main.c. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "export/results.h"
+
+enum
+{
+  TS_EXIT_DONE,
+  TS_EXIT_FAILED,
+  TS_EXIT_USAGE,
+  TS_EXIT_CHECK_FAILED
+};
+
+typedef enum
+{
+  TS_TAKES_RANGE = 1 << 0,   /* --from, --to, --start, --end */
+  TS_TAKES_STYLE = 1 << 1,   /* --json, --csv */
+  TS_TAKES_OUTPUT = 1 << 2,  /* -o */
+  TS_NEEDS_THREADS = 1 << 3, /* the second stage of loading */
+} TsCommandFlags;
+
+/* One run of a command, with its options read. */
+typedef struct
+{
+  TsCommandFlags flags;
+  GStrv arguments;
+  guint n_arguments;
+  TsResultStyle style;
+  char *output_path; /* or NULL */
+  TsRange range;
+  char *start_marker;
+  char *end_marker;
+  gboolean check_failed; /* a command sets it to exit with 3 */
+} TsInvocation;
+
+typedef struct
+{
+  const char *name;
+  const char *usage;   /* its arguments: "FILE EXPR" */
+  const char *summary; /* untranslated */
+  guint min_arguments;
+  guint max_arguments;
+  TsCommandFlags flags;
+  const GOptionEntry *options; /* its own, or NULL */
+  /* An error in G_OPTION_ERROR is wrong usage. */
+  gboolean (*run) (TsInvocation *invocation, GError **error);
+} TsCommand;
+
+/* @arguments begins with the command's name. Returns the exit status. */
+int ts_command_main (const TsCommand *command, GStrv arguments);
+
+/* Loads a log, warns of its problems, and applies the range options. */
+TsScope *ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error);
+
+/* Opens -o, or else @fallback, which may be "-". It refuses to replace one of the arguments. */
+TsOutput *ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
+                                     GError **error);
+
+gboolean ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table,
+                                    GError **error);
+gboolean ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
+                                      GError **error);
+
+/* Writes "threadscope-cli: ..." on standard error, in UTF-8 as the results are. */
+G_GNUC_PRINTF (1, 2) void ts_complain (const char *format, ...);

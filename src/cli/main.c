@@ -1,0 +1,57 @@
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+#include "cli/command.h"
+
+extern const TsCommand ts_stats_command;
+extern const TsCommand ts_show_command;
+
+static const TsCommand *const commands[] = {
+  &ts_stats_command,
+  &ts_show_command,
+};
+
+static void
+print_usage (void (*print) (const char *format, ...))
+{
+  print ("%s\n\n", _ ("Usage:\n  threadscope-cli COMMAND [OPTION…] FILE"));
+  print ("%s\n\n",
+         _ ("Reads GHC eventlogs. FILE may be “-”, a pipe, or compressed with gzip, xz or zstd."));
+  print ("%s\n", _ ("Commands:"));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    print ("  %-12s%s\n", commands[i]->name, _ (commands[i]->summary));
+  print ("\n%s\n", _ ("“threadscope-cli COMMAND --help” lists a command’s options."));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *name = NULL;
+
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+
+  if (argc < 2)
+    {
+      print_usage (g_printerr);
+      return TS_EXIT_USAGE;
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_ascii_strcasecmp (argv[1], commands[i]->name) == 0)
+      return ts_command_main (commands[i], argv + 1);
+
+  if (g_strv_contains ((const char *[]){ "-h", "--help", "help", NULL }, argv[1]))
+    {
+      print_usage (g_print);
+      return TS_EXIT_DONE;
+    }
+  if (g_strv_contains ((const char *[]){ "-v", "--version", NULL }, argv[1]))
+    {
+      g_print ("threadscope-cli %s\n", TS_VERSION);
+      return TS_EXIT_DONE;
+    }
+  name = g_filename_display_name (argv[1]);
+  ts_complain (_ ("“%s” is not a command; see “threadscope-cli --help”"), name);
+  return TS_EXIT_USAGE;
+}

@@ -1,0 +1,102 @@
+#include "export/json.h"
+
+static void
+on_bytes (void *output, const char *bytes, size_t size)
+{
+  ts_output_write (output, bytes, size);
+}
+
+TsJson *
+ts_json_new (TsOutput *output, gboolean indented)
+{
+  TsJson *json = yajl_gen_alloc (NULL);
+
+  yajl_gen_config (json, yajl_gen_print_callback, on_bytes, output);
+  yajl_gen_config (json, yajl_gen_beautify, indented);
+  yajl_gen_config (json, yajl_gen_indent_string, "  ");
+  return json;
+}
+
+void
+ts_json_string (TsJson *json, const char *string)
+{
+  yajl_gen_string (json, (const guchar *) string, strlen (string));
+}
+
+void
+ts_json_text (TsJson *json, TsText text)
+{
+  g_autofree char *valid = ts_text_to_utf8 (text);
+
+  ts_json_string (json, valid);
+}
+
+void
+ts_json_cell (TsJson *json, TsCell cell, TsUnit unit)
+{
+  char real[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (ts_cell_is_null (cell, unit))
+    yajl_gen_null (json);
+  else if (unit == TS_UNIT_TEXT)
+    ts_json_text (json, cell.text);
+  else if (unit == TS_UNIT_BOOLEAN)
+    yajl_gen_bool (json, cell.integer != 0);
+  /* yajl_gen_double () would write the locale's decimal comma. */
+  else if (ts_unit_is_real (unit))
+    yajl_gen_number (json, real, strlen (g_ascii_formatd (real, sizeof real, "%.9g", cell.real)));
+  else
+    yajl_gen_integer (json, cell.integer);
+}
+
+void
+ts_json_table (TsJson *json, const TsTable *table)
+{
+  yajl_gen_array_open (json);
+  for (gsize row = 0; row < table->n_rows; row++)
+    {
+      yajl_gen_map_open (json);
+      for (guint i = 0; i < table->n_columns; i++)
+        {
+          ts_json_string (json, table->columns[i].spec.key);
+          ts_json_cell (json, ts_table_get (table, row, i), table->columns[i].spec.unit);
+        }
+      yajl_gen_map_close (json);
+    }
+  yajl_gen_array_close (json);
+}
+
+void
+ts_json_figures (TsJson *json, const TsFigures *figures)
+{
+  g_auto (GStrv) previous = NULL;
+  guint depth = 0;
+
+  yajl_gen_map_open (json);
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      const TsFigure *figure = ts_figures_at (figures, i);
+      GStrv path = g_strsplit (figure->key, ".", -1);
+      guint shared = 0;
+
+      while (shared < depth && path[shared + 1] != NULL
+             && g_str_equal (path[shared], previous[shared]))
+        shared++;
+      for (; depth > shared; depth--)
+        yajl_gen_map_close (json);
+      for (; path[depth + 1] != NULL; depth++)
+        {
+          ts_json_string (json, path[depth]);
+          yajl_gen_map_open (json);
+        }
+      ts_json_string (json, path[depth]);
+      if (figure->table != NULL)
+        ts_json_table (json, figure->table);
+      else
+        ts_json_cell (json, figure->value, figure->unit);
+      g_strfreev (previous);
+      previous = path;
+    }
+  for (depth++; depth > 0; depth--)
+    yajl_gen_map_close (json);
+}

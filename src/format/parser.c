@@ -1,0 +1,532 @@
+#include "format/parser.h"
+
+#include <glib/gi18n-lib.h>
+#include <inttypes.h>
+#include <threadscope/error.h>
+
+#include "base/bytes.h"
+#include "format/sniff.h"
+
+#define MAGIC "hdrbhetb"
+#define MAGIC_SIZE 8
+#define END_MARKER 0xffff
+#define MAX_DESCRIPTION 65535
+#define MAX_DECLARATIONS 4096
+#define TOP_UP 4096
+
+/* Events precede their block's flush. One this far past it was decoded from rubbish. */
+#define FLUSH_TOLERANCE (3600 * TS_SECOND)
+
+typedef enum
+{
+  BEFORE_HEADER,
+  IN_HEADER,
+  IN_EVENTS,
+  AFTER_END,
+  IN_DAMAGE
+} State;
+
+struct TsParser
+{
+  const TsParserSink *sink;
+  gpointer data;
+  GError *error;
+  State state;
+  guint64 offset; /* of the first byte not yet consumed */
+  GByteArray *unfinished;
+  gboolean at_end;
+
+  TsHeader *header; /* the last complete one */
+  TsHeader *next_header;
+  guint8 fixed_steps[256]; /* record sizes by id; 0 where a closer look is needed */
+
+  TsBlock block;
+  guint64 block_end; /* 0 outside a block */
+  guint32 sequence;
+  guint64 time_limit;
+
+  guint64 damage_offset;
+  char *damage_cause;
+  gboolean damage_follows_end;
+};
+
+/* Each step_* function looks at the input from parser->offset on, and returns how much of it is
+ * dealt with. Returning 0 without changing the state asks for more. */
+
+static gboolean
+could_be (const guint8 *bytes, gsize size, const char *word, gsize length)
+{
+  return memcmp (bytes, word, MIN (size, length)) == 0;
+}
+
+static void
+leave_block (TsParser *parser)
+{
+  parser->block_end = 0;
+  parser->block.cap = TS_NO_CAP;
+  parser->time_limit = TS_TIME_MAX;
+  parser->sequence++;
+}
+
+G_GNUC_PRINTF (2, 3) static gsize begin_damage (TsParser *parser, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  parser->damage_cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  parser->damage_offset = parser->offset;
+  parser->damage_follows_end = parser->state == AFTER_END && parser->block_end == 0;
+  parser->state = IN_DAMAGE;
+  if (parser->block.cap != TS_NO_CAP)
+    parser->sink->gap (parser->block.cap, parser->data);
+  return 1;
+}
+
+static void
+end_damage (TsParser *parser, guint64 offset, State next)
+{
+  guint64 lost = offset - parser->damage_offset;
+  g_autofree char *message = g_strdup_printf (
+      _ ("The log is damaged at byte %" PRIu64 " (%s); %" PRIu64 " bytes were lost"),
+      parser->damage_offset, parser->damage_cause, lost);
+
+  parser->sink->damage (parser->damage_offset, lost, message, parser->data);
+  g_clear_pointer (&parser->damage_cause, g_free);
+  leave_block (parser);
+  parser->state = next;
+}
+
+static gsize
+refuse_as_too_old (TsParser *parser)
+{
+  g_set_error_literal (&parser->error, TS_ERROR, TS_ERROR_UNSUPPORTED,
+                       _ ("This log predates GHC 6.12: a development build from 2009 wrote it, in "
+                          "a format that no release used"));
+  return 0;
+}
+
+static gsize
+bad_header (TsParser *parser)
+{
+  if (parser->header != NULL)
+    return begin_damage (parser, _ ("a broken header"));
+  g_set_error (&parser->error, TS_ERROR, TS_ERROR_UNSUPPORTED,
+               _ ("The eventlog’s header is damaged at byte %" PRIu64 ", so no event can be read"),
+               parser->offset);
+  return 0;
+}
+
+static gsize
+step_before_header (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  /* On a restart, GHC 9.0 writes a block marker first. */
+  gsize stray = could_be (bytes, size, "\0\x12", 2) ? TS_BLOCK_MARKER_SIZE : 0;
+
+  if (size > stray && !could_be (bytes + stray, size - stray, MAGIC, MAGIC_SIZE))
+    {
+      if (parser->state == AFTER_END)
+        return begin_damage (parser, _ ("data after the end marker"));
+      if (size >= TS_SNIFF_SIZE)
+        ts_sniff_explain (bytes, TS_SNIFF_SIZE, &parser->error);
+      return 0;
+    }
+  if (size < stray + 2 * MAGIC_SIZE)
+    return 0;
+  if (parser->header == NULL && ts_load_be32 (bytes + stray + 12) == 0)
+    return refuse_as_too_old (parser);
+
+  g_clear_pointer (&parser->next_header, ts_header_unref);
+  parser->next_header = ts_header_new ();
+  parser->state = IN_HEADER;
+  return stray + MAGIC_SIZE;
+}
+
+static void
+adopt_header (TsParser *parser)
+{
+  g_clear_pointer (&parser->header, ts_header_unref);
+  parser->header = g_steal_pointer (&parser->next_header);
+  ts_header_finish (parser->header);
+  for (guint id = 0; id < G_N_ELEMENTS (parser->fixed_steps); id++)
+    {
+      const TsLayout *layout = ts_header_layout (parser->header, id);
+      gboolean plain = layout != NULL && layout->kind != TS_EVENT_BLOCK
+                       && layout->size <= G_MAXUINT8 - TS_RECORD_PREFIX;
+
+      parser->fixed_steps[id] = plain ? TS_RECORD_PREFIX + layout->size : 0;
+    }
+  parser->sink->header (parser->header, parser->data);
+  parser->state = IN_EVENTS;
+}
+
+static gsize
+step_in_header (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  gsize description;
+  gsize extension;
+
+  if (size < 12)
+    return 0;
+  if (memcmp (bytes, "hetehdredatb", 12) == 0)
+    {
+      if (parser->header == NULL && ts_header_predates_releases (parser->next_header))
+        return refuse_as_too_old (parser);
+      adopt_header (parser);
+      return 12;
+    }
+
+  description = ts_load_be32 (bytes + 8);
+  if (memcmp (bytes, "etb", 4) != 0 || description > MAX_DESCRIPTION
+      || parser->next_header->declarations->len == MAX_DECLARATIONS)
+    return bad_header (parser);
+  if (size < 16 + description)
+    return 0;
+  extension = ts_load_be32 (bytes + 12 + description);
+  if (extension > MAX_DESCRIPTION)
+    return bad_header (parser);
+  if (size < 20 + description + extension)
+    return 0;
+  if (memcmp (bytes + 16 + description + extension, "ete", 4) != 0)
+    return bad_header (parser);
+
+  ts_header_declare (parser->next_header, ts_load_be16 (bytes + 4), ts_load_be16 (bytes + 6),
+                     (TsText){ (const char *) bytes + 12, description });
+  return 20 + description + extension;
+}
+
+static void
+emit_run (TsParser *parser, const guint8 *records, gsize size)
+{
+  TsRun run = { parser->header, records, size, parser->sequence, parser->block.cap };
+
+  parser->sink->run (&run, parser->data);
+}
+
+/* The hot loop: the size of the ordinary records at the start of @bytes. It stops short of the end,
+ * and at anything unusual, and leaves those to step_one_record (). */
+static gsize
+measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size)
+{
+  guint64 time_limit = parser->time_limit - 1;
+  gsize stop = size > G_MAXUINT8 ? size - G_MAXUINT8 : 0;
+  const guint8 *record = bytes;
+
+  if (parser->block_end > 0)
+    stop = MIN (stop, parser->block_end - parser->offset);
+  while (record < bytes + stop)
+    {
+      gsize step = parser->fixed_steps[record[1]];
+
+      if (G_UNLIKELY (record[0] != 0 || ts_load_be64 (record + 2) - 1 >= time_limit))
+        break;
+      if (G_UNLIKELY (step == 0))
+        {
+          step = TS_RECORD_PREFIX + 2 + ts_load_be16 (record + TS_RECORD_PREFIX);
+          if (parser->header->layouts[record[1]].size != TS_VARIABLE_SIZE
+              || record[1] == TS_EVENT_INFO_TABLE || step > size - (record - bytes))
+            break;
+        }
+      record += step;
+    }
+  return record - bytes;
+}
+
+gboolean
+ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block)
+{
+  guint64 opened = ts_load_be64 (marker + 2);
+  guint64 flushed = ts_load_be64 (marker + 14);
+
+  *block =
+      (TsBlock){ (TsTime) opened,           (TsTime) flushed, offset, ts_load_be32 (marker + 10), 0,
+                 ts_load_be16 (marker + 22) };
+  return ts_load_be16 (marker) == TS_EVENT_BLOCK && opened < TS_TIME_MAX && flushed < TS_TIME_MAX
+         && (block->cap < TS_MAX_CAPS || block->cap == TS_NO_CAP);
+}
+
+static gsize
+step_block_marker (TsParser *parser, const guint8 *bytes, gsize size, gsize step)
+{
+  TsBlock block;
+
+  /* A stray marker belongs to the header after it, which takes four more bytes to tell. */
+  if (size < step + 4 && !parser->at_end
+      && (size == step || could_be (bytes + step, size - step, MAGIC, 4)))
+    return 0;
+  if (size >= step + 4 && could_be (bytes + step, 4, MAGIC, 4))
+    return step;
+
+  leave_block (parser);
+  if (!ts_block_parse (bytes, parser->offset, &block))
+    {
+      if (block.cap >= TS_MAX_CAPS && block.cap != TS_NO_CAP)
+        return begin_damage (parser, _ ("capability %u is past the limit of %u"), block.cap,
+                             TS_MAX_CAPS);
+      return begin_damage (parser, _ ("a block with an impossible time"));
+    }
+  block.sequence = parser->sequence;
+  parser->block = block;
+  parser->block_end = parser->offset + MAX (block.size, step);
+  if (block.flushed > block.opened)
+    parser->time_limit = MIN (block.flushed + FLUSH_TOLERANCE, TS_TIME_MAX);
+  parser->sink->block (&block, parser->data);
+  return step;
+}
+
+/* Recent GHCs give an info table a length one more than they write. */
+static gboolean
+is_one_byte_short (const guint8 *payload, gsize length)
+{
+  guint strings = 0;
+
+  for (gsize i = 8; i + 1 < length; i++)
+    strings += payload[i] == 0;
+  return strings == 6 && payload[length - 2] == 0;
+}
+
+static gsize
+step_variable_record (TsParser *parser, const guint8 *bytes, gsize size, guint8 kind)
+{
+  enum
+  {
+    PREFIX = TS_RECORD_PREFIX + 2
+  };
+  gsize length;
+
+  if (size < PREFIX)
+    return 0;
+  length = ts_load_be16 (bytes + TS_RECORD_PREFIX);
+  if (kind == TS_EVENT_INFO_TABLE && size >= PREFIX + length - 1
+      && is_one_byte_short (bytes + PREFIX, length))
+    {
+      g_autofree guint8 *mended = g_memdup2 (bytes, PREFIX + --length);
+
+      mended[TS_RECORD_PREFIX] = length >> 8;
+      mended[TS_RECORD_PREFIX + 1] = length & 0xff;
+      emit_run (parser, mended, PREFIX + length);
+      return PREFIX + length;
+    }
+  if (size < PREFIX + length)
+    return 0;
+  emit_run (parser, bytes, PREFIX + length);
+  return PREFIX + length;
+}
+
+static gsize
+step_one_record (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  const TsLayout *layout;
+  gsize step;
+
+  if (size < 2)
+    return 0;
+  if (ts_load_be16 (bytes) == END_MARKER)
+    {
+      parser->state = AFTER_END;
+      return 2;
+    }
+  if (could_be (bytes, size, MAGIC, MAGIC_SIZE))
+    {
+      if (size < MAGIC_SIZE)
+        return 0;
+      leave_block (parser);
+      parser->state = BEFORE_HEADER;
+      return 0;
+    }
+
+  layout = ts_header_layout (parser->header, ts_load_be16 (bytes));
+  if (layout == NULL)
+    return begin_damage (parser, _ ("event type %u is not in the header"), ts_load_be16 (bytes));
+  if (size < TS_RECORD_PREFIX)
+    return 0;
+  if (layout->kind != TS_EVENT_BLOCK && ts_load_be64 (bytes + 2) >= parser->time_limit)
+    return begin_damage (parser, _ ("an event with an impossible time"));
+  if (layout->size == TS_VARIABLE_SIZE)
+    return step_variable_record (parser, bytes, size, layout->kind);
+
+  step = TS_RECORD_PREFIX + layout->size;
+  if (size < step)
+    return 0;
+  if (layout->kind == TS_EVENT_BLOCK)
+    return step_block_marker (parser, bytes, size, step);
+  /* What a crash leaves on disk would read as "thread 0 created at time 0", over and over. */
+  if (layout->kind == TS_EVENT_CREATE_THREAD && bytes[0] == 0
+      && memcmp (bytes, bytes + 1, step - 1) == 0)
+    return begin_damage (parser, _ ("a run of zero bytes"));
+  emit_run (parser, bytes, step);
+  return step;
+}
+
+static gsize
+step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  gsize step = measure_plain_records (parser, bytes, size);
+
+  if (step > 0)
+    emit_run (parser, bytes, step);
+  else
+    step = step_one_record (parser, bytes, size);
+
+  if (parser->state != IN_DAMAGE && parser->block_end > 0
+      && parser->offset + step >= parser->block_end)
+    {
+      parser->sink->block_end (&parser->block, parser->data);
+      leave_block (parser);
+    }
+  return step;
+}
+
+#define RESUME_PROOF (TS_BLOCK_MARKER_SIZE + TS_RECORD_PREFIX)
+
+/* Away from the end of the damaged block, a marker must agree with the record after it. */
+static gboolean
+is_surely_a_block (const TsParser *parser, const guint8 *bytes)
+{
+  const guint8 *first = bytes + TS_BLOCK_MARKER_SIZE;
+  TsBlock block;
+
+  return ts_block_parse (bytes, 0, &block) && block.size > TS_BLOCK_MARKER_SIZE
+         && block.size < 1U << 26 && block.opened < block.flushed
+         && ts_header_layout (parser->header, ts_load_be16 (first)) != NULL
+         && ts_load_be64 (first + 2) <= (guint64) block.flushed
+         && (TsTime) ts_load_be64 (first + 2) >= block.opened - TS_SECOND;
+}
+
+static gsize
+step_in_damage (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  gsize at = 0;
+
+  for (; at + (parser->at_end ? 2 : RESUME_PROOF) <= size; at++)
+    {
+      guint16 id = ts_load_be16 (bytes + at);
+      gboolean expected = parser->offset + at == parser->block_end;
+      gboolean has_proof = at + RESUME_PROOF <= size;
+
+      if ((id == TS_EVENT_BLOCK
+           && (expected || (has_proof && is_surely_a_block (parser, bytes + at))))
+          || (id == END_MARKER && (expected || at + 2 == size))
+          || (bytes[at] == 'h' && has_proof && memcmp (bytes + at, MAGIC, MAGIC_SIZE) == 0))
+        {
+          end_damage (parser, parser->offset + at, IN_EVENTS);
+          break;
+        }
+    }
+  return at;
+}
+
+static gsize
+consume (TsParser *parser, const guint8 *bytes, gsize size)
+{
+  static gsize (*const steps[]) (TsParser *, const guint8 *, gsize) = {
+    [BEFORE_HEADER] = step_before_header, [IN_HEADER] = step_in_header,
+    [IN_EVENTS] = step_in_events,         [AFTER_END] = step_before_header,
+    [IN_DAMAGE] = step_in_damage,
+  };
+  gsize used = 0;
+
+  while (used < size && parser->error == NULL)
+    {
+      State before = parser->state;
+      gsize step = steps[before](parser, bytes + used, size - used);
+
+      if (step == 0 && parser->state == before)
+        break;
+      /* Kept until now: an end marker that turns out to be damage leaves a gap in its block. */
+      if (before == AFTER_END && parser->state == IN_HEADER)
+        leave_block (parser);
+      used += step;
+      parser->offset += step;
+    }
+  return used;
+}
+
+TsParser *
+ts_parser_new (const TsParserSink *sink, gpointer data)
+{
+  TsParser *parser = g_new0 (TsParser, 1);
+
+  parser->sink = sink;
+  parser->data = data;
+  parser->unfinished = g_byte_array_new ();
+  leave_block (parser);
+  return parser;
+}
+
+void
+ts_parser_free (TsParser *parser)
+{
+  g_clear_pointer (&parser->header, ts_header_unref);
+  g_clear_pointer (&parser->next_header, ts_header_unref);
+  g_clear_error (&parser->error);
+  g_byte_array_unref (parser->unfinished);
+  g_free (parser->damage_cause);
+  g_free (parser);
+}
+
+static gboolean
+check (const TsParser *parser, GError **error)
+{
+  if (parser->error != NULL)
+    g_propagate_error (error, g_error_copy (parser->error));
+  return parser->error == NULL;
+}
+
+gboolean
+ts_parser_push (TsParser *parser, const guint8 *bytes, gsize size, GError **error)
+{
+  GByteArray *unfinished = parser->unfinished;
+
+  /* Complete what was left over from a copy, then go on in the caller's own buffer. */
+  while (unfinished->len > 0 && size > 0 && parser->error == NULL)
+    {
+      gsize added = MIN (size, TOP_UP);
+      gsize left;
+
+      g_byte_array_append (unfinished, bytes, added);
+      left = unfinished->len - consume (parser, unfinished->data, unfinished->len);
+      if (left <= added)
+        {
+          added -= left;
+          left = 0;
+        }
+      g_byte_array_remove_range (unfinished, 0, unfinished->len - left);
+      bytes += added;
+      size -= added;
+    }
+  if (size > 0 && parser->error == NULL)
+    {
+      gsize used = consume (parser, bytes, size);
+
+      g_byte_array_append (unfinished, bytes + used, size - used);
+    }
+  return check (parser, error);
+}
+
+gboolean
+ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error)
+{
+  GByteArray *unfinished = parser->unfinished;
+  guint64 end = parser->offset + unfinished->len;
+
+  parser->at_end = TRUE;
+  consume (parser, unfinished->data, unfinished->len);
+  if (parser->error == NULL && parser->header == NULL)
+    {
+      if (parser->state == IN_HEADER
+          || (end > 0 && could_be (unfinished->data, unfinished->len, MAGIC, MAGIC_SIZE)))
+        g_set_error_literal (&parser->error, TS_ERROR, TS_ERROR_UNSUPPORTED,
+                             _ ("The eventlog is cut short inside its header, before any event"));
+      else
+        ts_sniff_explain (unfinished->data, unfinished->len, &parser->error);
+    }
+  if (parser->error != NULL)
+    return check (parser, error);
+
+  ending->bytes_left = parser->state == IN_DAMAGE ? 0 : end - parser->offset;
+  if (parser->state == IN_DAMAGE)
+    end_damage (parser, end, parser->damage_follows_end ? AFTER_END : IN_EVENTS);
+  ending->truncated = parser->state != AFTER_END || ending->bytes_left > 0;
+  return TRUE;
+}

@@ -1,0 +1,59 @@
+/* The streaming eventlog parser. Push it bytes in pieces of any size; it finds headers, blocks and
+ * the edges of records, and hands on runs of whole records for ts_record_decode (). It holds at
+ * most one unfinished record. One thread uses it at a time. */
+#pragma once
+
+#include "format/header.h"
+
+typedef struct TsParser TsParser;
+
+typedef struct
+{
+  TsTime opened;
+  TsTime flushed;
+  guint64 offset;
+  guint32 size;
+  guint32 sequence;
+  guint16 cap;
+} TsBlock;
+
+/* Whole records of one block, valid during the callback. */
+typedef struct
+{
+  TsHeader *header;
+  const guint8 *records;
+  gsize size;
+  guint32 sequence; /* rises through the file, and differs between blocks */
+  guint16 cap;
+} TsRun;
+
+typedef struct
+{
+  void (*header) (TsHeader *header, gpointer data);
+  void (*block) (const TsBlock *block, gpointer data);
+  void (*run) (const TsRun *run, gpointer data);
+  /* All of @block was read: its capability's past is known up to its flush. */
+  void (*block_end) (const TsBlock *block, gpointer data);
+  /* Events of @cap are missing from here on. */
+  void (*gap) (guint16 cap, gpointer data);
+  void (*damage) (guint64 offset, guint64 bytes_lost, const char *message, gpointer data);
+} TsParserSink;
+
+TsParser *ts_parser_new (const TsParserSink *sink, gpointer data);
+void ts_parser_free (TsParser *parser);
+
+/* Fails only if the input is no eventlog at all. Damage goes to the sink. */
+gboolean ts_parser_push (TsParser *parser, const guint8 *bytes, gsize size, GError **error);
+
+typedef struct
+{
+  gboolean truncated; /* the end marker is missing */
+  guint64 bytes_left; /* of a record that was cut */
+} TsEnding;
+
+gboolean ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error);
+
+/* Reads a block marker of TS_BLOCK_MARKER_SIZE bytes. FALSE if it cannot be one. */
+gboolean ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsParser, ts_parser_free)

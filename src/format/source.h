@@ -1,0 +1,25 @@
+/* Bytes from a file, a pipe or standard input, decompressed if need be. They are read, never
+ * mapped: running the program again truncates the same file. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "base/time.h"
+
+typedef struct TsSource TsSource;
+
+/* @path may be "-". Cancelling ends any wait for a pipe. Messages leave out the path. */
+TsSource *ts_source_open (const char *path, GCancellable *cancellable, GError **error);
+void ts_source_free (TsSource *source);
+
+/* The next bytes, valid until the next call. A size of 0 is the end. */
+gboolean ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error);
+
+/* The share of the file read so far, or -1 if its size is unknown. */
+double ts_source_get_progress (const TsSource *source);
+
+/* When the log ends, going by the block markers from @offset on. TS_TIME_NONE if the source cannot
+ * seek, or has too many blocks to visit quickly. */
+TsTime ts_source_probe_end (const TsSource *source, guint64 offset);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSource, ts_source_free)

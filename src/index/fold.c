@@ -1,0 +1,233 @@
+#include "index/fold.h"
+
+#include "base/bytes.h"
+#include "format/event-table.h"
+
+#define FACT_KINDS                                                                                 \
+  TS_EVENT_SHUTDOWN, TS_EVENT_STARTUP, TS_EVENT_VERSION, TS_EVENT_INVOCATION, TS_EVENT_RTS_NAME,   \
+      TS_EVENT_ARGUMENTS, TS_EVENT_ENVIRONMENT, TS_EVENT_PID, TS_EVENT_PARENT_PID,                 \
+      TS_EVENT_WALL_CLOCK, TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DELETE, TS_EVENT_CAP_DISABLE,         \
+      TS_EVENT_CAP_ENABLE, TS_EVENT_HEAP_SETTINGS
+#define MEASURED_KINDS                                                                             \
+  TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC,            \
+      TS_EVENT_GC_STATS, TS_EVENT_SPARK_COUNTERS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_HEAP_SIZE,     \
+      TS_EVENT_HEAP_LIVE, TS_EVENT_MARKER
+
+/* A closer with no opener is ignored, except that it ends the unknown. */
+static TsCapState
+state_after (guint kind, TsCapState state, gboolean has_gc_phases)
+{
+  gboolean in_gc = ts_cap_state_is_gc (state);
+
+  switch (kind)
+    {
+    case TS_EVENT_RUN_THREAD:
+      return TS_CAP_RUNNING;
+    case TS_EVENT_STOP_THREAD:
+      return in_gc ? state : TS_CAP_IDLE;
+    case TS_EVENT_SHUTDOWN:
+      return TS_CAP_IDLE;
+    case TS_EVENT_GC_START:
+      return has_gc_phases ? TS_CAP_GC_WAITING : TS_CAP_GC_WORKING;
+    case TS_EVENT_GC_END:
+      return state == TS_CAP_RUNNING ? state : TS_CAP_IDLE;
+    case TS_EVENT_GC_WORK:
+      return in_gc ? TS_CAP_GC_WORKING : state;
+    case TS_EVENT_GC_IDLE:
+      return in_gc ? TS_CAP_GC_IDLE : state;
+    case TS_EVENT_GC_DONE:
+      return in_gc ? TS_CAP_GC_DONE : state;
+    default:
+      return state;
+    }
+}
+
+void
+ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases)
+{
+  *fold = (TsFold){ .lane = lane, .arena = arena, .requested = TS_TIME_NONE };
+  for (guint kind = 0; kind < TS_FOLD_STATE_KINDS; kind++)
+    for (guint state = 0; state < TS_N_CAP_STATES; state++)
+      fold->next_state[kind][state] = state_after (kind, state, has_gc_phases);
+}
+
+void
+ts_fold_states (TsFold *fold, TsEvent *events, guint n_events)
+{
+  TsTime times[TS_PAGE_EVENTS];
+  guint8 states[TS_PAGE_EVENTS];
+  guint state = fold->lane->states.state;
+  guint32 running = fold->running_thread;
+  guint n_changes = 0;
+
+  /* Masks, not branches: which event comes next is more than a processor can guess. */
+  for (guint i = 0; i < n_events; i++)
+    {
+      guint kind = events[i].kind;
+      guint next = fold->next_state[MIN (kind, TS_FOLD_STATE_KINDS - 1)][state];
+      guint32 is_run = kind == TS_EVENT_RUN_THREAD;
+
+      running = (events[i].thread & -is_run)
+                | (running & (is_run - 1) & -(guint32) (next == TS_CAP_RUNNING));
+      events[i].thread |=
+          running & -(guint32) ((events[i].payload != NULL) & (kind != TS_EVENT_THREAD_LABEL));
+      times[n_changes] = events[i].time;
+      states[n_changes] = next;
+      n_changes += (next != state) | is_run;
+      state = next;
+    }
+  fold->running_thread = running;
+  ts_state_series_append (&fold->lane->states, fold->arena, times, states, n_changes);
+}
+
+static void
+file_pause (TsFold *fold, TsTime latest_end)
+{
+  TsPause *pause = &fold->pause;
+  gboolean led = pause->has_stats || pause->requested != TS_TIME_NONE;
+
+  if (!fold->has_pause)
+    return;
+  /* A lane that has led before would have said so again: this time it only took part. */
+  if (led || !fold->has_led)
+    {
+      if (pause->range.end == TS_TIME_NONE)
+        pause->range.end = latest_end;
+      *(TsPause *) ts_array_append (&fold->lane->pauses, fold->arena) = *pause;
+    }
+  fold->has_led |= led;
+  fold->has_pause = FALSE;
+}
+
+static void
+add_gc_stats (TsPause *pause, const TsEvent *event)
+{
+  enum
+  {
+    GENERATION = 1,
+    COPIED,
+    SLOP,
+    FRAGMENTATION,
+    THREADS,
+    MAX_COPIED,
+    TOTAL_COPIED,
+    BALANCED
+  };
+  TsValue values[TS_MAX_FIELDS];
+
+  pause->has_balanced = ts_event_read (event, values) > BALANCED;
+  pause->has_stats = TRUE;
+  pause->generation = (guint16) values[GENERATION].number;
+  pause->copied = values[COPIED].number;
+  pause->slop = values[SLOP].number;
+  pause->n_threads = (guint32) values[THREADS].number;
+  pause->max_copied = values[MAX_COPIED].number;
+  pause->total_copied = values[TOTAL_COPIED].number;
+  pause->balanced = values[BALANCED].number;
+}
+
+static void
+fold_collection (TsFold *fold, const TsEvent *event)
+{
+  TsPause *pause = &fold->pause;
+
+  if (event->kind == TS_EVENT_GC_START)
+    {
+      file_pause (fold, event->time);
+      *pause = (TsPause){ .range = { event->time, TS_TIME_NONE },
+                          .requested = fold->requested,
+                          .cap = event->cap };
+      fold->has_pause = TRUE;
+      fold->requested = TS_TIME_NONE;
+    }
+  else if (fold->has_pause && event->kind == TS_EVENT_GC_STATS)
+    add_gc_stats (pause, event);
+  else if (fold->has_pause && pause->range.end == TS_TIME_NONE)
+    pause->range.end = event->time;
+
+  /* In time order the statistics come after the end, unless the two tie. */
+  if (pause->has_stats && pause->range.end != TS_TIME_NONE)
+    file_pause (fold, event->time);
+}
+
+static void
+fold_sparks (TsFold *fold, const TsEvent *event)
+{
+  TsSparkSample *sample = ts_array_append (&fold->lane->sparks, fold->arena);
+
+  sample->time = event->time;
+  for (gsize i = 0; i < TS_SPARKS_POOL; i++)
+    sample->totals[i] = ts_load_be64 (event->payload + 8 * i);
+  ts_gauge_append (
+      &fold->lane->spark_pool, fold->arena,
+      (TsSample){ event->time, ts_load_be64 (event->payload + sizeof sample->totals) });
+}
+
+static TsSample
+heap_sample (const TsEvent *event)
+{
+  return (TsSample){ event->time, ts_load_be64 (event->payload + 4) };
+}
+
+static void
+fold_detail (TsFold *fold, const TsEvent *event)
+{
+  TsLane *lane = fold->lane;
+
+  switch (event->kind)
+    {
+    case TS_EVENT_REQUEST_SEQ_GC:
+    case TS_EVENT_REQUEST_PAR_GC:
+      fold->requested = event->time;
+      break;
+    case TS_EVENT_GC_START:
+    case TS_EVENT_GC_END:
+    case TS_EVENT_GC_STATS:
+      fold_collection (fold, event);
+      break;
+    case TS_EVENT_SPARK_COUNTERS:
+      fold_sparks (fold, event);
+      break;
+    case TS_EVENT_HEAP_ALLOCATED:
+      *(TsSample *) ts_array_append (&lane->allocated, fold->arena) = heap_sample (event);
+      break;
+    case TS_EVENT_HEAP_SIZE:
+      ts_gauge_append (&lane->heap_size, fold->arena, heap_sample (event));
+      break;
+    case TS_EVENT_HEAP_LIVE:
+      ts_gauge_append (&lane->heap_live, fold->arena, heap_sample (event));
+      break;
+    default:
+      *(TsEvent *) ts_array_append (event->kind == TS_EVENT_MARKER ? &lane->markers : &lane->facts,
+                                    fold->arena) = *event;
+    }
+}
+
+void
+ts_fold_details (TsFold *fold, const TsPage *page, const TsEvent *events)
+{
+  TsKindSet details = TS_KINDS (FACT_KINDS, MEASURED_KINDS);
+
+  if (!ts_kind_set_meets (page->kinds, details))
+    return;
+  for (guint i = 0; i < page->n_events; i++)
+    if (ts_kind_set_has (&details, events[i].kind))
+      fold_detail (fold, &events[i]);
+}
+
+void
+ts_fold_gap (TsFold *fold)
+{
+  const guint8 unknown = TS_CAP_UNKNOWN;
+
+  ts_fold_finish (fold);
+  fold->running_thread = 0;
+  fold->requested = TS_TIME_NONE;
+  ts_state_series_append (&fold->lane->states, fold->arena, &fold->lane->last_time, &unknown, 1);
+}
+
+void
+ts_fold_finish (TsFold *fold)
+{
+  file_pause (fold, fold->lane->last_time);
+}

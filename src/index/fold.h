@@ -1,0 +1,32 @@
+/* What a lane's events mean: folds them, in time order, into its states, pauses and counters. */
+#pragma once
+
+#include "index/lane.h"
+
+#define TS_FOLD_STATE_KINDS (TS_EVENT_GC_DONE + 2)
+
+typedef struct
+{
+  TsLane *lane;
+  TsArena *arena;
+  guint8 next_state[TS_FOLD_STATE_KINDS][8]; /* by kind and state; the last row changes nothing */
+  guint32 running_thread;
+  TsTime requested;
+  TsPause pause; /* the latest, until it is complete */
+  gboolean has_pause;
+  gboolean has_led;
+} TsFold;
+
+/* Without @has_gc_phases (GHC 6.12, Mercury), all of a collection counts as work. */
+void ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases);
+
+/* Also gives each event that names no thread the one that was running. */
+void ts_fold_states (TsFold *fold, TsEvent *events, guint n_events);
+
+/* The rarer events of @page. They are kept, so their payloads must be the page's own. */
+void ts_fold_details (TsFold *fold, const TsPage *page, const TsEvent *events);
+
+/* The state is unknown from the last event until the next one that settles it. */
+void ts_fold_gap (TsFold *fold);
+
+void ts_fold_finish (TsFold *fold);

@@ -1,0 +1,317 @@
+#include "index/lane-builder.h"
+
+#include "base/hot.h"
+#include "format/record.h"
+#include "index/fold.h"
+
+#define HELD_BACK 8
+#define LARGEST_STORE ((gsize) 1 << 20)
+
+typedef struct
+{
+  TsEvent event;
+  guint32 sequence;
+} Pending;
+
+/* Events on their way into pages. It lives on the stack, so a lane costs little while it waits. */
+typedef struct
+{
+  TsEvent events[TS_PAGE_EVENTS + HELD_BACK];
+  guint32 sequences[TS_PAGE_EVENTS + HELD_BACK];
+  guint length;
+} Stage;
+
+struct TsLaneBuilder
+{
+  TsLane lane;
+  TsFold fold;
+  TsArena *arena;
+  gboolean has_gc_phases;
+
+  guint8 *store;
+  gsize store_left;
+  gsize store_size;
+
+  Pending held[HELD_BACK];
+  guint n_held;
+  guint8 *held_payloads;
+  GArray *late; /* Pending */
+  GArray *gaps; /* guint64: how many events were packed before each */
+};
+
+TsLaneBuilder *
+ts_lane_builder_new (TsArena *arena, guint16 cap, gboolean has_gc_phases)
+{
+  TsLaneBuilder *builder = g_new0 (TsLaneBuilder, 1);
+
+  builder->lane = ts_lane_empty (cap);
+  builder->arena = arena;
+  builder->has_gc_phases = has_gc_phases;
+  builder->late = g_array_new (FALSE, FALSE, sizeof (Pending));
+  builder->gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
+  ts_fold_init (&builder->fold, &builder->lane, arena, has_gc_phases);
+  return builder;
+}
+
+void
+ts_lane_builder_free (TsLaneBuilder *builder)
+{
+  g_array_unref (builder->late);
+  g_array_unref (builder->gaps);
+  g_free (builder->held_payloads);
+  g_free (builder);
+}
+
+const TsLane *
+ts_lane_builder_get_lane (const TsLaneBuilder *builder)
+{
+  return &builder->lane;
+}
+
+static guint8 *
+reserve (TsLaneBuilder *builder, gsize size)
+{
+  if (builder->store == NULL || size > builder->store_left)
+    {
+      builder->store_size = CLAMP (builder->store_size * 2, 512, LARGEST_STORE);
+      builder->store_left = MAX (builder->store_size, size);
+      builder->store = ts_arena_alloc (builder->arena, builder->store_left);
+    }
+  return builder->store;
+}
+
+static void
+commit (TsLaneBuilder *builder, gsize size)
+{
+  builder->store += size;
+  builder->store_left -= size;
+}
+
+static void
+add_page (TsLaneBuilder *builder, TsEvent *events, guint n_events, guint32 sequence)
+{
+  TsLane *lane = &builder->lane;
+  TsPage *page = ts_array_append (&lane->pages, builder->arena);
+
+  ts_fold_states (&builder->fold, events, n_events);
+  commit (builder, ts_page_pack (page, events, n_events,
+                                 reserve (builder, ts_page_size_bound (events, n_events))));
+  page->first_ordinal = lane->n_events;
+  page->sequence = sequence;
+  lane->n_events += n_events;
+  lane->last_time = events[n_events - 1].time;
+  lane->kinds = ts_kind_set_union (lane->kinds, page->kinds);
+  ts_fold_details (&builder->fold, page, events);
+}
+
+/* Moves all but the last @keep events of @stage into pages. */
+static void
+seal (TsLaneBuilder *builder, Stage *stage, guint keep)
+{
+  guint n_sealed = stage->length - MIN (stage->length, keep);
+
+  for (guint first = 0, end; first < n_sealed; first = end)
+    {
+      guint limit = MIN (n_sealed, first + TS_PAGE_EVENTS);
+
+      for (end = first + 1; end < limit && stage->sequences[end] == stage->sequences[first];)
+        end++;
+      while (stage->events[end - 1].time - stage->events[first].time > TS_PAGE_MAX_STEP)
+        end--;
+      add_page (builder, stage->events + first, end - first, stage->sequences[first]);
+    }
+  stage->length -= n_sealed;
+  memmove (stage->events, stage->events + n_sealed, stage->length * sizeof *stage->events);
+  memmove (stage->sequences, stage->sequences + n_sealed, stage->length * sizeof *stage->sequences);
+}
+
+static void
+push (TsLaneBuilder *builder, Stage *stage, const TsEvent *event, guint32 sequence)
+{
+  stage->events[stage->length] = *event;
+  stage->sequences[stage->length++] = sequence;
+  if (stage->length == G_N_ELEMENTS (stage->events))
+    seal (builder, stage, HELD_BACK);
+}
+
+static void
+take_held (TsLaneBuilder *builder, Stage *stage)
+{
+  stage->length = 0;
+  for (guint i = 0; i < builder->n_held; i++)
+    push (builder, stage, &builder->held[i].event, builder->held[i].sequence);
+  builder->n_held = 0;
+}
+
+/* The payloads lie in the caller's buffer, so they are copied. */
+static void
+hold (TsLaneBuilder *builder, const Stage *stage)
+{
+  guint8 *old_payloads = builder->held_payloads;
+  guint8 *next;
+
+  next = builder->held_payloads = g_malloc (ts_page_size_bound (stage->events, stage->length));
+  for (guint i = 0; i < stage->length; i++)
+    {
+      TsEvent event = stage->events[i];
+
+      if (event.payload != NULL)
+        {
+          event.payload = memcpy (next, event.payload, event.size);
+          next += event.size;
+        }
+      builder->held[i] = (Pending){ event, stage->sequences[i] };
+    }
+  builder->n_held = stage->length;
+  g_free (old_payloads);
+}
+
+/* Finds the place of the event just past the end of @stage. Returns how many events that adds. */
+static guint
+place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
+{
+  Pending early = { stage->events[position], stage->sequences[position] };
+
+  if (early.event.time < builder->lane.last_time)
+    {
+      if (early.event.payload != NULL)
+        {
+          early.event.payload =
+              memcpy (reserve (builder, early.event.size), early.event.payload, early.event.size);
+          commit (builder, early.event.size);
+        }
+      g_array_append_val (builder->late, early);
+      return 0;
+    }
+  for (; position > 0 && stage->events[position - 1].time > early.event.time; position--)
+    {
+      stage->events[position] = stage->events[position - 1];
+      stage->sequences[position] = stage->sequences[position - 1];
+    }
+  stage->events[position] = early.event;
+  stage->sequences[position] = early.sequence;
+  return 1;
+}
+
+TS_HOT void
+ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run)
+{
+  const TsHeader header = *run->header;
+  const guint8 *record = run->records;
+  const guint8 *end = record + run->size;
+  const guint32 sequence = run->sequence;
+  const guint16 cap = run->cap;
+  Stage stage;
+
+  take_held (builder, &stage);
+  while (record < end)
+    {
+      guint length = stage.length;
+      TsTime latest = length > 0 ? stage.events[length - 1].time : builder->lane.last_time;
+
+      while (record < end && length < G_N_ELEMENTS (stage.events))
+        {
+          TsEvent *event = &stage.events[length];
+
+          record = ts_record_decode (&header, record, event);
+          event->cap = cap;
+          stage.sequences[length] = sequence;
+          if (G_UNLIKELY (event->time < latest))
+            length += place_early_event (builder, &stage, length);
+          else
+            {
+              latest = event->time;
+              length++;
+            }
+        }
+      stage.length = length;
+      seal (builder, &stage, HELD_BACK);
+    }
+  hold (builder, &stage);
+}
+
+static void
+seal_held (TsLaneBuilder *builder)
+{
+  Stage stage;
+
+  take_held (builder, &stage);
+  seal (builder, &stage, 0);
+}
+
+void
+ts_lane_builder_add_gap (TsLaneBuilder *builder)
+{
+  seal_held (builder);
+  g_array_append_val (builder->gaps, builder->lane.n_events);
+  ts_fold_gap (&builder->fold);
+}
+
+static int
+compare_pending (gconstpointer a, gconstpointer b)
+{
+  TsTime first = ((const Pending *) a)->event.time;
+  TsTime second = ((const Pending *) b)->event.time;
+
+  return (first > second) - (first < second);
+}
+
+/* Pushes the late events from @next on that are earlier than @time. Returns the next again. */
+static guint
+push_late (TsLaneBuilder *builder, Stage *stage, guint next, TsTime time)
+{
+  const Pending *late = (const Pending *) builder->late->data;
+
+  for (; next < builder->late->len && late[next].event.time < time; next++)
+    push (builder, stage, &late[next].event, late[next].sequence);
+  return next;
+}
+
+/* The old pages stay in the arena, where earlier snapshots still read them. */
+static void
+rebuild_with_late_events (TsLaneBuilder *builder)
+{
+  g_autoptr (GArray) gaps = g_steal_pointer (&builder->gaps);
+  TsArray old_pages = builder->lane.pages;
+  TsEvent events[TS_PAGE_EVENTS];
+  Stage stage = { .length = 0 };
+  guint next_late = 0;
+  guint next_gap = 0;
+
+  g_array_sort (builder->late, compare_pending);
+  builder->gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
+  builder->lane = ts_lane_empty (builder->lane.cap);
+  ts_fold_init (&builder->fold, &builder->lane, builder->arena, builder->has_gc_phases);
+
+  for (gsize index = 0; index <= old_pages.length; index++)
+    {
+      const TsPage *page = index < old_pages.length ? ts_array_at (&old_pages, index) : NULL;
+      guint n_events = page != NULL ? ts_page_unpack (page, events) : 0;
+
+      for (; next_gap < gaps->len
+             && (page == NULL || g_array_index (gaps, guint64, next_gap) <= page->first_ordinal);
+           next_gap++)
+        {
+          seal (builder, &stage, 0);
+          ts_lane_builder_add_gap (builder);
+        }
+      for (guint i = 0; i < n_events; i++)
+        {
+          next_late = push_late (builder, &stage, next_late, events[i].time);
+          if (!ts_kind_names_thread (events[i].kind))
+            events[i].thread = 0;
+          push (builder, &stage, &events[i], page->sequence);
+        }
+    }
+  seal (builder, &stage, 0);
+  g_array_set_size (builder->late, 0);
+}
+
+void
+ts_lane_builder_finish (TsLaneBuilder *builder)
+{
+  seal_held (builder);
+  if (builder->late->len > 0)
+    rebuild_with_late_events (builder);
+  ts_fold_finish (&builder->fold);
+}

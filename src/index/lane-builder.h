@@ -1,0 +1,24 @@
+/* Builds one lane from runs of records: sorts, folds and packs them. One thread uses it at a time.
+ *
+ * A runtime's events are out of order by a place or two, so the last few are held back for an
+ * insertion sort. Anything later than that is set aside, and finishing builds the lane again. */
+#pragma once
+
+#include "format/parser.h"
+#include "index/lane.h"
+
+typedef struct TsLaneBuilder TsLaneBuilder;
+
+TsLaneBuilder *ts_lane_builder_new (TsArena *arena, guint16 cap, gboolean has_gc_phases);
+void ts_lane_builder_free (TsLaneBuilder *builder);
+
+/* TS_RECORD_OVERREAD bytes after the run must be readable. */
+void ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run);
+
+/* Events are missing at this point. */
+void ts_lane_builder_add_gap (TsLaneBuilder *builder);
+
+void ts_lane_builder_finish (TsLaneBuilder *builder);
+
+/* All that is not held back. */
+const TsLane *ts_lane_builder_get_lane (const TsLaneBuilder *builder);

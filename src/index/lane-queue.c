@@ -1,0 +1,295 @@
+#include "index/lane-queue.h"
+
+#include "format/record.h"
+
+/* Together they hold four of the runtime's 2 MiB blocks, so that several lanes have work. */
+#define SLAB_SIZE (2 * TS_LANE_QUEUE_MAX_RUN + 1024)
+#define N_SLABS 32
+#define MAX_WORKERS 4
+
+typedef struct
+{
+  guint users;
+  gsize used;
+  guint8 bytes[SLAB_SIZE + TS_RECORD_OVERREAD];
+} Slab;
+
+typedef struct
+{
+  enum
+  {
+    JOB_RUN,
+    JOB_GAP,
+    JOB_FRONTIER,
+    JOB_FINISH
+  } type;
+  TsRun run;
+  Slab *slab;
+  TsTime frontier;
+} Job;
+
+typedef struct
+{
+  TsLaneBuilder *builder; /* belongs to the worker that has the lane */
+  TsTime frontier;
+  GQueue jobs;
+  gboolean scheduled;
+  TsLane published;
+} Lane;
+
+struct TsLaneQueue
+{
+  TsArena *arena;
+  GThreadPool *workers;
+  Slab *slab; /* being filled */
+  Job *gathering;
+
+  GMutex lock; /* for all below, the slabs' users, and the lanes' jobs and published state */
+  GCond changed;
+  GHashTable *lanes; /* by capability */
+  GPtrArray *spare_slabs;
+  guint n_slabs;
+  guint n_scheduled;
+};
+
+static void
+release_slab (TsLaneQueue *queue, Slab *slab)
+{
+  if (--slab->users > 0)
+    return;
+  g_ptr_array_add (queue->spare_slabs, slab);
+  /* Waking the producer for each slab would trade the work for context switches. */
+  if (queue->spare_slabs->len == N_SLABS / 4)
+    g_cond_signal (&queue->changed);
+}
+
+static void
+do_job (Lane *lane, const Job *job)
+{
+  switch (job->type)
+    {
+    case JOB_RUN:
+      ts_lane_builder_add_run (lane->builder, &job->run);
+      ts_header_unref (job->run.header);
+      break;
+    case JOB_GAP:
+      ts_lane_builder_add_gap (lane->builder);
+      break;
+    case JOB_FRONTIER:
+      lane->frontier = MAX (lane->frontier, job->frontier);
+      break;
+    case JOB_FINISH:
+      ts_lane_builder_finish (lane->builder);
+      break;
+    }
+}
+
+static void
+publish (Lane *lane)
+{
+  lane->published = *ts_lane_builder_get_lane (lane->builder);
+  lane->published.states.known_until = MAX (lane->published.last_time, lane->frontier);
+}
+
+static void
+work_on_lane (gpointer item, gpointer data)
+{
+  TsLaneQueue *queue = data;
+  Lane *lane = item;
+  Job *job;
+
+  g_mutex_lock (&queue->lock);
+  while ((job = g_queue_pop_head (&lane->jobs)) != NULL)
+    {
+      g_mutex_unlock (&queue->lock);
+      do_job (lane, job);
+      g_mutex_lock (&queue->lock);
+      publish (lane);
+      if (job->slab != NULL)
+        release_slab (queue, job->slab);
+      g_free (job);
+    }
+  lane->scheduled = FALSE;
+  if (--queue->n_scheduled == 0)
+    g_cond_signal (&queue->changed);
+  g_mutex_unlock (&queue->lock);
+}
+
+static void
+lane_free (gpointer data)
+{
+  Lane *lane = data;
+
+  ts_lane_builder_free (lane->builder);
+  g_free (lane);
+}
+
+TsLaneQueue *
+ts_lane_queue_new (TsArena *arena)
+{
+  TsLaneQueue *queue = g_new0 (TsLaneQueue, 1);
+
+  queue->arena = arena;
+  queue->workers = g_thread_pool_new (
+      work_on_lane, queue, (int) MIN (g_get_num_processors (), MAX_WORKERS), FALSE, NULL);
+  queue->lanes = g_hash_table_new_full (NULL, NULL, NULL, lane_free);
+  queue->spare_slabs = g_ptr_array_new_with_free_func (g_free);
+  g_mutex_init (&queue->lock);
+  g_cond_init (&queue->changed);
+  return queue;
+}
+
+static void
+schedule (TsLaneQueue *queue, Lane *lane, Job *job)
+{
+  g_queue_push_tail (&lane->jobs, job);
+  if (lane->scheduled)
+    return;
+  lane->scheduled = TRUE;
+  queue->n_scheduled++;
+  g_thread_pool_push (queue->workers, lane, NULL);
+}
+
+static void
+submit (TsLaneQueue *queue, const TsHeader *header, guint16 cap, Job *job)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+  Lane *lane = g_hash_table_lookup (queue->lanes, GUINT_TO_POINTER (cap));
+
+  if (lane == NULL)
+    {
+      lane = g_new0 (Lane, 1);
+      lane->builder = ts_lane_builder_new (queue->arena, cap,
+                                           ts_header_layout (header, TS_EVENT_GC_WORK) != NULL);
+      publish (lane);
+      g_hash_table_insert (queue->lanes, GUINT_TO_POINTER (cap), lane);
+    }
+  if (job->slab != NULL)
+    job->slab->users++;
+  schedule (queue, lane, job);
+}
+
+void
+ts_lane_queue_flush (TsLaneQueue *queue)
+{
+  Job *job = g_steal_pointer (&queue->gathering);
+
+  if (job != NULL)
+    submit (queue, job->run.header, job->run.cap, job);
+}
+
+static void
+replace_slab (TsLaneQueue *queue)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+
+  if (queue->slab != NULL)
+    release_slab (queue, queue->slab);
+  while (queue->spare_slabs->len == 0 && queue->n_slabs == N_SLABS)
+    g_cond_wait (&queue->changed, &queue->lock);
+  if (queue->spare_slabs->len == 0)
+    {
+      g_ptr_array_add (queue->spare_slabs, g_new0 (Slab, 1));
+      queue->n_slabs++;
+    }
+  queue->slab = g_ptr_array_steal_index (queue->spare_slabs, queue->spare_slabs->len - 1);
+  queue->slab->users = 1;
+  queue->slab->used = 0;
+}
+
+void
+ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run)
+{
+  /* The gap after each job keeps a worker's overread off the bytes being written. */
+  gboolean fits =
+      queue->slab != NULL && queue->slab->used + TS_RECORD_OVERREAD + run->size <= SLAB_SIZE;
+
+  g_return_if_fail (run->size <= TS_LANE_QUEUE_MAX_RUN);
+
+  if (!fits || (queue->gathering != NULL && queue->gathering->run.sequence != run->sequence))
+    ts_lane_queue_flush (queue);
+  if (!fits)
+    replace_slab (queue);
+  if (queue->gathering == NULL)
+    {
+      queue->slab->used += TS_RECORD_OVERREAD;
+      queue->gathering = g_new0 (Job, 1);
+      queue->gathering->slab = queue->slab;
+      queue->gathering->run =
+          (TsRun){ ts_header_ref (run->header), queue->slab->bytes + queue->slab->used, 0,
+                   run->sequence, run->cap };
+    }
+  memcpy (queue->slab->bytes + queue->slab->used, run->records, run->size);
+  queue->slab->used += run->size;
+  queue->gathering->run.size += run->size;
+}
+
+void
+ts_lane_queue_add_gap (TsLaneQueue *queue, const TsHeader *header, guint16 cap)
+{
+  ts_lane_queue_flush (queue);
+  submit (queue, header, cap, g_memdup2 (&(Job){ .type = JOB_GAP }, sizeof (Job)));
+}
+
+void
+ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, guint16 cap, TsTime time)
+{
+  ts_lane_queue_flush (queue);
+  submit (queue, header, cap,
+          g_memdup2 (&(Job){ .type = JOB_FRONTIER, .frontier = time }, sizeof (Job)));
+}
+
+static void
+drain (TsLaneQueue *queue)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+
+  while (queue->n_scheduled > 0)
+    g_cond_wait (&queue->changed, &queue->lock);
+  if (queue->slab != NULL)
+    release_slab (queue, g_steal_pointer (&queue->slab));
+  g_ptr_array_set_size (queue->spare_slabs, 0);
+  queue->n_slabs = 0;
+}
+
+void
+ts_lane_queue_finish (TsLaneQueue *queue)
+{
+  GHashTableIter iter;
+  gpointer lane;
+
+  ts_lane_queue_flush (queue);
+  g_mutex_lock (&queue->lock);
+  g_hash_table_iter_init (&iter, queue->lanes);
+  while (g_hash_table_iter_next (&iter, NULL, &lane))
+    schedule (queue, lane, g_memdup2 (&(Job){ .type = JOB_FINISH }, sizeof (Job)));
+  g_mutex_unlock (&queue->lock);
+  drain (queue);
+}
+
+void
+ts_lane_queue_free (TsLaneQueue *queue)
+{
+  ts_lane_queue_flush (queue);
+  drain (queue);
+  g_thread_pool_free (queue->workers, FALSE, TRUE);
+  g_hash_table_unref (queue->lanes);
+  g_ptr_array_unref (queue->spare_slabs);
+  g_cond_clear (&queue->changed);
+  g_mutex_clear (&queue->lock);
+  g_free (queue);
+}
+
+GArray *
+ts_lane_queue_copy_lanes (TsLaneQueue *queue)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+  GArray *lanes = g_array_new (FALSE, FALSE, sizeof (TsLane));
+  GHashTableIter iter;
+  gpointer lane;
+
+  g_hash_table_iter_init (&iter, queue->lanes);
+  while (g_hash_table_iter_next (&iter, NULL, &lane))
+    g_array_append_val (lanes, ((Lane *) lane)->published);
+  return lanes;
+}

@@ -1,0 +1,28 @@
+/* Feeds each lane's builder on a pool of threads. One producer hands over work in file order; a
+ * lane's work is done in that order, by one worker at a time, and different lanes' in parallel. The
+ * producer waits when a few megabytes are outstanding. */
+#pragma once
+
+#include "index/lane-builder.h"
+
+#define TS_LANE_QUEUE_MAX_RUN ((gsize) 128 << 10)
+
+typedef struct TsLaneQueue TsLaneQueue;
+
+TsLaneQueue *ts_lane_queue_new (TsArena *arena);
+void ts_lane_queue_free (TsLaneQueue *queue);
+
+/* Copies @run. Neighbouring runs are gathered until a flush, or until other work follows. */
+void ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run);
+void ts_lane_queue_add_gap (TsLaneQueue *queue, const TsHeader *header, guint16 cap);
+
+/* Nothing more will come for @cap from before @time. */
+void ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, guint16 cap,
+                                 TsTime time);
+void ts_lane_queue_flush (TsLaneQueue *queue);
+
+/* Waits for all work, and finishes the lanes. */
+void ts_lane_queue_finish (TsLaneQueue *queue);
+
+/* Each lane (TsLane) as its last work left it. Any thread may call this. */
+GArray *ts_lane_queue_copy_lanes (TsLaneQueue *queue);

@@ -1,0 +1,72 @@
+/* A lane: the events of one capability, or the global ones, in stable time order, with the indexes
+ * over them. Its memory belongs to an arena, and a copy of the struct is a snapshot. */
+#pragma once
+
+#include "index/gauge.h"
+#include "index/page.h"
+#include "index/state-series.h"
+
+/* In the order of the runtime's counters. All but the pool are running totals. */
+typedef enum
+{
+  TS_SPARKS_CREATED,
+  TS_SPARKS_DUD,
+  TS_SPARKS_OVERFLOWED,
+  TS_SPARKS_CONVERTED,
+  TS_SPARKS_GCD,
+  TS_SPARKS_FIZZLED,
+  TS_SPARKS_POOL,
+  TS_N_SPARK_COUNTERS
+} TsSparkCounter;
+
+typedef struct
+{
+  TsTime time;
+  guint64 totals[TS_SPARKS_POOL];
+} TsSparkSample;
+
+/* A collection, as the capability that led it saw it. */
+typedef struct
+{
+  TsRange range;
+  TsTime requested; /* or TS_TIME_NONE */
+  /* From here to n_threads only with has_stats. */
+  guint64 copied;
+  guint64 slop;
+  guint64 max_copied;
+  guint64 total_copied;
+  guint64 balanced;
+  guint32 n_threads;
+  guint16 generation;
+  guint16 cap;
+  guint8 has_stats;
+  guint8 has_balanced;
+} TsPause;
+
+typedef struct
+{
+  guint16 cap;
+  guint64 n_events;
+  TsTime last_time;
+  TsKindSet kinds;
+  TsArray pages; /* TsPage */
+  TsStateSeries states;
+  TsArray pauses;    /* TsPause; see ts_snapshot_is_collection () */
+  TsArray allocated; /* TsSample: this capability's running total */
+  TsArray sparks;    /* TsSparkSample */
+  TsGauge spark_pool;
+  TsGauge heap_size; /* the whole heap, sampled by whichever capability led a collection */
+  TsGauge heap_live;
+  TsArray markers; /* TsEvent */
+  TsArray facts;   /* TsEvent: those that describe the process and its capabilities */
+} TsLane;
+
+TsLane ts_lane_empty (guint16 cap);
+
+/* The first page that can hold an event at or after @time. */
+gsize ts_lane_find_page (const TsLane *lane, TsTime time);
+
+guint64 ts_lane_count_before (const TsLane *lane, TsTime time);
+
+/* The last event of @kind at exactly @time. */
+gboolean ts_lane_find_event (const TsLane *lane, TsTime time, TsKind kind, TsEvent *found);

@@ -1,0 +1,260 @@
+#include "index/loader.h"
+
+#include <glib/gi18n-lib.h>
+#include <inttypes.h>
+
+#include "format/source.h"
+#include "index/lane-queue.h"
+
+struct TsLoader
+{
+  TsArena *arena;
+  TsParser *parser;
+  TsLaneQueue *queue;
+  guint64 bytes_pushed;
+
+  GMutex lock; /* the feeding thread holds it to write what is below; the others, to read it */
+  TsHeader *header;
+  TsArray blocks;
+  TsArray problems;
+  TsTraceState state;
+  TsTime expected_end;
+  double progress;
+};
+
+static void
+on_header (TsHeader *header, gpointer data)
+{
+  TsLoader *loader = data;
+  TsHeader *combined =
+      loader->header != NULL ? ts_header_combine (loader->header, header) : ts_header_ref (header);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+
+  g_clear_pointer (&loader->header, ts_header_unref);
+  loader->header = combined;
+}
+
+static void
+on_block (const TsBlock *block, gpointer data)
+{
+  TsLoader *loader = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+
+  *(TsBlock *) ts_array_append (&loader->blocks, loader->arena) = *block;
+}
+
+static void
+on_run (const TsRun *run, gpointer data)
+{
+  ts_lane_queue_add_run (((TsLoader *) data)->queue, run);
+}
+
+static void
+on_block_end (const TsBlock *block, gpointer data)
+{
+  TsLoader *loader = data;
+
+  ts_lane_queue_add_frontier (loader->queue, loader->header, block->cap, block->flushed);
+}
+
+static void
+on_gap (guint16 cap, gpointer data)
+{
+  TsLoader *loader = data;
+
+  ts_lane_queue_add_gap (loader->queue, loader->header, cap);
+}
+
+static void
+add_problem (TsLoader *loader, guint64 offset, guint64 bytes_lost, const char *message)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  char *copy = ts_arena_alloc (loader->arena, strlen (message) + 1);
+
+  g_stpcpy (copy, message);
+  *(TsProblem *) ts_array_append (&loader->problems, loader->arena) =
+      (TsProblem){ offset, bytes_lost, copy };
+}
+
+static void
+on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer data)
+{
+  TsLoader *loader = data;
+
+  if (loader->problems.length < TS_MAX_PROBLEMS)
+    add_problem (loader, offset, bytes_lost, message);
+  else if (loader->problems.length == TS_MAX_PROBLEMS)
+    add_problem (loader, offset, bytes_lost, _ ("There is more damage, which is not listed"));
+}
+
+TsLoader *
+ts_loader_new (void)
+{
+  static const TsParserSink sink = { on_header, on_block, on_run, on_block_end, on_gap, on_damage };
+  TsLoader *loader = g_atomic_rc_box_new0 (TsLoader);
+
+  loader->arena = ts_arena_new ();
+  loader->parser = ts_parser_new (&sink, loader);
+  loader->queue = ts_lane_queue_new (loader->arena);
+  loader->blocks = TS_ARRAY_OF (TsBlock);
+  loader->problems = TS_ARRAY_OF (TsProblem);
+  loader->progress = -1;
+  g_mutex_init (&loader->lock);
+  return loader;
+}
+
+TsLoader *
+ts_loader_ref (TsLoader *loader)
+{
+  return g_atomic_rc_box_acquire (loader);
+}
+
+static void
+loader_clear (gpointer data)
+{
+  TsLoader *loader = data;
+
+  ts_lane_queue_free (loader->queue);
+  ts_parser_free (loader->parser);
+  g_clear_pointer (&loader->header, ts_header_unref);
+  ts_arena_unref (loader->arena);
+  g_mutex_clear (&loader->lock);
+}
+
+void
+ts_loader_unref (TsLoader *loader)
+{
+  g_atomic_rc_box_release_full (loader, loader_clear);
+}
+
+gboolean
+ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
+{
+  for (gsize done = 0; done < size; done += TS_LANE_QUEUE_MAX_RUN)
+    if (!ts_parser_push (loader->parser, bytes + done, MIN (size - done, TS_LANE_QUEUE_MAX_RUN),
+                         error))
+      return FALSE;
+  loader->bytes_pushed += size;
+  ts_lane_queue_flush (loader->queue);
+  return TRUE;
+}
+
+/* @reason, if there is one, is why the input ended early. */
+static gboolean
+finish (TsLoader *loader, const char *reason, GError **error)
+{
+  g_autofree char *cut_short = NULL;
+  TsEnding ending;
+
+  if (!ts_parser_finish (loader->parser, &ending, error))
+    return FALSE;
+  ts_lane_queue_finish (loader->queue);
+
+  if (ending.truncated || reason != NULL)
+    {
+      cut_short = g_strdup_printf (
+          _ ("The log is cut short at byte %" PRIu64 ". %s"), loader->bytes_pushed,
+          reason != NULL
+              ? reason
+              : _ ("The program was killed or is still running, so its last events are missing"));
+      add_problem (loader, loader->bytes_pushed - ending.bytes_left, ending.bytes_left,
+                   ending.truncated ? cut_short : reason);
+    }
+  g_mutex_lock (&loader->lock);
+  loader->state = ending.truncated ? TS_TRACE_TRUNCATED : TS_TRACE_COMPLETE;
+  g_mutex_unlock (&loader->lock);
+  return TRUE;
+}
+
+gboolean
+ts_loader_finish (TsLoader *loader, GError **error)
+{
+  return finish (loader, NULL, error);
+}
+
+static void
+note_progress (TsLoader *loader, const TsSource *source, gboolean had_blocks)
+{
+  TsTime end = loader->expected_end;
+
+  if (!had_blocks && loader->blocks.length > 0)
+    end =
+        ts_source_probe_end (source, ((const TsBlock *) ts_array_at (&loader->blocks, 0))->offset);
+  g_mutex_lock (&loader->lock);
+  loader->expected_end = end;
+  loader->progress = ts_source_get_progress (source);
+  g_mutex_unlock (&loader->lock);
+}
+
+gboolean
+ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsSource) source = ts_source_open (path, cancellable, error);
+  g_autoptr (GError) failure = NULL;
+  const guint8 *bytes;
+  gsize size;
+
+  if (source == NULL)
+    return FALSE;
+  while (ts_source_read (source, &bytes, &size, &failure) && size > 0)
+    {
+      gboolean had_blocks = loader->blocks.length > 0;
+
+      if (!ts_loader_push (loader, bytes, size, error))
+        return FALSE;
+      note_progress (loader, source, had_blocks);
+    }
+
+  if (failure == NULL)
+    return finish (loader, NULL, error);
+  if (loader->header == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  return finish (loader,
+                 g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                     ? _ ("Loading was stopped there")
+                     : failure->message,
+                 error);
+}
+
+double
+ts_loader_get_progress (TsLoader *loader)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+
+  return loader->progress;
+}
+
+TsSnapshot *
+ts_loader_snapshot (TsLoader *loader)
+{
+  TsSnapshot *snapshot = ts_snapshot_new (loader->arena);
+  g_autoptr (GArray) lanes = NULL;
+
+  g_mutex_lock (&loader->lock);
+  lanes = ts_lane_queue_copy_lanes (loader->queue);
+  snapshot->header = loader->header != NULL ? ts_header_ref (loader->header) : NULL;
+  snapshot->state = loader->state;
+  snapshot->blocks = loader->blocks;
+  snapshot->problems = loader->problems;
+  snapshot->expected_end = loader->expected_end;
+  g_mutex_unlock (&loader->lock);
+
+  ts_snapshot_seal (snapshot, lanes);
+  return snapshot;
+}
+
+TsSnapshot *
+ts_load (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (ts_loader_read (loader, path, cancellable, error)
+      && !g_cancellable_set_error_if_cancelled (cancellable, error))
+    return ts_loader_snapshot (loader);
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
+}

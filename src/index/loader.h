@@ -1,0 +1,33 @@
+/* Turns the bytes of an eventlog into snapshots. One thread feeds it, by pushing bytes or by having
+ * it read a path; meanwhile any thread may take a snapshot of what has been indexed. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "index/snapshot.h"
+
+typedef struct TsLoader TsLoader;
+
+TsLoader *ts_loader_new (void);
+TsLoader *ts_loader_ref (TsLoader *loader);
+void ts_loader_unref (TsLoader *loader);
+
+/* These fail only if nothing can be shown. Damage and truncation are the snapshot's problems. */
+gboolean ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **error);
+gboolean ts_loader_finish (TsLoader *loader, GError **error);
+
+/* Pushes all of @path, which may be "-", and finishes. Messages leave out the path. If it is
+ * cancelled after the header, what was read stays, as a truncated trace, and it succeeds. */
+gboolean ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable,
+                         GError **error);
+
+/* From 0 to 1, or -1 if the size is unknown. */
+double ts_loader_get_progress (TsLoader *loader);
+
+/* Costs a copy of each lane's struct, whatever the size of the log. */
+TsSnapshot *ts_loader_snapshot (TsLoader *loader);
+
+/* All of the above in one call. Its messages begin with the path. */
+TsSnapshot *ts_load (const char *path, GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLoader, ts_loader_unref)

@@ -1,0 +1,74 @@
+/* A trace at one moment of its loading. It never changes, so any thread may read it without locks,
+ * and it keeps alive all the memory that its events point into. */
+#pragma once
+
+#include "format/parser.h"
+#include "index/lane.h"
+
+#define TS_MAX_PROBLEMS 1000
+
+typedef enum
+{
+  TS_TRACE_LOADING,
+  TS_TRACE_COMPLETE,
+  TS_TRACE_TRUNCATED
+} TsTraceState;
+
+typedef struct
+{
+  guint64 offset; /* in the uncompressed log */
+  guint64 bytes_lost;
+  const char *message;
+} TsProblem;
+
+typedef struct
+{
+  TsArena *arena;
+  TsHeader *header; /* NULL until it has been read */
+  TsTraceState state;
+
+  TsLane *lanes; /* the capabilities by ascending id, then the global lane */
+  guint n_caps;
+  guint64 n_events; /* block markers left out */
+  TsKindSet kinds;
+  TsRange span;        /* the times of the first and of the last event */
+  TsTime expected_end; /* while loading, where the block markers say that span will end */
+  TsTime known_until;  /* how far every capability's events have arrived */
+
+  GArray *facts;    /* TsEvent: those of all lanes, in time order */
+  TsArray blocks;   /* TsBlock, in file order */
+  TsArray problems; /* TsProblem, in file order */
+} TsSnapshot;
+
+/* For the indexer: an empty snapshot to fill in, and then to seal. @lanes (TsLane) is those that
+ * have had a block, in any order; sealing adds the capabilities that the log only mentions. */
+TsSnapshot *ts_snapshot_new (TsArena *arena);
+void ts_snapshot_seal (TsSnapshot *snapshot, GArray *lanes);
+
+TsSnapshot *ts_snapshot_ref (const TsSnapshot *snapshot);
+void ts_snapshot_unref (TsSnapshot *snapshot);
+
+static inline guint
+ts_snapshot_n_lanes (const TsSnapshot *snapshot)
+{
+  return snapshot->n_caps + 1;
+}
+
+static inline gboolean
+ts_snapshot_has (const TsSnapshot *snapshot, TsKind kind)
+{
+  return ts_kind_set_has (&snapshot->kinds, kind);
+}
+
+/* NULL if there is no such capability. TS_NO_CAP gives the global lane. */
+const TsLane *ts_snapshot_find_lane (const TsSnapshot *snapshot, guint cap);
+
+/* The earliest event of @kind among the facts, or NULL. */
+const TsEvent *ts_snapshot_find_fact (const TsSnapshot *snapshot, TsKind kind);
+
+guint64 ts_snapshot_count_events (const TsSnapshot *snapshot, TsRange range);
+
+/* Only a leader's pause is a collection. In a log that never names leaders, each is one. */
+gboolean ts_snapshot_is_collection (const TsSnapshot *snapshot, const TsPause *pause);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSnapshot, ts_snapshot_unref)

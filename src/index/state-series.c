@@ -1,0 +1,223 @@
+#include "index/state-series.h"
+
+#define SLOTS 64
+#define DIGIT_BITS 11
+#define DIGIT_MASK ((1U << DIGIT_BITS) - 1)
+#define N_DIGITS 3
+#define BATCH 64
+
+/* A slot is a state (3 bits), a place (2) and a digit (11): that state lasts for digit << 11 *
+ * place nanoseconds. A span is its place 0, then whichever higher places are not zero. The last
+ * span of a full leaf is one slot with place 3, which lasts until the next leaf starts. */
+typedef struct
+{
+  TsTime start;
+  TsCapTimes before;
+  guint16 slots[SLOTS];
+} Leaf;
+
+static inline guint16
+slot_new (guint state, guint place, guint64 digit)
+{
+  return state << 13 | place << DIGIT_BITS | (digit & DIGIT_MASK);
+}
+
+static inline guint
+slot_state (guint16 slot)
+{
+  return slot >> 13;
+}
+
+static inline guint
+slot_place (guint16 slot)
+{
+  return slot >> DIGIT_BITS & 3;
+}
+
+static inline TsTime
+slot_length (guint16 slot)
+{
+  static const guint8 shifts[4] = { 0, DIGIT_BITS, 2 * DIGIT_BITS, 62 };
+
+  return (TsTime) (slot & DIGIT_MASK) << shifts[slot_place (slot)];
+}
+
+TsStateSeries
+ts_state_series_empty (void)
+{
+  return (TsStateSeries){ .starts = TS_ARRAY_OF (TsTime),
+                          .leaves = TS_ARRAY_OF (Leaf),
+                          .known_until = TS_TIME_MAX,
+                          .state = TS_CAP_IDLE };
+}
+
+static Leaf *
+open_leaf (TsStateSeries *series, TsArena *arena, TsTime start)
+{
+  Leaf *leaf = ts_array_append (&series->leaves, arena);
+
+  *(TsTime *) ts_array_append (&series->starts, arena) = start;
+  leaf->start = start;
+  leaf->before = series->totals;
+  return leaf;
+}
+
+void
+ts_state_series_append (TsStateSeries *series, TsArena *arena, const TsTime *times,
+                        const guint8 *states, guint n_changes)
+{
+  guint used = series->slots_used;
+  guint state = series->state;
+  TsTime since = series->last_change;
+  Leaf *leaf;
+
+  if (n_changes == 0)
+    return;
+  leaf = series->leaves.length > 0 ? ts_array_at (&series->leaves, series->leaves.length - 1)
+                                   : open_leaf (series, arena, 0);
+
+  for (guint i = 0; i < n_changes; i++)
+    {
+      guint64 length = times[i] - since;
+
+      series->totals.ns[state] += (TsTime) length;
+      if (G_UNLIKELY (used + N_DIGITS >= SLOTS || length >> N_DIGITS * DIGIT_BITS != 0))
+        {
+          leaf->slots[used] = slot_new (state, N_DIGITS, 1);
+          leaf = open_leaf (series, arena, times[i]);
+          used = 0;
+        }
+      else
+        {
+          leaf->slots[used++] = slot_new (state, 0, length);
+          leaf->slots[used] = slot_new (state, 1, length >> DIGIT_BITS);
+          used += (length >> DIGIT_BITS & DIGIT_MASK) != 0;
+          leaf->slots[used] = slot_new (state, 2, length >> 2 * DIGIT_BITS);
+          used += length >> 2 * DIGIT_BITS != 0;
+        }
+      since = times[i];
+      state = states[i];
+    }
+  series->slots_used = used;
+  series->last_change = since;
+  series->state = state;
+}
+
+/* A place within a leaf. Neighbouring pixels often share a leaf, and carry on from here. */
+typedef struct
+{
+  const Leaf *leaf;
+  guint slot;
+  TsTime time;
+  TsCapTimes totals;
+} Position;
+
+static inline TsCapTimes
+advance (Position *position, const Leaf *leaf, TsTime time)
+{
+  TsCapTimes totals;
+  TsTime left;
+  guint slot;
+
+  if (position->leaf != leaf)
+    *position = (Position){ leaf, 0, leaf->start, leaf->before };
+  left = time - position->time;
+  for (slot = position->slot; slot_length (leaf->slots[slot]) <= left; slot++)
+    {
+      position->totals.ns[slot_state (leaf->slots[slot])] += slot_length (leaf->slots[slot]);
+      left -= slot_length (leaf->slots[slot]);
+    }
+  position->slot = slot;
+  position->time = time - left;
+  totals = position->totals;
+  totals.ns[slot_state (leaf->slots[slot])] += left;
+  return totals;
+}
+
+static TsCapTimes
+totals_after_last_change (const TsStateSeries *series, TsTime time)
+{
+  TsTime known = CLAMP (series->known_until, series->last_change, time);
+  TsCapTimes totals = series->totals;
+
+  totals.ns[series->state] += known - series->last_change;
+  totals.ns[TS_CAP_UNKNOWN] += time - known;
+  return totals;
+}
+
+void
+ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint n_columns,
+                         TsCapTimes *columns)
+{
+  Position position = { 0 };
+  TsCapTimes previous = { { 0 } };
+  gsize started = 0;
+
+  /* Finding a batch of leaves before reading any lets their cache misses overlap. */
+  for (guint first = 0; first <= n_columns; first += BATCH)
+    {
+      guint n = MIN (BATCH, n_columns + 1 - first);
+      const Leaf *leaves[BATCH];
+
+      for (guint i = 0; i < n; i++)
+        {
+          leaves[i] = NULL;
+          if (edges[first + i] >= series->last_change)
+            continue;
+          started = ts_array_count_before (&series->starts, edges[first + i] + 1, started);
+          leaves[i] = ts_array_at (&series->leaves, started - 1);
+          for (gsize line = 0; line < sizeof (Leaf); line += 64)
+            __builtin_prefetch ((const char *) leaves[i] + line);
+        }
+      for (guint i = 0; i < n; i++)
+        {
+          guint edge = first + i;
+          TsCapTimes totals = leaves[i] != NULL ? advance (&position, leaves[i], edges[edge])
+                                                : totals_after_last_change (series, edges[edge]);
+
+          for (guint state = 0; edge > 0 && state < TS_N_CAP_STATES; state++)
+            columns[edge - 1].ns[state] = totals.ns[state] - previous.ns[state];
+          previous = totals;
+        }
+    }
+}
+
+TsCapTimes
+ts_state_series_sum (const TsStateSeries *series, TsRange range)
+{
+  TsCapTimes sum;
+
+  ts_state_series_columns (series, (TsTime[]){ range.start, range.end }, 1, &sum);
+  return sum;
+}
+
+TsStateSpan
+ts_state_series_span_at (const TsStateSeries *series, TsTime time)
+{
+  TsTime known = MAX (series->known_until, series->last_change);
+  TsStateSpan span = { 0 };
+  const guint16 *slot;
+  gsize started;
+
+  if (time >= known)
+    return (TsStateSpan){ { known, TS_TIME_MAX }, TS_CAP_UNKNOWN };
+  if (time >= series->last_change)
+    return (TsStateSpan){ { series->last_change, known }, series->state };
+
+  started = ts_array_count_before (&series->starts, time + 1, 0);
+  span.range.end = ts_array_time_at (&series->starts, started - 1);
+  for (slot = ((const Leaf *) ts_array_at (&series->leaves, started - 1))->slots;
+       span.range.end <= time;)
+    {
+      span = (TsStateSpan){ { span.range.end, span.range.end }, slot_state (*slot) };
+      if (slot_place (*slot) == N_DIGITS)
+        {
+          span.range.end = ts_array_time_at (&series->starts, started);
+          break;
+        }
+      do
+        span.range.end += slot_length (*slot++);
+      while (span.range.end < series->last_change && slot_place (*slot) % N_DIGITS != 0);
+    }
+  return span;
+}

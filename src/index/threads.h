@@ -1,0 +1,55 @@
+/* The second stage of loading: every thread, and how many were in each state when. It needs the
+ * lanes merged, which costs more than reading them, so it is built while the timeline is in use.
+ * Immutable once built. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "base/id-map.h"
+#include "index/count-series.h"
+#include "index/snapshot.h"
+
+typedef struct
+{
+  TsTime first_time; /* of the events that name it */
+  TsTime last_time;
+  const char *label; /* the latest, or NULL; it lies in the snapshot */
+  guint32 id;
+  guint16 label_length;
+  guint8 state; /* TsThreadState, at the end of the log */
+  guint8 is_spark_thread;
+} TsThread;
+
+typedef struct
+{
+  TsSnapshot *snapshot;
+  TsArena *arena;
+  TsArray table;      /* TsThread, by first appearance */
+  TsIdMap *positions; /* from id to one more than its place in the table */
+  TsCountSeries counts;
+} TsThreads;
+
+/* NULL if cancelled. */
+TsThreads *ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+TsThreads *ts_threads_ref (const TsThreads *threads);
+void ts_threads_unref (TsThreads *threads);
+
+/* NULL if the log has no such thread, or if @threads is NULL because it is still being built. */
+const TsThread *ts_threads_find (const TsThreads *threads, guint32 id);
+
+static inline TsText
+ts_thread_label (const TsThread *thread)
+{
+  return (TsText){ thread->label, thread->label_length };
+}
+
+/* One line: its label, or else its number. @threads may be NULL. */
+char *ts_threads_short_name (const TsThreads *threads, guint32 id);
+
+/* One line: "worker (thread 7)" or "thread 7". @threads may be NULL. */
+char *ts_threads_full_name (const TsThreads *threads, guint32 id);
+
+/* How many different threads the events in @range name. It needs no merge. */
+guint64 ts_count_threads (const TsSnapshot *snapshot, TsRange range);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsThreads, ts_threads_unref)
