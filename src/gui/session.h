@@ -1,0 +1,42 @@
+/* What one window shows: a log as it loads, and the cursor and selection that every view shares.
+ * It has no widgets. Use it on the UI thread only.
+ *
+ * Signals:
+ *   opened             another log, or a new copy of the same, has replaced the old one; the cursor
+ *                      and the selection are gone, and snapshot-changed follows
+ *   snapshot-changed   more of the log has arrived, or its threads have been indexed
+ *   scope-changed      what ts_session_get_scope () gives has changed, for any reason
+ *   selection-changed
+ *   cursor-changed
+ *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
+ */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/scope.h"
+
+#define TS_TYPE_SESSION (ts_session_get_type ())
+G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
+
+TsSession *ts_session_new (void);
+
+/* NULL until a log is open. Take a reference to keep it past the next signal. */
+const TsSnapshot *ts_session_get_snapshot (TsSession *self);
+
+/* NULL until the second stage of loading is done. */
+const TsThreads *ts_session_get_threads (TsSession *self);
+
+/* The selection, or else the whole run. Borrowed, like the snapshot: see ts_scope_copy (). */
+TsScope ts_session_get_scope (TsSession *self);
+
+/* An empty range is no selection. */
+TsRange ts_session_get_selection (TsSession *self);
+void ts_session_set_selection (TsSession *self, TsRange selection);
+
+/* Or TS_TIME_NONE. */
+TsTime ts_session_get_cursor (TsSession *self);
+void ts_session_set_cursor (TsSession *self, TsTime cursor);
+
+/* Brings @range into view, zoomed to fit; an empty range is only centred. */
+void ts_session_reveal (TsSession *self, TsRange range);
