@@ -1,0 +1,34 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(ts-test-support STATIC ${support})
+target_include_directories(ts-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ts-test-support PUBLIC ts-export)
+target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                  TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# threadscope_test(SOURCE [library...])
+#
+# Builds SOURCE as a program of the same name, and has ctest run it.
+function(threadscope_test source)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ts-test-support ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(${name} threadscope-cli)
+  add_test(NAME ${name} COMMAND ${name})
+
+  # GLib exits with 0 when every case was skipped, so look for a report with nothing but skips.
+  set(remark "[#1T][^\n]*\n")
+  set(skip "ok [^\n]* # SKIP[^\n]*\n")
+  set_tests_properties(
+    ${name} PROPERTIES TIMEOUT 600
+                       SKIP_REGULAR_EXPRESSION "^(${remark})*${skip}(${remark}|${skip})*$")
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS test-*.c)
+foreach(program IN LISTS programs)
+  threadscope_test(${program})
+endforeach()
+
+if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
+  add_subdirectory(gui)
+endif()

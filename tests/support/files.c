@@ -1,0 +1,169 @@
+#include "support/files.h"
+
+#include "index/loader.h"
+
+#define CORPUS TS_SOURCE_DIR "/../shared/corpus"
+
+void
+ts_test_init (int *argc, char ***argv)
+{
+  /* Static, because GLib keeps pointers into it. A later --seed wins. */
+  static char **arguments;
+
+  arguments = g_new0 (char *, *argc + 2);
+  arguments[0] = (*argv)[0];
+  arguments[1] = "--seed=R02S00000001000000020000000300000004";
+  memcpy (arguments + 2, *argv + 1, (*argc - 1) * sizeof *arguments);
+  ++*argc;
+  *argv = arguments;
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+gboolean
+ts_test_need_corpus (void)
+{
+  if (g_file_test (CORPUS, G_FILE_TEST_IS_DIR))
+    return TRUE;
+  if (g_getenv ("CI") != NULL)
+    g_test_fail_printf ("CI is set, but there is no corpus at %s", CORPUS);
+  else
+    g_test_skip ("There is no corpus at " CORPUS);
+  return FALSE;
+}
+
+char *
+ts_test_corpus_path (const char *name)
+{
+  return ts_test_need_corpus () ? g_canonicalize_filename (name, CORPUS) : NULL;
+}
+
+TsSnapshot *
+ts_test_corpus_load (const char *name)
+{
+  g_autofree char *path = ts_test_corpus_path (name);
+  g_autoptr (GError) error = NULL;
+  TsSnapshot *snapshot = path != NULL ? ts_load (path, NULL, &error) : NULL;
+
+  g_assert_no_error (error);
+  return snapshot;
+}
+
+static void
+find_files (const char *folder, const char *suffix, GPtrArray *found)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_canonicalize_filename (name, folder);
+
+      if (g_file_test (path, G_FILE_TEST_IS_DIR))
+        find_files (path, suffix, found);
+      else if (g_str_has_suffix (name, suffix))
+        g_ptr_array_add (found, g_steal_pointer (&path));
+    }
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+GStrv
+ts_test_corpus_list (const char *suffix)
+{
+  GPtrArray *found = g_ptr_array_new ();
+
+  find_files (CORPUS, suffix, found);
+  g_ptr_array_sort (found, compare_paths);
+  g_ptr_array_add (found, NULL);
+  return (GStrv) g_ptr_array_free (found, FALSE);
+}
+
+static void
+report_no_files (gconstpointer suffix)
+{
+  if (ts_test_need_corpus ())
+    g_test_fail_printf ("The corpus has no %s file", (const char *) suffix);
+}
+
+void
+ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc test)
+{
+  g_auto (GStrv) paths = ts_test_corpus_list (suffix);
+
+  if (paths[0] == NULL)
+    g_test_add_data_func (prefix, suffix, report_no_files);
+  for (char **path = paths; *path != NULL; path++)
+    {
+      g_autofree char *name =
+          g_strconcat (prefix, g_strrstr (*path, "/corpus/") + strlen ("/corpus"), NULL);
+
+      /* In the report, a # would begin a directive. */
+      g_test_add_data_func_full (g_strdelimit (name, "#", '-'), g_strdup (*path), test, g_free);
+    }
+}
+
+char *
+ts_test_sibling (const char *path, const char *extension)
+{
+  return g_strdup_printf ("%.*s%s", (int) (strrchr (path, '.') - path), path, extension);
+}
+
+char *
+ts_test_scratch_path (const char *name)
+{
+  g_autofree char *folder = g_build_filename (g_get_home_dir (), "scratch", NULL);
+
+  /* Only ts_test_init () makes the home folder one that is safe to write in. */
+  g_assert_nonnull (strstr (folder, "/.dirs/"));
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  return g_build_filename (folder, name, NULL);
+}
+
+char *
+ts_test_write (const char *name, gconstpointer bytes, gssize size)
+{
+  char *path = ts_test_scratch_path (name);
+  g_autoptr (GError) error = NULL;
+
+  g_file_set_contents_full (path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_assert_no_error (error);
+  return path;
+}
+
+GBytes *
+ts_test_read_bytes (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  char *contents;
+  gsize size;
+
+  g_file_get_contents (path, &contents, &size, &error);
+  g_assert_no_error (error);
+  return g_bytes_new_take (contents, size);
+}
+
+char *
+ts_test_read_text (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  char *contents;
+
+  g_file_get_contents (path, &contents, NULL, &error);
+  g_assert_no_error (error);
+  return contents;
+}
+
+TsSnapshot *
+ts_test_load_bytes (gconstpointer bytes, gsize size)
+{
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autoptr (GError) error = NULL;
+
+  if (ts_loader_push (loader, bytes, size, &error))
+    ts_loader_finish (loader, &error);
+  g_assert_no_error (error);
+  return ts_loader_snapshot (loader);
+}

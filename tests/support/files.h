@@ -1,0 +1,38 @@
+/* The files that tests use: the corpus in ../shared, which is read in place, and scratch files. */
+#pragma once
+
+#include "index/snapshot.h"
+
+/* Call it in place of g_test_init (). Each case gets a home folder of its own, and the same random
+ * numbers on every run; --seed chooses others. */
+void ts_test_init (int *argc, char ***argv);
+
+/* Without the corpus this skips the running case and returns FALSE; if CI is set, it fails it. */
+gboolean ts_test_need_corpus (void);
+
+/* The path of @name, such as "ghc-9.0/healthy.eventlog". NULL as for ts_test_need_corpus (). */
+char *ts_test_corpus_path (const char *name);
+
+/* The same, loaded. */
+TsSnapshot *ts_test_corpus_load (const char *name);
+
+/* The sorted paths of the corpus files that end in @suffix. Empty without the corpus. */
+GStrv ts_test_corpus_list (const char *suffix);
+
+/* Adds a case under @prefix for each of those files. @test is given its path. */
+void ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc test);
+
+/* @path with @extension in place of its own. */
+char *ts_test_sibling (const char *path, const char *extension);
+
+/* A path in a folder that is removed when the running case ends. */
+char *ts_test_scratch_path (const char *name);
+
+/* Writes a scratch file and returns its path. A @size of -1 is for a string. */
+char *ts_test_write (const char *name, gconstpointer bytes, gssize size);
+
+char *ts_test_read_text (const char *path);
+GBytes *ts_test_read_bytes (const char *path);
+
+/* Loads @size bytes of a log that must open. */
+TsSnapshot *ts_test_load_bytes (gconstpointer bytes, gsize size);
