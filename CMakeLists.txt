@@ -12,6 +12,7 @@ endif()
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/Layers.cmake)
+include(cmake/Resources.cmake)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

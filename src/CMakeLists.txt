@@ -8,3 +8,15 @@ threadscope_layer(cli USES export)
 add_executable(threadscope-cli cli/main.c)
 target_link_libraries(threadscope-cli PRIVATE ts-cli)
 install(TARGETS threadscope-cli)
+
+if(THREADSCOPE_GUI)
+  threadscope_layer(gui USES export LINKS PkgConfig::GTK)
+  threadscope_resources(ts-resources)
+  # The resources register themselves, so nothing would pull them out of a static library.
+  target_sources(ts-gui INTERFACE $<TARGET_OBJECTS:ts-resources>)
+  add_dependencies(ts-gui ts-resources)
+
+  add_executable(threadscope gui/main.c)
+  target_link_libraries(threadscope PRIVATE ts-gui)
+  install(TARGETS threadscope)
+endif()

@@ -9,6 +9,9 @@
  *   selection-changed
  *   cursor-changed
  *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
+ *   loading-changed    a load has begun, advanced or ended
+ *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
+ *   file-changed       the open log's file has been written to since it was opened
  */
 #pragma once
 
@@ -20,6 +23,26 @@
 G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
 
 TsSession *ts_session_new (void);
+
+/* Starts to load @path, which may be "-". The old log stays until the new one has something to
+ * show. Signals come from the main loop, so this may be called before GTK has started. */
+void ts_session_open (TsSession *self, const char *path);
+
+/* Only a regular file can be read twice. */
+gboolean ts_session_can_reload (TsSession *self);
+void ts_session_reload (TsSession *self);
+
+/* Stops loading. What is already on show stays, as a log cut short. */
+void ts_session_cancel (TsSession *self);
+
+/* Of the open log: absolute, or "-". NULL until there is one. */
+const char *ts_session_get_path (TsSession *self);
+
+/* The file being read, or NULL. */
+const char *ts_session_get_loading_path (TsSession *self);
+
+/* From 0 to 1, or -1 if unknown. */
+double ts_session_get_progress (TsSession *self);
 
 /* NULL until a log is open. Take a reference to keep it past the next signal. */
 const TsSnapshot *ts_session_get_snapshot (TsSession *self);

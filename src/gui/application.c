@@ -1,0 +1,178 @@
+#include "gui/application.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "gui/window.h"
+
+struct _TsApplication
+{
+  GtkApplication parent;
+
+  GPtrArray *sessions; /* those of the command line, until they have windows */
+};
+
+G_DEFINE_FINAL_TYPE (TsApplication, ts_application, GTK_TYPE_APPLICATION)
+
+static const struct
+{
+  const char *action;
+  const char *keys[3];
+} accelerators[] = {
+  { "app.new-window", { "<Primary>n" } },
+  { "app.quit", { "<Primary>q" } },
+  { "win.open", { "<Primary>o" } },
+  { "win.reload", { "<Primary>r", "F5" } },
+  { "win.close", { "<Primary>w" } },
+  { "win.sidebar", { "F9" } },
+  { "win.menu", { "F10" } },
+  { "win.show-help-overlay", { "<Primary>question", "F1" } },
+  { "timeline.go-to", { "<Primary>g" } },
+  { "timeline.back", { "<Alt>Left" } },
+  { "timeline.forward", { "<Alt>Right" } },
+};
+
+static void
+on_new_window (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  g_application_activate (data);
+}
+
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gtk_show_about_dialog (
+      gtk_application_get_active_window (data), "version", TS_VERSION, "comments",
+      _ ("A timeline viewer for GHC eventlogs.\nAn independent implementation of ThreadScope, in "
+         "C."),
+      "logo-icon-name", TS_APPLICATION_ID, "license-type", GTK_LICENSE_BSD_3, NULL);
+}
+
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  for (GList *windows; (windows = gtk_application_get_windows (data)) != NULL;)
+    gtk_widget_destroy (windows->data);
+}
+
+/* Runs before GTK starts, so that the logs are read while it does. */
+static int
+ts_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  TsApplication *self = TS_APPLICATION (application);
+  g_autofree const char **paths = NULL;
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("threadscope %s\n", TS_VERSION);
+      return EXIT_SUCCESS;
+    }
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
+    {
+      TsSession *session = ts_session_new ();
+
+      ts_session_open (session, paths[i]);
+      g_ptr_array_add (self->sessions, session);
+    }
+  if (!gtk_init_check (NULL, NULL))
+    {
+      g_printerr ("threadscope: %s\n",
+                  _ ("There is no display to open a window on; threadscope-cli works without one"));
+      return EXIT_FAILURE;
+    }
+  return -1;
+}
+
+static void
+load_styles (void)
+{
+  g_auto (GStrv) names =
+      g_resources_enumerate_children (TS_RESOURCE (""), G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+
+  for (gsize i = 0; names[i] != NULL; i++)
+    if (g_str_has_suffix (names[i], ".css"))
+      {
+        g_autoptr (GtkCssProvider) styles = gtk_css_provider_new ();
+        g_autofree char *path = g_strconcat (TS_RESOURCE (""), names[i], NULL);
+
+        gtk_css_provider_load_from_resource (styles, path);
+        gtk_style_context_add_provider_for_screen (gdk_screen_get_default (),
+                                                   GTK_STYLE_PROVIDER (styles),
+                                                   GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+      }
+}
+
+static void
+ts_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { "new-window", on_new_window },
+    { "about", on_about },
+    { "quit", on_quit },
+  };
+
+  G_APPLICATION_CLASS (ts_application_parent_class)->startup (application);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
+                                           accelerators[i].keys);
+  gtk_window_set_default_icon_name (TS_APPLICATION_ID);
+  load_styles ();
+}
+
+static void
+ts_application_activate (GApplication *application)
+{
+  TsApplication *self = TS_APPLICATION (application);
+
+  if (self->sessions->len == 0)
+    g_ptr_array_add (self->sessions, ts_session_new ());
+  for (guint i = 0; i < self->sessions->len; i++)
+    gtk_widget_show (ts_window_new (GTK_APPLICATION (self), self->sessions->pdata[i]));
+  g_ptr_array_set_size (self->sessions, 0);
+}
+
+static void
+ts_application_finalize (GObject *object)
+{
+  g_ptr_array_unref (TS_APPLICATION (object)->sessions);
+  G_OBJECT_CLASS (ts_application_parent_class)->finalize (object);
+}
+
+static void
+ts_application_class_init (TsApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ts_application_finalize;
+  application_class->handle_local_options = ts_application_handle_local_options;
+  application_class->startup = ts_application_startup;
+  application_class->activate = ts_application_activate;
+}
+
+static void
+ts_application_init (TsApplication *self)
+{
+  const GOptionEntry options[] = {
+    { "version", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Show the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
+    { NULL },
+  };
+
+  self->sessions = g_ptr_array_new_with_free_func (g_object_unref);
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_set_option_context_summary (
+      G_APPLICATION (self),
+      _ ("Shows the timeline of each GHC eventlog in a window of its own.\nFILE may be “-”, a "
+         "pipe, or compressed with gzip, xz or zstd."));
+}
+
+TsApplication *
+ts_application_new (void)
+{
+  g_set_application_name ("ThreadScope");
+  return g_object_new (TS_TYPE_APPLICATION, "application-id", TS_APPLICATION_ID, "flags",
+                       G_APPLICATION_NON_UNIQUE, NULL);
+}

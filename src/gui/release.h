@@ -1,0 +1,7 @@
+/* Giving a gigabyte back to the system takes many frames, so the UI thread has a worker do it. */
+#pragma once
+
+#include <glib.h>
+
+/* Calls @destroy on @data, unless it is NULL, on another thread. */
+void ts_release_in_background (gpointer data, GDestroyNotify destroy);
