@@ -1,0 +1,19 @@
+pkg_check_modules(DRIVER REQUIRED IMPORTED_TARGET atspi-2 gobject-2.0 cairo-xlib x11)
+find_program(
+  ATSPI_REGISTRY at-spi2-registryd
+  PATHS /usr/libexec /usr/lib/at-spi2-core /usr/lib
+  DOC "The accessibility registry, which the window's tests start")
+
+file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
+add_library(ts-test-driver STATIC ${driver})
+target_link_libraries(ts-test-driver PUBLIC ts-test-support PkgConfig::DRIVER)
+target_compile_definitions(ts-test-driver PRIVATE TS_ATSPI_REGISTRY="${ATSPI_REGISTRY}"
+                                                  TS_FAILURE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+
+file(GLOB programs CONFIGURE_DEPENDS test-*.c)
+foreach(program IN LISTS programs)
+  get_filename_component(name ${program} NAME_WE)
+  threadscope_test(${program} ts-test-driver)
+  add_dependencies(${name} threadscope)
+  set_tests_properties(${name} PROPERTIES LABELS gui)
+endforeach()

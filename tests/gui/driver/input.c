@@ -1,0 +1,98 @@
+#include "gui/driver/desktop.h"
+
+#define WHEEL_UP 4
+#define WHEEL_DOWN 5
+#define DRAG_STEPS 4
+
+void
+ts_gui_xdotool (const char *format, ...)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+  g_autoptr (GString) command = g_string_new ("xdotool ");
+  g_autoptr (GSubprocess) xdotool = NULL;
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) argv = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_string_append_vprintf (command, format, arguments);
+  va_end (arguments);
+  g_shell_parse_argv (command->str, NULL, &argv, &error);
+  g_assert_no_error (error);
+  xdotool = ts_desktop_spawn (launcher, (const char *const *) argv);
+  g_subprocess_wait_check (xdotool, NULL, &error);
+  g_assert_no_error (error);
+}
+
+void
+ts_gui_key (const char *keys)
+{
+  ts_gui_xdotool ("key %s", keys);
+}
+
+void
+ts_gui_type (const char *text)
+{
+  g_autofree char *quoted = g_shell_quote (text);
+
+  ts_gui_xdotool ("type --delay 2 -- %s", quoted);
+}
+
+void
+ts_gui_move_to (TsGuiPoint point)
+{
+  ts_gui_xdotool ("mousemove %d %d", point.x, point.y);
+}
+
+static void
+click_repeatedly (TsGuiPoint point, int button, int times)
+{
+  ts_gui_xdotool ("mousemove %d %d click --repeat %d --delay 1 %d", point.x, point.y, times,
+                  button);
+}
+
+void
+ts_gui_click_at (TsGuiPoint point, int button)
+{
+  click_repeatedly (point, button, 1);
+}
+
+static TsGuiPoint
+aim_at (const char *selector)
+{
+  ts_gui_wait_explained (ts_gui_has_state (selector, ATSPI_STATE_SENSITIVE), selector);
+  return ts_gui_point (ts_gui_extents (selector), 0.5, 0.5);
+}
+
+void
+ts_gui_click (const char *selector)
+{
+  click_repeatedly (aim_at (selector), 1, 1);
+}
+
+void
+ts_gui_double_click (const char *selector)
+{
+  click_repeatedly (aim_at (selector), 1, 2);
+}
+
+void
+ts_gui_drag (TsGuiPoint from, TsGuiPoint to, int button)
+{
+  ts_gui_xdotool ("mousemove %d %d mousedown %d", from.x, from.y, button);
+  for (int step = 1; step <= DRAG_STEPS; step++)
+    ts_gui_move_to ((TsGuiPoint){ from.x + (to.x - from.x) * step / DRAG_STEPS,
+                                  from.y + (to.y - from.y) * step / DRAG_STEPS });
+  ts_gui_xdotool ("mouseup %d", button);
+}
+
+void
+ts_gui_wheel (TsGuiPoint point, int notches, const char *modifier)
+{
+  if (modifier != NULL)
+    ts_gui_xdotool ("keydown %s", modifier);
+  click_repeatedly (point, notches < 0 ? WHEEL_UP : WHEEL_DOWN, ABS (notches));
+  if (modifier != NULL)
+    ts_gui_xdotool ("keyup %s", modifier);
+}

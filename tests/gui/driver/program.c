@@ -1,0 +1,180 @@
+/* The program under test, of which there is one at a time, and what happens when a test fails. */
+#include <unistd.h>
+
+#include "gui/driver/desktop.h"
+
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
+#define SHORTEST_PAUSE (10 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
+
+static GSubprocessLauncher *next_launcher;
+static GSubprocess *program;
+static char *errors_path;
+
+static void
+leave_evidence (int signal_number)
+{
+  g_autofree char *name = g_path_get_basename (g_get_prgname ());
+  g_autofree char *screenshot = g_strdup_printf ("%s/%s-failure.png", TS_FAILURE_DIR, name);
+  g_autofree char *errors = NULL;
+
+  /* An abort from inside malloc () would leave this waiting for its lock. */
+  alarm (30);
+  if (errors_path != NULL && g_file_get_contents (errors_path, &errors, NULL, NULL) && *errors)
+    g_printerr ("The program’s standard error:\n%s\n", errors);
+  if (ts_desktop_display () != NULL)
+    {
+      ts_desktop_save_screenshot (screenshot);
+      g_printerr ("Screenshot: %s\n", screenshot);
+    }
+}
+
+int
+ts_gui_run_tests (void)
+{
+  const struct sigaction action = { .sa_handler = leave_evidence, .sa_flags = SA_RESETHAND };
+  int status;
+
+  sigaction (SIGABRT, &action, NULL);
+  status = g_test_run ();
+  ts_desktop_stop ();
+  return status;
+}
+
+static gboolean
+has_exited (void)
+{
+  return g_subprocess_get_identifier (program) == NULL;
+}
+
+static void
+assert_no_crash (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (program != NULL && has_exited ())
+    g_subprocess_wait_check (program, NULL, &error);
+  g_assert_no_error (error);
+}
+
+void
+ts_gui_keep_waiting (gint64 since, const char *where, const char *what)
+{
+  GTimeSpan waited = g_get_monotonic_time () - since;
+
+  assert_no_crash ();
+  if (waited > PATIENCE)
+    {
+      g_autofree char *message = g_strdup_printf ("%s: waited in vain for %s", where, what);
+
+      if (program != NULL)
+        ts_desktop_print_widgets ();
+      g_assertion_message (G_LOG_DOMAIN, __FILE__, __LINE__, G_STRFUNC, message);
+    }
+
+  /* Asking less and less often leaves a slow machine to the program. */
+  g_usleep (CLAMP (waited / 4, SHORTEST_PAUSE, LONGEST_PAUSE));
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+}
+
+static GSubprocessLauncher *
+new_launcher (void)
+{
+  const char *const settings[][2] = {
+    { "HOME", g_get_home_dir () },
+    { "G_DEBUG", "fatal-warnings" },
+    { "G_SLICE", "always-malloc" },
+    { "GSETTINGS_BACKEND", "keyfile" },
+    { "GIO_USE_VFS", "local" },
+    { "GIO_USE_VOLUME_MONITOR", "unix" },
+    { "LSAN_OPTIONS", "print_suppressions=0:suppressions='" TS_GUI_CONFIG_DIR "/leaks.supp'" },
+    { "ASAN_OPTIONS", g_getenv ("ASAN_OPTIONS") },
+    { "UBSAN_OPTIONS", g_getenv ("UBSAN_OPTIONS") },
+  };
+  g_autofree char *folder = ts_test_scratch_path (".");
+  GSubprocessLauncher *launcher;
+
+  ts_desktop_start ();
+  launcher = ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+  g_subprocess_launcher_set_cwd (launcher, folder);
+  for (gsize i = 0; i < G_N_ELEMENTS (settings); i++)
+    if (settings[i][1] != NULL)
+      g_subprocess_launcher_setenv (launcher, settings[i][0], settings[i][1], TRUE);
+  return launcher;
+}
+
+void
+ts_gui_setenv (const char *name, const char *value)
+{
+  if (next_launcher == NULL)
+    next_launcher = new_launcher ();
+  g_subprocess_launcher_setenv (next_launcher, name, value, TRUE);
+}
+
+/* libatspi warns when a widget or a program goes away while it is asking about it. */
+static gboolean
+is_our_own_warning (const char *domain, GLogLevelFlags level, const char *message, gpointer unused)
+{
+  return g_strcmp0 (domain, "dbind") != 0;
+}
+
+void
+ts_gui_start_argv (const char *const *argv)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      next_launcher != NULL ? g_steal_pointer (&next_launcher) : new_launcher ();
+
+  g_assert_null (program);
+  g_test_log_set_fatal_handler (is_our_own_warning, NULL);
+  errors_path = g_build_filename (g_get_home_dir (), ".errors", NULL);
+  (void) unlink (errors_path);
+  g_subprocess_launcher_set_stderr_file_path (launcher, errors_path);
+
+  /* A pointer left over the window would bring up tooltips and highlights. */
+  ts_gui_move_to ((TsGuiPoint){ 0, 0 });
+  program = ts_desktop_spawn (launcher, argv);
+  ts_gui_wait_until (ts_desktop_has_active_window ());
+}
+
+void
+ts_gui_wait_for_log (const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *window = g_strdup_printf ("[frame] %s - ThreadScope", name);
+
+  ts_gui_wait_for (window);
+  ts_gui_wait_until_gone ("[progress bar] *");
+}
+
+void
+ts_gui_open (const char *path)
+{
+  ts_gui_start (path);
+  ts_gui_wait_for_log (path);
+}
+
+gboolean
+ts_gui_open_corpus (const char *name)
+{
+  g_autofree char *path = ts_test_corpus_path (name);
+
+  if (path != NULL)
+    ts_gui_open (path);
+  return path != NULL;
+}
+
+void
+ts_gui_quit (void)
+{
+  g_autofree char *errors = NULL;
+
+  ts_gui_wait_until (ts_desktop_has_active_window ());
+  ts_gui_key ("ctrl+q");
+  ts_gui_wait_until (has_exited () && !ts_desktop_has_programs ());
+  assert_no_crash ();
+  errors = ts_test_read_text (errors_path);
+  g_assert_true (*errors == '\0');
+  g_clear_object (&program);
+  g_clear_pointer (&errors_path, g_free);
+}

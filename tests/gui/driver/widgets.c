@@ -1,0 +1,264 @@
+/* Finds widgets as a screen reader does. Every question is a round trip to the program, and a
+ * widget may go away between two of them, so an error only means "not there". */
+#include "gui/driver/desktop.h"
+
+/* A list may have millions of rows. Only the cells at its top are searched. */
+#define MOST_CHILDREN 600
+#define INSIDE " > "
+
+/* Only some versions of libatspi define cleanups, so these are for names of our own. */
+typedef AtspiAccessible Widget;
+typedef AtspiComponent Component;
+typedef AtspiStateSet States;
+typedef AtspiText Text;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Widget, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Component, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (States, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Text, g_object_unref)
+
+/* Returns TRUE to end the walk. */
+typedef gboolean (*Visitor) (Widget *widget, int depth, gpointer data);
+
+typedef struct
+{
+  char *role; /* NULL for any */
+  char *pattern;
+  const char *inner; /* the rest of the selector, or NULL */
+  Widget *found;
+} Search;
+
+static gboolean
+has_state (Widget *widget, AtspiStateType state)
+{
+  g_autoptr (States) states = atspi_accessible_get_state_set (widget);
+
+  /* atspi_state_set_contains () would ask the program again. */
+  return states != NULL && (states->states & ((gint64) 1 << state)) != 0;
+}
+
+static gboolean
+walk (Widget *parent, int depth, Visitor visit, gpointer data)
+{
+  int n_children = atspi_accessible_get_child_count (parent, NULL);
+
+  for (int i = 0; i < MIN (n_children, MOST_CHILDREN); i++)
+    {
+      g_autoptr (Widget) child = atspi_accessible_get_child_at_index (parent, i, NULL);
+
+      if (child != NULL && has_state (child, ATSPI_STATE_SHOWING)
+          && (visit (child, depth, data) || walk (child, depth + 1, visit, data)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Walks what shows inside @root, or with NULL in every program. */
+static gboolean
+walk_inside (Widget *root, Visitor visit, gpointer data)
+{
+  g_autoptr (Widget) desktop = atspi_get_desktop (0);
+
+  if (root != NULL)
+    return walk (root, 0, visit, data);
+  for (int i = 0; i < atspi_accessible_get_child_count (desktop, NULL); i++)
+    {
+      g_autoptr (Widget) program = atspi_accessible_get_child_at_index (desktop, i, NULL);
+
+      if (program != NULL && walk (program, 0, visit, data))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static char *
+get_contents (Widget *widget)
+{
+  g_autoptr (Text) text = atspi_accessible_get_text_iface (widget);
+
+  return text != NULL ? atspi_text_get_text (text, 0, -1, NULL) : NULL;
+}
+
+static gboolean
+matches (const char *pattern, char *owned_text)
+{
+  g_autofree char *text = owned_text;
+
+  return text != NULL && g_pattern_match_simple (pattern, text);
+}
+
+static Widget *find_inside (Widget *root, const char *selector);
+
+static gboolean
+try_widget (Widget *widget, int depth, gpointer data)
+{
+  Search *search = data;
+
+  if ((search->role == NULL
+       || matches (search->role, atspi_accessible_get_role_name (widget, NULL)))
+      && (matches (search->pattern, atspi_accessible_get_name (widget, NULL))
+          || matches (search->pattern, get_contents (widget))))
+    search->found =
+        search->inner != NULL ? find_inside (widget, search->inner) : g_object_ref (widget);
+  return search->found != NULL;
+}
+
+static Widget *
+find_inside (Widget *root, const char *selector)
+{
+  g_auto (GStrv) steps = g_strsplit (selector, INSIDE, 2);
+  char *role_end = steps[0][0] == '[' ? strstr (steps[0], "] ") : NULL;
+  Search search = { .pattern = steps[0], .inner = steps[1] };
+
+  if (role_end != NULL)
+    {
+      *role_end = '\0';
+      search.role = steps[0] + 1;
+      search.pattern = role_end + 2;
+    }
+  walk_inside (root, try_widget, &search);
+  return search.found;
+}
+
+static Widget *
+await_widget (const char *selector)
+{
+  Widget *widget;
+
+  ts_gui_wait_explained ((widget = find_inside (NULL, selector)) != NULL, selector);
+  return widget;
+}
+
+gboolean
+ts_gui_shows (const char *selector)
+{
+  g_autoptr (Widget) widget = find_inside (NULL, selector);
+
+  return widget != NULL;
+}
+
+gboolean
+ts_gui_has_state (const char *selector, AtspiStateType state)
+{
+  g_autoptr (Widget) widget = find_inside (NULL, selector);
+
+  return widget != NULL && has_state (widget, state);
+}
+
+void
+ts_gui_wait_for (const char *selector)
+{
+  g_object_unref (await_widget (selector));
+}
+
+void
+ts_gui_wait_until_gone (const char *selector)
+{
+  g_autofree char *what = g_strconcat ("the end of ", selector, NULL);
+
+  ts_gui_wait_explained (!ts_gui_shows (selector), what);
+}
+
+static TsGuiRect
+get_extents (Widget *widget)
+{
+  g_autoptr (Component) component = atspi_accessible_get_component_iface (widget);
+  g_autofree AtspiRect *rect =
+      component != NULL ? atspi_component_get_extents (component, ATSPI_COORD_TYPE_SCREEN, NULL)
+                        : NULL;
+
+  return rect != NULL ? (TsGuiRect){ rect->x, rect->y, rect->width, rect->height }
+                      : (TsGuiRect){ 0 };
+}
+
+/* A widget shows a moment before it is given its place, and may move as its neighbours appear. */
+static gboolean
+has_settled (const char *selector, TsGuiRect *rect)
+{
+  g_autoptr (Widget) widget = await_widget (selector);
+  TsGuiRect before = *rect;
+
+  *rect = get_extents (widget);
+  return rect->width > 1 && rect->x > G_MININT && memcmp (rect, &before, sizeof before) == 0;
+}
+
+TsGuiRect
+ts_gui_extents (const char *selector)
+{
+  TsGuiRect rect = { 0 };
+
+  ts_gui_wait_explained (has_settled (selector, &rect), selector);
+  return rect;
+}
+
+static gboolean
+append_text (Widget *widget, int depth, gpointer lines)
+{
+  g_autofree char *name = atspi_accessible_get_name (widget, NULL);
+  g_autofree char *contents = get_contents (widget);
+
+  if (name != NULL && *name != '\0')
+    g_string_append_printf (lines, "%s\n", name);
+  if (contents != NULL && *contents != '\0' && g_strcmp0 (name, contents) != 0)
+    g_string_append_printf (lines, "%s\n", contents);
+  return FALSE;
+}
+
+char *
+ts_gui_text (const char *selector)
+{
+  g_autoptr (Widget) widget = await_widget (selector);
+  GString *lines = g_string_new (NULL);
+
+  append_text (widget, 0, lines);
+  walk_inside (widget, append_text, lines);
+  return g_string_free (lines, FALSE);
+}
+
+char *
+ts_gui_description (const char *selector)
+{
+  g_autoptr (Widget) widget = await_widget (selector);
+  char *description = atspi_accessible_get_description (widget, NULL);
+
+  return description != NULL ? description : g_strdup ("");
+}
+
+gboolean
+ts_desktop_has_programs (void)
+{
+  g_autoptr (Widget) desktop = atspi_get_desktop (0);
+
+  return atspi_accessible_get_child_count (desktop, NULL) > 0;
+}
+
+static gboolean
+is_active_window (Widget *widget, int depth, gpointer unused)
+{
+  return depth == 0 && has_state (widget, ATSPI_STATE_ACTIVE);
+}
+
+gboolean
+ts_desktop_has_active_window (void)
+{
+  return walk_inside (NULL, is_active_window, NULL);
+}
+
+static gboolean
+print_widget (Widget *widget, int depth, gpointer unused)
+{
+  g_autofree char *role = atspi_accessible_get_role_name (widget, NULL);
+  g_autofree char *description = atspi_accessible_get_description (widget, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_text (widget, depth, text);
+  if (description != NULL && *description != '\0')
+    g_string_append_printf (text, "(%s)", description);
+  g_printerr ("%*s[%s] %s\n", depth, "", role, g_strdelimit (text->str, "\n", ' '));
+  return FALSE;
+}
+
+void
+ts_desktop_print_widgets (void)
+{
+  walk_inside (NULL, print_widget, NULL);
+}
