@@ -17,3 +17,6 @@ foreach(program IN LISTS programs)
   add_dependencies(${name} threadscope)
   set_tests_properties(${name} PROPERTIES LABELS gui)
 endforeach()
+
+target_compile_definitions(test-install PRIVATE TS_CMAKE="${CMAKE_COMMAND}"
+                                                TS_BUILD_DIR="${PROJECT_BINARY_DIR}")
