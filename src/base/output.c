@@ -37,6 +37,7 @@ open_beside (TsOutput *output, const struct stat *existing)
 {
   g_autofree char *folder = NULL;
   char *target = existing != NULL ? realpath (output->path, NULL) : NULL;
+  int fd;
 
   if (target != NULL)
     {
@@ -45,8 +46,12 @@ open_beside (TsOutput *output, const struct stat *existing)
     }
   folder = g_path_get_dirname (output->path);
   output->temporary_path = g_build_filename (folder, ".threadscope-XXXXXX", NULL);
-  return g_mkstemp_full (output->temporary_path, O_WRONLY | O_CLOEXEC,
-                         existing != NULL ? (int) (existing->st_mode & 0777) : 0666);
+  fd =
+      g_mkstemp_full (output->temporary_path, O_WRONLY | O_CLOEXEC, existing != NULL ? 0600 : 0666);
+  /* The umask is for new files alone. A file system without modes may refuse, harmlessly. */
+  if (fd >= 0 && existing != NULL)
+    (void) fchmod (fd, existing->st_mode & 0777);
+  return fd;
 }
 
 TsOutput *

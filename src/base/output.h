@@ -7,11 +7,11 @@
 
 typedef struct
 {
-  GString *text; /* append here, and call ts_output_drain () now and then */
+  GString *text;        /* append here, and call ts_output_drain () now and then */
+  char *temporary_path; /* the file that is being written in its stead, or NULL */
   /*< private >*/
   int fd;
   char *path;
-  char *temporary_path;
   GError *error;
 } TsOutput;
 

@@ -57,15 +57,26 @@ add_term (const GMatchInfo *term, gboolean alone, TsTime *total)
   return NULL;
 }
 
+/* Leaves one spelling of each letter and space, and drops what a paste brings along: invisible
+ * marks, a plus sign, and the spaces that ts_format_time () puts between groups of decimals. */
+static char *
+simplify (const char *text)
+{
+  g_autoptr (GRegex) noise = g_regex_new (
+      "\\p{Cf}|^\\s*\\+|(?:(?<=\\.[0-9]{3})|(?<=\\.[0-9]{3} [0-9]{3})) (?=[0-9])", 0, 0, NULL);
+  g_autofree char *plain = g_utf8_normalize (text, -1, G_NORMALIZE_ALL_COMPOSE);
+  g_autofree char *folded = g_utf8_casefold (plain, -1);
+
+  return g_regex_replace_literal (noise, folded, -1, 0, "", 0, NULL);
+}
+
 gboolean
 ts_time_parse (const char *text, TsTime *time, GError **error)
 {
   g_autoptr (GRegex) pattern = g_regex_new (
       "\\G\\s*(?=[.,]?[0-9])([0-9]*)([.,]?)([0-9]*)\\s*(\\p{L}*)\\s*(?::\\s*$)?", 0, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  /* These two make the micro sign and the Greek mu, and every kind of space, the same. */
-  g_autofree char *plain = g_utf8_normalize (valid, -1, G_NORMALIZE_ALL_COMPOSE);
-  g_autofree char *folded = g_utf8_casefold (plain, -1);
+  g_autofree char *folded = simplify (valid);
   g_autoptr (GMatchInfo) term = NULL;
   const char *fault = NULL;
   TsTime total = 0;

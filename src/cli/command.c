@@ -1,8 +1,11 @@
 #include "cli/command.h"
 
 #include <glib/gi18n-lib.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/progress.h"
 
@@ -165,19 +168,44 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
 }
 
 static gboolean
-is_same_file (const char *first, const char *second)
+is_same_file (const char *input, const char *output)
 {
   struct stat a;
   struct stat b;
 
-  return stat (first, &a) == 0 && stat (second, &b) == 0 && S_ISREG (a.st_mode)
+  return (g_str_equal (input, "-") ? fstat (STDIN_FILENO, &a) : stat (input, &a)) == 0
+         && !g_str_equal (output, "-") && stat (output, &b) == 0 && S_ISREG (a.st_mode)
          && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static char unfinished_path[PATH_MAX];
+
+static void
+remove_unfinished (int number)
+{
+  unlink (unfinished_path);
+  (void) signal (number, SIG_DFL);
+  (void) raise (number);
+}
+
+/* Otherwise Ctrl+C would leave a hidden file behind, perhaps of gigabytes. */
+static void
+remove_if_interrupted (const char *path)
+{
+  static const int signals[] = { SIGHUP, SIGINT, SIGTERM, SIGXFSZ };
+  struct sigaction current;
+
+  g_strlcpy (unfinished_path, path, sizeof unfinished_path);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    if (sigaction (signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+      (void) signal (signals[i], remove_unfinished);
 }
 
 TsOutput *
 ts_invocation_open_output (const TsInvocation *invocation, const char *fallback, GError **error)
 {
   const char *path = invocation->output_path != NULL ? invocation->output_path : fallback;
+  TsOutput *output;
 
   for (guint i = 0; i < invocation->n_arguments; i++)
     if (invocation->arguments[i] != path && is_same_file (invocation->arguments[i], path))
@@ -186,7 +214,10 @@ ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
                              _ ("The output would replace the input; give it another name"));
         return NULL;
       }
-  return ts_output_open (path, error);
+  output = ts_output_open (path, error);
+  if (output != NULL && output->temporary_path != NULL)
+    remove_if_interrupted (output->temporary_path);
+  return output;
 }
 
 gboolean

@@ -10,7 +10,7 @@ static const struct
   gboolean at_start;
   const char *message;
 } lookalikes[] = {
-  { "version https://git-lfs", TRUE,
+  { "version https://git-lfs", FALSE,
     N_ ("This is a Git LFS pointer, not the eventlog itself. Fetch the log with “git lfs pull”") },
   { "JOB \"", TRUE,
     N_ ("This is a heap profile (.hp), not an eventlog. Add -l, as in “+RTS -hT -l”, to put the "
@@ -18,6 +18,9 @@ static const struct
   { "Time and Allocation Profiling Report", FALSE,
     N_ ("This is a time profile (.prof), not an eventlog. Add -l, as in “+RTS -p -l”, to put the "
         "profile in an eventlog") },
+  { "Retainer Profiling:", FALSE,
+    N_ ("This is a retainer profile (.prof), not an eventlog. Add -l, as in “+RTS -hr -l”, to put "
+        "the profile in an eventlog") },
   { "\"program\":", FALSE,
     N_ ("This is a time profile in JSON (.prof), not an eventlog. Add -l, as in “+RTS -p -l”, to "
         "put the profile in an eventlog") },

@@ -126,6 +126,12 @@ add_gc_stats (TsPause *pause, const TsEvent *event)
   pause->balanced = values[BALANCED].number;
 }
 
+static gboolean
+is_collecting (const TsFold *fold)
+{
+  return fold->has_pause && fold->pause.range.end == TS_TIME_NONE;
+}
+
 static void
 fold_collection (TsFold *fold, const TsEvent *event)
 {
@@ -142,7 +148,7 @@ fold_collection (TsFold *fold, const TsEvent *event)
     }
   else if (fold->has_pause && event->kind == TS_EVENT_GC_STATS)
     add_gc_stats (pause, event);
-  else if (fold->has_pause && pause->range.end == TS_TIME_NONE)
+  else if (is_collecting (fold))
     pause->range.end = event->time;
 
   /* In time order the statistics come after the end, unless the two tie. */
@@ -208,11 +214,14 @@ ts_fold_details (TsFold *fold, const TsPage *page, const TsEvent *events)
 {
   TsKindSet details = TS_KINDS (FACT_KINDS, MEASURED_KINDS);
 
-  if (!ts_kind_set_meets (page->kinds, details))
+  if (!ts_kind_set_meets (page->kinds, details) && !is_collecting (fold))
     return;
   for (guint i = 0; i < page->n_events; i++)
     if (ts_kind_set_has (&details, events[i].kind))
       fold_detail (fold, &events[i]);
+    /* A collection whose end is missing is over once a thread runs. */
+    else if (G_UNLIKELY (is_collecting (fold)) && events[i].kind == TS_EVENT_RUN_THREAD)
+      fold_collection (fold, &events[i]);
 }
 
 void
