@@ -1,5 +1,7 @@
 #include "support/files.h"
 
+#include <stdio.h>
+
 #include "index/loader.h"
 
 #define CORPUS TS_SOURCE_DIR "/../shared/corpus"
@@ -126,10 +128,13 @@ char *
 ts_test_write (const char *name, gconstpointer bytes, gssize size)
 {
   char *path = ts_test_scratch_path (name);
-  g_autoptr (GError) error = NULL;
+  gsize length = size < 0 ? strlen (bytes) : (gsize) size;
+  /* In place, as a runtime does. GLib 2.74 would leave the tail of a longer file. */
+  FILE *file = fopen (path, "wb");
 
-  g_file_set_contents_full (path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, &error);
-  g_assert_no_error (error);
+  g_assert_nonnull (file);
+  g_assert_true (length == 0 || fwrite (bytes, length, 1, file) == 1);
+  g_assert_no_errno (fclose (file));
   return path;
 }
 
