@@ -198,14 +198,20 @@ on_file_changed (TsLogFile *file, gpointer data)
     emit (self, FILE_CHANGED);
 }
 
+void
+ts_session_stop (TsSession *self)
+{
+  close_shown (self);
+  g_clear_pointer (&self->next, ts_log_file_free);
+  g_clear_handle_id (&self->pull_timer, g_source_remove);
+}
+
 static void
 ts_session_dispose (GObject *object)
 {
   TsSession *self = TS_SESSION (object);
 
-  close_shown (self);
-  g_clear_pointer (&self->next, ts_log_file_free);
-  g_clear_handle_id (&self->pull_timer, g_source_remove);
+  ts_session_stop (self);
   g_clear_pointer (&self->threads, release_threads);
   g_clear_pointer (&self->snapshot, release_snapshot);
   G_OBJECT_CLASS (ts_session_parent_class)->dispose (object);

@@ -35,6 +35,9 @@ void ts_session_reload (TsSession *self);
 /* Stops loading. What is already on show stays, as a log cut short. */
 void ts_session_cancel (TsSession *self);
 
+/* For a window that is closing: ends all work at once, and sends no signal of its own again. */
+void ts_session_stop (TsSession *self);
+
 /* Of the open log: absolute, or "-". NULL until there is one. */
 const char *ts_session_get_path (TsSession *self);
 

@@ -1,31 +1,225 @@
 #include "gui/window.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "analysis/process.h"
+#include "gui/application.h"
+#include "gui/files-sidebar.h"
+#include "gui/notices.h"
+#include "gui/opening.h"
+#include "gui/paths.h"
+#include "gui/recent-list.h"
+#include "gui/start-page.h"
+
+#define DEFAULT_WIDTH 1280
+#define DEFAULT_HEIGHT 860
+
 struct _TsWindow
 {
   GtkApplicationWindow parent;
+
+  GtkHeaderBar *header_bar;
+  GtkWidget *sidebar_button;
+  GtkWidget *zoom_buttons;
+  GtkMenuButton *menu_button;
+  TsNotices *notices;
+  GtkStack *pages;
+  GtkContainer *viewer;
+  GtkWidget *sidebar;
+  GtkContainer *sidebar_switcher;
+  GtkStack *sidebar_pages;
+  GtkPaned *views;
+
+  TsSession *session;
 };
 
 G_DEFINE_FINAL_TYPE (TsWindow, ts_window, GTK_TYPE_APPLICATION_WINDOW)
 
 static void
+update_title (TsWindow *self)
+{
+  const char *path = ts_session_get_path (self->session);
+  g_autofree char *name = path != NULL ? ts_path_display_name (path) : NULL;
+  g_autofree char *title = name != NULL ? g_strdup_printf ("%s - ThreadScope", name) : NULL;
+
+  gtk_header_bar_set_title (self->header_bar, title != NULL ? title : "ThreadScope");
+}
+
+static void
+update_subtitle (TsWindow *self)
+{
+  g_autofree char *subtitle = ts_process_describe (ts_session_get_snapshot (self->session));
+
+  gtk_header_bar_set_subtitle (self->header_bar, subtitle);
+}
+
+static void
+update_page (TsWindow *self)
+{
+  gboolean has_log = ts_session_get_path (self->session) != NULL
+                     || ts_session_get_loading_path (self->session) != NULL;
+
+  gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
+  gtk_widget_set_visible (self->sidebar_button, has_log);
+  gtk_widget_set_visible (self->zoom_buttons, has_log);
+}
+
+static void
+add_sidebar_page (TsWindow *self, GtkWidget *page, const char *name, const char *title)
+{
+  g_autoptr (GList) buttons = NULL;
+
+  gtk_widget_show (page);
+  gtk_stack_add_titled (self->sidebar_pages, page, name, title);
+
+  /* The switcher would make each button wide enough for a header bar. */
+  buttons = gtk_container_get_children (self->sidebar_switcher);
+  g_object_set (g_list_last (buttons)->data, "width-request", -1, "hexpand", TRUE, NULL);
+}
+
+static void
+add_views (TsWindow *self)
+{
+  add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
+}
+
+static void
+on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_close (self);
+}
+
+/* Built on demand: it has more widgets than the rest of the window. */
+static void
+on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("shortcuts.ui"));
+  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (shortcuts, self);
+  gtk_widget_show (GTK_WIDGET (shortcuts));
+}
+
+static void
+add_property_action (TsWindow *self, const char *name, gpointer object, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+static gboolean
+ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  TsWindow *self = TS_WINDOW (widget);
+
+  if (event->keyval == GDK_KEY_Escape && ts_session_get_loading_path (self->session) != NULL)
+    {
+      ts_session_cancel (self->session);
+      return GDK_EVENT_STOP;
+    }
+  return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event);
+}
+
+/* Views may hold the session for longer, so it is stopped before they are destroyed. */
+static void
+ts_window_dispose (GObject *object)
+{
+  TsWindow *self = TS_WINDOW (object);
+
+  ts_session_stop (self->session);
+  G_OBJECT_CLASS (ts_window_parent_class)->dispose (object);
+}
+
+static void
+ts_window_finalize (GObject *object)
+{
+  g_object_unref (TS_WINDOW (object)->session);
+  G_OBJECT_CLASS (ts_window_parent_class)->finalize (object);
+}
+
+static void
 ts_window_class_init (TsWindowClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ts_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ts_window_finalize;
+  widget_class->key_press_event = ts_window_key_press_event;
+
+  g_type_ensure (TS_TYPE_NOTICES);
+  g_type_ensure (TS_TYPE_RECENT_LIST);
+  g_type_ensure (TS_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, header_bar);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, zoom_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, viewer);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_switcher);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_pages);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, views);
+}
+
+static void
+set_default_size (GtkWindow *window)
+{
+  GdkMonitor *monitor = gdk_display_get_monitor (gdk_display_get_default (), 0);
+  GdkRectangle room = { 0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT };
+
+  if (monitor != NULL)
+    gdk_monitor_get_workarea (monitor, &room);
+  gtk_window_set_default_size (window, MIN (DEFAULT_WIDTH, room.width),
+                               MIN (DEFAULT_HEIGHT, room.height));
 }
 
 static void
 ts_window_init (TsWindow *self)
 {
-  gtk_window_set_default_size (GTK_WINDOW (self), 1280, 800);
+  static const GActionEntry actions[] = { { "close", on_close },
+                                          { "show-help-overlay", on_shortcuts } };
+  g_autoptr (GtkBuilder) menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  set_default_size (GTK_WINDOW (self));
+  gtk_menu_button_set_menu_model (self->menu_button,
+                                  G_MENU_MODEL (gtk_builder_get_object (menus, "menu")));
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  add_property_action (self, "sidebar", self->sidebar, "visible");
+  add_property_action (self, "menu", self->menu_button, "active");
 }
 
 GtkWidget *
 ts_window_new (GtkApplication *application, TsSession *session)
 {
-  GtkWidget *self = g_object_new (TS_TYPE_WINDOW, "application", application, NULL);
-  GtkWidget *views = gtk_paned_new (GTK_ORIENTATION_VERTICAL);
+  TsWindow *self = g_object_new (TS_TYPE_WINDOW, "application", application, NULL);
 
-  g_object_set_data_full (G_OBJECT (self), "session", g_object_ref (session), g_object_unref);
-  gtk_container_add (GTK_CONTAINER (self), views);
-  gtk_widget_show_all (views);
-  return self;
+  self->session = g_object_ref (session);
+  g_signal_connect_object (session, "opened", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (update_subtitle), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_page), self,
+                           G_CONNECT_SWAPPED);
+  ts_notices_follow (self->notices, session);
+  ts_opening_attach (self);
+  add_views (self);
+  update_title (self);
+  update_page (self);
+  return GTK_WIDGET (self);
+}
+
+TsSession *
+ts_window_get_session (TsWindow *self)
+{
+  return self->session;
+}
+
+void
+ts_window_show_error (TsWindow *self, const char *title, const char *cause)
+{
+  ts_notices_show_error (self->notices, title, cause);
 }

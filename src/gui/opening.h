@@ -1,0 +1,8 @@
+/* The ways a log gets into a window: the file chooser, a drop, a recent file, the example, Reload.
+ */
+#pragma once
+
+#include "gui/window.h"
+
+/* Adds the actions open, open-path (a byte string), open-example, reload and cancel. */
+void ts_opening_attach (TsWindow *window);

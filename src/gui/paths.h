@@ -1,0 +1,16 @@
+/* How the window recognises the files of logs, and names them to people. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Goes by the name alone. Compressed logs count. */
+gboolean ts_path_is_log (const char *path);
+
+/* The same test, for a file chooser. Floating. */
+GtkFileFilter *ts_log_filter_new (void);
+
+/* The last part of @path, which may be "-", as one line of UTF-8. */
+char *ts_path_display_name (const char *path);
+
+/* The folder that holds @path, with "~" for the home folder. */
+char *ts_path_display_folder (const char *path);
