@@ -1,0 +1,12 @@
+/* The rows of a table in the order of one column. The table itself never changes. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/table.h"
+
+/* Row numbers (gsize), or NULL if it was cancelled. Equal rows keep their order and unrecorded
+ * values come last, in both directions. Text ignores ASCII case and reads digits as numbers, so
+ * "worker-9" precedes "Worker-10". */
+GArray *ts_table_order (const TsTable *table, guint column, gboolean descending,
+                        GCancellable *cancellable);

@@ -1,0 +1,18 @@
+/* TsFigures as sections that flow across the width. Figures with the same keys as the last ones
+ * only change the text, so they can follow a drag. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/figures.h"
+
+#define TS_TYPE_FIGURES_VIEW (ts_figures_view_get_type ())
+G_DECLARE_FINAL_TYPE (TsFiguresView, ts_figures_view, TS, FIGURES_VIEW, GtkScrolledWindow)
+
+GtkWidget *ts_figures_view_new (void);
+
+/* NULL empties the view. Tables without rows are left out. */
+void ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures);
+
+/* A widget of the caller's, which flows after the sections. */
+void ts_figures_view_append (TsFiguresView *self, GtkWidget *widget);

@@ -1,0 +1,171 @@
+/* The columns of a TsListView: their cells, and widths that hold still while it scrolls. */
+#include "gui/list-view-private.h"
+
+#define CELL_PADDING 6
+#define CELL_MARGIN 6 /* what the tree view puts between columns */
+#define MAX_WIDTH 420 /* of a column that others follow */
+#define MAX_LAST_WIDTH 4000
+
+#define TS_TYPE_LIST_CELL (ts_list_cell_get_type ())
+G_DECLARE_FINAL_TYPE (TsListCell, ts_list_cell, TS, LIST_CELL, GtkCellRendererText)
+
+struct _TsListCell
+{
+  GtkCellRendererText parent_instance;
+
+  TsListView *list;
+  TsListColumn spec; /* its strings are not kept */
+  guint column;
+  int width; /* as we last set it; any other is the user's */
+};
+
+G_DEFINE_TYPE (TsListCell, ts_list_cell, GTK_TYPE_CELL_RENDERER_TEXT)
+
+static void
+ts_list_cell_render (GtkCellRenderer *renderer, cairo_t *cr, GtkWidget *widget,
+                     const GdkRectangle *background, const GdkRectangle *area,
+                     GtkCellRendererState flags)
+{
+  TsListCell *cell = TS_LIST_CELL (renderer);
+  TsListView *list = cell->list;
+  g_autoptr (GtkTreePath) path = NULL;
+
+  if (cell->spec.draw != NULL
+      && gtk_tree_view_get_path_at_pos (list->tree, 0, background->y, &path, NULL, NULL, NULL))
+    {
+      GtkStyleContext *style = gtk_widget_get_style_context (widget);
+      GdkRGBA ink;
+
+      gtk_style_context_get_color (style, gtk_style_context_get_state (style), &ink);
+      cairo_save (cr);
+      cell->spec.draw (list->source.data, ts_list_view_row_at (list, path), cell->column, cr, area,
+                       &ink);
+      cairo_restore (cr);
+    }
+  GTK_CELL_RENDERER_CLASS (ts_list_cell_parent_class)
+      ->render (renderer, cr, widget, background, area, flags);
+}
+
+static void
+ts_list_cell_class_init (TsListCellClass *class)
+{
+  GTK_CELL_RENDERER_CLASS (class)->render = ts_list_cell_render;
+}
+
+static void
+ts_list_cell_init (TsListCell *self)
+{
+}
+
+static TsListCell *
+cell_of (GtkTreeViewColumn *column)
+{
+  return g_object_get_data (G_OBJECT (column), "cell");
+}
+
+static PangoAttrList *
+tabular_figures (void)
+{
+  PangoAttrList *attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
+  return attributes;
+}
+
+static GtkRequisition
+measure (TsListView *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->tree), text);
+  g_autoptr (PangoAttrList) attributes = tabular_figures ();
+  GtkRequisition size;
+
+  pango_layout_set_attributes (layout, attributes);
+  pango_layout_get_pixel_size (layout, &size.width, &size.height);
+  return (GtkRequisition){ size.width + 2 * CELL_PADDING + CELL_MARGIN, size.height + 2 };
+}
+
+static void
+widen (TsListView *self, GtkTreeViewColumn *column, const char *text)
+{
+  TsListCell *cell = cell_of (column);
+  int width = measure (self, text).width;
+
+  width = MIN (width, cell->column + 1 < self->n_columns ? MAX_WIDTH : MAX_LAST_WIDTH);
+  if (width > cell->width && cell->width == gtk_tree_view_column_get_fixed_width (column))
+    gtk_tree_view_column_set_fixed_width (column, cell->width = width);
+}
+
+static void
+on_header_clicked (GtkTreeViewColumn *column, TsListView *self)
+{
+  g_signal_emit_by_name (self, "column-clicked", cell_of (column)->column);
+}
+
+void
+ts_list_columns_add (TsListView *self, const TsListColumn *spec)
+{
+  g_autoptr (PangoAttrList) attributes = tabular_figures ();
+  g_autofree char *title_and_arrow = g_strconcat (spec->title, spec->is_sortable ? " m" : "", NULL);
+  double alignment = spec->is_number ? 1 : 0;
+  TsListCell *cell = g_object_new (TS_TYPE_LIST_CELL, "xalign", alignment, "xpad", CELL_PADDING,
+                                   "ypad", 0, "attributes", attributes, "ellipsize",
+                                   PANGO_ELLIPSIZE_END, "single-paragraph-mode", TRUE, NULL);
+  GtkTreeViewColumn *column = g_object_new (
+      GTK_TYPE_TREE_VIEW_COLUMN, "title", spec->title, "sizing", GTK_TREE_VIEW_COLUMN_FIXED,
+      "resizable", TRUE, "clickable", spec->is_sortable, "alignment", alignment, NULL);
+
+  cell->list = self;
+  cell->spec = *spec;
+  cell->column = gtk_tree_view_get_n_columns (self->tree);
+  cell->width = gtk_tree_view_column_get_fixed_width (column);
+  g_object_set_data (G_OBJECT (column), "cell", cell);
+  gtk_tree_view_column_pack_start (column, GTK_CELL_RENDERER (cell), TRUE);
+  gtk_tree_view_column_add_attribute (column, GTK_CELL_RENDERER (cell), "text", cell->column);
+  g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
+  gtk_tree_view_append_column (self->tree, column);
+  widen (self, column, title_and_arrow);
+  widen (self, column, spec->sample);
+}
+
+/* Every cell is given the same height, or a fallback font would make its row taller. */
+int
+ts_list_columns_row_height (TsListView *self)
+{
+  int height = measure (self, "0").height;
+  int separator;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    gtk_cell_renderer_set_fixed_size (
+        GTK_CELL_RENDERER (cell_of (gtk_tree_view_get_column (self->tree, i))), -1, height);
+  gtk_widget_style_get (GTK_WIDGET (self->tree), "vertical-separator", &separator, NULL);
+  return height + separator;
+}
+
+void
+ts_list_columns_fit (TsListView *self, const GPtrArray *cells)
+{
+  for (guint i = 0; i < cells->len; i++)
+    widen (self, gtk_tree_view_get_column (self->tree, i % self->n_columns), cells->pdata[i]);
+}
+
+/* The whole text of a cell that is too narrow for it. */
+gboolean
+ts_list_columns_on_query_tooltip (TsListView *self, int x, int y, gboolean by_keyboard,
+                                  GtkTooltip *tooltip)
+{
+  g_autoptr (GtkTreePath) path = NULL;
+  g_autofree char *text = NULL;
+  GtkTreeViewColumn *column = NULL;
+  GtkTreeIter iter;
+
+  if (by_keyboard
+      || !gtk_tree_view_get_tooltip_context (self->tree, &x, &y, FALSE, NULL, &path, &iter)
+      || !gtk_tree_view_get_path_at_pos (self->tree, x, y, NULL, &column, NULL, NULL)
+      || cell_of (column) == NULL)
+    return FALSE;
+  gtk_tree_model_get (GTK_TREE_MODEL (self->store), &iter, cell_of (column)->column, &text, -1);
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tree_view_set_tooltip_cell (self->tree, tooltip, path, column, NULL);
+  return measure (self, text).width > MIN (gtk_tree_view_column_get_width (column),
+                                           gtk_widget_get_allocated_width (GTK_WIDGET (self)));
+}

@@ -1,0 +1,50 @@
+/* Shared by list-view.c (rows), list-columns.c and list-input.c. The truth about position, focus
+ * and selection is here; the tree view only mirrors it. */
+#pragma once
+
+#include "gui/list-view.h"
+#include "gui/row-set.h"
+
+struct _TsListView
+{
+  GtkBox parent_instance;
+
+  GtkScrolledWindow *scroller;
+  GtkTreeView *tree;
+  GtkWidget *scrollbar;
+  GtkAdjustment *position; /* in rows */
+  GtkListStore *store;     /* a string for each column */
+
+  TsRowSource source;
+  guint n_columns;
+  guint max_rows; /* 0 takes the room there is */
+  guint64 top;    /* the row that is first in the store */
+  guint page;     /* rows that are wholly visible */
+  guint64 wanted; /* to scroll to, once the height is known */
+  guint layout_idle;
+
+  GArray *selected;
+  guint64 focus;
+  guint64 anchor; /* where a selection with Shift starts */
+  gboolean is_mirroring;
+};
+
+/* Gives the tree view our focus and selection. */
+void ts_list_view_mirror (TsListView *self);
+
+void ts_list_columns_add (TsListView *self, const TsListColumn *spec);
+int ts_list_columns_row_height (TsListView *self);
+
+/* Widens the columns that @cells, whole rows of text, would not fit. */
+void ts_list_columns_fit (TsListView *self, const GPtrArray *cells);
+
+gboolean ts_list_columns_on_query_tooltip (TsListView *self, int x, int y, gboolean by_keyboard,
+                                           GtkTooltip *tooltip);
+
+void ts_list_input_connect (TsListView *self);
+
+static inline guint64
+ts_list_view_row_at (TsListView *self, GtkTreePath *path)
+{
+  return self->top + gtk_tree_path_get_indices (path)[0];
+}

@@ -1,0 +1,42 @@
+#include "gui/panels.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/process-panel.h"
+#include "gui/summary-panel.h"
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  GType (*get_type) (void);
+} tabs[] = {
+  { "summary", N_ ("Summary"), ts_summary_panel_get_type },
+  { "process", N_ ("Process"), ts_process_panel_get_type },
+};
+
+GtkWidget *
+ts_panels_new (TsSession *session)
+{
+  GtkWidget *panels = g_object_new (GTK_TYPE_NOTEBOOK, "visible", TRUE, "scrollable", TRUE,
+                                    "show-border", FALSE, NULL);
+
+  atk_object_set_name (gtk_widget_get_accessible (panels), _ ("Panels"));
+  for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
+    gtk_notebook_append_page (GTK_NOTEBOOK (panels),
+                              g_object_new (tabs[i].get_type (), "session", session, NULL),
+                              gtk_label_new (_ (tabs[i].title)));
+  return panels;
+}
+
+TsPanel *
+ts_panels_show (GtkWidget *panels, const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
+    if (g_str_equal (tabs[i].name, name))
+      {
+        gtk_notebook_set_current_page (GTK_NOTEBOOK (panels), i);
+        return TS_PANEL (gtk_notebook_get_nth_page (GTK_NOTEBOOK (panels), i));
+      }
+  return NULL;
+}

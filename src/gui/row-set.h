@@ -1,0 +1,16 @@
+/* A set of row numbers: a GArray of ascending runs, so that selecting 100 million costs one. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+} TsRowRun;
+
+GArray *ts_row_set_new (void);
+gboolean ts_row_set_has (const GArray *set, guint64 row);
+guint64 ts_row_set_count (const GArray *set);
+void ts_row_set_add (GArray *set, TsRowRun rows);
+void ts_row_set_remove (GArray *set, TsRowRun rows);

@@ -1,0 +1,263 @@
+#include "gui/table-view.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/table-order.h"
+
+/* A table in one order: first a worker's job, then the list's source. */
+typedef struct
+{
+  TsTable *table;
+  int column; /* or -1 for the table's own order */
+  gboolean descending;
+  GArray *order;
+} Rows;
+
+struct _TsTableView
+{
+  GtkBin parent_instance;
+
+  TsListView *list;
+  const Rows *shown; /* the list owns it */
+  TsTable *latest;
+  int column;
+  gboolean descending;
+  GCancellable *sorting;
+};
+
+G_DEFINE_TYPE (TsTableView, ts_table_view, GTK_TYPE_BIN)
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  ts_table_unref (rows->table);
+  g_clear_pointer (&rows->order, g_array_unref);
+  g_free (rows);
+}
+
+static TsCell
+rows_get (const Rows *rows, guint64 place, guint column)
+{
+  return ts_table_get (
+      rows->table, rows->order != NULL ? g_array_index (rows->order, gsize, place) : place, column);
+}
+
+static void
+fetch_rows (gpointer data, guint64 first, guint n_rows, GPtrArray *cells)
+{
+  const Rows *rows = data;
+
+  for (guint64 place = first; place < first + n_rows; place++)
+    for (guint i = 0; i < rows->table->n_columns; i++)
+      g_ptr_array_add (
+          cells, ts_cell_format (rows_get (rows, place, i), rows->table->columns[i].spec.unit));
+}
+
+static void
+draw_share (gpointer rows, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
+            const GdkRGBA *ink)
+{
+  double share = rows_get (rows, place, column).real;
+
+  if (!isfinite (share))
+    return;
+  cairo_set_source_rgba (cr, ink->red, ink->green, ink->blue, 0.15);
+  cairo_rectangle (cr, area->x, area->y + 1, round (area->width * CLAMP (share, 0, 1)),
+                   area->height - 2);
+  cairo_fill (cr);
+}
+
+static void
+show_rows (TsTableView *self, Rows *rows)
+{
+  gboolean is_reordered =
+      self->shown != NULL
+      && (self->shown->column != rows->column || self->shown->descending != rows->descending);
+
+  self->shown = rows;
+  ts_list_view_set_source (self->list,
+                           (TsRowSource){ rows->table->n_rows, fetch_rows, rows, rows_free });
+  ts_list_view_select (self->list, TS_NO_ROW);
+  if (is_reordered)
+    ts_list_view_scroll_to (self->list, 0);
+}
+
+static void
+sort_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Rows *rows = data;
+
+  rows->order = ts_table_order (rows->table, rows->column, rows->descending, cancellable);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void show_latest (TsTableView *self);
+
+static void
+on_sorted (GObject *source, GAsyncResult *task, gpointer data)
+{
+  TsTableView *self = TS_TABLE_VIEW (source);
+  Rows *rows = data;
+
+  if (!g_task_propagate_boolean (G_TASK (task), NULL))
+    {
+      rows_free (rows);
+      return;
+    }
+  g_clear_object (&self->sorting);
+  show_rows (self, rows);
+  if (self->shown->table != self->latest)
+    show_latest (self);
+}
+
+/* A sort under way may finish first, or a stream of tables would never be seen. */
+static void
+show_latest (TsTableView *self)
+{
+  g_autoptr (GTask) task = NULL;
+  Rows *rows;
+
+  if (self->sorting != NULL || self->latest == NULL)
+    return;
+  rows = g_new (Rows, 1);
+  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending };
+  if (self->column < 0)
+    {
+      show_rows (self, rows);
+      return;
+    }
+  self->sorting = g_cancellable_new ();
+  task = g_task_new (self, self->sorting, on_sorted, rows);
+  g_task_set_task_data (task, rows, NULL);
+  g_task_run_in_thread (task, sort_thread);
+}
+
+static void
+cancel_sorting (TsTableView *self)
+{
+  g_cancellable_cancel (self->sorting);
+  g_clear_object (&self->sorting);
+}
+
+static void
+on_column_clicked (TsTableView *self, guint column)
+{
+  TsUnit unit;
+
+  if (self->latest == NULL)
+    return;
+
+  /* Of amounts, people look for the largest. */
+  unit = self->latest->columns[column].spec.unit;
+  self->descending = self->column == (int) column
+                         ? !self->descending
+                         : unit != TS_UNIT_TEXT && unit != TS_UNIT_ID && unit != TS_UNIT_TIME;
+  self->column = (int) column;
+  ts_list_view_show_sorting (self->list, self->column, self->descending);
+  cancel_sorting (self);
+  show_latest (self);
+}
+
+static gboolean
+have_same_columns (const TsTable *a, const TsTable *b)
+{
+  if (a == NULL || b == NULL || a->n_columns != b->n_columns)
+    return FALSE;
+  for (guint i = 0; i < a->n_columns; i++)
+    if (!g_str_equal (a->columns[i].spec.title, b->columns[i].spec.title)
+        || a->columns[i].spec.unit != b->columns[i].spec.unit)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+set_columns (TsTableView *self, const TsTable *table)
+{
+  static const char *const samples[TS_UNIT_TEXT + 1] = { [TS_UNIT_TIME] = "0.000 000 000 s",
+                                                         [TS_UNIT_DURATION] = "00.0 ms",
+                                                         [TS_UNIT_BYTES] = "00.0 MB",
+                                                         [TS_UNIT_SHARE] = "100.0%" };
+  g_autofree TsListColumn *columns = g_new (TsListColumn, table->n_columns);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      TsUnit unit = table->columns[i].spec.unit;
+
+      columns[i] = (TsListColumn){ .title = _ (table->columns[i].spec.title),
+                                   .sample = samples[unit],
+                                   .is_number = unit != TS_UNIT_TEXT && unit != TS_UNIT_BOOLEAN,
+                                   .is_sortable = TRUE,
+                                   .draw = unit == TS_UNIT_SHARE ? draw_share : NULL };
+    }
+  ts_list_view_set_columns (self->list, columns, table->n_columns);
+}
+
+static void
+ts_table_view_dispose (GObject *object)
+{
+  TsTableView *self = TS_TABLE_VIEW (object);
+
+  cancel_sorting (self);
+  g_clear_pointer (&self->latest, ts_table_unref);
+  G_OBJECT_CLASS (ts_table_view_parent_class)->dispose (object);
+}
+
+static void
+ts_table_view_class_init (TsTableViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = ts_table_view_dispose;
+}
+
+static void
+ts_table_view_init (TsTableView *self)
+{
+  self->column = -1;
+}
+
+GtkWidget *
+ts_table_view_new (const char *name)
+{
+  TsTableView *self = g_object_new (TS_TYPE_TABLE_VIEW, "visible", TRUE, NULL);
+
+  self->list = TS_LIST_VIEW (ts_list_view_new (name));
+  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->list));
+  g_signal_connect_swapped (self->list, "column-clicked", G_CALLBACK (on_column_clicked), self);
+  return GTK_WIDGET (self);
+}
+
+void
+ts_table_view_set_table (TsTableView *self, const TsTable *table)
+{
+  g_autoptr (TsTable) old = self->latest;
+
+  self->latest = table != NULL ? ts_table_ref (table) : NULL;
+  if (!have_same_columns (old, table))
+    {
+      cancel_sorting (self);
+      self->column = -1;
+      self->shown = NULL;
+      ts_list_view_set_source (self->list, (TsRowSource){ 0 });
+      if (table != NULL)
+        set_columns (self, table);
+    }
+  show_latest (self);
+}
+
+TsListView *
+ts_table_view_get_list (TsTableView *self)
+{
+  return self->list;
+}
+
+TsCell
+ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key)
+{
+  int column = self->shown != NULL ? ts_table_find_column (self->shown->table, key) : -1;
+
+  g_return_val_if_fail (column >= 0 && place < self->shown->table->n_rows,
+                        ts_cell_integer (TS_NULL));
+
+  return rows_get (self->shown, place, column);
+}
