@@ -32,3 +32,7 @@ endforeach()
 if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
   add_subdirectory(gui)
 endif()
+
+if(THREADSCOPE_GUI)
+  threadscope_test(window/test-session.c ts-gui)
+endif()
