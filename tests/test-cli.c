@@ -170,16 +170,15 @@ static void
 test_compressed_and_cut_short (void)
 {
   static const char *const packers[] = { "gzip", "xz", "zstd" };
+  const char *script = "$3 -1 <\"$1\" >\"$2\"; truncate -s $(($(wc -c <\"$2\") * 2 / 3)) \"$2\"; "
+                       "$3 -d <\"$2\" | wc -c; true";
   const gint64 buffer = 128 << 10;
   g_autofree char *path = save_sample ();
   g_autofree char *cut = ts_test_scratch_path ("cut");
 
   for (gsize i = 0; i < G_N_ELEMENTS (packers); i++)
     {
-      g_autofree char *size = ts_test_take_output (
-          ts_test_shell ("$3 -1 <\"$1\" >\"$2\"; truncate -s $(($(wc -c <\"$2\") * 2 / 3)) \"$2\"; "
-                         "$3 -d <\"$2\" | wc -c; true",
-                         path, cut, packers[i]));
+      g_autofree char *size = ts_test_take_output (ts_test_shell (script, path, cut, packers[i]));
       g_autoptr (TsTestRun) run = ts_test_cli ("stats", cut, "--json");
       g_autoptr (TsTestJson) stats = ts_test_json_parse (run->out);
 

@@ -1,5 +1,8 @@
 /* However the bytes arrive, and whatever they are, loading gives one consistent trace. */
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <threadscope/error.h>
+#include <unistd.h>
 
 #include "index/cursor.h"
 #include "index/loader.h"
@@ -316,6 +319,59 @@ test_cancelled (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+typedef struct
+{
+  TsLoader *loader;
+  const char *path;
+  GCancellable *cancellable;
+} Reading;
+
+static gpointer
+read_path (gpointer data)
+{
+  const Reading *reading = data;
+
+  g_assert_true (ts_loader_read (reading->loader, reading->path, reading->cancellable, NULL));
+  return NULL;
+}
+
+static guint64
+count_events (TsLoader *loader)
+{
+  g_autoptr (TsSnapshot) snapshot = ts_loader_snapshot (loader);
+
+  return snapshot->n_events;
+}
+
+/* The writer comes late and never closes its end. */
+static void
+test_silent_pipe (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autofree char *path = ts_test_scratch_path ("pipe");
+  Reading reading = { loader, path, cancellable };
+  GThread *reader;
+  int fd;
+
+  for (guint64 i = 1; i <= 50; i++)
+    ts_test_log_run (log, 1, 10 * i, 10 * i + 5, TS_STOP_YIELD);
+  g_assert_no_errno (mkfifo (path, 0600));
+  reader = g_thread_new ("reader", read_path, &reading);
+  fd = open (path, O_WRONLY | O_CLOEXEC);
+  g_assert_cmpint (write (fd, log->bytes->data, log->bytes->len), ==, log->bytes->len);
+  while (count_events (loader) == 0)
+    g_usleep (1000);
+  g_cancellable_cancel (cancellable);
+  g_thread_join (reader);
+  close (fd);
+  snapshot = ts_loader_snapshot (loader);
+  g_assert_cmpint (snapshot->state, ==, TS_TRACE_TRUNCATED);
+  g_assert_cmpuint (snapshot->n_events, ==, 100);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -329,5 +385,6 @@ main (int argc, char **argv)
   g_test_add_func ("/loader/snapshots-while-loading", test_snapshots_while_loading);
   g_test_add_func ("/loader/large-log", test_large_log);
   g_test_add_func ("/loader/cancelled", test_cancelled);
+  g_test_add_func ("/loader/silent-pipe", test_silent_pipe);
   return g_test_run ();
 }

@@ -33,7 +33,7 @@ scan (const char *text, const char *pattern, double *numbers)
 static void
 check_line (TsTestJson *stats, const char *text, const char *pattern, const char *const *keys)
 {
-  double numbers[8];
+  double numbers[8] = { 0 };
 
   g_assert_true (scan (text, pattern, numbers));
   for (gsize i = 0; keys[i] != NULL; i++)
@@ -56,7 +56,7 @@ static void
 check_generations (TsTestJson *stats, const char *text)
 {
   gint64 collections = 0;
-  double line[6];
+  double line[6] = { 0 };
 
   g_assert_cmpuint (ts_test_json_length (stats, "gc.generations"), ==, 2);
   for (guint i = 0; i < 2; i++)
@@ -99,7 +99,7 @@ test_rts_stats (gconstpointer path)
   g_autofree char *log = ts_test_sibling (path, ".eventlog");
   g_autofree char *text = ts_test_read_text (path);
   g_autoptr (TsTestJson) stats = ts_test_cli_json ("stats", log);
-  double line[4];
+  double line[4] = { 0 };
 
   g_assert_false (ts_test_json_boolean (stats, "truncated"));
   g_assert_cmpuint (ts_test_json_length (stats, "problems"), ==, 0);

@@ -6,6 +6,23 @@
 
 #define CORPUS TS_SOURCE_DIR "/../shared/corpus"
 
+/* GLib leaks the names of the last case's folders on purpose. It has no frame pointers, so only the
+ * slow unwinder can tell that leak from ours. The sanitizers call these two, if they are linked. */
+__attribute__ ((visibility ("default"))) const char *__asan_default_options (void);
+__attribute__ ((visibility ("default"))) const char *__lsan_default_suppressions (void);
+
+const char *
+__asan_default_options (void)
+{
+  return "fast_unwind_on_malloc=0:malloc_context_size=10:print_suppressions=0";
+}
+
+const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:g_set_user_dirs";
+}
+
 void
 ts_test_init (int *argc, char ***argv)
 {
@@ -103,7 +120,7 @@ ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc te
           g_strconcat (prefix, g_strrstr (*path, "/corpus/") + strlen ("/corpus"), NULL);
 
       /* In the report, a # would begin a directive. */
-      g_test_add_data_func_full (g_strdelimit (name, "#", '-'), g_strdup (*path), test, g_free);
+      g_test_add_data_func (g_strdelimit (name, "#", '-'), g_intern_string (*path), test);
     }
 }
 

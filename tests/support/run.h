@@ -3,7 +3,7 @@
 
 #include "support/json.h"
 
-#define TS_TEST_CLI TS_BIN_DIR "/threadscope-cli"
+#define TS_TEST_CLI (TS_BIN_DIR "/threadscope-cli")
 
 typedef struct
 {
