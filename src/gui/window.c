@@ -7,12 +7,14 @@
 #include "gui/files-sidebar.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
+#include "gui/panels.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
 #include "gui/start-page.h"
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 860
+#define TIMELINE_SHARE 0.58 /* of a new window's height */
 
 struct _TsWindow
 {
@@ -81,6 +83,7 @@ static void
 add_views (TsWindow *self)
 {
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
+  gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
 }
 
 static void
@@ -165,15 +168,16 @@ ts_window_class_init (TsWindowClass *klass)
 }
 
 static void
-set_default_size (GtkWindow *window)
+set_default_size (TsWindow *self)
 {
   GdkMonitor *monitor = gdk_display_get_monitor (gdk_display_get_default (), 0);
   GdkRectangle room = { 0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT };
 
   if (monitor != NULL)
     gdk_monitor_get_workarea (monitor, &room);
-  gtk_window_set_default_size (window, MIN (DEFAULT_WIDTH, room.width),
-                               MIN (DEFAULT_HEIGHT, room.height));
+  room.height = MIN (DEFAULT_HEIGHT, room.height);
+  gtk_paned_set_position (self->views, (int) (room.height * TIMELINE_SHARE));
+  gtk_window_set_default_size (GTK_WINDOW (self), MIN (DEFAULT_WIDTH, room.width), room.height);
 }
 
 static void
@@ -184,7 +188,7 @@ ts_window_init (TsWindow *self)
   g_autoptr (GtkBuilder) menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  set_default_size (GTK_WINDOW (self));
+  set_default_size (self);
   gtk_menu_button_set_menu_model (self->menu_button,
                                   G_MENU_MODEL (gtk_builder_get_object (menus, "menu")));
 
