@@ -5,7 +5,7 @@
 #include "gui/flow.h"
 #include "gui/table-view.h"
 
-#define MAX_TABLE_ROWS 8
+#define MAX_TABLE_ROWS 6
 #define NUMBER_CHARS 7
 #define TEXT_CHARS 60
 
@@ -148,6 +148,20 @@ show_table (GtkWidget *view, const TsTable *table)
     gtk_widget_set_visible (gtk_widget_get_parent (view), table->n_rows > 0);
 }
 
+/* The view takes the focus before its values do, or showing its tab would select one of them. */
+static gboolean
+ts_figures_view_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean is_forward = direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_DOWN;
+
+  if (is_forward && gtk_widget_is_focus (widget))
+    return gtk_widget_child_focus (TS_FIGURES_VIEW (widget)->flow, direction);
+  if (!is_forward || gtk_container_get_focus_child (GTK_CONTAINER (widget)) != NULL)
+    return GTK_WIDGET_CLASS (ts_figures_view_parent_class)->focus (widget, direction);
+  gtk_widget_grab_focus (widget);
+  return TRUE;
+}
+
 static void
 ts_figures_view_finalize (GObject *object)
 {
@@ -163,6 +177,7 @@ static void
 ts_figures_view_class_init (TsFiguresViewClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = ts_figures_view_finalize;
+  GTK_WIDGET_CLASS (class)->focus = ts_figures_view_focus;
 }
 
 static void
@@ -177,6 +192,7 @@ ts_figures_view_new (void)
 {
   TsFiguresView *self = g_object_new (TS_TYPE_FIGURES_VIEW, "visible", TRUE, NULL);
 
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Figures"));
   self->flow = ts_flow_new ();
   g_object_set (self->flow, "margin-start", 12, "margin-end", 12, "margin-top", 6, "margin-bottom",
                 6, NULL);
@@ -219,4 +235,19 @@ void
 ts_figures_view_append (TsFiguresView *self, GtkWidget *widget)
 {
   gtk_container_add (GTK_CONTAINER (self->flow), widget);
+}
+
+void
+ts_figures_explain_absent (TsFigures *figures, const char *prefix, const char *text)
+{
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      TsFigure *figure = &g_array_index (figures->items, TsFigure, i);
+
+      if (g_str_has_prefix (figure->key, prefix) && ts_cell_is_null (figure->value, figure->unit))
+        {
+          figure->unit = TS_UNIT_TEXT;
+          figure->value = ts_cell_text (ts_text (text));
+        }
+    }
 }

@@ -16,3 +16,7 @@ void ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures)
 
 /* A widget of the caller's, which flows after the sections. */
 void ts_figures_view_append (TsFiguresView *self, GtkWidget *widget);
+
+/* An absent value reads "not recorded". Where the log says more than that, this puts the static
+ * @text in place of those whose keys begin with @prefix. */
+void ts_figures_explain_absent (TsFigures *figures, const char *prefix, const char *text);

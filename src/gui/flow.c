@@ -3,6 +3,7 @@
 #define MIN_GAP 20
 #define MAX_GAP 40
 #define LINE_GAP 10
+#define ROOMY 560 /* a child is squeezed into this much rather than moved to the next line */
 
 /* The box only keeps the children. */
 struct _TsFlow
@@ -46,7 +47,9 @@ break_line (GList *first, int width, int *gap)
 
   for (; child != NULL; child = child->next, n_gaps++)
     {
-      int more = child_size (child->data, width).width;
+      int more =
+          child_size (child->data, MAX (width - used - (n_gaps + 1) * MIN_GAP, MIN (width, ROOMY)))
+              .width;
 
       if (used + more + (n_gaps + 1) * MIN_GAP > width)
         break;
@@ -70,7 +73,7 @@ arrange (GtkWidget *flow, int width, const GtkAllocation *origin)
       for (GList *end = break_line (child, width, &gap); child != NULL && child != end;
            child = child->next)
         {
-          GtkAllocation place = child_size (child->data, width);
+          GtkAllocation place = child_size (child->data, width - x);
 
           if (origin != NULL)
             gtk_widget_size_allocate (child->data, &(GtkAllocation){ origin->x + x, origin->y + y,

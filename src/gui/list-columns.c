@@ -85,14 +85,22 @@ measure (TsListView *self, const char *text)
 }
 
 static void
-widen (TsListView *self, GtkTreeViewColumn *column, const char *text)
+widen (GtkTreeViewColumn *column, int width)
 {
   TsListCell *cell = cell_of (column);
-  int width = measure (self, text).width;
 
-  width = MIN (width, cell->column + 1 < self->n_columns ? MAX_WIDTH : MAX_LAST_WIDTH);
+  width = MIN (width, cell->column + 1 < cell->list->n_columns ? MAX_WIDTH : MAX_LAST_WIDTH);
   if (width > cell->width && cell->width == gtk_tree_view_column_get_fixed_width (column))
     gtk_tree_view_column_set_fixed_width (column, cell->width = width);
+}
+
+static void
+fit_header (GtkTreeViewColumn *column)
+{
+  int width;
+
+  gtk_widget_get_preferred_width (gtk_tree_view_column_get_button (column), NULL, &width);
+  widen (column, width);
 }
 
 static void
@@ -105,7 +113,7 @@ void
 ts_list_columns_add (TsListView *self, const TsListColumn *spec)
 {
   g_autoptr (PangoAttrList) attributes = tabular_figures ();
-  g_autofree char *title_and_arrow = g_strconcat (spec->title, spec->is_sortable ? " m" : "", NULL);
+
   double alignment = spec->is_number ? 1 : 0;
   TsListCell *cell = g_object_new (TS_TYPE_LIST_CELL, "xalign", alignment, "xpad", CELL_PADDING,
                                    "ypad", 0, "attributes", attributes, "ellipsize",
@@ -123,8 +131,22 @@ ts_list_columns_add (TsListView *self, const TsListColumn *spec)
   gtk_tree_view_column_add_attribute (column, GTK_CELL_RENDERER (cell), "text", cell->column);
   g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
   gtk_tree_view_append_column (self->tree, column);
-  widen (self, column, title_and_arrow);
-  widen (self, column, spec->sample);
+  fit_header (column);
+  widen (column, measure (self, spec->sample).width);
+}
+
+void
+ts_list_view_show_sorting (TsListView *self, int column, gboolean descending)
+{
+  for (int i = 0; i < (int) self->n_columns; i++)
+    {
+      GtkTreeViewColumn *each = gtk_tree_view_get_column (self->tree, i);
+
+      g_object_set (each, "sort-indicator", i == column, "sort-order",
+                    descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING, NULL);
+      if (i == column)
+        fit_header (each);
+    }
 }
 
 /* Every cell is given the same height, or a fallback font would make its row taller. */
@@ -145,7 +167,8 @@ void
 ts_list_columns_fit (TsListView *self, const GPtrArray *cells)
 {
   for (guint i = 0; i < cells->len; i++)
-    widen (self, gtk_tree_view_get_column (self->tree, i % self->n_columns), cells->pdata[i]);
+    widen (gtk_tree_view_get_column (self->tree, i % self->n_columns),
+           measure (self, cells->pdata[i]).width);
 }
 
 /* The whole text of a cell that is too narrow for it. */

@@ -216,7 +216,8 @@ on_scroll (TsListView *self, GdkEventScroll *event)
   double dx = 0;
   double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
 
-  gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
+  if (event->direction == GDK_SCROLL_SMOOTH)
+    gdk_event_get_scroll_deltas ((GdkEvent *) event, &dx, &dy);
   if ((event->state & GDK_SHIFT_MASK) || ABS (dy) <= ABS (dx))
     return GDK_EVENT_PROPAGATE;
   gtk_adjustment_set_value (self->position, before + dy * WHEEL_ROWS);

@@ -256,14 +256,6 @@ ts_list_view_fit_rows (TsListView *self, guint max_rows)
 }
 
 void
-ts_list_view_show_sorting (TsListView *self, int column, gboolean descending)
-{
-  for (int i = 0; i < (int) self->n_columns; i++)
-    g_object_set (gtk_tree_view_get_column (self->tree, i), "sort-indicator", i == column,
-                  "sort-order", descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING, NULL);
-}
-
-void
 ts_list_view_scroll_to (TsListView *self, guint64 row)
 {
   gboolean has_height = gtk_widget_get_mapped (GTK_WIDGET (self)) && self->layout_idle == 0;

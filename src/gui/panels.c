@@ -15,6 +15,13 @@ static const struct
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
 
+/* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */
+static void
+on_destroy (GtkWidget *panels)
+{
+  gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (panels)), NULL);
+}
+
 GtkWidget *
 ts_panels_new (TsSession *session)
 {
@@ -22,6 +29,7 @@ ts_panels_new (TsSession *session)
                                     "show-border", FALSE, NULL);
 
   atk_object_set_name (gtk_widget_get_accessible (panels), _ ("Panels"));
+  g_signal_connect (panels, "destroy", G_CALLBACK (on_destroy), NULL);
   for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_notebook_append_page (GTK_NOTEBOOK (panels),
                               g_object_new (tabs[i].get_type (), "session", session, NULL),

@@ -6,8 +6,8 @@
 #include "gui/figures-view.h"
 #include "gui/table-view.h"
 
-#define ENVIRONMENT_ROWS 6
-#define ENVIRONMENT_WIDTH 420
+#define ENVIRONMENT_ROWS 5
+#define ENVIRONMENT_WIDTH 560
 
 struct _TsProcessPanel
 {
@@ -20,27 +20,14 @@ struct _TsProcessPanel
 
 G_DEFINE_TYPE (TsProcessPanel, ts_process_panel, TS_TYPE_PANEL)
 
-/* A log that gives the heap's settings and no limit says that there was none. */
-static void
-name_absent_limit (TsFigures *figures)
-{
-  TsFigure *limit = (TsFigure *) ts_figures_find (figures, "process.heap_limit_bytes");
-
-  if (limit->value.integer == TS_NULL
-      && ts_figures_find (figures, "process.nursery_bytes")->value.integer != TS_NULL)
-    {
-      limit->unit = TS_UNIT_TEXT;
-      limit->value = ts_cell_text (ts_text (_ ("none")));
-    }
-}
-
 static gpointer
 compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
   TsFigures *figures = ts_figures_new ();
 
   ts_process_add (figures, scope->snapshot);
-  name_absent_limit (figures);
+  if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_SETTINGS))
+    ts_figures_explain_absent (figures, "process.heap_limit_bytes", _ ("none"));
   ts_figures_begin_section (figures, N_ ("Problems in the log"));
   ts_figures_add_table (figures, "problems", ts_problems_table (scope->snapshot));
   ts_figures_begin_section (figures, NULL);
@@ -55,7 +42,9 @@ show (TsPanel *panel, const TsScope *scope, gpointer figures)
   const TsTable *environment = ts_figures_find (figures, "environment")->table;
 
   ts_figures_view_set_figures (TS_FIGURES_VIEW (self->figures), figures);
-  ts_table_view_set_table (TS_TABLE_VIEW (self->environment), environment);
+  ts_table_view_set_table (TS_TABLE_VIEW (self->environment),
+                           gtk_expander_get_expanded (GTK_EXPANDER (self->expander)) ? environment
+                                                                                     : NULL);
   gtk_widget_set_visible (self->expander, environment->n_rows > 0);
 }
 
@@ -88,6 +77,8 @@ ts_process_panel_init (TsProcessPanel *self)
   ts_list_view_fit_rows (ts_table_view_get_list (TS_TABLE_VIEW (self->environment)),
                          ENVIRONMENT_ROWS);
   gtk_widget_set_size_request (self->expander, ENVIRONMENT_WIDTH, -1);
+  g_signal_connect_swapped (self->expander, "notify::expanded", G_CALLBACK (ts_panel_recompute),
+                            self);
   gtk_container_add (GTK_CONTAINER (frame), self->environment);
   gtk_container_add (GTK_CONTAINER (self->expander), frame);
   ts_figures_view_append (TS_FIGURES_VIEW (self->figures), self->expander);

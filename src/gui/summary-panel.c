@@ -22,6 +22,12 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
   TsFigures *figures = ts_figures_new ();
 
   ts_summary_add (figures, scope);
+  if (ts_figures_find (figures, "gc.collections")->value.integer == 0)
+    ts_figures_explain_absent (figures, "gc.", _ ("no GC"));
+  if (ts_figures_find (figures, "gc.bytes_copied")->value.integer != TS_NULL)
+    ts_figures_explain_absent (figures, "gc.work_balance", _ ("serial"));
+  if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_LIVE))
+    ts_figures_explain_absent (figures, "max_live_bytes", _ ("no sample"));
   return figures;
 }
 
@@ -85,9 +91,8 @@ ts_summary_panel_init (TsSummaryPanel *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  self->heading =
-      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "selectable",
-                    TRUE, "margin-start", 12, "margin-end", 12, "margin-top", 6, NULL);
+  self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                "margin-start", 12, "margin-end", 12, "margin-top", 6, NULL);
   self->figures = ts_figures_view_new ();
   gtk_box_pack_start (GTK_BOX (box), self->heading, FALSE, FALSE, 0);
   gtk_box_pack_start (GTK_BOX (box), self->figures, TRUE, TRUE, 0);

@@ -10,7 +10,8 @@ G_DECLARE_FINAL_TYPE (TsTableView, ts_table_view, TS, TABLE_VIEW, GtkBin)
 /* @name is what a screen reader calls it. */
 GtkWidget *ts_table_view_new (const char *name);
 
-/* Takes a reference; NULL empties the view. The old rows stay until the new ones are sorted. */
+/* Takes a reference; NULL empties the view. The old rows stay until the new ones are sorted, and
+ * then nothing is selected. */
 void ts_table_view_set_table (TsTableView *self, const TsTable *table);
 
 /* For its signals. Their rows are places in the list: see ts_table_view_get_cell (). */

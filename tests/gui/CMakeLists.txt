@@ -20,3 +20,9 @@ endforeach()
 
 target_compile_definitions(test-install PRIVATE TS_CMAKE="${CMAKE_COMMAND}"
                                                 TS_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+add_executable(views-fixture views-fixture.c)
+target_link_libraries(views-fixture PRIVATE ts-gui)
+set_target_properties(views-fixture PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(test-panels PRIVATE TS_VIEWS_FIXTURE="$<TARGET_FILE:views-fixture>")
+add_dependencies(test-panels views-fixture)
