@@ -76,6 +76,8 @@ static void
 test_compressed (void)
 {
   open_from_desktop ("foo.eventlog.gz", "gzip");
+  open_from_desktop ("foo.eventlog.xz", "xz");
+  open_from_desktop ("foo.eventlog.zst", "zstd");
 }
 
 int

@@ -46,13 +46,13 @@ void ts_gui_start_argv (const char *const *argv);
 #define ts_gui_start(...)                                                                          \
   ts_gui_start_argv ((const char *const[]){ TS_TEST_WINDOW, __VA_ARGS__, NULL })
 
-/* Starts threadscope on @path, and waits until it has loaded. */
+/* Starts threadscope on @path, and waits until it shows the log. */
 void ts_gui_open (const char *path);
 
 /* The same for a log of the corpus. FALSE as for ts_test_need_corpus (). */
 gboolean ts_gui_open_corpus (const char *name);
 
-/* Waits until the window shows the whole of the log at @path. */
+/* Waits until the title names @path, and no bar says that it is loading. */
 void ts_gui_wait_for_log (const char *path);
 
 /* Presses Ctrl+Q. The program must exit with 0, and have written nothing to standard error. */
@@ -98,6 +98,9 @@ void ts_gui_drag (TsGuiPoint from, TsGuiPoint to, int button);
 
 /* Turns the wheel down, or up if @notches is negative. @modifier is such as "ctrl", or NULL. */
 void ts_gui_wheel (TsGuiPoint point, int notches, const char *modifier);
+
+/* Types @path into the file chooser that is about to appear, and waits for that to close. */
+void ts_gui_choose_file (const char *path);
 
 /* Pixels (pixels.c) */
 

@@ -61,6 +61,8 @@ ts_gui_click_at (TsGuiPoint point, int button)
 static TsGuiPoint
 aim_at (const char *selector)
 {
+  /* A tooltip left by the last click could lie over the widget. */
+  ts_gui_move_to ((TsGuiPoint){ 0, 0 });
   ts_gui_wait_explained (ts_gui_has_state (selector, ATSPI_STATE_SENSITIVE), selector);
   return ts_gui_point (ts_gui_extents (selector), 0.5, 0.5);
 }
@@ -95,4 +97,22 @@ ts_gui_wheel (TsGuiPoint point, int notches, const char *modifier)
   click_repeatedly (point, notches < 0 ? WHEEL_UP : WHEEL_DOWN, ABS (notches));
   if (modifier != NULL)
     ts_gui_xdotool ("keyup %s", modifier);
+}
+
+void
+ts_gui_choose_file (const char *path)
+{
+  g_autofree char *typed = g_strconcat ("[file chooser] * > [text] ", path, NULL);
+
+  ts_gui_wait_until (ts_gui_has_state ("[file chooser] *", ATSPI_STATE_ACTIVE));
+  ts_gui_key ("ctrl+l ctrl+a");
+  ts_gui_type (path);
+  ts_gui_wait_for (typed);
+
+  /* The chooser ignores Return until it has noticed the name. */
+  ts_gui_wait_until (
+      ts_gui_has_state ("[file chooser] * > [push button] Open", ATSPI_STATE_SENSITIVE)
+      || ts_gui_shows ("[file chooser] * > [push button] Save"));
+  ts_gui_key ("Return");
+  ts_gui_wait_until_gone ("[file chooser] *");
 }

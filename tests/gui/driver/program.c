@@ -1,4 +1,5 @@
 /* The program under test, of which there is one at a time, and what happens when a test fails. */
+#include <locale.h>
 #include <unistd.h>
 
 #include "gui/driver/desktop.h"
@@ -35,6 +36,8 @@ ts_gui_run_tests (void)
   const struct sigaction action = { .sa_handler = leave_evidence, .sa_flags = SA_RESETHAND };
   int status;
 
+  /* Or GLib would print a question mark for each character beyond ASCII. */
+  (void) setlocale (LC_CTYPE, "C.UTF-8");
   sigaction (SIGABRT, &action, NULL);
   status = g_test_run ();
   ts_desktop_stop ();
@@ -144,7 +147,7 @@ ts_gui_wait_for_log (const char *path)
   g_autofree char *window = g_strdup_printf ("[frame] %s - ThreadScope", name);
 
   ts_gui_wait_for (window);
-  ts_gui_wait_until_gone ("[progress bar] *");
+  ts_gui_wait_until_gone ("[info bar] Loading");
 }
 
 void
