@@ -11,14 +11,13 @@
 static void
 refuse_copy (TsListView *self)
 {
-  g_autofree char *message = g_strdup_printf (_ ("Nothing was copied. Select at most %s rows."),
-                                              ts_format_count (MAX_COPIED_ROWS).text);
-  GtkWidget *popover = gtk_popover_new (GTK_WIDGET (self));
+  GtkWidget *dialog = gtk_message_dialog_new (
+      GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
+      GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_INFO, GTK_BUTTONS_CLOSE,
+      _ ("Nothing was copied. Select at most %s rows."), ts_format_count (MAX_COPIED_ROWS).text);
 
-  gtk_container_add (GTK_CONTAINER (popover), g_object_new (GTK_TYPE_LABEL, "label", message,
-                                                            "margin", 12, "visible", TRUE, NULL));
-  g_signal_connect (popover, "unmap", G_CALLBACK (gtk_widget_destroy), NULL);
-  gtk_popover_popup (GTK_POPOVER (popover));
+  g_signal_connect (dialog, "response", G_CALLBACK (gtk_widget_destroy), NULL);
+  gtk_widget_show (dialog);
 }
 
 /* With tabs between the cells, as spreadsheets expect. */

@@ -27,7 +27,7 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
   if (ts_figures_find (figures, "gc.bytes_copied")->value.integer != TS_NULL)
     ts_figures_explain_absent (figures, "gc.work_balance", _ ("serial"));
   if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_LIVE))
-    ts_figures_explain_absent (figures, "max_live_bytes", _ ("no sample"));
+    ts_figures_explain_absent (figures, "max_", _ ("no sample"));
   return figures;
 }
 

@@ -75,7 +75,7 @@ test_environment (void)
   ts_gui_click ("[page tab] Process");
   ts_gui_wait_for ("[toggle button] Environment");
   g_assert_false (ts_gui_shows ("TOKEN=*"));
-  ts_gui_click ("[toggle button] Environment");
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("[toggle button] Environment"), 0.05, 0.5), 1);
   ts_gui_wait_for ("TOKEN=<secret>");
   ts_gui_quit ();
 }
@@ -119,8 +119,10 @@ test_long_list (void)
   ts_gui_wait_for ("activated 3, copied 1\\trow 1\\n");
   ts_gui_key ("ctrl+a ctrl+c");
   ts_gui_wait_for ("Nothing was copied.*");
-  ts_gui_key ("Escape");
+  ts_gui_click ("[push button] Close");
   ts_gui_wait_until_gone ("Nothing was copied.*");
+  ts_gui_click ("row 3");
+  ts_gui_wait_until (!ts_gui_has_state ("row 4", ATSPI_STATE_SELECTED));
   ts_gui_quit ();
 }
 
@@ -134,6 +136,10 @@ test_sorting (void)
   ts_gui_click ("[table column header] Name");
   ts_gui_click ("[table cell] <b>&");
   ts_gui_wait_for ("focused id 777777");
+  ts_gui_key ("Up Return");
+  ts_gui_wait_until_gone ("[table cell] <b>&");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[table cell] 999999");
   ts_gui_quit ();
 }
 
