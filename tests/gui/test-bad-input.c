@@ -62,6 +62,7 @@ test_chosen_file (void)
   g_autofree char *path = ts_gui_log_save (NAME, 3);
   g_autofree char *bad = ts_test_write ("<b>&.eventlog", "", -1);
 
+  ts_gui_expect_file_chooser ();
   ts_gui_open (path);
   ts_gui_key ("ctrl+o");
   ts_gui_choose_file (bad);

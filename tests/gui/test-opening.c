@@ -11,6 +11,7 @@ test_chooser (void)
   g_autofree char *first = ts_gui_log_save ("first run.eventlog", 2);
   g_autofree char *second = ts_gui_log_save ("second.eventlog", 3);
 
+  ts_gui_expect_file_chooser ();
   ts_gui_start (NULL);
   ts_gui_click ("[push button] Open a File…");
   ts_gui_choose_file (first);

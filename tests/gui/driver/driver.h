@@ -39,6 +39,10 @@ int ts_gui_run_tests (void);
 /* For the next program to start. */
 void ts_gui_setenv (const char *name, const char *value);
 
+/* Call it before starting a program whose file chooser will be used. GTK's chooser leaks from
+ * functions that have no names to suppress, so that run is checked for everything but leaks. */
+void ts_gui_expect_file_chooser (void);
+
 /* Starts a program in the scratch folder, and waits until a window has the focus. */
 void ts_gui_start_argv (const char *const *argv);
 

@@ -50,14 +50,27 @@ has_exited (void)
   return g_subprocess_get_identifier (program) == NULL;
 }
 
-static void
-assert_no_crash (void)
+/* GLib abandons its first table of quarks when it needs a larger one. It has no frame pointers, so
+ * LeakSanitizer sees no caller to suppress, and only the size tells that leak from ours. */
+static gboolean
+has_only_leaked_quarks (const char *errors)
 {
+  return g_regex_match_simple ("^\\s*=+\\n.*LeakSanitizer.*\\n\\nDirect leak of 16384 .*\\n"
+                               ".*malloc.*\\n.* g_malloc .*\\n(.+\\n)*\\nSUMMARY: .*\\n$",
+                               errors, 0, 0);
+}
+
+static void
+assert_clean_exit (void)
+{
+  g_autofree char *errors = ts_test_read_text (errors_path);
   g_autoptr (GError) error = NULL;
 
-  if (program != NULL && has_exited ())
-    g_subprocess_wait_check (program, NULL, &error);
+  if (has_only_leaked_quarks (errors))
+    return;
+  g_subprocess_wait_check (program, NULL, &error);
   g_assert_no_error (error);
+  g_assert_true (*errors == '\0');
 }
 
 void
@@ -65,7 +78,8 @@ ts_gui_keep_waiting (gint64 since, const char *where, const char *what)
 {
   GTimeSpan waited = g_get_monotonic_time () - since;
 
-  assert_no_crash ();
+  if (program != NULL && has_exited ())
+    assert_clean_exit ();
   if (waited > PATIENCE)
     {
       g_autofree char *message = g_strdup_printf ("%s: waited in vain for %s", where, what);
@@ -113,6 +127,12 @@ ts_gui_setenv (const char *name, const char *value)
   if (next_launcher == NULL)
     next_launcher = new_launcher ();
   g_subprocess_launcher_setenv (next_launcher, name, value, TRUE);
+}
+
+void
+ts_gui_expect_file_chooser (void)
+{
+  ts_gui_setenv ("LSAN_OPTIONS", "detect_leaks=0");
 }
 
 /* libatspi warns when a widget or a program goes away while it is asking about it. */
@@ -170,14 +190,10 @@ ts_gui_open_corpus (const char *name)
 void
 ts_gui_quit (void)
 {
-  g_autofree char *errors = NULL;
-
   ts_gui_wait_until (ts_desktop_has_active_window ());
   ts_gui_key ("ctrl+q");
   ts_gui_wait_until (has_exited () && !ts_desktop_has_programs ());
-  assert_no_crash ();
-  errors = ts_test_read_text (errors_path);
-  g_assert_true (*errors == '\0');
+  assert_clean_exit ();
   g_clear_object (&program);
   g_clear_pointer (&errors_path, g_free);
 }
