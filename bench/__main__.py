@@ -65,7 +65,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def build() -> bool:
     steps = [[f"{ROOT}/scripts/packages", "build", "run", "test", "bench"],
-             [f"{ROOT}/scripts/build"]]
+             [f"{ROOT}/scripts/build", "-DBUILD_TESTING=ON"]]
     return all(subprocess.run(step, stdout=sys.stderr).returncode == 0 for step in steps)
 
 
