@@ -11,6 +11,9 @@
 #include "gui/paths.h"
 #include "gui/recent-list.h"
 #include "gui/start-page.h"
+#include "gui/status-bar.h"
+#include "gui/timeline.h"
+#include "gui/tracks-sidebar.h"
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 860
@@ -33,6 +36,7 @@ struct _TsWindow
   GtkPaned *views;
 
   TsSession *session;
+  TsTimeline *timeline;
 };
 
 G_DEFINE_FINAL_TYPE (TsWindow, ts_window, GTK_TYPE_APPLICATION_WINDOW)
@@ -82,8 +86,30 @@ add_sidebar_page (TsWindow *self, GtkWidget *page, const char *name, const char 
 static void
 add_views (TsWindow *self)
 {
+  GtkWidget *status_bar;
+
+  self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
+  gtk_widget_show (GTK_WIDGET (self->timeline));
+  gtk_paned_pack1 (self->views, GTK_WIDGET (self->timeline), TRUE, FALSE);
+  status_bar = ts_status_bar_new (self->timeline);
+  gtk_widget_show (status_bar);
+  gtk_container_add (self->viewer, status_bar);
+  add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
   gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
+}
+
+/* Until there is a log, the timeline's commands stay greyed out. */
+static void
+on_opened (TsWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  update_title (self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline",
+                                  ts_timeline_get_actions (self->timeline));
+  if (!GTK_IS_TREE_VIEW (focus))
+    gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
 }
 
 static void
@@ -111,6 +137,20 @@ add_property_action (TsWindow *self, const char *name, gpointer object, const ch
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
+/* Tabs, lists of buttons and menus have no bindings for the arrows: they rely on the window's. */
+static gboolean
+moves_focus (TsWindow *self, guint key)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    return focus != GTK_WIDGET (self->timeline)
+           && (focus == NULL || !gtk_widget_is_ancestor (focus, GTK_WIDGET (self->timeline)));
+  return (key == GDK_KEY_Left || key == GDK_KEY_Right)
+         && (GTK_IS_NOTEBOOK (focus) || GTK_IS_RADIO_BUTTON (focus));
+}
+
+/* Accelerators come first, then the focused widget, and the timeline has what is left. */
 static gboolean
 ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
@@ -121,7 +161,13 @@ ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
       ts_session_cancel (self->session);
       return GDK_EVENT_STOP;
     }
-  return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event);
+  if (ts_session_get_snapshot (self->session) == NULL || gtk_grab_get_current () != NULL
+      || moves_focus (self, event->keyval))
+    return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event);
+  return gtk_window_activate_key (GTK_WINDOW (self), event)
+         || gtk_window_propagate_key_event (GTK_WINDOW (self), event)
+         || ts_timeline_handle_key (self->timeline, event)
+         || gtk_bindings_activate_event (G_OBJECT (self), event);
 }
 
 /* Views may hold the session for longer, so it is stopped before they are destroyed. */
@@ -203,7 +249,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   TsWindow *self = g_object_new (TS_TYPE_WINDOW, "application", application, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "opened", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (update_subtitle), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_page), self,

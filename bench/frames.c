@@ -1,0 +1,110 @@
+/* Times the building and painting of frames over a scripted zoom and pan: from the whole run down
+ * to nanoseconds and back, at several places. Prints JSON. */
+#include <stdio.h>
+
+#include "analysis/distribution.h"
+#include "index/loader.h"
+#include "render/navigation.h"
+#include "render/painter.h"
+#include "render/ruler.h"
+#include "render/sheet.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define PLACES 5
+#define ZOOM 1.5
+
+typedef struct
+{
+  TsView view;
+  TsSheet *sheet;
+  TsScene *scene;
+  cairo_surface_t *image;
+  GArray *durations;
+} Bench;
+
+static void
+time_frame (Bench *bench, TsRange range)
+{
+  gint64 began = g_get_monotonic_time ();
+  TsViewport *viewport = &bench->view.viewport;
+  double ruler = ts_ruler_height (&bench->view);
+  TsFrame *frame;
+  TsTime took;
+
+  viewport->range = range;
+  frame = ts_frame_new (&bench->view);
+  ts_scene_clear (bench->scene);
+  ts_ruler_build (frame, (TsBox){ viewport->x, 0, viewport->width, ruler }, bench->scene);
+  ts_sheet_build (bench->sheet, frame, (TsBox){ 0, ruler, WIDTH, HEIGHT - ruler }, 0, bench->scene);
+  ts_paint_image (bench->scene, bench->view.theme, bench->view.fonts, bench->image,
+                  (TsBox){ 0, 0, WIDTH, HEIGHT });
+  ts_frame_free (frame);
+  took = (g_get_monotonic_time () - began) * TS_US;
+  g_array_append_val (bench->durations, took);
+}
+
+static void
+tour (Bench *bench, TsRange extent, TsTime place)
+{
+  TsNavigation navigation;
+
+  ts_navigation_init (&navigation, extent);
+  while (ts_range_length (navigation.range) > TS_NARROWEST_VIEW)
+    {
+      ts_navigation_zoom (&navigation, ZOOM, place);
+      time_frame (bench, navigation.range);
+    }
+  while (!ts_range_equal (navigation.range, extent))
+    {
+      ts_navigation_zoom (&navigation, 1 / ZOOM, navigation.range.start);
+      ts_navigation_pan (&navigation, -0.3);
+      time_frame (bench, navigation.range);
+    }
+}
+
+static TsDistribution
+measure (const TsScope *scope)
+{
+  TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
+  TsRange extent = ts_snapshot_extent (scope->snapshot);
+  g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
+  g_autoptr (TsTrackList) tracks = ts_track_list_new ();
+  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  double gutter = ts_sheet_gutter_width (fonts);
+  Bench bench = { { *scope, { extent, gutter, WIDTH - gutter, 1 }, &theme, fonts },
+                  sheet,
+                  scene,
+                  cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
+                  durations };
+
+  ts_track_list_update (tracks, scope);
+  ts_sheet_lay_out (sheet, tracks, fonts, HEIGHT - ts_ruler_height (&bench.view));
+  for (int i = 0; i < PLACES; i++)
+    tour (&bench, extent, extent.start + ts_range_length (extent) / (2 * PLACES) * (2 * i + 1));
+  cairo_surface_destroy (bench.image);
+  return ts_distribution_of ((TsTime *) durations->data, durations->len);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsSnapshot) snapshot = argc == 2 ? ts_load (argv[1], NULL, &error) : NULL;
+  g_autoptr (TsThreads) threads = NULL;
+  TsDistribution frames;
+
+  if (snapshot == NULL)
+    {
+      g_printerr ("%s\n", error != NULL ? error->message : "Usage: bench-frames LOG");
+      return 1;
+    }
+  threads = ts_threads_new (snapshot, NULL);
+  frames = measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL });
+  printf ("{\"frames\": %d, \"p50_ms\": %.3f, \"p99_ms\": %.3f, \"max_ms\": %.3f}\n",
+          (int) frames.count, (double) frames.p50 / TS_MS, (double) frames.p99 / TS_MS,
+          (double) frames.max / TS_MS);
+  return 0;
+}

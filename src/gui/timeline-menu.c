@@ -1,0 +1,106 @@
+/* The context menu of the timeline. Its actions hold what it was opened on. */
+#include <glib/gi18n-lib.h>
+
+#include "gui/application.h"
+#include "gui/timeline-private.h"
+
+typedef struct
+{
+  TsTimeline *timeline;
+  char *track_id; /* the track may be gone by the time of the choice; NULL off the rows */
+  TsHit hit;
+} Subject;
+
+static void
+subject_free (gpointer data)
+{
+  Subject *subject = data;
+
+  ts_hit_clear (&subject->hit);
+  g_free (subject->track_id);
+  g_free (subject);
+}
+
+static void
+select_item (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+
+  ts_session_set_selection (subject->timeline->session, subject->hit.range);
+}
+
+static void
+fit_item (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+
+  ts_session_reveal (subject->timeline->session, subject->hit.range);
+}
+
+static void
+copy_details (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+
+  gtk_clipboard_set_text (
+      gtk_widget_get_clipboard (GTK_WIDGET (subject->timeline), GDK_SELECTION_CLIPBOARD),
+      subject->hit.text->str, -1);
+}
+
+static void
+hide_track (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+  TsTrack *track = ts_track_list_find (subject->timeline->tracks, subject->track_id);
+
+  if (track == NULL)
+    return;
+  track->choice = TS_TRACK_HIDDEN;
+  ts_timeline_tracks_changed (subject->timeline);
+}
+
+/* Takes @subject. An action that does not apply is missing, and so is its item. */
+static GSimpleActionGroup *
+actions_for (Subject *subject)
+{
+  static const GActionEntry on_span[] = { { "select", select_item }, { "fit", fit_item } };
+  static const GActionEntry on_text[] = { { "copy", copy_details } };
+  static const GActionEntry on_track[] = { { "hide-track", hide_track } };
+  GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
+
+  if (ts_range_length (subject->hit.range) > 0)
+    g_action_map_add_action_entries (actions, on_span, G_N_ELEMENTS (on_span), subject);
+  if (subject->hit.text->len > 0)
+    g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
+  if (subject->track_id != NULL)
+    g_action_map_add_action_entries (actions, on_track, G_N_ELEMENTS (on_track), subject);
+  g_object_set_data_full (G_OBJECT (actions), "subject", subject, subject_free);
+  return G_SIMPLE_ACTION_GROUP (actions);
+}
+
+void
+ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("timeline-menu.ui"));
+  TsViewport viewport = ts_timeline_view (self).viewport;
+  TsBox body = ts_timeline_areas (self).body;
+  double x = event != NULL
+                 ? event->x
+                 : CLAMP (ts_viewport_x (&viewport, ts_session_get_cursor (self->session)), body.x,
+                          body.x + body.width - 1);
+  double y = event != NULL ? event->y : body.y + MIN (body.height, self->sheet->height) / 3;
+  const TsRow *row = ts_timeline_row_at (self, y);
+  Subject *subject = g_new (Subject, 1);
+  g_autoptr (GSimpleActionGroup) actions = NULL;
+
+  *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
+  ts_timeline_hit (self, x, y, &subject->hit);
+  actions = actions_for (subject);
+  g_clear_pointer (&self->menu, gtk_widget_destroy);
+  self->menu = gtk_menu_new_from_model (G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
+  gtk_widget_insert_action_group (self->menu, "item", G_ACTION_GROUP (actions));
+  gtk_menu_attach_to_widget (GTK_MENU (self->menu), GTK_WIDGET (self), NULL);
+  gtk_menu_popup_at_rect (GTK_MENU (self->menu), gtk_widget_get_window (GTK_WIDGET (self)),
+                          &(GdkRectangle){ (int) x, (int) y, 1, 1 }, GDK_GRAVITY_SOUTH_EAST,
+                          GDK_GRAVITY_NORTH_WEST, (const GdkEvent *) event);
+}

@@ -1,0 +1,95 @@
+/* What the parts of the timeline share. */
+#pragma once
+
+#include "gui/timeline.h"
+#include "render/navigation.h"
+#include "render/sheet.h"
+
+typedef enum
+{
+  TS_DRAG_NONE,
+  TS_DRAG_CLICK, /* the button is down, and has not moved far enough to mean more */
+  TS_DRAG_SELECT,
+  TS_DRAG_PAN,
+  TS_DRAG_OVERVIEW,
+} TsDrag;
+
+/* From top to bottom. Each spans the plots; the gutter lies to their left. */
+typedef struct
+{
+  TsBox overview;
+  TsBox ruler;
+  TsBox body;
+} TsTimelineAreas;
+
+struct _TsTimeline
+{
+  GtkEventBox parent_instance;
+
+  TsSession *session;
+  TsTrackList *tracks;
+  TsSheet *sheet;
+  TsNavigation navigation;
+  gint64 last_move; /* on the monotonic clock: moves in quick succession are undone as one */
+  GtkAdjustment *scroll;
+  GtkWidget *scrollbar;
+  GSimpleActionGroup *actions;
+  gboolean labels_events;
+  TsPalette palette;
+
+  /* The picture under the cursor and the selection. It is painted again only if stale. */
+  TsTheme theme;
+  TsFonts *fonts;
+  TsScene *scene;
+  cairo_surface_t *picture;
+  gboolean is_overview_stale;
+  gboolean is_body_stale;
+
+  TsDrag drag;
+  double press_x;
+  double press_y;
+  double press_scroll;
+  TsTime anchor; /* the fixed end of a selection that is being made */
+  TsRange press_range;
+  double pointer_x; /* negative if the pointer is elsewhere */
+  TsTrack *pointed_track;
+  GtkGesture *pinch;
+  double pinch_scale;
+  GtkWidget *menu;
+  GtkWidget *go_to;
+};
+
+/* timeline.c. These need a snapshot. */
+TsView ts_timeline_view (TsTimeline *self);
+TsViewport ts_timeline_overview_viewport (TsTimeline *self);
+TsTimelineAreas ts_timeline_areas (TsTimeline *self);
+TsBox ts_timeline_plot (TsTimeline *self, const TsRow *row);
+const TsRow *ts_timeline_row_at (TsTimeline *self, double y);
+void ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit);
+
+/* Every change of the navigation lies between these two. */
+TsNavigation *ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous);
+void ts_timeline_end_move (TsTimeline *self);
+
+/* Draws again, and tells the legend. */
+void ts_timeline_restyle (TsTimeline *self);
+
+/* timeline-draw.c */
+TsTheme ts_timeline_read_theme (TsTimeline *self);
+void ts_timeline_draw (TsTimeline *self, cairo_t *cr);
+
+/* timeline-pointer.c */
+void ts_timeline_init_pointer (TsTimeline *self);
+
+/* timeline-actions.c */
+void ts_timeline_init_actions (TsTimeline *self);
+void ts_timeline_update_actions (TsTimeline *self);
+
+/* timeline-menu.c. Without @event, it is about the cursor. */
+void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
+
+/* timeline-go-to.c */
+void ts_timeline_ask_for_time (TsTimeline *self);
+
+/* timeline-accessible.c */
+GType ts_timeline_accessible_get_type (void);

@@ -1,0 +1,410 @@
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "gui/timeline-private.h"
+#include "render/overview.h"
+#include "render/ruler.h"
+
+#define ONE_MOVE_US 600000
+
+G_DEFINE_FINAL_TYPE (TsTimeline, ts_timeline, GTK_TYPE_EVENT_BOX)
+
+TsFonts *
+ts_timeline_get_fonts (TsTimeline *self)
+{
+  if (self->fonts == NULL)
+    self->fonts = ts_fonts_new (gtk_widget_get_pango_context (GTK_WIDGET (self)));
+  return self->fonts;
+}
+
+static int
+scrollbar_width (TsTimeline *self)
+{
+  int width = 0;
+
+  if (gtk_widget_get_child_visible (self->scrollbar))
+    gtk_widget_get_preferred_width (self->scrollbar, NULL, &width);
+  return width;
+}
+
+TsView
+ts_timeline_view (TsTimeline *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  double gutter = ts_sheet_gutter_width (ts_timeline_get_fonts (self));
+  double width = gtk_widget_get_allocated_width (widget) - scrollbar_width (self) - gutter;
+
+  return (TsView){
+    .scope = ts_session_get_scope (self->session),
+    .viewport = { self->navigation.range, gutter, MAX (width, 1),
+                  gtk_widget_get_scale_factor (widget) },
+    .theme = &self->theme,
+    .fonts = self->fonts,
+    .labels_events = self->labels_events,
+  };
+}
+
+TsViewport
+ts_timeline_overview_viewport (TsTimeline *self)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+
+  viewport.range = self->navigation.extent;
+  return viewport;
+}
+
+TsTimelineAreas
+ts_timeline_areas (TsTimeline *self)
+{
+  TsView view = ts_timeline_view (self);
+  TsBox overview = { view.viewport.x, 0, view.viewport.width, ts_overview_height (view.fonts) };
+  TsBox ruler = { overview.x, overview.height, overview.width, ts_ruler_height (&view) };
+  double top = ruler.y + ruler.height;
+
+  return (
+      TsTimelineAreas){ overview,
+                        ruler,
+                        { ruler.x, top, ruler.width,
+                          MAX (1, gtk_widget_get_allocated_height (GTK_WIDGET (self)) - top) } };
+}
+
+static double
+first_row_y (TsTimeline *self)
+{
+  return ts_timeline_areas (self).body.y - round (gtk_adjustment_get_value (self->scroll));
+}
+
+TsBox
+ts_timeline_plot (TsTimeline *self, const TsRow *row)
+{
+  TsView view = ts_timeline_view (self);
+
+  return ts_sheet_plot (self->sheet, row, &view.viewport, first_row_y (self));
+}
+
+const TsRow *
+ts_timeline_row_at (TsTimeline *self, double y)
+{
+  return y >= ts_timeline_areas (self).body.y
+             ? ts_sheet_find_row (self->sheet, y - first_row_y (self))
+             : NULL;
+}
+
+void
+ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
+{
+  TsView view = ts_timeline_view (self);
+  const TsRow *row = ts_timeline_row_at (self, y);
+
+  if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
+    ts_ruler_hit (&view, x, hit);
+  else if (row != NULL && x < view.viewport.x)
+    ts_hit_say (hit, "%s", row->track->title);
+  else if (row != NULL && x < view.viewport.x + view.viewport.width)
+    row->track->class->hit (row->track, &view, ts_timeline_plot (self, row), x, y, hit);
+}
+
+static void
+redraw_body (TsTimeline *self)
+{
+  self->is_body_stale = TRUE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+redraw_all (TsTimeline *self)
+{
+  self->is_overview_stale = TRUE;
+  redraw_body (self);
+}
+
+TsNavigation *
+ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  if (!is_continuous || now - self->last_move > ONE_MOVE_US)
+    ts_navigation_remember (&self->navigation);
+  self->last_move = is_continuous ? now : 0;
+  return &self->navigation;
+}
+
+void
+ts_timeline_end_move (TsTimeline *self)
+{
+  TsRange range = self->navigation.range;
+  g_autofree char *description = g_strdup_printf (
+      _ ("From %s to %s"), ts_format_time (range.start).text, ts_format_time (range.end).text);
+
+  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), description);
+  ts_timeline_update_actions (self);
+  redraw_body (self);
+}
+
+static void
+lay_out_rows (TsTimeline *self)
+{
+  double room = ts_timeline_areas (self).body.height;
+
+  ts_sheet_lay_out (self->sheet, self->tracks, ts_timeline_get_fonts (self), room);
+  gtk_adjustment_configure (self->scroll, gtk_adjustment_get_value (self->scroll), 0,
+                            MAX (self->sheet->height, room), 3 * self->sheet->line_height,
+                            0.9 * room, room);
+}
+
+void
+ts_timeline_tracks_changed (TsTimeline *self)
+{
+  if (self->pointed_track != NULL && !ts_track_is_shown (self->pointed_track))
+    self->pointed_track = NULL;
+  lay_out_rows (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  redraw_all (self);
+  g_signal_emit_by_name (self, "tracks-changed");
+  g_signal_emit_by_name (self, "keys-changed");
+}
+
+void
+ts_timeline_restyle (TsTimeline *self)
+{
+  self->theme = ts_timeline_read_theme (self);
+  redraw_all (self);
+  g_signal_emit_by_name (self, "keys-changed");
+}
+
+static void
+on_opened (TsTimeline *self)
+{
+  g_autoptr (TsTrackList) old = g_steal_pointer (&self->tracks);
+
+  self->tracks = ts_track_list_new ();
+  self->pointed_track = NULL;
+  self->drag = TS_DRAG_NONE;
+  ts_navigation_init (&self->navigation,
+                      ts_snapshot_extent (ts_session_get_snapshot (self->session)));
+  gtk_adjustment_set_value (self->scroll, 0);
+  ts_timeline_tracks_changed (self);
+}
+
+static void
+on_snapshot_changed (TsTimeline *self)
+{
+  TsScope scope = ts_session_get_scope (self->session);
+
+  ts_navigation_set_extent (&self->navigation, ts_snapshot_extent (scope.snapshot));
+  if (ts_track_list_update (self->tracks, &scope))
+    ts_timeline_tracks_changed (self);
+  /* The first marker makes the ruler taller. */
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  ts_timeline_end_move (self);
+  redraw_all (self);
+  g_signal_emit_by_name (self, "keys-changed");
+}
+
+static void
+on_marks_changed (TsTimeline *self)
+{
+  ts_timeline_update_actions (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_reveal (TsTimeline *self, gint64 start, gint64 end)
+{
+  TsNavigation *navigation = ts_timeline_begin_move (self, FALSE);
+
+  if (end > start)
+    ts_navigation_fit (navigation, (TsRange){ start, end });
+  else
+    ts_navigation_centre (navigation, start);
+  ts_timeline_end_move (self);
+}
+
+static gboolean
+draw (GtkWidget *widget, cairo_t *cr)
+{
+  TsTimeline *self = TS_TIMELINE (widget);
+
+  if (ts_session_get_snapshot (self->session) == NULL)
+    return GDK_EVENT_PROPAGATE;
+  ts_timeline_draw (self, cr);
+  gtk_container_propagate_draw (GTK_CONTAINER (self), self->scrollbar, cr);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+size_allocate (GtkWidget *widget, GtkAllocation *allocation)
+{
+  TsTimeline *self = TS_TIMELINE (widget);
+  TsBox body;
+  int least;
+
+  GTK_WIDGET_CLASS (ts_timeline_parent_class)->size_allocate (widget, allocation);
+  if (ts_session_get_snapshot (self->session) == NULL)
+    return;
+  lay_out_rows (self);
+  gtk_widget_set_child_visible (self->scrollbar,
+                                self->sheet->height > gtk_adjustment_get_page_size (self->scroll));
+  body = ts_timeline_areas (self).body;
+  gtk_widget_get_preferred_height (self->scrollbar, &least, NULL);
+  if (gtk_widget_get_child_visible (self->scrollbar))
+    gtk_widget_size_allocate (self->scrollbar,
+                              &(GtkAllocation){ (int) (body.x + body.width), (int) body.y,
+                                                scrollbar_width (self),
+                                                MAX ((int) body.height, least) });
+  self->is_overview_stale = self->is_body_stale = TRUE;
+}
+
+static void
+style_updated (GtkWidget *widget)
+{
+  TsTimeline *self = TS_TIMELINE (widget);
+
+  GTK_WIDGET_CLASS (ts_timeline_parent_class)->style_updated (widget);
+  g_clear_pointer (&self->fonts, ts_fonts_free);
+  gtk_widget_queue_allocate (widget);
+  ts_timeline_restyle (self);
+}
+
+static gboolean
+key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  return ts_timeline_handle_key (TS_TIMELINE (widget), event)
+         || GTK_WIDGET_CLASS (ts_timeline_parent_class)->key_press_event (widget, event);
+}
+
+static gboolean
+popup_menu (GtkWidget *widget)
+{
+  ts_timeline_show_menu (TS_TIMELINE (widget), NULL);
+  return TRUE;
+}
+
+static void
+dispose (GObject *object)
+{
+  TsTimeline *self = TS_TIMELINE (object);
+
+  g_signal_handlers_disconnect_by_data (self->session, self);
+  g_clear_object (&self->pinch);
+  g_clear_pointer (&self->menu, gtk_widget_destroy);
+  g_clear_pointer (&self->go_to, gtk_widget_destroy);
+  G_OBJECT_CLASS (ts_timeline_parent_class)->dispose (object);
+}
+
+static void
+finalize (GObject *object)
+{
+  TsTimeline *self = TS_TIMELINE (object);
+
+  g_clear_pointer (&self->picture, cairo_surface_destroy);
+  g_clear_pointer (&self->fonts, ts_fonts_free);
+  ts_scene_free (self->scene);
+  ts_sheet_free (self->sheet);
+  ts_track_list_free (self->tracks);
+  g_object_unref (self->actions);
+  g_object_unref (self->scroll);
+  g_object_unref (self->session);
+  G_OBJECT_CLASS (ts_timeline_parent_class)->finalize (object);
+}
+
+static void
+ts_timeline_class_init (TsTimelineClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  widget_class->draw = draw;
+  widget_class->size_allocate = size_allocate;
+  widget_class->style_updated = style_updated;
+  widget_class->key_press_event = key_press_event;
+  widget_class->popup_menu = popup_menu;
+  gtk_widget_class_set_accessible_type (widget_class, ts_timeline_accessible_get_type ());
+  gtk_widget_class_set_css_name (widget_class, "timeline");
+  g_signal_new ("tracks-changed", TS_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("keys-changed", TS_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+}
+
+static void
+ts_timeline_init (TsTimeline *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->tracks = ts_track_list_new ();
+  self->sheet = ts_sheet_new ();
+  self->scene = ts_scene_new ();
+  self->theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
+  self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (redraw_body), self,
+                           G_CONNECT_SWAPPED);
+  self->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->scroll);
+  gtk_container_add (GTK_CONTAINER (self), self->scrollbar);
+  gtk_widget_set_child_visible (self->scrollbar, FALSE);
+
+  gtk_widget_set_can_focus (widget, TRUE);
+  gtk_widget_set_size_request (widget, 320, 140);
+  gtk_widget_set_hexpand (widget, TRUE);
+  gtk_widget_set_vexpand (widget, TRUE);
+  atk_object_set_name (gtk_widget_get_accessible (widget), _ ("Timeline"));
+  ts_timeline_init_pointer (self);
+  ts_timeline_init_actions (self);
+  gtk_widget_show_all (widget);
+}
+
+GtkWidget *
+ts_timeline_new (TsSession *session)
+{
+  TsTimeline *self = g_object_new (TS_TYPE_TIMELINE, NULL);
+
+  self->session = g_object_ref (session);
+  g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), self);
+  g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
+  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_marks_changed), self);
+  g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (on_marks_changed), self);
+  g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
+  if (ts_session_get_snapshot (session) != NULL)
+    {
+      on_opened (self);
+      on_snapshot_changed (self);
+    }
+  return GTK_WIDGET (self);
+}
+
+TsSession *
+ts_timeline_get_session (TsTimeline *self)
+{
+  return self->session;
+}
+
+GActionGroup *
+ts_timeline_get_actions (TsTimeline *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}
+
+TsTrackList *
+ts_timeline_get_tracks (TsTimeline *self)
+{
+  return self->tracks;
+}
+
+const TsTheme *
+ts_timeline_get_theme (TsTimeline *self)
+{
+  return &self->theme;
+}
+
+GArray *
+ts_timeline_list_keys (TsTimeline *self, gboolean all)
+{
+  GArray *keys;
+
+  if (all || self->pointed_track == NULL)
+    return ts_track_list_keys (self->tracks, &self->theme);
+  keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
+  self->pointed_track->class->list_keys (self->pointed_track, &self->theme, keys);
+  return keys;
+}

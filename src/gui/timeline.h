@@ -1,0 +1,37 @@
+/* The timeline of a session: overview, ruler and tracks.
+ *
+ * Signals:
+ *   tracks-changed   a track has appeared, or has been shown or hidden
+ *   keys-changed     the colours have changed, or the track under the pointer
+ */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "gui/session.h"
+#include "render/track-list.h"
+
+#define TS_TYPE_TIMELINE (ts_timeline_get_type ())
+G_DECLARE_FINAL_TYPE (TsTimeline, ts_timeline, TS, TIMELINE, GtkEventBox)
+
+GtkWidget *ts_timeline_new (TsSession *session);
+
+TsSession *ts_timeline_get_session (TsTimeline *self);
+
+/* For the window to insert as "timeline". Borrowed. */
+GActionGroup *ts_timeline_get_actions (TsTimeline *self);
+
+/* For keys that the focused widget had no use for. */
+gboolean ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event);
+
+/* Replaced when another log is opened. After changing a track, call ts_timeline_tracks_changed ().
+ */
+TsTrackList *ts_timeline_get_tracks (TsTimeline *self);
+void ts_timeline_tracks_changed (TsTimeline *self);
+
+/* The legend (TsKey) of every track that is shown, or of the one last pointed at. */
+GArray *ts_timeline_list_keys (TsTimeline *self, gboolean all);
+
+/* Its colours and fonts, for widgets that draw keys. */
+const TsTheme *ts_timeline_get_theme (TsTimeline *self);
+TsFonts *ts_timeline_get_fonts (TsTimeline *self);

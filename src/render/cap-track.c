@@ -1,0 +1,294 @@
+#include "render/cap-track.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "format/event-table.h"
+#include "render/cap-words.h"
+#include "render/ticks.h"
+
+#define NARROWEST_SPAN 6 /* in pixels, to be told from its neighbour */
+#define MAX_ABSENCES 256
+
+typedef struct
+{
+  TsKindSet kinds;
+  gboolean has_unknown;
+  GArray *absences; /* TsRange: before it was created, and while it was disabled */
+} CapData;
+
+typedef struct
+{
+  TsBox ticks;
+  TsBox run;
+  TsBox gc;
+} Parts;
+
+static const struct
+{
+  TsCapState state;
+  TsRole role;
+} gc_layers[] = {
+  { TS_CAP_GC_WORKING, TS_ROLE_GC_WORKING },
+  { TS_CAP_GC_WAITING, TS_ROLE_GC_WAITING },
+  { TS_CAP_GC_IDLE, TS_ROLE_GC_IDLE },
+  { TS_CAP_GC_DONE, TS_ROLE_GC_DONE },
+};
+
+#define N_GC_LAYERS G_N_ELEMENTS (gc_layers)
+
+static Parts
+divide (TsBox box, const TsView *view)
+{
+  double line = ts_fonts_height (view->fonts);
+  double ticks = box.height < line ? 0
+                 : view->labels_events && box.height >= 2.5 * line
+                     ? line
+                     : MIN (8, round (box.height / 6));
+  double gc = MAX (1, round ((box.height - ticks) / 4));
+  double gap = box.height >= line;
+  double run = box.height - ticks - gc - gap;
+
+  return (Parts){ { box.x, box.y, box.width, ticks },
+                  { box.x, box.y + ticks, box.width, run },
+                  { box.x, box.y + box.height - gc, box.width, gc } };
+}
+
+static void
+build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  float *shares = ts_scene_band (scene, box, frame->n_columns, &frame->colours[TS_ROLE_RUNNING], 1);
+
+  for (guint i = 0; i < frame->n_columns; i++)
+    shares[i] = (float) times[i].ns[TS_CAP_RUNNING] / (float) ts_frame_column_length (frame, i);
+}
+
+static void
+build_gc_strip (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  float least = (float) MAX (1 / box.height, 0.2);
+  TsColour colours[N_GC_LAYERS];
+  float *shares;
+
+  for (guint layer = 0; layer < N_GC_LAYERS; layer++)
+    colours[layer] = frame->colours[gc_layers[layer].role];
+  shares = ts_scene_band (scene, box, frame->n_columns, colours, N_GC_LAYERS);
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      /* However short a collection, it gets at least a pixel. */
+      float whole = MIN ((float) ts_frame_column_length (frame, i),
+                         (float) MAX (ts_cap_times_gc (&times[i]), 1) / least);
+
+      for (guint layer = 0; layer < N_GC_LAYERS; layer++)
+        *shares++ = (float) times[i].ns[gc_layers[layer].state] / whole;
+    }
+}
+
+static void
+build_unknown (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  for (guint first = 0; first < frame->n_columns; first++)
+    {
+      guint end = first;
+
+      while (end < frame->n_columns && times[end].ns[TS_CAP_UNKNOWN] > 0)
+        end++;
+      if (end > first)
+        ts_scene_hatch (scene,
+                        ts_viewport_box (frame->viewport,
+                                         (TsRange){ frame->edges[first], frame->edges[end] }, box),
+                        frame->colours[TS_ROLE_UNKNOWN]);
+      first = end;
+    }
+}
+
+static void
+label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
+{
+  g_autofree char *name = NULL;
+  TsEvent run;
+
+  if (bar.width < frame->line_height
+      || !ts_lane_find_event (lane, start, TS_EVENT_RUN_THREAD, &run))
+    return;
+  /* A number that is cut short would read as another, and the start of a label as any. */
+  name = ts_threads_short_name (frame->view.scope.threads, run.thread);
+  if (bar.width >= 5 * frame->line_height
+      || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
+    ts_frame_label (frame, scene, bar, ts_colour_for_text_on (frame->colours[TS_ROLE_RUNNING]),
+                    name);
+}
+
+/* Only a column that is all running can be part of a wide span, so few are looked up. */
+static void
+build_runs (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times, TsBox box,
+            TsScene *scene)
+{
+  guint stride = (guint) MAX (1, NARROWEST_SPAN * frame->n_columns / box.width);
+  TsTime done_until = 0;
+
+  for (guint i = 0; i < frame->n_columns; i += stride)
+    {
+      TsStateSpan span;
+      TsBox bar;
+
+      if (frame->edges[i] < done_until
+          || times[i].ns[TS_CAP_RUNNING] < ts_frame_column_length (frame, i))
+        continue;
+      span = ts_state_series_span_at (&lane->states, frame->edges[i]);
+      bar = ts_viewport_box (frame->viewport, span.range, box);
+      done_until = span.range.end;
+      if (bar.width < NARROWEST_SPAN)
+        continue;
+      if (span.range.start > frame->viewport->range.start)
+        ts_scene_fill (scene, (TsBox){ floor (bar.x), bar.y, 1, bar.height },
+                       ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.45));
+      if (box.height >= frame->line_height - 2)
+        label_run (frame, lane, span.range.start, bar, scene);
+    }
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const TsLane *lane = ts_snapshot_find_lane (frame->snapshot, track->cap);
+  const CapData *data = track->data;
+  Parts parts = divide (box, &frame->view);
+  const TsCapTimes *times;
+
+  if (lane == NULL)
+    return;
+  times = ts_frame_cap_times (frame, lane);
+  for (guint i = 0; i < data->absences->len; i++)
+    ts_scene_fill (
+        scene, ts_viewport_box (frame->viewport, g_array_index (data->absences, TsRange, i), box),
+        frame->colours[TS_ROLE_ABSENT]);
+  build_unknown (frame, times, box, scene);
+  build_run_bar (frame, times, parts.run, scene);
+  build_gc_strip (frame, times, parts.gc, scene);
+  build_runs (frame, lane, times, parts.run, scene);
+  if (parts.ticks.height > 0)
+    ts_ticks_build (frame, lane, parts.ticks, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsLane *lane = ts_snapshot_find_lane (view->scope.snapshot, track->cap);
+  const CapData *data = track->data;
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  Parts parts = divide (box, view);
+  TsStateSpan span;
+
+  if (lane == NULL
+      || (parts.ticks.height > 0 && y < parts.run.y + 2 && ts_ticks_hit (view, lane, x, found)))
+    return;
+  span = ts_state_series_span_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
+  if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
+    ts_cap_describe_span (&view->scope, lane, span, found);
+  else
+    ts_cap_describe_shares (lane, pixel, found);
+  for (guint i = 0; i < data->absences->len; i++)
+    if (ts_range_contains (g_array_index (data->absences, TsRange, i), pixel.start))
+      ts_hit_say (found, "%s",
+                  g_array_index (data->absences, TsRange, i).start == 0
+                      ? _ ("The capability did not exist yet")
+                      : _ ("The capability was disabled"));
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const CapData *data = track->data;
+
+  ts_keys_add (keys, ts_cap_state_title (TS_CAP_RUNNING), theme->of[TS_ROLE_RUNNING],
+               TS_SWATCH_FILL);
+  for (guint layer = 0;
+       layer < (ts_kind_set_has (&data->kinds, TS_EVENT_GC_WORK) ? N_GC_LAYERS : 1); layer++)
+    ts_keys_add (keys, ts_cap_state_title (gc_layers[layer].state),
+                 theme->of[gc_layers[layer].role], TS_SWATCH_FILL);
+  if (data->has_unknown)
+    ts_keys_add (keys, ts_cap_state_title (TS_CAP_UNKNOWN), theme->of[TS_ROLE_UNKNOWN],
+                 TS_SWATCH_HATCH);
+  if (data->absences->len > 0)
+    ts_keys_add (keys, N_ ("Not in use"), theme->of[TS_ROLE_ABSENT], TS_SWATCH_FILL);
+  ts_ticks_list_keys (&data->kinds, theme, keys);
+}
+
+static void
+free_data (gpointer data)
+{
+  g_array_unref (((CapData *) data)->absences);
+  g_free (data);
+}
+
+static const TsTrackClass cap_track = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
+
+/* The capabilities that the program began with are created before anything runs. */
+static TsTime
+first_activity (const TsSnapshot *snapshot)
+{
+  TsTime first = TS_TIME_MAX;
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    first = MIN (first, ts_state_series_span_at (&snapshot->lanes[i].states, 0).range.end);
+  return first;
+}
+
+static void
+note_absences (const TsSnapshot *snapshot, CapData *const *by_lane)
+{
+  TsKindSet kinds = TS_KINDS (TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE);
+  TsTime started = first_activity (snapshot);
+
+  for (guint i = 0; i < snapshot->facts->len; i++)
+    {
+      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
+      const TsLane *lane =
+          ts_kind_set_has (&kinds, fact->kind)
+              ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
+              : NULL;
+      GArray *absences =
+          lane != NULL && lane->cap != TS_NO_CAP ? by_lane[lane - snapshot->lanes]->absences : NULL;
+      TsRange *last;
+
+      if (absences == NULL)
+        continue;
+      last = absences->len > 0 ? &g_array_index (absences, TsRange, absences->len - 1) : NULL;
+      if (last != NULL && last->end == TS_TIME_MAX)
+        last->end = fact->kind == TS_EVENT_CAP_ENABLE ? fact->time : last->end;
+      else if (fact->kind == TS_EVENT_CAP_DISABLE && absences->len < MAX_ABSENCES)
+        g_array_append_vals (absences, &(TsRange){ fact->time, TS_TIME_MAX }, 1);
+      else if (fact->kind == TS_EVENT_CAP_CREATE && last == NULL && fact->time > started
+               && fact->time <= ts_state_series_span_at (&lane->states, 0).range.end)
+        g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
+    }
+}
+
+void
+ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  gboolean is_shown = ts_kind_set_meets (
+      snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_GC_START, TS_EVENT_USER_MESSAGE));
+  g_autofree CapData **by_lane = g_new (CapData *, ts_snapshot_n_lanes (snapshot));
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      const TsLane *lane = &snapshot->lanes[i];
+      TsTrack *track = ts_track_list_offer (
+          list, (TsTrackOffer){ &cap_track, "hec", N_ ("HEC %u"), N_ ("Capabilities"),
+                                TS_PLACE_CAPS, lane->cap, is_shown });
+
+      if (track->data == NULL)
+        track->data =
+            g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
+                       sizeof (CapData));
+      by_lane[i] = track->data;
+      by_lane[i]->kinds = snapshot->kinds;
+      by_lane[i]->has_unknown =
+          snapshot->state != TS_TRACE_COMPLETE || snapshot->problems.length > 0;
+      g_array_set_size (by_lane[i]->absences, 0);
+    }
+  note_absences (snapshot, by_lane);
+}

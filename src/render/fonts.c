@@ -1,0 +1,140 @@
+#include "render/fonts.h"
+
+#define MAX_CACHED 4096
+#define SMALLER 0.85
+#define WIDTH_STEP 8
+
+typedef struct
+{
+  PangoLayout *whole;
+  PangoLayout *shortened; /* or NULL */
+  double width;
+} Line;
+
+struct TsFonts
+{
+  PangoContext *context;
+  PangoFontDescription *font;
+  GHashTable *lines;
+  double height;
+  int baseline;
+};
+
+static void
+line_free (gpointer data)
+{
+  Line *line = data;
+
+  g_object_unref (line->whole);
+  g_clear_object (&line->shortened);
+  g_free (line);
+}
+
+static Line *
+find_line (TsFonts *fonts, const char *text)
+{
+  Line *line = g_hash_table_lookup (fonts->lines, text);
+  int width;
+
+  if (line != NULL)
+    return line;
+  if (g_hash_table_size (fonts->lines) >= MAX_CACHED)
+    g_hash_table_remove_all (fonts->lines);
+  line = g_new0 (Line, 1);
+  line->whole = pango_layout_new (fonts->context);
+  pango_layout_set_font_description (line->whole, fonts->font);
+  pango_layout_set_single_paragraph_mode (line->whole, TRUE);
+  pango_layout_set_auto_dir (line->whole, FALSE);
+  pango_layout_set_text (line->whole, text, -1);
+  pango_layout_get_pixel_size (line->whole, &width, NULL);
+  line->width = width;
+  g_hash_table_insert (fonts->lines, g_strdup (text), line);
+  return line;
+}
+
+TsFonts *
+ts_fonts_new (PangoContext *context)
+{
+  TsFonts *fonts = g_new0 (TsFonts, 1);
+  PangoLayout *sample;
+  double size;
+  int height;
+
+  fonts->context = g_object_ref (context);
+  fonts->font = pango_font_description_copy (pango_context_get_font_description (context));
+  size = pango_font_description_get_size (fonts->font) * SMALLER;
+  if (pango_font_description_get_size_is_absolute (fonts->font))
+    pango_font_description_set_absolute_size (fonts->font, size);
+  else
+    pango_font_description_set_size (fonts->font, (int) size);
+  fonts->lines = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, line_free);
+  sample = find_line (fonts, "Hg")->whole;
+  pango_layout_get_pixel_size (sample, NULL, &height);
+  fonts->height = height;
+  fonts->baseline = pango_layout_get_baseline (sample);
+  return fonts;
+}
+
+TsFonts *
+ts_fonts_new_for_paper (void)
+{
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  g_autoptr (PangoFontDescription) font = pango_font_description_from_string ("Sans 13px");
+  cairo_font_options_t *options = cairo_font_options_create ();
+  TsFonts *fonts;
+
+  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
+  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
+  pango_cairo_context_set_font_options (context, options);
+  cairo_font_options_destroy (options);
+  pango_context_set_round_glyph_positions (context, FALSE);
+  pango_context_set_font_description (context, font);
+  fonts = ts_fonts_new (context);
+  g_object_unref (context);
+  return fonts;
+}
+
+void
+ts_fonts_free (TsFonts *fonts)
+{
+  g_hash_table_unref (fonts->lines);
+  pango_font_description_free (fonts->font);
+  g_object_unref (fonts->context);
+  g_free (fonts);
+}
+
+double
+ts_fonts_height (const TsFonts *fonts)
+{
+  return fonts->height;
+}
+
+double
+ts_fonts_width (TsFonts *fonts, const char *text)
+{
+  return find_line (fonts, text)->width;
+}
+
+void
+ts_fonts_draw (TsFonts *fonts, cairo_t *cr, const char *text, double max_width)
+{
+  Line *line = find_line (fonts, text);
+  PangoLayout *layout = line->whole;
+
+  if (line->width > max_width)
+    {
+      if (max_width < 2 * fonts->height)
+        return;
+      if (line->shortened == NULL)
+        {
+          line->shortened = pango_layout_copy (line->whole);
+          pango_layout_set_ellipsize (line->shortened, PANGO_ELLIPSIZE_END);
+        }
+      /* In steps, so that a pan does not lay it out again at every frame. */
+      layout = line->shortened;
+      pango_layout_set_width (layout, (int) max_width / WIDTH_STEP * WIDTH_STEP * PANGO_SCALE);
+    }
+  /* A fallback font may be taller, and must not push the line down. */
+  cairo_rel_move_to (cr, 0, PANGO_PIXELS (fonts->baseline));
+  pango_cairo_show_layout_line (cr, pango_layout_get_line_readonly (layout, 0));
+}

@@ -1,0 +1,24 @@
+/* Measures and draws single lines of plain text. Laying out is the slow part, so it is cached. */
+#pragma once
+
+#include <pango/pangocairo.h>
+
+typedef struct TsFonts TsFonts;
+
+/* In @context's font, made a little smaller. */
+TsFonts *ts_fonts_new (PangoContext *context);
+
+/* For a picture, which must not depend on a desktop's settings. */
+TsFonts *ts_fonts_new_for_paper (void);
+void ts_fonts_free (TsFonts *fonts);
+
+double ts_fonts_height (const TsFonts *fonts);
+
+/* @text is valid UTF-8. */
+double ts_fonts_width (TsFonts *fonts, const char *text);
+
+/* At the current point, shortened with an ellipsis to fit @max_width, or left out if that would
+ * leave nothing to read. */
+void ts_fonts_draw (TsFonts *fonts, cairo_t *cr, const char *text, double max_width);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFonts, ts_fonts_free)

@@ -1,0 +1,78 @@
+#include "render/frame.h"
+
+#define LABEL_PADDING 3
+
+TsFrame *
+ts_frame_new (const TsView *view)
+{
+  TsFrame *frame = g_new (TsFrame, 1);
+  guint n_columns = ts_viewport_n_columns (&view->viewport);
+
+  *frame = (TsFrame){
+    .view = *view,
+    .snapshot = view->scope.snapshot,
+    .viewport = &frame->view.viewport,
+    .colours = view->theme->of,
+    .line_height = ts_fonts_height (view->fonts),
+    .n_columns = n_columns,
+    .edges = ts_viewport_edges (&view->viewport),
+    .one_cap = g_new (TsCapTimes, n_columns),
+    .all_caps = g_new0 (TsCapTimes, n_columns),
+    .is_counted = g_new0 (guint8, ts_snapshot_n_lanes (view->scope.snapshot)),
+  };
+  return frame;
+}
+
+TsFrame *
+ts_frame_new_for_range (const TsView *view, TsRange range)
+{
+  TsView narrow = *view;
+
+  narrow.viewport = (TsViewport){ range, 0, 1, 1 };
+  return ts_frame_new (&narrow);
+}
+
+void
+ts_frame_free (TsFrame *frame)
+{
+  g_free (frame->edges);
+  g_free (frame->one_cap);
+  g_free (frame->all_caps);
+  g_free (frame->is_counted);
+  g_free (frame);
+}
+
+const TsCapTimes *
+ts_frame_cap_times (TsFrame *frame, const TsLane *lane)
+{
+  guint8 *is_counted = &frame->is_counted[lane - frame->snapshot->lanes];
+
+  ts_state_series_columns (&lane->states, frame->edges, frame->n_columns, frame->one_cap);
+  for (guint column = 0; !*is_counted && column < frame->n_columns; column++)
+    for (guint state = 0; state < TS_N_CAP_STATES; state++)
+      {
+        TsTime *sum = &frame->all_caps[column].ns[state];
+
+        *sum = MIN (*sum + frame->one_cap[column].ns[state], TS_TIME_MAX - 1);
+      }
+  *is_counted = TRUE;
+  return frame->one_cap;
+}
+
+const TsCapTimes *
+ts_frame_all_cap_times (TsFrame *frame)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (!frame->is_counted[i])
+      ts_frame_cap_times (frame, &frame->snapshot->lanes[i]);
+  return frame->all_caps;
+}
+
+void
+ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour, const char *text)
+{
+  /* A line's height includes its leading, which may overhang. */
+  if (box.height >= frame->line_height - 2 && box.width > 3 * LABEL_PADDING)
+    ts_scene_label (scene, box.x + LABEL_PADDING, box.y + (box.height - frame->line_height) / 2,
+                    box.width - 2 * LABEL_PADDING, colour, text);
+}

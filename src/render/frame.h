@@ -1,0 +1,56 @@
+/* One picture in the making: what it shows, its columns, and the sums that its tracks share. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "render/fonts.h"
+#include "render/scene.h"
+
+/* All that decides how a picture looks, but for its tracks and their places. Borrowed. */
+typedef struct
+{
+  TsScope scope; /* its range is ignored */
+  TsViewport viewport;
+  const TsTheme *theme;
+  TsFonts *fonts;
+  gboolean labels_events;
+} TsView;
+
+typedef struct
+{
+  TsView view;
+  const TsSnapshot *snapshot;
+  const TsViewport *viewport;
+  const TsColour *colours; /* by role */
+  double line_height;
+  guint n_columns;
+  TsTime *edges;
+  /*< private >*/
+  TsCapTimes *one_cap;
+  TsCapTimes *all_caps;
+  guint8 *is_counted; /* for each lane, whether all_caps holds it */
+} TsFrame;
+
+TsFrame *ts_frame_new (const TsView *view);
+
+/* A frame of one column, to put figures to a pixel. */
+TsFrame *ts_frame_new_for_range (const TsView *view, TsRange range);
+void ts_frame_free (TsFrame *frame);
+
+/* A column's length in nanoseconds. */
+static inline TsTime
+ts_frame_column_length (const TsFrame *frame, guint column)
+{
+  return frame->edges[column + 1] - frame->edges[column];
+}
+
+/* For each column; valid until the next call. */
+const TsCapTimes *ts_frame_cap_times (TsFrame *frame, const TsLane *lane);
+
+/* The same, summed over the capabilities. Those that have been asked for already cost nothing. */
+const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
+
+/* Adds @text at the left of @box, centred in its height, unless the box is too low. */
+void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
+                     const char *text);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFrame, ts_frame_free)

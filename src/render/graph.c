@@ -1,0 +1,108 @@
+#include "render/graph.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/units.h"
+
+static TsFormatted
+format_value (const TsGraph *graph, double value)
+{
+  gboolean is_bytes = graph->unit == TS_GRAPH_BYTES || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
+  TsFormatted out = is_bytes ? ts_format_bytes (value) : ts_format_amount (value);
+
+  if (graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND)
+    g_strlcat (out.text, "/s", sizeof out.text);
+  return out;
+}
+
+/* A round number, so that the axis holds still during a pan. */
+static double
+round_up (double value)
+{
+  static const double steps[] = { 1, 2, 3, 4, 5, 6, 8 };
+  double decade = pow (10, floor (log10 (MAX (value, 1))));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    if (value <= steps[i] * decade * (1 + 1e-9))
+      return steps[i] * decade;
+  return 10 * decade;
+}
+
+/* Makes each value its own part of the stack, and returns the highest stack. */
+static double
+stack_up (const TsGraph *graph, double *values, guint n_columns)
+{
+  double highest = 0;
+
+  for (guint column = 0; column < n_columns; column++)
+    {
+      double below = 0;
+
+      for (guint series = 0; series < graph->n_series; series++, values++)
+        {
+          *values = MAX (0, *values - (graph->is_nested ? below : 0));
+          below += *values;
+        }
+      highest = MAX (highest, below);
+    }
+  return highest;
+}
+
+double
+ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
+  TsRange unknown = { graph->sample (frame, cap, values), TS_TIME_MAX };
+  double highest = stack_up (graph, values, frame->n_columns);
+  double ceiling = graph->is_up_to_caps ? MAX (frame->snapshot->n_caps, 1) : round_up (highest);
+  TsColour colours[TS_GRAPH_MAX_SERIES];
+  float *shares;
+
+  for (guint series = 0; series < graph->n_series; series++)
+    colours[series] = frame->colours[graph->series[series].role];
+  shares = ts_scene_band (scene, box, frame->n_columns, colours, graph->n_series);
+  for (guint i = 0; i < frame->n_columns * graph->n_series; i++)
+    shares[i] = (float) (values[i] / ceiling);
+  ts_scene_hatch (scene, ts_viewport_box (frame->viewport, unknown, box),
+                  frame->colours[TS_ROLE_UNKNOWN]);
+  return ceiling;
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  double ceiling = ts_graph_build (track->data, track->cap, frame, box, scene);
+
+  ts_track_label_axis (frame, box, format_value (track->data, ceiling).text, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsGraph *graph = track->data;
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  g_autoptr (TsFrame) frame = ts_frame_new_for_range (view, pixel);
+  double values[TS_GRAPH_MAX_SERIES] = { 0 };
+  TsTime known_until = graph->sample (frame, track->cap, values);
+
+  ts_hit_say (found, _ ("%s at %s"), track->title,
+              ts_format_time_in (pixel.start, pixel.start, ts_range_length (pixel)).text);
+  for (guint series = graph->n_series; series > 0; series--)
+    ts_hit_say (found, "%s: %s", _ (graph->series[series - 1].title),
+                format_value (graph, values[series - 1]).text);
+  if (pixel.end > known_until)
+    ts_hit_say (found, "%s", _ ("Incomplete: not all events are in"));
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const TsGraph *graph = track->data;
+
+  for (guint series = 0; series < graph->n_series; series++)
+    ts_keys_add (keys, graph->series[series].title, theme->of[graph->series[series].role],
+                 TS_SWATCH_FILL);
+}
+
+const TsTrackClass ts_graph_track = { { 1.3, 2.2, 4.5 }, build, hit, list_keys };

@@ -1,0 +1,40 @@
+/* A graph is a few stacked series over time. It only gives figures; a track draws them. */
+#pragma once
+
+#include "render/track.h"
+
+#define TS_GRAPH_MAX_SERIES 4
+
+typedef enum
+{
+  TS_GRAPH_COUNT,
+  TS_GRAPH_PER_SECOND,
+  TS_GRAPH_BYTES,
+  TS_GRAPH_BYTES_PER_SECOND,
+} TsGraphUnit;
+
+typedef struct
+{
+  const char *title; /* untranslated */
+  TsRole role;
+} TsSeries;
+
+typedef struct
+{
+  const char *id;
+  const char *title; /* untranslated */
+  TsGraphUnit unit;
+  guint n_series;
+  TsSeries series[TS_GRAPH_MAX_SERIES];
+  /* Adds to @values, which are zero: column after column, a value for each series. @cap may be
+   * TS_NO_CAP for the total. Returns the time until which they are known. */
+  TsTime (*sample) (TsFrame *frame, guint cap, double *values);
+  gboolean is_nested;     /* each series includes those before it */
+  gboolean is_up_to_caps; /* the axis ends at the number of capabilities */
+} TsGraph;
+
+/* Its data is a TsGraph. */
+extern const TsTrackClass ts_graph_track;
+
+/* The bare graph. Returns the value at the top of @box. */
+double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);

@@ -1,0 +1,242 @@
+#include "render/graphs.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/samples.h"
+
+static gboolean
+takes_lane (guint cap, const TsLane *lane)
+{
+  return cap == TS_NO_CAP || cap == lane->cap;
+}
+
+static TsTime
+known_until (const TsSnapshot *snapshot, guint cap)
+{
+  const TsLane *lane = cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, cap) : NULL;
+
+  return lane != NULL ? lane->states.known_until : snapshot->known_until;
+}
+
+static TsTime
+sample_activity (TsFrame *frame, guint cap, double *values)
+{
+  const TsCapTimes *times = ts_frame_all_cap_times (frame);
+
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      double length = (double) ts_frame_column_length (frame, i);
+
+      *values++ = (double) times[i].ns[TS_CAP_RUNNING] / length;
+      *values++ = (double) times[i].ns[TS_CAP_GC_WORKING] / length;
+    }
+  return frame->snapshot->known_until;
+}
+
+static TsTime
+sample_thread_states (TsFrame *frame, guint cap, double *values)
+{
+  const TsThreads *threads = frame->view.scope.threads;
+  g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
+
+  if (threads == NULL)
+    return 0;
+  ts_count_series_columns (&threads->counts, frame->edges, frame->n_columns, times);
+  for (guint i = 0; i < frame->n_columns; i++, values += TS_THREAD_MVAR + 1)
+    for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+      values[MIN (state, TS_THREAD_MVAR)] +=
+          (double) times[i].ns[state] / (double) ts_frame_column_length (frame, i);
+  return threads->snapshot->known_until;
+}
+
+static TsTime
+sample_heap (TsFrame *frame, guint cap, double *values)
+{
+  guint n_lanes = ts_snapshot_n_lanes (frame->snapshot);
+  g_autofree const TsGauge **live = g_new (const TsGauge *, n_lanes);
+  g_autofree const TsGauge **size = g_new (const TsGauge *, n_lanes);
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      live[i] = &frame->snapshot->lanes[i].heap_live;
+      size[i] = &frame->snapshot->lanes[i].heap_size;
+    }
+  ts_samples_add_levels (frame, live, n_lanes, 2, values);
+  ts_samples_add_levels (frame, size, n_lanes, 2, values + 1);
+  return frame->snapshot->known_until;
+}
+
+static TsTime
+sample_allocation (TsFrame *frame, guint cap, double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated, (guint[]){ 0 }, 1, values);
+  return known_until (frame->snapshot, cap);
+}
+
+static TsTime
+sample_spark_rates (const TsFrame *frame, guint cap, const guint counters[3], double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks, counters, 3, values);
+  return known_until (frame->snapshot, cap);
+}
+
+static TsTime
+sample_spark_creation (TsFrame *frame, guint cap, double *values)
+{
+  return sample_spark_rates (
+      frame, cap, (guint[]){ TS_SPARKS_CREATED, TS_SPARKS_DUD, TS_SPARKS_OVERFLOWED }, values);
+}
+
+static TsTime
+sample_spark_conversion (TsFrame *frame, guint cap, double *values)
+{
+  return sample_spark_rates (
+      frame, cap, (guint[]){ TS_SPARKS_CONVERTED, TS_SPARKS_FIZZLED, TS_SPARKS_GCD }, values);
+}
+
+static TsTime
+sample_spark_pool (TsFrame *frame, guint cap, double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_levels (frame, (const TsGauge *[]){ &frame->snapshot->lanes[i].spark_pool }, 1,
+                             1, values);
+  return known_until (frame->snapshot, cap);
+}
+
+const TsGraph ts_activity_graph = {
+  "activity",
+  N_ ("Activity"),
+  TS_GRAPH_COUNT,
+  2,
+  { { N_ ("Running"), TS_ROLE_RUNNING }, { N_ ("GC work"), TS_ROLE_GC_WORKING } },
+  sample_activity,
+  .is_up_to_caps = TRUE,
+};
+
+static const TsGraph thread_states = {
+  "threads",
+  N_ ("Threads"),
+  TS_GRAPH_COUNT,
+  4,
+  { { N_ ("Running"), TS_ROLE_RUNNING },
+    { N_ ("Runnable"), TS_ROLE_RUNNABLE },
+    { N_ ("Foreign call"), TS_ROLE_FOREIGN },
+    { N_ ("Blocked"), TS_ROLE_BLOCKED } },
+  sample_thread_states,
+};
+
+static const TsGraph heap = {
+  "heap",
+  N_ ("Heap"),
+  TS_GRAPH_BYTES,
+  2,
+  { { N_ ("Live data"), TS_ROLE_HEAP_LIVE }, { N_ ("Heap size"), TS_ROLE_HEAP_SIZE } },
+  sample_heap,
+  .is_nested = TRUE,
+};
+
+static const TsGraph allocation = {
+  "allocation",
+  N_ ("Allocation"),
+  TS_GRAPH_BYTES_PER_SECOND,
+  1,
+  { { N_ ("Allocation rate"), TS_ROLE_ALLOCATION } },
+  sample_allocation,
+};
+
+static const TsGraph spark_creation = {
+  "spark-creation",
+  N_ ("Spark creation"),
+  TS_GRAPH_PER_SECOND,
+  3,
+  { { N_ ("Sparks created"), TS_ROLE_SPARK_USED },
+    { N_ ("Dud"), TS_ROLE_SPARK_WASTED },
+    { N_ ("Overflowed"), TS_ROLE_SPARK_OVERFLOWED } },
+  sample_spark_creation,
+};
+
+static const TsGraph spark_conversion = {
+  "spark-conversion",
+  N_ ("Spark conversion"),
+  TS_GRAPH_PER_SECOND,
+  3,
+  { { N_ ("Sparks converted"), TS_ROLE_SPARK_USED },
+    { N_ ("Fizzled"), TS_ROLE_SPARK_WASTED },
+    { N_ ("Collected"), TS_ROLE_SPARK_GCD } },
+  sample_spark_conversion,
+};
+
+static const TsGraph spark_pool = {
+  "spark-pool",
+  N_ ("Spark pool"),
+  TS_GRAPH_COUNT,
+  1,
+  { { N_ ("Sparks in the pool"), TS_ROLE_SPARK_POOL } },
+  sample_spark_pool,
+};
+
+static const struct
+{
+  const TsGraph *graph;
+  TsTrackPlace place;
+  TsKind needs;
+  const char *cap_title; /* NULL if there is only the total */
+  const char *cap_group;
+} offers[] = {
+  { &ts_activity_graph, TS_PLACE_ACTIVITY, TS_EVENT_RUN_THREAD },
+  { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
+  { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
+  { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
+    N_ ("Allocation by HEC") },
+  { &spark_creation, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS, N_ ("Spark creation %u"),
+    N_ ("Spark creation by HEC") },
+  { &spark_conversion, TS_PLACE_SPARK_CONVERSION, TS_EVENT_SPARK_COUNTERS,
+    N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC") },
+  { &spark_pool, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
+    N_ ("Spark pool by HEC") },
+};
+
+/* The threaded runtime logs its counters even for a program that never sparks. */
+static gboolean
+has_sparks (const TsSnapshot *snapshot)
+{
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      const TsArray *samples = &snapshot->lanes[i].sparks;
+      const TsSparkSample *last =
+          samples->length > 0 ? ts_array_at (samples, samples->length - 1) : NULL;
+
+      for (guint counter = 0; last != NULL && counter < TS_SPARKS_POOL; counter++)
+        if (last->totals[counter] > 0)
+          return TRUE;
+    }
+  return FALSE;
+}
+
+void
+ts_graphs_offer (TsTrackList *list, const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
+    {
+      const TsGraph *graph = offers[i].graph;
+      gboolean is_shown = offers[i].needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot);
+
+      if (!ts_snapshot_has (snapshot, offers[i].needs))
+        continue;
+      ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
+                                                 offers[i].place, TS_NO_CAP, is_shown })
+          ->data = (gpointer) graph;
+      for (guint k = 0; offers[i].cap_title != NULL && k < snapshot->n_caps; k++)
+        ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, offers[i].cap_title,
+                                                   offers[i].cap_group, offers[i].place,
+                                                   snapshot->lanes[k].cap })
+            ->data = (gpointer) graph;
+    }
+}

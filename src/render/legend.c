@@ -1,0 +1,46 @@
+#include "render/legend.h"
+
+#include <math.h>
+
+#define SPACING 12
+
+static void
+build_swatch (const TsKey *key, TsBox box, TsScene *scene)
+{
+  if (key->swatch == TS_SWATCH_HATCH)
+    ts_scene_hatch (scene, box, key->colour);
+  else if (key->swatch == TS_SWATCH_TICK)
+    ts_scene_fill (scene, (TsBox){ box.x + box.width - 3, box.y, 3, box.height }, key->colour);
+  else
+    ts_scene_fill (scene, box, key->colour);
+}
+
+double
+ts_legend_build (const GArray *keys, TsFonts *fonts, TsColour text, TsBox box, TsScene *scene)
+{
+  double line = ts_fonts_height (fonts);
+  double side = round (0.75 * line);
+  double x = 0;
+  double y = 0;
+
+  for (guint i = 0; i < keys->len; i++)
+    {
+      const TsKey *key = &g_array_index (keys, TsKey, i);
+      double width = MIN (box.width, side + 4 + ts_fonts_width (fonts, key->title));
+
+      if (x + width > box.width)
+        {
+          x = 0;
+          y += line + 4;
+        }
+      if (scene != NULL && y + line <= box.height)
+        {
+          build_swatch (
+              key, (TsBox){ box.x + x, box.y + y + round ((line - side) / 2), side, side }, scene);
+          ts_scene_label (scene, box.x + x + side + 4, box.y + y, width - side - 4, text,
+                          key->title);
+        }
+      x += width + SPACING;
+    }
+  return y + line;
+}

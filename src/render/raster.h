@@ -1,0 +1,23 @@
+/* Writes shapes straight into an image's pixels, which is some twenty times faster than having
+ * Cairo fill as many rectangles. */
+#pragma once
+
+#include "render/scene.h"
+
+typedef struct
+{
+  guint32 *pixels; /* RGB24 */
+  gsize stride;    /* in pixels */
+  double scale;
+  int left; /* the clip, in device pixels */
+  int top;
+  int right;
+  int bottom;
+} TsRaster;
+
+/* Flushes @image, an RGB24 image surface. Mark it dirty when done. */
+TsRaster ts_raster_begin (cairo_surface_t *image, TsBox clip);
+void ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *shape);
+
+/* Turns greys into patterns of black and white. */
+void ts_raster_dither (const TsRaster *raster);

@@ -1,0 +1,224 @@
+#include "render/ruler.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "base/units.h"
+
+#define LINES_BETWEEN_STEPS 6
+#define MARKER_PITCH 2
+#define MAX_MARKER_LINES 40
+#define MAX_MARKER_TEXT 200
+
+static TsTime
+power_of_ten_above (TsTime time)
+{
+  TsTime power = 1;
+
+  while (power < time && power <= TS_TIME_MAX / 10)
+    power *= 10;
+  return power;
+}
+
+/* 1, 2 or 5 times a power of ten. */
+static TsTime
+step_of (const TsFrame *frame)
+{
+  double share = MIN (1, LINES_BETWEEN_STEPS * frame->line_height / frame->viewport->width);
+  TsTime least = (TsTime) ceil (share * (double) ts_range_length (frame->viewport->range));
+  TsTime power = power_of_ten_above (least);
+
+  if (power < least)
+    return least;
+  return power / 5 >= least ? power / 5 : power / 2 >= least ? power / 2 : power;
+}
+
+static TsTime
+first_multiple (TsTime step, TsTime time)
+{
+  return time % step == 0 ? time : time - time % step + step;
+}
+
+/* The earliest marker at or after @time, or NULL. */
+static const TsEvent *
+next_marker (const TsSnapshot *snapshot, TsTime time)
+{
+  const TsEvent *next = NULL;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    {
+      const TsArray *markers = &snapshot->lanes[i].markers;
+      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
+
+      if (earlier < markers->length
+          && (next == NULL || ts_array_time_at (markers, earlier) < next->time))
+        next = ts_array_at (markers, earlier);
+    }
+  return next;
+}
+
+/* The next marker in view that is far enough from @marker to be told from it, or the first. */
+static const TsEvent *
+next_drawn_marker (const TsView *view, const TsEvent *marker)
+{
+  const TsViewport *viewport = &view->viewport;
+  TsTime from = marker == NULL
+                    ? viewport->range.start
+                    : MAX (marker->time + 1,
+                           ts_viewport_time (viewport, ts_viewport_x (viewport, marker->time)
+                                                           + MARKER_PITCH));
+  const TsEvent *next = next_marker (view->scope.snapshot, from);
+
+  return next != NULL && next->time < viewport->range.end ? next : NULL;
+}
+
+static double
+marker_strip_height (const TsView *view)
+{
+  return ts_snapshot_has (view->scope.snapshot, TS_EVENT_MARKER) ? ts_fonts_height (view->fonts) + 2
+                                                                 : 0;
+}
+
+double
+ts_ruler_height (const TsView *view)
+{
+  return marker_strip_height (view) + ts_fonts_height (view->fonts) + 7;
+}
+
+static void
+build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
+{
+  TsColour colour = frame->colours[TS_ROLE_MARKER];
+
+  ts_frame_label (frame, scene, (TsBox){ 3, strip.y, strip.x - 3, strip.height },
+                  frame->colours[TS_ROLE_TEXT], _ ("Markers"));
+  for (const TsEvent *marker = next_drawn_marker (&frame->view, NULL), *next; marker != NULL;
+       marker = next)
+    {
+      double x = floor (ts_viewport_x (frame->viewport, marker->time));
+      double room;
+
+      next = next_drawn_marker (&frame->view, marker);
+      room =
+          (next != NULL ? ts_viewport_x (frame->viewport, next->time) : strip.x + strip.width) - x;
+      ts_scene_fill (scene,
+                     (TsBox){ x, strip.y + 1, room > 2 * MARKER_PITCH ? 2 : 1, strip.height - 1 },
+                     colour);
+      if (room > frame->line_height)
+        {
+          g_autofree char *text = ts_text_to_line (ts_event_payload_text (marker), MAX_MARKER_TEXT);
+
+          ts_frame_label (frame, scene, (TsBox){ x + 2, strip.y, room - 2, strip.height }, colour,
+                          text);
+        }
+    }
+}
+
+static void
+build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
+{
+  TsRange range = frame->viewport->range;
+  TsTime step = step_of (frame);
+  TsTime grain = power_of_ten_above (ts_range_length (range));
+  TsTime base = range.start / 10 < grain ? 0 : range.start - range.start % grain;
+  TsTime resolution = power_of_ten_above (step) == step ? step : power_of_ten_above (step) / 10;
+  TsTime minor = step < 5 ? 1 : step / (step == 2 * resolution ? 2 : 5);
+  double bottom = box.y + box.height;
+
+  ts_frame_label (frame, scene, (TsBox){ 3, box.y, box.x - 3, box.height },
+                  frame->colours[TS_ROLE_TEXT],
+                  base > 0 ? ts_format_time_in (base, base, grain).text : _ ("Time"));
+  for (TsTime time = first_multiple (minor, range.start); time < range.end; time += minor)
+    {
+      double x = floor (ts_viewport_x (frame->viewport, time));
+      double length = time % step == 0 ? box.height - 4 : 3;
+      char text[sizeof (TsFormatted) + 1];
+
+      ts_scene_fill (scene, (TsBox){ x, bottom - length, 1, length },
+                     frame->colours[TS_ROLE_UNKNOWN]);
+      if (time % step != 0)
+        continue;
+      g_snprintf (text, sizeof text, "%s%s", base > 0 ? "+" : "",
+                  ts_format_time_in (time - base, range.end - base, resolution).text);
+      if (x + 4 + ts_fonts_width (frame->view.fonts, text) <= box.x + box.width)
+        ts_scene_label (scene, x + 4, box.y + 2, box.width, frame->colours[TS_ROLE_FAINT_TEXT],
+                        text);
+    }
+}
+
+void
+ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
+{
+  double strip = marker_strip_height (&frame->view);
+
+  ts_scene_fill (scene, (TsBox){ 0, box.y, box.x + box.width, box.height },
+                 frame->colours[TS_ROLE_GUTTER]);
+  build_axis (frame, (TsBox){ box.x, box.y + strip, box.width, box.height - strip - 1 }, scene);
+  if (strip > 0)
+    build_markers (frame, (TsBox){ box.x, box.y, box.width, strip }, scene);
+  ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
+                 frame->colours[TS_ROLE_RULE]);
+}
+
+void
+ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene)
+{
+  TsTime step = step_of (frame);
+
+  for (TsTime time = first_multiple (step, frame->viewport->range.start);
+       time < frame->viewport->range.end; time += step)
+    ts_scene_fill (scene,
+                   (TsBox){ floor (ts_viewport_x (frame->viewport, time)), box.y, 1, box.height },
+                   frame->colours[TS_ROLE_GRID]);
+}
+
+void
+ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene)
+{
+  double xs[MAX_MARKER_LINES];
+  guint n_lines = 0;
+
+  for (const TsEvent *marker = NULL; (marker = next_drawn_marker (&frame->view, marker)) != NULL;)
+    {
+      if (n_lines == MAX_MARKER_LINES)
+        return;
+      xs[n_lines++] = floor (ts_viewport_x (frame->viewport, marker->time));
+    }
+  for (guint i = 0; i < n_lines; i++)
+    ts_scene_fill (scene, (TsBox){ xs[i], box.y, 1, box.height },
+                   ts_colour_with_alpha (frame->colours[TS_ROLE_MARKER], 0.6));
+}
+
+const TsEvent *
+ts_ruler_find_marker (const TsView *view, double x, double reach)
+{
+  const TsEvent *nearest = NULL;
+
+  for (int offset = (int) -reach; offset <= reach; offset++)
+    {
+      const TsEvent *marker =
+          next_marker (view->scope.snapshot, ts_viewport_time (&view->viewport, x + offset));
+      double distance =
+          marker != NULL ? fabs (ts_viewport_x (&view->viewport, marker->time) - x) : G_MAXDOUBLE;
+
+      if (distance <= reach
+          && (nearest == NULL
+              || distance < fabs (ts_viewport_x (&view->viewport, nearest->time) - x)))
+        nearest = marker;
+    }
+  return nearest;
+}
+
+void
+ts_ruler_hit (const TsView *view, double x, TsHit *hit)
+{
+  const TsEvent *marker = ts_ruler_find_marker (view, x, 6);
+  g_autofree char *text =
+      marker != NULL ? ts_text_to_line (ts_event_payload_text (marker), MAX_MARKER_TEXT) : NULL;
+
+  if (marker == NULL)
+    return;
+  ts_hit_say (hit, _ ("Marker: %s"), text);
+  hit->thread = marker->thread;
+  ts_hit_set_range (hit, (TsRange){ marker->time, marker->time });
+}

@@ -1,0 +1,62 @@
+/* What to draw, with no trace of how. Shapes are painted in the order they were added, and all
+ * labels over them. Clearing keeps the memory, so a scene that is reused allocates nothing. */
+#pragma once
+
+#include "render/theme.h"
+#include "render/viewport.h"
+
+typedef enum
+{
+  TS_SHAPE_FILL,
+  TS_SHAPE_HATCH,
+  TS_SHAPE_BAND, /* columns, each a stack of layers from the bottom up */
+} TsShapeKind;
+
+typedef struct
+{
+  TsShapeKind kind;
+  TsBox box;
+  TsColour colour;
+  /* For a band. */
+  guint n_columns;
+  guint n_layers;
+  guint first_colour;
+  guint first_share;
+} TsShape;
+
+typedef struct
+{
+  double x;
+  double y; /* of its top */
+  double max_width;
+  TsColour colour;
+  const char *text;
+} TsLabel;
+
+typedef struct
+{
+  GArray *shapes;  /* TsShape */
+  GArray *labels;  /* TsLabel */
+  GArray *colours; /* TsColour: of the bands' layers */
+  GArray *shares;  /* float */
+  GStringChunk *strings;
+} TsScene;
+
+TsScene *ts_scene_new (void);
+void ts_scene_free (TsScene *scene);
+void ts_scene_clear (TsScene *scene);
+
+/* A box that is not empty covers at least a pixel. */
+void ts_scene_fill (TsScene *scene, TsBox box, TsColour colour);
+void ts_scene_hatch (TsScene *scene, TsBox box, TsColour colour);
+
+/* Returns where to write each layer's share of the box's height, column after column. It is valid
+ * until the next band is added. */
+float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour *colours,
+                      guint n_layers);
+
+/* Copies @text, which is one line of valid UTF-8. */
+void ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
+                     const char *text);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsScene, ts_scene_free)

@@ -1,0 +1,168 @@
+#include "render/sheet.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "render/ruler.h"
+
+TsSheet *
+ts_sheet_new (void)
+{
+  TsSheet *sheet = g_new0 (TsSheet, 1);
+
+  sheet->rows = g_array_new (FALSE, FALSE, sizeof (TsRow));
+  return sheet;
+}
+
+void
+ts_sheet_free (TsSheet *sheet)
+{
+  g_array_unref (sheet->rows);
+  g_free (sheet);
+}
+
+double
+ts_sheet_gutter_width (TsFonts *fonts)
+{
+  return MAX (ts_fonts_width (fonts, "0000.000 000 00 s"),
+              ts_fonts_width (fonts, _ ("Spark conversion 00")))
+         + 12;
+}
+
+/* From -1 for the least, through 0 for the natural height, to 1 for the most. */
+static double
+height_at (TsHeights heights, double stretch)
+{
+  return heights.natural
+         + stretch
+               * (stretch < 0 ? heights.natural - heights.least : heights.most - heights.natural);
+}
+
+static double
+stretch_to_fill (TsHeights sum, double room)
+{
+  double give = room < sum.natural ? sum.natural - sum.least : sum.most - sum.natural;
+
+  return room > 0 && give > 0 ? CLAMP ((room - sum.natural) / give, -1, 1) : 0;
+}
+
+void
+ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts, double room)
+{
+  TsHeights sum = { 0 };
+  double stretch;
+
+  sheet->line_height = ts_fonts_height (fonts);
+  g_array_set_size (sheet->rows, 0);
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    {
+      TsRow row = { ts_track_list_at (tracks, i) };
+
+      if (!ts_track_is_shown (row.track))
+        continue;
+      g_array_append_val (sheet->rows, row);
+      sum.least += row.track->class->heights.least;
+      sum.natural += row.track->class->heights.natural;
+      sum.most += row.track->class->heights.most;
+    }
+  stretch = stretch_to_fill (sum, room / sheet->line_height);
+  sheet->height = 0;
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      TsRow *row = &g_array_index (sheet->rows, TsRow, i);
+
+      row->y = sheet->height;
+      row->height =
+          MAX (4, floor (height_at (row->track->class->heights, stretch) * sheet->line_height));
+      sheet->height += row->height;
+    }
+}
+
+const TsRow *
+ts_sheet_find_row (const TsSheet *sheet, double y)
+{
+  for (guint i = 0; y >= 0 && i < sheet->rows->len; i++)
+    if (y < ts_sheet_row (sheet, i)->y + ts_sheet_row (sheet, i)->height)
+      return ts_sheet_row (sheet, i);
+  return NULL;
+}
+
+TsBox
+ts_sheet_plot (const TsSheet *sheet, const TsRow *row, const TsViewport *viewport, double top)
+{
+  double padding = row->height >= 1.25 * sheet->line_height ? 2 : 0;
+
+  return (TsBox){ viewport->x, top + row->y + padding, viewport->width, row->height - padding - 1 };
+}
+
+/* Rows lower than a line of text are named in turns: every second, fourth or eighth. */
+static void
+build_name (const TsSheet *sheet, const TsRow *row, const TsFrame *frame, double top,
+            TsScene *scene)
+{
+  TsBox box = { 3, top + row->y, frame->viewport->x - 3, row->height - 1 };
+  guint turn = 1;
+
+  while (turn * row->height < sheet->line_height - 1)
+    turn *= 2;
+  if (turn > 1)
+    {
+      const TsRow *last = row + turn - 1;
+
+      if (row->track->cap % turn != 0 || last > ts_sheet_row (sheet, sheet->rows->len - 1)
+          || last->height != row->height)
+        return;
+      box.height = turn * row->height - 1;
+    }
+  ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_TEXT], row->track->title);
+}
+
+static void
+build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const char *text = frame->snapshot->state == TS_TRACE_LOADING ? _ ("Waiting for events…")
+                     : frame->snapshot->n_events == 0           ? _ ("This log has no events.")
+                     : ts_snapshot_has (frame->snapshot, TS_EVENT_RUN_THREAD)
+                         ? _ ("All tracks are hidden.")
+                         : _ ("This log has no scheduler or GC events. +RTS -l records them.");
+  double x = MAX (frame->viewport->x,
+                  frame->viewport->x
+                      + (frame->viewport->width - ts_fonts_width (frame->view.fonts, text)) / 2);
+
+  ts_frame_label (frame, scene, (TsBox){ x, box.y, box.width - x, box.height },
+                  frame->colours[TS_ROLE_FAINT_TEXT], text);
+}
+
+void
+ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, TsScene *scene)
+{
+  double gutter = frame->viewport->x;
+  double top = box.y - scroll;
+
+  ts_scene_fill (scene, (TsBox){ gutter, box.y, box.width - gutter, box.height },
+                 frame->colours[TS_ROLE_BACKGROUND]);
+  ts_scene_fill (scene, (TsBox){ 0, box.y, gutter, box.height }, frame->colours[TS_ROLE_GUTTER]);
+  ts_scene_fill (scene, (TsBox){ gutter - 1, box.y, 1, box.height }, frame->colours[TS_ROLE_RULE]);
+  if (sheet->rows->len == 0)
+    build_empty (frame, box, scene);
+  else
+    ts_ruler_build_grid (frame, box, scene);
+
+  /* From the bottom up, so that Activity finds the capabilities summed already. */
+  for (guint i = sheet->rows->len; i > 0; i--)
+    {
+      const TsRow *row = ts_sheet_row (sheet, i - 1);
+      gboolean is_low =
+          row->height < sheet->line_height && i < sheet->rows->len && row[1].height == row->height;
+
+      if (row->y >= scroll + box.height || row->y + row->height + sheet->line_height <= scroll)
+        continue;
+      build_name (sheet, row, frame, top, scene);
+      row->track->class->build (row->track, frame, ts_sheet_plot (sheet, row, frame->viewport, top),
+                                scene);
+      ts_scene_fill (
+          scene, (TsBox){ is_low ? gutter - 4 : 0, top + row->y + row->height - 1, box.width, 1 },
+          frame->colours[is_low ? TS_ROLE_GRID : TS_ROLE_RULE]);
+    }
+  ts_ruler_build_marker_lines (frame, box, scene);
+}

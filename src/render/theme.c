@@ -1,0 +1,118 @@
+#include "render/theme.h"
+
+#include <math.h>
+
+#define OPAQUE 0xff000000U
+#define BLACK OPAQUE
+#define WHITE 0xffffffffU
+
+static const struct
+{
+  guint32 on_light;
+  guint32 on_dark;
+  double ink; /* in black and white */
+} fills[TS_N_ROLES] = {
+  [TS_ROLE_RUNNING] = { 0x23863b, 0x2f9448, 1 },
+  [TS_ROLE_GC_WORKING] = { 0xf68a1e, 0xffa033, 0.5 },
+  [TS_ROLE_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 0.125 },
+  [TS_ROLE_GC_IDLE] = { 0xd4b483, 0xa89270, 0.25 },
+  [TS_ROLE_GC_DONE] = { 0xdcd3c3, 0x746c5e, 0.07 },
+  [TS_ROLE_RUNNABLE] = { 0x7fb5f2, 0x8fc0f7, 0.5 },
+  [TS_ROLE_FOREIGN] = { 0x8a4fb0, 0xa873cc, 0.75 },
+  [TS_ROLE_BLOCKED] = { 0xf2c9cd, 0x74454b, 0.125 },
+  [TS_ROLE_SPARK_USED] = { 0x23863b, 0x2f9448, 1 },
+  [TS_ROLE_SPARK_WASTED] = { 0xc4c4c4, 0xd0d0d0, 0.125 },
+  [TS_ROLE_SPARK_OVERFLOWED] = { 0xf0514f, 0xff6f6b, 0.5 },
+  [TS_ROLE_SPARK_GCD] = { 0xf68a1e, 0xffa033, 0.5 },
+  [TS_ROLE_SPARK_POOL] = { 0x7d74c9, 0x968de0, 0.5 },
+  [TS_ROLE_HEAP_LIVE] = { 0x2462ad, 0x6fa8ee, 0.75 },
+  [TS_ROLE_HEAP_SIZE] = { 0xbcd6f3, 0x34506f, 0.125 },
+  [TS_ROLE_ALLOCATION] = { 0x3aa6a6, 0x3fb5b5, 0.5 },
+  [TS_ROLE_MARKER] = { 0x9a3fb3, 0xdc9df0, 1 },
+  [TS_ROLE_TICK_CREATE] = { 0x1c71d8, 0x78aeed, 1 },
+  [TS_ROLE_TICK_WAKE] = { 0x9141ac, 0xdc8add, 1 },
+  [TS_ROLE_TICK_MIGRATE] = { 0xc01c28, 0xff7b63, 1 },
+  [TS_ROLE_TICK_GC] = { 0x00a5c4, 0x4fe0f5, 1 },
+  [TS_ROLE_TICK_MESSAGE] = { 0x241f31, 0xffffff, 1 },
+  [TS_ROLE_TICK_SPARK] = { 0xe5b80a, 0xf8e45c, 1 },
+  [TS_ROLE_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 1 },
+};
+
+static double
+channel (TsColour colour, guint shift)
+{
+  return (colour >> shift & 0xff) / 255.0;
+}
+
+static double
+lightness (TsColour colour)
+{
+  return 0.299 * channel (colour, 16) + 0.587 * channel (colour, 8) + 0.114 * channel (colour, 0);
+}
+
+TsColour
+ts_colour_mix (TsColour from, TsColour to, double share)
+{
+  TsColour mixed = OPAQUE;
+
+  for (guint shift = 0; shift < 24; shift += 8)
+    mixed |=
+        (guint32) lround (255 * (channel (from, shift) * (1 - share) + channel (to, shift) * share))
+        << shift;
+  return mixed;
+}
+
+TsColour
+ts_colour_for_text_on (TsColour fill)
+{
+  return lightness (fill) > 0.53 ? BLACK : WHITE;
+}
+
+void
+ts_colour_set_source (TsColour colour, cairo_t *cr)
+{
+  cairo_set_source_rgba (cr, channel (colour, 16), channel (colour, 8), channel (colour, 0),
+                         channel (colour, 24));
+}
+
+TsColour
+ts_theme_adapt (const TsTheme *theme, TsColour colour)
+{
+  return theme->palette == TS_PALETTE_COLOUR ? colour
+                                             : ts_colour_mix (BLACK, WHITE, lightness (colour));
+}
+
+TsTheme
+ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour accent)
+{
+  gboolean is_dark = lightness (background) < lightness (text);
+  gboolean is_stark = palette == TS_PALETTE_BLACK_AND_WHITE;
+  TsTheme theme = { palette };
+
+  if (is_stark)
+    {
+      accent = text = is_dark ? WHITE : BLACK;
+      background = is_dark ? BLACK : WHITE;
+    }
+  theme.of[TS_ROLE_BACKGROUND] = background;
+  theme.of[TS_ROLE_TEXT] = text;
+  theme.of[TS_ROLE_FAINT_TEXT] = ts_colour_mix (background, text, is_stark ? 1 : 0.72);
+  theme.of[TS_ROLE_GUTTER] = ts_colour_mix (background, text, is_stark ? 0 : 0.045);
+  theme.of[TS_ROLE_RULE] = ts_colour_mix (background, text, is_stark ? 1 : 0.2);
+  theme.of[TS_ROLE_GRID] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
+  theme.of[TS_ROLE_UNKNOWN] = ts_colour_mix (background, text, is_stark ? 1 : 0.3);
+  theme.of[TS_ROLE_ABSENT] = ts_colour_mix (background, text, is_stark ? 0 : 0.1);
+  theme.of[TS_ROLE_ACCENT] = accent;
+  for (guint role = TS_ROLE_RUNNING; role < TS_N_ROLES; role++)
+    theme.of[role] = is_stark ? ts_colour_mix (background, text, fills[role].ink)
+                              : OPAQUE | (is_dark ? fills[role].on_dark : fills[role].on_light);
+  for (guint role = 0; role < TS_N_ROLES; role++)
+    theme.of[role] = ts_theme_adapt (&theme, theme.of[role]);
+  return theme;
+}
+
+TsTheme
+ts_theme_for_paper (TsPalette palette)
+{
+  return ts_theme_new (palette, BLACK, WHITE, OPAQUE | 0x3584e4);
+}

@@ -1,0 +1,114 @@
+#include "render/track-list.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/cap-track.h"
+#include "render/graphs.h"
+
+static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
+  ts_cap_tracks_offer,
+  ts_graphs_offer,
+};
+
+static void
+track_free (gpointer data)
+{
+  TsTrack *track = data;
+
+  if (track->data != NULL && track->class->free_data != NULL)
+    track->class->free_data (track->data);
+  g_free (track->id);
+  g_free (track->title);
+  g_free (track);
+}
+
+TsTrackList *
+ts_track_list_new (void)
+{
+  TsTrackList *list = g_new (TsTrackList, 1);
+
+  list->tracks = g_ptr_array_new_with_free_func (track_free);
+  list->by_id = g_hash_table_new (g_str_hash, g_str_equal);
+  return list;
+}
+
+void
+ts_track_list_free (TsTrackList *list)
+{
+  g_hash_table_unref (list->by_id);
+  g_ptr_array_unref (list->tracks);
+  g_free (list);
+}
+
+static guint
+count_shown (const TsTrackList *list)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < list->tracks->len; i++)
+    count += ts_track_is_shown (ts_track_list_at (list, i));
+  return count;
+}
+
+gboolean
+ts_track_list_update (TsTrackList *list, const TsScope *scope)
+{
+  guint n_tracks = list->tracks->len;
+  guint n_shown = count_shown (list);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_track); i++)
+    kinds_of_track[i](list, scope);
+  return list->tracks->len != n_tracks || count_shown (list) != n_shown;
+}
+
+TsTrack *
+ts_track_list_find (const TsTrackList *list, const char *id)
+{
+  return g_hash_table_lookup (list->by_id, id);
+}
+
+GArray *
+ts_track_list_keys (const TsTrackList *list, const TsTheme *theme)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
+
+  for (guint i = 0; i < list->tracks->len; i++)
+    {
+      TsTrack *track = ts_track_list_at (list, i);
+
+      if (ts_track_is_shown (track))
+        track->class->list_keys (track, theme, keys);
+    }
+  return keys;
+}
+
+TsTrack *
+ts_track_list_offer (TsTrackList *list, TsTrackOffer offer)
+{
+  gboolean is_total = offer.cap == TS_NO_CAP;
+  g_autofree char *id =
+      is_total ? g_strdup (offer.id) : g_strdup_printf ("%s-%u", offer.id, offer.cap);
+  TsTrack *track = ts_track_list_find (list, id);
+
+  if (track == NULL)
+    {
+      guint position = list->tracks->len;
+
+      track = g_new (TsTrack, 1);
+      *track = (TsTrack){
+        .class = offer.class,
+        .id = g_steal_pointer (&id),
+        .title =
+            is_total ? g_strdup (_ (offer.title)) : g_strdup_printf (_ (offer.title), offer.cap),
+        .group = offer.group,
+        .rank = (guint64) offer.place << 32 | (is_total ? 0 : offer.cap + 1),
+        .cap = offer.cap,
+      };
+      while (position > 0 && ts_track_list_at (list, position - 1)->rank > track->rank)
+        position--;
+      g_ptr_array_insert (list->tracks, (int) position, track);
+      g_hash_table_insert (list->by_id, track->id, track);
+    }
+  track->is_shown_by_default = offer.is_shown;
+  return track;
+}

@@ -1,0 +1,58 @@
+/* The tracks that a log has, in order. It grows as the log loads, and keeps the user's choices. */
+#pragma once
+
+#include "render/track.h"
+
+/* The default order. Tracks of the same place go by capability. */
+typedef enum
+{
+  TS_PLACE_ACTIVITY,
+  TS_PLACE_CAPS,
+  TS_PLACE_THREAD_STATES,
+  TS_PLACE_HEAP,
+  TS_PLACE_ALLOCATION,
+  TS_PLACE_SPARK_CREATION,
+  TS_PLACE_SPARK_CONVERSION,
+  TS_PLACE_SPARK_POOL,
+} TsTrackPlace;
+
+typedef struct
+{
+  GPtrArray *tracks; /* TsTrack */
+  GHashTable *by_id;
+} TsTrackList;
+
+TsTrackList *ts_track_list_new (void);
+void ts_track_list_free (TsTrackList *list);
+
+/* Adds the tracks that @scope has events for. Returns whether the list or its defaults changed. */
+gboolean ts_track_list_update (TsTrackList *list, const TsScope *scope);
+
+static inline TsTrack *
+ts_track_list_at (const TsTrackList *list, guint index)
+{
+  return g_ptr_array_index (list->tracks, index);
+}
+
+/* NULL if there is none. */
+TsTrack *ts_track_list_find (const TsTrackList *list, const char *id);
+
+/* The legend (TsKey) of the tracks that are shown. */
+GArray *ts_track_list_keys (const TsTrackList *list, const TsTheme *theme);
+
+/* For the kinds of track, during an update. */
+typedef struct
+{
+  const TsTrackClass *class;
+  const char *id;    /* a capability's number is added to it */
+  const char *title; /* untranslated; for a capability it has a %u */
+  const char *group;
+  TsTrackPlace place;
+  guint cap;
+  gboolean is_shown;
+} TsTrackOffer;
+
+/* Returns the track, which is new, and has no data, only if it was not offered before. */
+TsTrack *ts_track_list_offer (TsTrackList *list, TsTrackOffer offer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTrackList, ts_track_list_free)

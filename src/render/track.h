@@ -1,0 +1,93 @@
+/* A row of the timeline. Its class says how tall it wants to be, builds its part of a scene, and
+ * says what lies under the pointer. Building must cost pixels, not events. */
+#pragma once
+
+#include "render/frame.h"
+
+typedef struct TsTrack TsTrack;
+
+typedef enum
+{
+  TS_SWATCH_FILL,
+  TS_SWATCH_TICK,
+  TS_SWATCH_HATCH,
+} TsSwatch;
+
+/* An entry of the legend. */
+typedef struct
+{
+  const char *title; /* translated; it lives as long as the track */
+  TsColour colour;
+  TsSwatch swatch;
+} TsKey;
+
+/* An item under the pointer. */
+typedef struct
+{
+  TsRange range;  /* empty for an instant; from TS_TIME_NONE for a pixel's worth of many items */
+  guint32 thread; /* or 0 */
+  GString *text;  /* plain UTF-8; the first line is a title */
+} TsHit;
+
+/* In lines of text. Rows shrink together to the least, and grow together to the most. */
+typedef struct
+{
+  double least;
+  double natural;
+  double most;
+} TsHeights;
+
+typedef struct
+{
+  TsHeights heights;
+  void (*build) (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
+  /* Leaves the text empty if there is nothing at that point of @box. */
+  void (*hit) (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit);
+  /* Appends TsKey. */
+  void (*list_keys) (TsTrack *track, const TsTheme *theme, GArray *keys);
+  GDestroyNotify free_data; /* or NULL */
+} TsTrackClass;
+
+typedef enum
+{
+  TS_TRACK_AS_OFFERED,
+  TS_TRACK_SHOWN,
+  TS_TRACK_HIDDEN,
+} TsTrackChoice;
+
+struct TsTrack
+{
+  const TsTrackClass *class;
+  char *id; /* stable, for flags and settings: "hec-0" */
+  char *title;
+  const char *group; /* untranslated heading in lists of tracks, or NULL */
+  guint64 rank;      /* its place in the default order */
+  guint cap;         /* or TS_NO_CAP */
+  gboolean is_shown_by_default;
+  TsTrackChoice choice;
+  gpointer data;
+};
+
+static inline gboolean
+ts_track_is_shown (const TsTrack *track)
+{
+  return track->choice == TS_TRACK_AS_OFFERED ? track->is_shown_by_default
+                                              : track->choice == TS_TRACK_SHOWN;
+}
+
+/* Says, in its corner, what value the top of @box stands for. */
+void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
+
+TsHit ts_hit_empty (void);
+void ts_hit_clear (TsHit *hit);
+
+/* Adds a line to the text. */
+G_GNUC_PRINTF (2, 3) void ts_hit_say (TsHit *hit, const char *format, ...);
+
+/* Makes @range the item's, and says when it began and how long it lasted. */
+void ts_hit_set_range (TsHit *hit, TsRange range);
+
+/* Translates @title. Does nothing if @keys has the same entry. */
+void ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsHit, ts_hit_clear)
