@@ -46,6 +46,25 @@ stretch_to_fill (TsHeights sum, double room)
   return room > 0 && give > 0 ? CLAMP ((room - sum.natural) / give, -1, 1) : 0;
 }
 
+static TsRow *
+row_at (TsSheet *sheet, guint index)
+{
+  return &g_array_index (sheet->rows, TsRow, index);
+}
+
+/* Many low rows, each rounded down, leave a gap. It goes to the rows that have text to show. */
+static void
+share_spare_room (TsSheet *sheet, double spare)
+{
+  guint n_tall = 0;
+
+  for (guint i = 0; i < sheet->rows->len; i++)
+    n_tall += row_at (sheet, i)->height >= sheet->line_height;
+  for (guint i = 0; spare > 0 && i < sheet->rows->len; i++)
+    if (row_at (sheet, i)->height >= sheet->line_height)
+      row_at (sheet, i)->height += floor (MIN (spare / n_tall, sheet->line_height));
+}
+
 void
 ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts, double room)
 {
@@ -66,15 +85,20 @@ ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *font
       sum.most += row.track->class->heights.most;
     }
   stretch = stretch_to_fill (sum, room / sheet->line_height);
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      TsRow *row = row_at (sheet, i);
+
+      row->height =
+          MAX (4, floor (height_at (row->track->class->heights, stretch) * sheet->line_height));
+      room -= row->height;
+    }
+  share_spare_room (sheet, room);
   sheet->height = 0;
   for (guint i = 0; i < sheet->rows->len; i++)
     {
-      TsRow *row = &g_array_index (sheet->rows, TsRow, i);
-
-      row->y = sheet->height;
-      row->height =
-          MAX (4, floor (height_at (row->track->class->heights, stretch) * sheet->line_height));
-      sheet->height += row->height;
+      row_at (sheet, i)->y = sheet->height;
+      sheet->height += row_at (sheet, i)->height;
     }
 }
 
