@@ -1,4 +1,4 @@
-/* Every log of the corpus, and every odd one, opens without a warning. To save starting
+/* Every log of the corpus, and every odd one, opens and zooms without a warning. To save starting
  * the program for each, they are linked into one folder and opened from the Files sidebar. */
 #include <glib/gstdio.h>
 
@@ -22,6 +22,7 @@ look_at (const char *path)
   ts_gui_wait_for_log (path);
   ts_gui_wait_for (subtitle);
   g_assert_false (ts_gui_shows ("[info bar] Error"));
+  ts_gui_key ("plus plus plus plus plus plus plus plus");
 }
 
 static void

@@ -17,7 +17,7 @@
 
 #include "support/files.h"
 
-#define TS_TEST_WINDOW TS_BIN_DIR "/threadscope"
+#define TS_TEST_WINDOW (TS_BIN_DIR "/threadscope")
 #define TS_TEST_EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
 
 /* In pixels of the screen. */
@@ -117,6 +117,3 @@ double ts_gui_share (TsGuiRect rect, guint32 colour);
 
 /* The share of its columns that have the colour anywhere. */
 double ts_gui_column_share (TsGuiRect rect, guint32 colour);
-
-/* Waits until that share of @rect is from @least to @most. */
-void ts_gui_wait_for_share (TsGuiRect rect, guint32 colour, double least, double most);

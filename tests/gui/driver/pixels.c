@@ -64,21 +64,6 @@ ts_gui_column_share (TsGuiRect rect, guint32 colour)
 }
 
 void
-ts_gui_wait_for_share (TsGuiRect rect, guint32 colour, double least, double most)
-{
-  gint64 since = g_get_monotonic_time ();
-
-  for (double share; (share = ts_gui_share (rect, colour)) < least || share > most;)
-    {
-      g_autofree char *what =
-          g_strdup_printf ("#%06x to fill %g to %g of %d×%d at %d,%d; it fills %g", colour, least,
-                           most, rect.width, rect.height, rect.x, rect.y, share);
-
-      ts_gui_keep_waiting (since, G_STRLOC, what);
-    }
-}
-
-void
 ts_desktop_save_screenshot (const char *path)
 {
   Display *display = ts_desktop_display ();
