@@ -22,7 +22,9 @@ look_at (const char *path)
   ts_gui_wait_for_log (path);
   ts_gui_wait_for (subtitle);
   g_assert_false (ts_gui_shows ("[info bar] Error"));
-  ts_gui_key ("plus plus plus plus plus plus plus plus");
+
+  /* Not +, for which GTK leaks a path while a list has the focus. */
+  ts_gui_key ("w w w w w w w w w w w w w w w w");
 }
 
 static void
