@@ -80,6 +80,8 @@ ts_count_sparks (const TsScope *scope)
       TsSparkCounts counts =
           ts_lane_count_sparks (scope->snapshot, &scope->snapshot->lanes[i], scope->range);
 
+      if (!ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
+        continue;
       for (guint k = 0; k < TS_N_SPARK_COUNTERS; k++)
         total.of[k] =
             counts.of[k] == TS_NULL ? TS_NULL : (gint64) ((guint64) total.of[k] + counts.of[k]);
@@ -98,8 +100,9 @@ ts_count_allocated (const TsScope *scope)
     {
       const TsArray *samples = &scope->snapshot->lanes[i].allocated;
 
-      total +=
-          value_before (samples, scope->range.end) - value_before (samples, scope->range.start);
+      if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
+        total +=
+            value_before (samples, scope->range.end) - value_before (samples, scope->range.start);
     }
   return (gint64) total;
 }

@@ -13,6 +13,7 @@ ts_scope_copy (const TsScope *scope)
   ts_snapshot_ref (scope->snapshot);
   if (scope->threads != NULL)
     ts_threads_ref (scope->threads);
+  ts_filter_ref (scope->filter);
   return g_memdup2 (scope, sizeof *scope);
 }
 
@@ -22,7 +23,40 @@ ts_scope_free (TsScope *scope)
   ts_snapshot_unref ((TsSnapshot *) scope->snapshot);
   if (scope->threads != NULL)
     ts_threads_unref ((TsThreads *) scope->threads);
+  ts_filter_unref ((TsFilter *) scope->filter);
   g_free (scope);
+}
+
+static guint64
+count_chosen_events (const TsScope *scope, const TsLane *lane)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new_for_lanes (&lane, 1, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
+  const TsEvent *events;
+  guint64 count = 0;
+
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n; i++)
+      count += ts_filter_has_thread (scope->filter, events[i].thread);
+  return count;
+}
+
+guint64
+ts_scope_count_events (const TsScope *scope)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+
+      if (ts_filter_has_cap (scope->filter, lane->cap))
+        count += ts_filter_limits_threads (scope->filter)
+                     ? count_chosen_events (scope, lane)
+                     : ts_lane_count_before (lane, scope->range.end)
+                           - ts_lane_count_before (lane, scope->range.start);
+    }
+  return count;
 }
 
 static gboolean

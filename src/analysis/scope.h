@@ -1,13 +1,14 @@
 /* What an analysis looks at: a range of a snapshot. */
 #pragma once
 
-#include "index/threads.h"
+#include "analysis/filter.h"
 
 typedef struct
 {
   const TsSnapshot *snapshot;
   const TsThreads *threads; /* NULL until the second stage is done, or if the caller skipped it */
   TsRange range;            /* events in it count; TS_RANGE_ALL includes the very last */
+  const TsFilter *filter;
 } TsScope;
 
 /* The part of the range during which the program ran. Durations are measured within this. */
@@ -16,6 +17,9 @@ ts_scope_span (const TsScope *scope)
 {
   return ts_range_clamp (scope->range, scope->snapshot->span);
 }
+
+/* The events that the range and the filter leave. With chosen threads, it reads them. */
+guint64 ts_scope_count_events (const TsScope *scope);
 
 /* A copy with references of its own, for a worker thread. */
 TsScope *ts_scope_copy (const TsScope *scope);

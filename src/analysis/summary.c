@@ -35,7 +35,7 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
   ts_figures_add_share (figures, "productivity", N_ ("Productivity"), share_of (mutator, wall));
   ts_figures_add (figures, "events", N_ ("Events"), TS_UNIT_COUNT,
-                  (gint64) ts_snapshot_count_events (scope->snapshot, scope->range));
+                  (gint64) ts_scope_count_events (scope));
 }
 
 static void
@@ -135,8 +135,12 @@ add_capabilities (TsFigures *figures, const TsScope *scope)
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
       TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, span);
-      TsTime running = known (has_runs, times.ns[TS_CAP_RUNNING]);
+      TsCapTimes chosen =
+          ts_state_series_sum (ts_filter_running (scope->filter, &snapshot->lanes[i]), span);
+      TsTime running = known (has_runs, chosen.ns[TS_CAP_RUNNING]);
 
+      if (!ts_filter_has_cap (scope->filter, snapshot->lanes[i].cap))
+        continue;
       ts_table_add_row (table,
                         (TsCell[]){ { snapshot->lanes[i].cap },
                                     ts_cell_real (share_of (running, ts_range_length (span))),

@@ -43,6 +43,13 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
       N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry filter[] = {
+    { "cap", 0, 0, G_OPTION_ARG_FILENAME, &invocation->caps,
+      N_ ("Only these capabilities, such as 0,2-3"), N_ ("LIST") },
+    { "thread", 0, 0, G_OPTION_ARG_FILENAME, &invocation->threads,
+      N_ ("Only these threads: ids, or a regular expression for labels"), N_ ("WHICH") },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry style[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL },
@@ -62,6 +69,8 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
     g_option_context_add_main_entries (context, style, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_RANGE)
     g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_FILTER)
+    g_option_context_add_main_entries (context, filter, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
 }
 
@@ -135,6 +144,8 @@ ts_command_main (const TsCommand *command, GStrv arguments)
   g_free (invocation.output_path);
   g_free (invocation.start_marker);
   g_free (invocation.end_marker);
+  g_free (invocation.caps);
+  g_free (invocation.threads);
   return status;
 }
 
@@ -144,6 +155,7 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (TsSnapshot) snapshot = ts_load_showing_progress (path, error);
   g_autoptr (TsThreads) threads = NULL;
+  g_autoptr (TsFilter) filter = NULL;
   TsRange range = invocation->range;
 
   for (gsize i = 0; snapshot != NULL && i < snapshot->problems.length; i++)
@@ -162,9 +174,16 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
                  ts_format_time (snapshot->span.start).text,
                  ts_format_time (snapshot->span.end).text);
 
-  if (invocation->flags & TS_NEEDS_THREADS)
+  if ((invocation->flags & TS_NEEDS_THREADS) != 0 || invocation->threads != NULL)
     threads = ts_threads_new (snapshot, NULL);
-  return ts_scope_copy (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = range });
+  if (invocation->caps != NULL || invocation->threads != NULL)
+    {
+      filter =
+          ts_filter_new (snapshot, threads, invocation->caps, invocation->threads, NULL, error);
+      if (filter == NULL)
+        return NULL;
+    }
+  return ts_scope_copy (&(TsScope){ snapshot, threads, range, filter });
 }
 
 static gboolean

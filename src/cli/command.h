@@ -19,6 +19,7 @@ typedef enum
   TS_TAKES_STYLE = 1 << 1,   /* --json, --csv */
   TS_TAKES_OUTPUT = 1 << 2,  /* -o */
   TS_NEEDS_THREADS = 1 << 3, /* the second stage of loading */
+  TS_TAKES_FILTER = 1 << 4,  /* --cap, --thread */
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */
@@ -32,6 +33,8 @@ typedef struct
   TsRange range;
   char *start_marker;
   char *end_marker;
+  char *caps;
+  char *threads;
   gboolean check_failed; /* a command sets it to exit with 3 */
 } TsInvocation;
 

@@ -19,6 +19,8 @@ struct _TsSession
 
   TsRange selection;
   TsTime cursor;
+  TsFilter *filter;
+  guint32 thread;
 };
 
 enum
@@ -28,6 +30,8 @@ enum
   SCOPE_CHANGED,
   SELECTION_CHANGED,
   CURSOR_CHANGED,
+  FILTER_CHANGED,
+  THREAD_CHANGED,
   REVEAL,
   LOADING_CHANGED,
   FAILED,
@@ -101,6 +105,8 @@ close_shown (TsSession *self)
   g_clear_pointer (&self->shown, ts_log_file_free);
   self->selection = (TsRange){ 0, 0 };
   self->cursor = TS_TIME_NONE;
+  self->thread = 0;
+  ts_release_in_background (g_steal_pointer (&self->filter), (GDestroyNotify) ts_filter_unref);
 }
 
 /* Takes @snapshot, which is of @file. */
@@ -234,6 +240,8 @@ ts_session_class_init (TsSessionClass *klass)
   signals[SCOPE_CHANGED] = add_signal ("scope-changed", 0, G_TYPE_NONE);
   signals[SELECTION_CHANGED] = add_signal ("selection-changed", 0, G_TYPE_NONE);
   signals[CURSOR_CHANGED] = add_signal ("cursor-changed", 0, G_TYPE_NONE);
+  signals[FILTER_CHANGED] = add_signal ("filter-changed", 0, G_TYPE_NONE);
+  signals[THREAD_CHANGED] = add_signal ("thread-changed", 0, G_TYPE_NONE);
   signals[REVEAL] = add_signal ("reveal", 2, G_TYPE_INT64);
   signals[LOADING_CHANGED] = add_signal ("loading-changed", 0, G_TYPE_NONE);
   signals[FAILED] = add_signal ("failed", 2, G_TYPE_STRING);
@@ -325,7 +333,8 @@ TsScope
 ts_session_get_scope (TsSession *self)
 {
   return (TsScope){ self->snapshot, self->threads,
-                    ts_range_length (self->selection) > 0 ? self->selection : TS_RANGE_ALL };
+                    ts_range_length (self->selection) > 0 ? self->selection : TS_RANGE_ALL,
+                    self->filter };
 }
 
 TsRange
@@ -359,6 +368,40 @@ ts_session_set_cursor (TsSession *self, TsTime cursor)
     return;
   self->cursor = cursor;
   emit (self, CURSOR_CHANGED);
+}
+
+const TsFilter *
+ts_session_get_filter (TsSession *self)
+{
+  return self->filter;
+}
+
+void
+ts_session_set_filter (TsSession *self, const TsFilter *filter)
+{
+  TsFilter *old = self->filter;
+
+  if (filter == old)
+    return;
+  self->filter = ts_filter_ref (filter);
+  emit (self, FILTER_CHANGED);
+  emit (self, SCOPE_CHANGED);
+  ts_release_in_background (old, (GDestroyNotify) ts_filter_unref);
+}
+
+guint32
+ts_session_get_thread (TsSession *self)
+{
+  return self->thread;
+}
+
+void
+ts_session_set_thread (TsSession *self, guint32 thread)
+{
+  if (thread == self->thread)
+    return;
+  self->thread = thread;
+  emit (self, THREAD_CHANGED);
 }
 
 void

@@ -2,12 +2,12 @@
  * It has no widgets. Use it on the UI thread only.
  *
  * Signals:
- *   opened             another log, or a new copy of the same, has replaced the old one; the cursor
- *                      and the selection are gone, and snapshot-changed follows
- *   snapshot-changed   more of the log has arrived, or its threads have been indexed
- *   scope-changed      what ts_session_get_scope () gives has changed, for any reason
- *   selection-changed
- *   cursor-changed
+ *   opened             another log, or a new copy of the same, has replaced the old one; the
+ * cursor, selections and filter are gone, and snapshot-changed follows snapshot-changed   more of
+ * the log has arrived, or its threads have been indexed scope-changed      what
+ * ts_session_get_scope () gives has changed, for any reason selection-changed cursor-changed
+ *   filter-changed
+ *   thread-changed     another thread is selected
  *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
  *   loading-changed    a load has begun, advanced or ended
  *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
@@ -63,6 +63,14 @@ void ts_session_set_selection (TsSession *self, TsRange selection);
 /* Or TS_TIME_NONE. */
 TsTime ts_session_get_cursor (TsSession *self);
 void ts_session_set_cursor (TsSession *self, TsTime cursor);
+
+/* NULL for everything. Setting takes a reference. */
+const TsFilter *ts_session_get_filter (TsSession *self);
+void ts_session_set_filter (TsSession *self, const TsFilter *filter);
+
+/* The selected thread, or 0. */
+guint32 ts_session_get_thread (TsSession *self);
+void ts_session_set_thread (TsSession *self, guint32 thread);
 
 /* Brings @range into view, zoomed to fit; an empty range is only centred. */
 void ts_session_reveal (TsSession *self, TsRange range);

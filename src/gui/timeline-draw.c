@@ -74,12 +74,22 @@ static void
 paint_body (TsTimeline *self, const TsView *view, const TsTimelineAreas *areas)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (view);
+  TsBox fixed = with_gutter (areas->body);
+  TsBox rest = fixed;
+
+  fixed.height = self->sheet->fixed_height;
+  rest.y += fixed.height;
+  rest.height -= fixed.height;
 
   ts_ruler_build (frame, areas->ruler, self->scene);
   paint_scene (self, areas->ruler);
-  ts_sheet_build (self->sheet, frame, with_gutter (areas->body),
-                  round (gtk_adjustment_get_value (self->scroll)), self->scene);
-  paint_scene (self, areas->body);
+  ts_sheet_build (self->sheet, frame, rest,
+                  fixed.height + round (gtk_adjustment_get_value (self->scroll)), self->scene);
+  paint_scene (self, rest);
+  if (fixed.height == 0)
+    return;
+  ts_sheet_build (self->sheet, frame, fixed, 0, self->scene);
+  paint_scene (self, fixed);
 }
 
 static void

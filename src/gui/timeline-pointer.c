@@ -57,8 +57,8 @@ select_from_anchor (TsTimeline *self, TsTime time)
                             (TsRange){ MIN (self->anchor, time), MAX (self->anchor, time) });
 }
 
-static void
-set_pointer_shape (TsTimeline *self, const char *name)
+void
+ts_timeline_set_pointer_shape (TsTimeline *self, const char *name)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   g_autoptr (GdkCursor) shape =
@@ -131,7 +131,7 @@ on_press (TsTimeline *self, const GdkEventButton *event)
     {
       ts_timeline_begin_move (self, FALSE);
       self->drag = TS_DRAG_PAN;
-      set_pointer_shape (self, "grabbing");
+      ts_timeline_set_pointer_shape (self, "grabbing");
     }
   else if (event->button != GDK_BUTTON_PRIMARY || event->x < areas.body.x)
     return GDK_EVENT_PROPAGATE;
@@ -158,7 +158,7 @@ on_release (TsTimeline *self, const GdkEventButton *event)
                              snapped_time (self, self->press_x, self->press_y, event->state));
     }
   self->drag = TS_DRAG_NONE;
-  set_pointer_shape (self, NULL);
+  ts_timeline_set_pointer_shape (self, NULL);
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -193,10 +193,11 @@ hover (TsTimeline *self, double x, double y)
 {
   const TsRow *row = ts_timeline_row_at (self, y);
 
-  set_pointer_shape (self, y >= ts_timeline_areas (self).ruler.y
-                                   && opposite_edge (self, x) != TS_TIME_NONE
-                               ? "col-resize"
-                               : NULL);
+  if (x >= ts_timeline_areas (self).body.x)
+    ts_timeline_set_pointer_shape (self, y >= ts_timeline_areas (self).ruler.y
+                                                 && opposite_edge (self, x) != TS_TIME_NONE
+                                             ? "col-resize"
+                                             : NULL);
   if (row != NULL && row->track != self->pointed_track)
     {
       self->pointed_track = row->track;
@@ -218,7 +219,7 @@ on_motion (TsTimeline *self, const GdkEventMotion *event)
     drag_view (self, event->x, event->y);
   else if (self->drag == TS_DRAG_OVERVIEW)
     drag_overview (self, event->x);
-  else
+  else if (self->drag == TS_DRAG_NONE)
     hover (self, event->x, event->y);
   return GDK_EVENT_PROPAGATE;
 }

@@ -12,6 +12,8 @@ typedef enum
   TS_DRAG_SELECT,
   TS_DRAG_PAN,
   TS_DRAG_OVERVIEW,
+  TS_DRAG_MOVE_ROW,
+  TS_DRAG_RESIZE_ROW,
 } TsDrag;
 
 /* From top to bottom. Each spans the plots; the gutter lies to their left. */
@@ -53,6 +55,8 @@ struct _TsTimeline
   TsRange press_range;
   double pointer_x; /* negative if the pointer is elsewhere */
   TsTrack *pointed_track;
+  char *dragged_track; /* its id */
+  double press_height;
   GtkGesture *pinch;
   double pinch_scale;
   GtkWidget *menu;
@@ -80,6 +84,12 @@ void ts_timeline_draw (TsTimeline *self, cairo_t *cr);
 
 /* timeline-pointer.c */
 void ts_timeline_init_pointer (TsTimeline *self);
+
+void ts_timeline_set_pointer_shape (TsTimeline *self, const char *name);
+
+/* timeline-rows.c */
+void ts_timeline_init_rows (TsTimeline *self);
+void ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track);
 
 /* timeline-actions.c */
 void ts_timeline_init_actions (TsTimeline *self);

@@ -69,9 +69,10 @@ ts_timeline_areas (TsTimeline *self)
 }
 
 static double
-first_row_y (TsTimeline *self)
+first_row_y (TsTimeline *self, gboolean is_fixed)
 {
-  return ts_timeline_areas (self).body.y - round (gtk_adjustment_get_value (self->scroll));
+  return ts_timeline_areas (self).body.y
+         - (is_fixed ? 0 : round (gtk_adjustment_get_value (self->scroll)));
 }
 
 TsBox
@@ -79,15 +80,16 @@ ts_timeline_plot (TsTimeline *self, const TsRow *row)
 {
   TsView view = ts_timeline_view (self);
 
-  return ts_sheet_plot (self->sheet, row, &view.viewport, first_row_y (self));
+  return ts_sheet_plot (self->sheet, row, &view.viewport,
+                        first_row_y (self, row->y < self->sheet->fixed_height));
 }
 
 const TsRow *
 ts_timeline_row_at (TsTimeline *self, double y)
 {
-  return y >= ts_timeline_areas (self).body.y
-             ? ts_sheet_find_row (self->sheet, y - first_row_y (self))
-             : NULL;
+  double depth = y - ts_timeline_areas (self).body.y;
+
+  return ts_sheet_find_row (self->sheet, y - first_row_y (self, depth < self->sheet->fixed_height));
 }
 
 void
@@ -155,7 +157,8 @@ lay_out_rows (TsTimeline *self)
 void
 ts_timeline_tracks_changed (TsTimeline *self)
 {
-  if (self->pointed_track != NULL && !ts_track_is_shown (self->pointed_track))
+  if (!g_ptr_array_find (self->tracks->tracks, self->pointed_track, NULL)
+      || !ts_track_is_shown (self->pointed_track))
     self->pointed_track = NULL;
   lay_out_rows (self);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
@@ -199,6 +202,15 @@ on_snapshot_changed (TsTimeline *self)
   ts_timeline_end_move (self);
   redraw_all (self);
   g_signal_emit_by_name (self, "keys-changed");
+}
+
+static void
+on_filter_changed (TsTimeline *self)
+{
+  TsScope scope = ts_session_get_scope (self->session);
+
+  ts_track_list_update (self->tracks, &scope);
+  ts_timeline_tracks_changed (self);
 }
 
 static void
@@ -299,6 +311,7 @@ finalize (GObject *object)
 
   g_clear_pointer (&self->picture, cairo_surface_destroy);
   g_clear_pointer (&self->fonts, ts_fonts_free);
+  g_free (self->dragged_track);
   ts_scene_free (self->scene);
   ts_sheet_free (self->sheet);
   ts_track_list_free (self->tracks);
@@ -349,8 +362,9 @@ ts_timeline_init (TsTimeline *self)
   gtk_widget_set_hexpand (widget, TRUE);
   gtk_widget_set_vexpand (widget, TRUE);
   atk_object_set_name (gtk_widget_get_accessible (widget), _ ("Timeline"));
-  ts_timeline_init_pointer (self);
   ts_timeline_init_actions (self);
+  ts_timeline_init_rows (self);
+  ts_timeline_init_pointer (self);
   gtk_widget_show_all (widget);
 }
 
@@ -364,6 +378,7 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (on_marks_changed), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

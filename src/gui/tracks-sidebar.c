@@ -50,7 +50,7 @@ count_shown (const GPtrArray *tracks)
   guint count = 0;
 
   for (guint i = 0; i < tracks->len; i++)
-    count += ts_track_is_shown (g_ptr_array_index (tracks, i));
+    count += ts_track_is_wanted (g_ptr_array_index (tracks, i));
   return count;
 }
 

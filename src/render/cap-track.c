@@ -14,7 +14,8 @@ typedef struct
 {
   TsKindSet kinds;
   gboolean has_unknown;
-  GArray *absences; /* TsRange: before it was created, and while it was disabled */
+  gboolean has_others; /* threads that the filter leaves out */
+  GArray *absences;    /* TsRange: before it was created, and while it was disabled */
 } CapData;
 
 typedef struct
@@ -57,10 +58,18 @@ divide (TsBox box, const TsView *view)
 static void
 build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
 {
-  float *shares = ts_scene_band (scene, box, frame->n_columns, &frame->colours[TS_ROLE_RUNNING], 1);
+  TsColour colours[] = { frame->colours[TS_ROLE_RUNNING], frame->colours[TS_ROLE_FILTERED_OUT] };
+  guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
+  float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
 
   for (guint i = 0; i < frame->n_columns; i++)
-    shares[i] = (float) times[i].ns[TS_CAP_RUNNING] / (float) ts_frame_column_length (frame, i);
+    {
+      float length = (float) ts_frame_column_length (frame, i);
+
+      *shares++ = (float) times[i].ns[TS_CAP_RUNNING] / length;
+      if (n_layers > 1)
+        *shares++ = (float) ts_frame_others_running (frame, i) / length;
+    }
 }
 
 static void
@@ -207,6 +216,8 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
        layer < (ts_kind_set_has (&data->kinds, TS_EVENT_GC_WORK) ? N_GC_LAYERS : 1); layer++)
     ts_keys_add (keys, ts_cap_state_title (gc_layers[layer].state),
                  theme->of[gc_layers[layer].role], TS_SWATCH_FILL);
+  if (data->has_others)
+    ts_keys_add (keys, N_ ("Other threads"), theme->of[TS_ROLE_FILTERED_OUT], TS_SWATCH_FILL);
   if (data->has_unknown)
     ts_keys_add (keys, ts_cap_state_title (TS_CAP_UNKNOWN), theme->of[TS_ROLE_UNKNOWN],
                  TS_SWATCH_HATCH);
@@ -286,6 +297,7 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
                        sizeof (CapData));
       by_lane[i] = track->data;
       by_lane[i]->kinds = snapshot->kinds;
+      by_lane[i]->has_others = ts_filter_limits_threads (scope->filter);
       by_lane[i]->has_unknown =
           snapshot->state != TS_TRACE_COMPLETE || snapshot->problems.length > 0;
       g_array_set_size (by_lane[i]->absences, 0);

@@ -16,6 +16,7 @@ ts_frame_new (const TsView *view)
     .line_height = ts_fonts_height (view->fonts),
     .n_columns = n_columns,
     .edges = ts_viewport_edges (&view->viewport),
+    .others_running = g_new0 (TsTime, n_columns),
     .one_cap = g_new (TsCapTimes, n_columns),
     .all_caps = g_new0 (TsCapTimes, n_columns),
     .is_counted = g_new0 (guint8, ts_snapshot_n_lanes (view->scope.snapshot)),
@@ -37,9 +38,25 @@ ts_frame_free (TsFrame *frame)
 {
   g_free (frame->edges);
   g_free (frame->one_cap);
+  g_free (frame->others_running);
   g_free (frame->all_caps);
   g_free (frame->is_counted);
   g_free (frame);
+}
+
+static void
+set_others_apart (TsFrame *frame, const TsStateSeries *chosen)
+{
+  g_autofree TsCapTimes *times = g_new (TsCapTimes, frame->n_columns);
+
+  ts_state_series_columns (chosen, frame->edges, frame->n_columns, times);
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      TsTime *running = &frame->one_cap[i].ns[TS_CAP_RUNNING];
+
+      frame->others_running[i] = MAX (0, *running - times[i].ns[TS_CAP_RUNNING]);
+      *running -= frame->others_running[i];
+    }
 }
 
 const TsCapTimes *
@@ -48,6 +65,8 @@ ts_frame_cap_times (TsFrame *frame, const TsLane *lane)
   guint8 *is_counted = &frame->is_counted[lane - frame->snapshot->lanes];
 
   ts_state_series_columns (&lane->states, frame->edges, frame->n_columns, frame->one_cap);
+  if (ts_filter_limits_threads (frame->view.scope.filter))
+    set_others_apart (frame, ts_filter_running (frame->view.scope.filter, lane));
   for (guint column = 0; !*is_counted && column < frame->n_columns; column++)
     for (guint state = 0; state < TS_N_CAP_STATES; state++)
       {
@@ -63,7 +82,8 @@ const TsCapTimes *
 ts_frame_all_cap_times (TsFrame *frame)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (!frame->is_counted[i])
+    if (!frame->is_counted[i]
+        && ts_filter_has_cap (frame->view.scope.filter, frame->snapshot->lanes[i].cap))
       ts_frame_cap_times (frame, &frame->snapshot->lanes[i]);
   return frame->all_caps;
 }

@@ -25,6 +25,7 @@ typedef struct
   guint n_columns;
   TsTime *edges;
   /*< private >*/
+  TsTime *others_running;
   TsCapTimes *one_cap;
   TsCapTimes *all_caps;
   guint8 *is_counted; /* for each lane, whether all_caps holds it */
@@ -43,10 +44,18 @@ ts_frame_column_length (const TsFrame *frame, guint column)
   return frame->edges[column + 1] - frame->edges[column];
 }
 
-/* For each column; valid until the next call. */
+/* For each column; valid until the next call. Only the filter's threads count as running. */
 const TsCapTimes *ts_frame_cap_times (TsFrame *frame, const TsLane *lane);
 
-/* The same, summed over the capabilities. Those that have been asked for already cost nothing. */
+/* How long the other threads ran, in the lane of that call. */
+static inline TsTime
+ts_frame_others_running (const TsFrame *frame, guint column)
+{
+  return frame->others_running[column];
+}
+
+/* The same, summed over the chosen capabilities. Those that have been asked for already cost
+ * nothing. */
 const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
 
 /* Adds @text at the left of @box, centred in its height, unless the box is too low. */

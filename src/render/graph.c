@@ -55,7 +55,9 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
   TsRange unknown = { graph->sample (frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
-  double ceiling = graph->is_up_to_caps ? MAX (frame->snapshot->n_caps, 1) : round_up (highest);
+  double ceiling = graph->is_up_to_caps
+                       ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
+                       : round_up (highest);
   TsColour colours[TS_GRAPH_MAX_SERIES];
   float *shares;
 

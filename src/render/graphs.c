@@ -5,9 +5,10 @@
 #include "render/samples.h"
 
 static gboolean
-takes_lane (guint cap, const TsLane *lane)
+takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
 {
-  return cap == TS_NO_CAP || cap == lane->cap;
+  return cap == TS_NO_CAP ? ts_filter_has_cap (frame->view.scope.filter, lane->cap)
+                          : cap == lane->cap;
 }
 
 static TsTime
@@ -37,11 +38,14 @@ static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
   const TsThreads *threads = frame->view.scope.threads;
+  const TsFilter *filter = frame->view.scope.filter;
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
 
   if (threads == NULL)
     return 0;
-  ts_count_series_columns (&threads->counts, frame->edges, frame->n_columns, times);
+  ts_count_series_columns (ts_filter_limits_threads (filter) ? &filter->index->counts
+                                                             : &threads->counts,
+                           frame->edges, frame->n_columns, times);
   for (guint i = 0; i < frame->n_columns; i++, values += TS_THREAD_MVAR + 1)
     for (guint state = 0; state < TS_N_THREAD_STATES; state++)
       values[MIN (state, TS_THREAD_MVAR)] +=
@@ -70,7 +74,7 @@ static TsTime
 sample_allocation (TsFrame *frame, guint cap, double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
       ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated, (guint[]){ 0 }, 1, values);
   return known_until (frame->snapshot, cap);
 }
@@ -79,7 +83,7 @@ static TsTime
 sample_spark_rates (const TsFrame *frame, guint cap, const guint counters[3], double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
       ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks, counters, 3, values);
   return known_until (frame->snapshot, cap);
 }
@@ -102,7 +106,7 @@ static TsTime
 sample_spark_pool (TsFrame *frame, guint cap, double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (cap, &frame->snapshot->lanes[i]))
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
       ts_samples_add_levels (frame, (const TsGauge *[]){ &frame->snapshot->lanes[i].spark_pool }, 1,
                              1, values);
   return known_until (frame->snapshot, cap);

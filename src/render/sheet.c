@@ -5,6 +5,8 @@
 
 #include "render/ruler.h"
 
+#define MOST_FIXED 0.7 /* of the room */
+
 TsSheet *
 ts_sheet_new (void)
 {
@@ -61,44 +63,71 @@ share_spare_room (TsSheet *sheet, double spare)
   for (guint i = 0; i < sheet->rows->len; i++)
     n_tall += row_at (sheet, i)->height >= sheet->line_height;
   for (guint i = 0; spare > 0 && i < sheet->rows->len; i++)
-    if (row_at (sheet, i)->height >= sheet->line_height)
+    if (row_at (sheet, i)->height >= sheet->line_height && row_at (sheet, i)->track->height == 0)
       row_at (sheet, i)->height += floor (MIN (spare / n_tall, sheet->line_height));
 }
 
-void
-ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts, double room)
+static void
+add_rows (TsSheet *sheet, const TsTrackList *tracks, gboolean pinned)
 {
-  TsHeights sum = { 0 };
-  double stretch;
-
-  sheet->line_height = ts_fonts_height (fonts);
-  g_array_set_size (sheet->rows, 0);
   for (guint i = 0; i < tracks->tracks->len; i++)
     {
       TsRow row = { ts_track_list_at (tracks, i) };
 
-      if (!ts_track_is_shown (row.track))
-        continue;
-      g_array_append_val (sheet->rows, row);
-      sum.least += row.track->class->heights.least;
-      sum.natural += row.track->class->heights.natural;
-      sum.most += row.track->class->heights.most;
+      if (ts_track_is_shown (row.track) && row.track->is_pinned == pinned)
+        g_array_append_val (sheet->rows, row);
+    }
+}
+
+static TsHeights
+heights_of (const TsSheet *sheet, const TsTrack *track)
+{
+  double lines = track->height / sheet->line_height;
+
+  return track->height > 0 ? (TsHeights){ lines, lines, lines } : track->class->heights;
+}
+
+static void
+share_room (TsSheet *sheet, double room)
+{
+  TsHeights sum = { 0 };
+  double stretch;
+
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      TsHeights heights = heights_of (sheet, row_at (sheet, i)->track);
+
+      sum = (TsHeights){ sum.least + heights.least, sum.natural + heights.natural,
+                         sum.most + heights.most };
     }
   stretch = stretch_to_fill (sum, room / sheet->line_height);
   for (guint i = 0; i < sheet->rows->len; i++)
     {
       TsRow *row = row_at (sheet, i);
 
-      row->height =
-          MAX (4, floor (height_at (row->track->class->heights, stretch) * sheet->line_height));
+      row->height = MAX (
+          TS_LOWEST_ROW,
+          floor (height_at (heights_of (sheet, row->track), stretch) * sheet->line_height + 1e-6));
       room -= row->height;
     }
   share_spare_room (sheet, room);
-  sheet->height = 0;
+}
+
+void
+ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts, double room)
+{
+  sheet->line_height = ts_fonts_height (fonts);
+  g_array_set_size (sheet->rows, 0);
+  add_rows (sheet, tracks, TRUE);
+  add_rows (sheet, tracks, FALSE);
+  share_room (sheet, room);
+  sheet->height = sheet->fixed_height = 0;
   for (guint i = 0; i < sheet->rows->len; i++)
     {
       row_at (sheet, i)->y = sheet->height;
       sheet->height += row_at (sheet, i)->height;
+      if (row_at (sheet, i)->track->is_pinned)
+        sheet->fixed_height = sheet->height <= MOST_FIXED * room ? sheet->height : 0;
     }
 }
 
@@ -181,6 +210,9 @@ ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, 
 
       if (row->y >= scroll + box.height || row->y + row->height + sheet->line_height <= scroll)
         continue;
+      if (row->track->is_pinned)
+        ts_scene_fill (scene, (TsBox){ 0, top + row->y, 3, row->height },
+                       frame->colours[TS_ROLE_ACCENT]);
       build_name (sheet, row, frame, top, scene);
       row->track->class->build (row->track, frame, ts_sheet_plot (sheet, row, frame->viewport, top),
                                 scene);

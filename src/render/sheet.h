@@ -12,8 +12,9 @@ typedef struct
 
 typedef struct
 {
-  GArray *rows;  /* TsRow */
-  double height; /* of them all, which may exceed the room given */
+  GArray *rows;        /* TsRow */
+  double height;       /* of them all, which may exceed the room given */
+  double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
   double line_height;
 } TsSheet;
 

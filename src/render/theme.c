@@ -13,6 +13,7 @@ static const struct
   double ink; /* in black and white */
 } fills[TS_N_ROLES] = {
   [TS_ROLE_RUNNING] = { 0x23863b, 0x2f9448, 1 },
+  [TS_ROLE_FILTERED_OUT] = { 0xd9e3db, 0x424c45, 0.07 },
   [TS_ROLE_GC_WORKING] = { 0xf68a1e, 0xffa033, 0.5 },
   [TS_ROLE_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 0.125 },
   [TS_ROLE_GC_IDLE] = { 0xd4b483, 0xa89270, 0.25 },

@@ -44,8 +44,9 @@ role_of (guint kind)
 
 /* The events (TsEvent) to draw: none if there are too many. */
 static GArray *
-visible_ticks (const TsViewport *viewport, const TsLane *lane)
+visible_ticks (const TsView *view, const TsLane *lane)
 {
+  const TsViewport *viewport = &view->viewport;
   GArray *ticks = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   gsize n_pages = ts_lane_find_page (lane, viewport->range.end)
                   - ts_lane_find_page (lane, viewport->range.start);
@@ -60,9 +61,10 @@ visible_ticks (const TsViewport *viewport, const TsLane *lane)
     ts_kind_set_add (&kinds, kinds_of_tick[i].kind);
   cursor = ts_cursor_new_for_lanes (&lane, 1, viewport->range, kinds, TS_TIES_IN_FILE_ORDER);
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    if (g_array_append_vals (ticks, events, n)->len * PIXELS_PER_TICK > viewport->width)
-      return g_array_set_size (ticks, 0);
-  return ticks;
+    for (guint i = 0; i < n; i++)
+      if (ts_filter_passes (view->scope.filter, &events[i]))
+        g_array_append_vals (ticks, &events[i], 1);
+  return ticks->len * PIXELS_PER_TICK > viewport->width ? g_array_set_size (ticks, 0) : ticks;
 }
 
 static char *
@@ -77,7 +79,7 @@ describe (const TsEvent *event, const TsSnapshot *snapshot)
 void
 ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *scene)
 {
-  g_autoptr (GArray) ticks = visible_ticks (frame->viewport, lane);
+  g_autoptr (GArray) ticks = visible_ticks (&frame->view, lane);
   double next_x = strip.x + strip.width;
 
   for (guint i = ticks->len; i > 0; i--)
@@ -103,7 +105,7 @@ ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *
 gboolean
 ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit)
 {
-  g_autoptr (GArray) ticks = visible_ticks (&view->viewport, lane);
+  g_autoptr (GArray) ticks = visible_ticks (view, lane);
   const TsEvent *nearest = NULL;
   double least_distance = REACH + 1;
   guint n_near = 0;

@@ -4,11 +4,24 @@
 
 #include "render/cap-track.h"
 #include "render/graphs.h"
+#include "render/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
   ts_cap_tracks_offer,
   ts_graphs_offer,
 };
+
+/* Each returns NULL for an id that is not of its kind. */
+static TsTrack *(*const makers[]) (TsTrackList *list, const char *id) = {
+  NULL,
+};
+
+static void
+free_pending (gpointer entry)
+{
+  if (entry != NULL)
+    g_variant_unref (entry);
+}
 
 static void
 track_free (gpointer data)
@@ -29,12 +42,14 @@ ts_track_list_new (void)
 
   list->tracks = g_ptr_array_new_with_free_func (track_free);
   list->by_id = g_hash_table_new (g_str_hash, g_str_equal);
+  list->pending = g_ptr_array_new_with_free_func (free_pending);
   return list;
 }
 
 void
 ts_track_list_free (TsTrackList *list)
 {
+  g_ptr_array_unref (list->pending);
   g_hash_table_unref (list->by_id);
   g_ptr_array_unref (list->tracks);
   g_free (list);
@@ -58,6 +73,12 @@ ts_track_list_update (TsTrackList *list, const TsScope *scope)
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_track); i++)
     kinds_of_track[i](list, scope);
+  if (list->tracks->len != n_tracks)
+    ts_track_list_apply_pending (list);
+  for (guint i = 0; i < list->tracks->len; i++)
+    if (ts_track_list_at (list, i)->cap != TS_NO_CAP)
+      ts_track_list_at (list, i)->is_filtered_out =
+          !ts_filter_has_cap (scope->filter, ts_track_list_at (list, i)->cap);
   return list->tracks->len != n_tracks || count_shown (list) != n_shown;
 }
 
@@ -65,6 +86,34 @@ TsTrack *
 ts_track_list_find (const TsTrackList *list, const char *id)
 {
   return g_hash_table_lookup (list->by_id, id);
+}
+
+TsTrack *
+ts_track_list_obtain (TsTrackList *list, const char *id)
+{
+  TsTrack *track = ts_track_list_find (list, id);
+
+  for (gsize i = 0; track == NULL && makers[i] != NULL; i++)
+    if ((track = makers[i](list, id)) != NULL)
+      track->is_users_own = TRUE;
+  return track;
+}
+
+void
+ts_track_list_remove (TsTrackList *list, TsTrack *track)
+{
+  g_hash_table_remove (list->by_id, track->id);
+  g_ptr_array_remove (list->tracks, track);
+}
+
+void
+ts_track_list_move (TsTrackList *list, TsTrack *track, const TsTrack *other)
+{
+  guint from;
+  guint to;
+
+  if (g_ptr_array_find (list->tracks, track, &from) && g_ptr_array_find (list->tracks, other, &to))
+    g_ptr_array_insert (list->tracks, (int) to, g_ptr_array_steal_index (list->tracks, from));
 }
 
 GArray *

@@ -20,6 +20,7 @@ typedef struct
 {
   GPtrArray *tracks; /* TsTrack */
   GHashTable *by_id;
+  GPtrArray *pending; /* GVariant or NULL: the layout of tracks that have not appeared */
 } TsTrackList;
 
 TsTrackList *ts_track_list_new (void);
@@ -36,6 +37,15 @@ ts_track_list_at (const TsTrackList *list, guint index)
 
 /* NULL if there is none. */
 TsTrack *ts_track_list_find (const TsTrackList *list, const char *id);
+
+/* Finds the track, or makes it if @id describes one that users can ask for. Otherwise NULL. */
+TsTrack *ts_track_list_obtain (TsTrackList *list, const char *id);
+
+/* Frees @track. */
+void ts_track_list_remove (TsTrackList *list, TsTrack *track);
+
+/* Puts @track where @other is, which moves aside. */
+void ts_track_list_move (TsTrackList *list, TsTrack *track, const TsTrack *other);
 
 /* The legend (TsKey) of the tracks that are shown. */
 GArray *ts_track_list_keys (const TsTrackList *list, const TsTheme *theme);

@@ -4,6 +4,9 @@
 
 #include "render/frame.h"
 
+#define TS_LOWEST_ROW 4
+#define TS_HIGHEST_ROW 2000
+
 typedef struct TsTrack TsTrack;
 
 typedef enum
@@ -64,15 +67,27 @@ struct TsTrack
   guint64 rank;      /* its place in the default order */
   guint cap;         /* or TS_NO_CAP */
   gboolean is_shown_by_default;
+  gboolean is_filtered_out;
+  gboolean is_users_own; /* made on request, so it can be removed */
   TsTrackChoice choice;
+  gboolean is_pinned; /* it stays at the top while the others scroll */
+  int height;         /* in pixels, or 0 to share the room */
+  guint saved_place;  /* in the layout that was loaded, from 1; or 0 */
   gpointer data;
 };
+
+/* Whether the user wants it, whatever the filter. */
+static inline gboolean
+ts_track_is_wanted (const TsTrack *track)
+{
+  return track->choice == TS_TRACK_AS_OFFERED ? track->is_shown_by_default
+                                              : track->choice == TS_TRACK_SHOWN;
+}
 
 static inline gboolean
 ts_track_is_shown (const TsTrack *track)
 {
-  return track->choice == TS_TRACK_AS_OFFERED ? track->is_shown_by_default
-                                              : track->choice == TS_TRACK_SHOWN;
+  return ts_track_is_wanted (track) && !track->is_filtered_out;
 }
 
 /* Says, in its corner, what value the top of @box stands for. */
