@@ -162,7 +162,11 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   if (self->is_overview_stale)
     paint_overview (self, view, areas.overview);
   if (self->is_body_stale)
-    paint_body (self, &view, &areas);
+    {
+      ts_timeline_begin_stock (self);
+      paint_body (self, &view, &areas);
+      ts_timeline_order_stock (self);
+    }
   self->is_overview_stale = self->is_body_stale = FALSE;
 
   cairo_set_source_surface (cr, self->picture, 0, 0);

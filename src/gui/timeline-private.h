@@ -47,6 +47,9 @@ struct _TsTimeline
   gboolean is_overview_stale;
   gboolean is_body_stale;
 
+  TsStock *stock; /* NULL once disposed of */
+  GTask *making;  /* an order for it, or NULL */
+
   TsDrag drag;
   double press_x;
   double press_y;
@@ -97,6 +100,11 @@ void ts_timeline_update_actions (TsTimeline *self);
 
 /* timeline-menu.c. Without @event, it is about the cursor. */
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
+
+/* timeline-stock.c. The rows are built between the first two. */
+void ts_timeline_begin_stock (TsTimeline *self);
+void ts_timeline_order_stock (TsTimeline *self);
+void ts_timeline_close_stock (TsTimeline *self);
 
 /* timeline-go-to.c */
 void ts_timeline_ask_for_time (TsTimeline *self);

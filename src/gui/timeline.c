@@ -41,6 +41,8 @@ ts_timeline_view (TsTimeline *self)
     .theme = &self->theme,
     .fonts = self->fonts,
     .labels_events = self->labels_events,
+    .stock = self->stock,
+    .thread = ts_session_get_thread (self->session),
   };
 }
 
@@ -298,6 +300,7 @@ dispose (GObject *object)
   TsTimeline *self = TS_TIMELINE (object);
 
   g_signal_handlers_disconnect_by_data (self->session, self);
+  ts_timeline_close_stock (self);
   g_clear_object (&self->pinch);
   g_clear_pointer (&self->menu, gtk_widget_destroy);
   g_clear_pointer (&self->go_to, gtk_widget_destroy);
@@ -348,6 +351,7 @@ ts_timeline_init (TsTimeline *self)
 
   self->tracks = ts_track_list_new ();
   self->sheet = ts_sheet_new ();
+  self->stock = ts_stock_new (TS_STOCK_BUDGET);
   self->scene = ts_scene_new ();
   self->theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
   self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
@@ -379,6 +383,7 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
+  g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (redraw_body), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

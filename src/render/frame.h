@@ -4,6 +4,7 @@
 #include "analysis/scope.h"
 #include "render/fonts.h"
 #include "render/scene.h"
+#include "render/stock.h"
 
 /* All that decides how a picture looks, but for its tracks and their places. Borrowed. */
 typedef struct
@@ -13,6 +14,8 @@ typedef struct
   const TsTheme *theme;
   TsFonts *fonts;
   gboolean labels_events;
+  TsStock *stock; /* or NULL, and then what would come from it stays unknown */
+  guint32 thread; /* the one to highlight, or 0 */
 } TsView;
 
 typedef struct

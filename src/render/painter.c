@@ -1,5 +1,6 @@
 #include "render/painter.h"
 
+#include "render/lines.h"
 #include "render/raster.h"
 
 static void
@@ -31,6 +32,7 @@ ts_paint_image (const TsScene *scene, const TsTheme *theme, TsFonts *fonts, cair
   cr = cairo_create (image);
   cairo_rectangle (cr, clip.x, clip.y, clip.width, clip.height);
   cairo_clip (cr);
+  ts_paint_lines (scene, cr);
   paint_labels (scene, fonts, cr);
   cairo_destroy (cr);
 }

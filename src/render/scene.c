@@ -11,6 +11,8 @@ ts_scene_new (void)
   scene->labels = g_array_new (FALSE, FALSE, sizeof (TsLabel));
   scene->colours = g_array_new (FALSE, FALSE, sizeof (TsColour));
   scene->shares = g_array_new (FALSE, FALSE, sizeof (float));
+  scene->lines = g_array_new (FALSE, FALSE, sizeof (TsLine));
+  scene->points = g_array_new (FALSE, FALSE, sizeof (TsPoint));
   scene->strings = g_string_chunk_new (4096);
   return scene;
 }
@@ -22,6 +24,8 @@ ts_scene_free (TsScene *scene)
   g_array_unref (scene->labels);
   g_array_unref (scene->colours);
   g_array_unref (scene->shares);
+  g_array_unref (scene->lines);
+  g_array_unref (scene->points);
   g_string_chunk_free (scene->strings);
   g_free (scene);
 }
@@ -33,6 +37,8 @@ ts_scene_clear (TsScene *scene)
   g_array_set_size (scene->labels, 0);
   g_array_set_size (scene->colours, 0);
   g_array_set_size (scene->shares, 0);
+  g_array_set_size (scene->lines, 0);
+  g_array_set_size (scene->points, 0);
   g_string_chunk_clear (scene->strings);
 }
 
@@ -65,6 +71,17 @@ ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour *colou
   g_array_append_vals (scene->colours, colours, n_layers);
   g_array_set_size (scene->shares, first_share + n_columns * n_layers);
   return &g_array_index (scene->shares, float, first_share);
+}
+
+void
+ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen)
+{
+  TsLine line = { pen, scene->points->len, n_points };
+
+  if (n_points < 2)
+    return;
+  g_array_append_val (scene->lines, line);
+  g_array_append_vals (scene->points, points, n_points);
 }
 
 void

@@ -1,5 +1,6 @@
-/* What to draw, with no trace of how. Shapes are painted in the order they were added, and all
- * labels over them. Clearing keeps the memory, so a scene that is reused allocates nothing. */
+/* What to draw, with no trace of how. Shapes are painted in the order they were added, then all
+ * lines, then all labels. Clearing keeps the memory, so a scene that is reused allocates nothing.
+ */
 #pragma once
 
 #include "render/theme.h"
@@ -35,10 +36,33 @@ typedef struct
 
 typedef struct
 {
+  double x;
+  double y;
+} TsPoint;
+
+typedef struct
+{
+  TsColour colour;
+  double width;
+  double dash;            /* the length of dashes and of gaps, or 0 */
+  gboolean has_arrowhead; /* at the last point */
+} TsPen;
+
+typedef struct
+{
+  TsPen pen;
+  guint first_point;
+  guint n_points;
+} TsLine;
+
+typedef struct
+{
   GArray *shapes;  /* TsShape */
   GArray *labels;  /* TsLabel */
   GArray *colours; /* TsColour: of the bands' layers */
   GArray *shares;  /* float */
+  GArray *lines;   /* TsLine */
+  GArray *points;  /* TsPoint */
   GStringChunk *strings;
 } TsScene;
 
@@ -54,6 +78,9 @@ void ts_scene_hatch (TsScene *scene, TsBox box, TsColour colour);
  * until the next band is added. */
 float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour *colours,
                       guint n_layers);
+
+/* Copies @points. Fewer than two draw nothing. */
+void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen);
 
 /* Copies @text, which is one line of valid UTF-8. */
 void ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,

@@ -222,3 +222,20 @@ ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, 
     }
   ts_ruler_build_marker_lines (frame, box, scene);
 }
+
+void
+ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable)
+{
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  TsBox all = { 0, 0, view->viewport.x + view->viewport.width, sheet->height };
+
+  g_ptr_array_unref (ts_stock_begin (view->stock, &view->scope));
+  do
+    {
+      g_autoptr (TsFrame) frame = ts_frame_new (view);
+
+      ts_scene_clear (scene);
+      ts_sheet_build (sheet, frame, all, 0, scene);
+    }
+  while (ts_stock_fill (view->stock, cancellable));
+}

@@ -45,4 +45,8 @@ TsBox ts_sheet_plot (const TsSheet *sheet, const TsRow *row, const TsViewport *v
 void ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll,
                      TsScene *scene);
 
+/* For a picture that must be complete at once: makes all that the rows need of @view's stock, on
+ * this thread. Unless cancelled, ts_sheet_build () then draws nothing as unknown for want of it. */
+void ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSheet, ts_sheet_free)
