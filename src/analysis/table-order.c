@@ -83,3 +83,42 @@ ts_table_order (const TsTable *table, guint column, gboolean descending, GCancel
   g_array_sort_with_data (rows, compare_rows, &(Sorting){ table, column, descending, cancellable });
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&rows);
 }
+
+typedef struct
+{
+  TsTable *table;
+  GArray *rows;
+} Picked;
+
+static TsCell
+picked_cell (gconstpointer owner, gsize row, guint column)
+{
+  const Picked *picked = owner;
+
+  return ts_table_get (picked->table, g_array_index (picked->rows, gsize, row), column);
+}
+
+static void
+picked_free (gpointer data)
+{
+  Picked *picked = data;
+
+  ts_table_unref (picked->table);
+  g_array_unref (picked->rows);
+  g_free (picked);
+}
+
+TsTable *
+ts_table_pick_rows (const TsTable *table, GArray *rows)
+{
+  g_autofree TsColumnSpec *specs = g_new (TsColumnSpec, table->n_columns);
+  Picked *picked = g_new (Picked, 1);
+  TsTable *result;
+
+  for (guint i = 0; i < table->n_columns; i++)
+    specs[i] = table->columns[i].spec;
+  *picked = (Picked){ ts_table_ref (table), g_array_ref (rows) };
+  result = ts_table_new (specs, table->n_columns);
+  ts_table_compute_rows (result, rows->len, picked_cell, picked, picked_free);
+  return result;
+}

@@ -10,3 +10,13 @@
  * "worker-9" precedes "Worker-10". */
 GArray *ts_table_order (const TsTable *table, guint column, gboolean descending,
                         GCancellable *cancellable);
+
+/* A table of some @rows of @table, in that order. It keeps a reference to both. */
+TsTable *ts_table_pick_rows (const TsTable *table, GArray *rows);
+
+/* Of amounts, people look for the largest, so these are first sorted downwards. */
+static inline gboolean
+ts_unit_is_amount (TsUnit unit)
+{
+  return unit != TS_UNIT_TEXT && unit != TS_UNIT_ID && unit != TS_UNIT_TIME;
+}

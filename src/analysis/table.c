@@ -96,6 +96,15 @@ ts_table_borrow_text (TsTable *table, gpointer owner, GDestroyNotify release)
 }
 
 void
+ts_table_compute_rows (TsTable *table, gsize n_rows, TsCellFunc compute, gpointer owner,
+                       GDestroyNotify release)
+{
+  ts_table_borrow_text (table, owner, release);
+  table->n_rows = n_rows;
+  table->compute_cell = compute;
+}
+
+void
 ts_table_add_row (TsTable *table, const TsCell *cells)
 {
   for (guint i = 0; i < table->n_columns; i++)
@@ -116,6 +125,8 @@ ts_table_get (const TsTable *table, gsize row, guint column)
 {
   const TsColumn *from = &table->columns[column];
 
+  if (table->compute_cell != NULL)
+    return table->compute_cell (table->text_owner, row, column);
   if (from->spec.unit == TS_UNIT_TEXT)
     return ts_cell_text (g_array_index (from->values, TsText, row));
   if (ts_unit_is_real (from->spec.unit))

@@ -72,6 +72,8 @@ typedef struct
   GArray *values; /* gint64, double or TsText */
 } TsColumn;
 
+typedef TsCell (*TsCellFunc) (gconstpointer owner, gsize row, guint column);
+
 typedef struct
 {
   TsColumn *columns;
@@ -80,6 +82,7 @@ typedef struct
   GStringChunk *strings;
   gpointer text_owner;
   GDestroyNotify release_text_owner;
+  TsCellFunc compute_cell;
 } TsTable;
 
 TsTable *ts_table_new (const TsColumnSpec *specs, guint n_columns);
@@ -89,6 +92,11 @@ void ts_table_unref (TsTable *table);
 /* From now on text is not copied: it must lie in @owner, which the table takes and later releases.
  */
 void ts_table_borrow_text (TsTable *table, gpointer owner, GDestroyNotify release);
+
+/* Gives an empty table @n_rows that it does not store: any thread may ask @compute for a cell. It
+ * takes @owner, as above. */
+void ts_table_compute_rows (TsTable *table, gsize n_rows, TsCellFunc compute, gpointer owner,
+                            GDestroyNotify release);
 
 /* One cell for each column. */
 void ts_table_add_row (TsTable *table, const TsCell *cells);

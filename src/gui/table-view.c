@@ -11,6 +11,7 @@ typedef struct
   int column; /* or -1 for the table's own order */
   gboolean descending;
   GArray *order;
+  TsTableView *view;
 } Rows;
 
 struct _TsTableView
@@ -23,6 +24,10 @@ struct _TsTableView
   int column;
   gboolean descending;
   GCancellable *sorting;
+  guint64 chosen_row; /* of the latest table */
+  const char *painted_key;
+  const char *painted_sample;
+  TsCellPainter paint;
 };
 
 G_DEFINE_TYPE (TsTableView, ts_table_view, GTK_TYPE_BIN)
@@ -37,11 +42,16 @@ rows_free (gpointer data)
   g_free (rows);
 }
 
+static gsize
+row_at (const Rows *rows, guint64 place)
+{
+  return rows->order != NULL ? g_array_index (rows->order, gsize, place) : place;
+}
+
 static TsCell
 rows_get (const Rows *rows, guint64 place, guint column)
 {
-  return ts_table_get (
-      rows->table, rows->order != NULL ? g_array_index (rows->order, gsize, place) : place, column);
+  return ts_table_get (rows->table, row_at (rows, place), column);
 }
 
 static void
@@ -70,18 +80,42 @@ draw_share (gpointer rows, guint64 place, guint column, cairo_t *cr, const GdkRe
 }
 
 static void
+draw_painted (gpointer data, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
+              const GdkRGBA *ink)
+{
+  const Rows *rows = data;
+
+  rows->view->paint (GTK_WIDGET (rows->view), rows->table, row_at (rows, place), cr, area);
+}
+
+static guint64
+find_chosen_place (TsTableView *self)
+{
+  const Rows *rows = self->shown;
+  guint64 place = 0;
+
+  if (rows == NULL || rows->table != self->latest || self->chosen_row >= rows->table->n_rows)
+    return TS_NO_ROW;
+  while (row_at (rows, place) != self->chosen_row)
+    place++;
+  return place;
+}
+
+static void
 show_rows (TsTableView *self, Rows *rows)
 {
   gboolean is_reordered =
       self->shown != NULL
       && (self->shown->column != rows->column || self->shown->descending != rows->descending);
+  guint64 place;
 
   self->shown = rows;
   ts_list_view_set_source (self->list,
                            (TsRowSource){ rows->table->n_rows, fetch_rows, rows, rows_free });
-  ts_list_view_select (self->list, TS_NO_ROW);
-  if (is_reordered)
-    ts_list_view_scroll_to (self->list, 0);
+  place = find_chosen_place (self);
+  ts_list_view_select (self->list, place);
+  if (is_reordered || place != TS_NO_ROW)
+    ts_list_view_scroll_to (self->list, is_reordered ? 0 : place);
 }
 
 static void
@@ -122,7 +156,7 @@ show_latest (TsTableView *self)
   if (self->sorting != NULL || self->latest == NULL)
     return;
   rows = g_new (Rows, 1);
-  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending };
+  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending, .view = self };
   if (self->column < 0)
     {
       show_rows (self, rows);
@@ -149,11 +183,8 @@ on_column_clicked (TsTableView *self, guint column)
   if (self->latest == NULL)
     return;
 
-  /* Of amounts, people look for the largest. */
   unit = self->latest->columns[column].spec.unit;
-  self->descending = self->column == (int) column
-                         ? !self->descending
-                         : unit != TS_UNIT_TEXT && unit != TS_UNIT_ID && unit != TS_UNIT_TIME;
+  self->descending = self->column == (int) column ? !self->descending : ts_unit_is_amount (unit);
   self->column = (int) column;
   ts_list_view_show_sorting (self->list, self->column, self->descending);
   cancel_sorting (self);
@@ -190,6 +221,11 @@ set_columns (TsTableView *self, const TsTable *table)
                                    .is_number = unit != TS_UNIT_TEXT && unit != TS_UNIT_BOOLEAN,
                                    .is_sortable = TRUE,
                                    .draw = unit == TS_UNIT_SHARE ? draw_share : NULL };
+      if (g_strcmp0 (table->columns[i].spec.key, self->painted_key) == 0)
+        {
+          columns[i].sample = self->painted_sample;
+          columns[i].draw = draw_painted;
+        }
     }
   ts_list_view_set_columns (self->list, columns, table->n_columns);
 }
@@ -233,6 +269,7 @@ ts_table_view_set_table (TsTableView *self, const TsTable *table)
   g_autoptr (TsTable) old = self->latest;
 
   self->latest = table != NULL ? ts_table_ref (table) : NULL;
+  self->chosen_row = TS_NO_ROW;
   if (!have_same_columns (old, table))
     {
       cancel_sorting (self);
@@ -260,4 +297,27 @@ ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key)
                         ts_cell_integer (TS_NULL));
 
   return rows_get (self->shown, place, column);
+}
+
+void
+ts_table_view_select_row (TsTableView *self, guint64 row)
+{
+  guint64 place;
+
+  self->chosen_row = row;
+  place = find_chosen_place (self);
+  if (place == ts_list_view_get_focused_row (self->list))
+    return;
+  ts_list_view_select (self->list, place);
+  if (place != TS_NO_ROW)
+    ts_list_view_scroll_to (self->list, place);
+}
+
+void
+ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
+                           TsCellPainter paint)
+{
+  self->painted_key = key;
+  self->painted_sample = sample;
+  self->paint = paint;
 }

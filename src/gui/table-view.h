@@ -19,3 +19,15 @@ TsListView *ts_table_view_get_list (TsTableView *self);
 
 /* The value in column @key of the row that is shown at @place. */
 TsCell ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key);
+
+/* Selects @row of the table last given, and shows it, wherever sorting puts it. Or TS_NO_ROW. */
+void ts_table_view_select_row (TsTableView *self, guint64 row);
+
+/* Draws under the text of a cell. @row is the table's, not a place in the list. */
+typedef void (*TsCellPainter) (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
+                               const GdkRectangle *area);
+
+/* Before the first table: has @paint draw in the column @key, which is as wide as @sample. Both
+ * must be static. */
+void ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
+                                TsCellPainter paint);

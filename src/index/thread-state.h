@@ -63,3 +63,13 @@ ts_thread_state_after (const TsThreadRules *rules, TsThreadState state, const Ts
 
   return rules->next[row][state];
 }
+
+/* The capability that a thread in @state is on after @event: where it runs or last ran, unless it
+ * has been moved since. Any capability can wake or label it. */
+static inline guint16
+ts_thread_cap_after (TsThreadState state, guint16 cap, const TsEvent *event)
+{
+  if (G_UNLIKELY (event->kind == TS_EVENT_MIGRATE_THREAD && state != TS_THREAD_RUNNING))
+    return event->other_cap;
+  return (event->kind <= TS_EVENT_STOP_THREAD) | (state == TS_THREAD_UNSEEN) ? event->cap : cap;
+}

@@ -5,10 +5,30 @@
 #include "index/cursor.h"
 
 #define MAX_NAME 80
+#define EVENTS_PER_CHECKPOINT 16384
+#define EVENTS_PER_MARK 32
 
-static inline TsThread *
-find_or_add (TsThreads *threads, const TsEvent *event)
+/* What only the building needs of each thread. */
+typedef struct
 {
+  guint16 cap;
+  guint8 is_listed;
+} Note;
+
+typedef struct
+{
+  TsThreads *threads;
+  GArray *notes;  /* Note, by position */
+  GArray *listed; /* guint32: the positions of all that have not finished, and of some that have */
+  gsize n_events; /* since the last checkpoint */
+  gsize spacing;
+  TsTime latest;
+} Builder;
+
+static inline guint32
+find_or_add (Builder *builder, const TsEvent *event)
+{
+  TsThreads *threads = builder->threads;
   guint32 *position = ts_id_map_slot (threads->positions, event->thread);
 
   if (G_UNLIKELY (*position == 0))
@@ -16,24 +36,63 @@ find_or_add (TsThreads *threads, const TsEvent *event)
       *(TsThread *) ts_array_append (&threads->table, threads->arena) =
           (TsThread){ .first_time = event->time, .id = event->thread, .state = TS_THREAD_UNSEEN };
       *position = threads->table.length;
+      g_array_set_size (builder->notes, *position);
     }
-  return ts_array_at (&threads->table, *position - 1);
+  return *position - 1;
 }
 
 static void
-replay (TsThreads *threads, const TsEvent *events, guint n_events)
+add_checkpoint (Builder *builder, TsTime time)
+{
+  TsThreads *threads = builder->threads;
+  g_autofree TsThreadMark *marks = g_new (TsThreadMark, builder->listed->len + 1);
+  guint n_marks = 0;
+  gsize size;
+
+  for (guint i = 0; i < builder->listed->len; i++)
+    {
+      guint32 position = g_array_index (builder->listed, guint32, i);
+      const TsThread *thread = ts_array_at (&threads->table, position);
+      Note *note = &g_array_index (builder->notes, Note, position);
+
+      note->is_listed = thread->state != TS_THREAD_FINISHED;
+      marks[n_marks] = (TsThreadMark){ position, note->cap, thread->state };
+      g_array_index (builder->listed, guint32, n_marks) = position;
+      n_marks += note->is_listed;
+    }
+  g_array_set_size (builder->listed, n_marks);
+  builder->spacing = MAX (EVENTS_PER_CHECKPOINT, (gsize) n_marks * EVENTS_PER_MARK);
+  builder->n_events = 0;
+  size = n_marks * sizeof *marks;
+  *(TsThreadCheckpoint *) ts_array_append (&threads->checkpoints, threads->arena) =
+      (TsThreadCheckpoint){ time, threads->table.length, n_marks,
+                            memcpy (ts_arena_alloc (threads->arena, MAX (size, 1)), marks, size) };
+}
+
+static void
+replay (Builder *builder, const TsEvent *events, guint n_events)
 {
   const TsThreadRules *rules = ts_thread_rules ();
+  TsThreads *threads = builder->threads;
   TsThreadChange changes[TS_CURSOR_BATCH];
   guint n_changes = 0;
 
+  if (builder->n_events >= builder->spacing && events[0].time > builder->latest)
+    add_checkpoint (builder, events[0].time);
+  builder->n_events += n_events;
+  builder->latest = events[n_events - 1].time;
   for (guint i = 0; i < n_events; i++)
     {
       const TsEvent *event = &events[i];
-      TsThread *thread = find_or_add (threads, event);
+      guint32 position = find_or_add (builder, event);
+      TsThread *thread = ts_array_at (&threads->table, position);
+      Note *note = &g_array_index (builder->notes, Note, position);
       TsThreadState from = thread->state;
       TsThreadState to = ts_thread_state_after (rules, from, event);
 
+      if (G_UNLIKELY (!note->is_listed))
+        g_array_append_val (builder->listed, position);
+      *note = (Note){ ts_thread_cap_after (from, note->cap, event), TRUE };
       thread->state = to;
       thread->last_time = event->time;
       changes[n_changes] = (TsThreadChange){ event->time, MIN (from, TS_THREAD_FINISHED),
@@ -57,8 +116,12 @@ ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
   g_autoptr (TsThreads) threads = g_atomic_rc_box_new0 (TsThreads);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+  g_autoptr (GArray) notes = g_array_new (FALSE, TRUE, sizeof (Note));
+  g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT };
   const TsEvent *events;
 
+  threads->checkpoints = TS_ARRAY_OF (TsThreadCheckpoint);
   threads->snapshot = ts_snapshot_ref (snapshot);
   threads->arena = ts_arena_new ();
   threads->table = TS_ARRAY_OF (TsThread);
@@ -68,7 +131,7 @@ ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
     {
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
-      replay (threads, events, n);
+      replay (&builder, events, n);
     }
   return g_steal_pointer (&threads);
 }
@@ -101,6 +164,15 @@ ts_threads_find (const TsThreads *threads, guint32 id)
   guint32 position = threads != NULL ? ts_id_map_lookup (threads->positions, id) : 0;
 
   return position > 0 ? ts_array_at (&threads->table, position - 1) : NULL;
+}
+
+TsThreadCheckpoint
+ts_threads_checkpoint (const TsThreads *threads, TsTime time)
+{
+  gsize passed = ts_array_count_before (&threads->checkpoints, time + 1, 0);
+
+  return passed > 0 ? *(TsThreadCheckpoint *) ts_array_at (&threads->checkpoints, passed - 1)
+                    : (TsThreadCheckpoint){ 0 };
 }
 
 static char *

@@ -20,6 +20,24 @@ typedef struct
   guint8 is_spark_thread;
 } TsThread;
 
+/* What a replay must know of a thread. */
+typedef struct
+{
+  guint32 position; /* in the table */
+  guint16 cap;      /* see ts_thread_cap_after () */
+  guint8 state;
+} TsThreadMark;
+
+/* Where a replay can begin: the threads after all the events before its time. Checkpoints lie
+ * further apart the more threads are alive, so that they take under a byte for four events. */
+typedef struct
+{
+  TsTime time;
+  gsize n_seen; /* threads; those of them without a mark have finished */
+  gsize n_marks;
+  const TsThreadMark *marks;
+} TsThreadCheckpoint;
+
 typedef struct
 {
   TsSnapshot *snapshot;
@@ -27,6 +45,7 @@ typedef struct
   TsArray table;      /* TsThread, by first appearance */
   TsIdMap *positions; /* from id to one more than its place in the table */
   TsCountSeries counts;
+  TsArray checkpoints; /* TsThreadCheckpoint */
 } TsThreads;
 
 /* NULL if cancelled. */
@@ -36,6 +55,9 @@ void ts_threads_unref (TsThreads *threads);
 
 /* NULL if the log has no such thread, or if @threads is NULL because it is still being built. */
 const TsThread *ts_threads_find (const TsThreads *threads, guint32 id);
+
+/* The latest at or before @time. */
+TsThreadCheckpoint ts_threads_checkpoint (const TsThreads *threads, TsTime time);
 
 static inline TsText
 ts_thread_label (const TsThread *thread)

@@ -1,0 +1,156 @@
+/* A thread's time in a state is the sum of the times at which it left, less those at which it
+ * entered. The sums are kept by state, so the pages of a state that few threads reach are never
+ * touched and cost nothing. */
+#include "analysis/thread-totals.h"
+
+#include "index/cursor.h"
+
+typedef struct
+{
+  guint16 cap;
+  guint8 state;
+  guint8 is_present;
+} Status;
+
+typedef struct
+{
+  TsThreadTotals *totals;
+  Status *statuses;
+  TsIdMap *positions; /* a cache of the table's map, which other threads share */
+  gboolean has_cap[TS_MAX_CAPS + 1];
+} Replay;
+
+static inline gboolean
+is_on_chosen_cap (const Replay *replay, const Status *status)
+{
+  return replay->has_cap[MIN (status->cap, TS_MAX_CAPS)];
+}
+
+/* @time is negative for entering the state. */
+static inline void
+book (const Replay *replay, guint32 position, TsTime time)
+{
+  Status *status = &replay->statuses[position];
+
+  if (ts_thread_state_is_alive (status->state) && is_on_chosen_cap (replay, status))
+    {
+      replay->totals->ns[status->state][position] += (guint64) time;
+      status->is_present = TRUE;
+    }
+}
+
+static inline guint32
+position_of (const Replay *replay, guint32 id)
+{
+  guint32 *position = ts_id_map_slot (replay->positions, id);
+
+  if (G_UNLIKELY (*position == 0))
+    *position = ts_id_map_lookup (replay->totals->scope->threads->positions, id);
+  return *position - 1;
+}
+
+static gboolean
+play (const Replay *replay, TsRange range, gboolean is_counted, GCancellable *cancellable)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (replay->totals->scope->threads->snapshot, range,
+                                               TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *events;
+
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+      for (const TsEvent *event = events; event < events + n; event++)
+        {
+          guint32 position = position_of (replay, event->thread);
+          Status *status = &replay->statuses[position];
+
+          if (is_counted)
+            book (replay, position, event->time);
+          status->cap = ts_thread_cap_after (status->state, status->cap, event);
+          status->state = ts_thread_state_after (rules, status->state, event);
+          status->is_present |= is_counted && is_on_chosen_cap (replay, status);
+          if (is_counted)
+            book (replay, position, -event->time);
+        }
+    }
+  return TRUE;
+}
+
+static void
+restore (const Replay *replay, const TsThreadCheckpoint *checkpoint, gsize n_threads)
+{
+  for (gsize i = 0; i < n_threads; i++)
+    replay->statuses[i].state = i < checkpoint->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
+  for (gsize i = 0; i < checkpoint->n_marks; i++)
+    replay->statuses[checkpoint->marks[i].position] =
+        (Status){ checkpoint->marks[i].cap, checkpoint->marks[i].state };
+}
+
+static gboolean
+add_up (const Replay *replay, const TsScope *scope, GCancellable *cancellable)
+{
+  const TsArray *table = &scope->threads->table;
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
+  TsRange span = ts_scope_span (scope);
+
+  if (scope->range.start > scope->snapshot->span.end)
+    return TRUE;
+  restore (replay, &checkpoint, table->length);
+  if (!play (replay, (TsRange){ checkpoint.time, scope->range.start }, FALSE, cancellable))
+    return FALSE;
+  for (guint32 i = 0; i < table->length; i++)
+    book (replay, i, -span.start);
+  if (!play (replay, scope->range, TRUE, cancellable))
+    return FALSE;
+  for (guint32 i = 0; i < table->length; i++)
+    {
+      book (replay, i, span.end);
+      if (replay->statuses[i].is_present
+          && ts_filter_has_thread (scope->filter, ((TsThread *) ts_array_at (table, i))->id))
+        g_array_append_val (replay->totals->positions, i);
+    }
+  return TRUE;
+}
+
+TsThreadTotals *
+ts_thread_totals_new (const TsScope *scope, GCancellable *cancellable)
+{
+  gsize room = scope->threads->table.length + 1;
+  g_autoptr (TsThreadTotals) totals = g_atomic_rc_box_new0 (TsThreadTotals);
+  g_autofree Status *statuses = g_new0 (Status, room);
+  g_autoptr (TsIdMap) positions = ts_id_map_new ();
+  Replay replay = { totals, statuses, positions };
+
+  totals->scope = ts_scope_copy (scope);
+  totals->positions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    totals->ns[state] = g_new0 (guint64, room);
+  for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
+    replay.has_cap[cap] = ts_filter_has_cap (scope->filter, cap < TS_MAX_CAPS ? cap : TS_NO_CAP);
+  return add_up (&replay, scope, cancellable) ? g_steal_pointer (&totals) : NULL;
+}
+
+TsThreadTotals *
+ts_thread_totals_ref (const TsThreadTotals *totals)
+{
+  return g_atomic_rc_box_acquire ((TsThreadTotals *) totals);
+}
+
+static void
+totals_clear (gpointer data)
+{
+  TsThreadTotals *totals = data;
+
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    g_free (totals->ns[state]);
+  g_array_unref (totals->positions);
+  ts_scope_free (totals->scope);
+}
+
+void
+ts_thread_totals_unref (TsThreadTotals *totals)
+{
+  g_atomic_rc_box_release_full (totals, totals_clear);
+}
