@@ -5,11 +5,13 @@
 
 extern const TsCommand ts_stats_command;
 extern const TsCommand ts_show_command;
+extern const TsCommand ts_query_command;
 extern const TsCommand ts_threads_command;
 
 static const TsCommand *const commands[] = {
   &ts_stats_command,
   &ts_show_command,
+  &ts_query_command,
   &ts_threads_command,
 };
 

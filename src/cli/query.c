@@ -1,0 +1,100 @@
+#include "query/query.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "cli/command.h"
+#include "format/event-text.h"
+
+#define CONTEXT 60 /* characters on either side of a fault */
+
+static gboolean only_count;
+
+static const GOptionEntry options[] = { { "count", 'c', 0, G_OPTION_ARG_NONE, &only_count,
+                                          N_ ("Print only the number of matching events"), NULL },
+                                        G_OPTION_ENTRY_NULL };
+
+static void
+append_for_each_column (GString *out, char mark, const char *text)
+{
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    if (!g_unichar_iszerowidth (g_utf8_get_char (text)))
+      g_string_append_len (out, (char[]){ mark, mark },
+                           1 + g_unichar_iswide (g_utf8_get_char (text)));
+}
+
+/* The query around @fault, and under it a line that points there. */
+static char *
+point_at (const char *text, TsQueryPlace fault)
+{
+  g_autofree char *all_before = ts_text_to_line ((TsText){ text, fault.start }, G_MAXSIZE);
+  const char *before =
+      g_utf8_offset_to_pointer (all_before, MAX (0, g_utf8_strlen (all_before, -1) - CONTEXT));
+  g_autofree char *at =
+      ts_text_to_line ((TsText){ text + fault.start, fault.end - fault.start }, CONTEXT);
+  g_autofree char *after = ts_text_to_line (ts_text (text + fault.end), CONTEXT);
+  GString *out = g_string_new (NULL);
+
+  g_string_printf (out, "  %s%s%s\n  ", before, at, after);
+  append_for_each_column (out, ' ', before);
+  append_for_each_column (out, '^', *at != '\0' ? at : " ");
+  return g_string_free (out, FALSE);
+}
+
+static TsQuery *
+parse (const char *text, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autofree char *pointer = NULL;
+  TsQueryPlace fault;
+  TsQuery *query = ts_query_parse (text, &fault, &failure);
+
+  if (query != NULL)
+    return query;
+  pointer = point_at (text, fault);
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s\n%s", failure->message,
+               pointer);
+  return NULL;
+}
+
+static void
+write_matches (const TsMatches *matches, TsOutput *output)
+{
+  g_autoptr (TsMatchReader) reader = ts_match_reader_new (matches, 0, FALSE);
+  const TsMatch *match;
+
+  while (ts_output_drain (output) && (match = ts_match_reader_next (reader)) != NULL)
+    {
+      ts_event_append_line (&match->event, ts_matches_get_snapshot (matches)->header, output->text);
+      g_string_append_c (output->text, '\n');
+    }
+}
+
+static gboolean
+run (TsInvocation *invocation, GError **error)
+{
+  g_autoptr (TsQuery) query = parse (invocation->arguments[1], error);
+  g_autoptr (TsScope) scope =
+      query != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
+  g_autoptr (TsMatches) matches = scope != NULL ? ts_query_run (query, scope, NULL, error) : NULL;
+  g_autoptr (TsOutput) output =
+      matches != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
+
+  if (output == NULL)
+    return FALSE;
+  if (only_count)
+    g_string_append_printf (output->text, "%" G_GUINT64_FORMAT "\n", ts_matches_count (matches));
+  else
+    write_matches (matches, output);
+  return ts_output_close (output, error);
+}
+
+const TsCommand ts_query_command = {
+  .name = "query",
+  .usage = "FILE EXPR",
+  .summary = N_ ("The events that match a query, as “show” prints them"),
+  .min_arguments = 2,
+  .max_arguments = 2,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT,
+  .options = options,
+  .run = run,
+};

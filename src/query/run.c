@@ -1,0 +1,137 @@
+/* Runs a query. A sequence takes two passes over the events that pass any of its steps, and keeps
+ * only a few numbers for each thread: going backwards it learns which beginnings will be completed
+ * in time, and going forwards it follows those. */
+#include "base/id-map.h"
+#include "query/scan.h"
+
+#define CHECK_EVERY 4096
+
+typedef struct
+{
+  const TsQuery *query;
+  TsHits *const *steps;
+  guint n_steps;
+  TsIdMap *places; /* from a key to one more than its place in states */
+  GArray *states;  /* a TsTime for each step but the first, zero at the start of a pass */
+  TsHits *beginnings;
+  TsHits *result;
+} Sequence;
+
+typedef void (*Visit) (Sequence *sequence, const TsMatch *match, TsTime *state);
+
+static gboolean
+has (const TsHits *hits, const TsMatch *match)
+{
+  return ts_bits_have (hits->lanes[match->lane][match->page].bits, match->slot);
+}
+
+static void
+add (TsHits *hits, const TsMatch *match)
+{
+  ts_page_hits_add (&hits->lanes[match->lane][match->page], match->slot, match->event.time);
+}
+
+/* ends[k] is one more than the time at which a sequence that has done step k now would end. */
+static void
+find_beginning (Sequence *sequence, const TsMatch *match, TsTime *ends)
+{
+  if (has (sequence->steps[0], match) && ends[0] > 0
+      && ends[0] - 1 - match->event.time <= sequence->query->within)
+    add (sequence->beginnings, match);
+  for (guint step = 1; step < sequence->n_steps; step++)
+    if (has (sequence->steps[step], match))
+      ends[step - 1] = step + 1 < sequence->n_steps ? ends[step] : match->event.time + 1;
+}
+
+/* is_waiting[k] says that a sequence has done step k. */
+static void
+follow (Sequence *sequence, const TsMatch *match, TsTime *is_waiting)
+{
+  for (guint step = sequence->n_steps; step-- > 0;)
+    if (step > 0 ? is_waiting[step - 1] && has (sequence->steps[step], match)
+                 : has (sequence->beginnings, match))
+      {
+        add (sequence->result, match);
+        if (step > 0)
+          is_waiting[step - 1] = FALSE;
+        if (step + 1 < sequence->n_steps)
+          is_waiting[step] = TRUE;
+      }
+}
+
+/* NULL for an event without the thread or capability that the sequence goes by. */
+static TsTime *
+find_state (Sequence *sequence, const TsEvent *event)
+{
+  TsSequenceKey by = sequence->query->by;
+  guint n_times = sequence->n_steps - 1;
+  guint32 *place;
+
+  if ((by == TS_BY_THREAD && event->thread == 0) || (by == TS_BY_CAP && event->cap == TS_NO_CAP))
+    return NULL;
+  place = ts_id_map_slot (sequence->places, by == TS_BY_THREAD ? event->thread
+                                            : by == TS_BY_CAP  ? event->cap
+                                                               : 0);
+  if (*place == 0)
+    *place = g_array_set_size (sequence->states, sequence->states->len + n_times)->len / n_times;
+  return &g_array_index (sequence->states, TsTime, (gsize) (*place - 1) * n_times);
+}
+
+static void
+pass_over (Sequence sequence, const TsMatches *candidates, gboolean backwards, Visit visit,
+           GCancellable *cancellable)
+{
+  g_autoptr (TsMatchReader) reader =
+      ts_match_reader_new (candidates, backwards ? ts_matches_count (candidates) : 0, backwards);
+  g_autoptr (TsIdMap) places = ts_id_map_new ();
+  g_autoptr (GArray) states = g_array_new (FALSE, TRUE, sizeof (TsTime));
+  const TsMatch *match;
+
+  sequence.places = places;
+  sequence.states = states;
+  for (guint i = 0; (match = ts_match_reader_next (reader)) != NULL; i++)
+    {
+      TsTime *state = find_state (&sequence, &match->event);
+
+      if (i % CHECK_EVERY == 0 && g_cancellable_is_cancelled (cancellable))
+        return;
+      if (state != NULL)
+        visit (&sequence, match, state);
+    }
+}
+
+static TsMatches *
+find_sequences (const TsQuery *query, TsHits *const *steps, const TsMatches *candidates,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsHits) beginnings = ts_hits_new (steps[0]->snapshot);
+  g_autoptr (TsHits) result = ts_hits_new (steps[0]->snapshot);
+  Sequence sequence = { query, steps, query->steps->len, .beginnings = beginnings,
+                        .result = result };
+
+  pass_over (sequence, candidates, TRUE, find_beginning, cancellable);
+  pass_over (sequence, candidates, FALSE, follow, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  return ts_matches_new (&result, 1);
+}
+
+TsMatches *
+ts_query_run (const TsQuery *query, const TsScope *scope, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_hits_free);
+  g_autoptr (TsMatches) found = NULL;
+
+  for (guint i = 0; i < query->steps->len; i++)
+    {
+      TsHits *hits = ts_scan (query->steps->pdata[i], scope, cancellable, error);
+
+      if (hits == NULL)
+        return NULL;
+      g_ptr_array_add (steps, hits);
+    }
+  found = ts_matches_new ((TsHits *const *) steps->pdata, steps->len);
+  if (steps->len == 1)
+    return g_steal_pointer (&found);
+  return find_sequences (query, (TsHits *const *) steps->pdata, found, cancellable, error);
+}

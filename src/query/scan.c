@@ -1,0 +1,114 @@
+#include "query/scan.h"
+
+#include <stdatomic.h>
+
+#include "analysis/filter.h"
+#include "query/sieve.h"
+
+#define PAGES_PER_TURN 32
+
+typedef struct
+{
+  const TsNode *node;
+  const TsScope *scope;
+  GCancellable *cancellable;
+  GHashTable *labels;
+  TsHits *hits;
+  atomic_size_t *next_pages; /* for each lane */
+  atomic_bool has_failed;
+} Scan;
+
+static void
+scan_page (Scan *scan, TsSieve *sieve, guint lane_index, gsize index)
+{
+  const TsLane *lane = &scan->scope->snapshot->lanes[lane_index];
+  const TsPage *page = ts_array_at (&lane->pages, index);
+  TsTime last =
+      index + 1 < lane->pages.length ? ts_array_time_at (&lane->pages, index + 1) : TS_TIME_MAX;
+  TsRange range = scan->scope->range;
+  const TsFilter *filter = scan->scope->filter;
+  TsPageHits hits = { 0 };
+  TsEvent events[TS_PAGE_EVENTS];
+  guint16 slots[TS_PAGE_EVENTS];
+  guint n_slots = 0;
+
+  if (page->first_time >= range.end || last < range.start
+      || ts_node_judge_page (scan->node, page, last) == TS_NEVER)
+    return;
+  for (guint i = 0, n = ts_page_unpack (page, events); i < n; i++)
+    {
+      slots[n_slots] = i;
+      n_slots += ts_range_contains (range, events[i].time);
+    }
+  n_slots = ts_sieve_sift (sieve, scan->node, events, slots, n_slots);
+  for (guint i = 0; i < n_slots; i++)
+    if (filter == NULL || ts_filter_passes (filter, &events[slots[i]]))
+      ts_page_hits_add (&hits, slots[i], events[slots[i]].time);
+  if (hits.count > 0)
+    scan->hits->lanes[lane_index][index] = hits;
+}
+
+/* Returns a GError, or NULL. */
+static gpointer
+work (gpointer data)
+{
+  Scan *scan = data;
+  const TsSnapshot *snapshot = scan->scope->snapshot;
+  GError *error = NULL;
+  g_autoptr (TsSieve) sieve = ts_sieve_new (snapshot->header, scan->labels, &error);
+
+  for (guint lane = 0; lane < ts_snapshot_n_lanes (snapshot); lane++)
+    while (!scan->has_failed && !g_cancellable_is_cancelled (scan->cancellable))
+      {
+        gsize first = atomic_fetch_add (&scan->next_pages[lane], PAGES_PER_TURN);
+        gsize end = MIN (first + PAGES_PER_TURN, snapshot->lanes[lane].pages.length);
+
+        if (first >= end)
+          break;
+        for (gsize page = first; page < end; page++)
+          scan_page (scan, sieve, lane, page);
+        if (error != NULL)
+          scan->has_failed = TRUE;
+      }
+  return error;
+}
+
+static GError *
+work_in_parallel (Scan *scan)
+{
+  guint64 n_turns = scan->scope->snapshot->n_events / TS_PAGE_EVENTS / PAGES_PER_TURN;
+  guint n_helpers = MIN (g_get_num_processors () - 1, n_turns);
+  g_autofree GThread **helpers = g_new (GThread *, n_helpers);
+  GError *error;
+
+  for (guint i = 0; i < n_helpers; i++)
+    helpers[i] = g_thread_new ("query", work, scan);
+  error = work (scan);
+  for (guint i = 0; i < n_helpers; i++)
+    {
+      g_autoptr (GError) other = g_thread_join (helpers[i]);
+
+      if (error == NULL)
+        error = g_steal_pointer (&other);
+    }
+  return error;
+}
+
+TsHits *
+ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GError **error)
+{
+  GError *failure = NULL;
+  g_autoptr (GHashTable) labels = ts_match_labels (node, scope->snapshot, cancellable, &failure);
+  g_autoptr (TsHits) hits = ts_hits_new (scope->snapshot);
+  g_autofree atomic_size_t *next_pages =
+      g_new0 (atomic_size_t, ts_snapshot_n_lanes (scope->snapshot));
+
+  if (failure == NULL)
+    failure = work_in_parallel (&(Scan){ node, scope, cancellable, labels, hits, next_pages });
+  if (failure != NULL)
+    {
+      g_propagate_error (error, failure);
+      return NULL;
+    }
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&hits);
+}

@@ -1,0 +1,300 @@
+#include "query/terms.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+
+#include "query/names.h"
+
+typedef enum
+{
+  BELOW = 1 << 0,
+  EQUAL = 1 << 1,
+  ABOVE = 1 << 2,
+  CONTAINS = 1 << 3,
+  INVERTED = 1 << 4,
+} Relation;
+
+/* A test of a field, while it is read. */
+typedef struct
+{
+  TsNode *node;
+  const char *field;
+  Relation relation;
+  gboolean holds_text;
+} Test;
+
+static gboolean
+expect_value (const TsLexer *lexer)
+{
+  if (lexer->token == TS_TOKEN_UNCLOSED)
+    return ts_lexer_fail (lexer, lexer->text[lexer->place.start] == '/'
+                                     ? _ ("This regular expression needs a closing “/”")
+                                     : _ ("This text needs a closing quotation mark"));
+  return lexer->token == TS_TOKEN_WORD || lexer->token == TS_TOKEN_QUOTED
+         || lexer->token == TS_TOKEN_REGEX || ts_lexer_fail (lexer, _ ("A value is missing here"));
+}
+
+static gboolean
+add_pattern (TsLexer *lexer, TsNode *node, gboolean is_whole)
+{
+  g_autofree char *text = ts_lexer_dup (lexer);
+  g_autoptr (GError) error = NULL;
+  TsPattern *pattern;
+
+  if (lexer->token == TS_TOKEN_REGEX)
+    {
+      gsize n_flags = lexer->place.end - lexer->inside.end - 1;
+
+      if (n_flags > 1 || (n_flags == 1 && lexer->text[lexer->place.end - 1] != 'i'))
+        return ts_lexer_fail (
+            lexer, _ ("Only “i” may follow a regular expression; put a path in quotation marks"));
+      pattern = ts_pattern_new_regex (text, n_flags > 0, &error);
+    }
+  else
+    pattern = ts_pattern_new_text (text, is_whole);
+  if (pattern == NULL)
+    return ts_lexer_fail (lexer, "%s", error->message);
+  g_ptr_array_add (node->patterns, pattern);
+  ts_lexer_advance (lexer);
+  return TRUE;
+}
+
+static void
+add_interval (TsNode *node, guint64 least, guint64 most)
+{
+  g_array_append_vals (node->intervals, &(TsInterval){ least, most }, 1);
+}
+
+static void
+add_number (const Test *test, guint64 number)
+{
+  if ((test->relation & BELOW) && number > 0)
+    add_interval (test->node, 0, number - 1);
+  if (test->relation & EQUAL)
+    add_interval (test->node, number, number);
+  if ((test->relation & ABOVE) && number < G_MAXUINT64)
+    add_interval (test->node, number + 1, G_MAXUINT64);
+}
+
+static gboolean
+add_name (TsLexer *lexer, const Test *test, const TsName *names, const char *word)
+{
+  guint n_before = test->node->intervals->len;
+  const char *near = NULL;
+
+  if (test->relation & (BELOW | ABOVE))
+    return ts_lexer_fail (lexer, _ ("Names have no order: compare them with =, != or ~"));
+  for (; names->name != NULL; names++)
+    if (test->relation & CONTAINS ? ts_name_contains (names->name, word)
+                                  : ts_name_equal (names->name, word))
+      add_interval (test->node, names->number, names->number);
+    else if (near == NULL
+             && (ts_name_contains (names->name, word) || ts_name_contains (word, names->name)))
+      near = names->name;
+  if (test->node->intervals->len == n_before)
+    return near != NULL ? ts_lexer_fail (lexer, _ ("There is no %s “%s”; did you mean “%s”?"),
+                                         test->field, word, near)
+                        : ts_lexer_fail (lexer, _ ("There is no %s “%s”"), test->field, word);
+  ts_lexer_advance (lexer);
+  return TRUE;
+}
+
+/* The size of a unit, or 0 if @name is none. */
+static guint64
+find_unit (const char *name)
+{
+  static const char *const spellings[][3] = {
+    { "", "b", "b" },     { "k", "kb", "kib" }, { "m", "mb", "mib" },
+    { "g", "gb", "gib" }, { "t", "tb", "tib" },
+  };
+  guint64 decimal = 1;
+
+  for (guint i = 0; i < G_N_ELEMENTS (spellings); i++, decimal *= 1000)
+    for (guint j = 0; j < 3; j++)
+      if (g_ascii_strcasecmp (name, spellings[i][j]) == 0)
+        return j == 2 ? (guint64) 1 << 10 * i : decimal;
+  return 0;
+}
+
+/* "12", "0xff", "1.5MB". */
+static gboolean
+read_number (const char *text, guint64 *number)
+{
+  char *rest;
+  const char *decimals;
+  guint64 unit;
+  guint64 part = 0;
+
+  if (g_ascii_strncasecmp (text, "0x", 2) == 0)
+    return g_ascii_string_to_unsigned (text + 2, 16, 0, G_MAXUINT64, number, NULL);
+  errno = 0;
+  *number = g_ascii_strtoull (text, &rest, 10);
+  if (!g_ascii_isdigit (*text) || errno != 0)
+    return FALSE;
+  decimals = rest + (*rest == '.');
+  unit = find_unit (decimals + strspn (decimals, "0123456789"));
+  for (gsize i = strspn (decimals, "0123456789"); i > 0; i--)
+    part = (part + g_ascii_digit_value (decimals[i - 1]) * unit) / 10;
+  return unit > (*rest == '.') && g_uint64_checked_mul (number, *number, unit)
+         && g_uint64_checked_add (number, *number, part);
+}
+
+/* The token joined to the next, if that is a word which could be its unit. */
+static char *
+dup_with_unit (const TsLexer *lexer)
+{
+  TsLexer next = ts_lexer_peek (lexer);
+  g_autofree char *number = ts_lexer_dup (lexer);
+  g_autofree char *unit = ts_lexer_dup (&next);
+
+  if (lexer->token != TS_TOKEN_WORD || next.token != TS_TOKEN_WORD || g_ascii_isdigit (*unit)
+      || number[strspn (number, "0123456789.")] != '\0')
+    return NULL;
+  return g_strconcat (number, unit, NULL);
+}
+
+gboolean
+ts_parse_time (TsLexer *lexer, TsTime *time)
+{
+  g_autofree char *word = ts_lexer_dup (lexer);
+  g_autofree char *joined = dup_with_unit (lexer);
+  g_autoptr (GError) error = NULL;
+
+  if (!expect_value (lexer))
+    return FALSE;
+  if (joined != NULL && ts_time_parse (joined, time, NULL))
+    ts_lexer_advance (lexer);
+  else if (!ts_time_parse (word, time, &error))
+    return ts_lexer_fail (lexer, "%s", error->message);
+  ts_lexer_advance (lexer);
+  return TRUE;
+}
+
+static gboolean
+add_quantity (TsLexer *lexer, const Test *test, const char *word)
+{
+  static const char *const times[] = { "time", "census_time", "period", "interval", NULL };
+  g_autofree char *joined = dup_with_unit (lexer);
+  guint64 number = 0;
+  TsTime time = 0;
+
+  if (test->relation & CONTAINS)
+    return ts_lexer_fail (lexer, _ ("“%s” is a number: compare it with =, !=, < or >"),
+                          test->field);
+  if (g_strv_contains (times, test->field))
+    {
+      if (!ts_parse_time (lexer, &time))
+        return FALSE;
+      add_number (test, time);
+      return TRUE;
+    }
+  if (joined != NULL && read_number (joined, &number))
+    ts_lexer_advance (lexer);
+  else if (!read_number (word, &number))
+    return ts_lexer_fail (lexer, _ ("“%s” is not a whole number, such as 12, 0xff or 4MB"), word);
+  add_number (test, number);
+  ts_lexer_advance (lexer);
+  return TRUE;
+}
+
+static gboolean
+add_value (TsLexer *lexer, const Test *test)
+{
+  g_autofree char *word = ts_lexer_dup (lexer);
+  gboolean is_ordered = (test->relation & (BELOW | ABOVE)) != 0;
+  gboolean is_number = lexer->token == TS_TOKEN_WORD && !(test->relation & CONTAINS)
+                       && word[strspn (word, "0123456789")] == '\0';
+
+  if (!expect_value (lexer))
+    return FALSE;
+  if (test->node->kind == TS_NODE_TYPE)
+    return add_name (lexer, test, ts_names_of_types (), word);
+  if (g_str_equal (test->field, "status") && !is_number)
+    return add_name (lexer, test, ts_names_of_statuses (), word);
+  if (test->holds_text && is_ordered)
+    return ts_lexer_fail (lexer, _ ("“%s” is text: compare it with =, != or ~"), test->field);
+  if (test->holds_text || (test->node->kind == TS_NODE_THREAD && !is_number && !is_ordered))
+    return add_pattern (lexer, test->node, !(test->relation & CONTAINS));
+  return add_quantity (lexer, test, word);
+}
+
+static gboolean
+parse_relation (TsLexer *lexer, Relation *relation)
+{
+  static const TsName operators[] = {
+    { "=", EQUAL },          { "==", EQUAL },   { "!=", EQUAL | INVERTED },
+    { "<", BELOW },          { ">", ABOVE },    { "<=", BELOW | EQUAL },
+    { ">=", ABOVE | EQUAL }, { "~", CONTAINS }, { "!~", CONTAINS | INVERTED },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (operators); i++)
+    if (ts_lexer_take (lexer, operators[i].name))
+      {
+        *relation = operators[i].number;
+        return TRUE;
+      }
+  return ts_lexer_fail (lexer, _ ("The comparisons are =, !=, <, <=, >, >=, ~ and !~"));
+}
+
+static void
+locate_field (Test *test)
+{
+  memset (test->node->positions, TS_MAX_FIELDS, sizeof test->node->positions);
+  for (const TsName *name = ts_names_of_types (); name->name != NULL; name++)
+    {
+      const TsEventType *type = ts_event_type (name->number);
+      int position = ts_event_type_find_field (type, test->field);
+
+      if (position < 0)
+        continue;
+      test->node->positions[name->number] = position;
+      test->holds_text = !ts_field_is_number (&type->fields[position])
+                         && type->fields[position].type != TS_FIELD_STACK;
+    }
+}
+
+static TsNode *
+parse_test (TsLexer *lexer)
+{
+  g_autofree char *word = ts_lexer_dup (lexer);
+  const TsName *field = ts_names_find (ts_names_of_fields (), word);
+  g_autoptr (TsNode) node = NULL;
+  Test test;
+
+  if (field == NULL)
+    {
+      ts_lexer_fail (lexer, _ ("There is no field “%s”; to find text, put it in quotation marks"),
+                     word);
+      return NULL;
+    }
+  node = ts_node_new (field->number);
+  test = (Test){ .node = node, .field = field->name };
+  locate_field (&test);
+  ts_lexer_advance (lexer);
+  if (!parse_relation (lexer, &test.relation) || !add_value (lexer, &test))
+    return NULL;
+  node->is_inverted = (test.relation & INVERTED) != 0;
+  while (lexer->token == TS_TOKEN_COMMA)
+    {
+      if (test.relation & (BELOW | ABOVE))
+        {
+          ts_lexer_fail (lexer, _ ("< and > take one value, written without commas"));
+          return NULL;
+        }
+      ts_lexer_advance (lexer);
+      if (!add_value (lexer, &test))
+        return NULL;
+    }
+  return g_steal_pointer (&node);
+}
+
+TsNode *
+ts_parse_term (TsLexer *lexer)
+{
+  g_autoptr (TsNode) node = NULL;
+
+  if (lexer->token == TS_TOKEN_WORD && ts_lexer_peek (lexer).token == TS_TOKEN_OPERATOR)
+    return parse_test (lexer);
+  node = ts_node_new (TS_NODE_TEXT);
+  return expect_value (lexer) && add_pattern (lexer, node, FALSE) ? g_steal_pointer (&node) : NULL;
+}

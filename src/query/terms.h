@@ -1,0 +1,12 @@
+/* Parses the leaves of a query. Each function begins at its first token, and ends after its last.
+ */
+#pragma once
+
+#include "query/lexer.h"
+#include "query/node.h"
+
+/* Text, a regular expression, or a test of a field. */
+TsNode *ts_parse_term (TsLexer *lexer);
+
+/* Its unit may be a word of its own. */
+gboolean ts_parse_time (TsLexer *lexer, TsTime *time);
