@@ -5,6 +5,7 @@
 #include "analysis/counters.h"
 #include "analysis/gc-stats.h"
 #include "analysis/process.h"
+#include "index/cursor.h"
 
 static gint64
 known (gboolean recorded, gint64 value)
@@ -165,6 +166,23 @@ ts_summary_add (TsFigures *figures, const TsScope *scope)
   add_capabilities (figures, scope);
 }
 
+static guint64
+count_threads (const TsScope *scope)
+{
+  g_autoptr (TsIdMap) seen = NULL;
+  g_autoptr (TsCursor) cursor = NULL;
+  guint64 count = 0;
+
+  if (scope->filter == NULL)
+    return ts_count_threads (scope->snapshot, scope->range);
+  seen = ts_id_map_new ();
+  cursor = ts_cursor_new (scope->snapshot, scope->range, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (ts_filter_passes (scope->filter, event) && *ts_id_map_slot (seen, event->thread) == 0)
+      count += *ts_id_map_slot (seen, event->thread) = 1;
+  return count;
+}
+
 TsFigures *
 ts_stats_new (const TsScope *scope)
 {
@@ -173,9 +191,9 @@ ts_stats_new (const TsScope *scope)
 
   ts_process_add (figures, snapshot);
   ts_figures_begin_section (figures, N_ ("Process"));
-  ts_figures_add (figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
-                  known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS),
-                         (gint64) ts_count_threads (snapshot, scope->range)));
+  ts_figures_add (
+      figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
+      known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
   ts_summary_add (figures, scope);
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "truncated", N_ ("Cut short"), TS_UNIT_BOOLEAN,

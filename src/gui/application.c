@@ -23,6 +23,7 @@ static const struct
   { "win.open", { "<Primary>o" } },
   { "win.reload", { "<Primary>r", "F5" } },
   { "win.close", { "<Primary>w" } },
+  { "win.filter", { "<Primary><Shift>f" } },
   { "win.sidebar", { "F9" } },
   { "win.menu", { "F10" } },
   { "win.show-help-overlay", { "<Primary>question", "F1" } },

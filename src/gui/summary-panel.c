@@ -47,11 +47,14 @@ heading_markup (const TsScope *scope)
 {
   TsRange span = ts_scope_span (scope);
   TsTime resolution = MAX (ts_range_length (span) / 1000, 1);
+  g_autofree char *filter = scope->filter != NULL ? ts_filter_describe (scope->filter) : NULL;
+  g_autofree char *only =
+      filter != NULL ? g_strdup_printf (_ (" · only %s"), filter) : g_strdup ("");
 
   return g_markup_printf_escaped (
-      _ ("<b>%s</b> · %s to %s%s"), scope_title (scope),
+      _ ("<b>%s</b> · %s to %s%s%s"), scope_title (scope),
       ts_format_time_in (span.start, span.end, resolution).text,
-      ts_format_time_in (span.end, span.end, resolution).text,
+      ts_format_time_in (span.end, span.end, resolution).text, only,
       ts_gc_was_recorded (scope->snapshot)
           ? ""
           : _ (" · Run the program with +RTS -l to record the collector and the heap"));

@@ -9,6 +9,7 @@ typedef struct
   TsTimeline *timeline;
   char *track_id; /* the track may be gone by the time of the choice; NULL off the rows */
   TsHit hit;
+  guint cap;
 } Subject;
 
 static void
@@ -47,16 +48,51 @@ copy_details (GSimpleAction *action, GVariant *parameter, gpointer data)
       subject->hit.text->str, -1);
 }
 
+/* The timeline has an action of the same name that takes the track. */
 static void
-hide_track (GSimpleAction *action, GVariant *parameter, gpointer data)
+act_on_track (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   Subject *subject = data;
-  TsTrack *track = ts_track_list_find (subject->timeline->tracks, subject->track_id);
 
-  if (track == NULL)
-    return;
-  track->choice = TS_TRACK_HIDDEN;
-  ts_timeline_tracks_changed (subject->timeline);
+  g_action_group_activate_action (G_ACTION_GROUP (subject->timeline->actions),
+                                  g_action_get_name (G_ACTION (action)),
+                                  g_variant_new_string (subject->track_id));
+}
+
+static void
+filter_by (const Subject *subject, const char *action, guint32 number)
+{
+  g_action_group_activate_action (
+      gtk_widget_get_action_group (GTK_WIDGET (subject->timeline), "win"), action,
+      g_variant_new_printf ("%u", number));
+}
+
+static void
+only_cap (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  filter_by (data, "filter-caps", ((Subject *) data)->cap);
+}
+
+static void
+only_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  filter_by (data, "filter-threads", ((Subject *) data)->hit.thread);
+}
+
+static void
+add_row_actions (GActionMap *actions, Subject *subject, const TsTrack *track)
+{
+  const GActionEntry on_track[] = { { "hide-track", act_on_track },
+                                    { "pin-track", act_on_track, NULL,
+                                      track->is_pinned ? "true" : "false" } };
+
+  g_action_map_add_action_entries (actions, on_track, G_N_ELEMENTS (on_track), subject);
+  subject->cap = track->cap;
+  if (track->cap != TS_NO_CAP)
+    g_action_map_add_action_entries (actions, &(GActionEntry){ "only-cap", only_cap }, 1, subject);
+  if (subject->hit.thread != 0)
+    g_action_map_add_action_entries (actions, &(GActionEntry){ "only-thread", only_thread }, 1,
+                                     subject);
 }
 
 /* Takes @subject. An action that does not apply is missing, and so is its item. */
@@ -65,7 +101,7 @@ actions_for (Subject *subject)
 {
   static const GActionEntry on_span[] = { { "select", select_item }, { "fit", fit_item } };
   static const GActionEntry on_text[] = { { "copy", copy_details } };
-  static const GActionEntry on_track[] = { { "hide-track", hide_track } };
+
   GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
 
   if (ts_range_length (subject->hit.range) > 0)
@@ -73,7 +109,8 @@ actions_for (Subject *subject)
   if (subject->hit.text->len > 0)
     g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
   if (subject->track_id != NULL)
-    g_action_map_add_action_entries (actions, on_track, G_N_ELEMENTS (on_track), subject);
+    add_row_actions (actions, subject,
+                     ts_track_list_find (subject->timeline->tracks, subject->track_id));
   g_object_set_data_full (G_OBJECT (actions), "subject", subject, subject_free);
   return G_SIMPLE_ACTION_GROUP (actions);
 }

@@ -19,6 +19,8 @@ struct _TsTracksSidebar
   GtkTreeView *tree;
   GtkTreeViewColumn *column;
   GtkCellRenderer *toggle;
+  GtkContainer *tools;  /* the last applies to all tracks */
+  TsTrack *current;     /* while a tool acts on it */
   gboolean is_toggling; /* the tree needs no refill for a change of its own */
 };
 
@@ -86,6 +88,60 @@ on_row_activated (TsTracksSidebar *self, GtkTreePath *path)
 }
 
 static void
+on_toggled (TsTracksSidebar *self, const char *place)
+{
+  g_autoptr (GtkTreePath) path = gtk_tree_path_new_from_string (place);
+
+  on_row_activated (self, path);
+}
+
+static gboolean
+select_track (GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *row, gpointer data)
+{
+  TsTracksSidebar *self = data;
+  TsTrack *track;
+
+  gtk_tree_model_get (model, row, COLUMN_TRACK, &track, -1);
+  if (track == NULL || track != self->current)
+    return FALSE;
+  gtk_tree_view_expand_to_path (self->tree, path);
+  gtk_tree_view_set_cursor (self->tree, path, NULL, FALSE);
+  return TRUE;
+}
+
+/* A tool is named after the timeline's action that it applies to the selected track. */
+static void
+on_tool_clicked (TsTracksSidebar *self, GtkWidget *tool)
+{
+  GtkTreeModel *model;
+  GtkTreeIter row;
+
+  if (!gtk_tree_selection_get_selected (gtk_tree_view_get_selection (self->tree), &model, &row))
+    return;
+  gtk_tree_model_get (model, &row, COLUMN_TRACK, &self->current, -1);
+  if (self->current != NULL)
+    g_action_group_activate_action (ts_timeline_get_actions (self->timeline),
+                                    gtk_widget_get_name (tool),
+                                    g_variant_new_string (self->current->id));
+  gtk_tree_model_foreach (gtk_tree_view_get_model (self->tree), select_track, self);
+}
+
+static void
+on_selection_changed (TsTracksSidebar *self, GtkTreeSelection *selection)
+{
+  g_autoptr (GList) tools = self->tools != NULL ? gtk_container_get_children (self->tools) : NULL;
+  TsTrack *track = NULL;
+  GtkTreeModel *model;
+  GtkTreeIter row;
+
+  if (gtk_tree_selection_get_selected (selection, &model, &row))
+    gtk_tree_model_get (model, &row, COLUMN_TRACK, &track, -1);
+  /* A tool that is in use stays as it is, or it would lose the focus while the tree is refilled. */
+  for (GList *tool = tools; tool != NULL && tool->next != NULL; tool = tool->next)
+    gtk_widget_set_sensitive (tool->data, track != NULL || gtk_widget_is_focus (tool->data));
+}
+
+static void
 expand_small_groups (TsTracksSidebar *self, GtkTreeModel *model)
 {
   GtkTreeIter row;
@@ -141,6 +197,9 @@ ts_tracks_sidebar_class_init (TsTracksSidebarClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsTracksSidebar, column);
   gtk_widget_class_bind_template_child (widget_class, TsTracksSidebar, toggle);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_child (widget_class, TsTracksSidebar, tools);
+  gtk_widget_class_bind_template_callback (widget_class, on_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_tool_clicked);
 }
 
 static void
@@ -148,6 +207,9 @@ ts_tracks_sidebar_init (TsTracksSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_tree_view_column_set_cell_data_func (self->column, self->toggle, set_toggle, NULL, NULL);
+  g_signal_connect_swapped (gtk_tree_view_get_selection (self->tree), "changed",
+                            G_CALLBACK (on_selection_changed), self);
+  on_selection_changed (self, gtk_tree_view_get_selection (self->tree));
 }
 
 GtkWidget *

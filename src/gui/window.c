@@ -5,6 +5,7 @@
 #include "analysis/process.h"
 #include "gui/application.h"
 #include "gui/files-sidebar.h"
+#include "gui/filter-button.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/panels.h"
@@ -93,6 +94,7 @@ add_views (TsWindow *self)
   gtk_paned_pack1 (self->views, GTK_WIDGET (self->timeline), TRUE, FALSE);
   status_bar = ts_status_bar_new (self->timeline);
   gtk_widget_show (status_bar);
+  gtk_box_pack_end (GTK_BOX (status_bar), ts_filter_button_new (self), FALSE, FALSE, 0);
   gtk_container_add (self->viewer, status_bar);
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
