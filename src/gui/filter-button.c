@@ -181,8 +181,10 @@ clear (TsFilterButton *self)
 static void
 on_filter (TsFilterButton *self)
 {
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self), TRUE);
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self), TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->threads));
 }
 
 static void

@@ -16,7 +16,8 @@ struct _TsListCell
   TsListView *list;
   TsListColumn spec; /* its strings are not kept */
   guint column;
-  int width; /* as we last set it; any other is the user's */
+  guint64 row; /* that is about to be drawn */
+  int width;   /* as we last set it; any other is the user's */
 };
 
 G_DEFINE_TYPE (TsListCell, ts_list_cell, GTK_TYPE_CELL_RENDERER_TEXT)
@@ -28,18 +29,15 @@ ts_list_cell_render (GtkCellRenderer *renderer, cairo_t *cr, GtkWidget *widget,
 {
   TsListCell *cell = TS_LIST_CELL (renderer);
   TsListView *list = cell->list;
-  g_autoptr (GtkTreePath) path = NULL;
 
-  if (cell->spec.draw != NULL
-      && gtk_tree_view_get_path_at_pos (list->tree, 0, background->y, &path, NULL, NULL, NULL))
+  if (cell->spec.draw != NULL)
     {
       GtkStyleContext *style = gtk_widget_get_style_context (widget);
       GdkRGBA ink;
 
       gtk_style_context_get_color (style, gtk_style_context_get_state (style), &ink);
       cairo_save (cr);
-      cell->spec.draw (list->source.data, ts_list_view_row_at (list, path), cell->column, cr, area,
-                       &ink);
+      cell->spec.draw (list->source.data, cell->row, cell->column, cr, area, &ink);
       cairo_restore (cr);
     }
   GTK_CELL_RENDERER_CLASS (ts_list_cell_parent_class)
@@ -109,6 +107,15 @@ on_header_clicked (GtkTreeViewColumn *column, TsListView *self)
   g_signal_emit_by_name (self, "column-clicked", cell_of (column)->column);
 }
 
+static void
+note_row (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model,
+          GtkTreeIter *row, gpointer self)
+{
+  g_autoptr (GtkTreePath) path = gtk_tree_model_get_path (model, row);
+
+  TS_LIST_CELL (renderer)->row = ts_list_view_row_at (self, path);
+}
+
 void
 ts_list_columns_add (TsListView *self, const TsListColumn *spec)
 {
@@ -129,6 +136,9 @@ ts_list_columns_add (TsListView *self, const TsListColumn *spec)
   g_object_set_data (G_OBJECT (column), "cell", cell);
   gtk_tree_view_column_pack_start (column, GTK_CELL_RENDERER (cell), TRUE);
   gtk_tree_view_column_add_attribute (column, GTK_CELL_RENDERER (cell), "text", cell->column);
+  if (spec->draw != NULL)
+    gtk_tree_view_column_set_cell_data_func (column, GTK_CELL_RENDERER (cell), note_row, self,
+                                             NULL);
   g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
   gtk_tree_view_append_column (self->tree, column);
   fit_header (column);

@@ -243,6 +243,7 @@ ts_panel_constructed (GObject *object)
   G_OBJECT_CLASS (ts_panel_parent_class)->constructed (object);
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), object);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_scope_changed), object);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (ts_panel_recompute), object);
   if (!TS_PANEL_GET_CLASS (object)->ignores_selection)
     g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_selection_changed),
                               object);

@@ -191,12 +191,12 @@ test_track_toggles (void)
 {
   open_log ();
   ts_gui_click ("[radio button] Tracks");
-  ts_gui_click ("[table cell] HEC 0");
+  ts_gui_double_click ("[table cell] HEC 0");
   ts_gui_wait_until_gone ("Timeline > HEC 0");
-  ts_gui_click ("[table cell] Activity");
+  ts_gui_double_click ("[table cell] Activity");
   ts_gui_wait_until_gone ("Timeline > Activity");
   ts_gui_wait_for ("Timeline > HEC 1");
-  ts_gui_click ("[table cell] HEC 0");
+  ts_gui_double_click ("[table cell] HEC 0");
   wait_for_view (0, 1);
   ts_gui_quit ();
 }
