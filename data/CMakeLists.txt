@@ -11,6 +11,26 @@ if(THREADSCOPE_GUI)
   install(FILES icons/${id}-symbolic.svg DESTINATION ${icons}/symbolic/apps)
   install(FILES ${id}.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 
+  # The build tree is laid out like a prefix, so that the program finds its schema there too.
+  find_program(GLIB_COMPILE_SCHEMAS glib-compile-schemas REQUIRED)
+  set(schemas ${CMAKE_INSTALL_DATADIR}/glib-2.0/schemas)
+  set(built ${PROJECT_BINARY_DIR}/share/glib-2.0/schemas)
+  add_custom_command(
+    OUTPUT ${built}/gschemas.compiled
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${built}
+    COMMAND ${GLIB_COMPILE_SCHEMAS} --strict --targetdir=${built} ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${id}.gschema.xml
+    VERBATIM)
+  add_custom_target(ts-schemas DEPENDS ${built}/gschemas.compiled)
+  add_dependencies(threadscope ts-schemas)
+  install(FILES ${id}.gschema.xml DESTINATION ${schemas})
+
+  # A package manager compiles the schemas of what it installs from DESTDIR.
+  install(CODE "if(\"\$ENV{DESTDIR}\" STREQUAL \"\")
+    cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${schemas}]] OUTPUT_VARIABLE folder)
+    execute_process(COMMAND [[${GLIB_COMPILE_SCHEMAS}]] \"\${folder}\")
+  endif()")
+
   set(entry ${CMAKE_CURRENT_BINARY_DIR}/${id}.desktop)
   install(CODE "include([[${CMAKE_CURRENT_SOURCE_DIR}/DesktopEntry.cmake]])
     threadscope_desktop_entry([[${CMAKE_CURRENT_SOURCE_DIR}/${id}.desktop.in]] [[${entry}]]

@@ -5,6 +5,7 @@ threadscope_layer(analysis USES index)
 threadscope_layer(query USES analysis)
 threadscope_layer(render USES query LINKS PkgConfig::PANGOCAIRO)
 threadscope_layer(export USES render LINKS PkgConfig::YAJL)
+threadscope_layer(store USES analysis)
 threadscope_layer(cli USES export)
 
 add_executable(threadscope-cli cli/main.c)
@@ -12,7 +13,11 @@ target_link_libraries(threadscope-cli PRIVATE ts-cli)
 install(TARGETS threadscope-cli)
 
 if(THREADSCOPE_GUI)
-  threadscope_layer(gui USES export LINKS PkgConfig::GTK)
+  threadscope_layer(gui USES export store LINKS PkgConfig::GTK)
+  file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_BINDIR}
+       ${CMAKE_INSTALL_FULL_DATADIR}/glib-2.0/schemas)
+  set_source_files_properties(gui/settings.c PROPERTIES COMPILE_DEFINITIONS
+                                                        TS_SCHEMAS_FROM_BIN="${schemas}")
   threadscope_resources(ts-resources)
   # The resources register themselves, so nothing would pull them out of a static library.
   target_sources(ts-gui INTERFACE $<TARGET_OBJECTS:ts-resources>)

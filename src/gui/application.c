@@ -28,6 +28,8 @@ static const struct
   { "win.menu", { "F10" } },
   { "win.show-help-overlay", { "<Primary>question", "F1" } },
   { "timeline.go-to", { "<Primary>g" } },
+  { "timeline.add-bookmark", { "<Primary>b" } },
+  { "timeline.undelete-bookmark", { "<Primary>z" } },
   { "timeline.back", { "<Alt>Left" } },
   { "timeline.forward", { "<Alt>Right" } },
 };

@@ -160,8 +160,8 @@ ts_timeline_init_actions (TsTimeline *self)
                                    self);
 }
 
-static void
-enable (TsTimeline *self, const char *name, gboolean is_enabled)
+void
+ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled)
 {
   g_simple_action_set_enabled (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)),
@@ -174,13 +174,13 @@ ts_timeline_update_actions (TsTimeline *self)
   const TsNavigation *navigation = &self->navigation;
   gboolean has_selection = ts_range_length (ts_session_get_selection (self->session)) > 0;
 
-  enable (self, "zoom-in", ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
-  enable (self, "zoom-out", !ts_range_equal (navigation->range, navigation->extent));
-  enable (self, "fit-selection", has_selection);
-  enable (self, "select-none", has_selection);
-  enable (self, "centre-cursor", ts_session_get_cursor (self->session) != TS_TIME_NONE);
-  enable (self, "back", ts_navigation_can_go_back (navigation));
-  enable (self, "forward", ts_navigation_can_go_forward (navigation));
+  ts_timeline_enable (self, "zoom-in", ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
+  ts_timeline_enable (self, "zoom-out", !ts_range_equal (navigation->range, navigation->extent));
+  ts_timeline_enable (self, "fit-selection", has_selection);
+  ts_timeline_enable (self, "select-none", has_selection);
+  ts_timeline_enable (self, "centre-cursor", ts_session_get_cursor (self->session) != TS_TIME_NONE);
+  ts_timeline_enable (self, "back", ts_navigation_can_go_back (navigation));
+  ts_timeline_enable (self, "forward", ts_navigation_can_go_forward (navigation));
 }
 
 static void
@@ -249,6 +249,11 @@ static const struct
   { GDK_KEY_Home, "go-start" },
   { GDK_KEY_End, "go-end" },
   { GDK_KEY_Escape, "select-none" },
+  { GDK_KEY_b, "add-bookmark" },
+  { GDK_KEY_F2, "rename-bookmark" },
+  { GDK_KEY_Delete, "delete-bookmark" },
+  { GDK_KEY_braceleft, "previous-bookmark" },
+  { GDK_KEY_braceright, "next-bookmark" },
   { GDK_KEY_w, NULL, zoom_at_pointer, KEY_ZOOM },
   { GDK_KEY_s, NULL, zoom_at_pointer, 1 / KEY_ZOOM },
   { GDK_KEY_a, NULL, pan, -KEY_PAN },

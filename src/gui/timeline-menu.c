@@ -133,6 +133,7 @@ ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
   *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
   ts_timeline_hit (self, x, y, &subject->hit);
   actions = actions_for (subject);
+  ts_timeline_add_bookmark_items (self, G_ACTION_MAP (actions), x, y);
   g_clear_pointer (&self->menu, gtk_widget_destroy);
   self->menu = gtk_menu_new_from_model (G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
   gtk_widget_insert_action_group (self->menu, "item", G_ACTION_GROUP (actions));

@@ -12,12 +12,12 @@ is_empty (TsTimeline *self)
   return ts_session_get_snapshot (self->session) == NULL;
 }
 
-/* The time at @x, or that of a marker or an item's edge close by. Alt turns this off. */
+/* The time at @x, or that of a mark in the ruler or an item's edge close by. Alt turns this off. */
 static TsTime
 snapped_time (TsTimeline *self, double x, double y, GdkModifierType modifiers)
 {
   TsView view = ts_timeline_view (self);
-  const TsEvent *marker = ts_ruler_find_marker (&view, x, SNAP_REACH);
+  TsTime mark = ts_ruler_snap (&view, x, SNAP_REACH);
   TsTime time = ts_viewport_time (&view.viewport, x);
   g_auto (TsHit) hit = ts_hit_empty ();
   double to_start;
@@ -25,8 +25,8 @@ snapped_time (TsTimeline *self, double x, double y, GdkModifierType modifiers)
 
   if ((modifiers & GDK_MOD1_MASK) != 0)
     return time;
-  if (marker != NULL)
-    return marker->time;
+  if (mark != TS_TIME_NONE)
+    return mark;
   ts_timeline_hit (self, x, y, &hit);
   to_start = fabs (ts_viewport_x (&view.viewport, hit.range.start) - x);
   to_end = fabs (ts_viewport_x (&view.viewport, hit.range.end) - x);

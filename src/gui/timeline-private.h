@@ -64,6 +64,12 @@ struct _TsTimeline
   double pinch_scale;
   GtkWidget *menu;
   GtkWidget *go_to;
+
+  TsKeeper *keeper;
+  GVariant *layout;   /* of the tracks, as last shown */
+  char *bookmark_id;  /* of the one last visited */
+  TsRange menu_range; /* what the context menu would bookmark */
+  GtkWidget *naming;
 };
 
 /* timeline.c. These need a snapshot. */
@@ -81,6 +87,17 @@ void ts_timeline_end_move (TsTimeline *self);
 /* Draws again, and tells the legend. */
 void ts_timeline_restyle (TsTimeline *self);
 
+/* For a change of the tracks that is not the user's, and so is not saved. */
+void ts_timeline_show_tracks (TsTimeline *self);
+
+/* timeline-layout.c. Noting returns whether the layout has changed. */
+gboolean ts_timeline_note_layout (TsTimeline *self);
+void ts_timeline_restore_layout (TsTimeline *self);
+
+/* timeline-bookmarks.c */
+void ts_timeline_init_bookmarks (TsTimeline *self);
+void ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y);
+
 /* timeline-draw.c */
 TsTheme ts_timeline_read_theme (TsTimeline *self);
 void ts_timeline_draw (TsTimeline *self, cairo_t *cr);
@@ -97,6 +114,7 @@ void ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track);
 /* timeline-actions.c */
 void ts_timeline_init_actions (TsTimeline *self);
 void ts_timeline_update_actions (TsTimeline *self);
+void ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled);
 
 /* timeline-menu.c. Without @event, it is about the cursor. */
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);

@@ -40,6 +40,7 @@ ts_timeline_view (TsTimeline *self)
                   gtk_widget_get_scale_factor (widget) },
     .theme = &self->theme,
     .fonts = self->fonts,
+    .bookmarks = ts_keeper_get_bookmarks (self->keeper),
     .labels_events = self->labels_events,
     .stock = self->stock,
     .thread = ts_session_get_thread (self->session),
@@ -101,7 +102,7 @@ ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
   const TsRow *row = ts_timeline_row_at (self, y);
 
   if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
-    ts_ruler_hit (&view, x, hit);
+    ts_ruler_hit (&view, x, y - ts_timeline_areas (self).ruler.y, hit);
   else if (row != NULL && x < view.viewport.x)
     ts_hit_say (hit, "%s", row->track->title);
   else if (row != NULL && x < view.viewport.x + view.viewport.width)
@@ -157,8 +158,9 @@ lay_out_rows (TsTimeline *self)
 }
 
 void
-ts_timeline_tracks_changed (TsTimeline *self)
+ts_timeline_show_tracks (TsTimeline *self)
 {
+  ts_timeline_note_layout (self);
   if (!g_ptr_array_find (self->tracks->tracks, self->pointed_track, NULL)
       || !ts_track_is_shown (self->pointed_track))
     self->pointed_track = NULL;
@@ -188,7 +190,7 @@ on_opened (TsTimeline *self)
   ts_navigation_init (&self->navigation,
                       ts_snapshot_extent (ts_session_get_snapshot (self->session)));
   gtk_adjustment_set_value (self->scroll, 0);
-  ts_timeline_tracks_changed (self);
+  ts_timeline_show_tracks (self);
 }
 
 static void
@@ -198,7 +200,7 @@ on_snapshot_changed (TsTimeline *self)
 
   ts_navigation_set_extent (&self->navigation, ts_snapshot_extent (scope.snapshot));
   if (ts_track_list_update (self->tracks, &scope))
-    ts_timeline_tracks_changed (self);
+    ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   ts_timeline_end_move (self);
@@ -212,7 +214,7 @@ on_filter_changed (TsTimeline *self)
   TsScope scope = ts_session_get_scope (self->session);
 
   ts_track_list_update (self->tracks, &scope);
-  ts_timeline_tracks_changed (self);
+  ts_timeline_show_tracks (self);
 }
 
 static void
@@ -301,7 +303,9 @@ dispose (GObject *object)
 
   g_signal_handlers_disconnect_by_data (self->session, self);
   ts_timeline_close_stock (self);
+  g_signal_handlers_disconnect_by_data (self->keeper, self);
   g_clear_object (&self->pinch);
+  g_clear_pointer (&self->naming, gtk_widget_destroy);
   g_clear_pointer (&self->menu, gtk_widget_destroy);
   g_clear_pointer (&self->go_to, gtk_widget_destroy);
   G_OBJECT_CLASS (ts_timeline_parent_class)->dispose (object);
@@ -320,6 +324,9 @@ finalize (GObject *object)
   ts_track_list_free (self->tracks);
   g_object_unref (self->actions);
   g_object_unref (self->scroll);
+  g_object_unref (self->keeper);
+  g_clear_pointer (&self->layout, g_variant_unref);
+  g_free (self->bookmark_id);
   g_object_unref (self->session);
   G_OBJECT_CLASS (ts_timeline_parent_class)->finalize (object);
 }
@@ -378,6 +385,10 @@ ts_timeline_new (TsSession *session)
   TsTimeline *self = g_object_new (TS_TYPE_TIMELINE, NULL);
 
   self->session = g_object_ref (session);
+  self->keeper = ts_keeper_new (session);
+  g_signal_connect_swapped (self->keeper, "layout-restored",
+                            G_CALLBACK (ts_timeline_restore_layout), self);
+  ts_timeline_init_bookmarks (self);
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_marks_changed), self);

@@ -8,6 +8,7 @@
 
 #include <gtk/gtk.h>
 
+#include "gui/keeper.h"
 #include "gui/session.h"
 #include "render/track-list.h"
 
@@ -28,6 +29,16 @@ gboolean ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event);
  */
 TsTrackList *ts_timeline_get_tracks (TsTimeline *self);
 void ts_timeline_tracks_changed (TsTimeline *self);
+
+/* It holds the bookmarks and saves the layout. */
+TsKeeper *ts_timeline_get_keeper (TsTimeline *self);
+
+/* The one that is the selection, or without a selection is at the cursor. Otherwise NULL. */
+const TsBookmark *ts_timeline_get_bookmark (TsTimeline *self);
+
+/* Puts the cursor at its start, selects it, and brings it into view if need be. */
+void ts_timeline_visit (TsTimeline *self, TsRange range);
+void ts_timeline_visit_bookmark (TsTimeline *self, const TsBookmark *bookmark);
 
 /* The legend (TsKey) of every track that is shown, or of the one last pointed at. */
 GArray *ts_timeline_list_keys (TsTimeline *self, gboolean all);

@@ -4,6 +4,7 @@
 
 #include "analysis/process.h"
 #include "gui/application.h"
+#include "gui/bookmarks-sidebar.h"
 #include "gui/files-sidebar.h"
 #include "gui/filter-button.h"
 #include "gui/notices.h"
@@ -15,10 +16,7 @@
 #include "gui/status-bar.h"
 #include "gui/timeline.h"
 #include "gui/tracks-sidebar.h"
-
-#define DEFAULT_WIDTH 1280
-#define DEFAULT_HEIGHT 860
-#define TIMELINE_SHARE 0.58 /* of a new window's height */
+#include "gui/window-state.h"
 
 struct _TsWindow
 {
@@ -97,6 +95,7 @@ add_views (TsWindow *self)
   gtk_box_pack_end (GTK_BOX (status_bar), ts_filter_button_new (self), FALSE, FALSE, 0);
   gtk_container_add (self->viewer, status_bar);
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
+  add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
   gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
 }
@@ -215,17 +214,16 @@ ts_window_class_init (TsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TsWindow, views);
 }
 
+/* Coming back to a window shows what other windows have bookmarked meanwhile. */
 static void
-set_default_size (TsWindow *self)
+follow_keeper (TsWindow *self)
 {
-  GdkMonitor *monitor = gdk_display_get_monitor (gdk_display_get_default (), 0);
-  GdkRectangle room = { 0, 0, DEFAULT_WIDTH, DEFAULT_HEIGHT };
+  TsKeeper *keeper = ts_timeline_get_keeper (self->timeline);
 
-  if (monitor != NULL)
-    gdk_monitor_get_workarea (monitor, &room);
-  room.height = MIN (DEFAULT_HEIGHT, room.height);
-  gtk_paned_set_position (self->views, (int) (room.height * TIMELINE_SHARE));
-  gtk_window_set_default_size (GTK_WINDOW (self), MIN (DEFAULT_WIDTH, room.width), room.height);
+  g_signal_connect_object (keeper, "failed", G_CALLBACK (ts_notices_show_error), self->notices,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_keeper_refresh), keeper,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
@@ -236,7 +234,6 @@ ts_window_init (TsWindow *self)
   g_autoptr (GtkBuilder) menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  set_default_size (self);
   gtk_menu_button_set_menu_model (self->menu_button,
                                   G_MENU_MODEL (gtk_builder_get_object (menus, "menu")));
 
@@ -259,6 +256,9 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_notices_follow (self->notices, session);
   ts_opening_attach (self);
   add_views (self);
+  follow_keeper (self);
+  ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,
+                                           self->views, ts_timeline_get_actions (self->timeline) });
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);

@@ -15,6 +15,7 @@ struct TsLoader
 
   GMutex lock; /* the feeding thread holds it to write what is below; the others, to read it */
   TsHeader *header;
+  TsRunHasher hasher;
   TsArray blocks;
   TsArray problems;
   TsTraceState state;
@@ -41,12 +42,18 @@ on_block (const TsBlock *block, gpointer data)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
 
   *(TsBlock *) ts_array_append (&loader->blocks, loader->arena) = *block;
+  ts_run_hasher_begin_block (&loader->hasher, block);
 }
 
 static void
 on_run (const TsRun *run, gpointer data)
 {
-  ts_lane_queue_add_run (((TsLoader *) data)->queue, run);
+  TsLoader *loader = data;
+
+  g_mutex_lock (&loader->lock);
+  ts_run_hasher_add (&loader->hasher, run);
+  g_mutex_unlock (&loader->lock);
+  ts_lane_queue_add_run (loader->queue, run);
 }
 
 static void
@@ -54,6 +61,9 @@ on_block_end (const TsBlock *block, gpointer data)
 {
   TsLoader *loader = data;
 
+  g_mutex_lock (&loader->lock);
+  ts_run_hasher_end_block (&loader->hasher);
+  g_mutex_unlock (&loader->lock);
   ts_lane_queue_add_frontier (loader->queue, loader->header, block->cap, block->flushed);
 }
 
@@ -99,6 +109,7 @@ ts_loader_new (void)
   loader->blocks = TS_ARRAY_OF (TsBlock);
   loader->problems = TS_ARRAY_OF (TsProblem);
   loader->progress = -1;
+  ts_run_hasher_init (&loader->hasher);
   g_mutex_init (&loader->lock);
   return loader;
 }
@@ -118,6 +129,7 @@ loader_clear (gpointer data)
   ts_parser_free (loader->parser);
   g_clear_pointer (&loader->header, ts_header_unref);
   ts_arena_unref (loader->arena);
+  ts_run_hasher_clear (&loader->hasher);
   g_mutex_clear (&loader->lock);
 }
 
@@ -161,6 +173,7 @@ finish (TsLoader *loader, const char *reason, GError **error)
                    ending.truncated ? cut_short : reason);
     }
   g_mutex_lock (&loader->lock);
+  ts_run_hasher_finish (&loader->hasher);
   loader->state = ending.truncated ? TS_TRACE_TRUNCATED : TS_TRACE_COMPLETE;
   g_mutex_unlock (&loader->lock);
   return TRUE;
@@ -237,6 +250,7 @@ ts_loader_snapshot (TsLoader *loader)
   lanes = ts_lane_queue_copy_lanes (loader->queue);
   snapshot->header = loader->header != NULL ? ts_header_ref (loader->header) : NULL;
   snapshot->state = loader->state;
+  snapshot->run_id = loader->hasher.id;
   snapshot->blocks = loader->blocks;
   snapshot->problems = loader->problems;
   snapshot->expected_end = loader->expected_end;

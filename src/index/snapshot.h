@@ -4,6 +4,7 @@
 
 #include "format/parser.h"
 #include "index/lane.h"
+#include "index/run-id.h"
 
 #define TS_MAX_PROBLEMS 1000
 
@@ -26,6 +27,7 @@ typedef struct
   TsArena *arena;
   TsHeader *header; /* NULL until it has been read */
   TsTraceState state;
+  TsRunId run_id;
 
   TsLane *lanes; /* the capabilities by ascending id, then the global lane */
   guint n_caps;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "render/bookmark-strip.h"
 
 #define LINES_BETWEEN_STEPS 6
 #define MARKER_PITCH 2
@@ -82,7 +83,8 @@ marker_strip_height (const TsView *view)
 double
 ts_ruler_height (const TsView *view)
 {
-  return marker_strip_height (view) + ts_fonts_height (view->fonts) + 7;
+  return ts_bookmark_strip_height (view) + marker_strip_height (view)
+         + ts_fonts_height (view->fonts) + 7;
 }
 
 static void
@@ -149,13 +151,18 @@ build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
 void
 ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  double strip = marker_strip_height (&frame->view);
+  TsBox bookmarks = { box.x, box.y, box.width, ts_bookmark_strip_height (&frame->view) };
+  TsBox markers = { box.x, box.y + bookmarks.height, box.width,
+                    marker_strip_height (&frame->view) };
+  double strips = bookmarks.height + markers.height;
 
   ts_scene_fill (scene, (TsBox){ 0, box.y, box.x + box.width, box.height },
                  frame->colours[TS_ROLE_GUTTER]);
-  build_axis (frame, (TsBox){ box.x, box.y + strip, box.width, box.height - strip - 1 }, scene);
-  if (strip > 0)
-    build_markers (frame, (TsBox){ box.x, box.y, box.width, strip }, scene);
+  build_axis (frame, (TsBox){ box.x, box.y + strips, box.width, box.height - strips - 1 }, scene);
+  if (bookmarks.height > 0)
+    ts_bookmark_strip_build (frame, bookmarks, scene);
+  if (markers.height > 0)
+    build_markers (frame, markers, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
                  frame->colours[TS_ROLE_RULE]);
 }
@@ -178,6 +185,7 @@ ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene)
   double xs[MAX_MARKER_LINES];
   guint n_lines = 0;
 
+  ts_bookmark_strip_build_lines (frame, box, scene);
   for (const TsEvent *marker = NULL; (marker = next_drawn_marker (&frame->view, marker)) != NULL;)
     {
       if (n_lines == MAX_MARKER_LINES)
@@ -189,8 +197,8 @@ ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene)
                    ts_colour_with_alpha (frame->colours[TS_ROLE_MARKER], 0.6));
 }
 
-const TsEvent *
-ts_ruler_find_marker (const TsView *view, double x, double reach)
+static const TsEvent *
+find_marker (const TsView *view, double x, double reach)
 {
   const TsEvent *nearest = NULL;
 
@@ -209,10 +217,31 @@ ts_ruler_find_marker (const TsView *view, double x, double reach)
   return nearest;
 }
 
-void
-ts_ruler_hit (const TsView *view, double x, TsHit *hit)
+TsTime
+ts_ruler_snap (const TsView *view, double x, double reach)
 {
-  const TsEvent *marker = ts_ruler_find_marker (view, x, 6);
+  TsTime end = ts_bookmark_strip_find_end (view, x, reach);
+  const TsEvent *marker = find_marker (
+      view, x, end != TS_TIME_NONE ? fabs (ts_viewport_x (&view->viewport, end) - x) : reach);
+
+  return marker != NULL ? marker->time : end;
+}
+
+static void
+hit_bookmark (const TsView *view, double x, TsHit *hit)
+{
+  const TsBookmark *bookmark = ts_bookmark_strip_find (view, x);
+
+  if (bookmark == NULL)
+    return;
+  ts_hit_say (hit, _ ("Bookmark: %s"), bookmark->name);
+  ts_hit_set_range (hit, bookmark->range);
+}
+
+static void
+hit_marker (const TsView *view, double x, TsHit *hit)
+{
+  const TsEvent *marker = find_marker (view, x, 6);
   g_autofree char *text =
       marker != NULL ? ts_text_to_line (ts_event_payload_text (marker), MAX_MARKER_TEXT) : NULL;
 
@@ -221,4 +250,13 @@ ts_ruler_hit (const TsView *view, double x, TsHit *hit)
   ts_hit_say (hit, _ ("Marker: %s"), text);
   hit->thread = marker->thread;
   ts_hit_set_range (hit, (TsRange){ marker->time, marker->time });
+}
+
+void
+ts_ruler_hit (const TsView *view, double x, double y, TsHit *hit)
+{
+  if (y < ts_bookmark_strip_height (view))
+    hit_bookmark (view, x, hit);
+  else
+    hit_marker (view, x, hit);
 }

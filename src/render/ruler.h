@@ -1,4 +1,4 @@
-/* The time axis, under a strip of the program's markers. Far from zero it shows one absolute time,
+/* The time axis, under strips of bookmarks and markers. Far from zero it shows one absolute time,
  * in the gutter, and offsets from it. */
 #pragma once
 
@@ -12,10 +12,11 @@ void ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene);
 /* Lines down through @box at the ruler's steps; tracks are drawn over them. */
 void ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene);
 
-/* Lines down through @box at the markers, if those are few. */
+/* Lines down through @box at the bookmarks, and at the markers if those are few. */
 void ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene);
 
-/* The marker nearest to @x, within @reach pixels, or NULL. */
-const TsEvent *ts_ruler_find_marker (const TsView *view, double x, double reach);
+/* The time of the marker or bookmark nearest to @x, within @reach pixels, or TS_TIME_NONE. */
+TsTime ts_ruler_snap (const TsView *view, double x, double reach);
 
-void ts_ruler_hit (const TsView *view, double x, TsHit *hit);
+/* @y is from the ruler's top. */
+void ts_ruler_hit (const TsView *view, double x, double y, TsHit *hit);

@@ -30,6 +30,8 @@ test_files (void)
     "bin/threadscope-cli",
     "share/icons/hicolor/scalable/apps/org.haskell.ThreadScope.svg",
     "share/icons/hicolor/symbolic/apps/org.haskell.ThreadScope-symbolic.svg",
+    "share/glib-2.0/schemas/org.haskell.ThreadScope.gschema.xml",
+    "share/glib-2.0/schemas/gschemas.compiled",
     "share/man/man1/threadscope.1",
     "share/man/man1/threadscope-cli.1",
     "share/threadscope/examples/example.eventlog",

@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="threadscope">
+  <schema id="org.haskell.ThreadScope" path="/org/haskell/ThreadScope/">
+    <key name="window-width" type="i">
+      <default>0</default>
+      <summary>Width of the window</summary>
+      <description>In pixels, or 0 to let ThreadScope choose.</description>
+    </key>
+    <key name="window-height" type="i">
+      <default>0</default>
+      <summary>Height of the window</summary>
+      <description>In pixels, or 0 to let ThreadScope choose.</description>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether the window is maximised</summary>
+    </key>
+    <key name="sidebar-visible" type="b">
+      <default>true</default>
+      <summary>Whether the sidebar is shown</summary>
+    </key>
+    <key name="sidebar-page" type="s">
+      <default>''</default>
+      <summary>The page that the sidebar shows</summary>
+    </key>
+    <key name="sidebar-width" type="i">
+      <default>0</default>
+      <summary>Width of the sidebar</summary>
+      <description>In pixels, or 0 to let ThreadScope choose.</description>
+    </key>
+    <key name="panels-height" type="i">
+      <default>0</default>
+      <summary>Height of the panels</summary>
+      <description>In pixels, or 0 to let ThreadScope choose.</description>
+    </key>
+    <key name="event-labels" type="b">
+      <default>false</default>
+      <summary>Whether events have their text beside them</summary>
+    </key>
+    <key name="black-and-white" type="b">
+      <default>false</default>
+      <summary>Whether the timeline is drawn in black and white</summary>
+    </key>
+  </schema>
+</schemalist>

@@ -1,0 +1,42 @@
+/* The moments and ranges that the user has named: a GArray of TsBookmark, in time order. */
+#pragma once
+
+#include "base/time.h"
+
+#define TS_MAX_BOOKMARK_NAME 200 /* characters */
+
+typedef struct
+{
+  char *id;      /* stays the same through a renaming, and differs between windows */
+  TsRange range; /* empty for a moment */
+  char *name;    /* one line of UTF-8 */
+} TsBookmark;
+
+GArray *ts_bookmarks_new (void);
+GArray *ts_bookmarks_copy (const GArray *bookmarks);
+
+/* @bookmarks may be NULL. */
+static inline guint
+ts_bookmarks_count (const GArray *bookmarks)
+{
+  return bookmarks != NULL ? bookmarks->len : 0;
+}
+
+static inline const TsBookmark *
+ts_bookmarks_at (const GArray *bookmarks, guint index)
+{
+  return &g_array_index (bookmarks, TsBookmark, index);
+}
+
+/* NULL if there is none. */
+const TsBookmark *ts_bookmarks_find (const GArray *bookmarks, const char *id);
+
+/* Adds a copy of @bookmark, in place of any with its id. */
+void ts_bookmarks_put (GArray *bookmarks, const TsBookmark *bookmark);
+void ts_bookmarks_remove (GArray *bookmarks, const char *id);
+
+/* Such as "Bookmark 3": one that is not in use. */
+char *ts_bookmarks_suggest_name (const GArray *bookmarks, TsRange range);
+
+TsBookmark ts_bookmark_copy (const TsBookmark *bookmark);
+void ts_bookmark_clear (TsBookmark *bookmark);
