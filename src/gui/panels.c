@@ -4,6 +4,7 @@
 
 #include "gui/process-panel.h"
 #include "gui/summary-panel.h"
+#include "gui/threads-panel.h"
 
 static const struct
 {
@@ -12,6 +13,7 @@ static const struct
   GType (*get_type) (void);
 } tabs[] = {
   { "summary", N_ ("Summary"), ts_summary_panel_get_type },
+  { "threads", N_ ("Threads"), ts_threads_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
 

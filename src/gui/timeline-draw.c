@@ -6,29 +6,6 @@
 
 #define NARROWEST_WINDOW 5
 
-static TsColour
-named_colour (GtkStyleContext *style, const char *name, TsColour otherwise)
-{
-  GdkRGBA colour;
-
-  if (!gtk_style_context_lookup_color (style, name, &colour))
-    return otherwise;
-  return 0xff000000U | (guint32) lround (colour.red * 255) << 16
-         | (guint32) lround (colour.green * 255) << 8 | (guint32) lround (colour.blue * 255);
-}
-
-TsTheme
-ts_timeline_read_theme (TsTimeline *self)
-{
-  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self));
-  TsTheme paper = ts_theme_for_paper (TS_PALETTE_COLOUR);
-
-  return ts_theme_new (self->palette,
-                       named_colour (style, "theme_text_color", paper.of[TS_ROLE_TEXT]),
-                       named_colour (style, "theme_base_color", paper.of[TS_ROLE_BACKGROUND]),
-                       named_colour (style, "theme_selected_bg_color", paper.of[TS_ROLE_ACCENT]));
-}
-
 static void
 size_picture (TsTimeline *self)
 {

@@ -99,7 +99,6 @@ void ts_timeline_init_bookmarks (TsTimeline *self);
 void ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y);
 
 /* timeline-draw.c */
-TsTheme ts_timeline_read_theme (TsTimeline *self);
 void ts_timeline_draw (TsTimeline *self, cairo_t *cr);
 
 /* timeline-pointer.c */

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "gui/timeline-private.h"
+#include "gui/widget-theme.h"
 #include "render/overview.h"
 #include "render/ruler.h"
 
@@ -174,7 +175,7 @@ ts_timeline_show_tracks (TsTimeline *self)
 void
 ts_timeline_restyle (TsTimeline *self)
 {
-  self->theme = ts_timeline_read_theme (self);
+  self->theme = ts_widget_read_theme (GTK_WIDGET (self), self->palette);
   redraw_all (self);
   g_signal_emit_by_name (self, "keys-changed");
 }
