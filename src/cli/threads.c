@@ -26,7 +26,8 @@ read_options (GRegex **pattern, guint64 *limit, GError **error)
   g_autofree char *expression = group_by != NULL ? g_utf8_make_valid (group_by, -1) : NULL;
   g_autoptr (GError) cause = NULL;
 
-  if (expression != NULL && (*pattern = g_regex_new (expression, 0, 0, &cause)) == NULL)
+  if (expression != NULL
+      && (*pattern = g_regex_new (expression, G_REGEX_CASELESS, 0, &cause)) == NULL)
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--group-by: %s", cause->message);
   else if (limit_text != NULL
            && !g_ascii_string_to_unsigned (g_strstrip (limit_text), 10, 1, G_MAXSIZE, limit, NULL))

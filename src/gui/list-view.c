@@ -1,5 +1,7 @@
 #include "gui/list-view-private.h"
 
+#define FILLER_WIDTH 24 /* its header must have room for the padding */
+
 G_DEFINE_TYPE (TsListView, ts_list_view, GTK_TYPE_BOX)
 
 static GtkAdjustment *
@@ -231,9 +233,9 @@ ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n
 
   /* Without this empty column, spare width would push the last numbers far from their row. */
   if (columns[n_columns - 1].is_number && self->max_rows == 0)
-    gtk_tree_view_append_column (self->tree,
-                                 g_object_new (GTK_TYPE_TREE_VIEW_COLUMN, "sizing",
-                                               GTK_TREE_VIEW_COLUMN_FIXED, "fixed-width", 1, NULL));
+    gtk_tree_view_append_column (self->tree, g_object_new (GTK_TYPE_TREE_VIEW_COLUMN, "sizing",
+                                                           GTK_TREE_VIEW_COLUMN_FIXED,
+                                                           "fixed-width", FILLER_WIDTH, NULL));
 }
 
 void

@@ -169,7 +169,7 @@ on_pattern_changed (TsThreadsPanel *self)
 {
   const char *text = gtk_entry_get_text (self->pattern);
   g_autoptr (GError) error = NULL;
-  GRegex *regex = *text != '\0' ? g_regex_new (text, 0, 0, &error) : NULL;
+  GRegex *regex = *text != '\0' ? g_regex_new (text, G_REGEX_CASELESS, 0, &error) : NULL;
 
   gtk_entry_set_icon_from_icon_name (self->pattern, GTK_ENTRY_ICON_SECONDARY,
                                      error != NULL ? "dialog-warning-symbolic" : NULL);
