@@ -4,7 +4,7 @@ threadscope_layer(index USES format)
 threadscope_layer(analysis USES index)
 threadscope_layer(query USES analysis)
 threadscope_layer(render USES query LINKS PkgConfig::PANGOCAIRO)
-threadscope_layer(export USES render LINKS PkgConfig::YAJL)
+threadscope_layer(export USES render LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
 threadscope_layer(store USES analysis)
 threadscope_layer(cli USES export)
 

@@ -73,3 +73,23 @@ ts_figures_find (const TsFigures *figures, const char *key)
       return ts_figures_at (figures, i);
   return NULL;
 }
+
+TsFigures *
+ts_figures_copy (const TsFigures *figures)
+{
+  TsFigures *copy = ts_figures_new ();
+
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      const TsFigure *figure = ts_figures_at (figures, i);
+
+      ts_figures_begin_section (copy, figure->section);
+      if (figure->table != NULL && figure->section != NULL)
+        ts_figures_add_table (copy, figure->key, ts_table_ref (figure->table));
+      else if (figure->unit == TS_UNIT_TEXT)
+        ts_figures_add_text (copy, figure->key, figure->title, figure->value.text);
+      else if (figure->table == NULL)
+        add (copy, *figure);
+    }
+  return copy;
+}

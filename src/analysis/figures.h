@@ -34,6 +34,9 @@ void ts_figures_add_text (TsFigures *figures, const char *key, const char *title
 /* Takes @table. */
 void ts_figures_add_table (TsFigures *figures, const char *key, TsTable *table);
 
+/* Leaves out the tables that people do not see, such as the environment. */
+TsFigures *ts_figures_copy (const TsFigures *figures);
+
 static inline const TsFigure *
 ts_figures_at (const TsFigures *figures, guint index)
 {

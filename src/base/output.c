@@ -79,6 +79,17 @@ ts_output_open (const char *path, GError **error)
   return NULL;
 }
 
+gboolean
+ts_output_would_replace (const char *output, const char *input)
+{
+  struct stat a;
+  struct stat b;
+
+  return (g_str_equal (input, "-") ? fstat (STDIN_FILENO, &a) : stat (input, &a)) == 0
+         && !g_str_equal (output, "-") && stat (output, &b) == 0 && S_ISREG (a.st_mode)
+         && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 void
 ts_output_free (TsOutput *output)
 {

@@ -18,6 +18,9 @@ typedef struct
 /* @path may be "-". */
 TsOutput *ts_output_open (const char *path, GError **error);
 
+/* Whether the two paths, either of which may be "-", name the same regular file. */
+gboolean ts_output_would_replace (const char *output, const char *input);
+
 /* Keeps everything in its text. */
 TsOutput *ts_output_new_in_memory (void);
 

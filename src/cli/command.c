@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/progress.h"
@@ -186,17 +185,6 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
   return ts_scope_copy (&(TsScope){ snapshot, threads, range, filter });
 }
 
-static gboolean
-is_same_file (const char *input, const char *output)
-{
-  struct stat a;
-  struct stat b;
-
-  return (g_str_equal (input, "-") ? fstat (STDIN_FILENO, &a) : stat (input, &a)) == 0
-         && !g_str_equal (output, "-") && stat (output, &b) == 0 && S_ISREG (a.st_mode)
-         && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static char unfinished_path[PATH_MAX];
 
 static void
@@ -227,7 +215,8 @@ ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
   TsOutput *output;
 
   for (guint i = 0; i < invocation->n_arguments; i++)
-    if (invocation->arguments[i] != path && is_same_file (invocation->arguments[i], path))
+    if (invocation->arguments[i] != path
+        && ts_output_would_replace (path, invocation->arguments[i]))
       {
         g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                              _ ("The output would replace the input; give it another name"));

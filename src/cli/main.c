@@ -7,12 +7,10 @@ extern const TsCommand ts_stats_command;
 extern const TsCommand ts_show_command;
 extern const TsCommand ts_query_command;
 extern const TsCommand ts_threads_command;
+extern const TsCommand ts_export_command;
 
 static const TsCommand *const commands[] = {
-  &ts_stats_command,
-  &ts_show_command,
-  &ts_query_command,
-  &ts_threads_command,
+  &ts_stats_command, &ts_show_command, &ts_query_command, &ts_threads_command, &ts_export_command,
 };
 
 static void

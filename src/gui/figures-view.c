@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/flow.h"
+#include "gui/table-export.h"
 #include "gui/table-view.h"
 
 #define MAX_TABLE_ROWS 6
@@ -14,6 +15,7 @@ struct _TsFiguresView
   GtkScrolledWindow parent_instance;
 
   GtkWidget *flow;
+  TsFigures *figures;  /* or NULL */
   char *shape;         /* the keys that the widgets were built for */
   GPtrArray *sections; /* GtkGrid */
   GPtrArray *values;   /* for each figure that has a section, a GtkLabel or a TsTableView */
@@ -60,6 +62,12 @@ add_table (GtkGrid *section, int row, const TsFigure *figure)
   return view;
 }
 
+static void
+on_value_menu (GtkWidget *value, GtkMenu *menu)
+{
+  ts_table_export_add_to_menu (gtk_widget_get_ancestor (value, TS_TYPE_FIGURES_VIEW), menu);
+}
+
 static GtkWidget *
 add_value (GtkGrid *section, int row, const TsFigure *figure, gboolean among_text)
 {
@@ -72,6 +80,7 @@ add_value (GtkGrid *section, int row, const TsFigure *figure, gboolean among_tex
   else
     g_object_set (value, "xalign", 1.0, "width-chars", NUMBER_CHARS, "hexpand", TRUE, NULL);
   gtk_label_set_selectable (GTK_LABEL (value), TRUE);
+  g_signal_connect (value, "populate-popup", G_CALLBACK (on_value_menu), NULL);
   gtk_label_set_mnemonic_widget (GTK_LABEL (title), value);
   gtk_grid_attach (section, title, 0, row, 1, 1);
   gtk_grid_attach (section, value, 1, row, 1, 1);
@@ -167,6 +176,7 @@ ts_figures_view_finalize (GObject *object)
 {
   TsFiguresView *self = TS_FIGURES_VIEW (object);
 
+  g_clear_pointer (&self->figures, ts_figures_free);
   g_free (self->shape);
   g_ptr_array_unref (self->sections);
   g_ptr_array_unref (self->values);
@@ -208,6 +218,8 @@ ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures)
   g_autoptr (GPtrArray) shown = g_ptr_array_new ();
   g_autoptr (GString) shape = g_string_new (NULL);
 
+  g_clear_pointer (&self->figures, ts_figures_free);
+  self->figures = figures != NULL ? ts_figures_copy (figures) : NULL;
   for (guint i = 0; figures != NULL && i < figures->items->len; i++)
     if (ts_figures_at (figures, i)->section != NULL)
       {
@@ -229,6 +241,12 @@ ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures)
       else
         show_value (self->values->pdata[i], figure);
     }
+}
+
+TsFigures *
+ts_figures_view_copy_figures (TsFiguresView *self)
+{
+  return self->figures != NULL ? ts_figures_copy (self->figures) : NULL;
 }
 
 void

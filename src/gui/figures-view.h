@@ -14,6 +14,9 @@ GtkWidget *ts_figures_view_new (void);
 /* NULL empties the view. Tables without rows are left out. */
 void ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures);
 
+/* NULL if the view is empty. */
+TsFigures *ts_figures_view_copy_figures (TsFiguresView *self);
+
 /* A widget of the caller's, which flows after the sections. */
 void ts_figures_view_append (TsFiguresView *self, GtkWidget *widget);
 

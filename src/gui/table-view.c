@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/table-order.h"
+#include "gui/table-export.h"
 
 /* A table in one order: first a worker's job, then the list's source. */
 typedef struct
@@ -260,6 +261,8 @@ ts_table_view_new (const char *name)
   self->list = TS_LIST_VIEW (ts_list_view_new (name));
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->list));
   g_signal_connect_swapped (self->list, "column-clicked", G_CALLBACK (on_column_clicked), self);
+  g_signal_connect_swapped (self->list, "populate-menu", G_CALLBACK (ts_table_export_add_to_menu),
+                            self);
   return GTK_WIDGET (self);
 }
 
@@ -320,4 +323,15 @@ ts_table_view_set_painter (TsTableView *self, const char *key, const char *sampl
   self->painted_key = key;
   self->painted_sample = sample;
   self->paint = paint;
+}
+
+TsTable *
+ts_table_view_ref_table (TsTableView *self)
+{
+  const Rows *rows = self->shown;
+
+  if (rows == NULL)
+    return NULL;
+  return rows->order != NULL ? ts_table_pick_rows (rows->table, rows->order)
+                             : ts_table_ref (rows->table);
 }

@@ -31,3 +31,6 @@ typedef void (*TsCellPainter) (GtkWidget *view, const TsTable *table, gsize row,
  * must be static. */
 void ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
                                 TsCellPainter paint);
+
+/* The rows on show, in their order, or NULL. */
+TsTable *ts_table_view_ref_table (TsTableView *self);

@@ -7,6 +7,7 @@
 #include "gui/bookmarks-sidebar.h"
 #include "gui/files-sidebar.h"
 #include "gui/filter-button.h"
+#include "gui/image-export.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/panels.h"
@@ -14,6 +15,7 @@
 #include "gui/recent-list.h"
 #include "gui/start-page.h"
 #include "gui/status-bar.h"
+#include "gui/table-export.h"
 #include "gui/timeline.h"
 #include "gui/tracks-sidebar.h"
 #include "gui/window-state.h"
@@ -259,6 +261,8 @@ ts_window_new (GtkApplication *application, TsSession *session)
   follow_keeper (self);
   ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,
                                            self->views, ts_timeline_get_actions (self->timeline) });
+  ts_image_export_attach (self, self->timeline);
+  ts_table_export_attach (self);
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);

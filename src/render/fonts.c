@@ -115,26 +115,60 @@ ts_fonts_width (TsFonts *fonts, const char *text)
   return find_line (fonts, text)->width;
 }
 
+int
+ts_fonts_baseline (const TsFonts *fonts)
+{
+  return PANGO_PIXELS (fonts->baseline);
+}
+
+double
+ts_fonts_size (const TsFonts *fonts)
+{
+  return pango_units_to_double (pango_font_description_get_size (fonts->font));
+}
+
+/* NULL if nothing would be left to read. */
+static PangoLayoutLine *
+fit_line (TsFonts *fonts, const char *text, double max_width)
+{
+  Line *line = find_line (fonts, text);
+
+  if (line->width <= max_width)
+    return pango_layout_get_line_readonly (line->whole, 0);
+  if (max_width < 2 * fonts->height)
+    return NULL;
+  if (line->shortened == NULL)
+    {
+      line->shortened = pango_layout_copy (line->whole);
+      pango_layout_set_ellipsize (line->shortened, PANGO_ELLIPSIZE_END);
+    }
+  /* In steps, so that a pan does not lay it out again at every frame. */
+  pango_layout_set_width (line->shortened, (int) max_width / WIDTH_STEP * WIDTH_STEP * PANGO_SCALE);
+  return pango_layout_get_line_readonly (line->shortened, 0);
+}
+
+char *
+ts_fonts_fit (TsFonts *fonts, const char *text, double max_width)
+{
+  const PangoLayoutLine *line = fit_line (fonts, text, max_width);
+
+  for (const GSList *run = line != NULL ? line->runs : NULL; run != NULL; run = run->next)
+    {
+      const PangoItem *item = ((PangoGlyphItem *) run->data)->item;
+
+      if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+        return g_strdup_printf ("%.*s…", item->offset, text);
+    }
+  return line != NULL ? g_strdup (text) : NULL;
+}
+
 void
 ts_fonts_draw (TsFonts *fonts, cairo_t *cr, const char *text, double max_width)
 {
-  Line *line = find_line (fonts, text);
-  PangoLayout *layout = line->whole;
+  PangoLayoutLine *line = fit_line (fonts, text, max_width);
 
-  if (line->width > max_width)
-    {
-      if (max_width < 2 * fonts->height)
-        return;
-      if (line->shortened == NULL)
-        {
-          line->shortened = pango_layout_copy (line->whole);
-          pango_layout_set_ellipsize (line->shortened, PANGO_ELLIPSIZE_END);
-        }
-      /* In steps, so that a pan does not lay it out again at every frame. */
-      layout = line->shortened;
-      pango_layout_set_width (layout, (int) max_width / WIDTH_STEP * WIDTH_STEP * PANGO_SCALE);
-    }
   /* A fallback font may be taller, and must not push the line down. */
-  cairo_rel_move_to (cr, 0, PANGO_PIXELS (fonts->baseline));
-  pango_cairo_show_layout_line (cr, pango_layout_get_line_readonly (layout, 0));
+  cairo_rel_move_to (cr, 0, ts_fonts_baseline (fonts));
+  if (line != NULL)
+    pango_cairo_show_layout_line (cr, line);
 }

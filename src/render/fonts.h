@@ -14,11 +14,20 @@ void ts_fonts_free (TsFonts *fonts);
 
 double ts_fonts_height (const TsFonts *fonts);
 
+/* From the top of a line. */
+int ts_fonts_baseline (const TsFonts *fonts);
+
+/* Of fonts for paper, in pixels. */
+double ts_fonts_size (const TsFonts *fonts);
+
 /* @text is valid UTF-8. */
 double ts_fonts_width (TsFonts *fonts, const char *text);
 
 /* At the current point, shortened with an ellipsis to fit @max_width, or left out if that would
  * leave nothing to read. */
 void ts_fonts_draw (TsFonts *fonts, cairo_t *cr, const char *text, double max_width);
+
+/* What that would draw, or NULL. */
+char *ts_fonts_fit (TsFonts *fonts, const char *text, double max_width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFonts, ts_fonts_free)

@@ -1,10 +1,10 @@
 #include "render/painter.h"
 
 #include "render/lines.h"
-#include "render/raster.h"
+#include "render/vector.h"
 
-static void
-paint_labels (const TsScene *scene, TsFonts *fonts, cairo_t *cr)
+void
+ts_paint_labels (const TsScene *scene, TsFonts *fonts, cairo_t *cr)
 {
   for (guint i = 0; i < scene->labels->len; i++)
     {
@@ -33,6 +33,47 @@ ts_paint_image (const TsScene *scene, const TsTheme *theme, TsFonts *fonts, cair
   cairo_rectangle (cr, clip.x, clip.y, clip.width, clip.height);
   cairo_clip (cr);
   ts_paint_lines (scene, cr);
-  paint_labels (scene, fonts, cr);
+  ts_paint_labels (scene, fonts, cr);
   cairo_destroy (cr);
+}
+
+cairo_surface_t *
+ts_paint_background (const TsTheme *theme, TsBox page, int scale)
+{
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) page.width * scale,
+                                                       (int) page.height * scale);
+  cairo_t *cr = cairo_create (image);
+
+  ts_colour_set_source (theme->of[TS_ROLE_BACKGROUND], cr);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_set_device_scale (image, scale, scale);
+  return image;
+}
+
+void
+ts_paint_vectors (const TsScene *scene, const TsTheme *theme, cairo_t *cr, TsBox page, int scale)
+{
+  cairo_surface_t *bitmap = ts_paint_background (theme, page, scale);
+  gboolean is_dotted = theme->palette == TS_PALETTE_BLACK_AND_WHITE;
+  TsVector vector = {
+    cr, ts_raster_begin (bitmap, page), is_dotted,
+    is_dotted || cairo_surface_get_type (cairo_get_target (cr)) == CAIRO_SURFACE_TYPE_PS
+  };
+
+  cairo_save (cr);
+  ts_colour_set_source (theme->of[TS_ROLE_BACKGROUND], cr);
+  cairo_rectangle (cr, 0, 0, page.width, page.height);
+  cairo_fill (cr);
+  cairo_scale (cr, 1.0 / scale, 1.0 / scale);
+  for (guint i = 0; i < scene->shapes->len; i++)
+    {
+      const TsShape *shape = &g_array_index (scene->shapes, TsShape, i);
+
+      ts_raster_draw (&vector.bitmap, scene, shape);
+      ts_vector_draw (&vector, scene, shape);
+    }
+  cairo_restore (cr);
+  cairo_surface_destroy (bitmap);
+  ts_paint_lines (scene, cr);
 }

@@ -5,7 +5,6 @@
 #include "base/hot.h"
 
 #define FULL 256 /* the height of a pixel, in fixed point */
-#define HATCH_PITCH 8
 
 typedef struct
 {
@@ -97,7 +96,7 @@ static void
 hatch (const TsRaster *raster, Area area, TsColour colour)
 {
   int thickness = MAX (1, to_pixel (1, raster->scale));
-  int pitch = HATCH_PITCH * thickness;
+  int pitch = TS_HATCH_PITCH * thickness;
 
   for (int y = area.top; y < area.bottom; y++)
     for (int start = area.left - (area.left + y) % pitch; start < area.right; start += pitch)
@@ -176,12 +175,27 @@ ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *sha
     band (raster, scene, shape);
 }
 
-void
-ts_raster_dither (const TsRaster *raster)
+TsBox
+ts_raster_pixels_of (const TsRaster *raster, TsBox box)
+{
+  Area area = area_of (box, raster->scale);
+
+  return (TsBox){ area.left, area.top, area.right - area.left, area.bottom - area.top };
+}
+
+gboolean
+ts_raster_is_inked (TsColour grey, int x, int y)
 {
   static const guint8 bayer[4][4] = {
     { 0, 8, 2, 10 }, { 12, 4, 14, 6 }, { 3, 11, 1, 9 }, { 15, 7, 13, 5 }
   };
+
+  return (grey & 0xff) <= bayer[y % 4][x % 4] * 16U + 8;
+}
+
+void
+ts_raster_dither (const TsRaster *raster)
+{
   int dot = MAX (1, (int) raster->scale);
 
   for (int y = raster->top; y < raster->bottom; y++)
@@ -189,7 +203,6 @@ ts_raster_dither (const TsRaster *raster)
       guint32 *row = raster->pixels + y * raster->stride;
 
       for (int x = raster->left; x < raster->right; x++)
-        row[x] =
-            (row[x] & 0xff) > bayer[y / dot % 4][x / dot % 4] * 16U + 8 ? 0xffffffff : 0xff000000;
+        row[x] = ts_raster_is_inked (row[x], x / dot, y / dot) ? 0xff000000 : 0xffffffff;
     }
 }

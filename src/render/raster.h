@@ -4,6 +4,8 @@
 
 #include "render/scene.h"
 
+#define TS_HATCH_PITCH 8
+
 typedef struct
 {
   guint32 *pixels; /* RGB24 */
@@ -18,6 +20,12 @@ typedef struct
 /* Flushes @image, an RGB24 image surface. Mark it dirty when done. */
 TsRaster ts_raster_begin (cairo_surface_t *image, TsBox clip);
 void ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *shape);
+
+/* The device pixels that a shape in @box covers, before clipping. */
+TsBox ts_raster_pixels_of (const TsRaster *raster, TsBox box);
+
+/* Whether the dot at @x, @y of the pattern for @grey is black. The pattern repeats every four. */
+gboolean ts_raster_is_inked (TsColour grey, int x, int y);
 
 /* Turns greys into patterns of black and white. */
 void ts_raster_dither (const TsRaster *raster);

@@ -1,0 +1,213 @@
+#include "export/image.h"
+
+#include <cairo-pdf.h>
+#include <cairo-ps.h>
+#include <cairo-svg.h>
+#include <glib/gi18n-lib.h>
+#include <turbojpeg.h>
+
+#include "base/units.h"
+#include "export/svg-text.h"
+#include "render/painter.h"
+
+#define JPEG_QUALITY 95
+#define JPEG_PIXELS (G_BYTE_ORDER == G_LITTLE_ENDIAN ? TJPF_BGRX : TJPF_XRGB)
+
+const char *const ts_image_extensions[] = { "png", "jpg", "pdf", "svg", "eps", NULL };
+
+int
+ts_image_format_find (const char *name)
+{
+  const char *dot = strrchr (name, '.');
+  const char *extension = dot != NULL ? dot + 1 : name;
+
+  for (int format = 0; format < TS_N_IMAGE_FORMATS; format++)
+    if (g_ascii_strcasecmp (extension, ts_image_extensions[format]) == 0)
+      return format;
+  return g_ascii_strcasecmp (extension, "jpeg") == 0 ? TS_IMAGE_JPEG : -1;
+}
+
+static gboolean
+is_bitmap (TsImageFormat format)
+{
+  return format == TS_IMAGE_PNG || format == TS_IMAGE_JPEG;
+}
+
+int
+ts_image_format_scale (TsImageFormat format)
+{
+  return is_bitmap (format) ? 1 : 2;
+}
+
+gboolean
+ts_image_size_check (TsImageSize size, GError **error)
+{
+  gint64 width = (gint64) size.width * size.scale;
+  gint64 height = (gint64) size.height * size.scale;
+
+  if (size.scale < 1 || size.scale > TS_IMAGE_MAX_SCALE)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("The scale must be from 1 to %d"), TS_IMAGE_MAX_SCALE);
+  else if (MAX (width, height) > TS_IMAGE_MAX_SIDE)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("At a scale of %d a side would have %s pixels; the limit is %s"), size.scale,
+                 ts_format_count (MAX (width, height)).text,
+                 ts_format_count (TS_IMAGE_MAX_SIDE).text);
+  else if (width * height > (gint64) TS_IMAGE_MAX_MEGAPIXELS * 1000000)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("The image would have %s by %s pixels; the limit is %d million in all"),
+                 ts_format_count (width).text, ts_format_count (height).text,
+                 TS_IMAGE_MAX_MEGAPIXELS);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static TsBox
+box_of (TsImageSize size)
+{
+  return (TsBox){ 0, 0, size.width, size.height };
+}
+
+TsImage *
+ts_image_new (TsPalette palette, TsImageSize size)
+{
+  TsImage *image = g_new (TsImage, 1);
+
+  *image =
+      (TsImage){ ts_scene_new (), ts_theme_for_paper (palette), ts_fonts_new_for_paper (), size };
+  return image;
+}
+
+void
+ts_image_free (TsImage *image)
+{
+  ts_scene_free (image->scene);
+  ts_fonts_free (image->fonts);
+  g_free (image);
+}
+
+cairo_surface_t *
+ts_image_paint (const TsImage *image)
+{
+  cairo_surface_t *pixels =
+      ts_paint_background (&image->theme, box_of (image->size), image->size.scale);
+
+  ts_paint_image (image->scene, &image->theme, image->fonts, pixels, box_of (image->size));
+  return pixels;
+}
+
+static gboolean
+fail (const char *cause, GError **error)
+{
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Cannot draw the image: %s"), cause);
+  return FALSE;
+}
+
+static gboolean
+check_status (cairo_status_t status, GError **error)
+{
+  return status == CAIRO_STATUS_SUCCESS || fail (cairo_status_to_string (status), error);
+}
+
+/* The output remembers a failure, and has better words for it than Cairo. */
+static cairo_status_t
+write_bytes (void *output, const unsigned char *bytes, unsigned int size)
+{
+  ts_output_write (output, bytes, size);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+/* Without subsampling, which would wash the colour out of thin lines. */
+static gboolean
+write_jpeg (cairo_surface_t *image, TsOutput *output, GError **error)
+{
+  tjhandle compressor = tjInitCompress ();
+  unsigned char *bytes = NULL;
+  unsigned long size = 0;
+  gboolean is_done =
+      tjCompress2 (compressor, cairo_image_surface_get_data (image),
+                   cairo_image_surface_get_width (image), cairo_image_surface_get_stride (image),
+                   cairo_image_surface_get_height (image), JPEG_PIXELS, &bytes, &size, TJSAMP_444,
+                   JPEG_QUALITY, 0)
+          == 0
+      || fail (tjGetErrorStr2 (compressor), error);
+
+  if (is_done)
+    ts_output_write (output, bytes, size);
+  tjFree (bytes);
+  tjDestroy (compressor);
+  return is_done;
+}
+
+/* Takes @image. */
+static gboolean
+write_bitmap (cairo_surface_t *image, TsImageFormat format, TsOutput *output, GError **error)
+{
+  gboolean is_done =
+      check_status (cairo_surface_status (image), error)
+      && (format == TS_IMAGE_JPEG
+              ? write_jpeg (image, output, error)
+              : check_status (cairo_surface_write_to_png_stream (image, write_bytes, output),
+                              error));
+
+  cairo_surface_destroy (image);
+  return is_done;
+}
+
+static cairo_surface_t *
+page_new (TsImageFormat format, TsImageSize size, TsOutput *output)
+{
+  cairo_surface_t *page;
+
+  if (format == TS_IMAGE_PDF)
+    {
+      page = cairo_pdf_surface_create_for_stream (write_bytes, output, size.width, size.height);
+      cairo_pdf_surface_set_metadata (page, CAIRO_PDF_METADATA_CREATOR, "ThreadScope");
+    }
+  else if (format == TS_IMAGE_EPS)
+    {
+      page = cairo_ps_surface_create_for_stream (write_bytes, output, size.width, size.height);
+      cairo_ps_surface_set_eps (page, TRUE);
+    }
+  else
+    {
+      page = cairo_svg_surface_create_for_stream (write_bytes, output, size.width, size.height);
+      cairo_svg_surface_set_document_unit (page, CAIRO_SVG_UNIT_PX);
+    }
+  return page;
+}
+
+gboolean
+ts_image_write (const TsImage *image, TsImageFormat format, TsOutput *output, GError **error)
+{
+  g_autoptr (TsOutput) svg = format == TS_IMAGE_SVG ? ts_output_new_in_memory () : NULL;
+  cairo_surface_t *page;
+  cairo_status_t status;
+  cairo_t *cr;
+
+  if (!ts_image_size_check (image->size, error))
+    return FALSE;
+  if (is_bitmap (format))
+    return write_bitmap (ts_image_paint (image), format, output, error);
+
+  page = page_new (format, image->size, svg != NULL ? svg : output);
+  cr = cairo_create (page);
+  ts_paint_vectors (image->scene, &image->theme, cr, box_of (image->size), image->size.scale);
+  if (svg == NULL)
+    ts_paint_labels (image->scene, image->fonts, cr);
+  status = cairo_status (cr);
+  cairo_destroy (cr);
+  cairo_surface_finish (page);
+  if (status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_status (page);
+  cairo_surface_destroy (page);
+  if (!check_status (status, error))
+    return FALSE;
+  if (svg != NULL)
+    {
+      ts_svg_add_labels (svg->text, image->scene, image->fonts);
+      ts_output_write (output, svg->text->str, svg->text->len);
+    }
+  return TRUE;
+}

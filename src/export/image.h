@@ -1,0 +1,61 @@
+/* Writes a scene as an image file. It needs no display, and may run on any thread. */
+#pragma once
+
+#include "base/output.h"
+#include "render/fonts.h"
+#include "render/scene.h"
+
+#define TS_IMAGE_MAX_SCALE 8
+#define TS_IMAGE_MAX_SIDE 32000 /* in pixels, after scaling */
+#define TS_IMAGE_MAX_MEGAPIXELS 128
+
+typedef enum
+{
+  TS_IMAGE_PNG,
+  TS_IMAGE_JPEG,
+  TS_IMAGE_PDF,
+  TS_IMAGE_SVG,
+  TS_IMAGE_EPS,
+  TS_N_IMAGE_FORMATS
+} TsImageFormat;
+
+/* A unit of the scene is a point in PDF and EPS, and a pixel in the others. */
+typedef struct
+{
+  int width;
+  int height;
+  int scale; /* pixels to a unit: of a bitmap, or of the dense parts of a vector image */
+} TsImageSize;
+
+typedef struct
+{
+  TsScene *scene;
+  TsTheme theme;
+  TsFonts *fonts;
+  TsImageSize size;
+} TsImage;
+
+/* By format, without the dot. It ends with NULL. */
+extern const char *const ts_image_extensions[];
+
+/* By the extension of @name, or by @name itself if it has none, in any case. -1 if unknown. */
+int ts_image_format_find (const char *name);
+
+/* The scale for a user who has not chosen one. */
+int ts_image_format_scale (TsImageFormat format);
+
+/* Fails, with G_IO_ERROR_INVALID_ARGUMENT, past the limits above. */
+gboolean ts_image_size_check (TsImageSize size, GError **error);
+
+/* Empty, and black on white. Its fonts belong to this thread. */
+TsImage *ts_image_new (TsPalette palette, TsImageSize size);
+void ts_image_free (TsImage *image);
+
+/* An RGB24 image surface. The size must have been checked. */
+cairo_surface_t *ts_image_paint (const TsImage *image);
+
+/* Leaves @output open: a failure to write is reported on closing it. */
+gboolean ts_image_write (const TsImage *image, TsImageFormat format, TsOutput *output,
+                         GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsImage, ts_image_free)

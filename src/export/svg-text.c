@@ -1,0 +1,47 @@
+#include "export/svg-text.h"
+
+#include <string.h>
+
+/* XML has no way to write these characters, not even escaped. */
+static char *
+escape (const char *text)
+{
+  g_autoptr (GString) legal = g_string_new (NULL);
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar letter = g_utf8_get_char (text);
+
+      g_string_append_unichar (
+          legal, letter < ' ' || letter == 0xfffe || letter == 0xffff ? 0xfffd : letter);
+    }
+  return g_markup_escape_text (legal->str, -1);
+}
+
+static void
+append_label (GString *svg, const TsLabel *label, TsFonts *fonts)
+{
+  g_autofree char *fitted = ts_fonts_fit (fonts, label->text, label->max_width);
+  g_autofree char *text = fitted != NULL ? escape (fitted) : NULL;
+
+  if (text != NULL)
+    g_string_append_printf (svg, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\">%s</text>\n",
+                            (int) label->x, (int) label->y + ts_fonts_baseline (fonts),
+                            label->colour & 0xffffff, text);
+}
+
+void
+ts_svg_add_labels (GString *svg, const TsScene *scene, TsFonts *fonts)
+{
+  char size[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_truncate (svg, g_strrstr (svg->str, "</svg>") - svg->str);
+  /* Nor does Cairo pass on that pixels are to stay sharp. */
+  g_string_replace (svg, "<svg ", "<svg image-rendering=\"optimizeSpeed\" ", 1);
+  g_string_append_printf (
+      svg, "<g font-family=\"sans-serif\" font-size=\"%s\" xml:space=\"preserve\">\n",
+      g_ascii_formatd (size, sizeof size, "%.4g", ts_fonts_size (fonts)));
+  for (guint i = 0; i < scene->labels->len; i++)
+    append_label (svg, &g_array_index (scene->labels, TsLabel, i), fonts);
+  g_string_append (svg, "</g>\n</svg>\n");
+}

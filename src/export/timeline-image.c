@@ -1,0 +1,184 @@
+#include "export/timeline-image.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/legend.h"
+#include "render/ruler.h"
+#include "render/sheet.h"
+
+#define MARGIN 6
+#define MAX_TITLE 1000
+
+typedef struct
+{
+  TsImage *image;
+  TsView view;
+  TsSheet *sheet;
+  GArray *keys;
+  double title_height;
+  double top; /* of the rows */
+} Page;
+
+gboolean
+ts_timeline_image_check (TsImageSize size, GError **error)
+{
+  if (size.width < TS_TIMELINE_IMAGE_MIN_WIDTH)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("The width must be at least %d"), TS_TIMELINE_IMAGE_MIN_WIDTH);
+  else if (size.height < 0)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                         _ ("The height cannot be negative"));
+  else
+    return ts_image_size_check (size, error);
+  return FALSE;
+}
+
+/* Paper has no tooltips, so names get the room that they need. */
+static double
+gutter_width (const TsImage *image, const TsTrackList *tracks)
+{
+  double width = ts_sheet_gutter_width (image->fonts);
+
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    {
+      const TsTrack *track = ts_track_list_at (tracks, i);
+
+      if (ts_track_is_shown (track))
+        width = MAX (width, MIN (ts_fonts_width (image->fonts, track->title) + 2 * MARGIN,
+                                 image->size.width / 3.0));
+    }
+  return floor (width);
+}
+
+static TsBox
+legend_box (const Page *page, double y)
+{
+  const TsViewport *viewport = &page->view.viewport;
+
+  return (TsBox){ viewport->x, y + MARGIN, viewport->width - MARGIN, G_MAXINT };
+}
+
+static double
+legend_height (const Page *page)
+{
+  return page->keys->len == 0
+             ? 0
+             : ts_legend_build (page->keys, page->image->fonts, 0, legend_box (page, 0), NULL)
+                   + 2 * MARGIN;
+}
+
+static gboolean
+lay_out (Page *page, const TsTrackList *tracks, int height, GError **error)
+{
+  double around = page->top + legend_height (page);
+  int needed;
+
+  ts_sheet_lay_out (page->sheet, tracks, page->image->fonts,
+                    height > 0 ? MAX (height - around, 1) : 0);
+  if (page->sheet->rows->len == 0)
+    page->sheet->height = 3 * page->sheet->line_height;
+  needed = (int) ceil (around + page->sheet->height);
+  page->image->size.height = height > 0 ? height : needed;
+  if (needed <= page->image->size.height)
+    return ts_image_size_check (page->image->size, error);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+               _ ("These tracks need a height of at least %d"), needed);
+  return FALSE;
+}
+
+static void
+build_plot (const Page *page)
+{
+  g_autoptr (TsFrame) frame = ts_frame_new (&page->view);
+  TsScene *scene = page->image->scene;
+  double width = page->image->size.width;
+
+  ts_scene_clear (scene);
+  ts_sheet_build (page->sheet, frame, (TsBox){ 0, page->top, width, page->sheet->height }, 0,
+                  scene);
+  ts_ruler_build (frame,
+                  (TsBox){ frame->viewport->x, page->title_height, frame->viewport->width,
+                           page->top - page->title_height },
+                  scene);
+  ts_scene_fill (scene, (TsBox){ width - 1, page->top, 1, page->sheet->height },
+                 frame->colours[TS_ROLE_RULE]);
+}
+
+static gboolean
+has_tick (const TsScene *scene, TsColour colour)
+{
+  for (guint i = 0; i < scene->shapes->len; i++)
+    if (g_array_index (scene->shapes, TsShape, i).colour == colour)
+      return TRUE;
+  return FALSE;
+}
+
+/* Ticks appear only when they are few, and in black and white no key could tell them apart. */
+static void
+drop_idle_keys (Page *page)
+{
+  for (guint i = page->keys->len; i > 0; i--)
+    {
+      const TsKey *key = &g_array_index (page->keys, TsKey, i - 1);
+
+      if (key->swatch == TS_SWATCH_TICK
+          && (page->image->theme.palette == TS_PALETTE_BLACK_AND_WHITE
+              || !has_tick (page->image->scene, key->colour)))
+        g_array_remove_index (page->keys, i - 1);
+    }
+}
+
+static void
+build_captions (const Page *page, const char *title)
+{
+  const TsImage *image = page->image;
+  TsColour ink = image->theme.of[TS_ROLE_TEXT];
+
+  if (page->title_height > 0)
+    {
+      g_autofree char *line = ts_text_to_line (ts_text (title), MAX_TITLE);
+      double x = MAX (MARGIN, (image->size.width - ts_fonts_width (image->fonts, line)) / 2);
+
+      ts_scene_label (image->scene, x, MARGIN, image->size.width - 2 * MARGIN, ink, line);
+    }
+  ts_legend_build (page->keys, image->fonts, ink,
+                   legend_box (page, page->top + page->sheet->height), image->scene);
+}
+
+TsImage *
+ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTimelineLook *look,
+                       GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
+  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
+  g_autoptr (GArray) keys = ts_track_list_keys (tracks, &image->theme);
+  double gutter = gutter_width (image, tracks);
+  Page page = { image, *view, sheet, keys };
+
+  image->theme.of[TS_ROLE_GUTTER] = image->theme.of[TS_ROLE_BACKGROUND];
+  page.view.viewport =
+      (TsViewport){ look->range, gutter, look->size.width - gutter - 1, look->size.scale };
+  page.view.theme = &image->theme;
+  page.view.fonts = image->fonts;
+  page.view.stock = stock;
+  if (look->title != NULL && *look->title != '\0')
+    page.title_height = ts_fonts_height (image->fonts) + 2 * MARGIN;
+  page.top = page.title_height + ts_ruler_height (&page.view);
+
+  if (!ts_timeline_image_check (look->size, error)
+      || !lay_out (&page, tracks, look->size.height, error))
+    return NULL;
+  ts_sheet_prepare (sheet, &page.view, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  /* A first draft shows which keys the legend needs, and so how much room the rows have. */
+  build_plot (&page);
+  drop_idle_keys (&page);
+  if (!lay_out (&page, tracks, look->size.height, error))
+    return NULL;
+  build_plot (&page);
+  build_captions (&page, look->title);
+  return g_steal_pointer (&image);
+}
