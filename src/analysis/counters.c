@@ -19,8 +19,8 @@ value_before (const TsArray *samples, TsTime time)
   return sample != NULL ? sample->value : 0;
 }
 
-static TsSparkCounts
-count_spark_events (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
+TsSparkCounts
+ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane, GCancellable *cancellable)
 {
   static const guint8 counter_of[TS_N_KINDS] = {
     [TS_EVENT_SPARK_CREATE] = TS_SPARKS_CREATED,
@@ -33,24 +33,25 @@ count_spark_events (const TsSnapshot *snapshot, const TsLane *lane, TsRange rang
     [TS_EVENT_SPARK_FIZZLE] = TS_SPARKS_FIZZLED,
     [TS_EVENT_SPARK_GC] = TS_SPARKS_GCD,
   };
-  TsKindSet full =
-      TS_KINDS (TS_EVENT_SPARK_CREATE, TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW,
-                TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL, TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC);
-  TsKindSet any =
-      ts_kind_set_union (full, TS_KINDS (TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK));
+  TsKindSet full = TS_SPARK_KINDS;
+  TsKindSet any = ts_kind_set_union (full, TS_OLD_SPARK_KINDS);
   g_autoptr (TsCursor) cursor =
-      ts_cursor_new_for_lanes (&lane, 1, range, any, TS_TIES_IN_FILE_ORDER);
+      ts_cursor_new_for_lanes (&lane, 1, scope->range, any, TS_TIES_IN_FILE_ORDER);
+  const TsEvent *events;
   TsSparkCounts counts;
 
   /* Before 7.4 only conversions were logged. */
   for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
     counts.of[i] =
         i != TS_SPARKS_POOL
-                && ts_kind_set_meets (snapshot->kinds, i == TS_SPARKS_CONVERTED ? any : full)
+                && ts_kind_set_meets (scope->snapshot->kinds, i == TS_SPARKS_CONVERTED ? any : full)
             ? 0
             : TS_NULL;
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    counts.of[counter_of[event->kind]]++;
+  for (guint n_events; !g_cancellable_is_cancelled (cancellable)
+                       && (n_events = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n_events; i++)
+      counts.of[counter_of[events[i].kind]] +=
+          ts_filter_has_thread (scope->filter, events[i].thread);
   return counts;
 }
 
@@ -62,7 +63,7 @@ ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange ra
   TsSparkCounts counts;
 
   if (!ts_snapshot_has (snapshot, TS_EVENT_SPARK_COUNTERS))
-    return count_spark_events (snapshot, lane, range);
+    return ts_lane_count_spark_events (&(TsScope){ snapshot, NULL, range }, lane, NULL);
   for (guint i = 0; i < TS_SPARKS_POOL; i++)
     counts.of[i] = (gint64) ((after != NULL ? after->totals[i] : 0)
                              - (before != NULL ? before->totals[i] : 0));

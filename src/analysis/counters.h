@@ -5,6 +5,12 @@
 #include "analysis/scope.h"
 #include "analysis/table.h"
 
+/* The events of single sparks, and those that GHC wrote before 7.4. */
+#define TS_SPARK_KINDS                                                                             \
+  TS_KINDS (TS_EVENT_SPARK_CREATE, TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW,                    \
+            TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL, TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC)
+#define TS_OLD_SPARK_KINDS TS_KINDS (TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK)
+
 typedef struct
 {
   gint64 of[TS_N_SPARK_COUNTERS];
@@ -13,6 +19,10 @@ typedef struct
 /* The pool is its size at the end of the range. Without counters, single events are counted. */
 TsSparkCounts ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range);
 TsSparkCounts ts_count_sparks (const TsScope *scope);
+
+/* From those events alone, of the chosen threads. They do not give the pool. */
+TsSparkCounts ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane,
+                                          GCancellable *cancellable);
 
 gint64 ts_count_allocated (const TsScope *scope);
 

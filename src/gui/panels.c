@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/process-panel.h"
+#include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
 #include "gui/threads-panel.h"
 
@@ -14,6 +15,7 @@ static const struct
 } tabs[] = {
   { "summary", N_ ("Summary"), ts_summary_panel_get_type },
   { "threads", N_ ("Threads"), ts_threads_panel_get_type },
+  { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
 

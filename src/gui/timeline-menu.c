@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/application.h"
+#include "gui/overlays.h"
 #include "gui/timeline-private.h"
 
 typedef struct
@@ -134,6 +135,9 @@ ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
   ts_timeline_hit (self, x, y, &subject->hit);
   actions = actions_for (subject);
   ts_timeline_add_bookmark_items (self, G_ACTION_MAP (actions), x, y);
+  if (row != NULL)
+    ts_overlays_extend_menu (self, row->track, G_MENU (gtk_builder_get_object (builder, "menu")),
+                             G_ACTION_MAP (actions));
   g_clear_pointer (&self->menu, gtk_widget_destroy);
   self->menu = gtk_menu_new_from_model (G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
   gtk_widget_insert_action_group (self->menu, "item", G_ACTION_GROUP (actions));

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/application.h"
+#include "gui/overlays.h"
 
 #define FEW_TRACKS 8
 
@@ -218,6 +219,7 @@ ts_tracks_sidebar_new (TsTimeline *timeline)
   TsTracksSidebar *self = g_object_new (TS_TYPE_TRACKS_SIDEBAR, NULL);
 
   self->timeline = timeline;
+  gtk_container_add (GTK_CONTAINER (self), ts_overlays_button_new (timeline));
   g_signal_connect_object (timeline, "tracks-changed", G_CALLBACK (refill), self,
                            G_CONNECT_SWAPPED);
   refill (self);

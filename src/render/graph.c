@@ -1,12 +1,9 @@
 #include "render/graph.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
-#include "base/units.h"
-
-static TsFormatted
-format_value (const TsGraph *graph, double value)
+TsFormatted
+ts_graph_format (const TsGraph *graph, double value)
 {
   gboolean is_bytes = graph->unit == TS_GRAPH_BYTES || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
   TsFormatted out = is_bytes ? ts_format_bytes (value) : ts_format_amount (value);
@@ -16,17 +13,26 @@ format_value (const TsGraph *graph, double value)
   return out;
 }
 
-/* A round number, so that the axis holds still during a pan. */
-static double
-round_up (double value)
+double
+ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest)
 {
-  static const double steps[] = { 1, 2, 3, 4, 5, 6, 8 };
-  double decade = pow (10, floor (log10 (MAX (value, 1))));
+  return graph->is_up_to_caps
+             ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
+             : ts_axis_round_up (highest);
+}
 
-  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
-    if (value <= steps[i] * decade * (1 + 1e-9))
-      return steps[i] * decade;
-  return 10 * decade;
+void
+ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel)
+{
+  ts_hit_say (hit, _ ("%s at %s"), title,
+              ts_format_time_in (pixel.start, pixel.start, ts_range_length (pixel)).text);
+}
+
+void
+ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until)
+{
+  if (pixel.end > known_until)
+    ts_hit_say (hit, "%s", _ ("Incomplete: not all events are in"));
 }
 
 /* Makes each value its own part of the stack, and returns the highest stack. */
@@ -55,9 +61,7 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
   TsRange unknown = { graph->sample (frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
-  double ceiling = graph->is_up_to_caps
-                       ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
-                       : round_up (highest);
+  double ceiling = ts_graph_ceiling (graph, frame, highest);
   TsColour colours[TS_GRAPH_MAX_SERIES];
   float *shares;
 
@@ -76,7 +80,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   double ceiling = ts_graph_build (track->data, track->cap, frame, box, scene);
 
-  ts_track_label_axis (frame, box, format_value (track->data, ceiling).text, scene);
+  ts_track_label_axis (frame, box, ts_graph_format (track->data, ceiling).text, scene);
 }
 
 static void
@@ -88,13 +92,11 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   double values[TS_GRAPH_MAX_SERIES] = { 0 };
   TsTime known_until = graph->sample (frame, track->cap, values);
 
-  ts_hit_say (found, _ ("%s at %s"), track->title,
-              ts_format_time_in (pixel.start, pixel.start, ts_range_length (pixel)).text);
+  ts_graph_say_when (found, track->title, pixel);
   for (guint series = graph->n_series; series > 0; series--)
     ts_hit_say (found, "%s: %s", _ (graph->series[series - 1].title),
-                format_value (graph, values[series - 1]).text);
-  if (pixel.end > known_until)
-    ts_hit_say (found, "%s", _ ("Incomplete: not all events are in"));
+                ts_graph_format (graph, values[series - 1]).text);
+  ts_graph_say_if_incomplete (found, pixel, known_until);
 }
 
 static void

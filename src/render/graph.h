@@ -1,6 +1,7 @@
 /* A graph is a few stacked series over time. It only gives figures; a track draws them. */
 #pragma once
 
+#include "base/units.h"
 #include "render/track.h"
 
 #define TS_GRAPH_MAX_SERIES 4
@@ -15,6 +16,7 @@ typedef enum
 
 typedef struct
 {
+  const char *id;
   const char *title; /* untranslated */
   TsRole role;
 } TsSeries;
@@ -38,3 +40,12 @@ extern const TsTrackClass ts_graph_track;
 
 /* The bare graph. Returns the value at the top of @box. */
 double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);
+
+TsFormatted ts_graph_format (const TsGraph *graph, double value);
+
+/* Where the axis ends, if @highest is the most that it has to show. */
+double ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest);
+
+/* The first and the last line of a tooltip. */
+void ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel);
+void ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until);

@@ -117,7 +117,7 @@ const TsGraph ts_activity_graph = {
   N_ ("Activity"),
   TS_GRAPH_COUNT,
   2,
-  { { N_ ("Running"), TS_ROLE_RUNNING }, { N_ ("GC work"), TS_ROLE_GC_WORKING } },
+  { { "running", N_ ("Running"), TS_ROLE_RUNNING }, { "gc", N_ ("GC work"), TS_ROLE_GC_WORKING } },
   sample_activity,
   .is_up_to_caps = TRUE,
 };
@@ -127,10 +127,10 @@ static const TsGraph thread_states = {
   N_ ("Threads"),
   TS_GRAPH_COUNT,
   4,
-  { { N_ ("Running"), TS_ROLE_RUNNING },
-    { N_ ("Runnable"), TS_ROLE_RUNNABLE },
-    { N_ ("Foreign call"), TS_ROLE_FOREIGN },
-    { N_ ("Blocked"), TS_ROLE_BLOCKED } },
+  { { "running", N_ ("Running"), TS_ROLE_RUNNING },
+    { "runnable", N_ ("Runnable"), TS_ROLE_RUNNABLE },
+    { "foreign", N_ ("Foreign call"), TS_ROLE_FOREIGN },
+    { "blocked", N_ ("Blocked"), TS_ROLE_BLOCKED } },
   sample_thread_states,
 };
 
@@ -139,7 +139,8 @@ static const TsGraph heap = {
   N_ ("Heap"),
   TS_GRAPH_BYTES,
   2,
-  { { N_ ("Live data"), TS_ROLE_HEAP_LIVE }, { N_ ("Heap size"), TS_ROLE_HEAP_SIZE } },
+  { { "live", N_ ("Live data"), TS_ROLE_HEAP_LIVE },
+    { "size", N_ ("Heap size"), TS_ROLE_HEAP_SIZE } },
   sample_heap,
   .is_nested = TRUE,
 };
@@ -149,7 +150,7 @@ static const TsGraph allocation = {
   N_ ("Allocation"),
   TS_GRAPH_BYTES_PER_SECOND,
   1,
-  { { N_ ("Allocation rate"), TS_ROLE_ALLOCATION } },
+  { { "rate", N_ ("Allocation rate"), TS_ROLE_ALLOCATION } },
   sample_allocation,
 };
 
@@ -158,9 +159,9 @@ static const TsGraph spark_creation = {
   N_ ("Spark creation"),
   TS_GRAPH_PER_SECOND,
   3,
-  { { N_ ("Sparks created"), TS_ROLE_SPARK_USED },
-    { N_ ("Dud"), TS_ROLE_SPARK_WASTED },
-    { N_ ("Overflowed"), TS_ROLE_SPARK_OVERFLOWED } },
+  { { "created", N_ ("Sparks created"), TS_ROLE_SPARK_USED },
+    { "dud", N_ ("Dud"), TS_ROLE_SPARK_WASTED },
+    { "overflowed", N_ ("Overflowed"), TS_ROLE_SPARK_OVERFLOWED } },
   sample_spark_creation,
 };
 
@@ -169,9 +170,9 @@ static const TsGraph spark_conversion = {
   N_ ("Spark conversion"),
   TS_GRAPH_PER_SECOND,
   3,
-  { { N_ ("Sparks converted"), TS_ROLE_SPARK_USED },
-    { N_ ("Fizzled"), TS_ROLE_SPARK_WASTED },
-    { N_ ("Collected"), TS_ROLE_SPARK_GCD } },
+  { { "converted", N_ ("Sparks converted"), TS_ROLE_SPARK_USED },
+    { "fizzled", N_ ("Fizzled"), TS_ROLE_SPARK_WASTED },
+    { "gcd", N_ ("Collected"), TS_ROLE_SPARK_GCD } },
   sample_spark_conversion,
 };
 
@@ -180,18 +181,11 @@ static const TsGraph spark_pool = {
   N_ ("Spark pool"),
   TS_GRAPH_COUNT,
   1,
-  { { N_ ("Sparks in the pool"), TS_ROLE_SPARK_POOL } },
+  { { "size", N_ ("Sparks in the pool"), TS_ROLE_SPARK_POOL } },
   sample_spark_pool,
 };
 
-static const struct
-{
-  const TsGraph *graph;
-  TsTrackPlace place;
-  TsKind needs;
-  const char *cap_title; /* NULL if there is only the total */
-  const char *cap_group;
-} offers[] = {
+const TsGraphOffer ts_graph_offers[] = {
   { &ts_activity_graph, TS_PLACE_ACTIVITY, TS_EVENT_RUN_THREAD },
   { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
   { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
@@ -203,6 +197,7 @@ static const struct
     N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC") },
   { &spark_pool, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
     N_ ("Spark pool by HEC") },
+  { NULL },
 };
 
 /* The threaded runtime logs its counters even for a program that never sparks. */
@@ -227,19 +222,19 @@ ts_graphs_offer (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
+  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
     {
-      const TsGraph *graph = offers[i].graph;
-      gboolean is_shown = offers[i].needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot);
+      const TsGraph *graph = offer->graph;
+      gboolean is_shown = offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot);
 
-      if (!ts_snapshot_has (snapshot, offers[i].needs))
+      if (!ts_snapshot_has (snapshot, offer->needs))
         continue;
       ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
-                                                 offers[i].place, TS_NO_CAP, is_shown })
+                                                 offer->place, TS_NO_CAP, is_shown })
           ->data = (gpointer) graph;
-      for (guint k = 0; offers[i].cap_title != NULL && k < snapshot->n_caps; k++)
-        ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, offers[i].cap_title,
-                                                   offers[i].cap_group, offers[i].place,
+      for (guint k = 0; offer->cap_title != NULL && k < snapshot->n_caps; k++)
+        ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, offer->cap_title,
+                                                   offer->cap_group, offer->place,
                                                    snapshot->lanes[k].cap })
             ->data = (gpointer) graph;
     }

@@ -4,6 +4,18 @@
 #include "render/graph.h"
 #include "render/track-list.h"
 
+typedef struct
+{
+  const TsGraph *graph;
+  TsTrackPlace place;
+  TsKind needs;
+  const char *cap_title; /* NULL if there is only the total */
+  const char *cap_group;
+} TsGraphOffer;
+
+/* Every graph, up to one that is NULL. Tracks, overlays and their menus all come from this. */
+extern const TsGraphOffer ts_graph_offers[];
+
 extern const TsGraph ts_activity_graph;
 
 void ts_graphs_offer (TsTrackList *list, const TsScope *scope);

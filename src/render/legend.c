@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "render/curve.h"
+
 #define SPACING 12
 
 static void
@@ -11,6 +13,8 @@ build_swatch (const TsKey *key, TsBox box, TsScene *scene)
     ts_scene_hatch (scene, box, key->colour);
   else if (key->swatch == TS_SWATCH_TICK)
     ts_scene_fill (scene, (TsBox){ box.x + box.width - 3, box.y, 3, box.height }, key->colour);
+  else if (key->swatch == TS_SWATCH_CURVE)
+    ts_curve_build_swatch (box, key->colour, key->style, scene);
   else
     ts_scene_fill (scene, box, key->colour);
 }
@@ -26,7 +30,8 @@ ts_legend_build (const GArray *keys, TsFonts *fonts, TsColour text, TsBox box, T
   for (guint i = 0; i < keys->len; i++)
     {
       const TsKey *key = &g_array_index (keys, TsKey, i);
-      double width = MIN (box.width, side + 4 + ts_fonts_width (fonts, key->title));
+      double swatch = key->swatch == TS_SWATCH_CURVE ? 2 * line : side;
+      double width = MIN (box.width, swatch + 4 + ts_fonts_width (fonts, key->title));
 
       if (x + width > box.width)
         {
@@ -35,9 +40,10 @@ ts_legend_build (const GArray *keys, TsFonts *fonts, TsColour text, TsBox box, T
         }
       if (scene != NULL && y + line <= box.height)
         {
-          build_swatch (
-              key, (TsBox){ box.x + x, box.y + y + round ((line - side) / 2), side, side }, scene);
-          ts_scene_label (scene, box.x + x + side + 4, box.y + y, width - side - 4, text,
+          build_swatch (key,
+                        (TsBox){ box.x + x, box.y + y + round ((line - side) / 2), swatch, side },
+                        scene);
+          ts_scene_label (scene, box.x + x + swatch + 4, box.y + y, width - swatch - 4, text,
                           key->title);
         }
       x += width + SPACING;

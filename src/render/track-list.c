@@ -4,6 +4,7 @@
 
 #include "render/cap-track.h"
 #include "render/graphs.h"
+#include "render/overlay-track.h"
 #include "render/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
@@ -13,6 +14,7 @@ static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) 
 
 /* Each returns NULL for an id that is not of its kind. */
 static TsTrack *(*const makers[]) (TsTrackList *list, const char *id) = {
+  ts_overlay_track_make,
   NULL,
 };
 

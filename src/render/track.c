@@ -17,6 +17,18 @@ ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene
   ts_frame_label (frame, scene, plate, frame->colours[TS_ROLE_FAINT_TEXT], value);
 }
 
+double
+ts_axis_round_up (double value)
+{
+  static const double steps[] = { 1, 2, 3, 4, 5, 6, 8 };
+  double decade = pow (10, floor (log10 (MAX (value, 1))));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    if (value <= steps[i] * decade * (1 + 1e-9))
+      return steps[i] * decade;
+  return 10 * decade;
+}
+
 TsHit
 ts_hit_empty (void)
 {
@@ -55,11 +67,19 @@ ts_hit_set_range (TsHit *hit, TsRange range)
 void
 ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch)
 {
-  TsKey key = { _ (title), colour, swatch };
+  ts_keys_add_key (keys, (TsKey){ _ (title), colour, swatch });
+}
 
+void
+ts_keys_add_key (GArray *keys, TsKey key)
+{
   for (guint i = 0; i < keys->len; i++)
-    if (g_array_index (keys, TsKey, i).colour == colour
-        && g_str_equal (g_array_index (keys, TsKey, i).title, key.title))
-      return;
+    {
+      const TsKey *other = &g_array_index (keys, TsKey, i);
+
+      if (other->colour == key.colour && other->swatch == key.swatch && other->style == key.style
+          && g_str_equal (other->title, key.title))
+        return;
+    }
   g_array_append_val (keys, key);
 }

@@ -14,6 +14,7 @@ typedef enum
   TS_SWATCH_FILL,
   TS_SWATCH_TICK,
   TS_SWATCH_HATCH,
+  TS_SWATCH_CURVE,
 } TsSwatch;
 
 /* An entry of the legend. */
@@ -22,6 +23,7 @@ typedef struct
   const char *title; /* translated; it lives as long as the track */
   TsColour colour;
   TsSwatch swatch;
+  guint style; /* of a curve */
 } TsKey;
 
 /* An item under the pointer. */
@@ -93,6 +95,9 @@ ts_track_is_shown (const TsTrack *track)
 /* Says, in its corner, what value the top of @box stands for. */
 void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
 
+/* A round number, at least 1, so that an axis holds still during a pan. */
+double ts_axis_round_up (double value);
+
 TsHit ts_hit_empty (void);
 void ts_hit_clear (TsHit *hit);
 
@@ -104,5 +109,8 @@ void ts_hit_set_range (TsHit *hit, TsRange range);
 
 /* Translates @title. Does nothing if @keys has the same entry. */
 void ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch);
+
+/* The same for a key that is translated already. */
+void ts_keys_add_key (GArray *keys, TsKey key);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsHit, ts_hit_clear)

@@ -1,0 +1,59 @@
+/* The ids of overlays, and the curves that they are drawn with. */
+#include "render/curve.h"
+#include "render/overlay-track.h"
+#include "support/files.h"
+
+static void
+test_ids (void)
+{
+  static const char *const wrong[] = {
+    "overlay-",       "overlay-heap+",        "overlay-heap+heap",     "overlay-heap.nothing",
+    "overlay-heap-0", "overlay-allocation-x", "overlay-allocation-00", "overlay-allocation-4096",
+  };
+  g_autoptr (TsTrackList) list = ts_track_list_new ();
+  TsTrack *track = ts_track_list_obtain (list, "overlay-heap+threads.blocked+allocation-3");
+
+  g_assert_cmpstr (track->title, ==, "Heap + Blocked + Allocation 3");
+  for (gsize i = 0; i < G_N_ELEMENTS (wrong); i++)
+    g_assert_null (ts_track_list_obtain (list, wrong[i]));
+}
+
+/* With every graph at once, and no colour, no two curves look the same. */
+static void
+test_curves_differ (void)
+{
+  TsTheme theme = ts_theme_for_paper (TS_PALETTE_BLACK_AND_WHITE);
+  g_autoptr (TsTrackList) list = ts_track_list_new ();
+  g_autoptr (GHashTable) looks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GArray) keys = NULL;
+
+  ts_track_list_obtain (
+      list, "overlay-activity+threads+heap+allocation+spark-creation+spark-conversion+spark-pool");
+  keys = ts_track_list_keys (list, &theme);
+  g_assert_cmpuint (keys->len, ==, 16);
+  for (guint i = 0; i < keys->len; i++)
+    {
+      const TsKey *key = &g_array_index (keys, TsKey, i);
+      g_autoptr (TsScene) scene = ts_scene_new ();
+      GString *look = g_string_new (NULL);
+
+      g_assert_cmphex (key->colour, ==, 0xff000000);
+      ts_curve_build_swatch ((TsBox){ 0, 0, 26, 10 }, key->colour, key->style, scene);
+      for (guint k = 0; k < scene->shapes->len; k++)
+        {
+          TsBox box = g_array_index (scene->shapes, TsShape, k).box;
+
+          g_string_append_printf (look, "%g %g %g,", box.x, box.width, box.height);
+        }
+      g_assert_true (g_hash_table_add (looks, g_string_free (look, FALSE)));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/overlays/ids", test_ids);
+  g_test_add_func ("/overlays/curves-differ", test_curves_differ);
+  return g_test_run ();
+}

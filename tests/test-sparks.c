@@ -1,0 +1,193 @@
+/* Spark counts and durations, and the histogram. */
+#include "analysis/sparks.h"
+#include "support/files.h"
+#include "support/random.h"
+#include "support/walk.h"
+
+static gint64
+cell (const TsTable *table, gsize row, const char *key)
+{
+  return ts_table_get (table, row, ts_table_find_column (table, key)).integer;
+}
+
+/* Against the line "SPARKS: 1073 (8 converted, 0 overflowed, 50 dud, 748 GC'd, 267 fizzled)". */
+static void
+test_counts (gconstpointer name)
+{
+  static const char *const keys[] = { "total", "converted", "overflowed", "dud", "gcd", "fizzled" };
+  g_autofree char *file = g_strdup_printf ("ghc-9.0/%s.eventlog", (const char *) name);
+  g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load (file);
+  g_autoptr (TsTable) table = NULL;
+  g_autofree char *path = ts_test_corpus_path (file);
+  g_autofree char *stats_path = NULL;
+  g_autofree char *stats = NULL;
+  char *place;
+
+  if (snapshot == NULL)
+    return;
+  stats_path = ts_test_sibling (path, ".stats");
+  stats = ts_test_read_text (stats_path);
+  place = strstr (stats, "SPARKS:");
+  table = ts_spark_table_new (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL);
+  g_assert_cmpuint (table->n_rows, ==, 3);
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      gint64 expected = g_ascii_strtoll (strpbrk (place, "0123456789"), &place, 10);
+
+      g_assert_cmpint (cell (table, 0, keys[i]), ==, expected);
+      g_assert_cmpint (cell (table, 1, keys[i]) + cell (table, 2, keys[i]), ==, expected);
+    }
+}
+
+/* Thread 7 runs a spark of 100 + 200 ns across a migration, and then one of 40 ns. Thread 8 runs one
+ * of 30 ns, and one that never ends. */
+static TsSnapshot *
+load_planted (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 50, 7);
+  ts_test_log_event (log, TS_EVENT_SPARK_RUN, 100);
+  ts_test_log_event (log, TS_EVENT_SPARK_CREATE, 150);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 200, 7, TS_STOP_YIELD, 0);
+  ts_test_log_event (log, TS_EVENT_SPARK_FIZZLE, 250);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 300, 8);
+  ts_test_log_event (log, TS_EVENT_SPARK_RUN, 310);
+  ts_test_log_event (log, TS_EVENT_SPARK_FIZZLE, 340);
+  ts_test_log_event (log, TS_EVENT_SPARK_RUN, 400);
+  ts_test_log_block (log, 1, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 1000, 7);
+  ts_test_log_event (log, TS_EVENT_SPARK_STEAL, 1200, 0);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 1240, 7, TS_STOP_FINISHED, 0);
+  ts_test_log_end (log);
+  return ts_test_log_load (log);
+}
+
+static void
+assert_scope (const TsSnapshot *snapshot, TsRange range, const char *caps, const char *chosen,
+              gint64 converted, gint64 ended, TsTime total)
+{
+  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  g_autoptr (TsFilter) filter = ts_filter_new (snapshot, threads, caps, chosen, NULL, NULL);
+  TsScope scope = { snapshot, threads, range, filter };
+  g_autoptr (TsTable) table = ts_spark_table_new (&scope, NULL);
+  TsDistribution found = ts_spark_durations (&scope, NULL).distribution;
+
+  g_assert_cmpint (cell (table, 0, "converted"), ==, converted);
+  g_assert_cmpint (found.count, ==, ended);
+  g_assert_cmpint (found.total, ==, total);
+}
+
+static void
+test_planted (void)
+{
+  g_autoptr (TsSnapshot) snapshot = load_planted ();
+  TsHistogram all = ts_spark_durations (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL).histogram;
+  TsInstance longest = all.bins[all.end - 1].longest;
+
+  g_assert_cmpint (all.bins[all.first].count, ==, 2);
+  g_assert_cmpint (all.bins[all.first].longest.duration, ==, 40);
+  g_assert_true (ts_range_equal (longest.range, (TsRange){ 100, 1200 }));
+  g_assert_cmpuint (longest.thread, ==, 7);
+  assert_scope (snapshot, TS_RANGE_ALL, NULL, NULL, 4, 3, 370);
+  assert_scope (snapshot, (TsRange){ 100, 101 }, NULL, NULL, 1, 1, 300);
+  assert_scope (snapshot, (TsRange){ 101, 1200 }, NULL, NULL, 2, 1, 30);
+  assert_scope (snapshot, TS_RANGE_ALL, "0", NULL, 3, 2, 330);
+  assert_scope (snapshot, TS_RANGE_ALL, NULL, "7", 2, 2, 340);
+}
+
+/* Follows the spark of record @first alone, through all the later records. -1 if it has no end. */
+static TsTime
+naive_duration (const GArray *records, guint first)
+{
+  guint cap = ts_test_record_at (records, first)->cap;
+  TsTime duration = -ts_test_record_at (records, first)->time;
+  guint run = first;
+  guint64 thread;
+
+  while (ts_test_record_at (records, run)->id != 1 || ts_test_record_at (records, run)->cap != cap)
+    run--;
+  thread = ts_test_field (ts_test_record_at (records, run), 0, 4);
+  for (guint i = first + 1; i < records->len; i++)
+    {
+      const TsTestRecord *record = ts_test_record_at (records, i);
+
+      if (record->id >= 38 && record->id <= 40 && record->cap == cap)
+        return duration + record->time;
+      if ((record->id != 1 && record->id != 2) || ts_test_field (record, 0, 4) != thread)
+        continue;
+      cap = record->id == 1 ? record->cap : G_MAXUINT;
+      duration += record->id == 1 ? -record->time : record->time;
+      if (record->id == 2 && ts_test_field (record, 4, 2) == 5)
+        return duration;
+    }
+  return -1;
+}
+
+static void
+test_replay (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/sparks-full.eventlog");
+  g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/sparks-full.eventlog");
+  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GArray) records = NULL;
+
+  if (snapshot == NULL)
+    return;
+  bytes = ts_test_read_bytes (path);
+  records = ts_test_walk (bytes, NULL);
+  ts_test_sort_records (records);
+  for (int round = 0; round < 50; round++)
+    {
+      TsTime start = (TsTime) ts_test_random_below (TS_SECOND);
+      TsRange range = round == 0 ? TS_RANGE_ALL : (TsRange){ start, start + 300 * TS_MS };
+      TsDistribution found =
+          ts_spark_durations (&(TsScope){ snapshot, NULL, range }, NULL).distribution;
+      TsDistribution naive = { 0 };
+
+      for (guint i = 0; i < records->len; i++)
+        {
+          const TsTestRecord *record = ts_test_record_at (records, i);
+
+          if ((record->id == 38 || record->id == 39) && ts_range_contains (range, record->time))
+            {
+              naive.count++;
+              naive.total += naive_duration (records, i);
+            }
+        }
+      g_assert_cmpint (found.count, ==, naive.count);
+      g_assert_cmpint (found.total, ==, naive.total);
+      g_assert_true (round > 0 || found.count == 8);
+    }
+}
+
+static void
+test_bins (void)
+{
+  g_assert_true (ts_range_equal (ts_histogram_bounds (19), (TsRange){ 2 * TS_MS, 5 * TS_MS }));
+  for (guint bin = 0; bin < TS_HISTOGRAM_BINS; bin++)
+    {
+      TsHistogram histogram = { 0 };
+
+      ts_histogram_add (&histogram, (TsInstance){ ts_histogram_bounds (bin).start });
+      if (bin + 1 < TS_HISTOGRAM_BINS)
+        ts_histogram_add (&histogram, (TsInstance){ ts_histogram_bounds (bin).end - 1 });
+      g_assert_cmpuint (histogram.first, ==, bin);
+      g_assert_cmpuint (histogram.end, ==, bin + 1);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_data_func ("/sparks/counts/full", "sparks-full", test_counts);
+  g_test_add_data_func ("/sparks/counts/overflow", "sparks-overflow", test_counts);
+  g_test_add_data_func ("/sparks/counts/fizzled", "sparks-fizzled", test_counts);
+  g_test_add_data_func ("/sparks/counts/gcd", "sparks-gcd", test_counts);
+  g_test_add_func ("/sparks/planted", test_planted);
+  g_test_add_func ("/sparks/replay", test_replay);
+  g_test_add_func ("/sparks/bins", test_bins);
+  return g_test_run ();
+}
