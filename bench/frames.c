@@ -64,7 +64,7 @@ tour (Bench *bench, TsRange extent, TsTime place)
 }
 
 static TsDistribution
-measure (const TsScope *scope)
+measure (const TsScope *scope, const char *extra_track)
 {
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
   TsRange extent = ts_snapshot_extent (scope->snapshot);
@@ -80,6 +80,8 @@ measure (const TsScope *scope)
                   cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
                   durations };
 
+  if (extra_track != NULL)
+    ts_track_list_obtain (tracks, extra_track);
   ts_track_list_update (tracks, scope);
   ts_sheet_lay_out (sheet, tracks, fonts, HEIGHT - ts_ruler_height (&bench.view));
   for (int i = 0; i < PLACES; i++)
@@ -92,17 +94,18 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TsSnapshot) snapshot = argc == 2 ? ts_load (argv[1], NULL, &error) : NULL;
+  g_autoptr (TsSnapshot) snapshot = argc == 2 || argc == 3 ? ts_load (argv[1], NULL, &error) : NULL;
   g_autoptr (TsThreads) threads = NULL;
   TsDistribution frames;
 
   if (snapshot == NULL)
     {
-      g_printerr ("%s\n", error != NULL ? error->message : "Usage: bench-frames LOG");
+      g_printerr ("%s\n", error != NULL ? error->message : "Usage: bench-frames LOG [TRACK]");
       return 1;
     }
   threads = ts_threads_new (snapshot, NULL);
-  frames = measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL });
+  frames = measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL },
+                    argv[2]);
   printf ("{\"frames\": %d, \"p50_ms\": %.3f, \"p99_ms\": %.3f, \"max_ms\": %.3f}\n",
           (int) frames.count, (double) frames.p50 / TS_MS, (double) frames.p99 / TS_MS,
           (double) frames.max / TS_MS);

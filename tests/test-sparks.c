@@ -39,8 +39,8 @@ test_counts (gconstpointer name)
     }
 }
 
-/* Thread 7 runs a spark of 100 + 200 ns across a migration, and then one of 40 ns. Thread 8 runs one
- * of 30 ns, and one that never ends. */
+/* Thread 7 runs a spark of 100 + 200 ns across a migration, and then one of 40 ns. Thread 8 runs
+ * one of 30 ns, and one that never ends. */
 static TsSnapshot *
 load_planted (void)
 {

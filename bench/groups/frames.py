@@ -12,3 +12,7 @@ def large_log(bench: Bench) -> Iterator[Row]:
     for what, key in ("median", "p50_ms"), ("99th percentile", "p99_ms"), ("slowest", "max_ms"):
         times = bench.reported(bench.programs / "bench-frames", log, key=key, scale=1e-3)
         yield Row(f"Frame, {what}", log, Figure(times, seconds), BUDGET, at_most=1)
+    overlay = "overlay-activity+threads+heap+allocation"
+    times = bench.reported(bench.programs / "bench-frames", log, overlay, key="p99_ms", scale=1e-3)
+    yield Row("Frame with an overlay, 99th percentile", log, Figure(times, seconds), BUDGET,
+              at_most=1)

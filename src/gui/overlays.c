@@ -30,8 +30,7 @@ id_with_toggled (const TsTrack *track, const char *layer)
       g_ptr_array_add (kept, *id);
   if (kept->len == g_strv_length (layers))
     g_ptr_array_add (kept, (gpointer) layer);
-  g_ptr_array_add (kept, NULL);
-  return kept->len > 1 ? ts_overlay_id ((const char *const *) kept->pdata) : NULL;
+  return kept->len > 0 ? ts_overlay_id (kept) : NULL;
 }
 
 /* An overlay is replaced where it stands. A graph stays, beside the new overlay. */
@@ -152,7 +151,7 @@ on_ticked (GtkToggleButton *box, Chooser *chooser)
 static void
 on_add (GtkWidget *button, Chooser *chooser)
 {
-  g_autofree char *id = ts_overlay_id ((const char *const *) chooser->ticked->pdata);
+  g_autofree char *id = ts_overlay_id (chooser->ticked);
 
   gtk_widget_hide (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER));
   act_on_track (chooser->timeline, "show-track", id);
@@ -194,8 +193,8 @@ on_popover_show (GtkContainer *popover, TsTimeline *timeline)
       g_object_new (GTK_TYPE_GRID, "margin", 12, "row-spacing", 6, "column-spacing", 12, NULL);
   Chooser *chooser = g_new (Chooser, 1);
 
-  *chooser = (Chooser){ timeline, gtk_button_new_with_mnemonic (_ ("_Add Overlay")),
-                        g_ptr_array_new_null_terminated (1, NULL, TRUE) };
+  *chooser =
+      (Chooser){ timeline, gtk_button_new_with_mnemonic (_ ("_Add Overlay")), g_ptr_array_new () };
   g_object_set_data_full (G_OBJECT (grid), "chooser", chooser, chooser_free);
   gtk_widget_set_sensitive (chooser->add, FALSE);
   g_signal_connect (chooser->add, "clicked", G_CALLBACK (on_add), chooser);

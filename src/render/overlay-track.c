@@ -282,9 +282,11 @@ ts_overlay_layers_of (const TsTrack *track)
 }
 
 char *
-ts_overlay_id (const char *const *layers)
+ts_overlay_id (const GPtrArray *layers)
 {
-  g_autofree char *list = g_strjoinv ("+", (char **) layers);
+  GString *id = g_string_new (PREFIX);
 
-  return g_strconcat (PREFIX, list, NULL);
+  for (guint i = 0; i < layers->len; i++)
+    g_string_append_printf (id, "%s%s", i > 0 ? "+" : "", (const char *) layers->pdata[i]);
+  return g_string_free (id, FALSE);
 }

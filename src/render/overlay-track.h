@@ -10,4 +10,5 @@ TsTrack *ts_overlay_track_make (TsTrackList *list, const char *id);
 /* The ids of the layers of an overlay or of a graph. NULL for any other track. */
 GStrv ts_overlay_layers_of (const TsTrack *track);
 
-char *ts_overlay_id (const char *const *layers);
+/* @layers holds their ids. */
+char *ts_overlay_id (const GPtrArray *layers);
