@@ -72,7 +72,7 @@ assert_scope (const TsSnapshot *snapshot, TsRange range, const char *caps, const
   g_autoptr (TsFilter) filter = ts_filter_new (snapshot, threads, caps, chosen, NULL, NULL);
   TsScope scope = { snapshot, threads, range, filter };
   g_autoptr (TsTable) table = ts_spark_table_new (&scope, NULL);
-  TsDistribution found = ts_spark_durations (&scope, NULL).distribution;
+  TsBin found = ts_spark_durations (&scope, NULL).all;
 
   g_assert_cmpint (cell (table, 0, "converted"), ==, converted);
   g_assert_cmpint (found.count, ==, ended);
@@ -83,7 +83,7 @@ static void
 test_planted (void)
 {
   g_autoptr (TsSnapshot) snapshot = load_planted ();
-  TsHistogram all = ts_spark_durations (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL).histogram;
+  TsHistogram all = ts_spark_durations (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL);
   TsInstance longest = all.bins[all.end - 1].longest;
 
   g_assert_cmpint (all.bins[all.first].count, ==, 2);
@@ -142,9 +142,8 @@ test_replay (void)
     {
       TsTime start = (TsTime) ts_test_random_below (TS_SECOND);
       TsRange range = round == 0 ? TS_RANGE_ALL : (TsRange){ start, start + 300 * TS_MS };
-      TsDistribution found =
-          ts_spark_durations (&(TsScope){ snapshot, NULL, range }, NULL).distribution;
-      TsDistribution naive = { 0 };
+      TsBin found = ts_spark_durations (&(TsScope){ snapshot, NULL, range }, NULL).all;
+      TsBin naive = { 0 };
 
       for (guint i = 0; i < records->len; i++)
         {

@@ -29,17 +29,23 @@ bin_of (TsTime duration)
   return bin + (duration >= steps[1]) + (duration >= steps[2]);
 }
 
-void
-ts_histogram_add (TsHistogram *histogram, TsInstance instance)
+static void
+add_to_bin (TsBin *bin, TsInstance instance)
 {
-  guint place = bin_of (instance.duration);
-  TsBin *bin = &histogram->bins[place];
-
   if (bin->count++ == 0 || instance.duration > bin->longest.duration
       || (instance.duration == bin->longest.duration
           && instance.range.start < bin->longest.range.start))
     bin->longest = instance;
   bin->total = MIN (bin->total, TS_TIME_MAX - 1) + instance.duration;
+}
+
+void
+ts_histogram_add (TsHistogram *histogram, TsInstance instance)
+{
+  guint place = bin_of (instance.duration);
+
+  add_to_bin (&histogram->bins[place], instance);
+  add_to_bin (&histogram->all, instance);
   histogram->first = histogram->end > 0 ? MIN (histogram->first, place) : place;
   histogram->end = MAX (histogram->end, place + 1);
 }

@@ -24,6 +24,7 @@ typedef struct
 typedef struct
 {
   TsBin bins[TS_HISTOGRAM_BINS];
+  TsBin all;
   guint first; /* the bins in use lie from here to end */
   guint end;
 } TsHistogram;

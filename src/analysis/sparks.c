@@ -97,7 +97,6 @@ typedef struct
 {
   const TsScope *scope;
   GHashTable *open; /* from thread to OpenSpark */
-  GArray *durations;
   TsHistogram *histogram;
 } Replay;
 
@@ -113,7 +112,6 @@ continue_spark (Replay *replay, OpenSpark *spark, const TsEvent *event)
     return;
   spark->instance.range.end = event->time;
   ts_histogram_add (replay->histogram, spark->instance);
-  g_array_append_val (replay->durations, spark->instance.duration);
   g_hash_table_remove (replay->open, GUINT_TO_POINTER (event->thread));
 }
 
@@ -156,17 +154,15 @@ replay_events (Replay *replay, TsKindSet beginnings, GCancellable *cancellable)
     }
 }
 
-TsSparkDurations
+TsHistogram
 ts_spark_durations (const TsScope *scope, GCancellable *cancellable)
 {
   TsKindSet beginnings =
       ts_kind_set_union (TS_KINDS (TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL), TS_OLD_SPARK_KINDS);
   g_autoptr (GHashTable) open = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
-  TsSparkDurations result = { 0 };
+  TsHistogram result = { 0 };
 
   if (ts_kind_set_meets (scope->snapshot->kinds, beginnings))
-    replay_events (&(Replay){ scope, open, durations, &result.histogram }, beginnings, cancellable);
-  result.distribution = ts_distribution_of ((TsTime *) durations->data, durations->len);
+    replay_events (&(Replay){ scope, open, &result }, beginnings, cancellable);
   return result;
 }

@@ -203,7 +203,7 @@ on_popover_show (GtkContainer *popover, TsTimeline *timeline)
     gtk_widget_destroy (old);
   gtk_container_add (popover, grid);
   gtk_widget_show_all (grid);
-  gtk_widget_child_focus (grid, GTK_DIR_TAB_FORWARD);
+  gtk_widget_grab_focus (gtk_grid_get_child_at (GTK_GRID (grid), 0, 0));
 }
 
 GtkWidget *

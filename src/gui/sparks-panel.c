@@ -21,7 +21,7 @@ G_DEFINE_FINAL_TYPE (TsSparksPanel, ts_sparks_panel, TS_TYPE_PANEL)
 typedef struct
 {
   TsTable *table;
-  TsSparkDurations durations;
+  TsHistogram durations;
 } Result;
 
 static void
@@ -58,16 +58,14 @@ why_no_durations (const TsScope *scope)
 }
 
 static void
-show_durations (TsSparksPanel *self, const TsSparkDurations *durations)
+show_durations (TsSparksPanel *self, const TsHistogram *durations)
 {
-  const TsDistribution *spread = &durations->distribution;
+  const TsBin *all = &durations->all;
   g_autofree char *caption = g_strdup_printf (
-      ngettext ("%s spark ran for %s · median %s", "%s sparks ran for %s · median %s",
-                (gulong) spread->count),
-      ts_format_count (spread->count).text, ts_format_duration (spread->total).text,
-      ts_format_duration (spread->p50).text);
+      ngettext ("%s spark ran for %s", "%s sparks ran for %s", (gulong) all->count),
+      ts_format_count (all->count).text, ts_format_duration (all->total).text);
 
-  ts_histogram_view_set (TS_HISTOGRAM_VIEW (self->histogram), &durations->histogram, caption);
+  ts_histogram_view_set (TS_HISTOGRAM_VIEW (self->histogram), durations, caption);
 }
 
 static void
@@ -75,7 +73,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsSparksPanel *self = TS_SPARKS_PANEL (panel);
   const Result *result = data;
-  gboolean has_durations = result->durations.distribution.count > 0;
+  gboolean has_durations = result->durations.all.count > 0;
 
   ts_table_view_set_table (TS_TABLE_VIEW (self->table), result->table);
   if (has_durations)
@@ -99,19 +97,20 @@ static void
 ts_sparks_panel_constructed (GObject *object)
 {
   TsSparksPanel *self = TS_SPARKS_PANEL (object);
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 6, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   G_OBJECT_CLASS (ts_sparks_panel_parent_class)->constructed (object);
   self->table = ts_table_view_new (_ ("Sparks by capability"));
+  ts_list_view_fit_rows (ts_table_view_get_list (TS_TABLE_VIEW (self->table)), 3);
   self->histogram = ts_histogram_view_new (ts_panel_get_session (TS_PANEL (self)),
                                            _ ("Spark durations"), TS_ROLE_SPARK_USED);
   self->message = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
-                                "margin", 12, NULL);
+                                "margin", 12, "max-width-chars", 24, NULL);
   self->stack = gtk_stack_new ();
   gtk_container_add (GTK_CONTAINER (self->stack), self->histogram);
   gtk_container_add (GTK_CONTAINER (self->stack), self->message);
   gtk_container_add (GTK_CONTAINER (box), self->table);
-  gtk_container_add (GTK_CONTAINER (box), self->stack);
+  gtk_box_pack_start (GTK_BOX (box), self->stack, TRUE, TRUE, 0);
   ts_panel_set_content (TS_PANEL (self), box);
 }
 

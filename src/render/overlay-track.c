@@ -78,6 +78,13 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   return ceiling;
 }
 
+static void
+advance (TsBox *room, double width)
+{
+  room->x += width;
+  room->width -= width;
+}
+
 /* Puts @text at the left of @room, and takes its width from it. */
 static void
 say (const TsFrame *frame, TsBox *room, TsRole role, const char *text, TsScene *scene)
@@ -85,8 +92,7 @@ say (const TsFrame *frame, TsBox *room, TsRole role, const char *text, TsScene *
   double width = ts_fonts_width (frame->view.fonts, text) + 2 * GAP;
 
   ts_frame_label (frame, scene, *room, frame->colours[role], text);
-  room->x += width;
-  room->width -= width;
+  advance (room, width);
 }
 
 /* The top of the scale, the layer's name, and its curves, which are named too if there is room. */
@@ -99,17 +105,17 @@ build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox ro
   say (frame, &room, TS_ROLE_FAINT_TEXT, top, scene);
   say (frame, &room, TS_ROLE_TEXT, axis->title, scene);
   for (guint i = 0; i < axis->layer.n_series; i++)
-    needed += SWATCH_WIDTH + ts_fonts_width (frame->view.fonts, axis->curves[i].title) + 3 * GAP;
+    needed += SWATCH_WIDTH + ts_fonts_width (frame->view.fonts, axis->curves[i].title) + 4 * GAP;
   names_curves = axis->layer.n_series > 1 && needed <= room.width;
   for (guint i = 0; i < axis->layer.n_series && room.width >= SWATCH_WIDTH + GAP; i++)
     {
       ts_curve_build_swatch ((TsBox){ room.x, room.y, SWATCH_WIDTH, room.height },
                              colour_of (&axis->curves[i], frame->view.theme), axis->curves[i].style,
                              scene);
-      room.x += SWATCH_WIDTH + GAP;
-      room.width -= SWATCH_WIDTH + GAP;
+      advance (&room, SWATCH_WIDTH);
       if (names_curves)
         say (frame, &room, TS_ROLE_FAINT_TEXT, axis->curves[i].title, scene);
+      advance (&room, 2 * GAP);
     }
 }
 
