@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "gui/search.h"
 #include "gui/timeline-private.h"
 #include "gui/widget-theme.h"
 #include "render/overview.h"
@@ -39,6 +40,7 @@ ts_timeline_view (TsTimeline *self)
     .scope = ts_session_get_scope (self->session),
     .viewport = { self->navigation.range, gutter, MAX (width, 1),
                   gtk_widget_get_scale_factor (widget) },
+    .matches = ts_search_get_matches (ts_search_of (self->session)),
     .theme = &self->theme,
     .fonts = self->fonts,
     .bookmarks = ts_keeper_get_bookmarks (self->keeper),
@@ -303,6 +305,7 @@ dispose (GObject *object)
   TsTimeline *self = TS_TIMELINE (object);
 
   g_signal_handlers_disconnect_by_data (self->session, self);
+  g_signal_handlers_disconnect_by_data (ts_search_of (self->session), self);
   ts_timeline_close_stock (self);
   g_signal_handlers_disconnect_by_data (self->keeper, self);
   g_clear_object (&self->pinch);
@@ -396,6 +399,7 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
   g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (redraw_body), self);
+  g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (redraw_all), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

@@ -13,6 +13,7 @@
 #include "gui/panels.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
+#include "gui/search-bar.h"
 #include "gui/start-page.h"
 #include "gui/status-bar.h"
 #include "gui/table-export.h"
@@ -27,6 +28,7 @@ struct _TsWindow
   GtkHeaderBar *header_bar;
   GtkWidget *sidebar_button;
   GtkWidget *zoom_buttons;
+  GtkWidget *search_button;
   GtkMenuButton *menu_button;
   TsNotices *notices;
   GtkStack *pages;
@@ -69,6 +71,7 @@ update_page (TsWindow *self)
   gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
   gtk_widget_set_visible (self->sidebar_button, has_log);
   gtk_widget_set_visible (self->zoom_buttons, has_log);
+  gtk_widget_set_visible (self->search_button, has_log);
 }
 
 static void
@@ -96,6 +99,8 @@ add_views (TsWindow *self)
   gtk_widget_show (status_bar);
   gtk_box_pack_end (GTK_BOX (status_bar), ts_filter_button_new (self), FALSE, FALSE, 0);
   gtk_container_add (self->viewer, status_bar);
+  gtk_container_add_with_properties (
+      self->viewer, ts_search_bar_new (self, GTK_WIDGET (self->timeline)), "position", 0, NULL);
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
@@ -206,6 +211,7 @@ ts_window_class_init (TsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TsWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_button);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, zoom_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, notices);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, pages);

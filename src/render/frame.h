@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/scope.h"
+#include "query/matches.h"
 #include "render/fonts.h"
 #include "render/scene.h"
 #include "render/stock.h"
@@ -17,6 +18,7 @@ typedef struct
   TsStock *stock;    /* or NULL, and then what would come from it stays unknown */
   guint32 thread;    /* the one to highlight, or 0 */
   GArray *bookmarks; /* see analysis/bookmarks.h; or NULL */
+  const TsMatches *matches; /* to mark, or NULL */
 } TsView;
 
 typedef struct

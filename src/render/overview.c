@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/graphs.h"
+#include "render/match-marks.h"
 #include "render/ruler.h"
 
 double
@@ -24,6 +25,7 @@ ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
                   frame->colours[TS_ROLE_TEXT], _ ("Whole run"));
   ts_graph_build (&ts_activity_graph, TS_NO_CAP, frame, plot, scene);
   ts_ruler_build_marker_lines (frame, plot, scene);
+  ts_match_marks_build_strip (frame, plot, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
                  frame->colours[TS_ROLE_RULE]);
 }

@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "render/bookmark-strip.h"
+#include "render/match-marks.h"
 
 #define LINES_BETWEEN_STEPS 6
 #define MARKER_PITCH 2
@@ -163,6 +164,7 @@ ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
     ts_bookmark_strip_build (frame, bookmarks, scene);
   if (markers.height > 0)
     build_markers (frame, markers, scene);
+  ts_match_marks_build_strip (frame, box, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
                  frame->colours[TS_ROLE_RULE]);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "render/match-marks.h"
 #include "render/ruler.h"
 
 #define MOST_FIXED 0.7 /* of the room */
@@ -216,6 +217,8 @@ ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, 
       build_name (sheet, row, frame, top, scene);
       row->track->class->build (row->track, frame, ts_sheet_plot (sheet, row, frame->viewport, top),
                                 scene);
+      ts_match_marks_build_row (frame, row->track->cap,
+                                ts_sheet_plot (sheet, row, frame->viewport, top), scene);
       ts_scene_fill (
           scene, (TsBox){ is_low ? gutter - 4 : 0, top + row->y + row->height - 1, box.width, 1 },
           frame->colours[is_low ? TS_ROLE_GRID : TS_ROLE_RULE]);

@@ -31,6 +31,7 @@ static const struct
   [TS_ROLE_ALLOCATION] = { 0x3aa6a6, 0x3fb5b5, 0.5 },
   [TS_ROLE_MARKER] = { 0x9a3fb3, 0xdc9df0, 1 },
   [TS_ROLE_BOOKMARK] = { 0xb3124f, 0xff8fb3, 1 },
+  [TS_ROLE_MATCH] = { 0xe6007e, 0xff4fb0, 1 },
   [TS_ROLE_TICK_CREATE] = { 0x1c71d8, 0x78aeed, 1 },
   [TS_ROLE_TICK_WAKE] = { 0x9141ac, 0xdc8add, 1 },
   [TS_ROLE_TICK_MIGRATE] = { 0xc01c28, 0xff7b63, 1 },
