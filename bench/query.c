@@ -11,7 +11,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autoptr (TsQuery) query = argc == 3 ? ts_query_parse (argv[2], NULL, &error) : NULL;
   g_autoptr (TsSnapshot) snapshot = query != NULL ? ts_load (argv[1], NULL, &error) : NULL;
-  TsScope scope = { .snapshot = snapshot, .range = TS_RANGE_ALL };
+  g_autoptr (TsThreads) threads = snapshot != NULL ? ts_threads_new (snapshot, NULL) : NULL;
+  TsScope scope = { .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL };
   gint64 start = g_get_monotonic_time ();
   g_autoptr (TsMatches) matches =
       snapshot != NULL ? ts_query_run (query, &scope, NULL, &error) : NULL;

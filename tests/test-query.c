@@ -24,6 +24,7 @@ typedef struct
   Row *rows;
   guint n_rows;
   GHashTable *labels;
+  TsThreads *threads;
 } Log;
 
 static Log
@@ -31,9 +32,9 @@ read_log (TsSnapshot *snapshot)
 {
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  TsThreads *threads = ts_threads_new (snapshot, NULL);
   Log log = { snapshot, g_new0 (Row, snapshot->n_events), 0,
-              g_hash_table_new_full (NULL, NULL, g_free, NULL) };
+              g_hash_table_new_full (NULL, NULL, g_free, NULL), threads };
 
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     {
@@ -55,6 +56,7 @@ clear_log (Log *log)
     g_free (log->rows[i].text);
   g_free (log->rows);
   g_hash_table_unref (log->labels);
+  ts_threads_unref (log->threads);
   ts_snapshot_unref (log->snapshot);
 }
 
@@ -135,6 +137,10 @@ make_regex (const Log *log, GString *query, guint8 *passes)
   static const char *const sources[] = {
     "thread [1-3]$",
     "^running",
+    "d [0-9]*5\\b",
+    "(\\d)\\1",
+    "\\x32|9",
+    "[^0-9]4|[ -2]$",
     "GC|spark",
     "xx?ing thread",
     "p+ing thread \\d \\(",
@@ -304,7 +310,9 @@ check_order (const TsMatches *matches, const GPtrArray *expected)
 static gboolean
 check_random_query (const Log *log, gboolean is_sequence)
 {
-  TsScope scope = { .snapshot = log->snapshot, .range = TS_RANGE_ALL };
+  TsScope scope = { .snapshot = log->snapshot,
+                    .threads = below (2) ? log->threads : NULL,
+                    .range = TS_RANGE_ALL };
   g_autofree guint64 *ordinals = g_new0 (guint64, ts_snapshot_n_lanes (log->snapshot));
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) expected = g_ptr_array_new ();

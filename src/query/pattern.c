@@ -14,6 +14,7 @@ struct TsPattern
   char *outline;
   guint32 number;  /* the longest run of digits in the needle */
   guint32 modulus; /* ten to the power of its length */
+  guint digits;    /* a bit for each that it tells from the others */
 };
 
 /* @text with a single 0 for each run of digits. */
@@ -30,6 +31,29 @@ outline_of (const char *text)
   return g_string_free (outline, FALSE);
 }
 
+static guint
+digits_in (const char *text)
+{
+  guint digits = 0;
+
+  for (; *text != '\0'; text++)
+    if (g_ascii_isdigit (*text))
+      digits |= 1U << g_ascii_digit_value (*text);
+  return digits;
+}
+
+/* A range, a character's code or a back-reference can single out digits that it does not name. */
+static guint
+digits_in_regex (const char *source)
+{
+  g_autoptr (GString) rest = g_string_new (source);
+
+  g_string_replace (rest, "0-9", "a", 0);
+  if (g_regex_match_simple ("[\\x01-9]-|\\\\(?![bdswBDSW])[[:alnum:]]|\\(\\?P", rest->str, 0, 0))
+    return digits_in (DIGITS);
+  return digits_in (rest->str);
+}
+
 TsPattern *
 ts_pattern_new_text (const char *text, gboolean is_whole)
 {
@@ -42,6 +66,7 @@ ts_pattern_new_text (const char *text, gboolean is_whole)
   for (const char *rest = pattern->needle; *rest != '\0'; rest++)
     if (strspn (rest, DIGITS) > strspn (digits, DIGITS))
       digits = rest;
+  pattern->digits = digits_in (pattern->needle);
   pattern->modulus = 1;
   for (int i = 0; i < MAX_DIGITS && g_ascii_isdigit (digits[i]); i++)
     {
@@ -89,6 +114,7 @@ ts_pattern_new_regex (const char *source, gboolean ignores_case, GError **error)
     return NULL;
   pattern = ts_pattern_new_text (required, FALSE);
   pattern->regex = regex;
+  pattern->digits = digits_in_regex (source);
   return pattern;
 }
 
@@ -156,4 +182,15 @@ ts_pattern_suits_numbers (const TsPattern *pattern, const guint32 *numbers, guin
       if (rest % pattern->modulus == pattern->number)
         return TRUE;
   return FALSE;
+}
+
+guint64
+ts_pattern_number_class (const TsPattern *pattern, guint32 number)
+{
+  guint64 class = 0;
+
+  do
+    class = class << 4 | (1 + (pattern->digits >> number % 10 & 1) * (number % 10 + 1));
+  while ((number /= 10) > 0);
+  return class;
 }

@@ -23,3 +23,6 @@ gboolean ts_pattern_is_only_words (const TsPattern *pattern);
 /* Could it match text in which these are the only numbers? */
 gboolean ts_pattern_suits_numbers (const TsPattern *pattern, const guint32 *numbers,
                                    guint n_numbers);
+
+/* The same for numbers that it cannot tell apart in decimal. It has at most 40 bits. */
+guint64 ts_pattern_number_class (const TsPattern *pattern, guint32 number);

@@ -22,7 +22,7 @@ TsQuery *ts_query_parse (const char *text, TsQueryPlace *fault, GError **error);
 TsQuery *ts_query_ref (const TsQuery *query);
 void ts_query_unref (TsQuery *query);
 
-/* Searches the range of @scope, through its filter, on every processor. It needs no threads. It
+/* Searches the range of @scope, through its filter, on every processor. Its threads may be NULL. It
  * fails if it is cancelled, or if a regular expression backtracks without end. */
 TsMatches *ts_query_run (const TsQuery *query, const TsScope *scope, GCancellable *cancellable,
                          GError **error);

@@ -98,7 +98,7 @@ TsHits *
 ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GError **error)
 {
   GError *failure = NULL;
-  g_autoptr (GHashTable) labels = ts_match_labels (node, scope->snapshot, cancellable, &failure);
+  g_autoptr (GHashTable) labels = ts_match_labels (node, scope, cancellable, &failure);
   g_autoptr (TsHits) hits = ts_hits_new (scope->snapshot);
   g_autofree atomic_size_t *next_pages =
       g_new0 (atomic_size_t, ts_snapshot_n_lanes (scope->snapshot));

@@ -6,12 +6,12 @@
 
 #define MEMO_BITS 12
 
-/* The answer for a recent event without a payload: a thread runs and stops many times alike. */
+/* The answer for a recent event without a payload: to a pattern, most of them look alike. */
 typedef struct
 {
   const TsNode *node;
-  guint64 numbers;
-  guint32 form;
+  guint64 thread;
+  guint64 rest;
   gboolean passes;
 } Memo;
 
@@ -53,35 +53,55 @@ lists_text (TsSieve *sieve, const TsNode *node, TsText text)
   return FALSE;
 }
 
+/* Without the second stage of loading, the labels have to be read from the log. */
 static void
-match_labels_below (TsSieve *sieve, const TsNode *node, const TsSnapshot *snapshot,
-                    GCancellable *cancellable)
+match_label_events (TsSieve *sieve, const TsNode *node, const TsSnapshot *snapshot,
+                    TsIdMap *passing, GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor = NULL;
-  TsIdMap *threads;
-
-  for (guint i = 0; i < node->children->len; i++)
-    match_labels_below (sieve, node->children->pdata[i], snapshot, cancellable);
-  if (node->kind != TS_NODE_THREAD || node->patterns->len == 0)
-    return;
-  threads = ts_id_map_new ();
-  g_hash_table_insert (sieve->labels, (gpointer) node, threads);
-  cursor =
+  g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_THREAD_LABEL), TS_TIES_RUN_LAST);
-  for (const TsEvent *label;
-       !g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL;)
-    *ts_id_map_slot (threads, label->thread) =
+  const TsEvent *label;
+
+  while (!g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL)
+    *ts_id_map_slot (passing, label->thread) =
         lists_text (sieve, node, ts_event_payload_text (label));
 }
 
+static void
+match_labels_below (TsSieve *sieve, const TsNode *node, const TsScope *scope,
+                    GCancellable *cancellable)
+{
+  TsIdMap *passing;
+
+  for (guint i = 0; i < node->children->len; i++)
+    match_labels_below (sieve, node->children->pdata[i], scope, cancellable);
+  if (node->kind != TS_NODE_THREAD || node->patterns->len == 0)
+    return;
+  passing = ts_id_map_new ();
+  g_hash_table_insert (sieve->labels, (gpointer) node, passing);
+  if (scope->threads == NULL)
+    {
+      match_label_events (sieve, node, scope->snapshot, passing, cancellable);
+      return;
+    }
+  for (gsize i = 0; i < scope->threads->table.length && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const TsThread *thread = ts_array_at (&scope->threads->table, i);
+
+      if (thread->label != NULL && lists_text (sieve, node, ts_thread_label (thread)))
+        *ts_id_map_slot (passing, thread->id) = TRUE;
+    }
+}
+
 GHashTable *
-ts_match_labels (const TsNode *root, const TsSnapshot *snapshot, GCancellable *cancellable,
+ts_match_labels (const TsNode *root, const TsScope *scope, GCancellable *cancellable,
                  GError **error)
 {
   GHashTable *labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ts_id_map_free);
-  g_autoptr (TsSieve) sieve = ts_sieve_new (snapshot->header, labels, error);
+  g_autoptr (TsSieve) sieve = ts_sieve_new (scope->snapshot->header, labels, error);
 
-  match_labels_below (sieve, root, snapshot, cancellable);
+  match_labels_below (sieve, root, scope, cancellable);
   return labels;
 }
 
@@ -128,32 +148,41 @@ wording_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
 }
 
 static inline Memo *
-find_memo (TsSieve *sieve, const TsNode *node, guint64 numbers, guint32 form, gboolean *is_known)
+find_memo (TsSieve *sieve, const TsNode *node, guint64 thread, guint64 rest, gboolean *is_known)
 {
-  guint64 hash = (numbers + ((guint64) form << 24) + (guintptr) node) * 0x9e3779b97f4a7c15U;
+  const guint64 golden = 0x9e3779b97f4a7c15U;
+  guint64 hash = ((thread + (guintptr) node) * golden + rest) * golden;
   Memo *memo = &sieve->memos[hash >> (64 - MEMO_BITS)];
 
-  *is_known = memo->node == node && memo->numbers == numbers && memo->form == form;
+  *is_known = memo->node == node && memo->thread == thread && memo->rest == rest;
   if (!*is_known)
-    *memo = (Memo){ node, numbers, form, FALSE };
+    *memo = (Memo){ node, thread, rest, FALSE };
   return memo;
 }
 
 static gboolean
 text_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
 {
-  gboolean is_inline = ts_kind_is_inline (event->kind);
-  const guint32 numbers[] = { is_inline ? event->thread : 0, event->status, event->info };
+  const TsPattern *pattern = node->patterns->pdata[0];
+  guint64 info = event->info;
+  guint64 thread = 0;
   gboolean is_known;
   Memo *memo;
 
-  if (!is_inline && (event->size > 0 || event->kind == TS_EVENT_THREAD_LABEL))
+  if (ts_kind_is_inline (event->kind))
+    {
+      if (!ts_pattern_suits_numbers (pattern,
+                                     (guint32[]){ event->thread, event->status, event->info }, 3))
+        return FALSE;
+      thread = ts_pattern_number_class (pattern, event->thread);
+      info = ts_pattern_number_class (pattern, event->info);
+    }
+  else if (event->size > 0 || event->kind == TS_EVENT_THREAD_LABEL)
     return wording_passes (sieve, node, event);
-  memo = find_memo (sieve, node, numbers[0] | (guint64) event->info << 32,
-                    event->kind | (guint32) event->status << 8, &is_known);
+  memo = find_memo (sieve, node, thread, info << 24 | (guint64) event->status << 8 | event->kind,
+                    &is_known);
   if (!is_known)
-    memo->passes = (!is_inline || ts_pattern_suits_numbers (node->patterns->pdata[0], numbers, 3))
-                   && wording_passes (sieve, node, event);
+    memo->passes = wording_passes (sieve, node, event);
   return memo->passes;
 }
 

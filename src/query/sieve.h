@@ -7,8 +7,8 @@
 typedef struct TsSieve TsSieve;
 
 /* For each node below @root that tests labels, the threads (TsIdMap) whose last label passes. */
-GHashTable *ts_match_labels (const TsNode *root, const TsSnapshot *snapshot,
-                             GCancellable *cancellable, GError **error);
+GHashTable *ts_match_labels (const TsNode *root, const TsScope *scope, GCancellable *cancellable,
+                             GError **error);
 
 /* Both arguments must outlive it. A failure sets @error, which the caller checks. */
 TsSieve *ts_sieve_new (const TsHeader *header, GHashTable *labels, GError **error);

@@ -15,9 +15,9 @@ typedef struct
   const TsTheme *theme;
   TsFonts *fonts;
   gboolean labels_events;
-  TsStock *stock;    /* or NULL, and then what would come from it stays unknown */
-  guint32 thread;    /* the one to highlight, or 0 */
-  GArray *bookmarks; /* see analysis/bookmarks.h; or NULL */
+  TsStock *stock;           /* or NULL, and then what would come from it stays unknown */
+  guint32 thread;           /* the one to highlight, or 0 */
+  GArray *bookmarks;        /* see analysis/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
 } TsView;
 
