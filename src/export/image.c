@@ -3,7 +3,10 @@
 #include <cairo-pdf.h>
 #include <cairo-ps.h>
 #include <cairo-svg.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <stdio.h>
 #include <turbojpeg.h>
 
 #include "base/units.h"
@@ -155,6 +158,25 @@ write_bitmap (cairo_surface_t *image, TsImageFormat format, TsOutput *output, GE
   return is_done;
 }
 
+/* Cairo gathers PostScript in a temporary file, and 1.16 crashes if that fills up within a bitmap.
+ * A byte for each pixel is ample. */
+static gboolean
+check_room_for_eps (TsImageSize size, GError **error)
+{
+  FILE *trial = tmpfile ();
+  int cause = trial == NULL
+                  ? errno
+                  : posix_fallocate (fileno (trial), 0,
+                                     (off_t) size.width * size.height * size.scale * size.scale);
+
+  if (trial != NULL)
+    (void) fclose (trial);
+  if (cause != 0)
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause),
+                 _ ("Cannot write the temporary file that EPS needs: %s"), g_strerror (cause));
+  return cause == 0;
+}
+
 static cairo_surface_t *
 page_new (TsImageFormat format, TsImageSize size, TsOutput *output)
 {
@@ -186,7 +208,8 @@ ts_image_write (const TsImage *image, TsImageFormat format, TsOutput *output, GE
   cairo_status_t status;
   cairo_t *cr;
 
-  if (!ts_image_size_check (image->size, error))
+  if (!ts_image_size_check (image->size, error)
+      || (format == TS_IMAGE_EPS && !check_room_for_eps (image->size, error)))
     return FALSE;
   if (is_bitmap (format))
     return write_bitmap (ts_image_paint (image), format, output, error);

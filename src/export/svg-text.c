@@ -2,27 +2,11 @@
 
 #include <string.h>
 
-/* XML has no way to write these characters, not even escaped. */
-static char *
-escape (const char *text)
-{
-  g_autoptr (GString) legal = g_string_new (NULL);
-
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    {
-      gunichar letter = g_utf8_get_char (text);
-
-      g_string_append_unichar (
-          legal, letter < ' ' || letter == 0xfffe || letter == 0xffff ? 0xfffd : letter);
-    }
-  return g_markup_escape_text (legal->str, -1);
-}
-
 static void
 append_label (GString *svg, const TsLabel *label, TsFonts *fonts)
 {
   g_autofree char *fitted = ts_fonts_fit (fonts, label->text, label->max_width);
-  g_autofree char *text = fitted != NULL ? escape (fitted) : NULL;
+  g_autofree char *text = fitted != NULL ? g_markup_escape_text (fitted, -1) : NULL;
 
   if (text != NULL)
     g_string_append_printf (svg, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\">%s</text>\n",

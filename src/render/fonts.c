@@ -30,6 +30,23 @@ line_free (gpointer data)
   g_free (line);
 }
 
+/* Controls and noncharacters are valid UTF-8, yet one would spoil a whole PDF or SVG. */
+static void
+set_text (PangoLayout *layout, const char *text)
+{
+  g_autoptr (GString) safe = g_string_new (NULL);
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar letter = g_utf8_get_char (text);
+      gboolean is_noncharacter =
+          (letter & 0xfffe) == 0xfffe || (letter >= 0xfdd0 && letter <= 0xfdef);
+
+      g_string_append_unichar (safe, is_noncharacter || letter < ' ' ? 0xfffd : letter);
+    }
+  pango_layout_set_text (layout, safe->str, -1);
+}
+
 static Line *
 find_line (TsFonts *fonts, const char *text)
 {
@@ -45,7 +62,7 @@ find_line (TsFonts *fonts, const char *text)
   pango_layout_set_font_description (line->whole, fonts->font);
   pango_layout_set_single_paragraph_mode (line->whole, TRUE);
   pango_layout_set_auto_dir (line->whole, FALSE);
-  pango_layout_set_text (line->whole, text, -1);
+  set_text (line->whole, text);
   pango_layout_get_pixel_size (line->whole, &width, NULL);
   line->width = width;
   g_hash_table_insert (fonts->lines, g_strdup (text), line);
@@ -157,9 +174,9 @@ ts_fonts_fit (TsFonts *fonts, const char *text, double max_width)
       const PangoItem *item = ((PangoGlyphItem *) run->data)->item;
 
       if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
-        return g_strdup_printf ("%.*s…", item->offset, text);
+        return g_strdup_printf ("%.*s…", item->offset, pango_layout_get_text (line->layout));
     }
-  return line != NULL ? g_strdup (text) : NULL;
+  return line != NULL ? g_strdup (pango_layout_get_text (line->layout)) : NULL;
 }
 
 void
