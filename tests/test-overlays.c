@@ -2,6 +2,8 @@
 #include "render/curve.h"
 #include "render/overlay-track.h"
 #include "support/files.h"
+#include "support/log.h"
+#include "support/run.h"
 
 static void
 test_ids (void)
@@ -49,11 +51,37 @@ test_curves_differ (void)
     }
 }
 
+static void
+test_tooltip (void)
+{
+  TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
+  g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
+  g_autoptr (TsTrackList) list = ts_track_list_new ();
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_auto (TsHit) hit = ts_hit_empty ();
+  TsTrack *track = ts_track_list_obtain (list, "overlay-activity+heap.size");
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_HEAP_SIZE, 10, 0, TS_U64 (1230000));
+  ts_test_log_run (log, 1, 100, 1000, TS_STOP_FINISHED);
+  ts_test_log_end (log);
+  snapshot = ts_test_log_load (log);
+  track->class->hit (track,
+                     &(TsView){ .scope = { snapshot, NULL, TS_RANGE_ALL },
+                                .viewport = { { 0, 1000 }, 0, 100, 1 },
+                                .theme = &theme,
+                                .fonts = fonts },
+                     (TsBox){ 0, 0, 100, 50 }, 50, 25, &hit);
+  ts_assert_contains (hit.text->str, "\nRunning: 1\nGC work: 0\nHeap size: 1.23");
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/overlays/ids", test_ids);
   g_test_add_func ("/overlays/curves-differ", test_curves_differ);
+  g_test_add_func ("/overlays/tooltip", test_tooltip);
   return g_test_run ();
 }
