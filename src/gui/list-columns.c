@@ -177,8 +177,13 @@ void
 ts_list_columns_fit (TsListView *self, const GPtrArray *cells)
 {
   for (guint i = 0; i < cells->len; i++)
-    widen (gtk_tree_view_get_column (self->tree, i % self->n_columns),
-           measure (self, cells->pdata[i]).width);
+    {
+      GtkTreeViewColumn *column =
+          gtk_tree_view_get_column (self->tree, (int) (i % self->n_columns));
+
+      if (!cell_of (column)->spec.is_shortened)
+        widen (column, measure (self, cells->pdata[i]).width);
+    }
 }
 
 /* The whole text of a cell that is too narrow for it. */

@@ -23,6 +23,8 @@ typedef struct
   /* Optional: paints under the cell's text. @ink is the colour of that text. */
   void (*draw) (gpointer data, guint64 row, guint column, cairo_t *cr, const GdkRectangle *area,
                 const GdkRGBA *ink);
+
+  gboolean is_shortened; /* for the last: it takes the room that is left, and no more */
 } TsListColumn;
 
 /* It is used on the UI thread. */

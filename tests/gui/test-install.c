@@ -82,6 +82,22 @@ test_compressed (void)
   open_from_desktop ("foo.eventlog.zst", "zstd");
 }
 
+/* Nothing tells the program where its prefix is. */
+static void
+test_settings (void)
+{
+  g_autofree char *prefix = install ();
+  g_autofree char *program = g_build_filename (prefix, "bin/threadscope", NULL);
+
+  ts_gui_start_argv ((const char *[]){ program, TS_TEST_EXAMPLE, NULL });
+  ts_gui_click ("Sidebar pages > Bookmarks");
+  ts_gui_wait_for ("[label] Markers (*");
+  ts_gui_quit ();
+  ts_gui_start_argv ((const char *[]){ program, TS_TEST_EXAMPLE, NULL });
+  ts_gui_wait_for ("[label] Markers (*");
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -90,5 +106,6 @@ main (int argc, char **argv)
   g_test_add_func ("/install/open-by-name", test_by_name);
   g_test_add_func ("/install/open-by-magic", test_by_magic);
   g_test_add_func ("/install/open-compressed", test_compressed);
+  g_test_add_func ("/install/settings", test_settings);
   return ts_gui_run_tests ();
 }
