@@ -25,6 +25,7 @@ ts_image_job_new (TsTimeline *timeline, const TsTimelineLook *look)
   job->view =
       (TsView){ .scope = *job->scope, .labels_events = view.labels_events, .thread = view.thread };
   job->view.bookmarks = view.bookmarks != NULL ? ts_bookmarks_copy (view.bookmarks) : NULL;
+  job->view.matches = view.matches != NULL ? ts_matches_ref (view.matches) : NULL;
   job->layout = g_variant_take_ref (ts_track_list_save_layout (ts_timeline_get_tracks (timeline)));
   job->look = *look;
   job->look.title = job->title = g_strdup (look->title);
@@ -36,6 +37,7 @@ ts_image_job_free (TsImageJob *job)
 {
   ts_release_in_background (job->scope, (GDestroyNotify) ts_scope_free);
   g_clear_pointer (&job->view.bookmarks, g_array_unref);
+  ts_release_in_background ((gpointer) job->view.matches, (GDestroyNotify) ts_matches_unref);
   g_variant_unref (job->layout);
   g_free (job->title);
   g_free (job);

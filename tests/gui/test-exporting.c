@@ -1,0 +1,143 @@
+/* Saving figures and tables from the window, and copying a figure. */
+#include "gui/driver/desktop.h"
+#include "support/run.h"
+
+static gboolean
+open_spans (void)
+{
+  ts_gui_expect_file_chooser ();
+  return ts_gui_open_corpus ("ghc-9.0/spans.eventlog");
+}
+
+/* Types @typed into the chooser, and gives what @reader prints for the file @name that appears. */
+static char *
+save (const char *typed, const char *name, const char *reader)
+{
+  g_autofree char *typed_path = ts_test_scratch_path (typed);
+  g_autofree char *path = ts_test_scratch_path (name);
+
+  ts_gui_choose_file (typed_path);
+  ts_gui_wait_until (g_file_test (path, G_FILE_TEST_EXISTS));
+  return ts_test_take_output (ts_test_shell (reader, path));
+}
+
+static void
+test_image (void)
+{
+  g_autofree char *text = NULL;
+  g_autofree char *size = NULL;
+
+  if (!open_spans ())
+    return;
+  ts_gui_key ("ctrl+e");
+  ts_gui_wait_for ("[icon] Preview");
+  text = save ("run.PDF", "run.PDF", "pdftotext \"$1\" -");
+  ts_assert_contains (text, "phase: nested");
+  ts_assert_contains (text, "HEC 1");
+
+  ts_gui_key ("ctrl+e");
+  ts_gui_wait_for ("[icon] Preview");
+  ts_gui_key ("alt+g ctrl+a 2 0 Tab");
+  ts_gui_wait_for ("These tracks need a height*");
+  ts_gui_key ("alt+g ctrl+a 5 0 0 alt+w ctrl+a 7 0 0 Tab");
+  ts_gui_wait_for ("[icon] Preview");
+  ts_gui_key ("alt+n");
+  size = save ("plain", "plain.png", "identify -format '%m %wx%h' \"$1\"");
+  g_assert_cmpstr (size, ==, "PNG 700x500");
+  ts_gui_quit ();
+}
+
+static void
+test_failure (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("run.svg");
+  g_autofree char *left = NULL;
+
+  ts_gui_expect_file_chooser ();
+  ts_gui_start_argv ((const char *const[]){ "bash", "-c", "ulimit -f 8; exec \"$0\" \"$1\"",
+                                            TS_TEST_WINDOW, TS_TEST_EXAMPLE, NULL });
+  ts_gui_wait_for_log (TS_TEST_EXAMPLE);
+  ts_gui_key ("ctrl+e");
+  ts_gui_choose_file (path);
+  ts_gui_wait_for ("Error > Could not save “run.svg”");
+  ts_gui_wait_for ("Error > *File too large");
+  left = ts_test_take_output (
+      ts_test_shell ("find \"${1%/*}\" -name '.threadscope-*' -o -name run.svg", path));
+  g_assert_cmpstr (left, ==, "");
+  ts_gui_quit ();
+}
+
+static gboolean
+clipboard_has_png (void)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocess) reader = ts_desktop_spawn (
+      launcher,
+      (const char *const[]){ "sh", "-c",
+                             "xclip -o -selection clipboard -t image/png | identify png:-", NULL });
+
+  return g_subprocess_wait_check (reader, NULL, NULL);
+}
+
+static void
+test_copy (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  g_assert_false (clipboard_has_png ());
+  ts_gui_key ("ctrl+shift+c");
+  ts_gui_wait_until (clipboard_has_png ());
+  ts_gui_quit ();
+}
+
+/* The figures are those of spans.stats. */
+static void
+test_figures (void)
+{
+  g_autofree char *csv = NULL;
+
+  if (!open_spans ())
+    return;
+  ts_gui_wait_for ("Whole run*");
+  ts_gui_key ("ctrl+shift+e");
+  csv = save ("summary", "summary.csv", "cat \"$1\"");
+  ts_assert_contains (csv, "\nbytes_allocated,49013488\n");
+  ts_gui_quit ();
+}
+
+static gboolean
+oldest_generation_is_first (void)
+{
+  g_autofree char *text = ts_gui_text ("[table] Generations");
+
+  return g_pattern_match_simple ("*51.8 kB*66 kB*", text);
+}
+
+static void
+test_sorted_table (void)
+{
+  g_autofree char *csv = NULL;
+
+  if (!open_spans ())
+    return;
+  ts_gui_click ("[table column header] Gen");
+  ts_gui_click ("[table column header] Gen");
+  ts_gui_wait_until (oldest_generation_is_first ());
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("[table] Generations"), 0.1, 0.8), 3);
+  ts_gui_key ("e");
+  csv = save ("gc.csv", "gc.csv", "cut -d, -f1 \"$1\"");
+  g_assert_cmpstr (csv, ==, "generation\n1\n0\n");
+  ts_gui_quit ();
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/exporting/image", test_image);
+  g_test_add_func ("/exporting/failure", test_failure);
+  g_test_add_func ("/exporting/copy", test_copy);
+  g_test_add_func ("/exporting/figures", test_figures);
+  g_test_add_func ("/exporting/sorted-table", test_sorted_table);
+  return ts_gui_run_tests ();
+}
