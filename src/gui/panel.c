@@ -56,12 +56,22 @@ job_free (gpointer data)
   g_free (job);
 }
 
+/* Left to itself, the stack may never lay out the page that it turns to. */
+static void
+show_page (TsPanelPrivate *priv, const char *name)
+{
+  if (g_strcmp0 (gtk_stack_get_visible_child_name (priv->stack), name) == 0)
+    return;
+  gtk_stack_set_visible_child_name (priv->stack, name);
+  gtk_widget_queue_resize (GTK_WIDGET (priv->stack));
+}
+
 static void
 show_message (TsPanelPrivate *priv, const char *title, const char *advice)
 {
   gtk_label_set_text (priv->title, title);
   gtk_label_set_markup (priv->advice, advice);
-  gtk_stack_set_visible_child_name (priv->stack, "message");
+  show_page (priv, "message");
 }
 
 static gboolean
@@ -111,7 +121,7 @@ on_computed (GObject *source, GAsyncResult *task, gpointer data)
       end_wait (priv);
       job->class->show (self, job->scope, job->result);
       if (!priv->is_empty)
-        gtk_stack_set_visible_child_name (priv->stack, "content");
+        show_page (priv, "content");
     }
   job_free (job);
   advance (self);

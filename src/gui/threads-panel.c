@@ -116,6 +116,17 @@ let_go (TsThreadsPanel *self)
 }
 
 static void
+place_divider (TsThreadsPanel *self)
+{
+  int width = gtk_widget_get_allocated_width (GTK_WIDGET (self));
+  gboolean is_placed;
+
+  g_object_get (self->paned, "position-set", &is_placed, NULL);
+  if (!is_placed && width > 1)
+    gtk_paned_set_position (self->paned, (int) (width * LIST_SHARE));
+}
+
+static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsThreadsPanel *self = TS_THREADS_PANEL (panel);
@@ -131,6 +142,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   self->totals = ts_thread_totals_ref (result->totals);
   self->table = ts_table_ref (result->table);
   gtk_label_set_text (self->count, count);
+  place_divider (self);
   select_thread (self);
   if (scope->threads->table.length == 0)
     ts_panel_show_empty (panel, _ ("The log has no thread events"), "-l");
@@ -241,15 +253,6 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
 }
 
 static void
-on_first_allocation (GtkPaned *paned, GdkRectangle *room)
-{
-  if (room->width <= 1)
-    return;
-  g_signal_handlers_disconnect_by_func (paned, on_first_allocation, NULL);
-  gtk_paned_set_position (paned, (int) (room->width * LIST_SHARE));
-}
-
-static void
 ts_threads_panel_constructed (GObject *object)
 {
   TsThreadsPanel *self = TS_THREADS_PANEL (object);
@@ -306,7 +309,6 @@ ts_threads_panel_init (TsThreadsPanel *self)
   ts_table_view_set_painter (self->view, "lifetime_ns", "00.0 ms 00.0 ms", paint_states);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->view), TRUE,
                       TRUE, 0);
-  g_signal_connect (self->paned, "size-allocate", G_CALLBACK (on_first_allocation), NULL);
   g_signal_connect_swapped (self->search, "changed", G_CALLBACK (ts_panel_recompute), self);
   g_signal_connect_swapped (self->grouping, "toggled", G_CALLBACK (close_group), self);
   g_signal_connect_swapped (self->pattern, "changed", G_CALLBACK (on_pattern_changed), self);

@@ -71,5 +71,5 @@ ts_thread_cap_after (TsThreadState state, guint16 cap, const TsEvent *event)
 {
   if (G_UNLIKELY (event->kind == TS_EVENT_MIGRATE_THREAD && state != TS_THREAD_RUNNING))
     return event->other_cap;
-  return (event->kind <= TS_EVENT_STOP_THREAD) | (state == TS_THREAD_UNSEEN) ? event->cap : cap;
+  return ((event->kind <= TS_EVENT_STOP_THREAD) | (state == TS_THREAD_UNSEEN)) ? event->cap : cap;
 }
