@@ -8,6 +8,7 @@ ts_snapshot_new (TsArena *arena)
   TsSnapshot *snapshot = g_atomic_rc_box_new0 (TsSnapshot);
 
   snapshot->arena = ts_arena_ref (arena);
+  snapshot->memo = ts_memo_new ();
   snapshot->facts = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   return snapshot;
 }
@@ -23,6 +24,7 @@ snapshot_clear (gpointer data)
 {
   TsSnapshot *snapshot = data;
 
+  ts_memo_free (snapshot->memo);
   g_clear_pointer (&snapshot->header, ts_header_unref);
   g_array_unref (snapshot->facts);
   g_free (snapshot->lanes);

@@ -2,6 +2,7 @@
  * and it keeps alive all the memory that its events point into. */
 #pragma once
 
+#include "base/memo.h"
 #include "format/parser.h"
 #include "index/lane.h"
 #include "index/run-id.h"
@@ -40,6 +41,8 @@ typedef struct
   GArray *facts;    /* TsEvent: those of all lanes, in time order */
   TsArray blocks;   /* TsBlock, in file order */
   TsArray problems; /* TsProblem, in file order */
+
+  TsMemo *memo; /* of indexes that are built only when a view needs them */
 } TsSnapshot;
 
 /* For the indexer: an empty snapshot to fill in, and then to seal. @lanes (TsLane) is those that

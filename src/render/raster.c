@@ -106,7 +106,7 @@ hatch (const TsRaster *raster, Area area, TsColour colour)
 
 /* Draws the heights from @lowest, which is at @pixel, to @highest. A pixel that
  * layers share is their exact blend, so that even a row of a few pixels shows true shares. */
-static inline void
+__attribute__ ((always_inline)) static inline void
 stack_column (guint32 *pixel, gssize up, int lowest, int highest, float height, const float *shares,
               const TsColour *colours, guint n_layers)
 {

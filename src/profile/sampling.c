@@ -1,0 +1,90 @@
+#include "profile/sampling.h"
+
+static void
+series_clear (gpointer data)
+{
+  TsSampleSeries *series = data;
+
+  g_free (series->title);
+  g_array_unref (series->times);
+  g_array_unref (series->stacks);
+  g_clear_pointer (&series->weights, g_array_unref);
+}
+
+TsSampling *
+ts_sampling_new (TsWeightUnit unit)
+{
+  TsSampling *sampling = g_new (TsSampling, 1);
+
+  *sampling = (TsSampling){ ts_stacks_new (), unit, 0,
+                            g_array_new (FALSE, FALSE, sizeof (TsSampleSeries)) };
+  g_array_set_clear_func (sampling->series, series_clear);
+  return sampling;
+}
+
+void
+ts_sampling_free (TsSampling *sampling)
+{
+  g_array_unref (sampling->series);
+  ts_stacks_unref (sampling->stacks);
+  g_free (sampling);
+}
+
+guint
+ts_sampling_add_series (TsSampling *sampling, char *title, guint cap, gboolean is_weighted)
+{
+  TsSampleSeries series = { title, cap, g_array_new (FALSE, FALSE, sizeof (TsTime)),
+                            g_array_new (FALSE, FALSE, sizeof (guint32)),
+                            is_weighted ? g_array_new (FALSE, FALSE, sizeof (gint64)) : NULL };
+
+  return g_array_append_val (sampling->series, series)->len - 1;
+}
+
+gsize
+ts_sample_series_count_before (const TsSampleSeries *series, TsTime time)
+{
+  gsize low = 0;
+
+  for (gsize high = series->times->len; low < high;)
+    if (g_array_index (series->times, TsTime, (low + high) / 2) < time)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low;
+}
+
+gboolean
+ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, TsTime time)
+{
+  const TsStateSeries *running;
+
+  if (!ts_filter_limits_threads (scope->filter))
+    return ts_filter_has_cap (scope->filter, series->cap);
+  running = ts_thread_set_index_running (scope->filter->index, series->cap);
+  return ts_filter_has_cap (scope->filter, series->cap) && running != NULL
+         && ts_state_series_span_at (running, time).state == TS_CAP_RUNNING;
+}
+
+TsProfile *
+ts_sampling_fold (const TsSampling *sampling, const TsScope *scope, guint skipped)
+{
+  TsProfile *profile = ts_profile_new (sampling->stacks, sampling->unit, ts_scope_span (scope));
+
+  profile->interval = sampling->interval;
+  for (guint i = 0; i < sampling->series->len; i++)
+    {
+      const TsSampleSeries *series = ts_sampling_series (sampling, i);
+      gsize end = ts_sample_series_count_before (series, scope->range.end);
+
+      for (gsize k = ts_sample_series_count_before (series, scope->range.start); k < end; k++)
+        if (scope->filter == NULL
+            || ts_sample_is_chosen (scope, series, g_array_index (series->times, TsTime, k)))
+          ts_profile_add (profile, g_array_index (series->stacks, guint32, k),
+                          series->weights != NULL ? g_array_index (series->weights, gint64, k) : 1);
+    }
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    if ((skipped >> ts_stacks_site_of (profile->stacks, node)->kind & 1) != 0)
+      profile->self[node] = 0;
+  ts_profile_sum (profile);
+  return profile;
+}

@@ -1,0 +1,46 @@
+/* Stacks sampled over time, in a series for each capability or other sampled thing. About 12 bytes
+ * a sample. Immutable once it is built. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "profile/profile.h"
+
+typedef struct
+{
+  char *title;     /* "HEC 0" */
+  guint cap;       /* or TS_NO_CAP */
+  GArray *times;   /* TsTime, ascending: when each was taken, which is the end of its interval */
+  GArray *stacks;  /* guint32 */
+  GArray *weights; /* gint64; NULL if each weighs 1 */
+} TsSampleSeries;
+
+typedef struct
+{
+  TsStacks *stacks;
+  TsWeightUnit unit;
+  TsTime interval; /* 0 if unknown */
+  GArray *series;  /* TsSampleSeries */
+} TsSampling;
+
+TsSampling *ts_sampling_new (TsWeightUnit unit);
+void ts_sampling_free (TsSampling *sampling);
+
+/* Takes @title. Returns its place. */
+guint ts_sampling_add_series (TsSampling *sampling, char *title, guint cap, gboolean is_weighted);
+
+static inline const TsSampleSeries *
+ts_sampling_series (const TsSampling *sampling, guint index)
+{
+  return &g_array_index (sampling->series, TsSampleSeries, index);
+}
+
+gsize ts_sample_series_count_before (const TsSampleSeries *series, TsTime time);
+
+/* Whether the filter leaves a sample that @series took at @time. */
+gboolean ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, TsTime time);
+
+/* The samples of the scope. @skipped has a bit, 1 << TsSiteKind, for each kind of innermost frame
+ * to leave out. */
+TsProfile *ts_sampling_fold (const TsSampling *sampling, const TsScope *scope, guint skipped);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSampling, ts_sampling_free)

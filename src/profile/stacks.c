@@ -1,0 +1,122 @@
+#include "profile/stacks.h"
+
+#include <glib/gi18n-lib.h>
+
+#define FIRST_SLOTS 256
+
+TsStacks *
+ts_stacks_new (void)
+{
+  TsStacks *stacks = g_atomic_rc_box_new (TsStacks);
+
+  *stacks = (TsStacks){
+    .sites = g_array_new (FALSE, FALSE, sizeof (TsSite)),
+    .nodes = g_array_new (FALSE, TRUE, sizeof (TsStackNode)),
+    .strings = g_string_chunk_new (4096),
+    .site_numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .slots = g_new0 (guint32, FIRST_SLOTS),
+    .n_slots = FIRST_SLOTS,
+  };
+  g_array_append_vals (stacks->sites, &(TsSite){ _ ("all"), "", "" }, 1);
+  g_array_set_size (stacks->nodes, 1);
+  return stacks;
+}
+
+TsStacks *
+ts_stacks_ref (const TsStacks *stacks)
+{
+  return g_atomic_rc_box_acquire ((TsStacks *) stacks);
+}
+
+static void
+stacks_clear (gpointer data)
+{
+  TsStacks *stacks = data;
+
+  g_array_unref (stacks->sites);
+  g_array_unref (stacks->nodes);
+  g_string_chunk_free (stacks->strings);
+  g_hash_table_unref (stacks->site_numbers);
+  g_free (stacks->slots);
+}
+
+void
+ts_stacks_unref (TsStacks *stacks)
+{
+  g_atomic_rc_box_release_full (stacks, stacks_clear);
+}
+
+static const char *
+intern (TsStacks *stacks, TsText text)
+{
+  g_autofree char *valid = text.length > 0 ? ts_text_to_utf8 (text) : NULL;
+
+  return g_string_chunk_insert_const (stacks->strings, valid != NULL ? valid : "");
+}
+
+guint32
+ts_stacks_add_site (TsStacks *stacks, TsText name, TsText module, TsText location, TsSiteKind kind)
+{
+  TsSite site = { intern (stacks, name), intern (stacks, module), intern (stacks, location), kind };
+  /* Equal strings are interned at one address. */
+  g_autofree char *key =
+      g_strdup_printf ("%p %p %p", (gconstpointer) site.name, (gconstpointer) site.module,
+                       (gconstpointer) site.location);
+  guint32 number = GPOINTER_TO_UINT (g_hash_table_lookup (stacks->site_numbers, key));
+
+  if (number == 0)
+    {
+      number = stacks->sites->len;
+      g_array_append_val (stacks->sites, site);
+      g_hash_table_insert (stacks->site_numbers, g_steal_pointer (&key), GUINT_TO_POINTER (number));
+    }
+  return number;
+}
+
+guint32
+ts_stacks_copy_site (TsStacks *stacks, const TsSite *site)
+{
+  return ts_stacks_add_site (stacks, ts_text (site->name), ts_text (site->module),
+                             ts_text (site->location), site->kind);
+}
+
+static guint32 *
+find_slot (const TsStacks *stacks, guint32 parent, guint32 site)
+{
+  guint64 hash = ((guint64) parent << 32 | site) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  for (gsize i = hash >> (64 - __builtin_ctzll (stacks->n_slots));;
+       i = (i + 1) & (stacks->n_slots - 1))
+    {
+      const TsStackNode *node = ts_stacks_node (stacks, stacks->slots[i]);
+
+      if (stacks->slots[i] == TS_ROOT_NODE || (node->parent == parent && node->site == site))
+        return &stacks->slots[i];
+    }
+}
+
+static void
+grow (TsStacks *stacks)
+{
+  g_free (stacks->slots);
+  stacks->n_slots *= 4;
+  stacks->slots = g_new0 (guint32, stacks->n_slots);
+  for (guint32 i = 1; i < stacks->nodes->len; i++)
+    *find_slot (stacks, ts_stacks_node (stacks, i)->parent, ts_stacks_node (stacks, i)->site) = i;
+}
+
+guint32
+ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site)
+{
+  guint32 *slot = find_slot (stacks, parent, site);
+  guint32 node = *slot;
+
+  if (node != TS_ROOT_NODE)
+    return node;
+  node = *slot = stacks->nodes->len;
+  g_array_append_vals (
+      stacks->nodes, &(TsStackNode){ parent, site, ts_stacks_node (stacks, parent)->depth + 1 }, 1);
+  if (stacks->nodes->len > stacks->n_slots / 2)
+    grow (stacks);
+  return node;
+}
