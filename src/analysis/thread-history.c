@@ -138,56 +138,99 @@ follow (Scan *scan, const TsEvent *event)
     }
 }
 
+/* @places gives one more than a thread's place in @scans, which share their runs. */
 static gboolean
-scan_thread (Scan *scan, const TsThread *thread, GCancellable *cancellable)
+scan_threads (Scan *scans, TsIdMap *places, TsRange range, GCancellable *cancellable)
 {
   g_autoptr (TsCursor) cursor =
-      ts_cursor_new (scan->snapshot, (TsRange){ thread->first_time, thread->last_time + 1 },
-                     TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+      ts_cursor_new (scans->snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
   const TsEvent *events;
 
-  find_runs_under_way (scan, thread->first_time);
+  find_runs_under_way (scans, range.start);
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
     {
       if (g_cancellable_is_cancelled (cancellable))
         return FALSE;
       for (const TsEvent *event = events; event < events + n; event++)
         {
+          guint32 place = *ts_id_map_slot (places, event->thread);
+
           if (event->kind == TS_EVENT_RUN_THREAD || event->kind == TS_EVENT_STOP_THREAD)
-            scan->runs[MIN (event->cap, TS_MAX_CAPS)] =
+            scans->runs[MIN (event->cap, TS_MAX_CAPS)] =
                 (Run){ event->time, event->kind == TS_EVENT_RUN_THREAD ? event->thread : 0 };
-          if (event->thread == thread->id)
-            follow (scan, event);
+          if (place != 0)
+            follow (&scans[place - 1], event);
         }
     }
   return TRUE;
 }
 
-TsThreadHistory *
-ts_thread_history_new (const TsThreads *threads, guint32 id, GCancellable *cancellable)
+static TsThreadHistory *
+begin_history (guint32 id)
 {
-  g_autoptr (TsThreadHistory) history = g_atomic_rc_box_new0 (TsThreadHistory);
-  g_autofree Run *runs = g_new0 (Run, TS_MAX_CAPS + 1);
-  const TsThread *thread = ts_threads_find (threads, id);
-  Scan scan = { history, threads->snapshot, runs, TS_THREAD_UNSEEN };
+  TsThreadHistory *history = g_atomic_rc_box_new0 (TsThreadHistory);
 
   history->id = id;
   history->arena = ts_arena_new ();
   history->migrations = TS_ARRAY_OF (TsMigration);
   history->steps = TS_ARRAY_OF (Step);
   history->totals = TS_ARRAY_OF (TsThreadTimes);
-  if (thread != NULL && !scan_thread (&scan, thread, cancellable))
-    return NULL;
+  return history;
+}
+
+static TsThreadHistory *
+end_history (Scan *scan)
+{
+  TsThreadHistory *history = scan->history;
 
   /* The last step only ends the last span. */
-  if (ts_thread_state_is_alive (scan.state))
-    add_step (&scan, (Step){ .time = threads->snapshot->span.end, .state = TS_THREAD_FINISHED });
+  if (ts_thread_state_is_alive (scan->state))
+    add_step (scan, (Step){ .time = scan->snapshot->span.end, .state = TS_THREAD_FINISHED });
   if (history->steps.length > 0)
     {
       history->n_spans = history->steps.length - 1;
-      history->life = (TsRange){ ts_array_time_at (&history->steps, 0), scan.since };
+      history->life = (TsRange){ ts_array_time_at (&history->steps, 0), scan->since };
     }
-  return g_steal_pointer (&history);
+  return history;
+}
+
+gboolean
+ts_thread_histories_new (const TsThreads *threads, const guint32 *ids, guint n_ids,
+                         TsThreadHistory **histories, GCancellable *cancellable)
+{
+  g_autofree Run *runs = g_new0 (Run, TS_MAX_CAPS + 1);
+  g_autofree Scan *scans = g_new (Scan, n_ids);
+  g_autoptr (TsIdMap) places = ts_id_map_new ();
+  TsRange range = { TS_TIME_MAX, 0 };
+  gboolean is_done;
+
+  for (guint i = 0; i < n_ids; i++)
+    {
+      const TsThread *thread = ts_threads_find (threads, ids[i]);
+
+      scans[i] = (Scan){ begin_history (ids[i]), threads->snapshot, runs, TS_THREAD_UNSEEN };
+      *ts_id_map_slot (places, ids[i]) = i + 1;
+      if (thread != NULL)
+        range = (TsRange){ MIN (range.start, thread->first_time),
+                           MAX (range.end, thread->last_time + 1) };
+    }
+  is_done = n_ids == 0 || range.end == 0 || scan_threads (scans, places, range, cancellable);
+  for (guint i = 0; i < n_ids; i++)
+    {
+      histories[i] = end_history (&scans[i]);
+      if (!is_done)
+        g_clear_pointer (&histories[i], ts_thread_history_unref);
+    }
+  return is_done;
+}
+
+TsThreadHistory *
+ts_thread_history_new (const TsThreads *threads, guint32 id, GCancellable *cancellable)
+{
+  TsThreadHistory *history;
+
+  ts_thread_histories_new (threads, &id, 1, &history, cancellable);
+  return history;
 }
 
 TsThreadHistory *

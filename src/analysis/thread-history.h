@@ -42,6 +42,11 @@ typedef struct
 /* NULL if cancelled. A thread that the log does not have has no spans. */
 TsThreadHistory *ts_thread_history_new (const TsThreads *threads, guint32 id,
                                         GCancellable *cancellable);
+
+/* The same for different @ids, in one pass. FALSE if cancelled. */
+gboolean ts_thread_histories_new (const TsThreads *threads, const guint32 *ids, guint n_ids,
+                                  TsThreadHistory **histories, GCancellable *cancellable);
+
 TsThreadHistory *ts_thread_history_ref (const TsThreadHistory *history);
 void ts_thread_history_unref (TsThreadHistory *history);
 

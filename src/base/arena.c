@@ -96,3 +96,14 @@ ts_arena_alloc (TsArena *arena, gsize size)
   arena->left -= size;
   return memory;
 }
+
+gsize
+ts_arena_get_size (TsArena *arena)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&arena->lock);
+  gsize size = 0;
+
+  for (guint i = 0; i < arena->regions->len; i++)
+    size += g_array_index (arena->regions, Region, i).size;
+  return size;
+}

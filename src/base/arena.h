@@ -13,4 +13,7 @@ void ts_arena_unref (TsArena *arena);
 /* Aligned to a cache line. Pages cost nothing until they are written. */
 gpointer ts_arena_alloc (TsArena *arena, gsize size);
 
+/* In bytes, with those not yet written. */
+gsize ts_arena_get_size (TsArena *arena);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsArena, ts_arena_unref)

@@ -75,10 +75,14 @@ on_position_changed (TsStatusBar *self, TsSession *session)
   g_autoptr (GString) text = g_string_new (NULL);
   TsTime selected = ts_range_length (ts_session_get_selection (session));
   TsTime cursor = ts_session_get_cursor (session);
+  guint32 thread = ts_session_get_thread (session);
+  g_autofree char *name = ts_threads_full_name (ts_session_get_threads (session), thread);
 
   if (cursor != TS_TIME_NONE)
     g_string_append_printf (text, _ ("Cursor at %s"), ts_format_time (cursor).text);
-  if (cursor != TS_TIME_NONE && selected > 0)
+  if (thread != 0)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", name);
+  if (text->len > 0 && selected > 0)
     g_string_append (text, " · ");
   if (selected > 0)
     g_string_append_printf (text, _ ("%s selected"), ts_format_duration (selected).text);
@@ -107,7 +111,8 @@ ts_status_bar_init (TsStatusBar *self)
 GtkWidget *
 ts_status_bar_new (TsTimeline *timeline)
 {
-  static const char *const changes[] = { "opened", "selection-changed", "cursor-changed" };
+  static const char *const changes[] = { "opened", "selection-changed", "cursor-changed",
+                                         "thread-changed" };
   TsStatusBar *self = g_object_new (TS_TYPE_STATUS_BAR, NULL);
 
   self->timeline = timeline;

@@ -6,9 +6,8 @@
 #define KEY_PAN 0.08
 #define CURSOR_STEPS 100 /* across the view */
 
-/* The cursor if it is in view, or else the middle. */
-static TsTime
-focus_time (TsTimeline *self)
+TsTime
+ts_timeline_focus_time (TsTimeline *self)
 {
   TsRange range = self->navigation.range;
   TsTime cursor = ts_session_get_cursor (self->session);
@@ -19,7 +18,7 @@ focus_time (TsTimeline *self)
 static void
 zoom (TsTimeline *self, double factor)
 {
-  ts_navigation_zoom (ts_timeline_begin_move (self, FALSE), factor, focus_time (self));
+  ts_navigation_zoom (ts_timeline_begin_move (self, FALSE), factor, ts_timeline_focus_time (self));
   ts_timeline_end_move (self);
 }
 
@@ -69,6 +68,7 @@ static void
 select_none (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   ts_session_set_selection (((TsTimeline *) data)->session, (TsRange){ 0 });
+  ts_session_set_thread (((TsTimeline *) data)->session, 0);
 }
 
 static void
@@ -172,12 +172,15 @@ void
 ts_timeline_update_actions (TsTimeline *self)
 {
   const TsNavigation *navigation = &self->navigation;
+  gboolean has_thread = ts_session_get_thread (self->session) != 0;
   gboolean has_selection = ts_range_length (ts_session_get_selection (self->session)) > 0;
 
   ts_timeline_enable (self, "zoom-in", ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
   ts_timeline_enable (self, "zoom-out", !ts_range_equal (navigation->range, navigation->extent));
   ts_timeline_enable (self, "fit-selection", has_selection);
-  ts_timeline_enable (self, "select-none", has_selection);
+  ts_timeline_enable (self, "select-none", has_selection || has_thread);
+  ts_timeline_enable (self, "show-thread", has_thread);
+  ts_timeline_enable (self, "follow-wait", has_thread);
   ts_timeline_enable (self, "centre-cursor", ts_session_get_cursor (self->session) != TS_TIME_NONE);
   ts_timeline_enable (self, "back", ts_navigation_can_go_back (navigation));
   ts_timeline_enable (self, "forward", ts_navigation_can_go_forward (navigation));
@@ -188,7 +191,7 @@ zoom_at_pointer (TsTimeline *self, double factor)
 {
   TsViewport viewport = ts_timeline_view (self).viewport;
   TsTime anchor = self->pointer_x >= viewport.x ? ts_viewport_time (&viewport, self->pointer_x)
-                                                : focus_time (self);
+                                                : ts_timeline_focus_time (self);
 
   ts_navigation_zoom (ts_timeline_begin_move (self, TRUE), factor, anchor);
   ts_timeline_end_move (self);
@@ -215,7 +218,7 @@ move_cursor (TsTimeline *self, double direction, gboolean selects)
 {
   TsRange selection = ts_session_get_selection (self->session);
   TsRange view = self->navigation.range;
-  TsTime from = focus_time (self);
+  TsTime from = ts_timeline_focus_time (self);
   TsTime step = MAX (1, ts_range_length (view) / CURSOR_STEPS);
   TsTime to = CLAMP (direction > 0 ? from + step : from - step, self->navigation.extent.start,
                      self->navigation.extent.end - 1);
@@ -246,6 +249,11 @@ static const struct
   { GDK_KEY_KP_0, "fit" },
   { GDK_KEY_f, "fit-selection" },
   { GDK_KEY_c, "centre-cursor" },
+  { GDK_KEY_t, "thread-view" },
+  { GDK_KEY_r, "show-thread" },
+  { GDK_KEY_y, "follow-wait" },
+  { GDK_KEY_j, "next-thread" },
+  { GDK_KEY_k, "previous-thread" },
   { GDK_KEY_Home, "go-start" },
   { GDK_KEY_End, "go-end" },
   { GDK_KEY_Escape, "select-none" },

@@ -10,6 +10,7 @@ typedef struct
   TsTimeline *timeline;
   char *track_id; /* the track may be gone by the time of the choice; NULL off the rows */
   TsHit hit;
+  TsTime time;
   guint cap;
 } Subject;
 
@@ -96,6 +97,22 @@ add_row_actions (GActionMap *actions, Subject *subject, const TsTrack *track)
                                      subject);
 }
 
+static void
+show_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+
+  ts_timeline_show_thread (subject->timeline, subject->hit.thread);
+}
+
+static void
+follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+
+  ts_timeline_follow_wait (subject->timeline, subject->hit.thread, subject->time);
+}
+
 /* Takes @subject. An action that does not apply is missing, and so is its item. */
 static GSimpleActionGroup *
 actions_for (Subject *subject)
@@ -103,10 +120,14 @@ actions_for (Subject *subject)
   static const GActionEntry on_span[] = { { "select", select_item }, { "fit", fit_item } };
   static const GActionEntry on_text[] = { { "copy", copy_details } };
 
+  static const GActionEntry on_thread[] = { { "show-thread", show_thread },
+                                            { "follow-wait", follow_wait } };
   GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
 
   if (ts_range_length (subject->hit.range) > 0)
     g_action_map_add_action_entries (actions, on_span, G_N_ELEMENTS (on_span), subject);
+  if (subject->hit.thread != 0)
+    g_action_map_add_action_entries (actions, on_thread, G_N_ELEMENTS (on_thread), subject);
   if (subject->hit.text->len > 0)
     g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
   if (subject->track_id != NULL)
@@ -133,6 +154,8 @@ ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
 
   *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
   ts_timeline_hit (self, x, y, &subject->hit);
+  subject->time =
+      x < body.x ? ts_timeline_focus_time (self) : ts_viewport_time (&viewport, x + 0.5);
   actions = actions_for (subject);
   ts_timeline_add_bookmark_items (self, G_ACTION_MAP (actions), x, y);
   if (row != NULL)

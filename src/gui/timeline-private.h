@@ -64,6 +64,8 @@ struct _TsTimeline
   double pinch_scale;
   GtkWidget *menu;
   GtkWidget *go_to;
+  GtkWidget *answer; /* why a wait cannot be followed */
+  GCancellable *following;
 
   TsKeeper *keeper;
   GVariant *layout;   /* of the tracks, as last shown */
@@ -115,6 +117,9 @@ void ts_timeline_init_actions (TsTimeline *self);
 void ts_timeline_update_actions (TsTimeline *self);
 void ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled);
 
+/* The cursor if it is in view, or else the middle. */
+TsTime ts_timeline_focus_time (TsTimeline *self);
+
 /* timeline-menu.c. Without @event, it is about the cursor. */
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
 
@@ -122,6 +127,15 @@ void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
 void ts_timeline_begin_stock (TsTimeline *self);
 void ts_timeline_order_stock (TsTimeline *self);
 void ts_timeline_close_stock (TsTimeline *self);
+
+/* timeline-threads.c */
+void ts_timeline_init_threads (TsTimeline *self);
+void ts_timeline_select_thread_at (TsTimeline *self, double x, double y);
+void ts_timeline_show_thread (TsTimeline *self, guint32 thread);
+
+/* Goes to the thread that @thread waited for at @time, or else last before it. */
+void ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time);
+void ts_timeline_stop_following (TsTimeline *self);
 
 /* timeline-go-to.c */
 void ts_timeline_ask_for_time (TsTimeline *self);

@@ -6,6 +6,7 @@
 #include "gui/widget-theme.h"
 #include "render/overview.h"
 #include "render/ruler.h"
+#include "render/thread-track.h"
 
 #define ONE_MOVE_US 600000
 
@@ -107,7 +108,10 @@ ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
   if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
     ts_ruler_hit (&view, x, y - ts_timeline_areas (self).ruler.y, hit);
   else if (row != NULL && x < view.viewport.x)
-    ts_hit_say (hit, "%s", row->track->title);
+    {
+      ts_hit_say (hit, "%s", row->track->title);
+      hit->thread = ts_track_get_thread (row->track);
+    }
   else if (row != NULL && x < view.viewport.x + view.viewport.width)
     row->track->class->hit (row->track, &view, ts_timeline_plot (self, row), x, y, hit);
 }
@@ -190,6 +194,7 @@ on_opened (TsTimeline *self)
   self->tracks = ts_track_list_new ();
   self->pointed_track = NULL;
   self->drag = TS_DRAG_NONE;
+  ts_timeline_stop_following (self);
   ts_navigation_init (&self->navigation,
                       ts_snapshot_extent (ts_session_get_snapshot (self->session)));
   gtk_adjustment_set_value (self->scroll, 0);
@@ -225,6 +230,14 @@ on_marks_changed (TsTimeline *self)
 {
   ts_timeline_update_actions (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_thread_changed (TsTimeline *self)
+{
+  ts_timeline_stop_following (self);
+  ts_timeline_update_actions (self);
+  redraw_body (self);
 }
 
 static void
@@ -307,6 +320,7 @@ dispose (GObject *object)
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_data (ts_search_of (self->session), self);
   ts_timeline_close_stock (self);
+  ts_timeline_stop_following (self);
   g_signal_handlers_disconnect_by_data (self->keeper, self);
   g_clear_object (&self->pinch);
   g_clear_pointer (&self->naming, gtk_widget_destroy);
@@ -378,6 +392,7 @@ ts_timeline_init (TsTimeline *self)
   gtk_widget_set_vexpand (widget, TRUE);
   atk_object_set_name (gtk_widget_get_accessible (widget), _ ("Timeline"));
   ts_timeline_init_actions (self);
+  ts_timeline_init_threads (self);
   ts_timeline_init_rows (self);
   ts_timeline_init_pointer (self);
   gtk_widget_show_all (widget);
@@ -398,8 +413,8 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (on_marks_changed), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
-  g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (redraw_body), self);
   g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (redraw_all), self);
+  g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (on_thread_changed), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

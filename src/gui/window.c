@@ -19,6 +19,7 @@
 #include "gui/table-export.h"
 #include "gui/timeline.h"
 #include "gui/tracks-sidebar.h"
+#include "gui/view-switch.h"
 #include "gui/window-state.h"
 
 struct _TsWindow
@@ -29,6 +30,7 @@ struct _TsWindow
   GtkWidget *sidebar_button;
   GtkWidget *zoom_buttons;
   GtkWidget *search_button;
+  GtkWidget *view_switch;
   GtkMenuButton *menu_button;
   TsNotices *notices;
   GtkStack *pages;
@@ -72,6 +74,7 @@ update_page (TsWindow *self)
   gtk_widget_set_visible (self->sidebar_button, has_log);
   gtk_widget_set_visible (self->zoom_buttons, has_log);
   gtk_widget_set_visible (self->search_button, has_log);
+  gtk_widget_set_visible (self->view_switch, has_log);
 }
 
 static void
@@ -95,6 +98,8 @@ add_views (TsWindow *self)
   self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
   gtk_widget_show (GTK_WIDGET (self->timeline));
   gtk_paned_pack1 (self->views, GTK_WIDGET (self->timeline), TRUE, FALSE);
+  self->view_switch = ts_view_switch_new (self->timeline);
+  gtk_header_bar_pack_start (self->header_bar, self->view_switch);
   status_bar = ts_status_bar_new (self->timeline);
   gtk_widget_show (status_bar);
   gtk_box_pack_end (GTK_BOX (status_bar), ts_filter_button_new (self), FALSE, FALSE, 0);

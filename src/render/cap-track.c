@@ -5,6 +5,7 @@
 
 #include "format/event-table.h"
 #include "render/cap-words.h"
+#include "render/highlight.h"
 #include "render/ticks.h"
 
 #define NARROWEST_SPAN 6 /* in pixels, to be told from its neighbour */
@@ -111,6 +112,15 @@ build_unknown (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene
     }
 }
 
+static TsRole
+role_of_run (const TsFrame *frame, const TsLane *lane, guint32 thread)
+{
+  if (thread == frame->view.thread && ts_highlight_get_runs (&frame->view, lane->cap) != NULL)
+    return TS_ROLE_SELECTED;
+  return ts_filter_has_thread (frame->view.scope.filter, thread) ? TS_ROLE_RUNNING
+                                                                 : TS_ROLE_FILTERED_OUT;
+}
+
 static void
 label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
 {
@@ -124,7 +134,8 @@ label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, Ts
   name = ts_threads_short_name (frame->view.scope.threads, run.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
-    ts_frame_label (frame, scene, bar, ts_colour_for_text_on (frame->colours[TS_ROLE_RUNNING]),
+    ts_frame_label (frame, scene, bar,
+                    ts_colour_for_text_on (frame->colours[role_of_run (frame, lane, run.thread)]),
                     name);
 }
 
@@ -174,6 +185,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
         frame->colours[TS_ROLE_ABSENT]);
   build_unknown (frame, times, box, scene);
   build_run_bar (frame, times, parts.run, scene);
+  ts_highlight_build (frame, lane, parts.run, scene);
   build_gc_strip (frame, times, parts.gc, scene);
   build_runs (frame, lane, times, parts.run, scene);
   if (parts.ticks.height > 0)
@@ -235,6 +247,12 @@ free_data (gpointer data)
 
 static const TsTrackClass cap_track = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
 
+gboolean
+ts_track_is_capability (const TsTrack *track)
+{
+  return track->class == &cap_track;
+}
+
 /* The capabilities that the program began with are created before anything runs. */
 static TsTime
 first_activity (const TsSnapshot *snapshot)
@@ -295,6 +313,7 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
         track->data =
             g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
                        sizeof (CapData));
+      track->is_set_aside = list->grouping != NULL;
       by_lane[i] = track->data;
       by_lane[i]->kinds = snapshot->kinds;
       by_lane[i]->has_others = ts_filter_limits_threads (scope->filter);

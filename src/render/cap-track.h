@@ -4,3 +4,4 @@
 #include "render/track-list.h"
 
 void ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope);
+gboolean ts_track_is_capability (const TsTrack *track);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/match-marks.h"
+#include "render/arrows.h"
 #include "render/ruler.h"
 
 #define MOST_FIXED 0.7 /* of the room */
@@ -224,6 +225,7 @@ ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, 
           frame->colours[is_low ? TS_ROLE_GRID : TS_ROLE_RULE]);
     }
   ts_ruler_build_marker_lines (frame, box, scene);
+  ts_arrows_build (sheet, frame, box, scroll, scene);
 }
 
 void

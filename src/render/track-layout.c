@@ -1,5 +1,7 @@
 #include "render/track-layout.h"
 
+#include "render/thread-view.h"
+
 static GVariant *
 save_track (const TsTrack *track)
 {
@@ -11,6 +13,8 @@ save_track (const TsTrack *track)
                            g_variant_new_boolean (track->choice == TS_TRACK_SHOWN));
   if (track->is_pinned)
     g_variant_builder_add (&entry, "{sv}", "pinned", g_variant_new_boolean (TRUE));
+  if (track->is_in_thread_view)
+    g_variant_builder_add (&entry, "{sv}", "thread-view", g_variant_new_boolean (TRUE));
   if (track->height > 0)
     g_variant_builder_add (&entry, "{sv}", "height", g_variant_new_int32 (track->height));
   return g_variant_builder_end (&entry);
@@ -21,6 +25,8 @@ ts_track_list_save_layout (const TsTrackList *list)
 {
   GVariantBuilder layout = G_VARIANT_BUILDER_INIT (TS_TRACK_LAYOUT_TYPE);
 
+  if (list->grouping != NULL)
+    g_variant_builder_add_parsed (&layout, "{'grouping': <%s>}", list->grouping);
   for (guint i = 0; i < list->tracks->len; i++)
     g_variant_builder_add_value (&layout, save_track (ts_track_list_at (list, i)));
   for (guint i = 0; i < list->pending->len; i++)
@@ -39,6 +45,8 @@ load_track (TsTrack *track, GVariant *entry)
   track->choice = !is_chosen ? TS_TRACK_AS_OFFERED : is_shown ? TS_TRACK_SHOWN : TS_TRACK_HIDDEN;
   track->is_pinned = FALSE;
   g_variant_lookup (entry, "pinned", "b", &track->is_pinned);
+  g_variant_lookup (entry, "thread-view", "b", &track->is_in_thread_view);
+  track->is_users_own = track->is_users_own && !track->is_in_thread_view;
   g_variant_lookup (entry, "height", "i", &height);
   track->height = height > 0 ? CLAMP (height, TS_LOWEST_ROW, TS_HIGHEST_ROW) : 0;
 }
@@ -94,9 +102,18 @@ ts_track_list_load_layout (TsTrackList *list, GVariant *layout)
 {
   g_return_if_fail (g_variant_is_of_type (layout, TS_TRACK_LAYOUT_TYPE));
 
+  ts_thread_view_set_rule (list, NULL);
   g_ptr_array_set_size (list->pending, 0);
   for (gsize i = 0; i < g_variant_n_children (layout); i++)
-    g_ptr_array_add (list->pending, g_variant_get_child_value (layout, i));
+    {
+      g_autoptr (GVariant) entry = g_variant_get_child_value (layout, i);
+      const char *rule;
+
+      if (!g_variant_lookup (entry, "grouping", "&s", &rule))
+        g_ptr_array_add (list->pending, g_steal_pointer (&entry));
+      else if (rule[0] != '\0' && strchr (TS_THREAD_VIEW_GROUPINGS, rule[0]) != NULL)
+        ts_thread_view_set_rule (list, rule);
+    }
   for (guint i = 0; i < list->tracks->len; i++)
     ts_track_list_at (list, i)->saved_place = 0;
   ts_track_list_apply_pending (list);

@@ -3,8 +3,8 @@
 
 #include "render/track-list.h"
 
-/* The tracks in order, each with "id" (s) and perhaps "shown" (b), "pinned" (b) and "height" (i).
- */
+/* The tracks in order, each with "id" (s) and perhaps "shown" (b), "pinned" (b), "height" (i) and
+ * "thread-view" (b). In the thread view, an entry with only its "grouping" (s) comes first. */
 #define TS_TRACK_LAYOUT_TYPE G_VARIANT_TYPE ("aa{sv}")
 
 /* Floating. It includes what was loaded for tracks that have not appeared. */

@@ -5,6 +5,8 @@
 #include "render/cap-track.h"
 #include "render/graphs.h"
 #include "render/overlay-track.h"
+#include "render/group-track.h"
+#include "render/thread-track.h"
 #include "render/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
@@ -15,6 +17,8 @@ static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) 
 /* Each returns NULL for an id that is not of its kind. */
 static TsTrack *(*const makers[]) (TsTrackList *list, const char *id) = {
   ts_overlay_track_make,
+  ts_thread_track_make,
+  ts_group_track_make,
   NULL,
 };
 
@@ -40,7 +44,7 @@ track_free (gpointer data)
 TsTrackList *
 ts_track_list_new (void)
 {
-  TsTrackList *list = g_new (TsTrackList, 1);
+  TsTrackList *list = g_new0 (TsTrackList, 1);
 
   list->tracks = g_ptr_array_new_with_free_func (track_free);
   list->by_id = g_hash_table_new (g_str_hash, g_str_equal);
@@ -52,6 +56,7 @@ void
 ts_track_list_free (TsTrackList *list)
 {
   g_ptr_array_unref (list->pending);
+  g_free (list->grouping);
   g_hash_table_unref (list->by_id);
   g_ptr_array_unref (list->tracks);
   g_free (list);
@@ -73,15 +78,18 @@ ts_track_list_update (TsTrackList *list, const TsScope *scope)
   guint n_tracks = list->tracks->len;
   guint n_shown = count_shown (list);
 
+  list->is_renamed = FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_track); i++)
     kinds_of_track[i](list, scope);
   if (list->tracks->len != n_tracks)
     ts_track_list_apply_pending (list);
+  ts_thread_tracks_update (list, scope);
+  ts_group_tracks_update (list, scope);
   for (guint i = 0; i < list->tracks->len; i++)
     if (ts_track_list_at (list, i)->cap != TS_NO_CAP)
       ts_track_list_at (list, i)->is_filtered_out =
           !ts_filter_has_cap (scope->filter, ts_track_list_at (list, i)->cap);
-  return list->tracks->len != n_tracks || count_shown (list) != n_shown;
+  return list->tracks->len != n_tracks || count_shown (list) != n_shown || list->is_renamed;
 }
 
 TsTrack *
@@ -99,6 +107,14 @@ ts_track_list_obtain (TsTrackList *list, const char *id)
     if ((track = makers[i](list, id)) != NULL)
       track->is_users_own = TRUE;
   return track;
+}
+
+void
+ts_track_list_rename (TsTrackList *list, TsTrack *track, char *title)
+{
+  list->is_renamed |= !g_str_equal (track->title, title);
+  g_free (track->title);
+  track->title = title;
 }
 
 void

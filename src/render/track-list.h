@@ -8,6 +8,7 @@ typedef enum
 {
   TS_PLACE_ACTIVITY,
   TS_PLACE_CAPS,
+  TS_PLACE_THREADS,
   TS_PLACE_THREAD_STATES,
   TS_PLACE_HEAP,
   TS_PLACE_ALLOCATION,
@@ -20,7 +21,9 @@ typedef struct
 {
   GPtrArray *tracks; /* TsTrack */
   GHashTable *by_id;
-  GPtrArray *pending; /* GVariant or NULL: the layout of tracks that have not appeared */
+  GPtrArray *pending;  /* GVariant or NULL: the layout of tracks that have not appeared */
+  char *grouping;      /* the thread view's rule, or NULL in the capability view */
+  gboolean is_renamed; /* during this update */
 } TsTrackList;
 
 TsTrackList *ts_track_list_new (void);
@@ -40,6 +43,9 @@ TsTrack *ts_track_list_find (const TsTrackList *list, const char *id);
 
 /* Finds the track, or makes it if @id describes one that users can ask for. Otherwise NULL. */
 TsTrack *ts_track_list_obtain (TsTrackList *list, const char *id);
+
+/* Takes @title. */
+void ts_track_list_rename (TsTrackList *list, TsTrack *track, char *title);
 
 /* Frees @track. */
 void ts_track_list_remove (TsTrackList *list, TsTrack *track);

@@ -69,8 +69,10 @@ struct TsTrack
   guint64 rank;      /* its place in the default order */
   guint cap;         /* or TS_NO_CAP */
   gboolean is_shown_by_default;
+  gboolean is_set_aside; /* a capability, in the thread view */
   gboolean is_filtered_out;
-  gboolean is_users_own; /* made on request, so it can be removed */
+  gboolean is_users_own;      /* made on request, so it can be removed */
+  gboolean is_in_thread_view; /* it comes and goes with that */
   TsTrackChoice choice;
   gboolean is_pinned; /* it stays at the top while the others scroll */
   int height;         /* in pixels, or 0 to share the room */
@@ -82,8 +84,9 @@ struct TsTrack
 static inline gboolean
 ts_track_is_wanted (const TsTrack *track)
 {
-  return track->choice == TS_TRACK_AS_OFFERED ? track->is_shown_by_default
-                                              : track->choice == TS_TRACK_SHOWN;
+  return track->choice == TS_TRACK_AS_OFFERED
+             ? track->is_shown_by_default && (!track->is_set_aside || track->is_pinned)
+             : track->choice == TS_TRACK_SHOWN;
 }
 
 static inline gboolean
