@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "export/timeline-image.h"
 #include "render/navigation.h"
+#include "render/thread-view.h"
 
 #define UNSET G_MININT
 
@@ -76,10 +77,10 @@ refuse_track (const TsTrackList *tracks, const char *id, GError **error)
 
   for (guint i = 0; i < tracks->tracks->len; i++)
     g_string_append_printf (ids, "%s, ", ts_track_list_at (tracks, i)->id);
-  g_set_error (
-      error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-      _ ("There is no track “%s”. This log has %sthread-NUMBER, group-REGEX and overlay-ID+ID"),
-      name, ids->str);
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+               _ ("There is no track “%s”. This log has %sthread-view, thread-NUMBER, group-REGEX "
+                  "and overlay-ID+ID"),
+               name, ids->str);
   return FALSE;
 }
 
@@ -92,8 +93,30 @@ find_track (TsTrackList *tracks, const char *id)
   return track != NULL ? track : ts_track_list_find (tracks, g_strdelimit (lower, " _", '-'));
 }
 
+static void
+show_last (TsTrackList *tracks, TsTrack *track)
+{
+  track->choice = TS_TRACK_SHOWN;
+  ts_track_list_move (tracks, track, ts_track_list_at (tracks, tracks->tracks->len - 1));
+}
+
+static void
+show_thread_view (TsTrackList *tracks, const TsScope *scope)
+{
+  g_autoptr (TsThreadGroups) groups =
+      ts_thread_groups_new (scope, (char[]){ TS_GROUP_IF_MANY, '\0' }, NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+
+  ts_thread_view_fill (tracks, groups);
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    if (ts_track_list_at (tracks, i)->is_in_thread_view)
+      g_ptr_array_add (rows, ts_track_list_at (tracks, i));
+  for (guint i = 0; i < rows->len; i++)
+    show_last (tracks, g_ptr_array_index (rows, i));
+}
+
 static gboolean
-choose_tracks (TsTrackList *tracks, GError **error)
+choose_tracks (TsTrackList *tracks, const TsScope *scope, GError **error)
 {
   g_autofree char *list = g_strjoinv (",", track_lists);
   /* A comma between braces belongs to a group's regular expression. */
@@ -103,14 +126,18 @@ choose_tracks (TsTrackList *tracks, GError **error)
   for (guint i = 0; i < tracks->tracks->len; i++)
     ts_track_list_at (tracks, i)->choice = TS_TRACK_HIDDEN;
   for (char **id = ids; *id != NULL; id++)
-    if (*g_strstrip (*id) != '\0')
+    if (g_ascii_strcasecmp (g_strstrip (*id), "thread-view") == 0)
+      {
+        show_thread_view (tracks, scope);
+        n_chosen++;
+      }
+    else if (**id != '\0')
       {
         TsTrack *track = find_track (tracks, *id);
 
         if (track == NULL)
           return refuse_track (tracks, *id, error);
-        track->choice = TS_TRACK_SHOWN;
-        ts_track_list_move (tracks, track, ts_track_list_at (tracks, tracks->tracks->len - 1));
+        show_last (tracks, track);
         n_chosen++;
       }
   return n_chosen > 0 || refuse_track (tracks, "", error);
@@ -134,7 +161,7 @@ draw (const TsScope *scope, GError **error)
       return NULL;
     }
   ts_track_list_update (tracks, scope);
-  if (track_lists != NULL && !choose_tracks (tracks, error))
+  if (track_lists != NULL && !choose_tracks (tracks, scope, error))
     return NULL;
   ts_track_list_update (tracks, scope);
   return ts_timeline_image_new (&view, tracks, &look, NULL, error);

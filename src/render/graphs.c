@@ -129,7 +129,7 @@ static const TsGraph thread_states = {
   4,
   { { "running", N_ ("Running"), TS_ROLE_RUNNING },
     { "runnable", N_ ("Runnable"), TS_ROLE_RUNNABLE },
-    { "foreign", N_ ("Foreign call"), TS_ROLE_FOREIGN },
+    { "foreign", N_ ("In a foreign call"), TS_ROLE_FOREIGN },
     { "blocked", N_ ("Blocked"), TS_ROLE_BLOCKED } },
   sample_thread_states,
 };

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "render/match-marks.h"
 #include "render/arrows.h"
+#include "render/match-marks.h"
 #include "render/ruler.h"
 
 #define MOST_FIXED 0.7 /* of the room */

@@ -4,8 +4,8 @@
 
 #include "render/cap-track.h"
 #include "render/graphs.h"
-#include "render/overlay-track.h"
 #include "render/group-track.h"
+#include "render/overlay-track.h"
 #include "render/thread-track.h"
 #include "render/track-layout.h"
 

@@ -1,0 +1,362 @@
+/* Rows of threads and of groups, highlight, arrows and the stock. The figures are those of the
+ * workloads' README. */
+#include "analysis/filter.h"
+#include "render/sheet.h"
+#include "render/thread-track.h"
+#include "render/thread-view.h"
+#include "render/track-layout.h"
+#include "support/files.h"
+#include "support/log.h"
+#include "support/run.h"
+
+#define GUTTER 100
+#define WIDTH 1000
+
+typedef struct
+{
+  TsSnapshot *snapshot;
+  TsThreads *threads;
+  TsTheme theme;
+  TsView view;
+  TsTrackList *tracks;
+  TsSheet *sheet;
+  TsScene *scene;
+} Picture;
+
+static Picture *
+picture_new (TsSnapshot *snapshot)
+{
+  Picture *self = snapshot != NULL ? g_new (Picture, 1) : NULL;
+
+  if (self == NULL)
+    return NULL;
+  *self = (Picture){ snapshot,
+                     ts_threads_new (snapshot, NULL),
+                     ts_theme_for_paper (TS_PALETTE_COLOUR),
+                     .tracks = ts_track_list_new (),
+                     ts_sheet_new (),
+                     ts_scene_new () };
+  self->view =
+      (TsView){ .scope = { .snapshot = snapshot, .threads = self->threads, .range = TS_RANGE_ALL },
+                .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
+                .theme = &self->theme,
+                .fonts = ts_fonts_new_for_paper (),
+                .stock = ts_stock_new (TS_STOCK_BUDGET) };
+  ts_track_list_update (self->tracks, &self->view.scope);
+  return self;
+}
+
+static void
+picture_free (Picture *self)
+{
+  ts_stock_free (self->view.stock);
+  ts_fonts_free (self->view.fonts);
+  ts_scene_free (self->scene);
+  ts_sheet_free (self->sheet);
+  ts_track_list_free (self->tracks);
+  ts_threads_unref (self->threads);
+  ts_snapshot_unref (self->snapshot);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
+
+static void
+prepare (Picture *self)
+{
+  ts_track_list_update (self->tracks, &self->view.scope);
+  ts_sheet_lay_out (self->sheet, self->tracks, self->view.fonts, 0);
+  ts_sheet_prepare (self->sheet, &self->view, NULL);
+}
+
+static void
+group (Picture *self, const char *rule)
+{
+  g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (&self->view.scope, rule, NULL);
+
+  ts_thread_view_fill (self->tracks, groups);
+  prepare (self);
+}
+
+static char *
+list_rows (const TsTrackList *tracks)
+{
+  GString *titles = g_string_new ("|");
+
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    if (ts_track_is_shown (ts_track_list_at (tracks, i)))
+      g_string_append_printf (titles, "%s|", ts_track_list_at (tracks, i)->title);
+  return g_string_free (titles, FALSE);
+}
+
+static void
+assert_rows (const TsTrackList *tracks, const char *expected)
+{
+  g_autofree char *rows = list_rows (tracks);
+
+  ts_assert_contains (rows, expected);
+}
+
+static TsTrack *
+row (Picture *self, const char *title)
+{
+  for (guint i = 0; i < self->sheet->rows->len; i++)
+    if (g_str_equal (ts_sheet_row (self->sheet, i)->track->title, title))
+      return ts_sheet_row (self->sheet, i)->track;
+  g_assert_not_reached ();
+}
+
+static void
+build (Picture *self, const char *title)
+{
+  g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
+
+  ts_scene_clear (self->scene);
+  if (title != NULL)
+    row (self, title)
+        ->class->build (row (self, title), frame, (TsBox){ GUTTER, 0, WIDTH, 40 }, self->scene);
+  else
+    ts_sheet_build (self->sheet, frame, (TsBox){ 0, 0, GUTTER + WIDTH, self->sheet->height }, 0,
+                    self->scene);
+}
+
+/* The seconds that the ink of @role on a row stands for. */
+static double
+ink (Picture *self, const char *title, TsRole role)
+{
+  const TsScene *scene = self->scene;
+  double sum = 0;
+
+  build (self, title);
+  for (guint i = 0; i < scene->shapes->len; i++)
+    {
+      const TsShape *shape = &g_array_index (scene->shapes, TsShape, i);
+
+      for (guint k = 0; k < shape->n_columns * shape->n_layers; k++)
+        if (g_array_index (scene->colours, TsColour, shape->first_colour + k % shape->n_layers)
+            == self->theme.of[role])
+          sum += g_array_index (scene->shares, float, shape->first_share + k);
+    }
+  return sum / WIDTH * (double) ts_range_length (self->view.viewport.range) / 1e9;
+}
+
+static void
+assert_tooltip (Picture *self, const char *title, TsTime time, const char *expected)
+{
+  g_auto (TsHit) hit = ts_hit_empty ();
+
+  row (self, title)
+      ->class->hit (row (self, title), &self->view, (TsBox){ GUTTER, 0, WIDTH, 40 },
+                    ts_viewport_x (&self->view.viewport, time), 20, &hit);
+  ts_assert_contains (hit.text->str, expected);
+}
+
+static void
+test_shares (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/mvar-contention.eventlog"));
+
+  if (self == NULL)
+    return;
+  group (self, "a");
+  assert_rows (self->tracks, "|worker-1|worker-2|worker-3|worker-4|");
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_ROLE_RUNNING), 0.25, 0.01);
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_ROLE_BLOCKED_MVAR)
+                                      + ink (self, "worker-2", TS_ROLE_RUNNABLE),
+                                  0.76, 0.01);
+
+  /* The top of the group's row stands for four threads. */
+  group (self, "l");
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-#", TS_ROLE_RUNNING), 0.25, 0.01);
+  assert_tooltip (self, "worker-#", 500 * TS_MS, "worker-#: 4 threads");
+}
+
+static void
+test_black_hole (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+
+  if (self == NULL)
+    return;
+  group (self, "a");
+  g_assert_cmpfloat_with_epsilon (ink (self, "reader-1", TS_ROLE_BLOCKED_BLACK_HOLE), 0.81, 0.03);
+  g_assert_cmpstr (g_array_index (self->scene->labels, TsLabel, 0).text, ==,
+                   "Blocked on a black hole owned by owner (thread 6)");
+  assert_tooltip (self, "reader-3", 400 * TS_MS, "Owned by owner (thread 6)");
+}
+
+static void
+test_deadlock (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/deadlock.eventlog"));
+
+  if (self == NULL)
+    return;
+  group (self, "a");
+  assert_tooltip (self, "a-then-b", 400 * TS_MS, "Blocked on an MVar");
+  assert_tooltip (self, "a-then-b", 400 * TS_MS, "The log cannot tell who woke it");
+}
+
+static void
+test_groups (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/many-threads.eventlog"));
+  g_autoptr (TsFilter) filter = NULL;
+
+  if (self == NULL)
+    return;
+  group (self, "a");
+  assert_tooltip (self, "job-#", 0, "job-#: 5,000 threads");
+  group (self, "mJOB-(\\d)");
+  assert_rows (self->tracks, "|1|2|3|4|5|6|7|8|9|Other threads|");
+  assert_tooltip (self, "1", 0, "1: 1,111 threads");
+  assert_tooltip (self, "Other threads", 0, ": 6 threads");
+  group (self, "n");
+  assert_tooltip (self, "Other threads", 0, ": 4,756 threads");
+  g_assert_null (ts_track_list_obtain (self->tracks, "group-("));
+  g_assert_null (ts_track_list_obtain (self->tracks, "thread-0"));
+  ts_track_list_obtain (self->tracks, "group-00$");
+  prepare (self);
+  assert_tooltip (self, "00$", 0, ": 50 threads");
+
+  self->view.scope.filter = filter =
+      ts_filter_new (self->snapshot, self->threads, NULL, "job-[12]00$", NULL, NULL);
+  group (self, "a");
+  assert_rows (self->tracks, "|00$|job-100|job-200|Threads|");
+  assert_tooltip (self, "00$", 0, ": 2 threads");
+}
+
+static void
+test_layout (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+  g_autoptr (TsTrackList) copy = ts_track_list_new ();
+  g_autoptr (GVariant) layout = NULL;
+  g_autofree char *rows = NULL;
+
+  if (self == NULL)
+    return;
+  group (self, "l");
+  row (self, "owner")->is_pinned = TRUE;
+  rows = list_rows (self->tracks);
+  g_assert_null (strstr (rows, "HEC"));
+  layout = g_variant_ref_sink (ts_track_list_save_layout (self->tracks));
+  ts_track_list_load_layout (copy, layout);
+  ts_track_list_update (copy, &self->view.scope);
+  assert_rows (copy, rows);
+  ts_thread_view_set_rule (copy, NULL);
+  assert_rows (copy, "|HEC 0|HEC 1|owner|Threads|");
+}
+
+/* Thread 1 runs for 1 µs of a second on each capability. It wakes thread 2, and then migrates. */
+static TsSnapshot *
+load_brief_runs (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 100 * TS_MS, 1);
+  ts_test_log_event (log, TS_EVENT_WAKE_THREAD, 100 * TS_MS + 500, 2, 1);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 100 * TS_MS + TS_US, 1, TS_STOP_YIELD, 0);
+  ts_test_log_event (log, TS_EVENT_MIGRATE_THREAD, 200 * TS_MS, 1, 1);
+  ts_test_log_block (log, 1, 0);
+  ts_test_log_run (log, 2, 0, TS_MS, TS_STOP_MVAR);
+  ts_test_log_run (log, 1, 300 * TS_MS, 300 * TS_MS + TS_US, TS_STOP_FINISHED);
+  ts_test_log_run (log, 2, 500 * TS_MS, TS_SECOND, TS_STOP_FINISHED);
+  ts_test_log_end (log);
+  return ts_test_log_load (log);
+}
+
+static void
+test_highlight (void)
+{
+  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+
+  self->view.thread = 1;
+  prepare (self);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 0", TS_ROLE_SELECTED), 0.25 / WIDTH, 1e-6);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_ROLE_SELECTED), 0.25 / WIDTH, 1e-6);
+  self->view.thread = 2;
+  prepare (self);
+  g_assert_cmpfloat (ink (self, "HEC 0", TS_ROLE_SELECTED), ==, 0);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_ROLE_SELECTED), 0.501, 1e-5);
+}
+
+static void
+assert_one_arrow (Picture *self, TsRole role, double x)
+{
+  guint count = 0;
+
+  build (self, NULL);
+  for (guint i = 0; i < self->scene->lines->len; i++)
+    {
+      const TsLine *line = &g_array_index (self->scene->lines, TsLine, i);
+      const TsPoint *points = &g_array_index (self->scene->points, TsPoint, line->first_point);
+
+      if (line->pen.colour != self->theme.of[role])
+        continue;
+      g_assert_cmpfloat_with_epsilon (points[0].x, GUTTER + x, 1);
+      g_assert_true ((points[0].y < points[1].y) == (self->tracks->grouping == NULL));
+      count++;
+    }
+  g_assert_cmpuint (count, ==, 1);
+}
+
+static void
+test_arrows (void)
+{
+  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+
+  prepare (self);
+  assert_one_arrow (self, TS_ROLE_TICK_WAKE, 100);
+  assert_one_arrow (self, TS_ROLE_TICK_MIGRATE, 200);
+  group (self, "a");
+  assert_rows (self->tracks, "|Thread 2|Thread 1|");
+  assert_one_arrow (self, TS_ROLE_TICK_WAKE, 100);
+  assert_tooltip (self, "Thread 2", 50 * TS_MS, "Woken by thread 1, on HEC 0");
+}
+
+static void
+make_copies (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  for (guint i = 0; i < n_goods; i++)
+    goods[i] = (TsGoods){ goods[i].key, g_strdup (goods[i].key), 100 };
+}
+
+static void
+test_stock (void)
+{
+  static const TsRecipe recipe = { make_copies, g_free };
+  static const char *const keys[] = { "a", "b", "c" };
+  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+  g_autoptr (TsStock) stock = ts_stock_new (200);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+      g_assert_null (ts_stock_get (stock, &recipe, keys[i]));
+      g_assert_true (ts_stock_fill (stock, NULL));
+    }
+  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+  g_assert_null (ts_stock_get (stock, &recipe, "a"));
+  g_assert_cmpstr (ts_stock_get (stock, &recipe, "b"), ==, "b");
+  self->view.scope.threads = NULL;
+  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+  g_assert_false (ts_stock_fill (stock, NULL));
+  g_assert_null (ts_stock_get (stock, &recipe, "b"));
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/thread-rows/shares", test_shares);
+  g_test_add_func ("/thread-rows/black-hole", test_black_hole);
+  g_test_add_func ("/thread-rows/deadlock", test_deadlock);
+  g_test_add_func ("/thread-rows/groups", test_groups);
+  g_test_add_func ("/thread-rows/layout", test_layout);
+  g_test_add_func ("/thread-rows/highlight", test_highlight);
+  g_test_add_func ("/thread-rows/arrows", test_arrows);
+  g_test_add_func ("/thread-rows/stock", test_stock);
+  return g_test_run ();
+}
