@@ -1,7 +1,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
+#include "export/listing-groups.h"
 #include "export/listing.h"
+
+/* 128 MB, however large the log. */
+#define EVENTS_HELD ((gsize) 4 << 20)
 
 static gboolean blocks;
 
@@ -10,24 +14,48 @@ static const GOptionEntry options[] = { { "blocks", 0, 0, G_OPTION_ARG_NONE, &bl
                                         G_OPTION_ENTRY_NULL };
 
 static gboolean
+check_grouping (const char *grouping, GError **error)
+{
+  if (!g_str_equal (grouping, "threads") && !g_str_equal (grouping, "caps"))
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("show takes one FILE, which may follow “threads” or “caps”"));
+  else if (blocks)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("--blocks does not go with “threads” or “caps”"));
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  g_autoptr (TsOutput) output =
-      scope != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
+  const char *grouping = invocation->n_arguments > 1 ? invocation->arguments[0] : NULL;
+  g_autoptr (TsScope) scope = NULL;
+  g_autoptr (TsOutput) output = NULL;
 
+  if (grouping != NULL && !check_grouping (grouping, error))
+    return FALSE;
+  scope =
+      ts_invocation_load (invocation, invocation->arguments[invocation->n_arguments - 1], error);
+  output = scope != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
   if (output == NULL)
     return FALSE;
-  ts_listing_write (scope, blocks, output);
+  if (grouping == NULL)
+    ts_listing_write (scope, blocks, output);
+  else if (g_str_equal (grouping, "caps"))
+    ts_listing_write_by_cap (scope, output);
+  else
+    ts_listing_write_by_thread (scope, EVENTS_HELD, output);
   return ts_output_close (output, error);
 }
 
 const TsCommand ts_show_command = {
   .name = "show",
-  .usage = "FILE",
+  .usage = "[threads|caps] FILE",
   .summary = N_ ("Every event in time order, as “ghc-events show” prints it"),
   .min_arguments = 1,
-  .max_arguments = 1,
+  .max_arguments = 2,
   .flags = TS_TAKES_RANGE | TS_TAKES_OUTPUT,
   .options = options,
   .run = run,

@@ -3,8 +3,8 @@
 #include "format/event-text.h"
 #include "index/cursor.h"
 
-static void
-append_types (const TsHeader *header, GString *out)
+void
+ts_listing_append_types (const TsHeader *header, GString *out)
 {
   g_string_append (out, "Event Types:\n");
   for (guint i = 0; i < header->declarations->len; i++)
@@ -80,7 +80,7 @@ ts_listing_write (const TsScope *scope, gboolean blocks, TsOutput *output)
   g_autoptr (GArray) markers = blocks ? stack_blocks (scope) : NULL;
   const TsEvent *event;
 
-  append_types (scope->snapshot->header, output->text);
+  ts_listing_append_types (scope->snapshot->header, output->text);
   g_string_append (output->text, "Events:\n");
   while (ts_output_drain (output) && (event = ts_cursor_next (cursor)) != NULL)
     {

@@ -361,3 +361,19 @@ ts_event_get (const TsEvent *event, const char *field)
   ts_event_read (event, values);
   return values[position];
 }
+
+guint64
+ts_census_label_address (TsText label)
+{
+  guint64 address = 0;
+
+  if (!ts_text_has_prefix (label, ts_text ("0x")) || label.length > 2 + 2 * sizeof address)
+    return 0;
+  for (gsize i = 2; i < label.length; i++)
+    {
+      if (!g_ascii_isxdigit (label.bytes[i]))
+        return 0;
+      address = address << 4 | (guint) g_ascii_xdigit_value (label.bytes[i]);
+    }
+  return address;
+}

@@ -116,12 +116,8 @@ void
 ts_header_finish (TsHeader *header)
 {
   /* Every later GHC that could grow this event declares capability sets too. */
-  enum
-  {
-    CAPSET_CREATE = 25
-  };
   gboolean is_ghc_6_12 = declares_size (header, TS_EVENT_CREATE_THREAD, 8)
-                         && ts_header_find (header, CAPSET_CREATE) == NULL;
+                         && ts_header_find (header, TS_EVENT_CAPSET_CREATE) == NULL;
   gboolean is_early_mercury = declares_size (header, TS_EVENT_SPARK_STEAL, TS_VARIABLE_SIZE);
 
   header->has_782_statuses = ts_header_find (header, TS_EVENT_MARKER) != NULL

@@ -24,6 +24,7 @@ static const struct
   { "win.reload", { "<Primary>r", "F5" } },
   { "win.export-image", { "<Primary>e" } },
   { "win.export-table", { "<Primary><Shift>e" } },
+  { "win.save-selection", { "<Primary><Shift>s" } },
   { "win.copy-image", { "<Primary><Shift>c" } },
   { "win.close", { "<Primary>w" } },
   { "win.filter", { "<Primary><Shift>f" } },

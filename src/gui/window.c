@@ -14,6 +14,7 @@
 #include "gui/paths.h"
 #include "gui/recent-list.h"
 #include "gui/search-bar.h"
+#include "gui/selection-saving.h"
 #include "gui/start-page.h"
 #include "gui/status-bar.h"
 #include "gui/table-export.h"
@@ -274,6 +275,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
                                            self->views, ts_timeline_get_actions (self->timeline) });
   ts_image_export_attach (self, self->timeline);
   ts_table_export_attach (self);
+  ts_selection_saving_attach (self);
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);

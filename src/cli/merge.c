@@ -1,0 +1,47 @@
+#include <glib/gi18n-lib.h>
+
+#include "cli/command.h"
+#include "export/merge.h"
+
+/* In “merge a b”, it is likelier that OUT was forgotten than that a is to be lost. */
+static TsOutput *
+open_output (const TsInvocation *invocation, GError **error)
+{
+  if (invocation->n_arguments > 2
+      || !g_file_test (invocation->arguments[0], G_FILE_TEST_IS_REGULAR))
+    return ts_invocation_open_output (invocation, invocation->arguments[0], error);
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                       _ ("The first name is the output, and a copy of one log would replace it; "
+                          "give it another name"));
+  return NULL;
+}
+
+static gboolean
+run (TsInvocation *invocation, GError **error)
+{
+  g_autoptr (TsOutput) output = open_output (invocation, error);
+  g_autoptr (GPtrArray) scopes = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free);
+
+  if (output == NULL)
+    return FALSE;
+  for (guint i = 1; i < invocation->n_arguments; i++)
+    {
+      TsScope *scope = ts_invocation_load (invocation, invocation->arguments[i], error);
+
+      if (scope == NULL)
+        return FALSE;
+      g_ptr_array_add (scopes, scope);
+    }
+  return ts_merge_write ((const TsScope *const *) scopes->pdata, scopes->len, output, error)
+         && ts_output_close (output, error);
+}
+
+const TsCommand ts_merge_command = {
+  .name = "merge",
+  .usage = "OUT FILE...",
+  .summary = N_ ("Several logs as one, with their capabilities and threads numbered apart"),
+  .min_arguments = 2,
+  .max_arguments = G_MAXUINT,
+  .flags = TS_TAKES_RANGE,
+  .run = run,
+};

@@ -1,0 +1,37 @@
+/* The streaming eventlog writer. As the runtime does, it gathers each capability's events in a
+ * buffer of up to 2 MiB and writes that as a block. Events are laid out as its header declares
+ * them, so a log of any GHC can be written back. One thread uses it at a time. */
+#pragma once
+
+#include "base/output.h"
+#include "format/event-table.h"
+#include "format/header.h"
+
+typedef struct TsWriter TsWriter;
+
+/* Declares @kind in a header that is not yet finished, as the latest GHC does. */
+void ts_header_declare_kind (TsHeader *header, TsKind kind);
+
+/* A finished header with every kind in the event table. */
+TsHeader *ts_header_new_current (void);
+
+/* Writes @header, adding block markers and runtime messages if it lacks them. @output, which may be
+ * in memory, must outlive the writer; closing it reports any failure. */
+TsWriter *ts_writer_new (TsHeader *header, TsOutput *output);
+void ts_writer_free (TsWriter *writer);
+
+/* The header must declare the event's kind. A payload is padded or cut to a fixed size. */
+void ts_writer_add (TsWriter *writer, const TsEvent *event);
+
+/* The same from @n_values fields in the table's order, as ts_event_read () gives them. */
+void ts_writer_add_fields (TsWriter *writer, TsKind kind, TsTime time, guint16 cap,
+                           const TsValue *values, guint n_values);
+
+/* Writes the gathered blocks, in the order of their first events; readers settle ties between
+ * capabilities by it. FALSE once writing has failed. */
+gboolean ts_writer_flush (TsWriter *writer);
+
+/* Flushes, and writes the end marker. */
+void ts_writer_finish (TsWriter *writer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsWriter, ts_writer_free)

@@ -1,0 +1,54 @@
+#include "gui/selection-saving.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "export/cut.h"
+#include "gui/saving.h"
+
+static gpointer
+copy_scope (gpointer scope)
+{
+  return ts_scope_copy (scope);
+}
+
+static gboolean
+write_cut (gpointer scope, guint format, TsOutput *output, GError **error)
+{
+  return ts_cut_write (scope, output, NULL);
+}
+
+static void
+on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  static const char *const extensions[] = { "eventlog", NULL };
+  static const TsSaveClass class = {
+    .title = N_ ("Save Selection as Eventlog"),
+    .extensions = extensions,
+    .make_job = copy_scope,
+    .write = write_cut,
+    .free_job = (GDestroyNotify) ts_scope_free,
+    .free_data = (GDestroyNotify) ts_scope_free,
+  };
+  TsScope scope = ts_session_get_scope (ts_window_get_session (window));
+
+  ts_save_ask (window, &class, ts_scope_copy (&scope), "cut", NULL);
+}
+
+static void
+update_action (GSimpleAction *action, TsSession *session)
+{
+  g_simple_action_set_enabled (action, ts_range_length (ts_session_get_selection (session)) > 0);
+}
+
+void
+ts_selection_saving_attach (TsWindow *window)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new ("save-selection", NULL);
+  TsSession *session = ts_window_get_session (window);
+
+  g_signal_connect (action, "activate", G_CALLBACK (on_save), window);
+  g_signal_connect_object (session, "scope-changed", G_CALLBACK (update_action), action,
+                           G_CONNECT_SWAPPED);
+  update_action (action, session);
+  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+}
