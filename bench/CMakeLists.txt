@@ -7,3 +7,8 @@ endforeach()
 
 # The yardstick must not pay for loading libraries that it never calls.
 target_link_options(bench-walk PRIVATE LINKER:--as-needed)
+
+add_library(bench-stalls MODULE preload/stalls.c)
+target_link_libraries(bench-stalls PRIVATE PkgConfig::GIO)
+set_target_properties(bench-stalls PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY
+                                                        ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -17,6 +17,11 @@ ROOT = Path(__file__).resolve().parent.parent
 Argument = str | os.PathLike[str]
 
 
+def script(name: str) -> tuple[Argument, ...]:
+    """The command that runs a module of this folder."""
+    return "env", f"PYTHONPATH={ROOT}", sys.executable, "-B", "-m", f"bench.{name}"
+
+
 class Failure(Exception):
     """A program that was to be measured did not do its job."""
 
@@ -107,7 +112,7 @@ class Bench:
 
     def window(self, program: Argument, log: Log, source: str = "", slow: bool = False) -> Cost:
         """The cost of a viewer from start to a drawn timeline."""
-        command = (ROOT / "bench/time-viewer", "--program", program, log)
+        command = (*script("time_viewer"), "--program", program, log)
         times = self.reported(*command, key="load_s", slow=slow)
         peaks = self.reported(*command, key="peak_rss_mb", scale=1e6, slow=slow)
         return Cost(Figure(times, seconds, source), Figure(peaks, size, source))

@@ -49,6 +49,12 @@ ts_csv_write_table (const TsTable *table, TsOutput *output)
       append_text (ts_text (table->columns[i].spec.key), output->text);
       g_string_append_c (output->text, i + 1 < table->n_columns ? ',' : '\n');
     }
+  ts_csv_write_rows (table, output);
+}
+
+void
+ts_csv_write_rows (const TsTable *table, TsOutput *output)
+{
   for (gsize row = 0; row < table->n_rows && ts_output_drain (output); row++)
     for (guint i = 0; i < table->n_columns; i++)
       {

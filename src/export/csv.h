@@ -6,5 +6,8 @@
 
 void ts_csv_write_table (const TsTable *table, TsOutput *output);
 
+/* The same without the header. */
+void ts_csv_write_rows (const TsTable *table, TsOutput *output);
+
 /* Rows of key and value; a cell of a table has a key like capabilities.0.gc_ns. */
 void ts_csv_write_figures (const TsFigures *figures, TsOutput *output);

@@ -50,9 +50,8 @@ ts_json_cell (TsJson *json, TsCell cell, TsUnit unit)
 }
 
 void
-ts_json_table (TsJson *json, const TsTable *table)
+ts_json_rows (TsJson *json, const TsTable *table)
 {
-  yajl_gen_array_open (json);
   for (gsize row = 0; row < table->n_rows; row++)
     {
       yajl_gen_map_open (json);
@@ -63,6 +62,13 @@ ts_json_table (TsJson *json, const TsTable *table)
         }
       yajl_gen_map_close (json);
     }
+}
+
+void
+ts_json_table (TsJson *json, const TsTable *table)
+{
+  yajl_gen_array_open (json);
+  ts_json_rows (json, table);
   yajl_gen_array_close (json);
 }
 

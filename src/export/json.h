@@ -19,6 +19,9 @@ void ts_json_text (TsJson *json, TsText text);
 
 void ts_json_cell (TsJson *json, TsCell cell, TsUnit unit);
 
+/* An object for each row, inside an array that is open. */
+void ts_json_rows (TsJson *json, const TsTable *table);
+
 /* An array of objects. */
 void ts_json_table (TsJson *json, const TsTable *table);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/events-panel.h"
 #include "gui/process-panel.h"
 #include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
@@ -15,6 +16,7 @@ static const struct
 } tabs[] = {
   { "summary", N_ ("Summary"), ts_summary_panel_get_type },
   { "threads", N_ ("Threads"), ts_threads_panel_get_type },
+  { "events", N_ ("Events"), ts_events_panel_get_type },
   { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
@@ -26,6 +28,27 @@ on_destroy (GtkWidget *panels)
   gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (panels)), NULL);
 }
 
+/* Alt and a digit, as in browsers and terminals. */
+static gboolean
+on_window_key (GtkWidget *panels, const GdkEventKey *event)
+{
+  guint page = event->keyval - GDK_KEY_1;
+
+  if ((event->state & gtk_accelerator_get_default_mod_mask () & ~GDK_SHIFT_MASK) != GDK_MOD1_MASK
+      || page >= MIN (G_N_ELEMENTS (tabs), 9) || !gtk_widget_get_mapped (panels))
+    return GDK_EVENT_PROPAGATE;
+  gtk_notebook_set_current_page (GTK_NOTEBOOK (panels), (int) page);
+  gtk_widget_grab_focus (panels);
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_realize (GtkWidget *panels)
+{
+  g_signal_connect_object (gtk_widget_get_toplevel (panels), "key-press-event",
+                           G_CALLBACK (on_window_key), panels, G_CONNECT_SWAPPED);
+}
+
 GtkWidget *
 ts_panels_new (TsSession *session)
 {
@@ -33,6 +56,7 @@ ts_panels_new (TsSession *session)
                                     "show-border", FALSE, NULL);
 
   atk_object_set_name (gtk_widget_get_accessible (panels), _ ("Panels"));
+  g_signal_connect (panels, "realize", G_CALLBACK (on_realize), NULL);
   g_signal_connect (panels, "destroy", G_CALLBACK (on_destroy), NULL);
   for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_notebook_append_page (GTK_NOTEBOOK (panels),

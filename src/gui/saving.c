@@ -74,6 +74,7 @@ on_saved (GObject *source, GAsyncResult *task, gpointer data)
   g_autoptr (GError) error = NULL;
 
   if (!g_task_propagate_boolean (G_TASK (task), &error)
+      && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
       && gtk_widget_get_realized (GTK_WIDGET (window)))
     show_failure (window, saving->path, error->message);
   g_application_release (g_application_get_default ());

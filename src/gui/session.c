@@ -33,6 +33,7 @@ enum
   FILTER_CHANGED,
   THREAD_CHANGED,
   REVEAL,
+  SHOW_CURSOR,
   LOADING_CHANGED,
   FAILED,
   FILE_CHANGED,
@@ -243,6 +244,7 @@ ts_session_class_init (TsSessionClass *klass)
   signals[FILTER_CHANGED] = add_signal ("filter-changed", 0, G_TYPE_NONE);
   signals[THREAD_CHANGED] = add_signal ("thread-changed", 0, G_TYPE_NONE);
   signals[REVEAL] = add_signal ("reveal", 2, G_TYPE_INT64);
+  signals[SHOW_CURSOR] = add_signal ("show-cursor", 0, G_TYPE_NONE);
   signals[LOADING_CHANGED] = add_signal ("loading-changed", 0, G_TYPE_NONE);
   signals[FAILED] = add_signal ("failed", 2, G_TYPE_STRING);
   signals[FILE_CHANGED] = add_signal ("file-changed", 0, G_TYPE_NONE);
@@ -402,6 +404,13 @@ ts_session_set_thread (TsSession *self, guint32 thread)
     return;
   self->thread = thread;
   emit (self, THREAD_CHANGED);
+}
+
+void
+ts_session_move_cursor (TsSession *self, TsTime cursor)
+{
+  ts_session_set_cursor (self, cursor);
+  g_signal_emit (self, signals[SHOW_CURSOR], 0);
 }
 
 void

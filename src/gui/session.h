@@ -64,6 +64,9 @@ void ts_session_set_selection (TsSession *self, TsRange selection);
 TsTime ts_session_get_cursor (TsSession *self);
 void ts_session_set_cursor (TsSession *self, TsTime cursor);
 
+/* Sets it, and has the timeline centre it if it is out of view (signal show-cursor). */
+void ts_session_move_cursor (TsSession *self, TsTime cursor);
+
 /* NULL for everything. Setting takes a reference. */
 const TsFilter *ts_session_get_filter (TsSession *self);
 void ts_session_set_filter (TsSession *self, const TsFilter *filter);

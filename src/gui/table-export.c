@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/results.h"
+#include "gui/events-panel.h"
 #include "gui/figures-view.h"
 #include "gui/panel.h"
 #include "gui/saving.h"
@@ -95,7 +96,7 @@ ts_table_export_add_to_menu (GtkWidget *view, GtkMenu *menu)
 static gboolean
 can_export (GtkWidget *widget)
 {
-  return (TS_IS_TABLE_VIEW (widget) || TS_IS_FIGURES_VIEW (widget))
+  return (TS_IS_TABLE_VIEW (widget) || TS_IS_FIGURES_VIEW (widget) || TS_IS_EVENTS_PANEL (widget))
          && gtk_widget_get_mapped (widget);
 }
 
@@ -118,7 +119,9 @@ on_export_table (GSimpleAction *action, GVariant *parameter, gpointer window)
   while (view != NULL && !can_export (view))
     view = gtk_widget_get_parent (view);
   find_first_view (window, (gpointer) &view);
-  if (view != NULL)
+  if (TS_IS_EVENTS_PANEL (view))
+    ts_events_panel_export (TS_EVENTS_PANEL (view));
+  else if (view != NULL)
     export_view (view);
   else
     ts_window_show_error (window, _ ("There is no table to export"),

@@ -1,5 +1,6 @@
 /* The timeline's commands, and the keys that give them. */
 #include "gui/timeline-private.h"
+#include "index/markers.h"
 
 #define BUTTON_ZOOM 2
 #define KEY_ZOOM 1.25 /* W and S are held down */
@@ -90,6 +91,43 @@ centre_cursor (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+go_to_marker (TsTimeline *self, const TsEvent *marker)
+{
+  if (marker != NULL)
+    ts_session_move_cursor (self->session, marker->time);
+  else
+    gtk_widget_error_bell (GTK_WIDGET (self));
+}
+
+static void
+next_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+
+  go_to_marker (data, ts_marker_from (ts_session_get_snapshot (session),
+                                      ts_session_get_cursor (session) + 1));
+}
+
+static void
+previous_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+  TsTime cursor = ts_session_get_cursor (session);
+
+  go_to_marker (data, ts_marker_before (ts_session_get_snapshot (session),
+                                        cursor != TS_TIME_NONE ? cursor : TS_TIME_MAX));
+}
+
+static void
+select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+
+  ts_session_set_selection (
+      session, ts_phase_at (ts_session_get_snapshot (session), ts_timeline_focus_time (data)));
+}
+
+static void
 go_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   ts_timeline_ask_for_time (data);
@@ -148,6 +186,9 @@ ts_timeline_init_actions (TsTimeline *self)
     { "go-start", go_start },
     { "go-end", go_end },
     { "centre-cursor", centre_cursor },
+    { "next-marker", next_marker },
+    { "previous-marker", previous_marker },
+    { "select-phase", select_phase },
     { "go-to", go_to },
     { "back", go_back },
     { "forward", go_forward },
@@ -254,6 +295,9 @@ static const struct
   { GDK_KEY_y, "follow-wait" },
   { GDK_KEY_j, "next-thread" },
   { GDK_KEY_k, "previous-thread" },
+  { GDK_KEY_bracketleft, "previous-marker" },
+  { GDK_KEY_bracketright, "next-marker" },
+  { GDK_KEY_p, "select-phase" },
   { GDK_KEY_Home, "go-start" },
   { GDK_KEY_End, "go-end" },
   { GDK_KEY_Escape, "select-none" },

@@ -4,6 +4,7 @@
 #include "gui/application.h"
 #include "gui/overlays.h"
 #include "gui/timeline-private.h"
+#include "index/markers.h"
 
 typedef struct
 {
@@ -30,6 +31,16 @@ select_item (GSimpleAction *action, GVariant *parameter, gpointer data)
   Subject *subject = data;
 
   ts_session_set_selection (subject->timeline->session, subject->hit.range);
+}
+
+static void
+select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+  TsSession *session = subject->timeline->session;
+
+  ts_session_set_selection (session,
+                            ts_phase_at (ts_session_get_snapshot (session), subject->time));
 }
 
 static void
@@ -118,6 +129,7 @@ static GSimpleActionGroup *
 actions_for (Subject *subject)
 {
   static const GActionEntry on_span[] = { { "select", select_item }, { "fit", fit_item } };
+  static const GActionEntry with_markers[] = { { "select-phase", select_phase } };
   static const GActionEntry on_text[] = { { "copy", copy_details } };
 
   static const GActionEntry on_thread[] = { { "show-thread", show_thread },
@@ -128,6 +140,8 @@ actions_for (Subject *subject)
     g_action_map_add_action_entries (actions, on_span, G_N_ELEMENTS (on_span), subject);
   if (subject->hit.thread != 0)
     g_action_map_add_action_entries (actions, on_thread, G_N_ELEMENTS (on_thread), subject);
+  if (ts_snapshot_has (ts_session_get_snapshot (subject->timeline->session), TS_EVENT_MARKER))
+    g_action_map_add_action_entries (actions, with_markers, G_N_ELEMENTS (with_markers), subject);
   if (subject->hit.text->len > 0)
     g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
   if (subject->track_id != NULL)

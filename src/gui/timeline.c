@@ -252,6 +252,15 @@ on_reveal (TsTimeline *self, gint64 start, gint64 end)
   ts_timeline_end_move (self);
 }
 
+static void
+on_show_cursor (TsTimeline *self)
+{
+  TsTime cursor = ts_session_get_cursor (self->session);
+
+  if (!ts_range_contains (self->navigation.range, cursor))
+    on_reveal (self, cursor, cursor);
+}
+
 static gboolean
 draw (GtkWidget *widget, cairo_t *cr)
 {
@@ -415,6 +424,7 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
   g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (redraw_all), self);
   g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (on_thread_changed), self);
+  g_signal_connect_swapped (session, "show-cursor", G_CALLBACK (on_show_cursor), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

@@ -1,3 +1,4 @@
+#include "index/ranks.h"
 #include "query/hits.h"
 
 /* A page with matches. A lane's last entry only holds its total. */
@@ -15,13 +16,6 @@ struct TsMatches
   GPtrArray *lanes; /* a GArray of Entry for each */
   guint64 count;
 };
-
-/* Where a match stands in the order of `show`. What ties on both goes by lane. */
-typedef struct
-{
-  TsTime time;
-  guint64 sequence;
-} Key;
 
 /* The matches of a lane that a reader has yet to give. */
 typedef struct
@@ -121,8 +115,8 @@ ts_matches_count (const TsMatches *matches)
 
 /* The first entry of @lane that is not before @goal; perhaps the last, which has no page. */
 static inline const Entry *
-find_entry (const TsMatches *matches, guint lane, gboolean (*is_before) (const Entry *, Key),
-            Key goal)
+find_entry (const TsMatches *matches, guint lane, gboolean (*is_before) (const Entry *, TsRankKey),
+            TsRankKey goal)
 {
   const GArray *entries = matches->lanes->pdata[lane];
   guint low = 0;
@@ -140,32 +134,32 @@ find_entry (const TsMatches *matches, guint lane, gboolean (*is_before) (const E
 }
 
 static gboolean
-is_earlier (TsTime time, const Entry *entry, Key key)
+is_earlier (TsTime time, const Entry *entry, TsRankKey key)
 {
-  return time < key.time || (time == key.time && entry->page->sequence < key.sequence);
+  return ts_rank_is_before (time, entry->page->sequence, key);
 }
 
 static gboolean
-ends_before_key (const Entry *entry, Key key)
+ends_before_key (const Entry *entry, TsRankKey key)
 {
   return is_earlier (entry->hits.last, entry, key);
 }
 
 /* These two use a key's sequence as a plain number. */
 static gboolean
-ends_before_rank (const Entry *entry, Key rank)
+ends_before_rank (const Entry *entry, TsRankKey rank)
 {
   return entry->before + entry->hits.count <= rank.sequence;
 }
 
 static gboolean
-ends_before_ordinal (const Entry *entry, Key ordinal)
+ends_before_ordinal (const Entry *entry, TsRankKey ordinal)
 {
   return entry->page->first_ordinal + entry->page->n_events <= ordinal.sequence;
 }
 
 static guint64
-count_in_lane (const TsMatches *matches, guint lane, Key key)
+count_in_lane (const TsMatches *matches, guint lane, TsRankKey key)
 {
   const Entry *entry = find_entry (matches, lane, ends_before_key, key);
   guint64 count = entry->before;
@@ -180,26 +174,20 @@ count_in_lane (const TsMatches *matches, guint lane, Key key)
   return count;
 }
 
-static guint64
-count_before_key (const TsMatches *matches, Key key)
+guint64
+ts_matches_count_before (const TsMatches *matches, TsTime time)
 {
   guint64 count = 0;
 
   for (guint lane = 0; lane < matches->lanes->len; lane++)
-    count += count_in_lane (matches, lane, key);
+    count += count_in_lane (matches, lane, (TsRankKey){ time, 0 });
   return count;
-}
-
-guint64
-ts_matches_count_before (const TsMatches *matches, TsTime time)
-{
-  return count_before_key (matches, (Key){ time, 0 });
 }
 
 gboolean
 ts_matches_has (const TsMatches *matches, guint lane, guint64 ordinal)
 {
-  const Entry *entry = find_entry (matches, lane, ends_before_ordinal, (Key){ 0, ordinal });
+  const Entry *entry = find_entry (matches, lane, ends_before_ordinal, (TsRankKey){ 0, ordinal });
 
   return entry->page != NULL && ordinal >= entry->page->first_ordinal
          && ts_bits_have (entry->hits.bits, ordinal - entry->page->first_ordinal);
@@ -222,7 +210,8 @@ ts_matches_mark_columns (const TsMatches *matches, guint lane, const TsTime *edg
 {
   for (guint column = 0; column < n_columns;)
     {
-      const Entry *entry = find_entry (matches, lane, ends_before_key, (Key){ edges[column], 0 });
+      const Entry *entry =
+          find_entry (matches, lane, ends_before_key, (TsRankKey){ edges[column], 0 });
       TsEvent events[TS_PAGE_EVENTS];
 
       if (entry->page == NULL)
@@ -238,19 +227,14 @@ ts_matches_mark_columns (const TsMatches *matches, guint lane, const TsTime *edg
     }
 }
 
-/* The key of match @index. */
-static Key
-find_key (const TsMatches *matches, guint64 index)
+static TsRankEdge
+find_edge (gconstpointer matches, guint lane, TsRankKey key)
 {
-  Key key = { 0, 0 };
+  const Entry *entry = find_entry (matches, lane, ends_before_key, key);
 
-  for (TsTime bit = TS_TIME_MAX / 2; bit > 0; bit /= 2)
-    if (count_before_key (matches, (Key){ key.time + bit, 0 }) <= index)
-      key.time += bit;
-  for (guint64 bit = (guint64) 1 << 31; bit > 0; bit /= 2)
-    if (count_before_key (matches, (Key){ key.time, key.sequence + bit }) <= index)
-      key.sequence += bit;
-  return key;
+  if (entry->page == NULL || !is_earlier (entry->hits.first, entry, key))
+    return (TsRankEdge){ entry->before };
+  return (TsRankEdge){ entry->before, entry->page, entry->hits.count, entry->hits.bits };
 }
 
 static void
@@ -269,7 +253,7 @@ load_entry (Stream *stream, const Entry *entry)
 static void
 add_stream (TsMatchReader *reader, const TsMatches *matches, guint lane, guint64 n_before)
 {
-  guint64 total = count_in_lane (matches, lane, (Key){ G_MAXINT64, 0 });
+  guint64 total = count_in_lane (matches, lane, (TsRankKey){ G_MAXINT64, 0 });
   guint64 n_left = reader->direction > 0 ? total - n_before : n_before;
   guint64 rank = reader->direction > 0 ? n_before : n_before - 1;
   Stream *stream;
@@ -279,7 +263,7 @@ add_stream (TsMatchReader *reader, const TsMatches *matches, guint lane, guint64
   stream = g_new (Stream, 1);
   stream->lane = lane;
   stream->n_left = n_left;
-  load_entry (stream, find_entry (matches, lane, ends_before_rank, (Key){ 0, rank }));
+  load_entry (stream, find_entry (matches, lane, ends_before_rank, (TsRankKey){ 0, rank }));
   stream->position = (int) (rank - stream->entry->before);
   g_ptr_array_add (reader->streams, stream);
 }
@@ -288,20 +272,13 @@ TsMatchReader *
 ts_match_reader_new (const TsMatches *matches, guint64 index, gboolean backwards)
 {
   TsMatchReader *reader = g_new0 (TsMatchReader, 1);
-  Key key = find_key (matches, index);
-  guint64 n_tied = index - count_before_key (matches, key);
+  g_autofree guint64 *shares = g_new (guint64, matches->lanes->len);
 
   reader->streams = g_ptr_array_new_with_free_func (g_free);
   reader->direction = backwards ? -1 : 1;
+  ts_ranks_split (find_edge, matches, matches->lanes->len, index, shares);
   for (guint lane = 0; lane < matches->lanes->len; lane++)
-    {
-      guint64 n_earlier = count_in_lane (matches, lane, key);
-      guint64 n_up_to = count_in_lane (matches, lane, (Key){ key.time, key.sequence + 1 });
-      guint64 n_skipped = MIN (n_tied, n_up_to - n_earlier);
-
-      add_stream (reader, matches, lane, n_earlier + n_skipped);
-      n_tied -= n_skipped;
-    }
+    add_stream (reader, matches, lane, shares[lane]);
   return reader;
 }
 
@@ -326,7 +303,7 @@ choose_stream (const TsMatchReader *reader)
   for (guint i = 1; i < reader->streams->len; i++)
     {
       Stream *stream = reader->streams->pdata[i];
-      Key key = { head_time (chosen), chosen->entry->page->sequence };
+      TsRankKey key = { head_time (chosen), chosen->entry->page->sequence };
 
       if (is_earlier (head_time (stream), stream->entry, key) == (reader->direction > 0))
         chosen = stream;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "index/markers.h"
 #include "render/bookmark-strip.h"
 #include "render/match-marks.h"
 
@@ -41,24 +42,6 @@ first_multiple (TsTime step, TsTime time)
   return time % step == 0 ? time : time - time % step + step;
 }
 
-/* The earliest marker at or after @time, or NULL. */
-static const TsEvent *
-next_marker (const TsSnapshot *snapshot, TsTime time)
-{
-  const TsEvent *next = NULL;
-
-  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    {
-      const TsArray *markers = &snapshot->lanes[i].markers;
-      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
-
-      if (earlier < markers->length
-          && (next == NULL || ts_array_time_at (markers, earlier) < next->time))
-        next = ts_array_at (markers, earlier);
-    }
-  return next;
-}
-
 /* The next marker in view that is far enough from @marker to be told from it, or the first. */
 static const TsEvent *
 next_drawn_marker (const TsView *view, const TsEvent *marker)
@@ -69,7 +52,7 @@ next_drawn_marker (const TsView *view, const TsEvent *marker)
                     : MAX (marker->time + 1,
                            ts_viewport_time (viewport, ts_viewport_x (viewport, marker->time)
                                                            + MARKER_PITCH));
-  const TsEvent *next = next_marker (view->scope.snapshot, from);
+  const TsEvent *next = ts_marker_from (view->scope.snapshot, from);
 
   return next != NULL && next->time < viewport->range.end ? next : NULL;
 }
@@ -207,7 +190,7 @@ find_marker (const TsView *view, double x, double reach)
   for (int offset = (int) -reach; offset <= reach; offset++)
     {
       const TsEvent *marker =
-          next_marker (view->scope.snapshot, ts_viewport_time (&view->viewport, x + offset));
+          ts_marker_from (view->scope.snapshot, ts_viewport_time (&view->viewport, x + offset));
       double distance =
           marker != NULL ? fabs (ts_viewport_x (&view->viewport, marker->time) - x) : G_MAXDOUBLE;
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Time a ThreadScope from start to a drawn timeline, unattended.
 
 Prints one JSON line. Needs Linux, Xvfb and xdotool. Times Debian's Haskell
@@ -24,50 +23,9 @@ import subprocess
 import sys
 import time
 
-Threads = dict[str, tuple[int, float]]  # by id: times it has slept, seconds on a core
+from bench.desktop import IDLE_SHARE, TICK, Threads, environment, sample, start_xvfb
 
-TICK, IDLE_FOR, IDLE_SHARE, GIVE_UP_IDLE = 0.02, 1.0, 0.2, 4.0
-
-
-def start_xvfb() -> tuple[subprocess.Popen[bytes], str]:
-    for number in range(71, 171):
-        if os.path.exists(f"/tmp/.X{number}-lock"):
-            continue
-        server = subprocess.Popen(
-            ["Xvfb", f":{number}", "-displayfd", "1", "-nolisten", "tcp",
-             "-noreset", "-screen", "0", "1600x1000x24"],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        if server.stdout and server.stdout.readline():
-            return server, f":{number}"
-        server.wait()
-    sys.exit("time-viewer: could not start Xvfb")
-
-
-def sample_thread(folder: str) -> tuple[bool, int, float]:
-    """Returns (runnable now, times it has slept, seconds on a core)."""
-    with open(f"{folder}/stat") as f:
-        state = f.read().rpartition(")")[2].split()[0]
-    with open(f"{folder}/schedstat") as f:
-        on_core = int(f.read().split()[0]) / 1e9
-    with open(f"{folder}/status") as f:
-        sleeps = next(int(line.split()[1]) for line in f if line.startswith("voluntary_ctxt"))
-    return state in "RD", sleeps, on_core
-
-
-def sample(pid: int, threads: Threads) -> tuple[bool, float, int]:
-    """Updates threads, and returns (one is starved, new CPU seconds, resident bytes)."""
-    starved, cpu = False, 0.0
-    for tid in os.listdir(f"/proc/{pid}/task"):
-        try:
-            runnable, sleeps, on_core = sample_thread(f"/proc/{pid}/task/{tid}")
-        except OSError:  # the thread has just ended
-            continue
-        last_sleeps, last_on_core = threads.get(tid, (0, 0.0))
-        starved |= runnable and sleeps == last_sleeps
-        cpu += on_core - last_on_core
-        threads[tid] = sleeps, on_core
-    with open(f"/proc/{pid}/statm") as f:
-        return starved, cpu, int(f.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+IDLE_FOR, GIVE_UP_IDLE = 1.0, 4.0
 
 
 def title_names(path: str, pid: int, env: dict[str, str]) -> bool:
@@ -121,9 +79,7 @@ def main() -> int:
 
     server, display = (None, args.display) if args.display else start_xvfb()
     try:
-        # With a session bus, a viewer may hand the file to a window that is already open.
-        env = dict(os.environ, DISPLAY=display, GDK_BACKEND="x11", NO_AT_BRIDGE="1",
-                   GSETTINGS_BACKEND="memory", DBUS_SESSION_BUS_ADDRESS="disabled:")
+        env = environment(display)
         start = time.monotonic()
         child = subprocess.Popen([args.program, os.path.abspath(args.file)], env=env,
                                  stdout=sys.stderr)

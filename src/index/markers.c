@@ -1,0 +1,44 @@
+#include "index/markers.h"
+
+const TsEvent *
+ts_marker_from (const TsSnapshot *snapshot, TsTime time)
+{
+  const TsEvent *next = NULL;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    {
+      const TsArray *markers = &snapshot->lanes[i].markers;
+      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
+
+      if (earlier < markers->length
+          && (next == NULL || ts_array_time_at (markers, earlier) < next->time))
+        next = ts_array_at (markers, earlier);
+    }
+  return next;
+}
+
+const TsEvent *
+ts_marker_before (const TsSnapshot *snapshot, TsTime time)
+{
+  const TsEvent *last = NULL;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    {
+      const TsArray *markers = &snapshot->lanes[i].markers;
+      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
+
+      if (earlier > 0 && (last == NULL || ts_array_time_at (markers, earlier - 1) > last->time))
+        last = ts_array_at (markers, earlier - 1);
+    }
+  return last;
+}
+
+TsRange
+ts_phase_at (const TsSnapshot *snapshot, TsTime time)
+{
+  const TsEvent *first = ts_marker_before (snapshot, time + 1);
+  const TsEvent *next = ts_marker_from (snapshot, time + 1);
+
+  return (TsRange){ first != NULL ? first->time : 0,
+                    next != NULL ? next->time : snapshot->span.end + 1 };
+}
