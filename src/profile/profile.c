@@ -19,21 +19,12 @@ make_room (TsProfile *profile, guint n_nodes)
     profile->self[profile->n_nodes] = 0;
 }
 
-/* Weights can come from a log, and must not overflow. */
-static inline gint64
-add_weights (gint64 a, gint64 b)
-{
-  gint64 sum;
-
-  return __builtin_add_overflow (a, b, &sum) ? G_MAXINT64 : sum;
-}
-
 void
 ts_profile_add (TsProfile *profile, guint32 node, gint64 weight)
 {
   if (G_UNLIKELY (node >= profile->n_nodes))
     make_room (profile, 2 * node);
-  profile->self[node] = add_weights (profile->self[node], weight);
+  profile->self[node] = ts_weight_add (profile->self[node], weight);
 }
 
 void
@@ -46,7 +37,7 @@ ts_profile_sum (TsProfile *profile)
     {
       gint64 *above = &profile->total[ts_stacks_node (profile->stacks, node)->parent];
 
-      *above = add_weights (*above, profile->total[node]);
+      *above = ts_weight_add (*above, profile->total[node]);
     }
 }
 

@@ -24,6 +24,23 @@ typedef struct
   gint64 *total; /* with all that the node calls; the root's is that of the profile */
 } TsProfile;
 
+/* Weights can come from a log, so these two stop at the largest number. */
+static inline gint64
+ts_weight_add (gint64 a, gint64 b)
+{
+  gint64 sum;
+
+  return __builtin_add_overflow (a, b, &sum) ? G_MAXINT64 : sum;
+}
+
+static inline TsTime
+ts_weight_time (gint64 samples, TsTime interval)
+{
+  TsTime time;
+
+  return __builtin_mul_overflow (samples, interval, &time) ? G_MAXINT64 : time;
+}
+
 /* With no weights yet. More stacks may be pushed until it is summed. */
 TsProfile *ts_profile_new (const TsStacks *stacks, TsWeightUnit unit, TsRange range);
 void ts_profile_add (TsProfile *profile, guint32 node, gint64 weight);

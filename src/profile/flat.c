@@ -1,0 +1,228 @@
+#include "profile/flat.h"
+
+#include <glib/gi18n-lib.h>
+
+enum
+{
+  NAME,
+  MODULE,
+  LOCATION,
+  N_TEXTS
+};
+
+/* Self has these columns, and then total. */
+enum
+{
+  WEIGHT,
+  SHARE,
+  TIME
+};
+
+typedef struct
+{
+  TsProfile *profile;
+  TsWeights *weights; /* by site */
+  GArray *sites;      /* by row */
+  gboolean is_by_self;
+} Rows;
+
+/* @keys is by node. A node adds to its key's total unless one above it has the same key. */
+static TsWeights *
+weigh (const TsProfile *profile, const guint32 *keys, guint n_keys)
+{
+  g_auto (TsProfileTree) tree = ts_profile_tree (profile);
+  g_autofree guint32 *next = g_memdup2 (tree.first, profile->n_nodes * sizeof (guint32));
+  g_autofree guint32 *n_open = g_new0 (guint32, n_keys);
+  TsWeights *weights = g_new0 (TsWeights, n_keys);
+
+  for (guint32 node = TS_ROOT_NODE; node != TS_ROOT_NODE || next[node] < tree.first[node + 1];)
+    if (next[node] < tree.first[node + 1])
+      {
+        TsWeights *sum;
+
+        node = tree.children[next[node]++];
+        sum = &weights[keys[node]];
+        sum->self = ts_weight_add (sum->self, profile->self[node]);
+        if (n_open[keys[node]]++ == 0)
+          sum->total = ts_weight_add (sum->total, profile->total[node]);
+      }
+    else
+      {
+        n_open[keys[node]]--;
+        node = ts_stacks_node (profile->stacks, node)->parent;
+      }
+  return weights;
+}
+
+static guint32
+site_of (const TsProfile *profile, guint32 node)
+{
+  return ts_stacks_node (profile->stacks, node)->site;
+}
+
+static guint32
+caller_of (const TsProfile *profile, guint32 node)
+{
+  return site_of (profile, ts_stacks_node (profile->stacks, node)->parent);
+}
+
+TsWeights *
+ts_flat_weigh_groups (const TsProfile *profile, const guint32 *groups, guint n_groups)
+{
+  g_autofree guint32 *keys = g_new0 (guint32, profile->n_nodes);
+
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    keys[node] = groups[site_of (profile, node)];
+  return weigh (profile, keys, n_groups);
+}
+
+TsUnit
+ts_weight_cell_unit (TsWeightUnit unit)
+{
+  return unit == TS_WEIGHT_NANOSECONDS ? TS_UNIT_DURATION
+         : unit == TS_WEIGHT_BYTES     ? TS_UNIT_BYTES
+                                       : TS_UNIT_COUNT;
+}
+
+static guint
+count_measures (const TsProfile *profile)
+{
+  return 1 + (profile->unit == TS_WEIGHT_SAMPLES ? TIME : SHARE);
+}
+
+static TsCell
+compute_cell (gconstpointer owner, gsize row, guint column)
+{
+  const Rows *rows = owner;
+  const TsProfile *profile = rows->profile;
+  guint32 number = g_array_index (rows->sites, guint32, row);
+  const TsSite *site = ts_stacks_site (profile->stacks, number);
+  const char *texts[] = { site->name, site->module, site->location };
+  guint n_measures = count_measures (profile);
+  gint64 weight;
+
+  if (column < N_TEXTS)
+    return ts_cell_text (ts_text (column == NAME || *texts[column] != '\0' ? texts[column] : NULL));
+  column -= N_TEXTS;
+  weight = column < n_measures ? rows->weights[number].self : rows->weights[number].total;
+  if (column % n_measures == SHARE)
+    return ts_cell_real ((double) weight / (double) profile->total[TS_ROOT_NODE]);
+  if (column % n_measures == TIME)
+    return ts_cell_integer (profile->interval > 0 ? ts_weight_time (weight, profile->interval)
+                                                  : TS_NULL);
+  return ts_cell_integer (weight);
+}
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  ts_profile_unref (rows->profile);
+  g_free (rows->weights);
+  g_array_unref (rows->sites);
+  g_free (rows);
+}
+
+static int
+compare_sites (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Rows *rows = data;
+  const TsWeights *first = &rows->weights[*(const guint32 *) a];
+  const TsWeights *second = &rows->weights[*(const guint32 *) b];
+
+  if (rows->is_by_self && first->self != second->self)
+    return first->self > second->self ? -1 : 1;
+  return (first->total < second->total) - (first->total > second->total);
+}
+
+static TsTable *
+table_new (const TsProfile *profile)
+{
+  static const char *const keys[][2] = {
+    [TS_WEIGHT_SAMPLES] = { "self_samples", "total_samples" },
+    [TS_WEIGHT_NANOSECONDS] = { "self_ns", "total_ns" },
+    [TS_WEIGHT_BYTES] = { "self_bytes", "total_bytes" },
+    [TS_WEIGHT_EVENTS] = { "self_events", "total_events" },
+  };
+  TsUnit unit = ts_weight_cell_unit (profile->unit);
+  const TsColumnSpec measures[][TIME + 1] = {
+    { { keys[profile->unit][0], N_ ("Self"), unit },
+      /* xgettext:no-c-format */
+      { "self_share", N_ ("Self %"), TS_UNIT_SHARE },
+      { "self_ns", N_ ("Self time"), TS_UNIT_DURATION } },
+    { { keys[profile->unit][1], N_ ("Total"), unit },
+      /* xgettext:no-c-format */
+      { "total_share", N_ ("Total %"), TS_UNIT_SHARE },
+      { "total_ns", N_ ("Total time"), TS_UNIT_DURATION } },
+  };
+  TsColumnSpec specs[N_TEXTS + 2 * (TIME + 1)] = {
+    [NAME] = { "name", N_ ("Name"), TS_UNIT_TEXT },
+    [MODULE] = { "module", N_ ("Module"), TS_UNIT_TEXT },
+    [LOCATION] = { "location", N_ ("Location"), TS_UNIT_TEXT },
+  };
+  guint n_columns = N_TEXTS;
+
+  for (gsize side = 0; side < G_N_ELEMENTS (measures); side++)
+    for (guint i = 0; i < count_measures (profile); i++)
+      specs[n_columns++] = measures[side][i];
+  return ts_table_new (specs, n_columns);
+}
+
+/* @keys gives each node the site whose row it adds to, or 0 for none. */
+static TsTable *
+tabulate (const TsProfile *profile, const guint32 *keys, gboolean is_by_self)
+{
+  guint n_sites = profile->stacks->sites->len;
+  TsTable *table = table_new (profile);
+  Rows *rows = g_new (Rows, 1);
+
+  *rows = (Rows){ ts_profile_ref (profile), weigh (profile, keys, n_sites),
+                  g_array_new (FALSE, FALSE, sizeof (guint32)), is_by_self };
+  for (guint32 site = 1; site < n_sites; site++)
+    if (rows->weights[site].total != 0)
+      g_array_append_val (rows->sites, site);
+  g_array_sort_with_data (rows->sites, compare_sites, rows);
+  ts_table_compute_rows (table, rows->sites->len, compute_cell, rows, rows_free);
+  return table;
+}
+
+TsTable *
+ts_flat_table (const TsProfile *profile)
+{
+  g_autofree guint32 *keys = g_new0 (guint32, profile->n_nodes);
+
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    keys[node] = site_of (profile, node);
+  return tabulate (profile, keys, TRUE);
+}
+
+TsTable *
+ts_flat_callers (const TsProfile *profile, guint32 site)
+{
+  g_autofree guint32 *keys = g_new0 (guint32, profile->n_nodes);
+
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    if (site_of (profile, node) == site)
+      keys[node] = caller_of (profile, node);
+  return tabulate (profile, keys, FALSE);
+}
+
+TsTable *
+ts_flat_callees (const TsProfile *profile, guint32 site)
+{
+  g_autofree guint32 *keys = g_new0 (guint32, profile->n_nodes);
+
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    if (caller_of (profile, node) == site)
+      keys[node] = site_of (profile, node);
+  return tabulate (profile, keys, FALSE);
+}
+
+guint32
+ts_flat_site_at (const TsTable *table, gsize row)
+{
+  g_return_val_if_fail (table->compute_cell == compute_cell, 0);
+
+  return g_array_index (((const Rows *) table->text_owner)->sites, guint32, row);
+}
