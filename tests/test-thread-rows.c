@@ -222,7 +222,7 @@ test_groups (void)
   self->view.scope.filter = filter =
       ts_filter_new (self->snapshot, self->threads, NULL, "job-[12]00$", NULL, NULL);
   group (self, "a");
-  assert_rows (self->tracks, "|00$|job-100|job-200|Threads|");
+  assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Threads|");
   assert_tooltip (self, "00$", 0, ": 2 threads");
 }
 
