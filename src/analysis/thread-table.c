@@ -126,23 +126,11 @@ group_name (const TsThread *thread, const GRegex *pattern)
   return g_match_info_fetch (match, g_match_info_get_match_count (match) > 1);
 }
 
-/* So that case, and the two ways to write an accent, do not matter. */
-static char *
-fold_case (TsText text)
-{
-  g_autofree char *valid = ts_text_to_utf8 (text);
-  g_autofree char *folded = NULL;
-
-  if (g_str_is_ascii (valid))
-    return g_ascii_strdown (valid, -1);
-  folded = g_utf8_casefold (valid, -1);
-  return g_utf8_normalize (folded, -1, G_NORMALIZE_DEFAULT_COMPOSE);
-}
-
 static gboolean
 label_has (const TsThread *thread, const char *folded)
 {
-  g_autofree char *label = thread->label_length > 0 ? fold_case (ts_thread_label (thread)) : NULL;
+  g_autofree char *label =
+      thread->label_length > 0 ? ts_text_fold_case (ts_thread_label (thread)) : NULL;
 
   return label != NULL && strstr (label, folded) != NULL;
 }
@@ -158,7 +146,8 @@ is_in_group (const TsThread *thread, const TsThreadChoice *choice)
 static GArray *
 choose (const TsThreadTotals *totals, const TsThreadChoice *choice, GCancellable *cancellable)
 {
-  g_autofree char *search = fold_case (ts_text (choice->search != NULL ? choice->search : ""));
+  g_autofree char *search =
+      ts_text_fold_case (ts_text (choice->search != NULL ? choice->search : ""));
   guint64 id = G_MAXUINT64;
   GArray *chosen;
 

@@ -49,6 +49,18 @@ ts_text_to_line (TsText text, gsize max_characters)
   return g_string_free (line, FALSE);
 }
 
+char *
+ts_text_fold_case (TsText text)
+{
+  g_autofree char *valid = ts_text_to_utf8 (text);
+  g_autofree char *folded = NULL;
+
+  if (g_str_is_ascii (valid))
+    return g_ascii_strdown (valid, -1);
+  folded = g_utf8_casefold (valid, -1);
+  return g_utf8_normalize (folded, -1, G_NORMALIZE_DEFAULT_COMPOSE);
+}
+
 TsText
 ts_text_take_string (TsText *rest)
 {

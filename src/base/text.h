@@ -32,6 +32,9 @@ void ts_text_append_utf8 (TsText text, GString *out);
  * what follows @max_characters becomes an ellipsis. */
 char *ts_text_to_line (TsText text, gsize max_characters);
 
+/* For searches, so that case, and the two ways to write an accent, do not matter. */
+char *ts_text_fold_case (TsText text);
+
 /* Splits the first NUL-terminated string off @rest. */
 TsText ts_text_take_string (TsText *rest);
 

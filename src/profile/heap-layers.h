@@ -1,0 +1,40 @@
+/* What a stacked graph draws: the largest bands of a range, and one layer for all the others. */
+#pragma once
+
+#include "profile/heap.h"
+
+#define TS_OTHER_BANDS G_MAXUINT
+
+/* Layers go from the bottom up in the order of their bands' numbers, so two bands never swap places
+ * when the range changes. They cover every census of the log. */
+typedef struct
+{
+  const TsHeap *heap; /* borrowed */
+  guint n_layers;
+  guint *bands; /* by layer. The last is TS_OTHER_BANDS if any band is left out */
+  gint64 *tops; /* by census, then layer: the bytes of a layer and all below it */
+} TsHeapLayers;
+
+/* Chooses up to @max_bands by their sums in @range; those that are absent from it rank as in the
+ * whole run. It costs the samples in the range. */
+TsHeapLayers *ts_heap_layers_new (const TsHeap *heap, TsRange range, guint max_bands);
+void ts_heap_layers_free (TsHeapLayers *layers);
+
+static inline const gint64 *
+ts_heap_layers_tops (const TsHeapLayers *layers, guint census)
+{
+  return layers->tops + (gsize) census * layers->n_layers;
+}
+
+static inline gint64
+ts_heap_layers_bytes (const TsHeapLayers *layers, guint census, guint layer)
+{
+  const gint64 *tops = ts_heap_layers_tops (layers, census);
+
+  return tops[layer] - (layer > 0 ? tops[layer - 1] : 0);
+}
+
+/* The band's, or "other", translated. */
+const char *ts_heap_layers_name (const TsHeapLayers *layers, guint layer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsHeapLayers, ts_heap_layers_free)

@@ -1,0 +1,250 @@
+/* Builds a heap profile in one pass over a snapshot's census events. */
+#include "base/bytes.h"
+#include "base/id-map.h"
+#include "index/cursor.h"
+#include "profile/cost-centres.h"
+#include "profile/heap-names.h"
+
+/* In a sample's payload, after the profile's number: its bytes, then a label or a stack's depth. */
+#define BYTES_OFFSET 1
+#define KEY_OFFSET 9
+
+/* No census adds up to more, so that sums and differences cannot overflow. */
+#define MAX_BYTES (G_GINT64_CONSTANT (1) << 62)
+
+typedef struct
+{
+  TsHeap *heap;
+  GArray *censuses; /* TsCensus */
+  GArray *bands;    /* TsHeapBand */
+  gboolean is_in_census;
+  TsCostCentres *centres;
+  GHashTable *by_label; /* to one more than a band's place, as is the next */
+  TsIdMap *by_stack;
+  GString *label;
+} Reader;
+
+typedef struct
+{
+  double sum;
+  TsHeapBand band;
+} RankedBand;
+
+static void
+band_clear (TsHeapBand *band)
+{
+  g_free (band->censuses);
+  g_free (band->bytes);
+}
+
+static void
+heap_free (gpointer data)
+{
+  TsHeap *heap = data;
+
+  for (guint i = 0; i < heap->n_bands; i++)
+    band_clear (&heap->bands[i]);
+  g_free (heap->bands);
+  g_free (heap->censuses);
+  ts_stacks_unref (heap->stacks);
+  g_string_chunk_free (heap->strings);
+  g_hash_table_unref (heap->by_name);
+  g_free (heap);
+}
+
+static void
+band_resize (TsHeapBand *band, gsize n_samples)
+{
+  band->censuses = g_renew (guint32, band->censuses, n_samples);
+  band->bytes = g_renew (gint64, band->bytes, n_samples);
+}
+
+static void
+band_add (TsHeapBand *band, guint32 census, gint64 bytes)
+{
+  guint n = band->n_samples;
+
+  if (n > 0 && band->censuses[n - 1] == census)
+    {
+      band->bytes[n - 1] += bytes;
+      return;
+    }
+  if ((n & (n - 1)) == 0)
+    band_resize (band, MAX (2 * (gsize) n, 1));
+  band->censuses[n] = census;
+  band->bytes[n] = bytes;
+  band->n_samples++;
+}
+
+static guint
+place_of_label (Reader *reader, TsText rest)
+{
+  TsText label = ts_text_take_string (&rest);
+  guint place;
+
+  g_string_truncate (reader->label, 0);
+  ts_text_append_utf8 (label, reader->label);
+  place = GPOINTER_TO_UINT (g_hash_table_lookup (reader->by_label, reader->label->str));
+  if (place == 0)
+    {
+      char *kept = g_string_chunk_insert (reader->heap->strings, reader->label->str);
+
+      place = g_array_append_vals (reader->bands, &(TsHeapBand){ .label = kept }, 1)->len;
+      g_hash_table_insert (reader->by_label, kept, GUINT_TO_POINTER (place));
+    }
+  return place;
+}
+
+static guint
+place_of_stack (Reader *reader, TsText rest)
+{
+  gsize depth = MIN ((guint8) rest.bytes[0], (rest.length - 1) / 4);
+  guint32 stack = ts_cost_centres_push (reader->centres, (TsText){ rest.bytes + 1, 4 * depth });
+  guint32 *place = ts_id_map_slot (reader->by_stack, stack);
+
+  if (*place == 0)
+    *place = g_array_append_vals (reader->bands, &(TsHeapBand){ .stack = stack }, 1)->len;
+  return *place;
+}
+
+static void
+add_sample (Reader *reader, const TsEvent *event)
+{
+  TsCensus *census = &g_array_index (reader->censuses, TsCensus, reader->censuses->len - 1);
+  TsText rest = { (const char *) event->payload + KEY_OFFSET, event->size - KEY_OFFSET };
+  gint64 bytes =
+      MIN ((gint64) ts_load_be64 (event->payload + BYTES_OFFSET), MAX_BYTES - census->bytes);
+  guint place;
+
+  /* Biographies are worked out by subtraction, which can fall below zero. */
+  if (bytes <= 0)
+    return;
+  place = event->kind == TS_EVENT_CENSUS_STACK ? place_of_stack (reader, rest)
+                                               : place_of_label (reader, rest);
+  band_add (&g_array_index (reader->bands, TsHeapBand, place - 1), reader->censuses->len - 1,
+            bytes);
+  census->bytes += bytes;
+}
+
+/* Biographical censuses are all written at exit, with the times at which they were taken. */
+static void
+begin_census (Reader *reader, const TsEvent *event)
+{
+  GArray *censuses = reader->censuses;
+  TsCensus census = { event->time, 0 };
+
+  if (event->kind == TS_EVENT_BIOGRAPHY_BEGIN)
+    census.time = (TsTime) MIN (ts_event_get (event, "census_time").number, (guint64) event->time);
+  if (censuses->len > 0)
+    census.time = MAX (census.time, g_array_index (censuses, TsCensus, censuses->len - 1).time);
+  g_array_append_val (censuses, census);
+  reader->is_in_census = TRUE;
+}
+
+static void
+read_event (Reader *reader, const TsEvent *event)
+{
+  if (event->kind == TS_EVENT_HEAP_PROFILE_BEGIN)
+    {
+      guint64 breakdown = ts_event_get (event, "breakdown").number;
+
+      reader->heap->breakdown = breakdown < TS_N_BREAKDOWNS ? breakdown : TS_BREAKDOWN_UNKNOWN;
+    }
+  else if (event->kind == TS_EVENT_CENSUS_BEGIN || event->kind == TS_EVENT_BIOGRAPHY_BEGIN)
+    begin_census (reader, event);
+  else if (event->kind == TS_EVENT_CENSUS_END)
+    reader->is_in_census = FALSE;
+  else if (reader->is_in_census)
+    add_sample (reader, event);
+}
+
+static void
+read_events (Reader *reader, const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (
+      snapshot, TS_RANGE_ALL,
+      TS_KINDS (TS_EVENT_HEAP_PROFILE_BEGIN, TS_EVENT_CENSUS_BEGIN, TS_EVENT_BIOGRAPHY_BEGIN,
+                TS_EVENT_CENSUS_STACK, TS_EVENT_CENSUS_LABEL, TS_EVENT_CENSUS_END),
+      TS_TIES_IN_FILE_ORDER);
+  const TsEvent *events;
+
+  for (guint n;
+       !g_cancellable_is_cancelled (cancellable) && (n = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n; i++)
+      read_event (reader, &events[i]);
+}
+
+static int
+compare_ranks (gconstpointer a, gconstpointer b)
+{
+  double first = ((const RankedBand *) a)->sum;
+  double second = ((const RankedBand *) b)->sum;
+
+  return (first < second) - (first > second);
+}
+
+/* Moves @bands into the heap, without what they have beyond its censuses. */
+static void
+rank_bands (TsHeap *heap, GArray *bands)
+{
+  g_autoptr (GArray) ranked = g_array_sized_new (FALSE, FALSE, sizeof (RankedBand), bands->len);
+
+  for (guint i = 0; i < bands->len; i++)
+    {
+      RankedBand next = { .band = g_array_index (bands, TsHeapBand, i) };
+
+      next.band.n_samples = ts_heap_band_count_before (&next.band, heap->n_censuses);
+      next.sum = ts_heap_band_figures (&next.band, (TsCensusSpan){ 0, heap->n_censuses }).sum;
+      band_resize (&next.band, next.band.n_samples);
+      if (next.band.n_samples > 0)
+        g_array_append_val (ranked, next);
+    }
+  g_array_sort (ranked, compare_ranks);
+  heap->n_bands = ranked->len;
+  heap->bands = g_new (TsHeapBand, ranked->len);
+  for (guint i = 0; i < ranked->len; i++)
+    heap->bands[i] = g_array_index (ranked, RankedBand, i).band;
+}
+
+static gpointer
+make (gconstpointer source, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = source;
+  TsHeap *heap = g_new0 (TsHeap, 1);
+  g_autoptr (GArray) bands = g_array_new (FALSE, FALSE, sizeof (TsHeapBand));
+  g_autoptr (GHashTable) by_label = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (TsIdMap) by_stack = ts_id_map_new ();
+  g_autoptr (GString) label = g_string_new (NULL);
+  TsStacks *stacks = ts_stacks_new ();
+  g_autoptr (TsCostCentres) centres = ts_cost_centres_new (snapshot, stacks);
+  Reader reader = { heap,     g_array_new (FALSE, FALSE, sizeof (TsCensus)),
+                    bands,    FALSE,
+                    centres,  by_label,
+                    by_stack, label };
+
+  heap->stacks = stacks;
+  heap->strings = g_string_chunk_new (4096);
+  heap->by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  read_events (&reader, snapshot, cancellable);
+  /* Half a census would look like a fall in the heap. Before GHC 8.10 there is no telling. */
+  heap->is_cut_short = reader.is_in_census && snapshot->state != TS_TRACE_COMPLETE
+                       && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL;
+  heap->n_censuses = reader.censuses->len - heap->is_cut_short;
+  heap->censuses = (TsCensus *) g_array_free (reader.censuses, FALSE);
+  rank_bands (heap, bands);
+  if (g_cancellable_is_cancelled (cancellable))
+    {
+      heap_free (heap);
+      return NULL;
+    }
+  ts_heap_name_bands (heap, snapshot);
+  return heap;
+}
+
+const TsHeap *
+ts_heap (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  static const TsMemoKind kind = { make, heap_free };
+
+  return ts_memo_get (snapshot->memo, &kind, snapshot, cancellable);
+}

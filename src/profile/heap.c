@@ -1,0 +1,174 @@
+/* Questions to a heap profile. heap-reader.c builds it. */
+#include "profile/heap.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+const char *
+ts_breakdown_describe (TsBreakdown breakdown)
+{
+  static const char *const descriptions[TS_N_BREAKDOWNS] = {
+    N_ ("band"),
+    N_ ("cost centre (-hc)"),
+    N_ ("module (-hm)"),
+    N_ ("closure description (-hd)"),
+    N_ ("type (-hy)"),
+    N_ ("retainer (-hr)"),
+    N_ ("biography (-hb)"),
+    N_ ("closure type (-hT)"),
+    N_ ("info table (-hi)"),
+    N_ ("era (-he)"),
+  };
+
+  return _ (descriptions[breakdown]);
+}
+
+const char *
+ts_heap_advice (void)
+{
+  return _ ("Run the program with +RTS -l -hT, or with -hi if it was built with -finfo-table-map, "
+            "or with -hc, -hm, -hd, -hy, -hr or -hb if it was built with -prof. For a short run, "
+            "add -i0.01 to take censuses more often.");
+}
+
+static guint
+count_censuses_before (const TsHeap *heap, TsTime time)
+{
+  guint low = 0;
+
+  for (guint high = heap->n_censuses; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (heap->censuses[middle].time < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+TsCensusSpan
+ts_heap_censuses_in (const TsHeap *heap, TsRange range)
+{
+  return (TsCensusSpan){ count_censuses_before (heap, range.start),
+                         count_censuses_before (heap, MAX (range.start, range.end)) };
+}
+
+guint
+ts_heap_nearest_census (const TsHeap *heap, TsTime time)
+{
+  guint next = count_censuses_before (heap, time);
+
+  if (next == 0)
+    return 0;
+  if (next == heap->n_censuses)
+    return next - 1;
+  return time - heap->censuses[next - 1].time <= heap->censuses[next].time - time ? next - 1 : next;
+}
+
+int
+ts_heap_find_band (const TsHeap *heap, TsText name)
+{
+  g_autofree char *key = ts_text_to_utf8 (name);
+  const TsHeapBand *band = g_hash_table_lookup (heap->by_name, key);
+
+  return band != NULL ? (int) (band - heap->bands) : -1;
+}
+
+TsProfile *
+ts_heap_census_profile (const TsHeap *heap, guint census)
+{
+  TsTime time = heap->censuses[census].time;
+  TsProfile *profile = ts_profile_new (heap->stacks, TS_WEIGHT_BYTES, (TsRange){ time, time + 1 });
+
+  for (guint i = 0; i < heap->n_bands; i++)
+    ts_profile_add (profile, heap->bands[i].stack, ts_heap_band_bytes_at (&heap->bands[i], census));
+  ts_profile_sum (profile);
+  return profile;
+}
+
+guint
+ts_heap_band_count_before (const TsHeapBand *band, guint census)
+{
+  guint low = 0;
+
+  for (guint high = band->n_samples; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (band->censuses[middle] < census)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+gint64
+ts_heap_band_bytes_at (const TsHeapBand *band, guint census)
+{
+  guint i = ts_heap_band_count_before (band, census);
+
+  return i < band->n_samples && band->censuses[i] == census ? band->bytes[i] : 0;
+}
+
+TsBandFigures
+ts_heap_band_figures (const TsHeapBand *band, TsCensusSpan span)
+{
+  TsBandFigures figures = { .peak_census = span.first };
+  guint end = ts_heap_band_count_before (band, span.end);
+
+  for (guint i = ts_heap_band_count_before (band, span.first); i < end; i++)
+    {
+      figures.sum += (double) band->bytes[i];
+      if (band->bytes[i] > figures.peak)
+        {
+          figures.peak = band->bytes[i];
+          figures.peak_census = band->censuses[i];
+        }
+    }
+  if (figures.peak > 0)
+    figures.growth =
+        ts_heap_band_bytes_at (band, span.end - 1) - ts_heap_band_bytes_at (band, span.first);
+  return figures;
+}
+
+/* @time lies within @span. */
+static double
+interpolate (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span, TsTime time)
+{
+  guint next = CLAMP (count_censuses_before (heap, time), span.first, span.end - 1);
+  const TsCensus *census = &heap->censuses[next];
+  double after = (double) ts_heap_band_bytes_at (band, next);
+
+  if (next == span.first || census->time <= time)
+    return after;
+  return after
+         + ((double) ts_heap_band_bytes_at (band, next - 1) - after)
+               * (double) (census->time - time) / (double) (census->time - census[-1].time);
+}
+
+void
+ts_heap_band_sparkline (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span,
+                        double *points, guint n_points)
+{
+  guint end = ts_heap_band_count_before (band, span.end);
+  TsTime start;
+  double step;
+
+  memset (points, 0, n_points * sizeof (double));
+  if (span.first == span.end || n_points == 0)
+    return;
+  start = heap->censuses[span.first].time;
+  step = (double) (heap->censuses[span.end - 1].time - start) / MAX (n_points - 1, 1);
+  for (guint i = 0; i < n_points; i++)
+    points[i] = interpolate (heap, band, span, start + llround (step * i));
+  for (guint i = ts_heap_band_count_before (band, span.first); i < end && step > 0; i++)
+    {
+      double place = (double) (heap->censuses[band->censuses[i]].time - start) / step;
+      double *point = &points[MIN ((guint) (place + 0.5), n_points - 1)];
+
+      *point = MAX (*point, (double) band->bytes[i]);
+    }
+}
