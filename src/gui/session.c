@@ -1,5 +1,6 @@
 #include "gui/session.h"
 
+#include "base/location.h"
 #include "gui/log-file.h"
 #include "gui/release.h"
 
@@ -34,6 +35,7 @@ enum
   THREAD_CHANGED,
   REVEAL,
   SHOW_CURSOR,
+  SHOW_SOURCE,
   LOADING_CHANGED,
   FAILED,
   FILE_CHANGED,
@@ -243,6 +245,7 @@ ts_session_class_init (TsSessionClass *klass)
   signals[CURSOR_CHANGED] = add_signal ("cursor-changed", 0, G_TYPE_NONE);
   signals[FILTER_CHANGED] = add_signal ("filter-changed", 0, G_TYPE_NONE);
   signals[THREAD_CHANGED] = add_signal ("thread-changed", 0, G_TYPE_NONE);
+  signals[SHOW_SOURCE] = add_signal ("show-source", 1, G_TYPE_STRING);
   signals[REVEAL] = add_signal ("reveal", 2, G_TYPE_INT64);
   signals[SHOW_CURSOR] = add_signal ("show-cursor", 0, G_TYPE_NONE);
   signals[LOADING_CHANGED] = add_signal ("loading-changed", 0, G_TYPE_NONE);
@@ -417,4 +420,11 @@ void
 ts_session_reveal (TsSession *self, TsRange range)
 {
   g_signal_emit (self, signals[REVEAL], 0, range.start, range.end);
+}
+
+void
+ts_session_show_source (TsSession *self, const char *location)
+{
+  if (ts_location_find (ts_text (location), NULL))
+    g_signal_emit (self, signals[SHOW_SOURCE], 0, location);
 }

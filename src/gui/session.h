@@ -9,6 +9,7 @@
  *   filter-changed
  *   thread-changed     another thread is selected
  *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
+ *   show-source (const char *location)   a view asks for the source pane
  *   loading-changed    a load has begun, advanced or ended
  *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
  *   file-changed       the open log's file has been written to since it was opened
@@ -77,3 +78,7 @@ void ts_session_set_thread (TsSession *self, guint32 thread);
 
 /* Brings @range into view, zoomed to fit; an empty range is only centred. */
 void ts_session_reveal (TsSession *self, TsRange range);
+
+/* Shows a span such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is. Does
+ * nothing if @location, which may be NULL, is none: see base/location.h. */
+void ts_session_show_source (TsSession *self, const char *location);
