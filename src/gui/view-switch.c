@@ -171,7 +171,7 @@ take_pattern (TsViewSwitch *self, const char *prefix)
   if (regex == NULL || pattern[0] == '\0')
     {
       set_complaint (self, error != NULL ? error->message : NULL);
-      gtk_widget_grab_focus (GTK_WIDGET (self->pattern));
+      gtk_entry_grab_focus_without_selecting (self->pattern);
       return NULL;
     }
   gtk_widget_hide (self->popover);
