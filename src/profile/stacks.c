@@ -120,3 +120,12 @@ ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site)
     grow (stacks);
   return node;
 }
+
+void
+ts_stacks_list_sites (const TsStacks *stacks, guint32 node, GArray *sites)
+{
+  g_array_set_size (sites, ts_stacks_node (stacks, node)->depth);
+  for (; node != TS_ROOT_NODE; node = ts_stacks_node (stacks, node)->parent)
+    g_array_index (sites, guint32, ts_stacks_node (stacks, node)->depth - 1) =
+        ts_stacks_node (stacks, node)->site;
+}

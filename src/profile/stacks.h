@@ -57,6 +57,9 @@ guint32 ts_stacks_copy_site (TsStacks *stacks, const TsSite *site);
 /* The stack that is @parent and then @site, which is added if it is new. */
 guint32 ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site);
 
+/* Fills @sites (guint32) with those of the stack @node, the outermost first. */
+void ts_stacks_list_sites (const TsStacks *stacks, guint32 node, GArray *sites);
+
 static inline const TsStackNode *
 ts_stacks_node (const TsStacks *stacks, guint32 node)
 {

@@ -10,20 +10,26 @@
 #define DEPTH_OFFSET 12
 #define STACK_OFFSET 13
 
+/* Samples whose capability cannot be real still count, in one series. */
+static guint
+add_series (TsSampling *sampling, guint cap)
+{
+  if (cap == TS_MAX_CAPS)
+    return ts_sampling_add_series (sampling, g_strdup (_ ("Unknown HEC")), TS_NO_CAP, FALSE);
+  return ts_sampling_add_series (sampling, g_strdup_printf (_ ("HEC %u"), cap), cap, FALSE);
+}
+
 static void
-add_sample (TsSampling *sampling, TsCostCentres *centres, guint places[TS_MAX_CAPS],
+add_sample (TsSampling *sampling, TsCostCentres *centres, guint places[TS_MAX_CAPS + 1],
             const TsEvent *event)
 {
-  guint32 cap = ts_load_be32 (event->payload);
+  guint32 cap = MIN (ts_load_be32 (event->payload), TS_MAX_CAPS);
   gsize depth = MIN (event->payload[DEPTH_OFFSET], (event->size - STACK_OFFSET) / 4);
   const TsSampleSeries *series;
   guint32 stack;
 
-  if (cap >= TS_MAX_CAPS)
-    return;
   if (places[cap] == 0)
-    places[cap] =
-        1 + ts_sampling_add_series (sampling, g_strdup_printf (_ ("HEC %u"), cap), cap, FALSE);
+    places[cap] = 1 + add_series (sampling, cap);
   series = ts_sampling_series (sampling, places[cap] - 1);
   stack = ts_cost_centres_push (
       centres, (TsText){ (const char *) event->payload + STACK_OFFSET, 4 * depth });
@@ -45,7 +51,7 @@ make (gconstpointer snapshot, GCancellable *cancellable)
   g_autoptr (TsCursor) cursor = ts_cursor_new (
       snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TIME_SAMPLE, TS_EVENT_TIME_PROFILE_BEGIN),
       TS_TIES_IN_FILE_ORDER);
-  guint places[TS_MAX_CAPS] = { 0 };
+  guint places[TS_MAX_CAPS + 1] = { 0 };
   const TsEvent *events;
 
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)

@@ -1,0 +1,144 @@
+/* The commands "profile" and "speedscope". */
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "export/profile-formats.h"
+#include "profile/flat.h"
+#include "profile/time-samples.h"
+
+static char *format_name;
+static gboolean skips_idle;
+static gboolean skips_gc;
+static gboolean skips_system;
+
+/* "speedscope" takes all but the first. */
+static const GOptionEntry options[] = {
+  { "format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
+    N_ ("In place of the table: tree, folded, svg, html, pprof or speedscope"), N_ ("FORMAT") },
+  { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
+    N_ ("Leave out the samples of idle capabilities"), NULL },
+  { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
+    NULL },
+  { "no-system", 0, 0, G_OPTION_ARG_NONE, &skips_system,
+    N_ ("Leave out the samples of the runtime’s other work"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+static const TsSampling *
+find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
+{
+  const TsSampling *sampling = ts_time_samples (snapshot, NULL);
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (sampling->series->len > 0)
+    return sampling;
+  g_set_error (
+      error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+      ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN)
+          ? _ (
+              "%s: The program was profiled (+RTS -p -l), but the log ends before the first sample")
+          : _ ("%s: The log has no time profile. Build the program with -prof (GHC 8.10 or later), "
+               "and run it with +RTS -p -l"),
+      name);
+  return NULL;
+}
+
+/* Without a @format, it is the flat table. */
+static gboolean
+write_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
+               GError **error)
+{
+  const char *path = invocation->arguments[0];
+  guint skipped = (guint) skips_idle << TS_SITE_IDLE | (guint) skips_gc << TS_SITE_GC
+                  | (guint) skips_system << TS_SITE_RUNTIME;
+  g_autofree char *title = g_filename_display_basename (path);
+  g_autoptr (TsScope) scope = ts_invocation_load (invocation, path, error);
+  const TsSampling *sampling = scope != NULL ? find_samples (scope->snapshot, path, error) : NULL;
+  g_autoptr (TsOutput) output =
+      sampling != NULL ? ts_invocation_open_output (invocation, fallback, error) : NULL;
+  g_autoptr (TsProfile) profile = NULL;
+
+  if (output == NULL)
+    return FALSE;
+  profile = ts_sampling_fold (sampling, scope, skipped);
+  if (profile->total[TS_ROOT_NODE] == 0)
+    ts_complain (_ ("warning: the range and the filters leave none of the log’s samples"));
+  if (format != NULL)
+    format->write (&(TsProfileExport){ profile, title, sampling, scope, skipped }, output);
+  else
+    {
+      g_autoptr (TsTable) table = ts_flat_table (profile);
+
+      ts_write_table (table, invocation->style, output);
+    }
+  return ts_output_close (output, error);
+}
+
+static gboolean
+choose_format (const TsInvocation *invocation, const TsProfileFormat **format, GError **error)
+{
+  const char *path = invocation->output_path != NULL ? invocation->output_path : "-";
+  const TsProfileFormat *by_path = ts_profile_format_of_path (path);
+  g_autoptr (GError) unknown = NULL;
+  const char *problem = NULL;
+
+  *format = format_name != NULL ? ts_profile_format_find (format_name, &unknown) : by_path;
+  if (unknown != NULL)
+    problem = unknown->message;
+  else if (by_path != NULL && by_path != *format)
+    problem = _ ("--format and the extension of the output disagree");
+  else if (*format != NULL && invocation->style != TS_STYLE_TEXT)
+    problem = _ ("--json and --csv are for the table, and not for another format");
+  else if (*format != NULL && (*format)->is_binary && g_str_equal (path, "-")
+           && isatty (STDOUT_FILENO))
+    problem = _ ("A terminal cannot show this format; name a file with -o");
+  if (problem != NULL)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, problem);
+  return problem == NULL;
+}
+
+static gboolean
+run_profile (TsInvocation *invocation, GError **error)
+{
+  const TsProfileFormat *format;
+
+  return choose_format (invocation, &format, error)
+         && write_profile (invocation, format, "-", error);
+}
+
+static gboolean
+run_speedscope (TsInvocation *invocation, GError **error)
+{
+  const char *path = invocation->arguments[0];
+  /* A pipe has no place beside it. */
+  gboolean is_file = !g_str_equal (path, "-") && !g_str_equal (path, "/dev/stdin")
+                     && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  g_autofree char *beside = g_strconcat (path, ".json", NULL);
+
+  return write_profile (invocation, ts_profile_format_find ("speedscope", NULL),
+                        is_file ? beside : "-", error);
+}
+
+const TsCommand ts_profile_command = {
+  .name = "profile",
+  .usage = "FILE",
+  .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .options = options,
+  .run = run_profile,
+};
+
+const TsCommand ts_speedscope_command = {
+  .name = "speedscope",
+  .usage = "FILE",
+  .summary = N_ ("The time profile as FILE.json, for speedscope"),
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT,
+  .options = options + 1,
+  .run = run_speedscope,
+};

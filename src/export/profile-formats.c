@@ -1,0 +1,41 @@
+#include "export/profile-formats.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+
+static const TsProfileFormat formats[] = {
+  { "tree", NULL, PLAIN_TEXT, FALSE, ts_write_call_tree },
+  { "folded", ".folded", PLAIN_TEXT, FALSE, ts_write_folded },
+  { "pprof", ".pprof", "application/octet-stream", TRUE, ts_write_pprof },
+  { "speedscope", ".speedscope.json", "application/json", FALSE, ts_write_speedscope },
+};
+
+const TsProfileFormat *
+ts_profile_format_find (const char *name, GError **error)
+{
+  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      if (g_ascii_strcasecmp (typed, formats[i].name) == 0)
+        return &formats[i];
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", formats[i].name);
+    }
+  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("There is no format “%s”; there are %s"),
+               typed, names->str);
+  return NULL;
+}
+
+const TsProfileFormat *
+ts_profile_format_of_path (const char *path)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i].suffix != NULL && g_str_has_suffix (lower, formats[i].suffix))
+      return &formats[i];
+  return NULL;
+}
