@@ -90,6 +90,15 @@ class Bench:
             self._run([ROOT / "bench/make-big-log", str(megabytes), path], keep_output=False)
         return Log(path)
 
+    def synthetic(self, shape: str, count: int) -> Log:
+        """A log of one of bench-synthesize's shapes."""
+        path = self.logs / f"{shape}-{count}.eventlog"
+        if not path.exists():
+            self.logs.mkdir(parents=True, exist_ok=True)
+            self._run([self.programs / "bench-synthesize", shape, str(count), path],
+                      keep_output=False)
+        return Log(path)
+
     def cli(self, *arguments: Argument) -> Cost:
         """The cost of a threadscope-cli command."""
         return self.command(self.programs / "threadscope-cli", *arguments)

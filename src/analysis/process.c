@@ -20,9 +20,8 @@ fact_number (const TsSnapshot *snapshot, TsKind kind, const char *field)
   return fact != NULL ? (gint64) ts_event_get (fact, field).number : TS_NULL;
 }
 
-/* Quoted so that it can be pasted into a shell. */
-static char *
-command_line (const TsSnapshot *snapshot)
+char *
+ts_process_command_line (const TsSnapshot *snapshot)
 {
   TsText rest = fact_text (snapshot, TS_EVENT_ARGUMENTS);
   TsText invocation = fact_text (snapshot, TS_EVENT_INVOCATION);
@@ -45,9 +44,8 @@ command_line (const TsSnapshot *snapshot)
   return g_string_free (line, FALSE);
 }
 
-/* The wall-clock time of the log's first event. */
-static char *
-start_time (const TsSnapshot *snapshot)
+char *
+ts_process_start_time (const TsSnapshot *snapshot)
 {
   const TsEvent *clock = ts_snapshot_find_fact (snapshot, TS_EVENT_WALL_CLOCK);
   g_autoptr (GDateTime) second = NULL;
@@ -67,8 +65,8 @@ start_time (const TsSnapshot *snapshot)
 void
 ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
 {
-  g_autofree char *command = command_line (snapshot);
-  g_autofree char *started = start_time (snapshot);
+  g_autofree char *command = ts_process_command_line (snapshot);
+  g_autofree char *started = ts_process_start_time (snapshot);
   gint64 max_heap = fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "max_heap");
 
   ts_figures_begin_section (figures, N_ ("Process"));

@@ -7,6 +7,12 @@
 /* Runtime, arguments, start time and heap settings. */
 void ts_process_add (TsFigures *figures, const TsSnapshot *snapshot);
 
+/* Quoted so that it can be pasted into a shell, or NULL. */
+char *ts_process_command_line (const TsSnapshot *snapshot);
+
+/* The wall-clock time of the log's first event, in ISO 8601, or NULL. */
+char *ts_process_start_time (const TsSnapshot *snapshot);
+
 /* "GHC 9.0.2 · 4 capabilities · 1.24 s · 5.7 M events" */
 char *ts_process_describe (const TsSnapshot *snapshot);
 

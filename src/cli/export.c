@@ -1,7 +1,8 @@
+#include "cli/export.h"
+
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-#include "cli/command.h"
 #include "export/timeline-image.h"
 #include "render/navigation.h"
 #include "render/thread-view.h"
@@ -116,9 +117,8 @@ show_thread_view (TsTrackList *tracks, const TsScope *scope)
 }
 
 static gboolean
-choose_tracks (TsTrackList *tracks, const TsScope *scope, GError **error)
+choose_tracks (TsTrackList *tracks, const TsScope *scope, const char *list, GError **error)
 {
-  g_autofree char *list = g_strjoinv (",", track_lists);
   /* A comma between braces belongs to a group's regular expression. */
   g_auto (GStrv) ids = g_regex_split_simple (",(?![0-9]*})", list, G_REGEX_RAW, 0);
   guint n_chosen = 0;
@@ -143,28 +143,41 @@ choose_tracks (TsTrackList *tracks, const TsScope *scope, GError **error)
   return n_chosen > 0 || refuse_track (tracks, "", error);
 }
 
-static TsImage *
-draw (const TsScope *scope, GError **error)
+/* @ids may be NULL, for the usual tracks. */
+static gboolean
+draw (const TsScope *scope, const char *ids, TsTimelineLook look, int format, TsOutput *output,
+      GError **error)
 {
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
+  g_autoptr (TsImage) image = NULL;
   TsView view = { .scope = *scope, .labels_events = labels_events };
-  TsTimelineLook look = { ts_range_clamp (scope->range, ts_snapshot_extent (scope->snapshot)), size,
-                          is_grey              ? TS_PALETTE_GREY
-                          : is_black_and_white ? TS_PALETTE_BLACK_AND_WHITE
-                                               : TS_PALETTE_COLOUR,
-                          title };
 
+  look.range = ts_range_clamp (scope->range, ts_snapshot_extent (scope->snapshot));
   if (ts_range_length (look.range) <= 0)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                            _ ("The range holds no part of the run, so there is nothing to draw"));
-      return NULL;
+      return FALSE;
     }
   ts_track_list_update (tracks, scope);
-  if (track_lists != NULL && !choose_tracks (tracks, scope, error))
-    return NULL;
+  if (ids != NULL && !choose_tracks (tracks, scope, ids, error))
+    return FALSE;
   ts_track_list_update (tracks, scope);
-  return ts_timeline_image_new (&view, tracks, &look, NULL, error);
+  image = ts_timeline_image_new (&view, tracks, &look, NULL, error);
+  return image != NULL && ts_image_write (image, format, output, error);
+}
+
+gboolean
+ts_export_track (const TsScope *scope, const char *id, const char *heading, int format,
+                 TsOutput *output, GError **error)
+{
+  const int height = 600;
+  TsTimelineLook look = { .size = { TS_TIMELINE_IMAGE_WIDTH, height,
+                                    ts_image_format_scale (format) },
+                          .palette = TS_PALETTE_COLOUR,
+                          .title = heading };
+
+  return draw (scope, id, look, format, output, error);
 }
 
 static gboolean
@@ -172,16 +185,19 @@ run (TsInvocation *invocation, GError **error)
 {
   g_autoptr (TsOutput) output = NULL;
   g_autoptr (TsScope) scope = NULL;
-  g_autoptr (TsImage) image = NULL;
+  g_autofree char *ids = track_lists != NULL ? g_strjoinv (",", track_lists) : NULL;
+  TsPalette palette = is_grey              ? TS_PALETTE_GREY
+                      : is_black_and_white ? TS_PALETTE_BLACK_AND_WHITE
+                                           : TS_PALETTE_COLOUR;
   int format;
 
   if (read_options (invocation->output_path, &format, error))
     output = ts_invocation_open_output (invocation, "-", error);
   if (output != NULL)
     scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  if (scope != NULL)
-    image = draw (scope, error);
-  return image != NULL && ts_image_write (image, format, output, error)
+  return scope != NULL
+         && draw (scope, ids, (TsTimelineLook){ .size = size, .palette = palette, .title = title },
+                  format, output, error)
          && ts_output_close (output, error);
 }
 

@@ -24,15 +24,16 @@ band_has (const TsHeapBand *band, const char *folded)
 static void
 add_row (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsBandFigures figures)
 {
-  ts_table_add_row (table,
-                    (const TsCell[TS_N_BAND_COLUMNS]){
-                        ts_cell_text (ts_text (band->name)),
-                        ts_cell_integer (figures.peak),
-                        ts_cell_integer (heap->censuses[figures.peak_census].time),
-                        ts_cell_integer (figures.growth),
-                        ts_cell_text (ts_text (*band->location != '\0' ? band->location : NULL)),
-                        ts_cell_text (ts_text (band->label)),
-                    });
+  ts_table_add_row (
+      table,
+      (const TsCell[TS_N_BAND_COLUMNS]){
+          ts_cell_text (ts_text (band->name)),
+          ts_cell_integer (figures.peak),
+          ts_cell_integer (heap->censuses[figures.peak_census].time),
+          ts_cell_integer (figures.growth),
+          ts_cell_text (ts_text (*band->location != '\0' ? band->location : NULL)),
+          ts_cell_text (ts_text (g_str_equal (band->label, band->name) ? NULL : band->label)),
+      });
 }
 
 TsTable *

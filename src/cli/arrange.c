@@ -1,0 +1,60 @@
+#include "cli/arrange.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/table-order.h"
+
+gboolean
+ts_arrangement_check (TsArrangement *arrangement, GError **error)
+{
+  arrangement->limit = G_MAXSIZE;
+  if (arrangement->limit_text == NULL
+      || g_ascii_string_to_unsigned (g_strstrip (arrangement->limit_text), 10, 1, G_MAXSIZE,
+                                     &arrangement->limit, NULL))
+    return TRUE;
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                       _ ("--limit takes a whole number from 1 up"));
+  return FALSE;
+}
+
+/* A key, in any case, with or without its unit. Or -1. */
+static int
+find_column (const TsTable *table, const char *name, GError **error)
+{
+  g_autofree char *typed = g_utf8_make_valid (name, -1);
+  g_autofree char *key = g_strdelimit (g_ascii_strdown (g_strstrip (typed), -1), "- ", '_');
+  g_autoptr (GString) keys = g_string_new (NULL);
+  static const char *const units[] = { "", "_ns", "_bytes" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    {
+      g_autofree char *with_unit = g_strconcat (key, units[i], NULL);
+      int column = ts_table_find_column (table, with_unit);
+
+      if (column >= 0)
+        return column;
+    }
+  for (guint i = 0; i < table->n_columns; i++)
+    g_string_append_printf (keys, "%s%s", i > 0 ? ", " : "", table->columns[i].spec.key);
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+               _ ("There is no column “%s” to sort by; there are %s"), typed, keys->str);
+  return -1;
+}
+
+gboolean
+ts_arrangement_print (const TsArrangement *arrangement, const TsInvocation *invocation,
+                      const TsTable *table, const char *default_key, GError **error)
+{
+  int column =
+      find_column (table, arrangement->sort_by != NULL ? arrangement->sort_by : default_key, error);
+  g_autoptr (GArray) order = NULL;
+  g_autoptr (TsTable) arranged = NULL;
+
+  if (column < 0)
+    return FALSE;
+  order =
+      ts_table_order (table, column, ts_unit_is_amount (table->columns[column].spec.unit), NULL);
+  g_array_set_size (order, MIN (order->len, arrangement->limit));
+  arranged = ts_table_pick_rows (table, order);
+  return ts_invocation_print_table (invocation, arranged, error);
+}

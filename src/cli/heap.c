@@ -1,0 +1,98 @@
+#include <glib/gi18n-lib.h>
+
+#include "cli/arrange.h"
+#include "cli/export.h"
+#include "export/hp.h"
+#include "export/image.h"
+#include "profile/heap-table.h"
+
+static TsArrangement arrangement;
+
+static const GOptionEntry options[] = {
+  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
+    N_ ("Sort by this column, such as growth, and not by peak"), N_ ("COLUMN") },
+  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
+    N_ ("List only the first N rows"), "N" },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+check_censuses (const TsScope *scope, GError **error)
+{
+  const TsHeap *heap = ts_heap (scope->snapshot, NULL);
+  TsCensusSpan span = ts_heap_censuses_in (heap, scope->range);
+
+  if (heap->is_cut_short)
+    ts_complain (_ ("warning: the log stops within a census, which is left out"));
+  if (heap->n_censuses == 0)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The log has no heap census. %s"),
+                 ts_heap_advice ());
+  else if (span.first == span.end)
+    g_set_error (
+        error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+        _ ("The range holds no heap census; the nearest is at %s"),
+        ts_format_time (heap->censuses[ts_heap_nearest_census (heap, scope->range.start)].time)
+            .text);
+  return span.first < span.end;
+}
+
+static gboolean
+print_table (const TsInvocation *invocation, const TsScope *scope, GError **error)
+{
+  g_autoptr (TsTable) table = ts_heap_table_new (scope, NULL, NULL);
+
+  return ts_arrangement_print (&arrangement, invocation, table, "peak_bytes", error);
+}
+
+static gboolean
+write_graph (const TsScope *scope, int format, TsOutput *output, GError **error)
+{
+  g_autofree char *title = g_strdup_printf (
+      _ ("Live heap by %s"), ts_breakdown_describe (ts_heap (scope->snapshot, NULL)->breakdown));
+
+  return ts_export_track (scope, "heap-profile", title, format, output, error);
+}
+
+static gboolean
+run (TsInvocation *invocation, GError **error)
+{
+  const char *extension =
+      invocation->output_path != NULL ? strrchr (invocation->output_path, '.') : NULL;
+  int format = extension != NULL ? ts_image_format_find (invocation->output_path) : -1;
+  gboolean is_hp = extension != NULL && g_ascii_strcasecmp (extension, ".hp") == 0;
+  gboolean is_table = !is_hp && format < 0;
+  g_autoptr (TsScope) scope = NULL;
+  g_autoptr (TsOutput) output = NULL;
+
+  if (!is_table
+      && (invocation->style != TS_STYLE_TEXT || arrangement.sort_by != NULL
+          || arrangement.limit_text != NULL))
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                   _ ("--json, --csv, --sort and --limit are for the table, not for a %s file"),
+                   extension);
+      return FALSE;
+    }
+  if (!ts_arrangement_check (&arrangement, error)
+      || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
+      || !check_censuses (scope, error))
+    return FALSE;
+  if (is_table)
+    return print_table (invocation, scope, error);
+  output = ts_invocation_open_output (invocation, "-", error);
+  if (output != NULL && is_hp)
+    ts_write_hp (scope, output);
+  return output != NULL && (is_hp || write_graph (scope, format, output, error))
+         && ts_output_close (output, error);
+}
+
+const TsCommand ts_heap_command = {
+  .name = "heap",
+  .usage = "FILE",
+  .summary = N_ ("A heap profile’s bands; with -o OUT.svg, .png, .pdf or .hp, its graph"),
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .flags = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_NEEDS_THREADS,
+  .options = options,
+  .run = run,
+};
