@@ -47,7 +47,7 @@ pkg_check_modules(PANGOCAIRO REQUIRED IMPORTED_TARGET pangocairo)
 pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl)
 if(THREADSCOPE_GUI)
-  pkg_check_modules(GTK REQUIRED IMPORTED_TARGET gtk+-3.0>=3.24)
+  pkg_check_modules(GTK REQUIRED IMPORTED_TARGET gtk+-3.0>=3.24 gtksourceview-4)
 endif()
 
 add_subdirectory(src)

@@ -41,5 +41,14 @@
       <default>false</default>
       <summary>Whether the timeline is drawn in black and white</summary>
     </key>
+    <key name="source-folders" type="as">
+      <default>[]</default>
+      <summary>Folders in which to look for source files</summary>
+    </key>
+    <key name="editor-command" type="s">
+      <default>''</default>
+      <summary>The command that opens a source file</summary>
+      <description>%f is the file, %l the line and %c the column. Empty for the desktop’s text editor.</description>
+    </key>
   </schema>
 </schemalist>

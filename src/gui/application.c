@@ -31,6 +31,8 @@ static const struct
   { "win.find", { "<Primary>f" } },
   { "win.find-next", { "F3" } },
   { "win.find-previous", { "<Shift>F3" } },
+  { "win.source", { "F7" } },
+  { "win.open-in-editor", { "F4" } },
   { "win.sidebar", { "F9" } },
   { "win.menu", { "F10" } },
   { "win.show-help-overlay", { "<Primary>question", "F1" } },

@@ -7,6 +7,7 @@
 #include "gui/list-view.h"
 #include "gui/release.h"
 #include "gui/search.h"
+#include "gui/source.h"
 
 #define MAX_TIES 256 /* how far past its time's first row a match is looked for */
 
@@ -352,6 +353,7 @@ ts_events_panel_init (TsEventsPanel *self)
   gtk_box_pack_start (GTK_BOX (content), GTK_WIDGET (self->view), TRUE, TRUE, 0);
   ts_panel_set_content (TS_PANEL (self), content);
   g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
+  ts_source_follow_list (self->view);
   g_signal_connect_swapped (self->view, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (self->view, "row-activated", G_CALLBACK (on_row_activated), self);
   g_signal_connect_swapped (self->only_selection, "toggled", G_CALLBACK (list_from_cursor), self);

@@ -283,3 +283,13 @@ ts_list_view_get_focused_row (TsListView *self)
 {
   return self->focus;
 }
+
+GPtrArray *
+ts_list_view_fetch_row (TsListView *self, guint64 row)
+{
+  GPtrArray *cells = g_ptr_array_new_with_free_func (g_free);
+
+  if (row < self->source.n_rows)
+    self->source.fetch (self->source.data, row, 1, cells);
+  return cells;
+}

@@ -62,5 +62,8 @@ void ts_list_view_scroll_to (TsListView *self, guint64 row);
 /* Selects @row alone, or with TS_NO_ROW nothing, and neither scrolls nor emits a signal. */
 void ts_list_view_select (TsListView *self, guint64 row);
 
+/* The text of each cell of @row. */
+GPtrArray *ts_list_view_fetch_row (TsListView *self, guint64 row);
+
 /* Or TS_NO_ROW. */
 guint64 ts_list_view_get_focused_row (TsListView *self);

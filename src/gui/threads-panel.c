@@ -4,6 +4,7 @@
 
 #include "analysis/thread-table.h"
 #include "gui/release.h"
+#include "gui/source.h"
 #include "gui/table-view.h"
 #include "gui/waits-panel.h"
 #include "gui/widget-theme.h"
@@ -313,6 +314,7 @@ ts_threads_panel_init (TsThreadsPanel *self)
   g_signal_connect_swapped (self->grouping, "toggled", G_CALLBACK (close_group), self);
   g_signal_connect_swapped (self->pattern, "changed", G_CALLBACK (on_pattern_changed), self);
   g_signal_connect_swapped (self->back, "clicked", G_CALLBACK (close_group), self);
+  ts_source_follow_list (list);
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
   ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (self->paned));

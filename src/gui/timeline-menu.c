@@ -1,6 +1,7 @@
 /* The context menu of the timeline. Its actions hold what it was opened on. */
 #include <glib/gi18n-lib.h>
 
+#include "base/location.h"
 #include "gui/application.h"
 #include "gui/overlays.h"
 #include "gui/timeline-private.h"
@@ -59,6 +60,15 @@ copy_details (GSimpleAction *action, GVariant *parameter, gpointer data)
   gtk_clipboard_set_text (
       gtk_widget_get_clipboard (GTK_WIDGET (subject->timeline), GDK_SELECTION_CLIPBOARD),
       subject->hit.text->str, -1);
+}
+
+static void
+show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Subject *subject = data;
+  g_autofree char *location = ts_location_dup (ts_text (subject->hit.text->str));
+
+  ts_session_show_source (subject->timeline->session, location);
 }
 
 /* The timeline has an action of the same name that takes the track. */
@@ -144,6 +154,9 @@ actions_for (Subject *subject)
     g_action_map_add_action_entries (actions, with_markers, G_N_ELEMENTS (with_markers), subject);
   if (subject->hit.text->len > 0)
     g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
+  if (ts_location_find (ts_text (subject->hit.text->str), NULL))
+    g_action_map_add_action_entries (actions, &(GActionEntry){ "show-source", show_source }, 1,
+                                     subject);
   if (subject->track_id != NULL)
     add_row_actions (actions, subject,
                      ts_track_list_find (subject->timeline->tracks, subject->track_id));

@@ -15,6 +15,7 @@
 #include "gui/recent-list.h"
 #include "gui/search-bar.h"
 #include "gui/selection-saving.h"
+#include "gui/source.h"
 #include "gui/start-page.h"
 #include "gui/status-bar.h"
 #include "gui/table-export.h"
@@ -98,7 +99,7 @@ add_views (TsWindow *self)
 
   self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
   gtk_widget_show (GTK_WIDGET (self->timeline));
-  gtk_paned_pack1 (self->views, GTK_WIDGET (self->timeline), TRUE, FALSE);
+  gtk_paned_pack1 (self->views, ts_source_wrap (self, GTK_WIDGET (self->timeline)), TRUE, FALSE);
   self->view_switch = ts_view_switch_new (self->timeline);
   gtk_header_bar_pack_start (self->header_bar, self->view_switch);
   status_bar = ts_status_bar_new (self->timeline);

@@ -112,6 +112,7 @@ ts_gui_choose_file (const char *path)
   /* The chooser ignores Return until it has noticed the name. */
   ts_gui_wait_until (
       ts_gui_has_state ("[file chooser] * > [push button] Open", ATSPI_STATE_SENSITIVE)
+      || ts_gui_has_state ("[file chooser] * > [push button] Add", ATSPI_STATE_SENSITIVE)
       || ts_gui_shows ("[file chooser] * > [push button] Save"));
   ts_gui_key ("Return");
   ts_gui_wait_until_gone ("[file chooser] *");

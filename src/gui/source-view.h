@@ -1,0 +1,25 @@
+/* Source code to read, with one span marked and weights in the gutter. Lines count from 1. */
+#pragma once
+
+#include <gtksourceview/gtksource.h>
+
+#include "base/location.h"
+#include "profile/flat.h"
+
+#define TS_TYPE_SOURCE_VIEW (ts_source_view_get_type ())
+G_DECLARE_FINAL_TYPE (TsSourceView, ts_source_view, TS, SOURCE_VIEW, GtkSourceView)
+
+/* @path only chooses the language. */
+void ts_source_view_set_text (TsSourceView *self, const char *path, const char *text);
+
+/* Marks the span and moves the cursor to it. FALSE if the text is too short to have its line. */
+gboolean ts_source_view_mark (TsSourceView *self, const TsLocation *location);
+
+/* Takes a reference to @lines, which is TsWeights by line, or NULL for no gutter. */
+void ts_source_view_set_weights (TsSourceView *self, GArray *lines);
+
+/* The column counts characters, from 1. */
+void ts_source_view_get_cursor (TsSourceView *self, guint *line, guint *column);
+
+/* The weights of @line in words, or NULL if it has none. */
+char *ts_source_view_describe (TsSourceView *self, guint line);
