@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/application.h"
-#include "gui/paths.h"
 #include "gui/settings.h"
 #include "gui/window.h"
 
@@ -64,10 +63,14 @@ void
 ts_source_ask_for_folder (GtkWidget *widget)
 {
   GtkWidget *window = gtk_widget_get_toplevel (widget);
+  g_autofree char *log_path = g_canonicalize_filename (
+      ts_session_get_path (ts_window_get_session (TS_WINDOW (window))), NULL);
+  g_autofree char *log_folder = g_path_get_dirname (log_path);
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new (_ ("Add Source Folder"), GTK_WINDOW (window),
                                    GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Add"), NULL);
 
+  gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), log_folder);
   g_object_set_data_full (G_OBJECT (window), "ts-folder-chooser", chooser, g_object_unref);
   g_signal_connect (chooser, "response", G_CALLBACK (on_folder_chosen), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
