@@ -1,4 +1,5 @@
 /* The heap profile: against the runtime's .hp files, ghc-events' listings, and logs built here. */
+#include "index/loader.h"
 #include "profile/heap-layers.h"
 #include "profile/heap-table.h"
 #include "support/files.h"
@@ -67,34 +68,37 @@ assert_equals_hp (const TsHeap *heap, const char *path, gboolean is_ours)
   g_assert_cmpuint (census, >, 0);
 }
 
-static TsSnapshot *
-load_sibling (const char *path)
+static void
+assert_writes_hp (const TsHeap *heap, const char *log)
 {
-  g_autofree char *log = ts_test_sibling (path, ".eventlog");
-  g_autoptr (GBytes) bytes = ts_test_read_bytes (log);
+  g_autofree char *ours = ts_test_scratch_path ("ours.hp");
+  g_autofree char *drawn = NULL;
 
-  return ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  g_free (ts_test_cli_output ("heap", log, "-o", ours));
+  assert_equals_hp (heap, ours, TRUE);
+  drawn = ts_test_take_output (ts_test_shell ("hp2ps < \"$1\"", ours));
+  ts_assert_contains (drawn, "showpage");
 }
 
 static void
 test_hp (gconstpointer path)
 {
-  g_autoptr (TsSnapshot) snapshot = load_sibling (path);
   g_autofree char *log = ts_test_sibling (path, ".eventlog");
-  g_autofree char *ours = ts_test_scratch_path ("ours.hp");
-  g_autofree char *drawn = NULL;
+  g_autoptr (TsSnapshot) snapshot = ts_load (log, NULL, NULL);
 
   assert_equals_hp (ts_heap (snapshot, NULL), path, FALSE);
-  g_free (ts_test_cli_output ("heap", log, "-o", ours));
-  assert_equals_hp (ts_heap (snapshot, NULL), ours, TRUE);
-  drawn = ts_test_take_output (ts_test_shell ("hp2ps < \"$1\"", ours));
-  ts_assert_contains (drawn, "showpage");
+  assert_writes_hp (ts_heap (snapshot, NULL), log);
 }
 
 /* Each census and its total, as ghc-events lists them. */
 static void
 test_listing (gconstpointer name)
 {
+  const char *script =
+      "if [ -e \"$1.reference\" ]; then cat \"$1.reference\"; else \"$0\" show \"$1\"; fi | awk '"
+      "/^[0-9]+: start heap prof sample/ { time[++n] = /at time/ ? $NF : $1 + 0 }"
+      "/, residency / { bytes[n] += $7 }"
+      "END { for (i = 1; i <= n; i++) printf \"%.0f %.0f\\n\", time[i], bytes[i] }'";
   g_autofree char *path = g_strdup_printf ("ghc-events/%s.eventlog", (const char *) name);
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load (path);
   g_autofree char *log = snapshot != NULL ? ts_test_corpus_path (path) : NULL;
@@ -104,12 +108,7 @@ test_listing (gconstpointer name)
 
   if (snapshot == NULL)
     return;
-  expected = ts_test_take_output (ts_test_shell (
-      "if [ -e \"$1.reference\" ]; then cat \"$1.reference\"; else \"$0\" show \"$1\"; fi | awk '"
-      "/^[0-9]+: start heap prof sample/ { time[++n] = /at time/ ? $NF : $1 + 0 }"
-      "/, residency / { bytes[n] += $7 }"
-      "END { for (i = 1; i <= n; i++) printf \"%.0f %.0f\\n\", time[i], bytes[i] }'",
-      log));
+  expected = ts_test_take_output (ts_test_shell (script, log));
   heap = ts_heap (snapshot, NULL);
   g_assert_cmpuint (heap->n_bands, >, 0);
   g_assert_cmpint (heap->breakdown, !=, TS_BREAKDOWN_UNKNOWN);
@@ -117,6 +116,7 @@ test_listing (gconstpointer name)
     g_string_append_printf (actual, "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
                             heap->censuses[i].time, heap->censuses[i].bytes);
   ts_assert_same_lines (actual->str, expected);
+  assert_writes_hp (heap, log);
 }
 
 static void
