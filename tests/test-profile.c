@@ -308,6 +308,27 @@ test_awkward_log (void)
   ts_assert_contains (pprof, "\n1 1 a;\"<b>\"\uFFFD\n");
 }
 
+/* Enough different stacks that the tables which find them have to grow. */
+static void
+test_many_stacks (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autofree char *counts = NULL;
+
+  for (int i = 0; i < 9000; i++)
+    {
+      g_autofree char *ids = g_strdup_printf ("%d", i % 3000);
+
+      add_sample (log, i, i % 7, ids);
+    }
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "many.eventlog");
+  counts = ts_test_take_output (
+      ts_test_shell ("\"$0\" profile --format folded \"$1\" | sed 's/.* //' | uniq -c", path));
+  g_assert_cmpstr (g_strstrip (counts), ==, "3000 3");
+}
+
 static void
 assert_says (TsTestRun *taken, int status, const char *part)
 {
@@ -395,6 +416,7 @@ main (int argc, char **argv)
   g_test_add_func ("/profile/speedscope-between-markers", test_speedscope_between_markers);
   g_test_add_func ("/profile/pprof", test_pprof);
   g_test_add_func ("/profile/awkward-log", test_awkward_log);
+  g_test_add_func ("/profile/many-stacks", test_many_stacks);
   g_test_add_func ("/profile/messages", test_messages);
   g_test_add_func ("/profile/recursion", test_recursion);
   return g_test_run ();

@@ -6,7 +6,21 @@
 #include "base/id-map.h"
 #include "index/cursor.h"
 
-#define RECENT_BITS 14
+#define FIRST_SLOT_BITS 10
+
+/* A stack as events have it. The ids are copied, so that those compared lie close together. */
+typedef struct
+{
+  guint32 node;
+  guint32 length;
+  char ids[];
+} KnownStack;
+
+typedef struct
+{
+  guint64 hash;
+  const KnownStack *stack;
+} Slot;
 
 struct TsCostCentres
 {
@@ -15,12 +29,11 @@ struct TsCostCentres
   TsIdMap *places;     /* from id to one more than its place among them */
   TsIdMap *sites;
   guint32 main_site;
-  /* Programs repeat a few stacks, so most are found here whole and not walked. */
-  struct
-  {
-    TsText ids;
-    guint32 node;
-  } recent[1 << RECENT_BITS];
+  /* Programs repeat their stacks, so each is walked once and then found whole in this open hash
+   * table. */
+  Slot *slots;
+  guint slot_bits;
+  GPtrArray *known;
 };
 
 static gboolean
@@ -50,6 +63,9 @@ ts_cost_centres_new (const TsSnapshot *snapshot, TsStacks *stacks)
   centres->definitions = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   centres->places = ts_id_map_new ();
   centres->sites = ts_id_map_new ();
+  centres->slots = g_new0 (Slot, 1 << FIRST_SLOT_BITS);
+  centres->slot_bits = FIRST_SLOT_BITS;
+  centres->known = g_ptr_array_new_with_free_func (g_free);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     *ts_id_map_slot (centres->places, ts_load_be32 (event->payload)) =
         g_array_append_vals (centres->definitions, event, 1)->len;
@@ -62,6 +78,8 @@ ts_cost_centres_free (TsCostCentres *centres)
   g_array_unref (centres->definitions);
   ts_id_map_free (centres->places);
   ts_id_map_free (centres->sites);
+  g_free (centres->slots);
+  g_ptr_array_unref (centres->known);
   g_free (centres);
 }
 
@@ -119,20 +137,102 @@ walk (TsCostCentres *centres, TsText ids)
   return node;
 }
 
+static inline guint64
+hash_ids (TsText ids)
+{
+  const guint64 factor = G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  const guint8 *bytes = (const guint8 *) ids.bytes;
+  guint64 hash = ids.length >= 4 ? ids.length << 32 | ts_load_be32 (bytes + ids.length - 4) : 0;
+
+  for (gsize i = 0; i + 8 <= ids.length; i += 8)
+    hash = (hash << 23 | hash >> 41) * factor ^ ts_load_be64 (bytes + i);
+  return hash * factor;
+}
+
+static inline gsize
+first_place (const TsCostCentres *centres, guint64 hash)
+{
+  return hash >> (64 - centres->slot_bits);
+}
+
+static inline Slot *
+find_slot (const TsCostCentres *centres, guint64 hash, TsText ids)
+{
+  for (gsize i = first_place (centres, hash);;
+       i = (i + 1) & (((gsize) 1 << centres->slot_bits) - 1))
+    {
+      Slot *slot = &centres->slots[i];
+
+      if (slot->stack == NULL
+          || (slot->hash == hash && slot->stack->length == ids.length
+              && memcmp (slot->stack->ids, ids.bytes, ids.length) == 0))
+        return slot;
+    }
+}
+
+static void
+place (TsCostCentres *centres, const KnownStack *stack)
+{
+  TsText ids = { stack->ids, stack->length };
+  guint64 hash = hash_ids (ids);
+
+  *find_slot (centres, hash, ids) = (Slot){ hash, stack };
+}
+
+static guint32
+learn (TsCostCentres *centres, TsText ids)
+{
+  KnownStack *stack = g_malloc (sizeof *stack + ids.length);
+
+  *stack = (KnownStack){ walk (centres, ids), (guint32) ids.length };
+  memcpy (stack->ids, ids.bytes, ids.length);
+  if (centres->known->len >= (gsize) 1 << (centres->slot_bits - 1))
+    {
+      g_free (centres->slots);
+      centres->slot_bits++;
+      centres->slots = g_new0 (Slot, (gsize) 1 << centres->slot_bits);
+      for (guint i = 0; i < centres->known->len; i++)
+        place (centres, g_ptr_array_index (centres->known, i));
+    }
+  g_ptr_array_add (centres->known, stack);
+  place (centres, stack);
+  return stack->node;
+}
+
+/* In three passes, so that the waits for memory overlap. */
+void
+ts_cost_centres_push_many (TsCostCentres *centres, const TsText *ids, guint n, guint32 *nodes)
+{
+  guint64 hashes[TS_CURSOR_BATCH];
+
+  for (guint i = 0; i < n; i++)
+    {
+      hashes[i] = hash_ids (ids[i]);
+      __builtin_prefetch (&centres->slots[first_place (centres, hashes[i])]);
+    }
+  for (guint i = 0; i < n; i++)
+    {
+      const Slot *slot = &centres->slots[first_place (centres, hashes[i])];
+
+      if (slot->hash == hashes[i] && slot->stack != NULL)
+        {
+          __builtin_prefetch (slot->stack);
+          __builtin_prefetch (slot->stack->ids + ids[i].length);
+        }
+    }
+  for (guint i = 0; i < n; i++)
+    {
+      const KnownStack *stack = find_slot (centres, hashes[i], ids[i])->stack;
+
+      nodes[i] = stack != NULL ? stack->node : learn (centres, ids[i]);
+    }
+}
+
 guint32
 ts_cost_centres_push (TsCostCentres *centres, TsText ids)
 {
-  guint64 hash = ids.length;
-  gsize place;
+  guint32 node;
 
-  for (gsize i = 0; i + 4 <= ids.length; i += 4)
-    hash = (hash << 9 | hash >> 55) ^ ts_load_be32 ((const guint8 *) ids.bytes + i);
-  place = hash * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> (64 - RECENT_BITS);
-  if (centres->recent[place].node == TS_ROOT_NODE || centres->recent[place].ids.length != ids.length
-      || !ts_text_has_prefix (centres->recent[place].ids, ids))
-    {
-      centres->recent[place].ids = ids;
-      centres->recent[place].node = walk (centres, ids);
-    }
-  return centres->recent[place].node;
+  ts_cost_centres_push_many (centres, &ids, 1, &node);
+  return node;
 }

@@ -15,7 +15,10 @@ typedef struct TsCostCentres TsCostCentres;
 TsCostCentres *ts_cost_centres_new (const TsSnapshot *snapshot, TsStacks *stacks);
 void ts_cost_centres_free (TsCostCentres *centres);
 
-/* @ids is a stack as an event has it: big-endian, innermost first. It must outlive @centres. */
+/* @ids is a stack as an event has it: big-endian, innermost first. */
 guint32 ts_cost_centres_push (TsCostCentres *centres, TsText ids);
+
+/* The same for up to TS_CURSOR_BATCH stacks, and faster. */
+void ts_cost_centres_push_many (TsCostCentres *centres, const TsText *ids, guint n, guint32 *nodes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsCostCentres, ts_cost_centres_free)

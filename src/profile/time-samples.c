@@ -10,6 +10,23 @@
 #define DEPTH_OFFSET 12
 #define STACK_OFFSET 13
 
+#define SAMPLES_AT_A_TIME 256
+
+/* The arrays of a series, which are kept a little too long to save two calls for each sample. */
+typedef struct
+{
+  GArray *times;
+  GArray *stacks;
+  guint n_samples;
+} Filling;
+
+static void
+resize (const Filling *filling, guint length)
+{
+  g_array_set_size (filling->times, length);
+  g_array_set_size (filling->stacks, length);
+}
+
 /* Samples whose capability cannot be real still count, in one series. */
 static guint
 add_series (TsSampling *sampling, guint cap)
@@ -20,21 +37,54 @@ add_series (TsSampling *sampling, guint cap)
 }
 
 static void
-add_sample (TsSampling *sampling, TsCostCentres *centres, guint places[TS_MAX_CAPS + 1],
-            const TsEvent *event)
+add_sample (TsSampling *sampling, Filling *filling, guint cap, TsTime time, guint32 stack)
 {
-  guint32 cap = MIN (ts_load_be32 (event->payload), TS_MAX_CAPS);
-  gsize depth = MIN (event->payload[DEPTH_OFFSET], (event->size - STACK_OFFSET) / 4);
-  const TsSampleSeries *series;
-  guint32 stack;
+  if (G_UNLIKELY (filling->times == NULL))
+    {
+      guint place = add_series (sampling, cap);
+      const TsSampleSeries *series = ts_sampling_series (sampling, place);
 
-  if (places[cap] == 0)
-    places[cap] = 1 + add_series (sampling, cap);
-  series = ts_sampling_series (sampling, places[cap] - 1);
-  stack = ts_cost_centres_push (
-      centres, (TsText){ (const char *) event->payload + STACK_OFFSET, 4 * depth });
-  g_array_append_vals (series->times, &event->time, 1);
-  g_array_append_vals (series->stacks, &stack, 1);
+      *filling = (Filling){ series->times, series->stacks };
+    }
+  if (G_UNLIKELY (filling->n_samples == filling->times->len))
+    resize (filling, filling->n_samples + SAMPLES_AT_A_TIME);
+  g_array_index (filling->times, TsTime, filling->n_samples) = time;
+  g_array_index (filling->stacks, guint32, filling->n_samples++) = stack;
+}
+
+static TsText
+stack_of (const TsEvent *event)
+{
+  gsize depth = MIN (event->payload[DEPTH_OFFSET], (event->size - STACK_OFFSET) / 4);
+
+  return (TsText){ (const char *) event->payload + STACK_OFFSET, 4 * depth };
+}
+
+static void
+add_events (TsSampling *sampling, TsCostCentres *centres, Filling *by_cap, const TsEvent *events,
+            guint n_events)
+{
+  const TsEvent *samples[TS_CURSOR_BATCH];
+  TsText ids[TS_CURSOR_BATCH];
+  guint32 stacks[TS_CURSOR_BATCH];
+  guint n = 0;
+
+  for (guint i = 0; i < n_events; i++)
+    if (events[i].kind == TS_EVENT_TIME_SAMPLE)
+      {
+        samples[n] = &events[i];
+        ids[n++] = stack_of (&events[i]);
+      }
+    else
+      sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), 3600 * TS_SECOND);
+  if (n > 0)
+    ts_cost_centres_push_many (centres, ids, n, stacks);
+  for (guint i = 0; i < n; i++)
+    {
+      guint cap = MIN (ts_load_be32 (samples[i]->payload), TS_MAX_CAPS);
+
+      add_sample (sampling, &by_cap[cap], cap, samples[i]->time, stacks[i]);
+    }
 }
 
 static int
@@ -51,19 +101,18 @@ make (gconstpointer snapshot, GCancellable *cancellable)
   g_autoptr (TsCursor) cursor = ts_cursor_new (
       snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TIME_SAMPLE, TS_EVENT_TIME_PROFILE_BEGIN),
       TS_TIES_IN_FILE_ORDER);
-  guint places[TS_MAX_CAPS + 1] = { 0 };
+  g_autofree Filling *by_cap = g_new0 (Filling, TS_MAX_CAPS + 1);
   const TsEvent *events;
 
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
     {
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
-      for (guint i = 0; i < n; i++)
-        if (events[i].kind == TS_EVENT_TIME_SAMPLE)
-          add_sample (sampling, centres, places, &events[i]);
-        else
-          sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), 3600 * TS_SECOND);
+      add_events (sampling, centres, by_cap, events, n);
     }
+  for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
+    if (by_cap[cap].times != NULL)
+      resize (&by_cap[cap], by_cap[cap].n_samples);
   g_array_sort (sampling->series, compare_series);
   return g_steal_pointer (&sampling);
 }
