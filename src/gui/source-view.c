@@ -16,6 +16,8 @@ struct _TsSourceView
   GtkSourceGutterRenderer *total_column;
   GArray *weights;
   gint64 heaviest;
+  TsColour ink;
+  gboolean must_scroll;
 };
 
 G_DEFINE_FINAL_TYPE (TsSourceView, ts_source_view, GTK_SOURCE_TYPE_VIEW)
@@ -42,10 +44,11 @@ on_query_data (GtkSourceGutterRenderer *column, GtkTextIter *start, GtkTextIter 
   gint64 weight = column == self->self_column ? weights.self : weights.total;
   GdkRGBA heat = { 0.96, 0.45, 0.1,
                    HEAT_ALPHA * (double) weight / (double) MAX (self->heaviest, 1) };
+  g_autofree char *markup =
+      g_strdup_printf ("<span color='#%06x'>%s</span>", self->ink & 0xffffff,
+                       weights.total > 0 ? ts_format_count (weight).text : "");
 
-  gtk_source_gutter_renderer_text_set_text (GTK_SOURCE_GUTTER_RENDERER_TEXT (column),
-                                            weights.total > 0 ? ts_format_count (weight).text : "",
-                                            -1);
+  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (column), markup, -1);
   gtk_source_gutter_renderer_set_background (column, &heat);
 }
 
@@ -93,8 +96,23 @@ follow_theme (TsSourceView *self)
   GtkSourceStyleScheme *scheme = gtk_source_style_scheme_manager_get_scheme (
       gtk_source_style_scheme_manager_get_default (), is_dark ? "oblivion" : "tango");
 
+  self->ink = theme.of[TS_ROLE_TEXT]; /* a scheme's own for the gutter is too faint */
   if (scheme != gtk_source_buffer_get_style_scheme (buffer))
     gtk_source_buffer_set_style_scheme (buffer, scheme);
+}
+
+/* Scrolling needs a size, which a view that has just appeared lacks. */
+static void
+ts_source_view_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
+{
+  TsSourceView *self = TS_SOURCE_VIEW (widget);
+
+  GTK_WIDGET_CLASS (ts_source_view_parent_class)->size_allocate (widget, allocation);
+  if (!self->must_scroll)
+    return;
+  self->must_scroll = FALSE;
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer_of (self)),
+                                0, TRUE, 0.7, 0.3);
 }
 
 static void
@@ -126,6 +144,7 @@ static void
 ts_source_view_class_init (TsSourceViewClass *class)
 {
   gtk_source_init ();
+  GTK_WIDGET_CLASS (class)->size_allocate = ts_source_view_size_allocate;
   G_OBJECT_CLASS (class)->constructed = ts_source_view_constructed;
   G_OBJECT_CLASS (class)->dispose = ts_source_view_dispose;
 }
@@ -183,8 +202,8 @@ ts_source_view_mark (TsSourceView *self, const TsLocation *location)
                  location->column > 0 ? location->end_column + 1 : G_MAXUINT32);
   gtk_text_buffer_apply_tag (buffer, self->span, &start, &end);
   gtk_text_buffer_place_cursor (buffer, &start);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, TRUE,
-                                0.9, 0.3);
+  self->must_scroll = TRUE;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   return !gtk_text_iter_is_end (&start);
 }
 

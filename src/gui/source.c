@@ -5,7 +5,7 @@
 #include "base/location.h"
 #include "gui/source-pane.h"
 
-#define TIMELINE_SHARE 0.5
+#define TIMELINE_SHARE 0.45
 
 static TsWindow *
 window_of (gpointer widget)
