@@ -6,11 +6,19 @@
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
 static const TsProfileFormat formats[] = {
-  { "tree", NULL, PLAIN_TEXT, FALSE, ts_write_call_tree },
-  { "folded", ".folded", PLAIN_TEXT, FALSE, ts_write_folded },
-  { "pprof", ".pprof", "application/octet-stream", TRUE, ts_write_pprof },
-  { "speedscope", ".speedscope.json", "application/json", FALSE, ts_write_speedscope },
+  { "tree", N_ ("Call Tree as Text…"), NULL, PLAIN_TEXT, FALSE, ts_write_call_tree },
+  { "folded", N_ ("Folded Stacks…"), ".folded", PLAIN_TEXT, FALSE, ts_write_folded },
+  { "pprof", N_ ("For pprof…"), ".pprof", "application/octet-stream", TRUE, ts_write_pprof },
+  { "speedscope", N_ ("For speedscope…"), ".speedscope.json", "application/json", FALSE,
+    ts_write_speedscope },
 };
+
+const TsProfileFormat *
+ts_profile_formats (guint *n_formats)
+{
+  *n_formats = G_N_ELEMENTS (formats);
+  return formats;
+}
 
 const TsProfileFormat *
 ts_profile_format_find (const char *name, GError **error)

@@ -18,12 +18,15 @@ typedef struct
 typedef struct
 {
   const char *name;
+  const char *title;  /* of its item in the Export menu; untranslated */
   const char *suffix; /* of a file's name; NULL if it has none of its own */
   const char *media_type;
   gboolean is_binary;
   /* A failure shows when the output is closed. */
   void (*write) (const TsProfileExport *what, TsOutput *output);
 } TsProfileFormat;
+
+const TsProfileFormat *ts_profile_formats (guint *n_formats);
 
 /* By its name, in any letter case. The error lists the names. */
 const TsProfileFormat *ts_profile_format_find (const char *name, GError **error);

@@ -1,10 +1,15 @@
 /* The columns of a TsListView: their cells, and widths that hold still while it scrolls. */
+#include <math.h>
+
 #include "gui/list-view-private.h"
 
 #define CELL_PADDING 6
 #define CELL_MARGIN 6 /* what the tree view puts between columns */
 #define MAX_WIDTH 420 /* of a column that others follow */
 #define MAX_LAST_WIDTH 4000
+#define INDENT 12
+#define MAX_INDENTS 280 /* so that the text stays within the widest column */
+#define EXPANDER_WIDTH 16
 
 #define TS_TYPE_LIST_CELL (ts_list_cell_get_type ())
 G_DECLARE_FINAL_TYPE (TsListCell, ts_list_cell, TS, LIST_CELL, GtkCellRendererText)
@@ -22,14 +27,60 @@ struct _TsListCell
 
 G_DEFINE_TYPE (TsListCell, ts_list_cell, GTK_TYPE_CELL_RENDERER_TEXT)
 
+void
+ts_list_draw_share (double share, cairo_t *cr, const GdkRectangle *area, const GdkRGBA *ink)
+{
+  if (!isfinite (share))
+    return;
+  cairo_set_source_rgba (cr, ink->red, ink->green, ink->blue, 0.15);
+  cairo_rectangle (cr, area->x, area->y + 1, round (area->width * CLAMP (share, 0, 1)),
+                   area->height - 2);
+  cairo_fill (cr);
+}
+
+/* Where the text begins, after the expander. */
+static int
+indent_of (const TsListCell *cell, guint64 row)
+{
+  guint depth;
+
+  if (cell->spec.get_branch == NULL)
+    return 0;
+  depth = cell->spec.get_branch (cell->list->source.data, row).depth;
+  return (int) MIN (depth, MAX_INDENTS) * INDENT + EXPANDER_WIDTH;
+}
+
+static void
+draw_expander (const TsListCell *cell, cairo_t *cr, GtkWidget *widget, const GdkRectangle *text)
+{
+  TsListBranch branch = cell->spec.get_branch (cell->list->source.data, cell->row);
+  GtkStyleContext *style = gtk_widget_get_style_context (widget);
+
+  if (!branch.has_children)
+    return;
+  gtk_style_context_save (style);
+  gtk_style_context_add_class (style, GTK_STYLE_CLASS_EXPANDER);
+  gtk_style_context_set_state (style, gtk_style_context_get_state (style)
+                                          | (branch.is_open ? GTK_STATE_FLAG_CHECKED : 0));
+  gtk_render_expander (style, cr, text->x - EXPANDER_WIDTH,
+                       text->y + round ((text->height - EXPANDER_WIDTH) / 2.0), EXPANDER_WIDTH,
+                       EXPANDER_WIDTH);
+  gtk_style_context_restore (style);
+}
+
 static void
 ts_list_cell_render (GtkCellRenderer *renderer, cairo_t *cr, GtkWidget *widget,
-                     const GdkRectangle *background, const GdkRectangle *area,
+                     const GdkRectangle *background, const GdkRectangle *whole,
                      GtkCellRendererState flags)
 {
   TsListCell *cell = TS_LIST_CELL (renderer);
   TsListView *list = cell->list;
+  int indent = indent_of (cell, cell->row);
+  const GdkRectangle *area =
+      &(GdkRectangle){ whole->x + indent, whole->y, MAX (whole->width - indent, 1), whole->height };
 
+  if (indent > 0)
+    draw_expander (cell, cr, widget, area);
   if (cell->spec.draw != NULL)
     {
       GtkStyleContext *style = gtk_widget_get_style_context (widget);
@@ -136,7 +187,7 @@ ts_list_columns_add (TsListView *self, const TsListColumn *spec)
   g_object_set_data (G_OBJECT (column), "cell", cell);
   gtk_tree_view_column_pack_start (column, GTK_CELL_RENDERER (cell), TRUE);
   gtk_tree_view_column_add_attribute (column, GTK_CELL_RENDERER (cell), "text", cell->column);
-  if (spec->draw != NULL)
+  if (spec->draw != NULL || spec->get_branch != NULL)
     gtk_tree_view_column_set_cell_data_func (column, GTK_CELL_RENDERER (cell), note_row, self,
                                              NULL);
   g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
@@ -182,8 +233,39 @@ ts_list_columns_fit (TsListView *self, const GPtrArray *cells)
           gtk_tree_view_get_column (self->tree, (int) (i % self->n_columns));
 
       if (!cell_of (column)->spec.is_shortened)
-        widen (column, measure (self, cells->pdata[i]).width);
+        widen (column, measure (self, cells->pdata[i]).width
+                           + indent_of (cell_of (column), self->top + i / self->n_columns));
     }
+}
+
+static GtkTreeViewColumn *
+last_column (TsListView *self)
+{
+  return gtk_tree_view_get_column (self->tree, (int) self->n_columns - 1);
+}
+
+gboolean
+ts_list_columns_are_tree (TsListView *self)
+{
+  return cell_of (last_column (self))->spec.get_branch != NULL;
+}
+
+gboolean
+ts_list_columns_find_expander (TsListView *self, guint64 row, const GdkEventButton *event,
+                               gboolean *is_open)
+{
+  const TsListCell *cell = cell_of (last_column (self));
+  TsListBranch branch;
+  GdkRectangle area;
+  double x;
+
+  if (!ts_list_columns_are_tree (self))
+    return FALSE;
+  branch = cell->spec.get_branch (self->source.data, row);
+  gtk_tree_view_get_cell_area (self->tree, NULL, last_column (self), &area);
+  x = event->x - area.x - indent_of (cell, row);
+  *is_open = branch.is_open;
+  return branch.has_children && x >= -EXPANDER_WIDTH && x < CELL_PADDING;
 }
 
 /* The whole text of a cell that is too narrow for it. */

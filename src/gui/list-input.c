@@ -127,6 +127,7 @@ static gboolean
 on_button_press (TsListView *self, GdkEventButton *event)
 {
   g_autoptr (GtkTreePath) path = NULL;
+  gboolean is_open;
   guint64 row;
 
   if (event->window != gtk_tree_view_get_bin_window (self->tree))
@@ -141,6 +142,11 @@ on_button_press (TsListView *self, GdkEventButton *event)
       if (!ts_row_set_has (self->selected, row))
         ts_list_view_select (self, row);
       gtk_menu_popup_at_pointer (menu_new (self, row), (GdkEvent *) event);
+    }
+  else if (ts_list_columns_find_expander (self, row, event, &is_open))
+    {
+      if (event->type == GDK_BUTTON_PRESS)
+        g_signal_emit_by_name (self, "row-opened", row, !is_open);
     }
   else if (event->button == GDK_BUTTON_PRIMARY && event->type == GDK_2BUTTON_PRESS)
     g_signal_emit_by_name (self, "row-activated", row);
@@ -201,6 +207,10 @@ on_key_press (TsListView *self, GdkEventKey *event)
       toggle_row (self, row);
       focus_row (self, row, modifiers);
     }
+  else if ((key == GDK_KEY_Left || key == GDK_KEY_Right) && (modifiers & ~GDK_SHIFT_MASK) == 0
+           && ts_list_columns_are_tree (self))
+    g_signal_emit_by_name (self, "row-opened", self->focus != TS_NO_ROW ? self->focus : self->top,
+                           key == GDK_KEY_Right);
   else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && self->focus != TS_NO_ROW)
     g_signal_emit_by_name (self, "row-activated", self->focus);
   else

@@ -38,6 +38,12 @@ int ts_list_columns_row_height (TsListView *self);
 /* Widens the columns that @cells, whole rows of text, would not fit. */
 void ts_list_columns_fit (TsListView *self, const GPtrArray *cells);
 
+gboolean ts_list_columns_are_tree (TsListView *self);
+
+/* Whether a press on @row is on its expander. If so, gives the row's state. */
+gboolean ts_list_columns_find_expander (TsListView *self, guint64 row, const GdkEventButton *event,
+                                        gboolean *is_open);
+
 gboolean ts_list_columns_on_query_tooltip (TsListView *self, int x, int y, gboolean by_keyboard,
                                            GtkTooltip *tooltip);
 

@@ -4,6 +4,7 @@
  * Signals, all from what the user does:
  *   row-focused (guint64 row)      a click or a key has moved to this row
  *   row-activated (guint64 row)    double click or Enter
+ *   row-opened (guint64 row, gboolean opens)   in a tree: Right, Left or a click on the expander
  *   column-clicked (guint column)  if the column is sortable
  *   populate-menu (GtkMenu *menu, guint64 row)   append items to the context menu
  */
@@ -12,6 +13,14 @@
 #include <gtk/gtk.h>
 
 #define TS_NO_ROW G_MAXUINT64
+
+/* A row's place in a tree. */
+typedef struct
+{
+  guint depth;
+  gboolean has_children;
+  gboolean is_open;
+} TsListBranch;
 
 typedef struct
 {
@@ -25,7 +34,13 @@ typedef struct
                 const GdkRGBA *ink);
 
   gboolean is_shortened; /* for the last: it takes the room that is left, and no more */
+
+  /* Optional, for the last: makes the list a tree, with this column indented. */
+  TsListBranch (*get_branch) (gpointer data, guint64 row);
 } TsListColumn;
+
+/* For a column's draw (): a bar across @share of the cell. */
+void ts_list_draw_share (double share, cairo_t *cr, const GdkRectangle *area, const GdkRGBA *ink);
 
 /* It is used on the UI thread. */
 typedef struct

@@ -4,9 +4,12 @@
 
 #include "gui/events-panel.h"
 #include "gui/process-panel.h"
+#include "gui/profile-panel.h"
 #include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
 #include "gui/threads-panel.h"
+
+#define IS_NEW_KEY "ts-is-new-log"
 
 static const struct
 {
@@ -18,6 +21,7 @@ static const struct
   { "threads", N_ ("Threads"), ts_threads_panel_get_type },
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
+  { "profile", N_ ("Profile"), ts_profile_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
 
@@ -49,6 +53,27 @@ on_realize (GtkWidget *panels)
                            G_CALLBACK (on_window_key), panels, G_CONNECT_SWAPPED);
 }
 
+static void
+on_opened (GObject *panels)
+{
+  g_object_set_data (panels, IS_NEW_KEY, GINT_TO_POINTER (TRUE));
+}
+
+/* A log with only a profile has nothing for the first tab. That is known once all of it is read. */
+static void
+on_snapshot_changed (GtkWidget *panels, TsSession *session)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (session);
+
+  if (snapshot->state != TS_TRACE_LOADING
+      && g_object_steal_data (G_OBJECT (panels), IS_NEW_KEY) != NULL
+      && gtk_notebook_get_current_page (GTK_NOTEBOOK (panels)) == 0
+      && ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE)
+      && !ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
+      && !ts_snapshot_has (snapshot, TS_EVENT_GC_START))
+    ts_panels_show (panels, "profile");
+}
+
 GtkWidget *
 ts_panels_new (TsSession *session)
 {
@@ -62,6 +87,9 @@ ts_panels_new (TsSession *session)
     gtk_notebook_append_page (GTK_NOTEBOOK (panels),
                               g_object_new (tabs[i].get_type (), "session", session, NULL),
                               gtk_label_new (_ (tabs[i].title)));
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), panels, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels,
+                           G_CONNECT_SWAPPED);
   return panels;
 }
 

@@ -70,14 +70,7 @@ static void
 draw_share (gpointer rows, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
             const GdkRGBA *ink)
 {
-  double share = rows_get (rows, place, column).real;
-
-  if (!isfinite (share))
-    return;
-  cairo_set_source_rgba (cr, ink->red, ink->green, ink->blue, 0.15);
-  cairo_rectangle (cr, area->x, area->y + 1, round (area->width * CLAMP (share, 0, 1)),
-                   area->height - 2);
-  cairo_fill (cr);
+  ts_list_draw_share (rows_get (rows, place, column).real, cr, area, ink);
 }
 
 static void
@@ -300,6 +293,13 @@ ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key)
                         ts_cell_integer (TS_NULL));
 
   return rows_get (self->shown, place, column);
+}
+
+const TsTable *
+ts_table_view_get_row (TsTableView *self, guint64 place, gsize *row)
+{
+  *row = row_at (self->shown, place);
+  return self->shown->table;
 }
 
 void

@@ -20,6 +20,9 @@ TsListView *ts_table_view_get_list (TsTableView *self);
 /* The value in column @key of the row that is shown at @place. */
 TsCell ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key);
 
+/* The table on show, and in @row its row that is at @place. */
+const TsTable *ts_table_view_get_row (TsTableView *self, guint64 place, gsize *row);
+
 /* Selects @row of the table last given, and shows it, wherever sorting puts it. Or TS_NO_ROW. */
 void ts_table_view_select_row (TsTableView *self, guint64 row);
 

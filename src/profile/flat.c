@@ -226,3 +226,11 @@ ts_flat_site_at (const TsTable *table, gsize row)
 
   return g_array_index (((const Rows *) table->text_owner)->sites, guint32, row);
 }
+
+const TsSite *
+ts_flat_get_site (const TsTable *table, gsize row)
+{
+  const Rows *rows = table->text_owner;
+
+  return ts_stacks_site (rows->profile->stacks, ts_flat_site_at (table, row));
+}

@@ -29,6 +29,7 @@ TsTable *ts_flat_callees (const TsProfile *profile, guint32 site);
 
 /* The site of a row of one of those three tables. */
 guint32 ts_flat_site_at (const TsTable *table, gsize row);
+const TsSite *ts_flat_get_site (const TsTable *table, gsize row);
 
 /* How a weight is written for people. */
 TsUnit ts_weight_cell_unit (TsWeightUnit unit);

@@ -54,14 +54,25 @@ intern (TsStacks *stacks, TsText text)
   return g_string_chunk_insert_const (stacks->strings, valid != NULL ? valid : "");
 }
 
+static char *
+site_key (const TsSite *site)
+{
+  return g_strjoin ("\xff", site->name, site->module, site->location, NULL); /* never in UTF-8 */
+}
+
+guint32
+ts_stacks_find_site (const TsStacks *stacks, const TsSite *site)
+{
+  g_autofree char *key = site_key (site);
+
+  return GPOINTER_TO_UINT (g_hash_table_lookup (stacks->site_numbers, key));
+}
+
 guint32
 ts_stacks_add_site (TsStacks *stacks, TsText name, TsText module, TsText location, TsSiteKind kind)
 {
   TsSite site = { intern (stacks, name), intern (stacks, module), intern (stacks, location), kind };
-  /* Equal strings are interned at one address. */
-  g_autofree char *key =
-      g_strdup_printf ("%p %p %p", (gconstpointer) site.name, (gconstpointer) site.module,
-                       (gconstpointer) site.location);
+  g_autofree char *key = site_key (&site);
   guint32 number = GPOINTER_TO_UINT (g_hash_table_lookup (stacks->site_numbers, key));
 
   if (number == 0)
@@ -128,4 +139,25 @@ ts_stacks_list_sites (const TsStacks *stacks, guint32 node, GArray *sites)
   for (; node != TS_ROOT_NODE; node = ts_stacks_node (stacks, node)->parent)
     g_array_index (sites, guint32, ts_stacks_node (stacks, node)->depth - 1) =
         ts_stacks_node (stacks, node)->site;
+}
+
+guint32
+ts_stacks_match (const TsStacks *stacks, const TsStacks *other, guint32 node)
+{
+  g_autoptr (GPtrArray) path = NULL;
+  guint32 match = TS_ROOT_NODE;
+
+  if (stacks == other)
+    return node;
+  for (path = g_ptr_array_new (); node != TS_ROOT_NODE; node = ts_stacks_node (other, node)->parent)
+    g_ptr_array_add (path, (gpointer) ts_stacks_site_of (other, node));
+  for (guint i = path->len; i > 0; i--)
+    {
+      guint32 child = *find_slot (stacks, match, ts_stacks_find_site (stacks, path->pdata[i - 1]));
+
+      if (child == TS_ROOT_NODE)
+        break;
+      match = child;
+    }
+  return match;
 }

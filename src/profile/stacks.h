@@ -60,6 +60,12 @@ guint32 ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site);
 /* Fills @sites (guint32) with those of the stack @node, the outermost first. */
 void ts_stacks_list_sites (const TsStacks *stacks, guint32 node, GArray *sites);
 
+/* The number of the site with the strings of @site, or 0. */
+guint32 ts_stacks_find_site (const TsStacks *stacks, const TsSite *site);
+
+/* The longest beginning that @stacks has of the stack @node of @other. */
+guint32 ts_stacks_match (const TsStacks *stacks, const TsStacks *other, guint32 node);
+
 static inline const TsStackNode *
 ts_stacks_node (const TsStacks *stacks, guint32 node)
 {

@@ -1,0 +1,7 @@
+/* The time profile of the selection, as a flame graph, trees and tables. */
+#pragma once
+
+#include "gui/panel.h"
+
+#define TS_TYPE_PROFILE_PANEL (ts_profile_panel_get_type ())
+G_DECLARE_FINAL_TYPE (TsProfilePanel, ts_profile_panel, TS, PROFILE_PANEL, TsPanel)

@@ -1,0 +1,122 @@
+/* The Profile panel. The figures are those of the workloads' README and of the .prof files. */
+#include "gui/driver/driver.h"
+
+#define GRAPH "[chart] Flame graph"
+
+static gboolean
+has_selected (const char *pattern)
+{
+  g_autofree char *description = ts_gui_description (GRAPH);
+
+  return g_pattern_match_simple (pattern, description);
+}
+
+static void
+select_between_markers (void)
+{
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("Timeline"), 0.6, 0.6), 1);
+  ts_gui_key ("p");
+}
+
+static void
+test_flame_graph (void)
+{
+  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
+    return;
+  ts_gui_wait_for ("1,103 samples (1.10 s)");
+  ts_gui_click_at (ts_gui_point (ts_gui_extents (GRAPH), 0.5, 0.02), 1);
+  ts_gui_key ("Down Down Down");
+  ts_gui_wait_until (has_selected ("*Total: 694 samples*"));
+  ts_gui_key ("Right");
+  ts_gui_wait_until (has_selected ("setup\n*Total: 244 samples*"));
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("Zoom path > setup");
+
+  select_between_markers ();
+  ts_gui_wait_for ("695 samples*");
+  ts_gui_wait_until_gone ("Zoom path > setup");
+  ts_gui_key ("Escape");
+  ts_gui_wait_for ("Zoom path > setup");
+  ts_gui_click ("Zoom path > all");
+  ts_gui_wait_until_gone ("Zoom path > main");
+
+  ts_gui_click ("Find in the flame graph");
+  ts_gui_type ("HOT");
+  ts_gui_wait_for ("Matched 47.1%: 519 samples*");
+  select_between_markers ();
+  ts_gui_wait_for ("Matched 74.7%: 519 samples*");
+  ts_gui_quit ();
+}
+
+static void
+test_trees_and_tables (void)
+{
+  if (!ts_gui_open_corpus ("ghc-9.0/time-profile-threaded.eventlog"))
+    return;
+  ts_gui_click ("[page tab] Profile");
+  ts_gui_wait_for ("2,374 samples*");
+  ts_gui_click ("[radio button] Call Tree");
+  ts_gui_wait_for ("Calls from the top > 65.2%");
+  ts_gui_click ("Calls from the top > middle");
+  ts_gui_key ("Left");
+  ts_gui_wait_until_gone ("Calls from the top > hot");
+  ts_gui_key ("Right");
+  ts_gui_wait_for ("Calls from the top > 1,548");
+
+  ts_gui_click ("[radio button] Inverted");
+  ts_gui_click ("Calls from the bottom > crunch");
+  ts_gui_click ("[radio button] Callers");
+  ts_gui_wait_for ("Callers of crunch");
+  ts_gui_wait_for ("[table] Callers > 457");
+  ts_gui_wait_for ("Callees > crunch.go");
+  ts_gui_double_click ("[table] Callers > 1,548");
+  ts_gui_wait_for ("Called by hot");
+
+  ts_gui_click ("[radio button] Flat");
+  ts_gui_wait_until (ts_gui_has_state ("Flat profile > hot", ATSPI_STATE_SELECTED));
+  ts_gui_click ("[check box] With 498 idle, 2 GC");
+  ts_gui_wait_for ("2,874 samples*");
+  ts_gui_quit ();
+}
+
+static void
+test_export (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("stacks.folded");
+  g_autofree char *text = NULL;
+
+  ts_gui_expect_file_chooser ();
+  if (!ts_gui_open_corpus ("ghc-9.6/flushed.eventlog"))
+    return;
+  ts_gui_click ("[page tab] Profile");
+  ts_gui_wait_for ("3,125 samples*");
+  ts_gui_wait_for ("[check box] With 3 idle, 4 GC, 12 system");
+  ts_gui_click ("[toggle button] Export");
+  ts_gui_click ("[menu item] Folded Stacks*");
+  ts_gui_choose_file (path);
+  ts_gui_wait_until (g_file_test (path, G_FILE_TEST_EXISTS));
+  text = ts_test_read_text (path);
+  g_assert_true (g_regex_match_simple (";hot\\b.* 2352$", text, G_REGEX_MULTILINE, 0));
+  g_assert_null (strstr (text, "IDLE"));
+  ts_gui_quit ();
+}
+
+static void
+test_no_profile (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_click ("[page tab] Profile");
+  ts_gui_wait_for ("*+RTS -p -l*");
+  ts_gui_quit ();
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/profile-panel/flame-graph", test_flame_graph);
+  g_test_add_func ("/profile-panel/trees-and-tables", test_trees_and_tables);
+  g_test_add_func ("/profile-panel/export", test_export);
+  g_test_add_func ("/profile-panel/no-profile", test_no_profile);
+  return ts_gui_run_tests ();
+}
