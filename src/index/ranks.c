@@ -236,8 +236,8 @@ void
 ts_lanes_read_ranks (const TsLane *const *lanes, guint n_lanes, guint64 first, guint64 end,
                      GArray *events)
 {
-  g_autofree guint64 *firsts = g_new (guint64, n_lanes);
-  g_autofree guint64 *ends = g_new (guint64, n_lanes);
+  g_autofree guint64 *firsts = g_new0 (guint64, n_lanes);
+  g_autofree guint64 *ends = g_new0 (guint64, n_lanes);
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   Merge merge = { find_edge_in_lane, lanes, g_new0 (Probe, n_lanes), n_lanes };
 
