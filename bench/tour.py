@@ -20,6 +20,7 @@ STEPS: list[tuple[str, list[str]]] = [
     ("zoom", [f"{TIMELINE} click 1 key --delay 30 --repeat 70 w",
               "key --delay 30 --repeat 40 s"]),
     ("pan", ["key --delay 30 --repeat 30 d", "key --delay 30 End Home 0"]),
+    ("thread view", ["key t", "key --delay 30 --repeat 10 w", "key 0 t"]),
     ("panels", [f"key alt+{n}" for n in range(1, 10)]),
     ("select", [f"key alt+1 mousemove 400 250 mousedown 1 {DRAG} mouseup 1"]),
     ("panels of a selection", [f"key alt+{n}" for n in range(2, 10)]),

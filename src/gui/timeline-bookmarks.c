@@ -190,7 +190,7 @@ on_bookmarks_changed (TsTimeline *self)
 {
   update_actions (self);
   /* The first bookmark makes the ruler taller. */
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   ts_timeline_restyle (self);
 }
 

@@ -172,7 +172,7 @@ ts_timeline_show_tracks (TsTimeline *self)
       || !ts_track_is_shown (self->pointed_track))
     self->pointed_track = NULL;
   lay_out_rows (self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   redraw_all (self);
   g_signal_emit_by_name (self, "tracks-changed");
   g_signal_emit_by_name (self, "keys-changed");
@@ -210,7 +210,7 @@ on_snapshot_changed (TsTimeline *self)
   if (ts_track_list_update (self->tracks, &scope))
     ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   ts_timeline_end_move (self);
   redraw_all (self);
   g_signal_emit_by_name (self, "keys-changed");
@@ -273,6 +273,8 @@ draw (GtkWidget *widget, cairo_t *cr)
   return GDK_EVENT_PROPAGATE;
 }
 
+/* This resizes the scroll bar, so ask for it with gtk_widget_queue_resize (). After a mere
+ * gtk_widget_queue_allocate () the window could stop laying out its other widgets. */
 static void
 size_allocate (GtkWidget *widget, GtkAllocation *allocation)
 {
@@ -303,7 +305,7 @@ style_updated (GtkWidget *widget)
 
   GTK_WIDGET_CLASS (ts_timeline_parent_class)->style_updated (widget);
   g_clear_pointer (&self->fonts, ts_fonts_free);
-  gtk_widget_queue_allocate (widget);
+  gtk_widget_queue_resize (widget);
   ts_timeline_restyle (self);
 }
 
