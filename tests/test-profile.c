@@ -1,4 +1,5 @@
 /* Time profiles, against .prof files, the workloads' known figures and ghc-events. */
+#include "export/profile-formats.h"
 #include "profile/flat.h"
 #include "support/files.h"
 #include "support/log.h"
@@ -226,12 +227,12 @@ test_speedscope_between_markers (void)
 static char *
 read_with_pprof (const char *log, const char *values)
 {
+  static const char script[] =
+      "\"$0\" profile \"$1\" -o \"$2\" && go tool pprof -top -nodefraction=0 -unit=\"${3#*/}\""
+      " -sample_index=\"${3%/*}\" \"$2\" | awk '{ $2 = $3 = $5 = \"\"; print }' | tr -s ' '";
   g_autofree char *path = ts_test_scratch_path ("out.pprof");
 
-  return ts_test_take_output (ts_test_shell (
-      "\"$0\" profile \"$1\" -o \"$2\" && go tool pprof -top -nodefraction=0 -unit=\"${3#*/}\""
-      " -sample_index=\"${3%/*}\" \"$2\" | awk '{ $2 = $3 = $5 = \"\"; print }' | tr -s ' '",
-      log, path, values));
+  return ts_test_take_output (ts_test_shell (script, log, path, values));
 }
 
 static void
@@ -404,6 +405,25 @@ test_recursion (void)
   g_assert_cmpint (groups[1].total, ==, 1111);
 }
 
+static void
+test_speedscope_without_samples (void)
+{
+  g_autoptr (TsStacks) stacks = ts_stacks_new ();
+  g_autoptr (TsProfile) profile = ts_profile_new (stacks, TS_WEIGHT_BYTES, TS_RANGE_ALL);
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  g_autoptr (TsTestJson) json = NULL;
+  guint32 site =
+      ts_stacks_add_site (stacks, ts_text ("f"), ts_text (""), ts_text (""), TS_SITE_CODE);
+
+  ts_profile_add (profile, ts_stacks_push (stacks, TS_ROOT_NODE, site), 4096);
+  ts_profile_sum (profile);
+  ts_write_speedscope (&(TsProfileExport){ .profile = profile, .title = "heap" }, output);
+  json = ts_test_json_parse (output->text->str);
+  g_assert_cmpstr (ts_test_json_string (json, "profiles.0.unit"), ==, "bytes");
+  g_assert_cmpint (ts_test_json_int (json, "profiles.0.samples.0.0"), ==, 0);
+  g_assert_cmpint (ts_test_json_int (json, "profiles.0.weights.0"), ==, 4096);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -414,6 +434,7 @@ main (int argc, char **argv)
   g_test_add_func ("/profile/ghc-events", test_ghc_events);
   g_test_add_func ("/profile/speedscope", test_speedscope);
   g_test_add_func ("/profile/speedscope-between-markers", test_speedscope_between_markers);
+  g_test_add_func ("/profile/speedscope-without-samples", test_speedscope_without_samples);
   g_test_add_func ("/profile/pprof", test_pprof);
   g_test_add_func ("/profile/awkward-log", test_awkward_log);
   g_test_add_func ("/profile/many-stacks", test_many_stacks);
