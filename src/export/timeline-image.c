@@ -175,6 +175,8 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
 
   /* A first draft shows which keys the legend needs, and so how much room the rows have. */
   build_plot (&page);
+  g_array_unref (keys);
+  page.keys = keys = ts_track_list_keys (tracks, &image->theme);
   drop_idle_keys (&page);
   if (!lay_out (&page, tracks, look->size.height, error))
     return NULL;

@@ -47,8 +47,9 @@ struct _TsTimeline
   gboolean is_overview_stale;
   gboolean is_body_stale;
 
-  TsStock *stock; /* NULL once disposed of */
-  GTask *making;  /* an order for it, or NULL */
+  TsStock *stock;         /* NULL once disposed of */
+  GTask *making;          /* an order for it, or NULL */
+  gboolean has_new_goods; /* the next picture may add to the legend */
 
   TsDrag drag;
   double press_x;

@@ -19,6 +19,7 @@ on_order_made (GObject *timeline, GAsyncResult *result, gpointer order)
     {
       ts_stock_receive (self->stock, order);
       self->is_body_stale = TRUE;
+      self->has_new_goods = TRUE;
       gtk_widget_queue_draw (GTK_WIDGET (self));
     }
   ts_release_in_background (order, (GDestroyNotify) ts_order_free);
@@ -40,6 +41,9 @@ ts_timeline_order_stock (TsTimeline *self)
   g_autoptr (GCancellable) cancellable = NULL;
   TsOrder *order;
 
+  if (self->has_new_goods)
+    g_signal_emit_by_name (self, "keys-changed");
+  self->has_new_goods = FALSE;
   if (self->making != NULL)
     {
       if (!ts_stock_awaits (self->stock, g_task_get_task_data (self->making)))

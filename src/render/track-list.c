@@ -5,6 +5,7 @@
 #include "render/cap-track.h"
 #include "render/graphs.h"
 #include "render/group-track.h"
+#include "render/heap-track.h"
 #include "render/overlay-track.h"
 #include "render/thread-track.h"
 #include "render/track-layout.h"
@@ -12,6 +13,7 @@
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
   ts_cap_tracks_offer,
   ts_graphs_offer,
+  ts_heap_track_offer,
 };
 
 /* Each returns NULL for an id that is not of its kind. */

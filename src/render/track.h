@@ -48,7 +48,8 @@ typedef struct
   void (*build) (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
   /* Leaves the text empty if there is nothing at that point of @box. */
   void (*hit) (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit);
-  /* Appends TsKey. */
+  /* Appends TsKey. Those that come from the stock are known, and live, from one build to the next.
+   */
   void (*list_keys) (TsTrack *track, const TsTheme *theme, GArray *keys);
   GDestroyNotify free_data; /* or NULL */
 } TsTrackClass;
