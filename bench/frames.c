@@ -8,6 +8,7 @@
 #include "render/painter.h"
 #include "render/ruler.h"
 #include "render/sheet.h"
+#include "render/stock.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080
@@ -29,10 +30,12 @@ time_frame (Bench *bench, TsRange range)
   gint64 began = g_get_monotonic_time ();
   TsViewport *viewport = &bench->view.viewport;
   double ruler = ts_ruler_height (&bench->view);
+  g_autoptr (GPtrArray) dropped = NULL;
   TsFrame *frame;
   TsTime took;
 
   viewport->range = range;
+  dropped = ts_stock_begin (bench->view.stock, &bench->view.scope);
   frame = ts_frame_new (&bench->view);
   ts_scene_clear (bench->scene);
   ts_ruler_build (frame, (TsBox){ viewport->x, 0, viewport->width, ruler }, bench->scene);
@@ -42,6 +45,8 @@ time_frame (Bench *bench, TsRange range)
   ts_frame_free (frame);
   took = (g_get_monotonic_time () - began) * TS_US;
   g_array_append_val (bench->durations, took);
+  /* The window leaves this to a worker. */
+  ts_stock_fill (bench->view.stock, NULL);
 }
 
 static void
@@ -73,6 +78,7 @@ measure (const TsScope *scope, const char *extra_track)
   g_autoptr (TsSheet) sheet = ts_sheet_new ();
   g_autoptr (TsScene) scene = ts_scene_new ();
   g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  g_autoptr (TsStock) stock = ts_stock_new (TS_STOCK_BUDGET);
   double gutter = ts_sheet_gutter_width (fonts);
   Bench bench = { { *scope, { extent, gutter, WIDTH - gutter, 1 }, &theme, fonts },
                   sheet,
@@ -80,6 +86,7 @@ measure (const TsScope *scope, const char *extra_track)
                   cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
                   durations };
 
+  bench.view.stock = stock;
   if (extra_track != NULL)
     ts_track_list_obtain (tracks, extra_track);
   ts_track_list_update (tracks, scope);

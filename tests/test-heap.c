@@ -321,6 +321,22 @@ test_ranges (void)
 }
 
 static void
+test_figures (void)
+{
+  g_autoptr (TsTestLog) log = old_log ();
+  g_autofree char *path = ts_test_log_save (log, "heap.eventlog");
+  g_autofree char *out = ts_test_scratch_path ("out");
+  const char *script =
+      "for kind in svg PNG pdf; do \"$0\" heap \"$1\" -o \"$2.$kind\" || exit; done;"
+      "rsvg-convert \"$2.svg\" | identify - \"$2.PNG\" && pdftotext \"$2.pdf\" -";
+  g_autofree char *read = ts_test_take_output (ts_test_shell (script, path, out));
+
+  ts_assert_contains (read, "out.PNG PNG");
+  ts_assert_contains (read, "Live heap by type (-hy)");
+  ts_assert_contains (read, "Ünï");
+}
+
+static void
 assert_refused (TsTestRun *run, int status, const char *message)
 {
   g_assert_cmpint (run->status, ==, status);
@@ -374,6 +390,7 @@ main (int argc, char **argv)
   g_test_add_func ("/heap/info-tables", test_info_tables);
   g_test_add_func ("/heap/ranges", test_ranges);
   g_test_add_func ("/heap/command", test_command);
+  g_test_add_func ("/heap/figures", test_figures);
   g_test_add_func ("/heap/peaks", test_peaks);
   return g_test_run ();
 }

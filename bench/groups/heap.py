@@ -18,7 +18,6 @@ def sparse_bands(bench: Bench) -> Iterator[Row]:
               Figure(reported("samples", 12), size, "12 bytes a sample"), at_most=1.25)
     for what, key in ("largest bands", "layers_s"), ("table", "table_s"), ("sort", "sort_s"):
         yield Row(f"Heap profile, {what}", log, Figure(reported(key), seconds), BUDGET)
-    times = bench.reported(bench.programs / "bench-frames", log, "heap-profile", key="p99_ms",
-                           scale=1e-3)
+    times = bench.reported(bench.programs / "bench-frames", log, key="p99_ms", scale=1e-3)
     yield Row("Frame with a heap profile, 99th percentile", log, Figure(times, seconds), BUDGET,
               at_most=1)

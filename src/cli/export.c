@@ -171,7 +171,7 @@ gboolean
 ts_export_track (const TsScope *scope, const char *id, const char *heading, int format,
                  TsOutput *output, GError **error)
 {
-  const int height = 600;
+  const int height = 500;
   TsTimelineLook look = { .size = { TS_TIMELINE_IMAGE_WIDTH, height,
                                     ts_image_format_scale (format) },
                           .palette = TS_PALETTE_COLOUR,
