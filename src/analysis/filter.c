@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
+#include "analysis/thread-groups.h"
 #include "base/number-list.h"
 
 static gboolean
@@ -41,9 +42,7 @@ choose_threads (TsFilter *filter, const TsThreads *threads, GCancellable *cancel
 {
   g_autoptr (GArray) ids = ts_number_list_parse (filter->threads_text);
   g_autoptr (GRegex) pattern =
-      ids == NULL
-          ? g_regex_new (filter->threads_text, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, error)
-          : NULL;
+      ids == NULL ? ts_thread_pattern_compile (filter->threads_text, error) : NULL;
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   if (ids == NULL && pattern == NULL)

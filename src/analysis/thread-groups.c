@@ -67,19 +67,30 @@ blank_numbers (GString *text)
 }
 
 static gboolean
-keep_match (const Census *census, GString *label)
+keep_match (const GRegex *regex, GString *label)
 {
   g_autoptr (GMatchInfo) match = NULL;
   int start = 0;
   int end = 0;
 
-  if (census->regex == NULL || !g_regex_match (census->regex, label->str, 0, &match))
+  if (!g_regex_match (regex, label->str, 0, &match))
     return FALSE;
-  if (census->grouping == TS_GROUP_BY_MATCH
-      && (!g_match_info_fetch_pos (match, 1, &start, &end) || start < 0))
+  if (!g_match_info_fetch_pos (match, 1, &start, &end) || start < 0)
     g_match_info_fetch_pos (match, 0, &start, &end);
   g_string_erase (g_string_truncate (label, MAX (start, end)), 0, start);
   return g_utf8_validate (label->str, -1, NULL);
+}
+
+gboolean
+ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name)
+{
+  g_string_truncate (name, 0);
+  if (thread->label_length > 0)
+    ts_text_append_utf8 (ts_thread_label (thread), name);
+  if (pattern != NULL)
+    return keep_match (pattern, name);
+  blank_numbers (name);
+  return TRUE;
 }
 
 /* Into census->name. FALSE if the thread belongs with the rest. */
@@ -92,11 +103,12 @@ name_group (Census *census, const TsThread *thread)
       ts_string_append_decimal (census->name, thread->id);
       return census->tallies->len < TS_MAX_SINGLE_THREADS;
     }
-  if (thread->label_length > 0)
-    ts_text_append_utf8 (ts_thread_label (thread), census->name);
-  if (census->grouping != TS_GROUP_BY_LABEL)
-    return keep_match (census, census->name);
-  blank_numbers (census->name);
+  if (census->grouping == TS_GROUP_BY_LABEL)
+    return ts_thread_name_group (thread, NULL, census->name);
+  if (census->regex == NULL || !ts_thread_name_group (thread, census->regex, census->name))
+    return FALSE;
+  if (census->grouping == TS_GROUP_MATCHES)
+    g_string_truncate (census->name, 0);
   return TRUE;
 }
 

@@ -38,6 +38,10 @@ typedef struct
 /* For labels, in any letter case. The error says what is wrong with @pattern, and where. */
 GRegex *ts_thread_pattern_compile (const char *pattern, GError **error);
 
+/* Sets @name to the thread's label with # for each number in it; or, given a @pattern, to what its
+ * first parentheses match there, or else the whole of it. FALSE if it does not match. */
+gboolean ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name);
+
 /* @scope has threads. A wrong expression matches nothing. NULL if cancelled. */
 TsThreadGroups *ts_thread_groups_new (const TsScope *scope, const char *rule,
                                       GCancellable *cancellable);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/thread-groups.h"
+
 #define LAST_STATE (TS_N_THREAD_STATES - 1)
 #define N_NAMING_COLUMNS 2
 #define N_TIME_COLUMNS G_N_ELEMENTS (time_columns)
@@ -91,39 +93,13 @@ rows_free (gpointer data)
 }
 
 static char *
-fold_numbers (char *label)
-{
-  gboolean was_digit = FALSE;
-  char *end = label;
-
-  for (const char *next = label; *next != '\0'; next++)
-    {
-      gboolean is_digit = g_ascii_isdigit (*next);
-
-      if (!is_digit)
-        *end++ = *next;
-      else if (!was_digit)
-        *end++ = '#';
-      was_digit = is_digit;
-    }
-  *end = '\0';
-  return label;
-}
-
-static char *
 group_name (const TsThread *thread, const GRegex *pattern)
 {
-  g_autofree char *label = NULL;
-  g_autoptr (GMatchInfo) match = NULL;
+  GString *name = g_string_new (NULL);
 
-  if (thread->label_length == 0)
-    return g_strdup ("");
-  label = ts_text_to_utf8 (ts_thread_label (thread));
-  if (pattern == NULL)
-    return fold_numbers (g_steal_pointer (&label));
-  if (!g_regex_match (pattern, label, 0, &match))
-    return g_strdup ("");
-  return g_match_info_fetch (match, g_match_info_get_match_count (match) > 1);
+  if (!ts_thread_name_group (thread, pattern, name))
+    g_string_truncate (name, 0);
+  return g_string_free (name, FALSE);
 }
 
 static gboolean

@@ -7,6 +7,7 @@
 #include "gui/list-view.h"
 #include "gui/release.h"
 #include "index/marker-list.h"
+#include "index/markers.h"
 
 #define MAX_MARKER_TEXT 200
 
@@ -186,8 +187,7 @@ on_marker_activated (TsBookmarksSidebar *self, guint64 row)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
   TsTime start = marker_time (self, row);
-  TsTime next = marker_time (self, ts_markers_count_before (snapshot, start + 1));
-  TsRange phase = { start, next != TS_TIME_NONE ? next : snapshot->span.end };
+  TsRange phase = ts_phase_at (snapshot, start);
 
   ts_session_set_cursor (self->session, start);
   ts_session_set_selection (self->session, phase);
