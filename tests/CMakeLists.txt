@@ -14,6 +14,7 @@ function(threadscope_test source)
   target_link_libraries(${name} PRIVATE ts-test-support ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(${name} threadscope-cli)
+  set(leaks ${PROJECT_SOURCE_DIR}/tests/support/leaks.supp)
   add_test(NAME ${name} COMMAND ${name})
 
   # GLib exits with 0 when every case was skipped, so look for a report with nothing but skips.
@@ -21,6 +22,7 @@ function(threadscope_test source)
   set(skip "ok [^\n]* # SKIP[^\n]*\n")
   set_tests_properties(
     ${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "LSAN_OPTIONS=print_suppressions=0:suppressions='${leaks}'"
                        SKIP_REGULAR_EXPRESSION "^(${remark})*${skip}(${remark}|${skip})*$")
 endfunction()
 

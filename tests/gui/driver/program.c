@@ -105,7 +105,8 @@ new_launcher (void)
     { "GSETTINGS_BACKEND", "keyfile" },
     { "GIO_USE_VFS", "local" },
     { "GIO_USE_VOLUME_MONITOR", "unix" },
-    { "LSAN_OPTIONS", "print_suppressions=0:suppressions='" TS_GUI_CONFIG_DIR "/leaks.supp'" },
+    { "LSAN_OPTIONS",
+      "print_suppressions=0:suppressions='" TS_SOURCE_DIR "/tests/support/leaks.supp'" },
     { "ASAN_OPTIONS", g_getenv ("ASAN_OPTIONS") },
     { "UBSAN_OPTIONS", g_getenv ("UBSAN_OPTIONS") },
   };
