@@ -15,6 +15,7 @@ struct _TsCallTreeView
   GtkBin parent_instance;
 
   TsListView *list;
+  gboolean is_inverted;
   TsOutline *outline;   /* or NULL */
   gboolean is_arranged; /* by the user */
 };
@@ -68,7 +69,8 @@ fetch_rows (gpointer self, guint64 first, guint n_rows, GPtrArray *cells)
   for (guint64 row = first; row < first + n_rows; row++)
     {
       add_weight (profile, profile->total[node_at (self, row)], cells);
-      add_weight (profile, profile->self[node_at (self, row)], cells);
+      if (!TS_CALL_TREE_VIEW (self)->is_inverted)
+        add_weight (profile, profile->self[node_at (self, row)], cells);
       g_ptr_array_add (cells, format_name (site_at (self, row)));
     }
 }
@@ -201,10 +203,10 @@ ts_call_tree_view_init (TsCallTreeView *self)
 }
 
 GtkWidget *
-ts_call_tree_view_new (const char *name)
+ts_call_tree_view_new (const char *name, gboolean is_inverted)
 {
   TsCallTreeView *self = g_object_new (TS_TYPE_CALL_TREE_VIEW, NULL);
-  const TsListColumn columns[] = {
+  TsListColumn columns[] = {
     { .title = _ ("Total"), .sample = "00,000", .is_number = TRUE },
     /* xgettext:no-c-format */
     { .title = _ ("Total %"), .sample = "100.0%", .is_number = TRUE, .draw = draw_share },
@@ -213,9 +215,16 @@ ts_call_tree_view_new (const char *name)
     { .title = _ ("Self %"), .sample = "100.0%", .is_number = TRUE, .draw = draw_share },
     { .title = _ ("Name"), .draw = draw_place, .get_branch = get_branch },
   };
+  guint n_columns = G_N_ELEMENTS (columns);
 
+  if (is_inverted)
+    {
+      columns[TOTAL_SHARE_COLUMN + 1] = columns[n_columns - 1];
+      n_columns = TOTAL_SHARE_COLUMN + 2;
+    }
+  self->is_inverted = is_inverted;
   self->list = TS_LIST_VIEW (ts_list_view_new (name));
-  ts_list_view_set_columns (self->list, columns, G_N_ELEMENTS (columns));
+  ts_list_view_set_columns (self->list, columns, n_columns);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->list));
   g_signal_connect_swapped (self->list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);

@@ -21,15 +21,6 @@ on_query_tooltip (TsFlameView *self, int x, int y, gboolean from_keyboard, GtkTo
   return TRUE;
 }
 
-/* GDK queues the double click right behind the press that completes it. */
-static gboolean
-is_second_click (void)
-{
-  g_autoptr (GdkEvent) next = gdk_event_peek ();
-
-  return next != NULL && next->type == GDK_2BUTTON_PRESS;
-}
-
 static gboolean
 on_press (TsFlameView *self, const GdkEventButton *event)
 {
@@ -41,11 +32,9 @@ on_press (TsFlameView *self, const GdkEventButton *event)
   gtk_widget_grab_focus (self->area);
   graph = ts_flame_view_graph (self);
   box = ts_flame_graph_find (&graph, event->x, event->y);
-
-  /* The first click may have brought the source pane, and so moved the boxes. */
   if (event->type == GDK_2BUTTON_PRESS)
     ts_flame_view_zoom (self, graph.selected);
-  else if (event->type == GDK_BUTTON_PRESS && !is_second_click ())
+  else if (event->type == GDK_BUTTON_PRESS)
     ts_flame_view_select (self, box != NULL ? box->node : TS_ROOT_NODE);
   return GDK_EVENT_STOP;
 }

@@ -193,8 +193,8 @@ add_views (TsProfilePanel *self, GtkContainer *buttons)
   GtkWidget *button = NULL;
 
   self->views[TS_PROFILE_FLAME_GRAPH] = ts_flame_view_new ();
-  self->views[TS_PROFILE_CALL_TREE] = ts_call_tree_view_new (_ ("Calls from the top"));
-  self->views[TS_PROFILE_INVERTED] = ts_call_tree_view_new (_ ("Calls from the bottom"));
+  self->views[TS_PROFILE_CALL_TREE] = ts_call_tree_view_new (_ ("Calls from the top"), FALSE);
+  self->views[TS_PROFILE_INVERTED] = ts_call_tree_view_new (_ ("Calls from the bottom"), TRUE);
   self->views[TS_PROFILE_FLAT] = ts_table_view_new (_ ("Flat profile"));
   self->views[TS_PROFILE_CALLERS] = ts_callers_view_new ();
   for (TsProfileView view = 0; view < TS_N_PROFILE_VIEWS; view++)
