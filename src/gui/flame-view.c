@@ -56,7 +56,7 @@ lay_out (TsFlameView *self)
                             graph.area.height);
 
   /* It keeps its room, or its coming would change the layout that called for it. */
-  gtk_widget_set_child_visible (self->scrollbar, height > graph.area.height);
+  gtk_widget_set_opacity (self->scrollbar, height > graph.area.height ? 1 : 0);
 }
 
 static gboolean

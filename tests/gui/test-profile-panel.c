@@ -12,27 +12,26 @@ has_selected (const char *pattern)
 }
 
 static void
-select_between_markers (void)
-{
-  ts_gui_click_at (ts_gui_point (ts_gui_extents ("Timeline"), 0.6, 0.6), 1);
-  ts_gui_key ("p");
-}
-
-static void
 test_flame_graph (void)
 {
   if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
     return;
   ts_gui_wait_for ("1,103 samples (1.10 s)");
   ts_gui_click_at (ts_gui_point (ts_gui_extents (GRAPH), 0.5, 0.02), 1);
+  ts_gui_wait_until (ts_gui_has_state (GRAPH, ATSPI_STATE_FOCUSED));
   ts_gui_key ("Down Down Down");
   ts_gui_wait_until (has_selected ("*Total: 694 samples*"));
-  ts_gui_key ("Right");
+  ts_gui_key ("Down Down");
+  ts_gui_wait_for ("Line 17: 519 samples*");
+  ts_gui_key ("Up Up Right");
   ts_gui_wait_until (has_selected ("setup\n*Total: 244 samples*"));
   ts_gui_key ("Return");
   ts_gui_wait_for ("Zoom path > setup");
 
-  select_between_markers ();
+  /* P selects the phase around the cursor. */
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("[canvas] Timeline"), 0.6, 0.9), 1);
+  ts_gui_wait_for ("Cursor at *");
+  ts_gui_key ("p");
   ts_gui_wait_for ("695 samples*");
   ts_gui_wait_until_gone ("Zoom path > setup");
   ts_gui_key ("Escape");
@@ -41,9 +40,12 @@ test_flame_graph (void)
   ts_gui_wait_until_gone ("Zoom path > main");
 
   ts_gui_click ("Find in the flame graph");
+  ts_gui_wait_until (ts_gui_has_state ("Find in the flame graph", ATSPI_STATE_FOCUSED));
   ts_gui_type ("HOT");
   ts_gui_wait_for ("Matched 47.1%: 519 samples*");
-  select_between_markers ();
+  ts_gui_click ("Zoom path > all");
+  ts_gui_wait_until (ts_gui_has_state (GRAPH, ATSPI_STATE_FOCUSED));
+  ts_gui_key ("p");
   ts_gui_wait_for ("Matched 74.7%: 519 samples*");
   ts_gui_quit ();
 }
@@ -58,6 +60,7 @@ test_trees_and_tables (void)
   ts_gui_click ("[radio button] Call Tree");
   ts_gui_wait_for ("Calls from the top > 65.2%");
   ts_gui_click ("Calls from the top > middle");
+  ts_gui_wait_for ("Line 19: 2,005 samples*");
   ts_gui_key ("Left");
   ts_gui_wait_until_gone ("Calls from the top > hot");
   ts_gui_key ("Right");
