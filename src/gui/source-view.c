@@ -18,6 +18,7 @@ struct _TsSourceView
   gint64 heaviest;
   TsColour ink;
   gboolean must_scroll;
+  guint scroll_idle;
 };
 
 G_DEFINE_FINAL_TYPE (TsSourceView, ts_source_view, GTK_SOURCE_TYPE_VIEW)
@@ -67,7 +68,7 @@ add_column (TsSourceView *self, int position)
 {
   GtkSourceGutterRenderer *column = gtk_source_gutter_renderer_text_new ();
 
-  g_object_set (column, "xalign", 1.0, "yalign", 0.5, "xpad", 4, "visible", FALSE, NULL);
+  g_object_set (column, "xalign", 1.0, "yalign", 0.5, "xpad", 6, "visible", FALSE, NULL);
   g_signal_connect (column, "query-data", G_CALLBACK (on_query_data), self);
   g_signal_connect (column, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   gtk_source_gutter_insert (
@@ -101,6 +102,18 @@ follow_theme (TsSourceView *self)
     gtk_source_buffer_set_style_scheme (buffer, scheme);
 }
 
+/* An idle comes after the view has measured its lines; any sooner, it would scroll short. */
+static gboolean
+scroll_to_cursor (gpointer data)
+{
+  TsSourceView *self = data;
+
+  self->scroll_idle = 0;
+  gtk_text_view_scroll_to_mark (data, gtk_text_buffer_get_insert (buffer_of (self)), 0, TRUE, 0.7,
+                                0.3);
+  return G_SOURCE_REMOVE;
+}
+
 /* Scrolling needs a size, which a view that has just appeared lacks. */
 static void
 ts_source_view_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
@@ -111,8 +124,8 @@ ts_source_view_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
   if (!self->must_scroll)
     return;
   self->must_scroll = FALSE;
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer_of (self)),
-                                0, TRUE, 0.7, 0.3);
+  if (self->scroll_idle == 0)
+    self->scroll_idle = g_idle_add (scroll_to_cursor, self);
 }
 
 static void
@@ -136,6 +149,7 @@ static void
 ts_source_view_dispose (GObject *object)
 {
   g_signal_handlers_disconnect_by_func (object, follow_theme, NULL);
+  g_clear_handle_id (&TS_SOURCE_VIEW (object)->scroll_idle, g_source_remove);
   g_clear_pointer (&TS_SOURCE_VIEW (object)->weights, g_array_unref);
   G_OBJECT_CLASS (ts_source_view_parent_class)->dispose (object);
 }

@@ -20,7 +20,8 @@ save_log (void)
   ts_test_log_event (log, TS_EVENT_CREATE_THREAD, 0, 1);
   ts_test_log_event (log, TS_EVENT_THREAD_LABEL, 0, 1, "worker -Main.hs:4:28-31");
   ts_test_log_run (log, 1, 0, SECOND / 2, YIELDING);
-  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, SECOND, "late at Deep/Lost.hs:(1,1)-(3,4), sorry");
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, SECOND,
+                     "late at Deep/Lost.hs:(5001,1)-(5003,4), sorry");
   ts_test_log_end (log);
   return ts_test_log_save (log, "run.eventlog");
 }
@@ -60,16 +61,44 @@ set_editor (const char *command)
 }
 
 static void
+set_desktop_editor (const char *program)
+{
+  g_autofree char *data = ts_test_scratch_path ("data");
+  g_autofree char *folder = ts_test_scratch_path ("data/applications");
+  g_autofree char *entry = g_strdup_printf (
+      "[Desktop Entry]\nType=Application\nName=Editor\nMimeType=text/plain;\nExec=%s desktop %%f\n",
+      program);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_free (ts_test_write ("data/applications/editor.desktop", entry, -1));
+  g_free (ts_test_write ("data/applications/mimeapps.list",
+                         "[Default Applications]\ntext/plain=editor.desktop\n", -1));
+  ts_gui_setenv ("XDG_DATA_HOME", data);
+}
+
+static void
+check_editor_opens (const char *first_argument)
+{
+  g_autofree char *record = ts_test_scratch_path ("arguments");
+  g_autofree char *source = ts_test_scratch_path ("-Main.hs");
+  g_autofree char *expected = g_strdup_printf ("%s|%s|", first_argument, source);
+  g_autofree char *arguments = NULL;
+
+  ts_gui_click ("Open in Editor");
+  ts_gui_wait_until (g_file_test (record, G_FILE_TEST_EXISTS));
+  arguments = ts_test_read_text (record);
+  g_assert_cmpstr (arguments, ==, expected);
+  g_assert_no_errno (g_remove (record));
+}
+
+static void
 test_label_to_editor (void)
 {
   g_autofree char *editor =
       ts_test_write ("editor", "#!/bin/sh\nprintf '%s|' \"$@\" >part && mv part arguments\n", -1);
-  g_autofree char *record = ts_test_scratch_path ("arguments");
-  g_autofree char *source = ts_test_scratch_path ("-Main.hs");
-  g_autofree char *expected = g_strdup_printf ("+4:21|%s|", source);
-  g_autofree char *arguments = NULL;
 
   g_assert_no_errno (g_chmod (editor, 0700));
+  set_desktop_editor (editor);
   open_log ();
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0.1, 0.3), TS_GUI_GREEN, 0.5, 1);
   ts_gui_click ("[page tab] Threads");
@@ -80,6 +109,7 @@ test_label_to_editor (void)
   ts_gui_wait_for ("Source > Line 4");
   ts_gui_wait_for ("Source > The file is newer than the log*");
   wait_for_highlight ();
+  check_editor_opens ("desktop");
 
   ts_gui_click ("Close source");
   ts_gui_wait_until_gone ("Source code");
@@ -88,10 +118,7 @@ test_label_to_editor (void)
   ts_gui_key ("F4");
   ts_gui_wait_for ("*no-editor*No such file*");
   set_editor ("./editor +%l:%c");
-  ts_gui_click ("Open in Editor");
-  ts_gui_wait_until (g_file_test (record, G_FILE_TEST_EXISTS));
-  arguments = ts_test_read_text (record);
-  g_assert_cmpstr (arguments, ==, expected);
+  check_editor_opens ("+4:21");
   ts_gui_key ("F7");
   ts_gui_wait_until_gone ("Source code");
   ts_gui_quit ();
@@ -103,12 +130,14 @@ test_missing_file (void)
   g_autofree char *folder = ts_test_scratch_path ("elsewhere/");
   g_autofree char *inner = ts_test_scratch_path ("elsewhere/package/Deep");
   g_autofree char *beside = ts_test_scratch_path ("");
+  g_autofree char *blank_lines = g_strnfill (5000, '\n');
+  g_autofree char *long_code = g_strconcat (blank_lines, CODE, NULL);
   g_autofree char *other = ts_test_scratch_path ("elsewhere/other");
   g_autofree char *places = g_strdup_printf ("Source > Looked in*%s*", beside);
 
   g_assert_no_errno (g_mkdir_with_parents (inner, 0700));
   g_assert_no_errno (g_mkdir (other, 0700)); /* or the chooser would complete the path */
-  g_free (ts_test_write ("elsewhere/package/Deep/Lost.hs", CODE, -1));
+  g_free (ts_test_write ("elsewhere/package/Deep/Lost.hs", long_code, -1));
   ts_gui_expect_file_chooser ();
   open_log ();
   ts_gui_click ("[page tab] Events");
@@ -135,11 +164,37 @@ test_missing_file (void)
   ts_gui_quit ();
 }
 
+/* 519 is from the workloads' README. */
+static void
+test_cost_centre (void)
+{
+  TsGuiRect timeline;
+
+  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
+    return;
+  ts_gui_click ("[page tab] Profile");
+  ts_gui_click ("[radio button] Call Tree");
+  ts_gui_click ("Calls from the top > hot");
+  ts_gui_wait_for ("Source > */workloads/time-profile.hs");
+  ts_gui_wait_for ("Source > *\nhot x = crunch 60 x + 2\n*");
+  ts_gui_wait_for ("Source > Line 17: 519 samples in total, 0 self");
+  wait_for_highlight ();
+  ts_gui_wait_for ("Calls from the top > hot");
+
+  /* Before the marker "start" there is only setup. */
+  timeline = ts_gui_extents ("Timeline");
+  ts_gui_drag ((TsGuiPoint){ timeline.x + 150, timeline.y + 200 },
+               (TsGuiPoint){ timeline.x + 170, timeline.y + 200 }, 1);
+  ts_gui_wait_for ("Source > Line 17");
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/source-pane/label-to-editor", test_label_to_editor);
   g_test_add_func ("/source-pane/missing-file", test_missing_file);
+  g_test_add_func ("/source-pane/cost-centre", test_cost_centre);
   return ts_gui_run_tests ();
 }
