@@ -44,7 +44,7 @@ outline (TsBox box, TsColour colour, TsScene *scene)
     { left, top }, { right, top }, { right, bottom }, { left, bottom }, { left, top - 1 }
   };
 
-  ts_scene_line (scene, corners, G_N_ELEMENTS (corners), (TsPen){ .colour = colour, .width = 2 });
+  ts_scene_line (scene, corners, G_N_ELEMENTS (corners), (TsPen){ .colour = colour, .width = 3 });
 }
 
 static void
@@ -54,7 +54,7 @@ build_box (const TsFlameGraph *graph, const TsFlameBox *box, TsBox place, TsScen
 
   ts_scene_fill (scene, place, colour);
   if (box->node == graph->selected && box->node != TS_ROOT_NODE)
-    outline (place, graph->theme->of[TS_ROLE_TEXT], scene);
+    outline (place, graph->theme->of[TS_ROLE_ACCENT], scene);
   if (place.width >= NARROWEST_LABEL)
     {
       g_autofree char *name = ts_flame_node_name (graph->profile, box->node);
