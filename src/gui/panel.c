@@ -350,3 +350,23 @@ ts_panel_show_empty (TsPanel *self, const char *title, const char *rts_flags)
   priv->is_empty = TRUE;
   show_message (priv, title, advice);
 }
+
+void
+ts_panel_show_advice (TsPanel *self, const char *title, const char *advice)
+{
+  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
+
+  ts_panel_show_empty (self, title, NULL);
+  gtk_label_set_text (priv->advice, advice);
+}
+
+void
+ts_panel_place_divider (TsPanel *self, GtkPaned *paned, double share)
+{
+  int width = gtk_widget_get_allocated_width (GTK_WIDGET (self));
+  gboolean is_placed;
+
+  g_object_get (paned, "position-set", &is_placed, NULL);
+  if (!is_placed && width > 1)
+    gtk_paned_set_position (paned, (int) (width * share));
+}

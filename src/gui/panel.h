@@ -45,3 +45,9 @@ void ts_panel_recompute (TsPanel *self);
 /* From show (): @title says what is missing, and @rts_flags, such as "-l -hT", how to record it.
  * They are NULL if no flag would help. */
 void ts_panel_show_empty (TsPanel *self, const char *title, const char *rts_flags);
+
+/* The same with a sentence or two of plain text. */
+void ts_panel_show_advice (TsPanel *self, const char *title, const char *advice);
+
+/* From show (): gives @paned's first child @share of the width, unless the user has chosen. */
+void ts_panel_place_divider (TsPanel *self, GtkPaned *paned, double share);

@@ -3,11 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "gui/events-panel.h"
+#include "gui/heap-panel.h"
 #include "gui/process-panel.h"
 #include "gui/profile-panel.h"
 #include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
 #include "gui/threads-panel.h"
+#include "profile/heap.h"
 
 #define IS_NEW_KEY "ts-is-new-log"
 
@@ -22,6 +24,7 @@ static const struct
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
   { "profile", N_ ("Profile"), ts_profile_panel_get_type },
+  { "heap", N_ ("Heap"), ts_heap_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
 };
 
@@ -65,13 +68,16 @@ on_snapshot_changed (GtkWidget *panels, TsSession *session)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (session);
 
-  if (snapshot->state != TS_TRACE_LOADING
-      && g_object_steal_data (G_OBJECT (panels), IS_NEW_KEY) != NULL
-      && gtk_notebook_get_current_page (GTK_NOTEBOOK (panels)) == 0
-      && ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE)
-      && !ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
-      && !ts_snapshot_has (snapshot, TS_EVENT_GC_START))
+  if (snapshot->state == TS_TRACE_LOADING
+      || g_object_steal_data (G_OBJECT (panels), IS_NEW_KEY) == NULL
+      || gtk_notebook_get_current_page (GTK_NOTEBOOK (panels)) != 0
+      || ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
+      || ts_snapshot_has (snapshot, TS_EVENT_GC_START))
+    return;
+  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE))
     ts_panels_show (panels, "profile");
+  else if (ts_snapshot_has_censuses (snapshot))
+    ts_panels_show (panels, "heap");
 }
 
 GtkWidget *

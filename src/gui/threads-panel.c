@@ -117,17 +117,6 @@ let_go (TsThreadsPanel *self)
 }
 
 static void
-place_divider (TsThreadsPanel *self)
-{
-  int width = gtk_widget_get_allocated_width (GTK_WIDGET (self));
-  gboolean is_placed;
-
-  g_object_get (self->paned, "position-set", &is_placed, NULL);
-  if (!is_placed && width > 1)
-    gtk_paned_set_position (self->paned, (int) (width * LIST_SHARE));
-}
-
-static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsThreadsPanel *self = TS_THREADS_PANEL (panel);
@@ -143,7 +132,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   self->totals = ts_thread_totals_ref (result->totals);
   self->table = ts_table_ref (result->table);
   gtk_label_set_text (self->count, count);
-  place_divider (self);
+  ts_panel_place_divider (panel, self->paned, LIST_SHARE);
   select_thread (self);
   if (scope->threads->table.length == 0)
     ts_panel_show_empty (panel, _ ("The log has no thread events"), "-l");

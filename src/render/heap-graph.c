@@ -255,16 +255,22 @@ ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *sc
   g_free (plot.tops);
 }
 
+static double
+bytes_at (const TsHeapGraph *graph, guint census, guint layer)
+{
+  double tops[MAX_LAYERS + 1] = { 0 };
+
+  add_census (graph, census, 1, tops + 1);
+  return tops[layer + 1] - tops[layer];
+}
+
 static void
 describe_layer (const TsHeapGraph *graph, guint census, guint layer, TsHit *hit)
 {
   const TsHeap *heap = graph->stack->heap;
   guint band = ts_heap_graph_band (graph, layer);
-  double tops[MAX_LAYERS + 1] = { 0 };
-  double bytes;
+  double bytes = bytes_at (graph, census, layer);
 
-  add_census (graph, census, 1, tops + 1);
-  bytes = tops[layer + 1] - tops[layer];
   ts_hit_say (hit, "%s", ts_heap_graph_key (graph, layer).title);
   ts_hit_say (hit, _ ("%s, %s of %s"), ts_format_bytes (bytes).text,
               ts_format_share (bytes / (double) MAX (heap->censuses[census].bytes, 1)).text,
@@ -296,6 +302,9 @@ ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit)
   bytes = MAX (0, 1 - (y - plot.box.y) / plot.box.height) * plot.ceiling;
   while (layer < plot.n_layers && tops[layer] <= bytes)
     layer++;
+  /* On a slope that ends in nothing, the band is in the census at the other end. */
+  if (layer < plot.n_layers && bytes_at (graph, census, layer) <= 0)
+    census += censuses[census].time < edges[column] ? 1 : -1;
   if (layer < plot.n_layers)
     describe_layer (graph, census, layer, hit);
   else

@@ -14,8 +14,8 @@ typedef struct
   const TsHeap *heap;
   TsHeapLayers *layers;
   TsColour colours[TS_MOST_BANDS + 1]; /* by layer. Neighbours differ in lightness. */
-  /*< private >*/
   TsSnapshot *snapshot;
+  /*< private >*/
   guint *fullest; /* a binary tree over the censuses, with its leaves last */
 } TsHeapStack;
 
