@@ -31,3 +31,21 @@ function(threadscope_resources target)
   target_link_libraries(${target} PRIVATE PkgConfig::GIO)
   target_compile_options(${target} PRIVATE -Wno-missing-prototypes)
 endfunction()
+
+# threadscope_web_resources(TARGET)
+#
+# Compiles the scripts and styles in data/web into TARGET, which calls ts_web_get_resource().
+function(threadscope_web_resources target)
+  find_program(GLIB_COMPILE_RESOURCES glib-compile-resources REQUIRED)
+  set(folder ${PROJECT_SOURCE_DIR}/data/web)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/web-resources.c)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${GLIB_COMPILE_RESOURCES} --generate-source --internal --c-name=ts_web
+            --sourcedir=${folder} --target=${source} ${folder}/web.gresource.xml
+    DEPENDS ${files}
+    VERBATIM)
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-missing-prototypes)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

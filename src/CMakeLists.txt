@@ -6,6 +6,7 @@ threadscope_layer(query USES analysis)
 threadscope_layer(profile USES analysis)
 threadscope_layer(render USES profile query LINKS PkgConfig::PANGOCAIRO)
 threadscope_layer(export USES render LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
+threadscope_web_resources(ts-export)
 threadscope_layer(store USES analysis)
 threadscope_layer(cli USES export)
 

@@ -11,7 +11,7 @@
 typedef struct
 {
   char *from;
-  char *to;
+  GStrv to;
   gboolean json;
   gboolean csv;
 } RawOptions;
@@ -35,7 +35,7 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
   const GOptionEntry range[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw->from,
       N_ ("Begin at this time, such as 1.5s or 250ms"), N_ ("TIME") },
-    { "to", 0, 0, G_OPTION_ARG_FILENAME, &raw->to, N_ ("End before this time"), N_ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->to, N_ ("End before this time"), N_ ("TIME") },
     { "start", 's', 0, G_OPTION_ARG_FILENAME, &invocation->start_marker,
       N_ ("Begin at the first marker with this prefix"), N_ ("PREFIX") },
     { "end", 'e', 0, G_OPTION_ARG_FILENAME, &invocation->end_marker,
@@ -73,6 +73,24 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
   g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
 }
 
+/* No time looks like the name of a format, so one option serves for both. */
+static gboolean
+interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **error)
+{
+  gboolean lacks_target = command->target != NULL;
+  const char *time = NULL;
+
+  for (char **value = values; value != NULL && *value != NULL; value++)
+    if (command->target != NULL && g_ascii_strcasecmp (g_strstrip (*value), command->target) == 0)
+      lacks_target = FALSE;
+    else
+      time = *value;
+  if (lacks_target)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                 _ ("Name the format: the only one is --to %s"), command->target);
+  return !lacks_target && (time == NULL || ts_time_parse (time, end, error));
+}
+
 static gboolean
 interpret_options (const TsCommand *command, TsInvocation *invocation, const RawOptions *raw,
                    GError **error)
@@ -81,7 +99,7 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
       invocation->arguments != NULL ? g_strv_length (invocation->arguments) : 0;
   invocation->style = raw->json ? TS_STYLE_JSON : raw->csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
   if ((raw->from != NULL && !ts_time_parse (raw->from, &invocation->range.start, error))
-      || (raw->to != NULL && !ts_time_parse (raw->to, &invocation->range.end, error)))
+      || !interpret_to (command, raw->to, &invocation->range.end, error))
     return FALSE;
 
   if (invocation->n_arguments < command->min_arguments
@@ -116,7 +134,7 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
   valid = g_option_context_parse_strv (context, &copy, error)
           && interpret_options (command, invocation, &raw, error);
   g_free (raw.from);
-  g_free (raw.to);
+  g_strfreev (raw.to);
   return valid;
 }
 

@@ -47,6 +47,7 @@ typedef struct
   guint max_arguments;
   TsCommandFlags flags;
   const GOptionEntry *options; /* its own, or NULL */
+  const char *target;          /* a format that --to must name, besides any time; or NULL */
   /* An error in G_OPTION_ERROR is wrong usage. */
   gboolean (*run) (TsInvocation *invocation, GError **error);
 } TsCommand;

@@ -12,11 +12,21 @@ static char *format_name;
 static gboolean skips_idle;
 static gboolean skips_gc;
 static gboolean skips_system;
+static TsFlameLook look = TS_FLAME_LOOK_INIT;
 
-/* "speedscope" takes all but the first. */
+/* "speedscope" takes only the last three. */
 static const GOptionEntry options[] = {
   { "format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
     N_ ("In place of the table: tree, folded, svg, html, pprof or speedscope"), N_ ("FORMAT") },
+  { "title", 0, 0, G_OPTION_ARG_FILENAME, &look.title, N_ ("A flame graph’s title"), N_ ("TEXT") },
+  { "subtitle", 0, 0, G_OPTION_ARG_FILENAME, &look.subtitle, N_ ("The line below it"),
+    N_ ("TEXT") },
+  { "width", 0, 0, G_OPTION_ARG_INT, &look.width, N_ ("Its width in pixels (1200)"), "N" },
+  { "frame-height", 0, 0, G_OPTION_ARG_INT, &look.frame_height,
+    N_ ("The height of its frames (18)"), "N" },
+  { "min-width", 0, 0, G_OPTION_ARG_DOUBLE, &look.least_width,
+    N_ ("Leave out frames of fewer pixels (0.1)"), "N" },
+  { "inverted", 0, 0, G_OPTION_ARG_NONE, &look.is_inverted, N_ ("Put its root at the top"), NULL },
   { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
     N_ ("Leave out the samples of idle capabilities"), NULL },
   { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
@@ -66,7 +76,7 @@ write_profile (const TsInvocation *invocation, const TsProfileFormat *format, co
   if (profile->total[TS_ROOT_NODE] == 0)
     ts_complain (_ ("warning: the range and the filters leave none of the log’s samples"));
   if (format != NULL)
-    format->write (&(TsProfileExport){ profile, title, sampling, scope, skipped }, output);
+    format->write (&(TsProfileExport){ profile, title, sampling, scope, skipped, &look }, output);
   else
     {
       g_autoptr (TsTable) table = ts_flat_table (profile);
@@ -85,7 +95,7 @@ choose_format (const TsInvocation *invocation, const TsProfileFormat **format, G
   const char *problem = NULL;
 
   *format = format_name != NULL ? ts_profile_format_find (format_name, &unknown) : by_path;
-  if (unknown != NULL)
+  if (unknown != NULL || !ts_flame_look_check (&look, &unknown))
     problem = unknown->message;
   else if (by_path != NULL && by_path != *format)
     problem = _ ("--format and the extension of the output disagree");
@@ -139,6 +149,6 @@ const TsCommand ts_speedscope_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT,
-  .options = options + 1,
+  .options = options + G_N_ELEMENTS (options) - 4,
   .run = run_speedscope,
 };

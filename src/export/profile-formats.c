@@ -8,6 +8,9 @@
 static const TsProfileFormat formats[] = {
   { "tree", N_ ("Call Tree as Text…"), NULL, PLAIN_TEXT, FALSE, ts_write_call_tree },
   { "folded", N_ ("Folded Stacks…"), ".folded", PLAIN_TEXT, FALSE, ts_write_folded },
+  { "svg", N_ ("Flame Graph as SVG…"), ".svg", "image/svg+xml", FALSE, ts_write_flame_svg },
+  { "html", N_ ("Flame Graph as a Web Page…"), ".html", "text/html; charset=utf-8", FALSE,
+    ts_write_flame_html },
   { "pprof", N_ ("For pprof…"), ".pprof", "application/octet-stream", TRUE, ts_write_pprof },
   { "speedscope", N_ ("For speedscope…"), ".speedscope.json", "application/json", FALSE,
     ts_write_speedscope },

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/output.h"
+#include "export/flame-graph.h"
 #include "profile/sampling.h"
 
 typedef struct
@@ -13,6 +14,7 @@ typedef struct
   const TsSampling *sampling;
   const TsScope *scope;
   guint skipped;
+  const TsFlameLook *look; /* of a flame graph; NULL for the usual */
 } TsProfileExport;
 
 typedef struct
@@ -36,5 +38,7 @@ const TsProfileFormat *ts_profile_format_of_path (const char *path);
 
 void ts_write_speedscope (const TsProfileExport *what, TsOutput *output);
 void ts_write_folded (const TsProfileExport *what, TsOutput *output);
+void ts_write_flame_svg (const TsProfileExport *what, TsOutput *output);
+void ts_write_flame_html (const TsProfileExport *what, TsOutput *output);
 void ts_write_pprof (const TsProfileExport *what, TsOutput *output);
 void ts_write_call_tree (const TsProfileExport *what, TsOutput *output);

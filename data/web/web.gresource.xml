@@ -1,0 +1,7 @@
+<gresources>
+  <gresource prefix="/org/haskell/ThreadScope/web">
+    <file>flame-graph.css</file>
+    <file>flame-graph.js</file>
+    <file>page.css</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,373 @@
+#include "export/chrome.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "export/json.h"
+#include "format/event-table.h"
+#include "index/cursor.h"
+#include "render/cap-words.h"
+
+/* Viewers group tracks by process. They want no number twice, and treat 0 as the kernel's. */
+enum
+{
+  RUNTIME_GROUP = 1,
+  THREADS_GROUP,
+  MARKERS_TRACK,
+  FIRST_NONMOVING_TRACK,
+  FIRST_CAP_TRACK = 1000,
+  FIRST_THREAD_TRACK = 10000,
+};
+
+typedef struct
+{
+  const TsScope *scope;
+  TsRange span;
+  TsOutput *output;
+  TsJson *json;
+  GString *digits;
+} Writer;
+
+static void
+put_string (const Writer *writer, const char *key, const char *value)
+{
+  ts_json_string (writer->json, key);
+  ts_json_string (writer->json, value);
+}
+
+static void
+put_digits (const Writer *writer, const char *key)
+{
+  ts_json_string (writer->json, key);
+  yajl_gen_number (writer->json, writer->digits->str, writer->digits->len);
+  g_string_truncate (writer->digits, 0);
+}
+
+static void
+put_number (const Writer *writer, const char *key, guint64 number)
+{
+  ts_string_append_decimal (writer->digits, number);
+  put_digits (writer, key);
+}
+
+/* Microseconds to three places, without the rounding of a double. */
+static void
+put_time (const Writer *writer, const char *key, TsTime time)
+{
+  ts_string_append_decimal (writer->digits, time / TS_US);
+  ts_string_append_decimal (writer->digits, TS_US + time % TS_US);
+  writer->digits->str[writer->digits->len - 4] = '.';
+  put_digits (writer, key);
+}
+
+static void
+begin_event (const Writer *writer, const char *phase, guint64 track, const char *name)
+{
+  gboolean is_thread = track >= FIRST_THREAD_TRACK || track == THREADS_GROUP;
+
+  yajl_gen_map_open (writer->json);
+  put_string (writer, "ph", phase);
+  put_number (writer, "pid", is_thread ? THREADS_GROUP : RUNTIME_GROUP);
+  put_number (writer, "tid", track);
+  put_string (writer, "name", name);
+}
+
+static void
+begin_arguments (const Writer *writer)
+{
+  ts_json_string (writer->json, "args");
+  yajl_gen_map_open (writer->json);
+}
+
+static void
+end_event (const Writer *writer)
+{
+  yajl_gen_map_close (writer->json);
+  yajl_gen_map_close (writer->json);
+  g_string_append_c (writer->output->text, '\n');
+}
+
+static void
+name_track (const Writer *writer, guint64 track, const char *name)
+{
+  begin_event (writer, "M", track, track <= THREADS_GROUP ? "process_name" : "thread_name");
+  begin_arguments (writer);
+  put_string (writer, "name", name);
+  end_event (writer);
+}
+
+static gboolean
+is_in_span (const Writer *writer, TsRange range)
+{
+  return ts_range_length (ts_range_clamp (range, writer->span)) > 0;
+}
+
+/* Its arguments follow. */
+static void
+begin_slice (const Writer *writer, guint64 track, const char *category, const char *name,
+             TsRange range)
+{
+  range = ts_range_clamp (range, writer->span);
+  begin_event (writer, "X", track, name);
+  put_string (writer, "cat", category);
+  put_time (writer, "ts", range.start);
+  put_time (writer, "dur", ts_range_length (range));
+  begin_arguments (writer);
+}
+
+static void
+write_run (const Writer *writer, const TsLane *lane, TsRange range, guint32 thread)
+{
+  g_autofree char *name = ts_threads_short_name (writer->scope->threads, thread);
+
+  begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "running", name, range);
+  put_number (writer, "thread", thread);
+  end_event (writer);
+}
+
+/* The slice around the phases that follow @start. Returns its end. */
+static TsTime
+write_collection (const Writer *writer, const TsLane *lane, TsTime start)
+{
+  gsize begun = ts_array_count_before (&lane->pauses, start + 1, 0);
+  const TsPause *led = begun > 0 ? ts_array_at (&lane->pauses, begun - 1) : NULL;
+  TsRange range = { start, start };
+
+  while (range.end < writer->span.end)
+    {
+      TsStateSpan phase = ts_state_series_span_at (&lane->states, range.end);
+
+      if (!ts_cap_state_is_gc (phase.state))
+        break;
+      range.end = phase.range.end;
+    }
+  begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "gc", _ ("GC"), range);
+  if (led != NULL && led->has_stats && ts_range_contains (led->range, start))
+    {
+      put_number (writer, "generation", led->generation);
+      put_number (writer, "bytes_copied", led->copied);
+    }
+  end_event (writer);
+  return range.end;
+}
+
+static void
+write_capability (const Writer *writer, const TsLane *lane)
+{
+  TsStateSpan span = ts_state_series_span_at (&lane->states, writer->span.start);
+  g_autoptr (TsCursor) runs =
+      ts_cursor_new_for_lanes (&lane, 1, (TsRange){ span.range.start, writer->span.end },
+                               TS_KINDS (TS_EVENT_RUN_THREAD), TS_TIES_IN_FILE_ORDER);
+  const TsEvent *run = ts_cursor_next (runs);
+  g_autofree char *name = g_strdup_printf (_ ("HEC %u"), lane->cap);
+  TsTime collected_until = 0;
+  guint32 thread = 0;
+
+  name_track (writer, FIRST_CAP_TRACK + lane->cap, name);
+  for (TsTime time = writer->span.start;
+       time < writer->span.end && ts_output_drain (writer->output); time = span.range.end)
+    {
+      span = ts_state_series_span_at (&lane->states, time);
+      for (; run != NULL && run->time <= time; run = ts_cursor_next (runs))
+        thread = run->thread;
+      if (ts_cap_state_is_gc (span.state) && time >= collected_until)
+        collected_until = write_collection (writer, lane, time);
+      if (span.state == TS_CAP_RUNNING && ts_filter_has_thread (writer->scope->filter, thread))
+        write_run (writer, lane, span.range, thread);
+      else if (span.state != TS_CAP_RUNNING && span.state != TS_CAP_IDLE)
+        {
+          begin_slice (writer, FIRST_CAP_TRACK + lane->cap,
+                       span.state == TS_CAP_UNKNOWN ? "unknown" : "gc_phase",
+                       _ (ts_cap_state_title (span.state)), span.range);
+          end_event (writer);
+        }
+    }
+}
+
+/* Its phases overlap, so each has a track. The runtime posts some of their edges twice. */
+static void
+write_nonmoving_phase (const Writer *writer, TsKind begin, const char *name)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (writer->scope->snapshot, TS_RANGE_ALL,
+                                               TS_KINDS (begin, begin + 1), TS_TIES_IN_FILE_ORDER);
+  guint track = FIRST_NONMOVING_TRACK + begin - TS_EVENT_MARK_BEGIN;
+  TsTime since = TS_TIME_NONE;
+
+  if (ts_snapshot_has (writer->scope->snapshot, begin))
+    name_track (writer, track, name);
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (event->kind == begin && since == TS_TIME_NONE)
+      since = event->time;
+    else if (event->kind != begin && since != TS_TIME_NONE)
+      {
+        if (is_in_span (writer, (TsRange){ since, event->time }))
+          {
+            begin_slice (writer, track, "nonmoving", name, (TsRange){ since, event->time });
+            end_event (writer);
+          }
+        since = TS_TIME_NONE;
+      }
+}
+
+typedef struct
+{
+  TsTime since;
+  guint16 cap;
+  guint8 state;
+  guint8 has_track;
+} Status;
+
+static void
+write_thread_state (const Writer *writer, Status *statuses, guint32 position, TsTime until)
+{
+  const TsScope *scope = writer->scope;
+  guint32 id = ((const TsThread *) ts_array_at (&scope->threads->table, position))->id;
+  guint64 track = FIRST_THREAD_TRACK + (guint64) position;
+  Status *status = &statuses[position];
+  TsRange range = { status->since, until };
+
+  if (!ts_thread_state_is_alive (status->state) || !is_in_span (writer, range)
+      || !ts_filter_has_cap (scope->filter, status->cap)
+      || !ts_filter_has_thread (scope->filter, id))
+    return;
+  if (!status->has_track)
+    {
+      g_autofree char *name = ts_threads_full_name (scope->threads, id);
+
+      name_track (writer, track, name);
+      status->has_track = TRUE;
+    }
+  begin_slice (writer, track, ts_thread_state_key (status->state),
+               ts_thread_state_title (status->state), range);
+  if (status->cap != TS_NO_CAP)
+    put_number (writer, "cap", status->cap);
+  end_event (writer);
+}
+
+static void
+write_threads (const Writer *writer)
+{
+  const TsThreads *threads = writer->scope->threads;
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, writer->span.start);
+  g_autofree Status *statuses = g_new0 (Status, threads->table.length + 1);
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (threads->snapshot, (TsRange){ checkpoint.time, writer->span.end },
+                     TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+  const TsEvent *event;
+
+  for (gsize i = 0; i < threads->table.length; i++)
+    statuses[i].state = i < checkpoint.n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
+  for (const TsThreadMark *mark = checkpoint.marks; checkpoint.n_marks-- > 0; mark++)
+    statuses[mark->position] = (Status){ checkpoint.time, mark->cap, mark->state };
+  while (ts_output_drain (writer->output) && (event = ts_cursor_next (cursor)) != NULL)
+    {
+      guint32 position = ts_id_map_lookup (threads->positions, event->thread) - 1;
+      Status *status = &statuses[position];
+      guint16 cap = ts_thread_cap_after (status->state, status->cap, event);
+      TsThreadState state = ts_thread_state_after (ts_thread_rules (), status->state, event);
+
+      if (cap == status->cap && state == status->state)
+        continue;
+      write_thread_state (writer, statuses, position, event->time);
+      *status = (Status){ event->time, cap, state, status->has_track };
+    }
+  for (guint32 i = 0; i < threads->table.length && ts_output_drain (writer->output); i++)
+    write_thread_state (writer, statuses, i, writer->span.end);
+}
+
+static void
+write_instant (const Writer *writer, const TsEvent *event)
+{
+  g_autofree char *text = ts_text_to_utf8 (ts_event_payload_text (event));
+  gboolean is_marker = event->kind == TS_EVENT_MARKER;
+
+  begin_event (writer, "i",
+               is_marker || event->cap == TS_NO_CAP ? MARKERS_TRACK : FIRST_CAP_TRACK + event->cap,
+               text);
+  put_string (writer, "cat", is_marker ? "marker" : "message");
+  put_string (writer, "s", "t");
+  put_time (writer, "ts", event->time);
+  begin_arguments (writer);
+  if (event->thread != 0)
+    put_number (writer, "thread", event->thread);
+  end_event (writer);
+}
+
+/* Each of the event's fields is a series, but for the heap's id. */
+static void
+write_counter (const Writer *writer, const TsEvent *event, const char *name)
+{
+  const TsField *fields = ts_event_type (event->kind)->fields;
+  TsValue values[TS_MAX_FIELDS];
+  guint n_values = ts_event_read (event, values);
+
+  begin_event (writer, "C", RUNTIME_GROUP, name);
+  put_time (writer, "ts", event->time);
+  begin_arguments (writer);
+  for (guint i = 0; i < n_values; i++)
+    if (!g_str_equal (fields[i].name, "capset"))
+      put_number (writer, fields[i].name, values[i].number);
+  end_event (writer);
+}
+
+static void
+write_point (const Writer *writer, const TsEvent *event)
+{
+  gboolean is_sparks = event->kind == TS_EVENT_SPARK_COUNTERS;
+
+  if (event->kind == TS_EVENT_HEAP_SIZE || event->kind == TS_EVENT_HEAP_LIVE)
+    write_counter (writer, event,
+                   event->kind == TS_EVENT_HEAP_SIZE ? _ ("Heap size") : _ ("Live heap"));
+  else if (!is_sparks && event->kind != TS_EVENT_HEAP_ALLOCATED)
+    {
+      if (ts_filter_passes (writer->scope->filter, event))
+        write_instant (writer, event);
+    }
+  else if (ts_filter_has_cap (writer->scope->filter, event->cap))
+    {
+      g_autofree char *name =
+          g_strdup_printf (is_sparks ? _ ("HEC %u sparks") : _ ("HEC %u allocated"), event->cap);
+
+      write_counter (writer, event, name);
+    }
+}
+
+static void
+write_points (const Writer *writer)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (
+      writer->scope->snapshot, writer->scope->range,
+      TS_KINDS (TS_EVENT_MARKER, TS_EVENT_USER_MESSAGE, TS_EVENT_RTS_MESSAGE, TS_EVENT_HEAP_SIZE,
+                TS_EVENT_HEAP_LIVE, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_SPARK_COUNTERS),
+      TS_TIES_IN_FILE_ORDER);
+  const TsEvent *event;
+
+  while (ts_output_drain (writer->output) && (event = ts_cursor_next (cursor)) != NULL)
+    write_point (writer, event);
+}
+
+void
+ts_chrome_write (const TsScope *scope, TsOutput *output)
+{
+  g_autoptr (TsJson) json = ts_json_new (output, FALSE);
+  g_autoptr (GString) digits = g_string_new (NULL);
+  const Writer writer = { scope, ts_scope_span (scope), output, json, digits };
+
+  yajl_gen_map_open (json);
+  put_string (&writer, "displayTimeUnit", "ns");
+  ts_json_string (json, "traceEvents");
+  yajl_gen_array_open (json);
+  name_track (&writer, RUNTIME_GROUP, _ ("Runtime"));
+  name_track (&writer, THREADS_GROUP, _ ("Haskell threads"));
+  name_track (&writer, MARKERS_TRACK, _ ("Markers"));
+  for (guint i = 0; i < scope->snapshot->n_caps; i++)
+    if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
+      write_capability (&writer, &scope->snapshot->lanes[i]);
+  write_nonmoving_phase (&writer, TS_EVENT_MARK_BEGIN, _ ("Nonmoving mark"));
+  write_nonmoving_phase (&writer, TS_EVENT_SYNC_BEGIN, _ ("Nonmoving synchronisation"));
+  write_nonmoving_phase (&writer, TS_EVENT_SWEEP_BEGIN, _ ("Nonmoving sweep"));
+  write_threads (&writer);
+  write_points (&writer);
+  yajl_gen_array_close (json);
+  yajl_gen_map_close (json);
+  g_string_append_c (output->text, '\n');
+}
