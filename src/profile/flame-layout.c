@@ -126,7 +126,7 @@ ts_site_colour (const TsSite *site)
     case TS_SITE_RUNTIME:
       return colour_of (140, 0.36, 0.7 + 0.08 * shade);
     default:
-      return colour_of (4 + 36 * family + 14 * fmod (16 * shade, 1), 0.88, 0.64 + 0.14 * shade);
+      return colour_of (2 + 26 * family + 24 * fmod (16 * shade, 1), 0.88, 0.64 + 0.14 * shade);
     }
 }
 
