@@ -100,6 +100,9 @@ test_text_stays_text (void)
 static void
 test_command (void)
 {
+  const char *figures =
+      "concat(/*/@width, ' ', //*[@data-depth=0]/@y, ' ', //*[@data-depth=0]/@data-weight, ' ',"
+      " sum(//*[starts-with(*[1], 'hot\n')]/@data-weight))";
   g_autofree char *log = ts_test_corpus_path ("ghc-9.0/time-profile-threaded.eventlog");
   g_autoptr (TsTestRun) refused = ts_test_cli ("profile", "a", "--format=svg", "--width=0");
   g_autofree char *seen = NULL;
@@ -109,14 +112,17 @@ test_command (void)
     return;
   seen = ts_test_take_output (ts_test_shell (
       "\"$0\" profile \"$1\" --format svg --width 800 --inverted | xmllint --xpath \"$2\" -", log,
-      "concat(/*/@width, ' ', //*[@data-depth=0]/@y, ' ', //*[@data-depth=0]/@data-weight, ' ',"
-      " sum(//*[starts-with(*[1], 'hot\n')]/@data-weight))"));
+      figures));
   g_assert_cmpstr (g_strchomp (seen), ==, "800 98 2874 1548");
 }
 
 static void
 test_in_browser (void)
 {
+  const char *browse =
+      "HOME=\"$1.home\" chromium --headless --disable-gpu --disable-quic --no-first-run"
+      " --disable-background-networking --disable-component-update --disable-sync"
+      " $( ((EUID)) || echo --no-sandbox) --user-data-dir=\"$1.data\" --dump-dom \"file://$1\"";
   g_autoptr (TsProfile) profile = profile_new ();
   g_autoptr (GString) page = g_string_new (NULL);
   g_autofree char *driver =
@@ -131,11 +137,7 @@ test_in_browser (void)
   g_string_append_printf (page, "<script>%s</script>", driver);
   ts_web_end_page (page);
   path = ts_test_write ("a.html", page->str, -1);
-  seen = ts_test_take_output (ts_test_shell (
-      "HOME=\"$1.home\" chromium --headless --disable-gpu --disable-quic --no-first-run"
-      " --disable-background-networking --disable-component-update --disable-sync"
-      " $( ((EUID)) || echo --no-sandbox) --user-data-dir=\"$1.data\" --dump-dom \"file://$1\"",
-      path));
+  seen = ts_test_take_output (ts_test_shell (browse, path));
   ts_assert_contains (seen, "scripts 3\nwhole 100,100,60,15,30\n"
                             "go · Main · Main.hs:1:1 · Total 60 samples (60.0%) · "
                             "Self 45 samples (45.0%)\nzoomed 100,100,100,25 all › main › go\n"
