@@ -16,3 +16,10 @@ def large_log(bench: Bench) -> Iterator[Row]:
     times = bench.reported(bench.programs / "bench-frames", log, overlay, key="p99_ms", scale=1e-3)
     yield Row("Frame with an overlay, 99th percentile", log, Figure(times, seconds), BUDGET,
               at_most=1)
+
+
+def flame_chart(bench: Bench) -> Iterator[Row]:
+    log = bench.synthetic("samples", 10_000_000)
+    times = bench.reported(bench.programs / "bench-frames", log, key="p99_ms", scale=1e-3)
+    yield Row("Frame of flame charts, 99th percentile", log, Figure(times, seconds), BUDGET,
+              at_most=1)

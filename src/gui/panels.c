@@ -9,6 +9,7 @@
 #include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
 #include "gui/threads-panel.h"
+#include "gui/ticky-panel.h"
 #include "profile/heap.h"
 
 #define IS_NEW_KEY "ts-is-new-log"
@@ -26,6 +27,7 @@ static const struct
   { "profile", N_ ("Profile"), ts_profile_panel_get_type },
   { "heap", N_ ("Heap"), ts_heap_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
+  { "ticky", N_ ("Ticky"), ts_ticky_panel_get_type },
 };
 
 /* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */

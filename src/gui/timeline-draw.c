@@ -2,6 +2,7 @@
 #include "gui/timeline-private.h"
 #include "render/overview.h"
 #include "render/painter.h"
+#include "render/profile-track.h"
 #include "render/ruler.h"
 
 #define NARROWEST_WINDOW 5
@@ -136,11 +137,16 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   double bottom = below.y + below.height;
 
   size_picture (self);
+  /* Such an overview draws on the stock, so it is part of the same picture. */
+  if (ts_activity_is_sampled (view.scope.snapshot)
+      && (self->is_overview_stale || self->is_body_stale))
+    self->is_overview_stale = self->is_body_stale = TRUE;
+  if (self->is_body_stale)
+    ts_timeline_begin_stock (self);
   if (self->is_overview_stale)
     paint_overview (self, view, areas.overview);
   if (self->is_body_stale)
     {
-      ts_timeline_begin_stock (self);
       paint_body (self, &view, &areas);
       ts_timeline_order_stock (self);
     }

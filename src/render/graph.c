@@ -16,7 +16,7 @@ ts_graph_format (const TsGraph *graph, double value)
 double
 ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest)
 {
-  return graph->is_up_to_caps
+  return graph->is_up_to_caps && frame->snapshot->n_caps > 0
              ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
              : ts_axis_round_up (highest);
 }
@@ -75,8 +75,8 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   return ceiling;
 }
 
-static void
-build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+void
+ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   double ceiling = ts_graph_build (track->data, track->cap, frame, box, scene);
 
@@ -99,8 +99,8 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   ts_graph_say_if_incomplete (found, pixel, known_until);
 }
 
-static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+void
+ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 {
   const TsGraph *graph = track->data;
 
@@ -109,4 +109,6 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
                  TS_SWATCH_FILL);
 }
 
-const TsTrackClass ts_graph_track = { { 1.3, 2.2, 4.5 }, build, hit, list_keys };
+const TsTrackClass ts_graph_track = {
+  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_keys
+};

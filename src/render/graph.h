@@ -38,6 +38,10 @@ typedef struct
 /* Its data is a TsGraph. */
 extern const TsTrackClass ts_graph_track;
 
+/* Its parts, for a graph with a tooltip of its own. */
+void ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
+void ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys);
+
 /* The bare graph. Returns the value at the top of @box. */
 double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/profile-track.h"
 #include "render/samples.h"
 
 static gboolean
@@ -22,8 +23,11 @@ known_until (const TsSnapshot *snapshot, guint cap)
 static TsTime
 sample_activity (TsFrame *frame, guint cap, double *values)
 {
-  const TsCapTimes *times = ts_frame_all_cap_times (frame);
+  const TsCapTimes *times;
 
+  if (ts_activity_is_sampled (frame->snapshot))
+    return ts_profile_sample_activity (frame, values);
+  times = ts_frame_all_cap_times (frame);
   for (guint i = 0; i < frame->n_columns; i++)
     {
       double length = (double) ts_frame_column_length (frame, i);
@@ -227,7 +231,8 @@ ts_graphs_offer (TsTrackList *list, const TsScope *scope)
       const TsGraph *graph = offer->graph;
       gboolean is_shown = offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot);
 
-      if (!ts_snapshot_has (snapshot, offer->needs))
+      if (!ts_snapshot_has (snapshot, offer->needs)
+          && !(graph == &ts_activity_graph && ts_activity_is_sampled (snapshot)))
         continue;
       ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
                                                  offer->place, TS_NO_CAP, is_shown })

@@ -177,7 +177,8 @@ build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
 {
   const char *text = frame->snapshot->state == TS_TRACE_LOADING ? _ ("Waiting for events…")
                      : frame->snapshot->n_events == 0           ? _ ("This log has no events.")
-                     : ts_snapshot_has (frame->snapshot, TS_EVENT_RUN_THREAD)
+                     : ts_kind_set_meets (frame->snapshot->kinds,
+                                          TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE))
                          ? _ ("All tracks are hidden.")
                          : _ ("This log has no scheduler or GC events. +RTS -l records them.");
   double x = MAX (frame->viewport->x,

@@ -1,0 +1,53 @@
+/* What the nonmoving collector did: its phases, and the censuses of its heap. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "index/snapshot.h"
+
+typedef enum
+{
+  TS_NONMOVING_MARK,
+  TS_NONMOVING_SYNC, /* the only one that stops the program; marks go on inside it */
+  TS_NONMOVING_SWEEP,
+  TS_N_NONMOVING_PHASES
+} TsNonmovingPhase;
+
+typedef struct
+{
+  TsTime end; /* first, for ts_array_count_before () */
+  TsTime start;
+  guint32 n_marked;
+  gboolean is_unfinished; /* so it ends with the log */
+} TsNonmovingSpan;
+
+/* The part of the heap that has blocks of one size. */
+typedef struct
+{
+  guint32 block_bytes;
+  guint32 active_segments;
+  guint32 filled_segments;
+  guint32 live_blocks;
+} TsAllocator;
+
+typedef struct
+{
+  TsTime time;
+  double live_bytes;
+  gsize first_allocator;
+  gsize n_allocators;
+} TsNonmovingCensus;
+
+typedef struct
+{
+  TsArena *arena;
+  TsArray spans[TS_N_NONMOVING_PHASES]; /* TsNonmovingSpan */
+  TsArray censuses;                     /* TsNonmovingCensus */
+  TsArray allocators;                   /* TsAllocator */
+} TsNonmoving;
+
+/* It reads the log. NULL if cancelled. */
+TsNonmoving *ts_nonmoving_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+void ts_nonmoving_free (TsNonmoving *nonmoving);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsNonmoving, ts_nonmoving_free)

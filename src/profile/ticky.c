@@ -1,0 +1,177 @@
+#include "profile/ticky.h"
+
+#include <glib/gi18n-lib.h>
+#include <yajl/yajl_tree.h>
+
+#include "base/bytes.h"
+#include "base/location.h"
+#include "format/event-table.h"
+#include "index/cursor.h"
+#include "profile/profile.h"
+
+#define N_COUNTS 3 /* as a sample has them, after the id */
+
+typedef struct
+{
+  guint64 id;
+  gint64 counts[N_COUNTS];
+  gint64 arity;
+  TsText name;
+  TsText kinds;
+  guint64 info_table;
+} Counter;
+
+static const TsColumnSpec columns[] = {
+  { "name", N_ ("Name"), TS_UNIT_TEXT },
+  { "entries", N_ ("Entries"), TS_UNIT_COUNT },
+  { "allocates_bytes", N_ ("Allocates"), TS_UNIT_BYTES },
+  { "allocated_bytes", N_ ("Own closures"), TS_UNIT_BYTES },
+  { "arity", N_ ("Arity"), TS_UNIT_COUNT },
+  { "kinds", N_ ("Argument kinds"), TS_UNIT_TEXT },
+  { "location", N_ ("Source"), TS_UNIT_TEXT },
+};
+
+gboolean
+ts_ticky_is_logged (const TsSnapshot *snapshot)
+{
+  return ts_kind_set_meets (snapshot->kinds,
+                            TS_KINDS (TS_EVENT_TICKY_DEFINITION, TS_EVENT_TICKY_SAMPLE));
+}
+
+static Counter *
+obtain_counter (GHashTable *counters, const TsEvent *event)
+{
+  guint64 id = ts_load_be64 (event->payload);
+  Counter *counter = g_hash_table_lookup (counters, &id);
+
+  if (counter == NULL)
+    {
+      counter = g_memdup2 (&(Counter){ .id = id, .arity = TS_NULL }, sizeof (Counter));
+      g_hash_table_add (counters, counter);
+    }
+  return counter;
+}
+
+static void
+note_event (Counter *counter, const TsEvent *event)
+{
+  if (event->kind == TS_EVENT_TICKY_SAMPLE)
+    for (gsize i = 0; i < N_COUNTS; i++)
+      counter->counts[i] =
+          ts_weight_add (counter->counts[i],
+                         (gint64) MIN (ts_load_be64 (event->payload + 8 * (i + 1)), G_MAXINT64));
+  else
+    {
+      counter->arity = (gint64) ts_event_get (event, "arity").number;
+      counter->kinds = ts_event_get (event, "kinds").text;
+      counter->name = ts_event_get (event, "name").text;
+      counter->info_table = ts_event_get (event, "info_table").number;
+    }
+}
+
+static void
+read_events (GHashTable *counters, const TsSnapshot *snapshot, TsRange range, guint8 kind,
+             GCancellable *cancellable)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (snapshot, range, TS_KINDS (kind), TS_TIES_IN_FILE_ORDER);
+
+  for (const TsEvent *event;
+       !g_cancellable_is_cancelled (cancellable) && (event = ts_cursor_next (cursor)) != NULL;)
+    note_event (obtain_counter (counters, event), event);
+}
+
+/* From the counters' info tables to their locations, or to NULL. A log may have millions of tables,
+ * so only these are taken apart. */
+static GHashTable *
+locate_tables (const GPtrArray *counters, const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  GHashTable *locations = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_INFO_TABLE), TS_TIES_IN_FILE_ORDER);
+
+  for (guint i = 0; i < counters->len; i++)
+    g_hash_table_insert (locations, &((Counter *) counters->pdata[i])->info_table, NULL);
+  for (const TsEvent *event;
+       !g_cancellable_is_cancelled (cancellable) && (event = ts_cursor_next (cursor)) != NULL;)
+    {
+      guint64 address = ts_load_be64 (event->payload);
+      gpointer key;
+
+      if (address != 0 && g_hash_table_lookup_extended (locations, &address, &key, NULL))
+        {
+          TsText location = ts_event_get (event, "location").text;
+
+          if (ts_location_find (location, NULL))
+            g_hash_table_insert (locations, key, ts_text_to_utf8 (location));
+        }
+    }
+  return locations;
+}
+
+/* Some runtimes put a description in JSON where the kinds belong. */
+static char *
+read_kinds (TsText field)
+{
+  g_autofree char *text = field.bytes != NULL ? ts_text_to_utf8 (field) : NULL;
+  yajl_val json = text != NULL && *text == '{' ? yajl_tree_parse (text, NULL, 0) : NULL;
+  yajl_val arguments = yajl_tree_get (json, (const char *[]){ "args", NULL }, yajl_t_string);
+  char *kinds = g_strdup (arguments != NULL ? arguments->u.string : text);
+
+  yajl_tree_free (json);
+  return kinds;
+}
+
+static void
+add_row (TsTable *table, const Counter *counter, const char *location)
+{
+  g_autofree char *id = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", counter->id);
+  g_autofree char *kinds = read_kinds (counter->kinds);
+  TsText name = counter->name.length > 0 ? counter->name : ts_text (id);
+  g_autofree char *named = ts_location_dup (name);
+
+  ts_table_add_row (
+      table, (TsCell[]){ ts_cell_text (name), ts_cell_integer (counter->counts[0]),
+                         ts_cell_integer (counter->counts[1]), ts_cell_integer (counter->counts[2]),
+                         ts_cell_integer (counter->arity), ts_cell_text (ts_text (kinds)),
+                         ts_cell_text (ts_text (location != NULL ? location : named)) });
+}
+
+static int
+compare_counters (gconstpointer a, gconstpointer b)
+{
+  const Counter *first = *(Counter *const *) a;
+  const Counter *second = *(Counter *const *) b;
+
+  if (first->counts[0] != second->counts[0])
+    return first->counts[0] > second->counts[0] ? -1 : 1;
+  return (first->id > second->id) - (first->id < second->id);
+}
+
+TsTable *
+ts_ticky_table_new (const TsScope *scope, GCancellable *cancellable)
+{
+  g_autoptr (GHashTable) by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GPtrArray) counters = g_ptr_array_new ();
+  g_autoptr (GHashTable) locations = NULL;
+  GHashTableIter iterator;
+  TsTable *table;
+
+  read_events (by_id, scope->snapshot, TS_RANGE_ALL, TS_EVENT_TICKY_DEFINITION, cancellable);
+  read_events (by_id, scope->snapshot, scope->range, TS_EVENT_TICKY_SAMPLE, cancellable);
+  g_hash_table_iter_init (&iterator, by_id);
+  for (gpointer counter; g_hash_table_iter_next (&iterator, &counter, NULL);)
+    g_ptr_array_add (counters, counter);
+  g_ptr_array_sort (counters, compare_counters);
+  locations = locate_tables (counters, scope->snapshot, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  for (guint i = 0; i < counters->len; i++)
+    {
+      const Counter *counter = counters->pdata[i];
+
+      add_row (table, counter, g_hash_table_lookup (locations, &counter->info_table));
+    }
+  return table;
+}
