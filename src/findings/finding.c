@@ -1,0 +1,83 @@
+#include "findings/finding.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+finding_clear (gpointer data)
+{
+  TsFinding *finding = data;
+
+  g_free (finding->title);
+  g_free (finding->evidence);
+  g_free (finding->advice);
+}
+
+TsFindings *
+ts_findings_new (void)
+{
+  TsFindings *findings = g_new (TsFindings, 1);
+
+  findings->items = g_array_new (FALSE, FALSE, sizeof (TsFinding));
+  g_array_set_clear_func (findings->items, finding_clear);
+  return findings;
+}
+
+void
+ts_findings_free (TsFindings *findings)
+{
+  g_array_unref (findings->items);
+  g_free (findings);
+}
+
+guint
+ts_findings_count (const TsFindings *findings, TsSeverity severity)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < findings->items->len; i++)
+    count += ts_findings_at (findings, i)->severity <= severity;
+  return count;
+}
+
+TsTable *
+ts_findings_table (const TsFindings *findings)
+{
+  static const TsColumnSpec columns[] = {
+    { "id", N_ ("Rule"), TS_UNIT_TEXT },       { "severity", N_ ("Severity"), TS_UNIT_TEXT },
+    { "title", N_ ("Finding"), TS_UNIT_TEXT }, { "evidence", N_ ("Evidence"), TS_UNIT_TEXT },
+    { "advice", N_ ("Advice"), TS_UNIT_TEXT }, { "start_ns", N_ ("Start"), TS_UNIT_TIME },
+    { "end_ns", N_ ("End"), TS_UNIT_TIME },    { "cost_ns", N_ ("Cost"), TS_UNIT_DURATION },
+    { "thread", N_ ("Thread"), TS_UNIT_ID },
+  };
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      const TsFinding *finding = ts_findings_at (findings, i);
+      gboolean has_place = ts_range_length (finding->worst) > 0;
+
+      ts_table_add_row (table,
+                        (TsCell[]){ ts_cell_text (ts_text (finding->id)),
+                                    ts_cell_text (ts_text (ts_severity_key (finding->severity))),
+                                    ts_cell_text (ts_text (finding->title)),
+                                    ts_cell_text (ts_text (finding->evidence)),
+                                    ts_cell_text (ts_text (finding->advice)),
+                                    { has_place ? finding->worst.start : TS_NULL },
+                                    { has_place ? finding->worst.end : TS_NULL },
+                                    { finding->cost },
+                                    { finding->thread != 0 ? finding->thread : TS_NULL } });
+    }
+  return table;
+}
+
+const char *
+ts_severity_key (TsSeverity severity)
+{
+  return severity == TS_SEVERITY_WARNING ? "warning" : "note";
+}
+
+const char *
+ts_severity_title (TsSeverity severity)
+{
+  return severity == TS_SEVERITY_WARNING ? _ ("Warning") : _ ("Note");
+}
