@@ -86,26 +86,35 @@ add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
 }
 
 /* GHC 8.10 and 9.0 post each end of a synchronisation twice: the outer pair counts. */
-static TsDistribution
-measure_syncs (const TsScope *scope)
+GArray *
+ts_gc_list_syncs (const TsSnapshot *snapshot)
 {
   g_autoptr (TsCursor) cursor =
-      ts_cursor_new (scope->snapshot, TS_RANGE_ALL,
-                     TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END), TS_TIES_IN_FILE_ORDER);
-  g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (TsTime));
+      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END),
+                     TS_TIES_IN_FILE_ORDER);
+  GArray *syncs = g_array_new (FALSE, FALSE, sizeof (TsRange));
   TsTime start = 0;
   guint depth = 0;
 
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    {
-      TsTime length = event->time - start;
+    if (event->kind == TS_EVENT_SYNC_BEGIN)
+      start = depth++ == 0 ? event->time : start;
+    else if (depth > 0 && --depth == 0)
+      g_array_append_vals (syncs, &(TsRange){ start, event->time }, 1);
+  return syncs;
+}
 
-      if (event->kind == TS_EVENT_SYNC_BEGIN)
-        start = depth++ == 0 ? event->time : start;
-      else if (depth > 0 && --depth == 0 && ts_range_contains (scope->range, start))
-        g_array_append_val (lengths, length);
-    }
-  return ts_distribution_of ((TsTime *) lengths->data, lengths->len);
+static TsDistribution
+measure_syncs (const TsScope *scope)
+{
+  g_autoptr (GArray) syncs = ts_gc_list_syncs (scope->snapshot);
+  g_autofree TsTime *lengths = g_new (TsTime, syncs->len);
+  gsize n_lengths = 0;
+
+  for (guint i = 0; i < syncs->len; i++)
+    if (ts_range_contains (scope->range, g_array_index (syncs, TsRange, i).start))
+      lengths[n_lengths++] = ts_range_length (g_array_index (syncs, TsRange, i));
+  return ts_distribution_of (lengths, n_lengths);
 }
 
 static guint

@@ -41,19 +41,36 @@ find_column (const TsTable *table, const char *name, GError **error)
   return -1;
 }
 
+static GArray *
+order_rows (const TsTable *table, const char *key, GError **error)
+{
+  GArray *order;
+
+  if (key != NULL)
+    {
+      int column = find_column (table, key, error);
+
+      return column < 0
+                 ? NULL
+                 : ts_table_order (table, column,
+                                   ts_unit_is_amount (table->columns[column].spec.unit), NULL);
+    }
+  order = g_array_new (FALSE, FALSE, sizeof (gsize));
+  for (gsize row = 0; row < table->n_rows; row++)
+    g_array_append_val (order, row);
+  return order;
+}
+
 gboolean
 ts_arrangement_print (const TsArrangement *arrangement, const TsInvocation *invocation,
                       const TsTable *table, const char *default_key, GError **error)
 {
-  int column =
-      find_column (table, arrangement->sort_by != NULL ? arrangement->sort_by : default_key, error);
-  g_autoptr (GArray) order = NULL;
+  g_autoptr (GArray) order =
+      order_rows (table, arrangement->sort_by != NULL ? arrangement->sort_by : default_key, error);
   g_autoptr (TsTable) arranged = NULL;
 
-  if (column < 0)
+  if (order == NULL)
     return FALSE;
-  order =
-      ts_table_order (table, column, ts_unit_is_amount (table->columns[column].spec.unit), NULL);
   g_array_set_size (order, MIN (order->len, arrangement->limit));
   arranged = ts_table_pick_rows (table, order);
   return ts_invocation_print_table (invocation, arranged, error);

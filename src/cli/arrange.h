@@ -13,6 +13,7 @@ typedef struct
 /* Reads the limit, so that a wrong one is refused before the log is loaded. */
 gboolean ts_arrangement_check (TsArrangement *arrangement, GError **error);
 
-/* Prints @table, by the column @default_key unless the user named another. */
+/* Prints @table, by the column @default_key unless the user named another. With neither, the
+ * rows keep their order. */
 gboolean ts_arrangement_print (const TsArrangement *arrangement, const TsInvocation *invocation,
                                const TsTable *table, const char *default_key, GError **error);

@@ -1,0 +1,244 @@
+#include "analysis/latency.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/stops.h"
+#include "index/cursor.h"
+
+/* Each power of two is cut into 1024 buckets. */
+#define FINE_BITS 10
+#define N_BUCKETS ((64 - FINE_BITS) << FINE_BITS)
+
+typedef struct
+{
+  gint64 count;
+  TsTime longest;
+} Bucket;
+
+typedef struct
+{
+  TsTime since;
+  TsTime stopped_before;
+  guint8 state;
+  guint8 is_timed;
+} Status;
+
+typedef struct
+{
+  TsInstance instance;
+  guint16 cap;
+} Wait;
+
+typedef struct
+{
+  const TsScope *scope;
+  TsIdMap *places; /* from an id to one more than its place in statuses */
+  GArray *statuses;
+  gsize n_timed;
+  GArray *stops;
+  guint stop;
+  Bucket *buckets;
+  TsHistogram *histogram;
+  GArray *worst;     /* Wait */
+  TsTime worst_from; /* no wait up to this long can be among them */
+} Replay;
+
+static guint
+bucket_of (TsTime duration)
+{
+  guint shift = 63 - FINE_BITS - __builtin_clzll ((guint64) duration | 1U << FINE_BITS);
+
+  return (shift << FINE_BITS) + (guint) (duration >> shift);
+}
+
+static TsTime
+percentile (const Replay *replay, gint64 percent)
+{
+  gint64 rank = (replay->histogram->all.count * percent + 99) / 100;
+  const Bucket *bucket = replay->buckets;
+
+  for (; rank > bucket->count; bucket++)
+    rank -= bucket->count;
+  return bucket->longest;
+}
+
+static int
+longest_first (gconstpointer a, gconstpointer b)
+{
+  TsTime first = ((const Wait *) a)->instance.duration;
+  TsTime second = ((const Wait *) b)->instance.duration;
+
+  return (first < second) - (first > second);
+}
+
+static void
+trim_worst (Replay *replay)
+{
+  g_array_sort (replay->worst, longest_first);
+  if (replay->worst->len < TS_LATENCY_WORST)
+    return;
+  g_array_set_size (replay->worst, TS_LATENCY_WORST);
+  replay->worst_from = g_array_index (replay->worst, Wait, TS_LATENCY_WORST - 1).instance.duration;
+}
+
+static void
+add_wait (Replay *replay, const Status *status, const TsEvent *run)
+{
+  TsTime stopped =
+      ts_stops_sum_until (replay->stops, run->time, &replay->stop) - status->stopped_before;
+  TsTime duration = MAX (0, run->time - status->since - stopped);
+  Wait wait = { { duration, { status->since, run->time }, run->thread }, run->cap };
+  Bucket *bucket = &replay->buckets[bucket_of (duration)];
+
+  bucket->count++;
+  bucket->longest = MAX (bucket->longest, duration);
+  ts_histogram_add (replay->histogram, wait.instance);
+  if (duration <= replay->worst_from)
+    return;
+  g_array_append_val (replay->worst, wait);
+  if (replay->worst->len == 2 * TS_LATENCY_WORST)
+    trim_worst (replay);
+}
+
+static inline Status *
+status_of (const Replay *replay, guint32 id)
+{
+  guint32 *place = ts_id_map_slot (replay->places, id);
+
+  if (G_UNLIKELY (*place == 0))
+    *place = g_array_append_vals (replay->statuses, &(Status){ .state = TS_THREAD_UNSEEN }, 1)->len;
+  return &g_array_index (replay->statuses, Status, *place - 1);
+}
+
+static inline void
+follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
+{
+  Status *status = status_of (replay, event->thread);
+  TsThreadState before = status->state;
+
+  status->state = ts_thread_state_after (rules, before, event);
+  if (status->state == before)
+    return;
+  if (status->is_timed)
+    {
+      status->is_timed = FALSE;
+      replay->n_timed--;
+      if (status->state == TS_THREAD_RUNNING && ts_filter_passes (replay->scope->filter, event))
+        add_wait (replay, status, event);
+    }
+  else if (status->state == TS_THREAD_RUNNABLE
+           && ts_range_contains (replay->scope->range, event->time))
+    {
+      status->is_timed = TRUE;
+      status->since = event->time;
+      status->stopped_before = ts_stops_sum_until (replay->stops, event->time, &replay->stop);
+      replay->n_timed++;
+    }
+}
+
+/* Goes past the range until the waits that began in it have ended. */
+static gboolean
+play (Replay *replay, GCancellable *cancellable)
+{
+  const TsThreads *threads = replay->scope->threads;
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, replay->scope->range.start);
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (threads->snapshot, (TsRange){ checkpoint.time, TS_TIME_MAX }, TS_THREAD_KINDS,
+                     TS_TIES_RUN_LAST);
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *events;
+
+  for (const TsThreadMark *mark = checkpoint.marks; checkpoint.n_marks-- > 0; mark++)
+    status_of (replay, ((const TsThread *) ts_array_at (&threads->table, mark->position))->id)
+        ->state = mark->state;
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+      if (events->time >= replay->scope->range.end && replay->n_timed == 0)
+        break;
+      for (guint i = 0; i < n; i++)
+        follow (replay, rules, &events[i]);
+    }
+  return TRUE;
+}
+
+static TsTable *
+tabulate_worst (const Replay *replay)
+{
+  static const TsColumnSpec columns[] = {
+    { "start_ns", N_ ("Runnable at"), TS_UNIT_TIME },
+    { "latency_ns", N_ ("Latency"), TS_UNIT_DURATION },
+    { "gc_ns", N_ ("Plus GC"), TS_UNIT_DURATION },
+    { "cap", N_ ("HEC"), TS_UNIT_ID },
+    { "thread", N_ ("Thread"), TS_UNIT_ID },
+    { "label", N_ ("Label"), TS_UNIT_TEXT },
+  };
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < replay->worst->len; i++)
+    {
+      const Wait *wait = &g_array_index (replay->worst, Wait, i);
+      TsInstance each = wait->instance;
+      const TsThread *thread = ts_threads_find (replay->scope->threads, each.thread);
+
+      ts_table_add_row (table, (TsCell[]){ { each.range.start },
+                                           { each.duration },
+                                           { ts_range_length (each.range) - each.duration },
+                                           { wait->cap != TS_NO_CAP ? wait->cap : TS_NULL },
+                                           { each.thread },
+                                           ts_cell_text (thread != NULL ? ts_thread_label (thread)
+                                                                        : (TsText){ NULL, 0 }) });
+    }
+  return table;
+}
+
+static TsDistribution
+summarise (const Replay *replay)
+{
+  const TsBin *all = &replay->histogram->all;
+
+  if (all->count == 0)
+    return ts_distribution_of (NULL, 0);
+  return (TsDistribution){ all->count,
+                           all->total,
+                           all->total / all->count,
+                           percentile (replay, 50),
+                           percentile (replay, 90),
+                           percentile (replay, 99),
+                           all->longest.duration };
+}
+
+TsLatency *
+ts_latency_new (const TsScope *scope, GCancellable *cancellable)
+{
+  g_autoptr (TsLatency) latency = g_new0 (TsLatency, 1);
+  g_autoptr (TsIdMap) places = ts_id_map_new ();
+  g_autoptr (GArray) statuses = g_array_new (FALSE, FALSE, sizeof (Status));
+  g_autoptr (GArray) worst = g_array_new (FALSE, FALSE, sizeof (Wait));
+  g_autoptr (GArray) stops =
+      ts_stops_list (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
+  g_autofree Bucket *buckets = g_new0 (Bucket, N_BUCKETS);
+  Replay replay = { .scope = scope,
+                    .places = places,
+                    .statuses = statuses,
+                    .stops = stops,
+                    .buckets = buckets,
+                    .histogram = &latency->histogram,
+                    .worst = worst,
+                    .worst_from = -1 };
+
+  if (!play (&replay, cancellable))
+    return NULL;
+  trim_worst (&replay);
+  latency->distribution = summarise (&replay);
+  latency->worst = tabulate_worst (&replay);
+  return g_steal_pointer (&latency);
+}
+
+void
+ts_latency_free (TsLatency *latency)
+{
+  g_clear_pointer (&latency->worst, ts_table_unref);
+  g_free (latency);
+}

@@ -1,0 +1,227 @@
+#include "analysis/pauses.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  TsTime time;      /* or TS_TIME_NONE */
+  TsTime run_start; /* of the last thread, or TS_TIME_NONE */
+  gboolean is_unknown;
+} Arrival;
+
+/* A capability that takes part in the collection says when it arrives. Any other has arrived when
+ * its thread stops. */
+static Arrival
+find_arrival (const TsLane *lane, TsRange wait)
+{
+  Arrival arrival = { TS_TIME_NONE, TS_TIME_NONE, FALSE };
+
+  for (TsTime time = wait.end; time >= wait.start;)
+    {
+      TsStateSpan span = ts_state_series_span_at (&lane->states, time);
+
+      arrival.is_unknown |= span.state == TS_CAP_UNKNOWN;
+      if (span.state == TS_CAP_GC_WAITING && span.range.start >= wait.start)
+        arrival.time = MAX (arrival.time, span.range.start);
+      if (span.state == TS_CAP_RUNNING)
+        {
+          arrival.time = MAX (arrival.time, MIN (span.range.end, wait.end));
+          arrival.run_start = span.range.start;
+          break;
+        }
+      time = MIN (time, span.range.start) - 1;
+    }
+  return arrival;
+}
+
+TsLastArrival
+ts_pause_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
+{
+  const TsLastArrival unknown = { TS_LAST_UNKNOWN, TS_NO_CAP, 0 };
+  gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
+  Arrival last = { TS_TIME_NONE, TS_TIME_NONE, FALSE };
+  const TsLane *last_lane = NULL;
+  TsEvent run;
+
+  if (snapshot->n_caps == 1)
+    return (TsLastArrival){ TS_LAST_NOBODY, TS_NO_CAP, 0 };
+  /* Runtimes from before the statistics post the start ahead of the wait. */
+  if (pause->requested == TS_TIME_NONE || !pause->has_stats)
+    return unknown;
+  for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)
+    if (lane->cap != pause->cap)
+      {
+        Arrival arrival = find_arrival (lane, (TsRange){ pause->requested, pause->range.start });
+
+        if (arrival.is_unknown)
+          return unknown;
+        if (arrival.time > last.time)
+          {
+            last = arrival;
+            last_lane = lane;
+          }
+      }
+  if (last_lane == NULL)
+    return has_runs ? (TsLastArrival){ TS_LAST_NOBODY, TS_NO_CAP, 0 } : unknown;
+  if (last.run_start != TS_TIME_NONE
+      && ts_lane_find_event (last_lane, last.run_start, TS_EVENT_RUN_THREAD, &run))
+    return (TsLastArrival){ TS_LAST_RUNNING, last_lane->cap, run.thread };
+  return (TsLastArrival){ has_runs ? TS_LAST_IDLE : TS_LAST_UNKNOWN, last_lane->cap, 0 };
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  TsTime first = (*(const TsPause *const *) a)->range.start;
+  TsTime second = (*(const TsPause *const *) b)->range.start;
+
+  return (first > second) - (first < second);
+}
+
+GPtrArray *
+ts_pauses_list (const TsSnapshot *snapshot, TsRange range)
+{
+  GPtrArray *pauses = g_ptr_array_new ();
+
+  for (guint lane = 0; lane < ts_snapshot_n_lanes (snapshot); lane++)
+    {
+      const TsArray *all = &snapshot->lanes[lane].pauses;
+      gsize end = ts_array_count_before (all, range.end, 0);
+
+      for (gsize i = ts_array_count_before (all, range.start, 0); i < end; i++)
+        if (ts_snapshot_is_collection (snapshot, ts_array_at (all, i)))
+          g_ptr_array_add (pauses, ts_array_at (all, i));
+    }
+  g_ptr_array_sort (pauses, compare_starts);
+  return pauses;
+}
+
+TsHistogram
+ts_pauses_histogram (const GPtrArray *pauses)
+{
+  TsHistogram histogram = { 0 };
+
+  for (guint i = 0; i < pauses->len; i++)
+    {
+      const TsPause *pause = g_ptr_array_index (pauses, i);
+
+      ts_histogram_add (&histogram,
+                        (TsInstance){ ts_range_length (pause->range), pause->range, 0 });
+    }
+  return histogram;
+}
+
+enum
+{
+  START,
+  GENERATION,
+  DURATION,
+  COPIED,
+  BALANCE,
+  LEADER,
+  WAIT,
+  LAST_CAP,
+  LAST_STATE,
+  LAST_THREAD,
+  LAST_LABEL
+};
+
+static const TsColumnSpec columns[] = {
+  [START] = { "start_ns", N_ ("Start"), TS_UNIT_TIME },
+  [GENERATION] = { "generation", N_ ("Gen"), TS_UNIT_ID },
+  [DURATION] = { "pause_ns", N_ ("Pause"), TS_UNIT_DURATION },
+  [COPIED] = { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES },
+  [BALANCE] = { "work_balance", N_ ("Balance"), TS_UNIT_SHARE },
+  [LEADER] = { "cap", N_ ("HEC"), TS_UNIT_ID },
+  [WAIT] = { "wait_ns", N_ ("Wait"), TS_UNIT_DURATION },
+  [LAST_CAP] = { "last_cap", N_ ("For HEC"), TS_UNIT_ID },
+  [LAST_STATE] = { "last_state", N_ ("Which was"), TS_UNIT_TEXT },
+  [LAST_THREAD] = { "last_thread", N_ ("Thread"), TS_UNIT_ID },
+  [LAST_LABEL] = { "last_label", N_ ("Label"), TS_UNIT_TEXT },
+};
+
+typedef struct
+{
+  TsScope *scope;
+  GPtrArray *pauses;
+} Rows;
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  g_ptr_array_unref (rows->pauses);
+  ts_scope_free (rows->scope);
+  g_free (rows);
+}
+
+static double
+work_balance (const TsPause *pause)
+{
+  if (pause->n_threads < 2 || pause->total_copied == 0)
+    return NAN;
+  if (pause->has_balanced)
+    return (double) pause->balanced / (double) pause->total_copied;
+  return pause->max_copied > 0 ? ((double) pause->total_copied / (double) pause->max_copied - 1)
+                                     / (pause->n_threads - 1)
+                               : NAN;
+}
+
+static TsCell
+describe_last (const TsScope *scope, const TsPause *pause, guint column)
+{
+  static const char *const states[] = { "unknown", "none", "idle", "running" };
+  TsLastArrival last = ts_pause_last_arrival (scope->snapshot, pause);
+  const TsThread *thread = last.thread != 0 ? ts_threads_find (scope->threads, last.thread) : NULL;
+
+  switch (column)
+    {
+    case LAST_CAP:
+      return ts_cell_integer (last.cap != TS_NO_CAP ? last.cap : TS_NULL);
+    case LAST_STATE:
+      return ts_cell_text ((TsText){ states[last.state], strlen (states[last.state]) });
+    case LAST_THREAD:
+      return ts_cell_integer (last.state == TS_LAST_RUNNING ? last.thread : TS_NULL);
+    default:
+      return ts_cell_text (thread != NULL ? ts_thread_label (thread) : (TsText){ NULL, 0 });
+    }
+}
+
+static TsCell
+compute_cell (gconstpointer owner, gsize row, guint column)
+{
+  const Rows *rows = owner;
+  const TsPause *pause = g_ptr_array_index (rows->pauses, row);
+
+  switch (column)
+    {
+    case START:
+      return ts_cell_integer (pause->range.start);
+    case GENERATION:
+      return ts_cell_integer (pause->has_stats ? pause->generation : TS_NULL);
+    case DURATION:
+      return ts_cell_integer (ts_range_length (pause->range));
+    case COPIED:
+      return ts_cell_integer (pause->has_stats ? (gint64) pause->copied : TS_NULL);
+    case BALANCE:
+      return ts_cell_real (work_balance (pause));
+    case LEADER:
+      return ts_cell_integer (pause->cap != TS_NO_CAP ? pause->cap : TS_NULL);
+    case WAIT:
+      return ts_cell_integer (ts_pause_wait (pause));
+    default:
+      return describe_last (rows->scope, pause, column);
+    }
+}
+
+TsTable *
+ts_pause_table_new (const TsScope *scope, GPtrArray *pauses)
+{
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  Rows *rows = g_new (Rows, 1);
+
+  *rows = (Rows){ ts_scope_copy (scope), g_ptr_array_ref (pauses) };
+  ts_table_compute_rows (table, pauses->len, compute_cell, rows, rows_free);
+  return table;
+}

@@ -1,0 +1,58 @@
+#include "analysis/stops.h"
+
+#include "analysis/gc-stats.h"
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  const TsRange *first = a;
+  const TsRange *second = b;
+
+  return (first->start > second->start) - (first->start < second->start);
+}
+
+static void
+add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsArray *pauses, TsRange range,
+          gboolean with_waits)
+{
+  gsize first = ts_array_count_before (pauses, range.start, 0);
+  gsize end = ts_array_count_before (pauses, range.end, first);
+
+  /* The one before can reach into the range, and the one after can be requested within it. */
+  for (gsize i = first > 0 ? first - 1 : 0; i < MIN (end + 1, pauses->length); i++)
+    {
+      const TsPause *pause = ts_array_at (pauses, i);
+      TsRange stop = pause->range;
+
+      if (with_waits && pause->requested != TS_TIME_NONE)
+        stop.start = pause->requested;
+      if (ts_snapshot_is_collection (snapshot, pause))
+        g_array_append_val (ranges, stop);
+    }
+}
+
+GArray *
+ts_stops_list (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
+{
+  g_autoptr (GArray) ranges = ts_gc_list_syncs (snapshot);
+  GArray *stops = g_array_new (FALSE, FALSE, sizeof (TsStop));
+  TsStop *last = NULL;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    add_lane (ranges, snapshot, &snapshot->lanes[i].pauses, range, with_waits);
+  g_array_sort (ranges, compare_starts);
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      TsStop stop = { ts_range_clamp (g_array_index (ranges, TsRange, i), range),
+                      last != NULL ? last->before + ts_range_length (last->range) : 0 };
+
+      if (last != NULL && stop.range.start <= last->range.end)
+        last->range.end = MAX (last->range.end, stop.range.end);
+      else if (ts_range_length (stop.range) > 0)
+        {
+          g_array_append_val (stops, stop);
+          last = &g_array_index (stops, TsStop, stops->len - 1);
+        }
+    }
+  return stops;
+}
