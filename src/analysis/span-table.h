@@ -1,0 +1,20 @@
+/* Figures for spans. A span belongs to a scope, whole, if its START does. Each call is linear in
+ * the log's spans, and the first for a snapshot reads the log: call them on a worker. */
+#pragma once
+
+#include "analysis/histogram.h"
+#include "analysis/spans.h"
+#include "analysis/table.h"
+
+#define TS_MAX_LISTED_SPANS 1000
+
+/* A row for each name, in order of appearance: name, count, total_ns, self_ns, mean_ns, p50_ns,
+ * p90_ns, p99_ns, max_ns, running_ns, runnable_ns, blocked_ns, foreign_ns, gc_ns, unmatched and
+ * max_start_ns. NULL if cancelled. */
+TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
+
+/* The unmatched and then the slowest spans called @name, at most TS_MAX_LISTED_SPANS of each:
+ * duration_ns, thread, start_ns, self_ns and the split. All matched ones are added to @histogram.
+ * NULL if cancelled. */
+TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
+                                GCancellable *cancellable);
