@@ -168,14 +168,26 @@ ts_heap_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keybo
 }
 
 static gboolean
-ts_heap_view_motion (GtkWidget *widget, GdkEventMotion *event)
+point_at (GtkWidget *widget, double x, double y)
 {
   g_auto (TsHit) hit = ts_hit_empty ();
 
-  find_band (TS_HEAP_VIEW (widget), event->x, event->y, &hit);
+  find_band (TS_HEAP_VIEW (widget), x, y, &hit);
   g_string_replace (hit.text, "\n", " · ", 0);
   g_signal_emit_by_name (widget, "pointed", hit.text->len > 0 ? hit.text->str : NULL);
   return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+ts_heap_view_motion (GtkWidget *widget, GdkEventMotion *event)
+{
+  return point_at (widget, event->x, event->y);
+}
+
+static gboolean
+ts_heap_view_enter (GtkWidget *widget, GdkEventCrossing *event)
+{
+  return point_at (widget, event->x, event->y);
 }
 
 static gboolean
@@ -220,6 +232,7 @@ ts_heap_view_class_init (TsHeapViewClass *class)
   widget_class->draw = ts_heap_view_draw;
   widget_class->query_tooltip = ts_heap_view_query_tooltip;
   widget_class->motion_notify_event = ts_heap_view_motion;
+  widget_class->enter_notify_event = ts_heap_view_enter;
   widget_class->leave_notify_event = ts_heap_view_leave;
   widget_class->button_press_event = ts_heap_view_press;
   gtk_widget_class_set_accessible_role (widget_class, ATK_ROLE_CHART);
@@ -234,8 +247,8 @@ ts_heap_view_init (TsHeapView *self)
 {
   self->view.theme = &self->theme;
   self->graph = (TsHeapGraph){ .view = &self->view, .marked = TS_NO_BAND };
-  gtk_widget_add_events (GTK_WIDGET (self),
-                         GDK_POINTER_MOTION_MASK | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
+  gtk_widget_add_events (GTK_WIDGET (self), GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK
+                                                | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Heap graph"));
   g_signal_connect (self, "style-updated", G_CALLBACK (forget_fonts), NULL);
 }
