@@ -12,8 +12,7 @@
 static char *
 shell_on_runs (const char *script)
 {
-  g_autofree char *runs =
-      g_build_filename (g_get_home_dir (), ".local/share/threadscope/runs", NULL);
+  g_autofree char *runs = g_build_filename (ts_test_home (), ".local/share/threadscope/runs", NULL);
 
   return ts_test_take_output (ts_test_shell (script, runs));
 }

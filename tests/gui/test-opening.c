@@ -63,7 +63,7 @@ test_recent (void)
 {
   g_autofree char *path = ts_gui_log_save ("seen.eventlog", 2);
   g_autofree char *list =
-      g_build_filename (g_get_home_dir (), ".local/share/recently-used.xbel", NULL);
+      g_build_filename (ts_test_home (), ".local/share/recently-used.xbel", NULL);
 
   ts_gui_open (path);
   ts_gui_wait_until (g_file_test (list, G_FILE_TEST_EXISTS));

@@ -1,31 +1,21 @@
 #include "support/files.h"
 
+#include <ftw.h>
 #include <stdio.h>
 
 #include "index/loader.h"
 
 #define CORPUS TS_SOURCE_DIR "/../shared/corpus"
 
-/* GLib leaks the names of the last case's folders on purpose. It has no frame pointers, so only the
- * slow unwinder can tell that leak from ours. The sanitizers call these two, if they are linked. */
-__attribute__ ((visibility ("default"))) const char *__asan_default_options (void);
-__attribute__ ((visibility ("default"))) const char *__lsan_default_suppressions (void);
-
-const char *
-__asan_default_options (void)
-{
-  return "fast_unwind_on_malloc=0:malloc_context_size=10:print_suppressions=0";
-}
-
-const char *
-__lsan_default_suppressions (void)
-{
-  return "leak:g_set_user_dirs";
-}
+static char *home; /* of the running case, once it has asked for one */
 
 void
 ts_test_init (int *argc, char ***argv)
 {
+  static const char *const user_folders[] = {
+    "HOME",          "XDG_CACHE_HOME", "XDG_CONFIG_DIRS", "XDG_CONFIG_HOME",
+    "XDG_DATA_DIRS", "XDG_DATA_HOME",  "XDG_RUNTIME_DIR", "XDG_STATE_HOME"
+  };
   /* Static, because GLib keeps pointers into it. A later --seed wins. */
   static char **arguments;
 
@@ -35,7 +25,36 @@ ts_test_init (int *argc, char ***argv)
   memcpy (arguments + 2, *argv + 1, (*argc - 1) * sizeof *arguments);
   ++*argc;
   *argv = arguments;
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  /* GLib's own isolation leaks, and telling that from our leaks would take the slow unwinder. */
+  for (gsize i = 0; i < G_N_ELEMENTS (user_folders); i++)
+    g_setenv (user_folders[i], "/dev/null", TRUE);
+  g_test_init (argc, argv, NULL);
+}
+
+static int
+remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
+{
+  (void) remove (path);
+  return 0;
+}
+
+static void
+remove_home (gpointer data)
+{
+  nftw (home, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+  g_clear_pointer (&home, g_free);
+}
+
+const char *
+ts_test_home (void)
+{
+  if (home == NULL)
+    {
+      home = g_dir_make_tmp ("threadscope-test-XXXXXX", NULL);
+      g_assert_nonnull (home);
+      g_test_queue_destroy (remove_home, NULL);
+    }
+  return home;
 }
 
 gboolean
@@ -133,10 +152,8 @@ ts_test_sibling (const char *path, const char *extension)
 char *
 ts_test_scratch_path (const char *name)
 {
-  g_autofree char *folder = g_build_filename (g_get_home_dir (), "scratch", NULL);
+  g_autofree char *folder = g_build_filename (ts_test_home (), "scratch", NULL);
 
-  /* Only ts_test_init () makes the home folder one that is safe to write in. */
-  g_assert_nonnull (strstr (folder, "/.dirs/"));
   g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
   return g_build_filename (folder, name, NULL);
 }

@@ -3,8 +3,8 @@
 
 #include "index/snapshot.h"
 
-/* Call it in place of g_test_init (). Each case gets a home folder of its own, and the same random
- * numbers on every run; --seed chooses others. */
+/* Call it in place of g_test_init (). The user's folders are out of reach, and random numbers are
+ * the same on every run; --seed chooses others. */
 void ts_test_init (int *argc, char ***argv);
 
 /* Without the corpus this skips the running case and returns FALSE; if CI is set, it fails it. */
@@ -24,6 +24,9 @@ void ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFu
 
 /* @path with @extension in place of its own. */
 char *ts_test_sibling (const char *path, const char *extension);
+
+/* The home folder for programs that the running case starts. It is removed when the case ends. */
+const char *ts_test_home (void);
 
 /* A path in a folder that is removed when the running case ends. */
 char *ts_test_scratch_path (const char *name);

@@ -8,6 +8,10 @@
 #define SHORTEST_PAUSE (10 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
 
+#define LEAK_SUMMARY "SUMMARY: AddressSanitizer: "
+#define QUARK_TABLE_SIZE 16384
+#define LIST_NODES_SIZE 512
+
 static GSubprocessLauncher *next_launcher;
 static GSubprocess *program;
 static char *errors_path;
@@ -50,14 +54,20 @@ has_exited (void)
   return g_subprocess_get_identifier (program) == NULL;
 }
 
-/* GLib abandons its first table of quarks when it needs a larger one. It has no frame pointers, so
- * LeakSanitizer sees no caller to suppress, and only the size tells that leak from ours. */
+/* GLib abandons its first table of quarks when it needs a larger one, and GTK's menus and popovers
+ * drop a few list nodes. Neither has frame pointers, so LeakSanitizer sees no caller to suppress,
+ * and only the size tells those leaks from a widget or a snapshot of ours. */
 static gboolean
-has_only_leaked_quarks (const char *errors)
+has_only_toolkit_leaks (const char *errors)
 {
-  return g_regex_match_simple ("^\\s*=+\\n.*LeakSanitizer.*\\n\\nDirect leak of 16384 .*\\n"
-                               ".*malloc.*\\n.* g_malloc .*\\n(.+\\n)*\\nSUMMARY: .*\\n$",
-                               errors, 0, 0);
+  const char *summary = strstr (errors, LEAK_SUMMARY);
+  guint64 leaked =
+      summary != NULL ? g_ascii_strtoull (summary + strlen (LEAK_SUMMARY), NULL, 10) : 0;
+
+  if (strstr (errors, "Direct leak of " G_STRINGIFY (QUARK_TABLE_SIZE) " byte") != NULL)
+    leaked -= QUARK_TABLE_SIZE;
+  return g_regex_match_simple ("^\\s*=+\\n.*LeakSanitizer: detected", errors, 0, 0)
+         && summary != NULL && leaked <= LIST_NODES_SIZE;
 }
 
 static void
@@ -66,7 +76,7 @@ assert_clean_exit (void)
   g_autofree char *errors = ts_test_read_text (errors_path);
   g_autoptr (GError) error = NULL;
 
-  if (has_only_leaked_quarks (errors))
+  if (has_only_toolkit_leaks (errors))
     return;
   g_subprocess_wait_check (program, NULL, &error);
   g_assert_no_error (error);
@@ -99,7 +109,7 @@ static GSubprocessLauncher *
 new_launcher (void)
 {
   const char *const settings[][2] = {
-    { "HOME", g_get_home_dir () },
+    { "HOME", ts_test_home () },
     { "G_DEBUG", "fatal-warnings" },
     { "G_SLICE", "always-malloc" },
     { "GSETTINGS_BACKEND", "keyfile" },
@@ -151,7 +161,7 @@ ts_gui_start_argv (const char *const *argv)
 
   g_assert_null (program);
   g_test_log_set_fatal_handler (is_our_own_warning, NULL);
-  errors_path = g_build_filename (g_get_home_dir (), ".errors", NULL);
+  errors_path = g_build_filename (ts_test_home (), ".errors", NULL);
   (void) unlink (errors_path);
   g_subprocess_launcher_set_stderr_file_path (launcher, errors_path);
 
