@@ -1,0 +1,76 @@
+/* A log that is still being written. One thread only reads, so that the program never waits for us;
+ * another indexes. Any thread may take a snapshot or the status, and none of that blocks. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "index/snapshot.h"
+
+/* How much history to hold, at least. 0 is no limit. */
+typedef struct
+{
+  TsTime time;
+  guint64 bytes; /* of log */
+} TsKeep;
+
+/* "30s", "10min", "2h", "100M", "1GB". */
+gboolean ts_keep_parse (const char *text, TsKeep *keep, GError **error);
+
+typedef enum
+{
+  TS_LIVE_WAITING, /* for the file, a writer or the socket: no header has come yet */
+  TS_LIVE_CONNECTED,
+  TS_LIVE_RECONNECTING, /* the writer went away in the middle of its log */
+  TS_LIVE_ENDED,        /* the log is whole, or we stopped; unless we did, another may follow */
+  TS_LIVE_FAILED        /* see the message */
+} TsLiveState;
+
+typedef struct
+{
+  TsLiveState state;
+  char message[256];  /* why it failed, waits or reconnects; may be empty */
+  gboolean is_fifo;   /* if we quit, its writer hangs once the pipe is full */
+  gboolean buffering; /* there is a header, but no capability has written yet */
+  guint run;          /* how many times a new run replaced the trace; times then start again */
+  guint n_trims;      /* how many times history was dropped, which renumbers events */
+  TsTime floor;       /* history before this was dropped; 0 if none was */
+  guint64 bytes_indexed;
+  guint64 bytes_dropped; /* because indexing fell too far behind */
+  gint64 last_input;     /* g_get_monotonic_time () of the newest bytes; 0 if none came */
+} TsLiveStatus;
+
+typedef struct TsLive TsLive;
+
+/* A growing file, which need not exist yet, or a FIFO. @keep may be NULL. */
+TsLive *ts_live_follow (const char *path, const TsKeep *keep, GError **error);
+
+/* HOST:PORT, or the path of a Unix socket; "tcp:" or "unix:" may go before. It fails only for an
+ * address that makes no sense: nothing need listen yet. */
+TsLive *ts_live_connect (const char *address, const TsKeep *keep, GError **error);
+
+TsLive *ts_live_ref (TsLive *live);
+
+/* The last reference abandons what is not indexed yet, and joins the threads. */
+void ts_live_unref (TsLive *live);
+
+/* Reads what has been written so far, finishes the trace and ends. It does not wait for that. */
+void ts_live_stop (TsLive *live);
+
+/* Stops, and waits until the snapshot is final. */
+void ts_live_finish (TsLive *live);
+
+/* Never NULL, but it has no header until one comes. ts_cut_write () saves it. */
+TsSnapshot *ts_live_snapshot (TsLive *live);
+TsLiveStatus ts_live_get_status (TsLive *live);
+
+/* Rises whenever the snapshot or the status changes; cheap enough for every frame. */
+guint64 ts_live_get_changes (TsLive *live);
+
+/* Waits until the count of changes is not @seen, or until g_get_monotonic_time () is @deadline.
+ * Returns the count. */
+guint64 ts_live_wait (TsLive *live, guint64 seen, gint64 deadline);
+
+/* The capabilities (guint16) whose data stops over a second before the newest. */
+GArray *ts_live_list_lagging (const TsSnapshot *snapshot);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLive, ts_live_unref)
