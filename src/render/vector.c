@@ -32,10 +32,9 @@ set_source_pixels (cairo_t *cr, cairo_surface_t *image, TsBox box, cairo_extend_
 }
 
 /* A tile of the same dots as a bitmap would have. */
-static void
-set_source_dots (const TsVector *vector, TsColour grey)
+static cairo_surface_t *
+dots_new (double dot, TsColour grey)
 {
-  double dot = vector->bitmap.scale;
   cairo_rectangle_t extents = { 0, 0, TILE * dot, TILE * dot };
   cairo_surface_t *tile = cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA, &extents);
   cairo_t *cr = cairo_create (tile);
@@ -46,9 +45,25 @@ set_source_dots (const TsVector *vector, TsColour grey)
         cairo_rectangle (cr, x * dot, y * dot, dot, dot);
   cairo_fill (cr);
   cairo_destroy (cr);
+  return tile;
+}
+
+/* The page keeps one tile for each grey, because Cairo 1.16 leaks a copy of each in an SVG. */
+static void
+set_source_dots (const TsVector *vector, TsColour grey)
+{
+  static const cairo_user_data_key_t keys[256];
+  cairo_surface_t *page = cairo_get_target (vector->cr);
+  cairo_surface_t *tile = cairo_surface_get_user_data (page, &keys[grey & 0xff]);
+
+  if (tile == NULL)
+    {
+      tile = dots_new (vector->bitmap.scale, grey);
+      cairo_surface_set_user_data (page, &keys[grey & 0xff], tile,
+                                   (cairo_destroy_func_t) cairo_surface_destroy);
+    }
   cairo_set_source_surface (vector->cr, tile, 0, 0);
   cairo_pattern_set_extend (cairo_get_source (vector->cr), CAIRO_EXTEND_REPEAT);
-  cairo_surface_destroy (tile);
 }
 
 static void
