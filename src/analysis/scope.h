@@ -9,6 +9,7 @@ typedef struct
   const TsThreads *threads; /* NULL until the second stage is done, or if the caller skipped it */
   TsRange range;            /* events in it count; TS_RANGE_ALL includes the very last */
   const TsFilter *filter;
+  const struct TsSpanPrefixes *span_prefixes; /* or NULL: see span-prefixes.h */
 } TsScope;
 
 /* The part of the range during which the program ran. Durations are measured within this. */

@@ -8,13 +8,16 @@
 
 #define TS_MAX_LISTED_SPANS 1000
 
-/* A row for each name, in order of appearance: name, count, total_ns, self_ns, mean_ns, p50_ns,
- * p90_ns, p99_ns, max_ns, running_ns, runnable_ns, blocked_ns, foreign_ns, gc_ns, unmatched and
+/* A row for each name, in order of appearance: name, count, unmatched, total_ns, self_ns, mean_ns,
+ * p50_ns, p90_ns, p99_ns, max_ns, running_ns, runnable_ns, blocked_ns, foreign_ns, gc_ns and
  * max_start_ns. NULL if cancelled. */
 TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
 
-/* The unmatched and then the slowest spans called @name, at most TS_MAX_LISTED_SPANS of each:
+/* The slowest and then the unmatched spans called @name, at most TS_MAX_LISTED_SPANS of each:
  * duration_ns, thread, start_ns, self_ns and the split. All matched ones are added to @histogram.
  * NULL if cancelled. */
 TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
                                 GCancellable *cancellable);
+
+/* "main", "sender → receiver" or "main, never stopped". @threads may be NULL. */
+char *ts_span_describe_threads (const TsSpan *span, const TsThreads *threads);

@@ -38,7 +38,7 @@ typedef struct
   guint8 kind;
   /*< private >*/
   guint8 is_open;
-  guint32 times[TS_N_SPAN_TIMES - 1];
+  guint32 times[TS_N_SPAN_TIMES];
 } TsSpan;
 
 typedef struct

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "analysis/span-prefixes.h"
 #include "cli/progress.h"
 
 typedef struct
@@ -49,6 +50,13 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
       N_ ("Only these threads: ids, or a regular expression for labels"), N_ ("WHICH") },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry prefixes[] = {
+    { "span-start", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_start,
+      N_ ("Messages with this prefix start spans, in place of START"), N_ ("PREFIX") },
+    { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_stop,
+      N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry style[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL },
@@ -70,6 +78,8 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
     g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_FILTER)
     g_option_context_add_main_entries (context, filter, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_PREFIXES)
+    g_option_context_add_main_entries (context, prefixes, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
 }
 
@@ -102,6 +112,8 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
       || !interpret_to (command, raw->to, &invocation->range.end, error))
     return FALSE;
 
+  if (ts_span_prefixes_get (invocation->span_start, invocation->span_stop, error) == NULL)
+    return FALSE;
   if (invocation->n_arguments < command->min_arguments
       || invocation->n_arguments > command->max_arguments)
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("%s takes %s"), command->name,
@@ -163,6 +175,8 @@ ts_command_main (const TsCommand *command, GStrv arguments)
   g_free (invocation.end_marker);
   g_free (invocation.caps);
   g_free (invocation.threads);
+  g_free (invocation.span_start);
+  g_free (invocation.span_stop);
   return status;
 }
 
@@ -200,7 +214,9 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
       if (filter == NULL)
         return NULL;
     }
-  return ts_scope_copy (&(TsScope){ snapshot, threads, range, filter });
+  return ts_scope_copy (
+      &(TsScope){ snapshot, threads, range, filter,
+                  ts_span_prefixes_get (invocation->span_start, invocation->span_stop, NULL) });
 }
 
 static char unfinished_path[PATH_MAX];

@@ -15,11 +15,12 @@ enum
 
 typedef enum
 {
-  TS_TAKES_RANGE = 1 << 0,   /* --from, --to, --start, --end */
-  TS_TAKES_STYLE = 1 << 1,   /* --json, --csv */
-  TS_TAKES_OUTPUT = 1 << 2,  /* -o */
-  TS_NEEDS_THREADS = 1 << 3, /* the second stage of loading */
-  TS_TAKES_FILTER = 1 << 4,  /* --cap, --thread */
+  TS_TAKES_RANGE = 1 << 0,    /* --from, --to, --start, --end */
+  TS_TAKES_STYLE = 1 << 1,    /* --json, --csv */
+  TS_TAKES_OUTPUT = 1 << 2,   /* -o */
+  TS_NEEDS_THREADS = 1 << 3,  /* the second stage of loading */
+  TS_TAKES_FILTER = 1 << 4,   /* --cap, --thread */
+  TS_TAKES_PREFIXES = 1 << 5, /* --span-start, --span-stop */
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */
@@ -35,6 +36,8 @@ typedef struct
   char *end_marker;
   char *caps;
   char *threads;
+  char *span_start;
+  char *span_stop;
   gboolean check_failed; /* a command sets it to exit with 3 */
 } TsInvocation;
 

@@ -8,6 +8,7 @@ extern const TsCommand ts_show_command;
 extern const TsCommand ts_query_command;
 extern const TsCommand ts_threads_command;
 extern const TsCommand ts_gc_command;
+extern const TsCommand ts_spans_command;
 extern const TsCommand ts_export_command;
 extern const TsCommand ts_profile_command;
 extern const TsCommand ts_speedscope_command;
@@ -19,10 +20,10 @@ extern const TsCommand ts_cut_command;
 extern const TsCommand ts_merge_command;
 
 static const TsCommand *const commands[] = {
-  &ts_stats_command, &ts_show_command,   &ts_query_command,   &ts_threads_command,
-  &ts_gc_command,    &ts_export_command, &ts_profile_command, &ts_speedscope_command,
-  &ts_heap_command,  &ts_ticky_command,  &ts_convert_command, &ts_validate_command,
-  &ts_cut_command,   &ts_merge_command,
+  &ts_stats_command,      &ts_show_command,  &ts_query_command,  &ts_threads_command,
+  &ts_gc_command,         &ts_spans_command, &ts_export_command, &ts_profile_command,
+  &ts_speedscope_command, &ts_heap_command,  &ts_ticky_command,  &ts_convert_command,
+  &ts_validate_command,   &ts_cut_command,   &ts_merge_command,
 };
 
 static void

@@ -1,0 +1,37 @@
+/* The words that mark the two ends of a span. Pairs are interned: they live for ever, and equal
+ * ones have one address. Wherever one is taken, NULL stands for START and STOP. */
+#pragma once
+
+#include "base/memo.h"
+#include "base/text.h"
+
+#define TS_SPAN_START "START"
+#define TS_SPAN_STOP "STOP"
+
+typedef struct TsSpanPrefixes
+{
+  const char *start;
+  const char *stop;
+  TsMemoKind memo_kind; /* so that a snapshot keeps each pair's spans apart */
+} TsSpanPrefixes;
+
+typedef struct
+{
+  gboolean is_start;
+  TsText number; /* may be empty */
+  TsText name;
+} TsSpanMessage;
+
+/* Spaces around either are ignored, and NULL or a blank is the usual word. Equal ones are an error
+ * in G_OPTION_ERROR. */
+const TsSpanPrefixes *ts_span_prefixes_get (const char *start, const char *stop, GError **error);
+
+static inline const TsSpanPrefixes *
+ts_span_prefixes_or_usual (const TsSpanPrefixes *prefixes)
+{
+  return prefixes != NULL ? prefixes : ts_span_prefixes_get (NULL, NULL, NULL);
+}
+
+/* FALSE if @text is an ordinary message. @prefixes must not be NULL. */
+gboolean ts_span_message_parse (const TsSpanPrefixes *prefixes, TsText text,
+                                TsSpanMessage *message);

@@ -1,0 +1,233 @@
+#include "analysis/span-table.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/distribution.h"
+
+#define SPLIT_COLUMNS                                                                              \
+  { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
+      { "runnable_ns", N_ ("Runnable"), TS_UNIT_DURATION },                                        \
+      { "blocked_ns", N_ ("Blocked"), TS_UNIT_DURATION },                                          \
+      { "foreign_ns", N_ ("Foreign"), TS_UNIT_DURATION },                                          \
+  {                                                                                                \
+    "gc_ns", N_ ("GC"), TS_UNIT_DURATION                                                           \
+  }
+
+static const TsColumnSpec name_columns[] = {
+  { "name", N_ ("Name"), TS_UNIT_TEXT },
+  { "count", N_ ("Count"), TS_UNIT_COUNT },
+  { "unmatched", N_ ("Unmatched"), TS_UNIT_COUNT },
+  { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
+  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
+  { "p50_ns", N_ ("Median"), TS_UNIT_DURATION },
+  { "p90_ns", N_ ("90%"), TS_UNIT_DURATION },
+  { "p99_ns", N_ ("99%"), TS_UNIT_DURATION },
+  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
+  SPLIT_COLUMNS,
+  { "max_start_ns", N_ ("Longest at"), TS_UNIT_TIME },
+};
+
+static const TsColumnSpec instance_columns[] = {
+  { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION },
+  { "thread", N_ ("Thread"), TS_UNIT_TEXT },
+  SPLIT_COLUMNS,
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
+  { "start_ns", N_ ("Start"), TS_UNIT_TIME },
+};
+
+typedef struct
+{
+  GArray *durations; /* TsTime; NULL if the scope has none of the name */
+  gint64 unmatched;
+  TsTime total;
+  TsTime times[TS_N_SPAN_TIMES];
+  gboolean lacks_split;
+  const TsSpan *longest;
+} Sums;
+
+static void
+add_saturating (TsTime *sum, TsTime time)
+{
+  *sum = MIN (*sum + time, TS_TIME_MAX - 1);
+}
+
+static void
+add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *scope)
+{
+  TsTime duration = ts_range_length (span->range);
+
+  if (sums->durations == NULL)
+    sums->durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  if (span->kind != TS_SPAN_MATCHED)
+    {
+      sums->unmatched++;
+      return;
+    }
+  g_array_append_val (sums->durations, duration);
+  if (sums->longest == NULL || duration > ts_range_length (sums->longest->range))
+    sums->longest = span;
+  sums->lacks_split |= span->thread == 0;
+  add_saturating (&sums->times[TS_SPAN_SELF], ts_span_time (spans, span, TS_SPAN_SELF));
+  /* The outer one has this time already. */
+  if (span->recursion != TS_NO_SPAN && ts_span_is_in (ts_spans_at (spans, span->recursion), scope))
+    return;
+  add_saturating (&sums->total, duration);
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    add_saturating (&sums->times[part], ts_span_time (spans, span, part));
+}
+
+static void
+add_name_row (TsTable *table, TsText name, const Sums *sums)
+{
+  TsDistribution all = ts_distribution_of ((TsTime *) sums->durations->data, sums->durations->len);
+  const gint64 figures[] = { all.count, sums->unmatched, sums->total, sums->times[TS_SPAN_SELF],
+                             all.mean,  all.p50,         all.p90,     all.p99,
+                             all.max };
+  TsCell cells[G_N_ELEMENTS (name_columns)] = { ts_cell_text (name) };
+  TsCell *cell = cells + 1;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    *cell++ = ts_cell_integer (figures[i]);
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    *cell++ = ts_cell_integer (sums->lacks_split ? TS_NULL : sums->times[part]);
+  *cell = ts_cell_integer (sums->longest != NULL ? sums->longest->range.start : TS_NULL);
+  ts_table_add_row (table, cells);
+}
+
+TsTable *
+ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
+{
+  const TsSpans *spans = ts_spans_get (scope, cancellable);
+  g_autofree Sums *sums = NULL;
+  TsTable *table;
+
+  if (spans == NULL)
+    return NULL;
+  sums = g_new0 (Sums, spans->names->len + 1);
+  for (guint32 i = 0; i < spans->spans->len; i++)
+    if (ts_span_is_in (ts_spans_at (spans, i), scope))
+      add_span (&sums[ts_spans_at (spans, i)->name], spans, ts_spans_at (spans, i), scope);
+  table = ts_table_new (name_columns, G_N_ELEMENTS (name_columns));
+  for (guint name = 0; name < spans->names->len; name++)
+    if (sums[name].durations != NULL)
+      {
+        add_name_row (table, g_array_index (spans->names, TsText, name), &sums[name]);
+        g_array_unref (sums[name].durations);
+      }
+  return table;
+}
+
+char *
+ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
+{
+  g_autofree char *first = span->thread != 0 ? ts_threads_short_name (threads, span->thread)
+                                             : g_strdup_printf (_ ("HEC %u"), span->cap);
+  g_autofree char *last = NULL;
+
+  if (span->kind != TS_SPAN_MATCHED)
+    return g_strdup_printf (span->kind == TS_SPAN_NEVER_STOPPED ? _ ("%s, never stopped")
+                                                                : _ ("%s, never started"),
+                            first);
+  if (span->stop_thread == span->thread)
+    return g_steal_pointer (&first);
+  last = ts_threads_short_name (threads, span->stop_thread);
+  return g_strdup_printf ("%s → %s", first, last);
+}
+
+static void
+add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
+                   const GPtrArray *chosen)
+{
+  for (guint i = 0; i < chosen->len; i++)
+    {
+      const TsSpan *span = g_ptr_array_index (chosen, i);
+      gboolean is_matched = span->kind == TS_SPAN_MATCHED;
+      g_autofree char *threads = ts_span_describe_threads (span, scope->threads);
+      TsCell cells[G_N_ELEMENTS (instance_columns)] = {
+        ts_cell_integer (is_matched ? ts_range_length (span->range) : TS_NULL),
+        ts_cell_text (ts_text (threads))
+      };
+      TsCell *cell = cells + 2;
+
+      for (guint which = 0; which < TS_N_SPAN_TIMES; which++)
+        *cell++ = ts_cell_integer (is_matched && (span->thread != 0 || which == TS_SPAN_SELF)
+                                       ? ts_span_time (spans, span, which)
+                                       : TS_NULL);
+      *cell = ts_cell_integer (span->range.start);
+      ts_table_add_row (table, cells);
+    }
+}
+
+static int
+compare_slowest_first (gconstpointer a, gconstpointer b)
+{
+  TsTime first = ts_range_length ((*(const TsSpan *const *) a)->range);
+  TsTime second = ts_range_length ((*(const TsSpan *const *) b)->range);
+
+  return (first < second) - (first > second);
+}
+
+/* Returns the duration that a span must now exceed. */
+static TsTime
+keep_slowest (GPtrArray *chosen)
+{
+  g_ptr_array_sort (chosen, compare_slowest_first);
+  if (chosen->len <= TS_MAX_LISTED_SPANS)
+    return -1;
+  g_ptr_array_set_size (chosen, TS_MAX_LISTED_SPANS);
+  return ts_range_length (((const TsSpan *) chosen->pdata[chosen->len - 1])->range);
+}
+
+static guint32
+find_name (const TsSpans *spans, TsText wanted)
+{
+  for (guint32 i = 0; i < spans->names->len; i++)
+    {
+      TsText name = g_array_index (spans->names, TsText, i);
+
+      if (name.length == wanted.length && ts_text_has_prefix (name, wanted))
+        return i;
+    }
+  return spans->names->len;
+}
+
+TsTable *
+ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
+                       GCancellable *cancellable)
+{
+  const TsSpans *spans = ts_spans_get (scope, cancellable);
+  g_autoptr (GPtrArray) slowest = g_ptr_array_new ();
+  g_autoptr (GPtrArray) unmatched = g_ptr_array_new ();
+  TsTime threshold = -1;
+  TsTable *table;
+  guint32 wanted;
+
+  if (spans == NULL)
+    return NULL;
+  wanted = find_name (spans, name);
+  for (guint32 i = 0; i < spans->spans->len; i++)
+    {
+      TsSpan *span = ts_spans_at (spans, i);
+
+      if (span->name != wanted || !ts_span_is_in (span, scope))
+        continue;
+      if (span->kind != TS_SPAN_MATCHED)
+        {
+          if (unmatched->len < TS_MAX_LISTED_SPANS)
+            g_ptr_array_add (unmatched, span);
+          continue;
+        }
+      ts_histogram_add (histogram,
+                        (TsInstance){ ts_range_length (span->range), span->range, span->thread });
+      if (ts_range_length (span->range) > threshold)
+        g_ptr_array_add (slowest, span);
+      if (slowest->len == 2 * TS_MAX_LISTED_SPANS)
+        threshold = keep_slowest (slowest);
+    }
+  keep_slowest (slowest);
+  table = ts_table_new (instance_columns, G_N_ELEMENTS (instance_columns));
+  add_instance_rows (table, scope, spans, slowest);
+  add_instance_rows (table, scope, spans, unmatched);
+  return table;
+}

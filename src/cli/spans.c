@@ -1,0 +1,66 @@
+#include <glib/gi18n-lib.h>
+
+#include "analysis/span-prefixes.h"
+#include "analysis/span-table.h"
+#include "cli/arrange.h"
+
+static char *name;
+static TsArrangement arrangement;
+
+static const GOptionEntry options[] = {
+  { "name", 0, 0, G_OPTION_ARG_FILENAME, &name,
+    N_ ("List the slowest spans of this name, one by one"), N_ ("NAME") },
+  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
+    N_ ("Sort by this column, such as self or max"), N_ ("COLUMN") },
+  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
+    N_ ("List only the first N rows"), "N" },
+  G_OPTION_ENTRY_NULL,
+};
+
+static void
+explain_absence (const TsScope *scope)
+{
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+
+  if (ts_spans_get (scope, NULL)->spans->len == 0)
+    ts_complain (_ ("warning: the log has no spans; mark them with traceEventIO \"%s name\" and "
+                    "\"%s name\", and run the program with +RTS -l"),
+                 prefixes->start, prefixes->stop);
+  else if (name != NULL)
+    ts_complain (_ ("warning: no span called “%s” starts in this part of the log"), name);
+  else
+    ts_complain (_ ("warning: no span starts in this part of the log"));
+}
+
+static gboolean
+run (TsInvocation *invocation, GError **error)
+{
+  g_autoptr (TsScope) scope = NULL;
+  g_autoptr (TsTable) table = NULL;
+  TsHistogram histogram = { 0 };
+
+  /* Only the list of instances needs the threads' labels. */
+  if (name != NULL)
+    invocation->flags |= TS_NEEDS_THREADS;
+  if (!ts_arrangement_check (&arrangement, error)
+      || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
+    return FALSE;
+  table = name != NULL
+              ? ts_span_instances_new (scope, ts_text (g_strstrip (name)), &histogram, NULL)
+              : ts_span_table_new (scope, NULL);
+  if (table->n_rows == 0)
+    explain_absence (scope);
+  return ts_arrangement_print (&arrangement, invocation, table,
+                               name != NULL ? "duration_ns" : "total_ns", error);
+}
+
+const TsCommand ts_spans_command = {
+  .name = "spans",
+  .usage = "FILE",
+  .summary = N_ ("The time between START and STOP messages, by name"),
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .options = options,
+  .run = run,
+};
