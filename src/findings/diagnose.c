@@ -1,0 +1,131 @@
+#include <glib/gi18n-lib.h>
+
+#include "analysis/gc-stats.h"
+#include "findings/rules.h"
+
+TsFormatted
+ts_facts_format_part (const TsFacts *facts, TsTime time)
+{
+  TsFormatted part;
+
+  g_snprintf (part.text, sizeof part.text, "%s (%s)", ts_format_duration (time).text,
+              ts_format_share ((double) time / (double) facts->wall).text);
+  return part;
+}
+
+TsTime
+ts_facts_idle_cost (const TsFacts *facts, TsTime spare)
+{
+  const TsSchedule *schedule = &facts->schedule;
+
+  return (TsTime) (schedule->idle * (double) MIN (spare, schedule->spare)
+                   / (double) MAX (schedule->spare, 1));
+}
+
+static TsVerdict
+missing (const char *id, const char *title, const char *evidence, const char *flag)
+{
+  return (TsVerdict){
+    { id, TS_SEVERITY_NOTE, g_strdup (title), g_strdup (evidence),
+      g_strdup_printf (
+          _ ("Run the program with +RTS -l, or add “%s” to the event classes that follow -l."),
+          flag),
+      TS_NULL },
+    .weight = G_MININT64
+  };
+}
+
+static TsVerdict
+rule_no_scheduler_events (const TsFacts *facts)
+{
+  if (ts_snapshot_has (facts->scope->snapshot, TS_EVENT_RUN_THREAD))
+    return TS_QUIET;
+  return missing (
+      "no-scheduler-events", _ ("The log has no scheduler events"),
+      _ ("Idle capabilities, blocking, deadlock and scheduler latency were not checked."), "s");
+}
+
+static TsVerdict
+rule_no_gc_events (const TsFacts *facts)
+{
+  if (ts_gc_was_recorded (facts->scope->snapshot))
+    return TS_QUIET;
+  return missing ("no-gc-events", _ ("The log has no collector events"),
+                  _ ("Time in GC, pauses, heap growth and deadlock were not checked."), "g");
+}
+
+static TsVerdict
+rule_no_spark_events (const TsFacts *facts)
+{
+  if (!ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CREATE_SPARK_THREAD)
+      || ts_count_sparks (facts->scope).of[TS_SPARKS_CREATED] != TS_NULL)
+    return TS_QUIET;
+  return missing ("no-spark-events", _ ("The log has no spark counters"),
+                  _ ("The program ran sparks, but what became of them was not checked."), "p");
+}
+
+/* The rule for idle capabilities follows those that can explain them. */
+static TsRule *const rules[] = {
+  ts_rule_deadlock,         ts_rule_gc_sync,           ts_rule_sparks_overflow,
+  ts_rule_sparks_wasted,    ts_rule_blackhole,         ts_rule_mvar_contention,
+  ts_rule_stm_waiting,      ts_rule_heap_growth,       ts_rule_long_pause,
+  ts_rule_gc_heavy,         ts_rule_scheduler_latency, ts_rule_idle_capabilities,
+  rule_no_scheduler_events, rule_no_gc_events,         rule_no_spark_events,
+};
+
+static int
+compare_verdicts (gconstpointer a, gconstpointer b)
+{
+  const TsVerdict *first = a;
+  const TsVerdict *second = b;
+
+  if (first->finding.severity != second->finding.severity)
+    return (int) first->finding.severity - (int) second->finding.severity;
+  return (first->weight < second->weight) - (first->weight > second->weight);
+}
+
+/* In a log that is cut short, each capability's events stop at a different time. */
+static TsRange
+known_range (const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  TsRange known = snapshot->span;
+
+  for (guint i = 0; i < snapshot->n_caps && snapshot->state != TS_TRACE_COMPLETE; i++)
+    if (snapshot->lanes[i].n_events > 0)
+      known.end = MIN (known.end, snapshot->lanes[i].last_time);
+  return ts_range_clamp (scope->range, known);
+}
+
+static TsFindings *
+judge (TsFacts *facts)
+{
+  g_autoptr (GArray) verdicts = g_array_new (FALSE, FALSE, sizeof (TsVerdict));
+  TsFindings *findings = ts_findings_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    {
+      TsVerdict verdict = rules[i](facts);
+
+      if (verdict.finding.id == NULL)
+        continue;
+      facts->idleness_is_explained |=
+          verdict.explains_idleness && verdict.finding.severity == TS_SEVERITY_WARNING;
+      g_array_append_val (verdicts, verdict);
+    }
+  g_array_sort (verdicts, compare_verdicts);
+  for (guint i = 0; i < verdicts->len; i++)
+    g_array_append_val (findings->items, g_array_index (verdicts, TsVerdict, i).finding);
+  return findings;
+}
+
+TsFindings *
+ts_diagnose (const TsScope *scope, GCancellable *cancellable)
+{
+  TsRange range = known_range (scope);
+  g_auto (TsCollections) gc = ts_collections_gather (scope->snapshot, range);
+  TsFacts facts = { scope, range, ts_range_length (range), gc };
+
+  return ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable) ? judge (&facts)
+                                                                              : NULL;
+}

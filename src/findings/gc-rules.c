@@ -1,0 +1,248 @@
+#include <glib/gi18n-lib.h>
+
+#include "findings/rules.h"
+
+#define MIB (G_GUINT64_CONSTANT (1) << 20)
+#define LONG_PAUSE (100 * TS_MS)
+#define MIN_GROWTH (4 * MIB)
+
+static TsVerdict
+short_syncs (const TsFacts *facts)
+{
+  const TsTally *syncs = &facts->gc.short_syncs;
+
+  if (!ts_facts_costs (facts, syncs->total, 0.2))
+    return TS_QUIET;
+  return (TsVerdict){
+    { "gc-sync",
+      TS_SEVERITY_NOTE,
+      g_strdup (_ ("Collections are often slow to start")),
+      g_strdup_printf (
+          _ ("Stopping all capabilities took %s, in waits of %s on average. Waits this short "
+             "usually mean that the operating system had taken a capability off its core."),
+          ts_facts_format_part (facts, syncs->total).text,
+          ts_format_duration (syncs->total / syncs->count).text),
+      g_strdup_printf (
+          _ ("Keep -N within the cores that are really free, for example +RTS -N%u, and make "
+             "collections rarer with a larger -A."),
+          MAX (facts->scope->snapshot->n_caps / 2, 1)),
+      syncs->total,
+      syncs->worst,
+      0,
+      { "hec" } },
+    syncs->total
+  };
+}
+
+TsVerdict
+ts_rule_gc_sync (const TsFacts *facts)
+{
+  const TsTally *syncs = &facts->gc.long_syncs;
+  g_autofree char *name = NULL;
+
+  if (!ts_facts_costs (facts, syncs->total, 0.15) && syncs->longest < LONG_PAUSE)
+    return short_syncs (facts);
+  name = syncs->thread != 0 ? ts_threads_full_name (facts->scope->threads, syncs->thread)
+                            : g_strdup (_ ("the last thread"));
+  return (TsVerdict){
+    { "gc-sync",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Collections wait for a thread that does not stop")),
+      g_strdup_printf (
+          _ ("Capabilities stood still for %s between asking for a collection and starting it. "
+             "Long waits: %s. The longest took %s, until %s stopped. “+RTS -s” does not count this "
+             "as GC."),
+          ts_facts_format_part (facts, syncs->total).text, ts_format_count (syncs->count).text,
+          ts_format_duration (syncs->longest).text, name),
+      g_strdup_printf (
+          _ ("A thread can be stopped only when it allocates. Compile the loops that %s runs with "
+             "-fno-omit-yields, and import long foreign calls as “safe”. If it does allocate, the "
+             "machine "
+             "had fewer free cores than -N."),
+          name),
+      syncs->total,
+      syncs->worst,
+      syncs->thread,
+      { "hec" } },
+    syncs->total,
+    ts_facts_costs (facts, syncs->total, 0.15)
+  };
+}
+
+/* In MiB: enough for data to die young, and for collections to take a twentieth of the time. */
+static guint
+better_nursery (const TsFacts *facts)
+{
+  double by_share =
+      (double) facts->gc.nursery * 20 * (double) facts->gc.pauses.total / (double) facts->wall;
+  double wanted = MAX (by_share, 2 * (double) facts->gc.peak_live);
+  guint most = CLAMP (1024 / MAX (facts->scope->snapshot->n_caps, 1), 16, 128);
+  guint size = 16;
+
+  while (size * 2 <= most && (double) (size * MIB) < wanted)
+    size *= 2;
+  return size;
+}
+
+static char *
+gc_heavy_advice (const TsFacts *facts)
+{
+  const TsCollections *gc = &facts->gc;
+  guint size = better_nursery (facts);
+
+  if (ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CENSUS_BEGIN))
+    return g_strdup (_ ("Heap profiling forces a major collection for each census. Judge GC on a "
+                        "run without -h, or take "
+                        "fewer censuses with a larger -i."));
+  if (size * MIB <= gc->nursery)
+    return g_strdup (_ ("The nursery is large already. Try +RTS -F4 for fewer major collections, "
+                        "and keep less data alive: "
+                        "use strict fields, unboxed arrays or a compact region."));
+  if (gc->majors.total * 2 > gc->pauses.total)
+    return g_strdup_printf (_ ("Run with +RTS -A%um -F4, which trades memory for fewer major "
+                               "collections, and remove any calls "
+                               "of performGC. Large data that lives long belongs in unboxed arrays "
+                               "or a compact region."),
+                            size);
+  return g_strdup_printf (_ ("Run with +RTS -A%um, so that collections are rarer and more data "
+                             "dies before it is copied. "
+                             "That takes %s for each capability."),
+                          size, ts_format_bytes ((double) (size * MIB)).text);
+}
+
+TsVerdict
+ts_rule_gc_heavy (const TsFacts *facts)
+{
+  const TsCollections *gc = &facts->gc;
+  GString *evidence;
+
+  if (!ts_facts_costs (facts, gc->pauses.total, 0.15))
+    return TS_QUIET;
+  evidence = g_string_new (NULL);
+  g_string_printf (evidence, _ ("The program was paused for %s. Collections: %s."),
+                   ts_facts_format_part (facts, gc->pauses.total).text,
+                   ts_format_count (gc->pauses.count).text);
+  if (gc->nursery > 0)
+    g_string_append_printf (
+        evidence, _ (" They copied %s, with a nursery of %s. Major ones took %s."),
+        ts_format_bytes ((double) gc->copied).text, ts_format_bytes ((double) gc->nursery).text,
+        ts_format_duration (gc->majors.total).text);
+  return (TsVerdict){ { "gc-heavy",
+                        ts_warning_if (ts_facts_costs (facts, gc->pauses.total, 0.3)),
+                        g_strdup (_ ("Much of the time goes to garbage collection")),
+                        g_string_free (evidence, FALSE),
+                        gc_heavy_advice (facts),
+                        gc->pauses.total,
+                        gc->pauses.worst,
+                        0,
+                        { "hec", "heap", "allocation" } },
+                      gc->pauses.total };
+}
+
+TsVerdict
+ts_rule_long_pause (const TsFacts *facts)
+{
+  const TsCollections *gc = &facts->gc;
+  const TsTally *pauses = &gc->notable_pauses;
+  gboolean is_major = gc->majors.longest == pauses->longest;
+  GString *evidence;
+
+  if (pauses->count == 0)
+    return TS_QUIET;
+  evidence = g_string_new (NULL);
+  g_string_printf (
+      evidence, _ ("The longest collection stopped every thread for %s. Pauses of %s or more: %s."),
+      ts_format_duration (pauses->longest).text, ts_format_duration (TS_NOTABLE_PAUSE).text,
+      ts_format_count (pauses->count).text);
+  if (gc->copied_by_longest > 0)
+    g_string_append_printf (evidence, _ (" The longest copied %s."),
+                            ts_format_bytes ((double) gc->copied_by_longest).text);
+  return (TsVerdict){
+    { "long-pause",
+      ts_warning_if (pauses->longest >= LONG_PAUSE),
+      g_strdup (_ ("A collection paused the program for long")),
+      g_string_free (evidence, FALSE),
+      is_major ? g_strdup (_ ("A major collection copies all live data. If response time matters, "
+                              "run with +RTS --nonmoving-gc "
+                              "(GHC 8.10 and later, with -threaded), or move large data that lives "
+                              "long into a compact region or unboxed arrays."))
+               : g_strdup_printf (
+                   _ ("A minor collection copies what survives the nursery. If response time "
+                      "matters, try "
+                      "+RTS -A%um. If it copied little, the machine was short of cores or memory."),
+                   (guint) CLAMP (gc->nursery / MIB / 4, 1, 64)),
+      pauses->total,
+      pauses->worst,
+      0,
+      { "hec", "heap" } },
+    /* Where these pauses are most of GC, they are why it is heavy. */
+    pauses->total * 2 > gc->pauses.total ? gc->pauses.total + 1 : pauses->total
+  };
+}
+
+/* The latest sample within the first @share of the time up to @peak, or else the first. */
+static double
+live_at (const TsFacts *facts, const TsSample *peak, double share)
+{
+  const TsSample *first = (const TsSample *) facts->gc.live->data;
+  TsTime time = facts->range.start + (TsTime) (share * (double) (peak->time - facts->range.start));
+
+  while (peak > first && peak->time > time)
+    peak--;
+  return (double) peak->value;
+}
+
+/* Major collections thin out as the heap grows, so the last of them can come only halfway. */
+static gboolean
+keeps_growing (const TsFacts *facts, guint peak, guint n_rises)
+{
+  const TsSample *live = (const TsSample *) facts->gc.live->data;
+  double top = (double) live[peak].value;
+
+  return peak >= 3 && n_rises * 4 >= peak * 3 && live[peak].value - live[0].value >= MIN_GROWTH
+         && ts_facts_costs (facts, live[peak].time - facts->range.start,
+                            peak + 1 == facts->gc.live->len ? 0.4 : 0.8)
+         && top >= 1.25 * live_at (facts, &live[peak], 0.5)
+         && top >= 1.07 * live_at (facts, &live[peak], 0.8);
+}
+
+TsVerdict
+ts_rule_heap_growth (const TsFacts *facts)
+{
+  const TsCollections *gc = &facts->gc;
+  const TsSample *live = (const TsSample *) gc->live->data;
+  guint peak = 0;
+  guint n_rises = 0;
+  TsRange range;
+
+  for (; peak < gc->live->len && live[peak].value < gc->peak_live; peak++)
+    n_rises += live[peak + 1].value > live[peak].value;
+  if (gc->live->len == 0 || !keeps_growing (facts, peak, n_rises))
+    return TS_QUIET;
+  range = (TsRange){ live[0].time, live[peak].time };
+  return (TsVerdict){
+    { "heap-growth",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Live data keeps growing")),
+      g_strdup_printf (_ ("It grew from %s to %s in %s without levelling off, and rose at %u of %u "
+                          "major collections."),
+                       ts_format_bytes ((double) live[0].value).text,
+                       ts_format_bytes ((double) gc->peak_live).text,
+                       ts_format_duration (ts_range_length (range)).text, n_rises, peak),
+      g_strdup (
+          ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CENSUS_BEGIN)
+              ? _ ("Unless the program is meant to keep this data, it is a space leak. Sort the "
+                   "bands of the heap profile by growth, "
+                   "and make what builds the first of them strict, or drop what refers to it.")
+              : _ ("Unless the program is meant to keep this data, it is a space leak. Run with "
+                   "+RTS -hT -l to see what grows. If it is "
+                   "thunks, force the accumulator: foldl', modifyIORef', Data.Map.Strict or strict "
+                   "fields.")),
+      gc->majors.total,
+      range,
+      0,
+      { "heap", "heap-profile" } },
+    /* Growth makes GC heavy and its pauses long, unless a nursery below any default does. */
+    gc->nursery >= MIB ? gc->pauses.total + 2 : gc->majors.total
+  };
+}

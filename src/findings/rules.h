@@ -1,0 +1,54 @@
+/* The rules. Each looks at facts that were gathered once, and gives a finding or stays quiet.
+ * docs/findings.md explains every threshold. */
+#pragma once
+
+#include "analysis/counters.h"
+#include "findings/finding.h"
+#include "findings/schedule.h"
+
+/* Less than this is start-up and noise, whatever its share. */
+#define TS_MIN_COST (30 * TS_MS)
+
+typedef struct
+{
+  const TsScope *scope;
+  TsRange range; /* the part of the scope in which every capability's events are known */
+  TsTime wall;
+  TsCollections gc;
+  TsSchedule schedule;
+  gboolean idleness_is_explained; /* by the warning of an earlier rule */
+} TsFacts;
+
+typedef struct
+{
+  TsFinding finding; /* without an id if the rule is quiet */
+  TsTime weight;     /* ranks it: the cost, and that of its symptoms */
+  gboolean explains_idleness;
+} TsVerdict;
+
+#define TS_QUIET ((TsVerdict){ 0 })
+
+typedef TsVerdict TsRule (const TsFacts *facts);
+
+TsRule ts_rule_gc_sync, ts_rule_gc_heavy, ts_rule_long_pause, ts_rule_heap_growth;
+TsRule ts_rule_sparks_overflow, ts_rule_sparks_wasted;
+TsRule ts_rule_deadlock, ts_rule_blackhole, ts_rule_mvar_contention, ts_rule_stm_waiting,
+    ts_rule_scheduler_latency, ts_rule_idle_capabilities;
+
+static inline gboolean
+ts_facts_costs (const TsFacts *facts, TsTime time, double share)
+{
+  return time >= TS_MIN_COST && (double) time >= share * (double) facts->wall;
+}
+
+/* With its share of the wall time: "59.9 ms (12.0%)". */
+TsFormatted ts_facts_format_part (const TsFacts *facts, TsTime time);
+
+/* The wall time that busy capabilities would have saved in @spare time. */
+TsTime ts_facts_idle_cost (const TsFacts *facts, TsTime spare);
+
+static inline TsSeverity
+ts_warning_if (gboolean is_grave)
+{
+  return is_grave ? TS_SEVERITY_WARNING : TS_SEVERITY_NOTE;
+}

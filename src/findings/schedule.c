@@ -1,0 +1,496 @@
+#include "findings/schedule.h"
+
+#include "format/event-table.h"
+#include "index/cursor.h"
+
+#define STRETCH_GAP (5 * TS_MS)
+#define SOME_PARALLELISM (2 * TS_MS)
+#define MIN_STALL (100 * TS_MS)
+#define RESURRECTION_DELAY (50 * TS_MS)
+
+typedef enum
+{
+  ROLE_WORKER,
+  ROLE_MAIN,
+  ROLE_SPARKS,
+  ROLE_MANAGER
+} Role;
+typedef enum
+{
+  WOKEN_BY_NOTHING,
+  WOKEN_BY_PEER,
+  WOKEN_BY_MANAGER
+} Waking;
+
+typedef struct
+{
+  TsTime since;          /* in its state */
+  TsTime spare_since;    /* the spare clock then */
+  TsTime held;           /* spare running since it last blocked, or woke another */
+  TsTime parallel_since; /* the parallel clock at its creation; for main, when it last blocked */
+  guint32 id;
+  guint32 owner;     /* one more than the position of the thread whose thunk it waits for */
+  guint32 n_waiters; /* for its thunks */
+  guint8 state;
+  guint8 role;
+  guint8 n_hand_offs;  /* up to 2 */
+  guint8 woken : 2;    /* Waking, until it runs */
+  guint8 has_turn : 1; /* a peer woke it, and it has woken none since */
+  guint8 is_chosen : 1;
+  guint8 is_counted : 1; /* among the running, or among those that wait for a shared thunk */
+} Thread;
+
+typedef struct
+{
+  TsSchedule *out;
+  const TsScope *scope;
+  const GArray *majors;
+  TsRange range;
+  Thread *threads;
+  TsIdMap *positions; /* a cache of the table's map, which other threads share */
+  Thread *running[TS_MAX_CAPS + 1];
+  TsTime spare_at_stop[TS_MAX_CAPS + 1];
+  TsTime now;
+  guint n_caps;
+  guint n_running;
+  guint n_runnable;
+  guint n_on_thunks;
+  TsRange stretch;
+  TsTime stretch_spare;
+  guint32 stretch_thread;
+
+  TsTime parallel_at_main_run;
+  TsTime last_activity; /* of the program's own threads */
+  guint n_majors_past;
+  guint deadlock_major; /* n_majors_past at the latest deadlock */
+  gboolean deadlock_is_worst;
+} Replay;
+
+static void
+end_stretch (Replay *self)
+{
+  ts_tally_add (&self->out->stretches, self->stretch_spare, self->stretch, self->stretch_thread);
+  self->stretch = (TsRange){ self->now, self->now };
+  self->stretch_spare = 0;
+}
+
+static inline gboolean
+is_spare (const Replay *self)
+{
+  return self->n_running > 0 && self->n_running * 3 <= self->n_caps * 2;
+}
+
+static inline void
+advance (Replay *self, TsTime time)
+{
+  TsSchedule *out = self->out;
+  TsTime passed = time - self->now;
+
+  if (passed <= 0)
+    return;
+  out->active += self->n_running > 0 ? passed : 0;
+  out->parallel += self->n_running > 1 ? passed : 0;
+  if (is_spare (self))
+    {
+      if (G_UNLIKELY (self->now - self->stretch.end > STRETCH_GAP))
+        end_stretch (self);
+      self->stretch.end = time;
+      self->stretch_spare += passed;
+      out->spare += passed;
+      out->idle += (double) passed * (self->n_caps - self->n_running) / self->n_caps;
+      out->queued += self->n_runnable > 0 ? passed : 0;
+      out->black_hole_time += self->n_on_thunks > 0 ? passed : 0;
+    }
+  self->now = time;
+}
+
+/* Main also runs the sequential parts, so it straggles only if it never stopped to collect. */
+static gboolean
+is_straggler (const Replay *self, const Thread *thread)
+{
+  TsTime parallel = self->out->parallel;
+
+  if (thread->role != ROLE_MAIN)
+    return thread->role == ROLE_SPARKS || parallel - thread->parallel_since >= SOME_PARALLELISM;
+  return (is_spare (self) ? parallel : self->parallel_at_main_run) - thread->parallel_since
+         >= MAX (SOME_PARALLELISM, ts_range_length (self->range) / 32);
+}
+
+/* Accounts for a running thread up to now. */
+static inline void
+book_running (Replay *self, Thread *thread)
+{
+  TsTime spare = self->out->spare - thread->spare_since;
+
+  thread->spare_since = self->out->spare;
+  thread->held += spare;
+  if (spare == 0 || !thread->is_chosen || thread->role == ROLE_MANAGER)
+    return;
+  *(is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential) += spare;
+  if (spare * 100 >= MIN (self->stretch_spare, 100 * TS_MS))
+    self->stretch_thread = thread->id;
+}
+
+/* Main waits for results, and a thread that wakes another once has only finished its job. */
+static void
+hand_off (Replay *self, Thread *waker, const Thread *thread)
+{
+  TsHandOffs *hand_offs = thread->state == TS_THREAD_MVAR ? &self->out->mvar : &self->out->stm;
+  TsTime cost;
+
+  book_running (self, waker);
+  cost = MIN (waker->held, self->out->spare - thread->spare_since);
+  if (cost > 0 && thread->role != ROLE_MAIN && thread->is_chosen
+      && (waker->has_turn || waker->n_hand_offs == 2))
+    {
+      if (ts_tally_add (&hand_offs->waits, cost, (TsRange){ thread->since, self->now }, thread->id))
+        hand_offs->waker = waker->id;
+      hand_offs->taking_turns += waker->has_turn ? cost : 0;
+    }
+  waker->held = 0;
+  waker->has_turn = FALSE;
+  waker->n_hand_offs = MIN (waker->n_hand_offs + 1, 2);
+}
+
+/* With the threaded runtime, a manager ends the MVar waits of threadDelay and of I/O. */
+static void
+wake (Replay *self, Thread *thread, Thread *waker)
+{
+  thread->has_turn = FALSE;
+  if (waker == NULL || waker->state != TS_THREAD_RUNNING || thread->role >= ROLE_SPARKS
+      || (thread->state != TS_THREAD_MVAR && thread->state != TS_THREAD_STM))
+    return;
+  if (waker->role == ROLE_MANAGER)
+    {
+      thread->woken = WOKEN_BY_MANAGER;
+      self->out->n_timed_wake_ups += thread->is_chosen && self->now > self->range.start;
+      return;
+    }
+  hand_off (self, waker, thread);
+  thread->has_turn = TRUE;
+  thread->woken = thread->role != ROLE_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
+}
+
+/* Time in which its capability was collecting is not the scheduler's doing. */
+static void
+note_late_start (Replay *self, const Thread *thread, guint cap)
+{
+  const TsLane *lane = ts_snapshot_find_lane (self->scope->snapshot, cap);
+  TsRange wait = { thread->since, self->now };
+  TsCapTimes times;
+
+  if (lane == NULL || !thread->is_chosen || !ts_filter_has_cap (self->scope->filter, cap))
+    return;
+  times = ts_state_series_sum (&lane->states, wait);
+  if (times.ns[TS_CAP_RUNNING] >= TS_LATE_WAKE_UP)
+    ts_tally_add (thread->woken == WOKEN_BY_MANAGER ? &self->out->late_timed
+                                                    : &self->out->late_others,
+                  ts_range_length (wait), wait, thread->id);
+}
+
+/* A major collection throws BlockedIndefinitely to the threads that nothing can wake, which then
+ * run with no wake-up. So do those that another thread kills, but then that thread has just run. */
+static void
+note_resurrection (Replay *self, const Thread *thread)
+{
+  const TsRange *majors = (const TsRange *) self->majors->data;
+  TsRange major;
+  TsRange stall;
+
+  while (self->n_majors_past < self->majors->len && majors[self->n_majors_past].start <= self->now)
+    self->n_majors_past++;
+  if (self->n_majors_past == 0 || !thread->is_chosen)
+    return;
+  major = majors[self->n_majors_past - 1];
+  if (thread->since > major.start || self->now - major.end > RESURRECTION_DELAY)
+    return;
+  stall = (TsRange){ MAX (self->last_activity, self->range.start), major.end };
+  if (self->deadlock_major == self->n_majors_past)
+    self->out->n_deadlocked += self->deadlock_is_worst;
+  else if (stall.start <= major.start
+           && (major.start - stall.start >= MIN_STALL || thread->role == ROLE_MAIN))
+    {
+      self->deadlock_major = self->n_majors_past;
+      self->deadlock_is_worst =
+          ts_tally_add (&self->out->deadlocks, ts_range_length (stall), stall, thread->id);
+      self->out->n_deadlocked = self->deadlock_is_worst ? 1 : self->out->n_deadlocked;
+    }
+}
+
+/* One thread that waits for a spark thread is only collecting a result. */
+static void
+enter_black_hole (Replay *self, Thread *thread, guint32 owner_id)
+{
+  Thread *owner;
+
+  thread->owner = ts_id_map_lookup (self->scope->threads->positions, owner_id);
+  if (thread->owner == 0)
+    return;
+  owner = &self->threads[thread->owner - 1];
+  thread->is_counted = thread->is_chosen && (owner->role != ROLE_SPARKS || owner->n_waiters > 0);
+  owner->n_waiters++;
+  self->n_on_thunks += thread->is_counted;
+}
+
+static void
+leave_black_hole (Replay *self, Thread *thread)
+{
+  Thread *owner;
+
+  if (thread->owner == 0)
+    return;
+  owner = &self->threads[thread->owner - 1];
+  owner->n_waiters--;
+  self->n_on_thunks -= thread->is_counted;
+  if (thread->is_counted && self->now > thread->since)
+    ts_tally_add (&self->out->black_holes, self->out->spare - thread->spare_since,
+                  (TsRange){ thread->since, self->now }, owner->id);
+  thread->owner = 0;
+}
+
+static inline void
+leave_state (Replay *self, Thread *thread)
+{
+  if (thread->state == TS_THREAD_RUNNING)
+    {
+      book_running (self, thread);
+      self->n_running -= thread->is_counted;
+    }
+  else if (thread->state == TS_THREAD_RUNNABLE)
+    self->n_runnable--;
+  else if (thread->state == TS_THREAD_BLACK_HOLE)
+    leave_black_hole (self, thread);
+}
+
+static inline void
+enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
+{
+  if (G_UNLIKELY (thread->role == ROLE_MAIN))
+    {
+      self->parallel_at_main_run = self->out->parallel;
+      if (ts_thread_state_is_blocked (thread->state))
+        thread->parallel_since = self->out->parallel;
+    }
+  if (thread->state == TS_THREAD_UNSEEN)
+    thread->parallel_since = self->out->parallel;
+  thread->state = state;
+  thread->since = self->now;
+  thread->spare_since = self->out->spare;
+  if (state == TS_THREAD_RUNNING)
+    {
+      thread->is_counted = ts_filter_has_cap (self->scope->filter, event->cap);
+      thread->woken = WOKEN_BY_NOTHING;
+      self->n_running += thread->is_counted;
+      self->running[MIN (event->cap, TS_MAX_CAPS)] = thread;
+    }
+  else if (state == TS_THREAD_RUNNABLE)
+    self->n_runnable++;
+  else if (state == TS_THREAD_BLACK_HOLE)
+    enter_black_hole (self, thread, event->info);
+  else if (state != TS_THREAD_FOREIGN)
+    thread->held = 0;
+}
+
+/* A thread that waits on a capability which runs nothing is waiting for the kernel. */
+static inline void
+book_queueing (Replay *self, const Thread *thread, guint cap)
+{
+  TsTime freed = MAX (thread->spare_since, self->spare_at_stop[MIN (cap, TS_MAX_CAPS)]);
+
+  self->out->behind_others += (double) (freed - thread->spare_since);
+  self->out->without_core += (double) (self->out->spare - freed);
+}
+
+static inline void
+change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
+{
+  Thread **running = &self->running[MIN (event->cap, TS_MAX_CAPS)];
+
+  advance (self, event->time);
+  if (thread->state == TS_THREAD_RUNNABLE && state == TS_THREAD_RUNNING)
+    book_queueing (self, thread, event->cap);
+  if (event->kind == TS_EVENT_STOP_THREAD)
+    {
+      *running = NULL;
+      self->spare_at_stop[MIN (event->cap, TS_MAX_CAPS)] = self->out->spare;
+    }
+  else if (state == TS_THREAD_RUNNABLE)
+    wake (self, thread, *running);
+  else if (G_UNLIKELY (thread->state >= TS_THREAD_MVAR && thread->state <= TS_THREAD_STM))
+    note_resurrection (self, thread);
+  else if (G_UNLIKELY (self->now - thread->since >= TS_LATE_WAKE_UP)
+           && thread->woken != WOKEN_BY_NOTHING)
+    note_late_start (self, thread, event->cap);
+  if (thread->role != ROLE_MANAGER)
+    self->last_activity = self->now;
+  leave_state (self, thread);
+  enter_state (self, thread, state, event);
+}
+
+static gboolean
+play (Replay *self, TsRange range, GCancellable *cancellable)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (
+      self->scope->snapshot, range,
+      TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
+                TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD, TS_EVENT_CREATE_SPARK_THREAD),
+      TS_TIES_RUN_LAST);
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *events;
+
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+      for (const TsEvent *event = events; event < events + n; event++)
+        {
+          guint32 *position = ts_id_map_slot (self->positions, event->thread);
+          Thread *thread;
+          TsThreadState state;
+
+          if (G_UNLIKELY (*position == 0))
+            *position = ts_id_map_lookup (self->scope->threads->positions, event->thread);
+          thread = &self->threads[*position - 1];
+          state = ts_thread_state_after (rules, thread->state, event);
+          if (state != thread->state)
+            change_state (self, thread, state, event);
+        }
+    }
+  advance (self, range.end);
+  return TRUE;
+}
+
+static Role
+role_of (const TsThread *thread)
+{
+  if (thread->is_spark_thread)
+    return ROLE_SPARKS;
+  return ts_text_has_prefix (ts_thread_label (thread), ts_text ("IOManager on cap"))
+                 || ts_text_has_prefix (ts_thread_label (thread), ts_text ("TimerManager"))
+             ? ROLE_MANAGER
+             : ROLE_WORKER;
+}
+
+/* It is the first thread, unless that one only started the managers. */
+static void
+mark_main (Replay *self)
+{
+  const TsArray *table = &self->scope->threads->table;
+  const TsThread *first;
+  const TsThread *second;
+  gsize next = 1;
+
+  if (table->length == 0)
+    return;
+  while (next < table->length && self->threads[next].role != ROLE_WORKER)
+    next++;
+  first = ts_array_at (table, 0);
+  second = next < table->length ? ts_array_at (table, next) : first;
+  if (first->last_time >= second->first_time
+      || first->last_time - first->first_time > second->last_time - second->first_time)
+    next = 0;
+  if (self->threads[next].role == ROLE_WORKER)
+    self->threads[next].role = ROLE_MAIN;
+}
+
+static void
+restore (Replay *self, const TsThreadCheckpoint *checkpoint)
+{
+  const TsArray *table = &self->scope->threads->table;
+
+  for (gsize i = 0; i < table->length; i++)
+    {
+      const TsThread *thread = ts_array_at (table, i);
+
+      self->threads[i] =
+          (Thread){ .id = thread->id,
+                    .role = role_of (thread),
+                    .state = i < checkpoint->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN,
+                    .is_chosen = ts_filter_has_thread (self->scope->filter, thread->id) };
+    }
+  mark_main (self);
+  for (gsize i = 0; i < checkpoint->n_marks; i++)
+    enter_state (self, &self->threads[checkpoint->marks[i].position], checkpoint->marks[i].state,
+                 &(TsEvent){ .cap = checkpoint->marks[i].cap });
+}
+
+/* The capability that @fact turns on or off, or TS_MAX_CAPS. */
+static guint
+switched_cap (const TsEvent *fact)
+{
+  return fact->kind >= TS_EVENT_CAP_CREATE && fact->kind <= TS_EVENT_CAP_ENABLE
+             ? (guint) MIN (ts_event_get (fact, "which_cap").number, TS_MAX_CAPS)
+             : TS_MAX_CAPS;
+}
+
+/* In a log that is cut short, a capability without events may have been busy. */
+static gboolean
+is_watched (const TsScope *scope, guint cap)
+{
+  const TsLane *lane = cap < TS_MAX_CAPS ? ts_snapshot_find_lane (scope->snapshot, cap) : NULL;
+
+  return lane != NULL && ts_filter_has_cap (scope->filter, cap)
+         && (lane->n_events > 0 || scope->snapshot->state == TS_TRACE_COMPLETE);
+}
+
+static void
+switch_cap (Replay *self, guint8 *is_on, guint cap, gboolean on)
+{
+  if (!is_watched (self->scope, cap))
+    return;
+  self->n_caps += on - is_on[cap];
+  is_on[cap] = on;
+}
+
+/* Plays from @time to the end, in pieces within which the enabled capabilities stay the same. */
+static gboolean
+play_pieces (Replay *self, TsTime time, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = self->scope->snapshot;
+  const TsEvent *facts = (const TsEvent *) snapshot->facts->data;
+  guint8 is_on[TS_MAX_CAPS + 1] = { 0 };
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    switch_cap (self, is_on, snapshot->lanes[i].cap, TRUE);
+  for (guint i = 0; i < snapshot->facts->len; i++)
+    if (facts[i].kind == TS_EVENT_CAP_CREATE)
+      switch_cap (self, is_on, switched_cap (&facts[i]), FALSE);
+  for (guint i = 0; i <= snapshot->facts->len && time < self->range.end; i++)
+    {
+      const TsEvent *fact = i < snapshot->facts->len ? &facts[i] : NULL;
+      TsTime end = MIN (fact != NULL ? fact->time : TS_TIME_MAX, self->range.end);
+
+      if (end > time && !play (self, (TsRange){ time, end }, cancellable))
+        return FALSE;
+      time = MAX (time, end);
+      if (time > self->range.start)
+        self->out->n_caps = MAX (self->out->n_caps, self->n_caps);
+      if (fact != NULL)
+        switch_cap (self, is_on, switched_cap (fact),
+                    fact->kind == TS_EVENT_CAP_CREATE || fact->kind == TS_EVENT_CAP_ENABLE);
+    }
+  return TRUE;
+}
+
+gboolean
+ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
+                    const TsCollections *collections, GCancellable *cancellable)
+{
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, range.start);
+  g_autofree Thread *threads = g_new0 (Thread, scope->threads->table.length + 1);
+  g_autoptr (TsIdMap) positions = ts_id_map_new ();
+  /* The clock stands at the start of the range while the events before it are played. */
+  Replay self = {
+    schedule, scope,     collections->major_ranges, range,
+    threads,  positions, .now = range.start,        .stretch = { range.start, range.start }
+  };
+
+  *schedule = (TsSchedule){ 0 };
+  restore (&self, &checkpoint);
+  if (!play_pieces (&self, checkpoint.time, cancellable))
+    return FALSE;
+  for (gsize i = 0; i < scope->threads->table.length; i++)
+    leave_state (&self, &threads[i]);
+  end_stretch (&self);
+  return TRUE;
+}

@@ -1,0 +1,45 @@
+/* What the rules know of the scheduler, from one replay of the range. Blocking costs nothing while
+ * the capabilities are busy, or while the program has nothing to do, so most times here are "spare"
+ * time: some thread runs, yet a third or more of the enabled capabilities run none. */
+#pragma once
+
+#include "findings/collections.h"
+
+#define TS_LATE_WAKE_UP (30 * TS_MS)
+
+/* Waits that a thread of the program ended. Each counts the spare time for which that thread ran
+ * while the other waited, so a queue of waiters counts once. */
+typedef struct
+{
+  TsTally waits;       /* its thread is the waiter */
+  TsTime taking_turns; /* the part in which the waker had itself just waited */
+  guint32 waker;       /* of the worst */
+} TsHandOffs;
+
+typedef struct
+{
+  guint n_caps;    /* the most that were enabled at once */
+  TsTime active;   /* some thread ran */
+  TsTime parallel; /* several did */
+  TsTime spare;
+  TsTime queued;        /* spare, with a thread runnable */
+  double behind_others; /* spare time that threads spent runnable on a busy capability */
+  double without_core;  /* and on an idle one */
+  double idle;          /* spare time, weighed by the share of capabilities that were idle */
+  TsTally stretches;    /* of spare time; its thread ran last in the worst */
+  TsTime straggling;    /* spare running by threads that had worked beside others */
+  TsTime sequential;    /* and by the rest */
+  TsHandOffs mvar;
+  TsHandOffs stm;
+  TsTally black_holes;     /* its thread is the owner; waits for a spark's result are left out */
+  TsTime black_hole_time;  /* spare, with any of those waiting */
+  gint64 n_timed_wake_ups; /* by a timer or by I/O */
+  TsTally late_timed;
+  TsTally late_others;
+  TsTally deadlocks;
+  guint n_deadlocked; /* threads, in the worst */
+} TsSchedule;
+
+/* @range stands for the scope's. FALSE if cancelled. */
+gboolean ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
+                             const TsCollections *collections, GCancellable *cancellable);

@@ -1,0 +1,158 @@
+#include <glib/gi18n-lib.h>
+
+#include "findings/rules.h"
+
+#define MIN_SPARKS 16
+#define GOOD_SPARK (500 * TS_US)
+
+typedef struct
+{
+  TsSparkCounts counts;
+  double total;
+  TsRange range;  /* in which they were made */
+  TsTime running; /* in that range, over all capabilities */
+  double idle;    /* the share of the capabilities that was idle while threads ran */
+} Sparks;
+
+static guint64
+made_by (const TsSparkSample *sample)
+{
+  return sample->totals[TS_SPARKS_CREATED] + sample->totals[TS_SPARKS_OVERFLOWED];
+}
+
+static TsRange
+sparking_range (const TsFacts *facts)
+{
+  const TsSnapshot *snapshot = facts->scope->snapshot;
+  TsRange range = { TS_TIME_MAX, 0 };
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    for (gsize k = 1; k < snapshot->lanes[i].sparks.length; k++)
+      {
+        const TsSparkSample *before = ts_array_at (&snapshot->lanes[i].sparks, k - 1);
+        const TsSparkSample *after = ts_array_at (&snapshot->lanes[i].sparks, k);
+
+        if (made_by (after) > made_by (before))
+          range = (TsRange){ MIN (range.start, before->time), MAX (range.end, after->time) };
+      }
+  return range.end > 0 ? ts_range_clamp (range, facts->range) : facts->range;
+}
+
+/* FALSE if there are too few to judge. */
+static gboolean
+gather (const TsFacts *facts, Sparks *sparks)
+{
+  const TsSnapshot *snapshot = facts->scope->snapshot;
+  double available = 0;
+
+  *sparks = (Sparks){ ts_count_sparks (facts->scope) };
+  for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
+    sparks->counts.of[i] = MAX (sparks->counts.of[i], 0);
+  sparks->total = (double) sparks->counts.of[TS_SPARKS_CREATED]
+                  + (double) sparks->counts.of[TS_SPARKS_OVERFLOWED];
+  if (sparks->total < MIN_SPARKS || facts->wall < TS_MIN_COST)
+    return FALSE;
+  sparks->range = sparking_range (facts);
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (ts_filter_has_cap (facts->scope->filter, snapshot->lanes[i].cap))
+      {
+        TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, sparks->range);
+
+        sparks->running = MIN (sparks->running + times.ns[TS_CAP_RUNNING], TS_TIME_MAX - 1);
+        available += (double) (times.ns[TS_CAP_RUNNING] + times.ns[TS_CAP_IDLE]);
+      }
+  sparks->idle = 1 - (double) sparks->running / MAX (available, 1);
+  return TRUE;
+}
+
+/* Divide and conquer wastes most of its sparks too, but keeps the capabilities busy. */
+static gboolean
+leaves_idle (const TsFacts *facts, const Sparks *sparks)
+{
+  return sparks->idle >= 0.3 && ts_facts_costs (facts, facts->schedule.spare, 0.15);
+}
+
+static TsVerdict
+verdict (const TsFacts *facts, const Sparks *sparks, const char *id, const char *title,
+         const char *fate, TsSparkCounter counter)
+{
+  TsTime cost = ts_facts_idle_cost (facts, ts_range_length (sparks->range));
+  gint64 count = sparks->counts.of[counter];
+
+  return (TsVerdict){
+    { id,
+      TS_SEVERITY_WARNING,
+      g_strdup (title),
+      g_strdup_printf (_ ("Of %s sparks, %s (%s) %s, and %s were converted. Meanwhile the "
+                          "capabilities were %s idle."),
+                       ts_format_count ((gint64) MIN (sparks->total, (double) TS_TIME_MAX)).text,
+                       ts_format_count (count).text,
+                       ts_format_share (MIN ((double) count / sparks->total, 1)).text, fate,
+                       ts_format_count (sparks->counts.of[TS_SPARKS_CONVERTED]).text,
+                       ts_format_share (sparks->idle).text),
+      NULL,
+      cost,
+      sparks->range,
+      0,
+      { "hec", "spark-creation", "spark-conversion", "spark-pool" } },
+    cost,
+    TRUE
+  };
+}
+
+TsVerdict
+ts_rule_sparks_overflow (const TsFacts *facts)
+{
+  Sparks sparks;
+  TsVerdict result;
+  double share;
+  double each;
+  guint chunk = 10;
+
+  if (!gather (facts, &sparks)
+      || (share = (double) sparks.counts.of[TS_SPARKS_OVERFLOWED] / sparks.total) < 0.1)
+    return TS_QUIET;
+  each = (double) sparks.running / sparks.total;
+  while (chunk < 10000 && chunk * each * 3 < GOOD_SPARK)
+    chunk *= 10;
+  result = verdict (facts, &sparks, "sparks-overflow", _ ("The spark pool overflows"),
+                    _ ("were dropped because the pool was full"), TS_SPARKS_OVERFLOWED);
+  result.finding.severity = ts_warning_if (share >= 0.5 || leaves_idle (facts, &sparks));
+  result.finding.advice = g_strdup_printf (
+      _ ("There is only %s of work for each spark. Make one for every %u items, with “using” and "
+         "“parListChunk %u rdeepseq”, "
+         "or stop sparking below a depth of the recursion. For a long lazy list, use parBuffer."),
+      ts_format_duration ((TsTime) each).text, chunk, chunk);
+  /* So many sparks also fill the heap. */
+  result.weight += facts->gc.pauses.total + 3;
+  return result;
+}
+
+TsVerdict
+ts_rule_sparks_wasted (const TsFacts *facts)
+{
+  Sparks sparks;
+  const gint64 *of = sparks.counts.of;
+  TsVerdict result;
+
+  if (!gather (facts, &sparks) || !leaves_idle (facts, &sparks)
+      || (double) of[TS_SPARKS_FIZZLED] + (double) of[TS_SPARKS_GCD] < 0.6 * sparks.total)
+    return TS_QUIET;
+  if (of[TS_SPARKS_FIZZLED] >= of[TS_SPARKS_GCD])
+    {
+      result = verdict (facts, &sparks, "sparks-fizzled", _ ("Sparks fizzle before they can run"),
+                        _ ("were evaluated by another thread first"), TS_SPARKS_FIZZLED);
+      result.finding.advice = g_strdup (
+          _ ("The parent needs each value too soon after sparking it. Give it other work first, "
+             "as in “a `par` (b `pseq` f a b)”, or spark a whole batch with parList before using "
+             "any of it."));
+      return result;
+    }
+  result = verdict (facts, &sparks, "sparks-gcd", _ ("Sparks are collected before they can run"),
+                    _ ("were discarded by the collector"), TS_SPARKS_GCD);
+  result.finding.advice = g_strdup (_ (
+      "A spark is dropped once nothing else refers to its value. Name the value with “let” and use "
+      "that same name later, or go on with the result of “using” or rpar rather than with the "
+      "original."));
+  return result;
+}

@@ -1,0 +1,267 @@
+#include <glib/gi18n-lib.h>
+
+#include "findings/rules.h"
+
+#define MIN_HAND_OFFS 8
+#define MIN_LATE 3
+#define IDLE_SHARE 0.25
+
+TsVerdict
+ts_rule_deadlock (const TsFacts *facts)
+{
+  const TsTally *stalls = &facts->schedule.deadlocks;
+  g_autofree char *name = NULL;
+
+  if (stalls->longest == 0)
+    return TS_QUIET;
+  name = ts_threads_full_name (facts->scope->threads, stalls->thread);
+  return (
+      TsVerdict){ { "deadlock",
+                    TS_SEVERITY_WARNING,
+                    g_strdup (_ ("Threads were blocked with nothing left to wake them")),
+                    g_strdup_printf (_ ("The program stood still for %s, until a major collection "
+                                        "released %s, which no thread had woken. "
+                                        "That is how the runtime throws BlockedIndefinitelyOnMVar "
+                                        "or BlockedIndefinitelyOnSTM. Threads released: %u."),
+                                     ts_format_duration (stalls->longest).text, name,
+                                     facts->schedule.n_deadlocked),
+                    g_strdup (_ ("Take locks in the same order everywhere, or replace them with "
+                                 "one STM transaction. Use withMVar or "
+                                 "“finally”, so that an exception cannot leave an MVar empty.")),
+                    stalls->total,
+                    stalls->worst,
+                    stalls->thread,
+                    { "hec", "threads" } },
+                  TS_TIME_MAX,
+                  TRUE };
+}
+
+TsVerdict
+ts_rule_blackhole (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  TsTime cost = ts_facts_idle_cost (facts, schedule->black_hole_time);
+  g_autofree char *name = NULL;
+
+  if (!ts_facts_costs (facts, schedule->black_hole_time, IDLE_SHARE))
+    return TS_QUIET;
+  name = ts_threads_full_name (facts->scope->threads, schedule->black_holes.thread);
+  return (TsVerdict){
+    { "blackhole",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Threads wait for a thunk that another is evaluating")),
+      g_strdup_printf (
+          _ ("For %s, capabilities were idle while threads were blocked on black holes. Waits: %s. "
+             "The worst lasted %s, for a thunk that %s was evaluating."),
+          ts_facts_format_part (facts, schedule->black_hole_time).text,
+          ts_format_count (schedule->black_holes.count).text,
+          ts_format_duration (ts_range_length (schedule->black_holes.worst)).text, name),
+      g_strdup (_ ("Only one thread can evaluate a shared lazy value. Split it into parts that can "
+                   "be evaluated in parallel, or "
+                   "force it before sharing it: use “evaluate”, “$!” or atomicModifyIORef'.")),
+      cost,
+      schedule->black_holes.worst,
+      schedule->black_holes.thread,
+      { "hec", "threads" } },
+    cost,
+    TRUE
+  };
+}
+
+static TsVerdict
+hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char *id,
+                   const char *title, const char *state, const char *lock_advice)
+{
+  const TsTally *waits = &hand_offs->waits;
+  TsTime time = MIN (waits->total, facts->schedule.spare);
+  TsTime cost = ts_facts_idle_cost (facts, time);
+  g_autofree char *waiter = NULL;
+  g_autofree char *waker = NULL;
+
+  if (waits->count < MIN_HAND_OFFS || waits->longest * 2 > waits->total
+      || !ts_facts_costs (facts, time, IDLE_SHARE))
+    return TS_QUIET;
+  waiter = ts_threads_full_name (facts->scope->threads, waits->thread);
+  waker = ts_threads_full_name (facts->scope->threads, hand_offs->waker);
+  return (TsVerdict){
+    { id,
+      TS_SEVERITY_WARNING,
+      g_strdup (title),
+      g_strdup_printf (_ ("For %s, capabilities were idle while threads were %s, waiting for one "
+                          "that was running. "
+                          "That happened %s times. At worst, %s waited %s for %s."),
+                       ts_facts_format_part (facts, time).text, state,
+                       ts_format_count (waits->count).text, waiter,
+                       ts_format_duration (ts_range_length (waits->worst)).text, waker),
+      hand_offs->taking_turns * 2 > waits->total
+          ? g_strdup (lock_advice)
+          : g_strdup_printf (
+              _ ("The waiting threads are starved by %s. Run several such producers, or move work "
+                 "from it to its "
+                 "consumers, by handing over their input rather than the finished result."),
+              waker),
+      cost,
+      waits->worst,
+      waits->thread,
+      { "hec", "threads" } },
+    cost,
+    TRUE
+  };
+}
+
+TsVerdict
+ts_rule_mvar_contention (const TsFacts *facts)
+{
+  return hand_offs_verdict (facts, &facts->schedule.mvar, "mvar-contention",
+                            _ ("Threads queue for an MVar"), _ ("blocked on an MVar"),
+                            _ ("The threads take turns. Compute the result before taking the MVar "
+                               "and hold it only to store that, or split the "
+                               "state over several MVars. For a counter, use atomicModifyIORef'."));
+}
+
+TsVerdict
+ts_rule_stm_waiting (const TsFacts *facts)
+{
+  return hand_offs_verdict (facts, &facts->schedule.stm, "stm-waiting",
+                            _ ("Threads wait in STM retry"), _ ("blocked in retry"),
+                            _ ("The threads take turns. Do the work before taking the TMVar or "
+                               "other lock, split the state over several TVars, "
+                               "or give a bounded queue more room."));
+}
+
+TsVerdict
+ts_rule_scheduler_latency (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  gboolean is_timed = schedule->late_timed.count >= MIN_LATE;
+  const TsTally *late = is_timed ? &schedule->late_timed : &schedule->late_others;
+  g_autofree char *name = NULL;
+
+  if (late->count < MIN_LATE)
+    return TS_QUIET;
+  name = ts_threads_full_name (facts->scope->threads, late->thread);
+  return (TsVerdict){ { "scheduler-latency",
+                        ts_warning_if (is_timed && late->count * 20 >= schedule->n_timed_wake_ups),
+                        g_strdup (_ ("Threads that wake up wait long to run")),
+                        g_strdup_printf (_ ("%s times, a thread woken by %s waited behind others "
+                                            "for %s or more. At worst, %s waited %s."),
+                                         ts_format_count (late->count).text,
+                                         is_timed ? _ ("a timer or by I/O") : _ ("another thread"),
+                                         ts_format_duration (TS_LATE_WAKE_UP).text, name,
+                                         ts_format_duration (late->longest).text),
+                        g_strdup_printf (
+                            _ ("A woken thread joins the back of its capability’s queue. Shorten "
+                               "the time slice with +RTS -C0.002, "
+                               "keep the busy threads to %u or fewer, or use forkOn to keep them "
+                               "off this thread’s capability. "
+                               "Compile loops that do not allocate with -fno-omit-yields."),
+                            MAX (schedule->n_caps, 1)),
+                        TS_NULL,
+                        late->worst,
+                        late->thread,
+                        { "hec", "threads" } },
+                      -1 };
+}
+
+/* A server between requests leaves capabilities idle too, but then nothing runs at all. */
+static gboolean
+is_short_of_parallelism (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  const TsTally *stretches = &schedule->stretches;
+
+  return ts_facts_costs (facts, MIN (schedule->spare, schedule->straggling + schedule->sequential),
+                         IDLE_SHARE)
+         && ((double) schedule->active >= 0.85 * (double) (facts->wall - facts->gc.pauses.total)
+             || (ts_facts_costs (facts, stretches->longest, IDLE_SHARE)
+                 && (double) stretches->longest
+                        >= 0.85 * (double) ts_range_length (stretches->worst)));
+}
+
+static void
+describe_idleness (const TsFacts *facts, TsFinding *finding)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  gboolean is_queued = schedule->queued * 2 > schedule->spare;
+
+  if (is_queued && schedule->without_core > schedule->behind_others)
+    {
+      finding->id = "short-of-cores";
+      finding->severity = TS_SEVERITY_NOTE;
+      finding->title = g_strdup (_ ("Capabilities with work to do are slow to start it"));
+      finding->advice = g_strdup_printf (
+          _ ("They seem to wait for a core. Keep -N within the cores that are really free, "
+             "for example +RTS -N%u."),
+          MAX (schedule->n_caps / 2, 1));
+    }
+  else if (is_queued)
+    {
+      finding->id = "imbalance";
+      finding->title = g_strdup (_ ("Threads queue on some capabilities while others are idle"));
+      finding->advice = g_strdup (_ ("Threads made with forkOn never move, and none does under "
+                                     "+RTS -qm. Use forkIO, or spread "
+                                     "the numbers given to forkOn over all capabilities."));
+    }
+  else if (schedule->straggling > schedule->sequential)
+    {
+      finding->id = "imbalance";
+      finding->title = g_strdup (_ ("The work is shared out unevenly"));
+      finding->advice = g_strdup_printf (
+          _ ("Split the work into at least %u pieces of at most %s each, start the largest first, "
+             "and "
+             "let idle workers take the next from a shared queue or the spark pool."),
+          schedule->n_caps * 10, ts_format_duration (schedule->active / 20).text);
+    }
+  else if (ts_facts_costs (facts, schedule->parallel, 0.02))
+    {
+      finding->id = "serial-phase";
+      finding->title = g_strdup (_ ("Part of the run is sequential"));
+      finding->advice = g_strdup_printf (
+          _ ("While that part stays sequential, no number of cores makes the run more than %.1f "
+             "times "
+             "faster. Parallelise it, or overlap it with the rest by producing its results in "
+             "pieces; traceMarkerIO shows what it is."),
+          (double) facts->wall / (double) MIN (schedule->sequential, schedule->spare));
+    }
+  else
+    {
+      finding->id = "serial-phase";
+      finding->severity = TS_SEVERITY_NOTE;
+      finding->title = g_strdup (_ ("Hardly anything runs in parallel"));
+      finding->advice = g_strdup (
+          _ ("Give the other capabilities work with sparks or threads, or run with +RTS -N1, which "
+             "saves stopping them for each collection."));
+    }
+}
+
+TsVerdict
+ts_rule_idle_capabilities (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  const TsTally *stretches = &schedule->stretches;
+  TsTime cost = ts_facts_idle_cost (facts, schedule->spare);
+  TsFinding finding = { .cost = cost,
+                        .worst = stretches->worst,
+                        .thread = stretches->thread,
+                        .tracks = { "activity", "hec" } };
+
+  if (!is_short_of_parallelism (facts))
+    return TS_QUIET;
+  finding.evidence =
+      g_strdup_printf (_ ("For %s, threads ran while a third or more of the %u capabilities "
+                          "were idle. "
+                          "The longest stretch lasted %s."),
+                       ts_facts_format_part (facts, schedule->spare).text, schedule->n_caps,
+                       ts_format_duration (ts_range_length (stretches->worst)).text);
+  if (facts->idleness_is_explained)
+    {
+      finding.id = "imbalance";
+      finding.severity = TS_SEVERITY_NOTE;
+      finding.title = g_strdup (_ ("Capabilities are left idle"));
+      finding.advice = g_strdup (
+          _ ("This is probably a symptom. Deal with the warnings first, and record again."));
+    }
+  else
+    describe_idleness (facts, &finding);
+  return (TsVerdict){ finding, -2 };
+}

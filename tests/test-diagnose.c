@@ -1,0 +1,206 @@
+/* Expected findings and figures are those of the workloads' README, or are planted here. */
+#include "support/files.h"
+#include "support/random.h"
+#include "support/run.h"
+
+#define MS(n) TS_U64 ((n) *TS_MS)
+
+typedef struct
+{
+  const char *log;
+  const char *warnings; /* all of them, in order */
+  const char *evidence; /* a part of the first one's, or NULL */
+  int start_ms;         /* of its worst instance, within 15 ms; -1 for anywhere */
+  int end_ms;
+} Expected;
+
+static const Expected expected[] = {
+  { "ghc-9.0/healthy", "" },
+  { "ghc-9.6/healthy", "" },
+  { "ghc-9.0/sparks-full", "" },
+  { "ghc-9.0/single", "" },
+  { "ghc-9.0/imbalance", "imbalance", "2 capabilities", 290, 1250 },
+  { "ghc-9.0/serial-phase", "serial-phase", "(64.", 0, 920 },
+  { "ghc-9.0/sparks-fizzled", "sparks-fizzled", "Of 800 sparks, 795 ", -1 },
+  { "ghc-9.0/sparks-gcd", "sparks-gcd", "Of 10,000 sparks, 9,995 ", -1 },
+  { "ghc-9.0/sparks-overflow", "sparks-overflow", "Of 1,000,000 sparks, 721,206 ", -1 },
+  { "ghc-9.0/gc-heavy", "gc-heavy", "copied 788 MB", -1 },
+  { "ghc-9.0/before", "gc-heavy", "copied 246 MB", -1 },
+  { "ghc-9.0/gc-sync", "gc-sync", "6. The longest took 177 ms, until spinner", -1 },
+  { "ghc-9.0/space-leak", "heap-growth", "to 12.4 MB", -1 },
+  { "ghc-9.0/mvar-contention", "mvar-contention", "worker-", -1 },
+  { "ghc-9.0/stm-retry", "stm-waiting", "for producer", -1 },
+  { "ghc-9.0/blackhole", "blackhole", "owner (thread 6)", -1 },
+  { "ghc-9.0/deadlock", "deadlock", "released: 3", 200, 511 },
+  /* Both run their first phase, and more, on one capability of two. */
+  { "ghc-9.0/spans", "serial-phase", NULL, 0, 185 },
+  { "ghc-9.0/time-profile-threaded", "serial-phase", NULL, -1 },
+  /* Sleeps, disabled capabilities, heaps that level off and a log cut short are no faults. */
+  { "ghc-9.0/after", "" },
+  { "ghc-9.0/caps64", "" },
+  { "ghc-9.0/ffi-calls", "" },
+  { "ghc-9.0/heap-profile-cc", "" },
+  { "ghc-9.0/heap-profile-type", "" },
+  { "ghc-9.0/killed", "" },
+  { "ghc-9.0/many-threads", "" },
+  { "ghc-9.0/nonmoving", "" },
+  { "ghc-9.0/set-capabilities", "" },
+  { "ghc-9.0/time-profile", "" },
+  { "ghc-9.6/flushed", "" },
+  { "ghc-9.6/heap-profile-info", "" },
+  { "ghc-9.6/heap-profile-retainer", "" },
+};
+
+static void
+assert_ids (TsTestJson *rows, const char *severity, const char *ids)
+{
+  g_autoptr (GString) found = g_string_new (NULL);
+
+  for (gsize i = 0; i < ts_test_json_length (rows, ""); i++)
+    if (g_str_equal (ts_test_json_string (ts_test_json_item (rows, "", i), "severity"), severity))
+      g_string_append_printf (found, "%s%s", found->len > 0 ? " " : "",
+                              ts_test_json_string (ts_test_json_item (rows, "", i), "id"));
+  g_assert_cmpstr (found->str, ==, ids);
+}
+
+static void
+test_workload (gconstpointer data)
+{
+  const Expected *want = data;
+  g_autofree char *name = g_strconcat (want->log, ".eventlog", NULL);
+  g_autofree char *path = ts_test_corpus_path (name);
+  g_autoptr (TsTestJson) rows = NULL;
+
+  if (path == NULL)
+    return;
+  rows = ts_test_cli_json ("diagnose", path);
+  assert_ids (rows, "warning", want->warnings);
+  if (want->evidence != NULL)
+    ts_assert_contains (ts_test_json_string (rows, "0.evidence"), want->evidence);
+  if (*want->warnings != '\0' && want->start_ms >= 0)
+    {
+      g_assert_cmpfloat_with_epsilon ((double) ts_test_json_int (rows, "0.start_ns") / 1e6,
+                                      want->start_ms, 15);
+      g_assert_cmpfloat_with_epsilon ((double) ts_test_json_int (rows, "0.end_ns") / 1e6,
+                                      want->end_ms, 15);
+    }
+}
+
+static void
+assert_status (TsTestRun *run, int status)
+{
+  g_assert_cmpint (run->status, ==, status);
+  ts_test_run_free (run);
+}
+
+static void
+test_options (void)
+{
+  g_autofree char *serial = ts_test_corpus_path ("ghc-9.0/serial-phase.eventlog");
+  g_autofree char *profile = ts_test_corpus_path ("ghc-9.0/time-profile.eventlog");
+  g_autoptr (TsTestJson) rows = NULL;
+
+  if (serial == NULL)
+    return;
+  assert_status (ts_test_cli ("diagnose", serial), 0);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "Warning"), 3);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "1s"), 0);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "9s"), 0);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--cap", "0"), 0);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "error"), 2);
+  assert_status (ts_test_cli ("diagnose", profile, "--fail-on", "warning"), 0);
+  assert_status (ts_test_cli ("diagnose", profile, "--fail-on", "note"), 3);
+  rows = ts_test_cli_json ("diagnose", profile);
+  assert_ids (rows, "note", "no-scheduler-events no-gc-events");
+  g_assert_true (ts_test_json_is_null (rows, "0.start_ns"));
+}
+
+static void
+assert_warnings (TsTestLog *log, const char *ids)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (TsTestJson) rows = NULL;
+
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "planted.eventlog");
+  rows = ts_test_cli_json ("diagnose", path);
+  assert_ids (rows, "warning", ids);
+}
+
+/* On one of two capabilities, every 100 ms the timer wakes thread 3, which has to wait while
+ * thread 4 runs for @delay ms, and then works for 20 ms. */
+static TsTestLog *
+server_log (int delay)
+{
+  TsTestLog *log = ts_test_log_new ();
+
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event (log, TS_EVENT_CAP_CREATE, MS (0), 0);
+  ts_test_log_event (log, TS_EVENT_CAP_CREATE, MS (0), 1);
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_run (log, 1, MS (0), MS (1), TS_STOP_MVAR);
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, MS (1), 2, "TimerManager");
+  ts_test_log_run (log, 3, MS (1), MS (2), TS_STOP_MVAR);
+  for (int at = 100; at < 2000; at += 100)
+    {
+      ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at), 2);
+      ts_test_log_event (log, TS_EVENT_WAKE_THREAD, MS (at), 3, 0);
+      ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at + 1), 2, TS_STOP_FOREIGN_CALL, 0);
+      ts_test_log_run (log, 4, MS (at + 1), MS (at + 1 + delay), TS_STOP_FOREIGN_CALL);
+      ts_test_log_run (log, 3, MS (at + 1 + delay), MS (at + 21 + delay), TS_STOP_MVAR);
+    }
+  return log;
+}
+
+static void
+test_server (void)
+{
+  g_autoptr (TsTestLog) prompt = server_log (20);
+  g_autoptr (TsTestLog) late = server_log (50);
+
+  assert_warnings (prompt, "");
+  assert_warnings (late, "scheduler-latency");
+}
+
+static void
+test_long_pause (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_run (log, 1, MS (0), MS (100), TS_STOP_HEAP_OVERFLOW);
+  ts_test_log_event (log, TS_EVENT_GC_START, MS (100));
+  ts_test_log_event (log, TS_EVENT_GC_END, MS (300));
+  ts_test_log_run (log, 1, MS (300), MS (400), TS_STOP_FINISHED);
+  assert_warnings (log, "long-pause gc-heavy");
+}
+
+static void
+test_nonsense (void)
+{
+  for (int i = 0; i < 20; i++)
+    {
+      g_autoptr (GBytes) log = ts_test_random_log (2000);
+      g_autofree char *path = ts_test_write ("random.eventlog", g_bytes_get_data (log, NULL),
+                                             (gssize) g_bytes_get_size (log));
+
+      assert_status (ts_test_cli ("diagnose", path), 0);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      g_autofree char *name = g_strconcat ("/diagnose/", expected[i].log, NULL);
+
+      g_test_add_data_func (name, &expected[i], test_workload);
+    }
+  g_test_add_func ("/diagnose/options", test_options);
+  g_test_add_func ("/diagnose/server", test_server);
+  g_test_add_func ("/diagnose/long-pause", test_long_pause);
+  g_test_add_func ("/diagnose/nonsense", test_nonsense);
+  return g_test_run ();
+}
