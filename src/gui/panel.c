@@ -162,8 +162,9 @@ advance (TsPanel *self)
   TsPanelClass *class = TS_PANEL_GET_CLASS (self);
   TsScope scope;
 
-  if (!priv->is_stale || !gtk_widget_get_mapped (GTK_WIDGET (self))
-      || ts_session_get_snapshot (priv->session) == NULL)
+  if (!priv->is_stale || ts_session_get_snapshot (priv->session) == NULL
+      || !(gtk_widget_get_mapped (GTK_WIDGET (self))
+           || (class->works_unseen != NULL && class->works_unseen (self))))
     return;
   if (priv->spinner_timer == 0)
     priv->spinner_timer = g_timeout_add (SPINNER_MS, on_long_wait, self);
@@ -336,6 +337,16 @@ ts_panel_recompute (TsPanel *self)
 
   g_cancellable_cancel (priv->running);
   on_scope_changed (self);
+}
+
+void
+ts_panel_select_aside (TsPanel *self, TsRange range)
+{
+  TsSession *session = ts_panel_get_session (self);
+
+  g_signal_handlers_block_matched (session, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
+  ts_session_set_selection (session, range);
+  g_signal_handlers_unblock_matched (session, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
 }
 
 void

@@ -34,6 +34,9 @@ struct _TsPanelClass
 
   /* Optional: another log has been opened, so let go of all that came from the old one. */
   void (*clear) (TsPanel *self);
+
+  /* Optional: whether to compute now although the panel is not on screen. */
+  gboolean (*works_unseen) (TsPanel *self);
 };
 
 TsSession *ts_panel_get_session (TsPanel *self);
@@ -41,6 +44,9 @@ void ts_panel_set_content (TsPanel *self, GtkWidget *content);
 
 /* The options have changed: drops the job under way and computes again. */
 void ts_panel_recompute (TsPanel *self);
+
+/* Selects @range for all the other views: this one keeps what it shows. */
+void ts_panel_select_aside (TsPanel *self, TsRange range);
 
 /* From show (): @title says what is missing, and @rts_flags, such as "-l -hT", how to record it.
  * They are NULL if no flag would help. */

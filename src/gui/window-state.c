@@ -12,6 +12,8 @@ typedef struct
   int width; /* when it was last not maximised */
   int height;
   gboolean has_placed_panels;
+  gboolean is_page_chosen;
+  gboolean is_suggesting;
 } State;
 
 static const struct
@@ -113,12 +115,18 @@ restore_geometry (State *state)
 static void
 save_sidebar (State *state)
 {
-  const char *page = gtk_stack_get_visible_child_name (state->parts.sidebar_pages);
+  if (gtk_widget_get_visible (GTK_WIDGET (state->parts.window)))
+    save ("sidebar-visible", g_variant_new_boolean (gtk_widget_get_visible (state->parts.sidebar)));
+}
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (state->parts.window)))
+static void
+save_page (State *state)
+{
+  if (state->is_suggesting || !gtk_widget_get_visible (GTK_WIDGET (state->parts.window)))
     return;
-  save ("sidebar-visible", g_variant_new_boolean (gtk_widget_get_visible (state->parts.sidebar)));
-  save ("sidebar-page", g_variant_new_string (page));
+  state->is_page_chosen = TRUE;
+  save ("sidebar-page",
+        g_variant_new_string (gtk_stack_get_visible_child_name (state->parts.sidebar_pages)));
 }
 
 static void
@@ -128,7 +136,9 @@ restore_sidebar (State *state)
   g_autofree char *name =
       settings != NULL ? g_settings_get_string (settings, "sidebar-page") : NULL;
 
-  if (name != NULL && gtk_stack_get_child_by_name (state->parts.sidebar_pages, name) != NULL)
+  state->is_page_chosen =
+      name != NULL && gtk_stack_get_child_by_name (state->parts.sidebar_pages, name) != NULL;
+  if (state->is_page_chosen)
     gtk_stack_set_visible_child_name (state->parts.sidebar_pages, name);
   settings = ts_settings_for ("sidebar-visible");
   if (settings != NULL)
@@ -157,6 +167,27 @@ restore_options (GActionGroup *actions)
     }
 }
 
+gboolean
+ts_window_state_takes_suggestions (GtkWidget *window)
+{
+  const State *state = g_object_get_data (G_OBJECT (window), "ts-window-state");
+
+  return state != NULL && !state->is_page_chosen && gtk_widget_get_visible (state->parts.sidebar);
+}
+
+void
+ts_window_state_suggest_page (GtkWidget *window, const char *name)
+{
+  State *state = g_object_get_data (G_OBJECT (window), "ts-window-state");
+
+  if (!ts_window_state_takes_suggestions (window)
+      || gtk_container_get_focus_child (GTK_CONTAINER (state->parts.sidebar)) != NULL)
+    return;
+  state->is_suggesting = TRUE;
+  gtk_stack_set_visible_child_name (state->parts.sidebar_pages, name);
+  state->is_suggesting = FALSE;
+}
+
 void
 ts_window_state_attach (TsWindowParts parts)
 {
@@ -171,7 +202,7 @@ ts_window_state_attach (TsWindowParts parts)
   g_signal_connect_swapped (parts.window, "hide", G_CALLBACK (on_hidden), state);
   g_signal_connect_swapped (parts.views, "size-allocate", G_CALLBACK (on_views_allocated), state);
   g_signal_connect_swapped (parts.sidebar, "notify::visible", G_CALLBACK (save_sidebar), state);
-  g_signal_connect_swapped (parts.sidebar_pages, "notify::visible-child", G_CALLBACK (save_sidebar),
+  g_signal_connect_swapped (parts.sidebar_pages, "notify::visible-child", G_CALLBACK (save_page),
                             state);
   g_signal_connect (parts.timeline_actions, "action-state-changed", G_CALLBACK (on_option_changed),
                     NULL);

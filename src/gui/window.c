@@ -7,12 +7,14 @@
 #include "gui/bookmarks-sidebar.h"
 #include "gui/files-sidebar.h"
 #include "gui/filter-button.h"
+#include "gui/findings-sidebar.h"
 #include "gui/image-export.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/panels.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
+#include "gui/report-export.h"
 #include "gui/search-bar.h"
 #include "gui/selection-saving.h"
 #include "gui/source.h"
@@ -108,9 +110,11 @@ add_views (TsWindow *self)
   gtk_container_add (self->viewer, status_bar);
   gtk_container_add_with_properties (
       self->viewer, ts_search_bar_new (self, GTK_WIDGET (self->timeline)), "position", 0, NULL);
+  add_sidebar_page (self, ts_findings_sidebar_new (self->timeline), "findings", _ ("Findings"));
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
+  gtk_stack_set_visible_child_name (self->sidebar_pages, "tracks");
   gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
 }
 
@@ -276,6 +280,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
                                            self->views, ts_timeline_get_actions (self->timeline) });
   ts_image_export_attach (self, self->timeline);
   ts_table_export_attach (self);
+  ts_report_export_attach (self);
   ts_selection_saving_attach (self);
   update_title (self);
   update_page (self);

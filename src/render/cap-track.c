@@ -3,8 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "format/event-table.h"
+#include "analysis/interruptions.h"
 #include "render/cap-words.h"
+#include "render/flush-marks.h"
 #include "render/highlight.h"
 #include "render/ticks.h"
 
@@ -188,6 +189,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   ts_highlight_build (frame, lane, parts.run, scene);
   build_gc_strip (frame, times, parts.gc, scene);
   build_runs (frame, lane, times, parts.run, scene);
+  ts_flush_marks_build (frame, lane, parts.run, scene);
   if (parts.ticks.height > 0)
     ts_ticks_build (frame, lane, parts.ticks, scene);
 }
@@ -209,6 +211,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
     ts_cap_describe_span (&view->scope, lane, span, found);
   else
     ts_cap_describe_shares (lane, pixel, found);
+  ts_flush_marks_hit (view, lane, x, found);
   for (guint i = 0; i < data->absences->len; i++)
     if (ts_range_contains (g_array_index (data->absences, TsRange, i), pixel.start))
       ts_hit_say (found, "%s",
@@ -253,54 +256,13 @@ ts_track_is_capability (const TsTrack *track)
   return track->class == &cap_track;
 }
 
-/* The capabilities that the program began with are created before anything runs. */
-static TsTime
-first_activity (const TsSnapshot *snapshot)
-{
-  TsTime first = TS_TIME_MAX;
-
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    first = MIN (first, ts_state_series_span_at (&snapshot->lanes[i].states, 0).range.end);
-  return first;
-}
-
-static void
-note_absences (const TsSnapshot *snapshot, CapData *const *by_lane)
-{
-  TsKindSet kinds = TS_KINDS (TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE);
-  TsTime started = first_activity (snapshot);
-
-  for (guint i = 0; i < snapshot->facts->len; i++)
-    {
-      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
-      const TsLane *lane =
-          ts_kind_set_has (&kinds, fact->kind)
-              ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
-              : NULL;
-      GArray *absences =
-          lane != NULL && lane->cap != TS_NO_CAP ? by_lane[lane - snapshot->lanes]->absences : NULL;
-      TsRange *last;
-
-      if (absences == NULL)
-        continue;
-      last = absences->len > 0 ? &g_array_index (absences, TsRange, absences->len - 1) : NULL;
-      if (last != NULL && last->end == TS_TIME_MAX)
-        last->end = fact->kind == TS_EVENT_CAP_ENABLE ? fact->time : last->end;
-      else if (fact->kind == TS_EVENT_CAP_DISABLE && absences->len < MAX_ABSENCES)
-        g_array_append_vals (absences, &(TsRange){ fact->time, TS_TIME_MAX }, 1);
-      else if (fact->kind == TS_EVENT_CAP_CREATE && last == NULL && fact->time > started
-               && fact->time <= ts_state_series_span_at (&lane->states, 0).range.end)
-        g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
-    }
-}
-
 void
 ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   gboolean is_shown = ts_kind_set_meets (
       snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_GC_START, TS_EVENT_USER_MESSAGE));
-  g_autofree CapData **by_lane = g_new (CapData *, ts_snapshot_n_lanes (snapshot));
+  g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
@@ -308,18 +270,19 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
       TsTrack *track = ts_track_list_offer (
           list, (TsTrackOffer){ &cap_track, "hec", N_ ("HEC %u"), N_ ("Capabilities"),
                                 TS_PLACE_CAPS, lane->cap, is_shown });
+      const GArray *own = g_ptr_array_index (absences, i);
+      CapData *data;
 
       if (track->data == NULL)
         track->data =
             g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
                        sizeof (CapData));
       track->is_set_aside = list->grouping != NULL;
-      by_lane[i] = track->data;
-      by_lane[i]->kinds = snapshot->kinds;
-      by_lane[i]->has_others = ts_filter_limits_threads (scope->filter);
-      by_lane[i]->has_unknown =
-          snapshot->state != TS_TRACE_COMPLETE || snapshot->problems.length > 0;
-      g_array_set_size (by_lane[i]->absences, 0);
+      data = track->data;
+      data->kinds = snapshot->kinds;
+      data->has_others = ts_filter_limits_threads (scope->filter);
+      data->has_unknown = snapshot->state != TS_TRACE_COMPLETE || snapshot->problems.length > 0;
+      g_array_set_size (data->absences, 0);
+      g_array_append_vals (data->absences, own->data, MIN (own->len, MAX_ABSENCES));
     }
-  note_absences (snapshot, by_lane);
 }

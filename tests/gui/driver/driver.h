@@ -43,6 +43,9 @@ void ts_gui_setenv (const char *name, const char *value);
  * functions that have no names to suppress, so that run is checked for everything but leaks. */
 void ts_gui_expect_file_chooser (void);
 
+/* Call it first, for a user who has not chosen the Tracks page. */
+void ts_gui_allow_suggestions (void);
+
 /* Starts a program in the scratch folder, and waits until a window has the focus. */
 void ts_gui_start_argv (const char *const *argv);
 

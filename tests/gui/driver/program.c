@@ -105,6 +105,24 @@ ts_gui_keep_waiting (gint64 since, const char *where, const char *what)
     continue;
 }
 
+/* So that a warning in a log does not turn the sidebar in the middle of a test. */
+static void
+choose_sidebar_page (const char *page)
+{
+  g_autofree char *folder = g_build_filename (ts_test_home (), ".config/glib-2.0/settings", NULL);
+  g_autofree char *path = g_build_filename (folder, "keyfile", NULL);
+  g_autofree char *text = g_strdup_printf ("[org/haskell/ThreadScope]\nsidebar-page='%s'\n", page);
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS) && g_mkdir_with_parents (folder, 0700) == 0)
+    g_assert_true (g_file_set_contents (path, text, -1, NULL));
+}
+
+void
+ts_gui_allow_suggestions (void)
+{
+  choose_sidebar_page ("");
+}
+
 static GSubprocessLauncher *
 new_launcher (void)
 {
@@ -123,6 +141,7 @@ new_launcher (void)
   g_autofree char *folder = ts_test_scratch_path (".");
   GSubprocessLauncher *launcher;
 
+  choose_sidebar_page ("tracks");
   ts_desktop_start ();
   launcher = ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
   g_subprocess_launcher_set_cwd (launcher, folder);

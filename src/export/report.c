@@ -1,0 +1,258 @@
+#include "export/report.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/pauses.h"
+#include "analysis/process.h"
+#include "analysis/span-table.h"
+#include "analysis/summary.h"
+#include "analysis/table-order.h"
+#include "analysis/thread-table.h"
+#include "export/flame-graph.h"
+#include "export/html.h"
+#include "export/timeline-image.h"
+#include "export/web.h"
+#include "profile/heap-table.h"
+#include "profile/time-samples.h"
+#include "render/part-colours.h"
+
+#define TOP_ROWS 15
+#define HEAP_GRAPH_HEIGHT 420
+
+char *
+ts_report_describe_scope (const TsScope *scope)
+{
+  TsRange span = ts_scope_span (scope);
+  TsTime resolution = MAX (ts_range_length (span) / 1000, 1);
+  g_autofree char *filter = scope->filter != NULL ? ts_filter_describe (scope->filter) : NULL;
+  GString *text = g_string_new (NULL);
+
+  if (ts_range_equal (scope->range, TS_RANGE_ALL))
+    g_string_printf (text,
+                     scope->snapshot->state == TS_TRACE_COMPLETE ? _ ("All %s of the run")
+                                                                 : _ ("The %s that the log holds"),
+                     ts_format_duration (ts_range_length (span)).text);
+  else
+    g_string_printf (text, _ ("From %s to %s"),
+                     ts_format_time_in (span.start, span.end, resolution).text,
+                     ts_format_time_in (span.end, span.end, resolution).text);
+  if (filter != NULL)
+    g_string_append_printf (text, _ (" · only %s"), filter);
+  return g_string_free (text, FALSE);
+}
+
+char *
+ts_report_describe_cost (const TsFinding *finding)
+{
+  const char *severity = ts_severity_title (finding->severity);
+
+  return finding->cost == TS_NULL ? g_strdup (severity)
+                                  : g_strdup_printf (_ ("%s · cost %s"), severity,
+                                                     ts_format_duration (finding->cost).text);
+}
+
+static void
+append_heading (GString *out, const char *text)
+{
+  ts_html_append_element (out, "h2", NULL, text);
+}
+
+static void
+append_findings (GString *out, const TsScope *scope)
+{
+  g_autoptr (TsFindings) findings = ts_diagnose (scope, NULL);
+
+  append_heading (out, _ ("Findings"));
+  if (ts_findings_count (findings, TS_SEVERITY_WARNING) == 0)
+    ts_html_append_element (out, "p", NULL, _ ("No problems found"));
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      const TsFinding *finding = ts_findings_at (findings, i);
+      g_autoptr (GString) verdict = g_string_new (NULL);
+      g_autofree char *cost = ts_report_describe_cost (finding);
+
+      g_string_append (verdict, cost);
+      if (ts_range_length (finding->worst) > 0)
+        g_string_append_printf (
+            verdict, _ (" · worst at %s, for %s"),
+            ts_format_time_in (finding->worst.start, finding->worst.end, TS_US).text,
+            ts_format_duration (ts_range_length (finding->worst)).text);
+      g_string_append_printf (out, "<article class=\"%s\">", ts_severity_key (finding->severity));
+      ts_html_append_element (out, "h3", NULL, finding->title);
+      ts_html_append_element (out, "p", "faint", verdict->str);
+      ts_html_append_element (out, "p", NULL, finding->evidence);
+      ts_html_append_element (out, "p", NULL, finding->advice);
+      g_string_append (out, "</article>\n");
+    }
+}
+
+static void
+append_breakdown (GString *out, const TsScope *scope)
+{
+  const TsTheme light = ts_theme_for_paper (TS_PALETTE_COLOUR);
+  const TsTheme dark =
+      ts_theme_new (TS_PALETTE_COLOUR, 0xffeeeeec, 0xff222226, light.of[TS_ROLE_ACCENT]);
+  g_autoptr (GString) legend = g_string_new (NULL);
+  g_autofree char *flushing = NULL;
+  TsTimeBreakdown breakdown;
+
+  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
+    return;
+  ts_time_breakdown_compute (scope, &breakdown, NULL);
+  append_heading (out, _ ("Where the time went"));
+  g_string_append (out, "<div class=\"parts\">");
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    if (ts_time_breakdown_lists (&breakdown, part))
+      {
+        double share = ts_time_breakdown_share (&breakdown, breakdown.ns[part]);
+        g_autofree char *colours = g_strdup_printf ("--light:#%06x;--dark:#%06x",
+                                                    ts_time_part_colour (part, &light) & 0xffffff,
+                                                    ts_time_part_colour (part, &dark) & 0xffffff);
+
+        g_string_append_printf (out, "<span style=\"flex:%.0f;%s\"></span>", share * 1e6, colours);
+        g_string_append_printf (
+            legend, "<tr><td class=\"text\"><span class=\"key\" style=\"%s\"></span>", colours);
+        ts_web_append_text (legend, ts_time_part_title (part));
+        g_string_append_printf (legend, "</td><td>%s</td>",
+                                ts_format_duration ((TsTime) breakdown.ns[part]).text);
+        ts_html_append_element (legend, "td", NULL, ts_format_share (share).text);
+        g_string_append (legend, "</tr>");
+      }
+  g_string_append_printf (out, "</div>\n<table>%s</table>\n", legend->str);
+  flushing = ts_time_breakdown_describe_flushing (&breakdown);
+  if (flushing != NULL)
+    ts_html_append_element (out, "p", NULL, flushing);
+}
+
+/* As an image of its own, since the ids within two of Cairo's documents would clash. Without
+ * @only_track it has the usual tracks. */
+static void
+append_tracks (GString *out, const TsScope *scope, const char *title, const char *only_track,
+               int height)
+{
+  g_autoptr (TsTrackList) tracks = ts_track_list_new ();
+  g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
+  g_autoptr (TsImage) image = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *encoded = NULL;
+  TsTimelineLook look = { ts_scope_span (scope),
+                          { TS_TIMELINE_IMAGE_WIDTH, height, ts_image_format_scale (TS_IMAGE_SVG) },
+                          TS_PALETTE_COLOUR };
+
+  if (ts_range_length (look.range) <= 0)
+    return;
+  append_heading (out, title);
+  ts_track_list_update (tracks, scope);
+  for (guint i = 0; only_track != NULL && i < tracks->tracks->len; i++)
+    ts_track_list_at (tracks, i)->choice =
+        g_str_equal (ts_track_list_at (tracks, i)->id, only_track) ? TS_TRACK_SHOWN
+                                                                   : TS_TRACK_HIDDEN;
+  image = ts_timeline_image_new (&(TsView){ .scope = *scope }, tracks, &look, NULL, &error);
+  if (image == NULL || !ts_image_write (image, TS_IMAGE_SVG, svg, &error))
+    {
+      ts_html_append_element (out, "p", NULL, error->message);
+      return;
+    }
+  encoded = g_base64_encode ((const guchar *) svg->text->str, svg->text->len);
+  g_string_append (out, "<img alt=\"");
+  ts_web_append_text (out, title);
+  g_string_append_printf (out, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
+}
+
+/* The rows with most in the column @key. Takes @whole. @title may be NULL. */
+static void
+append_top (GString *out, const char *title, TsTable *whole, const char *key)
+{
+  g_autoptr (TsTable) table = whole;
+  g_autoptr (GArray) rows = ts_table_order (table, ts_table_find_column (table, key), TRUE, NULL);
+  g_autoptr (TsTable) top = NULL;
+  g_autofree char *note = g_strdup_printf (_ ("The first %d of %s."), TOP_ROWS,
+                                           ts_format_count ((gint64) table->n_rows).text);
+
+  if (table->n_rows == 0)
+    return;
+  if (title != NULL)
+    append_heading (out, title);
+  top = ts_table_pick_rows (table, g_array_set_size (rows, MIN (rows->len, TOP_ROWS)));
+  ts_html_append_table (out, top);
+  if (table->n_rows > TOP_ROWS)
+    ts_html_append_element (out, "p", "faint", note);
+}
+
+static void
+append_summary (GString *out, const TsScope *scope)
+{
+  g_autoptr (TsFigures) figures = ts_figures_new ();
+
+  ts_summary_add (figures, scope);
+  append_heading (out, _ ("Summary"));
+  ts_html_append_figures (out, figures);
+}
+
+static void
+append_time_profile (GString *out, const TsScope *scope)
+{
+  const TsSampling *sampling = ts_time_samples (scope->snapshot, NULL);
+  g_autoptr (TsProfile) profile =
+      sampling->series->len > 0 ? ts_sampling_fold (sampling, scope, 0) : NULL;
+
+  if (profile == NULL || profile->total[TS_ROOT_NODE] == 0)
+    return;
+  append_heading (out, _ ("Time profile"));
+  ts_flame_graph_append_element (out, profile, &(TsFlameLook) TS_FLAME_LOOK_INIT);
+}
+
+static void
+append_heap_profile (GString *out, const TsScope *scope)
+{
+  TsCensusSpan censuses = ts_heap_censuses_in (ts_heap (scope->snapshot, NULL), scope->range);
+
+  if (censuses.first == censuses.end)
+    return;
+  append_tracks (out, scope, _ ("Heap profile"), "heap-profile", HEAP_GRAPH_HEIGHT);
+  append_top (out, NULL, ts_heap_table_new (scope, NULL, NULL), "peak_bytes");
+}
+
+static void
+append_threads (GString *out, const TsScope *scope)
+{
+  g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, NULL);
+
+  append_top (out, _ ("Threads that ran longest"),
+              ts_thread_table_new (totals, &(TsThreadChoice){ 0 }, NULL), "running_ns");
+}
+
+static void
+append_pauses (GString *out, const TsScope *scope)
+{
+  g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
+
+  append_top (out, _ ("Longest GC pauses"), ts_pause_table_new (scope, pauses), "pause_ns");
+}
+
+void
+ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
+{
+  GString *out = output->text;
+  g_autofree char *process = ts_process_describe (scope->snapshot);
+  g_autofree char *extent = ts_report_describe_scope (scope);
+
+  ts_web_begin_page (out, title);
+  g_string_append (out, "<style>\n");
+  ts_web_append_asset (out, "report.css");
+  g_string_append (out, "</style>\n");
+  ts_html_append_element (out, "h1", NULL, title);
+  if (process != NULL)
+    ts_html_append_element (out, "p", "faint", process);
+  ts_html_append_element (out, "p", "faint", extent);
+  append_findings (out, scope);
+  append_breakdown (out, scope);
+  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
+  append_summary (out, scope);
+  append_time_profile (out, scope);
+  append_heap_profile (out, scope);
+  append_pauses (out, scope);
+  append_top (out, _ ("Spans that took longest"), ts_span_table_new (scope, NULL), "total_ns");
+  append_threads (out, scope);
+  ts_web_end_page (out);
+}

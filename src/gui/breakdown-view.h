@@ -1,0 +1,8 @@
+/* “Where the time went”: a stacked bar above its legend. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/breakdown.h"
+
+GtkWidget *ts_breakdown_view_new (const TsTimeBreakdown *breakdown);

@@ -1,0 +1,11 @@
+/* The sidebar's page of what is wrong: where the time went, and a card for each finding. */
+#pragma once
+
+#include "gui/panel.h"
+#include "gui/timeline.h"
+
+#define TS_TYPE_FINDINGS_SIDEBAR (ts_findings_sidebar_get_type ())
+G_DECLARE_FINAL_TYPE (TsFindingsSidebar, ts_findings_sidebar, TS, FINDINGS_SIDEBAR, TsPanel)
+
+/* Its name in the sidebar must be "findings". */
+GtkWidget *ts_findings_sidebar_new (TsTimeline *timeline);

@@ -1,0 +1,213 @@
+/* Where the time went, against a naive replay and the workloads' README; and the HTML report. */
+#include "analysis/breakdown.h"
+#include "analysis/interruptions.h"
+#include "index/cursor.h"
+#include "support/files.h"
+#include "support/random.h"
+#include "support/run.h"
+
+static gboolean
+is_absent (const GArray *absences, TsTime time)
+{
+  for (guint i = 0; i < absences->len; i++)
+    if (ts_range_contains (g_array_index (absences, TsRange, i), time))
+      return TRUE;
+  return FALSE;
+}
+
+static guint
+count_runnable (const TsSnapshot *snapshot, TsTime time)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (snapshot, (TsRange){ 0, time + 1 }, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+  g_autoptr (TsIdMap) states = ts_id_map_new ();
+  guint count = 0;
+
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    {
+      guint32 *slot = ts_id_map_slot (states, event->thread);
+      TsThreadState old = *slot > 0 ? *slot - 1 : TS_THREAD_UNSEEN;
+      TsThreadState new = ts_thread_state_after (ts_thread_rules (), old, event);
+
+      count += (new == TS_THREAD_RUNNABLE) - (old == TS_THREAD_RUNNABLE);
+      *slot = new + 1;
+    }
+  return count;
+}
+
+/* The capability that has asked for a collection at @time, or that leads one; or TS_NO_CAP. */
+static guint
+find_leader (const TsSnapshot *snapshot, TsTime time, gboolean has_begun)
+{
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    for (gsize k = 0; k < snapshot->lanes[i].pauses.length; k++)
+      {
+        const TsPause *pause = ts_array_at (&snapshot->lanes[i].pauses, k);
+
+        if (pause->requested != TS_TIME_NONE
+            && ts_range_contains (
+                has_begun ? pause->range : (TsRange){ pause->requested, pause->range.start }, time))
+          return pause->cap;
+      }
+  return TS_NO_CAP;
+}
+
+static TsTimePart
+part_in_gc (TsCapState state, gboolean leads, gboolean is_requested)
+{
+  if (state == TS_CAP_GC_WORKING || (leads && state != TS_CAP_GC_IDLE))
+    return TS_PART_GC_WORK;
+  return state == TS_CAP_GC_WAITING && is_requested ? TS_PART_GC_SYNC : TS_PART_GC_WAIT;
+}
+
+static void
+classify (const TsSnapshot *snapshot, TsTime time, guint64 *counts)
+{
+  g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
+  gboolean is_requested = find_leader (snapshot, time, FALSE) != TS_NO_CAP;
+  guint leader = find_leader (snapshot, time, TRUE);
+  gint64 n_runnable = count_runnable (snapshot, time);
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      TsCapState state = ts_state_series_span_at (&snapshot->lanes[i].states, time).state;
+
+      if (ts_cap_state_is_gc (state))
+        counts[snapshot->n_caps == 1
+                   ? TS_PART_GC_WORK
+                   : part_in_gc (state, leader == snapshot->lanes[i].cap, is_requested)]++;
+      else if (state != TS_CAP_IDLE)
+        counts[state == TS_CAP_RUNNING ? TS_PART_RUNNING : TS_PART_UNKNOWN]++;
+      else if (is_absent (g_ptr_array_index (absences, i), time))
+        counts[TS_PART_DISABLED]++;
+      else if (is_requested || leader != TS_NO_CAP)
+        counts[is_requested ? TS_PART_GC_SYNC : TS_PART_GC_WAIT]++;
+      else
+        counts[n_runnable-- > 0 ? TS_PART_IDLE_WITH_WORK : TS_PART_IDLE]++;
+    }
+}
+
+static TsTimeBreakdown
+compute (const TsThreads *threads, TsRange range)
+{
+  TsTimeBreakdown breakdown;
+  guint64 sum = 0;
+
+  g_assert_true (ts_time_breakdown_compute (
+      &(TsScope){ .snapshot = threads->snapshot, .threads = threads, .range = range }, &breakdown,
+      NULL));
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    sum += breakdown.ns[part];
+  g_assert_cmpuint (sum, ==, breakdown.total);
+  return breakdown;
+}
+
+/* A random nanosecond must be classified as the replay does, and must join up with the rest. */
+static void
+test_replay (gconstpointer path)
+{
+  g_autoptr (GBytes) log = ts_test_read_bytes (path);
+  g_autoptr (TsSnapshot) snapshot =
+      ts_test_load_bytes (g_bytes_get_data (log, NULL), g_bytes_get_size (log));
+  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  TsTimeBreakdown whole = compute (threads, TS_RANGE_ALL);
+  TsTime length = ts_range_length (snapshot->span);
+
+  g_assert_cmpuint (whole.total, ==, (guint64) length * snapshot->n_caps);
+  for (guint i = 0; i < 6 && length > 0; i++)
+    {
+      TsTime time = snapshot->span.start + (TsTime) ts_test_random_below (length);
+      TsTimeBreakdown before = compute (threads, (TsRange){ 0, time });
+      TsTimeBreakdown after = compute (threads, (TsRange){ time + 1, TS_TIME_MAX });
+      guint64 counts[TS_N_PARTS] = { 0 };
+
+      classify (snapshot, time, counts);
+      for (guint part = 0; part < TS_N_PARTS; part++)
+        g_assert_cmpuint (whole.ns[part] - before.ns[part] - after.ns[part], ==, counts[part]);
+    }
+}
+
+static void
+test_nonsense (void)
+{
+  for (guint i = 0; i < 20; i++)
+    {
+      g_autoptr (GBytes) log = ts_test_random_log (500);
+      g_autoptr (TsSnapshot) snapshot =
+          ts_test_load_bytes (g_bytes_get_data (log, NULL), g_bytes_get_size (log) - i * 50);
+      g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+      guint64 unknown = 0;
+
+      for (guint k = 0; k < snapshot->n_caps; k++)
+        unknown +=
+            ts_state_series_sum (&snapshot->lanes[k].states, snapshot->span).ns[TS_CAP_UNKNOWN];
+      g_assert_cmpuint (compute (threads, TS_RANGE_ALL).ns[TS_PART_UNKNOWN], ==, unknown);
+    }
+}
+
+static TsTestJson *
+breakdown_of (const char *name)
+{
+  g_autofree char *path = ts_test_corpus_path (name);
+
+  return ts_test_cli_json ("breakdown", path);
+}
+
+static void
+test_workloads (void)
+{
+  g_autoptr (TsTestJson) sync = NULL;
+  g_autoptr (TsTestJson) heavy = NULL;
+  g_autoptr (TsTestJson) imbalance = NULL;
+  g_autoptr (TsTestJson) flushed = NULL;
+
+  if (!ts_test_need_corpus ())
+    return;
+  sync = breakdown_of ("ghc-9.0/gc-sync.eventlog");
+  heavy = breakdown_of ("ghc-9.0/gc-heavy.eventlog");
+  imbalance = breakdown_of ("ghc-9.0/imbalance.eventlog");
+  flushed = breakdown_of ("ghc-9.6/flushed.eventlog");
+  /* One capability of two waits for 76% of the run. */
+  g_assert_cmpstr (ts_test_json_string (sync, "parts.3.id"), ==, "gc_sync");
+  g_assert_cmpfloat_with_epsilon (ts_test_json_double (sync, "parts.3.share"), 0.38, 0.01);
+  g_assert_cmpfloat_with_epsilon (ts_test_json_double (heavy, "parts.0.share"), 0.14, 0.01);
+  g_assert_cmpfloat_with_epsilon (ts_test_json_double (heavy, "parts.1.share")
+                                      + ts_test_json_double (heavy, "parts.2.share"),
+                                  0.80, 0.03);
+  g_assert_cmpfloat_with_epsilon (ts_test_json_double (imbalance, "parts.0.share"), 0.61, 0.01);
+  g_assert_cmpfloat_with_epsilon (ts_test_json_double (imbalance, "parts.5.share"), 0.38, 0.03);
+  g_assert_cmpint (ts_test_json_int (flushed, "flushing_ns"), >, 0);
+  g_assert_cmpint (ts_test_json_int (flushed, "flushing_ns"), <, 100 * TS_MS);
+}
+
+static void
+test_report (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
+  g_autofree char *copy = ts_test_scratch_path ("<b>&.eventlog");
+  g_autofree char *page = NULL;
+
+  if (path == NULL)
+    return;
+  page =
+      ts_test_take_output (ts_test_shell ("cp \"$1\" \"$2\" && \"$0\" report \"$2\"", path, copy));
+  ts_assert_contains (page, "<h1>&lt;b&gt;&amp;.eventlog</h1>");
+  ts_assert_contains (page, "<h2>Findings</h2>");
+  ts_assert_contains (page, "flushing the log took");
+  ts_assert_contains (page, "<img alt=\"Timeline\" src=\"data:image/svg+xml");
+  ts_assert_contains (page, "<h2>Time profile</h2>");
+  g_assert_null (strstr (page, "<h2>Heap profile</h2>"));
+  g_assert_null (strstr (page, "PATH"));
+  g_assert_false (g_regex_match_simple ("(src|href)=\"(?!data:|#)", page, 0, 0));
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  ts_test_add_for_corpus ("/breakdown/replay", ".eventlog", test_replay);
+  g_test_add_func ("/breakdown/nonsense", test_nonsense);
+  g_test_add_func ("/breakdown/workloads", test_workloads);
+  g_test_add_func ("/report/page", test_report);
+  return g_test_run ();
+}
