@@ -111,6 +111,16 @@ assert_sums (const char *path, const char *options)
 static void
 test_log (gconstpointer path)
 {
+#ifdef __SANITIZE_ADDRESS__
+  g_autoptr (GBytes) log = ts_test_read_bytes (path);
+
+  if (g_bytes_get_size (log) > 200000)
+    {
+      g_test_skip (
+          "yajl grows an array by one item at a time, which the sanitizer makes quadratic");
+      return;
+    }
+#endif
   assert_sums (path, "");
 }
 
