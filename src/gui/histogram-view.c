@@ -5,7 +5,6 @@
 #include "gui/application.h"
 #include "gui/widget-theme.h"
 #include "render/bars.h"
-#include "render/painter.h"
 
 struct _TsHistogramView
 {
@@ -55,16 +54,9 @@ on_draw (TsHistogramView *self, cairo_t *cr)
 {
   TsBars bars = bars_of (self);
   g_autoptr (TsScene) scene = ts_scene_new ();
-  int scale = gtk_widget_get_scale_factor (self->area);
-  cairo_surface_t *image = gdk_window_create_similar_image_surface (
-      gtk_widget_get_window (self->area), CAIRO_FORMAT_RGB24, (int) bars.box.width * scale,
-      (int) bars.box.height * scale, scale);
 
   ts_bars_build (&bars, scene);
-  ts_paint_image (scene, bars.theme, bars.fonts, image, bars.box);
-  cairo_set_source_surface (cr, image, 0, 0);
-  cairo_paint (cr);
-  cairo_surface_destroy (image);
+  ts_widget_paint_scene (self->area, cr, scene, bars.theme, bars.fonts);
   if (gtk_widget_has_visible_focus (self->area))
     gtk_render_focus (gtk_widget_get_style_context (self->area), cr, 0, 0, bars.box.width,
                       bars.box.height);
@@ -93,6 +85,7 @@ go_to_marked (TsHistogramView *self)
     ts_session_set_thread (self->session, longest.thread);
   ts_session_set_cursor (self->session, longest.range.start);
   ts_session_reveal (self->session, longest.range);
+  g_signal_emit_by_name (self, "bar-chosen");
 }
 
 static gboolean
@@ -165,6 +158,8 @@ ts_histogram_view_class_init (TsHistogramViewClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = ts_histogram_view_finalize;
+  g_signal_new ("bar-chosen", TS_TYPE_HISTOGRAM_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("histogram-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsHistogramView, caption);
   gtk_widget_class_bind_template_child (widget_class, TsHistogramView, by_time);

@@ -1,5 +1,6 @@
 /* A histogram of durations. A click on a bar, or Enter, shows its longest instance on the timeline;
- * the arrow keys, Home and End go from bar to bar. */
+ * the arrow keys, Home and End go from bar to bar. The signal bar-chosen follows, once the cursor
+ * is at that instance. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/events-panel.h"
+#include "gui/gc-panel.h"
 #include "gui/heap-panel.h"
 #include "gui/process-panel.h"
 #include "gui/profile-panel.h"
@@ -22,10 +23,11 @@ static const struct
 } tabs[] = {
   { "summary", N_ ("Summary"), ts_summary_panel_get_type },
   { "threads", N_ ("Threads"), ts_threads_panel_get_type },
-  { "events", N_ ("Events"), ts_events_panel_get_type },
+  { "gc", N_ ("GC"), ts_gc_panel_get_type },
   { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
   { "profile", N_ ("Profile"), ts_profile_panel_get_type },
   { "heap", N_ ("Heap"), ts_heap_panel_get_type },
+  { "events", N_ ("Events"), ts_events_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
   { "ticky", N_ ("Ticky"), ts_ticky_panel_get_type },
 };

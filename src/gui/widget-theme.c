@@ -23,3 +23,19 @@ ts_widget_read_theme (GtkWidget *widget, TsPalette palette)
                        named_colour (style, "theme_base_color", paper.of[TS_ROLE_BACKGROUND]),
                        named_colour (style, "theme_selected_bg_color", paper.of[TS_ROLE_ACCENT]));
 }
+
+void
+ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene, const TsTheme *theme,
+                       TsFonts *fonts)
+{
+  int width = gtk_widget_get_allocated_width (widget);
+  int height = gtk_widget_get_allocated_height (widget);
+  int scale = gtk_widget_get_scale_factor (widget);
+  cairo_surface_t *image = gdk_window_create_similar_image_surface (
+      gtk_widget_get_window (widget), CAIRO_FORMAT_RGB24, width * scale, height * scale, scale);
+
+  ts_paint_image (scene, theme, fonts, image, (TsBox){ 0, 0, width, height });
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  cairo_surface_destroy (image);
+}

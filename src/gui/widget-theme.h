@@ -3,6 +3,10 @@
 
 #include <gtk/gtk.h>
 
-#include "render/theme.h"
+#include "render/painter.h"
 
 TsTheme ts_widget_read_theme (GtkWidget *widget, TsPalette palette);
+
+/* Covers all of @widget, from its draw handler. */
+void ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene,
+                            const TsTheme *theme, TsFonts *fonts);

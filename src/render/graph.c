@@ -8,6 +8,8 @@ ts_graph_format (const TsGraph *graph, double value)
   gboolean is_bytes = graph->unit == TS_GRAPH_BYTES || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
   TsFormatted out = is_bytes ? ts_format_bytes (value) : ts_format_amount (value);
 
+  if (graph->unit == TS_GRAPH_DURATION)
+    return ts_format_duration ((TsTime) MIN (value, (double) TS_TIME_MAX));
   if (graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND)
     g_strlcat (out.text, "/s", sizeof out.text);
   return out;

@@ -12,6 +12,7 @@ typedef enum
   TS_GRAPH_PER_SECOND,
   TS_GRAPH_BYTES,
   TS_GRAPH_BYTES_PER_SECOND,
+  TS_GRAPH_DURATION,
 } TsGraphUnit;
 
 typedef struct

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/pause-graph.h"
 #include "render/profile-track.h"
 #include "render/samples.h"
 
@@ -192,6 +193,7 @@ static const TsGraph spark_pool = {
 const TsGraphOffer ts_graph_offers[] = {
   { &ts_activity_graph, TS_PLACE_ACTIVITY, TS_EVENT_RUN_THREAD },
   { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
+  { &ts_pause_graph, TS_PLACE_PAUSES, TS_EVENT_GC_STATS, .is_hidden = TRUE },
   { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
   { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
     N_ ("Allocation by HEC") },
@@ -229,7 +231,8 @@ ts_graphs_offer (TsTrackList *list, const TsScope *scope)
   for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
     {
       const TsGraph *graph = offer->graph;
-      gboolean is_shown = offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot);
+      gboolean is_shown =
+          !offer->is_hidden && (offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
 
       if (!ts_snapshot_has (snapshot, offer->needs)
           && !(graph == &ts_activity_graph && ts_activity_is_sampled (snapshot)))

@@ -11,6 +11,7 @@ typedef struct
   TsKind needs;
   const char *cap_title; /* NULL if there is only the total */
   const char *cap_group;
+  gboolean is_hidden; /* until the user asks for it */
 } TsGraphOffer;
 
 /* Every graph, up to one that is NULL. Tracks, overlays and their menus all come from this. */
