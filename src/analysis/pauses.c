@@ -116,28 +116,28 @@ enum
   START,
   GENERATION,
   DURATION,
-  COPIED,
-  BALANCE,
-  LEADER,
   WAIT,
   LAST_CAP,
-  LAST_STATE,
+  LAST_LABEL,
   LAST_THREAD,
-  LAST_LABEL
+  LAST_STATE,
+  COPIED,
+  BALANCE,
+  LEADER
 };
 
 static const TsColumnSpec columns[] = {
   [START] = { "start_ns", N_ ("Start"), TS_UNIT_TIME },
   [GENERATION] = { "generation", N_ ("Gen"), TS_UNIT_ID },
   [DURATION] = { "pause_ns", N_ ("Pause"), TS_UNIT_DURATION },
+  [WAIT] = { "wait_ns", N_ ("Wait"), TS_UNIT_DURATION },
+  [LAST_CAP] = { "last_cap", N_ ("For HEC"), TS_UNIT_ID },
+  [LAST_LABEL] = { "last_label", N_ ("Label"), TS_UNIT_TEXT },
+  [LAST_THREAD] = { "last_thread", N_ ("Thread"), TS_UNIT_ID },
+  [LAST_STATE] = { "last_state", N_ ("Which was"), TS_UNIT_TEXT },
   [COPIED] = { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES },
   [BALANCE] = { "work_balance", N_ ("Balance"), TS_UNIT_SHARE },
   [LEADER] = { "cap", N_ ("HEC"), TS_UNIT_ID },
-  [WAIT] = { "wait_ns", N_ ("Wait"), TS_UNIT_DURATION },
-  [LAST_CAP] = { "last_cap", N_ ("For HEC"), TS_UNIT_ID },
-  [LAST_STATE] = { "last_state", N_ ("Which was"), TS_UNIT_TEXT },
-  [LAST_THREAD] = { "last_thread", N_ ("Thread"), TS_UNIT_ID },
-  [LAST_LABEL] = { "last_label", N_ ("Label"), TS_UNIT_TEXT },
 };
 
 typedef struct

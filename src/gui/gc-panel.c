@@ -89,10 +89,9 @@ append_percentiles (GString *text, const char *title, const TsDistribution *of)
   if (of->count == 0)
     return;
   g_string_append (text, text->len > 0 ? "\n" : "");
-  g_string_append_printf (text, _ ("%s: median %s · p90 %s · p99 %s · longest %s · total %s"),
-                          title, ts_format_duration (of->p50).text,
-                          ts_format_duration (of->p90).text, ts_format_duration (of->p99).text,
-                          ts_format_duration (of->max).text, ts_format_duration (of->total).text);
+  g_string_append_printf (text, _ ("%s: p50 %s · p90 %s · p99 %s · max %s"), title,
+                          ts_format_duration (of->p50).text, ts_format_duration (of->p90).text,
+                          ts_format_duration (of->p99).text, ts_format_duration (of->max).text);
 }
 
 static char *
@@ -105,15 +104,17 @@ summarise (View view, const TsScope *scope, const Result *result)
     return g_strdup (
         _ ("The log lacks these events. Run the program with +RTS -l to record them."));
   if (view == UTILISATION)
-    return g_strdup (_ ("The least share of any window that the collector left to the program"));
+    return g_strdup (
+        _ ("The least share of any window of time\nthat the collector left to the program"));
   if (result->table == NULL)
     return g_strdup (_ ("Waiting for the log to load…"));
   if (result->lengths.count == 0)
     return g_strdup (view == PAUSES ? _ ("No collection begins here.")
                                     : _ ("No wait to run begins here."));
-  append_percentiles (text, view == PAUSES ? _ ("Pause") : _ ("Runnable to running, less GC"),
-                      &result->lengths);
-  append_percentiles (text, _ ("Wait to start"), &result->waits);
+  if (view == LATENCY)
+    g_string_append (text, _ ("From runnable to running, less the time in GC pauses"));
+  append_percentiles (text, view == PAUSES ? _ ("Pause") : _ ("Latency"), &result->lengths);
+  append_percentiles (text, _ ("Wait"), &result->waits);
   return g_strdup (text->str);
 }
 
@@ -243,7 +244,7 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
   g_signal_connect_swapped (ts_table_view_get_list (self->tables[view]), "row-focused",
                             G_CALLBACK (on_row), self);
   g_signal_connect_swapped (histogram, "bar-chosen", G_CALLBACK (on_bar), self);
-  gtk_widget_set_size_request (histogram, view == PAUSES ? 280 : 380, -1);
+  gtk_widget_set_size_request (histogram, 280, -1);
   gtk_paned_pack1 (GTK_PANED (paned), table, TRUE, FALSE);
   gtk_paned_pack2 (GTK_PANED (paned), histogram, FALSE, FALSE);
   gtk_widget_show (paned);

@@ -9,7 +9,7 @@ test_who_holds_up_the_collector (void)
     return;
   ts_gui_click ("[page tab] GC");
   ts_gui_wait_for ("16 pauses");
-  ts_gui_wait_for ("Pause: *Wait to start: *longest 177 ms*");
+  ts_gui_wait_for ("Pause: *Wait: *max 177 ms*");
   ts_gui_wait_for ("List of pauses > spinner");
 
   ts_gui_click ("Pause lengths");
