@@ -87,7 +87,8 @@ add_lane (TsCollections *self, const TsSnapshot *snapshot, const TsLane *lane, T
 /* A thread that stopped well before the end of @wait did not hold it up. */
 static guint32
 find_last_to_stop (const TsSnapshot *snapshot, TsRange wait)
-{ TsRange range = { wait.end - ts_range_length (wait) / 4, wait.end };
+{
+  TsRange range = { wait.end - ts_range_length (wait) / 4, wait.end };
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, range, TS_KINDS (TS_EVENT_STOP_THREAD), TS_TIES_RUN_LAST);
   guint32 thread = 0;

@@ -32,7 +32,8 @@ typedef struct
   GArray *items; /* TsFinding, the likeliest cause first; warnings come before notes */
 } TsFindings;
 
-/* @scope must have its threads. It replays the range at most once. NULL if cancelled. */
+/* It replays the range once; without the scope's threads, all that precedes it too. NULL if
+ * cancelled. */
 TsFindings *ts_diagnose (const TsScope *scope, GCancellable *cancellable);
 
 TsFindings *ts_findings_new (void);

@@ -42,7 +42,7 @@ ts_rule_gc_sync (const TsFacts *facts)
 
   if (!ts_facts_costs (facts, syncs->total, 0.15) && syncs->longest < LONG_PAUSE)
     return short_syncs (facts);
-  name = syncs->thread != 0 ? ts_threads_full_name (facts->scope->threads, syncs->thread)
+  name = syncs->thread != 0 ? ts_find_thread_name (facts->scope, syncs->thread)
                             : g_strdup (_ ("the last capability"));
   return (TsVerdict){
     { "gc-sync",

@@ -4,6 +4,7 @@
 
 #include "analysis/counters.h"
 #include "findings/finding.h"
+#include "findings/roles.h"
 #include "findings/schedule.h"
 
 /* Less than this is start-up and noise, whatever its share. */

@@ -1,5 +1,6 @@
 #include "findings/schedule.h"
 
+#include "findings/roles.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 
@@ -8,13 +9,6 @@
 #define MIN_STALL (100 * TS_MS)
 #define RESURRECTION_DELAY (50 * TS_MS)
 
-typedef enum
-{
-  ROLE_WORKER,
-  ROLE_MAIN,
-  ROLE_SPARKS,
-  ROLE_MANAGER
-} Role;
 typedef enum
 {
   WOKEN_BY_NOTHING,
@@ -29,7 +23,7 @@ typedef struct
   TsTime held;           /* spare running since it last blocked, or woke another */
   TsTime parallel_since; /* the parallel clock at its creation; for main, when it last blocked */
   guint32 id;
-  guint32 owner;     /* one more than the position of the thread whose thunk it waits for */
+  guint32 owner;     /* the thread whose thunk it waits for */
   guint32 n_waiters; /* for its thunks */
   guint8 state;
   guint8 role;
@@ -46,8 +40,10 @@ typedef struct
   const TsScope *scope;
   const GArray *majors;
   TsRange range;
-  Thread *threads;
-  TsIdMap *positions; /* a cache of the table's map, which other threads share */
+  TsArray threads; /* Thread */
+  TsArena *arena;
+  TsIdMap *positions; /* from id to one more than its place */
+  guint32 main_thread;
   Thread *running[TS_MAX_CAPS + 1];
   TsTime spare_at_stop[TS_MAX_CAPS + 1];
   TsTime now;
@@ -65,6 +61,29 @@ typedef struct
   guint deadlock_major; /* n_majors_past at the latest deadlock */
   gboolean deadlock_is_worst;
 } Replay;
+
+static guint32
+add_thread (Replay *self, guint32 id)
+{
+  *(Thread *) ts_array_append (&self->threads, self->arena) =
+      (Thread){ .id = id,
+                .state = TS_THREAD_UNSEEN,
+                .role = id == self->main_thread
+                            ? TS_IS_MAIN
+                            : ts_role_of (ts_threads_find (self->scope->threads, id)),
+                .is_chosen = ts_filter_has_thread (self->scope->filter, id) };
+  return self->threads.length;
+}
+
+static inline Thread *
+thread_of (Replay *self, guint32 id)
+{
+  guint32 *position = ts_id_map_slot (self->positions, id);
+
+  if (G_UNLIKELY (*position == 0))
+    *position = add_thread (self, id);
+  return ts_array_at (&self->threads, *position - 1);
+}
 
 static void
 end_stretch (Replay *self)
@@ -110,8 +129,8 @@ is_straggler (const Replay *self, const Thread *thread)
 {
   TsTime parallel = self->out->parallel;
 
-  if (thread->role != ROLE_MAIN)
-    return thread->role == ROLE_SPARKS || parallel - thread->parallel_since >= SOME_PARALLELISM;
+  if (thread->role != TS_IS_MAIN)
+    return thread->role == TS_IS_SPARKS || parallel - thread->parallel_since >= SOME_PARALLELISM;
   return (is_spare (self) ? parallel : self->parallel_at_main_run) - thread->parallel_since
          >= MAX (SOME_PARALLELISM, ts_range_length (self->range) / 32);
 }
@@ -124,7 +143,7 @@ book_running (Replay *self, Thread *thread)
 
   thread->spare_since = self->out->spare;
   thread->held += spare;
-  if (spare == 0 || !thread->is_chosen || thread->role == ROLE_MANAGER)
+  if (spare == 0 || !thread->is_chosen || thread->role == TS_IS_MANAGER)
     return;
   *(is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential) += spare;
   if (spare * 100 >= MIN (self->stretch_spare, 100 * TS_MS))
@@ -140,7 +159,7 @@ hand_off (Replay *self, Thread *waker, const Thread *thread)
 
   book_running (self, waker);
   cost = MIN (waker->held, self->out->spare - thread->spare_since);
-  if (cost > 0 && thread->role != ROLE_MAIN && thread->is_chosen
+  if (cost > 0 && thread->role != TS_IS_MAIN && thread->is_chosen
       && (waker->has_turn || waker->n_hand_offs == 2))
     {
       if (ts_tally_add (&hand_offs->waits, cost, (TsRange){ thread->since, self->now }, thread->id))
@@ -157,10 +176,10 @@ static void
 wake (Replay *self, Thread *thread, Thread *waker)
 {
   thread->has_turn = FALSE;
-  if (waker == NULL || waker->state != TS_THREAD_RUNNING || thread->role >= ROLE_SPARKS
+  if (waker == NULL || waker->state != TS_THREAD_RUNNING || thread->role >= TS_IS_SPARKS
       || (thread->state != TS_THREAD_MVAR && thread->state != TS_THREAD_STM))
     return;
-  if (waker->role == ROLE_MANAGER)
+  if (waker->role == TS_IS_MANAGER)
     {
       thread->woken = WOKEN_BY_MANAGER;
       self->out->n_timed_wake_ups += thread->is_chosen && self->now > self->range.start;
@@ -168,7 +187,7 @@ wake (Replay *self, Thread *thread, Thread *waker)
     }
   hand_off (self, waker, thread);
   thread->has_turn = TRUE;
-  thread->woken = thread->role != ROLE_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
+  thread->woken = thread->role != TS_IS_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
 }
 
 /* Time in which its capability was collecting is not the scheduler's doing. */
@@ -208,7 +227,7 @@ note_resurrection (Replay *self, const Thread *thread)
   if (self->deadlock_major == self->n_majors_past)
     self->out->n_deadlocked += self->deadlock_is_worst;
   else if (stall.start <= major.start
-           && (major.start - stall.start >= MIN_STALL || thread->role == ROLE_MAIN))
+           && (major.start - stall.start >= MIN_STALL || thread->role == TS_IS_MAIN))
     {
       self->deadlock_major = self->n_majors_past;
       self->deadlock_is_worst =
@@ -223,11 +242,11 @@ enter_black_hole (Replay *self, Thread *thread, guint32 owner_id)
 {
   Thread *owner;
 
-  thread->owner = ts_id_map_lookup (self->scope->threads->positions, owner_id);
+  thread->owner = owner_id;
   if (thread->owner == 0)
     return;
-  owner = &self->threads[thread->owner - 1];
-  thread->is_counted = thread->is_chosen && (owner->role != ROLE_SPARKS || owner->n_waiters > 0);
+  owner = thread_of (self, thread->owner);
+  thread->is_counted = thread->is_chosen && (owner->role != TS_IS_SPARKS || owner->n_waiters > 0);
   owner->n_waiters++;
   self->n_on_thunks += thread->is_counted;
 }
@@ -239,7 +258,7 @@ leave_black_hole (Replay *self, Thread *thread)
 
   if (thread->owner == 0)
     return;
-  owner = &self->threads[thread->owner - 1];
+  owner = thread_of (self, thread->owner);
   owner->n_waiters--;
   self->n_on_thunks -= thread->is_counted;
   if (thread->is_counted && self->now > thread->since)
@@ -265,7 +284,7 @@ leave_state (Replay *self, Thread *thread)
 static inline void
 enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
 {
-  if (G_UNLIKELY (thread->role == ROLE_MAIN))
+  if (G_UNLIKELY (thread->role == TS_IS_MAIN))
     {
       self->parallel_at_main_run = self->out->parallel;
       if (ts_thread_state_is_blocked (thread->state))
@@ -321,7 +340,7 @@ change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *
   else if (G_UNLIKELY (self->now - thread->since >= TS_LATE_WAKE_UP)
            && thread->woken != WOKEN_BY_NOTHING)
     note_late_start (self, thread, event->cap);
-  if (thread->role != ROLE_MANAGER)
+  if (thread->role != TS_IS_MANAGER)
     self->last_activity = self->now;
   leave_state (self, thread);
   enter_state (self, thread, state, event);
@@ -330,11 +349,12 @@ change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *
 static gboolean
 play (Replay *self, TsRange range, GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor = ts_cursor_new (
-      self->scope->snapshot, range,
-      TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
-                TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD, TS_EVENT_CREATE_SPARK_THREAD),
-      TS_TIES_RUN_LAST);
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (self->scope->snapshot, range,
+                     TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
+                               TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD,
+                               TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_THREAD_LABEL),
+                     TS_TIES_RUN_LAST);
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *events;
 
@@ -344,14 +364,11 @@ play (Replay *self, TsRange range, GCancellable *cancellable)
         return FALSE;
       for (const TsEvent *event = events; event < events + n; event++)
         {
-          guint32 *position = ts_id_map_slot (self->positions, event->thread);
-          Thread *thread;
-          TsThreadState state;
+          Thread *thread = thread_of (self, event->thread);
+          TsThreadState state = ts_thread_state_after (rules, thread->state, event);
 
-          if (G_UNLIKELY (*position == 0))
-            *position = ts_id_map_lookup (self->scope->threads->positions, event->thread);
-          thread = &self->threads[*position - 1];
-          state = ts_thread_state_after (rules, thread->state, event);
+          if (G_UNLIKELY (event->kind >= TS_EVENT_CREATE_SPARK_THREAD))
+            thread->role = ts_role_after (thread->role, event);
           if (state != thread->state)
             change_state (self, thread, state, event);
         }
@@ -360,58 +377,16 @@ play (Replay *self, TsRange range, GCancellable *cancellable)
   return TRUE;
 }
 
-static Role
-role_of (const TsThread *thread)
-{
-  if (thread->is_spark_thread)
-    return ROLE_SPARKS;
-  return ts_text_has_prefix (ts_thread_label (thread), ts_text ("IOManager on cap"))
-                 || ts_text_has_prefix (ts_thread_label (thread), ts_text ("TimerManager"))
-             ? ROLE_MANAGER
-             : ROLE_WORKER;
-}
-
-/* It is the first thread, unless that one only started the managers. */
-static void
-mark_main (Replay *self)
-{
-  const TsArray *table = &self->scope->threads->table;
-  const TsThread *first;
-  const TsThread *second;
-  gsize next = 1;
-
-  if (table->length == 0)
-    return;
-  while (next < table->length && self->threads[next].role != ROLE_WORKER)
-    next++;
-  first = ts_array_at (table, 0);
-  second = next < table->length ? ts_array_at (table, next) : first;
-  if (first->last_time >= second->first_time
-      || first->last_time - first->first_time > second->last_time - second->first_time)
-    next = 0;
-  if (self->threads[next].role == ROLE_WORKER)
-    self->threads[next].role = ROLE_MAIN;
-}
-
 static void
 restore (Replay *self, const TsThreadCheckpoint *checkpoint)
 {
-  const TsArray *table = &self->scope->threads->table;
-
-  for (gsize i = 0; i < table->length; i++)
-    {
-      const TsThread *thread = ts_array_at (table, i);
-
-      self->threads[i] =
-          (Thread){ .id = thread->id,
-                    .role = role_of (thread),
-                    .state = i < checkpoint->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN,
-                    .is_chosen = ts_filter_has_thread (self->scope->filter, thread->id) };
-    }
-  mark_main (self);
   for (gsize i = 0; i < checkpoint->n_marks; i++)
-    enter_state (self, &self->threads[checkpoint->marks[i].position], checkpoint->marks[i].state,
-                 &(TsEvent){ .cap = checkpoint->marks[i].cap });
+    {
+      const TsThreadMark *mark = &checkpoint->marks[i];
+      const TsThread *known = ts_array_at (&self->scope->threads->table, mark->position);
+
+      enter_state (self, thread_of (self, known->id), mark->state, &(TsEvent){ .cap = mark->cap });
+    }
 }
 
 /* The capability that @fact turns on or off, or TS_MAX_CAPS. */
@@ -476,21 +451,29 @@ gboolean
 ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     const TsCollections *collections, GCancellable *cancellable)
 {
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, range.start);
-  g_autofree Thread *threads = g_new0 (Thread, scope->threads->table.length + 1);
+  TsThreadCheckpoint checkpoint = scope->threads != NULL
+                                      ? ts_threads_checkpoint (scope->threads, range.start)
+                                      : (TsThreadCheckpoint){ 0 };
+  g_autoptr (TsArena) arena = ts_arena_new ();
   g_autoptr (TsIdMap) positions = ts_id_map_new ();
   /* The clock stands at the start of the range while the events before it are played. */
-  Replay self = {
-    schedule, scope,     collections->major_ranges, range,
-    threads,  positions, .now = range.start,        .stretch = { range.start, range.start }
-  };
+  Replay self = { schedule,
+                  scope,
+                  collections->major_ranges,
+                  range,
+                  TS_ARRAY_OF (Thread),
+                  arena,
+                  positions,
+                  ts_find_main_thread (scope->snapshot),
+                  .now = range.start,
+                  .stretch = { range.start, range.start } };
 
   *schedule = (TsSchedule){ 0 };
   restore (&self, &checkpoint);
   if (!play_pieces (&self, checkpoint.time, cancellable))
     return FALSE;
-  for (gsize i = 0; i < scope->threads->table.length; i++)
-    leave_state (&self, &threads[i]);
+  for (gsize i = 0; i < self.threads.length; i++)
+    leave_state (&self, ts_array_at (&self.threads, i));
   end_stretch (&self);
   return TRUE;
 }
