@@ -32,7 +32,9 @@ append_cell (TsCell cell, TsUnit unit, GString *out)
   else if (unit == TS_UNIT_BOOLEAN)
     g_string_append (out, cell.integer != 0 ? "true" : "false");
   else if (ts_unit_is_real (unit))
-    g_string_append (out, g_ascii_formatd (real, sizeof real, "%.9g", cell.real));
+    g_string_append (out, g_ascii_formatd (real, sizeof real,
+                                           cell.real == trunc (cell.real) ? "%.17g" : "%.9g",
+                                           cell.real));
   else
     {
       if (cell.integer < 0)

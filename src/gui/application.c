@@ -2,13 +2,14 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gui/window.h"
+#include "gui/comparing.h"
 
 struct _TsApplication
 {
   GtkApplication parent;
 
   GPtrArray *sessions; /* those of the command line, until they have windows */
+  char *compared_path; /* the second log of --compare, until then */
 };
 
 G_DEFINE_FINAL_TYPE (TsApplication, ts_application, GTK_TYPE_APPLICATION)
@@ -21,6 +22,7 @@ static const struct
   { "app.new-window", { "<Primary>n" } },
   { "app.quit", { "<Primary>q" } },
   { "win.open", { "<Primary>o" } },
+  { "win.compare", { "<Primary><Shift>o" } },
   { "win.reload", { "<Primary>r", "F5" } },
   { "win.export-image", { "<Primary>e" } },
   { "win.export-table", { "<Primary><Shift>e" } },
@@ -79,6 +81,15 @@ ts_application_handle_local_options (GApplication *application, GVariantDict *op
       return EXIT_SUCCESS;
     }
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  if (g_variant_dict_contains (options, "compare"))
+    {
+      if (paths == NULL || g_strv_length ((GStrv) paths) != 2)
+        {
+          g_printerr ("threadscope: %s\n", _ ("--compare takes two logs: BEFORE AFTER"));
+          return EXIT_FAILURE;
+        }
+      self->compared_path = g_strdup (g_steal_pointer (&paths[1]));
+    }
   for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
     {
       TsSession *session = ts_session_new ();
@@ -142,7 +153,14 @@ ts_application_activate (GApplication *application)
   if (self->sessions->len == 0)
     g_ptr_array_add (self->sessions, ts_session_new ());
   for (guint i = 0; i < self->sessions->len; i++)
-    gtk_widget_show (ts_window_new (GTK_APPLICATION (self), self->sessions->pdata[i]));
+    {
+      GtkWidget *window = ts_window_new (GTK_APPLICATION (self), self->sessions->pdata[i]);
+
+      if (self->compared_path != NULL)
+        ts_comparing_open (TS_WINDOW (window), self->compared_path);
+      gtk_widget_show (window);
+    }
+  g_clear_pointer (&self->compared_path, g_free);
   g_ptr_array_set_size (self->sessions, 0);
 }
 
@@ -150,6 +168,7 @@ static void
 ts_application_finalize (GObject *object)
 {
   g_ptr_array_unref (TS_APPLICATION (object)->sessions);
+  g_free (TS_APPLICATION (object)->compared_path);
   G_OBJECT_CLASS (ts_application_parent_class)->finalize (object);
 }
 
@@ -168,6 +187,8 @@ static void
 ts_application_init (TsApplication *self)
 {
   const GOptionEntry options[] = {
+    { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
+      _ ("Show two logs, BEFORE and AFTER, in one window"), NULL },
     { "version", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Show the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
     { NULL },

@@ -56,31 +56,43 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
   for (GSList *uri = uris; uri != NULL; uri = uri->next)
     open_uri (window, uri->data, uri == uris);
   g_slist_free_full (uris, g_free);
-  g_object_set_data (G_OBJECT (window), CHOOSER_KEY, NULL);
 }
 
 static void
-on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+forget_chooser (GObject *window)
+{
+  g_object_set_data (window, CHOOSER_KEY, NULL);
+}
+
+void
+ts_opening_choose (TsWindow *window, const char *title, gboolean takes_many, GCallback on_response)
 {
   TsSession *session = ts_window_get_session (window);
   g_autofree char *folder = ts_session_can_reload (session)
                                 ? g_path_get_dirname (ts_session_get_path (session))
                                 : g_get_current_dir ();
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
-      _ ("Open an Eventlog"), window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
+      title, GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
   GtkFileFilter *all_files = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (all_files, _ ("All files"));
   gtk_file_filter_add_pattern (all_files, "*");
   gtk_file_chooser_add_filter (chooser, ts_log_filter_new ());
   gtk_file_chooser_add_filter (chooser, all_files);
-  gtk_file_chooser_set_select_multiple (chooser, TRUE);
+  gtk_file_chooser_set_select_multiple (chooser, takes_many);
   gtk_file_chooser_set_current_folder (chooser, folder);
 
-  g_object_set_data_full (window, CHOOSER_KEY, chooser, g_object_unref);
-  g_signal_connect (chooser, "response", G_CALLBACK (on_chosen), window);
+  g_object_set_data_full (G_OBJECT (window), CHOOSER_KEY, chooser, g_object_unref);
+  g_signal_connect (chooser, "response", on_response, window);
+  g_signal_connect_swapped (chooser, "response", G_CALLBACK (forget_chooser), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ts_opening_choose (window, _ ("Open an Eventlog"), TRUE, G_CALLBACK (on_chosen));
 }
 
 static void

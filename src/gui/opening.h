@@ -6,3 +6,7 @@
 
 /* Adds the actions open, open-path (a byte string), open-example, reload and cancel. */
 void ts_opening_attach (TsWindow *window);
+
+/* Shows a file chooser for logs. @on_response gets the chooser, its response and @window. */
+void ts_opening_choose (TsWindow *window, const char *title, gboolean takes_many,
+                        GCallback on_response);

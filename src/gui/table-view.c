@@ -29,6 +29,7 @@ struct _TsTableView
   const char *painted_key;
   const char *painted_sample;
   TsCellPainter paint;
+  TsCellFormatter format;
 };
 
 G_DEFINE_TYPE (TsTableView, ts_table_view, GTK_TYPE_BIN)
@@ -62,8 +63,10 @@ fetch_rows (gpointer data, guint64 first, guint n_rows, GPtrArray *cells)
 
   for (guint64 place = first; place < first + n_rows; place++)
     for (guint i = 0; i < rows->table->n_columns; i++)
-      g_ptr_array_add (
-          cells, ts_cell_format (rows_get (rows, place, i), rows->table->columns[i].spec.unit));
+      g_ptr_array_add (cells, rows->view->format != NULL
+                                  ? rows->view->format (rows->table, row_at (rows, place), i)
+                                  : ts_cell_format (rows_get (rows, place, i),
+                                                    rows->table->columns[i].spec.unit));
 }
 
 static void
@@ -323,6 +326,12 @@ ts_table_view_set_painter (TsTableView *self, const char *key, const char *sampl
   self->painted_key = key;
   self->painted_sample = sample;
   self->paint = paint;
+}
+
+void
+ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format)
+{
+  self->format = format;
 }
 
 TsTable *

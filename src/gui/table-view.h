@@ -35,5 +35,9 @@ typedef void (*TsCellPainter) (GtkWidget *view, const TsTable *table, gsize row,
 void ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
                                 TsCellPainter paint);
 
+/* Before the first table: has @format write the text of every cell. */
+typedef char *(*TsCellFormatter) (const TsTable *table, gsize row, guint column);
+void ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format);
+
 /* The rows on show, in their order, or NULL. */
 TsTable *ts_table_view_ref_table (TsTableView *self);

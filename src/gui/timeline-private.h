@@ -32,7 +32,9 @@ struct _TsTimeline
   TsTrackList *tracks;
   TsSheet *sheet;
   TsNavigation navigation;
-  gint64 last_move; /* on the monotonic clock: moves in quick succession are undone as one */
+  gint64 last_move;      /* on the monotonic clock: moves in quick succession are undone as one */
+  TsTimeline *partner;   /* that moves with this one, or NULL */
+  TsTime partner_offset; /* what to add to a time to get the partner's */
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   GSimpleActionGroup *actions;
@@ -87,6 +89,9 @@ void ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit);
 TsNavigation *ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous);
 void ts_timeline_end_move (TsTimeline *self);
 
+/* The same, but the partner stays where it is. */
+void ts_timeline_show_move (TsTimeline *self);
+
 /* Draws again, and tells the legend. */
 void ts_timeline_restyle (TsTimeline *self);
 
@@ -96,6 +101,10 @@ void ts_timeline_show_tracks (TsTimeline *self);
 /* timeline-layout.c. Noting returns whether the layout has changed. */
 gboolean ts_timeline_note_layout (TsTimeline *self);
 void ts_timeline_restore_layout (TsTimeline *self);
+
+/* timeline-link.c. The extent covers the partner's run too. */
+TsRange ts_timeline_extent (TsTimeline *self);
+void ts_timeline_move_partner (TsTimeline *self);
 
 /* timeline-bookmarks.c */
 void ts_timeline_init_bookmarks (TsTimeline *self);

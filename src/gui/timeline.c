@@ -25,7 +25,8 @@ scrollbar_width (TsTimeline *self)
 {
   int width = 0;
 
-  if (gtk_widget_get_child_visible (self->scrollbar))
+  /* Partners keep the room either way, so that their scales are the same. */
+  if (gtk_widget_get_child_visible (self->scrollbar) || self->partner != NULL)
     gtk_widget_get_preferred_width (self->scrollbar, NULL, &width);
   return width;
 }
@@ -144,6 +145,13 @@ ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous)
 void
 ts_timeline_end_move (TsTimeline *self)
 {
+  ts_timeline_show_move (self);
+  ts_timeline_move_partner (self);
+}
+
+void
+ts_timeline_show_move (TsTimeline *self)
+{
   TsRange range = self->navigation.range;
   g_autofree char *description = g_strdup_printf (
       _ ("From %s to %s"), ts_format_time (range.start).text, ts_format_time (range.end).text);
@@ -195,8 +203,7 @@ on_opened (TsTimeline *self)
   self->pointed_track = NULL;
   self->drag = TS_DRAG_NONE;
   ts_timeline_stop_following (self);
-  ts_navigation_init (&self->navigation,
-                      ts_snapshot_extent (ts_session_get_snapshot (self->session)));
+  ts_navigation_init (&self->navigation, ts_timeline_extent (self));
   gtk_adjustment_set_value (self->scroll, 0);
   ts_timeline_show_tracks (self);
 }
@@ -206,7 +213,7 @@ on_snapshot_changed (TsTimeline *self)
 {
   TsScope scope = ts_session_get_scope (self->session);
 
-  ts_navigation_set_extent (&self->navigation, ts_snapshot_extent (scope.snapshot));
+  ts_navigation_set_extent (&self->navigation, ts_timeline_extent (self));
   if (ts_track_list_update (self->tracks, &scope))
     ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */

@@ -19,6 +19,11 @@ GtkWidget *ts_timeline_new (TsSession *session);
 
 TsSession *ts_timeline_get_session (TsTimeline *self);
 
+/* From now on the two share their view, cursor and selection; a time of @self is @offset later in
+ * @partner. It may be called again with another offset. Unlink them before destroying either. */
+void ts_timeline_link (TsTimeline *self, TsTimeline *partner, TsTime offset);
+void ts_timeline_unlink (TsTimeline *self);
+
 /* For the window to insert as "timeline". Borrowed. */
 GActionGroup *ts_timeline_get_actions (TsTimeline *self);
 

@@ -5,6 +5,7 @@
 #include "analysis/process.h"
 #include "gui/application.h"
 #include "gui/bookmarks-sidebar.h"
+#include "gui/comparing.h"
 #include "gui/files-sidebar.h"
 #include "gui/filter-button.h"
 #include "gui/findings-sidebar.h"
@@ -101,7 +102,8 @@ add_views (TsWindow *self)
 
   self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
   gtk_widget_show (GTK_WIDGET (self->timeline));
-  gtk_paned_pack1 (self->views, ts_source_wrap (self, GTK_WIDGET (self->timeline)), TRUE, FALSE);
+  gtk_paned_pack1 (self->views, ts_source_wrap (self, ts_comparing_wrap (self->timeline)), TRUE,
+                   FALSE);
   self->view_switch = ts_view_switch_new (self->timeline);
   gtk_header_bar_pack_start (self->header_bar, self->view_switch);
   status_bar = ts_status_bar_new (self->timeline);
@@ -281,6 +283,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_image_export_attach (self, self->timeline);
   ts_table_export_attach (self);
   ts_report_export_attach (self);
+  ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)));
   ts_selection_saving_attach (self);
   update_title (self);
   update_page (self);

@@ -122,7 +122,9 @@ ts_samples_add_levels (const TsFrame *frame, const TsGauge *const *gauges, guint
 
   for (guint i = 0; i < n_gauges; i++)
     add_gauge (frame, gauges[i], columns, &level);
-  for (guint column = 0; column < frame->n_columns; column++)
+  /* Beside a longer run, the view goes on after this one has ended. */
+  for (guint column = 0;
+       column < frame->n_columns && frame->edges[column] <= frame->snapshot->span.end; column++)
     {
       values[column * stride] += (double) MAX (level.value, columns[column].peak);
       if (columns[column].last.time > 0)

@@ -1,0 +1,196 @@
+#include "compare/budget.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#define KEYS_SUGGESTED 8
+
+static const struct
+{
+  const char *suffix;
+  TsUnit unit;
+  double scale;
+} suffixes[] = {
+  { "", TS_UNIT_REAL, 1 },          { "%", TS_UNIT_SHARE, 1 },
+  { "B", TS_UNIT_BYTES, 1 },        { "kB", TS_UNIT_BYTES, 1e3 },
+  { "MB", TS_UNIT_BYTES, 1e6 },     { "GB", TS_UNIT_BYTES, 1e9 },
+  { "TB", TS_UNIT_BYTES, 1e12 },    { "KiB", TS_UNIT_BYTES, 0x1p10 },
+  { "MiB", TS_UNIT_BYTES, 0x1p20 }, { "GiB", TS_UNIT_BYTES, 0x1p30 },
+  { "TiB", TS_UNIT_BYTES, 0x1p40 },
+};
+
+void
+ts_budget_free (TsBudget *budget)
+{
+  g_free (budget->text);
+  g_free (budget->key);
+  g_free (budget);
+}
+
+static gboolean
+read_amount (TsBudget *budget, const char *text)
+{
+  g_autofree char *digits = g_strndup (text, strspn (text, "0123456789."));
+  const char *suffix = text + strlen (digits) + strspn (text + strlen (digits), " \t");
+  char *end;
+  double number = g_ascii_strtod (digits, &end);
+  TsTime time;
+
+  if (end == digits || *end != '\0' || !isfinite (number))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_ascii_strcasecmp (suffix, suffixes[i].suffix) == 0)
+      {
+        budget->unit = suffixes[i].unit;
+        budget->amount = budget->unit == TS_UNIT_SHARE   ? number / 100
+                         : budget->unit == TS_UNIT_BYTES ? round (number * suffixes[i].scale)
+                                                         : number;
+        return TRUE;
+      }
+  if (!ts_time_parse (text, &time, NULL))
+    return FALSE;
+  budget->unit = TS_UNIT_DURATION;
+  budget->amount = (double) time;
+  return TRUE;
+}
+
+TsBudget *
+ts_budget_parse (const char *text, GError **error)
+{
+  g_autoptr (TsBudget) budget = g_new0 (TsBudget, 1);
+  g_auto (GStrv) words = NULL;
+
+  /* The last operator counts, since a name may have others in it. */
+  budget->text = g_strstrip (g_utf8_make_valid (text, -1));
+  words = g_regex_split_simple ("(*UCP)^(.*\\S)\\s*([<>]=?)\\s*([-+−]?)\\s*([^<>]+)$", budget->text,
+                                G_REGEX_DOTALL, 0);
+  if (g_strv_length (words) < 5 || !read_amount (budget, words[4]))
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   _ ("“%s” is not a condition. Write a key, then >, >=, < or <=, then a change "
+                      "such as +10%% or +5ms, or a limit such as 200MB"),
+                   budget->text);
+      return NULL;
+    }
+  budget->key = g_strdup (words[1]);
+  budget->is_above = words[2][0] == '>';
+  budget->includes_equal = words[2][1] == '=';
+  budget->subject = words[3][0] == '\0'             ? TS_AFTER
+                    : budget->unit == TS_UNIT_SHARE ? TS_RELATIVE_CHANGE
+                                                    : TS_CHANGE;
+  if (budget->subject != TS_AFTER && words[3][0] != '+')
+    budget->amount = -budget->amount;
+  return g_steal_pointer (&budget);
+}
+
+static gsize
+common_length (const char *a, const char *b)
+{
+  gsize length = 0;
+
+  while (a[length] != '\0' && a[length] == b[length])
+    length++;
+  return length;
+}
+
+static void
+fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GError **error)
+{
+  g_autoptr (GString) message = g_string_new (NULL);
+  gsize longest = 3;
+  guint n_listed = 0;
+
+  g_string_printf (message, _ ("Neither run has “%s”; --csv lists every key"), budget->key);
+  for (guint i = 0; i < differences->len; i++)
+    longest =
+        MAX (longest, common_length (((TsDifference *) differences->pdata[i])->key, budget->key));
+  for (guint i = 0; i < differences->len && n_listed < KEYS_SUGGESTED; i++)
+    {
+      const char *key = ((TsDifference *) differences->pdata[i])->key;
+
+      if (common_length (key, budget->key) == longest)
+        {
+          g_autofree char *line = ts_text_to_line (ts_text (key), 200);
+
+          g_string_append_printf (message, "%s\n  %s", n_listed++ == 0 ? _ (". Nearest:") : "",
+                                  line);
+        }
+    }
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, message->str);
+}
+
+/* NULL if the amount suits the figure. */
+static const char *
+unit_advice (const TsBudget *budget, TsUnit unit)
+{
+  if (budget->subject == TS_RELATIVE_CHANGE || budget->unit == unit)
+    return NULL;
+  if (unit == TS_UNIT_SHARE)
+    return budget->unit == TS_UNIT_REAL && fabs (budget->amount) <= 1
+               ? NULL
+               : _ ("the figure is a share, such as 80% or 0.8");
+  if (budget->unit == TS_UNIT_REAL)
+    return NULL;
+  if (budget->unit == TS_UNIT_SHARE)
+    return _ ("a relative change needs a sign, as in +10%");
+  return unit == TS_UNIT_DURATION ? _ ("the figure is a time, such as 5ms")
+         : unit == TS_UNIT_BYTES  ? _ ("the figure is a size, such as 200MB")
+                                  : _ ("the figure is a number without a unit");
+}
+
+const TsDifference *
+ts_budget_find (const TsBudget *budget, const GPtrArray *differences, GError **error)
+{
+  const TsDifference *found = NULL;
+  const char *advice;
+
+  for (guint i = 0; i < differences->len && found == NULL; i++)
+    if (g_str_equal (((TsDifference *) differences->pdata[i])->key, budget->key))
+      found = differences->pdata[i];
+  if (found == NULL)
+    fail_suggesting_keys (budget, differences, error);
+  else if ((advice = unit_advice (budget, found->unit)) != NULL)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s: %s", budget->text, advice);
+  else if (isnan (found->values[budget->subject]))
+    g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+                 isnan (found->values[TS_AFTER]) ? _ ("%s: AFTER did not record this figure")
+                                                 : _ ("%s: BEFORE did not record this figure"),
+                 budget->text);
+  else
+    return found;
+  return NULL;
+}
+
+gboolean
+ts_budget_is_broken (const TsBudget *budget, const TsDifference *difference)
+{
+  double value = difference->values[budget->subject];
+
+  if (value == budget->amount)
+    return budget->includes_equal;
+  return (value > budget->amount) == budget->is_above;
+}
+
+char *
+ts_budget_explain (const TsBudget *budget, const TsDifference *difference)
+{
+  const double *values = difference->values;
+  double bound = budget->subject == TS_AFTER ? budget->amount
+                 : budget->subject == TS_CHANGE
+                     ? values[TS_BEFORE] + budget->amount
+                     : values[TS_BEFORE] + fabs (values[TS_BEFORE]) * budget->amount;
+  TsDifference excess = { .unit = difference->unit, .values = { fabs (values[TS_AFTER] - bound) } };
+  g_autofree char *before = ts_difference_format (difference, TS_BEFORE);
+  g_autofree char *after = ts_difference_format (difference, TS_AFTER);
+  g_autofree char *change = ts_difference_format (difference, TS_CHANGE);
+  g_autofree char *relative = ts_difference_format (difference, TS_RELATIVE_CHANGE);
+  g_autofree char *by = NULL;
+
+  if (!ts_unit_is_real (excess.unit))
+    excess.values[TS_BEFORE] = ceil (excess.values[TS_BEFORE]);
+  by = ts_difference_format (&excess, TS_BEFORE);
+  return g_strdup_printf (budget->is_above
+                              ? _ ("%s: from %s to %s (%s, %s), which is %s too much")
+                              : _ ("%s: from %s to %s (%s, %s), which is %s too little"),
+                          budget->text, before, after, change, relative, by);
+}
