@@ -1,4 +1,4 @@
-/* The Findings page in the real window. */
+/* The Findings page and “Export Report” in the real window. */
 #include "gui/driver/driver.h"
 
 static void
@@ -27,11 +27,30 @@ test_healthy (void)
   ts_gui_quit ();
 }
 
+static void
+test_report (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("run.html");
+  g_autofree char *page = NULL;
+
+  ts_gui_expect_file_chooser ();
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_key ("F10");
+  ts_gui_click ("Export");
+  ts_gui_click ("Export Report…");
+  ts_gui_choose_file (path);
+  ts_gui_wait_until (g_file_test (path, G_FILE_TEST_EXISTS));
+  ts_gui_quit ();
+  page = ts_test_read_text (path);
+  g_assert_nonnull (strstr (page, "<h1>example.eventlog</h1>"));
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/findings-sidebar/warning", test_warning);
   g_test_add_func ("/findings-sidebar/healthy", test_healthy);
+  g_test_add_func ("/findings-sidebar/report", test_report);
   return ts_gui_run_tests ();
 }
