@@ -41,6 +41,10 @@
       <default>false</default>
       <summary>Whether the timeline is drawn in black and white</summary>
     </key>
+    <key name="span-prefixes" type="(ss)">
+      <default>('START', 'STOP')</default>
+      <summary>How the messages that start and stop a span begin</summary>
+    </key>
     <key name="source-folders" type="as">
       <default>[]</default>
       <summary>Folders in which to look for source files</summary>

@@ -7,6 +7,7 @@
 #include "gui/heap-panel.h"
 #include "gui/process-panel.h"
 #include "gui/profile-panel.h"
+#include "gui/spans-panel.h"
 #include "gui/sparks-panel.h"
 #include "gui/summary-panel.h"
 #include "gui/threads-panel.h"
@@ -25,6 +26,7 @@ static const struct
   { "threads", N_ ("Threads"), ts_threads_panel_get_type },
   { "gc", N_ ("GC"), ts_gc_panel_get_type },
   { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
+  { "spans", N_ ("Spans"), ts_spans_panel_get_type },
   { "profile", N_ ("Profile"), ts_profile_panel_get_type },
   { "heap", N_ ("Heap"), ts_heap_panel_get_type },
   { "events", N_ ("Events"), ts_events_panel_get_type },

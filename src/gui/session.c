@@ -21,6 +21,7 @@ struct _TsSession
   TsRange selection;
   TsTime cursor;
   TsFilter *filter;
+  const struct TsSpanPrefixes *span_prefixes;
   guint32 thread;
 };
 
@@ -339,7 +340,7 @@ ts_session_get_scope (TsSession *self)
 {
   return (TsScope){ self->snapshot, self->threads,
                     ts_range_length (self->selection) > 0 ? self->selection : TS_RANGE_ALL,
-                    self->filter };
+                    self->filter, self->span_prefixes };
 }
 
 TsRange
@@ -395,6 +396,16 @@ ts_session_set_filter (TsSession *self, const TsFilter *filter)
   emit (self, FILTER_CHANGED);
   emit (self, SCOPE_CHANGED);
   ts_release_in_background (old, (GDestroyNotify) ts_filter_unref);
+}
+
+void
+ts_session_set_span_prefixes (TsSession *self, const struct TsSpanPrefixes *prefixes)
+{
+  self->span_prefixes = prefixes;
+  if (self->snapshot == NULL)
+    return;
+  emit (self, FILTER_CHANGED);
+  emit (self, SCOPE_CHANGED);
 }
 
 guint32

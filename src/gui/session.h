@@ -72,6 +72,9 @@ void ts_session_move_cursor (TsSession *self, TsTime cursor);
 const TsFilter *ts_session_get_filter (TsSession *self);
 void ts_session_set_filter (TsSession *self, const TsFilter *filter);
 
+/* They choose messages as a filter does, and send its signals; but they outlast the log. */
+void ts_session_set_span_prefixes (TsSession *self, const struct TsSpanPrefixes *prefixes);
+
 /* The selected thread, or 0. */
 guint32 ts_session_get_thread (TsSession *self);
 void ts_session_set_thread (TsSession *self, guint32 thread);

@@ -90,7 +90,9 @@ static gboolean
 serves (const TsRecipe *recipe, const TsScope *made_for, const TsScope *scope)
 {
   return made_for->snapshot == scope->snapshot && made_for->threads == scope->threads
-         && (!recipe->follows_filter || made_for->filter == scope->filter);
+         && (!recipe->follows_filter
+             || (made_for->filter == scope->filter
+                 && made_for->span_prefixes == scope->span_prefixes));
 }
 
 static int

@@ -27,7 +27,7 @@ typedef struct
    * pass over the log can serve many rows. If cancelled, it may leave values NULL. */
   void (*make) (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable);
   GDestroyNotify free_value;
-  gboolean follows_filter;
+  gboolean follows_filter; /* and the span prefixes */
 } TsRecipe;
 
 TsStock *ts_stock_new (gsize budget);

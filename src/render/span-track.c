@@ -1,0 +1,235 @@
+/* The track's data is the pair of prefixes with which it has seen spans, or NULL. */
+#include "render/span-track.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/span-prefixes.h"
+#include "analysis/span-table.h"
+#include "render/span-rows.h"
+
+#define NARROWEST_BOX 3 /* in pixels; anything less is drawn as a share of its column */
+#define REACH 3
+#define LONGEST_NAME 80
+#define TALLEST_ROW 1.4 /* in lines */
+#define MIXED_COLOUR 0xff8f98a3
+
+static void
+make_rows (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  TsSpanRows *rows = ts_span_rows_new (scope, cancellable);
+
+  goods->value = rows;
+  goods->size = rows != NULL ? ts_arena_get_size (rows->arena) : 0;
+}
+
+/* NULL while the log loads, since each snapshot would start the work again. */
+static const TsSpanRows *
+get_rows (const TsView *view)
+{
+  static const TsRecipe recipe = { make_rows, (GDestroyNotify) ts_span_rows_free, TRUE };
+
+  return view->scope.snapshot->state != TS_TRACE_LOADING ? ts_stock_get (view->stock, &recipe, "")
+                                                         : NULL;
+}
+
+static double
+row_height (const TsView *view, const TsSpanRows *rows, TsBox box)
+{
+  return MAX (1, floor (MIN (box.height / MAX (1, rows->n_rows),
+                             TALLEST_ROW * ts_fonts_height (view->fonts))));
+}
+
+static TsColour
+item_colour (const TsView *view, const TsSpanRows *rows, const TsSpanItem *item)
+{
+  static const TsColour colours[] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0, 0xffd9a0d0, 0xffb7cf72,
+                                      0xffeba487, 0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
+  guint32 name = ts_spans_at (rows->spans, item->span)->name;
+
+  return ts_theme_adapt (view->theme,
+                         item->count > 1 ? MIXED_COLOUR : colours[name % G_N_ELEMENTS (colours)]);
+}
+
+static char *
+item_title (const TsSpanRows *rows, const TsSpanItem *item)
+{
+  const TsSpan *span = ts_spans_at (rows->spans, item->span);
+  g_autofree char *name = ts_text_to_line (ts_spans_name (rows->spans, span), LONGEST_NAME);
+
+  if (item->count > 1)
+    return g_strdup_printf (_ ("%s more spans"), ts_format_count (item->count).text);
+  if (span->kind == TS_SPAN_MATCHED)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (
+      span->kind == TS_SPAN_NEVER_STOPPED ? _ ("%s (no stop)") : _ ("%s (no start)"), name);
+}
+
+static void
+label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item, TsBox box,
+            TsColour ink, TsScene *scene)
+{
+  g_autofree char *title = box.width >= 1.5 * frame->line_height ? item_title (rows, item) : NULL;
+
+  if (title != NULL)
+    ts_frame_label (frame, scene, box, ink, title);
+}
+
+/* A tick, with its text in the room before the next. */
+static void
+build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, gsize index,
+                 TsBox lane, TsScene *scene)
+{
+  TsRange room = { ts_array_time_at (row, index),
+                   index + 1 < row->length ? ts_array_time_at (row, index + 1) : TS_TIME_MAX };
+  TsBox box = ts_viewport_box (frame->viewport, room, lane);
+
+  ts_scene_fill (scene, (TsBox){ MIN (box.x, lane.x + lane.width - 2), box.y, 2, box.height },
+                 frame->colours[TS_ROLE_SPARK_OVERFLOWED]);
+  label_item (frame, rows, ts_array_at (row, index), box, frame->colours[TS_ROLE_TEXT], scene);
+}
+
+static void
+build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsBox lane,
+           TsScene *scene)
+{
+  gsize first = 0;
+  gsize n_drawn = 0;
+
+  for (guint column = 0; column < frame->n_columns; column++)
+    {
+      TsRange range = { frame->edges[column], frame->edges[column + 1] };
+      gsize end = ts_span_row_find (row, range, &first);
+      const TsSpanItem *item;
+      TsColour colour;
+      TsBox box;
+
+      if (end == first || end == n_drawn)
+        continue;
+      item = ts_array_at (row, end - 1);
+      colour = item_colour (&frame->view, rows, item);
+      box = ts_viewport_box (frame->viewport, ts_span_row_range (row, end - 1), lane);
+      if (ts_spans_at (rows->spans, item->span)->kind != TS_SPAN_MATCHED)
+        build_unmatched (frame, rows, row, end - 1, lane, scene);
+      else if (box.width >= NARROWEST_BOX)
+        {
+          box.width -= 1; /* parts it from its neighbour */
+          ts_scene_fill (scene, box, colour);
+          label_item (frame, rows, item, box, ts_colour_for_text_on (colour), scene);
+          n_drawn = end;
+        }
+      else
+        {
+          double share = (double) ts_span_row_covered (row, range, first, end)
+                         / (double) MAX (1, ts_range_length (range));
+
+          if (end - first > 2)
+            colour = ts_theme_adapt (frame->view.theme, MIXED_COLOUR);
+          ts_scene_fill (
+              scene, ts_viewport_box (frame->viewport, range, lane),
+              ts_colour_mix (frame->colours[TS_ROLE_BACKGROUND], colour, 0.4 + 0.6 * share));
+        }
+    }
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const TsSpanRows *rows = get_rows (&frame->view);
+  double height;
+
+  if (rows == NULL)
+    {
+      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      return;
+    }
+  height = row_height (&frame->view, rows, box);
+  if (rows->n_rows == 0)
+    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT], _ ("No spans"));
+  for (guint i = 0; i < rows->n_rows && (i + 1) * height <= box.height; i++)
+    build_row (frame, rows, &rows->rows[i],
+               (TsBox){ box.x, box.y + i * height, box.width, MAX (1, height - 1) }, scene);
+}
+
+static void
+describe_span (const TsView *view, const TsSpans *spans, const TsSpan *span, TsHit *hit)
+{
+  static const char *const titles[] = { N_ ("Running"), N_ ("Runnable"), N_ ("Blocked"),
+                                        N_ ("Foreign"), N_ ("GC"),       N_ ("Self") };
+  g_autofree char *threads = ts_span_describe_threads (span, view->scope.threads);
+
+  hit->thread = span->thread;
+  ts_hit_say (hit, _ ("On %s"), threads);
+  if (ts_range_length (span->range) == 0)
+    return;
+  for (guint which = span->thread != 0 ? 0 : TS_SPAN_SELF; which < TS_N_SPAN_TIMES; which++)
+    {
+      TsTime time = ts_span_time (spans, span, which);
+
+      if (time > 0)
+        ts_hit_say (hit, "%s: %s (%s)", _ (titles[which]), ts_format_duration (time).text,
+                    ts_format_share ((double) time / (double) ts_range_length (span->range)).text);
+    }
+}
+
+static void
+describe_item (const TsView *view, const TsSpanRows *rows, const TsArray *row, gsize index,
+               TsHit *hit)
+{
+  const TsSpanItem *item = ts_array_at (row, index);
+  g_autofree char *title = item_title (rows, item);
+
+  ts_hit_say (hit, "%s", title);
+  ts_hit_set_range (hit, ts_span_row_range (row, index));
+  if (item->count == 1)
+    describe_span (view, rows->spans, ts_spans_at (rows->spans, item->span), hit);
+  else
+    ts_hit_say (hit, "%s", _ ("Filter by thread to tell them apart"));
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit)
+{
+  const TsSpanRows *rows = get_rows (view);
+  double place = rows != NULL ? (y - box.y) / row_height (view, rows, box) : -1;
+  const TsArray *row;
+
+  if (place < 0 || place >= rows->n_rows)
+    return;
+  row = &rows->rows[(guint) place];
+  for (int reach = 0; reach <= REACH; reach++)
+    {
+      gsize first = 0;
+      gsize end = ts_span_row_find (
+          row, ts_viewport_times (&view->viewport, x - reach, x + 1 + reach), &first);
+
+      if (end - first > 2)
+        ts_hit_say (hit, _ ("%s spans or more; zoom in to see them"),
+                    ts_format_count ((gint64) (end - first)).text);
+      else if (end > first)
+        describe_item (view, rows, row, end - 1, hit);
+      if (end > first)
+        return;
+    }
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  ts_keys_add (keys, N_ ("Unmatched span"), theme->of[TS_ROLE_SPARK_OVERFLOWED], TS_SWATCH_TICK);
+}
+
+void
+ts_span_track_offer (TsTrackList *list, const TsScope *scope)
+{
+  static const TsTrackClass class = { { 3, 5, 12 }, build, hit, list_keys };
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+  TsTrack *track = ts_track_list_find (list, "spans");
+  gboolean has_spans;
+
+  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))
+    return;
+  has_spans = (track != NULL && track->data == prefixes) || ts_spans_are_likely (scope);
+  track = ts_track_list_offer (list, (TsTrackOffer){ &class, "spans", N_ ("Spans"), NULL,
+                                                     TS_PLACE_SPANS, TS_NO_CAP, has_spans });
+  track->data = has_spans ? (gpointer) prefixes : NULL;
+}

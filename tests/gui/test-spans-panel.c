@@ -1,0 +1,67 @@
+/* Spans in the window. The figures are those of the workloads' README. */
+#include "gui/driver/timeline.h"
+#include "support/log.h"
+
+#define FIRST_NAME_COLOUR 0x7fb2e5
+
+static void
+test_names_lead_to_the_timeline (void)
+{
+  if (!ts_gui_open_corpus ("ghc-9.0/spans.eventlog"))
+    return;
+  ts_gui_wait_for ("Timeline > Spans*");
+  ts_gui_click ("[page tab] Spans");
+  ts_gui_wait_for ("request: 10 spans*");
+  ts_gui_double_click ("Spans by name > outer");
+  ts_gui_wait_for ("outer: 1 span*");
+  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), FIRST_NAME_COLOUR)
+                     > 0.99);
+  ts_gui_click ("[radio button] Slowest");
+  ts_gui_wait_for ("Slowest spans > 185 ms");
+  ts_gui_quit ();
+}
+
+static void
+enter_prefix (const char *selector, const char *text)
+{
+  ts_gui_click (selector);
+  ts_gui_key ("ctrl+a");
+  ts_gui_type (text);
+  ts_gui_key ("Return");
+}
+
+static void
+test_prefixes_are_remembered (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 1000, 1);
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 2000, "begin <b>&");
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 9000, "end <b>&");
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "own.eventlog");
+  ts_gui_open (path);
+  ts_gui_click ("[page tab] Spans");
+  ts_gui_wait_for ("No span starts here*");
+  enter_prefix ("Prefix that starts a span", "STOP");
+  ts_gui_wait_for ("*must differ");
+  enter_prefix ("Prefix that starts a span", "begin");
+  enter_prefix ("Prefix that stops a span", "end");
+  ts_gui_wait_for ("<b>&: 1 span*");
+  ts_gui_wait_for ("Timeline > Spans*");
+  ts_gui_quit ();
+  ts_gui_open (path);
+  ts_gui_wait_for ("Timeline > Spans*");
+  ts_gui_quit ();
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/spans-panel/names-lead-to-the-timeline", test_names_lead_to_the_timeline);
+  g_test_add_func ("/spans-panel/prefixes-are-remembered", test_prefixes_are_remembered);
+  return ts_gui_run_tests ();
+}

@@ -1,0 +1,231 @@
+/* Spans against the workloads' README, against logs worked out by hand, and against a naive
+ * matcher. */
+#include "analysis/span-table.h"
+#include "render/span-rows.h"
+#include "support/files.h"
+#include "support/random.h"
+#include "support/run.h"
+
+#define N_STEPS 120
+#define N_THREADS 3
+
+static TsTestJson *
+find_row (TsTestJson *rows, const char *name)
+{
+  for (gsize i = 0; i < ts_test_json_length (rows, ""); i++)
+    if (g_str_equal (ts_test_json_string (ts_test_json_item (rows, "", i), "name"), name))
+      return ts_test_json_item (rows, "", i);
+  g_error ("No span is called %s", name);
+}
+
+static void
+assert_ms (TsTestJson *rows, const char *name, const char *key, double ms, double tolerance)
+{
+  g_assert_cmpfloat_with_epsilon ((double) ts_test_json_int (find_row (rows, name), key) / TS_MS,
+                                  ms, tolerance);
+}
+
+static void
+test_readme (void)
+{
+  static const struct
+  {
+    const char *name;
+    int count;
+    double longest;
+    double tolerance;
+  } expected[] = {
+    { "outer", 1, 184.8, 0.06 },  { "parse", 1, 52.8, 0.06 },   { "check", 1, 91.1, 0.06 },
+    { "inner", 3, 30, 2 },        { "recurse", 2, 40.9, 0.06 }, { "request", 10, 30, 3 },
+    { "handoff", 1, 80.1, 0.06 }, { "sleep", 1, 100.5, 0.06 },  { "naïve café", 1, 10, 2 },
+    { "日本語", 1, 10, 2 },       { "rocket 🚀", 1, 10, 2 },     { "<b>&amp;\"quotes\"", 1, 10, 2 },
+    { "=1+1", 1, 10, 2 },         { "a;b", 1, 10, 2 },          { "a,b", 1, 10, 2 },
+    { "100%s \\n", 1, 10, 2 },
+  };
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/spans.eventlog");
+  g_autoptr (TsTestJson) rows = path != NULL ? ts_test_cli_json ("spans", path) : NULL;
+  g_autofree char *handoff = NULL;
+
+  if (path == NULL)
+    return;
+  g_assert_cmpuint (ts_test_json_length (rows, ""), ==, G_N_ELEMENTS (expected) + 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      g_assert_cmpint (ts_test_json_int (find_row (rows, expected[i].name), "count"), ==,
+                       expected[i].count);
+      assert_ms (rows, expected[i].name, "max_ns", expected[i].longest, expected[i].tolerance);
+    }
+  assert_ms (rows, "recurse", "total_ns", 40.9, 0.06);
+  assert_ms (rows, "recurse", "p50_ns", 20.7, 0.06);
+  assert_ms (rows, "outer", "self_ns", 0, 0.2);
+  assert_ms (rows, "sleep", "blocked_ns", 100.5, 1);
+  g_assert_cmpint (ts_test_json_int (find_row (rows, "never-started"), "unmatched"), ==, 1);
+  g_assert_cmpint (ts_test_json_int (find_row (rows, "never-stopped"), "unmatched"), ==, 1);
+  handoff = ts_test_cli_output ("spans", path, "--name", "handoff");
+  ts_assert_contains (handoff, "sender → receiver");
+}
+
+static void
+test_split_and_prefixes (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autoptr (TsTestJson) rows = NULL;
+  g_autoptr (TsTestRun) same = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 50, 1);
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 60, "beginning x");
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 100, "begin  7 x ");
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 200, 1, TS_STOP_HEAP_OVERFLOW, 0);
+  ts_test_log_event (log, TS_EVENT_GC_START, 210);
+  ts_test_log_event (log, TS_EVENT_GC_END, 280);
+  ts_test_log_run (log, 1, 300, 400, TS_STOP_FOREIGN_CALL);
+  ts_test_log_run (log, 1, 405, 500, TS_STOP_MVAR);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 900, 1);
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 1000, "end:7 x");
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "split.eventlog");
+  rows = ts_test_cli_json ("spans", path, "--span-start", "begin ", "--span-stop", "end:");
+  g_assert_cmpuint (ts_test_json_length (rows, ""), ==, 1);
+  g_assert_cmpstr (ts_test_json_string (rows, "0.name"), ==, "x");
+  g_assert_cmpint (ts_test_json_int (rows, "0.running_ns"), ==, 395);
+  g_assert_cmpint (ts_test_json_int (rows, "0.gc_ns"), ==, 70);
+  g_assert_cmpint (ts_test_json_int (rows, "0.runnable_ns"), ==, 30);
+  g_assert_cmpint (ts_test_json_int (rows, "0.foreign_ns"), ==, 5);
+  g_assert_cmpint (ts_test_json_int (rows, "0.blocked_ns"), ==, 400);
+  same = ts_test_cli ("spans", path, "--span-start", "STOP");
+  g_assert_cmpint (same->status, ==, 2);
+}
+
+/* At each step one thread runs and posts one message. Then it yields. */
+typedef struct
+{
+  guint32 thread;
+  guint label;
+  gboolean is_start;
+  int partner; /* or -1 */
+} Step;
+
+static void
+pair_up (Step *steps, int stop, int start, gboolean is_by_thread)
+{
+  if (steps[stop].is_start || steps[stop].partner >= 0 || !steps[start].is_start
+      || steps[start].partner >= 0 || steps[start].label != steps[stop].label
+      || (is_by_thread && steps[start].thread != steps[stop].thread))
+    return;
+  steps[stop].partner = start;
+  steps[start].partner = stop;
+}
+
+static void
+match_naively (Step *steps)
+{
+  for (int stop = 0; stop < N_STEPS; stop++)
+    for (int start = stop - 1; start >= 0; start--)
+      pair_up (steps, stop, start, TRUE);
+  for (int stop = 0; stop < N_STEPS; stop++)
+    for (int start = 0; start < stop; start++)
+      pair_up (steps, stop, start, FALSE);
+}
+
+static TsSnapshot *
+make_steps (Step *steps, TsTime unit)
+{
+  static const char *const labels[] = { "a", "b", "1 a", "2 a" };
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 0; i < N_STEPS; i++)
+    {
+      g_autofree char *text = NULL;
+
+      steps[i] =
+          (Step){ 1 + ts_test_random_below (N_THREADS),
+                  ts_test_random_below (G_N_ELEMENTS (labels)), ts_test_random_below (2), -1 };
+      text = g_strconcat (steps[i].is_start ? "START " : "STOP ", labels[steps[i].label], NULL);
+      ts_test_log_event (log, TS_EVENT_RUN_THREAD, i * unit, steps[i].thread);
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, i * unit, text);
+      ts_test_log_event (log, TS_EVENT_STOP_THREAD, (i + 1) * unit, steps[i].thread, TS_STOP_YIELD,
+                         0);
+    }
+  ts_test_log_end (log);
+  return ts_test_log_load (log);
+}
+
+static void
+assert_span (const TsSpans *spans, const TsSpan *span, const Step *steps, TsTime unit)
+{
+  int start = (int) (span->range.start / unit);
+  int stop = steps[start].partner;
+  TsTime running = 0;
+  TsTime self = 0;
+
+  if (stop < 0)
+    {
+      g_assert_cmpint (span->kind, ==,
+                       steps[start].is_start ? TS_SPAN_NEVER_STOPPED : TS_SPAN_NEVER_STARTED);
+      return;
+    }
+  g_assert_cmpint (span->range.end, ==, stop * unit);
+  for (int now = start; now < stop; now++)
+    {
+      gboolean is_innermost = TRUE;
+
+      for (int other = start + 1; other <= now; other++)
+        is_innermost &= !(steps[other].thread == span->thread && steps[other].partner > now);
+      self += is_innermost * unit;
+      running += (steps[now].thread == span->thread) * unit;
+    }
+  g_assert_cmpint (ts_span_time (spans, span, TS_SPAN_SELF), ==, self);
+  g_assert_cmpint (ts_span_time (spans, span, TS_SPAN_RUNNING), ==, running);
+  g_assert_cmpint (ts_span_time (spans, span, TS_SPAN_RUNNABLE), ==,
+                   (stop - start) * unit - running);
+}
+
+static void
+assert_rows_hold_all (const TsScope *scope)
+{
+  g_autoptr (TsSpanRows) rows = ts_span_rows_new (scope, NULL);
+  guint count = 0;
+
+  for (const TsArray *row = rows->rows; row < rows->rows + rows->n_rows; row++)
+    for (gsize i = 0; i < row->length; i++)
+      {
+        count += ((const TsSpanItem *) ts_array_at (row, i))->count;
+        g_assert_true (i == 0 || ts_span_row_range (row, i - 1).end <= ts_array_time_at (row, i));
+      }
+  g_assert_cmpuint (count, ==, rows->spans->spans->len);
+}
+
+static void
+test_against_naive (void)
+{
+  for (int round = 0; round < 100; round++)
+    {
+      TsTime unit = round % 2 == 0 ? 10 : TS_SECOND; /* some spans are past 32 bits */
+      Step steps[N_STEPS];
+      g_autoptr (TsSnapshot) snapshot = make_steps (steps, unit);
+      TsScope scope = { snapshot, NULL, TS_RANGE_ALL };
+      const TsSpans *spans = ts_spans_get (&scope, NULL);
+      guint count = 0;
+
+      match_naively (steps);
+      for (int i = 0; i < N_STEPS; i++)
+        count += steps[i].is_start || steps[i].partner < 0;
+      g_assert_cmpuint (spans->spans->len, ==, count);
+      for (guint i = 0; i < count; i++)
+        assert_span (spans, ts_spans_at (spans, i), steps, unit);
+      assert_rows_hold_all (&scope);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/spans/readme", test_readme);
+  g_test_add_func ("/spans/split-and-prefixes", test_split_and_prefixes);
+  g_test_add_func ("/spans/against-naive", test_against_naive);
+  return g_test_run ();
+}
