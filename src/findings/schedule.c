@@ -80,7 +80,7 @@ thread_of (Replay *self, guint32 id)
 {
   guint32 *position = ts_id_map_slot (self->positions, id);
 
-  if (G_UNLIKELY (*position == 0))
+  if (G_UNLIKELY (*position == 0 || self->threads.length == 0))
     *position = add_thread (self, id);
   return ts_array_at (&self->threads, *position - 1);
 }
