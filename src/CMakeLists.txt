@@ -10,14 +10,15 @@ threadscope_layer(compare USES profile)
 threadscope_layer(export USES compare render findings LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
 threadscope_web_resources(ts-export)
 threadscope_layer(store USES analysis)
-threadscope_layer(cli USES export)
+threadscope_layer(live USES export)
+threadscope_layer(cli USES live)
 
 add_executable(threadscope-cli cli/main.c)
 target_link_libraries(threadscope-cli PRIVATE ts-cli)
 install(TARGETS threadscope-cli)
 
 if(THREADSCOPE_GUI)
-  threadscope_layer(gui USES export store LINKS PkgConfig::GTK)
+  threadscope_layer(gui USES live store LINKS PkgConfig::GTK)
   file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_BINDIR}
        ${CMAKE_INSTALL_FULL_DATADIR}/glib-2.0/schemas)
   set_source_files_properties(gui/settings.c PROPERTIES COMPILE_DEFINITIONS

@@ -22,13 +22,14 @@ extern const TsCommand ts_convert_command;
 extern const TsCommand ts_validate_command;
 extern const TsCommand ts_cut_command;
 extern const TsCommand ts_merge_command;
+extern const TsCommand ts_record_command;
 
 static const TsCommand *const commands[] = {
   &ts_stats_command,    &ts_breakdown_command, &ts_diagnose_command, &ts_show_command,
   &ts_query_command,    &ts_threads_command,   &ts_gc_command,       &ts_spans_command,
   &ts_export_command,   &ts_report_command,    &ts_profile_command,  &ts_speedscope_command,
   &ts_heap_command,     &ts_ticky_command,     &ts_compare_command,  &ts_convert_command,
-  &ts_validate_command, &ts_cut_command,       &ts_merge_command,
+  &ts_validate_command, &ts_cut_command,       &ts_merge_command,    &ts_record_command,
 };
 
 static void

@@ -1,0 +1,289 @@
+#include "live/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "live/runtime.h"
+
+#define LOG_MAGIC "hdrb"
+
+const TsRecordBreakdown ts_record_breakdowns[] = {
+  { "closure-type", N_ ("By closure type"), "-hT" },
+  { "info-table", N_ ("By info table"), "-hi", .needs_9_2 = TRUE },
+  { "cost-centre", N_ ("By cost centre"), "-hc", .needs_profiling = TRUE },
+  { "module", N_ ("By module"), "-hm", .needs_profiling = TRUE },
+  { "description", N_ ("By closure description"), "-hd", .needs_profiling = TRUE },
+  { "type", N_ ("By type"), "-hy", .needs_profiling = TRUE },
+  { NULL },
+};
+
+/* Always FALSE. */
+static gboolean
+refuse (GError **error, const char *cause)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, cause);
+  return FALSE;
+}
+
+static gboolean
+blame (GError **error, const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_prefix_error (error, "%s: ", name);
+  return FALSE;
+}
+
+/* ".." is left alone, as it may follow a symbolic link. */
+static char *
+resolve (const char *path, const char *folder)
+{
+  while (g_str_has_prefix (path, "./"))
+    path += strspn (path + 1, "/") + 1;
+  return g_path_is_absolute (path) ? g_strdup (path) : g_build_filename (folder, path, NULL);
+}
+
+static const TsRecordBreakdown *
+find_breakdown (const char *name, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (const TsRecordBreakdown *row = ts_record_breakdowns; row->name != NULL; row++)
+    {
+      if (g_ascii_strcasecmp (name, row->name) == 0)
+        return row;
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", row->name);
+    }
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("A heap profile is one of: %s"),
+               names->str);
+  return NULL;
+}
+
+/* As a shell would, and then in the folder. */
+static char *
+find_program (const char *name, const char *folder)
+{
+  char *found = strchr (name, '/') == NULL ? g_find_program_in_path (name) : NULL;
+
+  return found != NULL ? found : resolve (name, folder);
+}
+
+static gboolean
+check_program (const char *path, GError **error)
+{
+  g_autofree char *name = g_path_get_basename (path);
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    return refuse (error, _ ("There is no such program"));
+  if (g_str_has_suffix (name, ".hs"))
+    return refuse (error, _ ("This is source code. Build it first: ghc -O -threaded -rtsopts, "
+                             "and before GHC 9.4 also -eventlog"));
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || access (path, X_OK) != 0)
+    return refuse (error, _ ("This is not an executable file"));
+  /* These are GHC programs too, and would log themselves. */
+  if (g_str_equal (name, "cabal") || g_str_equal (name, "stack"))
+    return refuse (error, _ ("This would record the build tool. Name your program itself: "
+                             "“cabal list-bin NAME” or “stack exec which NAME” prints its path"));
+  return TRUE;
+}
+
+/* Names every missing flag at once, to save a second build. */
+static gboolean
+check_runtime (const TsRuntime *runtime, const TsRecordOptions *options,
+               const TsRecordBreakdown *heap, GError **error)
+{
+  g_autoptr (GString) flags = g_string_new (NULL);
+  gboolean flushes = options->flush_interval > 0;
+
+  if (!runtime->is_9_2 && flushes)
+    return refuse (error, _ ("A flush interval needs a program built by GHC 9.2 or later"));
+  if (!runtime->is_9_2 && heap != NULL && heap->needs_9_2)
+    return refuse (error, _ ("This heap profile needs a program built by GHC 9.2 or later, "
+                             "with -finfo-table-map"));
+
+  /* The profiling runtime always logs. */
+  if (!runtime->profiles && (options->time_profile || (heap != NULL && heap->needs_profiling)))
+    g_string_append (flags, " -prof -fprof-auto");
+  else if (!runtime->logs)
+    g_string_append (flags, " -eventlog");
+  if (!runtime->is_threaded && (options->capabilities != 0 || options->sparks || flushes))
+    g_string_append (flags, " -threaded");
+  if (flags->len > 0)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                 _ ("To record this, build the program with%s -rtsopts"), flags->str);
+  return flags->len == 0;
+}
+
+static gboolean
+is_eventlog (const char *path)
+{
+  char magic[sizeof LOG_MAGIC] = "";
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  gboolean matches =
+      fd >= 0 && read (fd, magic, sizeof magic - 1) > 0 && g_str_equal (magic, LOG_MAGIC);
+
+  if (fd >= 0)
+    close (fd);
+  return matches;
+}
+
+static gboolean
+check_log (TsRecording *self, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (self->log_path);
+  struct stat old;
+
+  if (stat (self->log_path, &old) != 0)
+    return (errno == ENOENT && access (parent, W_OK) == 0) || refuse (error, g_strerror (errno));
+  if (!S_ISFIFO (old.st_mode)
+      && !(S_ISREG (old.st_mode) && (old.st_size == 0 || is_eventlog (self->log_path))))
+    return refuse (error, _ ("This exists and is not an eventlog. Give the log another name"));
+  self->old_log_time = old.st_mtim;
+  return access (self->log_path, W_OK) == 0 || refuse (error, g_strerror (errno));
+}
+
+static GStrv
+build_argv (const char *const *command, const char *log_path, const TsRecordOptions *options,
+            const TsRecordBreakdown *heap)
+{
+  GPtrArray *argv = g_ptr_array_new ();
+  char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_ptr_array_add (argv, g_strdup (command[0]));
+  g_ptr_array_add (argv, g_strdup ("+RTS"));
+  g_ptr_array_add (argv, g_strdup (options->sparks ? "-lf" : "-l"));
+  g_ptr_array_add (argv, g_strconcat ("-ol", log_path, NULL));
+  if (options->capabilities == TS_RECORD_ALL_CORES)
+    g_ptr_array_add (argv, g_strdup ("-N"));
+  else if (options->capabilities > 0)
+    g_ptr_array_add (argv, g_strdup_printf ("-N%d", options->capabilities));
+  if (options->time_profile)
+    g_ptr_array_add (argv, g_strdup ("-p"));
+  if (heap != NULL)
+    g_ptr_array_add (argv, g_strdup (heap->flag));
+  if (options->flush_interval > 0)
+    {
+      g_ascii_formatd (seconds, sizeof seconds, "%.9f",
+                       (double) options->flush_interval / TS_SECOND);
+      g_ptr_array_add (argv, g_strconcat ("--eventlog-flush-interval=", seconds, NULL));
+    }
+  g_ptr_array_add (argv, g_strdup ("-RTS"));
+  for (gsize i = 1; command[i] != NULL; i++)
+    g_ptr_array_add (argv, g_strdup (command[i]));
+  g_ptr_array_add (argv, NULL);
+  return (GStrv) g_ptr_array_free (argv, FALSE);
+}
+
+static gboolean
+check (TsRecording *self, const char *name, const TsRecordOptions *options,
+       const TsRecordBreakdown *heap, GError **error)
+{
+  TsRuntime runtime;
+
+  if (!g_file_test (self->folder, G_FILE_TEST_IS_DIR))
+    return refuse (error, _ ("There is no such folder")) || blame (error, self->folder);
+  if (!check_program (self->program, error) || !ts_runtime_read (self->program, &runtime, error)
+      || !check_runtime (&runtime, options, heap, error))
+    return blame (error, name);
+  return check_log (self, error) || blame (error, self->log_path);
+}
+
+TsRecording *
+ts_recording_new (const char *const *command, const char *folder, const char *log_path,
+                  const TsRecordOptions *options, GError **error)
+{
+  g_autoptr (TsRecording) self = g_new0 (TsRecording, 1);
+  g_autofree char *current = g_get_current_dir ();
+  g_autofree char *name = g_path_get_basename (command[0]);
+  g_autofree char *log_name = g_strconcat (name, ".eventlog", NULL);
+  const TsRecordBreakdown *heap = NULL;
+
+  if (options->heap_profile != NULL)
+    {
+      heap = find_breakdown (options->heap_profile, error);
+      if (heap == NULL)
+        return NULL;
+    }
+  self->folder = folder != NULL ? resolve (folder, current) : g_strdup (current);
+  self->program = find_program (command[0], self->folder);
+  self->log_path = resolve (log_path != NULL ? log_path : log_name, self->folder);
+  self->argv = build_argv (command, self->log_path, options, heap);
+  return check (self, command[0], options, heap, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+ts_recording_free (TsRecording *self)
+{
+  g_free (self->program);
+  g_free (self->folder);
+  g_free (self->log_path);
+  g_strfreev (self->argv);
+  g_free (self);
+}
+
+/* Runs in the child, before the program. */
+static void
+end_with_parent (gpointer parent)
+{
+  sigset_t none;
+
+  sigemptyset (&none);
+  sigprocmask (SIG_SETMASK, &none, NULL);
+  (void) signal (SIGINT, SIG_DFL);
+  prctl (PR_SET_PDEATHSIG, SIGINT);
+  if (getppid () != *(pid_t *) parent)
+    _exit (1);
+}
+
+GSubprocess *
+ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GError **error)
+{
+  g_autofree const char **argv =
+      g_memdup2 (self->argv, (g_strv_length (self->argv) + 1) * sizeof (char *));
+  pid_t parent = getpid ();
+
+  argv[0] = self->program;
+  g_subprocess_launcher_set_cwd (launcher, self->folder);
+  g_subprocess_launcher_set_child_setup (launcher, end_with_parent, &parent, NULL);
+  return g_subprocess_launcher_spawnv (launcher, argv, error);
+}
+
+GSubprocess *
+ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
+
+  return ts_recording_launch (self, launcher, error);
+}
+
+gboolean
+ts_recording_has_log (const TsRecording *self)
+{
+  struct stat now;
+
+  return stat (self->log_path, &now) == 0 && (now.st_size > 0 || S_ISFIFO (now.st_mode))
+         && (now.st_mtim.tv_sec != self->old_log_time.tv_sec
+             || now.st_mtim.tv_nsec != self->old_log_time.tv_nsec);
+}
+
+char *
+ts_recording_explain_no_log (const TsRecording *self)
+{
+  g_autofree char *name = g_filename_display_basename (self->program);
+
+  return g_strdup_printf (_ ("%s has written no log. If it refused or ignored the runtime’s "
+                             "options, build it with -rtsopts"),
+                          name);
+}
+
+const char *
+ts_recording_flush_warning (void)
+{
+  return _ ("A flush interval can hang the program. A thread that calls "
+            "Debug.Trace.flushEventLog is safer");
+}
