@@ -354,8 +354,6 @@ ts_session_set_selection (TsSession *self, TsRange selection)
 {
   if (ts_range_length (selection) <= 0)
     selection = (TsRange){ 0, 0 };
-  else /* Beside another run, the view may begin before this one does. */
-    selection = (TsRange){ MAX (selection.start, 0), MAX (selection.end, 1) };
   if (ts_range_equal (selection, self->selection))
     return;
   self->selection = selection;
@@ -372,7 +370,6 @@ ts_session_get_cursor (TsSession *self)
 void
 ts_session_set_cursor (TsSession *self, TsTime cursor)
 {
-  cursor = cursor < TS_TIME_NONE ? 0 : cursor;
   if (cursor == self->cursor)
     return;
   self->cursor = cursor;

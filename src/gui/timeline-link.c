@@ -1,4 +1,4 @@
-/* Two timelines that move as one. Each keeps its own clock, so a view may begin before zero. */
+/* Two timelines that move as one. Each keeps its own clock, and no view begins before zero. */
 #include "gui/timeline-private.h"
 
 static TsRange
@@ -24,7 +24,8 @@ ts_timeline_extent (TsTimeline *self)
     return own;
   other = shift (ts_snapshot_extent (ts_session_get_snapshot (self->partner->session)),
                  -self->partner_offset);
-  return (TsRange){ MIN (own.start, other.start), MAX (own.end, other.end) };
+  return (TsRange){ MAX (MIN (own.start, other.start), MAX (0, -self->partner_offset)),
+                    MAX (own.end, other.end) };
 }
 
 void

@@ -39,7 +39,7 @@ step_of (const TsFrame *frame)
 static TsTime
 first_multiple (TsTime step, TsTime time)
 {
-  return time - time % step + (time % step > 0 ? step : 0);
+  return time % step == 0 ? time : time - time % step + step;
 }
 
 /* The next marker in view that is far enough from @marker to be told from it, or the first. */
