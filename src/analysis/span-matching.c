@@ -203,7 +203,7 @@ forget_false_recursion (TsSpans *spans)
     {
       TsSpan *span = ts_spans_at (spans, i);
 
-      if (span->recursion != TS_NO_SPAN
+      if (span->kind == TS_SPAN_MATCHED && span->recursion != TS_NO_SPAN
           && ts_spans_at (spans, span->recursion)->kind != TS_SPAN_MATCHED)
         span->recursion = TS_NO_SPAN;
     }
