@@ -49,6 +49,7 @@ static void
 share_marks (TsTimeline *self)
 {
   TsTime cursor = ts_session_get_cursor (self->session);
+  TsRange selection = shift (ts_session_get_selection (self->session), self->partner_offset);
   TsSession *other;
 
   if (!has_partner (self))
@@ -57,8 +58,9 @@ share_marks (TsTimeline *self)
   g_signal_handlers_block_by_func (other, share_marks, self->partner);
   ts_session_set_cursor (other,
                          cursor != TS_TIME_NONE ? MAX (cursor + self->partner_offset, 0) : cursor);
-  ts_session_set_selection (other,
-                            shift (ts_session_get_selection (self->session), self->partner_offset));
+  if (ts_range_length (selection) > 0)
+    selection = (TsRange){ MAX (selection.start, 0), MAX (selection.end, 1) };
+  ts_session_set_selection (other, selection);
   g_signal_handlers_unblock_by_func (other, share_marks, self->partner);
 }
 

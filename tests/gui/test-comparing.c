@@ -46,6 +46,24 @@ test_two_runs (void)
   ts_gui_quit ();
 }
 
+/* The marker "start" is at 245.417398 ms in the first run, and 160.219801 ms in the second. */
+static void
+test_aligning (void)
+{
+  g_autofree char *before = ts_test_corpus_path ("ghc-9.0/time-profile.eventlog");
+  g_autofree char *after = ts_test_corpus_path ("ghc-9.0/time-profile-threaded.eventlog");
+
+  if (before == NULL)
+    return;
+  ts_gui_start ("--compare", before, after);
+  ts_gui_wait_for ("Differences > Elapsed");
+  ts_gui_key ("alt+a");
+  /* The markers are listed only once a worker has found them. */
+  ts_gui_wait_until (is_viewing ("Timeline", "From 85.197*") || (ts_gui_key ("Home Down"), FALSE));
+  ts_gui_wait_until (is_viewing ("Second timeline", "From 0*"));
+  ts_gui_quit ();
+}
+
 static void
 test_choosing (void)
 {
@@ -68,6 +86,7 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/comparing/two-runs", test_two_runs);
+  g_test_add_func ("/comparing/aligning", test_aligning);
   g_test_add_func ("/comparing/choosing", test_choosing);
   return ts_gui_run_tests ();
 }
