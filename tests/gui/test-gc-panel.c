@@ -18,8 +18,8 @@ test_who_holds_up_the_collector (void)
 
   ts_gui_click ("[radio button] Utilisation");
   ts_gui_wait_for ("Utilisation by window > 1.00 ms");
-  ts_gui_move_to (ts_gui_point (ts_gui_extents ("Utilisation curve"), 0.02, 0.5));
-  ts_gui_wait_for ("In any 1.00 ms the collector left the program at least 0*");
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("Utilisation curve"), 0.05, 0.5), 1);
+  ts_gui_wait_until (ts_gui_has_state ("Utilisation by window > 1.00 ms", ATSPI_STATE_SELECTED));
 
   ts_gui_click ("[radio button] Latency");
   ts_gui_click ("Longest waits > allocator");
