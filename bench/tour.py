@@ -24,7 +24,7 @@ STEPS: list[tuple[str, list[str]]] = [
     ("panels", [f"key alt+{n}" for n in range(1, 10)]),
     ("select", [f"key alt+1 mousemove 400 250 mousedown 1 {DRAG} mouseup 1"]),
     ("panels of a selection", [f"key alt+{n}" for n in range(2, 10)]),
-    ("event list", ["key alt+7", f"{TIMELINE} click 1",
+    ("event list", ["key alt+8", f"{TIMELINE} click 1",
                     "mousemove 700 700 click 1 key --delay 30 --repeat 20 Page_Down",
                     "key --delay 30 End Home"]),
     ("search", ["key ctrl+f type --delay 80 type=stop-thread",

@@ -78,7 +78,7 @@ test_cursor (void)
 {
   if (!ts_gui_open_corpus (SPANS))
     return;
-  ts_gui_key ("alt+7");
+  ts_gui_key ("alt+8");
   ts_gui_wait_for ("[table] Event list");
   ts_gui_key ("bracketright bracketright bracketright");
   wait_for_selected ("marker: phase: text – 終わり");
