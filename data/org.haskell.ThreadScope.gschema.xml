@@ -54,5 +54,37 @@
       <summary>The command that opens a source file</summary>
       <description>%f is the file, %l the line and %c the column. Empty for the desktop’s text editor.</description>
     </key>
+    <key name="record-program" type="s">
+      <default>''</default>
+      <summary>The program to record</summary>
+    </key>
+    <key name="record-arguments" type="s">
+      <default>''</default>
+      <summary>Its arguments, quoted as in a shell</summary>
+    </key>
+    <key name="record-folder" type="s">
+      <default>''</default>
+      <summary>The folder in which it runs</summary>
+    </key>
+    <key name="record-log" type="s">
+      <default>''</default>
+      <summary>The file to record to</summary>
+    </key>
+    <key name="record-capabilities" type="s">
+      <default>'0'</default>
+      <summary>Its capabilities: 0 for its own choice, or -1 for one a core</summary>
+    </key>
+    <key name="record-heap-profile" type="s">
+      <default>''</default>
+      <summary>What its heap profile is broken down by</summary>
+    </key>
+    <key name="record-sparks" type="b">
+      <default>false</default>
+      <summary>Whether every spark is recorded</summary>
+    </key>
+    <key name="record-time-profile" type="b">
+      <default>false</default>
+      <summary>Whether a time profile is recorded</summary>
+    </key>
   </schema>
 </schemalist>

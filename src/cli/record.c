@@ -19,7 +19,7 @@ static char *heap_profile;
 static char *flush_interval;
 
 const GOptionEntry ts_record_entries[] = {
-  { "capabilities", 'N', 0, G_OPTION_ARG_FILENAME, &capabilities,
+  { "capabilities", 0, 0, G_OPTION_ARG_FILENAME, &capabilities,
     N_ ("Run on this many capabilities, or “all” for one a core"), N_ ("N") },
   { "sparks", 0, 0, G_OPTION_ARG_NONE, &options.sparks, N_ ("Log every spark"), NULL },
   { "time-profile", 0, 0, G_OPTION_ARG_NONE, &options.time_profile,

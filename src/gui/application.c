@@ -23,6 +23,7 @@ static const struct
   { "app.quit", { "<Primary>q" } },
   { "win.open", { "<Primary>o" } },
   { "win.compare", { "<Primary><Shift>o" } },
+  { "win.record", { "<Primary><Shift>r" } },
   { "win.reload", { "<Primary>r", "F5" } },
   { "win.export-image", { "<Primary>e" } },
   { "win.export-table", { "<Primary><Shift>e" } },

@@ -15,6 +15,7 @@
 #include "gui/panels.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
+#include "gui/record-dialog.h"
 #include "gui/report-export.h"
 #include "gui/search-bar.h"
 #include "gui/selection-saving.h"
@@ -276,6 +277,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
                            G_CONNECT_SWAPPED);
   ts_notices_follow (self->notices, session);
   ts_opening_attach (self);
+  ts_record_dialog_attach (self);
   add_views (self);
   follow_keeper (self);
   ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,

@@ -240,8 +240,17 @@ end_with_parent (gpointer parent)
     _exit (1);
 }
 
-GSubprocess *
-ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GError **error)
+/* Otherwise Ctrl+C would interrupt it twice, and the second time the runtime drops its buffers. */
+static void
+leave_terminal (gpointer parent)
+{
+  setsid ();
+  end_with_parent (parent);
+}
+
+static GSubprocess *
+start (const TsRecording *self, GSubprocessLauncher *launcher, GSpawnChildSetupFunc setup,
+       GError **error)
 {
   g_autofree const char **argv =
       g_memdup2 (self->argv, (g_strv_length (self->argv) + 1) * sizeof (char *));
@@ -249,7 +258,7 @@ ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GEr
 
   argv[0] = self->program;
   g_subprocess_launcher_set_cwd (launcher, self->folder);
-  g_subprocess_launcher_set_child_setup (launcher, end_with_parent, &parent, NULL);
+  g_subprocess_launcher_set_child_setup (launcher, setup, &parent, NULL);
   return g_subprocess_launcher_spawnv (launcher, argv, error);
 }
 
@@ -258,7 +267,13 @@ ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **er
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
 
-  return ts_recording_launch (self, launcher, error);
+  return start (self, launcher, end_with_parent, error);
+}
+
+GSubprocess *
+ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GError **error)
+{
+  return start (self, launcher, leave_terminal, error);
 }
 
 gboolean

@@ -57,7 +57,8 @@ void ts_recording_free (TsRecording *self);
  * calling thread ends first. */
 GSubprocess *ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error);
 
-/* The same, for a caller that arranges the program's output itself. */
+/* The same, for a caller that arranges the program's output itself. The program is
+ * out of reach of the caller's terminal. */
 GSubprocess *ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher,
                                   GError **error);
 

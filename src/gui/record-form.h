@@ -1,0 +1,14 @@
+/* What the Record dialog asks: the program, and how to record it. The answers are remembered. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "live/recording.h"
+
+#define TS_TYPE_RECORD_FORM (ts_record_form_get_type ())
+G_DECLARE_FINAL_TYPE (TsRecordForm, ts_record_form, TS, RECORD_FORM, GtkGrid)
+
+/* Checks the answers on a worker, as that reads the program's file. */
+void ts_record_form_prepare_async (TsRecordForm *self, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, gpointer data);
+TsRecording *ts_record_form_prepare_finish (GAsyncResult *result, GError **error);

@@ -1,0 +1,84 @@
+#include "gui/driver/driver.h"
+#include "support/haskell.h"
+#include "support/run.h"
+
+static void
+open_dialog (void)
+{
+  ts_gui_start (NULL);
+  ts_gui_click ("[push button] Record");
+  ts_gui_wait_until (ts_gui_has_state ("[text] Program", ATSPI_STATE_FOCUSED));
+}
+
+/* The marker is still in the runtime's buffer when the program is stopped. */
+static void
+assert_flushed (const char *log)
+{
+  g_autofree char *events = ts_test_cli_output ("show", log);
+
+  ts_assert_contains (events, "begun");
+}
+
+static void
+test_record_and_stop (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
+
+  if (program == NULL)
+    return;
+  open_dialog ();
+  ts_gui_type ("true");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("*not a program built by GHC*");
+
+  ts_gui_key ("ctrl+a");
+  ts_gui_type (program);
+  ts_gui_key ("alt+a");
+  ts_gui_type ("wait");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[text] waiting*");
+  ts_gui_click ("[push button] Stop");
+  ts_gui_wait_for_log (log);
+  assert_flushed (log);
+
+  /* Quitting stops the program as gently. */
+  ts_gui_click ("[push button] Record");
+  ts_gui_click ("[text] Log");
+  ts_gui_type ("second");
+  ts_gui_click ("[text] Arguments");
+  ts_gui_key ("ctrl+a");
+  ts_gui_type ("hold");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[text] holding*");
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[push button] Stop");
+  ts_gui_quit ();
+  g_free (log);
+  log = ts_test_scratch_path ("second");
+  assert_flushed (log);
+}
+
+static void
+test_remembers (void)
+{
+  open_dialog ();
+  ts_gui_type ("./server");
+  ts_gui_click ("[check box] Every spark");
+  ts_gui_wait_until (ts_gui_has_state ("[check box] Every spark", ATSPI_STATE_CHECKED));
+  ts_gui_quit ();
+
+  open_dialog ();
+  ts_gui_wait_for ("[text] ./server");
+  ts_gui_wait_until (ts_gui_has_state ("[check box] Every spark", ATSPI_STATE_CHECKED));
+  ts_gui_quit ();
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/record-dialog/record-and-stop", test_record_and_stop);
+  g_test_add_func ("/record-dialog/remembers", test_remembers);
+  return ts_gui_run_tests ();
+}
