@@ -2,7 +2,7 @@ file(GLOB programs CONFIGURE_DEPENDS *.c)
 foreach(program IN LISTS programs)
   get_filename_component(name ${program} NAME_WE)
   add_executable(bench-${name} ${program})
-  target_link_libraries(bench-${name} PRIVATE ts-export)
+  target_link_libraries(bench-${name} PRIVATE ts-live)
 endforeach()
 
 # The yardstick must not pay for loading libraries that it never calls.

@@ -1,20 +1,10 @@
 #include "export/margins.h"
 
+#include "base/bytes.h"
 #include "export/past.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 
-/* True wherever in the log they stand. */
-#define DEFINITION_KINDS                                                                           \
-  TS_EVENT_STARTUP, TS_EVENT_VERSION, TS_EVENT_INVOCATION, TS_EVENT_CAPSET_CREATE,                 \
-      TS_EVENT_RTS_NAME, TS_EVENT_ARGUMENTS, TS_EVENT_ENVIRONMENT, TS_EVENT_PID,                   \
-      TS_EVENT_PARENT_PID, TS_EVENT_INTERN_STRING, TS_EVENT_WALL_CLOCK, TS_EVENT_HEAP_SETTINGS,    \
-      TS_EVENT_PERF_NAME, TS_EVENT_HEAP_PROFILE_BEGIN, TS_EVENT_COST_CENTRE,                       \
-      TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_INFO_TABLE, TS_EVENT_TICKY_DEFINITION
-#define CAPABILITY_KINDS                                                                           \
-  TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DELETE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE,             \
-      TS_EVENT_SHUTDOWN, TS_EVENT_CAPSET_ADD_CAP, TS_EVENT_CAPSET_REMOVE_CAP,                      \
-      TS_EVENT_CAPSET_DELETE
 #define CENSUS_KINDS                                                                               \
   TS_EVENT_CENSUS_BEGIN, TS_EVENT_BIOGRAPHY_BEGIN, TS_EVENT_CENSUS_STACK, TS_EVENT_CENSUS_LABEL,   \
       TS_EVENT_CENSUS_END
@@ -119,20 +109,26 @@ finish_censuses (Search *search)
     }
 }
 
-/* The clock's reading belongs to the event's time, so it moves too. */
-static void
-move_wall_clock (TsMargins *margins, TsEvent *event, TsTime time)
+void
+ts_wall_clock_advance (guint8 *payload, TsTime step)
 {
-  TsTime nanoseconds = (TsTime) ts_event_get (event, "nanoseconds").number + time - event->time;
+  TsTime nanoseconds = ts_load_be32 (payload + 12) + step;
   TsTime carry = nanoseconds / TS_SECOND - (nanoseconds % TS_SECOND < 0);
-  guint64 seconds = GUINT64_TO_BE (ts_event_get (event, "seconds").number + carry);
+  guint64 seconds = GUINT64_TO_BE (ts_load_be64 (payload + 4) + carry);
   guint32 fraction = GUINT32_TO_BE (nanoseconds - carry * TS_SECOND);
-  char *payload =
-      g_string_chunk_insert_len (margins->payloads, (const char *) event->payload, event->size);
 
   memcpy (payload + 4, &seconds, sizeof seconds);
   memcpy (payload + 12, &fraction, sizeof fraction);
-  event->payload = (const guint8 *) payload;
+}
+
+static void
+move_wall_clock (TsMargins *margins, TsEvent *event, TsTime time)
+{
+  guint8 *payload = (guint8 *) g_string_chunk_insert_len (
+      margins->payloads, (const char *) event->payload, event->size);
+
+  ts_wall_clock_advance (payload, time - event->time);
+  event->payload = payload;
 }
 
 /* A program can have millions of info tables, so only those in use are kept. */
@@ -222,7 +218,7 @@ fill_before (Search *search, GCancellable *cancellable)
     return FALSE;
   time = ts_past_get_start (past);
   add_definitions (search, (TsRange){ 0, search->range.start },
-                   TS_KINDS (DEFINITION_KINDS, CAPABILITY_KINDS), time, events);
+                   TS_KINDS (TS_DEFINITION_KINDS, TS_CAPABILITY_KINDS), time, events);
   for (guint i = 0; i < census->len; i++)
     add_at (events, g_array_index (census, TsEvent, i), time);
   ts_past_restate (past, search->threads, events);
@@ -238,7 +234,8 @@ fill_after (Search *search)
 
   add_note (search->margins->after, "The cut ends; the events after this complete it", end);
   add_definitions (search, (TsRange){ end, TS_TIME_MAX },
-                   TS_KINDS (DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), end, search->margins->after);
+                   TS_KINDS (TS_DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), end,
+                   search->margins->after);
   for (guint i = 0; i < ts_snapshot_n_lanes (search->snapshot); i++)
     finish_pause (search, &search->snapshot->lanes[i]);
   finish_sync (search);

@@ -504,6 +504,21 @@ ts_parser_push (TsParser *parser, const guint8 *bytes, gsize size, GError **erro
   return check (parser, error);
 }
 
+void
+ts_parser_skip (TsParser *parser, guint64 size, const char *cause)
+{
+  if (parser->header != NULL && parser->state != IN_DAMAGE)
+    begin_damage (parser, "%s", cause);
+  parser->offset += parser->unfinished->len + size;
+  g_byte_array_set_size (parser->unfinished, 0);
+}
+
+gboolean
+ts_parser_is_after_end (const TsParser *parser)
+{
+  return parser->state == AFTER_END && parser->unfinished->len == 0;
+}
+
 gboolean
 ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error)
 {

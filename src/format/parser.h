@@ -45,6 +45,12 @@ void ts_parser_free (TsParser *parser);
 /* Fails only if the input is no eventlog at all. Damage goes to the sink. */
 gboolean ts_parser_push (TsParser *parser, const guint8 *bytes, gsize size, GError **error);
 
+/* The next @size bytes are missing. They are reported as damage, with @cause. */
+void ts_parser_skip (TsParser *parser, guint64 size, const char *cause);
+
+/* Whether the last thing pushed was an end marker. */
+gboolean ts_parser_is_after_end (const TsParser *parser);
+
 typedef struct
 {
   gboolean truncated; /* the end marker is missing */

@@ -12,6 +12,7 @@
 
 /* Small enough to still be in the processor's cache when it is parsed. */
 #define READ_SIZE (128 << 10)
+#define IDLE_MS 100
 #define MAX_PROBES 20000
 
 struct TsSource
@@ -24,6 +25,8 @@ struct TsSource
   gboolean is_empty;
   guint64 file_size; /* 0 for a pipe */
   guint64 bytes_read;
+  void (*idle) (gpointer data);
+  gpointer idle_data;
   guint8 buffer[READ_SIZE];
 };
 
@@ -35,6 +38,9 @@ read_raw (struct archive *archive, void *data, const void **bytes)
 
   if (source->read_error != NULL)
     return ARCHIVE_FATAL;
+  if (source->idle != NULL && source->file_size == 0
+      && g_poll (&(GPollFD){ source->fd, G_IO_IN, 0 }, 1, IDLE_MS) == 0)
+    source->idle (source->idle_data);
   size = g_input_stream_read (source->stream, source->buffer, READ_SIZE, source->cancellable,
                               &source->read_error);
   if (size < 0)
@@ -136,6 +142,13 @@ ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **er
          || archive_read_data_block (source->archive, (const void **) bytes, size, &offset)
                 >= ARCHIVE_WARN
          || fail (source, error);
+}
+
+void
+ts_source_on_idle (TsSource *source, void (*func) (gpointer data), gpointer data)
+{
+  source->idle = func;
+  source->idle_data = data;
 }
 
 double

@@ -15,6 +15,9 @@ void ts_source_free (TsSource *source);
 /* The next bytes, valid until the next call. A size of 0 is the end. */
 gboolean ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error);
 
+/* Has reading call @func before it goes on waiting for a pipe that has been silent for a while. */
+void ts_source_on_idle (TsSource *source, void (*func) (gpointer data), gpointer data);
+
 /* The share of the file read so far, or -1 if its size is unknown. */
 double ts_source_get_progress (const TsSource *source);
 

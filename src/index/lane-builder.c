@@ -230,8 +230,8 @@ ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run)
   hold (builder, &stage);
 }
 
-static void
-seal_held (TsLaneBuilder *builder)
+void
+ts_lane_builder_settle (TsLaneBuilder *builder)
 {
   Stage stage;
 
@@ -242,7 +242,7 @@ seal_held (TsLaneBuilder *builder)
 void
 ts_lane_builder_add_gap (TsLaneBuilder *builder)
 {
-  seal_held (builder);
+  ts_lane_builder_settle (builder);
   g_array_append_val (builder->gaps, builder->lane.n_events);
   ts_fold_gap (&builder->fold);
 }
@@ -310,7 +310,7 @@ rebuild_with_late_events (TsLaneBuilder *builder)
 void
 ts_lane_builder_finish (TsLaneBuilder *builder)
 {
-  seal_held (builder);
+  ts_lane_builder_settle (builder);
   if (builder->late->len > 0)
     rebuild_with_late_events (builder);
   ts_fold_finish (&builder->fold);

@@ -18,6 +18,10 @@ void ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run);
 /* Events are missing at this point. */
 void ts_lane_builder_add_gap (TsLaneBuilder *builder);
 
+/* Releases what is held back. */
+void ts_lane_builder_settle (TsLaneBuilder *builder);
+
+/* More may be added afterwards. */
 void ts_lane_builder_finish (TsLaneBuilder *builder);
 
 /* All that is not held back. */

@@ -14,15 +14,18 @@ typedef struct
   guint8 bytes[SLAB_SIZE + TS_RECORD_OVERREAD];
 } Slab;
 
+typedef enum
+{
+  JOB_RUN,
+  JOB_GAP,
+  JOB_FRONTIER,
+  JOB_SETTLE,
+  JOB_FINISH
+} JobType;
+
 typedef struct
 {
-  enum
-  {
-    JOB_RUN,
-    JOB_GAP,
-    JOB_FRONTIER,
-    JOB_FINISH
-  } type;
+  JobType type;
   TsRun run;
   Slab *slab;
   TsTime frontier;
@@ -77,6 +80,9 @@ do_job (Lane *lane, const Job *job)
       break;
     case JOB_FRONTIER:
       lane->frontier = MAX (lane->frontier, job->frontier);
+      break;
+    case JOB_SETTLE:
+      ts_lane_builder_settle (lane->builder);
       break;
     case JOB_FINISH:
       ts_lane_builder_finish (lane->builder);
@@ -240,12 +246,28 @@ ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, guint16 
 }
 
 static void
-drain (TsLaneQueue *queue)
+do_on_lanes (TsLaneQueue *queue, JobType type, int skipped_cap)
+{
+  GHashTableIter iter;
+  gpointer cap;
+  gpointer lane;
+
+  ts_lane_queue_flush (queue);
+  g_mutex_lock (&queue->lock);
+  g_hash_table_iter_init (&iter, queue->lanes);
+  while (g_hash_table_iter_next (&iter, &cap, &lane))
+    if (GPOINTER_TO_INT (cap) != skipped_cap)
+      schedule (queue, lane, g_memdup2 (&(Job){ .type = type }, sizeof (Job)));
+  while (queue->n_scheduled > 0)
+    g_cond_wait (&queue->changed, &queue->lock);
+  g_mutex_unlock (&queue->lock);
+}
+
+static void
+free_slabs (TsLaneQueue *queue)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
 
-  while (queue->n_scheduled > 0)
-    g_cond_wait (&queue->changed, &queue->lock);
   if (queue->slab != NULL)
     release_slab (queue, g_steal_pointer (&queue->slab));
   g_ptr_array_set_size (queue->spare_slabs, 0);
@@ -253,25 +275,23 @@ drain (TsLaneQueue *queue)
 }
 
 void
+ts_lane_queue_settle (TsLaneQueue *queue, int open_cap)
+{
+  do_on_lanes (queue, JOB_SETTLE, open_cap);
+}
+
+void
 ts_lane_queue_finish (TsLaneQueue *queue)
 {
-  GHashTableIter iter;
-  gpointer lane;
-
-  ts_lane_queue_flush (queue);
-  g_mutex_lock (&queue->lock);
-  g_hash_table_iter_init (&iter, queue->lanes);
-  while (g_hash_table_iter_next (&iter, NULL, &lane))
-    schedule (queue, lane, g_memdup2 (&(Job){ .type = JOB_FINISH }, sizeof (Job)));
-  g_mutex_unlock (&queue->lock);
-  drain (queue);
+  do_on_lanes (queue, JOB_FINISH, -1);
+  free_slabs (queue);
 }
 
 void
 ts_lane_queue_free (TsLaneQueue *queue)
 {
-  ts_lane_queue_flush (queue);
-  drain (queue);
+  ts_lane_queue_settle (queue, -1);
+  free_slabs (queue);
   g_thread_pool_free (queue->workers, FALSE, TRUE);
   g_hash_table_unref (queue->lanes);
   g_ptr_array_unref (queue->spare_slabs);

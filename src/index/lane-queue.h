@@ -21,6 +21,9 @@ void ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, gui
                                  TsTime time);
 void ts_lane_queue_flush (TsLaneQueue *queue);
 
+/* Waits for all work, and has each lane but @open_cap release the events that it holds back. */
+void ts_lane_queue_settle (TsLaneQueue *queue, int open_cap);
+
 /* Waits for all work, and finishes the lanes. */
 void ts_lane_queue_finish (TsLaneQueue *queue);
 

@@ -33,6 +33,7 @@ on_header (TsHeader *header, gpointer data)
 
   g_clear_pointer (&loader->header, ts_header_unref);
   loader->header = combined;
+  loader->state = TS_TRACE_LOADING;
 }
 
 static void
@@ -97,14 +98,17 @@ on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer dat
     add_problem (loader, offset, bytes_lost, _ ("There is more damage, which is not listed"));
 }
 
+const TsParserSink ts_loader_sink = {
+  on_header, on_block, on_run, on_block_end, on_gap, on_damage
+};
+
 TsLoader *
 ts_loader_new (void)
 {
-  static const TsParserSink sink = { on_header, on_block, on_run, on_block_end, on_gap, on_damage };
   TsLoader *loader = g_atomic_rc_box_new0 (TsLoader);
 
   loader->arena = ts_arena_new ();
-  loader->parser = ts_parser_new (&sink, loader);
+  loader->parser = ts_parser_new (&ts_loader_sink, loader);
   loader->queue = ts_lane_queue_new (loader->arena);
   loader->blocks = TS_ARRAY_OF (TsBlock);
   loader->problems = TS_ARRAY_OF (TsProblem);
@@ -151,31 +155,57 @@ ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **erro
   return TRUE;
 }
 
-/* @reason, if there is one, is why the input ended early. */
-static gboolean
-finish (TsLoader *loader, const char *reason, GError **error)
+void
+ts_loader_settle (TsLoader *loader, int open_cap)
+{
+  ts_lane_queue_settle (loader->queue, open_cap);
+}
+
+static void
+on_idle (gpointer loader)
+{
+  ts_loader_settle (loader, -1);
+}
+
+void
+ts_loader_set_run_id (TsLoader *loader, TsRunId id)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+
+  loader->hasher.id = id;
+}
+
+void
+ts_loader_end (TsLoader *loader, TsEnding ending, guint64 size, const char *reason)
 {
   g_autofree char *cut_short = NULL;
-  TsEnding ending;
 
-  if (!ts_parser_finish (loader->parser, &ending, error))
-    return FALSE;
   ts_lane_queue_finish (loader->queue);
 
   if (ending.truncated || reason != NULL)
     {
       cut_short = g_strdup_printf (
-          _ ("The log is cut short at byte %" PRIu64 ". %s"), loader->bytes_pushed,
+          _ ("The log is cut short at byte %" PRIu64 ". %s"), size,
           reason != NULL
               ? reason
               : _ ("The program was killed or is still running, so its last events are missing"));
-      add_problem (loader, loader->bytes_pushed - ending.bytes_left, ending.bytes_left,
+      add_problem (loader, size - ending.bytes_left, ending.bytes_left,
                    ending.truncated ? cut_short : reason);
     }
   g_mutex_lock (&loader->lock);
   ts_run_hasher_finish (&loader->hasher);
   loader->state = ending.truncated ? TS_TRACE_TRUNCATED : TS_TRACE_COMPLETE;
   g_mutex_unlock (&loader->lock);
+}
+
+static gboolean
+finish (TsLoader *loader, const char *reason, GError **error)
+{
+  TsEnding ending;
+
+  if (!ts_parser_finish (loader->parser, &ending, error))
+    return FALSE;
+  ts_loader_end (loader, ending, loader->bytes_pushed, reason);
   return TRUE;
 }
 
@@ -209,6 +239,7 @@ ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, G
 
   if (source == NULL)
     return FALSE;
+  ts_source_on_idle (source, on_idle, loader);
   while (ts_source_read (source, &bytes, &size, &failure) && size > 0)
     {
       gboolean had_blocks = loader->blocks.length > 0;

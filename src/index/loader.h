@@ -21,6 +21,18 @@ gboolean ts_loader_finish (TsLoader *loader, GError **error);
 gboolean ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable,
                          GError **error);
 
+/* Waits until snapshots have all that was pushed, but for the last few events of @open_cap, which
+ * may be -1. An event that then turns out to precede them appears only on finishing. */
+void ts_loader_settle (TsLoader *loader, int open_cap);
+
+/* For a feeder with parsers of its own: the sink, whose data is the loader, and the finish after
+ * @size bytes. @reason, if any, is why they ended early. Another header may follow. */
+extern const TsParserSink ts_loader_sink;
+void ts_loader_end (TsLoader *loader, TsEnding ending, guint64 size, const char *reason);
+
+/* For a trace that continues another. */
+void ts_loader_set_run_id (TsLoader *loader, TsRunId id);
+
 /* From 0 to 1, or -1 if the size is unknown. */
 double ts_loader_get_progress (TsLoader *loader);
 

@@ -6,7 +6,7 @@
 
 #include "index/snapshot.h"
 
-/* How much history to hold, at least. 0 is no limit. */
+/* How much history to hold. It grows by half before it is trimmed to this. 0 is no limit. */
 typedef struct
 {
   TsTime time;

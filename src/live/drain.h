@@ -1,0 +1,41 @@
+/* The thread that reads a live log, and does nothing else. What it reads waits in a backlog. When
+ * that is full, a file waits for room; a pipe or a socket is read all the same, and bytes are lost.
+ */
+#pragma once
+
+#include <gio/gio.h>
+
+#define TS_DRAIN_BACKLOG ((gsize) 256 << 20)
+
+typedef enum
+{
+  TS_CHUNK_BYTES,
+  TS_CHUNK_DROPPED,  /* size is how many */
+  TS_CHUNK_FIFO,     /* a FIFO was opened */
+  TS_CHUNK_ABSENT,   /* the bytes are a string that says why nothing can be read */
+  TS_CHUNK_CLOSED,   /* the writer went away */
+  TS_CHUNK_REPLACED, /* the file begins again */
+  TS_CHUNK_STOPPED   /* the last of all */
+} TsChunkType;
+
+typedef struct
+{
+  TsChunkType type;
+  gsize size;
+  guint8 bytes[];
+} TsChunk;
+
+typedef struct TsDrain TsDrain;
+
+TsDrain *ts_drain_follow (const char *path, GError **error);
+TsDrain *ts_drain_connect (const char *address, gsize backlog, GError **error);
+void ts_drain_free (TsDrain *drain);
+
+/* Reads what has been written so far, and no more. */
+void ts_drain_stop (TsDrain *drain);
+
+/* Stops reading at once. */
+void ts_drain_abandon (TsDrain *drain);
+
+/* NULL if none comes within @timeout microseconds. Free it with g_free (). */
+TsChunk *ts_drain_pop (TsDrain *drain, gint64 timeout);

@@ -1,0 +1,141 @@
+#include "live/history.h"
+
+/* Past this much input during a trim, waiting for it is what bounds memory. */
+#define MOST_LOGGED ((guint64) 64 << 20)
+
+/* No event in the first @bytes is later than @time. */
+typedef struct
+{
+  TsTime time;
+  guint64 bytes;
+} Mark;
+
+TsHistory *
+ts_history_new (TsKeep keep)
+{
+  TsHistory *history = g_new0 (TsHistory, 1);
+
+  history->trace = ts_trace_new (0);
+  history->keep = keep;
+  history->marks = g_array_new (FALSE, FALSE, sizeof (Mark));
+  history->gaps = g_array_new (FALSE, FALSE, sizeof (TsGap));
+  return history;
+}
+
+void
+ts_history_free (TsHistory *history)
+{
+  g_clear_pointer (&history->trim, ts_trim_cancel);
+  ts_trace_free (history->trace);
+  g_array_unref (history->marks);
+  g_array_unref (history->gaps);
+  g_free (history);
+}
+
+static void
+swap (TsHistory *history)
+{
+  TsTrace *trimmed = ts_trim_finish (g_steal_pointer (&history->trim));
+
+  ts_trace_free (history->trace);
+  history->trace = trimmed;
+  history->n_trims++;
+}
+
+/* The floor that the limits ask for, or 0 while there is room. */
+static TsTime
+choose_floor (const TsHistory *history)
+{
+  const Mark *marks = (const Mark *) history->marks->data;
+  TsKeep keep = history->keep;
+  TsTime floor = 0;
+
+  if (keep.time > 0 && history->newest - history->trace->floor > keep.time + keep.time / 2)
+    floor = history->newest - keep.time;
+  if (keep.bytes > 0 && history->marks->len > 0
+      && history->bytes - marks[0].bytes > keep.bytes + keep.bytes / 2)
+    for (guint i = 0; i < history->marks->len && history->bytes - marks[i].bytes >= keep.bytes; i++)
+      floor = MAX (floor, marks[i].time);
+  return floor > history->trace->floor ? floor : 0;
+}
+
+static void
+forget_before (TsHistory *history, TsTime floor)
+{
+  guint n_old = 0;
+
+  while (n_old + 1 < history->marks->len
+         && g_array_index (history->marks, Mark, n_old + 1).time <= floor)
+    n_old++;
+  g_array_remove_range (history->marks, 0, n_old);
+  for (guint i = history->gaps->len; i > 0; i--)
+    if (g_array_index (history->gaps, TsGap, i - 1).after < floor)
+      g_array_remove_index_fast (history->gaps, i - 1);
+}
+
+static void
+trim_if_due (TsHistory *history)
+{
+  TsTime floor = history->trim == NULL ? choose_floor (history) : 0;
+  g_autoptr (TsSnapshot) snapshot = NULL;
+
+  if (floor == 0)
+    return;
+  snapshot = ts_trace_settle (history->trace, -1);
+  history->trim = ts_trim_start (snapshot, floor, history->gaps);
+  history->bytes_at_trim = history->bytes;
+  forget_before (history, floor);
+}
+
+static void
+note_gap (TsHistory *history, guint16 cap)
+{
+  g_autoptr (TsSnapshot) snapshot = ts_trace_settle (history->trace, -1);
+  const TsLane *lane = ts_snapshot_find_lane (snapshot, cap);
+
+  if (lane != NULL)
+    g_array_append_vals (history->gaps, &(TsGap){ lane->last_time, cap }, 1);
+}
+
+void
+ts_history_apply (TsHistory *history, const TsCall *call)
+{
+  ts_trace_apply (history->trace, call);
+  if (call->type == TS_CALL_BLOCK_END)
+    history->newest = MAX (history->newest, call->block.flushed);
+  if (history->keep.time == 0 && history->keep.bytes == 0)
+    return;
+
+  history->bytes += call->type == TS_CALL_BLOCK ? TS_BLOCK_MARKER_SIZE : call->run.size;
+  if (history->trim != NULL)
+    ts_trim_log (history->trim, call);
+  if (history->trim != NULL && history->bytes - history->bytes_at_trim > MOST_LOGGED)
+    swap (history);
+  if (call->type == TS_CALL_GAP)
+    note_gap (history, call->run.cap);
+  /* Between blocks, settling is least likely to make an event late. */
+  if (call->type == TS_CALL_BLOCK_END)
+    {
+      g_array_append_vals (history->marks, &(Mark){ history->newest, history->bytes }, 1);
+      trim_if_due (history);
+    }
+}
+
+gboolean
+ts_history_poll (TsHistory *history)
+{
+  if (history->trim == NULL || !ts_trim_is_ready (history->trim))
+    return FALSE;
+  swap (history);
+  return TRUE;
+}
+
+void
+ts_history_complete (TsHistory *history)
+{
+  if (history->trim != NULL)
+    swap (history);
+  trim_if_due (history);
+  if (history->trim != NULL)
+    swap (history);
+}

@@ -1,0 +1,29 @@
+/* A trace that is kept within its limits. One thread uses it at a time. */
+#pragma once
+
+#include "live/live.h"
+#include "live/trim.h"
+
+typedef struct
+{
+  TsTrace *trace;
+  guint n_trims;
+  TsTime newest; /* flush of a whole block */
+  /*< private >*/
+  TsKeep keep;
+  TsTrim *trim;
+  guint64 bytes;
+  guint64 bytes_at_trim;
+  GArray *marks; /* one for each block above the floor */
+  GArray *gaps;
+} TsHistory;
+
+TsHistory *ts_history_new (TsKeep keep);
+void ts_history_free (TsHistory *history);
+void ts_history_apply (TsHistory *history, const TsCall *call);
+
+/* Puts a trimmed trace in place, if one is ready. TRUE if it did. */
+gboolean ts_history_poll (TsHistory *history);
+
+/* Waits until it is within its limits. */
+void ts_history_complete (TsHistory *history);

@@ -1,0 +1,184 @@
+#include "live/live.h"
+
+#include "live/feed.h"
+
+#define PUBLISH_EVERY (20 * G_TIME_SPAN_MILLISECOND)
+#define LAG TS_SECOND
+
+struct TsLive
+{
+  TsDrain *drain;
+  TsFeed *feed; /* the indexing thread's */
+  GThread *thread;
+  _Atomic gboolean abandoned;
+
+  GMutex lock; /* for all below */
+  GCond changed;
+  TsSnapshot *snapshot;
+  TsLiveStatus status;
+  guint64 changes;
+  gboolean is_final;
+};
+
+static void
+publish (TsLive *live, gboolean is_final)
+{
+  TsLiveStatus status;
+  TsSnapshot *snapshot = ts_feed_snapshot (live->feed, &status);
+  TsSnapshot *old = live->snapshot;
+
+  g_mutex_lock (&live->lock);
+  live->snapshot = snapshot;
+  live->status = status;
+  live->is_final = is_final;
+  live->changes++;
+  g_cond_broadcast (&live->changed);
+  g_mutex_unlock (&live->lock);
+  g_clear_pointer (&old, ts_snapshot_unref);
+}
+
+static gpointer
+index_chunks (gpointer data)
+{
+  TsLive *live = data;
+  gboolean has_news = FALSE;
+  gint64 due = 0;
+
+  while (!live->abandoned)
+    {
+      g_autofree TsChunk *chunk =
+          ts_drain_pop (live->drain, has_news ? due - g_get_monotonic_time () : PUBLISH_EVERY);
+      gboolean is_last = chunk != NULL && chunk->type == TS_CHUNK_STOPPED;
+
+      if (chunk != NULL)
+        has_news |= ts_feed_take (live->feed, chunk);
+      has_news |= ts_feed_poll (live->feed);
+      if (is_last || (has_news && g_get_monotonic_time () >= due))
+        {
+          publish (live, is_last);
+          has_news = FALSE;
+          due = g_get_monotonic_time () + PUBLISH_EVERY;
+        }
+      if (is_last)
+        break;
+    }
+  return NULL;
+}
+
+static TsLive *
+start (TsDrain *drain, const TsKeep *keep)
+{
+  TsLive *live;
+
+  if (drain == NULL)
+    return NULL;
+  live = g_atomic_rc_box_new0 (TsLive);
+  live->drain = drain;
+  live->feed = ts_feed_new (keep != NULL ? *keep : (TsKeep){ 0 });
+  g_mutex_init (&live->lock);
+  g_cond_init (&live->changed);
+  publish (live, FALSE);
+  live->thread = g_thread_new ("live-index", index_chunks, live);
+  return live;
+}
+
+TsLive *
+ts_live_follow (const char *path, const TsKeep *keep, GError **error)
+{
+  return start (ts_drain_follow (path, error), keep);
+}
+
+TsLive *
+ts_live_connect (const char *address, const TsKeep *keep, GError **error)
+{
+  return start (ts_drain_connect (address, TS_DRAIN_BACKLOG, error), keep);
+}
+
+TsLive *
+ts_live_ref (TsLive *live)
+{
+  return g_atomic_rc_box_acquire (live);
+}
+
+static void
+live_clear (gpointer data)
+{
+  TsLive *live = data;
+
+  live->abandoned = TRUE;
+  ts_drain_abandon (live->drain);
+  g_thread_join (live->thread);
+  ts_drain_free (live->drain);
+  ts_feed_free (live->feed);
+  ts_snapshot_unref (live->snapshot);
+  g_cond_clear (&live->changed);
+  g_mutex_clear (&live->lock);
+}
+
+void
+ts_live_unref (TsLive *live)
+{
+  g_atomic_rc_box_release_full (live, live_clear);
+}
+
+void
+ts_live_stop (TsLive *live)
+{
+  ts_drain_stop (live->drain);
+}
+
+void
+ts_live_finish (TsLive *live)
+{
+  ts_live_stop (live);
+  g_mutex_lock (&live->lock);
+  while (!live->is_final)
+    g_cond_wait (&live->changed, &live->lock);
+  g_mutex_unlock (&live->lock);
+}
+
+TsSnapshot *
+ts_live_snapshot (TsLive *live)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+
+  return ts_snapshot_ref (live->snapshot);
+}
+
+TsLiveStatus
+ts_live_get_status (TsLive *live)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+
+  return live->status;
+}
+
+guint64
+ts_live_get_changes (TsLive *live)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+
+  return live->changes;
+}
+
+guint64
+ts_live_wait (TsLive *live, guint64 seen, gint64 deadline)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+
+  while (live->changes == seen)
+    if (!g_cond_wait_until (&live->changed, &live->lock, deadline))
+      break;
+  return live->changes;
+}
+
+GArray *
+ts_live_list_lagging (const TsSnapshot *snapshot)
+{
+  GArray *caps = g_array_new (FALSE, FALSE, sizeof (guint16));
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (snapshot->lanes[i].states.known_until < snapshot->span.end - LAG)
+      g_array_append_val (caps, snapshot->lanes[i].cap);
+  return caps;
+}

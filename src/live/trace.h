@@ -1,0 +1,39 @@
+/* The history of one run, from a floor on. It takes the calls of any number of parsers in turn, as
+ * values, so that they can be logged and replayed. One thread uses it at a time. */
+#pragma once
+
+#include "index/loader.h"
+
+typedef struct
+{
+  enum
+  {
+    TS_CALL_HEADER,
+    TS_CALL_BLOCK,
+    TS_CALL_RUN,
+    TS_CALL_BLOCK_END,
+    TS_CALL_GAP,
+    TS_CALL_DAMAGE
+  } type;
+  TsRun run; /* also the header of a header, and the capability of a gap */
+  TsBlock block;
+  TsProblem damage;
+} TsCall;
+
+typedef struct
+{
+  TsLoader *loader;
+  TsTime floor;
+  guint32 sequence; /* the last that the loader was given */
+  /*< private >*/
+  guint32 parser_sequence;
+  gboolean is_above_floor; /* the open block */
+} TsTrace;
+
+TsTrace *ts_trace_new (TsTime floor);
+void ts_trace_free (TsTrace *trace);
+
+/* Of the events before the floor, those that still matter move up to it; the rest are dropped. */
+void ts_trace_apply (TsTrace *trace, const TsCall *call);
+
+TsSnapshot *ts_trace_settle (TsTrace *trace, int open_cap);
