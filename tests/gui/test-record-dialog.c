@@ -10,6 +10,15 @@ open_dialog (void)
   ts_gui_wait_until (ts_gui_has_state ("[text] Program", ATSPI_STATE_FOCUSED));
 }
 
+static void
+close_and_quit (void)
+{
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[text] Program");
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  ts_gui_quit ();
+}
+
 /* The marker is still in the runtime's buffer when the program is stopped. */
 static void
 assert_flushed (const char *log)
@@ -51,9 +60,7 @@ test_record_and_stop (void)
   ts_gui_type ("hold");
   ts_gui_key ("Return");
   ts_gui_wait_for ("[text] holding*");
-  ts_gui_key ("Escape");
-  ts_gui_wait_until_gone ("[push button] Stop");
-  ts_gui_quit ();
+  close_and_quit ();
   g_free (log);
   log = ts_test_scratch_path ("second");
   assert_flushed (log);
@@ -66,12 +73,12 @@ test_remembers (void)
   ts_gui_type ("./server");
   ts_gui_click ("[check box] Every spark");
   ts_gui_wait_until (ts_gui_has_state ("[check box] Every spark", ATSPI_STATE_CHECKED));
-  ts_gui_quit ();
+  close_and_quit ();
 
   open_dialog ();
   ts_gui_wait_for ("[text] ./server");
   ts_gui_wait_until (ts_gui_has_state ("[check box] Every spark", ATSPI_STATE_CHECKED));
-  ts_gui_quit ();
+  close_and_quit ();
 }
 
 int

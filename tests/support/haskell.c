@@ -3,7 +3,7 @@
 #include "support/files.h"
 #include "support/run.h"
 
-#define SOURCE TS_SOURCE_DIR "/tests/fixtures/Recorded.hs"
+#define SOURCE (TS_SOURCE_DIR "/tests/fixtures/Recorded.hs")
 
 /* Test programs may run side by side, hence the lock. */
 static const char build[] = "mkdir -p \"$1\" && cd \"$1\" && exec 9>lock && flock 9 && "
