@@ -31,6 +31,17 @@ ts_output_new_in_memory (void)
   return output;
 }
 
+TsOutput *
+ts_output_new_for_fd (int fd)
+{
+  TsOutput *output = ts_output_new_in_memory ();
+
+  output->fd = fcntl (fd, F_DUPFD_CLOEXEC, 0);
+  if (output->fd < 0)
+    note_failure (output);
+  return output;
+}
+
 /* g_file_replace () would leave part of a file that did not exist before. */
 static int
 open_beside (TsOutput *output, const struct stat *existing)
@@ -137,10 +148,10 @@ ts_output_write (TsOutput *output, gconstpointer bytes, gsize size)
 gboolean
 ts_output_close (TsOutput *output, GError **error)
 {
-  if (output->fd < 0)
+  if (output->fd < 0 && output->error == NULL)
     return TRUE;
   flush (output);
-  if (close (g_steal_fd (&output->fd)) != 0)
+  if (output->fd >= 0 && close (g_steal_fd (&output->fd)) != 0)
     note_failure (output);
   if (output->temporary_path != NULL && output->error == NULL)
     {

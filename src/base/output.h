@@ -24,6 +24,9 @@ gboolean ts_output_would_replace (const char *output, const char *input);
 /* Keeps everything in its text. */
 TsOutput *ts_output_new_in_memory (void);
 
+/* Writes to a duplicate of @fd. */
+TsOutput *ts_output_new_for_fd (int fd);
+
 /* Discards a file that was not closed. */
 void ts_output_free (TsOutput *output);
 

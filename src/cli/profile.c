@@ -6,8 +6,10 @@
 #include "cli/command.h"
 #include "export/profile-formats.h"
 #include "profile/flat.h"
+#include "profile/profile-events.h"
 #include "profile/time-samples.h"
 
+static char *event_name;
 static char *format_name;
 static gboolean skips_idle;
 static gboolean skips_gc;
@@ -16,6 +18,8 @@ static TsFlameLook look = TS_FLAME_LOOK_INIT;
 
 /* "speedscope" takes only the last three. */
 static const GOptionEntry options[] = {
+  { "event", 0, 0, G_OPTION_ARG_FILENAME, &event_name,
+    N_ ("Profile by cpu, wall, lock, alloc or heap, as “serve” does"), N_ ("EVENT") },
   { "format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
     N_ ("In place of the table: tree, folded, svg, html, pprof or speedscope"), N_ ("FORMAT") },
   { "title", 0, 0, G_OPTION_ARG_FILENAME, &look.title, N_ ("A flame graph’s title"), N_ ("TEXT") },
@@ -57,6 +61,25 @@ find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
 
 /* Without a @format, it is the flat table. */
 static gboolean
+print_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
+               const TsProfileExport *what, GError **error)
+{
+  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, fallback, error);
+
+  if (output == NULL)
+    return FALSE;
+  if (format != NULL)
+    format->write (what, output);
+  else
+    {
+      g_autoptr (TsTable) table = ts_flat_table (what->profile);
+
+      ts_write_table (table, invocation->style, output);
+    }
+  return ts_output_close (output, error);
+}
+
+static gboolean
 write_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
                GError **error)
 {
@@ -66,24 +89,54 @@ write_profile (const TsInvocation *invocation, const TsProfileFormat *format, co
   g_autofree char *title = g_filename_display_basename (path);
   g_autoptr (TsScope) scope = ts_invocation_load (invocation, path, error);
   const TsSampling *sampling = scope != NULL ? find_samples (scope->snapshot, path, error) : NULL;
-  g_autoptr (TsOutput) output =
-      sampling != NULL ? ts_invocation_open_output (invocation, fallback, error) : NULL;
   g_autoptr (TsProfile) profile = NULL;
 
-  if (output == NULL)
+  if (sampling == NULL)
     return FALSE;
   profile = ts_sampling_fold (sampling, scope, skipped);
   if (profile->total[TS_ROOT_NODE] == 0)
     ts_complain (_ ("warning: the range and the filters leave none of the log’s samples"));
-  if (format != NULL)
-    format->write (&(TsProfileExport){ profile, title, sampling, scope, skipped, &look }, output);
-  else
-    {
-      g_autoptr (TsTable) table = ts_flat_table (profile);
+  return print_profile (invocation, format, fallback,
+                        &(TsProfileExport){ profile, title, sampling, scope, skipped, &look },
+                        error);
+}
 
-      ts_write_table (table, invocation->style, output);
-    }
-  return ts_output_close (output, error);
+static const TsProfileEvent *
+choose_event (GError **error)
+{
+  g_autoptr (GError) unknown = NULL;
+  const TsProfileEvent *event = ts_profile_event_find (event_name, &unknown);
+
+  if (event != NULL && !skips_idle && !skips_gc && !skips_system)
+    return event;
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                       event == NULL ? unknown->message
+                                     : _ ("The --no- options do not go with --event"));
+  return NULL;
+}
+
+static gboolean
+write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GError **error)
+{
+  const TsProfileEvent *event = choose_event (error);
+  g_autofree char *name = g_filename_display_basename (invocation->arguments[0]);
+  g_autofree char *title = NULL;
+  g_autoptr (TsScope) scope = NULL;
+  g_autoptr (TsProfile) profile = NULL;
+
+  if (event == NULL)
+    return FALSE;
+  if (!event->is_global)
+    invocation->flags |= TS_NEEDS_THREADS;
+  scope = ts_invocation_load (invocation, invocation->arguments[0], error);
+  if (scope == NULL || !ts_profile_event_check (event, scope->snapshot, error))
+    return FALSE;
+  profile = event->make (scope, FALSE, NULL);
+  title = g_strdup_printf ("%s · %s", name, _ (event->title));
+  if (profile->total[TS_ROOT_NODE] == 0)
+    ts_complain (_ ("warning: the profile is empty"));
+  return print_profile (invocation, format, "-",
+                        &(TsProfileExport){ profile, title, .scope = scope, .look = &look }, error);
 }
 
 static gboolean
@@ -115,7 +168,8 @@ run_profile (TsInvocation *invocation, GError **error)
   const TsProfileFormat *format;
 
   return choose_format (invocation, &format, error)
-         && write_profile (invocation, format, "-", error);
+         && (event_name != NULL ? write_event_profile (invocation, format, error)
+                                : write_profile (invocation, format, "-", error));
 }
 
 static gboolean

@@ -249,6 +249,8 @@ describe (const TsProfileExport *what)
 
       g_string_append_printf (line, " · %s", filter);
     }
+  if (what->note != NULL)
+    g_string_append_printf (line, " · %s", what->note);
   return g_string_free (line, FALSE);
 }
 

@@ -15,6 +15,7 @@ typedef struct
   const TsScope *scope;
   guint skipped;
   const TsFlameLook *look; /* of a flame graph; NULL for the usual */
+  const char *note;        /* ends the usual subtitle; may be NULL */
 } TsProfileExport;
 
 typedef struct

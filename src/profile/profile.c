@@ -90,6 +90,37 @@ ts_profile_invert (const TsProfile *profile)
   return inverted;
 }
 
+TsProfile *
+ts_profile_shorten (const TsProfile *profile, guint depth, gboolean names_only)
+{
+  g_autoptr (TsStacks) stacks = ts_stacks_new ();
+  g_autofree guint32 *copies = g_new0 (guint32, profile->stacks->sites->len);
+  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (guint32));
+  TsProfile *shortened = ts_profile_new (stacks, profile->unit, profile->range);
+
+  shortened->interval = profile->interval;
+  for (guint32 i = 1; i < profile->stacks->sites->len; i++)
+    {
+      const TsSite *site = ts_stacks_site (profile->stacks, i);
+
+      copies[i] = ts_stacks_copy_site (
+          stacks, names_only ? &(TsSite){ site->name, "", "", site->kind } : site);
+    }
+  for (guint32 leaf = 0; leaf < profile->n_nodes; leaf++)
+    {
+      guint32 stack = TS_ROOT_NODE;
+
+      if (profile->self[leaf] == 0)
+        continue;
+      ts_stacks_list_sites (profile->stacks, leaf, sites);
+      for (guint i = sites->len - MIN (depth, sites->len); i < sites->len; i++)
+        stack = ts_stacks_push (stacks, stack, copies[g_array_index (sites, guint32, i)]);
+      ts_profile_add (shortened, stack, profile->self[leaf]);
+    }
+  ts_profile_sum (shortened);
+  return shortened;
+}
+
 static int
 compare_children (gconstpointer a, gconstpointer b, gpointer data)
 {

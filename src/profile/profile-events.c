@@ -1,0 +1,145 @@
+#include "profile/profile-events.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#include "analysis/gc-stats.h"
+#include "profile/heap.h"
+#include "profile/thread-profiles.h"
+#include "profile/time-samples.h"
+
+static gboolean
+has_samples (const TsSnapshot *snapshot)
+{
+  return ts_kind_set_meets (snapshot->kinds,
+                            TS_KINDS (TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_TIME_SAMPLE));
+}
+
+static gboolean
+has_runs (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
+}
+
+static gboolean
+has_counters (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_HEAP_ALLOCATED)
+         || (snapshot->state == TS_TRACE_LOADING && ts_gc_was_recorded (snapshot));
+}
+
+static gboolean
+has_heap (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_HEAP_PROFILE_BEGIN)
+         || ts_snapshot_has_censuses (snapshot);
+}
+
+static const char *
+advise_samples (void)
+{
+  return _ ("Build the program with -prof (GHC 8.10 or later), and run it with +RTS -p -l");
+}
+
+static const char *
+advise_runs (void)
+{
+  return _ ("Run the program with the scheduler’s events on: +RTS -l, or -ls");
+}
+
+static const char *
+advise_counters (void)
+{
+  return _ ("Run the program with the collector’s events on: +RTS -l, or -lg");
+}
+
+static TsProfile *
+make_cpu (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  const TsSampling *sampling = ts_time_samples (scope->snapshot, cancellable);
+
+  if (sampling == NULL)
+    return NULL;
+  return by_thread ? ts_thread_sample_profile (scope, sampling, cancellable)
+                   : ts_sampling_fold (sampling, scope, 1 << TS_SITE_IDLE);
+}
+
+static TsProfile *
+make_wall (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  return ts_thread_time_profile (scope, TS_THREAD_RUNNING, TS_THREAD_BLOCKED_OTHER, by_thread,
+                                 cancellable);
+}
+
+static TsProfile *
+make_lock (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  return ts_thread_time_profile (scope, TS_THREAD_MVAR, TS_THREAD_STM, by_thread, cancellable);
+}
+
+/* The heap belongs to no thread. */
+static TsProfile *
+make_heap (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
+  TsCensusSpan span;
+  TsProfile *profile;
+
+  if (heap == NULL)
+    return NULL;
+  span = ts_heap_censuses_in (heap, scope->range);
+  profile = ts_profile_new (heap->stacks, TS_WEIGHT_BYTES, ts_scope_span (scope));
+  for (guint i = 0; i < heap->n_bands && span.end > span.first; i++)
+    {
+      double mean = ts_heap_band_figures (&heap->bands[i], span).sum / (span.end - span.first);
+
+      ts_profile_add (profile, heap->bands[i].stack, llround (MIN (mean, (double) TS_TIME_MAX)));
+    }
+  ts_profile_sum (profile);
+  return profile;
+}
+
+static const TsProfileEvent events[] = {
+  { "cpu", N_ ("CPU time by cost centre"), TRUE, has_samples, advise_samples, make_cpu },
+  { "wall", N_ ("Wall time by thread and state"), FALSE, has_runs, advise_runs, make_wall },
+  { "lock", N_ ("Time blocked on MVars, STM and black holes"), FALSE, has_runs, advise_runs,
+    make_lock },
+  { "alloc", N_ ("Allocation by thread (an estimate)"), FALSE, has_counters, advise_counters,
+    ts_thread_allocation_profile },
+  { "heap", N_ ("Live data (the mean of the censuses)"), TRUE, has_heap, ts_heap_advice,
+    make_heap },
+};
+
+const TsProfileEvent *
+ts_profile_events (guint *n_events)
+{
+  *n_events = G_N_ELEMENTS (events);
+  return events;
+}
+
+const TsProfileEvent *
+ts_profile_event_find (const char *name, GError **error)
+{
+  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (events); i++)
+    {
+      if (g_ascii_strcasecmp (typed, events[i].name) == 0)
+        return &events[i];
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", events[i].name);
+    }
+  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("There is no event “%s”; there are %s"),
+               typed, names->str);
+  return NULL;
+}
+
+gboolean
+ts_profile_event_check (const TsProfileEvent *event, const TsSnapshot *snapshot, GError **error)
+{
+  if (event->is_recorded (snapshot))
+    return TRUE;
+  g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+               _ ("The log cannot give the profile “%s”. %s"), event->name, event->advise ());
+  return FALSE;
+}
