@@ -17,6 +17,16 @@ add_executable(threadscope-cli cli/main.c)
 target_link_libraries(threadscope-cli PRIVATE ts-cli)
 install(TARGETS threadscope-cli)
 
+if(THREADSCOPE_SERVER)
+  threadscope_layer(server USES live LINKS PkgConfig::SOUP)
+  target_compile_definitions(ts-server PRIVATE SOUP_VERSION_MIN_REQUIRED=SOUP_VERSION_3_0)
+  add_executable(threadscope-serve cli/serve/main.c cli/serve/child.c)
+  target_link_libraries(threadscope-serve PRIVATE ts-cli ts-server)
+  install(TARGETS threadscope-serve)
+  target_compile_definitions(threadscope-cli PRIVATE TS_HAS_SERVER)
+  add_dependencies(threadscope-cli threadscope-serve)
+endif()
+
 if(THREADSCOPE_GUI)
   threadscope_layer(gui USES live store LINKS PkgConfig::GTK)
   file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_BINDIR}

@@ -31,6 +31,10 @@ foreach(program IN LISTS programs)
   threadscope_test(${program})
 endforeach()
 
+if(THREADSCOPE_SERVER)
+  add_subdirectory(server)
+endif()
+
 if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
   add_subdirectory(gui)
 endif()

@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "cli/command.h"
+#include "cli/serve.h"
 
 extern const TsCommand ts_stats_command;
 extern const TsCommand ts_diagnose_command;
@@ -30,6 +31,9 @@ static const TsCommand *const commands[] = {
   &ts_export_command,   &ts_report_command,    &ts_profile_command,  &ts_speedscope_command,
   &ts_heap_command,     &ts_ticky_command,     &ts_compare_command,  &ts_convert_command,
   &ts_validate_command, &ts_cut_command,       &ts_merge_command,    &ts_record_command,
+#ifdef TS_HAS_SERVER
+  &ts_serve_command,
+#endif
 };
 
 static void
@@ -60,7 +64,8 @@ main (int argc, char **argv)
     }
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_ascii_strcasecmp (argv[1], commands[i]->name) == 0)
-      return ts_command_main (commands[i], argv + 1);
+      return commands[i] == &ts_serve_command ? ts_serve_hand_over (argv + 1)
+                                              : ts_command_main (commands[i], argv + 1);
 
   if (g_strv_contains ((const char *[]){ "-h", "--help", "help", NULL }, argv[1]))
     {

@@ -1,0 +1,19 @@
+"""What `serve` costs the program that it runs."""
+import subprocess
+from collections.abc import Iterator
+
+from bench.harness import ROOT, Bench
+from bench.table import Row
+
+
+def overhead(bench: Bench) -> Iterator[Row]:
+    program, log = bench.scratch / "churn", bench.scratch / "served.eventlog"
+    subprocess.run(["ghc", "-v0", "-O", "-threaded", "-eventlog", "-rtsopts", "-outputdir",
+                    bench.scratch / "churn-objects", "-o", program, ROOT / "bench/Churn.hs"],
+                   check=True)
+    # One capability leaves the server a core. A request is about 500 bytes of log.
+    run = "-N", "1", "-o", log, "--", program, str(bench.medium_mb * 4000)
+    to_file = bench.command(bench.programs / "threadscope-cli", "record", *run,
+                            source="logging to a file")
+    served = bench.cli("serve", "--listen", "127.0.0.1:0", *run)
+    yield Row("A busy program under `serve`", "live", served.time, to_file.time, at_most=1.03)

@@ -1,0 +1,10 @@
+/* The command "serve", whose options and work are in a program of its own: see serve/main.c. */
+#pragma once
+
+#include "cli/command.h"
+
+extern const TsCommand ts_serve_command;
+
+/* Becomes that program, which lies beside this one. It returns only on failure, with the exit
+ * status. */
+int ts_serve_hand_over (GStrv arguments);

@@ -1,0 +1,216 @@
+/* threadscope-serve, which "threadscope-cli serve" becomes. It is a program of its own so that the
+ * other commands do not pay for loading libsoup. */
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+#include "cli/record.h"
+#include "cli/serve.h"
+#include "cli/serve/child.h"
+#include "server/server.h"
+
+#define DEFAULT_KEEP "100M"
+#define DRAIN_PATIENCE (5 * G_TIME_SPAN_SECOND)
+
+static char *listen_text;
+static char *token_path;
+static char *follow_path;
+static char *connect_address;
+static char *keep_text;
+static gboolean runs_program;
+static GSubprocess *child;
+static gboolean is_interrupted;
+
+static const GOptionEntry options[] = {
+  { "listen", 0, 0, G_OPTION_ARG_FILENAME, &listen_text,
+    N_ ("Listen here (127.0.0.1:6060); port 0 picks a free one"), N_ ("HOST:PORT") },
+  { "token-file", 0, 0, G_OPTION_ARG_FILENAME, &token_path,
+    N_ ("Demand the bearer token in this file; needed beyond loopback"), N_ ("FILE") },
+  { "follow", 0, 0, G_OPTION_ARG_FILENAME, &follow_path, N_ ("Serve a growing file or a FIFO"),
+    N_ ("FILE") },
+  { "connect", 0, 0, G_OPTION_ARG_FILENAME, &connect_address,
+    N_ ("Serve what an eventlog socket sends"), N_ ("ADDRESS") },
+  { "keep", 0, 0, G_OPTION_ARG_FILENAME, &keep_text,
+    N_ ("Hold this much history, as a time or a size (100M)"), N_ ("AMOUNT") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+has_record_options (const TsInvocation *invocation)
+{
+  for (const GOptionEntry *entry = ts_record_entries; entry->long_name != NULL; entry++)
+    if (entry->arg == G_OPTION_ARG_NONE ? *(gboolean *) entry->arg_data
+                                        : *(char **) entry->arg_data != NULL)
+      return TRUE;
+  return invocation->output_path != NULL;
+}
+
+static gboolean
+is_regular_or_absent (const char *path)
+{
+  return !g_str_equal (path, "-")
+         && (g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_EXISTS));
+}
+
+static gboolean
+check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
+{
+  guint n_sources = (follow_path != NULL) + (connect_address != NULL)
+                    + (runs_program ? invocation->n_arguments > 0 : invocation->n_arguments);
+  g_autoptr (GError) bad_keep = NULL;
+  const char *problem = NULL;
+
+  if (n_sources != 1 || (runs_program && invocation->n_arguments == 0))
+    problem = _ ("serve takes one of -- PROGRAM [ARGS], --follow FILE, --connect ADDRESS and FILE");
+  else if (!runs_program && has_record_options (invocation))
+    problem = _ ("-o and the options of “record” are for a program, which goes after “--”");
+  else if (!runs_program && invocation->n_arguments > 0 && keep_text != NULL)
+    problem = _ ("--keep is for a live log; a finished one is served whole");
+  else if (invocation->output_path != NULL && !is_regular_or_absent (invocation->output_path))
+    problem = _ ("-o must name a regular file: a pipe would hang the program if the server died");
+  else if (!ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, &bad_keep))
+    problem = bad_keep->message;
+  if (problem != NULL)
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, problem);
+  return problem == NULL;
+}
+
+static gboolean
+announce (const TsAccess *access, GError **error)
+{
+  g_autoptr (TsOutput) output = ts_output_open ("-", error);
+
+  if (output != NULL)
+    g_string_append_printf (output->text, "%s\n", access->url);
+  return output != NULL && ts_output_close (output, error);
+}
+
+static gboolean
+on_interrupted (gpointer data)
+{
+  is_interrupted = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+/* Until the program ends; without one, until a signal comes. @live may be NULL. */
+static gboolean
+serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *source, GError **error)
+{
+  g_autofree char *title = g_filename_display_basename (source);
+  g_autoptr (TsServer) server = ts_server_new (access, recorder, title, error);
+
+  if (server == NULL)
+    return FALSE;
+  if (child == NULL)
+    {
+      g_unix_signal_add (SIGINT, on_interrupted, NULL);
+      g_unix_signal_add (SIGTERM, on_interrupted, NULL);
+      if (!announce (access, error))
+        return FALSE;
+    }
+  while (child != NULL ? ts_child_is_running () : !is_interrupted)
+    g_main_context_iteration (NULL, TRUE);
+  if (live != NULL && ts_live_get_status (live).is_fifo)
+    ts_complain (
+        _ ("warning: nothing reads the FIFO now, so its writer will hang once it is full"));
+  if (live != NULL)
+    ts_live_stop (live);
+  ts_server_drain (server, DRAIN_PATIENCE);
+  return TRUE;
+}
+
+/* Takes @source_log, which is NULL after an error. */
+static gboolean
+serve_live (const TsAccess *access, TsLive *source_log, const char *source, GError **error)
+{
+  g_autoptr (TsLive) live = source_log;
+  g_autoptr (TsRecorder) recorder = live != NULL ? ts_recorder_new_live (live) : NULL;
+
+  return recorder != NULL && serve (access, recorder, live, source, error);
+}
+
+static gboolean
+serve_file (const TsInvocation *invocation, const TsAccess *access, GError **error)
+{
+  g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
+  g_autoptr (TsRecorder) recorder = scope != NULL ? ts_recorder_new_finished (scope) : NULL;
+
+  return recorder != NULL && serve (access, recorder, NULL, invocation->arguments[0], error);
+}
+
+static gboolean
+serve_program (const TsInvocation *invocation, const TsAccess *access, const TsKeep *keep,
+               GError **error)
+{
+  g_autoptr (TsRecording) recording =
+      ts_invocation_prepare_recording (invocation, invocation->output_path, error);
+  g_autofree char *remark = NULL;
+
+  if (recording == NULL || !announce (access, error))
+    return FALSE;
+  child = ts_child_start (recording, error);
+  if (child == NULL)
+    return FALSE;
+  /* Until then the file may be the log of an earlier run. */
+  ts_child_wait_for_log (recording);
+  if (ts_recording_has_log (recording))
+    {
+      remark = g_filename_display_name (recording->log_path);
+      ts_complain (_ ("recording to %s, which grows for as long as the program runs"), remark);
+      return serve_live (access, ts_live_follow (recording->log_path, keep, error),
+                         recording->program, error);
+    }
+  remark = ts_recording_explain_no_log (recording);
+  ts_complain ("%s", remark);
+  g_socket_close (access->socket, NULL);
+  return g_subprocess_wait (child, NULL, error);
+}
+
+static gboolean
+run (TsInvocation *invocation, GError **error)
+{
+  g_autoptr (TsAccess) access = NULL;
+  TsKeep keep;
+
+  if (check_options (invocation, &keep, error))
+    access =
+        ts_access_new (listen_text != NULL ? listen_text : TS_DEFAULT_LISTEN, token_path, error);
+  if (access == NULL)
+    return FALSE;
+  if (follow_path != NULL)
+    return serve_live (access, ts_live_follow (follow_path, &keep, error), follow_path, error);
+  if (connect_address != NULL)
+    return serve_live (access, ts_live_connect (connect_address, &keep, error), connect_address,
+                       error);
+  return runs_program ? serve_program (invocation, access, &keep, error)
+                      : serve_file (invocation, access, error);
+}
+
+static GOptionEntry *
+list_options (void)
+{
+  GArray *all = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+
+  g_array_append_vals (all, options, G_N_ELEMENTS (options) - 1);
+  for (const GOptionEntry *entry = ts_record_entries; entry->long_name != NULL; entry++)
+    g_array_append_vals (all, entry, 1);
+  return (GOptionEntry *) g_array_free (all, FALSE);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree GOptionEntry *all_options = list_options ();
+  TsCommand command = ts_serve_command;
+  int status;
+
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+
+  command.options = all_options;
+  command.run = run;
+  runs_program = g_strv_contains ((const char *const *) argv, "--");
+  status = ts_command_main (&command, argv);
+  return status == TS_EXIT_DONE && child != NULL ? ts_child_mirror_end (child) : status;
+}

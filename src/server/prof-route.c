@@ -1,0 +1,151 @@
+/* /prof, with the parameter names of Hive's profiler servlet. */
+#include <glib/gi18n-lib.h>
+
+#include "export/profile-formats.h"
+#include "export/results.h"
+#include "profile/flat.h"
+#include "server/routes.h"
+
+#define DURATIONS ((TsRange){ TS_MS, 300 * TS_SECOND })
+#define DELAYS ((TsRange){ 0, 60 * TS_SECOND })
+#define USUAL_GRACE (2 * TS_SECOND)
+
+typedef struct
+{
+  const TsProfileEvent *event;
+  const TsProfileFormat *format;
+  TsTime duration;
+  TsTime delay;
+  gboolean by_thread;
+  gboolean is_simple;
+  gboolean is_reversed;
+  int depth;
+  TsFlameLook look;
+} Order;
+
+static void
+write_flat (const TsProfileExport *what, TsOutput *output)
+{
+  g_autoptr (TsTable) table = ts_flat_table (what->profile);
+
+  ts_write_table (table, TS_STYLE_TEXT, output);
+}
+
+static const TsProfileFormat flat_format = { .name = "flat",
+                                             .media_type = TS_PLAIN_TEXT,
+                                             .write = write_flat };
+
+static gboolean
+read_format (const TsRequest *request, Order *order, GError **error)
+{
+  const char *name = ts_request_get_text (request, "output");
+
+  if (name == NULL)
+    name = "html";
+  order->format = g_ascii_strcasecmp (name, "flat") == 0
+                      ? &flat_format
+                      : ts_profile_format_find (
+                          g_ascii_strcasecmp (name, "collapsed") == 0 ? "folded" : name, NULL);
+  return order->format != NULL
+         || ts_refuse (error, _ ("There is no output “%s”; there are %s"), name,
+                       "html, svg, collapsed, flat, tree, speedscope, pprof");
+}
+
+/* pprof's -seconds adds its own parameter to the address, so that one wins. */
+static gboolean
+read_times (const TsRequest *request, Order *order, GError **error)
+{
+  if (ts_request_get_text (request, "last") != NULL
+      && (ts_request_get_text (request, "duration") != NULL
+          || ts_request_get_text (request, "seconds") != NULL))
+    return ts_refuse (error, _ ("Give either “last” for the past or “duration” for the future"));
+  return ts_request_get_time (request, "duration", DURATIONS, &order->duration, error)
+         && ts_request_get_time (request, "seconds", DURATIONS, &order->duration, error)
+         && ts_request_get_time (request, "refreshdelay", DELAYS, &order->delay, error);
+}
+
+static gboolean
+read_order (const TsRequest *request, Order *order, GError **error)
+{
+  const char *event = ts_request_get_text (request, "event");
+
+  order->event = ts_profile_event_find (event != NULL ? event : "cpu", error);
+  return order->event != NULL && read_format (request, order, error)
+         && read_times (request, order, error)
+         && ts_request_get_flag (request, "thread", &order->by_thread, error)
+         && ts_request_get_flag (request, "simple", &order->is_simple, error)
+         && ts_request_get_flag (request, "reverse", &order->is_reversed, error)
+         && ts_request_get_int (request, "jstackdepth", &order->depth, error)
+         && ts_request_get_int (request, "width", &order->look.width, error)
+         && ts_request_get_int (request, "height", &order->look.frame_height, error)
+         && ts_request_get_real (request, "minwidth", &order->look.least_width, error)
+         && ts_flame_look_check (&order->look, error);
+}
+
+static gboolean
+take_window (TsRequest *request, const Order *order, GError **error)
+{
+  if (ts_request_get_text (request, "last") != NULL)
+    return ts_request_look_back (request, error)
+           && ts_recorder_check_event (request->recorder, order->event, error);
+  request->window = ts_recorder_wait (request->recorder, order->event, order->duration,
+                                  USUAL_GRACE + order->delay, request->cancellable, error);
+  return request->window != NULL;
+}
+
+/* Takes @profile. */
+static TsProfile *
+reshape (TsProfile *profile, const Order *order)
+{
+  g_autoptr (TsProfile) whole = profile;
+  g_autoptr (TsProfile) shortened = order->is_simple || order->depth < G_MAXINT
+                                        ? ts_profile_shorten (whole, order->depth, order->is_simple)
+                                        : ts_profile_ref (whole);
+
+  return order->is_reversed ? ts_profile_invert (shortened) : g_steal_pointer (&shortened);
+}
+
+static void
+write_reply (TsRequest *request, Order *order, const TsProfile *profile)
+{
+  const TsLogWindow *window = request->window;
+  g_autofree char *title = g_strdup_printf ("%s · %s", request->title, _ (order->event->title));
+  gboolean is_empty = profile->total[TS_ROOT_NODE] == 0;
+
+  /* Folded stacks are read by programs, which a remark could only confuse if there are stacks. */
+  if (g_str_equal (order->format->media_type, TS_PLAIN_TEXT)
+      && (is_empty || order->format->write != ts_write_folded))
+    g_string_append_printf (request->output->text, "# %s\n", window->note);
+  if (is_empty)
+    order->look.subtitle = window->note;
+  request->media_type = order->format->media_type;
+  order->format->write (&(TsProfileExport){ profile, title, .scope = window->scope,
+                                            .look = &order->look, .note = window->note },
+                        request->output);
+}
+
+static gboolean
+answer (TsRequest *request, GError **error)
+{
+  Order order = { .duration = 10 * TS_SECOND, .depth = G_MAXINT, .look = TS_FLAME_LOOK_INIT };
+  g_autoptr (TsProfile) profile = NULL;
+
+  if (!read_order (request, &order, error) || !take_window (request, &order, error))
+    return FALSE;
+  if ((order.by_thread || !order.event->is_global)
+      && !ts_log_window_add_threads (request->window, request->cancellable, error))
+    return FALSE;
+  profile = order.event->make (request->window->scope, order.by_thread, request->cancellable);
+  if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
+    return FALSE;
+  profile = reshape (profile, &order);
+  write_reply (request, &order, profile);
+  return TRUE;
+}
+
+const TsRoute ts_prof_route = {
+  "/prof",
+  (const char *const[]){ "event", "output", "duration", "seconds", "last", "refreshdelay", "thread",
+                         "simple", "reverse", "jstackdepth", "width", "height", "minwidth", NULL },
+  answer,
+};

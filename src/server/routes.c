@@ -1,0 +1,154 @@
+#include "server/routes.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+#include <unistd.h>
+
+#include "analysis/summary.h"
+#include "export/cut.h"
+#include "export/results.h"
+#include "export/web.h"
+#include "findings/finding.h"
+
+#define MAX_DOWNLOAD_EVENTS 50000000
+
+static void
+append_link (GString *out, const char *address, const char *text)
+{
+  g_string_append_printf (out, "<dt><a href=\"%s\">/%s</a></dt><dd>", address, address);
+  ts_web_append_text (out, text);
+  g_string_append (out, "</dd>\n");
+}
+
+static gboolean
+answer_index (TsRequest *request, GError **error)
+{
+  GString *out = request->output->text;
+  guint n_events;
+  const TsProfileEvent *events = ts_profile_events (&n_events);
+
+  request->media_type = "text/html; charset=utf-8";
+  ts_web_begin_page (out, request->title);
+  ts_web_append_text (g_string_append (out, "<h1>"), request->title);
+  ts_web_append_text (
+      g_string_append (out, "</h1>\n<p>"),
+      ts_recorder_is_live (request->recorder) ? _ (
+          "A profile covers the next 10 seconds. Add duration=SECONDS, or last=30s for the past.")
+                                      : _ ("A profile covers the whole log."));
+  g_string_append (out, "</p>\n<dl>\n");
+  for (guint i = 0; i < n_events; i++)
+    {
+      g_autofree char *address = g_strconcat ("prof?event=", events[i].name, NULL);
+      g_autoptr (GError) lack = NULL;
+
+      append_link (out, address,
+                   ts_recorder_check_event (request->recorder, &events[i], &lack) ? _ (events[i].title)
+                                                                          : lack->message);
+    }
+  append_link (out, "eventlog?last=30s", _ ("Recent history, to open in ThreadScope"));
+  append_link (out, "stats", _ ("What “+RTS -s” says, and more, as JSON"));
+  append_link (out, "findings", _ ("What is wrong with the run, as JSON"));
+  append_link (out, "metrics", _ ("Counters for Prometheus"));
+  g_string_append (out, "</dl>\n");
+  ts_web_end_page (out);
+  return TRUE;
+}
+
+/* Through a file without a name, so that a slow client holds none of our memory. */
+static GBytes *
+cut_to_file (const TsScope *scope, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *path = NULL;
+  int fd = g_file_open_tmp ("threadscope-XXXXXX", &path, error);
+  g_autoptr (TsOutput) output = NULL;
+  g_autoptr (GMappedFile) mapped = NULL;
+
+  if (fd < 0)
+    return NULL;
+  unlink (path);
+  output = ts_output_new_for_fd (fd);
+  ts_cut_write (scope, output, cancellable);
+  if (!g_cancellable_set_error_if_cancelled (cancellable, error) && ts_output_close (output, error))
+    mapped = g_mapped_file_new_from_fd (fd, FALSE, error);
+  close (fd);
+  return mapped != NULL ? g_mapped_file_get_bytes (mapped) : NULL;
+}
+
+static gboolean
+answer_eventlog (TsRequest *request, GError **error)
+{
+  if (!ts_request_look_back (request, error))
+    return FALSE;
+  if (request->window->scope->snapshot->header == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED, request->window->note);
+      return FALSE;
+    }
+  if (ts_scope_count_events (request->window->scope) > MAX_DOWNLOAD_EVENTS)
+    return ts_refuse (error, _ ("A download has at most %s events; ask for less with “last”"),
+                      ts_format_count (MAX_DOWNLOAD_EVENTS).text);
+  request->media_type = "application/octet-stream";
+  request->file_name = "recent.eventlog";
+  request->body = cut_to_file (request->window->scope, request->cancellable, error);
+  return request->body != NULL;
+}
+
+static gboolean
+answer_stats (TsRequest *request, GError **error)
+{
+  g_autoptr (TsFigures) stats = NULL;
+
+  if (!ts_request_look_back (request, error))
+    return FALSE;
+  stats = ts_stats_new (request->window->scope);
+  request->media_type = "application/json";
+  ts_write_figures (stats, TS_STYLE_JSON, request->output);
+  return TRUE;
+}
+
+static gboolean
+answer_findings (TsRequest *request, GError **error)
+{
+  g_autoptr (TsFindings) findings = NULL;
+  g_autoptr (TsTable) table = NULL;
+
+  if (!ts_request_look_back (request, error)
+      || !ts_log_window_add_threads (request->window, request->cancellable, error))
+    return FALSE;
+  findings = ts_diagnose (request->window->scope, request->cancellable);
+  if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
+    return FALSE;
+  table = ts_findings_table (findings);
+  request->media_type = "application/json";
+  ts_write_table (table, TS_STYLE_JSON, request->output);
+  return TRUE;
+}
+
+static gboolean
+answer_metrics (TsRequest *request, GError **error)
+{
+  request->media_type = "text/plain; version=0.0.4; charset=utf-8";
+  ts_recorder_append_metrics (request->recorder, request->output->text);
+  return TRUE;
+}
+
+static const char *const nothing[] = { NULL };
+static const char *const only_last[] = { "last", NULL };
+
+static const TsRoute *const routes[] = {
+  &(const TsRoute){ "/", nothing, answer_index },
+  &ts_prof_route,
+  &(const TsRoute){ "/eventlog", only_last, answer_eventlog },
+  &(const TsRoute){ "/stats", only_last, answer_stats },
+  &(const TsRoute){ "/findings", only_last, answer_findings },
+  &(const TsRoute){ "/metrics", nothing, answer_metrics },
+};
+
+const TsRoute *
+ts_route_find (const char *path)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
+    if (g_str_equal (path, routes[i]->path))
+      return routes[i];
+  return NULL;
+}

@@ -1,0 +1,4 @@
+foreach(name test-serve test-serve-live)
+  threadscope_test(${name}.c)
+  target_sources(${name} PRIVATE serving.c)
+endforeach()
