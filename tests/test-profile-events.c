@@ -26,13 +26,16 @@ static void
 test_time (void)
 {
   const char *log = "ghc-9.0/mvar-contention.eventlog";
+  const char *stm = "ghc-9.0/stm-retry.eventlog";
 
   if (!ts_test_need_corpus ())
     return;
   g_assert_cmpfloat (weigh ("ghc-9.6/flushed.eventlog", "cpu", "*"), ==, 3144 - 3);
   g_assert_cmpfloat_with_epsilon (weigh (log, "wall", "worker-#;Running *"), 4 * 0.25e9, 0.04e9);
   g_assert_cmpfloat_with_epsilon (weigh (log, "lock", "worker-#;*"), 4 * 0.76e9, 0.04e9);
-  g_assert_cmpfloat_with_epsilon (weigh ("ghc-9.0/stm-retry.eventlog", "lock", "consumer-#;*STM *"),
+  /* The README counts until the thread runs again. */
+  g_assert_cmpfloat_with_epsilon (weigh (stm, "lock", "consumer-#;*STM *")
+                                      + weigh (stm, "wall", "consumer-#;Runnable *"),
                                   0.94e9 + 0.91e9 + 0.93e9, 0.02e9);
 }
 

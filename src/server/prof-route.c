@@ -89,7 +89,7 @@ take_window (TsRequest *request, const Order *order, GError **error)
     return ts_request_look_back (request, error)
            && ts_recorder_check_event (request->recorder, order->event, error);
   request->window = ts_recorder_wait (request->recorder, order->event, order->duration,
-                                  USUAL_GRACE + order->delay, request->cancellable, error);
+                                      USUAL_GRACE + order->delay, request->cancellable, error);
   return request->window != NULL;
 }
 

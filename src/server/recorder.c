@@ -81,7 +81,8 @@ tally_until_closed (gpointer data)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recorder->lock);
 
   while (!recorder->is_closing)
-    if (!g_cond_wait_until (&recorder->closing, &recorder->lock, g_get_monotonic_time () + TALLY_US))
+    if (!g_cond_wait_until (&recorder->closing, &recorder->lock,
+                            g_get_monotonic_time () + TALLY_US))
       tally (recorder);
   return NULL;
 }
@@ -203,7 +204,8 @@ describe_arrival (const View *view, const TsLogWindow *window)
 }
 
 static TsLogWindow *
-window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange asked, TsTime horizon)
+window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange asked,
+            TsTime horizon)
 {
   TsLogWindow *window = g_new0 (TsLogWindow, 1);
   TsScope scope = recorder->finished != NULL ? *recorder->finished : (TsScope){ view->snapshot };
@@ -222,7 +224,8 @@ look_back (const TsRecorder *recorder, const View *view, TsTime last)
   TsRange span = view->snapshot->span;
   TsRange range = { MAX (span.end - last, view->status.floor), TS_TIME_MAX };
 
-  return window_new (recorder, view, range, ts_range_clamp (range, span), find_horizon (view, FALSE));
+  return window_new (recorder, view, range, ts_range_clamp (range, span),
+                     find_horizon (view, FALSE));
 }
 
 TsLogWindow *
@@ -263,7 +266,7 @@ guess_log_time (const View *view, gint64 moment)
 
 TsLogWindow *
 ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
-              GCancellable *cancellable, GError **error)
+                  GCancellable *cancellable, GError **error)
 {
   gint64 began = g_get_monotonic_time ();
   g_auto (View) view = take_view (recorder);

@@ -29,11 +29,12 @@ TsLogWindow *ts_recorder_look_back (TsRecorder *recorder, TsTime last);
 /* Waits for the next @duration of the program's life, and then up to @grace for @event's data to
  * arrive. A log that has ended gives all of itself at once. It fails if it is cancelled, or as soon
  * as it is clear that the program does not record @event. */
-TsLogWindow *ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
-                        GCancellable *cancellable, GError **error);
+TsLogWindow *ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration,
+                               TsTime grace, GCancellable *cancellable, GError **error);
 
 /* As ts_profile_event_check (), but it passes while the runtime may only be buffering. */
-gboolean ts_recorder_check_event (TsRecorder *recorder, const TsProfileEvent *event, GError **error);
+gboolean ts_recorder_check_event (TsRecorder *recorder, const TsProfileEvent *event,
+                                  GError **error);
 
 /* In Prometheus's text format. */
 void ts_recorder_append_metrics (TsRecorder *recorder, GString *out);

@@ -15,7 +15,7 @@ typedef struct
   GBytes *body; /* in place of the output */
   const char *media_type;
   const char *file_name; /* for a download */
-  TsLogWindow *window;      /* that the reply covers, or NULL */
+  TsLogWindow *window;   /* that the reply covers, or NULL */
 } TsRequest;
 
 /* Reads @query, which may be NULL. A name that @known lacks is an error, and so is one that is

@@ -34,7 +34,7 @@ answer_index (TsRequest *request, GError **error)
       g_string_append (out, "</h1>\n<p>"),
       ts_recorder_is_live (request->recorder) ? _ (
           "A profile covers the next 10 seconds. Add duration=SECONDS, or last=30s for the past.")
-                                      : _ ("A profile covers the whole log."));
+                                              : _ ("A profile covers the whole log."));
   g_string_append (out, "</p>\n<dl>\n");
   for (guint i = 0; i < n_events; i++)
     {
@@ -42,8 +42,9 @@ answer_index (TsRequest *request, GError **error)
       g_autoptr (GError) lack = NULL;
 
       append_link (out, address,
-                   ts_recorder_check_event (request->recorder, &events[i], &lack) ? _ (events[i].title)
-                                                                          : lack->message);
+                   ts_recorder_check_event (request->recorder, &events[i], &lack)
+                       ? _ (events[i].title)
+                       : lack->message);
     }
   append_link (out, "eventlog?last=30s", _ ("Recent history, to open in ThreadScope"));
   append_link (out, "stats", _ ("What “+RTS -s” says, and more, as JSON"));

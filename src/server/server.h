@@ -1,5 +1,5 @@
-/* HTTP in front of a recorder; docs/serve.md has the routes and the limits. It runs on the default main
- * context, which only moves bytes: each reply is made on a thread of its own. */
+/* HTTP in front of a recorder; docs/serve.md has the routes and the limits. It runs on the default
+ * main context, which only moves bytes: each reply is made on a thread of its own. */
 #pragma once
 
 #include "server/access.h"
@@ -8,7 +8,8 @@
 typedef struct TsServer TsServer;
 
 /* @access and @recorder must outlive it. @title names the log, in UTF-8. */
-TsServer *ts_server_new (const TsAccess *access, TsRecorder *recorder, const char *title, GError **error);
+TsServer *ts_server_new (const TsAccess *access, TsRecorder *recorder, const char *title,
+                         GError **error);
 
 /* Stops accepting, and runs the main context until the replies under way are sent, for at most
  * @patience microseconds. */

@@ -94,7 +94,8 @@ on_interrupted (gpointer data)
 
 /* Until the program ends; without one, until a signal comes. @live may be NULL. */
 static gboolean
-serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *source, GError **error)
+serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *source,
+       GError **error)
 {
   g_autofree char *title = g_filename_display_basename (source);
   g_autoptr (TsServer) server = ts_server_new (access, recorder, title, error);
