@@ -10,7 +10,7 @@ static void
 die_with_test (gpointer data)
 {
   prctl (PR_SET_PDEATHSIG, SIGKILL);
-  (void) signal (SIGINT, SIG_DFL);
+  (void) signal (SIGINT, SIG_IGN); /* as for a background job of a script */
 }
 
 TsServing *

@@ -26,15 +26,15 @@ relay (int number, siginfo_t *info, void *context)
   errno = saved;
 }
 
-/* One that is ignored, as under nohup, stays so for the program. */
+/* Relays the signals whose handling is now @usual. */
 static void
-begin_relaying (void)
+begin_relaying (void (*usual) (int))
 {
   struct sigaction action = { .sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART };
   struct sigaction current;
 
   for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
-    if (sigaction (relayed[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+    if (sigaction (relayed[i], NULL, &current) == 0 && current.sa_handler == usual)
       sigaction (relayed[i], &action, NULL);
 }
 
@@ -50,7 +50,7 @@ ts_child_start (const TsRecording *recording, GError **error)
   GSubprocess *child;
   g_autofree char *pid = NULL;
 
-  begin_relaying ();
+  begin_relaying (SIG_DFL);
   child = ts_recording_spawn (
       recording, G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS, error);
   if (child == NULL)
@@ -58,6 +58,8 @@ ts_child_start (const TsRecording *recording, GError **error)
   pid = g_strdup (g_subprocess_get_identifier (child));
   if (pid != NULL)
     child_pid = (sig_atomic_t) strtol (pid, NULL, 10);
+  /* Only now, so that the program too begins by ignoring them, as under nohup. */
+  begin_relaying (SIG_IGN);
   if (early_signal != 0)
     g_subprocess_send_signal (child, early_signal);
   g_subprocess_wait_async (child, NULL, on_ended, NULL);
