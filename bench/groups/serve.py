@@ -11,8 +11,8 @@ def overhead(bench: Bench) -> Iterator[Row]:
     subprocess.run(["ghc", "-v0", "-O", "-threaded", "-eventlog", "-rtsopts", "-outputdir",
                     bench.scratch / "churn-objects", "-o", program, ROOT / "bench/Churn.hs"],
                    check=True)
-    # One capability leaves the server a core. A request is about 500 bytes of log.
-    run = "-N", "1", "-o", log, "--", program, str(bench.medium_mb * 4000)
+    # Its one capability leaves the server a core. A request is about 500 bytes of log.
+    run = "-o", log, "--", program, str(bench.medium_mb * 4000)
     to_file = bench.command(bench.programs / "threadscope-cli", "record", *run,
                             source="logging to a file")
     served = bench.cli("serve", "--listen", "127.0.0.1:0", *run)

@@ -242,7 +242,9 @@ check_event (const View *view, const TsProfileEvent *event, GError **error)
   gboolean can_tell = view->snapshot->span.end > STARTING_TIME
                       && (!event->is_global || global_lane (view)->n_events > 0);
 
-  return !(view->has_ended || can_tell) || ts_profile_event_check (event, view->snapshot, error);
+  if (view->has_ended)
+    can_tell = view->snapshot->n_events > 0;
+  return !can_tell || ts_profile_event_check (event, view->snapshot, error);
 }
 
 gboolean

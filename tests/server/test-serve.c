@@ -110,15 +110,14 @@ test_promtool (void)
 static void
 test_pprof (void)
 {
+  static const char script[] = "PPROF_TMPDIR=\"$2\" go tool pprof -top -sample_index=samples"
+                               " -seconds 1 \"$1prof?output=pprof\"";
   g_autoptr (TsServing) serving = ts_need_program ("go") ? serve_corpus (FLUSHED) : NULL;
   g_autofree char *top = NULL;
 
   if (serving == NULL)
     return;
-  top = ts_test_take_output (
-      ts_test_shell ("PPROF_TMPDIR=\"$2\" go tool pprof -top -sample_index=samples -seconds 1 "
-                     "\"$1prof?output=pprof\"",
-                     serving->url, ts_test_home ()));
+  top = ts_test_take_output (ts_test_shell (script, serving->url, ts_test_home ()));
   g_assert_true (g_regex_match_simple ("^ *2352 .* hot$", top, G_REGEX_MULTILINE, 0));
 }
 
