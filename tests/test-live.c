@@ -327,6 +327,33 @@ test_keep_lagging (void)
   g_assert_cmpuint (ts_event_get (clock, "seconds").number, ==, 1000 + clock->time / TS_SECOND);
 }
 
+/* An event from before those that were settled is held aside, and must outlast trimming. */
+static void
+test_late_event (void)
+{
+  for (TsTime kept = 0; kept <= 20; kept += 20)
+    {
+      g_autoptr (Mock) mock = mock_new (BY_FILE, &(TsKeep){ .time = kept * TS_SECOND });
+      g_autoptr (TsTestLog) log = ts_test_log_new ();
+      g_autoptr (TsSnapshot) snapshot = NULL;
+      TsEvent found;
+      gsize sent;
+
+      add_seconds (log, 0, 25);
+      sent = log->bytes->len;
+      mock_send (mock, log->bytes->data, sent);
+      ts_test_log_block (log, 0, 25 * TS_SECOND);
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, TS_U64 (24 * TS_SECOND), "late");
+      add_seconds (log, 25, 35);
+      mock_send (mock, log->bytes->data + sent, log->bytes->len - sent);
+      ts_live_finish (mock->live);
+      snapshot = ts_live_snapshot (mock->live);
+      g_assert_cmpuint (ts_live_get_status (mock->live).n_trims, ==, kept > 0);
+      g_assert_true (
+          ts_lane_find_event (&snapshot->lanes[0], 24 * TS_SECOND, TS_EVENT_USER_MESSAGE, &found));
+    }
+}
+
 static void
 test_keep_parse (void)
 {
@@ -447,6 +474,7 @@ main (int argc, char **argv)
   g_test_add_func ("/live/keep/size", test_keep_size);
   g_test_add_func ("/live/keep/lagging", test_keep_lagging);
   g_test_add_func ("/live/keep/parse", test_keep_parse);
+  g_test_add_func ("/live/late-event", test_late_event);
   g_test_add_func ("/live/overflow", test_overflow);
   g_test_add_func ("/live/stalled-pipe", test_stalled_pipe);
   return g_test_run ();

@@ -161,6 +161,12 @@ ts_loader_settle (TsLoader *loader, int open_cap)
   ts_lane_queue_settle (loader->queue, open_cap);
 }
 
+void
+ts_loader_place_late_events (TsLoader *loader)
+{
+  ts_lane_queue_finish (loader->queue);
+}
+
 static void
 on_idle (gpointer loader)
 {

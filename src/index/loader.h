@@ -25,6 +25,9 @@ gboolean ts_loader_read (TsLoader *loader, const char *path, GCancellable *cance
  * may be -1. An event that then turns out to precede them appears only on finishing. */
 void ts_loader_settle (TsLoader *loader, int open_cap);
 
+/* Settles, and places those events now, at the cost of building their lanes again. */
+void ts_loader_place_late_events (TsLoader *loader);
+
 /* For a feeder with parsers of its own: the sink, whose data is the loader, and the finish after
  * @size bytes. @reason, if any, is why they ended early. Another header may follow. */
 extern const TsParserSink ts_loader_sink;

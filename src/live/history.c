@@ -81,7 +81,8 @@ trim_if_due (TsHistory *history)
 
   if (floor == 0)
     return;
-  snapshot = ts_trace_settle (history->trace, -1);
+  ts_loader_place_late_events (history->trace->loader);
+  snapshot = ts_loader_snapshot (history->trace->loader);
   history->trim = ts_trim_start (snapshot, floor, history->gaps);
   history->bytes_at_trim = history->bytes;
   forget_before (history, floor);
