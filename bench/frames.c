@@ -35,7 +35,7 @@ time_frame (Bench *bench, TsRange range)
   TsTime took;
 
   viewport->range = range;
-  dropped = ts_stock_begin (bench->view.stock, &bench->view.scope);
+  dropped = ts_stock_begin (bench->view.stock, &bench->view.scope, FALSE);
   frame = ts_frame_new (&bench->view);
   ts_scene_clear (bench->scene);
   ts_ruler_build (frame, (TsBox){ viewport->x, 0, viewport->width, ruler }, bench->scene);

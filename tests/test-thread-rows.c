@@ -333,15 +333,15 @@ test_stock (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
-      g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+      g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
       g_assert_null (ts_stock_get (stock, &recipe, keys[i]));
       g_assert_true (ts_stock_fill (stock, NULL));
     }
-  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
   g_assert_null (ts_stock_get (stock, &recipe, "a"));
   g_assert_cmpstr (ts_stock_get (stock, &recipe, "b"), ==, "b");
   self->view.scope.threads = NULL;
-  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope));
+  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
   g_assert_false (ts_stock_fill (stock, NULL));
   g_assert_null (ts_stock_get (stock, &recipe, "b"));
 }

@@ -69,12 +69,49 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer data)
     gtk_widget_destroy (windows->data);
 }
 
+/* For --follow, --connect and --keep. */
+static gboolean
+start_watching (TsApplication *self, GVariantDict *options, GError **error)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (TsLive) live = NULL;
+  const char *file = NULL;
+  const char *address = NULL;
+  const char *limit = NULL;
+  TsKeep keep = { 0 };
+  TsSession *session;
+
+  g_variant_dict_lookup (options, "follow", "^&ay", &file);
+  g_variant_dict_lookup (options, "connect", "^&ay", &address);
+  g_variant_dict_lookup (options, "keep", "&s", &limit);
+  if (file == NULL && address == NULL && limit == NULL)
+    return TRUE;
+  if ((file == NULL) == (address == NULL))
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("Give either --follow or --connect"));
+      return FALSE;
+    }
+  if (limit != NULL && !ts_keep_parse (limit, &keep, error))
+    return FALSE;
+  live =
+      file != NULL ? ts_live_follow (file, &keep, error) : ts_live_connect (address, &keep, error);
+  if (live == NULL)
+    return FALSE;
+  path = file != NULL ? g_canonicalize_filename (file, NULL) : g_strdup (address);
+  session = ts_session_new ();
+  ts_session_watch (session, live, path);
+  g_ptr_array_add (self->sessions, session);
+  return TRUE;
+}
+
 /* Runs before GTK starts, so that the logs are read while it does. */
 static int
 ts_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
   TsApplication *self = TS_APPLICATION (application);
   g_autofree const char **paths = NULL;
+  g_autoptr (GError) error = NULL;
 
   if (g_variant_dict_contains (options, "version"))
     {
@@ -90,6 +127,11 @@ ts_application_handle_local_options (GApplication *application, GVariantDict *op
           return EXIT_FAILURE;
         }
       self->compared_path = g_strdup (g_steal_pointer (&paths[1]));
+    }
+  if (!start_watching (self, options, &error))
+    {
+      g_printerr ("threadscope: %s\n", error->message);
+      return EXIT_FAILURE;
     }
   for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
     {
@@ -190,6 +232,12 @@ ts_application_init (TsApplication *self)
   const GOptionEntry options[] = {
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
       _ ("Show two logs, BEFORE and AFTER, in one window"), NULL },
+    { "follow", 0, 0, G_OPTION_ARG_FILENAME, NULL, _ ("Watch a growing file or a FIFO"),
+      _ ("FILE") },
+    { "connect", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+      _ ("Watch an eventlog-socket: HOST:PORT, or a path"), _ ("ADDRESS") },
+    { "keep", 0, 0, G_OPTION_ARG_STRING, NULL,
+      _ ("Hold only this much history, such as 30s or 100M"), _ ("LIMIT") },
     { "version", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Show the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
     { NULL },

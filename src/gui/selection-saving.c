@@ -22,7 +22,7 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   static const char *const extensions[] = { "eventlog", NULL };
   static const TsSaveClass class = {
-    .title = N_ ("Save Selection as Eventlog"),
+    .title = N_ ("Save as Eventlog"),
     .extensions = extensions,
     .make_job = copy_scope,
     .write = write_cut,
@@ -31,7 +31,11 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
   };
   TsScope scope = ts_session_get_scope (ts_window_get_session (window));
 
-  ts_save_ask (window, &class, ts_scope_copy (&scope), "cut", NULL);
+  if (g_str_equal (g_action_get_name (G_ACTION (action)), "save-held"))
+    scope = (TsScope){ .snapshot = ts_session_get_newest (ts_window_get_session (window)),
+                       .range = TS_RANGE_ALL };
+  if (scope.snapshot != NULL)
+    ts_save_ask (window, &class, ts_scope_copy (&scope), "cut", NULL);
 }
 
 static void
@@ -51,4 +55,6 @@ ts_selection_saving_attach (TsWindow *window)
                            G_CONNECT_SWAPPED);
   update_action (action, session);
   g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+  g_action_map_add_action_entries (G_ACTION_MAP (window), &(GActionEntry){ "save-held", on_save },
+                                   1, window);
 }

@@ -14,6 +14,9 @@ struct _TsSession
   TsLogFile *next;  /* replaces it once it has proved to be a log */
   guint pull_timer; /* runs only while one of them is being read */
 
+  TsWatch *watch;
+  char *watched_name; /* set while what is shown came from a watch */
+
   TsSnapshot *snapshot;
   TsThreads *threads;
   GCancellable *indexing;
@@ -40,6 +43,7 @@ enum
   LOADING_CHANGED,
   FAILED,
   FILE_CHANGED,
+  WATCH_CHANGED,
   N_SIGNALS
 };
 
@@ -107,34 +111,49 @@ close_shown (TsSession *self)
   g_cancellable_cancel (self->indexing);
   g_clear_object (&self->indexing);
   g_clear_pointer (&self->shown, ts_log_file_free);
+  g_clear_pointer (&self->watched_name, g_free);
   self->selection = (TsRange){ 0, 0 };
   self->cursor = TS_TIME_NONE;
   self->thread = 0;
   ts_release_in_background (g_steal_pointer (&self->filter), (GDestroyNotify) ts_filter_unref);
 }
 
-/* Takes @snapshot, which is of @file. */
+/* Takes @snapshot and @threads. */
 static void
-show (TsSession *self, TsLogFile *file, TsSnapshot *snapshot)
+replace (TsSession *self, TsSnapshot *snapshot, TsThreads *threads, gboolean is_another_log)
 {
   TsSnapshot *old_snapshot = self->snapshot;
-  TsThreads *old_threads = g_steal_pointer (&self->threads);
+  TsThreads *old_threads = self->threads;
 
   self->snapshot = snapshot;
-  if (file == self->next)
-    {
-      close_shown (self);
-      self->shown = g_steal_pointer (&self->next);
-      emit (self, OPENED);
-      if (file->has_changed)
-        emit (self, FILE_CHANGED);
-    }
+  self->threads = threads;
+  if (is_another_log)
+    emit (self, OPENED);
   emit (self, SNAPSHOT_CHANGED);
   emit (self, SCOPE_CHANGED);
 
   /* The views have let go by now, so these are the last references. */
   release_threads (old_threads);
   release_snapshot (old_snapshot);
+}
+
+/* Takes @snapshot, which is of @file. */
+static void
+show (TsSession *self, TsLogFile *file, TsSnapshot *snapshot)
+{
+  gboolean is_another_log = file == self->next;
+
+  if (is_another_log)
+    {
+      close_shown (self);
+      g_clear_pointer (&self->watch, ts_watch_free);
+      self->shown = g_steal_pointer (&self->next);
+    }
+  replace (self, snapshot, NULL, is_another_log);
+  if (is_another_log)
+    emit (self, WATCH_CHANGED);
+  if (is_another_log && file->has_changed)
+    emit (self, FILE_CHANGED);
 }
 
 static void
@@ -208,9 +227,72 @@ on_file_changed (TsLogFile *file, gpointer data)
     emit (self, FILE_CHANGED);
 }
 
+static void
+on_run_began (const TsSnapshot *snapshot, gpointer data)
+{
+  TsSession *self = data;
+
+  close_shown (self);
+  self->watched_name = g_strdup (ts_watch_get_name (self->watch));
+  replace (self, ts_snapshot_ref (snapshot), NULL, TRUE);
+  update_loading (self);
+}
+
+static void
+on_watch_advanced (gpointer data)
+{
+  emit (data, WATCH_CHANGED);
+}
+
+static void
+on_watch_settled (const TsScope *scope, const TsFilter *old_filter, gpointer data)
+{
+  TsSession *self = data;
+
+  if (scope->filter != NULL && self->filter == old_filter)
+    {
+      ts_release_in_background (self->filter, (GDestroyNotify) ts_filter_unref);
+      self->filter = ts_filter_ref (scope->filter);
+    }
+  replace (self, ts_snapshot_ref (scope->snapshot), ts_threads_ref (scope->threads), FALSE);
+}
+
+static const TsFilter *
+get_filter (gpointer data)
+{
+  return ts_session_get_filter (data);
+}
+
+void
+ts_session_watch (TsSession *self, TsLive *live, const char *name)
+{
+  static const TsWatchSink sink = { on_run_began, on_watch_advanced, on_watch_settled, get_filter };
+
+  g_clear_pointer (&self->next, ts_log_file_free);
+  g_clear_pointer (&self->watch, ts_watch_free);
+  update_loading (self);
+  emit (self, WATCH_CHANGED);
+  self->watch = ts_watch_new (live, name, &sink, self);
+}
+
+const TsWatch *
+ts_session_get_watch (TsSession *self)
+{
+  return self->watch;
+}
+
+const TsSnapshot *
+ts_session_get_newest (TsSession *self)
+{
+  const TsSnapshot *newest = self->watch != NULL ? ts_watch_get_newest (self->watch) : NULL;
+
+  return newest != NULL ? newest : self->snapshot;
+}
+
 void
 ts_session_stop (TsSession *self)
 {
+  g_clear_pointer (&self->watch, ts_watch_free);
   close_shown (self);
   g_clear_pointer (&self->next, ts_log_file_free);
   g_clear_handle_id (&self->pull_timer, g_source_remove);
@@ -251,6 +333,7 @@ ts_session_class_init (TsSessionClass *klass)
   signals[SHOW_CURSOR] = add_signal ("show-cursor", 0, G_TYPE_NONE);
   signals[LOADING_CHANGED] = add_signal ("loading-changed", 0, G_TYPE_NONE);
   signals[FAILED] = add_signal ("failed", 2, G_TYPE_STRING);
+  signals[WATCH_CHANGED] = add_signal ("watch-changed", 0, G_TYPE_NONE);
   signals[FILE_CHANGED] = add_signal ("file-changed", 0, G_TYPE_NONE);
 }
 
@@ -304,7 +387,7 @@ ts_session_cancel (TsSession *self)
 const char *
 ts_session_get_path (TsSession *self)
 {
-  return self->shown != NULL ? self->shown->path : NULL;
+  return self->shown != NULL ? self->shown->path : self->watched_name;
 }
 
 const char *

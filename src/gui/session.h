@@ -12,6 +12,7 @@
  *   show-source (const char *location)   a view asks for the source pane
  *   loading-changed    a load has begun, advanced or ended
  *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
+ *   watch-changed      a live log's newest snapshot or its status, or watching has begun or ended
  *   file-changed       the open log's file has been written to since it was opened
  */
 #pragma once
@@ -19,6 +20,7 @@
 #include <gio/gio.h>
 
 #include "analysis/scope.h"
+#include "gui/watch.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type ())
 G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
@@ -28,6 +30,15 @@ TsSession *ts_session_new (void);
 /* Starts to load @path, which may be "-". The old log stays until the new one has something to
  * show. Signals come from the main loop, so this may be called before GTK has started. */
 void ts_session_open (TsSession *self, const char *path);
+
+/* Shows a live log in place of the open one, once it has a header. @name is its path or address. */
+void ts_session_watch (TsSession *self, TsLive *live, const char *name);
+
+/* NULL unless a live log is being watched. */
+const TsWatch *ts_session_get_watch (TsSession *self);
+
+/* The snapshot, or for a live log a later one that has no threads of its own yet. */
+const TsSnapshot *ts_session_get_newest (TsSession *self);
 
 /* Only a regular file can be read twice. */
 gboolean ts_session_can_reload (TsSession *self);

@@ -82,6 +82,7 @@ static void
 go_end (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   centre (data, ((TsTimeline *) data)->navigation.extent.end);
+  ts_timeline_set_tail (data, TRUE);
 }
 
 static void
@@ -139,6 +140,7 @@ go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
   TsTimeline *self = data;
 
   self->last_move = 0;
+  ts_timeline_set_tail (self, FALSE);
   ts_navigation_go_back (&self->navigation);
   ts_timeline_end_move (self);
 }

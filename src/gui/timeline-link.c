@@ -17,7 +17,7 @@ has_partner (TsTimeline *self)
 TsRange
 ts_timeline_extent (TsTimeline *self)
 {
-  TsRange own = ts_snapshot_extent (ts_session_get_snapshot (self->session));
+  TsRange own = ts_snapshot_extent (ts_session_get_newest (self->session));
   TsRange other;
 
   if (!has_partner (self))

@@ -35,6 +35,7 @@ struct _TsTimeline
   gint64 last_move;      /* on the monotonic clock: moves in quick succession are undone as one */
   TsTimeline *partner;   /* that moves with this one, or NULL */
   TsTime partner_offset; /* what to add to a time to get the partner's */
+  TsTime tail;           /* how much of a live log's end stays in view, or 0 */
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   GSimpleActionGroup *actions;
@@ -121,6 +122,11 @@ void ts_timeline_set_pointer_shape (TsTimeline *self, const char *name);
 /* timeline-rows.c */
 void ts_timeline_init_rows (TsTimeline *self);
 void ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track);
+
+/* timeline-tail.c */
+void ts_timeline_init_tail (TsTimeline *self);
+void ts_timeline_set_tail (TsTimeline *self, gboolean is_wanted);
+void ts_timeline_move_tail (TsTimeline *self);
 
 /* timeline-actions.c */
 void ts_timeline_init_actions (TsTimeline *self);

@@ -29,7 +29,8 @@ void
 ts_timeline_begin_stock (TsTimeline *self)
 {
   TsScope scope = ts_session_get_scope (self->session);
-  g_autoptr (GPtrArray) dropped = ts_stock_begin (self->stock, &scope);
+  g_autoptr (GPtrArray) dropped =
+      ts_stock_begin (self->stock, &scope, ts_session_get_watch (self->session) != NULL);
 
   if (dropped->len > 0)
     ts_release_in_background (g_steal_pointer (&dropped), (GDestroyNotify) g_ptr_array_unref);

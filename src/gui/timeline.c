@@ -35,11 +35,13 @@ TsView
 ts_timeline_view (TsTimeline *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
+  TsScope scope = ts_session_get_scope (self->session);
   double gutter = ts_sheet_gutter_width (ts_timeline_get_fonts (self));
   double width = gtk_widget_get_allocated_width (widget) - scrollbar_width (self) - gutter;
 
+  scope.snapshot = ts_session_get_newest (self->session);
   return (TsView){
-    .scope = ts_session_get_scope (self->session),
+    .scope = scope,
     .viewport = { self->navigation.range, gutter, MAX (width, 1),
                   gtk_widget_get_scale_factor (widget) },
     .matches = ts_search_get_matches (ts_search_of (self->session)),
@@ -136,6 +138,7 @@ ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous)
 {
   gint64 now = g_get_monotonic_time ();
 
+  ts_timeline_set_tail (self, FALSE);
   if (!is_continuous || now - self->last_move > ONE_MOVE_US)
     ts_navigation_remember (&self->navigation);
   self->last_move = is_continuous ? now : 0;
@@ -204,8 +207,26 @@ on_opened (TsTimeline *self)
   self->drag = TS_DRAG_NONE;
   ts_timeline_stop_following (self);
   ts_navigation_init (&self->navigation, ts_timeline_extent (self));
+  ts_timeline_set_tail (self, TRUE);
+  ts_stock_forget (self->stock);
   gtk_adjustment_set_value (self->scroll, 0);
   ts_timeline_show_tracks (self);
+}
+
+static void
+show_newest (TsTimeline *self)
+{
+  ts_navigation_set_extent (&self->navigation, ts_timeline_extent (self));
+  ts_timeline_move_tail (self);
+  ts_timeline_end_move (self);
+  redraw_all (self);
+}
+
+static void
+on_watch_changed (TsTimeline *self)
+{
+  if (ts_session_get_snapshot (self->session) != NULL)
+    show_newest (self);
 }
 
 static void
@@ -213,13 +234,11 @@ on_snapshot_changed (TsTimeline *self)
 {
   TsScope scope = ts_session_get_scope (self->session);
 
-  ts_navigation_set_extent (&self->navigation, ts_timeline_extent (self));
+  show_newest (self);
   if (ts_track_list_update (self->tracks, &scope))
     ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
-  ts_timeline_end_move (self);
-  redraw_all (self);
   g_signal_emit_by_name (self, "keys-changed");
 }
 
@@ -412,6 +431,7 @@ ts_timeline_init (TsTimeline *self)
   ts_timeline_init_actions (self);
   ts_timeline_init_threads (self);
   ts_timeline_init_rows (self);
+  ts_timeline_init_tail (self);
   ts_timeline_init_pointer (self);
   gtk_widget_show_all (widget);
 }
@@ -434,6 +454,7 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (redraw_all), self);
   g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (on_thread_changed), self);
   g_signal_connect_swapped (session, "show-cursor", G_CALLBACK (on_show_cursor), self);
+  g_signal_connect_swapped (session, "watch-changed", G_CALLBACK (on_watch_changed), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);
   if (ts_session_get_snapshot (session) != NULL)
     {

@@ -10,6 +10,7 @@
 #include "gui/filter-button.h"
 #include "gui/findings-sidebar.h"
 #include "gui/image-export.h"
+#include "gui/live-bar.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/panels.h"
@@ -278,6 +279,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_notices_follow (self->notices, session);
   ts_opening_attach (self);
   ts_record_dialog_attach (self);
+  gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
   add_views (self);
   follow_keeper (self);
   ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,

@@ -29,7 +29,7 @@ get_flushes (const TsView *view, const TsLane *lane)
   static const TsRecipe recipe = { make, (GDestroyNotify) g_array_unref, FALSE };
   char key[8];
 
-  if (view->scope.snapshot->state == TS_TRACE_LOADING)
+  if (view->scope.snapshot->state == TS_TRACE_LOADING && view->scope.threads == NULL)
     return NULL;
   g_snprintf (key, sizeof key, "%u", lane->cap);
   return ts_stock_get (view->stock, &recipe, key);

@@ -235,7 +235,7 @@ ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancel
   g_autoptr (TsScene) scene = ts_scene_new ();
   TsBox all = { 0, 0, view->viewport.x + view->viewport.width, sheet->height };
 
-  g_ptr_array_unref (ts_stock_begin (view->stock, &view->scope));
+  g_ptr_array_unref (ts_stock_begin (view->stock, &view->scope, FALSE));
   do
     {
       g_autoptr (TsFrame) frame = ts_frame_new (view);

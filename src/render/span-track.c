@@ -28,8 +28,9 @@ get_rows (const TsView *view)
 {
   static const TsRecipe recipe = { make_rows, (GDestroyNotify) ts_span_rows_free, TRUE };
 
-  return view->scope.snapshot->state != TS_TRACE_LOADING ? ts_stock_get (view->stock, &recipe, "")
-                                                         : NULL;
+  return view->scope.snapshot->state != TS_TRACE_LOADING || view->scope.threads != NULL
+             ? ts_stock_get (view->stock, &recipe, "")
+             : NULL;
 }
 
 static double

@@ -5,6 +5,7 @@ typedef struct
   const TsRecipe *recipe;
   char *key;
   gpointer value; /* NULL for a wish */
+  TsScope *made_for;
   gsize size;
   guint64 picture; /* the last that asked for it */
 } Entry;
@@ -13,6 +14,7 @@ struct TsStock
 {
   GHashTable *entries; /* a set of Entry */
   TsScope *scope;
+  gboolean is_forgotten;
   gsize budget;
   gsize size;
   guint64 picture;
@@ -23,6 +25,7 @@ struct TsOrder
   const TsRecipe *recipe;
   TsScope *scope;
   GArray *goods; /* TsGoods */
+  GPtrArray *stale_scopes;
 };
 
 static guint
@@ -44,6 +47,7 @@ entry_free (gpointer data)
   Entry *entry = data;
 
   g_clear_pointer (&entry->value, entry->recipe->free_value);
+  g_clear_pointer (&entry->made_for, ts_scope_free);
   g_free (entry->key);
   g_free (entry);
 }
@@ -105,7 +109,7 @@ compare_ages (gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
-ts_stock_begin (TsStock *stock, const TsScope *scope)
+ts_stock_begin (TsStock *stock, const TsScope *scope, gboolean is_growing)
 {
   g_autoptr (GList) entries = g_list_sort (g_hash_table_get_keys (stock->entries), compare_ages);
   GPtrArray *dropped = g_ptr_array_new_with_free_func (entry_free);
@@ -114,9 +118,10 @@ ts_stock_begin (TsStock *stock, const TsScope *scope)
   for (GList *link = entries; link != NULL; link = link->next)
     {
       Entry *entry = link->data;
+      gboolean stands_in = is_growing && !stock->is_forgotten && entry->picture == stock->picture;
 
       /* What is on show stays whatever its size, or it would be made again for ever. */
-      if (entry->value != NULL && serves (entry->recipe, old, scope)
+      if (entry->value != NULL && (stands_in || serves (entry->recipe, entry->made_for, scope))
           && (stock->size <= stock->budget || entry->picture == stock->picture))
         continue;
       stock->size -= entry->size;
@@ -126,7 +131,20 @@ ts_stock_begin (TsStock *stock, const TsScope *scope)
   stock->scope = ts_scope_copy (scope);
   stock->scope->range = TS_RANGE_ALL;
   stock->picture++;
+  stock->is_forgotten = FALSE;
   return dropped;
+}
+
+void
+ts_stock_forget (TsStock *stock)
+{
+  stock->is_forgotten = TRUE;
+}
+
+static gboolean
+is_fresh (const TsStock *stock, const Entry *entry)
+{
+  return entry->value != NULL && serves (entry->recipe, entry->made_for, stock->scope);
 }
 
 gconstpointer
@@ -145,12 +163,14 @@ ts_stock_order (TsStock *stock)
   g_hash_table_iter_init (&iterator, stock->entries);
   while (g_hash_table_iter_next (&iterator, (gpointer *) &entry, NULL))
     {
-      if (entry->value != NULL)
+      if (is_fresh (stock, entry))
         continue;
       if (order == NULL)
-        order = g_memdup2 (&(TsOrder){ entry->recipe, ts_scope_copy (stock->scope),
-                                       g_array_new (FALSE, FALSE, sizeof (TsGoods)) },
-                           sizeof (TsOrder));
+        order = g_memdup2 (
+            &(TsOrder){ entry->recipe, ts_scope_copy (stock->scope),
+                        g_array_new (FALSE, FALSE, sizeof (TsGoods)),
+                        g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free) },
+            sizeof (TsOrder));
       if (entry->recipe == order->recipe)
         g_array_append_vals (order->goods, &(TsGoods){ g_strdup (entry->key) }, 1);
     }
@@ -176,11 +196,19 @@ ts_stock_receive (TsStock *stock, TsOrder *order)
       TsGoods *goods = &g_array_index (order->goods, TsGoods, i);
       Entry *entry = goods->value != NULL ? find_or_add (stock, order->recipe, goods->key) : NULL;
 
-      if (entry == NULL || entry->value != NULL)
+      gpointer stale;
+
+      if (entry == NULL || is_fresh (stock, entry))
         continue;
-      entry->value = g_steal_pointer (&goods->value);
+      /* The order takes what stood in, and is freed off this thread. */
+      stale = entry->value;
+      entry->value = goods->value;
+      goods->value = stale;
+      if (entry->made_for != NULL)
+        g_ptr_array_add (order->stale_scopes, entry->made_for);
+      entry->made_for = ts_scope_copy (order->scope);
+      stock->size += goods->size - entry->size;
       entry->size = goods->size;
-      stock->size += goods->size;
     }
 }
 
@@ -220,6 +248,7 @@ ts_order_free (TsOrder *order)
       g_free ((char *) goods->key);
     }
   g_array_unref (order->goods);
+  g_ptr_array_unref (order->stale_scopes);
   ts_scope_free (order->scope);
   g_free (order);
 }

@@ -34,8 +34,12 @@ TsStock *ts_stock_new (gsize budget);
 void ts_stock_free (TsStock *stock);
 
 /* Call before each picture. It forgets the last one's wishes, and what was made for another log,
- * an earlier snapshot or another filter. Returns what it dropped, which may be slow to free. */
-GPtrArray *ts_stock_begin (TsStock *stock, const TsScope *scope);
+ * an earlier snapshot or another filter. Returns what it dropped, which may be slow to free.
+ * If the log @is_growing, what is on show stands in until it has been made again. */
+GPtrArray *ts_stock_begin (TsStock *stock, const TsScope *scope, gboolean is_growing);
+
+/* Another log has come, so nothing may stand in at the next picture. */
+void ts_stock_forget (TsStock *stock);
 
 /* Valid until the next picture begins; or NULL, and then it is wished for. @stock may be NULL. */
 gconstpointer ts_stock_get (TsStock *stock, const TsRecipe *recipe, const char *key);
