@@ -86,5 +86,13 @@
       <default>false</default>
       <summary>Whether a time profile is recorded</summary>
     </key>
+    <key name="record-live" type="b">
+      <default>false</default>
+      <summary>Whether a recording is watched live</summary>
+    </key>
+    <key name="record-flush" type="b">
+      <default>false</default>
+      <summary>Whether a live recording is flushed every second</summary>
+    </key>
   </schema>
 </schemalist>

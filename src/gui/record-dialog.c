@@ -10,6 +10,7 @@
 #include "gui/record-form.h"
 
 #define DIALOG_KEY "ts-record-dialog"
+#define LOG_POLL_MS 50
 #define GRACE_SECONDS 10
 
 #define TS_TYPE_RECORD_DIALOG (ts_record_dialog_get_type ())
@@ -36,6 +37,7 @@ struct _TsRecordDialog
   Stage stage;
   TsRecording *recording;
   GSubprocess *program;
+  guint log_poll;
 };
 
 G_DEFINE_FINAL_TYPE (TsRecordDialog, ts_record_dialog, GTK_TYPE_DIALOG)
@@ -112,8 +114,25 @@ on_ended (GObject *program, GAsyncResult *result, gpointer data)
 
   if (!g_subprocess_wait_finish (G_SUBPROCESS (program), result, NULL))
     return;
+  g_clear_handle_id (&self->log_poll, g_source_remove);
   show_outcome (self);
   g_clear_object (&self->program);
+}
+
+/* Until then the file is missing, or is the last run's. */
+static gboolean
+follow_once_logging (gpointer data)
+{
+  TsRecordDialog *self = data;
+  g_autoptr (TsLive) live = NULL;
+
+  if (!ts_recording_has_log (self->recording))
+    return G_SOURCE_CONTINUE;
+  live = ts_live_follow (self->recording->log_path, NULL, NULL);
+  if (live != NULL)
+    ts_session_watch (self->session, live, self->recording->log_path);
+  self->log_poll = 0;
+  return G_SOURCE_REMOVE;
 }
 
 static gboolean
@@ -128,6 +147,8 @@ start (TsRecordDialog *self, GError **error)
   if (self->program == NULL)
     return FALSE;
   g_subprocess_wait_async (self->program, self->closing, on_ended, self);
+  if (ts_record_form_is_live (self->form))
+    self->log_poll = g_timeout_add (LOG_POLL_MS, follow_once_logging, self);
   enter (self, RUNNING, status);
   return TRUE;
 }
@@ -201,6 +222,7 @@ ts_record_dialog_destroy (GtkWidget *widget)
   TsRecordDialog *self = TS_RECORD_DIALOG (widget);
 
   g_cancellable_cancel (self->closing);
+  g_clear_handle_id (&self->log_poll, g_source_remove);
   if (self->program != NULL)
     leave_program (self);
   g_clear_object (&self->program);

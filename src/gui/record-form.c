@@ -5,6 +5,8 @@
 #include "gui/application.h"
 #include "gui/settings.h"
 
+#define FLUSH_INTERVAL TS_SECOND
+
 struct _TsRecordForm
 {
   GtkGrid parent;
@@ -16,6 +18,9 @@ struct _TsRecordForm
   GtkComboBoxText *heap_profile;
   GtkToggleButton *sparks;
   GtkToggleButton *time_profile;
+  GtkToggleButton *live;
+  GtkToggleButton *flush;
+  GtkLabel *flush_warning;
   GtkFileChooserNative *chooser;
 };
 
@@ -58,6 +63,7 @@ read_answers (TsRecordForm *self)
   Answers *answers = g_new0 (Answers, 1);
   const char *capabilities = gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->capabilities));
   int heap_row = gtk_combo_box_get_active (GTK_COMBO_BOX (self->heap_profile));
+  gboolean flushes = ts_record_form_is_live (self) && gtk_toggle_button_get_active (self->flush);
 
   answers->program = read_path (self->program);
   answers->folder = read_path (self->folder);
@@ -68,6 +74,7 @@ read_answers (TsRecordForm *self)
     .sparks = gtk_toggle_button_get_active (self->sparks),
     .time_profile = gtk_toggle_button_get_active (self->time_profile),
     .heap_profile = heap_row > 0 ? ts_record_breakdowns[heap_row - 1].name : NULL,
+    .flush_interval = flushes ? FLUSH_INTERVAL : 0,
   };
   return answers;
 }
@@ -122,6 +129,12 @@ TsRecording *
 ts_record_form_prepare_finish (GAsyncResult *result, GError **error)
 {
   return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+gboolean
+ts_record_form_is_live (TsRecordForm *self)
+{
+  return gtk_toggle_button_get_active (self->live);
 }
 
 static void
@@ -202,6 +215,7 @@ ts_record_form_init (TsRecordForm *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_entry_set_placeholder_text (self->folder, current_name);
+  gtk_label_set_text (self->flush_warning, ts_recording_flush_warning ());
   fill_choices (self);
   remember ("record-program", self->program, "text");
   remember ("record-arguments", self->arguments, "text");
@@ -211,6 +225,8 @@ ts_record_form_init (TsRecordForm *self)
   remember ("record-heap-profile", self->heap_profile, "active-id");
   remember ("record-sparks", self->sparks, "active");
   remember ("record-time-profile", self->time_profile, "active");
+  remember ("record-live", self->live, "active");
+  remember ("record-flush", self->flush, "active");
 }
 
 static void
@@ -235,6 +251,9 @@ ts_record_form_class_init (TsRecordFormClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, heap_profile);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, sparks);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, time_profile);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, live);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush_warning);
   gtk_widget_class_bind_template_callback (widget_class, choose_program);
   gtk_widget_class_bind_template_callback (widget_class, choose_folder);
 }

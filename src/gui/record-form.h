@@ -12,3 +12,5 @@ G_DECLARE_FINAL_TYPE (TsRecordForm, ts_record_form, TS, RECORD_FORM, GtkGrid)
 void ts_record_form_prepare_async (TsRecordForm *self, GCancellable *cancellable,
                                    GAsyncReadyCallback callback, gpointer data);
 TsRecording *ts_record_form_prepare_finish (GAsyncResult *result, GError **error);
+
+gboolean ts_record_form_is_live (TsRecordForm *self);
