@@ -11,6 +11,8 @@ struct _TsLiveBar
   GtkInfoBar parent_instance;
   TsSession *session;
   GtkLabel *label;
+  GtkWidget *follow;
+  GtkWidget *save;
   GtkWidget *stop;
   gboolean is_stopped;
 };
@@ -97,6 +99,8 @@ update (TsLiveBar *self)
     gtk_label_set_text (self->label, text);
   gtk_info_bar_set_message_type (
       GTK_INFO_BAR (self), status.state == TS_LIVE_FAILED ? GTK_MESSAGE_ERROR : GTK_MESSAGE_INFO);
+  gtk_widget_set_visible (self->follow, ts_watch_get_newest (watch) != NULL);
+  gtk_widget_set_visible (self->save, ts_watch_get_newest (watch) != NULL);
   gtk_widget_set_sensitive (self->stop, !self->is_stopped && status.state != TS_LIVE_FAILED);
 }
 
@@ -115,6 +119,8 @@ ts_live_bar_class_init (TsLiveBarClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("live-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, label);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, follow);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, save);
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, stop);
   gtk_widget_class_bind_template_callback (widget_class, on_stop);
 }
