@@ -105,7 +105,7 @@ ts_overlays_extend_menu (TsTimeline *timeline, const TsTrack *track, GMenu *menu
 
   if (present == NULL)
     return;
-  menu = append_submenu (menu, _ ("_Overlay With"));
+  menu = append_submenu (menu, _ ("Ove_rlay With"));
   graphs = append_section (menu);
   singles = append_submenu (menu, _ ("_One Series"));
   for (guint i = 0; i < layers->len; i++)
