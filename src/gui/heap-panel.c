@@ -309,6 +309,7 @@ ts_heap_panel_init (TsHeapPanel *self)
   list = ts_table_view_get_list (self->view);
   gtk_spin_button_set_adjustment (self->max_bands,
                                   gtk_adjustment_new (TS_USUAL_BANDS, 1, TS_MOST_BANDS, 1, 5, 0));
+  ts_table_view_set_first_order (self->view, "peak_bytes");
   ts_table_view_set_painter (self->view, "peak_bytes", "00.0 MB 000.0 MB", paint_sparkline);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->graph), TRUE,
                       TRUE, 0);

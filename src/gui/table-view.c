@@ -25,7 +25,8 @@ struct _TsTableView
   int column;
   gboolean descending;
   GCancellable *sorting;
-  guint64 chosen_row; /* of the latest table */
+  guint64 chosen_row;      /* of the latest table */
+  const char *first_order; /* a key, or NULL for the table's own order */
   const char *painted_key;
   const char *painted_sample;
   TsCellPainter paint;
@@ -225,6 +226,11 @@ set_columns (TsTableView *self, const TsTable *table)
         }
     }
   ts_list_view_set_columns (self->list, columns, table->n_columns);
+  if (self->first_order == NULL)
+    return;
+  self->column = ts_table_find_column (table, self->first_order);
+  self->descending = TRUE;
+  ts_list_view_show_sorting (self->list, self->column, self->descending);
 }
 
 static void
@@ -326,6 +332,12 @@ ts_table_view_set_painter (TsTableView *self, const char *key, const char *sampl
   self->painted_key = key;
   self->painted_sample = sample;
   self->paint = paint;
+}
+
+void
+ts_table_view_set_first_order (TsTableView *self, const char *key)
+{
+  self->first_order = key;
 }
 
 void

@@ -35,6 +35,9 @@ typedef void (*TsCellPainter) (GtkWidget *view, const TsTable *table, gsize row,
 void ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
                                 TsCellPainter paint);
 
+/* Before the first table: starts with the largest of the column @key on top. It must be static. */
+void ts_table_view_set_first_order (TsTableView *self, const char *key);
+
 /* Before the first table: has @format write the text of every cell. */
 typedef char *(*TsCellFormatter) (const TsTable *table, gsize row, guint column);
 void ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format);

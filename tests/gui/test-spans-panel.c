@@ -13,7 +13,7 @@ test_names_lead_to_the_timeline (void)
   ts_gui_click ("[page tab] Spans");
   ts_gui_wait_for ("request: 10 spans*");
   ts_gui_click ("Spans by name > request");
-  ts_gui_key ("Home Return");
+  ts_gui_key ("Home Down Return"); /* the second largest total */
   ts_gui_wait_for ("outer: 1 span*");
   ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), FIRST_NAME_COLOUR)
                      > 0.99);
