@@ -268,7 +268,19 @@ ts_list_columns_find_expander (TsListView *self, guint64 row, const GdkEventButt
   return branch.has_children && x >= -EXPANDER_WIDTH && x < CELL_PADDING;
 }
 
-/* The whole text of a cell that is too narrow for it. */
+static int
+visible_width (TsListView *self, GtkTreeViewColumn *column)
+{
+  GdkRectangle cell;
+  GdkRectangle view;
+
+  gtk_tree_view_get_visible_rect (self->tree, &view);
+  cell = (GdkRectangle){ gtk_tree_view_column_get_x_offset (column), view.y,
+                         gtk_tree_view_column_get_width (column), 1 };
+  return gdk_rectangle_intersect (&cell, &view, &cell) ? cell.width : 0;
+}
+
+/* The whole text of a cell that is too narrow for it, or partly out of view. */
 gboolean
 ts_list_columns_on_query_tooltip (TsListView *self, int x, int y, gboolean by_keyboard,
                                   GtkTooltip *tooltip)
@@ -286,6 +298,5 @@ ts_list_columns_on_query_tooltip (TsListView *self, int x, int y, gboolean by_ke
   gtk_tree_model_get (GTK_TREE_MODEL (self->store), &iter, cell_of (column)->column, &text, -1);
   gtk_tooltip_set_text (tooltip, text);
   gtk_tree_view_set_tooltip_cell (self->tree, tooltip, path, column, NULL);
-  return measure (self, text).width > MIN (gtk_tree_view_column_get_width (column),
-                                           gtk_widget_get_allocated_width (GTK_WIDGET (self)));
+  return measure (self, text).width > visible_width (self, column);
 }
