@@ -1,6 +1,7 @@
 /* Rows of threads and of groups, highlight, arrows and the stock. The figures are those of the
  * workloads' README. */
 #include "analysis/filter.h"
+#include "render/cap-track.h"
 #include "render/sheet.h"
 #include "render/thread-track.h"
 #include "render/thread-view.h"
@@ -346,6 +347,46 @@ test_stock (void)
   g_assert_null (ts_stock_get (stock, &recipe, "b"));
 }
 
+static void
+test_few_capabilities_keep_their_names (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
+
+  if (self == NULL)
+    return;
+  ts_sheet_lay_out (self->sheet, self->tracks, self->view.fonts, 50);
+  assert_rows (self->tracks, "|HEC 0|HEC 1|");
+  for (guint i = 0; i < self->sheet->rows->len; i++)
+    if (ts_track_is_capability (ts_sheet_row (self->sheet, i)->track))
+      g_assert_cmpfloat (ts_sheet_row (self->sheet, i)->height, >=, self->sheet->line_height - 1);
+}
+
+static gboolean
+has_flush_key (Picture *self)
+{
+  g_autoptr (GArray) keys = NULL;
+
+  prepare (self);
+  keys = ts_track_list_keys (self->tracks, &self->theme);
+  for (guint i = 0; i < keys->len; i++)
+    if (g_str_equal (g_array_index (keys, TsKey, i).title, "Log flushed"))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_flush_key (void)
+{
+  g_autoptr (Picture) flushed = picture_new (ts_test_corpus_load ("ghc-9.6/flushed.eventlog"));
+  g_autoptr (Picture) plain = NULL;
+
+  if (flushed == NULL)
+    return;
+  plain = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
+  g_assert_true (has_flush_key (flushed));
+  g_assert_false (has_flush_key (plain));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -358,5 +399,7 @@ main (int argc, char **argv)
   g_test_add_func ("/thread-rows/highlight", test_highlight);
   g_test_add_func ("/thread-rows/arrows", test_arrows);
   g_test_add_func ("/thread-rows/stock", test_stock);
+  g_test_add_func ("/thread-rows/few-capabilities", test_few_capabilities_keep_their_names);
+  g_test_add_func ("/thread-rows/flush-key", test_flush_key);
   return g_test_run ();
 }

@@ -11,13 +11,15 @@
 
 #define NARROWEST_SPAN 6 /* in pixels, to be told from its neighbour */
 #define MAX_ABSENCES 256
+#define FEW_CAPS 4
 
 typedef struct
 {
   TsKindSet kinds;
   gboolean has_unknown;
-  gboolean has_others; /* threads that the filter leaves out */
-  GArray *absences;    /* TsRange: before it was created, and while it was disabled */
+  gboolean has_flushes; /* as of the last build */
+  gboolean has_others;  /* threads that the filter leaves out */
+  GArray *absences;     /* TsRange: before it was created, and while it was disabled */
 } CapData;
 
 typedef struct
@@ -173,7 +175,7 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   const TsLane *lane = ts_snapshot_find_lane (frame->snapshot, track->cap);
-  const CapData *data = track->data;
+  CapData *data = track->data;
   Parts parts = divide (box, &frame->view);
   const TsCapTimes *times;
 
@@ -189,7 +191,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   ts_highlight_build (frame, lane, parts.run, scene);
   build_gc_strip (frame, times, parts.gc, scene);
   build_runs (frame, lane, times, parts.run, scene);
-  ts_flush_marks_build (frame, lane, parts.run, scene);
+  data->has_flushes = ts_flush_marks_build (frame, lane, parts.run, scene);
   if (parts.ticks.height > 0)
     ts_ticks_build (frame, lane, parts.ticks, scene);
 }
@@ -238,6 +240,8 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
                  TS_SWATCH_HATCH);
   if (data->absences->len > 0)
     ts_keys_add (keys, N_ ("Not in use"), theme->of[TS_ROLE_ABSENT], TS_SWATCH_FILL);
+  if (data->has_flushes)
+    ts_keys_add (keys, N_ ("Log flushed"), theme->of[TS_ROLE_TEXT], TS_SWATCH_FILL);
   ts_ticks_list_keys (&data->kinds, theme, keys);
 }
 
@@ -248,12 +252,14 @@ free_data (gpointer data)
   g_free (data);
 }
 
-static const TsTrackClass cap_track = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
+/* Many shrink until they are named in turns. A few would save little room by losing their names. */
+static const TsTrackClass one_of_many = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
+static const TsTrackClass one_of_few = { { 1, 3.6, 9 }, build, hit, list_keys, free_data };
 
 gboolean
 ts_track_is_capability (const TsTrack *track)
 {
-  return track->class == &cap_track;
+  return track->class->build == build;
 }
 
 void
@@ -262,14 +268,15 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
   const TsSnapshot *snapshot = scope->snapshot;
   gboolean is_shown = ts_kind_set_meets (
       snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_GC_START, TS_EVENT_USER_MESSAGE));
+  const TsTrackClass *class = snapshot->n_caps <= FEW_CAPS ? &one_of_few : &one_of_many;
   g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
       const TsLane *lane = &snapshot->lanes[i];
       TsTrack *track = ts_track_list_offer (
-          list, (TsTrackOffer){ &cap_track, "hec", N_ ("HEC %u"), N_ ("Capabilities"),
-                                TS_PLACE_CAPS, lane->cap, is_shown });
+          list, (TsTrackOffer){ class, "hec", N_ ("HEC %u"), N_ ("Capabilities"), TS_PLACE_CAPS,
+                                lane->cap, is_shown });
       const GArray *own = g_ptr_array_index (absences, i);
       CapData *data;
 
@@ -277,6 +284,7 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
         track->data =
             g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
                        sizeof (CapData));
+      track->class = class; /* more may have been found since it was first offered */
       track->is_set_aside = list->grouping != NULL;
       data = track->data;
       data->kinds = snapshot->kinds;

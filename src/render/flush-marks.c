@@ -54,7 +54,7 @@ find (const GArray *flushes, TsRange range)
   return low < flushes->len && all[low].start < range.end ? &all[low] : NULL;
 }
 
-void
+gboolean
 ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsScene *scene)
 {
   const GArray *flushes = get_flushes (&frame->view, lane);
@@ -71,6 +71,7 @@ ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsSce
                      frame->colours[TS_ROLE_TEXT]);
       drawn = flush;
     }
+  return flushes != NULL && flushes->len > 0;
 }
 
 void
