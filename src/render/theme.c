@@ -16,7 +16,7 @@ static const struct
   [TS_ROLE_FILTERED_OUT] = { 0xd9e3db, 0x424c45, 0.07 },
   [TS_ROLE_GC_WORKING] = { 0xf68a1e, 0xffa033, 0.5 },
   [TS_ROLE_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 0.125 },
-  [TS_ROLE_GC_IDLE] = { 0xd4b483, 0xa89270, 0.25 },
+  [TS_ROLE_GC_IDLE] = { 0xb08d57, 0xa89270, 0.25 },
   [TS_ROLE_GC_DONE] = { 0xdcd3c3, 0x746c5e, 0.07 },
   [TS_ROLE_RUNNABLE] = { 0x7fb5f2, 0x8fc0f7, 0.5 },
   [TS_ROLE_FOREIGN] = { 0x8a4fb0, 0xa873cc, 0.75 },
