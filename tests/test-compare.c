@@ -78,6 +78,7 @@ test_budgets (void)
     { "bytes_allocated > 239 mib", 0, "" },
     { "productivity < 80%", 0, "" },
     { "productivity < 95%", 3, "too little" },
+    { "productivity > +0.1", 3, "from 37.9% to 88.2% (+50.3 points, +132.8%)" },
     { "productivity < 80", 2, "a share" },
     { "gc.pause_ns.mux > +10%", 2, "gc.pause_ns.max" },
     { "gc.pause_ns.max > 10%", 2, "needs a sign" },

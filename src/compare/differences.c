@@ -292,5 +292,8 @@ ts_difference_format (const TsDifference *difference, TsDifferenceValue which)
 
   if (isinf (value))
     return g_strdup (_ ("new"));
+  /* With a percent sign it would read as a relative change. */
+  if (which == TS_CHANGE && unit == TS_UNIT_SHARE && value != 0 && !isnan (value))
+    return g_strdup_printf (_ ("%+.1f points"), 100 * value);
   return g_strconcat (value < 0 ? "-" : value > 0 && which >= TS_CHANGE ? "+" : "", size, NULL);
 }
