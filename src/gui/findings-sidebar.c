@@ -40,6 +40,30 @@ free_result (gpointer data)
   g_free (data);
 }
 
+/* Keeps a number with its unit, and a flag in one piece. */
+static void
+forbid_bad_breaks (GtkLabel *label)
+{
+  g_autoptr (GRegex) whole =
+      g_regex_new ("\\d ([nµm]?s|[kMGT]?B)\\b|(\\+RTS |(?<= ))-[\\w-]{1,20}", 0, 0, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (whole, gtk_label_get_text (label), 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      PangoAttribute *attribute = pango_attr_allow_breaks_new (FALSE);
+      int start;
+      int end;
+
+      g_match_info_fetch_pos (match, 0, &start, &end);
+      attribute->start_index = start;
+      attribute->end_index = end;
+      pango_attr_list_insert (attributes, attribute);
+    }
+  gtk_label_set_attributes (label, attributes);
+}
+
 /* @style may be NULL. */
 static GtkWidget *
 add_text (gpointer box, const char *text, const char *style)
@@ -48,6 +72,7 @@ add_text (gpointer box, const char *text, const char *style)
                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
                                    14, "max-width-chars", 14, NULL);
 
+  forbid_bad_breaks (GTK_LABEL (label));
   if (style != NULL)
     gtk_style_context_add_class (gtk_widget_get_style_context (label), style);
   gtk_container_add (box, label);
