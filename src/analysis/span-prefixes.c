@@ -25,7 +25,7 @@ ts_span_prefixes_get (const char *start, const char *stop, GError **error)
   if (wanted.start == wanted.stop)
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                           _ ("The prefixes that start and stop a span must differ"));
+                           _ ("The prefixes must differ"));
       return NULL;
     }
   for (GSList *link = known; link != NULL; link = link->next)
