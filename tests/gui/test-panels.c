@@ -40,6 +40,8 @@ test_not_recorded (void)
 {
   if (!start_on_corpus ("ghc-9.0/time-profile.eventlog"))
     return;
+  ts_gui_wait_for ("Flame graph"); /* a log with only a profile opens on that panel */
+  ts_gui_click ("[page tab] Summary");
   ts_gui_wait_for ("Whole run*+RTS -l*");
   ts_gui_wait_for ("Garbage collection > not recorded");
   g_assert_false (ts_gui_shows ("Garbage collection > 0*"));
