@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/thread-groups.h"
 #include "analysis/thread-table.h"
 #include "gui/release.h"
 #include "gui/source.h"
@@ -131,7 +132,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   let_go (self);
   self->totals = ts_thread_totals_ref (result->totals);
   self->table = ts_table_ref (result->table);
-  gtk_label_set_text (self->count, count);
+  /* A result for what was typed before must not hide the complaint. */
+  if (gtk_entry_get_icon_name (self->pattern, GTK_ENTRY_ICON_SECONDARY) == NULL
+      || !gtk_toggle_button_get_active (self->grouping))
+    gtk_label_set_text (self->count, count);
   ts_panel_place_divider (panel, self->paned, LIST_SHARE);
   select_thread (self);
   if (scope->threads->table.length == 0)
@@ -171,7 +175,7 @@ on_pattern_changed (TsThreadsPanel *self)
 {
   const char *text = gtk_entry_get_text (self->pattern);
   g_autoptr (GError) error = NULL;
-  GRegex *regex = *text != '\0' ? g_regex_new (text, G_REGEX_CASELESS, 0, &error) : NULL;
+  GRegex *regex = *text != '\0' ? ts_thread_pattern_compile (text, &error) : NULL;
 
   gtk_entry_set_icon_from_icon_name (self->pattern, GTK_ENTRY_ICON_SECONDARY,
                                      error != NULL ? "dialog-warning-symbolic" : NULL);
