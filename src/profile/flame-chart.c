@@ -199,11 +199,41 @@ count_ended_by (const Strip *strip, TsTime time)
   return ts_sample_series_count_before (strip->series, time + 1);
 }
 
+/* Samples are nearly evenly spaced, so the search starts where the interval says it should end. */
+static gsize
+count_ended_from (const Strip *strip, gsize known, TsTime time)
+{
+  gsize low = known;
+  gsize high = strip->length;
+  gsize guess;
+
+  if (low == high || strip->times[low] > time)
+    return low;
+  guess = low + MIN ((gsize) ((time - strip->times[low]) / strip->interval), high - low - 1);
+  for (gsize reach = 1; low < high && guess >= low && guess < high; reach *= 2)
+    if (strip->times[guess] <= time)
+      {
+        low = guess + 1;
+        guess += reach;
+      }
+    else
+      {
+        high = guess;
+        guess -= MIN (reach, guess);
+      }
+  while (low < high)
+    if (strip->times[(low + high) / 2] <= time)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low;
+}
+
 /* The samples that cover any of the column up to @end. @n_ended moves from its start to its end. */
 static TsSampleRun
 next_column (const Strip *strip, gsize *n_ended, TsTime end)
 {
-  TsSampleRun run = { *n_ended, count_ended_by (strip, end) };
+  TsSampleRun run = { *n_ended, count_ended_from (strip, *n_ended, end) };
 
   *n_ended = run.end;
   if (run.end < strip->length && start_of (strip, run.end) < end)

@@ -7,6 +7,8 @@
 
 #define CUT_MARK_HEIGHT 2
 #define N_REMEMBERED 1024
+#define THIN 4 /* columns */
+#define FEW_THIN_BOXES 64
 #define MAX_NAME 80
 #define MAX_LISTED 10 /* callers or callees in a tooltip */
 
@@ -159,6 +161,38 @@ build_box (const Layout *layout, guint32 node, TsColour colour, TsBox box, TsSce
     }
 }
 
+/* Without @memory, it is the row that marks where stacks are cut. */
+static void
+build_row (const Layout *layout, const guint32 *nodes, TsBox strip, Remembered *memory,
+           TsScene *scene)
+{
+  guint n_columns = layout->frame->n_columns;
+  TsColour *stripes = NULL;
+  guint n_thin = 0;
+
+  for (guint first = 0, end = 0; first < n_columns; first = end)
+    {
+      TsColour colour;
+
+      while (end < n_columns && nodes[end] == nodes[first])
+        end++;
+      if (nodes[first] == TS_ROOT_NODE)
+        continue;
+      colour = memory != NULL ? recall_colour (layout, nodes[first], memory)
+                              : layout->frame->colours[TS_ROLE_FAINT_TEXT];
+      if (end - first < THIN && ++n_thin > FEW_THIN_BOXES)
+        {
+          stripes = stripes != NULL ? stripes : ts_scene_stripes (scene, strip, n_columns);
+          for (guint i = first; i < end; i++)
+            stripes[i] = colour;
+        }
+      else if (memory == NULL)
+        ts_scene_fill (scene, box_of (layout, first, end, strip), colour);
+      else
+        build_box (layout, nodes[first], colour, box_of (layout, first, end, strip), scene);
+    }
+}
+
 /* From the bottom up, so that each stack is climbed once. The row under the last marks the cuts. */
 static void
 build_rows (const Layout *layout, TsBox box, TsScene *scene)
@@ -176,17 +210,7 @@ build_rows (const Layout *layout, TsBox box, TsScene *scene)
       for (guint i = 0; i < n_columns; i++)
         nodes[i] = frame_in_row (layout, layout->leaves[i],
                                  nodes[i] != TS_ROOT_NODE ? nodes[i] : layout->leaves[i], row);
-      for (guint first = 0, end = 0; first < n_columns; first = end)
-        {
-          while (end < n_columns && nodes[end] == nodes[first])
-            end++;
-          if (nodes[first] != TS_ROOT_NODE && is_cut)
-            ts_scene_fill (scene, box_of (layout, first, end, strip),
-                           layout->frame->colours[TS_ROLE_FAINT_TEXT]);
-          else if (nodes[first] != TS_ROOT_NODE)
-            build_box (layout, nodes[first], recall_colour (layout, nodes[first], memory),
-                       box_of (layout, first, end, strip), scene);
-        }
+      build_row (layout, nodes, strip, is_cut ? NULL : memory, scene);
     }
 }
 

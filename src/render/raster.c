@@ -162,6 +162,23 @@ band (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
                   shape->n_layers);
 }
 
+TS_HOT static void
+stripes (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
+{
+  const TsColour *colours = &g_array_index (scene->colours, TsColour, shape->first_colour);
+  Area whole = area_of (shape->box, raster->scale);
+  Area area = clip_area (raster, whole);
+  guint64 step = ((guint64) shape->n_columns << 32) / (whole.right - whole.left);
+
+  for (int x = area.left; x < area.right; x++)
+    {
+      TsColour colour = colours[((x - whole.left) * step + step / 2) >> 32];
+
+      for (int y = area.top; colour != 0 && y < area.bottom; y++)
+        raster->pixels[y * raster->stride + x] = colour;
+    }
+}
+
 void
 ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
 {
@@ -171,6 +188,8 @@ ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *sha
     fill (raster, area, shape->colour);
   else if (shape->kind == TS_SHAPE_HATCH)
     hatch (raster, area, shape->colour);
+  else if (shape->kind == TS_SHAPE_STRIPES)
+    stripes (raster, scene, shape);
   else
     band (raster, scene, shape);
 }

@@ -84,6 +84,17 @@ ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen)
   g_array_append_vals (scene->points, points, n_points);
 }
 
+TsColour *
+ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns)
+{
+  guint first = scene->colours->len;
+
+  add_shape (scene, (TsShape){ TS_SHAPE_STRIPES, box, 0, n_columns, 0, first });
+  g_array_set_size (scene->colours, first + n_columns);
+  return memset (&g_array_index (scene->colours, TsColour, first), 0,
+                 n_columns * sizeof (TsColour));
+}
+
 void
 ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
                 const char *text)

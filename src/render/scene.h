@@ -10,7 +10,8 @@ typedef enum
 {
   TS_SHAPE_FILL,
   TS_SHAPE_HATCH,
-  TS_SHAPE_BAND, /* columns, each a stack of layers from the bottom up */
+  TS_SHAPE_BAND,    /* columns, each a stack of layers from the bottom up */
+  TS_SHAPE_STRIPES, /* columns, each of one colour or of none */
 } TsShapeKind;
 
 typedef struct
@@ -81,6 +82,10 @@ float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour
 
 /* Copies @points. Fewer than two draw nothing. */
 void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen);
+
+/* Returns where to write each column's colour; 0 leaves it clear. It is valid until the next band
+ * or stripes are added. Much cheaper than as many thin boxes. */
+TsColour *ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns);
 
 /* Copies @text, which is one line of valid UTF-8. */
 void ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,

@@ -219,7 +219,7 @@ ts_vector_draw (const TsVector *vector, const TsScene *scene, const TsShape *sha
     draw_fill (vector, box, shape->colour);
   else if (shape->kind == TS_SHAPE_HATCH)
     draw_hatch (vector, box, shape->colour);
-  else if (is_dense (scene, shape, whole.height))
+  else if (shape->kind == TS_SHAPE_STRIPES || is_dense (scene, shape, whole.height))
     copy_pixels (vector, box);
   else
     for (guint layer = shape->n_layers; layer > 0; layer--)
