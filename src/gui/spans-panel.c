@@ -25,11 +25,12 @@ struct _TsSpansPanel
 
 G_DEFINE_TYPE (TsSpansPanel, ts_spans_panel, TS_TYPE_PANEL)
 
-static gpointer
-compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
+typedef struct
 {
-  return ts_span_table_new (scope, cancellable);
-}
+  TsTable *table;
+  GBytes *wanted; /* the name that was selected when the work began */
+  gsize row;
+} Result;
 
 /* The row of the name that was selected, or else of the largest total. */
 static gsize
@@ -50,11 +51,48 @@ choose_row (const TsTable *table, TsText wanted)
   return largest;
 }
 
-static void
-show (TsPanel *panel, const TsScope *scope, gpointer result)
+static gpointer
+copy_options (TsPanel *panel)
 {
+  TsText name = ts_span_details_get_name (TS_SPANS_PANEL (panel)->details);
+
+  return g_bytes_new (name.bytes, name.length);
+}
+
+static TsText
+text_of (GBytes *bytes)
+{
+  return (TsText){ g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) };
+}
+
+static gpointer
+compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
+{
+  TsTable *table = ts_span_table_new (scope, cancellable);
+  GBytes *wanted = (GBytes *) options;
+
+  if (table == NULL)
+    return NULL;
+  return g_memdup2 (&(Result){ table, g_bytes_ref (wanted), choose_row (table, text_of (wanted)) },
+                    sizeof (Result));
+}
+
+static void
+result_free (gpointer data)
+{
+  Result *result = data;
+
+  ts_table_unref (result->table);
+  g_bytes_unref (result->wanted);
+  g_free (result);
+}
+
+static void
+show (TsPanel *panel, const TsScope *scope, gpointer data)
+{
+  const Result *result = data;
   TsSpansPanel *self = TS_SPANS_PANEL (panel);
-  const TsTable *table = result;
+  const TsTable *table = result->table;
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   g_autofree char *status = g_strdup_printf (ngettext ("%s name", "%s names", table->n_rows),
                                              ts_format_count ((gint64) table->n_rows).text);
@@ -71,7 +109,9 @@ show (TsPanel *panel, const TsScope *scope, gpointer result)
   ts_table_view_set_table (self->view, table);
   if (table->n_rows > 0)
     {
-      gsize row = choose_row (table, ts_span_details_get_name (self->details));
+      g_autoptr (GBytes) wanted = copy_options (panel);
+      gsize row = g_bytes_equal (wanted, result->wanted) ? result->row
+                                                         : choose_row (table, text_of (wanted));
 
       ts_table_view_select_row (self->view, row);
       ts_span_details_set_name (self->details, ts_table_get (table, row, 0).text);
@@ -148,7 +188,9 @@ ts_spans_panel_class_init (TsSpansPanelClass *class)
   G_OBJECT_CLASS (class)->constructed = ts_spans_panel_constructed;
   panel_class->needs_threads = TRUE;
   panel_class->compute = compute;
-  panel_class->free_result = (GDestroyNotify) ts_table_unref;
+  panel_class->free_result = result_free;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = (GDestroyNotify) g_bytes_unref;
   panel_class->show = show;
 }
 

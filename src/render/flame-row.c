@@ -8,7 +8,6 @@
 #define CUT_MARK_HEIGHT 2
 #define N_REMEMBERED 1024
 #define THIN 4 /* columns */
-#define FEW_THIN_BOXES 64
 #define MAX_NAME 80
 #define MAX_LISTED 10 /* callers or callees in a tooltip */
 
@@ -180,7 +179,7 @@ build_row (const Layout *layout, const guint32 *nodes, TsBox strip, Remembered *
         continue;
       colour = memory != NULL ? recall_colour (layout, nodes[first], memory)
                               : layout->frame->colours[TS_ROLE_FAINT_TEXT];
-      if (end - first < THIN && ++n_thin > FEW_THIN_BOXES)
+      if (end - first < THIN && ++n_thin > TS_FEW_THIN_BOXES)
         {
           stripes = stripes != NULL ? stripes : ts_scene_stripes (scene, strip, n_columns);
           for (guint i = first; i < end; i++)

@@ -16,6 +16,7 @@ struct TsFonts
   PangoContext *context;
   PangoFontDescription *font;
   GHashTable *lines;
+  GQueue texts; /* the keys of the lines, oldest first */
   double height;
   int baseline;
 };
@@ -55,8 +56,9 @@ find_line (TsFonts *fonts, const char *text)
 
   if (line != NULL)
     return line;
-  if (g_hash_table_size (fonts->lines) >= MAX_CACHED)
-    g_hash_table_remove_all (fonts->lines);
+  /* One at a time: freeing them all would take longer than a frame. */
+  if (fonts->texts.length >= MAX_CACHED)
+    g_hash_table_remove (fonts->lines, g_queue_pop_head (&fonts->texts));
   line = g_new0 (Line, 1);
   line->whole = pango_layout_new (fonts->context);
   pango_layout_set_font_description (line->whole, fonts->font);
@@ -65,7 +67,8 @@ find_line (TsFonts *fonts, const char *text)
   set_text (line->whole, text);
   pango_layout_get_pixel_size (line->whole, &width, NULL);
   line->width = width;
-  g_hash_table_insert (fonts->lines, g_strdup (text), line);
+  g_queue_push_tail (&fonts->texts, g_strdup (text));
+  g_hash_table_insert (fonts->lines, g_queue_peek_tail (&fonts->texts), line);
   return line;
 }
 
@@ -114,6 +117,7 @@ ts_fonts_new_for_paper (void)
 void
 ts_fonts_free (TsFonts *fonts)
 {
+  g_queue_clear (&fonts->texts);
   g_hash_table_unref (fonts->lines);
   pango_font_description_free (fonts->font);
   g_object_unref (fonts->context);

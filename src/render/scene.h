@@ -83,6 +83,9 @@ float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour
 /* Copies @points. Fewer than two draw nothing. */
 void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen);
 
+/* Up to so many boxes in a row stay shapes of their own, and so stay vectors in a figure. */
+#define TS_FEW_THIN_BOXES 64
+
 /* Returns where to write each column's colour; 0 leaves it clear. It is valid until the next band
  * or stripes are added. Much cheaper than as many thin boxes. */
 TsColour *ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns);

@@ -95,6 +95,8 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsB
 {
   gsize first = 0;
   gsize n_drawn = 0;
+  guint n_thin = 0;
+  TsColour *stripes = NULL;
 
   for (guint column = 0; column < frame->n_columns; column++)
     {
@@ -125,9 +127,13 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsB
 
           if (end - first > 2)
             colour = ts_theme_adapt (frame->view.theme, MIXED_COLOUR);
-          ts_scene_fill (
-              scene, ts_viewport_box (frame->viewport, range, lane),
-              ts_colour_mix (frame->colours[TS_ROLE_BACKGROUND], colour, 0.4 + 0.6 * share));
+          colour = ts_colour_mix (frame->colours[TS_ROLE_BACKGROUND], colour, 0.4 + 0.6 * share);
+          if (++n_thin == TS_FEW_THIN_BOXES)
+            stripes = ts_scene_stripes (scene, lane, frame->n_columns);
+          if (stripes != NULL)
+            stripes[column] = colour;
+          else
+            ts_scene_fill (scene, ts_viewport_box (frame->viewport, range, lane), colour);
         }
     }
 }
