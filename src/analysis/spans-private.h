@@ -11,8 +11,8 @@ gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpa
 /* Gives those, in one pass over the threads' events. */
 gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable);
 
-/* A TsMemoKind's functions, from a TsScope. */
-gpointer ts_spans_make (gconstpointer scope, GCancellable *cancellable);
+/* A TsMemoKind's functions. @source is a TsScope. */
+gpointer ts_spans_make (gconstpointer source, GCancellable *cancellable);
 void ts_spans_free (gpointer data);
 
 /* Whose stack of open spans it is on. Without thread events, a capability stands in. */
