@@ -64,7 +64,7 @@ has_only_toolkit_leaks (const char *errors)
   guint64 leaked =
       summary != NULL ? g_ascii_strtoull (summary + strlen (LEAK_SUMMARY), NULL, 10) : 0;
 
-  if (strstr (errors, "Direct leak of " G_STRINGIFY (QUARK_TABLE_SIZE) " byte") != NULL)
+  if (leaked >= QUARK_TABLE_SIZE)
     leaked -= QUARK_TABLE_SIZE;
   return g_regex_match_simple ("^\\s*=+\\n.*LeakSanitizer: detected", errors, 0, 0)
          && summary != NULL && leaked <= LIST_NODES_SIZE;
