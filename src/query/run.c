@@ -67,6 +67,7 @@ find_state (Sequence *sequence, const TsEvent *event)
   guint n_times = sequence->n_steps - 1;
   guint32 *place;
 
+  g_assert (n_times > 0);
   if ((by == TS_BY_THREAD && event->thread == 0) || (by == TS_BY_CAP && event->cap == TS_NO_CAP))
     return NULL;
   place = ts_id_map_slot (sequence->places, by == TS_BY_THREAD ? event->thread

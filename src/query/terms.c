@@ -52,7 +52,7 @@ add_pattern (TsLexer *lexer, TsNode *node, gboolean is_whole)
     }
   else
     pattern = ts_pattern_new_text (text, is_whole);
-  if (pattern == NULL)
+  if (error != NULL)
     return ts_lexer_fail (lexer, "%s", error->message);
   g_ptr_array_add (node->patterns, pattern);
   ts_lexer_advance (lexer);

@@ -28,7 +28,7 @@ static TsTime
 step_of (const TsFrame *frame)
 {
   double share = MIN (1, LINES_BETWEEN_STEPS * frame->line_height / frame->viewport->width);
-  TsTime least = (TsTime) ceil (share * (double) ts_range_length (frame->viewport->range));
+  TsTime least = MAX (1, (TsTime) ceil (share * (double) ts_range_length (frame->viewport->range)));
   TsTime power = power_of_ten_above (least);
 
   if (power < least)
@@ -39,6 +39,7 @@ step_of (const TsFrame *frame)
 static TsTime
 first_multiple (TsTime step, TsTime time)
 {
+  g_assert (step > 0);
   return time % step == 0 ? time : time - time % step + step;
 }
 

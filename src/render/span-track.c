@@ -200,7 +200,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *h
   double place = rows != NULL ? (y - box.y) / row_height (view, rows, box) : -1;
   const TsArray *row;
 
-  if (place < 0 || place >= rows->n_rows)
+  if (rows == NULL || place < 0 || place >= rows->n_rows)
     return;
   row = &rows->rows[(guint) place];
   for (int reach = 0; reach <= REACH; reach++)
