@@ -20,12 +20,20 @@ ts_web_append_text (GString *out, const char *text)
   g_string_append (out, legal->str);
 }
 
+/* GLib gives NULL to a thread that asks while another is registering the resource. */
+static gpointer
+get_assets (gpointer unused)
+{
+  return ts_web_get_resource ();
+}
+
 void
 ts_web_append_asset (GString *out, const char *name)
 {
+  static GOnce assets = G_ONCE_INIT;
   g_autofree char *path = g_strconcat ("/org/haskell/ThreadScope/web/", name, NULL);
-  g_autoptr (GBytes) bytes =
-      g_resource_lookup_data (ts_web_get_resource (), path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_autoptr (GBytes) bytes = g_resource_lookup_data (g_once (&assets, get_assets, NULL), path,
+                                                     G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   g_string_append_len (out, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
 }
