@@ -6,6 +6,9 @@
 #include "gui/breakdown-view.h"
 #include "gui/window-state.h"
 
+/* A diagnosis costs more than loading, so a larger log gets one only when the page is shown. */
+#define MOST_UNASKED_EVENTS 2000000
+
 struct _TsFindingsSidebar
 {
   TsPanel parent_instance;
@@ -225,7 +228,9 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static gboolean
 works_unseen (TsPanel *panel)
 {
-  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL
+  const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
+
+  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && snapshot->n_events <= MOST_UNASKED_EVENTS
          && ts_window_state_takes_suggestions (gtk_widget_get_toplevel (GTK_WIDGET (panel)));
 }
 
