@@ -6,9 +6,6 @@
 #include "gui/breakdown-view.h"
 #include "gui/window-state.h"
 
-/* A diagnosis costs more than loading, so a larger log gets one only when the page is shown. */
-#define MOST_UNASKED_EVENTS 2000000
-
 struct _TsFindingsSidebar
 {
   TsPanel parent_instance;
@@ -230,7 +227,7 @@ works_unseen (TsPanel *panel)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
 
-  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && snapshot->n_events <= MOST_UNASKED_EVENTS
+  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && !ts_snapshot_is_large (snapshot)
          && ts_window_state_takes_suggestions (gtk_widget_get_toplevel (GTK_WIDGET (panel)));
 }
 

@@ -59,6 +59,13 @@ ts_snapshot_n_lanes (const TsSnapshot *snapshot)
   return snapshot->n_caps + 1;
 }
 
+/* Views that need passes of their own over such a log wait until they are asked for. */
+static inline gboolean
+ts_snapshot_is_large (const TsSnapshot *snapshot)
+{
+  return snapshot->n_events > 2000000;
+}
+
 static inline gboolean
 ts_snapshot_has (const TsSnapshot *snapshot, TsKind kind)
 {

@@ -231,12 +231,16 @@ ts_span_track_offer (TsTrackList *list, const TsScope *scope)
   static const TsTrackClass class = { { 3, 5, 12 }, build, hit, list_keys };
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
+  /* While it loads, a log may yet turn out large. */
+  gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot)
+                      && (scope->snapshot->state != TS_TRACE_LOADING || scope->threads != NULL);
   gboolean has_spans;
 
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))
     return;
   has_spans = (track != NULL && track->data == prefixes) || ts_spans_are_likely (scope);
-  track = ts_track_list_offer (list, (TsTrackOffer){ &class, "spans", N_ ("Spans"), NULL,
-                                                     TS_PLACE_SPANS, TS_NO_CAP, has_spans });
+  track = ts_track_list_offer (list,
+                               (TsTrackOffer){ &class, "spans", N_ ("Spans"), NULL, TS_PLACE_SPANS,
+                                               TS_NO_CAP, has_spans && is_cheap });
   track->data = has_spans ? (gpointer) prefixes : NULL;
 }
