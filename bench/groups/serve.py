@@ -13,7 +13,7 @@ def overhead(bench: Bench) -> Iterator[Row]:
                    check=True)
     # Its one capability leaves the server a core. A request is about 500 bytes of log.
     run = "-o", log, "--", program, str(bench.medium_mb * 4000)
-    to_file = bench.command(bench.programs / "threadscope-cli", "record", *run,
-                            source="logging to a file")
-    served = bench.cli("serve", "--listen", "127.0.0.1:0", *run)
-    yield Row("A busy program under `serve`", "live", served.time, to_file.time, at_most=1.03)
+    cli = bench.programs / "threadscope-cli"
+    served, to_file = bench.in_turns((cli, "serve", "--listen", "127.0.0.1:0", *run),
+                                     (cli, "record", *run), source="logging to a file")
+    yield Row("A busy program under `serve`", "live", served, to_file, at_most=1.03)

@@ -42,6 +42,8 @@ typedef struct
   TsArray blocks;   /* TsBlock, in file order */
   TsArray problems; /* TsProblem, in file order */
 
+  const struct TsPerf *perf; /* or NULL: see perf/perf.h */
+
   TsMemo *memo; /* of indexes that are built only when a view needs them */
 } TsSnapshot;
 

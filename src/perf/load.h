@@ -1,0 +1,13 @@
+/* Reads a perf.data into a snapshot, beside an eventlog or alone. It blocks: use a worker. */
+#pragma once
+
+#include "perf/perf.h"
+
+/* Whether the regular file @path holds a perf.data, compressed or not. Anything else is FALSE. */
+gboolean ts_is_perf_file (const char *path);
+
+/* A snapshot with the events of @log, and with TsSnapshot.perf set. With @log NULL it has no
+ * events, and its span is perf's. @offset, if not NULL, is the time on the log's clock of perf's
+ * first record. Messages begin with the path. Damage and truncation are warnings. */
+TsSnapshot *ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
+                          GCancellable *cancellable, GError **error);

@@ -1,0 +1,148 @@
+/* What Linux perf recorded of a run, on the clock of the trace that it lies beside. What came
+ * before that clock's zero counts as being at zero. It never changes, so any thread may read it. */
+#pragma once
+
+#include "index/snapshot.h"
+
+#define TS_PERF_UNKNOWN_CPU G_MAXUINT16
+
+/* The place in TsPerf.frames of code that lies in no mapping. */
+#define TS_PERF_UNKNOWN_FRAME 0
+
+/* Where an address is in the program. Its strings are valid UTF-8, and empty if unknown. */
+typedef struct
+{
+  const char *symbol;   /* as the linker has it: "Main_zdwgo_info" */
+  const char *name;     /* z-decoded, without its module: "$wgo"; for C, the symbol */
+  const char *module;   /* "Main"; empty for C */
+  const char *binary;   /* the path of the mapped file */
+  const char *location; /* "Main.hs:12:3", as base/location.h reads it */
+  gboolean is_kernel;
+} TsPerfFrame;
+
+/* Call chains share their beginnings. Chain 0 is empty, and a parent precedes its children. */
+typedef struct
+{
+  guint32 parent; /* the caller's chain */
+  guint32 frame;
+} TsPerfChain;
+
+typedef struct
+{
+  TsTime time;
+  guint64 total; /* the periods of this sample and of those before it in its array */
+  guint32 chain; /* its innermost frame is the sampled address */
+  guint16 cpu;
+} TsPerfSample;
+
+/* One of the events that perf was asked for. */
+typedef struct
+{
+  const char *name; /* "cpu-clock:u" */
+  gboolean is_time; /* its periods are nanoseconds on a CPU */
+  TsTime interval;  /* between samples, or 0 if unknown */
+  guint64 n_samples;
+  TsArray totals; /* TsSample: the running total of the periods of all threads */
+} TsPerfCounter;
+
+typedef enum
+{
+  TS_OS_ABSENT, /* not yet begun, ended, or not known */
+  TS_OS_ON_CPU,
+  TS_OS_PREEMPTED,
+  TS_OS_SLEEPING,
+  TS_N_OS_STATES
+} TsOsState;
+
+/* The state holds until the next change. The time in a state within any range is the difference of
+ * two look-ups. */
+typedef struct
+{
+  TsTime time;
+  TsTime before[TS_N_OS_STATES]; /* spent in each state until this change */
+  guint32 thread;                /* its place in TsPerf.threads */
+  guint16 cpu;
+  guint8 state;
+} TsOsChange;
+
+typedef struct
+{
+  guint32 pid;
+  guint32 tid;
+  const char *name;    /* its last: "prog:w" */
+  gboolean is_program; /* of the eventlog's process; without an eventlog, every thread is */
+  TsArray changes;     /* TsOsChange */
+  TsArray *samples;    /* TsPerfSample, an array for each counter */
+} TsOsThread;
+
+typedef struct
+{
+  guint id;
+  TsArray changes; /* TsOsChange: on a CPU while a recorded thread has it, or else absent */
+} TsPerfCpu;
+
+/* Where perf has less than it should. */
+typedef struct
+{
+  TsRange range;        /* empty for a loss, which has only the time when it was noticed */
+  guint64 n_lost;       /* records or samples */
+  gboolean is_throttle; /* the kernel took no samples during the range */
+} TsPerfGap;
+
+typedef enum
+{
+  TS_PERF_ALONE,
+  TS_PERF_ALIGNED, /* by both files' readings of the wall clock */
+  TS_PERF_BY_HAND,
+  TS_PERF_UNALIGNED /* the two merely begin together, and a warning says what is missing */
+} TsPerfAlignment;
+
+typedef struct TsPerf
+{
+  const char *path;
+  TsRange span;
+  TsPerfAlignment alignment;
+  gint64 shift; /* add it to one of perf's times for the trace's */
+
+  TsPerfCounter *counters; /* the first is the one to show: a clock or cycles, if there is one */
+  guint n_counters;
+  TsOsThread *threads; /* in order of appearance */
+  guint n_threads;
+  TsPerfCpu *cpus; /* by ascending id; none unless the records name CPUs */
+  guint n_cpus;
+  gboolean has_switches;
+  TsArray on_cpu; /* TsOsLoad; empty without switches */
+
+  TsArray frames;      /* TsPerfFrame */
+  TsArray chains;      /* TsPerfChain */
+  TsArray gaps;        /* TsPerfGap, in time order */
+  GPtrArray *warnings; /* translated sentences: losses, damage, clocks, missing binaries */
+  GArray *n_records;   /* guint64, by record type */
+} TsPerf;
+
+/* How many of the program's threads are in each state from this time on. */
+typedef struct
+{
+  TsTime time;
+  TsTime before[TS_N_OS_STATES]; /* summed over the threads */
+  guint32 n_threads[TS_N_OS_STATES];
+} TsOsLoad;
+
+/* The time that @changes (TsOsChange) spent in each state before @time. @known is as for
+ * ts_array_count_before (), and is updated. */
+void ts_os_times_before (const TsArray *changes, TsTime time, gsize *known,
+                         TsTime times[TS_N_OS_STATES]);
+
+/* The same for TsPerf.on_cpu. */
+void ts_os_load_before (const TsPerf *perf, TsTime time, gsize *known,
+                        TsTime times[TS_N_OS_STATES]);
+
+/* NULL if there is none. */
+const TsOsThread *ts_perf_find_thread (const TsPerf *perf, guint32 tid);
+
+/* Whether its times can be compared with the eventlog's. */
+static inline gboolean
+ts_perf_is_aligned (const TsPerf *perf)
+{
+  return perf->alignment == TS_PERF_ALIGNED || perf->alignment == TS_PERF_BY_HAND;
+}
