@@ -127,10 +127,9 @@ index_strip (const TsFlameChart *chart, Strip *strip, const TsScope *scope)
       for (gsize i = first; i < MIN (first + BLOCK, strip->length); i++)
         {
           TsSiteKind kind = ts_stacks_site_of (chart->sampling->stacks, strip->stacks[i])->kind;
-          guint64 bit =
-              scope->filter == NULL || ts_sample_is_chosen (scope, strip->series, strip->times[i])
-                  ? (guint64) 1 << i % BLOCK
-                  : 0;
+          guint64 bit = scope->filter == NULL || ts_sample_is_chosen (scope, strip->series, i)
+                            ? (guint64) 1 << i % BLOCK
+                            : 0;
 
           block->marks[MARK_CHOSEN] |= bit;
           if (kind != TS_SITE_IDLE)

@@ -9,6 +9,7 @@ series_clear (gpointer data)
   g_array_unref (series->times);
   g_array_unref (series->stacks);
   g_clear_pointer (&series->weights, g_array_unref);
+  g_clear_pointer (&series->owners, g_array_unref);
 }
 
 TsSampling *
@@ -53,11 +54,25 @@ ts_sample_series_count_before (const TsSampleSeries *series, TsTime time)
   return low;
 }
 
-gboolean
-ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, TsTime time)
+static gboolean
+owner_is_chosen (const TsFilter *filter, const TsSampleOwner *owner)
 {
+  if (filter == NULL)
+    return TRUE;
+  return (owner->cap != TS_NO_CAP ? ts_filter_has_cap (filter, owner->cap)
+                                  : *filter->caps_text == '\0')
+         && (owner->thread != 0 ? ts_filter_has_thread (filter, owner->thread)
+                                : !ts_filter_limits_threads (filter));
+}
+
+gboolean
+ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, gsize sample)
+{
+  TsTime time = g_array_index (series->times, TsTime, sample);
   const TsStateSeries *running;
 
+  if (series->owners != NULL)
+    return owner_is_chosen (scope->filter, &g_array_index (series->owners, TsSampleOwner, sample));
   if (!ts_filter_limits_threads (scope->filter))
     return ts_filter_has_cap (scope->filter, series->cap);
   running = ts_thread_set_index_running (scope->filter->index, series->cap);
@@ -70,15 +85,14 @@ ts_sampling_fold (const TsSampling *sampling, const TsScope *scope, guint skippe
 {
   TsProfile *profile = ts_profile_new (sampling->stacks, sampling->unit, ts_scope_span (scope));
 
-  profile->interval = sampling->interval;
+  profile->interval = sampling->unit == TS_WEIGHT_SAMPLES ? sampling->interval : 0;
   for (guint i = 0; i < sampling->series->len; i++)
     {
       const TsSampleSeries *series = ts_sampling_series (sampling, i);
       gsize end = ts_sample_series_count_before (series, scope->range.end);
 
       for (gsize k = ts_sample_series_count_before (series, scope->range.start); k < end; k++)
-        if (scope->filter == NULL
-            || ts_sample_is_chosen (scope, series, g_array_index (series->times, TsTime, k)))
+        if (scope->filter == NULL || ts_sample_is_chosen (scope, series, k))
           ts_profile_add (profile, g_array_index (series->stacks, guint32, k),
                           series->weights != NULL ? g_array_index (series->weights, gint64, k) : 1);
     }

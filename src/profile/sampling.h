@@ -5,6 +5,13 @@
 #include "analysis/scope.h"
 #include "profile/profile.h"
 
+/* Whose work a sample was, as far as that is known. */
+typedef struct
+{
+  guint32 thread; /* or 0 */
+  guint16 cap;    /* or TS_NO_CAP */
+} TsSampleOwner;
+
 typedef struct
 {
   char *title;     /* "HEC 0" */
@@ -12,13 +19,14 @@ typedef struct
   GArray *times;   /* TsTime, ascending: when each was taken, which is the end of its interval */
   GArray *stacks;  /* guint32 */
   GArray *weights; /* gint64; NULL if each weighs 1 */
+  GArray *owners;  /* TsSampleOwner; NULL if all belong to the series' capability */
 } TsSampleSeries;
 
 typedef struct
 {
   TsStacks *stacks;
   TsWeightUnit unit;
-  TsTime interval; /* 0 if unknown */
+  TsTime interval; /* between samples; 0 if unknown */
   GArray *series;  /* TsSampleSeries */
 } TsSampling;
 
@@ -36,8 +44,8 @@ ts_sampling_series (const TsSampling *sampling, guint index)
 
 gsize ts_sample_series_count_before (const TsSampleSeries *series, TsTime time);
 
-/* Whether the filter leaves a sample that @series took at @time. */
-gboolean ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, TsTime time);
+/* Whether the filter leaves a sample. One without an owner passes no filter. */
+gboolean ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, gsize sample);
 
 /* The samples of the scope. @skipped has a bit, 1 << TsSiteKind, for each kind of innermost frame
  * to leave out. */

@@ -261,7 +261,7 @@ add_samples (const Builder *builder, const TsStacks *sampled, const TsSampleSeri
       guint32 node;
 
       if (ts_stacks_site_of (sampled, stack)->kind == TS_SITE_IDLE
-          || !ts_sample_is_chosen (scope, series, time))
+          || !ts_sample_is_chosen (scope, series, i))
         continue;
       while (runs.run.range.end <= time)
         runs_advance (&runs);
