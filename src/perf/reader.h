@@ -1,0 +1,47 @@
+/* The kernel's records from a perf.data, in time order. It holds back two of perf's rounds to sort
+ * them, and allocates nothing for a record. One thread uses it at a time. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "perf/record.h"
+
+typedef struct TsPerfReader TsPerfReader;
+
+typedef enum
+{
+  TS_PERF_READ_RECORD,
+  TS_PERF_READ_END,   /* damage and truncation end it too, with a warning */
+  TS_PERF_READ_AGAIN, /* only from a stream: poll its descriptor for input */
+  TS_PERF_READ_ERROR
+} TsPerfRead;
+
+/* Whether @bytes begin a perf.data, of either byte order. It takes 8. */
+gboolean ts_perf_has_magic (const guint8 *bytes, gsize size);
+
+/* Either form, from a file, a FIFO or "-", compressed or not. This reader blocks, until
+ * @cancellable is cancelled. Messages leave out the path. */
+TsPerfReader *ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error);
+
+/* The pipe form, from @fd, which it takes. This reader never blocks. */
+TsPerfReader *ts_perf_reader_new_stream (int fd);
+void ts_perf_reader_free (TsPerfReader *reader);
+
+/* The descriptor of a stream, or -1. Poll it only after TS_PERF_READ_AGAIN. */
+int ts_perf_reader_get_fd (const TsPerfReader *reader);
+
+/* Leaves out the samples and switches of CPUs other than these. */
+void ts_perf_reader_keep_cpus (TsPerfReader *reader, const guint *cpus, guint n_cpus);
+
+/* @record, and what it points to, is valid until the next call. */
+TsPerfRead ts_perf_reader_next (TsPerfReader *reader, const TsPerfRecord **record, GError **error);
+
+const TsPerfInfo *ts_perf_reader_get_info (const TsPerfReader *reader);
+
+/* TS_PERF_N_TYPES counts of the records read so far, perf's own among them. */
+const guint64 *ts_perf_reader_get_counts (const TsPerfReader *reader);
+
+/* Translated sentences about damage, complete at the end. */
+const GPtrArray *ts_perf_reader_get_warnings (const TsPerfReader *reader);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfReader, ts_perf_reader_free)
