@@ -12,7 +12,8 @@ threadscope_layer(export USES compare render findings LINKS PkgConfig::YAJL PkgC
 threadscope_web_resources(ts-export)
 threadscope_layer(store USES analysis)
 threadscope_layer(live USES export)
-threadscope_layer(cli USES live)
+threadscope_layer(api USES live)
+threadscope_layer(cli USES api)
 
 add_executable(threadscope-cli cli/main.c)
 target_link_libraries(threadscope-cli PRIVATE ts-cli)

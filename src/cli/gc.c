@@ -1,9 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc-stats.h"
-#include "analysis/latency.h"
-#include "analysis/mmu.h"
-#include "analysis/pauses.h"
+#include "api/tables.h"
 #include "cli/arrange.h"
 
 static gboolean wants_percentiles;
@@ -25,77 +23,15 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-static TsTable *
-percentile_table_new (void)
+static const TsNamedTable *
+choose_table (void)
 {
-  static const TsColumnSpec columns[] = {
-    { "name", N_ ("Of"), TS_UNIT_TEXT },
-    { "count", N_ ("Count"), TS_UNIT_COUNT },
-    { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
-    { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
-    { "p50_ns", N_ ("Median"), TS_UNIT_DURATION },
-    { "p90_ns", N_ ("p90"), TS_UNIT_DURATION },
-    { "p99_ns", N_ ("p99"), TS_UNIT_DURATION },
-    { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
-  };
-
-  return ts_table_new (columns, G_N_ELEMENTS (columns));
-}
-
-static void
-add_percentiles (TsTable *table, const char *name, TsDistribution of)
-{
-  ts_table_add_row (table, (TsCell[]){ ts_cell_text ((TsText){ name, strlen (name) }),
-                                       { of.count },
-                                       { of.total },
-                                       { of.mean },
-                                       { of.p50 },
-                                       { of.p90 },
-                                       { of.p99 },
-                                       { of.max } });
-}
-
-static TsTable *
-tabulate_latency (const TsScope *scope)
-{
-  g_autoptr (TsLatency) latency = ts_latency_new (scope, NULL);
-  TsTable *table = wants_percentiles ? percentile_table_new () : ts_table_ref (latency->worst);
-
-  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
-    ts_complain (_ ("warning: the log has no thread events; run the program with +RTS -l"));
-  else if (wants_percentiles)
-    add_percentiles (table, "latency", latency->distribution);
-  return table;
-}
-
-static TsTable *
-tabulate_percentiles (const TsScope *scope)
-{
-  g_auto (TsGcStats) stats = ts_gc_stats (scope);
-  TsTable *table = percentile_table_new ();
-
-  if (!ts_gc_was_recorded (scope->snapshot))
-    return table;
-  add_percentiles (table, "pause", stats.pauses);
-  add_percentiles (table, "wait", stats.waits);
-  if (stats.syncs.count > 0)
-    add_percentiles (table, "sync", stats.syncs);
-  return table;
-}
-
-static TsTable *
-tabulate_pauses (const TsScope *scope)
-{
-  g_autoptr (GPtrArray) pauses = NULL;
-
-  if (!ts_gc_was_recorded (scope->snapshot))
-    ts_complain (_ ("warning: the log has no GC events; run the program with +RTS -l"));
-  if (wants_mmu)
-    return ts_mmu_table_new (scope, NULL);
-  if (wants_percentiles)
-    return tabulate_percentiles (scope);
-  pauses = ts_pauses_list (scope->snapshot, scope->range);
-  return ts_pause_table_new (scope, pauses);
+  if (wants_latency)
+    return ts_named_table_find (wants_percentiles ? "latency-percentiles" : "latency", NULL);
+  return ts_named_table_find (wants_mmu           ? "mmu"
+                              : wants_percentiles ? "gc-percentiles"
+                                                  : "gc",
+                              NULL);
 }
 
 static gboolean
@@ -116,16 +52,22 @@ check_options (const TsInvocation *invocation, GError **error)
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
+  const TsNamedTable *named = choose_table ();
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsTable) table = NULL;
 
-  if (wants_latency || !(wants_mmu || wants_percentiles))
+  if (named->needs_threads)
     invocation->flags |= TS_NEEDS_THREADS;
   if (!check_options (invocation, error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
     return FALSE;
-  table = wants_latency ? tabulate_latency (scope) : tabulate_pauses (scope);
-  return ts_arrangement_print (&arrangement, invocation, table, NULL, error);
+  if (wants_latency && !ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
+    ts_complain (_ ("warning: the log has no thread events; run the program with +RTS -l"));
+  else if (!wants_latency && !ts_gc_was_recorded (scope->snapshot))
+    ts_complain (_ ("warning: the log has no GC events; run the program with +RTS -l"));
+  table = named->make (scope, NULL, NULL, error);
+  return table != NULL
+         && ts_arrangement_print (&arrangement, invocation, table, named->order, error);
 }
 
 const TsCommand ts_gc_command = {

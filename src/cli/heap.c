@@ -1,10 +1,11 @@
 #include <glib/gi18n-lib.h>
 
+#include "api/tables.h"
 #include "cli/arrange.h"
 #include "cli/export.h"
 #include "export/hp.h"
 #include "export/image.h"
-#include "profile/heap-table.h"
+#include "profile/heap.h"
 
 static TsArrangement arrangement;
 
@@ -19,29 +20,19 @@ static const GOptionEntry options[] = {
 static gboolean
 check_censuses (const TsScope *scope, GError **error)
 {
-  const TsHeap *heap = ts_heap (scope->snapshot, NULL);
-  TsCensusSpan span = ts_heap_censuses_in (heap, scope->range);
-
-  if (heap->is_cut_short)
+  if (ts_heap (scope->snapshot, NULL)->is_cut_short)
     ts_complain (_ ("warning: the log stops within a census, which is left out"));
-  if (heap->n_censuses == 0)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The log has no heap census. %s"),
-                 ts_heap_advice ());
-  else if (span.first == span.end)
-    g_set_error (
-        error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-        _ ("The range holds no heap census; the nearest is at %s"),
-        ts_format_time (heap->censuses[ts_heap_nearest_census (heap, scope->range.start)].time)
-            .text);
-  return span.first < span.end;
+  return ts_check_censuses (scope, NULL, error);
 }
 
 static gboolean
 print_table (const TsInvocation *invocation, const TsScope *scope, GError **error)
 {
-  g_autoptr (TsTable) table = ts_heap_table_new (scope, NULL, NULL);
+  const TsNamedTable *named = ts_named_table_find ("heap", NULL);
+  g_autoptr (TsTable) table = named->make (scope, NULL, NULL, error);
 
-  return ts_arrangement_print (&arrangement, invocation, table, "peak_bytes", error);
+  return table != NULL
+         && ts_arrangement_print (&arrangement, invocation, table, named->order, error);
 }
 
 static gboolean

@@ -1,7 +1,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/span-prefixes.h"
-#include "analysis/span-table.h"
+#include "analysis/spans.h"
+#include "api/tables.h"
 #include "cli/arrange.h"
 
 static char *name;
@@ -27,7 +28,8 @@ explain_absence (const TsScope *scope)
                     "\"%s name\", and run the program with +RTS -l"),
                  prefixes->start, prefixes->stop);
   else if (name != NULL)
-    ts_complain (_ ("warning: no span called “%s” starts in this part of the log"), name);
+    ts_complain (_ ("warning: no span called “%s” starts in this part of the log"),
+                 g_strstrip (name));
   else
     ts_complain (_ ("warning: no span starts in this part of the log"));
 }
@@ -35,23 +37,20 @@ explain_absence (const TsScope *scope)
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
+  const TsNamedTable *named = ts_named_table_find (name != NULL ? "span-instances" : "spans", NULL);
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsTable) table = NULL;
-  TsHistogram histogram = { 0 };
 
-  /* Only the list of instances needs the threads' labels. */
-  if (name != NULL)
+  if (named->needs_threads)
     invocation->flags |= TS_NEEDS_THREADS;
   if (!ts_arrangement_check (&arrangement, error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
     return FALSE;
-  table = name != NULL
-              ? ts_span_instances_new (scope, ts_text (g_strstrip (name)), &histogram, NULL)
-              : ts_span_table_new (scope, NULL);
+  if ((table = named->make (scope, name, NULL, error)) == NULL)
+    return FALSE;
   if (table->n_rows == 0)
     explain_absence (scope);
-  return ts_arrangement_print (&arrangement, invocation, table,
-                               name != NULL ? "duration_ns" : "total_ns", error);
+  return ts_arrangement_print (&arrangement, invocation, table, named->order, error);
 }
 
 const TsCommand ts_spans_command = {

@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/thread-table.h"
+#include "api/tables.h"
 #include "cli/arrange.h"
 
 static gboolean is_grouped;
@@ -20,13 +20,12 @@ static const GOptionEntry options[] = {
 };
 
 static gboolean
-read_options (GRegex **pattern, GError **error)
+check_options (GError **error)
 {
-  g_autofree char *expression = group_by != NULL ? g_utf8_make_valid (group_by, -1) : NULL;
   g_autoptr (GError) cause = NULL;
+  g_autoptr (GRegex) pattern = group_by != NULL ? ts_group_pattern_new (group_by, &cause) : NULL;
 
-  if (expression == NULL
-      || (*pattern = g_regex_new (expression, G_REGEX_CASELESS, 0, &cause)) != NULL)
+  if (cause == NULL)
     return ts_arrangement_check (&arrangement, error);
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--group-by: %s", cause->message);
   return FALSE;
@@ -35,21 +34,19 @@ read_options (GRegex **pattern, GError **error)
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (GRegex) pattern = NULL;
+  const TsNamedTable *named =
+      ts_named_table_find (is_grouped || group_by != NULL ? "thread-groups" : "threads", NULL);
   g_autoptr (TsScope) scope = NULL;
-  g_autoptr (TsThreadTotals) totals = NULL;
   g_autoptr (TsTable) table = NULL;
 
-  if (!read_options (&pattern, error)
+  if (!check_options (error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
     return FALSE;
   if (scope->threads->table.length == 0)
     ts_complain (_ ("warning: the log has no thread events; run the program with +RTS -l"));
-  totals = ts_thread_totals_new (scope, NULL);
-  table = ts_thread_table_new (
-      totals, &(TsThreadChoice){ .is_grouped = is_grouped || pattern != NULL, .pattern = pattern },
-      NULL);
-  return ts_arrangement_print (&arrangement, invocation, table, table->columns[0].spec.key, error);
+  table = named->make (scope, group_by, NULL, error);
+  return table != NULL
+         && ts_arrangement_print (&arrangement, invocation, table, named->order, error);
 }
 
 const TsCommand ts_threads_command = {

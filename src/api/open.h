@@ -1,0 +1,39 @@
+/* The one way to open a run and to choose a part of it, for every front that may block. */
+#pragma once
+
+#include "analysis/scope.h"
+#include "index/loader.h"
+
+typedef struct
+{
+  const char *path;          /* an eventlog or a perf.data; "-" is standard input */
+  const char *perf_path;     /* a perf.data to lay beside the eventlog, or NULL */
+  const gint64 *perf_offset; /* or NULL: see ts_perf_load () */
+} TsRunFiles;
+
+/* @loader is NULL, or a new one whose progress the caller watches. Messages begin with a path.
+ * Unlike the loader, it fails if it is cancelled. */
+TsSnapshot *ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable,
+                     GError **error);
+
+/* Sentences on what is wrong with its files: the eventlog's problems, then perf's warnings. They
+ * belong to @snapshot. */
+GPtrArray *ts_list_warnings (const TsSnapshot *snapshot);
+
+/* As the options of the command line. Each text may be NULL. */
+typedef struct
+{
+  TsRange range; /* TS_RANGE_ALL for everything */
+  const char *start_marker;
+  const char *end_marker;
+  const char *caps;
+  const char *threads;
+  const char *span_start;
+  const char *span_stop;
+} TsScopeChoice;
+
+/* @threads is the snapshot's thread index, if an earlier scope has one to lend, or NULL. Then one
+ * is built only if @needs_threads, or if threads are chosen. */
+TsScope *ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads,
+                          const TsScopeChoice *choice, gboolean needs_threads,
+                          GCancellable *cancellable, GError **error);
