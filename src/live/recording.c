@@ -2,9 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -226,26 +227,29 @@ ts_recording_free (TsRecording *self)
   g_free (self);
 }
 
-/* Runs in the child, before the program. */
+/* Runs in the child, before the program. @lifeline is a pipe that only we can write to, and the
+ * kernel signals once when that end closes. PR_SET_PDEATHSIG would signal for each of our threads,
+ * and on a second SIGINT the runtime drops its buffers. */
 static void
-end_with_parent (gpointer parent)
+end_with_parent (gpointer lifeline)
 {
+  int fd = *(int *) lifeline;
   sigset_t none;
 
   sigemptyset (&none);
   sigprocmask (SIG_SETMASK, &none, NULL);
   (void) signal (SIGINT, SIG_DFL);
-  prctl (PR_SET_PDEATHSIG, SIGINT);
-  if (getppid () != *(pid_t *) parent)
+  if (fcntl (fd, F_SETOWN, getpid ()) != 0 || fcntl (fd, F_SETSIG, SIGINT) != 0
+      || fcntl (fd, F_SETFL, O_ASYNC) != 0 || fcntl (fd, F_SETFD, 0) != 0)
     _exit (1);
 }
 
-/* Otherwise Ctrl+C would interrupt it twice, and the second time the runtime drops its buffers. */
+/* Otherwise Ctrl+C would interrupt it twice. */
 static void
-leave_terminal (gpointer parent)
+leave_terminal (gpointer lifeline)
 {
   setsid ();
-  end_with_parent (parent);
+  end_with_parent (lifeline);
 }
 
 static GSubprocess *
@@ -254,12 +258,23 @@ start (const TsRecording *self, GSubprocessLauncher *launcher, GSpawnChildSetupF
 {
   g_autofree const char **argv =
       g_memdup2 (self->argv, (g_strv_length (self->argv) + 1) * sizeof (char *));
-  pid_t parent = getpid ();
+  g_autoptr (GOutputStream) our_end = NULL;
+  GSubprocess *program;
+  int lifeline[2];
 
+  if (!g_unix_open_pipe (lifeline, FD_CLOEXEC, error))
+    return NULL;
+  our_end = g_unix_output_stream_new (lifeline[1], TRUE);
   argv[0] = self->program;
   g_subprocess_launcher_set_cwd (launcher, self->folder);
-  g_subprocess_launcher_set_child_setup (launcher, setup, &parent, NULL);
-  return g_subprocess_launcher_spawnv (launcher, argv, error);
+  g_subprocess_launcher_set_child_setup (launcher, setup, lifeline, NULL);
+  program = g_subprocess_launcher_spawnv (launcher, argv, error);
+  close (lifeline[0]);
+  /* GLib holds the object for as long as the program runs. */
+  if (program != NULL)
+    g_object_set_data_full (G_OBJECT (program), "ts-lifeline", g_steal_pointer (&our_end),
+                            g_object_unref);
+  return program;
 }
 
 GSubprocess *

@@ -53,8 +53,8 @@ TsRecording *ts_recording_new (const char *const *command, const char *folder, c
                                const TsRecordOptions *options, GError **error);
 void ts_recording_free (TsRecording *self);
 
-/* Starts the program. It is sent SIGINT, on which the runtime writes out its buffers, if the
- * calling thread ends first. */
+/* Starts the program. It is sent one SIGINT, on which the runtime writes out its buffers, if this
+ * process ends first. */
 GSubprocess *ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error);
 
 /* The same, for a caller that arranges the program's output itself. The program is

@@ -122,16 +122,13 @@ start_program (const char *program, const char *log, const char *argument)
   return serving;
 }
 
-#define ANY_ENDING TS_TRACE_LOADING
-
 static void
 assert_log (const char *path, TsTraceState state)
 {
   g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
 
   g_assert_nonnull (snapshot);
-  if (state != ANY_ENDING)
-    g_assert_cmpint (snapshot->state, ==, state);
+  g_assert_cmpint (snapshot->state, ==, state);
 }
 
 static void
@@ -167,10 +164,9 @@ test_program (void)
   g_assert_cmpint (g_subprocess_get_exit_status (failing->process), ==, 7);
   assert_log (log, TS_TRACE_COMPLETE);
 
-  /* The runtime flushes on SIGINT. When the server dies, Linux may send it one for each of the
-   * server's threads, and a second makes it drop its buffers. */
+  /* The runtime flushes on SIGINT. A second would make it drop its buffers. */
   check_signal (program, log, SIGINT, TS_TRACE_COMPLETE);
-  check_signal (program, log, SIGKILL, ANY_ENDING);
+  check_signal (program, log, SIGKILL, TS_TRACE_COMPLETE);
   check_signal (program, log, SIGTERM, TS_TRACE_TRUNCATED);
 
   quiet = start_program (program, log, NULL);
