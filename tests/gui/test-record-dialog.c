@@ -1,4 +1,4 @@
-#include "gui/driver/driver.h"
+#include "gui/driver/timeline.h"
 #include "support/haskell.h"
 #include "support/run.h"
 
@@ -67,6 +67,32 @@ test_record_and_stop (void)
 }
 
 static void
+test_watch_live (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
+
+  if (program == NULL)
+    return;
+  open_dialog ();
+  ts_gui_type (program);
+  ts_gui_click ("[check box] Watch live");
+  ts_gui_click ("[text] Arguments");
+  ts_gui_type ("chatter");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("Watching “recorded.eventlog”*");
+  ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0, 1), TS_GUI_GREEN, 0.001, 1);
+
+  /* The end of the program turns the watch into the finished log. */
+  ts_gui_key ("alt+s");
+  ts_gui_wait_until_gone ("[toggle button] Follow");
+  ts_gui_wait_for_log (log);
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  assert_flushed (log);
+  ts_gui_quit ();
+}
+
+static void
 test_remembers (void)
 {
   open_dialog ();
@@ -86,6 +112,7 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/record-dialog/record-and-stop", test_record_and_stop);
+  g_test_add_func ("/record-dialog/watch-live", test_watch_live);
   g_test_add_func ("/record-dialog/remembers", test_remembers);
   return ts_gui_run_tests ();
 }
