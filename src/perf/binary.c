@@ -1,0 +1,262 @@
+#include "perf/binary.h"
+
+#include "perf/elf-private.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DEBUG_FOLDER "/usr/lib/debug"
+
+typedef struct
+{
+  Elf *elf;
+  int fd;
+} ElfFile;
+
+struct TsBinary
+{
+  Elf *elf;
+  Elf *debug;     /* its separate debug file, or NULL */
+  gpointer image; /* the bytes of a binary that has no file */
+  GArray *loads;  /* GElf_Phdr */
+  TsSymbolTable *symbols;
+  TsSymbolTable *plt;
+  TsElfLines *lines;
+};
+
+TsBuildId
+ts_build_id (const guint8 *bytes, gsize size)
+{
+  TsBuildId id = { 0 };
+
+  if (bytes != NULL)
+    memcpy (id.bytes, bytes, MIN (size, sizeof id.bytes));
+  return id;
+}
+
+gboolean
+ts_build_id_equal (const TsBuildId *a, const TsBuildId *b)
+{
+  return memcmp (a->bytes, b->bytes, sizeof a->bytes) == 0;
+}
+
+gboolean
+ts_build_id_is_known (const TsBuildId *id)
+{
+  return !ts_build_id_equal (id, &(TsBuildId){ 0 });
+}
+
+static TsBuildId
+id_of (Elf *elf)
+{
+  const void *bytes;
+  ssize_t size = dwelf_elf_gnu_build_id (elf, &bytes);
+
+  return ts_build_id (size > 0 ? bytes : NULL, (gsize) size);
+}
+
+/* Merely opening a device can have effects, so the kind of file is asked first. */
+static int
+open_regular (const char *path, const char **cause)
+{
+  struct stat status;
+  int fd;
+
+  if (stat (path, &status) == 0 && !S_ISREG (status.st_mode))
+    {
+      *cause = _ ("it is not a regular file");
+      return -1;
+    }
+  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (fd < 0)
+    *cause = errno == ENOENT ? _ ("the file is missing") : g_strerror (errno);
+  return fd;
+}
+
+/* The file is read and not mapped, because a compiler may rewrite it at any time. */
+static ElfFile
+open_elf (const char *path, const TsBuildId *expected, const char **cause)
+{
+  ElfFile file = { NULL, open_regular (path, cause) };
+  TsBuildId id;
+
+  if (file.fd < 0)
+    return file;
+  file.elf = elf_begin (file.fd, ELF_C_READ, NULL);
+  if (elf_kind (file.elf) != ELF_K_ELF)
+    *cause = _ ("it is not an ELF file");
+  else
+    {
+      id = id_of (file.elf);
+      if (!ts_build_id_is_known (expected) || ts_build_id_equal (&id, expected))
+        return file;
+      *cause = _ ("it was rebuilt after the recording, and its build id differs");
+    }
+  elf_end (file.elf);
+  close (file.fd);
+  return (ElfFile){ NULL, -1 };
+}
+
+/* A recording may name more binaries than a process may have open. */
+static void
+release_descriptor (ElfFile file)
+{
+  if (file.elf == NULL)
+    return;
+  elf_cntl (file.elf, ELF_C_FDDONE);
+  close (file.fd);
+}
+
+static GPtrArray *
+list_debug_paths (Elf *elf, const char *path)
+{
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  GString *by_id = g_string_new (DEBUG_FOLDER "/.build-id/");
+  g_autofree char *folder = g_path_get_dirname (path);
+  const void *id;
+  ssize_t size = dwelf_elf_gnu_build_id (elf, &id);
+  GElf_Word checksum;
+  const char *link = dwelf_elf_gnu_debuglink (elf, &checksum);
+
+  for (ssize_t i = 0; i < size; i++)
+    g_string_append_printf (by_id, "%02x%s", ((const guint8 *) id)[i], i == 0 ? "/" : "");
+  g_ptr_array_add (paths, g_string_free (g_string_append (by_id, ".debug"), FALSE));
+  if (link != NULL)
+    {
+      g_ptr_array_add (paths, g_build_filename (folder, link, NULL));
+      g_ptr_array_add (paths, g_build_filename (folder, ".debug", link, NULL));
+      g_ptr_array_add (paths, g_build_filename (DEBUG_FOLDER, folder, link, NULL));
+    }
+  return paths;
+}
+
+static ElfFile
+open_debug_file (Elf *elf, const char *path)
+{
+  g_autoptr (GPtrArray) paths = list_debug_paths (elf, path);
+  TsBuildId id = id_of (elf);
+  ElfFile file = { NULL, -1 };
+  const char *cause;
+
+  for (guint i = 0; ts_build_id_is_known (&id) && file.elf == NULL && i < paths->len; i++)
+    if (strcmp (paths->pdata[i], path) != 0)
+      file = open_elf (paths->pdata[i], &id, &cause);
+  return file;
+}
+
+static TsBinary *
+read_binary (Elf *elf, Elf *debug)
+{
+  TsBinary *binary = g_new0 (TsBinary, 1);
+  GElf_Phdr segment;
+
+  binary->elf = elf;
+  binary->debug = debug;
+  binary->loads = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  for (int i = 0; gelf_getphdr (elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD)
+      g_array_append_val (binary->loads, segment);
+
+  binary->symbols = ts_symbol_table_new ();
+  if (!ts_elf_add_symbols (debug, ".symtab", binary->symbols))
+    ts_elf_add_symbols (elf, ".symtab", binary->symbols);
+  ts_elf_add_symbols (elf, ".dynsym", binary->symbols);
+  ts_symbol_table_sort (binary->symbols);
+
+  binary->plt = ts_symbol_table_new ();
+  ts_elf_add_plt (elf, binary->symbols, binary->plt);
+  ts_symbol_table_sort (binary->plt);
+
+  binary->lines = ts_elf_lines_new (elf);
+  if (binary->lines == NULL)
+    binary->lines = ts_elf_lines_new (debug);
+  return binary;
+}
+
+TsBinary *
+ts_binary_open (const char *path, const TsBuildId *expected, GError **error)
+{
+  const char *cause = "";
+  ElfFile file, debug;
+  TsBinary *binary;
+
+  elf_version (EV_CURRENT);
+  file = open_elf (path, expected, &cause);
+  if (file.elf == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, cause);
+      return NULL;
+    }
+  debug = open_debug_file (file.elf, path);
+  binary = read_binary (file.elf, debug.elf);
+  release_descriptor (file);
+  release_descriptor (debug);
+  return binary;
+}
+
+TsBinary *
+ts_binary_open_vdso (const TsBuildId *expected)
+{
+  const ElfW (Ehdr) *own = GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR));
+  g_autofree char *image = NULL;
+  TsBinary *binary;
+  TsBuildId id;
+  gsize size;
+  Elf *elf;
+
+  if (own == NULL || !ts_build_id_is_known (expected))
+    return NULL;
+  size = own->e_shoff + (gsize) own->e_shnum * own->e_shentsize;
+  image = g_memdup2 (own, size);
+  elf_version (EV_CURRENT);
+  elf = elf_memory (image, size);
+  id = id_of (elf);
+  if (!ts_build_id_equal (&id, expected))
+    {
+      elf_end (elf);
+      return NULL;
+    }
+  binary = read_binary (elf, NULL);
+  binary->image = g_steal_pointer (&image);
+  return binary;
+}
+
+void
+ts_binary_free (TsBinary *binary)
+{
+  g_clear_pointer (&binary->lines, ts_elf_lines_free);
+  ts_symbol_table_free (binary->plt);
+  ts_symbol_table_free (binary->symbols);
+  g_array_unref (binary->loads);
+  elf_end (binary->debug);
+  elf_end (binary->elf);
+  g_free (binary->image);
+  g_free (binary);
+}
+
+const char *
+ts_binary_describe (TsBinary *binary, guint64 offset, char **location)
+{
+  *location = NULL;
+  for (guint i = 0; i < binary->loads->len; i++)
+    {
+      const GElf_Phdr *load = &g_array_index (binary->loads, GElf_Phdr, i);
+      guint64 address = offset - load->p_offset + load->p_vaddr;
+      const char *symbol;
+
+      if (offset - load->p_offset >= load->p_filesz)
+        continue;
+      if (binary->lines != NULL)
+        *location = ts_elf_lines_find (binary->lines, address);
+      symbol = ts_symbol_table_find (binary->plt, address);
+      return symbol != NULL ? symbol : ts_symbol_table_find (binary->symbols, address);
+    }
+  return NULL;
+}

@@ -1,0 +1,93 @@
+/* Source lines from DWARF. A unit's line table is decoded when an address first falls in it. */
+#include "perf/elf-private.h"
+
+#include <elfutils/libdw.h>
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  Dwarf_Die unit;
+} UnitRange;
+
+struct TsElfLines
+{
+  Dwarf *dwarf;
+  GArray *ranges; /* our own index, because not every compiler writes .debug_aranges */
+};
+
+static void
+add_ranges (GArray *ranges, Dwarf_Die *unit)
+{
+  Dwarf_Addr base, start, end;
+
+  for (ptrdiff_t next = dwarf_ranges (unit, 0, &base, &start, &end); next > 0;
+       next = dwarf_ranges (unit, next, &base, &start, &end))
+    {
+      UnitRange range = { start, end, *unit };
+
+      /* The linker leaves the code that it dropped at zero. */
+      if (start != 0 && start < end)
+        g_array_append_val (ranges, range);
+    }
+}
+
+TsElfLines *
+ts_elf_lines_new (Elf *elf)
+{
+  Dwarf *dwarf;
+  Dwarf_CU *at = NULL;
+  Dwarf_Die unit;
+  TsElfLines *lines;
+
+  if (!ts_elf_has_section (elf, ".debug_line"))
+    return NULL;
+  dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
+  if (dwarf == NULL)
+    return NULL;
+
+  lines = g_new (TsElfLines, 1);
+  lines->dwarf = dwarf;
+  lines->ranges = g_array_new (FALSE, FALSE, sizeof (UnitRange));
+  while (dwarf_get_units (dwarf, at, &at, NULL, NULL, &unit, NULL) == 0)
+    if (unit.addr != NULL)
+      add_ranges (lines->ranges, &unit);
+  g_array_sort (lines->ranges, ts_ranges_compare);
+  return lines;
+}
+
+void
+ts_elf_lines_free (TsElfLines *lines)
+{
+  dwarf_end (lines->dwarf);
+  g_array_unref (lines->ranges);
+  g_free (lines);
+}
+
+char *
+ts_elf_lines_find (TsElfLines *lines, guint64 address)
+{
+  guint n = ts_ranges_count_begun (lines->ranges, sizeof (UnitRange), address);
+  UnitRange *range = n > 0 ? &g_array_index (lines->ranges, UnitRange, n - 1) : NULL;
+  g_autofree char *path = NULL;
+  const char *const *folders;
+  const char *file;
+  Dwarf_Files *files;
+  Dwarf_Line *line;
+  size_t n_folders;
+  int number;
+
+  if (range == NULL || address >= range->end)
+    return NULL;
+  line = dwarf_getsrc_die (&range->unit, address);
+  file = dwarf_linesrc (line, NULL, NULL);
+  if (file == NULL || dwarf_lineno (line, &number) != 0 || number <= 0)
+    return NULL;
+
+  /* The first folder is where the compiler ran. */
+  if (dwarf_getsrcfiles (&range->unit, &files, NULL) == 0
+      && dwarf_getsrcdirs (files, &folders, &n_folders) == 0 && n_folders > 0 && folders[0] != NULL
+      && g_path_is_absolute (folders[0]))
+    path = g_canonicalize_filename (file, folders[0]);
+  return g_strdup_printf ("%s:%d", path != NULL ? path : file, number);
+}
