@@ -31,6 +31,17 @@ TsSession *ts_session_new (void);
  * show. Signals come from the main loop, so this may be called before GTK has started. */
 void ts_session_open (TsSession *self, const char *path);
 
+/* Reads the perf.data at @path beside the eventlog that is open or being opened, in place of any
+ * other; snapshot-changed then brings a snapshot with TsSnapshot.perf. With no such eventlog it is
+ * opened alone, as by ts_session_open (). @offset is as for ts_perf_load (). */
+void ts_session_add_perf (TsSession *self, const char *path, const gint64 *offset);
+
+/* Whether there is such an eventlog. A live one does not count. */
+gboolean ts_session_can_add_perf (TsSession *self);
+
+/* Of the recording on show, beside a log or alone; or NULL. */
+const char *ts_session_get_perf_path (TsSession *self);
+
 /* Shows a live log in place of the open one, once it has a header. @name is its path or address. */
 void ts_session_watch (TsSession *self, TsLive *live, const char *name);
 
@@ -40,7 +51,7 @@ const TsWatch *ts_session_get_watch (TsSession *self);
 /* The snapshot, or for a live log a later one that has no threads of its own yet. */
 const TsSnapshot *ts_session_get_newest (TsSession *self);
 
-/* Only a regular file can be read twice. */
+/* Only a regular file can be read twice. A perf recording is read again with it. */
 gboolean ts_session_can_reload (TsSession *self);
 void ts_session_reload (TsSession *self);
 
