@@ -14,6 +14,21 @@ ts_snapshot_new (TsArena *arena)
 }
 
 TsSnapshot *
+ts_snapshot_copy_events (const TsSnapshot *snapshot)
+{
+  TsSnapshot *copy = g_atomic_rc_box_dup (sizeof *snapshot, snapshot);
+
+  ts_arena_ref (copy->arena);
+  if (copy->header != NULL)
+    ts_header_ref (copy->header);
+  g_array_ref (copy->facts);
+  copy->lanes = g_memdup2 (copy->lanes, ts_snapshot_n_lanes (copy) * sizeof (TsLane));
+  copy->perf = NULL;
+  copy->memo = ts_memo_new ();
+  return copy;
+}
+
+TsSnapshot *
 ts_snapshot_ref (const TsSnapshot *snapshot)
 {
   return g_atomic_rc_box_acquire ((TsSnapshot *) snapshot);
@@ -25,6 +40,8 @@ snapshot_clear (gpointer data)
   TsSnapshot *snapshot = data;
 
   ts_memo_free (snapshot->memo);
+  if (snapshot->perf != NULL && snapshot->free_perf != NULL)
+    snapshot->free_perf ((gpointer) snapshot->perf);
   g_clear_pointer (&snapshot->header, ts_header_unref);
   g_array_unref (snapshot->facts);
   g_free (snapshot->lanes);

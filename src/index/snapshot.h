@@ -43,6 +43,7 @@ typedef struct
   TsArray problems; /* TsProblem, in file order */
 
   const struct TsPerf *perf; /* or NULL: see perf/perf.h */
+  GDestroyNotify free_perf;
 
   TsMemo *memo; /* of indexes that are built only when a view needs them */
 } TsSnapshot;
@@ -51,6 +52,10 @@ typedef struct
  * have had a block, in any order; sealing adds the capabilities that the log only mentions. */
 TsSnapshot *ts_snapshot_new (TsArena *arena);
 void ts_snapshot_seal (TsSnapshot *snapshot, GArray *lanes);
+
+/* Another snapshot of the same events, which shares their memory. It has no perf, and its own memo.
+ */
+TsSnapshot *ts_snapshot_copy_events (const TsSnapshot *snapshot);
 
 TsSnapshot *ts_snapshot_ref (const TsSnapshot *snapshot);
 void ts_snapshot_unref (TsSnapshot *snapshot);

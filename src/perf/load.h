@@ -8,6 +8,7 @@ gboolean ts_is_perf_file (const char *path);
 
 /* A snapshot with the events of @log, and with TsSnapshot.perf set. With @log NULL it has no
  * events, and its span is perf's. @offset, if not NULL, is the time on the log's clock of perf's
- * first record. Messages begin with the path. Damage and truncation are warnings. */
+ * first record. Messages begin with the path. Damage and truncation are warnings.
+ * Any perf that @log has is left behind, and a TsThreads of @log serves for the result too. */
 TsSnapshot *ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
                           GCancellable *cancellable, GError **error);
