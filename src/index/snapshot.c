@@ -16,7 +16,7 @@ ts_snapshot_new (TsArena *arena)
 TsSnapshot *
 ts_snapshot_copy_events (const TsSnapshot *snapshot)
 {
-  TsSnapshot *copy = g_atomic_rc_box_dup (sizeof *snapshot, snapshot);
+  TsSnapshot *copy = g_atomic_rc_box_dup (sizeof *snapshot, (TsSnapshot *) snapshot);
 
   ts_arena_ref (copy->arena);
   if (copy->header != NULL)

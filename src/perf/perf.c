@@ -21,7 +21,8 @@ ts_os_load_before (const TsPerf *perf, TsTime time, gsize *known, TsTime times[T
   *known = ts_array_count_before (&perf->on_cpu, time, *known);
   last = *known > 0 ? ts_array_at (&perf->on_cpu, *known - 1) : &none;
   for (guint state = 0; state < TS_N_OS_STATES; state++)
-    times[state] = last->before[state] + (time - last->time) * last->n_threads[state];
+    times[state] =
+        (TsTime) (last->before[state] + (guint64) (time - last->time) * last->n_threads[state]);
 }
 
 const TsOsThread *

@@ -113,14 +113,16 @@ typedef struct TsPerf
   gboolean has_switches;
   TsArray on_cpu; /* TsOsLoad; empty without switches */
 
-  TsArray frames;      /* TsPerfFrame */
-  TsArray chains;      /* TsPerfChain */
-  TsArray gaps;        /* TsPerfGap, in time order */
-  GPtrArray *warnings; /* translated sentences: losses, damage, clocks, missing binaries */
-  GArray *n_records;   /* guint64, by record type */
+  TsArray frames;        /* TsPerfFrame */
+  TsArray chains;        /* TsPerfChain */
+  TsArray gaps;          /* TsPerfGap, in time order */
+  GPtrArray *warnings;   /* translated sentences: losses, damage, clocks, missing binaries */
+  GArray *n_records;     /* guint64, by record type */
+  TsArray *record_times; /* TsTime, an array for each type, of those records that have a time */
 } TsPerf;
 
-/* How many of the program's threads are in each state from this time on. */
+/* How many of the program's threads are in each state from this time on; absent ones are not
+ * counted. At the end of the recording every thread becomes absent. */
 typedef struct
 {
   TsTime time;
