@@ -1,0 +1,29 @@
+/* Gathers a TsPerfInfo. Both forms of the file hold the same pieces, in different places. Functions
+ * that take a piece return FALSE if it is damaged. */
+#pragma once
+
+#include "perf/record.h"
+#include "perf/span.h"
+
+typedef enum
+{
+  TS_PERF_TRACING_DATA = 1,
+  TS_PERF_BUILD_IDS = 2,
+  TS_PERF_HOST = 3,
+  TS_PERF_EVENT_NAMES = 12,
+  TS_PERF_DIRECTORY = 24,
+  TS_PERF_CLOCK = 29
+} TsPerfFeature;
+
+TsPerfInfo *ts_perf_info_new (void);
+gboolean ts_perf_info_add_event (TsPerfInfo *info, TsPerfSpan attr, TsPerfSpan ids);
+gboolean ts_perf_info_update_event (TsPerfInfo *info, TsPerfSpan update);
+
+gboolean ts_perf_wants_feature (guint64 feature);
+gboolean ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSpan span);
+
+/* NULL if no event has @id. */
+const TsPerfEvent *ts_perf_info_find_event (const TsPerfInfo *info, guint64 id);
+
+/* Whether the records of @event, other than samples, end in a time and ids. */
+gboolean ts_perf_event_has_trailer (const TsPerfEvent *event);

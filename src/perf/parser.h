@@ -1,0 +1,23 @@
+/* Turns the data of a perf.data, pushed in pieces of any size, into records in time order. A record
+ * that makes no sense is skipped. One whose size makes none ends the data, as nothing marks where
+ * the next begins. */
+#pragma once
+
+#include "perf/info.h"
+
+typedef struct TsPerfParser TsPerfParser;
+
+/* It adds to @info, @counts and @warnings. The data begins at @offset in the file. */
+TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings,
+                                  guint64 offset);
+void ts_perf_parser_free (TsPerfParser *parser);
+
+/* NULL when it needs more bytes, or has ended. */
+const TsPerfRecord *ts_perf_parser_next (TsPerfParser *parser);
+gboolean ts_perf_parser_has_ended (const TsPerfParser *parser);
+
+/* Only when it needs more. @bytes must last until it does again. */
+void ts_perf_parser_push (TsPerfParser *parser, const guint8 *bytes, gsize size);
+
+/* There are no more. It warns if they end within a record, or if @is_cut. */
+void ts_perf_parser_finish (TsPerfParser *parser, gboolean is_cut);

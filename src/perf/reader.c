@@ -1,0 +1,357 @@
+/* The file form must be read out of order, so unless it is a plain file it is first copied to a
+ * temporary one. The pipe form is read as it comes. */
+#include "perf/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+#include <unistd.h>
+
+#include "format/source.h"
+#include "perf/parser.h"
+#include "perf/sections.h"
+
+#define MAGIC G_GUINT64_CONSTANT (0x32454c4946524550) /* "PERFILE2" if little-endian */
+#define READ_SIZE (128 << 10)
+
+/* All the header that the pipe form has. */
+typedef struct
+{
+  guint64 magic;
+  guint64 size;
+} Head;
+
+struct TsPerfReader
+{
+  TsPerfInfo *info;
+  GPtrArray *warnings;
+  guint64 counts[TS_PERF_N_TYPES];
+  GCancellable *cancellable;
+  GHashTable *cpus;     /* or NULL for all */
+  TsPerfParser *parser; /* NULL until the head is read */
+  Head head;
+  gsize head_size;
+
+  TsSource *source; /* or else */
+  int fd;
+  gboolean is_stream;
+  guint64 n_left; /* of the file form's data, if that has a size */
+  gboolean has_size;
+  guint8 buffer[READ_SIZE];
+};
+
+gboolean
+ts_perf_has_magic (const guint8 *bytes, gsize size)
+{
+  guint64 magic = ts_perf_take_u64 (&(TsPerfSpan){ bytes, size });
+
+  return magic == MAGIC || magic == GUINT64_SWAP_LE_BE (MAGIC);
+}
+
+static TsPerfReader *
+reader_new (int fd)
+{
+  TsPerfReader *self = g_new0 (TsPerfReader, 1);
+
+  self->info = ts_perf_info_new ();
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->fd = fd;
+  return self;
+}
+
+void
+ts_perf_reader_free (TsPerfReader *self)
+{
+  g_clear_pointer (&self->parser, ts_perf_parser_free);
+  g_clear_pointer (&self->source, ts_source_free);
+  g_clear_pointer (&self->cpus, g_hash_table_unref);
+  g_clear_object (&self->cancellable);
+  g_ptr_array_unref (self->warnings);
+  ts_perf_info_unref (self->info);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self);
+}
+
+static gboolean
+fail_by_errno (GError **error)
+{
+  int cause = errno;
+
+  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
+  return FALSE;
+}
+
+static gboolean
+check_head (const TsPerfReader *self, GError **error)
+{
+  if (self->head.magic == MAGIC)
+    return self->head_size == sizeof self->head || ts_perf_refuse_header (error);
+  if (self->head.magic == GUINT64_SWAP_LE_BE (MAGIC))
+    g_set_error_literal (error, TS_ERROR, TS_ERROR_UNSUPPORTED,
+                         _ ("This perf data is from a machine of the other byte order, and can "
+                            "only be read on such a machine"));
+  else
+    g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_A_LOG,
+                         self->head_size == 0 ? _ ("The perf data is empty")
+                                              : _ ("This is not data from “perf record”"));
+  return FALSE;
+}
+
+/* Moves the front of @input to the head. Returns whether that is now whole, or never will be. */
+static gboolean
+fill_head (TsPerfReader *self, TsPerfSpan *input)
+{
+  gsize n = MIN (input->size, sizeof self->head - self->head_size);
+
+  if (n > 0)
+    ts_perf_take (input, (guint8 *) &self->head + self->head_size, n);
+  self->head_size += n;
+  return n == 0 || self->head_size == sizeof self->head;
+}
+
+static void
+begin_pipe_form (TsPerfReader *self, TsPerfSpan input)
+{
+  self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, sizeof self->head);
+  ts_perf_parser_push (self->parser, input.bytes, input.size);
+}
+
+static gboolean
+begin_file_form (TsPerfReader *self, GError **error)
+{
+  TsPerfSection data;
+
+  g_clear_pointer (&self->source, ts_source_free);
+  if (!ts_perf_read_sections (self->fd, self->info, self->warnings, &data, error))
+    return FALSE;
+  self->n_left = data.size;
+  self->has_size = data.size > 0;
+  self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, data.offset);
+  return lseek (self->fd, (off_t) data.offset, SEEK_SET) >= 0 || fail_by_errno (error);
+}
+
+/* Damage to the compression is an early end. */
+static gboolean
+read_source (TsPerfReader *self, TsPerfSpan *input, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (ts_source_read (self->source, &input->bytes, &input->size, &cause))
+    return TRUE;
+  input->size = 0;
+  if (self->head_size == 0 || !g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
+  g_ptr_array_add (self->warnings, g_strdup (cause->message));
+  return TRUE;
+}
+
+static gboolean
+append (TsPerfReader *self, TsPerfSpan bytes, GError **error)
+{
+  while (bytes.size > 0)
+    {
+      gssize n = write (self->fd, bytes.bytes, bytes.size);
+
+      if (n < 0 && errno != EINTR)
+        {
+          fail_by_errno (error);
+          g_prefix_error (error, _ ("Could not unpack it in %s: "), g_get_tmp_dir ());
+          return FALSE;
+        }
+      ts_perf_take_span (&bytes, MAX (n, 0));
+    }
+  return TRUE;
+}
+
+static gboolean
+copy_source (TsPerfReader *self, TsPerfSpan input, GError **error)
+{
+  g_autofree char *path = NULL;
+
+  self->fd = g_file_open_tmp ("threadscope-XXXXXX", &path, error);
+  if (self->fd < 0)
+    return FALSE;
+  unlink (path);
+  fcntl (self->fd, F_SETFD, FD_CLOEXEC);
+  if (!append (self, (TsPerfSpan){ (const guint8 *) &self->head, sizeof self->head }, error))
+    return FALSE;
+  do
+    if (!append (self, input, error) || !read_source (self, &input, error))
+      return FALSE;
+  while (input.size > 0);
+  return TRUE;
+}
+
+/* Opens @path again, if its own bytes are those that the source gave. */
+static gboolean
+open_plain (TsPerfReader *self, const char *path)
+{
+  Head head;
+
+  if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  self->fd = open (path, O_RDONLY | O_CLOEXEC);
+  if (self->fd < 0)
+    return FALSE;
+  if (pread (self->fd, &head, sizeof head, 0) == sizeof head && head.magic == MAGIC)
+    return TRUE;
+  close (self->fd);
+  self->fd = -1;
+  return FALSE;
+}
+
+TsPerfReader *
+ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsPerfReader) self = reader_new (-1);
+  TsPerfSpan input = { 0 };
+
+  g_set_object (&self->cancellable, cancellable);
+  self->source = ts_source_open (path, cancellable, error);
+  if (self->source == NULL)
+    return NULL;
+  do
+    if (!read_source (self, &input, error))
+      return NULL;
+  while (!fill_head (self, &input));
+  if (!check_head (self, error))
+    return NULL;
+  if (self->head.size == sizeof self->head)
+    begin_pipe_form (self, input);
+  else if (!(open_plain (self, path) || copy_source (self, input, error))
+           || !begin_file_form (self, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+TsPerfReader *
+ts_perf_reader_new_stream (int fd)
+{
+  TsPerfReader *self = reader_new (fd);
+
+  self->is_stream = TRUE;
+  g_unix_set_fd_nonblocking (fd, TRUE, NULL);
+  return self;
+}
+
+int
+ts_perf_reader_get_fd (const TsPerfReader *self)
+{
+  return self->is_stream ? self->fd : -1;
+}
+
+void
+ts_perf_reader_keep_cpus (TsPerfReader *self, const guint *cpus, guint n_cpus)
+{
+  if (self->cpus == NULL)
+    self->cpus = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < n_cpus; i++)
+    g_hash_table_add (self->cpus, GUINT_TO_POINTER (cpus[i]));
+}
+
+static gboolean
+is_wanted (const TsPerfReader *self, const TsPerfRecord *record)
+{
+  return self->cpus == NULL
+         || (record->type != TS_PERF_SAMPLE && record->type != TS_PERF_SWITCH
+             && record->type != TS_PERF_SWITCH_CPU_WIDE)
+         || g_hash_table_contains (self->cpus, GUINT_TO_POINTER (record->cpu));
+}
+
+/* These three return TS_PERF_READ_RECORD to go on. */
+static TsPerfRead
+read_fd (TsPerfReader *self, TsPerfSpan *input, GError **error)
+{
+  gssize n;
+
+  do
+    n = read (self->fd, self->buffer, self->has_size ? MIN (self->n_left, READ_SIZE) : READ_SIZE);
+  while (n < 0 && errno == EINTR);
+  if (n < 0 && errno == EAGAIN)
+    return TS_PERF_READ_AGAIN;
+  if (n < 0)
+    {
+      fail_by_errno (error);
+      return TS_PERF_READ_ERROR;
+    }
+  *input = (TsPerfSpan){ self->buffer, n };
+  self->n_left -= self->has_size ? n : 0;
+  return TS_PERF_READ_RECORD;
+}
+
+static TsPerfRead
+begin_stream (TsPerfReader *self, TsPerfSpan input, GError **error)
+{
+  if (!fill_head (self, &input))
+    return TS_PERF_READ_RECORD;
+  if (!check_head (self, error)
+      || (self->head.size != sizeof self->head && !ts_perf_refuse_header (error)))
+    return TS_PERF_READ_ERROR;
+  begin_pipe_form (self, input);
+  return TS_PERF_READ_RECORD;
+}
+
+static TsPerfRead
+feed (TsPerfReader *self, GError **error)
+{
+  TsPerfSpan input = { 0 };
+  TsPerfRead outcome;
+
+  if (self->parser != NULL && ts_perf_parser_has_ended (self->parser))
+    return TS_PERF_READ_END;
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return TS_PERF_READ_ERROR;
+  if (self->source == NULL)
+    outcome = read_fd (self, &input, error);
+  else
+    outcome = read_source (self, &input, error) ? TS_PERF_READ_RECORD : TS_PERF_READ_ERROR;
+  if (outcome != TS_PERF_READ_RECORD)
+    return outcome;
+  if (self->parser == NULL)
+    return begin_stream (self, input, error);
+  if (input.size > 0)
+    ts_perf_parser_push (self->parser, input.bytes, input.size);
+  else
+    ts_perf_parser_finish (self->parser, self->n_left > 0);
+  return outcome;
+}
+
+TsPerfRead
+ts_perf_reader_next (TsPerfReader *self, const TsPerfRecord **record, GError **error)
+{
+  TsPerfRead outcome = TS_PERF_READ_RECORD;
+
+  while (outcome == TS_PERF_READ_RECORD)
+    {
+      *record = self->parser != NULL ? ts_perf_parser_next (self->parser) : NULL;
+      if (*record == NULL)
+        outcome = feed (self, error);
+      else if (is_wanted (self, *record))
+        break;
+    }
+  return outcome;
+}
+
+const TsPerfInfo *
+ts_perf_reader_get_info (const TsPerfReader *self)
+{
+  return self->info;
+}
+
+const guint64 *
+ts_perf_reader_get_counts (const TsPerfReader *self)
+{
+  return self->counts;
+}
+
+const GPtrArray *
+ts_perf_reader_get_warnings (const TsPerfReader *self)
+{
+  return self->warnings;
+}

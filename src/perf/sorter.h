@@ -1,0 +1,32 @@
+/* Puts records in time order. perf copies each CPU's buffer in turn, which is a round, so the input
+ * is a few long ascending runs; and once a round has ended, no record is still to come that is
+ * older than those of the round before. A record is copied once, and costs a step of a heap of
+ * runs. */
+#pragma once
+
+#include "perf/record.h"
+
+typedef struct TsPerfSorter TsPerfSorter;
+
+typedef struct
+{
+  guint64 time;
+  guint64 offset; /* in the file */
+  const TsPerfEvent *event;
+  guint64 size;
+  guint8 bytes[];
+} TsPerfEntry;
+
+TsPerfSorter *ts_perf_sorter_new (void);
+void ts_perf_sorter_free (TsPerfSorter *sorter);
+
+/* Take all that is ready before either of these. Adding returns whether it ended the round, as
+ * it does when one outgrows the memory allowed. */
+gboolean ts_perf_sorter_add (TsPerfSorter *sorter, const TsPerfEntry *entry, const guint8 *bytes);
+void ts_perf_sorter_end_round (TsPerfSorter *sorter);
+
+/* Makes everything ready. */
+void ts_perf_sorter_finish (TsPerfSorter *sorter);
+
+/* NULL if none is ready. It is valid until the next is added. */
+const TsPerfEntry *ts_perf_sorter_take (TsPerfSorter *sorter);

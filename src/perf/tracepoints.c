@@ -1,0 +1,158 @@
+#include "perf/tracepoints.h"
+
+#include <event-parse.h>
+
+#include "perf/record.h"
+
+#define MAGIC "\027\010\104tracing"
+#define MAX_FORMAT_SIZE (64 << 10)
+#define PRINT_FORMAT "print fmt:"
+
+/* The library's tokenizer is global. */
+G_LOCK_DEFINE_STATIC (tokenizer);
+
+/* How to print the event is left out: it is a C expression, and is never used. */
+static void
+add_format (struct tep_handle *formats, const char *system, TsPerfSpan text)
+{
+  g_autofree char *fields = g_strndup ((const char *) text.bytes, MIN (text.size, MAX_FORMAT_SIZE));
+  char *end = strstr (fields, PRINT_FORMAT);
+  g_autofree char *format = NULL;
+
+  if (end == NULL)
+    return;
+  *end = '\0';
+  format = g_strconcat (fields, PRINT_FORMAT " \"\"\n", NULL);
+  G_LOCK (tokenizer);
+  tep_set_loglevel (TEP_LOG_NONE);
+  tep_parse_event (formats, format, strlen (format), system);
+  G_UNLOCK (tokenizer);
+}
+
+static TsPerfSpan
+take_file (TsPerfSpan *data)
+{
+  return ts_perf_take_span (data, ts_perf_take_u64 (data));
+}
+
+static void
+add_system (struct tep_handle *formats, const char *system, TsPerfSpan *data)
+{
+  for (guint32 n = ts_perf_take_u32 (data); n > 0 && !data->is_short; n--)
+    add_format (formats, system, take_file (data));
+}
+
+TsTracepoints *
+ts_tracepoints_new (TsPerfSpan *data)
+{
+  struct tep_handle *formats = tep_alloc ();
+  char magic[sizeof MAGIC - 1];
+  guint8 machine[6]; /* byte order, size of a long, size of a page */
+
+  ts_perf_take (data, magic, sizeof magic);
+  data->is_short |= memcmp (magic, MAGIC, sizeof magic) != 0;
+  ts_perf_take_string (data);
+  ts_perf_take (data, machine, sizeof machine);
+  tep_set_long_size (formats, machine[1]);
+  for (guint header = 0; header < 2; header++)
+    {
+      ts_perf_take_string (data);
+      take_file (data);
+    }
+  add_system (formats, "ftrace", data);
+  for (guint32 n = ts_perf_take_u32 (data); n > 0 && !data->is_short; n--)
+    add_system (formats, ts_perf_take_string (data), data);
+  return (TsTracepoints *) formats;
+}
+
+void
+ts_tracepoints_free (TsTracepoints *tracepoints)
+{
+  tep_free ((struct tep_handle *) tracepoints);
+}
+
+gconstpointer
+ts_tracepoints_find (TsTracepoints *tracepoints, guint64 id)
+{
+  struct tep_handle *formats = (struct tep_handle *) tracepoints;
+
+  return id <= G_MAXINT && tep_get_events_count (formats) > 0 ? tep_find_event (formats, (int) id)
+                                                              : NULL;
+}
+
+GStrv
+ts_perf_event_list_fields (const TsPerfEvent *event)
+{
+  const struct tep_event *format = event->format;
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint own = 0; format != NULL && own < 2; own++)
+    for (const struct tep_format_field *field = own ? format->format.fields
+                                                    : format->format.common_fields;
+         field != NULL; field = field->next)
+      g_strv_builder_add (names, field->name);
+  return g_strv_builder_end (names);
+}
+
+static TsPerfSpan
+slice (const TsPerfRecord *record, guint64 offset, guint64 size)
+{
+  TsPerfSpan raw = { record->sample.raw, record->sample.raw_size };
+
+  ts_perf_take_span (&raw, offset);
+  return raw.is_short ? raw : ts_perf_take_span (&raw, size);
+}
+
+/* A dynamic field holds the size and the place of its contents. */
+static TsPerfSpan
+locate (const TsPerfRecord *record, const struct tep_format_field *format)
+{
+  TsPerfSpan span = slice (record, format->offset, format->size);
+  guint64 base =
+      format->flags & TEP_FIELD_IS_RELATIVE ? (guint64) format->offset + format->size : 0;
+  guint32 place;
+
+  if (!(format->flags & TEP_FIELD_IS_DYNAMIC))
+    return span;
+  place = ts_perf_take_u32 (&span);
+  return span.is_short ? span : slice (record, base + (place & G_MAXUINT16), place >> 16);
+}
+
+static guint64
+read_number (TsPerfSpan span, gboolean is_signed)
+{
+  guint64 sign = G_GUINT64_CONSTANT (1) << (8 * span.size - 1);
+  guint64 number = 0;
+
+  memcpy ((guint8 *) &number + (G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof number - span.size : 0),
+          span.bytes, span.size);
+  return is_signed ? (number ^ sign) - sign : number;
+}
+
+gboolean
+ts_perf_record_get_field (const TsPerfRecord *record, const char *name, TsPerfField *field)
+{
+  const struct tep_format_field *format;
+  TsPerfSpan span;
+
+  if (record->type != TS_PERF_SAMPLE || record->event->format == NULL || record->sample.raw == NULL)
+    return FALSE;
+  format = tep_find_any_field ((struct tep_event *) record->event->format, name);
+  if (format == NULL)
+    return FALSE;
+  span = locate (record, format);
+  *field = (TsPerfField){ TS_PERF_FIELD_BYTES, 0, span.bytes, span.size };
+  if (format->flags & TEP_FIELD_IS_STRING && strstr (format->type, "char") != NULL)
+    {
+      field->kind = TS_PERF_FIELD_TEXT;
+      field->size = strnlen ((const char *) span.bytes, span.size);
+    }
+  else if (!(format->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC)) && span.size > 0
+           && span.size <= sizeof field->number)
+    {
+      field->kind =
+          format->flags & TEP_FIELD_IS_SIGNED ? TS_PERF_FIELD_SIGNED : TS_PERF_FIELD_UNSIGNED;
+      field->number = read_number (span, field->kind == TS_PERF_FIELD_SIGNED);
+    }
+  return !span.is_short;
+}

@@ -1,0 +1,13 @@
+/* The formats of tracepoints, as perf copies them from tracefs. */
+#pragma once
+
+#include "perf/span.h"
+
+typedef struct TsTracepoints TsTracepoints;
+
+/* Keeps what it can read. Damage leaves @data short. */
+TsTracepoints *ts_tracepoints_new (TsPerfSpan *data);
+void ts_tracepoints_free (TsTracepoints *tracepoints);
+
+/* For TsPerfEvent.format. */
+gconstpointer ts_tracepoints_find (TsTracepoints *tracepoints, guint64 id);

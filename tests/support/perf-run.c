@@ -1,0 +1,63 @@
+#include "support/perf-run.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "support/files.h"
+#include "support/run.h"
+
+static char *folder;
+
+gboolean
+ts_test_need_perf (void)
+{
+  static int status = -1;
+
+  if (status < 0)
+    {
+      g_autoptr (TsTestRun) run = ts_test_shell (
+          "perf record -q -N --no-bpf-event -e cpu-clock -o - -- \"$1\" >/dev/null", "true");
+
+      status = run->status;
+    }
+  if (status != 0)
+    g_test_skip ("perf is not installed, or not permitted");
+  return status == 0;
+}
+
+static void
+remove_folder (void)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_unlink (path);
+    }
+  g_rmdir (folder);
+}
+
+char *
+ts_test_perf_pair (const char *name)
+{
+  g_autofree char *script = ts_test_corpus_path ("perf/record");
+  g_autofree char *ghc = g_find_program_in_path ("ghc");
+
+  if (script == NULL || !ts_test_need_perf ())
+    return NULL;
+  if (ghc == NULL)
+    {
+      g_test_skip ("GHC is not installed");
+      return NULL;
+    }
+  if (folder == NULL)
+    {
+      folder = g_mkdtemp (g_canonicalize_filename ("perf-XXXXXX", TS_BIN_DIR "/../tests"));
+      g_assert_nonnull (folder);
+      g_assert_cmpint (atexit (remove_folder), ==, 0);
+      g_free (ts_test_take_output (ts_test_shell ("sh \"$1\" \"$2\"", script, folder)));
+    }
+  return g_build_filename (folder, name, NULL);
+}
