@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "analysis/span-prefixes.h"
-#include "cli/progress.h"
+#include "cli/inputs.h"
+#include "perf/load.h"
 
 typedef struct
 {
   char *from;
   GStrv to;
+  char *perf_offset;
   gboolean json;
   gboolean csv;
 } RawOptions;
@@ -57,6 +59,13 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
       N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry perf[] = {
+    { "perf", 0, 0, G_OPTION_ARG_FILENAME, &invocation->perf_path,
+      N_ ("Read this perf.data of the same run too"), N_ ("FILE") },
+    { "perf-offset", 0, 0, G_OPTION_ARG_FILENAME, &raw->perf_offset,
+      N_ ("Put perf’s first record at this time, which may be negative"), N_ ("TIME") },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry style[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL },
@@ -80,6 +89,8 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
     g_option_context_add_main_entries (context, filter, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_PREFIXES)
     g_option_context_add_main_entries (context, prefixes, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_PERF)
+    g_option_context_add_main_entries (context, perf, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
 }
 
@@ -102,6 +113,17 @@ interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **erro
 }
 
 static gboolean
+interpret_offset (TsInvocation *invocation, const char *text, GError **error)
+{
+  invocation->has_perf_offset = text != NULL;
+  if (text == NULL || invocation->perf_path != NULL)
+    return text == NULL || ts_perf_offset_parse (text, &invocation->perf_offset, error);
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                       _ ("--perf-offset needs --perf"));
+  return FALSE;
+}
+
+static gboolean
 interpret_options (const TsCommand *command, TsInvocation *invocation, const RawOptions *raw,
                    GError **error)
 {
@@ -109,7 +131,8 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
       invocation->arguments != NULL ? g_strv_length (invocation->arguments) : 0;
   invocation->style = raw->json ? TS_STYLE_JSON : raw->csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
   if ((raw->from != NULL && !ts_time_parse (raw->from, &invocation->range.start, error))
-      || !interpret_to (command, raw->to, &invocation->range.end, error))
+      || !interpret_to (command, raw->to, &invocation->range.end, error)
+      || !interpret_offset (invocation, raw->perf_offset, error))
     return FALSE;
 
   if (ts_span_prefixes_get (invocation->span_start, invocation->span_stop, error) == NULL)
@@ -146,6 +169,7 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
   valid = g_option_context_parse_strv (context, &copy, error)
           && interpret_options (command, invocation, &raw, error);
   g_free (raw.from);
+  g_free (raw.perf_offset);
   g_strfreev (raw.to);
   return valid;
 }
@@ -177,6 +201,7 @@ ts_command_main (const TsCommand *command, GStrv arguments)
   g_free (invocation.threads);
   g_free (invocation.span_start);
   g_free (invocation.span_stop);
+  g_free (invocation.perf_path);
   return status;
 }
 
@@ -184,22 +209,20 @@ TsScope *
 ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
-  g_autoptr (TsSnapshot) snapshot = ts_load_showing_progress (path, error);
+  g_autoptr (TsSnapshot) snapshot = ts_invocation_load_files (invocation, path, error);
   g_autoptr (TsThreads) threads = NULL;
   g_autoptr (TsFilter) filter = NULL;
   TsRange range = invocation->range;
 
-  for (gsize i = 0; snapshot != NULL && i < snapshot->problems.length; i++)
-    ts_complain (_ ("%s: warning: %s"), name,
-                 ((const TsProblem *) ts_array_at (&snapshot->problems, i))->message);
-  if (snapshot == NULL
-      || !ts_range_between_markers (snapshot, invocation->start_marker, invocation->end_marker,
-                                    &range, error))
+  if (snapshot == NULL)
+    return NULL;
+  if (!ts_range_between_markers (snapshot, invocation->start_marker, invocation->end_marker, &range,
+                                 error))
     {
       g_prefix_error (error, "%s: ", name);
       return NULL;
     }
-  if (snapshot->n_events > 0
+  if ((snapshot->n_events > 0 || snapshot->perf != NULL)
       && (range.start > snapshot->span.end || range.end <= snapshot->span.start))
     ts_complain (_ ("%s: warning: the range is outside the log, which runs from %s to %s"), name,
                  ts_format_time (snapshot->span.start).text,
@@ -242,20 +265,28 @@ remove_if_interrupted (const char *path)
       (void) signal (signals[i], remove_unfinished);
 }
 
+static gboolean
+would_replace_input (const TsInvocation *invocation, const char *path)
+{
+  for (guint i = 0; i < invocation->n_arguments; i++)
+    if (invocation->arguments[i] != path
+        && ts_output_would_replace (path, invocation->arguments[i]))
+      return TRUE;
+  return invocation->perf_path != NULL && ts_output_would_replace (path, invocation->perf_path);
+}
+
 TsOutput *
 ts_invocation_open_output (const TsInvocation *invocation, const char *fallback, GError **error)
 {
   const char *path = invocation->output_path != NULL ? invocation->output_path : fallback;
   TsOutput *output;
 
-  for (guint i = 0; i < invocation->n_arguments; i++)
-    if (invocation->arguments[i] != path
-        && ts_output_would_replace (path, invocation->arguments[i]))
-      {
-        g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                             _ ("The output would replace the input; give it another name"));
-        return NULL;
-      }
+  if (would_replace_input (invocation, path))
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                           _ ("The output would replace the input; give it another name"));
+      return NULL;
+    }
   output = ts_output_open (path, error);
   if (output != NULL && output->temporary_path != NULL)
     remove_if_interrupted (output->temporary_path);

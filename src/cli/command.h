@@ -21,6 +21,8 @@ typedef enum
   TS_NEEDS_THREADS = 1 << 3,  /* the second stage of loading */
   TS_TAKES_FILTER = 1 << 4,   /* --cap, --thread */
   TS_TAKES_PREFIXES = 1 << 5, /* --span-start, --span-stop */
+  TS_TAKES_PERF = 1 << 6,     /* --perf, --perf-offset */
+  TS_OPENS_PERF = 1 << 7,     /* FILE may be a perf.data */
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */
@@ -38,6 +40,9 @@ typedef struct
   char *threads;
   char *span_start;
   char *span_stop;
+  char *perf_path;
+  gboolean has_perf_offset;
+  gint64 perf_offset;
   gboolean check_failed; /* a command sets it to exit with 3 */
 } TsInvocation;
 
@@ -58,7 +63,7 @@ typedef struct
 /* @arguments begins with the command's name. Returns the exit status. */
 int ts_command_main (const TsCommand *command, GStrv arguments);
 
-/* Loads a log, warns of its problems, and applies the range options. */
+/* Loads a log or a perf.data, warns of its problems, and applies the range options. */
 TsScope *ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error);
 
 /* Opens -o, or else @fallback, which may be "-". It refuses to replace one of the arguments. */

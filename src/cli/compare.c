@@ -154,7 +154,7 @@ const TsCommand ts_compare_command = {
   .min_arguments = 2,
   .max_arguments = 2,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
-           | TS_NEEDS_THREADS,
+           | TS_NEEDS_THREADS | TS_OPENS_PERF,
   .options = options,
   .run = run,
 };

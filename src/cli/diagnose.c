@@ -104,7 +104,7 @@ const TsCommand ts_diagnose_command = {
   .summary = N_ ("What is wrong with a run, the evidence, and what to try"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF,
   .options = options,
   .run = run,
 };

@@ -207,8 +207,8 @@ const TsCommand ts_export_command = {
   .summary = N_ ("The timeline as a PNG, JPEG, PDF, SVG or EPS figure"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags =
-      TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_NEEDS_THREADS,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_NEEDS_THREADS
+           | TS_TAKES_PERF | TS_OPENS_PERF,
   .options = options,
   .run = run,
 };

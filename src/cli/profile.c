@@ -191,7 +191,8 @@ const TsCommand ts_profile_command = {
   .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
+           | TS_OPENS_PERF,
   .options = options,
   .run = run_profile,
 };
@@ -202,7 +203,7 @@ const TsCommand ts_speedscope_command = {
   .summary = N_ ("The time profile as FILE.json, for speedscope"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF,
   .options = options + G_N_ELEMENTS (options) - 4,
   .run = run_speedscope,
 };

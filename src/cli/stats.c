@@ -18,6 +18,7 @@ const TsCommand ts_stats_command = {
   .summary = N_ ("What “+RTS -s” says, and more, for a run or a part of it"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
+           | TS_OPENS_PERF,
   .run = run,
 };

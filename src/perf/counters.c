@@ -1,0 +1,173 @@
+#include "perf/counters.h"
+
+#include <glib/gi18n-lib.h>
+#include <linux/perf_event.h>
+
+#include "base/units.h"
+#include "perf/os-threads.h"
+
+typedef struct
+{
+  TsPerfCounter *counter; /* or NULL */
+  TsArray reads;          /* TsSample */
+} Event;
+
+struct TsPerfCounters
+{
+  TsPerf *perf;
+  TsArena *arena;
+  const TsPerfInfo *info;
+  Event *events; /* NULL until they are settled */
+  guint n_events;
+  guint64 n_strays;
+};
+
+TsPerfCounters *
+ts_perf_counters_new (TsPerf *perf, TsArena *arena, const TsPerfInfo *info)
+{
+  return g_memdup2 (&(TsPerfCounters){ .perf = perf, .arena = arena, .info = info },
+                    sizeof (TsPerfCounters));
+}
+
+void
+ts_perf_counters_free (TsPerfCounters *counters)
+{
+  g_free (counters->events);
+  g_free (counters);
+}
+
+static gboolean
+measures_cpu (const TsPerfEvent *event)
+{
+  return event->is_time
+         || (event->type == PERF_TYPE_HARDWARE
+             && (guint32) event->config == PERF_COUNT_HW_CPU_CYCLES);
+}
+
+static void
+add_counter (TsPerfCounters *self, const TsPerfEvent *event)
+{
+  TsPerfCounter *counter = &self->perf->counters[self->perf->n_counters++];
+  gsize size = strlen (event->name) + 1;
+
+  counter->name = memcpy (ts_arena_alloc (self->arena, size), event->name, size);
+  counter->is_time = event->is_time;
+  if (event->frequency > 0)
+    counter->interval = (TsTime) (TS_SECOND / event->frequency);
+  else if (event->is_time && event->period < TS_TIME_MAX)
+    counter->interval = (TsTime) event->period;
+  counter->totals = TS_ARRAY_OF (TsSample);
+  self->events[event->index] = (Event){ counter, TS_ARRAY_OF (TsSample) };
+}
+
+static TsArray *
+samples_new (const TsPerfCounters *self)
+{
+  TsArray *samples =
+      ts_arena_alloc (self->arena, MAX (self->perf->n_counters, 1) * sizeof *samples);
+
+  for (guint i = 0; i < self->perf->n_counters; i++)
+    samples[i] = TS_ARRAY_OF (TsPerfSample);
+  return samples;
+}
+
+static void
+settle (TsPerfCounters *self)
+{
+  if (self->events != NULL)
+    return;
+  self->n_events = self->info->events->len;
+  self->events = g_new0 (Event, self->n_events + 1);
+  self->perf->counters = ts_arena_alloc (self->arena, self->n_events * sizeof (TsPerfCounter));
+  for (int pass = 0; pass < 2; pass++)
+    for (guint i = 0; i < self->n_events; i++)
+      {
+        const TsPerfEvent *event = self->info->events->pdata[i];
+
+        if (!event->is_dummy && measures_cpu (event) == (pass == 0))
+          add_counter (self, event);
+      }
+}
+
+static Event *
+find_event (TsPerfCounters *self, const TsPerfRecord *record)
+{
+  settle (self);
+  if (record->event->index < self->n_events && self->events[record->event->index].counter != NULL)
+    return &self->events[record->event->index];
+  return NULL;
+}
+
+static guint64
+last_total (const TsArray *totals)
+{
+  return totals->length > 0 ? ((const TsSample *) ts_array_at (totals, totals->length - 1))->value
+                            : 0;
+}
+
+/* Returns what it added, for totals stop short of overflowing. */
+static guint64
+add_to_totals (TsPerfCounters *self, TsArray *totals, guint64 amount)
+{
+  guint64 before = last_total (totals);
+
+  amount = MIN (amount, TS_TIME_MAX - before);
+  *(TsSample *) ts_array_append (totals, self->arena) =
+      (TsSample){ self->perf->span.end, before + amount };
+  return amount;
+}
+
+void
+ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record,
+                             TsOsThread *thread, guint32 chain)
+{
+  Event *event = find_event (counters, record);
+  TsArray *samples;
+  guint64 total;
+
+  if (event == NULL)
+    {
+      counters->n_strays++;
+      return;
+    }
+  if (thread->samples == NULL)
+    thread->samples = samples_new (counters);
+  samples = &thread->samples[event->counter - counters->perf->counters];
+  total = add_to_totals (counters, &event->counter->totals, record->sample.period);
+  if (samples->length > 0)
+    total += ((const TsPerfSample *) ts_array_at (samples, samples->length - 1))->total;
+  *(TsPerfSample *) ts_array_append (samples, counters->arena) =
+      (TsPerfSample){ counters->perf->span.end, total, chain, ts_perf_record_cpu (record) };
+  event->counter->n_samples++;
+}
+
+void
+ts_perf_counters_add_read (TsPerfCounters *counters, const TsPerfRecord *record)
+{
+  Event *event = find_event (counters, record);
+
+  if (event != NULL)
+    add_to_totals (counters, &event->reads, record->read.value);
+}
+
+void
+ts_perf_counters_finish (TsPerfCounters *counters)
+{
+  TsPerf *perf = counters->perf;
+  TsArray *no_samples;
+
+  settle (counters);
+  no_samples = samples_new (counters);
+  for (guint i = 0; i < perf->n_threads; i++)
+    if (perf->threads[i].samples == NULL)
+      perf->threads[i].samples = no_samples;
+  for (guint i = 0; i < counters->n_events; i++)
+    if (counters->events[i].counter != NULL && counters->events[i].counter->n_samples == 0)
+      counters->events[i].counter->totals = counters->events[i].reads;
+  if (counters->n_strays > 0)
+    g_ptr_array_add (
+        perf->warnings,
+        g_strdup_printf (
+            _ ("Samples left out because their event was not announced as taking any: %s"),
+            ts_format_count ((gint64) counters->n_strays).text));
+}

@@ -1,0 +1,335 @@
+#include "perf/os-threads.h"
+
+#include "base/id-map.h"
+#include "format/event-table.h"
+#include "index/cursor.h"
+
+#define IDLE_TID 0
+
+typedef struct
+{
+  TsOsThread public;
+  guint32 place;
+  TsOsState state;
+  guint16 cpu;
+  TsTime end;       /* or TS_TIME_NONE */
+  guint64 n_losses; /* until its last change */
+} Thread;
+
+typedef struct
+{
+  TsPerfCpu public;
+  guint32 holder; /* one more than the place of the thread that has it, or 0 */
+} Cpu;
+
+struct TsOsThreads
+{
+  TsPerf *perf;
+  TsArena *arena;
+  TsArray threads;        /* Thread */
+  TsArray cpus;           /* Cpu */
+  TsIdMap *thread_places; /* from ids to one more than places, like the next */
+  TsIdMap *cpu_places;
+  const TsEvent *pid; /* the log's, or NULL */
+  TsIdMap *tasks;     /* without it, the tids that the log names, or NULL */
+  guint64 n_losses;
+};
+
+static TsIdMap *
+find_tasks (const TsSnapshot *log)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (log, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TASK_CREATE), TS_TIES_IN_FILE_ORDER);
+  TsIdMap *tasks = ts_id_map_new ();
+
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    *ts_id_map_slot (tasks, ts_event_get (event, "tid").number) = TRUE;
+  return tasks;
+}
+
+TsOsThreads *
+ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log)
+{
+  TsOsThreads *self = g_new (TsOsThreads, 1);
+
+  *self = (TsOsThreads){ .perf = perf,
+                         .arena = arena,
+                         .threads = TS_ARRAY_OF (Thread),
+                         .cpus = TS_ARRAY_OF (Cpu),
+                         .thread_places = ts_id_map_new (),
+                         .cpu_places = ts_id_map_new () };
+  if (log != NULL)
+    self->pid = ts_snapshot_find_fact (log, TS_EVENT_PID);
+  if (log != NULL && self->pid == NULL && ts_snapshot_has (log, TS_EVENT_TASK_CREATE))
+    self->tasks = find_tasks (log);
+  return self;
+}
+
+void
+ts_os_threads_free (TsOsThreads *threads)
+{
+  ts_id_map_free (threads->thread_places);
+  ts_id_map_free (threads->cpu_places);
+  g_clear_pointer (&threads->tasks, ts_id_map_free);
+  g_free (threads);
+}
+
+static gboolean
+is_program (const TsOsThreads *self, guint32 pid, guint32 tid)
+{
+  if (self->pid != NULL)
+    return pid == ts_event_get (self->pid, "pid").number;
+  return self->tasks == NULL || ts_id_map_lookup (self->tasks, tid) != 0;
+}
+
+static Thread *
+add_thread (TsOsThreads *self, guint32 pid, guint32 tid)
+{
+  Thread *thread = ts_array_append (&self->threads, self->arena);
+
+  thread->public = (TsOsThread){ pid,
+                                 tid,
+                                 tid == IDLE_TID ? "swapper" : "",
+                                 is_program (self, pid, tid),
+                                 TS_ARRAY_OF (TsOsChange),
+                                 NULL };
+  thread->place = self->threads.length - 1;
+  thread->end = TS_TIME_NONE;
+  *ts_id_map_slot (self->thread_places, tid) = self->threads.length;
+  return thread;
+}
+
+static Thread *
+find_thread (const TsOsThreads *self, guint32 tid)
+{
+  guint32 place = ts_id_map_lookup (self->thread_places, tid);
+
+  return place != 0 ? ts_array_at (&self->threads, place - 1) : NULL;
+}
+
+static Thread *
+get_thread (TsOsThreads *self, guint32 pid, guint32 tid)
+{
+  guint32 place = *ts_id_map_slot (self->thread_places, tid);
+
+  return place != 0 ? ts_array_at (&self->threads, place - 1) : add_thread (self, pid, tid);
+}
+
+static Cpu *
+get_cpu (TsOsThreads *self, guint16 id)
+{
+  guint32 *place;
+
+  if (id == TS_PERF_UNKNOWN_CPU)
+    return NULL;
+  place = ts_id_map_slot (self->cpu_places, id);
+  if (*place == 0)
+    {
+      ((Cpu *) ts_array_append (&self->cpus, self->arena))->public =
+          (TsPerfCpu){ id, TS_ARRAY_OF (TsOsChange) };
+      *place = self->cpus.length;
+    }
+  return ts_array_at (&self->cpus, *place - 1);
+}
+
+static void
+append_change (TsOsThreads *self, TsArray *changes, const Thread *thread, TsOsState state)
+{
+  TsOsChange change = {
+    .time = self->perf->span.end, .thread = thread->place, .cpu = thread->cpu, .state = state
+  };
+  gsize known = changes->length;
+
+  ts_os_times_before (changes, change.time, &known, change.before);
+  *(TsOsChange *) ts_array_append (changes, self->arena) = change;
+}
+
+static void
+change_load (TsOsThreads *self, TsOsState from, TsOsState to)
+{
+  TsArray *loads = &self->perf->on_cpu;
+  gsize known = loads->length;
+  TsOsLoad *last = known > 0 ? ts_array_at (loads, known - 1) : NULL;
+
+  if (last == NULL || last->time < self->perf->span.end)
+    {
+      TsOsLoad load = last != NULL ? *last : (TsOsLoad){ 0 };
+
+      load.time = self->perf->span.end;
+      ts_os_load_before (self->perf, load.time, &known, load.before);
+      last = ts_array_append (loads, self->arena);
+      *last = load;
+    }
+  last->n_threads[from] -= from != TS_OS_ABSENT;
+  last->n_threads[to] += to != TS_OS_ABSENT;
+}
+
+static void
+set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
+{
+  Cpu *left = thread->state == TS_OS_ON_CPU ? get_cpu (self, thread->cpu) : NULL;
+
+  thread->n_losses = self->n_losses;
+  if (state == thread->state && (state != TS_OS_ON_CPU || cpu_id == thread->cpu))
+    return;
+  if (left != NULL)
+    {
+      append_change (self, &left->public.changes, thread, TS_OS_ABSENT);
+      left->holder = 0;
+    }
+  if (thread->public.is_program)
+    change_load (self, thread->state, state);
+  thread->state = state;
+  thread->cpu = cpu_id;
+  append_change (self, &thread->public.changes, thread, state);
+}
+
+static gboolean
+has_states (const TsOsThreads *self, const Thread *thread)
+{
+  return self->perf->has_switches && thread->end == TS_TIME_NONE && thread->public.tid != IDLE_TID
+         && thread->public.tid != TS_PERF_NO_ID;
+}
+
+static void
+put_on_cpu (TsOsThreads *self, Thread *thread, guint16 cpu_id)
+{
+  Cpu *cpu = get_cpu (self, cpu_id);
+
+  /* The record of its leaving was lost. */
+  if (cpu != NULL && cpu->holder != 0 && cpu->holder != thread->place + 1)
+    set_state (self, ts_array_at (&self->threads, cpu->holder - 1), TS_OS_ABSENT, cpu_id);
+  set_state (self, thread, TS_OS_ON_CPU, cpu_id);
+  if (cpu != NULL && cpu->holder == 0)
+    {
+      append_change (self, &cpu->public.changes, thread, TS_OS_ON_CPU);
+      cpu->holder = thread->place + 1;
+    }
+}
+
+/* A sample can slip in just after its thread's switch out, so switches are believed first. */
+static void
+see_running (TsOsThreads *self, Thread *thread, const TsPerfRecord *record)
+{
+  if (record->time != 0 && has_states (self, thread)
+      && (thread->state == TS_OS_ABSENT || thread->n_losses < self->n_losses))
+    put_on_cpu (self, thread, ts_perf_record_cpu (record));
+}
+
+TsOsThread *
+ts_os_threads_see_sample (TsOsThreads *threads, const TsPerfRecord *record)
+{
+  Thread *thread = get_thread (threads, record->pid, record->tid);
+
+  get_cpu (threads, ts_perf_record_cpu (record));
+  see_running (threads, thread, record);
+  return &thread->public;
+}
+
+static void
+follow_switch (TsOsThreads *self, const TsPerfRecord *record)
+{
+  Thread *thread = get_thread (self, record->pid, record->tid);
+
+  self->perf->has_switches = TRUE;
+  if (!has_states (self, thread))
+    return;
+  if (record->context_switch.is_out)
+    set_state (self, thread, record->context_switch.is_preempted ? TS_OS_PREEMPTED : TS_OS_SLEEPING,
+               ts_perf_record_cpu (record));
+  else
+    put_on_cpu (self, thread, ts_perf_record_cpu (record));
+}
+
+static void
+follow_comm (TsOsThreads *self, const TsPerfRecord *record)
+{
+  Thread *thread = get_thread (self, record->comm.pid, record->comm.tid);
+  g_autofree char *name = g_utf8_make_valid (record->comm.name, -1);
+  gsize size = strlen (name) + 1;
+
+  thread->public.name = memcpy (ts_arena_alloc (self->arena, size), name, size);
+  if (record->comm.is_exec)
+    {
+      /* Whichever thread calls exec takes over the id of the first, which has just ended. */
+      thread->end = TS_TIME_NONE;
+      see_running (self, thread, record);
+    }
+}
+
+static void
+end_thread (TsOsThreads *self, Thread *thread)
+{
+  set_state (self, thread, TS_OS_ABSENT, TS_PERF_UNKNOWN_CPU);
+  if (thread->end == TS_TIME_NONE)
+    thread->end = self->perf->span.end;
+}
+
+/* A new thread waits for a CPU. One with no time was there before perf, in an unknown state. */
+static void
+follow_fork (TsOsThreads *self, const TsPerfRecord *record)
+{
+  const Thread *parent = find_thread (self, record->task.ptid);
+  Thread *thread = get_thread (self, record->task.pid, record->task.tid);
+
+  if (thread->end != TS_TIME_NONE || thread->public.pid != record->task.pid)
+    {
+      end_thread (self, thread);
+      thread = add_thread (self, record->task.pid, record->task.tid);
+    }
+  if (parent != NULL && *thread->public.name == '\0')
+    thread->public.name = parent->public.name;
+  if (record->time != 0 && has_states (self, thread) && thread->state == TS_OS_ABSENT)
+    set_state (self, thread, TS_OS_PREEMPTED, TS_PERF_UNKNOWN_CPU);
+}
+
+void
+ts_os_threads_follow (TsOsThreads *threads, const TsPerfRecord *record)
+{
+  if (record->type == TS_PERF_SWITCH || record->type == TS_PERF_SWITCH_CPU_WIDE)
+    follow_switch (threads, record);
+  else if (record->type == TS_PERF_COMM)
+    follow_comm (threads, record);
+  else if (record->type == TS_PERF_FORK)
+    follow_fork (threads, record);
+  else if (record->type == TS_PERF_EXIT)
+    end_thread (threads, get_thread (threads, record->task.pid, record->task.tid));
+  else if (record->type == TS_PERF_LOST)
+    threads->n_losses++;
+}
+
+TsTime
+ts_os_threads_get_end (const TsOsThreads *threads, guint32 tid)
+{
+  const Thread *thread = find_thread (threads, tid);
+
+  return thread != NULL && thread->end != TS_TIME_NONE ? thread->end : threads->perf->span.end;
+}
+
+static int
+compare_cpus (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const TsPerfCpu *) a)->id - (int) ((const TsPerfCpu *) b)->id;
+}
+
+void
+ts_os_threads_finish (TsOsThreads *threads)
+{
+  TsPerf *perf = threads->perf;
+
+  perf->n_threads = threads->threads.length;
+  perf->threads = ts_arena_alloc (threads->arena, perf->n_threads * sizeof (TsOsThread));
+  for (guint i = 0; i < perf->n_threads; i++)
+    {
+      Thread *thread = ts_array_at (&threads->threads, i);
+
+      end_thread (threads, thread);
+      perf->threads[i] = thread->public;
+    }
+  perf->n_cpus = threads->cpus.length;
+  perf->cpus = ts_arena_alloc (threads->arena, perf->n_cpus * sizeof (TsPerfCpu));
+  for (guint i = 0; i < perf->n_cpus; i++)
+    perf->cpus[i] = ((const Cpu *) ts_array_at (&threads->cpus, i))->public;
+  if (perf->n_cpus > 1)
+    qsort (perf->cpus, perf->n_cpus, sizeof (TsPerfCpu), compare_cpus);
+}
