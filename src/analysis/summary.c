@@ -4,6 +4,7 @@
 
 #include "analysis/counters.h"
 #include "analysis/gc-stats.h"
+#include "analysis/perf-tables.h"
 #include "analysis/process.h"
 #include "index/cursor.h"
 
@@ -195,6 +196,7 @@ ts_stats_new (const TsScope *scope)
       figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
       known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
   ts_summary_add (figures, scope);
+  ts_perf_figures_add (figures, scope);
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "truncated", N_ ("Cut short"), TS_UNIT_BOOLEAN,
                   snapshot->state == TS_TRACE_TRUNCATED);

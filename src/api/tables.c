@@ -7,6 +7,7 @@
 #include "analysis/latency.h"
 #include "analysis/mmu.h"
 #include "analysis/pauses.h"
+#include "analysis/perf-tables.h"
 #include "analysis/process.h"
 #include "analysis/span-table.h"
 #include "analysis/summary.h"
@@ -185,6 +186,26 @@ MAKER (make_generations) { return take_from_summary (scope, "gc.generations"); }
 
 MAKER (make_problems) { return ts_problems_table (scope->snapshot); }
 
+MAKER (make_perf)
+{
+  return ts_check_perf (scope->snapshot, error) ? ts_os_thread_table_new (scope) : NULL;
+}
+
+MAKER (make_perf_records)
+{
+  return ts_check_perf (scope->snapshot, error) ? ts_perf_record_table_new (scope) : NULL;
+}
+
+MAKER (make_perf_counters)
+{
+  return ts_check_perf (scope->snapshot, error) ? ts_perf_counter_table_new (scope) : NULL;
+}
+
+MAKER (make_perf_gaps)
+{
+  return ts_check_perf (scope->snapshot, error) ? ts_perf_gap_table_new (scope) : NULL;
+}
+
 TsEventList *
 ts_find_events (const TsScope *scope, const char *text, GCancellable *cancellable, GError **error)
 {
@@ -230,6 +251,10 @@ static const TsNamedTable tables[] = {
   { "profile", TRUE, "event", NULL, make_profile },
   { "heap", FALSE, NULL, "peak_bytes", make_heap },
   { "ticky", FALSE, NULL, NULL, make_ticky },
+  { "perf", FALSE, NULL, NULL, make_perf },
+  { "perf-records", FALSE, NULL, NULL, make_perf_records },
+  { "perf-counters", FALSE, NULL, NULL, make_perf_counters },
+  { "perf-gaps", FALSE, NULL, NULL, make_perf_gaps },
   { "diagnose", FALSE, NULL, NULL, make_diagnose },
   { "breakdown", TRUE, NULL, NULL, make_breakdown },
   { "validate", FALSE, NULL, NULL, make_validate },

@@ -18,6 +18,7 @@ extern const TsCommand ts_profile_command;
 extern const TsCommand ts_speedscope_command;
 extern const TsCommand ts_heap_command;
 extern const TsCommand ts_ticky_command;
+extern const TsCommand ts_perf_command;
 extern const TsCommand ts_compare_command;
 extern const TsCommand ts_convert_command;
 extern const TsCommand ts_validate_command;
@@ -26,11 +27,12 @@ extern const TsCommand ts_merge_command;
 extern const TsCommand ts_record_command;
 
 static const TsCommand *const commands[] = {
-  &ts_stats_command,    &ts_breakdown_command, &ts_diagnose_command, &ts_show_command,
-  &ts_query_command,    &ts_threads_command,   &ts_gc_command,       &ts_spans_command,
-  &ts_export_command,   &ts_report_command,    &ts_profile_command,  &ts_speedscope_command,
-  &ts_heap_command,     &ts_ticky_command,     &ts_compare_command,  &ts_convert_command,
-  &ts_validate_command, &ts_cut_command,       &ts_merge_command,    &ts_record_command,
+  &ts_stats_command,   &ts_breakdown_command, &ts_diagnose_command, &ts_show_command,
+  &ts_query_command,   &ts_threads_command,   &ts_gc_command,       &ts_spans_command,
+  &ts_export_command,  &ts_report_command,    &ts_profile_command,  &ts_speedscope_command,
+  &ts_heap_command,    &ts_ticky_command,     &ts_perf_command,     &ts_compare_command,
+  &ts_convert_command, &ts_validate_command,  &ts_cut_command,      &ts_merge_command,
+  &ts_record_command,
 #ifdef TS_HAS_SERVER
   &ts_serve_command,
 #endif
