@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/comparing.h"
+#include "gui/opening.h"
+#include "perf/load.h"
 
 struct _TsApplication
 {
@@ -69,6 +71,13 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer data)
     gtk_widget_destroy (windows->data);
 }
 
+static gboolean
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, message);
+  return FALSE;
+}
+
 /* For --follow, --connect and --keep. */
 static gboolean
 start_watching (TsApplication *self, GVariantDict *options, GError **error)
@@ -87,11 +96,7 @@ start_watching (TsApplication *self, GVariantDict *options, GError **error)
   if (file == NULL && address == NULL && limit == NULL)
     return TRUE;
   if ((file == NULL) == (address == NULL))
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("Give either --follow or --connect"));
-      return FALSE;
-    }
+    return refuse (error, _ ("Give either --follow or --connect"));
   if (limit != NULL && !ts_keep_parse (limit, &keep, error))
     return FALSE;
   live =
@@ -102,6 +107,42 @@ start_watching (TsApplication *self, GVariantDict *options, GError **error)
   session = ts_session_new ();
   ts_session_watch (session, live, path);
   g_ptr_array_add (self->sessions, session);
+  return TRUE;
+}
+
+/* A window for each of @files, except that a perf recording joins its one eventlog. */
+static gboolean
+start_loading (TsApplication *self, const char **files, GVariantDict *options, GError **error)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new ();
+  const char *perf = NULL;
+  const char *time = NULL;
+  gint64 offset = 0;
+
+  for (gsize i = 0; files != NULL && files[i] != NULL; i++)
+    g_ptr_array_add (paths, (gpointer) files[i]);
+  g_variant_dict_lookup (options, "perf-offset", "&s", &time);
+  if (!g_variant_dict_lookup (options, "perf", "^&ay", &perf))
+    perf = ts_opening_take_perf (paths);
+  if (perf != NULL
+      && (paths->len > 1 || self->sessions->len > 0
+          || (paths->len == 1 && ts_is_perf_file (paths->pdata[0]))))
+    return refuse (error, _ ("A perf recording goes with one eventlog file"));
+  if (time != NULL && (perf == NULL || paths->len == 0))
+    return refuse (error, _ ("--perf-offset needs an eventlog and a perf recording"));
+  if (time != NULL && !ts_perf_offset_parse (time, &offset, error))
+    return FALSE;
+  if (perf != NULL && paths->len == 0)
+    g_ptr_array_add (paths, (gpointer) g_steal_pointer (&perf));
+  for (guint i = 0; i < paths->len; i++)
+    {
+      TsSession *session = ts_session_new ();
+
+      ts_session_open (session, paths->pdata[i]);
+      if (perf != NULL)
+        ts_session_add_perf (session, perf, time != NULL ? &offset : NULL);
+      g_ptr_array_add (self->sessions, session);
+    }
   return TRUE;
 }
 
@@ -128,17 +169,10 @@ ts_application_handle_local_options (GApplication *application, GVariantDict *op
         }
       self->compared_path = g_strdup (g_steal_pointer (&paths[1]));
     }
-  if (!start_watching (self, options, &error))
+  if (!start_watching (self, options, &error) || !start_loading (self, paths, options, &error))
     {
       g_printerr ("threadscope: %s\n", error->message);
       return EXIT_FAILURE;
-    }
-  for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
-    {
-      TsSession *session = ts_session_new ();
-
-      ts_session_open (session, paths[i]);
-      g_ptr_array_add (self->sessions, session);
     }
   if (!gtk_init_check (NULL, NULL))
     {
@@ -238,6 +272,10 @@ ts_application_init (TsApplication *self)
       _ ("Watch an eventlog-socket: HOST:PORT, or a path"), _ ("ADDRESS") },
     { "keep", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("Hold only this much history, such as 30s or 100M"), _ ("LIMIT") },
+    { "perf", 0, 0, G_OPTION_ARG_FILENAME, NULL, _ ("Show this perf recording beside the eventlog"),
+      _ ("FILE") },
+    { "perf-offset", 0, 0, G_OPTION_ARG_STRING, NULL,
+      _ ("Put perf's first record at this time of the eventlog"), _ ("TIME") },
     { "version", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Show the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE…]") },
     { NULL },
@@ -248,7 +286,8 @@ ts_application_init (TsApplication *self)
   g_application_set_option_context_summary (
       G_APPLICATION (self),
       _ ("Shows the timeline of each GHC eventlog in a window of its own.\nFILE may be “-”, a "
-         "pipe, or compressed with gzip, xz or zstd."));
+         "pipe, or compressed with gzip, xz or zstd.\nAn eventlog and a perf.data share one "
+         "window."));
 }
 
 TsApplication *

@@ -200,7 +200,8 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 static void
 on_compare (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ts_opening_choose (window, _ ("Compare With"), FALSE, G_CALLBACK (on_chosen));
+  ts_opening_choose (window, _ ("Compare With"), ts_log_filter_new (), FALSE,
+                     G_CALLBACK (on_chosen));
 }
 
 static void

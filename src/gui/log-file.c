@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gui/release.h"
+#include "perf/load.h"
 
 /* The thread's own references, since it may outlive the file. */
 typedef struct
@@ -10,6 +11,10 @@ typedef struct
   char *path;
   TsLoader *loader;
   TsLogFile *owner; /* for the UI thread; NULL once it is freed */
+
+  TsSnapshot *log; /* the rest is for a perf recording */
+  gint64 *offset;
+  TsSnapshot *result;
 } Reading;
 
 static void
@@ -17,6 +22,8 @@ reading_free (gpointer data)
 {
   Reading *reading = data;
 
+  ts_release_in_background (reading->result, (GDestroyNotify) ts_snapshot_unref);
+  g_free (reading->offset);
   g_free (reading->path);
   g_free (reading);
 }
@@ -29,6 +36,20 @@ read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   GError *error = NULL;
 
   if (ts_loader_read (loader, reading->path, cancellable, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+read_perf_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Reading *reading = data;
+  g_autoptr (TsSnapshot) log = g_steal_pointer (&reading->log);
+  GError *error = NULL;
+
+  reading->result = ts_perf_load (log, reading->path, reading->offset, cancellable, &error);
+  if (reading->result != NULL)
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -82,30 +103,73 @@ make_absolute (const char *path)
                           : g_canonicalize_filename (path, NULL);
 }
 
-TsLogFile *
-ts_log_file_open (const char *path, const TsLogFileSink *sink, gpointer data)
+static TsLogFile *
+start (const char *path, Reading job, const TsLogFileSink *sink, gpointer data)
 {
   TsLogFile *file = g_new0 (TsLogFile, 1);
-  Reading *reading = g_new (Reading, 1);
+  Reading *reading = g_memdup2 (&job, sizeof job);
   gboolean is_stdin = g_str_equal (path, "-");
 
   file->path = is_stdin ? g_strdup (path) : make_absolute (path);
-  file->loader = ts_loader_new ();
+  file->loader = job.loader != NULL ? ts_loader_ref (job.loader) : NULL;
   file->cancellable = g_cancellable_new ();
   file->is_reading = TRUE;
   file->sink = sink;
   file->data = data;
 
-  *reading = (Reading){ g_strdup (file->path), ts_loader_ref (file->loader), file };
+  reading->path = g_strdup (file->path);
+  reading->owner = file;
   file->task = g_task_new (NULL, file->cancellable, on_read, reading);
   g_task_set_task_data (file->task, reading, reading_free);
   g_task_set_check_cancellable (file->task, FALSE);
-  g_task_run_in_thread (file->task, read_thread);
+  g_task_run_in_thread (file->task, file->loader != NULL ? read_thread : read_perf_thread);
 
   file->is_regular = !is_stdin && g_file_test (file->path, G_FILE_TEST_IS_REGULAR);
   if (file->is_regular)
     watch (file);
   return file;
+}
+
+TsLogFile *
+ts_log_file_open (const char *path, const TsLogFileSink *sink, gpointer data)
+{
+  return start (path, (Reading){ .loader = ts_loader_new () }, sink, data);
+}
+
+static void
+set_perf_offset (TsLogFile *file, const gint64 *offset)
+{
+  file->has_perf_offset = offset != NULL;
+  file->perf_offset = offset != NULL ? *offset : 0;
+}
+
+TsLogFile *
+ts_log_file_open_perf (const char *path, const TsSnapshot *log, const gint64 *offset,
+                       const TsLogFileSink *sink, gpointer data)
+{
+  Reading job = { .log = log != NULL ? ts_snapshot_ref (log) : NULL,
+                  .offset = g_memdup2 (offset, sizeof *offset) };
+  TsLogFile *file = start (path, job, sink, data);
+
+  set_perf_offset (file, offset);
+  return file;
+}
+
+void
+ts_log_file_want_perf (TsLogFile *file, const char *path, const gint64 *offset)
+{
+  g_free (file->wanted_perf);
+  file->wanted_perf = make_absolute (path);
+  set_perf_offset (file, offset);
+}
+
+TsSnapshot *
+ts_log_file_snapshot (const TsLogFile *file)
+{
+  const Reading *reading = g_task_get_task_data (file->task);
+
+  return file->loader != NULL ? ts_loader_snapshot (file->loader)
+                              : ts_snapshot_ref (reading->result);
 }
 
 void
@@ -122,6 +186,7 @@ ts_log_file_free (TsLogFile *file)
   g_object_unref (file->task);
   g_object_unref (file->cancellable);
   ts_release_in_background (file->loader, (GDestroyNotify) ts_loader_unref);
+  g_free (file->wanted_perf);
   g_free (file->path);
   g_free (file);
 }

@@ -14,12 +14,16 @@ typedef struct
 
 struct TsLogFile
 {
-  char *path; /* absolute, or "-" */
-  TsLoader *loader;
+  char *path;                /* absolute, or "-" */
+  TsLoader *loader;          /* NULL for a perf recording */
   GCancellable *cancellable; /* stops the reading */
   gboolean is_reading;
   gboolean is_regular;
   gboolean has_changed;
+
+  char *wanted_perf;        /* a recording to read beside this log, once that is in */
+  gboolean has_perf_offset; /* for that, or for this recording */
+  gint64 perf_offset;
 
   GFileMonitor *monitor;
   GTask *task;
@@ -28,4 +32,19 @@ struct TsLogFile
 };
 
 TsLogFile *ts_log_file_open (const char *path, const TsLogFileSink *sink, gpointer data);
+
+/* The arguments are as for ts_perf_load (). */
+TsLogFile *ts_log_file_open_perf (const char *path, const TsSnapshot *log, const gint64 *offset,
+                                  const TsLogFileSink *sink, gpointer data);
 void ts_log_file_free (TsLogFile *file);
+
+/* What has been read so far. A perf recording has one only once it has finished well. */
+TsSnapshot *ts_log_file_snapshot (const TsLogFile *file);
+
+void ts_log_file_want_perf (TsLogFile *file, const char *path, const gint64 *offset);
+
+static inline const gint64 *
+ts_log_file_get_perf_offset (const TsLogFile *file)
+{
+  return file->has_perf_offset ? &file->perf_offset : NULL;
+}

@@ -168,9 +168,9 @@ ts_notices_class_init (TsNoticesClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }
 
-/* GTK gives a bar's close button no name, and no way to reach it but as a neighbour. */
-static void
-name_close_button (GtkWidget *bar, gpointer unused)
+/* There is no way to reach it but as a neighbour. */
+void
+ts_notices_name_close_button (GtkWidget *bar, gpointer unused)
 {
   GtkWidget *row = gtk_widget_get_parent (gtk_info_bar_get_action_area (GTK_INFO_BAR (bar)));
   g_autoptr (GList) children = gtk_container_get_children (GTK_CONTAINER (row));
@@ -184,5 +184,5 @@ static void
 ts_notices_init (TsNotices *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_container_foreach (GTK_CONTAINER (self), name_close_button, NULL);
+  gtk_container_foreach (GTK_CONTAINER (self), ts_notices_name_close_button, NULL);
 }

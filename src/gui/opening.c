@@ -5,9 +5,25 @@
 #include "gui/application.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
+#include "perf/load.h"
 
 #define EXAMPLE "example.eventlog"
 #define CHOOSER_KEY "ts-log-chooser"
+
+char *
+ts_opening_take_perf (GPtrArray *paths)
+{
+  guint n_recordings = 0;
+  guint place = 0;
+
+  for (guint i = 0; i < paths->len; i++)
+    if (ts_is_perf_file (paths->pdata[i]))
+      {
+        n_recordings++;
+        place = i;
+      }
+  return n_recordings == 1 && paths->len == 2 ? g_ptr_array_steal_index (paths, place) : NULL;
+}
 
 static void
 open_in_new_window (TsWindow *beside, const char *path)
@@ -18,25 +34,51 @@ open_in_new_window (TsWindow *beside, const char *path)
   gtk_widget_show (ts_window_new (gtk_window_get_application (GTK_WINDOW (beside)), session));
 }
 
-/* The first of several goes into @window, and each of the others into a new one. */
+/* A perf recording joins the log that is open. */
 static void
-open_uri (TsWindow *window, const char *uri, gboolean is_first)
+open_here (TsWindow *window, const char *path)
+{
+  if (ts_is_perf_file (path))
+    ts_session_add_perf (ts_window_get_session (window), path, NULL);
+  else
+    ts_session_open (ts_window_get_session (window), path);
+}
+
+char *
+ts_opening_path_of (TsWindow *window, const char *uri)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (uri);
-  const char *path = g_file_peek_path (file);
+  g_autofree char *name = g_utf8_make_valid (uri, -1);
+  g_autofree char *title = g_strdup_printf (_ ("Could not open “%s”"), name);
+  char *path = g_file_get_path (file);
 
   if (path == NULL)
-    {
-      g_autofree char *name = g_utf8_make_valid (uri, -1);
-      g_autofree char *title = g_strdup_printf (_ ("Could not open “%s”"), name);
+    ts_window_show_error (window, title,
+                          _ ("This is not a file on this computer. Save a copy, and open that"));
+  return path;
+}
 
-      ts_window_show_error (window, title,
-                            _ ("This is not a file on this computer. Save a copy, and open that"));
+/* The first of several goes into @window, and each of the others into a new one. */
+static void
+open_uris (TsWindow *window, char **uris)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *perf = NULL;
+
+  for (gsize i = 0; uris != NULL && uris[i] != NULL; i++)
+    {
+      char *path = ts_opening_path_of (window, uris[i]);
+
+      if (path != NULL)
+        g_ptr_array_add (paths, path);
     }
-  else if (is_first)
-    ts_session_open (ts_window_get_session (window), path);
-  else
-    open_in_new_window (window, path);
+  perf = ts_opening_take_perf (paths);
+  if (paths->len > 0)
+    open_here (window, paths->pdata[0]);
+  if (perf != NULL)
+    open_here (window, perf);
+  for (guint i = 1; i < paths->len; i++)
+    open_in_new_window (window, paths->pdata[i]);
 }
 
 static void
@@ -44,18 +86,20 @@ on_dropped (TsWindow *window, GdkDragContext *context, int x, int y, GtkSelectio
 {
   g_auto (GStrv) uris = gtk_selection_data_get_uris (data);
 
-  for (gsize i = 0; uris != NULL && uris[i] != NULL; i++)
-    open_uri (window, uris[i], i == 0);
+  open_uris (window, uris);
 }
 
 static void
 on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 {
   GSList *uris = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_uris (chooser) : NULL;
+  g_autoptr (GPtrArray) list = g_ptr_array_new_with_free_func (g_free);
 
   for (GSList *uri = uris; uri != NULL; uri = uri->next)
-    open_uri (window, uri->data, uri == uris);
-  g_slist_free_full (uris, g_free);
+    g_ptr_array_add (list, uri->data);
+  g_ptr_array_add (list, NULL);
+  g_slist_free (uris);
+  open_uris (window, (char **) list->pdata);
 }
 
 static void
@@ -65,7 +109,8 @@ forget_chooser (GObject *window)
 }
 
 void
-ts_opening_choose (TsWindow *window, const char *title, gboolean takes_many, GCallback on_response)
+ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, gboolean takes_many,
+                   GCallback on_response)
 {
   TsSession *session = ts_window_get_session (window);
   g_autofree char *folder = ts_session_can_reload (session)
@@ -77,7 +122,7 @@ ts_opening_choose (TsWindow *window, const char *title, gboolean takes_many, GCa
 
   gtk_file_filter_set_name (all_files, _ ("All files"));
   gtk_file_filter_add_pattern (all_files, "*");
-  gtk_file_chooser_add_filter (chooser, ts_log_filter_new ());
+  gtk_file_chooser_add_filter (chooser, filter);
   gtk_file_chooser_add_filter (chooser, all_files);
   gtk_file_chooser_set_select_multiple (chooser, takes_many);
   gtk_file_chooser_set_current_folder (chooser, folder);
@@ -92,13 +137,14 @@ ts_opening_choose (TsWindow *window, const char *title, gboolean takes_many, GCa
 static void
 on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ts_opening_choose (window, _ ("Open an Eventlog"), TRUE, G_CALLBACK (on_chosen));
+  ts_opening_choose (window, _ ("Open an Eventlog"), ts_any_filter_new (), TRUE,
+                     G_CALLBACK (on_chosen));
 }
 
 static void
 on_open_path (GSimpleAction *action, GVariant *path, gpointer window)
 {
-  ts_session_open (ts_window_get_session (window), g_variant_get_bytestring (path));
+  open_here (window, g_variant_get_bytestring (path));
 }
 
 /* Unpacked into the cache, it is a file like any other, wherever the program is installed. */

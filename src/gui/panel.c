@@ -173,7 +173,13 @@ advance (TsPanel *self)
   scope = ts_session_get_scope (priv->session);
   if (class->ignores_selection)
     scope.range = TS_RANGE_ALL;
-  if (class->needs_threads && scope.threads == NULL)
+  if (scope.snapshot->header == NULL && !class->reads_perf)
+    {
+      end_wait (priv);
+      ts_panel_show_advice (self, _ ("This needs an eventlog"),
+                            _ ("Open the run’s eventlog, and add this perf recording to it."));
+    }
+  else if (class->needs_threads && scope.threads == NULL)
     show_message (priv, _ ("Waiting for the threads to be indexed"), "");
   else
     start_job (self, &scope);

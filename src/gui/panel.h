@@ -20,6 +20,7 @@ struct _TsPanelClass
 
   gboolean needs_threads;     /* compute only once the scope has them */
   gboolean ignores_selection; /* the scope is always the whole run */
+  gboolean reads_perf;        /* it has something to show for a perf recording alone */
 
   /* Optional: a copy of the panel's own settings, for the worker. */
   gpointer (*copy_options) (TsPanel *self);

@@ -80,7 +80,7 @@ on_snapshot_changed (GtkWidget *panels, TsSession *session)
       || ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
       || ts_snapshot_has (snapshot, TS_EVENT_GC_START))
     return;
-  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE))
+  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE) || snapshot->perf != NULL)
     ts_panels_show (panels, "profile");
   else if (ts_snapshot_has_censuses (snapshot))
     ts_panels_show (panels, "heap");

@@ -30,6 +30,29 @@ ts_log_filter_new (void)
   return filter;
 }
 
+static GtkFileFilter *
+take_perf_files (GtkFileFilter *filter, const char *name)
+{
+  static const char *const perf_patterns[] = { "*perf*.data", "*perf*.data.*", "*.perf" };
+
+  gtk_file_filter_set_name (filter, name);
+  for (gsize i = 0; i < G_N_ELEMENTS (perf_patterns); i++)
+    gtk_file_filter_add_pattern (filter, perf_patterns[i]);
+  return filter;
+}
+
+GtkFileFilter *
+ts_perf_filter_new (void)
+{
+  return take_perf_files (gtk_file_filter_new (), _ ("perf recordings"));
+}
+
+GtkFileFilter *
+ts_any_filter_new (void)
+{
+  return take_perf_files (ts_log_filter_new (), _ ("GHC eventlogs and perf recordings"));
+}
+
 char *
 ts_path_display_name (const char *path)
 {

@@ -9,6 +9,10 @@ gboolean ts_path_is_log (const char *path);
 /* The same test, for a file chooser. Floating. */
 GtkFileFilter *ts_log_filter_new (void);
 
+/* The same for perf recordings, and for both. */
+GtkFileFilter *ts_perf_filter_new (void);
+GtkFileFilter *ts_any_filter_new (void);
+
 /* The last part of @path, which may be "-", as one line of UTF-8. */
 char *ts_path_display_name (const char *path);
 

@@ -230,6 +230,7 @@ ts_profile_panel_class_init (TsProfilePanelClass *class)
   G_OBJECT_CLASS (class)->finalize = ts_profile_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = (GDestroyNotify) ts_profile_choice_free;
+  panel_class->reads_perf = TRUE;
   panel_class->compute = compute;
   panel_class->free_result = free_result;
   panel_class->show = show;

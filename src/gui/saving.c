@@ -84,9 +84,11 @@ static gboolean
 is_open_log (TsWindow *window, const char *path)
 {
   TsSession *session = ts_window_get_session (window);
+  const char *perf_path = ts_session_get_perf_path (session);
 
-  return ts_session_can_reload (session)
-         && ts_output_would_replace (path, ts_session_get_path (session));
+  return (ts_session_can_reload (session)
+          && ts_output_would_replace (path, ts_session_get_path (session)))
+         || (perf_path != NULL && ts_output_would_replace (path, perf_path));
 }
 
 static void

@@ -41,7 +41,8 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 update_action (GSimpleAction *action, TsSession *session)
 {
-  g_simple_action_set_enabled (action, ts_range_length (ts_session_get_selection (session)) > 0);
+  g_simple_action_set_enabled (action, ts_range_length (ts_session_get_selection (session)) > 0
+                                           && ts_session_get_snapshot (session)->header != NULL);
 }
 
 void

@@ -42,6 +42,9 @@ gboolean ts_session_can_add_perf (TsSession *self);
 /* Of the recording on show, beside a log or alone; or NULL. */
 const char *ts_session_get_perf_path (TsSession *self);
 
+/* What was given for that, or NULL. */
+const gint64 *ts_session_get_perf_offset (TsSession *self);
+
 /* Shows a live log in place of the open one, once it has a header. @name is its path or address. */
 void ts_session_watch (TsSession *self, TsLive *live, const char *name);
 

@@ -298,6 +298,7 @@ ts_source_pane_class_init (TsSourcePaneClass *class)
   GTK_WIDGET_CLASS (class)->key_press_event = ts_source_pane_key_press_event;
   panel_class->copy_options = copy_options;
   panel_class->free_options = options_free;
+  panel_class->reads_perf = TRUE;
   panel_class->compute = compute;
   panel_class->free_result = result_free;
   panel_class->show = show;

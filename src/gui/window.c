@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/process.h"
+#include "base/units.h"
 #include "gui/application.h"
 #include "gui/bookmarks-sidebar.h"
 #include "gui/comparing.h"
@@ -15,6 +16,7 @@
 #include "gui/opening.h"
 #include "gui/panels.h"
 #include "gui/paths.h"
+#include "gui/perf-bar.h"
 #include "gui/recent-list.h"
 #include "gui/record-dialog.h"
 #include "gui/report-export.h"
@@ -28,6 +30,7 @@
 #include "gui/tracks-sidebar.h"
 #include "gui/view-switch.h"
 #include "gui/window-state.h"
+#include "perf/perf.h"
 
 struct _TsWindow
 {
@@ -63,10 +66,24 @@ update_title (TsWindow *self)
   gtk_header_bar_set_title (self->header_bar, title != NULL ? title : "ThreadScope");
 }
 
+static char *
+describe_perf (const TsPerf *perf)
+{
+  return g_strdup_printf (ngettext ("perf recording · %u OS thread · %s",
+                                    "perf recording · %u OS threads · %s", perf->n_threads),
+                          perf->n_threads, ts_format_duration (ts_range_length (perf->span)).text);
+}
+
 static void
 update_subtitle (TsWindow *self)
 {
-  g_autofree char *subtitle = ts_process_describe (ts_session_get_snapshot (self->session));
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+  gboolean is_alone = snapshot->perf != NULL && snapshot->header == NULL;
+  g_autofree char *run = is_alone ? describe_perf (snapshot->perf) : ts_process_describe (snapshot);
+  g_autofree char *perf =
+      snapshot->perf != NULL && !is_alone ? ts_path_display_name (snapshot->perf->path) : NULL;
+  g_autofree char *subtitle =
+      perf != NULL ? g_strdup_printf (_ ("%s · with %s"), run, perf) : g_strdup (run);
 
   gtk_header_bar_set_subtitle (self->header_bar, subtitle);
 }
@@ -280,6 +297,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_opening_attach (self);
   ts_record_dialog_attach (self);
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
+  gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
   add_views (self);
   follow_keeper (self);
   ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "render/graphs.h"
+#include "render/perf-graphs.h"
 
 char *
 ts_layer_id (const TsLayer *layer)
@@ -39,7 +40,8 @@ ts_layer_parse (const char *id, TsLayer *layer)
   for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
     if (g_str_has_prefix (id, offer->graph->id) && parse_as (id, offer, layer))
       return TRUE;
-  return FALSE;
+  *layer = (TsLayer){ ts_counter_graph_for_id (id), TS_NO_CAP, 0, 1 };
+  return layer->graph != NULL;
 }
 
 char *
@@ -56,13 +58,12 @@ GArray *
 ts_layers_list (const TsSnapshot *snapshot)
 {
   GArray *layers = g_array_new (FALSE, FALSE, sizeof (TsLayer));
+  g_autoptr (GArray) offers = ts_graphs_list (snapshot);
 
-  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
+  for (const TsGraphOffer *offer = (TsGraphOffer *) offers->data; offer->graph != NULL; offer++)
     {
       TsLayer layer = { offer->graph, TS_NO_CAP, 0, offer->graph->n_series };
 
-      if (!ts_snapshot_has (snapshot, offer->needs))
-        continue;
       g_array_append_val (layers, layer);
       for (layer.n_series = 1;
            !ts_layer_is_whole (&layer) && layer.first_series < offer->graph->n_series;

@@ -2,6 +2,15 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/perf-graphs.h"
+
+TsTime
+ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
+{
+  return graph->sample != NULL ? graph->sample (frame, cap, values)
+                               : ts_counter_graph_sample (graph, frame, values);
+}
+
 TsFormatted
 ts_graph_format (const TsGraph *graph, double value)
 {
@@ -61,7 +70,7 @@ double
 ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene)
 {
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
-  TsRange unknown = { graph->sample (frame, cap, values), TS_TIME_MAX };
+  TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
   double ceiling = ts_graph_ceiling (graph, frame, highest);
   TsColour colours[TS_GRAPH_MAX_SERIES];
@@ -92,7 +101,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   g_autoptr (TsFrame) frame = ts_frame_new_for_range (view, pixel);
   double values[TS_GRAPH_MAX_SERIES] = { 0 };
-  TsTime known_until = graph->sample (frame, track->cap, values);
+  TsTime known_until = ts_graph_sample (graph, frame, track->cap, values);
 
   ts_graph_say_when (found, track->title, pixel);
   for (guint series = graph->n_series; series > 0; series--)

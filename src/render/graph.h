@@ -30,11 +30,14 @@ typedef struct
   guint n_series;
   TsSeries series[TS_GRAPH_MAX_SERIES];
   /* Adds to @values, which are zero: column after column, a value for each series. @cap may be
-   * TS_NO_CAP for the total. Returns the time until which they are known. */
+   * TS_NO_CAP for the total. Returns the time until which they are known. NULL for a perf counter:
+   * call ts_graph_sample (). */
   TsTime (*sample) (TsFrame *frame, guint cap, double *values);
   gboolean is_nested;     /* each series includes those before it */
   gboolean is_up_to_caps; /* the axis ends at the number of capabilities */
 } TsGraph;
+
+TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
 
 /* Its data is a TsGraph. */
 extern const TsTrackClass ts_graph_track;

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "render/pause-graph.h"
+#include "render/perf-graphs.h"
 #include "render/profile-track.h"
 #include "render/samples.h"
 
@@ -190,8 +191,15 @@ static const TsGraph spark_pool = {
   sample_spark_pool,
 };
 
+static gboolean
+has_activity (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD) || ts_activity_is_sampled (snapshot);
+}
+
 const TsGraphOffer ts_graph_offers[] = {
-  { &ts_activity_graph, TS_PLACE_ACTIVITY, TS_EVENT_RUN_THREAD },
+  { &ts_activity_graph, TS_PLACE_ACTIVITY, .is_recorded = has_activity },
+  { &ts_cpu_use_graph, TS_PLACE_CPU_USE, .is_recorded = ts_snapshot_has_cpu_use },
   { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
   { &ts_pause_graph, TS_PLACE_PAUSES, TS_EVENT_GC_STATS, .is_hidden = TRUE },
   { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
@@ -223,20 +231,40 @@ has_sparks (const TsSnapshot *snapshot)
   return FALSE;
 }
 
+GArray *
+ts_graphs_list (const TsSnapshot *snapshot)
+{
+  GArray *offers = g_array_new (TRUE, FALSE, sizeof (TsGraphOffer));
+  const TsPerf *perf = snapshot->perf;
+
+  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
+    if (offer->is_recorded != NULL ? offer->is_recorded (snapshot)
+                                   : ts_snapshot_has (snapshot, offer->needs))
+      g_array_append_vals (offers, offer, 1);
+  for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
+    {
+      /* A clock would repeat the graph of CPU use. */
+      TsGraphOffer offer = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
+                             .is_hidden = perf->counters[i].is_time
+                                          || perf->counters[i].totals.length == 0 };
+
+      g_array_append_val (offers, offer);
+    }
+  return offers;
+}
+
 void
 ts_graphs_offer (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
+  g_autoptr (GArray) offers = ts_graphs_list (snapshot);
 
-  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
+  for (const TsGraphOffer *offer = (TsGraphOffer *) offers->data; offer->graph != NULL; offer++)
     {
       const TsGraph *graph = offer->graph;
       gboolean is_shown =
           !offer->is_hidden && (offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
 
-      if (!ts_snapshot_has (snapshot, offer->needs)
-          && !(graph == &ts_activity_graph && ts_activity_is_sampled (snapshot)))
-        continue;
       ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
                                                  offer->place, TS_NO_CAP, is_shown })
           ->data = (gpointer) graph;

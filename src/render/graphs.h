@@ -11,11 +11,16 @@ typedef struct
   TsKind needs;
   const char *cap_title; /* NULL if there is only the total */
   const char *cap_group;
-  gboolean is_hidden; /* until the user asks for it */
+  gboolean is_hidden;                                   /* until the user asks for it */
+  gboolean (*is_recorded) (const TsSnapshot *snapshot); /* if not NULL, in place of needs */
 } TsGraphOffer;
 
-/* Every graph, up to one that is NULL. Tracks, overlays and their menus all come from this. */
+/* Every graph but perf's counters, up to one that is NULL. */
 extern const TsGraphOffer ts_graph_offers[];
+
+/* Those that @snapshot has the data for, and then its counters (TsGraphOffer). Tracks, overlays and
+ * their menus all come from this. */
+GArray *ts_graphs_list (const TsSnapshot *snapshot);
 
 extern const TsGraph ts_activity_graph;
 

@@ -28,7 +28,7 @@ typedef struct
 static const TsRole inks[] = {
   TS_ROLE_TICK_MIGRATE, TS_ROLE_TICK_PROMOTE, TS_ROLE_TEXT,       TS_ROLE_TICK_SPARK,
   TS_ROLE_FOREIGN,      TS_ROLE_ALLOCATION,   TS_ROLE_SPARK_POOL, TS_ROLE_RUNNABLE,
-  TS_ROLE_HEAP_LIVE,    TS_ROLE_GC_WORKING,   TS_ROLE_RUNNING,
+  TS_ROLE_HEAP_LIVE,    TS_ROLE_GC_WORKING,   TS_ROLE_RUNNING,    TS_ROLE_ON_CPU,
 };
 
 static Axis *
@@ -55,7 +55,7 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   guint stride = layer->graph->n_series;
   g_autofree double *values = g_new0 (double, frame->n_columns *stride);
   g_autofree double *shares = g_new (double, frame->n_columns);
-  TsTime known_until = layer->graph->sample (frame, layer->cap, values);
+  TsTime known_until = ts_graph_sample (layer->graph, frame, layer->cap, values);
   guint n_known = 0;
   double highest = 0;
   double ceiling;
@@ -177,7 +177,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
       const Axis *axis = axis_at (axes, i);
       const TsLayer *layer = &axis->layer;
       double values[TS_GRAPH_MAX_SERIES] = { 0 };
-      TsTime known = layer->graph->sample (frame, layer->cap, values);
+      TsTime known = ts_graph_sample (layer->graph, frame, layer->cap, values);
 
       known_until = MIN (known_until, known);
       for (guint k = 0; is_chosen (axis, view) && k < layer->n_series; k++)

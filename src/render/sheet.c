@@ -176,6 +176,7 @@ static void
 build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
 {
   const char *text = frame->snapshot->state == TS_TRACE_LOADING ? _ ("Waiting for events…")
+                     : frame->snapshot->perf != NULL            ? _ ("All tracks are hidden.")
                      : frame->snapshot->n_events == 0           ? _ ("This log has no events.")
                      : ts_kind_set_meets (frame->snapshot->kinds,
                                           TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE))

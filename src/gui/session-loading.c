@@ -1,0 +1,418 @@
+/* Where a session's snapshots come from: a file, a perf recording beside it, or a live log. */
+#include "gui/release.h"
+#include "gui/session-private.h"
+#include "perf/load.h"
+
+#define PULL_INTERVAL_MS 50
+
+static void
+index_threads_thread (GTask *task, gpointer source, gpointer snapshot, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, ts_threads_new (snapshot, cancellable),
+                         (GDestroyNotify) ts_threads_unref);
+}
+
+static void
+release_snapshot (gpointer snapshot)
+{
+  ts_release_in_background (snapshot, (GDestroyNotify) ts_snapshot_unref);
+}
+
+static void
+release_threads (TsThreads *threads)
+{
+  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
+}
+
+/* Whatever ends the session cancels the task first, so it needs no reference to it. */
+static void
+on_threads_indexed (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsThreads *threads = g_task_propagate_pointer (G_TASK (result), NULL);
+  TsSession *self = data;
+
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    {
+      release_threads (threads);
+      return;
+    }
+  self->threads = threads;
+  g_signal_emit_by_name (self, "snapshot-changed");
+  g_signal_emit_by_name (self, "scope-changed");
+}
+
+static void
+index_threads (TsSession *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  self->indexing = g_cancellable_new ();
+  task = g_task_new (NULL, self->indexing, on_threads_indexed, self);
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_set_task_data (task, ts_snapshot_ref (self->snapshot), release_snapshot);
+  g_task_run_in_thread (task, index_threads_thread);
+}
+
+static void
+forget_choices (TsSession *self)
+{
+  self->selection = (TsRange){ 0, 0 };
+  self->cursor = TS_TIME_NONE;
+  self->thread = 0;
+  ts_release_in_background (g_steal_pointer (&self->filter), (GDestroyNotify) ts_filter_unref);
+}
+
+static void
+close_shown (TsSession *self)
+{
+  g_cancellable_cancel (self->indexing);
+  g_clear_object (&self->indexing);
+  g_clear_pointer (&self->shown, ts_log_file_free);
+  g_clear_pointer (&self->watched_name, g_free);
+  g_clear_pointer (&self->perf, ts_log_file_free);
+  g_clear_pointer (&self->next_perf, ts_log_file_free);
+  forget_choices (self);
+}
+
+/* Takes @snapshot and @threads. */
+static void
+replace (TsSession *self, TsSnapshot *snapshot, TsThreads *threads, gboolean is_another_log)
+{
+  TsSnapshot *old_snapshot = self->snapshot;
+  TsThreads *old_threads = self->threads;
+
+  self->snapshot = snapshot;
+  self->threads = threads;
+  if (is_another_log)
+    g_signal_emit_by_name (self, "opened");
+  g_signal_emit_by_name (self, "snapshot-changed");
+  g_signal_emit_by_name (self, "scope-changed");
+
+  /* The views have let go by now, so these are the last references. */
+  release_threads (old_threads);
+  release_snapshot (old_snapshot);
+}
+
+/* Takes @snapshot, which is of @file. */
+static void
+show (TsSession *self, TsLogFile *file, TsSnapshot *snapshot)
+{
+  gboolean is_another_log = file == self->next;
+
+  if (is_another_log)
+    {
+      close_shown (self);
+      g_clear_pointer (&self->watch, ts_watch_free);
+      self->shown = g_steal_pointer (&self->next);
+    }
+  replace (self, snapshot, NULL, is_another_log);
+  if (is_another_log)
+    g_signal_emit_by_name (self, "watch-changed");
+  if (is_another_log && file->has_changed)
+    g_signal_emit_by_name (self, "file-changed");
+}
+
+static void
+pull (TsSession *self, TsLogFile *file)
+{
+  g_autoptr (TsSnapshot) snapshot = NULL;
+
+  if (file == NULL || !file->is_reading || file->loader == NULL)
+    return;
+  snapshot = ts_loader_snapshot (file->loader);
+  if (snapshot->header != NULL
+      && snapshot->n_events > (file == self->shown ? self->snapshot->n_events : 0))
+    show (self, file, g_steal_pointer (&snapshot));
+}
+
+static gboolean
+on_pull_due (gpointer data)
+{
+  TsSession *self = data;
+
+  pull (self, self->shown);
+  pull (self, self->next);
+  g_signal_emit_by_name (self, "loading-changed");
+  return G_SOURCE_CONTINUE;
+}
+
+static TsLogFile *
+get_loading_file (TsSession *self)
+{
+  if (self->next != NULL)
+    return self->next;
+  if (self->next_perf != NULL)
+    return self->next_perf;
+  return self->shown != NULL && self->shown->is_reading ? self->shown : NULL;
+}
+
+static void
+update_loading (TsSession *self)
+{
+  /* Its priority is below that of drawing, so that slow frames cannot pile up behind it. */
+  if (get_loading_file (self) == NULL)
+    g_clear_handle_id (&self->pull_timer, g_source_remove);
+  else if (self->pull_timer == 0)
+    self->pull_timer =
+        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PULL_INTERVAL_MS, on_pull_due, self, NULL);
+  g_signal_emit_by_name (self, "loading-changed");
+}
+
+static void
+on_file_changed (TsLogFile *file, gpointer data)
+{
+  TsSession *self = data;
+
+  if (file == self->shown || file == self->perf)
+    g_signal_emit_by_name (self, "file-changed");
+}
+
+/* Another recording has other tracks, so to the views it is another log. */
+static void
+show_perf (TsSession *self, TsLogFile *file)
+{
+  gboolean is_another = self->perf != NULL
+                        && (self->perf->has_changed || !g_str_equal (self->perf->path, file->path));
+
+  g_clear_pointer (&self->perf, ts_log_file_free);
+  self->perf = file;
+  if (is_another)
+    forget_choices (self);
+  replace (self, ts_log_file_snapshot (file),
+           self->threads != NULL ? ts_threads_ref (self->threads) : NULL, is_another);
+  if (file->has_changed)
+    g_signal_emit_by_name (self, "file-changed");
+}
+
+static void
+on_perf_finished (TsLogFile *file, const GError *error, gpointer data)
+{
+  TsSession *self = data;
+
+  self->next_perf = NULL;
+  if (error == NULL)
+    show_perf (self, file);
+  update_loading (self);
+  if (error == NULL)
+    return;
+  g_signal_emit_by_name (self, "failed", file->path, error->message);
+  ts_log_file_free (file);
+}
+
+/* Its clock is set by the log's, so it waits until all of that has been read. */
+static void
+read_wanted_perf (TsSession *self)
+{
+  static const TsLogFileSink sink = { on_perf_finished, on_file_changed };
+  g_autofree char *path = g_steal_pointer (&self->shown->wanted_perf);
+  g_autoptr (TsSnapshot) log = ts_log_file_snapshot (self->shown);
+
+  g_clear_pointer (&self->next_perf, ts_log_file_free);
+  self->next_perf =
+      ts_log_file_open_perf (path, log, ts_log_file_get_perf_offset (self->shown), &sink, self);
+}
+
+static void
+on_file_finished (TsLogFile *file, const GError *error, gpointer data)
+{
+  TsSession *self = data;
+  g_autofree char *path = g_strdup (file->path);
+
+  if (error != NULL && file == self->next)
+    g_clear_pointer (&self->next, ts_log_file_free);
+  else
+    {
+      show (self, file, ts_log_file_snapshot (file));
+      index_threads (self);
+      if (file->wanted_perf != NULL && !g_cancellable_is_cancelled (file->cancellable))
+        read_wanted_perf (self);
+    }
+  update_loading (self);
+  if (error != NULL)
+    g_signal_emit_by_name (self, "failed", path, error->message);
+}
+
+static void
+on_run_began (const TsSnapshot *snapshot, gpointer data)
+{
+  TsSession *self = data;
+
+  close_shown (self);
+  self->watched_name = g_strdup (ts_watch_get_name (self->watch));
+  replace (self, ts_snapshot_ref (snapshot), NULL, TRUE);
+  update_loading (self);
+}
+
+static void
+on_watch_advanced (gpointer data)
+{
+  g_signal_emit_by_name (data, "watch-changed");
+}
+
+static void
+on_watch_settled (const TsScope *scope, const TsFilter *old_filter, gpointer data)
+{
+  TsSession *self = data;
+
+  if (scope->filter != NULL && self->filter == old_filter)
+    {
+      ts_release_in_background (self->filter, (GDestroyNotify) ts_filter_unref);
+      self->filter = ts_filter_ref (scope->filter);
+    }
+  replace (self, ts_snapshot_ref (scope->snapshot), ts_threads_ref (scope->threads), FALSE);
+}
+
+static const TsFilter *
+get_filter (gpointer data)
+{
+  return ts_session_get_filter (data);
+}
+
+void
+ts_session_watch (TsSession *self, TsLive *live, const char *name)
+{
+  static const TsWatchSink sink = { on_run_began, on_watch_advanced, on_watch_settled, get_filter };
+
+  g_clear_pointer (&self->next, ts_log_file_free);
+  g_clear_pointer (&self->watch, ts_watch_free);
+  update_loading (self);
+  g_signal_emit_by_name (self, "watch-changed");
+  self->watch = ts_watch_new (live, name, &sink, self);
+}
+
+const TsWatch *
+ts_session_get_watch (TsSession *self)
+{
+  return self->watch;
+}
+
+const TsSnapshot *
+ts_session_get_newest (TsSession *self)
+{
+  const TsSnapshot *newest = self->watch != NULL ? ts_watch_get_newest (self->watch) : NULL;
+
+  return newest != NULL ? newest : self->snapshot;
+}
+
+void
+ts_session_stop (TsSession *self)
+{
+  g_clear_pointer (&self->watch, ts_watch_free);
+  close_shown (self);
+  g_clear_pointer (&self->next, ts_log_file_free);
+  g_clear_handle_id (&self->pull_timer, g_source_remove);
+}
+
+void
+ts_session_open (TsSession *self, const char *path)
+{
+  static const TsLogFileSink sink = { on_file_finished, on_file_changed };
+  TsLogFile *file = ts_is_perf_file (path) ? ts_log_file_open_perf (path, NULL, NULL, &sink, self)
+                                           : ts_log_file_open (path, &sink, self);
+
+  g_clear_pointer (&self->next, ts_log_file_free);
+  self->next = file;
+  update_loading (self);
+}
+
+/* The one that is on show, or about to be. */
+static TsLogFile *
+get_eventlog (TsSession *self)
+{
+  TsLogFile *file = self->next != NULL ? self->next : self->shown;
+
+  return file != NULL && file->loader != NULL && (file == self->next || self->watch == NULL) ? file
+                                                                                             : NULL;
+}
+
+gboolean
+ts_session_can_add_perf (TsSession *self)
+{
+  return get_eventlog (self) != NULL;
+}
+
+void
+ts_session_add_perf (TsSession *self, const char *path, const gint64 *offset)
+{
+  TsLogFile *log = get_eventlog (self);
+
+  if (log == NULL)
+    {
+      ts_session_open (self, path);
+      return;
+    }
+  ts_log_file_want_perf (log, path, offset);
+  if (!log->is_reading)
+    read_wanted_perf (self);
+  update_loading (self);
+}
+
+const char *
+ts_session_get_perf_path (TsSession *self)
+{
+  if (self->perf != NULL)
+    return self->perf->path;
+  return self->shown != NULL && self->shown->loader == NULL ? self->shown->path : NULL;
+}
+
+const gint64 *
+ts_session_get_perf_offset (TsSession *self)
+{
+  return self->perf != NULL ? ts_log_file_get_perf_offset (self->perf) : NULL;
+}
+
+gboolean
+ts_session_can_reload (TsSession *self)
+{
+  return self->shown != NULL && self->shown->is_regular;
+}
+
+void
+ts_session_reload (TsSession *self)
+{
+  const TsLogFile *perf = self->next_perf != NULL ? self->next_perf : self->perf;
+
+  g_return_if_fail (ts_session_can_reload (self));
+
+  ts_session_open (self, self->shown->path);
+  if (!ts_session_can_add_perf (self))
+    return;
+  if (self->shown->wanted_perf != NULL)
+    ts_session_add_perf (self, self->shown->wanted_perf, ts_log_file_get_perf_offset (self->shown));
+  else if (perf != NULL)
+    ts_session_add_perf (self, perf->path, ts_log_file_get_perf_offset (perf));
+}
+
+void
+ts_session_cancel (TsSession *self)
+{
+  if (self->next != NULL)
+    g_clear_pointer (&self->next, ts_log_file_free);
+  else if (self->next_perf != NULL)
+    g_clear_pointer (&self->next_perf, ts_log_file_free);
+  else if (self->shown != NULL)
+    g_cancellable_cancel (self->shown->cancellable);
+  update_loading (self);
+}
+
+const char *
+ts_session_get_path (TsSession *self)
+{
+  return self->shown != NULL ? self->shown->path : self->watched_name;
+}
+
+const char *
+ts_session_get_loading_path (TsSession *self)
+{
+  const TsLogFile *file = get_loading_file (self);
+
+  return file != NULL ? file->path : NULL;
+}
+
+double
+ts_session_get_progress (TsSession *self)
+{
+  const TsLogFile *file = get_loading_file (self);
+
+  return file != NULL && file->loader != NULL ? ts_loader_get_progress (file->loader) : -1;
+}
