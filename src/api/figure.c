@@ -1,0 +1,104 @@
+#include "api/figure.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#include "render/navigation.h"
+#include "render/thread-view.h"
+
+static gboolean
+refuse_track (const TsTrackList *tracks, const char *id, GError **error)
+{
+  g_autofree char *name = g_utf8_make_valid (id, -1);
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    g_string_append_printf (ids, "%s, ", ts_track_list_at (tracks, i)->id);
+  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE,
+               _ ("There is no track “%s”. This log has %sthread-view, thread-NUMBER, group-REGEX "
+                  "and overlay-ID+ID"),
+               name, ids->str);
+  return FALSE;
+}
+
+static TsTrack *
+find_track (TsTrackList *tracks, const char *id)
+{
+  g_autofree char *lower = g_ascii_strdown (id, -1);
+  TsTrack *track = g_utf8_validate (id, -1, NULL) ? ts_track_list_obtain (tracks, id) : NULL;
+
+  return track != NULL ? track : ts_track_list_find (tracks, g_strdelimit (lower, " _", '-'));
+}
+
+static void
+show_last (TsTrackList *tracks, TsTrack *track)
+{
+  track->choice = TS_TRACK_SHOWN;
+  ts_track_list_move (tracks, track, ts_track_list_at (tracks, tracks->tracks->len - 1));
+}
+
+static void
+show_thread_view (TsTrackList *tracks, const TsScope *scope)
+{
+  g_autoptr (TsThreadGroups) groups =
+      ts_thread_groups_new (scope, (char[]){ TS_GROUP_IF_MANY, '\0' }, NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+
+  ts_thread_view_fill (tracks, groups);
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    if (ts_track_list_at (tracks, i)->is_in_thread_view)
+      g_ptr_array_add (rows, ts_track_list_at (tracks, i));
+  for (guint i = 0; i < rows->len; i++)
+    show_last (tracks, g_ptr_array_index (rows, i));
+}
+
+static gboolean
+choose_tracks (TsTrackList *tracks, const TsScope *scope, const char *list, GError **error)
+{
+  /* A comma between braces belongs to a group's regular expression. */
+  g_auto (GStrv) ids = g_regex_split_simple (",(?![0-9]*})", list, G_REGEX_RAW, 0);
+  guint n_chosen = 0;
+
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    ts_track_list_at (tracks, i)->choice = TS_TRACK_HIDDEN;
+  for (char **id = ids; *id != NULL; id++)
+    if (g_ascii_strcasecmp (g_strstrip (*id), "thread-view") == 0)
+      {
+        show_thread_view (tracks, scope);
+        n_chosen++;
+      }
+    else if (**id != '\0')
+      {
+        TsTrack *track = find_track (tracks, *id);
+
+        if (track == NULL)
+          return refuse_track (tracks, *id, error);
+        show_last (tracks, track);
+        n_chosen++;
+      }
+  return n_chosen > 0 || refuse_track (tracks, "", error);
+}
+
+gboolean
+ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *output,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsTrackList) tracks = ts_track_list_new ();
+  g_autoptr (TsImage) image = NULL;
+  TsView view = { .scope = *scope, .labels_events = choice->labels_events };
+  TsTimelineLook look = choice->look;
+
+  look.range = ts_range_clamp (scope->range, ts_snapshot_extent (scope->snapshot));
+  if (ts_range_length (look.range) <= 0)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                           _ ("The range holds no part of the run, so there is nothing to draw"));
+      return FALSE;
+    }
+  ts_track_list_update (tracks, scope);
+  if (choice->tracks != NULL && !choose_tracks (tracks, scope, choice->tracks, error))
+    return FALSE;
+  ts_track_list_update (tracks, scope);
+  image = ts_timeline_image_new (&view, tracks, &look, cancellable, error);
+  return image != NULL && ts_image_write (image, choice->format, output, error);
+}

@@ -1,0 +1,17 @@
+/* The timeline as a figure, with its tracks chosen by name. */
+#pragma once
+
+#include "export/timeline-image.h"
+
+typedef struct
+{
+  const char *tracks;  /* "activity,hec-0", or NULL for the usual ones */
+  TsTimelineLook look; /* its range is taken from the scope */
+  TsImageFormat format;
+  gboolean labels_events;
+} TsFigureChoice;
+
+/* For workers. The scope must have its threads. An unknown track is TS_ERROR_BAD_VALUE. It leaves
+ * @output open. */
+gboolean ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *output,
+                         GCancellable *cancellable, GError **error);

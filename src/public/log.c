@@ -1,0 +1,247 @@
+#include "public.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/summary.h"
+#include "api/figure.h"
+#include "api/open.h"
+#include "api/tables.h"
+
+struct _TsLog
+{
+  GObject parent_instance;
+  TsScope *scope;
+  TsLog *whole; /* what this is a part of, or NULL; only the whole has the rest */
+  GPtrArray *problems;
+  GPtrArray *paths;
+  TsThreads *threads; /* atomic; NULL until it is needed */
+};
+
+G_DEFINE_FINAL_TYPE (TsLog, ts_log, G_TYPE_OBJECT)
+
+static void
+ts_log_finalize (GObject *object)
+{
+  TsLog *self = TS_LOG (object);
+
+  g_clear_pointer (&self->scope, ts_scope_free);
+  g_clear_object (&self->whole);
+  g_clear_pointer (&self->problems, g_ptr_array_unref);
+  g_clear_pointer (&self->paths, g_ptr_array_unref);
+  g_clear_pointer (&self->threads, ts_threads_unref);
+  G_OBJECT_CLASS (ts_log_parent_class)->finalize (object);
+}
+
+static void
+ts_log_class_init (TsLogClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = ts_log_finalize;
+  bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+static void
+ts_log_init (TsLog *self)
+{
+}
+
+static TsLog *
+get_whole (TsLog *self)
+{
+  return self->whole != NULL ? self->whole : self;
+}
+
+/* Lends the log's scope. Two callers may both build the thread index, since one that waited for
+ * the other could not be cancelled. */
+static gboolean
+get_scope (TsLog *self, gboolean needs_threads, TsScope *scope, GCancellable *cancellable,
+           GError **error)
+{
+  TsLog *whole = get_whole (self);
+
+  if (needs_threads && g_atomic_pointer_get (&whole->threads) == NULL)
+    {
+      TsThreads *built = ts_threads_new (self->scope->snapshot, cancellable);
+
+      if (built != NULL && !g_atomic_pointer_compare_and_exchange (&whole->threads, NULL, built))
+        ts_threads_unref (built);
+    }
+  *scope = *self->scope;
+  scope->threads = g_atomic_pointer_get (&whole->threads);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+static void
+remember_path (TsLog *self, const char *path)
+{
+  if (path != NULL)
+    g_ptr_array_add (self->paths, g_str_equal (path, "-") ? g_strdup (path)
+                                                          : g_canonicalize_filename (path, NULL));
+}
+
+TsLog *
+ts_log_open (const char *path, const char *perf_path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsLog) self = NULL;
+  g_autoptr (TsSnapshot) snapshot = NULL;
+
+  g_return_val_if_fail (path != NULL, NULL);
+
+  self = g_object_new (TS_TYPE_LOG, NULL);
+  snapshot = ts_open (&(TsRunFiles){ path, perf_path }, NULL, cancellable, error);
+  if (snapshot == NULL)
+    return NULL;
+  self->scope = ts_scope_copy (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL });
+  self->problems = ts_list_warnings (snapshot);
+  g_ptr_array_add (self->problems, NULL);
+  self->paths = g_ptr_array_new_with_free_func (g_free);
+  remember_path (self, path);
+  remember_path (self, perf_path);
+  return g_steal_pointer (&self);
+}
+
+const char *const *
+ts_log_get_problems (TsLog *self)
+{
+  g_return_val_if_fail (TS_IS_LOG (self), NULL);
+
+  return (const char *const *) get_whole (self)->problems->pdata;
+}
+
+void
+ts_log_get_range (TsLog *self, gint64 *start, gint64 *end)
+{
+  g_return_if_fail (TS_IS_LOG (self) && start != NULL && end != NULL);
+
+  *start = ts_scope_span (self->scope).start;
+  *end = ts_scope_span (self->scope).end;
+}
+
+TsLog *
+ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const char *threads,
+               GCancellable *cancellable, GError **error)
+{
+  TsScopeChoice choice = { ts_range_clamp ((TsRange){ start, end }, TS_RANGE_ALL), .caps = caps,
+                           .threads = threads };
+  g_autoptr (TsLog) part = NULL;
+  TsScope scope;
+
+  g_return_val_if_fail (TS_IS_LOG (self), NULL);
+
+  if (start > end)
+    {
+      g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
+                           _ ("The range ends before it starts"));
+      return NULL;
+    }
+  if (!get_scope (self, threads != NULL, &scope, cancellable, error))
+    return NULL;
+  part = g_object_new (TS_TYPE_LOG, NULL);
+  part->whole = g_object_ref (get_whole (self));
+  part->scope = ts_scope_choose (scope.snapshot, scope.threads, &choice, FALSE, cancellable, error);
+  return part->scope != NULL ? g_steal_pointer (&part) : NULL;
+}
+
+TsResult *
+ts_log_make_stats (TsLog *self)
+{
+  g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (TsColumnSpec));
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (TsCell));
+  g_autoptr (TsFigures) figures = NULL;
+  g_autoptr (TsTable) table = NULL;
+
+  g_return_val_if_fail (TS_IS_LOG (self), NULL);
+
+  figures = ts_stats_new (self->scope);
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      const TsFigure *figure = ts_figures_at (figures, i);
+      TsColumnSpec column = { figure->key, figure->title, figure->unit };
+
+      if (figure->table != NULL)
+        continue;
+      g_array_append_val (columns, column);
+      g_array_append_val (cells, figure->value);
+    }
+  table = ts_table_new (&g_array_index (columns, TsColumnSpec, 0), columns->len);
+  ts_table_add_row (table, &g_array_index (cells, TsCell, 0));
+  return ts_result_new (table);
+}
+
+char **
+ts_log_list_tables (void)
+{
+  guint n_tables;
+  const TsNamedTable *tables = ts_named_tables (&n_tables);
+  char **names = g_new0 (char *, n_tables + 1);
+
+  for (guint i = 0; i < n_tables; i++)
+    names[i] = g_strdup (tables[i].name);
+  return names;
+}
+
+TsResult *
+ts_log_make_table (TsLog *self, const char *name, const char *argument, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (TsTable) table = NULL;
+  const TsNamedTable *named;
+  TsScope scope;
+
+  g_return_val_if_fail (TS_IS_LOG (self) && name != NULL, NULL);
+
+  named = ts_named_table_find (name, error);
+  if (named != NULL && get_scope (self, named->needs_threads, &scope, cancellable, error))
+    table = ts_named_table_make (named, &scope, argument, cancellable, error);
+  return table != NULL ? ts_result_new (table) : NULL;
+}
+
+TsEventReader *
+ts_log_read_events (TsLog *self, const char *query, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsEventList) list = NULL;
+  TsScope scope;
+
+  g_return_val_if_fail (TS_IS_LOG (self), NULL);
+
+  if (get_scope (self, FALSE, &scope, cancellable, error))
+    list = ts_find_events (&scope, query, cancellable, error);
+  return list != NULL ? ts_event_reader_new (list, scope.snapshot) : NULL;
+}
+
+static gboolean
+check_image_path (const TsLog *whole, const char *path, GError **error)
+{
+  const char *fault = NULL;
+
+  if (strchr (path, '.') == NULL || ts_image_format_find (path) < 0)
+    fault = _ ("The name of an image must end in .png, .jpg, .pdf, .svg or .eps");
+  for (guint i = 0; i < whole->paths->len; i++)
+    if (ts_output_would_replace (path, whole->paths->pdata[i]))
+      fault = _ ("The output would replace the input; give it another name");
+  if (fault != NULL)
+    g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE, fault);
+  return fault == NULL;
+}
+
+gboolean
+ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int height,
+             GCancellable *cancellable, GError **error)
+{
+  TsFigureChoice choice = { .tracks = tracks, .look.palette = TS_PALETTE_COLOUR };
+  g_autoptr (TsOutput) output = NULL;
+  TsScope scope;
+
+  g_return_val_if_fail (TS_IS_LOG (self) && path != NULL, FALSE);
+
+  if (!check_image_path (get_whole (self), path, error))
+    return FALSE;
+  choice.format = ts_image_format_find (path);
+  choice.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
+                                    ts_image_format_scale (choice.format) };
+  return ts_timeline_image_check (choice.look.size, error)
+         && (output = ts_output_open (path, error)) != NULL
+         && get_scope (self, TRUE, &scope, cancellable, error)
+         && ts_draw_figure (&scope, &choice, output, cancellable, error)
+         && ts_output_close (output, error);
+}

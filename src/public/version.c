@@ -1,0 +1,7 @@
+#include "public.h"
+
+const char *
+ts_get_version (void)
+{
+  return TS_VERSION;
+}
