@@ -57,6 +57,7 @@ endif()
 
 add_subdirectory(src)
 add_subdirectory(data)
+include(cmake/Packages.cmake)
 if(BUILD_TESTING)
   add_subdirectory(tests)
   add_subdirectory(bench)

@@ -1,8 +1,18 @@
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
+set(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+set(THREADSCOPE_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions
+    CACHE STRING "Where zsh finds completions")
+
 install(FILES man/threadscope-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES examples/example.eventlog examples/Example.hs
         DESTINATION ${CMAKE_INSTALL_DATADIR}/threadscope/examples)
+install(FILES examples/pauses.c DESTINATION ${CMAKE_INSTALL_DATADIR}/threadscope/examples
+        COMPONENT dev)
+install(FILES completion/threadscope-cli.bash DESTINATION ${bash} RENAME threadscope-cli)
+install(FILES completion/_threadscope DESTINATION ${THREADSCOPE_ZSH_DIR})
 
 if(THREADSCOPE_GUI)
+  set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gui)
   set(id org.haskell.ThreadScope)
   set(icons ${CMAKE_INSTALL_DATADIR}/icons/hicolor)
 
@@ -10,6 +20,8 @@ if(THREADSCOPE_GUI)
   install(FILES icons/${id}.svg DESTINATION ${icons}/scalable/apps)
   install(FILES icons/${id}-symbolic.svg DESTINATION ${icons}/symbolic/apps)
   install(FILES ${id}.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+  install(FILES ${id}.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+  install(FILES completion/threadscope-cli.bash DESTINATION ${bash} RENAME threadscope)
 
   # The build tree is laid out like a prefix, so that the program finds its schema there too.
   find_program(GLIB_COMPILE_SCHEMAS glib-compile-schemas REQUIRED)

@@ -31,6 +31,8 @@ foreach(program IN LISTS programs)
   threadscope_test(${program})
 endforeach()
 
+add_subdirectory(library)
+
 if(THREADSCOPE_SERVER)
   add_subdirectory(server)
 endif()

@@ -15,7 +15,8 @@ install (void)
 
   /* Naming the component spares the manifest of a real install from this build. */
   g_unsetenv ("DESTDIR");
-  run (TS_CMAKE, "--install", TS_BUILD_DIR, "--prefix", prefix, "--component", "Unspecified");
+  run (TS_CMAKE, "--install", TS_BUILD_DIR, "--prefix", prefix, "--component", "cli");
+  run (TS_CMAKE, "--install", TS_BUILD_DIR, "--prefix", prefix, "--component", "gui");
   run ("desktop-file-validate", entry);
   run ("update-mime-database", mime);
   run ("update-desktop-database", applications);
@@ -32,6 +33,9 @@ test_files (void)
     "share/icons/hicolor/symbolic/apps/org.haskell.ThreadScope-symbolic.svg",
     "share/glib-2.0/schemas/org.haskell.ThreadScope.gschema.xml",
     "share/glib-2.0/schemas/gschemas.compiled",
+    "share/metainfo/org.haskell.ThreadScope.metainfo.xml",
+    "share/bash-completion/completions/threadscope",
+    "share/zsh/site-functions/_threadscope",
     "share/man/man1/threadscope.1",
     "share/man/man1/threadscope-cli.1",
     "share/threadscope/examples/example.eventlog",

@@ -1,0 +1,55 @@
+# Debian packages, one for each install component. scripts/package builds them.
+set(THREADSCOPE_PACKAGER "The ThreadScope in C authors" CACHE STRING "The packages' maintainer")
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "${THREADSCOPE_PACKAGER}")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer and analyser for GHC eventlogs")
+# The desktop entry and the translations are found by the prefix that was configured.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
+                                                GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+# threadscope_package(COMPONENT NAME SECTION DESCRIPTION [DEPENDENCY...])
+#
+# The dependencies are those that dpkg-shlibdeps cannot see.
+macro(threadscope_package component name section description)
+  string(TOUPPER ${component} upper)
+  list(APPEND CPACK_COMPONENTS_ALL ${component})
+  set(CPACK_DEBIAN_${upper}_PACKAGE_NAME ${name})
+  set(CPACK_DEBIAN_${upper}_PACKAGE_SECTION ${section})
+  set(CPACK_DEBIAN_${upper}_DESCRIPTION "${description}")
+  string(JOIN ", " CPACK_DEBIAN_${upper}_PACKAGE_DEPENDS ${ARGN})
+  install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} RENAME copyright
+          COMPONENT ${component})
+endmacro()
+
+set(cli "threadscope-cli (= ${PROJECT_VERSION})")
+set(fonts fonts-dejavu-core)
+
+threadscope_package(cli threadscope-cli devel
+                    "The command line and libthreadscope, which need no display." ${fonts})
+set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS linux-perf)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+threadscope_package(dev libthreadscope-dev libdevel
+                    "The headers and the pkg-config file of libthreadscope." ${cli} libglib2.0-dev)
+
+if(THREADSCOPE_GUI)
+  threadscope_package(gui threadscope devel "The window." ${cli} adwaita-icon-theme librsvg2-common
+                      shared-mime-info "dconf-gsettings-backend | gsettings-backend")
+endif()
+
+if(THREADSCOPE_PYTHON)
+  threadscope_package(python python3-threadscope python "The Python module." "python3 (>= 3.11)"
+                      ${fonts})
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SUGGESTS "python3-pandas, linux-perf")
+endif()
+
+include(CPack)
