@@ -1,10 +1,48 @@
 #include "api/open.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
+#include <unistd.h>
 
 #include "analysis/span-prefixes.h"
 #include "perf/load.h"
+#include "perf/reader.h"
+
+/* It looks without taking anything: tee () copies what a pipe holds. */
+static gboolean
+input_is_perf (void)
+{
+  guint8 magic[8];
+  gssize size = pread (STDIN_FILENO, magic, sizeof magic, 0);
+  int copy[2];
+
+  if (size < 0 && pipe2 (copy, O_CLOEXEC) == 0)
+    {
+      if (tee (STDIN_FILENO, copy[1], sizeof magic, 0) > 0)
+        size = read (copy[0], magic, sizeof magic);
+      close (copy[0]);
+      close (copy[1]);
+    }
+  return size > 0 && ts_perf_has_magic (magic, size);
+}
+
+gboolean
+ts_input_is_perf (const char *path, GCancellable *cancellable)
+{
+  GPollFD waits[2] = { { STDIN_FILENO, G_IO_IN } };
+  gboolean can_cancel;
+
+  if (!g_str_equal (path, "-"))
+    return ts_is_perf_file (path);
+  can_cancel = g_cancellable_make_pollfd (cancellable, &waits[1]);
+  while (g_poll (waits, 1 + can_cancel, -1) < 0 && errno == EINTR)
+    continue;
+  if (can_cancel)
+    g_cancellable_release_fd (cancellable);
+  return !g_cancellable_is_cancelled (cancellable) && input_is_perf ();
+}
 
 static TsSnapshot *
 read_eventlog (const char *path, TsLoader *watched, GCancellable *cancellable, GError **error)
@@ -25,7 +63,7 @@ ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable, G
   g_autoptr (TsSnapshot) log = NULL;
   g_autofree char *name = g_filename_display_name (files->path);
 
-  if (ts_is_perf_file (files->path))
+  if (ts_input_is_perf (files->path, cancellable))
     {
       if (files->perf_path == NULL)
         return ts_perf_load (NULL, files->path, files->perf_offset, cancellable, error);

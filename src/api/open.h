@@ -11,6 +11,9 @@ typedef struct
   const gint64 *perf_offset; /* or NULL: see ts_perf_load () */
 } TsRunFiles;
 
+/* It takes nothing from standard input, but waits for its first bytes. */
+gboolean ts_input_is_perf (const char *path, GCancellable *cancellable);
+
 /* @loader is NULL, or a new one whose progress the caller watches. Messages begin with a path.
  * Unlike the loader, it fails if it is cancelled. */
 TsSnapshot *ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable,

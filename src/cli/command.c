@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "analysis/span-prefixes.h"
+#include "api/open.h"
 #include "cli/inputs.h"
 #include "perf/load.h"
 
@@ -210,36 +211,23 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (TsSnapshot) snapshot = ts_invocation_load_files (invocation, path, error);
-  g_autoptr (TsThreads) threads = NULL;
-  g_autoptr (TsFilter) filter = NULL;
-  TsRange range = invocation->range;
+  TsScopeChoice choice = { invocation->range,    invocation->start_marker, invocation->end_marker,
+                           invocation->caps,     invocation->threads,      invocation->span_start,
+                           invocation->span_stop };
+  TsScope *scope;
 
   if (snapshot == NULL)
     return NULL;
-  if (!ts_range_between_markers (snapshot, invocation->start_marker, invocation->end_marker, &range,
-                                 error))
-    {
-      g_prefix_error (error, "%s: ", name);
-      return NULL;
-    }
-  if ((snapshot->n_events > 0 || snapshot->perf != NULL)
-      && (range.start > snapshot->span.end || range.end <= snapshot->span.start))
+  scope = ts_scope_choose (snapshot, NULL, &choice, (invocation->flags & TS_NEEDS_THREADS) != 0,
+                           NULL, error);
+  if (scope == NULL)
+    g_prefix_error (error, "%s: ", name);
+  else if ((snapshot->n_events > 0 || snapshot->perf != NULL)
+           && (scope->range.start > snapshot->span.end || scope->range.end <= snapshot->span.start))
     ts_complain (_ ("%s: warning: the range is outside the log, which runs from %s to %s"), name,
                  ts_format_time (snapshot->span.start).text,
                  ts_format_time (snapshot->span.end).text);
-
-  if ((invocation->flags & TS_NEEDS_THREADS) != 0 || invocation->threads != NULL)
-    threads = ts_threads_new (snapshot, NULL);
-  if (invocation->caps != NULL || invocation->threads != NULL)
-    {
-      filter =
-          ts_filter_new (snapshot, threads, invocation->caps, invocation->threads, NULL, error);
-      if (filter == NULL)
-        return NULL;
-    }
-  return ts_scope_copy (
-      &(TsScope){ snapshot, threads, range, filter,
-                  ts_span_prefixes_get (invocation->span_start, invocation->span_stop, NULL) });
+  return scope;
 }
 
 static char unfinished_path[PATH_MAX];

@@ -1,55 +1,22 @@
 #include "cli/inputs.h"
 
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
-#include <unistd.h>
 
 #include "cli/progress.h"
-#include "perf/load.h"
-#include "perf/reader.h"
 
-/* It looks without taking anything: tee () copies what a pipe holds. */
-static gboolean
-input_is_perf (void)
+static void
+warn (const TsSnapshot *snapshot, const TsRunFiles *files)
 {
-  guint8 magic[8];
-  gssize size = pread (STDIN_FILENO, magic, sizeof magic, 0);
-  int copy[2];
+  g_autoptr (GPtrArray) warnings = ts_list_warnings (snapshot);
 
-  if (size < 0 && pipe2 (copy, O_CLOEXEC) == 0)
+  for (guint i = 0; i < warnings->len; i++)
     {
-      if (tee (STDIN_FILENO, copy[1], sizeof magic, 0) > 0)
-        size = read (copy[0], magic, sizeof magic);
-      close (copy[0]);
-      close (copy[1]);
+      gboolean is_beside = i >= snapshot->problems.length && files->perf_path != NULL;
+      g_autofree char *name = g_filename_display_name (is_beside ? files->perf_path : files->path);
+
+      ts_complain (_ ("%s: warning: %s"), name, (const char *) warnings->pdata[i]);
     }
-  return size > 0 && ts_perf_has_magic (magic, size);
-}
-
-static TsSnapshot *
-load_perf (const TsSnapshot *log, const char *path, const gint64 *offset, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  TsSnapshot *snapshot = ts_perf_load (log, path, offset, NULL, error);
-
-  for (guint i = 0; snapshot != NULL && i < snapshot->perf->warnings->len; i++)
-    ts_complain (_ ("%s: warning: %s"), name, (const char *) snapshot->perf->warnings->pdata[i]);
-  return snapshot;
-}
-
-static TsSnapshot *
-load_log (const char *path, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  TsSnapshot *snapshot = ts_load_showing_progress (path, error);
-
-  if (snapshot == NULL)
-    g_prefix_error (error, "%s: ", name);
-  for (gsize i = 0; snapshot != NULL && i < snapshot->problems.length; i++)
-    ts_complain (_ ("%s: warning: %s"), name,
-                 ((const TsProblem *) ts_array_at (&snapshot->problems, i))->message);
-  return snapshot;
 }
 
 static TsSnapshot *
@@ -72,15 +39,15 @@ ts_invocation_load_files (const TsInvocation *invocation, const char *path, GErr
   const char *beside = invocation->n_arguments > 0 && path == invocation->arguments[0]
                            ? invocation->perf_path
                            : NULL;
-  g_autoptr (TsSnapshot) log = NULL;
+  TsRunFiles files = { path, beside,
+                       beside != NULL && invocation->has_perf_offset ? &invocation->perf_offset
+                                                                     : NULL };
+  TsSnapshot *snapshot;
 
-  if (g_str_equal (path, "-") ? input_is_perf () : ts_is_perf_file (path))
-    return beside == NULL && (invocation->flags & TS_OPENS_PERF)
-               ? load_perf (NULL, path, NULL, error)
-               : refuse_perf (invocation, path, error);
-  log = load_log (path, error);
-  if (log == NULL || beside == NULL)
-    return g_steal_pointer (&log);
-  return load_perf (log, beside, invocation->has_perf_offset ? &invocation->perf_offset : NULL,
-                    error);
+  if ((beside != NULL || !(invocation->flags & TS_OPENS_PERF)) && ts_input_is_perf (path, NULL))
+    return refuse_perf (invocation, path, error);
+  snapshot = ts_load_showing_progress (&files, error);
+  if (snapshot != NULL)
+    warn (snapshot, &files);
+  return snapshot;
 }

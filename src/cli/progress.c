@@ -3,8 +3,6 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-#include "index/loader.h"
-
 #define INTERVAL (300 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
@@ -33,17 +31,17 @@ watch_progress (gpointer data)
 }
 
 TsSnapshot *
-ts_load_showing_progress (const char *path, GError **error)
+ts_load_showing_progress (const TsRunFiles *files, GError **error)
 {
   g_autoptr (TsLoader) loader = ts_loader_new ();
   g_autoptr (GAsyncQueue) done = g_async_queue_new ();
   Watch watch = { loader, done };
   GThread *watcher =
       isatty (STDERR_FILENO) ? g_thread_new ("progress", watch_progress, &watch) : NULL;
-  gboolean loaded = ts_loader_read (loader, path, NULL, error);
+  TsSnapshot *snapshot = ts_open (files, loader, NULL, error);
 
   g_async_queue_push (done, &watch);
   if (watcher != NULL)
     g_thread_join (watcher);
-  return loaded ? ts_loader_snapshot (loader) : NULL;
+  return snapshot;
 }

@@ -4,7 +4,9 @@ target_include_directories(ts-public PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ts-public PUBLIC PkgConfig::GIO PRIVATE ts-api)
 # Registered types and resources cannot be unloaded.
 target_link_options(ts-public PRIVATE LINKER:--as-needed LINKER:-z,nodelete)
-set_target_properties(ts-public PROPERTIES OUTPUT_NAME threadscope SOVERSION 0
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(ts-public PRIVATE LINKER:--version-script=${exports})
+set_target_properties(ts-public PROPERTIES OUTPUT_NAME threadscope SOVERSION 0 LINK_DEPENDS ${exports}
                       VERSION 0.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 install(TARGETS ts-public LIBRARY COMPONENT cli NAMELINK_COMPONENT dev)
