@@ -17,6 +17,7 @@ struct TsWatch
   guint run;
   TsSnapshot *newest;
   gboolean is_settled;
+  guint n_settled_caps;
   GCancellable *settling;
   gint64 began_settling;
   gint64 rest_until;
@@ -67,6 +68,7 @@ settle (TsWatch *watch)
   g_autoptr (GTask) task = NULL;
 
   watch->is_settled = TRUE;
+  watch->n_settled_caps = watch->newest->n_caps;
   watch->began_settling = g_get_monotonic_time ();
   watch->settling = g_cancellable_new ();
   task = g_task_new (NULL, watch->settling, on_settled, watch);
@@ -106,6 +108,14 @@ take_newest (TsWatch *watch)
   ts_release_in_background (spare, (GDestroyNotify) ts_snapshot_unref);
 }
 
+/* A new capability cuts the rest short, since it has no row until it is settled. */
+static gboolean
+has_rested (const TsWatch *watch)
+{
+  return g_get_monotonic_time () >= watch->rest_until || watch->newest->state != TS_TRACE_LOADING
+         || watch->newest->n_caps != watch->n_settled_caps;
+}
+
 static gboolean
 on_poll_due (gpointer data)
 {
@@ -115,8 +125,7 @@ on_poll_due (gpointer data)
   if (changes != watch->changes_seen)
     take_newest (watch);
   watch->changes_seen = changes;
-  if (watch->newest != NULL && !watch->is_settled && watch->settling == NULL
-      && (g_get_monotonic_time () >= watch->rest_until || watch->newest->state != TS_TRACE_LOADING))
+  if (watch->newest != NULL && !watch->is_settled && watch->settling == NULL && has_rested (watch))
     settle (watch);
   return G_SOURCE_CONTINUE;
 }

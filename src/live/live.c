@@ -50,6 +50,9 @@ index_chunks (gpointer data)
           ts_drain_pop (live->drain, has_news ? due - g_get_monotonic_time () : PUBLISH_EVERY);
       gboolean is_last = chunk != NULL && chunk->type == TS_CHUNK_STOPPED;
 
+      /* Ending a trace waits for its trim, which the last bytes need not. */
+      if (has_news && chunk != NULL && chunk->type == TS_CHUNK_CLOSED)
+        publish (live, FALSE);
       if (chunk != NULL)
         has_news |= ts_feed_take (live->feed, chunk);
       has_news |= ts_feed_poll (live->feed);
