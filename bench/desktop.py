@@ -8,13 +8,13 @@ Threads = dict[str, tuple[int, float]]  # by id: times it has slept, seconds on 
 TICK, IDLE_SHARE = 0.02, 0.2
 
 
-def start_xvfb() -> tuple[subprocess.Popen[bytes], str]:
+def start_xvfb(*options: str) -> tuple[subprocess.Popen[bytes], str]:
     for number in range(71, 171):
         if os.path.exists(f"/tmp/.X{number}-lock"):
             continue
         server = subprocess.Popen(
             ["Xvfb", f":{number}", "-displayfd", "1", "-nolisten", "tcp",
-             "-noreset", "-screen", "0", "1600x1000x24"],
+             "-noreset", "-screen", "0", "1600x1000x24", *options],
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         if server.stdout and server.stdout.readline():
             return server, f":{number}"

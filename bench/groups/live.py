@@ -1,9 +1,9 @@
-"""Following 20 MB/s with --keep 100M, for LIVE_SECONDS (600)."""
+"""The window following 20 MB/s with --keep 100M, for LIVE_SECONDS (600)."""
 import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bench.harness import Bench
+from bench.harness import Bench, script
 from bench.table import Figure, Row, seconds, size
 
 
@@ -13,11 +13,12 @@ def paced_writer(bench: Bench) -> Iterator[Row]:
     stream = f"{duration} s at 20 MB/s"
 
     def reported(key: str) -> list[float]:
-        return once.reported(bench.programs / "bench-live", duration, bench.scratch / "live.fifo",
-                             key=key)
+        return once.reported(*script("watch_screen"), bench.programs, duration, key=key)
 
-    yield Row("Live, peak memory in the last tenth", stream, Figure(reported("peak_10"), size),
+    yield Row("Live window, peak memory in the last tenth", stream, Figure(reported("peak_10"), size),
               Figure(reported("peak_2"), size, "the second tenth"), at_most=1.15)
     for what, key in ("median", "median_s"), ("99th percentile", "p99_s"):
-        yield Row(f"Live, from write to snapshot, {what}", stream, Figure(reported(key), seconds),
+        yield Row(f"Live, from write to screen, {what}", stream, Figure(reported(key), seconds),
                   Figure([0.2], seconds, "the budget"), at_most=1)
+    yield Row("Live, from write to screen, at worst", stream, Figure(reported("worst_s"), seconds),
+              Figure([0.2], seconds, "the budget"))
