@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "profile/time-samples.h"
+#include "profile/native-samples.h"
 
 static TsProfile *
 fold (const TsScope *scope, GCancellable *cancellable)
 {
-  const TsSampling *sampling = ts_time_samples (scope->snapshot, cancellable);
+  const TsSampling *sampling = ts_default_samples (scope->snapshot, cancellable);
 
   return sampling != NULL && sampling->series->len > 0
              ? ts_sampling_fold (sampling, scope, 1 << TS_SITE_IDLE)
@@ -72,7 +72,7 @@ ts_profile_difference_new (const TsScope *before, const TsScope *after, GCancell
   TsProfileDifference *difference;
   TsStacks *merged;
 
-  if (later == NULL)
+  if (later == NULL || later->unit != earlier->unit)
     return NULL;
   merged = ts_stacks_new ();
   difference = g_new (TsProfileDifference, 1);

@@ -13,7 +13,7 @@
 #include "export/timeline-image.h"
 #include "export/web.h"
 #include "profile/heap-table.h"
-#include "profile/time-samples.h"
+#include "profile/native-samples.h"
 #include "render/part-colours.h"
 
 #define TOP_ROWS 15
@@ -192,7 +192,7 @@ append_summary (GString *out, const TsScope *scope)
 static void
 append_time_profile (GString *out, const TsScope *scope)
 {
-  const TsSampling *sampling = ts_time_samples (scope->snapshot, NULL);
+  const TsSampling *sampling = ts_default_samples (scope->snapshot, NULL);
   g_autoptr (TsProfile) profile =
       sampling->series->len > 0 ? ts_sampling_fold (sampling, scope, 0) : NULL;
 

@@ -105,7 +105,7 @@ list_samples (const TsProfileExport *what, const TsSampleSeries *series)
       Sample sample = { g_array_index (series->stacks, guint32, i),
                         series->weights != NULL ? g_array_index (series->weights, gint64, i) : 1 };
 
-      if ((what->skipped >> ts_stacks_site_of (what->sampling->stacks, sample.stack)->kind & 1) == 0
+      if ((what->skipped >> ts_stacks_node (what->sampling->stacks, sample.stack)->kind & 1) == 0
           && ts_sample_is_chosen (what->scope, series, i))
         g_array_append_val (samples, sample);
     }

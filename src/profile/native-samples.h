@@ -1,6 +1,6 @@
 /* perf's samples as stacks: thread label, mutator or GC, module, and then the function with any C
  * callers. A counter is a place in TsPerf.counters. The first call for a snapshot reads its log,
- * so these are for workers; they give NULL only if cancelled. None needs the scope's threads. */
+ * so these are for workers; they give NULL only if cancelled. */
 #pragma once
 
 #include "perf/perf.h"
@@ -15,13 +15,14 @@ gboolean ts_has_native_samples (const TsSnapshot *snapshot);
 gboolean ts_native_find_counter (const TsSnapshot *snapshot, const char *name, guint *counter,
                                  GError **error);
 
-/* It belongs to @snapshot, and has a series for each of the program's OS threads that was sampled.
+/* It belongs to @snapshot, and has a series for each OS thread that was sampled.
  * Samples weigh their periods, in nanoseconds or events. A function is one site, whose location is
  * its heaviest line. Fold it with ts_sampling_fold (). */
 const TsSampling *ts_native_samples (const TsSnapshot *snapshot, guint counter,
                                      GCancellable *cancellable);
 
-/* The scope's samples, folded. With @by_thread, Haskell threads do not merge by their labels. */
+/* The scope's samples, folded. With @by_thread, which needs the scope's threads, Haskell threads do
+ * not merge by their labels. */
 TsProfile *ts_native_profile (const TsScope *scope, guint counter, gboolean by_thread,
                               GCancellable *cancellable);
 

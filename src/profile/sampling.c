@@ -97,7 +97,7 @@ ts_sampling_fold (const TsSampling *sampling, const TsScope *scope, guint skippe
                           series->weights != NULL ? g_array_index (series->weights, gint64, k) : 1);
     }
   for (guint32 node = 1; node < profile->n_nodes; node++)
-    if ((skipped >> ts_stacks_site_of (profile->stacks, node)->kind & 1) != 0)
+    if ((skipped >> ts_stacks_node (profile->stacks, node)->kind & 1) != 0)
       profile->self[node] = 0;
   ts_profile_sum (profile);
   return profile;

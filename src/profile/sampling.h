@@ -47,7 +47,7 @@ gsize ts_sample_series_count_before (const TsSampleSeries *series, TsTime time);
 /* Whether the filter leaves a sample. One without an owner passes no filter. */
 gboolean ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, gsize sample);
 
-/* The samples of the scope. @skipped has a bit, 1 << TsSiteKind, for each kind of innermost frame
+/* The samples of the scope. @skipped has a bit, 1 << TsSiteKind, for each kind of stack
  * to leave out. */
 TsProfile *ts_sampling_fold (const TsSampling *sampling, const TsScope *scope, guint skipped);
 

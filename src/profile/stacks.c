@@ -121,12 +121,17 @@ ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site)
 {
   guint32 *slot = find_slot (stacks, parent, site);
   guint32 node = *slot;
+  const TsStackNode *above = ts_stacks_node (stacks, parent);
 
   if (node != TS_ROOT_NODE)
     return node;
   node = *slot = stacks->nodes->len;
-  g_array_append_vals (
-      stacks->nodes, &(TsStackNode){ parent, site, ts_stacks_node (stacks, parent)->depth + 1 }, 1);
+  g_array_append_vals (stacks->nodes,
+                       &(TsStackNode){ parent, site, above->depth + 1,
+                                       above->kind == TS_SITE_GC
+                                           ? TS_SITE_GC
+                                           : ts_stacks_site (stacks, site)->kind },
+                       1);
   if (stacks->nodes->len > stacks->n_slots / 2)
     grow (stacks);
   return node;

@@ -29,7 +29,8 @@ typedef struct
 {
   guint32 parent;
   guint32 site;
-  guint32 depth; /* 0 for the root */
+  guint32 depth;   /* 0 for the root */
+  TsSiteKind kind; /* its site's; but all that GC calls is GC */
 } TsStackNode;
 
 typedef struct

@@ -1,0 +1,183 @@
+#include "profile/attribution.h"
+
+/* Each file reads the wall clock to a microsecond, so a sample this near an edge may be beyond. */
+#define MARGIN (2 * TS_US)
+
+struct TsAttributor
+{
+  const TsSnapshot *snapshot;
+  const TsNativeCode *code;
+  TsTenures *tenures; /* NULL unless the clocks are aligned */
+  TsTime time;
+  gsize *n_begun;  /* by lane: the tenures that began by that time */
+  TsTenure **open; /* by lane: the one at that time, or NULL */
+};
+
+static TsTenure *
+find_tenure (const TsArray *tenures, TsTime time, gsize *n_begun)
+{
+  TsTenure *tenure;
+
+  *n_begun = ts_array_count_before (tenures, time + 1, *n_begun);
+  tenure = *n_begun > 0 ? ts_array_at (tenures, *n_begun - 1) : NULL;
+  return tenure != NULL && time < tenure->range.end ? tenure : NULL;
+}
+
+static gboolean
+is_well_within (const TsTenure *tenure, TsTime time)
+{
+  return time - tenure->range.start >= MARGIN && tenure->range.end - time >= MARGIN;
+}
+
+static void
+move_to (TsAttributor *self, TsTime time)
+{
+  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+    {
+      if (time < self->time)
+        self->n_begun[lane] = 0;
+      self->open[lane] = find_tenure (&self->tenures->by_lane[lane], time, &self->n_begun[lane]);
+    }
+  self->time = time;
+}
+
+static gboolean
+is_candidate (const TsAttributor *self, const TsTenure *tenure, guint32 os_thread)
+{
+  for (guint i = 0; tenure != NULL && i < tenure->n_candidates; i++)
+    if (ts_tenure_candidates (self->tenures, tenure)[i] == os_thread)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_busy_elsewhere (const TsAttributor *self, guint lane, guint32 os_thread)
+{
+  for (guint other = 0; other < self->tenures->n_caps; other++)
+    if (other != lane && self->open[other] != NULL && self->open[other]->n_candidates == 1
+        && is_candidate (self, self->open[other], os_thread))
+      return os_thread != TS_UNRECORDED_THREAD;
+  return FALSE;
+}
+
+static gboolean
+has_rivals (const TsAttributor *self, guint lane, guint32 os_thread)
+{
+  const guint32 *candidates = ts_tenure_candidates (self->tenures, self->open[lane]);
+
+  for (guint i = 0; i < self->open[lane]->n_candidates; i++)
+    if (candidates[i] != os_thread && !is_busy_elsewhere (self, lane, candidates[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* The lane that @os_thread holds, or -1. Haskell code proves that it holds one with a run, and the
+ * collector's one with a collection; other code may be a foreign call, which holds none. */
+static int
+find_lane (const TsAttributor *self, guint32 os_thread, TsCodeKind kind)
+{
+  int found = -1;
+
+  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+    {
+      const TsTenure *tenure = self->open[lane];
+
+      if (!is_candidate (self, tenure, os_thread) || is_busy_elsewhere (self, lane, os_thread)
+          || (kind == TS_CODE_HASKELL     ? tenure->thread == 0
+              : kind == TS_CODE_COLLECTOR ? tenure->thread != 0
+                                          : has_rivals (self, lane, os_thread)))
+        continue;
+      if (found >= 0)
+        return -1;
+      found = (int) lane;
+    }
+  return found >= 0 && is_well_within (self->open[found], self->time) ? found : -1;
+}
+
+/* What one sample proves holds for all of its tenure. */
+static void
+learn (TsAttributor *self, guint32 os_thread, const TsArray *samples)
+{
+  for (gsize i = 0; i < samples->length; i++)
+    {
+      const TsPerfSample *sample = ts_array_at (samples, i);
+      TsCodeKind kind = self->code->chain_kinds[sample->chain];
+      int lane;
+
+      if (kind != TS_CODE_HASKELL && kind != TS_CODE_COLLECTOR)
+        continue;
+      move_to (self, sample->time);
+      lane = find_lane (self, os_thread, kind);
+      if (lane >= 0)
+        {
+          *ts_tenure_candidates (self->tenures, self->open[lane]) = os_thread;
+          self->open[lane]->n_candidates = 1;
+        }
+    }
+}
+
+TsAttributor *
+ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code, GCancellable *cancellable)
+{
+  const TsPerf *perf = snapshot->perf;
+  g_autoptr (TsAttributor) self = g_new (TsAttributor, 1);
+
+  *self = (TsAttributor){ snapshot, code, .n_begun = g_new0 (gsize, snapshot->n_caps),
+                          .open = g_new0 (TsTenure *, snapshot->n_caps) };
+  if (ts_perf_is_aligned (perf))
+    self->tenures = ts_tenures_new (snapshot, cancellable);
+  for (guint32 i = 0; self->tenures != NULL && i < perf->n_threads; i++)
+    for (guint k = 0; k < perf->n_counters && !g_cancellable_is_cancelled (cancellable); k++)
+      learn (self, i, &perf->threads[i].samples[k]);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+void
+ts_attributor_free (TsAttributor *self)
+{
+  g_clear_pointer (&self->tenures, ts_tenures_free);
+  g_free (self->n_begun);
+  g_free (self->open);
+  g_free (self);
+}
+
+static gboolean
+may_collect (const TsAttributor *self, guint32 os_thread)
+{
+  if (!ts_snapshot_has (self->snapshot, TS_EVENT_GC_START))
+    return TRUE;
+  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+    if (self->open[lane] != NULL && self->open[lane]->thread == 0
+        && (self->open[lane]->n_candidates == 0
+            || is_candidate (self, self->open[lane], os_thread)))
+      return TRUE;
+  return FALSE;
+}
+
+TsAttribution
+ts_attribute (TsAttributor *self, guint32 os_thread, const TsPerfSample *sample)
+{
+  TsCodeKind kind = self->code->chain_kinds[sample->chain];
+  TsAttribution nobody = { { 0, TS_NO_CAP },
+                           kind == TS_CODE_HASKELL     ? TS_PHASE_MUTATOR
+                           : kind == TS_CODE_COLLECTOR ? TS_PHASE_GC
+                                                       : TS_PHASE_UNDECIDED };
+  const TsTenure *call;
+  int lane;
+
+  if (self->tenures == NULL)
+    return nobody;
+  move_to (self, sample->time);
+  lane = find_lane (self, os_thread, kind);
+  if (lane >= 0)
+    return (TsAttribution){ { self->open[lane]->thread, self->snapshot->lanes[lane].cap },
+                            self->open[lane]->thread != 0 ? TS_PHASE_MUTATOR : TS_PHASE_GC };
+  if (nobody.phase != TS_PHASE_UNDECIDED)
+    return nobody;
+  call = find_tenure (&self->tenures->calls[os_thread], sample->time, &(gsize){ 0 });
+  if (call != NULL && is_well_within (call, sample->time))
+    return (TsAttribution){ { call->thread, TS_NO_CAP }, TS_PHASE_MUTATOR };
+  if (!may_collect (self, os_thread))
+    nobody.phase = TS_PHASE_MUTATOR;
+  return nobody;
+}

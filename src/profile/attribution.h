@@ -1,0 +1,33 @@
+/* Whose work each of perf's samples was, where the data decides it. */
+#pragma once
+
+#include "profile/native-code.h"
+#include "profile/sampling.h"
+#include "profile/tenures.h"
+
+typedef enum
+{
+  TS_PHASE_MUTATOR, /* as in `+RTS -s`: all that is not GC */
+  TS_PHASE_GC,
+  TS_PHASE_UNDECIDED,
+  TS_N_PHASES
+} TsPhase;
+
+typedef struct
+{
+  TsSampleOwner owner;
+  TsPhase phase;
+} TsAttribution;
+
+typedef struct TsAttributor TsAttributor;
+
+/* Reads the log, if the clocks are aligned. Both arguments must outlive it. NULL if cancelled. */
+TsAttributor *ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code,
+                                 GCancellable *cancellable);
+void ts_attributor_free (TsAttributor *attributor);
+
+/* @os_thread is a place in TsPerf.threads. It is quickest in time order. */
+TsAttribution ts_attribute (TsAttributor *attributor, guint32 os_thread,
+                            const TsPerfSample *sample);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsAttributor, ts_attributor_free)

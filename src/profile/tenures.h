@@ -1,0 +1,46 @@
+/* Which OS threads can have done each run, collection and foreign call of a log. No event says so,
+ * but a worker serves one capability, a bound Haskell thread keeps its OS thread, and whoever posts
+ * an event is on a CPU. Only the stretches in which perf took a sample are kept. */
+#pragma once
+
+#include "perf/perf.h"
+
+/* A task of the runtime that perf did not record. */
+#define TS_UNRECORDED_THREAD G_MAXUINT32
+
+/* A stretch that one OS thread saw through from start to end. */
+typedef struct
+{
+  TsRange range;
+  guint32 thread; /* 0 for a collection */
+  guint32 first;  /* of its candidates */
+  guint32 n_candidates;
+} TsTenure;
+
+typedef struct
+{
+  TsArena *arena;
+  guint n_caps;
+  TsArray *by_lane;   /* TsTenure: runs and collections */
+  TsArray *calls;     /* TsTenure, by OS thread: the safe foreign calls that it is known to make */
+  GArray *candidates; /* guint32: places in TsPerf.threads */
+} TsTenures;
+
+/* Reads the log, whose perf must be aligned. NULL if cancelled. */
+TsTenures *ts_tenures_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+void ts_tenures_free (TsTenures *tenures);
+
+static inline guint32 *
+ts_tenure_candidates (const TsTenures *tenures, const TsTenure *tenure)
+{
+  return &g_array_index (tenures->candidates, guint32, tenure->first);
+}
+
+/* The runtime's timer, which is no task and holds no capability. */
+static inline gboolean
+ts_os_thread_is_ticker (const TsOsThread *thread)
+{
+  return g_str_equal (thread->name, "ghc_ticker");
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTenures, ts_tenures_free)
