@@ -104,7 +104,7 @@ MAKER (make_profile)
   if (event == NULL || !ts_profile_event_check (event, scope->snapshot, error))
     return NULL;
   if (argument != NULL)
-    profile = event->make (scope, FALSE, cancellable);
+    profile = ts_profile_event_make (event, scope, FALSE, cancellable);
   else if ((sampling = ts_time_samples (scope->snapshot, cancellable)) != NULL)
     profile = ts_sampling_fold (sampling, scope, 0);
   return profile != NULL ? ts_flat_table (profile) : NULL;

@@ -6,20 +6,22 @@
 #include "cli/command.h"
 #include "export/profile-formats.h"
 #include "profile/flat.h"
+#include "profile/native-samples.h"
 #include "profile/profile-events.h"
 #include "profile/time-samples.h"
 
 static char *event_name;
+static char *counter_name;
 static char *format_name;
 static gboolean skips_idle;
 static gboolean skips_gc;
 static gboolean skips_system;
 static TsFlameLook look = TS_FLAME_LOOK_INIT;
 
-/* "speedscope" takes only the last three. */
+/* "speedscope" takes only the last four. */
 static const GOptionEntry options[] = {
   { "event", 0, 0, G_OPTION_ARG_FILENAME, &event_name,
-    N_ ("Profile by cpu, wall, lock, alloc or heap, as “serve” does"), N_ ("EVENT") },
+    N_ ("Profile by cpu, wall, lock, alloc, heap or a perf event, as “serve” does"), N_ ("EVENT") },
   { "format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
     N_ ("In place of the table: tree, folded, svg, html, pprof or speedscope"), N_ ("FORMAT") },
   { "title", 0, 0, G_OPTION_ARG_FILENAME, &look.title, N_ ("A flame graph’s title"), N_ ("TEXT") },
@@ -31,6 +33,8 @@ static const GOptionEntry options[] = {
   { "min-width", 0, 0, G_OPTION_ARG_DOUBLE, &look.least_width,
     N_ ("Leave out frames of fewer pixels (0.1)"), "N" },
   { "inverted", 0, 0, G_OPTION_ARG_NONE, &look.is_inverted, N_ ("Put its root at the top"), NULL },
+  { "counter", 0, 0, G_OPTION_ARG_FILENAME, &counter_name,
+    N_ ("Which of perf’s counters to fold, such as page-faults"), N_ ("NAME") },
   { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
     N_ ("Leave out the samples of idle capabilities"), NULL },
   { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
@@ -43,9 +47,15 @@ static const GOptionEntry options[] = {
 static const TsSampling *
 find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
 {
-  const TsSampling *sampling = ts_time_samples (snapshot, NULL);
   g_autofree char *name = g_filename_display_name (path);
+  const TsSampling *sampling;
+  guint counter;
 
+  if (snapshot->perf != NULL || counter_name != NULL)
+    return ts_native_find_counter (snapshot, counter_name, &counter, error)
+               ? ts_native_samples (snapshot, counter, NULL)
+               : NULL;
+  sampling = ts_time_samples (snapshot, NULL);
   if (sampling->series->len > 0)
     return sampling;
   g_set_error (
@@ -54,7 +64,7 @@ find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
           ? _ (
               "%s: The program was profiled (+RTS -p -l), but the log ends before the first sample")
           : _ ("%s: The log has no time profile. Build the program with -prof (GHC 8.10 or later), "
-               "and run it with +RTS -p -l"),
+               "and run it with +RTS -p -l; or record any build with perf, and add --perf"),
       name);
   return NULL;
 }
@@ -107,11 +117,12 @@ choose_event (GError **error)
   g_autoptr (GError) unknown = NULL;
   const TsProfileEvent *event = ts_profile_event_find (event_name, &unknown);
 
-  if (event != NULL && !skips_idle && !skips_gc && !skips_system)
+  if (event != NULL && !skips_idle && !skips_gc && !skips_system && counter_name == NULL)
     return event;
   g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       event == NULL ? unknown->message
-                                     : _ ("The --no- options do not go with --event"));
+                       event == NULL
+                           ? unknown->message
+                           : _ ("--counter and the --no- options do not go with --event"));
   return NULL;
 }
 
@@ -131,7 +142,7 @@ write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GE
   scope = ts_invocation_load (invocation, invocation->arguments[0], error);
   if (scope == NULL || !ts_profile_event_check (event, scope->snapshot, error))
     return FALSE;
-  profile = event->make (scope, FALSE, NULL);
+  profile = ts_profile_event_make (event, scope, FALSE, NULL);
   title = g_strdup_printf ("%s · %s", name, _ (event->title));
   if (profile->total[TS_ROOT_NODE] == 0)
     ts_complain (_ ("warning: the profile is empty"));
@@ -204,6 +215,6 @@ const TsCommand ts_speedscope_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF,
-  .options = options + G_N_ELEMENTS (options) - 4,
+  .options = options + G_N_ELEMENTS (options) - 5,
   .run = run_speedscope,
 };

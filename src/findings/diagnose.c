@@ -66,11 +66,12 @@ rule_no_spark_events (const TsFacts *facts)
 
 /* The rule for idle capabilities follows those that can explain them. */
 static TsRule *const rules[] = {
-  ts_rule_deadlock,         ts_rule_gc_sync,           ts_rule_sparks_overflow,
-  ts_rule_sparks_wasted,    ts_rule_blackhole,         ts_rule_mvar_contention,
-  ts_rule_stm_waiting,      ts_rule_heap_growth,       ts_rule_long_pause,
-  ts_rule_gc_heavy,         ts_rule_scheduler_latency, ts_rule_idle_capabilities,
-  rule_no_scheduler_events, rule_no_gc_events,         rule_no_spark_events,
+  ts_rule_deadlock,          ts_rule_descheduled,      ts_rule_gc_sync,
+  ts_rule_sparks_overflow,   ts_rule_sparks_wasted,    ts_rule_blackhole,
+  ts_rule_mvar_contention,   ts_rule_stm_waiting,      ts_rule_heap_growth,
+  ts_rule_long_pause,        ts_rule_gc_heavy,         ts_rule_scheduler_latency,
+  ts_rule_idle_capabilities, rule_no_scheduler_events, rule_no_gc_events,
+  rule_no_spark_events,
 };
 
 static int

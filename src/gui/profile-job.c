@@ -34,7 +34,7 @@ fold (TsProfileResult *result, const TsSampling *sampling, const TsScope *scope)
   result->profile->interval = all->interval;
   for (guint32 node = 0; node < all->n_nodes; node++)
     {
-      TsSiteKind kind = ts_stacks_site_of (all->stacks, node)->kind;
+      TsSiteKind kind = ts_stacks_node (all->stacks, node)->kind;
 
       result->by_kind[kind] = ts_weight_add (result->by_kind[kind], all->self[node]);
       if ((skipped >> kind & 1) == 0)

@@ -126,7 +126,7 @@ index_strip (const TsFlameChart *chart, Strip *strip, const TsScope *scope)
             block[-1].marked_before[mark] + (guint32) __builtin_popcountll (block[-1].marks[mark]);
       for (gsize i = first; i < MIN (first + BLOCK, strip->length); i++)
         {
-          TsSiteKind kind = ts_stacks_site_of (chart->sampling->stacks, strip->stacks[i])->kind;
+          TsSiteKind kind = ts_stacks_node (chart->sampling->stacks, strip->stacks[i])->kind;
           guint64 bit = scope->filter == NULL || ts_sample_is_chosen (scope, strip->series, i)
                             ? (guint64) 1 << i % BLOCK
                             : 0;

@@ -5,6 +5,7 @@
 
 #include "analysis/gc-stats.h"
 #include "profile/heap.h"
+#include "profile/native-samples.h"
 #include "profile/thread-profiles.h"
 #include "profile/time-samples.h"
 
@@ -38,7 +39,8 @@ has_heap (const TsSnapshot *snapshot)
 static const char *
 advise_samples (void)
 {
-  return _ ("Build the program with -prof (GHC 8.10 or later), and run it with +RTS -p -l");
+  return _ ("Build the program with -prof (GHC 8.10 or later), and run it with +RTS -p -l; or "
+            "record any build with perf");
 }
 
 static const char *
@@ -100,14 +102,27 @@ make_heap (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 }
 
 static const TsProfileEvent events[] = {
-  { "cpu", N_ ("CPU time by cost centre"), TRUE, has_samples, advise_samples, make_cpu },
-  { "wall", N_ ("Wall time by thread and state"), FALSE, has_runs, advise_runs, make_wall },
-  { "lock", N_ ("Time blocked on MVars, STM and black holes"), FALSE, has_runs, advise_runs,
+  { "cpu", N_ ("CPU time"), TRUE, "cpu-clock", has_samples, advise_samples, make_cpu },
+  { "wall", N_ ("Wall time by thread and state"), FALSE, NULL, has_runs, advise_runs, make_wall },
+  { "lock", N_ ("Time blocked on MVars, STM and black holes"), FALSE, NULL, has_runs, advise_runs,
     make_lock },
-  { "alloc", N_ ("Allocation by thread (an estimate)"), FALSE, has_counters, advise_counters,
+  { "alloc", N_ ("Allocation by thread (an estimate)"), FALSE, NULL, has_counters, advise_counters,
     ts_thread_allocation_profile },
-  { "heap", N_ ("Live data (the mean of the censuses)"), TRUE, has_heap, ts_heap_advice,
+  { "heap", N_ ("Live data (the mean of the censuses)"), TRUE, NULL, has_heap, ts_heap_advice,
     make_heap },
+  { "page-faults", N_ ("Page faults"), TRUE, "page-faults" },
+  { "context-switches", N_ ("Context switches"), TRUE, "context-switches" },
+  { "cycles", N_ ("CPU cycles"), TRUE, "cycles" },
+  { "instructions", N_ ("Instructions"), TRUE, "instructions" },
+  { "cache-references", N_ ("Cache references"), TRUE, "cache-references" },
+  { "cache-misses", N_ ("Cache misses"), TRUE, "cache-misses" },
+  { "branches", N_ ("Branches"), TRUE, "branches" },
+  { "branch-misses", N_ ("Mispredicted branches"), TRUE, "branch-misses" },
+  { "bus-cycles", N_ ("Bus cycles"), TRUE, "bus-cycles" },
+  { "L1-dcache-load-misses", N_ ("Loads that missed the first-level cache"), TRUE,
+    "L1-dcache-load-misses" },
+  { "LLC-load-misses", N_ ("Loads that missed the last-level cache"), TRUE, "LLC-load-misses" },
+  { "dTLB-load-misses", N_ ("Loads that missed the TLB"), TRUE, "dTLB-load-misses" },
 };
 
 const TsProfileEvent *
@@ -134,12 +149,33 @@ ts_profile_event_find (const char *name, GError **error)
   return NULL;
 }
 
+static gboolean
+find_counter (const TsProfileEvent *event, const TsSnapshot *snapshot, guint *counter)
+{
+  return event->counter != NULL && ts_native_find_counter (snapshot, event->name, counter, NULL);
+}
+
 gboolean
 ts_profile_event_check (const TsProfileEvent *event, const TsSnapshot *snapshot, GError **error)
 {
-  if (event->is_recorded (snapshot))
+  guint counter;
+
+  if (event->is_in_log == NULL)
+    return ts_native_find_counter (snapshot, event->name, &counter, error);
+  if (event->is_in_log (snapshot) || find_counter (event, snapshot, &counter))
     return TRUE;
   g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                _ ("The log cannot give the profile “%s”. %s"), event->name, event->advise ());
   return FALSE;
+}
+
+TsProfile *
+ts_profile_event_make (const TsProfileEvent *event, const TsScope *scope, gboolean by_thread,
+                       GCancellable *cancellable)
+{
+  guint counter;
+
+  return find_counter (event, scope->snapshot, &counter)
+             ? ts_native_profile (scope, counter, by_thread, cancellable)
+             : event->make_from_log (scope, by_thread, cancellable);
 }

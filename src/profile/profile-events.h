@@ -1,5 +1,5 @@
-/* What a log can be profiled by: cpu, wall, lock, alloc and heap. A new one is a row in
- * profile-events.c. */
+/* What a log can be profiled by: cpu, wall, lock, alloc, heap, and perf's counters. A new one is a
+ * row in profile-events.c. */
 #pragma once
 
 #include "analysis/scope.h"
@@ -8,14 +8,15 @@
 typedef struct
 {
   const char *name;
-  const char *title;  /* untranslated */
-  gboolean is_global; /* its events are in the global lane, and not in the capabilities' */
-  /* Whether the runtime was asked for its events, even if none has come yet. Cheap. */
-  gboolean (*is_recorded) (const TsSnapshot *snapshot);
-  const char *(*advise) (void); /* translated: the flags that record it */
-  /* For workers; NULL if cancelled. @by_thread gives each thread a frame of its own. The scope must
-   * have its threads for that, and unless the event is global. */
-  TsProfile *(*make) (const TsScope *scope, gboolean by_thread, GCancellable *cancellable);
+  const char *title;   /* untranslated */
+  gboolean is_global;  /* its events are in the global lane, and not in the capabilities' */
+  const char *counter; /* what to ask `perf record -e` for, or NULL if perf cannot give it */
+
+  /*< private >*/
+  /* NULL if only perf can give it. */
+  gboolean (*is_in_log) (const TsSnapshot *snapshot);
+  const char *(*advise) (void);
+  TsProfile *(*make_from_log) (const TsScope *scope, gboolean by_thread, GCancellable *cancellable);
 } TsProfileEvent;
 
 /* The first is cpu. */
@@ -24,6 +25,13 @@ const TsProfileEvent *ts_profile_events (guint *n_events);
 /* By its name, in any letter case. The error lists the names. */
 const TsProfileEvent *ts_profile_event_find (const char *name, GError **error);
 
-/* The error, TS_ERROR_NOT_RECORDED, names the flags. */
+/* Whether perf or the runtime was asked for it, even if nothing has come yet. Cheap. The error,
+ * TS_ERROR_NOT_RECORDED, names the flags. */
 gboolean ts_profile_event_check (const TsProfileEvent *event, const TsSnapshot *snapshot,
                                  GError **error);
+
+/* For an event that passed the check; perf's samples come before the log's. For workers; NULL if
+ * cancelled. @by_thread gives each thread a frame of its own. The scope must have its threads for
+ * that, and unless the event is global. */
+TsProfile *ts_profile_event_make (const TsProfileEvent *event, const TsScope *scope,
+                                  gboolean by_thread, GCancellable *cancellable);

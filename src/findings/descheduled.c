@@ -1,0 +1,185 @@
+/* The rule "descheduled": busy capabilities whose OS threads were waiting for a CPU. It counts
+ * threads and does not match them with capabilities, so it needs no attribution. */
+#include <glib/gi18n-lib.h>
+
+#include "findings/rules.h"
+#include "perf/perf.h"
+
+#define LONG_STRETCH (100 * TS_MS)
+#define BATCH 256
+
+typedef struct
+{
+  double wanted;  /* CPU time, summed over the threads */
+  double missing; /* of that */
+  double missing_in_gc;
+  double gc_cost; /* wall time */
+  TsTally stretches;
+  TsRange stretch; /* under way */
+  double stretch_cost;
+  guint most_on_cpu;
+} Shortage;
+
+static void
+end_stretch (Shortage *shortage)
+{
+  if (shortage->stretch_cost > 0)
+    ts_tally_add (&shortage->stretches, (TsTime) shortage->stretch_cost, shortage->stretch, 0);
+  shortage->stretch_cost = 0;
+}
+
+/* @busy is the time of the capabilities within @range, and @in_gc a part of it. */
+static void
+add_interval (Shortage *shortage, const TsOsLoad *load, TsRange range, double busy, double in_gc)
+{
+  double length = (double) ts_range_length (range);
+  double missing = MIN (length * load->n_threads[TS_OS_PREEMPTED],
+                        busy - length * load->n_threads[TS_OS_ON_CPU]);
+  double cost;
+
+  if (length <= 0)
+    return;
+  shortage->wanted += busy;
+  shortage->most_on_cpu = MAX (shortage->most_on_cpu, load->n_threads[TS_OS_ON_CPU]);
+  if (missing <= 0)
+    {
+      end_stretch (shortage);
+      return;
+    }
+  /* One of four capabilities without a CPU costs a quarter of the time. */
+  cost = missing / MAX (busy / length, 1);
+  shortage->missing += missing;
+  shortage->missing_in_gc += missing * in_gc / busy;
+  shortage->gc_cost += cost * in_gc / busy;
+  shortage->stretch =
+      (TsRange){ shortage->stretch_cost > 0 ? shortage->stretch.start : range.start, range.end };
+  shortage->stretch_cost += cost;
+}
+
+static void
+add_batch (Shortage *shortage, const TsFacts *facts, gsize first, guint n)
+{
+  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsArray *loads = &snapshot->perf->on_cpu;
+  gboolean knows_caps =
+      ts_perf_is_aligned (snapshot->perf) && ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
+  TsTime edges[BATCH + 1];
+  TsCapTimes columns[BATCH];
+  double running[BATCH] = { 0 };
+  double in_gc[BATCH] = { 0 };
+
+  for (guint i = 0; i <= n; i++)
+    edges[i] = CLAMP (first + i < loads->length ? ts_array_time_at (loads, first + i)
+                                                : snapshot->perf->span.end,
+                      facts->range.start, facts->range.end);
+  for (guint lane = 0; knows_caps && lane < snapshot->n_caps; lane++)
+    {
+      ts_state_series_columns (&snapshot->lanes[lane].states, edges, n, columns);
+      for (guint i = 0; i < n; i++)
+        {
+          running[i] += (double) columns[i].ns[TS_CAP_RUNNING];
+          in_gc[i] += (double) ts_cap_times_gc (&columns[i]);
+        }
+    }
+  for (guint i = 0; i < n; i++)
+    {
+      const TsOsLoad *load = ts_array_at (loads, first + i);
+      double runnable = (double) (edges[i + 1] - edges[i])
+                        * (load->n_threads[TS_OS_ON_CPU] + load->n_threads[TS_OS_PREEMPTED]);
+
+      add_interval (shortage, load, (TsRange){ edges[i], edges[i + 1] },
+                    knows_caps ? running[i] + in_gc[i] : runnable, in_gc[i]);
+    }
+}
+
+static Shortage
+measure (const TsFacts *facts)
+{
+  const TsArray *loads = &facts->scope->snapshot->perf->on_cpu;
+  gsize first = MAX (ts_array_count_before (loads, facts->range.start, 0), 1) - 1;
+  gsize end = ts_array_count_before (loads, facts->range.end, first);
+  Shortage shortage = { 0 };
+
+  for (; first < end; first += BATCH)
+    add_batch (&shortage, facts, first, (guint) MIN (end - first, BATCH));
+  end_stretch (&shortage);
+  return shortage;
+}
+
+static gboolean
+explains_worst (const TsTally *stretches, const TsTally *symptoms)
+{
+  return symptoms->count > 0
+         && 2 * ts_range_length (ts_range_clamp (stretches->worst, symptoms->worst))
+                >= symptoms->longest;
+}
+
+/* Above the findings about GC, where it is a good part of their cause. */
+static TsTime
+weigh (const TsCollections *gc, const Shortage *shortage)
+{
+  TsTime in_gc = gc->pauses.total + gc->long_syncs.total + gc->short_syncs.total;
+
+  return shortage->stretches.total
+         + (shortage->gc_cost >= 0.25 * (double) in_gc
+                    || explains_worst (&shortage->stretches, &gc->notable_pauses)
+                    || explains_worst (&shortage->stretches, &gc->long_syncs)
+                ? in_gc
+                : 0);
+}
+
+static char *
+describe (const Shortage *shortage)
+{
+  GString *evidence = g_string_new (NULL);
+
+  g_string_printf (evidence,
+                   _ ("The program had work for %s of CPU time, but its OS threads were preempted "
+                      "for %s (%s) of that."),
+                   ts_format_duration ((TsTime) shortage->wanted).text,
+                   ts_format_duration ((TsTime) shortage->missing).text,
+                   ts_format_share (shortage->missing / shortage->wanted).text);
+  if (shortage->missing_in_gc >= 1)
+    g_string_append_printf (
+        evidence, _ (" %s fell in collections, where all capabilities wait for the slowest."),
+        ts_format_duration ((TsTime) shortage->missing_in_gc).text);
+  g_string_append_printf (
+      evidence, _ (" The worst shortage lasted %s. Most threads on a CPU at once: %u."),
+      ts_format_duration (ts_range_length (shortage->stretches.worst)).text, shortage->most_on_cpu);
+  return g_string_free (evidence, FALSE);
+}
+
+static char *
+advise (const TsFacts *facts, const Shortage *shortage)
+{
+  guint n_cpus = MAX (shortage->most_on_cpu, 1);
+
+  if (facts->schedule.n_caps > n_cpus)
+    return g_strdup_printf (_ ("There are %u capabilities, which is more than the CPUs that the "
+                               "program got. Run with +RTS -N%u, or give it more cores."),
+                            facts->schedule.n_caps, n_cpus);
+  return g_strdup (_ ("Other threads or processes took the CPUs, or a container’s CPU quota ran "
+                      "out. Stop them, raise the quota, or lower -N. On a shared machine, +RTS -qg "
+                      "keeps collections from waiting for a thread that has no CPU."));
+}
+
+TsVerdict
+ts_rule_descheduled (const TsFacts *facts)
+{
+  Shortage shortage = facts->scope->snapshot->perf != NULL ? measure (facts) : (Shortage){ 0 };
+  gboolean is_costly = ts_facts_costs (facts, shortage.stretches.total, 0.15);
+
+  if (!is_costly && shortage.stretches.longest < LONG_STRETCH)
+    return TS_QUIET;
+  return (TsVerdict){ { "descheduled",
+                        TS_SEVERITY_WARNING,
+                        g_strdup (_ ("The kernel took the CPU from the running program")),
+                        describe (&shortage),
+                        advise (facts, &shortage),
+                        shortage.stretches.total,
+                        shortage.stretches.worst,
+                        0,
+                        { "hec" } },
+                      weigh (&facts->gc, &shortage),
+                      is_costly };
+}
