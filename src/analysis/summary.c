@@ -184,6 +184,19 @@ count_threads (const TsScope *scope)
   return count;
 }
 
+/* A perf.data alone would show a page of dashes. Scripts still get every key. */
+static void
+hide_unrecorded (TsFigures *figures)
+{
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      TsFigure *figure = &g_array_index (figures->items, TsFigure, i);
+
+      if (figure->table == NULL && ts_cell_is_null (figure->value, figure->unit))
+        figure->section = NULL;
+    }
+}
+
 TsFigures *
 ts_stats_new (const TsScope *scope)
 {
@@ -196,6 +209,8 @@ ts_stats_new (const TsScope *scope)
       figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
       known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
   ts_summary_add (figures, scope);
+  if (snapshot->perf != NULL && snapshot->header == NULL)
+    hide_unrecorded (figures);
   ts_perf_figures_add (figures, scope);
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "truncated", N_ ("Cut short"), TS_UNIT_BOOLEAN,
