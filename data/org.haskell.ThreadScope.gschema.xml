@@ -90,6 +90,10 @@
       <default>false</default>
       <summary>Whether a recording is watched live</summary>
     </key>
+    <key name="record-perf" type="b">
+      <default>false</default>
+      <summary>Whether Linux perf records the program too</summary>
+    </key>
     <key name="record-flush" type="b">
       <default>false</default>
       <summary>Whether a live recording is flushed every second</summary>

@@ -1,5 +1,5 @@
-/* This process becomes the program, so there is nothing to relay: input, output, signals, job
- * control and the exit status are the program's own. */
+/* Without perf this process becomes the program, so there is nothing to relay: input, output,
+ * signals, job control and the exit status are the program's own. */
 #include "cli/record.h"
 
 #include <errno.h>
@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/record-perf.h"
+
 #define LOG_POLL_MS 10
 #define LOG_PATIENCE_MS 10000
 #define MIN_FLUSH_INTERVAL (10 * TS_MS) /* the runtime's tick; it takes less for "never" */
@@ -17,8 +19,25 @@ static TsRecordOptions options;
 static char *capabilities;
 static char *heap_profile;
 static char *flush_interval;
+static char *perf_events;
 
-const GOptionEntry ts_record_entries[] = {
+static gboolean
+read_perf (const char *name, const char *value, gpointer data, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit_set (value != NULL ? value : "", " \t", -1);
+  g_autofree char *events = g_strjoinv ("", words);
+
+  options.perf = TRUE;
+  g_free (perf_events);
+  perf_events = *events != '\0' ? g_steal_pointer (&events) : NULL;
+  return TRUE;
+}
+
+static const GOptionEntry entries[] = {
+  { "perf", 0, G_OPTION_FLAG_OPTIONAL_ARG, G_OPTION_ARG_CALLBACK,
+    G_GNUC_EXTENSION (gpointer) read_perf,
+    N_ ("Also run Linux perf, on these events or else cpu-clock; writes PROGRAM.perf.data"),
+    N_ ("EVENTS") },
   { "capabilities", 0, 0, G_OPTION_ARG_FILENAME, &capabilities,
     N_ ("Run on this many capabilities, or “all” for one a core"), N_ ("N") },
   { "sparks", 0, 0, G_OPTION_ARG_NONE, &options.sparks, N_ ("Log every spark"), NULL },
@@ -32,6 +51,8 @@ const GOptionEntry ts_record_entries[] = {
     N_ ("Write the log out this often, for live use; this can hang the program"), N_ ("TIME") },
   G_OPTION_ENTRY_NULL,
 };
+
+const GOptionEntry *const ts_record_entries = entries + 1;
 
 static gboolean
 read_capabilities (GError **error)
@@ -128,6 +149,11 @@ run (TsInvocation *invocation, GError **error)
     return FALSE;
   log_name = g_filename_display_name (recording->log_path);
   ts_complain (_ ("recording to %s"), log_name);
+  if (options.perf)
+    {
+      ts_record_under_perf (recording, perf_events, error);
+      return FALSE;
+    }
   leave_lookout (recording);
   execv (recording->program, recording->argv);
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Could not start the program: %s"),
@@ -142,6 +168,6 @@ const TsCommand ts_record_command = {
   .min_arguments = 1,
   .max_arguments = G_MAXUINT,
   .flags = TS_TAKES_OUTPUT,
-  .options = ts_record_entries,
+  .options = entries,
   .run = run,
 };

@@ -8,6 +8,7 @@
 #include "gui/application.h"
 #include "gui/console.h"
 #include "gui/record-form.h"
+#include "gui/record-perf.h"
 
 #define DIALOG_KEY "ts-record-dialog"
 #define LOG_POLL_MS 50
@@ -88,7 +89,7 @@ describe_failure (TsRecordDialog *self)
 }
 
 static void
-show_outcome (TsRecordDialog *self)
+show_outcome (TsRecordDialog *self, const GError *perf_error)
 {
   gboolean has_log = ts_recording_has_log (self->recording);
   g_autofree char *failure =
@@ -98,8 +99,10 @@ show_outcome (TsRecordDialog *self)
 
   if (has_log)
     ts_session_open (self->session, self->recording->log_path);
-  if (failure != NULL)
-    fail (self, failure);
+  if (has_log && self->recording->perf_path != NULL && perf_error == NULL)
+    ts_session_add_perf (self->session, self->recording->perf_path, NULL);
+  if (perf_error != NULL || failure != NULL)
+    fail (self, perf_error != NULL ? perf_error->message : failure);
   else
     {
       enter (self, IDLE, done);
@@ -111,11 +114,16 @@ static void
 on_ended (GObject *program, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
+  g_autoptr (GError) error = NULL;
 
-  if (!g_subprocess_wait_finish (G_SUBPROCESS (program), result, NULL))
+  if (g_async_result_is_tagged (result, G_GNUC_EXTENSION (gpointer) ts_record_perf_async))
+    ts_record_perf_finish (result, &error);
+  else
+    g_subprocess_wait_finish (G_SUBPROCESS (program), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   g_clear_handle_id (&self->log_poll, g_source_remove);
-  show_outcome (self);
+  show_outcome (self, error);
   g_clear_object (&self->program);
 }
 
@@ -146,7 +154,10 @@ start (TsRecordDialog *self, GError **error)
     self->program = ts_recording_launch (self->recording, launcher, error);
   if (self->program == NULL)
     return FALSE;
-  g_subprocess_wait_async (self->program, self->closing, on_ended, self);
+  if (self->recording->perf_path != NULL)
+    ts_record_perf_async (self->recording, self->program, self->closing, on_ended, self);
+  else
+    g_subprocess_wait_async (self->program, self->closing, on_ended, self);
   if (ts_record_form_is_live (self->form))
     self->log_poll = g_timeout_add (LOG_POLL_MS, follow_once_logging, self);
   enter (self, RUNNING, status);

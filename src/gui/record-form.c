@@ -18,6 +18,7 @@ struct _TsRecordForm
   GtkComboBoxText *heap_profile;
   GtkToggleButton *sparks;
   GtkToggleButton *time_profile;
+  GtkToggleButton *perf;
   GtkToggleButton *live;
   GtkToggleButton *flush;
   GtkLabel *flush_warning;
@@ -74,6 +75,7 @@ read_answers (TsRecordForm *self)
     .sparks = gtk_toggle_button_get_active (self->sparks),
     .time_profile = gtk_toggle_button_get_active (self->time_profile),
     .heap_profile = heap_row > 0 ? ts_record_breakdowns[heap_row - 1].name : NULL,
+    .perf = gtk_toggle_button_get_active (self->perf),
     .flush_interval = flushes ? FLUSH_INTERVAL : 0,
   };
   return answers;
@@ -225,6 +227,7 @@ ts_record_form_init (TsRecordForm *self)
   remember ("record-heap-profile", self->heap_profile, "active-id");
   remember ("record-sparks", self->sparks, "active");
   remember ("record-time-profile", self->time_profile, "active");
+  remember ("record-perf", self->perf, "active");
   remember ("record-live", self->live, "active");
   remember ("record-flush", self->flush, "active");
 }
@@ -251,6 +254,7 @@ ts_record_form_class_init (TsRecordFormClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, heap_profile);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, sparks);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, time_profile);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, perf);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, live);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush_warning);

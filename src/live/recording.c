@@ -10,8 +10,11 @@
 #include <unistd.h>
 
 #include "live/runtime.h"
+#include "perf/load.h"
 
 #define LOG_MAGIC "hdrb"
+#define LOG_SUFFIX ".eventlog"
+#define HOLD_SCRIPT "read -r _ && exec \"$0\" \"$@\" </dev/null"
 
 const TsRecordBreakdown ts_record_breakdowns[] = {
   { "closure-type", N_ ("By closure type"), "-hT" },
@@ -148,6 +151,26 @@ check_log (TsRecording *self, GError **error)
   return access (self->log_path, W_OK) == 0 || refuse (error, g_strerror (errno));
 }
 
+static char *
+name_perf_data (const char *log_path)
+{
+  gsize length =
+      strlen (log_path) - (g_str_has_suffix (log_path, LOG_SUFFIX) ? strlen (LOG_SUFFIX) : 0);
+
+  return g_strdup_printf ("%.*s.perf.data", (int) length, log_path);
+}
+
+static gboolean
+check_perf_data (const char *path, GError **error)
+{
+  struct stat old;
+
+  return path == NULL || stat (path, &old) != 0 || (S_ISREG (old.st_mode) && old.st_size == 0)
+         || ts_is_perf_file (path)
+         || refuse (error, _ ("This exists and is not perf data. Give the log another name"))
+         || blame (error, path);
+}
+
 static GStrv
 build_argv (const char *const *command, const char *log_path, const TsRecordOptions *options,
             const TsRecordBreakdown *heap)
@@ -191,7 +214,8 @@ check (TsRecording *self, const char *name, const TsRecordOptions *options,
   if (!check_program (self->program, error) || !ts_runtime_read (self->program, &runtime, error)
       || !check_runtime (&runtime, options, heap, error))
     return blame (error, name);
-  return check_log (self, error) || blame (error, self->log_path);
+  return (check_log (self, error) || blame (error, self->log_path))
+         && check_perf_data (self->perf_path, error);
 }
 
 TsRecording *
@@ -201,7 +225,7 @@ ts_recording_new (const char *const *command, const char *folder, const char *lo
   g_autoptr (TsRecording) self = g_new0 (TsRecording, 1);
   g_autofree char *current = g_get_current_dir ();
   g_autofree char *name = g_path_get_basename (command[0]);
-  g_autofree char *log_name = g_strconcat (name, ".eventlog", NULL);
+  g_autofree char *log_name = g_strconcat (name, LOG_SUFFIX, NULL);
   const TsRecordBreakdown *heap = NULL;
 
   if (options->heap_profile != NULL)
@@ -213,6 +237,7 @@ ts_recording_new (const char *const *command, const char *folder, const char *lo
   self->folder = folder != NULL ? resolve (folder, current) : g_strdup (current);
   self->program = find_program (command[0], self->folder);
   self->log_path = resolve (log_path != NULL ? log_path : log_name, self->folder);
+  self->perf_path = options->perf ? name_perf_data (self->log_path) : NULL;
   self->argv = build_argv (command, self->log_path, options, heap);
   return check (self, command[0], options, heap, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -223,6 +248,7 @@ ts_recording_free (TsRecording *self)
   g_free (self->program);
   g_free (self->folder);
   g_free (self->log_path);
+  g_free (self->perf_path);
   g_strfreev (self->argv);
   g_free (self);
 }
@@ -256,8 +282,8 @@ static GSubprocess *
 start (const TsRecording *self, GSubprocessLauncher *launcher, GSpawnChildSetupFunc setup,
        GError **error)
 {
-  g_autofree const char **argv =
-      g_memdup2 (self->argv, (g_strv_length (self->argv) + 1) * sizeof (char *));
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
   g_autoptr (GOutputStream) our_end = NULL;
   GSubprocess *program;
   int lifeline[2];
@@ -265,10 +291,17 @@ start (const TsRecording *self, GSubprocessLauncher *launcher, GSpawnChildSetupF
   if (!g_unix_open_pipe (lifeline, FD_CLOEXEC, error))
     return NULL;
   our_end = g_unix_output_stream_new (lifeline[1], TRUE);
-  argv[0] = self->program;
+  if (self->perf_path != NULL)
+    {
+      g_strv_builder_add_many (builder, "/bin/sh", "-c", HOLD_SCRIPT, NULL);
+      g_subprocess_launcher_set_flags (launcher, G_SUBPROCESS_FLAGS_STDIN_PIPE);
+    }
+  g_strv_builder_add (builder, self->program);
+  g_strv_builder_addv (builder, (const char **) self->argv + 1);
+  argv = g_strv_builder_end (builder);
   g_subprocess_launcher_set_cwd (launcher, self->folder);
   g_subprocess_launcher_set_child_setup (launcher, setup, lifeline, NULL);
-  program = g_subprocess_launcher_spawnv (launcher, argv, error);
+  program = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, error);
   close (lifeline[0]);
   /* GLib holds the object for as long as the program runs. */
   if (program != NULL)
@@ -289,6 +322,16 @@ GSubprocess *
 ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GError **error)
 {
   return start (self, launcher, leave_terminal, error);
+}
+
+void
+ts_recording_release (GSubprocess *program, gboolean runs)
+{
+  GOutputStream *gate = g_subprocess_get_stdin_pipe (program);
+
+  if (runs)
+    g_output_stream_write (gate, "\n", 1, NULL, NULL);
+  g_output_stream_close (gate, NULL, NULL);
 }
 
 gboolean

@@ -20,6 +20,7 @@ typedef struct
   gboolean time_profile;
   const char *heap_profile; /* the name of a TsRecordBreakdown, or NULL */
   TsTime flush_interval;    /* or 0; show ts_recording_flush_warning () */
+  gboolean perf;            /* the caller will have perf record too */
 } TsRecordOptions;
 
 typedef struct
@@ -39,7 +40,8 @@ typedef struct
   char *program; /* absolute, as are the next two */
   char *folder;
   char *log_path;
-  GStrv argv; /* with the runtime's flags */
+  char *perf_path; /* beside the log, or NULL without perf */
+  GStrv argv;      /* with the runtime's flags */
   /*< private >*/
   struct timespec old_log_time;
 } TsRecording;
@@ -58,9 +60,12 @@ void ts_recording_free (TsRecording *self);
 GSubprocess *ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error);
 
 /* The same, for a caller that arranges the program's output itself. The program is
- * out of reach of the caller's terminal. */
+ * out of reach of the caller's terminal. With perf it waits for ts_recording_release (). */
 GSubprocess *ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher,
                                   GError **error);
+
+/* Lets such a @program run, or has it end without running. */
+void ts_recording_release (GSubprocess *program, gboolean runs);
 
 /* Whether the program has begun its log. An older file in its place does not count. */
 gboolean ts_recording_has_log (const TsRecording *self);

@@ -17,6 +17,7 @@ typedef struct
   const char *output; /* the file to write; NULL streams to ts_perf_recorder_get_reader () */
   const guint *cpus;  /* for a stream: the only CPUs whose samples and switches are wanted */
   guint n_cpus;
+  const char *program; /* the file to run, if argv[0] does not name it */
 } TsPerfOptions;
 
 /* Blocks until perf is recording, which takes a moment; only then does a program begin to run. The
@@ -26,7 +27,7 @@ typedef struct
 TsPerfRecorder *ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable,
                                         GError **error);
 
-/* Ends perf, and a program that it started, if they are still running. */
+/* Ends perf, after it has finished its file, and kills a program that it started. */
 void ts_perf_recorder_free (TsPerfRecorder *recorder);
 
 /* The recorded process. */
@@ -46,5 +47,8 @@ gboolean ts_perf_recorder_wait (TsPerfRecorder *recorder, GCancellable *cancella
 /* Whether the program that it started has ended, and if so its @status: the exit code, or minus the
  * signal. */
 gboolean ts_perf_recorder_get_status (TsPerfRecorder *recorder, int *status);
+
+/* Blocks until it has, and returns that status. */
+int ts_perf_recorder_wait_program (TsPerfRecorder *recorder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfRecorder, ts_perf_recorder_free)

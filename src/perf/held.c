@@ -1,0 +1,106 @@
+#include "perf/held.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static gboolean
+fail (int cause, GError **error)
+{
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause),
+               _ ("Could not start the program: %s"), g_strerror (cause));
+  return FALSE;
+}
+
+/* Our handlers make no sense here, and Python ignores SIGPIPE for itself alone. */
+static void
+reset_signals (void)
+{
+  struct sigaction action;
+
+  for (int number = 1; number < NSIG; number++)
+    if (sigaction (number, NULL, &action) == 0
+        && (action.sa_handler != SIG_IGN || number == SIGPIPE))
+      (void) signal (number, SIG_DFL);
+}
+
+/* The gate closes on exec, so the parent reads either nothing or the cause of a failure. */
+G_NORETURN static void
+become (int gate, const char *path, const char *const *argv)
+{
+  int cause;
+
+  reset_signals ();
+  if (read (gate, &(char){ 0 }, 1) == 1)
+    {
+      execv (path, (char *const *) argv);
+      cause = errno;
+      send (gate, &cause, sizeof cause, MSG_NOSIGNAL);
+    }
+  _exit (127);
+}
+
+gboolean
+ts_held_start (TsHeld *held, const char *program, const char *const *argv, GError **error)
+{
+  const char *name = program != NULL ? program : argv[0];
+  g_autofree char *path = strchr (name, '/') ? g_strdup (name) : g_find_program_in_path (name);
+  int ends[2];
+  int cause;
+  pid_t pid;
+
+  if (path == NULL)
+    return fail (ENOENT, error);
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return fail (errno, error);
+  pid = fork ();
+  cause = errno;
+  close (ends[pid == 0 ? 0 : 1]);
+  if (pid == 0)
+    become (ends[1], path, argv);
+  if (pid < 0)
+    {
+      close (ends[0]);
+      return fail (cause, error);
+    }
+  *held = (TsHeld){ pid, ends[0] };
+  return TRUE;
+}
+
+gboolean
+ts_held_release (TsHeld *held, GError **error)
+{
+  int cause = 0;
+
+  send (held->gate, "", 1, MSG_NOSIGNAL);
+  return TEMP_FAILURE_RETRY (read (held->gate, &cause, sizeof cause)) <= 0 || fail (cause, error);
+}
+
+gboolean
+ts_held_reap (TsHeld *held, gboolean waits)
+{
+  int status = 0;
+
+  if (held->pid > 0 && !held->has_ended
+      && TEMP_FAILURE_RETRY (waitpid (held->pid, &status, waits ? 0 : WNOHANG)) != 0)
+    {
+      held->has_ended = TRUE;
+      held->status = WIFSIGNALED (status) ? -WTERMSIG (status) : WEXITSTATUS (status);
+    }
+  return held->has_ended;
+}
+
+void
+ts_held_clear (TsHeld *held)
+{
+  if (held->pid == 0)
+    return;
+  if (!ts_held_reap (held, FALSE))
+    kill (held->pid, SIGKILL);
+  ts_held_reap (held, TRUE);
+  close (held->gate);
+  held->pid = 0;
+}
