@@ -118,6 +118,9 @@ show_headings (TsCallersView *self, const TsProfileChoice *choice)
   g_autofree char *callers = g_strdup_printf (_ ("Callers of %s"), name);
   g_autofree char *callees = g_strdup_printf (_ ("Called by %s"), name);
 
+  gtk_label_set_text (self->sites.heading, ts_sample_source_is_native (choice->source)
+                                               ? _ ("Functions")
+                                               : _ ("Cost centres"));
   gtk_label_set_text (self->callers.heading, callers);
   gtk_label_set_text (self->callees.heading, callees);
 }

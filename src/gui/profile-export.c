@@ -11,7 +11,7 @@
 typedef struct
 {
   const TsProfileFormat *format;
-  const TsSampleSource *source;
+  TsSampleSource source;
   TsScope *scope;
   guint skipped;
   char *title;
@@ -42,7 +42,7 @@ static gboolean
 write_profile (gpointer data, guint format, TsOutput *output, GError **error)
 {
   const Job *job = data;
-  const TsSampling *sampling = job->source->read (job->scope->snapshot, NULL);
+  const TsSampling *sampling = ts_sample_source_read (job->source, job->scope->snapshot, NULL);
   g_autoptr (TsProfile) profile = ts_sampling_fold (sampling, job->scope, job->skipped);
 
   job->format->write (&(TsProfileExport){ profile, job->title, sampling, job->scope, job->skipped },
@@ -82,8 +82,8 @@ on_activate (GtkWidget *item, const TsProfileChoice *choice)
   Job *job = g_atomic_rc_box_new (Job);
   guint n_formats;
 
-  *job = (Job){ &ts_profile_formats (&n_formats)[index], choice->source, ts_scope_copy (&scope),
-                ts_profile_choice_skipped (choice),
+  *job = (Job){ &ts_profile_formats (&n_formats)[index], ts_sample_source_get (session),
+                ts_scope_copy (&scope), ts_profile_choice_skipped (choice),
                 ts_path_display_name (ts_session_get_path (session)) };
   ts_save_ask (window, save_class_of (index), job, "profile", NULL);
 }

@@ -65,7 +65,7 @@ TsProfileResult *
 ts_profile_result_new (const TsScope *scope, const TsProfileChoice *choice,
                        GCancellable *cancellable)
 {
-  const TsSampling *sampling = choice->source->read (scope->snapshot, cancellable);
+  const TsSampling *sampling = ts_sample_source_read (choice->source, scope->snapshot, cancellable);
   g_autoptr (TsProfile) inverted = NULL;
   TsProfileResult *result;
 

@@ -2,17 +2,8 @@
 #pragma once
 
 #include "analysis/table.h"
+#include "gui/sample-source.h"
 #include "profile/call-tree.h"
-#include "profile/sampling.h"
-
-/* Where samples come from. */
-typedef struct
-{
-  /* On a worker. It belongs to the snapshot, and is NULL if cancelled. */
-  const TsSampling *(*read) (const TsSnapshot *snapshot, GCancellable *cancellable);
-  const char *absence; /* untranslated */
-  const char *rts_flags;
-} TsSampleSource;
 
 typedef enum
 {
@@ -26,7 +17,7 @@ typedef enum
 
 typedef struct
 {
-  const TsSampleSource *source;
+  TsSampleSource source;
   TsProfileView view;
   gboolean includes_runtime; /* idling, GC and its other work */
   TsStacks *stacks;          /* of the chosen site, or NULL */

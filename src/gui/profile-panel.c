@@ -8,24 +8,22 @@
 #include "gui/flame-view.h"
 #include "gui/profile-export.h"
 #include "gui/release.h"
+#include "gui/sample-chooser.h"
 #include "profile/flat.h"
-#include "profile/time-samples.h"
 #include "render/flame-graph.h"
-
-static const TsSampleSource time_profile = {
-  ts_time_samples, N_ ("The log has no time profile: it needs a program built with -prof"), "-p -l"
-};
 
 struct _TsProfilePanel
 {
   TsPanel parent_instance;
 
   GtkStack *stack;
+  GtkComboBoxText *chooser;
   GtkLabel *count;
   GtkButton *runtime;
   GtkWidget *views[TS_N_PROFILE_VIEWS];
 
   TsProfileChoice choice;
+  gboolean includes_runtime[2]; /* for cost centres, and for native samples */
 };
 
 G_DEFINE_FINAL_TYPE (TsProfilePanel, ts_profile_panel, TS_TYPE_PANEL)
@@ -33,7 +31,12 @@ G_DEFINE_FINAL_TYPE (TsProfilePanel, ts_profile_panel, TS_TYPE_PANEL)
 static gpointer
 copy_options (TsPanel *panel)
 {
-  return ts_profile_choice_copy (&TS_PROFILE_PANEL (panel)->choice);
+  TsProfilePanel *self = TS_PROFILE_PANEL (panel);
+
+  self->choice.source = ts_sample_source_get (ts_panel_get_session (panel));
+  self->choice.includes_runtime =
+      self->includes_runtime[ts_sample_source_is_native (self->choice.source)];
+  return ts_profile_choice_copy (&self->choice);
 }
 
 static gpointer
@@ -77,6 +80,7 @@ show_counts (TsProfilePanel *self, const TsProfileResult *result)
 
   gtk_label_set_text (self->count, count);
   gtk_button_set_label (self->runtime, runtime);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->runtime), self->choice.includes_runtime);
   gtk_label_set_ellipsize (GTK_LABEL (gtk_bin_get_child (GTK_BIN (self->runtime))),
                            PANGO_ELLIPSIZE_END);
 }
@@ -100,19 +104,32 @@ fill_view (TsProfilePanel *self, TsProfileView which, const TsProfileResult *res
     ts_table_view_select_row (TS_TABLE_VIEW (view), result->chosen_row);
 }
 
+static void
+explain_absence (TsPanel *panel, const TsSnapshot *snapshot)
+{
+  if (snapshot->perf != NULL)
+    ts_panel_show_advice (panel, _ ("perf took no samples of the program"),
+                          _ ("Record it with “threadscope-cli record --perf”, and let it run long "
+                             "enough to be sampled."));
+  else
+    ts_panel_show_advice (panel, _ ("The log has no time profile"),
+                          _ ("For an ordinary build, record with “threadscope-cli record --perf”.\n"
+                             "For cost centres, build with -prof and run with +RTS -p -l."));
+}
+
 /* A view comes forward only now, so that it never shows the figures of an earlier selection. */
 static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsProfilePanel *self = TS_PROFILE_PANEL (panel);
   const TsProfileResult *result = data;
-  const TsSampleSource *source = result->choice.source;
 
   if (result->profile == NULL)
     {
-      ts_panel_show_empty (panel, _ (source->absence), source->rts_flags);
+      explain_absence (panel, scope->snapshot);
       return;
     }
+  ts_sample_chooser_update (self->chooser, ts_panel_get_session (panel));
   show_counts (self, result);
   fill_view (self, result->choice.view, result);
   gtk_stack_set_visible_child (self->stack, self->views[result->choice.view]);
@@ -178,7 +195,12 @@ on_view_toggled (TsProfilePanel *self, GtkWidget *button)
 static void
 on_runtime_toggled (TsProfilePanel *self, GtkToggleButton *button)
 {
-  self->choice.includes_runtime = gtk_toggle_button_get_active (button);
+  gboolean is_active = gtk_toggle_button_get_active (button);
+
+  if (is_active == self->choice.includes_runtime)
+    return;
+  self->choice.includes_runtime = is_active;
+  self->includes_runtime[ts_sample_source_is_native (self->choice.source)] = is_active;
   ts_panel_recompute (TS_PANEL (self));
 }
 
@@ -216,6 +238,14 @@ add_views (TsProfilePanel *self, GtkContainer *buttons)
 }
 
 static void
+ts_profile_panel_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (ts_profile_panel_parent_class)->constructed (object);
+  ts_sample_source_watch (ts_panel_get_session (TS_PANEL (object)), G_CALLBACK (ts_panel_recompute),
+                          object);
+}
+
+static void
 ts_profile_panel_finalize (GObject *object)
 {
   forget_site (TS_PROFILE_PANEL (object));
@@ -227,6 +257,7 @@ ts_profile_panel_class_init (TsProfilePanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
+  G_OBJECT_CLASS (class)->constructed = ts_profile_panel_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_profile_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = (GDestroyNotify) ts_profile_choice_free;
@@ -242,7 +273,8 @@ ts_profile_panel_init (TsProfilePanel *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("profile-panel.ui"));
 
-  self->choice.source = &time_profile;
+  self->includes_runtime[TRUE] = TRUE;
+  self->chooser = GTK_COMBO_BOX_TEXT (gtk_builder_get_object (builder, "chooser"));
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
   self->runtime = GTK_BUTTON (gtk_builder_get_object (builder, "runtime"));

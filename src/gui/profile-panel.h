@@ -1,4 +1,5 @@
-/* The time profile of the selection, as a flame graph, trees and tables. */
+/* The samples of the selection, of cost centres or from perf, as a flame graph, trees and tables.
+ */
 #pragma once
 
 #include "gui/panel.h"

@@ -10,15 +10,18 @@
 #include "gui/application.h"
 #include "gui/editor.h"
 #include "gui/paths.h"
+#include "gui/sample-source.h"
 #include "gui/settings.h"
 #include "gui/source-settings.h"
 #include "gui/source-view.h"
 #include "profile/line-weights.h"
-#include "profile/time-samples.h"
+#include "profile/native-samples.h"
 
 typedef struct
 {
   char *file;
+  char *path; /* where it was found, or NULL */
+  TsSampleSource source;
   char *log_path;
   GStrv folders;
   guint n_lines; /* of the file on show, or 0 if it is yet to be found */
@@ -32,6 +35,7 @@ typedef struct
   GError *error; /* why the match cannot be read */
   gboolean is_newer;
   GArray *weights;
+  TsWeightUnit unit;
 } Result;
 
 struct _TsSourcePane
@@ -64,6 +68,8 @@ copy_options (TsPanel *panel)
   Options *options = g_new0 (Options, 1);
 
   options->file = g_strndup (self->location.file.bytes, self->location.file.length);
+  options->path = g_strdup (self->path);
+  options->source = ts_sample_source_get (ts_panel_get_session (panel));
   options->log_path = g_strdup (self->log_path);
   options->folders = ts_source_folders ();
   if (!self->needs_search)
@@ -78,6 +84,7 @@ options_free (gpointer data)
   Options *options = data;
 
   g_free (options->file);
+  g_free (options->path);
   g_free (options->log_path);
   g_strfreev (options->folders);
   g_free (options);
@@ -110,14 +117,43 @@ find_file (const Options *options, Result *result, GCancellable *cancellable)
   result->is_newer = ts_file_is_newer (result->match.path, log_path);
 }
 
-static GArray *
-count_samples (const TsScope *scope, const Options *options, GCancellable *cancellable)
+static TsProfile *
+fold_by_line (const TsScope *scope, TsSampleSource source, GCancellable *cancellable)
 {
-  const TsSampling *sampling = ts_time_samples (scope->snapshot, cancellable);
-  g_autoptr (TsProfile) profile = sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+  const TsSampling *sampling;
 
-  return profile != NULL ? ts_line_weights (profile, ts_text (options->file), options->n_lines)
-                         : NULL;
+  if (ts_sample_source_is_native (source))
+    return ts_native_line_profile (scope, (guint) source, cancellable);
+  sampling = ts_sample_source_read (source, scope->snapshot, cancellable);
+  return sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+}
+
+static gboolean
+has_weight (const GArray *lines)
+{
+  for (guint i = 1; i < lines->len; i++)
+    if (g_array_index (lines, TsWeights, i).total > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+count_samples (const TsScope *scope, const Options *options, Result *result,
+               GCancellable *cancellable)
+{
+  g_autoptr (TsProfile) profile = fold_by_line (scope, options->source, cancellable);
+
+  if (profile == NULL)
+    return;
+  result->unit = profile->unit;
+  result->weights = ts_line_weights (profile, ts_text (options->file), options->n_lines);
+
+  /* The log spells a file as the compiler was given it, and the binary spells it in full. */
+  if (options->path != NULL && !has_weight (result->weights))
+    {
+      g_array_unref (result->weights);
+      result->weights = ts_line_weights (profile, ts_text (options->path), options->n_lines);
+    }
 }
 
 static gpointer
@@ -129,7 +165,7 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
   if (options->n_lines == 0)
     find_file (options, result, cancellable);
   else
-    result->weights = count_samples (scope, options, cancellable);
+    count_samples (scope, options, result, cancellable);
   return result;
 }
 
@@ -183,7 +219,7 @@ show_code (TsSourcePane *self, Result *result)
     {
       g_free (self->text);
       self->text = g_steal_pointer (&result->text);
-      ts_source_view_set_weights (self->view, NULL);
+      ts_source_view_set_weights (self->view, NULL, TS_WEIGHT_SAMPLES);
       ts_source_view_set_text (self->view, self->path, self->text);
     }
   gtk_stack_set_visible_child_name (self->pages, "code");
@@ -234,7 +270,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
       ts_panel_recompute (panel);
     }
   else
-    ts_source_view_set_weights (self->view, result->weights);
+    ts_source_view_set_weights (self->view, result->weights, result->unit);
   update_status (self);
 }
 
@@ -277,6 +313,14 @@ ts_source_pane_key_press_event (GtkWidget *widget, GdkEventKey *event)
 }
 
 static void
+ts_source_pane_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (ts_source_pane_parent_class)->constructed (object);
+  ts_sample_source_watch (ts_panel_get_session (TS_PANEL (object)), G_CALLBACK (ts_panel_recompute),
+                          object);
+}
+
+static void
 ts_source_pane_finalize (GObject *object)
 {
   TsSourcePane *self = TS_SOURCE_PANE (object);
@@ -294,6 +338,7 @@ ts_source_pane_class_init (TsSourcePaneClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
+  G_OBJECT_CLASS (class)->constructed = ts_source_pane_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_source_pane_finalize;
   GTK_WIDGET_CLASS (class)->key_press_event = ts_source_pane_key_press_event;
   panel_class->copy_options = copy_options;

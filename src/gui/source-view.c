@@ -15,6 +15,7 @@ struct _TsSourceView
   GtkSourceGutterRenderer *self_column;
   GtkSourceGutterRenderer *total_column;
   GArray *weights;
+  TsWeightUnit unit;
   gint64 heaviest;
   TsColour ink;
   gboolean must_scroll;
@@ -37,6 +38,12 @@ weights_at (TsSourceView *self, guint line)
              : (TsWeights){ 0, 0 };
 }
 
+static char *
+format_weight (TsSourceView *self, gint64 weight)
+{
+  return ts_cell_format (ts_cell_integer (weight), ts_weight_cell_unit (self->unit));
+}
+
 static void
 on_query_data (GtkSourceGutterRenderer *column, GtkTextIter *start, GtkTextIter *end,
                GtkSourceGutterRendererState state, TsSourceView *self)
@@ -45,9 +52,9 @@ on_query_data (GtkSourceGutterRenderer *column, GtkTextIter *start, GtkTextIter 
   gint64 weight = column == self->self_column ? weights.self : weights.total;
   GdkRGBA heat = { 0.96, 0.45, 0.1,
                    HEAT_ALPHA * (double) weight / (double) MAX (self->heaviest, 1) };
+  g_autofree char *text = weights.total > 0 ? format_weight (self, weight) : g_strdup ("");
   g_autofree char *markup =
-      g_strdup_printf ("<span color='#%06x'>%s</span>", self->ink & 0xffffff,
-                       weights.total > 0 ? ts_format_count (weight).text : "");
+      g_strdup_printf ("<span color='#%06x'>%s</span>", self->ink & 0xffffff, text);
 
   gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (column), markup, -1);
   gtk_source_gutter_renderer_set_background (column, &heat);
@@ -79,10 +86,13 @@ add_column (TsSourceView *self, int position)
 static void
 fit_column (TsSourceView *self, GtkSourceGutterRenderer *column)
 {
+  /* A shorter time may have a longer text. */
+  g_autofree char *widest =
+      format_weight (self, self->unit == TS_WEIGHT_NANOSECONDS ? 8880 * TS_US : self->heaviest);
   int width;
 
-  gtk_source_gutter_renderer_text_measure (GTK_SOURCE_GUTTER_RENDERER_TEXT (column),
-                                           ts_format_count (self->heaviest).text, &width, NULL);
+  gtk_source_gutter_renderer_text_measure (GTK_SOURCE_GUTTER_RENDERER_TEXT (column), widest, &width,
+                                           NULL);
   g_object_set (column, "size", width, "visible", self->heaviest > 0, NULL);
   gtk_source_gutter_renderer_queue_draw (column);
 }
@@ -222,8 +232,9 @@ ts_source_view_mark (TsSourceView *self, const TsLocation *location)
 }
 
 void
-ts_source_view_set_weights (TsSourceView *self, GArray *lines)
+ts_source_view_set_weights (TsSourceView *self, GArray *lines, TsWeightUnit unit)
 {
+  self->unit = unit;
   g_clear_pointer (&self->weights, g_array_unref);
   self->weights = lines != NULL ? g_array_ref (lines) : NULL;
   self->heaviest = 0;
@@ -248,11 +259,18 @@ char *
 ts_source_view_describe (TsSourceView *self, guint line)
 {
   TsWeights weights = weights_at (self, line);
+  g_autofree char *total = format_weight (self, weights.total);
+  g_autofree char *own = format_weight (self, weights.self);
 
   if (weights.total == 0)
     return NULL;
+  if (self->unit == TS_WEIGHT_NANOSECONDS)
+    return g_strdup_printf (_ ("Line %u: %s in total, %s self"), line, total, own);
+  if (self->unit == TS_WEIGHT_EVENTS)
+    return g_strdup_printf (ngettext ("Line %u: %s event in total, %s self",
+                                      "Line %u: %s events in total, %s self", weights.total),
+                            line, total, own);
   return g_strdup_printf (ngettext ("Line %u: %s sample in total, %s self",
                                     "Line %u: %s samples in total, %s self", weights.total),
-                          line, ts_format_count (weights.total).text,
-                          ts_format_count (weights.self).text);
+                          line, total, own);
 }

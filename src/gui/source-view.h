@@ -16,7 +16,7 @@ void ts_source_view_set_text (TsSourceView *self, const char *path, const char *
 gboolean ts_source_view_mark (TsSourceView *self, const TsLocation *location);
 
 /* Takes a reference to @lines, which is TsWeights by line, or NULL for no gutter. */
-void ts_source_view_set_weights (TsSourceView *self, GArray *lines);
+void ts_source_view_set_weights (TsSourceView *self, GArray *lines, TsWeightUnit unit);
 
 /* The column counts characters, from 1. */
 void ts_source_view_get_cursor (TsSourceView *self, guint *line, guint *column);

@@ -1,4 +1,5 @@
-/* The time profile on the timeline: a flame chart under each capability. */
+/* Samples on the timeline: a flame chart under each capability, and one for each OS thread that
+ * perf sampled. */
 #pragma once
 
 #include "render/track-list.h"

@@ -109,7 +109,7 @@ test_no_profile (void)
 {
   ts_gui_open (TS_TEST_EXAMPLE);
   ts_gui_click ("[page tab] Profile");
-  ts_gui_wait_for ("*+RTS -p -l*");
+  ts_gui_wait_for ("*record --perf*+RTS -p -l*");
   ts_gui_quit ();
 }
 
