@@ -7,7 +7,7 @@
 /* perf adds an offset to the name of a constructor, gives an address for what has no symbol, and
  * in some versions mistakes PLT entries. */
 static const char report[] =
-    "perf report -i \"$1\" --stdio --no-children -g none -F sample,sym -t ' ' 2>/dev/null | "
+    "perf report -i \"$1\" --stdio --no-children -g none -F sample,sym 2>/dev/null | "
     "awk '/^# Samples:/ { events++ } events == 1 && /^ *[0-9]/ { sub (/\\+0x.*/, \"\", $3); "
     "if ($3 ~ /^(0x|0+$|_init$)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for (s in n) print s, n[s] "
     "}' | sort";

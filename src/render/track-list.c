@@ -16,8 +16,8 @@
 #include "render/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
-  ts_cap_tracks_offer, ts_profile_tracks_offer, ts_nonmoving_tracks_offer, ts_span_track_offer,
-  ts_graphs_offer,     ts_heap_track_offer,     ts_perf_gaps_offer,        ts_os_tracks_offer,
+  ts_cap_tracks_offer, ts_nonmoving_tracks_offer, ts_span_track_offer, ts_graphs_offer,
+  ts_heap_track_offer, ts_perf_gaps_offer,        ts_os_tracks_offer,  ts_profile_tracks_offer,
 };
 
 /* Each returns NULL for an id that is not of its kind. */
