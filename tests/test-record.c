@@ -4,6 +4,7 @@
 
 #include "support/files.h"
 #include "support/haskell.h"
+#include "support/perf-run.h"
 #include "support/run.h"
 
 #define FULL "-eventlog -threaded -rtsopts"
@@ -167,6 +168,65 @@ test_killed_at_any_moment (void)
     }
 }
 
+static void
+test_perf_passes_through (void)
+{
+  g_autoptr (TsTestRun) run =
+      ts_test_need_perf () ? run_with (
+          FULL,
+          "echo input | $0 record --perf='cpu-clock, page-faults' -o 'a b' -- ./prog fail;"
+          "status=$?; perf evlist -i 'a b.perf.data' | cut -d: -f1 | grep -v dummy; exit $status")
+                           : NULL;
+
+  if (run == NULL)
+    return;
+  g_assert_cmpstr (run->out, ==, "input\ncpu-clock\npage-faults\n");
+  g_assert_cmpint (run->status, ==, 42);
+  g_assert_true (g_pattern_match_simple ("*\nfailing\n*: threadscope '/*/a b' '/*/a b.perf.data'\n",
+                                         run->err));
+}
+
+static void
+test_perf_signals (void)
+{
+  g_autoptr (TsTestRun) run =
+      ts_test_need_perf ()
+          ? run_with (FULL, "set -m; mkfifo out; for signal in INT TERM; do"
+                            "  $0 record --perf -o $signal -- ./prog hold >out & read line <out;"
+                            "  kill -$signal $!; wait $!; echo $?;"
+                            "  perf report --stats -i $signal.perf.data | grep -c ' EXIT events';"
+                            "done")
+          : NULL;
+  g_autofree char *events = run != NULL ? show ("INT") : NULL;
+
+  if (run == NULL)
+    return;
+  g_assert_cmpstr (run->out, ==, "130\n1\n143\n1\n");
+  ts_assert_contains (events, "begun");
+}
+
+static void
+test_perf_refusals (void)
+{
+  g_autoptr (TsTestRun) run =
+      ts_test_need_perf ()
+          ? run_with (FULL,
+                      "$0 record --perf -- ./prog >/dev/null; cp prog.perf.data kept;"
+                      "$0 record --perf=nonsense -- ./prog; PATH=/none $0 record --perf -- ./prog;"
+                      "$0 record --perf ./prog x; cmp kept prog.perf.data;"
+                      "echo notes >b.perf.data; $0 record --perf -o b -- ./prog;"
+                      "cat runs b.perf.data; echo *.perf*")
+          : NULL;
+
+  if (run == NULL)
+    return;
+  g_assert_cmpstr (run->out, ==, "run\nnotes\nb.perf.data prog.perf.data\n");
+  ts_assert_contains (run->err, "event syntax error: 'nonsense'");
+  ts_assert_contains (run->err, "perf is not installed");
+  ts_assert_contains (run->err, "Put -- between");
+  ts_assert_contains (run->err, "is not perf data");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,5 +236,8 @@ main (int argc, char **argv)
   g_test_add_func ("/record/replaces-only-logs", test_replaces_only_logs);
   g_test_add_func ("/record/signals", test_signals);
   g_test_add_func ("/record/killed-at-any-moment", test_killed_at_any_moment);
+  g_test_add_func ("/record/perf/passes-through", test_perf_passes_through);
+  g_test_add_func ("/record/perf/signals", test_perf_signals);
+  g_test_add_func ("/record/perf/refusals", test_perf_refusals);
   return g_test_run ();
 }

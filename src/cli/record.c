@@ -26,7 +26,14 @@ read_perf (const char *name, const char *value, gpointer data, GError **error)
 {
   g_auto (GStrv) words = g_strsplit_set (value != NULL ? value : "", " \t", -1);
   g_autofree char *events = g_strjoinv ("", words);
+  g_autofree char *program = value != NULL ? g_find_program_in_path (value) : NULL;
 
+  if (program != NULL)
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                           _ ("Put -- between --perf and the program"));
+      return FALSE;
+    }
   options.perf = TRUE;
   g_free (perf_events);
   perf_events = *events != '\0' ? g_steal_pointer (&events) : NULL;

@@ -1,5 +1,6 @@
 #include "gui/driver/timeline.h"
 #include "support/haskell.h"
+#include "support/perf-run.h"
 #include "support/run.h"
 
 static void
@@ -93,6 +94,28 @@ test_watch_live (void)
 }
 
 static void
+test_with_perf (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
+
+  if (program == NULL || !ts_test_need_perf ())
+    return;
+  open_dialog ();
+  ts_gui_type (program);
+  ts_gui_click ("[check box] *Linux perf");
+  ts_gui_click ("[text] Arguments");
+  ts_gui_type ("hold");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[text] holding*");
+  ts_gui_click ("[push button] Stop");
+  ts_gui_wait_for ("*recorded.perf.data*");
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  assert_flushed (log);
+  ts_gui_quit ();
+}
+
+static void
 test_remembers (void)
 {
   open_dialog ();
@@ -113,6 +136,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/record-dialog/record-and-stop", test_record_and_stop);
   g_test_add_func ("/record-dialog/watch-live", test_watch_live);
+  g_test_add_func ("/record-dialog/with-perf", test_with_perf);
   g_test_add_func ("/record-dialog/remembers", test_remembers);
   return ts_gui_run_tests ();
 }
