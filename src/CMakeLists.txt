@@ -1,7 +1,12 @@
 threadscope_layer(base LINKS PkgConfig::GIO m)
 threadscope_layer(format USES base LINKS PkgConfig::ARCHIVE)
 threadscope_layer(index USES format)
-threadscope_layer(perf USES index LINKS PkgConfig::PERF)
+if(THREADSCOPE_PERF)
+  threadscope_layer(perf USES index LINKS PkgConfig::PERF WITHOUT absent.c)
+else()
+  threadscope_layer(perf USES index
+                    WITHOUT present.c binary.c elf-lines.c elf-symbols.c parser.c tracepoints.c)
+endif()
 threadscope_layer(analysis USES perf)
 threadscope_layer(query USES analysis)
 threadscope_layer(profile USES analysis LINKS PkgConfig::YAJL)

@@ -212,6 +212,8 @@ ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error
   g_autoptr (TsPerfReader) self = reader_new (-1);
   TsPerfSpan input = { 0 };
 
+  if (!ts_perf_check_support (error))
+    return NULL;
   g_set_object (&self->cancellable, cancellable);
   self->source = ts_source_open (path, cancellable, error);
   if (self->source == NULL)

@@ -16,6 +16,9 @@ typedef enum
   TS_PERF_READ_ERROR
 } TsPerfRead;
 
+/* Fails, and says why, in a build with THREADSCOPE_PERF off. */
+gboolean ts_perf_check_support (GError **error);
+
 /* Whether @bytes begin a perf.data, of either byte order. It takes 8. */
 gboolean ts_perf_has_magic (const guint8 *bytes, gsize size);
 

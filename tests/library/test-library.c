@@ -2,6 +2,7 @@
 #include <threadscope/threadscope.h>
 
 #include "support/files.h"
+#include "support/perf-run.h"
 #include "support/run.h"
 
 #define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
@@ -45,6 +46,32 @@ assert_row (TsResult *result, gsize row, TsTestJson *json)
         g_assert_cmpint (integer, ==, ts_test_json_int (json, *key));
       else
         g_assert_cmpint (integer, ==, ts_test_json_boolean (json, *key));
+    }
+}
+
+static void
+assert_rows (TsResult *result, TsTestJson *json)
+{
+  g_assert_nonnull (result);
+  g_assert_cmpuint (ts_result_get_n_rows (result), ==, ts_test_json_length (json, ""));
+  for (gsize row = 0; row < ts_result_get_n_rows (result); row++)
+    assert_row (result, row, ts_test_json_item (json, "", row));
+}
+
+/* Each table of a log without events is a result or an error. */
+static void
+assert_survives (TsLog *log)
+{
+  g_auto (GStrv) names = ts_log_list_tables ();
+  g_autoptr (TsEventReader) events = ts_log_read_events (log, "cap=0", NULL, NULL);
+
+  g_assert_false (ts_event_reader_next (events));
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (TsResult) result = ts_log_make_table (log, *name, NULL, NULL, &error);
+
+      g_assert_true ((result == NULL) != (error == NULL));
     }
 }
 
@@ -98,12 +125,38 @@ test_part (void)
   g_clear_object (&log);
   g_clear_object (&part);
   g_assert_cmpuint (ts_result_get_n_rows (mine), >, 0);
-  g_assert_cmpuint (ts_result_get_n_rows (mine), ==, ts_test_json_length (json, ""));
-  for (gsize row = 0; row < ts_result_get_n_rows (mine); row++)
+  assert_rows (mine, json);
+  assert_rows (theirs, json);
+}
+
+static void
+test_perf (void)
+{
+  static const char *const tables[][3] = {
+    { "perf", "perf" },
+    { "perf-records", "perf", "--records" },
+    { "perf-counters", "perf", "--counters" },
+    { "perf-gaps", "perf", "--gaps" },
+  };
+  g_autofree char *path = ts_test_perf_pair ("prog.eventlog");
+  g_autofree char *perf = path != NULL ? ts_test_perf_pair ("perf.data") : NULL;
+  g_autoptr (TsLog) pair = perf != NULL ? ts_log_open (path, perf, NULL, NULL) : NULL;
+  g_autoptr (TsLog) alone = perf != NULL ? open_log (perf) : NULL;
+
+  for (gsize i = 0; perf != NULL && i < G_N_ELEMENTS (tables); i++)
     {
-      assert_row (mine, row, ts_test_json_item (json, "", row));
-      assert_row (theirs, row, ts_test_json_item (json, "", row));
+      g_autoptr (TsResult) of_pair = ts_log_make_table (pair, tables[i][0], NULL, NULL, NULL);
+      g_autoptr (TsResult) of_alone = ts_log_make_table (alone, tables[i][0], NULL, NULL, NULL);
+      g_autoptr (TsTestJson) beside = ts_test_take_json (
+          ts_test_cli (tables[i][1], path, "--perf", perf, "--json", tables[i][2]));
+      g_autoptr (TsTestJson) itself =
+          ts_test_take_json (ts_test_cli (tables[i][1], perf, "--json", tables[i][2]));
+
+      assert_rows (of_pair, beside);
+      assert_rows (of_alone, itself);
     }
+  if (alone != NULL)
+    assert_survives (alone);
 }
 
 static void
@@ -237,6 +290,7 @@ main (int argc, char **argv)
   g_test_add_func ("/library/version", test_version);
   g_test_add_func ("/library/stats", test_stats);
   g_test_add_func ("/library/part", test_part);
+  g_test_add_func ("/library/perf", test_perf);
   g_test_add_func ("/library/events", test_events);
   g_test_add_func ("/library/fields", test_fields);
   g_test_add_func ("/library/draw", test_draw);
