@@ -24,6 +24,11 @@ function(threadscope_test source)
     ${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT "LSAN_OPTIONS=print_suppressions=0:suppressions='${leaks}'"
                        SKIP_REGULAR_EXPRESSION "^(${remark})*${skip}(${remark}|${skip})*$")
+
+  file(STRINGS ${source} uses_perf REGEX "^#include \"(perf/|support/perf-file)")
+  if(uses_perf AND NOT THREADSCOPE_PERF)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endfunction()
 
 file(GLOB programs CONFIGURE_DEPENDS test-*.c)

@@ -18,6 +18,7 @@
 #include "findings/finding.h"
 #include "profile/flat.h"
 #include "profile/heap-table.h"
+#include "profile/native-samples.h"
 #include "profile/profile-events.h"
 #include "profile/ticky.h"
 #include "profile/time-samples.h"
@@ -95,18 +96,46 @@ MAKER (make_span_instances)
   return NULL;
 }
 
+const TsSampling *
+ts_find_samples (const TsSnapshot *snapshot, const char *counter_name, GCancellable *cancellable,
+                 GError **error)
+{
+  gboolean is_native = snapshot->perf != NULL || counter_name != NULL;
+  const TsSampling *sampling;
+  guint counter = 0;
+
+  if (is_native && !ts_native_find_counter (snapshot, counter_name, &counter, error))
+    return NULL;
+  sampling = is_native ? ts_native_samples (snapshot, counter, cancellable)
+                       : ts_time_samples (snapshot, cancellable);
+  if (sampling == NULL)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  else if (is_native || sampling->series->len > 0)
+    return sampling;
+  else
+    g_set_error_literal (
+        error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+        ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN)
+            ? _ ("The program was profiled (+RTS -p -l), but the log ends before the first sample")
+            : _ ("The log has no time profile. Build the program with -prof (GHC 8.10 or later), "
+                 "and run it with +RTS -p -l; or record any build with perf, and add --perf"));
+  return NULL;
+}
+
 MAKER (make_profile)
 {
-  const TsProfileEvent *event = ts_profile_event_find (argument != NULL ? argument : "cpu", error);
+  const TsProfileEvent *event;
   const TsSampling *sampling;
   g_autoptr (TsProfile) profile = NULL;
 
-  if (event == NULL || !ts_profile_event_check (event, scope->snapshot, error))
-    return NULL;
-  if (argument != NULL)
+  if (argument == NULL)
+    {
+      sampling = ts_find_samples (scope->snapshot, NULL, cancellable, error);
+      profile = sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+    }
+  else if ((event = ts_profile_event_find (argument, error)) != NULL
+           && ts_profile_event_check (event, scope->snapshot, error))
     profile = ts_profile_event_make (event, scope, FALSE, cancellable);
-  else if ((sampling = ts_time_samples (scope->snapshot, cancellable)) != NULL)
-    profile = ts_sampling_fold (sampling, scope, 0);
   return profile != NULL ? ts_flat_table (profile) : NULL;
 }
 

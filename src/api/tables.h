@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/scope.h"
+#include "profile/sampling.h"
 #include "query/event-list.h"
 
 #define TS_MAX_EVENT_ROWS 20000000 /* in the table "events" */
@@ -29,6 +30,11 @@ TsTable *ts_named_table_make (const TsNamedTable *named, const TsScope *scope, c
 
 /* The argument of "thread-groups", compiled. */
 GRegex *ts_group_pattern_new (const char *expression, GError **error);
+
+/* The samples of perf's counter @counter_name. If that is NULL, of its first; or without perf, of
+ * the time profile. They belong to @snapshot. */
+const TsSampling *ts_find_samples (const TsSnapshot *snapshot, const char *counter_name,
+                                   GCancellable *cancellable, GError **error);
 
 /* Fails unless the range of @scope holds a heap census. */
 gboolean ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **error);

@@ -1,14 +1,12 @@
 /* The commands "profile" and "speedscope". */
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
 #include <unistd.h>
 
+#include "api/tables.h"
 #include "cli/command.h"
 #include "export/profile-formats.h"
 #include "profile/flat.h"
-#include "profile/native-samples.h"
 #include "profile/profile-events.h"
-#include "profile/time-samples.h"
 
 static char *event_name;
 static char *counter_name;
@@ -48,25 +46,11 @@ static const TsSampling *
 find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
-  const TsSampling *sampling;
-  guint counter;
+  const TsSampling *sampling = ts_find_samples (snapshot, counter_name, NULL, error);
 
-  if (snapshot->perf != NULL || counter_name != NULL)
-    return ts_native_find_counter (snapshot, counter_name, &counter, error)
-               ? ts_native_samples (snapshot, counter, NULL)
-               : NULL;
-  sampling = ts_time_samples (snapshot, NULL);
-  if (sampling->series->len > 0)
-    return sampling;
-  g_set_error (
-      error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-      ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN)
-          ? _ (
-              "%s: The program was profiled (+RTS -p -l), but the log ends before the first sample")
-          : _ ("%s: The log has no time profile. Build the program with -prof (GHC 8.10 or later), "
-               "and run it with +RTS -p -l; or record any build with perf, and add --perf"),
-      name);
-  return NULL;
+  if (sampling == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return sampling;
 }
 
 /* Without a @format, it is the flat table. */

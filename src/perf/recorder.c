@@ -203,6 +203,8 @@ ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable,
   g_autofree char *perf = g_find_program_in_path ("perf");
 
   self->control = self->complaints = -1;
+  if (!ts_perf_check_support (error))
+    return NULL;
   if (perf == NULL)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,

@@ -133,6 +133,7 @@ static void
 test_perf (void)
 {
   static const char *const tables[][3] = {
+    { "profile", "profile" },
     { "perf", "perf" },
     { "perf-records", "perf", "--records" },
     { "perf-counters", "perf", "--counters" },

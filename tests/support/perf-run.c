@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
+#include "perf/reader.h"
 #include "support/files.h"
 #include "support/run.h"
 
@@ -13,6 +14,11 @@ ts_test_need_perf (void)
 {
   static int status = -1;
 
+  if (!ts_perf_check_support (NULL))
+    {
+      g_test_skip ("This build leaves out perf");
+      return FALSE;
+    }
   if (status < 0)
     {
       g_autoptr (TsTestRun) run = ts_test_shell (
