@@ -1,5 +1,7 @@
 /* Built recordings: states against a naive replay, chains, gaps, clocks, and the commands. */
 #include "analysis/perf-tables.h"
+#include "api/tables.h"
+#include "export/results.h"
 #include "perf/load.h"
 #include "support/files.h"
 #include "support/perf-file.h"
@@ -390,6 +392,30 @@ test_reads (void)
 }
 
 static void
+test_named_tables (void)
+{
+  static const char *const names[][2] = { { "perf", NULL },
+                                          { "perf-records", "--records" },
+                                          { "perf-counters", "--counters" },
+                                          { "perf-gaps", "--gaps" } };
+  g_autoptr (TsTestPerf) perf = perf_with_clock (0);
+  g_autofree char *path = ts_test_perf_write (perf, "perf.data");
+  g_autoptr (TsSnapshot) snapshot = ts_perf_load (NULL, path, NULL, NULL, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+      g_autofree char *printed = ts_test_cli_output ("perf", "--csv", path, names[i][1]);
+      g_autoptr (TsTable) table = ts_named_table_make (
+          ts_named_table_find (names[i][0], NULL),
+          &(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, NULL, NULL, NULL);
+
+      ts_write_table (table, TS_STYLE_CSV, output);
+      ts_assert_same_lines (output->text->str, printed);
+    }
+}
+
+static void
 test_wild (void)
 {
   g_autoptr (TsTestPerf) perf = perf_new ();
@@ -460,6 +486,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-load/memory", test_memory);
   g_test_add_func ("/perf-load/gaps", test_gaps);
   g_test_add_func ("/perf-load/reads", test_reads);
+  g_test_add_func ("/perf-load/named-tables", test_named_tables);
   g_test_add_func ("/perf-load/wild", test_wild);
   g_test_add_func ("/perf-load/inputs", test_inputs);
   return g_test_run ();

@@ -23,6 +23,12 @@ load_pair (void)
   return snapshot;
 }
 
+static char *
+output_of (const char *script, const char *path)
+{
+  return ts_test_take_output (ts_test_shell (script, path));
+}
+
 static const TsPerfFrame *
 leaf_of (const TsPerf *perf, const TsPerfSample *sample)
 {
@@ -40,15 +46,14 @@ test_record_counts (void)
 
   if (data == NULL)
     return;
-  expected = ts_test_take_output (
-      ts_test_shell ("awk '/ stats:/ { of = $1 } $2 == \"events:\" && $1 != \"TOTAL\" "
-                     "{ if (of == \"Aggregated\") print $1 \",\" $3; else if ($1 == \"SAMPLE\") "
-                     "print of \",\" $3 }' \"$1\"",
-                     stats));
-  actual = ts_test_take_output (ts_test_shell (
+  expected = output_of ("awk '/ stats:/ { of = $1 } $2 == \"events:\" && $1 != \"TOTAL\" "
+                        "{ if (of == \"Aggregated\") print $1 \",\" $3; else if ($1 == \"SAMPLE\") "
+                        "print of \",\" $3 }' \"$1\"",
+                        stats);
+  actual = output_of (
       "{ \"$0\" perf --records --csv \"$1\" | tail -n +2 | cut -d, -f2,3;"
       "  \"$0\" perf --counters --csv \"$1\" | tail -n +2 | cut -d, -f1,2; } | tr -d '\\r'",
-      data));
+      data);
   ts_assert_contains (expected, "SWITCH,");
   ts_assert_same_lines (actual, expected);
 }
@@ -62,16 +67,15 @@ test_thread_samples (void)
 
   if (data == NULL)
     return;
-  expected = ts_test_take_output (
-      ts_test_shell ("perf script -i \"$1\" -G --show-switch-events -F tid,event | awk "
-                     "'/cpu-clock/ { n[$1]++ } / OUT/ { out[$1]++ }"
-                     "/ OUT preempt/ { pre[$1]++ } END { for (t in out) printf \"%d,%d,%d,%d\\n\", "
-                     "t, out[t], pre[t], n[t] }' | sort",
-                     data));
-  actual =
-      ts_test_take_output (ts_test_shell ("\"$0\" perf --csv \"$1\" | awk -F, 'NR > 1 && $8 > 0 { "
-                                          "printf \"%d,%d,%d,%d\\n\", $2, $8, $9, $10 }' | sort",
-                                          data));
+  expected =
+      output_of ("perf script -i \"$1\" -G --show-switch-events -F tid,event | awk "
+                 "'/cpu-clock/ { n[$1]++ } / OUT/ { out[$1]++ }"
+                 "/ OUT preempt/ { pre[$1]++ } END { for (t in out) printf \"%d,%d,%d,%d\\n\", "
+                 "t, out[t], pre[t], n[t] }' | sort",
+                 data);
+  actual = output_of ("\"$0\" perf --csv \"$1\" | awk -F, 'NR > 1 && $8 > 0 { "
+                      "printf \"%d,%d,%d,%d\\n\", $2, $8, $9, $10 }' | sort",
+                      data);
   g_assert_cmpstr (expected, !=, "");
   ts_assert_same_lines (actual, expected);
 }
@@ -111,13 +115,13 @@ test_symbols (void)
   report = ts_test_perf_pair ("perf-report.txt");
   lines = list_samples (snapshot->perf);
   path = ts_test_write ("samples", lines, -1);
-  expected = ts_test_take_output (ts_test_shell (
+  expected = output_of (
       "awk -F\"'\" '/^# Samples/ { event = $2 } !/^#/ { print event, $0 }' \"$1\" |"
       "awk '$5 == \"prog\" && $7 !~ /^0x|@/ { sub (/\\+0x.*/, \"\", $7); n[$1 \" \" $7] += $3 }"
       "END { for (key in n) print key, n[key] }' | sort",
-      report));
-  actual = ts_test_take_output (ts_test_shell (
-      "awk '{ n[$0]++ } END { for (key in n) print key, n[key] }' \"$1\" | sort", path));
+      report);
+  actual =
+      output_of ("awk '{ n[$0]++ } END { for (key in n) print key, n[key] }' \"$1\" | sort", path);
   ts_assert_contains (expected, " evacuate ");
   ts_assert_same_lines (actual, expected);
 }
@@ -128,8 +132,7 @@ test_haskell_names (void)
   static const char *const names[][2] = { { "Main_zlzpzg_info", "<+>" },
                                           { "Main_collatzzzq_info", "collatz'" } };
   g_autofree char *program = ts_test_perf_pair ("prog");
-  g_autofree char *symbols =
-      program != NULL ? ts_test_take_output (ts_test_shell ("nm \"$1\"", program)) : NULL;
+  g_autofree char *symbols = program != NULL ? output_of ("nm \"$1\"", program) : NULL;
 
   for (gsize i = 0; symbols != NULL && i < G_N_ELEMENTS (names); i++)
     {
