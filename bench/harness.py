@@ -83,6 +83,14 @@ class Bench:
     def large(self) -> Log:
         return self.log(self.large_mb)
 
+    @cached_property
+    def perf_recording(self) -> Log:
+        """A large perf.data, which has churn.eventlog beside it."""
+        path = self.logs / "perf" / "perf.data"
+        if not path.exists():
+            self._run([ROOT / "bench/make-big-perf", path.parent], keep_output=False)
+        return Log(path)
+
     def log(self, megabytes: int) -> Log:
         path = self.logs / f"{megabytes}.eventlog"
         if not path.exists():

@@ -95,7 +95,8 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
     {
       g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                            _ ("A flame graph needs a time profile in both logs. Build the program "
-                              "with -prof, and run it with +RTS -p -l"));
+                              "with -prof, and run it with +RTS -p -l; or compare two perf "
+                              "recordings of one counter"));
       return FALSE;
     }
   output = ts_invocation_open_output (invocation, "-", error);

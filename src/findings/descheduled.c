@@ -179,7 +179,7 @@ ts_rule_descheduled (const TsFacts *facts)
                         shortage.stretches.total,
                         shortage.stretches.worst,
                         0,
-                        { "hec" } },
+                        { "hec", "cpu-use" } },
                       weigh (&facts->gc, &shortage),
                       is_costly };
 }
