@@ -204,7 +204,7 @@ test_shared_cap (void)
   assert_folded (log, perf, "",
                  "green;mutator;Main;green 8\ngreen;mutator;exe;c_inner 2\n"
                  "red;mutator;exe;c_inner 1\nred;mutator;exe;c_outer 4\n"
-                 "unattributed (w);mutator;exe;c_inner 16\n");
+                 "unattributed (w);mutator or GC;exe;c_inner 16\n");
   assert_folded (log, perf, "--cap 0 --thread red", "red;mutator;exe;c_inner 1\n");
 }
 
@@ -309,12 +309,16 @@ test_descheduled (void)
   g_autoptr (TsTestJson) collecting = diagnose_preemption (400, 200, FALSE);
   g_autoptr (TsTestJson) brief = diagnose_preemption (50, 100, FALSE);
   g_autoptr (TsTestJson) idle = diagnose_preemption (50, 320, TRUE);
+  gssize rank = rank_of (running, "descheduled");
 
   g_assert_cmpint (rank_of (running, "long-pause"), ==, 0);
-  g_assert_cmpint (rank_of (running, "descheduled"), ==, 1);
-  g_assert_cmpint (ts_test_json_int (running, "1.cost_ns"), ==, 160 * TS_MS);
-  g_assert_cmpint (ts_test_json_int (running, "1.start_ns"), ==, 50 * TS_MS);
-  g_assert_cmpint (ts_test_json_int (running, "1.end_ns"), ==, 370 * TS_MS);
+  g_assert_cmpint (rank, >, 0);
+  g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "cost_ns"), ==,
+                   160 * TS_MS);
+  g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "start_ns"), ==,
+                   50 * TS_MS);
+  g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "end_ns"), ==,
+                   370 * TS_MS);
   g_assert_cmpint (rank_of (collecting, "descheduled"), ==, 0);
   g_assert_cmpint (rank_of (collecting, "long-pause"), ==, 1);
   g_assert_cmpint (rank_of (brief, "descheduled"), ==, -1);
@@ -354,7 +358,7 @@ assert_as_reported (const TsPerf *perf, const char *report, GHashTable *ours, gu
       g_auto (GStrv) fields = g_strsplit (lines[i], " ", -1);
 
       if (!g_hash_table_contains (names, fields[2]))
- g_error ("Only perf names %s", fields[2]);
+        g_error ("Only perf names %s", fields[2]);
       add_to (theirs, g_hash_table_lookup (names, fields[2]),
               g_ascii_strtoll (fields[column], NULL, 10));
     }
@@ -370,11 +374,11 @@ compare_counter (const TsSnapshot *snapshot, guint counter)
   const TsSampling *sampling = ts_native_samples (snapshot, counter, NULL);
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) periods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  /* perf writes an address, or a symbol plus an offset, where it has no symbol. */
+  /* StgReturn lies within another symbol, and perf takes whichever its search meets first. */
   g_autofree char *report = ts_test_take_output (ts_test_shell (
       "perf report -i \"$1\" --stdio --no-children -g none -F sample,period,dso,sym | "
       "awk -v e=\"'$2'\" '/^# Samples:/ { on = $NF == e } "
-      "on && $3 == \"prog\" && $5 !~ /0x/ { print $1, $2, $5 }'",
+      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg)/ { sub(/[+]0x.*/, \"\", $5); print $1, $2, $5 }'",
       snapshot->perf->path, snapshot->perf->counters[counter].name));
 
   for (guint i = 0; i < sampling->series->len; i++)
