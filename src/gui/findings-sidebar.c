@@ -245,6 +245,7 @@ ts_findings_sidebar_class_init (TsFindingsSidebarClass *class)
 
   G_OBJECT_CLASS (class)->finalize = ts_findings_sidebar_finalize;
   panel_class->needs_threads = TRUE;
+  panel_class->reads_perf = TRUE;
   panel_class->compute = compute;
   panel_class->free_result = free_result;
   panel_class->show = show;

@@ -127,9 +127,13 @@ GtkWidget *
 ts_perf_bar_new (TsWindow *window)
 {
   static const GActionEntry actions[] = { { "add-perf", on_add }, { "perf-offset", on_offset } };
-  TsPerfBar *self = g_object_new (TS_TYPE_PERF_BAR, NULL);
+  /* Construction would undo these in the template, and the name with them. */
+  TsPerfBar *self = g_object_new (TS_TYPE_PERF_BAR, "message-type", GTK_MESSAGE_WARNING,
+                                  "show-close-button", TRUE, NULL);
   TsSession *session = ts_window_get_session (window);
 
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)),
+                       _ ("Warnings about the perf recording"));
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   update_actions (G_ACTION_MAP (window), session);
   g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_actions), window,

@@ -93,12 +93,14 @@ update_page (TsWindow *self)
 {
   gboolean has_log = ts_session_get_path (self->session) != NULL
                      || ts_session_get_loading_path (self->session) != NULL;
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+  gboolean has_events = has_log && (snapshot == NULL || snapshot->header != NULL);
 
   gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
   gtk_widget_set_visible (self->sidebar_button, has_log);
   gtk_widget_set_visible (self->zoom_buttons, has_log);
-  gtk_widget_set_visible (self->search_button, has_log);
-  gtk_widget_set_visible (self->view_switch, has_log);
+  gtk_widget_set_visible (self->search_button, has_events);
+  gtk_widget_set_visible (self->view_switch, has_events);
 }
 
 static void

@@ -219,6 +219,17 @@ finish (Builder *builder, const TsPerfReader *reader)
   check_same_run (builder);
 }
 
+/* By perf's own time of its first record. Stored files are named by it, so it must never change. */
+static void
+identify_run (const TsPerf *perf, TsRunId *id)
+{
+  g_autofree char *text = g_strdup_printf ("perf %" G_GINT64_FORMAT, -perf->shift);
+  g_autofree char *sum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
+
+  if (perf->shift != 0)
+    g_strlcpy (id->text, sum, sizeof id->text);
+}
+
 static TsSnapshot *
 snapshot_without_events (const Recording *recording)
 {
@@ -227,6 +238,7 @@ snapshot_without_events (const Recording *recording)
 
   snapshot->state = TS_TRACE_COMPLETE;
   snapshot->span = recording->perf.span;
+  identify_run (&recording->perf, &snapshot->run_id);
   ts_snapshot_seal (snapshot, lanes);
   return snapshot;
 }

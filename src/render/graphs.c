@@ -245,7 +245,7 @@ ts_graphs_list (const TsSnapshot *snapshot)
     {
       /* A clock would repeat the graph of CPU use. */
       TsGraphOffer offer = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
-                             .is_hidden = perf->counters[i].is_time
+                             .is_hidden = (perf->counters[i].is_time && perf->has_switches)
                                           || perf->counters[i].totals.length == 0 };
 
       g_array_append_val (offers, offer);

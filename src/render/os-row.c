@@ -64,6 +64,9 @@ label_span (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, 
   g_autofree char *text = name_span (row, change);
   TsColour fill = frame->colours[states[change->state].role];
 
+  /* Text would drown in that pattern. */
+  if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE && change->state == TS_OS_PREEMPTED)
+    return;
   if (row->is_cpu && ts_fonts_width (frame->view.fonts, text) + 6 > bar.width)
     g_strdelimit (text, " ", '\0');
   if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)

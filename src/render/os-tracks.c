@@ -207,9 +207,12 @@ offer_cpus (TsTrackList *list, const TsPerf *perf)
 void
 ts_os_tracks_offer (TsTrackList *list, const TsScope *scope)
 {
-  if (!ts_snapshot_has_cpu_use (scope->snapshot))
+  const TsPerf *perf = scope->snapshot->perf;
+
+  if (perf == NULL)
     return;
-  if (scope->snapshot->perf->has_switches)
-    offer_cpus (list, scope->snapshot->perf);
-  offer_threads (list, scope->snapshot->perf);
+  if (perf->has_switches)
+    offer_cpus (list, perf);
+  if (perf->has_switches || ts_perf_samples_time (perf))
+    offer_threads (list, perf);
 }

@@ -18,16 +18,16 @@ void
 ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
 {
   TsBox plot = { box.x, box.y + 3, box.width, box.height - 4 };
+  const TsPerf *perf = frame->snapshot->perf;
+  const TsGraph *graph =
+      perf != NULL && frame->snapshot->n_caps == 0 ? ts_perf_main_graph (perf) : &ts_activity_graph;
 
   ts_scene_fill (scene, (TsBox){ 0, box.y, box.x, box.height }, frame->colours[TS_ROLE_GUTTER]);
   ts_scene_fill (scene, box, frame->colours[TS_ROLE_BACKGROUND]);
   ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_ROLE_RULE]);
   ts_frame_label (frame, scene, (TsBox){ 3, box.y, box.x - 3, box.height },
                   frame->colours[TS_ROLE_TEXT], _ ("Whole run"));
-  ts_graph_build (frame->snapshot->n_caps == 0 && ts_snapshot_has_cpu_use (frame->snapshot)
-                      ? &ts_cpu_use_graph
-                      : &ts_activity_graph,
-                  TS_NO_CAP, frame, plot, scene);
+  ts_graph_build (graph, TS_NO_CAP, frame, plot, scene);
   ts_ruler_build_marker_lines (frame, plot, scene);
   ts_match_marks_build_strip (frame, plot, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },

@@ -6,7 +6,7 @@
 #include "perf/perf.h"
 
 #define THROTTLED TS_ROLE_BLOCKED_THROW_TO
-#define MARK_HEIGHT 4
+#define MARK_HEIGHT 2
 #define REACH 2 /* in pixels, for the pointer */
 
 typedef struct

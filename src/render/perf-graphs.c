@@ -39,11 +39,6 @@ sample_cpu_use (TsFrame *frame, guint cap, double *values)
 
   if (!ts_snapshot_has_cpu_use (frame->snapshot))
     return 0;
-  if (!perf->has_switches)
-    {
-      ts_perf_add_sampled_load (frame, perf->counters, &perf->counters->totals, 2, values);
-      return TS_TIME_MAX;
-    }
   ts_os_load_before (perf, frame->edges[0], &known, before);
   for (guint i = 0; i < frame->n_columns; i++)
     {
@@ -54,7 +49,7 @@ sample_cpu_use (TsFrame *frame, guint cap, double *values)
       *values++ = (double) (after[TS_OS_PREEMPTED] - before[TS_OS_PREEMPTED]) / length;
       memcpy (before, after, sizeof before);
     }
-  return TS_TIME_MAX;
+  return perf->span.end + 1;
 }
 
 const TsGraph ts_cpu_use_graph = {
@@ -70,8 +65,7 @@ const TsGraph ts_cpu_use_graph = {
 gboolean
 ts_snapshot_has_cpu_use (const TsSnapshot *snapshot)
 {
-  return snapshot->perf != NULL
-         && (snapshot->perf->has_switches || ts_perf_samples_time (snapshot->perf));
+  return snapshot->perf != NULL && snapshot->perf->has_switches;
 }
 
 /* "page-faults:u" gives "page-faults", and "sched:sched_switch" gives "sched-sched-switch". */
@@ -108,6 +102,13 @@ ts_counter_graph (const TsPerf *perf, guint counter)
   g_autofree char *id = counter_id (perf, counter);
 
   return ts_counter_graph_for_id (id);
+}
+
+const TsGraph *
+ts_perf_main_graph (const TsPerf *perf)
+{
+  return perf->has_switches || perf->n_counters == 0 ? &ts_cpu_use_graph
+                                                     : ts_counter_graph (perf, 0);
 }
 
 static TsGraph *
@@ -158,7 +159,7 @@ ts_counter_graph_sample (const TsGraph *graph, const TsFrame *frame, double *val
         ts_perf_add_sampled_load (frame, counter, &counter->totals, 1, values);
       else
         ts_samples_add_rates (frame, &counter->totals, (guint[]){ 0 }, 1, values);
-      return TS_TIME_MAX;
+      return perf->span.end + 1;
     }
   return 0;
 }

@@ -8,6 +8,7 @@
 
 extern const TsGraph ts_cpu_use_graph;
 
+/* It takes switch records. */
 gboolean ts_snapshot_has_cpu_use (const TsSnapshot *snapshot);
 
 /* The graph of one of @perf's counters. These last as long as the process. */
@@ -15,6 +16,9 @@ const TsGraph *ts_counter_graph (const TsPerf *perf, guint counter);
 
 /* The same from an id such as "counter-page-faults", whatever was recorded; or NULL. */
 const TsGraph *ts_counter_graph_for_id (const char *id);
+
+/* The one that best sums up a recording. */
+const TsGraph *ts_perf_main_graph (const TsPerf *perf);
 
 /* What TsGraph.sample is for other graphs. */
 TsTime ts_counter_graph_sample (const TsGraph *graph, const TsFrame *frame, double *values);

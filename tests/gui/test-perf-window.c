@@ -109,6 +109,14 @@ test_alone (void)
   ts_gui_wait_for_fill (ts_gui_track (ROW, 0.52, 0.98), PREEMPTED, 0.5, 1);
   ts_gui_click ("[page tab] GC");
   ts_gui_wait_for ("This needs an eventlog");
+  ts_gui_click_at (ts_gui_point (ts_gui_track ("CPU 0", 0, 1), 0.3, 0.5), 3);
+  ts_gui_click ("[menu item] Hide*");
+  ts_gui_wait_until_gone ("Timeline > CPU 0");
+  ts_gui_quit ();
+
+  ts_gui_open (perf);
+  ts_gui_wait_for ("Timeline > " ROW);
+  ts_gui_wait_until_gone ("Timeline > CPU 0");
   ts_gui_quit ();
 }
 
