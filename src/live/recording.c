@@ -238,6 +238,7 @@ ts_recording_new (const char *const *command, const char *folder, const char *lo
   self->program = find_program (command[0], self->folder);
   self->log_path = resolve (log_path != NULL ? log_path : log_name, self->folder);
   self->perf_path = options->perf ? name_perf_data (self->log_path) : NULL;
+  self->has_time_profile = options->time_profile;
   self->argv = build_argv (command, self->log_path, options, heap);
   return check (self, command[0], options, heap, error) ? g_steal_pointer (&self) : NULL;
 }

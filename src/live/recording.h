@@ -42,6 +42,7 @@ typedef struct
   char *log_path;
   char *perf_path; /* beside the log, or NULL without perf */
   GStrv argv;      /* with the runtime's flags */
+  gboolean has_time_profile;
   /*< private >*/
   struct timespec old_log_time;
 } TsRecording;

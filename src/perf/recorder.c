@@ -7,8 +7,10 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -70,6 +72,7 @@ build_argv (const TsPerfRecorder *self, const char *perf, const TsPerfOptions *o
     "--sample-cpu", "--no-buildid-cache",        "--no-bpf-event",
     CONTROL_OPTION,
   };
+  const char *output = self->draft != NULL ? self->draft : options->output;
   GPtrArray *argv = g_ptr_array_new_with_free_func (g_free);
   guint frequency =
       options->frequency == 0 && options->events == NULL ? DEFAULT_FREQUENCY : options->frequency;
@@ -81,14 +84,14 @@ build_argv (const TsPerfRecorder *self, const char *perf, const TsPerfOptions *o
   g_ptr_array_add (
       argv,
       g_strconcat ("--event=", options->events != NULL ? options->events : "cpu-clock", NULL));
-  g_ptr_array_add (argv, g_strconcat ("--output=", self->draft != NULL ? self->draft : "-", NULL));
+  g_ptr_array_add (argv, g_strconcat ("--output=", output != NULL ? output : "-", NULL));
   if (options->period > 0)
     g_ptr_array_add (argv, g_strdup_printf ("--count=%" G_GUINT64_FORMAT, options->period));
   else if (frequency > 0)
     g_ptr_array_add (argv, g_strdup_printf ("--freq=%u", frequency));
   if (options->call_chains)
     g_ptr_array_add (argv, g_strdup ("--call-graph=fp"));
-  if (self->draft == NULL)
+  if (output == NULL)
     g_ptr_array_add (argv, g_strdup ("--no-buffering"));
   g_ptr_array_add (argv, NULL);
   return argv;
@@ -100,7 +103,7 @@ connect_output (TsPerfRecorder *self, const TsPerfOptions *options, GSubprocessL
 {
   int ends[2];
 
-  if (options->output != NULL)
+  if (options->output != NULL && !options->is_scratch)
     {
       g_autofree char *draft = g_strconcat (options->output, ".XXXXXX", NULL);
       int fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, 0600);
@@ -109,6 +112,9 @@ connect_output (TsPerfRecorder *self, const TsPerfOptions *options, GSubprocessL
         return fail_by_errno (options->output, error);
       close (fd);
       self->draft = g_steal_pointer (&draft);
+    }
+  if (options->output != NULL)
+    {
       g_subprocess_launcher_set_stdout_file_path (launcher, "/dev/null");
       return TRUE;
     }
@@ -127,11 +133,21 @@ leave_terminal (gpointer data)
   setsid ();
 }
 
+static void
+end_with_caller (gpointer parent)
+{
+  setsid ();
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid () != *(pid_t *) parent)
+    _exit (1);
+}
+
 static gboolean
 spawn (TsPerfRecorder *self, const char *perf, const TsPerfOptions *options, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GPtrArray) argv = NULL;
+  pid_t parent = getpid ();
   int ends[2];
 
   self->complaints = memfd_create ("perf", MFD_CLOEXEC);
@@ -140,7 +156,8 @@ spawn (TsPerfRecorder *self, const char *perf, const TsPerfOptions *options, GEr
   self->control = ends[0];
   g_subprocess_launcher_take_fd (launcher, ends[1], CONTROL_FD);
   g_subprocess_launcher_take_stderr_fd (launcher, fcntl (self->complaints, F_DUPFD_CLOEXEC, 0));
-  g_subprocess_launcher_set_child_setup (launcher, leave_terminal, NULL, NULL);
+  g_subprocess_launcher_set_child_setup (
+      launcher, options->is_scratch ? end_with_caller : leave_terminal, &parent, NULL);
   if (!connect_output (self, options, launcher, error))
     return FALSE;
   argv = build_argv (self, perf, options);

@@ -18,6 +18,8 @@ typedef struct
   const guint *cpus;  /* for a stream: the only CPUs whose samples and switches are wanted */
   guint n_cpus;
   const char *program; /* the file to run, if argv[0] does not name it */
+  /* The output is written in place, and perf is killed if the calling thread ends first. */
+  gboolean is_scratch;
 } TsPerfOptions;
 
 /* Blocks until perf is recording, which takes a moment; only then does a program begin to run. The

@@ -4,6 +4,8 @@
 
 #include "base/units.h"
 #include "export/metrics.h"
+#include "perf/perf.h"
+#include "server/capture.h"
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define TALLY_US G_TIME_SPAN_SECOND
@@ -13,6 +15,7 @@ struct TsRecorder
 {
   TsScope *finished; /* one of these two is NULL */
   TsLive *live;
+  TsServed served;
   GThread *tallier; /* counts for the metrics before history is dropped */
   GMutex lock;      /* of the rest */
   GCond closing;
@@ -108,11 +111,12 @@ ts_recorder_new_finished (const TsScope *scope)
 }
 
 TsRecorder *
-ts_recorder_new_live (TsLive *live)
+ts_recorder_new_live (TsLive *live, TsServed served)
 {
   TsRecorder *recorder = recorder_new ();
 
   recorder->live = ts_live_ref (live);
+  recorder->served = served;
   recorder->tallier = g_thread_new ("metrics", tally_until_closed, recorder);
   return recorder;
 }
@@ -237,14 +241,40 @@ ts_recorder_look_back (TsRecorder *recorder, TsTime last)
 }
 
 static gboolean
-check_event (const View *view, const TsProfileEvent *event, GError **error)
+needs_perf (const TsProfileEvent *event)
 {
+  return event->counter != NULL && !g_str_equal (event->name, "cpu");
+}
+
+static const char *
+explain_no_perf (const TsRecorder *recorder)
+{
+  return recorder->served.pid == 0
+             ? _ ("perf samples only a program that the server runs: serve -- PROGRAM")
+             : _ ("perf samples only on request, while the program runs: give “duration”, and "
+                  "not “last”");
+}
+
+static gboolean
+check_event (const TsRecorder *recorder, const View *view, const TsProfileEvent *event,
+             GError **error)
+{
+  g_autoptr (GError) lack = NULL;
   gboolean can_tell = view->snapshot->span.end > STARTING_TIME
                       && (!event->is_global || global_lane (view)->n_events > 0);
 
   if (view->has_ended)
-    can_tell = view->snapshot->n_events > 0;
-  return !can_tell || ts_profile_event_check (event, view->snapshot, error);
+    can_tell = view->snapshot->n_events > 0 || view->snapshot->perf != NULL;
+  if (!(can_tell || needs_perf (event)) || ts_profile_event_check (event, view->snapshot, &lack))
+    return TRUE;
+  if (recorder->live == NULL || event->counter == NULL)
+    g_propagate_error (error, g_steal_pointer (&lack));
+  else if (needs_perf (event))
+    g_set_error_literal (error, lack->domain, lack->code, explain_no_perf (recorder));
+  else
+    g_set_error (error, lack->domain, lack->code, "%s. %s", lack->message,
+                 explain_no_perf (recorder));
+  return FALSE;
 }
 
 gboolean
@@ -252,7 +282,18 @@ ts_recorder_check_event (TsRecorder *recorder, const TsProfileEvent *event, GErr
 {
   g_auto (View) view = take_view (recorder);
 
-  return check_event (&view, event, error);
+  return check_event (recorder, &view, event, error);
+}
+
+gboolean
+ts_recorder_would_sample (TsRecorder *recorder, const TsProfileEvent *event)
+{
+  g_auto (View) view = take_view (recorder);
+
+  return recorder->served.pid != 0 && event->counter != NULL && !view.has_ended
+         && (needs_perf (event)
+             || !(recorder->served.has_time_profile
+                  || ts_profile_event_check (event, view.snapshot, NULL)));
 }
 
 /* What the log's clock read at our @moment, at the least: the newest event was posted before it
@@ -266,22 +307,20 @@ guess_log_time (const View *view, gint64 moment)
                 TS_TIME_MAX);
 }
 
-TsLogWindow *
-ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
-                  GCancellable *cancellable, GError **error)
+/* For the @duration from our moment @began. Without @event it waits for the capabilities. */
+static TsLogWindow *
+await_window (TsRecorder *recorder, const TsProfileEvent *event, gint64 began, TsTime duration,
+              TsTime grace, GCancellable *cancellable, GError **error)
 {
-  gint64 began = g_get_monotonic_time ();
   g_auto (View) view = take_view (recorder);
   guint run = view.status.run;
   TsTime start = 0;
 
-  if (view.has_ended)
-    return check_event (&view, event, error) ? look_back (recorder, &view, TS_TIME_MAX) : NULL;
   while (!g_cancellable_set_error_if_cancelled (cancellable, error)
-         && check_event (&view, event, error))
+         && (event == NULL || check_event (recorder, &view, event, error)))
     {
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
-      TsTime horizon = find_horizon (&view, event->is_global);
+      TsTime horizon = find_horizon (&view, event != NULL && event->is_global);
       TsRange asked;
 
       start = MAX (view.status.run == run ? start : 0, guess_log_time (&view, began));
@@ -295,6 +334,120 @@ ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime dura
       view = take_view (recorder);
     }
   return NULL;
+}
+
+/* Without the wall clock, nothing in the log can be matched to a sample. */
+static gboolean
+can_align (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_WALL_CLOCK);
+}
+
+static gboolean
+is_worth_awaiting (const TsRecorder *recorder)
+{
+  g_auto (View) view = take_view (recorder);
+
+  return can_align (view.snapshot);
+}
+
+/* Returns how long perf ran, which is less than @duration if something ended it. */
+static TsTime
+let_sample (TsRecorder *recorder, const TsCapture *capture, gint64 began, TsTime duration,
+            GCancellable *cancellable)
+{
+  for (;;)
+    {
+      g_auto (View) view = take_view (recorder);
+      TsTime waited = (g_get_monotonic_time () - began) * TS_US;
+
+      if (waited >= duration || view.has_ended || ts_capture_is_full (capture)
+          || g_cancellable_is_cancelled (cancellable))
+        return MIN (waited, duration);
+      g_usleep (MIN (POLL_US, (duration - waited) / TS_US + 1));
+    }
+}
+
+static char *
+describe_samples (const TsLogWindow *window, const TsCapture *capture, const TsPerf *perf)
+{
+  GString *note = g_string_new (NULL);
+
+  g_string_printf (note, _ ("perf sampled %s."),
+                   ts_format_duration (ts_range_length (window->asked)).text);
+  if (ts_capture_is_full (capture))
+    g_string_append_printf (note, _ (" It was stopped at %d MiB."), TS_CAPTURE_MAX_MIB);
+  if (!ts_perf_is_aligned (perf))
+    g_string_append (note, _ (" There are no thread labels, as the log’s clock has not arrived: "
+                              "that takes flushEventLog, from GHC 9.2."));
+  else if (!ts_range_equal (window->arrived, window->asked))
+    g_string_append_printf (note, _ (" Thread labels need the log. %s"), window->note);
+  for (guint i = 0; i < perf->warnings->len; i++)
+    g_string_append_printf (note, " %s", (const char *) perf->warnings->pdata[i]);
+  return g_string_free (note, FALSE);
+}
+
+/* The recording is the window, so all of it counts, wherever the log's clock puts it. */
+static gboolean
+add_samples (TsLogWindow *window, const TsCapture *capture, GCancellable *cancellable,
+             GError **error)
+{
+  const TsSnapshot *log = window->scope->snapshot;
+  g_autoptr (TsSnapshot) both =
+      ts_capture_load (capture, can_align (log) ? log : NULL, cancellable, error);
+  char *note;
+
+  if (both == NULL)
+    return FALSE;
+  note = describe_samples (window, capture, both->perf);
+  g_free (window->note);
+  window->note = note;
+  ts_scope_free (window->scope);
+  window->scope = ts_scope_copy (
+      &(TsScope){ both, .range = { both->perf->span.start, both->perf->span.end + 1 } });
+  return TRUE;
+}
+
+static TsLogWindow *
+sample (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
+        GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsCapture) capture =
+      ts_capture_start (recorder->served.pid, event->counter, cancellable, error);
+  gint64 began = g_get_monotonic_time ();
+  g_autoptr (TsLogWindow) window = NULL;
+
+  if (capture == NULL)
+    {
+      if (!needs_perf (event))
+        g_prefix_error_literal (
+            error, _ ("“cpu” needs perf, or else a build with -prof and --time-profile. "));
+      return NULL;
+    }
+  duration = let_sample (recorder, capture, began, duration, cancellable);
+  if (!ts_capture_stop (capture, cancellable, error))
+    return NULL;
+  window = await_window (recorder, NULL, began, duration, is_worth_awaiting (recorder) ? grace : 0,
+                         cancellable, error);
+  return window != NULL && add_samples (window, capture, cancellable, error)
+             ? g_steal_pointer (&window)
+             : NULL;
+}
+
+TsLogWindow *
+ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
+                  GCancellable *cancellable, GError **error)
+{
+  g_auto (View) view = take_view (recorder);
+
+  if (view.has_ended)
+    return check_event (recorder, &view, event, error) ? look_back (recorder, &view, TS_TIME_MAX)
+                                                       : NULL;
+  view_clear (&view);
+  return ts_recorder_would_sample (recorder, event)
+             ? sample (recorder, event, duration, grace, cancellable, error)
+             : await_window (recorder, event, g_get_monotonic_time (), duration, grace, cancellable,
+                             error);
 }
 
 gboolean

@@ -10,7 +10,15 @@ typedef struct TsRecorder TsRecorder;
 
 /* @scope must have its threads. */
 TsRecorder *ts_recorder_new_finished (const TsScope *scope);
-TsRecorder *ts_recorder_new_live (TsLive *live);
+
+/* The program that we started, and so may point perf at. */
+typedef struct
+{
+  GPid pid; /* 0 if there is none */
+  gboolean has_time_profile;
+} TsServed;
+
+TsRecorder *ts_recorder_new_live (TsLive *live, TsServed served);
 void ts_recorder_free (TsRecorder *recorder);
 
 gboolean ts_recorder_is_live (const TsRecorder *recorder);
@@ -28,9 +36,13 @@ TsLogWindow *ts_recorder_look_back (TsRecorder *recorder, TsTime last);
 
 /* Waits for the next @duration of the program's life, and then up to @grace for @event's data to
  * arrive. A log that has ended gives all of itself at once. It fails if it is cancelled, or as soon
- * as it is clear that the program does not record @event. */
+ * as it is clear that the program does not record @event. What only perf can give, perf samples
+ * meanwhile; the window's snapshot then has that recording. */
 TsLogWindow *ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration,
                                TsTime grace, GCancellable *cancellable, GError **error);
+
+/* Whether ts_recorder_wait () would run perf. */
+gboolean ts_recorder_would_sample (TsRecorder *recorder, const TsProfileEvent *event);
 
 /* As ts_profile_event_check (), but it passes while the runtime may only be buffering. */
 gboolean ts_recorder_check_event (TsRecorder *recorder, const TsProfileEvent *event,

@@ -42,7 +42,8 @@ answer_index (TsRequest *request, GError **error)
       g_autoptr (GError) lack = NULL;
 
       append_link (out, address,
-                   ts_recorder_check_event (request->recorder, &events[i], &lack)
+                   ts_recorder_would_sample (request->recorder, &events[i])
+                           || ts_recorder_check_event (request->recorder, &events[i], &lack)
                        ? _ (events[i].title)
                        : lack->message);
     }

@@ -1,4 +1,4 @@
-foreach(name test-serve test-serve-live)
+foreach(name test-serve test-serve-live test-serve-perf)
   threadscope_test(${name}.c)
   target_sources(${name} PRIVATE serving.c)
 endforeach()

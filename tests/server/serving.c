@@ -14,7 +14,7 @@ die_with_test (gpointer data)
 }
 
 TsServing *
-ts_serving_start (const char *const *arguments)
+ts_serving_start (const char *variable, const char *value, const char *const *arguments)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
@@ -27,6 +27,8 @@ ts_serving_start (const char *const *arguments)
   argv = g_strv_builder_end (builder);
   g_subprocess_launcher_set_child_setup (launcher, die_with_test, NULL, NULL);
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C.UTF-8", TRUE);
+  if (variable != NULL)
+    g_subprocess_launcher_setenv (launcher, variable, value, TRUE);
   serving->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, NULL);
   serving->out = g_data_input_stream_new (g_subprocess_get_stdout_pipe (serving->process));
   serving->url = g_data_input_stream_read_line (serving->out, NULL, NULL, NULL);

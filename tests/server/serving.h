@@ -11,8 +11,9 @@ typedef struct
   char *url;
 } TsServing;
 
-TsServing *ts_serving_start (const char *const *arguments);
-#define ts_serve(...) ts_serving_start ((const char *const[]){ __VA_ARGS__, NULL })
+/* @variable, unless it is NULL, is set in its environment. */
+TsServing *ts_serving_start (const char *variable, const char *value, const char *const *arguments);
+#define ts_serve(...) ts_serving_start (NULL, NULL, (const char *const[]){ __VA_ARGS__, NULL })
 
 /* Unless it has ended, it must end well on SIGTERM. */
 void ts_serving_free (TsServing *serving);

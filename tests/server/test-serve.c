@@ -167,6 +167,7 @@ test_usage (void)
     { "--token-file", blank, "x", "one word" },
     { "--follow", "x", "y", "one of" },
     { "--keep", "1M", "x", "live" },
+    { "--perf=y", "--follow", "x", "finished" },
     { "-o", "y", "x", "after “--”" },
   };
 

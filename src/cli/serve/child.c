@@ -72,6 +72,12 @@ ts_child_is_running (void)
   return child_pid != 0;
 }
 
+GPid
+ts_child_get_pid (void)
+{
+  return child_pid;
+}
+
 void
 ts_child_wait_for_log (const TsRecording *recording)
 {

@@ -66,6 +66,8 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
     problem = _ ("-o and the options of “record” are for a program, which goes after “--”");
   else if (!runs_program && invocation->n_arguments > 0 && keep_text != NULL)
     problem = _ ("--keep is for a live log; a finished one is served whole");
+  else if (invocation->perf_path != NULL && (runs_program || invocation->n_arguments == 0))
+    problem = _ ("--perf is for a finished log; for a program, /prof runs perf when it is asked");
   else if (invocation->output_path != NULL && !is_regular_or_absent (invocation->output_path))
     problem = _ ("-o must name a regular file: a pipe would hang the program if the server died");
   else if (!ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, &bad_keep))
@@ -122,10 +124,11 @@ serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *s
 
 /* Takes @source_log, which is NULL after an error. */
 static gboolean
-serve_live (const TsAccess *access, TsLive *source_log, const char *source, GError **error)
+serve_live (const TsAccess *access, TsLive *source_log, const char *source, TsServed served,
+            GError **error)
 {
   g_autoptr (TsLive) live = source_log;
-  g_autoptr (TsRecorder) recorder = live != NULL ? ts_recorder_new_live (live) : NULL;
+  g_autoptr (TsRecorder) recorder = live != NULL ? ts_recorder_new_live (live, served) : NULL;
 
   return recorder != NULL && serve (access, recorder, live, source, error);
 }
@@ -159,7 +162,8 @@ serve_program (const TsInvocation *invocation, const TsAccess *access, const TsK
       remark = g_filename_display_name (recording->log_path);
       ts_complain (_ ("recording to %s, which grows for as long as the program runs"), remark);
       return serve_live (access, ts_live_follow (recording->log_path, keep, error),
-                         recording->program, error);
+                         recording->program,
+                         (TsServed){ ts_child_get_pid (), recording->has_time_profile }, error);
     }
   remark = ts_recording_explain_no_log (recording);
   ts_complain ("%s", remark);
@@ -179,10 +183,11 @@ run (TsInvocation *invocation, GError **error)
   if (access == NULL)
     return FALSE;
   if (follow_path != NULL)
-    return serve_live (access, ts_live_follow (follow_path, &keep, error), follow_path, error);
+    return serve_live (access, ts_live_follow (follow_path, &keep, error), follow_path,
+                       (TsServed){ 0 }, error);
   if (connect_address != NULL)
     return serve_live (access, ts_live_connect (connect_address, &keep, error), connect_address,
-                       error);
+                       (TsServed){ 0 }, error);
   return runs_program ? serve_program (invocation, access, &keep, error)
                       : serve_file (invocation, access, error);
 }
