@@ -1,5 +1,6 @@
 /* /prof by perf, beside a real program whose thread “spinner” does nothing but run fib. */
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "serving.h"
@@ -44,10 +45,10 @@ end (TsServing *serving, int number)
 static GStrv
 list_perfs (const TsServing *serving)
 {
-  g_autofree char *ids = ts_test_take_output (
-      ts_test_shell ("for id in $(cat /proc/$1/task/*/children); do "
-                     "grep -qx perf /proc/$id/comm && echo -n \"$id \"; done 2>/dev/null; true",
-                     g_subprocess_get_identifier (serving->process)));
+  const char *script = "for id in $(cat /proc/$1/task/*/children); do "
+                       "grep -qx perf /proc/$id/comm && echo -n \"$id \"; done 2>/dev/null; true";
+  g_autofree char *ids =
+      ts_test_take_output (ts_test_shell (script, g_subprocess_get_identifier (serving->process)));
 
   return g_strsplit (g_strchomp (ids), " ", -1);
 }
@@ -148,12 +149,17 @@ test_nothing_left (void)
 static void
 test_no_perf (void)
 {
-  TsServing *serving = serve_spinner ("PATH", ts_test_home ());
+  g_autofree char *folder = ts_test_scratch_path (".");
+  TsServing *serving = serve_spinner ("PATH", folder);
+  g_autofree char *mock = NULL;
 
   if (serving == NULL)
     return;
   ts_expect (serving, "/prof", 400, "-prof");
   ts_expect (serving, "/prof?event=page-faults", 400, "not installed");
+  mock = ts_test_write ("perf", "#!/bin/sh\necho See perf_event_paranoid >&2; exit 255\n", -1);
+  g_assert_no_errno (chmod (mock, 0700));
+  ts_expect (serving, "/prof?event=page-faults", 400, "See perf_event_paranoid");
   end (serving, SIGINT);
 }
 

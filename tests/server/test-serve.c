@@ -1,4 +1,5 @@
 /* The server on a finished file. Sample counts are those of the runtime's .prof file. */
+#include "server/access.h"
 #include "serving.h"
 
 #define FLUSHED "ghc-9.6/flushed.eventlog"
@@ -34,7 +35,8 @@ test_routes (void)
     { "/prof?output=collapsed&event=wall", 200, ";Running " },
     { "/prof?output=svg&event=alloc", 200, "an estimate" },
     { "/prof?event=heap", 400, "-hT" },
-    { "/prof?event=cycles", 400, "cpu, wall" },
+    { "/prof?event=cycles", 400, "--perf" },
+    { "/prof?event=itimer", 400, "cpu, wall" },
     { "/prof?output=jfr", 400, "collapsed" },
     { "/prof?duration=301", 400, "at most" },
     { "/prof?duration=0", 400, "at least" },
@@ -157,6 +159,21 @@ test_access (void)
       405);
 }
 
+/* A test listens only on loopback, so this one pretends afterwards that it is elsewhere. */
+static void
+test_beyond_loopback (void)
+{
+  g_autofree char *token = ts_test_write ("token", "sesame", -1);
+  g_autoptr (TsAccess) access = ts_access_new ("127.0.0.1:0", token, NULL);
+
+  g_assert_false (ts_access_allows_host (access, "server.example:6060"));
+  access->is_loopback = FALSE;
+  g_assert_true (ts_access_allows_host (access, "server.example:6060"));
+  g_assert_true (ts_access_allows_authorization (access, "Bearer sesame"));
+  g_assert_false (ts_access_allows_authorization (access, "Bearer sesam"));
+  g_assert_false (ts_access_allows_authorization (access, NULL));
+}
+
 static void
 test_usage (void)
 {
@@ -191,5 +208,6 @@ main (int argc, char **argv)
   g_test_add_func ("/serve/pprof", test_pprof);
   g_test_add_func ("/serve/access", test_access);
   g_test_add_func ("/serve/usage", test_usage);
+  g_test_add_func ("/serve/beyond-loopback", test_beyond_loopback);
   return g_test_run ();
 }
