@@ -57,6 +57,14 @@ read_eventlog (const char *path, TsLoader *watched, GCancellable *cancellable, G
   return NULL;
 }
 
+static TsSnapshot *
+load_perf (const TsRunFiles *files, const TsSnapshot *log, const char *path,
+           GCancellable *cancellable, GError **error)
+{
+  return (files->is_for_samples ? ts_perf_load_samples
+                                : ts_perf_load) (log, path, files->perf_offset, cancellable, error);
+}
+
 TsSnapshot *
 ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable, GError **error)
 {
@@ -66,7 +74,7 @@ ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable, G
   if (ts_input_is_perf (files->path, cancellable))
     {
       if (files->perf_path == NULL)
-        return ts_perf_load (NULL, files->path, files->perf_offset, cancellable, error);
+        return load_perf (files, NULL, files->path, cancellable, error);
       g_set_error (error, TS_ERROR, TS_ERROR_NOT_A_LOG,
                    _ ("%s: This is a perf recording, and another can lie only beside an eventlog"),
                    name);
@@ -75,7 +83,7 @@ ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable, G
   log = read_eventlog (files->path, loader, cancellable, error);
   if (log == NULL || files->perf_path == NULL)
     return g_steal_pointer (&log);
-  return ts_perf_load (log, files->perf_path, files->perf_offset, cancellable, error);
+  return load_perf (files, log, files->perf_path, cancellable, error);
 }
 
 GPtrArray *

@@ -9,6 +9,7 @@ typedef struct
   const char *path;          /* an eventlog or a perf.data; "-" is standard input */
   const char *perf_path;     /* a perf.data to lay beside the eventlog, or NULL */
   const gint64 *perf_offset; /* or NULL: see ts_perf_load () */
+  gboolean is_for_samples;   /* see ts_perf_load_samples () */
 } TsRunFiles;
 
 /* It takes nothing from standard input, but waits for its first bytes. */

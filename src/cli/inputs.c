@@ -41,7 +41,8 @@ ts_invocation_load_files (const TsInvocation *invocation, const char *path, GErr
                            : NULL;
   TsRunFiles files = { path, beside,
                        beside != NULL && invocation->has_perf_offset ? &invocation->perf_offset
-                                                                     : NULL };
+                                                                     : NULL,
+                       (invocation->flags & TS_ONLY_PROFILES) != 0 };
   TsSnapshot *snapshot;
 
   if ((beside != NULL || !(invocation->flags & TS_OPENS_PERF)) && ts_input_is_perf (path, NULL))

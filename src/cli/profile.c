@@ -187,7 +187,7 @@ const TsCommand ts_profile_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF,
+           | TS_OPENS_PERF | TS_ONLY_PROFILES,
   .options = options,
   .run = run_profile,
 };
@@ -198,7 +198,8 @@ const TsCommand ts_speedscope_command = {
   .summary = N_ ("The time profile as FILE.json, for speedscope"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF
+           | TS_ONLY_PROFILES,
   .options = options + G_N_ELEMENTS (options) - 5,
   .run = run_speedscope,
 };

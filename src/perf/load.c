@@ -91,7 +91,7 @@ recording_free (gpointer data)
 
 static void
 builder_init (Builder *builder, Recording *recording, const TsPerfInfo *info, const TsSnapshot *log,
-              const gint64 *offset)
+              const gint64 *offset, gboolean is_for_samples)
 {
   TsPerf *perf = &recording->perf;
   TsArena *arena = recording->arena;
@@ -103,7 +103,7 @@ builder_init (Builder *builder, Recording *recording, const TsPerfInfo *info, co
                         .clock = { .log = log, .offset = offset, .perf = perf } };
   builder->symbols = ts_symbols_new (arena, &perf->frames, perf->warnings, folder);
   builder->chains = ts_chains_new (arena, &perf->chains, builder->symbols);
-  builder->threads = ts_os_threads_new (perf, arena, log);
+  builder->threads = ts_os_threads_new (perf, arena, log, is_for_samples);
   builder->counters = ts_perf_counters_new (perf, arena, info);
   builder->gaps = ts_gaps_new (perf, arena);
   for (guint i = 0; i < info->build_ids->len; i++)
@@ -244,8 +244,8 @@ snapshot_without_events (const Recording *recording)
 }
 
 static TsSnapshot *
-load (const TsSnapshot *log, const char *path, const gint64 *offset, GCancellable *cancellable,
-      GError **error)
+load (const TsSnapshot *log, const char *path, const gint64 *offset, gboolean is_for_samples,
+      GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsPerfReader) reader = ts_perf_reader_open (path, cancellable, error);
   TsSnapshot *snapshot = NULL;
@@ -255,7 +255,7 @@ load (const TsSnapshot *log, const char *path, const gint64 *offset, GCancellabl
   if (reader == NULL)
     return NULL;
   recording = recording_new (path);
-  builder_init (&builder, recording, ts_perf_reader_get_info (reader), log, offset);
+  builder_init (&builder, recording, ts_perf_reader_get_info (reader), log, offset, is_for_samples);
   if (read_records (&builder, reader, cancellable, error))
     {
       finish (&builder, reader);
@@ -269,14 +269,28 @@ load (const TsSnapshot *log, const char *path, const gint64 *offset, GCancellabl
   return snapshot;
 }
 
-TsSnapshot *
-ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
-              GCancellable *cancellable, GError **error)
+static TsSnapshot *
+load_naming_path (const TsSnapshot *log, const char *path, const gint64 *offset,
+                  gboolean is_for_samples, GCancellable *cancellable, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
-  TsSnapshot *snapshot = load (log, path, offset, cancellable, error);
+  TsSnapshot *snapshot = load (log, path, offset, is_for_samples, cancellable, error);
 
   if (snapshot == NULL)
     g_prefix_error (error, "%s: ", name);
   return snapshot;
+}
+
+TsSnapshot *
+ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
+              GCancellable *cancellable, GError **error)
+{
+  return load_naming_path (log, path, offset, FALSE, cancellable, error);
+}
+
+TsSnapshot *
+ts_perf_load_samples (const TsSnapshot *log, const char *path, const gint64 *offset,
+                      GCancellable *cancellable, GError **error)
+{
+  return load_naming_path (log, path, offset, TRUE, cancellable, error);
 }

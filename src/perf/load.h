@@ -15,3 +15,8 @@ gboolean ts_perf_offset_parse (const char *text, gint64 *offset, GError **error)
  * Any perf that @log has is left behind, and a TsThreads of @log serves for the result too. */
 TsSnapshot *ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
                           GCancellable *cancellable, GError **error);
+
+/* The same for a profile alone, in far less memory: it keeps no CPUs and no load, and without @log
+ * no states of threads either. */
+TsSnapshot *ts_perf_load_samples (const TsSnapshot *log, const char *path, const gint64 *offset,
+                                  GCancellable *cancellable, GError **error);

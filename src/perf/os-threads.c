@@ -33,6 +33,8 @@ struct TsOsThreads
   const TsEvent *pid; /* the log's, or NULL */
   TsIdMap *tasks;     /* without it, the tids that the log names, or NULL */
   guint64 n_losses;
+  gboolean keeps_states;
+  gboolean keeps_cpus; /* and the load */
 };
 
 static TsIdMap *
@@ -48,7 +50,7 @@ find_tasks (const TsSnapshot *log)
 }
 
 TsOsThreads *
-ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log)
+ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log, gboolean is_for_samples)
 {
   TsOsThreads *self = g_new (TsOsThreads, 1);
 
@@ -57,7 +59,9 @@ ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log)
                          .threads = TS_ARRAY_OF (Thread),
                          .cpus = TS_ARRAY_OF (Cpu),
                          .thread_places = ts_id_map_new (),
-                         .cpu_places = ts_id_map_new () };
+                         .cpu_places = ts_id_map_new (),
+                         .keeps_states = !is_for_samples || log != NULL,
+                         .keeps_cpus = !is_for_samples };
   if (log != NULL)
     self->pid = ts_snapshot_find_fact (log, TS_EVENT_PID);
   if (log != NULL && self->pid == NULL && ts_snapshot_has (log, TS_EVENT_TASK_CREATE))
@@ -120,7 +124,7 @@ get_cpu (TsOsThreads *self, guint16 id)
 {
   guint32 *place;
 
-  if (id == TS_PERF_UNKNOWN_CPU)
+  if (id == TS_PERF_UNKNOWN_CPU || !self->keeps_cpus)
     return NULL;
   place = ts_id_map_slot (self->cpu_places, id);
   if (*place == 0)
@@ -177,7 +181,7 @@ set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
       append_change (self, &left->public.changes, thread, TS_OS_ABSENT);
       left->holder = 0;
     }
-  if (thread->public.is_program)
+  if (thread->public.is_program && self->keeps_cpus)
     change_load (self, thread->state, state);
   thread->state = state;
   thread->cpu = cpu_id;
@@ -187,8 +191,8 @@ set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
 static gboolean
 has_states (const TsOsThreads *self, const Thread *thread)
 {
-  return self->perf->has_switches && thread->end == TS_TIME_NONE && thread->public.tid != IDLE_TID
-         && thread->public.tid != TS_PERF_NO_ID;
+  return self->keeps_states && self->perf->has_switches && thread->end == TS_TIME_NONE
+         && thread->public.tid != IDLE_TID && thread->public.tid != TS_PERF_NO_ID;
 }
 
 static void

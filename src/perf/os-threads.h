@@ -7,8 +7,10 @@
 
 typedef struct TsOsThreads TsOsThreads;
 
-/* It borrows its arguments. @log, which may be NULL, says which threads are the program's. */
-TsOsThreads *ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log);
+/* It borrows its arguments. @log, which may be NULL, says which threads are the program's.
+ * @is_for_samples is as ts_perf_load_samples () says. */
+TsOsThreads *ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log,
+                                gboolean is_for_samples);
 void ts_os_threads_free (TsOsThreads *threads);
 
 /* For COMM, FORK, EXIT, SWITCH and LOST records; others are ignored. */
