@@ -271,7 +271,7 @@ load (const char *log_path, const char *perf_path)
 /* The second of two workers is preempted for @lost_ms from @from_ms on. Both run for a second, but
  * for a collection from 400 to 600 ms. */
 static TsTestJson *
-diagnose_preemption (guint from_ms, guint lost_ms, gboolean is_idle)
+diagnose_preemption (guint from_ms, guint lost_ms, gboolean is_idle, guint n_caps)
 {
   g_autofree char *log = NULL;
   g_autofree char *perf = NULL;
@@ -285,6 +285,8 @@ diagnose_preemption (guint from_ms, guint lost_ms, gboolean is_idle)
       collect (&pair, MS (400), MS (600));
       ts_test_log_run (pair.log, 2 + cap, MS (600), MS (1000), TS_STOP_FINISHED);
     }
+  for (guint cap = 0; cap < n_caps; cap++)
+    ts_test_log_event (pair.log, TS_EVENT_CAP_CREATE, 0, cap);
   ts_test_perf_switch_out (pair.perf, at (PID, 0), FALSE);
   ts_test_perf_switch_out (pair.perf, at (102, MS (from_ms)), TRUE);
   ts_test_perf_switch_in (pair.perf, at (102, MS (from_ms + lost_ms)));
@@ -305,10 +307,11 @@ rank_of (TsTestJson *findings, const char *id)
 static void
 test_descheduled (void)
 {
-  g_autoptr (TsTestJson) running = diagnose_preemption (50, 320, FALSE);
-  g_autoptr (TsTestJson) collecting = diagnose_preemption (400, 200, FALSE);
-  g_autoptr (TsTestJson) brief = diagnose_preemption (50, 100, FALSE);
-  g_autoptr (TsTestJson) idle = diagnose_preemption (50, 320, TRUE);
+  g_autoptr (TsTestJson) running = diagnose_preemption (50, 320, FALSE, 2);
+  g_autoptr (TsTestJson) collecting = diagnose_preemption (400, 200, FALSE, 2);
+  g_autoptr (TsTestJson) brief = diagnose_preemption (50, 100, FALSE, 2);
+  g_autoptr (TsTestJson) idle = diagnose_preemption (50, 320, TRUE, 2);
+  g_autoptr (TsTestJson) crowded = diagnose_preemption (50, 100, FALSE, 8);
   gssize rank = rank_of (running, "descheduled");
 
   g_assert_cmpint (rank_of (running, "long-pause"), ==, 0);
@@ -323,6 +326,10 @@ test_descheduled (void)
   g_assert_cmpint (rank_of (collecting, "long-pause"), ==, 1);
   g_assert_cmpint (rank_of (brief, "descheduled"), ==, -1);
   g_assert_cmpint (rank_of (idle, "descheduled"), ==, -1);
+  rank = rank_of (crowded, "descheduled");
+  g_assert_cmpint (rank, >=, 0);
+  ts_assert_contains (ts_test_json_string (ts_test_json_item (crowded, "", (gsize) rank), "advice"),
+                      "+RTS -N2");
 }
 
 static void

@@ -149,15 +149,19 @@ describe (const Shortage *shortage)
   return g_string_free (evidence, FALSE);
 }
 
+static gboolean
+has_too_many_caps (const TsFacts *facts, const Shortage *shortage)
+{
+  return shortage->most_on_cpu > 0 && facts->schedule.n_caps > shortage->most_on_cpu;
+}
+
 static char *
 advise (const TsFacts *facts, const Shortage *shortage)
 {
-  guint n_cpus = MAX (shortage->most_on_cpu, 1);
-
-  if (facts->schedule.n_caps > n_cpus)
+  if (has_too_many_caps (facts, shortage))
     return g_strdup_printf (_ ("There are %u capabilities, which is more than the CPUs that the "
                                "program got. Run with +RTS -N%u, or give it more cores."),
-                            facts->schedule.n_caps, n_cpus);
+                            facts->schedule.n_caps, shortage->most_on_cpu);
   return g_strdup (_ ("Other threads or processes took the CPUs, or a container’s CPU quota ran "
                       "out. Stop them, raise the quota, or lower -N. On a shared machine, +RTS -qg "
                       "keeps collections from waiting for a thread that has no CPU."));
@@ -168,11 +172,15 @@ ts_rule_descheduled (const TsFacts *facts)
 {
   Shortage shortage = facts->scope->snapshot->perf != NULL ? measure (facts) : (Shortage){ 0 };
   gboolean is_costly = ts_facts_costs (facts, shortage.stretches.total, 0.15);
+  gboolean is_grave = is_costly || shortage.stretches.longest >= LONG_STRETCH;
 
-  if (!is_costly && shortage.stretches.longest < LONG_STRETCH)
+  /* Any machine takes a little, but too large a -N is easily mended. */
+  if (!is_grave
+      && !(has_too_many_caps (facts, &shortage)
+           && ts_facts_costs (facts, shortage.stretches.total, 0.03)))
     return TS_QUIET;
   return (TsVerdict){ { "descheduled",
-                        TS_SEVERITY_WARNING,
+                        ts_warning_if (is_grave),
                         g_strdup (_ ("The kernel took the CPU from the running program")),
                         describe (&shortage),
                         advise (facts, &shortage),
