@@ -5,6 +5,13 @@ target_link_libraries(ts-test-support PUBLIC ts-api ts-store)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
+if(THREADSCOPE_SANITIZE MATCHES thread)
+  target_sources(ts-test-support INTERFACE sanitizer/glib-locks.c)
+  foreach(name mutex_lock mutex_unlock cond_wait once_init_leave atomic_rc_box_release_full)
+    target_link_options(ts-test-support INTERFACE LINKER:--wrap=g_${name})
+  endforeach()
+endif()
+
 # threadscope_test(SOURCE [library...])
 #
 # Builds SOURCE as a program of the same name, and has ctest run it.

@@ -1,18 +1,10 @@
 #include "base/arena.h"
 
-#include <errno.h>
-#include <sys/mman.h>
+#include "base/region.h"
 
 #define CACHE_LINE ((gsize) 64)
 #define FIRST_REGION ((gsize) 256 << 10)
 #define LARGEST_REGION ((gsize) 64 << 20)
-#define HUGE_PAGE ((gsize) 2 << 20)
-
-typedef struct
-{
-  guint8 *base;
-  gsize size;
-} Region;
 
 struct TsArena
 {
@@ -29,7 +21,7 @@ ts_arena_new (void)
   TsArena *arena = g_atomic_rc_box_new0 (TsArena);
 
   g_mutex_init (&arena->lock);
-  arena->regions = g_array_new (FALSE, FALSE, sizeof (Region));
+  arena->regions = g_array_new (FALSE, FALSE, sizeof (TsRegion));
   arena->region_size = FIRST_REGION;
   return arena;
 }
@@ -46,11 +38,7 @@ arena_clear (gpointer data)
   TsArena *arena = data;
 
   for (guint i = 0; i < arena->regions->len; i++)
-    {
-      Region region = g_array_index (arena->regions, Region, i);
-
-      munmap (region.base, region.size);
-    }
+    ts_region_free (g_array_index (arena->regions, TsRegion, i));
   g_array_unref (arena->regions);
   g_mutex_clear (&arena->lock);
 }
@@ -64,14 +52,8 @@ ts_arena_unref (TsArena *arena)
 static guint8 *
 map_region (TsArena *arena, gsize size)
 {
-  Region region = { mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
-                    size };
+  TsRegion region = ts_region_new (size);
 
-  if (region.base == MAP_FAILED)
-    g_error ("cannot allocate %" G_GSIZE_FORMAT " bytes: %s", size, g_strerror (errno));
-  /* Faulting in small pages would cost as much as parsing. */
-  if (size >= 2 * HUGE_PAGE)
-    madvise (region.base, size, MADV_HUGEPAGE);
   g_array_append_val (arena->regions, region);
   return region.base;
 }
@@ -83,7 +65,7 @@ ts_arena_alloc (TsArena *arena, gsize size)
   guint8 *memory;
 
   size = (size + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
-  if (size >= 2 * HUGE_PAGE)
+  if (size >= TS_LARGE_REGION)
     return map_region (arena, size);
   if (size > arena->left)
     {
@@ -104,6 +86,6 @@ ts_arena_get_size (TsArena *arena)
   gsize size = 0;
 
   for (guint i = 0; i < arena->regions->len; i++)
-    size += g_array_index (arena->regions, Region, i).size;
+    size += g_array_index (arena->regions, TsRegion, i).size;
   return size;
 }

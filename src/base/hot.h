@@ -4,7 +4,7 @@
 #pragma once
 
 #if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define TS_HOT __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#define TS_HOT __attribute__ ((flatten, target_clones ("arch=x86-64-v3", "default")))
 #else
 #define TS_HOT
 #endif

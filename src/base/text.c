@@ -76,14 +76,25 @@ ts_text_take_string (TsText *rest)
 void
 ts_string_append_decimal (GString *out, guint64 number)
 {
-  char digits[20];
-  char *first = digits + sizeof digits;
+  enum
+  {
+    MOST = 24
+  };
+  char digits[2 * MOST] = "";
+  char *first = digits + MOST;
+  gsize length = out->len;
 
-  do
+  for (; number >= 100; number /= 100)
     {
-      *--first = (char) ('0' + number % 10);
-      number /= 10;
+      guint pair = number % 100;
+
+      *--first = (char) ('0' + pair % 10);
+      *--first = (char) ('0' + pair / 10);
     }
-  while (number > 0);
-  g_string_append_len (out, first, digits + sizeof digits - first);
+  first[-1] = (char) ('0' + (guint) number % 10);
+  first[-2] = (char) ('0' + (guint) number / 10);
+  first -= 1 + (number >= 10);
+  /* A copy of a fixed size costs no call. */
+  ts_string_append (out, (TsText){ first, MOST });
+  out->len = length + (digits + MOST - first);
 }

@@ -38,4 +38,18 @@ char *ts_text_fold_case (TsText text);
 /* Splits the first NUL-terminated string off @rest. */
 TsText ts_text_take_string (TsText *rest);
 
+/* g_string_append_len (), without the call that takes most of its time. */
+static inline void
+ts_string_append (GString *out, TsText text)
+{
+  if (G_UNLIKELY (out->len + text.length >= out->allocated_len || text.length == 0))
+    {
+      g_string_append_len (out, text.bytes, (gssize) text.length);
+      return;
+    }
+  memcpy (out->str + out->len, text.bytes, text.length);
+  out->len += text.length;
+  out->str[out->len] = '\0';
+}
+
 void ts_string_append_decimal (GString *out, guint64 number);

@@ -1,7 +1,7 @@
 #include "export/listing.h"
 
 #include "format/event-text.h"
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 void
 ts_listing_append_types (const TsHeader *header, GString *out)
@@ -72,24 +72,60 @@ append_blocks_up_to (GArray *blocks, TsTime time, guint32 sequence, GString *out
     }
 }
 
-void
-ts_listing_write (const TsScope *scope, gboolean blocks, TsOutput *output)
+static void
+write_with_blocks (const TsScope *scope, TsOutput *output)
 {
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (scope->snapshot, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
-  g_autoptr (GArray) markers = blocks ? stack_blocks (scope) : NULL;
+  g_autoptr (GArray) markers = stack_blocks (scope);
   const TsEvent *event;
 
-  ts_listing_append_types (scope->snapshot->header, output->text);
-  g_string_append (output->text, "Events:\n");
   while (ts_output_drain (output) && (event = ts_cursor_next (cursor)) != NULL)
     {
-      if (blocks)
-        append_blocks_up_to (markers, event->time, ts_cursor_get_sequence (cursor), output->text);
+      append_blocks_up_to (markers, event->time, ts_cursor_get_sequence (cursor), output->text);
       ts_event_append_line (event, scope->snapshot->header, output->text);
       g_string_append_c (output->text, '\n');
     }
+  append_blocks_up_to (markers, TS_TIME_MAX, 0, output->text);
+}
+
+typedef struct
+{
+  const TsHeader *header;
+  TsOutput *output;
+} Listing;
+
+static void
+word_stretch (const TsStretch *stretch, gpointer data)
+{
+  const Listing *listing = data;
+
+  for (guint i = 0; i < stretch->n_events; i++)
+    {
+      ts_event_append_line (&stretch->events[i], listing->header, stretch->text);
+      g_string_append_c (stretch->text, '\n');
+    }
+}
+
+static gboolean
+write_stretch (const TsStretch *stretch, gpointer data)
+{
+  const Listing *listing = data;
+
+  return ts_output_write (listing->output, stretch->text->str, stretch->text->len);
+}
+
+void
+ts_listing_write (const TsScope *scope, gboolean blocks, TsOutput *output)
+{
+  Listing listing = { scope->snapshot->header, output };
+
+  ts_listing_append_types (listing.header, output->text);
+  g_string_append (output->text, "Events:\n");
   if (blocks)
-    append_blocks_up_to (markers, TS_TIME_MAX, 0, output->text);
+    write_with_blocks (scope, output);
+  else
+    ts_sweep (&(TsSweep){ scope->snapshot, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER,
+                          write_stretch, &listing, .prepare = word_stretch });
   g_string_append_c (output->text, '\n');
 }

@@ -44,7 +44,7 @@ ts_stop_status_append_text (guint status, guint32 info, GString *out)
   if (status >= TS_N_STOP_STATUSES || texts[status] == NULL)
     g_string_append_printf (out, "blocked (status %u)", status);
   else
-    g_string_append (out, texts[status]);
+    ts_string_append (out, ts_text (texts[status]));
   if (status == TS_STOP_STACK_OVERFLOW || status == TS_STOP_BLACK_HOLE)
     ts_string_append_decimal (out, info);
 }
@@ -297,7 +297,7 @@ ts_event_append_text (const TsEvent *event, const TsHeader *header, GString *out
   n_present = (int) ts_event_read (event, values);
   for (const Piece *piece = wording_of (event->kind);; piece++)
     {
-      g_string_append_len (out, piece->text.bytes, (gssize) piece->text.length);
+      ts_string_append (out, piece->text);
       if (piece->style == NULL)
         break;
       piece->style (&values[piece->field], n_present - piece->field, out);
@@ -310,9 +310,9 @@ ts_event_append_line (const TsEvent *event, const TsHeader *header, GString *out
   ts_string_append_decimal (out, event->time);
   if (event->cap != TS_NO_CAP)
     {
-      g_string_append (out, ": cap ");
+      ts_string_append (out, ts_text (": cap "));
       ts_string_append_decimal (out, event->cap);
     }
-  g_string_append (out, ": ");
+  ts_string_append (out, ts_text (": "));
   ts_event_append_text (event, header, out);
 }

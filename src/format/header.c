@@ -107,8 +107,9 @@ layout_of (guint kind, guint16 size)
     return layout;
   layout.kind = kind;
   layout.min_size = ts_event_type_min_size (type);
-  layout.has_status = layout.min_size > 4;
-  layout.has_info = kind == TS_EVENT_STOP_THREAD && size >= 10;
+  layout.is_inline = ts_kind_is_inline (kind);
+  layout.status_mask = layout.min_size > 4 ? -1 : 0;
+  layout.info_mask = kind == TS_EVENT_STOP_THREAD && size >= 10 ? -1 : 0;
   return layout;
 }
 

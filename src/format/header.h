@@ -20,9 +20,10 @@ typedef struct
   guint16 size; /* as written */
   guint8 kind;
   guint8 min_size; /* a shorter payload makes the event unknown */
-  guint8 declared : 1;
-  guint8 has_status : 1; /* or another 16 bits after the thread */
-  guint8 has_info : 1;
+  guint8 declared;
+  guint8 is_inline;
+  gint8 status_mask; /* all ones if there is a status, or another 16 bits after the thread */
+  gint8 info_mask;
 } TsLayout;
 
 typedef struct

@@ -20,20 +20,20 @@ ts_stop_status_from_782 (guint16 status)
 static inline const guint8 *
 ts_record_decode (const TsHeader *header, const guint8 *record, TsEvent *event)
 {
-  guint16 id = ts_load_be16 (record);
-  TsLayout layout = header->layouts[id];
+  gsize id = ts_load_be16 (record);
+  const TsLayout *layout = &header->layouts[id];
   const guint8 *payload = record + TS_RECORD_PREFIX;
-  guint16 size = layout.size;
+  gsize size = layout->size;
 
   event->time = (TsTime) ts_load_be64 (record + 2);
-  event->kind = layout.kind;
-  if (G_LIKELY (ts_kind_is_inline (layout.kind)))
+  event->kind = layout->kind;
+  if (G_LIKELY (layout->is_inline))
     {
       event->payload = NULL;
       event->thread = ts_load_be32 (payload);
-      event->status = ts_load_be16 (payload + 4) & -layout.has_status;
-      event->info = ts_load_be32 (payload + 6) & -layout.has_info;
-      if (G_UNLIKELY (header->has_782_statuses) && layout.kind == TS_EVENT_STOP_THREAD)
+      event->status = ts_load_be16 (payload + 4) & layout->status_mask;
+      event->info = ts_load_be32 (payload + 6) & layout->info_mask;
+      if (G_UNLIKELY (header->has_782_statuses) && layout->kind == TS_EVENT_STOP_THREAD)
         event->status = ts_stop_status_from_782 (event->status);
       return payload + size;
     }
@@ -42,7 +42,7 @@ ts_record_decode (const TsHeader *header, const guint8 *record, TsEvent *event)
     {
       size = ts_load_be16 (payload);
       payload += 2;
-      if (size < layout.min_size)
+      if (size < layout->min_size)
         event->kind = TS_EVENT_UNKNOWN;
     }
   event->payload = payload;

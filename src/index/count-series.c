@@ -1,5 +1,7 @@
 #include "index/count-series.h"
 
+#include "base/hot.h"
+
 #define SLOTS 252
 #define DIGIT_BITS 11
 #define DIGIT_MASK ((1U << DIGIT_BITS) - 1)
@@ -92,7 +94,7 @@ open_leaf (TsCountSeries *series, TsArena *arena, TsTime start)
   return leaf;
 }
 
-void
+TS_HOT void
 ts_count_series_append (TsCountSeries *series, TsArena *arena, const TsThreadChange *changes,
                         guint n_changes)
 {

@@ -1,5 +1,7 @@
 #include "index/cursor.h"
 
+#include "base/hot.h"
+
 /* Ordered by time, then by rank: the tie-breaker above the stream's number. */
 typedef struct
 {
@@ -14,6 +16,7 @@ typedef struct
 {
   const TsEvent *next;
   const TsEvent *end;
+  Key following; /* of the event after the next, so that a merge need not wait to read it */
   guint64 rank;
   const TsLane *lane;
   gsize next_page;
@@ -41,9 +44,6 @@ refill (const TsCursor *cursor, Stream *stream)
   while (stream->next_page < stream->lane->pages.length)
     {
       const TsPage *page = ts_array_at (&stream->lane->pages, stream->next_page++);
-      TsKindSet unwanted = cursor->kinds;
-      guint n_events;
-      guint n_kept = 0;
 
       if (page->first_time >= cursor->range.end)
         break;
@@ -51,29 +51,16 @@ refill (const TsCursor *cursor, Stream *stream)
         continue;
       if (stream->events == NULL)
         stream->events = g_new (TsEvent, MIN (TS_PAGE_EVENTS, stream->lane->n_events));
-      n_events = ts_page_unpack (page, stream->events);
-
-      for (gsize i = 0; i < G_N_ELEMENTS (unwanted.bits); i++)
-        unwanted.bits[i] = ~unwanted.bits[i];
-      if (!ts_kind_set_meets (page->kinds, unwanted) && page->first_time >= cursor->range.start
-          && stream->events[n_events - 1].time < cursor->range.end)
-        n_kept = n_events;
-      else
-        for (guint i = 0; i < n_events; i++)
-          {
-            TsEvent event = stream->events[i];
-
-            stream->events[n_kept] = event;
-            n_kept += ts_kind_set_has (&cursor->kinds, event.kind)
-                      & (event.time >= cursor->range.start) & (event.time < cursor->range.end);
-          }
-
       stream->next = stream->events;
-      stream->end = stream->events + n_kept;
+      stream->end = stream->events + ts_page_unpack_kinds (page, &cursor->kinds, stream->events);
+      while (stream->next < stream->end && stream->next->time < cursor->range.start)
+        stream->next++;
+      while (stream->next < stream->end && stream->end[-1].time >= cursor->range.end)
+        stream->end--;
       stream->rank =
           (guint64) (stream - cursor->streams)
           | (cursor->ties == TS_TIES_IN_FILE_ORDER ? (guint64) page->sequence << STREAM_BITS : 0);
-      if (n_kept > 0)
+      if (stream->next < stream->end)
         return TRUE;
     }
   stream->next_page = stream->lane->pages.length;
@@ -81,14 +68,21 @@ refill (const TsCursor *cursor, Stream *stream)
 }
 
 static inline Key
+key_of (TsTieOrder ties, const Stream *stream, const TsEvent *event)
+{
+  guint64 runs_last = (ties == TS_TIES_RUN_LAST) & (event->kind == TS_EVENT_RUN_THREAD);
+
+  return (Key){ event->time, stream->rank | runs_last << STREAM_BITS };
+}
+
+static Key
 head_key (const TsCursor *cursor, Stream *stream)
 {
-  guint64 runs_last;
-
-  if (G_UNLIKELY (stream->next == stream->end) && !refill (cursor, stream))
+  if (stream->next == stream->end && !refill (cursor, stream))
     return EXHAUSTED;
-  runs_last = (cursor->ties == TS_TIES_RUN_LAST) & (stream->next->kind == TS_EVENT_RUN_THREAD);
-  return (Key){ stream->next->time, stream->rank | runs_last << STREAM_BITS };
+  if (stream->next + 1 < stream->end)
+    stream->following = key_of (cursor->ties, stream, stream->next + 1);
+  return key_of (cursor->ties, stream, stream->next);
 }
 
 /* Leaves the later of the two in @loser and returns the earlier, with no branch to mispredict. */
@@ -161,26 +155,41 @@ ts_cursor_free (TsCursor *cursor)
   g_free (cursor);
 }
 
-guint
-ts_cursor_read (TsCursor *cursor, const TsEvent **events)
+TS_HOT guint
+ts_cursor_fill (TsCursor *cursor, TsEvent *events, guint capacity)
 {
+  const TsTieOrder ties = cursor->ties;
+  const gsize n_streams = cursor->n_streams;
+  Stream *streams = cursor->streams;
+  Key *losers = cursor->losers;
   Key winner = cursor->winner;
   guint n = 0;
 
-  *events = cursor->batch;
-  for (; n < TS_CURSOR_BATCH && winner.time != EXHAUSTED.time; n++)
+  for (; n < capacity && winner.time != EXHAUSTED.time; n++)
     {
-      guint index = (guint16) winner.rank;
-      Stream *stream = &cursor->streams[index];
+      gsize index = (guint16) winner.rank;
+      Stream *stream = &streams[index];
+      const TsEvent *taken = stream->next++;
 
-      cursor->batch[n] = *stream->next++;
-      cursor->sequences[n] = (guint32) (winner.rank >> STREAM_BITS);
-      winner = head_key (cursor, stream);
-      for (guint node = (cursor->n_streams + index) / 2; node > 0; node /= 2)
-        winner = play (&cursor->losers[node], winner);
+      cursor->sequences[n % TS_CURSOR_BATCH] = (guint32) (winner.rank >> STREAM_BITS);
+      winner = stream->following;
+      events[n] = *taken;
+      if (G_LIKELY (stream->end - taken > 2))
+        stream->following = key_of (ties, stream, taken + 2);
+      else
+        winner = head_key (cursor, stream);
+      for (gsize node = (n_streams + index) / 2; node > 0; node /= 2)
+        winner = play (&losers[node], winner);
     }
   cursor->winner = winner;
   return n;
+}
+
+guint
+ts_cursor_read (TsCursor *cursor, const TsEvent **events)
+{
+  *events = cursor->batch;
+  return ts_cursor_fill (cursor, cursor->batch, TS_CURSOR_BATCH);
 }
 
 const TsEvent *

@@ -28,6 +28,9 @@ void ts_cursor_free (TsCursor *cursor);
  * loops that check for cancellation use this. */
 guint ts_cursor_read (TsCursor *cursor, const TsEvent **events);
 
+/* The same, into the caller's memory. It gives fewer than @capacity only at the end. */
+guint ts_cursor_fill (TsCursor *cursor, TsEvent *events, guint capacity);
+
 /* One event at a time; NULL at the end. Do not mix it with ts_cursor_read (). */
 const TsEvent *ts_cursor_next (TsCursor *cursor);
 

@@ -1,6 +1,7 @@
 #include "index/fold.h"
 
 #include "base/bytes.h"
+#include "base/hot.h"
 #include "format/event-table.h"
 
 #define FACT_KINDS                                                                                 \
@@ -51,32 +52,32 @@ ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases
       fold->next_state[kind][state] = state_after (kind, state, has_gc_phases);
 }
 
-void
+TS_HOT void
 ts_fold_states (TsFold *fold, TsEvent *events, guint n_events)
 {
   TsTime times[TS_PAGE_EVENTS];
   guint8 states[TS_PAGE_EVENTS];
-  guint state = fold->lane->states.state;
-  guint32 running = fold->running_thread;
-  guint n_changes = 0;
+  gsize state = fold->lane->states.state;
+  guint32 runner = fold->last_runner;
+  gsize n_changes = 0;
 
-  /* Masks, not branches: which event comes next is more than a processor can guess. */
-  for (guint i = 0; i < n_events; i++)
+  /* Masks, not branches: which of the scheduler's events comes next is more than a processor can
+   * guess. */
+  for (TsEvent *event = events; event < events + n_events; event++)
     {
-      guint kind = events[i].kind;
-      guint next = fold->next_state[MIN (kind, TS_FOLD_STATE_KINDS - 1)][state];
+      gsize kind = event->kind;
+      gsize next = fold->next_state[MIN (kind, TS_FOLD_STATE_KINDS - 1)][state];
       guint32 is_run = kind == TS_EVENT_RUN_THREAD;
 
-      running = (events[i].thread & -is_run)
-                | (running & (is_run - 1) & -(guint32) (next == TS_CAP_RUNNING));
-      events[i].thread |=
-          running & -(guint32) ((events[i].payload != NULL) & (kind != TS_EVENT_THREAD_LABEL));
-      times[n_changes] = events[i].time;
+      runner ^= (runner ^ event->thread) & -is_run;
+      if (G_UNLIKELY (event->payload != NULL) && kind != TS_EVENT_THREAD_LABEL)
+        event->thread = next == TS_CAP_RUNNING ? runner : 0;
+      times[n_changes] = event->time;
       states[n_changes] = next;
       n_changes += (next != state) | is_run;
       state = next;
     }
-  fold->running_thread = running;
+  fold->last_runner = runner;
   ts_state_series_append (&fold->lane->states, fold->arena, times, states, n_changes);
 }
 
@@ -230,7 +231,7 @@ ts_fold_gap (TsFold *fold)
   const guint8 unknown = TS_CAP_UNKNOWN;
 
   ts_fold_finish (fold);
-  fold->running_thread = 0;
+
   fold->requested = TS_TIME_NONE;
   ts_state_series_append (&fold->lane->states, fold->arena, &fold->lane->last_time, &unknown, 1);
 }

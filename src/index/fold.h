@@ -10,7 +10,7 @@ typedef struct
   TsLane *lane;
   TsArena *arena;
   guint8 next_state[TS_FOLD_STATE_KINDS][8]; /* by kind and state; the last row changes nothing */
-  guint32 running_thread;
+  guint32 last_runner;
   TsTime requested;
   TsPause pause; /* the latest, until it is complete */
   gboolean has_pause;

@@ -19,6 +19,7 @@ typedef struct
   TsEvent events[TS_PAGE_EVENTS + HELD_BACK];
   guint32 sequences[TS_PAGE_EVENTS + HELD_BACK];
   guint length;
+  gsize payload_size; /* at least that of the events */
 } Stage;
 
 struct TsLaneBuilder
@@ -88,20 +89,31 @@ commit (TsLaneBuilder *builder, gsize size)
 }
 
 static void
-add_page (TsLaneBuilder *builder, TsEvent *events, guint n_events, guint32 sequence)
+add_page (TsLaneBuilder *builder, TsEvent *events, guint n_events, gsize payload_size,
+          guint32 sequence)
 {
   TsLane *lane = &builder->lane;
   TsPage *page = ts_array_append (&lane->pages, builder->arena);
 
   ts_fold_states (&builder->fold, events, n_events);
   commit (builder, ts_page_pack (page, events, n_events,
-                                 reserve (builder, ts_page_size_bound (events, n_events))));
+                                 reserve (builder, ts_page_size_bound (n_events, payload_size))));
   page->first_ordinal = lane->n_events;
   page->sequence = sequence;
   lane->n_events += n_events;
   lane->last_time = events[n_events - 1].time;
   lane->kinds = ts_kind_set_union (lane->kinds, page->kinds);
   ts_fold_details (&builder->fold, page, events);
+}
+
+static gsize
+sum_payloads (const TsEvent *events, guint n_events)
+{
+  gsize size = 0;
+
+  for (guint i = 0; i < n_events; i++)
+    size += events[i].payload != NULL ? events[i].size : 0;
+  return size;
 }
 
 /* Moves all but the last @keep events of @stage into pages. */
@@ -114,15 +126,23 @@ seal (TsLaneBuilder *builder, Stage *stage, guint keep)
     {
       guint limit = MIN (n_sealed, first + TS_PAGE_EVENTS);
 
-      for (end = first + 1; end < limit && stage->sequences[end] == stage->sequences[first];)
+      /* All are of one block if each equals the next, which memcmp () finds fastest. */
+      end = memcmp (stage->sequences + first, stage->sequences + first + 1,
+                    (limit - first - 1) * sizeof *stage->sequences)
+                    == 0
+                ? limit
+                : first + 1;
+      while (end < limit && stage->sequences[end] == stage->sequences[first])
         end++;
       while (stage->events[end - 1].time - stage->events[first].time > TS_PAGE_MAX_STEP)
         end--;
-      add_page (builder, stage->events + first, end - first, stage->sequences[first]);
+      add_page (builder, stage->events + first, end - first, stage->payload_size,
+                stage->sequences[first]);
     }
   stage->length -= n_sealed;
   memmove (stage->events, stage->events + n_sealed, stage->length * sizeof *stage->events);
   memmove (stage->sequences, stage->sequences + n_sealed, stage->length * sizeof *stage->sequences);
+  stage->payload_size = sum_payloads (stage->events, stage->length);
 }
 
 static void
@@ -130,6 +150,7 @@ push (TsLaneBuilder *builder, Stage *stage, const TsEvent *event, guint32 sequen
 {
   stage->events[stage->length] = *event;
   stage->sequences[stage->length++] = sequence;
+  stage->payload_size += sum_payloads (event, 1);
   if (stage->length == G_N_ELEMENTS (stage->events))
     seal (builder, stage, HELD_BACK);
 }
@@ -138,6 +159,7 @@ static void
 take_held (TsLaneBuilder *builder, Stage *stage)
 {
   stage->length = 0;
+  stage->payload_size = 0;
   for (guint i = 0; i < builder->n_held; i++)
     push (builder, stage, &builder->held[i].event, builder->held[i].sequence);
   builder->n_held = 0;
@@ -150,7 +172,7 @@ hold (TsLaneBuilder *builder, const Stage *stage)
   guint8 *old_payloads = builder->held_payloads;
   guint8 *next;
 
-  next = builder->held_payloads = g_malloc (ts_page_size_bound (stage->events, stage->length));
+  next = builder->held_payloads = g_malloc (stage->payload_size + 1);
   for (guint i = 0; i < stage->length; i++)
     {
       TsEvent event = stage->events[i];
@@ -193,40 +215,57 @@ place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
   return 1;
 }
 
+/* Decodes until the stage is full, the run ends, or an event is out of order. That one is left just
+ * past the end of the stage. */
+TS_HOT static const guint8 *
+decode_in_order (const TsRun *run, const guint8 *record, TsTime latest, Stage *stage,
+                 gboolean *is_early)
+{
+  const TsHeader header = *run->header;
+  const guint8 *end = run->records + run->size;
+  const guint16 cap = run->cap;
+  TsEvent *event = stage->events + stage->length;
+
+  *is_early = FALSE;
+  for (; record < end && event < stage->events + G_N_ELEMENTS (stage->events); event++)
+    {
+      record = ts_record_decode (&header, record, event);
+      event->cap = cap;
+      if (G_UNLIKELY (event->time < latest))
+        {
+          *is_early = TRUE;
+          break;
+        }
+      latest = event->time;
+    }
+  stage->length = event - stage->events;
+  return record;
+}
+
 TS_HOT void
 ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run)
 {
-  const TsHeader header = *run->header;
-  const guint8 *record = run->records;
-  const guint8 *end = record + run->size;
   const guint32 sequence = run->sequence;
-  const guint16 cap = run->cap;
   Stage stage;
 
   take_held (builder, &stage);
-  while (record < end)
+  for (const guint8 *record = run->records; record < run->records + run->size;)
     {
+      const guint8 *first = record;
       guint length = stage.length;
       TsTime latest = length > 0 ? stage.events[length - 1].time : builder->lane.last_time;
+      gboolean is_early;
 
-      while (record < end && length < G_N_ELEMENTS (stage.events))
-        {
-          TsEvent *event = &stage.events[length];
-
-          record = ts_record_decode (&header, record, event);
-          event->cap = cap;
-          stage.sequences[length] = sequence;
-          if (G_UNLIKELY (event->time < latest))
-            length += place_early_event (builder, &stage, length);
-          else
-            {
-              latest = event->time;
-              length++;
-            }
-        }
-      stage.length = length;
-      seal (builder, &stage, HELD_BACK);
+      record = decode_in_order (run, record, latest, &stage, &is_early);
+      stage.payload_size += record - first;
+      for (gsize i = length, end = stage.length + is_early; i < end; i++)
+        stage.sequences[i] = sequence;
+      if (is_early)
+        stage.length += place_early_event (builder, &stage, stage.length);
+      if (stage.length == G_N_ELEMENTS (stage.events))
+        seal (builder, &stage, HELD_BACK);
     }
+  seal (builder, &stage, HELD_BACK);
   hold (builder, &stage);
 }
 
@@ -298,8 +337,7 @@ rebuild_with_late_events (TsLaneBuilder *builder)
       for (guint i = 0; i < n_events; i++)
         {
           next_late = push_late (builder, &stage, next_late, events[i].time);
-          if (!ts_kind_names_thread (events[i].kind))
-            events[i].thread = 0;
+
           push (builder, &stage, &events[i], page->sequence);
         }
     }

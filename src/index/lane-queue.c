@@ -5,10 +5,10 @@
 /* Together they hold four of the runtime's 2 MiB blocks, so that several lanes have work. */
 #define SLAB_SIZE (2 * TS_LANE_QUEUE_MAX_RUN + 1024)
 #define N_SLABS 32
-#define MAX_WORKERS 4
 
 typedef struct
 {
+  GThread *filler;
   guint users;
   gsize used;
   guint8 bytes[SLAB_SIZE + TS_RECORD_OVERREAD];
@@ -43,13 +43,14 @@ typedef struct
 struct TsLaneQueue
 {
   TsArena *arena;
-  GThreadPool *workers;
+
   Slab *slab; /* being filled */
   Job *gathering;
 
   GMutex lock; /* for all below, the slabs' users, and the lanes' jobs and published state */
   GCond changed;
   GHashTable *lanes; /* by capability */
+  GQueue ready;      /* lanes that have jobs and no worker */
   GPtrArray *spare_slabs;
   guint n_slabs;
   guint n_scheduled;
@@ -97,14 +98,13 @@ publish (Lane *lane)
   lane->published.states.known_until = MAX (lane->published.last_time, lane->frontier);
 }
 
+/* Called with the lock, which it lets go of meanwhile. */
 static void
-work_on_lane (gpointer item, gpointer data)
+work_on_oldest_lane (TsLaneQueue *queue)
 {
-  TsLaneQueue *queue = data;
-  Lane *lane = item;
+  Lane *lane = g_queue_pop_head (&queue->ready);
   Job *job;
 
-  g_mutex_lock (&queue->lock);
   while ((job = g_queue_pop_head (&lane->jobs)) != NULL)
     {
       g_mutex_unlock (&queue->lock);
@@ -118,7 +118,24 @@ work_on_lane (gpointer item, gpointer data)
   lane->scheduled = FALSE;
   if (--queue->n_scheduled == 0)
     g_cond_signal (&queue->changed);
-  g_mutex_unlock (&queue->lock);
+}
+
+static void
+work_or_wait (TsLaneQueue *queue)
+{
+  if (queue->ready.length > 0)
+    work_on_oldest_lane (queue);
+  else
+    g_cond_wait (&queue->changed, &queue->lock);
+}
+
+void
+ts_lane_queue_work (TsLaneQueue *queue, gboolean leaves_newest)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+
+  for (guint n_left = 0; queue->ready.length > n_left; n_left = leaves_newest ? 1 : 0)
+    work_on_oldest_lane (queue);
 }
 
 static void
@@ -136,8 +153,7 @@ ts_lane_queue_new (TsArena *arena)
   TsLaneQueue *queue = g_new0 (TsLaneQueue, 1);
 
   queue->arena = arena;
-  queue->workers = g_thread_pool_new (
-      work_on_lane, queue, (int) MIN (g_get_num_processors (), MAX_WORKERS), FALSE, NULL);
+
   queue->lanes = g_hash_table_new_full (NULL, NULL, NULL, lane_free);
   queue->spare_slabs = g_ptr_array_new_with_free_func (g_free);
   g_mutex_init (&queue->lock);
@@ -153,7 +169,7 @@ schedule (TsLaneQueue *queue, Lane *lane, Job *job)
     return;
   lane->scheduled = TRUE;
   queue->n_scheduled++;
-  g_thread_pool_push (queue->workers, lane, NULL);
+  g_queue_push_tail (&queue->ready, lane);
 }
 
 static void
@@ -184,6 +200,21 @@ ts_lane_queue_flush (TsLaneQueue *queue)
     submit (queue, job->run.header, job->run.cap, job);
 }
 
+/* One that the calling thread filled before, since another core's cache would hold any other. */
+static Slab *
+take_slab (TsLaneQueue *queue)
+{
+  GPtrArray *spare = queue->spare_slabs;
+
+  for (guint i = spare->len; i > 0; i--)
+    if (((Slab *) spare->pdata[i - 1])->filler == g_thread_self ())
+      return g_ptr_array_steal_index (spare, i - 1);
+  if (queue->n_slabs == N_SLABS)
+    return g_ptr_array_steal_index (spare, 0);
+  queue->n_slabs++;
+  return g_new0 (Slab, 1);
+}
+
 static void
 replace_slab (TsLaneQueue *queue)
 {
@@ -192,13 +223,9 @@ replace_slab (TsLaneQueue *queue)
   if (queue->slab != NULL)
     release_slab (queue, queue->slab);
   while (queue->spare_slabs->len == 0 && queue->n_slabs == N_SLABS)
-    g_cond_wait (&queue->changed, &queue->lock);
-  if (queue->spare_slabs->len == 0)
-    {
-      g_ptr_array_add (queue->spare_slabs, g_new0 (Slab, 1));
-      queue->n_slabs++;
-    }
-  queue->slab = g_ptr_array_steal_index (queue->spare_slabs, queue->spare_slabs->len - 1);
+    work_or_wait (queue);
+  queue->slab = take_slab (queue);
+  queue->slab->filler = g_thread_self ();
   queue->slab->users = 1;
   queue->slab->used = 0;
 }
@@ -259,7 +286,7 @@ do_on_lanes (TsLaneQueue *queue, JobType type, int skipped_cap)
     if (GPOINTER_TO_INT (cap) != skipped_cap)
       schedule (queue, lane, g_memdup2 (&(Job){ .type = type }, sizeof (Job)));
   while (queue->n_scheduled > 0)
-    g_cond_wait (&queue->changed, &queue->lock);
+    work_or_wait (queue);
   g_mutex_unlock (&queue->lock);
 }
 
@@ -292,7 +319,7 @@ ts_lane_queue_free (TsLaneQueue *queue)
 {
   ts_lane_queue_settle (queue, -1);
   free_slabs (queue);
-  g_thread_pool_free (queue->workers, FALSE, TRUE);
+
   g_hash_table_unref (queue->lanes);
   g_ptr_array_unref (queue->spare_slabs);
   g_cond_clear (&queue->changed);

@@ -1,6 +1,6 @@
-/* Feeds each lane's builder on a pool of threads. One producer hands over work in file order; a
- * lane's work is done in that order, by one worker at a time, and different lanes' in parallel. The
- * producer waits when a few megabytes are outstanding. */
+/* Work for each lane's builder. One producer at a time hands it over in file order; a lane's work
+ * is done in that order, by one thread at a time, and different lanes' in parallel. It has no
+ * threads of its own. When a few megabytes are outstanding, the producer works or waits. */
 #pragma once
 
 #include "index/lane-builder.h"
@@ -20,6 +20,10 @@ void ts_lane_queue_add_gap (TsLaneQueue *queue, const TsHeader *header, guint16 
 void ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, guint16 cap,
                                  TsTime time);
 void ts_lane_queue_flush (TsLaneQueue *queue);
+
+/* Does the work of the lanes that no other thread has, the oldest first. Any thread may call this.
+ * With @leaves_newest, it leaves the last of several to whoever reads the rest of its block. */
+void ts_lane_queue_work (TsLaneQueue *queue, gboolean leaves_newest);
 
 /* Waits for all work, and has each lane but @open_cap release the events that it holds back. */
 void ts_lane_queue_settle (TsLaneQueue *queue, int open_cap);

@@ -3,8 +3,15 @@
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
 
+#include "base/parallel.h"
 #include "format/source.h"
 #include "index/lane-queue.h"
+
+/* The size of the runtime's blocks, and a little more. */
+#define LONGEST_TURN ((gsize) 9 << 18)
+
+/* Reading and parsing, which take turns, are about a quarter of the work. */
+#define MAX_READERS 4
 
 struct TsLoader
 {
@@ -143,8 +150,8 @@ ts_loader_unref (TsLoader *loader)
   g_atomic_rc_box_release_full (loader, loader_clear);
 }
 
-gboolean
-ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
+static gboolean
+parse (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
 {
   for (gsize done = 0; done < size; done += TS_LANE_QUEUE_MAX_RUN)
     if (!ts_parser_push (loader->parser, bytes + done, MIN (size - done, TS_LANE_QUEUE_MAX_RUN),
@@ -153,6 +160,15 @@ ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **erro
   loader->bytes_pushed += size;
   ts_lane_queue_flush (loader->queue);
   return TRUE;
+}
+
+gboolean
+ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
+{
+  gboolean is_eventlog = parse (loader, bytes, size, error);
+
+  ts_lane_queue_work (loader->queue, FALSE);
+  return is_eventlog;
 }
 
 void
@@ -235,26 +251,68 @@ note_progress (TsLoader *loader, const TsSource *source, gboolean had_blocks)
   g_mutex_unlock (&loader->lock);
 }
 
+typedef struct
+{
+  TsLoader *loader;
+  TsSource *source;
+  GMutex turn; /* whoever has it feeds the loader */
+  gboolean has_ended;
+  GError *failure; /* of the source */
+  GError *refusal; /* of the parser */
+} Reading;
+
+/* Returns whether there is more. */
+static gboolean
+read_block (Reading *reading)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&reading->turn);
+  TsLoader *loader = reading->loader;
+  guint64 limit = loader->bytes_pushed + LONGEST_TURN;
+  gsize n_blocks = loader->blocks.length;
+  const guint8 *bytes;
+  gsize size;
+
+  while (!reading->has_ended && loader->blocks.length == n_blocks && loader->bytes_pushed < limit)
+    {
+      reading->has_ended = !ts_source_read (reading->source, &bytes, &size, &reading->failure)
+                           || size == 0 || !parse (loader, bytes, size, &reading->refusal);
+      note_progress (loader, reading->source, n_blocks > 0);
+    }
+  return !reading->has_ended;
+}
+
+/* A thread indexes the block that it has read: to move the bytes to another core's cache would
+ * cost as much as to parse them. */
+static void
+read_and_index (gpointer data)
+{
+  Reading *reading = data;
+
+  while (read_block (reading))
+    ts_lane_queue_work (reading->loader->queue, TRUE);
+  ts_lane_queue_work (reading->loader->queue, FALSE);
+}
+
 gboolean
 ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsSource) source = ts_source_open (path, cancellable, error);
   g_autoptr (GError) failure = NULL;
-  const guint8 *bytes;
-  gsize size;
+  Reading reading = { loader, source };
 
   if (source == NULL)
     return FALSE;
   ts_source_on_idle (source, on_idle, loader);
-  while (ts_source_read (source, &bytes, &size, &failure) && size > 0)
+  g_mutex_init (&reading.turn);
+  ts_run_in_parallel ("load", MAX_READERS, read_and_index, &reading);
+  g_mutex_clear (&reading.turn);
+  failure = reading.failure;
+
+  if (reading.refusal != NULL)
     {
-      gboolean had_blocks = loader->blocks.length > 0;
-
-      if (!ts_loader_push (loader, bytes, size, error))
-        return FALSE;
-      note_progress (loader, source, had_blocks);
+      g_propagate_error (error, reading.refusal);
+      return FALSE;
     }
-
   if (failure == NULL)
     return finish (loader, NULL, error);
   if (loader->header == NULL)

@@ -1,10 +1,10 @@
 /* A page: up to 512 events of one lane and one block, in time order, packed and immutable.
  *
- * Its bytes are three columns: a kind for each event, a control byte for each, then their data. The
- * control byte gives the byte lengths of three little-endian numbers: the step in time (bits 0-2),
- * the zigzag step in thread id (3-5), and the rest (6-7: 0, 1, 2 or 6 bytes), which is the status
- * or payload size with the info above it. A payload follows as it was in the file. Lengths kept
- * apart from the data let both directions run without a branch that depends on it. */
+ * Its bytes are a 16-bit word for each event, then their data. The word gives the byte lengths of
+ * two little-endian numbers, the step in time (bits 0-2) and the zigzag distance of the thread's id
+ * from that of the last one to run (3-5), and a code (6-15). For the scheduler's events the code is
+ * the kind and the status. Other events add their size and their payload, as it was in the file.
+ * Lengths kept apart from the data let both directions run with few branches that depend on it. */
 #pragma once
 
 #include "format/event.h"
@@ -25,11 +25,14 @@ typedef struct
   guint16 cap;
 } TsPage;
 
-/* The most that ts_page_pack () can need. */
-gsize ts_page_size_bound (const TsEvent *events, guint n_events);
+/* The most that ts_page_pack () can need, if the payloads take at most @payload_size. */
+gsize ts_page_size_bound (guint n_events, gsize payload_size);
 
 /* Packs @events at @bytes, and points their payloads at the copies. Returns the size taken. */
 gsize ts_page_pack (TsPage *page, TsEvent *events, guint n_events, guint8 *bytes);
 
 /* Returns page->n_events. */
 guint ts_page_unpack (const TsPage *page, TsEvent events[TS_PAGE_EVENTS]);
+
+/* Returns how many events are of @kinds. It needs room for all of them. */
+guint ts_page_unpack_kinds (const TsPage *page, const TsKindSet *kinds, TsEvent *events);

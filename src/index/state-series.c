@@ -1,6 +1,8 @@
 #include "index/state-series.h"
 
-#define SLOTS 64
+#include "base/hot.h"
+
+#define SLOTS 96
 #define DIGIT_BITS 11
 #define DIGIT_MASK ((1U << DIGIT_BITS) - 1)
 #define N_DIGITS 3
@@ -62,7 +64,7 @@ open_leaf (TsStateSeries *series, TsArena *arena, TsTime start)
   return leaf;
 }
 
-void
+TS_HOT void
 ts_state_series_append (TsStateSeries *series, TsArena *arena, const TsTime *times,
                         const guint8 *states, guint n_changes)
 {

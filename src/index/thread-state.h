@@ -69,7 +69,9 @@ ts_thread_state_after (const TsThreadRules *rules, TsThreadState state, const Ts
 static inline guint16
 ts_thread_cap_after (TsThreadState state, guint16 cap, const TsEvent *event)
 {
-  if (G_UNLIKELY (event->kind == TS_EVENT_MIGRATE_THREAD && state != TS_THREAD_RUNNING))
-    return event->other_cap;
-  return ((event->kind <= TS_EVENT_STOP_THREAD) | (state == TS_THREAD_UNSEEN)) ? event->cap : cap;
+  guint is_here = (event->kind <= TS_EVENT_STOP_THREAD) | (state == TS_THREAD_UNSEEN);
+  guint is_moved = (event->kind == TS_EVENT_MIGRATE_THREAD) & (state != TS_THREAD_RUNNING);
+
+  cap ^= (cap ^ event->cap) & -is_here;
+  return cap ^ ((cap ^ event->other_cap) & -is_moved);
 }

@@ -2,7 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "index/cursor.h"
+#include "base/hot.h"
+#include "index/sweep.h"
 
 #define MAX_NAME 80
 #define EVENTS_PER_CHECKPOINT 16384
@@ -25,20 +26,35 @@ typedef struct
   TsTime latest;
 } Builder;
 
-static inline guint32
-find_or_add (Builder *builder, const TsEvent *event)
+static guint32
+add_thread (Builder *builder, const TsEvent *event)
 {
   TsThreads *threads = builder->threads;
-  guint32 *position = ts_id_map_slot (threads->positions, event->thread);
 
-  if (G_UNLIKELY (*position == 0))
+  *(TsThread *) ts_array_append (&threads->table, threads->arena) =
+      (TsThread){ .first_time = event->time, .id = event->thread, .state = TS_THREAD_UNSEEN };
+  return threads->table.length;
+}
+
+/* Apart from the replay, so that the look-ups overlap. */
+static inline void
+find_threads (Builder *builder, const TsEvent *events, guint n_events, guint32 *positions,
+              TsThread **found)
+{
+  const TsArray *table = &builder->threads->table;
+  TsIdMap *ids = builder->threads->positions;
+
+  for (guint i = 0; i < n_events; i++)
     {
-      *(TsThread *) ts_array_append (&threads->table, threads->arena) =
-          (TsThread){ .first_time = event->time, .id = event->thread, .state = TS_THREAD_UNSEEN };
-      *position = threads->table.length;
-      g_array_set_size (builder->notes, *position);
+      guint32 *slot = ts_id_map_slot (ids, events[i].thread);
+
+      if (G_UNLIKELY (*slot == 0))
+        *slot = add_thread (builder, &events[i]);
+      positions[i] = *slot - 1;
     }
-  return *position - 1;
+  for (guint i = 0; i < n_events; i++)
+    found[i] = ts_array_at (table, positions[i]);
+  g_array_set_size (builder->notes, table->length);
 }
 
 static void
@@ -69,36 +85,44 @@ add_checkpoint (Builder *builder, TsTime time)
                             memcpy (ts_arena_alloc (threads->arena, MAX (size, 1)), marks, size) };
 }
 
-static void
+TS_HOT static void
 replay (Builder *builder, const TsEvent *events, guint n_events)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   TsThreads *threads = builder->threads;
   TsThreadChange changes[TS_CURSOR_BATCH];
-  guint n_changes = 0;
+  guint32 positions[TS_CURSOR_BATCH];
+  TsThread *found[TS_CURSOR_BATCH];
+  gsize n_changes = 0;
+  Note *notes;
 
   if (builder->n_events >= builder->spacing && events[0].time > builder->latest)
     add_checkpoint (builder, events[0].time);
   builder->n_events += n_events;
   builder->latest = events[n_events - 1].time;
+  find_threads (builder, events, n_events, positions, found);
+  notes = (Note *) builder->notes->data;
   for (guint i = 0; i < n_events; i++)
     {
       const TsEvent *event = &events[i];
-      guint32 position = find_or_add (builder, event);
-      TsThread *thread = ts_array_at (&threads->table, position);
-      Note *note = &g_array_index (builder->notes, Note, position);
+      TsThread *thread = found[i];
+      Note *note = &notes[positions[i]];
       TsThreadState from = thread->state;
       TsThreadState to = ts_thread_state_after (rules, from, event);
+      TsThreadChange change = { event->time, MIN (from, TS_THREAD_FINISHED),
+                                MIN (to, TS_THREAD_FINISHED) };
+
+      note->cap = ts_thread_cap_after (from, note->cap, event);
+      thread->state = to;
+      thread->last_time = change.time;
+      changes[n_changes] = change;
+      n_changes += change.from != change.to;
 
       if (G_UNLIKELY (!note->is_listed))
-        g_array_append_val (builder->listed, position);
-      *note = (Note){ ts_thread_cap_after (from, note->cap, event), TRUE };
-      thread->state = to;
-      thread->last_time = event->time;
-      changes[n_changes] = (TsThreadChange){ event->time, MIN (from, TS_THREAD_FINISHED),
-                                             MIN (to, TS_THREAD_FINISHED) };
-      n_changes += MIN (from, TS_THREAD_FINISHED) != MIN (to, TS_THREAD_FINISHED);
-
+        {
+          note->is_listed = TRUE;
+          g_array_append_val (builder->listed, positions[i]);
+        }
       if (G_UNLIKELY (event->kind == TS_EVENT_THREAD_LABEL))
         {
           thread->label = (const char *) event->payload;
@@ -110,16 +134,22 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
   ts_count_series_append (&threads->counts, threads->arena, changes, n_changes);
 }
 
+static gboolean
+replay_stretch (const TsStretch *stretch, gpointer builder)
+{
+  for (guint i = 0; i < stretch->n_events; i += TS_CURSOR_BATCH)
+    replay (builder, stretch->events + i, MIN (TS_CURSOR_BATCH, stretch->n_events - i));
+  return TRUE;
+}
+
 TsThreads *
 ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   g_autoptr (TsThreads) threads = g_atomic_rc_box_new0 (TsThreads);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
+
   g_autoptr (GArray) notes = g_array_new (FALSE, TRUE, sizeof (Note));
   g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (guint32));
   Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT };
-  const TsEvent *events;
 
   threads->checkpoints = TS_ARRAY_OF (TsThreadCheckpoint);
   threads->snapshot = ts_snapshot_ref (snapshot);
@@ -127,12 +157,9 @@ ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
   threads->table = TS_ARRAY_OF (TsThread);
   threads->positions = ts_id_map_new ();
   threads->counts = ts_count_series_empty ();
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      replay (&builder, events, n);
-    }
+  if (!ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST,
+                             replay_stretch, &builder, cancellable }))
+    return NULL;
   return g_steal_pointer (&threads);
 }
 

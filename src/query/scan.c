@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "analysis/filter.h"
+#include "base/parallel.h"
 #include "query/sieve.h"
 
 #define PAGES_PER_TURN 32
@@ -15,7 +16,7 @@ typedef struct
   GHashTable *labels;
   TsHits *hits;
   atomic_size_t *next_pages; /* for each lane */
-  atomic_bool has_failed;
+  GError *_Atomic failure;
 } Scan;
 
 static void
@@ -48,8 +49,7 @@ scan_page (Scan *scan, TsSieve *sieve, guint lane_index, gsize index)
     scan->hits->lanes[lane_index][index] = hits;
 }
 
-/* Returns a GError, or NULL. */
-static gpointer
+static void
 work (gpointer data)
 {
   Scan *scan = data;
@@ -58,7 +58,8 @@ work (gpointer data)
   g_autoptr (TsSieve) sieve = ts_sieve_new (snapshot->header, scan->labels, &error);
 
   for (guint lane = 0; lane < ts_snapshot_n_lanes (snapshot); lane++)
-    while (!scan->has_failed && !g_cancellable_is_cancelled (scan->cancellable))
+    while (scan->failure == NULL && error == NULL
+           && !g_cancellable_is_cancelled (scan->cancellable))
       {
         gsize first = atomic_fetch_add (&scan->next_pages[lane], PAGES_PER_TURN);
         gsize end = MIN (first + PAGES_PER_TURN, snapshot->lanes[lane].pages.length);
@@ -67,31 +68,9 @@ work (gpointer data)
           break;
         for (gsize page = first; page < end; page++)
           scan_page (scan, sieve, lane, page);
-        if (error != NULL)
-          scan->has_failed = TRUE;
       }
-  return error;
-}
-
-static GError *
-work_in_parallel (Scan *scan)
-{
-  guint64 n_turns = scan->scope->snapshot->n_events / TS_PAGE_EVENTS / PAGES_PER_TURN;
-  guint n_helpers = MIN (g_get_num_processors () - 1, n_turns);
-  g_autofree GThread **helpers = g_new (GThread *, n_helpers);
-  GError *error;
-
-  for (guint i = 0; i < n_helpers; i++)
-    helpers[i] = g_thread_new ("query", work, scan);
-  error = work (scan);
-  for (guint i = 0; i < n_helpers; i++)
-    {
-      g_autoptr (GError) other = g_thread_join (helpers[i]);
-
-      if (error == NULL)
-        error = g_steal_pointer (&other);
-    }
-  return error;
+  if (error != NULL && !atomic_compare_exchange_strong (&scan->failure, &(GError *){ NULL }, error))
+    g_error_free (error);
 }
 
 TsHits *
@@ -103,11 +82,13 @@ ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GE
   g_autofree atomic_size_t *next_pages =
       g_new0 (atomic_size_t, ts_snapshot_n_lanes (scope->snapshot));
 
-  if (failure == NULL)
-    failure = work_in_parallel (&(Scan){ node, scope, cancellable, labels, hits, next_pages });
-  if (failure != NULL)
+  Scan scan = { node, scope, cancellable, labels, hits, next_pages, failure };
+
+  ts_run_in_parallel ("query", 1 + scope->snapshot->n_events / TS_PAGE_EVENTS / PAGES_PER_TURN,
+                      work, &scan);
+  if (scan.failure != NULL)
     {
-      g_propagate_error (error, failure);
+      g_propagate_error (error, scan.failure);
       return NULL;
     }
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&hits);

@@ -1,0 +1,19 @@
+/* Zeroed memory straight from the kernel. Once the process's regions fill half of the memory that
+ * it may use, further ones lie in temporary files, which the kernel can page out. Any thread may
+ * call these. */
+#pragma once
+
+#include <glib.h>
+
+/* From this size on, a region has huge pages. */
+#define TS_LARGE_REGION ((gsize) 4 << 20)
+
+typedef struct
+{
+  guint8 *base;
+  gsize size;
+  gboolean is_spilled;
+} TsRegion;
+
+TsRegion ts_region_new (gsize size);
+void ts_region_free (TsRegion region);

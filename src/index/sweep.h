@@ -1,0 +1,31 @@
+/* A pass over a snapshot's events in time order, on every core. The range is cut into stretches;
+ * each thread merges one, waits for its turn, and hands it on while it is still in its cache. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "index/cursor.h"
+
+typedef struct
+{
+  const TsEvent *events;
+  guint n_events; /* at least 1 */
+  GString *text;  /* empty until it is prepared */
+} TsStretch;
+
+typedef struct
+{
+  const TsSnapshot *snapshot;
+  TsRange range;
+  TsKindSet kinds;
+  TsTieOrder ties;
+  /* Called in time order, one call at a time, but from several threads. FALSE ends the sweep. */
+  gboolean (*take) (const TsStretch *stretch, gpointer data);
+  gpointer data;
+  GCancellable *cancellable;
+  /* Or NULL. Called before take, for several stretches at once. */
+  void (*prepare) (const TsStretch *stretch, gpointer data);
+} TsSweep;
+
+/* FALSE if it was cancelled or ended early. */
+gboolean ts_sweep (const TsSweep *sweep);
