@@ -9,6 +9,7 @@
 #include "index/threads.h"
 #include "support/files.h"
 #include "support/random.h"
+#include "support/run.h"
 
 #define N_EVENTS 200000
 

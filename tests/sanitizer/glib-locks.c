@@ -7,7 +7,8 @@ void release (void *address) __asm__("__tsan_release");
 
 #define WRAP(name, ...)                                                                            \
   void real_##name (__VA_ARGS__) __asm__("__real_" #name);                                         \
-  void wrap_##name (__VA_ARGS__) __asm__("__wrap_" #name);                                         \
+  __attribute__ ((visibility ("default"))) void wrap_##name (__VA_ARGS__) __asm__(                 \
+      "__wrap_" #name);                                                                            \
   void wrap_##name (__VA_ARGS__)
 
 WRAP (g_mutex_lock, GMutex *mutex)
