@@ -450,6 +450,8 @@ add_tracing_data (TsTestPerf *perf)
       "\tfield:char comm[4];\toffset:4;\tsize:4;\tsigned:1;\n"
       "\tfield:__data_loc char[] path;\toffset:8;\tsize:4;\tsigned:1;\n"
       "\tfield:int pair[2];\toffset:4;\tsize:8;\tsigned:1;\n"
+      "\tfield:const char *const __attribute__((user)) * argv;\toffset:4;\tsize:8;\tsigned:0;\n"
+      "\tfield:__u8 ip[sizeof(struct in_addr)];\toffset:4;\tsize:4;\tsigned:0;\n"
       "\tfield:int beyond;\toffset:18;\tsize:4;\tsigned:1;\n\n"
       "print fmt: \"%d\", REC->delta\n";
 
@@ -492,8 +494,8 @@ test_tracepoint (gconstpointer as_pipe)
   g_assert_cmpint (ts_perf_reader_next (reader, &record, NULL), ==, TS_PERF_READ_RECORD);
 
   names = ts_perf_event_list_fields (record->event);
-  g_assert_cmpstrv (
-      names, ((const char *[]){ "common_type", "delta", "comm", "path", "pair", "beyond", NULL }));
+  g_assert_cmpstrv (names, ((const char *[]){ "common_type", "delta", "comm", "path", "pair",
+                                              "argv", "ip", "beyond", NULL }));
   g_assert_cmpuint (field_of (record, "common_type", TS_PERF_FIELD_UNSIGNED).number, ==, 55);
   g_assert_cmpint ((gint64) field_of (record, "delta", TS_PERF_FIELD_SIGNED).number, ==, -2);
   g_assert_cmpuint (field_of (record, "pair", TS_PERF_FIELD_BYTES).size, ==, 8);
@@ -503,6 +505,28 @@ test_tracepoint (gconstpointer as_pipe)
   g_assert_cmpmem (field.bytes, field.size, "/bin/sh", 7);
   g_assert_false (ts_perf_record_get_field (record, "beyond", &field));
   g_assert_false (ts_perf_record_get_field (record, "other", &field));
+}
+
+static void
+test_damaged_formats (void)
+{
+  g_autoptr (TsTestPerf) perf = ts_test_perf_new (7);
+  g_autofree guint8 *bytes = NULL;
+  gsize size;
+
+  ts_test_perf_event (perf, "e");
+  add_tracing_data (perf);
+  bytes = g_bytes_unref_to_data (ts_test_perf_bytes (perf, TRUE), &size);
+  for (guint8 *at = memmem (bytes, size, "name:", 5); memcmp (at, "const", 5) != 0; at++)
+    {
+      guint8 old = *at;
+      g_autofree char *text = NULL;
+
+      *at = g_ascii_isalnum (old) ? 0xe9 : '"';
+      text = read_bytes (bytes, size);
+      *at = old;
+      ts_assert_contains (text, "!1 damaged perf record");
+    }
 }
 
 /* The zstd program packs the records, and the result is dealt out in pieces of 8 bytes. */
@@ -565,5 +589,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-reader/stream-by-bytes", test_stream_by_bytes);
   g_test_add_func ("/perf-reader/keeps-cpus", test_keeps_cpus);
   g_test_add_func ("/perf-reader/compressed-records", test_compressed_records);
+  g_test_add_func ("/perf-reader/damaged-formats", test_damaged_formats);
   return g_test_run ();
 }

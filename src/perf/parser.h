@@ -10,14 +10,14 @@ typedef struct TsPerfParser TsPerfParser;
 /* It adds to @info, @counts and @warnings. The data begins at @offset in the file. */
 TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings,
                                   guint64 offset);
-void ts_perf_parser_free (TsPerfParser *parser);
+void ts_perf_parser_free (TsPerfParser *self);
 
 /* NULL when it needs more bytes, or has ended. */
-const TsPerfRecord *ts_perf_parser_next (TsPerfParser *parser);
-gboolean ts_perf_parser_has_ended (const TsPerfParser *parser);
+const TsPerfRecord *ts_perf_parser_next (TsPerfParser *self);
+gboolean ts_perf_parser_has_ended (const TsPerfParser *self);
 
 /* Only when it needs more. @bytes must last until it does again. */
-void ts_perf_parser_push (TsPerfParser *parser, const guint8 *bytes, gsize size);
+void ts_perf_parser_push (TsPerfParser *self, const guint8 *bytes, gsize size);
 
 /* There are no more. It warns if they end within a record, or if @is_cut. */
-void ts_perf_parser_finish (TsPerfParser *parser, gboolean is_cut);
+void ts_perf_parser_finish (TsPerfParser *self, gboolean is_cut);

@@ -28,23 +28,23 @@ TsPerfReader *ts_perf_reader_open (const char *path, GCancellable *cancellable, 
 
 /* The pipe form, from @fd, which it takes. This reader never blocks. */
 TsPerfReader *ts_perf_reader_new_stream (int fd);
-void ts_perf_reader_free (TsPerfReader *reader);
+void ts_perf_reader_free (TsPerfReader *self);
 
 /* The descriptor of a stream, or -1. Poll it only after TS_PERF_READ_AGAIN. */
-int ts_perf_reader_get_fd (const TsPerfReader *reader);
+int ts_perf_reader_get_fd (const TsPerfReader *self);
 
 /* Leaves out the samples and switches of CPUs other than these. */
-void ts_perf_reader_keep_cpus (TsPerfReader *reader, const guint *cpus, guint n_cpus);
+void ts_perf_reader_keep_cpus (TsPerfReader *self, const guint *cpus, guint n_cpus);
 
 /* @record, and what it points to, is valid until the next call. */
-TsPerfRead ts_perf_reader_next (TsPerfReader *reader, const TsPerfRecord **record, GError **error);
+TsPerfRead ts_perf_reader_next (TsPerfReader *self, const TsPerfRecord **record, GError **error);
 
-const TsPerfInfo *ts_perf_reader_get_info (const TsPerfReader *reader);
+const TsPerfInfo *ts_perf_reader_get_info (const TsPerfReader *self);
 
 /* TS_PERF_N_TYPES counts of the records read so far, perf's own among them. */
-const guint64 *ts_perf_reader_get_counts (const TsPerfReader *reader);
+const guint64 *ts_perf_reader_get_counts (const TsPerfReader *self);
 
 /* Translated sentences about damage, complete at the end. */
-const GPtrArray *ts_perf_reader_get_warnings (const TsPerfReader *reader);
+const GPtrArray *ts_perf_reader_get_warnings (const TsPerfReader *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfReader, ts_perf_reader_free)

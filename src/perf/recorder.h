@@ -30,27 +30,26 @@ TsPerfRecorder *ts_perf_recorder_start (const TsPerfOptions *options, GCancellab
                                         GError **error);
 
 /* Ends perf, after it has finished its file, and kills a program that it started. */
-void ts_perf_recorder_free (TsPerfRecorder *recorder);
+void ts_perf_recorder_free (TsPerfRecorder *self);
 
 /* The recorded process. */
-GPid ts_perf_recorder_get_pid (const TsPerfRecorder *recorder);
+GPid ts_perf_recorder_get_pid (const TsPerfRecorder *self);
 
 /* The stream, which the recorder owns, or NULL. It ends when perf does. */
-TsPerfReader *ts_perf_recorder_get_reader (TsPerfRecorder *recorder);
+TsPerfReader *ts_perf_recorder_get_reader (TsPerfRecorder *self);
 
 /* Asks perf to write what it has and end, as it does when the process ends. It does not block, and
  * the process runs on. */
-void ts_perf_recorder_stop (TsPerfRecorder *recorder);
+void ts_perf_recorder_stop (TsPerfRecorder *self);
 
 /* Blocks until perf has ended; read a stream to its end first. FALSE if perf failed. */
-gboolean ts_perf_recorder_wait (TsPerfRecorder *recorder, GCancellable *cancellable,
-                                GError **error);
+gboolean ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable, GError **error);
 
 /* Whether the program that it started has ended, and if so its @status: the exit code, or minus the
  * signal. */
-gboolean ts_perf_recorder_get_status (TsPerfRecorder *recorder, int *status);
+gboolean ts_perf_recorder_get_status (TsPerfRecorder *self, int *status);
 
 /* Blocks until it has, and returns that status. */
-int ts_perf_recorder_wait_program (TsPerfRecorder *recorder);
+int ts_perf_recorder_wait_program (TsPerfRecorder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfRecorder, ts_perf_recorder_free)

@@ -18,15 +18,15 @@ typedef struct
 } TsPerfEntry;
 
 TsPerfSorter *ts_perf_sorter_new (void);
-void ts_perf_sorter_free (TsPerfSorter *sorter);
+void ts_perf_sorter_free (TsPerfSorter *self);
 
 /* Take all that is ready before either of these. Adding returns whether it ended the round, as
  * it does when one outgrows the memory allowed. */
-gboolean ts_perf_sorter_add (TsPerfSorter *sorter, const TsPerfEntry *entry, const guint8 *bytes);
-void ts_perf_sorter_end_round (TsPerfSorter *sorter);
+gboolean ts_perf_sorter_add (TsPerfSorter *self, const TsPerfEntry *entry, const guint8 *bytes);
+void ts_perf_sorter_end_round (TsPerfSorter *self);
 
 /* Makes everything ready. */
-void ts_perf_sorter_finish (TsPerfSorter *sorter);
+void ts_perf_sorter_finish (TsPerfSorter *self);
 
 /* NULL if none is ready. It is valid until the next is added. */
-const TsPerfEntry *ts_perf_sorter_take (TsPerfSorter *sorter);
+const TsPerfEntry *ts_perf_sorter_take (TsPerfSorter *self);

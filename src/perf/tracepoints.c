@@ -6,27 +6,41 @@
 
 #define MAGIC "\027\010\104tracing"
 #define MAX_FORMAT_SIZE (64 << 10)
-#define PRINT_FORMAT "print fmt:"
+
+#define ATTRIBUTE " __attribute__\\(\\(\\w+\\)\\)"
+#define NAME "(?!__attribute__)[A-Za-z_]\\w*+"
+#define DECLARATION NAME "(?:[ *]+" NAME ")*(?:[ *]+|\\[\\] )" NAME "(?:\\[[\\w ()+*/-]*\\])?"
+#define FIELD "(?:\tfield:" DECLARATION ";\toffset:\\d+;\tsize:\\d+;\tsigned:[01];\n)"
+#define FORMAT "^name: \\w+\nID: \\d{1,9}\nformat:\n" FIELD "++\n" FIELD "*+\nprint fmt:"
 
 /* The library's tokenizer is global. */
 G_LOCK_DEFINE_STATIC (tokenizer);
 
-/* How to print the event is left out: it is a C expression, and is never used. */
-static void
+/* How to print the event is left out: it is a C expression, and is never used. The library crashes
+ * on some malformed fields and leaks on attributes, so it is given only the kernel's plain form. */
+static gboolean
 add_format (struct tep_handle *formats, const char *system, TsPerfSpan text)
 {
-  g_autofree char *fields = g_strndup ((const char *) text.bytes, MIN (text.size, MAX_FORMAT_SIZE));
-  char *end = strstr (fields, PRINT_FORMAT);
+  g_autofree char *whole = g_strndup ((const char *) text.bytes, MIN (text.size, MAX_FORMAT_SIZE));
+  g_auto (GStrv) parts = g_regex_split_simple (ATTRIBUTE, whole, G_REGEX_RAW, 0);
+  g_autofree char *plain = g_strjoinv ("", parts);
+  g_autoptr (GRegex) form = g_regex_new (FORMAT, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *fields = NULL;
   g_autofree char *format = NULL;
+  int status;
 
-  if (end == NULL)
-    return;
-  *end = '\0';
-  format = g_strconcat (fields, PRINT_FORMAT " \"\"\n", NULL);
+  if (!g_regex_match (form, plain, 0, &match))
+    return FALSE;
+  fields = g_match_info_fetch (match, 0);
+  if (!g_str_is_ascii (fields))
+    return FALSE;
+  format = g_strconcat (fields, " \"\"", NULL);
   G_LOCK (tokenizer);
   tep_set_loglevel (TEP_LOG_NONE);
-  tep_parse_event (formats, format, strlen (format), system);
+  status = tep_parse_event (formats, format, strlen (format), system);
   G_UNLOCK (tokenizer);
+  return status == 0;
 }
 
 static TsPerfSpan
@@ -39,7 +53,8 @@ static void
 add_system (struct tep_handle *formats, const char *system, TsPerfSpan *data)
 {
   for (guint32 n = ts_perf_take_u32 (data); n > 0 && !data->is_short; n--)
-    add_format (formats, system, take_file (data));
+    if (!add_format (formats, system, take_file (data)))
+      data->is_short = TRUE;
 }
 
 TsTracepoints *
