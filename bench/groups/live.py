@@ -20,5 +20,5 @@ def paced_writer(bench: Bench) -> Iterator[Row]:
     for what, key in ("median", "median_s"), ("99th percentile", "p99_s"):
         yield Row(f"Live, from write to screen, {what}", stream, Figure(reported(key), seconds),
                   Figure([0.2], seconds, "the budget"), at_most=1)
-    yield Row("Live, from write to screen, at worst", stream, Figure(reported("worst_s"), seconds),
+    yield Row("Live, from write to screen, worst", stream, Figure(reported("worst_s"), seconds),
               Figure([0.2], seconds, "the budget"))
