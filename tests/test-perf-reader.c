@@ -2,9 +2,8 @@
 #include <linux/perf_event.h>
 #include <unistd.h>
 
-#include "perf/reader.h"
 #include "support/files.h"
-#include "support/perf-file.h"
+#include "support/perf-text.h"
 #include "support/run.h"
 
 #define KERNEL G_GUINT64_CONSTANT (0xffffffff81000000)
@@ -64,101 +63,6 @@ build_every_kind (void)
   return perf;
 }
 
-static void
-describe_sample (const TsPerfRecord *r, GString *out)
-{
-  g_string_append_printf (out, "%lx*%lu", r->sample.ip, r->sample.period);
-  for (guint i = 0; i < r->sample.chain_length; i++)
-    if (ts_perf_is_marker (r->sample.chain[i]))
-      g_string_append (out, ts_perf_marker_is_kernel (r->sample.chain[i]) ? " K" : " U");
-    else
-      g_string_append_printf (out, " %lx", r->sample.chain[i]);
-  if (r->sample.raw_size > 0)
-    g_string_append_printf (out, " %.*s", (int) r->sample.raw_size, r->sample.raw);
-}
-
-static void
-describe (const TsPerfRecord *record, GString *out)
-{
-  g_autofree TsPerfRecord *r = ts_perf_record_copy (record);
-  const char *name = ts_perf_type_name (r->type);
-
-  g_string_append_printf (out, "%s %lu %d/%d@%d %s ", name != NULL ? name : "?", r->time,
-                          (int) r->pid, (int) r->tid, (int) r->cpu, r->event->name);
-  if (r->type == TS_PERF_SAMPLE)
-    describe_sample (r, out);
-  else if (r->type == TS_PERF_MMAP || r->type == TS_PERF_MMAP2)
-    {
-      g_string_append_printf (out, "%lx+%lx@%lx %s", r->mmap.start, r->mmap.length,
-                              r->mmap.file_offset, r->mmap.path);
-      if (r->mmap.build_id != NULL)
-        g_string_append_printf (out, " id %zu %x", r->mmap.build_id_size, r->mmap.build_id[0]);
-    }
-  else if (r->type == TS_PERF_COMM)
-    g_string_append_printf (out, "%s %d", r->comm.name, r->comm.is_exec);
-  else if (r->type == TS_PERF_FORK || r->type == TS_PERF_EXIT)
-    g_string_append_printf (out, "%u/%u %u/%u", r->task.pid, r->task.tid, r->task.ppid,
-                            r->task.ptid);
-  else if (r->type == TS_PERF_SWITCH || r->type == TS_PERF_SWITCH_CPU_WIDE)
-    g_string_append_printf (out, "%d %d %d", r->context_switch.is_out,
-                            r->context_switch.is_preempted, (int) r->context_switch.other_tid);
-  else if (r->type == TS_PERF_LOST || r->type == TS_PERF_LOST_SAMPLES)
-    g_string_append_printf (out, "%lu %lu", r->lost.id, r->lost.count);
-  else if (r->type == TS_PERF_READ)
-    g_string_append_printf (out, "%u %lu", r->read.tid, r->read.value);
-  else
-    g_string_append_printf (out, "%lu %lu", r->throttle.time, r->throttle.id);
-  g_string_append_c (out, '\n');
-}
-
-static TsPerfRead
-drain (TsPerfReader *reader, GString *out)
-{
-  const TsPerfRecord *record;
-  TsPerfRead outcome;
-
-  while ((outcome = ts_perf_reader_next (reader, &record, NULL)) == TS_PERF_READ_RECORD)
-    describe (record, out);
-  return outcome;
-}
-
-/* A line for each record, and then one that begins with "!" for each warning or error. */
-static char *
-read_path (const char *path)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TsPerfReader) reader = ts_perf_reader_open (path, NULL, &error);
-  const GPtrArray *warnings;
-  GString *out;
-
-  if (reader == NULL)
-    return g_strconcat ("!", error->message, NULL);
-  out = g_string_new (NULL);
-  g_assert_cmpint (drain (reader, out), ==, TS_PERF_READ_END);
-  warnings = ts_perf_reader_get_warnings (reader);
-  for (guint i = 0; i < warnings->len; i++)
-    g_string_append_printf (out, "!%s\n", (const char *) warnings->pdata[i]);
-  return g_string_free (out, FALSE);
-}
-
-static char *
-read_bytes (gconstpointer bytes, gsize size)
-{
-  g_autofree char *path = ts_test_scratch_path ("bytes");
-
-  g_assert_true (
-      g_file_set_contents_full (path, bytes, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  return read_path (path);
-}
-
-static char *
-read_built (const TsTestPerf *perf)
-{
-  g_autofree char *path = ts_test_perf_write (perf, "built");
-
-  return read_path (path);
-}
-
 static guint8 *
 every_kind_bytes (gconstpointer as_pipe, gsize *size)
 {
@@ -178,7 +82,7 @@ test_every_kind (gconstpointer as_pipe)
   const TsPerfInfo *info = ts_perf_reader_get_info (reader);
   const TsPerfBuildId *id;
 
-  g_assert_cmpint (drain (reader, out), ==, TS_PERF_READ_END);
+  g_assert_cmpint (ts_test_perf_drain (reader, out), ==, TS_PERF_READ_END);
   ts_assert_same_lines (out->str, every_kind);
   g_assert_cmpuint (ts_perf_reader_get_warnings (reader)->len, ==, 0);
   g_assert_cmpuint (ts_perf_reader_get_counts (reader)[TS_PERF_SWITCH], ==, 2);
@@ -207,8 +111,8 @@ test_packed_and_piped (gconstpointer as_pipe)
       g_free (ts_test_take_output (ts_test_shell (
           "$1 <\"$2\" >\"$3\" && mkfifo \"$4\" && { cp \"$3\" \"$4\" & } &>/dev/null", packers[i],
           path, packed, fifo)));
-      from_file = read_path (packed);
-      from_fifo = read_path (fifo);
+      from_file = ts_test_perf_read_path (packed);
+      from_fifo = ts_test_perf_read_path (fifo);
       ts_assert_same_lines (from_file, every_kind);
       ts_assert_same_lines (from_fifo, every_kind);
     }
@@ -234,7 +138,7 @@ test_every_cut (gconstpointer as_pipe)
 
   for (gsize cut = 0; cut < size; cut++)
     {
-      g_autofree char *text = read_bytes (bytes, cut);
+      g_autofree char *text = ts_test_perf_read_bytes (bytes, cut);
       gboolean looks_whole = as_pipe != NULL && cut == boundary;
 
       if (looks_whole)
@@ -259,7 +163,7 @@ test_every_byte_damaged (gconstpointer as_pipe)
       g_autofree char *text = NULL;
 
       bytes[i] ^= change;
-      text = read_bytes (bytes, size);
+      text = ts_test_perf_read_bytes (bytes, size);
       bytes[i] ^= change;
       g_assert_cmpstr (text, !=, "");
     }
@@ -294,7 +198,7 @@ test_bad_headers (void)
       g_autofree char *text = NULL;
 
       memcpy (bytes + sizeof (guint64) * cases[i].word, &cases[i].value, sizeof (guint64));
-      text = read_bytes (bytes, size);
+      text = ts_test_perf_read_bytes (bytes, size);
       ts_assert_contains (text, cases[i].part);
     }
 }
@@ -318,7 +222,7 @@ test_bad_records (void)
   ts_test_perf_switch_in (perf, TS_AT (4, 7));
   ts_test_perf_record (perf, 5000, 0, NULL, 0, NULL);
   ts_test_perf_switch_in (perf, TS_AT (5, 7));
-  text = read_built (perf);
+  text = ts_test_perf_read_built (perf);
   ts_assert_same_lines (text, expected);
 }
 
@@ -352,7 +256,7 @@ test_sample_layouts (void)
 
       ts_test_perf_attr (perf, "e", &attr);
       ts_test_perf_record (perf, TS_PERF_SAMPLE, 0, cases[i].words, sizeof cases[i].words, NULL);
-      text = read_built (perf);
+      text = ts_test_perf_read_built (perf);
       g_assert_cmpstr (text, ==, cases[i].expected);
     }
 }
@@ -384,7 +288,7 @@ test_sorts_rounds (void)
       for (now += g_test_rand_int_range (0, ROUND); next[cpu] < MIN (now, N_TIMES); next[cpu]++)
         if (cpus[next[cpu]] == cpu)
           ts_test_perf_switch_in (perf, TS_AT (next[cpu] + 1, 7, cpu));
-  text = read_built (perf);
+  text = ts_test_perf_read_built (perf);
   ts_assert_same_lines (text, expected->str);
 }
 
@@ -399,7 +303,7 @@ test_late_record (void)
   ts_test_perf_round (perf);
   ts_test_perf_round (perf);
   ts_test_perf_switch_in (perf, TS_AT (1, 8));
-  text = read_built (perf);
+  text = ts_test_perf_read_built (perf);
   ts_assert_contains (text, "SWITCH 9000000 7/8@0 e 0 0 -1\n!1 perf record came too late");
 }
 
@@ -417,10 +321,10 @@ test_stream_by_bytes (void)
   for (gsize i = 0; i < size; i++)
     {
       g_assert_cmpint (write (ends[1], bytes + i, 1), ==, 1);
-      g_assert_cmpint (drain (reader, out), ==, TS_PERF_READ_AGAIN);
+      g_assert_cmpint (ts_test_perf_drain (reader, out), ==, TS_PERF_READ_AGAIN);
     }
   close (ends[1]);
-  g_assert_cmpint (drain (reader, out), ==, TS_PERF_READ_END);
+  g_assert_cmpint (ts_test_perf_drain (reader, out), ==, TS_PERF_READ_END);
   ts_assert_same_lines (out->str, every_kind);
 }
 
@@ -433,7 +337,7 @@ test_keeps_cpus (void)
   g_autoptr (GString) out = g_string_new (NULL);
 
   ts_perf_reader_keep_cpus (reader, (guint[]){ 0 }, 1);
-  drain (reader, out);
+  ts_test_perf_drain (reader, out);
   g_assert_cmpuint (count_records (out->str), ==, count_records (every_kind) - 4);
 }
 
@@ -523,7 +427,7 @@ test_damaged_formats (void)
       g_autofree char *text = NULL;
 
       *at = g_ascii_isalnum (old) ? 0xe9 : '"';
-      text = read_bytes (bytes, size);
+      text = ts_test_perf_read_bytes (bytes, size);
       *at = old;
       ts_assert_contains (text, "!1 damaged perf record");
     }
@@ -557,7 +461,7 @@ test_compressed_records (void)
     ts_test_perf_record (perf, 83, 0, sized, sizeof sized, NULL);
   }
   ts_test_perf_record (perf, 81, 0, "not zstd", 8, NULL);
-  text = read_built (perf);
+  text = ts_test_perf_read_built (perf);
   g_assert_true (g_str_has_prefix (text, every_kind));
   ts_assert_contains (text, "!The perf data is damaged at byte");
 }
