@@ -15,7 +15,8 @@ def paced_writer(bench: Bench) -> Iterator[Row]:
     def reported(key: str) -> list[float]:
         return once.reported(*script("watch_screen"), bench.programs, duration, key=key)
 
-    yield Row("Live window, peak memory in the last tenth", stream, Figure(reported("peak_10"), size),
+    yield Row("Live window, peak memory in the last tenth", stream,
+              Figure(reported("peak_10"), size),
               Figure(reported("peak_2"), size, "the second tenth"), at_most=1.15)
     for what, key in ("median", "median_s"), ("99th percentile", "p99_s"):
         yield Row(f"Live, from write to screen, {what}", stream, Figure(reported(key), seconds),
