@@ -112,10 +112,10 @@ finish (const Pair *pair, char **log_path, char **perf_path)
 static void
 assert_folded (const char *log, const char *perf, const char *options, const char *expected)
 {
-  g_autofree char *folded = ts_test_take_output (
-      ts_test_shell ("\"$0\" profile ${1:+\"$1\" --perf} \"$2\" --format folded $3 | "
-                     "sed -E 's/test-native-samples/exe/g; s/ \\[Main]//' | LC_ALL=C sort",
-                     log, perf, options));
+  static const char script[] =
+      "\"$0\" profile ${1:+\"$1\" --perf} \"$2\" --format folded $3 | "
+      "sed -E 's/test-native-samples/exe/g; s/ \\[Main]//' | LC_ALL=C sort";
+  g_autofree char *folded = ts_test_take_output (ts_test_shell (script, log, perf, options));
 
   ts_assert_same_lines (folded, expected);
 }
@@ -382,11 +382,12 @@ compare_counter (const TsSnapshot *snapshot, guint counter)
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) periods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   /* StgReturn lies within another symbol, and perf takes whichever its search meets first. */
-  g_autofree char *report = ts_test_take_output (ts_test_shell (
+  static const char script[] =
       "perf report -i \"$1\" --stdio --no-children -g none -F sample,period,dso,sym | "
       "awk -v e=\"'$2'\" '/^# Samples:/ { on = $NF == e } "
-      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg)/ { sub(/[+]0x.*/, \"\", $5); print $1, $2, $5 }'",
-      snapshot->perf->path, snapshot->perf->counters[counter].name));
+      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg)/ { sub(/[+]0x.*/, \"\", $5); print $1, $2, $5 }'";
+  g_autofree char *report = ts_test_take_output (
+      ts_test_shell (script, snapshot->perf->path, snapshot->perf->counters[counter].name));
 
   for (guint i = 0; i < sampling->series->len; i++)
     for (guint k = 0; k < ts_sampling_series (sampling, i)->stacks->len; k++)

@@ -24,10 +24,9 @@ typedef struct TsAttributor TsAttributor;
 /* Reads the log, if the clocks are aligned. Both arguments must outlive it. NULL if cancelled. */
 TsAttributor *ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code,
                                  GCancellable *cancellable);
-void ts_attributor_free (TsAttributor *attributor);
+void ts_attributor_free (TsAttributor *self);
 
 /* @os_thread is a place in TsPerf.threads. It is quickest in time order. */
-TsAttribution ts_attribute (TsAttributor *attributor, guint32 os_thread,
-                            const TsPerfSample *sample);
+TsAttribution ts_attribute (TsAttributor *self, guint32 os_thread, const TsPerfSample *sample);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsAttributor, ts_attributor_free)
