@@ -4,6 +4,7 @@ project(ThreadScope VERSION 1.0.0 LANGUAGES C)
 option(THREADSCOPE_GUI "Build the window" ON)
 option(THREADSCOPE_SERVER "Build the serve command" ON)
 option(THREADSCOPE_PERF "Read and record Linux perf data" ON)
+option(THREADSCOPE_PYTHON "Build the Python package" ON)
 option(THREADSCOPE_WERROR "Treat warnings as errors" OFF)
 set(THREADSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
@@ -56,6 +57,10 @@ if(THREADSCOPE_SERVER)
 endif()
 if(THREADSCOPE_GUI)
   pkg_check_modules(GTK REQUIRED IMPORTED_TARGET gtk+-3.0>=3.24 gtksourceview-4)
+endif()
+if(THREADSCOPE_PYTHON AND EXISTS /usr/bin/python3)
+  # The system's packages, such as numpy, are for this one, whatever comes first on PATH.
+  set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build for")
 endif()
 
 add_subdirectory(src)

@@ -25,6 +25,10 @@ add_executable(threadscope-cli cli/main.c)
 target_link_libraries(threadscope-cli PRIVATE ts-cli)
 install(TARGETS threadscope-cli COMPONENT cli)
 
+if(THREADSCOPE_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(THREADSCOPE_SERVER)
   threadscope_layer(server USES live LINKS PkgConfig::SOUP)
   target_compile_definitions(ts-server PRIVATE SOUP_VERSION_MIN_REQUIRED=SOUP_VERSION_3_0)

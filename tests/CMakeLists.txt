@@ -56,3 +56,7 @@ endif()
 if(THREADSCOPE_GUI)
   threadscope_test(window/test-session.c ts-gui)
 endif()
+
+if(THREADSCOPE_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -1,0 +1,13 @@
+/* Long work runs on a thread of its own, so that other Python threads go on and the caller can
+ * heed signals. */
+#pragma once
+
+#include "python/binding.h"
+
+/* It must not touch Python. NULL is a failure. */
+typedef gpointer (*TsPyWork) (gpointer data, GCancellable *cancellable, GError **error);
+
+/* Takes @data, and returns the result of @work. If a signal handler raises, so does this, at once:
+ * the work is cancelled and left to clear up after itself. */
+gpointer ts_py_run (TsPyWork work, gpointer data, GDestroyNotify free_data,
+                    GDestroyNotify free_result);

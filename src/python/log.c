@@ -1,0 +1,278 @@
+/* Opening a run, and the questions that Log asks of it. Each is a job, which owns all it reads. */
+#include "python/binding.h"
+
+#include "analysis/summary.h"
+#include "api/figure.h"
+#include "api/open.h"
+#include "api/tables.h"
+#include "export/results.h"
+#include "perf/perf.h"
+#include "python/columns.h"
+#include "python/events.h"
+#include "python/job.h"
+
+#define RUN "run"
+
+typedef struct
+{
+  TsSnapshot *snapshot;
+  TsThreads *threads; /* atomic; left by the first job that needed them */
+} Run;
+
+typedef struct
+{
+  GStringChunk *strings;
+  TsRunFiles files;
+  gint64 perf_offset;
+  Run *run;
+  TsScopeChoice choice;
+  const char *subject; /* a query, or the name of a table */
+  const char *argument;
+} Request;
+
+static void
+run_clear (gpointer data)
+{
+  Run *run = data;
+
+  g_clear_pointer (&run->threads, ts_threads_unref);
+  ts_snapshot_unref (run->snapshot);
+}
+
+static void
+run_unref (gpointer run)
+{
+  g_atomic_rc_box_release_full (run, run_clear);
+}
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  g_clear_pointer (&request->run, run_unref);
+  g_string_chunk_free (request->strings);
+  g_free (request);
+}
+
+/* @borrowed points into Python's objects, which an interrupted job would outlive. */
+static gpointer
+submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
+{
+  Request *request = g_memdup2 (borrowed, sizeof *borrowed);
+  const char **strings[] = {
+    &request->files.path,        &request->files.perf_path,  &request->choice.start_marker,
+    &request->choice.end_marker, &request->choice.caps,      &request->choice.threads,
+    &request->choice.span_start, &request->choice.span_stop, &request->subject,
+    &request->argument
+  };
+
+  request->strings = g_string_chunk_new (256);
+  for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
+    if (*strings[i] != NULL)
+      *strings[i] = g_string_chunk_insert (request->strings, *strings[i]);
+  if (request->files.perf_offset != NULL)
+    request->files.perf_offset = &request->perf_offset;
+  if (request->run != NULL)
+    g_atomic_rc_box_acquire (request->run);
+  return ts_py_run (work, request, request_free, free_result);
+}
+
+/* @arguments are a run, a _Part, and perhaps a subject and its argument. */
+static gboolean
+parse_request (PyObject *arguments, Request *request)
+{
+  TsScopeChoice *choice = &request->choice;
+  PyObject *run;
+  long long start, end;
+
+  if (!PyArg_ParseTuple (arguments, "O(LLzzzzzz)|zz", &run, &start, &end, &choice->start_marker,
+                         &choice->end_marker, &choice->caps, &choice->threads, &choice->span_start,
+                         &choice->span_stop, &request->subject, &request->argument))
+    return FALSE;
+  choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
+  request->run = PyCapsule_GetPointer (run, RUN);
+  return request->run != NULL;
+}
+
+static TsScope *
+choose_scope (const Request *request, gboolean needs_threads, GCancellable *cancellable,
+              GError **error)
+{
+  Run *run = request->run;
+  TsScope *scope = ts_scope_choose (run->snapshot, g_atomic_pointer_get (&run->threads),
+                                    &request->choice, needs_threads, cancellable, error);
+  TsThreads *threads =
+      scope != NULL && scope->threads != NULL ? ts_threads_ref (scope->threads) : NULL;
+
+  if (threads != NULL && !g_atomic_pointer_compare_and_exchange (&run->threads, NULL, threads))
+    ts_threads_unref (threads);
+  return scope;
+}
+
+static gpointer
+load (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  Run run = { ts_open (&request->files, NULL, cancellable, error) };
+
+  return run.snapshot != NULL ? g_atomic_rc_box_dup (sizeof run, &run) : NULL;
+}
+
+static PyObject *
+log_open (PyObject *module, PyObject *arguments)
+{
+  g_autoptr (GPtrArray) warnings = NULL;
+  Request request = { 0 };
+  PyObject *perf_path, *offset;
+  const TsPerf *perf;
+  Run *run;
+
+  if (!PyArg_ParseTuple (arguments, "yOO", &request.files.path, &perf_path, &offset)
+      || (perf_path != Py_None && !PyArg_Parse (perf_path, "y", &request.files.perf_path))
+      || (offset != Py_None && !PyArg_Parse (offset, "L", &request.perf_offset)))
+    return NULL;
+  request.files.perf_offset = offset != Py_None ? &request.perf_offset : NULL;
+  run = submit (&request, load, run_unref);
+  if (run == NULL)
+    return NULL;
+  warnings = ts_list_warnings (run->snapshot);
+  perf = run->snapshot->perf;
+  return Py_BuildValue ("NNNN", ts_py_wrap (run, RUN, run_unref), ts_py_strings (warnings),
+                        PyBool_FromLong (run->snapshot->header != NULL),
+                        perf != NULL ? PyLong_FromLongLong (perf->shift) : Py_NewRef (Py_None));
+}
+
+static gpointer
+write_stats (gpointer request, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsScope) scope = choose_scope (request, FALSE, cancellable, error);
+  g_autoptr (TsFigures) stats = scope != NULL ? ts_stats_new (scope) : NULL;
+  TsOutput *output = stats != NULL ? ts_output_new_in_memory () : NULL;
+
+  if (output != NULL)
+    ts_write_figures (stats, TS_STYLE_JSON, output);
+  return output;
+}
+
+static gpointer
+write_svg (gpointer request, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsScope) scope = choose_scope (request, TRUE, cancellable, error);
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  TsFigureChoice choice = { .format = TS_IMAGE_SVG,
+                            .look = { .size = { TS_TIMELINE_IMAGE_WIDTH, 0,
+                                                ts_image_format_scale (TS_IMAGE_SVG) },
+                                      .palette = TS_PALETTE_COLOUR } };
+
+  return scope != NULL && ts_draw_figure (scope, &choice, output, cancellable, error)
+             ? g_steal_pointer (&output)
+             : NULL;
+}
+
+static PyObject *
+ask_for_text (PyObject *arguments, TsPyWork write_text)
+{
+  Request request = { 0 };
+  g_autoptr (TsOutput) output = parse_request (arguments, &request)
+                                    ? submit (&request, write_text, (GDestroyNotify) ts_output_free)
+                                    : NULL;
+
+  return output != NULL ? ts_py_text ((TsText){ output->text->str, output->text->len }) : NULL;
+}
+
+static PyObject *
+log_stats (PyObject *module, PyObject *arguments)
+{
+  return ask_for_text (arguments, write_stats);
+}
+
+static PyObject *
+log_svg (PyObject *module, PyObject *arguments)
+{
+  return ask_for_text (arguments, write_svg);
+}
+
+static gpointer
+list_events (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  g_autoptr (TsScope) scope = choose_scope (request, FALSE, cancellable, error);
+
+  return scope != NULL ? ts_find_events (scope, request->subject, cancellable, error) : NULL;
+}
+
+static PyObject *
+log_events (PyObject *module, PyObject *arguments)
+{
+  Request request = { 0 };
+  TsEventList *list = parse_request (arguments, &request)
+                          ? submit (&request, list_events, (GDestroyNotify) ts_event_list_unref)
+                          : NULL;
+
+  return list != NULL ? ts_py_event_iterator_new (list, request.run->snapshot->header) : NULL;
+}
+
+static gpointer
+make_table (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  const TsNamedTable *named =
+      ts_named_table_find (request->subject != NULL ? request->subject : "", error);
+  g_autoptr (TsScope) scope =
+      named != NULL ? choose_scope (request, named->needs_threads, cancellable, error) : NULL;
+  g_autoptr (TsTable) table =
+      scope != NULL ? ts_named_table_make (named, scope, request->argument, cancellable, error)
+                    : NULL;
+
+  return table != NULL ? ts_py_columns_new (table) : NULL;
+}
+
+static PyObject *
+log_table (PyObject *module, PyObject *arguments)
+{
+  Request request = { 0 };
+  g_autoptr (TsPyColumns) columns =
+      parse_request (arguments, &request)
+          ? submit (&request, make_table, (GDestroyNotify) ts_py_columns_free)
+          : NULL;
+
+  return columns != NULL ? ts_py_columns_to_dict (columns) : NULL;
+}
+
+static PyObject *
+table_names (PyObject *module, PyObject *unused)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  guint n_tables;
+  const TsNamedTable *tables = ts_named_tables (&n_tables);
+
+  for (guint i = 0; i < n_tables; i++)
+    g_ptr_array_add (names, (gpointer) tables[i].name);
+  return ts_py_strings (names);
+}
+
+static PyObject *
+parse_time (PyObject *module, PyObject *argument)
+{
+  g_autoptr (GError) error = NULL;
+  const char *text;
+  TsTime time;
+
+  if (!PyArg_Parse (argument, "s", &text))
+    return NULL;
+  return ts_time_parse (text, &time, &error) ? PyLong_FromLongLong (time) : ts_py_raise (error);
+}
+
+gboolean
+ts_py_log_init (PyObject *module)
+{
+  static PyMethodDef functions[] = {
+    { "open", log_open, METH_VARARGS, NULL },   { "stats", log_stats, METH_VARARGS, NULL },
+    { "svg", log_svg, METH_VARARGS, NULL },     { "events", log_events, METH_VARARGS, NULL },
+    { "table", log_table, METH_VARARGS, NULL }, { "table_names", table_names, METH_NOARGS, NULL },
+    { "parse_time", parse_time, METH_O, NULL }, { NULL },
+  };
+
+  return PyModule_AddFunctions (module, functions) == 0;
+}

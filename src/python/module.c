@@ -1,0 +1,21 @@
+#include "python/binding.h"
+
+static PyModuleDef definition = { PyModuleDef_HEAD_INIT, .m_name = "threadscope._native",
+                                  .m_doc = "The C half of threadscope. Use the package, not this.",
+                                  .m_size = -1 };
+
+PyMODINIT_FUNC PyInit__native (void); /* NOLINT(bugprone-reserved-identifier): Python's choice */
+
+PyMODINIT_FUNC
+PyInit__native (void)
+{
+  g_autoptr (PyObject) module = PyModule_Create (&definition);
+
+  /* After a fork, as by multiprocessing, GLib would hand work to idle threads that are gone. */
+  g_thread_pool_set_max_unused_threads (0);
+  if (module == NULL || PyModule_AddStringConstant (module, "VERSION", TS_VERSION) < 0
+      || !ts_py_columns_init (module) || !ts_py_events_init (module) || !ts_py_log_init (module)
+      || !ts_py_follow_init (module) || !ts_py_records_init (module) || !ts_py_perf_init (module))
+    return NULL;
+  return g_steal_pointer (&module);
+}
