@@ -26,11 +26,11 @@ ts_perf_check_support (GError **error)
 /* clang-format off */
 TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings,
                                   guint64 offset) NEVER_CALLED
-void ts_perf_parser_free (TsPerfParser *parser) NEVER_CALLED
-const TsPerfRecord *ts_perf_parser_next (TsPerfParser *parser) NEVER_CALLED
-gboolean ts_perf_parser_has_ended (const TsPerfParser *parser) NEVER_CALLED
-void ts_perf_parser_push (TsPerfParser *parser, const guint8 *bytes, gsize size) NEVER_CALLED
-void ts_perf_parser_finish (TsPerfParser *parser, gboolean is_cut) NEVER_CALLED
+void ts_perf_parser_free (TsPerfParser *self) NEVER_CALLED
+const TsPerfRecord *ts_perf_parser_next (TsPerfParser *self) NEVER_CALLED
+gboolean ts_perf_parser_has_ended (const TsPerfParser *self) NEVER_CALLED
+void ts_perf_parser_push (TsPerfParser *self, const guint8 *bytes, gsize size) NEVER_CALLED
+void ts_perf_parser_finish (TsPerfParser *self, gboolean is_cut) NEVER_CALLED
 
 TsTracepoints *ts_tracepoints_new (TsPerfSpan *data) NEVER_CALLED
 void ts_tracepoints_free (TsTracepoints *tracepoints) NEVER_CALLED
