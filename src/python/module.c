@@ -11,8 +11,6 @@ PyInit__native (void)
 {
   g_autoptr (PyObject) module = PyModule_Create (&definition);
 
-  /* After a fork, as by multiprocessing, GLib would hand work to idle threads that are gone. */
-  g_thread_pool_set_max_unused_threads (0);
   if (module == NULL || PyModule_AddStringConstant (module, "VERSION", TS_VERSION) < 0
       || !ts_py_columns_init (module) || !ts_py_events_init (module) || !ts_py_log_init (module)
       || !ts_py_follow_init (module) || !ts_py_records_init (module) || !ts_py_perf_init (module))
