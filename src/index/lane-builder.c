@@ -116,6 +116,23 @@ sum_payloads (const TsEvent *events, guint n_events)
   return size;
 }
 
+static guint
+find_page_end (const Stage *stage, guint first, guint limit)
+{
+  const guint32 *sequences = stage->sequences;
+  const TsEvent *events = stage->events;
+  guint end = first + 1;
+
+  /* The rule: all are close in time, and each is of the same block as the next. */
+  if (events[limit - 1].time - events[first].time <= TS_PAGE_MAX_STEP
+      && memcmp (sequences + first, sequences + end, (limit - end) * sizeof *sequences) == 0)
+    return limit;
+  while (end < limit && sequences[end] == sequences[first]
+         && events[end].time - events[end - 1].time <= TS_PAGE_MAX_STEP)
+    end++;
+  return end;
+}
+
 /* Moves all but the last @keep events of @stage into pages. */
 static void
 seal (TsLaneBuilder *builder, Stage *stage, guint keep)
@@ -124,18 +141,7 @@ seal (TsLaneBuilder *builder, Stage *stage, guint keep)
 
   for (guint first = 0, end; first < n_sealed; first = end)
     {
-      guint limit = MIN (n_sealed, first + TS_PAGE_EVENTS);
-
-      /* All are of one block if each equals the next, which memcmp () finds fastest. */
-      end = memcmp (stage->sequences + first, stage->sequences + first + 1,
-                    (limit - first - 1) * sizeof *stage->sequences)
-                    == 0
-                ? limit
-                : first + 1;
-      while (end < limit && stage->sequences[end] == stage->sequences[first])
-        end++;
-      while (stage->events[end - 1].time - stage->events[first].time > TS_PAGE_MAX_STEP)
-        end--;
+      end = find_page_end (stage, first, MIN (n_sealed, first + TS_PAGE_EVENTS));
       add_page (builder, stage->events + first, end - first, stage->payload_size,
                 stage->sequences[first]);
     }

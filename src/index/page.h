@@ -1,10 +1,8 @@
 /* A page: up to 512 events of one lane and one block, in time order, packed and immutable.
  *
- * Its bytes are a 16-bit word for each event, then their data. The word gives the byte lengths of
- * two little-endian numbers, the step in time (bits 0-2) and the zigzag distance of the thread's id
- * from that of the last one to run (3-5), and a code (6-15). For the scheduler's events the code is
- * the kind and the status. Other events add their size and their payload, as it was in the file.
- * Lengths kept apart from the data let both directions run with few branches that depend on it. */
+ * Its bytes are a 16-bit word for each event, then a number for each (see page-numbers.h), then the
+ * rests of the few that need more: a status or size, an info, and a payload as it was in the file.
+ * Lengths kept apart from the data let both directions run without a branch that depends on it. */
 #pragma once
 
 #include "format/event.h"
@@ -12,7 +10,7 @@
 #define TS_PAGE_EVENTS 512
 
 /* A longer step between two events does not fit, and must begin a new page. */
-#define TS_PAGE_MAX_STEP ((G_GINT64_CONSTANT (1) << 56) - 1)
+#define TS_PAGE_MAX_STEP ((TsTime) G_MAXUINT32)
 
 typedef struct
 {

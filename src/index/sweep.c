@@ -4,7 +4,7 @@
 
 /* Each lane's page at an edge is unpacked twice, so stretches grow with the number of lanes. */
 #define PAGES_PER_LANE 8
-#define FEWEST_PAGES 32
+#define FEWEST_PAGES 128
 #define MOST_PAGES 1024
 
 /* The edges are chosen among the first times of every so many pages. */

@@ -8,6 +8,7 @@
 #define MAX_NAME 80
 #define EVENTS_PER_CHECKPOINT 16384
 #define EVENTS_PER_MARK 32
+#define N_SEATS 1024
 
 /* What only the building needs of each thread. */
 typedef struct
@@ -15,6 +16,16 @@ typedef struct
   guint16 cap;
   guint8 is_listed;
 } Note;
+
+/* A thread's events come in bursts. Meanwhile it has a seat, chosen by its id, and what the table
+ * and the notes say of it is out of date. */
+typedef struct
+{
+  TsTime last_time;
+  guint32 id; /* of an empty seat, one that does not belong there */
+  guint16 cap;
+  guint8 state;
+} Seat;
 
 typedef struct
 {
@@ -24,37 +35,62 @@ typedef struct
   gsize n_events; /* since the last checkpoint */
   gsize spacing;
   TsTime latest;
+  Seat seats[N_SEATS];
+  guint32 seated[N_SEATS]; /* one more than the position, or 0 */
 } Builder;
 
-static guint32
-add_thread (Builder *builder, const TsEvent *event)
+static inline TsThread *
+thread_in_seat (const Builder *builder, gsize seat)
 {
-  TsThreads *threads = builder->threads;
-
-  *(TsThread *) ts_array_append (&threads->table, threads->arena) =
-      (TsThread){ .first_time = event->time, .id = event->thread, .state = TS_THREAD_UNSEEN };
-  return threads->table.length;
+  return ts_array_at (&builder->threads->table, builder->seated[seat] - 1);
 }
 
-/* Apart from the replay, so that the look-ups overlap. */
 static inline void
-find_threads (Builder *builder, const TsEvent *events, guint n_events, guint32 *positions,
-              TsThread **found)
+vacate (Builder *builder, gsize seat)
 {
-  const TsArray *table = &builder->threads->table;
-  TsIdMap *ids = builder->threads->positions;
-
-  for (guint i = 0; i < n_events; i++)
+  if (builder->seated[seat] > 0)
     {
-      guint32 *slot = ts_id_map_slot (ids, events[i].thread);
+      TsThread *thread = thread_in_seat (builder, seat);
 
-      if (G_UNLIKELY (*slot == 0))
-        *slot = add_thread (builder, &events[i]);
-      positions[i] = *slot - 1;
+      thread->last_time = builder->seats[seat].last_time;
+      thread->state = builder->seats[seat].state;
+      g_array_index (builder->notes, Note, builder->seated[seat] - 1).cap =
+          builder->seats[seat].cap;
     }
-  for (guint i = 0; i < n_events; i++)
-    found[i] = ts_array_at (table, positions[i]);
-  g_array_set_size (builder->notes, table->length);
+  builder->seated[seat] = 0;
+  builder->seats[seat].id = seat + 1;
+}
+
+static void
+vacate_all (Builder *builder)
+{
+  for (gsize seat = 0; seat < N_SEATS; seat++)
+    vacate (builder, seat);
+}
+
+G_GNUC_NO_INLINE static void
+seat_thread (Builder *builder, gsize seat, const TsEvent *event)
+{
+  TsThreads *threads = builder->threads;
+  guint32 *number = ts_id_map_slot (threads->positions, event->thread);
+  Note *note;
+
+  vacate (builder, seat);
+  if (*number == 0)
+    {
+      *(TsThread *) ts_array_append (&threads->table, threads->arena) =
+          (TsThread){ .first_time = event->time, .id = event->thread, .state = TS_THREAD_UNSEEN };
+      *number = threads->table.length;
+      if (*number > builder->notes->len)
+        g_array_set_size (builder->notes, *number + N_SEATS);
+    }
+  note = &g_array_index (builder->notes, Note, *number - 1);
+  if (!note->is_listed)
+    g_array_append_vals (builder->listed, &(guint32){ *number - 1 }, 1);
+  note->is_listed = TRUE;
+  builder->seated[seat] = *number;
+  builder->seats[seat] =
+      (Seat){ 0, event->thread, note->cap, thread_in_seat (builder, seat)->state };
 }
 
 static void
@@ -65,6 +101,7 @@ add_checkpoint (Builder *builder, TsTime time)
   guint n_marks = 0;
   gsize size;
 
+  vacate_all (builder);
   for (guint i = 0; i < builder->listed->len; i++)
     {
       guint32 position = g_array_index (builder->listed, guint32, i);
@@ -91,45 +128,39 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
   const TsThreadRules *rules = ts_thread_rules ();
   TsThreads *threads = builder->threads;
   TsThreadChange changes[TS_CURSOR_BATCH];
-  guint32 positions[TS_CURSOR_BATCH];
-  TsThread *found[TS_CURSOR_BATCH];
+
   gsize n_changes = 0;
-  Note *notes;
 
   if (builder->n_events >= builder->spacing && events[0].time > builder->latest)
     add_checkpoint (builder, events[0].time);
   builder->n_events += n_events;
   builder->latest = events[n_events - 1].time;
-  find_threads (builder, events, n_events, positions, found);
-  notes = (Note *) builder->notes->data;
-  for (guint i = 0; i < n_events; i++)
+  for (const TsEvent *event = events; event < events + n_events; event++)
     {
-      const TsEvent *event = &events[i];
-      TsThread *thread = found[i];
-      Note *note = &notes[positions[i]];
-      TsThreadState from = thread->state;
-      TsThreadState to = ts_thread_state_after (rules, from, event);
-      TsThreadChange change = { event->time, MIN (from, TS_THREAD_FINISHED),
-                                MIN (to, TS_THREAD_FINISHED) };
+      gsize place = event->thread % N_SEATS;
+      Seat *seat = &builder->seats[place];
+      guint from;
+      guint to;
 
-      note->cap = ts_thread_cap_after (from, note->cap, event);
-      thread->state = to;
-      thread->last_time = change.time;
-      changes[n_changes] = change;
-      n_changes += change.from != change.to;
+      if (G_UNLIKELY (seat->id != event->thread))
+        seat_thread (builder, place, event);
+      from = seat->state;
+      to = ts_thread_state_after (rules, from, event);
+      seat->cap = ts_thread_cap_after (from, seat->cap, event);
+      seat->last_time = event->time;
+      seat->state = to;
+      from -= from > TS_THREAD_FINISHED;
+      to -= to > TS_THREAD_FINISHED;
+      changes[n_changes] = (TsThreadChange){ event->time, from, to };
+      n_changes += from != to;
 
-      if (G_UNLIKELY (!note->is_listed))
-        {
-          note->is_listed = TRUE;
-          g_array_append_val (builder->listed, positions[i]);
-        }
       if (G_UNLIKELY (event->kind == TS_EVENT_THREAD_LABEL))
         {
-          thread->label = (const char *) event->payload;
-          thread->label_length = event->size;
+          thread_in_seat (builder, place)->label = (const char *) event->payload;
+          thread_in_seat (builder, place)->label_length = event->size;
         }
       else if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_SPARK_THREAD))
-        thread->is_spark_thread = TRUE;
+        thread_in_seat (builder, place)->is_spark_thread = TRUE;
     }
   ts_count_series_append (&threads->counts, threads->arena, changes, n_changes);
 }
@@ -157,9 +188,11 @@ ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
   threads->table = TS_ARRAY_OF (TsThread);
   threads->positions = ts_id_map_new ();
   threads->counts = ts_count_series_empty ();
+  vacate_all (&builder);
   if (!ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST,
                              replay_stretch, &builder, cancellable }))
     return NULL;
+  vacate_all (&builder);
   return g_steal_pointer (&threads);
 }
 
