@@ -5,8 +5,12 @@ target_link_libraries(ts-test-support PUBLIC ts-api ts-store)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
+# A target in every build, so that the linters know how to compile it.
+add_library(ts-glib-locks OBJECT EXCLUDE_FROM_ALL sanitizer/glib-locks.c)
+target_link_libraries(ts-glib-locks PRIVATE PkgConfig::GIO)
 if(THREADSCOPE_SANITIZE MATCHES thread)
-  target_sources(ts-test-support INTERFACE sanitizer/glib-locks.c)
+  target_sources(ts-test-support INTERFACE $<TARGET_OBJECTS:ts-glib-locks>)
+  add_dependencies(ts-test-support ts-glib-locks)
   foreach(name mutex_lock mutex_unlock cond_wait once_init_leave atomic_rc_box_release_full)
     target_link_options(ts-test-support INTERFACE LINKER:--wrap=g_${name})
   endforeach()

@@ -16,7 +16,7 @@ random_bits (guint most)
 static guint
 make_events (TsEvent *events)
 {
-  guint n_events = 1 + MIN (random_bits (11), TS_PAGE_EVENTS - 1);
+  guint n_events = g_test_rand_bit () ? TS_PAGE_EVENTS : 1 + random_bits (9);
   TsTime time = (TsTime) ts_test_random_below (TS_TIME_MAX / 2);
 
   for (guint i = 0; i < n_events; i++)
