@@ -150,6 +150,29 @@ test_lines (Fixture *f, gconstpointer stripping)
   g_assert_cmpuint (f->frames.length, <, 8);
 }
 
+/* The assembler writes lines as it does for GHC, and the second and third parts have none. */
+static void
+test_code_without_lines (Fixture *f, gconstpointer data)
+{
+  guint64 start;
+
+  g_free (ts_test_write ("prog.s",
+                         ".text\n.file 1 \"/src/Main.hs\"\n"
+                         "first: .loc 1 14\nnop\n.balign 16\n.size first,16\n.skip 16\n"
+                         "second: nop\n.balign 16\n.size second,16\n"
+                         ".loc 1 25\nnop\n",
+                         -1));
+  g_free (shell (f, "cc -shared -nostdlib " ID " -o prog prog.s", ""));
+  start = offset_of (f, "first");
+  map_program (f);
+  g_assert_cmpstr (frame_at (f, start + 15)->location, ==, "/src/Main.hs:14");
+  g_assert_cmpstr (frame_at (f, start + 16)->location, ==, "");
+  g_assert_cmpstr (frame_at (f, start + 32)->name, ==, "second");
+  g_assert_cmpstr (frame_at (f, start + 32)->location, ==, "");
+  g_assert_cmpstr (frame_at (f, start + 48)->name, ==, "");
+  g_assert_cmpstr (frame_at (f, start + 48)->location, ==, "/src/Main.hs:25");
+}
+
 static void
 test_stripped (Fixture *f, gconstpointer data)
 {
@@ -272,6 +295,7 @@ main (int argc, char **argv)
        "objcopy --only-keep-debug --compress-debug-sections prog prog.debug && "
        "objcopy -S --add-gnu-debuglink=prog.debug prog",
        test_lines);
+  add ("lines/none", NULL, test_code_without_lines);
   add ("stripped", NULL, test_stripped);
   add ("address-spaces", NULL, test_address_spaces);
   for (gsize i = 0; i < G_N_ELEMENTS (mishaps); i++)

@@ -232,7 +232,8 @@ ts_binary_describe (TsBinary *binary, guint64 offset, char **location)
       if (offset - load->p_offset >= load->p_filesz)
         continue;
       if (binary->lines != NULL)
-        *location = ts_elf_lines_find (binary->lines, address);
+        *location = ts_elf_lines_find (binary->lines, address,
+                                       ts_symbol_table_find_start (binary->symbols, address));
       symbol = ts_symbol_table_find (binary->plt, address);
       return symbol != NULL ? symbol : ts_symbol_table_find (binary->symbols, address);
     }

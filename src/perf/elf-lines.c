@@ -65,7 +65,7 @@ ts_elf_lines_free (TsElfLines *lines)
 }
 
 char *
-ts_elf_lines_find (TsElfLines *lines, guint64 address)
+ts_elf_lines_find (TsElfLines *lines, guint64 address, guint64 function_start)
 {
   guint n = ts_ranges_count_begun (lines->ranges, sizeof (UnitRange), address);
   UnitRange *range = n > 0 ? &g_array_index (lines->ranges, UnitRange, n - 1) : NULL;
@@ -74,6 +74,7 @@ ts_elf_lines_find (TsElfLines *lines, guint64 address)
   const char *file;
   Dwarf_Files *files;
   Dwarf_Line *line;
+  Dwarf_Addr line_start;
   size_t n_folders;
   int number;
 
@@ -81,7 +82,8 @@ ts_elf_lines_find (TsElfLines *lines, guint64 address)
     return NULL;
   line = dwarf_getsrc_die (&range->unit, address);
   file = dwarf_linesrc (line, NULL, NULL);
-  if (file == NULL || dwarf_lineno (line, &number) != 0 || number <= 0)
+  if (file == NULL || dwarf_lineno (line, &number) != 0 || number <= 0
+      || dwarf_lineaddr (line, &line_start) != 0 || line_start < function_start)
     return NULL;
 
   /* The first folder is where the compiler ran. */

@@ -21,5 +21,6 @@ typedef struct TsElfLines TsElfLines;
 TsElfLines *ts_elf_lines_new (Elf *elf);
 void ts_elf_lines_free (TsElfLines *lines);
 
-/* "PATH:LINE", or NULL. */
-char *ts_elf_lines_find (TsElfLines *lines, guint64 address);
+/* "PATH:LINE", or NULL. A line that began before @function_start does not count: GHC gives none to
+ * code from other modules, which would otherwise be blamed on the function before it. */
+char *ts_elf_lines_find (TsElfLines *lines, guint64 address, guint64 function_start);

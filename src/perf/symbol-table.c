@@ -75,8 +75,8 @@ ts_symbol_table_sort (TsSymbolTable *table)
   g_array_set_size (table->symbols, n_kept);
 }
 
-const char *
-ts_symbol_table_find (const TsSymbolTable *table, guint64 address)
+static const TsSymbol *
+find_symbol (const TsSymbolTable *table, guint64 address)
 {
   guint n = ts_ranges_count_begun (table->symbols, sizeof (TsSymbol), address);
 
@@ -85,7 +85,29 @@ ts_symbol_table_find (const TsSymbolTable *table, guint64 address)
       const TsSymbol *symbol = &g_array_index (table->symbols, TsSymbol, n - back);
 
       if (address - symbol->start < symbol->size)
-        return symbol->name;
+        return symbol;
     }
   return NULL;
+}
+
+const char *
+ts_symbol_table_find (const TsSymbolTable *table, guint64 address)
+{
+  const TsSymbol *symbol = find_symbol (table, address);
+
+  return symbol != NULL ? symbol->name : NULL;
+}
+
+guint64
+ts_symbol_table_find_start (const TsSymbolTable *table, guint64 address)
+{
+  const TsSymbol *symbol = find_symbol (table, address);
+  guint n = ts_ranges_count_begun (table->symbols, sizeof (TsSymbol), address);
+
+  if (symbol != NULL)
+    return symbol->start;
+  if (n == 0)
+    return 0;
+  symbol = &g_array_index (table->symbols, TsSymbol, n - 1);
+  return symbol->start + symbol->size;
 }

@@ -33,4 +33,7 @@ void ts_symbol_table_sort (TsSymbolTable *table);
 /* The name of the symbol that covers @address, or NULL. */
 const char *ts_symbol_table_find (const TsSymbolTable *table, guint64 address);
 
+/* Where the symbol that covers @address begins, or else the space between symbols that does. */
+guint64 ts_symbol_table_find_start (const TsSymbolTable *table, guint64 address);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSymbolTable, ts_symbol_table_free)
