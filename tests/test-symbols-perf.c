@@ -12,6 +12,12 @@ static const char report[] =
     "if ($3 ~ /^(0x|0+$|_init$)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for (s in n) print s, n[s] "
     "}' | sort";
 
+static const char record_kernel[] =
+    "grep -m1 ' _text$' /proc/kallsyms | grep -qv '^0* ' && "
+    "perf record -q -N --no-bpf-event -F 4000 -e cpu-clock:k -o \"$1\" -- "
+    "dd if=/dev/zero of=/dev/null bs=4k count=400k && "
+    "perf evlist -i \"$1\" | grep -qx cpu-clock:k";
+
 static char *
 count_leaves (const TsPerf *perf)
 {
@@ -46,7 +52,7 @@ compare (const char *path, const char *a_symbol)
   g_assert_no_error (error);
   actual = count_leaves (snapshot->perf);
   ts_assert_contains (actual, a_symbol);
-  ts_assert_same_lines (actual, expected);
+  g_assert_cmpstr (actual, ==, expected);
 }
 
 static void
@@ -66,11 +72,7 @@ test_kernel (void)
 
   if (!ts_test_need_perf ())
     return;
-  run = ts_test_shell ("grep -m1 ' _text$' /proc/kallsyms | grep -qv '^0* ' && "
-                       "perf record -q -N --no-bpf-event -F 4000 -e cpu-clock:k -o \"$1\" -- "
-                       "dd if=/dev/zero of=/dev/null bs=4k count=400k && "
-                       "perf evlist -i \"$1\" | grep -qx cpu-clock:k",
-                       path);
+  run = ts_test_shell (record_kernel, path);
   if (run->status != 0)
     g_test_skip ("This user may not sample the kernel");
   else

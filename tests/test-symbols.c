@@ -12,17 +12,17 @@
 
 static const guint8 build_id[20] = { 1, 2, 3, 4, 5, 6, 7, 8 };
 
-static const char source[] =
-    "int puts (const char *);\n"
-    "static int inner (int n) {\n"
-    "  return n * 3 + puts (\"\");\n"
-    "}\n"
-    "int __outer (int n) { return inner (n); }\n"
-    "int outer (int) __attribute__ ((alias (\"__outer\")));\n"
-    "int weak_outer (int) __attribute__ ((weak, alias (\"__outer\")));\n"
-    "int Main_zlzpzg_info (void) { return 1; }\n"
-    "__asm__ (\".text; .type brief,%function; brief: .skip 4; .size brief,4; .skip 12\");\n"
-    "int main (void) { return outer (1); }\n";
+static const char source[] = "int puts (const char *);\n"
+                             "static int inner (int n) {\n"
+                             "  return n * 3 + puts (\"\");\n"
+                             "}\n"
+                             "int __outer (int n) { return inner (n); }\n"
+                             "int outer (int) __attribute__ ((alias (\"__outer\")));\n"
+                             "int weak_outer (int) __attribute__ ((weak, alias (\"__outer\")));\n"
+                             "int Main_zlzpzg_info (void) { return 1; }\n"
+                             "__asm__ (\".text; .type brief,%function; brief: .skip 2; label: "
+                             ".skip 2; .size brief,4; .skip 12\");\n"
+                             "int main (void) { return outer (1); }\n";
 
 typedef struct
 {

@@ -52,6 +52,13 @@ is_better_alias (const TsSymbol *a, const TsSymbol *b)
   return strlen (a->name) > strlen (b->name);
 }
 
+/* A label within a function, such as StgReturn, does not split it. */
+static gboolean
+is_within (const TsSymbol *label, const TsSymbol *function)
+{
+  return label->start > function->start && label->start - function->start < function->size;
+}
+
 void
 ts_symbol_table_sort (TsSymbolTable *table)
 {
@@ -65,6 +72,8 @@ ts_symbol_table_sort (TsSymbolTable *table)
       TsSymbol symbol = symbols[i];
       guint64 end = i + 1 < n ? MIN (symbols[i + 1].start, symbol.limit) : symbol.limit;
 
+      if (symbol.size == 0 && n_kept > 0 && is_within (&symbol, &symbols[n_kept - 1]))
+        continue;
       if (symbol.size == 0 && end > symbol.start)
         symbol.size = end - symbol.start;
       if (n_kept == 0 || symbols[n_kept - 1].start != symbol.start)
