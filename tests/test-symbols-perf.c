@@ -5,11 +5,12 @@
 #include "support/run.h"
 
 /* perf adds an offset to the name of a constructor, gives an address for what has no symbol, and
- * in some versions mistakes PLT entries. */
+ * in some versions mistakes PLT entries. It does not always find the vdso. */
 static const char report[] =
     "perf report -i \"$1\" --stdio --no-children -g none -F sample,sym 2>/dev/null | "
     "awk '/^# Samples:/ { events++ } events == 1 && /^ *[0-9]/ { sub (/\\+0x.*/, \"\", $3); "
-    "if ($3 ~ /^(0x|0+$|_init$)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for (s in n) print s, n[s] "
+    "if ($3 ~ /^(0x|0+$|_init$|__vdso_)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for (s in n) print "
+    "s, n[s] "
     "}' | sort";
 
 static const char record_kernel[] =
@@ -31,8 +32,9 @@ count_leaves (const TsPerf *perf)
         const TsPerfChain *chain = ts_array_at (&perf->chains, sample->chain);
         const char *symbol =
             ((const TsPerfFrame *) ts_array_at (&perf->frames, chain->frame))->symbol;
-        gboolean is_vague =
-            *symbol == '\0' || g_str_has_suffix (symbol, "@plt") || g_str_equal (symbol, "_init");
+        gboolean is_vague = *symbol == '\0' || g_str_has_suffix (symbol, "@plt")
+                            || g_str_equal (symbol, "_init")
+                            || g_str_has_prefix (symbol, "__vdso_");
 
         g_string_append_printf (leaves, "%s\n", is_vague ? "?" : symbol);
       }
