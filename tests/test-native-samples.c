@@ -385,7 +385,8 @@ compare_counter (const TsSnapshot *snapshot, guint counter)
   static const char script[] =
       "perf report -i \"$1\" --stdio --no-children -g none -F sample,period,dso,sym | "
       "awk -v e=\"'$2'\" '/^# Samples:/ { on = $NF == e } "
-      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg)/ { sub(/[+]0x.*/, \"\", $5); print $1, $2, $5 }'";
+      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg|frame_dummy)/ { sub(/[+]0x.*/, \"\", $5); print $1, "
+      "$2, $5 }'";
   g_autofree char *report = ts_test_take_output (
       ts_test_shell (script, snapshot->perf->path, snapshot->perf->counters[counter].name));
 

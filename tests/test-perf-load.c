@@ -305,6 +305,18 @@ test_clocks (void)
 }
 
 static void
+test_killed_program (void)
+{
+  g_autoptr (TsTestPerf) perf = perf_with_clock (8500);
+  g_autoptr (TsTestLog) log = log_new (TRUE, PID);
+  g_autoptr (TsSnapshot) cut = ts_test_load_bytes (log->bytes->data, log->bytes->len - 2);
+  g_autoptr (TsSnapshot) both = load (perf, cut, NULL);
+
+  g_assert_cmpint (cut->state, ==, TS_TRACE_TRUNCATED);
+  g_assert_cmpint (both->span.end, ==, 9500);
+}
+
+static void
 test_other_runs (void)
 {
   g_autoptr (TsTestPerf) early = perf_with_clock (-TS_SECOND);
@@ -487,6 +499,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-load/gaps", test_gaps);
   g_test_add_func ("/perf-load/reads", test_reads);
   g_test_add_func ("/perf-load/named-tables", test_named_tables);
+  g_test_add_func ("/perf-load/killed-program", test_killed_program);
   g_test_add_func ("/perf-load/wild", test_wild);
   g_test_add_func ("/perf-load/inputs", test_inputs);
   return g_test_run ();

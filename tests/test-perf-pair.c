@@ -115,11 +115,12 @@ test_symbols (void)
   report = ts_test_perf_pair ("perf-report.txt");
   lines = list_samples (snapshot->perf);
   path = ts_test_write ("samples", lines, -1);
-  expected = output_of (
-      "awk -F\"'\" '/^# Samples/ { event = $2 } !/^#/ { print event, $0 }' \"$1\" |"
-      "awk '$5 == \"prog\" && $7 !~ /^0x|@/ { sub (/\\+0x.*/, \"\", $7); n[$1 \" \" $7] += $3 }"
-      "END { for (key in n) print key, n[key] }' | sort",
-      report);
+  expected =
+      output_of ("awk -F\"'\" '/^# Samples/ { event = $2 } !/^#/ { print event, $0 }' \"$1\" |"
+                 "awk '$5 == \"prog\" && $7 !~ /^0x|@|^frame_dummy/ { sub (/\\+0x.*/, \"\", $7); "
+                 "n[$1 \" \" $7] += $3 }"
+                 "END { for (key in n) print key, n[key] }' | sort",
+                 report);
   actual =
       output_of ("awk '{ n[$0]++ } END { for (key in n) print key, n[key] }' \"$1\" | sort", path);
   ts_assert_contains (expected, " evacuate ");

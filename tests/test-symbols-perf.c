@@ -5,11 +5,13 @@
 #include "support/run.h"
 
 /* perf adds an offset to the name of a constructor, gives an address for what has no symbol, and
- * in some versions mistakes PLT entries. It does not always find the vdso. */
+ * in some versions mistakes PLT entries. It does not always find the vdso, and blames frame_dummy
+ * for the closures after it. */
 static const char report[] =
     "perf report -i \"$1\" --stdio --no-children -g none -F sample,sym 2>/dev/null | "
     "awk '/^# Samples:/ { events++ } events == 1 && /^ *[0-9]/ { sub (/\\+0x.*/, \"\", $3); "
-    "if ($3 ~ /^(0x|0+$|_init$|__vdso_)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for (s in n) print "
+    "if ($3 ~ /^(0x|0+$|_init$|frame_dummy$|__vdso_)|@plt$/) $3 = \"?\"; n[$3] += $1 } END { for "
+    "(s in n) print "
     "s, n[s] "
     "}' | sort";
 

@@ -62,6 +62,14 @@ binding_of (const GElf_Sym *symbol)
                                  : TS_BINDING_LOCAL;
 }
 
+/* A symbol without a size reaches to the next. The C runtime's frame_dummy comes just before the
+ * program's first closures, which have no symbols, and would take the blame for them. */
+static guint64
+size_of (const GElf_Sym *symbol, const char *name)
+{
+  return symbol->st_size == 0 && strcmp (name, "frame_dummy") == 0 ? 1 : symbol->st_size;
+}
+
 gboolean
 ts_elf_add_symbols (Elf *elf, const char *section, TsSymbolTable *table)
 {
@@ -78,7 +86,7 @@ ts_elf_add_symbols (Elf *elf, const char *section, TsSymbolTable *table)
       /* On Arm, names such as "$x" only mark where code begins. */
       if (name != NULL && name[0] != '\0' && name[0] != '$' && is_wanted (elf, &symbol, &home))
         ts_symbol_table_add (table,
-                             (TsSymbol){ symbol.st_value, symbol.st_size,
+                             (TsSymbol){ symbol.st_value, size_of (&symbol, name),
                                          home.sh_addr + home.sh_size, name, binding_of (&symbol) });
     }
   return TRUE;

@@ -262,6 +262,10 @@ load (const TsSnapshot *log, const char *path, const gint64 *offset, gboolean is
       snapshot = log != NULL ? ts_snapshot_copy_events (log) : snapshot_without_events (recording);
       snapshot->perf = &recording->perf;
       snapshot->free_perf = recording_free;
+      /* A killed program's last events are lost, but perf saw what it did until the end. */
+      if (snapshot->state == TS_TRACE_TRUNCATED)
+        snapshot->span.end = snapshot->expected_end =
+            MAX (snapshot->span.end, recording->perf.span.end);
     }
   builder_clear (&builder);
   if (snapshot == NULL)
