@@ -359,6 +359,8 @@ test_messages (void)
   assert_says (ts_test_cli ("profile", log, "--format", "flat"), 2, "folded");
   assert_says (ts_test_cli ("profile", log, "--format", "tree", "--json"), 2, "for the table");
   assert_says (ts_test_cli ("profile", log, "--format", "tree", "-o", "x.pprof"), 2, "disagree");
+  assert_says (ts_test_cli ("profile", log, "-o", "x.pdf"), 2, ".svg or .html");
+  assert_says (ts_test_cli ("profile", log, "--format", "svg", "-o", "x.PNG"), 2, ".svg or .html");
   assert_says (ts_test_cli ("speedscope", log, "-o", log), 2, "replace the input");
 }
 

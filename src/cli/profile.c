@@ -135,6 +135,12 @@ write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GE
 }
 
 static gboolean
+names_unsupported_picture (const char *path)
+{
+  return g_regex_match_simple ("\\.(pdf|eps|png|jpe?g)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static gboolean
 choose_format (const TsInvocation *invocation, const TsProfileFormat **format, GError **error)
 {
   const char *path = invocation->output_path != NULL ? invocation->output_path : "-";
@@ -145,6 +151,9 @@ choose_format (const TsInvocation *invocation, const TsProfileFormat **format, G
   *format = format_name != NULL ? ts_profile_format_find (format_name, &unknown) : by_path;
   if (unknown != NULL || !ts_flame_look_check (&look, &unknown))
     problem = unknown->message;
+  else if (names_unsupported_picture (path))
+    problem =
+        _ ("A flame graph is written as .svg or .html; rsvg-convert makes a PDF or PNG of the SVG");
   else if (by_path != NULL && by_path != *format)
     problem = _ ("--format and the extension of the output disagree");
   else if (*format != NULL && invocation->style != TS_STYLE_TEXT)
