@@ -86,6 +86,35 @@ test_workload (gconstpointer data)
     }
 }
 
+/* One capability of two runs for a second, and another thread may be queued behind it. */
+static void
+assert_idleness_advice (gboolean has_queue, const char *advice)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsTestJson) rows = NULL;
+  g_autofree char *path = NULL;
+
+  ts_test_log_block (log, 1, 0);
+  ts_test_log_run (log, 3, MS (0), MS (1), TS_STOP_FINISHED);
+  ts_test_log_block (log, 0, 0);
+  if (has_queue)
+    ts_test_log_run (log, 2, MS (0), MS (1), TS_STOP_YIELD);
+  ts_test_log_run (log, 1, MS (1), MS (1000), TS_STOP_FINISHED);
+  if (has_queue)
+    ts_test_log_run (log, 2, MS (1000), MS (1001), TS_STOP_FINISHED);
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "idle.eventlog");
+  rows = ts_test_cli_json ("diagnose", path);
+  ts_assert_contains (ts_test_json_string (rows, "0.advice"), advice);
+}
+
+static void
+test_idleness_advice (void)
+{
+  assert_idleness_advice (FALSE, "unevaluated");
+  assert_idleness_advice (TRUE, "-fno-omit-yields");
+}
+
 static void
 assert_status (TsTestRun *run, int status)
 {
@@ -198,6 +227,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (name, &expected[i], test_workload);
     }
+  g_test_add_func ("/diagnose/idleness-advice", test_idleness_advice);
   g_test_add_func ("/diagnose/options", test_options);
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);

@@ -28,7 +28,8 @@ explain_absence (const TsScope *scope)
                     "\"%s name\", and run the program with +RTS -l"),
                  prefixes->start, prefixes->stop);
   else if (name != NULL)
-    ts_complain (_ ("warning: no span called “%s” starts in this part of the log"),
+    ts_complain (_ ("warning: no span called “%s” starts in this part of the log; without --name, "
+                    "the names are listed"),
                  g_strstrip (name));
   else
     ts_complain (_ ("warning: no span starts in this part of the log"));

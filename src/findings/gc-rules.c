@@ -235,7 +235,7 @@ ts_rule_heap_growth (const TsFacts *facts)
                    "bands of the heap profile by growth, "
                    "and make what builds the first of them strict, or drop what refers to it.")
               : _ ("Unless the program is meant to keep this data, it is a space leak. Run with "
-                   "+RTS -hT -l to see what grows. If it is "
+                   "+RTS -hT -l to see which band peaks highest. If it is "
                    "thunks, force the accumulator: foldl', modifyIORef', Data.Map.Strict or strict "
                    "fields.")),
       gc->majors.total,

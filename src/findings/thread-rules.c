@@ -198,9 +198,11 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
     {
       finding->id = "imbalance";
       finding->title = g_strdup (_ ("Threads queue on some capabilities while others are idle"));
-      finding->advice = g_strdup (_ ("Threads made with forkOn never move, and none does under "
-                                     "+RTS -qm. Use forkIO, or spread "
-                                     "the numbers given to forkOn over all capabilities."));
+      finding->advice = g_strdup (
+          _ ("Threads made with forkOn never move, and none does under "
+             "+RTS -qm. Use forkIO, or spread "
+             "the numbers given to forkOn over all capabilities. A loop that does not allocate "
+             "also keeps threads from moving: compile it with -fno-omit-yields."));
     }
   else if (schedule->straggling > schedule->sequential)
     {
@@ -230,7 +232,8 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
       finding->title = g_strdup (_ ("Hardly anything runs in parallel"));
       finding->advice = g_strdup (
           _ ("Give the other capabilities work with sparks or threads, or run with +RTS -N1, which "
-             "saves stopping them for each collection."));
+             "saves stopping them for each collection. If there are threads already, they may "
+             "return their results unevaluated: use “evaluate . force” in each."));
     }
 }
 
