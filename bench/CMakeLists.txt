@@ -4,6 +4,7 @@ foreach(program IN LISTS programs)
   add_executable(bench-${name} ${program})
   target_link_libraries(bench-${name} PRIVATE ts-live)
 endforeach()
+target_sources(bench-synthesize PRIVATE shapes/profiles.c shapes/program.c)
 
 # The yardstick must not pay for loading libraries that it never calls.
 target_link_options(bench-walk PRIVATE LINKER:--as-needed)
