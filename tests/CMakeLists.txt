@@ -48,6 +48,7 @@ foreach(program IN LISTS programs)
 endforeach()
 
 add_subdirectory(library)
+add_subdirectory(fuzz)
 
 if(THREADSCOPE_SERVER)
   add_subdirectory(server)

@@ -6,6 +6,7 @@
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
+#include <threadscope/error.h>
 #include <unistd.h>
 
 #include "format/parser.h"
@@ -14,6 +15,8 @@
 #define READ_SIZE (128 << 10)
 #define IDLE_MS 100
 #define MAX_PROBES 20000
+#define MAX_EXPANSION 500
+#define FREE_EXPANSION (64 << 20) /* bytes to which that limit does not apply */
 
 struct TsSource
 {
@@ -25,6 +28,7 @@ struct TsSource
   gboolean is_empty;
   guint64 file_size; /* 0 for a pipe */
   guint64 bytes_read;
+  guint64 bytes_given;
   void (*idle) (gpointer data);
   gpointer idle_data;
   guint8 buffer[READ_SIZE];
@@ -130,6 +134,19 @@ ts_source_free (TsSource *source)
   g_free (source);
 }
 
+static gboolean
+check_expansion (TsSource *source, gsize size, GError **error)
+{
+  source->bytes_given += size;
+  if (source->bytes_given <= MAX (FREE_EXPANSION, source->bytes_read * MAX_EXPANSION))
+    return TRUE;
+  g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
+               _ ("The compressed data expands past the limit of %d times its size. To read it "
+                  "all, unpack it first"),
+               MAX_EXPANSION);
+  return FALSE;
+}
+
 gboolean
 ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error)
 {
@@ -138,10 +155,12 @@ ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **er
   *size = 0;
   if (g_cancellable_set_error_if_cancelled (source->cancellable, error))
     return FALSE;
-  return source->is_empty
-         || archive_read_data_block (source->archive, (const void **) bytes, size, &offset)
-                >= ARCHIVE_WARN
-         || fail (source, error);
+  if (source->is_empty)
+    return TRUE;
+  if (archive_read_data_block (source->archive, (const void **) bytes, size, &offset)
+      < ARCHIVE_WARN)
+    return fail (source, error);
+  return check_expansion (source, *size, error);
 }
 
 void

@@ -14,6 +14,9 @@
 #include "perf/sections.h"
 
 #define MAGIC G_GUINT64_CONSTANT (0x32454c4946524550) /* "PERFILE2" if little-endian */
+#define GB G_GUINT64_CONSTANT (1000000000)
+#define MAX_UNPACKED_GB 16
+#define DATA_SIZE_OFFSET 48 /* in the file form's header */
 #define READ_SIZE (128 << 10)
 
 /* All the header that the pipe form has. */
@@ -169,6 +172,23 @@ append (TsPerfReader *self, TsPerfSpan bytes, GError **error)
   return TRUE;
 }
 
+/* Both what has been unpacked and what its header promises count, so most are refused at once. */
+static gboolean
+check_unpacked_size (const TsPerfReader *self, GError **error)
+{
+  guint64 promised = 0;
+
+  if (pread (self->fd, &promised, sizeof promised, DATA_SIZE_OFFSET) != sizeof promised)
+    promised = 0;
+  if (MAX (promised, (guint64) lseek (self->fd, 0, SEEK_CUR)) <= MAX_UNPACKED_GB * GB)
+    return TRUE;
+  g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
+               _ ("This perf data unpacks to more than the limit of %d GB. Unpack it to a file, "
+                  "and open that"),
+               MAX_UNPACKED_GB);
+  return FALSE;
+}
+
 static gboolean
 copy_source (TsPerfReader *self, TsPerfSpan input, GError **error)
 {
@@ -182,7 +202,8 @@ copy_source (TsPerfReader *self, TsPerfSpan input, GError **error)
   if (!append (self, (TsPerfSpan){ (const guint8 *) &self->head, sizeof self->head }, error))
     return FALSE;
   do
-    if (!append (self, input, error) || !read_source (self, &input, error))
+    if (!append (self, input, error) || !check_unpacked_size (self, error)
+        || !read_source (self, &input, error))
       return FALSE;
   while (input.size > 0);
   return TRUE;

@@ -1,0 +1,24 @@
+file(GLOB targets CONFIGURE_DEPENDS fuzz-*.c)
+
+add_library(ts-fuzz-harness STATIC EXCLUDE_FROM_ALL harness.c stages.c)
+target_link_libraries(ts-fuzz-harness PUBLIC ts-test-support)
+
+# The one binary that a fuzzed perf.data may name.
+add_library(seed-binary MODULE EXCLUDE_FROM_ALL seed-binary.c)
+target_link_options(seed-binary PRIVATE LINKER:--build-id=none)
+
+add_executable(make-perf-seeds EXCLUDE_FROM_ALL make-perf-seeds.c)
+target_link_libraries(make-perf-seeds PRIVATE ts-test-support)
+
+# These are targets in every build, so that the linters know how to compile them.
+foreach(source IN LISTS targets)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE ts-fuzz-harness)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+
+add_dependencies(fuzz-perf seed-binary make-perf-seeds)
+target_compile_definitions(fuzz-perf PRIVATE TS_SEED_BINARY="$<TARGET_FILE:seed-binary>")
+target_link_options(fuzz-perf PRIVATE LINKER:--wrap=ts_binary_open
+                    LINKER:--wrap=ts_kernel_symbols_read)

@@ -1,0 +1,66 @@
+#include "harness.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "api/open.h"
+
+#define EXAMPLE_SIZE 16384
+
+size_t
+ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed)
+{
+  if (size < TS_FUZZ_CHOICE_SIZE || seed % 4 != 0)
+    return LLVMFuzzerMutate (bytes, size, max_size);
+  bytes[0] = (guint8) (seed >> 8);
+  bytes[1] = (guint8) (seed >> 16);
+  return size;
+}
+
+char *
+ts_fuzz_text (const guint8 *bytes, size_t size)
+{
+  return g_string_free (g_string_new_len ((const char *) bytes, (gssize) size), FALSE);
+}
+
+const char *
+ts_fuzz_file (const guint8 *bytes, size_t size)
+{
+  static char *path;
+  static int fd;
+
+  if (path == NULL)
+    {
+      fd = memfd_create ("input", MFD_CLOEXEC);
+      path = g_strdup_printf ("/proc/self/fd/%d", fd);
+    }
+  g_assert_no_errno (ftruncate (fd, 0));
+  g_assert_cmpint (pwrite (fd, bytes, size, 0), ==, size);
+  return path;
+}
+
+static TsScope *
+load_example (void)
+{
+  g_autoptr (GMappedFile) file =
+      g_mapped_file_new (TS_SOURCE_DIR "/data/examples/example.eventlog", FALSE, NULL);
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+
+  g_assert_nonnull (file);
+  g_assert_true (ts_loader_push (loader, (const guint8 *) g_mapped_file_get_contents (file),
+                                 MIN (EXAMPLE_SIZE, g_mapped_file_get_length (file)), NULL));
+  g_assert_true (ts_loader_finish (loader, NULL));
+  snapshot = ts_loader_snapshot (loader);
+  return ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+}
+
+const TsScope *
+ts_fuzz_example (void)
+{
+  static TsScope *scope;
+
+  if (scope == NULL)
+    scope = load_example ();
+  return scope;
+}

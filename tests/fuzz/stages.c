@@ -1,0 +1,101 @@
+/* The later stages, of which an execution runs one. */
+#include "api/figure.h"
+#include "api/open.h"
+#include "api/tables.h"
+#include "export/chrome.h"
+#include "export/csv.h"
+#include "export/hp.h"
+#include "export/profile-formats.h"
+#include "export/report.h"
+#include "harness.h"
+
+enum
+{
+  STAGE_CHROME,
+  STAGE_REPORT,
+  STAGE_HP,
+  STAGE_PROFILE,
+  STAGE_BITMAP,
+  STAGE_VECTOR,
+  STAGE_FIRST_TABLE
+};
+
+static void
+write_profile (const TsScope *scope, guint variant, TsOutput *output)
+{
+  guint n_formats;
+  const TsProfileFormat *formats = ts_profile_formats (&n_formats);
+  const TsSampling *sampling = ts_find_samples (scope->snapshot, NULL, NULL, NULL);
+  g_autoptr (TsProfile) profile = sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+
+  if (profile != NULL)
+    formats[variant % n_formats].write (&(TsProfileExport){ profile, "fuzz", sampling, scope },
+                                        output);
+}
+
+/* NULL, which is for the usual tracks, or else the id of any one. */
+static char *
+choose_track (const TsScope *scope, guint variant)
+{
+  g_autoptr (TsTrackList) list = ts_track_list_new ();
+
+  ts_track_list_update (list, scope);
+  if (variant == 0 || list->tracks->len == 0)
+    return NULL;
+  return g_strdup (ts_track_list_at (list, variant % list->tracks->len)->id);
+}
+
+static void
+draw (const TsScope *scope, TsImageFormat format, guint variant, TsOutput *output)
+{
+  g_autofree char *id = choose_track (scope, variant);
+  TsTimelineLook look = { .size = { TS_TIMELINE_IMAGE_MIN_WIDTH, 0, 1 },
+                          .palette = TS_PALETTE_COLOUR };
+
+  ts_draw_figure (scope, &(TsFigureChoice){ id, look, (int) format, TRUE }, output, NULL, NULL);
+}
+
+static void
+write_table (const TsScope *scope, const TsNamedTable *named, TsOutput *output)
+{
+  const char *argument = g_strcmp0 (named->parameter, "name") == 0 ? "request" : NULL;
+  g_autoptr (TsTable) table = ts_named_table_make (named, scope, argument, NULL, NULL);
+
+  if (table != NULL)
+    ts_csv_write_table (table, output);
+}
+
+/* Everything, or the middle half. */
+static TsRange
+choose_range (TsRange span, gboolean is_part)
+{
+  TsTime quarter = ts_range_length (span) / 4;
+
+  return is_part ? (TsRange){ span.start + quarter, span.end - quarter } : TS_RANGE_ALL;
+}
+
+void
+ts_fuzz_run_stage (const TsSnapshot *snapshot, const guint8 *choice)
+{
+  guint n_tables;
+  const TsNamedTable *tables = ts_named_tables (&n_tables);
+  guint stage = choice[0] % (STAGE_FIRST_TABLE + n_tables);
+  guint variant = choice[1] / 2;
+  TsScopeChoice part = { choose_range (snapshot->span, choice[1] % 2) };
+  g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &part, TRUE, NULL, NULL);
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+
+  g_assert_nonnull (scope);
+  if (stage >= STAGE_FIRST_TABLE)
+    write_table (scope, &tables[stage - STAGE_FIRST_TABLE], output);
+  else if (stage == STAGE_CHROME)
+    ts_chrome_write (scope, output);
+  else if (stage == STAGE_REPORT)
+    ts_write_report (scope, "fuzz", output);
+  else if (stage == STAGE_PROFILE)
+    write_profile (scope, variant, output);
+  else if (stage != STAGE_HP)
+    draw (scope, stage == STAGE_BITMAP ? TS_IMAGE_JPEG : TS_IMAGE_SVG, variant, output);
+  else if (ts_check_censuses (scope, NULL, NULL))
+    ts_write_hp (scope, output);
+}
