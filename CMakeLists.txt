@@ -65,6 +65,7 @@ endif()
 
 add_subdirectory(src)
 add_subdirectory(data)
+add_subdirectory(po)
 include(cmake/Packages.cmake)
 if(BUILD_TESTING)
   add_subdirectory(tests)
