@@ -39,6 +39,7 @@ static const struct
   { "win.source", { "F7" } },
   { "win.open-in-editor", { "F4" } },
   { "win.sidebar", { "F9" } },
+  { "win.palette", { "<Primary><Shift>p" } },
   { "win.menu", { "F10" } },
   { "win.show-help-overlay", { "<Primary>question", "F1" } },
   { "timeline.go-to", { "<Primary>g" } },

@@ -320,6 +320,15 @@ static const struct
   { GDK_KEY_Page_Down, NULL, scroll_rows, 5 },
 };
 
+guint
+ts_timeline_key_of (const char *action)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (g_strcmp0 (keys[i].action, action) == 0)
+      return keys[i].key;
+  return 0;
+}
+
 gboolean
 ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event)
 {

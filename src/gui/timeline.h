@@ -51,3 +51,6 @@ GArray *ts_timeline_list_keys (TsTimeline *self, gboolean all);
 /* Its colours and fonts, for widgets that draw keys. */
 const TsTheme *ts_timeline_get_theme (TsTimeline *self);
 TsFonts *ts_timeline_get_fonts (TsTimeline *self);
+
+/* The key that activates @action, or 0. */
+guint ts_timeline_key_of (const char *action);

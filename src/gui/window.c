@@ -14,6 +14,7 @@
 #include "gui/live-bar.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
+#include "gui/palette.h"
 #include "gui/panels.h"
 #include "gui/paths.h"
 #include "gui/perf-bar.h"
@@ -309,6 +310,9 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_report_export_attach (self);
   ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)));
   ts_selection_saving_attach (self);
+  ts_palette_attach ((TsCommandSources){ GTK_APPLICATION_WINDOW (self), self->timeline,
+                                         GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
+                                         self->sidebar_pages });
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);

@@ -1,0 +1,27 @@
+/* All that a window can be told to do, gathered from its menus, actions, pages and tracks. */
+#pragma once
+
+#include "gui/timeline.h"
+
+typedef struct
+{
+  GtkApplicationWindow *window;
+  TsTimeline *timeline;
+  GtkNotebook *panels;
+  GtkStack *sidebar_pages;
+} TsCommandSources;
+
+/* It activates an action, or else shows a page. */
+typedef struct
+{
+  char *title;
+  char *keys; /* as the user reads them, or NULL */
+  gboolean is_enabled;
+  GAction *action;
+  GVariant *target;
+  GtkWidget *page;
+} TsCommand;
+
+/* Of TsCommand, as things stand now. */
+GPtrArray *ts_commands_list (const TsCommandSources *sources);
+void ts_command_run (const TsCommand *command);
