@@ -2,7 +2,7 @@
 
 #include "base/hot.h"
 
-#define SLOTS 96
+#define SLOTS 104
 #define DIGIT_BITS 11
 #define DIGIT_MASK ((1U << DIGIT_BITS) - 1)
 #define N_DIGITS 3
@@ -13,8 +13,7 @@
  * span of a full leaf is one slot with place 3, which lasts until the next leaf starts. */
 typedef struct
 {
-  TsTime start;
-  TsCapTimes before;
+  TsTime before[TS_N_CAP_STATES - 1]; /* but for idling, which is the rest of the time since 0 */
   guint16 slots[SLOTS];
 } Leaf;
 
@@ -59,8 +58,7 @@ open_leaf (TsStateSeries *series, TsArena *arena, TsTime start)
   Leaf *leaf = ts_array_append (&series->leaves, arena);
 
   *(TsTime *) ts_array_append (&series->starts, arena) = start;
-  leaf->start = start;
-  leaf->before = series->totals;
+  memcpy (leaf->before, series->totals.ns + 1, sizeof leaf->before);
   return leaf;
 }
 
@@ -115,14 +113,21 @@ typedef struct
 } Position;
 
 static inline TsCapTimes
-advance (Position *position, const Leaf *leaf, TsTime time)
+advance (Position *position, const Leaf *leaf, TsTime start, TsTime time)
 {
   TsCapTimes totals;
   TsTime left;
   guint slot;
 
   if (position->leaf != leaf)
-    *position = (Position){ leaf, 0, leaf->start, leaf->before };
+    {
+      *position = (Position){ leaf, 0, start, { { start } } };
+      for (guint state = 1; state < TS_N_CAP_STATES; state++)
+        {
+          position->totals.ns[state] = leaf->before[state - 1];
+          position->totals.ns[TS_CAP_IDLE] -= leaf->before[state - 1];
+        }
+    }
   left = time - position->time;
   for (slot = position->slot; slot_length (leaf->slots[slot]) <= left; slot++)
     {
@@ -160,6 +165,7 @@ ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint
     {
       guint n = MIN (BATCH, n_columns + 1 - first);
       const Leaf *leaves[BATCH];
+      TsTime starts[BATCH];
 
       for (guint i = 0; i < n; i++)
         {
@@ -168,14 +174,16 @@ ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint
             continue;
           started = ts_array_count_before (&series->starts, edges[first + i] + 1, started);
           leaves[i] = ts_array_at (&series->leaves, started - 1);
+          starts[i] = ts_array_time_at (&series->starts, started - 1);
           for (gsize line = 0; line < sizeof (Leaf); line += 64)
             __builtin_prefetch ((const char *) leaves[i] + line);
         }
       for (guint i = 0; i < n; i++)
         {
           guint edge = first + i;
-          TsCapTimes totals = leaves[i] != NULL ? advance (&position, leaves[i], edges[edge])
-                                                : totals_after_last_change (series, edges[edge]);
+          TsCapTimes totals = leaves[i] != NULL
+                                  ? advance (&position, leaves[i], starts[i], edges[edge])
+                                  : totals_after_last_change (series, edges[edge]);
 
           for (guint state = 0; edge > 0 && state < TS_N_CAP_STATES; state++)
             columns[edge - 1].ns[state] = totals.ns[state] - previous.ns[state];
