@@ -121,14 +121,6 @@ class Bench:
         return Cost(Figure([run.seconds for run in runs], seconds, source),
                     Figure([run.peak_bytes for run in runs], size, source))
 
-    def in_turns(self, first: Sequence[Argument], second: Sequence[Argument],
-                 source: str) -> tuple[Figure, Figure]:
-        """The times of two commands that differ by less than the machine drifts."""
-        pairs = [[self._run(command, keep_output=False).seconds for command in (first, second)]
-                 for _ in range(self.runs * 3)]
-        return (Figure([pair[0] for pair in pairs], seconds),
-                Figure([pair[1] for pair in pairs], seconds, source))
-
     def reported(self, *command: Argument, key: str, scale: float = 1,
                  slow: bool = False) -> list[float]:
         """One number from each run of a command that measures itself and prints a JSON object."""
