@@ -4,6 +4,7 @@
 
 #include "analysis/distribution.h"
 #include "index/loader.h"
+#include "render/cap-track.h"
 #include "render/navigation.h"
 #include "render/painter.h"
 #include "render/ruler.h"
@@ -68,7 +69,32 @@ tour (Bench *bench, TsRange extent, TsTime place)
     }
 }
 
-static TsDistribution
+static guint
+count_caps_in_view (const TsSheet *sheet, double room)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      const TsRow *row = ts_sheet_row (sheet, i);
+
+      count += ts_track_is_capability (row->track) && row->y + row->height <= room;
+    }
+  return count;
+}
+
+static void
+report (GArray *durations, guint n_caps)
+{
+  TsDistribution frames = ts_distribution_of ((TsTime *) durations->data, durations->len);
+
+  printf ("{\"frames\": %d, \"caps_in_view\": %u, \"p50_ms\": %.3f, \"p99_ms\": %.3f, "
+          "\"max_ms\": %.3f}\n",
+          (int) frames.count, n_caps, (double) frames.p50 / TS_MS, (double) frames.p99 / TS_MS,
+          (double) frames.max / TS_MS);
+}
+
+static void
 measure (const TsScope *scope, const char *extra_track)
 {
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
@@ -85,16 +111,17 @@ measure (const TsScope *scope, const char *extra_track)
                   scene,
                   cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
                   durations };
+  double room = HEIGHT - ts_ruler_height (&bench.view);
 
   bench.view.stock = stock;
   if (extra_track != NULL)
     ts_track_list_obtain (tracks, extra_track);
   ts_track_list_update (tracks, scope);
-  ts_sheet_lay_out (sheet, tracks, fonts, HEIGHT - ts_ruler_height (&bench.view));
+  ts_sheet_lay_out (sheet, tracks, fonts, room);
   for (int i = 0; i < PLACES; i++)
     tour (&bench, extent, extent.start + ts_range_length (extent) / (2 * PLACES) * (2 * i + 1));
   cairo_surface_destroy (bench.image);
-  return ts_distribution_of ((TsTime *) durations->data, durations->len);
+  report (durations, count_caps_in_view (sheet, room));
 }
 
 int
@@ -103,7 +130,6 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autoptr (TsSnapshot) snapshot = argc == 2 || argc == 3 ? ts_load (argv[1], NULL, &error) : NULL;
   g_autoptr (TsThreads) threads = NULL;
-  TsDistribution frames;
 
   if (snapshot == NULL)
     {
@@ -111,10 +137,6 @@ main (int argc, char **argv)
       return 1;
     }
   threads = ts_threads_new (snapshot, NULL);
-  frames = measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL },
-                    argv[2]);
-  printf ("{\"frames\": %d, \"p50_ms\": %.3f, \"p99_ms\": %.3f, \"max_ms\": %.3f}\n",
-          (int) frames.count, (double) frames.p50 / TS_MS, (double) frames.p99 / TS_MS,
-          (double) frames.max / TS_MS);
+  measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL }, argv[2]);
   return 0;
 }
