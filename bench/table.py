@@ -46,7 +46,8 @@ def _ratio_text(ratio: float) -> str:
 
 @dataclass(frozen=True)
 class Row:
-    """Our figure beside another. The target, at_most, bounds ours divided by the other."""
+    """Our figure beside another. The target, at_most, bounds ours divided by the other,
+    or ours itself if there is no other."""
 
     what: str
     log: object
@@ -60,12 +61,14 @@ class Row:
 
     @property
     def missed(self) -> bool:
-        return self.at_most is not None and (self.ratio is None or self.ratio > self.at_most)
+        bounded = self.ours.median if self.ratio is None else self.ratio
+        return self.at_most is not None and bounded > self.at_most
 
     def __str__(self) -> str:
         ratio = "" if self.ratio is None else _ratio_text(self.ratio)
         verdict = "**missed**" if self.missed else "met"
-        target = "" if self.at_most is None else f"≤ {_ratio_text(self.at_most)}: {verdict}"
+        unit = _ratio_text if self.beside else self.ours.unit
+        target = "" if self.at_most is None else f"≤ {unit(self.at_most)}: {verdict}"
         return (f"| {self.what} | {self.log} | {self.ours} | {self.beside or ''} | {ratio} "
                 f"| {target} |")
 

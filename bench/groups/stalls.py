@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from bench.harness import Bench, script
 from bench.table import Figure, Row, seconds
 
-BUDGET = Figure([0.05], seconds, "the limit")
+BUDGET = Figure([0.03], seconds, "the limit")
 
 
 def large_log(bench: Bench) -> Iterator[Row]:

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "gui/application.h"
+#include "gui/worker.h"
 
 #define TYPING_PAUSE_MS 300
 #define LONGEST_TITLE 40
@@ -137,7 +138,7 @@ apply (TsFilterButton *self, gboolean closes)
   self->building = g_cancellable_new ();
   task = g_task_new (NULL, self->building, on_built, self);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), request_free);
-  g_task_run_in_thread (task, build_thread);
+  ts_run_on_worker (task, build_thread);
 }
 
 static gboolean

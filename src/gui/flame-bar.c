@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "gui/flame-view-private.h"
 #include "gui/release.h"
+#include "gui/worker.h"
 
 #define MAX_CRUMBS 5 /* after the root's */
 #define NODE_KEY "ts-node"
@@ -141,5 +142,5 @@ ts_flame_bar_search (TsFlameView *self)
   self->searching = g_cancellable_new ();
   task = g_task_new (NULL, self->searching, on_searched, g_object_ref (self));
   g_task_set_task_data (task, query, query_free);
-  g_task_run_in_thread (task, search_thread);
+  ts_run_on_worker (task, search_thread);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gui/release.h"
+#include "gui/worker.h"
 #include "perf/load.h"
 
 /* The thread's own references, since it may outlive the file. */
@@ -11,10 +12,11 @@ typedef struct
   char *path;
   TsLoader *loader;
   TsLogFile *owner; /* for the UI thread; NULL once it is freed */
+  TsSnapshot *result;
+  GTask *indexing; /* the second stage */
 
   TsSnapshot *log; /* the rest is for a perf recording */
   gint64 *offset;
-  TsSnapshot *result;
 } Reading;
 
 static void
@@ -29,30 +31,48 @@ reading_free (gpointer data)
 }
 
 static void
+release_threads (gpointer threads)
+{
+  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
+}
+
+/* The second stage does not wait for the main loop, which may not even have begun. */
+static void
 read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Reading *reading = data;
   g_autoptr (TsLoader) loader = g_steal_pointer (&reading->loader);
+  g_autoptr (TsSnapshot) log = g_steal_pointer (&reading->log);
+  g_autoptr (GTask) indexing = g_steal_pointer (&reading->indexing);
   GError *error = NULL;
+  TsThreads *threads = NULL;
 
-  if (ts_loader_read (loader, reading->path, cancellable, &error))
+  if (loader != NULL)
+    {
+      ts_loader_read (loader, reading->path, cancellable, &error);
+      reading->result = ts_loader_snapshot (loader);
+    }
+  else
+    reading->result = ts_perf_load (log, reading->path, reading->offset, cancellable, &error);
+  if (error == NULL)
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
+
+  if (reading->result != NULL && log == NULL)
+    threads = ts_threads_new (reading->result, g_task_get_cancellable (indexing));
+  g_task_return_pointer (indexing, threads, release_threads);
 }
 
+/* Freeing the file cancels this task, which then gives no threads. */
 static void
-read_perf_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+on_indexed (GObject *source, GAsyncResult *result, gpointer data)
 {
-  Reading *reading = data;
-  g_autoptr (TsSnapshot) log = g_steal_pointer (&reading->log);
-  GError *error = NULL;
+  TsThreads *threads = g_task_propagate_pointer (G_TASK (result), NULL);
+  TsLogFile *file = data;
 
-  reading->result = ts_perf_load (log, reading->path, reading->offset, cancellable, &error);
-  if (reading->result != NULL)
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  if (threads != NULL)
+    file->sink->indexed (threads, file->data);
 }
 
 static void
@@ -113,16 +133,18 @@ start (const char *path, Reading job, const TsLogFileSink *sink, gpointer data)
   file->path = is_stdin ? g_strdup (path) : make_absolute (path);
   file->loader = job.loader != NULL ? ts_loader_ref (job.loader) : NULL;
   file->cancellable = g_cancellable_new ();
+  file->indexing = g_cancellable_new ();
   file->is_reading = TRUE;
   file->sink = sink;
   file->data = data;
 
   reading->path = g_strdup (file->path);
   reading->owner = file;
+  reading->indexing = g_task_new (NULL, file->indexing, on_indexed, file);
   file->task = g_task_new (NULL, file->cancellable, on_read, reading);
   g_task_set_task_data (file->task, reading, reading_free);
   g_task_set_check_cancellable (file->task, FALSE);
-  g_task_run_in_thread (file->task, file->loader != NULL ? read_thread : read_perf_thread);
+  ts_run_on_worker (file->task, read_thread);
 
   file->is_regular = !is_stdin && g_file_test (file->path, G_FILE_TEST_IS_REGULAR);
   if (file->is_regular)
@@ -168,14 +190,14 @@ ts_log_file_snapshot (const TsLogFile *file)
 {
   const Reading *reading = g_task_get_task_data (file->task);
 
-  return file->loader != NULL ? ts_loader_snapshot (file->loader)
-                              : ts_snapshot_ref (reading->result);
+  return file->is_reading ? ts_loader_snapshot (file->loader) : ts_snapshot_ref (reading->result);
 }
 
 void
 ts_log_file_free (TsLogFile *file)
 {
   ((Reading *) g_task_get_task_data (file->task))->owner = NULL;
+  g_cancellable_cancel (file->indexing);
   g_cancellable_cancel (file->cancellable);
   if (file->monitor != NULL)
     {
@@ -185,6 +207,7 @@ ts_log_file_free (TsLogFile *file)
     }
   g_object_unref (file->task);
   g_object_unref (file->cancellable);
+  g_object_unref (file->indexing);
   ts_release_in_background (file->loader, (GDestroyNotify) ts_loader_unref);
   g_free (file->wanted_perf);
   g_free (file->path);

@@ -1,15 +1,20 @@
-/* One reading of one file: the thread that reads it, and a watch for later changes to it. */
+/* One reading of one file: the thread that reads it and indexes its threads, and a watch for
+ * later changes to it. */
 #pragma once
 
+#include "analysis/scope.h"
 #include "index/loader.h"
 
 typedef struct TsLogFile TsLogFile;
 
-/* Both are called from the main loop, and never after ts_log_file_free (). */
+/* All are called from the main loop, and never after ts_log_file_free (). */
 typedef struct
 {
   void (*finished) (TsLogFile *file, const GError *error, gpointer data);
   void (*changed) (TsLogFile *file, gpointer data);
+
+  /* Follows finished, but not for a recording beside a log. It takes @threads. */
+  void (*indexed) (TsThreads *threads, gpointer data);
 } TsLogFileSink;
 
 struct TsLogFile
@@ -27,6 +32,7 @@ struct TsLogFile
 
   GFileMonitor *monitor;
   GTask *task;
+  GCancellable *indexing;
   const TsLogFileSink *sink;
   gpointer data;
 };

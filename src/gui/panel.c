@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/release.h"
+#include "gui/worker.h"
 
 #define PAUSE_MS 30    /* between jobs, so that a drag leaves time to draw */
 #define SETTLE_MS 150  /* a selection that rests this long is the one that was meant */
@@ -151,7 +152,7 @@ start_job (TsPanel *self, const TsScope *scope)
   priv->running = g_cancellable_new ();
   task = g_task_new (self, priv->running, on_computed, job);
   g_task_set_task_data (task, job, NULL);
-  g_task_run_in_thread (task, compute_thread);
+  ts_run_on_worker (task, compute_thread);
 }
 
 /* Starts a job, if one is due and nothing stands in its way. */

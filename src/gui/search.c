@@ -1,6 +1,7 @@
 #include "gui/search.h"
 
 #include "gui/release.h"
+#include "gui/worker.h"
 
 struct _TsSearch
 {
@@ -96,7 +97,7 @@ start (TsSearch *self)
   self->running = g_cancellable_new ();
   task = g_task_new (NULL, self->running, on_job_done, self);
   g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, run_job);
+  ts_run_on_worker (task, run_job);
 }
 
 static void

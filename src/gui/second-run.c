@@ -6,6 +6,7 @@
 #include "gui/application.h"
 #include "gui/notices.h"
 #include "gui/view-switch.h"
+#include "gui/worker.h"
 #include "render/navigation.h"
 
 struct _TsSecondRun
@@ -66,7 +67,7 @@ start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncRe
   *job = g_cancellable_new ();
   task = g_task_new (self, *job, done, NULL);
   g_task_set_task_data (task, scopes, scopes_free);
-  g_task_run_in_thread (task, work);
+  ts_run_on_worker (task, work);
 }
 
 static void

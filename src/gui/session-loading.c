@@ -3,14 +3,9 @@
 #include "gui/session-private.h"
 #include "perf/load.h"
 
-#define PULL_INTERVAL_MS 50
-
-static void
-index_threads_thread (GTask *task, gpointer source, gpointer snapshot, GCancellable *cancellable)
-{
-  g_task_return_pointer (task, ts_threads_new (snapshot, cancellable),
-                         (GDestroyNotify) ts_threads_unref);
-}
+/* Each snapshot costs a frame, which takes a core from the loader. */
+#define FIRST_PULL_MS 10
+#define PULL_INTERVAL_MS 200
 
 static void
 release_snapshot (gpointer snapshot)
@@ -24,33 +19,14 @@ release_threads (TsThreads *threads)
   ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
 }
 
-/* Whatever ends the session cancels the task first, so it needs no reference to it. */
 static void
-on_threads_indexed (GObject *source, GAsyncResult *result, gpointer data)
+on_threads_indexed (TsThreads *threads, gpointer data)
 {
-  TsThreads *threads = g_task_propagate_pointer (G_TASK (result), NULL);
   TsSession *self = data;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    {
-      release_threads (threads);
-      return;
-    }
   self->threads = threads;
   g_signal_emit_by_name (self, "snapshot-changed");
   g_signal_emit_by_name (self, "scope-changed");
-}
-
-static void
-index_threads (TsSession *self)
-{
-  g_autoptr (GTask) task = NULL;
-
-  self->indexing = g_cancellable_new ();
-  task = g_task_new (NULL, self->indexing, on_threads_indexed, self);
-  g_task_set_check_cancellable (task, FALSE);
-  g_task_set_task_data (task, ts_snapshot_ref (self->snapshot), release_snapshot);
-  g_task_run_in_thread (task, index_threads_thread);
 }
 
 static void
@@ -65,8 +41,6 @@ forget_choices (TsSession *self)
 static void
 close_shown (TsSession *self)
 {
-  g_cancellable_cancel (self->indexing);
-  g_clear_object (&self->indexing);
   g_clear_pointer (&self->shown, ts_log_file_free);
   g_clear_pointer (&self->watched_name, g_free);
   g_clear_pointer (&self->perf, ts_log_file_free);
@@ -125,15 +99,29 @@ pull (TsSession *self, TsLogFile *file)
     show (self, file, g_steal_pointer (&snapshot));
 }
 
+static gboolean on_pull_due (gpointer data);
+
+static void
+schedule_pull (TsSession *self, int priority, guint delay_ms)
+{
+  g_clear_handle_id (&self->pull_timer, g_source_remove);
+  self->pull_timer = g_timeout_add_full (priority, delay_ms, on_pull_due, self, NULL);
+}
+
+/* Later pulls rank below drawing, so that slow frames cannot pile up behind them. */
 static gboolean
 on_pull_due (gpointer data)
 {
   TsSession *self = data;
+  gboolean is_starting;
 
   pull (self, self->shown);
   pull (self, self->next);
+  is_starting = self->next != NULL && self->next->is_regular;
+  if (self->pull_timer != 0)
+    schedule_pull (self, G_PRIORITY_DEFAULT_IDLE, is_starting ? FIRST_PULL_MS : PULL_INTERVAL_MS);
   g_signal_emit_by_name (self, "loading-changed");
-  return G_SOURCE_CONTINUE;
+  return G_SOURCE_REMOVE;
 }
 
 static TsLogFile *
@@ -149,12 +137,11 @@ get_loading_file (TsSession *self)
 static void
 update_loading (TsSession *self)
 {
-  /* Its priority is below that of drawing, so that slow frames cannot pile up behind it. */
+  /* The first pull ranks above drawing, so that a new window's first frame has the log. */
   if (get_loading_file (self) == NULL)
     g_clear_handle_id (&self->pull_timer, g_source_remove);
-  else if (self->pull_timer == 0)
-    self->pull_timer =
-        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, PULL_INTERVAL_MS, on_pull_due, self, NULL);
+  else
+    schedule_pull (self, G_PRIORITY_DEFAULT, FIRST_PULL_MS);
   g_signal_emit_by_name (self, "loading-changed");
 }
 
@@ -203,7 +190,7 @@ on_perf_finished (TsLogFile *file, const GError *error, gpointer data)
 static void
 read_wanted_perf (TsSession *self)
 {
-  static const TsLogFileSink sink = { on_perf_finished, on_file_changed };
+  static const TsLogFileSink sink = { on_perf_finished, on_file_changed, NULL };
   g_autofree char *path = g_steal_pointer (&self->shown->wanted_perf);
   g_autoptr (TsSnapshot) log = ts_log_file_snapshot (self->shown);
 
@@ -223,7 +210,6 @@ on_file_finished (TsLogFile *file, const GError *error, gpointer data)
   else
     {
       show (self, file, ts_log_file_snapshot (file));
-      index_threads (self);
       if (file->wanted_perf != NULL && !g_cancellable_is_cancelled (file->cancellable))
         read_wanted_perf (self);
     }
@@ -306,7 +292,7 @@ ts_session_stop (TsSession *self)
 void
 ts_session_open (TsSession *self, const char *path)
 {
-  static const TsLogFileSink sink = { on_file_finished, on_file_changed };
+  static const TsLogFileSink sink = { on_file_finished, on_file_changed, on_threads_indexed };
   TsLogFile *file = ts_is_perf_file (path) ? ts_log_file_open_perf (path, NULL, NULL, &sink, self)
                                            : ts_log_file_open (path, &sink, self);
 

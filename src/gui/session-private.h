@@ -19,7 +19,6 @@ struct _TsSession
 
   TsSnapshot *snapshot;
   TsThreads *threads;
-  GCancellable *indexing;
 
   TsRange selection;
   TsTime cursor;

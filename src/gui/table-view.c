@@ -4,6 +4,7 @@
 
 #include "analysis/table-order.h"
 #include "gui/table-export.h"
+#include "gui/worker.h"
 
 /* A table in one order: first a worker's job, then the list's source. */
 typedef struct
@@ -163,7 +164,7 @@ show_latest (TsTableView *self)
   self->sorting = g_cancellable_new ();
   task = g_task_new (self, self->sorting, on_sorted, rows);
   g_task_set_task_data (task, rows, NULL);
-  g_task_run_in_thread (task, sort_thread);
+  ts_run_on_worker (task, sort_thread);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* Has a worker make what the last picture wished for, one order at a time. */
 #include "gui/release.h"
 #include "gui/timeline-private.h"
+#include "gui/worker.h"
 
 static void
 make_order (GTask *task, gpointer timeline, gpointer order, GCancellable *cancellable)
@@ -57,7 +58,7 @@ ts_timeline_order_stock (TsTimeline *self)
   cancellable = g_cancellable_new ();
   self->making = g_task_new (self, cancellable, on_order_made, order);
   g_task_set_task_data (self->making, order, NULL);
-  g_task_run_in_thread (self->making, make_order);
+  ts_run_on_worker (self->making, make_order);
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "analysis/filter.h"
 #include "gui/timeline-private.h"
+#include "gui/worker.h"
 #include "render/cap-track.h"
 #include "render/thread-track.h"
 
@@ -167,7 +168,7 @@ ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time)
       self->following = g_cancellable_new ();
       task = g_task_new (self, self->following, on_history_read, NULL);
       g_task_set_task_data (task, g_memdup2 (&question, sizeof question), question_free);
-      g_task_run_in_thread (task, read_history);
+      ts_run_on_worker (task, read_history);
     }
 }
 

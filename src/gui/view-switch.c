@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/application.h"
+#include "gui/worker.h"
 #include "render/thread-view.h"
 
 struct _TsViewSwitch
@@ -93,7 +94,7 @@ start_sorting (TsViewSwitch *self)
   self->sorting = g_cancellable_new ();
   task = g_task_new (self, self->sorting, on_sorted, NULL);
   g_task_set_task_data (task, request, request_free);
-  g_task_run_in_thread (task, sort_threads);
+  ts_run_on_worker (task, sort_threads);
 }
 
 static void
