@@ -252,13 +252,12 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
 }
 
 static void
-ts_gc_panel_constructed (GObject *object)
+build (TsPanel *panel)
 {
-  TsGcPanel *self = TS_GC_PANEL (object);
+  TsGcPanel *self = TS_GC_PANEL (panel);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkContainer *bar = g_object_new (GTK_TYPE_BOX, "spacing", 12, "margin", 3, NULL);
 
-  G_OBJECT_CLASS (ts_gc_panel_parent_class)->constructed (object);
   self->stack = GTK_STACK (gtk_stack_new ());
   self->summary =
       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
@@ -266,7 +265,7 @@ ts_gc_panel_constructed (GObject *object)
       list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_ROLE_GC_WORKING);
   self->pages[LATENCY] =
       list_page_new (self, LATENCY, _ ("Longest waits"), _ ("Latencies"), TS_ROLE_RUNNABLE);
-  self->pages[UTILISATION] = ts_mmu_view_new (ts_panel_get_session (TS_PANEL (self)));
+  self->pages[UTILISATION] = ts_mmu_view_new (ts_panel_get_session (panel));
   gtk_stack_add_titled (self->stack, self->pages[PAUSES], "pauses", _ ("Pauses"));
   gtk_stack_add_titled (self->stack, self->pages[UTILISATION], "utilisation", _ ("Utilisation"));
   gtk_stack_add_titled (self->stack, self->pages[LATENCY], "latency", _ ("Latency"));
@@ -275,7 +274,7 @@ ts_gc_panel_constructed (GObject *object)
   gtk_container_add (bar, GTK_WIDGET (self->summary));
   gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (bar));
   gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->stack), TRUE, TRUE, 0);
-  ts_panel_set_content (TS_PANEL (self), box);
+  ts_panel_set_content (panel, box);
   g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (on_view_changed),
                             self);
 }
@@ -292,10 +291,10 @@ ts_gc_panel_class_init (TsGcPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_gc_panel_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_gc_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = g_free;
+  panel_class->build = build;
   panel_class->compute = compute;
   panel_class->free_result = result_free;
   panel_class->show = show;

@@ -272,30 +272,9 @@ clear (TsPanel *panel)
 }
 
 static void
-ts_heap_panel_finalize (GObject *object)
+build (TsPanel *panel)
 {
-  g_clear_pointer (&TS_HEAP_PANEL (object)->shown, work_free);
-  g_free (TS_HEAP_PANEL (object)->chosen);
-  G_OBJECT_CLASS (ts_heap_panel_parent_class)->finalize (object);
-}
-
-static void
-ts_heap_panel_class_init (TsHeapPanelClass *class)
-{
-  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
-
-  G_OBJECT_CLASS (class)->finalize = ts_heap_panel_finalize;
-  panel_class->copy_options = copy_options;
-  panel_class->free_options = work_free;
-  panel_class->compute = compute;
-  panel_class->free_result = work_free;
-  panel_class->show = show;
-  panel_class->clear = clear;
-}
-
-static void
-ts_heap_panel_init (TsHeapPanel *self)
-{
+  TsHeapPanel *self = TS_HEAP_PANEL (panel);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("heap-panel.ui"));
   TsListView *list;
 
@@ -323,5 +302,33 @@ ts_heap_panel_init (TsHeapPanel *self)
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "key-press-event", G_CALLBACK (on_table_key), self);
-  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (self->paned));
+  ts_panel_set_content (panel, GTK_WIDGET (self->paned));
+}
+
+static void
+ts_heap_panel_finalize (GObject *object)
+{
+  g_clear_pointer (&TS_HEAP_PANEL (object)->shown, work_free);
+  g_free (TS_HEAP_PANEL (object)->chosen);
+  G_OBJECT_CLASS (ts_heap_panel_parent_class)->finalize (object);
+}
+
+static void
+ts_heap_panel_class_init (TsHeapPanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_heap_panel_finalize;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = work_free;
+  panel_class->build = build;
+  panel_class->compute = compute;
+  panel_class->free_result = work_free;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+static void
+ts_heap_panel_init (TsHeapPanel *self)
+{
 }

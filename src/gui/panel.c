@@ -27,6 +27,7 @@ typedef struct
   GtkLabel *advice;
   GtkWidget *spinner;
 
+  gboolean is_unbuilt;
   gboolean is_stale; /* no job has begun since the last change */
   gboolean is_empty;
   GCancellable *running;
@@ -223,15 +224,21 @@ on_opened (TsPanel *self)
 
   g_cancellable_cancel (priv->running);
   show_message (priv, "", "");
-  if (TS_PANEL_GET_CLASS (self)->clear != NULL)
+  if (TS_PANEL_GET_CLASS (self)->clear != NULL && !priv->is_unbuilt)
     TS_PANEL_GET_CLASS (self)->clear (self);
 }
 
 static void
 ts_panel_map (GtkWidget *widget)
 {
+  TsPanel *self = TS_PANEL (widget);
+  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
+
+  if (priv->is_unbuilt)
+    TS_PANEL_GET_CLASS (self)->build (self);
+  priv->is_unbuilt = FALSE;
   GTK_WIDGET_CLASS (ts_panel_parent_class)->map (widget);
-  advance (TS_PANEL (widget));
+  advance (self);
 }
 
 static void
@@ -256,9 +263,11 @@ ts_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpe
 static void
 ts_panel_constructed (GObject *object)
 {
-  TsSession *session = ts_panel_get_session (TS_PANEL (object));
+  TsPanelPrivate *priv = ts_panel_get_instance_private (TS_PANEL (object));
+  TsSession *session = priv->session;
 
   G_OBJECT_CLASS (ts_panel_parent_class)->constructed (object);
+  priv->is_unbuilt = TS_PANEL_GET_CLASS (object)->build != NULL;
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), object);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_scope_changed), object);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (ts_panel_recompute), object);

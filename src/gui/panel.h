@@ -22,6 +22,10 @@ struct _TsPanelClass
   gboolean ignores_selection; /* the scope is always the whole run */
   gboolean reads_perf;        /* it has something to show for a perf recording alone */
 
+  /* Optional: makes the content when the panel is first shown, before any other function here is
+   * called. Most panels are never looked at, and a new window should not wait for them. */
+  void (*build) (TsPanel *self);
+
   /* Optional: a copy of the panel's own settings, for the worker. */
   gpointer (*copy_options) (TsPanel *self);
   GDestroyNotify free_options;

@@ -238,11 +238,22 @@ add_views (TsProfilePanel *self, GtkContainer *buttons)
 }
 
 static void
-ts_profile_panel_constructed (GObject *object)
+build (TsPanel *panel)
 {
-  G_OBJECT_CLASS (ts_profile_panel_parent_class)->constructed (object);
-  ts_sample_source_watch (ts_panel_get_session (TS_PANEL (object)), G_CALLBACK (ts_panel_recompute),
-                          object);
+  TsProfilePanel *self = TS_PROFILE_PANEL (panel);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("profile-panel.ui"));
+
+  self->includes_runtime[TRUE] = TRUE;
+  self->chooser = GTK_COMBO_BOX_TEXT (gtk_builder_get_object (builder, "chooser"));
+  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
+  self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
+  self->runtime = GTK_BUTTON (gtk_builder_get_object (builder, "runtime"));
+  add_views (self, GTK_CONTAINER (gtk_builder_get_object (builder, "buttons")));
+  g_signal_connect_swapped (self->runtime, "toggled", G_CALLBACK (on_runtime_toggled), self);
+  ts_profile_export_attach (GTK_MENU_BUTTON (gtk_builder_get_object (builder, "export")),
+                            &self->choice);
+  ts_panel_set_content (panel, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+  ts_sample_source_watch (ts_panel_get_session (panel), G_CALLBACK (ts_panel_recompute), panel);
 }
 
 static void
@@ -257,11 +268,11 @@ ts_profile_panel_class_init (TsProfilePanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_profile_panel_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_profile_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = (GDestroyNotify) ts_profile_choice_free;
   panel_class->reads_perf = TRUE;
+  panel_class->build = build;
   panel_class->compute = compute;
   panel_class->free_result = free_result;
   panel_class->show = show;
@@ -271,16 +282,4 @@ ts_profile_panel_class_init (TsProfilePanelClass *class)
 static void
 ts_profile_panel_init (TsProfilePanel *self)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("profile-panel.ui"));
-
-  self->includes_runtime[TRUE] = TRUE;
-  self->chooser = GTK_COMBO_BOX_TEXT (gtk_builder_get_object (builder, "chooser"));
-  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
-  self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
-  self->runtime = GTK_BUTTON (gtk_builder_get_object (builder, "runtime"));
-  add_views (self, GTK_CONTAINER (gtk_builder_get_object (builder, "buttons")));
-  g_signal_connect_swapped (self->runtime, "toggled", G_CALLBACK (on_runtime_toggled), self);
-  ts_profile_export_attach (GTK_MENU_BUTTON (gtk_builder_get_object (builder, "export")),
-                            &self->choice);
-  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }

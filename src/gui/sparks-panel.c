@@ -94,16 +94,15 @@ clear (TsPanel *panel)
 }
 
 static void
-ts_sparks_panel_constructed (GObject *object)
+build (TsPanel *panel)
 {
-  TsSparksPanel *self = TS_SPARKS_PANEL (object);
+  TsSparksPanel *self = TS_SPARKS_PANEL (panel);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
-  G_OBJECT_CLASS (ts_sparks_panel_parent_class)->constructed (object);
   self->table = ts_table_view_new (_ ("Sparks by capability"));
   ts_list_view_fit_rows (ts_table_view_get_list (TS_TABLE_VIEW (self->table)), 3);
-  self->histogram = ts_histogram_view_new (ts_panel_get_session (TS_PANEL (self)),
-                                           _ ("Spark durations"), TS_ROLE_SPARK_USED);
+  self->histogram = ts_histogram_view_new (ts_panel_get_session (panel), _ ("Spark durations"),
+                                           TS_ROLE_SPARK_USED);
   self->message = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
                                 "margin", 12, "max-width-chars", 24, NULL);
   self->stack = gtk_stack_new ();
@@ -111,7 +110,7 @@ ts_sparks_panel_constructed (GObject *object)
   gtk_container_add (GTK_CONTAINER (self->stack), self->message);
   gtk_container_add (GTK_CONTAINER (box), self->table);
   gtk_box_pack_start (GTK_BOX (box), self->stack, TRUE, TRUE, 0);
-  ts_panel_set_content (TS_PANEL (self), box);
+  ts_panel_set_content (panel, box);
 }
 
 static void
@@ -119,7 +118,7 @@ ts_sparks_panel_class_init (TsSparksPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_sparks_panel_constructed;
+  panel_class->build = build;
   panel_class->compute = compute;
   panel_class->free_result = result_free;
   panel_class->show = show;

@@ -247,47 +247,10 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
 }
 
 static void
-ts_threads_panel_constructed (GObject *object)
+build (TsPanel *panel)
 {
-  TsThreadsPanel *self = TS_THREADS_PANEL (object);
-  TsSession *session = ts_panel_get_session (TS_PANEL (self));
-
-  G_OBJECT_CLASS (ts_threads_panel_parent_class)->constructed (object);
-  gtk_paned_pack2 (self->paned, g_object_new (TS_TYPE_WAITS_PANEL, "session", session, NULL), TRUE,
-                   FALSE);
-  g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (select_thread), self);
-}
-
-static void
-ts_threads_panel_finalize (GObject *object)
-{
-  TsThreadsPanel *self = TS_THREADS_PANEL (object);
-
-  let_go (self);
-  g_clear_pointer (&self->regex, g_regex_unref);
-  g_free (self->group);
-  G_OBJECT_CLASS (ts_threads_panel_parent_class)->finalize (object);
-}
-
-static void
-ts_threads_panel_class_init (TsThreadsPanelClass *class)
-{
-  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
-
-  G_OBJECT_CLASS (class)->constructed = ts_threads_panel_constructed;
-  G_OBJECT_CLASS (class)->finalize = ts_threads_panel_finalize;
-  panel_class->needs_threads = TRUE;
-  panel_class->copy_options = copy_options;
-  panel_class->free_options = work_free;
-  panel_class->compute = compute;
-  panel_class->free_result = work_free;
-  panel_class->show = show;
-  panel_class->clear = clear;
-}
-
-static void
-ts_threads_panel_init (TsThreadsPanel *self)
-{
+  TsThreadsPanel *self = TS_THREADS_PANEL (panel);
+  TsSession *session = ts_panel_get_session (panel);
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/haskell/ThreadScope/threads-panel.ui");
   TsListView *list;
@@ -310,5 +273,40 @@ ts_threads_panel_init (TsThreadsPanel *self)
   ts_source_follow_list (list);
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
-  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (self->paned));
+  ts_panel_set_content (panel, GTK_WIDGET (self->paned));
+  gtk_paned_pack2 (self->paned, g_object_new (TS_TYPE_WAITS_PANEL, "session", session, NULL), TRUE,
+                   FALSE);
+  g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (select_thread), self);
+}
+
+static void
+ts_threads_panel_finalize (GObject *object)
+{
+  TsThreadsPanel *self = TS_THREADS_PANEL (object);
+
+  let_go (self);
+  g_clear_pointer (&self->regex, g_regex_unref);
+  g_free (self->group);
+  G_OBJECT_CLASS (ts_threads_panel_parent_class)->finalize (object);
+}
+
+static void
+ts_threads_panel_class_init (TsThreadsPanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_threads_panel_finalize;
+  panel_class->needs_threads = TRUE;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = work_free;
+  panel_class->build = build;
+  panel_class->compute = compute;
+  panel_class->free_result = work_free;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+static void
+ts_threads_panel_init (TsThreadsPanel *self)
+{
 }

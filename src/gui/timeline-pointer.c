@@ -301,7 +301,8 @@ on_query_tooltip (TsTimeline *self, int x, int y, gboolean by_keyboard, GtkToolt
   g_autofree char *markup = NULL;
   gsize title_length;
 
-  if (is_empty (self) || by_keyboard || self->drag != TS_DRAG_NONE)
+  /* A window that opens under a resting pointer has not been asked anything. */
+  if (is_empty (self) || by_keyboard || self->pointer_x < 0 || self->drag != TS_DRAG_NONE)
     return FALSE;
   ts_timeline_hit (self, x, y, &hit);
   title_length = strcspn (hit.text->str, "\n");
