@@ -113,7 +113,8 @@ ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads, const TsS
                                     &scope.range, error))
     return NULL;
   if (threads == NULL && (needs_threads || choice->threads != NULL))
-    scope.threads = built = ts_threads_new (snapshot, cancellable);
+    scope.threads = built = (choice->is_never_drawn ? ts_threads_new_without_counts
+                                                    : ts_threads_new) (snapshot, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   if (choice->caps != NULL || choice->threads != NULL)

@@ -34,6 +34,7 @@ typedef struct
   const char *threads;
   const char *span_start;
   const char *span_stop;
+  gboolean is_never_drawn; /* see ts_threads_new_without_counts () */
 } TsScopeChoice;
 
 /* @threads is the snapshot's thread index, if an earlier scope has one to lend, or NULL. Then one

@@ -211,9 +211,10 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (TsSnapshot) snapshot = ts_invocation_load_files (invocation, path, error);
-  TsScopeChoice choice = { invocation->range,    invocation->start_marker, invocation->end_marker,
-                           invocation->caps,     invocation->threads,      invocation->span_start,
-                           invocation->span_stop };
+  TsScopeChoice choice = { invocation->range,      invocation->start_marker,
+                           invocation->end_marker, invocation->caps,
+                           invocation->threads,    invocation->span_start,
+                           invocation->span_stop,  !(invocation->flags & TS_DRAWS_TIMELINE) };
   TsScope *scope;
 
   if (snapshot == NULL)

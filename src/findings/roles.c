@@ -1,10 +1,7 @@
 #include "findings/roles.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "index/cursor.h"
 
-#define MAX_NAME 80
 #define START_UP_EVENTS 8192
 
 static gboolean
@@ -54,7 +51,6 @@ char *
 ts_find_thread_name (const TsScope *scope, guint32 id)
 {
   g_autoptr (TsCursor) cursor = NULL;
-  g_autofree char *line = NULL;
   TsText label = { NULL, 0 };
 
   if (scope->threads != NULL)
@@ -64,8 +60,5 @@ ts_find_thread_name (const TsScope *scope, guint32 id)
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     if (event->thread == id)
       label = ts_event_payload_text (event);
-  if (label.length == 0)
-    return ts_threads_full_name (NULL, id);
-  line = ts_text_to_line (label, MAX_NAME);
-  return g_strdup_printf (_ ("%s (thread %u)"), line, id);
+  return ts_thread_full_name (id, label);
 }

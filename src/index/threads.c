@@ -35,6 +35,7 @@ typedef struct
   gsize n_events; /* since the last checkpoint */
   gsize spacing;
   TsTime latest;
+  gboolean keeps_counts;
   Seat seats[N_SEATS];
   guint32 seated[N_SEATS]; /* one more than the position, or 0 */
 } Builder;
@@ -162,7 +163,8 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
       else if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_SPARK_THREAD))
         thread_in_seat (builder, place)->is_spark_thread = TRUE;
     }
-  ts_count_series_append (&threads->counts, threads->arena, changes, n_changes);
+  if (builder->keeps_counts)
+    ts_count_series_append (&threads->counts, threads->arena, changes, n_changes);
 }
 
 static gboolean
@@ -173,14 +175,15 @@ replay_stretch (const TsStretch *stretch, gpointer builder)
   return TRUE;
 }
 
-TsThreads *
-ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
+static TsThreads *
+build (const TsSnapshot *snapshot, gboolean keeps_counts, GCancellable *cancellable)
 {
   g_autoptr (TsThreads) threads = g_atomic_rc_box_new0 (TsThreads);
 
   g_autoptr (GArray) notes = g_array_new (FALSE, TRUE, sizeof (Note));
   g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT };
+  Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT,
+                      .keeps_counts = keeps_counts };
 
   threads->checkpoints = TS_ARRAY_OF (TsThreadCheckpoint);
   threads->snapshot = ts_snapshot_ref (snapshot);
@@ -194,6 +197,18 @@ ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
     return NULL;
   vacate_all (&builder);
   return g_steal_pointer (&threads);
+}
+
+TsThreads *
+ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  return build (snapshot, TRUE, cancellable);
+}
+
+TsThreads *
+ts_threads_new_without_counts (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  return build (snapshot, FALSE, cancellable);
 }
 
 TsThreads *
@@ -235,58 +250,33 @@ ts_threads_checkpoint (const TsThreads *threads, TsTime time)
                     : (TsThreadCheckpoint){ 0 };
 }
 
-static char *
-label_line (const TsThreads *threads, guint32 id)
+static TsText
+label_of (const TsThreads *threads, guint32 id)
 {
   const TsThread *thread = ts_threads_find (threads, id);
 
-  return thread != NULL && thread->label_length > 0
-             ? ts_text_to_line (ts_thread_label (thread), MAX_NAME)
-             : NULL;
+  return thread != NULL ? ts_thread_label (thread) : (TsText){ NULL, 0 };
 }
 
 char *
 ts_threads_short_name (const TsThreads *threads, guint32 id)
 {
-  char *label = label_line (threads, id);
+  TsText label = label_of (threads, id);
 
-  return label != NULL ? label : g_strdup_printf ("%u", id);
+  return label.length > 0 ? ts_text_to_line (label, MAX_NAME) : g_strdup_printf ("%u", id);
+}
+
+char *
+ts_thread_full_name (guint32 id, TsText label)
+{
+  g_autofree char *line = label.length > 0 ? ts_text_to_line (label, MAX_NAME) : NULL;
+
+  return line != NULL ? g_strdup_printf (_ ("%s (thread %u)"), line, id)
+                      : g_strdup_printf (_ ("thread %u"), id);
 }
 
 char *
 ts_threads_full_name (const TsThreads *threads, guint32 id)
 {
-  g_autofree char *label = label_line (threads, id);
-
-  return label != NULL ? g_strdup_printf (_ ("%s (thread %u)"), label, id)
-                       : g_strdup_printf (_ ("thread %u"), id);
-}
-
-guint64
-ts_count_threads (const TsSnapshot *snapshot, TsRange range)
-{
-  g_autoptr (TsIdMap) seen = ts_id_map_new (); /* each value is the bits of 32 ids */
-  TsEvent events[TS_PAGE_EVENTS];
-  guint64 count = 0;
-
-  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    {
-      const TsLane *lane = &snapshot->lanes[i];
-      gsize end = ts_array_count_before (&lane->pages, range.end, 0);
-
-      for (gsize page = ts_lane_find_page (lane, range.start); page < end; page++)
-        for (guint n = ts_page_unpack (ts_array_at (&lane->pages, page), events), k = 0; k < n; k++)
-          {
-            guint32 *bits = ts_id_map_slot (seen, events[k].thread / 32);
-            guint32 bit = 1U << events[k].thread % 32;
-
-            if (G_UNLIKELY ((*bits & bit) == 0) && ts_kind_names_thread (events[k].kind)
-                && ts_range_contains (range, events[k].time))
-              {
-                *bits |= bit;
-                count++;
-              }
-          }
-    }
-  return count;
+  return ts_thread_full_name (id, label_of (threads, id));
 }

@@ -50,6 +50,9 @@ typedef struct
 
 /* NULL if cancelled. */
 TsThreads *ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+
+/* The same with empty counts, which are most of its memory and which only the timeline reads. */
+TsThreads *ts_threads_new_without_counts (const TsSnapshot *snapshot, GCancellable *cancellable);
 TsThreads *ts_threads_ref (const TsThreads *threads);
 void ts_threads_unref (TsThreads *threads);
 
@@ -70,6 +73,9 @@ char *ts_threads_short_name (const TsThreads *threads, guint32 id);
 
 /* One line: "worker (thread 7)" or "thread 7". @threads may be NULL. */
 char *ts_threads_full_name (const TsThreads *threads, guint32 id);
+
+/* The same, of a thread whose label is known; it may be empty. */
+char *ts_thread_full_name (guint32 id, TsText label);
 
 /* How many different threads the events in @range name. It needs no merge. */
 guint64 ts_count_threads (const TsSnapshot *snapshot, TsRange range);

@@ -1,0 +1,97 @@
+/* Counts threads on every core. Each worker takes runs of pages, and reports to the others only
+ * the ids that are new to itself. */
+#include "base/hot.h"
+#include "base/parallel.h"
+#include "index/threads.h"
+
+#define PAGES_PER_RUN 256
+
+typedef struct
+{
+  const TsArray *pages;
+  gsize first;
+  gsize end;
+} Run;
+
+typedef struct
+{
+  TsRange range;
+  GArray *runs;
+  guint n_claimed; /* atomic */
+
+  GMutex lock; /* for all below */
+  TsIdMap *seen;
+  guint64 count;
+} Census;
+
+/* Each value of @seen is the bits of 32 ids. Returns whether @id is new. */
+static inline gboolean
+mark (TsIdMap *seen, guint32 id)
+{
+  guint32 *bits = ts_id_map_slot (seen, id / 32);
+
+  if (G_LIKELY (*bits & 1U << id % 32))
+    return FALSE;
+  *bits |= 1U << id % 32;
+  return TRUE;
+}
+
+TS_HOT static void
+scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
+{
+  const TsKindSet kinds = TS_THREAD_KINDS;
+  TsEvent events[TS_PAGE_EVENTS];
+  const TsEvent *event = events;
+  const TsEvent *end = events + ts_page_unpack_kinds (page, &kinds, events);
+
+  while (event < end && event->time < range.start)
+    event++;
+  while (event < end && end[-1].time >= range.end)
+    end--;
+  for (; event < end; event++)
+    if (mark (seen, event->thread))
+      g_array_append_vals (news, &event->thread, 1);
+}
+
+static void
+work (gpointer data)
+{
+  Census *census = data;
+  g_autoptr (TsIdMap) seen = ts_id_map_new ();
+  g_autoptr (GArray) news = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint next; (next = g_atomic_int_add (&census->n_claimed, 1)) < census->runs->len;)
+    {
+      const Run *run = &g_array_index (census->runs, Run, next);
+
+      for (gsize page = run->first; page < run->end; page++)
+        scan_page (ts_array_at (run->pages, page), census->range, seen, news);
+      g_mutex_lock (&census->lock);
+      for (guint i = 0; i < news->len; i++)
+        census->count += mark (census->seen, g_array_index (news, guint32, i));
+      g_mutex_unlock (&census->lock);
+      g_array_set_size (news, 0);
+    }
+}
+
+guint64
+ts_count_threads (const TsSnapshot *snapshot, TsRange range)
+{
+  g_autoptr (TsIdMap) seen = ts_id_map_new ();
+  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
+  Census census = { range, runs, .seen = seen };
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    {
+      const TsLane *lane = &snapshot->lanes[i];
+      gsize end = ts_array_count_before (&lane->pages, range.end, 0);
+
+      for (gsize page = ts_lane_find_page (lane, range.start); page < end; page += PAGES_PER_RUN)
+        g_array_append_vals (runs, &(Run){ &lane->pages, page, MIN (page + PAGES_PER_RUN, end) },
+                             1);
+    }
+  g_mutex_init (&census.lock);
+  ts_run_in_parallel ("census", MAX (runs->len, 1), work, &census);
+  g_mutex_clear (&census.lock);
+  return census.count;
+}
