@@ -45,6 +45,8 @@ store_rows (TsListView *self, const GPtrArray *cells)
   guint n_rows = cells->len / self->n_columns;
   GtkTreeIter iter;
 
+  /* This ends any glide of the tree view's own. Left to end it, GTK trips over on_tree_scrolled. */
+  gtk_adjustment_set_value (tree_adjustment (self), 0);
   self->is_mirroring = TRUE;
   while (gtk_tree_model_iter_nth_child (model, &iter, NULL, n_rows))
     gtk_list_store_remove (self->store, &iter);

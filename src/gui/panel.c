@@ -237,6 +237,7 @@ ts_panel_map (GtkWidget *widget)
   if (priv->is_unbuilt)
     TS_PANEL_GET_CLASS (self)->build (self);
   priv->is_unbuilt = FALSE;
+  gtk_widget_show (GTK_WIDGET (priv->stack));
   GTK_WIDGET_CLASS (ts_panel_parent_class)->map (widget);
   advance (self);
 }
@@ -250,6 +251,10 @@ ts_panel_unmap (GtkWidget *widget)
   g_cancellable_cancel (priv->running);
   g_clear_handle_id (&priv->spinner_timer, g_source_remove);
   GTK_WIDGET_CLASS (ts_panel_parent_class)->unmap (widget);
+
+  /* Or GTK would go on styling and measuring a page that is behind another. */
+  if (!gtk_widget_get_child_visible (widget))
+    gtk_widget_hide (GTK_WIDGET (priv->stack));
 }
 
 static void
@@ -326,6 +331,7 @@ ts_panel_init (TsPanel *self)
   TsPanelPrivate *priv = ts_panel_get_instance_private (self);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_hide (GTK_WIDGET (priv->stack));
   priv->is_stale = TRUE;
 }
 
