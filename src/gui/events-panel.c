@@ -291,49 +291,10 @@ on_export_clicked (TsEventsPanel *self, GtkButton *button)
 }
 
 static void
-ts_events_panel_constructed (GObject *object)
+build (TsPanel *panel)
 {
-  TsSession *session = session_of (TS_EVENTS_PANEL (object));
-
-  G_OBJECT_CLASS (ts_events_panel_parent_class)->constructed (object);
-  g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (follow_cursor), object);
-  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_selection_changed),
-                            object);
-  g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (on_matches_changed),
-                            object);
-  g_signal_connect_swapped (ts_search_of (session), "stepped", G_CALLBACK (on_search_stepped),
-                            object);
-}
-
-static void
-ts_events_panel_dispose (GObject *object)
-{
-  TsEventsPanel *self = TS_EVENTS_PANEL (object);
-
-  g_signal_handlers_disconnect_by_data (ts_search_of (session_of (self)), self);
-  forget_lists (self);
-  G_OBJECT_CLASS (ts_events_panel_parent_class)->dispose (object);
-}
-
-static void
-ts_events_panel_class_init (TsEventsPanelClass *class)
-{
-  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
-
-  G_OBJECT_CLASS (class)->constructed = ts_events_panel_constructed;
-  G_OBJECT_CLASS (class)->dispose = ts_events_panel_dispose;
-  panel_class->ignores_selection = TRUE;
-  panel_class->copy_options = copy_options;
-  panel_class->free_options = release_matches;
-  panel_class->compute = compute;
-  panel_class->free_result = release_list;
-  panel_class->show = show;
-  panel_class->clear = clear;
-}
-
-static void
-ts_events_panel_init (TsEventsPanel *self)
-{
+  TsEventsPanel *self = TS_EVENTS_PANEL (panel);
+  TsSession *session = session_of (self);
   const TsListColumn columns[] = {
     { .title = _ ("Time"), .sample = "00.000 000 000 s", .is_number = TRUE },
     { .title = _ ("HEC"), .is_number = TRUE },
@@ -351,7 +312,7 @@ ts_events_panel_init (TsEventsPanel *self)
   self->view = TS_LIST_VIEW (ts_list_view_new (_ ("Event list")));
   ts_list_view_set_columns (self->view, columns, G_N_ELEMENTS (columns));
   gtk_box_pack_start (GTK_BOX (content), GTK_WIDGET (self->view), TRUE, TRUE, 0);
-  ts_panel_set_content (TS_PANEL (self), content);
+  ts_panel_set_content (panel, content);
   g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
   ts_source_follow_list (self->view);
   g_signal_connect_swapped (self->view, "row-focused", G_CALLBACK (on_row_focused), self);
@@ -359,4 +320,41 @@ ts_events_panel_init (TsEventsPanel *self)
   g_signal_connect_swapped (self->only_selection, "toggled", G_CALLBACK (list_from_cursor), self);
   g_signal_connect_swapped (self->only_matches, "toggled", G_CALLBACK (on_matches_changed), self);
   g_signal_connect_swapped (self->export, "clicked", G_CALLBACK (on_export_clicked), self);
+  g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (follow_cursor), panel);
+  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_selection_changed), panel);
+  g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (on_matches_changed),
+                            panel);
+  g_signal_connect_swapped (ts_search_of (session), "stepped", G_CALLBACK (on_search_stepped),
+                            panel);
+}
+
+static void
+ts_events_panel_dispose (GObject *object)
+{
+  TsEventsPanel *self = TS_EVENTS_PANEL (object);
+
+  g_signal_handlers_disconnect_by_data (ts_search_of (session_of (self)), self);
+  forget_lists (self);
+  G_OBJECT_CLASS (ts_events_panel_parent_class)->dispose (object);
+}
+
+static void
+ts_events_panel_class_init (TsEventsPanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = ts_events_panel_dispose;
+  panel_class->ignores_selection = TRUE;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = release_matches;
+  panel_class->build = build;
+  panel_class->compute = compute;
+  panel_class->free_result = release_list;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+static void
+ts_events_panel_init (TsEventsPanel *self)
+{
 }

@@ -153,6 +153,7 @@ start_job (TsPanel *self, const TsScope *scope)
   priv->running = g_cancellable_new ();
   task = g_task_new (self, priv->running, on_computed, job);
   g_task_set_task_data (task, job, NULL);
+  g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE); /* a frame that is due comes first */
   ts_run_on_worker (task, compute_thread);
 }
 
