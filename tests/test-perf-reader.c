@@ -341,29 +341,6 @@ test_keeps_cpus (void)
   g_assert_cmpuint (count_records (out->str), ==, count_records (every_kind) - 4);
 }
 
-static void
-add_tracing_data (TsTestPerf *perf)
-{
-  static const char head[] = "\027\010\104tracing0.6\0\0\010\0\020\0\0"
-                             "header_page\0\0\0\0\0\0\0\0\0header_event\0\0\0\0\0\0\0\0\0"
-                             "\0\0\0\0\1\0\0\0sched\0\1\0\0\0";
-  static const char format[] =
-      "name: tick\nID: 55\nformat:\n"
-      "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
-      "\tfield:short delta;\toffset:2;\tsize:2;\tsigned:1;\n"
-      "\tfield:char comm[4];\toffset:4;\tsize:4;\tsigned:1;\n"
-      "\tfield:__data_loc char[] path;\toffset:8;\tsize:4;\tsigned:1;\n"
-      "\tfield:int pair[2];\toffset:4;\tsize:8;\tsigned:1;\n"
-      "\tfield:const char *const __attribute__((user)) * argv;\toffset:4;\tsize:8;\tsigned:0;\n"
-      "\tfield:__u8 ip[sizeof(struct in_addr)];\toffset:4;\tsize:4;\tsigned:0;\n"
-      "\tfield:int beyond;\toffset:18;\tsize:4;\tsigned:1;\n\n"
-      "print fmt: \"%d\", REC->delta\n";
-
-  ts_test_perf_feature (perf, 1, head, sizeof head - 1);
-  ts_test_perf_feature (perf, 1, &(guint64){ sizeof format - 1 }, 8);
-  ts_test_perf_feature (perf, 1, format, sizeof format - 1);
-}
-
 static TsPerfField
 field_of (const TsPerfRecord *record, const char *name, guint kind)
 {
@@ -390,7 +367,7 @@ test_tracepoint (gconstpointer as_pipe)
   TsPerfField field;
 
   ts_test_perf_attr (perf, "sched:tick", &attr);
-  add_tracing_data (perf);
+  ts_test_perf_tracing_data (perf);
   ts_test_perf_record (perf, TS_PERF_SAMPLE, 0, raw, sizeof raw, NULL);
   bytes = ts_test_perf_bytes (perf, as_pipe != NULL);
   path = ts_test_write ("data", g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
@@ -419,7 +396,7 @@ test_damaged_formats (void)
   gsize size;
 
   ts_test_perf_event (perf, "e");
-  add_tracing_data (perf);
+  ts_test_perf_tracing_data (perf);
   bytes = g_bytes_unref_to_data (ts_test_perf_bytes (perf, TRUE), &size);
   for (guint8 *at = memmem (bytes, size, "name:", 5); memcmp (at, "const", 5) != 0; at++)
     {

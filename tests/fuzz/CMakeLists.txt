@@ -2,13 +2,22 @@ file(GLOB targets CONFIGURE_DEPENDS fuzz-*.c)
 
 add_library(ts-fuzz-harness STATIC EXCLUDE_FROM_ALL harness.c stages.c)
 target_link_libraries(ts-fuzz-harness PUBLIC ts-test-support)
+# Where the kernel spreads programs widely, older versions of ASan collide with one now and then.
+target_link_options(ts-fuzz-harness INTERFACE -no-pie LINKER:--wrap=g_get_num_processors)
+
+# Tracing the comparisons of pixels is slow, and teaches the fuzzer nothing about its input.
+if(THREADSCOPE_SANITIZE MATCHES fuzzer)
+  target_compile_options(ts-render PRIVATE -fno-sanitize-coverage=trace-cmp)
+endif()
 
 # The one binary that a fuzzed perf.data may name.
 add_library(seed-binary MODULE EXCLUDE_FROM_ALL seed-binary.c)
 target_link_options(seed-binary PRIVATE LINKER:--build-id=none)
 
-add_executable(make-perf-seeds EXCLUDE_FROM_ALL make-perf-seeds.c)
-target_link_libraries(make-perf-seeds PRIVATE ts-test-support)
+foreach(name make-eventlog-seeds make-perf-seeds)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.c)
+  target_link_libraries(${name} PRIVATE ts-test-support)
+endforeach()
 
 # These are targets in every build, so that the linters know how to compile them.
 foreach(source IN LISTS targets)
@@ -18,6 +27,7 @@ foreach(source IN LISTS targets)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
+add_dependencies(fuzz-eventlog make-eventlog-seeds)
 add_dependencies(fuzz-perf seed-binary make-perf-seeds)
 target_compile_definitions(fuzz-perf PRIVATE TS_SEED_BINARY="$<TARGET_FILE:seed-binary>")
 target_link_options(fuzz-perf PRIVATE LINKER:--wrap=ts_binary_open

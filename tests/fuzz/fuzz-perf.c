@@ -1,8 +1,11 @@
 #include "harness.h"
 #include "perf/kernel-symbols.h"
 #include "perf/load.h"
+#include "perf/reader.h"
 
-#define BESIDE_A_LOG 0x80 /* in the first byte */
+/* In the second byte. */
+#define BESIDE_A_LOG 0x80
+#define WITH_FIELDS 0x40
 
 /* The linker sends the library's calls here, so that the input cannot have any other file read. */
 __typeof__ (ts_binary_open) open_any_binary __asm__("__real_ts_binary_open");
@@ -35,18 +38,38 @@ LLVMFuzzerCustomMutator (guint8 *bytes, size_t size, size_t max_size, unsigned s
   return ts_fuzz_mutate_choice (bytes, size, max_size, seed);
 }
 
+/* Loading leaves the fields of tracepoints unread. */
+static void
+read_fields (const char *path)
+{
+  g_autoptr (TsPerfReader) reader = ts_perf_reader_open (path, NULL, NULL);
+  const TsPerfRecord *record;
+
+  while (reader != NULL && ts_perf_reader_next (reader, &record, NULL) == TS_PERF_READ_RECORD)
+    {
+      g_auto (GStrv) names =
+          record->type == TS_PERF_SAMPLE ? ts_perf_event_list_fields (record->event) : NULL;
+      TsPerfField field;
+
+      for (GStrv name = names; name != NULL && *name != NULL; name++)
+        if (ts_perf_record_get_field (record, *name, &field))
+          g_free (g_memdup2 (field.bytes, field.size));
+    }
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size)
 {
   g_autoptr (TsSnapshot) snapshot = NULL;
-  const TsSnapshot *log;
+  const char *path;
 
   if (size < TS_FUZZ_CHOICE_SIZE)
     return 0;
-  log = bytes[0] & BESIDE_A_LOG ? ts_fuzz_example ()->snapshot : NULL;
-  snapshot =
-      ts_perf_load (log, ts_fuzz_file (bytes + TS_FUZZ_CHOICE_SIZE, size - TS_FUZZ_CHOICE_SIZE),
-                    NULL, NULL, NULL);
+  path = ts_fuzz_file (bytes + TS_FUZZ_CHOICE_SIZE, size - TS_FUZZ_CHOICE_SIZE);
+  if (bytes[1] & WITH_FIELDS)
+    read_fields (path);
+  snapshot = ts_perf_load (bytes[1] & BESIDE_A_LOG ? ts_fuzz_example ()->snapshot : NULL, path,
+                           NULL, NULL, NULL);
   if (snapshot != NULL)
     ts_fuzz_run_stage (snapshot, bytes);
   return 0;

@@ -7,14 +7,14 @@
 
 #define EXAMPLE_SIZE 16384
 
-size_t
-ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed)
+/* The linker sends the library's calls here. Threads are slow to start under ASan, and would make
+ * one run differ from the next. */
+guint count_one_processor (void) __asm__("__wrap_g_get_num_processors");
+
+guint
+count_one_processor (void)
 {
-  if (size < TS_FUZZ_CHOICE_SIZE || seed % 4 != 0)
-    return LLVMFuzzerMutate (bytes, size, max_size);
-  bytes[0] = (guint8) (seed >> 8);
-  bytes[1] = (guint8) (seed >> 16);
-  return size;
+  return 1;
 }
 
 char *

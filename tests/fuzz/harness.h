@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator (guint8 *bytes, size_t size, size_t max_size, unsigned seed);
 size_t LLVMFuzzerMutate (guint8 *bytes, size_t size, size_t max_size);
 
-/* Mutates as libFuzzer does, but often changes the choice, which it would seldom hit. */
+/* Mutates as libFuzzer does, but often changes the choice, which it would seldom hit, and
+ * mostly turns it away from the slow stages. */
 size_t ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed);
 
 /* The input as a string. */

@@ -1,9 +1,14 @@
-/* Writes a perf.data in both of its forms to the current folder. */
+/* Writes a few perf.data files, in both of their forms, to the current folder. */
+#include <linux/perf_event.h>
+#include <zstd.h>
+
 #include "harness.h"
 #include "support/perf-file.h"
 
 #define PID 100
 #define CODE 0x400000
+#define COMPRESSED 81
+#define COMPRESSED_WITH_SIZE 83
 
 static void
 add_records (TsTestPerf *perf)
@@ -28,24 +33,81 @@ add_records (TsTestPerf *perf)
   ts_test_perf_exit (perf, TS_AT (8 * TS_MS, PID + 1));
 }
 
-static gboolean
-save (const TsTestPerf *perf, const char *path, gboolean as_pipe)
+static void
+add_tracepoints (TsTestPerf *perf)
 {
-  g_autoptr (GBytes) bytes = ts_test_perf_bytes (perf, as_pipe);
+  struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT,
+                                  .config = 55,
+                                  .sample_period = 1,
+                                  .sample_type =
+                                      PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW };
+  struct
+  {
+    guint32 pid, tid;
+    guint64 time;
+    guint32 size;
+    char raw[20];
+  } sample = { PID, PID, 0, 20, "\67\0\376\377ab\0x\14\0\10\0/bin/sh" };
 
-  return g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
-                              (gssize) g_bytes_get_size (bytes), NULL);
+  ts_test_perf_attr (perf, "sched:tick", &attr);
+  ts_test_perf_tracing_data (perf);
+  for (sample.time = TS_MS; sample.time <= 3 * TS_MS; sample.time += TS_MS)
+    ts_test_perf_record (perf, TS_PERF_SAMPLE, 0, &sample, sizeof sample, NULL);
 }
 
-int
-main (void)
+/* The records of @plain, packed, and dealt out to a record of each of the two types. */
+static void
+add_compressed (TsTestPerf *perf, const TsTestPerf *plain)
 {
-  g_autoptr (TsTestPerf) perf = ts_test_perf_new (PID);
+  g_autoptr (GBytes) bytes = ts_test_perf_bytes (plain, FALSE);
+  const guint64 *header = g_bytes_get_data (bytes, NULL);
+  guint64 packed[512];
+  gsize size =
+      ZSTD_compress (packed, sizeof packed, (const char *) header + header[5], header[6], -1);
+
+  g_assert_false (ZSTD_isError (size));
+  ts_test_perf_record (perf, COMPRESSED, 0, packed, sizeof *packed, NULL);
+  packed[0] = size - sizeof *packed;
+  ts_test_perf_record (perf, COMPRESSED_WITH_SIZE, 0, packed, size, NULL);
+}
+
+static TsTestPerf *
+new_recording (void)
+{
+  TsTestPerf *perf = ts_test_perf_new (PID);
 
   ts_test_perf_event (perf, "cpu-clock");
   ts_test_perf_event (perf, "page-faults");
   ts_test_perf_clock (perf, 1700000000 * TS_SECOND, 0);
   ts_test_perf_build_id (perf, "/other", (const guint8 *) "12345678", 8);
-  add_records (perf);
-  return !save (perf, "file", FALSE) || !save (perf, "pipe", TRUE);
+  return perf;
+}
+
+static void
+save (const TsTestPerf *perf, const char *name)
+{
+  for (int as_pipe = 0; as_pipe < 2; as_pipe++)
+    {
+      g_autoptr (GBytes) bytes = ts_test_perf_bytes (perf, as_pipe);
+      g_autofree char *path = g_strconcat (name, as_pipe ? "-pipe" : "", NULL);
+
+      g_assert_true (g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
+                                          (gssize) g_bytes_get_size (bytes), NULL));
+    }
+}
+
+int
+main (void)
+{
+  g_autoptr (TsTestPerf) plain = new_recording ();
+  g_autoptr (TsTestPerf) compressed = new_recording ();
+  g_autoptr (TsTestPerf) traced = ts_test_perf_new (PID);
+
+  add_records (plain);
+  add_compressed (compressed, plain);
+  add_tracepoints (traced);
+  save (plain, "plain");
+  save (compressed, "compressed");
+  save (traced, "traced");
+  return 0;
 }

@@ -11,14 +11,45 @@
 
 enum
 {
-  STAGE_CHROME,
   STAGE_REPORT,
-  STAGE_HP,
-  STAGE_PROFILE,
   STAGE_BITMAP,
   STAGE_VECTOR,
+  STAGE_CHROME,
+  STAGE_HP,
+  STAGE_PROFILE,
   STAGE_FIRST_TABLE
 };
+
+static guint
+stage_of (const guint8 *choice)
+{
+  guint n_tables;
+
+  ts_named_tables (&n_tables);
+  return choice[0] % (STAGE_FIRST_TABLE + n_tables);
+}
+
+/* A stage is kept once in so many times that it comes up. */
+static guint
+rarity (guint stage)
+{
+  return stage == STAGE_REPORT ? 64 : stage == STAGE_BITMAP || stage == STAGE_VECTOR ? 4 : 1;
+}
+
+size_t
+ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
+
+  if (size < TS_FUZZ_CHOICE_SIZE || g_rand_int (dice) % 8 != 0)
+    size = LLVMFuzzerMutate (bytes, size, max_size);
+  else
+    for (guint i = 0; i < TS_FUZZ_CHOICE_SIZE; i++)
+      bytes[i] = (guint8) g_rand_int (dice);
+  while (size > 0 && g_rand_int (dice) % rarity (stage_of (bytes)) != 0)
+    bytes[0] = (guint8) g_rand_int (dice);
+  return size;
+}
 
 static void
 write_profile (const TsScope *scope, guint variant, TsOutput *output)
@@ -79,7 +110,7 @@ ts_fuzz_run_stage (const TsSnapshot *snapshot, const guint8 *choice)
 {
   guint n_tables;
   const TsNamedTable *tables = ts_named_tables (&n_tables);
-  guint stage = choice[0] % (STAGE_FIRST_TABLE + n_tables);
+  guint stage = stage_of (choice);
   guint variant = choice[1] / 2;
   TsScopeChoice part = { choose_range (snapshot->span, choice[1] % 2) };
   g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &part, TRUE, NULL, NULL);

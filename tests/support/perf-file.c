@@ -11,6 +11,7 @@
 
 enum
 {
+  TRACING_DATA = 1,
   BUILD_IDS = 2,
   EVENT_NAMES = 12,
   CLOCK = 29
@@ -129,6 +130,29 @@ void
 ts_test_perf_feature (TsTestPerf *perf, guint feature, gconstpointer bytes, gsize size)
 {
   g_byte_array_append (feature_bytes (perf, feature), bytes, size);
+}
+
+void
+ts_test_perf_tracing_data (TsTestPerf *perf)
+{
+  static const char head[] = "\027\010\104tracing0.6\0\0\010\0\020\0\0"
+                             "header_page\0\0\0\0\0\0\0\0\0header_event\0\0\0\0\0\0\0\0\0"
+                             "\0\0\0\0\1\0\0\0sched\0\1\0\0\0";
+  static const char format[] =
+      "name: tick\nID: 55\nformat:\n"
+      "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
+      "\tfield:short delta;\toffset:2;\tsize:2;\tsigned:1;\n"
+      "\tfield:char comm[4];\toffset:4;\tsize:4;\tsigned:1;\n"
+      "\tfield:__data_loc char[] path;\toffset:8;\tsize:4;\tsigned:1;\n"
+      "\tfield:int pair[2];\toffset:4;\tsize:8;\tsigned:1;\n"
+      "\tfield:const char *const __attribute__((user)) * argv;\toffset:4;\tsize:8;\tsigned:0;\n"
+      "\tfield:__u8 ip[sizeof(struct in_addr)];\toffset:4;\tsize:4;\tsigned:0;\n"
+      "\tfield:int beyond;\toffset:18;\tsize:4;\tsigned:1;\n\n"
+      "print fmt: \"%d\", REC->delta\n";
+
+  ts_test_perf_feature (perf, TRACING_DATA, head, sizeof head - 1);
+  ts_test_perf_feature (perf, TRACING_DATA, &(guint64){ sizeof format - 1 }, 8);
+  ts_test_perf_feature (perf, TRACING_DATA, format, sizeof format - 1);
 }
 
 void

@@ -31,6 +31,9 @@ void ts_test_perf_clock (TsTestPerf *perf, guint64 wall_ns, guint64 clock_ns);
 void ts_test_perf_build_id (TsTestPerf *perf, const char *path, const guint8 *id, gsize size);
 void ts_test_perf_feature (TsTestPerf *perf, guint feature, gconstpointer bytes, gsize size);
 
+/* Describes tracepoint 55, which has a field of each sort. */
+void ts_test_perf_tracing_data (TsTestPerf *perf);
+
 /* @chain is innermost first, and begins with the sampled address. Addresses with the top bit set
  * are the kernel's. */
 void ts_test_perf_sample (TsTestPerf *perf, TsTestAt at, guint64 period, const guint64 *chain,

@@ -1,0 +1,109 @@
+/* Writes small logs to the current folder: one for each family of events, and a digest of each log
+ * that is named. Their headers are short too, so that most mutations fall on events. */
+#include "format/writer.h"
+#include "index/cursor.h"
+#include "index/loader.h"
+
+#define EVENTS_OF_A_KIND 6
+#define ROUNDS 3
+
+/* Ranges of kinds, which between them hold those that our programs never emit. */
+static const struct
+{
+  guint8 first, last;
+} families[] = { { 0, 24 },    { 25, 48 },   { 49, 59 },   { 60, 91 },  { 100, 142 },
+                 { 160, 166 }, { 160, 169 }, { 200, 208 }, { 210, 212 } };
+
+static void
+save (TsWriter *writer, const TsOutput *output)
+{
+  static guint n_saved;
+  g_autofree char *name = g_strdup_printf ("%u", n_saved++);
+
+  ts_writer_finish (writer);
+  g_assert_true (g_file_set_contents (name, output->text->str, (gssize) output->text->len, NULL));
+}
+
+/* Small numbers, so that ids meet their definitions. */
+static void
+add_event (TsWriter *writer, TsKind kind, guint round)
+{
+  static const char *const texts[ROUNDS] = { "START request", "STOP request", "0x1" };
+  const TsField *fields = ts_event_type (kind)->fields;
+  TsValue values[TS_MAX_FIELDS];
+  guint n;
+
+  for (n = 0; fields[n].name != NULL; n++)
+    values[n] = fields[n].type == TS_FIELD_STACK ? (TsValue){ 2, { "\0\0\0\2\0\0\0\1", 8 } }
+                                                 : (TsValue){ round + 1, ts_text (texts[round]) };
+  ts_writer_add_fields (writer, kind, (round * TS_N_KINDS + kind) * TS_MS, round / 2, values, n);
+}
+
+static gboolean
+can_write (guint kind)
+{
+  return ts_event_type (kind) != NULL && kind != TS_EVENT_BLOCK;
+}
+
+static void
+write_family (guint first, guint last)
+{
+  g_autoptr (TsHeader) header = ts_header_new ();
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  g_autoptr (TsWriter) writer = NULL;
+
+  for (guint kind = first; kind <= last; kind++)
+    if (can_write (kind))
+      ts_header_declare_kind (header, kind);
+  ts_header_finish (header);
+  writer = ts_writer_new (header, output);
+  for (guint round = 0; round < ROUNDS; round++)
+    for (guint kind = first; kind <= last; kind++)
+      if (can_write (kind))
+        add_event (writer, kind, round);
+  save (writer, output);
+}
+
+static GArray *
+first_of_each_kind (const TsSnapshot *log, guint counts[TS_N_KINDS])
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (log, TS_RANGE_ALL, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
+  GArray *events = g_array_new (FALSE, FALSE, sizeof (TsEvent));
+
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (event->kind != TS_EVENT_UNKNOWN && event->kind != TS_EVENT_ENVIRONMENT
+        && counts[event->kind]++ < EVENTS_OF_A_KIND)
+      g_array_append_vals (events, event, 1);
+  return events;
+}
+
+static void
+write_digest (const char *path)
+{
+  guint counts[TS_N_KINDS] = { 0 };
+  g_autoptr (TsSnapshot) log = ts_load (path, NULL, NULL);
+  g_autoptr (GArray) events = first_of_each_kind (log, counts);
+  g_autoptr (TsHeader) header = ts_header_new ();
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  g_autoptr (TsWriter) writer = NULL;
+
+  for (guint kind = 0; kind < TS_N_KINDS; kind++)
+    if (counts[kind] > 0)
+      ts_header_declare (header, kind, ts_header_find (log->header, kind)->size, ts_text (""));
+  ts_header_finish (header);
+  writer = ts_writer_new (header, output);
+  for (guint i = 0; i < events->len; i++)
+    ts_writer_add (writer, &g_array_index (events, TsEvent, i));
+  save (writer, output);
+}
+
+int
+main (int argc, char **argv)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    write_family (families[i].first, families[i].last);
+  for (int i = 1; i < argc; i++)
+    write_digest (argv[i]);
+  return 0;
+}
