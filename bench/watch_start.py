@@ -1,8 +1,8 @@
 """Start the window, and read off the X server's pixels when it first and last drew its timeline.
 
 Prints one JSON line. drawn_s is when anything was first drawn. With a log there are also
-picture_s, when a running thread first showed; complete_s, when the timeline last changed; and
-wakeups, the times that any thread ran in five seconds once the window had come to rest.
+picture_s, when a running thread first showed; complete_s, from when running and GC showed
+as they finally do; and wakeups, the times that any thread ran in five seconds of rest.
 """
 import argparse
 import json
@@ -10,10 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from bench.desktop import Threads, environment, sample, start_xvfb
-from bench.watch_screen import GREEN, LOOK_EVERY, Screen
+from bench.watch_screen import GREEN, LOOK_EVERY, ORANGE, Screen
 
 # Columns through the timeline of a new window, which is in the screen's corner.
 COLUMNS, HEIGHT = range(400, 1250, 60), 500
@@ -29,6 +30,11 @@ def look(screen: Screen) -> bytes:
 def is_drawn(pixels: bytes) -> bool:
     """A window that is only mapped has one colour, and the screen has another."""
     return len(set(memoryview(pixels).cast("I"))) > 2
+
+
+def find_bars(pixels: bytes) -> list[int]:
+    """Where there is running or GC. Tracks that wait for a later stage have other colours."""
+    return [i for i in range(0, len(pixels), 4) if pixels[i:i + 3] in (GREEN, ORANGE)]
 
 
 def watch(screen: Screen, start: float) -> list[Change]:
@@ -67,10 +73,11 @@ def measure(command: list[Path], screen: Screen, env: dict[str, str]) -> dict[st
             figures = {"drawn_s": next(when for when, pixels in changes if is_drawn(pixels))}
             if len(command) == 1:
                 return figures
-            pictures = [when for when, pixels in changes if GREEN in pixels]
-            if not pictures:
+            bars = [(when, find_bars(pixels)) for when, pixels in changes]
+            news = [when for (_, old), (when, new) in pairwise(bars) if new != old]
+            if not news:
                 sys.exit("The window showed no running thread")
-            return figures | {"picture_s": pictures[0], "complete_s": changes[-1][0],
+            return figures | {"picture_s": news[0], "complete_s": news[-1],
                               "wakeups": count_wakeups(window.pid)}
         finally:
             window.kill()

@@ -12,6 +12,7 @@ struct _TsApplication
 
   GPtrArray *sessions; /* those of the command line, until they have windows */
   char *compared_path; /* the second log of --compare, until then */
+  gboolean has_disabled_gl;
 };
 
 G_DEFINE_FINAL_TYPE (TsApplication, ts_application, GTK_TYPE_APPLICATION)
@@ -155,6 +156,9 @@ ts_application_handle_local_options (GApplication *application, GVariantDict *op
   g_autofree const char **paths = NULL;
   g_autoptr (GError) error = NULL;
 
+  /* GDK has read it by now, and the programs that we start should not inherit it. */
+  if (self->has_disabled_gl)
+    g_unsetenv ("GDK_GL");
   if (g_variant_dict_contains (options, "version"))
     {
       g_print ("threadscope %s\n", TS_VERSION);
@@ -282,6 +286,8 @@ ts_application_init (TsApplication *self)
     { NULL },
   };
 
+  /* Nothing here uses OpenGL, but GDK would load a whole driver just to choose a visual. */
+  self->has_disabled_gl = g_getenv ("GDK_GL") == NULL && g_setenv ("GDK_GL", "disable", FALSE);
   self->sessions = g_ptr_array_new_with_free_func (g_object_unref);
   g_application_add_main_option_entries (G_APPLICATION (self), options);
   g_application_set_option_context_summary (
