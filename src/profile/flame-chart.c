@@ -4,6 +4,7 @@
 
 #define BLOCK 64
 #define MAX_PROBES 15
+#define LOOK_AHEAD 8 /* columns */
 
 typedef enum
 {
@@ -233,7 +234,10 @@ static TsSampleRun
 next_column (const Strip *strip, gsize *n_ended, TsTime end)
 {
   TsSampleRun run = { *n_ended, count_ended_from (strip, *n_ended, end) };
+  gsize ahead = run.end + LOOK_AHEAD * (run.end - run.first);
 
+  /* A later column will probably end there, far from anything in the cache. */
+  __builtin_prefetch (strip->times + MIN (ahead, strip->length));
   *n_ended = run.end;
   if (run.end < strip->length && start_of (strip, run.end) < end)
     run.end++;
@@ -245,7 +249,8 @@ static gsize
 pick_median (const TsFlameChart *chart, const Strip *strip, TsSampleRun run)
 {
   gsize probes[MAX_PROBES];
-  guint32 ranks[MAX_PROBES];
+  guint32 ranks[MAX_PROBES + 1] = { 0 };
+  gsize median = TS_NO_SAMPLE;
   gsize stride = 1;
   guint n = 0;
 
@@ -254,18 +259,19 @@ pick_median (const TsFlameChart *chart, const Strip *strip, TsSampleRun run)
   for (gsize i = (run.first + stride - 1) / stride * stride; i < run.end; i += stride)
     if (is_chosen (strip, i))
       {
-        guint32 rank = chart->ranks[strip->stacks[i]];
-        guint place = n++;
-
-        for (; place > 0 && ranks[place - 1] > rank; place--)
-          {
-            ranks[place] = ranks[place - 1];
-            probes[place] = probes[place - 1];
-          }
-        ranks[place] = rank;
-        probes[place] = i;
+        ranks[n] = chart->ranks[strip->stacks[i]];
+        probes[n++] = i;
       }
-  return n > 0 ? probes[n / 2] : TS_NO_SAMPLE;
+  /* Counting, unlike sorting, takes no branch that depends on a rank that is still being read. */
+  for (guint i = 0; i < n; i++)
+    {
+      guint n_before = 0;
+
+      for (guint k = 0; k < G_N_ELEMENTS (ranks); k++)
+        n_before += (k < n) & ((ranks[k] < ranks[i]) | ((ranks[k] == ranks[i]) & (k < i)));
+      median = n_before == n / 2 ? probes[i] : median;
+    }
+  return median;
 }
 
 void

@@ -8,8 +8,8 @@
 #include "render/flush-marks.h"
 #include "render/highlight.h"
 #include "render/ticks.h"
+#include "render/wide-spans.h"
 
-#define NARROWEST_SPAN 6 /* in pixels, to be told from its neighbour */
 #define MAX_ABSENCES 256
 #define FEW_CAPS 4
 
@@ -88,12 +88,14 @@ build_gc_strip (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScen
   shares = ts_scene_band (scene, box, frame->n_columns, colours, N_GC_LAYERS);
   for (guint i = 0; i < frame->n_columns; i++)
     {
+      TsTime in_gc = ts_cap_times_gc (&times[i]);
       /* However short a collection, it gets at least a pixel. */
-      float whole = MIN ((float) ts_frame_column_length (frame, i),
-                         (float) MAX (ts_cap_times_gc (&times[i]), 1) / least);
+      float whole = MIN ((float) ts_frame_column_length (frame, i), (float) in_gc / least);
 
-      for (guint layer = 0; layer < N_GC_LAYERS; layer++)
-        *shares++ = (float) times[i].ns[gc_layers[layer].state] / whole;
+      memset (shares, 0, N_GC_LAYERS * sizeof *shares);
+      for (guint layer = 0; in_gc > 0 && layer < N_GC_LAYERS; layer++)
+        shares[layer] = (float) times[i].ns[gc_layers[layer].state] / whole;
+      shares += N_GC_LAYERS;
     }
 }
 
@@ -147,28 +149,14 @@ static void
 build_runs (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times, TsBox box,
             TsScene *scene)
 {
-  guint stride = (guint) MAX (1, NARROWEST_SPAN * frame->n_columns / box.width);
-  TsTime done_until = 0;
+  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
+    if (times[sweep.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, sweep.column))
+      {
+        TsRange run = ts_state_series_span_at (&lane->states, frame->edges[sweep.column]).range;
 
-  for (guint i = 0; i < frame->n_columns; i += stride)
-    {
-      TsStateSpan span;
-      TsBox bar;
-
-      if (frame->edges[i] < done_until
-          || times[i].ns[TS_CAP_RUNNING] < ts_frame_column_length (frame, i))
-        continue;
-      span = ts_state_series_span_at (&lane->states, frame->edges[i]);
-      bar = ts_viewport_box (frame->viewport, span.range, box);
-      done_until = span.range.end;
-      if (bar.width < NARROWEST_SPAN)
-        continue;
-      if (span.range.start > frame->viewport->range.start)
-        ts_scene_fill (scene, (TsBox){ floor (bar.x), bar.y, 1, bar.height },
-                       ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.45));
-      if (box.height >= frame->line_height - 2)
-        label_run (frame, lane, span.range.start, bar, scene);
-    }
+        if (ts_wide_spans_add (&sweep, run, scene) && box.height >= frame->line_height - 2)
+          label_run (frame, lane, run.start, sweep.bar, scene);
+      }
 }
 
 static void

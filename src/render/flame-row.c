@@ -6,7 +6,7 @@
 #include "profile/flame-layout.h"
 
 #define CUT_MARK_HEIGHT 2
-#define N_REMEMBERED 1024
+#define N_REMEMBERED 4096
 #define THIN 4 /* columns */
 #define MAX_NAME 80
 #define MAX_LISTED 10 /* callers or callees in a tooltip */

@@ -29,7 +29,7 @@ get_flushes (const TsView *view, const TsLane *lane)
   static const TsRecipe recipe = { make, (GDestroyNotify) g_array_unref, FALSE };
   char key[8];
 
-  if (view->scope.snapshot->state == TS_TRACE_LOADING && view->scope.threads == NULL)
+  if (!ts_scope_is_settled (&view->scope))
     return NULL;
   g_snprintf (key, sizeof key, "%u", lane->cap);
   return ts_stock_get (view->stock, &recipe, key);
@@ -63,9 +63,14 @@ ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsSce
   box.height = MIN (MARK_HEIGHT, box.height / 2);
   for (guint i = 0; flushes != NULL && i < frame->n_columns; i++)
     {
-      const TsRange *flush = find (flushes, (TsRange){ frame->edges[i], frame->edges[i + 1] });
+      const TsRange *flush =
+          find (flushes, (TsRange){ frame->edges[i], frame->edges[frame->n_columns] });
 
-      if (flush == NULL || flush == drawn)
+      if (flush == NULL)
+        break;
+      while (frame->edges[i + 1] <= flush->start)
+        i++;
+      if (flush == drawn)
         continue;
       ts_scene_fill (scene, ts_viewport_box (frame->viewport, *flush, box),
                      frame->colours[TS_ROLE_TEXT]);

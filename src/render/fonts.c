@@ -1,14 +1,13 @@
 #include "render/fonts.h"
 
-#define MAX_CACHED 4096
+#define MAX_CACHED 8192
 #define SMALLER 0.85
 #define WIDTH_STEP 8
 
 typedef struct
 {
-  PangoLayout *whole;
-  PangoLayout *shortened; /* or NULL */
-  double width;
+  PangoLayout *layout;
+  double width; /* of the whole text */
 } Line;
 
 struct TsFonts
@@ -26,8 +25,7 @@ line_free (gpointer data)
 {
   Line *line = data;
 
-  g_object_unref (line->whole);
-  g_clear_object (&line->shortened);
+  g_object_unref (line->layout);
   g_free (line);
 }
 
@@ -49,27 +47,50 @@ set_text (PangoLayout *layout, const char *text)
 }
 
 static Line *
+keep_line (TsFonts *fonts, const char *key, Line line)
+{
+  Line *kept = g_memdup2 (&line, sizeof line);
+
+  /* One at a time: freeing them all would take longer than a frame. */
+  if (fonts->texts.length >= MAX_CACHED)
+    g_hash_table_remove (fonts->lines, g_queue_pop_head (&fonts->texts));
+  g_queue_push_tail (&fonts->texts, g_strdup (key));
+  g_hash_table_insert (fonts->lines, g_queue_peek_tail (&fonts->texts), kept);
+  return kept;
+}
+
+static Line *
 find_line (TsFonts *fonts, const char *text)
 {
   Line *line = g_hash_table_lookup (fonts->lines, text);
+  PangoLayout *layout;
   int width;
 
   if (line != NULL)
     return line;
-  /* One at a time: freeing them all would take longer than a frame. */
-  if (fonts->texts.length >= MAX_CACHED)
-    g_hash_table_remove (fonts->lines, g_queue_pop_head (&fonts->texts));
-  line = g_new0 (Line, 1);
-  line->whole = pango_layout_new (fonts->context);
-  pango_layout_set_font_description (line->whole, fonts->font);
-  pango_layout_set_single_paragraph_mode (line->whole, TRUE);
-  pango_layout_set_auto_dir (line->whole, FALSE);
-  set_text (line->whole, text);
-  pango_layout_get_pixel_size (line->whole, &width, NULL);
-  line->width = width;
-  g_queue_push_tail (&fonts->texts, g_strdup (text));
-  g_hash_table_insert (fonts->lines, g_queue_peek_tail (&fonts->texts), line);
-  return line;
+  layout = pango_layout_new (fonts->context);
+  pango_layout_set_font_description (layout, fonts->font);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_auto_dir (layout, FALSE);
+  set_text (layout, text);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return keep_line (fonts, text, (Line){ layout, width });
+}
+
+/* A flame chart shows one name at many widths, so each is kept, by a key that is not UTF-8. */
+static Line *
+find_shortened (TsFonts *fonts, const char *text, const Line *whole, int width)
+{
+  g_autofree char *key = g_strdup_printf ("%d\xff%s", width, text);
+  Line *line = g_hash_table_lookup (fonts->lines, key);
+  PangoLayout *layout;
+
+  if (line != NULL)
+    return line;
+  layout = pango_layout_copy (whole->layout);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_width (layout, width * PANGO_SCALE);
+  return keep_line (fonts, key, (Line){ layout, whole->width });
 }
 
 TsFonts *
@@ -88,7 +109,7 @@ ts_fonts_new (PangoContext *context)
   else
     pango_font_description_set_size (fonts->font, (int) size);
   fonts->lines = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, line_free);
-  sample = find_line (fonts, "Hg")->whole;
+  sample = find_line (fonts, "Hg")->layout;
   pango_layout_get_pixel_size (sample, NULL, &height);
   fonts->height = height;
   fonts->baseline = pango_layout_get_baseline (sample);
@@ -155,17 +176,12 @@ fit_line (TsFonts *fonts, const char *text, double max_width)
   Line *line = find_line (fonts, text);
 
   if (line->width <= max_width)
-    return pango_layout_get_line_readonly (line->whole, 0);
+    return pango_layout_get_line_readonly (line->layout, 0);
   if (max_width < 2 * fonts->height)
     return NULL;
-  if (line->shortened == NULL)
-    {
-      line->shortened = pango_layout_copy (line->whole);
-      pango_layout_set_ellipsize (line->shortened, PANGO_ELLIPSIZE_END);
-    }
   /* In steps, so that a pan does not lay it out again at every frame. */
-  pango_layout_set_width (line->shortened, (int) max_width / WIDTH_STEP * WIDTH_STEP * PANGO_SCALE);
-  return pango_layout_get_line_readonly (line->shortened, 0);
+  line = find_shortened (fonts, text, line, (int) max_width / WIDTH_STEP * WIDTH_STEP);
+  return pango_layout_get_line_readonly (line->layout, 0);
 }
 
 char *

@@ -1,5 +1,7 @@
 #include "render/frame.h"
 
+#include "base/hot.h"
+
 #define LABEL_PADDING 3
 
 TsFrame *
@@ -20,6 +22,7 @@ ts_frame_new (const TsView *view)
     .one_cap = g_new (TsCapTimes, n_columns),
     .all_caps = g_new0 (TsCapTimes, n_columns),
     .is_counted = g_new0 (guint8, ts_snapshot_n_lanes (view->scope.snapshot)),
+    .samples = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
   return frame;
 }
@@ -41,6 +44,7 @@ ts_frame_free (TsFrame *frame)
   g_free (frame->others_running);
   g_free (frame->all_caps);
   g_free (frame->is_counted);
+  g_hash_table_unref (frame->samples);
   g_free (frame);
 }
 
@@ -59,6 +63,16 @@ set_others_apart (TsFrame *frame, const TsStateSeries *chosen)
     }
 }
 
+TS_HOT static void
+add_times (TsCapTimes *restrict sums, const TsCapTimes *restrict times, guint n_columns)
+{
+  for (guint column = 0; column < n_columns; column++)
+#pragma GCC unroll 8
+    for (guint state = 0; state < TS_N_CAP_STATES; state++)
+      sums[column].ns[state] =
+          MIN (sums[column].ns[state] + times[column].ns[state], TS_TIME_MAX - 1);
+}
+
 const TsCapTimes *
 ts_frame_cap_times (TsFrame *frame, const TsLane *lane)
 {
@@ -67,13 +81,8 @@ ts_frame_cap_times (TsFrame *frame, const TsLane *lane)
   ts_state_series_columns (&lane->states, frame->edges, frame->n_columns, frame->one_cap);
   if (ts_filter_limits_threads (frame->view.scope.filter))
     set_others_apart (frame, ts_filter_running (frame->view.scope.filter, lane));
-  for (guint column = 0; !*is_counted && column < frame->n_columns; column++)
-    for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      {
-        TsTime *sum = &frame->all_caps[column].ns[state];
-
-        *sum = MIN (*sum + frame->one_cap[column].ns[state], TS_TIME_MAX - 1);
-      }
+  if (!*is_counted)
+    add_times (frame->all_caps, frame->one_cap, frame->n_columns);
   *is_counted = TRUE;
   return frame->one_cap;
 }

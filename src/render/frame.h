@@ -34,8 +34,16 @@ typedef struct
   TsTime *others_running;
   TsCapTimes *one_cap;
   TsCapTimes *all_caps;
-  guint8 *is_counted; /* for each lane, whether all_caps holds it */
+  guint8 *is_counted;  /* for each lane, whether all_caps holds it */
+  GHashTable *samples; /* of the graphs of the whole program, by graph */
 } TsFrame;
+
+/* Whether the log is loaded, or is live and at rest: only then is a pass over it worth making. */
+static inline gboolean
+ts_scope_is_settled (const TsScope *scope)
+{
+  return scope->snapshot->state != TS_TRACE_LOADING || scope->threads != NULL;
+}
 
 TsFrame *ts_frame_new (const TsView *view);
 

@@ -4,11 +4,36 @@
 
 #include "render/perf-graphs.h"
 
-TsTime
-ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
+typedef struct
+{
+  TsTime known_until;
+  double values[];
+} Samples;
+
+static TsTime
+sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
 {
   return graph->sample != NULL ? graph->sample (frame, cap, values)
                                : ts_counter_graph_sample (graph, frame, values);
+}
+
+/* An overlay mostly repeats graphs of the whole program, so the frame keeps those. */
+TsTime
+ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
+{
+  gsize size = sizeof *values * frame->n_columns * graph->n_series;
+  Samples *kept = g_hash_table_lookup (frame->samples, graph);
+
+  if (cap != TS_NO_CAP)
+    return sample (graph, frame, cap, values);
+  if (kept == NULL)
+    {
+      kept = g_malloc0 (sizeof *kept + size);
+      kept->known_until = sample (graph, frame, cap, kept->values);
+      g_hash_table_insert (frame->samples, (gpointer) graph, kept);
+    }
+  memcpy (values, kept->values, size);
+  return kept->known_until;
 }
 
 TsFormatted

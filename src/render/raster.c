@@ -5,6 +5,7 @@
 #include "base/hot.h"
 
 #define FULL 256 /* the height of a pixel, in fixed point */
+#define LANES 16 /* columns that are drawn together: loops of this length become vector code */
 
 typedef struct
 {
@@ -58,38 +59,58 @@ ts_raster_begin (cairo_surface_t *image, TsBox clip)
                      area.bottom };
 }
 
-/* With its channels 16 bits apart, one multiplication weighs a whole colour. */
-static inline guint64
-spread (guint32 colour)
+/* With red and blue 16 bits apart, one multiplication weighs both. */
+static inline guint32
+red_blue (guint32 colour)
 {
-  return (colour & 0xff00ff) | (guint64) (colour & 0xff00) << 24;
+  return colour & 0xff00ff;
 }
 
 static inline guint32
-gather (guint64 weighted)
+green (guint32 colour)
 {
-  return 0xff000000 | (weighted >> 8 & 0xff00ff) | (weighted >> 32 & 0xff00);
+  return colour & 0xff00;
 }
 
-TS_HOT static void
+/* Adds @under, with the weight that is left, to channels whose weights sum to @covered. */
+static inline guint32
+blend (guint32 red_blues, guint32 greens, guint covered, guint32 under)
+{
+  return 0xff000000 | red_blue ((red_blues + red_blue (under) * (FULL - covered)) >> 8)
+         | green ((greens + green (under) * (FULL - covered)) >> 8);
+}
+
+static inline void
+fill_row (guint32 *row, int width, TsColour colour)
+{
+  int x = 0;
+
+  for (; x + LANES <= width; x += LANES)
+    for (int i = 0; i < LANES; i++)
+      row[x + i] = colour;
+  for (; x < width; x++)
+    row[x] = colour;
+}
+
+static void
 fill (const TsRaster *raster, Area area, TsColour colour)
 {
   guint alpha = colour >> 24;
+  int width = area.right - area.left;
+  gsize stride = raster->stride;
+  guint32 *row = raster->pixels + area.top * stride + area.left;
+  int n_rows = area.bottom - area.top;
 
-  for (int y = area.top; y < area.bottom; y++)
-    {
-      guint32 *row = raster->pixels + y * raster->stride;
-      int x = area.left;
-
-      if (alpha < 0xff)
-        for (; x < area.right; x++)
-          row[x] = gather (spread (colour) * alpha + spread (row[x]) * (FULL - alpha));
-      for (; x + 8 <= area.right; x += 8)
-        for (int i = 0; i < 8; i++)
-          row[x + i] = colour;
-      for (; x < area.right; x++)
-        row[x] = colour;
-    }
+  if (alpha < 0xff)
+    for (; n_rows-- > 0; row += stride)
+      for (int x = 0; x < width; x++)
+        row[x] = blend (red_blue (colour) * alpha, green (colour) * alpha, alpha, row[x]);
+  else if (width <= 2) /* ticks and curves, by the thousand */
+    for (; n_rows-- > 0; row += stride)
+      row[0] = row[width - 1] = colour;
+  else
+    for (; n_rows-- > 0; row += stride)
+      fill_row (row, width, colour);
 }
 
 static void
@@ -104,94 +125,185 @@ hatch (const TsRaster *raster, Area area, TsColour colour)
         raster->pixels[y * raster->stride + x] = colour;
 }
 
-/* Draws the heights from @lowest, which is at @pixel, to @highest. A pixel that
- * layers share is their exact blend, so that even a row of a few pixels shows true shares. */
-__attribute__ ((always_inline)) static inline void
-stack_column (guint32 *pixel, gssize up, int lowest, int highest, float height, const float *shares,
-              const TsColour *colours, guint n_layers)
+/* Which of a shape's columns lies at each pixel. */
+typedef struct
 {
-  guint64 blend = 0;
-  float total = 0;
-  int level = lowest;
+  int left;
+  guint64 step;
+} Columns;
 
-  for (guint layer = 0; layer < n_layers; layer++)
+static Columns
+columns_of (const TsShape *shape, Area whole)
+{
+  return (Columns){ whole.left, ((guint64) shape->n_columns << 32) / (whole.right - whole.left) };
+}
+
+static inline gsize
+column_at (Columns columns, int x)
+{
+  return ((x - columns.left) * columns.step + columns.step / 2) >> 32;
+}
+
+/* One layer of a band in some neighbouring columns. Heights are in fixed point. */
+typedef struct
+{
+  int tops[LANES];
+  int lowest_top;
+  int highest_top;
+  TsColour colour;
+} Layer;
+
+/* Fills @layers from the second on with those that show above the first, and returns their end. */
+static inline Layer *
+stack_layers (Layer *layers, const float *const shares[LANES], const TsColour *colours,
+              guint n_layers, float height)
+{
+  float totals[LANES] = { 0 };
+  Layer *below = layers;
+
+  for (guint index = 0; index < n_layers; index++)
     {
-      int top;
+      float capped[LANES];
+      int tops[LANES], lowest = G_MAXINT, highest = 0, shows = 0;
 
-      total += shares[layer];
-      top = MIN ((int) (MIN (total, 1) * height + 0.5F), highest);
-      if (top <= level)
-        continue;
-      if (level % FULL != 0)
+#pragma GCC unroll 16
+      for (int i = 0; i < LANES; i++)
+        totals[i] += shares[i][index];
+      for (int i = 0; i < LANES; i++)
+        capped[i] = MIN (totals[i], 1);
+      for (int i = 0; i < LANES; i++)
         {
-          int part = MIN (top - level, FULL - level % FULL);
-
-          blend += spread (colours[layer]) * part;
-          level += part;
-          if (level % FULL != 0)
-            continue;
-          *pixel = gather (blend);
-          pixel += up;
+          tops[i] = MAX ((int) (capped[i] * height + 0.5F), below->tops[i]);
+          shows |= tops[i] ^ below->tops[i];
+          lowest = MIN (lowest, tops[i]);
+          highest = MAX (highest, tops[i]);
         }
-      for (; level + FULL <= top; level += FULL, pixel += up)
-        *pixel = colours[layer];
-      blend = spread (colours[layer]) * (top - level);
-      level = top;
+      if (shows == 0)
+        continue;
+      below++;
+      memcpy (below->tops, tops, sizeof tops);
+      below->lowest_top = lowest;
+      below->highest_top = highest;
+      below->colour = colours[index];
     }
-  if (level % FULL != 0)
-    *pixel = gather (blend + spread (*pixel) * (FULL - level % FULL));
+  return below + 1;
 }
 
-TS_HOT static void
-band (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
+/* A pixel that layers share is their exact blend, so that even a row of a few pixels shows true
+ * shares. The layers before @layer all end below @level. */
+static inline void
+blend_layers (guint32 *restrict pixels, const Layer *layer, const Layer *end, int level)
 {
-  const TsColour *colours = &g_array_index (scene->colours, TsColour, shape->first_colour);
-  const float *shares = &g_array_index (scene->shares, float, shape->first_share);
-  Area whole = area_of (shape->box, raster->scale);
-  Area area = clip_area (raster, whole);
-  guint64 step = ((guint64) shape->n_columns << 32) / (whole.right - whole.left);
-  int hidden = (whole.bottom - area.bottom) * FULL;
-  gssize up = -(gssize) raster->stride;
+  guint32 red_blues[LANES] = { 0 }, greens[LANES] = { 0 }, covered[LANES] = { 0 };
 
-  if (area.top >= area.bottom)
-    return;
-  for (int x = area.left; x < area.right; x++)
-    stack_column (raster->pixels + (area.bottom - 1) * raster->stride + x, up, hidden,
-                  (whole.bottom - area.top) * FULL, (float) (whole.bottom - whole.top) * FULL,
-                  shares + (((x - whole.left) * step + step / 2) >> 32) * shape->n_layers, colours,
-                  shape->n_layers);
+  for (; layer < end && layer[-1].lowest_top < level + FULL; layer++)
+    for (int i = 0; i < LANES; i++)
+      {
+        int above = MAX (layer->tops[i] - level, 0);
+        guint32 part = MIN (above, FULL) - covered[i];
+
+        red_blues[i] += red_blue (layer->colour) * part;
+        greens[i] += green (layer->colour) * part;
+        covered[i] += part;
+      }
+  for (int i = 0; i < LANES; i++)
+    pixels[i] = blend (red_blues[i], greens[i], covered[i], pixels[i]);
 }
 
-TS_HOT static void
-stripes (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
+/* From the bottom of @area up. It is no wider than LANES, and its bottom is at @level. */
+static inline void
+draw_layers (const TsRaster *raster, Area area, int level, const Layer *layer, const Layer *end)
 {
-  const TsColour *colours = &g_array_index (scene->colours, TsColour, shape->first_colour);
-  Area whole = area_of (shape->box, raster->scale);
-  Area area = clip_area (raster, whole);
-  guint64 step = ((guint64) shape->n_columns << 32) / (whole.right - whole.left);
+  int width = area.right - area.left;
 
-  for (int x = area.left; x < area.right; x++)
+  for (int y = area.bottom - 1; y >= area.top; y--, level += FULL)
     {
-      TsColour colour = colours[((x - whole.left) * step + step / 2) >> 32];
+      guint32 *pixels = raster->pixels + y * raster->stride + area.left;
 
-      for (int y = area.top; colour != 0 && y < area.bottom; y++)
-        raster->pixels[y * raster->stride + x] = colour;
+      while (layer < end && layer->highest_top <= level)
+        layer++;
+      if (layer == end)
+        return;
+      if (width < LANES)
+        {
+          guint32 padded[LANES] = { 0 };
+
+          memcpy (padded, pixels, width * sizeof *pixels);
+          blend_layers (padded, layer, end, level);
+          memcpy (pixels, padded, width * sizeof *pixels);
+        }
+      else if (layer->lowest_top >= level + FULL)
+        fill_row (pixels, LANES, layer->colour);
+      else
+        blend_layers (pixels, layer, end, level);
     }
 }
 
-void
+static void
+band (const TsRaster *raster, const TsScene *scene, const TsShape *shape, Area whole, Area area)
+{
+  const TsColour *colours = &g_array_index (scene->colours, TsColour, shape->first_colour);
+  const float *all_shares = &g_array_index (scene->shares, float, shape->first_share);
+  g_autofree Layer *layers = g_new0 (Layer, shape->n_layers + 1);
+  Columns columns = columns_of (shape, whole);
+
+  for (int x = area.left; x < area.right; x += LANES)
+    {
+      const float *shares[LANES];
+
+      for (int i = 0; i < LANES; i++)
+        shares[i] = all_shares + column_at (columns, MIN (x + i, area.right - 1)) * shape->n_layers;
+      draw_layers (raster, (Area){ x, area.top, MIN (x + LANES, area.right), area.bottom },
+                   (whole.bottom - area.bottom) * FULL, layers + 1,
+                   stack_layers (layers, shares, colours, shape->n_layers,
+                                 (float) (whole.bottom - whole.top) * FULL));
+    }
+}
+
+static inline void
+overlay (guint32 *restrict pixels, const TsColour *restrict colours, int width)
+{
+  for (int i = 0; i < width; i++)
+    pixels[i] = colours[i] | (pixels[i] & -(guint32) (colours[i] == 0));
+}
+
+static void
+stripes (const TsRaster *raster, const TsScene *scene, const TsShape *shape, Area whole, Area area)
+{
+  const TsColour *colours = &g_array_index (scene->colours, TsColour, shape->first_colour);
+  int width = area.right - area.left;
+  g_autofree TsColour *line = g_new (TsColour, width);
+  Columns columns = columns_of (shape, whole);
+
+  for (int x = 0; x < width; x++)
+    line[x] = colours[column_at (columns, area.left + x)];
+  for (int y = area.top; y < area.bottom; y++)
+    {
+      guint32 *row = raster->pixels + y * raster->stride + area.left;
+      int x = 0;
+
+      for (; x + LANES <= width; x += LANES)
+        overlay (row + x, line + x, LANES);
+      overlay (row + x, line + x, width - x);
+    }
+}
+
+TS_HOT void
 ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *shape)
 {
-  Area area = clip_area (raster, area_of (shape->box, raster->scale));
+  Area whole = area_of (shape->box, raster->scale);
+  Area area = clip_area (raster, whole);
 
+  if (area.left >= area.right || area.top >= area.bottom)
+    return;
   if (shape->kind == TS_SHAPE_FILL)
     fill (raster, area, shape->colour);
   else if (shape->kind == TS_SHAPE_HATCH)
     hatch (raster, area, shape->colour);
   else if (shape->kind == TS_SHAPE_STRIPES)
-    stripes (raster, scene, shape);
+    stripes (raster, scene, shape, whole, area);
   else
-    band (raster, scene, shape);
+    band (raster, scene, shape, whole, area);
 }
 
 TsBox

@@ -28,9 +28,7 @@ get_rows (const TsView *view)
 {
   static const TsRecipe recipe = { make_rows, (GDestroyNotify) ts_span_rows_free, TRUE };
 
-  return view->scope.snapshot->state != TS_TRACE_LOADING || view->scope.threads != NULL
-             ? ts_stock_get (view->stock, &recipe, "")
-             : NULL;
+  return ts_scope_is_settled (&view->scope) ? ts_stock_get (view->stock, &recipe, "") : NULL;
 }
 
 static double
@@ -232,8 +230,7 @@ ts_span_track_offer (TsTrackList *list, const TsScope *scope)
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
   /* While it loads, a log may yet turn out large. */
-  gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot)
-                      && (scope->snapshot->state != TS_TRACE_LOADING || scope->threads != NULL);
+  gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot) && ts_scope_is_settled (scope);
   gboolean has_spans;
 
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))

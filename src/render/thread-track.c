@@ -5,9 +5,9 @@
 #include "analysis/filter.h"
 #include "render/thread-colours.h"
 #include "render/thread-words.h"
+#include "render/wide-spans.h"
 
 #define PREFIX "thread-"
-#define NARROWEST_SPAN 6 /* in pixels, to be told from its neighbour */
 
 typedef struct
 {
@@ -73,28 +73,15 @@ static void
 build_wide_spans (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
                   TsBox box, TsScene *scene)
 {
-  guint stride = (guint) MAX (1, NARROWEST_SPAN * frame->n_columns / box.width);
-  TsTime done_until = 0;
+  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
+    if (is_uniform (&times[sweep.column], ts_frame_column_length (frame, sweep.column)))
+      {
+        TsThreadSpan span = ts_thread_history_span (
+            history, ts_thread_history_find (history, frame->edges[sweep.column]));
 
-  for (guint i = 0; i < frame->n_columns; i += stride)
-    {
-      TsThreadSpan span;
-      TsBox bar;
-
-      if (frame->edges[i] < done_until
-          || !is_uniform (&times[i], ts_frame_column_length (frame, i)))
-        continue;
-      span = ts_thread_history_span (history, ts_thread_history_find (history, frame->edges[i]));
-      bar = ts_viewport_box (frame->viewport, span.range, box);
-      done_until = span.range.end;
-      if (bar.width < NARROWEST_SPAN)
-        continue;
-      if (span.range.start > frame->viewport->range.start)
-        ts_scene_fill (scene, (TsBox){ floor (bar.x), bar.y, 1, bar.height },
-                       ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.45));
-      if (bar.width >= frame->line_height)
-        label_span (frame, &span, bar, scene);
-    }
+        if (ts_wide_spans_add (&sweep, span.range, scene) && sweep.bar.width >= frame->line_height)
+          label_span (frame, &span, sweep.bar, scene);
+      }
 }
 
 /* A life too short for a pixel would not be seen at all. */
@@ -113,7 +100,7 @@ build_migrations (const TsFrame *frame, const TsArray *migrations, TsBox box, Ts
   gsize first = ts_array_count_before (migrations, frame->viewport->range.start, 0);
   gsize end = ts_array_count_before (migrations, frame->viewport->range.end, first);
 
-  for (gsize i = first; (double) (end - first) * 2 * NARROWEST_SPAN <= box.width && i < end; i++)
+  for (gsize i = first; (double) (end - first) * 2 * TS_NARROWEST_SPAN <= box.width && i < end; i++)
     ts_scene_fill (
         scene,
         (TsBox){ floor (ts_viewport_x (frame->viewport, ts_array_time_at (migrations, i))), box.y,
