@@ -389,6 +389,18 @@ test_tracepoint (gconstpointer as_pipe)
 }
 
 static void
+assert_damaged_by (guint8 *bytes, gsize size, guint8 *at, guint8 wrong)
+{
+  guint8 old = *at;
+  g_autofree char *text = NULL;
+
+  *at = wrong;
+  text = ts_test_perf_read_bytes (bytes, size);
+  *at = old;
+  ts_assert_contains (text, "!1 damaged perf record");
+}
+
+static void
 test_damaged_formats (void)
 {
   g_autoptr (TsTestPerf) perf = ts_test_perf_new (7);
@@ -399,15 +411,9 @@ test_damaged_formats (void)
   ts_test_perf_tracing_data (perf);
   bytes = g_bytes_unref_to_data (ts_test_perf_bytes (perf, TRUE), &size);
   for (guint8 *at = memmem (bytes, size, "name:", 5); memcmp (at, "const", 5) != 0; at++)
-    {
-      guint8 old = *at;
-      g_autofree char *text = NULL;
-
-      *at = g_ascii_isalnum (old) ? 0xe9 : '"';
-      text = ts_test_perf_read_bytes (bytes, size);
-      *at = old;
-      ts_assert_contains (text, "!1 damaged perf record");
-    }
+    assert_damaged_by (bytes, size, at, g_ascii_isalnum (*at) ? 0xe9 : '"');
+  /* The library leaks on an array whose type is one word. */
+  assert_damaged_by (bytes, size, memmem (bytes, size, " char[]", 7), '_');
 }
 
 /* The zstd program packs the records, and the result is dealt out in pieces of 8 bytes. */

@@ -9,7 +9,7 @@
 
 #define ATTRIBUTE " __attribute__\\(\\(\\w+\\)\\)"
 #define NAME "(?!__attribute__)[A-Za-z_]\\w*+"
-#define DECLARATION NAME "(?:[ *]+" NAME ")*(?:[ *]+|\\[\\] )" NAME "(?:\\[[\\w ()+*/-]*\\])?"
+#define DECLARATION NAME "(?:[ *]+" NAME ")+(?:\\[\\] " NAME "|\\[[\\w ()+*/-]*\\])?"
 #define FIELD "(?:\tfield:" DECLARATION ";\toffset:\\d+;\tsize:\\d+;\tsigned:[01];\n)"
 #define FORMAT "^name: \\w+\nID: \\d{1,9}\nformat:\n" FIELD "++\n" FIELD "*+\nprint fmt:"
 
