@@ -5,7 +5,7 @@
 #include "base/hot.h"
 
 #define FULL 256 /* the height of a pixel, in fixed point */
-#define LANES 16 /* columns that are drawn together: loops of this length become vector code */
+#define LANES 8  /* columns that are drawn together: loops of this length become vector code */
 
 typedef struct
 {
@@ -166,7 +166,7 @@ stack_layers (Layer *layers, const float *const shares[LANES], const TsColour *c
       float capped[LANES];
       int tops[LANES], lowest = G_MAXINT, highest = 0, shows = 0;
 
-#pragma GCC unroll 16
+#pragma GCC unroll 8
       for (int i = 0; i < LANES; i++)
         totals[i] += shares[i][index];
       for (int i = 0; i < LANES; i++)
@@ -224,6 +224,8 @@ draw_layers (const TsRaster *raster, Area area, int level, const Layer *layer, c
         layer++;
       if (layer == end)
         return;
+      /* Rows lie too far apart for the processor to see what comes next. */
+      __builtin_prefetch (pixels + MIN (4 * LANES, raster->right - area.left), 1);
       if (width < LANES)
         {
           guint32 padded[LANES] = { 0 };
