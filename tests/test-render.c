@@ -117,7 +117,8 @@ test_bands_show_true_shares (void)
   for (int i = 0; i < 2 * COLUMNS; i++)
     shares[i] = (float) g_test_rand_double_range (0, 0.5);
   ts_paint_image (scene, &theme, NULL, image, (TsBox){ 0, 0, COLUMNS, 4 });
-  ts_paint_image (scene, &theme, NULL, image, (TsBox){ 0, 4, COLUMNS, 40 });
+  ts_paint_image (scene, &theme, NULL, image, (TsBox){ 0, 4, 19, 40 });
+  ts_paint_image (scene, &theme, NULL, image, (TsBox){ 19, 4, COLUMNS, 40 });
   for (int i = 0; i < 2 * COLUMNS; i++)
     {
       double ink = 0;
@@ -130,6 +131,28 @@ test_bands_show_true_shares (void)
       g_assert_cmpfloat_with_epsilon (ink, shares[i] * ROWS, 0.02);
     }
   cairo_surface_destroy (image);
+}
+
+/* With enough other texts in between to push the name out of the cache. */
+static void
+test_a_name_fits_each_width (void)
+{
+  const char *name = "aRatherLongNameForOneFunction";
+  g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
+  g_autofree char *narrow = ts_fonts_fit (fonts, name, 48);
+
+  g_assert_true (g_str_has_suffix (narrow, "…"));
+  for (int i = 0; i < 5000; i++)
+    {
+      g_autofree char *other = g_strdup_printf ("some other text, %d", i);
+      g_autofree char *fitted = ts_fonts_fit (fonts, other, 48);
+      g_autofree char *wide = ts_fonts_fit (fonts, name, 120);
+      g_autofree char *again = ts_fonts_fit (fonts, name, 48);
+
+      g_assert_true (g_str_has_prefix (fitted, "so"));
+      g_assert_cmpuint (strlen (wide), >, strlen (narrow));
+      g_assert_cmpstr (again, ==, narrow);
+    }
 }
 
 static double
@@ -243,6 +266,7 @@ main (int argc, char **argv)
   g_test_add_func ("/navigation/moves-stay-inside", test_moves_stay_inside);
   g_test_add_func ("/navigation/back-and-forward", test_back_and_forward);
   g_test_add_func ("/render/bands-show-true-shares", test_bands_show_true_shares);
+  g_test_add_func ("/render/a-name-fits-each-width", test_a_name_fits_each_width);
   g_test_add_func ("/render/rates-add-up", test_rates_add_up);
   g_test_add_func ("/render/tooltip-names-the-thread", test_tooltip_names_the_thread);
   ts_test_add_for_corpus ("/render/every-zoom", ".eventlog", test_every_zoom);
