@@ -1,11 +1,15 @@
 #include "base/id-map.h"
 
+#define FIRST_RECENT 512
+
 TsIdMap *
 ts_id_map_new (void)
 {
   TsIdMap *map = g_new0 (TsIdMap, 1);
 
   map->pages = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  map->recent = g_new0 (TsIdPage, FIRST_RECENT);
+  map->mask = FIRST_RECENT - 1;
   return map;
 }
 
@@ -13,19 +17,36 @@ void
 ts_id_map_free (TsIdMap *map)
 {
   g_hash_table_unref (map->pages);
+  g_free (map->recent);
   g_free (map);
 }
 
 guint32
 ts_id_map_lookup (const TsIdMap *map, guint32 id)
 {
-  const guint32 *values =
-      g_hash_table_lookup (map->pages, GUINT_TO_POINTER ((id >> TS_ID_MAP_PAGE_BITS) + 1));
+  guint32 key = (id >> TS_ID_MAP_PAGE_BITS) + 1;
+  const TsIdPage *page = &map->recent[key & map->mask];
+  const guint32 *values = G_LIKELY (page->key == key)
+                              ? page->values
+                              : g_hash_table_lookup (map->pages, GUINT_TO_POINTER (key));
 
   return values != NULL ? values[id % TS_ID_MAP_PAGE] : 0;
 }
 
-void
+static void
+grow_recent (TsIdMap *map)
+{
+  g_autofree TsIdPage *old = map->recent;
+  guint32 n_old = map->mask + 1;
+
+  map->recent = g_new0 (TsIdPage, 2 * (gsize) n_old);
+  map->mask = 2 * n_old - 1;
+  for (guint32 i = 0; i < n_old; i++)
+    if (old[i].key != 0)
+      map->recent[old[i].key & map->mask] = old[i];
+}
+
+guint32 *
 ts_id_map_fetch_page (TsIdMap *map, guint32 key)
 {
   guint32 *values = g_hash_table_lookup (map->pages, GUINT_TO_POINTER (key));
@@ -34,7 +55,9 @@ ts_id_map_fetch_page (TsIdMap *map, guint32 key)
     {
       values = g_new0 (guint32, TS_ID_MAP_PAGE);
       g_hash_table_insert (map->pages, GUINT_TO_POINTER (key), values);
+      if (g_hash_table_size (map->pages) > map->mask)
+        grow_recent (map);
     }
-  map->recent[key % TS_ID_MAP_RECENT].values = values;
-  map->recent[key % TS_ID_MAP_RECENT].key = key;
+  map->recent[key & map->mask] = (TsIdPage){ values, key };
+  return values;
 }

@@ -6,16 +6,18 @@
 
 #define TS_ID_MAP_PAGE_BITS 6
 #define TS_ID_MAP_PAGE (1U << TS_ID_MAP_PAGE_BITS)
-#define TS_ID_MAP_RECENT 512
+
+typedef struct
+{
+  guint32 *values;
+  guint32 key;
+} TsIdPage;
 
 typedef struct
 {
   GHashTable *pages;
-  struct
-  {
-    guint32 *values;
-    guint32 key;
-  } recent[TS_ID_MAP_RECENT];
+  TsIdPage *recent; /* by the low bits of the key; it grows, so that ids in any order find theirs */
+  guint32 mask;
 } TsIdMap;
 
 TsIdMap *ts_id_map_new (void);
@@ -24,17 +26,17 @@ void ts_id_map_free (TsIdMap *map);
 /* Changes nothing, so several threads may call it at once. */
 guint32 ts_id_map_lookup (const TsIdMap *map, guint32 id);
 
-void ts_id_map_fetch_page (TsIdMap *map, guint32 key);
+guint32 *ts_id_map_fetch_page (TsIdMap *map, guint32 key);
 
 /* Where the value of @id is kept, for reading and writing. */
 static inline guint32 *
 ts_id_map_slot (TsIdMap *map, guint32 id)
 {
   guint32 key = (id >> TS_ID_MAP_PAGE_BITS) + 1;
+  const TsIdPage *page = &map->recent[key & map->mask];
 
-  if (G_UNLIKELY (map->recent[key % TS_ID_MAP_RECENT].key != key))
-    ts_id_map_fetch_page (map, key);
-  return &map->recent[key % TS_ID_MAP_RECENT].values[id % TS_ID_MAP_PAGE];
+  return (G_LIKELY (page->key == key) ? page->values : ts_id_map_fetch_page (map, key))
+         + id % TS_ID_MAP_PAGE;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsIdMap, ts_id_map_free)

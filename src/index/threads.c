@@ -9,6 +9,7 @@
 #define EVENTS_PER_CHECKPOINT 16384
 #define EVENTS_PER_MARK 32
 #define N_SEATS 1024
+#define CROWD 32768 /* live threads: more do not fit in the cache */
 
 /* What only the building needs of each thread. */
 typedef struct
@@ -123,6 +124,24 @@ add_checkpoint (Builder *builder, TsTime time)
                             memcpy (ts_arena_alloc (threads->arena, MAX (size, 1)), marks, size) };
 }
 
+/* Asks for the whole batch's threads at once, or each would be a wait for memory of its own. */
+static void
+prefetch (const Builder *builder, const TsEvent *events, guint n_events)
+{
+  guint32 numbers[TS_CURSOR_BATCH];
+
+  for (guint i = 0; i < n_events; i++)
+    numbers[i] = *ts_id_map_slot (builder->threads->positions, events[i].thread);
+  for (guint i = 0; i < n_events; i++)
+    if (numbers[i] > 0)
+      {
+        const TsThread *thread = ts_array_at (&builder->threads->table, numbers[i] - 1);
+
+        __builtin_prefetch (&thread->state);
+        __builtin_prefetch (&g_array_index (builder->notes, Note, numbers[i] - 1));
+      }
+}
+
 TS_HOT static void
 replay (Builder *builder, const TsEvent *events, guint n_events)
 {
@@ -134,6 +153,8 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
 
   if (builder->n_events >= builder->spacing && events[0].time > builder->latest)
     add_checkpoint (builder, events[0].time);
+  if (builder->listed->len > CROWD)
+    prefetch (builder, events, n_events);
   builder->n_events += n_events;
   builder->latest = events[n_events - 1].time;
   for (const TsEvent *event = events; event < events + n_events; event++)
