@@ -3,6 +3,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "base/id-map.h"
 #include "base/output.h"
 #include "base/units.h"
 #include "export/results.h"
@@ -228,6 +229,28 @@ test_output_keeps_link_and_mode (void)
   g_assert_cmpuint (status.st_mode & 0777, ==, 0660);
 }
 
+/* Runs of ids, and strays that compete for one place among the recent pages. */
+static void
+test_id_map_growth (void)
+{
+  const guint32 n_ids = 200000;
+  const guint32 stride = 1 << 24;
+  g_autoptr (TsIdMap) map = ts_id_map_new ();
+
+  for (guint32 id = 0; id < n_ids; id++)
+    {
+      *ts_id_map_slot (map, id) = id + 1;
+      *ts_id_map_slot (map, (1 + id % 100) * stride) += 1;
+    }
+  for (guint32 id = 0; id < n_ids; id++)
+    {
+      g_assert_cmpuint (ts_id_map_lookup (map, id), ==, id + 1);
+      g_assert_cmpuint (*ts_id_map_slot (map, id), ==, id + 1);
+    }
+  for (guint32 i = 1; i <= 101; i++)
+    g_assert_cmpuint (ts_id_map_lookup (map, i * stride), ==, i <= 100 ? n_ids / 100 : 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -241,5 +264,6 @@ main (int argc, char **argv)
   g_test_add_func ("/base/output-appears-whole", test_output_appears_whole);
   g_test_add_func ("/base/output-abandoned", test_output_abandoned);
   g_test_add_func ("/base/output-keeps-link-and-mode", test_output_keeps_link_and_mode);
+  g_test_add_func ("/base/id-map-growth", test_id_map_growth);
   return g_test_run ();
 }

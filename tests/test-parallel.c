@@ -182,19 +182,53 @@ fill_twice_the_cap (void)
 }
 
 static void
-test_spilling (void)
+load_without_a_folder (void)
+{
+  const gsize cap = (gsize) 256 << 20;
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autofree char *path = write_log (&(Shape){ 4, 3 }, lines);
+  g_autoptr (TsSnapshot) cut = NULL;
+  g_autoptr (TsSnapshot) whole = NULL;
+  TsRegion region;
+
+  g_assert_cmpint (setrlimit (RLIMIT_DATA, &(struct rlimit){ cap, cap }), ==, 0);
+  g_setenv ("TMPDIR", "/no/such/folder", TRUE);
+  region = ts_region_new (cap / 2 + 1);
+  cut = ts_load (path, NULL, NULL);
+  g_assert_cmpint (cut->state, ==, TS_TRACE_TRUNCATED);
+  g_assert_nonnull (strstr (((const TsProblem *) ts_array_at (&cut->problems, 0))->message,
+                            "/no/such/folder failed: No such file"));
+  ts_region_free (region);
+  whole = ts_load (path, NULL, NULL);
+  g_assert_cmpint (whole->state, ==, TS_TRACE_COMPLETE);
+}
+
+static void
+run_capped (void (*func) (void))
 {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   g_test_skip ("A sanitizer cannot run under a cap on memory");
   return;
 #endif
   if (g_test_subprocess ())
-    fill_twice_the_cap ();
+    func ();
   else
     {
       g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
       g_test_trap_assert_passed ();
     }
+}
+
+static void
+test_spilling (void)
+{
+  run_capped (fill_twice_the_cap);
+}
+
+static void
+test_failed_spilling (void)
+{
+  run_capped (load_without_a_folder);
 }
 
 int
@@ -208,5 +242,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/parallel/many-capabilities", &shapes[2], test_shape);
   g_test_add_data_func ("/parallel/all-at-one-time", &shapes[3], test_shape);
   g_test_add_func ("/parallel/spilling", test_spilling);
+  g_test_add_func ("/parallel/failed-spilling", test_failed_spilling);
   return g_test_run ();
 }

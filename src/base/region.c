@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -10,6 +12,7 @@
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
 static atomic_size_t bytes_in_memory;
+static atomic_int spill_errno; /* of the latest attempt */
 
 /* The least of the limits in @file, from the process's group in @hierarchy up to the root. */
 static guint64
@@ -63,21 +66,53 @@ budget (void)
   return bytes;
 }
 
-/* Not in /tmp unless asked, since that often lies in memory itself. The space is claimed now: a
- * disk that filled up later would kill the process. */
+/* Not /tmp unless asked, since that often lies in memory itself. */
+static const char *
+spill_folder (void)
+{
+  const char *folder = g_getenv ("TMPDIR");
+
+  return folder != NULL && *folder != '\0' ? folder : "/var/tmp";
+}
+
+/* The space is claimed now: a disk that filled up later would kill the process. */
 static gpointer
 map_temporary_file (gsize size)
 {
-  const char *folder = g_getenv ("TMPDIR");
-  int fd = open (folder != NULL ? folder : "/var/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  int fd = open (spill_folder (), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
   gpointer base = MAP_FAILED;
+  int code = fd < 0 ? errno : posix_fallocate (fd, 0, (off_t) size);
 
-  if (fd < 0)
-    return MAP_FAILED;
-  if (posix_fallocate (fd, 0, (off_t) size) == 0)
+  if (code == 0)
     base = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-  close (fd);
+  if (fd >= 0)
+    close (fd);
+  spill_errno = code;
   return base;
+}
+
+static char *
+describe_shortage (int code)
+{
+  g_autofree char *folder = g_filename_display_name (spill_folder ());
+
+  return g_strdup_printf (_ ("Memory is running out, and a temporary file in %s failed: %s. Set "
+                             "TMPDIR to a folder with free space"),
+                          folder, g_strerror (code));
+}
+
+/* The other half of the memory is left for looking at what has been loaded. */
+gboolean
+ts_region_check_room (GError **error)
+{
+  int code = spill_errno;
+  g_autofree char *message = NULL;
+
+  if (code == 0 || bytes_in_memory <= budget ())
+    return TRUE;
+  message = describe_shortage (code);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE, message);
+  return FALSE;
 }
 
 TsRegion
@@ -95,8 +130,7 @@ ts_region_new (gsize size)
       bytes_in_memory += size;
     }
   if (region.base == MAP_FAILED)
-    g_error ("no room for %" G_GSIZE_FORMAT " more bytes, in memory or in a temporary file: %s",
-             size, g_strerror (errno));
+    g_error ("%s", spill_errno != 0 ? describe_shortage (spill_errno) : g_strerror (errno));
   /* Faulting in small pages would cost as much as parsing. */
   if (is_large)
     madvise (region.base, size, MADV_HUGEPAGE);

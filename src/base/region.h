@@ -17,3 +17,7 @@ typedef struct
 
 TsRegion ts_region_new (gsize size);
 void ts_region_free (TsRegion region);
+
+/* FALSE once temporary files fail and memory is running out too. Whatever can stop growing then
+ * should: a region for which there is no room ends the process. */
+gboolean ts_region_check_room (GError **error);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/parallel.h"
+#include "base/region.h"
 #include "format/source.h"
 #include "index/lane-queue.h"
 
@@ -275,7 +276,8 @@ read_block (Reading *reading)
   while (!reading->has_ended && loader->blocks.length == n_blocks && loader->bytes_pushed < limit)
     {
       reading->has_ended = !ts_source_read (reading->source, &bytes, &size, &reading->failure)
-                           || size == 0 || !parse (loader, bytes, size, &reading->refusal);
+                           || size == 0 || !parse (loader, bytes, size, &reading->refusal)
+                           || !ts_region_check_room (&reading->failure);
       note_progress (loader, reading->source, n_blocks > 0);
     }
   return !reading->has_ended;
