@@ -92,19 +92,19 @@ class Bench:
         return Log(path)
 
     def log(self, megabytes: int) -> Log:
-        path = self.logs / f"{megabytes}.eventlog"
-        if not path.exists():
-            self.logs.mkdir(parents=True, exist_ok=True)
-            self._run([ROOT / "bench/make-big-log", str(megabytes), path], keep_output=False)
-        return Log(path)
+        return self.made(f"{megabytes}.eventlog", ROOT / "bench/make-big-log", str(megabytes))
 
     def synthetic(self, shape: str, count: int) -> Log:
         """A log of one of bench-synthesize's shapes."""
-        path = self.logs / f"{shape}-{count}.eventlog"
+        return self.made(f"{shape}-{count}.eventlog",
+                         self.programs / "bench-synthesize", shape, str(count))
+
+    def made(self, name: str, *command: Argument) -> Log:
+        """A log that is kept. If it is missing, the command gets its path as a last argument."""
+        path = self.logs / name
         if not path.exists():
             self.logs.mkdir(parents=True, exist_ok=True)
-            self._run([self.programs / "bench-synthesize", shape, str(count), path],
-                      keep_output=False)
+            self._run([*command, path], keep_output=False)
         return Log(path)
 
     def cli(self, *arguments: Argument) -> Cost:
