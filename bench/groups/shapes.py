@@ -36,6 +36,6 @@ def synthetic(bench: Bench) -> Iterator[Row]:
 
 def compressed(bench: Bench) -> Iterator[Row]:
     plain = bench.log(max(bench.medium_mb // 10, 1)), bench.medium
-    small, large = (bench.made(f"{log.path.name}.zst", "zstd", "--quiet", log, "-o")
+    small, large = (bench.made(f"{log.path.name}.zst", "zstd", "--force", log, "-o")
                     for log in plain)
     yield from _rows(bench, "Compressed with zstd", small, large, bench.medium)
