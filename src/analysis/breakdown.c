@@ -3,8 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/interruptions.h"
-#include "index/cursor.h"
 #include "index/fold.h"
+#include "index/sweep.h"
+#include "index/thread-position.h"
 
 #define CAP_KINDS                                                                                  \
   TS_KINDS (TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_GC_WORK, TS_EVENT_GC_IDLE,                \
@@ -63,6 +64,7 @@ typedef struct
   TsFold fold;           /* for its table of states */
   Cap *caps;             /* by id */
   guint8 *thread_states; /* by position */
+  TsIdMap *positions;    /* a cache of the thread index's map */
   GArray *changes;
   guint next_change;
   guint64 n_runnable;
@@ -166,13 +168,15 @@ set_thread (Sweep *sweep, guint32 position, TsThreadState state)
   sweep->thread_states[position] = state;
 }
 
-static void
-replay (Sweep *sweep, const TsEvent *events, guint n_events)
+static gboolean
+replay (const TsStretch *stretch, gpointer data)
 {
+  Sweep *sweep = data;
+  const TsEvent *end = stretch->events + stretch->n_events;
   const TsThreadRules *rules = ts_thread_rules ();
   const TsKindSet thread_kinds = TS_THREAD_KINDS;
 
-  for (const TsEvent *event = events; event < events + n_events; event++)
+  for (const TsEvent *event = stretch->events; event < end; event++)
     {
       advance (sweep, event->time);
       if (event->cap < TS_MAX_CAPS && sweep->caps[event->cap].is_real)
@@ -186,12 +190,14 @@ replay (Sweep *sweep, const TsEvent *events, guint n_events)
       if (ts_kind_set_has (&thread_kinds, event->kind)
           && ts_filter_has_thread (sweep->scope->filter, event->thread))
         {
-          guint32 position = ts_id_map_lookup (sweep->scope->threads->positions, event->thread) - 1;
+          guint32 position =
+              ts_thread_position (sweep->scope->threads, sweep->positions, event->thread);
 
           set_thread (sweep, position,
                       ts_thread_state_after (rules, sweep->thread_states[position], event));
         }
     }
+  return TRUE;
 }
 
 static void
@@ -311,9 +317,7 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
   const TsSnapshot *snapshot = scope->snapshot;
   TsRange span = ts_scope_span (scope);
   TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, span.start);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, (TsRange){ checkpoint.time, span.end },
-                     ts_kind_set_union (TS_THREAD_KINDS, CAP_KINDS), TS_TIES_RUN_LAST);
+  g_autoptr (TsIdMap) positions = ts_id_map_new ();
   g_autofree Cap *caps = g_new0 (Cap, TS_MAX_CAPS);
   g_autofree guint8 *thread_states = g_malloc (scope->threads->table.length + 1);
   g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
@@ -322,9 +326,9 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                   span.start,
                   .caps = caps,
                   .thread_states = thread_states,
+                  .positions = positions,
                   .changes = changes,
                   .ns = breakdown->ns };
-  const TsEvent *events;
 
   *breakdown = (TsTimeBreakdown){ 0 };
   ts_fold_init (&sweep.fold, NULL, NULL,
@@ -332,12 +336,14 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                     && ts_header_layout (snapshot->header, TS_EVENT_GC_WORK) != NULL);
   start_caps (&sweep, checkpoint.time);
   start_threads (&sweep, &checkpoint);
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      replay (&sweep, events, n);
-    }
+  if (!ts_sweep (&(TsSweep){ snapshot,
+                             { checkpoint.time, span.end },
+                             ts_kind_set_union (TS_THREAD_KINDS, CAP_KINDS),
+                             TS_TIES_RUN_LAST,
+                             replay,
+                             &sweep,
+                             cancellable }))
+    return FALSE;
   advance (&sweep, span.end);
   for (guint i = 0; i < snapshot->n_caps; i++)
     if (caps[snapshot->lanes[i].cap].is_chosen)

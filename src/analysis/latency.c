@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/stops.h"
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 /* Each power of two is cut into 1024 buckets. */
 #define FINE_BITS 10
@@ -138,29 +138,34 @@ follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
 
 /* Goes past the range until the waits that began in it have ended. */
 static gboolean
+replay_stretch (const TsStretch *stretch, gpointer data)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *end = stretch->events + stretch->n_events;
+  Replay *replay = data;
+
+  for (const TsEvent *event = stretch->events; event < end; event++)
+    follow (replay, rules, event);
+  return end[-1].time < replay->scope->range.end || replay->n_timed > 0;
+}
+
+static gboolean
 play (Replay *replay, GCancellable *cancellable)
 {
   const TsThreads *threads = replay->scope->threads;
   TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, replay->scope->range.start);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (threads->snapshot, (TsRange){ checkpoint.time, TS_TIME_MAX }, TS_THREAD_KINDS,
-                     TS_TIES_RUN_LAST);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
 
   for (const TsThreadMark *mark = checkpoint.marks; checkpoint.n_marks-- > 0; mark++)
     status_of (replay, ((const TsThread *) ts_array_at (&threads->table, mark->position))->id)
         ->state = mark->state;
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      if (events->time >= replay->scope->range.end && replay->n_timed == 0)
-        break;
-      for (guint i = 0; i < n; i++)
-        follow (replay, rules, &events[i]);
-    }
-  return TRUE;
+  ts_sweep (&(TsSweep){ threads->snapshot,
+                        { checkpoint.time, TS_TIME_MAX },
+                        TS_THREAD_KINDS,
+                        TS_TIES_RUN_LAST,
+                        replay_stretch,
+                        replay,
+                        cancellable });
+  return !g_cancellable_is_cancelled (cancellable);
 }
 
 static TsTable *

@@ -2,7 +2,7 @@
  * readings when it starts and adds them when it stops, so that deep nesting costs nothing more.
  * Spans under 2^32 ns do that sum in 32 bits, where it wraps back to the exact value. */
 #include "analysis/spans-private.h"
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 typedef struct
 {
@@ -220,31 +220,37 @@ pass_edges (Replay *replay, TsTime time)
 }
 
 static gboolean
+replay_stretch (const TsStretch *stretch, gpointer data)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *end = stretch->events + stretch->n_events;
+  Replay *replay = data;
+
+  for (const TsEvent *event = stretch->events; event < end; event++)
+    {
+      guint32 place;
+      Clock *clock;
+
+      if (event->time >= replay->next_edge)
+        pass_edges (replay, event->time);
+      if ((place = *ts_id_map_slot (replay->places, event->thread)) == 0)
+        continue;
+      clock = clock_at (replay, place);
+      advance (replay, clock, event->time);
+      clock->state = ts_thread_state_after (rules, clock->state, event);
+    }
+  return replay->next_edge != TS_TIME_MAX;
+}
+
+static gboolean
 play (Replay *replay, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   TsRange range = { ts_spans_at (replay->spans, 0)->range.start, TS_TIME_MAX };
-  g_autoptr (TsCursor) cursor = ts_cursor_new (snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
 
-  for (guint n; replay->next_edge != TS_TIME_MAX && (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (const TsEvent *event = events; event < events + n; event++)
-        {
-          guint32 place;
-          Clock *clock;
-
-          if (event->time >= replay->next_edge)
-            pass_edges (replay, event->time);
-          if ((place = *ts_id_map_slot (replay->places, event->thread)) == 0)
-            continue;
-          clock = clock_at (replay, place);
-          advance (replay, clock, event->time);
-          clock->state = ts_thread_state_after (rules, clock->state, event);
-        }
-    }
+  ts_sweep (&(TsSweep){ snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST, replay_stretch, replay,
+                        cancellable });
+  if (g_cancellable_is_cancelled (cancellable))
+    return FALSE;
   pass_edges (replay, TS_TIME_MAX);
   return TRUE;
 }

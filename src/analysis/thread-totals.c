@@ -3,7 +3,8 @@
  * touched and cost nothing. */
 #include "analysis/thread-totals.h"
 
-#include "index/cursor.h"
+#include "index/sweep.h"
+#include "index/thread-position.h"
 
 typedef struct
 {
@@ -16,7 +17,8 @@ typedef struct
 {
   TsThreadTotals *totals;
   Status *statuses;
-  TsIdMap *positions; /* a cache of the table's map, which other threads share */
+  TsIdMap *positions;  /* a cache of the table's map, which other threads share */
+  gboolean is_counted; /* not yet on the way from the checkpoint to the range */
   gboolean has_cap[TS_MAX_CAPS + 1];
 } Replay;
 
@@ -39,43 +41,37 @@ book (const Replay *replay, guint32 position, TsTime time)
     }
 }
 
-static inline guint32
-position_of (const Replay *replay, guint32 id)
+static gboolean
+replay_stretch (const TsStretch *stretch, gpointer data)
 {
-  guint32 *position = ts_id_map_slot (replay->positions, id);
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *end = stretch->events + stretch->n_events;
+  const Replay *replay = data;
+  const TsThreads *threads = replay->totals->scope->threads;
+  const gboolean is_counted = replay->is_counted;
 
-  if (G_UNLIKELY (*position == 0))
-    *position = ts_id_map_lookup (replay->totals->scope->threads->positions, id);
-  return *position - 1;
+  for (const TsEvent *event = stretch->events; event < end; event++)
+    {
+      guint32 position = ts_thread_position (threads, replay->positions, event->thread);
+      Status *status = &replay->statuses[position];
+
+      if (is_counted)
+        book (replay, position, event->time);
+      status->cap = ts_thread_cap_after (status->state, status->cap, event);
+      status->state = ts_thread_state_after (rules, status->state, event);
+      status->is_present |= is_counted && is_on_chosen_cap (replay, status);
+      if (is_counted)
+        book (replay, position, -event->time);
+    }
+  return TRUE;
 }
 
 static gboolean
-play (const Replay *replay, TsRange range, gboolean is_counted, GCancellable *cancellable)
+play (Replay *replay, TsRange range, gboolean is_counted, GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor = ts_cursor_new (replay->totals->scope->threads->snapshot, range,
-                                               TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
-
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (const TsEvent *event = events; event < events + n; event++)
-        {
-          guint32 position = position_of (replay, event->thread);
-          Status *status = &replay->statuses[position];
-
-          if (is_counted)
-            book (replay, position, event->time);
-          status->cap = ts_thread_cap_after (status->state, status->cap, event);
-          status->state = ts_thread_state_after (rules, status->state, event);
-          status->is_present |= is_counted && is_on_chosen_cap (replay, status);
-          if (is_counted)
-            book (replay, position, -event->time);
-        }
-    }
-  return TRUE;
+  replay->is_counted = is_counted;
+  return ts_sweep (&(TsSweep){ replay->totals->scope->threads->snapshot, range, TS_THREAD_KINDS,
+                               TS_TIES_RUN_LAST, replay_stretch, replay, cancellable });
 }
 
 static void
@@ -89,7 +85,7 @@ restore (const Replay *replay, const TsThreadCheckpoint *checkpoint, gsize n_thr
 }
 
 static gboolean
-add_up (const Replay *replay, const TsScope *scope, GCancellable *cancellable)
+add_up (Replay *replay, const TsScope *scope, GCancellable *cancellable)
 {
   const TsArray *table = &scope->threads->table;
   TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bytes.h"
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 /* A thread's value in the map: its state, these flags, and zero until it is seen. */
 #define STATE_MASK 0xffU
@@ -173,6 +173,25 @@ check_spark_taken (Check *check, const TsEvent *event)
             cap->thread);
 }
 
+static gboolean
+check_stretch (const TsStretch *stretch, gpointer data)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *end = stretch->events + stretch->n_events;
+  Check *check = data;
+
+  for (const TsEvent *event = stretch->events; event < end; event++)
+    if (ts_kind_names_thread (event->kind))
+      check_thread (check, rules, event);
+    else if (event->kind == TS_EVENT_SPARK_COUNTERS)
+      check_spark_counters (check, event);
+    else if (event->kind >= TS_EVENT_TASK_CREATE)
+      check_task (check, event);
+    else
+      check_spark_taken (check, event);
+  return check->n_breaches <= TS_MAX_PROBLEMS;
+}
+
 static void
 check_events (Check *check)
 {
@@ -180,21 +199,13 @@ check_events (Check *check)
       ts_kind_set_union (TS_THREAD_KINDS, TS_KINDS (TS_EVENT_TASK_CREATE, TS_EVENT_TASK_MIGRATE,
                                                     TS_EVENT_TASK_DELETE, TS_EVENT_SPARK_COUNTERS,
                                                     TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL));
-  g_autoptr (TsCursor) cursor = ts_cursor_new (
-      check->scope->snapshot, (TsRange){ 0, check->scope->range.end }, kinds, TS_TIES_RUN_LAST);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
 
-  for (guint n; check->n_breaches <= TS_MAX_PROBLEMS && (n = ts_cursor_read (cursor, &events)) > 0;)
-    for (const TsEvent *event = events; event < events + n; event++)
-      if (ts_kind_names_thread (event->kind))
-        check_thread (check, rules, event);
-      else if (event->kind == TS_EVENT_SPARK_COUNTERS)
-        check_spark_counters (check, event);
-      else if (event->kind >= TS_EVENT_TASK_CREATE)
-        check_task (check, event);
-      else
-        check_spark_taken (check, event);
+  ts_sweep (&(TsSweep){ check->scope->snapshot,
+                        { 0, check->scope->range.end },
+                        kinds,
+                        TS_TIES_RUN_LAST,
+                        check_stretch,
+                        check });
 }
 
 TsTable *

@@ -1,6 +1,6 @@
 #include "export/past.h"
 
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 typedef struct
 {
@@ -146,6 +146,19 @@ compare_tasks (gconstpointer a, gconstpointer b, gpointer data)
   return memcmp (a, b, sizeof (guint64));
 }
 
+static gboolean
+replay_stretch (const TsStretch *stretch, gpointer past)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+
+  for (guint i = 0; i < stretch->n_events; i++)
+    if (ts_kind_names_thread (stretch->events[i].kind))
+      replay_thread (past, rules, &stretch->events[i]);
+    else
+      replay_other (past, &stretch->events[i]);
+  return TRUE;
+}
+
 TsPast *
 ts_past_new (const TsSnapshot *snapshot, TsTime moment, GCancellable *cancellable)
 {
@@ -154,12 +167,7 @@ ts_past_new (const TsSnapshot *snapshot, TsTime moment, GCancellable *cancellabl
                 TS_EVENT_HEAP_SIZE, TS_EVENT_HEAP_LIVE, TS_EVENT_BLOCKS_SIZE, TS_EVENT_TASK_CREATE,
                 TS_EVENT_TASK_DELETE, TS_EVENT_MARK_BEGIN, TS_EVENT_MARK_END, TS_EVENT_SYNC_BEGIN,
                 TS_EVENT_SYNC_END, TS_EVENT_SWEEP_BEGIN, TS_EVENT_SWEEP_END);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, (TsRange){ 0, moment }, ts_kind_set_union (TS_THREAD_KINDS, others),
-                     TS_TIES_RUN_LAST);
   g_autoptr (TsPast) past = g_new0 (TsPast, 1);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
 
   past->snapshot = snapshot;
   past->moment = moment;
@@ -170,16 +178,14 @@ ts_past_new (const TsSnapshot *snapshot, TsTime moment, GCancellable *cancellabl
   for (gsize i = 0; i < G_N_ELEMENTS (past->phases); i++)
     past->phases[i] = g_array_new (FALSE, FALSE, sizeof (TsEvent));
 
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      for (guint i = 0; i < n; i++)
-        if (ts_kind_names_thread (events[i].kind))
-          replay_thread (past, rules, &events[i]);
-        else
-          replay_other (past, &events[i]);
-    }
+  if (!ts_sweep (&(TsSweep){ snapshot,
+                             { 0, moment },
+                             ts_kind_set_union (TS_THREAD_KINDS, others),
+                             TS_TIES_RUN_LAST,
+                             replay_stretch,
+                             past,
+                             cancellable }))
+    return NULL;
   return g_steal_pointer (&past);
 }
 

@@ -1,8 +1,9 @@
 #include "findings/schedule.h"
 
+#include "base/hot.h"
 #include "findings/roles.h"
 #include "format/event-table.h"
-#include "index/cursor.h"
+#include "index/sweep.h"
 
 #define STRETCH_GAP (5 * TS_MS)
 #define SOME_PARALLELISM (2 * TS_MS)
@@ -346,33 +347,36 @@ change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *
   enter_state (self, thread, state, event);
 }
 
+TS_HOT static gboolean
+replay_stretch (const TsStretch *stretch, gpointer data)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+  const TsEvent *end = stretch->events + stretch->n_events;
+  Replay *self = data;
+
+  for (const TsEvent *event = stretch->events; event < end; event++)
+    {
+      Thread *thread = thread_of (self, event->thread);
+      TsThreadState state = ts_thread_state_after (rules, thread->state, event);
+
+      if (G_UNLIKELY (event->kind >= TS_EVENT_CREATE_SPARK_THREAD))
+        thread->role = ts_role_after (thread->role, event);
+      if (state != thread->state)
+        change_state (self, thread, state, event);
+    }
+  return TRUE;
+}
+
 static gboolean
 play (Replay *self, TsRange range, GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (self->scope->snapshot, range,
-                     TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
-                               TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD,
-                               TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_THREAD_LABEL),
-                     TS_TIES_RUN_LAST);
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
+  TsKindSet kinds = TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
+                              TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD,
+                              TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_THREAD_LABEL);
 
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (const TsEvent *event = events; event < events + n; event++)
-        {
-          Thread *thread = thread_of (self, event->thread);
-          TsThreadState state = ts_thread_state_after (rules, thread->state, event);
-
-          if (G_UNLIKELY (event->kind >= TS_EVENT_CREATE_SPARK_THREAD))
-            thread->role = ts_role_after (thread->role, event);
-          if (state != thread->state)
-            change_state (self, thread, state, event);
-        }
-    }
+  if (!ts_sweep (&(TsSweep){ self->scope->snapshot, range, kinds, TS_TIES_RUN_LAST, replay_stretch,
+                             self, cancellable }))
+    return FALSE;
   advance (self, range.end);
   return TRUE;
 }
