@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -110,6 +110,10 @@ class Bench:
     def cli(self, *arguments: Argument) -> Cost:
         """The cost of a threadscope-cli command."""
         return self.command(self.programs / "threadscope-cli", *arguments)
+
+    def cli_once(self, *arguments: Argument) -> Cost:
+        """The same from a single run, for a command that takes many seconds."""
+        return replace(self, runs=1).cli(*arguments)
 
     def walk(self, log: Log) -> Cost:
         """The yardstick: a bare pass over the log."""

@@ -126,7 +126,8 @@ test_usage (void)
   expect_failure (ts_test_cli (NULL), 2, "Usage:");
   expect_failure (ts_test_cli ("frobnicate", path), 2, "“frobnicate” is not a command");
   expect_failure (ts_test_cli ("stats"), 2, "stats takes FILE");
-  expect_failure (ts_test_cli ("stats", path, path), 2, "stats takes FILE");
+  expect_failure (ts_test_cli ("stats", path, path), 2, "stats takes FILE alone");
+  expect_failure (ts_test_cli ("profile", path, "perf.data"), 2, "--perf");
   expect_failure (ts_test_cli ("stats", path, "--frobnicate"), 2, "--frobnicate");
   expect_failure (ts_test_cli ("stats", path, "--json", "--csv"), 2, "either --json or --csv");
   expect_failure (ts_test_cli ("stats", path, "--from", "soon"), 2, "“soon” is not a time");

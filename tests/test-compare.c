@@ -1,5 +1,6 @@
 /* Comparing two runs. The figures are those of before.stats and after.stats, or are planted. */
 #include "compare/alignment.h"
+#include "compare/differences.h"
 #include "compare/profile-difference.h"
 #include "support/files.h"
 #include "support/log.h"
@@ -217,6 +218,31 @@ test_flame_graph (void)
   ts_assert_contains (svg, "Before");
 }
 
+static void
+test_wording (void)
+{
+  static const struct
+  {
+    TsDifferenceValue which;
+    double value;
+    const char *expected;
+  } cases[] = {
+    { TS_CHANGE, -0.0001, "0.0 points" },         { TS_CHANGE, -0.001, "-0.1 points" },
+    { TS_RELATIVE_CHANGE, -0.0001, "0.0%" },      { TS_RELATIVE_CHANGE, 9, "+900.0%" },
+    { TS_RELATIVE_CHANGE, 18350.443, "×18,351" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      TsDifference difference = { .unit = TS_UNIT_SHARE };
+      g_autofree char *found = NULL;
+
+      difference.values[cases[i].which] = cases[i].value;
+      found = ts_difference_format (&difference, cases[i].which);
+      g_assert_cmpstr (found, ==, cases[i].expected);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -228,5 +254,6 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/names-and-markers", test_names_and_markers);
   g_test_add_func ("/compare/profiles", test_profiles);
   g_test_add_func ("/compare/flame-graph", test_flame_graph);
+  g_test_add_func ("/compare/wording", test_wording);
   return g_test_run ();
 }

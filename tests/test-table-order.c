@@ -20,6 +20,13 @@ assert_order (const TsTable *table, gboolean descending, const char *expected)
   for (guint i = 0; i < rows->len; i++)
     ts_string_append_decimal (found, g_array_index (rows, gsize, i));
   g_assert_cmpstr (found->str, ==, expected);
+  for (gsize limit = 1; limit <= rows->len + 1; limit++)
+    {
+      g_autoptr (GArray) first = ts_table_order_first (table, 0, descending, limit);
+
+      g_assert_cmpmem (first->data, first->len * sizeof (gsize), rows->data,
+                       MIN (limit, rows->len) * sizeof (gsize));
+    }
 }
 
 static void

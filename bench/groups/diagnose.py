@@ -7,4 +7,6 @@ from bench.table import Row
 
 def large_log(bench: Bench) -> Iterator[Row]:
     log = bench.large
-    yield Row("`diagnose`", log, bench.cli("diagnose", log).time, bench.walk(log).time, at_most=10)
+    ours = bench.cli("diagnose", log)
+    yield Row("`diagnose`", log, ours.time, bench.walk(log).time, at_most=10)
+    yield Row("`diagnose`, peak memory", log, ours.memory, log.size, at_most=0.75)

@@ -84,6 +84,33 @@ ts_table_order (const TsTable *table, guint column, gboolean descending, GCancel
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&rows);
 }
 
+static void
+keep_first (GArray *rows, gsize limit, Sorting *sorting)
+{
+  g_array_sort_with_data (rows, compare_rows, sorting);
+  g_array_set_size (rows, MIN (rows->len, limit));
+}
+
+GArray *
+ts_table_order_first (const TsTable *table, guint column, gboolean descending, gsize limit)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (gsize));
+  Sorting sorting = { table, column, descending };
+  gboolean is_full = FALSE;
+
+  for (gsize row = 0; row < table->n_rows; row++)
+    {
+      if (is_full && compare_rows (&row, &g_array_index (rows, gsize, limit - 1), &sorting) >= 0)
+        continue;
+      if (g_array_append_val (rows, row)->len / 2 < limit)
+        continue;
+      keep_first (rows, limit, &sorting);
+      is_full = TRUE;
+    }
+  keep_first (rows, limit, &sorting);
+  return rows;
+}
+
 typedef struct
 {
   TsTable *table;

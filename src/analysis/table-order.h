@@ -11,6 +11,9 @@
 GArray *ts_table_order (const TsTable *table, guint column, gboolean descending,
                         GCancellable *cancellable);
 
+/* The first @limit of those rows, which is at least 1. Its memory follows @limit. */
+GArray *ts_table_order_first (const TsTable *table, guint column, gboolean descending, gsize limit);
+
 /* A table of some @rows of @table, in that order. It keeps a reference to both. */
 TsTable *ts_table_pick_rows (const TsTable *table, GArray *rows);
 

@@ -42,7 +42,7 @@ find_column (const TsTable *table, const char *name, GError **error)
 }
 
 static GArray *
-order_rows (const TsTable *table, const char *key, GError **error)
+order_rows (const TsTable *table, const char *key, gsize limit, GError **error)
 {
   GArray *order;
 
@@ -52,11 +52,11 @@ order_rows (const TsTable *table, const char *key, GError **error)
 
       return column < 0
                  ? NULL
-                 : ts_table_order (table, column,
-                                   ts_unit_is_amount (table->columns[column].spec.unit), NULL);
+                 : ts_table_order_first (
+                     table, column, ts_unit_is_amount (table->columns[column].spec.unit), limit);
     }
   order = g_array_new (FALSE, FALSE, sizeof (gsize));
-  for (gsize row = 0; row < table->n_rows; row++)
+  for (gsize row = 0; row < MIN (table->n_rows, limit); row++)
     g_array_append_val (order, row);
   return order;
 }
@@ -66,12 +66,12 @@ ts_arrangement_print (const TsArrangement *arrangement, const TsInvocation *invo
                       const TsTable *table, const char *default_key, GError **error)
 {
   g_autoptr (GArray) order =
-      order_rows (table, arrangement->sort_by != NULL ? arrangement->sort_by : default_key, error);
+      order_rows (table, arrangement->sort_by != NULL ? arrangement->sort_by : default_key,
+                  arrangement->limit, error);
   g_autoptr (TsTable) arranged = NULL;
 
   if (order == NULL)
     return FALSE;
-  g_array_set_size (order, MIN (order->len, arrangement->limit));
   arranged = ts_table_pick_rows (table, order);
   return ts_invocation_print_table (invocation, arranged, error);
 }

@@ -138,8 +138,13 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
 
   if (ts_span_prefixes_get (invocation->span_start, invocation->span_stop, error) == NULL)
     return FALSE;
-  if (invocation->n_arguments < command->min_arguments
-      || invocation->n_arguments > command->max_arguments)
+  if ((command->flags & TS_TAKES_PERF) && command->max_arguments == 1
+      && invocation->n_arguments == 2)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                 _ ("%s takes FILE alone; to add a perf.data to an eventlog, name it with --perf"),
+                 command->name);
+  else if (invocation->n_arguments < command->min_arguments
+           || invocation->n_arguments > command->max_arguments)
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("%s takes %s"), command->name,
                  command->usage);
   else if (raw->json && raw->csv)

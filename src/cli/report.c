@@ -34,7 +34,7 @@ const TsCommand ts_report_command = {
   .summary = N_ ("One HTML page with the findings, timeline, summary and profiles"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_NEEDS_THREADS
-           | TS_TAKES_PERF | TS_OPENS_PERF | TS_DRAWS_TIMELINE,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
+           | TS_OPENS_PERF | TS_DRAWS_TIMELINE,
   .run = run,
 };

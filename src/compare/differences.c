@@ -19,7 +19,16 @@ typedef struct
   GPtrArray *list;
   GHashTable *by_key;
   TsDifferenceValue side;
+  GHashTable *chosen; /* a set of names, or NULL for all */
 } Builder;
+
+/* What decides whether a name is among those that changed most. */
+typedef struct
+{
+  double leading[2];
+  gboolean has_figures;
+  char name[];
+} Candidate;
 
 static TsTable *
 threads_table (const TsScope *scope, GCancellable *cancellable)
@@ -103,6 +112,17 @@ put (Builder *builder, TsDifference model, TsCell cell)
         ts_unit_is_real (model.unit) ? cell.real : (double) cell.integer;
 }
 
+static char *
+id_of_row (const TsTable *table, gsize row, int naming)
+{
+  TsCell cell = ts_table_get (table, row, naming);
+  TsUnit unit = table->columns[naming].spec.unit;
+
+  if (unit != TS_UNIT_TEXT)
+    return ts_cell_format (cell, unit);
+  return cell.text.bytes != NULL ? ts_text_to_utf8 (cell.text) : g_strdup ("(unlabelled)");
+}
+
 static void
 put_rows (Builder *builder, const char *prefix, const TsTable *table, const RowSpec *rows)
 {
@@ -111,13 +131,12 @@ put_rows (Builder *builder, const char *prefix, const TsTable *table, const RowS
 
   for (gsize row = 0; row < table->n_rows; row++)
     {
-      TsCell cell = ts_table_get (table, row, naming);
-      g_autofree char *id = namer->unit != TS_UNIT_TEXT ? ts_cell_format (cell, namer->unit)
-                            : cell.text.bytes != NULL   ? ts_text_to_utf8 (cell.text)
-                                                        : g_strdup ("(unlabelled)");
+      g_autofree char *id = id_of_row (table, row, naming);
       g_autofree char *name =
           namer->unit != TS_UNIT_TEXT ? g_strjoin (" ", _ (namer->title), id, NULL) : g_strdup (id);
 
+      if (builder->chosen != NULL && !g_hash_table_contains (builder->chosen, id))
+        continue;
       for (guint i = 0; i < table->n_columns; i++)
         if (is_measure (table->columns[i].spec.unit))
           {
@@ -233,22 +252,92 @@ rank_names (GPtrArray *list, const char *leading_key)
   g_ptr_array_sort_with_data (list, compare_changes, leaders);
 }
 
-GPtrArray *
-ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
-                    GCancellable *cancellable)
+static void
+add_candidates (GPtrArray *all, GHashTable *by_name, const TsTable *table, const RowSpec *rows,
+                guint side)
 {
-  const TsScope *const scopes[] = { before, after };
+  int naming = ts_table_find_column (table, rows->name_key);
+
+  for (gsize row = 0; row < table->n_rows; row++)
+    {
+      g_autofree char *name = id_of_row (table, row, naming);
+      Candidate *candidate = g_hash_table_lookup (by_name, name);
+
+      if (candidate == NULL)
+        {
+          candidate = g_malloc0 (sizeof *candidate + strlen (name) + 1);
+          g_hash_table_insert (by_name, memcpy (candidate->name, name, strlen (name)), candidate);
+          g_ptr_array_add (all, candidate);
+        }
+      for (guint i = 0; rows->main_keys[i] != NULL && (i == 0 || !candidate->has_figures); i++)
+        {
+          gint64 value =
+              ts_table_get (table, row, ts_table_find_column (table, rows->main_keys[i])).integer;
+
+          candidate->has_figures |= value != TS_NULL && value != 0;
+          if (i == 0 && value != TS_NULL)
+            candidate->leading[side] = (double) value;
+        }
+    }
+}
+
+static int
+compare_candidates (gconstpointer a, gconstpointer b)
+{
+  const double *first = (*(const Candidate *const *) a)->leading;
+  const double *second = (*(const Candidate *const *) b)->leading;
+  double excess = fabs (second[1] - second[0]) - fabs (first[1] - first[0]);
+
+  return (excess > 0) - (excess < 0);
+}
+
+static GHashTable *
+choose_names (const TsTable *before, const TsTable *after, const RowSpec *rows, guint n_names,
+              guint *n_omitted)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *chosen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  add_candidates (all, by_name, before, rows, TS_BEFORE);
+  add_candidates (all, by_name, after, rows, TS_AFTER);
+  g_ptr_array_sort (all, compare_candidates);
+  for (guint i = 0; i < all->len; i++)
+    {
+      const Candidate *candidate = all->pdata[i];
+
+      if (candidate->has_figures && g_hash_table_size (chosen) < n_names)
+        g_hash_table_add (chosen, g_strdup (candidate->name));
+      else
+        *n_omitted += candidate->has_figures;
+    }
+  return chosen;
+}
+
+/* With @n_omitted, it keeps only @n_names. */
+static GPtrArray *
+build (TsCompared part, const TsScope *const scopes[2], guint n_names, guint *n_omitted,
+       GCancellable *cancellable)
+{
+  gboolean is_summary = part == TS_COMPARED_SUMMARY;
+  g_autoptr (TsTable) before =
+      is_summary ? NULL : parts[part].make_table (scopes[TS_BEFORE], cancellable);
+  g_autoptr (TsTable) after =
+      is_summary ? NULL : parts[part].make_table (scopes[TS_AFTER], cancellable);
   g_autoptr (GPtrArray) list = g_ptr_array_new_with_free_func (difference_free);
   g_autoptr (GHashTable) by_key = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) chosen = NULL;
 
+  if (n_omitted != NULL && before != NULL && after != NULL)
+    chosen = choose_names (before, after, &parts[part].rows, n_names, n_omitted);
   for (TsDifferenceValue side = TS_BEFORE; side <= TS_AFTER; side++)
     {
-      Builder builder = { list, by_key, side };
-      g_autoptr (TsTable) table = NULL;
+      Builder builder = { list, by_key, side, chosen };
+      const TsTable *table = side == TS_BEFORE ? before : after;
 
-      if (part == TS_COMPARED_SUMMARY)
+      if (is_summary)
         put_summary (&builder, scopes[side]);
-      else if ((table = parts[part].make_table (scopes[side], cancellable)) != NULL)
+      else if (table != NULL)
         put_rows (&builder, parts[part].key, table, &parts[part].rows);
     }
   if (part == TS_COMPARED_BANDS)
@@ -256,9 +345,24 @@ ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   g_ptr_array_foreach (list, subtract, NULL);
-  if (part != TS_COMPARED_SUMMARY)
+  if (!is_summary)
     rank_names (list, parts[part].rows.main_keys[0]);
   return g_steal_pointer (&list);
+}
+
+GPtrArray *
+ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
+                    GCancellable *cancellable)
+{
+  return build (part, (const TsScope *[]){ before, after }, 0, NULL, cancellable);
+}
+
+GPtrArray *
+ts_differences_new_largest (TsCompared part, const TsScope *before, const TsScope *after,
+                            guint n_names, guint *n_omitted)
+{
+  *n_omitted = 0;
+  return build (part, (const TsScope *[]){ before, after }, n_names, n_omitted, NULL);
 }
 
 gboolean
@@ -283,17 +387,29 @@ ts_difference_cell (const TsDifference *difference, TsDifferenceValue which, TsU
   return cell_of (difference->values[which], *unit);
 }
 
+/* Less rounds to zero, which has no sign. */
+#define SLIGHT_SHARE 0.0005
+
+/* From here on a factor is easier to read than a percentage. */
+#define LARGE_GROWTH 99
+
 char *
 ts_difference_format (const TsDifference *difference, TsDifferenceValue which)
 {
   double value = difference->values[which];
   TsUnit unit = which == TS_RELATIVE_CHANGE ? TS_UNIT_SHARE : difference->unit;
   g_autofree char *size = ts_cell_format (cell_of (fabs (value), unit), unit);
+  gboolean is_slight = unit == TS_UNIT_SHARE && fabs (value) < SLIGHT_SHARE;
 
   if (isinf (value))
     return g_strdup (_ ("new"));
   /* With a percent sign it would read as a relative change. */
   if (which == TS_CHANGE && unit == TS_UNIT_SHARE && value != 0 && !isnan (value))
-    return g_strdup_printf (_ ("%+.1f points"), 100 * value);
+    return g_strdup_printf (is_slight ? _ ("%.1f points") : _ ("%+.1f points"),
+                            is_slight ? 0 : 100 * value);
+  if (which == TS_RELATIVE_CHANGE && value >= LARGE_GROWTH)
+    return g_strconcat ("×", ts_format_count ((gint64) MIN (value + 1.5, 1e18)).text, NULL);
+  if (is_slight)
+    return g_steal_pointer (&size);
   return g_strconcat (value < 0 ? "-" : value > 0 && which >= TS_CHANGE ? "+" : "", size, NULL);
 }

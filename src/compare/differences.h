@@ -40,6 +40,12 @@ typedef struct
 GPtrArray *ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
                                GCancellable *cancellable);
 
+/* The same for only the @n_names that changed most, which takes far less memory where there are
+ * many. @n_omitted counts the other names, but for those whose main figures are all blank. The
+ * summary is always whole. */
+GPtrArray *ts_differences_new_largest (TsCompared part, const TsScope *before, const TsScope *after,
+                                       guint n_names, guint *n_omitted);
+
 const char *ts_compared_key (TsCompared part);
 const char *ts_compared_title (TsCompared part); /* translated */
 

@@ -5,7 +5,6 @@
 #include "compare/difference-table.h"
 #include "export/json.h"
 
-#define NAMES_LISTED 10
 #define MAX_NAME 48
 #define NUMBER_WIDTH 12
 
@@ -81,11 +80,11 @@ append_line (GString *out, const char *label, glong width, const TsDifference *d
 }
 
 static void
-append_part (GString *out, TsCompared part, const GPtrArray *differences)
+append_part (GString *out, TsCompared part, const GPtrArray *differences, guint n_omitted)
 {
   g_autoptr (GPtrArray) shown = g_ptr_array_new ();
   g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
-  guint limit = part == TS_COMPARED_SUMMARY ? G_MAXUINT : NAMES_LISTED;
+  guint limit = part == TS_COMPARED_SUMMARY ? G_MAXUINT : TS_NAMES_LISTED;
   glong width = g_utf8_strlen (ts_compared_title (part), -1);
   const char *last_name = NULL;
   guint n_names = 0;
@@ -112,13 +111,14 @@ append_part (GString *out, TsCompared part, const GPtrArray *differences)
   append_line (out, ts_compared_title (part), width, NULL);
   for (guint i = 0; i < shown->len; i++)
     append_line (out, labels->pdata[i], width, shown->pdata[i]);
-  if (n_names > limit)
-    g_string_append_printf (out, _ ("  and %u more, which --csv and --json list\n"),
-                            n_names - limit);
+  n_omitted += n_names - MIN (n_names, limit);
+  if (n_omitted > 0)
+    g_string_append_printf (out, _ ("  and %u more, which --csv and --json list\n"), n_omitted);
 }
 
 void
-ts_write_comparison (GPtrArray *const parts[TS_N_COMPARED], TsResultStyle style, TsOutput *output)
+ts_write_comparison (GPtrArray *const parts[TS_N_COMPARED], const guint n_omitted[TS_N_COMPARED],
+                     TsResultStyle style, TsOutput *output)
 {
   if (style == TS_STYLE_JSON)
     write_json (parts, output);
@@ -131,5 +131,5 @@ ts_write_comparison (GPtrArray *const parts[TS_N_COMPARED], TsResultStyle style,
     }
   else
     for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-      append_part (output->text, part, parts[part]);
+      append_part (output->text, part, parts[part], n_omitted[part]);
 }

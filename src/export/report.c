@@ -164,7 +164,8 @@ static void
 append_top (GString *out, const char *title, TsTable *whole, const char *key)
 {
   g_autoptr (TsTable) table = whole;
-  g_autoptr (GArray) rows = ts_table_order (table, ts_table_find_column (table, key), TRUE, NULL);
+  g_autoptr (GArray) rows =
+      ts_table_order_first (table, ts_table_find_column (table, key), TRUE, TOP_ROWS);
   g_autoptr (TsTable) top = NULL;
   g_autofree char *note = g_strdup_printf (_ ("The first %d of %s."), TOP_ROWS,
                                            ts_format_count ((gint64) table->n_rows).text);
@@ -173,7 +174,7 @@ append_top (GString *out, const char *title, TsTable *whole, const char *key)
     return;
   if (title != NULL)
     append_heading (out, title);
-  top = ts_table_pick_rows (table, g_array_set_size (rows, MIN (rows->len, TOP_ROWS)));
+  top = ts_table_pick_rows (table, rows);
   ts_html_append_table (out, top);
   if (table->n_rows > TOP_ROWS)
     ts_html_append_element (out, "p", "faint", note);
@@ -230,6 +231,45 @@ append_pauses (GString *out, const TsScope *scope)
   append_top (out, _ ("Longest GC pauses"), ts_pause_table_new (scope, pauses), "pause_ns");
 }
 
+/* @scope with its own threads, or else with new ones. */
+static TsScope *
+with_threads (const TsScope *scope, TsThreads *(*build) (const TsSnapshot *, GCancellable *) )
+{
+  g_autoptr (TsThreads) built = scope->threads == NULL ? build (scope->snapshot, NULL) : NULL;
+  TsScope copy = *scope;
+
+  if (built != NULL)
+    copy.threads = built;
+  return ts_scope_copy (&copy);
+}
+
+/* The timeline's counts, the rest of the thread index and the spans are each large, so none is
+ * held for longer than its sections need it. */
+static void
+append_sections (GString *out, const TsScope *given)
+{
+  g_autoptr (GString) timeline = g_string_new (NULL);
+  g_autoptr (GString) threads = g_string_new (NULL);
+  TsScope *scope = with_threads (given, ts_threads_new);
+
+  append_tracks (timeline, scope, _ ("Timeline"), NULL, 0);
+  ts_scope_free (scope);
+
+  scope = with_threads (given, ts_threads_new_without_counts);
+  append_findings (out, scope);
+  append_breakdown (out, scope);
+  g_string_append (out, timeline->str);
+  append_summary (out, scope);
+  append_time_profile (out, scope);
+  append_heap_profile (out, scope);
+  append_pauses (out, scope);
+  append_threads (threads, scope);
+  ts_scope_free (scope);
+
+  append_top (out, _ ("Spans that took longest"), ts_span_table_new (given, NULL), "total_ns");
+  g_string_append (out, threads->str);
+}
+
 void
 ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
 {
@@ -245,14 +285,6 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   if (process != NULL)
     ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
-  append_findings (out, scope);
-  append_breakdown (out, scope);
-  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
-  append_summary (out, scope);
-  append_time_profile (out, scope);
-  append_heap_profile (out, scope);
-  append_pauses (out, scope);
-  append_top (out, _ ("Spans that took longest"), ts_span_table_new (scope, NULL), "total_ns");
-  append_threads (out, scope);
+  append_sections (out, scope);
   ts_web_end_page (out);
 }

@@ -5,7 +5,8 @@
 #include "base/output.h"
 #include "findings/finding.h"
 
-/* For workers. @scope must have its threads. A failure shows when @output is closed. */
+/* For workers. If @scope lacks its threads, they are built as they are needed. A failure shows when
+ * @output is closed. */
 void ts_write_report (const TsScope *scope, const char *title, TsOutput *output);
 
 /* "Whole run, 1.25 s · only HEC 0" */
