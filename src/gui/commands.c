@@ -13,7 +13,7 @@ typedef struct
 static void
 command_free (gpointer data)
 {
-  TsCommand *command = data;
+  TsWindowCommand *command = data;
 
   g_free (command->title);
   g_free (command->keys);
@@ -24,10 +24,10 @@ command_free (gpointer data)
 }
 
 /* Takes @title. */
-static TsCommand *
+static TsWindowCommand *
 add (Listing *listing, char *title)
 {
-  TsCommand *command = g_new0 (TsCommand, 1);
+  TsWindowCommand *command = g_new0 (TsWindowCommand, 1);
 
   command->title = title;
   g_ptr_array_add (listing->commands, command);
@@ -87,7 +87,7 @@ needs_log (const char *name)
 static void
 add_action (Listing *listing, char *title, const char *name, GVariant *target)
 {
-  TsCommand *command = add (listing, title);
+  TsWindowCommand *command = add (listing, title);
   GAction *action = find_action (listing, name);
 
   command->keys = keys_of (name);
@@ -122,7 +122,7 @@ add_menu (Listing *listing, GMenuModel *menu)
 static gboolean
 has_action (gconstpointer command, gconstpointer action)
 {
-  return ((const TsCommand *) command)->action == action;
+  return ((const TsWindowCommand *) command)->action == action;
 }
 
 /* An action that no menu gives a title is still within reach, under its own name. */
@@ -151,7 +151,7 @@ add_pages (Listing *listing, GtkContainer *container)
   for (GList *page = pages; page != NULL; page = page->next)
     {
       g_autofree char *name = NULL;
-      TsCommand *command;
+      TsWindowCommand *command;
 
       gtk_container_child_get (container, page->data, are_panels ? "tab-label" : "title", &name,
                                NULL);
@@ -219,7 +219,7 @@ show_page (GtkWidget *page)
 }
 
 void
-ts_command_run (const TsCommand *command)
+ts_window_command_run (const TsWindowCommand *command)
 {
   if (command->page != NULL)
     show_page (command->page);

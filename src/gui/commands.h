@@ -20,8 +20,8 @@ typedef struct
   GAction *action;
   GVariant *target;
   GtkWidget *page;
-} TsCommand;
+} TsWindowCommand;
 
-/* Of TsCommand, as things stand now. */
+/* Of TsWindowCommand, as things stand now. */
 GPtrArray *ts_commands_list (const TsCommandSources *sources);
-void ts_command_run (const TsCommand *command);
+void ts_window_command_run (const TsWindowCommand *command);

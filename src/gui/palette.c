@@ -80,7 +80,7 @@ refill (Palette *self, GtkEntry *entry)
 
   for (guint i = 0; i < self->commands->len; i++)
     {
-      TsCommand *command = self->commands->pdata[i];
+      TsWindowCommand *command = self->commands->pdata[i];
       Match quality = match (gtk_entry_get_text (entry), command->title);
       guint rank = 2 * quality + !command->is_enabled;
 
@@ -100,7 +100,7 @@ static void
 run_selected (Palette *self)
 {
   g_autoptr (GPtrArray) commands = g_ptr_array_ref (self->commands); /* to outlive the palette */
-  TsCommand *command = NULL;
+  TsWindowCommand *command = NULL;
   GtkTreeModel *model;
   GtkTreeIter row;
 
@@ -112,7 +112,7 @@ run_selected (Palette *self)
       return;
     }
   gtk_widget_destroy (self->window);
-  ts_command_run (command);
+  ts_window_command_run (command);
 }
 
 /* The arrows move through the list while the entry keeps the focus. */

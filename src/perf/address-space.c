@@ -4,22 +4,23 @@
 static guint
 split_at (GArray *space, guint64 address)
 {
-  guint n = ts_ranges_count_begun (space, sizeof (TsRegion), address);
-  TsRegion *last = n > 0 ? &g_array_index (space, TsRegion, n - 1) : NULL;
-  TsRegion rest;
+  guint n = ts_ranges_count_begun (space, sizeof (TsMappedRange), address);
+  TsMappedRange *last = n > 0 ? &g_array_index (space, TsMappedRange, n - 1) : NULL;
+  TsMappedRange rest;
 
   if (last == NULL || last->end <= address)
     return n;
   if (last->start == address)
     return n - 1;
-  rest = (TsRegion){ address, last->end, last->file_offset + (address - last->start), last->file };
+  rest = (TsMappedRange){ address, last->end, last->file_offset + (address - last->start),
+                          last->file };
   last->end = address;
   g_array_insert_val (space, n, rest);
   return n;
 }
 
 void
-ts_address_space_map (GArray *space, TsRegion region)
+ts_address_space_map (GArray *space, TsMappedRange region)
 {
   guint first, after;
 

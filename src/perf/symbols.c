@@ -198,9 +198,9 @@ void
 ts_symbols_map (TsSymbols *symbols, const TsMapping *mapping)
 {
   GArray *space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (mapping->pid));
-  TsRegion region = { mapping->start,
-                      mapping->start + MIN (mapping->length, G_MAXUINT64 - mapping->start),
-                      mapping->file_offset, NULL };
+  TsMappedRange region = { mapping->start,
+                           mapping->start + MIN (mapping->length, G_MAXUINT64 - mapping->start),
+                           mapping->file_offset, NULL };
   gboolean is_kernel = mapping->pid == KERNEL_PID;
 
   if (is_kernel && g_str_has_prefix (mapping->path, KERNEL_PATH))
@@ -210,7 +210,7 @@ ts_symbols_map (TsSymbols *symbols, const TsMapping *mapping)
     }
   if (space == NULL)
     {
-      space = g_array_new (FALSE, FALSE, sizeof (TsRegion));
+      space = g_array_new (FALSE, FALSE, sizeof (TsMappedRange));
       g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (mapping->pid), space);
     }
   region.file = get_file (symbols, mapping->path,
@@ -348,7 +348,7 @@ resolve_in_file (TsSymbols *symbols, File *file, guint64 offset)
   return frame;
 }
 
-static const TsRegion *
+static const TsMappedRange *
 find_region (TsSymbols *symbols, guint32 pid, guint64 address)
 {
   if (symbols->last_space == NULL || symbols->last_pid != pid)
@@ -362,7 +362,7 @@ find_region (TsSymbols *symbols, guint32 pid, guint64 address)
 guint32
 ts_symbols_resolve (TsSymbols *symbols, guint32 pid, guint64 address, gboolean is_kernel)
 {
-  const TsRegion *region = find_region (symbols, is_kernel ? KERNEL_PID : pid, address);
+  const TsMappedRange *region = find_region (symbols, is_kernel ? KERNEL_PID : pid, address);
 
   if (is_kernel)
     return resolve_in_file (symbols, region != NULL ? region->file : symbols->kernel, address);

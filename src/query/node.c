@@ -38,7 +38,7 @@ has_fixed_wording (guint8 kind)
   return kind != TS_EVENT_UNKNOWN && !ts_event_type_is_variable (type);
 }
 
-static TsVerdict
+static TsCertainty
 judge_wording (const TsPattern *pattern, guint8 kind, guint status)
 {
   static const guint8 zeros[TS_MAX_FIELDS * sizeof (guint64)];
@@ -54,24 +54,24 @@ judge_wording (const TsPattern *pattern, guint8 kind, guint status)
   return ts_pattern_is_only_words (pattern) ? TS_ALWAYS : TS_MAYBE;
 }
 
-static TsVerdict
-combine (TsNodeKind kind, TsVerdict so_far, TsVerdict part)
+static TsCertainty
+combine (TsNodeKind kind, TsCertainty so_far, TsCertainty part)
 {
   if (kind == TS_NODE_NOT)
     return TS_ALWAYS - part;
   return kind == TS_NODE_AND ? MIN (so_far, part) : MAX (so_far, part);
 }
 
-static TsVerdict
+static TsCertainty
 judge_number (const TsNode *node, guint64 number)
 {
   return ts_node_lists (node, number) != node->is_inverted ? TS_ALWAYS : TS_NEVER;
 }
 
-static TsVerdict
+static TsCertainty
 judge_class (const TsNode *node, guint class, guint8 kind)
 {
-  TsVerdict verdict = node->kind == TS_NODE_AND ? TS_ALWAYS : TS_NEVER;
+  TsCertainty verdict = node->kind == TS_NODE_AND ? TS_ALWAYS : TS_NEVER;
   guint status = class >= TS_N_KINDS ? class - TS_N_KINDS : 0;
 
   switch (node->kind)
@@ -113,10 +113,10 @@ ts_node_prepare (TsNode *node)
     }
 }
 
-static TsVerdict
+static TsCertainty
 judge_times (const TsNode *node, guint64 first, guint64 last)
 {
-  TsVerdict verdict = TS_NEVER;
+  TsCertainty verdict = TS_NEVER;
 
   for (guint i = 0; i < node->intervals->len; i++)
     {
@@ -130,10 +130,10 @@ judge_times (const TsNode *node, guint64 first, guint64 last)
   return node->is_inverted ? TS_ALWAYS - verdict : verdict;
 }
 
-TsVerdict
+TsCertainty
 ts_node_judge_page (const TsNode *node, const TsPage *page, TsTime last)
 {
-  TsVerdict verdict = node->kind == TS_NODE_AND ? TS_ALWAYS : TS_NEVER;
+  TsCertainty verdict = node->kind == TS_NODE_AND ? TS_ALWAYS : TS_NEVER;
 
   if (!ts_kind_set_meets (node->possible, page->kinds))
     return TS_NEVER;

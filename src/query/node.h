@@ -14,7 +14,7 @@ typedef enum
   TS_NEVER,
   TS_MAYBE,
   TS_ALWAYS
-} TsVerdict;
+} TsCertainty;
 
 typedef enum
 {
@@ -95,6 +95,6 @@ ts_node_lists (const TsNode *node, guint64 number)
 }
 
 /* For the events of @page, which are no later than @last. */
-TsVerdict ts_node_judge_page (const TsNode *node, const TsPage *page, TsTime last);
+TsCertainty ts_node_judge_page (const TsNode *node, const TsPage *page, TsTime last);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsNode, ts_node_free)
