@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/actions.h"
 #include "gui/compare-panel.h"
 #include "gui/opening.h"
 #include "gui/paths.h"
@@ -59,20 +60,13 @@ name_run (GtkLabel *heading, TsSession *session, gboolean is_after)
 }
 
 static void
-enable (Comparing *self, const char *name, gboolean is_enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->window), name)), is_enabled);
-}
-
-static void
 update (Comparing *self)
 {
   TsSession *session = ts_window_get_session (self->window);
 
-  enable (self, "compare", ts_session_get_path (session) != NULL);
-  enable (self, "swap-runs", self->other != NULL);
-  enable (self, "close-comparison", self->other != NULL);
+  ts_action_enable (self->window, "compare", ts_session_get_path (session) != NULL);
+  ts_action_enable (self->window, "swap-runs", self->other != NULL);
+  ts_action_enable (self->window, "close-comparison", self->other != NULL);
   if (self->other == NULL)
     return;
   name_run (self->headings[0], session, self->is_swapped);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/actions.h"
 #include "gui/application.h"
 #include "gui/image-job.h"
 #include "gui/saving.h"
@@ -231,9 +232,8 @@ static void
 update_actions (TsWindow *window)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    g_simple_action_set_enabled (
-        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), actions[i].name)),
-        ts_session_get_snapshot (ts_window_get_session (window)) != NULL);
+    ts_action_enable (window, actions[i].name,
+                      ts_session_get_snapshot (ts_window_get_session (window)) != NULL);
 }
 
 void

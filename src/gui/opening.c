@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/actions.h"
 #include "gui/application.h"
 #include "gui/paths.h"
 #include "gui/recent-list.h"
@@ -192,10 +193,8 @@ on_cancel (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 update_actions (GActionMap *window, TsSession *session)
 {
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (window, "reload")),
-                               ts_session_can_reload (session));
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (window, "cancel")),
-                               ts_session_get_loading_path (session) != NULL);
+  ts_action_enable (window, "reload", ts_session_can_reload (session));
+  ts_action_enable (window, "cancel", ts_session_get_loading_path (session) != NULL);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/actions.h"
 #include "gui/application.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
@@ -91,10 +92,8 @@ update_actions (GActionMap *window, TsSession *session)
 {
   gboolean can_add = ts_session_can_add_perf (session);
 
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (window, "add-perf")),
-                               can_add);
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (window, "perf-offset")),
-                               can_add && ts_session_get_perf_path (session) != NULL);
+  ts_action_enable (window, "add-perf", can_add);
+  ts_action_enable (window, "perf-offset", can_add && ts_session_get_perf_path (session) != NULL);
 }
 
 static void

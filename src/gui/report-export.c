@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/report.h"
+#include "gui/actions.h"
 #include "gui/paths.h"
 #include "gui/saving.h"
 
@@ -55,21 +56,16 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer window)
   ts_save_ask (window, &class, subject, "report", NULL);
 }
 
-static void
-update_action (GSimpleAction *action, TsSession *session)
+static gboolean
+has_threads (TsSession *session)
 {
-  g_simple_action_set_enabled (action, ts_session_get_threads (session) != NULL);
+  return ts_session_get_threads (session) != NULL;
 }
 
 void
 ts_report_export_attach (TsWindow *window)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("export-report", NULL);
-  TsSession *session = ts_window_get_session (window);
+  static const TsScopeAction action = { "export-report", on_export, has_threads };
 
-  g_signal_connect (action, "activate", G_CALLBACK (on_export), window);
-  g_signal_connect_object (session, "scope-changed", G_CALLBACK (update_action), action,
-                           G_CONNECT_SWAPPED);
-  update_action (action, session);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+  ts_scope_action_attach (window, &action);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/cut.h"
+#include "gui/actions.h"
 #include "gui/saving.h"
 
 static gpointer
@@ -38,24 +39,19 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
     ts_save_ask (window, &class, ts_scope_copy (&scope), "cut", NULL);
 }
 
-static void
-update_action (GSimpleAction *action, TsSession *session)
+static gboolean
+has_selected_events (TsSession *session)
 {
-  g_simple_action_set_enabled (action, ts_range_length (ts_session_get_selection (session)) > 0
-                                           && ts_session_get_snapshot (session)->header != NULL);
+  return ts_range_length (ts_session_get_selection (session)) > 0
+         && ts_session_get_snapshot (session)->header != NULL;
 }
 
 void
 ts_selection_saving_attach (TsWindow *window)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("save-selection", NULL);
-  TsSession *session = ts_window_get_session (window);
+  static const TsScopeAction action = { "save-selection", on_save, has_selected_events };
 
-  g_signal_connect (action, "activate", G_CALLBACK (on_save), window);
-  g_signal_connect_object (session, "scope-changed", G_CALLBACK (update_action), action,
-                           G_CONNECT_SWAPPED);
-  update_action (action, session);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
+  ts_scope_action_attach (window, &action);
   g_action_map_add_action_entries (G_ACTION_MAP (window), &(GActionEntry){ "save-held", on_save },
                                    1, window);
 }

@@ -1,4 +1,5 @@
 /* The timeline's commands, and the keys that give them. */
+#include "gui/actions.h"
 #include "gui/timeline-private.h"
 #include "index/markers.h"
 
@@ -206,9 +207,7 @@ ts_timeline_init_actions (TsTimeline *self)
 void
 ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled)
 {
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)),
-      is_enabled);
+  ts_action_enable (self->actions, name, is_enabled);
 }
 
 void
