@@ -12,6 +12,7 @@
 #include "analysis/span-table.h"
 #include "analysis/summary.h"
 #include "analysis/table-order.h"
+#include "analysis/thread-groups.h"
 #include "analysis/thread-table.h"
 #include "analysis/validation.h"
 #include "api/percentiles.h"
@@ -35,7 +36,7 @@ ts_group_pattern_new (const char *expression, GError **error)
 {
   g_autofree char *valid = g_utf8_make_valid (expression, -1);
   g_autoptr (GError) cause = NULL;
-  GRegex *pattern = g_regex_new (valid, G_REGEX_CASELESS, 0, &cause);
+  GRegex *pattern = ts_thread_pattern_compile (valid, &cause);
 
   if (pattern == NULL)
     g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE, cause->message);

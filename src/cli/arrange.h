@@ -10,6 +10,14 @@ typedef struct
   guint64 limit;
 } TsArrangement;
 
+/* The two GOptionEntry of @arrangement. */
+/* clang-format off */
+#define TS_ARRANGEMENT_OPTIONS(arrangement, sort_help) \
+  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &(arrangement).sort_by, sort_help, N_ ("COLUMN") }, \
+  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &(arrangement).limit_text, \
+    N_ ("List only the first N rows"), "N" }
+/* clang-format on */
+
 /* Reads the limit, so that a wrong one is refused before the log is loaded. */
 gboolean ts_arrangement_check (TsArrangement *arrangement, GError **error);
 

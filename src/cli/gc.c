@@ -16,10 +16,7 @@ static const GOptionEntry options[] = {
     N_ ("Give the minimum mutator utilisation for each length of window"), NULL },
   { "latency", 0, 0, G_OPTION_ARG_NONE, &wants_latency,
     N_ ("List the longest waits from runnable to running"), NULL },
-  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
-    N_ ("Sort by this column, such as pause or wait"), N_ ("COLUMN") },
-  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
-    N_ ("List only the first N rows"), "N" },
+  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as pause or wait")),
   G_OPTION_ENTRY_NULL,
 };
 

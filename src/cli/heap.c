@@ -10,10 +10,7 @@
 static TsArrangement arrangement;
 
 static const GOptionEntry options[] = {
-  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
-    N_ ("Sort by this column, such as growth, and not by peak"), N_ ("COLUMN") },
-  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
-    N_ ("List only the first N rows"), "N" },
+  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as growth, and not by peak")),
   G_OPTION_ENTRY_NULL,
 };
 

@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/perf-tables.h"
+#include "api/tables.h"
 #include "cli/arrange.h"
 #include "perf/perf.h"
 
@@ -15,10 +15,7 @@ static const GOptionEntry options[] = {
     N_ ("Give each counter’s samples and total"), NULL },
   { "gaps", 0, 0, G_OPTION_ARG_NONE, &wants_gaps,
     N_ ("List where records were lost or sampling was throttled"), NULL },
-  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
-    N_ ("Sort by this column, such as preempted or samples"), N_ ("COLUMN") },
-  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
-    N_ ("List only the first N rows"), "N" },
+  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as preempted or samples")),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -32,33 +29,30 @@ check_options (GError **error)
   return FALSE;
 }
 
-static TsTable *
-tabulate (const TsScope *scope)
+static const char *
+choose_table (void)
 {
-  if (wants_records)
-    return ts_perf_record_table_new (scope);
-  if (wants_counters)
-    return ts_perf_counter_table_new (scope);
-  if (wants_gaps)
-    return ts_perf_gap_table_new (scope);
-  if (!scope->snapshot->perf->has_switches)
-    ts_complain (
-        _ ("warning: the recording has no context switches; give “perf record” --switch-events"));
-  return ts_os_thread_table_new (scope);
+  return wants_records    ? "perf-records"
+         : wants_counters ? "perf-counters"
+         : wants_gaps     ? "perf-gaps"
+                          : "perf";
 }
 
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
+  const TsNamedTable *named = ts_named_table_find (choose_table (), NULL);
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsTable) table = NULL;
 
   if (!check_options (error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
-      || !ts_check_perf (scope->snapshot, error))
+      || (table = named->make (scope, NULL, NULL, error)) == NULL)
     return FALSE;
-  table = tabulate (scope);
-  return ts_arrangement_print (&arrangement, invocation, table, NULL, error);
+  if (g_str_equal (named->name, "perf") && !scope->snapshot->perf->has_switches)
+    ts_complain (
+        _ ("warning: the recording has no context switches; give “perf record” --switch-events"));
+  return ts_arrangement_print (&arrangement, invocation, table, named->order, error);
 }
 
 const TsCommand ts_perf_command = {

@@ -11,10 +11,7 @@ static TsArrangement arrangement;
 static const GOptionEntry options[] = {
   { "name", 0, 0, G_OPTION_ARG_FILENAME, &name,
     N_ ("List the slowest spans of this name, one by one"), N_ ("NAME") },
-  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
-    N_ ("Sort by this column, such as self or max"), N_ ("COLUMN") },
-  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
-    N_ ("List only the first N rows"), "N" },
+  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as self or max")),
   G_OPTION_ENTRY_NULL,
 };
 

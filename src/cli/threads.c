@@ -8,10 +8,7 @@ static char *group_by;
 static TsArrangement arrangement;
 
 static const GOptionEntry options[] = {
-  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.sort_by,
-    N_ ("Sort by this column, such as running or blocked"), N_ ("COLUMN") },
-  { "limit", 0, 0, G_OPTION_ARG_FILENAME, &arrangement.limit_text,
-    N_ ("List only the first N rows"), "N" },
+  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as running or blocked")),
   { "group", 0, 0, G_OPTION_ARG_NONE, &is_grouped,
     N_ ("Add up threads whose labels differ only in numbers"), NULL },
   { "group-by", 0, 0, G_OPTION_ARG_FILENAME, &group_by,
