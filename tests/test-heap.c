@@ -58,9 +58,11 @@ assert_equals_hp (const TsHeap *heap, const char *path, gboolean is_ours)
       total += assert_line (heap, census, *line, is_ours);
     else if (g_str_has_prefix (*line, "END_SAMPLE") && total > 0)
       {
-        g_autoptr (TsProfile) profile = ts_heap_census_profile (heap, census);
+        gint64 in_bands = 0;
 
-        g_assert_cmpint (profile->total[TS_ROOT_NODE], ==, total);
+        for (guint i = 0; i < heap->n_bands; i++)
+          in_bands += ts_heap_band_bytes_at (&heap->bands[i], census);
+        g_assert_cmpint (in_bands, ==, total);
         g_assert_cmpint (heap->censuses[census++].bytes, ==, total);
         total = 0;
       }

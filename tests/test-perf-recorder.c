@@ -1,6 +1,7 @@
 /* The recorder, and the reader on what the real perf writes. */
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "perf/recorder.h"
 #include "support/files.h"
@@ -116,14 +117,13 @@ test_free_ends_the_program (void)
 {
   TsPerfOptions options = { .argv = (const char *[]){ "sleep", "600", NULL } };
   TsPerfRecorder *recorder;
-  int status;
   GPid pid;
 
   if (!ts_test_need_perf ())
     return;
   recorder = ts_perf_recorder_start (&options, NULL, NULL);
   pid = ts_perf_recorder_get_pid (recorder);
-  g_assert_false (ts_perf_recorder_get_status (recorder, &status));
+  g_assert_cmpint (waitpid (pid, NULL, WNOHANG), ==, 0);
   ts_perf_recorder_free (recorder);
   g_assert_cmpint (kill (pid, 0), ==, -1);
 }

@@ -13,12 +13,18 @@ static const TsColumnSpec columns[] = {
   { "start_with_waits_ns", N_ ("Worst at"), TS_UNIT_TIME },
 };
 
+typedef struct
+{
+  TsTime start; /* of a worst window */
+  TsTime stopped;
+} WorstWindow;
+
 /* A window loses no stopped time by sliding to the start of the stop that it begins in, or else of
  * the next, as far as the span lets it. So only those places need trying. */
-TsWorstWindow
-ts_mmu_find_worst (const GArray *stops, TsRange span, TsTime window)
+static WorstWindow
+find_worst (const GArray *stops, TsRange span, TsTime window)
 {
-  TsWorstWindow worst = { span.start, 0 };
+  WorstWindow worst = { span.start, 0 };
   guint left = 0;
   guint right = 0;
 
@@ -29,7 +35,7 @@ ts_mmu_find_worst (const GArray *stops, TsRange span, TsTime window)
                        - ts_stops_sum_until (stops, start, &left);
 
       if (stopped > worst.stopped)
-        worst = (TsWorstWindow){ start, stopped };
+        worst = (WorstWindow){ start, stopped };
     }
   return worst;
 }
@@ -61,7 +67,7 @@ next_window (TsTime window)
 }
 
 static TsCell
-share_left (TsWorstWindow worst, TsTime window)
+share_left (WorstWindow worst, TsTime window)
 {
   return ts_cell_real ((double) (window - worst.stopped) / (double) window);
 }
@@ -77,15 +83,15 @@ ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable)
 
   for (TsTime window = 0; window < length;)
     {
-      TsWorstWindow worst;
-      TsWorstWindow waiting;
+      WorstWindow worst;
+      WorstWindow waiting;
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
       window = window == 0 ? first_window (stops) : next_window (window);
       window = MIN (window, length);
-      worst = ts_mmu_find_worst (stops, span, window);
-      waiting = ts_mmu_find_worst (with_waits, span, window);
+      worst = find_worst (stops, span, window);
+      waiting = find_worst (with_waits, span, window);
       ts_table_add_row (table, (TsCell[]){ { window },
                                            share_left (worst, window),
                                            { worst.start },

@@ -14,15 +14,6 @@ enum
   TS_MMU_START_WITH_WAITS
 };
 
-typedef struct
-{
-  TsTime start; /* of a worst window */
-  TsTime stopped;
-} TsWorstWindow;
-
-/* Exact, and linear in @stops (see stops.h), which lie in @span. @window must fit in that. */
-TsWorstWindow ts_mmu_find_worst (const GArray *stops, TsRange span, TsTime window);
-
 /* The columns above, for ten windows in each decade, from below the longest pause up to the whole
  * range. NULL if cancelled. */
 TsTable *ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable);

@@ -2,6 +2,22 @@
 
 #include <glib/gi18n-lib.h>
 
+typedef enum
+{
+  LAST_WAS_UNKNOWN, /* the log cannot tell */
+  LAST_WAS_NOBODY,  /* no other capability did anything during the wait */
+  LAST_WAS_IDLE,    /* it ran no thread, but had to wake up or leave the previous collection */
+  LAST_WAS_RUNNING,
+} LastState;
+
+/* The capability that was the last to stop for a collection. */
+typedef struct
+{
+  LastState state;
+  guint16 cap;    /* or TS_NO_CAP */
+  guint32 thread; /* the last that it ran during the wait, or 0 */
+} LastArrival;
+
 typedef struct
 {
   TsTime time;      /* or TS_TIME_NONE */
@@ -34,17 +50,17 @@ find_arrival (const TsLane *lane, TsRange wait)
   return arrival;
 }
 
-TsLastArrival
-ts_pause_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
+static LastArrival
+find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
 {
-  const TsLastArrival unknown = { TS_LAST_UNKNOWN, TS_NO_CAP, 0 };
+  const LastArrival unknown = { LAST_WAS_UNKNOWN, TS_NO_CAP, 0 };
   gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
   Arrival last = { TS_TIME_NONE, TS_TIME_NONE, FALSE };
   const TsLane *last_lane = NULL;
   TsEvent run;
 
   if (snapshot->n_caps == 1)
-    return (TsLastArrival){ TS_LAST_NOBODY, TS_NO_CAP, 0 };
+    return (LastArrival){ LAST_WAS_NOBODY, TS_NO_CAP, 0 };
   /* Runtimes from before the statistics post the start ahead of the wait. */
   if (pause->requested == TS_TIME_NONE || !pause->has_stats)
     return unknown;
@@ -62,11 +78,11 @@ ts_pause_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
           }
       }
   if (last_lane == NULL)
-    return has_runs ? (TsLastArrival){ TS_LAST_NOBODY, TS_NO_CAP, 0 } : unknown;
+    return has_runs ? (LastArrival){ LAST_WAS_NOBODY, TS_NO_CAP, 0 } : unknown;
   if (last.run_start != TS_TIME_NONE
       && ts_lane_find_event (last_lane, last.run_start, TS_EVENT_RUN_THREAD, &run))
-    return (TsLastArrival){ TS_LAST_RUNNING, last_lane->cap, run.thread };
-  return (TsLastArrival){ has_runs ? TS_LAST_IDLE : TS_LAST_UNKNOWN, last_lane->cap, 0 };
+    return (LastArrival){ LAST_WAS_RUNNING, last_lane->cap, run.thread };
+  return (LastArrival){ has_runs ? LAST_WAS_IDLE : LAST_WAS_UNKNOWN, last_lane->cap, 0 };
 }
 
 static int
@@ -172,7 +188,7 @@ static TsCell
 describe_last (const TsScope *scope, const TsPause *pause, guint column)
 {
   static const char *const states[] = { "unknown", "none", "idle", "running" };
-  TsLastArrival last = ts_pause_last_arrival (scope->snapshot, pause);
+  LastArrival last = find_last_arrival (scope->snapshot, pause);
   const TsThread *thread = last.thread != 0 ? ts_threads_find (scope->threads, last.thread) : NULL;
 
   switch (column)
@@ -182,7 +198,7 @@ describe_last (const TsScope *scope, const TsPause *pause, guint column)
     case LAST_STATE:
       return ts_cell_text ((TsText){ states[last.state], strlen (states[last.state]) });
     case LAST_THREAD:
-      return ts_cell_integer (last.state == TS_LAST_RUNNING ? last.thread : TS_NULL);
+      return ts_cell_integer (last.state == LAST_WAS_RUNNING ? last.thread : TS_NULL);
     default:
       return ts_cell_text (thread != NULL ? ts_thread_label (thread) : (TsText){ NULL, 0 });
     }

@@ -225,8 +225,8 @@ ts_search_get_current (TsSearch *self)
   return self->current;
 }
 
-void
-ts_search_go_to (TsSearch *self, guint64 index)
+static void
+go_to_match (TsSearch *self, guint64 index)
 {
   TsTime time = ts_matches_get (self->matches, index).event.time;
 
@@ -249,5 +249,5 @@ ts_search_step (TsSearch *self, gboolean backwards)
   next = self->current >= 0
              ? (guint64) self->current + !backwards
              : ts_matches_count_before (self->matches, ts_session_get_cursor (self->session));
-  ts_search_go_to (self, (backwards ? next + count - 1 : next) % count);
+  go_to_match (self, (backwards ? next + count - 1 : next) % count);
 }

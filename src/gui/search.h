@@ -30,8 +30,5 @@ const char *ts_search_get_error (TsSearch *self, TsQueryPlace *fault);
 /* The number of the match that the cursor was put on, or -1. */
 gint64 ts_search_get_current (TsSearch *self);
 
-/* Puts the cursor on match @index, and reveals it. */
-void ts_search_go_to (TsSearch *self, guint64 index);
-
 /* To the match after or before the cursor, round the ends; as soon as there are matches. */
 void ts_search_step (TsSearch *self, gboolean backwards);

@@ -294,15 +294,6 @@ ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable, GError *
          && (g_subprocess_get_successful (self->perf) || pass_on_complaint (self, error));
 }
 
-gboolean
-ts_perf_recorder_get_status (TsPerfRecorder *self, int *status)
-{
-  gboolean has_ended = ts_held_reap (&self->program, FALSE);
-
-  *status = self->program.status;
-  return has_ended;
-}
-
 int
 ts_perf_recorder_wait_program (TsPerfRecorder *self)
 {

@@ -76,18 +76,6 @@ ts_heap_find_band (const TsHeap *heap, TsText name)
   return band != NULL ? (int) (band - heap->bands) : -1;
 }
 
-TsProfile *
-ts_heap_census_profile (const TsHeap *heap, guint census)
-{
-  TsTime time = heap->censuses[census].time;
-  TsProfile *profile = ts_profile_new (heap->stacks, TS_WEIGHT_BYTES, (TsRange){ time, time + 1 });
-
-  for (guint i = 0; i < heap->n_bands; i++)
-    ts_profile_add (profile, heap->bands[i].stack, ts_heap_band_bytes_at (&heap->bands[i], census));
-  ts_profile_sum (profile);
-  return profile;
-}
-
 guint
 ts_heap_band_count_before (const TsHeapBand *band, guint census)
 {

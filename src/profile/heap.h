@@ -97,9 +97,6 @@ guint ts_heap_nearest_census (const TsHeap *heap, TsTime time);
 /* The number of the band with this name, or -1. */
 int ts_heap_find_band (const TsHeap *heap, TsText name);
 
-/* The weights of one census, in bytes. Bands that are not stacks lie directly under the root. */
-TsProfile *ts_heap_census_profile (const TsHeap *heap, guint census);
-
 /* How many of the band's samples precede @census. This and the next cost a binary search. */
 guint ts_heap_band_count_before (const TsHeapBand *band, guint census);
 gint64 ts_heap_band_bytes_at (const TsHeapBand *band, guint census);

@@ -53,8 +53,7 @@ ts_run_state_apply (TsRunState *state, const TsEdit *edit)
     ts_bookmarks_remove (state->bookmarks, edit->bookmark.id);
   else
     {
-      g_autoptr (GVariant) old = state->layout;
-
+      g_clear_pointer (&state->layout, g_variant_unref);
       state->layout = g_variant_ref (edit->layout);
     }
 }
