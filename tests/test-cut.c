@@ -26,7 +26,8 @@ test_whole (gconstpointer path)
   g_assert_cmpstr (printed, ==, "");
   ts_test_replace (&expected, ENVIRONMENT, "");
   ts_assert_same_lines (strstr (actual, "\nEvents:\n"), strstr (expected, "\nEvents:\n"));
-  if (!ts_test_need_peer () || (their_source = ts_test_peer_show (NULL, path)) == NULL)
+  if (!ts_test_need_program ("ghc-events")
+      || (their_source = ts_test_peer_show (NULL, path)) == NULL)
     return;
   their_cut = ts_test_peer_show (NULL, out);
   g_assert_nonnull (their_cut);
@@ -161,7 +162,7 @@ test_ranges (gconstpointer path)
 
       check_range (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = range }, out);
     }
-  if (!ts_test_need_peer ())
+  if (!ts_test_need_program ("ghc-events"))
     return;
   theirs = ts_test_peer_show (NULL, out);
   their_source = theirs == NULL ? ts_test_peer_show (NULL, path) : NULL;

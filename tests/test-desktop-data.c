@@ -27,17 +27,12 @@ static void
 test_completion (gconstpointer script)
 {
   const char *shell = script == bash ? "bash" : "zsh";
-  g_autofree char *found = g_find_program_in_path (shell);
   g_autofree char *commands = NULL;
   g_autofree char *options = NULL;
   g_autofree char *after = NULL;
 
-  if (found == NULL)
-    {
-      g_assert_null (g_getenv ("CI"));
-      g_test_skip ("The shell is not installed");
-      return;
-    }
+  if (!ts_test_need_program (shell))
+    return;
 #define complete(...)                                                                              \
   ts_test_take_output (ts_test_run (                                                               \
       (const char *[]){ shell, "-c", script, (DATA), TS_TEST_CLI, __VA_ARGS__, NULL }))

@@ -62,7 +62,8 @@ test_corpus (gconstpointer path)
   g_autofree char *recent = ts_test_corpus_path ("ghc-9.6/healthy.eventlog");
   g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
   const char *pairs[][2] = { { path, recent }, { old, path }, { path, path } };
-  g_autofree char *listing = ts_test_need_peer () ? ts_test_peer_show (NULL, path) : NULL;
+  g_autofree char *listing =
+      ts_test_need_program ("ghc-events") ? ts_test_peer_show (NULL, path) : NULL;
 
   for (gsize i = 0; i < (snapshot->n_events > 20000 ? 1 : G_N_ELEMENTS (pairs)); i++)
     {

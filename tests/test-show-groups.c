@@ -43,7 +43,7 @@ test_corpus (gconstpointer path)
   ts_listing_write_by_thread (&scope, snapshot->n_events, at_once);
   ts_listing_write_by_thread (&scope, snapshot->n_events / 50, in_passes);
   ts_assert_same_lines (in_passes->text->str, at_once->text->str);
-  if ((snapshot->n_events > 20000 && !g_test_slow ()) || !ts_test_need_peer ())
+  if ((snapshot->n_events > 20000 && !g_test_slow ()) || !ts_test_need_program ("ghc-events"))
     return;
   compare_with_peer ("caps", path);
   compare_with_peer ("threads", path);

@@ -40,7 +40,7 @@ test_fields (void)
 
   ours = ts_test_cli_output ("show", path);
   ts_assert_contains (ours, expected);
-  if (!ts_test_need_peer ())
+  if (!ts_test_need_program ("ghc-events"))
     return;
   theirs = ts_test_peer_show (NULL, path);
   ts_assert_contains (theirs, expected);

@@ -147,15 +147,3 @@ ts_await (const TsServing *serving, const char *target, int status, const char *
     }
   ts_expect (serving, target, status, part);
 }
-
-gboolean
-ts_need_program (const char *name)
-{
-  g_autofree char *path = g_find_program_in_path (name);
-
-  if (path == NULL && g_getenv ("CI") != NULL)
-    g_test_fail_printf ("%s is not installed", name);
-  else if (path == NULL)
-    g_test_skip_printf ("%s is not installed", name);
-  return path != NULL;
-}

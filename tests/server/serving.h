@@ -46,8 +46,5 @@ void ts_expect (const TsServing *serving, const char *target, int status, const 
 /* Asks until it is so. */
 void ts_await (const TsServing *serving, const char *target, int status, const char *part);
 
-/* Without the program this skips the running case and returns FALSE; if CI is set, it fails it. */
-gboolean ts_need_program (const char *name);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsServing, ts_serving_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsReply, ts_reply_free)

@@ -152,7 +152,7 @@ check_signal (const char *program, const char *log, int number, TsTraceState sta
 static void
 test_program (void)
 {
-  g_autofree char *program = ts_need_program ("ghc") ? build_program () : NULL;
+  g_autofree char *program = ts_test_need_program ("ghc") ? build_program () : NULL;
   g_autofree char *log = ts_test_scratch_path ("program.eventlog");
   g_autoptr (TsServing) failing = NULL;
   g_autoptr (TsServing) quiet = NULL;

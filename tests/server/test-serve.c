@@ -98,7 +98,7 @@ static void
 test_promtool (void)
 {
   g_autoptr (TsServing) serving =
-      ts_need_program ("promtool") ? serve_corpus ("ghc-9.0/sparks-fizzled.eventlog") : NULL;
+      ts_test_need_program ("promtool") ? serve_corpus ("ghc-9.0/sparks-fizzled.eventlog") : NULL;
   g_autoptr (TsReply) reply = serving != NULL ? ts_get (serving, "/metrics") : NULL;
   g_autofree char *path = NULL;
 
@@ -114,7 +114,7 @@ test_pprof (void)
 {
   static const char script[] = "PPROF_TMPDIR=\"$2\" go tool pprof -top -sample_index=samples"
                                " -seconds 1 \"$1prof?output=pprof\"";
-  g_autoptr (TsServing) serving = ts_need_program ("go") ? serve_corpus (FLUSHED) : NULL;
+  g_autoptr (TsServing) serving = ts_test_need_program ("go") ? serve_corpus (FLUSHED) : NULL;
   g_autofree char *top = NULL;
 
   if (serving == NULL)

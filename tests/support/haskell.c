@@ -12,21 +12,14 @@ static const char build[] = "mkdir -p \"$1\" && cd \"$1\" && exec 9>lock && floc
 char *
 ts_test_haskell_program (const char *flags)
 {
-  g_autofree char *ghc = g_find_program_in_path ("ghc");
   g_autofree char *text = ts_test_read_text (SOURCE);
   g_autofree char *key = g_strconcat (flags, text, NULL);
   g_autofree char *sum = g_compute_checksum_for_string (G_CHECKSUM_MD5, key, -1);
   g_autofree char *folder = g_canonicalize_filename (sum, TS_BIN_DIR "/../tests/haskell");
   g_autofree char *program = g_build_filename (folder, "recorded", NULL);
 
-  if (ghc == NULL)
-    {
-      if (g_getenv ("CI") != NULL)
-        g_test_fail_printf ("GHC is not installed");
-      else
-        g_test_skip ("GHC is not installed");
-      return NULL;
-    }
+  if (!ts_test_need_program ("ghc"))
+    return NULL;
   g_free (ts_test_take_output (ts_test_shell (build, folder, flags, SOURCE)));
   return g_steal_pointer (&program);
 }

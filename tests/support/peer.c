@@ -2,18 +2,6 @@
 
 #include "support/run.h"
 
-gboolean
-ts_test_need_peer (void)
-{
-  g_autofree char *program = g_find_program_in_path ("ghc-events");
-
-  if (program == NULL && g_getenv ("CI") != NULL)
-    g_test_fail_printf ("ghc-events is not installed");
-  else if (program == NULL)
-    g_test_skip ("ghc-events is not installed");
-  return program != NULL;
-}
-
 char *
 ts_test_peer_show (const char *grouping, const char *path)
 {

@@ -3,9 +3,6 @@
 
 #include <glib.h>
 
-/* Without the program this skips the running case and returns FALSE; if CI is set, it fails it. */
-gboolean ts_test_need_peer (void);
-
 /* What `ghc-events show` prints, grouped by @grouping unless that is NULL. NULL if it fails. */
 char *ts_test_peer_show (const char *grouping, const char *path);
 

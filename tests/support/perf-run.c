@@ -49,15 +49,9 @@ char *
 ts_test_perf_pair (const char *name)
 {
   g_autofree char *script = ts_test_corpus_path ("perf/record");
-  g_autofree char *ghc = g_find_program_in_path ("ghc");
 
-  if (script == NULL || !ts_test_need_perf ())
+  if (script == NULL || !ts_test_need_perf () || !ts_test_need_program ("ghc"))
     return NULL;
-  if (ghc == NULL)
-    {
-      g_test_skip ("GHC is not installed");
-      return NULL;
-    }
   if (folder == NULL)
     {
       folder = g_mkdtemp (g_canonicalize_filename ("perf-XXXXXX", TS_BIN_DIR "/../tests"));

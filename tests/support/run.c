@@ -2,6 +2,18 @@
 
 #include <sys/wait.h>
 
+gboolean
+ts_test_need_program (const char *name)
+{
+  g_autofree char *path = g_find_program_in_path (name);
+
+  if (path == NULL && g_getenv ("CI") != NULL)
+    g_test_fail_printf ("%s is not installed", name);
+  else if (path == NULL)
+    g_test_skip_printf ("%s is not installed", name);
+  return path != NULL;
+}
+
 TsTestRun *
 ts_test_run (const char *const *argv)
 {

@@ -12,6 +12,9 @@ typedef struct
   int status; /* 128 and the signal, if one ended it */
 } TsTestRun;
 
+/* Without the program this skips the running case and returns FALSE; if CI is set, it fails it. */
+gboolean ts_test_need_program (const char *name);
+
 /* In the C.UTF-8 locale, with nothing on standard input. */
 TsTestRun *ts_test_run (const char *const *argv);
 void ts_test_run_free (TsTestRun *run);
