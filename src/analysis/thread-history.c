@@ -109,8 +109,7 @@ follow (Scan *scan, const TsEvent *event)
   Step step = { .time = event->time, .cap = event->cap, .state = to };
 
   if (event->kind == TS_EVENT_MIGRATE_THREAD)
-    *(TsMigration *) ts_array_append (&scan->history->migrations, scan->history->arena) =
-        (TsMigration){ event->time, event->cap, event->other_cap };
+    *(TsTime *) ts_array_append (&scan->history->migrations, scan->history->arena) = event->time;
   else if (event->kind == TS_EVENT_RUN_THREAD)
     {
       scan->is_woken_early = FALSE;
@@ -172,7 +171,7 @@ begin_history (guint32 id)
 
   history->id = id;
   history->arena = ts_arena_new ();
-  history->migrations = TS_ARRAY_OF (TsMigration);
+  history->migrations = TS_ARRAY_OF (TsTime);
   history->steps = TS_ARRAY_OF (Step);
   history->totals = TS_ARRAY_OF (TsThreadTimes);
   return history;

@@ -21,17 +21,10 @@ typedef struct
 
 typedef struct
 {
-  TsTime time;
-  guint16 from_cap;
-  guint16 to_cap;
-} TsMigration;
-
-typedef struct
-{
   guint32 id;
   TsRange life; /* the spans tile it; it ends with the log if the thread never finishes */
   gsize n_spans;
-  TsArray migrations; /* TsMigration, in time order: see ts_array_count_before () */
+  TsArray migrations; /* TsTime, ascending: see ts_array_count_before () */
 
   /*< private >*/
   TsArena *arena;

@@ -282,8 +282,7 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   ts_web_append_asset (out, "report.css");
   g_string_append (out, "</style>\n");
   ts_html_append_element (out, "h1", NULL, title);
-  if (process != NULL)
-    ts_html_append_element (out, "p", "faint", process);
+  ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
   append_sections (out, scope);
   ts_web_end_page (out);

@@ -2,7 +2,6 @@
 #include "gui/flame-view-private.h"
 #include "gui/release.h"
 #include "gui/widget-theme.h"
-#include "render/painter.h"
 
 #define NARROWEST_BOX 0.5
 
@@ -63,19 +62,14 @@ static gboolean
 on_draw (TsFlameView *self, cairo_t *cr)
 {
   g_autoptr (TsScene) scene = NULL;
-  cairo_surface_t *image;
   TsFlameGraph graph;
 
   if (self->calls == NULL)
     return GDK_EVENT_STOP;
   graph = ts_flame_view_graph (self);
   scene = ts_scene_new ();
-  image = ts_paint_background (graph.theme, graph.area, gtk_widget_get_scale_factor (self->area));
   ts_flame_graph_build (&graph, scene);
-  ts_paint_image (scene, graph.theme, graph.fonts, image, graph.area);
-  cairo_set_source_surface (cr, image, 0, 0);
-  cairo_paint (cr);
-  cairo_surface_destroy (image);
+  ts_widget_paint_scene (self->area, cr, scene, graph.theme, graph.fonts);
   if (gtk_widget_has_visible_focus (self->area))
     gtk_render_focus (gtk_widget_get_style_context (self->area), cr, 0, 0, graph.area.width,
                       graph.area.height);

@@ -5,7 +5,6 @@
 #include "base/units.h"
 #include "gui/widget-theme.h"
 #include "render/legend.h"
-#include "render/painter.h"
 
 #define MARGIN 6
 #define LEGEND_SHARE 0.42 /* of the width, at most */
@@ -109,20 +108,15 @@ build_times (TsHeapView *self, TsScene *scene)
 }
 
 static void
-paint (TsHeapView *self, cairo_t *cr, TsBox page)
+paint (TsHeapView *self, cairo_t *cr)
 {
   g_autoptr (TsScene) scene = ts_scene_new ();
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
-  cairo_surface_t *image =
-      ts_paint_background (&self->theme, page, (int) self->view.viewport.scale);
 
   ts_heap_graph_build (&self->graph, frame, scene);
   build_times (self, scene);
   build_legend (self, scene);
-  ts_paint_image (scene, &self->theme, self->view.fonts, image, page);
-  cairo_set_source_surface (cr, image, 0, 0);
-  cairo_paint (cr);
-  cairo_surface_destroy (image);
+  ts_widget_paint_scene (GTK_WIDGET (self), cr, scene, &self->theme, self->view.fonts);
 }
 
 static gboolean
@@ -133,9 +127,7 @@ ts_heap_view_draw (GtkWidget *widget, cairo_t *cr)
   if (self->graph.stack == NULL)
     return GDK_EVENT_STOP;
   lay_out (self);
-  paint (self, cr,
-         (TsBox){ 0, 0, gtk_widget_get_allocated_width (widget),
-                  gtk_widget_get_allocated_height (widget) });
+  paint (self, cr);
   return GDK_EVENT_STOP;
 }
 

@@ -28,13 +28,11 @@ void
 ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene, const TsTheme *theme,
                        TsFonts *fonts)
 {
-  int width = gtk_widget_get_allocated_width (widget);
-  int height = gtk_widget_get_allocated_height (widget);
-  int scale = gtk_widget_get_scale_factor (widget);
-  cairo_surface_t *image = gdk_window_create_similar_image_surface (
-      gtk_widget_get_window (widget), CAIRO_FORMAT_RGB24, width * scale, height * scale, scale);
+  TsBox page = { 0, 0, gtk_widget_get_allocated_width (widget),
+                 gtk_widget_get_allocated_height (widget) };
+  cairo_surface_t *image = ts_paint_background (theme, page, gtk_widget_get_scale_factor (widget));
 
-  ts_paint_image (scene, theme, fonts, image, (TsBox){ 0, 0, width, height });
+  ts_paint_image (scene, theme, fonts, image, page);
   cairo_set_source_surface (cr, image, 0, 0);
   cairo_paint (cr);
   cairo_surface_destroy (image);

@@ -53,7 +53,9 @@ ts_run_state_apply (TsRunState *state, const TsEdit *edit)
     ts_bookmarks_remove (state->bookmarks, edit->bookmark.id);
   else
     {
+      GVariant *layout = g_variant_ref (edit->layout);
+
       g_clear_pointer (&state->layout, g_variant_unref);
-      state->layout = g_variant_ref (edit->layout);
+      state->layout = layout;
     }
 }
