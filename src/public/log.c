@@ -117,6 +117,16 @@ ts_log_get_range (TsLog *self, gint64 *start, gint64 *end)
   *end = ts_scope_span (self->scope).end;
 }
 
+/* The library promises TS_ERROR or G_IO_ERROR, and the inner layers also blame options. */
+static void
+propagate_refusal (GError **error, const GError *cause)
+{
+  if (cause->domain == G_OPTION_ERROR || cause->domain == G_REGEX_ERROR)
+    g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE, cause->message);
+  else
+    g_propagate_error (error, g_error_copy (cause));
+}
+
 TsLog *
 ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const char *threads,
                GCancellable *cancellable, GError **error)
@@ -124,6 +134,7 @@ ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const ch
   TsScopeChoice choice = { ts_range_clamp ((TsRange){ start, end }, TS_RANGE_ALL), .caps = caps,
                            .threads = threads };
   g_autoptr (TsLog) part = NULL;
+  g_autoptr (GError) cause = NULL;
   TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self), NULL);
@@ -138,7 +149,10 @@ ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const ch
     return NULL;
   part = g_object_new (TS_TYPE_LOG, NULL);
   part->whole = g_object_ref (get_whole (self));
-  part->scope = ts_scope_choose (scope.snapshot, scope.threads, &choice, FALSE, cancellable, error);
+  part->scope =
+      ts_scope_choose (scope.snapshot, scope.threads, &choice, FALSE, cancellable, &cause);
+  if (cause != NULL)
+    propagate_refusal (error, cause);
   return part->scope != NULL ? g_steal_pointer (&part) : NULL;
 }
 

@@ -259,6 +259,10 @@ test_refusals (void)
                  "");
   assert_failed (!ts_log_select (log, 2, 1, NULL, NULL, NULL, &error), &error, TS_ERROR,
                  TS_ERROR_BAD_VALUE, "range");
+  assert_failed (!ts_log_select (log, 1, 2, "x", NULL, NULL, &error), &error, TS_ERROR,
+                 TS_ERROR_BAD_VALUE, "capabilities");
+  assert_failed (!ts_log_select (log, 1, 2, NULL, "(", NULL, &error), &error, TS_ERROR,
+                 TS_ERROR_BAD_VALUE, "(");
   assert_failed (!ts_log_draw (log, path, NULL, 0, 0, NULL, &error), &error, TS_ERROR,
                  TS_ERROR_BAD_VALUE, "replace the input");
   assert_failed (!ts_log_draw (log, image, "none", 0, 0, NULL, &error), &error, TS_ERROR,
