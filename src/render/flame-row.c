@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "profile/flame-layout.h"
+#include "render/plate.h"
 
 #define CUT_MARK_HEIGHT 2
 #define N_REMEMBERED 4096
@@ -156,7 +157,7 @@ build_box (const Layout *layout, guint32 node, TsColour colour, TsBox box, TsSce
     {
       g_autofree char *name = ts_text_to_line (ts_text (site->name), MAX_NAME);
 
-      ts_frame_label (frame, scene, box, ts_colour_for_text_on (colour), name);
+      ts_plate_label (frame, scene, box, colour, name);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "render/plate.h"
 
 #define MAX_LAYERS (TS_MOST_BANDS + 2)
 #define MARK_HEIGHT 3
@@ -12,6 +13,7 @@
 #define NAME_WIDTH 260
 #define NAME_STEP 6
 #define FADE 0.7
+#define N_PATTERNS 15 /* between white and black */
 
 /* The graph at the resolution of the screen. */
 typedef struct
@@ -46,6 +48,16 @@ ts_heap_graph_band (const TsHeapGraph *graph, guint layer)
   return layers->bands[MIN (layer, layers->n_layers - 1)];
 }
 
+/* Colours of like lightness would get the same dots, so layers go round the densities instead. */
+TsColour
+ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer)
+{
+  if (theme->palette != TS_PALETTE_BLACK_AND_WHITE)
+    return ts_theme_adapt (theme, colour);
+  return ts_colour_mix (theme->of[TS_ROLE_BACKGROUND], theme->of[TS_ROLE_TEXT],
+                        ((11 + 7 * layer) % N_PATTERNS + 1.0) / (N_PATTERNS + 1));
+}
+
 TsKey
 ts_heap_graph_key (const TsHeapGraph *graph, guint layer)
 {
@@ -56,7 +68,7 @@ ts_heap_graph_key (const TsHeapGraph *graph, guint layer)
 
   if (own < 0)
     return (TsKey){ graph->stack->heap->bands[band].name, theme->of[TS_ROLE_TEXT] };
-  colour = ts_theme_adapt (theme, graph->stack->colours[own]);
+  colour = ts_heap_graph_fill (theme, graph->stack->colours[own], (guint) own);
   if (graph->marked != TS_NO_BAND && band != graph->marked)
     colour = ts_colour_mix (colour, theme->of[TS_ROLE_BACKGROUND], FADE);
   return (TsKey){ ts_heap_layers_name (graph->stack->layers, own), colour };
@@ -194,15 +206,7 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsSc
         if (room.height >= MAX (best.height + 0.5, least))
           best = room;
       }
-  /* Dots would swallow the letters. */
-  if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE && best.height >= least)
-    {
-      key.colour = frame->colours[TS_ROLE_BACKGROUND];
-      ts_scene_fill (scene,
-                     (TsBox){ best.x, best.y + (best.height - least) / 2, best.width, least },
-                     key.colour);
-    }
-  ts_frame_label (frame, scene, best, ts_colour_for_text_on (key.colour), key.title);
+  ts_plate_label (frame, scene, best, key.colour, key.title);
 }
 
 static void

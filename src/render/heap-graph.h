@@ -25,3 +25,6 @@ guint ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hi
 guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
 guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
 TsKey ts_heap_graph_key (const TsHeapGraph *graph, guint layer);
+
+/* How @theme shows a layer whose own colour is @colour. */
+TsColour ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer);

@@ -81,7 +81,8 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
     {
       const TsKey *key = &g_array_index (own, TsKey, i);
 
-      ts_keys_add_key (keys, (TsKey){ key->title, ts_theme_adapt (theme, key->colour) });
+      ts_keys_add_key (
+          keys, (TsKey){ key->title, ts_heap_graph_fill (theme, key->colour, own->len - 1 - i) });
     }
 }
 

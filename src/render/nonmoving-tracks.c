@@ -4,6 +4,7 @@
 
 #include "analysis/nonmoving.h"
 #include "render/graph.h"
+#include "render/plate.h"
 
 #define REACH 2 /* in pixels, for pointing at a thin span */
 #define MAX_LISTED 24
@@ -65,7 +66,7 @@ build_phase (const TsArray *spans, TsNonmovingPhase phase, const TsFrame *frame,
       box = ts_viewport_box (frame->viewport,
                              (TsRange){ span->start, MAX (span->end, span->start + 1) }, row);
       ts_scene_fill (scene, box, colour);
-      ts_frame_label (frame, scene, box, ts_colour_for_text_on (colour), _ (phases[phase].label));
+      ts_plate_label (frame, scene, box, colour, _ (phases[phase].label));
     }
 }
 

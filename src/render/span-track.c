@@ -5,6 +5,7 @@
 
 #include "analysis/span-prefixes.h"
 #include "analysis/span-table.h"
+#include "render/plate.h"
 #include "render/span-rows.h"
 
 #define NARROWEST_BOX 3 /* in pixels; anything less is drawn as a share of its column */
@@ -65,12 +66,12 @@ item_title (const TsSpanRows *rows, const TsSpanItem *item)
 
 static void
 label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item, TsBox box,
-            TsColour ink, TsScene *scene)
+            TsColour fill, TsScene *scene)
 {
   g_autofree char *title = box.width >= 1.5 * frame->line_height ? item_title (rows, item) : NULL;
 
   if (title != NULL)
-    ts_frame_label (frame, scene, box, ink, title);
+    ts_plate_label (frame, scene, box, fill, title);
 }
 
 /* A tick, with its text in the room before the next. */
@@ -84,7 +85,8 @@ build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *ro
 
   ts_scene_fill (scene, (TsBox){ MIN (box.x, lane.x + lane.width - 2), box.y, 2, box.height },
                  frame->colours[TS_ROLE_SPARK_OVERFLOWED]);
-  label_item (frame, rows, ts_array_at (row, index), box, frame->colours[TS_ROLE_TEXT], scene);
+  label_item (frame, rows, ts_array_at (row, index), box, frame->colours[TS_ROLE_BACKGROUND],
+              scene);
 }
 
 static void
@@ -115,7 +117,7 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsB
         {
           box.width -= 1; /* parts it from its neighbour */
           ts_scene_fill (scene, box, colour);
-          label_item (frame, rows, item, box, ts_colour_for_text_on (colour), scene);
+          label_item (frame, rows, item, box, colour, scene);
           n_drawn = end;
         }
       else
