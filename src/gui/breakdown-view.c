@@ -38,6 +38,7 @@ bar_new (const TsTimeBreakdown *breakdown, int width, int height, const char *na
   g_object_set_data_full (G_OBJECT (bar), "ts-breakdown", copy, g_free);
   g_signal_connect (bar, "draw", G_CALLBACK (on_draw), copy);
   atk_object_set_name (gtk_widget_get_accessible (bar), name);
+  atk_object_set_role (gtk_widget_get_accessible (bar), ATK_ROLE_IMAGE);
   return bar;
 }
 

@@ -4,6 +4,8 @@
 
 #include "gui/application.h"
 
+#define MOST_CHANGEABLE 100 /* tracks, each with several commands */
+
 typedef struct
 {
   const TsCommandSources *sources;
@@ -72,17 +74,6 @@ has_log (Listing *listing)
   return ts_session_get_snapshot (ts_timeline_get_session (listing->sources->timeline)) != NULL;
 }
 
-static gboolean
-needs_log (const char *name)
-{
-  static const char *const others[] = { "win.open",   "win.open-example", "win.record",
-                                        "win.reload", "win.cancel",       "win.close",
-                                        "win.menu",   "win.palette",      "win.show-help-overlay",
-                                        NULL };
-
-  return !g_str_has_prefix (name, "app.") && !g_strv_contains (others, name);
-}
-
 /* Takes @title. */
 static void
 add_action (Listing *listing, char *title, const char *name, GVariant *target)
@@ -93,8 +84,8 @@ add_action (Listing *listing, char *title, const char *name, GVariant *target)
   command->keys = keys_of (name);
   command->target = target != NULL ? g_variant_ref_sink (target) : NULL;
   g_set_object (&command->action, action);
-  command->is_enabled =
-      action != NULL && g_action_get_enabled (action) && (has_log (listing) || !needs_log (name));
+  command->is_enabled = action != NULL && g_action_get_enabled (action)
+                        && (has_log (listing) || !g_str_has_prefix (name, "timeline."));
 }
 
 static void
@@ -113,8 +104,10 @@ add_menu (Listing *listing, GMenuModel *menu)
                && g_menu_model_get_item_attribute (menu, i, "action", "s", &name))
         {
           g_auto (GStrv) parts = g_strsplit (label, "_", 2);
+          g_autoptr (GVariant) target =
+              g_menu_model_get_item_attribute_value (menu, i, "target", NULL);
 
-          add_action (listing, g_strjoinv ("", parts), name, NULL);
+          add_action (listing, g_strjoinv ("", parts), name, target);
         }
     }
 }
@@ -163,9 +156,30 @@ add_pages (Listing *listing, GtkContainer *container)
 }
 
 static void
+add_row_commands (Listing *listing, const TsTrack *track)
+{
+  const struct
+  {
+    const char *title;
+    const char *action;
+  } changes[] = {
+    { track->is_pinned ? _ ("Unpin Track") : _ ("Pin Track"), "timeline.pin-track" },
+    { _ ("Move Track Up"), "timeline.raise-track" },
+    { _ ("Move Track Down"), "timeline.lower-track" },
+    { _ ("Make Track Taller"), "timeline.grow-track" },
+    { _ ("Make Track Shorter"), "timeline.shrink-track" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)
+    add_action (listing, g_strdup_printf ("%s: %s", changes[i].title, track->title),
+                changes[i].action, g_variant_new_string (track->id));
+}
+
+static void
 add_tracks (Listing *listing)
 {
   const TsTrackList *list = ts_timeline_get_tracks (listing->sources->timeline);
+  guint n_shown = 0;
 
   for (guint i = 0; i < list->tracks->len; i++)
     {
@@ -176,6 +190,8 @@ add_tracks (Listing *listing)
           listing,
           g_strdup_printf (hides ? _ ("Hide Track: %s") : _ ("Show Track: %s"), track->title),
           hides ? "timeline.hide-track" : "timeline.show-track", g_variant_new_string (track->id));
+      if (hides && n_shown++ < MOST_CHANGEABLE)
+        add_row_commands (listing, track);
     }
 }
 

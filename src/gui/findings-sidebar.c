@@ -197,6 +197,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   TsFindingsSidebar *self = TS_FINDINGS_SIDEBAR (panel);
   Result *result = data;
   gboolean has_warning = ts_findings_count (result->findings, TS_SEVERITY_WARNING) > 0;
+  gboolean has_note = ts_findings_count (result->findings, TS_SEVERITY_NOTE) > 0;
   g_autofree char *extent = ts_report_describe_scope (scope);
   gboolean is_first = self->findings == NULL;
   GtkWidget *top;
@@ -213,11 +214,14 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   if (!has_warning)
     {
       gtk_widget_set_margin_top (add_text (top, _ ("No problems found"), "ts-heading"), 12);
-      add_text (top, _ ("Nothing that the log records stands out."), "dim-label");
+      add_text (top,
+                has_note ? _ ("The notes below may still be of use.")
+                         : _ ("Nothing that the log records stands out."),
+                "dim-label");
     }
   add_cards (self);
   gtk_widget_show_all (GTK_WIDGET (self->page));
-  if (is_first && has_warning)
+  if (is_first && (has_warning || has_note))
     ts_window_state_suggest_page (gtk_widget_get_toplevel (GTK_WIDGET (self)), "findings");
 }
 

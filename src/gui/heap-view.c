@@ -227,7 +227,8 @@ ts_heap_view_class_init (TsHeapViewClass *class)
   widget_class->enter_notify_event = ts_heap_view_enter;
   widget_class->leave_notify_event = ts_heap_view_leave;
   widget_class->button_press_event = ts_heap_view_press;
-  gtk_widget_class_set_accessible_role (widget_class, ATK_ROLE_CHART);
+  /* It takes no focus: the list beside it chooses bands from the keyboard. */
+  gtk_widget_class_set_accessible_role (widget_class, ATK_ROLE_IMAGE);
   g_signal_new ("band-clicked", TS_TYPE_HEAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new ("pointed", TS_TYPE_HEAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,

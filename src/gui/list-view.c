@@ -258,6 +258,7 @@ ts_list_view_fit_rows (TsListView *self, guint max_rows)
 {
   self->max_rows = max_rows;
   gtk_scrolled_window_set_propagate_natural_width (self->scroller, TRUE);
+  gtk_scrolled_window_set_overlay_scrolling (self->scroller, TRUE); /* a bar would hide a row */
   lay_out (self);
 }
 

@@ -11,7 +11,7 @@
 #include "gui/widget-theme.h"
 
 #define BAR_SHARE 0.5 /* of the Lifetime column */
-#define LIST_SHARE 0.57
+#define LIST_SHARE 0.62
 
 /* A job's options, and its result. Totals serve every search and grouping, so they are handed on.
  */

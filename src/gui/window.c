@@ -12,6 +12,7 @@
 #include "gui/findings-sidebar.h"
 #include "gui/image-export.h"
 #include "gui/live-bar.h"
+#include "gui/log-actions.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/palette.h"
@@ -313,6 +314,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_palette_attach ((TsCommandSources){ GTK_APPLICATION_WINDOW (self), self->timeline,
                                          GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
                                          self->sidebar_pages });
+  ts_log_actions_attach (self);
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);

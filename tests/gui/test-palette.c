@@ -20,6 +20,8 @@ leave (const char *key)
 static void
 test_run (void)
 {
+  int height;
+
   ts_gui_open (TS_TEST_EXAMPLE);
   search ("pnlproc");
   leave ("Return");
@@ -28,6 +30,10 @@ test_run (void)
   search ("hide hec 0");
   leave ("Return");
   ts_gui_wait_until_gone ("Timeline > HEC 0");
+  height = ts_gui_extents ("Timeline > HEC 1").height;
+  search ("taller hec 1");
+  leave ("Return");
+  ts_gui_wait_until (ts_gui_extents ("Timeline > HEC 1").height > height);
   search ("fit selection");
   ts_gui_key ("Return ctrl+a"); /* disabled, so the palette stays */
   ts_gui_type ("reload");
