@@ -47,6 +47,8 @@ test_pair_and_offset (void)
 
   ts_gui_click ("[push button] Set Offset…");
   ts_gui_wait_until (ts_gui_has_state ("[dialog] perf Offset > [text] *", ATSPI_STATE_FOCUSED));
+  ts_gui_audit ("[dialog] perf Offset");
+  ts_gui_audit ("[frame] *");
   ts_gui_type ("soon");
   ts_gui_key ("Return");
   ts_gui_wait_for ("*“soon” is not a time*");
@@ -85,14 +87,20 @@ test_flags (void)
 }
 
 static void
-test_opening_adds (void)
+test_adding (gconstpointer from_menu)
 {
   g_autofree char *log = ts_gui_log_save ("run.eventlog", 2);
   g_autofree char *perf = save_recording (PID);
 
   ts_gui_expect_file_chooser ();
   ts_gui_open (log);
-  ts_gui_key ("ctrl+o");
+  if (from_menu != NULL)
+    {
+      ts_gui_key ("F10");
+      ts_gui_click ("Add perf Recording…");
+    }
+  else
+    ts_gui_key ("ctrl+o");
   ts_gui_choose_file (perf);
   ts_gui_wait_for ("[label] 2 capabilities*with perf.data");
   wait_for_run_from (0);
@@ -126,7 +134,8 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/perf-window/pair-and-offset", test_pair_and_offset);
   g_test_add_func ("/perf-window/flags", test_flags);
-  g_test_add_func ("/perf-window/opening-adds", test_opening_adds);
+  g_test_add_data_func ("/perf-window/opening-adds", NULL, test_adding);
+  g_test_add_data_func ("/perf-window/menu-adds", GINT_TO_POINTER (TRUE), test_adding);
   g_test_add_func ("/perf-window/alone", test_alone);
   return ts_gui_run_tests ();
 }

@@ -54,6 +54,7 @@ set_editor (const char *command)
 {
   ts_gui_click ("Source settings");
   ts_gui_click ("[text] Editor command");
+  ts_gui_audit ("[frame] *");
   ts_gui_key ("ctrl+a");
   ts_gui_type (command);
   ts_gui_key ("Return");

@@ -85,6 +85,9 @@ TsGuiRect ts_gui_extents (const char *selector);
 char *ts_gui_text (const char *selector);
 char *ts_gui_description (const char *selector);
 
+/* Fails the test if a control showing inside the widget has no name or cannot take the focus. */
+void ts_gui_audit (const char *selector);
+
 /* Input (input.c) */
 
 /* Runs xdotool. The command is split into words as a shell would. */

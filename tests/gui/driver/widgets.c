@@ -223,6 +223,81 @@ ts_gui_description (const char *selector)
   return description != NULL ? description : g_strdup ("");
 }
 
+static gboolean
+is_named (Widget *widget)
+{
+  g_autofree char *name = atspi_accessible_get_name (widget, NULL);
+  g_autoptr (GArray) relations = atspi_accessible_get_relation_set (widget, NULL);
+  gboolean is_labelled = FALSE;
+
+  for (guint i = 0; relations != NULL && i < relations->len; i++)
+    {
+      AtspiRelation *relation = g_array_index (relations, AtspiRelation *, i);
+
+      is_labelled |= atspi_relation_get_relation_type (relation) == ATSPI_RELATION_LABELLED_BY;
+      g_object_unref (relation);
+    }
+  return is_labelled || name == NULL || *name != '\0';
+}
+
+/* The title bar's own buttons are left to the window manager's keys. */
+static gboolean
+lacks_focus (Widget *widget, const char *name)
+{
+  static const char *const exempt[] = { "Minimize", "Maximize", "Restore", "Close", NULL };
+
+  return has_state (widget, ATSPI_STATE_SENSITIVE) && !has_state (widget, ATSPI_STATE_FOCUSABLE)
+         && !g_strv_contains (exempt, name);
+}
+
+static void
+audit (Widget *widget, gboolean is_in_focusable, GString *faults)
+{
+  static const char *const controls[] = { "push button", "button",        "toggle button",
+                                          "check box",   "radio button",  "text",
+                                          "spin button", "slider",        "table",
+                                          "tree table",  "page tab list", "drawing area",
+                                          "canvas",      "chart",         NULL };
+  /* The keyboard reaches these through a parent or a child, or has nothing to do there. */
+  static const char *const parts[] = { "combo box", "list box",        "page tab",
+                                       "menu item", "check menu item", "radio menu item",
+                                       "dialog",    "image",           NULL };
+  g_autofree char *role = atspi_accessible_get_role_name (widget, NULL);
+  g_autofree char *name = atspi_accessible_get_name (widget, NULL);
+  gboolean is_focusable = has_state (widget, ATSPI_STATE_FOCUSABLE);
+  gboolean is_control;
+  gboolean is_track;
+
+  if (name == NULL || role == NULL || !has_state (widget, ATSPI_STATE_SHOWING))
+    return;
+  is_control = g_strv_contains (controls, role);
+  is_track = is_in_focusable && g_str_equal (role, "chart");
+  if ((is_control || g_strv_contains (parts, role)) && !is_named (widget))
+    g_string_append_printf (faults, "[%s] at %d, %d has no name\n", role, get_extents (widget).x,
+                            get_extents (widget).y);
+  if (is_control && !is_track && lacks_focus (widget, name))
+    g_string_append_printf (faults, "[%s] %s cannot take the focus\n", role, name);
+  if (g_str_has_suffix (role, "table"))
+    return;
+  for (int i = 0, n = atspi_accessible_get_child_count (widget, NULL); i < n; i++)
+    {
+      g_autoptr (Widget) child = atspi_accessible_get_child_at_index (widget, i, NULL);
+
+      if (child != NULL)
+        audit (child, is_focusable, faults);
+    }
+}
+
+void
+ts_gui_audit (const char *selector)
+{
+  g_autoptr (Widget) widget = await_widget (selector);
+  g_autoptr (GString) faults = g_string_new (NULL);
+
+  audit (widget, FALSE, faults);
+  g_assert_cmpstr (faults->str, ==, "");
+}
+
 gboolean
 ts_desktop_has_programs (void)
 {
