@@ -381,6 +381,8 @@ ts_source_pane_init (TsSourcePane *self)
     g_signal_connect_object (settings, "changed::" TS_SOURCE_FOLDERS_KEY, G_CALLBACK (search_again),
                              self, G_CONNECT_SWAPPED);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Source"));
+  /* A name given to a GtkSourceView in the template is lost. */
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->view)), _ ("Source code"));
   ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }
 
