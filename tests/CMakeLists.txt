@@ -47,6 +47,8 @@ foreach(program IN LISTS programs)
   threadscope_test(${program})
 endforeach()
 
+target_link_options(test-changing-file PRIVATE LINKER:--wrap=ts_source_read)
+
 add_subdirectory(library)
 add_subdirectory(fuzz)
 

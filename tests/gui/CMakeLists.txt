@@ -27,6 +27,14 @@ set_target_properties(views-fixture PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 target_compile_definitions(test-panels PRIVATE TS_VIEWS_FIXTURE="$<TARGET_FILE:views-fixture>")
 add_dependencies(test-panels views-fixture)
 
+add_executable(interrupter interrupter/main.c interrupter/chores.c interrupter/gate.c)
+target_link_libraries(interrupter PRIVATE ts-gui ts-test-support)
+target_link_options(interrupter PRIVATE
+                    LINKER:--wrap=g_task_new,--wrap=g_task_run_in_thread,--wrap=ts_run_on_worker)
+set_target_properties(interrupter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(test-interruptions PRIVATE TS_INTERRUPTER="$<TARGET_FILE:interrupter>")
+add_dependencies(test-interruptions interrupter)
+
 add_executable(drag-source drag-source.c)
 target_link_libraries(drag-source PRIVATE PkgConfig::GTK)
 set_target_properties(drag-source PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,4 +1,5 @@
 threadscope_test(test-library.c ts-public)
+threadscope_test(test-library-leaks.c ts-public)
 
 threadscope_test(test-installed-library.c)
 add_dependencies(test-installed-library ts-public)

@@ -49,6 +49,9 @@ void ts_gui_allow_suggestions (void);
 /* Starts a program in the scratch folder, and waits until a window has the focus. */
 void ts_gui_start_argv (const char *const *argv);
 
+/* Runs one that opens many windows and ends by itself, as cleanly as for ts_gui_quit (). */
+void ts_gui_run_argv (const char *const *argv);
+
 /* Starts threadscope. For no arguments, pass NULL. */
 #define ts_gui_start(...)                                                                          \
   ts_gui_start_argv ((const char *const[]){ TS_TEST_WINDOW, __VA_ARGS__, NULL })

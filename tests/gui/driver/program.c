@@ -15,6 +15,7 @@
 static GSubprocessLauncher *next_launcher;
 static GSubprocess *program;
 static char *errors_path;
+static guint list_nodes_allowed;
 
 static void
 leave_evidence (int signal_number)
@@ -67,7 +68,7 @@ has_only_toolkit_leaks (const char *errors)
   if (leaked >= QUARK_TABLE_SIZE)
     leaked -= QUARK_TABLE_SIZE;
   return g_regex_match_simple ("^\\s*=+\\n.*LeakSanitizer: detected", errors, 0, 0)
-         && summary != NULL && leaked <= LIST_NODES_SIZE;
+         && summary != NULL && leaked <= list_nodes_allowed;
 }
 
 static void
@@ -172,13 +173,14 @@ is_our_own_warning (const char *domain, GLogLevelFlags level, const char *messag
   return g_strcmp0 (domain, "dbind") != 0;
 }
 
-void
-ts_gui_start_argv (const char *const *argv)
+static void
+spawn (const char *const *argv)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       next_launcher != NULL ? g_steal_pointer (&next_launcher) : new_launcher ();
 
   g_assert_null (program);
+  list_nodes_allowed = LIST_NODES_SIZE;
   g_test_log_set_fatal_handler (is_our_own_warning, NULL);
   errors_path = g_build_filename (ts_test_home (), ".errors", NULL);
   (void) unlink (errors_path);
@@ -187,7 +189,30 @@ ts_gui_start_argv (const char *const *argv)
   /* A pointer left over the window would bring up tooltips and highlights. */
   ts_gui_move_to ((TsGuiPoint){ 0, 0 });
   program = ts_desktop_spawn (launcher, argv);
+}
+
+static void
+end (void)
+{
+  assert_clean_exit ();
+  g_clear_object (&program);
+  g_clear_pointer (&errors_path, g_free);
+}
+
+void
+ts_gui_start_argv (const char *const *argv)
+{
+  spawn (argv);
   ts_gui_wait_until (ts_desktop_has_active_window ());
+}
+
+void
+ts_gui_run_argv (const char *const *argv)
+{
+  spawn (argv);
+  list_nodes_allowed = 4 * LIST_NODES_SIZE;
+  g_subprocess_wait (program, NULL, NULL);
+  end ();
 }
 
 void
@@ -223,7 +248,5 @@ ts_gui_quit (void)
   ts_gui_wait_until (ts_desktop_has_active_window ());
   ts_gui_key ("ctrl+q");
   ts_gui_wait_until (has_exited () && !ts_desktop_has_programs ());
-  assert_clean_exit ();
-  g_clear_object (&program);
-  g_clear_pointer (&errors_path, g_free);
+  end ();
 }

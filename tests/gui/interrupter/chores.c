@@ -1,0 +1,117 @@
+#include "gui/interrupter/chores.h"
+
+#include "gui/flame-view.h"
+#include "gui/interrupter/gate.h"
+#include "gui/list-view.h"
+#include "gui/search.h"
+#include "gui/table-view.h"
+#include "gui/timeline-private.h"
+
+const char *const ts_chores_exported[] = { "out.html", "out.csv", "out.eventlog", "out.png", NULL };
+
+static void visit (GtkWidget *widget, gpointer unused);
+
+static void
+activate (gpointer group, const char *name, const char *text)
+{
+  g_action_group_activate_action (group, name, text != NULL ? g_variant_new_string (text) : NULL);
+}
+
+static void
+visit_page (GtkWidget *page, gpointer container)
+{
+  if (GTK_IS_STACK (container))
+    gtk_stack_set_visible_child (container, page);
+  else
+    gtk_notebook_set_current_page (container, gtk_notebook_page_num (container, page));
+  visit (page, NULL);
+}
+
+static void
+use_timeline (TsTimeline *timeline)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1000, 600);
+  cairo_t *cr = cairo_create (surface);
+  TsScope scope = ts_session_get_scope (ts_timeline_get_session (timeline));
+
+  if (scope.snapshot != NULL)
+    {
+      g_action_group_change_action_state (ts_timeline_get_actions (timeline), "thread-view",
+                                          g_variant_new_boolean (TRUE));
+      ts_timeline_follow_wait (timeline, 2, ts_snapshot_extent (scope.snapshot).end / 2);
+      gtk_container_check_resize (GTK_CONTAINER (gtk_widget_get_toplevel (GTK_WIDGET (timeline))));
+      gtk_widget_draw (GTK_WIDGET (timeline), cr);
+    }
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+}
+
+static void
+visit (GtkWidget *widget, gpointer unused)
+{
+  if (TS_IS_TIMELINE (widget))
+    use_timeline (TS_TIMELINE (widget));
+  else if (TS_IS_TABLE_VIEW (widget))
+    g_signal_emit_by_name (ts_table_view_get_list (TS_TABLE_VIEW (widget)), "column-clicked", 0);
+  else if (GTK_IS_ENTRY (widget) && gtk_widget_get_ancestor (widget, TS_TYPE_FLAME_VIEW) != NULL)
+    gtk_editable_insert_text (GTK_EDITABLE (widget), "a", 1, &(int){ 0 });
+  else if (GTK_IS_NOTEBOOK (widget)
+           || (GTK_IS_STACK (widget)
+               && gtk_stack_get_child_by_name (GTK_STACK (widget), "files") != NULL))
+    gtk_container_foreach (GTK_CONTAINER (widget), visit_page, widget);
+  else if (GTK_IS_CONTAINER (widget))
+    gtk_container_foreach (GTK_CONTAINER (widget), visit, NULL);
+}
+
+void
+ts_chores_begin (TsWindow *window)
+{
+  TsSession *session = ts_window_get_session (window);
+
+  visit (GTK_WIDGET (window), NULL);
+  ts_search_set_text (ts_search_of (session), "");
+  ts_search_set_text (ts_search_of (session), "thread");
+  ts_search_step (ts_search_of (session), FALSE);
+  /* A new filter would cancel the panels in every wave. */
+  if (ts_session_get_filter (session) == NULL)
+    activate (window, "filter-caps", "0");
+  activate (window, "copy-image", NULL);
+}
+
+static GtkFileChooser *
+find_chooser (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (GTK_IS_FILE_CHOOSER (window->data))
+      return window->data;
+  return NULL;
+}
+
+/* The chooser ignores the answer until it has looked at the folder. */
+static gboolean
+accept (gpointer chooser)
+{
+  gtk_dialog_response (chooser, GTK_RESPONSE_ACCEPT);
+  return G_SOURCE_CONTINUE;
+}
+
+void
+ts_chores_export (TsWindow *window)
+{
+  static const char *const actions[] = { "export-report", "export-table", "save-selection",
+                                         "export-image" };
+
+  ts_session_set_selection (ts_window_get_session (window), (TsRange){ 0, TS_SECOND });
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      guint timer;
+
+      activate (window, actions[i], NULL);
+      gtk_file_chooser_set_current_name (find_chooser (), ts_chores_exported[i]);
+      timer = g_timeout_add_full (G_PRIORITY_LOW, 200, accept, find_chooser (), NULL);
+      TS_RUN_UNTIL (find_chooser () == NULL);
+      g_source_remove (timer);
+    }
+}
