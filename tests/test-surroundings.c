@@ -77,15 +77,15 @@ test_file_names (void)
   static const char *const names[] = { "a b", "-x", "λ", "\xff\xfe", "a\nb%s" };
   static const char *const locales[] = { "C", "C.UTF-8" };
   g_autofree char *folder = ts_test_scratch_path (".");
+  const char *script = "cd \"$1\" && export LC_ALL=$4 && cp -- \"$2\" \"$3\" && "
+                       "\"$0\" gc --csv --output=\"$3.csv\" -- \"$3\" && cat -- \"$3.csv\"";
   g_autofree char *expected = ts_test_cli_output ("gc", "--csv", EXAMPLE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     for (gsize j = 0; j < G_N_ELEMENTS (locales); j++)
       {
-        g_autofree char *table = ts_test_take_output (
-            ts_test_shell ("cd \"$1\" && export LC_ALL=$4 && cp -- \"$2\" \"$3\" && "
-                           "\"$0\" gc --csv --output=\"$3.csv\" -- \"$3\" && cat -- \"$3.csv\"",
-                           folder, EXAMPLE, names[i], locales[j]));
+        g_autofree char *table =
+            ts_test_take_output (ts_test_shell (script, folder, EXAMPLE, names[i], locales[j]));
 
         ts_assert_same_lines (table, expected);
       }

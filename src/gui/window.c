@@ -270,16 +270,25 @@ follow_keeper (TsWindow *self)
                            G_CONNECT_SWAPPED);
 }
 
+/* Shared by all windows, since GtkBuilder never frees the sections of a menu. */
+static GMenuModel *
+main_menu (void)
+{
+  static GtkBuilder *menus;
+
+  if (menus == NULL)
+    menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
+  return G_MENU_MODEL (gtk_builder_get_object (menus, "menu"));
+}
+
 static void
 ts_window_init (TsWindow *self)
 {
   static const GActionEntry actions[] = { { "close", on_close },
                                           { "show-help-overlay", on_shortcuts } };
-  g_autoptr (GtkBuilder) menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_menu_button_set_menu_model (self->menu_button,
-                                  G_MENU_MODEL (gtk_builder_get_object (menus, "menu")));
+  gtk_menu_button_set_menu_model (self->menu_button, main_menu ());
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   add_property_action (self, "sidebar", self->sidebar, "visible");
