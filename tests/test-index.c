@@ -1,5 +1,6 @@
 /* Every index against a naive replay of the file's records, by the rules of the format. */
 #include "analysis/distribution.h"
+#include "analysis/scope.h"
 #include "index/cursor.h"
 #include "index/threads.h"
 #include "support/files.h"
@@ -58,7 +59,7 @@ check_range (const TsTestReplay *self, TsRange range)
     }
   g_assert_null (ts_cursor_next (all));
   g_assert_null (ts_cursor_next (some));
-  g_assert_cmpuint (ts_snapshot_count_events (self->snapshot, range), ==, count);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ self->snapshot, NULL, range }), ==, count);
   g_assert_cmpuint (ts_count_threads (self->snapshot, range), ==, g_hash_table_size (threads));
 }
 

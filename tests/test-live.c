@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/scope.h"
 #include "export/cut.h"
 #include "format/event-table.h"
 #include "index/loader.h"
@@ -232,8 +233,9 @@ test_reconnection (void)
   snapshot = ts_live_snapshot (mock->live);
   g_assert_cmpint (ts_state_series_span_at (&snapshot->lanes[0].states, 22 * TS_SECOND).state, ==,
                    TS_CAP_UNKNOWN);
-  g_assert_cmpuint (ts_snapshot_count_events (snapshot, (TsRange){ 15 * TS_SECOND, TS_TIME_MAX }),
-                    ==, 24);
+  g_assert_cmpuint (
+      ts_scope_count_events (&(TsScope){ snapshot, NULL, { 15 * TS_SECOND, TS_TIME_MAX } }), ==,
+      24);
   send_seconds (mock, 0, 3);
   WAIT_UNTIL (mock->live, status.run == 1 && status.floor == 0 && held->n_events == 6);
 }
@@ -288,7 +290,7 @@ test_keep_size (void)
   range.start = ts_live_get_status (mock->live).floor;
   n_seconds = 19999 - range.start / TS_SECOND;
   g_assert_true (n_seconds >= 1000 && n_seconds <= 1500);
-  g_assert_cmpuint (ts_snapshot_count_events (snapshot, range), ==, 2 * n_seconds);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, NULL, range }), ==, 2 * n_seconds);
   g_assert_cmpuint (snapshot->n_events, <, 2 * n_seconds + 10);
   ts_cut_write (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, output, NULL);
   saved = ts_test_load_bytes (output->text->str, output->text->len);

@@ -4,6 +4,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "analysis/scope.h"
 #include "index/cursor.h"
 #include "index/loader.h"
 #include "index/threads.h"
@@ -205,7 +206,7 @@ check_consistent (const TsSnapshot *snapshot)
     }
   g_assert_cmpint (latest, ==, snapshot->span.end);
   g_assert_cmpuint (count, ==, snapshot->n_events);
-  g_assert_cmpuint (count, ==, ts_snapshot_count_events (snapshot, TS_RANGE_ALL));
+  g_assert_cmpuint (count, ==, ts_scope_count_events (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }));
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
       const TsStateSeries *states = &snapshot->lanes[i].states;

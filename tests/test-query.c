@@ -313,7 +313,6 @@ check_random_query (const Log *log, gboolean is_sequence)
   TsScope scope = { .snapshot = log->snapshot,
                     .threads = below (2) ? log->threads : NULL,
                     .range = TS_RANGE_ALL };
-  g_autofree guint64 *ordinals = g_new0 (guint64, ts_snapshot_n_lanes (log->snapshot));
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) expected = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;
@@ -333,10 +332,8 @@ check_random_query (const Log *log, gboolean is_sequence)
   for (guint i = 0; i < log->n_rows; i++)
     {
       TsEvent *event = &log->rows[i].event;
-      guint lane = ts_snapshot_find_lane (log->snapshot, event->cap) - log->snapshot->lanes;
       gboolean is_match = passes[i] && ts_range_contains (scope.range, event->time);
 
-      g_assert_cmpint (ts_matches_has (matches, lane, ordinals[lane]++), ==, is_match);
       if (is_match)
         g_ptr_array_add (expected, event);
     }

@@ -177,17 +177,6 @@ ts_snapshot_find_fact (const TsSnapshot *snapshot, TsKind kind)
   return NULL;
 }
 
-guint64
-ts_snapshot_count_events (const TsSnapshot *snapshot, TsRange range)
-{
-  guint64 count = 0;
-
-  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    count += ts_lane_count_before (&snapshot->lanes[i], range.end)
-             - ts_lane_count_before (&snapshot->lanes[i], range.start);
-  return count;
-}
-
 gboolean
 ts_snapshot_is_collection (const TsSnapshot *snapshot, const TsPause *pause)
 {

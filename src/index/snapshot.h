@@ -85,8 +85,6 @@ const TsLane *ts_snapshot_find_lane (const TsSnapshot *snapshot, guint cap);
 /* The earliest event of @kind among the facts, or NULL. */
 const TsEvent *ts_snapshot_find_fact (const TsSnapshot *snapshot, TsKind kind);
 
-guint64 ts_snapshot_count_events (const TsSnapshot *snapshot, TsRange range);
-
 /* Only a leader's pause is a collection. In a log that never names leaders, each is one. */
 gboolean ts_snapshot_is_collection (const TsSnapshot *snapshot, const TsPause *pause);
 

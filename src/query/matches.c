@@ -152,12 +152,6 @@ ends_before_rank (const Entry *entry, TsRankKey rank)
   return entry->before + entry->hits.count <= rank.sequence;
 }
 
-static gboolean
-ends_before_ordinal (const Entry *entry, TsRankKey ordinal)
-{
-  return entry->page->first_ordinal + entry->page->n_events <= ordinal.sequence;
-}
-
 static guint64
 count_in_lane (const TsMatches *matches, guint lane, TsRankKey key)
 {
@@ -182,15 +176,6 @@ ts_matches_count_before (const TsMatches *matches, TsTime time)
   for (guint lane = 0; lane < matches->lanes->len; lane++)
     count += count_in_lane (matches, lane, (TsRankKey){ time, 0 });
   return count;
-}
-
-gboolean
-ts_matches_has (const TsMatches *matches, guint lane, guint64 ordinal)
-{
-  const Entry *entry = find_entry (matches, lane, ends_before_ordinal, (TsRankKey){ 0, ordinal });
-
-  return entry->page != NULL && ordinal >= entry->page->first_ordinal
-         && ts_bits_have (entry->hits.bits, ordinal - entry->page->first_ordinal);
 }
 
 /* Marks the column of @time, which is no earlier than that of the last call. */

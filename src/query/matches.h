@@ -30,8 +30,6 @@ guint64 ts_matches_count_before (const TsMatches *matches, TsTime time);
 /* @index is less than the count. */
 TsMatch ts_matches_get (const TsMatches *matches, guint64 index);
 
-gboolean ts_matches_has (const TsMatches *matches, guint lane, guint64 ordinal);
-
 /* Sets those of @marks whose column, between two of the @n_columns + 1 ascending @edges, holds a
  * match of @lane. */
 void ts_matches_mark_columns (const TsMatches *matches, guint lane, const TsTime *edges,
