@@ -69,6 +69,12 @@ ts_lane_builder_get_lane (const TsLaneBuilder *builder)
   return &builder->lane;
 }
 
+TsTime
+ts_lane_builder_get_held_from (const TsLaneBuilder *builder)
+{
+  return builder->n_held > 0 ? builder->held[0].event.time : TS_TIME_MAX;
+}
+
 static guint8 *
 reserve (TsLaneBuilder *builder, gsize size)
 {

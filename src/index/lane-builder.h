@@ -24,5 +24,8 @@ void ts_lane_builder_settle (TsLaneBuilder *builder);
 /* More may be added afterwards. */
 void ts_lane_builder_finish (TsLaneBuilder *builder);
 
+/* The time of the first event that is held back, or TS_TIME_MAX. */
+TsTime ts_lane_builder_get_held_from (const TsLaneBuilder *builder);
+
 /* All that is not held back. */
 const TsLane *ts_lane_builder_get_lane (const TsLaneBuilder *builder);

@@ -94,8 +94,10 @@ do_job (Lane *lane, const Job *job)
 static void
 publish (Lane *lane)
 {
+  TsTime frontier = MIN (lane->frontier, ts_lane_builder_get_held_from (lane->builder));
+
   lane->published = *ts_lane_builder_get_lane (lane->builder);
-  lane->published.states.known_until = MAX (lane->published.last_time, lane->frontier);
+  lane->published.states.known_until = MAX (lane->published.last_time, frontier);
 }
 
 /* Called with the lock, which it lets go of meanwhile. */
