@@ -98,7 +98,7 @@ gc_heavy_advice (const TsFacts *facts)
     return g_strdup (_ ("The nursery is large already. Try +RTS -F4 for fewer major collections, "
                         "and keep less data alive: "
                         "use strict fields, unboxed arrays or a compact region."));
-  if (gc->majors.total * 2 > gc->pauses.total)
+  if (gc->majors.total > gc->pauses.total / 2)
     return g_strdup_printf (_ ("Run with +RTS -A%um -F4, which trades memory for fewer major "
                                "collections, and remove any calls "
                                "of performGC. Large data that lives long belongs in unboxed arrays "
@@ -176,7 +176,7 @@ ts_rule_long_pause (const TsFacts *facts)
       0,
       { "hec", "heap" } },
     /* Where these pauses are most of GC, they are why it is heavy. */
-    pauses->total * 2 > gc->pauses.total ? gc->pauses.total + 1 : pauses->total
+    pauses->total > gc->pauses.total / 2 ? gc->pauses.total + 1 : pauses->total
   };
 }
 

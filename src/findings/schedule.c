@@ -147,7 +147,7 @@ book_running (Replay *self, Thread *thread)
   if (spare == 0 || !thread->is_chosen || thread->role == TS_IS_MANAGER)
     return;
   *(is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential) += spare;
-  if (spare * 100 >= MIN (self->stretch_spare, 100 * TS_MS))
+  if (spare >= TS_MS || spare * 100 >= self->stretch_spare)
     self->stretch_thread = thread->id;
 }
 

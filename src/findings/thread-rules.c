@@ -93,7 +93,7 @@ hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char
                        ts_facts_format_part (facts, time).text, state,
                        ts_format_count (waits->count).text, waiter,
                        ts_format_duration (ts_range_length (waits->worst)).text, waker),
-      hand_offs->taking_turns * 2 > waits->total
+      hand_offs->taking_turns > waits->total / 2
           ? g_strdup (lock_advice)
           : g_strdup_printf (
               _ ("The waiting threads are starved by %s. Run several such producers, or move work "
@@ -182,7 +182,7 @@ static void
 describe_idleness (const TsFacts *facts, TsFinding *finding)
 {
   const TsSchedule *schedule = &facts->schedule;
-  gboolean is_queued = schedule->queued * 2 > schedule->spare;
+  gboolean is_queued = schedule->queued > schedule->spare / 2;
 
   if (is_queued && schedule->without_core > schedule->behind_others)
     {
