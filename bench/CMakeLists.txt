@@ -2,7 +2,7 @@ file(GLOB programs CONFIGURE_DEPENDS *.c)
 foreach(program IN LISTS programs)
   get_filename_component(name ${program} NAME_WE)
   add_executable(bench-${name} ${program})
-  target_link_libraries(bench-${name} PRIVATE ts-live)
+  target_link_libraries(bench-${name} PRIVATE ts-export ts-live)
 endforeach()
 target_sources(bench-synthesize PRIVATE shapes/profiles.c shapes/program.c)
 

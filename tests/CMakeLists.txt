@@ -1,7 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ts-test-support STATIC ${support})
 target_include_directories(ts-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ts-test-support PUBLIC ts-api ts-store)
+target_link_libraries(ts-test-support PUBLIC ts-api ts-live ts-source)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 

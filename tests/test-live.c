@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "analysis/scope.h"
-#include "export/cut.h"
 #include "format/event-table.h"
 #include "index/loader.h"
 #include "live/feed.h"
+#include "rewrite/cut.h"
 #include "support/describe.h"
 #include "support/files.h"
 #include "support/log.h"

@@ -3,11 +3,11 @@
 #include <sys/stat.h>
 #include <threadscope/error.h>
 
-#include "analysis/source-file.h"
-#include "analysis/source-search.h"
 #include "base/location.h"
 #include "profile/line-weights.h"
 #include "profile/time-samples.h"
+#include "source/source-file.h"
+#include "source/source-search.h"
 #include "support/files.h"
 
 static void

@@ -1,5 +1,5 @@
 /* The eventlog writer. */
-#include "export/cut.h"
+#include "rewrite/cut.h"
 #include "support/describe.h"
 #include "support/files.h"
 #include "support/peer.h"

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
-#include "export/cut.h"
+#include "rewrite/cut.h"
 
 static gboolean
 run (TsInvocation *invocation, GError **error)

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
-#include "export/merge.h"
+#include "rewrite/merge.h"
 
 /* In “merge a b”, it is likelier that OUT was forgotten than that a is to be lost. */
 static TsOutput *

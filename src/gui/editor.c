@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/source-file.h"
 #include "gui/source-settings.h"
+#include "source/source-file.h"
 
 static void
 report (TsWindow *window, const GError *error)

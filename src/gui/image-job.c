@@ -1,9 +1,9 @@
 #include "gui/image-job.h"
 
-#include "analysis/bookmarks.h"
 #include "gui/release.h"
 #include "gui/timeline-private.h"
 #include "render/track-layout.h"
+#include "store/bookmarks.h"
 
 struct TsImageJob
 {

@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include "analysis/bookmarks.h"
 #include "gui/session.h"
+#include "store/bookmarks.h"
 
 #define TS_TYPE_KEEPER (ts_keeper_get_type ())
 G_DECLARE_FINAL_TYPE (TsKeeper, ts_keeper, TS, KEEPER, GObject)

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "export/cut.h"
 #include "gui/actions.h"
 #include "gui/saving.h"
+#include "rewrite/cut.h"
 
 static gpointer
 copy_scope (gpointer scope)

@@ -5,8 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <limits.h>
 
-#include "analysis/source-file.h"
-#include "analysis/source-search.h"
 #include "gui/application.h"
 #include "gui/editor.h"
 #include "gui/paths.h"
@@ -16,6 +14,8 @@
 #include "gui/source-view.h"
 #include "profile/line-weights.h"
 #include "profile/native-samples.h"
+#include "source/source-file.h"
+#include "source/source-search.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "live/trace.h"
 
 #include "base/bytes.h"
-#include "export/margins.h"
+#include "rewrite/margins.h"
 
 /* Running totals stay too: without them, the next would seem to have grown from nothing. */
 #define LASTING_KINDS                                                                              \

@@ -1,6 +1,6 @@
 #include "live/trim.h"
 
-#include "export/cut.h"
+#include "rewrite/cut.h"
 
 struct TsTrim
 {

@@ -1,8 +1,8 @@
 /* The part of the ruler that shows the view's bookmarks. */
 #pragma once
 
-#include "analysis/bookmarks.h"
 #include "render/track.h"
+#include "store/bookmarks.h"
 
 /* 0 if there are none. */
 double ts_bookmark_strip_height (const TsView *view);

@@ -17,7 +17,7 @@ typedef struct
   gboolean labels_events;
   TsStock *stock;           /* or NULL, and then what would come from it stays unknown */
   guint32 thread;           /* the one to highlight, or 0 */
-  GArray *bookmarks;        /* see analysis/bookmarks.h; or NULL */
+  GArray *bookmarks;        /* see store/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
 } TsView;
 

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "analysis/summary.h"
-#include "export/cut.h"
 #include "export/results.h"
 #include "export/web.h"
 #include "findings/finding.h"
+#include "rewrite/cut.h"
 
 #define MAX_DOWNLOAD_EVENTS 50000000
 

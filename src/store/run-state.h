@@ -1,7 +1,7 @@
 /* What the user has added to a run, and the edits that change it. */
 #pragma once
 
-#include "analysis/bookmarks.h"
+#include "store/bookmarks.h"
 
 typedef enum
 {

@@ -1,4 +1,4 @@
-#include "analysis/source-search.h"
+#include "source/source-search.h"
 
 #include <dirent.h>
 #include <glib/gstdio.h>

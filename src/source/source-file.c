@@ -1,4 +1,4 @@
-#include "analysis/source-file.h"
+#include "source/source-file.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>

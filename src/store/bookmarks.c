@@ -1,4 +1,4 @@
-#include "analysis/bookmarks.h"
+#include "store/bookmarks.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,4 +1,4 @@
-#include "export/past.h"
+#include "rewrite/past.h"
 
 #include "index/sweep.h"
 

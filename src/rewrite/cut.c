@@ -1,6 +1,6 @@
-#include "export/cut.h"
+#include "rewrite/cut.h"
 
-#include "export/margins.h"
+#include "rewrite/margins.h"
 
 static int
 compare_pages (gconstpointer a, gconstpointer b)

@@ -1,9 +1,9 @@
-#include "export/margins.h"
+#include "rewrite/margins.h"
 
 #include "base/bytes.h"
-#include "export/past.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
+#include "rewrite/past.h"
 
 #define CENSUS_KINDS                                                                               \
   TS_EVENT_CENSUS_BEGIN, TS_EVENT_BIOGRAPHY_BEGIN, TS_EVENT_CENSUS_STACK, TS_EVENT_CENSUS_LABEL,   \

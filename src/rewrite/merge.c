@@ -1,11 +1,11 @@
-#include "export/merge.h"
+#include "rewrite/merge.h"
 
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
 #include <threadscope/error.h>
 
 #include "base/bytes.h"
-#include "export/cut.h"
+#include "rewrite/cut.h"
 
 /* A process's addresses fit below this bit, so the number of its log goes above. */
 #define ADDRESS_BITS 48
