@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include <string.h>
+
 #include "base/region.h"
 
 #define CACHE_LINE ((gsize) 64)
@@ -77,6 +79,14 @@ ts_arena_alloc (TsArena *arena, gsize size)
   arena->next += size;
   arena->left -= size;
   return memory;
+}
+
+char *
+ts_arena_strdup (TsArena *arena, const char *string)
+{
+  gsize size = strlen (string) + 1;
+
+  return memcpy (ts_arena_alloc (arena, size), string, size);
 }
 
 gsize

@@ -13,6 +13,8 @@ void ts_arena_unref (TsArena *arena);
 /* Aligned to a cache line. Pages cost nothing until they are written. */
 gpointer ts_arena_alloc (TsArena *arena, gsize size);
 
+char *ts_arena_strdup (TsArena *arena, const char *string);
+
 /* In bytes, with those not yet written. */
 gsize ts_arena_get_size (TsArena *arena);
 

@@ -23,6 +23,12 @@ ts_text_has_prefix (TsText text, TsText prefix)
          && (prefix.length == 0 || memcmp (text.bytes, prefix.bytes, prefix.length) == 0);
 }
 
+static inline gboolean
+ts_text_equal (TsText a, TsText b)
+{
+  return a.length == b.length && ts_text_has_prefix (a, b);
+}
+
 /* A copy that is valid UTF-8: bad bytes and NULs become U+FFFD. */
 char *ts_text_to_utf8 (TsText text);
 

@@ -1,7 +1,6 @@
 #include "format/source.h"
 
 #include <archive.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
@@ -9,6 +8,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "format/parser.h"
 
 /* Small enough to still be in the processor's cache when it is parsed. */
@@ -77,12 +77,7 @@ open_file (TsSource *source, const char *path, GError **error)
   source->fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                        : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (source->fd < 0 || fstat (source->fd, &status) != 0)
-    {
-      int cause = errno;
-
-      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
-      return FALSE;
-    }
+    return ts_fail_by_errno (NULL, error);
   source->stream = g_unix_input_stream_new (source->fd, TRUE);
   if (S_ISDIR (status.st_mode))
     {

@@ -1,6 +1,7 @@
 #include "index/lane-builder.h"
 
 #include "base/hot.h"
+#include "base/order.h"
 #include "format/record.h"
 #include "index/fold.h"
 
@@ -298,15 +299,6 @@ ts_lane_builder_add_gap (TsLaneBuilder *builder)
   ts_fold_gap (&builder->fold);
 }
 
-static int
-compare_pending (gconstpointer a, gconstpointer b)
-{
-  TsTime first = ((const Pending *) a)->event.time;
-  TsTime second = ((const Pending *) b)->event.time;
-
-  return (first > second) - (first < second);
-}
-
 /* Pushes the late events from @next on that are earlier than @time. Returns the next again. */
 static guint
 push_late (TsLaneBuilder *builder, Stage *stage, guint next, TsTime time)
@@ -329,7 +321,7 @@ rebuild_with_late_events (TsLaneBuilder *builder)
   guint next_late = 0;
   guint next_gap = 0;
 
-  g_array_sort (builder->late, compare_pending);
+  g_array_sort (builder->late, ts_compare_times);
   builder->gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
   builder->lane = ts_lane_empty (builder->lane.cap);
   ts_fold_init (&builder->fold, &builder->lane, builder->arena, builder->has_gc_phases);

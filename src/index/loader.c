@@ -88,11 +88,9 @@ static void
 add_problem (TsLoader *loader, guint64 offset, guint64 bytes_lost, const char *message)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
-  char *copy = ts_arena_alloc (loader->arena, strlen (message) + 1);
 
-  g_stpcpy (copy, message);
   *(TsProblem *) ts_array_append (&loader->problems, loader->arena) =
-      (TsProblem){ offset, bytes_lost, copy };
+      (TsProblem){ offset, bytes_lost, ts_arena_strdup (loader->arena, message) };
 }
 
 static void

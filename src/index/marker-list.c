@@ -3,7 +3,7 @@
 static gsize
 count_in_lane (const TsLane *lane, TsTime time)
 {
-  return lane->markers.length > 0 ? ts_array_count_before (&lane->markers, time, 0) : 0;
+  return ts_array_count_before (&lane->markers, time, 0);
 }
 
 /* @best, or else the lane's marker at @position if there is one and it is earlier. */

@@ -8,7 +8,7 @@ ts_marker_from (const TsSnapshot *snapshot, TsTime time)
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     {
       const TsArray *markers = &snapshot->lanes[i].markers;
-      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
+      gsize earlier = ts_array_count_before (markers, time, 0);
 
       if (earlier < markers->length
           && (next == NULL || ts_array_time_at (markers, earlier) < next->time))
@@ -25,7 +25,7 @@ ts_marker_before (const TsSnapshot *snapshot, TsTime time)
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     {
       const TsArray *markers = &snapshot->lanes[i].markers;
-      gsize earlier = markers->length > 0 ? ts_array_count_before (markers, time, 0) : 0;
+      gsize earlier = ts_array_count_before (markers, time, 0);
 
       if (earlier > 0 && (last == NULL || ts_array_time_at (markers, earlier - 1) > last->time))
         last = ts_array_at (markers, earlier - 1);

@@ -1,5 +1,6 @@
 #include "index/snapshot.h"
 
+#include "base/order.h"
 #include "format/event-table.h"
 
 TsSnapshot *
@@ -52,15 +53,6 @@ void
 ts_snapshot_unref (TsSnapshot *snapshot)
 {
   g_atomic_rc_box_release_full (snapshot, snapshot_clear);
-}
-
-static int
-compare_events (gconstpointer a, gconstpointer b)
-{
-  TsTime first = ((const TsEvent *) a)->time;
-  TsTime second = ((const TsEvent *) b)->time;
-
-  return (first > second) - (first < second);
 }
 
 static int
@@ -136,7 +128,7 @@ ts_snapshot_seal (TsSnapshot *snapshot, GArray *lanes)
   g_array_sort (lanes, compare_lanes);
   for (guint i = 0; i < lanes->len; i++)
     add_totals (snapshot, &g_array_index (lanes, TsLane, i));
-  g_array_sort (snapshot->facts, compare_events);
+  g_array_sort (snapshot->facts, ts_compare_times);
   settle_lanes (snapshot, lanes);
   snapshot->n_caps = lanes->len - 1;
   snapshot->lanes = g_array_steal (lanes, NULL);

@@ -1,5 +1,6 @@
 #include "index/sweep.h"
 
+#include "base/order.h"
 #include "base/parallel.h"
 
 /* Each lane's page at an edge is unpacked twice, so stretches grow with the number of lanes. */
@@ -26,12 +27,6 @@ typedef struct
   gboolean has_ended;
 } Crew;
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const TsTime *) a > *(const TsTime *) b) - (*(const TsTime *) a < *(const TsTime *) b);
-}
-
 static GArray *
 choose_edges (const TsSweep *sweep, guint pages_per_stretch)
 {
@@ -52,7 +47,7 @@ choose_edges (const TsSweep *sweep, guint pages_per_stretch)
             g_array_append_val (times, page->first_time);
         }
     }
-  g_array_sort (times, compare_times);
+  g_array_sort (times, ts_compare_times);
   g_array_append_val (edges, sweep->range.start);
   for (guint i = step; i < times->len; i += step)
     g_array_append_val (edges, g_array_index (times, TsTime, i));

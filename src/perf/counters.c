@@ -48,9 +48,8 @@ static void
 add_counter (TsPerfCounters *self, const TsPerfEvent *event)
 {
   TsPerfCounter *counter = &self->perf->counters[self->perf->n_counters++];
-  gsize size = strlen (event->name) + 1;
 
-  counter->name = memcpy (ts_arena_alloc (self->arena, size), event->name, size);
+  counter->name = ts_arena_strdup (self->arena, event->name);
   counter->is_time = event->is_time;
   if (event->frequency > 0)
     counter->interval = (TsTime) (TS_SECOND / event->frequency);

@@ -250,9 +250,8 @@ follow_comm (TsOsThreads *self, const TsPerfRecord *record)
 {
   Thread *thread = get_thread (self, record->comm.pid, record->comm.tid);
   g_autofree char *name = g_utf8_make_valid (record->comm.name, -1);
-  gsize size = strlen (name) + 1;
 
-  thread->public.name = memcpy (ts_arena_alloc (self->arena, size), name, size);
+  thread->public.name = ts_arena_strdup (self->arena, name);
   if (record->comm.is_exec)
     {
       /* Whichever thread calls exec takes over the id of the first, which has just ended. */

@@ -1,14 +1,12 @@
 /* For a GArray of structs that begin with a guint64 address. */
 #pragma once
 
-#include <glib.h>
+#include "base/order.h"
 
 static inline int
 ts_ranges_compare (gconstpointer a, gconstpointer b)
 {
-  guint64 first = *(const guint64 *) a, second = *(const guint64 *) b;
-
-  return (first > second) - (first < second);
+  return TS_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
 }
 
 /* How many of the sorted @ranges, each of @stride bytes, begin at or before @address. */

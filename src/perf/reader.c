@@ -9,6 +9,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "format/source.h"
 #include "perf/parser.h"
 #include "perf/sections.h"
@@ -79,15 +80,6 @@ ts_perf_reader_free (TsPerfReader *self)
 }
 
 static gboolean
-fail_by_errno (GError **error)
-{
-  int cause = errno;
-
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
-  return FALSE;
-}
-
-static gboolean
 check_head (const TsPerfReader *self, GError **error)
 {
   if (self->head.magic == MAGIC)
@@ -133,7 +125,7 @@ begin_file_form (TsPerfReader *self, GError **error)
   self->n_left = data.size;
   self->has_size = data.size > 0;
   self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, data.offset);
-  return lseek (self->fd, (off_t) data.offset, SEEK_SET) >= 0 || fail_by_errno (error);
+  return lseek (self->fd, (off_t) data.offset, SEEK_SET) >= 0 || ts_fail_by_errno (NULL, error);
 }
 
 /* Damage to the compression is an early end. */
@@ -163,7 +155,7 @@ append (TsPerfReader *self, TsPerfSpan bytes, GError **error)
 
       if (n < 0 && errno != EINTR)
         {
-          fail_by_errno (error);
+          ts_fail_by_errno (NULL, error);
           g_prefix_error (error, _ ("Could not unpack it in %s: "), g_get_tmp_dir ());
           return FALSE;
         }
@@ -300,7 +292,7 @@ read_fd (TsPerfReader *self, TsPerfSpan *input, GError **error)
     return TS_PERF_READ_AGAIN;
   if (n < 0)
     {
-      fail_by_errno (error);
+      ts_fail_by_errno (NULL, error);
       return TS_PERF_READ_ERROR;
     }
   *input = (TsPerfSpan){ self->buffer, n };

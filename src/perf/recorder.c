@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "perf/held.h"
 
 #define CONTROL_FD 3
@@ -32,17 +33,6 @@ struct TsPerfRecorder
   TsPerfReader *reader;
   char *draft; /* an older file stays until perf is known to work */
 };
-
-static gboolean
-fail_by_errno (const char *path, GError **error)
-{
-  int cause = errno;
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), "%s: %s", name,
-               g_strerror (cause));
-  return FALSE;
-}
 
 /* Asked for cycles on a machine that cannot count them, perf quietly records a clock. */
 static gboolean
@@ -109,7 +99,7 @@ connect_output (TsPerfRecorder *self, const TsPerfOptions *options, GSubprocessL
       int fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, 0600);
 
       if (fd < 0)
-        return fail_by_errno (options->output, error);
+        return ts_fail_by_errno (options->output, error);
       close (fd);
       self->draft = g_steal_pointer (&draft);
     }
@@ -152,7 +142,7 @@ spawn (TsPerfRecorder *self, const char *perf, const TsPerfOptions *options, GEr
 
   self->complaints = memfd_create ("perf", MFD_CLOEXEC);
   if (self->complaints < 0 || socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    return fail_by_errno (perf, error);
+    return ts_fail_by_errno (perf, error);
   self->control = ends[0];
   g_subprocess_launcher_take_fd (launcher, ends[1], CONTROL_FD);
   g_subprocess_launcher_take_stderr_fd (launcher, fcntl (self->complaints, F_DUPFD_CLOEXEC, 0));
@@ -238,7 +228,7 @@ ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable,
     return NULL;
   if (self->draft != NULL && rename (self->draft, options->output) != 0)
     {
-      fail_by_errno (options->output, error);
+      ts_fail_by_errno (options->output, error);
       return NULL;
     }
   g_clear_pointer (&self->draft, g_free);

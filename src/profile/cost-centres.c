@@ -36,20 +36,14 @@ struct TsCostCentres
   GPtrArray *known;
 };
 
-static gboolean
-text_is (TsText text, const char *string)
-{
-  return text.length == strlen (string) && ts_text_has_prefix (text, ts_text (string));
-}
-
 static TsSiteKind
 kind_of (TsText label, TsText location)
 {
-  if (!text_is (location, "<built-in>") || text_is (label, "MAIN"))
+  if (!ts_text_equal (location, ts_text ("<built-in>")) || ts_text_equal (label, ts_text ("MAIN")))
     return TS_SITE_CODE;
-  return text_is (label, "IDLE") ? TS_SITE_IDLE
-         : text_is (label, "GC") ? TS_SITE_GC
-                                 : TS_SITE_RUNTIME;
+  return ts_text_equal (label, ts_text ("IDLE")) ? TS_SITE_IDLE
+         : ts_text_equal (label, ts_text ("GC")) ? TS_SITE_GC
+                                                 : TS_SITE_RUNTIME;
 }
 
 TsCostCentres *

@@ -15,7 +15,16 @@ typedef struct TsCostCentres TsCostCentres;
 TsCostCentres *ts_cost_centres_new (const TsSnapshot *snapshot, TsStacks *stacks);
 void ts_cost_centres_free (TsCostCentres *centres);
 
-/* @ids is a stack as an event has it: big-endian, innermost first. */
+/* The ids of the stack whose depth is at @offset in the payload: big-endian, innermost first. */
+static inline TsText
+ts_event_stack_ids (const TsEvent *event, gsize offset)
+{
+  gsize depth = MIN (event->payload[offset], (event->size - offset - 1) / 4);
+
+  return (TsText){ (const char *) event->payload + offset + 1, 4 * depth };
+}
+
+/* The stack of those @ids. */
 guint32 ts_cost_centres_push (TsCostCentres *centres, TsText ids);
 
 /* The same for up to TS_CURSOR_BATCH stacks, and faster. */

@@ -2,6 +2,8 @@
  * some samples by rank then has every frame that most of them have. */
 #include "profile/flame-chart.h"
 
+#include "base/order.h"
+
 #define BLOCK 64
 #define MAX_PROBES 15
 #define LOOK_AHEAD 8 /* columns */
@@ -63,12 +65,6 @@ rank_nodes (TsFlameChart *chart)
     }
 }
 
-static int
-compare_times (const void *a, const void *b)
-{
-  return (*(const TsTime *) a > *(const TsTime *) b) - (*(const TsTime *) a < *(const TsTime *) b);
-}
-
 /* The median step between the first samples. */
 static TsTime
 guess_interval (const Strip *strip)
@@ -78,7 +74,7 @@ guess_interval (const Strip *strip)
 
   for (; n + 1 < strip->length && n < G_N_ELEMENTS (steps); n++)
     steps[n] = strip->times[n + 1] - strip->times[n];
-  qsort (steps, n, sizeof (TsTime), compare_times);
+  qsort (steps, n, sizeof (TsTime), ts_compare_times);
   return n > 0 ? MAX (steps[n / 2], 1) : TS_MS;
 }
 
@@ -221,12 +217,7 @@ count_ended_from (const Strip *strip, gsize known, TsTime time)
         high = guess;
         guess -= MIN (reach, guess);
       }
-  while (low < high)
-    if (strip->times[(low + high) / 2] <= time)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low;
+  return low + ts_count_earlier (strip->times + low, high - low, sizeof (TsTime), time + 1);
 }
 
 /* The samples that cover any of the column up to @end. @n_ended moves from its start to its end. */

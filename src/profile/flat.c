@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/order.h"
+
 enum
 {
   NAME,
@@ -133,7 +135,7 @@ compare_sites (gconstpointer a, gconstpointer b, gpointer data)
 
   if (rows->is_by_self && first->self != second->self)
     return first->self > second->self ? -1 : 1;
-  return (first->total < second->total) - (first->total > second->total);
+  return TS_COMPARE (second->total, first->total);
 }
 
 static TsTable *

@@ -2,19 +2,21 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/order.h"
+
 static int
 compare_sums (gconstpointer a, gconstpointer b, gpointer sums)
 {
   double first = ((const double *) sums)[*(const guint *) a];
   double second = ((const double *) sums)[*(const guint *) b];
 
-  return (first < second) - (first > second);
+  return TS_COMPARE (second, first);
 }
 
 static int
 compare_numbers (gconstpointer a, gconstpointer b)
 {
-  return (*(const guint *) a > *(const guint *) b) - (*(const guint *) a < *(const guint *) b);
+  return TS_COMPARE (*(const guint *) a, *(const guint *) b);
 }
 
 static GArray *

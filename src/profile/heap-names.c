@@ -202,10 +202,11 @@ name_after_info_tables (TsHeap *heap, const TsSnapshot *snapshot)
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_INFO_TABLE), TS_TIES_IN_FILE_ORDER);
 
   for (guint i = 0; i < heap->n_bands; i++)
-    if (g_str_has_prefix (heap->bands[i].label, "0x")
-        && g_ascii_string_to_unsigned (heap->bands[i].label + 2, 16, 0, G_MAXUINT64, &addresses[i],
-                                       NULL))
-      g_hash_table_insert (unnamed, &addresses[i], &heap->bands[i]);
+    {
+      addresses[i] = ts_census_label_address (ts_text (heap->bands[i].label));
+      if (addresses[i] != 0)
+        g_hash_table_insert (unnamed, &addresses[i], &heap->bands[i]);
+    }
   for (const TsEvent *event;
        g_hash_table_size (unnamed) > 0 && (event = ts_cursor_next (cursor)) != NULL;)
     {

@@ -1,6 +1,7 @@
 /* Builds a heap profile in one pass over a snapshot's census events. */
 #include "base/bytes.h"
 #include "base/id-map.h"
+#include "base/order.h"
 #include "index/cursor.h"
 #include "profile/cost-centres.h"
 #include "profile/heap-names.h"
@@ -77,8 +78,9 @@ band_add (TsHeapBand *band, guint32 census, gint64 bytes)
 }
 
 static guint
-place_of_label (Reader *reader, TsText rest)
+place_of_label (Reader *reader, const TsEvent *event)
 {
+  TsText rest = { (const char *) event->payload + KEY_OFFSET, event->size - KEY_OFFSET };
   TsText label = ts_text_take_string (&rest);
   guint place;
 
@@ -96,10 +98,9 @@ place_of_label (Reader *reader, TsText rest)
 }
 
 static guint
-place_of_stack (Reader *reader, TsText rest)
+place_of_stack (Reader *reader, const TsEvent *event)
 {
-  gsize depth = MIN ((guint8) rest.bytes[0], (rest.length - 1) / 4);
-  guint32 stack = ts_cost_centres_push (reader->centres, (TsText){ rest.bytes + 1, 4 * depth });
+  guint32 stack = ts_cost_centres_push (reader->centres, ts_event_stack_ids (event, KEY_OFFSET));
   guint32 *place = ts_id_map_slot (reader->by_stack, stack);
 
   if (*place == 0)
@@ -111,7 +112,6 @@ static void
 add_sample (Reader *reader, const TsEvent *event)
 {
   TsCensus *census = &g_array_index (reader->censuses, TsCensus, reader->censuses->len - 1);
-  TsText rest = { (const char *) event->payload + KEY_OFFSET, event->size - KEY_OFFSET };
   gint64 bytes =
       MIN ((gint64) ts_load_be64 (event->payload + BYTES_OFFSET), MAX_BYTES - census->bytes);
   guint place;
@@ -119,8 +119,8 @@ add_sample (Reader *reader, const TsEvent *event)
   /* Biographies are worked out by subtraction, which can fall below zero. */
   if (bytes <= 0)
     return;
-  place = event->kind == TS_EVENT_CENSUS_STACK ? place_of_stack (reader, rest)
-                                               : place_of_label (reader, rest);
+  place = event->kind == TS_EVENT_CENSUS_STACK ? place_of_stack (reader, event)
+                                               : place_of_label (reader, event);
   band_add (&g_array_index (reader->bands, TsHeapBand, place - 1), reader->censuses->len - 1,
             bytes);
   census->bytes += bytes;
@@ -177,10 +177,7 @@ read_events (Reader *reader, const TsSnapshot *snapshot, GCancellable *cancellab
 static int
 compare_ranks (gconstpointer a, gconstpointer b)
 {
-  double first = ((const RankedBand *) a)->sum;
-  double second = ((const RankedBand *) b)->sum;
-
-  return (first < second) - (first > second);
+  return TS_COMPARE (((const RankedBand *) b)->sum, ((const RankedBand *) a)->sum);
 }
 
 /* Moves @bands into the heap, without what they have beyond its censuses. */

@@ -4,6 +4,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/order.h"
+
 const char *
 ts_breakdown_describe (TsBreakdown breakdown)
 {
@@ -34,18 +36,7 @@ ts_heap_advice (void)
 static guint
 count_censuses_before (const TsHeap *heap, TsTime time)
 {
-  guint low = 0;
-
-  for (guint high = heap->n_censuses; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (heap->censuses[middle].time < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ts_count_earlier (heap->censuses, heap->n_censuses, sizeof (TsCensus), time);
 }
 
 TsCensusSpan

@@ -22,8 +22,7 @@ ts_line_weights (const TsProfile *profile, TsText file, guint n_lines)
       TsLocation place;
 
       if (ts_location_parse (ts_text (ts_stacks_site (profile->stacks, i)->location), &place)
-          && place.line <= n_lines && without_dot (place.file).length == file.length
-          && ts_text_has_prefix (without_dot (place.file), file))
+          && place.line <= n_lines && ts_text_equal (without_dot (place.file), file))
         lines[i] = place.line;
     }
   weights = ts_flat_weigh_groups (profile, lines, n_lines + 1);

@@ -1,5 +1,7 @@
 #include "profile/sampling.h"
 
+#include "base/order.h"
+
 static void
 series_clear (gpointer data)
 {
@@ -44,14 +46,7 @@ ts_sampling_add_series (TsSampling *sampling, char *title, guint cap, gboolean i
 gsize
 ts_sample_series_count_before (const TsSampleSeries *series, TsTime time)
 {
-  gsize low = 0;
-
-  for (gsize high = series->times->len; low < high;)
-    if (g_array_index (series->times, TsTime, (low + high) / 2) < time)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low;
+  return ts_count_earlier (series->times->data, series->times->len, sizeof (TsTime), time);
 }
 
 static gboolean

@@ -49,9 +49,9 @@ ts_stacks_unref (TsStacks *stacks)
 static const char *
 intern (TsStacks *stacks, TsText text)
 {
-  g_autofree char *valid = text.length > 0 ? ts_text_to_utf8 (text) : NULL;
+  g_autofree char *valid = ts_text_to_utf8 (text);
 
-  return g_string_chunk_insert_const (stacks->strings, valid != NULL ? valid : "");
+  return g_string_chunk_insert_const (stacks->strings, valid);
 }
 
 static char *

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/location.h"
+#include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 #include "profile/profile.h"
@@ -145,7 +146,7 @@ compare_counters (gconstpointer a, gconstpointer b)
 
   if (first->counts[0] != second->counts[0])
     return first->counts[0] > second->counts[0] ? -1 : 1;
-  return (first->id > second->id) - (first->id < second->id);
+  return TS_COMPARE (first->id, second->id);
 }
 
 TsTable *

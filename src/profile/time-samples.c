@@ -7,8 +7,7 @@
 #include "profile/cost-centres.h"
 
 /* In a sample's payload, after the capability and the tick. */
-#define DEPTH_OFFSET 12
-#define STACK_OFFSET 13
+#define STACK_OFFSET 12
 
 #define SAMPLES_AT_A_TIME 256
 
@@ -52,14 +51,6 @@ add_sample (TsSampling *sampling, Filling *filling, guint cap, TsTime time, guin
   g_array_index (filling->stacks, guint32, filling->n_samples++) = stack;
 }
 
-static TsText
-stack_of (const TsEvent *event)
-{
-  gsize depth = MIN (event->payload[DEPTH_OFFSET], (event->size - STACK_OFFSET) / 4);
-
-  return (TsText){ (const char *) event->payload + STACK_OFFSET, 4 * depth };
-}
-
 static void
 add_events (TsSampling *sampling, TsCostCentres *centres, Filling *by_cap, const TsEvent *events,
             guint n_events)
@@ -73,7 +64,7 @@ add_events (TsSampling *sampling, TsCostCentres *centres, Filling *by_cap, const
     if (events[i].kind == TS_EVENT_TIME_SAMPLE)
       {
         samples[n] = &events[i];
-        ids[n++] = stack_of (&events[i]);
+        ids[n++] = ts_event_stack_ids (&events[i], STACK_OFFSET);
       }
     else
       sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), 3600 * TS_SECOND);

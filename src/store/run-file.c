@@ -8,6 +8,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "base/text.h"
 
 #define VERSION 1
@@ -24,16 +25,6 @@ ts_run_file_path (const TsRunId *id)
   g_autofree char *name = g_strconcat (id->text, ".ini", NULL);
 
   return g_build_filename (g_get_user_data_dir (), "threadscope", "runs", name, NULL);
-}
-
-static void
-fail_with_errno (const char *path, GError **error)
-{
-  int cause = errno;
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), "%s: %s", name,
-               g_strerror (cause));
 }
 
 static gboolean
@@ -138,7 +129,7 @@ load (GKeyFile *file, const char *path, GError **error)
     {
       if (errno == ENOENT || errno == ENOTDIR)
         return ts_run_state_new ();
-      fail_with_errno (path, error);
+      ts_fail_by_errno (path, error);
       return NULL;
     }
   if (!S_ISREG (status.st_mode) || status.st_size > MAX_MEGABYTES * 1000000L)
@@ -220,7 +211,7 @@ lock_folder (const char *folder, GError **error)
 
   if (fd >= 0 && TEMP_FAILURE_RETRY (flock (fd, LOCK_EX)) == 0)
     return fd;
-  fail_with_errno (folder, error);
+  ts_fail_by_errno (folder, error);
   if (fd >= 0)
     close (fd);
   return -1;
