@@ -5,13 +5,12 @@
 #include <threadscope/error.h>
 
 #include "base/bytes.h"
+#include "format/declaration.h"
 #include "format/sniff.h"
 
 #define MAGIC "hdrbhetb"
 #define MAGIC_SIZE 8
 #define END_MARKER 0xffff
-#define MAX_DESCRIPTION 65535
-#define MAX_DECLARATIONS 4096
 #define TOP_UP 4096
 
 /* Events precede their block's flush. One this far past it was decoded from rubbish. */
@@ -163,8 +162,7 @@ adopt_header (TsParser *parser)
 static gsize
 step_in_header (TsParser *parser, const guint8 *bytes, gsize size)
 {
-  gsize description;
-  gsize extension;
+  gsize step;
 
   if (size < 12)
     return 0;
@@ -176,23 +174,7 @@ step_in_header (TsParser *parser, const guint8 *bytes, gsize size)
       return 12;
     }
 
-  description = ts_load_be32 (bytes + 8);
-  if (memcmp (bytes, "etb", 4) != 0 || description > MAX_DESCRIPTION
-      || parser->next_header->declarations->len == MAX_DECLARATIONS)
-    return bad_header (parser);
-  if (size < 16 + description)
-    return 0;
-  extension = ts_load_be32 (bytes + 12 + description);
-  if (extension > MAX_DESCRIPTION)
-    return bad_header (parser);
-  if (size < 20 + description + extension)
-    return 0;
-  if (memcmp (bytes + 16 + description + extension, "ete", 4) != 0)
-    return bad_header (parser);
-
-  ts_header_declare (parser->next_header, ts_load_be16 (bytes + 4), ts_load_be16 (bytes + 6),
-                     (TsText){ (const char *) bytes + 12, description });
-  return 20 + description + extension;
+  return ts_declaration_read (parser->next_header, bytes, size, &step) ? step : bad_header (parser);
 }
 
 static void
@@ -230,19 +212,6 @@ measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size)
       record += step;
     }
   return record - bytes;
-}
-
-gboolean
-ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block)
-{
-  guint64 opened = ts_load_be64 (marker + 2);
-  guint64 flushed = ts_load_be64 (marker + 14);
-
-  *block =
-      (TsBlock){ (TsTime) opened,           (TsTime) flushed, offset, ts_load_be32 (marker + 10), 0,
-                 ts_load_be16 (marker + 22) };
-  return ts_load_be16 (marker) == TS_EVENT_BLOCK && opened < TS_TIME_MAX && flushed < TS_TIME_MAX
-         && (block->cap < TS_MAX_CAPS || block->cap == TS_NO_CAP);
 }
 
 static gsize
@@ -377,35 +346,20 @@ step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
   return step;
 }
 
-#define RESUME_PROOF (TS_BLOCK_MARKER_SIZE + TS_RECORD_PREFIX)
-
-/* Away from the end of the damaged block, a marker must agree with the record after it. */
-static gboolean
-is_surely_a_block (const TsParser *parser, const guint8 *bytes)
-{
-  const guint8 *first = bytes + TS_BLOCK_MARKER_SIZE;
-  TsBlock block;
-
-  return ts_block_parse (bytes, 0, &block) && block.size > TS_BLOCK_MARKER_SIZE
-         && block.size < 1U << 26 && block.opened < block.flushed
-         && ts_header_layout (parser->header, ts_load_be16 (first)) != NULL
-         && ts_load_be64 (first + 2) <= (guint64) block.flushed
-         && (TsTime) ts_load_be64 (first + 2) >= block.opened - TS_SECOND;
-}
-
+/* Only at the end of the damaged block is a marker believed without proof. */
 static gsize
 step_in_damage (TsParser *parser, const guint8 *bytes, gsize size)
 {
   gsize at = 0;
 
-  for (; at + (parser->at_end ? 2 : RESUME_PROOF) <= size; at++)
+  for (; at + (parser->at_end ? 2 : TS_BLOCK_PROOF_SIZE) <= size; at++)
     {
       guint16 id = ts_load_be16 (bytes + at);
       gboolean expected = parser->offset + at == parser->block_end;
-      gboolean has_proof = at + RESUME_PROOF <= size;
+      gboolean has_proof = at + TS_BLOCK_PROOF_SIZE <= size;
 
       if ((id == TS_EVENT_BLOCK
-           && (expected || (has_proof && is_surely_a_block (parser, bytes + at))))
+           && (expected || (has_proof && ts_block_is_proven (parser->header, bytes + at))))
           || (id == END_MARKER && (expected || at + 2 == size))
           || (bytes[at] == 'h' && has_proof && memcmp (bytes + at, MAGIC, MAGIC_SIZE) == 0))
         {

@@ -3,19 +3,9 @@
  * most one unfinished record. One thread uses it at a time. */
 #pragma once
 
-#include "format/header.h"
+#include "format/block.h"
 
 typedef struct TsParser TsParser;
-
-typedef struct
-{
-  TsTime opened;
-  TsTime flushed;
-  guint64 offset;
-  guint32 size;
-  guint32 sequence;
-  guint16 cap;
-} TsBlock;
 
 /* Whole records of one block, valid during the callback. */
 typedef struct
@@ -58,8 +48,5 @@ typedef struct
 } TsEnding;
 
 gboolean ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error);
-
-/* Reads a block marker of TS_BLOCK_MARKER_SIZE bytes. FALSE if it cannot be one. */
-gboolean ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsParser, ts_parser_free)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/system-error.h"
-#include "format/parser.h"
+#include "format/block.h"
 
 /* Small enough to still be in the processor's cache when it is parsed. */
 #define READ_SIZE (128 << 10)

@@ -1,5 +1,7 @@
 #include "format/writer.h"
 
+#include "format/declaration.h"
+
 #define BLOCK_SIZE ((gsize) 2 << 20)
 #define MAX_PAYLOAD G_MAXUINT16
 #define INLINE_SIZE 10
@@ -81,17 +83,7 @@ append_header (GString *out, const TsHeader *header)
 {
   g_string_append (out, "hdrbhetb");
   for (guint i = 0; i < header->declarations->len; i++)
-    {
-      const TsDeclaration *type = &g_array_index (header->declarations, TsDeclaration, i);
-
-      g_string_append_len (out, "etb", 4);
-      append_number (out, type->id, 2);
-      append_number (out, type->size, 2);
-      append_number (out, strlen (type->description), 4);
-      g_string_append (out, type->description);
-      append_number (out, 0, 4);
-      g_string_append_len (out, "ete", 4);
-    }
+    ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i), out);
   g_string_append (out, "hetehdredatb");
 }
 

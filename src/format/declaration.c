@@ -1,0 +1,55 @@
+/* A declaration is "etb\0", an id and a size of 16 bits each, a description and an extension, each
+ * after its length in 32 bits, and "ete\0". */
+#include "format/declaration.h"
+
+#include "base/bytes.h"
+
+#define MAX_LENGTH 65535
+#define MAX_DECLARATIONS 4096
+
+gboolean
+ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken)
+{
+  gsize description;
+  gsize extension;
+
+  *taken = 0;
+  if (size < 12)
+    return TRUE;
+  description = ts_load_be32 (bytes + 8);
+  if (memcmp (bytes, "etb", 4) != 0 || description > MAX_LENGTH
+      || header->declarations->len == MAX_DECLARATIONS)
+    return FALSE;
+  if (size < 16 + description)
+    return TRUE;
+  extension = ts_load_be32 (bytes + 12 + description);
+  if (extension > MAX_LENGTH)
+    return FALSE;
+  if (size < 20 + description + extension)
+    return TRUE;
+  if (memcmp (bytes + 16 + description + extension, "ete", 4) != 0)
+    return FALSE;
+
+  ts_header_declare (header, ts_load_be16 (bytes + 4), ts_load_be16 (bytes + 6),
+                     (TsText){ (const char *) bytes + 12, description });
+  *taken = 20 + description + extension;
+  return TRUE;
+}
+
+static void
+append_be32 (GString *out, guint32 number)
+{
+  number = GUINT32_TO_BE (number);
+  g_string_append_len (out, (const char *) &number, sizeof number);
+}
+
+void
+ts_declaration_write (const TsDeclaration *declaration, GString *out)
+{
+  g_string_append_len (out, "etb", 4);
+  append_be32 (out, (guint32) declaration->id << 16 | declaration->size);
+  append_be32 (out, strlen (declaration->description));
+  g_string_append (out, declaration->description);
+  append_be32 (out, 0);
+  g_string_append_len (out, "ete", 4);
+}

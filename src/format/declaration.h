@@ -1,0 +1,10 @@
+/* The bytes with which a header declares one type of event. */
+#pragma once
+
+#include "format/header.h"
+
+/* Adds the declaration at @bytes to @header, and sets @taken to its size, or to 0 if the rest of it
+ * is yet to come. FALSE if it is damaged, or one too many. */
+gboolean ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken);
+
+void ts_declaration_write (const TsDeclaration *declaration, GString *out);
