@@ -78,8 +78,8 @@ static void
 assert_same_timeline (const TsScope *source, const TsScope *cut)
 {
   TsRange span = ts_scope_span (source);
-  TsThreadTimes expected = ts_count_series_sum (&source->threads->counts, span);
-  TsThreadTimes actual = ts_count_series_sum (&cut->threads->counts, span);
+  TsThreadTimes expected = ts_count_series_sum (source->threads->counts, span);
+  TsThreadTimes actual = ts_count_series_sum (cut->threads->counts, span);
 
   g_assert_true (ts_range_equal (ts_scope_span (cut), span));
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)

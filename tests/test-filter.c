@@ -45,7 +45,7 @@ test_sets_add_up (gconstpointer path)
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     g_assert_cmpuint (ts_count_series_sum (&a->counts, range).ns[state]
                           + ts_count_series_sum (&b->counts, range).ns[state],
-                      ==, ts_count_series_sum (&threads->counts, range).ns[state]);
+                      ==, ts_count_series_sum (threads->counts, range).ns[state]);
   for (guint i = 0; i < snapshot->n_caps; i++)
     g_assert_cmpint (ts_state_series_sum (&a->running[i], range).ns[TS_CAP_RUNNING]
                          + ts_state_series_sum (&b->running[i], range).ns[TS_CAP_RUNNING],

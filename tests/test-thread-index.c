@@ -127,11 +127,11 @@ check_threads (const TsTestReplay *self)
       const TsTime *edges = self->edges[view];
       TsThreadTimes columns[TS_TEST_COLUMNS];
 
-      ts_count_series_columns (&threads->counts, edges, TS_TEST_COLUMNS, columns);
+      ts_count_series_columns (threads->counts, edges, TS_TEST_COLUMNS, columns);
       for (guint i = 0; i < TS_TEST_COLUMNS; i++)
         {
           TsThreadTimes sum =
-              ts_count_series_sum (&threads->counts, (TsRange){ edges[i], edges[i + 1] });
+              ts_count_series_sum (threads->counts, (TsRange){ edges[i], edges[i + 1] });
 
           for (guint each = 0; each < TS_N_THREAD_STATES; each++)
             {

@@ -341,7 +341,6 @@ rebuild_with_late_events (TsLaneBuilder *builder)
       for (guint i = 0; i < n_events; i++)
         {
           next_late = push_late (builder, &stage, next_late, events[i].time);
-
           push (builder, &stage, &events[i], page->sequence);
         }
     }

@@ -135,8 +135,12 @@ void
 ts_lane_queue_work (TsLaneQueue *queue, gboolean leaves_newest)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&queue->lock);
+  guint n_left = leaves_newest ? 1 : 0;
 
-  for (guint n_left = 0; queue->ready.length > n_left; n_left = leaves_newest ? 1 : 0)
+  /* A lone lane is the one that the caller has just read for. */
+  if (queue->ready.length == 1)
+    work_on_oldest_lane (queue);
+  while (queue->ready.length > n_left)
     work_on_oldest_lane (queue);
 }
 
@@ -155,7 +159,6 @@ ts_lane_queue_new (TsArena *arena)
   TsLaneQueue *queue = g_new0 (TsLaneQueue, 1);
 
   queue->arena = arena;
-
   queue->lanes = g_hash_table_new_full (NULL, NULL, NULL, lane_free);
   queue->spare_slabs = g_ptr_array_new_with_free_func (g_free);
   g_mutex_init (&queue->lock);

@@ -36,7 +36,6 @@ typedef struct
   gsize n_events; /* since the last checkpoint */
   gsize spacing;
   TsTime latest;
-  gboolean keeps_counts;
   Seat seats[N_SEATS];
   guint32 seated[N_SEATS]; /* one more than the position, or 0 */
 } Builder;
@@ -45,6 +44,13 @@ static inline TsThread *
 thread_in_seat (const Builder *builder, gsize seat)
 {
   return ts_array_at (&builder->threads->table, builder->seated[seat] - 1);
+}
+
+static inline void
+empty_seat (Builder *builder, gsize seat)
+{
+  builder->seated[seat] = 0;
+  builder->seats[seat].id = seat + 1;
 }
 
 static inline void
@@ -59,8 +65,7 @@ vacate (Builder *builder, gsize seat)
       g_array_index (builder->notes, Note, builder->seated[seat] - 1).cap =
           builder->seats[seat].cap;
     }
-  builder->seated[seat] = 0;
-  builder->seats[seat].id = seat + 1;
+  empty_seat (builder, seat);
 }
 
 static void
@@ -148,7 +153,6 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
   const TsThreadRules *rules = ts_thread_rules ();
   TsThreads *threads = builder->threads;
   TsThreadChange changes[TS_CURSOR_BATCH];
-
   gsize n_changes = 0;
 
   if (builder->n_events >= builder->spacing && events[0].time > builder->latest)
@@ -184,8 +188,8 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
       else if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_SPARK_THREAD))
         thread_in_seat (builder, place)->is_spark_thread = TRUE;
     }
-  if (builder->keeps_counts)
-    ts_count_series_append (&threads->counts, threads->arena, changes, n_changes);
+  if (threads->counts != NULL)
+    ts_count_series_append (threads->counts, threads->arena, changes, n_changes);
 }
 
 static gboolean
@@ -200,19 +204,22 @@ static TsThreads *
 build (const TsSnapshot *snapshot, gboolean keeps_counts, GCancellable *cancellable)
 {
   g_autoptr (TsThreads) threads = g_atomic_rc_box_new0 (TsThreads);
-
   g_autoptr (GArray) notes = g_array_new (FALSE, TRUE, sizeof (Note));
   g_autoptr (GArray) listed = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT,
-                      .keeps_counts = keeps_counts };
+  Builder builder = { threads, notes, listed, .spacing = EVENTS_PER_CHECKPOINT };
 
   threads->checkpoints = TS_ARRAY_OF (TsThreadCheckpoint);
   threads->snapshot = ts_snapshot_ref (snapshot);
   threads->arena = ts_arena_new ();
   threads->table = TS_ARRAY_OF (TsThread);
   threads->positions = ts_id_map_new ();
-  threads->counts = ts_count_series_empty ();
-  vacate_all (&builder);
+  if (keeps_counts)
+    {
+      threads->counts = ts_arena_alloc (threads->arena, sizeof *threads->counts);
+      *threads->counts = ts_count_series_empty ();
+    }
+  for (gsize seat = 0; seat < N_SEATS; seat++)
+    empty_seat (&builder, seat);
   if (!ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST,
                              replay_stretch, &builder, cancellable }))
     return NULL;

@@ -42,17 +42,18 @@ typedef struct
 {
   TsSnapshot *snapshot;
   TsArena *arena;
-  TsArray table;      /* TsThread, by first appearance */
-  TsIdMap *positions; /* from id to one more than its place in the table */
-  TsCountSeries counts;
-  TsArray checkpoints; /* TsThreadCheckpoint */
+  TsArray table;         /* TsThread, by first appearance */
+  TsIdMap *positions;    /* from id to one more than its place in the table */
+  TsCountSeries *counts; /* or NULL: see ts_threads_new_without_counts () */
+  TsArray checkpoints;   /* TsThreadCheckpoint */
 } TsThreads;
 
 /* NULL if cancelled. */
 TsThreads *ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable);
 
-/* The same with empty counts, which are most of its memory and which only the timeline reads. */
+/* The same without the counts, which are most of its memory and which only the timeline needs. */
 TsThreads *ts_threads_new_without_counts (const TsSnapshot *snapshot, GCancellable *cancellable);
+
 TsThreads *ts_threads_ref (const TsThreads *threads);
 void ts_threads_unref (TsThreads *threads);
 

@@ -145,7 +145,7 @@ ends_before_key (const Entry *entry, TsRankKey key)
   return is_earlier (entry->hits.last, entry, key);
 }
 
-/* These two use a key's sequence as a plain number. */
+/* The key's sequence is a rank within the lane. */
 static gboolean
 ends_before_rank (const Entry *entry, TsRankKey rank)
 {

@@ -81,7 +81,6 @@ ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GE
   g_autoptr (TsHits) hits = ts_hits_new (scope->snapshot);
   g_autofree atomic_size_t *next_pages =
       g_new0 (atomic_size_t, ts_snapshot_n_lanes (scope->snapshot));
-
   Scan scan = { node, scope, cancellable, labels, hits, next_pages, failure };
 
   ts_run_in_parallel ("query", 1 + scope->snapshot->n_events / TS_PAGE_EVENTS / PAGES_PER_TURN,

@@ -50,7 +50,7 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
   if (threads == NULL)
     return 0;
   ts_count_series_columns (ts_filter_limits_threads (filter) ? &filter->index->counts
-                                                             : &threads->counts,
+                                                             : threads->counts,
                            frame->edges, frame->n_columns, times);
   for (guint i = 0; i < frame->n_columns; i++, values += TS_THREAD_MVAR + 1)
     for (guint state = 0; state < TS_N_THREAD_STATES; state++)

@@ -26,7 +26,7 @@ ts_thread_states_in (const TsScope *scope)
   guint states = 0;
 
   if (scope->threads != NULL)
-    times = ts_count_series_sum (&scope->threads->counts, scope->snapshot->span);
+    times = ts_count_series_sum (scope->threads->counts, scope->snapshot->span);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     states |= (guint) (times.ns[state] > 0) << state;
   return states;
