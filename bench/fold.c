@@ -2,8 +2,8 @@
  * those of the next. */
 #include <stdio.h>
 
-#include "index/loader.h"
 #include "profile/time-samples.h"
+#include "support/shortcuts.h"
 
 static double
 time_fold (const TsSnapshot *snapshot)

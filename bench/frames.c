@@ -3,13 +3,13 @@
 #include <stdio.h>
 
 #include "analysis/distribution.h"
-#include "index/loader.h"
 #include "render/cap-track.h"
 #include "render/navigation.h"
 #include "render/painter.h"
 #include "render/ruler.h"
 #include "render/sheet.h"
 #include "render/stock.h"
+#include "support/shortcuts.h"
 
 #define WIDTH 1920
 #define HEIGHT 1080

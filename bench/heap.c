@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "analysis/table-order.h"
-#include "index/loader.h"
 #include "profile/heap-layers.h"
 #include "profile/heap-table.h"
+#include "support/shortcuts.h"
 
 static double
 allocated_bytes (void)

@@ -2,8 +2,8 @@
  * log's middle event. Prints JSON. */
 #include <stdio.h>
 
-#include "index/loader.h"
 #include "query/event-list.h"
+#include "support/shortcuts.h"
 
 #define JUMPS 500
 #define SCREENFUL 50

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "format/writer.h"
+#include "support/shortcuts.h"
 
 #define BATCHES_A_SECOND 10
 #define PERIOD (TS_SECOND / BATCHES_A_SECOND)

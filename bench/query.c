@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "index/loader.h"
+#include "support/shortcuts.h"
 
 int
 main (int argc, char **argv)

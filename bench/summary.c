@@ -3,7 +3,7 @@
 
 #include "analysis/distribution.h"
 #include "analysis/summary.h"
-#include "index/loader.h"
+#include "support/shortcuts.h"
 
 #define SELECTIONS 100
 

@@ -1,6 +1,7 @@
 /* Writes logs of shapes and sizes that would take a real program too long. The same arguments
  * always give the same bytes. A shape is a function and a row of the table. */
 #include "shapes/shapes.h"
+#include "support/shortcuts.h"
 
 static const struct
 {

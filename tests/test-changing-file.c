@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "format/source.h"
-#include "index/loader.h"
 #include "support/files.h"
 #include "support/log.h"
 

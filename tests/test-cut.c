@@ -4,7 +4,6 @@
 #include "analysis/validation.h"
 #include "export/listing.h"
 #include "index/cursor.h"
-#include "index/loader.h"
 #include "rewrite/cut.h"
 #include "support/files.h"
 #include "support/peer.h"

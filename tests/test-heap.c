@@ -1,5 +1,4 @@
 /* The heap profile: against the runtime's .hp files, ghc-events' listings, and logs built here. */
-#include "index/loader.h"
 #include "profile/heap-layers.h"
 #include "profile/heap-table.h"
 #include "support/files.h"
@@ -306,7 +305,6 @@ test_ranges (void)
   g_assert_cmpmem (layers->tops, sizeof (gint64) * 3 * layers->n_layers, tops, sizeof tops);
   g_assert_cmpstr (ts_heap_layers_name (layers, 1), ==, "c");
   g_assert_cmpstr (ts_heap_layers_name (layers, 2), ==, "other");
-  g_assert_cmpint (ts_heap_layers_bytes (layers, 2, 2), ==, 2);
   g_assert_cmpuint (table->n_rows, ==, 3);
   g_assert_cmpint (ts_table_get (table, 0, TS_BAND_COLUMN_GROWTH).integer, ==, -40);
   g_assert_cmpint (ts_table_get (table, 1, TS_BAND_COLUMN_PEAK).integer, ==, 15);

@@ -46,7 +46,7 @@ describe_in_chunks (GBytes *log, gsize largest)
       ts_loader_push (loader, chunk, length, &error);
       done += length;
     }
-  if (error != NULL || !ts_loader_finish (loader, &error))
+  if (error != NULL || !ts_loader_finish (loader, NULL, &error))
     {
       g_assert_true (error->domain == TS_ERROR);
       return g_strdup (error->message);
@@ -139,7 +139,7 @@ check_cut (GBytes *log, const GArray *records, gsize header_end, gsize cut)
   g_autoptr (GError) error = NULL;
 
   g_assert_true (ts_loader_push (loader, bytes, cut, NULL));
-  g_assert_cmpint (ts_loader_finish (loader, &error), ==, cut >= header_end);
+  g_assert_cmpint (ts_loader_finish (loader, NULL, &error), ==, cut >= header_end);
   if (error != NULL)
     {
       ts_assert_contains (error->message, cut > 0 ? "inside its header" : "empty");
@@ -241,7 +241,7 @@ feed_in_turns (gpointer data)
       g_assert_true (
           ts_loader_push (feed->loader, bytes + done, MIN (SAMPLE_SIZE, size - done), NULL));
     }
-  g_assert_true (ts_loader_finish (feed->loader, NULL));
+  g_assert_true (ts_loader_finish (feed->loader, NULL, NULL));
   return NULL;
 }
 

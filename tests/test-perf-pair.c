@@ -1,7 +1,6 @@
 /* A fresh eventlog and perf.data of one run, against perf's own reading and against each other. */
 #include "format/event-table.h"
 #include "index/cursor.h"
-#include "index/loader.h"
 #include "perf/load.h"
 #include "perf/z-decode.h"
 #include "support/files.h"

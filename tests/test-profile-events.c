@@ -120,7 +120,7 @@ test_metrics (void)
       g_assert_true (ts_loader_push (loader, (const guint8 *) g_bytes_get_data (bytes, NULL) + at,
                                      MIN (9973, size - at), NULL));
     }
-  g_assert_true (ts_loader_finish (loader, NULL));
+  g_assert_true (ts_loader_finish (loader, NULL, NULL));
   whole = ts_loader_snapshot (loader);
   ts_metrics_update (gradual, whole);
   ts_metrics_update (sudden, whole);

@@ -2,7 +2,6 @@
 #include "analysis/thread-table.h"
 #include "analysis/thread-waits.h"
 #include "index/cursor.h"
-#include "index/loader.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/run.h"

@@ -65,19 +65,6 @@ ts_header_declare_kind (TsHeader *header, TsKind kind)
   ts_header_declare (header, kind, size, ts_text (type->name));
 }
 
-TsHeader *
-ts_header_new_current (void)
-{
-  TsHeader *header = ts_header_new ();
-
-  for (guint kind = 0; kind < TS_EVENT_UNKNOWN; kind++)
-    if (ts_event_type (kind) != NULL)
-      ts_header_declare_kind (header, kind);
-  ts_header_declare (header, TS_EVENT_STATUS_FLAG, 0, ts_text ("status-flag"));
-  ts_header_finish (header);
-  return header;
-}
-
 static void
 append_header (GString *out, const TsHeader *header)
 {

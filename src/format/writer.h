@@ -12,9 +12,6 @@ typedef struct TsWriter TsWriter;
 /* Declares @kind in a header that is not yet finished, as the latest GHC does. */
 void ts_header_declare_kind (TsHeader *header, TsKind kind);
 
-/* A finished header with every kind in the event table. */
-TsHeader *ts_header_new_current (void);
-
 /* Writes @header, adding block markers and runtime messages if it lacks them. @output, which may be
  * in memory, must outlive the writer; closing it reports any failure. */
 TsWriter *ts_writer_new (TsHeader *header, TsOutput *output);

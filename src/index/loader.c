@@ -219,8 +219,8 @@ ts_loader_end (TsLoader *loader, TsEnding ending, guint64 size, const char *reas
   g_mutex_unlock (&loader->lock);
 }
 
-static gboolean
-finish (TsLoader *loader, const char *reason, GError **error)
+gboolean
+ts_loader_finish (TsLoader *loader, const char *reason, GError **error)
 {
   TsEnding ending;
 
@@ -228,12 +228,6 @@ finish (TsLoader *loader, const char *reason, GError **error)
     return FALSE;
   ts_loader_end (loader, ending, loader->bytes_pushed, reason);
   return TRUE;
-}
-
-gboolean
-ts_loader_finish (TsLoader *loader, GError **error)
-{
-  return finish (loader, NULL, error);
 }
 
 static void
@@ -314,17 +308,17 @@ ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, G
       return FALSE;
     }
   if (failure == NULL)
-    return finish (loader, NULL, error);
+    return ts_loader_finish (loader, NULL, error);
   if (loader->header == NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
     }
-  return finish (loader,
-                 g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-                     ? _ ("Loading was stopped there")
-                     : failure->message,
-                 error);
+  return ts_loader_finish (loader,
+                           g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                               ? _ ("Loading was stopped there")
+                               : failure->message,
+                           error);
 }
 
 double
@@ -353,17 +347,4 @@ ts_loader_snapshot (TsLoader *loader)
 
   ts_snapshot_seal (snapshot, lanes);
   return snapshot;
-}
-
-TsSnapshot *
-ts_load (const char *path, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TsLoader) loader = ts_loader_new ();
-  g_autofree char *name = g_filename_display_name (path);
-
-  if (ts_loader_read (loader, path, cancellable, error)
-      && !g_cancellable_set_error_if_cancelled (cancellable, error))
-    return ts_loader_snapshot (loader);
-  g_prefix_error (error, "%s: ", name);
-  return NULL;
 }

@@ -12,9 +12,10 @@ TsLoader *ts_loader_new (void);
 TsLoader *ts_loader_ref (TsLoader *loader);
 void ts_loader_unref (TsLoader *loader);
 
-/* These fail only if nothing can be shown. Damage and truncation are the snapshot's problems. */
+/* These fail only if nothing can be shown. Damage and truncation are the snapshot's problems.
+ * @reason, if any, is why the bytes ended early. */
 gboolean ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GError **error);
-gboolean ts_loader_finish (TsLoader *loader, GError **error);
+gboolean ts_loader_finish (TsLoader *loader, const char *reason, GError **error);
 
 /* Pushes all of @path, which may be "-", and finishes. Messages leave out the path. If it is
  * cancelled after the header, what was read stays, as a truncated trace, and it succeeds. */
@@ -29,7 +30,7 @@ void ts_loader_settle (TsLoader *loader, int open_cap);
 void ts_loader_place_late_events (TsLoader *loader);
 
 /* For a feeder with parsers of its own: the sink, whose data is the loader, and the finish after
- * @size bytes. @reason, if any, is why they ended early. Another header may follow. */
+ * @size bytes. Another header may follow. */
 extern const TsParserSink ts_loader_sink;
 void ts_loader_end (TsLoader *loader, TsEnding ending, guint64 size, const char *reason);
 
@@ -41,8 +42,5 @@ double ts_loader_get_progress (TsLoader *loader);
 
 /* Costs a copy of each lane's struct, whatever the size of the log. */
 TsSnapshot *ts_loader_snapshot (TsLoader *loader);
-
-/* All of the above in one call. Its messages begin with the path. */
-TsSnapshot *ts_load (const char *path, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLoader, ts_loader_unref)

@@ -26,14 +26,6 @@ ts_heap_layers_tops (const TsHeapLayers *layers, guint census)
   return layers->tops + (gsize) census * layers->n_layers;
 }
 
-static inline gint64
-ts_heap_layers_bytes (const TsHeapLayers *layers, guint census, guint layer)
-{
-  const gint64 *tops = ts_heap_layers_tops (layers, census);
-
-  return tops[layer] - (layer > 0 ? tops[layer - 1] : 0);
-}
-
 /* The band's, or "other", translated. */
 const char *ts_heap_layers_name (const TsHeapLayers *layers, guint layer);
 

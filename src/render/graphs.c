@@ -47,7 +47,7 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
   const TsFilter *filter = frame->view.scope.filter;
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
 
-  if (threads == NULL)
+  if (threads == NULL || threads->counts == NULL)
     return 0;
   ts_count_series_columns (ts_filter_limits_threads (filter) ? &filter->index->counts
                                                              : threads->counts,

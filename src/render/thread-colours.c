@@ -25,7 +25,7 @@ ts_thread_states_in (const TsScope *scope)
   TsThreadTimes times = { { 0 } };
   guint states = 0;
 
-  if (scope->threads != NULL)
+  if (scope->threads != NULL && scope->threads->counts != NULL)
     times = ts_count_series_sum (scope->threads->counts, scope->snapshot->span);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     states |= (guint) (times.ns[state] > 0) << state;

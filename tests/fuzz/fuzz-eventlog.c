@@ -1,5 +1,5 @@
 #include "harness.h"
-#include "index/loader.h"
+#include "support/shortcuts.h"
 
 size_t
 LLVMFuzzerCustomMutator (guint8 *bytes, size_t size, size_t max_size, unsigned seed)

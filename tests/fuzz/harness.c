@@ -50,7 +50,7 @@ load_example (void)
   g_assert_nonnull (file);
   g_assert_true (ts_loader_push (loader, (const guint8 *) g_mapped_file_get_contents (file),
                                  MIN (EXAMPLE_SIZE, g_mapped_file_get_length (file)), NULL));
-  g_assert_true (ts_loader_finish (loader, NULL));
+  g_assert_true (ts_loader_finish (loader, NULL, NULL));
   snapshot = ts_loader_snapshot (loader);
   return ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
 }

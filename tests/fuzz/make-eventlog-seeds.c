@@ -2,7 +2,7 @@
  * that is named. Their headers are short too, so that most mutations fall on events. */
 #include "format/writer.h"
 #include "index/cursor.h"
-#include "index/loader.h"
+#include "support/shortcuts.h"
 
 #define EVENTS_OF_A_KIND 6
 #define ROUNDS 3

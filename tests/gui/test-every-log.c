@@ -4,8 +4,8 @@
 
 #include "analysis/process.h"
 #include "gui/driver/driver.h"
-#include "index/loader.h"
 #include "support/log.h"
+#include "support/shortcuts.h"
 
 /* As many as the sidebar shows without scrolling. */
 #define BATCH 20

@@ -2,8 +2,8 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "index/loader.h"
 #include "serving.h"
+#include "support/shortcuts.h"
 
 #define LONG_WAIT "/prof?event=wall&duration=300"
 #define N_AT_ONCE 4

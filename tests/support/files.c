@@ -3,8 +3,6 @@
 #include <ftw.h>
 #include <stdio.h>
 
-#include "index/loader.h"
-
 #define CORPUS TS_SOURCE_DIR "/../shared/corpus"
 
 static char *home; /* of the running case, once it has asked for one */
@@ -202,7 +200,7 @@ ts_test_load_bytes (gconstpointer bytes, gsize size)
   g_autoptr (GError) error = NULL;
 
   if (ts_loader_push (loader, bytes, size, &error))
-    ts_loader_finish (loader, &error);
+    ts_loader_finish (loader, NULL, &error);
   g_assert_no_error (error);
   return ts_loader_snapshot (loader);
 }

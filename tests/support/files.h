@@ -1,7 +1,7 @@
 /* The files that tests use: the corpus in ../shared, which is read in place, and scratch files. */
 #pragma once
 
-#include "index/snapshot.h"
+#include "support/shortcuts.h"
 
 /* Call it in place of g_test_init (). The user's folders are out of reach, and random numbers are
  * the same on every run; --seed chooses others. */

@@ -9,8 +9,8 @@
 #include "gui/interrupter/chores.h"
 #include "gui/interrupter/gate.h"
 #include "gui/search.h"
-#include "index/loader.h"
 #include "support/footprint.h"
+#include "support/shortcuts.h"
 
 /* Each wave is the tasks that the results of the last give rise to: the log, its threads, perf and
  * the panels, and what is done with their tables. */
