@@ -487,6 +487,29 @@ test_inputs (void)
     }
 }
 
+/* Each round has a sample from before the end of the last, which must still be sorted. */
+static void
+test_wild_time_drags_nothing (void)
+{
+  g_autoptr (TsTestPerf) perf = perf_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  const TsArray *totals;
+
+  sample (perf, G_GUINT64_CONSTANT (1) << 60, PID, 1);
+  for (guint64 round = 1; round <= 6; round++)
+    {
+      sample (perf, T0 + 100 * round, PID, 1);
+      sample (perf, T0 + 100 * round + 150, PID, 1);
+      ts_test_perf_round (perf);
+    }
+  snapshot = load (perf, NULL, NULL);
+  totals = &snapshot->perf->counters[0].totals;
+  g_assert_cmpint (snapshot->span.end, ==, 750);
+  g_assert_cmpuint (totals->length, ==, 13);
+  g_assert_cmpuint (ts_array_count_before (totals, 601, 0), ==, 11);
+  assert_warns (snapshot, "impossible time");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -502,5 +525,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-load/killed-program", test_killed_program);
   g_test_add_func ("/perf-load/wild", test_wild);
   g_test_add_func ("/perf-load/inputs", test_inputs);
+  g_test_add_func ("/perf-load/wild-time-drags-nothing", test_wild_time_drags_nothing);
   return g_test_run ();
 }

@@ -2,12 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/units.h"
 #include "format/event-table.h"
-
-/* More than a year between two records is damage, and must not drag the later ones along. */
-#define LONGEST_SILENCE (G_GINT64_CONSTANT (1) << 55)
-#define LATEST (TS_TIME_MAX / 2)
 
 /* Unsigned, so that nonsense wraps. */
 static gint64
@@ -55,7 +50,7 @@ align (TsPerfClock *clock, const TsPerfInfo *info, TsTime first)
   else if (clock->offset != NULL)
     {
       perf->alignment = TS_PERF_BY_HAND;
-      perf->shift = CLAMP (*clock->offset, -LATEST, LATEST) - first;
+      perf->shift = CLAMP (*clock->offset, -TS_PERF_LATEST, TS_PERF_LATEST) - first;
     }
   else if (info->has_clock && reading != NULL)
     {
@@ -75,7 +70,7 @@ align (TsPerfClock *clock, const TsPerfInfo *info, TsTime first)
 static TsTime
 convert (const TsPerfClock *clock, TsTime time)
 {
-  return CLAMP (time + clock->perf->shift, 0, LATEST);
+  return CLAMP (time + clock->perf->shift, 0, TS_PERF_LATEST);
 }
 
 gboolean
@@ -83,11 +78,6 @@ ts_perf_clock_advance (TsPerfClock *clock, const TsPerfInfo *info, guint64 time)
 {
   if (time == 0)
     return FALSE;
-  if (time > LATEST || (clock->has_begun && (TsTime) time - clock->own_span.end > LONGEST_SILENCE))
-    {
-      clock->n_wild++;
-      return clock->has_begun;
-    }
   if (!clock->has_begun)
     {
       clock->has_begun = TRUE;
@@ -105,12 +95,6 @@ ts_perf_clock_finish (TsPerfClock *clock, const TsPerfInfo *info)
 {
   if (!clock->has_begun)
     align (clock, info, 0);
-  if (clock->n_wild > 0)
-    g_ptr_array_add (
-        clock->perf->warnings,
-        g_strdup_printf (
-            _ ("Records with an impossible time, which were given that of the record before: %s"),
-            ts_format_count ((gint64) clock->n_wild).text));
 }
 
 gboolean

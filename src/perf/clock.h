@@ -11,7 +11,6 @@ typedef struct
   TsPerf *perf;          /* it sets the span, alignment and shift, and adds warnings */
   gboolean has_begun;
   TsRange own_span; /* on perf's clock */
-  guint64 n_wild;
 } TsPerfClock;
 
 /* Advances to a record's @time, which perf->span.end then stands for. FALSE if it is no time. */

@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <zstd.h>
 
+#include "base/units.h"
 #include "perf/decode.h"
 #include "perf/sorter.h"
 
@@ -11,6 +12,9 @@
 #define INFLATE_SIZE (128 << 10)
 #define MAX_TRACING_DATA (64 << 20)
 #define HARMLESS_LATENESS 1000000 /* the kernel reads the clock a little before it writes */
+
+/* More than a year between two records is damage, and must not drag the later ones along. */
+#define LONGEST_SILENCE (G_GUINT64_CONSTANT (1) << 55)
 
 enum
 {
@@ -51,6 +55,7 @@ struct TsPerfParser
   guint64 n_skipped;
   guint64 first_skipped;
   guint64 n_late;
+  guint64 n_wild;
 
   ZSTD_DStream *zstd; /* one stream runs through all compressed records */
   ZSTD_inBuffer compressed;
@@ -319,7 +324,17 @@ report_totals (TsPerfParser *self)
                        "%llu perf records came too late to be sorted, and are given later times",
                        self->n_late),
           LLU (self->n_late));
-  self->n_skipped = self->n_late = 0;
+  if (self->n_wild > 0)
+    warn (self,
+          _ ("Records with an impossible time, which were given that of the record before: %s"),
+          ts_format_count ((gint64) self->n_wild).text);
+  self->n_skipped = self->n_late = self->n_wild = 0;
+}
+
+static inline gboolean
+is_wild (const TsPerfParser *self, guint64 time)
+{
+  return time > TS_PERF_LATEST || (self->time > 0 && time > self->time + LONGEST_SILENCE);
 }
 
 static inline gboolean
@@ -331,7 +346,10 @@ decode (TsPerfParser *self, const TsPerfEntry *entry)
       return FALSE;
     }
   self->n_late += entry->time > 0 && entry->time + HARMLESS_LATENESS < self->time;
-  self->time = MAX (self->time, entry->time);
+  if (G_UNLIKELY (is_wild (self, entry->time)))
+    self->n_wild++;
+  else
+    self->time = MAX (self->time, entry->time);
   self->record.time = entry->time > 0 ? self->time : 0;
   return TRUE;
 }

@@ -8,6 +8,9 @@
  */
 #define TS_PERF_NO_ID G_MAXUINT32
 
+/* No record's time is later, so that moving it to another clock cannot overflow. */
+#define TS_PERF_LATEST (G_GINT64_CONSTANT (1) << 61)
+
 /* The numbers are the file's. There are others. */
 typedef enum
 {

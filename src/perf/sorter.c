@@ -20,9 +20,9 @@ struct TsPerfSorter
   GArray *heap;        /* Run */
   guint64 n_runs;
   guint64 last;    /* the time of the last entry added */
-  guint64 latest;  /* of all added */
-  guint64 pending; /* the latest at the end of the last round */
-  guint64 ready;   /* and at the end of the one before */
+  guint64 latest;  /* of this round alone, so that a damaged time is soon forgotten */
+  guint64 pending; /* the latest of the last round */
+  guint64 ready;   /* and of the one before */
 };
 
 TsPerfSorter *
@@ -108,6 +108,7 @@ ts_perf_sorter_end_round (TsPerfSorter *self)
   self->filling = spare;
   self->ready = self->pending;
   self->pending = self->latest;
+  self->latest = 0;
 }
 
 void
