@@ -1,4 +1,6 @@
-/* The limit of docs/limits.md on unpacking a perf.data. */
+/* The limits of docs/limits.md on unpacking a perf.data. */
+#include <linux/perf_event.h>
+
 #include "support/files.h"
 #include "support/perf-file.h"
 #include "support/run.h"
@@ -15,10 +17,38 @@ test_promised_size (void)
   g_assert_cmpint (run->status, !=, 0);
 }
 
+/* Three million samples that are nothing but their headers, in a few kilobytes. */
+static void
+test_expansion (void)
+{
+  const struct perf_event_attr attr = { PERF_TYPE_SOFTWARE, sizeof attr };
+  g_autofree char *packed_path = ts_test_scratch_path ("records.zst");
+  g_autoptr (TsTestPerf) perf = ts_test_perf_new (7);
+  g_autoptr (GBytes) packed = NULL;
+  g_autoptr (TsTestRun) run = NULL;
+  g_autofree char *path = NULL;
+  struct perf_event_header samples[10000];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
+    samples[i] = (struct perf_event_header){ PERF_RECORD_SAMPLE, 0, sizeof samples[i] };
+  path = ts_test_write ("records", samples, sizeof samples);
+  g_free (ts_test_take_output (ts_test_shell (
+      "seq 300 | sed \"s|.*|$1|\" | xargs -d '\\n' cat | zstd -q >\"$2\"", path, packed_path)));
+  packed = ts_test_read_bytes (packed_path);
+  ts_test_perf_attr (perf, "cpu-clock", &attr);
+  ts_test_perf_record (perf, 81, 0, g_bytes_get_data (packed, NULL), g_bytes_get_size (packed),
+                       NULL);
+  g_free (path);
+  path = ts_test_perf_write (perf, "perf.data");
+  run = ts_test_cli ("perf", path);
+  ts_assert_contains (run->err, "limit of 16 records for each byte");
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/perf-limits/promised-size", test_promised_size);
+  g_test_add_func ("/perf-limits/expansion", test_expansion);
   return g_test_run ();
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/region.h"
 #include "format/source.h"
 #include "perf/chains.h"
 #include "perf/clock.h"
@@ -176,7 +177,8 @@ read_records (Builder *builder, TsPerfReader *reader, GCancellable *cancellable,
        (status = ts_perf_reader_next (reader, &record, error)) == TS_PERF_READ_RECORD; n++)
     {
       if (n % RECORDS_BETWEEN_CHECKS == 0
-          && g_cancellable_set_error_if_cancelled (cancellable, error))
+          && (g_cancellable_set_error_if_cancelled (cancellable, error)
+              || !ts_region_check_room (error)))
         return FALSE;
       add_record (builder, record);
     }

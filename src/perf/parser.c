@@ -11,6 +11,8 @@
 #define HEADER_SIZE sizeof (struct perf_event_header)
 #define INFLATE_SIZE (128 << 10)
 #define MAX_TRACING_DATA (64 << 20)
+#define MAX_RECORDS_PER_BYTE 16   /* of compressed data */
+#define FREE_RECORDS 1000000      /* to which that limit does not apply */
 #define HARMLESS_LATENESS 1000000 /* the kernel reads the clock a little before it writes */
 
 /* More than a year between two records is damage, and must not drag the later ones along. */
@@ -60,6 +62,8 @@ struct TsPerfParser
   ZSTD_DStream *zstd; /* one stream runs through all compressed records */
   ZSTD_inBuffer compressed;
   gboolean is_inflating;
+  guint64 n_compressed_bytes;
+  guint64 n_inflated_records;
   Framer file;
   Framer inflated;
   guint8 inflated_bytes[INFLATE_SIZE];
@@ -173,6 +177,7 @@ begin_inflating (TsPerfParser *self, TsPerfSpan data)
     self->zstd = ZSTD_createDStream ();
   self->compressed = (ZSTD_inBuffer){ data.bytes, data.size, 0 };
   self->is_inflating = TRUE;
+  self->n_compressed_bytes += data.size;
 }
 
 /* Those that say how to read on. They are never within compressed data. */
@@ -246,11 +251,29 @@ read_record (TsPerfParser *self, const guint8 *bytes)
   return header.type == FINISHED_ROUND;
 }
 
+/* Records cost memory whatever their size, and copies of stacks rightly shrink to almost nothing.
+ */
+static gboolean
+check_expansion (TsPerfParser *self)
+{
+  if (self->n_inflated_records
+      <= MAX (FREE_RECORDS, self->n_compressed_bytes * MAX_RECORDS_PER_BYTE))
+    return TRUE;
+  warn (self,
+        _ ("The compressed perf data expands past the limit of %d records for each byte; what "
+           "follows byte %llu is left out. Record it without -z"),
+        MAX_RECORDS_PER_BYTE, LLU (self->offset));
+  end (self);
+  return FALSE;
+}
+
 static void
 inflate (TsPerfParser *self)
 {
   ZSTD_outBuffer out = { self->inflated_bytes, INFLATE_SIZE, 0 };
 
+  if (!check_expansion (self))
+    return;
   /* Each record holds a flushed piece of the stream, so nothing out and nothing left is its end. */
   if (ZSTD_isError (ZSTD_decompressStream (self->zstd, &out, &self->compressed)))
     give_up (self, self->offset);
@@ -291,6 +314,8 @@ read_round (TsPerfParser *self)
           bytes = frame (&self->inflated);
           if (bytes == NULL)
             inflate (self);
+          else
+            self->n_inflated_records++;
         }
       else if (self->file.input.size == 0)
         return FALSE;
