@@ -452,6 +452,24 @@ test_labelled_threads (gconstpointer switches)
   g_assert_cmpint (ts_test_json_int (sums, "2"), <=, right / 100);
 }
 
+static void
+test_thread_called_gc (void)
+{
+  g_autofree char *log = NULL;
+  g_autofree char *perf = NULL;
+  Pair pair;
+
+  begin (&pair, "0", TRUE);
+  fork_threads (&pair);
+  ts_test_log_event (pair.log, TS_EVENT_THREAD_LABEL, MS (4), 2, "GC");
+  ts_test_log_run (pair.log, 2, MS (10), MS (20), TS_STOP_HEAP_OVERFLOW);
+  collect (&pair, MS (21), MS (30));
+  sample (&pair, 101, 11, 1, AT (Main_red_info));
+  sample (&pair, 101, 22, 8, AT (evacuate));
+  finish (&pair, &log, &perf);
+  assert_folded (log, perf, "--no-gc", "GC;mutator;Main;red 1\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -465,5 +483,6 @@ main (int argc, char **argv)
   g_test_add_func ("/native/perf-report", test_perf_report);
   g_test_add_data_func ("/native/labelled-threads", "--switch-events", test_labelled_threads);
   g_test_add_data_func ("/native/labelled-threads-without-switches", "", test_labelled_threads);
+  g_test_add_func ("/native/thread-called-gc", test_thread_called_gc);
   return g_test_run ();
 }

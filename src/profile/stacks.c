@@ -57,7 +57,9 @@ intern (TsStacks *stacks, TsText text)
 static char *
 site_key (const TsSite *site)
 {
-  return g_strjoin ("\xff", site->name, site->module, site->location, NULL); /* never in UTF-8 */
+  const char kind[] = { (char) ('0' + site->kind), '\0' };
+
+  return g_strjoin ("\xff", site->name, site->module, site->location, kind, NULL); /* not UTF-8 */
 }
 
 guint32

@@ -48,7 +48,7 @@ TsStacks *ts_stacks_new (void);
 TsStacks *ts_stacks_ref (const TsStacks *stacks);
 void ts_stacks_unref (TsStacks *stacks);
 
-/* The number of the site with these three strings, which is added if it is new. */
+/* The number of the site with these strings and this kind, which is added if it is new. */
 guint32 ts_stacks_add_site (TsStacks *stacks, TsText name, TsText module, TsText location,
                             TsSiteKind kind);
 
@@ -61,7 +61,7 @@ guint32 ts_stacks_push (TsStacks *stacks, guint32 parent, guint32 site);
 /* Fills @sites (guint32) with those of the stack @node, the outermost first. */
 void ts_stacks_list_sites (const TsStacks *stacks, guint32 node, GArray *sites);
 
-/* The number of the site with the strings of @site, or 0. */
+/* The number of the site that equals @site, or 0. */
 guint32 ts_stacks_find_site (const TsStacks *stacks, const TsSite *site);
 
 /* The longest beginning that @stacks has of the stack @node of @other. */
