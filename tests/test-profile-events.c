@@ -4,6 +4,7 @@
 #include "export/metrics.h"
 #include "index/loader.h"
 #include "support/files.h"
+#include "support/log.h"
 #include "support/run.h"
 
 /* The weight of the folded stacks that match @pattern. */
@@ -132,6 +133,26 @@ test_metrics (void)
   ts_assert_contains (actual->str, allocated);
 }
 
+static void
+test_lost_stop (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autofree char *folded = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, 50, 1, "first");
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, 50, 2, "second");
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 100, 1);
+  ts_test_log_run (log, 2, 200, 500, TS_STOP_FINISHED);
+  ts_test_log_event (log, TS_EVENT_HEAP_ALLOCATED, 600, 0, TS_U64 (4000));
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "a.eventlog");
+  folded = ts_test_cli_output ("profile", "--event", "alloc", "--format", "folded", path);
+  ts_assert_contains (folded, ";first 1000\n");
+  ts_assert_contains (folded, ";second 3000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -141,5 +162,6 @@ main (int argc, char **argv)
   g_test_add_func ("/profile-events/heap", test_heap);
   g_test_add_func ("/profile-events/lacking", test_lacking);
   g_test_add_func ("/profile-events/metrics", test_metrics);
+  g_test_add_func ("/profile-events/lost-stop", test_lost_stop);
   return g_test_run ();
 }

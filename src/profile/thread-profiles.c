@@ -129,23 +129,22 @@ typedef struct
 typedef struct
 {
   TsCursor *cursor;
-  Run run; /* after the last, it begins at TS_TIME_MAX */
+  const TsEvent *next; /* or NULL. It ends the run, and begins another if a stop was lost */
+  Run run;             /* after the last, it begins at TS_TIME_MAX */
 } Runs;
 
 static void
 runs_advance (Runs *runs)
 {
-  const TsEvent *event = ts_cursor_next (runs->cursor);
-
-  while (event != NULL && event->kind != TS_EVENT_RUN_THREAD)
-    event = ts_cursor_next (runs->cursor);
+  while (runs->next != NULL && runs->next->kind != TS_EVENT_RUN_THREAD)
+    runs->next = ts_cursor_next (runs->cursor);
   runs->run = (Run){ { TS_TIME_MAX, TS_TIME_MAX }, 0 };
-  if (event == NULL)
+  if (runs->next == NULL)
     return;
-  runs->run = (Run){ { event->time, TS_TIME_MAX }, event->thread };
-  event = ts_cursor_next (runs->cursor);
-  if (event != NULL)
-    runs->run.range.end = event->time;
+  runs->run = (Run){ { runs->next->time, TS_TIME_MAX }, runs->next->thread };
+  runs->next = ts_cursor_next (runs->cursor);
+  if (runs->next != NULL)
+    runs->run.range.end = runs->next->time;
 }
 
 /* Includes the run that is under way as @range begins. */
@@ -157,6 +156,7 @@ runs_begin (const TsLane *lane, TsRange range)
   range.start = MIN (range.start, ts_state_series_span_at (&lane->states, range.start).range.start);
   runs.cursor = ts_cursor_new_for_lanes (
       &lane, 1, range, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD), TS_TIES_IN_FILE_ORDER);
+  runs.next = ts_cursor_next (runs.cursor);
   runs_advance (&runs);
   return runs;
 }
