@@ -136,6 +136,20 @@ test_differential_graph (void)
   g_assert_cmpuint (shapes[2].colour >> 16 & 0xff, <, shapes[2].colour & 0xff);
 }
 
+static void
+test_search_takes_either_accent (void)
+{
+  g_autoptr (TsStacks) stacks = ts_stacks_new ();
+  guint32 site = ts_stacks_copy_site (stacks, &(TsSite){ "caf\u00e9", "M", "" });
+  g_autoptr (TsProfile) profile = ts_profile_new (stacks, TS_WEIGHT_SAMPLES, TS_RANGE_ALL);
+  g_autoptr (TsSiteSearch) search = NULL;
+
+  ts_profile_add (profile, ts_stacks_push (stacks, TS_ROOT_NODE, site), 7);
+  ts_profile_sum (profile);
+  search = ts_site_search_new (profile, "CAFE\u0301");
+  g_assert_cmpint (search->weight, ==, 7);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -144,5 +158,6 @@ main (int argc, char **argv)
   g_test_add_func ("/call-tree/a-million-nodes", test_a_million_nodes);
   g_test_add_func ("/call-tree/search-counts-a-stack-once", test_search_counts_a_stack_once);
   g_test_add_func ("/call-tree/differential-graph", test_differential_graph);
+  g_test_add_func ("/call-tree/search-takes-either-accent", test_search_takes_either_accent);
   return g_test_run ();
 }

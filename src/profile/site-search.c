@@ -5,7 +5,7 @@
 TsSiteSearch *
 ts_site_search_new (const TsProfile *profile, const char *text)
 {
-  g_autofree char *wanted = g_strstrip (g_utf8_casefold (text, -1));
+  g_autofree char *wanted = g_strstrip (ts_text_fold_case (ts_text (text)));
   g_autofree TsWeights *weights = NULL;
   guint n_sites = profile->stacks->sites->len;
   TsSiteSearch *search = g_new (TsSiteSearch, 1);
@@ -17,7 +17,7 @@ ts_site_search_new (const TsProfile *profile, const char *text)
       const TsSite *site = ts_stacks_site (profile->stacks, i);
       g_autofree char *name =
           g_strconcat (site->module, *site->module != '\0' ? "." : "", site->name, NULL);
-      g_autofree char *folded = g_utf8_casefold (name, -1);
+      g_autofree char *folded = ts_text_fold_case (ts_text (name));
 
       search->is_match[i] = strstr (folded, wanted) != NULL;
     }
