@@ -284,6 +284,19 @@ test_marker_list (void)
     }
 }
 
+static void
+test_range_becomes_moment (void)
+{
+  g_autofree char *path = ts_test_write (
+      "run.ini", "[ThreadScope]\nversion=1\n[Bookmark a]\nname=a\nstart=1\nend=2\n", -1);
+  g_autoptr (TsRunState) state = NULL;
+
+  g_assert_true (edit (path, TS_EDIT_PUT_BOOKMARK, "a", NULL));
+  state = ts_run_file_read (path, NULL);
+  g_assert_nonnull (state);
+  g_assert_cmpint (g_array_index (state->bookmarks, TsBookmark, 0).range.end, ==, TS_SECOND);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -296,5 +309,6 @@ main (int argc, char **argv)
   g_test_add_func ("/store/full-disk", test_full_disk);
   g_test_add_func ("/store/writers", test_writers);
   g_test_add_func ("/store/marker-list", test_marker_list);
+  g_test_add_func ("/store/range-becomes-moment", test_range_becomes_moment);
   return g_test_run ();
 }
