@@ -1,6 +1,9 @@
 /* The limits of docs/limits.md on unpacking a perf.data. */
 #include <linux/perf_event.h>
+#include <sys/resource.h>
 
+#include "base/region.h"
+#include "perf/load.h"
 #include "support/files.h"
 #include "support/perf-file.h"
 #include "support/run.h"
@@ -44,11 +47,48 @@ test_expansion (void)
   ts_assert_contains (run->err, "limit of 16 records for each byte");
 }
 
+static void
+load_without_room (void)
+{
+  const gsize cap = (gsize) 256 << 20;
+  g_autoptr (TsTestPerf) perf = ts_test_perf_new (7);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+  TsRegion region;
+
+  ts_test_perf_event (perf, "cpu-clock");
+  ts_test_perf_comm (perf, TS_AT (1, 7), "prog", TRUE);
+  path = ts_test_perf_write (perf, "perf.data");
+  g_assert_cmpint (setrlimit (RLIMIT_DATA, &(struct rlimit){ cap, cap }), ==, 0);
+  g_setenv ("TMPDIR", "/no/such/folder", TRUE);
+  region = ts_region_new (cap / 2 + 1);
+  g_assert_null (ts_perf_load (NULL, path, NULL, NULL, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE);
+  ts_region_free (region);
+}
+
+static void
+test_no_room (void)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  g_test_skip ("A sanitizer cannot run under a cap on memory");
+  return;
+#endif
+  if (g_test_subprocess ())
+    load_without_room ();
+  else
+    {
+      g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+      g_test_trap_assert_passed ();
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/perf-limits/promised-size", test_promised_size);
   g_test_add_func ("/perf-limits/expansion", test_expansion);
+  g_test_add_func ("/perf-limits/no-room", test_no_room);
   return g_test_run ();
 }
