@@ -204,6 +204,38 @@ test_long_pause (void)
   assert_warnings (log, "long-pause gc-heavy");
 }
 
+/* A run of a second, with live data in MB at each tenth of it; 0 is no sample. */
+static void
+assert_heap_shape (const int megabytes[9], const char *ids)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 0; i < 10; i++)
+    {
+      if (i > 0 && megabytes[i - 1] > 0)
+        ts_test_log_event (log, TS_EVENT_HEAP_LIVE, MS (100 * i), 0,
+                           TS_U64 (megabytes[i - 1] * 1000000));
+      ts_test_log_run (log, 1, MS (100 * i), MS (100 * i + 100), TS_STOP_YIELD);
+    }
+  assert_warnings (log, ids);
+}
+
+static void
+test_heap_shapes (void)
+{
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 60, 70, 80, 90 }, "heap-growth");
+  /* Forced slowly, forced at once, and seen only once on the way down. */
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 40, 30, 20, 10 }, "heap-growth");
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 60, 70, 1, 1 }, "heap-growth");
+  assert_heap_shape ((int[]){ 10, 20, 50, 90, 140, 0, 0, 0, 100 }, "heap-growth");
+  /* Level at the peak, level below it, and the data of a phase. */
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 49, 49, 49, 1 }, "");
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 60, 70, 69, 0 }, "");
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 35, 35, 35, 35 }, "");
+  assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 1, 2, 3, 4 }, "");
+}
+
 static void
 test_nonsense (void)
 {
@@ -231,6 +263,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnose/options", test_options);
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);
+  g_test_add_func ("/diagnose/heap-shapes", test_heap_shapes);
   g_test_add_func ("/diagnose/nonsense", test_nonsense);
   return g_test_run ();
 }

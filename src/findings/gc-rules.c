@@ -192,7 +192,7 @@ live_at (const TsFacts *facts, const TsSample *peak, double share)
   return (double) peak->value;
 }
 
-/* Major collections thin out as the heap grows, so the last of them can come only halfway. */
+/* Whether, up to the @peak, it rises often, by much, and until the end. */
 static gboolean
 keeps_growing (const TsFacts *facts, guint peak, guint n_rises)
 {
@@ -200,10 +200,41 @@ keeps_growing (const TsFacts *facts, guint peak, guint n_rises)
   double top = (double) live[peak].value;
 
   return peak >= 3 && n_rises * 4 >= peak * 3 && live[peak].value - live[0].value >= MIN_GROWTH
-         && ts_facts_costs (facts, live[peak].time - facts->range.start,
-                            peak + 1 == facts->gc.live->len ? 0.4 : 0.8)
          && top >= 1.25 * live_at (facts, &live[peak], 0.5)
          && top >= 1.07 * live_at (facts, &live[peak], 0.8);
+}
+
+static gboolean
+is_past (const TsFacts *facts, const TsSample *sample, double share)
+{
+  return ts_facts_costs (facts, sample->time - facts->range.start, share);
+}
+
+/* Thunks are released as they are forced, which can take as long as it took to build them. Working
+ * data levels off instead, and that of a short phase is gone early. */
+static gboolean
+is_released_late (const TsFacts *facts, const TsSample *peak, const TsSample *last)
+{
+  const TsSample *level = peak;
+
+  for (const TsSample *sample = peak + 1; sample <= last; sample++)
+    if (sample->value < peak->value / 2)
+      return is_past (facts, sample, 2.0 / 3);
+    else if ((double) sample->value < 0.9 * (double) level->value)
+      level = sample;
+    else if (sample->time - level->time > facts->wall / 5)
+      return FALSE;
+  return level != peak;
+}
+
+/* Major collections thin out as the heap grows, so the last of them can come only halfway. */
+static gboolean
+fills_run (const TsFacts *facts, const TsSample *peak)
+{
+  const TsSample *last = &g_array_index (facts->gc.live, TsSample, facts->gc.live->len - 1);
+
+  return is_past (facts, peak, 0.8)
+         || (is_past (facts, peak, 0.4) && (peak == last || is_released_late (facts, peak, last)));
 }
 
 TsVerdict
@@ -217,7 +248,8 @@ ts_rule_heap_growth (const TsFacts *facts)
 
   for (; peak < gc->live->len && live[peak].value < gc->peak_live; peak++)
     n_rises += live[peak + 1].value > live[peak].value;
-  if (gc->live->len == 0 || !keeps_growing (facts, peak, n_rises))
+  if (gc->live->len == 0 || !keeps_growing (facts, peak, n_rises)
+      || !fills_run (facts, &live[peak]))
     return TS_QUIET;
   range = (TsRange){ live[0].time, live[peak].time };
   return (TsVerdict){
