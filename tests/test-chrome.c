@@ -173,6 +173,9 @@ test_details (void)
   assert_count ("ghc-9.0/after.eventlog", "\"name\":\"Heap size\"", "4");
   assert_count ("ghc-9.0/nonmoving.eventlog", "sweep\",\"cat\"", "8");
   assert_count ("ghc-9.0/nonmoving.eventlog", "synchronisation\",\"cat\"", "8");
+  /* The first is posted as beginning at 10194880 and 10195040, and ending at 10822081 and 10822492.
+   */
+  assert_count ("ghc-9.0/nonmoving.eventlog", "\"ts\":10194.880,\"dur\":627.612", "1");
   assert_count ("ghc-9.0/nonmoving.eventlog", "mark\",\"cat\"", "39");
 }
 

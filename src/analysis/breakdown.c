@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/interruptions.h"
+#include "analysis/thread-status.h"
 #include "index/fold.h"
 #include "index/sweep.h"
 #include "index/thread-position.h"
@@ -61,10 +62,10 @@ typedef struct
   const TsScope *scope;
   TsRange span;
   TsTime now;
-  TsFold fold;           /* for its table of states */
-  Cap *caps;             /* by id */
-  guint8 *thread_states; /* by position */
-  TsIdMap *positions;    /* a cache of the thread index's map */
+  TsFold fold; /* for its table of states */
+  Cap *caps;   /* by id */
+  TsThreadStatus *statuses;
+  TsIdMap *positions; /* a cache of the thread index's map */
   GArray *changes;
   guint next_change;
   guint64 n_runnable;
@@ -163,9 +164,9 @@ duty_after (Duty duty, guint kind)
 static inline void
 set_thread (Sweep *sweep, guint32 position, TsThreadState state)
 {
-  sweep->n_runnable -= sweep->thread_states[position] == TS_THREAD_RUNNABLE;
+  sweep->n_runnable -= sweep->statuses[position].state == TS_THREAD_RUNNABLE;
   sweep->n_runnable += state == TS_THREAD_RUNNABLE;
-  sweep->thread_states[position] = state;
+  sweep->statuses[position].state = state;
 }
 
 static gboolean
@@ -194,7 +195,7 @@ replay (const TsStretch *stretch, gpointer data)
               ts_thread_position (sweep->scope->threads, sweep->positions, event->thread);
 
           set_thread (sweep, position,
-                      ts_thread_state_after (rules, sweep->thread_states[position], event));
+                      ts_thread_state_after (rules, sweep->statuses[position].state, event));
         }
     }
   return TRUE;
@@ -279,18 +280,19 @@ start_caps (Sweep *sweep, TsTime time)
   g_array_sort (sweep->changes, compare_changes);
 }
 
-static void
-start_threads (Sweep *sweep, const TsThreadCheckpoint *checkpoint)
+static guint64
+count_runnable (const TsScope *scope, const TsThreadCheckpoint *checkpoint)
 {
-  const TsArray *table = &sweep->scope->threads->table;
+  guint64 count = 0;
 
-  memset (sweep->thread_states, TS_THREAD_UNSEEN, table->length);
-  memset (sweep->thread_states, TS_THREAD_FINISHED, checkpoint->n_seen);
-  for (const TsThreadMark *mark = checkpoint->marks;
-       mark != NULL && mark < checkpoint->marks + checkpoint->n_marks; mark++)
-    if (ts_filter_has_thread (sweep->scope->filter,
-                              ((const TsThread *) ts_array_at (table, mark->position))->id))
-      set_thread (sweep, mark->position, mark->state);
+  for (gsize i = 0; i < checkpoint->n_marks; i++)
+    {
+      const TsThread *thread = ts_array_at (&scope->threads->table, checkpoint->marks[i].position);
+
+      count += checkpoint->marks[i].state == TS_THREAD_RUNNABLE
+               && ts_filter_has_thread (scope->filter, thread->id);
+    }
+  return count;
 }
 
 static void
@@ -319,13 +321,14 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
   TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, span.start);
   g_autoptr (TsIdMap) positions = ts_id_map_new ();
   g_autofree Cap *caps = g_new0 (Cap, TS_MAX_CAPS);
-  g_autofree guint8 *thread_states = g_malloc (scope->threads->table.length + 1);
+  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
   g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
   Sweep sweep = { scope,
                   span,
                   span.start,
                   .caps = caps,
-                  .thread_states = thread_states,
+                  .statuses = statuses,
+                  .n_runnable = count_runnable (scope, &checkpoint),
                   .positions = positions,
                   .changes = changes,
                   .ns = breakdown->ns };
@@ -335,7 +338,6 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                 snapshot->header != NULL
                     && ts_header_layout (snapshot->header, TS_EVENT_GC_WORK) != NULL);
   start_caps (&sweep, checkpoint.time);
-  start_threads (&sweep, &checkpoint);
   if (!ts_sweep (&(TsSweep){ snapshot,
                              { checkpoint.time, span.end },
                              ts_kind_set_union (TS_THREAD_KINDS, CAP_KINDS),

@@ -2,8 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/nonmoving.h"
+#include "analysis/pauses.h"
 #include "format/event-table.h"
-#include "index/cursor.h"
 
 /* The runtime's own limit. */
 #define MAX_GENERATIONS 64
@@ -23,10 +24,7 @@ typedef struct
   GArray *pauses; /* TsTime */
   GArray *waits;
   Generation generations[MAX_GENERATIONS];
-  double parallel_copied;
-  double parallel_max_copied;
-  double parallel_balanced;
-  gboolean has_balanced;
+  TsCopying parallel;
 } Tally;
 
 gboolean
@@ -57,10 +55,7 @@ add_pause (Tally *tally, const TsPause *pause)
   if (pause->n_threads > 1)
     {
       generation->parallel++;
-      tally->parallel_copied += (double) pause->total_copied;
-      tally->parallel_max_copied += (double) pause->max_copied;
-      tally->parallel_balanced += (double) pause->balanced;
-      tally->has_balanced |= pause->has_balanced;
+      ts_copying_add (&tally->parallel, pause);
     }
 }
 
@@ -85,29 +80,10 @@ add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
   return covered;
 }
 
-/* GHC 8.10 and 9.0 post each end of a synchronisation twice: the outer pair counts. */
-GArray *
-ts_gc_list_syncs (const TsSnapshot *snapshot)
-{
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END),
-                     TS_TIES_IN_FILE_ORDER);
-  GArray *syncs = g_array_new (FALSE, FALSE, sizeof (TsRange));
-  TsTime start = 0;
-  guint depth = 0;
-
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    if (event->kind == TS_EVENT_SYNC_BEGIN)
-      start = depth++ == 0 ? event->time : start;
-    else if (depth > 0 && --depth == 0)
-      g_array_append_vals (syncs, &(TsRange){ start, event->time }, 1);
-  return syncs;
-}
-
 static TsDistribution
 measure_syncs (const TsScope *scope)
 {
-  g_autoptr (GArray) syncs = ts_gc_list_syncs (scope->snapshot);
+  g_autoptr (GArray) syncs = ts_nonmoving_list_syncs (scope->snapshot);
   g_autofree TsTime *lengths = g_new (TsTime, syncs->len);
   gsize n_lengths = 0;
 
@@ -160,18 +136,6 @@ tabulate_generations (const Tally *tally, guint n_generations)
   return table;
 }
 
-static double
-work_balance (const Tally *tally, guint n_caps)
-{
-  if (tally->parallel_copied == 0)
-    return NAN;
-  if (tally->has_balanced)
-    return tally->parallel_balanced / tally->parallel_copied;
-  return n_caps > 1 && tally->parallel_max_copied > 0
-             ? (tally->parallel_copied / tally->parallel_max_copied - 1) / (n_caps - 1)
-             : NAN;
-}
-
 TsGcStats
 ts_gc_stats (const TsScope *scope)
 {
@@ -191,7 +155,7 @@ ts_gc_stats (const TsScope *scope)
   stats.pauses = ts_distribution_of ((TsTime *) pauses->data, pauses->len);
   stats.waits = ts_distribution_of ((TsTime *) waits->data, waits->len);
   stats.syncs = measure_syncs (scope);
-  stats.work_balance = work_balance (&tally, snapshot->n_caps);
+  stats.work_balance = ts_copying_balance (&tally.parallel, snapshot->n_caps);
 
   n_generations = count_generations (snapshot, &tally);
   stats.generations = tabulate_generations (&tally, n_generations);

@@ -19,9 +19,6 @@ typedef struct
 /* Whether the runtime was logging its collector, even if that never ran. */
 gboolean ts_gc_was_recorded (const TsSnapshot *snapshot);
 
-/* When the nonmoving collector stopped the program (TsRange), in order. */
-GArray *ts_gc_list_syncs (const TsSnapshot *snapshot);
-
 /* Linear in the number of collections. */
 TsGcStats ts_gc_stats (const TsScope *scope);
 void ts_gc_stats_clear (TsGcStats *stats);

@@ -3,7 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/stops.h"
+#include "analysis/thread-status.h"
 #include "index/sweep.h"
+#include "index/thread-position.h"
 
 /* Each power of two is cut into 1024 buckets. */
 #define FINE_BITS 10
@@ -19,9 +21,7 @@ typedef struct
 {
   TsTime since;
   TsTime stopped_before;
-  guint8 state;
-  guint8 is_timed;
-} Status;
+} Timer;
 
 typedef struct
 {
@@ -32,8 +32,9 @@ typedef struct
 typedef struct
 {
   const TsScope *scope;
-  TsIdMap *places; /* from an id to one more than its place in statuses */
-  GArray *statuses;
+  TsIdMap *positions;       /* a cache of the thread index's map */
+  TsThreadStatus *statuses; /* marked while its wait is timed */
+  Timer *timers;
   gsize n_timed;
   GArray *stops;
   guint stop;
@@ -82,12 +83,12 @@ trim_worst (Replay *replay)
 }
 
 static void
-add_wait (Replay *replay, const Status *status, const TsEvent *run)
+add_wait (Replay *replay, const Timer *timer, const TsEvent *run)
 {
   TsTime stopped =
-      ts_stops_sum_until (replay->stops, run->time, &replay->stop) - status->stopped_before;
-  TsTime duration = MAX (0, run->time - status->since - stopped);
-  Wait wait = { { duration, { status->since, run->time }, run->thread }, run->cap };
+      ts_stops_sum_until (replay->stops, run->time, &replay->stop) - timer->stopped_before;
+  TsTime duration = MAX (0, run->time - timer->since - stopped);
+  Wait wait = { { duration, { timer->since, run->time }, run->thread }, run->cap };
   Bucket *bucket = &replay->buckets[bucket_of (duration)];
 
   bucket->count++;
@@ -100,38 +101,30 @@ add_wait (Replay *replay, const Status *status, const TsEvent *run)
     trim_worst (replay);
 }
 
-static inline Status *
-status_of (const Replay *replay, guint32 id)
-{
-  guint32 *place = ts_id_map_slot (replay->places, id);
-
-  if (G_UNLIKELY (*place == 0))
-    *place = g_array_append_vals (replay->statuses, &(Status){ .state = TS_THREAD_UNSEEN }, 1)->len;
-  return &g_array_index (replay->statuses, Status, *place - 1);
-}
-
 static inline void
 follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
 {
-  Status *status = status_of (replay, event->thread);
+  guint32 position = ts_thread_position (replay->scope->threads, replay->positions, event->thread);
+  TsThreadStatus *status = &replay->statuses[position];
+  Timer *timer = &replay->timers[position];
   TsThreadState before = status->state;
 
   status->state = ts_thread_state_after (rules, before, event);
   if (status->state == before)
     return;
-  if (status->is_timed)
+  if (status->is_marked)
     {
-      status->is_timed = FALSE;
+      status->is_marked = FALSE;
       replay->n_timed--;
       if (status->state == TS_THREAD_RUNNING && ts_filter_passes (replay->scope->filter, event))
-        add_wait (replay, status, event);
+        add_wait (replay, timer, event);
     }
   else if (status->state == TS_THREAD_RUNNABLE
            && ts_range_contains (replay->scope->range, event->time))
     {
-      status->is_timed = TRUE;
-      status->since = event->time;
-      status->stopped_before = ts_stops_sum_until (replay->stops, event->time, &replay->stop);
+      status->is_marked = TRUE;
+      timer->since = event->time;
+      timer->stopped_before = ts_stops_sum_until (replay->stops, event->time, &replay->stop);
       replay->n_timed++;
     }
 }
@@ -147,25 +140,6 @@ replay_stretch (const TsStretch *stretch, gpointer data)
   for (const TsEvent *event = stretch->events; event < end; event++)
     follow (replay, rules, event);
   return end[-1].time < replay->scope->range.end || replay->n_timed > 0;
-}
-
-static gboolean
-play (Replay *replay, GCancellable *cancellable)
-{
-  const TsThreads *threads = replay->scope->threads;
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, replay->scope->range.start);
-
-  for (const TsThreadMark *mark = checkpoint.marks; checkpoint.n_marks-- > 0; mark++)
-    status_of (replay, ((const TsThread *) ts_array_at (&threads->table, mark->position))->id)
-        ->state = mark->state;
-  ts_sweep (&(TsSweep){ threads->snapshot,
-                        { checkpoint.time, TS_TIME_MAX },
-                        TS_THREAD_KINDS,
-                        TS_TIES_RUN_LAST,
-                        replay_stretch,
-                        replay,
-                        cancellable });
-  return !g_cancellable_is_cancelled (cancellable);
 }
 
 static TsTable *
@@ -218,14 +192,17 @@ TsLatency *
 ts_latency_new (const TsScope *scope, GCancellable *cancellable)
 {
   g_autoptr (TsLatency) latency = g_new0 (TsLatency, 1);
-  g_autoptr (TsIdMap) places = ts_id_map_new ();
-  g_autoptr (GArray) statuses = g_array_new (FALSE, FALSE, sizeof (Status));
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
+  g_autoptr (TsIdMap) positions = ts_id_map_new ();
+  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
+  g_autofree Timer *timers = g_new0 (Timer, scope->threads->table.length + 1);
   g_autoptr (GArray) worst = g_array_new (FALSE, FALSE, sizeof (Wait));
   g_autoptr (GArray) stops =
       ts_stops_list (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
   g_autofree Bucket *buckets = g_new0 (Bucket, N_BUCKETS);
   Replay replay = { .scope = scope,
-                    .places = places,
+                    .positions = positions,
+                    .timers = timers,
                     .statuses = statuses,
                     .stops = stops,
                     .buckets = buckets,
@@ -233,7 +210,14 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
                     .worst = worst,
                     .worst_from = -1 };
 
-  if (!play (&replay, cancellable))
+  ts_sweep (&(TsSweep){ scope->threads->snapshot,
+                        { checkpoint.time, TS_TIME_MAX },
+                        TS_THREAD_KINDS,
+                        TS_TIES_RUN_LAST,
+                        replay_stretch,
+                        &replay,
+                        cancellable });
+  if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   trim_worst (&replay);
   latency->distribution = summarise (&replay);

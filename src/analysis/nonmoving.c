@@ -3,29 +3,21 @@
 #include "format/event-table.h"
 #include "index/cursor.h"
 
-static TsNonmovingSpan *
-last_span (const TsArray *spans)
-{
-  return spans->length > 0 ? ts_array_at (spans, spans->length - 1) : NULL;
-}
-
-/* Some runtimes post both ends of a sync twice. The outer pair counts. */
 static void
 note_phase (TsNonmoving *self, const TsEvent *event, TsTime end_of_log, guint *n_open)
 {
-  TsNonmovingPhase phase = (event->kind - TS_EVENT_MARK_BEGIN) / 2;
-  TsNonmovingSpan *span = last_span (&self->spans[phase]);
+  TsNonmovingPhase phase = ts_nonmoving_phase_of (event->kind);
+  TsArray *spans = &self->spans[phase];
+  guint n_before = n_open[phase];
 
-  if ((event->kind - TS_EVENT_MARK_BEGIN) % 2 == 0)
+  n_open[phase] = ts_nonmoving_open_after (n_before, event->kind);
+  if (n_before == 0 && n_open[phase] > 0)
+    *(TsNonmovingSpan *) ts_array_append (spans, self->arena) =
+        (TsNonmovingSpan){ end_of_log, event->time, 0, TRUE };
+  else if (n_open[phase] < n_before)
     {
-      if (n_open[phase] == 0)
-        *(TsNonmovingSpan *) ts_array_append (&self->spans[phase], self->arena) =
-            (TsNonmovingSpan){ end_of_log, event->time, 0, TRUE };
-      n_open[phase] = MIN (n_open[phase] + 1, phase == TS_NONMOVING_SYNC ? 2 : 1);
-    }
-  else if (n_open[phase] > 0)
-    {
-      n_open[phase]--;
+      TsNonmovingSpan *span = ts_array_at (spans, spans->length - 1);
+
       span->end = event->time;
       span->is_unfinished = FALSE;
       if (phase == TS_NONMOVING_MARK)
@@ -86,4 +78,21 @@ ts_nonmoving_free (TsNonmoving *nonmoving)
 {
   ts_arena_unref (nonmoving->arena);
   g_free (nonmoving);
+}
+
+GArray *
+ts_nonmoving_list_syncs (const TsSnapshot *snapshot)
+{
+  g_autoptr (TsNonmoving) nonmoving =
+      ts_snapshot_has (snapshot, TS_EVENT_SYNC_END) ? ts_nonmoving_new (snapshot, NULL) : NULL;
+  GArray *syncs = g_array_new (FALSE, FALSE, sizeof (TsRange));
+
+  for (gsize i = 0; nonmoving != NULL && i < nonmoving->spans[TS_NONMOVING_SYNC].length; i++)
+    {
+      const TsNonmovingSpan *span = ts_array_at (&nonmoving->spans[TS_NONMOVING_SYNC], i);
+
+      if (!span->is_unfinished)
+        g_array_append_vals (syncs, &(TsRange){ span->start, span->end }, 1);
+    }
+  return syncs;
 }

@@ -13,6 +13,23 @@ typedef enum
   TS_N_NONMOVING_PHASES
 } TsNonmovingPhase;
 
+/* @kind begins or ends a phase. */
+static inline TsNonmovingPhase
+ts_nonmoving_phase_of (TsKind kind)
+{
+  return (kind - TS_EVENT_MARK_BEGIN) / 2;
+}
+
+/* How many beginnings of its phase are open after an event of @kind. Some runtimes post both ends
+ * of a synchronisation twice, and the outer pair counts. */
+static inline guint
+ts_nonmoving_open_after (guint n_open, TsKind kind)
+{
+  if ((kind - TS_EVENT_MARK_BEGIN) % 2 != 0)
+    return MAX (n_open, 1) - 1;
+  return MIN (n_open + 1, kind == TS_EVENT_SYNC_BEGIN ? 2 : 1);
+}
+
 typedef struct
 {
   TsTime end; /* first, for ts_array_count_before () */
@@ -49,5 +66,8 @@ typedef struct
 /* It reads the log. NULL if cancelled. */
 TsNonmoving *ts_nonmoving_new (const TsSnapshot *snapshot, GCancellable *cancellable);
 void ts_nonmoving_free (TsNonmoving *nonmoving);
+
+/* When it stopped the program (TsRange), in order. One that the log does not end is left out. */
+GArray *ts_nonmoving_list_syncs (const TsSnapshot *snapshot);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsNonmoving, ts_nonmoving_free)

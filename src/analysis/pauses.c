@@ -85,6 +85,36 @@ find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
   return (LastArrival){ has_runs ? LAST_WAS_IDLE : LAST_WAS_UNKNOWN, last_lane->cap, 0 };
 }
 
+TsPauseSpan
+ts_pauses_around (const TsLane *lane, TsRange range)
+{
+  gsize first = ts_array_count_before (&lane->pauses, range.start, 0);
+  gsize end = ts_array_count_before (&lane->pauses, range.end, first);
+
+  return (TsPauseSpan){ MAX (first, 1) - 1, MIN (end + 1, lane->pauses.length) };
+}
+
+void
+ts_copying_add (TsCopying *copying, const TsPause *pause)
+{
+  copying->total += (double) pause->total_copied;
+  copying->by_busiest += (double) pause->max_copied;
+  copying->balanced += (double) pause->balanced;
+  copying->has_balanced |= pause->has_balanced;
+}
+
+double
+ts_copying_balance (const TsCopying *copying, guint n_threads)
+{
+  if (copying->total == 0)
+    return NAN;
+  if (copying->has_balanced)
+    return copying->balanced / copying->total;
+  return n_threads > 1 && copying->by_busiest > 0
+             ? (copying->total / copying->by_busiest - 1) / (n_threads - 1)
+             : NAN;
+}
+
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
@@ -175,13 +205,11 @@ rows_free (gpointer data)
 static double
 work_balance (const TsPause *pause)
 {
-  if (pause->n_threads < 2 || pause->total_copied == 0)
-    return NAN;
-  if (pause->has_balanced)
-    return (double) pause->balanced / (double) pause->total_copied;
-  return pause->max_copied > 0 ? ((double) pause->total_copied / (double) pause->max_copied - 1)
-                                     / (pause->n_threads - 1)
-                               : NAN;
+  TsCopying copying = { 0 };
+
+  if (pause->n_threads > 1)
+    ts_copying_add (&copying, pause);
+  return ts_copying_balance (&copying, pause->n_threads);
 }
 
 static TsCell

@@ -2,6 +2,7 @@
  * readings when it starts and adds them when it stops, so that deep nesting costs nothing more.
  * Spans under 2^32 ns do that sum in 32 bits, where it wraps back to the exact value. */
 #include "analysis/spans-private.h"
+#include "analysis/stops.h"
 #include "index/sweep.h"
 
 typedef struct
@@ -25,10 +26,8 @@ typedef struct
   GArray *clocks;
   guint32 spare;
 
-  GArray *pauses; /* TsRange, by start */
-  guint next_pause;
-  TsTime gc_total;
-  TsTime gc_until; /* how far that has been added up */
+  GArray *stops;
+  guint stop;
 } Replay;
 
 static gboolean
@@ -54,58 +53,11 @@ add_time (TsSpans *spans, TsSpan *span, TsSpanTime which, TsTime time)
     span->times[which] += (guint32) time;
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  TsTime first = ((const TsRange *) a)->start;
-  TsTime second = ((const TsRange *) b)->start;
-
-  return (first > second) - (first < second);
-}
-
-/* From each request on, since no thread is scheduled while the others are being stopped. */
-static GArray *
-list_pauses (const TsSnapshot *snapshot)
-{
-  GArray *pauses = g_array_new (FALSE, FALSE, sizeof (TsRange));
-
-  for (guint lane = 0; lane < snapshot->n_caps; lane++)
-    for (gsize i = 0; i < snapshot->lanes[lane].pauses.length; i++)
-      {
-        const TsPause *pause = ts_array_at (&snapshot->lanes[lane].pauses, i);
-        TsRange range = { pause->requested != TS_TIME_NONE ? pause->requested : pause->range.start,
-                          pause->range.end };
-
-        if (ts_snapshot_is_collection (snapshot, pause))
-          g_array_append_val (pauses, range);
-      }
-  g_array_sort (pauses, compare_starts);
-  return pauses;
-}
-
-/* @time must not go back. */
-static TsTime
-gc_time_before (Replay *replay, TsTime time)
-{
-  for (; replay->next_pause < replay->pauses->len; replay->next_pause++)
-    {
-      TsRange pause = g_array_index (replay->pauses, TsRange, replay->next_pause);
-
-      replay->gc_total +=
-          ts_range_length (ts_range_clamp (pause, (TsRange){ replay->gc_until, time }));
-      if (pause.end > time)
-        break;
-      replay->gc_until = MAX (replay->gc_until, pause.end);
-    }
-  replay->gc_until = time;
-  return replay->gc_total;
-}
-
 static void
 advance (Replay *replay, Clock *clock, TsTime time)
 {
   TsTime elapsed = time - clock->read_at;
-  TsTime gc = gc_time_before (replay, time) - clock->gc_then;
+  TsTime gc = ts_stops_sum_until (replay->stops, time, &replay->stop) - clock->gc_then;
 
   if (clock->state == TS_THREAD_RUNNABLE)
     {
@@ -138,8 +90,11 @@ take_clock (Replay *replay, TsTime time)
     replay->spare = clock_at (replay, place)->innermost;
   else
     place = g_array_set_size (replay->clocks, replay->clocks->len + 1)->len;
-  *clock_at (replay, place) =
-      (Clock){ { 0 }, time, gc_time_before (replay, time), TS_NO_SPAN, TS_THREAD_RUNNING };
+  *clock_at (replay, place) = (Clock){ { 0 },
+                                       time,
+                                       ts_stops_sum_until (replay->stops, time, &replay->stop),
+                                       TS_NO_SPAN,
+                                       TS_THREAD_RUNNING };
   return place;
 }
 
@@ -270,7 +225,7 @@ ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancel
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
   g_autoptr (TsIdMap) places = ts_id_map_new ();
-  g_autoptr (GArray) pauses = NULL;
+  g_autoptr (GArray) stops = NULL;
 
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->kind == TS_SPAN_MATCHED)
@@ -278,9 +233,9 @@ ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancel
   if (ends->len == 0)
     return TRUE;
   g_array_sort_with_data (ends, compare_ends, spans);
-  pauses = list_pauses (snapshot);
+  /* From each request on, since no thread is scheduled while the others are being stopped. */
+  stops = ts_stops_list (snapshot, TS_RANGE_ALL, TRUE);
   return play (
-      &(Replay){
-          .spans = spans, .ends = ends, .places = places, .clocks = clocks, .pauses = pauses },
+      &(Replay){ .spans = spans, .ends = ends, .places = places, .clocks = clocks, .stops = stops },
       snapshot, cancellable);
 }

@@ -1,6 +1,7 @@
 #include "analysis/stops.h"
 
-#include "analysis/gc-stats.h"
+#include "analysis/nonmoving.h"
+#include "analysis/pauses.h"
 
 static int
 compare_starts (gconstpointer a, gconstpointer b)
@@ -12,20 +13,16 @@ compare_starts (gconstpointer a, gconstpointer b)
 }
 
 static void
-add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsArray *pauses, TsRange range,
+add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsLane *lane, TsRange range,
           gboolean with_waits)
 {
-  gsize first = ts_array_count_before (pauses, range.start, 0);
-  gsize end = ts_array_count_before (pauses, range.end, first);
+  TsPauseSpan around = ts_pauses_around (lane, range);
 
-  /* The one before can reach into the range, and the one after can be requested within it. */
-  for (gsize i = first > 0 ? first - 1 : 0; i < MIN (end + 1, pauses->length); i++)
+  for (gsize i = around.first; i < around.end; i++)
     {
-      const TsPause *pause = ts_array_at (pauses, i);
-      TsRange stop = pause->range;
+      const TsPause *pause = ts_array_at (&lane->pauses, i);
+      TsRange stop = with_waits ? ts_pause_with_wait (pause) : pause->range;
 
-      if (with_waits && pause->requested != TS_TIME_NONE)
-        stop.start = pause->requested;
       if (ts_snapshot_is_collection (snapshot, pause))
         g_array_append_val (ranges, stop);
     }
@@ -34,12 +31,12 @@ add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsArray *pauses, TsR
 GArray *
 ts_stops_list (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
 {
-  g_autoptr (GArray) ranges = ts_gc_list_syncs (snapshot);
+  g_autoptr (GArray) ranges = ts_nonmoving_list_syncs (snapshot);
   GArray *stops = g_array_new (FALSE, FALSE, sizeof (TsStop));
   TsStop *last = NULL;
 
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    add_lane (ranges, snapshot, &snapshot->lanes[i].pauses, range, with_waits);
+    add_lane (ranges, snapshot, &snapshot->lanes[i], range, with_waits);
   g_array_sort (ranges, compare_starts);
   for (guint i = 0; i < ranges->len; i++)
     {

@@ -3,27 +3,21 @@
  * touched and cost nothing. */
 #include "analysis/thread-totals.h"
 
+#include "analysis/thread-status.h"
 #include "index/sweep.h"
 #include "index/thread-position.h"
 
 typedef struct
 {
-  guint16 cap;
-  guint8 state;
-  guint8 is_present;
-} Status;
-
-typedef struct
-{
   TsThreadTotals *totals;
-  Status *statuses;
-  TsIdMap *positions;  /* a cache of the table's map, which other threads share */
-  gboolean is_counted; /* not yet on the way from the checkpoint to the range */
+  TsThreadStatus *statuses; /* marked if the thread is present in the range */
+  TsIdMap *positions;       /* a cache of the table's map, which other threads share */
+  gboolean is_counted;      /* not yet on the way from the checkpoint to the range */
   gboolean has_cap[TS_MAX_CAPS + 1];
 } Replay;
 
 static inline gboolean
-is_on_chosen_cap (const Replay *replay, const Status *status)
+is_on_chosen_cap (const Replay *replay, const TsThreadStatus *status)
 {
   return replay->has_cap[MIN (status->cap, TS_MAX_CAPS)];
 }
@@ -32,12 +26,12 @@ is_on_chosen_cap (const Replay *replay, const Status *status)
 static inline void
 book (const Replay *replay, guint32 position, TsTime time)
 {
-  Status *status = &replay->statuses[position];
+  TsThreadStatus *status = &replay->statuses[position];
 
   if (ts_thread_state_is_alive (status->state) && is_on_chosen_cap (replay, status))
     {
       replay->totals->ns[status->state][position] += (guint64) time;
-      status->is_present = TRUE;
+      status->is_marked = TRUE;
     }
 }
 
@@ -53,13 +47,13 @@ replay_stretch (const TsStretch *stretch, gpointer data)
   for (const TsEvent *event = stretch->events; event < end; event++)
     {
       guint32 position = ts_thread_position (threads, replay->positions, event->thread);
-      Status *status = &replay->statuses[position];
+      TsThreadStatus *status = &replay->statuses[position];
 
       if (is_counted)
         book (replay, position, event->time);
       status->cap = ts_thread_cap_after (status->state, status->cap, event);
       status->state = ts_thread_state_after (rules, status->state, event);
-      status->is_present |= is_counted && is_on_chosen_cap (replay, status);
+      status->is_marked |= is_counted && is_on_chosen_cap (replay, status);
       if (is_counted)
         book (replay, position, -event->time);
     }
@@ -74,27 +68,15 @@ play (Replay *replay, TsRange range, gboolean is_counted, GCancellable *cancella
                                TS_TIES_RUN_LAST, replay_stretch, replay, cancellable });
 }
 
-static void
-restore (const Replay *replay, const TsThreadCheckpoint *checkpoint, gsize n_threads)
-{
-  for (gsize i = 0; i < n_threads; i++)
-    replay->statuses[i].state = i < checkpoint->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
-  for (gsize i = 0; i < checkpoint->n_marks; i++)
-    replay->statuses[checkpoint->marks[i].position] =
-        (Status){ checkpoint->marks[i].cap, checkpoint->marks[i].state };
-}
-
 static gboolean
-add_up (Replay *replay, const TsScope *scope, GCancellable *cancellable)
+add_up (Replay *replay, const TsScope *scope, TsTime restored, GCancellable *cancellable)
 {
   const TsArray *table = &scope->threads->table;
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
   TsRange span = ts_scope_span (scope);
 
   if (scope->range.start > scope->snapshot->span.end)
     return TRUE;
-  restore (replay, &checkpoint, table->length);
-  if (!play (replay, (TsRange){ checkpoint.time, scope->range.start }, FALSE, cancellable))
+  if (!play (replay, (TsRange){ restored, scope->range.start }, FALSE, cancellable))
     return FALSE;
   for (guint32 i = 0; i < table->length; i++)
     book (replay, i, -span.start);
@@ -103,7 +85,7 @@ add_up (Replay *replay, const TsScope *scope, GCancellable *cancellable)
   for (guint32 i = 0; i < table->length; i++)
     {
       book (replay, i, span.end);
-      if (replay->statuses[i].is_present
+      if (replay->statuses[i].is_marked
           && ts_filter_has_thread (scope->filter, ((TsThread *) ts_array_at (table, i))->id))
         g_array_append_val (replay->totals->positions, i);
     }
@@ -115,7 +97,8 @@ ts_thread_totals_new (const TsScope *scope, GCancellable *cancellable)
 {
   gsize room = scope->threads->table.length + 1;
   g_autoptr (TsThreadTotals) totals = g_atomic_rc_box_new0 (TsThreadTotals);
-  g_autofree Status *statuses = g_new0 (Status, room);
+  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
+  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
   g_autoptr (TsIdMap) positions = ts_id_map_new ();
   Replay replay = { totals, statuses, positions };
 
@@ -125,7 +108,7 @@ ts_thread_totals_new (const TsScope *scope, GCancellable *cancellable)
     totals->ns[state] = g_new0 (guint64, room);
   for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
     replay.has_cap[cap] = ts_filter_has_cap (scope->filter, cap < TS_MAX_CAPS ? cap : TS_NO_CAP);
-  return add_up (&replay, scope, cancellable) ? g_steal_pointer (&totals) : NULL;
+  return add_up (&replay, scope, checkpoint.time, cancellable) ? g_steal_pointer (&totals) : NULL;
 }
 
 TsThreadTotals *

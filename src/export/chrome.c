@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/nonmoving.h"
+#include "analysis/thread-status.h"
 #include "export/json.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
@@ -25,6 +27,8 @@ typedef struct
   TsOutput *output;
   TsJson *json;
   GString *digits;
+  const char *cap_titles[TS_N_CAP_STATES]; /* translated once, as they name millions of slices */
+  const char *thread_titles[TS_N_THREAD_STATES];
 } Writer;
 
 static void
@@ -177,67 +181,58 @@ write_capability (const Writer *writer, const TsLane *lane)
         {
           begin_slice (writer, FIRST_CAP_TRACK + lane->cap,
                        span.state == TS_CAP_UNKNOWN ? "unknown" : "gc_phase",
-                       _ (ts_cap_state_title (span.state)), span.range);
+                       writer->cap_titles[span.state], span.range);
           end_event (writer);
         }
     }
 }
 
-/* Its phases overlap, so each has a track. The runtime posts some of their edges twice. */
+/* Its phases overlap, so each has a track. */
 static void
-write_nonmoving_phase (const Writer *writer, TsKind begin, const char *name)
+write_nonmoving (const Writer *writer)
 {
-  g_autoptr (TsCursor) cursor = ts_cursor_new (writer->scope->snapshot, TS_RANGE_ALL,
-                                               TS_KINDS (begin, begin + 1), TS_TIES_IN_FILE_ORDER);
-  guint track = FIRST_NONMOVING_TRACK + begin - TS_EVENT_MARK_BEGIN;
-  TsTime since = TS_TIME_NONE;
+  const char *names[TS_N_NONMOVING_PHASES] = { _ ("Nonmoving mark"),
+                                               _ ("Nonmoving synchronisation"),
+                                               _ ("Nonmoving sweep") };
+  g_autoptr (TsNonmoving) nonmoving = ts_nonmoving_new (writer->scope->snapshot, NULL);
 
-  if (ts_snapshot_has (writer->scope->snapshot, begin))
-    name_track (writer, track, name);
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    if (event->kind == begin && since == TS_TIME_NONE)
-      since = event->time;
-    else if (event->kind != begin && since != TS_TIME_NONE)
+  for (TsNonmovingPhase phase = 0; phase < TS_N_NONMOVING_PHASES; phase++)
+    for (gsize i = 0; i < nonmoving->spans[phase].length; i++)
       {
-        if (is_in_span (writer, (TsRange){ since, event->time }))
-          {
-            begin_slice (writer, track, "nonmoving", name, (TsRange){ since, event->time });
-            end_event (writer);
-          }
-        since = TS_TIME_NONE;
+        const TsNonmovingSpan *span = ts_array_at (&nonmoving->spans[phase], i);
+        TsRange range = { span->start, span->end };
+        guint track = FIRST_NONMOVING_TRACK + 2 * phase;
+
+        if (i == 0)
+          name_track (writer, track, names[phase]);
+        if (span->is_unfinished || !is_in_span (writer, range))
+          continue;
+        begin_slice (writer, track, "nonmoving", names[phase], range);
+        end_event (writer);
       }
 }
 
-typedef struct
-{
-  TsTime since;
-  guint16 cap;
-  guint8 state;
-  guint8 has_track;
-} Status;
-
+/* A thread is marked once it has a track. */
 static void
-write_thread_state (const Writer *writer, Status *statuses, guint32 position, TsTime until)
+write_thread_state (const Writer *writer, TsThreadStatus *status, guint32 position, TsRange range)
 {
   const TsScope *scope = writer->scope;
   guint32 id = ((const TsThread *) ts_array_at (&scope->threads->table, position))->id;
   guint64 track = FIRST_THREAD_TRACK + (guint64) position;
-  Status *status = &statuses[position];
-  TsRange range = { status->since, until };
 
   if (!ts_thread_state_is_alive (status->state) || !is_in_span (writer, range)
       || !ts_filter_has_cap (scope->filter, status->cap)
       || !ts_filter_has_thread (scope->filter, id))
     return;
-  if (!status->has_track)
+  if (!status->is_marked)
     {
       g_autofree char *name = ts_threads_full_name (scope->threads, id);
 
       name_track (writer, track, name);
-      status->has_track = TRUE;
+      status->is_marked = TRUE;
     }
   begin_slice (writer, track, ts_thread_state_key (status->state),
-               ts_thread_state_title (status->state), range);
+               writer->thread_titles[status->state], range);
   if (status->cap != TS_NO_CAP)
     put_number (writer, "cap", status->cap);
   end_event (writer);
@@ -248,30 +243,28 @@ write_threads (const Writer *writer)
 {
   const TsThreads *threads = writer->scope->threads;
   TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, writer->span.start);
-  g_autofree Status *statuses = g_new0 (Status, threads->table.length + 1);
+  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (threads, &checkpoint);
+  g_autofree TsTime *since = g_new0 (TsTime, threads->table.length + 1);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (threads->snapshot, (TsRange){ checkpoint.time, writer->span.end },
                      TS_THREAD_KINDS, TS_TIES_RUN_LAST);
   const TsEvent *event;
 
-  for (gsize i = 0; i < threads->table.length; i++)
-    statuses[i].state = i < checkpoint.n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
-  for (const TsThreadMark *mark = checkpoint.marks; checkpoint.n_marks-- > 0; mark++)
-    statuses[mark->position] = (Status){ checkpoint.time, mark->cap, mark->state };
   while (ts_output_drain (writer->output) && (event = ts_cursor_next (cursor)) != NULL)
     {
       guint32 position = ts_id_map_lookup (threads->positions, event->thread) - 1;
-      Status *status = &statuses[position];
+      TsThreadStatus *status = &statuses[position];
       guint16 cap = ts_thread_cap_after (status->state, status->cap, event);
       TsThreadState state = ts_thread_state_after (ts_thread_rules (), status->state, event);
 
       if (cap == status->cap && state == status->state)
         continue;
-      write_thread_state (writer, statuses, position, event->time);
-      *status = (Status){ event->time, cap, state, status->has_track };
+      write_thread_state (writer, status, position, (TsRange){ since[position], event->time });
+      *status = (TsThreadStatus){ cap, state, status->is_marked };
+      since[position] = event->time;
     }
   for (guint32 i = 0; i < threads->table.length && ts_output_drain (writer->output); i++)
-    write_thread_state (writer, statuses, i, writer->span.end);
+    write_thread_state (writer, &statuses[i], i, (TsRange){ since[i], writer->span.end });
 }
 
 static void
@@ -350,8 +343,12 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
 {
   g_autoptr (TsJson) json = ts_json_new (output, FALSE);
   g_autoptr (GString) digits = g_string_new (NULL);
-  const Writer writer = { scope, ts_scope_span (scope), output, json, digits };
+  Writer writer = { scope, ts_scope_span (scope), output, json, digits };
 
+  for (guint state = 0; state < TS_N_CAP_STATES; state++)
+    writer.cap_titles[state] = _ (ts_cap_state_title (state));
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    writer.thread_titles[state] = ts_thread_state_title (state);
   yajl_gen_map_open (json);
   put_string (&writer, "displayTimeUnit", "ns");
   ts_json_string (json, "traceEvents");
@@ -362,9 +359,7 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
   for (guint i = 0; i < scope->snapshot->n_caps; i++)
     if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
       write_capability (&writer, &scope->snapshot->lanes[i]);
-  write_nonmoving_phase (&writer, TS_EVENT_MARK_BEGIN, _ ("Nonmoving mark"));
-  write_nonmoving_phase (&writer, TS_EVENT_SYNC_BEGIN, _ ("Nonmoving synchronisation"));
-  write_nonmoving_phase (&writer, TS_EVENT_SWEEP_BEGIN, _ ("Nonmoving sweep"));
+  write_nonmoving (&writer);
   write_threads (&writer);
   write_points (&writer);
   yajl_gen_array_close (json);

@@ -1,9 +1,12 @@
 #include "export/json.h"
 
+/* yajl hands over a few bytes at a time, so this is most of the cost of a large document. */
 static void
 on_bytes (void *output, const char *bytes, size_t size)
 {
-  ts_output_write (output, bytes, size);
+  ts_string_append (((TsOutput *) output)->text, (TsText){ bytes, size });
+  if (size > 0 && *bytes == ',')
+    ts_output_drain (output);
 }
 
 TsJson *

@@ -1,5 +1,6 @@
 #include "findings/collections.h"
 
+#include "analysis/pauses.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 
@@ -62,16 +63,14 @@ add_lane (TsCollections *self, const TsSnapshot *snapshot, const TsLane *lane, T
           guint64 oldest)
 {
   const TsArray *live = &lane->heap_live.samples;
-  /* One more on each side: a pause, or the wait for one, can cross an edge. */
-  gsize first = MAX (ts_array_count_before (&lane->pauses, range.start, 0), 1) - 1;
-  gsize end = MIN (ts_array_count_before (&lane->pauses, range.end, 0) + 1, lane->pauses.length);
+  TsPauseSpan around = ts_pauses_around (lane, range);
 
-  for (gsize i = first; i < end; i++)
+  for (gsize i = around.first; i < around.end; i++)
     {
       const TsPause *pause = ts_array_at (&lane->pauses, i);
 
       if (ts_snapshot_is_collection (snapshot, pause) && pause->range.end > range.start
-          && (pause->requested != TS_TIME_NONE ? pause->requested : pause->range.start) < range.end)
+          && ts_pause_with_wait (pause).start < range.end)
         add_pause (self, pause, range, oldest);
     }
   for (gsize i = ts_array_count_before (live, range.start, 0);

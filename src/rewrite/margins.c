@@ -1,5 +1,6 @@
 #include "rewrite/margins.h"
 
+#include "analysis/nonmoving.h"
 #include "base/bytes.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
@@ -176,19 +177,19 @@ finish_pause (Search *search, const TsLane *lane)
     g_array_append_vals (search->margins->after, event, 1);
 }
 
-/* So does a synchronisation of the nonmoving collector, whose events may be nested. */
+/* So does a synchronisation of the nonmoving collector. */
 static void
 finish_sync (Search *search)
 {
   g_autoptr (TsCursor) cursor =
       read_kinds (search, 0, TS_TIME_MAX, TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END));
   const TsEvent *event;
-  int depth = 0;
+  guint n_open = 0;
 
   while ((event = ts_cursor_next (cursor)) != NULL
-         && (depth > 0 || event->time < search->range.end))
+         && (n_open > 0 || event->time < search->range.end))
     {
-      depth = MAX (depth + (event->kind == TS_EVENT_SYNC_BEGIN ? 1 : -1), 0);
+      n_open = ts_nonmoving_open_after (n_open, event->kind);
       if (event->time >= search->range.end)
         g_array_append_vals (search->margins->after, event, 1);
     }

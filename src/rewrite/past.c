@@ -1,5 +1,6 @@
 #include "rewrite/past.h"
 
+#include "analysis/nonmoving.h"
 #include "index/sweep.h"
 
 typedef struct
@@ -34,8 +35,8 @@ struct TsPast
   Cap *caps;          /* the last is for the global events */
   Cap *leader;        /* of the latest collection */
   TsEvent levels[3];
-  GArray *phases[3]; /* TsEvent: the nonmoving collector's open beginnings */
-  GTree *tasks;      /* from the payload of a creation to that event */
+  GArray *phases[TS_N_NONMOVING_PHASES]; /* TsEvent: the nonmoving collector's open beginnings */
+  GTree *tasks;                          /* from the payload of a creation to that event */
 };
 
 static Cap *
@@ -96,12 +97,13 @@ replay_collection (TsPast *past, Cap *cap, const TsEvent *event)
 static void
 replay_phase (TsPast *past, const TsEvent *event)
 {
-  GArray *open = past->phases[(event->kind - TS_EVENT_MARK_BEGIN) / 2];
+  GArray *open = past->phases[ts_nonmoving_phase_of (event->kind)];
+  guint n_open = ts_nonmoving_open_after (open->len, event->kind);
 
-  if ((event->kind - TS_EVENT_MARK_BEGIN) % 2 == 0)
+  if (n_open > open->len)
     g_array_append_vals (open, event, 1);
-  else if (open->len > 0)
-    g_array_set_size (open, open->len - 1);
+  else
+    g_array_set_size (open, n_open);
 }
 
 static void
