@@ -18,15 +18,21 @@
 
 /* The condition may use `status` and `held`. */
 #define WAIT_UNTIL(live, condition)                                                                \
-  for (gint64 deadline = g_get_monotonic_time () + PATIENCE;;)                                     \
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE;; g_usleep (G_TIME_SPAN_MILLISECOND))  \
     {                                                                                              \
-      guint64 seen = ts_live_get_changes (live);                                                   \
       G_GNUC_UNUSED TsLiveStatus status = ts_live_get_status (live);                               \
       G_GNUC_UNUSED g_autoptr (TsSnapshot) held = ts_live_snapshot (live);                         \
       if (condition)                                                                               \
         break;                                                                                     \
-      g_assert_cmpuint (ts_live_wait (live, seen, deadline), !=, seen);                            \
+      g_assert_cmpint (g_get_monotonic_time (), <, deadline);                                      \
     }
+
+static void
+finish (TsLive *live)
+{
+  ts_live_stop (live);
+  WAIT_UNTIL (live, status.is_final);
+}
 
 typedef enum
 {
@@ -141,7 +147,7 @@ assert_ends_as (TsLive *live, const TsSnapshot *whole, gboolean with_offsets)
   const TsSnapshot *both[2] = { whole };
   g_auto (GStrv) texts = g_new0 (char *, 3);
 
-  ts_live_finish (live);
+  finish (live);
   both[1] = held = ts_live_snapshot (live);
   for (guint i = 0; i < 2; i++)
     texts[i] = with_offsets ? ts_test_describe (both[i]) : ts_test_list_events (both[i]);
@@ -285,7 +291,7 @@ test_keep_size (void)
   add_seconds (log, 0, 20000); /* of 58 bytes each */
   ts_test_log_end (log);
   mock_send (mock, log->bytes->data, log->bytes->len);
-  ts_live_finish (mock->live);
+  finish (mock->live);
   snapshot = ts_live_snapshot (mock->live);
   range.start = ts_live_get_status (mock->live).floor;
   n_seconds = 19999 - range.start / TS_SECOND;
@@ -316,7 +322,7 @@ test_keep_lagging (void)
   ts_test_log_event (log, TS_EVENT_WALL_CLOCK, TS_U64 (0), 0, TS_U64 (1000), 0);
   ts_test_log_end (log);
   mock_send (mock, log->bytes->data, log->bytes->len);
-  ts_live_finish (mock->live);
+  finish (mock->live);
   snapshot = ts_live_snapshot (mock->live);
   events = ts_test_list_events (snapshot);
   ts_assert_contains (events, "quiet");
@@ -348,7 +354,7 @@ test_late_event (void)
       ts_test_log_event (log, TS_EVENT_USER_MESSAGE, TS_U64 (24 * TS_SECOND), "late");
       add_seconds (log, 25, 35);
       mock_send (mock, log->bytes->data + sent, log->bytes->len - sent);
-      ts_live_finish (mock->live);
+      finish (mock->live);
       snapshot = ts_live_snapshot (mock->live);
       g_assert_cmpuint (ts_live_get_status (mock->live).n_trims, ==, kept > 0);
       g_assert_true (
@@ -370,6 +376,8 @@ test_keep_parse (void)
     { "100M", { 0, 100000000 } },
     { "1.5gb", { 0, 1500000000 } },
     { "2MiB", { 0, 2 << 20 } },
+    { "4.1M", { 0, 4100000 } },
+    { ".5 Ki", { 0, 512 } },
     { "500B", { 0, 500 } },
     { "100", { 0 } },
     { "0s", { 0 } },

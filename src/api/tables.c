@@ -16,6 +16,7 @@
 #include "analysis/thread-table.h"
 #include "analysis/validation.h"
 #include "api/percentiles.h"
+#include "base/choices.h"
 #include "findings/finding.h"
 #include "profile/flat.h"
 #include "profile/heap-table.h"
@@ -304,19 +305,8 @@ ts_named_tables (guint *n_tables)
 const TsNamedTable *
 ts_named_table_find (const char *name, GError **error)
 {
-  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
-  g_autofree char *key = g_strdelimit (g_strdup (typed), "_ ", '-');
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    {
-      if (g_ascii_strcasecmp (key, tables[i].name) == 0)
-        return &tables[i];
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", tables[i].name);
-    }
-  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("There is no table “%s”; there are %s"),
-               typed, names->str);
-  return NULL;
+  return ts_choices_pick (TS_CHOICES_OF (tables), name, _ ("There is no table “%s”; there are %s"),
+                          error);
 }
 
 static TsTable *

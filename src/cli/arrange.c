@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/table-order.h"
+#include "base/choices.h"
 
 gboolean
 ts_arrangement_check (TsArrangement *arrangement, GError **error)
@@ -21,23 +22,21 @@ ts_arrangement_check (TsArrangement *arrangement, GError **error)
 static int
 find_column (const TsTable *table, const char *name, GError **error)
 {
-  g_autofree char *typed = g_utf8_make_valid (name, -1);
-  g_autofree char *key = g_strdelimit (g_ascii_strdown (g_strstrip (typed), -1), "- ", '_');
-  g_autoptr (GString) keys = g_string_new (NULL);
   static const char *const units[] = { "", "_ns", "_bytes" };
+  const TsChoices keys = { table->columns, table->n_columns, sizeof *table->columns };
+  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
+  g_autofree char *list = ts_choices_join (keys);
 
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
     {
-      g_autofree char *with_unit = g_strconcat (key, units[i], NULL);
-      int column = ts_table_find_column (table, with_unit);
+      g_autofree char *with_unit = g_strconcat (typed, units[i], NULL);
+      const TsColumn *column = ts_choices_find (keys, with_unit);
 
-      if (column >= 0)
-        return column;
+      if (column != NULL)
+        return (int) (column - table->columns);
     }
-  for (guint i = 0; i < table->n_columns; i++)
-    g_string_append_printf (keys, "%s%s", i > 0 ? ", " : "", table->columns[i].spec.key);
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-               _ ("There is no column “%s” to sort by; there are %s"), typed, keys->str);
+               _ ("There is no column “%s” to sort by; there are %s"), typed, list);
   return -1;
 }
 

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
+#include "export/plain.h"
 #include "findings/finding.h"
 
 #define LINE_WIDTH 79
@@ -36,7 +37,7 @@ append_paragraph (GString *out, const char *heading, const char *text)
 
   for (char **word = words; *word != NULL; word++)
     {
-      glong width = g_utf8_strlen (*word, -1);
+      glong width = ts_plain_width (*word);
 
       if (column > 0 && column + 1 + width > LINE_WIDTH)
         {

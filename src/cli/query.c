@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
+#include "export/plain.h"
 #include "format/event-text.h"
 
 #define CONTEXT 60 /* characters on either side of a fault */
@@ -16,10 +17,8 @@ static const GOptionEntry options[] = { { "count", 'c', 0, G_OPTION_ARG_NONE, &o
 static void
 append_for_each_column (GString *out, char mark, const char *text)
 {
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    if (!g_unichar_iszerowidth (g_utf8_get_char (text)))
-      g_string_append_len (out, (char[]){ mark, mark },
-                           1 + g_unichar_iswide (g_utf8_get_char (text)));
+  for (guint n = ts_plain_width (text); n > 0; n--)
+    g_string_append_c (out, mark);
 }
 
 /* The query around @fault, and under it a line that points there. */

@@ -6,8 +6,8 @@
 #define MAX_PADDING 60
 #define TITLE_WIDTH 24
 
-static guint
-terminal_width (const char *text)
+guint
+ts_plain_width (const char *text)
 {
   guint width = 0;
 
@@ -22,10 +22,10 @@ terminal_width (const char *text)
   return width;
 }
 
-static void
-append_aligned (const char *text, guint width, gboolean to_left, GString *out)
+void
+ts_plain_append_aligned (const char *text, guint width, gboolean to_left, GString *out)
 {
-  guint used = terminal_width (text);
+  guint used = ts_plain_width (text);
 
   if (to_left)
     g_string_append (out, text);
@@ -54,7 +54,7 @@ ts_plain_write_table (const TsTable *table, const char *indent, TsOutput *output
     for (guint i = 0; i < table->n_columns; i++)
       {
         g_autofree char *text = cell_text (table, row, i);
-        guint width = terminal_width (text);
+        guint width = ts_plain_width (text);
 
         widths[i] = MAX (widths[i], MIN (width, MAX_PADDING));
       }
@@ -67,8 +67,8 @@ ts_plain_write_table (const TsTable *table, const char *indent, TsOutput *output
           gboolean to_left = table->columns[i].spec.unit == TS_UNIT_TEXT;
 
           g_string_append (output->text, i == 0 ? indent : "  ");
-          append_aligned (text, to_left && i + 1 == table->n_columns ? 0 : widths[i], to_left,
-                          output->text);
+          ts_plain_append_aligned (text, to_left && i + 1 == table->n_columns ? 0 : widths[i],
+                                   to_left, output->text);
         }
       g_string_append_c (output->text, '\n');
     }
@@ -80,7 +80,7 @@ append_figure (const TsFigure *figure, GString *out)
   g_autofree char *value = ts_cell_format (figure->value, figure->unit);
 
   g_string_append (out, "  ");
-  append_aligned (_ (figure->title), TITLE_WIDTH, TRUE, out);
+  ts_plain_append_aligned (_ (figure->title), TITLE_WIDTH, TRUE, out);
   if (ts_cell_is_null (figure->value, figure->unit))
     g_string_append (out, "–");
   else if (figure->unit == TS_UNIT_BYTES)

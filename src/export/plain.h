@@ -4,5 +4,11 @@
 #include "analysis/figures.h"
 #include "base/output.h"
 
+/* The columns that a line of valid UTF-8 takes on a terminal. */
+guint ts_plain_width (const char *text);
+
+/* Pads @text with spaces to @width columns. */
+void ts_plain_append_aligned (const char *text, guint width, gboolean to_left, GString *out);
+
 void ts_plain_write_table (const TsTable *table, const char *indent, TsOutput *output);
 void ts_plain_write_figures (const TsFigures *figures, TsOutput *output);

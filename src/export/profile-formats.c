@@ -1,7 +1,8 @@
 #include "export/profile-formats.h"
 
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
+
+#include "base/choices.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
@@ -26,18 +27,8 @@ ts_profile_formats (guint *n_formats)
 const TsProfileFormat *
 ts_profile_format_find (const char *name, GError **error)
 {
-  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    {
-      if (g_ascii_strcasecmp (typed, formats[i].name) == 0)
-        return &formats[i];
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", formats[i].name);
-    }
-  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("There is no format “%s”; there are %s"),
-               typed, names->str);
-  return NULL;
+  return ts_choices_pick (TS_CHOICES_OF (formats), name,
+                          _ ("There is no format “%s”; there are %s"), error);
 }
 
 const TsProfileFormat *

@@ -13,11 +13,9 @@ struct TsLive
   _Atomic gboolean abandoned;
 
   GMutex lock; /* for all below */
-  GCond changed;
   TsSnapshot *snapshot;
   TsLiveStatus status;
   guint64 changes;
-  gboolean is_final;
 };
 
 static void
@@ -30,9 +28,8 @@ publish (TsLive *live, gboolean is_final)
   g_mutex_lock (&live->lock);
   live->snapshot = snapshot;
   live->status = status;
-  live->is_final = is_final;
+  live->status.is_final = is_final;
   live->changes++;
-  g_cond_broadcast (&live->changed);
   g_mutex_unlock (&live->lock);
   g_clear_pointer (&old, ts_snapshot_unref);
 }
@@ -79,7 +76,6 @@ start (TsDrain *drain, const TsKeep *keep)
   live->drain = drain;
   live->feed = ts_feed_new (keep != NULL ? *keep : (TsKeep){ 0 });
   g_mutex_init (&live->lock);
-  g_cond_init (&live->changed);
   publish (live, FALSE);
   live->thread = g_thread_new ("live-index", index_chunks, live);
   return live;
@@ -114,7 +110,6 @@ live_clear (gpointer data)
   ts_drain_free (live->drain);
   ts_feed_free (live->feed);
   ts_snapshot_unref (live->snapshot);
-  g_cond_clear (&live->changed);
   g_mutex_clear (&live->lock);
 }
 
@@ -128,16 +123,6 @@ void
 ts_live_stop (TsLive *live)
 {
   ts_drain_stop (live->drain);
-}
-
-void
-ts_live_finish (TsLive *live)
-{
-  ts_live_stop (live);
-  g_mutex_lock (&live->lock);
-  while (!live->is_final)
-    g_cond_wait (&live->changed, &live->lock);
-  g_mutex_unlock (&live->lock);
 }
 
 TsSnapshot *
@@ -161,17 +146,6 @@ ts_live_get_changes (TsLive *live)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
 
-  return live->changes;
-}
-
-guint64
-ts_live_wait (TsLive *live, guint64 seen, gint64 deadline)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
-
-  while (live->changes == seen)
-    if (!g_cond_wait_until (&live->changed, &live->lock, deadline))
-      break;
   return live->changes;
 }
 

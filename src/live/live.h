@@ -29,6 +29,7 @@ typedef struct
 {
   TsLiveState state;
   char message[256];  /* why it failed, waits or reconnects; may be empty */
+  gboolean is_final;  /* we stopped, and nothing will change any more */
   gboolean is_fifo;   /* if we quit, its writer hangs once the pipe is full */
   gboolean buffering; /* there is a header, but no capability has written yet */
   guint run;          /* how many times a new run replaced the trace; times then start again */
@@ -56,19 +57,12 @@ void ts_live_unref (TsLive *live);
 /* Reads what has been written so far, finishes the trace and ends. It does not wait for that. */
 void ts_live_stop (TsLive *live);
 
-/* Stops, and waits until the snapshot is final. */
-void ts_live_finish (TsLive *live);
-
 /* Never NULL, but it has no header until one comes. ts_cut_write () saves it. */
 TsSnapshot *ts_live_snapshot (TsLive *live);
 TsLiveStatus ts_live_get_status (TsLive *live);
 
 /* Rises whenever the snapshot or the status changes; cheap enough for every frame. */
 guint64 ts_live_get_changes (TsLive *live);
-
-/* Waits until the count of changes is not @seen, or until g_get_monotonic_time () is @deadline.
- * Returns the count. */
-guint64 ts_live_wait (TsLive *live, guint64 seen, gint64 deadline);
 
 /* The capabilities (guint16) whose data stops over a second before the newest. */
 GArray *ts_live_list_lagging (const TsSnapshot *snapshot);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/choices.h"
 #include "live/runtime.h"
 #include "perf/load.h"
 
@@ -55,17 +56,15 @@ resolve (const char *path, const char *folder)
 static const TsRecordBreakdown *
 find_breakdown (const char *name, GError **error)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  const TsChoices names = { ts_record_breakdowns, G_N_ELEMENTS (ts_record_breakdowns) - 1,
+                            sizeof *ts_record_breakdowns };
+  const TsRecordBreakdown *row = ts_choices_find (names, name);
+  g_autofree char *list = ts_choices_join (names);
 
-  for (const TsRecordBreakdown *row = ts_record_breakdowns; row->name != NULL; row++)
-    {
-      if (g_ascii_strcasecmp (name, row->name) == 0)
-        return row;
-      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", row->name);
-    }
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("A heap profile is one of: %s"),
-               names->str);
-  return NULL;
+  if (row == NULL)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                 _ ("A heap profile is one of: %s"), list);
+  return row;
 }
 
 /* As a shell would, and then in the folder. */

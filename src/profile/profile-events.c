@@ -4,6 +4,7 @@
 #include <threadscope/error.h>
 
 #include "analysis/gc-stats.h"
+#include "base/choices.h"
 #include "profile/heap.h"
 #include "profile/native-samples.h"
 #include "profile/thread-profiles.h"
@@ -135,18 +136,8 @@ ts_profile_events (guint *n_events)
 const TsProfileEvent *
 ts_profile_event_find (const char *name, GError **error)
 {
-  g_autofree char *typed = g_strstrip (g_utf8_make_valid (name, -1));
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (events); i++)
-    {
-      if (g_ascii_strcasecmp (typed, events[i].name) == 0)
-        return &events[i];
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", events[i].name);
-    }
-  g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("There is no event “%s”; there are %s"),
-               typed, names->str);
-  return NULL;
+  return ts_choices_pick (TS_CHOICES_OF (events), name, _ ("There is no event “%s”; there are %s"),
+                          error);
 }
 
 static gboolean
