@@ -77,6 +77,10 @@ test_budgets (void)
     { "gc.collections >= 4", 3, "failed" },
     { "bytes_allocated > 200MB", 3, "50.2 MB too much" },
     { "bytes_allocated > 239 mib", 0, "" },
+    { "bytes_allocated > 1TB", 0, "" },
+    { "bytes_allocated > 200.\tMB", 3, "50.2 MB too much" },
+    { "bytes_allocated > 200M", 2, "is a size" },
+    { "gc.collections > 5k", 2, "not a condition" },
     { "productivity < 80%", 0, "" },
     { "productivity < 95%", 3, "too little" },
     { "productivity > +0.1", 3, "from 37.9% to 88.2% (+50.3 points, +132.8%)" },
@@ -174,6 +178,44 @@ test_names_and_markers (void)
   g_assert_cmpint (g_array_index (alignments, TsAlignment, 0).offset, ==, 1000);
 }
 
+static char *
+save_spans (const char *const *names)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 0, 1);
+  for (guint64 i = 0; names[i] != NULL; i++)
+    {
+      g_autofree char *start = g_strconcat ("START ", names[i], NULL);
+      g_autofree char *stop = g_strconcat ("STOP ", names[i], NULL);
+
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 100 * i, start);
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 100 * i + 50, stop);
+    }
+  ts_test_log_end (log);
+  return ts_test_log_save (log, "spans");
+}
+
+static void
+test_awkward_names (void)
+{
+  g_autofree char *path = save_spans ((const char *[]){ "a.count.b", "a", "日本", "abcd", NULL });
+  g_autoptr (TsTestRun) dotted =
+      ts_test_cli ("compare", path, path, "--fail-if", "spans.a.count > 0");
+  g_autoptr (TsTestRun) mistyped =
+      ts_test_cli ("compare", path, path, "--fail-if", "spans.abcx.count > 0");
+  g_autofree char *text = ts_test_take_output (ts_test_cli ("compare", path, path));
+  const char *wide = strstr (text, "日本: ");
+  const char *narrow = strstr (text, "abcd: ");
+
+  g_assert_cmpint (dotted->status, ==, 3);
+  ts_assert_contains (mistyped->err, "\n  spans.abcd.count");
+  /* Both names take four columns, so the same padding follows them. */
+  g_assert_cmpuint (strcspn (wide, "\n") - strlen ("日本"), ==,
+                    strcspn (narrow, "\n") - strlen ("abcd"));
+}
+
 /* Half of a run against the whole of it: no stack can have shrunk, and the rest is the other half.
  */
 static void
@@ -252,6 +294,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/growth-from-nothing", test_growth_from_nothing);
   g_test_add_func ("/compare/bands", test_bands);
   g_test_add_func ("/compare/names-and-markers", test_names_and_markers);
+  g_test_add_func ("/compare/awkward-names", test_awkward_names);
   g_test_add_func ("/compare/profiles", test_profiles);
   g_test_add_func ("/compare/flame-graph", test_flame_graph);
   g_test_add_func ("/compare/wording", test_wording);

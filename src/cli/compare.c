@@ -48,13 +48,12 @@ load (const TsInvocation *invocation, const char *path, GError **error)
 
 static gboolean
 check_budgets (TsInvocation *invocation, const GPtrArray *budgets,
-               GPtrArray *const parts[TS_N_COMPARED], GError **error)
+               TsChanges *const parts[TS_N_COMPARED], GError **error)
 {
-  g_autoptr (GPtrArray) all = ts_comparison_join (parts);
-
   for (guint i = 0; i < budgets->len; i++)
     {
-      const TsDifference *difference = ts_budget_find (budgets->pdata[i], all, error);
+      g_autoptr (GPtrArray) candidates = ts_budget_list_candidates (budgets->pdata[i], parts);
+      const TsDifference *difference = ts_budget_find (budgets->pdata[i], candidates, error);
 
       if (difference == NULL)
         return FALSE;
@@ -112,8 +111,7 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
 
 /* If -o names a flame graph, the tables still go to standard output. */
 static gboolean
-write_tables (TsInvocation invocation, GPtrArray *const parts[TS_N_COMPARED],
-              const guint n_omitted[TS_N_COMPARED], GError **error)
+write_tables (TsInvocation invocation, TsChanges *const parts[TS_N_COMPARED], GError **error)
 {
   g_autoptr (TsOutput) output = NULL;
 
@@ -121,7 +119,7 @@ write_tables (TsInvocation invocation, GPtrArray *const parts[TS_N_COMPARED],
     invocation.output_path = NULL;
   output = ts_invocation_open_output (&invocation, "-", error);
   if (output != NULL)
-    ts_write_comparison (parts, n_omitted, invocation.style, output);
+    ts_write_comparison (parts, invocation.style, output);
   return output != NULL && ts_output_close (output, error);
 }
 
@@ -133,23 +131,19 @@ run (TsInvocation *invocation, GError **error)
       budgets != NULL ? load (invocation, invocation->arguments[0], error) : NULL;
   g_autoptr (TsScope) after =
       before != NULL ? load (invocation, invocation->arguments[1], error) : NULL;
-  GPtrArray *parts[TS_N_COMPARED];
-  guint n_omitted[TS_N_COMPARED] = { 0 };
+  TsChanges *parts[TS_N_COMPARED];
   gboolean is_done;
 
   if (after == NULL)
     return FALSE;
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    parts[part] =
-        invocation->style == TS_STYLE_TEXT && budgets->len == 0
-            ? ts_differences_new_largest (part, before, after, TS_NAMES_LISTED, &n_omitted[part])
-            : ts_differences_new (part, before, after, NULL);
+    parts[part] = ts_changes_new (part, before, after, NULL);
   is_done = (flame_format (invocation->output_path) == NULL
              || write_flame_graph (invocation, before, after, error))
-            && write_tables (*invocation, parts, n_omitted, error)
+            && write_tables (*invocation, parts, error)
             && check_budgets (invocation, budgets, parts, error);
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    g_ptr_array_unref (parts[part]);
+    ts_changes_free (parts[part]);
   return is_done;
 }
 

@@ -3,21 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
-#define KEYS_SUGGESTED 8
+#include "base/size.h"
 
-static const struct
-{
-  const char *suffix;
-  TsUnit unit;
-  double scale;
-} suffixes[] = {
-  { "", TS_UNIT_REAL, 1 },          { "%", TS_UNIT_SHARE, 1 },
-  { "B", TS_UNIT_BYTES, 1 },        { "kB", TS_UNIT_BYTES, 1e3 },
-  { "MB", TS_UNIT_BYTES, 1e6 },     { "GB", TS_UNIT_BYTES, 1e9 },
-  { "TB", TS_UNIT_BYTES, 1e12 },    { "KiB", TS_UNIT_BYTES, 0x1p10 },
-  { "MiB", TS_UNIT_BYTES, 0x1p20 }, { "GiB", TS_UNIT_BYTES, 0x1p30 },
-  { "TiB", TS_UNIT_BYTES, 0x1p40 },
-};
+#define KEYS_SUGGESTED 8
 
 void
 ts_budget_free (TsBudget *budget)
@@ -38,20 +26,21 @@ read_amount (TsBudget *budget, const char *text)
 
   if (end == digits || *end != '\0' || !isfinite (number))
     return FALSE;
-  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    if (g_ascii_strcasecmp (suffix, suffixes[i].suffix) == 0)
-      {
-        budget->unit = suffixes[i].unit;
-        budget->amount = budget->unit == TS_UNIT_SHARE   ? number / 100
-                         : budget->unit == TS_UNIT_BYTES ? round (number * suffixes[i].scale)
-                                                         : number;
-        return TRUE;
-      }
-  if (!ts_time_parse (text, &time, NULL))
-    return FALSE;
-  budget->unit = TS_UNIT_DURATION;
-  budget->amount = (double) time;
-  return TRUE;
+  if (*suffix == '\0' || g_str_equal (suffix, "%"))
+    {
+      budget->unit = *suffix == '\0' ? TS_UNIT_REAL : TS_UNIT_SHARE;
+      budget->amount = *suffix == '\0' ? number : number / 100;
+      return TRUE;
+    }
+  if (ts_time_parse (text, &time, NULL))
+    {
+      budget->unit = TS_UNIT_DURATION;
+      budget->amount = (double) time;
+      return TRUE;
+    }
+  /* Without its B, "5k" could be meant as a count. */
+  budget->unit = TS_UNIT_BYTES;
+  return strpbrk (suffix, "Bb") != NULL && ts_size_parse (text, &budget->amount);
 }
 
 TsBudget *
@@ -83,16 +72,6 @@ ts_budget_parse (const char *text, GError **error)
   return g_steal_pointer (&budget);
 }
 
-static gsize
-common_length (const char *a, const char *b)
-{
-  gsize length = 0;
-
-  while (a[length] != '\0' && a[length] == b[length])
-    length++;
-  return length;
-}
-
 static void
 fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GError **error)
 {
@@ -102,13 +81,13 @@ fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GErr
 
   g_string_printf (message, _ ("Neither run has “%s”; --csv lists every key"), budget->key);
   for (guint i = 0; i < differences->len; i++)
-    longest =
-        MAX (longest, common_length (((TsDifference *) differences->pdata[i])->key, budget->key));
+    longest = MAX (longest,
+                   ts_keys_likeness (((TsDifference *) differences->pdata[i])->key, budget->key));
   for (guint i = 0; i < differences->len && n_listed < KEYS_SUGGESTED; i++)
     {
       const char *key = ((TsDifference *) differences->pdata[i])->key;
 
-      if (common_length (key, budget->key) == longest)
+      if (ts_keys_likeness (key, budget->key) == longest)
         {
           g_autofree char *line = ts_text_to_line (ts_text (key), 200);
 
@@ -136,6 +115,17 @@ unit_advice (const TsBudget *budget, TsUnit unit)
   return unit == TS_UNIT_DURATION ? _ ("the figure is a time, such as 5ms")
          : unit == TS_UNIT_BYTES  ? _ ("the figure is a size, such as 200MB")
                                   : _ ("the figure is a number without a unit");
+}
+
+GPtrArray *
+ts_budget_list_candidates (const TsBudget *budget, TsChanges *const parts[TS_N_COMPARED])
+{
+  GPtrArray *all = ts_changes_list_near (parts[0], budget->key, KEYS_SUGGESTED);
+
+  for (TsCompared part = 1; part < TS_N_COMPARED; part++)
+    g_ptr_array_extend_and_steal (all,
+                                  ts_changes_list_near (parts[part], budget->key, KEYS_SUGGESTED));
+  return all;
 }
 
 const TsDifference *

@@ -19,6 +19,10 @@ typedef struct
 TsBudget *ts_budget_parse (const char *text, GError **error);
 void ts_budget_free (TsBudget *budget);
 
+/* The differences among which to find it. */
+GPtrArray *ts_budget_list_candidates (const TsBudget *budget,
+                                      TsChanges *const parts[TS_N_COMPARED]);
+
 /* The difference that @budget is about. It is an error if there is none, if the budget's unit does
  * not suit it, or if a value that the budget needs was not recorded. */
 const TsDifference *ts_budget_find (const TsBudget *budget, const GPtrArray *differences,

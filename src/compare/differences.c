@@ -19,16 +19,25 @@ typedef struct
   GPtrArray *list;
   GHashTable *by_key;
   TsDifferenceValue side;
-  GHashTable *chosen; /* a set of names, or NULL for all */
 } Builder;
 
-/* What decides whether a name is among those that changed most. */
+/* Of a span, a group of threads or a band. */
 typedef struct
 {
   double leading[2];
+  gssize rows[2]; /* in each table, or -1 */
   gboolean has_figures;
-  char name[];
-} Candidate;
+  char text[];
+} Name;
+
+struct TsChanges
+{
+  TsCompared part;
+  TsFigures *stats[2]; /* for the summary */
+  TsTable *tables[2];  /* for the other parts; either may be NULL */
+  GPtrArray *names;
+  gboolean absent_is_zero;
+};
 
 static TsTable *
 threads_table (const TsScope *scope, GCancellable *cancellable)
@@ -123,39 +132,38 @@ id_of_row (const TsTable *table, gsize row, int naming)
   return cell.text.bytes != NULL ? ts_text_to_utf8 (cell.text) : g_strdup ("(unlabelled)");
 }
 
-static void
-put_rows (Builder *builder, const char *prefix, const TsTable *table, const RowSpec *rows)
+static int
+find_naming (const TsTable *table, const RowSpec *rows)
 {
-  int naming = rows->name_key != NULL ? ts_table_find_column (table, rows->name_key) : 0;
-  const TsColumnSpec *namer = &table->columns[naming].spec;
-
-  for (gsize row = 0; row < table->n_rows; row++)
-    {
-      g_autofree char *id = id_of_row (table, row, naming);
-      g_autofree char *name =
-          namer->unit != TS_UNIT_TEXT ? g_strjoin (" ", _ (namer->title), id, NULL) : g_strdup (id);
-
-      if (builder->chosen != NULL && !g_hash_table_contains (builder->chosen, id))
-        continue;
-      for (guint i = 0; i < table->n_columns; i++)
-        if (is_measure (table->columns[i].spec.unit))
-          {
-            const TsColumnSpec *spec = &table->columns[i].spec;
-            g_autofree char *key = g_strjoin (".", prefix, id, spec->key, NULL);
-
-            put (builder,
-                 (TsDifference){ key, name, _ (spec->title), spec->unit,
-                                 !g_strv_contains (rows->main_keys, spec->key) },
-                 ts_table_get (table, row, i));
-          }
-    }
+  return rows->name_key != NULL ? ts_table_find_column (table, rows->name_key) : 0;
 }
 
 static void
-put_summary (Builder *builder, const TsScope *scope)
+put_row (Builder *builder, const char *prefix, const TsTable *table, gsize row, const RowSpec *rows)
+{
+  int naming = find_naming (table, rows);
+  const TsColumnSpec *namer = &table->columns[naming].spec;
+  g_autofree char *id = id_of_row (table, row, naming);
+  g_autofree char *name =
+      namer->unit != TS_UNIT_TEXT ? g_strjoin (" ", _ (namer->title), id, NULL) : g_strdup (id);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    if (is_measure (table->columns[i].spec.unit))
+      {
+        const TsColumnSpec *spec = &table->columns[i].spec;
+        g_autofree char *key = g_strjoin (".", prefix, id, spec->key, NULL);
+
+        put (builder,
+             (TsDifference){ key, name, _ (spec->title), spec->unit,
+                             !g_strv_contains (rows->main_keys, spec->key) },
+             ts_table_get (table, row, i));
+      }
+}
+
+static void
+put_summary (Builder *builder, const TsFigures *stats)
 {
   static const RowSpec numbered = { NULL, { "collections", "busy" } };
-  g_autoptr (TsFigures) stats = ts_stats_new (scope);
 
   for (guint i = 0; i < stats->items->len; i++)
     {
@@ -169,7 +177,8 @@ put_summary (Builder *builder, const TsScope *scope)
              figure->value);
       else if (figure->table != NULL && figure->section != NULL
                && figure->table->columns[0].spec.unit == TS_UNIT_ID)
-        put_rows (builder, figure->key, figure->table, &numbered);
+        for (gsize row = 0; row < figure->table->n_rows; row++)
+          put_row (builder, figure->key, figure->table, row, &numbered);
     }
 }
 
@@ -181,8 +190,8 @@ or_zero (double value)
 
 /* A band that a census of the same kind does not list holds nothing. A span or a label that one
  * run lacks may merely have been renamed, so that stays unrecorded. */
-static void
-zero_absent_bands (GPtrArray *list, const TsScope *const scopes[2], GCancellable *cancellable)
+static gboolean
+have_like_censuses (const TsScope *const scopes[2], GCancellable *cancellable)
 {
   const TsHeap *heaps[2];
 
@@ -192,177 +201,185 @@ zero_absent_bands (GPtrArray *list, const TsScope *const scopes[2], GCancellable
 
       heaps[side] = ts_heap (scopes[side]->snapshot, cancellable);
       if (heaps[side] == NULL || heaps[side]->breakdown != heaps[0]->breakdown)
-        return;
+        return FALSE;
       span = ts_heap_censuses_in (heaps[side], scopes[side]->range);
       if (span.first == span.end)
-        return;
+        return FALSE;
     }
-  for (guint i = 0; i < list->len; i++)
-    for (guint side = 0; side < 2; side++)
-      {
-        double *value = &((TsDifference *) list->pdata[i])->values[side];
-
-        *value = or_zero (*value);
-      }
+  return TRUE;
 }
 
 static void
-subtract (gpointer difference, gpointer unused)
+subtract (gpointer difference, gpointer changes)
 {
   double *values = ((TsDifference *) difference)->values;
-  double change = values[TS_AFTER] - values[TS_BEFORE];
+  double change;
 
+  for (guint side = 0; side < 2 && ((const TsChanges *) changes)->absent_is_zero; side++)
+    values[side] = or_zero (values[side]);
+  change = values[TS_AFTER] - values[TS_BEFORE];
   values[TS_CHANGE] = change;
   values[TS_RELATIVE_CHANGE] = change == 0              ? 0
                                : values[TS_BEFORE] != 0 ? change / fabs (values[TS_BEFORE])
                                                         : change * INFINITY;
 }
 
-static double
-size_of_change (GHashTable *leaders, gconstpointer item)
-{
-  const TsDifference *leader = g_hash_table_lookup (leaders, (*(TsDifference *const *) item)->name);
-
-  return fabs (or_zero (leader->values[TS_AFTER]) - or_zero (leader->values[TS_BEFORE]));
-}
-
-static int
-compare_changes (gconstpointer a, gconstpointer b, gpointer leaders)
-{
-  double first = size_of_change (leaders, a);
-  double second = size_of_change (leaders, b);
-
-  return (first < second) - (first > second);
-}
-
-/* The sort is stable, so each name's figures stay together and in order. */
 static void
-rank_names (GPtrArray *list, const char *leading_key)
+add_names (TsChanges *changes, GHashTable *by_text, guint side)
 {
-  g_autoptr (GHashTable) leaders = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (guint i = 0; i < list->len; i++)
-    {
-      TsDifference *difference = list->pdata[i];
-
-      if (!g_hash_table_contains (leaders, difference->name)
-          || g_str_equal (strrchr (difference->key, '.') + 1, leading_key))
-        g_hash_table_insert (leaders, difference->name, difference);
-    }
-  g_ptr_array_sort_with_data (list, compare_changes, leaders);
-}
-
-static void
-add_candidates (GPtrArray *all, GHashTable *by_name, const TsTable *table, const RowSpec *rows,
-                guint side)
-{
-  int naming = ts_table_find_column (table, rows->name_key);
+  const TsTable *table = changes->tables[side];
+  const RowSpec *rows = &parts[changes->part].rows;
+  int naming = find_naming (table, rows);
 
   for (gsize row = 0; row < table->n_rows; row++)
     {
-      g_autofree char *name = id_of_row (table, row, naming);
-      Candidate *candidate = g_hash_table_lookup (by_name, name);
+      g_autofree char *text = id_of_row (table, row, naming);
+      Name *name = g_hash_table_lookup (by_text, text);
 
-      if (candidate == NULL)
+      if (name == NULL)
         {
-          candidate = g_malloc0 (sizeof *candidate + strlen (name) + 1);
-          g_hash_table_insert (by_name, memcpy (candidate->name, name, strlen (name)), candidate);
-          g_ptr_array_add (all, candidate);
+          name = g_malloc0 (sizeof *name + strlen (text) + 1);
+          name->rows[TS_BEFORE] = name->rows[TS_AFTER] = -1;
+          g_hash_table_insert (by_text, memcpy (name->text, text, strlen (text)), name);
+          g_ptr_array_add (changes->names, name);
         }
-      for (guint i = 0; rows->main_keys[i] != NULL && (i == 0 || !candidate->has_figures); i++)
+      name->rows[side] = (gssize) row;
+      for (guint i = 0; rows->main_keys[i] != NULL && (i == 0 || !name->has_figures); i++)
         {
           gint64 value =
               ts_table_get (table, row, ts_table_find_column (table, rows->main_keys[i])).integer;
 
-          candidate->has_figures |= value != TS_NULL && value != 0;
+          name->has_figures |= value != TS_NULL && value != 0;
           if (i == 0 && value != TS_NULL)
-            candidate->leading[side] = (double) value;
+            name->leading[side] = (double) value;
         }
     }
 }
 
 static int
-compare_candidates (gconstpointer a, gconstpointer b)
+compare_names (gconstpointer a, gconstpointer b)
 {
-  const double *first = (*(const Candidate *const *) a)->leading;
-  const double *second = (*(const Candidate *const *) b)->leading;
+  const double *first = (*(const Name *const *) a)->leading;
+  const double *second = (*(const Name *const *) b)->leading;
   double excess = fabs (second[1] - second[0]) - fabs (first[1] - first[0]);
 
   return (excess > 0) - (excess < 0);
 }
 
-static GHashTable *
-choose_names (const TsTable *before, const TsTable *after, const RowSpec *rows, guint n_names,
-              guint *n_omitted)
+TsChanges *
+ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
+                GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  GHashTable *chosen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const TsScope *const scopes[2] = { before, after };
+  g_autoptr (TsChanges) changes = g_new0 (TsChanges, 1);
+  g_autoptr (GHashTable) by_text = g_hash_table_new (g_str_hash, g_str_equal);
 
-  add_candidates (all, by_name, before, rows, TS_BEFORE);
-  add_candidates (all, by_name, after, rows, TS_AFTER);
-  g_ptr_array_sort (all, compare_candidates);
-  for (guint i = 0; i < all->len; i++)
-    {
-      const Candidate *candidate = all->pdata[i];
-
-      if (candidate->has_figures && g_hash_table_size (chosen) < n_names)
-        g_hash_table_add (chosen, g_strdup (candidate->name));
-      else
-        *n_omitted += candidate->has_figures;
-    }
-  return chosen;
+  changes->part = part;
+  changes->names = g_ptr_array_new_with_free_func (g_free);
+  for (guint side = 0; side < 2; side++)
+    if (part == TS_COMPARED_SUMMARY)
+      changes->stats[side] = ts_stats_new (scopes[side]);
+    else
+      changes->tables[side] = parts[part].make_table (scopes[side], cancellable);
+  for (guint side = 0; side < 2; side++)
+    if (changes->tables[side] != NULL)
+      add_names (changes, by_text, side);
+  g_ptr_array_sort (changes->names, compare_names);
+  changes->absent_is_zero = part == TS_COMPARED_BANDS && have_like_censuses (scopes, cancellable);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&changes);
 }
 
-/* With @n_omitted, it keeps only @n_names. */
-static GPtrArray *
-build (TsCompared part, const TsScope *const scopes[2], guint n_names, guint *n_omitted,
-       GCancellable *cancellable)
+void
+ts_changes_free (TsChanges *changes)
 {
-  gboolean is_summary = part == TS_COMPARED_SUMMARY;
-  g_autoptr (TsTable) before =
-      is_summary ? NULL : parts[part].make_table (scopes[TS_BEFORE], cancellable);
-  g_autoptr (TsTable) after =
-      is_summary ? NULL : parts[part].make_table (scopes[TS_AFTER], cancellable);
-  g_autoptr (GPtrArray) list = g_ptr_array_new_with_free_func (difference_free);
-  g_autoptr (GHashTable) by_key = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) chosen = NULL;
-
-  if (n_omitted != NULL && before != NULL && after != NULL)
-    chosen = choose_names (before, after, &parts[part].rows, n_names, n_omitted);
-  for (TsDifferenceValue side = TS_BEFORE; side <= TS_AFTER; side++)
+  for (guint side = 0; side < 2; side++)
     {
-      Builder builder = { list, by_key, side, chosen };
-      const TsTable *table = side == TS_BEFORE ? before : after;
-
-      if (is_summary)
-        put_summary (&builder, scopes[side]);
-      else if (table != NULL)
-        put_rows (&builder, parts[part].key, table, &parts[part].rows);
+      g_clear_pointer (&changes->stats[side], ts_figures_free);
+      g_clear_pointer (&changes->tables[side], ts_table_unref);
     }
-  if (part == TS_COMPARED_BANDS)
-    zero_absent_bands (list, scopes, cancellable);
-  if (g_cancellable_is_cancelled (cancellable))
-    return NULL;
-  g_ptr_array_foreach (list, subtract, NULL);
-  if (!is_summary)
-    rank_names (list, parts[part].rows.main_keys[0]);
-  return g_steal_pointer (&list);
+  g_ptr_array_unref (changes->names);
+  g_free (changes);
+}
+
+guint
+ts_changes_count_names (const TsChanges *changes)
+{
+  return changes->part == TS_COMPARED_SUMMARY ? 1 : changes->names->len;
+}
+
+gboolean
+ts_changes_has_figures (const TsChanges *changes, guint rank)
+{
+  return changes->part == TS_COMPARED_SUMMARY
+         || ((const Name *) changes->names->pdata[rank])->has_figures;
+}
+
+GPtrArray *
+ts_changes_list (const TsChanges *changes, guint first, guint n_names)
+{
+  GPtrArray *list = g_ptr_array_new_with_free_func (difference_free);
+  g_autoptr (GHashTable) by_key = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint rank = first; rank < ts_changes_count_names (changes) && rank - first < n_names;
+       rank++)
+    {
+      const Name *name = changes->part != TS_COMPARED_SUMMARY ? changes->names->pdata[rank] : NULL;
+
+      for (TsDifferenceValue side = TS_BEFORE; side <= TS_AFTER; side++)
+        if (name == NULL)
+          put_summary (&(Builder){ list, by_key, side }, changes->stats[side]);
+        else if (name->rows[side] >= 0)
+          put_row (&(Builder){ list, by_key, side }, parts[changes->part].key,
+                   changes->tables[side], name->rows[side], &parts[changes->part].rows);
+      g_hash_table_remove_all (by_key);
+    }
+  g_ptr_array_foreach (list, subtract, (gpointer) changes);
+  return list;
+}
+
+gsize
+ts_keys_likeness (const char *a, const char *b)
+{
+  gsize length = 0;
+
+  while (a[length] != '\0' && a[length] == b[length])
+    length++;
+  return length;
+}
+
+/* The name in a key of this part runs from its first dot to its last. */
+GPtrArray *
+ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names)
+{
+  const char *wanted = strchr (key, '.') != NULL ? strchr (key, '.') + 1 : "";
+  const char *last_dot = strrchr (wanted, '.');
+  GPtrArray *list = ts_changes_list (changes, 0, changes->part == TS_COMPARED_SUMMARY);
+  gsize best = 0;
+
+  for (guint i = 0; i < changes->names->len; i++)
+    best = MAX (best, ts_keys_likeness (((const Name *) changes->names->pdata[i])->text, wanted));
+  for (guint i = 0; i < changes->names->len; i++)
+    {
+      const char *text = ((const Name *) changes->names->pdata[i])->text;
+      gsize likeness = ts_keys_likeness (text, wanted);
+
+      if ((text[likeness] == '\0' && wanted + likeness == last_dot)
+          || (likeness == best && n_names > 0))
+        {
+          g_ptr_array_extend_and_steal (list, ts_changes_list (changes, i, 1));
+          n_names -= n_names > 0;
+        }
+    }
+  return list;
 }
 
 GPtrArray *
 ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
                     GCancellable *cancellable)
 {
-  return build (part, (const TsScope *[]){ before, after }, 0, NULL, cancellable);
-}
+  g_autoptr (TsChanges) changes = ts_changes_new (part, before, after, cancellable);
 
-GPtrArray *
-ts_differences_new_largest (TsCompared part, const TsScope *before, const TsScope *after,
-                            guint n_names, guint *n_omitted)
-{
-  *n_omitted = 0;
-  return build (part, (const TsScope *[]){ before, after }, n_names, n_omitted, NULL);
+  return changes != NULL ? ts_changes_list (changes, 0, G_MAXUINT) : NULL;
 }
 
 gboolean

@@ -35,16 +35,33 @@ typedef struct
   double values[TS_N_DIFFERENCE_VALUES]; /* NAN if not recorded */
 } TsDifference;
 
-/* An array of TsDifference. Those of one name are together, and the names that changed most come
- * first. Both scopes must have their threads. For workers; NULL if cancelled. */
+/* One part of two runs, with its names ranked: those that changed most come first. There can be
+ * millions, so their differences are made only on request. The summary counts as one name. */
+typedef struct TsChanges TsChanges;
+
+/* Both scopes must have their threads. For workers; NULL if cancelled. */
+TsChanges *ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
+                           GCancellable *cancellable);
+void ts_changes_free (TsChanges *changes);
+
+guint ts_changes_count_names (const TsChanges *changes);
+
+/* Whether a short listing has anything to say of the name at @rank. */
+gboolean ts_changes_has_figures (const TsChanges *changes, guint rank);
+
+/* An array of TsDifference, for up to @n_names from rank @first. Those of one name are together. */
+GPtrArray *ts_changes_list (const TsChanges *changes, guint first, guint n_names);
+
+/* The same for the name that has @key, if any does, and for @n_names whose keys are most like it.
+ */
+GPtrArray *ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names);
+
+/* All the differences of a part. NULL if cancelled. */
 GPtrArray *ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
                                GCancellable *cancellable);
 
-/* The same for only the @n_names that changed most, which takes far less memory where there are
- * many. @n_omitted counts the other names, but for those whose main figures are all blank. The
- * summary is always whole. */
-GPtrArray *ts_differences_new_largest (TsCompared part, const TsScope *before, const TsScope *after,
-                                       guint n_names, guint *n_omitted);
+/* How many bytes two keys begin with in common. */
+gsize ts_keys_likeness (const char *a, const char *b);
 
 const char *ts_compared_key (TsCompared part);
 const char *ts_compared_title (TsCompared part); /* translated */
@@ -57,3 +74,5 @@ char *ts_difference_format (const TsDifference *difference, TsDifferenceValue wh
 
 /* The cell and its @unit, for JSON. */
 TsCell ts_difference_cell (const TsDifference *difference, TsDifferenceValue which, TsUnit *unit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsChanges, ts_changes_free)
