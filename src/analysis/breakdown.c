@@ -4,6 +4,7 @@
 
 #include "analysis/interruptions.h"
 #include "analysis/thread-status.h"
+#include "base/order.h"
 #include "index/fold.h"
 #include "index/sweep.h"
 #include "index/thread-position.h"
@@ -242,15 +243,6 @@ duty_at (const TsLane *lane, TsTime time)
                                                                                     : FOLLOWING;
 }
 
-static int
-compare_changes (gconstpointer a, gconstpointer b)
-{
-  TsTime first = ((const Change *) a)->time;
-  TsTime second = ((const Change *) b)->time;
-
-  return (first > second) - (first < second);
-}
-
 static void
 start_caps (Sweep *sweep, TsTime time)
 {
@@ -277,7 +269,7 @@ start_caps (Sweep *sweep, TsTime time)
         }
       find_losses (sweep, lane, (TsRange){ time, sweep->span.end });
     }
-  g_array_sort (sweep->changes, compare_changes);
+  g_array_sort (sweep->changes, ts_compare_times);
 }
 
 static guint64

@@ -4,6 +4,7 @@
 
 #include "analysis/stops.h"
 #include "analysis/thread-status.h"
+#include "base/order.h"
 #include "index/sweep.h"
 #include "index/thread-position.h"
 
@@ -66,10 +67,7 @@ percentile (const Replay *replay, gint64 percent)
 static int
 longest_first (gconstpointer a, gconstpointer b)
 {
-  TsTime first = ((const Wait *) a)->instance.duration;
-  TsTime second = ((const Wait *) b)->instance.duration;
-
-  return (first < second) - (first > second);
+  return TS_COMPARE (((const Wait *) b)->instance.duration, ((const Wait *) a)->instance.duration);
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/order.h"
+
 typedef enum
 {
   LAST_WAS_UNKNOWN, /* the log cannot tell */
@@ -118,10 +120,8 @@ ts_copying_balance (const TsCopying *copying, guint n_threads)
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
-  TsTime first = (*(const TsPause *const *) a)->range.start;
-  TsTime second = (*(const TsPause *const *) b)->range.start;
-
-  return (first > second) - (first < second);
+  return TS_COMPARE ((*(const TsPause *const *) a)->range.start,
+                     (*(const TsPause *const *) b)->range.start);
 }
 
 GPtrArray *

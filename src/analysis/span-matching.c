@@ -2,6 +2,7 @@
  * has been paired in that way do the STOPs that are left take the earliest such START of any
  * thread, so that a stray one cannot break a pair. */
 #include "analysis/spans-private.h"
+#include "base/order.h"
 #include "index/cursor.h"
 
 typedef struct
@@ -48,10 +49,7 @@ text_hash (gconstpointer data)
 static gboolean
 text_equal (gconstpointer a, gconstpointer b)
 {
-  const TsText *first = a;
-  const TsText *second = b;
-
-  return first->length == second->length && ts_text_has_prefix (*first, *second);
+  return ts_text_equal (*(const TsText *) a, *(const TsText *) b);
 }
 
 static guint
@@ -69,7 +67,7 @@ key_equal (gconstpointer a, gconstpointer b)
   const Key *second = b;
 
   return first->name == second->name && first->owner == second->owner
-         && text_equal (&first->number, &second->number);
+         && ts_text_equal (first->number, second->number);
 }
 
 static guint32
@@ -146,15 +144,13 @@ leave_stack (gpointer data, gpointer value, gpointer user_data)
     }
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int
 compare_labels (const Key *a, const Key *b)
 {
   if (a->name != b->name)
-    return COMPARE (a->name, b->name);
+    return TS_COMPARE (a->name, b->name);
   if (a->number.length != b->number.length)
-    return COMPARE (a->number.length, b->number.length);
+    return TS_COMPARE (a->number.length, b->number.length);
   return memcmp (a->number.bytes, b->number.bytes, a->number.length);
 }
 
@@ -167,8 +163,8 @@ compare_leftovers (gconstpointer first, gconstpointer second)
   int order = compare_labels (&a->key, &b->key);
 
   if (order == 0)
-    order = COMPARE (a->message.range.start, b->message.range.start);
-  return order != 0 ? order : COMPARE (a->start, b->start);
+    order = TS_COMPARE (a->message.range.start, b->message.range.start);
+  return order != 0 ? order : TS_COMPARE (a->start, b->start);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/distribution.h"
+#include "base/order.h"
 
 #define SPLIT_COLUMNS                                                                              \
   { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
@@ -162,10 +163,8 @@ add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
 static int
 compare_slowest_first (gconstpointer a, gconstpointer b)
 {
-  TsTime first = ts_range_length ((*(const TsSpan *const *) a)->range);
-  TsTime second = ts_range_length ((*(const TsSpan *const *) b)->range);
-
-  return (first < second) - (first > second);
+  return TS_COMPARE (ts_range_length ((*(const TsSpan *const *) b)->range),
+                     ts_range_length ((*(const TsSpan *const *) a)->range));
 }
 
 /* Returns the duration that a span must now exceed. */
@@ -183,12 +182,8 @@ static guint32
 find_name (const TsSpans *spans, TsText wanted)
 {
   for (guint32 i = 0; i < spans->names->len; i++)
-    {
-      TsText name = g_array_index (spans->names, TsText, i);
-
-      if (name.length == wanted.length && ts_text_has_prefix (name, wanted))
-        return i;
-    }
+    if (ts_text_equal (g_array_index (spans->names, TsText, i), wanted))
+      return i;
   return spans->names->len;
 }
 

@@ -3,6 +3,7 @@
  * Spans under 2^32 ns do that sum in 32 bits, where it wraps back to the exact value. */
 #include "analysis/spans-private.h"
 #include "analysis/stops.h"
+#include "base/order.h"
 #include "index/sweep.h"
 
 typedef struct
@@ -213,10 +214,8 @@ play (Replay *replay, const TsSnapshot *snapshot, GCancellable *cancellable)
 static int
 compare_ends (gconstpointer a, gconstpointer b, gpointer spans)
 {
-  TsTime first = ts_spans_at (spans, *(const guint32 *) a)->range.end;
-  TsTime second = ts_spans_at (spans, *(const guint32 *) b)->range.end;
-
-  return (first > second) - (first < second);
+  return TS_COMPARE (ts_spans_at (spans, *(const guint32 *) a)->range.end,
+                     ts_spans_at (spans, *(const guint32 *) b)->range.end);
 }
 
 gboolean

@@ -2,15 +2,7 @@
 
 #include "analysis/nonmoving.h"
 #include "analysis/pauses.h"
-
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  const TsRange *first = a;
-  const TsRange *second = b;
-
-  return (first->start > second->start) - (first->start < second->start);
-}
+#include "base/order.h"
 
 static void
 add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsLane *lane, TsRange range,
@@ -37,7 +29,7 @@ ts_stops_list (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
 
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     add_lane (ranges, snapshot, &snapshot->lanes[i], range, with_waits);
-  g_array_sort (ranges, compare_starts);
+  g_array_sort (ranges, ts_compare_times);
   for (guint i = 0; i < ranges->len; i++)
     {
       TsStop stop = { ts_range_clamp (g_array_index (ranges, TsRange, i), range),

@@ -1,6 +1,6 @@
 #include "analysis/table-order.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "base/order.h"
 
 typedef struct
 {
@@ -34,7 +34,8 @@ take_letter (TsText *rest)
 static int
 compare_numbers (TsText a, TsText b)
 {
-  return a.length != b.length ? COMPARE (a.length, b.length) : memcmp (a.bytes, b.bytes, a.length);
+  return a.length != b.length ? TS_COMPARE (a.length, b.length)
+                              : memcmp (a.bytes, b.bytes, a.length);
 }
 
 static int
@@ -47,9 +48,9 @@ compare_text (TsText a, TsText b)
                       : take_letter (&a) - take_letter (&b);
 
       if (order != 0)
-        return COMPARE (order, 0);
+        return TS_COMPARE (order, 0);
     }
-  return COMPARE (a.length, b.length);
+  return TS_COMPARE (a.length, b.length);
 }
 
 static int
@@ -68,8 +69,8 @@ compare_rows (gconstpointer row_a, gconstpointer row_b, gpointer data)
   if (ts_cell_is_null (a, unit) || ts_cell_is_null (b, unit))
     return ts_cell_is_null (a, unit) - ts_cell_is_null (b, unit);
   order = unit == TS_UNIT_TEXT     ? compare_text (a.text, b.text)
-          : ts_unit_is_real (unit) ? COMPARE (a.real, b.real)
-                                   : COMPARE (a.integer, b.integer);
+          : ts_unit_is_real (unit) ? TS_COMPARE (a.real, b.real)
+                                   : TS_COMPARE (a.integer, b.integer);
   return sorting->descending ? -order : order;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/thread-groups.h"
 
 #include "analysis/filter.h"
+#include "base/order.h"
 #include "index/cursor.h"
 
 #define LEFT_OUT G_MAXUINT8
@@ -144,10 +145,8 @@ resolve (const TsScope *scope, TsGrouping grouping)
 static int
 compare_sizes (gconstpointer a, gconstpointer b)
 {
-  guint32 first = (*(const Tally *const *) a)->n_threads;
-  guint32 second = (*(const Tally *const *) b)->n_threads;
-
-  return (first < second) - (first > second);
+  return TS_COMPARE ((*(const Tally *const *) b)->n_threads,
+                     (*(const Tally *const *) a)->n_threads);
 }
 
 /* Adds an empty group for each of the largest tallies. */

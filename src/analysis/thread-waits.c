@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/order.h"
+
 static int
 longest_first (gconstpointer a, gconstpointer b)
 {
-  TsTime first = ts_range_length (((const TsThreadSpan *) a)->range);
-  TsTime second = ts_range_length (((const TsThreadSpan *) b)->range);
-
-  return (first < second) - (first > second);
+  return TS_COMPARE (ts_range_length (((const TsThreadSpan *) b)->range),
+                     ts_range_length (((const TsThreadSpan *) a)->range));
 }
 
 /* Returns the length that a later wait must exceed to be among them. */

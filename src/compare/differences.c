@@ -5,6 +5,7 @@
 #include "analysis/span-table.h"
 #include "analysis/summary.h"
 #include "analysis/thread-table.h"
+#include "base/order.h"
 #include "profile/heap-table.h"
 
 /* How the rows of a table become figures. */
@@ -261,9 +262,8 @@ compare_names (gconstpointer a, gconstpointer b)
 {
   const double *first = (*(const Name *const *) a)->leading;
   const double *second = (*(const Name *const *) b)->leading;
-  double excess = fabs (second[1] - second[0]) - fabs (first[1] - first[0]);
 
-  return (excess > 0) - (excess < 0);
+  return TS_COMPARE (fabs (second[1] - second[0]), fabs (first[1] - first[0]));
 }
 
 TsChanges *

@@ -1,5 +1,6 @@
 #include "export/listing-groups.h"
 
+#include "base/order.h"
 #include "export/listing.h"
 #include "format/event-text.h"
 #include "index/cursor.h"
@@ -125,10 +126,7 @@ pass_next (Pass *pass, gint64 *owner)
 static int
 compare_groups (gconstpointer a, gconstpointer b)
 {
-  gint64 first = ((const Group *) a)->thread;
-  gint64 second = ((const Group *) b)->thread;
-
-  return (first > second) - (first < second);
+  return TS_COMPARE (((const Group *) a)->thread, ((const Group *) b)->thread);
 }
 
 /* By thread, after that of nobody, which may be empty. @places gets each thread's index. */

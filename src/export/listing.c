@@ -1,5 +1,6 @@
 #include "export/listing.h"
 
+#include "base/order.h"
 #include "format/event-text.h"
 #include "index/sweep.h"
 
@@ -23,10 +24,7 @@ ts_listing_append_types (const TsHeader *header, GString *out)
 static int
 compare_blocks (gconstpointer a, gconstpointer b)
 {
-  TsTime first = ((const TsBlock *) a)->opened;
-  TsTime second = ((const TsBlock *) b)->opened;
-
-  return (first < second) - (first > second);
+  return TS_COMPARE (((const TsBlock *) b)->opened, ((const TsBlock *) a)->opened);
 }
 
 /* The blocks opened within the scope, the earliest last. */

@@ -1,15 +1,9 @@
 #include "findings/collections.h"
 
 #include "analysis/pauses.h"
+#include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
-
-/* For elements that begin with a time. */
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  return (*(const TsTime *) a > *(const TsTime *) b) - (*(const TsTime *) a < *(const TsTime *) b);
-}
 
 /* A program that exits ends with a major collection, which says nothing of how it ran. */
 static TsTime
@@ -111,8 +105,8 @@ ts_collections_gather (const TsSnapshot *snapshot, TsRange range)
   range = ts_range_clamp ((TsRange){ 0, find_exit_collection (snapshot) }, range);
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     add_lane (&self, snapshot, &snapshot->lanes[i], range, generations - 1);
-  g_array_sort (self.major_ranges, compare_starts);
-  g_array_sort (self.live, compare_starts);
+  g_array_sort (self.major_ranges, ts_compare_times);
+  g_array_sort (self.live, ts_compare_times);
   if (self.long_syncs.count > 0)
     self.long_syncs.thread = find_last_to_stop (snapshot, self.long_syncs.worst);
   return self;

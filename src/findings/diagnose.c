@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc-stats.h"
+#include "base/order.h"
 #include "findings/rules.h"
 
 TsFormatted
@@ -82,7 +83,7 @@ compare_verdicts (gconstpointer a, gconstpointer b)
 
   if (first->finding.severity != second->finding.severity)
     return (int) first->finding.severity - (int) second->finding.severity;
-  return (first->weight < second->weight) - (first->weight > second->weight);
+  return TS_COMPARE (second->weight, first->weight);
 }
 
 /* In a log that is cut short, each capability's events stop at a different time. */

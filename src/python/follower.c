@@ -1,10 +1,10 @@
 #include "python/follower.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "format/parser.h"
 #include "format/record.h"
 
@@ -172,12 +172,11 @@ TsFollower *
 ts_follower_new (TsDrain *drain, GError **error)
 {
   int fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK);
-  int cause = errno;
   TsFollower *self;
 
   if (fd < 0)
     {
-      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
+      ts_fail_by_errno (NULL, error);
       ts_drain_free (drain);
       return NULL;
     }

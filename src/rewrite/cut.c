@@ -1,14 +1,13 @@
 #include "rewrite/cut.h"
 
+#include "base/order.h"
 #include "rewrite/margins.h"
 
 static int
 compare_pages (gconstpointer a, gconstpointer b)
 {
-  guint32 first = (*(const TsPage *const *) a)->sequence;
-  guint32 second = (*(const TsPage *const *) b)->sequence;
-
-  return (first > second) - (first < second);
+  return TS_COMPARE ((*(const TsPage *const *) a)->sequence,
+                     (*(const TsPage *const *) b)->sequence);
 }
 
 /* In the file's order, which needs no merge and settles ties as the source does. */
