@@ -76,25 +76,12 @@ ts_text_take_string (TsText *rest)
 void
 ts_string_append_decimal (GString *out, guint64 number)
 {
-  enum
-  {
-    MOST = 24
-  };
-  char digits[2 * MOST] = "";
-  char *first = digits + MOST;
-  gsize length = out->len;
+  char digits[20];
+  char *end = digits + sizeof digits;
+  char *first = end;
 
-  for (; number >= 100; number /= 100)
-    {
-      guint pair = number % 100;
-
-      *--first = (char) ('0' + pair % 10);
-      *--first = (char) ('0' + pair / 10);
-    }
-  first[-1] = (char) ('0' + (guint) number % 10);
-  first[-2] = (char) ('0' + (guint) number / 10);
-  first -= 1 + (number >= 10);
-  /* A copy of a fixed size costs no call. */
-  ts_string_append (out, (TsText){ first, MOST });
-  out->len = length + (digits + MOST - first);
+  do
+    *--first = (char) ('0' + number % 10);
+  while ((number /= 10) > 0);
+  ts_string_append (out, (TsText){ first, end - first });
 }
