@@ -25,6 +25,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wmissing-prototypes
                     -Wno-unused-parameter -Wno-missing-field-initializers)
+# Clang takes a variable that exists only for its clean-up, such as a GMutexLocker, for unused.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-unused-variable>)
 add_compile_definitions(
   _GNU_SOURCE
   _FILE_OFFSET_BITS=64

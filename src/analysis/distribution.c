@@ -54,7 +54,7 @@ ts_distribution_of (TsTime *durations, gsize n_durations)
     return result;
   for (gsize i = 0; i < n_durations; i++)
     {
-      result.total = MIN (result.total, TS_TIME_MAX - 1) + durations[i];
+      ts_time_accumulate (&result.total, durations[i]);
       result.max = MAX (result.max, durations[i]);
     }
   result.mean = result.total / result.count;

@@ -36,7 +36,7 @@ add_to_bin (TsBin *bin, TsInstance instance)
       || (instance.duration == bin->longest.duration
           && instance.range.start < bin->longest.range.start))
     bin->longest = instance;
-  bin->total = MIN (bin->total, TS_TIME_MAX - 1) + instance.duration;
+  ts_time_accumulate (&bin->total, instance.duration);
 }
 
 void

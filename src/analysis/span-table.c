@@ -48,12 +48,6 @@ typedef struct
 } Sums;
 
 static void
-add_saturating (TsTime *sum, TsTime time)
-{
-  *sum = MIN (*sum + time, TS_TIME_MAX - 1);
-}
-
-static void
 add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *scope)
 {
   TsTime duration = ts_range_length (span->range);
@@ -69,13 +63,13 @@ add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *s
   if (sums->longest == NULL || duration > ts_range_length (sums->longest->range))
     sums->longest = span;
   sums->lacks_split |= span->thread == 0;
-  add_saturating (&sums->times[TS_SPAN_SELF], ts_span_time (spans, span, TS_SPAN_SELF));
+  ts_time_accumulate (&sums->times[TS_SPAN_SELF], ts_span_time (spans, span, TS_SPAN_SELF));
   /* The outer one has this time already. */
   if (span->recursion != TS_NO_SPAN && ts_span_is_in (ts_spans_at (spans, span->recursion), scope))
     return;
-  add_saturating (&sums->total, duration);
+  ts_time_accumulate (&sums->total, duration);
   for (guint part = 0; part < TS_SPAN_SELF; part++)
-    add_saturating (&sums->times[part], ts_span_time (spans, span, part));
+    ts_time_accumulate (&sums->times[part], ts_span_time (spans, span, part));
 }
 
 static void

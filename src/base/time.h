@@ -21,6 +21,13 @@ typedef struct
 
 #define TS_RANGE_ALL ((TsRange){ 0, TS_TIME_MAX })
 
+/* Adds @time to a sum over threads, capabilities or the like, which stops short of TS_TIME_MAX. */
+static inline void
+ts_time_accumulate (TsTime *sum, TsTime time)
+{
+  *sum = MIN (*sum + time, TS_TIME_MAX - 1);
+}
+
 static inline TsTime
 ts_range_length (TsRange range)
 {

@@ -21,7 +21,7 @@ static inline gboolean
 ts_tally_add (TsTally *tally, TsTime time, TsRange range, guint32 thread)
 {
   tally->count++;
-  tally->total += time;
+  ts_time_accumulate (&tally->total, time);
   if (time <= tally->longest)
     return FALSE;
   *tally = (TsTally){ tally->count, tally->total, time, range, thread };

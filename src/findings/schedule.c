@@ -146,7 +146,8 @@ book_running (Replay *self, Thread *thread)
   thread->held += spare;
   if (spare == 0 || !thread->is_chosen || thread->role == TS_IS_MANAGER)
     return;
-  *(is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential) += spare;
+  ts_time_accumulate (is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential,
+                      spare);
   if (spare >= TS_MS || spare * 100 >= self->stretch_spare)
     self->stretch_thread = thread->id;
 }
@@ -165,7 +166,7 @@ hand_off (Replay *self, Thread *waker, const Thread *thread)
     {
       if (ts_tally_add (&hand_offs->waits, cost, (TsRange){ thread->since, self->now }, thread->id))
         hand_offs->waker = waker->id;
-      hand_offs->taking_turns += waker->has_turn ? cost : 0;
+      ts_time_accumulate (&hand_offs->taking_turns, waker->has_turn ? cost : 0);
     }
   waker->held = 0;
   waker->has_turn = FALSE;

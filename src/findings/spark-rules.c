@@ -58,7 +58,7 @@ gather (const TsFacts *facts, Sparks *sparks)
       {
         TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, sparks->range);
 
-        sparks->running = MIN (sparks->running + times.ns[TS_CAP_RUNNING], TS_TIME_MAX - 1);
+        ts_time_accumulate (&sparks->running, times.ns[TS_CAP_RUNNING]);
         available += (double) (times.ns[TS_CAP_RUNNING] + times.ns[TS_CAP_IDLE]);
       }
   sparks->idle = 1 - (double) sparks->running / MAX (available, 1);

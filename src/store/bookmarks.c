@@ -48,25 +48,33 @@ ts_bookmarks_find (const GArray *bookmarks, const char *id)
 }
 
 /* Of two that start together, the longer is first, so that the shorter is drawn over it. */
-static gboolean
-comes_before (const TsBookmark *a, const TsBookmark *b)
+static int
+compare_bookmarks (gconstpointer first, gconstpointer second)
 {
+  const TsBookmark *a = first;
+  const TsBookmark *b = second;
+
   if (a->range.start != b->range.start)
-    return a->range.start < b->range.start;
-  return a->range.end != b->range.end ? a->range.end > b->range.end : strcmp (a->id, b->id) < 0;
+    return a->range.start < b->range.start ? -1 : 1;
+  if (a->range.end != b->range.end)
+    return a->range.end > b->range.end ? -1 : 1;
+  return strcmp (a->id, b->id);
+}
+
+void
+ts_bookmarks_sort (GArray *bookmarks)
+{
+  g_array_sort (bookmarks, compare_bookmarks);
 }
 
 void
 ts_bookmarks_put (GArray *bookmarks, const TsBookmark *bookmark)
 {
   TsBookmark copy = ts_bookmark_copy (bookmark);
-  guint position;
 
   ts_bookmarks_remove (bookmarks, copy.id);
-  position = bookmarks->len;
-  while (position > 0 && comes_before (&copy, ts_bookmarks_at (bookmarks, position - 1)))
-    position--;
-  g_array_insert_val (bookmarks, position, copy);
+  g_array_append_val (bookmarks, copy);
+  ts_bookmarks_sort (bookmarks);
 }
 
 void

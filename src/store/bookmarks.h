@@ -31,6 +31,9 @@ ts_bookmarks_at (const GArray *bookmarks, guint index)
 /* NULL if there is none. */
 const TsBookmark *ts_bookmarks_find (const GArray *bookmarks, const char *id);
 
+/* Restores the order, after many were appended. */
+void ts_bookmarks_sort (GArray *bookmarks);
+
 /* Adds a copy of @bookmark, in place of any with its id. */
 void ts_bookmarks_put (GArray *bookmarks, const TsBookmark *bookmark);
 void ts_bookmarks_remove (GArray *bookmarks, const char *id);

@@ -42,7 +42,7 @@ read_bookmark (GKeyFile *file, char *group, GArray *bookmarks, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   g_autofree char *name = g_key_file_get_string (file, group, "name", &failure);
-  g_autofree char *line = NULL;
+  TsBookmark bookmark;
   TsRange range;
 
   /* A bad escape gives both a name and an error. */
@@ -57,8 +57,9 @@ read_bookmark (GKeyFile *file, char *group, GArray *bookmarks, GError **error)
   if (g_key_file_has_key (file, group, "end", NULL)
       && !read_time (file, group, "end", range.start, &range.end, error))
     return FALSE;
-  line = ts_text_to_line (ts_text (name), TS_MAX_BOOKMARK_NAME);
-  ts_bookmarks_put (bookmarks, &(TsBookmark){ group + strlen (BOOKMARK), range, line });
+  bookmark = (TsBookmark){ g_strdup (group + strlen (BOOKMARK)), range,
+                           ts_text_to_line (ts_text (name), TS_MAX_BOOKMARK_NAME) };
+  g_array_append_val (bookmarks, bookmark);
   return TRUE;
 }
 
@@ -81,6 +82,7 @@ read_state (GKeyFile *file, GError **error)
     if (g_str_has_prefix (groups[i], BOOKMARK)
         && !read_bookmark (file, groups[i], state->bookmarks, error))
       return NULL;
+  ts_bookmarks_sort (state->bookmarks);
   if (g_key_file_has_group (file, TRACKS) && !read_layout (file, &state->layout, error))
     return NULL;
   return g_steal_pointer (&state);

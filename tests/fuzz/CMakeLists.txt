@@ -1,7 +1,11 @@
 file(GLOB targets CONFIGURE_DEPENDS fuzz-*.c)
 
-add_library(ts-fuzz-harness STATIC EXCLUDE_FROM_ALL harness.c stages.c)
-target_link_libraries(ts-fuzz-harness PUBLIC ts-test-support)
+add_library(ts-fuzz-stages STATIC exaggerate.c stages.c)
+target_link_libraries(ts-fuzz-stages PUBLIC ts-test-support)
+threadscope_test(test-extremes.c ts-fuzz-stages)
+
+add_library(ts-fuzz-harness STATIC EXCLUDE_FROM_ALL harness.c)
+target_link_libraries(ts-fuzz-harness PUBLIC ts-fuzz-stages)
 # Where the kernel spreads programs widely, older versions of ASan collide with one now and then.
 target_link_options(ts-fuzz-harness INTERFACE -no-pie LINKER:--wrap=g_get_num_processors)
 
@@ -16,7 +20,7 @@ target_link_options(seed-binary PRIVATE LINKER:--build-id=none)
 
 foreach(name make-eventlog-seeds make-perf-seeds)
   add_executable(${name} EXCLUDE_FROM_ALL ${name}.c)
-  target_link_libraries(${name} PRIVATE ts-test-support)
+  target_link_libraries(${name} PRIVATE ts-fuzz-stages)
 endforeach()
 
 # These are targets in every build, so that the linters know how to compile them.

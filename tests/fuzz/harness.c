@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "api/open.h"
+#include "stages.h"
 
 #define EXAMPLE_SIZE 16384
 
@@ -15,6 +16,27 @@ guint
 count_one_processor (void)
 {
   return 1;
+}
+
+size_t
+ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
+
+  if (size < TS_FUZZ_CHOICE_SIZE || g_rand_int (dice) % 8 != 0)
+    size = LLVMFuzzerMutate (bytes, size, max_size);
+  else
+    for (guint i = 0; i < TS_FUZZ_CHOICE_SIZE; i++)
+      bytes[i] = (guint8) g_rand_int (dice);
+  while (size > 0 && g_rand_int (dice) % ts_stage_cost (bytes[0] % ts_count_stages ()) != 0)
+    bytes[0] = (guint8) g_rand_int (dice);
+  return size;
+}
+
+void
+ts_fuzz_run_stage (const TsSnapshot *snapshot, const guint8 *choice)
+{
+  ts_run_stage (snapshot, choice[0] % ts_count_stages (), choice[1]);
 }
 
 char *

@@ -1,7 +1,10 @@
 /* Writes small logs to the current folder: one for each family of events, and a digest of each log
- * that is named. Their headers are short too, so that most mutations fall on events. */
+ * that is named. Their headers are short too, so that most mutations fall on events. Each has a
+ * twin with huge times and numbers. */
+#include "exaggerate.h"
 #include "format/writer.h"
 #include "index/cursor.h"
+#include "support/files.h"
 #include "support/shortcuts.h"
 
 #define EVENTS_OF_A_KIND 6
@@ -15,13 +18,26 @@ static const struct
                  { 160, 166 }, { 160, 169 }, { 200, 208 }, { 210, 212 } };
 
 static void
-save (TsWriter *writer, const TsOutput *output)
+save_bytes (gconstpointer bytes, gsize size)
 {
   static guint n_saved;
   g_autofree char *name = g_strdup_printf ("%u", n_saved++);
 
+  g_assert_true (g_file_set_contents (name, bytes, (gssize) size, NULL));
+}
+
+static void
+save (TsWriter *writer, const TsOutput *output)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+  g_autoptr (TsSnapshot) log = NULL;
+  g_autoptr (GBytes) twin = NULL;
+
   ts_writer_finish (writer);
-  g_assert_true (g_file_set_contents (name, output->text->str, (gssize) output->text->len, NULL));
+  save_bytes (output->text->str, output->text->len);
+  log = ts_test_load_bytes (output->text->str, output->text->len);
+  twin = ts_exaggerate (log, ts_longest_stretch (log), dice);
+  save_bytes (g_bytes_get_data (twin, NULL), g_bytes_get_size (twin));
 }
 
 /* Small numbers, so that ids meet their definitions. */

@@ -1,13 +1,16 @@
-/* The later stages, of which an execution runs one. */
+#include "stages.h"
+
 #include "api/figure.h"
 #include "api/open.h"
 #include "api/tables.h"
 #include "export/chrome.h"
+#include "export/comparison.h"
 #include "export/csv.h"
 #include "export/hp.h"
+#include "export/listing.h"
 #include "export/profile-formats.h"
 #include "export/report.h"
-#include "harness.h"
+#include "rewrite/merge.h"
 
 enum
 {
@@ -17,38 +20,25 @@ enum
   STAGE_CHROME,
   STAGE_HP,
   STAGE_PROFILE,
+  STAGE_LISTING,
+  STAGE_MERGE,
+  STAGE_COMPARE,
   STAGE_FIRST_TABLE
 };
 
-static guint
-stage_of (const guint8 *choice)
+guint
+ts_count_stages (void)
 {
   guint n_tables;
 
   ts_named_tables (&n_tables);
-  return choice[0] % (STAGE_FIRST_TABLE + n_tables);
+  return STAGE_FIRST_TABLE + n_tables;
 }
 
-/* A stage is kept once in so many times that it comes up. */
-static guint
-rarity (guint stage)
+guint
+ts_stage_cost (guint stage)
 {
   return stage == STAGE_REPORT ? 64 : stage == STAGE_BITMAP || stage == STAGE_VECTOR ? 4 : 1;
-}
-
-size_t
-ts_fuzz_mutate_choice (guint8 *bytes, size_t size, size_t max_size, unsigned seed)
-{
-  g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
-
-  if (size < TS_FUZZ_CHOICE_SIZE || g_rand_int (dice) % 8 != 0)
-    size = LLVMFuzzerMutate (bytes, size, max_size);
-  else
-    for (guint i = 0; i < TS_FUZZ_CHOICE_SIZE; i++)
-      bytes[i] = (guint8) g_rand_int (dice);
-  while (size > 0 && g_rand_int (dice) % rarity (stage_of (bytes)) != 0)
-    bytes[0] = (guint8) g_rand_int (dice);
-  return size;
 }
 
 static void
@@ -96,6 +86,20 @@ write_table (const TsScope *scope, const TsNamedTable *named, TsOutput *output)
     ts_csv_write_table (table, output);
 }
 
+static void
+compare_with_whole (const TsScope *scope, TsResultStyle style, TsOutput *output)
+{
+  g_autoptr (TsScope) whole = ts_scope_choose (scope->snapshot, scope->threads,
+                                               &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+  GPtrArray *parts[TS_N_COMPARED];
+
+  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
+    parts[part] = ts_differences_new (part, whole, scope, NULL);
+  ts_write_comparison (parts, (const guint[TS_N_COMPARED]){ 0 }, style, output);
+  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
+    g_ptr_array_unref (parts[part]);
+}
+
 /* Everything, or the middle half. */
 static TsRange
 choose_range (TsRange span, gboolean is_part)
@@ -106,17 +110,18 @@ choose_range (TsRange span, gboolean is_part)
 }
 
 void
-ts_fuzz_run_stage (const TsSnapshot *snapshot, const guint8 *choice)
+ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
 {
   guint n_tables;
   const TsNamedTable *tables = ts_named_tables (&n_tables);
-  guint stage = stage_of (choice);
-  guint variant = choice[1] / 2;
-  TsScopeChoice part = { choose_range (snapshot->span, choice[1] % 2) };
+  TsScopeChoice part = { choose_range (snapshot->span, variant % 2) };
   g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &part, TRUE, NULL, NULL);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
 
   g_assert_nonnull (scope);
+  /* The fronts refuse these for a perf.data alone. */
+  if (snapshot->header == NULL && (stage == STAGE_LISTING || stage == STAGE_MERGE))
+    return;
   if (stage >= STAGE_FIRST_TABLE)
     write_table (scope, &tables[stage - STAGE_FIRST_TABLE], output);
   else if (stage == STAGE_CHROME)
@@ -124,9 +129,15 @@ ts_fuzz_run_stage (const TsSnapshot *snapshot, const guint8 *choice)
   else if (stage == STAGE_REPORT)
     ts_write_report (scope, "fuzz", output);
   else if (stage == STAGE_PROFILE)
-    write_profile (scope, variant, output);
+    write_profile (scope, variant / 2, output);
+  else if (stage == STAGE_LISTING)
+    ts_listing_write (scope, variant / 2 % 2, output);
+  else if (stage == STAGE_MERGE)
+    ts_merge_write ((const TsScope *[]){ scope, scope }, 2, output, NULL);
+  else if (stage == STAGE_COMPARE)
+    compare_with_whole (scope, variant / 2 % 2 ? TS_STYLE_JSON : TS_STYLE_TEXT, output);
   else if (stage != STAGE_HP)
-    draw (scope, stage == STAGE_BITMAP ? TS_IMAGE_JPEG : TS_IMAGE_SVG, variant, output);
+    draw (scope, stage == STAGE_BITMAP ? TS_IMAGE_JPEG : TS_IMAGE_SVG, variant / 2, output);
   else if (ts_check_censuses (scope, NULL, NULL))
     ts_write_hp (scope, output);
 }
