@@ -20,7 +20,9 @@ if(THREADSCOPE_GUI)
   install(FILES icons/${id}.svg DESTINATION ${icons}/scalable/apps)
   install(FILES icons/${id}-symbolic.svg DESTINATION ${icons}/symbolic/apps)
   install(FILES ${id}.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
-  install(FILES ${id}.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+  threadscope_translate(xml ${id}.metainfo.xml ${CMAKE_CURRENT_BINARY_DIR}/${id}.metainfo.xml)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${id}.metainfo.xml
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
   install(FILES completion/threadscope-cli.bash DESTINATION ${bash} RENAME threadscope)
 
   # The build tree is laid out like a prefix, so that the program finds its schema there too.
@@ -44,8 +46,9 @@ if(THREADSCOPE_GUI)
   endif()")
 
   set(entry ${CMAKE_CURRENT_BINARY_DIR}/${id}.desktop)
+  threadscope_translate(desktop ${id}.desktop.in ${entry}.translated)
   install(CODE "include([[${CMAKE_CURRENT_SOURCE_DIR}/DesktopEntry.cmake]])
-    threadscope_desktop_entry([[${CMAKE_CURRENT_SOURCE_DIR}/${id}.desktop.in]] [[${entry}]]
+    threadscope_desktop_entry([[${entry}.translated]] [[${entry}]]
                               [[${CMAKE_INSTALL_BINDIR}/threadscope]])")
   install(FILES ${entry} DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 endif()

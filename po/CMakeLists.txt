@@ -29,3 +29,18 @@ foreach(language IN LISTS languages)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${language}.mo RENAME threadscope.mo COMPONENT cli
           DESTINATION ${CMAKE_INSTALL_LOCALEDIR}/${language}/LC_MESSAGES)
 endforeach()
+
+# threadscope_translate(FORMAT TEMPLATE OUTPUT)
+#
+# Merges every translation into a data file, whose FORMAT is "desktop" or "xml".
+list(TRANSFORM languages REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.po" OUTPUT_VARIABLE files)
+set(THREADSCOPE_TRANSLATIONS ${files} ${CMAKE_CURRENT_SOURCE_DIR}/LINGUAS PARENT_SCOPE)
+function(threadscope_translate format template output)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${MSGFMT} --${format} --template=${CMAKE_CURRENT_SOURCE_DIR}/${template}
+            -d ${PROJECT_SOURCE_DIR}/po --output-file=${output}
+    DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${template} ${THREADSCOPE_TRANSLATIONS}
+    VERBATIM)
+  add_custom_target(translated-${format} ALL DEPENDS ${output})
+endfunction()

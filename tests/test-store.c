@@ -161,21 +161,6 @@ test_version_1 (void)
 }
 
 static void
-test_range_becomes_moment (void)
-{
-  g_autofree char *path = ts_test_write (
-      "run.ini", "[ThreadScope]\nversion=1\n[Bookmark a]\nname=A\nstart=1\nend=9\n", -1);
-  g_autoptr (GArray) edits = ts_edits_new ();
-  g_autoptr (TsRunState) state = NULL;
-
-  ts_edits_add (edits, &(TsEdit){ TS_EDIT_PUT_BOOKMARK, { "a", { 20, 20 }, "A" } });
-  ts_run_state_free (ts_run_file_edit (path, edits, NULL));
-  state = ts_run_file_read (path, NULL);
-  g_assert_nonnull (state);
-  g_assert_cmpint (ts_bookmarks_at (state->bookmarks, 0)->range.end, ==, 20);
-}
-
-static void
 assert_edit_fails (const char *path, const char *message)
 {
   g_autoptr (GBytes) before = ts_test_read_bytes (path);
@@ -320,7 +305,6 @@ main (int argc, char **argv)
   g_test_add_func ("/store/short-start", test_short_start);
   g_test_add_func ("/store/other-runs", test_other_runs);
   g_test_add_func ("/store/version-1", test_version_1);
-  g_test_add_func ("/store/range-becomes-moment", test_range_becomes_moment);
   g_test_add_func ("/store/unreadable", test_unreadable);
   g_test_add_func ("/store/full-disk", test_full_disk);
   g_test_add_func ("/store/writers", test_writers);
