@@ -2,51 +2,15 @@
  * the program has ended, and the next command may read it. */
 #include "cli/record-perf.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "cli/command.h"
+#include "cli/relay.h"
 #include "perf/recorder.h"
 
-static volatile sig_atomic_t program;
-
-/* What the terminal sends reaches the program anyway, and a second interrupt would make the
- * runtime drop its buffers. */
-static void
-relay (int number, siginfo_t *info, void *context)
-{
-  int cause = errno;
-
-  if (program > 0 && (info->si_code != SI_KERNEL || number == SIGHUP))
-    kill (program, number);
-  errno = cause;
-}
-
-static void
-relay_signals (void)
-{
-  static const int numbers[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM };
-  struct sigaction action = { .sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART };
-
-  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
-    sigaction (numbers[i], &action, NULL);
-}
-
-G_NORETURN static void
-end_as (int status)
-{
-  if (status < 0)
-    {
-      /* A core of ours would replace the program's. */
-      setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
-      (void) signal (-status, SIG_DFL);
-      (void) raise (-status);
-    }
-  exit (status < 0 ? 128 - status : status);
-}
+static const int relayed[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM };
 
 static char *
 quote (const char *path)
@@ -86,11 +50,12 @@ ts_record_under_perf (const TsRecording *recording, const char *events, GError *
 
   if (recorder == NULL)
     return;
-  program = ts_perf_recorder_get_pid (recorder);
-  relay_signals ();
+  ts_relay_set_target (ts_perf_recorder_get_pid (recorder));
+  for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
+    ts_relay_add (relayed[i]);
   status = ts_perf_recorder_wait_program (recorder);
-  program = 0;
+  ts_relay_set_target (0);
   conclude (recording, recorder);
   ts_perf_recorder_free (recorder);
-  end_as (status);
+  exit (status < 0 ? ts_relay_die_of (-status) : status);
 }

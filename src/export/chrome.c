@@ -32,13 +32,6 @@ typedef struct
 } Writer;
 
 static void
-put_string (const Writer *writer, const char *key, const char *value)
-{
-  ts_json_string (writer->json, key);
-  ts_json_string (writer->json, value);
-}
-
-static void
 put_digits (const Writer *writer, const char *key)
 {
   ts_json_string (writer->json, key);
@@ -69,10 +62,10 @@ begin_event (const Writer *writer, const char *phase, guint64 track, const char 
   gboolean is_thread = track >= FIRST_THREAD_TRACK || track == THREADS_GROUP;
 
   yajl_gen_map_open (writer->json);
-  put_string (writer, "ph", phase);
+  ts_json_member (writer->json, "ph", phase);
   put_number (writer, "pid", is_thread ? THREADS_GROUP : RUNTIME_GROUP);
   put_number (writer, "tid", track);
-  put_string (writer, "name", name);
+  ts_json_member (writer->json, "name", name);
 }
 
 static void
@@ -95,7 +88,7 @@ name_track (const Writer *writer, guint64 track, const char *name)
 {
   begin_event (writer, "M", track, track <= THREADS_GROUP ? "process_name" : "thread_name");
   begin_arguments (writer);
-  put_string (writer, "name", name);
+  ts_json_member (writer->json, "name", name);
   end_event (writer);
 }
 
@@ -112,7 +105,7 @@ begin_slice (const Writer *writer, guint64 track, const char *category, const ch
 {
   range = ts_range_clamp (range, writer->span);
   begin_event (writer, "X", track, name);
-  put_string (writer, "cat", category);
+  ts_json_member (writer->json, "cat", category);
   put_time (writer, "ts", range.start);
   put_time (writer, "dur", ts_range_length (range));
   begin_arguments (writer);
@@ -276,8 +269,8 @@ write_instant (const Writer *writer, const TsEvent *event)
   begin_event (writer, "i",
                is_marker || event->cap == TS_NO_CAP ? MARKERS_TRACK : FIRST_CAP_TRACK + event->cap,
                text);
-  put_string (writer, "cat", is_marker ? "marker" : "message");
-  put_string (writer, "s", "t");
+  ts_json_member (writer->json, "cat", is_marker ? "marker" : "message");
+  ts_json_member (writer->json, "s", "t");
   put_time (writer, "ts", event->time);
   begin_arguments (writer);
   if (event->thread != 0)
@@ -350,7 +343,7 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     writer.thread_titles[state] = ts_thread_state_title (state);
   yajl_gen_map_open (json);
-  put_string (&writer, "displayTimeUnit", "ns");
+  ts_json_member (json, "displayTimeUnit", "ns");
   ts_json_string (json, "traceEvents");
   yajl_gen_array_open (json);
   name_track (&writer, RUNTIME_GROUP, _ ("Runtime"));

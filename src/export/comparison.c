@@ -16,13 +16,9 @@ static void
 write_json_row (TsJson *json, const TsDifference *difference, gboolean is_named)
 {
   yajl_gen_map_open (json);
-  ts_json_string (json, "key");
-  ts_json_string (json, difference->key);
+  ts_json_member (json, "key", difference->key);
   if (is_named)
-    {
-      ts_json_string (json, "name");
-      ts_json_string (json, difference->name);
-    }
+    ts_json_member (json, "name", difference->name);
   for (TsDifferenceValue which = 0; which < TS_N_DIFFERENCE_VALUES; which++)
     {
       TsUnit unit;

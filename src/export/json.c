@@ -27,6 +27,13 @@ ts_json_string (TsJson *json, const char *string)
 }
 
 void
+ts_json_member (TsJson *json, const char *key, const char *value)
+{
+  ts_json_string (json, key);
+  ts_json_string (json, value);
+}
+
+void
 ts_json_text (TsJson *json, TsText text)
 {
   g_autofree char *valid = ts_text_to_utf8 (text);

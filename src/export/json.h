@@ -14,6 +14,9 @@ TsJson *ts_json_new (TsOutput *output, gboolean indented);
 /* A key or a value. */
 void ts_json_string (TsJson *json, const char *string);
 
+/* A key and its value. */
+void ts_json_member (TsJson *json, const char *key, const char *value);
+
 /* Bytes that are not UTF-8 become U+FFFD. */
 void ts_json_text (TsJson *json, TsText text);
 

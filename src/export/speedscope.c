@@ -10,13 +10,6 @@ typedef struct
 } Sample;
 
 static void
-put_string (TsJson *json, const char *key, const char *value)
-{
-  ts_json_string (json, key);
-  ts_json_string (json, value);
-}
-
-static void
 put_integer (TsJson *json, const char *key, gint64 value)
 {
   ts_json_string (json, key);
@@ -29,7 +22,7 @@ write_frame (TsJson *json, const TsSite *site)
   TsLocation location;
 
   yajl_gen_map_open (json);
-  put_string (json, "name", site->name);
+  ts_json_member (json, "name", site->name);
   if (ts_location_parse (ts_text (site->location), &location))
     {
       ts_json_string (json, "file");
@@ -40,7 +33,7 @@ write_frame (TsJson *json, const TsSite *site)
     }
   /* Nothing else would tell one module's CAF from another's. */
   else if (*site->module != '\0')
-    put_string (json, "file", site->module);
+    ts_json_member (json, "file", site->module);
   yajl_gen_map_close (json);
 }
 
@@ -70,12 +63,12 @@ write_profile (TsJson *json, const TsProfile *profile, const char *name, const G
   gint64 total = 0;
 
   yajl_gen_map_open (json);
-  put_string (json, "type", "sampled");
-  put_string (json, "name", name);
-  put_string (json, "unit",
-              is_time                            ? "nanoseconds"
-              : profile->unit == TS_WEIGHT_BYTES ? "bytes"
-                                                 : "none");
+  ts_json_member (json, "type", "sampled");
+  ts_json_member (json, "name", name);
+  ts_json_member (json, "unit",
+                  is_time                            ? "nanoseconds"
+                  : profile->unit == TS_WEIGHT_BYTES ? "bytes"
+                                                     : "none");
   ts_json_string (json, "samples");
   write_stacks (json, profile->stacks, samples, output);
   ts_json_string (json, "weights");
@@ -146,9 +139,9 @@ ts_write_speedscope (const TsProfileExport *what, TsOutput *output)
   g_autoptr (TsJson) json = ts_json_new (output, FALSE);
 
   yajl_gen_map_open (json);
-  put_string (json, "$schema", "https://www.speedscope.app/file-format-schema.json");
-  put_string (json, "exporter", "threadscope@" TS_VERSION);
-  put_string (json, "name", what->title);
+  ts_json_member (json, "$schema", "https://www.speedscope.app/file-format-schema.json");
+  ts_json_member (json, "exporter", "threadscope@" TS_VERSION);
+  ts_json_member (json, "name", what->title);
   ts_json_string (json, "shared");
   yajl_gen_map_open (json);
   ts_json_string (json, "frames");

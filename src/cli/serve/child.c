@@ -1,47 +1,30 @@
 #include "cli/serve/child.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+
+#include "cli/relay.h"
 
 #define LOG_POLL_US (5 * G_TIME_SPAN_MILLISECOND)
 #define LOG_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 
 static const int relayed[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
-static volatile sig_atomic_t child_pid;
-static volatile sig_atomic_t early_signal;
-
-/* The terminal's keys reach the program by themselves, and a second SIGINT would make its runtime
- * quit without writing out its buffers. */
-static void
-relay (int number, siginfo_t *info, void *context)
-{
-  int saved = errno;
-
-  if (child_pid == 0)
-    early_signal = number;
-  else if (info->si_code != SI_KERNEL || number == SIGHUP)
-    kill (child_pid, number);
-  errno = saved;
-}
 
 /* Relays the signals whose handling is now @usual. */
 static void
 begin_relaying (void (*usual) (int))
 {
-  struct sigaction action = { .sa_sigaction = relay, .sa_flags = SA_SIGINFO | SA_RESTART };
   struct sigaction current;
 
   for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
     if (sigaction (relayed[i], NULL, &current) == 0 && current.sa_handler == usual)
-      sigaction (relayed[i], &action, NULL);
+      ts_relay_add (relayed[i]);
 }
 
 static void
 on_ended (GObject *child, GAsyncResult *result, gpointer data)
 {
-  child_pid = 0;
+  ts_relay_set_target (0);
 }
 
 GSubprocess *
@@ -49,6 +32,7 @@ ts_child_start (const TsRecording *recording, GError **error)
 {
   GSubprocess *child;
   g_autofree char *pid = NULL;
+  int early_signal;
 
   begin_relaying (SIG_DFL);
   child = ts_recording_spawn (
@@ -56,8 +40,7 @@ ts_child_start (const TsRecording *recording, GError **error)
   if (child == NULL)
     return NULL;
   pid = g_strdup (g_subprocess_get_identifier (child));
-  if (pid != NULL)
-    child_pid = (sig_atomic_t) strtol (pid, NULL, 10);
+  early_signal = ts_relay_set_target (pid != NULL ? (GPid) strtol (pid, NULL, 10) : 0);
   /* Only now, so that the program too begins by ignoring them, as under nohup. */
   begin_relaying (SIG_IGN);
   if (early_signal != 0)
@@ -69,13 +52,7 @@ ts_child_start (const TsRecording *recording, GError **error)
 gboolean
 ts_child_is_running (void)
 {
-  return child_pid != 0;
-}
-
-GPid
-ts_child_get_pid (void)
-{
-  return child_pid;
+  return ts_relay_get_target () != 0;
 }
 
 void
@@ -92,14 +69,6 @@ ts_child_wait_for_log (const TsRecording *recording)
 int
 ts_child_mirror_end (GSubprocess *child)
 {
-  int number;
-
-  if (g_subprocess_get_if_exited (child))
-    return g_subprocess_get_exit_status (child);
-  number = g_subprocess_get_term_sig (child);
-  /* Our core would replace the program's. */
-  setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
-  (void) signal (number, SIG_DFL);
-  (void) raise (number);
-  return 128 + number;
+  return g_subprocess_get_if_exited (child) ? g_subprocess_get_exit_status (child)
+                                            : ts_relay_die_of (g_subprocess_get_term_sig (child));
 }

@@ -6,9 +6,6 @@
 GSubprocess *ts_child_start (const TsRecording *recording, GError **error);
 gboolean ts_child_is_running (void);
 
-/* 0 once it has ended. */
-GPid ts_child_get_pid (void);
-
 /* Runs the main context until the program has begun its log, or evidently will not. */
 void ts_child_wait_for_log (const TsRecording *recording);
 

@@ -5,6 +5,7 @@
 #include <locale.h>
 
 #include "cli/record.h"
+#include "cli/relay.h"
 #include "cli/serve.h"
 #include "cli/serve/child.h"
 #include "server/server.h"
@@ -163,7 +164,7 @@ serve_program (const TsInvocation *invocation, const TsAccess *access, const TsK
       ts_complain (_ ("recording to %s, which grows for as long as the program runs"), remark);
       return serve_live (access, ts_live_follow (recording->log_path, keep, error),
                          recording->program,
-                         (TsServed){ ts_child_get_pid (), recording->has_time_profile }, error);
+                         (TsServed){ ts_relay_get_target (), recording->has_time_profile }, error);
     }
   remark = ts_recording_explain_no_log (recording);
   ts_complain ("%s", remark);
