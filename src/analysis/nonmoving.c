@@ -14,7 +14,7 @@ note_phase (TsNonmoving *self, const TsEvent *event, TsTime end_of_log, guint *n
   if (n_before == 0 && n_open[phase] > 0)
     *(TsNonmovingSpan *) ts_array_append (spans, self->arena) =
         (TsNonmovingSpan){ end_of_log, event->time, 0, TRUE };
-  else if (n_open[phase] < n_before)
+  else if (n_open[phase] < n_before && spans->length > 0)
     {
       TsNonmovingSpan *span = ts_array_at (spans, spans->length - 1);
 

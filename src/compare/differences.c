@@ -314,6 +314,20 @@ ts_changes_has_figures (const TsChanges *changes, guint rank)
          || ((const Name *) changes->names->pdata[rank])->has_figures;
 }
 
+static void
+put_name (Builder *builder, const TsChanges *changes, guint rank)
+{
+  const TsFigures *stats = changes->stats[builder->side];
+  const TsTable *table = changes->tables[builder->side];
+  gssize row =
+      table != NULL ? ((const Name *) changes->names->pdata[rank])->rows[builder->side] : -1;
+
+  if (stats != NULL)
+    put_summary (builder, stats);
+  else if (row >= 0)
+    put_row (builder, parts[changes->part].key, table, row, &parts[changes->part].rows);
+}
+
 GPtrArray *
 ts_changes_list (const TsChanges *changes, guint first, guint n_names)
 {
@@ -323,14 +337,8 @@ ts_changes_list (const TsChanges *changes, guint first, guint n_names)
   for (guint rank = first; rank < ts_changes_count_names (changes) && rank - first < n_names;
        rank++)
     {
-      const Name *name = changes->part != TS_COMPARED_SUMMARY ? changes->names->pdata[rank] : NULL;
-
       for (TsDifferenceValue side = TS_BEFORE; side <= TS_AFTER; side++)
-        if (name == NULL)
-          put_summary (&(Builder){ list, by_key, side }, changes->stats[side]);
-        else if (name->rows[side] >= 0)
-          put_row (&(Builder){ list, by_key, side }, parts[changes->part].key,
-                   changes->tables[side], name->rows[side], &parts[changes->part].rows);
+        put_name (&(Builder){ list, by_key, side }, changes, rank);
       g_hash_table_remove_all (by_key);
     }
   g_ptr_array_foreach (list, subtract, (gpointer) changes);
