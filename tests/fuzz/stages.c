@@ -91,13 +91,13 @@ compare_with_whole (const TsScope *scope, TsResultStyle style, TsOutput *output)
 {
   g_autoptr (TsScope) whole = ts_scope_choose (scope->snapshot, scope->threads,
                                                &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
-  GPtrArray *parts[TS_N_COMPARED];
+  TsChanges *parts[TS_N_COMPARED];
 
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    parts[part] = ts_differences_new (part, whole, scope, NULL);
-  ts_write_comparison (parts, (const guint[TS_N_COMPARED]){ 0 }, style, output);
+    parts[part] = ts_changes_new (part, whole, scope, NULL);
+  ts_write_comparison (parts, style, output);
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    g_ptr_array_unref (parts[part]);
+    ts_changes_free (parts[part]);
 }
 
 /* Everything, or the middle half. */
