@@ -125,6 +125,12 @@ naive_share (const guint8 *states, const TsTime *edges, guint state)
   return count / (double) (edges[1] - edges[0]);
 }
 
+static double
+at_least_a_pixel (double share)
+{
+  return share > 0 ? MAX (share, 1.0 / 60) : 0;
+}
+
 static void
 check_columns (Picture *picture, guint8 states[N_THREADS][LENGTH])
 {
@@ -142,7 +148,8 @@ check_columns (Picture *picture, guint8 states[N_THREADS][LENGTH])
         {
           double share = naive_share (states[thread], &frame->edges[i / 3], TS_OS_ON_CPU + i % 3);
 
-          g_assert_cmpfloat_with_epsilon (shares[i], share, 1e-6);
+          g_assert_cmpfloat_with_epsilon (shares[i], i % 3 == 0 ? at_least_a_pixel (share) : share,
+                                          1e-6);
           expected[i / 3][i % 3] += share;
         }
     }
@@ -151,7 +158,7 @@ check_columns (Picture *picture, guint8 states[N_THREADS][LENGTH])
                    (double *) use);
   for (gsize i = 0; i < frame->n_columns; i++)
     {
-      g_assert_cmpfloat_with_epsilon (shares[i * 3], expected[i][0], 1e-6);
+      g_assert_cmpfloat_with_epsilon (shares[i * 3], at_least_a_pixel (expected[i][0]), 1e-6);
       g_assert_cmpfloat_with_epsilon (use[i][0], expected[i][0], 1e-9);
       g_assert_cmpfloat_with_epsilon (use[i][1], expected[i][1], 1e-9);
     }

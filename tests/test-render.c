@@ -1,13 +1,17 @@
 /* The parts of the timeline that need no display: navigation, the raster, graphs and tracks. */
+#include "analysis/thread-history.h"
 #include "render/graphs.h"
+#include "render/heap-graph.h"
 #include "render/navigation.h"
 #include "render/painter.h"
 #include "render/ruler.h"
 #include "render/sheet.h"
+#include "render/time-axis.h"
 #include "support/files.h"
 
 #define WIDTH 700
 #define HEIGHT 500
+#define ALL_LABELLED (2 * TS_MS) /* in ffi-calls, the managers have their labels by then */
 
 typedef struct
 {
@@ -204,6 +208,163 @@ test_tooltip_names_the_thread (void)
   picture_clear (&picture);
 }
 
+static TsTime
+parse (const char *text)
+{
+  TsTime time;
+
+  g_assert_true (ts_time_parse (text, &time, NULL));
+  return time;
+}
+
+static void
+test_axis_labels (void)
+{
+  static const char *const cases[][3] = {
+    { "0s", "1.5s", "0.0 s|0.5 s|1.0 s" },
+    { "0s", "9min", "0 s|200 s|400 s" },
+    { "0s", "15min", "0 s|5 min|10 min" },
+    { "50min", "2h", "1 h|1 h 30 min" },
+    { "0s", "7d", "0 s|2 d|4 d|6 d" },
+    { "1d", "2d 6h", "1 d|1 d 12 h|2 d" },
+    { "3d 2h 3min", "3d 2h 4min 30s", "+3 min|+3 min 30 s|+4 min" },
+    { "3d 1ms", "3d 4ms", "+1 ms|+2 ms|+3 ms" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      TsRange range = { parse (cases[i][0]), parse (cases[i][1]) };
+      TsTimeAxis axis = ts_time_axis (range, 0.21);
+      g_autoptr (GString) labels = g_string_new (NULL);
+
+      for (TsTime time = range.start - range.start % axis.step; time < range.end; time += axis.step)
+        if (time >= range.start)
+          g_string_append_printf (labels, "|%s", ts_time_axis_label (&axis, time).text);
+      g_assert_cmpstr (labels->str + 1, ==, cases[i][2]);
+    }
+  g_assert_cmpstr (ts_format_moment (parse ("672735s"), TS_TIME_MAX, parse ("672s")).text, ==,
+                   "7 d 18 h 52 min");
+}
+
+/* Typed into Go To, the base and a label add up to the time of the tick. */
+static void
+test_axis_labels_are_exact (void)
+{
+  for (int i = 0; i < 2000; i++)
+    {
+      TsTime start = (TsTime) exp2 (g_test_rand_double_range (0, 60));
+      TsRange range = { start, start + 20 + (TsTime) exp2 (g_test_rand_double_range (0, 60)) };
+      TsTimeAxis axis = ts_time_axis (range, g_test_rand_double_range (0.02, 1.2));
+      TsTime tick = start - start % axis.step + axis.step;
+
+      g_assert_cmpint (axis.step % axis.minor, ==, 0);
+      g_assert_cmpint (parse (ts_format_moment (axis.base, axis.base, axis.grain).text)
+                           + parse (ts_time_axis_label (&axis, tick).text),
+                       ==, tick);
+    }
+}
+
+/* In a view of a month, the whole run is a sliver of one column. */
+static void
+test_brief_runs_leave_a_trace (void)
+{
+  TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/single.eventlog");
+  Picture picture;
+
+  if (snapshot == NULL)
+    return;
+  picture_init (&picture, snapshot);
+  picture.view.viewport.range = (TsRange){ 0, parse ("30d") };
+  for (const char *const *id = (const char *[]){ "activity", "hec-0", NULL }; *id != NULL; id++)
+    {
+      TsTrack *track = ts_track_list_find (picture.tracks, *id);
+      g_autoptr (TsFrame) frame = ts_frame_new (&picture.view);
+      g_autoptr (TsScene) scene = ts_scene_new ();
+      const TsShape *band;
+      const float *shares;
+
+      track->class->build (track, frame, (TsBox){ 100, 0, WIDTH - 100, 60 }, scene);
+      for (band = (TsShape *) scene->shapes->data; band->kind != TS_SHAPE_BAND;)
+        band++;
+      shares = &g_array_index (scene->shares, float, band->first_share);
+      g_assert_cmpfloat_with_epsilon (shares[0] * band->box.height, 1, 0.01);
+      g_assert_cmpfloat (shares[band->n_layers], ==, 0);
+    }
+  picture_clear (&picture);
+}
+
+/* The seconds of foreign calls by the threads that are, or are not, the runtime's managers. */
+static double
+sum_foreign_calls (const TsThreads *threads, gboolean of_managers)
+{
+  TsTime sum = 0;
+
+  for (gsize i = 0; i < threads->table.length; i++)
+    {
+      const TsThread *thread = ts_array_at (&threads->table, i);
+      g_autofree char *name = ts_threads_short_name (threads, thread->id);
+      TsThreadHistory *history;
+      TsThreadTimes times;
+
+      if ((strstr (name, "Manager") != NULL) != of_managers)
+        continue;
+      g_assert_true (ts_thread_histories_new (threads, &thread->id, 1, &history, NULL));
+      ts_thread_history_columns (history, (TsTime[]){ ALL_LABELLED, threads->snapshot->span.end },
+                                 1, &times);
+      sum += (TsTime) times.ns[TS_THREAD_FOREIGN];
+      ts_thread_history_unref (history);
+    }
+  return (double) sum / TS_SECOND;
+}
+
+static void
+test_idle_managers_are_left_out (void)
+{
+  TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/ffi-calls.eventlog");
+  Picture picture;
+
+  if (snapshot == NULL)
+    return;
+  picture_init (&picture, snapshot);
+  picture.view.viewport.range.start = ALL_LABELLED;
+  g_assert_cmpfloat (sum_foreign_calls (picture.threads, TRUE), >, 0.1);
+  g_assert_cmpfloat (sum_foreign_calls (picture.threads, FALSE), >, 0.1);
+  g_assert_cmpfloat_with_epsilon (integrate (&picture, "threads", 2),
+                                  sum_foreign_calls (picture.threads, FALSE), 1e-6);
+  picture_clear (&picture);
+}
+
+static void
+test_heap_ends_with_the_run (void)
+{
+  TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/spans.eventlog");
+  Picture picture;
+
+  if (snapshot == NULL)
+    return;
+  picture_init (&picture, snapshot);
+  picture.view.viewport.range = (TsRange){ 600 * TS_MS, 620 * TS_MS };
+  g_assert_cmpfloat (integrate (&picture, "heap", 1), >, 0);
+  picture.view.viewport.range = (TsRange){ 625 * TS_MS, snapshot->span.end };
+  g_assert_cmpfloat (integrate (&picture, "activity", 0), ==, 0);
+  g_assert_cmpfloat (integrate (&picture, "heap", 1), ==, 0);
+  picture_clear (&picture);
+}
+
+static void
+test_band_names_keep_their_ends (void)
+{
+  const char *name = "containers-0.6.4.1:Data.Map.Internal.Bin";
+  g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
+
+  g_assert_cmpstr (ts_heap_name_within (name, fonts, 1000), ==, name);
+  g_assert_cmpstr (ts_heap_name_within (name, fonts, ts_fonts_width (fonts, name) - 1), ==,
+                   "Data.Map.Internal.Bin");
+  g_assert_cmpstr (ts_heap_name_within (name, fonts, 30), ==, "Bin");
+  g_assert_cmpstr (ts_heap_name_within ("ghc-prim:GHC.Types.:", fonts, 30), ==, ":");
+  g_assert_cmpstr (ts_heap_name_within (": in Main.go", fonts, 30), ==, ": in Main.go");
+}
+
 static void
 draw_and_point (Picture *picture, const TsSheet *sheet, cairo_surface_t *image)
 {
@@ -269,6 +430,12 @@ main (int argc, char **argv)
   g_test_add_func ("/render/a-name-fits-each-width", test_a_name_fits_each_width);
   g_test_add_func ("/render/rates-add-up", test_rates_add_up);
   g_test_add_func ("/render/tooltip-names-the-thread", test_tooltip_names_the_thread);
+  g_test_add_func ("/render/axis-labels", test_axis_labels);
+  g_test_add_func ("/render/axis-labels-are-exact", test_axis_labels_are_exact);
+  g_test_add_func ("/render/brief-runs-leave-a-trace", test_brief_runs_leave_a_trace);
+  g_test_add_func ("/render/idle-managers-are-left-out", test_idle_managers_are_left_out);
+  g_test_add_func ("/render/heap-ends-with-the-run", test_heap_ends_with_the_run);
+  g_test_add_func ("/render/band-names-keep-their-ends", test_band_names_keep_their_ends);
   ts_test_add_for_corpus ("/render/every-zoom", ".eventlog", test_every_zoom);
   return g_test_run ();
 }

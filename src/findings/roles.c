@@ -4,19 +4,13 @@
 
 #define START_UP_EVENTS 8192
 
-static gboolean
-names_manager (TsText label)
-{
-  return ts_text_has_prefix (label, ts_text ("IOManager on cap"))
-         || ts_text_has_prefix (label, ts_text ("TimerManager"));
-}
-
 TsThreadRole
 ts_role_of (const TsThread *thread)
 {
   if (thread != NULL && thread->is_spark_thread)
     return TS_IS_SPARKS;
-  return thread != NULL && names_manager (ts_thread_label (thread)) ? TS_IS_MANAGER : TS_IS_WORKER;
+  return thread != NULL && ts_label_names_manager (ts_thread_label (thread)) ? TS_IS_MANAGER
+                                                                             : TS_IS_WORKER;
 }
 
 TsThreadRole
@@ -24,7 +18,7 @@ ts_role_after (TsThreadRole role, const TsEvent *event)
 {
   if (event->kind == TS_EVENT_CREATE_SPARK_THREAD)
     return TS_IS_SPARKS;
-  return names_manager (ts_event_payload_text (event)) ? TS_IS_MANAGER : role;
+  return ts_label_names_manager (ts_event_payload_text (event)) ? TS_IS_MANAGER : role;
 }
 
 guint32
@@ -39,7 +33,7 @@ ts_find_main_thread (const TsSnapshot *snapshot)
 
   for (guint i = 0; i < START_UP_EVENTS && (event = ts_cursor_next (cursor)) != NULL; i++)
     if (event->kind == TS_EVENT_THREAD_LABEL)
-      has_managers |= names_manager (ts_event_payload_text (event));
+      has_managers |= ts_label_names_manager (ts_event_payload_text (event));
     else if (event->kind == TS_EVENT_STOP_THREAD && event->thread == first)
       has_finished = event->status == TS_STOP_FINISHED;
     else if (event->kind == TS_EVENT_CREATE_THREAD && has_finished)

@@ -5,9 +5,10 @@
 #include "base/units.h"
 #include "gui/widget-theme.h"
 #include "render/legend.h"
+#include "render/time-axis.h"
 
 #define MARGIN 6
-#define LEGEND_SHARE 0.42 /* of the width, at most */
+#define LEGEND_SHARE 0.5 /* of the width, at most */
 
 struct _TsHeapView
 {
@@ -80,11 +81,13 @@ build_legend (TsHeapView *self, TsScene *scene)
     {
       guint layer = layer_of_key (self, i);
       TsBox box = key_box (self, i);
+      TsKey key = ts_heap_graph_key (&self->graph, layer);
 
       if (ts_heap_graph_band (&self->graph, layer) == self->graph.marked)
         ts_scene_fill (scene, box, ts_colour_with_alpha (self->theme.of[TS_ROLE_ACCENT], 0.25));
       box.width -= MARGIN;
-      g_array_index (one, TsKey, 0) = ts_heap_graph_key (&self->graph, layer);
+      key.title = ts_heap_name_within (key.title, self->view.fonts, box.width - box.height - 2);
+      g_array_index (one, TsKey, 0) = key;
       ts_legend_build (one, self->view.fonts, self->theme.of[TS_ROLE_TEXT], box, scene);
     }
 }
@@ -98,8 +101,7 @@ build_times (TsHeapView *self, TsScene *scene)
 
   for (int is_end = 0; is_end <= 1; is_end++)
     {
-      TsFormatted time =
-          ts_format_time_in (is_end ? range.end : range.start, range.end, resolution);
+      TsFormatted time = ts_format_moment (is_end ? range.end : range.start, range.end, resolution);
       double width = MIN (ts_fonts_width (self->view.fonts, time.text), box.width / 2);
 
       ts_scene_label (scene, box.x + is_end * (box.width - width), box.y + box.height, width,

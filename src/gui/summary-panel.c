@@ -5,6 +5,7 @@
 #include "analysis/gc-stats.h"
 #include "analysis/summary.h"
 #include "gui/figures-view.h"
+#include "render/time-axis.h"
 
 struct _TsSummaryPanel
 {
@@ -53,8 +54,8 @@ heading_markup (const TsScope *scope)
 
   return g_markup_printf_escaped (
       _ ("<b>%s</b> · %s to %s%s%s"), scope_title (scope),
-      ts_format_time_in (span.start, span.end, resolution).text,
-      ts_format_time_in (span.end, span.end, resolution).text, only,
+      ts_format_moment (span.start, span.end, resolution).text,
+      ts_format_moment (span.end, span.end, resolution).text, only,
       ts_gc_was_recorded (scope->snapshot)
           ? ""
           : _ (" · Run the program with +RTS -l to record the collector and the heap"));

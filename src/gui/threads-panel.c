@@ -9,8 +9,9 @@
 #include "gui/table-view.h"
 #include "gui/waits-panel.h"
 #include "gui/widget-theme.h"
+#include "render/thread-colours.h"
 
-#define BAR_SHARE 0.5 /* of the Lifetime column */
+#define BAR_SHARE 0.45 /* of the Lifetime column */
 #define LIST_SHARE 0.62
 
 /* A job's options, and its result. Totals serve every search and grouping, so they are handed on.
@@ -225,20 +226,22 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
   static const struct
   {
     const char *key;
-    TsRole role;
-  } parts[] = { { "running_ns", TS_ROLE_RUNNING },
-                { "runnable_ns", TS_ROLE_RUNNABLE },
-                { "blocked_ns", TS_ROLE_BLOCKED },
-                { "foreign_ns", TS_ROLE_FOREIGN } };
+    TsThreadState state;
+  } parts[] = { { "running_ns", TS_THREAD_RUNNING },
+                { "runnable_ns", TS_THREAD_RUNNABLE },
+                { "blocked_ns", TS_THREAD_BLOCKED_OTHER },
+                { "foreign_ns", TS_THREAD_FOREIGN } };
   TsTheme theme = ts_widget_read_theme (view, TS_PALETTE_COLOUR);
   double lifetime = time_at (table, row, "lifetime_ns");
+  gboolean is_manager = ts_label_names_manager (
+      ts_table_get (table, row, ts_table_find_column (table, "label")).text);
   double left = area->x;
 
   for (gsize i = 0; lifetime > 0 && i < G_N_ELEMENTS (parts); i++)
     {
       double right = left + area->width * BAR_SHARE * time_at (table, row, parts[i].key) / lifetime;
 
-      ts_colour_set_source (theme.of[parts[i].role], cr);
+      ts_colour_set_source (theme.of[ts_thread_state_role (parts[i].state, is_manager)], cr);
       cairo_rectangle (cr, round (left), area->y + 3, round (right) - round (left),
                        area->height - 6);
       cairo_fill (cr);

@@ -16,6 +16,7 @@ typedef struct
 {
   guint16 cap;
   guint8 is_listed;
+  guint8 is_manager;
 } Note;
 
 /* A thread's events come in bursts. Meanwhile it has a seat, chosen by its id, and what the table
@@ -26,6 +27,7 @@ typedef struct
   guint32 id; /* of an empty seat, one that does not belong there */
   guint16 cap;
   guint8 state;
+  guint8 is_manager;
 } Seat;
 
 typedef struct
@@ -96,8 +98,8 @@ seat_thread (Builder *builder, gsize seat, const TsEvent *event)
     g_array_append_vals (builder->listed, &(guint32){ *number - 1 }, 1);
   note->is_listed = TRUE;
   builder->seated[seat] = *number;
-  builder->seats[seat] =
-      (Seat){ 0, event->thread, note->cap, thread_in_seat (builder, seat)->state };
+  builder->seats[seat] = (Seat){ 0, event->thread, note->cap, thread_in_seat (builder, seat)->state,
+                                 note->is_manager };
 }
 
 static void
@@ -147,6 +149,39 @@ prefetch (const Builder *builder, const TsEvent *events, guint n_events)
       }
 }
 
+gboolean
+ts_label_names_manager (TsText label)
+{
+  return ts_text_has_prefix (label, ts_text ("IOManager on cap"))
+         || ts_text_has_prefix (label, ts_text ("TimerManager"));
+}
+
+/* For each label, and each event of a manager. The thread was in state @from before. */
+G_GNUC_NO_INLINE static void
+follow_role (Builder *builder, gsize place, const TsEvent *event, guint from)
+{
+  TsThreads *threads = builder->threads;
+  Seat *seat = &builder->seats[place];
+  TsThreadChange change = { event->time, TS_THREAD_FINISHED, TS_THREAD_FINISHED };
+
+  if (seat->is_manager && from == TS_THREAD_FOREIGN)
+    change.from = TS_THREAD_FOREIGN;
+  if (event->kind == TS_EVENT_THREAD_LABEL)
+    {
+      TsThread *thread = thread_in_seat (builder, place);
+
+      thread->label = (const char *) event->payload;
+      thread->label_length = event->size;
+      seat->is_manager = ts_label_names_manager (ts_thread_label (thread));
+      g_array_index (builder->notes, Note, builder->seated[place] - 1).is_manager =
+          seat->is_manager;
+    }
+  if (seat->is_manager && seat->state == TS_THREAD_FOREIGN)
+    change.to = TS_THREAD_FOREIGN;
+  if (threads->counts != NULL && change.from != change.to)
+    ts_count_series_append (&threads->idle_managers, threads->arena, &change, 1);
+}
+
 TS_HOT static void
 replay (Builder *builder, const TsEvent *events, guint n_events)
 {
@@ -180,12 +215,9 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
       changes[n_changes] = (TsThreadChange){ event->time, from, to };
       n_changes += from != to;
 
-      if (G_UNLIKELY (event->kind == TS_EVENT_THREAD_LABEL))
-        {
-          thread_in_seat (builder, place)->label = (const char *) event->payload;
-          thread_in_seat (builder, place)->label_length = event->size;
-        }
-      else if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_SPARK_THREAD))
+      if (G_UNLIKELY (event->kind == TS_EVENT_THREAD_LABEL || seat->is_manager))
+        follow_role (builder, place, event, from);
+      if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_SPARK_THREAD))
         thread_in_seat (builder, place)->is_spark_thread = TRUE;
     }
   if (threads->counts != NULL)
@@ -216,7 +248,7 @@ build (const TsSnapshot *snapshot, gboolean keeps_counts, GCancellable *cancella
   if (keeps_counts)
     {
       threads->counts = ts_arena_alloc (threads->arena, sizeof *threads->counts);
-      *threads->counts = ts_count_series_empty ();
+      *threads->counts = threads->idle_managers = ts_count_series_empty ();
     }
   for (gsize seat = 0; seat < N_SEATS; seat++)
     empty_seat (&builder, seat);

@@ -42,10 +42,11 @@ typedef struct
 {
   TsSnapshot *snapshot;
   TsArena *arena;
-  TsArray table;         /* TsThread, by first appearance */
-  TsIdMap *positions;    /* from id to one more than its place in the table */
-  TsCountSeries *counts; /* or NULL: see ts_threads_new_without_counts () */
-  TsArray checkpoints;   /* TsThreadCheckpoint */
+  TsArray table;               /* TsThread, by first appearance */
+  TsIdMap *positions;          /* from id to one more than its place in the table */
+  TsCountSeries *counts;       /* or NULL: see ts_threads_new_without_counts () */
+  TsCountSeries idle_managers; /* the part of those that is the managers' foreign calls */
+  TsArray checkpoints;         /* TsThreadCheckpoint */
 } TsThreads;
 
 /* NULL if cancelled. */
@@ -68,6 +69,9 @@ ts_thread_label (const TsThread *thread)
 {
   return (TsText){ thread->label, thread->label_length };
 }
+
+/* Whether it is the label of an I/O or timer manager of the runtime. */
+gboolean ts_label_names_manager (TsText label);
 
 /* One line: its label, or else its number. @threads may be NULL. */
 char *ts_threads_short_name (const TsThreads *threads, guint32 id);

@@ -70,8 +70,7 @@ build_bookmark (const TsFrame *frame, guint index, TsBox strip, TsScene *scene)
 void
 ts_bookmark_strip_build (const TsFrame *frame, TsBox strip, TsScene *scene)
 {
-  ts_frame_label (frame, scene, (TsBox){ 3, strip.y, strip.x - 3, strip.height },
-                  frame->colours[TS_ROLE_TEXT], _ ("Bookmarks"));
+  ts_frame_label_gutter (frame, scene, strip, TS_ROLE_TEXT, _ ("Bookmarks"));
   for (guint i = 0; i < ts_bookmarks_count (frame->view.bookmarks); i++)
     if (meets_view (&frame->view, ts_bookmarks_at (frame->view.bookmarks, i)))
       build_bookmark (frame, i, strip, scene);

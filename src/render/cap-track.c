@@ -65,12 +65,13 @@ build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene
   TsColour colours[] = { frame->colours[TS_ROLE_RUNNING], frame->colours[TS_ROLE_FILTERED_OUT] };
   guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
   float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
+  float trace = ts_band_trace (box.height);
 
   for (guint i = 0; i < frame->n_columns; i++)
     {
       float length = (float) ts_frame_column_length (frame, i);
 
-      *shares++ = (float) times[i].ns[TS_CAP_RUNNING] / length;
+      *shares++ = ts_share_or_trace ((float) times[i].ns[TS_CAP_RUNNING] / length, trace);
       if (n_layers > 1)
         *shares++ = (float) ts_frame_others_running (frame, i) / length;
     }

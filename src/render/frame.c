@@ -105,3 +105,12 @@ ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour
     ts_scene_label (scene, box.x + LABEL_PADDING, box.y + (box.height - frame->line_height) / 2,
                     box.width - 2 * LABEL_PADDING, colour, text);
 }
+
+void
+ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsRole role,
+                       const char *text)
+{
+  ts_frame_label (frame, scene,
+                  (TsBox){ LABEL_PADDING, plot.y, plot.x - LABEL_PADDING, plot.height },
+                  frame->colours[role], text);
+}

@@ -76,4 +76,8 @@ const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
 void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
                      const char *text);
 
+/* The same in the gutter, to the left of @plot. */
+void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsRole role,
+                            const char *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFrame, ts_frame_free)

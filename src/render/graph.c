@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "render/perf-graphs.h"
+#include "render/time-axis.h"
 
 typedef struct
 {
@@ -61,7 +62,7 @@ void
 ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel)
 {
   ts_hit_say (hit, _ ("%s at %s"), title,
-              ts_format_time_in (pixel.start, pixel.start, ts_range_length (pixel)).text);
+              ts_format_moment (pixel.start, pixel.start, ts_range_length (pixel)).text);
 }
 
 void
@@ -98,6 +99,8 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
   double ceiling = ts_graph_ceiling (graph, frame, highest);
+  double scale = 1 / ceiling;
+  float trace = ts_band_trace (box.height);
   TsColour colours[TS_GRAPH_MAX_SERIES];
   float *shares;
 
@@ -105,7 +108,9 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
     colours[series] = frame->colours[graph->series[series].role];
   shares = ts_scene_band (scene, box, frame->n_columns, colours, graph->n_series);
   for (guint i = 0; i < frame->n_columns * graph->n_series; i++)
-    shares[i] = (float) (values[i] / ceiling);
+    shares[i] = (float) (values[i] * scale);
+  for (guint i = 0; i < frame->n_columns * graph->n_series; i += graph->n_series)
+    shares[i] = ts_share_or_trace (shares[i], trace);
   ts_scene_hatch (scene, ts_viewport_box (frame->viewport, unknown, box),
                   frame->colours[TS_ROLE_UNKNOWN]);
   return ceiling;

@@ -40,22 +40,33 @@ sample_activity (TsFrame *frame, guint cap, double *values)
   return frame->snapshot->known_until;
 }
 
+/* Idle managers are left out, unless the user chose the threads. */
 static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
+  const gsize n_series = TS_THREAD_MVAR + 1;
   const TsThreads *threads = frame->view.scope.threads;
   const TsFilter *filter = frame->view.scope.filter;
+  gboolean is_filtered = ts_filter_limits_threads (filter);
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
 
-  if (threads == NULL || threads->counts == NULL)
+  if (threads == NULL)
     return 0;
-  ts_count_series_columns (ts_filter_limits_threads (filter) ? &filter->index->counts
-                                                             : threads->counts,
-                           frame->edges, frame->n_columns, times);
-  for (guint i = 0; i < frame->n_columns; i++, values += TS_THREAD_MVAR + 1)
-    for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-      values[MIN (state, TS_THREAD_MVAR)] +=
-          (double) times[i].ns[state] / (double) ts_frame_column_length (frame, i);
+  if (!is_filtered && threads->idle_managers.starts.length > 0)
+    {
+      ts_count_series_columns (&threads->idle_managers, frame->edges, frame->n_columns, times);
+      for (guint i = 0; i < frame->n_columns; i++)
+        values[i * n_series + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
+    }
+  ts_count_series_columns (is_filtered ? &filter->index->counts : threads->counts, frame->edges,
+                           frame->n_columns, times);
+  for (guint i = 0; i < frame->n_columns; i++, values += n_series)
+    {
+      for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+        values[MIN (state, TS_THREAD_MVAR)] += (double) times[i].ns[state];
+      for (guint series = 0; series < n_series; series++)
+        values[series] /= (double) ts_frame_column_length (frame, i);
+    }
   return threads->snapshot->known_until;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "render/thread-colours.h"
+#include "render/time-axis.h"
 
 #define MAX_TITLE 80
 
@@ -12,6 +13,7 @@ typedef struct
   char *rule;
   char *name; /* NULL for the rest */
   guint states;
+  gboolean is_managers;
 } GroupData;
 
 static void
@@ -82,7 +84,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
     return;
   ts_count_series_columns (&group->counts, frame->edges, frame->n_columns, times);
   ceiling = most_at_once (frame, times);
-  ts_thread_states_build (frame, times, ceiling, box, scene);
+  ts_thread_states_build (frame, times, ceiling, data->is_managers, box, scene);
   axis = g_strdup_printf (_ ("%s of %s"), ts_format_count ((gint64) ceiling).text, members);
   ts_track_label_axis (frame, box, axis, scene);
 }
@@ -102,18 +104,20 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   times = ts_count_series_sum (&group->counts, pixel);
   ts_hit_say (found, "%s: %s", track->title, members);
   ts_hit_say (found, _ ("At %s"),
-              ts_format_time_in (pixel.start, pixel.start, ts_range_length (pixel)).text);
+              ts_format_moment (pixel.start, pixel.start, ts_range_length (pixel)).text);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     if (times.ns[state] > 0)
       ts_hit_say (
-          found, "%s: %s", ts_thread_state_title (state),
+          found, "%s: %s", ts_thread_state_name (state, data->is_managers),
           ts_format_amount ((double) times.ns[state] / (double) ts_range_length (pixel)).text);
 }
 
 static void
 list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 {
-  ts_thread_states_list_keys (((const GroupData *) track->data)->states, theme, keys);
+  const GroupData *data = track->data;
+
+  ts_thread_states_list_keys (data->states, data->is_managers, theme, keys);
 }
 
 static void
@@ -180,6 +184,7 @@ ts_group_track_make (TsTrackList *list, const char *id)
   track = ts_track_list_offer (list, (TsTrackOffer){ &group_track, id, N_ ("Thread rows"),
                                                      N_ ("Thread rows"), TS_PLACE_THREADS,
                                                      TS_NO_CAP, TRUE });
+  data->is_managers = data->name != NULL && ts_label_names_manager (ts_text (data->name));
   track->data = data;
   ts_track_list_rename (list, track, title_of (data));
   return track;

@@ -12,6 +12,7 @@
 #define AXIS_WIDTH 56  /* which names leave to the axis */
 #define NAME_WIDTH 260
 #define NAME_STEP 6
+#define LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_'"
 #define FADE 0.7
 #define N_PATTERNS 15 /* between white and black */
 
@@ -190,6 +191,22 @@ room_in_layer (const Plot *plot, guint layer, double x, double width, double lea
                   (high - low) * plot->box.height };
 }
 
+const char *
+ts_heap_name_within (const char *name, TsFonts *fonts, double width)
+{
+  const char *colon = name + strspn (name, LETTERS "-.");
+
+  if (*colon != ':' || !g_ascii_isupper (colon[1]) || ts_fonts_width (fonts, name) <= width)
+    return name;
+  name = colon + 1;
+  if (ts_fonts_width (fonts, name) <= width)
+    return name;
+  for (const char *dot;
+       g_ascii_isupper (*name) && *(dot = name + strspn (name, LETTERS)) == '.' && dot[1] != '\0';)
+    name = dot + 1;
+  return name;
+}
+
 /* Where the layer has most room for it: whole if possible, or else shortened. */
 static void
 build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsScene *scene)
@@ -206,7 +223,8 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsSc
         if (room.height >= MAX (best.height + 0.5, least))
           best = room;
       }
-  ts_plate_label (frame, scene, best, key.colour, key.title);
+  ts_plate_label (frame, scene, best, key.colour,
+                  ts_heap_name_within (key.title, frame->view.fonts, best.width - 6));
 }
 
 static void

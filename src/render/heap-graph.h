@@ -26,5 +26,9 @@ guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
 guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
 TsKey ts_heap_graph_key (const TsHeapGraph *graph, guint layer);
 
+/* The end of a band's @name: without its package, and then its module, if it would exceed @width.
+ */
+const char *ts_heap_name_within (const char *name, TsFonts *fonts, double width);
+
 /* How @theme shows a layer whose own colour is @colour. */
 TsColour ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer);

@@ -49,6 +49,6 @@ ts_highlight_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsScene
     {
       float share = (float) times[i].ns[TS_CAP_RUNNING] / (float) ts_frame_column_length (frame, i);
 
-      shares[i] = share > 0 ? MAX (share, LEAST_SHARE) : 0;
+      shares[i] = ts_share_or_trace (share, LEAST_SHARE);
     }
 }

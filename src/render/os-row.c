@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "render/wide-spans.h"
 
 #define N_LAYERS (TS_N_OS_STATES - TS_OS_ON_CPU)
-#define NARROWEST_SPAN 4 /* in pixels, to be told from its neighbour */
 #define LONGEST_NAME 64
 
 static const struct
@@ -76,24 +76,14 @@ label_span (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, 
 static void
 build_wide_spans (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  guint stride = (guint) MAX (1, NARROWEST_SPAN * frame->n_columns / box.width);
-  TsRange range = { 0, 0 };
-
-  for (guint i = 0; i < frame->n_columns; i += stride)
+  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
     {
-      const TsOsChange *change =
-          frame->edges[i] >= range.end ? find_span (row, frame->edges[i], &range) : NULL;
-      TsBox bar;
+      TsRange range;
+      const TsOsChange *change = find_span (row, frame->edges[sweep.column], &range);
 
-      if (change == NULL)
-        continue;
-      bar = ts_viewport_box (frame->viewport, range, box);
-      /* A thread's states differ in colour already. */
-      if (row->is_cpu && bar.width >= NARROWEST_SPAN && range.start > frame->viewport->range.start)
-        ts_scene_fill (scene, (TsBox){ floor (bar.x), bar.y, 1, bar.height },
-                       ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.45));
-      if (bar.width >= 2 * frame->line_height)
-        label_span (row, change, frame, bar, scene);
+      if (ts_wide_spans_add (&sweep, range, scene) && change != NULL
+          && sweep.bar.width >= 2 * frame->line_height)
+        label_span (row, change, frame, sweep.bar, scene);
     }
 }
 
@@ -104,6 +94,7 @@ ts_os_row_build (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *s
   TsTime before[TS_N_OS_STATES];
   TsTime after[TS_N_OS_STATES];
   gsize known = 0;
+  float trace = ts_band_trace (box.height);
   float *shares;
 
   for (guint i = 0; i < N_LAYERS; i++)
@@ -116,6 +107,7 @@ ts_os_row_build (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *s
       for (guint state = TS_OS_ON_CPU; state < TS_N_OS_STATES; state++)
         *shares++ =
             (float) (after[state] - before[state]) / (float) ts_frame_column_length (frame, i);
+      shares[-N_LAYERS] = ts_share_or_trace (shares[-N_LAYERS], trace);
       memcpy (before, after, sizeof before);
     }
   build_wide_spans (row, frame, box, scene);

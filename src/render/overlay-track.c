@@ -273,8 +273,7 @@ ts_overlay_track_make (TsTrackList *list, const char *id)
     g_string_append_printf (title, " + %s", axis_at (axes, i)->title);
   track = ts_track_list_offer (list, (TsTrackOffer){ &overlay_track, id, N_ ("Overlay"), NULL,
                                                      TS_PLACE_ACTIVITY, TS_NO_CAP, TRUE });
-  g_free (track->title);
-  track->title = g_string_free (title, FALSE);
+  ts_track_list_rename (list, track, g_string_free (title, FALSE));
   track->data = axes;
   return track;
 }

@@ -3,37 +3,22 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "base/units.h"
 #include "index/markers.h"
 #include "render/bookmark-strip.h"
 #include "render/match-marks.h"
+#include "render/time-axis.h"
 
 #define LINES_BETWEEN_STEPS 6
+#define GUTTER_PADDING 9
 #define MARKER_PITCH 2
 #define MAX_MARKER_LINES 40
 #define MAX_MARKER_TEXT 200
 
-static TsTime
-power_of_ten_above (TsTime time)
+static TsTimeAxis
+axis_of (const TsFrame *frame)
 {
-  TsTime power = 1;
-
-  while (power < time && power <= TS_TIME_MAX / 10)
-    power *= 10;
-  return power;
-}
-
-/* 1, 2 or 5 times a power of ten. */
-static TsTime
-step_of (const TsFrame *frame)
-{
-  double share = MIN (1, LINES_BETWEEN_STEPS * frame->line_height / frame->viewport->width);
-  TsTime least = MAX (1, (TsTime) ceil (share * (double) ts_range_length (frame->viewport->range)));
-  TsTime power = power_of_ten_above (least);
-
-  if (power < least)
-    return least;
-  return power / 5 >= least ? power / 5 : power / 2 >= least ? power / 2 : power;
+  return ts_time_axis (frame->viewport->range,
+                       LINES_BETWEEN_STEPS * frame->line_height / frame->viewport->width);
 }
 
 static TsTime
@@ -77,8 +62,7 @@ build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
 {
   TsColour colour = frame->colours[TS_ROLE_MARKER];
 
-  ts_frame_label (frame, scene, (TsBox){ 3, strip.y, strip.x - 3, strip.height },
-                  frame->colours[TS_ROLE_TEXT], _ ("Markers"));
+  ts_frame_label_gutter (frame, scene, strip, TS_ROLE_TEXT, _ ("Markers"));
   for (const TsEvent *marker = next_drawn_marker (&frame->view, NULL), *next; marker != NULL;
        marker = next)
     {
@@ -101,35 +85,39 @@ build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
     }
 }
 
+/* In seconds, if days and hours would not fit. */
+static void
+build_base (const TsFrame *frame, const TsTimeAxis *axis, TsBox box, TsScene *scene)
+{
+  TsFormatted base = ts_format_moment (axis->base, axis->base, axis->grain);
+
+  if (ts_fonts_width (frame->view.fonts, base.text) + GUTTER_PADDING > box.x)
+    base = ts_format_time_in (axis->base, axis->base, axis->grain);
+  ts_frame_label_gutter (frame, scene, box, TS_ROLE_TEXT, axis->base > 0 ? base.text : _ ("Time"));
+}
+
 static void
 build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
 {
   TsRange range = frame->viewport->range;
-  TsTime step = step_of (frame);
-  TsTime grain = power_of_ten_above (ts_range_length (range));
-  TsTime base = range.start / 10 < grain ? 0 : range.start - range.start % grain;
-  TsTime resolution = power_of_ten_above (step) == step ? step : power_of_ten_above (step) / 10;
-  TsTime minor = step < 5 ? 1 : step / (step == 2 * resolution ? 2 : 5);
+  TsTimeAxis axis = axis_of (frame);
   double bottom = box.y + box.height;
 
-  ts_frame_label (frame, scene, (TsBox){ 3, box.y, box.x - 3, box.height },
-                  frame->colours[TS_ROLE_TEXT],
-                  base > 0 ? ts_format_time_in (base, base, grain).text : _ ("Time"));
-  for (TsTime time = first_multiple (minor, range.start); time < range.end; time += minor)
+  build_base (frame, &axis, box, scene);
+  for (TsTime time = first_multiple (axis.minor, range.start); time < range.end; time += axis.minor)
     {
       double x = floor (ts_viewport_x (frame->viewport, time));
-      double length = time % step == 0 ? box.height - 4 : 3;
-      char text[sizeof (TsFormatted) + 1];
+      double length = time % axis.step == 0 ? box.height - 4 : 3;
+      TsFormatted label;
 
       ts_scene_fill (scene, (TsBox){ x, bottom - length, 1, length },
                      frame->colours[TS_ROLE_UNKNOWN]);
-      if (time % step != 0)
+      if (time % axis.step != 0)
         continue;
-      g_snprintf (text, sizeof text, "%s%s", base > 0 ? "+" : "",
-                  ts_format_time_in (time - base, range.end - base, resolution).text);
-      if (x + 4 + ts_fonts_width (frame->view.fonts, text) <= box.x + box.width)
+      label = ts_time_axis_label (&axis, time);
+      if (x + 4 + ts_fonts_width (frame->view.fonts, label.text) <= box.x + box.width)
         ts_scene_label (scene, x + 4, box.y + 2, box.width, frame->colours[TS_ROLE_FAINT_TEXT],
-                        text);
+                        label.text);
     }
 }
 
@@ -156,7 +144,7 @@ ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
 void
 ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  TsTime step = step_of (frame);
+  TsTime step = axis_of (frame).step;
 
   for (TsTime time = first_multiple (step, frame->viewport->range.start);
        time < frame->viewport->range.end; time += step)

@@ -113,18 +113,34 @@ add_gauge (const TsFrame *frame, const TsGauge *gauge, Column *columns, TsSample
     }
 }
 
+/* After its last collection the runtime lingers until its timer ticks, and only then says that the
+ * capabilities are gone. */
+static TsTime
+end_of_levels (const TsSnapshot *snapshot, const TsGauge *const *gauges, guint n_gauges)
+{
+  TsTime end = 0;
+
+  if (!ts_snapshot_has (snapshot, TS_EVENT_CAP_DELETE))
+    return snapshot->span.end;
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    end = MAX (end, snapshot->lanes[i].states.last_change);
+  for (guint i = 0; i < n_gauges; i++)
+    if (gauges[i]->samples.length > 0)
+      end = MAX (end, ts_array_time_at (&gauges[i]->samples, gauges[i]->samples.length - 1));
+  return end;
+}
+
 void
 ts_samples_add_levels (const TsFrame *frame, const TsGauge *const *gauges, guint n_gauges,
                        guint stride, double *values)
 {
   g_autofree Column *columns = g_new0 (Column, frame->n_columns);
+  TsTime end = end_of_levels (frame->snapshot, gauges, n_gauges);
   TsSample level = { 0 };
 
   for (guint i = 0; i < n_gauges; i++)
     add_gauge (frame, gauges[i], columns, &level);
-  /* Beside a longer run, the view goes on after this one has ended. */
-  for (guint column = 0;
-       column < frame->n_columns && frame->edges[column] <= frame->snapshot->span.end; column++)
+  for (guint column = 0; column < frame->n_columns && frame->edges[column] <= end; column++)
     {
       values[column * stride] += (double) MAX (level.value, columns[column].peak);
       if (columns[column].last.time > 0)

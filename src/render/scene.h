@@ -80,6 +80,20 @@ void ts_scene_hatch (TsScene *scene, TsBox box, TsColour colour);
 float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour *colours,
                       guint n_layers);
 
+/* The least share that can be seen in a band of @height: a pixel, or in a low band a pale one. */
+static inline float
+ts_band_trace (double height)
+{
+  return (float) MIN (CLAMP (height / 16, 0.4, 1) / height, 1);
+}
+
+/* Whatever ran at all leaves that @trace. */
+static inline float
+ts_share_or_trace (float share, float trace)
+{
+  return share > 0 ? MAX (share, trace) : 0;
+}
+
 /* Copies @points. Fewer than two draw nothing. */
 void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen);
 

@@ -1,7 +1,9 @@
 #include "render/thread-colours.h"
 
+#include <glib/gi18n-lib.h>
+
 TsRole
-ts_thread_state_role (TsThreadState state)
+ts_thread_state_role (TsThreadState state, gboolean is_manager)
 {
   static const TsRole roles[TS_N_THREAD_STATES] = {
     [TS_THREAD_RUNNING] = TS_ROLE_RUNNING,
@@ -16,7 +18,14 @@ ts_thread_state_role (TsThreadState state)
     [TS_THREAD_BLOCKED_OTHER] = TS_ROLE_BLOCKED,
   };
 
-  return roles[state];
+  return is_manager && state == TS_THREAD_FOREIGN ? TS_ROLE_SLEEPING : roles[state];
+}
+
+const char *
+ts_thread_state_name (TsThreadState state, gboolean is_manager)
+{
+  return is_manager && state == TS_THREAD_FOREIGN ? _ ("Idle, waiting for I/O or timers")
+                                                  : ts_thread_state_title (state);
 }
 
 guint
@@ -33,22 +42,23 @@ ts_thread_states_in (const TsScope *scope)
 }
 
 void
-ts_thread_states_list_keys (guint states, const TsTheme *theme, GArray *keys)
+ts_thread_states_list_keys (guint states, gboolean is_manager, const TsTheme *theme, GArray *keys)
 {
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     if ((states >> state & 1) != 0)
-      ts_keys_add (keys, ts_thread_state_title (state), theme->of[ts_thread_state_role (state)],
-                   TS_SWATCH_FILL);
+      ts_keys_add_key (keys, (TsKey){ ts_thread_state_name (state, is_manager),
+                                      theme->of[ts_thread_state_role (state, is_manager)] });
 }
 
 void
 ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double n_threads,
-                        TsBox box, TsScene *scene)
+                        gboolean is_manager, TsBox box, TsScene *scene)
 {
   TsThreadState states[TS_N_THREAD_STATES];
   TsColour colours[TS_N_THREAD_STATES];
   guint64 seen[TS_N_THREAD_STATES] = { 0 };
   guint n_layers = 0;
+  float trace = ts_band_trace (box.height);
   float *shares;
 
   /* Most states never occur, and each layer costs every column. */
@@ -59,13 +69,17 @@ ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double
     if (seen[state] != 0)
       {
         states[n_layers] = state;
-        colours[n_layers++] = frame->colours[ts_thread_state_role (state)];
+        colours[n_layers++] = frame->colours[ts_thread_state_role (state, is_manager)];
       }
   if (n_layers == 0)
     return;
   shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
-  for (guint i = 0; i < frame->n_columns; i++)
-    for (guint layer = 0; layer < n_layers; layer++)
-      *shares++ = (float) ((double) times[i].ns[states[layer]]
-                           / ((double) ts_frame_column_length (frame, i) * n_threads));
+  for (guint i = 0; i < frame->n_columns; i++, shares += n_layers)
+    {
+      double scale = 1 / ((double) ts_frame_column_length (frame, i) * n_threads);
+
+      for (guint layer = 0; layer < n_layers; layer++)
+        shares[layer] = (float) ((double) times[i].ns[states[layer]] * scale);
+      shares[0] = ts_share_or_trace (shares[0], trace);
+    }
 }

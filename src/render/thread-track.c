@@ -13,6 +13,7 @@ typedef struct
 {
   guint32 thread;
   guint states; /* for the legend */
+  gboolean is_manager;
 } ThreadData;
 
 static void
@@ -43,13 +44,16 @@ ts_view_get_history (const TsView *view, guint32 thread)
 }
 
 static void
-label_span (const TsFrame *frame, const TsThreadSpan *span, TsBox bar, TsScene *scene)
+label_span (const TsFrame *frame, const TsThreadSpan *span, gboolean is_manager, TsBox bar,
+            TsScene *scene)
 {
-  TsColour ink = ts_colour_for_text_on (frame->colours[ts_thread_state_role (span->state)]);
+  TsColour ink =
+      ts_colour_for_text_on (frame->colours[ts_thread_state_role (span->state, is_manager)]);
 
   for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
     {
-      g_autofree char *text = ts_thread_span_label (frame->view.scope.threads, span, is_brief);
+      g_autofree char *text =
+          ts_thread_span_label (frame->view.scope.threads, span, is_manager, is_brief);
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
@@ -71,7 +75,7 @@ is_uniform (const TsThreadTimes *times, TsTime length)
 
 static void
 build_wide_spans (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
-                  TsBox box, TsScene *scene)
+                  gboolean is_manager, TsBox box, TsScene *scene)
 {
   for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
     if (is_uniform (&times[sweep.column], ts_frame_column_length (frame, sweep.column)))
@@ -80,7 +84,7 @@ build_wide_spans (const TsFrame *frame, const TsThreadHistory *history, const Ts
             history, ts_thread_history_find (history, frame->edges[sweep.column]));
 
         if (ts_wide_spans_add (&sweep, span.range, scene) && sweep.bar.width >= frame->line_height)
-          label_span (frame, &span, sweep.bar, scene);
+          label_span (frame, &span, is_manager, sweep.bar, scene);
       }
 }
 
@@ -113,6 +117,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   guint32 thread = ts_track_get_thread (track);
   const TsThreadHistory *history = ts_view_get_history (&frame->view, thread);
+  gboolean is_manager = ((const ThreadData *) track->data)->is_manager;
   g_autofree TsThreadTimes *times = NULL;
 
   if (thread == frame->view.thread)
@@ -129,8 +134,8 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   times = g_new (TsThreadTimes, frame->n_columns);
   ts_thread_history_columns (history, frame->edges, frame->n_columns, times);
   build_brief_life (frame, history, box, scene);
-  ts_thread_states_build (frame, times, 1, box, scene);
-  build_wide_spans (frame, history, times, box, scene);
+  ts_thread_states_build (frame, times, 1, is_manager, box, scene);
+  build_wide_spans (frame, history, times, is_manager, box, scene);
   build_migrations (frame, &history->migrations, box, scene);
 }
 
@@ -165,12 +170,17 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
     ts_thread_describe_span (view->scope.threads, &span, found);
   else
     ts_thread_describe_shares (history, pixel, found);
+  if (((const ThreadData *) track->data)->is_manager)
+    ts_hit_say (found, "%s",
+                _ ("The runtime's own thread: its foreign calls wait for I/O or timers"));
 }
 
 static void
 list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 {
-  ts_thread_states_list_keys (((const ThreadData *) track->data)->states, theme, keys);
+  const ThreadData *data = track->data;
+
+  ts_thread_states_list_keys (data->states, data->is_manager, theme, keys);
   ts_keys_add (keys, N_ ("Woken"), theme->of[TS_ROLE_TICK_WAKE], TS_SWATCH_TICK);
   ts_keys_add (keys, N_ ("Migrated"), theme->of[TS_ROLE_TICK_MIGRATE], TS_SWATCH_TICK);
 }
@@ -224,10 +234,13 @@ ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
     {
       TsTrack *track = ts_track_list_at (list, i);
       guint32 thread = ts_track_get_thread (track);
+      const TsThread *known = ts_threads_find (scope->threads, thread);
 
       if (thread == 0)
         continue;
-      ((ThreadData *) track->data)->states = states;
+      *(ThreadData *) track->data =
+          (ThreadData){ thread, states,
+                        known != NULL && ts_label_names_manager (ts_thread_label (known)) };
       track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
       ts_track_list_rename (list, track, title_of (scope->threads, thread));
     }

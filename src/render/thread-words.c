@@ -3,9 +3,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "render/thread-colours.h"
 
 char *
-ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_brief)
+ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_manager,
+                      gboolean is_brief)
 {
   static const char *const brief[TS_N_THREAD_STATES] = {
     [TS_THREAD_RUNNABLE] = N_ ("Runnable"),
@@ -22,6 +24,8 @@ ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboole
 
   if (span->state == TS_THREAD_RUNNING)
     return g_strdup_printf (is_brief ? "%u" : _ ("HEC %u"), span->cap);
+  if (is_manager && span->state == TS_THREAD_FOREIGN)
+    return g_strdup (is_brief ? _ ("Idle") : ts_thread_state_name (span->state, TRUE));
   if (is_brief || span->owner == 0)
     return g_strdup (is_brief ? _ (brief[span->state]) : ts_thread_state_title (span->state));
   owner = ts_threads_full_name (threads, span->owner);

@@ -5,7 +5,8 @@
 #include "render/track.h"
 
 /* For its bar: the capability that it ran on, or why it waited. */
-char *ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_brief);
+char *ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_manager,
+                            gboolean is_brief);
 
 /* What, since when and for how long; and for a wait, who ended it, or that the log cannot tell. */
 void ts_thread_describe_span (const TsThreads *threads, const TsThreadSpan *span, TsHit *hit);
