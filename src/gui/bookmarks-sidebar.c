@@ -224,8 +224,7 @@ ts_bookmarks_sidebar_class_init (TsBookmarksSidebarClass *class)
 static TsListView *
 add_list (GtkStack *stack, const char *name, const char *text_title)
 {
-  const TsListColumn columns[] = { { _ ("Time"), .is_number = TRUE },
-                                   { text_title, .is_shortened = TRUE } };
+  const TsListColumn columns[] = { { _ ("Time"), .is_number = TRUE }, { text_title } };
   TsListView *list = TS_LIST_VIEW (ts_list_view_new (name));
 
   ts_list_view_set_columns (list, columns, G_N_ELEMENTS (columns));

@@ -23,58 +23,30 @@ struct _TsCallersView
 
 G_DEFINE_FINAL_TYPE (TsCallersView, ts_callers_view, GTK_TYPE_BOX)
 
-/* The figures come first, and only totals, so that three tables fit side by side. */
-static guint
-flat_column (const TsTable *flat, guint column)
-{
-  guint share = ts_table_find_column (flat, "total_share");
-
-  return column < 2 ? share - 1 + column : column - 2;
-}
-
-static TsCell
-compute_cell (gconstpointer flat, gsize row, guint column)
-{
-  return ts_table_get (flat, row, flat_column (flat, column));
-}
-
-static void
-show_table (Pane pane, const TsTable *flat)
-{
-  g_autoptr (TsTable) narrow = NULL;
-  TsColumnSpec specs[4];
-
-  if (flat != NULL)
-    {
-      for (guint i = 0; i < G_N_ELEMENTS (specs); i++)
-        specs[i] = flat->columns[flat_column (flat, i)].spec;
-      narrow = ts_table_new (specs, G_N_ELEMENTS (specs));
-      ts_table_compute_rows (narrow, flat->n_rows, compute_cell, ts_table_ref (flat),
-                             (GDestroyNotify) ts_table_unref);
-    }
-  ts_table_view_set_table (pane.view, narrow);
-}
-
 static void
 emit_site (GtkWidget *list, guint64 place, const char *signal)
 {
   gsize row;
-  const TsTable *narrow =
+  const TsTable *flat =
       ts_table_view_get_row (TS_TABLE_VIEW (gtk_widget_get_parent (list)), place, &row);
 
   g_signal_emit_by_name (gtk_widget_get_ancestor (list, TS_TYPE_CALLERS_VIEW), signal,
-                         ts_flat_get_site (narrow->text_owner, row));
+                         ts_flat_get_site (flat, row));
 }
 
 static Pane
 add_pane (TsCallersView *self, const char *name, const char *signal_of_focus)
 {
+  /* Only totals, so that three tables fit side by side. */
+  static const char *const columns[] = { "total_share",  "name",     "total_samples", "total_bytes",
+                                         "total_events", "total_ns", "module",        NULL };
   GtkContainer *box = GTK_CONTAINER (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   Pane pane = { g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "margin", 3,
                               "margin-start", 6, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
                 TS_TABLE_VIEW (ts_table_view_new (name)) };
   TsListView *list = ts_table_view_get_list (pane.view);
 
+  ts_table_view_choose_columns (pane.view, columns);
   gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (pane.heading)),
                                "ts-heading");
   gtk_container_add (box, GTK_WIDGET (pane.heading));
@@ -128,9 +100,9 @@ show_headings (TsCallersView *self, const TsProfileChoice *choice)
 void
 ts_callers_view_set (TsCallersView *self, const TsProfileResult *result)
 {
-  show_table (self->callers, result != NULL ? result->callers : NULL);
-  show_table (self->sites, result != NULL ? result->flat : NULL);
-  show_table (self->callees, result != NULL ? result->callees : NULL);
+  ts_table_view_set_table (self->callers.view, result != NULL ? result->callers : NULL);
+  ts_table_view_set_table (self->sites.view, result != NULL ? result->flat : NULL);
+  ts_table_view_set_table (self->callees.view, result != NULL ? result->callees : NULL);
   if (result == NULL)
     return;
   ts_table_view_select_row (self->sites.view,

@@ -10,6 +10,8 @@
 #include "gui/mmu-view.h"
 #include "gui/table-view.h"
 
+#define LIST_SHARE 0.64
+
 typedef enum
 {
   PAUSES,
@@ -132,6 +134,7 @@ show_list (TsGcPanel *self, const Result *result)
   self->listed = result->table != NULL ? ts_table_ref (result->table) : NULL;
   ts_table_view_set_table (self->tables[self->view], result->table);
   ts_histogram_view_set (self->histograms[self->view], &result->histogram, caption);
+  ts_panel_place_divider (TS_PANEL (self), GTK_PANED (self->pages[self->view]), LIST_SHARE);
 }
 
 static void
@@ -246,7 +249,7 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
   g_signal_connect_swapped (histogram, "bar-chosen", G_CALLBACK (on_bar), self);
   gtk_widget_set_size_request (histogram, 280, -1);
   gtk_paned_pack1 (GTK_PANED (paned), table, TRUE, FALSE);
-  gtk_paned_pack2 (GTK_PANED (paned), histogram, FALSE, FALSE);
+  gtk_paned_pack2 (GTK_PANED (paned), histogram, TRUE, FALSE);
   gtk_widget_show (paned);
   return paned;
 }

@@ -42,33 +42,6 @@ struct _TsHeapPanel
 
 G_DEFINE_FINAL_TYPE (TsHeapPanel, ts_heap_panel, TS_TYPE_PANEL)
 
-/* The figures come first, where no long name can push them out of sight. */
-static const guint column_order[TS_N_BAND_COLUMNS] = {
-  TS_BAND_COLUMN_PEAK,      TS_BAND_COLUMN_GROWTH,   TS_BAND_COLUMN_NAME,
-  TS_BAND_COLUMN_PEAK_TIME, TS_BAND_COLUMN_LOCATION, TS_BAND_COLUMN_LABEL,
-};
-
-static TsCell
-reordered_cell (gconstpointer table, gsize row, guint column)
-{
-  return ts_table_get (table, row, column_order[column]);
-}
-
-/* Takes @bands. */
-static TsTable *
-reorder_columns (TsTable *bands)
-{
-  TsColumnSpec specs[TS_N_BAND_COLUMNS];
-  TsTable *table;
-
-  for (guint i = 0; i < TS_N_BAND_COLUMNS; i++)
-    specs[i] = bands->columns[column_order[i]].spec;
-  table = ts_table_new (specs, TS_N_BAND_COLUMNS);
-  ts_table_compute_rows (table, bands->n_rows, reordered_cell, bands,
-                         (GDestroyNotify) ts_table_unref);
-  return table;
-}
-
 static gpointer
 copy_options (TsPanel *panel)
 {
@@ -99,7 +72,7 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
   if (bands == NULL)
     return NULL;
   return g_memdup2 (&(Work){ .stack = ts_heap_stack_new (scope, options->max_bands, cancellable),
-                             .table = reorder_columns (bands) },
+                             .table = bands },
                     sizeof (Work));
 }
 
@@ -274,6 +247,7 @@ clear (TsPanel *panel)
 static void
 build (TsPanel *panel)
 {
+  static const char *const columns[] = { "peak_bytes", "name", "growth_bytes", "*", NULL };
   TsHeapPanel *self = TS_HEAP_PANEL (panel);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("heap-panel.ui"));
   TsListView *list;
@@ -288,6 +262,7 @@ build (TsPanel *panel)
   list = ts_table_view_get_list (self->view);
   gtk_spin_button_set_adjustment (self->max_bands,
                                   gtk_adjustment_new (TS_USUAL_BANDS, 1, TS_MOST_BANDS, 1, 5, 0));
+  ts_table_view_choose_columns (self->view, columns);
   ts_table_view_set_first_order (self->view, "peak_bytes");
   ts_table_view_set_painter (self->view, "peak_bytes", "00.0 MB 000.0 MB", paint_sparkline);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->graph), TRUE,

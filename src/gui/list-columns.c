@@ -22,7 +22,9 @@ struct _TsListCell
   TsListColumn spec; /* its strings are not kept */
   guint column;
   guint64 row; /* that is about to be drawn */
-  int width;   /* as we last set it; any other is the user's */
+  int header_width;
+  int natural_width;
+  int width; /* as we last set it; any other is the user's */
 };
 
 G_DEFINE_TYPE (TsListCell, ts_list_cell, GTK_TYPE_CELL_RENDERER_TEXT)
@@ -139,8 +141,34 @@ widen (GtkTreeViewColumn *column, int width)
   TsListCell *cell = cell_of (column);
 
   width = MIN (width, cell->column + 1 < cell->list->n_columns ? MAX_WIDTH : MAX_LAST_WIDTH);
-  if (width > cell->width && cell->width == gtk_tree_view_column_get_fixed_width (column))
-    gtk_tree_view_column_set_fixed_width (column, cell->width = width);
+  cell->natural_width = MAX (cell->natural_width, width);
+}
+
+TsListWidth
+ts_list_columns_get_wish (TsListView *self, guint column)
+{
+  GtkTreeViewColumn *own = gtk_tree_view_get_column (self->tree, (int) column);
+  const TsListCell *cell = cell_of (own);
+  int width = gtk_tree_view_column_get_fixed_width (own);
+
+  if (width != cell->width)
+    return (TsListWidth){ width, width, !cell->spec.is_number };
+  return (TsListWidth){ cell->spec.is_number ? cell->natural_width
+                                             : MIN (cell->header_width, cell->natural_width),
+                        cell->natural_width, !cell->spec.is_number };
+}
+
+void
+ts_list_columns_set_width (TsListView *self, guint column, int width)
+{
+  GtkTreeViewColumn *own = gtk_tree_view_get_column (self->tree, (int) column);
+  TsListCell *cell = cell_of (own);
+
+  if (width > 0 && width != cell->width
+      && cell->width == gtk_tree_view_column_get_fixed_width (own))
+    gtk_tree_view_column_set_fixed_width (own, cell->width = width);
+  if (gtk_tree_view_column_get_visible (own) != (width > 0))
+    gtk_tree_view_column_set_visible (own, width > 0);
 }
 
 static void
@@ -149,6 +177,7 @@ fit_header (GtkTreeViewColumn *column)
   int width;
 
   gtk_widget_get_preferred_width (gtk_tree_view_column_get_button (column), NULL, &width);
+  cell_of (column)->header_width = MAX (cell_of (column)->header_width, width);
   widen (column, width);
 }
 
@@ -192,6 +221,9 @@ ts_list_columns_add (TsListView *self, const TsListColumn *spec)
                                              NULL);
   g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
   gtk_tree_view_append_column (self->tree, column);
+  /* This keeps the arrow of sorting beside the title. */
+  gtk_widget_set_halign (gtk_bin_get_child (GTK_BIN (gtk_tree_view_column_get_button (column))),
+                         spec->is_number ? GTK_ALIGN_END : GTK_ALIGN_START);
   fit_header (column);
   widen (column, measure (self, spec->sample).width);
 }
@@ -208,6 +240,7 @@ ts_list_view_show_sorting (TsListView *self, int column, gboolean descending)
       if (i == column)
         fit_header (each);
     }
+  ts_list_fold (self);
 }
 
 /* Every cell is given the same height, or a fallback font would make its row taller. */
@@ -232,9 +265,8 @@ ts_list_columns_fit (TsListView *self, const GPtrArray *cells)
       GtkTreeViewColumn *column =
           gtk_tree_view_get_column (self->tree, (int) (i % self->n_columns));
 
-      if (!cell_of (column)->spec.is_shortened)
-        widen (column, measure (self, cells->pdata[i]).width
-                           + indent_of (cell_of (column), self->top + i / self->n_columns));
+      widen (column, measure (self, cells->pdata[i]).width
+                         + indent_of (cell_of (column), self->top + i / self->n_columns));
     }
 }
 

@@ -100,6 +100,7 @@ menu_new (TsListView *self, guint64 row)
   add_menu_item (self, menu, _ ("_Copy"), copy_rows);
   add_menu_item (self, menu, _ ("Select _All"), select_all);
   g_signal_emit_by_name (self, "populate-menu", menu, row);
+  ts_list_folding_add_to_menu (self, GTK_MENU (menu));
   g_signal_connect (menu, "selection-done", G_CALLBACK (gtk_widget_destroy), NULL);
   gtk_widget_show_all (menu);
   return GTK_MENU (menu);

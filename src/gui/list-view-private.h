@@ -1,5 +1,5 @@
-/* Shared by list-view.c (rows), list-columns.c and list-input.c. The truth about position, focus
- * and selection is here; the tree view only mirrors it. */
+/* Shared by list-view.c (rows), list-columns.c, list-folding.c and list-input.c. The truth about
+ * position, focus and selection is here; the tree view only mirrors it. */
 #pragma once
 
 #include "gui/list-view.h"
@@ -23,6 +23,9 @@ struct _TsListView
   guint64 wanted; /* to scroll to, once the height is known */
   guint layout_idle;
 
+  GtkTreeViewColumn *filler; /* after the columns; NULL if they are never folded */
+  gboolean is_unfolded;
+
   GArray *selected;
   guint64 focus;
   guint64 anchor; /* where a selection with Shift starts */
@@ -37,6 +40,23 @@ int ts_list_columns_row_height (TsListView *self);
 
 /* Widens the columns that @cells, whole rows of text, would not fit. */
 void ts_list_columns_fit (TsListView *self, const GPtrArray *cells);
+
+typedef struct
+{
+  int least;
+  int natural;
+  gboolean is_text;
+} TsListWidth;
+
+TsListWidth ts_list_columns_get_wish (TsListView *self, guint column);
+
+/* 0 hides it. A width that the user chose stays. */
+void ts_list_columns_set_width (TsListView *self, guint column, int width);
+
+/* Gives every column its width. */
+void ts_list_fold (TsListView *self);
+void ts_list_folding_add_filler (TsListView *self);
+void ts_list_folding_add_to_menu (TsListView *self, GtkMenu *menu);
 
 gboolean ts_list_columns_are_tree (TsListView *self);
 

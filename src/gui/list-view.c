@@ -1,7 +1,5 @@
 #include "gui/list-view-private.h"
 
-#define FILLER_WIDTH 24 /* its header must have room for the padding */
-
 G_DEFINE_TYPE (TsListView, ts_list_view, GTK_TYPE_BOX)
 
 static GtkAdjustment *
@@ -74,6 +72,7 @@ fill (TsListView *self)
                         MIN (self->page + 1, self->source.n_rows - self->top), cells);
   store_rows (self, cells);
   ts_list_columns_fit (self, cells);
+  ts_list_fold (self);
   ts_list_view_mirror (self);
 }
 
@@ -198,6 +197,8 @@ ts_list_view_init (TsListView *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (tree_adjustment (self), "notify::page-size", G_CALLBACK (queue_layout),
                            self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrolled_window_get_hadjustment (self->scroller), "changed",
+                           G_CALLBACK (queue_layout), self, G_CONNECT_SWAPPED);
   g_signal_connect (tree_adjustment (self), "value-changed", G_CALLBACK (on_tree_scrolled), NULL);
   g_signal_connect_swapped (self->tree, "style-updated", G_CALLBACK (queue_layout), self);
   g_signal_connect_swapped (self->tree, "map", G_CALLBACK (queue_layout), self);
@@ -235,11 +236,11 @@ ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n
   for (guint i = 0; i < n_columns; i++)
     ts_list_columns_add (self, &columns[i]);
 
-  /* Without this empty column, spare width would push the last numbers far from their row. */
-  if (columns[n_columns - 1].is_number && self->max_rows == 0)
-    gtk_tree_view_append_column (self->tree, g_object_new (GTK_TYPE_TREE_VIEW_COLUMN, "sizing",
-                                                           GTK_TREE_VIEW_COLUMN_FIXED,
-                                                           "fixed-width", FILLER_WIDTH, NULL));
+  /* The names in a deep tree lie far to the right, so it always scrolls. */
+  self->filler = NULL;
+  if (self->max_rows == 0 && !ts_list_columns_are_tree (self))
+    ts_list_folding_add_filler (self);
+  ts_list_fold (self);
 }
 
 void

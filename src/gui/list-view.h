@@ -1,5 +1,6 @@
 /* The one list widget. Its GtkTreeView holds only the rows on screen, so a list of any length costs
- * a screenful. Rows are numbered from 0.
+ * a screenful. Rows are numbered from 0. Columns that do not fit are folded away from the last, so
+ * put those that matter most first.
  *
  * Signals, all from what the user does:
  *   row-focused (guint64 row)      a click or a key has moved to this row
@@ -32,8 +33,6 @@ typedef struct
   /* Optional: paints under the cell's text. @ink is the colour of that text. */
   void (*draw) (gpointer data, guint64 row, guint column, cairo_t *cr, const GdkRectangle *area,
                 const GdkRGBA *ink);
-
-  gboolean is_shortened; /* for the last: it takes the room that is left, and no more */
 
   /* Optional, for the last: makes the list a tree, with this column indented. */
   TsListBranch (*get_branch) (gpointer data, guint64 row);

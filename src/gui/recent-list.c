@@ -116,10 +116,14 @@ fill (TsRecentList *self)
       n_files++;
     }
   if (n_files == 0)
-    gtk_container_add (GTK_CONTAINER (self),
-                       g_object_new (GTK_TYPE_LABEL, "label",
-                                     _ ("The logs you open will be listed here."), "xalign", 0.0,
-                                     "sensitive", FALSE, NULL));
+    {
+      GtkWidget *hint =
+          g_object_new (GTK_TYPE_LABEL, "label", _ ("The logs you open will be listed here."),
+                        "xalign", 0.0, NULL);
+
+      gtk_style_context_add_class (gtk_widget_get_style_context (hint), GTK_STYLE_CLASS_DIM_LABEL);
+      gtk_container_add (GTK_CONTAINER (self), hint);
+    }
   gtk_widget_show_all (GTK_WIDGET (self));
 }
 

@@ -197,6 +197,8 @@ ts_spans_panel_class_init (TsSpansPanelClass *class)
 static void
 ts_spans_panel_init (TsSpansPanel *self)
 {
+  static const char *const columns[] = { "name",    "count",     "total_ns", "mean_ns", "max_ns",
+                                         "self_ns", "unmatched", "*",        NULL };
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/haskell/ThreadScope/spans-panel.ui");
   TsListView *list;
@@ -207,6 +209,7 @@ ts_spans_panel_init (TsSpansPanel *self)
   self->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));
   self->advice = GTK_LABEL (gtk_builder_get_object (builder, "advice"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Spans by name")));
+  ts_table_view_choose_columns (self->view, columns);
   ts_table_view_set_first_order (self->view, "total_ns");
   list = ts_table_view_get_list (self->view);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->view), TRUE,

@@ -28,6 +28,8 @@ struct _TsTableView
   GCancellable *sorting;
   guint64 chosen_row;      /* of the latest table */
   const char *first_order; /* a key, or NULL for the table's own order */
+  const char *const *keys;
+  GArray *columns; /* guint: for each column of the list, that of the table */
   const char *painted_key;
   const char *painted_sample;
   TsCellPainter paint;
@@ -58,24 +60,38 @@ rows_get (const Rows *rows, guint64 place, guint column)
   return ts_table_get (rows->table, row_at (rows, place), column);
 }
 
+static guint
+table_column (const TsTableView *self, guint list_column)
+{
+  return g_array_index (self->columns, guint, list_column);
+}
+
+static char *
+format_cell (const Rows *rows, guint64 place, guint column)
+{
+  return rows->view->format != NULL ? rows->view->format (rows->table, row_at (rows, place), column)
+                                    : ts_cell_format (rows_get (rows, place, column),
+                                                      rows->table->columns[column].spec.unit);
+}
+
 static void
 fetch_rows (gpointer data, guint64 first, guint n_rows, GPtrArray *cells)
 {
   const Rows *rows = data;
 
   for (guint64 place = first; place < first + n_rows; place++)
-    for (guint i = 0; i < rows->table->n_columns; i++)
-      g_ptr_array_add (cells, rows->view->format != NULL
-                                  ? rows->view->format (rows->table, row_at (rows, place), i)
-                                  : ts_cell_format (rows_get (rows, place, i),
-                                                    rows->table->columns[i].spec.unit));
+    for (guint i = 0; i < rows->view->columns->len; i++)
+      g_ptr_array_add (cells, format_cell (rows, place, table_column (rows->view, i)));
 }
 
 static void
-draw_share (gpointer rows, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
+draw_share (gpointer data, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
             const GdkRGBA *ink)
 {
-  ts_list_draw_share (rows_get (rows, place, column).real, cr, area, ink);
+  const Rows *rows = data;
+
+  ts_list_draw_share (rows_get (rows, place, table_column (rows->view, column)).real, cr, area,
+                      ink);
 }
 
 static void
@@ -175,8 +191,9 @@ cancel_sorting (TsTableView *self)
 }
 
 static void
-on_column_clicked (TsTableView *self, guint column)
+on_column_clicked (TsTableView *self, guint list_column)
 {
+  guint column = table_column (self, list_column);
   TsUnit unit;
 
   if (self->latest == NULL)
@@ -185,7 +202,7 @@ on_column_clicked (TsTableView *self, guint column)
   unit = self->latest->columns[column].spec.unit;
   self->descending = self->column == (int) column ? !self->descending : ts_unit_is_amount (unit);
   self->column = (int) column;
-  ts_list_view_show_sorting (self->list, self->column, self->descending);
+  ts_list_view_show_sorting (self->list, (int) list_column, self->descending);
   cancel_sorting (self);
   show_latest (self);
 }
@@ -203,6 +220,17 @@ have_same_columns (const TsTable *a, const TsTable *b)
 }
 
 static void
+pick_columns (TsTableView *self, const TsTable *table)
+{
+  g_array_set_size (self->columns, 0);
+  for (const char *const *key = self->keys; *key != NULL; key++)
+    for (guint i = 0; i < table->n_columns; i++)
+      if (g_str_equal (*key, "*") ? !g_strv_contains (self->keys, table->columns[i].spec.key)
+                                  : g_str_equal (*key, table->columns[i].spec.key))
+        g_array_append_val (self->columns, i);
+}
+
+static void
 set_columns (TsTableView *self, const TsTable *table)
 {
   static const char *const samples[TS_UNIT_TEXT + 1] = { [TS_UNIT_TIME] = "0.000 000 000 s",
@@ -210,28 +238,33 @@ set_columns (TsTableView *self, const TsTable *table)
                                                          [TS_UNIT_BYTES] = "00.0 MB",
                                                          [TS_UNIT_SHARE] = "100.0%" };
   g_autofree TsListColumn *columns = g_new (TsListColumn, table->n_columns);
+  int sorted = -1;
 
-  for (guint i = 0; i < table->n_columns; i++)
+  pick_columns (self, table);
+  for (guint i = 0; i < self->columns->len; i++)
     {
-      TsUnit unit = table->columns[i].spec.unit;
+      const TsColumnSpec *spec = &table->columns[table_column (self, i)].spec;
 
-      columns[i] = (TsListColumn){ .title = _ (table->columns[i].spec.title),
-                                   .sample = samples[unit],
-                                   .is_number = unit != TS_UNIT_TEXT && unit != TS_UNIT_BOOLEAN,
-                                   .is_sortable = TRUE,
-                                   .draw = unit == TS_UNIT_SHARE ? draw_share : NULL };
-      if (g_strcmp0 (table->columns[i].spec.key, self->painted_key) == 0)
+      columns[i] =
+          (TsListColumn){ .title = _ (spec->title),
+                          .sample = samples[spec->unit],
+                          .is_number = spec->unit != TS_UNIT_TEXT && spec->unit != TS_UNIT_BOOLEAN,
+                          .is_sortable = TRUE,
+                          .draw = spec->unit == TS_UNIT_SHARE ? draw_share : NULL };
+      if (g_strcmp0 (spec->key, self->painted_key) == 0)
         {
           columns[i].sample = self->painted_sample;
           columns[i].draw = draw_painted;
         }
+      if (g_strcmp0 (spec->key, self->first_order) == 0)
+        sorted = (int) i;
     }
-  ts_list_view_set_columns (self->list, columns, table->n_columns);
-  if (self->first_order == NULL)
+  ts_list_view_set_columns (self->list, columns, self->columns->len);
+  if (sorted < 0)
     return;
-  self->column = ts_table_find_column (table, self->first_order);
+  self->column = (int) table_column (self, sorted);
   self->descending = TRUE;
-  ts_list_view_show_sorting (self->list, self->column, self->descending);
+  ts_list_view_show_sorting (self->list, sorted, self->descending);
 }
 
 static void
@@ -245,14 +278,26 @@ ts_table_view_dispose (GObject *object)
 }
 
 static void
+ts_table_view_finalize (GObject *object)
+{
+  g_array_unref (TS_TABLE_VIEW (object)->columns);
+  G_OBJECT_CLASS (ts_table_view_parent_class)->finalize (object);
+}
+
+static void
 ts_table_view_class_init (TsTableViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = ts_table_view_dispose;
+  G_OBJECT_CLASS (class)->finalize = ts_table_view_finalize;
 }
 
 static void
 ts_table_view_init (TsTableView *self)
 {
+  static const char *const all[] = { "*", NULL };
+
+  self->keys = all;
+  self->columns = g_array_new (FALSE, FALSE, sizeof (guint));
   self->column = -1;
 }
 
@@ -339,6 +384,12 @@ void
 ts_table_view_set_first_order (TsTableView *self, const char *key)
 {
   self->first_order = key;
+}
+
+void
+ts_table_view_choose_columns (TsTableView *self, const char *const *keys)
+{
+  self->keys = keys;
 }
 
 void

@@ -38,6 +38,10 @@ void ts_table_view_set_painter (TsTableView *self, const char *key, const char *
 /* Before the first table: starts with the largest of the column @key on top. It must be static. */
 void ts_table_view_set_first_order (TsTableView *self, const char *key);
 
+/* Before the first table: shows those of the columns @keys that a table has, in that order. A
+ * "*" stands for all the others. It is static, and ends with NULL. Exports have every column. */
+void ts_table_view_choose_columns (TsTableView *self, const char *const *keys);
+
 /* Before the first table: has @format write the text of every cell. */
 typedef char *(*TsCellFormatter) (const TsTable *table, gsize row, guint column);
 void ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format);

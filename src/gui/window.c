@@ -162,6 +162,19 @@ on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
   gtk_window_close (self);
 }
 
+/* GTK places a window of shortcuts before it has set them out in columns. */
+static void
+centre_on (GtkWindow *window, GtkWindow *parent)
+{
+  GtkRequisition size;
+  GdkRectangle area;
+
+  gtk_widget_get_preferred_size (GTK_WIDGET (window), NULL, &size);
+  gdk_window_get_frame_extents (gtk_widget_get_window (GTK_WIDGET (parent)), &area);
+  gtk_window_move (window, area.x + (area.width - size.width) / 2,
+                   area.y + MAX (0, area.height - size.height) / 2);
+}
+
 /* Built on demand: it has more widgets than the rest of the window. */
 static void
 on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -171,6 +184,7 @@ on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 
   gtk_window_set_transient_for (shortcuts, self);
   gtk_widget_show (GTK_WIDGET (shortcuts));
+  centre_on (shortcuts, self);
 }
 
 static void

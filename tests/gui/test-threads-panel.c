@@ -81,6 +81,19 @@ test_groups (void)
   ts_gui_quit ();
 }
 
+static void
+test_columns_unfold (void)
+{
+  if (!open_panel ("ghc-9.0/blackhole.eventlog"))
+    return;
+  ts_gui_click ("Time by thread > Show * more columns");
+  ts_gui_wait_until_gone ("Time by thread > Show * more columns");
+  ts_gui_click ("Time by thread > reader-1");
+  ts_gui_key ("Menu f");
+  ts_gui_wait_for ("Time by thread > Show * more columns");
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -88,5 +101,6 @@ main (int argc, char **argv)
   g_test_add_func ("/threads-panel/who-holds-up-the-readers", test_who_holds_up_the_readers);
   g_test_add_func ("/threads-panel/who-wakes-a-worker", test_who_wakes_a_worker);
   g_test_add_func ("/threads-panel/groups", test_groups);
+  g_test_add_func ("/threads-panel/columns-unfold", test_columns_unfold);
   return ts_gui_run_tests ();
 }
