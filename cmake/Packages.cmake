@@ -14,7 +14,7 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # threadscope_package(COMPONENT NAME SECTION DESCRIPTION [DEPENDENCY...])
@@ -31,13 +31,24 @@ macro(threadscope_package component name section description)
           COMPONENT ${component})
 endmacro()
 
+# threadscope_control(COMPONENT FILE TEXT)
+macro(threadscope_control component name text)
+  string(TOUPPER ${component} upper)
+  file(WRITE ${PROJECT_BINARY_DIR}/control/${component}/${name} "${text}\n")
+  list(APPEND CPACK_DEBIAN_${upper}_PACKAGE_CONTROL_EXTRA
+       ${PROJECT_BINARY_DIR}/control/${component}/${name})
+endmacro()
+
 set(cli "threadscope-cli (= ${PROJECT_VERSION})")
 set(fonts fonts-dejavu-core)
 
 threadscope_package(cli threadscope-cli devel
                     "The command line and libthreadscope, which need no display." ${fonts})
 set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS linux-perf)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# CPack could write these two, but would try it for the Python module as well.
+get_target_property(abi ts-public SOVERSION)
+threadscope_control(cli shlibs "libthreadscope ${abi} threadscope-cli (>= ${PROJECT_VERSION})")
+threadscope_control(cli triggers "activate-noawait ldconfig")
 
 threadscope_package(dev libthreadscope-dev libdevel
                     "The headers and the pkg-config file of libthreadscope." ${cli} libglib2.0-dev)
@@ -51,6 +62,8 @@ if(THREADSCOPE_PYTHON)
   threadscope_package(python python3-threadscope python "The Python module." "python3 (>= 3.11)"
                       ${fonts})
   set(CPACK_DEBIAN_PYTHON_PACKAGE_SUGGESTS "python3-pandas, linux-perf")
+  threadscope_control(python postinst "#!/bin/sh\nset -e\npy3compile -p python3-threadscope")
+  threadscope_control(python prerm "#!/bin/sh\nset -e\npy3clean -p python3-threadscope")
 endif()
 
 include(CPack)
