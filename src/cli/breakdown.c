@@ -22,7 +22,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_breakdown_command = {
   .name = "breakdown",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("Where the time went: running, collecting, waiting or idle"),
   .min_arguments = 1,
   .max_arguments = 1,

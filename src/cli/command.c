@@ -146,7 +146,7 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
   else if (invocation->n_arguments < command->min_arguments
            || invocation->n_arguments > command->max_arguments)
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("%s takes %s"), command->name,
-                 command->usage);
+                 _ (command->usage));
   else if (raw->json && raw->csv)
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                          _ ("Choose either --json or --csv"));
@@ -161,7 +161,7 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
 static gboolean
 parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocation, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (command->usage);
+  g_autoptr (GOptionContext) context = g_option_context_new (_ (command->usage));
   g_autofree char *name = g_strconcat ("threadscope-cli ", command->name, NULL);
   g_auto (GStrv) copy = g_strdupv (arguments);
   RawOptions raw = { 0 };

@@ -149,7 +149,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_compare_command = {
   .name = "compare",
-  .usage = "BEFORE AFTER",
+  .usage = N_ ("BEFORE AFTER"),
   .summary = N_ ("What changed between two runs, and whether it is within a budget"),
   .min_arguments = 2,
   .max_arguments = 2,

@@ -17,7 +17,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_convert_command = {
   .name = "convert",
-  .usage = "FILE --to chrome",
+  .usage = N_ ("FILE --to chrome"),
   .summary = N_ ("The run as Trace Event JSON, for Perfetto"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -22,7 +22,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_cut_command = {
   .name = "cut",
-  .usage = "FILE -o OUT",
+  .usage = N_ ("FILE -o OUT"),
   .summary = N_ ("A range of a log as a small eventlog of its own"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -101,7 +101,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_diagnose_command = {
   .name = "diagnose",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("What is wrong with a run, the evidence, and what to try"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -121,7 +121,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_export_command = {
   .name = "export",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("The timeline as a PNG, JPEG, PDF, SVG or EPS figure"),
   .min_arguments = 1,
   .max_arguments = 1,

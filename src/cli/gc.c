@@ -69,7 +69,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_gc_command = {
   .name = "gc",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("Every GC pause and whom it waited for; utilisation; scheduler latency"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -76,7 +76,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_heap_command = {
   .name = "heap",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("A heap profile’s bands; with -o OUT.svg, .png, .pdf or .hp, its graph"),
   .min_arguments = 1,
   .max_arguments = 1,

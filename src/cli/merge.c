@@ -38,7 +38,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_merge_command = {
   .name = "merge",
-  .usage = "OUT FILE...",
+  .usage = N_ ("OUT FILE..."),
   .summary = N_ ("Several logs as one, with their capabilities and threads numbered apart"),
   .min_arguments = 2,
   .max_arguments = G_MAXUINT,

@@ -57,7 +57,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_perf_command = {
   .name = "perf",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("The OS threads, counters, records and gaps of a perf.data"),
   .min_arguments = 1,
   .max_arguments = 1,

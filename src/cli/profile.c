@@ -191,7 +191,7 @@ run_speedscope (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_profile_command = {
   .name = "profile",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
   .min_arguments = 1,
   .max_arguments = 1,
@@ -203,7 +203,7 @@ const TsCommand ts_profile_command = {
 
 const TsCommand ts_speedscope_command = {
   .name = "speedscope",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("The time profile as FILE.json, for speedscope"),
   .min_arguments = 1,
   .max_arguments = 1,

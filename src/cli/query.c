@@ -89,7 +89,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_query_command = {
   .name = "query",
-  .usage = "FILE EXPR",
+  .usage = N_ ("FILE EXPR"),
   .summary = N_ ("The events that match a query, as “show” prints them"),
   .min_arguments = 2,
   .max_arguments = 2,

@@ -170,7 +170,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_record_command = {
   .name = "record",
-  .usage = "-- PROGRAM [ARGS]",
+  .usage = N_ ("-- PROGRAM [ARGS]"),
   .summary = N_ ("Run a program with logging on"),
   .min_arguments = 1,
   .max_arguments = G_MAXUINT,

@@ -30,7 +30,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_report_command = {
   .name = "report",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("One HTML page with the findings, timeline, summary and profiles"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -52,7 +52,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_show_command = {
   .name = "show",
-  .usage = "[threads|caps] FILE",
+  .usage = N_ ("[threads|caps] FILE"),
   .summary = N_ ("Every event in time order, as “ghc-events show” prints it"),
   .min_arguments = 1,
   .max_arguments = 2,

@@ -53,7 +53,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_spans_command = {
   .name = "spans",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("The time between START and STOP messages, by name"),
   .min_arguments = 1,
   .max_arguments = 1,

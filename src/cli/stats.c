@@ -14,7 +14,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_stats_command = {
   .name = "stats",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("What “+RTS -s” says, and more, for a run or a part of it"),
   .min_arguments = 1,
   .max_arguments = 1,

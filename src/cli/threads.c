@@ -48,7 +48,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_threads_command = {
   .name = "threads",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("Each thread’s time running, runnable, blocked and in foreign calls"),
   .min_arguments = 1,
   .max_arguments = 1,

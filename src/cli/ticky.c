@@ -17,7 +17,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_ticky_command = {
   .name = "ticky",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("Each ticky counter’s entries and allocation"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -23,7 +23,7 @@ run (TsInvocation *invocation, GError **error)
 
 const TsCommand ts_validate_command = {
   .name = "validate",
-  .usage = "FILE",
+  .usage = N_ ("FILE"),
   .summary = N_ ("Damage, and breaches of the thread, task and spark state machines"),
   .min_arguments = 1,
   .max_arguments = 1,

@@ -99,13 +99,15 @@ ts_profile_describe_weight (const TsProfile *profile, gint64 weight)
       ts_cell_format (ts_cell_integer (weight), ts_weight_cell_unit (profile->unit));
 
   if (profile->unit == TS_WEIGHT_EVENTS)
-    return g_strdup_printf (ngettext ("%s event", "%s events", weight), amount);
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", weight), amount);
   if (profile->unit != TS_WEIGHT_SAMPLES)
     return g_steal_pointer (&amount);
   if (profile->interval == 0 || weight == 0)
-    return g_strdup_printf (ngettext ("%s sample", "%s samples", weight), amount);
-  return g_strdup_printf (ngettext ("%s sample (%s)", "%s samples (%s)", weight), amount,
-                          ts_format_duration (ts_weight_time (weight, profile->interval)).text);
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", weight),
+                            amount);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%s sample (%s)", "%s samples (%s)", weight), amount,
+      ts_format_duration (ts_weight_time (weight, profile->interval)).text);
 }
 
 static void
