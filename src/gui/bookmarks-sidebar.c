@@ -166,9 +166,17 @@ add_menu_item (GtkMenu *menu, const char *label, const char *action)
 }
 
 static void
+on_menu_shown (TsBookmarksSidebar *self, GObject *menu)
+{
+  on_bookmark_focused (self, GPOINTER_TO_SIZE (g_object_get_data (menu, "row")));
+}
+
+/* The palette makes the menu too, and that must not move the cursor. */
+static void
 on_bookmark_menu (TsBookmarksSidebar *self, GtkMenu *menu, guint64 row)
 {
-  on_bookmark_focused (self, row);
+  g_object_set_data (G_OBJECT (menu), "row", GSIZE_TO_POINTER (row));
+  g_signal_connect_swapped (menu, "show", G_CALLBACK (on_menu_shown), self);
   add_menu_item (menu, _ ("_Rename…"), "timeline.rename-bookmark");
   add_menu_item (menu, _ ("_Delete"), "timeline.delete-bookmark");
 }

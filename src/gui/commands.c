@@ -1,8 +1,10 @@
 #include "gui/commands.h"
 
-#include <glib/gi18n.h>
+#include "gui/controls.h"
+#include "gui/list-view.h"
+#include "gui/menus.h"
 
-#include "gui/application.h"
+#include <glib/gi18n.h>
 
 #define MOST_CHANGEABLE 100 /* tracks, each with several commands */
 
@@ -10,6 +12,7 @@ typedef struct
 {
   const TsCommandSources *sources;
   GPtrArray *commands;
+  GObject *owner; /* for the commands that are being added */
 } Listing;
 
 static void
@@ -22,6 +25,8 @@ command_free (gpointer data)
   g_clear_object (&command->action);
   g_clear_pointer (&command->target, g_variant_unref);
   g_clear_object (&command->page);
+  g_clear_object (&command->control);
+  g_clear_object (&command->owner);
   g_free (command);
 }
 
@@ -32,6 +37,7 @@ add (Listing *listing, char *title)
   TsWindowCommand *command = g_new0 (TsWindowCommand, 1);
 
   command->title = title;
+  g_set_object (&command->owner, listing->owner);
   g_ptr_array_add (listing->commands, command);
   return command;
 }
@@ -41,6 +47,8 @@ group_of (Listing *listing, const char *name)
 {
   if (g_str_has_prefix (name, "timeline."))
     return ts_timeline_get_actions (listing->sources->timeline);
+  if (g_str_has_prefix (name, "item."))
+    return G_ACTION_GROUP (listing->owner);
   if (g_str_has_prefix (name, "app."))
     return G_ACTION_GROUP (g_application_get_default ());
   return G_ACTION_GROUP (listing->sources->window);
@@ -69,9 +77,9 @@ keys_of (const char *name)
 }
 
 static gboolean
-has_log (Listing *listing)
+has_log (TsTimeline *timeline)
 {
-  return ts_session_get_snapshot (ts_timeline_get_session (listing->sources->timeline)) != NULL;
+  return ts_session_get_snapshot (ts_timeline_get_session (timeline)) != NULL;
 }
 
 /* Takes @title. */
@@ -84,32 +92,143 @@ add_action (Listing *listing, char *title, const char *name, GVariant *target)
   command->keys = keys_of (name);
   command->target = target != NULL ? g_variant_ref_sink (target) : NULL;
   g_set_object (&command->action, action);
-  command->is_enabled = action != NULL && g_action_get_enabled (action)
-                        && (has_log (listing) || !g_str_has_prefix (name, "timeline."));
+  command->is_enabled =
+      action != NULL && g_action_get_enabled (action)
+      && (has_log (listing->sources->timeline) || !g_str_has_prefix (name, "timeline."));
 }
 
+/* Without its mnemonic, or NULL. */
+static char *
+label_of (GMenuModel *menu, int item)
+{
+  g_autofree char *label = NULL;
+  g_auto (GStrv) parts = NULL;
+
+  if (!g_menu_model_get_item_attribute (menu, item, "label", "s", &label))
+    return NULL;
+  parts = g_strsplit (label, "_", 2);
+  return g_strjoinv ("", parts);
+}
+
+/* The rest of a context menu is listed already, as the window's and the timeline's own actions. */
+static gboolean
+is_only_in_context (Listing *listing, const char *name)
+{
+  return g_str_has_prefix (name, "item.")
+         && !g_action_group_has_action (group_of (listing, "timeline."), strchr (name, '.') + 1);
+}
+
+/* For a context menu, @place is what it is about. Otherwise it is NULL. */
 static void
-add_menu (Listing *listing, GMenuModel *menu)
+add_menu (Listing *listing, GMenuModel *menu, const char *place)
 {
   for (int i = 0; i < g_menu_model_get_n_items (menu); i++)
     {
       g_autoptr (GMenuLinkIter) links = g_menu_model_iterate_item_links (menu, i);
+      g_autoptr (GVariant) target = g_menu_model_get_item_attribute_value (menu, i, "target", NULL);
       g_autoptr (GMenuModel) inner = NULL;
-      g_autofree char *label = NULL;
+      g_autofree char *label = label_of (menu, i);
+      g_autofree char *title = label != NULL ? ts_title_in_place (place, g_strdup (label)) : NULL;
       g_autofree char *name = NULL;
 
       if (g_menu_link_iter_get_next (links, NULL, &inner))
-        add_menu (listing, inner);
-      else if (g_menu_model_get_item_attribute (menu, i, "label", "s", &label)
-               && g_menu_model_get_item_attribute (menu, i, "action", "s", &name))
-        {
-          g_auto (GStrv) parts = g_strsplit (label, "_", 2);
-          g_autoptr (GVariant) target =
-              g_menu_model_get_item_attribute_value (menu, i, "target", NULL);
-
-          add_action (listing, g_strjoinv ("", parts), name, target);
-        }
+        add_menu (listing, inner, place != NULL && title != NULL ? title : place);
+      else if (g_menu_model_get_item_attribute (menu, i, "action", "s", &name)
+               && (place == NULL || is_only_in_context (listing, name)))
+        add_action (listing, g_steal_pointer (&title), name, target);
     }
+}
+
+static GtkWidget *
+get_focus (Listing *listing)
+{
+  return gtk_window_get_focus (GTK_WINDOW (listing->sources->window));
+}
+
+/* Of the second run's timeline, if that has the focus. */
+static void
+add_timeline_menu (Listing *listing)
+{
+  GtkWidget *focus = get_focus (listing);
+  TsTimeline *timeline = TS_IS_TIMELINE (focus) && has_log (TS_TIMELINE (focus))
+                             ? TS_TIMELINE (focus)
+                             : listing->sources->timeline;
+  g_auto (TsTimelineMenu) menu = ts_timeline_menu_at_focus (timeline);
+
+  listing->owner = G_OBJECT (menu.actions);
+  add_menu (listing, menu.items, menu.track != NULL ? menu.track->title : _ ("Timeline"));
+  listing->owner = NULL;
+}
+
+static gboolean
+does_the_same (gconstpointer data, gconstpointer control)
+{
+  const TsWindowCommand *command = data;
+  GtkActionable *actionable = (GtkActionable *) control;
+  GVariant *target = gtk_actionable_get_action_target_value (actionable);
+  g_auto (GStrv) parts = g_strsplit (gtk_actionable_get_action_name (actionable), ".", 2);
+  GActionGroup *group = gtk_widget_get_action_group (GTK_WIDGET (actionable), parts[0]);
+
+  return command->action != NULL && G_IS_ACTION_MAP (group)
+         && command->action == g_action_map_lookup_action (G_ACTION_MAP (group), parts[1])
+         && (target == NULL || g_variant_equal (target, command->target));
+}
+
+static gboolean
+is_listed (Listing *listing, GtkWidget *control)
+{
+  GtkWidget *parent = gtk_widget_get_parent (control);
+
+  if (GTK_IS_STACK_SWITCHER (parent))
+    return gtk_stack_switcher_get_stack (GTK_STACK_SWITCHER (parent))
+           == listing->sources->sidebar_pages;
+  if (GTK_IS_MENU_BUTTON (control)
+      && gtk_menu_button_get_menu_model (GTK_MENU_BUTTON (control)) == ts_menu_get ("menu"))
+    return TRUE;
+  return GTK_IS_ACTIONABLE (control)
+         && gtk_actionable_get_action_name (GTK_ACTIONABLE (control)) != NULL
+         && g_ptr_array_find_with_equal_func (listing->commands, control, does_the_same, NULL);
+}
+
+static void
+add_control (GtkWidget *control, char *title, gpointer listing)
+{
+  TsWindowCommand *command;
+
+  if (is_listed (listing, control))
+    {
+      g_free (title);
+      return;
+    }
+  command = add (listing, title);
+  command->control = g_object_ref (control);
+  command->is_enabled = gtk_widget_is_sensitive (control);
+}
+
+static void
+drop_list_menu (gpointer menu)
+{
+  GtkWidget *list = gtk_menu_get_attach_widget (menu);
+
+  gtk_widget_destroy (menu);
+  g_object_unref (list);
+}
+
+/* Of the list that has the focus. */
+static void
+add_list_menu (Listing *listing)
+{
+  GtkWidget *focus = get_focus (listing);
+  GtkWidget *list = focus != NULL ? gtk_widget_get_ancestor (focus, TS_TYPE_LIST_VIEW) : NULL;
+  GtkMenu *menu = list != NULL ? ts_list_view_menu_new (TS_LIST_VIEW (list)) : NULL;
+
+  if (menu == NULL)
+    return;
+  g_object_ref (list);
+  listing->owner = g_object_new (G_TYPE_OBJECT, NULL);
+  g_object_set_data_full (listing->owner, "menu", menu, drop_list_menu);
+  ts_controls_foreach (GTK_WIDGET (menu), _ ("List"), add_control, listing);
+  g_clear_object (&listing->owner);
 }
 
 static gboolean
@@ -143,15 +262,13 @@ add_pages (Listing *listing, GtkContainer *container)
 
   for (GList *page = pages; page != NULL; page = page->next)
     {
-      g_autofree char *name = NULL;
-      TsWindowCommand *command;
-
-      gtk_container_child_get (container, page->data, are_panels ? "tab-label" : "title", &name,
-                               NULL);
-      command =
+      g_autofree char *name = ts_page_dup_title (page->data);
+      TsWindowCommand *command =
           add (listing, g_strdup_printf (are_panels ? _ ("Panel: %s") : _ ("Sidebar: %s"), name));
+
       command->page = g_object_ref (page->data);
-      command->is_enabled = has_log (listing) && gtk_widget_get_visible (page->data);
+      command->is_enabled =
+          has_log (listing->sources->timeline) && gtk_widget_get_visible (page->data);
     }
 }
 
@@ -198,19 +315,24 @@ add_tracks (Listing *listing)
 GPtrArray *
 ts_commands_list (const TsCommandSources *sources)
 {
-  g_autoptr (GtkBuilder) menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
   Listing listing = { sources, g_ptr_array_new_with_free_func (command_free) };
 
-  gtk_builder_add_from_resource (menus, TS_RESOURCE ("commands.ui"), NULL);
-  add_menu (&listing, G_MENU_MODEL (gtk_builder_get_object (menus, "commands")));
-  add_menu (&listing, G_MENU_MODEL (gtk_builder_get_object (menus, "menu")));
+  add_menu (&listing, ts_menu_get ("commands"), NULL);
+  add_menu (&listing, ts_menu_get ("menu"), NULL);
   add_pages (&listing, GTK_CONTAINER (sources->panels));
   add_pages (&listing, GTK_CONTAINER (sources->sidebar_pages));
-  if (has_log (&listing))
-    add_tracks (&listing);
+  if (has_log (sources->timeline))
+    {
+      add_tracks (&listing);
+      add_timeline_menu (&listing);
+    }
   add_untitled (&listing, "app.");
   add_untitled (&listing, "win.");
   add_untitled (&listing, "timeline.");
+  add_list_menu (&listing);
+  ts_controls_foreach (gtk_window_get_titlebar (GTK_WINDOW (sources->window)), NULL, add_control,
+                       &listing);
+  ts_controls_foreach (gtk_bin_get_child (GTK_BIN (sources->window)), NULL, add_control, &listing);
   return listing.commands;
 }
 
@@ -239,6 +361,8 @@ ts_window_command_run (const TsWindowCommand *command)
 {
   if (command->page != NULL)
     show_page (command->page);
+  else if (command->control != NULL)
+    ts_control_use (command->control);
   else
     g_action_activate (command->action, command->target);
 }

@@ -1,4 +1,5 @@
-/* All that a window can be told to do, gathered from its menus, actions, pages and tracks. */
+/* All that a window can be told to do, gathered from its menus, actions, pages and tracks, the
+ * context menus at the focus, and the controls that show. */
 #pragma once
 
 #include "gui/timeline.h"
@@ -11,7 +12,7 @@ typedef struct
   GtkStack *sidebar_pages;
 } TsCommandSources;
 
-/* It activates an action, or else shows a page. */
+/* It activates an action, shows a page or uses a control. */
 typedef struct
 {
   char *title;
@@ -20,6 +21,8 @@ typedef struct
   GAction *action;
   GVariant *target;
   GtkWidget *page;
+  GtkWidget *control;
+  GObject *owner; /* what the action or the control needs, or NULL */
 } TsWindowCommand;
 
 /* Of TsWindowCommand, as things stand now. */

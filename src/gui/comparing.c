@@ -181,6 +181,12 @@ ts_comparing_open (TsWindow *window, const char *path)
   update (self);
 }
 
+TsSession *
+ts_comparing_get_other (TsWindow *window)
+{
+  return comparing_of (window)->other;
+}
+
 static void
 on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 {

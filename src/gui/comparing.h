@@ -12,3 +12,6 @@ void ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *p
 
 /* Compares the window's run, as the earlier, with the log at @path. */
 void ts_comparing_open (TsWindow *window, const char *path);
+
+/* The second run, or NULL. */
+TsSession *ts_comparing_get_other (TsWindow *window);

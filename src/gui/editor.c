@@ -15,14 +15,16 @@ report (TsWindow *window, const GError *error)
   ts_window_show_error (window, _ ("Cannot open the editor"), cause);
 }
 
-/* The editor may outlive the window. */
+/* The editor may outlive the window, and must not keep its log in memory. */
 static void
 on_editor_ended (GObject *editor, GAsyncResult *result, gpointer data)
 {
-  g_autoptr (TsWindow) window = data;
+  g_autofree GWeakRef *weak = data;
+  g_autoptr (TsWindow) window = g_weak_ref_get (weak);
   g_autoptr (GError) error = NULL;
 
-  if (!g_subprocess_wait_check_finish (G_SUBPROCESS (editor), result, &error)
+  g_weak_ref_clear (weak);
+  if (!g_subprocess_wait_check_finish (G_SUBPROCESS (editor), result, &error) && window != NULL
       && gtk_widget_get_visible (GTK_WIDGET (window)))
     report (window, error);
 }
@@ -58,7 +60,12 @@ ts_editor_open (TsWindow *window, const char *path, guint line, guint column)
   if (command != NULL)
     editor = g_subprocess_newv ((const char *const *) command, G_SUBPROCESS_FLAGS_NONE, &error);
   if (editor != NULL)
-    g_subprocess_wait_check_async (editor, NULL, on_editor_ended, g_object_ref (window));
+    {
+      GWeakRef *weak = g_new (GWeakRef, 1);
+
+      g_weak_ref_init (weak, window);
+      g_subprocess_wait_check_async (editor, NULL, on_editor_ended, weak);
+    }
   if (error != NULL)
     report (window, error);
 }

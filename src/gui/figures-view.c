@@ -171,6 +171,17 @@ ts_figures_view_focus (GtkWidget *widget, GtkDirectionType direction)
   return TRUE;
 }
 
+static gboolean
+ts_figures_view_draw (GtkWidget *widget, cairo_t *cr)
+{
+  GTK_WIDGET_CLASS (ts_figures_view_parent_class)->draw (widget, cr);
+  if (gtk_widget_has_visible_focus (widget))
+    gtk_render_focus (gtk_widget_get_style_context (widget), cr, 0, 0,
+                      gtk_widget_get_allocated_width (widget),
+                      gtk_widget_get_allocated_height (widget));
+  return GDK_EVENT_PROPAGATE;
+}
+
 static void
 ts_figures_view_finalize (GObject *object)
 {
@@ -187,6 +198,7 @@ static void
 ts_figures_view_class_init (TsFiguresViewClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = ts_figures_view_finalize;
+  GTK_WIDGET_CLASS (class)->draw = ts_figures_view_draw;
   GTK_WIDGET_CLASS (class)->focus = ts_figures_view_focus;
 }
 

@@ -4,7 +4,9 @@
 
 #include "base/units.h"
 #include "gui/application.h"
-#include "gui/worker.h"
+#include "gui/job.h"
+#include "gui/release.h"
+#include "gui/widget-theme.h"
 
 #define TYPING_PAUSE_MS 300
 #define LONGEST_TITLE 40
@@ -37,7 +39,7 @@ request_free (gpointer data)
 {
   Request *request = data;
 
-  ts_scope_free (request->scope);
+  ts_release_scope (request->scope);
   g_free (request->caps);
   g_free (request->threads);
   g_free (request);
@@ -47,8 +49,7 @@ static void
 stop (TsFilterButton *self)
 {
   g_clear_handle_id (&self->typing_timer, g_source_remove);
-  g_cancellable_cancel (self->building);
-  g_clear_object (&self->building);
+  ts_job_stop (&self->building);
   self->awaits_threads = FALSE;
 }
 
@@ -62,12 +63,10 @@ show_filter (TsFilterButton *self)
   g_autofree char *title =
       filter != NULL ? g_strdup_printf (_ ("Only %s"), line) : g_strdup (_ ("Filter"));
   g_autofree char *count = NULL;
-  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self));
 
   gtk_button_set_label (GTK_BUTTON (self), title);
   gtk_button_set_relief (GTK_BUTTON (self), filter != NULL ? GTK_RELIEF_NORMAL : GTK_RELIEF_NONE);
-  (filter != NULL ? gtk_style_context_add_class
-                  : gtk_style_context_remove_class) (style, GTK_STYLE_CLASS_SUGGESTED_ACTION);
+  ts_widget_set_class (self, GTK_STYLE_CLASS_SUGGESTED_ACTION, filter != NULL);
   g_simple_action_set_enabled (self->clear_action, filter != NULL);
   if (ts_filter_limits_threads (filter))
     count = g_strdup_printf (ngettext ("%s thread", "%s threads", filter->threads->size),
@@ -119,7 +118,6 @@ apply (TsFilterButton *self, gboolean closes)
   g_autofree char *caps = g_strstrip (g_strdup (gtk_entry_get_text (self->caps)));
   g_autofree char *threads = g_strstrip (g_strdup (gtk_entry_get_text (self->threads)));
   TsScope scope = ts_session_get_scope (self->session);
-  g_autoptr (GTask) task = NULL;
   Request request;
 
   stop (self);
@@ -135,10 +133,8 @@ apply (TsFilterButton *self, gboolean closes)
     return;
   request =
       (Request){ ts_scope_copy (&scope), g_steal_pointer (&caps), g_steal_pointer (&threads) };
-  self->building = g_cancellable_new ();
-  task = g_task_new (NULL, self->building, on_built, self);
-  g_task_set_task_data (task, g_memdup2 (&request, sizeof request), request_free);
-  ts_run_on_worker (task, build_thread);
+  ts_job_start (&self->building, (TsJobClass){ build_thread, on_built, request_free }, NULL,
+                g_memdup2 (&request, sizeof request), self);
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 #include "gui/flow.h"
 
+#include "gui/focus-order.h"
+
 #define MIN_GAP 20
 #define MAX_GAP 40
 #define LINE_GAP 10
@@ -157,6 +159,7 @@ ts_flow_class_init (TsFlowClass *class)
 static void
 ts_flow_init (TsFlow *self)
 {
+  ts_focus_in_order (self);
 }
 
 GtkWidget *

@@ -6,6 +6,7 @@
 #include "analysis/latency.h"
 #include "analysis/mmu.h"
 #include "analysis/pauses.h"
+#include "gui/focus-order.h"
 #include "gui/histogram-view.h"
 #include "gui/mmu-view.h"
 #include "gui/table-view.h"
@@ -248,6 +249,7 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
                             G_CALLBACK (on_row), self);
   g_signal_connect_swapped (histogram, "bar-chosen", G_CALLBACK (on_bar), self);
   gtk_widget_set_size_request (histogram, 280, -1);
+  ts_focus_in_order (paned);
   gtk_paned_pack1 (GTK_PANED (paned), table, TRUE, FALSE);
   gtk_paned_pack2 (GTK_PANED (paned), histogram, TRUE, FALSE);
   gtk_widget_show (paned);

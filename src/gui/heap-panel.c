@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/application.h"
+#include "gui/focus-order.h"
 #include "gui/heap-view.h"
 #include "gui/release.h"
 #include "gui/table-view.h"
@@ -253,6 +254,7 @@ build (TsPanel *panel)
   TsListView *list;
 
   self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
+  ts_focus_in_order (self->paned);
   self->caption = GTK_LABEL (gtk_builder_get_object (builder, "caption"));
   self->max_bands = GTK_SPIN_BUTTON (gtk_builder_get_object (builder, "max_bands"));
   self->search = GTK_ENTRY (gtk_builder_get_object (builder, "search"));

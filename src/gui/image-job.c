@@ -2,6 +2,7 @@
 
 #include "gui/release.h"
 #include "gui/timeline-private.h"
+#include "gui/worker.h"
 #include "render/track-layout.h"
 #include "store/bookmarks.h"
 
@@ -35,9 +36,9 @@ ts_image_job_new (TsTimeline *timeline, const TsTimelineLook *look)
 void
 ts_image_job_free (TsImageJob *job)
 {
-  ts_release_in_background (job->scope, (GDestroyNotify) ts_scope_free);
+  ts_release_scope (job->scope);
   g_clear_pointer (&job->view.bookmarks, g_array_unref);
-  ts_release_in_background ((gpointer) job->view.matches, (GDestroyNotify) ts_matches_unref);
+  ts_release_matches ((gpointer) job->view.matches);
   g_variant_unref (job->layout);
   g_free (job->title);
   g_free (job);
@@ -104,5 +105,5 @@ ts_image_job_paint_async (TsImageJob *job, const GtkRequisition *frame, GCancell
   if (frame != NULL)
     job->frame = *frame;
   g_task_set_task_data (task, job, (GDestroyNotify) ts_image_job_free);
-  g_task_run_in_thread (task, paint_thread);
+  ts_run_on_worker (task, paint_thread);
 }

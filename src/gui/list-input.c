@@ -106,6 +106,14 @@ menu_new (TsListView *self, guint64 row)
   return GTK_MENU (menu);
 }
 
+GtkMenu *
+ts_list_view_menu_new (TsListView *self)
+{
+  return self->source.n_rows > 0
+             ? menu_new (self, self->focus != TS_NO_ROW ? self->focus : self->top)
+             : NULL;
+}
+
 static gboolean
 on_popup_menu (TsListView *self)
 {

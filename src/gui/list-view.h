@@ -81,3 +81,6 @@ GPtrArray *ts_list_view_fetch_row (TsListView *self, guint64 row);
 
 /* Or TS_NO_ROW. */
 guint64 ts_list_view_get_focused_row (TsListView *self);
+
+/* The context menu of the focused row, attached and not shown. NULL if there are no rows. */
+GtkMenu *ts_list_view_menu_new (TsListView *self);

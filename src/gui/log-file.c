@@ -24,16 +24,10 @@ reading_free (gpointer data)
 {
   Reading *reading = data;
 
-  ts_release_in_background (reading->result, (GDestroyNotify) ts_snapshot_unref);
+  ts_release_snapshot (reading->result);
   g_free (reading->offset);
   g_free (reading->path);
   g_free (reading);
-}
-
-static void
-release_threads (gpointer threads)
-{
-  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
 }
 
 /* The second stage does not wait for the main loop, which may not even have begun. */
@@ -61,7 +55,7 @@ read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 
   if (reading->result != NULL && log == NULL)
     threads = ts_threads_new (reading->result, g_task_get_cancellable (indexing));
-  g_task_return_pointer (indexing, threads, release_threads);
+  g_task_return_pointer (indexing, threads, ts_release_threads);
 }
 
 /* Freeing the file cancels this task, which then gives no threads. */

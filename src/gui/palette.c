@@ -13,6 +13,7 @@ enum
 /* Best first. */
 typedef enum
 {
+  MATCH_WHOLE,
   MATCH_START,
   MATCH_WORDS,
   MATCH_LETTERS,
@@ -44,7 +45,7 @@ match (const char *query, const char *title)
   const char *rest = folded;
 
   if (g_str_has_prefix (folded, letters))
-    return MATCH_START;
+    return g_str_equal (folded, letters) ? MATCH_WHOLE : MATCH_START;
   if (strchr (letters, '.') == NULL && g_str_match_string (query, title, TRUE))
     return MATCH_WORDS;
   for (const char *letter = letters; *letter != '\0'; letter = g_utf8_next_char (letter))

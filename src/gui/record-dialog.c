@@ -9,6 +9,7 @@
 #include "gui/console.h"
 #include "gui/record-form.h"
 #include "gui/record-perf.h"
+#include "gui/widget-theme.h"
 
 #define DIALOG_KEY "ts-record-dialog"
 #define LOG_POLL_MS 50
@@ -44,33 +45,26 @@ struct _TsRecordDialog
 G_DEFINE_FINAL_TYPE (TsRecordDialog, ts_record_dialog, GTK_TYPE_DIALOG)
 
 static void
-set_class (gpointer widget, const char *name, gboolean has)
-{
-  (has ? gtk_style_context_add_class
-       : gtk_style_context_remove_class) (gtk_widget_get_style_context (widget), name);
-}
-
-static void
 enter (TsRecordDialog *self, Stage stage, const char *status)
 {
   self->stage = stage;
   gtk_button_set_label (GTK_BUTTON (self->button), stage == RUNNING    ? _ ("_Stop")
                                                    : stage == STOPPING ? _ ("Force _Stop")
                                                                        : _ ("_Record"));
-  set_class (self->button, "suggested-action", stage < RUNNING);
-  set_class (self->button, "destructive-action", stage >= RUNNING);
+  ts_widget_set_class (self->button, "suggested-action", stage < RUNNING);
+  ts_widget_set_class (self->button, "destructive-action", stage >= RUNNING);
   if (stage == RUNNING)
     gtk_widget_grab_focus (self->button);
   gtk_widget_set_sensitive (GTK_WIDGET (self->form), stage < RUNNING);
   gtk_label_set_text (self->status, status);
-  set_class (self->status, "ts-heading", FALSE);
+  ts_widget_set_class (self->status, "ts-heading", FALSE);
 }
 
 static void
 fail (TsRecordDialog *self, const char *cause)
 {
   enter (self, IDLE, cause);
-  set_class (self->status, "ts-heading", TRUE);
+  ts_widget_set_class (self->status, "ts-heading", TRUE);
   gtk_window_present (GTK_WINDOW (self));
 }
 
@@ -120,6 +114,7 @@ on_ended (GObject *program, GAsyncResult *result, gpointer data)
     ts_record_perf_finish (result, &error);
   else
     g_subprocess_wait_finish (G_SUBPROCESS (program), result, &error);
+  g_application_release (g_application_get_default ());
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   g_clear_handle_id (&self->log_poll, g_source_remove);
@@ -154,6 +149,8 @@ start (TsRecordDialog *self, GError **error)
     self->program = ts_recording_launch (self->recording, launcher, error);
   if (self->program == NULL)
     return FALSE;
+  /* Closing the window must not cut a perf recording short. */
+  g_application_hold (g_application_get_default ());
   if (self->recording->perf_path != NULL)
     ts_record_perf_async (self->recording, self->program, self->closing, on_ended, self);
   else

@@ -1,5 +1,9 @@
 #include "gui/release.h"
 
+#include "analysis/filter.h"
+#include "analysis/scope.h"
+#include "query/query.h"
+
 typedef struct
 {
   gpointer data;
@@ -30,4 +34,34 @@ ts_release_in_background (gpointer data, GDestroyNotify destroy)
     return;
   g_thread_pool_push (g_once (&pool, create_pool, NULL), g_memdup2 (&release, sizeof release),
                       NULL);
+}
+
+void
+ts_release_snapshot (gpointer snapshot)
+{
+  ts_release_in_background (snapshot, (GDestroyNotify) ts_snapshot_unref);
+}
+
+void
+ts_release_threads (gpointer threads)
+{
+  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
+}
+
+void
+ts_release_scope (gpointer scope)
+{
+  ts_release_in_background (scope, (GDestroyNotify) ts_scope_free);
+}
+
+void
+ts_release_filter (gpointer filter)
+{
+  ts_release_in_background (filter, (GDestroyNotify) ts_filter_unref);
+}
+
+void
+ts_release_matches (gpointer matches)
+{
+  ts_release_in_background (matches, (GDestroyNotify) ts_matches_unref);
 }

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/comparing.h"
 #include "gui/paths.h"
+#include "gui/worker.h"
 
 #define FOLDER_KEY "ts-save-folder"
 
@@ -81,13 +83,12 @@ on_saved (GObject *source, GAsyncResult *task, gpointer data)
 }
 
 static gboolean
-is_open_log (TsWindow *window, const char *path)
+is_shown_by (TsSession *session, const char *path)
 {
-  TsSession *session = ts_window_get_session (window);
-  const char *perf_path = ts_session_get_perf_path (session);
+  const char *log_path = session != NULL ? ts_session_get_path (session) : NULL;
+  const char *perf_path = session != NULL ? ts_session_get_perf_path (session) : NULL;
 
-  return (ts_session_can_reload (session)
-          && ts_output_would_replace (path, ts_session_get_path (session)))
+  return (log_path != NULL && ts_output_would_replace (path, log_path))
          || (perf_path != NULL && ts_output_would_replace (path, perf_path));
 }
 
@@ -97,7 +98,8 @@ save (const Asking *asking, const char *path, guint format)
   g_autoptr (GTask) task = NULL;
   Saving *saving;
 
-  if (is_open_log (asking->window, path))
+  if (is_shown_by (ts_window_get_session (asking->window), path)
+      || is_shown_by (ts_comparing_get_other (asking->window), path))
     {
       show_failure (asking->window, path, _ ("That would replace the log; give it another name"));
       return;
@@ -111,7 +113,7 @@ save (const Asking *asking, const char *path, guint format)
   g_application_hold (g_application_get_default ());
   task = g_task_new (NULL, NULL, on_saved, g_object_ref (asking->window));
   g_task_set_task_data (task, saving, saving_free);
-  g_task_run_in_thread (task, save_thread);
+  ts_run_on_worker (task, save_thread);
 }
 
 static int

@@ -1,5 +1,5 @@
 /* Asks where to save something, and writes it there on a worker. The file appears whole or not at
- * all, never in place of the open log, and a failure shows in the window's info bar. */
+ * all, never in place of a log on show, and a failure shows in the window's info bar. */
 #pragma once
 
 #include "base/output.h"

@@ -6,6 +6,7 @@
 #include "gui/application.h"
 #include "gui/search-completion.h"
 #include "gui/search.h"
+#include "gui/widget-theme.h"
 
 struct _TsSearchBar
 {
@@ -60,24 +61,19 @@ underline (GtkEntry *entry, TsQueryPlace place)
 static void
 update (TsSearchBar *self)
 {
-  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self->entry));
   const TsMatches *matches = ts_search_get_matches (self->search);
   TsQueryPlace fault;
   const char *error = ts_search_get_error (self->search, &fault);
   g_autofree char *status = NULL;
 
   if (error != NULL)
-    {
-      gtk_style_context_add_class (style, GTK_STYLE_CLASS_ERROR);
-      status = g_strdup_printf (
-          _ ("At character %ld: %s"),
-          g_utf8_strlen (gtk_entry_get_text (self->entry), (gssize) fault.start) + 1, error);
-    }
+
+    status = g_strdup_printf (
+        _ ("At character %ld: %s"),
+        g_utf8_strlen (gtk_entry_get_text (self->entry), (gssize) fault.start) + 1, error);
   else
-    {
-      gtk_style_context_remove_class (style, GTK_STYLE_CLASS_ERROR);
-      status = describe_matches (self->search);
-    }
+    status = describe_matches (self->search);
+  ts_widget_set_class (self->entry, GTK_STYLE_CLASS_ERROR, error != NULL);
   underline (self->entry, error != NULL ? fault : (TsQueryPlace){ 0, 0 });
   gtk_label_set_text (self->status, status);
   gtk_widget_set_sensitive (self->steppers, matches != NULL && ts_matches_count (matches) > 0);

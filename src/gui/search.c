@@ -1,7 +1,7 @@
 #include "gui/search.h"
 
+#include "gui/job.h"
 #include "gui/release.h"
-#include "gui/worker.h"
 
 struct _TsSearch
 {
@@ -36,14 +36,8 @@ free_job (gpointer data)
   Job *job = data;
 
   ts_query_unref (job->query);
-  ts_release_in_background (job->scope, (GDestroyNotify) ts_scope_free);
+  ts_release_scope (job->scope);
   g_free (job);
-}
-
-static void
-release_matches (gpointer matches)
-{
-  ts_release_in_background (matches, (GDestroyNotify) ts_matches_unref);
 }
 
 static void
@@ -56,7 +50,7 @@ run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   if (matches == NULL)
     g_task_return_error (task, error);
   else
-    g_task_return_pointer (task, matches, release_matches);
+    g_task_return_pointer (task, matches, ts_release_matches);
 }
 
 static void
@@ -69,7 +63,7 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
     return;
   g_clear_object (&self->running);
   g_clear_error (&self->error);
-  release_matches (self->matches);
+  ts_release_matches (self->matches);
   self->matches = g_task_propagate_pointer (G_TASK (result), &self->error);
   self->fault = (TsQueryPlace){ 0, strlen (self->text) };
   self->current = -1;
@@ -83,7 +77,6 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 static void
 start (TsSearch *self)
 {
-  g_autoptr (GTask) task = NULL;
   TsScope scope;
   Job *job;
 
@@ -94,18 +87,14 @@ start (TsSearch *self)
   job = g_new (Job, 1);
   *job = (Job){ ts_query_ref (self->query), ts_scope_copy (&scope) };
   self->is_outgrown = FALSE;
-  self->running = g_cancellable_new ();
-  task = g_task_new (NULL, self->running, on_job_done, self);
-  g_task_set_task_data (task, job, free_job);
-  ts_run_on_worker (task, run_job);
+  ts_job_start (&self->running, (TsJobClass){ run_job, on_job_done, free_job }, NULL, job, self);
 }
 
 static void
 stop (TsSearch *self)
 {
-  g_cancellable_cancel (self->running);
-  g_clear_object (&self->running);
-  g_clear_pointer (&self->matches, release_matches);
+  ts_job_stop (&self->running);
+  g_clear_pointer (&self->matches, ts_release_matches);
   self->current = -1;
   self->pending_step = 0;
 }

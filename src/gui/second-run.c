@@ -4,9 +4,10 @@
 
 #include "compare/alignment.h"
 #include "gui/application.h"
+#include "gui/job.h"
 #include "gui/notices.h"
+#include "gui/release.h"
 #include "gui/view-switch.h"
-#include "gui/worker.h"
 #include "render/navigation.h"
 
 struct _TsSecondRun
@@ -38,16 +39,9 @@ scopes_free (gpointer data)
 {
   Scopes *scopes = data;
 
-  ts_scope_free (scopes->first);
-  ts_scope_free (scopes->second);
+  ts_release_scope (scopes->first);
+  ts_release_scope (scopes->second);
   g_free (scopes);
-}
-
-static void
-stop_job (GCancellable **job)
-{
-  g_cancellable_cancel (*job);
-  g_clear_object (job);
 }
 
 /* Does nothing but stop the last one until both runs are loaded. */
@@ -56,18 +50,14 @@ start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncRe
 {
   TsScope first = ts_session_get_scope (ts_timeline_get_session (self->first));
   TsScope second = ts_session_get_scope (self->session);
-  g_autoptr (GTask) task = NULL;
   Scopes *scopes;
 
-  stop_job (job);
+  ts_job_stop (job);
   if (first.threads == NULL || second.threads == NULL)
     return;
   scopes = g_new (Scopes, 1);
   *scopes = (Scopes){ ts_scope_copy (&first), ts_scope_copy (&second) };
-  *job = g_cancellable_new ();
-  task = g_task_new (self, *job, done, NULL);
-  g_task_set_task_data (task, scopes, scopes_free);
-  ts_run_on_worker (task, work);
+  ts_job_start (job, (TsJobClass){ work, done, scopes_free }, self, scopes, NULL);
 }
 
 static void
@@ -201,8 +191,8 @@ dispose (GObject *object)
       ts_timeline_unlink (g_steal_pointer (&self->first));
       ts_session_stop (self->session);
     }
-  stop_job (&self->aligning);
-  stop_job (&self->filtering);
+  ts_job_stop (&self->aligning);
+  ts_job_stop (&self->filtering);
   G_OBJECT_CLASS (ts_second_run_parent_class)->dispose (object);
 }
 

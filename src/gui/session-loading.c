@@ -8,18 +8,6 @@
 #define PULL_INTERVAL_MS 200
 
 static void
-release_snapshot (gpointer snapshot)
-{
-  ts_release_in_background (snapshot, (GDestroyNotify) ts_snapshot_unref);
-}
-
-static void
-release_threads (TsThreads *threads)
-{
-  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
-}
-
-static void
 on_threads_indexed (TsThreads *threads, gpointer data)
 {
   TsSession *self = data;
@@ -35,7 +23,7 @@ forget_choices (TsSession *self)
   self->selection = (TsRange){ 0, 0 };
   self->cursor = TS_TIME_NONE;
   self->thread = 0;
-  ts_release_in_background (g_steal_pointer (&self->filter), (GDestroyNotify) ts_filter_unref);
+  ts_release_filter (g_steal_pointer (&self->filter));
 }
 
 static void
@@ -63,8 +51,8 @@ replace (TsSession *self, TsSnapshot *snapshot, TsThreads *threads, gboolean is_
   g_signal_emit_by_name (self, "scope-changed");
 
   /* The views have let go by now, so these are the last references. */
-  release_threads (old_threads);
-  release_snapshot (old_snapshot);
+  ts_release_threads (old_threads);
+  ts_release_snapshot (old_snapshot);
 }
 
 /* Takes @snapshot, which is of @file. */
@@ -242,7 +230,7 @@ on_watch_settled (const TsScope *scope, const TsFilter *old_filter, gpointer dat
 
   if (scope->filter != NULL && self->filter == old_filter)
     {
-      ts_release_in_background (self->filter, (GDestroyNotify) ts_filter_unref);
+      ts_release_filter (self->filter);
       self->filter = ts_filter_ref (scope->filter);
     }
   replace (self, ts_snapshot_ref (scope->snapshot), ts_threads_ref (scope->threads), FALSE);

@@ -38,8 +38,8 @@ ts_session_dispose (GObject *object)
   TsSession *self = TS_SESSION (object);
 
   ts_session_stop (self);
-  ts_release_in_background (g_steal_pointer (&self->threads), (GDestroyNotify) ts_threads_unref);
-  ts_release_in_background (g_steal_pointer (&self->snapshot), (GDestroyNotify) ts_snapshot_unref);
+  ts_release_threads (g_steal_pointer (&self->threads));
+  ts_release_snapshot (g_steal_pointer (&self->snapshot));
   G_OBJECT_CLASS (ts_session_parent_class)->dispose (object);
 }
 
@@ -152,7 +152,7 @@ ts_session_set_filter (TsSession *self, const TsFilter *filter)
   self->filter = ts_filter_ref (filter);
   emit (self, FILTER_CHANGED);
   emit (self, SCOPE_CHANGED);
-  ts_release_in_background (old, (GDestroyNotify) ts_filter_unref);
+  ts_release_filter (old);
 }
 
 void
@@ -184,7 +184,7 @@ void
 ts_session_move_cursor (TsSession *self, TsTime cursor)
 {
   ts_session_set_cursor (self, cursor);
-  g_signal_emit (self, signals[SHOW_CURSOR], 0);
+  emit (self, SHOW_CURSOR);
 }
 
 void

@@ -2,11 +2,11 @@
  * It has no widgets. Use it on the UI thread only.
  *
  * Signals:
- *   opened             another log, or a new copy of the same, has replaced the old one; the
- * cursor, selections and filter are gone, and snapshot-changed follows snapshot-changed   more of
- * the log has arrived, or its threads have been indexed scope-changed      what
- * ts_session_get_scope () gives has changed, for any reason selection-changed cursor-changed
- *   filter-changed
+ *   opened             another log, or a new copy of the same, has replaced the old one. The
+ *                      cursor, selections and filter are gone, and snapshot-changed follows.
+ *   snapshot-changed   more of the log has arrived, or its threads have been indexed
+ *   scope-changed      what ts_session_get_scope () gives has changed, for any reason
+ *   selection-changed, cursor-changed, filter-changed
  *   thread-changed     another thread is selected
  *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
  *   show-source (const char *location)   a view asks for the source pane

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/location.h"
+#include "gui/focus-order.h"
 #include "gui/source-pane.h"
 
 #define TIMELINE_SHARE 0.45
@@ -56,6 +57,7 @@ ts_source_wrap (TsWindow *window, GtkWidget *timeline)
   GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "visible", TRUE, NULL);
 
   atk_object_set_name (gtk_widget_get_accessible (paned), _ ("Timeline and source"));
+  ts_focus_in_order (paned);
   gtk_paned_pack1 (GTK_PANED (paned), timeline, TRUE, FALSE);
   g_signal_connect_object (ts_window_get_session (window), "show-source",
                            G_CALLBACK (on_show_source), paned, 0);

@@ -4,6 +4,7 @@
 
 #include "analysis/span-prefixes.h"
 #include "analysis/span-table.h"
+#include "gui/focus-order.h"
 #include "gui/settings.h"
 #include "gui/span-details.h"
 #include "gui/table-view.h"
@@ -204,6 +205,7 @@ ts_spans_panel_init (TsSpansPanel *self)
   TsListView *list;
 
   self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
+  ts_focus_in_order (self->paned);
   self->start = GTK_ENTRY (gtk_builder_get_object (builder, "start"));
   self->stop = GTK_ENTRY (gtk_builder_get_object (builder, "stop"));
   self->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));

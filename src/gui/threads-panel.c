@@ -4,6 +4,7 @@
 
 #include "analysis/thread-groups.h"
 #include "analysis/thread-table.h"
+#include "gui/focus-order.h"
 #include "gui/release.h"
 #include "gui/source.h"
 #include "gui/table-view.h"
@@ -259,6 +260,7 @@ build (TsPanel *panel)
   TsListView *list;
 
   self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
+  ts_focus_in_order (self->paned);
   self->search = GTK_ENTRY (gtk_builder_get_object (builder, "search"));
   self->grouping = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "grouping"));
   self->pattern = GTK_ENTRY (gtk_builder_get_object (builder, "pattern"));

@@ -205,27 +205,24 @@ ts_timeline_init_actions (TsTimeline *self)
 }
 
 void
-ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled)
-{
-  ts_action_enable (self->actions, name, is_enabled);
-}
-
-void
 ts_timeline_update_actions (TsTimeline *self)
 {
   const TsNavigation *navigation = &self->navigation;
   gboolean has_thread = ts_session_get_thread (self->session) != 0;
   gboolean has_selection = ts_range_length (ts_session_get_selection (self->session)) > 0;
 
-  ts_timeline_enable (self, "zoom-in", ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
-  ts_timeline_enable (self, "zoom-out", !ts_range_equal (navigation->range, navigation->extent));
-  ts_timeline_enable (self, "fit-selection", has_selection);
-  ts_timeline_enable (self, "select-none", has_selection || has_thread);
-  ts_timeline_enable (self, "show-thread", has_thread);
-  ts_timeline_enable (self, "follow-wait", has_thread);
-  ts_timeline_enable (self, "centre-cursor", ts_session_get_cursor (self->session) != TS_TIME_NONE);
-  ts_timeline_enable (self, "back", ts_navigation_can_go_back (navigation));
-  ts_timeline_enable (self, "forward", ts_navigation_can_go_forward (navigation));
+  ts_action_enable (self->actions, "zoom-in",
+                    ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
+  ts_action_enable (self->actions, "zoom-out",
+                    !ts_range_equal (navigation->range, navigation->extent));
+  ts_action_enable (self->actions, "fit-selection", has_selection);
+  ts_action_enable (self->actions, "select-none", has_selection || has_thread);
+  ts_action_enable (self->actions, "show-thread", has_thread);
+  ts_action_enable (self->actions, "follow-wait", has_thread);
+  ts_action_enable (self->actions, "centre-cursor",
+                    ts_session_get_cursor (self->session) != TS_TIME_NONE);
+  ts_action_enable (self->actions, "back", ts_navigation_can_go_back (navigation));
+  ts_action_enable (self->actions, "forward", ts_navigation_can_go_forward (navigation));
 }
 
 static void
@@ -342,7 +339,12 @@ ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event)
       move_cursor (self, key == GDK_KEY_Left ? -1 : 1, modifiers == GDK_SHIFT_MASK);
       return TRUE;
     }
-  if (key == GDK_KEY_Escape && self->drag != TS_DRAG_NONE)
+  if ((key == GDK_KEY_Up || key == GDK_KEY_Down) && modifiers == GDK_CONTROL_MASK)
+    {
+      ts_timeline_step_focus (self, key == GDK_KEY_Up ? -1 : 1);
+      return TRUE;
+    }
+  if (key == GDK_KEY_Escape)
     self->drag = TS_DRAG_NONE;
   for (gsize i = 0; (modifiers & ~GDK_SHIFT_MASK) == 0 && i < G_N_ELEMENTS (keys); i++)
     if (keys[i].key == key)

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/text.h"
+#include "gui/actions.h"
 #include "gui/application.h"
 #include "gui/timeline-private.h"
 #include "render/bookmark-strip.h"
@@ -78,16 +79,11 @@ ask_for_name (TsTimeline *self, const TsBookmark *bookmark)
   ts_timeline_visit_bookmark (self, bookmark);
   viewport = ts_timeline_view (self).viewport;
   x = CLAMP (ts_viewport_x (&viewport, bookmark->range.start), ruler.x, ruler.x + ruler.width - 1);
-  g_clear_pointer (&self->naming, gtk_widget_destroy);
-  self->naming = GTK_WIDGET (gtk_builder_get_object (builder, "popover"));
-  g_signal_connect (self->naming, "destroy", G_CALLBACK (gtk_widget_destroyed), &self->naming);
   gtk_entry_set_max_length (entry, TS_MAX_BOOKMARK_NAME);
   gtk_entry_set_text (entry, bookmark->name);
   g_signal_connect (entry, "activate", G_CALLBACK (on_name_entered), self);
-  gtk_popover_set_relative_to (GTK_POPOVER (self->naming), GTK_WIDGET (self));
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->naming),
-                               &(GdkRectangle){ (int) x, (int) ruler.y, 1, (int) ruler.height });
-  gtk_widget_show (self->naming);
+  ts_timeline_pop_up (self, &self->naming, gtk_builder_get_object (builder, "popover"),
+                      (TsBox){ x, ruler.y, 1, ruler.height });
 }
 
 /* It is saved before it is named, so that closing the question loses nothing. */
@@ -177,12 +173,12 @@ update_actions (TsTimeline *self)
   gboolean has_bookmarks = ts_keeper_get_bookmarks (self->keeper)->len > 0;
   gboolean has_chosen = ts_timeline_get_bookmark (self) != NULL;
 
-  ts_timeline_enable (self, "add-bookmark", snapshot != NULL && snapshot->n_events > 0);
-  ts_timeline_enable (self, "rename-bookmark", has_chosen);
-  ts_timeline_enable (self, "delete-bookmark", has_chosen);
-  ts_timeline_enable (self, "undelete-bookmark", ts_keeper_can_undelete (self->keeper));
-  ts_timeline_enable (self, "next-bookmark", has_bookmarks);
-  ts_timeline_enable (self, "previous-bookmark", has_bookmarks);
+  ts_action_enable (self->actions, "add-bookmark", snapshot != NULL && snapshot->n_events > 0);
+  ts_action_enable (self->actions, "rename-bookmark", has_chosen);
+  ts_action_enable (self->actions, "delete-bookmark", has_chosen);
+  ts_action_enable (self->actions, "undelete-bookmark", ts_keeper_can_undelete (self->keeper));
+  ts_action_enable (self->actions, "next-bookmark", has_bookmarks);
+  ts_action_enable (self->actions, "previous-bookmark", has_bookmarks);
 }
 
 static void

@@ -124,6 +124,22 @@ draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox ar
   cairo_stroke (cr);
 }
 
+/* Around all of it, and around the title of the focused row. */
+static void
+draw_focus (TsTimeline *self, cairo_t *cr, TsBox body)
+{
+  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self));
+  const TsRow *row = ts_timeline_focused_row (self);
+  TsBox plot;
+
+  gtk_render_focus (style, cr, 0, 0, body.x + body.width, body.y + body.height);
+  if (row == NULL)
+    return;
+  plot = ts_timeline_plot (self, row);
+  gtk_render_focus (style, cr, 0, MAX (plot.y, body.y), body.x,
+                    plot.height - MAX (0, body.y - plot.y));
+}
+
 void
 ts_timeline_draw (TsTimeline *self, cairo_t *cr)
 {
@@ -161,5 +177,5 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   draw_marks (self, cr, &overview, areas.overview);
   draw_marks (self, cr, &view.viewport, below);
   if (gtk_widget_has_visible_focus (widget))
-    gtk_render_focus (gtk_widget_get_style_context (widget), cr, 0, 0, right, bottom);
+    draw_focus (self, cr, areas.body);
 }

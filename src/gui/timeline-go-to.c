@@ -51,16 +51,9 @@ ts_timeline_ask_for_time (TsTimeline *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("go-to.ui"));
   GObject *entry = gtk_builder_get_object (builder, "entry");
-  TsBox ruler = ts_timeline_areas (self).ruler;
 
-  g_clear_pointer (&self->go_to, gtk_widget_destroy);
-  self->go_to = GTK_WIDGET (gtk_builder_get_object (builder, "popover"));
-  g_signal_connect (self->go_to, "destroy", G_CALLBACK (gtk_widget_destroyed), &self->go_to);
   g_object_set_data (entry, "hint", gtk_builder_get_object (builder, "hint"));
   g_signal_connect (entry, "activate", G_CALLBACK (on_activate), self);
-  gtk_popover_set_relative_to (GTK_POPOVER (self->go_to), GTK_WIDGET (self));
-  gtk_popover_set_pointing_to (
-      GTK_POPOVER (self->go_to),
-      &(GdkRectangle){ (int) ruler.x, (int) ruler.y, (int) ruler.width, (int) ruler.height });
-  gtk_widget_show (self->go_to);
+  ts_timeline_pop_up (self, &self->go_to, gtk_builder_get_object (builder, "popover"),
+                      ts_timeline_areas (self).ruler);
 }

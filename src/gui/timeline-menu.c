@@ -1,8 +1,6 @@
 /* The context menu of the timeline. Its actions hold what it was opened on. */
-#include <glib/gi18n-lib.h>
-
 #include "base/location.h"
-#include "gui/application.h"
+#include "gui/menus.h"
 #include "gui/overlays.h"
 #include "gui/timeline-private.h"
 #include "index/markers.h"
@@ -135,15 +133,14 @@ follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 /* Takes @subject. An action that does not apply is missing, and so is its item. */
-static GSimpleActionGroup *
+static GActionMap *
 actions_for (Subject *subject)
 {
-  static const GActionEntry on_span[] = { { "select", select_item }, { "fit", fit_item } };
+  static const GActionEntry on_span[] = { { "select", select_item }, { "zoom", fit_item } };
   static const GActionEntry with_markers[] = { { "select-phase", select_phase } };
   static const GActionEntry on_text[] = { { "copy", copy_details } };
-
-  static const GActionEntry on_thread[] = { { "show-thread", show_thread },
-                                            { "follow-wait", follow_wait } };
+  static const GActionEntry on_thread[] = { { "show-its-thread", show_thread },
+                                            { "follow-its-wait", follow_wait } };
   GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
 
   if (ts_range_length (subject->hit.range) > 0)
@@ -161,36 +158,68 @@ actions_for (Subject *subject)
     add_row_actions (actions, subject,
                      ts_track_list_find (subject->timeline->tracks, subject->track_id));
   g_object_set_data_full (G_OBJECT (actions), "subject", subject, subject_free);
-  return G_SIMPLE_ACTION_GROUP (actions);
+  return actions;
+}
+
+static TsTimelineMenu
+menu_at (TsTimeline *self, double x, double y)
+{
+  GMenuModel *shared = ts_menu_get ("timeline-menu");
+  TsViewport viewport = ts_timeline_view (self).viewport;
+  const TsRow *row = ts_timeline_row_at (self, y);
+  Subject *subject = g_new (Subject, 1);
+  GMenu *items = g_menu_new ();
+  GActionMap *actions;
+
+  *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
+  ts_timeline_hit (self, x, y, &subject->hit);
+  subject->time =
+      x < viewport.x ? ts_timeline_focus_time (self) : ts_viewport_time (&viewport, x + 0.5);
+  actions = actions_for (subject);
+  ts_timeline_add_bookmark_items (self, actions, x, y);
+  for (int i = 0; i < g_menu_model_get_n_items (shared); i++)
+    {
+      g_autoptr (GMenuItem) section = g_menu_item_new_from_model (shared, i);
+
+      g_menu_append_item (items, section);
+    }
+  if (row != NULL)
+    ts_overlays_extend_menu (self, row->track, items, actions);
+  return (TsTimelineMenu){ G_MENU_MODEL (items), actions, row != NULL ? row->track : NULL };
+}
+
+static double
+focus_x (TsTimeline *self)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+
+  return MIN (ts_viewport_x (&viewport, ts_timeline_focus_time (self)),
+              viewport.x + viewport.width - 1);
+}
+
+TsTimelineMenu
+ts_timeline_menu_at_focus (TsTimeline *self)
+{
+  return menu_at (self, focus_x (self), ts_timeline_focus_y (self));
+}
+
+void
+ts_timeline_menu_clear (TsTimelineMenu *menu)
+{
+  g_clear_object (&menu->items);
+  g_clear_object (&menu->actions);
 }
 
 void
 ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("timeline-menu.ui"));
-  TsViewport viewport = ts_timeline_view (self).viewport;
-  TsBox body = ts_timeline_areas (self).body;
-  double x = event != NULL
-                 ? event->x
-                 : CLAMP (ts_viewport_x (&viewport, ts_session_get_cursor (self->session)), body.x,
-                          body.x + body.width - 1);
-  double y = event != NULL ? event->y : body.y + MIN (body.height, self->sheet->height) / 3;
-  const TsRow *row = ts_timeline_row_at (self, y);
-  Subject *subject = g_new (Subject, 1);
-  g_autoptr (GSimpleActionGroup) actions = NULL;
+  double x = event != NULL ? event->x : focus_x (self);
+  double y = event != NULL ? event->y : ts_timeline_focus_y (self);
+  g_auto (TsTimelineMenu) menu = menu_at (self, x, y);
 
-  *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
-  ts_timeline_hit (self, x, y, &subject->hit);
-  subject->time =
-      x < body.x ? ts_timeline_focus_time (self) : ts_viewport_time (&viewport, x + 0.5);
-  actions = actions_for (subject);
-  ts_timeline_add_bookmark_items (self, G_ACTION_MAP (actions), x, y);
-  if (row != NULL)
-    ts_overlays_extend_menu (self, row->track, G_MENU (gtk_builder_get_object (builder, "menu")),
-                             G_ACTION_MAP (actions));
   g_clear_pointer (&self->menu, gtk_widget_destroy);
-  self->menu = gtk_menu_new_from_model (G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
-  gtk_widget_insert_action_group (self->menu, "item", G_ACTION_GROUP (actions));
+  self->menu = gtk_menu_new_from_model (menu.items);
+  gtk_widget_insert_action_group (self->menu, "item", G_ACTION_GROUP (menu.actions));
   gtk_menu_attach_to_widget (GTK_MENU (self->menu), GTK_WIDGET (self), NULL);
   gtk_menu_popup_at_rect (GTK_MENU (self->menu), gtk_widget_get_window (GTK_WIDGET (self)),
                           &(GdkRectangle){ (int) x, (int) y, 1, 1 }, GDK_GRAVITY_SOUTH_EAST,

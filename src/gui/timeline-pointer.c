@@ -158,8 +158,11 @@ on_release (TsTimeline *self, const GdkEventButton *event)
                              snapped_time (self, self->press_x, self->press_y, event->state));
     }
   if (self->drag == TS_DRAG_CLICK || (self->drag == TS_DRAG_MOVE_ROW && event->y == self->press_y))
-    ts_timeline_select_thread_at (self, self->drag == TS_DRAG_CLICK ? self->press_x : 0,
-                                  self->press_y);
+    {
+      ts_timeline_focus_row (self, ts_timeline_row_at (self, self->press_y));
+      ts_timeline_select_thread_at (self, self->drag == TS_DRAG_CLICK ? self->press_x : 0,
+                                    self->press_y);
+    }
   self->drag = TS_DRAG_NONE;
   ts_timeline_set_pointer_shape (self, NULL);
   return GDK_EVENT_PROPAGATE;

@@ -62,6 +62,7 @@ struct _TsTimeline
   TsRange press_range;
   double pointer_x; /* negative if the pointer is elsewhere */
   TsTrack *pointed_track;
+  char *focused_track; /* its id, or NULL */
   char *dragged_track; /* its id */
   double press_height;
   GtkGesture *pinch;
@@ -78,15 +79,17 @@ struct _TsTimeline
   GtkWidget *naming;
 };
 
-/* timeline.c. These need a snapshot. */
+/* timeline-places.c. These need a snapshot. */
 TsView ts_timeline_view (TsTimeline *self);
 TsViewport ts_timeline_overview_viewport (TsTimeline *self);
 TsTimelineAreas ts_timeline_areas (TsTimeline *self);
 TsBox ts_timeline_plot (TsTimeline *self, const TsRow *row);
 const TsRow *ts_timeline_row_at (TsTimeline *self, double y);
+const TsRow *ts_timeline_row_of (TsTimeline *self, const TsTrack *track);
 void ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit);
+int ts_timeline_scrollbar_width (TsTimeline *self);
 
-/* Every change of the navigation lies between these two. */
+/* timeline.c. Every change of the navigation lies between these two. */
 TsNavigation *ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous);
 void ts_timeline_end_move (TsTimeline *self);
 
@@ -98,6 +101,15 @@ void ts_timeline_restyle (TsTimeline *self);
 
 /* For a change of the tracks that is not the user's, and so is not saved. */
 void ts_timeline_show_tracks (TsTimeline *self);
+
+/* Shows @popover in place of the one in @slot, which is NULL again once that is destroyed. */
+void ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, TsBox place);
+
+/* timeline-focus.c. Until a row has been chosen, or while that is out of view, it is another. */
+double ts_timeline_focus_y (TsTimeline *self);
+const TsRow *ts_timeline_focused_row (TsTimeline *self);
+void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
+void ts_timeline_step_focus (TsTimeline *self, int step);
 
 /* timeline-layout.c. Noting returns whether the layout has changed. */
 gboolean ts_timeline_note_layout (TsTimeline *self);
@@ -131,12 +143,11 @@ void ts_timeline_move_tail (TsTimeline *self);
 /* timeline-actions.c */
 void ts_timeline_init_actions (TsTimeline *self);
 void ts_timeline_update_actions (TsTimeline *self);
-void ts_timeline_enable (TsTimeline *self, const char *name, gboolean is_enabled);
 
 /* The cursor if it is in view, or else the middle. */
 TsTime ts_timeline_focus_time (TsTimeline *self);
 
-/* timeline-menu.c. Without @event, it is about the cursor. */
+/* timeline-menu.c. Without @event, it is about the cursor on the focused row. */
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
 
 /* timeline-stock.c. The rows are built between the first two. */

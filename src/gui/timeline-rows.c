@@ -4,19 +4,10 @@
 #define EDGE_REACH 3
 #define RESIZE_STEP 1.4
 
-static const TsRow *
-row_of (TsTimeline *self, const TsTrack *track)
-{
-  for (guint i = 0; i < self->sheet->rows->len; i++)
-    if (ts_sheet_row (self->sheet, i)->track == track)
-      return ts_sheet_row (self->sheet, i);
-  return NULL;
-}
-
 void
 ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track)
 {
-  const TsRow *row = row_of (self, track);
+  const TsRow *row = ts_timeline_row_of (self, track);
 
   if (row != NULL && row->y >= self->sheet->fixed_height)
     gtk_adjustment_clamp_page (self->scroll, row->y - self->sheet->fixed_height,
@@ -57,7 +48,7 @@ on_row_action (GSimpleAction *action, GVariant *id, gpointer data)
 {
   TsTimeline *self = data;
   TsTrack *track = ts_track_list_find (self->tracks, g_variant_get_string (id, NULL));
-  const TsRow *row = row_of (self, track);
+  const TsRow *row = ts_timeline_row_of (self, track);
 
   if (row == NULL)
     return;
@@ -174,7 +165,7 @@ on_press (TsTimeline *self, const GdkEventButton *event)
 static gboolean
 drag_past (TsTimeline *self, TsTrack *track, double y)
 {
-  const TsRow *row = row_of (self, track);
+  const TsRow *row = ts_timeline_row_of (self, track);
   const TsRow *other = ts_timeline_row_at (self, y);
   TsBox plot;
 

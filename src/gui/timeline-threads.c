@@ -2,8 +2,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
+#include "gui/job.h"
+#include "gui/release.h"
 #include "gui/timeline-private.h"
-#include "gui/worker.h"
 #include "render/cap-track.h"
 #include "render/thread-track.h"
 
@@ -19,7 +20,7 @@ typedef struct
 static void
 question_free (gpointer question)
 {
-  ts_threads_unref (((Question *) question)->threads);
+  ts_release_threads (((Question *) question)->threads);
   g_free (question);
 }
 
@@ -43,20 +44,16 @@ tell (TsTimeline *self, const char *format, guint32 thread)
   TsBox body = ts_timeline_areas (self).body;
   TsBox plot = row != NULL ? ts_timeline_plot (self, row) : body;
   double x = ts_viewport_x (&viewport, ts_session_get_cursor (self->session));
+  GtkWidget *popover = gtk_popover_new (NULL);
 
-  g_clear_pointer (&self->answer, gtk_widget_destroy);
-  self->answer = gtk_popover_new (GTK_WIDGET (self));
-  g_signal_connect (self->answer, "destroy", G_CALLBACK (gtk_widget_destroyed), &self->answer);
-  gtk_container_add (GTK_CONTAINER (self->answer),
+  gtk_container_add (GTK_CONTAINER (popover),
                      g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
                                    PANGO_WRAP_WORD_CHAR, "max-width-chars", 48, "margin", 10,
                                    "visible", TRUE, NULL));
-  atk_object_set_name (gtk_widget_get_accessible (self->answer), text);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->answer),
-                               &(GdkRectangle){ (int) CLAMP (x, body.x, body.x + body.width),
-                                                (int) CLAMP (plot.y, body.y, body.y + body.height),
-                                                1, 1 });
-  gtk_widget_show (self->answer);
+  atk_object_set_name (gtk_widget_get_accessible (popover), text);
+  ts_timeline_pop_up (self, &self->answer, popover,
+                      (TsBox){ CLAMP (x, body.x, body.x + body.width),
+                               CLAMP (plot.y, body.y, body.y + body.height), 1, 1 });
 }
 
 static gboolean
@@ -142,8 +139,7 @@ on_history_read (GObject *timeline, GAsyncResult *result, gpointer data)
 void
 ts_timeline_stop_following (TsTimeline *self)
 {
-  g_cancellable_cancel (self->following);
-  g_clear_object (&self->following);
+  ts_job_stop (&self->following);
   g_clear_pointer (&self->answer, gtk_widget_destroy);
 }
 
@@ -152,7 +148,6 @@ ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time)
 {
   TsView view = ts_timeline_view (self);
   const TsThreadHistory *history = ts_view_get_history (&view, thread);
-  g_autoptr (GTask) task = NULL;
   Question question = { NULL, thread, time };
 
   ts_session_set_thread (self->session, thread);
@@ -165,10 +160,8 @@ ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time)
   else
     {
       question.threads = ts_threads_ref (view.scope.threads);
-      self->following = g_cancellable_new ();
-      task = g_task_new (self, self->following, on_history_read, NULL);
-      g_task_set_task_data (task, g_memdup2 (&question, sizeof question), question_free);
-      ts_run_on_worker (task, read_history);
+      ts_job_start (&self->following, (TsJobClass){ read_history, on_history_read, question_free },
+                    self, g_memdup2 (&question, sizeof question), NULL);
     }
 }
 

@@ -4,120 +4,10 @@
 #include "gui/search.h"
 #include "gui/timeline-private.h"
 #include "gui/widget-theme.h"
-#include "render/overview.h"
-#include "render/ruler.h"
-#include "render/thread-track.h"
 
 #define ONE_MOVE_US 600000
 
 G_DEFINE_FINAL_TYPE (TsTimeline, ts_timeline, GTK_TYPE_EVENT_BOX)
-
-TsFonts *
-ts_timeline_get_fonts (TsTimeline *self)
-{
-  if (self->fonts == NULL)
-    self->fonts = ts_fonts_new (gtk_widget_get_pango_context (GTK_WIDGET (self)));
-  return self->fonts;
-}
-
-static int
-scrollbar_width (TsTimeline *self)
-{
-  int width = 0;
-
-  /* Partners keep the room either way, so that their scales are the same. */
-  if (gtk_widget_get_child_visible (self->scrollbar) || self->partner != NULL)
-    gtk_widget_get_preferred_width (self->scrollbar, NULL, &width);
-  return width;
-}
-
-TsView
-ts_timeline_view (TsTimeline *self)
-{
-  GtkWidget *widget = GTK_WIDGET (self);
-  TsScope scope = ts_session_get_scope (self->session);
-  double gutter = ts_sheet_gutter_width (ts_timeline_get_fonts (self));
-  double width = gtk_widget_get_allocated_width (widget) - scrollbar_width (self) - gutter;
-
-  scope.snapshot = ts_session_get_newest (self->session);
-  return (TsView){
-    .scope = scope,
-    .viewport = { self->navigation.range, gutter, MAX (width, 1),
-                  gtk_widget_get_scale_factor (widget) },
-    .matches = ts_search_get_matches (ts_search_of (self->session)),
-    .theme = &self->theme,
-    .fonts = self->fonts,
-    .bookmarks = ts_keeper_get_bookmarks (self->keeper),
-    .labels_events = self->labels_events,
-    .stock = self->stock,
-    .thread = ts_session_get_thread (self->session),
-  };
-}
-
-TsViewport
-ts_timeline_overview_viewport (TsTimeline *self)
-{
-  TsViewport viewport = ts_timeline_view (self).viewport;
-
-  viewport.range = self->navigation.extent;
-  return viewport;
-}
-
-TsTimelineAreas
-ts_timeline_areas (TsTimeline *self)
-{
-  TsView view = ts_timeline_view (self);
-  TsBox overview = { view.viewport.x, 0, view.viewport.width, ts_overview_height (view.fonts) };
-  TsBox ruler = { overview.x, overview.height, overview.width, ts_ruler_height (&view) };
-  double top = ruler.y + ruler.height;
-
-  return (
-      TsTimelineAreas){ overview,
-                        ruler,
-                        { ruler.x, top, ruler.width,
-                          MAX (1, gtk_widget_get_allocated_height (GTK_WIDGET (self)) - top) } };
-}
-
-static double
-first_row_y (TsTimeline *self, gboolean is_fixed)
-{
-  return ts_timeline_areas (self).body.y
-         - (is_fixed ? 0 : round (gtk_adjustment_get_value (self->scroll)));
-}
-
-TsBox
-ts_timeline_plot (TsTimeline *self, const TsRow *row)
-{
-  TsView view = ts_timeline_view (self);
-
-  return ts_sheet_plot (self->sheet, row, &view.viewport,
-                        first_row_y (self, row->y < self->sheet->fixed_height));
-}
-
-const TsRow *
-ts_timeline_row_at (TsTimeline *self, double y)
-{
-  double depth = y - ts_timeline_areas (self).body.y;
-
-  return ts_sheet_find_row (self->sheet, y - first_row_y (self, depth < self->sheet->fixed_height));
-}
-
-void
-ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
-{
-  TsView view = ts_timeline_view (self);
-  const TsRow *row = ts_timeline_row_at (self, y);
-
-  if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
-    ts_ruler_hit (&view, x, y - ts_timeline_areas (self).ruler.y, hit);
-  else if (row != NULL && x < view.viewport.x)
-    {
-      ts_hit_say (hit, "%s", row->track->title);
-      hit->thread = ts_track_get_thread (row->track);
-    }
-  else if (row != NULL && x < view.viewport.x + view.viewport.width)
-    row->track->class->hit (row->track, &view, ts_timeline_plot (self, row), x, y, hit);
-}
 
 static void
 redraw_body (TsTimeline *self)
@@ -287,6 +177,18 @@ on_show_cursor (TsTimeline *self)
     on_reveal (self, cursor, cursor);
 }
 
+void
+ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, TsBox place)
+{
+  g_clear_pointer (slot, gtk_widget_destroy);
+  *slot = popover;
+  g_signal_connect (popover, "destroy", G_CALLBACK (gtk_widget_destroyed), slot);
+  gtk_popover_set_relative_to (popover, GTK_WIDGET (self));
+  gtk_popover_set_pointing_to (popover, &(GdkRectangle){ (int) place.x, (int) place.y,
+                                                         (int) place.width, (int) place.height });
+  gtk_widget_show (popover);
+}
+
 static gboolean
 draw (GtkWidget *widget, cairo_t *cr)
 {
@@ -319,7 +221,7 @@ size_allocate (GtkWidget *widget, GtkAllocation *allocation)
   if (gtk_widget_get_child_visible (self->scrollbar))
     gtk_widget_size_allocate (self->scrollbar,
                               &(GtkAllocation){ (int) (body.x + body.width), (int) body.y,
-                                                scrollbar_width (self),
+                                                ts_timeline_scrollbar_width (self),
                                                 MAX ((int) body.height, least) });
   self->is_overview_stale = self->is_body_stale = TRUE;
 }
@@ -345,7 +247,10 @@ key_press_event (GtkWidget *widget, GdkEventKey *event)
 static gboolean
 popup_menu (GtkWidget *widget)
 {
-  ts_timeline_show_menu (TS_TIMELINE (widget), NULL);
+  TsTimeline *self = TS_TIMELINE (widget);
+
+  if (ts_session_get_snapshot (self->session) != NULL)
+    ts_timeline_show_menu (self, NULL);
   return TRUE;
 }
 
@@ -374,6 +279,7 @@ finalize (GObject *object)
   g_clear_pointer (&self->picture, cairo_surface_destroy);
   g_clear_pointer (&self->fonts, ts_fonts_free);
   g_free (self->dragged_track);
+  g_free (self->focused_track);
   ts_scene_free (self->scene);
   ts_sheet_free (self->sheet);
   ts_track_list_free (self->tracks);

@@ -52,5 +52,17 @@ GArray *ts_timeline_list_keys (TsTimeline *self, gboolean all);
 const TsTheme *ts_timeline_get_theme (TsTimeline *self);
 TsFonts *ts_timeline_get_fonts (TsTimeline *self);
 
+typedef struct
+{
+  GMenuModel *items;
+  GActionMap *actions;  /* "item."; those that do not apply are missing */
+  const TsTrack *track; /* borrowed, or NULL */
+} TsTimelineMenu;
+
+/* The context menu that the keyboard would get. The timeline has a log. */
+TsTimelineMenu ts_timeline_menu_at_focus (TsTimeline *self);
+void ts_timeline_menu_clear (TsTimelineMenu *menu);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsTimelineMenu, ts_timeline_menu_clear)
+
 /* The key that activates @action, or 0. */
 guint ts_timeline_key_of (const char *action);

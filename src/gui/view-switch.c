@@ -5,7 +5,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/application.h"
-#include "gui/worker.h"
+#include "gui/job.h"
+#include "gui/release.h"
+#include "gui/widget-theme.h"
 #include "render/thread-view.h"
 
 struct _TsViewSwitch
@@ -37,7 +39,7 @@ request_free (gpointer data)
 {
   Request *request = data;
 
-  ts_scope_free (request->scope);
+  ts_release_scope (request->scope);
   g_free (request->rule);
   g_free (request);
 }
@@ -74,27 +76,17 @@ on_sorted (GObject *object, GAsyncResult *result, gpointer data)
 }
 
 static void
-stop_sorting (TsViewSwitch *self)
-{
-  g_cancellable_cancel (self->sorting);
-  g_clear_object (&self->sorting);
-}
-
-static void
 start_sorting (TsViewSwitch *self)
 {
   TsScope scope = ts_session_get_scope (ts_timeline_get_session (self->timeline));
-  g_autoptr (GTask) task = NULL;
   Request *request;
 
   if (scope.threads == NULL)
     return;
   request = g_new (Request, 1);
   *request = (Request){ ts_scope_copy (&scope), g_strdup (self->rule) };
-  self->sorting = g_cancellable_new ();
-  task = g_task_new (self, self->sorting, on_sorted, NULL);
-  g_task_set_task_data (task, request, request_free);
-  ts_run_on_worker (task, sort_threads);
+  ts_job_start (&self->sorting, (TsJobClass){ sort_threads, on_sorted, request_free }, self,
+                request, NULL);
 }
 
 static void
@@ -103,7 +95,7 @@ follow_tracks (TsViewSwitch *self)
   const char *rule = ts_timeline_get_tracks (self->timeline)->grouping;
 
   if (g_strcmp0 (rule, self->rule) != 0)
-    stop_sorting (self);
+    ts_job_stop (&self->sorting);
   if (rule != NULL && self->sorting == NULL)
     {
       g_free (self->rule);
@@ -118,7 +110,7 @@ follow_tracks (TsViewSwitch *self)
 static void
 on_threads_changed (TsViewSwitch *self)
 {
-  stop_sorting (self);
+  ts_job_stop (&self->sorting);
   follow_tracks (self);
 }
 
@@ -146,13 +138,8 @@ on_view (TsViewSwitch *self, GVariant *state)
 static void
 set_complaint (TsViewSwitch *self, const char *complaint)
 {
-  GtkStyleContext *style = gtk_widget_get_style_context (GTK_WIDGET (self->pattern));
-
   gtk_label_set_text (self->hint, complaint != NULL ? complaint : self->usual_hint);
-  if (complaint != NULL)
-    gtk_style_context_add_class (style, GTK_STYLE_CLASS_ERROR);
-  else
-    gtk_style_context_remove_class (style, GTK_STYLE_CLASS_ERROR);
+  ts_widget_set_class (self->pattern, GTK_STYLE_CLASS_ERROR, complaint != NULL);
 }
 
 static void
@@ -222,7 +209,7 @@ dispose (GObject *object)
 {
   TsViewSwitch *self = TS_VIEW_SWITCH (object);
 
-  stop_sorting (self);
+  ts_job_stop (&self->sorting);
   if (self->timeline != NULL)
     {
       g_signal_handlers_disconnect_by_data (ts_timeline_get_session (self->timeline), self);

@@ -1,5 +1,6 @@
 #include "gui/watch.h"
 
+#include "gui/job.h"
 #include "gui/release.h"
 
 #define POLL_INTERVAL_MS 30
@@ -24,12 +25,6 @@ struct TsWatch
 };
 
 static void
-release_scope (gpointer scope)
-{
-  ts_release_in_background (scope, (GDestroyNotify) ts_scope_free);
-}
-
-static void
 settle_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const TsScope *old = data;
@@ -41,7 +36,7 @@ settle_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 
   g_task_return_pointer (task,
                          ts_scope_copy (&(TsScope){ old->snapshot, threads, TS_RANGE_ALL, filter }),
-                         release_scope);
+                         ts_release_scope);
 }
 
 /* Freeing the watch cancels the task, so it needs no reference to it. */
@@ -58,7 +53,7 @@ on_settled (GObject *source, GAsyncResult *result, gpointer data)
   watch->rest_until = now + MAX (LEAST_REST, REST_PER_WORK * (now - watch->began_settling));
   watch->sink->settled (scope, ((TsScope *) g_task_get_task_data (G_TASK (result)))->filter,
                         watch->data);
-  release_scope (scope);
+  ts_release_scope (scope);
 }
 
 static void
@@ -72,15 +67,15 @@ settle (TsWatch *watch)
   watch->began_settling = g_get_monotonic_time ();
   watch->settling = g_cancellable_new ();
   task = g_task_new (NULL, watch->settling, on_settled, watch);
-  g_task_set_task_data (task, ts_scope_copy (&scope), release_scope);
+  g_task_set_task_data (task, ts_scope_copy (&scope), ts_release_scope);
+  /* Not at a lower priority: beside a busy program it would hardly ever end. */
   g_task_run_in_thread (task, settle_thread);
 }
 
 static void
 stop_settling (TsWatch *watch)
 {
-  g_cancellable_cancel (watch->settling);
-  g_clear_object (&watch->settling);
+  ts_job_stop (&watch->settling);
   watch->rest_until = 0;
 }
 
@@ -105,7 +100,7 @@ take_newest (TsWatch *watch)
         }
     }
   watch->sink->advanced (watch->data);
-  ts_release_in_background (spare, (GDestroyNotify) ts_snapshot_unref);
+  ts_release_snapshot (spare);
 }
 
 /* A new capability cuts the rest short, since it has no row until it is settled. */
@@ -148,7 +143,7 @@ ts_watch_free (TsWatch *watch)
 {
   g_source_remove (watch->timer);
   stop_settling (watch);
-  ts_release_in_background (watch->newest, (GDestroyNotify) ts_snapshot_unref);
+  ts_release_snapshot (watch->newest);
   ts_release_in_background (watch->live, (GDestroyNotify) ts_live_unref);
   g_free (watch->name);
   g_free (watch);

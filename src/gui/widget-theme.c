@@ -37,3 +37,14 @@ ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene, con
   cairo_paint (cr);
   cairo_surface_destroy (image);
 }
+
+void
+ts_widget_set_class (gpointer widget, const char *name, gboolean has_it)
+{
+  GtkStyleContext *style = gtk_widget_get_style_context (widget);
+
+  if (has_it)
+    gtk_style_context_add_class (style, name);
+  else
+    gtk_style_context_remove_class (style, name);
+}

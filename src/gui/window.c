@@ -10,9 +10,11 @@
 #include "gui/files-sidebar.h"
 #include "gui/filter-button.h"
 #include "gui/findings-sidebar.h"
+#include "gui/focus-order.h"
 #include "gui/image-export.h"
 #include "gui/live-bar.h"
 #include "gui/log-actions.h"
+#include "gui/menus.h"
 #include "gui/notices.h"
 #include "gui/opening.h"
 #include "gui/palette.h"
@@ -214,7 +216,8 @@ ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
   TsWindow *self = TS_WINDOW (widget);
 
-  if (event->keyval == GDK_KEY_Escape && ts_session_get_loading_path (self->session) != NULL)
+  if (event->keyval == GDK_KEY_Escape && ts_session_get_loading_path (self->session) != NULL
+      && !GTK_IS_SEARCH_ENTRY (gtk_window_get_focus (GTK_WINDOW (self))))
     {
       ts_session_cancel (self->session);
       return GDK_EVENT_STOP;
@@ -284,17 +287,6 @@ follow_keeper (TsWindow *self)
                            G_CONNECT_SWAPPED);
 }
 
-/* Shared by all windows, since GtkBuilder never frees the sections of a menu. */
-static GMenuModel *
-main_menu (void)
-{
-  static GtkBuilder *menus;
-
-  if (menus == NULL)
-    menus = gtk_builder_new_from_resource (TS_RESOURCE ("menu.ui"));
-  return G_MENU_MODEL (gtk_builder_get_object (menus, "menu"));
-}
-
 static void
 ts_window_init (TsWindow *self)
 {
@@ -302,7 +294,9 @@ ts_window_init (TsWindow *self)
                                           { "show-help-overlay", on_shortcuts } };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_menu_button_set_menu_model (self->menu_button, main_menu ());
+  ts_focus_in_order (self->views);
+  ts_focus_in_order (gtk_widget_get_parent (self->sidebar));
+  gtk_menu_button_set_menu_model (self->menu_button, ts_menu_get ("menu"));
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   add_property_action (self, "sidebar", self->sidebar, "visible");

@@ -1,4 +1,4 @@
-pkg_check_modules(DRIVER REQUIRED IMPORTED_TARGET atspi-2 gobject-2.0 cairo-xlib x11)
+pkg_check_modules(DRIVER REQUIRED IMPORTED_TARGET atspi-2 gobject-2.0 cairo-xlib x11 xtst)
 find_program(
   ATSPI_REGISTRY at-spi2-registryd
   PATHS /usr/libexec /usr/lib/at-spi2-core /usr/lib
@@ -27,7 +27,8 @@ set_target_properties(views-fixture PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 target_compile_definitions(test-panels PRIVATE TS_VIEWS_FIXTURE="$<TARGET_FILE:views-fixture>")
 add_dependencies(test-panels views-fixture)
 
-add_executable(interrupter interrupter/main.c interrupter/chores.c interrupter/gate.c)
+add_executable(interrupter interrupter/main.c interrupter/chores.c interrupter/gate.c
+                           interrupter/palette.c)
 target_link_libraries(interrupter PRIVATE ts-gui ts-test-support)
 target_link_options(interrupter PRIVATE
                     LINKER:--wrap=g_task_new,--wrap=g_task_run_in_thread,--wrap=ts_run_on_worker)
@@ -38,5 +39,5 @@ add_dependencies(test-interruptions interrupter)
 add_executable(drag-source drag-source.c)
 target_link_libraries(drag-source PRIVATE PkgConfig::GTK)
 set_target_properties(drag-source PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(test-opening PRIVATE TS_DRAG_SOURCE="$<TARGET_FILE:drag-source>")
-add_dependencies(test-opening drag-source)
+target_compile_definitions(ts-test-driver PRIVATE TS_DRAG_SOURCE="$<TARGET_FILE:drag-source>")
+add_dependencies(ts-test-driver drag-source)

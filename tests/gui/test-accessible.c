@@ -13,17 +13,6 @@ audit (const char *inside, const char *sign)
 }
 
 static void
-run (const char *command)
-{
-  ts_gui_wait_until (ts_gui_has_state (WINDOW, ATSPI_STATE_ACTIVE));
-  ts_gui_key ("ctrl+shift+p");
-  ts_gui_wait_until (ts_gui_has_state ("Command to run", ATSPI_STATE_FOCUSED));
-  ts_gui_type (command);
-  ts_gui_key ("Return");
-  ts_gui_wait_until_gone ("Command to run");
-}
-
-static void
 audit_after_click (const char *button, const char *sign)
 {
   ts_gui_click (button);
@@ -114,7 +103,7 @@ test_dialogs (void)
       ts_gui_key (cases[i].keys);
       audit_and_dismiss (cases[i].inside, cases[i].sign);
     }
-  run ("thread view");
+  ts_gui_command ("thread view");
   audit (WINDOW, "Timeline > *hread*");
   ts_gui_quit ();
 }

@@ -41,8 +41,9 @@ int
 main (int argc, char **argv)
 {
   static const char *const scenes[] = {
-    "files-close", "files-reload",  "files-open",     "live-close",   "live-reload",
-    "live-open",   "exports-close", "exports-reload", "exports-open", "repeat-16",
+    "files-close",   "files-reload",  "files-open",     "live-close",   "live-reload",
+    "live-open",     "exports-close", "exports-reload", "exports-open", "single-close",
+    "single-reload", "single-open",   "repeat-16",      "palette",
   };
 
   ts_test_init (&argc, &argv);

@@ -87,29 +87,13 @@ test_several_files (void)
   ts_gui_quit ();
 }
 
-/* A drop is lost if the button comes up before the two programs have agreed on it. */
-static gboolean
-try_to_drop (const char *title)
-{
-  ts_gui_drag ((TsGuiPoint){ 20, 20 }, (TsGuiPoint){ 600, 500 }, 1);
-  return ts_gui_shows (title);
-}
-
 static void
 test_drop (void)
 {
   g_autofree char *path = ts_gui_log_save ("dropped #1.eventlog", 3);
-  g_autoptr (GSubprocessLauncher) launcher = NULL;
-  g_autoptr (GSubprocess) source = NULL;
 
   ts_gui_start (NULL);
-  launcher = ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
-  source = ts_desktop_spawn (launcher, (const char *[]){ TS_DRAG_SOURCE, path, NULL });
-  g_assert_cmpint (g_input_stream_skip (g_subprocess_get_stdout_pipe (source), 1, NULL, NULL), ==,
-                   1);
-  ts_gui_wait_until (try_to_drop ("[frame] dropped #1.eventlog - ThreadScope"));
-  g_subprocess_force_exit (source);
-  g_subprocess_wait (source, NULL, NULL);
+  ts_gui_drop (path, "[frame] dropped #1.eventlog - ThreadScope");
   ts_gui_wait_for_capabilities (3);
   ts_gui_quit ();
 }
@@ -155,6 +139,25 @@ write_half_of_example (int pipe_fd)
 
   g_assert_cmpint (write (pipe_fd, g_bytes_get_data (log, NULL), half), ==, half);
   ts_gui_wait_for ("[frame] pipe.eventlog - ThreadScope > [label] * events");
+}
+
+/* The timeline has nothing for a menu yet, and the search takes the first Escape. */
+static void
+test_keys_while_loading (void)
+{
+  int pipe_fd = start_on_pipe ();
+
+  ts_gui_wait_until (
+      (ts_gui_key ("Tab"), ts_gui_has_state ("[canvas] Timeline", ATSPI_STATE_FOCUSED)));
+  ts_gui_key ("Menu ctrl+Down");
+  write_half_of_example (pipe_fd);
+  ts_gui_key ("ctrl+f");
+  ts_gui_wait_until (ts_gui_has_state ("[text] Query", ATSPI_STATE_FOCUSED));
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[text] Query");
+  ts_gui_wait_for ("[info bar] Loading");
+  close (pipe_fd);
+  ts_gui_quit ();
 }
 
 static void
@@ -206,5 +209,6 @@ main (int argc, char **argv)
   g_test_add_func ("/opening/cancel-keeps-what-came", test_cancel_keeps_what_came);
   g_test_add_func ("/opening/cancel-before-any-event", test_cancel_before_any_event);
   g_test_add_func ("/opening/quit-while-loading", test_quit_while_loading);
+  g_test_add_func ("/opening/keys-while-loading", test_keys_while_loading);
   return ts_gui_run_tests ();
 }

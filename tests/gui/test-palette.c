@@ -43,6 +43,39 @@ test_run (void)
 }
 
 static void
+test_context_menu (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_click ("Timeline > HEC 0");
+  ts_gui_key ("ctrl+Down");
+  ts_gui_command ("only this capab");
+  ts_gui_wait_until_gone ("Timeline > HEC 0");
+  ts_gui_wait_for ("Timeline > HEC 1");
+  ts_gui_command ("clear filter");
+  ts_gui_wait_for ("Timeline > HEC 0");
+  ts_gui_key ("ctrl+Up ctrl+Up");
+  ts_gui_command ("Activity: Overlay With: Heap");
+  ts_gui_wait_for ("Timeline > Activity*Heap*");
+  ts_gui_quit ();
+}
+
+static void
+test_controls (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_command ("Panel: GC");
+  ts_gui_wait_for ("List of pauses");
+  ts_gui_command ("GC: Latency");
+  ts_gui_wait_for ("Longest waits");
+  ts_gui_command ("Panel: Threads");
+  ts_gui_click ("[page tab] Threads > [table] * > [table cell] *");
+  ts_gui_command ("List: Select All");
+  ts_gui_wait_until (ts_gui_has_state ("[page tab] Threads > [table] * > [table cell] *main*",
+                                       ATSPI_STATE_SELECTED));
+  ts_gui_quit ();
+}
+
+static void
 test_without_log (void)
 {
   ts_gui_start (NULL);
@@ -78,5 +111,7 @@ main (int argc, char **argv)
   g_test_add_func ("/palette/run", test_run);
   g_test_add_func ("/palette/every-action", test_every_action);
   g_test_add_func ("/palette/without-log", test_without_log);
+  g_test_add_func ("/palette/context-menu", test_context_menu);
+  g_test_add_func ("/palette/controls", test_controls);
   return ts_gui_run_tests ();
 }

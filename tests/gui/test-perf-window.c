@@ -128,6 +128,19 @@ test_alone (void)
   ts_gui_quit ();
 }
 
+static void
+test_drop (void)
+{
+  g_autofree char *log = ts_gui_log_save ("run.eventlog", 2);
+  g_autofree char *perf = save_recording (PID);
+
+  ts_gui_open (log);
+  ts_gui_drop (perf, "*with perf.data");
+  ts_gui_wait_for ("Timeline > HEC 1");
+  wait_for_run_from (0);
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -137,5 +150,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-window/opening-adds", NULL, test_adding);
   g_test_add_data_func ("/perf-window/menu-adds", GINT_TO_POINTER (TRUE), test_adding);
   g_test_add_func ("/perf-window/alone", test_alone);
+  g_test_add_func ("/perf-window/drop", test_drop);
   return ts_gui_run_tests ();
 }

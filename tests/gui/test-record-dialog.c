@@ -115,6 +115,32 @@ test_with_perf (void)
   ts_gui_quit ();
 }
 
+/* The recording goes on under other logs, and closing the window leaves both of its files whole. */
+static void
+test_interrupted (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
+  g_autofree char *perf = ts_test_scratch_path ("recorded.perf.data");
+
+  if (program == NULL || !ts_test_need_perf ())
+    return;
+  open_dialog ();
+  ts_gui_type (program);
+  ts_gui_click ("[check box] *Linux perf");
+  ts_gui_click ("[text] Arguments");
+  ts_gui_type ("hold");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[text] holding*");
+  ts_gui_key ("Escape");
+  ts_gui_command ("Open the Example");
+  ts_gui_wait_for ("Timeline > HEC 3");
+  ts_gui_key ("ctrl+r");
+  ts_gui_quit ();
+  assert_flushed (log);
+  g_free (ts_test_cli_output ("perf", perf));
+}
+
 static void
 test_remembers (void)
 {
@@ -138,5 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/watch-live", test_watch_live);
   g_test_add_func ("/record-dialog/with-perf", test_with_perf);
   g_test_add_func ("/record-dialog/remembers", test_remembers);
+  g_test_add_func ("/record-dialog/interrupted", test_interrupted);
   return ts_gui_run_tests ();
 }

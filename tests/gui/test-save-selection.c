@@ -1,5 +1,6 @@
 /* “Save Selection as Eventlog” in the real window. */
 #include "gui/driver/driver.h"
+#include "gui/driver/logs.h"
 #include "support/run.h"
 
 static void
@@ -29,10 +30,39 @@ test_save (void)
   g_assert_cmpint (ts_test_json_int (part, "capabilities.0.running_ns"), >, 0);
 }
 
+static void
+try_to_replace (const char *path)
+{
+  ts_gui_wait_for ("Timeline > HEC 0");
+  ts_gui_command ("Save the Whole Log");
+  ts_gui_wait_until (ts_gui_has_state ("[file chooser] *", ATSPI_STATE_ACTIVE));
+  ts_gui_key ("ctrl+a");
+  ts_gui_type (path);
+
+  /* Return saves, and then agrees to replace the file. */
+  ts_gui_wait_until ((ts_gui_key ("Return"), ts_gui_shows ("That would replace the log*")));
+  ts_gui_quit ();
+}
+
+static void
+test_logs_on_show (void)
+{
+  g_autofree char *path = ts_gui_log_save ("other.eventlog", 2);
+
+  ts_gui_expect_file_chooser ();
+  ts_gui_start ("--compare", TS_TEST_EXAMPLE, path);
+  ts_gui_wait_for ("Second timeline > HEC 1");
+  try_to_replace (path);
+  ts_gui_expect_file_chooser ();
+  ts_gui_start ("--follow", path);
+  try_to_replace (path);
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/save-selection/save", test_save);
+  g_test_add_func ("/save-selection/logs-on-show", test_logs_on_show);
   return ts_gui_run_tests ();
 }

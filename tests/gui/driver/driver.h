@@ -91,6 +91,11 @@ char *ts_gui_description (const char *selector);
 /* Fails the test if a control showing inside the widget has no name or cannot take the focus. */
 void ts_gui_audit (const char *selector);
 
+/* Presses @key, "Tab" or "shift+Tab", until the focus has gone round, and returns "[role] name" of
+ * each stop on a line. Fails the test if the focus sticks, does not show, or misses a control that
+ * is inside the widget. (tour.c) */
+char *ts_gui_tour (const char *selector, const char *key);
+
 /* Input (input.c) */
 
 /* Runs xdotool. The command is split into words as a shell would. */
@@ -99,6 +104,12 @@ void ts_gui_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Such as "ctrl+o", or "Down Down Return". */
 void ts_gui_key (const char *keys);
 void ts_gui_type (const char *text);
+
+/* Runs the palette's best match for @text. */
+void ts_gui_command (const char *text);
+
+/* Drags the file at @path from another program onto the window, until @sign shows. */
+void ts_gui_drop (const char *path, const char *sign);
 
 /* Clicks the middle of the widget, once it is enabled. */
 void ts_gui_click (const char *selector);

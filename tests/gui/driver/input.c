@@ -1,3 +1,5 @@
+#include <X11/extensions/XTest.h>
+
 #include "gui/driver/desktop.h"
 
 #define WHEEL_UP 4
@@ -73,10 +75,14 @@ ts_gui_click (const char *selector)
   click_repeatedly (aim_at (selector), 1, 1);
 }
 
+/* In one message to the server: a busy machine could hold xdotool up between the two clicks. */
 void
 ts_gui_double_click (const char *selector)
 {
-  click_repeatedly (aim_at (selector), 1, 2);
+  ts_gui_move_to (aim_at (selector));
+  for (int i = 0; i < 4; i++)
+    XTestFakeButtonEvent (ts_desktop_display (), 1, i % 2 == 0, CurrentTime);
+  XSync (ts_desktop_display (), False);
 }
 
 void
@@ -116,4 +122,38 @@ ts_gui_choose_file (const char *path)
       || ts_gui_shows ("[file chooser] * > [push button] Save"));
   ts_gui_key ("Return");
   ts_gui_wait_until_gone ("[file chooser] *");
+}
+
+void
+ts_gui_command (const char *text)
+{
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  ts_gui_key ("ctrl+shift+p");
+  ts_gui_wait_until (ts_gui_has_state ("Command to run", ATSPI_STATE_FOCUSED));
+  ts_gui_type (text);
+  ts_gui_key ("Return");
+  ts_gui_wait_until_gone ("Command to run");
+  ts_gui_wait_until (ts_desktop_has_active_window ());
+}
+
+/* A drop is lost if the button comes up before the two programs have agreed on it. */
+static gboolean
+try_to_drop (const char *sign)
+{
+  ts_gui_drag ((TsGuiPoint){ 20, 20 }, (TsGuiPoint){ 600, 500 }, 1);
+  return ts_gui_shows (sign);
+}
+
+void
+ts_gui_drop (const char *path, const char *sign)
+{
+  g_autoptr (GSubprocessLauncher) launcher = ts_desktop_launcher (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+  g_autoptr (GSubprocess) source =
+      ts_desktop_spawn (launcher, (const char *[]){ TS_DRAG_SOURCE, path, NULL });
+
+  g_assert_cmpint (g_input_stream_skip (g_subprocess_get_stdout_pipe (source), 1, NULL, NULL), ==,
+                   1);
+  ts_gui_wait_explained (try_to_drop (sign), sign);
+  g_subprocess_force_exit (source);
+  g_subprocess_wait (source, NULL, NULL);
 }

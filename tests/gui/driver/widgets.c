@@ -1,17 +1,14 @@
 /* Finds widgets as a screen reader does. Every question is a round trip to the program, and a
  * widget may go away between two of them, so an error only means "not there". */
-#include "gui/driver/desktop.h"
+#include "gui/driver/widgets.h"
 
 /* A list may have millions of rows. Only the cells at its top are searched. */
 #define MOST_CHILDREN 600
 #define INSIDE " > "
 
-/* Only some versions of libatspi define cleanups, so these are for names of our own. */
-typedef AtspiAccessible Widget;
 typedef AtspiComponent Component;
 typedef AtspiStateSet States;
 typedef AtspiText Text;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Widget, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Component, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (States, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Text, g_object_unref)
@@ -27,8 +24,8 @@ typedef struct
   Widget *found;
 } Search;
 
-static gboolean
-has_state (Widget *widget, AtspiStateType state)
+gboolean
+ts_widget_has_state (Widget *widget, AtspiStateType state)
 {
   g_autoptr (States) states = atspi_accessible_get_state_set (widget);
 
@@ -45,7 +42,7 @@ walk (Widget *parent, int depth, Visitor visit, gpointer data)
     {
       g_autoptr (Widget) child = atspi_accessible_get_child_at_index (parent, i, NULL);
 
-      if (child != NULL && has_state (child, ATSPI_STATE_SHOWING)
+      if (child != NULL && ts_widget_has_state (child, ATSPI_STATE_SHOWING)
           && (visit (child, depth, data) || walk (child, depth + 1, visit, data)))
         return TRUE;
     }
@@ -119,8 +116,8 @@ find_inside (Widget *root, const char *selector)
   return search.found;
 }
 
-static Widget *
-await_widget (const char *selector)
+Widget *
+ts_widget_await (const char *selector)
 {
   Widget *widget;
 
@@ -141,13 +138,13 @@ ts_gui_has_state (const char *selector, AtspiStateType state)
 {
   g_autoptr (Widget) widget = find_inside (NULL, selector);
 
-  return widget != NULL && has_state (widget, state);
+  return widget != NULL && ts_widget_has_state (widget, state);
 }
 
 void
 ts_gui_wait_for (const char *selector)
 {
-  g_object_unref (await_widget (selector));
+  g_object_unref (ts_widget_await (selector));
 }
 
 void
@@ -158,8 +155,8 @@ ts_gui_wait_until_gone (const char *selector)
   ts_gui_wait_explained (!ts_gui_shows (selector), what);
 }
 
-static TsGuiRect
-get_extents (Widget *widget)
+TsGuiRect
+ts_widget_get_extents (Widget *widget)
 {
   g_autoptr (Component) component = atspi_accessible_get_component_iface (widget);
   g_autofree AtspiRect *rect =
@@ -174,10 +171,10 @@ get_extents (Widget *widget)
 static gboolean
 has_settled (const char *selector, TsGuiRect *rect)
 {
-  g_autoptr (Widget) widget = await_widget (selector);
+  g_autoptr (Widget) widget = ts_widget_await (selector);
   TsGuiRect before = *rect;
 
-  *rect = get_extents (widget);
+  *rect = ts_widget_get_extents (widget);
   return rect->width > 1 && rect->x > G_MININT && memcmp (rect, &before, sizeof before) == 0;
 }
 
@@ -206,7 +203,7 @@ append_text (Widget *widget, int depth, gpointer lines)
 char *
 ts_gui_text (const char *selector)
 {
-  g_autoptr (Widget) widget = await_widget (selector);
+  g_autoptr (Widget) widget = ts_widget_await (selector);
   GString *lines = g_string_new (NULL);
 
   append_text (widget, 0, lines);
@@ -217,7 +214,7 @@ ts_gui_text (const char *selector)
 char *
 ts_gui_description (const char *selector)
 {
-  g_autoptr (Widget) widget = await_widget (selector);
+  g_autoptr (Widget) widget = ts_widget_await (selector);
   char *description = atspi_accessible_get_description (widget, NULL);
 
   return description != NULL ? description : g_strdup ("");
@@ -246,8 +243,8 @@ lacks_focus (Widget *widget, const char *name)
 {
   static const char *const exempt[] = { "Minimize", "Maximize", "Restore", "Close", NULL };
 
-  return has_state (widget, ATSPI_STATE_SENSITIVE) && !has_state (widget, ATSPI_STATE_FOCUSABLE)
-         && !g_strv_contains (exempt, name);
+  return ts_widget_has_state (widget, ATSPI_STATE_SENSITIVE)
+         && !ts_widget_has_state (widget, ATSPI_STATE_FOCUSABLE) && !g_strv_contains (exempt, name);
 }
 
 static void
@@ -264,17 +261,17 @@ audit (Widget *widget, gboolean is_in_focusable, GString *faults)
                                        "dialog",    "image",           NULL };
   g_autofree char *role = atspi_accessible_get_role_name (widget, NULL);
   g_autofree char *name = atspi_accessible_get_name (widget, NULL);
-  gboolean is_focusable = has_state (widget, ATSPI_STATE_FOCUSABLE);
+  gboolean is_focusable = ts_widget_has_state (widget, ATSPI_STATE_FOCUSABLE);
   gboolean is_control;
   gboolean is_track;
 
-  if (name == NULL || role == NULL || !has_state (widget, ATSPI_STATE_SHOWING))
+  if (name == NULL || role == NULL || !ts_widget_has_state (widget, ATSPI_STATE_SHOWING))
     return;
   is_control = g_strv_contains (controls, role);
   is_track = is_in_focusable && g_str_equal (role, "chart");
   if ((is_control || g_strv_contains (parts, role)) && !is_named (widget))
-    g_string_append_printf (faults, "[%s] at %d, %d has no name\n", role, get_extents (widget).x,
-                            get_extents (widget).y);
+    g_string_append_printf (faults, "[%s] at %d, %d has no name\n", role,
+                            ts_widget_get_extents (widget).x, ts_widget_get_extents (widget).y);
   if (is_control && !is_track && lacks_focus (widget, name))
     g_string_append_printf (faults, "[%s] %s cannot take the focus\n", role, name);
   if (g_str_has_suffix (role, "table"))
@@ -291,7 +288,7 @@ audit (Widget *widget, gboolean is_in_focusable, GString *faults)
 void
 ts_gui_audit (const char *selector)
 {
-  g_autoptr (Widget) widget = await_widget (selector);
+  g_autoptr (Widget) widget = ts_widget_await (selector);
   g_autoptr (GString) faults = g_string_new (NULL);
 
   audit (widget, FALSE, faults);
@@ -309,7 +306,7 @@ ts_desktop_has_programs (void)
 static gboolean
 is_active_window (Widget *widget, int depth, gpointer unused)
 {
-  return depth == 0 && has_state (widget, ATSPI_STATE_ACTIVE);
+  return depth == 0 && ts_widget_has_state (widget, ATSPI_STATE_ACTIVE);
 }
 
 gboolean

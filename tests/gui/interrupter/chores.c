@@ -3,6 +3,7 @@
 #include "gui/flame-view.h"
 #include "gui/interrupter/gate.h"
 #include "gui/list-view.h"
+#include "gui/panels.h"
 #include "gui/search.h"
 #include "gui/table-view.h"
 #include "gui/timeline-private.h"
@@ -78,13 +79,13 @@ ts_chores_begin (TsWindow *window)
   activate (window, "copy-image", NULL);
 }
 
-static GtkFileChooser *
-find_chooser (void)
+static gpointer
+find_window (GType type)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (GList *window = windows; window != NULL; window = window->next)
-    if (GTK_IS_FILE_CHOOSER (window->data))
+    if (G_TYPE_CHECK_INSTANCE_TYPE (window->data, type))
       return window->data;
   return NULL;
 }
@@ -109,9 +110,79 @@ ts_chores_export (TsWindow *window)
       guint timer;
 
       activate (window, actions[i], NULL);
-      gtk_file_chooser_set_current_name (find_chooser (), ts_chores_exported[i]);
-      timer = g_timeout_add_full (G_PRIORITY_LOW, 200, accept, find_chooser (), NULL);
-      TS_RUN_UNTIL (find_chooser () == NULL);
+      gtk_file_chooser_set_current_name (find_window (GTK_TYPE_FILE_CHOOSER),
+                                         ts_chores_exported[i]);
+      timer = g_timeout_add_full (G_PRIORITY_LOW, 200, accept, find_window (GTK_TYPE_FILE_CHOOSER),
+                                  NULL);
+      TS_RUN_UNTIL (find_window (GTK_TYPE_FILE_CHOOSER) == NULL);
       g_source_remove (timer);
     }
+}
+
+gpointer
+ts_chores_find (gpointer widget, GType type)
+{
+  g_autoptr (GList) children =
+      GTK_IS_CONTAINER (widget) ? gtk_container_get_children (widget) : NULL;
+  gpointer found = G_TYPE_CHECK_INSTANCE_TYPE (widget, type) ? widget : NULL;
+
+  for (GList *child = children; found == NULL && child != NULL; child = child->next)
+    found = ts_chores_find (child->data, type);
+  return found;
+}
+
+void
+ts_chores_on_each_page (TsWindow *window, void (*func) (TsWindow *window))
+{
+  GtkNotebook *panels = ts_chores_find (window, GTK_TYPE_NOTEBOOK);
+  GtkStack *sidebar =
+      gtk_stack_switcher_get_stack (ts_chores_find (window, GTK_TYPE_STACK_SWITCHER));
+  g_autoptr (GList) pages = gtk_container_get_children (GTK_CONTAINER (sidebar));
+
+  for (int i = 0; i < gtk_notebook_get_n_pages (panels); i++)
+    {
+      gtk_notebook_set_current_page (panels, i);
+      func (window);
+    }
+  for (GList *page = pages; page != NULL; page = page->next)
+    {
+      gtk_stack_set_visible_child (sidebar, page->data);
+      func (window);
+    }
+}
+
+/* The view of @type in the panel @name, once that is complete. The gate is left as it was. */
+static GtkWidget *
+show_view (TsWindow *window, const char *name, GType type)
+{
+  TsGate gate = ts_gate_set (TS_GATE_OPEN);
+  TsPanel *panel = ts_panels_show (ts_chores_find (window, GTK_TYPE_NOTEBOOK), name);
+
+  ts_gate_settle ();
+  ts_gate_set (gate);
+  return ts_chores_find (panel, type);
+}
+
+void
+ts_chores_sort (TsWindow *window)
+{
+  visit (show_view (window, "threads", TS_TYPE_TABLE_VIEW), NULL);
+}
+
+void
+ts_chores_search_flames (TsWindow *window)
+{
+  GtkEntry *entry =
+      ts_chores_find (show_view (window, "profile", TS_TYPE_FLAME_VIEW), GTK_TYPE_ENTRY);
+
+  /* The entry would wait for a pause in the typing. */
+  gtk_entry_set_text (entry, "a");
+  g_signal_emit_by_name (entry, "search-changed");
+}
+
+void
+ts_chores_record (TsWindow *window)
+{
+  activate (window, "record", NULL);
+  gtk_dialog_response (find_window (GTK_TYPE_DIALOG), GTK_RESPONSE_ACCEPT);
 }

@@ -94,10 +94,13 @@ gated_run_on_worker (GTask *task, GTaskThreadFunc work)
   arrive (task, work, real_run_on_worker);
 }
 
-void
+TsGate
 ts_gate_set (TsGate gate)
 {
+  TsGate old = current;
+
   current = gate;
+  return old;
 }
 
 guint
@@ -119,4 +122,18 @@ ts_gate_release (void)
       else
         deliver (passage);
     }
+}
+
+void
+ts_gate_settle (void)
+{
+  ts_gate_set (TS_GATE_OPEN);
+  do
+    {
+      ts_gate_release ();
+      ts_gate_wait ();
+      while (g_main_context_iteration (NULL, FALSE))
+        continue;
+    }
+  while (n_running > 0 || stopped.length > 0);
 }

@@ -1,4 +1,5 @@
-/* The real window, closed or given another log while its background tasks are held up.
+/* The real window, closed or given another log while its background tasks are held up. Other scenes
+ * look for leaks, and for what the palette lacks.
  *
  *   interrupter SCENE LOG OTHER-LOG PERF-DATA
  */
@@ -8,6 +9,7 @@
 #include "gui/comparing.h"
 #include "gui/interrupter/chores.h"
 #include "gui/interrupter/gate.h"
+#include "gui/interrupter/palette.h"
 #include "gui/search.h"
 #include "support/footprint.h"
 #include "support/shortcuts.h"
@@ -16,14 +18,17 @@
  * the panels, and what is done with their tables. */
 #define N_WAVES 4
 
-/* Less than the log that a window shows. */
-#define WINDOW_ALLOWANCE (128 << 10)
+/* For each round. A window that read the main menu again would keep over 40 kB. */
+#define WINDOW_ALLOWANCE (16 << 10)
+#define MENU_ALLOWANCE (2 << 10)
+#define MENU_ROUNDS 40
 
 typedef void (*Interruption) (TsWindow *window);
 
 static const char *log_path;
 static const char *other_path;
 static const char *perf_path;
+static TsWindow *kept_window;
 
 static TsWindow *
 window_new (void)
@@ -35,14 +40,6 @@ window_new (void)
   return TS_WINDOW (window);
 }
 
-static void
-finish_tasks (void)
-{
-  ts_gate_set (TS_GATE_OPEN);
-  while (ts_gate_wait () > 0)
-    ts_gate_release ();
-}
-
 /* Whatever still held the session would hold its log. */
 static void
 close_window (TsWindow *window)
@@ -51,7 +48,7 @@ close_window (TsWindow *window)
 
   g_object_add_weak_pointer (session, &session);
   gtk_widget_destroy (GTK_WIDGET (window));
-  finish_tasks ();
+  ts_gate_settle ();
   TS_RUN_UNTIL (session == NULL);
 }
 
@@ -71,7 +68,7 @@ expect_log (TsWindow *window, const char *path)
   const TsMatches *matches;
 
   wait_for_log (session);
-  finish_tasks ();
+  ts_gate_settle ();
   matches = ts_search_get_matches (ts_search_of (session));
   g_assert_cmpstr (ts_session_get_path (session), ==, path);
   g_assert_cmpuint (ts_session_get_snapshot (session)->n_events, ==, expected->n_events);
@@ -154,7 +151,7 @@ window_new_with_log (void)
 
   ts_session_open (ts_window_get_session (window), log_path);
   wait_for_log (ts_window_get_session (window));
-  finish_tasks ();
+  ts_gate_settle ();
   return window;
 }
 
@@ -176,8 +173,40 @@ open_and_close (void)
   TsWindow *window = window_new_with_log ();
 
   ts_chores_begin (window);
-  finish_tasks ();
+  ts_gate_settle ();
   close_window (window);
+}
+
+static void
+play_single_tasks (TsGate gate, Interruption interrupt)
+{
+  void (*const chores[]) (TsWindow *) = { ts_chores_sort, ts_chores_search_flames,
+                                          ts_chores_record };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (chores); i++)
+    {
+      TsWindow *window = window_new_with_log ();
+
+      ts_gate_set (gate);
+      chores[i](window);
+      interrupt_after (window, 0, interrupt);
+    }
+}
+
+static void
+use_menus (void)
+{
+  ts_palette_use_menus (kept_window);
+}
+
+static void
+play_palette (void)
+{
+  kept_window = window_new_with_log ();
+  ts_test_assert_levels_off (use_menus, MENU_ROUNDS, MENU_ALLOWANCE);
+  ts_comparing_open (kept_window, other_path);
+  ts_palette_check_reach (kept_window);
+  close_window (g_steal_pointer (&kept_window));
 }
 
 /* @name is such as "files-close". */
@@ -191,11 +220,15 @@ play (const char *name)
   if (g_str_has_prefix (name, "repeat-"))
     ts_test_assert_levels_off (open_and_close, g_ascii_strtoull (strchr (name, '-') + 1, NULL, 10),
                                WINDOW_ALLOWANCE);
+  else if (g_str_equal (name, "palette"))
+    play_palette ();
   else if (g_str_has_prefix (name, "exports"))
     play_exports (interrupt);
   else
     for (TsGate gate = TS_GATE_BEFORE_WORK; gate <= TS_GATE_BEFORE_RESULT; gate++)
-      (g_str_has_prefix (name, "live") ? play_live : play_files) (gate, interrupt);
+      (g_str_has_prefix (name, "live")     ? play_live
+       : g_str_has_prefix (name, "single") ? play_single_tasks
+                                           : play_files) (gate, interrupt);
 }
 
 static void

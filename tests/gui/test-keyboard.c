@@ -1,0 +1,162 @@
+/* Tab and Shift+Tab go round every view: they reach each control, show it, and leave it again. */
+#include "gui/driver/driver.h"
+
+#define WINDOW "[frame] *"
+
+static void
+tour (const char *inside, const char *sign)
+{
+  ts_gui_wait_for (sign);
+  g_test_message ("With %s", sign);
+  g_free (ts_gui_tour (inside, "Tab"));
+  g_free (ts_gui_tour (inside, "shift+Tab"));
+}
+
+static void
+tour_after (const char *command, const char *sign)
+{
+  ts_gui_command (command);
+  tour (WINDOW, sign);
+}
+
+/* @pattern is for the stops of two rounds. */
+static void
+expect_order (const char *pattern)
+{
+  g_autofree char *stops = ts_gui_tour (WINDOW, "Tab");
+  g_autofree char *twice = g_strconcat (stops, stops, NULL);
+
+  g_assert_true (g_pattern_match_simple (pattern, twice));
+}
+
+static void
+test_start_page (void)
+{
+  ts_gui_start (NULL);
+  tour (WINDOW, "[push button] Record");
+  ts_gui_key ("ctrl+shift+r");
+  ts_gui_wait_until (ts_gui_has_state ("[text] Program", ATSPI_STATE_FOCUSED));
+  tour ("Record a Program", "[text] Program");
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[text] Program");
+  ts_gui_quit ();
+}
+
+static void
+test_panels (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  tour (WINDOW, "Summary > Figures");
+  expect_order ("*Overlay Graphs…\n[canvas] Timeline\n[page tab list] Panels\n*"
+                "[label] 7,798\n[label] 4.06 GB\n*[table] Capabilities\n[toggle button] Key\n*");
+  ts_gui_command ("Sidebar: Findings");
+  ts_gui_wait_for ("Copy the finding");
+  tour_after ("Panel: Threads", "[page tab] Threads > [table] *");
+  ts_gui_command ("Sidebar: Bookmarks");
+  tour_after ("Panel: GC", "List of pauses");
+  ts_gui_command ("Sidebar: Files");
+  ts_gui_wait_for ("example.eventlog");
+  tour_after ("GC: Utilisation", "The least share*");
+  ts_gui_key ("F9");
+  tour_after ("GC: Latency", "Longest waits");
+  tour_after ("Panel: Sparks", "[page tab] Sparks > *onverted*");
+  tour_after ("Panel: Spans", "[page tab] Spans > [table] *");
+  tour_after ("Panel: Events", "[page tab] Events > [table] *");
+  ts_gui_key ("ctrl+f");
+  tour_after ("Panel: Process", "Process > GHC-*");
+  ts_gui_quit ();
+}
+
+static void
+test_profiles (void)
+{
+  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
+    return;
+  ts_gui_key ("F9");
+  tour (WINDOW, "[page tab] Profile > Flame graph*");
+  tour_after ("Profile: Call Tree", "Calls from the top > *%");
+  ts_gui_click ("Calls from the top > middle");
+  ts_gui_wait_for ("Line *");
+  tour_after ("Profile: Callers", "Callers of *");
+  ts_gui_quit ();
+  ts_gui_open_corpus ("ghc-9.0/heap-profile-type.eventlog");
+  tour_after ("Panel: Heap", "[page tab] Heap > [table] *");
+  ts_gui_quit ();
+}
+
+static void
+test_popovers (void)
+{
+  static const struct
+  {
+    const char *command, *sign;
+  } cases[] = {
+    { "Filter…", "[text] Capabilities*" },
+    { "Group threads", "Expression to group by" },
+    { "Tracks: Overlay Graphs", "Graphs to overlay" },
+  };
+
+  ts_gui_open (TS_TEST_EXAMPLE);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      ts_gui_command (cases[i].command);
+      tour (cases[i].sign, cases[i].sign);
+      ts_gui_key ("Escape");
+      ts_gui_wait_until_gone (cases[i].sign);
+    }
+  ts_gui_quit ();
+}
+
+static void
+test_dialogs (void)
+{
+  ts_gui_expect_file_chooser ();
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_key ("ctrl+shift+p");
+  ts_gui_wait_until (ts_gui_has_state ("Command to run", ATSPI_STATE_FOCUSED));
+  tour ("Command Palette", "Command to run");
+  ts_gui_key ("Escape");
+  ts_gui_command ("Export Image");
+  ts_gui_wait_until (ts_gui_has_state ("[file chooser] *", ATSPI_STATE_ACTIVE));
+
+  /* In GTK's own entry, Tab completes the name. */
+  ts_gui_click ("[file chooser] * > [text] Title");
+  ts_gui_key ("Tab");
+  ts_gui_wait_until (ts_gui_has_state ("[spin button] Scale", ATSPI_STATE_FOCUSED));
+  ts_gui_key ("shift+Tab shift+Tab");
+  ts_gui_wait_until (ts_gui_has_state ("[spin button] Height", ATSPI_STATE_FOCUSED));
+  ts_gui_click ("[push button] Cancel");
+  ts_gui_wait_until_gone ("[file chooser] *");
+  ts_gui_quit ();
+}
+
+static void
+test_comparing (void)
+{
+  ts_gui_start ("--compare", TS_TEST_EXAMPLE, TS_TEST_EXAMPLE);
+  tour (WINDOW, "Differences");
+  ts_gui_quit ();
+}
+
+static void
+test_live (void)
+{
+  ts_gui_start ("--follow", TS_TEST_EXAMPLE);
+  ts_gui_wait_for ("Timeline > HEC 0");
+  tour_after ("Panel: Events", "[page tab] Events > [table] *");
+  ts_gui_quit ();
+}
+
+int
+main (int argc, char **argv)
+{
+  ts_test_init (&argc, &argv);
+  g_test_add_func ("/keyboard/start-page", test_start_page);
+  g_test_add_func ("/keyboard/panels", test_panels);
+  g_test_add_func ("/keyboard/profiles", test_profiles);
+  g_test_add_func ("/keyboard/popovers", test_popovers);
+  g_test_add_func ("/keyboard/comparing", test_comparing);
+  g_test_add_func ("/keyboard/live", test_live);
+  g_test_add_func ("/keyboard/dialogs", test_dialogs);
+  return ts_gui_run_tests ();
+}
