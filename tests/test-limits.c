@@ -1,44 +1,33 @@
 /* The limits of docs/limits.md, with little memory and processor time to spare. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "api/tables.h"
+#include "index/loader.h"
+#include "store/run-file.h"
+#include "support/capped.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/run.h"
 
-/* Bash sets these with setrlimit (): 500 MB of data, and 10 s. */
-#define CAPPED "ulimit -d 500000 -t 10 && "
 #define EXAMPLE TS_SOURCE_DIR "/data/examples/example.eventlog"
-
-static gboolean
-need_caps (void)
-{
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  g_test_skip ("a sanitizer needs more memory than the cap allows");
-  return FALSE;
-#else
-  return TRUE;
-#endif
-}
-
-/* In @script, $1 is @path and $2 is a scratch path. */
-static void
-assert_says (const char *script, const char *path, const char *message)
-{
-  g_autofree char *capped = g_strconcat (CAPPED, script, NULL);
-  g_autofree char *scratch = ts_test_scratch_path ("scratch");
-  g_autoptr (TsTestRun) run = ts_test_shell (capped, path, scratch);
-
-  ts_assert_contains (run->err, message);
-  g_assert_cmpint (run->status, <, 128);
-}
 
 static void
 test_arguments (void)
 {
-  if (!need_caps ())
+  if (!ts_test_need_caps ())
     return;
-  assert_says ("\"$0\" query \"$1\" \"text~$(printf %03000d 0)\"", EXAMPLE, "2000");
-  assert_says ("\"$0\" export --width 99999 -o \"$2.png\" \"$1\"", EXAMPLE, "32,000");
-  assert_says ("\"$0\" export --width 15000 --height 15000 -o \"$2.png\" \"$1\"", EXAMPLE,
-               "128 million");
+  ts_assert_capped_says ("\"$0\" query \"$1\" \"text~$(printf %03000d 0)\"", EXAMPLE, "2000");
+  ts_assert_capped_says ("\"$0\" export --width 99999 -o \"$2.png\" \"$1\"", EXAMPLE, "32,000");
+  ts_assert_capped_says ("\"$0\" export --width 15000 --height 15000 -o \"$2.png\" \"$1\"", EXAMPLE,
+                         "128 million");
+  ts_assert_capped_says ("\"$0\" export --scale 9 -o \"$2.png\" \"$1\"", EXAMPLE, "1 to 8");
+  ts_assert_capped_says ("\"$0\" query \"$1\" \"$(printf 'not %.0s' {1..33}) cap=0\"", EXAMPLE,
+                         "at most 32 deep");
+  ts_assert_capped_says ("\"$0\" query \"$1\" \"$(printf 'not %.0s' {1..32}) cap=0\" >&2", EXAMPLE,
+                         "cap 0");
+  ts_assert_capped_says ("\"$0\" query \"$1\" \"$(printf 'cap=0 then %.0s' {1..8}) cap=0\"",
+                         EXAMPLE, "at most 8 steps");
 }
 
 static void
@@ -48,17 +37,18 @@ test_eventlog (void)
   g_autofree char *header = ts_test_log_save (log, "header");
   g_autofree char *path = NULL;
 
-  if (!need_caps ())
+  if (!ts_test_need_caps ())
     return;
-  assert_says ("{ cat \"$1\"; head -c 200M /dev/zero; } | zstd >\"$2\" && \"$0\" stats \"$2\"",
-               header, "limit of 500 times");
+  ts_assert_capped_says (
+      "{ cat \"$1\"; head -c 200M /dev/zero; } | zstd >\"$2\" && \"$0\" stats \"$2\"", header,
+      "limit of 500 times");
   ts_test_log_block (log, 0, 1);
   ts_test_log_run (log, 1, 10, 20, 5);
   ts_test_log_block (log, 60000, 30);
   ts_test_log_run (log, 2, 40, 50, 5);
   ts_test_log_end (log);
   path = ts_test_log_save (log, "caps.eventlog");
-  assert_says ("\"$0\" stats \"$1\"", path, "limit of 4096");
+  ts_assert_capped_says ("\"$0\" stats \"$1\"", path, "limit of 4096");
 }
 
 static char *
@@ -106,20 +96,121 @@ test_huge_claims (void)
                                           "cut $1 --from 1s -o $2.eventlog",
                                           "merge $2.eventlog $1 $1" };
   g_autofree char *path = save_huge_claims ();
-  g_autofree char *scratch = ts_test_scratch_path ("output");
 
-  if (!need_caps ())
+  if (!ts_test_need_caps ())
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    {
-      g_autofree char *script = g_strdup_printf (CAPPED "IFS= && \"$0\" %s", commands[i]);
-      g_autoptr (TsTestRun) run = ts_test_shell (script, path, scratch);
+    ts_assert_survives_caps (commands[i], path);
+}
 
-      g_test_message ("%s: %d %s", commands[i], run->status, run->err);
-      g_assert_cmpint (run->status, <, 128);
-      g_assert_null (strstr (run->err, "--help"));
-      g_assert_null (strstr (run->err, "memory"));
-    }
+static void
+save_and_assert (TsTestLog *owned, const char *script, const char *message)
+{
+  g_autoptr (TsTestLog) log = owned;
+  g_autofree char *path = NULL;
+
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "limit.eventlog");
+  ts_assert_capped_says (script, path, message);
+}
+
+static TsTestLog *
+log_with_types (guint n_types)
+{
+  TsTestLog *log = ts_test_log_new_bare ();
+
+  ts_test_log_put (log, "t", "hdrbhetb");
+  ts_test_log_put (log, "s2244s", "etb", 18, 14, 0, 0, "ete");
+  for (guint i = 1; i < n_types; i++)
+    ts_test_log_put (log, "s2244s", "etb", 1000 + i, 0, 0, 0, "ete");
+  ts_test_log_put (log, "t", "hetehdredatb");
+  return log;
+}
+
+static void
+test_event_types (void)
+{
+  if (!ts_test_need_caps ())
+    return;
+  save_and_assert (log_with_types (4096), "\"$0\" validate \"$1\" && echo opened >&2", "opened");
+  save_and_assert (log_with_types (4097), "\"$0\" validate \"$1\"", "limit of 4096 event types");
+}
+
+static TsTestLog *
+log_with_time (guint64 time)
+{
+  TsTestLog *log = ts_test_log_new ();
+
+  ts_test_log_event (log, 58, time, "late");
+  return log;
+}
+
+static void
+test_times (void)
+{
+  if (!ts_test_need_caps ())
+    return;
+  save_and_assert (log_with_time ((TS_U64 (1) << 62) - 1), "\"$0\" show \"$1\" >&2",
+                   "4611686018427387903");
+  save_and_assert (log_with_time (TS_U64 (1) << 62), "\"$0\" show \"$1\"",
+                   "an event with an impossible time");
+}
+
+static void
+test_saved_state (void)
+{
+  g_autofree char *name = g_strnfill (1000000, 'x');
+  g_autofree char *text =
+      g_strdup_printf ("[ThreadScope]\nversion=1\n[Bookmark a]\nstart=1\nname=%s\n", name);
+  g_autofree char *path = NULL;
+  g_autoptr (GArray) edits = ts_edits_new ();
+  g_autoptr (TsRunState) state = NULL;
+  g_autoptr (GError) error = NULL;
+  struct stat status;
+
+  if (!ts_test_enter_caps ())
+    return;
+  path = ts_test_write ("run.ini", text, -1);
+  state = ts_run_file_read (path, NULL);
+  g_assert_cmpint (g_utf8_strlen (ts_bookmarks_at (state->bookmarks, 0)->name, -1), <=, 201);
+  g_assert_cmpint (truncate (path, 8000001), ==, 0);
+  g_assert_null (ts_run_file_edit (path, edits, &error));
+  ts_assert_contains (error->message, "at most 8 MB");
+  g_assert_cmpint (stat (path, &status), ==, 0);
+  g_assert_cmpint (status.st_size, ==, 8000001);
+}
+
+static TsSnapshot *
+load_sparks (guint n_batches, guint batch_size)
+{
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autoptr (TsTestLog) header = ts_test_log_new ();
+  g_autoptr (TsTestLog) batch = ts_test_log_new_bare ();
+
+  ts_test_log_block (batch, 0, 1);
+  for (guint i = 0; i < batch_size; i++)
+    ts_test_log_event (batch, 38, 1);
+  ts_test_log_close_block (batch);
+  g_assert_true (ts_loader_push (loader, header->bytes->data, header->bytes->len, NULL));
+  for (guint i = 0; i < n_batches; i++)
+    g_assert_true (ts_loader_push (loader, batch->bytes->data, batch->bytes->len, NULL));
+  g_assert_true (ts_loader_finish (loader, NULL, NULL));
+  return ts_loader_snapshot (loader);
+}
+
+static void
+test_event_rows (void)
+{
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (!ts_test_enter_caps ())
+    return;
+  snapshot = load_sparks (201, 100000);
+  g_assert_null (ts_named_table_make (ts_named_table_find ("events", NULL),
+                                      &(TsScope){ snapshot, .range = TS_RANGE_ALL }, NULL, NULL,
+                                      &error));
+  ts_assert_contains (error->message, "at most 20000000 events");
 }
 
 int
@@ -129,5 +220,9 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/arguments", test_arguments);
   g_test_add_func ("/limits/eventlog", test_eventlog);
   g_test_add_func ("/limits/huge-claims", test_huge_claims);
+  g_test_add_func ("/limits/event-types", test_event_types);
+  g_test_add_func ("/limits/times", test_times);
+  g_test_add_func ("/limits/saved-state", test_saved_state);
+  g_test_add_func ("/limits/event-rows", test_event_rows);
   return g_test_run ();
 }

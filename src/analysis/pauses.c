@@ -1,11 +1,13 @@
 #include "analysis/pauses.h"
 
 #include <glib/gi18n-lib.h>
+#include <stdatomic.h>
 
 #include "base/order.h"
 
 typedef enum
 {
+  LAST_NOT_SOUGHT,
   LAST_WAS_UNKNOWN, /* the log cannot tell */
   LAST_WAS_NOBODY,  /* no other capability did anything during the wait */
   LAST_WAS_IDLE,    /* it ran no thread, but had to wake up or leave the previous collection */
@@ -15,7 +17,7 @@ typedef enum
 /* The capability that was the last to stop for a collection. */
 typedef struct
 {
-  LastState state;
+  guint16 state;  /* LastState */
   guint16 cap;    /* or TS_NO_CAP */
   guint32 thread; /* the last that it ran during the wait, or 0 */
 } LastArrival;
@@ -190,6 +192,7 @@ typedef struct
 {
   TsScope *scope;
   GPtrArray *pauses;
+  _Atomic LastArrival *arrivals; /* by row, since finding one asks every capability */
 } Rows;
 
 static void
@@ -199,6 +202,7 @@ rows_free (gpointer data)
 
   g_ptr_array_unref (rows->pauses);
   ts_scope_free (rows->scope);
+  g_free (rows->arrivals);
   g_free (rows);
 }
 
@@ -212,11 +216,23 @@ work_balance (const TsPause *pause)
   return ts_copying_balance (&copying, pause->n_threads);
 }
 
-static TsCell
-describe_last (const TsScope *scope, const TsPause *pause, guint column)
+static LastArrival
+get_last_arrival (const Rows *rows, gsize row)
 {
-  static const char *const states[] = { "unknown", "none", "idle", "running" };
-  LastArrival last = find_last_arrival (scope->snapshot, pause);
+  LastArrival last = atomic_load_explicit (&rows->arrivals[row], memory_order_relaxed);
+
+  if (last.state == LAST_NOT_SOUGHT)
+    {
+      last = find_last_arrival (rows->scope->snapshot, g_ptr_array_index (rows->pauses, row));
+      atomic_store_explicit (&rows->arrivals[row], last, memory_order_relaxed);
+    }
+  return last;
+}
+
+static TsCell
+describe_last (const TsScope *scope, LastArrival last, guint column)
+{
+  static const char *const states[] = { [LAST_WAS_UNKNOWN] = "unknown", "none", "idle", "running" };
   const TsThread *thread = last.thread != 0 ? ts_threads_find (scope->threads, last.thread) : NULL;
 
   switch (column)
@@ -255,7 +271,7 @@ compute_cell (gconstpointer owner, gsize row, guint column)
     case WAIT:
       return ts_cell_integer (ts_pause_wait (pause));
     default:
-      return describe_last (rows->scope, pause, column);
+      return describe_last (rows->scope, get_last_arrival (rows, row), column);
     }
 }
 
@@ -265,7 +281,8 @@ ts_pause_table_new (const TsScope *scope, GPtrArray *pauses)
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
   Rows *rows = g_new (Rows, 1);
 
-  *rows = (Rows){ ts_scope_copy (scope), g_ptr_array_ref (pauses) };
+  *rows = (Rows){ ts_scope_copy (scope), g_ptr_array_ref (pauses),
+                  g_malloc0_n (pauses->len, sizeof *rows->arrivals) };
   ts_table_compute_rows (table, pauses->len, compute_cell, rows, rows_free);
   return table;
 }

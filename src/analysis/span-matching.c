@@ -2,6 +2,7 @@
  * has been paired in that way do the STOPs that are left take the earliest such START of any
  * thread, so that a stray one cannot break a pair. */
 #include "analysis/spans-private.h"
+#include "base/hash.h"
 #include "base/order.h"
 #include "index/cursor.h"
 
@@ -38,12 +39,7 @@ typedef struct
 static guint
 text_hash (gconstpointer data)
 {
-  const TsText *text = data;
-  guint hash = 0;
-
-  for (gsize i = 0; i < text->length; i++)
-    hash = hash * 31 + (guchar) text->bytes[i];
-  return hash;
+  return ts_text_hash (*(const TsText *) data);
 }
 
 static gboolean

@@ -1,6 +1,7 @@
 #include "analysis/thread-groups.h"
 
 #include "analysis/filter.h"
+#include "base/hash.h"
 #include "base/order.h"
 #include "index/cursor.h"
 
@@ -213,7 +214,7 @@ ts_thread_groups_new (const TsScope *scope, const char *rule, GCancellable *canc
                              ts_thread_pattern_compile (rule + 1, NULL),
                              g_string_new (NULL),
                              g_string_chunk_new (4096),
-                             g_hash_table_new (g_str_hash, g_str_equal),
+                             g_hash_table_new (ts_string_hash, g_str_equal),
                              g_array_new (FALSE, FALSE, sizeof (Tally)),
                              g_new (guint32, table->length) };
   TsThreadGroups *self;

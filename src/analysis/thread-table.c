@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/thread-groups.h"
+#include "base/hash.h"
 
 #define LAST_STATE (TS_N_THREAD_STATES - 1)
 #define N_NAMING_COLUMNS 2
@@ -178,7 +179,7 @@ groups_table (const TsThreadTotals *totals, const GArray *positions, const GRege
               GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (group_free);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   TsTable *table = table_new ("threads", N_ ("Threads"), TS_UNIT_COUNT);
 
   for (guint i = 0; i < positions->len && !g_cancellable_is_cancelled (cancellable); i++)

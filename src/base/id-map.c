@@ -1,5 +1,7 @@
 #include "base/id-map.h"
 
+#include "base/hash.h"
+
 #define FIRST_RECENT 512
 
 TsIdMap *
@@ -7,7 +9,7 @@ ts_id_map_new (void)
 {
   TsIdMap *map = g_new0 (TsIdMap, 1);
 
-  map->pages = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  map->pages = g_hash_table_new_full (ts_number_hash, NULL, NULL, g_free);
   map->recent = g_new0 (TsIdPage, FIRST_RECENT);
   map->mask = FIRST_RECENT - 1;
   return map;

@@ -1,10 +1,11 @@
 /* A map from 32-bit ids to 32-bit values, where 0 means absent. Ids are input, so memory follows
- * the ids that are used; runs of neighbouring ids, which are the rule, cost 4 bytes each. */
+ * the ids that are used; runs of neighbouring ids, which are the rule, cost 8 bytes each,
+ * and an id on its own about 130. */
 #pragma once
 
 #include <glib.h>
 
-#define TS_ID_MAP_PAGE_BITS 6
+#define TS_ID_MAP_PAGE_BITS 4
 #define TS_ID_MAP_PAGE (1U << TS_ID_MAP_PAGE_BITS)
 
 typedef struct

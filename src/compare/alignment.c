@@ -1,5 +1,6 @@
 #include "compare/alignment.h"
 
+#include "base/hash.h"
 #include "index/cursor.h"
 
 #define MAX_TEXTS 100000 /* a program may number every marker */
@@ -14,7 +15,7 @@ markers_of (const TsSnapshot *snapshot)
 static GHashTable *
 first_times (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  GHashTable *times = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  GHashTable *times = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, g_free);
   g_autoptr (TsCursor) markers = markers_of (snapshot);
   const TsEvent *marker;
 

@@ -5,6 +5,7 @@
 #include "analysis/span-table.h"
 #include "analysis/summary.h"
 #include "analysis/thread-table.h"
+#include "base/hash.h"
 #include "base/order.h"
 #include "profile/heap-table.h"
 
@@ -272,7 +273,7 @@ ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
 {
   const TsScope *const scopes[2] = { before, after };
   g_autoptr (TsChanges) changes = g_new0 (TsChanges, 1);
-  g_autoptr (GHashTable) by_text = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_text = g_hash_table_new (ts_string_hash, g_str_equal);
 
   changes->part = part;
   changes->names = g_ptr_array_new_with_free_func (g_free);
@@ -332,7 +333,7 @@ GPtrArray *
 ts_changes_list (const TsChanges *changes, guint first, guint n_names)
 {
   GPtrArray *list = g_ptr_array_new_with_free_func (difference_free);
-  g_autoptr (GHashTable) by_key = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_key = g_hash_table_new (ts_string_hash, g_str_equal);
 
   for (guint rank = first; rank < ts_changes_count_names (changes) && rank - first < n_names;
        rank++)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/hash.h"
 #include "profile/native-samples.h"
 
 static TsProfile *
@@ -67,7 +68,8 @@ ts_profile_difference_new (const TsScope *before, const TsScope *after, GCancell
 {
   g_autoptr (TsProfile) earlier = fold (before, cancellable);
   g_autoptr (TsProfile) later = earlier != NULL ? fold (after, cancellable) : NULL;
-  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_name =
+      g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
   g_autoptr (TsProfile) grafted = NULL;
   TsProfileDifference *difference;
   TsStacks *merged;

@@ -193,12 +193,27 @@ append_asset (GString *out, const char *element, const char *name)
   g_string_append_printf (out, "]]></%s>\n", element);
 }
 
+static GArray *
+lay_out (const TsProfile *profile, const TsProfileTree *tree, const TsFlameLook *look)
+{
+  double least_width = look->least_width;
+
+  for (;;)
+    {
+      GArray *boxes = ts_flame_layout (profile, tree, TS_ROOT_NODE, look->width, least_width);
+
+      if (look->most_boxes == 0 || boxes->len <= look->most_boxes)
+        return boxes;
+      g_array_unref (boxes);
+      least_width = MAX (2 * least_width, 0.1);
+    }
+}
+
 static void
 append_graph (GString *out, const TsProfile *profile, const TsFlameLook *look, gboolean is_document)
 {
   g_auto (TsProfileTree) tree = ts_profile_tree (profile);
-  g_autoptr (GArray) boxes =
-      ts_flame_layout (profile, &tree, TS_ROOT_NODE, look->width, look->least_width);
+  g_autoptr (GArray) boxes = lay_out (profile, &tree, look);
   Graph graph = { out, profile, look, boxes, ts_flame_count_rows (boxes) };
 
   append_opening (&graph, is_document);

@@ -11,6 +11,7 @@ typedef struct
   int width; /* in pixels. Within a page it only decides what is too narrow */
   int frame_height;
   double least_width;     /* narrower boxes are left out, even when zoomed */
+  guint most_boxes;       /* more of the narrowest are left out to keep to it; 0 for any number */
   gboolean is_inverted;   /* the root is at the top */
   const gint64 *baseline; /* or NULL: see ts_flame_colour () */
 } TsFlameLook;

@@ -17,6 +17,7 @@
 #include "render/part-colours.h"
 
 #define TOP_ROWS 15
+#define MAX_FLAME_BOXES 100000
 #define HEAP_GRAPH_HEIGHT 420
 
 char *
@@ -196,11 +197,13 @@ append_time_profile (GString *out, const TsScope *scope)
   const TsSampling *sampling = ts_default_samples (scope->snapshot, NULL);
   g_autoptr (TsProfile) profile =
       sampling->series->len > 0 ? ts_sampling_fold (sampling, scope, 0) : NULL;
+  TsFlameLook look = TS_FLAME_LOOK_INIT;
 
   if (profile == NULL || profile->total[TS_ROOT_NODE] == 0)
     return;
   append_heading (out, _ ("Time profile"));
-  ts_flame_graph_append_element (out, profile, &(TsFlameLook) TS_FLAME_LOOK_INIT);
+  look.most_boxes = MAX_FLAME_BOXES;
+  ts_flame_graph_append_element (out, profile, &look);
 }
 
 static void

@@ -5,7 +5,6 @@
 #include "base/bytes.h"
 
 #define MAX_LENGTH 65535
-#define MAX_DECLARATIONS 4096
 
 gboolean
 ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken)
@@ -18,7 +17,7 @@ ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *t
     return TRUE;
   description = ts_load_be32 (bytes + 8);
   if (memcmp (bytes, "etb", 4) != 0 || description > MAX_LENGTH
-      || header->declarations->len == MAX_DECLARATIONS)
+      || header->declarations->len == TS_MAX_DECLARATIONS)
     return FALSE;
   if (size < 16 + description)
     return TRUE;

@@ -3,6 +3,8 @@
 
 #include "format/header.h"
 
+#define TS_MAX_DECLARATIONS 4096
+
 /* Adds the declaration at @bytes to @header, and sets @taken to its size, or to 0 if the rest of it
  * is yet to come. FALSE if it is damaged, or one too many. */
 gboolean ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 
@@ -49,7 +50,8 @@ set_name (TsHeap *heap, TsHeapBand *band, const char *name)
       heap, ts_text_to_line (ts_text (*name != '\0' ? name : _ ("(no label)")), MAX_NAME_LENGTH));
 }
 
-/* Every module has a CAF, so GHC's own profiles qualify it too. */
+/* Every module has a CAF, so GHC's own profiles qualify it too. Long names are shortened,
+ * since each band's label repeats all those of its stack. */
 static const char **
 name_frames (TsHeap *heap)
 {
@@ -59,10 +61,13 @@ name_frames (TsHeap *heap)
   for (guint i = 1; i < heap->stacks->sites->len; i++)
     {
       const TsSite *site = ts_stacks_site (heap->stacks, i);
+      g_autofree char *caf =
+          g_str_equal (site->name, "CAF") ? g_strconcat (site->module, ".CAF", NULL) : NULL;
+      const char *name = caf != NULL ? caf : site->name;
 
-      frames[i] = g_str_equal (site->name, "CAF")
-                      ? keep (heap, g_strconcat (site->module, ".CAF", NULL))
-                      : site->name;
+      frames[i] = keep (heap, strlen (name) > MAX_NAME_LENGTH
+                                  ? ts_text_to_line (ts_text (name), MAX_NAME_LENGTH)
+                                  : g_strdup (name));
     }
   return frames;
 }
@@ -246,8 +251,8 @@ add_address (const TsHeapBand *band)
 static void
 extend_shared_names (TsHeap *heap, char *(*extend) (const TsHeapBand *band))
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) shared = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new (ts_string_hash, g_str_equal);
+  g_autoptr (GHashTable) shared = g_hash_table_new (ts_string_hash, g_str_equal);
 
   for (guint i = 0; i < heap->n_bands; i++)
     if (!g_hash_table_add (seen, (gpointer) heap->bands[i].name))

@@ -1,5 +1,6 @@
 /* Builds a heap profile in one pass over a snapshot's census events. */
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/id-map.h"
 #include "base/order.h"
 #include "index/cursor.h"
@@ -209,7 +210,7 @@ make (gconstpointer source, GCancellable *cancellable)
   const TsSnapshot *snapshot = source;
   TsHeap *heap = g_new0 (TsHeap, 1);
   g_autoptr (GArray) bands = g_array_new (FALSE, FALSE, sizeof (TsHeapBand));
-  g_autoptr (GHashTable) by_label = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_label = g_hash_table_new (ts_string_hash, g_str_equal);
   g_autoptr (TsIdMap) by_stack = ts_id_map_new ();
   g_autoptr (GString) label = g_string_new (NULL);
   TsStacks *stacks = ts_stacks_new ();
@@ -221,7 +222,7 @@ make (gconstpointer source, GCancellable *cancellable)
 
   heap->stacks = stacks;
   heap->strings = g_string_chunk_new (4096);
-  heap->by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  heap->by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   read_events (&reader, snapshot, cancellable);
   /* Half a census would look like a fall in the heap. Before GHC 8.10 there is no telling. */
   heap->is_cut_short = reader.is_in_census && snapshot->state != TS_TRACE_COMPLETE

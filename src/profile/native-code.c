@@ -1,5 +1,7 @@
 #include "profile/native-code.h"
 
+#include "base/hash.h"
+
 /* Beginnings of the names of functions that run only in a collection. */
 static const char *const collector_names[] = {
   "GarbageCollect",
@@ -49,7 +51,7 @@ kind_of_frame (const TsPerfFrame *frame, GHashTable *haskell_binaries)
 static guint8 *
 classify_frames (const TsArray *frames)
 {
-  g_autoptr (GHashTable) haskell_binaries = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) haskell_binaries = g_hash_table_new (ts_string_hash, g_str_equal);
   guint8 *kinds = g_new0 (guint8, frames->length + 1);
 
   for (gsize i = 0; i < frames->length; i++)

@@ -1,5 +1,7 @@
 #include "profile/site-names.h"
 
+#include "base/hash.h"
+
 static char *
 name_in_detail (const TsSite *site, guint detail)
 {
@@ -15,8 +17,8 @@ name_in_detail (const TsSite *site, guint detail)
 static void
 add_detail_to_shared (const TsStacks *stacks, GStrv names, guint detail)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) shared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new (ts_string_hash, g_str_equal);
+  g_autoptr (GHashTable) shared = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
 
   for (guint32 site = 1; site < stacks->sites->len; site++)
     if (!g_hash_table_add (seen, names[site]))

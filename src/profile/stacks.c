@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/hash.h"
+
 #define FIRST_SLOTS 256
 
 TsStacks *
@@ -12,8 +14,8 @@ ts_stacks_new (void)
   *stacks = (TsStacks){
     .sites = g_array_new (FALSE, FALSE, sizeof (TsSite)),
     .nodes = g_array_new (FALSE, TRUE, sizeof (TsStackNode)),
-    .strings = g_string_chunk_new (4096),
-    .site_numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .strings = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL),
+    .site_numbers = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL),
     .slots = g_new0 (guint32, FIRST_SLOTS),
     .n_slots = FIRST_SLOTS,
   };
@@ -35,7 +37,7 @@ stacks_clear (gpointer data)
 
   g_array_unref (stacks->sites);
   g_array_unref (stacks->nodes);
-  g_string_chunk_free (stacks->strings);
+  g_hash_table_unref (stacks->strings);
   g_hash_table_unref (stacks->site_numbers);
   g_free (stacks->slots);
 }
@@ -50,8 +52,11 @@ static const char *
 intern (TsStacks *stacks, TsText text)
 {
   g_autofree char *valid = ts_text_to_utf8 (text);
+  char *kept = g_hash_table_lookup (stacks->strings, valid);
 
-  return g_string_chunk_insert_const (stacks->strings, valid);
+  if (kept == NULL)
+    g_hash_table_add (stacks->strings, kept = g_steal_pointer (&valid));
+  return kept;
 }
 
 static char *

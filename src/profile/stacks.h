@@ -38,7 +38,7 @@ typedef struct
   GArray *sites; /* TsSite */
   GArray *nodes; /* TsStackNode */
   /*< private >*/
-  GStringChunk *strings;
+  GHashTable *strings;
   GHashTable *site_numbers;
   guint32 *slots; /* an open hash table of nodes by parent and site */
   gsize n_slots;

@@ -4,6 +4,7 @@
 
 #include "analysis/thread-groups.h"
 #include "analysis/thread-totals.h"
+#include "base/hash.h"
 #include "index/cursor.h"
 
 typedef struct
@@ -21,10 +22,12 @@ builder_begin (const TsScope *scope, TsWeightUnit unit, gboolean by_thread)
 {
   g_autoptr (TsStacks) stacks = ts_stacks_new ();
 
-  return (Builder){
-    scope,        by_thread,        ts_profile_new (stacks, unit, ts_scope_span (scope)),
-    TS_ROOT_NODE, ts_id_map_new (), g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL)
-  };
+  return (Builder){ scope,
+                    by_thread,
+                    ts_profile_new (stacks, unit, ts_scope_span (scope)),
+                    TS_ROOT_NODE,
+                    ts_id_map_new (),
+                    g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL) };
 }
 
 static TsProfile *
