@@ -262,13 +262,14 @@ test_chains (void)
   loaded = snapshot->perf;
   for (guint i = 0; i < G_N_ELEMENTS (chains); i++)
     {
-      const TsPerfSample *taken = ts_array_at (&loaded->threads[0].samples[0], i);
+      const TsPerfSample *taken = ts_array_at (ts_perf_samples (loaded, &loaded->threads[0], 0), i);
       guint32 place = taken->chain;
 
       g_assert_cmpuint (taken->total, ==, i + 1);
-      g_assert_cmpuint (
-          place, ==,
-          ((const TsPerfSample *) ts_array_at (&loaded->threads[0].samples[0], i % 1000))->chain);
+      g_assert_cmpuint (place, ==,
+                        ((const TsPerfSample *) ts_array_at (
+                             ts_perf_samples (loaded, &loaded->threads[0], 0), i % 1000))
+                            ->chain);
       for (guint j = 0; j < 6; j++)
         {
           const TsPerfChain *chain = ts_array_at (&loaded->chains, place);

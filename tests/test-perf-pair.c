@@ -87,9 +87,10 @@ list_samples (const TsPerf *perf)
 
   for (guint t = 0; t < perf->n_threads; t++)
     for (guint c = 0; c < perf->n_counters; c++)
-      for (gsize i = 0; i < perf->threads[t].samples[c].length; i++)
+      for (gsize i = 0; i < ts_perf_samples (perf, &perf->threads[t], c)->length; i++)
         {
-          const TsPerfFrame *leaf = leaf_of (perf, ts_array_at (&perf->threads[t].samples[c], i));
+          const TsPerfFrame *leaf =
+              leaf_of (perf, ts_array_at (ts_perf_samples (perf, &perf->threads[t], c), i));
 
           if (g_str_has_suffix (leaf->binary, "/prog") && *leaf->symbol != '\0'
               && strchr (leaf->symbol, '@') == NULL)
@@ -170,7 +171,8 @@ test_tasks (void)
       const TsOsThread *thread = &snapshot->perf->threads[i];
 
       g_assert_true (thread->is_program);
-      if (thread->samples[0].length > 0 && !g_str_equal (thread->name, "ghc_ticker"))
+      if (ts_perf_samples (snapshot->perf, thread, 0)->length > 0
+          && !g_str_equal (thread->name, "ghc_ticker"))
         g_assert_true (is_task (snapshot, thread->tid));
     }
 }
@@ -215,9 +217,9 @@ assert_within (const TsSnapshot *snapshot, const char *symbols, TsKind opener, T
   guint n_checked = 0;
 
   for (guint t = 0; t < perf->n_threads; t++)
-    for (gsize i = 0; i < perf->threads[t].samples[0].length; i++)
+    for (gsize i = 0; i < ts_perf_samples (perf, &perf->threads[t], 0)->length; i++)
       {
-        const TsPerfSample *sample = ts_array_at (&perf->threads[t].samples[0], i);
+        const TsPerfSample *sample = ts_array_at (ts_perf_samples (perf, &perf->threads[t], 0), i);
 
         if (!g_regex_match (pattern, leaf_of (perf, sample)->symbol, 0, NULL))
           continue;

@@ -28,9 +28,9 @@ count_leaves (const TsPerf *perf)
   g_autofree char *path = NULL;
 
   for (guint i = 0; i < perf->n_threads; i++)
-    for (gsize k = 0; k < perf->threads[i].samples[0].length; k++)
+    for (gsize k = 0; k < ts_perf_samples (perf, &perf->threads[i], 0)->length; k++)
       {
-        const TsPerfSample *sample = ts_array_at (&perf->threads[i].samples[0], k);
+        const TsPerfSample *sample = ts_array_at (ts_perf_samples (perf, &perf->threads[i], 0), k);
         const TsPerfChain *chain = ts_array_at (&perf->chains, sample->chain);
         const char *symbol =
             ((const TsPerfFrame *) ts_array_at (&perf->frames, chain->frame))->symbol;

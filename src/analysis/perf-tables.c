@@ -93,7 +93,8 @@ add_thread (TsTable *table, const TsPerf *perf, const TsOsThread *thread, TsRang
                   { time_in (perf, before, after, TS_OS_SLEEPING) },
                   { perf->has_switches ? preemptions + sleeps : TS_NULL },
                   { perf->has_switches ? preemptions : TS_NULL },
-                  { perf->n_counters > 0 ? count_in (&thread->samples[0], range) : TS_NULL } });
+                  { perf->n_counters > 0 ? count_in (ts_perf_samples (perf, thread, 0), range)
+                                         : TS_NULL } });
 }
 
 TsTable *

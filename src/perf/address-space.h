@@ -1,7 +1,8 @@
-/* What one process has mapped: a GArray of TsMappedRange, in order and without overlaps. */
+/* What one process has mapped, without overlaps; NULL if nothing. It is a treap whose nodes are
+ * copied only when they change, so a child shares its parent's and a fork costs nothing. */
 #pragma once
 
-#include "perf/ranges.h"
+#include <glib.h>
 
 typedef struct
 {
@@ -11,14 +12,13 @@ typedef struct
   gpointer file;
 } TsMappedRange;
 
-/* As with mmap (), @region replaces the parts of others that it covers. */
-void ts_address_space_map (GArray *space, TsMappedRange region);
+typedef struct TsAddressSpace TsAddressSpace;
 
-static inline const TsMappedRange *
-ts_address_space_find (const GArray *space, guint64 address)
-{
-  guint n = ts_ranges_count_begun (space, sizeof (TsMappedRange), address);
-  const TsMappedRange *region = n > 0 ? &g_array_index (space, TsMappedRange, n - 1) : NULL;
+TsAddressSpace *ts_address_space_ref (TsAddressSpace *space);
+void ts_address_space_unref (TsAddressSpace *space);
 
-  return region != NULL && address < region->end ? region : NULL;
-}
+/* As with mmap (), @region replaces the parts of others that it covers. It takes the caller's
+ * reference and returns another; other holders of @space see no change. */
+TsAddressSpace *ts_address_space_map (TsAddressSpace *space, TsMappedRange region);
+
+const TsMappedRange *ts_address_space_find (const TsAddressSpace *space, guint64 address);

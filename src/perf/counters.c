@@ -3,8 +3,11 @@
 #include <glib/gi18n-lib.h>
 #include <linux/perf_event.h>
 
+#include "base/hash.h"
 #include "base/units.h"
 #include "perf/os-threads.h"
+
+#define MODIFIERS "ukhIGHpPSDWeb"
 
 typedef struct
 {
@@ -19,19 +22,26 @@ struct TsPerfCounters
   const TsPerfInfo *info;
   Event *events; /* NULL until they are settled */
   guint n_events;
+  TsArray series;      /* TsPerfSeries */
+  GHashTable *by_pair; /* of those, by thread and counter */
   guint64 n_strays;
 };
 
 TsPerfCounters *
 ts_perf_counters_new (TsPerf *perf, TsArena *arena, const TsPerfInfo *info)
 {
-  return g_memdup2 (&(TsPerfCounters){ .perf = perf, .arena = arena, .info = info },
+  return g_memdup2 (&(TsPerfCounters){ .perf = perf,
+                                       .arena = arena,
+                                       .info = info,
+                                       .series = TS_ARRAY_OF (TsPerfSeries),
+                                       .by_pair = g_hash_table_new (NULL, NULL) },
                     sizeof (TsPerfCounters));
 }
 
 void
 ts_perf_counters_free (TsPerfCounters *counters)
 {
+  g_hash_table_unref (counters->by_pair);
   g_free (counters->events);
   g_free (counters);
 }
@@ -56,18 +66,8 @@ add_counter (TsPerfCounters *self, const TsPerfEvent *event)
   else if (event->is_time && event->period < TS_TIME_MAX)
     counter->interval = (TsTime) event->period;
   counter->totals = TS_ARRAY_OF (TsSample);
+  counter->series = TS_ARRAY_OF (TsPerfSeries);
   self->events[event->index] = (Event){ counter, TS_ARRAY_OF (TsSample) };
-}
-
-static TsArray *
-samples_new (const TsPerfCounters *self)
-{
-  TsArray *samples =
-      ts_arena_alloc (self->arena, MAX (self->perf->n_counters, 1) * sizeof *samples);
-
-  for (guint i = 0; i < self->perf->n_counters; i++)
-    samples[i] = TS_ARRAY_OF (TsPerfSample);
-  return samples;
 }
 
 static void
@@ -116,9 +116,24 @@ add_to_totals (TsPerfCounters *self, TsArray *totals, guint64 amount)
   return amount;
 }
 
+static TsArray *
+get_samples (TsPerfCounters *self, guint32 thread, guint counter)
+{
+  gpointer pair = GSIZE_TO_POINTER ((gsize) thread * self->perf->n_counters + counter);
+  TsPerfSeries *series = g_hash_table_lookup (self->by_pair, pair);
+
+  if (series == NULL)
+    {
+      series = ts_array_append (&self->series, self->arena);
+      *series = (TsPerfSeries){ thread, counter, TS_ARRAY_OF (TsPerfSample) };
+      g_hash_table_insert (self->by_pair, pair, series);
+    }
+  return &series->samples;
+}
+
 void
-ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record,
-                             TsOsThread *thread, guint32 chain)
+ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record, guint32 thread,
+                             guint32 chain)
 {
   Event *event = find_event (counters, record);
   TsArray *samples;
@@ -129,9 +144,7 @@ ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *recor
       counters->n_strays++;
       return;
     }
-  if (thread->samples == NULL)
-    thread->samples = samples_new (counters);
-  samples = &thread->samples[event->counter - counters->perf->counters];
+  samples = get_samples (counters, thread, (guint) (event->counter - counters->perf->counters));
   total = add_to_totals (counters, &event->counter->totals, record->sample.period);
   if (samples->length > 0)
     total += ((const TsPerfSample *) ts_array_at (samples, samples->length - 1))->total;
@@ -149,17 +162,59 @@ ts_perf_counters_add_read (TsPerfCounters *counters, const TsPerfRecord *record)
     add_to_totals (counters, &event->reads, record->read.value);
 }
 
+/* "page-faults:u" gives "page-faults", and "sched:sched_switch" gives "sched-sched-switch". */
+static char *
+plain_name (const TsPerfCounter *counter)
+{
+  const char *colon = strrchr (counter->name, ':');
+  gboolean has_modifiers = colon != NULL && colon[1 + strspn (colon + 1, MODIFIERS)] == '\0';
+
+  return g_strcanon (g_ascii_strdown (counter->name, has_modifiers ? colon - counter->name : -1),
+                     TS_PERF_KEY_CHARACTERS, '-');
+}
+
+/* Keys go by name, so that a layout suits another recording. A repeated name gets a number. */
+static void
+give_keys (TsPerfCounters *self)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->perf->n_counters; i++)
+    {
+      char *name = plain_name (&self->perf->counters[i]);
+      guint number = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) + 1;
+      g_autofree char *key =
+          number > 1 || *name == '\0' ? g_strdup_printf ("%s-%u", name, number) : g_strdup (name);
+
+      self->perf->counters[i].key = ts_arena_strdup (self->arena, key);
+      g_hash_table_insert (counts, name, GUINT_TO_POINTER (number));
+    }
+}
+
+static void
+publish_series (TsPerfCounters *self)
+{
+  TsPerf *perf = self->perf;
+
+  perf->n_series = self->series.length;
+  perf->series = ts_arena_alloc (self->arena, perf->n_series * sizeof (TsPerfSeries));
+  for (guint i = 0; i < perf->n_series; i++)
+    perf->series[i] = *(const TsPerfSeries *) ts_array_at (&self->series, i);
+  if (perf->n_series > 1)
+    qsort (perf->series, perf->n_series, sizeof (TsPerfSeries), ts_perf_series_compare);
+  for (guint i = 0; i < perf->n_series; i++)
+    *(TsPerfSeries *) ts_array_append (&perf->counters[perf->series[i].counter].series,
+                                       self->arena) = perf->series[i];
+}
+
 void
 ts_perf_counters_finish (TsPerfCounters *counters)
 {
   TsPerf *perf = counters->perf;
-  TsArray *no_samples;
 
   settle (counters);
-  no_samples = samples_new (counters);
-  for (guint i = 0; i < perf->n_threads; i++)
-    if (perf->threads[i].samples == NULL)
-      perf->threads[i].samples = no_samples;
+  give_keys (counters);
+  publish_series (counters);
   for (guint i = 0; i < counters->n_events; i++)
     if (counters->events[i].counter != NULL && counters->events[i].counter->n_samples == 0)
       counters->events[i].counter->totals = counters->events[i].reads;

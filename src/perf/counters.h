@@ -10,11 +10,11 @@ typedef struct TsPerfCounters TsPerfCounters;
 TsPerfCounters *ts_perf_counters_new (TsPerf *perf, TsArena *arena, const TsPerfInfo *info);
 void ts_perf_counters_free (TsPerfCounters *counters);
 
+/* @thread is a place in TsPerf.threads. */
 void ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record,
-                                  TsOsThread *thread, guint32 chain);
+                                  guint32 thread, guint32 chain);
 
 /* A READ record has what one thread counted. They make the totals of a counter with no samples. */
 void ts_perf_counters_add_read (TsPerfCounters *counters, const TsPerfRecord *record);
 
-/* Call it once the TsPerf has its threads. */
 void ts_perf_counters_finish (TsPerfCounters *counters);

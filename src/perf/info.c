@@ -4,7 +4,6 @@
 
 #include "perf/tracepoints.h"
 
-#define MAX_EVENTS 16384
 #define UPDATE_NAME 2
 #define BUILD_ID_HAS_SIZE (1 << 15)
 
@@ -128,7 +127,7 @@ ts_perf_info_add_event (TsPerfInfo *info, TsPerfSpan attr, TsPerfSpan ids)
   g_autofree char *name = NULL;
   Event *event;
 
-  if (attr.size < PERF_ATTR_SIZE_VER0 || info->events->len == MAX_EVENTS)
+  if (attr.size < PERF_ATTR_SIZE_VER0 || info->events->len == TS_PERF_MAX_EVENTS)
     return FALSE;
   memcpy (&known, attr.bytes, PERF_ATTR_SIZE_VER0);
   name = name_by_number (known.type, known.config);

@@ -5,6 +5,8 @@
 #include "perf/record.h"
 #include "perf/span.h"
 
+#define TS_PERF_MAX_EVENTS 16384
+
 typedef enum
 {
   TS_PERF_TRACING_DATA = 1,

@@ -91,12 +91,8 @@ add_thread (TsOsThreads *self, guint32 pid, guint32 tid)
 {
   Thread *thread = ts_array_append (&self->threads, self->arena);
 
-  thread->public = (TsOsThread){ pid,
-                                 tid,
-                                 tid == IDLE_TID ? "swapper" : "",
-                                 is_program (self, pid, tid),
-                                 TS_ARRAY_OF (TsOsChange),
-                                 NULL };
+  thread->public = (TsOsThread){ pid, tid, tid == IDLE_TID ? "swapper" : "",
+                                 is_program (self, pid, tid), TS_ARRAY_OF (TsOsChange) };
   thread->place = self->threads.length - 1;
   thread->end = TS_TIME_NONE;
   *ts_id_map_slot (self->thread_places, tid) = self->threads.length;
@@ -220,14 +216,14 @@ see_running (TsOsThreads *self, Thread *thread, const TsPerfRecord *record)
     put_on_cpu (self, thread, ts_perf_record_cpu (record));
 }
 
-TsOsThread *
+guint32
 ts_os_threads_see_sample (TsOsThreads *threads, const TsPerfRecord *record)
 {
   Thread *thread = get_thread (threads, record->pid, record->tid);
 
   get_cpu (threads, ts_perf_record_cpu (record));
   see_running (threads, thread, record);
-  return &thread->public;
+  return thread->place;
 }
 
 static void

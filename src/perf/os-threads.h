@@ -16,8 +16,8 @@ void ts_os_threads_free (TsOsThreads *threads);
 /* For COMM, FORK, EXIT, SWITCH and LOST records; others are ignored. */
 void ts_os_threads_follow (TsOsThreads *threads, const TsPerfRecord *record);
 
-/* The thread that the sample @record shows to be running. */
-TsOsThread *ts_os_threads_see_sample (TsOsThreads *threads, const TsPerfRecord *record);
+/* The place of the thread that the sample @record shows to be running. */
+guint32 ts_os_threads_see_sample (TsOsThreads *threads, const TsPerfRecord *record);
 
 /* When the latest thread with @tid ended, or else the present. */
 TsTime ts_os_threads_get_end (const TsOsThreads *threads, guint32 tid);

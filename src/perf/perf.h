@@ -5,6 +5,7 @@
 #include "index/snapshot.h"
 
 #define TS_PERF_UNKNOWN_CPU G_MAXUINT16
+#define TS_PERF_KEY_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "-"
 
 /* The place in TsPerf.frames of code that lies in no mapping. */
 #define TS_PERF_UNKNOWN_FRAME 0
@@ -35,14 +36,24 @@ typedef struct
   guint16 cpu;
 } TsPerfSample;
 
+/* What one thread has of one counter. Only the pairs that have samples are kept. */
+typedef struct
+{
+  guint32 thread; /* its place in TsPerf.threads */
+  guint counter;
+  TsArray samples; /* TsPerfSample */
+} TsPerfSeries;
+
 /* One of the events that perf was asked for. */
 typedef struct
 {
   const char *name; /* "cpu-clock:u" */
+  const char *key;  /* "cpu-clock", by which a saved layout knows it */
   gboolean is_time; /* its periods are nanoseconds on a CPU */
   TsTime interval;  /* between samples, or 0 if unknown */
   guint64 n_samples;
   TsArray totals; /* TsSample: the running total of the periods of all threads */
+  TsArray series; /* TsPerfSeries, by thread */
 } TsPerfCounter;
 
 typedef enum
@@ -72,7 +83,6 @@ typedef struct
   const char *name;    /* its last: "prog:w" */
   gboolean is_program; /* of the eventlog's process; without an eventlog, every thread is */
   TsArray changes;     /* TsOsChange */
-  TsArray *samples;    /* TsPerfSample, an array for each counter */
 } TsOsThread;
 
 typedef struct
@@ -108,6 +118,8 @@ typedef struct TsPerf
   guint n_counters;
   TsOsThread *threads; /* in order of appearance */
   guint n_threads;
+  TsPerfSeries *series; /* in the order of ts_perf_series_compare () */
+  guint n_series;
   TsPerfCpu *cpus; /* by ascending id; none unless the records name CPUs */
   guint n_cpus;
   gboolean has_switches;
@@ -138,6 +150,12 @@ void ts_os_times_before (const TsArray *changes, TsTime time, gsize *known,
 /* The same for TsPerf.on_cpu. */
 void ts_os_load_before (const TsPerf *perf, TsTime time, gsize *known,
                         TsTime times[TS_N_OS_STATES]);
+
+/* By thread, and then by counter. */
+int ts_perf_series_compare (gconstpointer first, gconstpointer second);
+
+/* TsPerfSample; it is empty if @thread, one of @perf's, has none of @counter. */
+const TsArray *ts_perf_samples (const TsPerf *perf, const TsOsThread *thread, guint counter);
 
 /* NULL if there is none. */
 const TsOsThread *ts_perf_find_thread (const TsPerf *perf, guint32 tid);

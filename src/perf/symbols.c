@@ -2,6 +2,7 @@
  * mapping can make one stale. */
 #include "perf/symbols.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "perf/address-space.h"
 #include "perf/kernel-symbols.h"
@@ -36,7 +37,8 @@ struct TsSymbols
   GHashTable *files;    /* a set of File */
   GHashTable *expected; /* TsBuildId by path */
   GHashTable *spaces;   /* by pid */
-  const GArray *last_space;
+  const TsAddressSpace *last_space;
+  const TsMappedRange *last_region; /* in it, or NULL */
   guint32 last_pid;
 
   File *kernel;
@@ -53,7 +55,7 @@ struct TsSymbols
 static guint
 hash_file (gconstpointer file)
 {
-  return g_str_hash (((const File *) file)->path);
+  return ts_string_hash (((const File *) file)->path);
 }
 
 static gboolean
@@ -140,9 +142,10 @@ ts_symbols_new (TsArena *arena, TsArray *frames, GPtrArray *warnings, const char
   symbols->warnings = warnings;
   symbols->beside = g_strdup (beside);
   symbols->files = g_hash_table_new_full (hash_file, is_same_file, free_file, NULL);
-  symbols->expected = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  symbols->spaces = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  symbols->texts = g_hash_table_new (g_str_hash, g_str_equal);
+  symbols->expected = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, g_free);
+  symbols->spaces =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ts_address_space_unref);
+  symbols->texts = g_hash_table_new (ts_string_hash, g_str_equal);
   symbols->kernel = get_file (symbols, KERNEL_PATH, ts_build_id (NULL, 0), TRUE);
   symbols->anchor = g_strdup ("_text");
   add_frame (symbols, &(File){ 0 }, "", "");
@@ -197,7 +200,7 @@ map_kernel (TsSymbols *symbols, const TsMapping *mapping)
 void
 ts_symbols_map (TsSymbols *symbols, const TsMapping *mapping)
 {
-  GArray *space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (mapping->pid));
+  gpointer space = NULL;
   TsMappedRange region = { mapping->start,
                            mapping->start + MIN (mapping->length, G_MAXUINT64 - mapping->start),
                            mapping->file_offset, NULL };
@@ -208,26 +211,25 @@ ts_symbols_map (TsSymbols *symbols, const TsMapping *mapping)
       map_kernel (symbols, mapping);
       return;
     }
-  if (space == NULL)
-    {
-      space = g_array_new (FALSE, FALSE, sizeof (TsMappedRange));
-      g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (mapping->pid), space);
-    }
   region.file = get_file (symbols, mapping->path,
                           ts_build_id (mapping->build_id, mapping->build_id_size), is_kernel);
-  ts_address_space_map (space, region);
+  symbols->last_space = NULL;
+  g_hash_table_steal_extended (symbols->spaces, GUINT_TO_POINTER (mapping->pid), NULL, &space);
+  g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (mapping->pid),
+                       ts_address_space_map (space, region));
 }
 
 void
 ts_symbols_fork (TsSymbols *symbols, guint32 parent_pid, guint32 child_pid)
 {
-  GArray *space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (parent_pid));
+  TsAddressSpace *space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (parent_pid));
 
   if (parent_pid == child_pid)
     return;
   ts_symbols_exec (symbols, child_pid);
   if (space != NULL)
-    g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (child_pid), g_array_copy (space));
+    g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (child_pid),
+                         ts_address_space_ref (space));
 }
 
 void
@@ -334,7 +336,7 @@ resolve_in_file (TsSymbols *symbols, File *file, guint64 offset)
   if (G_UNLIKELY (file->by_offset == NULL))
     {
       file->by_offset = g_hash_table_new (NULL, NULL);
-      file->by_place = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      file->by_place = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
       file->binary = file->is_kernel ? NULL : open_binary (symbols, file);
     }
   if (file->binary == NULL && !file->is_kernel)
@@ -355,8 +357,12 @@ find_region (TsSymbols *symbols, guint32 pid, guint64 address)
     {
       symbols->last_space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (pid));
       symbols->last_pid = pid;
+      symbols->last_region = NULL;
     }
-  return symbols->last_space != NULL ? ts_address_space_find (symbols->last_space, address) : NULL;
+  if (symbols->last_region == NULL || address < symbols->last_region->start
+      || address >= symbols->last_region->end)
+    symbols->last_region = ts_address_space_find (symbols->last_space, address);
+  return symbols->last_region;
 }
 
 guint32

@@ -108,9 +108,11 @@ learn (TsAttributor *self, guint32 os_thread, const TsArray *samples)
         continue;
       move_to (self, sample->time);
       lane = find_lane (self, os_thread, kind);
-      if (lane >= 0)
+      if (lane >= 0 && self->open[lane]->n_candidates > 1)
         {
-          *ts_tenure_candidates (self->tenures, self->open[lane]) = os_thread;
+          /* Other tenures may share the list that it had. */
+          self->open[lane]->first =
+              g_array_append_val (self->tenures->candidates, os_thread)->len - 1;
           self->open[lane]->n_candidates = 1;
         }
     }
@@ -126,9 +128,10 @@ ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code, GCancel
                           .open = g_new0 (TsTenure *, snapshot->n_caps) };
   if (ts_perf_is_aligned (perf))
     self->tenures = ts_tenures_new (snapshot, cancellable);
-  for (guint32 i = 0; self->tenures != NULL && i < perf->n_threads; i++)
-    for (guint k = 0; k < perf->n_counters && !g_cancellable_is_cancelled (cancellable); k++)
-      learn (self, i, &perf->threads[i].samples[k]);
+  for (guint i = 0;
+       self->tenures != NULL && i < perf->n_series && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    learn (self, perf->series[i].thread, &perf->series[i].samples);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

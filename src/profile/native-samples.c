@@ -73,10 +73,10 @@ ts_native_find_counter (const TsSnapshot *snapshot, const char *name, guint *cou
 
 static void
 add_series (TsSampling *sampling, TsNativeStacks *stacks, TsAttributor *attributor,
-            const TsPerf *perf, guint32 os_thread, guint counter)
+            const TsPerf *perf, const TsPerfSeries *taken)
 {
-  const TsOsThread *thread = &perf->threads[os_thread];
-  guint n_samples = (guint) thread->samples[counter].length;
+  const TsOsThread *thread = &perf->threads[taken->thread];
+  guint n_samples = (guint) taken->samples.length;
   guint place = ts_sampling_add_series (
       sampling, g_strdup_printf ("%s %u", thread->name, thread->tid), TS_NO_CAP, TRUE);
   TsSampleSeries *series = &g_array_index (sampling->series, TsSampleSeries, place);
@@ -89,8 +89,8 @@ add_series (TsSampling *sampling, TsNativeStacks *stacks, TsAttributor *attribut
   g_array_set_size (series->weights, n_samples);
   for (guint i = 0; i < n_samples; i++)
     {
-      const TsPerfSample *sample = ts_array_at (&thread->samples[counter], i);
-      TsAttribution attribution = ts_attribute (attributor, os_thread, sample);
+      const TsPerfSample *sample = ts_array_at (&taken->samples, i);
+      TsAttribution attribution = ts_attribute (attributor, taken->thread, sample);
 
       g_array_index (series->times, TsTime, i) = sample->time;
       g_array_index (series->owners, TsSampleOwner, i) = attribution.owner;
@@ -112,9 +112,10 @@ make_sampling (const TsSnapshot *snapshot, const TsNativeCode *code, TsAttributo
       ts_native_stacks_new (snapshot, code, counter, sampling->stacks);
 
   sampling->interval = perf->counters[counter].interval;
-  for (guint32 i = 0; i < perf->n_threads && !g_cancellable_is_cancelled (cancellable); i++)
-    if (perf->threads[i].samples[counter].length > 0)
-      add_series (sampling, stacks, attributor, perf, i, counter);
+  for (gsize i = 0;
+       i < perf->counters[counter].series.length && !g_cancellable_is_cancelled (cancellable); i++)
+    add_series (sampling, stacks, attributor, perf,
+                ts_array_at (&perf->counters[counter].series, i));
   return sampling;
 }
 
@@ -191,23 +192,22 @@ weigh_chains (const TsScope *scope, const TsSampling *sampling, guint counter)
 {
   const TsPerf *perf = scope->snapshot->perf;
   gint64 *weights = g_new0 (gint64, perf->chains.length + 1);
-  guint place = 0;
 
-  for (guint i = 0; i < perf->n_threads; i++)
-    if (perf->threads[i].samples[counter].length > 0)
-      {
-        const TsSampleSeries *series = ts_sampling_series (sampling, place++);
-        gsize end = ts_sample_series_count_before (series, scope->range.end);
+  for (guint i = 0; i < perf->counters[counter].series.length; i++)
+    {
+      const TsPerfSeries *taken = ts_array_at (&perf->counters[counter].series, i);
+      const TsSampleSeries *series = ts_sampling_series (sampling, i);
+      gsize end = ts_sample_series_count_before (series, scope->range.end);
 
-        for (gsize k = ts_sample_series_count_before (series, scope->range.start); k < end; k++)
-          if (ts_sample_is_chosen (scope, series, k))
-            {
-              const TsPerfSample *sample = ts_array_at (&perf->threads[i].samples[counter], k);
+      for (gsize k = ts_sample_series_count_before (series, scope->range.start); k < end; k++)
+        if (ts_sample_is_chosen (scope, series, k))
+          {
+            const TsPerfSample *sample = ts_array_at (&taken->samples, k);
 
-              weights[sample->chain] = ts_weight_add (weights[sample->chain],
-                                                      g_array_index (series->weights, gint64, k));
-            }
-      }
+            weights[sample->chain] =
+                ts_weight_add (weights[sample->chain], g_array_index (series->weights, gint64, k));
+          }
+    }
   return weights;
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/thread-groups.h"
+#include "base/hash.h"
 #include "base/location.h"
 #include "index/cursor.h"
 
@@ -82,7 +83,7 @@ function_of (const TsNativeStacks *self, guint32 number)
         {
           function = g_new (Function, 1);
           *function = (Function){ g_steal_pointer (&module),
-                                  g_hash_table_new (g_str_hash, g_str_equal), frame->location };
+                                  g_hash_table_new (ts_string_hash, g_str_equal), frame->location };
           g_hash_table_insert (self->functions, g_steal_pointer (&key), function);
         }
       self->by_frame[number] = function;
@@ -108,13 +109,17 @@ find_busiest_lines (const TsNativeStacks *self, guint counter)
   const TsPerf *perf = self->code->perf;
   g_autofree guint *counts = g_new0 (guint, perf->frames.length + 1);
 
-  for (guint i = 0; i < perf->n_threads; i++)
-    for (gsize k = 0; k < perf->threads[i].samples[counter].length; k++)
-      {
-        const TsPerfSample *sample = ts_array_at (&perf->threads[i].samples[counter], k);
+  for (gsize i = 0; i < perf->counters[counter].series.length; i++)
+    {
+      const TsPerfSeries *taken = ts_array_at (&perf->counters[counter].series, i);
 
-        counts[((const TsPerfChain *) ts_array_at (&perf->chains, sample->chain))->frame]++;
-      }
+      for (gsize k = 0; k < taken->samples.length; k++)
+        {
+          const TsPerfSample *sample = ts_array_at (&taken->samples, k);
+
+          counts[((const TsPerfChain *) ts_array_at (&perf->chains, sample->chain))->frame]++;
+        }
+    }
   for (guint32 i = 0; i < perf->frames.length; i++)
     {
       const TsPerfFrame *frame = ts_array_at (&perf->frames, i);
@@ -159,7 +164,7 @@ ts_native_stacks_new (const TsSnapshot *snapshot, const TsNativeCode *code, guin
   *self = (TsNativeStacks){
     .code = code,
     .stacks = stacks,
-    .functions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, function_free),
+    .functions = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, function_free),
     .by_frame = g_new0 (Function *, code->perf->frames.length),
     .by_chain = g_new0 (Recent, code->perf->chains.length),
     .labels = read_labels (snapshot),

@@ -103,6 +103,7 @@ find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range,
   GArray *candidates = replay->tenures->candidates;
   TsTenure tenure = { range, thread, candidates->len };
 
+  g_array_set_size (candidates, tenure.first + replay->alive->len);
   /* If the switches rule out every eligible task, one has moved without saying so. */
   for (guint pass = 0; pass < (replay->trusts_switches ? 2 : 1) && tenure.n_candidates == 0; pass++)
     for (guint i = 0; i < replay->alive->len; i++)
@@ -113,10 +114,23 @@ find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range,
         if ((pass > 0 || is_eligible (replay, place, cap, thread))
             && can_post (replay, task, range.start) && can_post (replay, task, range.end)
             && (later == range.end || can_post (replay, task, later)))
-          tenure.n_candidates =
-              g_array_append_val (candidates, task->os_thread)->len - tenure.first;
+          ts_tenure_candidates (replay->tenures, &tenure)[tenure.n_candidates++] = task->os_thread;
       }
+  g_array_set_size (candidates, tenure.first + tenure.n_candidates);
   return tenure;
+}
+
+/* Without switches, every task of a capability is a candidate for run after run. */
+static void
+share_candidates (TsTenures *tenures, TsTenure *newest, const TsTenure *earlier)
+{
+  if (newest->n_candidates == 0 || newest->n_candidates != earlier->n_candidates
+      || memcmp (ts_tenure_candidates (tenures, newest), ts_tenure_candidates (tenures, earlier),
+                 newest->n_candidates * sizeof (guint32))
+             != 0)
+    return;
+  g_array_set_size (tenures->candidates, newest->first);
+  newest->first = earlier->first;
 }
 
 static void
@@ -128,9 +142,12 @@ end_tenure (const Replay *replay, const TsEvent *event)
   if (cap->start != TS_TIME_NONE && was_sampled (replay, range))
     {
       gssize lane = ts_snapshot_find_lane (replay->snapshot, event->cap) - replay->snapshot->lanes;
+      TsArray *all = &replay->tenures->by_lane[lane];
+      TsTenure tenure = find_candidates (replay, event->cap, cap->thread, range, range.end);
 
-      *(TsTenure *) ts_array_append (&replay->tenures->by_lane[lane], replay->tenures->arena) =
-          find_candidates (replay, event->cap, cap->thread, range, range.end);
+      if (all->length > 0)
+        share_candidates (replay->tenures, &tenure, ts_array_at (all, all->length - 1));
+      *(TsTenure *) ts_array_append (all, replay->tenures->arena) = tenure;
     }
   *cap = (Cap){ TS_TIME_NONE };
 }
@@ -157,6 +174,8 @@ end_call (const Replay *replay, const TsEvent *event)
           tenure.range = (TsRange){ MAX (call->run.end, free_from), event->time };
           *(TsTenure *) ts_array_append (calls, tenures->arena) = tenure;
         }
+      else
+        g_array_set_size (tenures->candidates, tenure.first);
     }
   g_hash_table_remove (replay->calls, GUINT_TO_POINTER (event->thread));
 }

@@ -64,8 +64,10 @@ sample_thread (const TsTrack *track, const TsFrame *frame, double *shares)
   TsOsRow row = row_of (track, &frame->view);
 
   if (row.changes != NULL && ts_perf_samples_time (row.perf))
-    ts_perf_add_sampled_load (frame, row.perf->counters,
-                              row.perf->threads[GPOINTER_TO_UINT (track->data)].samples, 1, shares);
+    ts_perf_add_sampled_load (
+        frame, row.perf->counters,
+        ts_perf_samples (row.perf, &row.perf->threads[GPOINTER_TO_UINT (track->data)], 0), 1,
+        shares);
 }
 
 static void
@@ -120,7 +122,7 @@ time_busy (const TsPerf *perf, const TsOsThread *thread)
   gsize known = 0;
 
   if (!perf->has_switches)
-    return (TsTime) thread->samples->length;
+    return (TsTime) ts_perf_samples (perf, thread, 0)->length;
   ts_os_times_before (&thread->changes, perf->span.end, &known, times);
   return times[TS_OS_ON_CPU];
 }

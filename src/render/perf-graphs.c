@@ -4,9 +4,6 @@
 
 #include "render/samples.h"
 
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "-"
-#define MODIFIERS "ukhIGHpPSDWeb"
-
 static guint64
 total_before (const TsArray *samples, TsTime time, gsize *known)
 {
@@ -68,38 +65,10 @@ ts_snapshot_has_cpu_use (const TsSnapshot *snapshot)
   return snapshot->perf != NULL && snapshot->perf->has_switches;
 }
 
-/* "page-faults:u" gives "page-faults", and "sched:sched_switch" gives "sched-sched-switch". */
-static char *
-plain_name (const TsPerfCounter *counter)
-{
-  const char *colon = strrchr (counter->name, ':');
-  gboolean has_modifiers = colon != NULL && colon[1 + strspn (colon + 1, MODIFIERS)] == '\0';
-
-  return g_strcanon (g_ascii_strdown (counter->name, has_modifiers ? colon - counter->name : -1),
-                     NAME_CHARACTERS, '-');
-}
-
-/* Ids go by name, so that a layout suits another recording. A repeated name gets a number. */
-static char *
-counter_id (const TsPerf *perf, guint counter)
-{
-  g_autofree char *name = plain_name (&perf->counters[counter]);
-  guint number = 1;
-
-  for (guint i = 0; i < counter; i++)
-    {
-      g_autofree char *other = plain_name (&perf->counters[i]);
-
-      number += g_str_equal (name, other);
-    }
-  return number > 1 || *name == '\0' ? g_strdup_printf (TS_COUNTER_PREFIX "%s-%u", name, number)
-                                     : g_strconcat (TS_COUNTER_PREFIX, name, NULL);
-}
-
 const TsGraph *
 ts_counter_graph (const TsPerf *perf, guint counter)
 {
-  g_autofree char *id = counter_id (perf, counter);
+  g_autofree char *id = g_strconcat (TS_COUNTER_PREFIX, perf->counters[counter].key, NULL);
 
   return ts_counter_graph_for_id (id);
 }
@@ -133,7 +102,7 @@ ts_counter_graph_for_id (const char *id)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   if (!g_str_has_prefix (id, TS_COUNTER_PREFIX) || g_str_equal (id, TS_COUNTER_PREFIX)
-      || id[strspn (id, NAME_CHARACTERS)] != '\0')
+      || id[strspn (id, TS_PERF_KEY_CHARACTERS)] != '\0')
     return NULL;
   if (graphs == NULL)
     graphs = g_hash_table_new (NULL, NULL);
@@ -151,9 +120,8 @@ ts_counter_graph_sample (const TsGraph *graph, const TsFrame *frame, double *val
   for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
     {
       const TsPerfCounter *counter = &perf->counters[i];
-      g_autofree char *id = counter_id (perf, i);
 
-      if (!g_str_equal (id, graph->id))
+      if (!g_str_equal (counter->key, graph->id + strlen (TS_COUNTER_PREFIX)))
         continue;
       if (graph->unit == TS_GRAPH_COUNT)
         ts_perf_add_sampled_load (frame, counter, &counter->totals, 1, values);

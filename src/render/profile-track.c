@@ -141,12 +141,6 @@ offer_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
     offer (list, cap, TRUE);
 }
 
-static gsize
-count_samples (const TsOsThread *thread, guint counter)
-{
-  return thread->samples[counter].length;
-}
-
 /* The fewest samples with which a thread's chart is shown unasked. Many busy threads would crowd
  * out all other rows, so then none is. */
 static gsize
@@ -156,10 +150,10 @@ find_least_shown (const TsPerf *perf, guint counter)
   guint n_busy = 0;
 
   for (guint i = 0; i < perf->n_threads; i++)
-    total += count_samples (&perf->threads[i], counter);
+    total += ts_perf_samples (perf, &perf->threads[i], counter)->length;
   least = total / BUSY_PART + 1;
   for (guint i = 0; i < perf->n_threads; i++)
-    n_busy += count_samples (&perf->threads[i], counter) >= least;
+    n_busy += ts_perf_samples (perf, &perf->threads[i], counter)->length >= least;
   return n_busy <= MOST_SHOWN && perf->counters[counter].interval > 0 ? least : G_MAXSIZE;
 }
 
@@ -179,14 +173,14 @@ offer_native (TsTrackList *list, const TsPerf *perf, guint counter)
   g_autoptr (GHashTable) tids = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0, series = 0; i < perf->n_threads; i++)
-    if (count_samples (&perf->threads[i], counter) > 0)
+    if (ts_perf_samples (perf, &perf->threads[i], counter)->length > 0)
       {
         const TsOsThread *thread = &perf->threads[i];
         g_autofree char *id = name_track (tids, thread->tid, series);
         TsTrack *track = ts_track_list_offer (
             list, (TsTrackOffer){ &profile_track, id, N_ ("Profile"), N_ ("OS thread profiles"),
                                   TS_PLACE_OS_THREADS, TS_NO_CAP,
-                                  count_samples (thread, counter) >= least_shown });
+                                  ts_perf_samples (perf, thread, counter)->length >= least_shown });
 
         track->data = GUINT_TO_POINTER (series++);
         ts_track_list_rename (list, track, g_strdup_printf (_ ("Profile %u"), thread->tid));
