@@ -287,7 +287,7 @@ test_brief_runs_leave_a_trace (void)
       for (band = (TsShape *) scene->shapes->data; band->kind != TS_SHAPE_BAND;)
         band++;
       shares = &g_array_index (scene->shares, float, band->first_share);
-      g_assert_cmpfloat_with_epsilon (shares[0] * band->box.height, 1, 0.01);
+      g_assert_cmpfloat_with_epsilon (shares[0] * band->box.height, track->cap == 0 ? 2 : 1, 0.01);
       g_assert_cmpfloat (shares[band->n_layers], ==, 0);
     }
   picture_clear (&picture);

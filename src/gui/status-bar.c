@@ -6,6 +6,7 @@
 #include "gui/application.h"
 #include "render/legend.h"
 #include "render/painter.h"
+#include "render/time-axis.h"
 
 #define WHOLE_LEGEND_LINES 30 /* its width */
 #define PADDING 4
@@ -79,7 +80,7 @@ on_position_changed (TsStatusBar *self, TsSession *session)
   g_autofree char *name = ts_threads_full_name (ts_session_get_threads (session), thread);
 
   if (cursor != TS_TIME_NONE)
-    g_string_append_printf (text, _ ("Cursor at %s"), ts_format_time (cursor).text);
+    g_string_append_printf (text, _ ("Cursor at %s"), ts_format_instant (cursor).text);
   if (thread != 0)
     g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", name);
   if (text->len > 0 && selected > 0)

@@ -185,6 +185,7 @@ ts_count_series_columns (const TsCountSeries *series, const TsTime *edges, guint
   for (guint edge = 0; edge <= n_columns; edge++)
     {
       advance (&position, series, edges[edge]);
+#pragma GCC unroll 10
       for (guint state = 0; state < TS_N_THREAD_STATES; state++)
         {
           guint64 total =

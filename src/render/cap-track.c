@@ -65,7 +65,8 @@ build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene
   TsColour colours[] = { frame->colours[TS_ROLE_RUNNING], frame->colours[TS_ROLE_FILTERED_OUT] };
   guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
   float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
-  float trace = ts_band_trace (box.height);
+  /* A lone run is one column wide, and one pixel of it is easily missed. */
+  float trace = ts_band_trace (box.height) * (box.height >= frame->line_height ? 2.0F : 1.0F);
 
   for (guint i = 0; i < frame->n_columns; i++)
     {

@@ -62,6 +62,7 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
                            frame->n_columns, times);
   for (guint i = 0; i < frame->n_columns; i++, values += n_series)
     {
+#pragma GCC unroll 10
       for (guint state = 0; state < TS_N_THREAD_STATES; state++)
         values[MIN (state, TS_THREAD_MVAR)] += (double) times[i].ns[state];
       for (guint series = 0; series < n_series; series++)

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "render/plate.h"
+#include "render/time-axis.h"
 
 #define MAX_LAYERS (TS_MOST_BANDS + 2)
 #define MARK_HEIGHT 3
@@ -332,6 +333,6 @@ ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit)
   else
     ts_hit_say (hit, _ ("All bands: %s"), ts_format_bytes ((double) censuses[census].bytes).text);
   hit->range = (TsRange){ censuses[census].time, censuses[census].time };
-  ts_hit_say (hit, _ ("Census at %s"), ts_format_time (hit->range.start).text);
+  ts_hit_say (hit, _ ("Census at %s"), ts_format_instant (hit->range.start).text);
   return layer < plot.n_layers ? ts_heap_graph_band (graph, layer) : TS_NO_BAND;
 }

@@ -21,3 +21,10 @@ TsFormatted ts_time_axis_label (const TsTimeAxis *axis, TsTime time);
 
 /* As ts_format_time_in (), but "2 d 3 h 20 min" from a @magnitude of ten minutes on. */
 TsFormatted ts_format_moment (TsTime time, TsTime magnitude, TsTime resolution);
+
+/* The same down to the nanosecond. */
+static inline TsFormatted
+ts_format_instant (TsTime time)
+{
+  return ts_format_moment (time, ABS (time), 1);
+}

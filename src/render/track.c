@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "render/time-axis.h"
 
 void
 ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene)
@@ -58,10 +59,10 @@ ts_hit_set_range (TsHit *hit, TsRange range)
 {
   hit->range = range;
   if (ts_range_length (range) == 0)
-    ts_hit_say (hit, _ ("At %s"), ts_format_time (range.start).text);
+    ts_hit_say (hit, _ ("At %s"), ts_format_instant (range.start).text);
   else
     ts_hit_say (hit, _ ("For %s, from %s"), ts_format_duration (ts_range_length (range)).text,
-                ts_format_time (range.start).text);
+                ts_format_instant (range.start).text);
 }
 
 void
