@@ -144,15 +144,21 @@ test_options (void)
   g_assert_true (ts_test_json_is_null (rows, "0.start_ns"));
 }
 
-static void
-assert_warnings (TsTestLog *log, const char *ids)
+static TsTestJson *
+diagnose (TsTestLog *log)
 {
   g_autofree char *path = NULL;
-  g_autoptr (TsTestJson) rows = NULL;
 
   ts_test_log_end (log);
   path = ts_test_log_save (log, "planted.eventlog");
-  rows = ts_test_cli_json ("diagnose", path);
+  return ts_test_cli_json ("diagnose", path);
+}
+
+static void
+assert_warnings (TsTestLog *log, const char *ids)
+{
+  g_autoptr (TsTestJson) rows = diagnose (log);
+
   assert_ids (rows, "warning", ids);
 }
 
@@ -237,6 +243,193 @@ test_heap_shapes (void)
 }
 
 static void
+run_and_wake (TsTestLog *log, guint32 thread, int start, int end, guint32 woken)
+{
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (start), thread);
+  ts_test_log_event (log, TS_EVENT_WAKE_THREAD, MS (end), woken, 0);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (end), thread, TS_STOP_YIELD, 0);
+}
+
+typedef struct
+{
+  int gap;            /* between the arrivals of four waiters */
+  gboolean are_old;   /* they have all been busy from the start */
+  gboolean is_fanned; /* the holder wakes each itself, as readMVar does */
+  gboolean sleeps;    /* the holder does */
+} Queue;
+
+/* Threads 3 to 6 block while thread 2 works, and main waits for the last of them. */
+static TsTestLog *
+queue_log (Queue queue)
+{
+  TsTestLog *log = ts_test_log_new ();
+  int at = 10;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_run (log, 1, MS (0), MS (1), TS_STOP_MVAR);
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, MS (1), 2, "vacuum");
+  for (int i = 0; i < 4 && queue.are_old; i++)
+    ts_test_log_run (log, 3 + i, MS (1 + i), MS (2 + i), TS_STOP_YIELD);
+  ts_test_log_run (log, 2, MS (9), MS (10), TS_STOP_YIELD);
+  for (int i = 0; i < 4; i++, at += queue.gap)
+    {
+      ts_test_log_run (log, 3 + i, MS (at), MS (at + 1), TS_STOP_MVAR);
+      ts_test_log_run (log, 2, MS (at + 1), MS (at + queue.gap),
+                       queue.sleeps ? TS_STOP_MVAR : TS_STOP_YIELD);
+    }
+  for (int i = 0; i < 5; i++, at++)
+    run_and_wake (log, queue.is_fanned ? 2 : 2 + i, at, at + 1, i < 4 ? 3 + i : 1);
+  ts_test_log_run (log, 1, MS (at), MS (at + 1), TS_STOP_FINISHED);
+  return log;
+}
+
+static void
+test_convoy (void)
+{
+  static const Queue harmless[] = {
+    { 20 }, { 100, .are_old = TRUE }, { 100, .is_fanned = TRUE }, { 100, .sleeps = TRUE }
+  };
+  g_autoptr (TsTestLog) log = queue_log ((Queue){ 100 });
+  g_autoptr (TsTestJson) rows = diagnose (log);
+
+  assert_ids (rows, "warning", "mvar-held");
+  ts_assert_contains (ts_test_json_string (rows, "0.evidence"),
+                      "vacuum (thread 2) worked for 400 ms, 4 threads");
+  g_assert_cmpint (ts_test_json_int (rows, "0.thread"), ==, 2);
+  g_assert_cmpint (ts_test_json_int (rows, "0.start_ns"), ==, MS (11));
+  g_assert_cmpint (ts_test_json_int (rows, "0.end_ns"), ==, MS (414));
+  for (gsize i = 0; i < G_N_ELEMENTS (harmless); i++)
+    {
+      g_autoptr (TsTestLog) quiet = queue_log (harmless[i]);
+
+      assert_warnings (quiet, "");
+    }
+}
+
+/* Each request runs for @usual ms, and the last is blocked for 300 ms more. */
+static TsTestJson *
+diagnose_requests (int count, int usual)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 0, at = 0; i < count; i++)
+    {
+      ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at), 1);
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), "START request");
+      at += usual;
+      if (i == count - 1)
+        {
+          ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at), 1, TS_STOP_MVAR, 0);
+          at += 300;
+          ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at), 1);
+        }
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), "STOP request");
+      ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at), 1, TS_STOP_YIELD, 0);
+      at++;
+    }
+  return diagnose (log);
+}
+
+static void
+test_slow_span (void)
+{
+  g_autoptr (TsTestJson) slow = diagnose_requests (30, 2);
+  g_autoptr (TsTestJson) few = diagnose_requests (10, 2);
+  g_autoptr (TsTestJson) alike = diagnose_requests (30, 20);
+
+  assert_ids (slow, "note", "slow-span no-gc-events");
+  ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
+                      "302 ms, where the median of 30 is 2");
+  ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
+                      "300 ms of it, thread 1 was blocked");
+  assert_ids (few, "note", "no-gc-events");
+  assert_ids (alike, "note", "no-gc-events");
+}
+
+/* Ten major collections take 40% of the run. The first @n_censuses take a census, in which the
+ * smaller band grows by 2 MB each time. */
+static TsTestLog *
+leak_log (int n_censuses)
+{
+  TsTestLog *log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 1; i <= 10; i++)
+    {
+      guint64 end = MS (100 * i);
+
+      ts_test_log_run (log, 1, end - MS (100), end - MS (40), TS_STOP_HEAP_OVERFLOW);
+      ts_test_log_event (log, TS_EVENT_GC_START, end - MS (40));
+      if (i <= n_censuses)
+        {
+          ts_test_log_event (log, TS_EVENT_CENSUS_BEGIN, end - MS (1), TS_U64 (i));
+          ts_test_log_event (log, TS_EVENT_CENSUS_LABEL, end - MS (1), 0, TS_U64 (30000000),
+                             "ARR_WORDS");
+          ts_test_log_event (log, TS_EVENT_CENSUS_LABEL, end - MS (1), 0, TS_U64 (i) * 2000000,
+                             "THUNK");
+          ts_test_log_event (log, TS_EVENT_CENSUS_END, end - MS (1), TS_U64 (i));
+        }
+      ts_test_log_event (log, TS_EVENT_GC_END, end);
+      ts_test_log_event (log, TS_EVENT_GC_STATS, end, 0, 1, TS_U64 (0), TS_U64 (0), TS_U64 (0), 1,
+                         TS_U64 (0), TS_U64 (0), TS_U64 (0));
+      ts_test_log_event (log, TS_EVENT_HEAP_LIVE, end, 0, TS_U64 (30 + 3 * i) * 1000000);
+    }
+  ts_test_log_run (log, 1, MS (1000), MS (1010), TS_STOP_FINISHED);
+  return log;
+}
+
+static void
+test_heap_profile (void)
+{
+  g_autoptr (TsTestLog) often_log = leak_log (10);
+  g_autoptr (TsTestLog) seldom_log = leak_log (2);
+  g_autoptr (TsTestJson) often = diagnose (often_log);
+  g_autoptr (TsTestJson) seldom = diagnose (seldom_log);
+
+  assert_ids (often, "warning", "heap-growth gc-heavy");
+  ts_assert_contains (ts_test_json_string (often, "0.advice"), "“THUNK”, by 18 MB");
+  g_assert_cmpint (ts_test_json_int (often, "0.end_ns"), ==, MS (1000) + 1);
+  ts_assert_contains (ts_test_json_string (often, "1.advice"), "without -h");
+  ts_assert_contains (ts_test_json_string (seldom, "1.advice"), "+RTS -A");
+}
+
+/* Thread 3 queues behind thread 2 for a second, after a brief collection which the other capability
+ * leaves at @left ms. */
+static void
+assert_queue_advice (gboolean has_moved, int left, const char *advice)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsTestJson) rows = NULL;
+
+  ts_test_log_block (log, 1, 0);
+  ts_test_log_run (log, has_moved ? 2 : 4, MS (1), MS (2),
+                   has_moved ? TS_STOP_YIELD : TS_STOP_FINISHED);
+  ts_test_log_event (log, TS_EVENT_GC_START, MS (3));
+  ts_test_log_event (log, TS_EVENT_GC_END, MS (left));
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_run (log, 1, MS (0), MS (1), TS_STOP_MVAR);
+  ts_test_log_run (log, 3, MS (1), MS (2), TS_STOP_HEAP_OVERFLOW);
+  ts_test_log_event (log, TS_EVENT_REQUEST_PAR_GC, MS (2));
+  ts_test_log_event (log, TS_EVENT_GC_START, MS (3));
+  ts_test_log_event (log, TS_EVENT_GC_END, MS (4));
+  ts_test_log_event (log, TS_EVENT_GC_STATS, MS (4), 0, 0, TS_U64 (0), TS_U64 (0), TS_U64 (0), 2,
+                     TS_U64 (0), TS_U64 (0), TS_U64 (0));
+  ts_test_log_run (log, 2, MS (4), MS (1000), TS_STOP_FINISHED);
+  ts_test_log_run (log, 3, MS (1000), MS (1001), TS_STOP_FINISHED);
+  rows = diagnose (log);
+  ts_assert_contains (ts_test_json_string (rows, "0.advice"), advice);
+}
+
+static void
+test_queue_advice (void)
+{
+  assert_queue_advice (TRUE, 600, "wait for a core");
+  assert_queue_advice (TRUE, 4, "Threads do move");
+  assert_queue_advice (FALSE, 600, "forkOn");
+}
+
+static void
 test_nonsense (void)
 {
   for (int i = 0; i < 20; i++)
@@ -264,6 +457,10 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);
   g_test_add_func ("/diagnose/heap-shapes", test_heap_shapes);
+  g_test_add_func ("/diagnose/convoy", test_convoy);
+  g_test_add_func ("/diagnose/slow-span", test_slow_span);
+  g_test_add_func ("/diagnose/heap-profile", test_heap_profile);
+  g_test_add_func ("/diagnose/queue-advice", test_queue_advice);
   g_test_add_func ("/diagnose/nonsense", test_nonsense);
   return g_test_run ();
 }

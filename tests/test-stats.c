@@ -289,6 +289,26 @@ test_only_leaders_pause (void)
   g_assert_cmpfloat (ts_test_json_double (stats, "gc.work_balance"), ==, 0.25);
 }
 
+static void
+test_allocation_between_samples (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsTestJson) between = NULL;
+  g_autoptr (TsTestJson) around = NULL;
+  g_autofree char *path = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_HEAP_ALLOCATED, 100, 0, TS_U64 (1000));
+  ts_test_log_event (log, TS_EVENT_HEAP_ALLOCATED, 200, 0, TS_U64 (3000));
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "allocation.eventlog");
+  between = ts_test_cli_json ("stats", path, "--from", "101ns", "--to", "200ns");
+  around = ts_test_cli_json ("stats", path, "--from", "101ns", "--to", "201ns");
+  g_assert_true (ts_test_json_is_null (between, "bytes_allocated"));
+  g_assert_true (ts_test_json_is_null (between, "bytes_allocated_per_second"));
+  g_assert_cmpint (ts_test_json_int (around, "bytes_allocated"), ==, 2000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -297,6 +317,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stats/busy-shares", test_busy_shares);
   g_test_add_func ("/stats/workload-counts", test_workload_counts);
   g_test_add_func ("/stats/ranges-add-up", test_ranges_add_up);
+  g_test_add_func ("/stats/allocation-between-samples", test_allocation_between_samples);
   ts_test_add_for_corpus ("/stats/rts", ".stats", test_rts_stats);
   return g_test_run ();
 }

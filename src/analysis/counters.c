@@ -108,6 +108,21 @@ ts_count_allocated (const TsScope *scope)
   return (gint64) total;
 }
 
+gboolean
+ts_allocation_is_sampled (const TsScope *scope)
+{
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+
+      if (ts_filter_has_cap (scope->filter, lane->cap)
+          && sample_before (&lane->allocated, scope->range.start)
+                 != sample_before (&lane->allocated, scope->range.end))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static TsPeak
 peak_of (const TsScope *scope, TsKind kind)
 {

@@ -26,6 +26,10 @@ TsSparkCounts ts_lane_count_spark_events (const TsScope *scope, const TsLane *la
 
 gint64 ts_count_allocated (const TsScope *scope);
 
+/* Whether a chosen capability sampled its allocation in the range. If none did, the count is 0
+ * whatever the program allocated. */
+gboolean ts_allocation_is_sampled (const TsScope *scope);
+
 typedef struct
 {
   gint64 peak;

@@ -43,7 +43,7 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
 static void
 add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
 {
-  gint64 allocated = ts_count_allocated (scope);
+  gint64 allocated = known (ts_allocation_is_sampled (scope), ts_count_allocated (scope));
   double rate = share_of (allocated, ts_range_length (ts_scope_span (scope))) * TS_SECOND;
   TsPeak live = ts_peak_heap_live (scope);
 

@@ -67,12 +67,12 @@ rule_no_spark_events (const TsFacts *facts)
 
 /* The rule for idle capabilities follows those that can explain them. */
 static TsRule *const rules[] = {
-  ts_rule_deadlock,          ts_rule_descheduled,      ts_rule_gc_sync,
-  ts_rule_sparks_overflow,   ts_rule_sparks_wasted,    ts_rule_blackhole,
-  ts_rule_mvar_contention,   ts_rule_stm_waiting,      ts_rule_heap_growth,
-  ts_rule_long_pause,        ts_rule_gc_heavy,         ts_rule_scheduler_latency,
-  ts_rule_idle_capabilities, rule_no_scheduler_events, rule_no_gc_events,
-  rule_no_spark_events,
+  ts_rule_deadlock,          ts_rule_descheduled,       ts_rule_gc_sync,
+  ts_rule_sparks_overflow,   ts_rule_sparks_wasted,     ts_rule_blackhole,
+  ts_rule_mvar_contention,   ts_rule_mvar_held,         ts_rule_stm_waiting,
+  ts_rule_heap_growth,       ts_rule_long_pause,        ts_rule_gc_heavy,
+  ts_rule_scheduler_latency, ts_rule_idle_capabilities, ts_rule_slow_span,
+  rule_no_scheduler_events,  rule_no_gc_events,         rule_no_spark_events,
 };
 
 static int
@@ -126,8 +126,11 @@ ts_diagnose (const TsScope *scope, GCancellable *cancellable)
 {
   TsRange range = known_range (scope);
   g_auto (TsCollections) gc = ts_collections_gather (scope->snapshot, range);
-  TsFacts facts = { scope, range, ts_range_length (range), gc };
+  TsFacts facts = { scope, range, ts_range_length (range), gc, cancellable };
+  g_autoptr (TsFindings) findings = NULL;
 
-  return ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable) ? judge (&facts)
-                                                                              : NULL;
+  if (!ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable))
+    return NULL;
+  findings = judge (&facts);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);
 }

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "findings/rules.h"
+#include "profile/heap.h"
 
 #define MIB (G_GUINT64_CONSTANT (1) << 20)
 #define LONG_PAUSE (100 * TS_MS)
@@ -84,13 +85,40 @@ better_nursery (const TsFacts *facts)
   return size;
 }
 
+/* NULL without a heap profile. */
+static const TsHeap *
+heap_profile (const TsFacts *facts)
+{
+  const TsSnapshot *snapshot = facts->scope->snapshot;
+
+  return ts_snapshot_has_censuses (snapshot) ? ts_heap (snapshot, facts->cancellable) : NULL;
+}
+
+/* The pauses of the collections that took a census. */
+static TsTime
+census_time (const TsFacts *facts)
+{
+  const TsHeap *heap = heap_profile (facts);
+  TsTime time = 0;
+
+  for (guint i = 0; heap != NULL && i < facts->gc.major_ranges->len; i++)
+    {
+      TsRange major = g_array_index (facts->gc.major_ranges, TsRange, i);
+      TsCensusSpan within = ts_heap_censuses_in (heap, major);
+
+      if (within.end > within.first)
+        ts_time_accumulate (&time, ts_range_length (major));
+    }
+  return time;
+}
+
 static char *
 gc_heavy_advice (const TsFacts *facts)
 {
   const TsCollections *gc = &facts->gc;
   guint size = better_nursery (facts);
 
-  if (ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CENSUS_BEGIN))
+  if (census_time (facts) >= gc->pauses.total / 3)
     return g_strdup (_ ("Heap profiling forces a major collection for each census. Judge GC on a "
                         "run without -h, or take "
                         "fewer censuses with a larger -i."));
@@ -237,6 +265,54 @@ fills_run (const TsFacts *facts, const TsSample *peak)
          || (is_past (facts, peak, 0.4) && (peak == last || is_released_late (facts, peak, last)));
 }
 
+/* The band that grew most, or NULL if none grew by enough to matter. */
+static const TsHeapBand *
+find_growing_band (const TsFacts *facts, TsRange range, gint64 *growth)
+{
+  const TsHeap *heap = heap_profile (facts);
+  const TsHeapBand *found = NULL;
+  TsCensusSpan span = heap != NULL ? ts_heap_censuses_in (heap, range) : (TsCensusSpan){ 0 };
+
+  *growth = MIN_GROWTH / 4;
+  for (guint i = 0; span.end > span.first + 1 && i < heap->n_bands; i++)
+    {
+      TsBandFigures figures = ts_heap_band_figures (&heap->bands[i], span);
+
+      if (figures.growth > *growth)
+        {
+          *growth = figures.growth;
+          found = &heap->bands[i];
+        }
+    }
+  return found;
+}
+
+static char *
+heap_growth_advice (const TsFacts *facts, TsRange range)
+{
+  gint64 growth;
+  const TsHeapBand *band =
+      find_growing_band (facts, (TsRange){ facts->range.start, range.end }, &growth);
+  g_autofree char *name = NULL;
+
+  if (band == NULL)
+    return g_strdup (
+        ts_snapshot_has_censuses (facts->scope->snapshot)
+            ? _ ("Unless the program is meant to keep this data, it is a space leak. Sort the "
+                 "bands of the heap profile by growth, "
+                 "and make what builds the first of them strict, or drop what refers to it.")
+            : _ ("Unless the program is meant to keep this data, it is a space leak. Run with "
+                 "+RTS -hT -l to see which band peaks highest. If it is "
+                 "thunks, force the accumulator: foldl', modifyIORef', Data.Map.Strict or strict "
+                 "fields."));
+  name = *band->location != '\0' ? g_strdup_printf (_ ("“%s” (%s)"), band->name, band->location)
+                                 : g_strdup_printf (_ ("“%s”"), band->name);
+  return g_strdup_printf (_ ("Unless the program is meant to keep this data, it is a space leak. "
+                             "The band of the heap profile that grew most is %s, by %s. Make what "
+                             "builds it strict, or drop what refers to it."),
+                          name, ts_format_bytes ((double) growth).text);
+}
+
 TsVerdict
 ts_rule_heap_growth (const TsFacts *facts)
 {
@@ -251,7 +327,8 @@ ts_rule_heap_growth (const TsFacts *facts)
   if (gc->live->len == 0 || !keeps_growing (facts, peak, n_rises)
       || !fills_run (facts, &live[peak]))
     return TS_QUIET;
-  range = (TsRange){ live[0].time, live[peak].time };
+  /* A range leaves out its end, and this one must hold the peak. */
+  range = (TsRange){ live[0].time, live[peak].time + 1 };
   return (TsVerdict){
     { "heap-growth",
       TS_SEVERITY_WARNING,
@@ -261,15 +338,7 @@ ts_rule_heap_growth (const TsFacts *facts)
                        ts_format_bytes ((double) live[0].value).text,
                        ts_format_bytes ((double) gc->peak_live).text,
                        ts_format_duration (ts_range_length (range)).text, n_rises, peak),
-      g_strdup (
-          ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CENSUS_BEGIN)
-              ? _ ("Unless the program is meant to keep this data, it is a space leak. Sort the "
-                   "bands of the heap profile by growth, "
-                   "and make what builds the first of them strict, or drop what refers to it.")
-              : _ ("Unless the program is meant to keep this data, it is a space leak. Run with "
-                   "+RTS -hT -l to see which band peaks highest. If it is "
-                   "thunks, force the accumulator: foldl', modifyIORef', Data.Map.Strict or strict "
-                   "fields.")),
+      heap_growth_advice (facts, range),
       gc->majors.total,
       range,
       0,

@@ -16,6 +16,7 @@ typedef struct
   TsRange range; /* the part of the scope in which every capability's events are known */
   TsTime wall;
   TsCollections gc;
+  GCancellable *cancellable;
   TsSchedule schedule;
   gboolean idleness_is_explained; /* by the warning of an earlier rule */
 } TsFacts;
@@ -32,10 +33,10 @@ typedef struct
 typedef TsVerdict TsRule (const TsFacts *facts);
 
 TsRule ts_rule_gc_sync, ts_rule_gc_heavy, ts_rule_long_pause, ts_rule_heap_growth;
-TsRule ts_rule_descheduled;
+TsRule ts_rule_descheduled, ts_rule_slow_span;
 TsRule ts_rule_sparks_overflow, ts_rule_sparks_wasted;
-TsRule ts_rule_deadlock, ts_rule_blackhole, ts_rule_mvar_contention, ts_rule_stm_waiting,
-    ts_rule_scheduler_latency, ts_rule_idle_capabilities;
+TsRule ts_rule_deadlock, ts_rule_blackhole, ts_rule_mvar_contention, ts_rule_mvar_held,
+    ts_rule_stm_waiting, ts_rule_scheduler_latency, ts_rule_idle_capabilities;
 
 static inline gboolean
 ts_facts_costs (const TsFacts *facts, TsTime time, double share)

@@ -23,14 +23,17 @@ typedef struct
   TsTime spare_since;    /* the spare clock then */
   TsTime held;           /* spare running since it last blocked, or woke another */
   TsTime parallel_since; /* the parallel clock at its creation; for main, when it last blocked */
+  TsTime unblocked;      /* or created */
   guint32 id;
   guint32 owner;     /* the thread whose thunk it waits for */
   guint32 n_waiters; /* for its thunks */
   guint8 state;
   guint8 role;
-  guint8 n_hand_offs;  /* up to 2 */
-  guint8 woken : 2;    /* Waking, until it runs */
-  guint8 has_turn : 1; /* a peer woke it, and it has woken none since */
+  guint8 place;           /* the low bits of the capability that it last ran on, or 0 */
+  guint8 n_hand_offs : 2; /* up to 2 */
+  guint8 was_handed : 1;  /* a peer unblocked it */
+  guint8 woken : 2;       /* Waking, until it runs */
+  guint8 has_turn : 1;    /* a peer woke it, and it has woken none since */
   guint8 is_chosen : 1;
   guint8 is_counted : 1; /* among the running, or among those that wait for a shared thunk */
 } Thread;
@@ -173,6 +176,19 @@ hand_off (Replay *self, Thread *waker, const Thread *thread)
   waker->n_hand_offs = MIN (waker->n_hand_offs + 1, 2);
 }
 
+static void
+follow_convoys (Replay *self, const Thread *waker, const Thread *thread)
+{
+  TsRange wait = { thread->since, self->now };
+
+  if (G_UNLIKELY (ts_convoys_may_involve (&self->out->convoys, wait))
+      && thread->state == TS_THREAD_MVAR && thread->role != TS_IS_MAIN)
+    ts_convoys_add (&self->out->convoys,
+                    &(TsMVarWakeUp){ waker->id, thread->id, wait, waker->unblocked,
+                                     thread->was_handed ? 0 : thread->unblocked,
+                                     waker->is_chosen || thread->is_chosen });
+}
+
 /* With the threaded runtime, a manager ends the MVar waits of threadDelay and of I/O. */
 static void
 wake (Replay *self, Thread *thread, Thread *waker)
@@ -188,6 +204,7 @@ wake (Replay *self, Thread *thread, Thread *waker)
       return;
     }
   hand_off (self, waker, thread);
+  follow_convoys (self, waker, thread);
   thread->has_turn = TRUE;
   thread->woken = thread->role != TS_IS_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
 }
@@ -284,6 +301,14 @@ leave_state (Replay *self, Thread *thread)
 }
 
 static inline void
+note_place (Replay *self, Thread *thread, guint8 place)
+{
+  if (thread->place != place && thread->place != 0 && thread->role == TS_IS_WORKER)
+    self->out->workers_move = TRUE;
+  thread->place = place;
+}
+
+static inline void
 enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
 {
   if (G_UNLIKELY (thread->role == TS_IS_MAIN))
@@ -294,6 +319,12 @@ enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *e
     }
   if (thread->state == TS_THREAD_UNSEEN)
     thread->parallel_since = self->out->parallel;
+  if (thread->state == TS_THREAD_UNSEEN
+      || (ts_thread_state_is_blocked (thread->state) && thread->state != TS_THREAD_BLACK_HOLE))
+    {
+      thread->unblocked = self->now;
+      thread->was_handed = thread->has_turn;
+    }
   thread->state = state;
   thread->since = self->now;
   thread->spare_since = self->out->spare;
@@ -301,6 +332,7 @@ enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *e
     {
       thread->is_counted = ts_filter_has_cap (self->scope->filter, event->cap);
       thread->woken = WOKEN_BY_NOTHING;
+      note_place (self, thread, (guint8) (event->cap | 0x80));
       self->n_running += thread->is_counted;
       self->running[MIN (event->cap, TS_MAX_CAPS)] = thread;
     }
@@ -480,5 +512,6 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
   for (gsize i = 0; i < self.threads.length; i++)
     leave_state (&self, ts_array_at (&self.threads, i));
   end_stretch (&self);
+  ts_convoys_finish (&schedule->convoys);
   return TRUE;
 }

@@ -3,7 +3,7 @@
  * time: some thread runs, yet a third or more of the enabled capabilities run none. */
 #pragma once
 
-#include "findings/collections.h"
+#include "findings/convoys.h"
 
 #define TS_LATE_WAKE_UP (30 * TS_MS)
 
@@ -22,15 +22,17 @@ typedef struct
   TsTime active;   /* some thread ran */
   TsTime parallel; /* several did */
   TsTime spare;
-  TsTime queued;        /* spare, with a thread runnable */
-  double behind_others; /* spare time that threads spent runnable on a busy capability */
-  double without_core;  /* and on an idle one */
-  double idle;          /* spare time, weighed by the share of capabilities that were idle */
-  TsTally stretches;    /* of spare time; its thread ran last in the worst */
-  TsTime straggling;    /* spare running by threads that had worked beside others */
-  TsTime sequential;    /* and by the rest */
+  TsTime queued;         /* spare, with a thread runnable */
+  double behind_others;  /* spare time that threads spent runnable on a busy capability */
+  double without_core;   /* and on an idle one */
+  double idle;           /* spare time, weighed by the share of capabilities that were idle */
+  TsTally stretches;     /* of spare time; its thread ran last in the worst */
+  TsTime straggling;     /* spare running by threads that had worked beside others */
+  TsTime sequential;     /* and by the rest */
+  gboolean workers_move; /* one of them ran on two capabilities */
   TsHandOffs mvar;
   TsHandOffs stm;
+  TsConvoys convoys;
   TsTally black_holes;     /* its thread is the owner; waits for a spark's result are left out */
   TsTime black_hole_time;  /* spare, with any of those waiting */
   gint64 n_timed_wake_ups; /* by a timer or by I/O */

@@ -120,6 +120,44 @@ ts_rule_mvar_contention (const TsFacts *facts)
 }
 
 TsVerdict
+ts_rule_mvar_held (const TsFacts *facts)
+{
+  const TsTally *holds = &facts->schedule.convoys.holds;
+  const TsConvoy *worst = &facts->schedule.convoys.worst;
+  TsTime cost = MIN (holds->total, facts->wall);
+  g_autofree char *holder = NULL;
+  g_autofree char *first = NULL;
+  g_autofree char *last = NULL;
+
+  if (holds->count == 0)
+    return TS_QUIET;
+  holder = ts_find_thread_name (facts->scope, worst->holder);
+  first = ts_find_thread_name (facts->scope, worst->first);
+  last = ts_find_thread_name (facts->scope, worst->last);
+  return (TsVerdict){
+    { "mvar-held",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Threads pile up behind an MVar that is held for long")),
+      g_strdup_printf (
+          _ ("While %s worked for %s, %s threads queued for an MVar. It then woke %s, "
+             "which had waited %s, and each woke the next, up to %s. Such queues: %s."),
+          holder, ts_format_duration (holds->longest).text, ts_format_count (worst->n_waiters).text,
+          first, ts_format_duration (worst->first_wait).text, last,
+          ts_format_count (holds->count).text),
+      g_strdup_printf (_ ("Shorten what %s does while it holds the MVar: work on a copy and take "
+                          "the MVar only to store the result, or release it between small steps. "
+                          "Threads that only read can use an IORef or a TVar instead."),
+                       holder),
+      cost,
+      holds->worst,
+      holds->thread,
+      { "hec", "threads" } },
+    cost,
+    cost >= facts->schedule.spare / 2
+  };
+}
+
+TsVerdict
 ts_rule_stm_waiting (const TsFacts *facts)
 {
   return hand_offs_verdict (facts, &facts->schedule.stm, "stm-waiting",
@@ -178,13 +216,56 @@ is_short_of_parallelism (const TsFacts *facts)
                         >= 0.85 * (double) ts_range_length (stretches->worst)));
 }
 
+/* The time that capabilities stayed in collections which were over, as one without a core does. */
+static double
+lingering_in_gc (const TsFacts *facts)
+{
+  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsCollections *gc = &facts->gc;
+  double syncs = (double) gc->short_syncs.total + (double) gc->long_syncs.total;
+  double lingering = syncs; /* all but the leader are in GC while it waits for the last */
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (ts_filter_has_cap (facts->scope->filter, snapshot->lanes[i].cap))
+      {
+        TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, facts->range);
+
+        lingering += (double) ts_cap_times_gc (&times) - (double) gc->pauses.total - syncs;
+      }
+  return lingering;
+}
+
+/* A capability that pinned threads leave with nothing to do may linger too, but at no cost. */
+static gboolean
+lacks_cores (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+
+  return schedule->without_core > schedule->behind_others
+         || (schedule->workers_move
+             && lingering_in_gc (facts) >= schedule->idle * schedule->n_caps / 4);
+}
+
+static const char *
+queueing_advice (const TsSchedule *schedule)
+{
+  if (schedule->workers_move)
+    return _ ("Threads do move between capabilities here, but late. Check that the machine had a "
+              "free core for each capability. A capability shares its queue only when its thread "
+              "stops: shorten the time slice with +RTS -C0.002, and compile loops that do not "
+              "allocate with -fno-omit-yields.");
+  return _ ("Threads made with forkOn never move, and none does under +RTS -qm. Use forkIO, or "
+            "spread the numbers given to forkOn over all capabilities. A loop that does not "
+            "allocate also keeps threads from moving: compile it with -fno-omit-yields.");
+}
+
 static void
 describe_idleness (const TsFacts *facts, TsFinding *finding)
 {
   const TsSchedule *schedule = &facts->schedule;
   gboolean is_queued = schedule->queued > schedule->spare / 2;
 
-  if (is_queued && schedule->without_core > schedule->behind_others)
+  if (is_queued && lacks_cores (facts))
     {
       finding->id = "short-of-cores";
       finding->severity = TS_SEVERITY_NOTE;
@@ -198,11 +279,7 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
     {
       finding->id = "imbalance";
       finding->title = g_strdup (_ ("Threads queue on some capabilities while others are idle"));
-      finding->advice = g_strdup (
-          _ ("Threads made with forkOn never move, and none does under "
-             "+RTS -qm. Use forkIO, or spread "
-             "the numbers given to forkOn over all capabilities. A loop that does not allocate "
-             "also keeps threads from moving: compile it with -fno-omit-yields."));
+      finding->advice = g_strdup (queueing_advice (schedule));
     }
   else if (schedule->straggling > schedule->sequential)
     {

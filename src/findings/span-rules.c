@@ -1,0 +1,152 @@
+#include <glib/gi18n-lib.h>
+
+#include "analysis/spans.h"
+#include "base/order.h"
+#include "findings/rules.h"
+
+/* Matching spans is a second pass over the log, which a mere note is not worth in a larger one. */
+#define MAX_EVENTS 2000000
+#define MIN_INSTANCES 20
+#define MIN_LENGTH (100 * TS_MS)
+#define MIN_RATIO 50
+
+typedef struct
+{
+  const TsSpan *longest;
+  guint count;
+  guint n_short; /* beside the longest */
+} Name;
+
+static TsTime
+length_of (const TsSpan *span)
+{
+  return span != NULL ? ts_range_length (span->range) : 0;
+}
+
+/* The levels of a recursion are no peers of its outermost call. */
+static gboolean
+counts (const TsSpan *span, const TsScope *scope)
+{
+  return span->kind == TS_SPAN_MATCHED && span->recursion == TS_NO_SPAN
+         && ts_span_is_in (span, scope);
+}
+
+static const TsSpan *
+find_outlier (const TsSpans *spans, const TsScope *scope)
+{
+  g_autofree Name *names = g_new0 (Name, spans->names->len + 1);
+  const TsSpan *outlier = NULL;
+
+  for (guint i = 0; i < spans->spans->len; i++)
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+
+      if (!counts (span, scope))
+        continue;
+      names[span->name].count++;
+      if (length_of (span) > length_of (names[span->name].longest))
+        names[span->name].longest = span;
+    }
+  for (guint i = 0; i < spans->spans->len; i++)
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+
+      if (counts (span, scope))
+        names[span->name].n_short +=
+            length_of (span) <= length_of (names[span->name].longest) / MIN_RATIO;
+    }
+  for (guint i = 0; i < spans->names->len; i++)
+    if (names[i].count >= MIN_INSTANCES && names[i].n_short > names[i].count / 2
+        && length_of (names[i].longest) > length_of (outlier))
+      outlier = names[i].longest;
+  return length_of (outlier) >= MIN_LENGTH ? outlier : NULL;
+}
+
+/* Ascending. */
+static GArray *
+lengths_of_name (const TsSpans *spans, const TsScope *scope, guint32 name)
+{
+  GArray *lengths = g_array_new (FALSE, FALSE, sizeof (TsTime));
+
+  for (guint i = 0; i < spans->spans->len; i++)
+    if (ts_spans_at (spans, i)->name == name && counts (ts_spans_at (spans, i), scope))
+      g_array_append_vals (lengths, &(TsTime){ length_of (ts_spans_at (spans, i)) }, 1);
+  g_array_sort (lengths, ts_compare_times);
+  return lengths;
+}
+
+static const struct
+{
+  const char *evidence;
+  const char *advice;
+} parts[TS_SPAN_SELF] = {
+  [TS_SPAN_RUNNING] = { N_ ("running"),
+                        N_ ("It had more to compute than the others. Look at its input and at the "
+                            "spans within it, or at a time profile of this range.") },
+  [TS_SPAN_RUNNABLE] = { N_ ("waiting for its turn to run"),
+                         N_ ("See what ran on its capability meanwhile. A shorter time slice, "
+                             "such as +RTS -C0.002, or more capabilities would let it in "
+                             "sooner.") },
+  [TS_SPAN_BLOCKED] = { N_ ("blocked"),
+                        N_ ("The thread’s history shows what it was blocked on, and which thread "
+                            "woke it.") },
+  [TS_SPAN_FOREIGN] = { N_ ("in foreign calls"),
+                        N_ ("The time went outside Haskell. A perf recording shows where.") },
+  [TS_SPAN_GC] = { N_ ("waiting for collections"),
+                   N_ ("Look at the pauses in this range. A larger +RTS -A makes them rarer, and "
+                       "--nonmoving-gc makes the major ones shorter.") },
+};
+
+/* Adds where most of the time went to @evidence, and returns the advice. */
+static const char *
+explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString *evidence)
+{
+  g_autofree char *thread = NULL;
+  TsSpanTime most = TS_SPAN_RUNNING;
+
+  if (span->thread == 0)
+    return _ ("Record with +RTS -l to see where its time went.");
+  for (TsSpanTime part = TS_SPAN_RUNNING; part < TS_SPAN_SELF; part++)
+    if (ts_span_time (spans, span, part) > ts_span_time (spans, span, most))
+      most = part;
+  thread = ts_find_thread_name (facts->scope, span->thread);
+  g_string_append_printf (evidence, _ (" For %s of it, %s was %s."),
+                          ts_format_duration (ts_span_time (spans, span, most)).text, thread,
+                          _ (parts[most].evidence));
+  return _ (parts[most].advice);
+}
+
+TsVerdict
+ts_rule_slow_span (const TsFacts *facts)
+{
+  const TsScope *scope = facts->scope;
+  const TsSpans *spans = scope->snapshot->n_events <= MAX_EVENTS && ts_spans_are_likely (scope)
+                             ? ts_spans_get (scope, facts->cancellable)
+                             : NULL;
+  const TsSpan *span = spans != NULL ? find_outlier (spans, scope) : NULL;
+  g_autoptr (GArray) lengths = NULL;
+  g_autofree char *name = NULL;
+  GString *evidence;
+  const char *advice;
+
+  if (span == NULL)
+    return TS_QUIET;
+  lengths = lengths_of_name (spans, scope, span->name);
+  name = ts_text_to_utf8 (ts_spans_name (spans, span));
+  evidence = g_string_new (NULL);
+  g_string_printf (
+      evidence, _ ("One “%s” took %s, where the median of %s is %s."), name,
+      ts_format_duration (length_of (span)).text, ts_format_count (lengths->len).text,
+      ts_format_duration (g_array_index (lengths, TsTime, (lengths->len - 1) / 2)).text);
+  advice = explain (facts, spans, span, evidence);
+  return (TsVerdict){ { "slow-span",
+                        TS_SEVERITY_NOTE,
+                        g_strdup (_ ("A span took far longer than others of its name")),
+                        g_string_free (evidence, FALSE),
+                        g_strdup (advice),
+                        TS_NULL,
+                        span->range,
+                        span->thread,
+                        { "hec", "spans" } },
+                      0 };
+}
