@@ -1,8 +1,8 @@
 #include "findings/schedule.h"
 
 #include "base/hot.h"
+#include "findings/enabled-caps.h"
 #include "findings/roles.h"
-#include "format/event-table.h"
 #include "index/sweep.h"
 
 #define STRETCH_GAP (5 * TS_MS)
@@ -426,60 +426,28 @@ restore (Replay *self, const TsThreadCheckpoint *checkpoint)
     }
 }
 
-/* The capability that @fact turns on or off, or TS_MAX_CAPS. */
-static guint
-switched_cap (const TsEvent *fact)
-{
-  return fact->kind >= TS_EVENT_CAP_CREATE && fact->kind <= TS_EVENT_CAP_ENABLE
-             ? (guint) MIN (ts_event_get (fact, "which_cap").number, TS_MAX_CAPS)
-             : TS_MAX_CAPS;
-}
-
-/* In a log that is cut short, a capability without events may have been busy. */
-static gboolean
-is_watched (const TsScope *scope, guint cap)
-{
-  const TsLane *lane = cap < TS_MAX_CAPS ? ts_snapshot_find_lane (scope->snapshot, cap) : NULL;
-
-  return lane != NULL && ts_filter_has_cap (scope->filter, cap)
-         && (lane->n_events > 0 || scope->snapshot->state == TS_TRACE_COMPLETE);
-}
-
-static void
-switch_cap (Replay *self, guint8 *is_on, guint cap, gboolean on)
-{
-  if (!is_watched (self->scope, cap))
-    return;
-  self->n_caps += on - is_on[cap];
-  is_on[cap] = on;
-}
-
 /* Plays from @time to the end, in pieces within which the enabled capabilities stay the same. */
 static gboolean
 play_pieces (Replay *self, TsTime time, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = self->scope->snapshot;
   const TsEvent *facts = (const TsEvent *) snapshot->facts->data;
-  guint8 is_on[TS_MAX_CAPS + 1] = { 0 };
+  TsEnabledCaps enabled;
 
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    switch_cap (self, is_on, snapshot->lanes[i].cap, TRUE);
-  for (guint i = 0; i < snapshot->facts->len; i++)
-    if (facts[i].kind == TS_EVENT_CAP_CREATE)
-      switch_cap (self, is_on, switched_cap (&facts[i]), FALSE);
+  ts_enabled_caps_init (&enabled, self->scope);
   for (guint i = 0; i <= snapshot->facts->len && time < self->range.end; i++)
     {
       const TsEvent *fact = i < snapshot->facts->len ? &facts[i] : NULL;
       TsTime end = MIN (fact != NULL ? fact->time : TS_TIME_MAX, self->range.end);
 
+      self->n_caps = enabled.count;
       if (end > time && !play (self, (TsRange){ time, end }, cancellable))
         return FALSE;
       time = MAX (time, end);
       if (time > self->range.start)
         self->out->n_caps = MAX (self->out->n_caps, self->n_caps);
       if (fact != NULL)
-        switch_cap (self, is_on, switched_cap (fact),
-                    fact->kind == TS_EVENT_CAP_CREATE || fact->kind == TS_EVENT_CAP_ENABLE);
+        ts_enabled_caps_apply (&enabled, fact);
     }
   return TRUE;
 }
