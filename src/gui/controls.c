@@ -30,12 +30,23 @@ ts_title_in_place (const char *place, char *name)
   return place != NULL ? g_strdup_printf (_ ("%s: %s"), place, own) : g_steal_pointer (&own);
 }
 
+/* A choice calls itself by its value, so a label that stands for it comes first. */
 static char *
 name_of (gpointer widget)
 {
-  const char *name = atk_object_get_name (gtk_widget_get_accessible (widget));
+  g_autoptr (GList) labels = gtk_widget_list_mnemonic_labels (widget);
+  const char *name = GTK_IS_COMBO_BOX (widget) && labels != NULL
+                         ? gtk_label_get_text (labels->data)
+                         : atk_object_get_name (gtk_widget_get_accessible (widget));
 
   return name != NULL && *name != '\0' ? g_strdup (name) : NULL;
+}
+
+static gboolean
+is_bar_or_card (GtkWidget *widget)
+{
+  return GTK_IS_INFO_BAR (widget) || GTK_IS_LIST_BOX_ROW (widget)
+         || atk_object_get_role (gtk_widget_get_accessible (widget)) == ATK_ROLE_TOOL_BAR;
 }
 
 /* Takes @name. */
@@ -73,10 +84,9 @@ static void visit (GtkWidget *widget, gpointer data);
 static void
 visit_children (Walk walk, GtkWidget *parent)
 {
-  g_autofree char *place = GTK_IS_INFO_BAR (parent) || GTK_IS_LIST_BOX_ROW (parent)
-                               ? name_of (parent)
-                           : walk.place == NULL ? ts_page_dup_title (parent)
-                                                : NULL;
+  g_autofree char *place = is_bar_or_card (parent) ? name_of (parent)
+                           : walk.place == NULL    ? ts_page_dup_title (parent)
+                                                   : NULL;
 
   if (place != NULL)
     walk.place = place;

@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "gui/application.h"
+#include "gui/job.h"
 #include "gui/paths.h"
 
 enum
@@ -157,8 +158,7 @@ list_folder (TsFilesSidebar *self)
 {
   g_autoptr (GTask) task = NULL;
 
-  g_cancellable_cancel (self->listing);
-  g_clear_object (&self->listing);
+  ts_job_stop (&self->listing);
   self->listing = g_cancellable_new ();
   task = g_task_new (NULL, self->listing, on_folder_listed, self);
   g_task_set_task_data (task, g_strdup (self->folder), g_free);
@@ -175,8 +175,7 @@ on_folder_changed (TsFilesSidebar *self, GFile *file)
 static void
 leave_folder (TsFilesSidebar *self)
 {
-  g_cancellable_cancel (self->listing);
-  g_clear_object (&self->listing);
+  ts_job_stop (&self->listing);
   if (self->monitor != NULL)
     g_file_monitor_cancel (self->monitor);
   g_clear_object (&self->monitor);

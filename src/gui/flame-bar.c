@@ -3,8 +3,8 @@
 
 #include "base/units.h"
 #include "gui/flame-view-private.h"
+#include "gui/job.h"
 #include "gui/release.h"
-#include "gui/worker.h"
 
 #define MAX_CRUMBS 5 /* after the root's */
 #define NODE_KEY "ts-node"
@@ -127,11 +127,9 @@ void
 ts_flame_bar_search (TsFlameView *self)
 {
   const char *text = gtk_entry_get_text (self->entry);
-  g_autoptr (GTask) task = NULL;
   Query *query;
 
-  g_cancellable_cancel (self->searching);
-  g_clear_object (&self->searching);
+  ts_job_stop (&self->searching);
   if (self->calls == NULL || text[strspn (text, " \t")] == '\0')
     {
       show_search (self, NULL);
@@ -139,8 +137,6 @@ ts_flame_bar_search (TsFlameView *self)
     }
   query = g_new (Query, 1);
   *query = (Query){ ts_profile_ref (self->calls->profile), g_strdup (text) };
-  self->searching = g_cancellable_new ();
-  task = g_task_new (NULL, self->searching, on_searched, g_object_ref (self));
-  g_task_set_task_data (task, query, query_free);
-  ts_run_on_worker (task, search_thread);
+  ts_job_start (&self->searching, (TsJobClass){ search_thread, on_searched, query_free }, NULL,
+                query, g_object_ref (self));
 }

@@ -1,5 +1,6 @@
 #include "gui/application.h"
 #include "gui/flame-view-private.h"
+#include "gui/job.h"
 #include "gui/release.h"
 #include "gui/widget-theme.h"
 
@@ -146,8 +147,7 @@ ts_flame_view_dispose (GObject *object)
 {
   TsFlameView *self = TS_FLAME_VIEW (object);
 
-  g_cancellable_cancel (self->searching);
-  g_clear_object (&self->searching);
+  ts_job_stop (&self->searching);
   G_OBJECT_CLASS (ts_flame_view_parent_class)->dispose (object);
 }
 

@@ -224,6 +224,8 @@ ts_second_run_init (TsSecondRun *self)
   g_autoptr (GList) cells = NULL;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self->bar)), ATK_ROLE_TOOL_BAR);
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->bar)), _ ("Second run"));
   cells = gtk_cell_layout_get_cells (GTK_CELL_LAYOUT (self->alignment));
   g_object_set (cells->data, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 24, NULL);
   g_signal_connect_swapped (self->alignment, "changed", G_CALLBACK (align), self);

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/table-order.h"
+#include "gui/job.h"
 #include "gui/table-export.h"
-#include "gui/worker.h"
 
 /* A table in one order: first a worker's job, then the list's source. */
 typedef struct
@@ -165,7 +165,6 @@ on_sorted (GObject *source, GAsyncResult *task, gpointer data)
 static void
 show_latest (TsTableView *self)
 {
-  g_autoptr (GTask) task = NULL;
   Rows *rows;
 
   if (self->sorting != NULL || self->latest == NULL)
@@ -177,17 +176,7 @@ show_latest (TsTableView *self)
       show_rows (self, rows);
       return;
     }
-  self->sorting = g_cancellable_new ();
-  task = g_task_new (self, self->sorting, on_sorted, rows);
-  g_task_set_task_data (task, rows, NULL);
-  ts_run_on_worker (task, sort_thread);
-}
-
-static void
-cancel_sorting (TsTableView *self)
-{
-  g_cancellable_cancel (self->sorting);
-  g_clear_object (&self->sorting);
+  ts_job_start (&self->sorting, (TsJobClass){ sort_thread, on_sorted, NULL }, self, rows, rows);
 }
 
 static void
@@ -203,7 +192,7 @@ on_column_clicked (TsTableView *self, guint list_column)
   self->descending = self->column == (int) column ? !self->descending : ts_unit_is_amount (unit);
   self->column = (int) column;
   ts_list_view_show_sorting (self->list, (int) list_column, self->descending);
-  cancel_sorting (self);
+  ts_job_stop (&self->sorting);
   show_latest (self);
 }
 
@@ -272,7 +261,7 @@ ts_table_view_dispose (GObject *object)
 {
   TsTableView *self = TS_TABLE_VIEW (object);
 
-  cancel_sorting (self);
+  ts_job_stop (&self->sorting);
   g_clear_pointer (&self->latest, ts_table_unref);
   G_OBJECT_CLASS (ts_table_view_parent_class)->dispose (object);
 }
@@ -323,7 +312,7 @@ ts_table_view_set_table (TsTableView *self, const TsTable *table)
   self->chosen_row = TS_NO_ROW;
   if (!have_same_columns (old, table))
     {
-      cancel_sorting (self);
+      ts_job_stop (&self->sorting);
       self->column = -1;
       self->shown = NULL;
       ts_list_view_set_source (self->list, (TsRowSource){ 0 });

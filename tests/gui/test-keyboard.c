@@ -12,11 +12,13 @@ tour (const char *inside, const char *sign)
   g_free (ts_gui_tour (inside, "shift+Tab"));
 }
 
+/* Forwards only, to save time. */
 static void
 tour_after (const char *command, const char *sign)
 {
   ts_gui_command (command);
-  tour (WINDOW, sign);
+  ts_gui_wait_for (sign);
+  g_free (ts_gui_tour (WINDOW, "Tab"));
 }
 
 /* @pattern is for the stops of two rounds. */
@@ -78,6 +80,9 @@ test_profiles (void)
   ts_gui_click ("Calls from the top > middle");
   ts_gui_wait_for ("Line *");
   tour_after ("Profile: Callers", "Callers of *");
+  ts_gui_command ("Source settings");
+  tour ("Editor command", "Editor command");
+  ts_gui_key ("Escape");
   ts_gui_quit ();
   ts_gui_open_corpus ("ghc-9.0/heap-profile-type.eventlog");
   tour_after ("Panel: Heap", "[page tab] Heap > [table] *");

@@ -76,6 +76,18 @@ test_controls (void)
 }
 
 static void
+test_choice (void)
+{
+  ts_gui_start ("--compare", TS_TEST_EXAMPLE, TS_TEST_EXAMPLE);
+  ts_gui_wait_for ("Differences > Elapsed");
+  ts_gui_command ("Second run: Align");
+  ts_gui_click ("[menu item] build index");
+  ts_gui_wait_until_gone ("[menu item] build index");
+  ts_gui_wait_for ("[combo box] build index");
+  ts_gui_quit ();
+}
+
+static void
 test_without_log (void)
 {
   ts_gui_start (NULL);
@@ -113,5 +125,6 @@ main (int argc, char **argv)
   g_test_add_func ("/palette/without-log", test_without_log);
   g_test_add_func ("/palette/context-menu", test_context_menu);
   g_test_add_func ("/palette/controls", test_controls);
+  g_test_add_func ("/palette/choice", test_choice);
   return ts_gui_run_tests ();
 }

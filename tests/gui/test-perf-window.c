@@ -52,6 +52,8 @@ test_pair_and_offset (void)
   ts_gui_type ("soon");
   ts_gui_key ("Return");
   ts_gui_wait_for ("*“soon” is not a time*");
+  g_free (ts_gui_tour ("[dialog] perf Offset", "Tab"));
+  ts_gui_click ("[dialog] perf Offset > [text] *");
   ts_gui_key ("ctrl+a");
   ts_gui_type ("0.5 s");
   ts_gui_key ("Return");
