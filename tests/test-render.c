@@ -8,6 +8,7 @@
 #include "render/sheet.h"
 #include "render/time-axis.h"
 #include "support/files.h"
+#include "support/log.h"
 
 #define WIDTH 700
 #define HEIGHT 500
@@ -419,6 +420,88 @@ test_every_zoom (gconstpointer path)
   picture_clear (&picture);
 }
 
+static void
+test_greys_differ (void)
+{
+  static const TsRole roles[] = { TS_ROLE_SELECTED,   TS_ROLE_RUNNING,   TS_ROLE_GC_WORKING,
+                                  TS_ROLE_GC_WAITING, TS_ROLE_GC_IDLE,   TS_ROLE_GC_DONE,
+                                  TS_ROLE_RUNNABLE,   TS_ROLE_FOREIGN,   TS_ROLE_BLOCKED,
+                                  TS_ROLE_HEAP_LIVE,  TS_ROLE_HEAP_SIZE, TS_ROLE_ALLOCATION };
+  TsTheme theme = ts_theme_for_paper (TS_PALETTE_GREY);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (roles); i++)
+    for (gsize j = 0; j < i; j++)
+      g_assert_cmpint (abs ((int) (theme.of[roles[i]] & 0xff) - (int) (theme.of[roles[j]] & 0xff)),
+                       >=, 20);
+}
+
+static void
+test_two_runs_agree (void)
+{
+  TsAccord *first;
+  TsAccord *second;
+
+  ts_accord_new_pair (&first, &second);
+  for (int round = 0; round < 2; round++)
+    {
+      g_assert_cmpfloat (ts_accord_ceiling (first, "heap", "", 10), ==, round == 0 ? 10 : 100);
+      g_assert_cmphex (ts_accord_colour (first, "band", "a", 0xff0000ff), ==, 0xff0000ff);
+      g_assert_cmpint (ts_accord_end_picture (first), ==, round == 0);
+      g_assert_cmpfloat (ts_accord_ceiling (second, "heap", "", 100), ==, 100);
+      g_assert_cmphex (ts_accord_colour (second, "band", "a", 0xffff0000), ==, 0xff0000ff);
+      g_assert_cmphex (ts_accord_colour (second, "band", "b", 0xff0000ff), ==, 0);
+      g_assert_cmpint (ts_accord_end_picture (second), ==, round == 0);
+    }
+  g_assert_true (ts_accord_is_taken (second, 0xff0000ff));
+  g_assert_true (ts_accord_end_picture (second)); /* its graph has been hidden */
+  g_assert_cmpfloat (ts_accord_ceiling (first, "heap", "", 10), ==, 10);
+  ts_accord_free (first);
+  ts_accord_free (second);
+}
+
+/* Eight spans within one another, and a marker at the very end. */
+static void
+test_lanes_and_last_marker_are_named (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
+  g_autofree char *path = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  TsFrame *frame;
+  guint n_named = 0;
+  Picture picture;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 1000, 1);
+  for (int i = 0; i < 16; i++)
+    ts_test_log_event (log, TS_EVENT_USER_MESSAGE, (i < 8 ? 2000 : TS_MS) + i,
+                       i < 8 ? "START job" : "STOP job");
+  ts_test_log_event (log, TS_EVENT_MARKER, TS_MS + 20, "job");
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, TS_MS + 30, "bye");
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "lanes.eventlog");
+  bytes = ts_test_read_bytes (path);
+  picture_init (&picture,
+                ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)));
+  picture.view.stock = stock;
+  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 1);
+  ts_sheet_prepare (sheet, &picture.view, NULL);
+  g_assert_true (ts_sheet_is_outgrown (sheet));
+  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 1);
+  g_assert_false (ts_sheet_is_outgrown (sheet));
+  frame = ts_frame_new (&picture.view);
+  ts_sheet_build (sheet, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
+  ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);
+  for (guint i = 0; i < scene->labels->len; i++)
+    n_named += g_str_equal (g_array_index (scene->labels, TsLabel, i).text, "job");
+  g_assert_cmpuint (n_named, ==, 8 + 1);
+  ts_frame_free (frame);
+  g_clear_pointer (&stock, ts_stock_free);
+  picture_clear (&picture);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -428,6 +511,9 @@ main (int argc, char **argv)
   g_test_add_func ("/navigation/back-and-forward", test_back_and_forward);
   g_test_add_func ("/render/bands-show-true-shares", test_bands_show_true_shares);
   g_test_add_func ("/render/a-name-fits-each-width", test_a_name_fits_each_width);
+  g_test_add_func ("/render/greys-differ", test_greys_differ);
+  g_test_add_func ("/render/two-runs-agree", test_two_runs_agree);
+  g_test_add_func ("/render/lanes-and-last-marker-are-named", test_lanes_and_last_marker_are_named);
   g_test_add_func ("/render/rates-add-up", test_rates_add_up);
   g_test_add_func ("/render/tooltip-names-the-thread", test_tooltip_names_the_thread);
   g_test_add_func ("/render/axis-labels", test_axis_labels);

@@ -132,7 +132,7 @@ ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
 
 static void
 add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
-                   const GPtrArray *chosen)
+                   const GPtrArray *chosen, GArray *listed)
 {
   for (guint i = 0; i < chosen->len; i++)
     {
@@ -151,6 +151,9 @@ add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
                                        : TS_NULL);
       *cell = ts_cell_integer (span->range.start);
       ts_table_add_row (table, cells);
+      if (listed != NULL)
+        g_array_append_vals (
+            listed, &(TsInstance){ ts_range_length (span->range), span->range, span->thread }, 1);
     }
 }
 
@@ -185,6 +188,13 @@ TsTable *
 ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
                        GCancellable *cancellable)
 {
+  return ts_span_instances_list (scope, name, histogram, NULL, cancellable);
+}
+
+TsTable *
+ts_span_instances_list (const TsScope *scope, TsText name, TsHistogram *histogram, GArray *listed,
+                        GCancellable *cancellable)
+{
   const TsSpans *spans = ts_spans_get (scope, cancellable);
   g_autoptr (GPtrArray) slowest = g_ptr_array_new ();
   g_autoptr (GPtrArray) unmatched = g_ptr_array_new ();
@@ -216,7 +226,7 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
     }
   keep_slowest (slowest);
   table = ts_table_new (instance_columns, G_N_ELEMENTS (instance_columns));
-  add_instance_rows (table, scope, spans, slowest);
-  add_instance_rows (table, scope, spans, unmatched);
+  add_instance_rows (table, scope, spans, slowest, listed);
+  add_instance_rows (table, scope, spans, unmatched, listed);
   return table;
 }

@@ -71,10 +71,15 @@ static gboolean
 lay_out (Page *page, const TsTrackList *tracks, int height, GError **error)
 {
   double around = page->top + legend_height (page);
+  double room = height > 0 ? MAX (height - around, 1) : 0;
   int needed;
 
-  ts_sheet_lay_out (page->sheet, tracks, page->image->fonts,
-                    height > 0 ? MAX (height - around, 1) : 0);
+  ts_sheet_lay_out (page->sheet, tracks, page->image->fonts, room);
+  if (height > 0 && page->sheet->height > room)
+    {
+      page->sheet->is_tight = TRUE;
+      ts_sheet_lay_out (page->sheet, tracks, page->image->fonts, room);
+    }
   if (page->sheet->rows->len == 0)
     page->sheet->height = 3 * page->sheet->line_height;
   needed = (int) ceil (around + page->sheet->height);

@@ -15,6 +15,7 @@ typedef struct
   TsWindow *window;
   TsTimeline *timeline;
   GtkNotebook *panels;
+  TsFindingsSidebar *findings;
   GtkWidget *panel; /* made for the first comparison, and hidden between them */
 
   /* NULL unless two runs are shown. */
@@ -44,7 +45,8 @@ both_runs (Comparing *self)
   return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (first_run (self))));
 }
 
-static void
+/* Returns the markup, without the folder. */
+static char *
 name_run (GtkLabel *heading, TsSession *session, gboolean is_after)
 {
   const char *path = ts_session_get_path (session) != NULL ? ts_session_get_path (session)
@@ -52,25 +54,29 @@ name_run (GtkLabel *heading, TsSession *session, gboolean is_after)
   g_autofree char *name = path != NULL ? ts_path_display_name (path) : g_strdup ("");
   g_autofree char *folder =
       path != NULL && !g_str_equal (path, "-") ? ts_path_display_folder (path) : g_strdup ("");
-  g_autofree char *markup =
-      g_markup_printf_escaped ("<b>%s</b> %s  <span alpha='60%%'>%s</span>",
-                               is_after ? _ ("After:") : _ ("Before:"), name, folder);
+  char *title =
+      g_markup_printf_escaped ("<b>%s</b> %s", is_after ? _ ("After:") : _ ("Before:"), name);
+  g_autofree char *place = g_markup_printf_escaped ("  <span alpha='60%%'>%s</span>", folder);
+  g_autofree char *markup = g_strconcat (title, place, NULL);
 
   gtk_label_set_markup (heading, markup);
+  return title;
 }
 
 static void
 update (Comparing *self)
 {
   TsSession *session = ts_window_get_session (self->window);
+  g_autofree char *title =
+      self->other != NULL ? name_run (self->headings[0], session, self->is_swapped) : NULL;
 
+  ts_findings_sidebar_name_run (self->findings, title);
   ts_action_enable (self->window, "compare", ts_session_get_path (session) != NULL);
   ts_action_enable (self->window, "swap-runs", self->other != NULL);
   ts_action_enable (self->window, "close-comparison", self->other != NULL);
   if (self->other == NULL)
     return;
-  name_run (self->headings[0], session, self->is_swapped);
-  name_run (self->headings[1], self->other, !self->is_swapped);
+  g_free (name_run (self->headings[1], self->other, !self->is_swapped));
   gtk_box_reorder_child (both_runs (self), self->second_run, self->is_swapped ? 0 : 1);
 }
 
@@ -234,7 +240,8 @@ ts_comparing_wrap (TsTimeline *timeline)
 }
 
 void
-ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels)
+ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels,
+                     TsFindingsSidebar *findings)
 {
   static const GActionEntry actions[] = {
     { "compare", on_compare },
@@ -243,7 +250,7 @@ ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels
   };
   Comparing *self = g_new (Comparing, 1);
 
-  *self = (Comparing){ window, timeline, panels };
+  *self = (Comparing){ window, timeline, panels, findings };
   g_object_set_data_full (G_OBJECT (window), COMPARING_KEY, self, g_free);
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   g_signal_connect_swapped (ts_window_get_session (window), "opened", G_CALLBACK (update), self);

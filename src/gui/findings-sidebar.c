@@ -11,6 +11,7 @@ struct _TsFindingsSidebar
   TsPanel parent_instance;
 
   TsTimeline *timeline;
+  GtkLabel *run;
   GtkContainer *page;
   TsFindings *findings; /* those on the cards */
 };
@@ -262,12 +263,24 @@ ts_findings_sidebar_init (TsFindingsSidebar *self)
 {
   GtkScrolledWindow *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
+  self->run = g_object_new (GTK_TYPE_LABEL, "no-show-all", TRUE, "xalign", 0.0, "margin", 10,
+                            "margin-bottom", 0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (self->run));
+  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (scroller), TRUE, TRUE, 0);
   self->page = GTK_CONTAINER (add_box (scroller, GTK_ORIENTATION_VERTICAL, 0));
   gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self->page)),
                                "ts-findings");
   gtk_container_set_focus_vadjustment (self->page, gtk_scrolled_window_get_vadjustment (scroller));
-  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (scroller));
+  ts_panel_set_content (TS_PANEL (self), box);
+}
+
+void
+ts_findings_sidebar_name_run (TsFindingsSidebar *self, const char *markup)
+{
+  gtk_label_set_markup (self->run, markup != NULL ? markup : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->run), markup != NULL);
 }
 
 GtkWidget *

@@ -9,3 +9,6 @@ G_DECLARE_FINAL_TYPE (TsFindingsSidebar, ts_findings_sidebar, TS, FINDINGS_SIDEB
 
 /* Its name in the sidebar must be "findings". */
 GtkWidget *ts_findings_sidebar_new (TsTimeline *timeline);
+
+/* Says which of two runs it is about. NULL if there is only one. */
+void ts_findings_sidebar_name_run (TsFindingsSidebar *self, const char *markup);

@@ -19,15 +19,26 @@ struct _TsHeapView
   TsTheme theme;
   TsBox first_key; /* the legend runs down from here, and on in more columns */
   guint n_key_rows;
+  guint n_keys;
+  guint key_layers[TS_MOST_BANDS + 2];
 };
 
 G_DEFINE_FINAL_TYPE (TsHeapView, ts_heap_view, GTK_TYPE_DRAWING_AREA)
 
-/* The legend begins with the top layer. */
-static guint
-layer_of_key (TsHeapView *self, guint key)
+/* The legend begins with the top layer, and leaves out those with nothing in the range. */
+static void
+list_keys (TsHeapView *self)
 {
-  return ts_heap_graph_n_layers (&self->graph) - 1 - key;
+  const TsHeapStack *stack = self->graph.stack;
+
+  self->n_keys = 0;
+  for (guint layer = stack != NULL ? ts_heap_graph_n_layers (&self->graph) : 0; layer-- > 0;)
+    {
+      int own = ts_heap_stack_find (stack, ts_heap_graph_band (&self->graph, layer));
+
+      if (own < 0 || (stack->in_range >> own & 1) != 0)
+        self->key_layers[self->n_keys++] = layer;
+    }
 }
 
 static TsBox
@@ -47,7 +58,6 @@ lay_out (TsHeapView *self)
   GtkWidget *widget = GTK_WIDGET (self);
   double width = gtk_widget_get_allocated_width (widget) - 2 * MARGIN;
   double height = gtk_widget_get_allocated_height (widget) - MARGIN;
-  guint n_keys = ts_heap_graph_n_layers (&self->graph);
   double widest = 0;
   double n_columns;
   double line;
@@ -58,11 +68,12 @@ lay_out (TsHeapView *self)
       self->theme = ts_widget_read_theme (widget, TS_PALETTE_COLOUR);
     }
   line = ts_fonts_height (self->view.fonts);
-  for (guint i = 0; i < n_keys; i++)
+  for (guint i = 0; i < self->n_keys; i++)
     widest =
-        MAX (widest, ts_fonts_width (self->view.fonts, ts_heap_graph_key (&self->graph, i).title));
+        MAX (widest, ts_fonts_width (self->view.fonts,
+                                     ts_heap_graph_key (&self->graph, self->key_layers[i]).title));
   self->n_key_rows = (guint) MAX (1, height / line);
-  n_columns = MAX (1, ceil ((double) n_keys / self->n_key_rows));
+  n_columns = MAX (1, ceil ((double) self->n_keys / self->n_key_rows));
   widest = floor (MIN (widest + line + 2 * MARGIN, width * LEGEND_SHARE / n_columns));
   width = MAX (1, width - widest * n_columns);
   self->graph.box = (TsBox){ MARGIN, MARGIN, width, MAX (1, height - line) };
@@ -77,9 +88,9 @@ build_legend (TsHeapView *self, TsScene *scene)
   g_autoptr (GArray) one = g_array_new (FALSE, FALSE, sizeof (TsKey));
 
   g_array_set_size (one, 1);
-  for (guint i = 0; i < ts_heap_graph_n_layers (&self->graph); i++)
+  for (guint i = 0; i < self->n_keys; i++)
     {
-      guint layer = layer_of_key (self, i);
+      guint layer = self->key_layers[i];
       TsBox box = key_box (self, i);
       TsKey key = ts_heap_graph_key (&self->graph, layer);
 
@@ -141,11 +152,11 @@ find_band (TsHeapView *self, double x, double y, TsHit *hit)
   lay_out (self);
   if (ts_box_contains (self->graph.box, x, y))
     return ts_heap_graph_hit (&self->graph, x, y, hit);
-  for (guint i = 0; i < ts_heap_graph_n_layers (&self->graph); i++)
+  for (guint i = 0; i < self->n_keys; i++)
     if (ts_box_contains (key_box (self, i), x, y))
       {
-        ts_hit_say (hit, "%s", ts_heap_graph_key (&self->graph, layer_of_key (self, i)).title);
-        return ts_heap_graph_band (&self->graph, layer_of_key (self, i));
+        ts_hit_say (hit, "%s", ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
+        return ts_heap_graph_band (&self->graph, self->key_layers[i]);
       }
   return TS_NO_BAND;
 }
@@ -269,9 +280,10 @@ ts_heap_view_mark (TsHeapView *self, guint band)
   g_autoptr (GString) legend = g_string_new (NULL);
 
   self->graph.marked = band;
-  for (guint i = 0; self->graph.stack != NULL && i < ts_heap_graph_n_layers (&self->graph); i++)
+  list_keys (self);
+  for (guint i = 0; i < self->n_keys; i++)
     g_string_append_printf (legend, "%s%s", i > 0 ? ", " : "",
-                            ts_heap_graph_key (&self->graph, layer_of_key (self, i)).title);
+                            ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
   atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), legend->str);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

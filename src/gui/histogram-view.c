@@ -192,6 +192,12 @@ ts_histogram_view_new (TsSession *session, const char *name, TsRole role)
   return GTK_WIDGET (self);
 }
 
+TsInstance
+ts_histogram_view_get_chosen (TsHistogramView *self)
+{
+  return self->histogram.bins[self->marked].longest;
+}
+
 void
 ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram, const char *caption)
 {

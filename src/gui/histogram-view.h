@@ -18,3 +18,6 @@ GtkWidget *ts_histogram_view_new (TsSession *session, const char *name, TsRole r
 /* Copies both. @caption is plain text, and stands above the bars. */
 void ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram,
                             const char *caption);
+
+/* During bar-chosen: the longest of that bar. */
+TsInstance ts_histogram_view_get_chosen (TsHistogramView *self);

@@ -148,6 +148,27 @@ update_name (Asking *asking)
   gtk_file_chooser_set_current_name (asking->chooser, name);
 }
 
+static void
+follow_name (Asking *asking)
+{
+  g_autofree char *name = gtk_file_chooser_get_current_name (asking->chooser);
+  int format = name != NULL ? find_format (asking->class, name) : -1;
+
+  if (format < 0)
+    return;
+  g_signal_handlers_block_by_func (asking->formats, update_name, asking);
+  gtk_combo_box_set_active (asking->formats, format);
+  g_signal_handlers_unblock_by_func (asking->formats, update_name, asking);
+}
+
+/* The chooser has no signal for a change of its name. */
+static gboolean
+on_key_released (Asking *asking)
+{
+  follow_name (asking);
+  return GDK_EVENT_PROPAGATE;
+}
+
 /* An extension that was typed counts for more than the list of formats. */
 static void
 on_response (Asking *asking, int response)
@@ -239,5 +260,7 @@ ts_save_ask (TsWindow *window, const TsSaveClass *class, gpointer data, const ch
   gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   suggest_file (asking, suffix);
   g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_response), asking);
+  g_signal_connect_swapped (dialog, "key-release-event", G_CALLBACK (on_key_released), asking);
+  g_signal_connect_swapped (dialog, "selection-changed", G_CALLBACK (follow_name), asking);
   gtk_widget_show (dialog);
 }

@@ -6,9 +6,10 @@
 #define TS_TYPE_SPAN_DETAILS (ts_span_details_get_type ())
 G_DECLARE_FINAL_TYPE (TsSpanDetails, ts_span_details, TS, SPAN_DETAILS, TsPanel)
 
-/* Copies @name. Without bytes, it is none. */
-void ts_span_details_set_name (TsSpanDetails *self, TsText name);
+/* Copies @name. Without bytes, it is none. @range is that of the table of names, which may have
+ * stayed as it was when the selection changed. */
+void ts_span_details_set_name (TsSpanDetails *self, TsText name, TsRange range);
 TsText ts_span_details_get_name (TsSpanDetails *self);
 
-/* Shows the Spans track, and on it the span from a table's cells. @duration may be TS_NULL. */
-void ts_panel_reveal_span (TsPanel *panel, TsTime start, TsTime duration);
+/* Selects the slowest of that name on the timeline, as soon as it is known. */
+void ts_span_details_reveal_slowest (TsSpanDetails *self);

@@ -22,6 +22,7 @@ struct _TsSpansPanel
   GtkLabel *advice; /* in place of the table, so that the prefixes stay within reach */
   TsTableView *view;
   TsSpanDetails *details;
+  TsRange range; /* that the table is about */
 };
 
 G_DEFINE_TYPE (TsSpansPanel, ts_spans_panel, TS_TYPE_PANEL)
@@ -102,6 +103,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
                           "name\", and run the program with +RTS -l."),
                        prefixes->start, prefixes->stop);
 
+  self->range = scope->range;
   gtk_label_set_text (self->status, status);
   gtk_label_set_text (self->advice, advice);
   gtk_widget_set_visible (GTK_WIDGET (self->advice), table->n_rows == 0);
@@ -115,7 +117,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
                                                          : choose_row (table, text_of (wanted));
 
       ts_table_view_select_row (self->view, row);
-      ts_span_details_set_name (self->details, ts_table_get (table, row, 0).text);
+      ts_span_details_set_name (self->details, ts_table_get (table, row, 0).text, self->range);
       ts_panel_place_divider (panel, self->paned, 0.64);
     }
 }
@@ -123,17 +125,15 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static void
 on_row_focused (TsSpansPanel *self, guint64 place)
 {
-  ts_span_details_set_name (self->details, ts_table_view_get_cell (self->view, place, "name").text);
+  ts_span_details_set_name (self->details, ts_table_view_get_cell (self->view, place, "name").text,
+                            self->range);
 }
 
 static void
 on_row_activated (TsSpansPanel *self, guint64 place)
 {
-  TsTime start = ts_table_view_get_cell (self->view, place, "max_start_ns").integer;
-
-  if (start != TS_NULL)
-    ts_panel_reveal_span (TS_PANEL (self), start,
-                          ts_table_view_get_cell (self->view, place, "max_ns").integer);
+  on_row_focused (self, place);
+  ts_span_details_reveal_slowest (self->details);
 }
 
 static const TsSpanPrefixes *

@@ -6,6 +6,8 @@
 #include "render/ruler.h"
 
 #define NARROWEST_WINDOW 5
+#define STRONG_TINT 0.35
+#define FAINT_TINT 0.1 /* more would turn one state's colour into another's */
 
 static void
 size_picture (TsTimeline *self)
@@ -43,6 +45,7 @@ paint_overview (TsTimeline *self, TsView view, TsBox area)
   g_autoptr (TsFrame) frame = NULL;
 
   view.viewport = ts_timeline_overview_viewport (self);
+  view.accord = NULL;
   frame = ts_frame_new (&view);
   ts_overview_build (frame, area, self->scene);
   paint_scene (self, area);
@@ -70,6 +73,19 @@ paint_body (TsTimeline *self, const TsView *view, const TsTimelineAreas *areas)
   paint_scene (self, fixed);
 }
 
+/* A picture may show that a row needs more room, or that the partner needs other scales. */
+static void
+follow_up (TsTimeline *self)
+{
+  if (ts_sheet_is_outgrown (self->sheet))
+    gtk_widget_queue_resize (GTK_WIDGET (self));
+  if (self->accord != NULL && ts_accord_end_picture (self->accord))
+    {
+      self->partner->is_body_stale = TRUE;
+      gtk_widget_queue_draw (GTK_WIDGET (self->partner));
+    }
+}
+
 static void
 fill (cairo_t *cr, TsBox box, TsColour colour)
 {
@@ -89,14 +105,14 @@ draw_line (cairo_t *cr, const TsViewport *viewport, TsTime time, TsBox area, TsC
 }
 
 static void
-draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox area)
+draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox area, double tint)
 {
   TsRange selection = ts_session_get_selection (self->session);
   TsColour accent = self->theme.of[TS_ROLE_ACCENT];
 
   if (ts_range_length (selection) > 0)
     {
-      fill (cr, ts_viewport_box (viewport, selection, area), ts_colour_with_alpha (accent, 0.25));
+      fill (cr, ts_viewport_box (viewport, selection, area), ts_colour_with_alpha (accent, tint));
       draw_line (cr, viewport, selection.start, area, accent);
       draw_line (cr, viewport, selection.end, area, accent);
     }
@@ -165,6 +181,7 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
     {
       paint_body (self, &view, &areas);
       ts_timeline_order_stock (self);
+      follow_up (self);
     }
   self->is_overview_stale = self->is_body_stale = FALSE;
 
@@ -174,8 +191,9 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   fill (cr, (TsBox){ right, 0, gtk_widget_get_allocated_width (widget) - right, bottom },
         self->theme.of[TS_ROLE_GUTTER]);
   draw_window (self, cr, &overview, areas.overview);
-  draw_marks (self, cr, &overview, areas.overview);
-  draw_marks (self, cr, &view.viewport, below);
+  draw_marks (self, cr, &overview, areas.overview, FAINT_TINT);
+  draw_marks (self, cr, &view.viewport, areas.ruler, STRONG_TINT);
+  draw_marks (self, cr, &view.viewport, areas.body, FAINT_TINT);
   if (gtk_widget_has_visible_focus (widget))
     draw_focus (self, cr, areas.body);
 }

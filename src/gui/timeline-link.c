@@ -78,6 +78,9 @@ static void
 set_partner (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
   g_signal_handlers_disconnect_by_func (self->session, share_marks, self);
+  g_clear_pointer (&self->accord, ts_accord_free);
+  self->is_body_stale = self->has_new_goods = TRUE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
   self->partner = partner;
   self->partner_offset = offset;
   if (partner == NULL)
@@ -91,6 +94,7 @@ ts_timeline_link (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
   set_partner (self, partner, offset);
   set_partner (partner, self, -offset);
+  ts_accord_new_pair (&self->accord, &partner->accord);
   refit (self);
   share_marks (self);
 }

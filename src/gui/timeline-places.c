@@ -44,6 +44,7 @@ ts_timeline_view (TsTimeline *self)
     .bookmarks = ts_keeper_get_bookmarks (self->keeper),
     .labels_events = self->labels_events,
     .stock = self->stock,
+    .accord = self->accord,
     .thread = ts_session_get_thread (self->session),
   };
 }

@@ -35,6 +35,7 @@ struct _TsTimeline
   gint64 last_move;      /* on the monotonic clock: moves in quick succession are undone as one */
   TsTimeline *partner;   /* that moves with this one, or NULL */
   TsTime partner_offset; /* what to add to a time to get the partner's */
+  TsAccord *accord;      /* with the partner, or NULL */
   TsTime tail;           /* how much of a live log's end stays in view, or 0 */
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;

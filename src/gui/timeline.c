@@ -153,6 +153,7 @@ on_thread_changed (TsTimeline *self)
 {
   ts_timeline_stop_following (self);
   ts_timeline_update_actions (self);
+  self->has_new_goods = TRUE;
   redraw_body (self);
 }
 

@@ -56,6 +56,7 @@ struct _TsWindow
 
   TsSession *session;
   TsTimeline *timeline;
+  GtkWidget *findings;
 };
 
 G_DEFINE_FINAL_TYPE (TsWindow, ts_window, GTK_TYPE_APPLICATION_WINDOW)
@@ -137,7 +138,8 @@ add_views (TsWindow *self)
   gtk_container_add (self->viewer, status_bar);
   gtk_container_add_with_properties (
       self->viewer, ts_search_bar_new (self, GTK_WIDGET (self->timeline)), "position", 0, NULL);
-  add_sidebar_page (self, ts_findings_sidebar_new (self->timeline), "findings", _ ("Findings"));
+  self->findings = ts_findings_sidebar_new (self->timeline);
+  add_sidebar_page (self, self->findings, "findings", _ ("Findings"));
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
@@ -326,7 +328,8 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_image_export_attach (self, self->timeline);
   ts_table_export_attach (self);
   ts_report_export_attach (self);
-  ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)));
+  ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
+                       TS_FINDINGS_SIDEBAR (self->findings));
   ts_selection_saving_attach (self);
   ts_palette_attach ((TsCommandSources){ GTK_APPLICATION_WINDOW (self), self->timeline,
                                          GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),

@@ -7,6 +7,7 @@
 #include "render/cap-words.h"
 #include "render/flush-marks.h"
 #include "render/highlight.h"
+#include "render/plate.h"
 #include "render/ticks.h"
 #include "render/wide-spans.h"
 
@@ -17,9 +18,10 @@ typedef struct
 {
   TsKindSet kinds;
   gboolean has_unknown;
-  gboolean has_flushes; /* as of the last build */
-  gboolean has_others;  /* threads that the filter leaves out */
-  GArray *absences;     /* TsRange: before it was created, and while it was disabled */
+  gboolean has_flushes;   /* as of the last build */
+  gboolean has_highlight; /* likewise */
+  gboolean has_others;    /* threads that the filter leaves out */
+  GArray *absences;       /* TsRange: before it was created, and while it was disabled */
 } CapData;
 
 typedef struct
@@ -141,9 +143,7 @@ label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, Ts
   name = ts_threads_short_name (frame->view.scope.threads, run.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
-    ts_frame_label (frame, scene, bar,
-                    ts_colour_for_text_on (frame->colours[role_of_run (frame, lane, run.thread)]),
-                    name);
+    ts_plate_label (frame, scene, bar, frame->colours[role_of_run (frame, lane, run.thread)], name);
 }
 
 /* Only a column that is all running can be part of a wide span, so few are looked up. */
@@ -179,6 +179,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   build_unknown (frame, times, box, scene);
   build_run_bar (frame, times, parts.run, scene);
   ts_highlight_build (frame, lane, parts.run, scene);
+  data->has_highlight = ts_highlight_get_runs (&frame->view, lane->cap) != NULL;
   build_gc_strip (frame, times, parts.gc, scene);
   build_runs (frame, lane, times, parts.run, scene);
   data->has_flushes = ts_flush_marks_build (frame, lane, parts.run, scene);
@@ -219,6 +220,8 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 
   ts_keys_add (keys, ts_cap_state_title (TS_CAP_RUNNING), theme->of[TS_ROLE_RUNNING],
                TS_SWATCH_FILL);
+  if (data->has_highlight)
+    ts_keys_add (keys, N_ ("Selected thread"), theme->of[TS_ROLE_SELECTED], TS_SWATCH_FILL);
   for (guint layer = 0;
        layer < (ts_kind_set_has (&data->kinds, TS_EVENT_GC_WORK) ? N_GC_LAYERS : 1); layer++)
     ts_keys_add (keys, ts_cap_state_title (gc_layers[layer].state),

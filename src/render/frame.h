@@ -3,6 +3,7 @@
 
 #include "analysis/scope.h"
 #include "query/matches.h"
+#include "render/accord.h"
 #include "render/fonts.h"
 #include "render/scene.h"
 #include "render/stock.h"
@@ -19,6 +20,7 @@ typedef struct
   guint32 thread;           /* the one to highlight, or 0 */
   GArray *bookmarks;        /* see store/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
+  TsAccord *accord;         /* with the picture of another run, or NULL */
 } TsView;
 
 typedef struct

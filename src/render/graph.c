@@ -98,7 +98,9 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
   TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
-  double ceiling = ts_graph_ceiling (graph, frame, highest);
+  g_autofree char *which = g_strdup_printf ("%u", cap);
+  double ceiling = ts_accord_ceiling (frame->view.accord, graph->id, which,
+                                      ts_graph_ceiling (graph, frame, highest));
   double scale = 1 / ceiling;
   float trace = ts_band_trace (box.height);
   TsColour colours[TS_GRAPH_MAX_SERIES];
@@ -151,5 +153,5 @@ ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 }
 
 const TsTrackClass ts_graph_track = {
-  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_keys
+  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_keys, .joins_accord = TRUE
 };

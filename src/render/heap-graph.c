@@ -143,7 +143,8 @@ plot_new (const TsHeapGraph *graph, const TsTime *edges)
       read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
       plot.ceiling = MAX (plot.ceiling, tops[plot.n_layers - 1]);
     }
-  plot.ceiling = ts_axis_round_up (plot.ceiling);
+  plot.ceiling =
+      ts_accord_ceiling (graph->view->accord, "heap-profile", "", ts_axis_round_up (plot.ceiling));
   return plot;
 }
 

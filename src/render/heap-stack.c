@@ -41,6 +41,49 @@ colour_layers (TsHeapStack *stack)
     }
 }
 
+static gboolean
+is_free (const TsHeapStack *stack, const TsAccord *accord, TsColour colour)
+{
+  for (guint layer = 0; layer < stack->layers->n_layers; layer++)
+    if (stack->colours[layer] == colour)
+      return FALSE;
+  return !ts_accord_is_taken (accord, colour);
+}
+
+void
+ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord)
+{
+  const TsHeapLayers *layers = copy->layers;
+  guint next = 0;
+
+  for (guint i = 0; i < layers->n_layers; i++)
+    if (layers->bands[i] != TS_OTHER_BANDS)
+      copy->colours[i] =
+          ts_accord_colour (accord, "band", ts_heap_layers_name (layers, i), copy->colours[i]);
+  for (guint i = 0; i < layers->n_layers; i++)
+    if (copy->colours[i] == 0)
+      {
+        while (next + 1 < TS_MOST_BANDS && !is_free (copy, accord, palette[next]))
+          next++;
+        copy->colours[i] = palette[next];
+      }
+}
+
+static guint32
+find_layers_in (const TsHeapLayers *layers, TsCensusSpan span)
+{
+  guint32 found = 0;
+
+  for (guint census = span.first; census < span.end; census++)
+    {
+      const gint64 *tops = ts_heap_layers_tops (layers, census);
+
+      for (guint i = 0; i < layers->n_layers; i++)
+        found |= (guint32) (tops[i] > (i > 0 ? tops[i - 1] : 0)) << i;
+    }
+  return found;
+}
+
 static guint
 fuller (const TsHeap *heap, guint a, guint b)
 {
@@ -71,6 +114,7 @@ ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancella
   stack->snapshot = ts_snapshot_ref (scope->snapshot);
   stack->layers = ts_heap_layers_new (heap, scope->range, MIN (max_bands, TS_MOST_BANDS));
   stack->fullest = index_censuses (heap);
+  stack->in_range = find_layers_in (stack->layers, ts_heap_censuses_in (heap, scope->range));
   colour_layers (stack);
   return stack;
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/scope.h"
 #include "profile/heap-layers.h"
-#include "render/theme.h"
+#include "render/accord.h"
 
 #define TS_USUAL_BANDS 10
 #define TS_MOST_BANDS 24 /* as many as there are colours */
@@ -14,6 +14,7 @@ typedef struct
   const TsHeap *heap;
   TsHeapLayers *layers;
   TsColour colours[TS_MOST_BANDS + 1]; /* by layer. Neighbours differ in lightness. */
+  guint32 in_range; /* a bit for each layer that has bytes in the scope's range */
   TsSnapshot *snapshot;
   /*< private >*/
   guint *fullest; /* a binary tree over the censuses, with its leaves last */
@@ -22,6 +23,9 @@ typedef struct
 /* Of the @max_bands that are largest in the scope's range. NULL if cancelled. */
 TsHeapStack *ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable);
 void ts_heap_stack_free (TsHeapStack *stack);
+
+/* Recolours a shallow @copy, so that a colour means one band in both runs. */
+void ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord);
 
 /* The census with the most bytes in @span, which is not empty. Logarithmic. */
 guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusSpan span);

@@ -53,11 +53,18 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   TsHeapGraph graph = graph_of (&frame->view, box);
+  TsHeapStack agreed;
 
   if (graph.stack == NULL)
     {
       ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
       return;
+    }
+  if (frame->view.accord != NULL)
+    {
+      agreed = *graph.stack;
+      ts_heap_stack_agree (&agreed, frame->view.accord);
+      graph.stack = &agreed;
     }
   remember_keys (track->data, &graph);
   ts_heap_graph_build (&graph, frame, scene);
@@ -87,7 +94,7 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 }
 
 static const TsTrackClass heap_track = {
-  { 4, 9, 30 }, build, hit, list_keys, (GDestroyNotify) g_array_unref
+  { 4, 9, 30 }, build, hit, list_keys, (GDestroyNotify) g_array_unref, .joins_accord = TRUE
 };
 
 void

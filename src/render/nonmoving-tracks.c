@@ -177,9 +177,11 @@ ts_nonmoving_tracks_offer (TsTrackList *list, const TsScope *scope)
   static const TsTrackClass phases_track = {
     { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_keys
   };
-  static const TsTrackClass census_track = {
-    { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit_census, ts_graph_track_list_keys
-  };
+  static const TsTrackClass census_track = { { 1.3, 2.2, 4.5 },
+                                             ts_graph_track_build,
+                                             hit_census,
+                                             ts_graph_track_list_keys,
+                                             .joins_accord = TRUE };
 
   if (ts_kind_set_meets (scope->snapshot->kinds,
                          TS_KINDS (TS_EVENT_MARK_BEGIN, TS_EVENT_SYNC_BEGIN, TS_EVENT_SWEEP_BEGIN)))

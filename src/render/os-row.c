@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "render/plate.h"
 #include "render/wide-spans.h"
 
 #define N_LAYERS (TS_N_OS_STATES - TS_OS_ON_CPU)
@@ -64,13 +65,10 @@ label_span (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, 
   g_autofree char *text = name_span (row, change);
   TsColour fill = frame->colours[states[change->state].role];
 
-  /* Text would drown in that pattern. */
-  if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE && change->state == TS_OS_PREEMPTED)
-    return;
   if (row->is_cpu && ts_fonts_width (frame->view.fonts, text) + 6 > bar.width)
     g_strdelimit (text, " ", '\0');
   if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
-    ts_frame_label (frame, scene, bar, ts_colour_for_text_on (fill), text);
+    ts_plate_label (frame, scene, bar, fill, text);
 }
 
 static void

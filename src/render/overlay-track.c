@@ -56,6 +56,7 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   g_autofree double *values = g_new0 (double, frame->n_columns *stride);
   g_autofree double *shares = g_new (double, frame->n_columns);
   TsTime known_until = ts_graph_sample (layer->graph, frame, layer->cap, values);
+  g_autofree char *id = ts_layer_id (layer);
   guint n_known = 0;
   double highest = 0;
   double ceiling;
@@ -63,7 +64,8 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   for (; n_known < frame->n_columns && frame->edges[n_known] < known_until; n_known++)
     for (guint i = 0; i < layer->n_series; i++)
       highest = MAX (highest, values[n_known * stride + layer->first_series + i]);
-  ceiling = ts_graph_ceiling (layer->graph, frame, highest);
+  ceiling = ts_accord_ceiling (frame->view.accord, "curve", id,
+                               ts_graph_ceiling (layer->graph, frame, highest));
   ts_scene_hatch (scene,
                   ts_viewport_box (frame->viewport, (TsRange){ known_until, TS_TIME_MAX }, plot),
                   frame->colours[TS_ROLE_UNKNOWN]);
@@ -203,7 +205,7 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 }
 
 static const TsTrackClass overlay_track = {
-  { 4, 6, 10 }, build, hit, list_keys, (GDestroyNotify) g_array_unref
+  { 4, 6, 10 }, build, hit, list_keys, (GDestroyNotify) g_array_unref, .joins_accord = TRUE
 };
 
 static void

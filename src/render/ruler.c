@@ -57,10 +57,28 @@ ts_ruler_height (const TsView *view)
          + ts_fonts_height (view->fonts) + 7;
 }
 
+/* In @room, or else in the @spare width to its left. Returns where the free room begins. */
+static double
+label_marker (const TsFrame *frame, const TsEvent *marker, TsBox room, double spare, TsScene *scene)
+{
+  g_autofree char *text = NULL;
+  double width;
+
+  if (MAX (room.width + 2, spare) <= frame->line_height)
+    return room.x;
+  text = ts_text_to_line (ts_event_payload_text (marker), MAX_MARKER_TEXT);
+  width = ts_fonts_width (frame->view.fonts, text) + 7;
+  if (width > room.width && spare > room.width)
+    room = (TsBox){ room.x - 2 - MIN (width, spare), room.y, MIN (width, spare), room.height };
+  ts_frame_label (frame, scene, room, frame->colours[TS_ROLE_MARKER], text);
+  return room.x + MIN (width, room.width);
+}
+
 static void
 build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
 {
   TsColour colour = frame->colours[TS_ROLE_MARKER];
+  double taken = strip.x;
 
   ts_frame_label_gutter (frame, scene, strip, TS_ROLE_TEXT, _ ("Markers"));
   for (const TsEvent *marker = next_drawn_marker (&frame->view, NULL), *next; marker != NULL;
@@ -75,13 +93,8 @@ build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
       ts_scene_fill (scene,
                      (TsBox){ x, strip.y + 1, room > 2 * MARKER_PITCH ? 2 : 1, strip.height - 1 },
                      colour);
-      if (room > frame->line_height)
-        {
-          g_autofree char *text = ts_text_to_line (ts_event_payload_text (marker), MAX_MARKER_TEXT);
-
-          ts_frame_label (frame, scene, (TsBox){ x + 2, strip.y, room - 2, strip.height }, colour,
-                          text);
-        }
+      taken = label_marker (frame, marker, (TsBox){ x + 2, strip.y, room - 2, strip.height },
+                            next == NULL ? x - taken : 0, scene);
     }
 }
 

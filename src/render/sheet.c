@@ -85,8 +85,25 @@ static TsHeights
 heights_of (const TsSheet *sheet, const TsTrack *track)
 {
   double lines = track->height / sheet->line_height;
+  TsHeights usual = track->class->heights;
 
-  return track->height > 0 ? (TsHeights){ lines, lines, lines } : track->class->heights;
+  if (track->height > 0)
+    return (TsHeights){ lines, lines, lines };
+  return (TsHeights){ MAX (usual.least, sheet->is_tight ? 0 : track->n_lines),
+                      MAX (usual.natural, track->n_lines), MAX (usual.most, track->n_lines) };
+}
+
+gboolean
+ts_sheet_is_outgrown (const TsSheet *sheet)
+{
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      const TsRow *row = ts_sheet_row (sheet, i);
+
+      if (row->height < floor (heights_of (sheet, row->track).least * sheet->line_height))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static void
@@ -212,7 +229,8 @@ ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, 
       gboolean is_low =
           row->height < sheet->line_height && i < sheet->rows->len && row[1].height == row->height;
 
-      if (row->y >= scroll + box.height || row->y + row->height + sheet->line_height <= scroll)
+      if ((row->y >= scroll + box.height || row->y + row->height + sheet->line_height <= scroll)
+          && (frame->view.accord == NULL || !row->track->class->joins_accord))
         continue;
       if (row->track->is_pinned)
         ts_scene_fill (scene, (TsBox){ 0, top + row->y, 3, row->height },

@@ -16,6 +16,7 @@ typedef struct
   double height;       /* of them all, which may exceed the room given */
   double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
   double line_height;
+  gboolean is_tight; /* rows may be too low for their text; the owner sets it */
 } TsSheet;
 
 TsSheet *ts_sheet_new (void);
@@ -48,5 +49,8 @@ void ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scr
 /* For a picture that must be complete at once: makes all that the rows need of @view's stock, on
  * this thread. Unless cancelled, ts_sheet_build () then draws nothing as unknown for want of it. */
 void ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable);
+
+/* Whether a row has found, as it was built, that it needs more height. */
+gboolean ts_sheet_is_outgrown (const TsSheet *sheet);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSheet, ts_sheet_free)

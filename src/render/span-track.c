@@ -13,6 +13,8 @@
 #define LONGEST_NAME 80
 #define TALLEST_ROW 1.4 /* in lines */
 #define MIXED_COLOUR 0xff8f98a3
+#define N_COLOURS 9
+#define N_INKS (8 * N_COLOURS) /* so many names keep their colours from one run to another */
 
 static void
 make_rows (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
@@ -39,15 +41,27 @@ row_height (const TsView *view, const TsSpanRows *rows, TsBox box)
                              TALLEST_ROW * ts_fonts_height (view->fonts))));
 }
 
-static TsColour
-item_colour (const TsView *view, const TsSpanRows *rows, const TsSpanItem *item)
+static void
+choose_inks (const TsView *view, const TsSpans *spans, TsColour *inks)
 {
-  static const TsColour colours[] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0, 0xffd9a0d0, 0xffb7cf72,
-                                      0xffeba487, 0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
-  guint32 name = ts_spans_at (rows->spans, item->span)->name;
+  static const TsColour colours[N_COLOURS] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0,
+                                               0xffd9a0d0, 0xffb7cf72, 0xffeba487,
+                                               0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
+  guint spare = N_COLOURS; /* from the end, which the other run reaches last */
 
-  return ts_theme_adapt (view->theme,
-                         item->count > 1 ? MIXED_COLOUR : colours[name % G_N_ELEMENTS (colours)]);
+  for (guint i = 0; i < N_INKS; i++)
+    inks[i] = colours[i % N_COLOURS];
+  for (guint i = 0; view->accord != NULL && i < MIN (spans->names->len, N_INKS); i++)
+    {
+      g_autofree char *name =
+          ts_text_to_line (g_array_index (spans->names, TsText, i), LONGEST_NAME);
+      TsColour agreed = ts_accord_colour (view->accord, "span", name, inks[i]);
+
+      if (agreed != 0)
+        inks[i] = agreed;
+      else if (ts_accord_is_taken (view->accord, inks[i]) && spare > 0)
+        inks[i] = colours[--spare];
+    }
 }
 
 static char *
@@ -74,6 +88,15 @@ label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item
     ts_plate_label (frame, scene, box, fill, title);
 }
 
+static void
+outline (TsBox box, TsColour colour, TsScene *scene)
+{
+  ts_scene_fill (scene, (TsBox){ box.x, box.y, box.width, 1 }, colour);
+  ts_scene_fill (scene, (TsBox){ box.x, box.y + box.height - 1, box.width, 2 }, colour);
+  ts_scene_fill (scene, (TsBox){ box.x, box.y, 1, box.height }, colour);
+  ts_scene_fill (scene, (TsBox){ box.x + box.width - 1, box.y, 1, box.height }, colour);
+}
+
 /* A tick, with its text in the room before the next. */
 static void
 build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, gsize index,
@@ -90,8 +113,8 @@ build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *ro
 }
 
 static void
-build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsBox lane,
-           TsScene *scene)
+build_row (const TsFrame *frame, const TsSpanRows *rows, const TsColour *inks, const TsArray *row,
+           TsBox lane, TsScene *scene)
 {
   gsize first = 0;
   gsize n_drawn = 0;
@@ -103,21 +126,26 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, TsB
       TsRange range = { frame->edges[column], frame->edges[column + 1] };
       gsize end = ts_span_row_find (row, range, &first);
       const TsSpanItem *item;
+      const TsSpan *span;
       TsColour colour;
       TsBox box;
 
       if (end == first || end == n_drawn)
         continue;
       item = ts_array_at (row, end - 1);
-      colour = item_colour (&frame->view, rows, item);
+      span = ts_spans_at (rows->spans, item->span);
+      colour = ts_theme_adapt (frame->view.theme,
+                               item->count > 1 ? MIXED_COLOUR : inks[span->name % N_INKS]);
       box = ts_viewport_box (frame->viewport, ts_span_row_range (row, end - 1), lane);
-      if (ts_spans_at (rows->spans, item->span)->kind != TS_SPAN_MATCHED)
+      if (span->kind != TS_SPAN_MATCHED)
         build_unmatched (frame, rows, row, end - 1, lane, scene);
       else if (box.width >= NARROWEST_BOX)
         {
           box.width -= 1; /* parts it from its neighbour */
           ts_scene_fill (scene, box, colour);
           label_item (frame, rows, item, box, colour, scene);
+          if (item->count == 1 && span->thread != 0 && span->thread == frame->view.thread)
+            outline (box, frame->colours[TS_ROLE_SELECTED], scene);
           n_drawn = end;
         }
       else
@@ -142,6 +170,7 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   const TsSpanRows *rows = get_rows (&frame->view);
+  TsColour inks[N_INKS];
   double height;
 
   if (rows == NULL)
@@ -149,11 +178,13 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
       ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
       return;
     }
+  track->n_lines = rows->n_rows;
+  choose_inks (&frame->view, rows->spans, inks);
   height = row_height (&frame->view, rows, box);
   if (rows->n_rows == 0)
     ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT], _ ("No spans"));
   for (guint i = 0; i < rows->n_rows && (i + 1) * height <= box.height; i++)
-    build_row (frame, rows, &rows->rows[i],
+    build_row (frame, rows, inks, &rows->rows[i],
                (TsBox){ box.x, box.y + i * height, box.width, MAX (1, height - 1) }, scene);
 }
 
@@ -228,7 +259,7 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 void
 ts_span_track_offer (TsTrackList *list, const TsScope *scope)
 {
-  static const TsTrackClass class = { { 3, 5, 12 }, build, hit, list_keys };
+  static const TsTrackClass class = { { 3, 5, 12 }, build, hit, list_keys, .joins_accord = TRUE };
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
   /* While it loads, a log may yet turn out large. */

@@ -53,6 +53,28 @@ static const struct
   [TS_ROLE_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 1 },
 };
 
+/* Greys on white for the roles that share a legend, where lightness alone would make them alike. */
+static const guint8 greys[TS_N_ROLES] = {
+  [TS_ROLE_SELECTED] = 0x01,
+  [TS_ROLE_HEAP_LIVE] = 0x1c,
+  [TS_ROLE_FOREIGN] = 0x32,
+  [TS_ROLE_RUNNING] = 0x48,
+  [TS_ROLE_ALLOCATION] = 0x5c,
+  [TS_ROLE_GC_IDLE] = 0x70,
+  [TS_ROLE_HEAP_SIZE] = 0x84,
+  [TS_ROLE_GC_WORKING] = 0x98,
+  [TS_ROLE_RUNNABLE] = 0xac,
+  [TS_ROLE_GC_WAITING] = 0xc2,
+  [TS_ROLE_BLOCKED] = 0xd8,
+  [TS_ROLE_GC_DONE] = 0xec,
+  [TS_ROLE_BLOCKED_BLACK_HOLE] = 0x1c,
+  [TS_ROLE_BLOCKED_THROW_TO] = 0x5c,
+  [TS_ROLE_BLOCKED_STM] = 0x70,
+  [TS_ROLE_BLOCKED_IO] = 0x84,
+  [TS_ROLE_BLOCKED_MVAR] = 0xc2,
+  [TS_ROLE_BLOCKED_DELAY] = 0xec,
+};
+
 static double
 channel (TsColour colour, guint shift)
 {
@@ -122,7 +144,9 @@ ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour ac
     theme.of[role] = is_stark ? ts_colour_mix (background, text, fills[role].ink)
                               : OPAQUE | (is_dark ? fills[role].on_dark : fills[role].on_light);
   for (guint role = 0; role < TS_N_ROLES; role++)
-    theme.of[role] = ts_theme_adapt (&theme, theme.of[role]);
+    theme.of[role] = palette == TS_PALETTE_GREY && !is_dark && greys[role] != 0
+                         ? OPAQUE | greys[role] * 0x010101U
+                         : ts_theme_adapt (&theme, theme.of[role]);
   return theme;
 }
 

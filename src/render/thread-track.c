@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/filter.h"
+#include "render/plate.h"
 #include "render/thread-colours.h"
 #include "render/thread-words.h"
 #include "render/wide-spans.h"
@@ -47,8 +48,7 @@ static void
 label_span (const TsFrame *frame, const TsThreadSpan *span, gboolean is_manager, TsBox bar,
             TsScene *scene)
 {
-  TsColour ink =
-      ts_colour_for_text_on (frame->colours[ts_thread_state_role (span->state, is_manager)]);
+  TsColour fill = frame->colours[ts_thread_state_role (span->state, is_manager)];
 
   for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
     {
@@ -57,7 +57,7 @@ label_span (const TsFrame *frame, const TsThreadSpan *span, gboolean is_manager,
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
-          ts_frame_label (frame, scene, bar, ink, text);
+          ts_plate_label (frame, scene, bar, fill, text);
           return;
         }
     }

@@ -52,6 +52,7 @@ typedef struct
    */
   void (*list_keys) (TsTrack *track, const TsTheme *theme, GArray *keys);
   GDestroyNotify free_data; /* or NULL */
+  gboolean joins_accord;    /* so beside another run it is built even when out of view */
 } TsTrackClass;
 
 typedef enum
@@ -77,6 +78,7 @@ struct TsTrack
   TsTrackChoice choice;
   gboolean is_pinned; /* it stays at the top while the others scroll */
   int height;         /* in pixels, or 0 to share the room */
+  guint n_lines;      /* of text that its last picture wanted room for, or 0 */
   guint saved_place;  /* in the layout that was loaded, from 1; or 0 */
   gpointer data;
 };

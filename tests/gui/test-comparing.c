@@ -34,6 +34,8 @@ test_two_runs (void)
   ts_gui_click ("[push button] Swap");
   ts_gui_wait_for ("Before: before.eventlog*");
   ts_gui_wait_for ("Differences > -180 ms");
+  ts_gui_click ("[radio button] Findings");
+  ts_gui_wait_for ("After: after.eventlog");
 
   ts_gui_click ("Second timeline");
   ts_gui_wait_for ("Cursor at *");

@@ -15,10 +15,18 @@ test_names_lead_to_the_timeline (void)
   ts_gui_click ("Spans by name > request");
   ts_gui_key ("Home Down Return"); /* the second largest total */
   ts_gui_wait_for ("outer: 1 span*");
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), FIRST_NAME_COLOUR)
-                     > 0.99);
+  ts_gui_wait_for ("*185 ms selected*");
+  ts_gui_wait_for ("Spans by name > request");
   ts_gui_click ("[radio button] Slowest");
   ts_gui_wait_for ("Slowest spans > 185 ms");
+  ts_gui_click ("Timeline");
+  ts_gui_wait_until_gone ("*185 ms selected*");
+  ts_gui_wait_for ("Spans by name > request");
+  ts_gui_double_click ("Slowest spans > 185 ms");
+  ts_gui_wait_for ("*185 ms selected*");
+  ts_gui_key ("Escape");
+  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), FIRST_NAME_COLOUR)
+                     > 0.99);
   ts_gui_quit ();
 }
 
