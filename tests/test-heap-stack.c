@@ -69,11 +69,29 @@ test_fullest (void)
     }
 }
 
+static void
+test_no_bands (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autoptr (TsHeapStack) stack = NULL;
+
+  ts_test_log_event (log, TS_EVENT_CENSUS_BEGIN, TS_MS, TS_U64 (1));
+  ts_test_log_event (log, TS_EVENT_CENSUS_END, TS_MS, TS_U64 (1));
+  ts_test_log_end (log);
+  snapshot = ts_test_log_load (log);
+  stack = ts_heap_stack_new (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, 3, NULL);
+  g_assert_cmpuint (stack->layers->n_layers, ==, 0);
+  g_assert_cmpuint (stack->in_range, ==, 0);
+  g_assert_nonnull (ts_heap_layers_tops (stack->layers, 0));
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/heap-stack/greys", test_greys);
   g_test_add_func ("/heap-stack/fullest", test_fullest);
+  g_test_add_func ("/heap-stack/no-bands", test_no_bands);
   return g_test_run ();
 }

@@ -63,6 +63,7 @@ test_the_log_cannot_tell (void)
   ts_gui_key ("t");
   ts_gui_wait_for_fill (ts_gui_track ("a-then-b", 0.7, 0.9), MVAR, 0.7, 1);
   ts_gui_click_at (on_row ("a-then-b", 0.8), LEFT_BUTTON);
+  ts_gui_wait_for ("[label] Cursor at * a-then-b (thread *)");
   ts_gui_key ("y");
   ts_gui_wait_for ("[label] The log cannot tell which thread a-then-b (thread *) waited for.");
   ts_gui_quit ();
