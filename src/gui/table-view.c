@@ -182,12 +182,13 @@ show_latest (TsTableView *self)
 static void
 on_column_clicked (TsTableView *self, guint list_column)
 {
-  guint column = table_column (self, list_column);
+  guint column;
   TsUnit unit;
 
   if (self->latest == NULL)
     return;
 
+  column = table_column (self, list_column);
   unit = self->latest->columns[column].spec.unit;
   self->descending = self->column == (int) column ? !self->descending : ts_unit_is_amount (unit);
   self->column = (int) column;
