@@ -152,11 +152,21 @@ new_launcher (void)
   return launcher;
 }
 
+/* A case that is skipped never uses it. */
+static void
+forget_next_launcher (gpointer unused)
+{
+  g_clear_object (&next_launcher);
+}
+
 void
 ts_gui_setenv (const char *name, const char *value)
 {
   if (next_launcher == NULL)
-    next_launcher = new_launcher ();
+    {
+      next_launcher = new_launcher ();
+      g_test_queue_destroy (forget_next_launcher, NULL);
+    }
   g_subprocess_launcher_setenv (next_launcher, name, value, TRUE);
 }
 
