@@ -22,12 +22,12 @@ ts_test_need_perf (void)
   if (status < 0)
     {
       g_autoptr (TsTestRun) run = ts_test_shell (
-          "perf record -q -N --no-bpf-event -e cpu-clock -o - -- \"$1\" >/dev/null", "true");
+          "perf record -q -N --no-bpf-event -e cpu-clock -g -o - -- \"$1\" >/dev/null", "true");
 
       status = run->status;
     }
   if (status != 0)
-    g_test_skip ("perf is not installed, or not permitted");
+    g_test_skip ("perf is not installed, or may not record call chains");
   return status == 0;
 }
 

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* Where perf is absent or refused this skips the running case and returns FALSE. */
+/* Where perf is absent, or is refused call chains, this skips the running case and returns FALSE.
+ */
 gboolean ts_test_need_perf (void);
 
 /* The path of @name in a run of corpus/perf/record: "prog", "prog.eventlog", "perf.data",
