@@ -185,15 +185,8 @@ find_name (const TsSpans *spans, TsText wanted)
 }
 
 TsTable *
-ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
+ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram, GArray *listed,
                        GCancellable *cancellable)
-{
-  return ts_span_instances_list (scope, name, histogram, NULL, cancellable);
-}
-
-TsTable *
-ts_span_instances_list (const TsScope *scope, TsText name, TsHistogram *histogram, GArray *listed,
-                        GCancellable *cancellable)
 {
   const TsSpans *spans = ts_spans_get (scope, cancellable);
   g_autoptr (GPtrArray) slowest = g_ptr_array_new ();

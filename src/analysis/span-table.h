@@ -15,13 +15,9 @@ TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
 
 /* The slowest and then the unmatched spans called @name, at most TS_MAX_LISTED_SPANS of each:
  * duration_ns, thread, start_ns, self_ns and the split. All matched ones are added to @histogram.
- * NULL if cancelled. */
+ * NULL if cancelled. Appends a TsInstance to @listed, which may be NULL, for each row. */
 TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
-                                GCancellable *cancellable);
-
-/* The same, and appends a TsInstance to @listed, which may be NULL, for each row. */
-TsTable *ts_span_instances_list (const TsScope *scope, TsText name, TsHistogram *histogram,
-                                 GArray *listed, GCancellable *cancellable);
+                                GArray *listed, GCancellable *cancellable);
 
 /* "main", "sender → receiver" or "main, never stopped". @threads may be NULL. */
 char *ts_span_describe_threads (const TsSpan *span, const TsThreads *threads);

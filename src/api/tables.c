@@ -92,7 +92,8 @@ MAKER (make_span_instances)
   TsHistogram histogram = { 0 };
 
   if (name != NULL)
-    return ts_span_instances_new (scope, ts_text (g_strstrip (name)), &histogram, cancellable);
+    return ts_span_instances_new (scope, ts_text (g_strstrip (name)), &histogram, NULL,
+                                  cancellable);
   g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
                        _ ("The table “span-instances” needs the name of a span"));
   return NULL;

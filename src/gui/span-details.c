@@ -102,8 +102,8 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
 
   part.range = options->range;
   result->listed = g_array_new (FALSE, FALSE, sizeof (TsInstance));
-  result->table = ts_span_instances_list (&part, (TsText){ options->name, options->length },
-                                          &result->histogram, result->listed, cancellable);
+  result->table = ts_span_instances_new (&part, (TsText){ options->name, options->length },
+                                         &result->histogram, result->listed, cancellable);
   return result;
 }
 

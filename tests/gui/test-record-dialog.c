@@ -94,13 +94,8 @@ test_watch_live (void)
 }
 
 static void
-test_with_perf (void)
+hold_under_perf (const char *program)
 {
-  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
-  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
-
-  if (program == NULL || !ts_test_need_perf ())
-    return;
   open_dialog ();
   ts_gui_type (program);
   ts_gui_click ("[check box] *Linux perf");
@@ -108,6 +103,17 @@ test_with_perf (void)
   ts_gui_type ("hold");
   ts_gui_key ("Return");
   ts_gui_wait_for ("[text] holding*");
+}
+
+static void
+test_with_perf (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_scratch_path ("recorded.eventlog");
+
+  if (program == NULL || !ts_test_need_perf ())
+    return;
+  hold_under_perf (program);
   ts_gui_click ("[push button] Stop");
   ts_gui_wait_for ("*recorded.perf.data*");
   ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
@@ -125,13 +131,7 @@ test_interrupted (void)
 
   if (program == NULL || !ts_test_need_perf ())
     return;
-  open_dialog ();
-  ts_gui_type (program);
-  ts_gui_click ("[check box] *Linux perf");
-  ts_gui_click ("[text] Arguments");
-  ts_gui_type ("hold");
-  ts_gui_key ("Return");
-  ts_gui_wait_for ("[text] holding*");
+  hold_under_perf (program);
   ts_gui_key ("Escape");
   ts_gui_command ("Open the Example");
   ts_gui_wait_for ("Timeline > HEC 3");
