@@ -54,6 +54,24 @@ test_colliding_ids (void)
   ts_assert_capped_says ("\"$0\" threads --csv \"$1\" | wc -l >&2", path, "12002");
 }
 
+/* GLib hashes a 64-bit number by its lower half. */
+static void
+test_colliding_long_ids (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new_bare ();
+  g_autofree char *path = NULL;
+
+  ts_test_log_header_with (log, 211, 32);
+  for (guint64 i = 1; i <= 200000; i++)
+    {
+      ts_test_log_event (log, 55, i, i << 32, 0, i);
+      ts_test_log_event_as (log, 211, i, "8888", i << 32, i, i, i);
+    }
+  path = save (g_steal_pointer (&log));
+  ts_assert_capped_says ("\"$0\" ticky --csv \"$1\" | wc -l >&2", path, "200001");
+  ts_assert_survives_caps ("validate $1", path);
+}
+
 static void
 test_caps_by_pauses (void)
 {
@@ -182,6 +200,7 @@ main (int argc, char **argv)
   } cases[] = {
     { "/growth/scattered-threads", test_scattered_threads },
     { "/growth/colliding-ids", test_colliding_ids },
+    { "/growth/colliding-long-ids", test_colliding_long_ids },
     { "/growth/caps-by-pauses", test_caps_by_pauses },
     { "/growth/colliding-texts", test_colliding_texts },
     { "/growth/bands-by-names", test_bands_by_names },

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/counters.h"
+#include "base/hash.h"
 #include "index/cursor.h"
 
 gboolean
@@ -159,7 +160,7 @@ ts_spark_durations (const TsScope *scope, GCancellable *cancellable)
 {
   TsKindSet beginnings =
       ts_kind_set_union (TS_KINDS (TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL), TS_OLD_SPARK_KINDS);
-  g_autoptr (GHashTable) open = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) open = g_hash_table_new_full (ts_number_hash, NULL, NULL, g_free);
   TsHistogram result = { 0 };
 
   if (ts_kind_set_meets (scope->snapshot->kinds, beginnings))

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "index/sweep.h"
 
 /* A thread's value in the map: its state, these flags, and zero until it is seen. */
@@ -218,7 +219,7 @@ ts_validate (const TsScope *scope)
   };
   const TsSnapshot *snapshot = scope->snapshot;
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
-  g_autoptr (GHashTable) tasks = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) tasks = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   g_autofree Check *check = g_new0 (Check, 1);
 
   check->scope = scope;

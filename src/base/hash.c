@@ -29,7 +29,11 @@ ts_string_hash (gconstpointer string)
 guint
 ts_number_hash (gconstpointer number)
 {
-  guint value = GPOINTER_TO_UINT (number);
+  return ts_id_hash (&(guint64){ GPOINTER_TO_SIZE (number) });
+}
 
-  return ts_text_hash ((TsText){ (const char *) &value, sizeof value });
+guint
+ts_id_hash (gconstpointer id)
+{
+  return ts_text_hash ((TsText){ id, sizeof (guint64) });
 }

@@ -6,6 +6,7 @@
 
 guint ts_text_hash (TsText text);
 
-/* Each is a GHashFunc. @number is from GUINT_TO_POINTER (). */
+/* Each is a GHashFunc. @number is from GSIZE_TO_POINTER () or the like; @id points to a guint64. */
 guint ts_string_hash (gconstpointer string);
 guint ts_number_hash (gconstpointer number);
+guint ts_id_hash (gconstpointer id);

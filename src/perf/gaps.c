@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/hash.h"
 #include "base/units.h"
 
 typedef struct
@@ -28,7 +29,7 @@ ts_gaps_new (TsPerf *perf, TsArena *arena)
 
   gaps->perf = perf;
   gaps->arena = arena;
-  gaps->throttles = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  gaps->throttles = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   return gaps;
 }
 

@@ -2,6 +2,7 @@
 
 #include <linux/perf_event.h>
 
+#include "base/hash.h"
 #include "perf/tracepoints.h"
 
 #define UPDATE_NAME 2
@@ -29,7 +30,7 @@ ts_perf_info_new (void)
   self->public.events = g_ptr_array_new_with_free_func (g_free);
   self->public.build_ids = g_ptr_array_new_with_free_func (g_free);
   self->strings = g_string_chunk_new (1024);
-  self->by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self->by_id = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   return &self->public;
 }
 

@@ -144,7 +144,7 @@ ts_symbols_new (TsArena *arena, TsArray *frames, GPtrArray *warnings, const char
   symbols->files = g_hash_table_new_full (hash_file, is_same_file, free_file, NULL);
   symbols->expected = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, g_free);
   symbols->spaces =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ts_address_space_unref);
+      g_hash_table_new_full (ts_number_hash, NULL, NULL, (GDestroyNotify) ts_address_space_unref);
   symbols->texts = g_hash_table_new (ts_string_hash, g_str_equal);
   symbols->kernel = get_file (symbols, KERNEL_PATH, ts_build_id (NULL, 0), TRUE);
   symbols->anchor = g_strdup ("_text");
@@ -335,7 +335,7 @@ resolve_in_file (TsSymbols *symbols, File *file, guint64 offset)
 
   if (G_UNLIKELY (file->by_offset == NULL))
     {
-      file->by_offset = g_hash_table_new (NULL, NULL);
+      file->by_offset = g_hash_table_new (ts_number_hash, NULL);
       file->by_place = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
       file->binary = file->is_kernel ? NULL : open_binary (symbols, file);
     }

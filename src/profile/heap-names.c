@@ -201,7 +201,7 @@ name_after_info_table (TsHeap *heap, TsHeapBand *band, const TsEvent *event)
 static void
 name_after_info_tables (TsHeap *heap, const TsSnapshot *snapshot)
 {
-  g_autoptr (GHashTable) unnamed = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (GHashTable) unnamed = g_hash_table_new (ts_id_hash, g_int64_equal);
   g_autofree guint64 *addresses = g_new (guint64, heap->n_bands);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_INFO_TABLE), TS_TIES_IN_FILE_ORDER);

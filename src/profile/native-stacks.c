@@ -132,7 +132,7 @@ find_busiest_lines (const TsNativeStacks *self, guint counter)
 static GHashTable *
 read_labels (const TsSnapshot *snapshot)
 {
-  GHashTable *labels = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  GHashTable *labels = g_hash_table_new_full (ts_number_hash, NULL, NULL, g_free);
   g_autoptr (TsCursor) cursor = ts_cursor_new (
       snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_THREAD_LABEL), TS_TIES_IN_FILE_ORDER);
 

@@ -1,6 +1,7 @@
 #include "profile/tenures.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/id-map.h"
 #include "index/cursor.h"
 
@@ -320,7 +321,7 @@ ts_tenures_new (const TsSnapshot *snapshot, GCancellable *cancellable)
   g_autoptr (GArray) alive = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree Cap *caps = g_new (Cap, TS_MAX_CAPS);
   g_autoptr (TsIdMap) bindings = ts_id_map_new ();
-  g_autoptr (GHashTable) calls = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) calls = g_hash_table_new_full (ts_number_hash, NULL, NULL, g_free);
   g_autofree gsize *n_passed = g_new0 (gsize, perf->n_counters);
   Replay replay = { snapshot, perf,    tenures, perf->has_switches && !has_losses (perf),
                     tasks,    alive,   caps,    bindings,

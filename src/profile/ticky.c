@@ -4,6 +4,7 @@
 #include <yajl/yajl_tree.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/location.h"
 #include "base/order.h"
 #include "format/event-table.h"
@@ -87,7 +88,7 @@ read_events (GHashTable *counters, const TsSnapshot *snapshot, TsRange range, gu
 static GHashTable *
 locate_tables (const GPtrArray *counters, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  GHashTable *locations = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+  GHashTable *locations = g_hash_table_new_full (ts_id_hash, g_int64_equal, NULL, g_free);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_INFO_TABLE), TS_TIES_IN_FILE_ORDER);
 
@@ -152,7 +153,7 @@ compare_counters (gconstpointer a, gconstpointer b)
 TsTable *
 ts_ticky_table_new (const TsScope *scope, GCancellable *cancellable)
 {
-  g_autoptr (GHashTable) by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_id = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GPtrArray) counters = g_ptr_array_new ();
   g_autoptr (GHashTable) locations = NULL;
   GHashTableIter iterator;

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/hash.h"
 #include "base/units.h"
 #include "render/graph.h"
 #include "render/os-row.h"
@@ -176,7 +177,7 @@ static void
 offer_threads (TsTrackList *list, const TsPerf *perf)
 {
   g_autofree gboolean *is_shown = choose_threads (perf);
-  g_autoptr (GHashTable) uses = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) uses = g_hash_table_new (ts_number_hash, NULL);
 
   for (guint i = 0; i < perf->n_threads; i++)
     {

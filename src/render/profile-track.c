@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "index/cursor.h"
 #include "profile/native-samples.h"
 #include "profile/time-samples.h"
@@ -170,7 +171,7 @@ static void
 offer_native (TsTrackList *list, const TsPerf *perf, guint counter)
 {
   gsize least_shown = find_least_shown (perf, counter);
-  g_autoptr (GHashTable) tids = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) tids = g_hash_table_new (ts_number_hash, NULL);
 
   for (guint i = 0, series = 0; i < perf->n_threads; i++)
     if (ts_perf_samples (perf, &perf->threads[i], counter)->length > 0)

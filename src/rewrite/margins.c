@@ -2,6 +2,7 @@
 
 #include "analysis/nonmoving.h"
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 #include "rewrite/past.h"
@@ -247,7 +248,7 @@ ts_margins_new (const TsScope *scope, GCancellable *cancellable)
 {
   g_autoptr (TsMargins) margins = g_new0 (TsMargins, 1);
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
-  g_autoptr (GHashTable) tables = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) tables = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   TsRange span = scope->snapshot->span;
   TsRange range = ts_range_clamp (scope->range, (TsRange){ span.start, span.end + 1 });
   Search search = { scope->snapshot, range, margins, threads, tables };
