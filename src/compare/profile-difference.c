@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "profile/native-samples.h"
+#include "profile/sample-source.h"
 
 static TsProfile *
 fold (const TsScope *scope, GCancellable *cancellable)

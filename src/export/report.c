@@ -13,7 +13,7 @@
 #include "export/timeline-image.h"
 #include "export/web.h"
 #include "profile/heap-table.h"
-#include "profile/native-samples.h"
+#include "profile/sample-source.h"
 #include "render/part-colours.h"
 
 #define TOP_ROWS 15

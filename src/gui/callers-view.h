@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "gui/profile-job.h"
 #include "gui/table-view.h"
+#include "profile/views.h"
 
 #define TS_TYPE_CALLERS_VIEW (ts_callers_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsCallersView, ts_callers_view, TS, CALLERS_VIEW, GtkBox)

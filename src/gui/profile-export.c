@@ -4,6 +4,7 @@
 
 #include "export/profile-formats.h"
 #include "gui/paths.h"
+#include "gui/sample-choice.h"
 #include "gui/saving.h"
 
 #define FORMAT_KEY "ts-format"

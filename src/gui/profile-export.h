@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "gui/profile-job.h"
+#include "profile/views.h"
 
 /* Its items save the samples of the window's scope. @choice must outlive @button. */
 void ts_profile_export_attach (GtkMenuButton *button, const TsProfileChoice *choice);

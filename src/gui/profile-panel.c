@@ -8,6 +8,7 @@
 #include "gui/flame-view.h"
 #include "gui/profile-export.h"
 #include "gui/release.h"
+#include "gui/sample-choice.h"
 #include "gui/sample-chooser.h"
 #include "profile/flat.h"
 #include "render/flame-graph.h"

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "gui/sample-source.h"
+#include "gui/sample-choice.h"
 
 /* Fills @chooser from the session's log, and from then on passes the user's choices to it. */
 void ts_sample_chooser_update (GtkComboBoxText *chooser, TsSession *session);

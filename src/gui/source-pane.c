@@ -8,7 +8,7 @@
 #include "gui/application.h"
 #include "gui/editor.h"
 #include "gui/paths.h"
-#include "gui/sample-source.h"
+#include "gui/sample-choice.h"
 #include "gui/settings.h"
 #include "gui/source-settings.h"
 #include "gui/source-view.h"

@@ -5,7 +5,6 @@
 
 #include "profile/native-stacks.h"
 #include "profile/thread-profiles.h"
-#include "profile/time-samples.h"
 
 typedef struct
 {
@@ -162,16 +161,6 @@ ts_native_samples (const TsSnapshot *snapshot, guint counter, GCancellable *canc
   const Native *native = get_native (snapshot, cancellable);
 
   return native != NULL ? native->samplings->pdata[counter] : NULL;
-}
-
-const TsSampling *
-ts_default_samples (const TsSnapshot *snapshot, GCancellable *cancellable)
-{
-  guint counter;
-
-  return ts_native_find_counter (snapshot, NULL, &counter, NULL)
-             ? ts_native_samples (snapshot, counter, cancellable)
-             : ts_time_samples (snapshot, cancellable);
 }
 
 TsProfile *

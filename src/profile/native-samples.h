@@ -28,7 +28,3 @@ TsProfile *ts_native_profile (const TsScope *scope, guint counter, gboolean by_t
 
 /* The same weights with a site for each line, and no headings: for ts_line_weights (). */
 TsProfile *ts_native_line_profile (const TsScope *scope, guint counter, GCancellable *cancellable);
-
-/* What to show unless the user chooses: perf's first counter with samples, or else
- * ts_time_samples (). */
-const TsSampling *ts_default_samples (const TsSnapshot *snapshot, GCancellable *cancellable);

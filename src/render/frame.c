@@ -69,8 +69,7 @@ add_times (TsCapTimes *restrict sums, const TsCapTimes *restrict times, guint n_
   for (guint column = 0; column < n_columns; column++)
 #pragma GCC unroll 8
     for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      sums[column].ns[state] =
-          MIN (sums[column].ns[state] + times[column].ns[state], TS_TIME_MAX - 1);
+      ts_time_accumulate (&sums[column].ns[state], times[column].ns[state]);
 }
 
 const TsCapTimes *

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "index/cursor.h"
 #include "profile/native-samples.h"
+#include "profile/sample-source.h"
 #include "profile/time-samples.h"
 #include "render/flame-row.h"
 

@@ -1,4 +1,4 @@
-#include "gui/profile-job.h"
+#include "profile/views.h"
 
 #include "profile/flat.h"
 

@@ -1,7 +1,7 @@
-/* Which samples the Profile panel and the source pane show. A session has one choice for both. */
+/* The kinds of samples that a run can have: the runtime's own, and those of each of perf's
+ * counters. */
 #pragma once
 
-#include "gui/session.h"
 #include "profile/sampling.h"
 
 #define TS_COST_CENTRE_SAMPLES (-1)
@@ -15,7 +15,7 @@ ts_sample_source_is_native (TsSampleSource source)
   return source != TS_COST_CENTRE_SAMPLES;
 }
 
-/* Those that @snapshot has samples for, the default first. */
+/* Those that @snapshot has samples for, the cost centres first. */
 GArray *ts_sample_sources (const TsSnapshot *snapshot);
 
 const char *ts_sample_source_title (TsSampleSource source, const TsSnapshot *snapshot);
@@ -24,9 +24,6 @@ const char *ts_sample_source_title (TsSampleSource source, const TsSnapshot *sna
 const TsSampling *ts_sample_source_read (TsSampleSource source, const TsSnapshot *snapshot,
                                          GCancellable *cancellable);
 
-/* The user's choice if the open log has it, or else the default. */
-TsSampleSource ts_sample_source_get (TsSession *session);
-void ts_sample_source_choose (TsSession *session, TsSampleSource source);
-
-/* Calls @callback with @object after each choice, for as long as that lives. */
-void ts_sample_source_watch (TsSession *session, GCallback callback, gpointer object);
+/* The same for what is shown unless the user chooses: perf's first counter with samples, or else
+ * the cost centres. */
+const TsSampling *ts_default_samples (const TsSnapshot *snapshot, GCancellable *cancellable);

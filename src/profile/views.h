@@ -1,9 +1,9 @@
-/* What the Profile panel has a worker do: fold the samples, and make what one view needs. */
+/* Folds a scope's samples, and makes what one view of them needs. For a worker. */
 #pragma once
 
 #include "analysis/table.h"
-#include "gui/sample-source.h"
 #include "profile/call-tree.h"
+#include "profile/sample-source.h"
 
 typedef enum
 {
