@@ -80,19 +80,19 @@ static const struct
   const char *evidence;
   const char *advice;
 } parts[TS_SPAN_SELF] = {
-  [TS_SPAN_RUNNING] = { N_ ("running"),
+  [TS_SPAN_RUNNING] = { N_ ("For %s of it, %s was running."),
                         N_ ("It had more to compute than the others. Look at its input and at the "
                             "spans within it, or at a time profile of this range.") },
-  [TS_SPAN_RUNNABLE] = { N_ ("waiting for its turn to run"),
+  [TS_SPAN_RUNNABLE] = { N_ ("For %s of it, %s was waiting for its turn to run."),
                          N_ ("See what ran on its capability meanwhile. A shorter time slice, "
                              "such as +RTS -C0.002, or more capabilities would let it in "
                              "sooner.") },
-  [TS_SPAN_BLOCKED] = { N_ ("blocked"),
+  [TS_SPAN_BLOCKED] = { N_ ("For %s of it, %s was blocked."),
                         N_ ("The thread’s history shows what it was blocked on, and which thread "
                             "woke it.") },
-  [TS_SPAN_FOREIGN] = { N_ ("in foreign calls"),
+  [TS_SPAN_FOREIGN] = { N_ ("For %s of it, %s was in foreign calls."),
                         N_ ("The time went outside Haskell. A perf recording shows where.") },
-  [TS_SPAN_GC] = { N_ ("waiting for collections"),
+  [TS_SPAN_GC] = { N_ ("For %s of it, %s was waiting for collections."),
                    N_ ("Look at the pauses in this range. A larger +RTS -A makes them rarer, and "
                        "--nonmoving-gc makes the major ones shorter.") },
 };
@@ -110,9 +110,9 @@ explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString
     if (ts_span_time (spans, span, part) > ts_span_time (spans, span, most))
       most = part;
   thread = ts_find_thread_name (facts->scope, span->thread);
-  g_string_append_printf (evidence, _ (" For %s of it, %s was %s."),
-                          ts_format_duration (ts_span_time (spans, span, most)).text, thread,
-                          _ (parts[most].evidence));
+  g_string_append_c (evidence, ' ');
+  g_string_append_printf (evidence, _ (parts[most].evidence),
+                          ts_format_duration (ts_span_time (spans, span, most)).text, thread);
   return _ (parts[most].advice);
 }
 
