@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/id-map.h"
+#include "base/longest.h"
 #include "base/output.h"
 #include "base/units.h"
 #include "export/results.h"
@@ -251,6 +252,48 @@ test_id_map_growth (void)
     g_assert_cmpuint (ts_id_map_lookup (map, i * stride), ==, i <= 100 ? n_ids / 100 : 0);
 }
 
+typedef struct
+{
+  TsTime length;
+  guint place;
+} Item;
+
+static TsTime
+length_of_item (gconstpointer item)
+{
+  return ((const Item *) item)->length;
+}
+
+static void
+test_longest (void)
+{
+  for (guint round = 0; round < 200; round++)
+    {
+      guint limit = g_test_rand_int_range (1, 20);
+      guint n_items = g_test_rand_int_range (0, 100);
+      g_auto (TsLongest) longest = ts_longest_new (sizeof (Item), limit, length_of_item);
+      TsTime lengths[100] = { 0 };
+      const GArray *kept;
+
+      for (guint i = 0; i < n_items; i++)
+        {
+          lengths[i] = g_test_rand_int_range (0, 10);
+          ts_longest_offer (&longest, &(Item){ lengths[i], i }, lengths[i]);
+        }
+      kept = ts_longest_sort (&longest);
+      g_assert_cmpuint (kept->len, ==, MIN (n_items, limit));
+      for (guint rank = 0; rank < kept->len; rank++)
+        {
+          guint best = 0;
+
+          for (guint i = 1; i < n_items; i++)
+            best = lengths[i] > lengths[best] ? i : best;
+          g_assert_cmpuint (g_array_index (kept, Item, rank).place, ==, best);
+          lengths[best] = -1;
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -264,6 +307,7 @@ main (int argc, char **argv)
   g_test_add_func ("/base/output-appears-whole", test_output_appears_whole);
   g_test_add_func ("/base/output-abandoned", test_output_abandoned);
   g_test_add_func ("/base/output-keeps-link-and-mode", test_output_keeps_link_and_mode);
+  g_test_add_func ("/base/longest", test_longest);
   g_test_add_func ("/base/id-map-growth", test_id_map_growth);
   return g_test_run ();
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/stops.h"
 #include "analysis/thread-status.h"
-#include "base/order.h"
+#include "base/longest.h"
 #include "index/sweep.h"
 #include "index/thread-position.h"
 
@@ -41,8 +41,7 @@ typedef struct
   guint stop;
   Bucket *buckets;
   TsHistogram *histogram;
-  GArray *worst;     /* Wait */
-  TsTime worst_from; /* no wait up to this long can be among them */
+  TsLongest *worst; /* Wait */
 } Replay;
 
 static guint
@@ -64,20 +63,10 @@ percentile (const Replay *replay, gint64 percent)
   return bucket->longest;
 }
 
-static int
-longest_first (gconstpointer a, gconstpointer b)
+static TsTime
+duration_of (gconstpointer wait)
 {
-  return TS_COMPARE (((const Wait *) b)->instance.duration, ((const Wait *) a)->instance.duration);
-}
-
-static void
-trim_worst (Replay *replay)
-{
-  g_array_sort (replay->worst, longest_first);
-  if (replay->worst->len < TS_LATENCY_WORST)
-    return;
-  g_array_set_size (replay->worst, TS_LATENCY_WORST);
-  replay->worst_from = g_array_index (replay->worst, Wait, TS_LATENCY_WORST - 1).instance.duration;
+  return ((const Wait *) wait)->instance.duration;
 }
 
 static void
@@ -92,11 +81,7 @@ add_wait (Replay *replay, const Timer *timer, const TsEvent *run)
   bucket->count++;
   bucket->longest = MAX (bucket->longest, duration);
   ts_histogram_add (replay->histogram, wait.instance);
-  if (duration <= replay->worst_from)
-    return;
-  g_array_append_val (replay->worst, wait);
-  if (replay->worst->len == 2 * TS_LATENCY_WORST)
-    trim_worst (replay);
+  ts_longest_offer (replay->worst, &wait, duration);
 }
 
 static inline void
@@ -152,10 +137,11 @@ tabulate_worst (const Replay *replay)
     { "label", N_ ("Label"), TS_UNIT_TEXT },
   };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  const GArray *worst = ts_longest_sort (replay->worst);
 
-  for (guint i = 0; i < replay->worst->len; i++)
+  for (guint i = 0; i < worst->len; i++)
     {
-      const Wait *wait = &g_array_index (replay->worst, Wait, i);
+      const Wait *wait = &g_array_index (worst, Wait, i);
       TsInstance each = wait->instance;
       const TsThread *thread = ts_threads_find (replay->scope->threads, each.thread);
 
@@ -194,7 +180,7 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
   g_autoptr (TsIdMap) positions = ts_id_map_new ();
   g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
   g_autofree Timer *timers = g_new0 (Timer, scope->threads->table.length + 1);
-  g_autoptr (GArray) worst = g_array_new (FALSE, FALSE, sizeof (Wait));
+  g_auto (TsLongest) worst = ts_longest_new (sizeof (Wait), TS_LATENCY_WORST, duration_of);
   g_autoptr (GArray) stops =
       ts_stops_list (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
   g_autofree Bucket *buckets = g_new0 (Bucket, N_BUCKETS);
@@ -205,8 +191,7 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
                     .stops = stops,
                     .buckets = buckets,
                     .histogram = &latency->histogram,
-                    .worst = worst,
-                    .worst_from = -1 };
+                    .worst = &worst };
 
   ts_sweep (&(TsSweep){ scope->threads->snapshot,
                         { checkpoint.time, TS_TIME_MAX },
@@ -217,7 +202,6 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
                         cancellable });
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
-  trim_worst (&replay);
   latency->distribution = summarise (&replay);
   latency->worst = tabulate_worst (&replay);
   return g_steal_pointer (&latency);

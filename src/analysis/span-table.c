@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/distribution.h"
-#include "base/order.h"
+#include "base/longest.h"
 
 #define SPLIT_COLUMNS                                                                              \
   { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
@@ -131,12 +131,12 @@ ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
 }
 
 static void
-add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
-                   const GPtrArray *chosen, GArray *listed)
+add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans, const GArray *chosen,
+                   GArray *listed)
 {
   for (guint i = 0; i < chosen->len; i++)
     {
-      const TsSpan *span = g_ptr_array_index (chosen, i);
+      const TsSpan *span = g_array_index (chosen, const TsSpan *, i);
       gboolean is_matched = span->kind == TS_SPAN_MATCHED;
       g_autofree char *threads = ts_span_describe_threads (span, scope->threads);
       TsCell cells[G_N_ELEMENTS (instance_columns)] = {
@@ -157,22 +157,10 @@ add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans,
     }
 }
 
-static int
-compare_slowest_first (gconstpointer a, gconstpointer b)
-{
-  return TS_COMPARE (ts_range_length ((*(const TsSpan *const *) b)->range),
-                     ts_range_length ((*(const TsSpan *const *) a)->range));
-}
-
-/* Returns the duration that a span must now exceed. */
 static TsTime
-keep_slowest (GPtrArray *chosen)
+length_of (gconstpointer item)
 {
-  g_ptr_array_sort (chosen, compare_slowest_first);
-  if (chosen->len <= TS_MAX_LISTED_SPANS)
-    return -1;
-  g_ptr_array_set_size (chosen, TS_MAX_LISTED_SPANS);
-  return ts_range_length (((const TsSpan *) chosen->pdata[chosen->len - 1])->range);
+  return ts_range_length ((*(const TsSpan *const *) item)->range);
 }
 
 static guint32
@@ -189,9 +177,8 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
                        GCancellable *cancellable)
 {
   const TsSpans *spans = ts_spans_get (scope, cancellable);
-  g_autoptr (GPtrArray) slowest = g_ptr_array_new ();
-  g_autoptr (GPtrArray) unmatched = g_ptr_array_new ();
-  TsTime threshold = -1;
+  g_auto (TsLongest) slowest = ts_longest_new (sizeof (gpointer), TS_MAX_LISTED_SPANS, length_of);
+  g_autoptr (GArray) unmatched = g_array_new (FALSE, FALSE, sizeof (gpointer));
   TsTable *table;
   guint32 wanted;
 
@@ -207,19 +194,15 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
       if (span->kind != TS_SPAN_MATCHED)
         {
           if (unmatched->len < TS_MAX_LISTED_SPANS)
-            g_ptr_array_add (unmatched, span);
+            g_array_append_vals (unmatched, &span, 1);
           continue;
         }
       ts_histogram_add (histogram,
                         (TsInstance){ ts_range_length (span->range), span->range, span->thread });
-      if (ts_range_length (span->range) > threshold)
-        g_ptr_array_add (slowest, span);
-      if (slowest->len == 2 * TS_MAX_LISTED_SPANS)
-        threshold = keep_slowest (slowest);
+      ts_longest_offer (&slowest, &span, length_of (&span));
     }
-  keep_slowest (slowest);
   table = ts_table_new (instance_columns, G_N_ELEMENTS (instance_columns));
-  add_instance_rows (table, scope, spans, slowest, listed);
+  add_instance_rows (table, scope, spans, ts_longest_sort (&slowest), listed);
   add_instance_rows (table, scope, spans, unmatched, listed);
   return table;
 }

@@ -2,24 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/order.h"
+#include "base/longest.h"
 
-static int
-longest_first (gconstpointer a, gconstpointer b)
-{
-  return TS_COMPARE (ts_range_length (((const TsThreadSpan *) b)->range),
-                     ts_range_length (((const TsThreadSpan *) a)->range));
-}
-
-/* Returns the length that a later wait must exceed to be among them. */
 static TsTime
-keep_longest (GArray *spans)
+length_of (gconstpointer span)
 {
-  g_array_sort (spans, longest_first);
-  if (spans->len < TS_MAX_LISTED_WAITS)
-    return 0;
-  g_array_set_size (spans, TS_MAX_LISTED_WAITS);
-  return ts_range_length (g_array_index (spans, TsThreadSpan, spans->len - 1).range);
+  return ts_range_length (((const TsThreadSpan *) span)->range);
 }
 
 static const char *
@@ -80,10 +68,10 @@ waits_table (const GArray *spans, const TsThreadHistory *history, const TsThread
 TsThreadWaits
 ts_thread_waits (const TsThreadHistory *history, const TsScope *scope, GCancellable *cancellable)
 {
-  g_autoptr (GArray) longest = g_array_new (FALSE, FALSE, sizeof (TsThreadSpan));
+  g_auto (TsLongest) longest =
+      ts_longest_new (sizeof (TsThreadSpan), TS_MAX_LISTED_WAITS, length_of);
   gsize end = MIN (ts_thread_history_find (history, scope->range.end) + 1, history->n_spans);
   TsThreadWaits waits = { 0 };
-  TsTime threshold = 0;
 
   for (gsize i = ts_thread_history_find (history, scope->range.start);
        i < end && !g_cancellable_is_cancelled (cancellable); i++)
@@ -96,12 +84,8 @@ ts_thread_waits (const TsThreadHistory *history, const TsScope *scope, GCancella
         continue;
       waits.count++;
       waits.total += ts_range_length (span.range);
-      if (ts_range_length (span.range) > threshold)
-        g_array_append_val (longest, span);
-      if (longest->len == 2 * TS_MAX_LISTED_WAITS)
-        threshold = keep_longest (longest);
+      ts_longest_offer (&longest, &span, length_of (&span));
     }
-  keep_longest (longest);
-  waits.table = waits_table (longest, history, scope->threads);
+  waits.table = waits_table (ts_longest_sort (&longest), history, scope->threads);
   return waits;
 }
