@@ -1,12 +1,12 @@
 add_library(ts-bench-support STATIC ${PROJECT_SOURCE_DIR}/tests/support/shortcuts.c)
 target_include_directories(ts-bench-support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(ts-bench-support PUBLIC ts-index)
+target_link_libraries(ts-bench-support PUBLIC ts-api)
 
 file(GLOB programs CONFIGURE_DEPENDS *.c)
 foreach(program IN LISTS programs)
   get_filename_component(name ${program} NAME_WE)
   add_executable(bench-${name} ${program})
-  target_link_libraries(bench-${name} PRIVATE ts-bench-support ts-export ts-live)
+  target_link_libraries(bench-${name} PRIVATE ts-bench-support ts-live)
 endforeach()
 target_sources(bench-synthesize PRIVATE shapes/profiles.c shapes/program.c)
 

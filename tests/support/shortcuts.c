@@ -1,18 +1,12 @@
 #include "support/shortcuts.h"
 
+#include "api/open.h"
 #include "format/writer.h"
 
 TsSnapshot *
 ts_load (const char *path, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsLoader) loader = ts_loader_new ();
-  g_autofree char *name = g_filename_display_name (path);
-
-  if (ts_loader_read (loader, path, cancellable, error)
-      && !g_cancellable_set_error_if_cancelled (cancellable, error))
-    return ts_loader_snapshot (loader);
-  g_prefix_error (error, "%s: ", name);
-  return NULL;
+  return ts_open (&(TsRunFiles){ path }, NULL, cancellable, error);
 }
 
 TsHeader *

@@ -3,7 +3,7 @@
 
 #include "index/loader.h"
 
-/* Reads all of @path. Its messages begin with the path. */
+/* ts_open () for one file. */
 TsSnapshot *ts_load (const char *path, GCancellable *cancellable, GError **error);
 
 /* A finished header with every kind in the event table. */
