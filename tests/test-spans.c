@@ -71,6 +71,7 @@ test_split_and_prefixes (void)
   g_autoptr (TsTestLog) log = ts_test_log_new ();
   g_autofree char *path = NULL;
   g_autoptr (TsTestJson) rows = NULL;
+  g_autoptr (TsTestJson) instances = NULL;
   g_autoptr (TsTestRun) same = NULL;
 
   ts_test_log_block (log, 0, 0);
@@ -94,6 +95,9 @@ test_split_and_prefixes (void)
   g_assert_cmpint (ts_test_json_int (rows, "0.runnable_ns"), ==, 30);
   g_assert_cmpint (ts_test_json_int (rows, "0.foreign_ns"), ==, 5);
   g_assert_cmpint (ts_test_json_int (rows, "0.blocked_ns"), ==, 400);
+  instances = ts_test_cli_json ("spans", path, "--span-start", "begin", "--span-stop",
+                                "end:", "--name", "x");
+  g_assert_cmpstr (ts_test_json_string (instances, "0.number"), ==, "7");
   same = ts_test_cli ("spans", path, "--span-start", "STOP");
   g_assert_cmpint (same->status, ==, 2);
 }

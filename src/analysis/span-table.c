@@ -3,7 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/distribution.h"
+#include "analysis/span-prefixes.h"
 #include "base/longest.h"
+#include "index/cursor.h"
 
 #define SPLIT_COLUMNS                                                                              \
   { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
@@ -35,6 +37,7 @@ static const TsColumnSpec instance_columns[] = {
   SPLIT_COLUMNS,
   { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
   { "start_ns", N_ ("Start"), TS_UNIT_TIME },
+  { "number", N_ ("Number"), TS_UNIT_TEXT },
 };
 
 typedef struct
@@ -113,6 +116,33 @@ ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
   return table;
 }
 
+TsText
+ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
+{
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+  const TsLane *lane = ts_snapshot_find_lane (scope->snapshot, span->cap);
+  g_autoptr (TsCursor) cursor = ts_cursor_new_for_lanes (
+      &lane, lane != NULL, (TsRange){ span->range.start, span->range.start + 1 },
+      TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);
+  TsText number = { NULL, 0 };
+  const TsEvent *events;
+  guint n_events = ts_cursor_read (cursor, &events);
+  guint n_found = 0;
+  TsSpanMessage message;
+
+  for (guint i = 0; i < n_events; i++)
+    if (events[i].thread == span->thread
+        && ts_span_message_parse (prefixes, ts_event_payload_text (&events[i]), &message)
+        && message.is_start == (span->kind != TS_SPAN_NEVER_STARTED)
+        && ts_text_equal (message.name, ts_spans_name (spans, span)))
+      {
+        number = message.number;
+        n_found++;
+      }
+  /* Two in one nanosecond cannot be told apart. */
+  return n_found == 1 && number.length > 0 ? number : (TsText){ NULL, 0 };
+}
+
 char *
 ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
 {
@@ -149,7 +179,8 @@ add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans, c
         *cell++ = ts_cell_integer (is_matched && (span->thread != 0 || which == TS_SPAN_SELF)
                                        ? ts_span_time (spans, span, which)
                                        : TS_NULL);
-      *cell = ts_cell_integer (span->range.start);
+      *cell++ = ts_cell_integer (span->range.start);
+      *cell = ts_cell_text (ts_span_find_number (scope, spans, span));
       ts_table_add_row (table, cells);
       if (listed != NULL)
         g_array_append_vals (

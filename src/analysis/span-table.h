@@ -14,10 +14,14 @@
 TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
 
 /* The slowest and then the unmatched spans called @name, at most TS_MAX_LISTED_SPANS of each:
- * duration_ns, thread, start_ns, self_ns and the split. All matched ones are added to @histogram.
- * NULL if cancelled. Appends a TsInstance to @listed, which may be NULL, for each row. */
+ * duration_ns, thread, the split, self_ns, start_ns and number. All matched ones are added to
+ * @histogram. NULL if cancelled. Appends a TsInstance to @listed, which may be NULL, for each row.
+ */
 TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
                                 GArray *listed, GCancellable *cancellable);
+
+/* The 7 of "START 7 request", in the snapshot; or NULL bytes. It reads a page of events. */
+TsText ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span);
 
 /* "main", "sender → receiver" or "main, never stopped". @threads may be NULL. */
 char *ts_span_describe_threads (const TsSpan *span, const TsThreads *threads);

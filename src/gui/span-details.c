@@ -165,6 +165,8 @@ on_bar_chosen (TsSpanDetails *self)
 static void
 ts_span_details_constructed (GObject *object)
 {
+  static const char *const columns[] = { "duration_ns", "number", "blocked_ns",
+                                         "running_ns",  "*",      NULL };
   TsSpanDetails *self = TS_SPAN_DETAILS (object);
   GtkStack *pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
@@ -173,6 +175,7 @@ ts_span_details_constructed (GObject *object)
   self->histogram = TS_HISTOGRAM_VIEW (ts_histogram_view_new (
       ts_panel_get_session (TS_PANEL (self)), _ ("Lengths of spans"), TS_ROLE_HEAP_LIVE));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Slowest spans")));
+  ts_table_view_choose_columns (self->view, columns);
   gtk_stack_add_titled (pages, GTK_WIDGET (self->histogram), "histogram", _ ("Histogram"));
   gtk_stack_add_titled (pages, GTK_WIDGET (self->view), "slowest", _ ("Slowest"));
   gtk_container_add (GTK_CONTAINER (box),

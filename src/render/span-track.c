@@ -194,8 +194,15 @@ describe_span (const TsView *view, const TsSpans *spans, const TsSpan *span, TsH
   static const char *const titles[] = { N_ ("Running"), N_ ("Runnable"), N_ ("Blocked"),
                                         N_ ("Foreign"), N_ ("GC"),       N_ ("Self") };
   g_autofree char *threads = ts_span_describe_threads (span, view->scope.threads);
+  TsText number = ts_span_find_number (&view->scope, spans, span);
 
   hit->thread = span->thread;
+  if (number.length > 0)
+    {
+      g_autofree char *digits = ts_text_to_line (number, LONGEST_NAME);
+
+      ts_hit_say (hit, _ ("Number %s"), digits);
+    }
   ts_hit_say (hit, _ ("On %s"), threads);
   if (ts_range_length (span->range) == 0)
     return;
