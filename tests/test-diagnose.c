@@ -242,6 +242,81 @@ test_heap_shapes (void)
   assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 1, 2, 3, 4 }, "");
 }
 
+/* Live data doubles for the first quarter of two seconds, and is not sampled again. Each 50 ms end
+ * with a pause. */
+static void
+assert_early_peak (int pause, const char *ids)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 1; i <= 40; i++)
+    {
+      ts_test_log_run (log, 1, MS (50 * i - 50), MS (50 * i - pause), TS_STOP_HEAP_OVERFLOW);
+      ts_test_log_event (log, TS_EVENT_GC_START, MS (50 * i - pause));
+      ts_test_log_event (log, TS_EVENT_GC_END, MS (50 * i));
+      if (i <= 10)
+        ts_test_log_event (log, TS_EVENT_HEAP_LIVE, MS (50 * i), 0, TS_U64 (100000) << i);
+    }
+  ts_test_log_run (log, 1, MS (2000), MS (2001), TS_STOP_FINISHED);
+  assert_warnings (log, ids);
+}
+
+static void
+test_early_peak (void)
+{
+  assert_early_peak (30, "heap-growth gc-heavy");
+  assert_early_peak (2, "");
+}
+
+/* As +RTS -l logs it: with a label, and no event for making a spark thread. */
+static TsTestLog *
+spark_thread_log (guint64 runs_until)
+{
+  TsTestLog *log = ts_test_log_new ();
+
+  ts_test_log_block (log, 1, 0);
+  ts_test_log_event (log, TS_EVENT_CREATE_THREAD, MS (1), 2);
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, MS (1), 2, "spark evaluator");
+  ts_test_log_run (log, 2, MS (1), runs_until, TS_STOP_FINISHED);
+  ts_test_log_block (log, 0, 0);
+  return log;
+}
+
+static void
+test_uneven_sparks (void)
+{
+  g_autoptr (TsTestLog) log = spark_thread_log (MS (1000));
+  g_autoptr (TsTestJson) rows = NULL;
+
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (0), 1);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (100), 1, TS_STOP_BLACK_HOLE, 2);
+  ts_test_log_run (log, 1, MS (1000), MS (1001), TS_STOP_FINISHED);
+  rows = diagnose (log);
+  assert_ids (rows, "warning", "imbalance");
+  assert_ids (rows, "note", "no-gc-events no-spark-events");
+}
+
+/* A hundred sparks are converted while main runs for a second. */
+static void
+assert_sparks_taking (guint64 time, const char *ids)
+{
+  g_autoptr (TsTestLog) log = spark_thread_log (MS (1) + time);
+
+  ts_test_log_run (log, 1, MS (0), MS (999), TS_STOP_YIELD);
+  ts_test_log_event (log, TS_EVENT_SPARK_COUNTERS, MS (999), TS_U64 (100), TS_U64 (0), TS_U64 (0),
+                     TS_U64 (100), TS_U64 (0), TS_U64 (0), TS_U64 (0));
+  ts_test_log_run (log, 1, MS (999), MS (1000), TS_STOP_FINISHED);
+  assert_warnings (log, ids);
+}
+
+static void
+test_trivial_sparks (void)
+{
+  assert_sparks_taking (MS (1), "sparks-trivial");
+  assert_sparks_taking (MS (5), "");
+}
+
 static void
 run_and_wake (TsTestLog *log, guint32 thread, int start, int end, guint32 woken)
 {
@@ -306,7 +381,7 @@ test_convoy (void)
     }
 }
 
-/* Each request runs for @usual ms, and the last is blocked for 300 ms more. */
+/* Each request runs for @usual ms, and the last waits for thread 2 for 300 ms more. */
 static TsTestJson *
 diagnose_requests (int count, int usual)
 {
@@ -315,16 +390,20 @@ diagnose_requests (int count, int usual)
   ts_test_log_block (log, 0, 0);
   for (int i = 0, at = 0; i < count; i++)
     {
+      g_autofree char *start = g_strdup_printf ("START %d request", i);
+      g_autofree char *stop = g_strdup_printf ("STOP %d request", i);
+
       ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at), 1);
-      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), "START request");
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), start);
       at += usual;
       if (i == count - 1)
         {
           ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at), 1, TS_STOP_MVAR, 0);
           at += 300;
+          run_and_wake (log, 2, at - 1, at, 1);
           ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at), 1);
         }
-      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), "STOP request");
+      ts_test_log_event (log, TS_EVENT_USER_MESSAGE, MS (at), stop);
       ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at), 1, TS_STOP_YIELD, 0);
       at++;
     }
@@ -340,9 +419,9 @@ test_slow_span (void)
 
   assert_ids (slow, "note", "slow-span no-gc-events");
   ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
-                      "302 ms, where the median of 30 is 2");
+                      "“29 request” took 302 ms, where the median of 30 is 2");
   ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
-                      "300 ms of it, thread 1 was blocked");
+                      "300 ms of it, thread 1 was blocked. Its longest wait was for thread 2.");
   assert_ids (few, "note", "no-gc-events");
   assert_ids (alike, "note", "no-gc-events");
 }
@@ -457,6 +536,9 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);
   g_test_add_func ("/diagnose/heap-shapes", test_heap_shapes);
+  g_test_add_func ("/diagnose/early-peak", test_early_peak);
+  g_test_add_func ("/diagnose/uneven-sparks", test_uneven_sparks);
+  g_test_add_func ("/diagnose/trivial-sparks", test_trivial_sparks);
   g_test_add_func ("/diagnose/convoy", test_convoy);
   g_test_add_func ("/diagnose/slow-span", test_slow_span);
   g_test_add_func ("/diagnose/heap-profile", test_heap_profile);

@@ -112,6 +112,8 @@ check_threads (const TsTestReplay *self)
         {
           thread->label = (const char *) event->payload;
           thread->label_length = event->size;
+          thread->is_spark_thread |=
+              event->size == 15 && memcmp (event->payload, "spark evaluator", 15) == 0;
         }
     }
   g_assert_cmpuint (threads->table.length, ==, g_hash_table_size (table));

@@ -58,7 +58,7 @@ rule_no_gc_events (const TsFacts *facts)
 static TsVerdict
 rule_no_spark_events (const TsFacts *facts)
 {
-  if (!ts_snapshot_has (facts->scope->snapshot, TS_EVENT_CREATE_SPARK_THREAD)
+  if (!facts->schedule.has_spark_threads
       || ts_count_sparks (facts->scope).of[TS_SPARKS_CREATED] != TS_NULL)
     return TS_QUIET;
   return missing ("no-spark-events", _ ("The log has no spark counters"),
@@ -67,12 +67,13 @@ rule_no_spark_events (const TsFacts *facts)
 
 /* The rule for idle capabilities follows those that can explain them. */
 static TsRule *const rules[] = {
-  ts_rule_deadlock,          ts_rule_descheduled,       ts_rule_gc_sync,
-  ts_rule_sparks_overflow,   ts_rule_sparks_wasted,     ts_rule_blackhole,
-  ts_rule_mvar_contention,   ts_rule_mvar_held,         ts_rule_stm_waiting,
-  ts_rule_heap_growth,       ts_rule_long_pause,        ts_rule_gc_heavy,
-  ts_rule_scheduler_latency, ts_rule_idle_capabilities, ts_rule_slow_span,
-  rule_no_scheduler_events,  rule_no_gc_events,         rule_no_spark_events,
+  ts_rule_deadlock,        ts_rule_descheduled,       ts_rule_gc_sync,
+  ts_rule_sparks_overflow, ts_rule_sparks_wasted,     ts_rule_sparks_trivial,
+  ts_rule_blackhole,       ts_rule_mvar_contention,   ts_rule_mvar_held,
+  ts_rule_stm_waiting,     ts_rule_heap_growth,       ts_rule_long_pause,
+  ts_rule_gc_heavy,        ts_rule_scheduler_latency, ts_rule_idle_capabilities,
+  ts_rule_slow_span,       rule_no_scheduler_events,  rule_no_gc_events,
+  rule_no_spark_events,
 };
 
 static int

@@ -6,6 +6,7 @@
 #define MIB (G_GUINT64_CONSTANT (1) << 20)
 #define LONG_PAUSE (100 * TS_MS)
 #define MIN_GROWTH (4 * MIB)
+#define HEAVY_SHARE 0.3
 
 static TsVerdict
 short_syncs (const TsFacts *facts)
@@ -156,7 +157,7 @@ ts_rule_gc_heavy (const TsFacts *facts)
         ts_format_bytes ((double) gc->copied).text, ts_format_bytes ((double) gc->nursery).text,
         ts_format_duration (gc->majors.total).text);
   return (TsVerdict){ { "gc-heavy",
-                        ts_warning_if (ts_facts_costs (facts, gc->pauses.total, 0.3)),
+                        ts_warning_if (ts_facts_costs (facts, gc->pauses.total, HEAVY_SHARE)),
                         g_strdup (_ ("Much of the time goes to garbage collection")),
                         g_string_free (evidence, FALSE),
                         gc_heavy_advice (facts),
@@ -255,14 +256,17 @@ is_released_late (const TsFacts *facts, const TsSample *peak, const TsSample *la
   return level != peak;
 }
 
-/* Major collections thin out as the heap grows, so the last of them can come only halfway. */
+/* Major collections thin out as the heap grows, so the last of them can come only halfway. Where GC
+ * is heavy it can come earlier still: forcing the thunks then takes longer than building them. */
 static gboolean
 fills_run (const TsFacts *facts, const TsSample *peak)
 {
   const TsSample *last = &g_array_index (facts->gc.live, TsSample, facts->gc.live->len - 1);
+  double earliest = ts_facts_costs (facts, facts->gc.pauses.total, HEAVY_SHARE) ? 0.2 : 0.4;
 
   return is_past (facts, peak, 0.8)
-         || (is_past (facts, peak, 0.4) && (peak == last || is_released_late (facts, peak, last)));
+         || (is_past (facts, peak, earliest)
+             && (peak == last || is_released_late (facts, peak, last)));
 }
 
 /* The band that grew most, or NULL if none grew by enough to matter. */
@@ -344,6 +348,6 @@ ts_rule_heap_growth (const TsFacts *facts)
       0,
       { "heap", "heap-profile" } },
     /* Growth makes GC heavy and its pauses long, unless a nursery below any default does. */
-    gc->nursery >= MIB ? gc->pauses.total + 2 : gc->majors.total
+    gc->nursery == 0 || gc->nursery >= MIB ? gc->pauses.total + 2 : gc->majors.total
   };
 }

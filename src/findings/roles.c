@@ -16,7 +16,7 @@ ts_role_of (const TsThread *thread)
 TsThreadRole
 ts_role_after (TsThreadRole role, const TsEvent *event)
 {
-  if (event->kind == TS_EVENT_CREATE_SPARK_THREAD)
+  if (ts_event_marks_spark_thread (event))
     return TS_IS_SPARKS;
   return ts_label_names_manager (ts_event_payload_text (event)) ? TS_IS_MANAGER : role;
 }

@@ -34,7 +34,7 @@ typedef TsVerdict TsRule (const TsFacts *facts);
 
 TsRule ts_rule_gc_sync, ts_rule_gc_heavy, ts_rule_long_pause, ts_rule_heap_growth;
 TsRule ts_rule_descheduled, ts_rule_slow_span;
-TsRule ts_rule_sparks_overflow, ts_rule_sparks_wasted;
+TsRule ts_rule_sparks_overflow, ts_rule_sparks_wasted, ts_rule_sparks_trivial;
 TsRule ts_rule_deadlock, ts_rule_blackhole, ts_rule_mvar_contention, ts_rule_mvar_held,
     ts_rule_stm_waiting, ts_rule_scheduler_latency, ts_rule_idle_capabilities;
 

@@ -478,7 +478,12 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
   if (!play_pieces (&self, checkpoint.time, cancellable))
     return FALSE;
   for (gsize i = 0; i < self.threads.length; i++)
-    leave_state (&self, ts_array_at (&self.threads, i));
+    {
+      Thread *thread = ts_array_at (&self.threads, i);
+
+      leave_state (&self, thread);
+      schedule->has_spark_threads |= thread->role == TS_IS_SPARKS;
+    }
   end_stretch (&self);
   ts_convoys_finish (&schedule->convoys);
   return TRUE;

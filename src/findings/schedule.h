@@ -30,6 +30,7 @@ typedef struct
   TsTime straggling;     /* spare running by threads that had worked beside others */
   TsTime sequential;     /* and by the rest */
   gboolean workers_move; /* one of them ran on two capabilities */
+  gboolean has_spark_threads;
   TsHandOffs mvar;
   TsHandOffs stm;
   TsConvoys convoys;

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/spans.h"
+#include "analysis/span-table.h"
+#include "analysis/thread-history.h"
 #include "base/order.h"
 #include "findings/rules.h"
 
@@ -88,8 +89,8 @@ static const struct
                              "such as +RTS -C0.002, or more capabilities would let it in "
                              "sooner.") },
   [TS_SPAN_BLOCKED] = { N_ ("For %s of it, %s was blocked."),
-                        N_ ("The thread’s history shows what it was blocked on, and which thread "
-                            "woke it.") },
+                        N_ ("Look at what it waited for. In the window, select this finding and "
+                            "press Y to go from each waiting thread to the next.") },
   [TS_SPAN_FOREIGN] = { N_ ("For %s of it, %s was in foreign calls."),
                         N_ ("The time went outside Haskell. A perf recording shows where.") },
   [TS_SPAN_GC] = { N_ ("For %s of it, %s was waiting for collections."),
@@ -97,12 +98,41 @@ static const struct
                        "--nonmoving-gc makes the major ones shorter.") },
 };
 
+/* The thread that ended the longest wait within @span, or 0. */
+static guint32
+find_awaited (const TsFacts *facts, const TsSpan *span)
+{
+  const TsThreads *given = facts->scope->threads;
+  g_autoptr (TsThreads) built =
+      given == NULL ? ts_threads_new_without_counts (facts->scope->snapshot, facts->cancellable)
+                    : NULL;
+  const TsThreads *threads = given != NULL ? given : built;
+  g_autoptr (TsThreadHistory) history =
+      threads != NULL ? ts_thread_history_new (threads, span->thread, facts->cancellable) : NULL;
+  TsTime longest = 0;
+  guint32 awaited = 0;
+
+  for (gsize i = 0; history != NULL && i < history->n_spans; i++)
+    {
+      TsThreadSpan wait = ts_thread_history_span (history, i);
+      TsTime length = ts_range_length (ts_range_clamp (wait.range, span->range));
+
+      if (ts_thread_state_is_blocked (wait.state) && length > longest)
+        {
+          longest = length;
+          awaited = ts_thread_span_cause (&wait);
+        }
+    }
+  return awaited;
+}
+
 /* Adds where most of the time went to @evidence, and returns the advice. */
 static const char *
 explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString *evidence)
 {
   g_autofree char *thread = NULL;
   TsSpanTime most = TS_SPAN_RUNNING;
+  guint32 awaited;
 
   if (span->thread == 0)
     return _ ("Record with +RTS -l to see where its time went.");
@@ -113,7 +143,26 @@ explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString
   g_string_append_c (evidence, ' ');
   g_string_append_printf (evidence, _ (parts[most].evidence),
                           ts_format_duration (ts_span_time (spans, span, most)).text, thread);
+  awaited = most == TS_SPAN_BLOCKED ? find_awaited (facts, span) : 0;
+  if (awaited != 0)
+    {
+      g_autofree char *name = ts_find_thread_name (facts->scope, awaited);
+
+      g_string_append_c (evidence, ' ');
+      g_string_append_printf (evidence, _ ("Its longest wait was for %s."), name);
+    }
   return _ (parts[most].advice);
+}
+
+/* With its number, as the program wrote it: "7 request". */
+static char *
+name_in_full (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
+{
+  TsText number = ts_span_find_number (scope, spans, span);
+  g_autofree char *name = ts_text_to_utf8 (ts_spans_name (spans, span));
+
+  return number.length > 0 ? g_strdup_printf ("%.*s %s", (int) number.length, number.bytes, name)
+                           : g_steal_pointer (&name);
 }
 
 TsVerdict
@@ -132,10 +181,10 @@ ts_rule_slow_span (const TsFacts *facts)
   if (span == NULL)
     return TS_QUIET;
   lengths = lengths_of_name (spans, scope, span->name);
-  name = ts_text_to_utf8 (ts_spans_name (spans, span));
+  name = name_in_full (scope, spans, span);
   evidence = g_string_new (NULL);
   g_string_printf (
-      evidence, _ ("One “%s” took %s, where the median of %s is %s."), name,
+      evidence, _ ("The span “%s” took %s, where the median of %s is %s."), name,
       ts_format_duration (length_of (span)).text, ts_format_count (lengths->len).text,
       ts_format_duration (g_array_index (lengths, TsTime, (lengths->len - 1) / 2)).text);
   advice = explain (facts, spans, span, evidence);

@@ -156,3 +156,41 @@ ts_rule_sparks_wasted (const TsFacts *facts)
       "original."));
   return result;
 }
+
+TsVerdict
+ts_rule_sparks_trivial (const TsFacts *facts)
+{
+  const TsSchedule *schedule = &facts->schedule;
+  /* All the running that can have been a spark's, unless a filter leaves threads out. */
+  double work = (double) schedule->straggling + (double) schedule->parallel * schedule->n_caps;
+  TsTime cost = ts_facts_idle_cost (facts, schedule->spare);
+  Sparks sparks;
+  double converted;
+
+  if (!gather (facts, &sparks) || !ts_facts_costs (facts, schedule->spare, 0.5)
+      || ts_filter_limits_threads (facts->scope->filter))
+    return TS_QUIET;
+  converted = (double) sparks.counts.of[TS_SPARKS_CONVERTED];
+  if (converted < 0.6 * sparks.total || work >= 0.02 * (double) facts->wall
+      || work * 10 >= converted * GOOD_SPARK)
+    return TS_QUIET;
+  return (TsVerdict){
+    { "sparks-trivial",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Sparks finish at once, and leave the work to others")),
+      g_strdup_printf (_ ("%s sparks were converted, but ran for at most %s each. For %s, threads "
+                          "ran while capabilities were idle."),
+                       ts_format_count (sparks.counts.of[TS_SPARKS_CONVERTED]).text,
+                       ts_format_duration ((TsTime) (work / converted)).text,
+                       ts_facts_format_part (facts, schedule->spare).text),
+      g_strdup (_ ("“par” and “rseq” stop at the outermost constructor, so the thread that uses "
+                   "the results may be computing them. Use “rdeepseq” or “force”. If the sparks "
+                   "are whole already, the time goes to other code: spark that.")),
+      cost,
+      schedule->stretches.worst,
+      schedule->stretches.thread,
+      { "hec", "spark-conversion" } },
+    cost,
+    TRUE
+  };
+}

@@ -330,9 +330,9 @@ ts_rule_idle_capabilities (const TsFacts *facts)
   finding.evidence =
       g_strdup_printf (_ ("For %s, threads ran while a third or more of the %u capabilities "
                           "were idle. "
-                          "The longest stretch lasted %s."),
+                          "The longest stretch accounts for %s."),
                        ts_facts_format_part (facts, schedule->spare).text, schedule->n_caps,
-                       ts_format_duration (ts_range_length (stretches->worst)).text);
+                       ts_format_duration (stretches->longest).text);
   if (facts->idleness_is_explained)
     {
       finding.id = "imbalance";

@@ -156,6 +156,14 @@ ts_label_names_manager (TsText label)
          || ts_text_has_prefix (label, ts_text ("TimerManager"));
 }
 
+gboolean
+ts_event_marks_spark_thread (const TsEvent *event)
+{
+  return event->kind == TS_EVENT_CREATE_SPARK_THREAD
+         || (event->kind == TS_EVENT_THREAD_LABEL
+             && ts_text_equal (ts_event_payload_text (event), ts_text ("spark evaluator")));
+}
+
 /* For each label, and each event of a manager. The thread was in state @from before. */
 G_GNUC_NO_INLINE static void
 follow_role (Builder *builder, gsize place, const TsEvent *event, guint from)
@@ -172,6 +180,7 @@ follow_role (Builder *builder, gsize place, const TsEvent *event, guint from)
 
       thread->label = (const char *) event->payload;
       thread->label_length = event->size;
+      thread->is_spark_thread |= ts_event_marks_spark_thread (event);
       seat->is_manager = ts_label_names_manager (ts_thread_label (thread));
       g_array_index (builder->notes, Note, builder->seated[place] - 1).is_manager =
           seat->is_manager;

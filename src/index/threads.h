@@ -73,6 +73,9 @@ ts_thread_label (const TsThread *thread)
 /* Whether it is the label of an I/O or timer manager of the runtime. */
 gboolean ts_label_names_manager (TsText label);
 
+/* Only +RTS -lf logs the making of a spark thread. Otherwise its label tells. */
+gboolean ts_event_marks_spark_thread (const TsEvent *event);
+
 /* One line: its label, or else its number. @threads may be NULL. */
 char *ts_threads_short_name (const TsThreads *threads, guint32 id);
 

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/id-map.h"
 #include "index/cursor.h"
+#include "index/threads.h"
 
 /* The most that the two clocks have been seen to differ, with room to spare. */
 #define SLACK (20 * TS_US)
@@ -246,7 +247,9 @@ follow_cap (const Replay *replay, const TsEvent *event)
       create_thread (replay, cap, event);
       break;
     case TS_EVENT_CREATE_SPARK_THREAD:
-      *ts_id_map_slot (replay->bindings, event->thread) = UNBOUND;
+    case TS_EVENT_THREAD_LABEL:
+      if (ts_event_marks_spark_thread (event))
+        *ts_id_map_slot (replay->bindings, event->thread) = UNBOUND;
       break;
     case TS_EVENT_RUN_THREAD:
       end_call (replay, event);
@@ -271,13 +274,13 @@ follow_cap (const Replay *replay, const TsEvent *event)
 static gboolean
 read_log (const Replay *replay, GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (replay->snapshot, TS_RANGE_ALL,
-                     TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_CREATE_SPARK_THREAD,
-                               TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD, TS_EVENT_REQUEST_SEQ_GC,
-                               TS_EVENT_REQUEST_PAR_GC, TS_EVENT_GC_START, TS_EVENT_GC_END,
-                               TS_EVENT_TASK_CREATE, TS_EVENT_TASK_MIGRATE, TS_EVENT_TASK_DELETE),
-                     TS_TIES_RUN_LAST);
+  g_autoptr (TsCursor) cursor = ts_cursor_new (
+      replay->snapshot, TS_RANGE_ALL,
+      TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_THREAD_LABEL,
+                TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD, TS_EVENT_REQUEST_SEQ_GC,
+                TS_EVENT_REQUEST_PAR_GC, TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_TASK_CREATE,
+                TS_EVENT_TASK_MIGRATE, TS_EVENT_TASK_DELETE),
+      TS_TIES_RUN_LAST);
   const TsEvent *events;
 
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
