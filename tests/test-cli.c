@@ -286,6 +286,19 @@ test_closed_pipe (void)
 }
 
 static void
+test_text_named_as_picture (void)
+{
+  g_autofree char *path = save_sample ();
+  g_autofree char *picture = ts_test_scratch_path ("out.PDF");
+  g_autoptr (TsTestRun) text = ts_test_cli ("compare", path, path, "-o", picture);
+  g_autoptr (TsTestRun) drawn = ts_test_cli ("export", path, "-o", picture);
+
+  g_assert_cmpint (text->status, ==, 0);
+  ts_assert_contains (text->err, "compare writes no picture");
+  g_assert_cmpstr (drawn->err, ==, "");
+}
+
+static void
 test_output_failures (void)
 {
   g_autofree char *path = save_sample ();
@@ -333,6 +346,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/other-files", test_other_files);
   g_test_add_func ("/cli/real-profiles", test_real_profiles);
   g_test_add_func ("/cli/before-ghc-6-12", test_before_ghc_6_12);
+  g_test_add_func ("/cli/text-named-as-picture", test_text_named_as_picture);
   g_test_add_func ("/cli/usage", test_usage);
   g_test_add_func ("/cli/ways-in", test_ways_in);
   g_test_add_func ("/cli/compressed-and-cut-short", test_compressed_and_cut_short);

@@ -9,6 +9,7 @@
 #include "analysis/span-prefixes.h"
 #include "api/open.h"
 #include "cli/inputs.h"
+#include "export/image.h"
 #include "perf/load.h"
 
 typedef struct
@@ -180,6 +181,15 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
   return valid;
 }
 
+static void
+warn_of_false_picture (const TsCommand *command, const char *path)
+{
+  if (path != NULL && strchr (path, '.') != NULL && ts_image_format_find (path) >= 0
+      && !(command->flags & TS_WRITES_PICTURES))
+    ts_complain (_ ("warning: %s writes no picture, whatever the file is called; see “export”"),
+                 command->name);
+}
+
 int
 ts_command_main (const TsCommand *command, GStrv arguments)
 {
@@ -189,6 +199,7 @@ ts_command_main (const TsCommand *command, GStrv arguments)
 
   if (parse_options (command, arguments, &invocation, &error))
     {
+      warn_of_false_picture (command, invocation.output_path);
       if (command->run (&invocation, &error))
         status = invocation.check_failed ? TS_EXIT_CHECK_FAILED : TS_EXIT_DONE;
       else if (error->domain != G_OPTION_ERROR)

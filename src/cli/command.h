@@ -25,6 +25,7 @@ typedef enum
   TS_OPENS_PERF = 1 << 7,     /* FILE may be a perf.data */
   TS_ONLY_PROFILES = 1 << 8,  /* it needs nothing of a perf.data but its samples */
   TS_DRAWS_TIMELINE = 1 << 9,
+  TS_WRITES_PICTURES = 1 << 10,
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */

@@ -126,7 +126,7 @@ const TsCommand ts_export_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_NEEDS_THREADS
-           | TS_TAKES_PERF | TS_OPENS_PERF | TS_DRAWS_TIMELINE,
+           | TS_TAKES_PERF | TS_OPENS_PERF | TS_DRAWS_TIMELINE | TS_WRITES_PICTURES,
   .options = options,
   .run = run,
 };

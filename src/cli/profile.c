@@ -196,7 +196,7 @@ const TsCommand ts_profile_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF | TS_ONLY_PROFILES,
+           | TS_OPENS_PERF | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
   .options = options,
   .run = run_profile,
 };
@@ -208,7 +208,7 @@ const TsCommand ts_speedscope_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF
-           | TS_ONLY_PROFILES,
+           | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
   .options = options + G_N_ELEMENTS (options) - 5,
   .run = run_speedscope,
 };

@@ -13,7 +13,7 @@
 typedef struct
 {
   const char *name_key;
-  const char *main_keys[5]; /* the others are details; names are ranked by the first */
+  const char *main_keys[6]; /* the others are details; names are ranked by the first */
 } RowSpec;
 
 typedef struct
@@ -65,7 +65,10 @@ static const struct
   RowSpec rows;
 } parts[TS_N_COMPARED] = {
   { "summary", N_ ("Summary") },
-  { "spans", N_ ("Spans"), ts_span_table_new, { "name", { "total_ns", "count", "max_ns" } } },
+  { "spans",
+    N_ ("Spans"),
+    ts_span_table_new,
+    { "name", { "total_ns", "count", "p50_ns", "p99_ns", "max_ns" } } },
   { "threads",
     N_ ("Threads"),
     threads_table,
