@@ -262,6 +262,7 @@ build (TsPanel *panel)
   TsGcPanel *self = TS_GC_PANEL (panel);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkContainer *bar = g_object_new (GTK_TYPE_BOX, "spacing", 12, "margin", 3, NULL);
+  GtkWidget *switcher;
 
   self->stack = GTK_STACK (gtk_stack_new ());
   self->summary =
@@ -274,8 +275,10 @@ build (TsPanel *panel)
   gtk_stack_add_titled (self->stack, self->pages[PAUSES], "pauses", _ ("Pauses"));
   gtk_stack_add_titled (self->stack, self->pages[UTILISATION], "utilisation", _ ("Utilisation"));
   gtk_stack_add_titled (self->stack, self->pages[LATENCY], "latency", _ ("Latency"));
-  gtk_container_add (bar, g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "valign",
-                                        GTK_ALIGN_CENTER, NULL));
+  switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "valign",
+                           GTK_ALIGN_CENTER, NULL);
+  gtk_style_context_add_class (gtk_widget_get_style_context (switcher), "ts-compact");
+  gtk_container_add (bar, switcher);
   gtk_container_add (bar, GTK_WIDGET (self->summary));
   gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (bar));
   gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->stack), TRUE, TRUE, 0);

@@ -41,16 +41,27 @@ on_destroy (GtkWidget *panels)
   gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (panels)), NULL);
 }
 
-/* Alt and a digit, as in browsers and terminals. */
+static int
+last_shown_page (GtkNotebook *panels)
+{
+  int page = gtk_notebook_get_n_pages (panels) - 1;
+
+  while (page > 0 && !gtk_widget_get_visible (gtk_notebook_get_nth_page (panels, page)))
+    page--;
+  return page;
+}
+
+/* Alt and a digit, as in browsers and terminals. 0 is for the tabs that only some logs have. */
 static gboolean
 on_window_key (GtkWidget *panels, const GdkEventKey *event)
 {
-  guint page = event->keyval - GDK_KEY_1;
+  guint digit = event->keyval - GDK_KEY_0;
 
   if ((event->state & gtk_accelerator_get_default_mod_mask () & ~GDK_SHIFT_MASK) != GDK_MOD1_MASK
-      || page >= MIN (G_N_ELEMENTS (tabs), 9) || !gtk_widget_get_mapped (panels))
+      || digit > 9 || !gtk_widget_get_mapped (panels))
     return GDK_EVENT_PROPAGATE;
-  gtk_notebook_set_current_page (GTK_NOTEBOOK (panels), (int) page);
+  gtk_notebook_set_current_page (
+      GTK_NOTEBOOK (panels), digit > 0 ? (int) digit - 1 : last_shown_page (GTK_NOTEBOOK (panels)));
   gtk_widget_grab_focus (panels);
   return GDK_EVENT_STOP;
 }

@@ -78,9 +78,14 @@ show_counts (TsProfilePanel *self, const TsProfileResult *result)
   g_autofree char *count =
       ts_profile_describe_weight (result->profile, result->profile->total[TS_ROOT_NODE]);
   g_autofree char *runtime = describe_runtime (result);
+  g_autofree char *hint = g_strjoin ("\n", runtime,
+                                     _ ("Include the samples of idling, GC and the runtime's other "
+                                        "work, which a .prof file leaves out"),
+                                     NULL);
 
   gtk_label_set_text (self->count, count);
   gtk_button_set_label (self->runtime, runtime);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->runtime), hint); /* the label may be cut short */
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->runtime), self->choice.includes_runtime);
   gtk_label_set_ellipsize (GTK_LABEL (gtk_bin_get_child (GTK_BIN (self->runtime))),
                            PANGO_ELLIPSIZE_END);

@@ -179,13 +179,20 @@ centre_on (GtkWindow *window, GtkWindow *parent)
                    area.y + MAX (0, area.height - size.height) / 2);
 }
 
-/* Built on demand: it has more widgets than the rest of the window. */
+/* Built on demand: it has more widgets than the rest of the window. All windows then share it
+ * for good, because destroying it leaves a screen reader with labels whose parents are freed. */
 static void
 on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("shortcuts.ui"));
-  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+  static GtkWindow *shortcuts;
 
+  if (shortcuts == NULL)
+    {
+      g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("shortcuts.ui"));
+
+      shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+      g_signal_connect (shortcuts, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
+    }
   gtk_window_set_transient_for (shortcuts, self);
   gtk_widget_show (GTK_WIDGET (shortcuts));
   centre_on (shortcuts, self);

@@ -1,5 +1,6 @@
 /* Tab and Shift+Tab go round every view: they reach each control, show it, and leave it again. */
 #include "gui/driver/driver.h"
+#include "support/log.h"
 
 #define WINDOW "[frame] *"
 
@@ -135,11 +136,49 @@ test_dialogs (void)
   ts_gui_quit ();
 }
 
+/* Closing them must not make GTK warn, as it would on behalf of a screen reader. */
+static void
+test_shortcuts (void)
+{
+  ts_gui_start (NULL);
+  for (int round = 0; round < 2; round++)
+    {
+      ts_gui_key ("F1");
+      ts_gui_wait_until (ts_gui_has_state ("[frame] Shortcuts", ATSPI_STATE_ACTIVE));
+      ts_gui_key ("Escape");
+      ts_gui_wait_until (ts_gui_has_state ("[frame] ThreadScope", ATSPI_STATE_ACTIVE));
+    }
+  ts_gui_quit ();
+}
+
 static void
 test_comparing (void)
 {
   ts_gui_start ("--compare", TS_TEST_EXAMPLE, TS_TEST_EXAMPLE);
   tour (WINDOW, "Differences");
+  ts_gui_key ("alt+1");
+  ts_gui_wait_until_gone ("Differences");
+  ts_gui_key ("alt+0");
+  ts_gui_wait_for ("Differences");
+  ts_gui_quit ();
+}
+
+static void
+test_ticky (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new_bare ();
+  g_autofree char *path = NULL;
+
+  ts_test_log_header_with (log, 210, TS_TEST_VARIABLE, 211, 32);
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event_as (log, 210, 10, "v82ss", TS_U64 (7), 2, "iM", "loop");
+  ts_test_log_event_as (log, 211, 20, "8888", TS_U64 (7), TS_U64 (5), TS_U64 (80), TS_U64 (0));
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "ticky.eventlog");
+  ts_gui_open (path);
+  ts_gui_wait_for ("[page tab] Ticky");
+  ts_gui_key ("alt+0");
+  tour (WINDOW, "Ticky counters > loop");
   ts_gui_quit ();
 }
 
@@ -161,7 +200,9 @@ main (int argc, char **argv)
   g_test_add_func ("/keyboard/profiles", test_profiles);
   g_test_add_func ("/keyboard/popovers", test_popovers);
   g_test_add_func ("/keyboard/comparing", test_comparing);
+  g_test_add_func ("/keyboard/ticky", test_ticky);
   g_test_add_func ("/keyboard/live", test_live);
   g_test_add_func ("/keyboard/dialogs", test_dialogs);
+  g_test_add_func ("/keyboard/shortcuts", test_shortcuts);
   return ts_gui_run_tests ();
 }
