@@ -491,6 +491,8 @@ test_lanes_and_last_marker_are_named (void)
   g_assert_true (ts_sheet_is_outgrown (sheet));
   ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 1);
   g_assert_false (ts_sheet_is_outgrown (sheet));
+  g_assert_cmpstr (ts_sheet_row (sheet, 1)->track->id, ==, "hec-0");
+  g_assert_cmpfloat (ts_sheet_row (sheet, 1)->height, >=, 2 * sheet->line_height);
   frame = ts_frame_new (&picture.view);
   ts_sheet_build (sheet, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);

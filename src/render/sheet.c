@@ -4,10 +4,12 @@
 #include <math.h>
 
 #include "render/arrows.h"
+#include "render/cap-track.h"
 #include "render/match-marks.h"
 #include "render/ruler.h"
 
 #define MOST_FIXED 0.7 /* of the room */
+#define CLEAR_CAP 2.2  /* lines in which a capability has room for a thread's name */
 
 TsSheet *
 ts_sheet_new (void)
@@ -81,6 +83,24 @@ add_rows (TsSheet *sheet, const TsTrackList *tracks, gboolean pinned)
     }
 }
 
+/* A row that grows for its text would flatten the capabilities, so together they keep as much. */
+static double
+lines_to_keep (const TsSheet *sheet)
+{
+  guint n_caps = 0;
+  guint n_lines = 0;
+
+  for (guint i = 0; i < sheet->rows->len; i++)
+    {
+      const TsTrack *track = ts_sheet_row (sheet, i)->track;
+
+      n_caps += ts_track_is_capability (track);
+      if (track->height == 0 && track->n_lines > track->class->heights.least)
+        n_lines = MAX (n_lines, track->n_lines);
+    }
+  return n_caps == 0 || sheet->is_tight ? 0 : MIN ((double) n_lines / n_caps, CLEAR_CAP);
+}
+
 static TsHeights
 heights_of (const TsSheet *sheet, const TsTrack *track)
 {
@@ -89,6 +109,8 @@ heights_of (const TsSheet *sheet, const TsTrack *track)
 
   if (track->height > 0)
     return (TsHeights){ lines, lines, lines };
+  if (ts_track_is_capability (track))
+    usual.least = MAX (usual.least, sheet->cap_lines);
   return (TsHeights){ MAX (usual.least, sheet->is_tight ? 0 : track->n_lines),
                       MAX (usual.natural, track->n_lines), MAX (usual.most, track->n_lines) };
 }
@@ -139,6 +161,7 @@ ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *font
   g_array_set_size (sheet->rows, 0);
   add_rows (sheet, tracks, TRUE);
   add_rows (sheet, tracks, FALSE);
+  sheet->cap_lines = lines_to_keep (sheet);
   share_room (sheet, room);
   sheet->height = sheet->fixed_height = 0;
   for (guint i = 0; i < sheet->rows->len; i++)

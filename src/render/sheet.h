@@ -16,6 +16,7 @@ typedef struct
   double height;       /* of them all, which may exceed the room given */
   double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
   double line_height;
+  double cap_lines;  /* the least that each capability keeps */
   gboolean is_tight; /* rows may be too low for their text; the owner sets it */
 } TsSheet;
 
