@@ -159,6 +159,29 @@ test_names_and_order (void)
     g_assert_cmpstr (text, ==, "JPEG 1200x600\nHeap HEC 1 Activity\nHEC 1\n");
 }
 
+/* The legend begins where the rows do. */
+static void
+test_legend_and_gutter (void)
+{
+  g_autofree char *text = output_on (
+      SPANS,
+      "keys () { \"$0\" export \"$1\" --format pdf --tracks hec-0 --from $2 --to $3 | pdftotext - -"
+      " | { grep -cE 'Running|GC' || true; }; }; keys \"$1\" 430ms 510ms; keys \"$1\" 10ms 170ms"
+      " | sed 's/[1-9].*/some/'",
+      "");
+
+  if (text == NULL)
+    return;
+  g_assert_cmpstr (text, ==, "0\nsome\n");
+  g_assert_cmpfloat (
+      number_on (
+          SPANS,
+          "\"$0\" export \"$1\" --format pdf --tracks hec-0 --width 400 | pdftotext -bbox - -"
+          " | sed -n 's/.*xMin=\"\\([0-9.]*\\)\".*>Running<.*/\\1/p'",
+          ""),
+      <, 400.0 / 5);
+}
+
 static void
 test_refusals (void)
 {
@@ -266,6 +289,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/export/same-picture/dots", "--black-and-white", test_same_picture);
   g_test_add_func ("/export/paths-and-pixels", test_paths_and_pixels);
   g_test_add_func ("/export/names-and-order", test_names_and_order);
+  g_test_add_func ("/export/legend-and-gutter", test_legend_and_gutter);
   g_test_add_func ("/export/refusals", test_refusals);
   g_test_add_func ("/export/formulas-stay-text", test_formulas_stay_text);
   ts_test_add_for_corpus ("/export/every-log", ".eventlog", test_every_log);

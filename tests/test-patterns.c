@@ -1,49 +1,78 @@
-/* In black and white, what is drawn together has different dots. */
+/* Without colour, each series has a pattern or a grey of its own. */
 #include "render/heap-graph.h"
-#include "render/raster.h"
+#include "render/pattern.h"
 #include "support/files.h"
 
-static void
-assert_new_pattern (guint32 *seen, TsColour grey)
-{
-  guint n_dots = 0;
+#define N_LAYERS 26
 
-  for (int i = 0; i < 16; i++)
-    n_dots += ts_raster_is_inked (grey, i % 4, i / 4);
-  g_assert_cmpuint (n_dots, >, 0);
-  g_assert_cmphex (*seen & 1U << n_dots, ==, 0);
-  *seen |= 1U << n_dots;
+/* The same wherever the tile begins, since the eye cannot tell that. */
+static guint
+shape_of (TsColour grey)
+{
+  guint least = G_MAXUINT;
+
+  for (int shift = 0; shift < TS_PATTERN_DOTS; shift++)
+    {
+      guint dots = 0;
+
+      for (int i = 0; i < TS_PATTERN_DOTS; i++)
+        dots =
+            dots << 1
+            | ts_pattern_is_inked (grey, i + shift, i / TS_PATTERN_SIDE + shift / TS_PATTERN_SIDE);
+      least = MIN (least, dots);
+    }
+  return least;
 }
 
 static void
-test_usual_tracks (void)
+assert_new_pattern (GHashTable *seen, TsColour grey)
 {
-  static const TsRole roles[] = { TS_ROLE_RUNNING,   TS_ROLE_GC_WORKING, TS_ROLE_GC_WAITING,
-                                  TS_ROLE_GC_IDLE,   TS_ROLE_GC_DONE,    TS_ROLE_RUNNABLE,
-                                  TS_ROLE_FOREIGN,   TS_ROLE_BLOCKED,    TS_ROLE_HEAP_LIVE,
-                                  TS_ROLE_HEAP_SIZE, TS_ROLE_ALLOCATION, TS_ROLE_SPARK_OVERFLOWED };
-  TsTheme theme = ts_theme_for_paper (TS_PALETTE_BLACK_AND_WHITE);
-  guint32 seen = 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (roles); i++)
-    assert_new_pattern (&seen, theme.of[roles[i]]);
+  g_assert_true (g_hash_table_add (seen, GUINT_TO_POINTER (shape_of (grey))));
 }
 
 static void
-test_heap_layers (void)
+assert_all_differ (TsTheme theme)
 {
-  TsTheme theme = ts_theme_for_paper (TS_PALETTE_BLACK_AND_WHITE);
-  guint32 seen = 0;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  for (guint layer = 0; layer < 15; layer++)
-    assert_new_pattern (&seen, ts_heap_graph_fill (&theme, 0xff306fc4, layer));
+  assert_new_pattern (seen, theme.of[TS_ROLE_BACKGROUND]);
+  for (TsRole role = TS_ROLE_RUNNING; role <= TS_ROLE_COUNTER; role++)
+    if (role != TS_ROLE_SPARK_USED) /* which has the colour of running, too */
+      assert_new_pattern (seen, theme.of[role]);
+  for (guint layer = 0; layer < N_LAYERS; layer++)
+    assert_new_pattern (seen, ts_heap_graph_fill (&theme, 0xff306fc4, layer));
+}
+
+static void
+test_on_paper (void)
+{
+  assert_all_differ (ts_theme_for_paper (TS_PALETTE_BLACK_AND_WHITE));
+}
+
+static void
+test_on_black (void)
+{
+  assert_all_differ (ts_theme_new (TS_PALETTE_BLACK_AND_WHITE, 0xffffffff, 0xff000000, 0xffffffff));
+}
+
+static void
+test_grey_heap_layers (void)
+{
+  TsTheme theme = ts_theme_for_paper (TS_PALETTE_GREY);
+
+  for (guint layer = 1; layer < 13; layer++)
+    for (guint other = 0; other < layer; other++)
+      g_assert_cmpint (abs ((int) (ts_heap_graph_fill (&theme, 0xff306fc4, layer) & 0xff)
+                            - (int) (ts_heap_graph_fill (&theme, 0xff306fc4, other) & 0xff)),
+                       >=, other + 1 == layer ? 64 : 16);
 }
 
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
-  g_test_add_func ("/patterns/usual-tracks", test_usual_tracks);
-  g_test_add_func ("/patterns/heap-layers", test_heap_layers);
+  g_test_add_func ("/patterns/on-paper", test_on_paper);
+  g_test_add_func ("/patterns/on-black", test_on_black);
+  g_test_add_func ("/patterns/grey-heap-layers", test_grey_heap_layers);
   return g_test_run ();
 }

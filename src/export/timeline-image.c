@@ -8,6 +8,7 @@
 
 #define MARGIN 6
 #define MAX_TITLE 1000
+#define MAX_DRAFTS 3
 
 typedef struct
 {
@@ -35,7 +36,7 @@ ts_timeline_image_check (TsImageSize size, GError **error)
 
 /* Paper has no tooltips, so names get the room that they need. */
 static double
-gutter_width (const TsImage *image, const TsTrackList *tracks)
+widest_gutter (const TsImage *image, const TsTrackList *tracks)
 {
   double width = ts_sheet_gutter_width (image->fonts);
 
@@ -110,15 +111,39 @@ build_plot (const Page *page)
 }
 
 static gboolean
-has_tick (const TsScene *scene, TsColour colour)
+build_draft (Page *page, const TsTrackList *tracks, const TsTimelineLook *look, double gutter,
+             GCancellable *cancellable, GError **error)
 {
-  for (guint i = 0; i < scene->shapes->len; i++)
-    if (g_array_index (scene->shapes, TsShape, i).colour == colour)
-      return TRUE;
-  return FALSE;
+  page->view.viewport =
+      (TsViewport){ look->range, gutter, look->size.width - gutter - 1, look->size.scale };
+  page->top = page->title_height + ts_ruler_height (&page->view);
+  if (!lay_out (page, tracks, look->size.height, error))
+    return FALSE;
+  ts_sheet_prepare (page->sheet, &page->view, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  build_plot (page);
+  return TRUE;
 }
 
-/* Ticks appear only when they are few, and in black and white no key could tell them apart. */
+/* What the draft's gutter would need to hold its text whole. */
+static double
+gutter_in_use (const Page *page)
+{
+  const GArray *labels = page->image->scene->labels;
+  double width = 0;
+
+  for (guint i = 0; i < labels->len; i++)
+    {
+      const TsLabel *label = &g_array_index (labels, TsLabel, i);
+
+      if (label->x < page->view.viewport.x)
+        width = MAX (width, label->x + ts_fonts_width (page->image->fonts, label->text));
+    }
+  return ceil (width + MARGIN);
+}
+
+/* In black and white, no key could tell the ticks apart. */
 static void
 drop_idle_keys (Page *page)
 {
@@ -126,9 +151,9 @@ drop_idle_keys (Page *page)
     {
       const TsKey *key = &g_array_index (page->keys, TsKey, i - 1);
 
-      if (key->swatch == TS_SWATCH_TICK
-          && (page->image->theme.palette == TS_PALETTE_BLACK_AND_WHITE
-              || !has_tick (page->image->scene, key->colour)))
+      if ((key->swatch == TS_SWATCH_TICK
+           && page->image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
+          || (key->swatch != TS_SWATCH_CURVE && !ts_scene_shows (page->image->scene, key->colour)))
         g_array_remove_index (page->keys, i - 1);
     }
 }
@@ -157,29 +182,30 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
   g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
   g_autoptr (TsSheet) sheet = ts_sheet_new ();
   g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
-  g_autoptr (GArray) keys = ts_track_list_keys (tracks, &image->theme);
-  double gutter = gutter_width (image, tracks);
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
+  double widest = widest_gutter (image, tracks);
+  double gutter = widest;
   Page page = { image, *view, sheet, keys };
 
   image->theme.of[TS_ROLE_GUTTER] = image->theme.of[TS_ROLE_BACKGROUND];
-  page.view.viewport =
-      (TsViewport){ look->range, gutter, look->size.width - gutter - 1, look->size.scale };
+  page.view.viewport.x = 0;
   page.view.theme = &image->theme;
   page.view.fonts = image->fonts;
   page.view.stock = stock;
   if (look->title != NULL && *look->title != '\0')
     page.title_height = ts_fonts_height (image->fonts) + 2 * MARGIN;
-  page.top = page.title_height + ts_ruler_height (&page.view);
-
-  if (!ts_timeline_image_check (look->size, error)
-      || !lay_out (&page, tracks, look->size.height, error))
-    return NULL;
-  ts_sheet_prepare (sheet, &page.view, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (!ts_timeline_image_check (look->size, error))
     return NULL;
 
-  /* A first draft shows which keys the legend needs, and so how much room the rows have. */
-  build_plot (&page);
+  /* Drafts show how narrow the gutter can be. A wider ruler may put a longer time in it. */
+  for (int draft = 0; draft < MAX_DRAFTS && gutter != page.view.viewport.x; draft++)
+    {
+      if (!build_draft (&page, tracks, look, gutter, cancellable, error))
+        return NULL;
+      gutter = MIN (widest, MAX (gutter_in_use (&page), draft > 0 ? gutter : 0));
+    }
+
+  /* The last shows which keys the legend needs, and so how much room the rows have. */
   g_array_unref (keys);
   page.keys = keys = ts_track_list_keys (tracks, &image->theme);
   drop_idle_keys (&page);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "render/pattern.h"
 #include "render/plate.h"
 #include "render/time-axis.h"
 
@@ -15,7 +16,7 @@
 #define NAME_STEP 6
 #define LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_'"
 #define FADE 0.7
-#define N_PATTERNS 15 /* between white and black */
+#define N_DENSITIES 13 /* at which a weave can be told from the others */
 
 /* The graph at the resolution of the screen. */
 typedef struct
@@ -50,14 +51,18 @@ ts_heap_graph_band (const TsHeapGraph *graph, guint layer)
   return layers->bands[MIN (layer, layers->n_layers - 1)];
 }
 
-/* Colours of like lightness would get the same dots, so layers go round the densities instead. */
+/* Colours of like lightness would get the same grey, so layers go round the densities instead: in
+ * black and white, with slanting weaves that no other track has. */
 TsColour
 ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer)
 {
-  if (theme->palette != TS_PALETTE_BLACK_AND_WHITE)
-    return ts_theme_adapt (theme, colour);
-  return ts_colour_mix (theme->of[TS_ROLE_BACKGROUND], theme->of[TS_ROLE_TEXT],
-                        ((11 + 7 * layer) % N_PATTERNS + 1.0) / (N_PATTERNS + 1));
+  guint density = 2 + (10 + 5 * layer) % N_DENSITIES;
+
+  if (theme->palette == TS_PALETTE_COLOUR)
+    return colour;
+  if (theme->palette == TS_PALETTE_GREY)
+    return ts_pattern_grey (theme, TS_WEAVE_DOTS, density);
+  return ts_pattern_grey (theme, layer % 2 == 0 ? TS_WEAVE_FALLING : TS_WEAVE_RISING, density);
 }
 
 TsKey

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/hot.h"
+#include "render/pattern.h"
 
 #define FULL 256 /* the height of a pixel, in fixed point */
 #define LANES 8  /* columns that are drawn together: loops of this length become vector code */
@@ -316,16 +317,6 @@ ts_raster_pixels_of (const TsRaster *raster, TsBox box)
   return (TsBox){ area.left, area.top, area.right - area.left, area.bottom - area.top };
 }
 
-gboolean
-ts_raster_is_inked (TsColour grey, int x, int y)
-{
-  static const guint8 bayer[4][4] = {
-    { 0, 8, 2, 10 }, { 12, 4, 14, 6 }, { 3, 11, 1, 9 }, { 15, 7, 13, 5 }
-  };
-
-  return (grey & 0xff) <= bayer[y % 4][x % 4] * 16U + 8;
-}
-
 void
 ts_raster_dither (const TsRaster *raster)
 {
@@ -336,6 +327,6 @@ ts_raster_dither (const TsRaster *raster)
       guint32 *row = raster->pixels + y * raster->stride;
 
       for (int x = raster->left; x < raster->right; x++)
-        row[x] = ts_raster_is_inked (row[x], x / dot, y / dot) ? 0xff000000 : 0xffffffff;
+        row[x] = ts_pattern_is_inked (row[x], x / dot, y / dot) ? 0xff000000 : 0xffffffff;
     }
 }

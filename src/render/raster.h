@@ -24,8 +24,5 @@ void ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape
 /* The device pixels that a shape in @box covers, before clipping. */
 TsBox ts_raster_pixels_of (const TsRaster *raster, TsBox box);
 
-/* Whether the dot at @x, @y of the pattern for @grey is black. The pattern repeats every four. */
-gboolean ts_raster_is_inked (TsColour grey, int x, int y);
-
 /* Turns greys into patterns of black and white. */
 void ts_raster_dither (const TsRaster *raster);

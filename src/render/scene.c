@@ -104,3 +104,26 @@ ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour c
 
   g_array_append_val (scene->labels, label);
 }
+
+static gboolean
+shape_shows (const TsScene *scene, const TsShape *shape, TsColour colour)
+{
+  for (guint i = 0; shape->kind == TS_SHAPE_STRIPES && i < shape->n_columns; i++)
+    if (g_array_index (scene->colours, TsColour, shape->first_colour + i) == colour)
+      return TRUE;
+  for (guint i = 0; i < shape->n_columns * shape->n_layers; i++)
+    if (g_array_index (scene->colours, TsColour, shape->first_colour + i % shape->n_layers)
+            == colour
+        && g_array_index (scene->shares, float, shape->first_share + i) > 0)
+      return TRUE;
+  return shape->colour == colour;
+}
+
+gboolean
+ts_scene_shows (const TsScene *scene, TsColour colour)
+{
+  for (guint i = 0; i < scene->shapes->len; i++)
+    if (shape_shows (scene, &g_array_index (scene->shapes, TsShape, i), colour))
+      return TRUE;
+  return FALSE;
+}

@@ -108,4 +108,7 @@ TsColour *ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns);
 void ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
                      const char *text);
 
+/* Whether any shape has some area in that colour. */
+gboolean ts_scene_shows (const TsScene *scene, TsColour colour);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsScene, ts_scene_free)

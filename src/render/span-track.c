@@ -89,10 +89,10 @@ label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item
 }
 
 static void
-outline (TsBox box, TsColour colour, TsScene *scene)
+outline (TsBox box, double foot, TsColour colour, TsScene *scene)
 {
   ts_scene_fill (scene, (TsBox){ box.x, box.y, box.width, 1 }, colour);
-  ts_scene_fill (scene, (TsBox){ box.x, box.y + box.height - 1, box.width, 2 }, colour);
+  ts_scene_fill (scene, (TsBox){ box.x, box.y + box.height - 1, box.width, foot }, colour);
   ts_scene_fill (scene, (TsBox){ box.x, box.y, 1, box.height }, colour);
   ts_scene_fill (scene, (TsBox){ box.x + box.width - 1, box.y, 1, box.height }, colour);
 }
@@ -145,7 +145,9 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsColour *inks, c
           ts_scene_fill (scene, box, colour);
           label_item (frame, rows, item, box, colour, scene);
           if (item->count == 1 && span->thread != 0 && span->thread == frame->view.thread)
-            outline (box, frame->colours[TS_ROLE_SELECTED], scene);
+            outline (box, 2, frame->colours[TS_ROLE_SELECTED], scene);
+          else if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE)
+            outline (box, 1, frame->colours[TS_ROLE_TEXT], scene); /* a gap is lost among dots */
           n_drawn = end;
         }
       else

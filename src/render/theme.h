@@ -66,7 +66,7 @@ typedef enum
 {
   TS_PALETTE_COLOUR,
   TS_PALETTE_GREY,
-  TS_PALETTE_BLACK_AND_WHITE, /* the painter turns its greys into dots */
+  TS_PALETTE_BLACK_AND_WHITE, /* the painter turns its greys into patterns */
 } TsPalette;
 
 typedef struct

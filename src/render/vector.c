@@ -1,7 +1,8 @@
 #include "render/vector.h"
 
+#include "render/pattern.h"
+
 #define MAX_STEPS 200 /* in the outline of a band's layer */
-#define TILE 4        /* dots on each side of a pattern */
 
 /* In pixels, and within the bitmap. */
 static TsBox
@@ -35,13 +36,13 @@ set_source_pixels (cairo_t *cr, cairo_surface_t *image, TsBox box, cairo_extend_
 static cairo_surface_t *
 dots_new (double dot, TsColour grey)
 {
-  cairo_rectangle_t extents = { 0, 0, TILE * dot, TILE * dot };
+  cairo_rectangle_t extents = { 0, 0, TS_PATTERN_SIDE * dot, TS_PATTERN_SIDE * dot };
   cairo_surface_t *tile = cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA, &extents);
   cairo_t *cr = cairo_create (tile);
 
-  for (int y = 0; y < TILE; y++)
-    for (int x = 0; x < TILE; x++)
-      if (ts_raster_is_inked (grey, x, y))
+  for (int y = 0; y < TS_PATTERN_SIDE; y++)
+    for (int x = 0; x < TS_PATTERN_SIDE; x++)
+      if (ts_pattern_is_inked (grey, x, y))
         cairo_rectangle (cr, x * dot, y * dot, dot, dot);
   cairo_fill (cr);
   cairo_destroy (cr);
@@ -100,7 +101,7 @@ copy_pixels (const TsVector *vector, TsBox box)
         guint32 pixel = *pixel_at (&vector->bitmap, box.x + x, box.y + y);
 
         if (vector->is_dotted)
-          pixel = ts_raster_is_inked (pixel, ((int) box.x + x) / dot, ((int) box.y + y) / dot)
+          pixel = ts_pattern_is_inked (pixel, ((int) box.x + x) / dot, ((int) box.y + y) / dot)
                       ? 0
                       : 0xffffff;
         *pixel_at (&copy, x, y) = pixel | 0xff000000;
