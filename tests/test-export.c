@@ -180,6 +180,11 @@ test_legend_and_gutter (void)
           " | sed -n 's/.*xMin=\"\\([0-9.]*\\)\".*>Running<.*/\\1/p'",
           ""),
       <, 400.0 / 5);
+  g_assert_cmpfloat (
+      number_on ("ghc-9.0/time-profile.eventlog",
+                 "\"$0\" export \"$1\" --format pdf | pdftotext - - | grep -c 'Sampled in code'",
+                 ""),
+      ==, 1);
 }
 
 static void

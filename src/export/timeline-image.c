@@ -143,19 +143,23 @@ gutter_in_use (const Page *page)
   return ceil (width + MARGIN);
 }
 
-/* In black and white, no key could tell the ticks apart. */
+static gboolean
+is_idle (const TsKey *key, const TsImage *image)
+{
+  if (key->swatch == TS_SWATCH_CURVE || key->swatch == TS_SWATCH_EXAMPLE)
+    return FALSE;
+  /* No key could tell black ticks apart. */
+  if (key->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
+    return TRUE;
+  return !ts_scene_shows (image->scene, key->colour);
+}
+
 static void
 drop_idle_keys (Page *page)
 {
   for (guint i = page->keys->len; i > 0; i--)
-    {
-      const TsKey *key = &g_array_index (page->keys, TsKey, i - 1);
-
-      if ((key->swatch == TS_SWATCH_TICK
-           && page->image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
-          || (key->swatch != TS_SWATCH_CURVE && !ts_scene_shows (page->image->scene, key->colour)))
-        g_array_remove_index (page->keys, i - 1);
-    }
+    if (is_idle (&g_array_index (page->keys, TsKey, i - 1), page->image))
+      g_array_remove_index (page->keys, i - 1);
 }
 
 static void

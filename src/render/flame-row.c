@@ -331,5 +331,5 @@ ts_flame_row_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
 
   for (TsSiteKind kind = 0; kind < G_N_ELEMENTS (titles); kind++)
     ts_keys_add (keys, titles[kind], colour_of (theme, &(TsSite){ "main", "Main", "", kind }),
-                 TS_SWATCH_FILL);
+                 TS_SWATCH_EXAMPLE);
 }

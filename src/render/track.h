@@ -12,6 +12,7 @@ typedef struct TsTrack TsTrack;
 typedef enum
 {
   TS_SWATCH_FILL,
+  TS_SWATCH_EXAMPLE, /* a fill that stands for many like it */
   TS_SWATCH_TICK,
   TS_SWATCH_HATCH,
   TS_SWATCH_CURVE,
