@@ -205,7 +205,7 @@ describe_span (const TsView *view, const TsSpans *spans, const TsSpan *span, TsH
 
       ts_hit_say (hit, _ ("Number %s"), digits);
     }
-  ts_hit_say (hit, _ ("On %s"), threads);
+  ts_hit_say (hit, span->thread != 0 ? _ ("Thread: %s") : _ ("On %s"), threads);
   if (ts_range_length (span->range) == 0)
     return;
   for (guint which = span->thread != 0 ? 0 : TS_SPAN_SELF; which < TS_N_SPAN_TIMES; which++)
