@@ -16,8 +16,9 @@ from pathlib import Path
 from bench.desktop import Threads, environment, sample, start_xvfb
 from bench.watch_screen import GREEN, LOOK_EVERY, ORANGE, Screen
 
-# Columns through the timeline of a new window, which is in the screen's corner.
-COLUMNS, HEIGHT = range(400, 1250, 60), 500
+# Columns through the capabilities of a new window, which is in the screen's corner. They end above
+# the Threads track: it waits for a later stage, and then shows running in the same green.
+COLUMNS, HEIGHT = range(400, 1250, 60), 356
 STILL, IDLE, PATIENCE, GIVE_UP = 2, 5, 10, 120  # seconds
 
 Change = tuple[float, bytes]
@@ -33,7 +34,7 @@ def is_drawn(pixels: bytes) -> bool:
 
 
 def find_bars(pixels: bytes) -> list[int]:
-    """Where there is running or GC. Tracks that wait for a later stage have other colours."""
+    """Where there is running or GC."""
     return [i for i in range(0, len(pixels), 4) if pixels[i:i + 3] in (GREEN, ORANGE)]
 
 
