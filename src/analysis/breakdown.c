@@ -6,7 +6,7 @@
 #include "analysis/thread-status.h"
 #include "base/order.h"
 #include "index/fold.h"
-#include "index/sweep.h"
+#include "index/look-ahead.h"
 #include "index/thread-position.h"
 
 #define CAP_KINDS                                                                                  \
@@ -177,9 +177,14 @@ replay (const TsStretch *stretch, gpointer data)
   const TsEvent *end = stretch->events + stretch->n_events;
   const TsThreadRules *rules = ts_thread_rules ();
   const TsKindSet thread_kinds = TS_THREAD_KINDS;
+  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
 
   for (const TsEvent *event = stretch->events; event < end; event++)
     {
+      guint32 coming = looks_ahead ? ts_look_ahead (sweep->positions, event, end) : 0;
+
+      if (coming > 0)
+        ts_prefetch (&sweep->statuses[coming - 1]);
       advance (sweep, event->time);
       if (event->cap < TS_MAX_CAPS && sweep->caps[event->cap].is_real)
         {

@@ -5,7 +5,7 @@
 #include "analysis/stops.h"
 #include "analysis/thread-status.h"
 #include "base/longest.h"
-#include "index/sweep.h"
+#include "index/look-ahead.h"
 #include "index/thread-position.h"
 
 /* Each power of two is cut into 1024 buckets. */
@@ -112,16 +112,31 @@ follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
     }
 }
 
+static inline void
+prefetch (const Replay *replay, guint32 number)
+{
+  if (number > 0)
+    {
+      ts_prefetch (&replay->statuses[number - 1]);
+      ts_prefetch (&replay->timers[number - 1]);
+    }
+}
+
 /* Goes past the range until the waits that began in it have ended. */
 static gboolean
 replay_stretch (const TsStretch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;
+  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
   Replay *replay = data;
 
   for (const TsEvent *event = stretch->events; event < end; event++)
-    follow (replay, rules, event);
+    {
+      if (looks_ahead)
+        prefetch (replay, ts_look_ahead (replay->positions, event, end));
+      follow (replay, rules, event);
+    }
   return end[-1].time < replay->scope->range.end || replay->n_timed > 0;
 }
 

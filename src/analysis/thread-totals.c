@@ -4,7 +4,7 @@
 #include "analysis/thread-totals.h"
 
 #include "analysis/thread-status.h"
-#include "index/sweep.h"
+#include "index/look-ahead.h"
 #include "index/thread-position.h"
 
 typedef struct
@@ -35,6 +35,17 @@ book (const Replay *replay, guint32 position, TsTime time)
     }
 }
 
+static inline void
+prefetch (const Replay *replay, guint32 number)
+{
+  if (number > 0)
+    {
+      ts_prefetch (&replay->statuses[number - 1]);
+      ts_prefetch (&replay->totals->ns[TS_THREAD_RUNNING][number - 1]);
+      ts_prefetch (&replay->totals->ns[TS_THREAD_RUNNABLE][number - 1]);
+    }
+}
+
 static gboolean
 replay_stretch (const TsStretch *stretch, gpointer data)
 {
@@ -43,12 +54,15 @@ replay_stretch (const TsStretch *stretch, gpointer data)
   const Replay *replay = data;
   const TsThreads *threads = replay->totals->scope->threads;
   const gboolean is_counted = replay->is_counted;
+  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
 
   for (const TsEvent *event = stretch->events; event < end; event++)
     {
       guint32 position = ts_thread_position (threads, replay->positions, event->thread);
       TsThreadStatus *status = &replay->statuses[position];
 
+      if (looks_ahead)
+        prefetch (replay, ts_look_ahead (replay->positions, event, end));
       if (is_counted)
         book (replay, position, event->time);
       status->cap = ts_thread_cap_after (status->state, status->cap, event);

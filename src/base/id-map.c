@@ -26,8 +26,8 @@ ts_id_map_free (TsIdMap *map)
 guint32
 ts_id_map_lookup (const TsIdMap *map, guint32 id)
 {
-  guint32 key = (id >> TS_ID_MAP_PAGE_BITS) + 1;
-  const TsIdPage *page = &map->recent[key & map->mask];
+  guint32 key = ts_id_map_key (id);
+  const TsIdPage *page = ts_id_map_recent_page (map, id);
   const guint32 *values = G_LIKELY (page->key == key)
                               ? page->values
                               : g_hash_table_lookup (map->pages, GUINT_TO_POINTER (key));

@@ -29,12 +29,34 @@ guint32 ts_id_map_lookup (const TsIdMap *map, guint32 id);
 
 guint32 *ts_id_map_fetch_page (TsIdMap *map, guint32 key);
 
+static inline guint32
+ts_id_map_key (guint32 id)
+{
+  return (id >> TS_ID_MAP_PAGE_BITS) + 1;
+}
+
+/* It may be another id's. */
+static inline const TsIdPage *
+ts_id_map_recent_page (const TsIdMap *map, guint32 id)
+{
+  return &map->recent[ts_id_map_key (id) & map->mask];
+}
+
+/* Where the value of @id is kept, or NULL if finding that would take a search. */
+static inline const guint32 *
+ts_id_map_peek (const TsIdMap *map, guint32 id)
+{
+  const TsIdPage *page = ts_id_map_recent_page (map, id);
+
+  return page->key == ts_id_map_key (id) ? page->values + id % TS_ID_MAP_PAGE : NULL;
+}
+
 /* Where the value of @id is kept, for reading and writing. */
 static inline guint32 *
 ts_id_map_slot (TsIdMap *map, guint32 id)
 {
-  guint32 key = (id >> TS_ID_MAP_PAGE_BITS) + 1;
-  const TsIdPage *page = &map->recent[key & map->mask];
+  guint32 key = ts_id_map_key (id);
+  const TsIdPage *page = ts_id_map_recent_page (map, id);
 
   return (G_LIKELY (page->key == key) ? page->values : ts_id_map_fetch_page (map, key))
          + id % TS_ID_MAP_PAGE;

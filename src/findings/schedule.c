@@ -3,7 +3,7 @@
 #include "base/hot.h"
 #include "findings/enabled-caps.h"
 #include "findings/roles.h"
-#include "index/sweep.h"
+#include "index/look-ahead.h"
 
 #define STRETCH_GAP (5 * TS_MS)
 #define SOME_PARALLELISM (2 * TS_MS)
@@ -380,11 +380,25 @@ change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *
   enter_state (self, thread, state, event);
 }
 
+static inline void
+prefetch (const Replay *self, guint32 number)
+{
+  if (number > 0)
+    {
+      const Thread *thread = ts_array_at (&self->threads, number - 1);
+
+      /* It can lie across two cache lines. */
+      ts_prefetch (&thread->since);
+      ts_prefetch (&thread->place);
+    }
+}
+
 TS_HOT static gboolean
 replay_stretch (const TsStretch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;
+  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
   Replay *self = data;
 
   for (const TsEvent *event = stretch->events; event < end; event++)
@@ -392,6 +406,8 @@ replay_stretch (const TsStretch *stretch, gpointer data)
       Thread *thread = thread_of (self, event->thread);
       TsThreadState state = ts_thread_state_after (rules, thread->state, event);
 
+      if (looks_ahead)
+        prefetch (self, ts_look_ahead (self->positions, event, end));
       if (G_UNLIKELY (event->kind >= TS_EVENT_CREATE_SPARK_THREAD))
         thread->role = ts_role_after (thread->role, event);
       if (state != thread->state)

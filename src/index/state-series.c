@@ -176,7 +176,7 @@ ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint
           leaves[i] = ts_array_at (&series->leaves, started - 1);
           starts[i] = ts_array_time_at (&series->starts, started - 1);
           for (gsize line = 0; line < sizeof (Leaf); line += 64)
-            __builtin_prefetch ((const char *) leaves[i] + line);
+            ts_prefetch ((const char *) leaves[i] + line);
         }
       for (guint i = 0; i < n; i++)
         {

@@ -144,8 +144,8 @@ prefetch (const Builder *builder, const TsEvent *events, guint n_events)
       {
         const TsThread *thread = ts_array_at (&builder->threads->table, numbers[i] - 1);
 
-        __builtin_prefetch (&thread->state);
-        __builtin_prefetch (&g_array_index (builder->notes, Note, numbers[i] - 1));
+        ts_prefetch (&thread->state);
+        ts_prefetch (&g_array_index (builder->notes, Note, numbers[i] - 1));
       }
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/bytes.h"
+#include "base/hot.h"
 #include "base/id-map.h"
 #include "index/cursor.h"
 
@@ -202,7 +203,7 @@ ts_cost_centres_push_many (TsCostCentres *centres, const TsText *ids, guint n, g
   for (guint i = 0; i < n; i++)
     {
       hashes[i] = hash_ids (ids[i]);
-      __builtin_prefetch (&centres->slots[first_place (centres, hashes[i])]);
+      ts_prefetch (&centres->slots[first_place (centres, hashes[i])]);
     }
   for (guint i = 0; i < n; i++)
     {
@@ -210,8 +211,8 @@ ts_cost_centres_push_many (TsCostCentres *centres, const TsText *ids, guint n, g
 
       if (slot->hash == hashes[i] && slot->stack != NULL)
         {
-          __builtin_prefetch (slot->stack);
-          __builtin_prefetch (slot->stack->ids + ids[i].length);
+          ts_prefetch (slot->stack);
+          ts_prefetch (slot->stack->ids + ids[i].length);
         }
     }
   for (guint i = 0; i < n; i++)

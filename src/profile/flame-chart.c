@@ -2,6 +2,7 @@
  * some samples by rank then has every frame that most of them have. */
 #include "profile/flame-chart.h"
 
+#include "base/hot.h"
 #include "base/order.h"
 
 #define BLOCK 64
@@ -228,7 +229,7 @@ next_column (const Strip *strip, gsize *n_ended, TsTime end)
   gsize ahead = run.end + LOOK_AHEAD * (run.end - run.first);
 
   /* A later column will probably end there, far from anything in the cache. */
-  __builtin_prefetch (strip->times + MIN (ahead, strip->length));
+  ts_prefetch (strip->times + MIN (ahead, strip->length));
   *n_ended = run.end;
   if (run.end < strip->length && start_of (strip, run.end) < end)
     run.end++;
