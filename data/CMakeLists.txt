@@ -11,6 +11,10 @@ install(FILES examples/pauses.c DESTINATION ${CMAKE_INSTALL_DATADIR}/threadscope
 install(FILES completion/threadscope-cli.bash DESTINATION ${bash} RENAME threadscope-cli)
 install(FILES completion/_threadscope DESTINATION ${THREADSCOPE_ZSH_DIR})
 
+if(THREADSCOPE_SERVER)
+  install(FILES man/threadscope-serve.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
 if(THREADSCOPE_GUI)
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gui)
   set(id org.haskell.ThreadScope)
