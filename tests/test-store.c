@@ -284,11 +284,12 @@ test_marker_list (void)
     }
 }
 
+/* Editing by hand can leave a key twice. */
 static void
 test_range_becomes_moment (void)
 {
   g_autofree char *path = ts_test_write (
-      "run.ini", "[ThreadScope]\nversion=1\n[Bookmark a]\nname=a\nstart=1\nend=2\n", -1);
+      "run.ini", "[ThreadScope]\nversion=1\n[Bookmark a]\nname=a\nstart=1\nend=3\nend=2\n", -1);
   g_autoptr (TsRunState) state = NULL;
 
   g_assert_true (edit (path, TS_EDIT_PUT_BOOKMARK, "a", NULL));

@@ -173,10 +173,9 @@ write_edit (GKeyFile *file, const TsEdit *edit)
     {
       g_key_file_set_string (file, group, "name", bookmark->name);
       g_key_file_set_int64 (file, group, "start", bookmark->range.start);
-      if (ts_range_length (bookmark->range) > 0)
+      /* Removing a key that was written twice would bring back the first. */
+      if (ts_range_length (bookmark->range) > 0 || g_key_file_has_key (file, group, "end", NULL))
         g_key_file_set_int64 (file, group, "end", bookmark->range.end);
-      else
-        g_key_file_remove_key (file, group, "end", NULL);
     }
 }
 
