@@ -18,10 +18,12 @@ release_thread (gpointer data, gpointer unused)
   release->destroy (release->data);
 }
 
+/* It keeps its thread. A shared pool would have a worker start one at the UI thread's priority,
+ * which a worker may not ask for. */
 static gpointer
 create_pool (gpointer unused)
 {
-  return g_thread_pool_new (release_thread, NULL, 1, FALSE, NULL);
+  return g_thread_pool_new (release_thread, NULL, 1, TRUE, NULL);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <linux/capability.h>
 #include <sys/prctl.h>
 
 #define SCREEN "1280x900x24"
@@ -20,9 +21,11 @@ set_variable (const char *name, const char *value)
 }
 
 static void
-end_with_parent (gpointer unused)
+set_up_child (gpointer unused)
 {
   prctl (PR_SET_PDEATHSIG, SIGTERM);
+  /* Users cannot raise a priority, and root must not hide an attempt to. */
+  prctl (PR_CAPBSET_DROP, CAP_SYS_NICE);
 }
 
 GSubprocessLauncher *
@@ -31,7 +34,7 @@ ts_desktop_launcher (GSubprocessFlags flags)
   GSubprocessLauncher *launcher = g_subprocess_launcher_new (flags);
 
   g_subprocess_launcher_set_environ (launcher, environment);
-  g_subprocess_launcher_set_child_setup (launcher, end_with_parent, NULL, NULL);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
   return launcher;
 }
 
