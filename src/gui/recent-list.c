@@ -29,13 +29,15 @@ get_manager (void)
 void
 ts_recent_list_remember (const char *path)
 {
+  /* GTK 3 drops the groups if the lowest byte of the first one's address is 0, so ours is odd. */
+  static _Alignas(2) char padded_group[] = " " GROUP;
   GtkRecentManager *manager = get_manager ();
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
   GtkRecentData data = {
     .mime_type = "application/x-ghc-eventlog",
     .app_name = "ThreadScope",
     .app_exec = "threadscope %f",
-    .groups = (char *[]){ GROUP, NULL },
+    .groups = (char *[]){ padded_group + 1, NULL },
   };
 
   if (manager != NULL && uri != NULL)
