@@ -73,15 +73,36 @@ ts_test_corpus_path (const char *name)
   return ts_test_need_corpus () ? g_canonicalize_filename (name, CORPUS) : NULL;
 }
 
+static TsSnapshot *
+load (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  TsSnapshot *snapshot = ts_load (path, NULL, &error);
+
+  g_assert_no_error (error);
+  return snapshot;
+}
+
 TsSnapshot *
 ts_test_corpus_load (const char *name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
-  g_autoptr (GError) error = NULL;
-  TsSnapshot *snapshot = path != NULL ? ts_load (path, NULL, &error) : NULL;
 
-  g_assert_no_error (error);
-  return snapshot;
+  return path != NULL ? load (path) : NULL;
+}
+
+char *
+ts_test_case_path (const char *name)
+{
+  return g_build_filename (TS_SOURCE_DIR, "tests", "cases", name, NULL);
+}
+
+TsSnapshot *
+ts_test_case_load (const char *name)
+{
+  g_autofree char *path = ts_test_case_path (name);
+
+  return load (path);
 }
 
 static void

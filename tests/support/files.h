@@ -22,6 +22,10 @@ GStrv ts_test_corpus_list (const char *suffix);
 /* Adds a case under @prefix for each of those files. @test is given its path. */
 void ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc test);
 
+/* A log in tests/cases, by its file name. A fresh clone has these, so nothing is ever skipped. */
+char *ts_test_case_path (const char *name);
+TsSnapshot *ts_test_case_load (const char *name);
+
 /* @path with @extension in place of its own. */
 char *ts_test_sibling (const char *path, const char *extension);
 
