@@ -149,7 +149,7 @@ test_ways_in (void)
     "zstd -q <\"$1\" | \"$0\" show -",
     "{ head -c 5000 \"$1\" | gzip -1; tail -c +5001 \"$1\" | gzip -1; } | \"$0\" show -",
     "LC_ALL=C \"$0\" show \"$1\"",
-    "\"$0\" show \"$1\" -o \"$2\" && cat \"$2\"",
+    "\"$0\" show \"$1\" -o \"$2\" --force && cat \"$2\"",
   };
   g_autofree char *path = save_sample ();
   g_autofree char *scratch = ts_test_scratch_path ("copy");

@@ -10,27 +10,23 @@
 #include "support/random.h"
 #include "support/run.h"
 
-#define ENVIRONMENT "^\\d+: capset \\d+: env: .*\n"
-
 static void
 test_whole (gconstpointer path)
 {
   g_autofree char *out = ts_test_scratch_path ("cut.eventlog");
   g_autofree char *expected = ts_test_cli_output ("show", path);
-  g_autofree char *printed = ts_test_cli_output ("cut", path, "-o", out);
+  g_autofree char *printed = ts_test_cli_output ("cut", path, "-o", out, "--include-private");
   g_autofree char *actual = ts_test_cli_output ("show", out);
   g_autofree char *their_source = NULL;
   g_autofree char *their_cut = NULL;
 
   g_assert_cmpstr (printed, ==, "");
-  ts_test_replace (&expected, ENVIRONMENT, "");
   ts_assert_same_lines (strstr (actual, "\nEvents:\n"), strstr (expected, "\nEvents:\n"));
   if (!ts_test_need_program ("ghc-events")
       || (their_source = ts_test_peer_show (NULL, path)) == NULL)
     return;
   their_cut = ts_test_peer_show (NULL, out);
   g_assert_nonnull (their_cut);
-  ts_test_replace (&their_source, ENVIRONMENT, "");
   ts_assert_same_lines (strstr (their_cut, "\nEvents:\n"), strstr (their_source, "\nEvents:\n"));
 }
 
@@ -44,7 +40,6 @@ assert_same_events (const TsScope *source, const TsScope *cut)
   ts_listing_write (source, FALSE, a);
   ts_listing_write (cut, FALSE, b);
   expected = g_strdup (strstr (a->text->str, "\nEvents:\n"));
-  ts_test_replace (&expected, ENVIRONMENT, "");
   ts_assert_same_lines (strstr (b->text->str, "\nEvents:\n"), expected);
 }
 
@@ -127,12 +122,12 @@ check_range (const TsScope *source, const char *path)
 
   g_test_message ("From %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT, source->range.start,
                   source->range.end);
+  output->includes_private = TRUE;
   g_assert_true (ts_cut_write (source, output, NULL) && ts_output_close (output, NULL));
   snapshot = ts_load (path, NULL, NULL);
   threads = ts_threads_new (snapshot, NULL);
   cut = (TsScope){ .snapshot = snapshot, .threads = threads, .range = source->range };
   g_assert_cmpuint (snapshot->problems.length, ==, 0);
-  g_assert_false (ts_snapshot_has (snapshot, TS_EVENT_ENVIRONMENT));
   assert_same_events (source, &cut);
   assert_same_figures (source, &cut);
   assert_same_timeline (source, &cut);

@@ -39,7 +39,7 @@ static void
 check_pair (const char *first, const char *second, guint n_listed, gboolean is_valid)
 {
   g_autofree char *out = ts_test_scratch_path ("merged.eventlog");
-  g_autofree char *printed = ts_test_cli_output ("merge", out, first, second);
+  g_autofree char *printed = ts_test_cli_output ("merge", out, first, second, "--include-private");
   g_autoptr (TsTestRun) validation = ts_test_cli ("validate", out);
   g_autofree char *theirs = n_listed > 0 ? ts_test_peer_show (NULL, out) : NULL;
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "format/event-table.h"
+#include "format/privacy.h"
 
 static TsText
 fact_text (const TsSnapshot *snapshot, TsKind kind)
@@ -21,14 +22,24 @@ fact_number (const TsSnapshot *snapshot, TsKind kind, const char *field)
 }
 
 char *
-ts_process_command_line (const TsSnapshot *snapshot)
+ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private)
 {
-  TsText rest = fact_text (snapshot, TS_EVENT_ARGUMENTS);
-  TsText invocation = fact_text (snapshot, TS_EVENT_INVOCATION);
+  const TsEvent *arguments = ts_snapshot_find_fact (snapshot, TS_EVENT_ARGUMENTS);
+  const TsEvent *fact =
+      arguments != NULL ? arguments : ts_snapshot_find_fact (snapshot, TS_EVENT_INVOCATION);
+  g_autoptr (GString) payload = g_string_new (NULL);
+  TsEvent event;
+  TsText rest;
   GString *line;
 
-  if (rest.bytes == NULL)
-    return invocation.bytes != NULL ? ts_text_to_utf8 (invocation) : NULL;
+  if (fact == NULL)
+    return NULL;
+  event = *fact;
+  if (!includes_private)
+    ts_event_remove_private_data (&event, payload);
+  rest = ts_event_get (&event, "text").text;
+  if (arguments == NULL)
+    return ts_text_to_utf8 (rest);
   line = g_string_new (NULL);
   while (rest.length > 0)
     {
@@ -65,7 +76,7 @@ ts_process_start_time (const TsSnapshot *snapshot)
 void
 ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
 {
-  g_autofree char *command = ts_process_command_line (snapshot);
+  g_autofree char *command = ts_process_command_line (snapshot, TRUE);
   g_autofree char *started = ts_process_start_time (snapshot);
   gint64 max_heap = fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "max_heap");
 

@@ -7,8 +7,8 @@
 /* Runtime, arguments, start time and heap settings. */
 void ts_process_add (TsFigures *figures, const TsSnapshot *snapshot);
 
-/* Quoted so that it can be pasted into a shell, or NULL. */
-char *ts_process_command_line (const TsSnapshot *snapshot);
+/* Quoted so that it can be pasted into a shell, or NULL. format/privacy.h says what is private. */
+char *ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private);
 
 /* The wall-clock time of the log's first event, in ISO 8601, or NULL. */
 char *ts_process_start_time (const TsSnapshot *snapshot);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define DRAIN_SIZE (64 << 10)
+#define OPEN_FILES "/proc/self/fd"
 
 static void
 note_failure (TsOutput *output)
@@ -42,12 +43,38 @@ ts_output_new_for_fd (int fd)
   return output;
 }
 
+/* The name is not hidden, so that a user finds the file if we are killed while it has one. */
+static char *
+make_draft_path (const TsOutput *output)
+{
+  g_autofree char *folder = g_path_get_dirname (output->path);
+  g_autofree char *unique = g_uuid_string_random ();
+
+  return g_strdup_printf ("%s/threadscope-%s.part", folder, unique);
+}
+
+/* A file without a name vanishes however we end. Some file systems, such as NFS, have none. */
+static int
+create_draft (TsOutput *output, gboolean is_restricted)
+{
+  g_autofree char *folder = g_path_get_dirname (output->path);
+  int fd =
+      access (OPEN_FILES, X_OK) == 0 ? open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+
+  if (fd >= 0)
+    return fd;
+  output->draft_path = make_draft_path (output);
+  return open (output->draft_path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+               is_restricted ? 0600 : 0666);
+}
+
 /* g_file_replace () would leave part of a file that did not exist before. */
 static int
-open_beside (TsOutput *output, const struct stat *existing)
+open_draft (TsOutput *output, const struct stat *existing, TsReaders readers)
 {
-  g_autofree char *folder = NULL;
   char *target = existing != NULL ? realpath (output->path, NULL) : NULL;
+  gboolean is_restricted = existing != NULL || readers.mask != TS_ALL_READERS.mask;
+  struct stat created;
   int fd;
 
   if (target != NULL)
@@ -55,50 +82,46 @@ open_beside (TsOutput *output, const struct stat *existing)
       g_free (output->path);
       output->path = target;
     }
-  folder = g_path_get_dirname (output->path);
-  output->temporary_path = g_build_filename (folder, ".threadscope-XXXXXX", NULL);
-  fd =
-      g_mkstemp_full (output->temporary_path, O_WRONLY | O_CLOEXEC, existing != NULL ? 0600 : 0666);
-  /* The umask is for new files alone. A file system without modes may refuse, harmlessly. */
-  if (fd >= 0 && existing != NULL)
-    (void) fchmod (fd, existing->st_mode & 0777);
+  output->is_draft = TRUE;
+  fd = create_draft (output, is_restricted);
+  /* The umask is for new files alone. */
+  if (fd >= 0 && is_restricted && fstat (fd, &created) == 0)
+    ts_readers_apply (readers, fd, (existing != NULL ? existing : &created)->st_mode);
   return fd;
 }
 
 TsOutput *
-ts_output_open (const char *path, GError **error)
+ts_output_open_full (const char *path, TsReaders readers, TsReplaceCheck check, GError **error)
 {
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
   struct stat status;
 
   if (g_str_equal (path, "-"))
     output->fd = fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  else if (check != NULL && !check (path, error))
+    return NULL;
   else
     {
       gboolean exists = stat (path, &status) == 0;
 
       output->path = g_strdup (path);
+      output->check = check;
       output->fd = exists && !S_ISREG (status.st_mode)
                        ? open (path, O_WRONLY | O_CLOEXEC)
-                       : open_beside (output, exists ? &status : NULL);
+                       : open_draft (output, exists ? &status : NULL, readers);
     }
   if (output->fd >= 0)
     return g_steal_pointer (&output);
   note_failure (output);
-  g_clear_pointer (&output->temporary_path, g_free);
+  g_clear_pointer (&output->draft_path, g_free);
   g_propagate_error (error, g_steal_pointer (&output->error));
   return NULL;
 }
 
-gboolean
-ts_output_would_replace (const char *output, const char *input)
+TsOutput *
+ts_output_open (const char *path, GError **error)
 {
-  struct stat a;
-  struct stat b;
-
-  return (g_str_equal (input, "-") ? fstat (STDIN_FILENO, &a) : stat (input, &a)) == 0
-         && !g_str_equal (output, "-") && stat (output, &b) == 0 && S_ISREG (a.st_mode)
-         && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+  return ts_output_open_full (path, TS_ALL_READERS, NULL, error);
 }
 
 void
@@ -106,11 +129,11 @@ ts_output_free (TsOutput *output)
 {
   if (output->fd >= 0)
     close (output->fd);
-  if (output->temporary_path != NULL)
-    unlink (output->temporary_path);
+  if (output->draft_path != NULL)
+    unlink (output->draft_path);
   g_string_free (output->text, TRUE);
   g_free (output->path);
-  g_free (output->temporary_path);
+  g_free (output->draft_path);
   g_clear_error (&output->error);
   g_free (output);
 }
@@ -145,18 +168,44 @@ ts_output_write (TsOutput *output, gconstpointer bytes, gsize size)
   return ts_output_drain (output);
 }
 
+static gboolean
+link_draft (const TsOutput *output, const char *path)
+{
+  g_autofree char *open_file = g_strdup_printf (OPEN_FILES "/%d", output->fd);
+
+  return linkat (AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* A link cannot replace a file, so then the draft gets a name of its own, to be renamed. */
+static void
+name_draft (TsOutput *output)
+{
+  g_autofree char *draft_path = make_draft_path (output);
+
+  if (link_draft (output, output->path))
+    return;
+  if (errno == EEXIST && link_draft (output, draft_path))
+    output->draft_path = g_steal_pointer (&draft_path);
+  else
+    note_failure (output);
+}
+
 gboolean
 ts_output_close (TsOutput *output, GError **error)
 {
   if (output->fd < 0 && output->error == NULL)
     return TRUE;
   flush (output);
+  if (output->is_draft && output->error == NULL
+      && (output->check == NULL || output->check (output->path, &output->error))
+      && output->draft_path == NULL)
+    name_draft (output);
   if (output->fd >= 0 && close (g_steal_fd (&output->fd)) != 0)
     note_failure (output);
-  if (output->temporary_path != NULL && output->error == NULL)
+  if (output->draft_path != NULL && output->error == NULL)
     {
-      if (rename (output->temporary_path, output->path) == 0)
-        g_clear_pointer (&output->temporary_path, g_free);
+      if (rename (output->draft_path, output->path) == 0)
+        g_clear_pointer (&output->draft_path, g_free);
       else
         note_failure (output);
     }

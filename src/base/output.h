@@ -5,21 +5,31 @@
 
 #include <gio/gio.h>
 
+#include "base/readers.h"
+
+/* Whether the file at @path, if there is one, may be replaced. */
+typedef gboolean (*TsReplaceCheck) (const char *path, GError **error);
+
 typedef struct
 {
-  GString *text;        /* append here, and call ts_output_drain () now and then */
-  char *temporary_path; /* the file that is being written in its stead, or NULL */
+  GString *text;             /* append here, and call ts_output_drain () now and then */
+  gboolean includes_private; /* the user asked for what format/privacy.h leaves out */
+  gboolean is_copy;          /* it is made from files, which still hold all that it does */
   /*< private >*/
   int fd;
   char *path;
+  gboolean is_draft; /* closing puts the file at the path */
+  char *draft_path;  /* NULL while the draft has no name */
+  TsReplaceCheck check;
   GError *error;
 } TsOutput;
 
-/* @path may be "-". */
+/* @path may be "-". It replaces any file: a name from the user goes to ts_destination_open (). */
 TsOutput *ts_output_open (const char *path, GError **error);
 
-/* Whether the two paths, either of which may be "-", name the same regular file. */
-gboolean ts_output_would_replace (const char *output, const char *input);
+/* @check, or NULL, is called now, and again just before the file takes its place. */
+TsOutput *ts_output_open_full (const char *path, TsReaders readers, TsReplaceCheck check,
+                               GError **error);
 
 /* Keeps everything in its text. */
 TsOutput *ts_output_new_in_memory (void);

@@ -1,14 +1,14 @@
 #include "cli/command.h"
 
 #include <glib/gi18n-lib.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdio.h>
+#include <threadscope/error.h>
 #include <unistd.h>
 
 #include "analysis/span-prefixes.h"
 #include "api/open.h"
 #include "cli/inputs.h"
+#include "export/destination.h"
 #include "export/image.h"
 #include "perf/load.h"
 
@@ -77,12 +77,26 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
                                     &invocation->output_path, N_ ("Write to this file"),
                                     N_ ("OUT") },
                                   G_OPTION_ENTRY_NULL };
+  const GOptionEntry force[] = {
+    { "force", 0, 0, G_OPTION_ARG_NONE, &invocation->is_forced,
+      N_ ("Let the output replace a recorded eventlog or perf.data"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry privacy[] = {
+    { "include-private", 0, 0, G_OPTION_ARG_NONE, &invocation->includes_private,
+      N_ ("Keep the program’s arguments and environment in the output"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
   const GOptionEntry rest[] = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
                                   &invocation->arguments, NULL, NULL },
                                 G_OPTION_ENTRY_NULL };
 
   if (invocation->flags & TS_TAKES_OUTPUT)
     g_option_context_add_main_entries (context, output, GETTEXT_PACKAGE);
+  if (invocation->flags & (TS_TAKES_OUTPUT | TS_TAKES_OUTPUT_FIRST))
+    g_option_context_add_main_entries (context, force, GETTEXT_PACKAGE);
+  if (invocation->flags & TS_TAKES_PRIVATE)
+    g_option_context_add_main_entries (context, privacy, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_STYLE)
     g_option_context_add_main_entries (context, style, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_RANGE)
@@ -247,54 +261,47 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
   return scope;
 }
 
-static char unfinished_path[PATH_MAX];
-
-static void
-remove_unfinished (int number)
+/* An argument that names no file is a word or a query, or else fails to load. */
+static GPtrArray *
+list_sources (const TsInvocation *invocation, const char *output_path)
 {
-  unlink (unfinished_path);
-  (void) signal (number, SIG_DFL);
-  (void) raise (number);
-}
+  GPtrArray *sources = g_ptr_array_new ();
+  struct stat status;
 
-/* Otherwise Ctrl+C would leave a hidden file behind, perhaps of gigabytes. */
-static void
-remove_if_interrupted (const char *path)
-{
-  static const int signals[] = { SIGHUP, SIGINT, SIGTERM, SIGXFSZ };
-  struct sigaction current;
-
-  g_strlcpy (unfinished_path, path, sizeof unfinished_path);
-  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
-    if (sigaction (signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-      (void) signal (signals[i], remove_unfinished);
-}
-
-static gboolean
-would_replace_input (const TsInvocation *invocation, const char *path)
-{
   for (guint i = 0; i < invocation->n_arguments; i++)
-    if (invocation->arguments[i] != path
-        && ts_output_would_replace (path, invocation->arguments[i]))
-      return TRUE;
-  return invocation->perf_path != NULL && ts_output_would_replace (path, invocation->perf_path);
+    if (invocation->arguments[i] != output_path
+        && ts_input_stat (invocation->arguments[i], &status))
+      g_ptr_array_add (sources, invocation->arguments[i]);
+  if (invocation->perf_path != NULL)
+    g_ptr_array_add (sources, invocation->perf_path);
+  g_ptr_array_add (sources, NULL);
+  return sources;
 }
 
 TsOutput *
 ts_invocation_open_output (const TsInvocation *invocation, const char *fallback, GError **error)
 {
   const char *path = invocation->output_path != NULL ? invocation->output_path : fallback;
-  TsOutput *output;
+  gboolean is_positional = (invocation->flags & TS_TAKES_OUTPUT_FIRST) != 0;
+  g_autoptr (GPtrArray) sources = list_sources (invocation, path);
+  TsDestination destination = { .sources = (const char *const *) sources->pdata,
+                                .includes_private = invocation->includes_private,
+                                .policy = invocation->is_forced ? TS_REPLACE_ANY_FILE
+                                          : is_positional       ? TS_REPLACE_ONLY_COPY
+                                                                : TS_REPLACE_NO_RECORDING };
+  g_autoptr (GError) cause = NULL;
+  TsOutput *output = ts_destination_open (&destination, path, &cause);
 
-  if (would_replace_input (invocation, path))
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                           _ ("The output would replace the input; give it another name"));
-      return NULL;
-    }
-  output = ts_output_open (path, error);
-  if (output != NULL && output->temporary_path != NULL)
-    remove_if_interrupted (output->temporary_path);
+  if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                 is_positional ? _ ("%s. The output is the first name: put a new one there, or add "
+                                    "--force")
+                               : _ ("%s. Give it another name, or add --force"),
+                 cause->message);
+  else if (g_error_matches (cause, TS_ERROR, TS_ERROR_BAD_VALUE))
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, cause->message);
+  else if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
   return output;
 }
 

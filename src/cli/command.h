@@ -17,7 +17,7 @@ typedef enum
 {
   TS_TAKES_RANGE = 1 << 0,    /* --from, --to, --start, --end */
   TS_TAKES_STYLE = 1 << 1,    /* --json, --csv */
-  TS_TAKES_OUTPUT = 1 << 2,   /* -o */
+  TS_TAKES_OUTPUT = 1 << 2,   /* -o, --force */
   TS_NEEDS_THREADS = 1 << 3,  /* the second stage of loading */
   TS_TAKES_FILTER = 1 << 4,   /* --cap, --thread */
   TS_TAKES_PREFIXES = 1 << 5, /* --span-start, --span-stop */
@@ -26,6 +26,8 @@ typedef enum
   TS_ONLY_PROFILES = 1 << 8,  /* it needs nothing of a perf.data but its samples */
   TS_DRAWS_TIMELINE = 1 << 9,
   TS_WRITES_PICTURES = 1 << 10,
+  TS_TAKES_OUTPUT_FIRST = 1 << 14, /* the first argument is the output; --force */
+  TS_TAKES_PRIVATE = 1 << 15,      /* --include-private */
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */
@@ -36,6 +38,8 @@ typedef struct
   guint n_arguments;
   TsResultStyle style;
   char *output_path; /* or NULL */
+  gboolean is_forced;
+  gboolean includes_private;
   TsRange range;
   char *start_marker;
   char *end_marker;
@@ -69,7 +73,7 @@ int ts_command_main (const TsCommand *command, GStrv arguments);
 /* Loads a log or a perf.data, warns of its problems, and applies the range options. */
 TsScope *ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error);
 
-/* Opens -o, or else @fallback, which may be "-". It refuses to replace one of the arguments. */
+/* Opens -o, or else @fallback, which may be "-". See export/destination.h for what it refuses. */
 TsOutput *ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
                                      GError **error);
 

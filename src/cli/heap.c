@@ -80,8 +80,8 @@ const TsCommand ts_heap_command = {
   .summary = N_ ("A heap profile’s bands; with -o OUT.svg, .png, .pdf or .hp, its graph"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags =
-      TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_NEEDS_THREADS | TS_WRITES_PICTURES,
+  .flags = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PRIVATE | TS_NEEDS_THREADS
+           | TS_WRITES_PICTURES,
   .options = options,
   .run = run,
 };

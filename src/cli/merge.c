@@ -7,12 +7,12 @@
 static TsOutput *
 open_output (const TsInvocation *invocation, GError **error)
 {
-  if (invocation->n_arguments > 2
+  if (invocation->n_arguments > 2 || invocation->is_forced
       || !g_file_test (invocation->arguments[0], G_FILE_TEST_IS_REGULAR))
     return ts_invocation_open_output (invocation, invocation->arguments[0], error);
   g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                        _ ("The first name is the output, and a copy of one log would replace it; "
-                          "give it another name"));
+                          "give it another name, or add --force"));
   return NULL;
 }
 
@@ -42,6 +42,6 @@ const TsCommand ts_merge_command = {
   .summary = N_ ("Several logs as one, with their capabilities and threads numbered apart"),
   .min_arguments = 2,
   .max_arguments = G_MAXUINT,
-  .flags = TS_TAKES_RANGE,
+  .flags = TS_TAKES_RANGE | TS_TAKES_OUTPUT_FIRST | TS_TAKES_PRIVATE,
   .run = run,
 };

@@ -20,7 +20,8 @@ ts_event_list_write_csv (const TsEventList *list, TsOutput *output, GCancellable
   ts_csv_write_table (header, output);
   for (guint64 row = 0; goes_on (list, row, output, cancellable); row += PIECE)
     {
-      g_autoptr (TsTable) piece = ts_event_list_table (list, row, PIECE);
+      g_autoptr (TsTable) piece =
+          ts_event_list_table_full (list, row, PIECE, output->includes_private);
 
       ts_csv_write_rows (piece, output);
     }
@@ -34,7 +35,8 @@ ts_event_list_write_json (const TsEventList *list, TsOutput *output, GCancellabl
   yajl_gen_array_open (json);
   for (guint64 row = 0; goes_on (list, row, output, cancellable); row += PIECE)
     {
-      g_autoptr (TsTable) piece = ts_event_list_table (list, row, PIECE);
+      g_autoptr (TsTable) piece =
+          ts_event_list_table_full (list, row, PIECE, output->includes_private);
 
       ts_json_rows (json, piece);
     }

@@ -1,5 +1,5 @@
 /* Writes an event list as one table, a piece at a time. Both stop early if cancelled or if @output
- * fails. */
+ * fails, and leave out private data unless @output includes it. */
 #pragma once
 
 #include "base/output.h"

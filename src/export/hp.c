@@ -29,14 +29,14 @@ to_word (const char *name)
 }
 
 static void
-write_heading (const TsSnapshot *snapshot, GString *out)
+write_heading (const TsSnapshot *snapshot, TsOutput *output)
 {
   g_autofree char *date = ts_process_start_time (snapshot);
-  g_autofree char *command = ts_process_command_line (snapshot);
+  g_autofree char *command = ts_process_command_line (snapshot, output->includes_private);
   g_autofree char *job = ts_text_to_line (ts_text (command != NULL ? command : ""), 200);
 
   g_string_append_printf (
-      out, "JOB \"%s\"\nDATE \"%s\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n",
+      output->text, "JOB \"%s\"\nDATE \"%s\"\nSAMPLE_UNIT \"seconds\"\nVALUE_UNIT \"bytes\"\n",
       g_strdelimit (job, "\"", '\''), date != NULL ? date : "");
 }
 
@@ -92,7 +92,7 @@ ts_write_hp (const TsScope *scope, TsOutput *output)
                              ts_heap_band_count_before (band, span.first), NULL };
       wait_for_census (&walkers[i], waiting);
     }
-  write_heading (scope->snapshot, output->text);
+  write_heading (scope->snapshot, output);
   /* As in the runtime's files, a run begins with an empty heap. */
   if (span.first == 0)
     write_census (0, NULL, waiting, output->text);

@@ -43,12 +43,13 @@ append_be32 (GString *out, guint32 number)
 }
 
 void
-ts_declaration_write (const TsDeclaration *declaration, GString *out)
+ts_declaration_write (const TsDeclaration *declaration, const char *extension, GString *out)
 {
   g_string_append_len (out, "etb", 4);
   append_be32 (out, (guint32) declaration->id << 16 | declaration->size);
   append_be32 (out, strlen (declaration->description));
   g_string_append (out, declaration->description);
-  append_be32 (out, 0);
+  append_be32 (out, strlen (extension));
+  g_string_append (out, extension);
   g_string_append_len (out, "ete", 4);
 }

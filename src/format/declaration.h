@@ -9,4 +9,5 @@
  * is yet to come. FALSE if it is damaged, or one too many. */
 gboolean ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken);
 
-void ts_declaration_write (const TsDeclaration *declaration, GString *out);
+/* Readers skip @extension, which may be empty. */
+void ts_declaration_write (const TsDeclaration *declaration, const char *extension, GString *out);

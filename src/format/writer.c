@@ -1,11 +1,13 @@
 #include "format/writer.h"
 
 #include "format/declaration.h"
+#include "format/privacy.h"
 
 #define BLOCK_SIZE ((gsize) 2 << 20)
 #define MAX_PAYLOAD G_MAXUINT16
 #define INLINE_SIZE 10
 #define NO_ID G_MAXUINT16
+#define COPY_MARK "threadscope:copy"
 
 typedef struct
 {
@@ -24,6 +26,7 @@ struct TsWriter
   Buffer *buffers[TS_MAX_CAPS + 1]; /* the last is the global one */
   GPtrArray *pending;               /* the buffers in use since the last flush */
   GString *fields;
+  GString *public_payload; /* NULL if private data is written too */
 };
 
 static inline guint8 *
@@ -66,16 +69,23 @@ ts_header_declare_kind (TsHeader *header, TsKind kind)
 }
 
 static void
-append_header (GString *out, const TsHeader *header)
+append_header (GString *out, const TsHeader *header, gboolean is_copy)
 {
   g_string_append (out, "hdrbhetb");
   for (guint i = 0; i < header->declarations->len; i++)
-    ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i), out);
+    ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i),
+                          is_copy && i == 0 ? COPY_MARK : "", out);
   g_string_append (out, "hetehdredatb");
 }
 
-TsWriter *
-ts_writer_new (TsHeader *header, TsOutput *output)
+gboolean
+ts_log_is_copy (const guint8 *bytes, gsize size)
+{
+  return memmem (bytes, size, COPY_MARK "ete", sizeof COPY_MARK "ete") != NULL;
+}
+
+static TsWriter *
+writer_new (TsHeader *header, TsOutput *output, gboolean is_copy)
 {
   TsWriter *writer = g_new0 (TsWriter, 1);
   g_autoptr (TsHeader) essentials = ts_header_new ();
@@ -90,7 +100,23 @@ ts_writer_new (TsHeader *header, TsOutput *output)
   for (guint id = 0; id < TS_N_KINDS; id++)
     if (writer->header->layouts[id].declared)
       writer->ids[writer->header->layouts[id].kind] = id;
-  append_header (output->text, writer->header);
+  append_header (output->text, writer->header, is_copy);
+  return writer;
+}
+
+TsWriter *
+ts_writer_new (TsHeader *header, TsOutput *output)
+{
+  return writer_new (header, output, FALSE);
+}
+
+TsWriter *
+ts_writer_new_for_sharing (TsHeader *header, TsOutput *output)
+{
+  TsWriter *writer = writer_new (header, output, output->is_copy);
+
+  if (!output->includes_private)
+    writer->public_payload = g_string_new (NULL);
   return writer;
 }
 
@@ -104,6 +130,8 @@ ts_writer_free (TsWriter *writer)
     }
   g_ptr_array_unref (writer->pending);
   g_string_free (writer->fields, TRUE);
+  if (writer->public_payload != NULL)
+    g_string_free (writer->public_payload, TRUE);
   ts_header_unref (writer->header);
   g_free (writer);
 }
@@ -200,8 +228,8 @@ store_inline (const TsHeader *header, const TsEvent *event, guint8 *payload, gsi
     memset (payload, 0, size - INLINE_SIZE);
 }
 
-void
-ts_writer_add (TsWriter *writer, const TsEvent *event)
+static inline void
+add_record (TsWriter *writer, const TsEvent *event)
 {
   guint id = event->kind == TS_EVENT_UNKNOWN ? event->info : writer->ids[event->kind];
   const TsLayout *layout = ts_header_layout (writer->header, id);
@@ -231,6 +259,21 @@ ts_writer_add (TsWriter *writer, const TsEvent *event)
     memcpy (at, event->payload, MIN (size, event->size));
   if (size > event->size)
     memset (at + event->size, 0, size - event->size);
+}
+
+void
+ts_writer_add (TsWriter *writer, const TsEvent *event)
+{
+  TsEvent public_event;
+
+  if (G_UNLIKELY (ts_kind_has_private_data (event->kind) && writer->public_payload != NULL))
+    {
+      public_event = *event;
+      if (!ts_event_remove_private_data (&public_event, writer->public_payload))
+        return;
+      event = &public_event;
+    }
+  add_record (writer, event);
 }
 
 static void

@@ -15,6 +15,10 @@ void ts_header_declare_kind (TsHeader *header, TsKind kind);
 /* Writes @header, adding block markers and runtime messages if it lacks them. @output, which may be
  * in memory, must outlive the writer; closing it reports any failure. */
 TsWriter *ts_writer_new (TsHeader *header, TsOutput *output);
+
+/* The same for a log that the user gets. It leaves out private data unless @output includes it, and
+ * has the mark of a copy if @output is one. */
+TsWriter *ts_writer_new_for_sharing (TsHeader *header, TsOutput *output);
 void ts_writer_free (TsWriter *writer);
 
 /* The header must declare the event's kind. A payload is padded or cut to a fixed size. */
@@ -30,5 +34,9 @@ gboolean ts_writer_flush (TsWriter *writer);
 
 /* Flushes, and writes the end marker. */
 void ts_writer_finish (TsWriter *writer);
+
+/* Whether the log that begins with @bytes has the mark of a copy. The mark is in the first
+ * declaration, so TS_SNIFF_SIZE bytes are enough. */
+gboolean ts_log_is_copy (const guint8 *bytes, gsize size);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsWriter, ts_writer_free)

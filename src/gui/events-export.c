@@ -77,6 +77,7 @@ end (gpointer job)
 static const TsSaveClass saver = {
   .title = N_ ("Export Events"),
   .extensions = (const char *const[]){ "csv", "json", NULL },
+  .may_hold_private = TRUE,
   .make_job = begin,
   .write = write_events,
   .free_job = end,

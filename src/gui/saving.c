@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "export/destination.h"
 #include "gui/comparing.h"
 #include "gui/paths.h"
 #include "gui/worker.h"
@@ -15,6 +16,7 @@ typedef struct
   gpointer data;
   GtkFileChooser *chooser;
   GtkComboBox *formats;
+  GtkToggleButton *include_private; /* or NULL */
 } Asking;
 
 typedef struct
@@ -23,6 +25,8 @@ typedef struct
   gpointer job;
   guint format;
   char *path;
+  GStrv sources;
+  TsDestination destination;
 } Saving;
 
 static void
@@ -39,6 +43,7 @@ static void
 saving_free (gpointer data)
 {
   g_free (((Saving *) data)->path);
+  g_strfreev (((Saving *) data)->sources);
   g_free (data);
 }
 
@@ -47,7 +52,7 @@ save_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 {
   Saving *saving = data;
   GError *error = NULL;
-  g_autoptr (TsOutput) output = ts_output_open (saving->path, &error);
+  g_autoptr (TsOutput) output = ts_destination_open (&saving->destination, saving->path, &error);
 
   if (output != NULL && saving->class->write (saving->job, saving->format, output, &error))
     ts_output_close (output, &error);
@@ -60,10 +65,14 @@ save_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 }
 
 static void
-show_failure (TsWindow *window, const char *path, const char *cause)
+show_failure (TsWindow *window, const char *path, const GError *error)
 {
   g_autofree char *name = ts_path_display_name (path);
   g_autofree char *title = g_strdup_printf (_ ("Could not save “%s”"), name);
+  g_autofree char *cause =
+      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_EXISTS) ? g_strdup_printf (
+          _ ("%s. Give it another name, or delete that file first"), error->message)
+                                                             : g_strdup (error->message);
 
   ts_window_show_error (window, title, cause);
 }
@@ -78,35 +87,45 @@ on_saved (GObject *source, GAsyncResult *task, gpointer data)
   if (!g_task_propagate_boolean (G_TASK (task), &error)
       && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
       && gtk_widget_get_realized (GTK_WIDGET (window)))
-    show_failure (window, saving->path, error->message);
+    show_failure (window, saving->path, error);
   g_application_release (g_application_get_default ());
 }
 
-static gboolean
-is_shown_by (TsSession *session, const char *path)
+static void
+add_sources (GStrvBuilder *sources, TsSession *session)
 {
-  const char *log_path = session != NULL ? ts_session_get_path (session) : NULL;
-  const char *perf_path = session != NULL ? ts_session_get_perf_path (session) : NULL;
+  if (session != NULL && ts_session_get_path (session) != NULL)
+    g_strv_builder_add (sources, ts_session_get_path (session));
+  if (session != NULL && ts_session_get_perf_path (session) != NULL)
+    g_strv_builder_add (sources, ts_session_get_perf_path (session));
+}
 
-  return (log_path != NULL && ts_output_would_replace (path, log_path))
-         || (perf_path != NULL && ts_output_would_replace (path, perf_path));
+static Saving *
+saving_new (const Asking *asking, const char *path, guint format)
+{
+  TsSession *session = ts_window_get_session (asking->window);
+  g_autoptr (GStrvBuilder) sources = g_strv_builder_new ();
+  Saving *saving = g_new (Saving, 1);
+
+  add_sources (sources, session);
+  add_sources (sources, ts_comparing_get_other (asking->window));
+  *saving = (Saving){ asking->class, asking->class->make_job (asking->data), format,
+                      g_strdup (path), g_strv_builder_end (sources) };
+  saving->destination = (TsDestination){
+    .sources = (const char *const *) saving->sources,
+    .is_live = ts_session_get_watch (session) != NULL,
+    .includes_private =
+        asking->include_private != NULL && gtk_toggle_button_get_active (asking->include_private),
+  };
+  return saving;
 }
 
 static void
 save (const Asking *asking, const char *path, guint format)
 {
   g_autoptr (GTask) task = NULL;
-  Saving *saving;
+  Saving *saving = saving_new (asking, path, format);
 
-  if (is_shown_by (ts_window_get_session (asking->window), path)
-      || is_shown_by (ts_comparing_get_other (asking->window), path))
-    {
-      show_failure (asking->window, path, _ ("That would replace the log; give it another name"));
-      return;
-    }
-  saving = g_new (Saving, 1);
-  *saving =
-      (Saving){ asking->class, asking->class->make_job (asking->data), format, g_strdup (path) };
   g_object_set_data_full (G_OBJECT (asking->window), FOLDER_KEY, g_path_get_dirname (path), g_free);
 
   /* Closing the window must not cut the file short. */
@@ -194,6 +213,16 @@ on_response (Asking *asking, int response)
 }
 
 static GtkWidget *
+include_private_new (Asking *asking)
+{
+  GtkWidget *button =
+      gtk_check_button_new_with_mnemonic (_ ("Include _private data: arguments and environment"));
+
+  asking->include_private = GTK_TOGGLE_BUTTON (button);
+  return button;
+}
+
+static GtkWidget *
 extras_new (Asking *asking, GtkWidget *options)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
@@ -218,6 +247,8 @@ extras_new (Asking *asking, GtkWidget *options)
   gtk_container_add (GTK_CONTAINER (box), row);
   if (options != NULL)
     gtk_container_add (GTK_CONTAINER (box), options);
+  if (asking->class->may_hold_private)
+    gtk_container_add (GTK_CONTAINER (box), include_private_new (asking));
   gtk_widget_show_all (box);
   return box;
 }

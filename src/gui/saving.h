@@ -1,5 +1,5 @@
 /* Asks where to save something, and writes it there on a worker. The file appears whole or not at
- * all, never in place of a log on show, and a failure shows in the window's info bar. */
+ * all, by the rules of export/destination.h, and a failure shows in the window's info bar. */
 #pragma once
 
 #include "base/output.h"
@@ -11,6 +11,7 @@ typedef struct
   const char *const *extensions; /* of each format, without the dot; it ends with NULL */
   /* Optional: the format of a file name, or -1, if there are other spellings. */
   int (*find_format) (const char *name);
+  gboolean may_hold_private; /* the dialog then offers to include it: see format/privacy.h */
 
   /* Once the user has chosen: all that write () needs. */
   gpointer (*make_job) (gpointer data);

@@ -25,6 +25,7 @@ on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
   static const TsSaveClass class = {
     .title = N_ ("Save as Eventlog"),
     .extensions = extensions,
+    .may_hold_private = TRUE,
     .make_job = copy_scope,
     .write = write_cut,
     .free_job = (GDestroyNotify) ts_scope_free,

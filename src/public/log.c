@@ -6,6 +6,7 @@
 #include "api/figure.h"
 #include "api/open.h"
 #include "api/tables.h"
+#include "export/destination.h"
 
 struct _TsLog
 {
@@ -224,18 +225,24 @@ ts_log_read_events (TsLog *self, const char *query, GCancellable *cancellable, G
 }
 
 static gboolean
-check_image_path (const TsLog *whole, const char *path, GError **error)
+check_image_path (const char *path, GError **error)
 {
-  const char *fault = NULL;
+  if (strchr (path, '.') != NULL && ts_image_format_find (path) >= 0)
+    return TRUE;
+  g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
+                       _ ("The name of an image must end in .png, .jpg, .pdf, .svg or .eps"));
+  return FALSE;
+}
 
-  if (strchr (path, '.') == NULL || ts_image_format_find (path) < 0)
-    fault = _ ("The name of an image must end in .png, .jpg, .pdf, .svg or .eps");
-  for (guint i = 0; i < whole->paths->len; i++)
-    if (ts_output_would_replace (path, whole->paths->pdata[i]))
-      fault = _ ("The output would replace the input; give it another name");
-  if (fault != NULL)
-    g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE, fault);
-  return fault == NULL;
+static TsOutput *
+open_output (const TsLog *whole, const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+
+  g_ptr_array_extend (sources, whole->paths, NULL, NULL);
+  g_ptr_array_add (sources, NULL);
+  return ts_destination_open (&(TsDestination){ .sources = (const char *const *) sources->pdata },
+                              path, error);
 }
 
 gboolean
@@ -248,13 +255,13 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
 
   g_return_val_if_fail (TS_IS_LOG (self) && path != NULL, FALSE);
 
-  if (!check_image_path (get_whole (self), path, error))
+  if (!check_image_path (path, error))
     return FALSE;
   choice.format = ts_image_format_find (path);
   choice.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
                                     ts_image_format_scale (choice.format) };
   return ts_timeline_image_check (choice.look.size, error)
-         && (output = ts_output_open (path, error)) != NULL
+         && (output = open_output (get_whole (self), path, error)) != NULL
          && get_scope (self, TRUE, &scope, cancellable, error)
          && ts_draw_figure (&scope, &choice, output, cancellable, error)
          && ts_output_close (output, error);

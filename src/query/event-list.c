@@ -4,6 +4,7 @@
 
 #include "format/event-table.h"
 #include "format/event-text.h"
+#include "format/privacy.h"
 #include "index/ranks.h"
 #include "query/query.h"
 
@@ -139,7 +140,8 @@ add_row (TsTable *table, const TsScope *scope, const TsEvent *event, GString *te
 }
 
 TsTable *
-ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows)
+ts_event_list_table_full (const TsEventList *list, guint64 first, guint n_rows,
+                          gboolean includes_private)
 {
   static const TsColumnSpec columns[TS_N_EVENT_COLUMNS] = {
     { "time_ns", N_ ("Time"), TS_UNIT_TIME }, { "cap", N_ ("HEC"), TS_UNIT_ID },
@@ -148,9 +150,21 @@ ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows)
   };
   g_autoptr (GArray) events = ts_event_list_read (list, first, n_rows);
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) payload = g_string_new (NULL);
   TsTable *table = ts_table_new (columns, TS_N_EVENT_COLUMNS);
 
   for (guint i = 0; i < events->len; i++)
-    add_row (table, list->scope, &g_array_index (events, TsEvent, i), text);
+    {
+      TsEvent *event = &g_array_index (events, TsEvent, i);
+
+      if (includes_private || ts_event_remove_private_data (event, payload))
+        add_row (table, list->scope, event, text);
+    }
   return table;
+}
+
+TsTable *
+ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows)
+{
+  return ts_event_list_table_full (list, first, n_rows, TRUE);
 }

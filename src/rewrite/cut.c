@@ -67,15 +67,14 @@ ts_cut_copy (const TsScope *scope, TsWriter *writer, TsCopyFunc copy, gpointer d
 static void
 copy_chosen (TsWriter *writer, const TsEvent *event, gpointer filter)
 {
-  if (event->kind != TS_EVENT_ENVIRONMENT
-      && (filter == NULL || event->cap == TS_NO_CAP || ts_filter_passes (filter, event)))
+  if (filter == NULL || event->cap == TS_NO_CAP || ts_filter_passes (filter, event))
     ts_writer_add (writer, event);
 }
 
 gboolean
 ts_cut_write (const TsScope *scope, TsOutput *output, GCancellable *cancellable)
 {
-  g_autoptr (TsWriter) writer = ts_writer_new (scope->snapshot->header, output);
+  g_autoptr (TsWriter) writer = ts_writer_new_for_sharing (scope->snapshot->header, output);
 
   if (!ts_cut_copy (scope, writer, copy_chosen, (gpointer) scope->filter, cancellable))
     return FALSE;

@@ -246,7 +246,7 @@ ts_merge_write (const TsScope *const *scopes, guint n_scopes, TsOutput *output, 
 
   if (!check_caps (scopes, n_scopes, error))
     return FALSE;
-  writer = ts_writer_new (header, output);
+  writer = ts_writer_new_for_sharing (header, output);
   find_spaces (&merge);
   for (guint i = 0; i < n_scopes; i++)
     {

@@ -62,7 +62,7 @@ test_failure (void)
   ts_gui_wait_for ("Error > Could not save “run.svg”");
   ts_gui_wait_for ("Error > *File too large");
   left = ts_test_take_output (
-      ts_test_shell ("find \"${1%/*}\" -name '.threadscope-*' -o -name run.svg", path));
+      ts_test_shell ("find \"${1%/*}\" -name '*.part' -o -name run.svg", path));
   g_assert_cmpstr (left, ==, "");
   ts_gui_quit ();
 }

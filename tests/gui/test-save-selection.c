@@ -40,7 +40,7 @@ try_to_replace (const char *path)
   ts_gui_type (path);
 
   /* Return saves, and then agrees to replace the file. */
-  ts_gui_wait_until ((ts_gui_key ("Return"), ts_gui_shows ("That would replace the log*")));
+  ts_gui_wait_until ((ts_gui_key ("Return"), ts_gui_shows ("The output would replace the input*")));
   ts_gui_quit ();
 }
 
