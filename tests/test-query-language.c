@@ -43,6 +43,25 @@ test_spellings (void)
     { "type=user-message START then type=user-message STOP", "2000 2500" },
     { "type=user-message START then STOP within 1us by thread", "2000 3000" },
     { "START then STOP by thread within 999ns", "" },
+    { "stop && tmp", "3000" },
+    { "start||tmp", "2000 3000" },
+    { "start | type=user-message & aaa", "2000 2500" },
+    { "type=user-message !stop", "2000" },
+    { "type=user-message&&!(start||!cap=0)", "3000" },
+    { "!!start", "2000" },
+    { "aaa! or text=!x or \"&&\"", "2500" },
+    { "type:user-message cap:1", "2500" },
+    { "TYPE: user-message text:größe", "2000" },
+    { "thread:work status:mvar", "4000" },
+    { "bytes:>1k", "5000" },
+    { "Main.hs:1", "7000" },
+    { "type=user-message cap=0-1", "2000 2500 3000" },
+    { "type=user-message cap!=1..3,9", "2000 3000" },
+    { "time=2us..3us", "2000 2500" },
+    { "bytes=1k–2k", "5000" },
+    { "thread=5-9 type=run-thread", "1000" },
+    { "thread=worker-# type=run-thread", "1000" },
+    { "thread=worker# or thread=#", "" },
   };
   g_autofree char *path = save_log ();
 
@@ -72,6 +91,10 @@ test_mistakes (void)
   assert_refused ("", "", "missing");
   assert_refused ("a or", "", "missing");
   assert_refused ("cap=", "", "missing");
+  assert_refused ("a && !", "", "missing");
+  assert_refused ("|| a", "|| a", "out of place");
+  assert_refused ("type:stop", "stop", "stop-thread");
+  assert_refused ("cap=0-", "0-", "whole number");
   assert_refused ("é colour=red", "colour=red", "no field");
   assert_refused ("type=stop x", "stop x", "stop-thread");
   assert_refused ("status=asleep", "asleep", "no status");
@@ -112,6 +135,7 @@ test_completion (void)
     { "a STAT", "STAT", "status=" },
     { "(type=gc-st", "gc-st", "gc-start gc-stats" },
     { "type = marker,wake", "wake", "wake-thread" },
+    { "a && !type:gc-st", "gc-st", "gc-start gc-stats" },
     { "status=hole", "hole", "black-hole" },
     { "status=fore", "fore", "foreign-call" },
     { "a then b by ", "", "thread cap" },
@@ -148,6 +172,28 @@ test_command (void)
   ts_assert_contains (endless->err, "backtracks");
 }
 
+/* The label is "Worker-1", and "worker-#" is what “threads --group” calls it. */
+static void
+test_group_names (void)
+{
+  static const struct
+  {
+    const char *threads;
+    int status;
+  } cases[] = { { "worker-#", 0 },   { "^\\w+-#$", 0 }, { "worker-[#]", 1 },
+                { "worker-\\#", 1 }, { "worker#", 1 },  { "(?#x)(?<!#)work", 0 } };
+  g_autofree char *path = save_log ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (TsTestRun) run =
+          ts_test_cli ("query", path, "type=run-thread", "--thread", cases[i].threads);
+
+      g_assert_cmpint (run->status, ==, cases[i].status);
+      g_assert_cmpstr (run->out, ==, run->status == 0 ? "1000: cap 0: running thread 7\n" : "");
+    }
+}
+
 /* On a real log, against grep. */
 static void
 test_real_log (void)
@@ -170,6 +216,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query-language/limits", test_limits);
   g_test_add_func ("/query-language/completion", test_completion);
   g_test_add_func ("/query-language/command", test_command);
+  g_test_add_func ("/query-language/group-names", test_group_names);
   g_test_add_func ("/query-language/real-log", test_real_log);
   return g_test_run ();
 }

@@ -28,12 +28,27 @@ choose_caps (TsFilter *filter, const TsSnapshot *snapshot, GError **error)
   return FALSE;
 }
 
-static gboolean
-label_matches (const GRegex *pattern, const TsThread *thread, GString *scratch)
+/* The pattern is first compiled as typed, so that an error quotes what the user wrote. */
+static GRegex *
+compile_labels (const char *text, GError **error)
 {
+  g_autoptr (GRegex) typed = ts_thread_pattern_compile (text, error);
+  g_autofree char *expanded = ts_thread_pattern_expand_numbers (text);
+
+  return typed != NULL ? ts_thread_pattern_compile (expanded, error) : NULL;
+}
+
+/* The name of a group chooses its threads even if it has brackets or other special characters. */
+static gboolean
+label_matches (const char *text, const GRegex *pattern, const TsThread *thread, GString *scratch)
+{
+  if (thread->label == NULL)
+    return FALSE;
+  if (ts_thread_name_group (thread, NULL, scratch) && g_str_equal (scratch->str, text))
+    return TRUE;
   g_string_truncate (scratch, 0);
   ts_text_append_utf8 (ts_thread_label (thread), scratch);
-  return thread->label != NULL && g_regex_match (pattern, scratch->str, 0, NULL);
+  return g_regex_match (pattern, scratch->str, 0, NULL);
 }
 
 static gboolean
@@ -41,8 +56,7 @@ choose_threads (TsFilter *filter, const TsThreads *threads, GCancellable *cancel
                 GError **error)
 {
   g_autoptr (GArray) ids = ts_number_list_parse (filter->threads_text);
-  g_autoptr (GRegex) pattern =
-      ids == NULL ? ts_thread_pattern_compile (filter->threads_text, error) : NULL;
+  g_autoptr (GRegex) pattern = ids == NULL ? compile_labels (filter->threads_text, error) : NULL;
   g_autoptr (GString) scratch = g_string_new (NULL);
 
   if (ids == NULL && pattern == NULL)
@@ -55,7 +69,7 @@ choose_threads (TsFilter *filter, const TsThreads *threads, GCancellable *cancel
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (ids != NULL ? ts_number_list_has (ids, thread->id)
-                      : label_matches (pattern, thread, scratch))
+                      : label_matches (filter->threads_text, pattern, thread, scratch))
         ts_thread_set_add (filter->threads, thread);
     }
   if (filter->threads->size == 0)

@@ -49,6 +49,20 @@ ts_thread_pattern_compile (const char *pattern, GError **error)
   return g_regex_new (pattern, G_REGEX_OPTIMIZE | G_REGEX_CASELESS, 0, error);
 }
 
+char *
+ts_thread_pattern_expand_numbers (const char *pattern)
+{
+  /* It skips quoted text, escapes, classes, comments and look-behinds, where # stays as it is. */
+  g_autoptr (GRegex) sign = g_regex_new ("(?:\\\\Q.*?(?:\\\\E|$)|\\\\."
+                                         "|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^]])*+\\]"
+                                         "|\\(\\?(?:#|<[=!])[^)]*\\))(*SKIP)(*F)|#",
+                                         G_REGEX_DOTALL, 0, NULL);
+  char *expanded =
+      g_regex_replace_literal (sign, pattern, -1, 0, "(?:#|(?<![0-9])[0-9]++)", 0, NULL);
+
+  return expanded != NULL ? expanded : g_strdup (pattern);
+}
+
 static void
 blank_numbers (GString *text)
 {

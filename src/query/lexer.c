@@ -2,9 +2,17 @@
 
 #include <threadscope/error.h>
 
+#include "query/names.h"
+#include "query/node.h"
+
 #define OPERATORS "=<>~"
 
 static const char *const keywords[] = { "and", "or", "not", "then", "within", "by", NULL };
+
+/* Keywords as programming languages and shells spell them. */
+static const char *const symbols[][2] = {
+  { "and", "&&" }, { "and", "&" }, { "or", "||" }, { "or", "|" }, { "not", "!" },
+};
 
 /* With the invisible marks that a paste brings along. */
 static gboolean
@@ -25,9 +33,36 @@ operator_length (const char *at)
 }
 
 static gboolean
+is_connective (const char *at)
+{
+  return (*at == '&' || *at == '|') && at[1] == *at;
+}
+
+static gboolean
 ends_word (const char *at)
 {
-  return *at == '\0' || is_blank (at) || strchr ("(),", *at) != NULL || operator_length (at) > 0;
+  return *at == '\0' || is_blank (at) || strchr ("(),", *at) != NULL || operator_length (at) > 0
+         || is_connective (at);
+}
+
+/* Where a value is due, “!” and “:” are ordinary text. */
+static gboolean
+awaits_value (const TsLexer *lexer)
+{
+  return lexer->token == TS_TOKEN_OPERATOR || lexer->token == TS_TOKEN_COMMA;
+}
+
+/* Whether the colon at @colon makes a test of the word that begins at @start, as in “type:marker”.
+ * Before a space it is more often a part of a message, as in “size: 3”, so there it counts only
+ * after the fields that are common to all events. */
+static gboolean
+is_field_colon (const char *start, const char *colon)
+{
+  g_autofree char *word =
+      *colon == ':' && colon[1] != ':' ? g_strndup (start, colon - start) : NULL;
+  const TsName *field = word != NULL ? ts_names_find (ts_names_of_fields (), word) : NULL;
+
+  return field != NULL && (field->number != TS_NODE_FIELD || !is_blank (colon + 1));
 }
 
 /* What closes the quotation or regular expression that opens at @at, or NULL. */
@@ -62,19 +97,38 @@ read_enclosed (TsLexer *lexer, const char *start, const char *closer)
 }
 
 static const char *
+find_word_end (const TsLexer *lexer, const char *start)
+{
+  const char *at = start;
+
+  if (is_connective (start))
+    return start + 2;
+  if (*start == '!' && !awaits_value (lexer))
+    return start + 1;
+  while (!ends_word (at) && (awaits_value (lexer) || !is_field_colon (start, at)))
+    at = g_utf8_next_char (at);
+  return at;
+}
+
+static const char *
 read_bare (TsLexer *lexer, const char *start)
 {
-  const char *at = start + operator_length (start);
+  /* A word ends just before a colon only if it is a field. */
+  gboolean has_colon = *start == ':' && lexer->token == TS_TOKEN_WORD
+                       && is_field_colon (lexer->text + lexer->place.start, start);
+  const char *at = start + has_colon + operator_length (start + has_colon);
 
   if (at > start)
     lexer->token = TS_TOKEN_OPERATOR;
   else if (*at == '\0')
     lexer->token = TS_TOKEN_END;
-  else if (ends_word (at++))
+  else if (strchr ("(),", *at++) != NULL)
     lexer->token = *start == '(' ? TS_TOKEN_OPEN : *start == ')' ? TS_TOKEN_CLOSE : TS_TOKEN_COMMA;
   else
-    for (lexer->token = TS_TOKEN_WORD, at = start; !ends_word (at);)
-      at = g_utf8_next_char (at);
+    {
+      at = find_word_end (lexer, start);
+      lexer->token = TS_TOKEN_WORD;
+    }
   lexer->inside = (TsQueryPlace){ start - lexer->text, at - lexer->text };
   return at;
 }
@@ -102,11 +156,20 @@ ts_lexer_peek (const TsLexer *lexer)
   return next;
 }
 
-gboolean
-ts_lexer_is (const TsLexer *lexer, const char *word)
+static gboolean
+is_spelt (const TsLexer *lexer, const char *word)
 {
   return lexer->place.end - lexer->place.start == strlen (word)
          && g_ascii_strncasecmp (lexer->text + lexer->place.start, word, strlen (word)) == 0;
+}
+
+gboolean
+ts_lexer_is (const TsLexer *lexer, const char *word)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (g_str_equal (word, symbols[i][0]) && is_spelt (lexer, symbols[i][1]))
+      return TRUE;
+  return is_spelt (lexer, word);
 }
 
 gboolean

@@ -31,7 +31,7 @@ void ts_lexer_advance (TsLexer *lexer);
 /* The lexer one token on. */
 TsLexer ts_lexer_peek (const TsLexer *lexer);
 
-/* Is the token this word or operator, in any letter case? */
+/* Is the token this word or operator, in any letter case? “&&” is “and”, and so on. */
 gboolean ts_lexer_is (const TsLexer *lexer, const char *word);
 gboolean ts_lexer_is_keyword (const TsLexer *lexer);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 
+#include "analysis/thread-groups.h"
 #include "query/names.h"
 
 typedef enum
@@ -12,6 +13,7 @@ typedef enum
   ABOVE = 1 << 2,
   CONTAINS = 1 << 3,
   INVERTED = 1 << 4,
+  TEXT_CONTAINS = 1 << 5, /* a colon compares names and numbers whole, but not text */
 } Relation;
 
 /* A test of a field, while it is read. */
@@ -34,6 +36,17 @@ expect_value (const TsLexer *lexer)
          || lexer->token == TS_TOKEN_REGEX || ts_lexer_fail (lexer, _ ("A value is missing here"));
 }
 
+/* For the name of a group of threads, such as “worker-#”. */
+static TsPattern *
+new_group_pattern (const char *name, gboolean is_whole, GError **error)
+{
+  g_autofree char *plain = g_regex_escape_string (name, -1);
+  g_autofree char *numbered = ts_thread_pattern_expand_numbers (plain);
+  g_autofree char *source = g_strconcat (is_whole ? "^" : "", numbered, is_whole ? "$" : "", NULL);
+
+  return ts_pattern_new_regex (source, TRUE, error);
+}
+
 static gboolean
 add_pattern (TsLexer *lexer, TsNode *node, gboolean is_whole)
 {
@@ -50,6 +63,8 @@ add_pattern (TsLexer *lexer, TsNode *node, gboolean is_whole)
             lexer, _ ("Only “i” may follow a regular expression; put a path in quotation marks"));
       pattern = ts_pattern_new_regex (text, n_flags > 0, &error);
     }
+  else if (node->kind == TS_NODE_THREAD && strchr (text, '#') != NULL)
+    pattern = new_group_pattern (text, is_whole, &error);
   else
     pattern = ts_pattern_new_text (text, is_whole);
   if (error != NULL)
@@ -171,9 +186,48 @@ ts_parse_time (TsLexer *lexer, TsTime *time)
 }
 
 static gboolean
-add_quantity (TsLexer *lexer, const Test *test, const char *word)
+is_time (const Test *test)
 {
   static const char *const times[] = { "time", "census_time", "period", "interval", NULL };
+
+  return g_strv_contains (times, test->field);
+}
+
+static gboolean
+read_end (const Test *test, const char *text, guint64 *number)
+{
+  TsTime time;
+
+  if (!is_time (test))
+    return read_number (text, number);
+  if (!ts_time_parse (text, &time, NULL))
+    return FALSE;
+  *number = time;
+  return TRUE;
+}
+
+/* "0-3", "1s..2s". FALSE if @word is no range. As elsewhere, a range of times leaves out its end.
+ */
+static gboolean
+add_range (TsLexer *lexer, const Test *test, const char *word)
+{
+  g_auto (GStrv) ends = g_regex_split_simple ("-|–|\\.\\.", word, 0, 0);
+  guint64 first;
+  guint64 last;
+
+  if (lexer->token != TS_TOKEN_WORD || test->holds_text || test->node->kind == TS_NODE_TYPE
+      || (test->relation & (BELOW | ABOVE | CONTAINS)) || g_strv_length (ends) != 2
+      || !read_end (test, ends[0], &first) || !read_end (test, ends[1], &last))
+    return FALSE;
+  add_interval (test->node, MIN (first, last),
+                MAX (first, last) - (is_time (test) && first != last));
+  ts_lexer_advance (lexer);
+  return TRUE;
+}
+
+static gboolean
+add_quantity (TsLexer *lexer, const Test *test, const char *word)
+{
   g_autofree char *joined = dup_with_unit (lexer);
   guint64 number = 0;
   TsTime time = 0;
@@ -181,7 +235,7 @@ add_quantity (TsLexer *lexer, const Test *test, const char *word)
   if (test->relation & CONTAINS)
     return ts_lexer_fail (lexer, _ ("“%s” is a number: compare it with =, !=, < or >"),
                           test->field);
-  if (g_strv_contains (times, test->field))
+  if (is_time (test))
     {
       if (!ts_parse_time (lexer, &time))
         return FALSE;
@@ -207,6 +261,8 @@ add_value (TsLexer *lexer, const Test *test)
 
   if (!expect_value (lexer))
     return FALSE;
+  if (add_range (lexer, test, word))
+    return TRUE;
   if (test->node->kind == TS_NODE_TYPE)
     return add_name (lexer, test, ts_names_of_types (), word);
   if (g_str_equal (test->field, "status") && !is_number)
@@ -214,7 +270,7 @@ add_value (TsLexer *lexer, const Test *test)
   if (test->holds_text && is_ordered)
     return ts_lexer_fail (lexer, _ ("“%s” is text: compare it with =, != or ~"), test->field);
   if (test->holds_text || (test->node->kind == TS_NODE_THREAD && !is_number && !is_ordered))
-    return add_pattern (lexer, test->node, !(test->relation & CONTAINS));
+    return add_pattern (lexer, test->node, !(test->relation & (CONTAINS | TEXT_CONTAINS)));
   return add_quantity (lexer, test, word);
 }
 
@@ -222,11 +278,21 @@ static gboolean
 parse_relation (TsLexer *lexer, Relation *relation)
 {
   static const TsName operators[] = {
-    { "=", EQUAL },          { "==", EQUAL },   { "!=", EQUAL | INVERTED },
-    { "<", BELOW },          { ">", ABOVE },    { "<=", BELOW | EQUAL },
-    { ">=", ABOVE | EQUAL }, { "~", CONTAINS }, { "!~", CONTAINS | INVERTED },
+    { "=", EQUAL },
+    { "==", EQUAL },
+    { "!=", EQUAL | INVERTED },
+    { "<", BELOW },
+    { ">", ABOVE },
+    { "<=", BELOW | EQUAL },
+    { ">=", ABOVE | EQUAL },
+    { "~", CONTAINS },
+    { "!~", CONTAINS | INVERTED },
+    { ":", EQUAL | TEXT_CONTAINS },
   };
 
+  /* “bytes:>1MB” is “bytes>1MB”. */
+  if (lexer->text[lexer->place.start] == ':' && !ts_lexer_is (lexer, ":"))
+    lexer->place.start++;
   for (gsize i = 0; i < G_N_ELEMENTS (operators); i++)
     if (ts_lexer_take (lexer, operators[i].name))
       {
