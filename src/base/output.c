@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 #define DRAIN_SIZE (64 << 10)
 #define OPEN_FILES "/proc/self/fd"
 
@@ -141,6 +143,9 @@ ts_output_free (TsOutput *output)
 static void
 flush (TsOutput *output)
 {
+  /* Text from a log could otherwise drive the terminal. Files and pipes get the exact bytes. */
+  if (isatty (output->fd))
+    ts_string_escape_controls (output->text);
   for (gsize done = 0; done < output->text->len && output->error == NULL;)
     {
       gssize written = write (output->fd, output->text->str + done, output->text->len - done);

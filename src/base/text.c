@@ -22,31 +22,47 @@ ts_text_append_utf8 (TsText text, GString *out)
   g_string_append (out, valid);
 }
 
-char *
-ts_text_to_line (TsText text, gsize max_characters)
+/* A control character becomes its picture, or U+FFFD if Unicode has none. */
+static gunichar
+make_visible (gunichar character)
 {
   enum
   {
     CONTROL_PICTURES = 0x2400,
     REPLACEMENT = 0xfffd
   };
+
+  if (character < ' ')
+    return character + CONTROL_PICTURES;
+  return g_unichar_iscntrl (character) || character == 0x2028 || character == 0x2029 ? REPLACEMENT
+                                                                                     : character;
+}
+
+char *
+ts_text_to_line (TsText text, gsize max_characters)
+{
   g_autofree char *valid = ts_text_to_utf8 (text);
   GString *line = g_string_new (NULL);
   const char *next = valid;
 
   for (gsize n = 0; *next != '\0' && n < max_characters; n++, next = g_utf8_next_char (next))
-    {
-      gunichar character = g_utf8_get_char (next);
-
-      if (character < ' ')
-        character += CONTROL_PICTURES;
-      else if (g_unichar_iscntrl (character) || character == 0x2028 || character == 0x2029)
-        character = REPLACEMENT;
-      g_string_append_unichar (line, character);
-    }
+    g_string_append_unichar (line, make_visible (g_utf8_get_char (next)));
   if (*next != '\0')
     g_string_append (line, "…");
   return g_string_free (line, FALSE);
+}
+
+void
+ts_string_escape_controls (GString *text)
+{
+  g_autofree char *valid = ts_text_to_utf8 ((TsText){ text->str, text->len });
+
+  g_string_truncate (text, 0);
+  for (const char *next = valid; *next != '\0'; next = g_utf8_next_char (next))
+    if (g_ascii_isprint (*next) || *next == '\n' || *next == '\t')
+      g_string_append_c (text, *next);
+    else
+      g_string_append_unichar (text, make_visible (g_utf8_get_char (next)));
 }
 
 char *

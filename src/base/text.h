@@ -38,6 +38,10 @@ void ts_text_append_utf8 (TsText text, GString *out);
  * what follows @max_characters becomes an ellipsis. */
 char *ts_text_to_line (TsText text, gsize max_characters);
 
+/* Makes @text safe to send to a terminal: it becomes valid UTF-8, and its control characters other
+ * than tabs and newlines become their pictures. */
+void ts_string_escape_controls (GString *text);
+
 /* For searches, so that case, and the two ways to write an accent, do not matter. */
 char *ts_text_fold_case (TsText text);
 

@@ -24,13 +24,14 @@ typedef struct
 void
 ts_complain (const char *format, ...)
 {
-  g_autofree char *message = NULL;
+  g_autoptr (GString) message = g_string_new (NULL);
   va_list arguments;
 
   va_start (arguments, format);
-  message = g_strdup_vprintf (format, arguments);
+  g_string_vprintf (message, format, arguments);
   va_end (arguments);
-  (void) fprintf (stderr, "threadscope-cli: %s\n", message);
+  ts_string_escape_controls (message);
+  (void) fprintf (stderr, "threadscope-cli: %s\n", message->str);
 }
 
 /* Text is taken as bytes (G_OPTION_ARG_FILENAME), so that it matches the log's in any locale. */

@@ -1,10 +1,36 @@
 #include "export/json.h"
 
+/* The length of the DEL or C1 control character that @bytes begin with, or 0. */
+static inline gsize
+control_length (const char *bytes, gsize size)
+{
+  return *bytes == 0x7f                                                    ? 1
+         : (guchar) *bytes == 0xc2 && size > 1 && (guchar) bytes[1] < 0xa0 ? 2
+                                                                           : 0;
+}
+
+/* yajl leaves those as they are, and a terminal obeys them. They occur only inside strings, where
+ * an escape means the same. */
+static void
+append_escaped (GString *out, const char *bytes, gsize size)
+{
+  gsize done = 0;
+
+  for (gsize i = 0; i < size; i++)
+    if (G_UNLIKELY ((guchar) bytes[i] >= 0x7f) && control_length (bytes + i, size - i) > 0)
+      {
+        ts_string_append (out, (TsText){ bytes + done, i - done });
+        done = i + control_length (bytes + i, size - i);
+        g_string_append_printf (out, "\\u%04X", (guchar) bytes[done - 1]);
+      }
+  ts_string_append (out, (TsText){ bytes + done, size - done });
+}
+
 /* yajl hands over a few bytes at a time, so this is most of the cost of a large document. */
 static void
 on_bytes (void *output, const char *bytes, size_t size)
 {
-  ts_string_append (((TsOutput *) output)->text, (TsText){ bytes, size });
+  append_escaped (((TsOutput *) output)->text, bytes, size);
   if (size > 0 && *bytes == ',')
     ts_output_drain (output);
 }

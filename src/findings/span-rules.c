@@ -5,8 +5,7 @@
 #include "base/order.h"
 #include "findings/rules.h"
 
-/* Matching spans is a second pass over the log, which a mere note is not worth in a larger one. */
-#define MAX_EVENTS 2000000
+#define MAX_NAME 200
 #define MIN_INSTANCES 20
 #define MIN_LENGTH (100 * TS_MS)
 #define MIN_RATIO 50
@@ -159,7 +158,7 @@ static char *
 name_in_full (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
 {
   TsText number = ts_span_find_number (scope, spans, span);
-  g_autofree char *name = ts_text_to_utf8 (ts_spans_name (spans, span));
+  g_autofree char *name = ts_text_to_line (ts_spans_name (spans, span), MAX_NAME);
 
   return number.length > 0 ? g_strdup_printf ("%.*s %s", (int) number.length, number.bytes, name)
                            : g_steal_pointer (&name);
@@ -169,9 +168,8 @@ TsVerdict
 ts_rule_slow_span (const TsFacts *facts)
 {
   const TsScope *scope = facts->scope;
-  const TsSpans *spans = scope->snapshot->n_events <= MAX_EVENTS && ts_spans_are_likely (scope)
-                             ? ts_spans_get (scope, facts->cancellable)
-                             : NULL;
+  const TsSpans *spans =
+      ts_spans_are_likely (scope) ? ts_spans_get (scope, facts->cancellable) : NULL;
   const TsSpan *span = spans != NULL ? find_outlier (spans, scope) : NULL;
   g_autoptr (GArray) lengths = NULL;
   g_autofree char *name = NULL;

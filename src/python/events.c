@@ -178,7 +178,14 @@ event_str (Event *self)
 static PyObject *
 event_repr (Event *self)
 {
-  return PyUnicode_FromFormat ("<Event %U at %S>", type_names[self->event.kind], self);
+  g_autoptr (PyObject) text = PyObject_Str ((PyObject *) self);
+  const char *utf8 = text != NULL ? PyUnicode_AsUTF8AndSize (text, NULL) : NULL;
+  /* Python's prompt prints this on the terminal as it is. */
+  g_autofree char *line = ts_text_to_line (ts_text (utf8), G_MAXSIZE);
+
+  return utf8 != NULL
+             ? PyUnicode_FromFormat ("<Event %U at %s>", type_names[self->event.kind], line)
+             : NULL;
 }
 
 PyObject *

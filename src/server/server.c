@@ -51,12 +51,13 @@ set_range_header (SoupServerMessage *message, const char *name, TsRange range)
 static void
 send_refusal (SoupServerMessage *message, guint status, const char *reason)
 {
-  char *text = g_strconcat (reason, "\n", NULL);
+  g_autoptr (GString) text = g_string_append_c (g_string_new (reason), '\n');
 
+  ts_string_escape_controls (text);
   /* With this, pprof shows the reason. */
   set_header (message, "X-Go-Pprof", "1");
   soup_server_message_set_status (message, status, NULL);
-  soup_server_message_set_response (message, TS_PLAIN_TEXT, SOUP_MEMORY_TAKE, text, strlen (text));
+  soup_server_message_set_response (message, TS_PLAIN_TEXT, SOUP_MEMORY_COPY, text->str, text->len);
 }
 
 static void
@@ -145,6 +146,9 @@ work (gpointer data)
 
   if (job->route->answer (request, &job->error) && request->body == NULL)
     {
+      /* curl prints such a reply on the terminal as it is. */
+      if (g_str_has_prefix (request->media_type, "text/"))
+        ts_string_escape_controls (request->output->text);
       if (request->output->text->len > MAX_REPLY_BYTES)
         ts_refuse (&job->error,
                    _ ("The reply would be over %d MiB; ask for a shorter time or fewer frames"),

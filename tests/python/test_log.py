@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy
 import pandas
 import threadscope
-from support import Case, cli, corpus
+from support import ROOT, Case, cli, corpus
 
 
 def log_with_messages(*messages: bytes) -> bytes:
@@ -43,6 +43,12 @@ class TestLog(Case):
                          {"finished"})
         self.assertEqual([event.as_dict() for event in self.log.events()],
                          [event.as_dict() for event in self.log.events("time>=0")])
+
+    def test_repr_hides_control_characters(self) -> None:
+        event = next(threadscope.open(ROOT / "tests/cases/text.eventlog.xz").events("type=marker"))
+        self.assertIn("\x1b[31mRED", event.text)
+        self.assertIn("␛[31mRED", repr(event))
+        self.assertTrue(repr(event).isprintable())
 
     def test_fields_agree_with_the_runtime(self) -> None:
         said = re.search(r"([\d,]+) bytes copied", self.path.with_suffix(".stats").read_text())

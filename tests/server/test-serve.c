@@ -58,6 +58,33 @@ test_routes (void)
     ts_expect (serving, cases[i].target, cases[i].status, cases[i].part);
 }
 
+/* curl prints a reply as it is. Every name in this log has control characters. */
+static void
+test_control_characters (void)
+{
+  static const char *const targets[] = {
+    "/prof?output=flat",
+    "/prof?output=tree",
+    "/prof?output=collapsed&event=wall",
+    "/prof?output=svg",
+    "/prof?output=speedscope",
+    "/prof",
+    "/findings",
+    "/stats",
+    "/prof?event=%1b%c2%9bRED",
+  };
+  g_autofree char *path = ts_test_case_path ("text.eventlog.xz");
+  g_autoptr (TsServing) serving = ts_serve (path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (targets); i++)
+    {
+      g_autoptr (TsReply) reply = ts_get (serving, targets[i]);
+
+      ts_assert_contains (reply->body, "RED");
+      g_assert_false (g_regex_match_simple ("[^\\P{Cc}\\t\\n]", reply->body, 0, 0));
+    }
+}
+
 static void
 test_json (void)
 {
@@ -202,6 +229,7 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/serve/routes", test_routes);
+  g_test_add_func ("/serve/control-characters", test_control_characters);
   g_test_add_func ("/serve/json", test_json);
   g_test_add_func ("/serve/download", test_download);
   g_test_add_func ("/serve/promtool", test_promtool);
