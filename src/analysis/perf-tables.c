@@ -147,6 +147,9 @@ ts_perf_counter_table_new (const TsScope *scope)
       gint64 total =
           total_before (counter, scope->range.end) - total_before (counter, scope->range.start);
 
+      /* Its parts have rows of their own. */
+      if (counter->is_sum)
+        continue;
       ts_table_add_row (
           table,
           (TsCell[]){ ts_cell_text (ts_text (counter->name)),

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/hash.h"
+#include "perf/perf.h"
+#include "profile/native-samples.h"
 #include "profile/sample-source.h"
 
 static TsProfile *
@@ -63,6 +65,18 @@ baseline_of (const TsProfile *before, TsTime interval)
   return g_bytes_new_take (totals, before->n_nodes * sizeof *totals);
 }
 
+/* Cycles and page faults are both weighed in events, but cannot be compared. */
+static gboolean
+count_the_same (const TsSnapshot *before, const TsSnapshot *after)
+{
+  guint first;
+  guint second;
+
+  return ts_native_find_counter (before, NULL, &first, NULL)
+         && ts_native_find_counter (after, NULL, &second, NULL)
+         && g_str_equal (before->perf->counters[first].key, after->perf->counters[second].key);
+}
+
 TsProfileDifference *
 ts_profile_difference_new (const TsScope *before, const TsScope *after, GCancellable *cancellable)
 {
@@ -74,7 +88,8 @@ ts_profile_difference_new (const TsScope *before, const TsScope *after, GCancell
   TsProfileDifference *difference;
   TsStacks *merged;
 
-  if (later == NULL || later->unit != earlier->unit)
+  if (later == NULL || later->unit != earlier->unit
+      || (later->unit == TS_WEIGHT_EVENTS && !count_the_same (before->snapshot, after->snapshot)))
     return NULL;
   merged = ts_stacks_new ();
   difference = g_new (TsProfileDifference, 1);

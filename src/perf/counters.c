@@ -5,14 +5,16 @@
 
 #include "base/hash.h"
 #include "base/units.h"
+#include "perf/hybrid.h"
 #include "perf/os-threads.h"
 
 #define MODIFIERS "ukhIGHpPSDWeb"
 
-typedef struct
+typedef struct Event
 {
   TsPerfCounter *counter; /* or NULL */
   TsArray reads;          /* TsSample */
+  struct Event *sum;      /* of this event on every kind of core, or NULL */
 } Event;
 
 struct TsPerfCounters
@@ -20,8 +22,9 @@ struct TsPerfCounters
   TsPerf *perf;
   TsArena *arena;
   const TsPerfInfo *info;
-  Event *events; /* NULL until they are settled */
+  Event *events; /* NULL until they are settled; perf's own, and then the sums */
   guint n_events;
+  guint n_sums;
   TsArray series;      /* TsPerfSeries */
   GHashTable *by_pair; /* of those, by thread and counter */
   guint64 n_strays;
@@ -54,12 +57,12 @@ measures_cpu (const TsPerfEvent *event)
              && (guint32) event->config == PERF_COUNT_HW_CPU_CYCLES);
 }
 
-static void
-add_counter (TsPerfCounters *self, const TsPerfEvent *event)
+static Event
+add_counter (TsPerfCounters *self, const TsPerfEvent *event, const char *name)
 {
   TsPerfCounter *counter = &self->perf->counters[self->perf->n_counters++];
 
-  counter->name = ts_arena_strdup (self->arena, event->name);
+  counter->name = ts_arena_strdup (self->arena, name);
   counter->is_time = event->is_time;
   if (event->frequency > 0)
     counter->interval = (TsTime) (TS_SECOND / event->frequency);
@@ -67,24 +70,49 @@ add_counter (TsPerfCounters *self, const TsPerfEvent *event)
     counter->interval = (TsTime) event->period;
   counter->totals = TS_ARRAY_OF (TsSample);
   counter->series = TS_ARRAY_OF (TsPerfSeries);
-  self->events[event->index] = (Event){ counter, TS_ARRAY_OF (TsSample) };
+  return (Event){ counter, TS_ARRAY_OF (TsSample) };
+}
+
+/* @sums has the Event of each sum that has been added, by name. */
+static void
+add_event (TsPerfCounters *self, const TsPerfEvent *event, const char *sum_name, GHashTable *sums)
+{
+  Event *sum = sum_name != NULL ? g_hash_table_lookup (sums, sum_name) : NULL;
+
+  if (sum_name != NULL && sum == NULL)
+    {
+      sum = &self->events[self->n_events + self->n_sums++];
+      *sum = add_counter (self, event, sum_name);
+      sum->counter->is_sum = TRUE;
+      g_hash_table_insert (sums, (gpointer) sum_name, sum);
+    }
+  self->events[event->index] = add_counter (self, event, event->name);
+  self->events[event->index].sum = sum;
+  self->events[event->index].counter->is_part = sum != NULL;
 }
 
 static void
 settle (TsPerfCounters *self)
 {
+  g_autoptr (GPtrArray) sum_names = NULL;
+  g_autoptr (GHashTable) sums = NULL;
+  gsize most;
+
   if (self->events != NULL)
     return;
+  sum_names = ts_perf_name_hybrid_events (self->info->events);
+  sums = g_hash_table_new (ts_string_hash, g_str_equal);
   self->n_events = self->info->events->len;
-  self->events = g_new0 (Event, self->n_events + 1);
-  self->perf->counters = ts_arena_alloc (self->arena, self->n_events * sizeof (TsPerfCounter));
+  most = self->n_events + self->n_events / 2;
+  self->events = g_new0 (Event, most + 1);
+  self->perf->counters = ts_arena_alloc (self->arena, most * sizeof (TsPerfCounter));
   for (int pass = 0; pass < 2; pass++)
     for (guint i = 0; i < self->n_events; i++)
       {
         const TsPerfEvent *event = self->info->events->pdata[i];
 
         if (!event->is_dummy && measures_cpu (event) == (pass == 0))
-          add_counter (self, event);
+          add_event (self, event, sum_names->pdata[i], sums);
       }
 }
 
@@ -131,19 +159,13 @@ get_samples (TsPerfCounters *self, guint32 thread, guint counter)
   return &series->samples;
 }
 
-void
-ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record, guint32 thread,
-                             guint32 chain)
+static void
+add_sample (TsPerfCounters *counters, const Event *event, const TsPerfRecord *record,
+            guint32 thread, guint32 chain)
 {
-  Event *event = find_event (counters, record);
   TsArray *samples;
   guint64 total;
 
-  if (event == NULL)
-    {
-      counters->n_strays++;
-      return;
-    }
   samples = get_samples (counters, thread, (guint) (event->counter - counters->perf->counters));
   total = add_to_totals (counters, &event->counter->totals, record->sample.period);
   if (samples->length > 0)
@@ -154,11 +176,20 @@ ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *recor
 }
 
 void
+ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record, guint32 thread,
+                             guint32 chain)
+{
+  const Event *event = find_event (counters, record);
+
+  counters->n_strays += event == NULL;
+  for (; event != NULL; event = event->sum)
+    add_sample (counters, event, record, thread, chain);
+}
+
+void
 ts_perf_counters_add_read (TsPerfCounters *counters, const TsPerfRecord *record)
 {
-  Event *event = find_event (counters, record);
-
-  if (event != NULL)
+  for (Event *event = find_event (counters, record); event != NULL; event = event->sum)
     add_to_totals (counters, &event->reads, record->read.value);
 }
 
@@ -215,7 +246,7 @@ ts_perf_counters_finish (TsPerfCounters *counters)
   settle (counters);
   give_keys (counters);
   publish_series (counters);
-  for (guint i = 0; i < counters->n_events; i++)
+  for (guint i = 0; i < counters->n_events + counters->n_sums; i++)
     if (counters->events[i].counter != NULL && counters->events[i].counter->n_samples == 0)
       counters->events[i].counter->totals = counters->events[i].reads;
   if (counters->n_strays > 0)

@@ -89,6 +89,9 @@ name_by_number (guint32 type, guint64 config)
                              "cpu-migrations", "minor-faults", "major-faults" },
   };
 
+  /* On a hybrid processor, the upper half says which kind of core counts the event. */
+  if (type == PERF_TYPE_HARDWARE && (guint32) config < G_N_ELEMENTS (names[0]))
+    config = (guint32) config;
   if (type < G_N_ELEMENTS (names) && config < G_N_ELEMENTS (names[0]))
     return g_strdup (names[type][config]);
   return g_strdup_printf ("event-%u-%" G_GUINT64_FORMAT, type, config);

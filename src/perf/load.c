@@ -185,7 +185,7 @@ read_records (Builder *builder, TsPerfReader *reader, GCancellable *cancellable,
   return status == TS_PERF_READ_END && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
-static void
+static gboolean
 check_same_run (const Builder *builder)
 {
   TsPerf *perf = builder->perf;
@@ -203,6 +203,9 @@ check_same_run (const Builder *builder)
         perf->warnings,
         g_strdup (_ ("The recording has no thread of the eventlog’s process. They are of different "
                      "runs, or perf ran outside the program’s container")));
+  else
+    return TRUE;
+  return FALSE;
 }
 
 static void
@@ -218,7 +221,8 @@ finish (Builder *builder, const TsPerfReader *reader)
   ts_os_threads_finish (builder->threads);
   ts_perf_counters_finish (builder->counters);
   ts_gaps_finish (builder->gaps, builder->threads);
-  check_same_run (builder);
+  builder->perf->is_complete =
+      check_same_run (builder) && damage->len == 0 && builder->perf->gaps.length == 0;
 }
 
 /* By perf's own time of its first record. Stored files are named by it, so it must never change. */

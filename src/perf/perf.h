@@ -44,12 +44,16 @@ typedef struct
   TsArray samples; /* TsPerfSample */
 } TsPerfSeries;
 
-/* One of the events that perf was asked for. */
+/* One of the events that perf was asked for. On a processor with several kinds of core, perf opens
+ * an event for each kind ("cpu_atom/cycles/", "cpu_core/cycles/"). A further counter ("cycles")
+ * then has the samples of them all. It precedes them, so it is the one that a search finds. */
 typedef struct
 {
   const char *name; /* "cpu-clock:u" */
   const char *key;  /* "cpu-clock", by which a saved layout knows it */
   gboolean is_time; /* its periods are nanoseconds on a CPU */
+  gboolean is_sum;  /* of the counters for each kind of core */
+  gboolean is_part; /* of such a sum */
   TsTime interval;  /* between samples, or 0 if unknown */
   guint64 n_samples;
   TsArray totals; /* TsSample: the running total of the periods of all threads */
@@ -112,7 +116,8 @@ typedef struct TsPerf
   const char *path;
   TsRange span;
   TsPerfAlignment alignment;
-  gint64 shift; /* add it to one of perf's times for the trace's */
+  gboolean is_complete; /* it is of the eventlog's run, undamaged, and has no gaps */
+  gint64 shift;         /* add it to one of perf's times for the trace's */
 
   TsPerfCounter *counters; /* the first is the one to show: a clock or cycles, if there is one */
   guint n_counters;

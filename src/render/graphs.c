@@ -255,9 +255,10 @@ ts_graphs_list (const TsSnapshot *snapshot)
       g_array_append_vals (offers, offer, 1);
   for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
     {
-      /* A clock would repeat the graph of CPU use. */
+      /* A clock would repeat the graph of CPU use, and a part that of its sum. */
       TsGraphOffer offer = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
                              .is_hidden = (perf->counters[i].is_time && perf->has_switches)
+                                          || perf->counters[i].is_part
                                           || perf->counters[i].totals.length == 0 };
 
       g_array_append_val (offers, offer);
