@@ -20,7 +20,7 @@ threadscope_web_resources(ts-export)
 threadscope_layer(rewrite USES analysis)
 threadscope_layer(live USES rewrite)
 threadscope_layer(api USES export)
-threadscope_layer(cli USES api live)
+threadscope_layer(cli USES api live source)
 add_subdirectory(public)
 
 add_executable(threadscope-cli cli/main.c)

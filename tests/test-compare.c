@@ -246,7 +246,7 @@ test_flame_graph (void)
 {
   g_autofree char *path = ts_test_scratch_path ("change.svg");
   g_autoptr (TsTestRun) refused = NULL;
-  g_autofree char *tables = NULL;
+  g_autoptr (TsTestRun) drawn = NULL;
   g_autofree char *svg = NULL;
 
   if (!ts_test_need_corpus ())
@@ -254,9 +254,10 @@ test_flame_graph (void)
   refused = compare ("before", "time-profile", "-o", path);
   g_assert_cmpint (refused->status, ==, 1);
   g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
-  tables = ts_test_take_output (compare ("time-profile", "time-profile-threaded", "-o", path));
+  drawn = compare ("time-profile", "time-profile-threaded", "-o", path);
+  g_assert_cmpstr (drawn->err, ==, "");
   svg = ts_test_read_text (path);
-  ts_assert_contains (tables, "Elapsed");
+  ts_assert_contains (drawn->out, "Elapsed");
   ts_assert_contains (svg, "Before");
 }
 

@@ -134,10 +134,10 @@ test_options (void)
   assert_status (ts_test_cli ("diagnose", serial), 0);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "Warning"), 3);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "1s"), 0);
-  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "9s"), 0);
+  assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "9s"), 1);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--cap", "0"), 0);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "error"), 2);
-  assert_status (ts_test_cli ("diagnose", profile, "--fail-on", "warning"), 0);
+  assert_status (ts_test_cli ("diagnose", profile, "--fail-on", "warning"), 1);
   assert_status (ts_test_cli ("diagnose", profile, "--fail-on", "note"), 3);
   rows = ts_test_cli_json ("diagnose", profile);
   assert_ids (rows, "note", "no-scheduler-events no-gc-events");

@@ -43,6 +43,14 @@ ts_figures_at (const TsFigures *figures, guint index)
   return &g_array_index (figures->items, TsFigure, index);
 }
 
+/* Whether the rows of @figure's table go by the number in their first column in a dotted key, as
+ * capabilities and generations do. Other rows go by their place. */
+static inline gboolean
+ts_figure_rows_have_ids (const TsFigure *figure)
+{
+  return figure->table->columns[0].spec.unit == TS_UNIT_ID;
+}
+
 /* NULL if there is none. */
 const TsFigure *ts_figures_find (const TsFigures *figures, const char *key);
 

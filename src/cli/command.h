@@ -50,7 +50,8 @@ typedef struct
   char *perf_path;
   gboolean has_perf_offset;
   gint64 perf_offset;
-  gboolean check_failed; /* a command sets it to exit with 3 */
+  gboolean check_failed;   /* a command sets it to exit with 3 */
+  gboolean lacks_evidence; /* see cli/checks.h */
 } TsInvocation;
 
 typedef struct
@@ -82,5 +83,5 @@ gboolean ts_invocation_print_table (const TsInvocation *invocation, const TsTabl
 gboolean ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
                                       GError **error);
 
-/* Writes "threadscope-cli: ..." on standard error, in UTF-8 as the results are. */
+/* Writes "threadscope-cli: ..." on standard error, in UTF-8 and without control characters. */
 G_GNUC_PRINTF (1, 2) void ts_complain (const char *format, ...);

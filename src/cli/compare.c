@@ -1,72 +1,11 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
-#include "cli/command.h"
-#include "compare/budget.h"
+#include "cli/checks.h"
 #include "compare/profile-difference.h"
 #include "export/comparison.h"
+#include "export/image.h"
 #include "export/profile-formats.h"
-
-static GStrv conditions;
-
-static const GOptionEntry options[] = {
-  { "fail-if", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &conditions,
-    N_ ("Exit with 3 if this holds, such as “gc.pause_ns.max > +10%”; may be repeated"),
-    N_ ("CONDITION") },
-  G_OPTION_ENTRY_NULL,
-};
-
-static GPtrArray *
-parse_budgets (GError **error)
-{
-  g_autoptr (GPtrArray) budgets = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_budget_free);
-
-  for (char **text = conditions; text != NULL && *text != NULL; text++)
-    {
-      TsBudget *budget = ts_budget_parse (*text, error);
-
-      if (budget == NULL)
-        return NULL;
-      g_ptr_array_add (budgets, budget);
-    }
-  return g_steal_pointer (&budgets);
-}
-
-/* An empty range has zeros for figures, which would pass any budget. */
-static TsScope *
-load (const TsInvocation *invocation, const char *path, GError **error)
-{
-  g_autoptr (TsScope) scope = ts_invocation_load (invocation, path, error);
-  g_autofree char *name = g_filename_display_name (path);
-
-  if (scope == NULL || conditions == NULL || ts_range_length (ts_scope_span (scope)) > 0)
-    return g_steal_pointer (&scope);
-  g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-               _ ("%s: The range has nothing of this run to check"), name);
-  return NULL;
-}
-
-static gboolean
-check_budgets (TsInvocation *invocation, const GPtrArray *budgets,
-               TsChanges *const parts[TS_N_COMPARED], GError **error)
-{
-  for (guint i = 0; i < budgets->len; i++)
-    {
-      g_autoptr (GPtrArray) candidates = ts_budget_list_candidates (budgets->pdata[i], parts);
-      const TsDifference *difference = ts_budget_find (budgets->pdata[i], candidates, error);
-
-      if (difference == NULL)
-        return FALSE;
-      if (ts_budget_is_broken (budgets->pdata[i], difference))
-        {
-          g_autofree char *explanation = ts_budget_explain (budgets->pdata[i], difference);
-
-          ts_complain (_ ("failed: %s"), explanation);
-          invocation->check_failed = TRUE;
-        }
-    }
-  return TRUE;
-}
 
 static const TsProfileFormat *
 flame_format (const char *path)
@@ -77,6 +16,15 @@ flame_format (const char *path)
                  && (format->write == ts_write_flame_svg || format->write == ts_write_flame_html)
              ? format
              : NULL;
+}
+
+static void
+warn_of_other_picture (const char *path)
+{
+  if (path != NULL && flame_format (path) == NULL && strchr (path, '.') != NULL
+      && ts_image_format_find (path) >= 0)
+    ts_complain (_ ("warning: compare writes no picture of that kind, but only tables; its flame "
+                    "graph is written as .svg or .html"));
 }
 
 static gboolean
@@ -124,24 +72,35 @@ write_tables (TsInvocation invocation, TsChanges *const parts[TS_N_COMPARED], GE
 }
 
 static gboolean
+check (TsInvocation *invocation, const GPtrArray *budgets, const TsScope *before,
+       const TsScope *after, TsChanges *const parts[TS_N_COMPARED], GError **error)
+{
+  ts_checks_examine_log (invocation, before, invocation->arguments[0]);
+  ts_checks_examine_log (invocation, after, invocation->arguments[1]);
+  return ts_checks_apply_budgets (invocation, budgets, parts, error)
+         && ts_checks_finish (invocation, error);
+}
+
+static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (GPtrArray) budgets = parse_budgets (error);
+  g_autoptr (GPtrArray) budgets = ts_checks_read_budgets (error);
   g_autoptr (TsScope) before =
-      budgets != NULL ? load (invocation, invocation->arguments[0], error) : NULL;
+      budgets != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
   g_autoptr (TsScope) after =
-      before != NULL ? load (invocation, invocation->arguments[1], error) : NULL;
+      before != NULL ? ts_invocation_load (invocation, invocation->arguments[1], error) : NULL;
   TsChanges *parts[TS_N_COMPARED];
   gboolean is_done;
 
   if (after == NULL)
     return FALSE;
+  warn_of_other_picture (invocation->output_path);
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
     parts[part] = ts_changes_new (part, before, after, NULL);
   is_done = (flame_format (invocation->output_path) == NULL
              || write_flame_graph (invocation, before, after, error))
             && write_tables (*invocation, parts, error)
-            && check_budgets (invocation, budgets, parts, error);
+            && (budgets->len == 0 || check (invocation, budgets, before, after, parts, error));
   for (TsCompared part = 0; part < TS_N_COMPARED; part++)
     ts_changes_free (parts[part]);
   return is_done;
@@ -154,7 +113,7 @@ const TsCommand ts_compare_command = {
   .min_arguments = 2,
   .max_arguments = 2,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
-           | TS_NEEDS_THREADS | TS_OPENS_PERF,
-  .options = options,
+           | TS_NEEDS_THREADS | TS_OPENS_PERF | TS_WRITES_PICTURES,
+  .options = ts_budget_options,
   .run = run,
 };

@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "cli/command.h"
+#include "cli/checks.h"
 #include "export/plain.h"
 #include "findings/finding.h"
 
@@ -8,10 +8,14 @@
 #define INDENT "  "
 
 static char *fail_on;
+static GStrv ignore_lists;
 
 static const GOptionEntry options[] = {
   { "fail-on", 0, 0, G_OPTION_ARG_FILENAME, &fail_on,
     N_ ("Exit with 3 if there is a finding this grave, or graver"), "warning|note" },
+  { "ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &ignore_lists,
+    N_ ("Leave this finding out of --fail-on; may be repeated"), N_ ("ID") },
+  TS_ALLOW_INCOMPLETE_OPTION,
   G_OPTION_ENTRY_NULL,
 };
 
@@ -26,6 +30,30 @@ read_severity (TsSeverity *severity, GError **error)
   g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                _ ("--fail-on: “%s” is neither “warning” nor “note”"), name);
   return FALSE;
+}
+
+static gboolean
+read_ignored (GHashTable *ignored, GError **error)
+{
+  for (char **list = ignore_lists; list != NULL && *list != NULL; list++)
+    {
+      g_auto (GStrv) names = g_strsplit (*list, ",", -1);
+
+      for (char **name = names; *name != NULL; name++)
+        {
+          g_autoptr (GError) unknown = NULL;
+          const char *id = ts_finding_id_find (*name, &unknown);
+
+          if (id == NULL)
+            {
+              g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--ignore: %s",
+                           unknown->message);
+              return FALSE;
+            }
+          g_hash_table_add (ignored, (gpointer) id);
+        }
+    }
+  return TRUE;
 }
 
 static void
@@ -85,18 +113,44 @@ print (const TsInvocation *invocation, const TsFindings *findings, GError **erro
 }
 
 static gboolean
+check (TsInvocation *invocation, const TsFindings *findings, TsSeverity severity,
+       GHashTable *ignored, GError **error)
+{
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      const TsFinding *finding = ts_findings_at (findings, i);
+
+      if (g_hash_table_contains (ignored, finding->id))
+        continue;
+      if (finding->severity <= severity)
+        {
+          ts_complain (_ ("failed: %s: %s"), finding->id, finding->title);
+          invocation->check_failed = TRUE;
+        }
+      else if (finding->is_unchecked)
+        ts_checks_report_missing (invocation, finding->id, finding->title);
+    }
+  return ts_checks_finish (invocation, error);
+}
+
+static gboolean
 run (TsInvocation *invocation, GError **error)
 {
+  g_autoptr (GHashTable) ignored = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsFindings) findings = NULL;
   TsSeverity severity = TS_SEVERITY_WARNING;
 
-  if ((fail_on != NULL && !read_severity (&severity, error))
+  if ((fail_on != NULL && !read_severity (&severity, error)) || !read_ignored (ignored, error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
     return FALSE;
   findings = ts_diagnose (scope, NULL);
-  invocation->check_failed = fail_on != NULL && ts_findings_count (findings, severity) > 0;
-  return print (invocation, findings, error);
+  if (!print (invocation, findings, error))
+    return FALSE;
+  if (fail_on == NULL)
+    return TRUE;
+  ts_checks_examine_log (invocation, scope, invocation->arguments[0]);
+  return check (invocation, findings, severity, ignored, error);
 }
 
 const TsCommand ts_diagnose_command = {

@@ -1,15 +1,64 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/summary.h"
-#include "cli/command.h"
+#include "cli/checks.h"
+#include "compare/budget.h"
+
+/* The thread index costs more than loading, so it is built only for the conditions that need it. */
+static gboolean
+prepare_budgets (TsInvocation *invocation, const GPtrArray *budgets, GError **error)
+{
+  for (guint i = 0; i < budgets->len; i++)
+    {
+      const TsBudget *budget = budgets->pdata[i];
+
+      if (budget->subject != TS_AFTER)
+        {
+          g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                       _ ("%s: an amount with a sign is a change between two runs. Use “compare”, "
+                          "or write a limit without the sign"),
+                       budget->text);
+          return FALSE;
+        }
+      if (ts_compared_of_key (budget->key) != TS_COMPARED_SUMMARY)
+        invocation->flags |= TS_NEEDS_THREADS;
+    }
+  return TRUE;
+}
+
+static gboolean
+check (TsInvocation *invocation, const GPtrArray *budgets, const TsScope *scope, GError **error)
+{
+  TsChanges *parts[TS_N_COMPARED] = { NULL };
+  gboolean is_done;
+
+  ts_checks_examine_log (invocation, scope, invocation->arguments[0]);
+  for (guint i = 0; i < budgets->len; i++)
+    {
+      TsCompared part = ts_compared_of_key (((const TsBudget *) budgets->pdata[i])->key);
+
+      if (parts[part] == NULL)
+        parts[part] = ts_changes_new (part, NULL, scope, NULL);
+    }
+  is_done = ts_checks_apply_budgets (invocation, budgets, parts, error);
+  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
+    g_clear_pointer (&parts[part], ts_changes_free);
+  return is_done && ts_checks_finish (invocation, error);
+}
 
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  g_autoptr (TsFigures) stats = scope != NULL ? ts_stats_new (scope) : NULL;
+  g_autoptr (GPtrArray) budgets = ts_checks_read_budgets (error);
+  g_autoptr (TsScope) scope = NULL;
+  g_autoptr (TsFigures) stats = NULL;
 
-  return stats != NULL && ts_invocation_print_figures (invocation, stats, error);
+  if (budgets == NULL || !prepare_budgets (invocation, budgets, error)
+      || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
+    return FALSE;
+  stats = ts_stats_new (scope);
+  return ts_invocation_print_figures (invocation, stats, error)
+         && (budgets->len == 0 || check (invocation, budgets, scope, error));
 }
 
 const TsCommand ts_stats_command = {
@@ -19,6 +68,7 @@ const TsCommand ts_stats_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF,
+           | TS_TAKES_PREFIXES | TS_OPENS_PERF,
+  .options = ts_budget_options,
   .run = run,
 };

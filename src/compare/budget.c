@@ -1,7 +1,6 @@
 #include "compare/budget.h"
 
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
 
 #include "base/size.h"
 
@@ -72,6 +71,43 @@ ts_budget_parse (const char *text, GError **error)
   return g_steal_pointer (&budget);
 }
 
+/* A key may hold a #, as in “threads.worker #.running_ns”, so a comment begins only at the start of
+ * a line or after an amount. */
+static char *
+remove_comment (const char *line)
+{
+  g_auto (GStrv) parts = g_regex_split_simple (
+      "(*UCP)^\\s*(?:#.*)?$|^(.*?[<>]=?\\s*[-+−]?\\s*[0-9.][^#<>]*)#.*$", line, G_REGEX_DOTALL, 0);
+
+  return g_strjoinv ("", parts);
+}
+
+gboolean
+ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets, GError **error)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  guint n_before = budgets->len;
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      g_autofree char *condition = remove_comment (lines[i]);
+      TsBudget *budget;
+
+      if (*condition == '\0')
+        continue;
+      if ((budget = ts_budget_parse (condition, error)) == NULL)
+        {
+          g_prefix_error (error, "%s:%u: ", name, i + 1);
+          return FALSE;
+        }
+      g_ptr_array_add (budgets, budget);
+    }
+  if (budgets->len == n_before)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                 _ ("%s: The budget has no conditions"), name);
+  return budgets->len > n_before;
+}
+
 static void
 fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GError **error)
 {
@@ -79,7 +115,8 @@ fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GErr
   gsize longest = 3;
   guint n_listed = 0;
 
-  g_string_printf (message, _ ("Neither run has “%s”; --csv lists every key"), budget->key);
+  g_string_printf (message, _ ("There is no figure “%s”; “compare --csv” lists every key"),
+                   budget->key);
   for (guint i = 0; i < differences->len; i++)
     longest = MAX (longest,
                    ts_keys_likeness (((TsDifference *) differences->pdata[i])->key, budget->key));
@@ -120,35 +157,63 @@ unit_advice (const TsBudget *budget, TsUnit unit)
 GPtrArray *
 ts_budget_list_candidates (const TsBudget *budget, TsChanges *const parts[TS_N_COMPARED])
 {
-  GPtrArray *all = ts_changes_list_near (parts[0], budget->key, KEYS_SUGGESTED);
+  GPtrArray *all = NULL;
 
-  for (TsCompared part = 1; part < TS_N_COMPARED; part++)
-    g_ptr_array_extend_and_steal (all,
-                                  ts_changes_list_near (parts[part], budget->key, KEYS_SUGGESTED));
+  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
+    if (parts[part] != NULL)
+      {
+        GPtrArray *near = ts_changes_list_near (parts[part], budget->key, KEYS_SUGGESTED);
+
+        if (all == NULL)
+          all = near;
+        else
+          g_ptr_array_extend_and_steal (all, near);
+      }
   return all;
+}
+
+static const TsDifference *
+find_key (const GPtrArray *differences, const char *key)
+{
+  const TsDifference *similar = NULL;
+  guint n_similar = 0;
+
+  for (guint i = 0; i < differences->len; i++)
+    {
+      const TsDifference *difference = differences->pdata[i];
+
+      if (g_str_equal (difference->key, key))
+        return difference;
+      if (g_ascii_strcasecmp (difference->key, key) == 0 && n_similar++ == 0)
+        similar = difference;
+    }
+  return n_similar == 1 ? similar : NULL;
 }
 
 const TsDifference *
 ts_budget_find (const TsBudget *budget, const GPtrArray *differences, GError **error)
 {
-  const TsDifference *found = NULL;
+  const TsDifference *found = find_key (differences, budget->key);
   const char *advice;
 
-  for (guint i = 0; i < differences->len && found == NULL; i++)
-    if (g_str_equal (((TsDifference *) differences->pdata[i])->key, budget->key))
-      found = differences->pdata[i];
   if (found == NULL)
     fail_suggesting_keys (budget, differences, error);
   else if ((advice = unit_advice (budget, found->unit)) != NULL)
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s: %s", budget->text, advice);
-  else if (isnan (found->values[budget->subject]))
-    g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-                 isnan (found->values[TS_AFTER]) ? _ ("%s: AFTER did not record this figure")
-                                                 : _ ("%s: BEFORE did not record this figure"),
-                 budget->text);
   else
     return found;
   return NULL;
+}
+
+const char *
+ts_budget_find_lack (const TsBudget *budget, const TsDifference *difference, gboolean has_two_runs)
+{
+  if (!isnan (difference->values[budget->subject]))
+    return NULL;
+  if (!has_two_runs)
+    return _ ("The log did not record this figure");
+  return isnan (difference->values[TS_AFTER]) ? _ ("AFTER did not record this figure")
+                                              : _ ("BEFORE did not record this figure");
 }
 
 gboolean
@@ -179,6 +244,10 @@ ts_budget_explain (const TsBudget *budget, const TsDifference *difference)
   if (!ts_unit_is_real (excess.unit))
     excess.values[TS_BEFORE] = ceil (excess.values[TS_BEFORE]);
   by = ts_difference_format (&excess, TS_BEFORE);
+  if (isnan (values[TS_BEFORE]))
+    return g_strdup_printf (budget->is_above ? _ ("%s: it is %s, which is %s too much")
+                                             : _ ("%s: it is %s, which is %s too little"),
+                            budget->text, after, by);
   return g_strdup_printf (budget->is_above
                               ? _ ("%s: from %s to %s (%s, %s), which is %s too much")
                               : _ ("%s: from %s to %s (%s, %s), which is %s too little"),

@@ -1,4 +1,4 @@
-/* A condition under which a comparison fails: "gc.pause_ns.max > +10%". An amount with a sign is a
+/* A condition under which a check fails: "gc.pause_ns.max > +10%". An amount with a sign is a
  * change, and one without is a limit for the later run. */
 #pragma once
 
@@ -19,14 +19,23 @@ typedef struct
 TsBudget *ts_budget_parse (const char *text, GError **error);
 void ts_budget_free (TsBudget *budget);
 
-/* The differences among which to find it. */
+/* Adds the conditions of a budget file to @budgets: one a line, with # comments. A file with none
+ * is an error, since it would pass every run. Errors begin with @name. */
+gboolean ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets,
+                                GError **error);
+
+/* The differences among which to find it. Any of @parts may be NULL. */
 GPtrArray *ts_budget_list_candidates (const TsBudget *budget,
                                       TsChanges *const parts[TS_N_COMPARED]);
 
-/* The difference that @budget is about. It is an error if there is none, if the budget's unit does
- * not suit it, or if a value that the budget needs was not recorded. */
+/* The difference that @budget is about. Letter case matters only if it tells two keys apart. It is
+ * an error if there is none, or if the budget's unit does not suit it. */
 const TsDifference *ts_budget_find (const TsBudget *budget, const GPtrArray *differences,
                                     GError **error);
+
+/* Says which run did not record a value that @budget needs, or is NULL if it can be judged. */
+const char *ts_budget_find_lack (const TsBudget *budget, const TsDifference *difference,
+                                 gboolean has_two_runs);
 
 gboolean ts_budget_is_broken (const TsBudget *budget, const TsDifference *difference);
 

@@ -82,6 +82,18 @@ ts_compared_key (TsCompared part)
   return parts[part].key;
 }
 
+TsCompared
+ts_compared_of_key (const char *key)
+{
+  gsize length = strcspn (key, ".");
+
+  for (TsCompared part = 0; part < TS_N_COMPARED && key[length] == '.'; part++)
+    if (length == strlen (parts[part].key)
+        && g_ascii_strncasecmp (key, parts[part].key, length) == 0)
+      return part;
+  return TS_COMPARED_SUMMARY;
+}
+
 const char *
 ts_compared_title (TsCompared part)
 {
@@ -180,8 +192,7 @@ put_summary (Builder *builder, const TsFigures *stats)
                              figure->section != NULL ? _ (figure->section) : (char *) "",
                              _ (figure->title), figure->unit, figure->section == NULL },
              figure->value);
-      else if (figure->table != NULL && figure->section != NULL
-               && figure->table->columns[0].spec.unit == TS_UNIT_ID)
+      else if (figure->table != NULL && ts_figure_rows_have_ids (figure))
         for (gsize row = 0; row < figure->table->n_rows; row++)
           put_row (builder, figure->key, figure->table, row, &numbered);
     }
@@ -280,7 +291,7 @@ ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
 
   changes->part = part;
   changes->names = g_ptr_array_new_with_free_func (g_free);
-  for (guint side = 0; side < 2; side++)
+  for (guint side = before != NULL ? TS_BEFORE : TS_AFTER; side < 2; side++)
     if (part == TS_COMPARED_SUMMARY)
       changes->stats[side] = ts_stats_new (scopes[side]);
     else
@@ -289,7 +300,8 @@ ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
     if (changes->tables[side] != NULL)
       add_names (changes, by_text, side);
   g_ptr_array_sort (changes->names, compare_names);
-  changes->absent_is_zero = part == TS_COMPARED_BANDS && have_like_censuses (scopes, cancellable);
+  changes->absent_is_zero =
+      part == TS_COMPARED_BANDS && before != NULL && have_like_censuses (scopes, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&changes);
 }
 
@@ -354,7 +366,7 @@ ts_keys_likeness (const char *a, const char *b)
 {
   gsize length = 0;
 
-  while (a[length] != '\0' && a[length] == b[length])
+  while (a[length] != '\0' && g_ascii_tolower (a[length]) == g_ascii_tolower (b[length]))
     length++;
   return length;
 }

@@ -39,7 +39,8 @@ typedef struct
  * millions, so their differences are made only on request. The summary counts as one name. */
 typedef struct TsChanges TsChanges;
 
-/* Both scopes must have their threads. For workers; NULL if cancelled. */
+/* For any part but the summary, the scopes must have their threads. @before is NULL for the figures
+ * of one run. For workers; NULL if cancelled. */
 TsChanges *ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
                            GCancellable *cancellable);
 void ts_changes_free (TsChanges *changes);
@@ -52,16 +53,19 @@ gboolean ts_changes_has_figures (const TsChanges *changes, guint rank);
 /* An array of TsDifference, for up to @n_names from rank @first. Those of one name are together. */
 GPtrArray *ts_changes_list (const TsChanges *changes, guint first, guint n_names);
 
-/* The same for the name that has @key, if any does, and for @n_names whose keys are most like it.
- */
+/* The same for the names that have @key in any letter case, and for @n_names whose keys are most
+ * like it. */
 GPtrArray *ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names);
 
 /* All the differences of a part. NULL if cancelled. */
 GPtrArray *ts_differences_new (TsCompared part, const TsScope *before, const TsScope *after,
                                GCancellable *cancellable);
 
-/* How many bytes two keys begin with in common. */
+/* How many bytes two keys begin with in common, in any letter case. */
 gsize ts_keys_likeness (const char *a, const char *b);
+
+/* The part that @key would be in. */
+TsCompared ts_compared_of_key (const char *key);
 
 const char *ts_compared_key (TsCompared part);
 const char *ts_compared_title (TsCompared part); /* translated */

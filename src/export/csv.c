@@ -66,13 +66,17 @@ ts_csv_write_rows (const TsTable *table, TsOutput *output)
 }
 
 static void
-append_flattened (const char *key, const TsTable *table, GString *out)
+append_flattened (const TsFigure *figure, GString *out)
 {
+  const TsTable *table = figure->table;
+
   for (gsize row = 0; row < table->n_rows; row++)
     for (guint i = 0; i < table->n_columns; i++)
       {
-        g_string_append_printf (out, "%s.%" G_GSIZE_FORMAT ".%s,", key, row,
-                                table->columns[i].spec.key);
+        g_string_append_printf (
+            out, "%s.%" G_GINT64_FORMAT ".%s,", figure->key,
+            ts_figure_rows_have_ids (figure) ? ts_table_get (table, row, 0).integer : (gint64) row,
+            table->columns[i].spec.key);
         append_cell (ts_table_get (table, row, i), table->columns[i].spec.unit, out);
         g_string_append_c (out, '\n');
       }
@@ -87,7 +91,7 @@ ts_csv_write_figures (const TsFigures *figures, TsOutput *output)
       const TsFigure *figure = ts_figures_at (figures, i);
 
       if (figure->table != NULL)
-        append_flattened (figure->key, figure->table, output->text);
+        append_flattened (figure, output->text);
       else
         {
           g_string_append_printf (output->text, "%s,", figure->key);

@@ -31,7 +31,7 @@ missing (const char *id, const char *title, const char *evidence, const char *fl
       g_strdup_printf (
           _ ("Run the program with +RTS -l, or add “%s” to the event classes that follow -l."),
           flag),
-      TS_NULL },
+      TS_NULL, .is_unchecked = TRUE },
     .weight = G_MININT64
   };
 }

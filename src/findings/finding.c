@@ -2,6 +2,17 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/choices.h"
+
+static const char *const ids[] = {
+  "blackhole",       "deadlock",          "descheduled",  "gc-heavy",
+  "gc-sync",         "heap-growth",       "imbalance",    "long-pause",
+  "mvar-contention", "mvar-held",         "no-gc-events", "no-scheduler-events",
+  "no-spark-events", "scheduler-latency", "serial-phase", "short-of-cores",
+  "slow-span",       "sparks-fizzled",    "sparks-gcd",   "sparks-overflow",
+  "sparks-trivial",  "stm-waiting",
+};
+
 static void
 finding_clear (gpointer data)
 {
@@ -27,6 +38,15 @@ ts_findings_free (TsFindings *findings)
 {
   g_array_unref (findings->items);
   g_free (findings);
+}
+
+const char *
+ts_finding_id_find (const char *typed, GError **error)
+{
+  const char *const *id = ts_choices_pick (TS_CHOICES_OF (ids), typed,
+                                           _ ("There is no finding “%s”; there are %s"), error);
+
+  return id != NULL ? *id : NULL;
 }
 
 guint

@@ -25,6 +25,7 @@ typedef struct
   TsRange worst;  /* the instance to zoom to; empty for a note of events that the log lacks */
   guint32 thread; /* the one to show, or 0 */
   const char *tracks[TS_MAX_FINDING_TRACKS + 1]; /* ids, up to a NULL; "hec" is every "hec-N" */
+  gboolean is_unchecked; /* it says that the log lacks the events that some rules need */
 } TsFinding;
 
 typedef struct
@@ -44,6 +45,9 @@ ts_findings_at (const TsFindings *findings, guint index)
 {
   return &g_array_index (findings->items, TsFinding, index);
 }
+
+/* The id that the user means by @typed. The error lists the ids. */
+const char *ts_finding_id_find (const char *typed, GError **error);
 
 /* How many are at least as grave as @severity. */
 guint ts_findings_count (const TsFindings *findings, TsSeverity severity);

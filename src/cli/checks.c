@@ -1,0 +1,110 @@
+#include "cli/checks.h"
+
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#include "compare/budget.h"
+#include "compare/evidence.h"
+#include "source/source-file.h"
+
+gboolean ts_allows_incomplete;
+static GStrv conditions;
+static GStrv budget_paths;
+
+const GOptionEntry ts_budget_options[] = {
+  { "fail-if", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &conditions,
+    N_ ("Exit with 3 if this holds, such as “gc.pause_ns.max > 50ms”; may be repeated"),
+    N_ ("CONDITION") },
+  { "budget", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &budget_paths,
+    N_ ("Read such conditions from this file, one a line; may be repeated"), N_ ("FILE") },
+  TS_ALLOW_INCOMPLETE_OPTION,
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+read_budget_file (const char *path, GPtrArray *budgets, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *text = ts_source_file_read (path, error);
+
+  if (text == NULL)
+    g_prefix_error (error, "--budget %s: ", name);
+  return text != NULL && ts_budgets_parse_file (text, name, budgets, error);
+}
+
+GPtrArray *
+ts_checks_read_budgets (GError **error)
+{
+  g_autoptr (GPtrArray) budgets = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_budget_free);
+
+  for (char **path = budget_paths; path != NULL && *path != NULL; path++)
+    if (!read_budget_file (*path, budgets, error))
+      return NULL;
+  for (char **text = conditions; text != NULL && *text != NULL; text++)
+    {
+      TsBudget *budget = ts_budget_parse (*text, error);
+
+      if (budget == NULL)
+        return NULL;
+      g_ptr_array_add (budgets, budget);
+    }
+  return g_steal_pointer (&budgets);
+}
+
+void
+ts_checks_report_missing (TsInvocation *invocation, const char *subject, const char *reason)
+{
+  ts_complain (_ ("incomplete: %s: %s"), subject, reason);
+  invocation->lacks_evidence = TRUE;
+}
+
+gboolean
+ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
+                         TsChanges *const parts[TS_N_COMPARED], GError **error)
+{
+  for (guint i = 0; i < budgets->len; i++)
+    {
+      const TsBudget *budget = budgets->pdata[i];
+      g_autoptr (GPtrArray) candidates = ts_budget_list_candidates (budget, parts);
+      const TsDifference *difference = ts_budget_find (budget, candidates, error);
+      const char *lack;
+
+      if (difference == NULL)
+        return FALSE;
+      lack = ts_budget_find_lack (budget, difference, invocation->n_arguments > 1);
+      if (lack != NULL)
+        ts_checks_report_missing (invocation, budget->text, lack);
+      else if (ts_budget_is_broken (budget, difference))
+        {
+          g_autofree char *explanation = ts_budget_explain (budget, difference);
+
+          ts_complain (_ ("failed: %s"), explanation);
+          invocation->check_failed = TRUE;
+        }
+    }
+  return TRUE;
+}
+
+void
+ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autoptr (GError) lack = NULL;
+  /* A marker that was found lies in the log, whatever times bounded the search for it. */
+  TsRange asked = { invocation->start_marker != NULL ? 0 : invocation->range.start,
+                    invocation->end_marker != NULL ? TS_TIME_MAX : invocation->range.end };
+
+  if (!ts_evidence_is_complete (scope, asked, &lack))
+    ts_checks_report_missing (invocation, name, lack->message);
+}
+
+gboolean
+ts_checks_finish (const TsInvocation *invocation, GError **error)
+{
+  if (invocation->check_failed || !invocation->lacks_evidence || ts_allows_incomplete)
+    return TRUE;
+  g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+                       _ ("The check cannot pass while evidence is missing. To judge only what "
+                          "the log holds, add --allow-incomplete"));
+  return FALSE;
+}

@@ -1,0 +1,35 @@
+/* The checks of stats, compare and diagnose, and the exit status that they give: 3 if one fails,
+ * and otherwise 1 if evidence is missing, unless --allow-incomplete is given. */
+#pragma once
+
+#include "cli/command.h"
+#include "compare/differences.h"
+
+/* Where --allow-incomplete is stored. */
+extern gboolean ts_allows_incomplete;
+
+#define TS_ALLOW_INCOMPLETE_OPTION                                                                 \
+  {                                                                                                \
+    "allow-incomplete", 0, 0, G_OPTION_ARG_NONE, &ts_allows_incomplete,                            \
+        N_ ("Let a check pass on a log that is cut short, damaged or lacks what it needs"), NULL   \
+  }
+
+/* --fail-if, --budget and --allow-incomplete. */
+extern const GOptionEntry ts_budget_options[];
+
+/* The conditions (TsBudget) that those options give; it is empty without them. */
+GPtrArray *ts_checks_read_budgets (GError **error);
+
+/* Reports each condition that holds or cannot be judged. An element of @parts that none of them
+ * needs may be NULL. An error is wrong usage. */
+gboolean ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
+                                  TsChanges *const parts[TS_N_COMPARED], GError **error);
+
+/* Reports what is missing from @scope, which was loaded from @path. */
+void ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path);
+
+/* Reports other evidence as missing. */
+void ts_checks_report_missing (TsInvocation *invocation, const char *subject, const char *reason);
+
+/* FALSE if the checks passed only on incomplete evidence. Call it last. */
+gboolean ts_checks_finish (const TsInvocation *invocation, GError **error);
