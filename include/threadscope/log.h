@@ -47,7 +47,8 @@ TsEventReader *ts_log_read_events (TsLog *self, const char *query, GCancellable 
 
 /* Draws the timeline to @path, which ends in .png, .jpg, .pdf, .svg or .eps, and appears whole or
  * not at all. It needs no display. @tracks is a list such as "activity,hec-0", or NULL for the
- * usual ones. A @width of 0 is 1200, and a @height of 0 is what the tracks need. */
+ * usual ones. A @width of 0 is 1200, and a @height of 0 is what the tracks need. The file is
+ * no more readable than the log. An eventlog or a perf.data is never replaced. */
 gboolean ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int height,
                       GCancellable *cancellable, GError **error);
 

@@ -4,13 +4,14 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 
 #define DRAIN_SIZE (64 << 10)
-#define OPEN_FILES "/proc/self/fd"
+#define COPY_SIZE (1 << 30)
 
 static void
 note_failure (TsOutput *output)
@@ -55,27 +56,29 @@ make_draft_path (const TsOutput *output)
   return g_strdup_printf ("%s/threadscope-%s.part", folder, unique);
 }
 
-/* A file without a name vanishes however we end. Some file systems, such as NFS, have none. */
+/* A file without a name vanishes however we end. Some file systems, such as NFS, can only make one
+ * by removing its name. */
 static int
-create_draft (TsOutput *output, gboolean is_restricted)
+create_draft (const TsOutput *output, gboolean is_restricted)
 {
   g_autofree char *folder = g_path_get_dirname (output->path);
-  int fd =
-      access (OPEN_FILES, X_OK) == 0 ? open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+  g_autofree char *draft_path = make_draft_path (output);
+  int fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
 
   if (fd >= 0)
     return fd;
-  output->draft_path = make_draft_path (output);
-  return open (output->draft_path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
-               is_restricted ? 0600 : 0666);
+  fd = open (draft_path, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, is_restricted ? 0600 : 0666);
+  if (fd >= 0)
+    unlink (draft_path);
+  return fd;
 }
 
 /* g_file_replace () would leave part of a file that did not exist before. */
 static int
-open_draft (TsOutput *output, const struct stat *existing, TsReaders readers)
+open_draft (TsOutput *output, const struct stat *existing)
 {
   char *target = existing != NULL ? realpath (output->path, NULL) : NULL;
-  gboolean is_restricted = existing != NULL || readers.mask != TS_ALL_READERS.mask;
+  gboolean is_restricted = existing != NULL || output->readers.mask != TS_ALL_READERS.mask;
   struct stat created;
   int fd;
 
@@ -88,8 +91,21 @@ open_draft (TsOutput *output, const struct stat *existing, TsReaders readers)
   fd = create_draft (output, is_restricted);
   /* The umask is for new files alone. */
   if (fd >= 0 && is_restricted && fstat (fd, &created) == 0)
-    ts_readers_apply (readers, fd, (existing != NULL ? existing : &created)->st_mode);
+    ts_readers_apply (output->readers, fd, (existing != NULL ? existing : &created)->st_mode);
   return fd;
+}
+
+/* An empty file that is not open for appending is one that the shell has just made for us. */
+static int
+open_standard_output (TsReaders readers)
+{
+  struct stat status;
+
+  if (readers.mask != TS_ALL_READERS.mask && fstat (STDOUT_FILENO, &status) == 0
+      && S_ISREG (status.st_mode) && status.st_size == 0
+      && !(fcntl (STDOUT_FILENO, F_GETFL) & O_APPEND))
+    ts_readers_apply (readers, STDOUT_FILENO, status.st_mode);
+  return fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 }
 
 TsOutput *
@@ -99,7 +115,7 @@ ts_output_open_full (const char *path, TsReaders readers, TsReplaceCheck check, 
   struct stat status;
 
   if (g_str_equal (path, "-"))
-    output->fd = fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    output->fd = open_standard_output (readers);
   else if (check != NULL && !check (path, error))
     return NULL;
   else
@@ -107,15 +123,15 @@ ts_output_open_full (const char *path, TsReaders readers, TsReplaceCheck check, 
       gboolean exists = stat (path, &status) == 0;
 
       output->path = g_strdup (path);
+      output->readers = readers;
       output->check = check;
       output->fd = exists && !S_ISREG (status.st_mode)
                        ? open (path, O_WRONLY | O_CLOEXEC)
-                       : open_draft (output, exists ? &status : NULL, readers);
+                       : open_draft (output, exists ? &status : NULL);
     }
   if (output->fd >= 0)
     return g_steal_pointer (&output);
   note_failure (output);
-  g_clear_pointer (&output->draft_path, g_free);
   g_propagate_error (error, g_steal_pointer (&output->error));
   return NULL;
 }
@@ -131,11 +147,8 @@ ts_output_free (TsOutput *output)
 {
   if (output->fd >= 0)
     close (output->fd);
-  if (output->draft_path != NULL)
-    unlink (output->draft_path);
   g_string_free (output->text, TRUE);
   g_free (output->path);
-  g_free (output->draft_path);
   g_clear_error (&output->error);
   g_free (output);
 }
@@ -176,23 +189,42 @@ ts_output_write (TsOutput *output, gconstpointer bytes, gsize size)
 static gboolean
 link_draft (const TsOutput *output, const char *path)
 {
-  g_autofree char *open_file = g_strdup_printf (OPEN_FILES "/%d", output->fd);
+  g_autofree char *open_file = g_strdup_printf ("/proc/self/fd/%d", output->fd);
 
   return linkat (AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* A link cannot replace a file, so then the draft gets a name of its own, to be renamed. */
+/* For a draft that cannot be linked, because it once had a name or there is no /proc. */
+static gboolean
+copy_draft (const TsOutput *output, const char *path)
+{
+  int fd = open (path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+  struct stat draft;
+  off_t offset = 0;
+  gssize copied;
+
+  if (fd < 0)
+    return FALSE;
+  if (fstat (output->fd, &draft) == 0)
+    ts_readers_apply (output->readers, fd, draft.st_mode);
+  do
+    copied = sendfile (fd, output->fd, &offset, COPY_SIZE);
+  while (copied > 0 || (copied < 0 && errno == EINTR));
+  return close (fd) == 0 && copied == 0;
+}
+
+/* A link cannot replace a file, so then the draft gets a name of its own, and is renamed. */
 static void
-name_draft (TsOutput *output)
+place_draft (TsOutput *output)
 {
   g_autofree char *draft_path = make_draft_path (output);
 
-  if (link_draft (output, output->path))
+  if (link_draft (output, output->path)
+      || ((link_draft (output, draft_path) || copy_draft (output, draft_path))
+          && rename (draft_path, output->path) == 0))
     return;
-  if (errno == EEXIST && link_draft (output, draft_path))
-    output->draft_path = g_steal_pointer (&draft_path);
-  else
-    note_failure (output);
+  note_failure (output);
+  unlink (draft_path);
 }
 
 gboolean
@@ -202,18 +234,10 @@ ts_output_close (TsOutput *output, GError **error)
     return TRUE;
   flush (output);
   if (output->is_draft && output->error == NULL
-      && (output->check == NULL || output->check (output->path, &output->error))
-      && output->draft_path == NULL)
-    name_draft (output);
+      && (output->check == NULL || output->check (output->path, &output->error)))
+    place_draft (output);
   if (output->fd >= 0 && close (g_steal_fd (&output->fd)) != 0)
     note_failure (output);
-  if (output->draft_path != NULL && output->error == NULL)
-    {
-      if (rename (output->draft_path, output->path) == 0)
-        g_clear_pointer (&output->draft_path, g_free);
-      else
-        note_failure (output);
-    }
   if (output->error != NULL)
     g_propagate_error (error, g_error_copy (output->error));
   return output->error == NULL;

@@ -18,8 +18,8 @@ typedef struct
   /*< private >*/
   int fd;
   char *path;
-  gboolean is_draft; /* closing puts the file at the path */
-  char *draft_path;  /* NULL while the draft has no name */
+  gboolean is_draft; /* the file has no name until closing puts it at the path */
+  TsReaders readers;
   TsReplaceCheck check;
   GError *error;
 } TsOutput;

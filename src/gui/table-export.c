@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/process.h"
 #include "export/results.h"
 #include "gui/events-panel.h"
 #include "gui/figures-view.h"
@@ -9,11 +10,14 @@
 #include "gui/saving.h"
 #include "gui/table-view.h"
 
+#define COMMAND_KEY "process.command"
+
 /* What the view showed when it was asked: figures, or a table. Counted by reference. */
 typedef struct
 {
   TsFigures *figures;
   TsTable *table;
+  char *public_command; /* or NULL, if the figures lack the command */
 } Shown;
 
 static void
@@ -23,6 +27,7 @@ shown_clear (gpointer data)
 
   g_clear_pointer (&shown->figures, ts_figures_free);
   g_clear_pointer (&shown->table, ts_table_unref);
+  g_free (shown->public_command);
 }
 
 static void
@@ -37,6 +42,9 @@ write_shown (gpointer job, guint format, TsOutput *output, GError **error)
   const Shown *shown = job;
   TsResultStyle style = format == 0 ? TS_STYLE_CSV : TS_STYLE_JSON;
 
+  if (shown->public_command != NULL && !output->includes_private)
+    ((TsFigure *) ts_figures_find (shown->figures, COMMAND_KEY))->value.text =
+        ts_text (shown->public_command);
   if (shown->figures != NULL)
     ts_write_figures (shown->figures, style, output);
   else
@@ -47,6 +55,16 @@ write_shown (gpointer job, guint format, TsOutput *output, GError **error)
 static const TsSaveClass table_saver = {
   .title = N_ ("Export Table"),
   .extensions = (const char *const[]){ "csv", "json", NULL },
+  .make_job = g_atomic_rc_box_acquire,
+  .write = write_shown,
+  .free_job = shown_unref,
+  .free_data = shown_unref,
+};
+
+static const TsSaveClass process_saver = {
+  .title = N_ ("Export Table"),
+  .extensions = (const char *const[]){ "csv", "json", NULL },
+  .may_hold_private = TRUE,
   .make_job = g_atomic_rc_box_acquire,
   .write = write_shown,
   .free_job = shown_unref,
@@ -76,8 +94,12 @@ export_view (GtkWidget *view)
     shown->figures = ts_figures_view_copy_figures (TS_FIGURES_VIEW (view));
   else
     shown->table = ts_table_view_ref_table (TS_TABLE_VIEW (view));
+  if (shown->figures != NULL && ts_figures_find (shown->figures, COMMAND_KEY) != NULL)
+    shown->public_command =
+        ts_process_command_line (ts_session_get_snapshot (ts_window_get_session (window)), FALSE);
   if (shown->figures != NULL || shown->table != NULL)
-    ts_save_ask (window, &table_saver, shown, name, NULL);
+    ts_save_ask (window, shown->public_command != NULL ? &process_saver : &table_saver, shown, name,
+                 NULL);
   else
     shown_unref (shown);
 }

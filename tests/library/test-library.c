@@ -242,6 +242,7 @@ test_refusals (void)
 {
   g_autoptr (GBytes) whole = ts_test_read_bytes (EXAMPLE);
   g_autofree char *path = ts_test_write ("log.png", g_bytes_get_data (whole, NULL), 50000);
+  g_autofree char *other = ts_test_write ("other.png", g_bytes_get_data (whole, NULL), 50000);
   g_autofree char *image = ts_test_scratch_path ("image.svg");
   g_autoptr (TsLog) log = open_log (path);
   GError *error = NULL;
@@ -265,6 +266,8 @@ test_refusals (void)
                  TS_ERROR_BAD_VALUE, "(");
   assert_failed (!ts_log_draw (log, path, NULL, 0, 0, NULL, &error), &error, TS_ERROR,
                  TS_ERROR_BAD_VALUE, "replace the input");
+  assert_failed (!ts_log_draw (log, other, NULL, 0, 0, NULL, &error), &error, G_IO_ERROR,
+                 G_IO_ERROR_EXISTS, "recorded eventlog");
   assert_failed (!ts_log_draw (log, image, "none", 0, 0, NULL, &error), &error, TS_ERROR,
                  TS_ERROR_BAD_VALUE, "hec-0");
   g_assert_false (g_file_test (image, G_FILE_TEST_EXISTS));
