@@ -13,10 +13,10 @@ static gboolean refuses_links;
 
 /* This takes the place of the C library's, to play a file system that has no links. */
 int
-linkat (int from_folder, const char *from, int to_folder, const char *to, int flags)
+linkat (int fromfd, const char *from, int tofd, const char *to, int flags)
 {
   errno = EPERM;
-  return refuses_links ? -1 : (int) syscall (SYS_linkat, from_folder, from, to_folder, to, flags);
+  return refuses_links ? -1 : (int) syscall (SYS_linkat, fromfd, from, tofd, to, flags);
 }
 
 /* Runs @script in a new folder, with the recorded logs a.eventlog, b.eventlog and c.eventlog. */

@@ -1,6 +1,9 @@
 #include "server/access.h"
 
 #include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#include "server/peer.h"
 
 #define MAX_TOKEN_FILE 4096
 #define BACKLOG 128
@@ -170,4 +173,15 @@ ts_access_allows_authorization (const TsAccess *access, const char *authorizatio
   for (gsize i = 0; digest[i] != '\0'; i++)
     difference |= digest[i] ^ access->token_digest[i];
   return difference == 0;
+}
+
+gboolean
+ts_access_allows_private (const TsAccess *access, GSocketAddress *local, GSocketAddress *remote)
+{
+  uid_t user;
+
+  if (access->token_digest != NULL)
+    return TRUE;
+  user = ts_peer_look_up_user (local, remote);
+  return (user != TS_NO_USER ? user : ts_peer_scan_for_user (local, remote)) == geteuid ();
 }

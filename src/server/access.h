@@ -25,4 +25,9 @@ void ts_access_free (TsAccess *access);
 gboolean ts_access_allows_host (const TsAccess *access, const char *host);
 gboolean ts_access_allows_authorization (const TsAccess *access, const char *authorization);
 
+/* Whether a client whose authorization has passed may read more than names. Without a token, only
+ * the user who started the server may. */
+gboolean ts_access_allows_private (const TsAccess *access, GSocketAddress *local,
+                                   GSocketAddress *remote);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsAccess, ts_access_free)

@@ -149,4 +149,5 @@ const TsRoute ts_prof_route = {
   (const char *const[]){ "event", "output", "duration", "seconds", "last", "refreshdelay", "thread",
                          "simple", "reverse", "jstackdepth", "width", "height", "minwidth", NULL },
   answer,
+  .holds_only_names = TRUE,
 };

@@ -58,7 +58,8 @@ answer_index (TsRequest *request, GError **error)
 
 /* Through a file without a name, so that a slow client holds none of our memory. */
 static GBytes *
-cut_to_file (const TsScope *scope, GCancellable *cancellable, GError **error)
+cut_to_file (const TsScope *scope, gboolean includes_private, GCancellable *cancellable,
+             GError **error)
 {
   g_autofree char *path = NULL;
   int fd = g_file_open_tmp ("threadscope-XXXXXX", &path, error);
@@ -69,6 +70,7 @@ cut_to_file (const TsScope *scope, GCancellable *cancellable, GError **error)
     return NULL;
   unlink (path);
   output = ts_output_new_for_fd (fd);
+  output->includes_private = includes_private;
   ts_cut_write (scope, output, cancellable);
   if (!g_cancellable_set_error_if_cancelled (cancellable, error) && ts_output_close (output, error))
     mapped = g_mapped_file_new_from_fd (fd, FALSE, error);
@@ -79,7 +81,10 @@ cut_to_file (const TsScope *scope, GCancellable *cancellable, GError **error)
 static gboolean
 answer_eventlog (TsRequest *request, GError **error)
 {
-  if (!ts_request_look_back (request, error))
+  gboolean includes_private = FALSE;
+
+  if (!ts_request_get_flag (request, "include-private", &includes_private, error)
+      || !ts_request_look_back (request, error))
     return FALSE;
   if (request->window->scope->snapshot->header == NULL)
     {
@@ -91,7 +96,8 @@ answer_eventlog (TsRequest *request, GError **error)
                       ts_format_count (MAX_DOWNLOAD_EVENTS).text);
   request->media_type = "application/octet-stream";
   request->file_name = "recent.eventlog";
-  request->body = cut_to_file (request->window->scope, request->cancellable, error);
+  request->body =
+      cut_to_file (request->window->scope, includes_private, request->cancellable, error);
   return request->body != NULL;
 }
 
@@ -136,14 +142,15 @@ answer_metrics (TsRequest *request, GError **error)
 
 static const char *const nothing[] = { NULL };
 static const char *const only_last[] = { "last", NULL };
+static const char *const download_parameters[] = { "last", "include-private", NULL };
 
 static const TsRoute *const routes[] = {
-  &(const TsRoute){ "/", nothing, answer_index },
+  &(const TsRoute){ "/", nothing, answer_index, .holds_only_names = TRUE },
   &ts_prof_route,
-  &(const TsRoute){ "/eventlog", only_last, answer_eventlog },
+  &(const TsRoute){ "/eventlog", download_parameters, answer_eventlog },
   &(const TsRoute){ "/stats", only_last, answer_stats },
   &(const TsRoute){ "/findings", only_last, answer_findings },
-  &(const TsRoute){ "/metrics", nothing, answer_metrics },
+  &(const TsRoute){ "/metrics", nothing, answer_metrics, .holds_only_names = TRUE },
 };
 
 const TsRoute *

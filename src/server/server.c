@@ -228,6 +228,14 @@ on_request (SoupServer *soup, SoupServerMessage *message, const char *path, GHas
     }
   else if (route == NULL)
     send_refusal (message, SOUP_STATUS_NOT_FOUND, _ ("There is no such page; / lists them"));
+  else if (!route->holds_only_names
+           && !ts_access_allows_private (server->access,
+                                         soup_server_message_get_local_address (message),
+                                         soup_server_message_get_remote_address (message)))
+    send_refusal (
+        message, SOUP_STATUS_FORBIDDEN,
+        _ ("This page is only for the user who started the server. To let others read it, "
+           "start the server with --token-file"));
   else if (is_busy (server, route))
     {
       set_header (message, "Retry-After", "1");

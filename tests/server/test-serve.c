@@ -1,8 +1,13 @@
 /* The server on a finished file. Sample counts are those of the runtime's .prof file. */
+#include <unistd.h>
+
 #include "server/access.h"
+#include "server/peer.h"
 #include "serving.h"
+#include "support/secrets.h"
 
 #define FLUSHED "ghc-9.6/flushed.eventlog"
+#define NOBODY "65534"
 
 static TsServing *
 serve_corpus (const char *name)
@@ -186,6 +191,158 @@ test_access (void)
       405);
 }
 
+static gboolean
+need_second_user (void)
+{
+  g_autoptr (TsTestRun) run =
+      ts_test_shell ("setpriv --reuid=$1 --regid=$1 --clear-groups true", NOBODY);
+
+  if (geteuid () == 0 && run->status == 0)
+    return TRUE;
+  g_test_skip ("Only root can act as a second user");
+  return FALSE;
+}
+
+/* Returns the printable part of the whole reply. @header is empty, or ends in CRLF. */
+static char *
+get_as_nobody (const TsServing *serving, const char *target, const char *header)
+{
+  static const char script[] =
+      "setpriv --reuid=$1 --regid=$1 --clear-groups bash -c "
+      "'exec 3<>/dev/tcp/127.0.0.1/$0; printf %s \"$1\" >&3; cat <&3' \"$2\" \"$3\" "
+      "| tr -cd '[:print:]\\n'";
+  g_autofree char *port = g_strdelimit (g_strdup (strrchr (serving->url, ':') + 1), "/", '\0');
+  g_autofree char *request =
+      g_strdup_printf ("GET %s HTTP/1.1\r\nHost: localhost\r\n%s\r\n", target, header);
+
+  return ts_test_take_output (ts_test_shell (script, NOBODY, port, request));
+}
+
+static void
+test_other_user (void)
+{
+  static const char *const pages[][2] = {
+    { "/eventlog", "403" },
+    { "/eventlog?include-private", "403" },
+    { "/stats", "403" },
+    { "/findings", "403" },
+    { "/", "200" },
+    { "/metrics", "200" },
+    { "/prof", "400" },
+    { "/prof?event=heap", "200" },
+    { "/prof?event=wall&thread", "200" },
+    { "/prof?event=wall&thread&output=svg", "200" },
+    { "/prof?event=wall&thread&output=collapsed", "200" },
+    { "/prof?event=wall&thread&output=flat", "200" },
+    { "/prof?event=wall&thread&output=tree", "200" },
+    { "/prof?event=wall&thread&output=speedscope", "200" },
+  };
+  g_autofree char *path = ts_test_save_secrets ("service.eventlog");
+  g_autoptr (TsServing) serving = need_second_user () ? ts_serve (path) : NULL;
+
+  for (gsize i = 0; serving != NULL && i < G_N_ELEMENTS (pages); i++)
+    {
+      g_autofree char *reply = get_as_nobody (serving, pages[i][0], "");
+      g_autofree char *status = g_strconcat ("HTTP/1.1 ", pages[i][1], NULL);
+
+      ts_assert_contains (reply, status);
+      g_assert_null (strstr (reply, "SECRET"));
+      g_assert_null (strstr (reply, TS_TEST_MESSAGE));
+    }
+}
+
+static void
+test_other_user_with_token (void)
+{
+  g_autofree char *token = ts_test_write ("token", "sesame", -1);
+  g_autofree char *path = ts_test_save_secrets ("service.eventlog");
+  g_autoptr (TsServing) serving =
+      need_second_user () ? ts_serve ("--token-file", token, path) : NULL;
+  g_autofree char *without = NULL;
+  g_autofree char *with = NULL;
+
+  if (serving == NULL)
+    return;
+  without = get_as_nobody (serving, "/eventlog", "");
+  with = get_as_nobody (serving, "/eventlog", "Authorization: Bearer sesame\r\n");
+  ts_assert_contains (without, "HTTP/1.1 401");
+  ts_assert_contains (with, TS_TEST_MESSAGE);
+}
+
+static gboolean
+reply_has (const TsServing *serving, const char *target, const char *text)
+{
+  g_autoptr (TsReply) reply = ts_get (serving, target);
+
+  g_assert_cmpint (reply->status, ==, 200);
+  return memmem (reply->body, reply->size, text, strlen (text)) != NULL;
+}
+
+static void
+test_private_download (void)
+{
+  g_autofree char *path = ts_test_save_secrets ("service.eventlog");
+  g_autoptr (TsServing) serving = ts_serve (path);
+  g_autoptr (TsReply) download = ts_get (serving, "/eventlog");
+  g_autofree char *saved =
+      ts_test_write ("recent.eventlog", download->body, (gssize) download->size);
+  g_autoptr (TsTestRun) run = ts_test_cli ("cut", path, "-o", saved);
+
+  g_assert_true (reply_has (serving, "/eventlog", TS_TEST_MESSAGE));
+  g_assert_false (reply_has (serving, "/eventlog", "SECRET"));
+  g_assert_true (reply_has (serving, "/eventlog?include-private", "--password=SECRET"));
+  g_assert_true (reply_has (serving, "/eventlog?include-private", "TOKEN=SECRET"));
+  /* A download may be all that is left of a run. */
+  ts_assert_contains (run->err, "recorded eventlog");
+}
+
+static void
+check_peer (const char *listen_host, const char *connect_host)
+{
+  g_autofree char *listen = g_strconcat (listen_host, ":0", NULL);
+  g_autoptr (TsAccess) access = ts_access_new (listen, NULL, NULL);
+  g_autoptr (GSocketAddress) local = NULL;
+  g_autoptr (GSocketAddress) target = NULL;
+  g_autoptr (GSocketAddress) remote = NULL;
+  g_autoptr (GSocket) client = NULL;
+  g_autoptr (GSocket) accepted = NULL;
+  uid_t looked_up;
+
+  if (access != NULL)
+    {
+      local = g_socket_get_local_address (access->socket, NULL);
+      target = g_inet_socket_address_new_from_string (
+          connect_host, g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (local)));
+      client = g_socket_new (g_socket_address_get_family (target), G_SOCKET_TYPE_STREAM,
+                             G_SOCKET_PROTOCOL_TCP, NULL);
+    }
+  if (client == NULL || !g_socket_connect (client, target, NULL, NULL))
+    {
+      g_test_skip ("Loopback lacks IPv6");
+      return;
+    }
+  accepted = g_socket_accept (access->socket, NULL, NULL);
+  remote = g_socket_get_remote_address (accepted, NULL);
+  looked_up = ts_peer_look_up_user (local, remote);
+  if (looked_up == TS_NO_USER)
+    g_test_skip ("The kernel lacks sock_diag");
+  g_assert_true (looked_up == TS_NO_USER || looked_up == geteuid ());
+  g_assert_cmpuint (ts_peer_scan_for_user (local, remote), ==, geteuid ());
+
+  /* The kernel lists a closed socket as root's. */
+  g_assert_true (g_socket_close (client, NULL));
+  g_assert_cmpuint (ts_peer_look_up_user (local, remote), ==, TS_NO_USER);
+  g_assert_cmpuint (ts_peer_scan_for_user (local, remote), ==, TS_NO_USER);
+}
+
+static void
+test_peer (void)
+{
+  check_peer ("127.0.0.1", "127.0.0.1");
+  check_peer ("127.0.0.1", "::ffff:127.0.0.1");
+  check_peer ("[::1]", "::1");
+}
+
 /* A test listens only on loopback, so this one pretends afterwards that it is elsewhere. */
 static void
 test_beyond_loopback (void)
@@ -235,6 +392,10 @@ main (int argc, char **argv)
   g_test_add_func ("/serve/promtool", test_promtool);
   g_test_add_func ("/serve/pprof", test_pprof);
   g_test_add_func ("/serve/access", test_access);
+  g_test_add_func ("/serve/other-user", test_other_user);
+  g_test_add_func ("/serve/other-user-with-token", test_other_user_with_token);
+  g_test_add_func ("/serve/private-download", test_private_download);
+  g_test_add_func ("/serve/peer", test_peer);
   g_test_add_func ("/serve/usage", test_usage);
   g_test_add_func ("/serve/beyond-loopback", test_beyond_loopback);
   return g_test_run ();
