@@ -183,9 +183,9 @@ test_ignore (void)
 static void
 test_documented_ids (void)
 {
-  g_autofree char *text = ts_test_take_output (
-      ts_test_shell ("sed -n '/^## Rules/,$p' \"$1\" | grep -o '^| `[^|]*' | grep -o '[a-z-]*'",
-                     TS_SOURCE_DIR "/docs/findings.md"));
+  const char *manual = TS_SOURCE_DIR "/docs/findings.md";
+  g_autofree char *text = ts_test_take_output (ts_test_shell (
+      "sed -n '/^## Rules/,$p' \"$1\" | grep -o '^| `[^|]*' | grep -o '[a-z-]*'", manual));
   g_auto (GStrv) ids = g_strsplit (g_strchomp (text), "\n", -1);
 
   g_assert_cmpuint (g_strv_length (ids), >, 20);

@@ -4,6 +4,7 @@
 
 #include "base/choices.h"
 
+/* Every id that a rule gives, so that --ignore can refuse a misspelt one. */
 static const char *const ids[] = {
   "blackhole",       "deadlock",          "descheduled",  "gc-heavy",
   "gc-sync",         "heap-growth",       "imbalance",    "long-pause",

@@ -55,6 +55,10 @@ test_markers_among_messages (void)
   wait_for_five_marks (MARKER_PURPLE);
 
   ts_gui_key ("ctrl+a");
+  ts_gui_type ("cap=0-1 && (type:marker || !type:marker)");
+  ts_gui_wait_for ("[label] 100,007 matches");
+
+  ts_gui_key ("ctrl+a");
   ts_gui_type ("type=marker");
   ts_gui_wait_for ("[label] 5 matches");
   wait_for_five_marks (PINK);
