@@ -1,5 +1,5 @@
 threadscope_layer(base LINKS PkgConfig::GIO m)
-threadscope_layer(format USES base LINKS PkgConfig::ARCHIVE)
+threadscope_layer(format USES base LINKS PkgConfig::CODECS BZip2::BZip2)
 threadscope_layer(index USES format)
 if(THREADSCOPE_PERF)
   threadscope_layer(perf USES index LINKS PkgConfig::PERF WITHOUT absent.c)

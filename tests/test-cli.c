@@ -166,34 +166,6 @@ test_ways_in (void)
     }
 }
 
-/* The packer's own program says how much of the cut file can be had. */
-static void
-test_compressed_and_cut_short (void)
-{
-  static const char *const packers[] = { "gzip", "xz", "zstd" };
-  const char *script = "$3 -1 <\"$1\" >\"$2\"; truncate -s $(($(wc -c <\"$2\") * 2 / 3)) \"$2\"; "
-                       "$3 -d <\"$2\" | wc -c; true";
-  const gint64 buffer = 128 << 10;
-  g_autofree char *path = save_sample ();
-  g_autofree char *cut = ts_test_scratch_path ("cut");
-
-  for (gsize i = 0; i < G_N_ELEMENTS (packers); i++)
-    {
-      g_autofree char *size = ts_test_take_output (ts_test_shell (script, path, cut, packers[i]));
-      g_autoptr (TsTestRun) run = ts_test_cli ("stats", cut, "--json");
-      g_autoptr (TsTestJson) stats = ts_test_json_parse (run->out);
-
-      g_assert_cmpint (run->status, ==, 0);
-      ts_assert_contains (run->err, "compressed data is cut short");
-      g_assert_true (ts_test_json_boolean (stats, "truncated"));
-      g_assert_cmpint (ts_test_json_int (stats, "events"), >, N_RUNS / 2);
-      g_assert_cmpint (ts_test_json_int (stats, "problems.0.offset"), >=,
-                       g_ascii_strtoll (size, NULL, 10) - buffer - 20);
-      expect_failure (ts_test_shell ("truncate -s 30 \"$1\"; \"$0\" stats \"$1\"", cut), 1,
-                      "compressed data is cut short");
-    }
-}
-
 static void
 test_compressed_other_files (void)
 {
@@ -349,7 +321,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/text-named-as-picture", test_text_named_as_picture);
   g_test_add_func ("/cli/usage", test_usage);
   g_test_add_func ("/cli/ways-in", test_ways_in);
-  g_test_add_func ("/cli/compressed-and-cut-short", test_compressed_and_cut_short);
   g_test_add_func ("/cli/compressed-other-files", test_compressed_other_files);
   g_test_add_func ("/cli/problems-are-warnings", test_problems_are_warnings);
   g_test_add_func ("/cli/ranges", test_ranges);

@@ -1,15 +1,16 @@
 #include "format/source.h"
 
-#include <archive.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <threadscope/error.h>
 #include <unistd.h>
 
 #include "base/system-error.h"
 #include "format/block.h"
+#include "format/codec.h"
 
 /* Small enough to still be in the processor's cache when it is parsed. */
 #define READ_SIZE (128 << 10)
@@ -23,49 +24,46 @@ struct TsSource
   int fd;
   GInputStream *stream;
   GCancellable *cancellable;
-  GError *read_error;
-  struct archive *archive;
-  gboolean is_empty;
   guint64 file_size; /* 0 for a pipe */
   guint64 bytes_read;
-  guint64 bytes_given;
+  gboolean is_at_end;
   void (*idle) (gpointer data);
   gpointer idle_data;
-  guint8 buffer[READ_SIZE];
+
+  const TsCodec *codec; /* of the latest member; NULL for a plain file */
+  gpointer decoder;     /* NULL between members */
+  guint64 bytes_given;
+  guint64 bytes_checked; /* those given by members that ended well */
+  GError *failure;       /* waits until the bytes before it have been given */
+
+  TsCodecBuffers buffers; /* its input is what has been read and not yet used */
+  guint8 input[READ_SIZE];
+  guint8 output[READ_SIZE];
 };
 
-static la_ssize_t
-read_raw (struct archive *archive, void *data, const void **bytes)
-{
-  TsSource *source = data;
-  gssize size;
-
-  if (source->read_error != NULL)
-    return ARCHIVE_FATAL;
-  if (source->idle != NULL && source->file_size == 0
-      && g_poll (&(GPollFD){ source->fd, G_IO_IN, 0 }, 1, IDLE_MS) == 0)
-    source->idle (source->idle_data);
-  size = g_input_stream_read (source->stream, source->buffer, READ_SIZE, source->cancellable,
-                              &source->read_error);
-  if (size < 0)
-    return ARCHIVE_FATAL;
-  source->bytes_read += size;
-  *bytes = source->buffer;
-  return size;
-}
-
+/* Reads until @wanted bytes are at hand, or the file ends. */
 static gboolean
-fail (TsSource *source, GError **error)
+fill (TsSource *source, gsize wanted, GError **error)
 {
-  const char *cause = archive_error_string (source->archive);
+  TsCodecBuffers *buffers = &source->buffers;
 
-  if (source->read_error != NULL)
-    g_propagate_error (error, g_error_copy (source->read_error));
-  else
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                 _ ("The compressed data is cut short or damaged (%s)"),
-                 cause != NULL ? cause : archive_filter_name (source->archive, 0));
-  return FALSE;
+  while (buffers->in_size < wanted && !source->is_at_end)
+    {
+      gssize size;
+
+      buffers->in = memmove (source->input, buffers->in, buffers->in_size);
+      if (source->idle != NULL && source->file_size == 0
+          && g_poll (&(GPollFD){ source->fd, G_IO_IN, 0 }, 1, IDLE_MS) == 0)
+        source->idle (source->idle_data);
+      size = g_input_stream_read (source->stream, source->input + buffers->in_size,
+                                  READ_SIZE - buffers->in_size, source->cancellable, error);
+      if (size < 0)
+        return FALSE;
+      source->is_at_end = size == 0;
+      source->bytes_read += size;
+      buffers->in_size += size;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -93,69 +91,141 @@ TsSource *
 ts_source_open (const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsSource) source = g_new0 (TsSource, 1);
-  struct archive_entry *entry;
-  int status;
 
   g_set_object (&source->cancellable, cancellable);
-  if (!open_file (source, path, error))
+  source->buffers.in = source->input;
+  if (!open_file (source, path, error) || !fill (source, TS_CODEC_MAGIC_SIZE, error))
     return NULL;
-
-  source->archive = archive_read_new ();
-  archive_read_support_filter_gzip (source->archive);
-  archive_read_support_filter_xz (source->archive);
-  archive_read_support_filter_zstd (source->archive);
-  archive_read_support_filter_bzip2 (source->archive);
-  archive_read_support_format_raw (source->archive);
-  archive_read_support_format_empty (source->archive);
-  status = archive_read_open (source->archive, source, NULL, read_raw, NULL);
-  if (status == ARCHIVE_OK)
-    status = archive_read_next_header (source->archive, &entry);
-  if (status < ARCHIVE_WARN)
-    {
-      fail (source, error);
-      return NULL;
-    }
-  source->is_empty = status == ARCHIVE_EOF;
+  source->codec = ts_codec_find (source->buffers.in, source->buffers.in_size);
   return g_steal_pointer (&source);
 }
 
 void
 ts_source_free (TsSource *source)
 {
-  g_clear_pointer (&source->archive, archive_read_free);
+  if (source->decoder != NULL)
+    source->codec->close (source->decoder);
   g_clear_object (&source->stream);
   g_clear_object (&source->cancellable);
-  g_clear_error (&source->read_error);
+  g_clear_error (&source->failure);
   g_free (source);
 }
 
+/* Returns FALSE at the end of the file, and on failure. Zeros may pad a member. */
 static gboolean
-check_expansion (TsSource *source, gsize size, GError **error)
+begin_member (TsSource *source, GError **error)
 {
-  source->bytes_given += size;
-  if (source->bytes_given <= MAX (FREE_EXPANSION, source->bytes_read * MAX_EXPANSION))
-    return TRUE;
-  g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
-               _ ("The compressed data expands past the limit of %d times its size. To read it "
-                  "all, unpack it first"),
-               MAX_EXPANSION);
-  return FALSE;
+  TsCodecBuffers *buffers = &source->buffers;
+  const TsCodec *codec;
+
+  for (;; buffers->in++, buffers->in_size--)
+    {
+      if (!fill (source, TS_CODEC_MAGIC_SIZE, error) || buffers->in_size == 0)
+        return FALSE;
+      if (buffers->in[0] != 0)
+        break;
+    }
+  codec = ts_codec_find (buffers->in, buffers->in_size);
+  if (codec == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                   _ ("The file goes on after its compressed data (%s), with bytes that could not "
+                      "be read"),
+                   source->codec->name);
+      return FALSE;
+    }
+  source->codec = codec;
+  source->decoder = codec->open ();
+  return TRUE;
+}
+
+/* A checksum cannot tell which of its bytes are wrong, and a decoder may go astray long before it
+ * notices, so damage puts the whole member in doubt. */
+static void
+check_status (const TsSource *source, TsDecodeStatus status, GError **error)
+{
+  if (status == TS_DECODE_DAMAGED)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                 _ ("The compressed data is damaged (%s). Any event from byte %" PRIu64
+                    " on may be wrong, and so may every figure"),
+                 source->codec->name, source->bytes_checked);
+  else if (status == TS_DECODE_TOO_LARGE)
+    g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
+                 _ ("The compressed data (%s) needs too much memory. To read it, unpack it first"),
+                 source->codec->name);
+  else if (source->bytes_given > MAX (FREE_EXPANSION, source->bytes_read * MAX_EXPANSION))
+    g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
+                 _ ("The compressed data expands past the limit of %d times its size. To read it "
+                    "all, unpack it first"),
+                 MAX_EXPANSION);
+}
+
+/* Returns whether the decoder got anywhere. */
+static gboolean
+decode (TsSource *source, GError **error)
+{
+  TsCodecBuffers before = source->buffers;
+  TsDecodeStatus status = source->codec->decode (source->decoder, &source->buffers);
+
+  source->bytes_given += before.out_size - source->buffers.out_size;
+  if (status == TS_DECODE_END)
+    {
+      source->codec->close (g_steal_pointer (&source->decoder));
+      source->bytes_checked = source->bytes_given;
+    }
+  check_status (source, status, error);
+  return status != TS_DECODE_MORE || source->buffers.in_size < before.in_size
+         || source->buffers.out_size < before.out_size;
+}
+
+/* Fills the output, but does not wait for input once it has something to give. */
+static gsize
+decompress (TsSource *source)
+{
+  TsCodecBuffers *buffers = &source->buffers;
+
+  buffers->out = source->output;
+  buffers->out_size = READ_SIZE;
+  while (source->failure == NULL && buffers->out_size > 0)
+    {
+      gboolean has_output = buffers->out_size < READ_SIZE;
+
+      if (source->decoder == NULL && (has_output || !begin_member (source, &source->failure)))
+        break;
+      if (decode (source, &source->failure) || source->failure != NULL)
+        continue;
+      if (has_output)
+        break;
+      if (source->is_at_end)
+        g_set_error (&source->failure, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                     _ ("The compressed data is cut short (%s)"), source->codec->name);
+      else
+        fill (source, buffers->in_size + 1, &source->failure);
+    }
+  return READ_SIZE - buffers->out_size;
 }
 
 gboolean
 ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error)
 {
-  la_int64_t offset;
-
   *size = 0;
   if (g_cancellable_set_error_if_cancelled (source->cancellable, error))
     return FALSE;
-  if (source->is_empty)
+  if (source->codec == NULL)
+    {
+      if (!fill (source, 1, error))
+        return FALSE;
+      *bytes = source->buffers.in;
+      *size = source->buffers.in_size;
+      source->buffers.in_size = 0;
+      return TRUE;
+    }
+  *bytes = source->output;
+  *size = decompress (source);
+  if (*size > 0 || source->failure == NULL)
     return TRUE;
-  if (archive_read_data_block (source->archive, (const void **) bytes, size, &offset)
-      < ARCHIVE_WARN)
-    return fail (source, error);
-  return check_expansion (source, *size, error);
+  g_propagate_error (error, g_error_copy (source->failure));
+  return FALSE;
 }
 
 void
@@ -179,7 +249,7 @@ ts_source_probe_end (const TsSource *source, guint64 offset)
   TsTime end = TS_TIME_NONE;
   TsBlock block;
 
-  if (source->file_size == 0 || archive_filter_code (source->archive, 0) != ARCHIVE_FILTER_NONE)
+  if (source->file_size == 0 || source->codec != NULL)
     return TS_TIME_NONE;
   for (guint n = 0; n < MAX_PROBES; n++)
     {

@@ -12,7 +12,8 @@ typedef struct TsSource TsSource;
 TsSource *ts_source_open (const char *path, GCancellable *cancellable, GError **error);
 void ts_source_free (TsSource *source);
 
-/* The next bytes, valid until the next call. A size of 0 is the end. */
+/* The next bytes, valid until the next call. A size of 0 is the end. Compressed data that is cut
+ * short or damaged gives all that it can, and then fails with G_IO_ERROR_INVALID_DATA. */
 gboolean ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error);
 
 /* Has reading call @func before it goes on waiting for a pipe that has been silent for a while. */

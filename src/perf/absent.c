@@ -1,6 +1,6 @@
-/* With THREADSCOPE_PERF off, this replaces the files that need libdw, libelf, libtraceevent or
- * libzstd. Every recording is refused on opening, so the functions after the first only let the
- * rest of the layer link. */
+/* With THREADSCOPE_PERF off, this replaces the files that need libdw, libelf or
+ * libtraceevent. Every recording is refused on opening, so the functions after the first only let
+ * the rest of the layer link. */
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
