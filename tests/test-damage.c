@@ -4,6 +4,7 @@
 #include "support/run.h"
 
 #define RUN_SIZE 34 /* a run event and a stop event */
+#define STOP_SIZE 20
 #define N_RUNS 20
 
 /* Three blocks, for capabilities 0, 1 and 0 again. Block k begins at @blocks[k], and its runs begin
@@ -55,8 +56,9 @@ state_at (const TsSnapshot *snapshot, guint cap, TsTime time)
   return ts_state_series_span_at (&ts_snapshot_find_lane (snapshot, cap)->states, time).state;
 }
 
+/* The stop event before the blow goes too: the damage may have begun inside it. */
 static void
-test_resumes_at_next_block (void)
+test_resumes_within_the_block (void)
 {
   static const struct
   {
@@ -65,9 +67,10 @@ test_resumes_at_next_block (void)
     gsize size;
     const char *cause;
   } blows[] = {
-    { 0x77, 0, 2, "event type 30583 is not in the header" },
-    { 0x7f, 2, 8, "impossible time" },
-    { 0x00, 0, 100, "zero bytes" },
+    { 0x77, 0, RUN_SIZE, "event type 30583 is not in the header" },
+    { 0xff, 0, RUN_SIZE, "event type 65535 is not in the header" },
+    { 0x7f, 2, RUN_SIZE - 2, "impossible time" },
+    { 0x00, 0, RUN_SIZE, "zero bytes" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (blows); i++)
@@ -82,12 +85,52 @@ test_resumes_at_next_block (void)
         snapshot = ts_test_log_load (log);
         g_assert_cmpint (snapshot->state, ==, TS_TRACE_COMPLETE);
         g_assert_cmpuint (snapshot->problems.length, ==, 1);
-        check_problem (snapshot, 0, at, blocks[k + 1], blows[i].cause);
-        g_assert_cmpuint (snapshot->n_events, ==, 2 * (2 * N_RUNS + 5));
-        g_assert_cmpint (state_at (snapshot, k % 2, 1000 * (k + 1) + 42), ==, TS_CAP_RUNNING);
+        check_problem (snapshot, 0, at - STOP_SIZE, at + RUN_SIZE, blows[i].cause);
+        g_assert_cmpuint (snapshot->n_events, ==, 6 * N_RUNS - 3);
+        g_assert_cmpint (state_at (snapshot, k % 2, 1000 * (k + 1) + 32), ==, TS_CAP_RUNNING);
         g_assert_cmpint (state_at (snapshot, k % 2, 1000 * (k + 1) + 52), ==, TS_CAP_UNKNOWN);
-        g_assert_cmpint (state_at (snapshot, 0, 3002), ==, TS_CAP_RUNNING);
+        g_assert_cmpint (state_at (snapshot, k % 2, 1000 * (k + 1) + 62), ==, TS_CAP_RUNNING);
       }
+}
+
+/* Block 1 is open from 2000 to 2196. */
+static void
+test_time_outside_its_block (void)
+{
+  static const struct
+  {
+    guint16 time;
+    gboolean is_sound;
+  } cases[] = { { 1999, FALSE }, { 2000, TRUE }, { 2196, TRUE }, { 2197, FALSE } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      gsize blocks[4];
+      g_autoptr (TsTestLog) log = three_blocks (blocks);
+      g_autoptr (TsSnapshot) snapshot = NULL;
+      guint16 digits = GUINT16_TO_BE (cases[i].time);
+
+      memcpy (log->bytes->data + run_offset (blocks[1], 5) + 8, &digits, sizeof digits);
+      snapshot = ts_test_log_load (log);
+      g_assert_cmpuint (snapshot->problems.length, ==, !cases[i].is_sound);
+      g_assert_cmpuint (snapshot->n_events, ==, 6 * N_RUNS - (cases[i].is_sound ? 0 : 2));
+    }
+}
+
+/* The runtime takes these times first, and may flush the buffer before it writes the events. */
+static void
+test_backdated_collection (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+
+  ts_test_log_block (log, 0, 1000);
+  ts_test_log_put (log, "2828", TS_EVENT_GC_START, TS_U64 (900), TS_EVENT_GC_END, TS_U64 (950));
+  ts_test_log_run (log, 1, 1010, 1020, TS_STOP_YIELD);
+  ts_test_log_end (log);
+  snapshot = ts_test_log_load (log);
+  g_assert_cmpuint (snapshot->problems.length, ==, 0);
+  g_assert_cmpuint (snapshot->n_events, ==, 4);
 }
 
 /* The next block is then not where the damaged one said. */
@@ -107,8 +150,11 @@ test_bytes_inserted_or_removed (void)
       g_byte_array_set_size (log->bytes, size + change);
       memset (log->bytes->data + at, 0x77, 2);
       snapshot = ts_test_log_load (log);
-      check_problem (snapshot, 0, at, blocks[1] + change, "not in the header");
-      g_assert_cmpuint (snapshot->n_events, ==, 2 * (2 * N_RUNS + 5));
+      check_problem (snapshot, 0, at - STOP_SIZE, at + RUN_SIZE - STOP_SIZE + change,
+                     "not in the header");
+      g_assert_cmpuint (snapshot->n_events, >=, 6 * N_RUNS - 4);
+      g_assert_cmpuint (ts_snapshot_find_lane (snapshot, 1)->n_events, ==, 2 * N_RUNS);
+      g_assert_cmpuint (ts_snapshot_find_lane (snapshot, TS_NO_CAP)->n_events, ==, 0);
     }
 }
 
@@ -123,21 +169,6 @@ test_capability_past_the_limit (void)
   snapshot = ts_test_log_load (log);
   check_problem (snapshot, 0, blocks[1], blocks[2], "capability 4097 is past the limit of 4096");
   g_assert_cmpuint (snapshot->n_events, ==, 4 * N_RUNS);
-}
-
-static void
-test_false_end_marker (void)
-{
-  gsize blocks[4];
-  g_autoptr (TsTestLog) log = three_blocks (blocks);
-  g_autoptr (TsSnapshot) snapshot = NULL;
-  gsize at = run_offset (blocks[0], 5);
-
-  memset (log->bytes->data + at, 0xff, 2);
-  snapshot = ts_test_log_load (log);
-  check_problem (snapshot, 0, at + 2, blocks[1], "after the end marker");
-  g_assert_cmpuint (snapshot->n_events, ==, 2 * (2 * N_RUNS + 5));
-  g_assert_cmpint (state_at (snapshot, 0, 1052), ==, TS_CAP_UNKNOWN);
 }
 
 /* Editors and shells add a newline. It must not make a whole log look as if it were killed. */
@@ -178,7 +209,7 @@ test_damage_before_an_enclosed_end (void)
   ts_test_log_put (log, "t2", "rubbish", 0xffff);
   ts_test_log_close_block (log);
   snapshot = ts_test_log_load (log);
-  check_problem (snapshot, 0, at, at + strlen ("rubbish"), "not in the header");
+  check_problem (snapshot, 0, at - STOP_SIZE, at + strlen ("rubbish"), "not in the header");
   g_assert_cmpint (snapshot->state, ==, TS_TRACE_COMPLETE);
 }
 
@@ -211,7 +242,7 @@ test_problems_are_limited (void)
   for (guint i = 1; i <= 2 * TS_MAX_PROBLEMS; i++)
     {
       ts_test_log_block (log, 0, i);
-      ts_test_log_event (log, 0, i, i);
+      ts_test_log_run (log, i, i, i, TS_STOP_YIELD);
       ts_test_log_put (log, "t", "rubbish");
     }
   ts_test_log_end (log);
@@ -226,10 +257,11 @@ int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
-  g_test_add_func ("/damage/resumes-at-next-block", test_resumes_at_next_block);
+  g_test_add_func ("/damage/resumes-within-the-block", test_resumes_within_the_block);
   g_test_add_func ("/damage/bytes-inserted-or-removed", test_bytes_inserted_or_removed);
   g_test_add_func ("/damage/capability-past-the-limit", test_capability_past_the_limit);
-  g_test_add_func ("/damage/false-end-marker", test_false_end_marker);
+  g_test_add_func ("/damage/time-outside-its-block", test_time_outside_its_block);
+  g_test_add_func ("/damage/backdated-collection", test_backdated_collection);
   g_test_add_func ("/damage/bytes-after-the-end", test_bytes_after_the_end);
   g_test_add_func ("/damage/damage-before-an-enclosed-end", test_damage_before_an_enclosed_end);
   g_test_add_func ("/damage/cut-leaves-the-rest-unknown", test_cut_leaves_the_rest_unknown);

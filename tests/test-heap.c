@@ -264,6 +264,7 @@ test_stacks (void)
   ts_test_log_event_as (log, BY_STACK, 100, "v1814", 0, TS_U64 (3), 1, 6);
   ts_test_log_event_as (log, BY_STACK, 100, "v1814", 0, TS_U64 (2), 200, 99);
   ts_test_log_event (log, BY_STACK, 100, 0, TS_U64 (1), 0);
+  ts_test_log_event (log, END, 100, TS_U64 (0));
   ts_test_log_end (log);
   assert_bands (log, "go/parse 9;go/render (A) 8;go/render (B) 7;map/…/parse 6;map/…/render 5;"
                      "A.CAF 4;B.CAF 3;cost centre 99 2;MAIN 1;");
@@ -275,6 +276,7 @@ test_info_tables (void)
   g_autoptr (TsTestLog) log = begin_log (TS_BREAKDOWN_INFO_TABLE, TRUE);
 
   add_census (log, 100, "0x0000A0=5 0xb0=4 0xc0=3 0xd0=2 0xe0=1");
+  ts_test_log_event (log, END, 100, TS_U64 (0));
   ts_test_log_event (log, INFO_TABLE, 200, TS_U64 (0xa0), "Just_A.B_3_con_info", "2", "Maybe", "f",
                      "A.B", "A/B.hs:1:1");
   ts_test_log_event (log, INFO_TABLE, 200, TS_U64 (0xb0), "sat_s1_info", "15", "Int", "g", "A.B",

@@ -200,7 +200,9 @@ test_killed (void)
       g_autoptr (Mock) mock = mock_new (way, NULL);
 
       mock_send (mock, g_bytes_get_data (log, NULL), size);
-      WAIT_UNTIL (mock->live, held->n_events == whole->n_events);
+      /* The last few events wait for what would follow them. */
+      WAIT_UNTIL (mock->live, held->n_events + 4 >= whole->n_events
+                                  && ts_live_get_status (mock->live).bytes_indexed == size);
       assert_ends_as (mock->live, whole, TRUE);
     }
 }

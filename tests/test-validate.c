@@ -91,6 +91,7 @@ test_damage (void)
   ts_test_log_block (log, 0, 0);
   ts_test_log_event (log, 1, 10, 1);
   row = g_strdup_printf ("\ndamage,%u,,,", log->bytes->len);
+  ts_test_log_event (log, 0, 10, 3);
   ts_test_log_event_as (log, 999, 11, "4", 1);
   ts_test_log_block (log, 0, 12);
   ts_test_log_run (log, 2, 20, 21, TS_STOP_YIELD);

@@ -2,9 +2,6 @@
 
 #include "base/bytes.h"
 
-/* Far more than the runtime's 2 MiB. */
-#define LARGEST_LIKELY (1U << 26)
-
 gboolean
 ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block)
 {
@@ -20,15 +17,9 @@ ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block)
          && (block->cap < TS_MAX_CAPS || block->cap == TS_NO_CAP);
 }
 
-gboolean
-ts_block_is_proven (const TsHeader *header, const guint8 *bytes)
+TsRange
+ts_block_get_times (const TsBlock *block)
 {
-  const guint8 *first = bytes + TS_BLOCK_MARKER_SIZE;
-  TsBlock block;
-
-  return ts_block_parse (bytes, 0, &block) && block.size > TS_BLOCK_MARKER_SIZE
-         && block.size < LARGEST_LIKELY && block.opened < block.flushed
-         && ts_header_layout (header, ts_load_be16 (first)) != NULL
-         && ts_load_be64 (first + 2) <= (guint64) block.flushed
-         && (TsTime) ts_load_be64 (first + 2) >= block.opened - TS_SECOND;
+  return block->flushed > block->opened ? (TsRange){ block->opened, block->flushed + 1 }
+                                        : (TsRange){ 0, TS_TIME_MAX };
 }

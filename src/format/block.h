@@ -3,9 +3,6 @@
 
 #include "format/header.h"
 
-/* A marker, and the start of the record after it. */
-#define TS_BLOCK_PROOF_SIZE (TS_BLOCK_MARKER_SIZE + TS_RECORD_PREFIX)
-
 typedef struct
 {
   TsTime opened;
@@ -19,6 +16,5 @@ typedef struct
 /* Reads a block marker of TS_BLOCK_MARKER_SIZE bytes. FALSE if it cannot be one. */
 gboolean ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block);
 
-/* For a search through damage: whether TS_BLOCK_PROOF_SIZE bytes are a likely marker, and a record
- * that agrees with it. */
-gboolean ts_block_is_proven (const TsHeader *header, const guint8 *bytes);
+/* The times that its events may have. A marker that was never completed sets no limits. */
+TsRange ts_block_get_times (const TsBlock *block);

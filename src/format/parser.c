@@ -7,14 +7,9 @@
 #include "base/bytes.h"
 #include "format/declaration.h"
 #include "format/sniff.h"
+#include "format/soundness.h"
 
-#define MAGIC "hdrbhetb"
-#define MAGIC_SIZE 8
-#define END_MARKER 0xffff
 #define TOP_UP 4096
-
-/* Events precede their block's flush. One this far past it was decoded from rubbish. */
-#define FLUSH_TOLERANCE (3600 * TS_SECOND)
 
 typedef enum
 {
@@ -42,11 +37,14 @@ struct TsParser
   TsBlock block;
   guint64 block_end; /* 0 outside a block */
   guint32 sequence;
-  guint64 time_limit;
+  TsRange times; /* that its events may have */
+  gboolean is_block_damaged;
 
   guint64 damage_offset;
   char *damage_cause;
   gboolean damage_follows_end;
+  TsTime damage_time;        /* no record from before it can end the damage */
+  gboolean is_census_broken; /* damage came after the latest census began */
 };
 
 /* Each step_* function looks at the input from parser->offset on, and returns how much of it is
@@ -63,7 +61,8 @@ leave_block (TsParser *parser)
 {
   parser->block_end = 0;
   parser->block.cap = TS_NO_CAP;
-  parser->time_limit = TS_TIME_MAX;
+  parser->times = (TsRange){ 0, TS_TIME_MAX };
+  parser->is_block_damaged = FALSE;
   parser->sequence++;
 }
 
@@ -76,6 +75,8 @@ G_GNUC_PRINTF (2, 3) static gsize begin_damage (TsParser *parser, const char *fo
   va_end (arguments);
   parser->damage_offset = parser->offset;
   parser->damage_follows_end = parser->state == AFTER_END && parser->block_end == 0;
+  parser->damage_time = parser->times.start;
+  parser->is_block_damaged = parser->is_census_broken = TRUE;
   parser->state = IN_DAMAGE;
   if (parser->block.cap != TS_NO_CAP)
     parser->sink->gap (parser->block.cap, parser->data);
@@ -92,7 +93,6 @@ end_damage (TsParser *parser, guint64 offset, State next)
 
   parser->sink->damage (parser->damage_offset, lost, message, parser->data);
   g_clear_pointer (&parser->damage_cause, g_free);
-  leave_block (parser);
   parser->state = next;
 }
 
@@ -131,7 +131,7 @@ step_before_header (TsParser *parser, const guint8 *bytes, gsize size)
   /* On a restart, GHC 9.0 writes a block marker first. */
   gsize stray = could_be (bytes, size, "\0\x12", 2) ? TS_BLOCK_MARKER_SIZE : 0;
 
-  if (size > stray && !could_be (bytes + stray, size - stray, MAGIC, MAGIC_SIZE))
+  if (size > stray && !could_be (bytes + stray, size - stray, TS_MAGIC, TS_MAGIC_SIZE))
     {
       if (parser->state == AFTER_END)
         return begin_damage (parser, _ ("data after the end marker"));
@@ -139,7 +139,7 @@ step_before_header (TsParser *parser, const guint8 *bytes, gsize size)
         ts_sniff_explain (bytes, TS_SNIFF_SIZE, &parser->error);
       return 0;
     }
-  if (size < stray + 2 * MAGIC_SIZE)
+  if (size < stray + 2 * TS_MAGIC_SIZE)
     return 0;
   if (parser->header == NULL && ts_load_be32 (bytes + stray + 12) == 0)
     return refuse_as_too_old (parser);
@@ -147,7 +147,14 @@ step_before_header (TsParser *parser, const guint8 *bytes, gsize size)
   g_clear_pointer (&parser->next_header, ts_header_unref);
   parser->next_header = ts_header_new ();
   parser->state = IN_HEADER;
-  return stray + MAGIC_SIZE;
+  return stray + TS_MAGIC_SIZE;
+}
+
+static gboolean
+is_census_edge (const TsLayout *layout)
+{
+  return layout->kind == TS_EVENT_CENSUS_BEGIN || layout->kind == TS_EVENT_BIOGRAPHY_BEGIN
+         || layout->kind == TS_EVENT_CENSUS_END;
 }
 
 static void
@@ -159,7 +166,7 @@ adopt_header (TsParser *parser)
   for (guint id = 0; id < G_N_ELEMENTS (parser->fixed_steps); id++)
     {
       const TsLayout *layout = ts_header_layout (parser->header, id);
-      gboolean plain = layout != NULL && layout->kind != TS_EVENT_BLOCK
+      gboolean plain = layout != NULL && layout->kind != TS_EVENT_BLOCK && !is_census_edge (layout)
                        && layout->size <= G_MAXUINT8 - TS_RECORD_PREFIX;
 
       parser->fixed_steps[id] = plain ? TS_RECORD_PREFIX + layout->size : 0;
@@ -196,33 +203,53 @@ emit_run (TsParser *parser, const guint8 *records, gsize size)
   parser->sink->run (&run, parser->data);
 }
 
-/* The hot loop: the size of the ordinary records at the start of @bytes. It stops short of the end,
- * and at anything unusual, and leaves those to step_one_record (). */
-static gsize
-measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size)
+/* The hot loop: the size of the ordinary records at the start of @bytes that another follows. It
+ * stops short of the end, and of anything unusual, and leaves those to step_one_record (). Whatever
+ * it accepts, that would accept too, so the edges of chunks make no difference. */
+G_ALWAYS_INLINE static inline gsize
+measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size, gboolean is_global)
 {
-  guint64 time_limit = parser->time_limit - 1;
-  gsize stop = size > G_MAXUINT8 ? size - G_MAXUINT8 : 0;
+  guint64 earliest = MAX (parser->times.start, 1);
+  guint64 length = parser->times.end - earliest;
+  gsize room = parser->block_end > 0 ? MIN (size, parser->block_end - parser->offset) : size;
+  gsize stop = MIN (room, size > G_MAXUINT8 ? size - G_MAXUINT8 : 0);
   const guint8 *record = bytes;
+  const guint8 *last = bytes;
 
-  if (parser->block_end > 0)
-    stop = MIN (stop, parser->block_end - parser->offset);
   while (record < bytes + stop)
     {
-      gsize step = parser->fixed_steps[record[1]];
+      gsize step = is_global ? 0 : parser->fixed_steps[record[1]];
 
-      if (G_UNLIKELY (record[0] != 0 || ts_load_be64 (record + 2) - 1 >= time_limit))
+      if (G_UNLIKELY (record[0] != 0 || ts_load_be64 (record + 2) - earliest >= length))
         break;
-      if (G_UNLIKELY (step == 0))
+      if (is_global || G_UNLIKELY (step == 0))
         {
           step = TS_RECORD_PREFIX + 2 + ts_load_be16 (record + TS_RECORD_PREFIX);
           if (parser->header->layouts[record[1]].size != TS_VARIABLE_SIZE
-              || record[1] == TS_EVENT_INFO_TABLE || step > size - (record - bytes))
+              || step > (gsize) (bytes + room - record)
+              || (is_global ? !ts_record_is_whole_sample (record)
+                            : record[1] == TS_EVENT_INFO_TABLE))
             break;
         }
+      last = record;
       record += step;
     }
-  return record - bytes;
+  return last - bytes;
+}
+
+static TsRecordPlace
+get_place (const TsParser *parser, const guint8 *bytes, gsize size, gsize at)
+{
+  return (TsRecordPlace){
+    .header = parser->header,
+    .bytes = bytes + at,
+    .size = size - at,
+    .is_last_input = parser->at_end,
+    .block_left = parser->block_end > 0 ? parser->block_end - parser->offset - at : TS_NO_BLOCK,
+    .times = parser->times,
+    .is_global = parser->block.cap == TS_NO_CAP,
+    .is_block_damaged = parser->is_block_damaged,
+  };
 }
 
 static gsize
@@ -232,9 +259,9 @@ step_block_marker (TsParser *parser, const guint8 *bytes, gsize size, gsize step
 
   /* A stray marker belongs to the header after it, which takes four more bytes to tell. */
   if (size < step + 4 && !parser->at_end
-      && (size == step || could_be (bytes + step, size - step, MAGIC, 4)))
+      && (size == step || could_be (bytes + step, size - step, TS_MAGIC, 4)))
     return 0;
-  if (size >= step + 4 && could_be (bytes + step, 4, MAGIC, 4))
+  if (size >= step + 4 && could_be (bytes + step, 4, TS_MAGIC, 4))
     return step;
 
   leave_block (parser);
@@ -248,100 +275,84 @@ step_block_marker (TsParser *parser, const guint8 *bytes, gsize size, gsize step
   block.sequence = parser->sequence;
   parser->block = block;
   parser->block_end = parser->offset + MAX (block.size, step);
-  if (block.flushed > block.opened)
-    parser->time_limit = MIN (block.flushed + FLUSH_TOLERANCE, TS_TIME_MAX);
+  parser->times = ts_block_get_times (&block);
   parser->sink->block (&block, parser->data);
   return step;
 }
 
-/* Recent GHCs give an info table a length one more than they write. */
-static gboolean
-is_one_byte_short (const guint8 *payload, gsize length)
+/* A census that may have lost a record loses its end too. Every reader then leaves it out, also in
+ * a cut of this log. */
+static void
+emit_record (TsParser *parser, const guint8 *record, gsize size)
 {
-  guint strings = 0;
+  const TsLayout *layout = &parser->header->layouts[ts_load_be16 (record)];
+  gsize length = size - TS_RECORD_PREFIX - 2;
+  g_autofree guint8 *mended = NULL;
 
-  for (gsize i = 8; i + 1 < length; i++)
-    strings += payload[i] == 0;
-  return strings == 6 && payload[length - 2] == 0;
+  if (is_census_edge (layout) && parser->is_census_broken)
+    {
+      parser->is_census_broken = FALSE;
+      if (layout->kind == TS_EVENT_CENSUS_END)
+        return;
+    }
+  if (layout->size == TS_VARIABLE_SIZE && ts_load_be16 (record + TS_RECORD_PREFIX) != length)
+    {
+      record = mended = g_memdup2 (record, size);
+      mended[TS_RECORD_PREFIX] = length >> 8;
+      mended[TS_RECORD_PREFIX + 1] = length & 0xff;
+    }
+  emit_run (parser, record, size);
 }
 
 static gsize
-step_variable_record (TsParser *parser, const guint8 *bytes, gsize size, guint8 kind)
+drop_record (TsParser *parser, const TsVerdict *verdict)
 {
-  enum
-  {
-    PREFIX = TS_RECORD_PREFIX + 2
-  };
-  gsize length;
-
-  if (size < PREFIX)
-    return 0;
-  length = ts_load_be16 (bytes + TS_RECORD_PREFIX);
-  if (kind == TS_EVENT_INFO_TABLE && size >= PREFIX + length - 1
-      && is_one_byte_short (bytes + PREFIX, length))
-    {
-      g_autofree guint8 *mended = g_memdup2 (bytes, PREFIX + --length);
-
-      mended[TS_RECORD_PREFIX] = length >> 8;
-      mended[TS_RECORD_PREFIX + 1] = length & 0xff;
-      emit_run (parser, mended, PREFIX + length);
-      return PREFIX + length;
-    }
-  if (size < PREFIX + length)
-    return 0;
-  emit_run (parser, bytes, PREFIX + length);
-  return PREFIX + length;
+  if (verdict->fault == TS_FAULT_TYPE)
+    begin_damage (parser, _ ("event type %u is not in the header"), verdict->id);
+  else if (verdict->fault == TS_FAULT_TIME)
+    begin_damage (parser, _ ("an event with an impossible time"));
+  else if (verdict->fault == TS_FAULT_ZEROS)
+    begin_damage (parser, _ ("a run of zero bytes"));
+  else
+    begin_damage (parser, _ ("an event with an impossible size"));
+  parser->damage_time = MAX (parser->damage_time, verdict->time);
+  return 1;
 }
 
 static gsize
 step_one_record (TsParser *parser, const guint8 *bytes, gsize size)
 {
-  const TsLayout *layout;
-  gsize step;
+  TsRecordPlace place = get_place (parser, bytes, size, 0);
+  TsVerdict verdict = ts_record_judge (&place);
 
-  if (size < 2)
-    return 0;
-  if (ts_load_be16 (bytes) == END_MARKER)
+  switch (verdict.type)
     {
+    case TS_FOUND_RECORD:
+      emit_record (parser, bytes, verdict.size);
+      return verdict.size;
+    case TS_FOUND_BLOCK:
+      return step_block_marker (parser, bytes, size, verdict.size);
+    case TS_FOUND_END:
       parser->state = AFTER_END;
-      return 2;
-    }
-  if (could_be (bytes, size, MAGIC, MAGIC_SIZE))
-    {
-      if (size < MAGIC_SIZE)
-        return 0;
+      return verdict.size;
+    case TS_FOUND_HEADER:
       leave_block (parser);
       parser->state = BEFORE_HEADER;
       return 0;
+    case TS_FOUND_DAMAGE:
+      return drop_record (parser, &verdict);
+    default:
+      return 0;
     }
-
-  layout = ts_header_layout (parser->header, ts_load_be16 (bytes));
-  if (layout == NULL)
-    return begin_damage (parser, _ ("event type %u is not in the header"), ts_load_be16 (bytes));
-  if (size < TS_RECORD_PREFIX)
-    return 0;
-  if (layout->kind != TS_EVENT_BLOCK && ts_load_be64 (bytes + 2) >= parser->time_limit)
-    return begin_damage (parser, _ ("an event with an impossible time"));
-  if (layout->size == TS_VARIABLE_SIZE)
-    return step_variable_record (parser, bytes, size, layout->kind);
-
-  step = TS_RECORD_PREFIX + layout->size;
-  if (size < step)
-    return 0;
-  if (layout->kind == TS_EVENT_BLOCK)
-    return step_block_marker (parser, bytes, size, step);
-  /* What a crash leaves on disk would read as "thread 0 created at time 0", over and over. */
-  if (layout->kind == TS_EVENT_CREATE_THREAD && bytes[0] == 0
-      && memcmp (bytes, bytes + 1, step - 1) == 0)
-    return begin_damage (parser, _ ("a run of zero bytes"));
-  emit_run (parser, bytes, step);
-  return step;
 }
 
 static gsize
 step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
 {
-  gsize step = measure_plain_records (parser, bytes, size);
+  gsize most = MIN (size, TS_MAX_RUN_SIZE);
+  gsize step = parser->block_end > 0 && parser->block.cap == TS_NO_CAP
+                   ? measure_plain_records (parser, bytes, most, TRUE)
+                   : measure_plain_records (parser, bytes, most, FALSE);
 
   if (step > 0)
     emit_run (parser, bytes, step);
@@ -357,27 +368,40 @@ step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
   return step;
 }
 
-/* Only at the end of the damaged block is a marker believed without proof. */
+/* What begins @at bytes into the damage. Only at the end of the damaged block is a marker believed
+ * without proof. Records prove themselves by their times, so that takes a block which has some. */
+static TsFound
+find_in_damage (const TsParser *parser, const guint8 *bytes, gsize size, gsize at)
+{
+  TsRecordPlace place = get_place (parser, bytes, size, at);
+  guint16 id = ts_load_be16 (place.bytes);
+  gboolean expected = parser->offset + at == parser->block_end;
+
+  if (id == TS_EVENT_BLOCK)
+    return expected ? TS_FOUND_BLOCK : ts_block_prove (&place);
+  if (id == TS_END_MARKER && (expected || place.size == 2))
+    return TS_FOUND_END;
+  if (place.size >= TS_MAGIC_SIZE && memcmp (place.bytes, TS_MAGIC, TS_MAGIC_SIZE) == 0)
+    return TS_FOUND_HEADER;
+  if (parser->offset + at < parser->block_end && parser->times.end < TS_TIME_MAX)
+    return ts_record_prove (&place, parser->damage_time);
+  return TS_FOUND_DAMAGE;
+}
+
 static gsize
 step_in_damage (TsParser *parser, const guint8 *bytes, gsize size)
 {
+  TsFound found = TS_FOUND_DAMAGE;
   gsize at = 0;
 
-  for (; at + (parser->at_end ? 2 : TS_BLOCK_PROOF_SIZE) <= size; at++)
-    {
-      guint16 id = ts_load_be16 (bytes + at);
-      gboolean expected = parser->offset + at == parser->block_end;
-      gboolean has_proof = at + TS_BLOCK_PROOF_SIZE <= size;
-
-      if ((id == TS_EVENT_BLOCK
-           && (expected || (has_proof && ts_block_is_proven (parser->header, bytes + at))))
-          || (id == END_MARKER && (expected || at + 2 == size))
-          || (bytes[at] == 'h' && has_proof && memcmp (bytes + at, MAGIC, MAGIC_SIZE) == 0))
-        {
-          end_damage (parser, parser->offset + at, IN_EVENTS);
-          break;
-        }
-    }
+  while (at + (parser->at_end ? 2 : TS_MAGIC_SIZE) <= size
+         && (found = find_in_damage (parser, bytes, size, at)) == TS_FOUND_DAMAGE)
+    at++;
+  if (found == TS_FOUND_DAMAGE || found == TS_FOUND_TOO_LITTLE)
+    return at;
+  end_damage (parser, parser->offset + at, IN_EVENTS);
+  if (found != TS_FOUND_RECORD)
+    leave_block (parser);
   return at;
 }
 
@@ -495,7 +519,7 @@ ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error)
   if (parser->error == NULL && parser->header == NULL)
     {
       if (parser->state == IN_HEADER
-          || (end > 0 && could_be (unfinished->data, unfinished->len, MAGIC, MAGIC_SIZE)))
+          || (end > 0 && could_be (unfinished->data, unfinished->len, TS_MAGIC, TS_MAGIC_SIZE)))
         g_set_error_literal (&parser->error, TS_ERROR, TS_ERROR_UNSUPPORTED,
                              _ ("The eventlog is cut short inside its header, before any event"));
       else

@@ -1,9 +1,12 @@
 /* The streaming eventlog parser. Push it bytes in pieces of any size; it finds headers, blocks and
- * the edges of records, and hands on runs of whole records for ts_record_decode (). It holds at
- * most one unfinished record. One thread uses it at a time. */
+ * the edges of records, and hands on runs of whole records for ts_record_decode (). It holds back
+ * the last few records of an unfinished block, which only what follows can prove sound. One thread
+ * uses it at a time. */
 #pragma once
 
 #include "format/block.h"
+
+#define TS_MAX_RUN_SIZE ((gsize) 128 << 10)
 
 typedef struct TsParser TsParser;
 

@@ -3,7 +3,7 @@
 #include "format/record.h"
 
 /* Together they hold four of the runtime's 2 MiB blocks, so that several lanes have work. */
-#define SLAB_SIZE (2 * TS_LANE_QUEUE_MAX_RUN + 1024)
+#define SLAB_SIZE (2 * TS_MAX_RUN_SIZE + 1024)
 #define N_SLABS 32
 
 typedef struct
@@ -242,7 +242,7 @@ ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run)
   gboolean fits =
       queue->slab != NULL && queue->slab->used + TS_RECORD_OVERREAD + run->size <= SLAB_SIZE;
 
-  g_return_if_fail (run->size <= TS_LANE_QUEUE_MAX_RUN);
+  g_return_if_fail (run->size <= TS_MAX_RUN_SIZE);
 
   if (!fits || (queue->gathering != NULL && queue->gathering->run.sequence != run->sequence))
     ts_lane_queue_flush (queue);

@@ -5,8 +5,6 @@
 
 #include "index/lane-builder.h"
 
-#define TS_LANE_QUEUE_MAX_RUN ((gsize) 128 << 10)
-
 typedef struct TsLaneQueue TsLaneQueue;
 
 TsLaneQueue *ts_lane_queue_new (TsArena *arena);

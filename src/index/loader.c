@@ -152,10 +152,8 @@ ts_loader_unref (TsLoader *loader)
 static gboolean
 parse (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
 {
-  for (gsize done = 0; done < size; done += TS_LANE_QUEUE_MAX_RUN)
-    if (!ts_parser_push (loader->parser, bytes + done, MIN (size - done, TS_LANE_QUEUE_MAX_RUN),
-                         error))
-      return FALSE;
+  if (!ts_parser_push (loader->parser, bytes, size, error))
+    return FALSE;
   loader->bytes_pushed += size;
   ts_lane_queue_flush (loader->queue);
   return TRUE;

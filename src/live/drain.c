@@ -31,7 +31,7 @@ struct TsDrain
 
   gsize dropped;     /* and not yet reported */
   gint64 after_stop; /* bytes read since then */
-  guint8 buffer[TS_LANE_QUEUE_MAX_RUN];
+  guint8 buffer[TS_MAX_RUN_SIZE];
 };
 
 static void

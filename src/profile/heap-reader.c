@@ -17,8 +17,10 @@
 typedef struct
 {
   TsHeap *heap;
-  GArray *censuses; /* TsCensus */
-  GArray *bands;    /* TsHeapBand */
+  GArray *censuses;         /* TsCensus */
+  GArray *bands;            /* TsHeapBand */
+  GArray *bands_in_census;  /* guint: those that the latest census has */
+  gboolean has_census_ends; /* as from GHC 8.10 */
   gboolean is_in_census;
   TsCostCentres *centres;
   GHashTable *by_label; /* to one more than a band's place, as is the next */
@@ -61,7 +63,8 @@ band_resize (TsHeapBand *band, gsize n_samples)
   band->bytes = g_renew (gint64, band->bytes, n_samples);
 }
 
-static void
+/* Returns whether the band is new to @census. */
+static gboolean
 band_add (TsHeapBand *band, guint32 census, gint64 bytes)
 {
   guint n = band->n_samples;
@@ -69,13 +72,14 @@ band_add (TsHeapBand *band, guint32 census, gint64 bytes)
   if (n > 0 && band->censuses[n - 1] == census)
     {
       band->bytes[n - 1] += bytes;
-      return;
+      return FALSE;
     }
   if ((n & (n - 1)) == 0)
     band_resize (band, MAX (2 * (gsize) n, 1));
   band->censuses[n] = census;
   band->bytes[n] = bytes;
   band->n_samples++;
+  return TRUE;
 }
 
 static guint
@@ -122,9 +126,26 @@ add_sample (Reader *reader, const TsEvent *event)
     return;
   place = event->kind == TS_EVENT_CENSUS_STACK ? place_of_stack (reader, event)
                                                : place_of_label (reader, event);
-  band_add (&g_array_index (reader->bands, TsHeapBand, place - 1), reader->censuses->len - 1,
-            bytes);
+  place--;
+  if (band_add (&g_array_index (reader->bands, TsHeapBand, place), reader->censuses->len - 1,
+                bytes))
+    g_array_append_val (reader->bands_in_census, place);
   census->bytes += bytes;
+}
+
+/* Part of a census would look like a fall in the heap. Before GHC 8.10 there is no telling. */
+static gboolean
+drop_unfinished_census (Reader *reader)
+{
+  guint last = reader->censuses->len - 1;
+
+  if (!reader->is_in_census || !reader->has_census_ends)
+    return FALSE;
+  for (guint i = 0; i < reader->bands_in_census->len; i++)
+    g_array_index (reader->bands, TsHeapBand, g_array_index (reader->bands_in_census, guint, i))
+        .n_samples--;
+  g_array_set_size (reader->censuses, last);
+  return TRUE;
 }
 
 /* Biographical censuses are all written at exit, with the times at which they were taken. */
@@ -134,6 +155,8 @@ begin_census (Reader *reader, const TsEvent *event)
   GArray *censuses = reader->censuses;
   TsCensus census = { event->time, 0 };
 
+  drop_unfinished_census (reader);
+  g_array_set_size (reader->bands_in_census, 0);
   if (event->kind == TS_EVENT_BIOGRAPHY_BEGIN)
     census.time = (TsTime) MIN (ts_event_get (event, "census_time").number, (guint64) event->time);
   if (censuses->len > 0)
@@ -181,7 +204,7 @@ compare_ranks (gconstpointer a, gconstpointer b)
   return TS_COMPARE (((const RankedBand *) b)->sum, ((const RankedBand *) a)->sum);
 }
 
-/* Moves @bands into the heap, without what they have beyond its censuses. */
+/* Moves @bands into the heap, but for those that are in no census. */
 static void
 rank_bands (TsHeap *heap, GArray *bands)
 {
@@ -191,7 +214,6 @@ rank_bands (TsHeap *heap, GArray *bands)
     {
       RankedBand next = { .band = g_array_index (bands, TsHeapBand, i) };
 
-      next.band.n_samples = ts_heap_band_count_before (&next.band, heap->n_censuses);
       next.sum = ts_heap_band_figures (&next.band, (TsCensusSpan){ 0, heap->n_censuses }).sum;
       band_resize (&next.band, next.band.n_samples);
       if (next.band.n_samples > 0)
@@ -215,19 +237,26 @@ make (gconstpointer source, GCancellable *cancellable)
   g_autoptr (GString) label = g_string_new (NULL);
   TsStacks *stacks = ts_stacks_new ();
   g_autoptr (TsCostCentres) centres = ts_cost_centres_new (snapshot, stacks);
-  Reader reader = { heap,     g_array_new (FALSE, FALSE, sizeof (TsCensus)),
-                    bands,    FALSE,
-                    centres,  by_label,
-                    by_stack, label };
+  g_autoptr (GArray) bands_in_census = g_array_new (FALSE, FALSE, sizeof (guint));
+  Reader reader = {
+    .heap = heap,
+    .censuses = g_array_new (FALSE, FALSE, sizeof (TsCensus)),
+    .bands = bands,
+    .bands_in_census = bands_in_census,
+    .has_census_ends = snapshot->header != NULL
+                       && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL,
+    .centres = centres,
+    .by_label = by_label,
+    .by_stack = by_stack,
+    .label = label,
+  };
 
   heap->stacks = stacks;
   heap->strings = g_string_chunk_new (4096);
   heap->by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   read_events (&reader, snapshot, cancellable);
-  /* Half a census would look like a fall in the heap. Before GHC 8.10 there is no telling. */
-  heap->is_cut_short = reader.is_in_census && snapshot->state != TS_TRACE_COMPLETE
-                       && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL;
-  heap->n_censuses = reader.censuses->len - heap->is_cut_short;
+  heap->is_cut_short = drop_unfinished_census (&reader);
+  heap->n_censuses = reader.censuses->len;
   heap->censuses = (TsCensus *) g_array_free (reader.censuses, FALSE);
   rank_bands (heap, bands);
   if (g_cancellable_is_cancelled (cancellable))

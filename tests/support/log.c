@@ -1,5 +1,6 @@
 #include "support/log.h"
 
+#include "base/bytes.h"
 #include "support/files.h"
 
 #define BLOCK_MARKER 18
@@ -122,6 +123,8 @@ put_event (TsTestLog *log, guint id, guint64 time, const char *layout, va_list f
   if (variable)
     store (log->bytes->data + payload - 2, 2, log->bytes->len - payload);
   log->latest = MAX (log->latest, time);
+  if (log->block >= 0 && time < ts_load_be64 (log->bytes->data + log->block + 2))
+    store (log->bytes->data + log->block + 2, 8, time);
 }
 
 void

@@ -32,7 +32,8 @@ void ts_test_log_header (TsTestLog *log, const int *changes, gsize n_changes);
   ts_test_log_header (log, (const int[]){ __VA_ARGS__ },                                           \
                       sizeof ((const int[]){ __VA_ARGS__ }) / sizeof (int) / 2)
 
-/* Closes the open block and opens another. A block is flushed 1 ns after the latest time so far. */
+/* Closes the open block and opens another. A block is flushed 1 ns after the latest time so far,
+ * and opens earlier than @opened if one of its events does. */
 void ts_test_log_block (TsTestLog *log, guint cap, guint64 opened);
 void ts_test_log_close_block (TsTestLog *log);
 
