@@ -6,6 +6,7 @@
 #include "analysis/scope.h"
 #include "format/event-table.h"
 #include "index/loader.h"
+#include "live/bounded-log.h"
 #include "live/feed.h"
 #include "rewrite/cut.h"
 #include "support/describe.h"
@@ -278,6 +279,83 @@ test_not_a_log (void)
   g_assert_null (ts_live_connect ("localhost:port:", NULL, NULL));
 }
 
+/* The first reader goes in the middle of a block, and the second knows nothing of it. */
+static void
+test_rejoin (void)
+{
+  g_autoptr (Mock) mock = mock_new (BY_FIFO, NULL);
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsLive) second = NULL;
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  int fd = open (mock->path, O_RDWR); /* as the runtime does */
+  gsize middle;
+
+  add_seconds (log, 0, 10);
+  middle = log->bytes->len - 7;
+  add_seconds (log, 10, 25);
+  ts_test_log_end (log);
+  write_oddly (fd, log->bytes->data, middle);
+  WAIT_UNTIL (mock->live, status.bytes_indexed == middle);
+  second = ts_live_follow (mock->path, NULL, NULL);
+  WAIT_UNTIL (second, strstr (status.message, "Another") != NULL);
+  finish (mock->live);
+  WAIT_UNTIL (second, status.buffering);
+  write_oddly (fd, log->bytes->data + middle, log->bytes->len - middle);
+  close (fd);
+  WAIT_UNTIL (second, status.state == TS_LIVE_ENDED);
+  snapshot = ts_live_snapshot (second);
+  g_assert_cmpuint (snapshot->n_events, ==, 30);
+  g_assert_cmpuint (snapshot->problems.length, ==, 0);
+}
+
+static void
+give (TsBoundedLog *bounded, TsChunkType type, const guint8 *bytes, gsize size)
+{
+  g_autofree TsChunk *chunk = g_malloc (sizeof *chunk + size);
+
+  chunk->type = type;
+  chunk->size = size;
+  memcpy (chunk->bytes, bytes, size);
+  g_assert_true (ts_bounded_log_take (bounded, chunk, NULL));
+}
+
+/* Whenever it is looked at, the file is a log that ends with the newest events. */
+static void
+test_bounded_file (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("bounded");
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) left = NULL;
+  TsBoundedLog *bounded = ts_bounded_log_new (path, open (path, O_RDWR | O_CREAT, 0600), 58000);
+  gsize sent = 0;
+
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event (log, TS_EVENT_WALL_CLOCK, TS_U64 (0), 0, TS_U64 (1000), 0);
+  for (TsTime second = 0; second < 7000; second += 700) /* of 58 bytes each */
+    {
+      g_autoptr (GBytes) file = NULL;
+      g_autoptr (TsSnapshot) snapshot = NULL;
+      TsRange newest = { MAX (second - 299, 0) * TS_SECOND, TS_TIME_MAX };
+
+      add_seconds (log, second, second + 700);
+      for (gsize step; sent < log->bytes->len; sent += step)
+        {
+          step = g_test_rand_int_range (1, 5000);
+          step = MIN (step, log->bytes->len - sent);
+          give (bounded, TS_CHUNK_BYTES, log->bytes->data + sent, step);
+        }
+      file = ts_test_read_bytes (path);
+      g_assert_cmpuint (g_bytes_get_size (file), <, 2 * 58000);
+      snapshot = ts_test_load_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+      if (second > 0)
+        g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, NULL, newest }), ==, 1998);
+    }
+  give (bounded, TS_CHUNK_STOPPED, log->bytes->data, 0);
+  ts_bounded_log_free (bounded);
+  left = ts_load (path, NULL, NULL);
+  g_assert_nonnull (ts_snapshot_find_fact (left, TS_EVENT_WALL_CLOCK));
+}
+
 /* What is held is just the end of the whole, and so is what is saved. */
 static void
 test_keep_size (void)
@@ -483,6 +561,8 @@ main (int argc, char **argv)
   g_test_add_func ("/live/reconnection", test_reconnection);
   g_test_add_func ("/live/file-begins-again", test_file_begins_again);
   g_test_add_func ("/live/not-a-log", test_not_a_log);
+  g_test_add_func ("/live/rejoin", test_rejoin);
+  g_test_add_func ("/live/bounded-file", test_bounded_file);
   g_test_add_func ("/live/keep/size", test_keep_size);
   g_test_add_func ("/live/keep/lagging", test_keep_lagging);
   g_test_add_func ("/live/keep/parse", test_keep_parse);

@@ -75,7 +75,8 @@ describe (TsLiveBar *self, const TsWatch *watch, const TsLiveStatus *status)
                             ts_format_bytes ((double) status->bytes_dropped).text);
   if (status->is_fifo && status->state == TS_LIVE_CONNECTED)
     append_sentence (
-        text, _ ("This is a FIFO: if you stop or quit, the program hangs once the pipe is full"));
+        text,
+        _ ("This is a FIFO: if you stop or quit, the program runs on, and its log is discarded"));
   return g_string_free (text, FALSE);
 }
 

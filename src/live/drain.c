@@ -4,12 +4,16 @@
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
 #include <glib/gi18n-lib.h>
+#include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <threadscope/error.h>
 #include <unistd.h>
 
 #include "index/lane-queue.h"
+#include "live/rejoin.h"
+#include "live/standby.h"
 
 #define FILE_BACKLOG ((gsize) 8 << 20)
 #define PIPE_SIZE (1 << 20)
@@ -19,8 +23,11 @@
 
 struct TsDrain
 {
+  void (*visit) (TsDrain *drain); /* reads one of the next three until it ends */
   char *path;
   GSocketConnectable *address;
+  int socket;
+
   GThread *thread;
   GCancellable *stop;
   GPollFD stop_fd;
@@ -29,8 +36,12 @@ struct TsDrain
   _Atomic gsize backlog;
   _Atomic gboolean abandoned;
 
-  gsize dropped;     /* and not yet reported */
-  gint64 after_stop; /* bytes read since then */
+  gsize dropped;           /* and not yet reported */
+  gint64 after_stop;       /* bytes read since then */
+  TsStandby *standby;      /* while a FIFO is open */
+  GByteArray *header_copy; /* while a FIFO's header is coming */
+  GBytes *old_header;      /* from an earlier standby, until a writer is found */
+  TsRejoin *rejoin;        /* from then until a block begins */
   guint8 buffer[TS_MAX_RUN_SIZE];
 };
 
@@ -56,16 +67,62 @@ report_dropped (TsDrain *drain)
   drain->dropped = 0;
 }
 
-/* Dropping goes on until there is ample room, since only whole blocks are of use after a gap. */
 static void
-offer (TsDrain *drain, gsize size)
+offer (TsDrain *drain, const guint8 *bytes, gsize size)
 {
-  if (drain->backlog > (drain->dropped > 0 ? drain->limit / 2 : drain->limit))
+  if (ts_backlog_is_full (drain->backlog, drain->limit, drain->dropped > 0))
     drain->dropped += size;
   else
     {
       report_dropped (drain);
-      push (drain, TS_CHUNK_BYTES, drain->buffer, size);
+      push (drain, TS_CHUNK_BYTES, bytes, size);
+    }
+}
+
+/* No chunk is larger than the buffer. */
+static void
+offer_in_pieces (TsDrain *drain, GBytes *bytes)
+{
+  gsize size;
+  const guint8 *data = g_bytes_get_data (bytes, &size);
+
+  for (gsize done = 0; done < size; done += sizeof drain->buffer)
+    offer (drain, data + done, MIN (size - done, sizeof drain->buffer));
+}
+
+/* The writer whose log a standby was discarding is still there. */
+static void
+begin_rejoining (TsDrain *drain)
+{
+  g_autoptr (GBytes) header = g_steal_pointer (&drain->old_header);
+
+  drain->rejoin = ts_rejoin_new (header);
+  if (drain->rejoin == NULL)
+    return;
+  g_clear_pointer (&drain->header_copy, g_byte_array_unref);
+  offer_in_pieces (drain, header);
+}
+
+static void
+take_from_stream (TsDrain *drain, gsize size)
+{
+  g_autoptr (GBytes) rest = NULL;
+
+  if (drain->header_copy != NULL && ts_rejoin_copy_header (drain->header_copy, drain->buffer, size))
+    {
+      ts_standby_set_header (drain->standby, drain->header_copy->data, drain->header_copy->len);
+      g_clear_pointer (&drain->header_copy, g_byte_array_unref);
+    }
+  if (drain->rejoin == NULL)
+    {
+      offer (drain, drain->buffer, size);
+      return;
+    }
+  rest = ts_rejoin_push (drain->rejoin, drain->buffer, size);
+  if (rest != NULL)
+    {
+      offer_in_pieces (drain, rest);
+      g_clear_pointer (&drain->rejoin, ts_rejoin_free);
     }
 }
 
@@ -90,14 +147,20 @@ read_stream (TsDrain *drain, int fd)
   while (!drain->abandoned && drain->after_stop < MOST_IN_TRANSIT)
     {
       gssize size = read (fd, drain->buffer, sizeof drain->buffer);
+      gboolean is_gone = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
 
+      if (!is_gone && drain->old_header != NULL)
+        {
+          begin_rejoining (drain);
+          has_read = TRUE;
+        }
       if (size > 0)
         {
-          offer (drain, size);
+          take_from_stream (drain, size);
           has_read = TRUE;
           drain->after_stop += g_cancellable_is_cancelled (drain->stop) ? size : 0;
         }
-      else if (size == 0 || (errno != EAGAIN && errno != EINTR) || !wait_for (drain, fd, -1))
+      else if (is_gone || !wait_for (drain, fd, -1))
         break;
     }
   report_dropped (drain);
@@ -114,16 +177,37 @@ is_replaced (const TsDrain *drain, const struct stat *opened)
          && (now.st_dev != opened->st_dev || now.st_ino != opened->st_ino);
 }
 
+static void
+report_absent (TsDrain *drain, const char *cause)
+{
+  push (drain, TS_CHUNK_ABSENT, cause, strlen (cause) + 1);
+}
+
 /* It stays open between writers, so that none ever finds it without a reader. */
 static void
 read_fifo (TsDrain *drain, int fd, const struct stat *opened)
 {
+  /* Two readers would each get scraps of the log. */
+  if (flock (fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    {
+      report_absent (drain, _ ("Another ThreadScope is reading this FIFO"));
+      return;
+    }
   /* A larger pipe is only a help, so a refusal does not matter. */
   (void) fcntl (fd, F_SETPIPE_SZ, PIPE_SIZE);
+  drain->standby = ts_standby_new (fd, &drain->old_header);
   push (drain, TS_CHUNK_FIFO, NULL, 0);
   do
-    read_stream (drain, fd);
+    {
+      drain->header_copy = g_byte_array_new ();
+      read_stream (drain, fd);
+      g_clear_pointer (&drain->header_copy, g_byte_array_unref);
+      g_clear_pointer (&drain->old_header, g_bytes_unref);
+      g_clear_pointer (&drain->rejoin, ts_rejoin_free);
+    }
   while (!is_replaced (drain, opened) && wait_for (drain, -1, POLL_MS));
+  g_clear_pointer (&drain->standby, ts_standby_free);
+  (void) flock (fd, LOCK_UN);
 }
 
 /* A file can be truncated and grow past our place between two looks, so its size proves nothing:
@@ -167,12 +251,6 @@ read_file (TsDrain *drain, int fd, const struct stat *opened)
 }
 
 static void
-report_absent (TsDrain *drain, const char *cause)
-{
-  push (drain, TS_CHUNK_ABSENT, cause, strlen (cause) + 1);
-}
-
-static void
 visit_path (TsDrain *drain)
 {
   int fd = open (drain->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -205,25 +283,56 @@ visit_socket (TsDrain *drain)
     report_absent (drain, error->message);
 }
 
+/* FALSE if the sender is gone, or we are to stop. */
+static gboolean
+receive (TsDrain *drain, gpointer buffer, gsize size)
+{
+  for (gsize done = 0; done < size;)
+    {
+      gssize step = recv (drain->socket, (guint8 *) buffer + done, size - done, MSG_DONTWAIT);
+
+      if (step > 0)
+        done += step;
+      else if (step == 0 || (errno != EAGAIN && errno != EINTR)
+               || !wait_for (drain, drain->socket, -1))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+visit_sender (TsDrain *drain)
+{
+  TsChunk chunk;
+
+  while (!drain->abandoned && receive (drain, &chunk, sizeof chunk))
+    if (chunk.type == TS_CHUNK_DROPPED)
+      drain->dropped += chunk.size;
+    else if (chunk.size <= sizeof drain->buffer && receive (drain, drain->buffer, chunk.size))
+      offer (drain, drain->buffer, chunk.size);
+    else
+      break;
+  report_dropped (drain);
+  close (drain->socket);
+  ts_drain_stop (drain);
+}
+
 static gpointer
 run (gpointer data)
 {
   TsDrain *drain = data;
 
   do
-    (drain->path != NULL ? visit_path : visit_socket) (drain);
+    drain->visit (drain);
   while (wait_for (drain, -1, drain->path != NULL ? POLL_MS : RETRY_MS));
   push (drain, TS_CHUNK_STOPPED, NULL, 0);
   return NULL;
 }
 
 static TsDrain *
-start (const char *path, GSocketConnectable *address, gsize backlog)
+start (TsDrain *drain, void (*visit) (TsDrain *), gsize backlog)
 {
-  TsDrain *drain = g_new0 (TsDrain, 1);
-
-  drain->path = g_strdup (path);
-  drain->address = address;
+  drain->visit = visit;
   drain->limit = backlog;
   drain->stop = g_cancellable_new ();
   g_cancellable_make_pollfd (drain->stop, &drain->stop_fd);
@@ -248,7 +357,12 @@ ts_drain_follow (const char *path, GError **error)
   else if (!S_ISREG (status.st_mode) && !S_ISFIFO (status.st_mode))
     cause = _ ("It is neither a file nor a FIFO");
   if (cause == NULL)
-    return start (path, NULL, TS_DRAIN_BACKLOG);
+    {
+      TsDrain *drain = g_new0 (TsDrain, 1);
+
+      drain->path = g_strdup (path);
+      return start (drain, visit_path, TS_DRAIN_BACKLOG);
+    }
   g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("Cannot follow %s: %s"), name, cause);
   return NULL;
 }
@@ -292,12 +406,26 @@ ts_drain_connect (const char *address, gsize backlog, GError **error)
   g_autofree char *name = g_filename_display_name (address);
 
   if (parsed != NULL)
-    return start (NULL, parsed, backlog);
+    {
+      TsDrain *drain = g_new0 (TsDrain, 1);
+
+      drain->address = parsed;
+      return start (drain, visit_socket, backlog);
+    }
   g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE,
                _ ("“%s” is not an address: give HOST:PORT, or the path of a Unix socket, of at "
                   "most 107 bytes"),
                name);
   return NULL;
+}
+
+TsDrain *
+ts_drain_receive (int socket)
+{
+  TsDrain *drain = g_new0 (TsDrain, 1);
+
+  drain->socket = socket;
+  return start (drain, visit_sender, TS_DRAIN_BACKLOG);
 }
 
 void

@@ -1,6 +1,7 @@
 /* The thread that reads a live log, and does nothing else. What it reads waits in a backlog. When
  * that is full, a file waits for room; a pipe or a socket is read all the same, and bytes are lost.
- */
+ *
+ * A FIFO gets a standby (live/standby.h), and has one reader of ours at a time. */
 #pragma once
 
 #include <gio/gio.h>
@@ -25,10 +26,20 @@ typedef struct
   guint8 bytes[];
 } TsChunk;
 
+/* Dropping goes on until there is ample room, since only whole blocks are of use after a gap. */
+static inline gboolean
+ts_backlog_is_full (gsize backlog, gsize limit, gboolean is_dropping)
+{
+  return backlog > (is_dropping ? limit / 2 : limit);
+}
+
 typedef struct TsDrain TsDrain;
 
 TsDrain *ts_drain_follow (const char *path, GError **error);
 TsDrain *ts_drain_connect (const char *address, gsize backlog, GError **error);
+
+/* Takes @socket, which a TsSender writes to, and stops when that closes it. */
+TsDrain *ts_drain_receive (int socket);
 void ts_drain_free (TsDrain *drain);
 
 /* Reads what has been written so far, and no more. */

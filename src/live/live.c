@@ -94,6 +94,12 @@ ts_live_connect (const char *address, const TsKeep *keep, GError **error)
 }
 
 TsLive *
+ts_live_receive (int socket, const TsKeep *keep)
+{
+  return start (ts_drain_receive (socket), keep);
+}
+
+TsLive *
 ts_live_ref (TsLive *live)
 {
   return g_atomic_rc_box_acquire (live);

@@ -30,7 +30,7 @@ typedef struct
   TsLiveState state;
   char message[256];  /* why it failed, waits or reconnects; may be empty */
   gboolean is_final;  /* we stopped, and nothing will change any more */
-  gboolean is_fifo;   /* if we quit, its writer hangs once the pipe is full */
+  gboolean is_fifo;   /* when we stop, a standby discards the rest */
   gboolean buffering; /* there is a header, but no capability has written yet */
   guint run;          /* how many times a new run replaced the trace; times then start again */
   guint n_trims;      /* how many times history was dropped, which renumbers events */
@@ -48,6 +48,9 @@ TsLive *ts_live_follow (const char *path, const TsKeep *keep, GError **error);
 /* HOST:PORT, or the path of a Unix socket; "tcp:" or "unix:" may go before. It fails only for an
  * address that makes no sense: nothing need listen yet. */
 TsLive *ts_live_connect (const char *address, const TsKeep *keep, GError **error);
+
+/* What a TsSender writes to @socket, which it takes. It is final once that closes. */
+TsLive *ts_live_receive (int socket, const TsKeep *keep);
 
 TsLive *ts_live_ref (TsLive *live);
 

@@ -106,7 +106,7 @@ test_fifo (void)
   /* The next writer is a new run, and the window can quit while that one holds the pipe. */
   writer = fopen (path, "wbe");
   send_part (writer, log, 0, 0.5);
-  ts_gui_wait_for ("Watching “pipe”*if you stop or quit, the program hangs*");
+  ts_gui_wait_for ("Watching “pipe”*if you stop or quit, the program runs on*");
   wait_for_half ();
   ts_gui_quit ();
   g_assert_no_errno (fclose (writer));

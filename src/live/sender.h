@@ -1,0 +1,16 @@
+/* Sends a drain's chunks to ts_drain_receive () in another process, and never waits for that one.
+ * What it is too slow for is dropped, and it is told so. */
+#pragma once
+
+#include "live/drain.h"
+
+typedef struct TsSender TsSender;
+
+/* Takes @socket. */
+TsSender *ts_sender_new (int socket);
+
+/* Takes @chunk, which is TS_CHUNK_BYTES or TS_CHUNK_DROPPED. */
+void ts_sender_add (TsSender *self, TsChunk *chunk);
+
+/* Blocks until all is sent, or the receiver is gone. */
+void ts_sender_free (TsSender *self);

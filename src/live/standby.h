@@ -1,0 +1,19 @@
+/* A small process that reads a FIFO once we no longer do, even if we are killed.
+ *
+ * The runtime opens its log for reading and writing, so it never learns that its reader has gone,
+ * and would wait for ever on a full pipe. The standby is "cat": it discards the log until the
+ * writer closes it. It also holds the log's header for our next reader, which takes its place. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct TsStandby TsStandby;
+
+/* Ends any earlier standby of the user's on @fifo. @header gets the header that it held, or NULL.
+ * If no process can be started, the result only lacks its effect. */
+TsStandby *ts_standby_new (int fifo, GBytes **header);
+
+void ts_standby_set_header (TsStandby *self, const guint8 *bytes, gsize size);
+
+/* From now on it reads. */
+void ts_standby_free (TsStandby *self);
