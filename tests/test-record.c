@@ -145,8 +145,7 @@ test_signals (void)
 
       record_until_signal (program, signals[i], 0, "log");
       events = show ("log");
-      if (signals[i] == SIGINT)
-        ts_assert_contains (events, "begun");
+      ts_assert_contains (events, "begun");
     }
 }
 

@@ -19,6 +19,7 @@ def overhead(bench: Bench) -> Iterator[Row]:
         subprocess.run([cli, *command, "-o", log, "--", program, str(bench.medium_mb * 1000)],
                        capture_output=True, check=True)
         stats = json.loads(subprocess.check_output([cli, "stats", "--json", log]))
+        log.unlink()
         return int(stats["elapsed_ns"]) / 1e9
 
     # The difference is smaller than a machine drifts, so the runs are many, short and in turns.

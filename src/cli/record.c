@@ -1,18 +1,11 @@
-/* Without perf this process becomes the program, so there is nothing to relay: input, output,
- * signals, job control and the exit status are the program's own. */
 #include "cli/record.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
-#include <poll.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <signal.h>
+#include <stdlib.h>
 
-#include "cli/record-perf.h"
+#include "cli/relay.h"
 
-#define LOG_POLL_MS 10
-#define LOG_PATIENCE_MS 10000
 #define MIN_FLUSH_INTERVAL (10 * TS_MS) /* the runtime's tick; it takes less for "never" */
 
 static TsRecordOptions options;
@@ -108,42 +101,92 @@ ts_invocation_prepare_recording (const TsInvocation *invocation, const char *log
   return recording;
 }
 
-static void
-complain_unless_logging (const TsRecording *recording, int program)
+TsProgram *
+ts_record_prepare_program (const TsRecording *recording, TsProgramOptions how, GError **error)
 {
-  struct pollfd ended = { .fd = program, .events = POLLIN };
-  g_autofree char *cause = ts_recording_explain_no_log (recording);
+  TsProgram *program;
 
-  for (int waited = 0; waited < LOG_PATIENCE_MS; waited += LOG_POLL_MS)
-    if (poll (&ended, 1, LOG_POLL_MS) != 0 || ts_recording_has_log (recording))
-      break;
-  if (!ts_recording_has_log (recording))
-    ts_complain ("%s", cause);
+  how.has_own_group = ts_relay_needs_own_group ();
+  how.perf_events = perf_events;
+  program = ts_program_new (recording, &how, error);
+  /* If our caller ignores this signal, the kernel would discard the program's status. */
+  (void) signal (SIGCHLD, SIG_DFL);
+  return program;
 }
 
-/* Leaves a process that lasts until the log begins. It is a grandchild, so that the program finds
- * no child that it did not start. */
-static void
-leave_lookout (const TsRecording *recording)
+void
+ts_record_announce (const TsProgram *program)
 {
-  int program = (int) syscall (SYS_pidfd_open, getpid (), 0);
-  pid_t child = program >= 0 ? fork () : -1;
+  const TsRecordFiles *files = ts_program_get_files (program);
+  g_autofree char *name = g_filename_display_name (files->log_path);
+  g_autofree char *previous =
+      files->previous_log != NULL ? g_filename_display_basename (files->previous_log) : NULL;
 
-  if (child == 0)
+  if (previous != NULL)
+    ts_complain (_ ("the previous log is now %s"), previous);
+  ts_complain (_ ("recording to %s"), name);
+}
+
+void
+ts_record_check_log (const TsProgram *program)
+{
+  g_autofree char *no_log = ts_program_explain_no_log (program);
+
+  if (!ts_program_has_log (program))
+    ts_complain ("%s", no_log);
+}
+
+static char *
+quote (const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  return g_regex_match_simple ("^[\\w/.+-]+$", name, 0, 0) ? g_steal_pointer (&name)
+                                                           : g_shell_quote (name);
+}
+
+static void
+wait_for_program (TsProgram *program)
+{
+  const TsRecordFiles *files = ts_program_get_files (program);
+  g_autoptr (GError) error = NULL;
+
+  ts_record_check_log (program);
+  if (!ts_program_wait (program, &error))
+    ts_complain ("%s", error->message);
+  else if (files->perf_path != NULL && ts_program_has_log (program))
     {
-      if (fork () == 0)
-        complain_unless_logging (recording, program);
-      _exit (0);
+      g_autofree char *log = quote (files->log_path);
+      g_autofree char *perf = quote (files->perf_path);
+
+      ts_complain (_ ("to open both: threadscope %s %s"), log, perf);
     }
-  if (child > 0)
-    waitpid (child, NULL, 0);
+}
+
+/* @status becomes the program's exit code, or minus its signal. */
+static gboolean
+record (const TsRecording *recording, int *status, GError **error)
+{
+  g_autoptr (TsProgram) program =
+      ts_record_prepare_program (recording, (TsProgramOptions){ 0 }, error);
+  TsRelay *relay = program != NULL ? ts_relay_start (ts_program_get_pid (program), error) : NULL;
+  gboolean has_run;
+
+  if (relay == NULL)
+    return FALSE;
+  ts_record_announce (program);
+  has_run = ts_program_run (program, error);
+  if (has_run)
+    wait_for_program (program);
+  *status = ts_relay_finish (relay, ts_program_get_status (program));
+  return has_run;
 }
 
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
   g_autoptr (TsRecording) recording = NULL;
-  g_autofree char *log_name = NULL;
+  int status;
 
   if (g_strcmp0 (invocation->output_path, "-") == 0)
     {
@@ -152,20 +195,10 @@ run (TsInvocation *invocation, GError **error)
       return FALSE;
     }
   recording = ts_invocation_prepare_recording (invocation, invocation->output_path, error);
-  if (recording == NULL)
+  if (recording == NULL || !record (recording, &status, error))
     return FALSE;
-  log_name = g_filename_display_name (recording->log_path);
-  ts_complain (_ ("recording to %s"), log_name);
-  if (options.perf)
-    {
-      ts_record_under_perf (recording, perf_events, error);
-      return FALSE;
-    }
-  leave_lookout (recording);
-  execv (recording->program, recording->argv);
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Could not start the program: %s"),
-               g_strerror (errno));
-  return FALSE;
+  g_clear_pointer (&recording, ts_recording_free);
+  exit (ts_relay_mirror (status));
 }
 
 const TsCommand ts_record_command = {

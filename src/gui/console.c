@@ -67,8 +67,8 @@ on_output (int terminal, GIOCondition condition, gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-gboolean
-ts_console_connect (TsConsole *self, GSubprocessLauncher *launcher, GError **error)
+int
+ts_console_open (TsConsole *self, GError **error)
 {
   struct termios mode;
   int program_end;
@@ -80,19 +80,17 @@ ts_console_connect (TsConsole *self, GSubprocessLauncher *launcher, GError **err
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                    _ ("Could not open a terminal for the program: %s"), g_strerror (errno));
-      return FALSE;
+      return -1;
     }
+  fcntl (program_end, F_SETFD, FD_CLOEXEC);
   fcntl (self->terminal, F_SETFD, FD_CLOEXEC);
   tcgetattr (program_end, &mode);
   cfmakeraw (&mode);
   tcsetattr (program_end, TCSANOW, &mode);
 
-  g_subprocess_launcher_setenv (launcher, "TERM", "dumb", TRUE);
-  g_subprocess_launcher_set_flags (launcher, G_SUBPROCESS_FLAGS_STDERR_MERGE);
-  g_subprocess_launcher_take_stdout_fd (launcher, program_end);
   self->reader = g_unix_fd_add_full (G_PRIORITY_DEFAULT_IDLE, self->terminal, G_IO_IN | G_IO_HUP,
                                      on_output, self, NULL);
-  return TRUE;
+  return program_end;
 }
 
 static void

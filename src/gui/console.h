@@ -6,5 +6,5 @@
 #define TS_TYPE_CONSOLE (ts_console_get_type ())
 G_DECLARE_FINAL_TYPE (TsConsole, ts_console, TS, CONSOLE, GtkTextView)
 
-/* Clears it, and gives it the output of the next program that @launcher starts. */
-gboolean ts_console_connect (TsConsole *self, GSubprocessLauncher *launcher, GError **error);
+/* Clears it, and returns a descriptor for a program's output, which the caller closes; or -1. */
+int ts_console_open (TsConsole *self, GError **error);

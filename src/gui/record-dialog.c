@@ -2,14 +2,17 @@
  * output can be read later; closing the window interrupts the program. */
 #include "gui/record-dialog.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "gui/application.h"
 #include "gui/console.h"
 #include "gui/record-form.h"
-#include "gui/record-perf.h"
 #include "gui/widget-theme.h"
+#include "live/gentle-signal.h"
+#include "live/program.h"
 
 #define DIALOG_KEY "ts-record-dialog"
 #define LOG_POLL_MS 50
@@ -26,6 +29,19 @@ typedef enum
   STOPPING
 } Stage;
 
+/* It outlives a dialog that is closed while the program runs. */
+typedef struct
+{
+  TsRecording *recording;
+  int console;
+  TsProgram *program;
+  gboolean is_interrupted;
+  gboolean is_terminated; /* this process got SIGTERM, and dies of it once the program has gone */
+  guint sigterm_watch;
+  guint term_timer;
+  guint kill_timer;
+} Run;
+
 struct _TsRecordDialog
 {
   GtkDialog parent;
@@ -37,8 +53,7 @@ struct _TsRecordDialog
   TsSession *session;
   GCancellable *closing;
   Stage stage;
-  TsRecording *recording;
-  GSubprocess *program;
+  Run *run; /* while the program runs */
   guint log_poll;
 };
 
@@ -68,35 +83,93 @@ fail (TsRecordDialog *self, const char *cause)
   gtk_window_present (GTK_WINDOW (self));
 }
 
-/* NULL if the program ended well, or because it was asked to. */
-static char *
-describe_failure (TsRecordDialog *self)
+static void
+send_signal (Run *run, int number)
 {
-  if (g_subprocess_get_successful (self->program) || self->stage == STOPPING)
-    return NULL;
-  if (g_subprocess_get_if_signaled (self->program))
-    return g_strdup_printf (
-        _ ("The program was ended by a signal (%s), so its log may be cut short"),
-        g_strsignal (g_subprocess_get_term_sig (self->program)));
-  return g_strdup_printf (_ ("The program exited with status %d"),
-                          g_subprocess_get_exit_status (self->program));
+  run->is_interrupted |= number == SIGINT;
+  kill (ts_program_get_pid (run->program), number);
+}
+
+static gboolean
+terminate (gpointer data)
+{
+  Run *run = data;
+
+  send_signal (run, SIGTERM);
+  run->term_timer = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+on_sigterm (gpointer data)
+{
+  Run *run = data;
+
+  if (!run->is_terminated
+      && ts_signal_send_gently (ts_program_get_pid (run->program), SIGTERM, run->is_interrupted))
+    run->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, run);
+  run->is_terminated = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+/* The process stays for as long as there is a run. Its own end would be a second interrupt, on
+ * which the runtime gives up its buffers, and would cut a perf recording short. */
+static Run *
+run_new (TsRecording *recording, int console)
+{
+  Run *run = g_new (Run, 1);
+
+  *run = (Run){ recording, console };
+  g_application_hold (g_application_get_default ());
+  return run;
 }
 
 static void
-show_outcome (TsRecordDialog *self, const GError *perf_error)
+run_free (Run *run)
 {
-  gboolean has_log = ts_recording_has_log (self->recording);
-  g_autofree char *failure =
-      has_log ? describe_failure (self) : ts_recording_explain_no_log (self->recording);
-  g_autofree char *name = g_filename_display_name (self->recording->log_path);
+  g_clear_handle_id (&run->sigterm_watch, g_source_remove);
+  g_clear_handle_id (&run->term_timer, g_source_remove);
+  g_clear_handle_id (&run->kill_timer, g_source_remove);
+  g_clear_pointer (&run->program, ts_program_free);
+  ts_recording_free (run->recording);
+  /* While another window's program runs, its watch catches this. */
+  if (run->is_terminated)
+    (void) raise (SIGTERM);
+  g_free (run);
+  g_application_release (g_application_get_default ());
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
+
+/* NULL if the program ended well, or because it was asked to. */
+static char *
+describe_failure (TsRecordDialog *self, int status)
+{
+  if (status == 0 || self->stage == STOPPING)
+    return NULL;
+  if (status < 0)
+    return g_strdup_printf (
+        _ ("The program was ended by a signal (%s), so its log may be cut short"),
+        g_strsignal (-status));
+  return g_strdup_printf (_ ("The program exited with status %d"), status);
+}
+
+static void
+show_outcome (TsRecordDialog *self, const TsProgram *program, const GError *error)
+{
+  const TsRecordFiles *files = ts_program_get_files (program);
+  gboolean has_log = ts_program_has_log (program);
+  g_autofree char *failure = has_log ? describe_failure (self, ts_program_get_status (program))
+                                     : ts_program_explain_no_log (program);
+  g_autofree char *name = g_filename_display_name (files->log_path);
   g_autofree char *done = g_strdup_printf (_ ("Recorded to %s"), name);
 
   if (has_log)
-    ts_session_open (self->session, self->recording->log_path);
-  if (has_log && self->recording->perf_path != NULL && perf_error == NULL)
-    ts_session_add_perf (self->session, self->recording->perf_path, NULL);
-  if (perf_error != NULL || failure != NULL)
-    fail (self, perf_error != NULL ? perf_error->message : failure);
+    ts_session_open (self->session, files->log_path);
+  if (has_log && files->perf_path != NULL && error == NULL)
+    ts_session_add_perf (self->session, files->perf_path, NULL);
+  if (error != NULL || failure != NULL)
+    fail (self, error != NULL ? error->message : failure);
   else
     {
       enter (self, IDLE, done);
@@ -105,60 +178,114 @@ show_outcome (TsRecordDialog *self, const GError *perf_error)
 }
 
 static void
-on_ended (GObject *program, GAsyncResult *result, gpointer data)
+on_ended (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
+  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
   g_autoptr (GError) error = NULL;
 
-  if (g_async_result_is_tagged (result, G_GNUC_EXTENSION (gpointer) ts_record_perf_async))
-    ts_record_perf_finish (result, &error);
-  else
-    g_subprocess_wait_finish (G_SUBPROCESS (program), result, &error);
-  g_application_release (g_application_get_default ());
+  g_task_propagate_boolean (G_TASK (result), &error);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
+  self->run = NULL;
   g_clear_handle_id (&self->log_poll, g_source_remove);
-  show_outcome (self, error);
-  g_clear_object (&self->program);
+  if (!run->is_terminated)
+    show_outcome (self, run->program, error);
+  else
+    enter (self, IDLE, "");
 }
 
-/* Until then the file is missing, or is the last run's. */
 static gboolean
 follow_once_logging (gpointer data)
 {
   TsRecordDialog *self = data;
+  const char *path = ts_program_get_files (self->run->program)->log_path;
   g_autoptr (TsLive) live = NULL;
 
-  if (!ts_recording_has_log (self->recording))
+  if (!ts_program_has_log (self->run->program))
     return G_SOURCE_CONTINUE;
-  live = ts_live_follow (self->recording->log_path, NULL, NULL);
+  live = ts_live_follow (path, NULL, NULL);
   if (live != NULL)
-    ts_session_watch (self->session, live, self->recording->log_path);
+    ts_session_watch (self->session, live, path);
   self->log_poll = 0;
   return G_SOURCE_REMOVE;
 }
 
-static gboolean
-start (TsRecordDialog *self, GError **error)
+static void
+finish_task (GTask *task, GError *error)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
-  g_autofree char *name = g_filename_display_name (self->recording->log_path);
-  g_autofree char *status = g_strdup_printf (_ ("Recording to %s"), name);
-
-  if (ts_console_connect (self->console, launcher, error))
-    self->program = ts_recording_launch (self->recording, launcher, error);
-  if (self->program == NULL)
-    return FALSE;
-  /* Closing the window must not cut a perf recording short. */
-  g_application_hold (g_application_get_default ());
-  if (self->recording->perf_path != NULL)
-    ts_record_perf_async (self->recording, self->program, self->closing, on_ended, self);
+  if (error != NULL)
+    g_task_return_error (task, error);
   else
-    g_subprocess_wait_async (self->program, self->closing, on_ended, self);
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+fork_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Run *run = data;
+  GError *error = NULL;
+
+  run->program =
+      ts_program_new (run->recording, &(TsProgramOptions){ .console = run->console }, &error);
+  close (run->console);
+  finish_task (task, error);
+}
+
+static void
+run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Run *run = data;
+  GError *error = NULL;
+
+  if (ts_program_run (run->program, &error))
+    ts_program_wait (run->program, &error);
+  finish_task (task, error);
+}
+
+/* @done takes @run. */
+static void
+start_task (TsRecordDialog *self, Run *run, GTaskThreadFunc work, GAsyncReadyCallback done)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, self->closing, done, self);
+
+  g_task_set_task_data (task, run, NULL);
+  g_task_run_in_thread (task, work);
+}
+
+static char *
+describe_files (const TsRecordFiles *files)
+{
+  g_autofree char *name = g_filename_display_name (files->log_path);
+  g_autofree char *previous = NULL;
+
+  if (files->previous_log == NULL)
+    return g_strdup_printf (_ ("Recording to %s"), name);
+  previous = g_filename_display_basename (files->previous_log);
+  return g_strdup_printf (_ ("Recording to %s. The previous log is now %s"), name, previous);
+}
+
+static void
+on_forked (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsRecordDialog *self = data;
+  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+  g_autofree char *status = NULL;
+
+  if (!g_task_propagate_boolean (G_TASK (result), &error))
+    {
+      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        fail (self, error->message);
+      return;
+    }
+  status = describe_files (ts_program_get_files (run->program));
+  self->run = g_steal_pointer (&run);
+  self->run->sigterm_watch = g_unix_signal_add (SIGTERM, on_sigterm, self->run);
+  start_task (self, self->run, run_thread, on_ended);
   if (ts_record_form_is_live (self->form))
     self->log_poll = g_timeout_add (LOG_POLL_MS, follow_once_logging, self);
   enter (self, RUNNING, status);
-  return TRUE;
 }
 
 static void
@@ -166,14 +293,16 @@ on_prepared (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
   g_autoptr (GError) error = NULL;
-  TsRecording *recording = ts_record_form_prepare_finish (result, &error);
+  g_autoptr (TsRecording) recording = ts_record_form_prepare_finish (result, &error);
+  int console;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  g_clear_pointer (&self->recording, ts_recording_free);
-  self->recording = recording;
-  if (recording == NULL || !start (self, &error))
+  console = recording != NULL ? ts_console_open (self->console, &error) : -1;
+  if (console < 0)
     fail (self, error->message);
+  else
+    start_task (self, run_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
 }
 
 static void
@@ -190,38 +319,32 @@ ts_record_dialog_response (GtkDialog *dialog, int response)
     }
   else if (self->stage == RUNNING)
     {
-      g_subprocess_send_signal (self->program, SIGINT);
+      send_signal (self->run, SIGINT);
       enter (self, STOPPING,
              _ ("Waiting for the program to stop. Forcing it loses the events not yet written"));
     }
   else if (self->stage == STOPPING)
-    g_subprocess_force_exit (self->program);
-}
-
-static void
-on_left (GObject *program, GAsyncResult *result, gpointer application)
-{
-  g_application_release (application);
+    send_signal (self->run, SIGKILL);
 }
 
 static gboolean
-force_exit (gpointer program)
+force_exit (gpointer data)
 {
-  g_subprocess_force_exit (program);
+  Run *run = data;
+
+  send_signal (run, SIGKILL);
+  run->kill_timer = 0;
   return G_SOURCE_REMOVE;
 }
 
-/* This process stays until the program has gone: its own end would be a second interrupt, on which
- * the runtime gives up its buffers. */
 static void
 leave_program (TsRecordDialog *self)
 {
-  if (self->stage == RUNNING)
-    g_subprocess_send_signal (self->program, SIGINT);
-  g_application_hold (g_application_get_default ());
-  g_subprocess_wait_async (self->program, NULL, on_left, g_application_get_default ());
-  g_timeout_add_seconds_full (G_PRIORITY_DEFAULT, GRACE_SECONDS, force_exit,
-                              g_object_ref (self->program), g_object_unref);
+  Run *run = g_steal_pointer (&self->run);
+
+  if (!run->is_interrupted && !run->is_terminated)
+    send_signal (run, SIGINT);
+  run->kill_timer = g_timeout_add_seconds (GRACE_SECONDS, force_exit, run);
 }
 
 static void
@@ -231,11 +354,9 @@ ts_record_dialog_destroy (GtkWidget *widget)
 
   g_cancellable_cancel (self->closing);
   g_clear_handle_id (&self->log_poll, g_source_remove);
-  if (self->program != NULL)
+  if (self->run != NULL)
     leave_program (self);
-  g_clear_object (&self->program);
   g_clear_object (&self->closing);
-  g_clear_pointer (&self->recording, ts_recording_free);
   GTK_WIDGET_CLASS (ts_record_dialog_parent_class)->destroy (widget);
 }
 

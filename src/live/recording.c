@@ -2,20 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gunixoutputstream.h>
-#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/choices.h"
-#include "live/runtime.h"
 #include "perf/load.h"
 
 #define LOG_MAGIC "hdrb"
-#define LOG_SUFFIX ".eventlog"
-#define HOLD_SCRIPT "read -r _ && exec \"$0\" \"$@\" </dev/null"
 
 const TsRecordBreakdown ts_record_breakdowns[] = {
   { "closure-type", N_ ("By closure type"), "-hT" },
@@ -136,7 +130,7 @@ is_eventlog (const char *path)
 }
 
 static gboolean
-check_log (TsRecording *self, GError **error)
+check_log (const TsRecording *self, GError **error)
 {
   g_autofree char *parent = g_path_get_dirname (self->log_path);
   struct stat old;
@@ -146,75 +140,86 @@ check_log (TsRecording *self, GError **error)
   if (!S_ISFIFO (old.st_mode)
       && !(S_ISREG (old.st_mode) && (old.st_size == 0 || is_eventlog (self->log_path))))
     return refuse (error, _ ("This exists and is not an eventlog. Give the log another name"));
-  self->old_log_time = old.st_mtim;
   return access (self->log_path, W_OK) == 0 || refuse (error, g_strerror (errno));
 }
 
-static char *
-name_perf_data (const char *log_path)
-{
-  gsize length =
-      strlen (log_path) - (g_str_has_suffix (log_path, LOG_SUFFIX) ? strlen (LOG_SUFFIX) : 0);
-
-  return g_strdup_printf ("%.*s.perf.data", (int) length, log_path);
-}
-
 static gboolean
-check_perf_data (const char *path, GError **error)
+check_perf_data (const char *stem, GError **error)
 {
+  g_autofree char *path = g_strconcat (stem, TS_PERF_SUFFIX, NULL);
   struct stat old;
 
-  return path == NULL || stat (path, &old) != 0 || (S_ISREG (old.st_mode) && old.st_size == 0)
+  return stat (path, &old) != 0 || (S_ISREG (old.st_mode) && old.st_size == 0)
          || ts_is_perf_file (path)
          || refuse (error, _ ("This exists and is not perf data. Give the log another name"))
          || blame (error, path);
 }
 
-static GStrv
-build_argv (const char *const *command, const char *log_path, const TsRecordOptions *options,
-            const TsRecordBreakdown *heap)
+/* A symbolic link goes on naming the newest log, so the file that it names is the one to move. */
+static char *
+resolve_log (const char *path, const char *folder)
 {
-  GPtrArray *argv = g_ptr_array_new ();
+  g_autofree char *named = resolve (path, folder);
+  char *target =
+      g_file_test (named, G_FILE_TEST_IS_SYMLINK) && g_file_test (named, G_FILE_TEST_IS_REGULAR)
+          ? realpath (named, NULL)
+          : NULL;
+
+  return target != NULL ? target : g_steal_pointer (&named);
+}
+
+static gboolean
+asks_for_heap_profile (const char *const *command)
+{
+  const char *variable = g_getenv ("GHCRTS");
+  gboolean is_for_runtime = FALSE;
+
+  for (; *command != NULL && !g_str_equal (*command, "--RTS") && !g_str_equal (*command, "--");
+       command++)
+    if (g_str_equal (*command, "+RTS") || g_str_equal (*command, "-RTS"))
+      is_for_runtime = **command == '+';
+    else if (is_for_runtime && g_str_has_prefix (*command, "-h"))
+      return TRUE;
+  return variable != NULL && g_regex_match_simple ("(^|\\s)-h", variable, G_REGEX_RAW, 0);
+}
+
+static GStrv
+list_flags (const TsRecordOptions *options, const TsRecordBreakdown *heap)
+{
+  GPtrArray *flags = g_ptr_array_new ();
   char seconds[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_ptr_array_add (argv, g_strdup (command[0]));
-  g_ptr_array_add (argv, g_strdup ("+RTS"));
-  g_ptr_array_add (argv, g_strdup (options->sparks ? "-lf" : "-l"));
-  g_ptr_array_add (argv, g_strconcat ("-ol", log_path, NULL));
+  g_ptr_array_add (flags, g_strdup (options->sparks ? "-lf" : "-l"));
   if (options->capabilities == TS_RECORD_ALL_CORES)
-    g_ptr_array_add (argv, g_strdup ("-N"));
+    g_ptr_array_add (flags, g_strdup ("-N"));
   else if (options->capabilities > 0)
-    g_ptr_array_add (argv, g_strdup_printf ("-N%d", options->capabilities));
+    g_ptr_array_add (flags, g_strdup_printf ("-N%d", options->capabilities));
   if (options->time_profile)
-    g_ptr_array_add (argv, g_strdup ("-p"));
+    g_ptr_array_add (flags, g_strdup ("-p"));
   if (heap != NULL)
-    g_ptr_array_add (argv, g_strdup (heap->flag));
+    g_ptr_array_add (flags, g_strdup (heap->flag));
   if (options->flush_interval > 0)
     {
       g_ascii_formatd (seconds, sizeof seconds, "%.9f",
                        (double) options->flush_interval / TS_SECOND);
-      g_ptr_array_add (argv, g_strconcat ("--eventlog-flush-interval=", seconds, NULL));
+      g_ptr_array_add (flags, g_strconcat ("--eventlog-flush-interval=", seconds, NULL));
     }
-  g_ptr_array_add (argv, g_strdup ("-RTS"));
-  for (gsize i = 1; command[i] != NULL; i++)
-    g_ptr_array_add (argv, g_strdup (command[i]));
-  g_ptr_array_add (argv, NULL);
-  return (GStrv) g_ptr_array_free (argv, FALSE);
+  g_ptr_array_add (flags, NULL);
+  return (GStrv) g_ptr_array_free (flags, FALSE);
 }
 
 static gboolean
 check (TsRecording *self, const char *name, const TsRecordOptions *options,
        const TsRecordBreakdown *heap, GError **error)
 {
-  TsRuntime runtime;
-
   if (!g_file_test (self->folder, G_FILE_TEST_IS_DIR))
     return refuse (error, _ ("There is no such folder")) || blame (error, self->folder);
-  if (!check_program (self->program, error) || !ts_runtime_read (self->program, &runtime, error)
-      || !check_runtime (&runtime, options, heap, error))
+  if (!check_program (self->program, error)
+      || !ts_runtime_read (self->program, &self->runtime, error)
+      || !check_runtime (&self->runtime, options, heap, error))
     return blame (error, name);
   return (check_log (self, error) || blame (error, self->log_path))
-         && check_perf_data (self->perf_path, error);
+         && (!self->has_perf || check_perf_data (self->log_stem, error));
 }
 
 TsRecording *
@@ -224,7 +229,7 @@ ts_recording_new (const char *const *command, const char *folder, const char *lo
   g_autoptr (TsRecording) self = g_new0 (TsRecording, 1);
   g_autofree char *current = g_get_current_dir ();
   g_autofree char *name = g_path_get_basename (command[0]);
-  g_autofree char *log_name = g_strconcat (name, LOG_SUFFIX, NULL);
+  g_autofree char *log_name = g_strconcat (name, TS_LOG_SUFFIX, NULL);
   const TsRecordBreakdown *heap = NULL;
 
   if (options->heap_profile != NULL)
@@ -235,10 +240,16 @@ ts_recording_new (const char *const *command, const char *folder, const char *lo
     }
   self->folder = folder != NULL ? resolve (folder, current) : g_strdup (current);
   self->program = find_program (command[0], self->folder);
-  self->log_path = resolve (log_path != NULL ? log_path : log_name, self->folder);
-  self->perf_path = options->perf ? name_perf_data (self->log_path) : NULL;
+  self->log_path = resolve_log (log_path != NULL ? log_path : log_name, self->folder);
+  self->log_stem = g_strdup (self->log_path);
+  if (g_str_has_suffix (self->log_stem, TS_LOG_SUFFIX))
+    self->log_stem[strlen (self->log_stem) - strlen (TS_LOG_SUFFIX)] = '\0';
+  self->default_stem = resolve (name, self->folder);
+  self->command = g_strdupv ((GStrv) command);
+  self->flags = list_flags (options, heap);
   self->has_time_profile = options->time_profile;
-  self->argv = build_argv (command, self->log_path, options, heap);
+  self->has_heap_profile = heap != NULL || asks_for_heap_profile (command);
+  self->has_perf = options->perf;
   return check (self, command[0], options, heap, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -248,110 +259,11 @@ ts_recording_free (TsRecording *self)
   g_free (self->program);
   g_free (self->folder);
   g_free (self->log_path);
-  g_free (self->perf_path);
-  g_strfreev (self->argv);
+  g_free (self->log_stem);
+  g_free (self->default_stem);
+  g_strfreev (self->command);
+  g_strfreev (self->flags);
   g_free (self);
-}
-
-/* Runs in the child, before the program. @lifeline is a pipe that only we can write to, and the
- * kernel signals once when that end closes. PR_SET_PDEATHSIG would signal for each of our threads,
- * and on a second SIGINT the runtime drops its buffers. */
-static void
-end_with_parent (gpointer lifeline)
-{
-  int fd = *(int *) lifeline;
-  sigset_t none;
-
-  sigemptyset (&none);
-  sigprocmask (SIG_SETMASK, &none, NULL);
-  (void) signal (SIGINT, SIG_DFL);
-  if (fcntl (fd, F_SETOWN, getpid ()) != 0 || fcntl (fd, F_SETSIG, SIGINT) != 0
-      || fcntl (fd, F_SETFL, O_ASYNC) != 0 || fcntl (fd, F_SETFD, 0) != 0)
-    _exit (1);
-}
-
-/* Otherwise Ctrl+C would interrupt it twice. */
-static void
-leave_terminal (gpointer lifeline)
-{
-  setsid ();
-  end_with_parent (lifeline);
-}
-
-static GSubprocess *
-start (const TsRecording *self, GSubprocessLauncher *launcher, GSpawnChildSetupFunc setup,
-       GError **error)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) argv = NULL;
-  g_autoptr (GOutputStream) our_end = NULL;
-  GSubprocess *program;
-  int lifeline[2];
-
-  if (!g_unix_open_pipe (lifeline, FD_CLOEXEC, error))
-    return NULL;
-  our_end = g_unix_output_stream_new (lifeline[1], TRUE);
-  if (self->perf_path != NULL)
-    {
-      g_strv_builder_add_many (builder, "/bin/sh", "-c", HOLD_SCRIPT, NULL);
-      g_subprocess_launcher_set_flags (launcher, G_SUBPROCESS_FLAGS_STDIN_PIPE);
-    }
-  g_strv_builder_add (builder, self->program);
-  g_strv_builder_addv (builder, (const char **) self->argv + 1);
-  argv = g_strv_builder_end (builder);
-  g_subprocess_launcher_set_cwd (launcher, self->folder);
-  g_subprocess_launcher_set_child_setup (launcher, setup, lifeline, NULL);
-  program = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, error);
-  close (lifeline[0]);
-  /* GLib holds the object for as long as the program runs. */
-  if (program != NULL)
-    g_object_set_data_full (G_OBJECT (program), "ts-lifeline", g_steal_pointer (&our_end),
-                            g_object_unref);
-  return program;
-}
-
-GSubprocess *
-ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error)
-{
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
-
-  return start (self, launcher, end_with_parent, error);
-}
-
-GSubprocess *
-ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher, GError **error)
-{
-  return start (self, launcher, leave_terminal, error);
-}
-
-void
-ts_recording_release (GSubprocess *program, gboolean runs)
-{
-  GOutputStream *gate = g_subprocess_get_stdin_pipe (program);
-
-  if (runs)
-    g_output_stream_write (gate, "\n", 1, NULL, NULL);
-  g_output_stream_close (gate, NULL, NULL);
-}
-
-gboolean
-ts_recording_has_log (const TsRecording *self)
-{
-  struct stat now;
-
-  return stat (self->log_path, &now) == 0 && (now.st_size > 0 || S_ISFIFO (now.st_mode))
-         && (now.st_mtim.tv_sec != self->old_log_time.tv_sec
-             || now.st_mtim.tv_nsec != self->old_log_time.tv_nsec);
-}
-
-char *
-ts_recording_explain_no_log (const TsRecording *self)
-{
-  g_autofree char *name = g_filename_display_basename (self->program);
-
-  return g_strdup_printf (_ ("%s has written no log. If it refused or ignored the runtime’s "
-                             "options, build it with -rtsopts"),
-                          name);
 }
 
 const char *

@@ -1,4 +1,4 @@
-/* Runs a GHC program with logging on.
+/* How to run a GHC program with logging on; live/program.h runs it.
  *
  * The runtime's flags go before the program's own arguments, and not in GHCRTS, which cannot hold a
  * path with spaces and which child processes would inherit. What the program was built with is read
@@ -8,7 +8,10 @@
 #include <gio/gio.h>
 
 #include "base/time.h"
+#include "live/runtime.h"
 
+#define TS_LOG_SUFFIX ".eventlog"
+#define TS_PERF_SUFFIX ".perf.data"
 #define TS_RECORD_ALL_CORES (-1)
 #define TS_RECORD_MAX_CAPABILITIES 256
 
@@ -20,7 +23,7 @@ typedef struct
   gboolean time_profile;
   const char *heap_profile; /* the name of a TsRecordBreakdown, or NULL */
   TsTime flush_interval;    /* or 0; show ts_recording_flush_warning () */
-  gboolean perf;            /* the caller will have perf record too */
+  gboolean perf;            /* perf records too */
 } TsRecordOptions;
 
 typedef struct
@@ -37,14 +40,17 @@ extern const TsRecordBreakdown ts_record_breakdowns[];
 
 typedef struct
 {
-  char *program; /* absolute, as are the next two */
+  char *program; /* absolute, as are the other paths */
   char *folder;
   char *log_path;
-  char *perf_path; /* beside the log, or NULL without perf */
-  GStrv argv;      /* with the runtime's flags */
+  char *log_stem;     /* that path without TS_LOG_SUFFIX */
+  char *default_stem; /* what the runtime names its files by: FOLDER/PROGRAM */
+  GStrv command;
+  GStrv flags; /* for the runtime, but for those that name files */
+  TsRuntime runtime;
   gboolean has_time_profile;
-  /*< private >*/
-  struct timespec old_log_time;
+  gboolean has_heap_profile; /* by our flags or by the user's own */
+  gboolean has_perf;
 } TsRecording;
 
 /* Checks that @command can be recorded as asked, and changes nothing. It reads the whole program.
@@ -55,24 +61,6 @@ typedef struct
 TsRecording *ts_recording_new (const char *const *command, const char *folder, const char *log_path,
                                const TsRecordOptions *options, GError **error);
 void ts_recording_free (TsRecording *self);
-
-/* Starts the program. It is sent one SIGINT, on which the runtime writes out its buffers, if this
- * process ends first. */
-GSubprocess *ts_recording_spawn (const TsRecording *self, GSubprocessFlags flags, GError **error);
-
-/* The same, for a caller that arranges the program's output itself. The program is
- * out of reach of the caller's terminal. With perf it waits for ts_recording_release (). */
-GSubprocess *ts_recording_launch (const TsRecording *self, GSubprocessLauncher *launcher,
-                                  GError **error);
-
-/* Lets such a @program run, or has it end without running. */
-void ts_recording_release (GSubprocess *program, gboolean runs);
-
-/* Whether the program has begun its log. An older file in its place does not count. */
-gboolean ts_recording_has_log (const TsRecording *self);
-
-/* For a program that has not: -rtsopts is the one flag that cannot be checked beforehand. */
-char *ts_recording_explain_no_log (const TsRecording *self);
 
 const char *ts_recording_flush_warning (void);
 

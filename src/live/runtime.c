@@ -26,6 +26,8 @@ read_static (TsText file, TsRuntime *runtime)
   runtime->is_threaded = find (file, COMPLAINT "-threaded") == NULL;
   runtime->profiles = find (file, COMPLAINT "-prof") == NULL;
   runtime->is_9_2 = find (file, "eventlog-flush-interval") != NULL;
+  /* The unix package has the name in an error message. */
+  runtime->can_fork = find (file, "forkProcess") != NULL;
   return TRUE;
 }
 
@@ -53,6 +55,7 @@ read_dynamic (TsText file, TsRuntime *runtime)
   runtime->logs = release >= 904 || runtime->profiles || strstr (name, "_l") != NULL
                   || strstr (name, "_debug") != NULL;
   runtime->is_9_2 = release >= 902;
+  runtime->can_fork = find (file, "libHSunix") != NULL || find (file, "forkProcess") != NULL;
   return TRUE;
 }
 

@@ -8,7 +8,8 @@ typedef struct
   gboolean logs;
   gboolean is_threaded;
   gboolean profiles;
-  gboolean is_9_2; /* or later */
+  gboolean is_9_2;   /* or later */
+  gboolean can_fork; /* forkProcess is linked in, or may be */
 } TsRuntime;
 
 /* Fails unless @path is a program built by GHC. Messages leave out the path. */

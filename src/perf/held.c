@@ -29,24 +29,28 @@ reset_signals (void)
 
 /* The gate closes on exec, so the parent reads either nothing or the cause of a failure. */
 G_NORETURN static void
-become (int gate, const char *path, const char *const *argv)
+become (int gate, const char *path, const TsHeldCommand *command)
 {
-  int cause;
+  const char *const *environment =
+      command->environment != NULL ? command->environment : (const char *const *) environ;
+  int cause = 0;
 
   reset_signals ();
+  if (command->set_up != NULL && !command->set_up (command->data))
+    cause = errno;
   if (read (gate, &(char){ 0 }, 1) == 1)
     {
-      execv (path, (char *const *) argv);
-      cause = errno;
+      if (cause == 0 && execve (path, (char *const *) command->argv, (char *const *) environment))
+        cause = errno;
       send (gate, &cause, sizeof cause, MSG_NOSIGNAL);
     }
   _exit (127);
 }
 
 gboolean
-ts_held_start (TsHeld *held, const char *program, const char *const *argv, GError **error)
+ts_held_start (TsHeld *held, const TsHeldCommand *command, GError **error)
 {
-  const char *name = program != NULL ? program : argv[0];
+  const char *name = command->program != NULL ? command->program : command->argv[0];
   g_autofree char *path = strchr (name, '/') ? g_strdup (name) : g_find_program_in_path (name);
   int ends[2];
   int cause;
@@ -60,7 +64,7 @@ ts_held_start (TsHeld *held, const char *program, const char *const *argv, GErro
   cause = errno;
   close (ends[pid == 0 ? 0 : 1]);
   if (pid == 0)
-    become (ends[1], path, argv);
+    become (ends[1], path, command);
   if (pid < 0)
     {
       close (ends[0]);

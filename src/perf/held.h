@@ -12,8 +12,18 @@ typedef struct
   int status; /* the exit code, or minus the signal */
 } TsHeld;
 
-/* @program is the file to run, or NULL to look for @argv[0] as a shell would. */
-gboolean ts_held_start (TsHeld *held, const char *program, const char *const *argv, GError **error);
+typedef struct
+{
+  const char *program; /* the file to run, or NULL to look for argv[0] as a shell would */
+  const char *const *argv;
+  const char *const *environment; /* NULL for ours */
+  /* Runs in the child, so it must be async-signal-safe. It may be NULL; if it fails, it sets errno.
+   */
+  gboolean (*set_up) (gpointer data);
+  gpointer data;
+} TsHeldCommand;
+
+gboolean ts_held_start (TsHeld *held, const TsHeldCommand *command, GError **error);
 gboolean ts_held_release (TsHeld *held, GError **error);
 
 /* Returns whether it has ended. */

@@ -220,7 +220,7 @@ ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable,
     }
   if (!check_cycles (options->events, error)
       || (options->argv != NULL
-          && !ts_held_start (&self->program, options->program, options->argv, error)))
+          && !ts_held_start (&self->program, &(TsHeldCommand){ .argv = options->argv }, error)))
     return NULL;
   self->pid = options->argv != NULL ? self->program.pid : options->pid;
   if (!spawn (self, perf, options, error) || !await_answer (self, cancellable, error)

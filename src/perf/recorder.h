@@ -17,7 +17,6 @@ typedef struct
   const char *output; /* the file to write; NULL streams to ts_perf_recorder_get_reader () */
   const guint *cpus;  /* for a stream: the only CPUs whose samples and switches are wanted */
   guint n_cpus;
-  const char *program; /* the file to run, if argv[0] does not name it */
   /* The output is written in place, and perf is killed if the calling thread ends first. */
   gboolean is_scratch;
 } TsPerfOptions;

@@ -141,6 +141,30 @@ test_interrupted (void)
   g_free (ts_test_cli_output ("perf", perf));
 }
 
+/* The window outlasts the program, so the log is whole by the time that it has gone. */
+static void
+test_rerun_and_sigterm (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  g_autofree char *log = ts_test_write ("recorded.eventlog", "hdrb, earlier", -1);
+  g_autofree char *old_log = ts_test_scratch_path ("recorded.old1.eventlog");
+  g_autofree char *old_text = NULL;
+
+  if (program == NULL)
+    return;
+  open_dialog ();
+  ts_gui_type (program);
+  ts_gui_key ("alt+a");
+  ts_gui_type ("hold");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("[text] holding*");
+  ts_gui_wait_for ("*The previous log is now recorded.old1.eventlog");
+  ts_gui_terminate ();
+  assert_flushed (log);
+  old_text = ts_test_read_text (old_log);
+  g_assert_cmpstr (old_text, ==, "hdrb, earlier");
+}
+
 static void
 test_remembers (void)
 {
@@ -163,6 +187,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/record-and-stop", test_record_and_stop);
   g_test_add_func ("/record-dialog/watch-live", test_watch_live);
   g_test_add_func ("/record-dialog/with-perf", test_with_perf);
+  g_test_add_func ("/record-dialog/rerun-and-sigterm", test_rerun_and_sigterm);
   g_test_add_func ("/record-dialog/remembers", test_remembers);
   g_test_add_func ("/record-dialog/interrupted", test_interrupted);
   return ts_gui_run_tests ();

@@ -167,7 +167,8 @@ test_program (void)
   /* The runtime flushes on SIGINT. A second would make it drop its buffers. */
   check_signal (program, log, SIGINT, TS_TRACE_COMPLETE);
   check_signal (program, log, SIGKILL, TS_TRACE_COMPLETE);
-  check_signal (program, log, SIGTERM, TS_TRACE_TRUNCATED);
+  check_signal (program, log, SIGTERM, TS_TRACE_COMPLETE);
+  check_signal (program, log, SIGUSR1, TS_TRACE_TRUNCATED);
 
   quiet = start_program (program, log, NULL);
   ts_expect (quiet, "/prof?event=wall&duration=10ms&output=svg", 200, "flushEventLog");

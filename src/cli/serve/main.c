@@ -7,7 +7,8 @@
 #include "cli/record.h"
 #include "cli/relay.h"
 #include "cli/serve.h"
-#include "cli/serve/child.h"
+#include "cli/serve/child-logs.h"
+#include "cli/serve/spooler.h"
 #include "server/server.h"
 
 #define DEFAULT_KEEP "100M"
@@ -19,8 +20,8 @@ static char *follow_path;
 static char *connect_address;
 static char *keep_text;
 static gboolean runs_program;
-static GSubprocess *child;
-static gboolean is_interrupted;
+static int program_status; /* its exit code, or minus its signal */
+static _Atomic gboolean is_done;
 
 static const GOptionEntry options[] = {
   { "listen", 0, 0, G_OPTION_ARG_FILENAME, &listen_text,
@@ -70,7 +71,7 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
   else if (invocation->perf_path != NULL && (runs_program || invocation->n_arguments == 0))
     problem = _ ("--perf is for a finished log; for a program, /prof runs perf when it is asked");
   else if (invocation->output_path != NULL && !is_regular_or_absent (invocation->output_path))
-    problem = _ ("-o must name a regular file: a pipe would hang the program if the server died");
+    problem = _ ("-o must name a regular file, which keeps the whole run");
   else if (!ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, &bad_keep))
     problem = bad_keep->message;
   if (problem != NULL)
@@ -91,32 +92,34 @@ announce (const TsAccess *access, GError **error)
 static gboolean
 on_interrupted (gpointer data)
 {
-  is_interrupted = TRUE;
+  is_done = TRUE;
   return G_SOURCE_CONTINUE;
 }
 
-/* Until the program ends; without one, until a signal comes. @live may be NULL. */
+/* Until the program has ended; without one, until a signal comes. @live may be NULL. */
 static gboolean
 serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *source,
        GError **error)
 {
   g_autofree char *title = g_filename_display_basename (source);
   g_autoptr (TsServer) server = ts_server_new (access, recorder, title, error);
+  TsLiveStatus status;
 
   if (server == NULL)
     return FALSE;
-  if (child == NULL)
+  if (!runs_program)
     {
       g_unix_signal_add (SIGINT, on_interrupted, NULL);
       g_unix_signal_add (SIGTERM, on_interrupted, NULL);
       if (!announce (access, error))
         return FALSE;
     }
-  while (child != NULL ? ts_child_is_running () : !is_interrupted)
+  while (!is_done)
     g_main_context_iteration (NULL, TRUE);
-  if (live != NULL && ts_live_get_status (live).is_fifo)
-    ts_complain (
-        _ ("warning: nothing reads the FIFO now, so its writer will hang once it is full"));
+  status = live != NULL ? ts_live_get_status (live) : (TsLiveStatus){ 0 };
+  if (status.is_fifo && status.state == TS_LIVE_CONNECTED)
+    ts_complain (_ ("so that the FIFO’s writer does not hang, a small process now discards its "
+                    "log, until that ends or is followed again"));
   if (live != NULL)
     ts_live_stop (live);
   ts_server_drain (server, DRAIN_PATIENCE);
@@ -143,33 +146,85 @@ serve_file (const TsInvocation *invocation, const TsAccess *access, GError **err
   return recorder != NULL && serve (access, recorder, NULL, invocation->arguments[0], error);
 }
 
+typedef struct
+{
+  TsProgram *program;
+  TsSpooler *spooler; /* NULL if the program writes its file itself */
+  TsLive *live;
+} Run;
+
+static gpointer
+wait_for_program (gpointer data)
+{
+  const Run *run = data;
+
+  ts_program_wait (run->program, NULL);
+  if (run->spooler != NULL)
+    ts_spooler_finish (run->spooler, run->live);
+  is_done = TRUE;
+  g_main_context_wakeup (NULL);
+  return NULL;
+}
+
+/* If the server cannot start, the program is stopped as by Ctrl+C, so that its log is whole. */
+static gboolean
+serve_run (const TsAccess *access, const TsRecording *recording, Run *run, GError **error)
+{
+  TsServed served = { ts_program_get_pid (run->program), recording->has_time_profile };
+  g_autoptr (TsChildLogs) child_logs = ts_child_logs_watch (recording);
+  gboolean is_served;
+  GThread *waiter = NULL;
+
+  ts_record_announce (run->program);
+  if (!ts_program_run (run->program, error))
+    return FALSE;
+  /* The log of a short run may still be on its way to the file. */
+  if (ts_program_has_ended (run->program))
+    wait_for_program (run);
+  ts_record_check_log (run->program);
+  if (run->spooler != NULL)
+    ts_program_hand_over_log (run->program);
+  if (!is_done)
+    waiter = g_thread_new ("program", wait_for_program, run);
+  is_served = serve_live (access, ts_live_ref (run->live), recording->program, served, error);
+  if (!is_served)
+    kill (served.pid, SIGINT);
+  g_clear_pointer (&waiter, g_thread_join);
+  return is_served;
+}
+
+/* Only a log that the user has named is kept whole. */
 static gboolean
 serve_program (const TsInvocation *invocation, const TsAccess *access, const TsKeep *keep,
                GError **error)
 {
   g_autoptr (TsRecording) recording =
       ts_invocation_prepare_recording (invocation, invocation->output_path, error);
-  g_autofree char *remark = NULL;
+  gboolean is_bounded = recording != NULL && invocation->output_path == NULL
+                        && is_regular_or_absent (recording->log_path);
+  g_autoptr (TsProgram) program = NULL;
+  g_autoptr (TsSpooler) spooler = is_bounded ? ts_spooler_new (error) : NULL;
+  g_autoptr (TsLive) live = NULL;
+  TsProgramOptions how = { .is_private = TRUE };
+  const TsRecordFiles *files;
+  TsRelay *relay;
+  gboolean is_served;
 
-  if (recording == NULL || !announce (access, error))
+  if (recording == NULL || (is_bounded && spooler == NULL) || !announce (access, error))
     return FALSE;
-  child = ts_child_start (recording, error);
-  if (child == NULL)
+  how.log_pipe = is_bounded ? ts_spooler_get_pipe (spooler) : NULL;
+  program = ts_record_prepare_program (recording, how, error);
+  if (program == NULL)
     return FALSE;
-  /* Until then the file may be the log of an earlier run. */
-  ts_child_wait_for_log (recording);
-  if (ts_recording_has_log (recording))
-    {
-      remark = g_filename_display_name (recording->log_path);
-      ts_complain (_ ("recording to %s, which grows for as long as the program runs"), remark);
-      return serve_live (access, ts_live_follow (recording->log_path, keep, error),
-                         recording->program,
-                         (TsServed){ ts_relay_get_target (), recording->has_time_profile }, error);
-    }
-  remark = ts_recording_explain_no_log (recording);
-  ts_complain ("%s", remark);
-  g_socket_close (access->socket, NULL);
-  return g_subprocess_wait (child, NULL, error);
+  files = ts_program_get_files (program);
+  live = is_bounded ? ts_spooler_start (spooler, files, keep, error)
+                    : ts_live_follow (files->log_path, keep, error);
+  relay = live != NULL ? ts_relay_start (ts_program_get_pid (program), error) : NULL;
+  if (relay == NULL)
+    return FALSE;
+  is_served = serve_run (access, recording, &(Run){ program, spooler, live }, error);
+  program_status = ts_relay_finish (relay, ts_program_get_status (program));
+  return is_served;
 }
 
 static gboolean
@@ -219,5 +274,5 @@ main (int argc, char **argv)
   command.run = run;
   runs_program = g_strv_contains ((const char *const *) argv, "--");
   status = ts_command_main (&command, argv);
-  return status == TS_EXIT_DONE && child != NULL ? ts_child_mirror_end (child) : status;
+  return status == TS_EXIT_DONE ? ts_relay_mirror (program_status) : status;
 }

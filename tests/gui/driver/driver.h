@@ -68,6 +68,9 @@ void ts_gui_wait_for_log (const char *path);
 /* Presses Ctrl+Q. The program must exit with 0, and have written nothing to standard error. */
 void ts_gui_quit (void);
 
+/* Sends SIGTERM, of which the program must die. */
+void ts_gui_terminate (void);
+
 /* Fails the test if @condition takes over a minute to hold, or the program dies first. */
 #define ts_gui_wait_until(condition) ts_gui_wait_explained (condition, #condition)
 #define ts_gui_wait_explained(condition, what)                                                     \

@@ -260,3 +260,14 @@ ts_gui_quit (void)
   ts_gui_wait_until (has_exited () && !ts_desktop_has_programs ());
   end ();
 }
+
+void
+ts_gui_terminate (void)
+{
+  g_autoptr (GSubprocess) ending = g_steal_pointer (&program);
+
+  g_subprocess_send_signal (ending, SIGTERM);
+  ts_gui_wait_until (g_subprocess_get_identifier (ending) == NULL && !ts_desktop_has_programs ());
+  g_assert_cmpint (g_subprocess_get_term_sig (ending), ==, SIGTERM);
+  g_clear_pointer (&errors_path, g_free);
+}

@@ -1,0 +1,342 @@
+#include "live/program.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "live/redirect.h"
+#include "perf/held.h"
+#include "perf/recorder.h"
+
+#define START_POLL_US G_TIME_SPAN_MILLISECOND
+#define START_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
+#define LATE_START_POLL_US (100 * G_TIME_SPAN_MILLISECOND)
+
+/* A name that the runtime will open, and the file that it is to get. */
+typedef struct
+{
+  char *name; /* NULL if that is the file's own name */
+  char *target;
+  TsRedirect *redirect;
+} Alias;
+
+struct TsProgram
+{
+  char *name;
+  char *folder;
+  TsRecordFiles *files;
+  Alias log;
+  Alias heap_profile;
+  struct timespec fifo_time; /* of a log that is a FIFO, before the program ran */
+  TsHeld child;
+  int lifeline;
+  TsPerfRecorder *perf;
+  gboolean has_run;
+  gboolean has_handed_over_log;
+  int status;
+};
+
+typedef struct
+{
+  const TsProgramOptions *options;
+  const char *folder;
+  int lifeline[2];
+} Setup;
+
+static void
+alias_clear (Alias *alias)
+{
+  g_clear_pointer (&alias->redirect, ts_redirect_free);
+  g_clear_pointer (&alias->name, g_free);
+  g_clear_pointer (&alias->target, g_free);
+}
+
+static void
+alias_set (Alias *alias, const char *stem, const char *suffix, const char *target)
+{
+  g_autofree char *name = g_strconcat (stem, suffix, NULL);
+
+  alias->target = g_strdup (target);
+  alias->name = g_str_equal (name, target) ? NULL : g_steal_pointer (&name);
+}
+
+static gboolean
+alias_redirect (Alias *alias, GError **error)
+{
+  if (alias->name != NULL)
+    alias->redirect = ts_redirect_new (alias->name, alias->target, error);
+  return alias->name == NULL || alias->redirect != NULL;
+}
+
+/* A child of forkProcess opens the path of -ol again, which truncates the parent's log. Only when
+ * the runtime chooses the name does each child get its own, PROGRAM.PID.eventlog. Where the folder
+ * is read-only the runtime could not create those, so children get a name beside the log. */
+static void
+direct_log (TsProgram *self, const TsRecording *recording, const char *target, GPtrArray *flags)
+{
+  const char *log_path = self->files->log_path;
+  g_autofree char *log_folder = g_path_get_dirname (log_path);
+
+  if (recording->runtime.can_fork && access (recording->folder, W_OK) == 0)
+    {
+      alias_set (&self->log, recording->default_stem, TS_LOG_SUFFIX, target);
+      return;
+    }
+  if (recording->runtime.can_fork && access (log_folder, W_OK) == 0)
+    alias_set (&self->log, log_path, ".child", target);
+  g_ptr_array_add (flags,
+                   g_strconcat ("-ol", self->log.name != NULL ? self->log.name : target, NULL));
+}
+
+/* -po is for profiling builds, and in GHC 9.0 it does not rename the heap profile. */
+static void
+direct_profiles (TsProgram *self, const TsRecording *recording, GPtrArray *flags)
+{
+  const char *stem = self->files->profile_stem;
+  g_autofree char *heap_path = g_strconcat (stem, ".hp", NULL);
+
+  if (g_str_equal (stem, recording->default_stem))
+    return;
+  if (recording->runtime.profiles)
+    g_ptr_array_add (flags, g_strconcat ("-po", stem, NULL));
+  if (recording->has_heap_profile)
+    alias_set (&self->heap_profile, recording->default_stem, ".hp", heap_path);
+}
+
+static GStrv
+build_argv (TsProgram *self, const TsRecording *recording, const char *log_pipe)
+{
+  GPtrArray *argv = g_ptr_array_new ();
+
+  g_ptr_array_add (argv, g_strdup (recording->command[0]));
+  g_ptr_array_add (argv, g_strdup ("+RTS"));
+  for (gsize i = 0; recording->flags[i] != NULL; i++)
+    g_ptr_array_add (argv, g_strdup (recording->flags[i]));
+  direct_log (self, recording, log_pipe != NULL ? log_pipe : self->files->log_path, argv);
+  direct_profiles (self, recording, argv);
+  g_ptr_array_add (argv, g_strdup ("-RTS"));
+  for (gsize i = 1; recording->command[i] != NULL; i++)
+    g_ptr_array_add (argv, g_strdup (recording->command[i]));
+  g_ptr_array_add (argv, NULL);
+  return (GStrv) g_ptr_array_free (argv, FALSE);
+}
+
+static gboolean
+attach_console (int console, const char *folder)
+{
+  int nothing = open ("/dev/null", O_RDONLY | O_CLOEXEC);
+
+  (void) close_range (STDERR_FILENO + 1, G_MAXUINT, CLOSE_RANGE_CLOEXEC);
+  return setsid () >= 0 && chdir (folder) == 0 && nothing >= 0 && dup2 (nothing, STDIN_FILENO) >= 0
+         && dup2 (console, STDOUT_FILENO) >= 0 && dup2 (console, STDERR_FILENO) >= 0;
+}
+
+/* Runs in the child. The lifeline is a pipe that only we can write to, and the kernel signals once
+ * when that end closes. PR_SET_PDEATHSIG would signal for each of our threads, and on a second
+ * SIGINT the runtime drops its buffers. */
+static gboolean
+set_up_child (gpointer data)
+{
+  const Setup *setup = data;
+  int fd = setup->lifeline[0];
+
+  close (setup->lifeline[1]);
+  if (setup->options->console > 0 && !attach_console (setup->options->console, setup->folder))
+    return FALSE;
+  return (!setup->options->has_own_group || setpgid (0, 0) == 0)
+         && fcntl (fd, F_SETOWN, getpid ()) == 0 && fcntl (fd, F_SETSIG, SIGINT) == 0
+         && fcntl (fd, F_SETFL, O_ASYNC) == 0 && fcntl (fd, F_SETFD, 0) == 0;
+}
+
+static gboolean
+fork_child (TsProgram *self, const TsRecording *recording, const TsProgramOptions *options,
+            GError **error)
+{
+  g_auto (GStrv) argv = build_argv (self, recording, options->log_pipe);
+  g_auto (GStrv) environment = g_get_environ ();
+  Setup setup = { options, recording->folder };
+  TsHeldCommand command = { recording->program, (const char *const *) argv, .set_up = set_up_child,
+                            .data = &setup };
+  gboolean is_forked;
+
+  if (options->console > 0)
+    environment = g_environ_setenv (environment, "TERM", "dumb", TRUE);
+  command.environment = (const char *const *) environment;
+  if (!g_unix_open_pipe (setup.lifeline, FD_CLOEXEC, error))
+    return FALSE;
+  self->lifeline = setup.lifeline[1];
+  is_forked = ts_held_start (&self->child, &command, error);
+  close (setup.lifeline[0]);
+  /* The child does this too, but the caller may look first. */
+  if (is_forked && options->has_own_group)
+    (void) setpgid (self->child.pid, 0);
+  return is_forked;
+}
+
+TsProgram *
+ts_program_new (const TsRecording *recording, const TsProgramOptions *options, GError **error)
+{
+  g_autoptr (TsProgram) self = g_new0 (TsProgram, 1);
+  struct stat log;
+
+  self->lifeline = -1;
+  self->name = g_filename_display_basename (recording->program);
+  self->folder = g_strdup (recording->folder);
+  self->files = ts_record_files_claim (recording, options->is_private, error);
+  if (self->files == NULL || !fork_child (self, recording, options, error))
+    return NULL;
+  if (stat (self->files->log_path, &log) == 0)
+    self->fifo_time = log.st_mtim;
+  if (self->files->perf_path != NULL)
+    {
+      TsPerfOptions perf = { .pid = self->child.pid,
+                             .events = options->perf_events,
+                             .output = self->files->perf_path };
+
+      self->perf = ts_perf_recorder_start (&perf, NULL, error);
+      if (self->perf == NULL)
+        return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+ts_program_free (TsProgram *self)
+{
+  ts_held_clear (&self->child);
+  g_clear_pointer (&self->perf, ts_perf_recorder_free);
+  alias_clear (&self->log);
+  alias_clear (&self->heap_profile);
+  if (self->files != NULL && !self->has_run)
+    ts_record_files_restore (self->files);
+  g_clear_pointer (&self->files, ts_record_files_free);
+  if (self->lifeline >= 0)
+    close (self->lifeline);
+  g_free (self->name);
+  g_free (self->folder);
+  g_free (self);
+}
+
+const TsRecordFiles *
+ts_program_get_files (const TsProgram *self)
+{
+  return self->files;
+}
+
+GPid
+ts_program_get_pid (const TsProgram *self)
+{
+  return self->child.pid;
+}
+
+/* The child is not reaped, so that its id is not given to another process. */
+static gboolean
+has_ended (TsProgram *self, int wait_flags)
+{
+  siginfo_t end = { 0 };
+
+  if (TEMP_FAILURE_RETRY (waitid (P_PID, self->child.pid, &end, WEXITED | WNOWAIT | wait_flags))
+          == 0
+      && end.si_pid == 0)
+    return FALSE;
+  self->status = end.si_code == CLD_EXITED ? end.si_status : -end.si_status;
+  return TRUE;
+}
+
+gboolean
+ts_program_has_ended (TsProgram *self)
+{
+  return has_ended (self, WNOHANG);
+}
+
+static gboolean
+has_opened_files (const TsProgram *self)
+{
+  struct stat heap;
+
+  return ts_program_has_log (self)
+         && (self->heap_profile.redirect == NULL || stat (self->heap_profile.target, &heap) != 0
+             || heap.st_mtime != 0);
+}
+
+/* A name must not go back to its owner while the runtime may yet open it, and truncate that file.
+ */
+static void
+end_redirects (TsProgram *self, gint64 deadline, gulong poll_us)
+{
+  while (!has_opened_files (self) && !has_ended (self, WNOHANG))
+    {
+      if (g_get_monotonic_time () > deadline)
+        return;
+      g_usleep (poll_us);
+    }
+  alias_clear (&self->log);
+  alias_clear (&self->heap_profile);
+}
+
+gboolean
+ts_program_run (TsProgram *self, GError **error)
+{
+  int lock = ts_record_folder_lock (self->folder);
+
+  self->has_run = alias_redirect (&self->log, error) && alias_redirect (&self->heap_profile, error)
+                  && ts_held_release (&self->child, error);
+  if (!self->has_run)
+    kill (self->child.pid, SIGKILL);
+  end_redirects (self, g_get_monotonic_time () + START_PATIENCE_US, START_POLL_US);
+  if (lock >= 0)
+    close (lock);
+  return self->has_run;
+}
+
+void
+ts_program_hand_over_log (TsProgram *self)
+{
+  self->has_handed_over_log = ts_program_has_log (self);
+  if (self->has_handed_over_log)
+    ts_record_files_close_log (self->files);
+}
+
+gboolean
+ts_program_wait (TsProgram *self, GError **error)
+{
+  if (self->log.redirect != NULL || self->heap_profile.redirect != NULL)
+    end_redirects (self, G_MAXINT64, LATE_START_POLL_US);
+  has_ended (self, 0);
+  if (self->perf == NULL)
+    return TRUE;
+  ts_perf_recorder_stop (self->perf);
+  return ts_perf_recorder_wait (self->perf, NULL, error);
+}
+
+int
+ts_program_get_status (const TsProgram *self)
+{
+  return self->status;
+}
+
+gboolean
+ts_program_has_log (const TsProgram *self)
+{
+  struct stat log;
+
+  if (self->has_handed_over_log)
+    return TRUE;
+  if (self->files->log_fd >= 0)
+    return fstat (self->files->log_fd, &log) == 0 && log.st_size > 0;
+  return stat (self->files->log_path, &log) == 0
+         && (log.st_mtim.tv_sec != self->fifo_time.tv_sec
+             || log.st_mtim.tv_nsec != self->fifo_time.tv_nsec);
+}
+
+char *
+ts_program_explain_no_log (const TsProgram *self)
+{
+  return g_strdup_printf (_ ("%s has written no log. If it refused or ignored the runtime’s "
+                             "options, build it with -rtsopts"),
+                          self->name);
+}
