@@ -98,7 +98,7 @@ static void
 measure (const TsScope *scope, const char *extra_track)
 {
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
-  TsRange extent = ts_snapshot_extent (scope->snapshot);
+  TsRange extent = ts_snapshot_whole_view (scope->snapshot);
   g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
   g_autoptr (TsSheet) sheet = ts_sheet_new ();

@@ -1,6 +1,4 @@
-/* `cut`: a cut must read as its source does in that range, to us and to ghc-events. */
-#include "analysis/counters.h"
-#include "analysis/gc-stats.h"
+/* `cut`: the events of a cut, to us and to ghc-events. test-extents.c has its figures. */
 #include "analysis/validation.h"
 #include "export/listing.h"
 #include "index/cursor.h"
@@ -43,31 +41,6 @@ assert_same_events (const TsScope *source, const TsScope *cut)
   ts_assert_same_lines (strstr (b->text->str, "\nEvents:\n"), expected);
 }
 
-/* What the source records elsewhere counts as 0 in it, and as not recorded in the cut. */
-static void
-assert_same_figure (gint64 actual, gint64 expected)
-{
-  g_assert_cmpint (MAX (actual, 0), ==, MAX (expected, 0));
-}
-
-static void
-assert_same_figures (const TsScope *source, const TsScope *cut)
-{
-  g_auto (TsGcStats) expected = ts_gc_stats (source);
-  g_auto (TsGcStats) actual = ts_gc_stats (cut);
-
-  assert_same_figure (actual.elapsed, expected.elapsed);
-  assert_same_figure (actual.pauses.count, expected.pauses.count);
-  assert_same_figure (actual.pauses.total, expected.pauses.total);
-  assert_same_figure (actual.waits.total, expected.waits.total);
-  assert_same_figure (actual.syncs.total, expected.syncs.total);
-  assert_same_figure (actual.bytes_copied, expected.bytes_copied);
-  assert_same_figure (ts_count_allocated (cut), ts_count_allocated (source));
-  assert_same_figure (ts_peak_heap_live (cut).peak, ts_peak_heap_live (source).peak);
-  for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
-    assert_same_figure (ts_count_sparks (cut).of[i], ts_count_sparks (source).of[i]);
-}
-
 static void
 assert_same_timeline (const TsScope *source, const TsScope *cut)
 {
@@ -87,7 +60,7 @@ assert_same_timeline (const TsScope *source, const TsScope *cut)
 
       if (copy != NULL)
         copied = ts_state_series_sum (&copy->states, span);
-      for (guint state = 0; state < TS_N_CAP_STATES && times.ns[TS_CAP_UNKNOWN] == 0; state++)
+      for (guint state = 0; state < TS_N_CAP_STATES; state++)
         g_assert_cmpint (copied.ns[state], ==, times.ns[state]);
     }
   for (gsize i = 0; i < cut->threads->table.length; i++)
@@ -127,9 +100,8 @@ check_range (const TsScope *source, const char *path)
   snapshot = ts_load (path, NULL, NULL);
   threads = ts_threads_new (snapshot, NULL);
   cut = (TsScope){ .snapshot = snapshot, .threads = threads, .range = source->range };
-  g_assert_cmpuint (snapshot->problems.length, ==, 0);
+  g_assert_cmpuint (snapshot->problems.length, ==, source->snapshot->problems.length);
   assert_same_events (source, &cut);
-  assert_same_figures (source, &cut);
   assert_same_timeline (source, &cut);
   problems = ts_validate (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL });
   g_assert_true (problems->n_rows == 0 || source->snapshot->problems.length > 0);
@@ -200,11 +172,11 @@ test_definitions (void)
   ts_test_log_event_as (log, 164, 301, "v18s", 0, TS_U64 (8), "0xb0");
   listing = show_cut (log, "100", "200");
   ts_assert_same_lines (listing,
-                        "99: capset 1: wall clock time 1001s 48ns (unix epoch)\n"
-                        "99: cost centre 5 f in Main at Main.hs:1\n"
-                        "99: Info Table: a0:1:used - here\n"
-                        "99: start heap prof sample 0\n"
-                        "99: heap prof sample 0, residency 16, label 0xa0\n"
+                        "1: capset 1: wall clock time 1000s 999999950ns (unix epoch)\n"
+                        "2: cost centre 5 f in Main at Main.hs:1\n"
+                        "3: Info Table: a0:1:used - here\n"
+                        "90: start heap prof sample 0\n"
+                        "91: heap prof sample 0, residency 16, label 0xa0\n"
                         "99: The cut begins; the events before this restate what came earlier\n"
                         "150: heap prof sample 0, residency 24, label 0xc0\n"
                         "200: heap prof sample 0, residency 32, label 0xd0\n"

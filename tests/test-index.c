@@ -66,13 +66,13 @@ check_range (const TsTestReplay *self, TsRange range)
 static TsCapState
 cap_state_after (TsCapState state, guint id, gboolean has_phases)
 {
-  gboolean in_gc = state != TS_CAP_IDLE && state != TS_CAP_RUNNING;
+  gboolean in_gc = state != TS_CAP_IDLE && state != TS_CAP_RUNNING && state != TS_CAP_UNKNOWN;
 
   if (id == 1)
     return TS_CAP_RUNNING;
   if (id == 9)
     return has_phases ? TS_CAP_GC_WAITING : TS_CAP_GC_WORKING;
-  if (id == 7 || id == (in_gc ? 10 : 2))
+  if (id == 7 || id == (in_gc ? 10 : 2) || (id == 10 && state == TS_CAP_UNKNOWN))
     return TS_CAP_IDLE;
   if (in_gc && id >= 20 && id <= 22)
     return (TsCapState[]){ TS_CAP_GC_IDLE, TS_CAP_GC_WORKING, TS_CAP_GC_DONE }[id - 20];
@@ -94,6 +94,22 @@ check_span (const TsStateSeries *series, TsTime start, TsTime end, TsCapState st
     }
 }
 
+/* A capability that first ends a run or a collection was not idle before. */
+static TsCapState
+first_state (const TsTestReplay *self, const TsLane *lane)
+{
+  for (guint i = 0; i < self->records->len; i++)
+    {
+      const TsTestRecord *record = ts_test_record_at (self->records, i);
+
+      if (record->cap == lane->cap && (record->id == 1 || record->id == 9))
+        break;
+      if (record->cap == lane->cap && (record->id == 2 || record->id == 10))
+        return TS_CAP_UNKNOWN;
+    }
+  return TS_CAP_IDLE;
+}
+
 static void
 check_cap_states (const TsTestReplay *self, const TsLane *lane)
 {
@@ -101,7 +117,7 @@ check_cap_states (const TsTestReplay *self, const TsLane *lane)
   gboolean has_phases = ts_header_find (self->snapshot->header, 21) != NULL;
   TsTime known =
       self->snapshot->state == TS_TRACE_COMPLETE ? TS_TIME_MAX : lane->states.known_until;
-  TsCapState state = TS_CAP_IDLE;
+  TsCapState state = first_state (self, lane);
   TsTime since = 0;
 
   for (guint i = 0; i < self->records->len; i++)

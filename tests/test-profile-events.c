@@ -104,8 +104,8 @@ test_metrics (void)
   g_autofree char *path = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
   g_autoptr (GBytes) bytes = path != NULL ? ts_test_read_bytes (path) : NULL;
   g_autoptr (TsLoader) loader = ts_loader_new ();
-  g_autoptr (TsMetrics) gradual = ts_metrics_new ();
-  g_autoptr (TsMetrics) sudden = ts_metrics_new ();
+  g_autoptr (TsTotals) gradual = ts_totals_new ();
+  g_autoptr (TsTotals) sudden = ts_totals_new ();
   g_autoptr (GString) actual = g_string_new (NULL);
   g_autoptr (GString) expected = g_string_new (NULL);
   g_autoptr (TsSnapshot) whole = NULL;
@@ -117,14 +117,14 @@ test_metrics (void)
     {
       g_autoptr (TsSnapshot) snapshot = ts_loader_snapshot (loader);
 
-      ts_metrics_update (gradual, snapshot);
+      ts_totals_update (gradual, snapshot);
       g_assert_true (ts_loader_push (loader, (const guint8 *) g_bytes_get_data (bytes, NULL) + at,
                                      MIN (9973, size - at), NULL));
     }
   g_assert_true (ts_loader_finish (loader, NULL, NULL));
   whole = ts_loader_snapshot (loader);
-  ts_metrics_update (gradual, whole);
-  ts_metrics_update (sudden, whole);
+  ts_totals_update (gradual, whole);
+  ts_totals_update (sudden, whole);
   ts_metrics_append (gradual, actual);
   ts_metrics_append (sudden, expected);
   ts_assert_same_lines (actual->str, expected->str);

@@ -30,7 +30,7 @@ picture_init (Picture *picture, TsSnapshot *snapshot)
                         ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
   picture->view =
       (TsView){ { .snapshot = snapshot, .threads = picture->threads, .range = TS_RANGE_ALL },
-                { ts_snapshot_extent (snapshot), 100, WIDTH - 100, 1 },
+                { ts_snapshot_whole_view (snapshot), 100, WIDTH - 100, 1 },
                 &picture->theme,
                 ts_fonts_new_for_paper (),
                 TRUE };

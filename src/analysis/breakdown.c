@@ -309,9 +309,8 @@ add_lane (TsTimeBreakdown *breakdown, const TsScope *scope, const TsLane *lane)
         ts_range_length (ts_range_clamp (g_array_index (flushes, TsRange, i), span));
 }
 
-gboolean
-ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
-                           GCancellable *cancellable)
+static gboolean
+add_process (const TsScope *scope, TsTimeBreakdown *breakdown, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   TsRange span = ts_scope_span (scope);
@@ -330,7 +329,6 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                   .changes = changes,
                   .ns = breakdown->ns };
 
-  *breakdown = (TsTimeBreakdown){ 0 };
   ts_fold_init (&sweep.fold, NULL, NULL,
                 snapshot->header != NULL
                     && ts_header_layout (snapshot->header, TS_EVENT_GC_WORK) != NULL);
@@ -347,6 +345,24 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
   for (guint i = 0; i < snapshot->n_caps; i++)
     if (caps[snapshot->lanes[i].cap].is_chosen)
       add_lane (breakdown, scope, &snapshot->lanes[i]);
+  return TRUE;
+}
+
+gboolean
+ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
+                           GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
+
+  *breakdown = (TsTimeBreakdown){ 0 };
+  for (guint i = 0; i < processes->len; i++)
+    {
+      TsScope *process = processes->pdata[i];
+
+      if (!ts_scope_add_threads (process, cancellable)
+          || !add_process (process, breakdown, cancellable))
+        return FALSE;
+    }
   return TRUE;
 }
 

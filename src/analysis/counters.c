@@ -2,21 +2,24 @@
 
 #include "index/cursor.h"
 
-/* The last sample before @time, or NULL. */
-static gconstpointer
-sample_before (const TsArray *samples, TsTime time)
+static guint64
+value_of (const TsSample *sample)
 {
-  gsize earlier = ts_array_count_before (samples, time, 0);
-
-  return earlier > 0 ? ts_array_at (samples, earlier - 1) : NULL;
+  return sample != NULL ? sample->value : 0;
 }
 
 static guint64
-value_before (const TsArray *samples, TsTime time)
+level_before (const TsArray *samples, TsTime time)
 {
-  const TsSample *sample = sample_before (samples, time);
+  gsize earlier = ts_array_count_before (samples, time, 0);
 
-  return sample != NULL ? sample->value : 0;
+  return value_of (earlier > 0 ? ts_array_at (samples, earlier - 1) : NULL);
+}
+
+static gconstpointer
+totals_before (const TsLane *lane, const TsArray *totals, TsTime time)
+{
+  return ts_lane_totals_before (lane, totals, CLAMP (time, lane->extent.start, lane->extent.end));
 }
 
 TsSparkCounts
@@ -35,8 +38,8 @@ ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane, GCancellab
   };
   TsKindSet full = TS_SPARK_KINDS;
   TsKindSet any = ts_kind_set_union (full, TS_OLD_SPARK_KINDS);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new_for_lanes (&lane, 1, scope->range, any, TS_TIES_IN_FILE_ORDER);
+  g_autoptr (TsCursor) cursor = ts_cursor_new_for_lanes (&lane, 1, ts_scope_range_of (scope, lane),
+                                                         any, TS_TIES_IN_FILE_ORDER);
   const TsEvent *events;
   TsSparkCounts counts;
 
@@ -58,8 +61,8 @@ ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane, GCancellab
 TsSparkCounts
 ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
 {
-  const TsSparkSample *before = sample_before (&lane->sparks, range.start);
-  const TsSparkSample *after = sample_before (&lane->sparks, range.end);
+  const TsSparkSample *before = totals_before (lane, &lane->sparks, range.start);
+  const TsSparkSample *after = totals_before (lane, &lane->sparks, range.end);
   TsSparkCounts counts;
 
   if (!ts_snapshot_has (snapshot, TS_EVENT_SPARK_COUNTERS))
@@ -67,7 +70,7 @@ ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange ra
   for (guint i = 0; i < TS_SPARKS_POOL; i++)
     counts.of[i] = (gint64) ((after != NULL ? after->totals[i] : 0)
                              - (before != NULL ? before->totals[i] : 0));
-  counts.of[TS_SPARKS_POOL] = (gint64) value_before (&lane->spark_pool.samples, range.end);
+  counts.of[TS_SPARKS_POOL] = (gint64) level_before (&lane->spark_pool.samples, range.end);
   return counts;
 }
 
@@ -90,6 +93,15 @@ ts_count_sparks (const TsScope *scope)
   return total;
 }
 
+static guint64
+count_allocated (const TsScope *scope, const TsLane *lane)
+{
+  if (!ts_filter_has_cap (scope->filter, lane->cap))
+    return 0;
+  return value_of (totals_before (lane, &lane->allocated, scope->range.end))
+         - value_of (totals_before (lane, &lane->allocated, scope->range.start));
+}
+
 gint64
 ts_count_allocated (const TsScope *scope)
 {
@@ -98,13 +110,7 @@ ts_count_allocated (const TsScope *scope)
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_ALLOCATED))
     return TS_NULL;
   for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
-    {
-      const TsArray *samples = &scope->snapshot->lanes[i].allocated;
-
-      if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
-        total +=
-            value_before (samples, scope->range.end) - value_before (samples, scope->range.start);
-    }
+    total += count_allocated (scope, &scope->snapshot->lanes[i]);
   return (gint64) total;
 }
 
@@ -116,11 +122,30 @@ ts_allocation_is_sampled (const TsScope *scope)
       const TsLane *lane = &scope->snapshot->lanes[i];
 
       if (ts_filter_has_cap (scope->filter, lane->cap)
-          && sample_before (&lane->allocated, scope->range.start)
-                 != sample_before (&lane->allocated, scope->range.end))
+          && totals_before (lane, &lane->allocated, scope->range.start)
+                 != totals_before (lane, &lane->allocated, scope->range.end))
         return TRUE;
     }
   return FALSE;
+}
+
+double
+ts_allocation_rate (const TsScope *scope)
+{
+  double rate = 0;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+      const TsSample *baseline = totals_before (lane, &lane->allocated, scope->range.start);
+      guint64 bytes = count_allocated (scope, lane);
+      TsRange span = ts_scope_span (scope);
+
+      span.start = MAX (span.start, baseline != NULL ? baseline->time : 0);
+      if (bytes > 0)
+        rate += ts_range_length (span) > 0 ? (double) bytes / (double) ts_range_length (span) : NAN;
+    }
+  return rate * TS_SECOND;
 }
 
 static TsPeak
@@ -132,8 +157,9 @@ peak_of (const TsScope *scope, TsKind kind)
     {
       const TsLane *lane = &scope->snapshot->lanes[i];
       const TsGauge *gauge = kind == TS_EVENT_HEAP_SIZE ? &lane->heap_size : &lane->heap_live;
-      gsize first = ts_array_count_before (&gauge->samples, scope->range.start, 0);
-      gsize end = ts_array_count_before (&gauge->samples, scope->range.end, first);
+      TsRange range = ts_scope_range_of (scope, lane);
+      gsize first = ts_array_count_before (&gauge->samples, range.start, 0);
+      gsize end = ts_array_count_before (&gauge->samples, range.end, first);
       gint64 peak = (gint64) ts_gauge_peak (gauge, first, end);
 
       if (end == first)

@@ -30,6 +30,9 @@ gint64 ts_count_allocated (const TsScope *scope);
  * whatever the program allocated. */
 gboolean ts_allocation_is_sampled (const TsScope *scope);
 
+/* In bytes a second. In a log that was joined late, it is measured from the first sample on. */
+double ts_allocation_rate (const TsScope *scope);
+
 typedef struct
 {
   gint64 peak;

@@ -5,6 +5,7 @@
 #include "analysis/nonmoving.h"
 #include "analysis/pauses.h"
 #include "format/event-table.h"
+#include "index/processes.h"
 
 /* The runtime's own limit. */
 #define MAX_GENERATIONS 64
@@ -63,8 +64,9 @@ add_pause (Tally *tally, const TsPause *pause)
 static TsTime
 add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
 {
-  gsize first = ts_array_count_before (&lane->pauses, scope->range.start, 0);
-  gsize end = ts_array_count_before (&lane->pauses, scope->range.end, first);
+  TsRange range = ts_scope_range_of (scope, lane);
+  gsize first = ts_array_count_before (&lane->pauses, range.start, 0);
+  gsize end = ts_array_count_before (&lane->pauses, range.end, first);
   TsTime covered = 0;
 
   for (gsize i = first > 0 ? first - 1 : 0; i < end; i++)
@@ -73,7 +75,7 @@ add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
 
       if (!ts_snapshot_is_collection (scope->snapshot, pause))
         continue;
-      covered += ts_range_length (ts_range_clamp (pause->range, scope->range));
+      covered += ts_range_length (ts_range_clamp (pause->range, range));
       if (i >= first)
         add_pause (tally, pause);
     }
@@ -136,6 +138,23 @@ tabulate_generations (const Tally *tally, guint n_generations)
   return table;
 }
 
+/* The processes of a merged log collect apart. Their time in GC is the share that they spent there
+ * together, of the log's elapsed time. */
+static TsTime
+scale_to_span (const TsScope *scope, TsTime covered)
+{
+  const GPtrArray *extents = scope->snapshot->extents;
+  TsRange span = ts_scope_span (scope);
+  double elapsed = 0;
+
+  if (ts_snapshot_n_processes (scope->snapshot) == 1)
+    return MIN (covered, ts_range_length (span));
+  for (guint i = 0; i < extents->len; i++)
+    elapsed += (double) ts_range_length (
+        ts_range_clamp (((const TsExtent *) extents->pdata[i])->span, span));
+  return (TsTime) (MIN ((double) covered / MAX (elapsed, 1), 1) * (double) ts_range_length (span));
+}
+
 TsGcStats
 ts_gc_stats (const TsScope *scope)
 {
@@ -148,10 +167,8 @@ ts_gc_stats (const TsScope *scope)
   guint n_generations;
 
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    {
-      stats.elapsed += add_lane (&tally, scope, &snapshot->lanes[i]);
-      stats.elapsed = MIN (stats.elapsed, ts_range_length (ts_scope_span (scope)));
-    }
+    ts_time_accumulate (&stats.elapsed, add_lane (&tally, scope, &snapshot->lanes[i]));
+  stats.elapsed = scale_to_span (scope, stats.elapsed);
   stats.pauses = ts_distribution_of ((TsTime *) pauses->data, pauses->len);
   stats.waits = ts_distribution_of ((TsTime *) waits->data, waits->len);
   stats.syncs = measure_syncs (scope);

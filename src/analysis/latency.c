@@ -37,8 +37,7 @@ typedef struct
   TsThreadStatus *statuses; /* marked while its wait is timed */
   Timer *timers;
   gsize n_timed;
-  GArray *stops;
-  guint stop;
+  TsStopClock stops;
   Bucket *buckets;
   TsHistogram *histogram;
   TsLongest *worst; /* Wait */
@@ -72,8 +71,7 @@ duration_of (gconstpointer wait)
 static void
 add_wait (Replay *replay, const Timer *timer, const TsEvent *run)
 {
-  TsTime stopped =
-      ts_stops_sum_until (replay->stops, run->time, &replay->stop) - timer->stopped_before;
+  TsTime stopped = ts_stop_clock_read (&replay->stops, run->cap, run->time) - timer->stopped_before;
   TsTime duration = MAX (0, run->time - timer->since - stopped);
   Wait wait = { { duration, { timer->since, run->time }, run->thread }, run->cap };
   Bucket *bucket = &replay->buckets[bucket_of (duration)];
@@ -107,7 +105,7 @@ follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
     {
       status->is_marked = TRUE;
       timer->since = event->time;
-      timer->stopped_before = ts_stops_sum_until (replay->stops, event->time, &replay->stop);
+      timer->stopped_before = ts_stop_clock_read (&replay->stops, event->cap, event->time);
       replay->n_timed++;
     }
 }
@@ -196,8 +194,8 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
   g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
   g_autofree Timer *timers = g_new0 (Timer, scope->threads->table.length + 1);
   g_auto (TsLongest) worst = ts_longest_new (sizeof (Wait), TS_LATENCY_WORST, duration_of);
-  g_autoptr (GArray) stops =
-      ts_stops_list (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
+  g_auto (TsStopClock) stops =
+      ts_stop_clock_new (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
   g_autofree Bucket *buckets = g_new0 (Bucket, N_BUCKETS);
   Replay replay = { .scope = scope,
                     .positions = positions,

@@ -22,9 +22,8 @@ typedef struct
 /* A window loses no stopped time by sliding to the start of the stop that it begins in, or else of
  * the next, as far as the span lets it. So only those places need trying. */
 static WorstWindow
-find_worst (const GArray *stops, TsRange span, TsTime window)
+find_worse (WorstWindow worst, const GArray *stops, TsRange span, TsTime window)
 {
-  WorstWindow worst = { span.start, 0 };
   guint left = 0;
   guint right = 0;
 
@@ -40,15 +39,31 @@ find_worst (const GArray *stops, TsRange span, TsTime window)
   return worst;
 }
 
+/* Of any one process. */
+static WorstWindow
+find_worst (const GPtrArray *lists, TsRange span, TsTime window)
+{
+  WorstWindow worst = { span.start, 0 };
+
+  for (guint i = 0; i < lists->len; i++)
+    worst = find_worse (worst, lists->pdata[i], span, window);
+  return worst;
+}
+
 /* Up to the longest stop the curve is zero. */
 static TsTime
-first_window (const GArray *stops)
+first_window (const GPtrArray *lists)
 {
   TsTime window = 10;
 
-  for (guint i = 0; i < stops->len; i++)
-    while (window <= ts_range_length (g_array_index (stops, TsStop, i).range) / 10)
-      window *= 10;
+  for (guint process = 0; process < lists->len; process++)
+    {
+      const GArray *stops = lists->pdata[process];
+
+      for (guint i = 0; i < stops->len; i++)
+        while (window <= ts_range_length (g_array_index (stops, TsStop, i).range) / 10)
+          window *= 10;
+    }
   return window;
 }
 
@@ -77,8 +92,8 @@ ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable)
 {
   TsRange span = ts_scope_span (scope);
   TsTime length = ts_gc_was_recorded (scope->snapshot) ? ts_range_length (span) : 0;
-  g_autoptr (GArray) stops = ts_stops_list (scope->snapshot, span, FALSE);
-  g_autoptr (GArray) with_waits = ts_stops_list (scope->snapshot, span, TRUE);
+  g_autoptr (GPtrArray) stops = ts_stops_list_by_process (scope->snapshot, span, FALSE);
+  g_autoptr (GPtrArray) with_waits = ts_stops_list_by_process (scope->snapshot, span, TRUE);
   g_autoptr (TsTable) table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
   for (TsTime window = 0; window < length;)

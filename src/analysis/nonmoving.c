@@ -1,7 +1,9 @@
 #include "analysis/nonmoving.h"
 
+#include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
+#include "index/processes.h"
 
 static void
 note_phase (TsNonmoving *self, const TsEvent *event, TsTime end_of_log, guint *n_open)
@@ -80,19 +82,32 @@ ts_nonmoving_free (TsNonmoving *nonmoving)
   g_free (nonmoving);
 }
 
-GArray *
-ts_nonmoving_list_syncs (const TsSnapshot *snapshot)
+static void
+append_syncs (GArray *syncs, const TsSnapshot *snapshot)
 {
-  g_autoptr (TsNonmoving) nonmoving =
-      ts_snapshot_has (snapshot, TS_EVENT_SYNC_END) ? ts_nonmoving_new (snapshot, NULL) : NULL;
-  GArray *syncs = g_array_new (FALSE, FALSE, sizeof (TsRange));
+  g_autoptr (TsNonmoving) nonmoving = ts_nonmoving_new (snapshot, NULL);
 
-  for (gsize i = 0; nonmoving != NULL && i < nonmoving->spans[TS_NONMOVING_SYNC].length; i++)
+  for (gsize i = 0; i < nonmoving->spans[TS_NONMOVING_SYNC].length; i++)
     {
       const TsNonmovingSpan *span = ts_array_at (&nonmoving->spans[TS_NONMOVING_SYNC], i);
 
       if (!span->is_unfinished)
         g_array_append_vals (syncs, &(TsRange){ span->start, span->end }, 1);
     }
+}
+
+GArray *
+ts_nonmoving_list_syncs (const TsSnapshot *snapshot)
+{
+  GArray *syncs = g_array_new (FALSE, FALSE, sizeof (TsRange));
+
+  for (guint i = 0;
+       ts_snapshot_has (snapshot, TS_EVENT_SYNC_END) && i < ts_snapshot_n_processes (snapshot); i++)
+    {
+      g_autoptr (TsSnapshot) process = ts_snapshot_get_process (snapshot, i);
+
+      append_syncs (syncs, process);
+    }
+  g_array_sort (syncs, ts_compare_times);
   return syncs;
 }

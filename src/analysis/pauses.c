@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/order.h"
+#include "index/processes.h"
 
 typedef enum
 {
@@ -61,15 +62,16 @@ find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
   gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
   Arrival last = { TS_TIME_NONE, TS_TIME_NONE, FALSE };
   const TsLane *last_lane = NULL;
+  guint process = ts_snapshot_process_of (snapshot, pause->cap);
   TsEvent run;
 
-  if (snapshot->n_caps == 1)
+  if (ts_snapshot_count_caps_of (snapshot, process) == 1)
     return (LastArrival){ LAST_WAS_NOBODY, TS_NO_CAP, 0 };
   /* Runtimes from before the statistics post the start ahead of the wait. */
   if (pause->requested == TS_TIME_NONE || !pause->has_stats)
     return unknown;
   for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)
-    if (lane->cap != pause->cap)
+    if (lane->cap != pause->cap && lane->process == process)
       {
         Arrival arrival = find_arrival (lane, (TsRange){ pause->requested, pause->range.start });
 
@@ -134,9 +136,10 @@ ts_pauses_list (const TsSnapshot *snapshot, TsRange range)
   for (guint lane = 0; lane < ts_snapshot_n_lanes (snapshot); lane++)
     {
       const TsArray *all = &snapshot->lanes[lane].pauses;
-      gsize end = ts_array_count_before (all, range.end, 0);
+      TsRange counted = ts_range_clamp (range, snapshot->lanes[lane].extent);
+      gsize end = ts_array_count_before (all, counted.end, 0);
 
-      for (gsize i = ts_array_count_before (all, range.start, 0); i < end; i++)
+      for (gsize i = ts_array_count_before (all, counted.start, 0); i < end; i++)
         if (ts_snapshot_is_collection (snapshot, ts_array_at (all, i)))
           g_ptr_array_add (pauses, ts_array_at (all, i));
     }

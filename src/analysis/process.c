@@ -56,6 +56,16 @@ ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private)
 }
 
 char *
+ts_process_program_name (const TsSnapshot *snapshot)
+{
+  TsText arguments = fact_text (snapshot, TS_EVENT_ARGUMENTS);
+  g_autofree char *path =
+      arguments.length > 0 ? ts_text_to_line (ts_text_take_string (&arguments), 200) : NULL;
+
+  return path != NULL ? g_path_get_basename (path) : NULL;
+}
+
+char *
 ts_process_start_time (const TsSnapshot *snapshot)
 {
   const TsEvent *clock = ts_snapshot_find_fact (snapshot, TS_EVENT_WALL_CLOCK);
@@ -65,8 +75,7 @@ ts_process_start_time (const TsSnapshot *snapshot)
 
   if (clock == NULL)
     return NULL;
-  offset =
-      (TsTime) ts_event_get (clock, "nanoseconds").number - (clock->time - snapshot->span.start);
+  offset = (TsTime) ts_event_get (clock, "nanoseconds").number - clock->time;
   second = g_date_time_new_from_unix_utc (
       (gint64) MIN (ts_event_get (clock, "seconds").number, G_MAXUINT32 * G_GUINT64_CONSTANT (16)));
   start = second != NULL ? g_date_time_add (second, offset / TS_US) : NULL;

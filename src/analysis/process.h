@@ -10,7 +10,10 @@ void ts_process_add (TsFigures *figures, const TsSnapshot *snapshot);
 /* Quoted so that it can be pasted into a shell, or NULL. format/privacy.h says what is private. */
 char *ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private);
 
-/* The wall-clock time of the log's first event, in ISO 8601, or NULL. */
+/* The file name of the program, as one line, or NULL. */
+char *ts_process_program_name (const TsSnapshot *snapshot);
+
+/* The wall-clock time at which the runtime started, which is time 0, in ISO 8601, or NULL. */
 char *ts_process_start_time (const TsSnapshot *snapshot);
 
 /* "GHC 9.0.2 · 4 capabilities · 1.24 s · 5.7 M events" */

@@ -4,6 +4,7 @@
 #include <threadscope/error.h>
 
 #include "index/cursor.h"
+#include "index/processes.h"
 
 #define MARKERS_LISTED 20
 
@@ -27,11 +28,37 @@ ts_scope_free (TsScope *scope)
   g_free (scope);
 }
 
+GPtrArray *
+ts_scope_list_processes (const TsScope *scope)
+{
+  GPtrArray *scopes = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free);
+
+  for (guint i = 0; i < ts_snapshot_n_processes (scope->snapshot); i++)
+    {
+      g_autoptr (TsSnapshot) snapshot = ts_snapshot_get_process (scope->snapshot, i);
+      TsScope process = *scope;
+
+      process.snapshot = snapshot;
+      process.threads = snapshot == scope->snapshot ? scope->threads : NULL;
+      process.range = ts_snapshot_narrow (snapshot, scope->range);
+      g_ptr_array_add (scopes, ts_scope_copy (&process));
+    }
+  return scopes;
+}
+
+gboolean
+ts_scope_add_threads (TsScope *scope, GCancellable *cancellable)
+{
+  if (scope->threads == NULL)
+    scope->threads = ts_threads_new_without_counts (scope->snapshot, cancellable);
+  return scope->threads != NULL;
+}
+
 static guint64
 count_chosen_events (const TsScope *scope, const TsLane *lane)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new_for_lanes (&lane, 1, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
+  g_autoptr (TsCursor) cursor = ts_cursor_new_for_lanes (&lane, 1, ts_scope_range_of (scope, lane),
+                                                         TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
   const TsEvent *events;
   guint64 count = 0;
 
@@ -49,12 +76,13 @@ ts_scope_count_events (const TsScope *scope)
   for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
     {
       const TsLane *lane = &scope->snapshot->lanes[i];
+      TsRange range = ts_scope_range_of (scope, lane);
 
       if (ts_filter_has_cap (scope->filter, lane->cap))
-        count += ts_filter_limits_threads (scope->filter)
-                     ? count_chosen_events (scope, lane)
-                     : ts_lane_count_before (lane, scope->range.end)
-                           - ts_lane_count_before (lane, scope->range.start);
+        count +=
+            ts_filter_limits_threads (scope->filter)
+                ? count_chosen_events (scope, lane)
+                : ts_lane_count_before (lane, range.end) - ts_lane_count_before (lane, range.start);
     }
   return count;
 }

@@ -1,16 +1,21 @@
 /* A STOP ends its own thread's latest open START of that name and number. Only once the whole log
  * has been paired in that way do the STOPs that are left take the earliest such START of any
- * thread, so that a stray one cannot break a pair. */
+ * thread, so that a stray one cannot break a pair.
+ *
+ * A cut's header has the spans that cross its edges. Their missing messages take their turns among
+ * the others, and so everything pairs as it did in the source. */
 #include "analysis/spans-private.h"
 #include "base/hash.h"
 #include "base/order.h"
 #include "index/cursor.h"
+#include "index/processes.h"
 
 typedef struct
 {
   TsText number;
   guint32 name;
   guint32 owner;
+  guint32 process;
 } Key;
 
 /* The open spans of a key, linked by their recursion from the latest back. */
@@ -28,9 +33,17 @@ typedef struct
   guint32 start; /* TS_NO_SPAN if it is a STOP */
 } Leftover;
 
+/* A message of a span in the header, which is not among the events. */
+typedef struct
+{
+  TsEvent event;
+  TsSpanMessage message;
+} Missing;
+
 typedef struct
 {
   TsSpans *spans;
+  const TsSnapshot *snapshot;
   GHashTable *names;  /* from TsText to one more than its index */
   GHashTable *stacks; /* a set of Stack, none of them empty */
   GArray *leftovers;
@@ -92,7 +105,8 @@ static void
 take_message (const Matcher *matcher, const TsEvent *event, const TsSpanMessage *message)
 {
   Key key = { message->number, name_index (matcher, message->name),
-              ts_span_owner (event->thread, event->cap) };
+              ts_span_owner (event->thread, event->cap),
+              ts_snapshot_process_of (matcher->snapshot, event->cap) };
   Stack *stack = g_hash_table_lookup (matcher->stacks, &key);
   TsSpan span = {
     .range = { event->time, event->time },
@@ -143,6 +157,8 @@ leave_stack (gpointer data, gpointer value, gpointer user_data)
 static int
 compare_labels (const Key *a, const Key *b)
 {
+  if (a->process != b->process)
+    return TS_COMPARE (a->process, b->process);
   if (a->name != b->name)
     return TS_COMPARE (a->name, b->name);
   if (a->number.length != b->number.length)
@@ -150,7 +166,7 @@ compare_labels (const Key *a, const Key *b)
   return memcmp (a->number.bytes, b->number.bytes, a->number.length);
 }
 
-/* By name and number, then by time, with STARTs first. */
+/* By process, name and number, then by time, with STARTs first. */
 static int
 compare_leftovers (gconstpointer first, gconstpointer second)
 {
@@ -166,6 +182,7 @@ compare_leftovers (gconstpointer first, gconstpointer second)
 static void
 match_across_threads (const Matcher *matcher)
 {
+  g_autoptr (GArray) unmatched = g_array_new (FALSE, FALSE, sizeof (TsSpan));
   const Leftover *all;
   guint waiting = 0;
 
@@ -183,8 +200,10 @@ match_across_threads (const Matcher *matcher)
       if (waiting < i)
         close_span (ts_spans_at (matcher->spans, all[waiting++].start), &all[i].message);
       else
-        g_array_append_vals (matcher->spans->spans, &all[i].message, 1);
+        g_array_append_vals (unmatched, &all[i].message, 1);
     }
+  g_array_sort (unmatched, ts_compare_times);
+  g_array_append_vals (matcher->spans->spans, unmatched->data, unmatched->len);
 }
 
 /* An outer START that its own thread never stopped holds nothing. */
@@ -201,6 +220,69 @@ forget_false_recursion (TsSpans *spans)
     }
 }
 
+static GArray *
+list_missing (const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes)
+{
+  GArray *all = g_array_new (FALSE, FALSE, sizeof (Missing));
+
+  for (guint i = 0; snapshot->extents != NULL && i < snapshot->extents->len; i++)
+    {
+      const TsExtent *extent = snapshot->extents->pdata[i];
+
+      for (guint k = 0; k < extent->spans->len; k++)
+        {
+          const TsCrossingSpan *span = &g_array_index (extent->spans, TsCrossingSpan, k);
+          Missing missing = { { span->range.start, .thread = span->thread, .cap = span->cap } };
+
+          if (!ts_span_message_parse (prefixes, span->message, &missing.message)
+              || !missing.message.is_start)
+            continue;
+          if (span->range.start < extent->range.start)
+            g_array_append_val (all, missing);
+          missing.event.time = span->range.end;
+          missing.event.thread = span->stop_thread;
+          missing.message.is_start = FALSE;
+          if (span->range.end >= extent->range.end)
+            g_array_append_val (all, missing);
+        }
+    }
+  g_array_sort (all, ts_compare_times);
+  return all;
+}
+
+/* Takes those from @next on that are no later than @time. Returns the next again. */
+static guint
+take_missing (const Matcher *matcher, const GArray *all, guint next, TsTime time)
+{
+  for (; next < all->len && g_array_index (all, Missing, next).event.time <= time; next++)
+    take_message (matcher, &g_array_index (all, Missing, next).event,
+                  &g_array_index (all, Missing, next).message);
+  return next;
+}
+
+/* The spans of each process are in the same order as its header gives them. */
+static void
+find_crossings (TsSpans *spans, const TsSnapshot *snapshot)
+{
+  g_autofree guint *next = g_new0 (guint, snapshot->extents->len);
+
+  for (guint32 i = 0; i < spans->spans->len; i++)
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+      guint process = ts_snapshot_process_of (snapshot, span->cap);
+      const GArray *all = ((const TsExtent *) snapshot->extents->pdata[process])->spans;
+      const TsCrossingSpan *stated = (const TsCrossingSpan *) all->data;
+      guint *k = &next[process];
+
+      while (*k < all->len && stated[*k].range.start < span->range.start)
+        ++*k;
+      if (*k < all->len && stated[*k].range.start == span->range.start
+          && stated[*k].thread == span->thread && span->kind != TS_SPAN_NEVER_STARTED
+          && (stated[*k].range.end == span->range.end || stated[*k].range.end == TS_TIME_NONE))
+        g_array_append_vals (spans->crossings, &(TsSpanCrossing){ i, &stated[(*k)++] }, 1);
+    }
+}
+
 gboolean
 ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
                 GCancellable *cancellable)
@@ -210,7 +292,9 @@ ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes
   g_autoptr (GHashTable) names = g_hash_table_new_full (text_hash, text_equal, g_free, NULL);
   g_autoptr (GHashTable) stacks = g_hash_table_new_full (key_hash, key_equal, g_free, NULL);
   g_autoptr (GArray) leftovers = g_array_new (FALSE, FALSE, sizeof (Leftover));
-  Matcher matcher = { spans, names, stacks, leftovers };
+  g_autoptr (GArray) missing = list_missing (snapshot, prefixes);
+  guint next = 0;
+  Matcher matcher = { spans, snapshot, names, stacks, leftovers };
   const TsEvent *events;
   TsSpanMessage message;
 
@@ -220,9 +304,15 @@ ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes
         return FALSE;
       for (const TsEvent *event = events; event < events + n; event++)
         if (ts_span_message_parse (prefixes, ts_event_payload_text (event), &message))
-          take_message (&matcher, event, &message);
+          {
+            next = take_missing (&matcher, missing, next, event->time);
+            take_message (&matcher, event, &message);
+          }
     }
+  take_missing (&matcher, missing, next, TS_TIME_MAX);
   forget_false_recursion (spans);
   match_across_threads (&matcher);
+  if (missing->len > 0)
+    find_crossings (spans, snapshot);
   return TRUE;
 }

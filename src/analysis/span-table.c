@@ -5,7 +5,6 @@
 #include "analysis/distribution.h"
 #include "analysis/span-prefixes.h"
 #include "base/longest.h"
-#include "index/cursor.h"
 
 #define SPLIT_COLUMNS                                                                              \
   { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
@@ -55,8 +54,6 @@ add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *s
 {
   TsTime duration = ts_range_length (span->range);
 
-  if (sums->durations == NULL)
-    sums->durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
   if (span->kind != TS_SPAN_MATCHED)
     {
       sums->unmatched++;
@@ -97,6 +94,7 @@ TsTable *
 ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
 {
   const TsSpans *spans = ts_spans_get (scope, cancellable);
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree Sums *sums = NULL;
   TsTable *table;
 
@@ -104,43 +102,39 @@ ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
     return NULL;
   sums = g_new0 (Sums, spans->names->len + 1);
   for (guint32 i = 0; i < spans->spans->len; i++)
-    if (ts_span_is_in (ts_spans_at (spans, i), scope))
-      add_span (&sums[ts_spans_at (spans, i)->name], spans, ts_spans_at (spans, i), scope);
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+
+      if (!ts_span_is_in (span, scope))
+        continue;
+      if (sums[span->name].durations == NULL)
+        {
+          sums[span->name].durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
+          g_array_append_vals (names, &span->name, 1);
+        }
+      add_span (&sums[span->name], spans, span, scope);
+    }
   table = ts_table_new (name_columns, G_N_ELEMENTS (name_columns));
-  for (guint name = 0; name < spans->names->len; name++)
-    if (sums[name].durations != NULL)
-      {
-        add_name_row (table, g_array_index (spans->names, TsText, name), &sums[name]);
-        g_array_unref (sums[name].durations);
-      }
+  for (guint i = 0; i < names->len; i++)
+    {
+      guint32 name = g_array_index (names, guint32, i);
+
+      add_name_row (table, g_array_index (spans->names, TsText, name), &sums[name]);
+      g_array_unref (sums[name].durations);
+    }
   return table;
 }
 
 TsText
 ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
 {
-  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
-  const TsLane *lane = ts_snapshot_find_lane (scope->snapshot, span->cap);
-  g_autoptr (TsCursor) cursor = ts_cursor_new_for_lanes (
-      &lane, lane != NULL, (TsRange){ span->range.start, span->range.start + 1 },
-      TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);
-  TsText number = { NULL, 0 };
-  const TsEvent *events;
-  guint n_events = ts_cursor_read (cursor, &events);
-  guint n_found = 0;
   TsSpanMessage message;
 
-  for (guint i = 0; i < n_events; i++)
-    if (events[i].thread == span->thread
-        && ts_span_message_parse (prefixes, ts_event_payload_text (&events[i]), &message)
-        && message.is_start == (span->kind != TS_SPAN_NEVER_STARTED)
-        && ts_text_equal (message.name, ts_spans_name (spans, span)))
-      {
-        number = message.number;
-        n_found++;
-      }
-  /* Two in one nanosecond cannot be told apart. */
-  return n_found == 1 && number.length > 0 ? number : (TsText){ NULL, 0 };
+  return ts_span_message_parse (ts_span_prefixes_or_usual (scope->span_prefixes),
+                                ts_span_find_message (scope, spans, span), &message)
+                 && message.number.length > 0
+             ? message.number
+             : (TsText){ NULL, 0 };
 }
 
 char *

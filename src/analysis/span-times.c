@@ -12,6 +12,7 @@ typedef struct
   TsTime read_at;
   TsTime gc_then;
   guint32 innermost; /* while it is spare, one more than the index of the next spare one */
+  guint16 cap;       /* any of its process */
   guint8 state;
 } Clock;
 
@@ -27,8 +28,7 @@ typedef struct
   GArray *clocks;
   guint32 spare;
 
-  GArray *stops;
-  guint stop;
+  TsStopClock stops;
 } Replay;
 
 static gboolean
@@ -58,7 +58,7 @@ static void
 advance (Replay *replay, Clock *clock, TsTime time)
 {
   TsTime elapsed = time - clock->read_at;
-  TsTime gc = ts_stops_sum_until (replay->stops, time, &replay->stop) - clock->gc_then;
+  TsTime gc = ts_stop_clock_read (&replay->stops, clock->cap, time) - clock->gc_then;
 
   if (clock->state == TS_THREAD_RUNNABLE)
     {
@@ -83,19 +83,18 @@ clock_at (const Replay *replay, guint32 place)
 
 /* A thread that posts a message is running. */
 static guint32
-take_clock (Replay *replay, TsTime time)
+take_clock (Replay *replay, const TsSpan *span)
 {
+  TsTime time = span->range.start;
   guint32 place = replay->spare;
 
   if (place != 0)
     replay->spare = clock_at (replay, place)->innermost;
   else
     place = g_array_set_size (replay->clocks, replay->clocks->len + 1)->len;
-  *clock_at (replay, place) = (Clock){ { 0 },
-                                       time,
-                                       ts_stops_sum_until (replay->stops, time, &replay->stop),
-                                       TS_NO_SPAN,
-                                       TS_THREAD_RUNNING };
+  *clock_at (replay, place) =
+      (Clock){ { 0 },      time,      ts_stop_clock_read (&replay->stops, span->cap, time),
+               TS_NO_SPAN, span->cap, TS_THREAD_RUNNING };
   return place;
 }
 
@@ -108,7 +107,7 @@ start_span (Replay *replay, guint32 index)
   Clock *clock;
 
   if (*place == 0)
-    *place = take_clock (replay, span->range.start);
+    *place = take_clock (replay, span);
   clock = clock_at (replay, *place);
   advance (replay, clock, span->range.start);
   if (is_long (span))
@@ -218,13 +217,28 @@ compare_ends (gconstpointer a, gconstpointer b, gpointer spans)
                      ts_spans_at (spans, *(const guint32 *) b)->range.end);
 }
 
+/* A cut lacks the events of such a span beyond its edges, so its header has the times. */
+static void
+take_stated_times (TsSpans *spans)
+{
+  for (guint i = 0; i < spans->crossings->len; i++)
+    {
+      const TsSpanCrossing *crossing = &g_array_index (spans->crossings, TsSpanCrossing, i);
+      TsSpan *span = ts_spans_at (spans, crossing->index);
+
+      for (guint which = 0; span->kind == TS_SPAN_MATCHED && which < TS_N_SPAN_TIMES; which++)
+        add_time (spans, span, which,
+                  crossing->stated->times[which] - ts_span_time (spans, span, which));
+    }
+}
+
 gboolean
 ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
   g_autoptr (TsIdMap) places = ts_id_map_new ();
-  g_autoptr (GArray) stops = NULL;
+  g_auto (TsStopClock) stops = { 0 };
 
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->kind == TS_SPAN_MATCHED)
@@ -233,8 +247,12 @@ ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancel
     return TRUE;
   g_array_sort_with_data (ends, compare_ends, spans);
   /* From each request on, since no thread is scheduled while the others are being stopped. */
-  stops = ts_stops_list (snapshot, TS_RANGE_ALL, TRUE);
-  return play (
-      &(Replay){ .spans = spans, .ends = ends, .places = places, .clocks = clocks, .stops = stops },
-      snapshot, cancellable);
+  stops = ts_stop_clock_new (snapshot, TS_RANGE_ALL, TRUE);
+  if (!play (
+          &(Replay){
+              .spans = spans, .ends = ends, .places = places, .clocks = clocks, .stops = stops },
+          snapshot, cancellable))
+    return FALSE;
+  take_stated_times (spans);
+  return TRUE;
 }

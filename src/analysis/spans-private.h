@@ -4,6 +4,15 @@
 #include "analysis/span-prefixes.h"
 #include "analysis/spans.h"
 
+G_STATIC_ASSERT (TS_N_SPAN_TIMES == TS_N_CROSSING_TIMES);
+
+/* A span that crosses an edge of a cut, and what the header says of it. */
+typedef struct
+{
+  guint32 index;
+  const TsCrossingSpan *stated;
+} TsSpanCrossing;
+
 /* Pairs the messages, which gives each span all but its parent and its times. */
 gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
                          GCancellable *cancellable);

@@ -47,6 +47,7 @@ typedef struct
   GArray *names; /* TsText, in the snapshot */
   /*< private >*/
   GArray *long_times;
+  GArray *crossings; /* TsSpanCrossing, by index */
 } TsSpans;
 
 /* With the scope's prefixes, whatever its range and filter. It may read the log, so call it on a
@@ -72,10 +73,17 @@ ts_spans_name (const TsSpans *spans, const TsSpan *span)
 static inline gboolean
 ts_span_is_in (const TsSpan *span, const TsScope *scope)
 {
-  return ts_range_contains (scope->range, span->range.start)
+  const TsLane *lane =
+      scope->snapshot->extents != NULL ? ts_snapshot_find_lane (scope->snapshot, span->cap) : NULL;
+
+  return ts_range_contains (lane != NULL ? ts_scope_range_of (scope, lane) : scope->range,
+                            span->range.start)
          && ts_filter_has_cap (scope->filter, span->cap)
          && ts_filter_has_thread (scope->filter, span->thread);
 }
+
+/* Its START message, or the STOP of one that never started. Empty if that cannot be told. */
+TsText ts_span_find_message (const TsScope *scope, const TsSpans *spans, const TsSpan *span);
 
 /* Of a matched span. Without a thread, only its self time means anything. */
 TsTime ts_span_time (const TsSpans *spans, const TsSpan *span, TsSpanTime which);

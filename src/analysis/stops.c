@@ -20,8 +20,8 @@ add_lane (GArray *ranges, const TsSnapshot *snapshot, const TsLane *lane, TsRang
     }
 }
 
-GArray *
-ts_stops_list (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
+static GArray *
+list_stops (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
 {
   g_autoptr (GArray) ranges = ts_nonmoving_list_syncs (snapshot);
   GArray *stops = g_array_new (FALSE, FALSE, sizeof (TsStop));
@@ -44,4 +44,32 @@ ts_stops_list (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
         }
     }
   return stops;
+}
+
+GPtrArray *
+ts_stops_list_by_process (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
+{
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
+    {
+      g_autoptr (TsSnapshot) process = ts_snapshot_get_process (snapshot, i);
+
+      g_ptr_array_add (lists, list_stops (process, range, with_waits));
+    }
+  return lists;
+}
+
+TsStopClock
+ts_stop_clock_new (const TsSnapshot *snapshot, TsRange range, gboolean with_waits)
+{
+  return (TsStopClock){ snapshot, ts_stops_list_by_process (snapshot, range, with_waits),
+                        g_new0 (guint, ts_snapshot_n_processes (snapshot)) };
+}
+
+void
+ts_stop_clock_clear (TsStopClock *clock)
+{
+  g_clear_pointer (&clock->lists, g_ptr_array_unref);
+  g_clear_pointer (&clock->places, g_free);
 }

@@ -44,7 +44,7 @@ static void
 add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
 {
   gint64 allocated = known (ts_allocation_is_sampled (scope), ts_count_allocated (scope));
-  double rate = share_of (allocated, ts_range_length (ts_scope_span (scope))) * TS_SECOND;
+  double rate = allocated != TS_NULL ? ts_allocation_rate (scope) : NAN;
   TsPeak live = ts_peak_heap_live (scope);
 
   ts_figures_begin_section (figures, N_ ("Heap"));

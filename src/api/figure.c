@@ -88,7 +88,7 @@ ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *ou
   TsView view = { .scope = *scope, .labels_events = choice->labels_events };
   TsTimelineLook look = choice->look;
 
-  look.range = ts_range_clamp (scope->range, ts_snapshot_extent (scope->snapshot));
+  look.range = ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot));
   if (ts_range_length (look.range) <= 0)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,

@@ -103,7 +103,7 @@ TsScope *
 ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads, const TsScopeChoice *choice,
                  gboolean needs_threads, GCancellable *cancellable, GError **error)
 {
-  TsScope scope = { snapshot, threads, choice->range };
+  TsScope scope = { snapshot, threads, ts_snapshot_narrow (snapshot, choice->range) };
   g_autoptr (TsThreads) built = NULL;
   g_autoptr (TsFilter) filter = NULL;
 

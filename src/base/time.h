@@ -55,5 +55,12 @@ ts_range_clamp (TsRange range, TsRange bounds)
   return (TsRange){ start, CLAMP (range.end, start, bounds.end) };
 }
 
+/* The shortest range that holds both. */
+static inline TsRange
+ts_range_hull (TsRange a, TsRange b)
+{
+  return (TsRange){ MIN (a.start, b.start), MAX (a.end, b.end) };
+}
+
 /* Reads "1.5s", "250 MS", "40µs", "1m30s" or bare nanoseconds. Exact, whatever the locale. */
 gboolean ts_time_parse (const char *text, TsTime *time, GError **error);

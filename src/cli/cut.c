@@ -26,6 +26,7 @@ const TsCommand ts_cut_command = {
   .summary = N_ ("A range of a log as a small eventlog of its own"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PRIVATE,
+  .flags =
+      TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PRIVATE,
   .run = run,
 };

@@ -42,6 +42,6 @@ const TsCommand ts_merge_command = {
   .summary = N_ ("Several logs as one, with their capabilities and threads numbered apart"),
   .min_arguments = 2,
   .max_arguments = G_MAXUINT,
-  .flags = TS_TAKES_RANGE | TS_TAKES_OUTPUT_FIRST | TS_TAKES_PRIVATE,
+  .flags = TS_TAKES_RANGE | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT_FIRST | TS_TAKES_PRIVATE,
   .run = run,
 };

@@ -41,6 +41,9 @@ run (TsInvocation *invocation, GError **error)
   output = scope != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
   if (output == NULL)
     return FALSE;
+  /* It lists the file, so a cut has the events around its range too. */
+  if (ts_scope_is_whole (scope))
+    scope->range = TS_RANGE_ALL;
   if (grouping == NULL)
     ts_listing_write (scope, blocks, output);
   else if (g_str_equal (grouping, "caps"))

@@ -9,9 +9,6 @@
 /* The ranges that “diagnose” prints are rounded outwards to this. */
 #define ROUNDING TS_US
 
-/* A run's first event comes a moment after time zero, and nothing is missing before it. */
-#define RUNTIME_START (10 * TS_MS)
-
 static const char *
 find_loss (const TsSnapshot *snapshot)
 {
@@ -26,11 +23,16 @@ find_loss (const TsSnapshot *snapshot)
   return NULL;
 }
 
-/* An end of the range that was left open stands for that end of the log. */
+/* An end of the range that was left open stands for that end of the log. A run's first event comes
+ * a moment after time zero, and nothing is missing before it. */
 static gboolean
-covers (TsRange log, TsRange range)
+covers (const TsSnapshot *snapshot, TsRange range)
 {
-  return (range.start == 0 || log.start <= MAX (range.start + ROUNDING, RUNTIME_START))
+  TsRange log = snapshot->span;
+
+  if (snapshot->lanes[0].counts_from_zero)
+    log.start = snapshot->extent.start;
+  return (range.start == 0 || log.start <= range.start + ROUNDING)
          && (range.end == TS_TIME_MAX || range.end - ROUNDING <= log.end);
 }
 
@@ -42,10 +44,15 @@ ts_evidence_is_complete (const TsScope *scope, TsRange asked, GError **error)
 
   if (loss != NULL)
     g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED, loss);
-  else if (ts_range_length (ts_scope_span (scope)) == 0 || !covers (span, asked))
+  else if (ts_range_length (ts_scope_span (scope)) == 0 || !covers (scope->snapshot, asked))
     g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                  _ ("The log does not cover the range: it runs from %s to %s"),
                  ts_format_time (span.start).text, ts_format_time (span.end).text);
+  else if (scope->snapshot->known_until < ts_scope_span (scope).end)
+    g_set_error (
+        error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+        _ ("The log was saved before all of it had arrived: a capability’s events stop at %s"),
+        ts_format_time (scope->snapshot->known_until).text);
   else if (ts_filter_limits_threads (scope->filter) && ts_scope_count_events (scope) == 0)
     g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                          _ ("The chosen threads have no events in the range"));

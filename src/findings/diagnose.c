@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc-stats.h"
+#include "analysis/process.h"
 #include "base/order.h"
 #include "findings/rules.h"
 
@@ -94,9 +95,9 @@ known_range (const TsScope *scope)
   const TsSnapshot *snapshot = scope->snapshot;
   TsRange known = snapshot->span;
 
-  for (guint i = 0; i < snapshot->n_caps && snapshot->state != TS_TRACE_COMPLETE; i++)
-    if (snapshot->lanes[i].n_events > 0)
-      known.end = MIN (known.end, snapshot->lanes[i].last_time);
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (snapshot->lanes[i].states.known_until > 0)
+      known.end = CLAMP (snapshot->lanes[i].states.known_until, known.start, known.end);
   return ts_range_clamp (scope->range, known);
 }
 
@@ -122,8 +123,8 @@ judge (TsFacts *facts)
   return findings;
 }
 
-TsFindings *
-ts_diagnose (const TsScope *scope, GCancellable *cancellable)
+static TsFindings *
+diagnose_process (const TsScope *scope, GCancellable *cancellable)
 {
   TsRange range = known_range (scope);
   g_auto (TsCollections) gc = ts_collections_gather (scope->snapshot, range);
@@ -134,4 +135,53 @@ ts_diagnose (const TsScope *scope, GCancellable *cancellable)
     return NULL;
   findings = judge (&facts);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);
+}
+
+static int
+compare_severities (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const TsFinding *) a)->severity - (int) ((const TsFinding *) b)->severity;
+}
+
+static void
+move_findings (TsFindings *all, TsFindings *found, guint number, const TsSnapshot *process)
+{
+  g_autofree char *program = ts_process_program_name (process);
+
+  for (guint i = 0; i < found->items->len; i++)
+    {
+      TsFinding finding = g_array_index (found->items, TsFinding, i);
+      g_autofree char *title = finding.title;
+
+      finding.title = program != NULL
+                          ? g_strdup_printf (_ ("Process %u (%s): %s"), number, program, title)
+                          : g_strdup_printf (_ ("Process %u: %s"), number, title);
+      g_array_append_val (all->items, finding);
+      g_array_index (found->items, TsFinding, i) = (TsFinding){ 0 };
+    }
+}
+
+TsFindings *
+ts_diagnose (const TsScope *scope, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
+  g_autoptr (TsFindings) all = NULL;
+
+  if (processes->len == 1)
+    return diagnose_process (scope, cancellable);
+  all = ts_findings_new ();
+  for (guint i = 0; i < processes->len; i++)
+    {
+      const TsScope *process = processes->pdata[i];
+      g_autoptr (TsFindings) found = NULL;
+
+      if (ts_filter_count_caps (scope->filter, process->snapshot) == 0)
+        continue;
+      found = diagnose_process (process, cancellable);
+      if (found == NULL)
+        return NULL;
+      move_findings (all, found, i + 1, process->snapshot);
+    }
+  g_array_sort (all->items, compare_severities);
+  return g_steal_pointer (&all);
 }

@@ -17,8 +17,7 @@ is_watched (const TsScope *scope, guint cap)
 {
   const TsLane *lane = cap < TS_MAX_CAPS ? ts_snapshot_find_lane (scope->snapshot, cap) : NULL;
 
-  return lane != NULL && ts_filter_has_cap (scope->filter, cap)
-         && (lane->n_events > 0 || scope->snapshot->state == TS_TRACE_COMPLETE);
+  return lane != NULL && ts_filter_has_cap (scope->filter, cap) && lane->states.known_until > 0;
 }
 
 static void

@@ -13,6 +13,14 @@ typedef struct
   guint16 cap;
 } TsBlock;
 
+/* In a log that has extents, an empty block is a signal. One that is global and has no times
+ * divides two processes, and any other says that events of its capability are missing there. */
+static inline gboolean
+ts_block_is_divider (const TsBlock *block)
+{
+  return block->cap == TS_NO_CAP && block->flushed == 0;
+}
+
 /* Reads a block marker of TS_BLOCK_MARKER_SIZE bytes. FALSE if it cannot be one. */
 gboolean ts_block_parse (const guint8 *marker, guint64 offset, TsBlock *block);
 

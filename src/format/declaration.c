@@ -9,8 +9,10 @@
 gboolean
 ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken)
 {
+  const gsize mark = strlen (TS_EXTENTS_MARK);
   gsize description;
   gsize extension;
+  gboolean has_extents;
 
   *taken = 0;
   if (size < 12)
@@ -22,13 +24,18 @@ ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *t
   if (size < 16 + description)
     return TRUE;
   extension = ts_load_be32 (bytes + 12 + description);
-  if (extension > MAX_LENGTH)
+  if (extension >= mark && size < 16 + description + mark)
+    return TRUE;
+  has_extents = extension >= mark && memcmp (bytes + 16 + description, TS_EXTENTS_MARK, mark) == 0;
+  if (extension > (has_extents ? TS_MAX_EXTENTS_SIZE : MAX_LENGTH))
     return FALSE;
   if (size < 20 + description + extension)
     return TRUE;
   if (memcmp (bytes + 16 + description + extension, "ete", 4) != 0)
     return FALSE;
 
+  if (has_extents && header->extents == NULL)
+    header->extents = g_strndup ((const char *) bytes + 16 + description + mark, extension - mark);
   ts_header_declare (header, ts_load_be16 (bytes + 4), ts_load_be16 (bytes + 6),
                      (TsText){ (const char *) bytes + 12, description });
   *taken = 20 + description + extension;

@@ -179,6 +179,14 @@ ts_kind_set_union (TsKindSet a, TsKindSet b)
   return a;
 }
 
+static inline TsKindSet
+ts_kind_set_intersection (TsKindSet a, TsKindSet b)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (a.bits); i++)
+    a.bits[i] &= b.bits[i];
+  return a;
+}
+
 static inline gboolean
 ts_kind_set_meets (TsKindSet a, TsKindSet b)
 {

@@ -31,6 +31,7 @@ header_clear (gpointer data)
 
   g_array_unref (header->declarations);
   g_free (header->layouts);
+  g_free (header->extents);
 }
 
 void

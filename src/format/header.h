@@ -32,6 +32,7 @@ typedef struct
   TsLayout *layouts;    /* by id */
   guint n_layouts;      /* at least 256 */
   gboolean has_782_statuses;
+  char *extents; /* the text of index/extent.h, in a log that was made from others; or NULL */
 } TsHeader;
 
 TsHeader *ts_header_new (void);

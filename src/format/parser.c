@@ -277,6 +277,8 @@ step_block_marker (TsParser *parser, const guint8 *bytes, gsize size, gsize step
   parser->block_end = parser->offset + MAX (block.size, step);
   parser->times = ts_block_get_times (&block);
   parser->sink->block (&block, parser->data);
+  if (parser->header->extents != NULL && block.size == step && !ts_block_is_divider (&block))
+    parser->sink->gap (block.cap, parser->data);
   return step;
 }
 

@@ -69,12 +69,20 @@ ts_header_declare_kind (TsHeader *header, TsKind kind)
 }
 
 static void
-append_header (GString *out, const TsHeader *header, gboolean is_copy)
+append_header (GString *out, const TsHeader *header, const char *extents, gboolean is_copy)
 {
+  g_autofree char *last = extents != NULL ? g_strconcat (TS_EXTENTS_MARK, extents, NULL) : NULL;
+
   g_string_append (out, "hdrbhetb");
   for (guint i = 0; i < header->declarations->len; i++)
-    ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i),
-                          is_copy && i == 0 ? COPY_MARK : "", out);
+    {
+      const char *extension = is_copy && i == 0 ? COPY_MARK : "";
+
+      if (last != NULL && i + 1 == header->declarations->len)
+        extension = last;
+      ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i), extension,
+                            out);
+    }
   g_string_append (out, "hetehdredatb");
 }
 
@@ -85,7 +93,7 @@ ts_log_is_copy (const guint8 *bytes, gsize size)
 }
 
 static TsWriter *
-writer_new (TsHeader *header, TsOutput *output, gboolean is_copy)
+writer_new (TsHeader *header, const char *extents, TsOutput *output, gboolean is_copy)
 {
   TsWriter *writer = g_new0 (TsWriter, 1);
   g_autoptr (TsHeader) essentials = ts_header_new ();
@@ -100,20 +108,20 @@ writer_new (TsHeader *header, TsOutput *output, gboolean is_copy)
   for (guint id = 0; id < TS_N_KINDS; id++)
     if (writer->header->layouts[id].declared)
       writer->ids[writer->header->layouts[id].kind] = id;
-  append_header (output->text, writer->header, is_copy);
+  append_header (output->text, writer->header, extents, is_copy);
   return writer;
 }
 
 TsWriter *
 ts_writer_new (TsHeader *header, TsOutput *output)
 {
-  return writer_new (header, output, FALSE);
+  return writer_new (header, NULL, output, FALSE);
 }
 
 TsWriter *
-ts_writer_new_for_sharing (TsHeader *header, TsOutput *output)
+ts_writer_new_for_cut (TsHeader *header, const char *extents, TsOutput *output)
 {
-  TsWriter *writer = writer_new (header, output, output->is_copy);
+  TsWriter *writer = writer_new (header, extents, output, output->is_copy);
 
   if (!output->includes_private)
     writer->public_payload = g_string_new (NULL);
@@ -137,7 +145,7 @@ ts_writer_free (TsWriter *writer)
 }
 
 static void
-write_block (TsWriter *writer, Buffer *buffer)
+write_marker (TsWriter *writer, guint16 cap, TsRange times, gsize size)
 {
   GString *out = writer->output->text;
   const TsLayout *marker = &writer->header->layouts[TS_EVENT_BLOCK];
@@ -147,13 +155,20 @@ write_block (TsWriter *writer, Buffer *buffer)
   if (marker_size > 0)
     {
       append_number (out, TS_EVENT_BLOCK, 2);
-      append_number (out, buffer->times.start, 8);
-      append_number (out, marker_size + buffer->size, 4);
-      append_number (out, MIN (buffer->times.end + 1, TS_TIME_MAX - 1), 8);
-      append_number (out, buffer->cap, 2);
+      append_number (out, times.start, 8);
+      append_number (out, marker_size + size, 4);
+      append_number (out, MIN (times.end, TS_TIME_MAX - 1), 8);
+      append_number (out, cap, 2);
     }
   for (gsize i = TS_BLOCK_MARKER_SIZE; i < marker_size; i++)
     g_string_append_c (out, 0);
+}
+
+static void
+write_block (TsWriter *writer, Buffer *buffer)
+{
+  write_marker (writer, buffer->cap, (TsRange){ buffer->times.start, buffer->times.end + 1 },
+                buffer->size);
   ts_output_write (writer->output, buffer->bytes, buffer->size);
   buffer->size = 0;
 }
@@ -171,6 +186,20 @@ ts_writer_flush (TsWriter *writer)
     }
   g_ptr_array_set_size (writer->pending, 0);
   return ts_output_drain (writer->output);
+}
+
+void
+ts_writer_add_gap (TsWriter *writer, guint16 cap, TsTime time)
+{
+  ts_writer_flush (writer);
+  write_marker (writer, cap, (TsRange){ time, time + 1 }, 0);
+}
+
+void
+ts_writer_add_divider (TsWriter *writer)
+{
+  ts_writer_flush (writer);
+  write_marker (writer, TS_NO_CAP, (TsRange){ 0, 0 }, 0);
 }
 
 void

@@ -16,9 +16,9 @@ void ts_header_declare_kind (TsHeader *header, TsKind kind);
  * in memory, must outlive the writer; closing it reports any failure. */
 TsWriter *ts_writer_new (TsHeader *header, TsOutput *output);
 
-/* The same for a log that the user gets. It leaves out private data unless @output includes it, and
- * has the mark of a copy if @output is one. */
-TsWriter *ts_writer_new_for_sharing (TsHeader *header, TsOutput *output);
+/* The same for a log that is made from others, with the text of its @extents. It leaves out private
+ * data unless @output includes it, and has the mark of a copy if @output is one. */
+TsWriter *ts_writer_new_for_cut (TsHeader *header, const char *extents, TsOutput *output);
 void ts_writer_free (TsWriter *writer);
 
 /* The header must declare the event's kind. A payload is padded or cut to a fixed size. */
@@ -31,6 +31,13 @@ void ts_writer_add_fields (TsWriter *writer, TsKind kind, TsTime time, guint16 c
 /* Writes the gathered blocks, in the order of their first events; readers settle ties between
  * capabilities by it. FALSE once writing has failed. */
 gboolean ts_writer_flush (TsWriter *writer);
+
+/* These two need extents. Events of @cap are missing after those written so far, the last of which
+ * is no later than @time. */
+void ts_writer_add_gap (TsWriter *writer, guint16 cap, TsTime time);
+
+/* The events that follow are of the next process. */
+void ts_writer_add_divider (TsWriter *writer);
 
 /* Flushes, and writes the end marker. */
 void ts_writer_finish (TsWriter *writer);

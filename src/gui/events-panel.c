@@ -178,14 +178,15 @@ show_count (TsEventsPanel *self, gboolean is_narrowed)
 static void
 list_rows (TsEventsPanel *self)
 {
-  TsRange range = gtk_toggle_button_get_active (self->only_selection)
-                      ? ts_session_get_scope (session_of (self)).range
-                      : TS_RANGE_ALL;
+  TsScope scope = ts_session_get_scope (session_of (self));
+  gboolean is_narrowed =
+      gtk_toggle_button_get_active (self->only_selection) && !ts_scope_is_whole (&scope);
+  TsRange range = is_narrowed ? scope.range : ts_snapshot_narrow (scope.snapshot, TS_RANGE_ALL);
 
   self->listed = ts_event_list_narrow (self->whole, range);
   ts_list_view_set_source (self->view, (TsRowSource){ ts_event_list_count (self->listed),
                                                       fetch_rows, self->listed, release_list });
-  show_count (self, !ts_range_equal (range, TS_RANGE_ALL));
+  show_count (self, is_narrowed);
 }
 
 static void

@@ -225,7 +225,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   *result = (Work){ 0 };
   self->span = ts_heap_censuses_in (self->shown->stack->heap, scope->range);
   ts_heap_view_set (self->graph, self->shown->stack,
-                    ts_range_clamp (scope->range, ts_snapshot_extent (scope->snapshot)));
+                    ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot)));
   ts_table_view_set_table (self->view, self->shown->table);
   gtk_label_set_text (self->count, count);
   show_caption (self, NULL);

@@ -175,7 +175,7 @@ advance (TsPanel *self)
     return;
   scope = ts_session_get_scope (priv->session);
   if (class->ignores_selection)
-    scope.range = TS_RANGE_ALL;
+    scope.range = scope.snapshot->extent;
   if (scope.snapshot->header == NULL && !class->reads_perf)
     {
       end_wait (priv);

@@ -83,7 +83,7 @@ start (TsSearch *self)
   if (self->query == NULL || ts_session_get_snapshot (self->session) == NULL)
     return;
   scope = ts_session_get_scope (self->session);
-  scope.range = TS_RANGE_ALL;
+  scope.range = scope.snapshot->extent;
   job = g_new (Job, 1);
   *job = (Job){ ts_query_ref (self->query), ts_scope_copy (&scope) };
   self->is_outgrown = FALSE;

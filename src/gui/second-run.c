@@ -71,7 +71,7 @@ align (TsSecondRun *self)
   if (item > 0)
     offset = g_array_index (self->alignments, TsAlignment, item - 1).offset;
   else if (first != NULL && second != NULL)
-    offset = ts_snapshot_extent (second).start - ts_snapshot_extent (first).start;
+    offset = ts_snapshot_whole_view (second).start - ts_snapshot_whole_view (first).start;
   ts_timeline_link (self->first, self->timeline, offset);
 }
 

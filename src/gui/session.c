@@ -99,7 +99,9 @@ TsScope
 ts_session_get_scope (TsSession *self)
 {
   return (TsScope){ self->snapshot, self->threads,
-                    ts_range_length (self->selection) > 0 ? self->selection : TS_RANGE_ALL,
+                    ts_snapshot_narrow (self->snapshot, ts_range_length (self->selection) > 0
+                                                            ? self->selection
+                                                            : TS_RANGE_ALL),
                     self->filter, self->span_prefixes };
 }
 

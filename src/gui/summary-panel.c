@@ -35,8 +35,10 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 static const char *
 scope_title (const TsScope *scope)
 {
-  if (!ts_range_equal (scope->range, TS_RANGE_ALL))
+  if (!ts_scope_is_whole (scope))
     return _ ("Selection");
+  if (!ts_range_equal (scope->range, TS_RANGE_ALL))
+    return _ ("Part of a run");
   if (scope->snapshot->state == TS_TRACE_LOADING)
     return _ ("Loaded so far");
   return scope->snapshot->state == TS_TRACE_TRUNCATED ? _ ("Run, until the log was cut short")

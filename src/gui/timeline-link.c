@@ -17,12 +17,12 @@ has_partner (TsTimeline *self)
 TsRange
 ts_timeline_extent (TsTimeline *self)
 {
-  TsRange own = ts_snapshot_extent (ts_session_get_newest (self->session));
+  TsRange own = ts_snapshot_whole_view (ts_session_get_newest (self->session));
   TsRange other;
 
   if (!has_partner (self))
     return own;
-  other = shift (ts_snapshot_extent (ts_session_get_snapshot (self->partner->session)),
+  other = shift (ts_snapshot_whole_view (ts_session_get_snapshot (self->partner->session)),
                  -self->partner_offset);
   return (TsRange){ MAX (MIN (own.start, other.start), MAX (0, -self->partner_offset)),
                     MAX (own.end, other.end) };

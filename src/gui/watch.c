@@ -34,9 +34,9 @@ settle_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
                                                      old->filter->threads_text, cancellable, NULL)
                                     : NULL;
 
-  g_task_return_pointer (task,
-                         ts_scope_copy (&(TsScope){ old->snapshot, threads, TS_RANGE_ALL, filter }),
-                         ts_release_scope);
+  g_task_return_pointer (
+      task, ts_scope_copy (&(TsScope){ old->snapshot, threads, old->snapshot->extent, filter }),
+      ts_release_scope);
 }
 
 /* Freeing the watch cancels the task, so it needs no reference to it. */

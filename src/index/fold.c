@@ -52,12 +52,29 @@ ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases
       fold->next_state[kind][state] = state_after (kind, state, has_gc_phases);
 }
 
+/* If a capability's first event ends a run or a collection, the log began in the middle of that,
+ * and the capability was not idle. */
+static gsize
+find_state (TsFold *fold, const TsEvent *events, guint n_events)
+{
+  for (guint i = 0; G_UNLIKELY (!fold->has_first_state) && i < n_events; i++)
+    {
+      guint kind = events[i].kind;
+
+      if (kind == TS_EVENT_STOP_THREAD || kind == TS_EVENT_GC_END)
+        fold->lane->states.state = TS_CAP_UNKNOWN;
+      fold->has_first_state = kind == TS_EVENT_RUN_THREAD || kind == TS_EVENT_GC_START
+                              || fold->lane->states.state == TS_CAP_UNKNOWN;
+    }
+  return fold->lane->states.state;
+}
+
 TS_HOT void
 ts_fold_states (TsFold *fold, TsEvent *events, guint n_events)
 {
   TsTime times[TS_PAGE_EVENTS];
   guint8 states[TS_PAGE_EVENTS];
-  gsize state = fold->lane->states.state;
+  gsize state = find_state (fold, events, n_events);
   guint32 runner = fold->last_runner;
   gsize n_changes = 0;
 
@@ -211,10 +228,15 @@ fold_detail (TsFold *fold, const TsEvent *event)
 }
 
 void
-ts_fold_details (TsFold *fold, const TsPage *page, const TsEvent *events)
+ts_fold_page (TsFold *fold, TsPage *page, const TsEvent *events)
 {
   TsKindSet details = TS_KINDS (FACT_KINDS, MEASURED_KINDS);
+  TsLane *lane = fold->lane;
 
+  page->first_ordinal = lane->n_events;
+  lane->n_events += page->n_events;
+  lane->last_time = events[page->n_events - 1].time;
+  lane->kinds = ts_kind_set_union (lane->kinds, page->kinds);
   if (!ts_kind_set_meets (page->kinds, details) && !is_collecting (fold))
     return;
   for (guint i = 0; i < page->n_events; i++)
@@ -231,7 +253,8 @@ ts_fold_gap (TsFold *fold)
   const guint8 unknown = TS_CAP_UNKNOWN;
 
   ts_fold_finish (fold);
-
+  *(TsGap *) ts_array_append (&fold->lane->gaps, fold->arena) =
+      (TsGap){ fold->lane->last_time, fold->lane->n_events };
   fold->requested = TS_TIME_NONE;
   ts_state_series_append (&fold->lane->states, fold->arena, &fold->lane->last_time, &unknown, 1);
 }

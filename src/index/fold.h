@@ -15,6 +15,7 @@ typedef struct
   TsPause pause; /* the latest, until it is complete */
   gboolean has_pause;
   gboolean has_led;
+  gboolean has_first_state;
 } TsFold;
 
 /* Without @has_gc_phases (GHC 6.12, Mercury), all of a collection counts as work. */
@@ -23,8 +24,9 @@ void ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_p
 /* Also gives each event that names no thread the one that was running. */
 void ts_fold_states (TsFold *fold, TsEvent *events, guint n_events);
 
-/* The rarer events of @page. They are kept, so their payloads must be the page's own. */
-void ts_fold_details (TsFold *fold, const TsPage *page, const TsEvent *events);
+/* Counts @page, which is the lane's last, and folds its rarer events. They are kept, so their
+ * payloads must be the page's own. */
+void ts_fold_page (TsFold *fold, TsPage *page, const TsEvent *events);
 
 /* The state is unknown from the last event until the next one that settles it. */
 void ts_fold_gap (TsFold *fold);

@@ -38,7 +38,6 @@ struct TsLaneBuilder
   guint n_held;
   guint8 *held_payloads;
   GArray *late; /* Pending */
-  GArray *gaps; /* guint64: how many events were packed before each */
 };
 
 TsLaneBuilder *
@@ -50,7 +49,6 @@ ts_lane_builder_new (TsArena *arena, guint16 cap, gboolean has_gc_phases)
   builder->arena = arena;
   builder->has_gc_phases = has_gc_phases;
   builder->late = g_array_new (FALSE, FALSE, sizeof (Pending));
-  builder->gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
   ts_fold_init (&builder->fold, &builder->lane, arena, has_gc_phases);
   return builder;
 }
@@ -59,7 +57,6 @@ void
 ts_lane_builder_free (TsLaneBuilder *builder)
 {
   g_array_unref (builder->late);
-  g_array_unref (builder->gaps);
   g_free (builder->held_payloads);
   g_free (builder);
 }
@@ -99,18 +96,13 @@ static void
 add_page (TsLaneBuilder *builder, TsEvent *events, guint n_events, gsize payload_size,
           guint32 sequence)
 {
-  TsLane *lane = &builder->lane;
-  TsPage *page = ts_array_append (&lane->pages, builder->arena);
+  TsPage *page = ts_array_append (&builder->lane.pages, builder->arena);
 
   ts_fold_states (&builder->fold, events, n_events);
   commit (builder, ts_page_pack (page, events, n_events,
                                  reserve (builder, ts_page_size_bound (n_events, payload_size))));
-  page->first_ordinal = lane->n_events;
   page->sequence = sequence;
-  lane->n_events += n_events;
-  lane->last_time = events[n_events - 1].time;
-  lane->kinds = ts_kind_set_union (lane->kinds, page->kinds);
-  ts_fold_details (&builder->fold, page, events);
+  ts_fold_page (&builder->fold, page, events);
 }
 
 static gsize
@@ -295,7 +287,6 @@ void
 ts_lane_builder_add_gap (TsLaneBuilder *builder)
 {
   ts_lane_builder_settle (builder);
-  g_array_append_val (builder->gaps, builder->lane.n_events);
   ts_fold_gap (&builder->fold);
 }
 
@@ -314,7 +305,7 @@ push_late (TsLaneBuilder *builder, Stage *stage, guint next, TsTime time)
 static void
 rebuild_with_late_events (TsLaneBuilder *builder)
 {
-  g_autoptr (GArray) gaps = g_steal_pointer (&builder->gaps);
+  TsArray gaps = builder->lane.gaps;
   TsArray old_pages = builder->lane.pages;
   TsEvent events[TS_PAGE_EVENTS];
   Stage stage = { .length = 0 };
@@ -322,7 +313,6 @@ rebuild_with_late_events (TsLaneBuilder *builder)
   guint next_gap = 0;
 
   g_array_sort (builder->late, ts_compare_times);
-  builder->gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
   builder->lane = ts_lane_empty (builder->lane.cap);
   ts_fold_init (&builder->fold, &builder->lane, builder->arena, builder->has_gc_phases);
 
@@ -331,8 +321,9 @@ rebuild_with_late_events (TsLaneBuilder *builder)
       const TsPage *page = index < old_pages.length ? ts_array_at (&old_pages, index) : NULL;
       guint n_events = page != NULL ? ts_page_unpack (page, events) : 0;
 
-      for (; next_gap < gaps->len
-             && (page == NULL || g_array_index (gaps, guint64, next_gap) <= page->first_ordinal);
+      for (; next_gap < gaps.length
+             && (page == NULL
+                 || ((TsGap *) ts_array_at (&gaps, next_gap))->n_before <= page->first_ordinal);
            next_gap++)
         {
           seal (builder, &stage, 0);
@@ -349,10 +340,16 @@ rebuild_with_late_events (TsLaneBuilder *builder)
 }
 
 void
-ts_lane_builder_finish (TsLaneBuilder *builder)
+ts_lane_builder_place_late_events (TsLaneBuilder *builder)
 {
   ts_lane_builder_settle (builder);
   if (builder->late->len > 0)
     rebuild_with_late_events (builder);
+}
+
+void
+ts_lane_builder_finish (TsLaneBuilder *builder)
+{
+  ts_lane_builder_place_late_events (builder);
   ts_fold_finish (&builder->fold);
 }

@@ -21,7 +21,10 @@ void ts_lane_builder_add_gap (TsLaneBuilder *builder);
 /* Releases what is held back. */
 void ts_lane_builder_settle (TsLaneBuilder *builder);
 
-/* More may be added afterwards. */
+/* Settles, and builds the lane again if events were set aside. */
+void ts_lane_builder_place_late_events (TsLaneBuilder *builder);
+
+/* Does that, and ends a collection that is still open. More may be added afterwards. */
 void ts_lane_builder_finish (TsLaneBuilder *builder);
 
 /* The time of the first event that is held back, or TS_TIME_MAX. */

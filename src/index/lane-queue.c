@@ -20,6 +20,7 @@ typedef enum
   JOB_GAP,
   JOB_FRONTIER,
   JOB_SETTLE,
+  JOB_PLACE_LATE_EVENTS,
   JOB_FINISH
 } JobType;
 
@@ -84,6 +85,9 @@ do_job (Lane *lane, const Job *job)
       break;
     case JOB_SETTLE:
       ts_lane_builder_settle (lane->builder);
+      break;
+    case JOB_PLACE_LATE_EVENTS:
+      ts_lane_builder_place_late_events (lane->builder);
       break;
     case JOB_FINISH:
       ts_lane_builder_finish (lane->builder);
@@ -310,6 +314,13 @@ void
 ts_lane_queue_settle (TsLaneQueue *queue, int open_cap)
 {
   do_on_lanes (queue, JOB_SETTLE, open_cap);
+}
+
+void
+ts_lane_queue_place_late_events (TsLaneQueue *queue)
+{
+  do_on_lanes (queue, JOB_PLACE_LATE_EVENTS, -1);
+  free_slabs (queue);
 }
 
 void

@@ -27,6 +27,7 @@ void ts_lane_queue_work (TsLaneQueue *queue, gboolean leaves_newest);
 void ts_lane_queue_settle (TsLaneQueue *queue, int open_cap);
 
 /* Waits for all work, and finishes the lanes. */
+void ts_lane_queue_place_late_events (TsLaneQueue *queue);
 void ts_lane_queue_finish (TsLaneQueue *queue);
 
 /* Each lane (TsLane) as its last work left it. Any thread may call this. */

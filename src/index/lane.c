@@ -5,7 +5,9 @@ ts_lane_empty (guint16 cap)
 {
   return (TsLane){
     .cap = cap,
+    .extent = TS_RANGE_ALL,
     .pages = TS_ARRAY_OF (TsPage),
+    .gaps = TS_ARRAY_OF (TsGap),
     .states = ts_state_series_empty (),
     .pauses = TS_ARRAY_OF (TsPause),
     .allocated = TS_ARRAY_OF (TsSample),
@@ -41,6 +43,16 @@ ts_lane_count_before (const TsLane *lane, TsTime time)
   while (earlier < n_events && events[earlier].time < time)
     earlier++;
   return page->first_ordinal + earlier;
+}
+
+gconstpointer
+ts_lane_totals_before (const TsLane *lane, const TsArray *totals, TsTime time)
+{
+  gsize earlier = ts_array_count_before (totals, time, 0);
+
+  if (totals->length == 0 || (earlier == 0 && lane->counts_from_zero))
+    return NULL;
+  return ts_array_at (totals, MAX (earlier, 1) - 1);
 }
 
 gboolean

@@ -43,13 +43,26 @@ typedef struct
   guint8 has_balanced;
 } TsPause;
 
+/* A place where events are missing. */
+typedef struct
+{
+  TsTime time;      /* of the event before it */
+  guint64 n_before; /* events */
+} TsGap;
+
 typedef struct
 {
   guint16 cap;
+  guint16 process;
+  /* FALSE if the log began after the capability did. Its first sample of a running total is then
+   * the baseline. */
+  gboolean counts_from_zero;
+  TsRange extent; /* of the events that count; in a merged log it differs between processes */
   guint64 n_events;
   TsTime last_time;
   TsKindSet kinds;
   TsArray pages; /* TsPage */
+  TsArray gaps;  /* TsGap */
   TsStateSeries states;
   TsArray pauses;    /* TsPause; see ts_snapshot_is_collection () */
   TsArray allocated; /* TsSample: this capability's running total */
@@ -67,6 +80,10 @@ TsLane ts_lane_empty (guint16 cap);
 gsize ts_lane_find_page (const TsLane *lane, TsTime time);
 
 guint64 ts_lane_count_before (const TsLane *lane, TsTime time);
+
+/* The sample of @totals, which is the lane's allocated or sparks, that gives the running totals
+ * just before @time. NULL stands for zeros. */
+gconstpointer ts_lane_totals_before (const TsLane *lane, const TsArray *totals, TsTime time);
 
 /* The last event of @kind at exactly @time. */
 gboolean ts_lane_find_event (const TsLane *lane, TsTime time, TsKind kind, TsEvent *found);

@@ -23,6 +23,7 @@ struct TsLoader
 
   GMutex lock; /* the feeding thread holds it to write what is below; the others, to read it */
   TsHeader *header;
+  GPtrArray *extents;
   TsRunHasher hasher;
   TsArray blocks;
   TsArray problems;
@@ -31,17 +32,47 @@ struct TsLoader
   double progress;
 };
 
+static void on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer data);
+
+/* A log that was made from others inherits their problems. */
+static void
+read_extents (TsLoader *loader, const char *text)
+{
+  GPtrArray *extents = ts_extents_parse (text);
+
+  if (extents == NULL)
+    on_damage (0, strlen (text), _ ("The header is damaged where it gives the range of the cut"),
+               loader);
+  for (guint i = 0; extents != NULL && i < extents->len; i++)
+    {
+      const GArray *problems = ((const TsExtent *) extents->pdata[i])->problems;
+
+      for (guint k = 0; k < problems->len; k++)
+        {
+          const TsProblem *problem = &g_array_index (problems, TsProblem, k);
+
+          on_damage (problem->offset, problem->bytes_lost, problem->message, loader);
+        }
+    }
+  g_mutex_lock (&loader->lock);
+  loader->extents = extents;
+  g_mutex_unlock (&loader->lock);
+}
+
 static void
 on_header (TsHeader *header, gpointer data)
 {
   TsLoader *loader = data;
   TsHeader *combined =
       loader->header != NULL ? ts_header_combine (loader->header, header) : ts_header_ref (header);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
 
+  if (loader->header == NULL && header->extents != NULL)
+    read_extents (loader, header->extents);
+  g_mutex_lock (&loader->lock);
   g_clear_pointer (&loader->header, ts_header_unref);
   loader->header = combined;
   loader->state = TS_TRACE_LOADING;
+  g_mutex_unlock (&loader->lock);
 }
 
 static void
@@ -138,6 +169,7 @@ loader_clear (gpointer data)
   ts_lane_queue_free (loader->queue);
   ts_parser_free (loader->parser);
   g_clear_pointer (&loader->header, ts_header_unref);
+  g_clear_pointer (&loader->extents, g_ptr_array_unref);
   ts_arena_unref (loader->arena);
   ts_run_hasher_clear (&loader->hasher);
   g_mutex_clear (&loader->lock);
@@ -177,7 +209,7 @@ ts_loader_settle (TsLoader *loader, int open_cap)
 void
 ts_loader_place_late_events (TsLoader *loader)
 {
-  ts_lane_queue_finish (loader->queue);
+  ts_lane_queue_place_late_events (loader->queue);
 }
 
 static void
@@ -336,6 +368,7 @@ ts_loader_snapshot (TsLoader *loader)
   g_mutex_lock (&loader->lock);
   lanes = ts_lane_queue_copy_lanes (loader->queue);
   snapshot->header = loader->header != NULL ? ts_header_ref (loader->header) : NULL;
+  snapshot->extents = loader->extents != NULL ? g_ptr_array_ref (loader->extents) : NULL;
   snapshot->state = loader->state;
   snapshot->run_id = loader->hasher.id;
   snapshot->blocks = loader->blocks;

@@ -4,6 +4,7 @@
 
 #include "base/memo.h"
 #include "format/parser.h"
+#include "index/extent.h"
 #include "index/lane.h"
 #include "index/run-id.h"
 
@@ -16,25 +17,21 @@ typedef enum
   TS_TRACE_TRUNCATED
 } TsTraceState;
 
-typedef struct
-{
-  guint64 offset; /* in the uncompressed log */
-  guint64 bytes_lost;
-  const char *message;
-} TsProblem;
-
-typedef struct
+typedef struct TsSnapshot
 {
   TsArena *arena;
-  TsHeader *header; /* NULL until it has been read */
-  TsTraceState state;
+  TsHeader *header;   /* NULL until it has been read */
+  TsTraceState state; /* a cut of a truncated log is truncated too */
+  gboolean has_end_marker;
   TsRunId run_id;
 
   TsLane *lanes; /* the capabilities by ascending id, then the global lane */
   guint n_caps;
-  guint64 n_events; /* block markers left out */
-  TsKindSet kinds;
-  TsRange span;        /* the times of the first and of the last event */
+  guint64 n_events;    /* block markers left out */
+  TsKindSet kinds;     /* that were recorded; a cut may have no event of some */
+  GPtrArray *extents;  /* TsExtent, by process; NULL if a runtime wrote the log */
+  TsRange extent;      /* events in it count; any others are the context of a cut */
+  TsRange span;        /* the times of the first and of the last event, or the edges of a cut */
   TsTime expected_end; /* while loading, where the block markers say that span will end */
   TsTime known_until;  /* how far every capability's events have arrived */
 
@@ -44,6 +41,8 @@ typedef struct
 
   const struct TsPerf *perf; /* or NULL: see perf/perf.h */
   GDestroyNotify free_perf;
+
+  struct TsSnapshot *whole; /* the merged log that this is one process of, or NULL */
 
   TsMemo *memo; /* of indexes that are built only when a view needs them */
 } TsSnapshot;
@@ -64,6 +63,13 @@ static inline guint
 ts_snapshot_n_lanes (const TsSnapshot *snapshot)
 {
   return snapshot->n_caps + 1;
+}
+
+/* The part of @range that counts. The range of a scope comes from here. */
+static inline TsRange
+ts_snapshot_narrow (const TsSnapshot *snapshot, TsRange range)
+{
+  return snapshot != NULL ? ts_range_clamp (range, snapshot->extent) : range;
 }
 
 /* Views that need passes of their own over such a log wait until they are asked for. */

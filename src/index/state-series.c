@@ -152,9 +152,8 @@ totals_after_last_change (const TsStateSeries *series, TsTime time)
   return totals;
 }
 
-void
-ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint n_columns,
-                         TsCapTimes *columns)
+static void
+sum_columns (const TsStateSeries *series, const TsTime *edges, guint n_columns, TsCapTimes *columns)
 {
   Position position = { 0 };
   TsCapTimes previous = { { 0 } };
@@ -192,6 +191,20 @@ ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint
     }
 }
 
+void
+ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, guint n_columns,
+                         TsCapTimes *columns)
+{
+  sum_columns (series, edges, n_columns, columns);
+  for (guint i = 0; i < n_columns && edges[i] < series->known_from; i++)
+    {
+      TsTime known = MIN (series->known_from, edges[i + 1]);
+
+      sum_columns (series, (TsTime[]){ known, edges[i + 1] }, 1, &columns[i]);
+      columns[i].ns[TS_CAP_UNKNOWN] += known - edges[i];
+    }
+}
+
 TsCapTimes
 ts_state_series_sum (const TsStateSeries *series, TsRange range)
 {
@@ -201,8 +214,8 @@ ts_state_series_sum (const TsStateSeries *series, TsRange range)
   return sum;
 }
 
-TsStateSpan
-ts_state_series_span_at (const TsStateSeries *series, TsTime time)
+static TsStateSpan
+find_span (const TsStateSeries *series, TsTime time)
 {
   TsTime known = MAX (series->known_until, series->last_change);
   TsStateSpan span = { 0 };
@@ -229,5 +242,17 @@ ts_state_series_span_at (const TsStateSeries *series, TsTime time)
         span.range.end += slot_length (*slot++);
       while (span.range.end < series->last_change && slot_place (*slot) % N_DIGITS != 0);
     }
+  return span;
+}
+
+TsStateSpan
+ts_state_series_span_at (const TsStateSeries *series, TsTime time)
+{
+  TsStateSpan span;
+
+  if (series->known_from > 0 && time < series->known_from)
+    return (TsStateSpan){ { 0, series->known_from }, TS_CAP_UNKNOWN };
+  span = find_span (series, time);
+  span.range.start = MAX (span.range.start, series->known_from);
   return span;
 }

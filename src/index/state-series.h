@@ -31,6 +31,7 @@ typedef struct
   guint slots_used;  /* in the last leaf */
   TsCapTimes totals; /* up to last_change */
   TsTime last_change;
+  TsTime known_from; /* all before it is unknown, whatever was appended */
   TsTime known_until;
   guint8 state; /* from last_change to known_until */
 } TsStateSeries;

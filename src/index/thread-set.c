@@ -94,6 +94,7 @@ finish_cap (TsThreadSetIndex *index, guint position)
 
   if (series->state == TS_CAP_RUNNING && end < TS_TIME_MAX)
     ts_state_series_append (series, index->arena, &end, &(guint8){ TS_CAP_IDLE }, 1);
+  series->known_from = whole->known_from;
   series->known_until = whole->known_until;
 }
 

@@ -260,10 +260,17 @@ ts_feed_snapshot (TsFeed *feed, TsLiveStatus *status)
   TsSnapshot *snapshot =
       ts_trace_settle (feed->history->trace, feed->is_idle ? -1 : feed->open_cap);
 
+  ts_totals_update (feed->history->totals, snapshot);
   *status = feed->status;
   status->n_trims = feed->earlier_trims + feed->history->n_trims;
   status->floor = feed->history->trace->floor;
   status->buffering = status->state == TS_LIVE_CONNECTED
                       && snapshot->n_events == snapshot->lanes[snapshot->n_caps].n_events;
   return snapshot;
+}
+
+const TsTotals *
+ts_feed_get_totals (const TsFeed *feed)
+{
+  return feed->history->totals;
 }

@@ -17,3 +17,6 @@ gboolean ts_feed_take (TsFeed *feed, const TsChunk *chunk);
 gboolean ts_feed_poll (TsFeed *feed);
 
 TsSnapshot *ts_feed_snapshot (TsFeed *feed, TsLiveStatus *status);
+
+/* As of the last snapshot. */
+const TsTotals *ts_feed_get_totals (const TsFeed *feed);

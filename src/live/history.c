@@ -18,7 +18,7 @@ ts_history_new (TsKeep keep)
   history->trace = ts_trace_new (0);
   history->keep = keep;
   history->marks = g_array_new (FALSE, FALSE, sizeof (Mark));
-  history->gaps = g_array_new (FALSE, FALSE, sizeof (TsGap));
+  history->totals = ts_totals_new ();
   return history;
 }
 
@@ -28,7 +28,7 @@ ts_history_free (TsHistory *history)
   g_clear_pointer (&history->trim, ts_trim_cancel);
   ts_trace_free (history->trace);
   g_array_unref (history->marks);
-  g_array_unref (history->gaps);
+  ts_totals_free (history->totals);
   g_free (history);
 }
 
@@ -68,9 +68,6 @@ forget_before (TsHistory *history, TsTime floor)
          && g_array_index (history->marks, Mark, n_old + 1).time <= floor)
     n_old++;
   g_array_remove_range (history->marks, 0, n_old);
-  for (guint i = history->gaps->len; i > 0; i--)
-    if (g_array_index (history->gaps, TsGap, i - 1).after < floor)
-      g_array_remove_index_fast (history->gaps, i - 1);
 }
 
 static void
@@ -83,19 +80,10 @@ trim_if_due (TsHistory *history)
     return;
   ts_loader_place_late_events (history->trace->loader);
   snapshot = ts_loader_snapshot (history->trace->loader);
-  history->trim = ts_trim_start (snapshot, floor, history->gaps);
+  ts_totals_update (history->totals, snapshot);
+  history->trim = ts_trim_start (history->trace, snapshot, floor);
   history->bytes_at_trim = history->bytes;
   forget_before (history, floor);
-}
-
-static void
-note_gap (TsHistory *history, guint16 cap)
-{
-  g_autoptr (TsSnapshot) snapshot = ts_trace_settle (history->trace, -1);
-  const TsLane *lane = ts_snapshot_find_lane (snapshot, cap);
-
-  if (lane != NULL)
-    g_array_append_vals (history->gaps, &(TsGap){ lane->last_time, cap }, 1);
 }
 
 void
@@ -112,8 +100,6 @@ ts_history_apply (TsHistory *history, const TsCall *call)
     ts_trim_log (history->trim, call);
   if (history->trim != NULL && history->bytes - history->bytes_at_trim > MOST_LOGGED)
     swap (history);
-  if (call->type == TS_CALL_GAP)
-    note_gap (history, call->run.cap);
   /* Between blocks, settling is least likely to make an event late. */
   if (call->type == TS_CALL_BLOCK_END)
     {

@@ -7,6 +7,7 @@
 typedef struct
 {
   TsTrace *trace;
+  TsTotals *totals; /* updated before each trim */
   guint n_trims;
   TsTime newest; /* flush of a whole block */
   /*< private >*/
@@ -15,7 +16,6 @@ typedef struct
   guint64 bytes;
   guint64 bytes_at_trim;
   GArray *marks; /* one for each block above the floor */
-  GArray *gaps;
 } TsHistory;
 
 TsHistory *ts_history_new (TsKeep keep);

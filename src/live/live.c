@@ -15,6 +15,7 @@ struct TsLive
   GMutex lock; /* for all below */
   TsSnapshot *snapshot;
   TsLiveStatus status;
+  TsTotals *totals;
   guint64 changes;
 };
 
@@ -23,10 +24,13 @@ publish (TsLive *live, gboolean is_final)
 {
   TsLiveStatus status;
   TsSnapshot *snapshot = ts_feed_snapshot (live->feed, &status);
+  TsTotals *totals = ts_totals_copy (ts_feed_get_totals (live->feed));
+  g_autoptr (TsTotals) old_totals = live->totals;
   TsSnapshot *old = live->snapshot;
 
   g_mutex_lock (&live->lock);
   live->snapshot = snapshot;
+  live->totals = totals;
   live->status = status;
   live->status.is_final = is_final;
   live->changes++;
@@ -116,6 +120,7 @@ live_clear (gpointer data)
   ts_drain_free (live->drain);
   ts_feed_free (live->feed);
   ts_snapshot_unref (live->snapshot);
+  ts_totals_free (live->totals);
   g_mutex_clear (&live->lock);
 }
 
@@ -145,6 +150,14 @@ ts_live_get_status (TsLive *live)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
 
   return live->status;
+}
+
+TsTotals *
+ts_live_get_totals (TsLive *live)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+
+  return ts_totals_copy (live->totals);
 }
 
 guint64

@@ -4,7 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "index/snapshot.h"
+#include "analysis/totals.h"
 
 /* How much history to hold. It grows by half before it is trimmed to this. 0 is no limit. */
 typedef struct
@@ -63,6 +63,9 @@ void ts_live_stop (TsLive *live);
 /* Never NULL, but it has no header until one comes. ts_cut_write () saves it. */
 TsSnapshot *ts_live_snapshot (TsLive *live);
 TsLiveStatus ts_live_get_status (TsLive *live);
+
+/* A copy of the figures of the whole run, with the history that was dropped. */
+TsTotals *ts_live_get_totals (TsLive *live);
 
 /* Rises whenever the snapshot or the status changes; cheap enough for every frame. */
 guint64 ts_live_get_changes (TsLive *live);

@@ -1,12 +1,7 @@
 #include "live/trace.h"
 
 #include "base/bytes.h"
-#include "rewrite/margins.h"
-
-/* Running totals stay too: without them, the next would seem to have grown from nothing. */
-#define LASTING_KINDS                                                                              \
-  TS_DEFINITION_KINDS, TS_CAPABILITY_KINDS, TS_EVENT_TASK_CREATE, TS_EVENT_TASK_DELETE,            \
-      TS_EVENT_GC_END, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_SPARK_COUNTERS
+#include "base/order.h"
 
 TsTrace *
 ts_trace_new (TsTime floor)
@@ -15,6 +10,7 @@ ts_trace_new (TsTime floor)
 
   trace->loader = ts_loader_new ();
   trace->floor = floor;
+  trace->forgotten = g_array_new (FALSE, FALSE, sizeof (TsRange));
   return trace;
 }
 
@@ -22,7 +18,46 @@ void
 ts_trace_free (TsTrace *trace)
 {
   ts_loader_unref (trace->loader);
+  g_array_unref (trace->forgotten);
   g_free (trace);
+}
+
+void
+ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier)
+{
+  g_array_append_vals (trace->forgotten, earlier->forgotten->data, earlier->forgotten->len);
+}
+
+/* Only live threads break a run of ids, so the list stays short however long the program runs. */
+void
+ts_trace_forget_threads (TsTrace *trace, const GArray *ids)
+{
+  TsRange *runs;
+  guint n_runs = 0;
+
+  for (guint i = 0; i < ids->len; i++)
+    {
+      gint64 id = g_array_index (ids, guint32, i);
+
+      g_array_append_vals (trace->forgotten, &(TsRange){ id, id + 1 }, 1);
+    }
+  g_array_sort (trace->forgotten, ts_compare_times);
+  runs = (TsRange *) trace->forgotten->data;
+  for (guint i = 0; i < trace->forgotten->len; i++)
+    if (n_runs > 0 && runs[i].start <= runs[n_runs - 1].end)
+      runs[n_runs - 1] = ts_range_hull (runs[n_runs - 1], runs[i]);
+    else
+      runs[n_runs++] = runs[i];
+  g_array_set_size (trace->forgotten, n_runs);
+}
+
+static gboolean
+is_forgotten (const TsTrace *trace, gint64 thread)
+{
+  const TsRange *runs = (const TsRange *) trace->forgotten->data;
+  gsize n_begun = ts_count_earlier (runs, trace->forgotten->len, sizeof *runs, thread + 1);
+
+  return n_begun > 0 && thread < runs[n_begun - 1].end;
 }
 
 static guint32
@@ -33,20 +68,11 @@ renumber (TsTrace *trace, guint32 sequence)
   return trace->sequence;
 }
 
+/* Of a thread that has finished, only the runs still matter, for their capability's totals. Each is
+ * made to finish the thread again. */
 static void
-move_record (guint8 *record, const TsLayout *layout, TsTime time)
+add_late_run (TsTrace *trace, TsRun run)
 {
-  guint64 digits = GUINT64_TO_BE (time);
-
-  if (layout->kind == TS_EVENT_WALL_CLOCK && layout->size != TS_VARIABLE_SIZE)
-    ts_wall_clock_advance (record + TS_RECORD_PREFIX, time - (TsTime) ts_load_be64 (record + 2));
-  memcpy (record + 2, &digits, sizeof digits);
-}
-
-static void
-add_above_floor (TsTrace *trace, TsRun run)
-{
-  TsKindSet lasting = TS_KINDS (LASTING_KINDS);
   g_autofree guint8 *kept = g_malloc (run.size);
   const guint8 *end = run.records + run.size;
   const guint8 *record = run.records;
@@ -56,17 +82,21 @@ add_above_floor (TsTrace *trace, TsRun run)
   for (gsize size; record < end; record += size)
     {
       const TsLayout *layout = &run.header->layouts[ts_load_be16 (record)];
-      gboolean is_old = (TsTime) ts_load_be64 (record + 2) < trace->floor;
+      gsize prefix = TS_RECORD_PREFIX + (layout->size == TS_VARIABLE_SIZE ? 2 : 0);
+      gboolean has_finished;
 
-      size = TS_RECORD_PREFIX
-             + (layout->size == TS_VARIABLE_SIZE ? 2 + ts_load_be16 (record + TS_RECORD_PREFIX)
+      size = prefix
+             + (layout->size == TS_VARIABLE_SIZE ? ts_load_be16 (record + TS_RECORD_PREFIX)
                                                  : layout->size);
-      if (is_old && !ts_kind_names_thread (layout->kind)
-          && !ts_kind_set_has (&lasting, layout->kind))
+      has_finished = (TsTime) ts_load_be64 (record + 2) < trace->floor
+                     && ts_kind_names_thread (layout->kind) && size >= prefix + 4
+                     && is_forgotten (trace, ts_load_be32 (record + prefix));
+      if (has_finished && layout->kind != TS_EVENT_RUN_THREAD
+          && layout->kind != TS_EVENT_STOP_THREAD)
         continue;
       memcpy (kept + run.size, record, size);
-      if (is_old)
-        move_record (kept + run.size, layout, trace->floor - 1);
+      if (has_finished && layout->kind == TS_EVENT_STOP_THREAD)
+        memcpy (kept + run.size + prefix + 4, (guint8[]){ 0, TS_STOP_FINISHED }, 2);
       run.size += size;
     }
   if (run.size > 0)
@@ -95,7 +125,7 @@ ts_trace_apply (TsTrace *trace, const TsCall *call)
       if (trace->is_above_floor || trace->floor == 0)
         ts_loader_sink.run (&run, trace->loader);
       else
-        add_above_floor (trace, run);
+        add_late_run (trace, run);
       break;
     case TS_CALL_BLOCK_END:
       trace->is_above_floor = FALSE;

@@ -28,12 +28,17 @@ typedef struct
   /*< private >*/
   guint32 parser_sequence;
   gboolean is_above_floor; /* the open block */
+  GArray *forgotten; /* TsRange: the ids of the finished threads that were dropped, ascending */
 } TsTrace;
 
 TsTrace *ts_trace_new (TsTime floor);
 void ts_trace_free (TsTrace *trace);
 
-/* Of the events before the floor, those that still matter move up to it; the rest are dropped. */
+/* A capability may write events from before the floor long after a trim. They must not bring back
+ * a thread that has finished, so the trace remembers which those are. @ids is of guint32. */
+void ts_trace_forget_threads (TsTrace *trace, const GArray *ids);
+void ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier);
+
 void ts_trace_apply (TsTrace *trace, const TsCall *call);
 
 TsSnapshot *ts_trace_settle (TsTrace *trace, int open_cap);

@@ -5,7 +5,6 @@
 struct TsTrim
 {
   TsSnapshot *snapshot;
-  GArray *gaps; /* those not yet passed */
   TsTrace *trace;
   TsOutput *output;
   GAsyncQueue *calls;
@@ -53,31 +52,11 @@ index_output (TsTrim *trim)
   g_string_truncate (text, 0);
 }
 
-/* Those that come before @next, or all if it is NULL. */
-static void
-restate_gaps (TsTrim *trim, TsWriter *writer, const TsEvent *next)
-{
-  for (guint i = trim->gaps->len; i > 0; i--)
-    {
-      TsGap gap = g_array_index (trim->gaps, TsGap, i - 1);
-
-      if (next != NULL
-          && (gap.cap != next->cap || next->time <= MAX (gap.after, trim->trace->floor - 1)))
-        continue;
-      ts_writer_flush (writer);
-      index_output (trim);
-      ts_loader_sink.gap (gap.cap, trim->trace->loader);
-      g_array_remove_index_fast (trim->gaps, i - 1);
-    }
-}
-
 static void
 copy_event (TsWriter *writer, const TsEvent *event, gpointer data)
 {
   TsTrim *trim = data;
 
-  if (G_UNLIKELY (trim->gaps->len > 0))
-    restate_gaps (trim, writer, event);
   ts_writer_add (writer, event);
   if (G_UNLIKELY (trim->output->text->len > 0))
     index_output (trim);
@@ -102,20 +81,43 @@ carry_over (TsTrim *trim)
                                                                 &old->problems, i) });
 }
 
-/* A range that is open at its end has no closing margin. */
+/* FALSE if cancelled. */
+static gboolean
+index_cut (TsTrim *trim)
+{
+  TsScope scope = { .snapshot = trim->snapshot,
+                    .range = ts_snapshot_narrow (trim->snapshot,
+                                                 (TsRange){ trim->trace->floor, TS_TIME_MAX }) };
+  g_autoptr (GPtrArray) extents = ts_extents_new ();
+  g_autoptr (GPtrArray) cuts = ts_cuts_new (&scope, TRUE, extents, trim->cancellable);
+  g_autoptr (TsWriter) writer = NULL;
+  g_autofree char *text = NULL;
+
+  if (cuts == NULL)
+    return FALSE;
+  text = ts_extents_print (extents);
+  writer = ts_writer_new_for_cut (trim->snapshot->header, text, trim->output);
+  for (guint i = 0; i < cuts->len; i++)
+    {
+      const TsCut *cut = cuts->pdata[i];
+
+      if (!ts_cut_copy (cut, writer, copy_event, trim, trim->cancellable))
+        return FALSE;
+      ts_trace_forget_threads (trim->trace, cut->margins->forgotten);
+    }
+  ts_writer_finish (writer);
+  index_output (trim);
+  return TRUE;
+}
+
 static gpointer
 build (gpointer data)
 {
   TsTrim *trim = data;
-  TsScope scope = { .snapshot = trim->snapshot, .range = { trim->trace->floor, TS_TIME_MAX } };
-  g_autoptr (TsWriter) writer = ts_writer_new (trim->snapshot->header, trim->output);
 
   ts_loader_set_run_id (trim->trace->loader, trim->snapshot->run_id);
-  if (ts_cut_copy (&scope, writer, copy_event, trim, trim->cancellable))
+  if (index_cut (trim))
     {
-      restate_gaps (trim, writer, NULL);
-      ts_writer_finish (writer);
-      index_output (trim);
       carry_over (trim);
       replay (trim);
     }
@@ -124,14 +126,15 @@ build (gpointer data)
 }
 
 TsTrim *
-ts_trim_start (const TsSnapshot *snapshot, TsTime floor, GArray *gaps)
+ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime floor)
 {
   TsTrim *trim = g_new0 (TsTrim, 1);
 
   trim->snapshot = ts_snapshot_ref (snapshot);
-  trim->gaps = g_array_copy (gaps);
   trim->trace = ts_trace_new (floor);
+  ts_trace_inherit_forgotten (trim->trace, trace);
   trim->output = ts_output_new_in_memory ();
+  trim->output->includes_private = TRUE;
   trim->calls = g_async_queue_new_full (call_free);
   trim->cancellable = g_cancellable_new ();
   trim->thread = g_thread_new ("live-trim", build, trim);
@@ -155,7 +158,6 @@ ts_trim_finish (TsTrim *trim)
   g_object_unref (trim->cancellable);
   g_async_queue_unref (trim->calls);
   ts_output_free (trim->output);
-  g_array_unref (trim->gaps);
   ts_snapshot_unref (trim->snapshot);
   g_free (trim);
   return trace;

@@ -4,17 +4,10 @@
 
 #include "live/trace.h"
 
-/* A cut has no way to say that events are missing. */
-typedef struct
-{
-  TsTime after;
-  guint16 cap;
-} TsGap;
-
 typedef struct TsTrim TsTrim;
 
-/* @snapshot must be settled. @gaps (TsGap) is copied. */
-TsTrim *ts_trim_start (const TsSnapshot *snapshot, TsTime floor, GArray *gaps);
+/* @snapshot is of @trace, and must be settled. */
+TsTrim *ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime floor);
 
 /* A call that came after the snapshot. */
 void ts_trim_log (TsTrim *trim, const TsCall *call);

@@ -211,11 +211,12 @@ static void
 add_allocation (const Builder *builder, const TsLane *lane, GCancellable *cancellable)
 {
   const TsArray *readings = &lane->allocated;
-  TsRange range = builder->scope->range;
+  TsRange range = ts_scope_range_of (builder->scope, lane);
+  const TsSample *baseline = ts_lane_totals_before (lane, readings, range.start);
   gsize first = ts_array_count_before (readings, range.start, 0);
   gsize end = ts_array_count_before (readings, range.end, first);
-  TsSample before = first > 0 ? *(TsSample *) ts_array_at (readings, first - 1) : (TsSample){ 0 };
-  Runs runs = runs_begin (lane, (TsRange){ before.time, range.end });
+  TsSample before = baseline != NULL ? *baseline : (TsSample){ 0 };
+  Runs runs = runs_begin (lane, (TsRange){ before.time, MAX (before.time, range.end) });
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (Run));
 
   for (gsize i = first; i < end && !g_cancellable_is_cancelled (cancellable); i++)

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/bytes.h"
+#include "base/order.h"
 #include "index/cursor.h"
 #include "profile/cost-centres.h"
 
@@ -10,6 +11,8 @@
 #define STACK_OFFSET 12
 
 #define SAMPLES_AT_A_TIME 256
+#define MEASURED_TICKS 4096
+#define LONGEST_TICK (3600 * TS_SECOND)
 
 /* The arrays of a series, which are kept a little too long to save two calls for each sample. */
 typedef struct
@@ -67,7 +70,7 @@ add_events (TsSampling *sampling, TsCostCentres *centres, Filling *by_cap, const
         ids[n++] = ts_event_stack_ids (&events[i], STACK_OFFSET);
       }
     else
-      sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), 3600 * TS_SECOND);
+      sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), LONGEST_TICK);
   if (n > 0)
     ts_cost_centres_push_many (centres, ids, n, stacks);
   for (guint i = 0; i < n; i++)
@@ -82,6 +85,40 @@ static int
 compare_series (gconstpointer a, gconstpointer b)
 {
   return (int) ((const TsSampleSeries *) a)->cap - (int) ((const TsSampleSeries *) b)->cap;
+}
+
+/* A log that was joined late lacks the event with the tick's length. Samples are numbered by their
+ * tick, so their spacing gives it. The median ignores late ticks, and two digits the jitter. */
+static TsTime
+measure_tick (const TsSnapshot *snapshot)
+{
+  g_autoptr (TsCursor) cursor = ts_cursor_new (
+      snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TIME_SAMPLE), TS_TIES_IN_FILE_ORDER);
+  g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (TsTime));
+  TsSample last = { TS_TIME_NONE };
+  TsTime median;
+  TsTime unit = 1;
+
+  for (const TsEvent *event;
+       lengths->len < MEASURED_TICKS && (event = ts_cursor_next (cursor)) != NULL;)
+    {
+      TsSample tick = { event->time, ts_load_be64 (event->payload + 4) };
+
+      if (last.time != TS_TIME_NONE && tick.value > last.value)
+        g_array_append_vals (
+            lengths,
+            &(TsTime){ (TsTime) ((guint64) (tick.time - last.time) / (tick.value - last.value)) },
+            1);
+      if (last.time == TS_TIME_NONE || tick.value != last.value)
+        last = tick;
+    }
+  if (lengths->len == 0)
+    return 0;
+  g_array_sort (lengths, ts_compare_times);
+  median = MIN (g_array_index (lengths, TsTime, lengths->len / 2), LONGEST_TICK);
+  while (median / unit >= 100)
+    unit *= 10;
+  return (median + unit / 2) / unit * unit;
 }
 
 static gpointer
@@ -104,6 +141,8 @@ make (gconstpointer snapshot, GCancellable *cancellable)
   for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
     if (by_cap[cap].times != NULL)
       resize (&by_cap[cap], by_cap[cap].n_samples);
+  if (!ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN))
+    sampling->interval = measure_tick (snapshot);
   g_array_sort (sampling->series, compare_series);
   return g_steal_pointer (&sampling);
 }

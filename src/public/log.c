@@ -92,7 +92,7 @@ ts_log_open (const char *path, const char *perf_path, GCancellable *cancellable,
   snapshot = ts_open (&(TsRunFiles){ path, perf_path }, NULL, cancellable, error);
   if (snapshot == NULL)
     return NULL;
-  self->scope = ts_scope_copy (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL });
+  self->scope = ts_scope_copy (&(TsScope){ .snapshot = snapshot, .range = snapshot->extent });
   self->problems = ts_list_warnings (snapshot);
   g_ptr_array_add (self->problems, NULL);
   self->paths = g_ptr_array_new_with_free_func (g_free);

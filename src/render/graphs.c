@@ -93,7 +93,8 @@ sample_allocation (TsFrame *frame, guint cap, double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
     if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
-      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated, (guint[]){ 0 }, 1, values);
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated,
+                            frame->snapshot->lanes[i].counts_from_zero, (guint[]){ 0 }, 1, values);
   return known_until (frame->snapshot, cap);
 }
 
@@ -102,7 +103,8 @@ sample_spark_rates (const TsFrame *frame, guint cap, const guint counters[3], do
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
     if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
-      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks, counters, 3, values);
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks,
+                            frame->snapshot->lanes[i].counts_from_zero, counters, 3, values);
   return known_until (frame->snapshot, cap);
 }
 

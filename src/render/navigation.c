@@ -3,10 +3,12 @@
 #include <math.h>
 
 TsRange
-ts_snapshot_extent (const TsSnapshot *snapshot)
+ts_snapshot_whole_view (const TsSnapshot *snapshot)
 {
-  /* A log that was cut from a longer run begins late; any other is best read from zero. */
-  TsTime start = snapshot->span.start > snapshot->expected_end / 20 ? snapshot->span.start : 0;
+  /* A log that was cut or joined begins late; any other is best read from zero. */
+  gboolean is_late =
+      snapshot->extent.start > 0 || snapshot->span.start > snapshot->expected_end / 20;
+  TsTime start = is_late ? snapshot->span.start : 0;
 
   return (TsRange){ start, MAX (snapshot->expected_end + 1, start + TS_NARROWEST_VIEW) };
 }

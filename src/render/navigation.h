@@ -16,7 +16,7 @@ typedef struct
 } TsNavigation;
 
 /* All that there is to see of @snapshot, or will be once it has loaded. */
-TsRange ts_snapshot_extent (const TsSnapshot *snapshot);
+TsRange ts_snapshot_whole_view (const TsSnapshot *snapshot);
 
 void ts_navigation_init (TsNavigation *navigation, TsRange extent);
 

@@ -126,7 +126,7 @@ ts_counter_graph_sample (const TsGraph *graph, const TsFrame *frame, double *val
       if (graph->unit == TS_GRAPH_COUNT)
         ts_perf_add_sampled_load (frame, counter, &counter->totals, 1, values);
       else
-        ts_samples_add_rates (frame, &counter->totals, (guint[]){ 0 }, 1, values);
+        ts_samples_add_rates (frame, &counter->totals, TRUE, (guint[]){ 0 }, 1, values);
       return perf->span.end + 1;
     }
   return 0;

@@ -19,14 +19,12 @@ typedef struct
 } Stretch;
 
 static void
-find_stretch (Stretch *stretch, const TsFrame *frame, const TsArray *samples,
+find_stretch (Stretch *stretch, const TsArray *samples, gboolean is_from_zero,
               const guint *positions, guint n_totals, TsTime time)
 {
   gsize n_before = ts_array_count_before (samples, time + 1, stretch->n_before);
   const Totals *before = n_before > 0 ? ts_array_at (samples, n_before - 1) : NULL;
   const Totals *after = n_before < samples->length ? ts_array_at (samples, n_before) : NULL;
-  /* Counting starts with the program. A log that begins later has a first sample with no past. */
-  gboolean is_from_zero = frame->snapshot->span.start < TS_SECOND / 10;
 
   stretch->n_before = n_before;
   stretch->range =
@@ -43,15 +41,15 @@ find_stretch (Stretch *stretch, const TsFrame *frame, const TsArray *samples,
 }
 
 void
-ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, const guint *positions,
-                      guint n_totals, double *values)
+ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, gboolean is_from_zero,
+                      const guint *positions, guint n_totals, double *values)
 {
   Stretch stretch = { 0 };
 
   g_return_if_fail (n_totals <= MAX_TOTALS);
   if (samples->length == 0)
     return;
-  find_stretch (&stretch, frame, samples, positions, n_totals, frame->edges[0]);
+  find_stretch (&stretch, samples, is_from_zero, positions, n_totals, frame->edges[0]);
   for (guint column = 0; column < frame->n_columns; column++, values += n_totals)
     {
       TsRange range = { frame->edges[column], frame->edges[column + 1] };
@@ -64,7 +62,7 @@ ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, const guint 
           continue;
         }
       first = stretch;
-      find_stretch (&stretch, frame, samples, positions, n_totals, range.end);
+      find_stretch (&stretch, samples, is_from_zero, positions, n_totals, range.end);
       for (guint i = 0; i < n_totals; i++)
         {
           double growth = (double) (gint64) (stretch.base[i] - first.base[i])

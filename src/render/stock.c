@@ -129,7 +129,7 @@ ts_stock_begin (TsStock *stock, const TsScope *scope, gboolean is_growing)
       g_ptr_array_add (dropped, entry);
     }
   stock->scope = ts_scope_copy (scope);
-  stock->scope->range = TS_RANGE_ALL;
+  stock->scope->range = scope->snapshot->extent;
   stock->picture++;
   stock->is_forgotten = FALSE;
   return dropped;

@@ -1,12 +1,25 @@
 #include "rewrite/margins.h"
 
 #include "analysis/nonmoving.h"
-#include "base/bytes.h"
+#include "analysis/pauses.h"
 #include "base/hash.h"
+#include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
+#include "rewrite/open-waits.h"
 #include "rewrite/past.h"
 
+/* True wherever in the log they stand. */
+#define DEFINITION_KINDS                                                                           \
+  TS_EVENT_STARTUP, TS_EVENT_VERSION, TS_EVENT_INVOCATION, TS_EVENT_CAPSET_CREATE,                 \
+      TS_EVENT_RTS_NAME, TS_EVENT_ARGUMENTS, TS_EVENT_ENVIRONMENT, TS_EVENT_PID,                   \
+      TS_EVENT_PARENT_PID, TS_EVENT_INTERN_STRING, TS_EVENT_WALL_CLOCK, TS_EVENT_HEAP_SETTINGS,    \
+      TS_EVENT_PERF_NAME, TS_EVENT_HEAP_PROFILE_BEGIN, TS_EVENT_COST_CENTRE,                       \
+      TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_INFO_TABLE, TS_EVENT_TICKY_DEFINITION,                 \
+      TS_EVENT_CAP_CREATE
+#define CAPABILITY_KINDS                                                                           \
+  TS_EVENT_CAP_DELETE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE, TS_EVENT_SHUTDOWN,               \
+      TS_EVENT_CAPSET_ADD_CAP, TS_EVENT_CAPSET_REMOVE_CAP, TS_EVENT_CAPSET_DELETE
 #define CENSUS_KINDS                                                                               \
   TS_EVENT_CENSUS_BEGIN, TS_EVENT_BIOGRAPHY_BEGIN, TS_EVENT_CENSUS_STACK, TS_EVENT_CENSUS_LABEL,   \
       TS_EVENT_CENSUS_END
@@ -111,28 +124,6 @@ finish_censuses (Search *search)
     }
 }
 
-void
-ts_wall_clock_advance (guint8 *payload, TsTime step)
-{
-  TsTime nanoseconds = ts_load_be32 (payload + 12) + step;
-  TsTime carry = nanoseconds / TS_SECOND - (nanoseconds % TS_SECOND < 0);
-  guint64 seconds = GUINT64_TO_BE (ts_load_be64 (payload + 4) + carry);
-  guint32 fraction = GUINT32_TO_BE (nanoseconds - carry * TS_SECOND);
-
-  memcpy (payload + 4, &seconds, sizeof seconds);
-  memcpy (payload + 12, &fraction, sizeof fraction);
-}
-
-static void
-move_wall_clock (TsMargins *margins, TsEvent *event, TsTime time)
-{
-  guint8 *payload = (guint8 *) g_string_chunk_insert_len (
-      margins->payloads, (const char *) event->payload, event->size);
-
-  ts_wall_clock_advance (payload, time - event->time);
-  event->payload = payload;
-}
-
 /* A program can have millions of info tables, so only those in use are kept. */
 static gboolean
 is_needed (const Search *search, const TsEvent *event)
@@ -147,48 +138,57 @@ is_needed (const Search *search, const TsEvent *event)
   return g_hash_table_contains (search->tables, &address);
 }
 
+/* Those after the cut move to its end, so that other tools do not show a long empty stretch. A
+ * clock's reading belongs to its time, and stays. */
 static void
-add_definitions (Search *search, TsRange range, TsKindSet kinds, TsTime time, GArray *events)
+add_definitions (Search *search, TsRange range, TsKindSet kinds, GArray *events)
 {
   g_autoptr (TsCursor) cursor = read_kinds (search, range.start, range.end, kinds);
 
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     if (is_needed (search, event))
-      {
-        TsEvent moved = *event;
-
-        if (event->kind == TS_EVENT_WALL_CLOCK)
-          move_wall_clock (search->margins, &moved, time);
-        add_at (events, moved, time);
-      }
+      add_at (events, *event,
+              event->kind == TS_EVENT_WALL_CLOCK ? event->time
+                                                 : MIN (event->time, search->range.end));
 }
 
-/* A pause belongs to the range it begins in, with its whole length and its statistics. */
+/* A collection's statistics follow its end, and so may the end of another capability's part. */
 static void
-finish_pause (Search *search, const TsLane *lane)
+finish_pause (Search *search, const TsLane *lane, TsTime from)
 {
   TsKindSet beginnings = TS_KINDS (TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC,
                                    TS_EVENT_GC_START, TS_EVENT_RUN_THREAD);
   g_autoptr (TsCursor) cursor = ts_cursor_new_for_lanes (
-      &lane, 1, (TsRange){ search->range.end, TS_TIME_MAX },
-      TS_KINDS (TS_COLLECTION_KINDS, TS_EVENT_RUN_THREAD), TS_TIES_IN_FILE_ORDER);
+      &lane, 1, (TsRange){ from, TS_TIME_MAX }, TS_KINDS (TS_COLLECTION_KINDS, TS_EVENT_RUN_THREAD),
+      TS_TIES_IN_FILE_ORDER);
   const TsEvent *event;
 
   while ((event = ts_cursor_next (cursor)) != NULL && !ts_kind_set_has (&beginnings, event->kind))
     g_array_append_vals (search->margins->after, event, 1);
 }
 
-/* So does a synchronisation of the nonmoving collector. */
+/* A rate is known only between two samples. */
 static void
-finish_sync (Search *search)
+add_next_sample (Search *search, const TsLane *lane, const TsArray *samples, TsKind kind)
+{
+  gsize earlier = ts_array_count_before (samples, search->range.end, 0);
+  TsEvent next;
+
+  if (earlier < samples->length
+      && ts_lane_find_event (lane, ts_array_time_at (samples, earlier), kind, &next))
+    g_array_append_val (search->margins->after, next);
+}
+
+/* A synchronisation of the nonmoving collector belongs, whole, to the range it begins in. */
+static void
+finish_sync (Search *search, TsTime end)
 {
   g_autoptr (TsCursor) cursor =
       read_kinds (search, 0, TS_TIME_MAX, TS_KINDS (TS_EVENT_SYNC_BEGIN, TS_EVENT_SYNC_END));
   const TsEvent *event;
   guint n_open = 0;
 
-  while ((event = ts_cursor_next (cursor)) != NULL
-         && (n_open > 0 || event->time < search->range.end))
+  while ((event = ts_cursor_next (cursor)) != NULL && (n_open > 0 || event->time < end))
     {
       n_open = ts_nonmoving_open_after (n_open, event->kind);
       if (event->time >= search->range.end)
@@ -196,7 +196,7 @@ finish_sync (Search *search)
     }
 }
 
-/* It makes the log span the whole range, and tells its reader what it is. */
+/* For other tools, it makes the log span the whole range, and says what the log is. */
 static void
 add_note (GArray *events, const char *text, TsTime time)
 {
@@ -211,63 +211,96 @@ add_note (GArray *events, const char *text, TsTime time)
 static gboolean
 fill_before (Search *search, GCancellable *cancellable)
 {
-  g_autoptr (TsPast) past = ts_past_new (search->snapshot, search->range.start, cancellable);
   g_autoptr (GArray) census = find_open_census (search);
   GArray *events = search->margins->before;
-  TsTime time;
 
-  if (past == NULL)
-    return FALSE;
-  time = ts_past_get_start (past);
   add_definitions (search, (TsRange){ 0, search->range.start },
-                   TS_KINDS (TS_DEFINITION_KINDS, TS_CAPABILITY_KINDS), time, events);
-  for (guint i = 0; i < census->len; i++)
-    add_at (events, g_array_index (census, TsEvent, i), time);
-  ts_past_restate (past, search->threads, events);
-  add_note (events, "The cut begins; the events before this restate what came earlier",
-            search->range.start - 1);
+                   TS_KINDS (DEFINITION_KINDS, CAPABILITY_KINDS), events);
+  g_array_append_vals (events, census->data, census->len);
+  if (!ts_past_list_events (search->snapshot, search->range.start, search->threads, events,
+                            search->margins->forgotten, cancellable))
+    return FALSE;
+  /* A live log's late events could not be placed before a note. */
+  if (search->margins->forgotten == NULL && search->range.start > search->snapshot->span.start)
+    add_note (events, "The cut begins; the events before this restate what came earlier",
+              search->range.start - 1);
   return TRUE;
 }
 
 static void
-fill_after (Search *search)
+fill_after (Search *search, GCancellable *cancellable)
 {
   TsTime end = search->range.end;
+  TsTime waits_end =
+      ts_waits_finish (search->snapshot, search->range, search->margins->after, cancellable);
 
-  add_note (search->margins->after, "The cut ends; the events after this complete it", end);
+  if (end <= search->snapshot->span.end)
+    add_note (search->margins->after, "The cut ends; the events after this complete it", end);
   add_definitions (search, (TsRange){ end, TS_TIME_MAX },
-                   TS_KINDS (TS_DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), end,
-                   search->margins->after);
+                   TS_KINDS (DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), search->margins->after);
   for (guint i = 0; i < ts_snapshot_n_lanes (search->snapshot); i++)
-    finish_pause (search, &search->snapshot->lanes[i]);
-  finish_sync (search);
+    {
+      const TsLane *lane = &search->snapshot->lanes[i];
+
+      finish_pause (search, lane, waits_end);
+      add_next_sample (search, lane, &lane->allocated, TS_EVENT_HEAP_ALLOCATED);
+      add_next_sample (search, lane, &lane->sparks, TS_EVENT_SPARK_COUNTERS);
+    }
+  finish_sync (search, waits_end);
+}
+
+/* A collection belongs to the range it begins in, with its whole length and the wait before it. To
+ * say whom it waited for takes the other capabilities' events too. */
+static TsRange
+widen (const TsSnapshot *snapshot, TsRange range)
+{
+  TsRange wider = range;
+
+  for (const TsLane *lane = snapshot->lanes; lane <= snapshot->lanes + snapshot->n_caps; lane++)
+    {
+      TsPauseSpan around = ts_pauses_around (lane, range);
+
+      for (gsize i = around.first; i < around.end; i++)
+        {
+          const TsPause *pause = ts_array_at (&lane->pauses, i);
+          TsRange whole = ts_pause_with_wait (pause);
+
+          if (ts_snapshot_is_collection (snapshot, pause) && whole.start < range.end
+              && whole.end >= range.start)
+            wider = ts_range_hull (wider, (TsRange){ whole.start, whole.end + 1 });
+        }
+    }
+  return wider;
 }
 
 TsMargins *
-ts_margins_new (const TsScope *scope, GCancellable *cancellable)
+ts_margins_new (const TsSnapshot *snapshot, const TsExtent *extent, GCancellable *cancellable)
 {
   g_autoptr (TsMargins) margins = g_new0 (TsMargins, 1);
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
   g_autoptr (GHashTable) tables = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
-  TsRange span = scope->snapshot->span;
-  TsRange range = ts_range_clamp (scope->range, (TsRange){ span.start, span.end + 1 });
-  Search search = { scope->snapshot, range, margins, threads, tables };
+  Search search = { snapshot, widen (snapshot, extent->range), margins, threads, tables };
 
+  margins->copied = search.range;
   margins->before = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   margins->after = g_array_new (FALSE, FALSE, sizeof (TsEvent));
-  margins->payloads = g_string_chunk_new (64);
-  if (range.start == span.start && range.end > span.end)
+  if (extent->span.end == TS_TIME_MAX)
+    margins->forgotten = g_array_new (FALSE, FALSE, sizeof (guint32));
+  if (ts_range_equal (search.range, TS_RANGE_ALL))
     return g_steal_pointer (&margins);
 
-  note_names_in (&search, range,
+  for (guint i = 0; i < extent->spans->len; i++)
+    *ts_id_map_slot (threads, g_array_index (extent->spans, TsCrossingSpan, i).stop_thread) = TRUE;
+  note_names_in (&search, search.range,
                  ts_kind_set_union (TS_THREAD_KINDS, TS_KINDS (TS_EVENT_CENSUS_LABEL)),
                  cancellable);
   note_names_in (&search, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TICKY_DEFINITION), cancellable);
   finish_censuses (&search);
-  if (range.start > span.start && !fill_before (&search, cancellable))
+  if (search.range.start > 0 && !fill_before (&search, cancellable))
     return NULL;
-  if (range.end <= span.end)
-    fill_after (&search);
+  fill_after (&search, cancellable);
+  g_array_sort (margins->before, ts_compare_times);
+  g_array_sort (margins->after, ts_compare_times);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&margins);
 }
 
@@ -276,6 +309,6 @@ ts_margins_free (TsMargins *margins)
 {
   g_array_unref (margins->before);
   g_array_unref (margins->after);
-  g_string_chunk_free (margins->payloads);
+  g_clear_pointer (&margins->forgotten, g_array_unref);
   g_free (margins);
 }

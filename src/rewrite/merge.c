@@ -5,6 +5,8 @@
 #include <threadscope/error.h>
 
 #include "base/bytes.h"
+#include "format/declaration.h"
+#include "index/cursor.h"
 #include "rewrite/cut.h"
 
 /* A process's addresses fit below this bit, so the number of its log goes above. */
@@ -32,7 +34,7 @@ typedef struct
   guint8 spaces[TS_N_KINDS][TS_MAX_FIELDS];
   TsKindSet rewritten;
   guint64 offsets[N_COUNTED]; /* of the log being copied */
-  guint64 used[N_COUNTED];
+  guint64 used[N_COUNTED];    /* so far; the header needs threads and capabilities beforehand */
   guint64 address_offset;
   gboolean has_info_tables;
   const TsIdMap *new_ids; /* of its unknown event types that had to move */
@@ -81,7 +83,6 @@ find_spaces (Merge *merge)
     }
 }
 
-/* Threads count from 1, and the others from 0. */
 static guint64
 renumber (Merge *merge, Space space, guint64 id)
 {
@@ -93,7 +94,7 @@ renumber (Merge *merge, Space space, guint64 id)
   if (space == CAP_COUNT)
     return id + merge->offsets[CAPS];
   id += merge->offsets[space];
-  merge->used[space] = MAX (merge->used[space], id + (space != THREADS));
+  merge->used[space] = MAX (merge->used[space], id + 1);
   return id;
 }
 
@@ -236,36 +237,136 @@ check_caps (const TsScope *const *scopes, guint n_scopes, GError **error)
   return total <= TS_MAX_CAPS;
 }
 
+/* Threads count from 1. */
+static guint64
+count_thread_ids (const TsSnapshot *snapshot, const GPtrArray *extents, guint first_extent)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
+  const TsEvent *events;
+  guint32 highest = 0;
+
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n; i++)
+      {
+        if (events[i].thread != NO_THREAD)
+          highest = MAX (highest, events[i].thread);
+        if (events[i].kind == TS_EVENT_STOP_THREAD && events[i].status == TS_STOP_BLACK_HOLE)
+          highest = MAX (highest, events[i].info);
+      }
+  for (guint i = first_extent; i < extents->len; i++)
+    {
+      const GArray *spans = ((const TsExtent *) extents->pdata[i])->spans;
+
+      for (guint k = 0; k < spans->len; k++)
+        highest = MAX (highest, g_array_index (spans, TsCrossingSpan, k).stop_thread);
+    }
+  return highest;
+}
+
+static void
+renumber_extent (Merge *merge, TsExtent *extent)
+{
+  for (guint i = 0; i < extent->caps->len; i++)
+    g_array_index (extent->caps, TsCapExtent, i).cap += merge->offsets[CAPS];
+  for (guint i = 0; i < extent->spans->len; i++)
+    {
+      TsCrossingSpan *span = &g_array_index (extent->spans, TsCrossingSpan, i);
+
+      span->cap = renumber (merge, CAPS, span->cap);
+      span->thread = span->thread != 0 ? renumber (merge, THREADS, span->thread) : 0;
+      span->stop_thread = span->stop_thread != 0 ? renumber (merge, THREADS, span->stop_thread) : 0;
+    }
+}
+
+/* One of the logs, which may be a merged one itself. */
+typedef struct
+{
+  GPtrArray *cuts;
+  guint64 cap_offset;
+  guint64 thread_offset;
+} Input;
+
+static void
+input_clear (gpointer input)
+{
+  g_ptr_array_unref (((Input *) input)->cuts);
+}
+
+static GArray *
+plan_inputs (const TsScope *const *scopes, guint n_scopes, GPtrArray *extents)
+{
+  GArray *inputs = g_array_new (FALSE, FALSE, sizeof (Input));
+  Merge merge = { 0 };
+
+  g_array_set_clear_func (inputs, input_clear);
+  for (guint i = 0; i < n_scopes; i++)
+    {
+      guint first = extents->len;
+      Input input = { ts_cuts_new (scopes[i], FALSE, extents, NULL), merge.offsets[CAPS],
+                      merge.offsets[THREADS] };
+      guint64 n_ids = i + 1 < n_scopes ? count_thread_ids (scopes[i]->snapshot, extents, first) : 0;
+
+      g_array_append_val (inputs, input);
+      for (guint k = first; k < extents->len; k++)
+        renumber_extent (&merge, extents->pdata[k]);
+      merge.offsets[CAPS] += count_caps (scopes[i]->snapshot);
+      merge.offsets[THREADS] += n_ids;
+    }
+  return inputs;
+}
+
+static void
+copy_input (Merge *merge, const Input *input, TsWriter *writer)
+{
+  memcpy (merge->offsets, merge->used, sizeof merge->offsets);
+  merge->offsets[CAPS] = input->cap_offset;
+  merge->offsets[THREADS] = input->thread_offset;
+  for (guint i = 0; i < input->cuts->len; i++)
+    {
+      TsCut *cut = input->cuts->pdata[i];
+
+      cut->cap_offset = input->cap_offset;
+      merge->has_info_tables = ts_snapshot_has (cut->snapshot, TS_EVENT_INFO_TABLE);
+      ts_cut_copy (cut, writer, copy_renumbered, merge, NULL);
+    }
+}
+
+static gboolean
+refuse (const char *message, GError **error)
+{
+  g_set_error_literal (error, TS_ERROR, TS_ERROR_LIMIT, message);
+  return FALSE;
+}
+
 gboolean
 ts_merge_write (const TsScope *const *scopes, guint n_scopes, TsOutput *output, GError **error)
 {
   g_autoptr (GPtrArray) new_ids = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_id_map_free);
   g_autoptr (TsHeader) header = merge_headers (scopes, n_scopes, new_ids);
+  g_autoptr (GPtrArray) extents = ts_extents_new ();
   g_autoptr (TsWriter) writer = NULL;
+  g_autoptr (GArray) inputs = NULL;
+  g_autofree char *text = NULL;
   Merge merge = { 0 };
 
   if (!check_caps (scopes, n_scopes, error))
     return FALSE;
-  writer = ts_writer_new_for_sharing (header, output);
+  inputs = plan_inputs (scopes, n_scopes, extents);
+  text = ts_extents_print (extents);
+  if (extents->len > TS_MAX_CAPS || strlen (text) + strlen (TS_EXTENTS_MARK) > TS_MAX_EXTENTS_SIZE)
+    return refuse (_ ("The logs have too many processes or open spans for one header"), error);
+  writer = ts_writer_new_for_cut (header, text, output);
   find_spaces (&merge);
   for (guint i = 0; i < n_scopes; i++)
     {
-      guint64 next_cap = merge.offsets[CAPS] + count_caps (scopes[i]->snapshot);
-
       merge.new_ids = new_ids->pdata[i];
       merge.address_offset = (guint64) i << ADDRESS_BITS;
-      merge.has_info_tables = ts_snapshot_has (scopes[i]->snapshot, TS_EVENT_INFO_TABLE);
-      ts_cut_copy (scopes[i], writer, copy_renumbered, &merge, NULL);
+      copy_input (&merge, &g_array_index (inputs, Input, i), writer);
       if (i > 0
           && MAX (merge.used[THREADS], MAX (merge.used[CAPSETS], merge.used[DEFINITIONS]))
                  > G_MAXUINT32)
-        {
-          g_set_error_literal (error, TS_ERROR, TS_ERROR_LIMIT,
-                               _ ("The logs’ ids are too large to be numbered apart in 32 bits"));
-          return FALSE;
-        }
-      memcpy (merge.offsets, merge.used, sizeof merge.offsets);
-      merge.offsets[CAPS] = next_cap;
+        return refuse (_ ("The logs’ ids are too large to be numbered apart in 32 bits"), error);
     }
   ts_writer_finish (writer);
   return TRUE;

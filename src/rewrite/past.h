@@ -1,4 +1,5 @@
-/* What is still true at some moment of a log: its threads, tasks, counters and work in progress. */
+/* The few events before some moment of a log that still matter after it: those that say what each
+ * live thread, task, counter and collection is doing. They keep their times and capabilities. */
 #pragma once
 
 #include "analysis/scope.h"
@@ -8,17 +9,10 @@
   TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC, TS_EVENT_GC_START, TS_EVENT_GC_WORK,           \
       TS_EVENT_GC_IDLE, TS_EVENT_GC_DONE, TS_EVENT_GC_SYNCED, TS_EVENT_GC_END, TS_EVENT_GC_STATS
 
-typedef struct TsPast TsPast;
-
-/* Replays all before @moment. NULL if cancelled. */
-TsPast *ts_past_new (const TsSnapshot *snapshot, TsTime moment, GCancellable *cancellable);
-void ts_past_free (TsPast *past);
-
-/* Where its events begin: just before the moment, or with the collection then in progress. */
-TsTime ts_past_get_start (const TsPast *past);
-
-/* Appends the events (TsEvent) that bring a reader to the same state. @named has a value for each
- * thread that matters even if it has finished, and gains one for each that is alive. */
-void ts_past_restate (const TsPast *past, TsIdMap *named, GArray *events);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPast, ts_past_free)
+/* Replays all before @moment, and appends those events to @events (TsEvent) in time order.
+ *
+ * @named has a value for each thread that matters even if it has finished, and gains one for each
+ * that is alive. @forgotten (guint32), unless it is NULL, gains the threads that are left out.
+ * FALSE if cancelled. */
+gboolean ts_past_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named,
+                              GArray *events, GArray *forgotten, GCancellable *cancellable);

@@ -8,7 +8,6 @@
 #include "server/capture.h"
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
-#define TALLY_US G_TIME_SPAN_SECOND
 #define STARTING_TIME TS_SECOND /* by when a runtime has announced its profiles */
 
 struct TsRecorder
@@ -16,12 +15,6 @@ struct TsRecorder
   TsScope *finished; /* one of these two is NULL */
   TsLive *live;
   TsServed served;
-  GThread *tallier; /* counts for the metrics before history is dropped */
-  GMutex lock;      /* of the rest */
-  GCond closing;
-  gboolean is_closing;
-  TsMetrics *metrics;
-  guint run;
 };
 
 /* The log at one moment. */
@@ -61,50 +54,10 @@ take_view (const TsRecorder *recorder)
   return view;
 }
 
-/* With the lock held. */
-static TsLiveStatus
-tally (TsRecorder *recorder)
-{
-  g_auto (View) view = take_view (recorder);
-
-  if (view.status.run != recorder->run)
-    {
-      ts_metrics_free (recorder->metrics);
-      recorder->metrics = ts_metrics_new ();
-      recorder->run = view.status.run;
-    }
-  ts_metrics_update (recorder->metrics, view.snapshot);
-  return view.status;
-}
-
-static gpointer
-tally_until_closed (gpointer data)
-{
-  TsRecorder *recorder = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recorder->lock);
-
-  while (!recorder->is_closing)
-    if (!g_cond_wait_until (&recorder->closing, &recorder->lock,
-                            g_get_monotonic_time () + TALLY_US))
-      tally (recorder);
-  return NULL;
-}
-
-static TsRecorder *
-recorder_new (void)
-{
-  TsRecorder *recorder = g_new0 (TsRecorder, 1);
-
-  g_mutex_init (&recorder->lock);
-  g_cond_init (&recorder->closing);
-  recorder->metrics = ts_metrics_new ();
-  return recorder;
-}
-
 TsRecorder *
 ts_recorder_new_finished (const TsScope *scope)
 {
-  TsRecorder *recorder = recorder_new ();
+  TsRecorder *recorder = g_new0 (TsRecorder, 1);
 
   recorder->finished = ts_scope_copy (scope);
   return recorder;
@@ -113,27 +66,18 @@ ts_recorder_new_finished (const TsScope *scope)
 TsRecorder *
 ts_recorder_new_live (TsLive *live, TsServed served)
 {
-  TsRecorder *recorder = recorder_new ();
+  TsRecorder *recorder = g_new0 (TsRecorder, 1);
 
   recorder->live = ts_live_ref (live);
   recorder->served = served;
-  recorder->tallier = g_thread_new ("metrics", tally_until_closed, recorder);
   return recorder;
 }
 
 void
 ts_recorder_free (TsRecorder *recorder)
 {
-  g_mutex_lock (&recorder->lock);
-  recorder->is_closing = TRUE;
-  g_cond_signal (&recorder->closing);
-  g_mutex_unlock (&recorder->lock);
-  g_clear_pointer (&recorder->tallier, g_thread_join);
   g_clear_pointer (&recorder->live, ts_live_unref);
   g_clear_pointer (&recorder->finished, ts_scope_free);
-  ts_metrics_free (recorder->metrics);
-  g_cond_clear (&recorder->closing);
-  g_mutex_clear (&recorder->lock);
   g_free (recorder);
 }
 
@@ -146,12 +90,16 @@ ts_recorder_is_live (const TsRecorder *recorder)
 void
 ts_recorder_append_metrics (TsRecorder *recorder, GString *out)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recorder->lock);
-  TsLiveStatus status = tally (recorder);
+  g_autoptr (TsTotals) totals =
+      recorder->live != NULL ? ts_live_get_totals (recorder->live) : ts_totals_new ();
+  TsLiveStatus status;
 
-  ts_metrics_append (recorder->metrics, out);
+  if (recorder->live == NULL)
+    ts_totals_update (totals, recorder->finished->snapshot);
+  ts_metrics_append (totals, out);
   if (recorder->live == NULL)
     return;
+  status = ts_live_get_status (recorder->live);
   ts_metric_append (out, "threadscope_connected", "gauge", "Whether a log is being written.",
                     status.state == TS_LIVE_CONNECTED);
   ts_metric_append (out, "threadscope_dropped_bytes_total", "counter",
@@ -214,7 +162,7 @@ window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange
   TsLogWindow *window = g_new0 (TsLogWindow, 1);
   TsScope scope = recorder->finished != NULL ? *recorder->finished : (TsScope){ view->snapshot };
 
-  scope.range = range;
+  scope.range = ts_snapshot_narrow (view->snapshot, range);
   window->scope = ts_scope_copy (&scope);
   window->asked = asked;
   window->arrived = ts_range_clamp ((TsRange){ view->status.floor, horizon }, asked);

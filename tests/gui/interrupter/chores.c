@@ -39,7 +39,7 @@ use_timeline (TsTimeline *timeline)
     {
       g_action_group_change_action_state (ts_timeline_get_actions (timeline), "thread-view",
                                           g_variant_new_boolean (TRUE));
-      ts_timeline_follow_wait (timeline, 2, ts_snapshot_extent (scope.snapshot).end / 2);
+      ts_timeline_follow_wait (timeline, 2, ts_snapshot_whole_view (scope.snapshot).end / 2);
       gtk_container_check_resize (GTK_CONTAINER (gtk_widget_get_toplevel (GTK_WIDGET (timeline))));
       gtk_widget_draw (GTK_WIDGET (timeline), cr);
     }

@@ -1,0 +1,78 @@
+#include "support/tables.h"
+
+#include "analysis/summary.h"
+#include "api/tables.h"
+#include "export/results.h"
+#include "index/cursor.h"
+#include "support/peer.h"
+#include "support/run.h"
+
+TsScope *
+ts_test_scope_new (const TsSnapshot *snapshot, TsRange range)
+{
+  g_autoptr (TsThreads) threads = ts_threads_new_without_counts (snapshot, NULL);
+
+  return ts_scope_copy (&(TsScope){ snapshot, threads, ts_snapshot_narrow (snapshot, range) });
+}
+
+char *
+ts_test_table_csv (const TsScope *scope, const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsTable) table =
+      ts_named_table_make (ts_named_table_find (name, NULL), scope, NULL, NULL, &error);
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+
+  if (table == NULL)
+    return g_strdup (error->message);
+  ts_write_table (table, TS_STYLE_CSV, output);
+  return g_strdup (output->text->str);
+}
+
+char *
+ts_test_stats_csv (const TsScope *scope)
+{
+  g_autoptr (TsFigures) figures = ts_stats_new (scope);
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  char *text;
+
+  ts_write_figures (figures, TS_STYLE_CSV, output);
+  text = g_strdup (output->text->str);
+  ts_test_replace (&text, "^(process\\.command|problems\\.\\d+\\.message),.*\n", "");
+  return text;
+}
+
+static gboolean
+has_environment (const TsScope *scope)
+{
+  const TsEvent *environment = ts_snapshot_find_fact (scope->snapshot, TS_EVENT_ENVIRONMENT);
+
+  return environment != NULL && ts_range_contains (scope->range, environment->time);
+}
+
+void
+ts_assert_same_results (const TsScope *actual, const TsScope *expected)
+{
+  static const char *const names[] = { "threads", "spans",   "gc",       "gc-percentiles",
+                                       "mmu",     "latency", "breakdown" };
+  g_autofree char *actual_stats = ts_test_stats_csv (actual);
+  g_autofree char *expected_stats = ts_test_stats_csv (expected);
+
+  /* A cut leaves that one event out. */
+  if (has_environment (expected) != has_environment (actual))
+    {
+      g_assert_cmpuint (ts_scope_count_events (actual) + 1, ==, ts_scope_count_events (expected));
+      ts_test_replace (&actual_stats, "^events,.*\n", "");
+      ts_test_replace (&expected_stats, "^events,.*\n", "");
+    }
+  ts_assert_same_lines (actual_stats, expected_stats);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *actual_rows = ts_test_table_csv (actual, names[i]);
+      g_autofree char *expected_rows = ts_test_table_csv (expected, names[i]);
+
+      if (!g_str_equal (actual_rows, expected_rows))
+        g_test_message ("The table “%s” differs", names[i]);
+      ts_assert_same_lines (actual_rows, expected_rows);
+    }
+}
