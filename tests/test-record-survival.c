@@ -38,6 +38,15 @@ test_fork_with_output (void)
                            "1\nnotes\n3\n" PARENT PARENT CHILD CHILD);
 }
 
+static void
+test_fork_into_pipe (void)
+{
+  ts_test_record_script ("Fork", THREADED,
+                         COUNT_FORK "$0 record -o /dev/stdout -- ./Fork 2>said | cat >piped;"
+                                    "both piped; both Fork.[0-9]*; wc -l <said",
+                         PARENT CHILD "1\n");
+}
+
 /* Without its arguments, Srv fails at once. */
 static void
 test_failed_reruns (void)
@@ -152,6 +161,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/record-survival/fork", test_fork);
   g_test_add_func ("/record-survival/fork-with-output", test_fork_with_output);
+  g_test_add_func ("/record-survival/fork-into-pipe", test_fork_into_pipe);
   g_test_add_func ("/record-survival/failed-reruns", test_failed_reruns);
   g_test_add_func ("/record-survival/own-flags-and-links", test_own_flags_and_links);
   g_test_add_func ("/record-survival/at-once", test_at_once);

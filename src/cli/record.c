@@ -1,8 +1,10 @@
 #include "cli/record.h"
 
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/relay.h"
 
@@ -106,6 +108,10 @@ ts_record_prepare_program (const TsRecording *recording, TsProgramOptions how, G
 {
   TsProgram *program;
 
+  /* If a standard stream is closed, the log would take its number, and get our messages. */
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0)
+      (void) open ("/dev/null", O_RDWR | O_CLOEXEC);
   how.has_own_group = ts_relay_needs_own_group ();
   how.perf_events = perf_events;
   program = ts_program_new (recording, &how, error);

@@ -3,11 +3,14 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/system-error.h"
 #include "live/redirect.h"
 #include "perf/held.h"
 #include "perf/recorder.h"
@@ -31,7 +34,7 @@ struct TsProgram
   TsRecordFiles *files;
   Alias log;
   Alias heap_profile;
-  struct timespec fifo_time; /* of a log that is a FIFO, before the program ran */
+  int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
   TsHeld child;
   int lifeline;
   TsPerfRecorder *perf;
@@ -181,16 +184,22 @@ TsProgram *
 ts_program_new (const TsRecording *recording, const TsProgramOptions *options, GError **error)
 {
   g_autoptr (TsProgram) self = g_new0 (TsProgram, 1);
-  struct stat log;
 
-  self->lifeline = -1;
+  self->lifeline = self->fifo_watch = -1;
   self->name = g_filename_display_basename (recording->program);
   self->folder = g_strdup (recording->folder);
   self->files = ts_record_files_claim (recording, options->is_private, error);
   if (self->files == NULL || !fork_child (self, recording, options, error))
     return NULL;
-  if (stat (self->files->log_path, &log) == 0)
-    self->fifo_time = log.st_mtim;
+  if (self->files->log_fd < 0)
+    {
+      self->fifo_watch = inotify_init1 (IN_CLOEXEC);
+      if (inotify_add_watch (self->fifo_watch, self->files->log_path, IN_MODIFY) < 0)
+        {
+          ts_fail_by_errno (self->files->log_path, error);
+          return NULL;
+        }
+    }
   if (self->files->perf_path != NULL)
     {
       TsPerfOptions perf = { .pid = self->child.pid,
@@ -216,6 +225,8 @@ ts_program_free (TsProgram *self)
   g_clear_pointer (&self->files, ts_record_files_free);
   if (self->lifeline >= 0)
     close (self->lifeline);
+  if (self->fifo_watch >= 0)
+    close (self->fifo_watch);
   g_free (self->name);
   g_free (self->folder);
   g_free (self);
@@ -328,9 +339,7 @@ ts_program_has_log (const TsProgram *self)
     return TRUE;
   if (self->files->log_fd >= 0)
     return fstat (self->files->log_fd, &log) == 0 && log.st_size > 0;
-  return stat (self->files->log_path, &log) == 0
-         && (log.st_mtim.tv_sec != self->fifo_time.tv_sec
-             || log.st_mtim.tv_nsec != self->fifo_time.tv_nsec);
+  return poll (&(struct pollfd){ self->fifo_watch, POLLIN }, 1, 0) > 0;
 }
 
 char *

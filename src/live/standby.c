@@ -9,7 +9,7 @@
 
 #define FIFO_FD 3
 #define HEADER_FD 4
-#define SCRIPT "read -r _; exec cat <&" G_STRINGIFY (FIFO_FD)
+#define SCRIPT ("read -r _; exec cat <&" G_STRINGIFY (FIFO_FD))
 #define EXIT_POLL_US G_TIME_SPAN_MILLISECOND
 #define EXIT_PATIENCE_US (5 * G_TIME_SPAN_SECOND)
 
