@@ -4,13 +4,16 @@
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <threadscope/error.h>
 #include <unistd.h>
 
 #include "base/system-error.h"
 #include "format/block.h"
 #include "format/codec.h"
+#include "format/standby.h"
 
 /* Small enough to still be in the processor's cache when it is parsed. */
 #define READ_SIZE (128 << 10)
@@ -23,6 +26,7 @@ struct TsSource
 {
   int fd;
   GInputStream *stream;
+  TsStandby *standby; /* for a FIFO */
   GCancellable *cancellable;
   guint64 file_size; /* 0 for a pipe */
   guint64 bytes_read;
@@ -59,11 +63,22 @@ fill (TsSource *source, gsize wanted, GError **error)
                                   READ_SIZE - buffers->in_size, source->cancellable, error);
       if (size < 0)
         return FALSE;
+      if (source->standby != NULL)
+        ts_standby_add (source->standby, source->input + buffers->in_size, size);
       source->is_at_end = size == 0;
       source->bytes_read += size;
       buffers->in_size += size;
     }
   return TRUE;
+}
+
+/* Its writer is the likes of zcat, which should end when we do. */
+static gboolean
+is_shell_pipe (int fd)
+{
+  struct statfs system;
+
+  return fstatfs (fd, &system) == 0 && system.f_type == PIPEFS_MAGIC;
 }
 
 static gboolean
@@ -82,6 +97,12 @@ open_file (TsSource *source, const char *path, GError **error)
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
                            _ ("This is a directory. Open one of the .eventlog files in it"));
       return FALSE;
+    }
+  if (S_ISFIFO (status.st_mode) && !is_shell_pipe (source->fd))
+    {
+      g_autoptr (GBytes) old_header = NULL;
+
+      source->standby = ts_standby_new (source->fd, &old_header);
     }
   source->file_size = S_ISREG (status.st_mode) ? status.st_size : 0;
   return TRUE;
@@ -105,6 +126,7 @@ ts_source_free (TsSource *source)
 {
   if (source->decoder != NULL)
     source->codec->close (source->decoder);
+  g_clear_pointer (&source->standby, ts_standby_free);
   g_clear_object (&source->stream);
   g_clear_object (&source->cancellable);
   g_clear_error (&source->failure);

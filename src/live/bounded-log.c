@@ -9,8 +9,8 @@
 
 #include "base/system-error.h"
 #include "format/parser.h"
+#include "format/rejoin.h"
 #include "live/feed.h"
-#include "live/rejoin.h"
 #include "rewrite/cut.h"
 
 #define COPY_SIZE (256 << 10)

@@ -4,16 +4,15 @@
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
 #include <glib/gi18n-lib.h>
-#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "format/rejoin.h"
+#include "format/standby.h"
 #include "index/lane-queue.h"
-#include "live/rejoin.h"
-#include "live/standby.h"
 
 #define FILE_BACKLOG ((gsize) 8 << 20)
 #define PIPE_SIZE (1 << 20)
@@ -36,12 +35,11 @@ struct TsDrain
   _Atomic gsize backlog;
   _Atomic gboolean abandoned;
 
-  gsize dropped;           /* and not yet reported */
-  gint64 after_stop;       /* bytes read since then */
-  TsStandby *standby;      /* while a FIFO is open */
-  GByteArray *header_copy; /* while a FIFO's header is coming */
-  GBytes *old_header;      /* from an earlier standby, until a writer is found */
-  TsRejoin *rejoin;        /* from then until a block begins */
+  gsize dropped;      /* and not yet reported */
+  gint64 after_stop;  /* bytes read since then */
+  TsStandby *standby; /* while a FIFO is open */
+  GBytes *old_header; /* from an earlier standby, until a writer is found */
+  TsRejoin *rejoin;   /* from then until a block begins */
   guint8 buffer[TS_MAX_RUN_SIZE];
 };
 
@@ -97,10 +95,8 @@ begin_rejoining (TsDrain *drain)
   g_autoptr (GBytes) header = g_steal_pointer (&drain->old_header);
 
   drain->rejoin = ts_rejoin_new (header);
-  if (drain->rejoin == NULL)
-    return;
-  g_clear_pointer (&drain->header_copy, g_byte_array_unref);
-  offer_in_pieces (drain, header);
+  if (drain->rejoin != NULL)
+    offer_in_pieces (drain, header);
 }
 
 static void
@@ -108,11 +104,8 @@ take_from_stream (TsDrain *drain, gsize size)
 {
   g_autoptr (GBytes) rest = NULL;
 
-  if (drain->header_copy != NULL && ts_rejoin_copy_header (drain->header_copy, drain->buffer, size))
-    {
-      ts_standby_set_header (drain->standby, drain->header_copy->data, drain->header_copy->len);
-      g_clear_pointer (&drain->header_copy, g_byte_array_unref);
-    }
+  if (drain->standby != NULL)
+    ts_standby_add (drain->standby, drain->buffer, size);
   if (drain->rejoin == NULL)
     {
       offer (drain, drain->buffer, size);
@@ -188,26 +181,24 @@ static void
 read_fifo (TsDrain *drain, int fd, const struct stat *opened)
 {
   /* Two readers would each get scraps of the log. */
-  if (flock (fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  drain->standby = ts_standby_new (fd, &drain->old_header);
+  if (drain->standby == NULL)
     {
       report_absent (drain, _ ("Another ThreadScope is reading this FIFO"));
       return;
     }
   /* A larger pipe is only a help, so a refusal does not matter. */
   (void) fcntl (fd, F_SETPIPE_SZ, PIPE_SIZE);
-  drain->standby = ts_standby_new (fd, &drain->old_header);
   push (drain, TS_CHUNK_FIFO, NULL, 0);
   do
     {
-      drain->header_copy = g_byte_array_new ();
       read_stream (drain, fd);
-      g_clear_pointer (&drain->header_copy, g_byte_array_unref);
+      ts_standby_expect_header (drain->standby);
       g_clear_pointer (&drain->old_header, g_bytes_unref);
       g_clear_pointer (&drain->rejoin, ts_rejoin_free);
     }
   while (!is_replaced (drain, opened) && wait_for (drain, -1, POLL_MS));
   g_clear_pointer (&drain->standby, ts_standby_free);
-  (void) flock (fd, LOCK_UN);
 }
 
 /* A file can be truncated and grow past our place between two looks, so its size proves nothing:

@@ -1,7 +1,7 @@
 /* The thread that reads a live log, and does nothing else. What it reads waits in a backlog. When
  * that is full, a file waits for room; a pipe or a socket is read all the same, and bytes are lost.
  *
- * A FIFO gets a standby (live/standby.h), and has one reader of ours at a time. */
+ * A FIFO gets a standby (format/standby.h), and has one reader of ours at a time. */
 #pragma once
 
 #include <gio/gio.h>

@@ -41,6 +41,14 @@ class TestFollow(Case):
             self.assertEqual(described(stream), self.expected)
         self.assertEqual(len(stream.problems), 1)
 
+    def test_closed_fifo_is_still_read(self) -> None:
+        os.mkfifo(self.source)
+        with self.source.open("r+b", buffering=0) as file:  # as the runtime opens it
+            with threadscope.follow(self.source) as stream:
+                file.write(self.bytes[:-2])
+                next(iter(stream))
+            self.assertEqual(file.write(bytes(8 << 20)), 8 << 20)
+
     def test_socket(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as server, \
                 threadscope.follow(f"127.0.0.1:{server.getsockname()[1]}") as stream:

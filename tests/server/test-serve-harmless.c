@@ -114,6 +114,19 @@ test_fifo (void)
       "2\n");
 }
 
+/* A command that loads the FIFO plainly leaves a standby too, with the header. */
+static void
+test_fifo_after_loading (void)
+{
+  ts_test_record_script ("Srv", PLAIN,
+                         HELP "mkfifo fifo;" BUSY " -l -olfifo & program=$!; $0 stats fifo &"
+                              "await written $program 2; kill -9 $!; await written $program 9;"
+                              "serve --follow fifo & await test -s url;"
+                              "await metric 'ghc_gc_collections_total.* [1-9]';"
+                              "kill -INT $program $!; wait; echo ended",
+                         "ended\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -125,5 +138,6 @@ main (int argc, char **argv)
   g_test_add_func ("/serve-harmless/server-stopped-and-killed", test_server_stopped_and_killed);
   g_test_add_func ("/serve-harmless/spooler-killed", test_spooler_killed);
   g_test_add_func ("/serve-harmless/fifo", test_fifo);
+  g_test_add_func ("/serve-harmless/fifo-after-loading", test_fifo_after_loading);
   return g_test_run ();
 }

@@ -9,11 +9,14 @@
 
 typedef struct TsStandby TsStandby;
 
-/* Ends any earlier standby of the user's on @fifo. @header gets the header that it held, or NULL.
- * If no process can be started, the result only lacks its effect. */
+/* NULL if another reader of ours has @fifo, which must outlive the result. It ends any earlier
+ * standby of the user's; @header gets the header that it held, or NULL. If no process can be
+ * started, the result only lacks its effect. */
 TsStandby *ts_standby_new (int fifo, GBytes **header);
 
-void ts_standby_set_header (TsStandby *self, const guint8 *bytes, gsize size);
+/* Call it when a new log begins, and the next with all bytes that are read. */
+void ts_standby_expect_header (TsStandby *self);
+void ts_standby_add (TsStandby *self, const guint8 *bytes, gsize size);
 
-/* From now on it reads. */
+/* From now on it reads, unless the writer has gone. */
 void ts_standby_free (TsStandby *self);

@@ -1,22 +1,29 @@
-#include "live/standby.h"
+#include "format/standby.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FIFO_FD 3
+#include "format/rejoin.h"
+
+#define FIFO_FD 3 /* as in the script */
 #define HEADER_FD 4
-#define SCRIPT ("read -r _; exec cat <&" G_STRINGIFY (FIFO_FD))
+#define SCRIPT "read -r line; [ \"$line\" = end ] || exec cat <&3; exec 3<&-"
 #define EXIT_POLL_US G_TIME_SPAN_MILLISECOND
 #define EXIT_PATIENCE_US (5 * G_TIME_SPAN_SECOND)
 
 struct TsStandby
 {
-  int header; /* a file in memory, by whose name the process is found */
-  int gate;   /* a line, or our end, sets it reading */
+  int fifo;
+  int header;              /* a file in memory, by whose name the process is found */
+  int gate;                /* a line, or our end, wakes it */
+  GByteArray *header_copy; /* while a header is coming */
 };
 
 static char *
@@ -83,11 +90,11 @@ leave_terminal (gpointer data)
 
 /* It opens the FIFO anew, because our descriptor does not block, and holds our lock. */
 static void
-spawn (const TsStandby *self, int fifo, int gate)
+spawn (const TsStandby *self, int gate)
 {
   static const char *const argv[] = { "/bin/sh", "-c", SCRIPT, "threadscope-standby", NULL };
   static const int targets[] = { FIFO_FD, HEADER_FD };
-  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", fifo);
+  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", self->fifo);
   int sources[] = { open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), self->header };
 
   if (sources[0] < 0)
@@ -121,48 +128,86 @@ name_standby (int fifo)
                           (guint64) status.st_dev, (guint64) status.st_ino);
 }
 
-/* The new one is in place before the old one goes, in case we are killed in between. */
-TsStandby *
-ts_standby_new (int fifo, GBytes **header)
-{
-  TsStandby *self = g_new (TsStandby, 1);
-  g_autofree char *name = name_standby (fifo);
-  GPid earlier = find_standby (name);
-  int ends[2];
-
-  *header = earlier != 0 ? read_header (earlier) : NULL;
-  *self = (TsStandby){ create_header_file (name), -1 };
-  if (*header != NULL)
-    ts_standby_set_header (self, g_bytes_get_data (*header, NULL), g_bytes_get_size (*header));
-  if (self->header >= 0 && socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
-    {
-      self->gate = ends[0];
-      spawn (self, fifo, ends[1]);
-      close (ends[1]);
-    }
-  if (earlier != 0)
-    dismiss (earlier, name);
-  return self;
-}
-
-void
-ts_standby_set_header (TsStandby *self, const guint8 *bytes, gsize size)
+static void
+set_header (const TsStandby *self, const guint8 *bytes, gsize size)
 {
   /* Without the header, only the next reader is at a loss. */
   G_GNUC_UNUSED gboolean is_written =
       ftruncate (self->header, 0) == 0 && pwrite (self->header, bytes, size, 0) >= 0;
 }
 
+/* The new one is in place before the old one goes, in case we are killed in between. */
+TsStandby *
+ts_standby_new (int fifo, GBytes **header)
+{
+  g_autofree char *name = name_standby (fifo);
+  TsStandby *self;
+  GPid earlier;
+  int ends[2];
+
+  *header = NULL;
+  if (flock (fifo, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    return NULL;
+  earlier = find_standby (name);
+  self = g_new (TsStandby, 1);
+  *self = (TsStandby){ fifo, create_header_file (name), -1 };
+  if (earlier != 0)
+    *header = read_header (earlier);
+  if (*header != NULL)
+    set_header (self, g_bytes_get_data (*header, NULL), g_bytes_get_size (*header));
+  if (self->header >= 0 && socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
+    {
+      self->gate = ends[0];
+      spawn (self, ends[1]);
+      close (ends[1]);
+    }
+  if (earlier != 0)
+    dismiss (earlier, name);
+  ts_standby_expect_header (self);
+  return self;
+}
+
+void
+ts_standby_expect_header (TsStandby *self)
+{
+  g_clear_pointer (&self->header_copy, g_byte_array_unref);
+  self->header_copy = g_byte_array_new ();
+}
+
+/* A stream that is joined in the middle has no header, and the earlier one then stays. */
+void
+ts_standby_add (TsStandby *self, const guint8 *bytes, gsize size)
+{
+  if (self->header_copy == NULL || !ts_rejoin_copy_header (self->header_copy, bytes, size))
+    return;
+  if (self->header_copy->len > 0)
+    set_header (self, self->header_copy->data, self->header_copy->len);
+  g_clear_pointer (&self->header_copy, g_byte_array_unref);
+}
+
+/* Closing the gate is not enough if this process has forked. If the writer has gone, the standby
+ * must be gone too before we return, or it would take the start of the next writer's log. */
+static void
+wake (const TsStandby *self)
+{
+  struct pollfd fifo = { self->fifo };
+  gboolean has_ended = poll (&fifo, 1, 0) > 0 && (fifo.revents & POLLHUP) != 0;
+  const char *line = has_ended ? "end\n" : "\n";
+
+  send (self->gate, line, strlen (line), MSG_NOSIGNAL);
+  if (has_ended)
+    poll (&(struct pollfd){ self->gate, POLLIN }, 1, EXIT_PATIENCE_US / G_TIME_SPAN_MILLISECOND);
+  close (self->gate);
+}
+
 void
 ts_standby_free (TsStandby *self)
 {
-  /* Closing is not enough if this process has forked. */
   if (self->gate >= 0)
-    {
-      send (self->gate, "\n", 1, MSG_NOSIGNAL);
-      close (self->gate);
-    }
+    wake (self);
   if (self->header >= 0)
     close (self->header);
+  (void) flock (self->fifo, LOCK_UN);
+  g_clear_pointer (&self->header_copy, g_byte_array_unref);
   g_free (self);
 }
