@@ -2,7 +2,7 @@
  * to nanoseconds and back, at several places. Prints JSON. */
 #include <stdio.h>
 
-#include "analysis/distribution.h"
+#include "analysis/table/distribution.h"
 #include "render/cap-track.h"
 #include "render/navigation.h"
 #include "render/painter.h"

@@ -2,7 +2,7 @@
 #include <malloc.h>
 #include <stdio.h>
 
-#include "analysis/table-order.h"
+#include "analysis/table/table-order.h"
 #include "profile/heap-layers.h"
 #include "profile/heap-table.h"
 #include "support/shortcuts.h"

@@ -1,8 +1,8 @@
 /* Times the Summary's figures for random selections. Prints JSON. */
 #include <stdio.h>
 
-#include "analysis/distribution.h"
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
+#include "analysis/table/distribution.h"
 #include "support/shortcuts.h"
 
 #define SELECTIONS 100

@@ -1,19 +1,22 @@
-# threadscope_layer(NAME [USES layer...] [LINKS library...] [WITHOUT file...])
+# threadscope_layer(FOLDER [USES folder...] [LINKS library...] [WITHOUT file...])
 #
-# Builds src/NAME as the static library ts-NAME. A layer sees only its own headers and those of
-# the layers it uses, through a folder of links, so an #include that points upwards does not
-# compile.
-function(threadscope_layer name)
+# Builds src/FOLDER as the static library ts-FOLDER, with a dash for each slash. It sees only its
+# own headers and those of the folders it uses, through a folder of links, so an #include that
+# points upwards does not compile.
+function(threadscope_layer folder)
   cmake_parse_arguments(LAYER "" "" "USES;LINKS;WITHOUT" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
   foreach(file main.c ${LAYER_WITHOUT})
-    list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/${name}/${file})
+    list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/${folder}/${file})
   endforeach()
+  string(REPLACE / - name ${folder})
+  list(TRANSFORM LAYER_USES REPLACE / -)
   list(TRANSFORM LAYER_USES PREPEND ts-)
 
   set(headers ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${headers})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${headers}/${name} SYMBOLIC)
+  get_filename_component(parent ${headers}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${folder} ${headers}/${folder} SYMBOLIC)
 
   add_library(ts-${name} STATIC ${sources})
   target_include_directories(ts-${name} PUBLIC ${headers} ${PROJECT_SOURCE_DIR}/include)

@@ -1,6 +1,6 @@
 /* Where the time went, against a naive replay and the workloads' README; and the HTML report. */
-#include "analysis/breakdown.h"
-#include "analysis/interruptions.h"
+#include "analysis/run/breakdown.h"
+#include "analysis/run/interruptions.h"
 #include "index/cursor.h"
 #include "support/files.h"
 #include "support/random.h"

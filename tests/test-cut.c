@@ -1,5 +1,5 @@
 /* `cut`: the events of a cut, to us and to ghc-events. test-extents.c has its figures. */
-#include "analysis/validation.h"
+#include "analysis/run/validation.h"
 #include "export/listing.h"
 #include "index/cursor.h"
 #include "rewrite/cut.h"

@@ -1,5 +1,5 @@
 /* Filters and thread sets, against the log's own events; and saved track layouts. */
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "base/number-list.h"
 #include "index/cursor.h"
 #include "render/sheet.h"

@@ -1,6 +1,6 @@
 /* `gc` against +RTS -s, the workloads' notes, logs made by hand and naive recomputation. */
-#include "analysis/latency.h"
-#include "analysis/mmu.h"
+#include "analysis/gc/mmu.h"
+#include "analysis/threads/latency.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/run.h"

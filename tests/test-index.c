@@ -1,6 +1,6 @@
 /* Every index against a naive replay of the file's records, by the rules of the format. */
-#include "analysis/distribution.h"
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/distribution.h"
 #include "index/cursor.h"
 #include "index/threads.h"
 #include "support/files.h"

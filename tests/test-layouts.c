@@ -1,5 +1,5 @@
 /* Built logs: layouts that the corpus lacks, and logs that are odd but whole. */
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "support/describe.h"
 #include "support/files.h"
 #include "support/log.h"

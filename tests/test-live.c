@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "format/event-table.h"
 #include "index/loader.h"
 #include "live/bounded-log.h"

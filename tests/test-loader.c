@@ -4,7 +4,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "index/cursor.h"
 #include "index/loader.h"
 #include "index/threads.h"

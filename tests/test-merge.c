@@ -1,5 +1,5 @@
 /* `merge`: the result holds each input, numbered apart, for us and for ghc-events. */
-#include "analysis/counters.h"
+#include "analysis/run/counters.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/peer.h"

@@ -1,5 +1,5 @@
 /* The nonmoving collector's phases and censuses, against the workloads' README and ghc-events. */
-#include "analysis/nonmoving.h"
+#include "analysis/gc/nonmoving.h"
 #include "support/files.h"
 
 static void

@@ -1,5 +1,5 @@
 /* Built recordings: states against a naive replay, chains, gaps, clocks, and the commands. */
-#include "analysis/perf-tables.h"
+#include "analysis/run/perf-tables.h"
 #include "api/tables.h"
 #include "export/results.h"
 #include "perf/load.h"

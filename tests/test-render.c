@@ -1,5 +1,5 @@
 /* The parts of the timeline that need no display: navigation, the raster, graphs and tracks. */
-#include "analysis/thread-history.h"
+#include "analysis/threads/thread-history.h"
 #include "render/graphs.h"
 #include "render/heap-graph.h"
 #include "render/navigation.h"

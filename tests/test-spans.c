@@ -1,6 +1,6 @@
 /* Spans against the workloads' README, against logs worked out by hand, and against a naive
  * matcher. */
-#include "analysis/span-table.h"
+#include "analysis/spans/span-table.h"
 #include "render/span-rows.h"
 #include "support/files.h"
 #include "support/random.h"

@@ -1,5 +1,5 @@
 /* Spark counts and durations, and the histogram. */
-#include "analysis/sparks.h"
+#include "analysis/run/sparks.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/walk.h"

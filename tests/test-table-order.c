@@ -1,4 +1,4 @@
-#include "analysis/table-order.h"
+#include "analysis/table/table-order.h"
 
 static TsTable *
 table_of (TsUnit unit, const TsCell *cells, gsize n_cells)

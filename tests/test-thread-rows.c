@@ -1,6 +1,6 @@
 /* Rows of threads and of groups, highlight, arrows and the stock. The figures are those of the
  * workloads' README. */
-#include "analysis/filter.h"
+#include "analysis/scope/filter.h"
 #include "render/cap-track.h"
 #include "render/sheet.h"
 #include "render/thread-track.h"

@@ -1,6 +1,6 @@
 /* Time by thread, one thread's history and waits, and the threads command. */
-#include "analysis/thread-table.h"
-#include "analysis/thread-waits.h"
+#include "analysis/threads/thread-table.h"
+#include "analysis/threads/thread-waits.h"
 #include "index/cursor.h"
 #include "support/files.h"
 #include "support/random.h"

@@ -6,7 +6,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
-#include "analysis/span-prefixes.h"
+#include "analysis/spans/span-prefixes.h"
 #include "perf/load.h"
 #include "perf/reader.h"
 

@@ -1,7 +1,7 @@
 /* The one way to open a run and to choose a part of it, for every front that may block. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "index/loader.h"
 
 typedef struct

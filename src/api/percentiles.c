@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc-stats.h"
-#include "analysis/latency.h"
+#include "analysis/gc/gc-stats.h"
+#include "analysis/threads/latency.h"
 
 static TsTable *
 percentile_table_new (void)

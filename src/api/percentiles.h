@@ -1,8 +1,8 @@
 /* Distributions of durations, with a row for each thing measured. */
 #pragma once
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 
 /* Rows for "pause", "wait" and "sync", as far as the log has them. */
 TsTable *ts_gc_percentiles_new (const TsScope *scope);

@@ -1,7 +1,7 @@
 /* Every table of a run, by name, as the command line prints it. A new one is a row in tables.c. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "profile/sampling.h"
 #include "query/event-list.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/table-order.h"
+#include "analysis/table/table-order.h"
 #include "base/choices.h"
 
 gboolean

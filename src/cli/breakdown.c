@@ -1,4 +1,4 @@
-#include "analysis/breakdown.h"
+#include "analysis/run/breakdown.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -5,7 +5,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
-#include "analysis/span-prefixes.h"
+#include "analysis/spans/span-prefixes.h"
 #include "api/open.h"
 #include "cli/inputs.h"
 #include "export/destination.h"

@@ -2,7 +2,7 @@
  * command is a file that defines one TsCommand, and a row in main.c. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "export/results.h"
 
 enum

@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc-stats.h"
+#include "analysis/gc/gc-stats.h"
 #include "api/tables.h"
 #include "cli/arrange.h"
 

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/span-prefixes.h"
-#include "analysis/spans.h"
+#include "analysis/spans/span-prefixes.h"
+#include "analysis/spans/spans.h"
 #include "api/tables.h"
 #include "cli/arrange.h"
 

@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "cli/checks.h"
 #include "compare/budget.h"
 

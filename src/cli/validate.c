@@ -1,6 +1,6 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/validation.h"
+#include "analysis/run/validation.h"
 #include "cli/command.h"
 
 static gboolean

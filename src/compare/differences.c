@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/span-table.h"
-#include "analysis/summary.h"
-#include "analysis/thread-table.h"
+#include "analysis/run/summary.h"
+#include "analysis/spans/span-table.h"
+#include "analysis/threads/thread-table.h"
 #include "base/hash.h"
 #include "base/order.h"
 #include "profile/heap-table.h"

@@ -2,7 +2,7 @@
  * break a budget or give a finding, so a check that passes without it proves nothing. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 /* FALSE, with TS_ERROR_NOT_RECORDED, if the log or its perf data is cut short, damaged or empty, or
  * lacks any of the times that the user @asked for, or any event of the chosen threads. With chosen

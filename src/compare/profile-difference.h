@@ -4,7 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "profile/profile.h"
 
 typedef struct

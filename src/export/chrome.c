@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/nonmoving.h"
-#include "analysis/thread-status.h"
+#include "analysis/gc/nonmoving.h"
+#include "analysis/threads/thread-status.h"
 #include "export/json.h"
 #include "format/event-table.h"
 #include "index/cursor.h"

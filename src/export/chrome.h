@@ -2,7 +2,7 @@
  * for each thread. Slices are cut to the range, and those of no length are left out. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/output.h"
 
 /* The scope must have its threads. A failure shows when the output is closed. */

@@ -1,7 +1,7 @@
 /* CSV with the keys and the exact numbers of the JSON. What the log did not record is empty. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 #include "base/output.h"
 
 void ts_csv_write_table (const TsTable *table, TsOutput *output);

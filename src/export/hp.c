@@ -1,6 +1,6 @@
 #include "export/hp.h"
 
-#include "analysis/process.h"
+#include "analysis/run/process.h"
 #include "profile/heap.h"
 
 /* A band on its way through the censuses. It waits in a list for the next one that it is in, so

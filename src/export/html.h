@@ -1,7 +1,7 @@
 /* Results as parts of an HTML page. All text is escaped. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 
 /* @class may be NULL. */
 void ts_html_append_element (GString *out, const char *tag, const char *class, const char *text);

@@ -3,7 +3,7 @@
 
 #include <yajl/yajl_gen.h>
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 #include "base/output.h"
 
 /* Use yajl_gen_map_open () and its kin for the structure. */

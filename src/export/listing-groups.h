@@ -1,7 +1,7 @@
 /* The text of `ghc-events show threads` and `show caps`. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/output.h"
 
 void ts_listing_write_by_cap (const TsScope *scope, TsOutput *output);

@@ -1,7 +1,7 @@
 /* The text of `ghc-events show`. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/output.h"
 
 void ts_listing_append_types (const TsHeader *header, GString *out);

@@ -1,7 +1,7 @@
 /* The runtime's figures in Prometheus's text format. */
 #pragma once
 
-#include "analysis/totals.h"
+#include "analysis/run/totals.h"
 
 /* What the log does not record is left out. */
 void ts_metrics_append (const TsTotals *totals, GString *out);

@@ -1,7 +1,7 @@
 /* Aligned text, for a terminal. Its layout may change; scripts should use JSON or CSV. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 #include "base/output.h"
 
 /* The columns that a line of valid UTF-8 takes on a terminal. */

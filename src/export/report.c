@@ -2,12 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/pauses.h"
-#include "analysis/process.h"
-#include "analysis/span-table.h"
-#include "analysis/summary.h"
-#include "analysis/table-order.h"
-#include "analysis/thread-table.h"
+#include "analysis/gc/pauses.h"
+#include "analysis/run/process.h"
+#include "analysis/run/summary.h"
+#include "analysis/spans/span-table.h"
+#include "analysis/table/table-order.h"
+#include "analysis/threads/thread-table.h"
 #include "export/flame-graph.h"
 #include "export/html.h"
 #include "export/timeline-image.h"

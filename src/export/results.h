@@ -1,7 +1,7 @@
 /* Writes tables and figures as aligned text, CSV or JSON. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 #include "base/output.h"
 
 typedef enum

@@ -1,6 +1,6 @@
 #include "findings/collections.h"
 
-#include "analysis/pauses.h"
+#include "analysis/gc/pauses.h"
 #include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"

@@ -1,7 +1,7 @@
 /* What the rules know of the collector within a range. Linear in the number of collections. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 #define TS_LONG_SYNC (15 * TS_MS)
 #define TS_NOTABLE_PAUSE (50 * TS_MS)

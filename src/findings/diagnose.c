@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc-stats.h"
-#include "analysis/process.h"
+#include "analysis/gc/gc-stats.h"
+#include "analysis/run/process.h"
 #include "base/order.h"
 #include "findings/rules.h"
 

@@ -1,7 +1,7 @@
 /* How many of a scope's capabilities are enabled, as the snapshot's facts are played in order. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 typedef struct
 {

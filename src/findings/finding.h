@@ -2,8 +2,8 @@
  * docs/findings.md gives the rules. Immutable once made, so any thread may read it. */
 #pragma once
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 
 #define TS_MAX_FINDING_TRACKS 4
 

@@ -2,7 +2,7 @@
  * would cost a diagnosis a second pass over the log. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 typedef enum
 {

@@ -2,7 +2,7 @@
  * docs/findings.md explains every threshold. */
 #pragma once
 
-#include "analysis/counters.h"
+#include "analysis/run/counters.h"
 #include "findings/finding.h"
 #include "findings/roles.h"
 #include "findings/schedule.h"

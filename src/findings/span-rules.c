@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/span-table.h"
-#include "analysis/thread-history.h"
+#include "analysis/spans/span-table.h"
+#include "analysis/threads/thread-history.h"
 #include "base/order.h"
 #include "findings/rules.h"
 

@@ -3,6 +3,6 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/breakdown.h"
+#include "analysis/run/breakdown.h"
 
 GtkWidget *ts_breakdown_view_new (const TsTimeBreakdown *breakdown);

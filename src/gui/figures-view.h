@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/figures.h"
+#include "analysis/table/figures.h"
 
 #define TS_TYPE_FIGURES_VIEW (ts_figures_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsFiguresView, ts_figures_view, TS, FIGURES_VIEW, GtkScrolledWindow)

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/gc-stats.h"
-#include "analysis/latency.h"
-#include "analysis/mmu.h"
-#include "analysis/pauses.h"
+#include "analysis/gc/gc-stats.h"
+#include "analysis/gc/mmu.h"
+#include "analysis/gc/pauses.h"
+#include "analysis/threads/latency.h"
 #include "gui/focus-order.h"
 #include "gui/histogram-view.h"
 #include "gui/mmu-view.h"

@@ -5,7 +5,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/histogram.h"
+#include "analysis/table/histogram.h"
 #include "gui/session.h"
 #include "render/theme.h"
 

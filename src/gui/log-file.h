@@ -2,7 +2,7 @@
  * later changes to it. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "index/loader.h"
 
 typedef struct TsLogFile TsLogFile;

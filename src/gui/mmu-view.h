@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "gui/session.h"
 
 #define TS_TYPE_MMU_VIEW (ts_mmu_view_get_type ())

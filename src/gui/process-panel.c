@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/process.h"
+#include "analysis/run/process.h"
 #include "gui/figures-view.h"
 #include "gui/table-view.h"
 

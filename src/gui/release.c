@@ -1,7 +1,7 @@
 #include "gui/release.h"
 
-#include "analysis/filter.h"
-#include "analysis/scope.h"
+#include "analysis/scope/filter.h"
+#include "analysis/scope/scope.h"
 #include "query/query.h"
 
 typedef struct

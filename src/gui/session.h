@@ -19,7 +19,7 @@
 
 #include <gio/gio.h>
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "gui/watch.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type ())

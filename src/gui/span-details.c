@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/span-table.h"
+#include "analysis/spans/span-table.h"
 #include "gui/histogram-view.h"
 #include "gui/table-view.h"
 

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/span-prefixes.h"
-#include "analysis/span-table.h"
+#include "analysis/spans/span-prefixes.h"
+#include "analysis/spans/span-table.h"
 #include "gui/focus-order.h"
 #include "gui/settings.h"
 #include "gui/span-details.h"

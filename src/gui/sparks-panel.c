@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/sparks.h"
+#include "analysis/run/sparks.h"
 #include "gui/histogram-view.h"
 #include "gui/table-view.h"
 

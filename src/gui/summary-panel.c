@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/gc-stats.h"
-#include "analysis/summary.h"
+#include "analysis/gc/gc-stats.h"
+#include "analysis/run/summary.h"
 #include "gui/figures-view.h"
 #include "render/time-axis.h"
 

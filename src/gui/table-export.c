@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/process.h"
+#include "analysis/run/process.h"
 #include "export/results.h"
 #include "gui/events-panel.h"
 #include "gui/figures-view.h"

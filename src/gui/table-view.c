@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/table-order.h"
+#include "analysis/table/table-order.h"
 #include "gui/job.h"
 #include "gui/table-export.h"
 

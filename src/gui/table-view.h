@@ -1,7 +1,7 @@
 /* A TsTable in a list. A click on a header sorts, on a worker, and later tables keep that order. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "gui/list-view.h"
 
 #define TS_TYPE_TABLE_VIEW (ts_table_view_get_type ())

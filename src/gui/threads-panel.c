@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/thread-groups.h"
-#include "analysis/thread-table.h"
+#include "analysis/threads/thread-groups.h"
+#include "analysis/threads/thread-table.h"
 #include "gui/focus-order.h"
 #include "gui/release.h"
 #include "gui/source.h"

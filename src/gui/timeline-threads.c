@@ -1,7 +1,7 @@
 /* The selected thread: choosing it, showing its row, and going to the thread that it waited for. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/filter.h"
+#include "analysis/scope/filter.h"
 #include "gui/job.h"
 #include "gui/release.h"
 #include "gui/timeline-private.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/thread-waits.h"
+#include "analysis/threads/thread-waits.h"
 #include "gui/release.h"
 #include "gui/table-view.h"
 

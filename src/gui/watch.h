@@ -2,7 +2,7 @@
  * do. A scope with threads costs a pass over the log, so one comes only now and then. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "live/live.h"
 
 typedef struct TsWatch TsWatch;

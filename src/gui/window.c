@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/process.h"
+#include "analysis/run/process.h"
 #include "base/units.h"
 #include "gui/application.h"
 #include "gui/bookmarks-sidebar.h"

@@ -4,7 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "analysis/totals.h"
+#include "analysis/run/totals.h"
 
 /* How much history to hold. It grows by half before it is trimmed to this. 0 is no limit. */
 typedef struct

@@ -2,7 +2,7 @@
  * however often it recurses. All of it costs the nodes of the tree. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "profile/profile.h"
 
 typedef struct

@@ -1,8 +1,8 @@
 /* The bands of a heap profile as a table. */
 #pragma once
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 #include "profile/heap.h"
 
 enum

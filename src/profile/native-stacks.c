@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/thread-groups.h"
+#include "analysis/threads/thread-groups.h"
 #include "base/hash.h"
 #include "base/location.h"
 #include "index/cursor.h"

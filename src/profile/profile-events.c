@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
-#include "analysis/gc-stats.h"
+#include "analysis/gc/gc-stats.h"
 #include "base/choices.h"
 #include "profile/heap.h"
 #include "profile/native-samples.h"

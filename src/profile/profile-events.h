@@ -2,7 +2,7 @@
  * row in profile-events.c. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "profile/profile.h"
 
 typedef struct

@@ -2,7 +2,7 @@
  * a sample. Immutable once it is built. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "profile/profile.h"
 
 /* Whose work a sample was, as far as that is known. */

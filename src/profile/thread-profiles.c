@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/thread-groups.h"
-#include "analysis/thread-totals.h"
+#include "analysis/threads/thread-groups.h"
+#include "analysis/threads/thread-totals.h"
 #include "base/hash.h"
 #include "index/cursor.h"
 

@@ -3,8 +3,8 @@
 
 #include <gio/gio.h>
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 
 gboolean ts_ticky_is_logged (const TsSnapshot *snapshot);
 

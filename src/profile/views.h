@@ -1,7 +1,7 @@
 /* Folds a scope's samples, and makes what one view of them needs. For a worker. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "profile/call-tree.h"
 #include "profile/sample-source.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "api/figure.h"
 #include "api/open.h"
 #include "api/tables.h"

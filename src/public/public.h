@@ -7,7 +7,7 @@
 #include <threadscope/threadscope.h>
 #pragma GCC visibility pop
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "query/event-list.h"
 
 /* Each keeps a reference. */

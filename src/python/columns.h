@@ -1,7 +1,7 @@
 /* A table as a dict of columns. Stored numbers with none missing are shared, not copied. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/table/table.h"
 #include "python/binding.h"
 
 typedef struct TsPyColumns TsPyColumns;

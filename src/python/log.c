@@ -1,7 +1,7 @@
 /* Opening a run, and the questions that Log asks of it. Each is a job, which owns all it reads. */
 #include "python/binding.h"
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "api/figure.h"
 #include "api/open.h"
 #include "api/tables.h"

@@ -2,8 +2,8 @@
  * so any thread may read it. */
 #pragma once
 
-#include "analysis/scope.h"
-#include "analysis/table.h"
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 #include "query/matches.h"
 
 typedef struct TsEventList TsEventList;

@@ -1,7 +1,7 @@
 /* The query language of docs/queries.md. A parsed query is immutable, and suits any log. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "query/matches.h"
 
 #define TS_QUERY_MAX_LENGTH 2000 /* characters */

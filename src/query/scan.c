@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "analysis/filter.h"
+#include "analysis/scope/filter.h"
 #include "base/parallel.h"
 #include "query/sieve.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 
-#include "analysis/thread-groups.h"
+#include "analysis/threads/thread-groups.h"
 #include "query/names.h"
 
 typedef enum

@@ -1,6 +1,6 @@
 #include "render/arrows.h"
 
-#include "analysis/filter.h"
+#include "analysis/scope/filter.h"
 #include "index/cursor.h"
 #include "render/cap-track.h"
 #include "render/thread-track.h"

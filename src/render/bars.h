@@ -1,7 +1,7 @@
 /* A histogram as bars over a logarithmic axis of durations. */
 #pragma once
 
-#include "analysis/histogram.h"
+#include "analysis/table/histogram.h"
 #include "render/fonts.h"
 #include "render/scene.h"
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/interruptions.h"
+#include "analysis/run/interruptions.h"
 #include "render/cap-words.h"
 #include "render/flush-marks.h"
 #include "render/highlight.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/interruptions.h"
+#include "analysis/run/interruptions.h"
 #include "base/units.h"
 
 #define MARK_HEIGHT 4

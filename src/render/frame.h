@@ -1,7 +1,7 @@
 /* One picture in the making: what it shows, its columns, and the sums that its tracks share. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "query/matches.h"
 #include "render/accord.h"
 #include "render/fonts.h"

@@ -2,7 +2,7 @@
  * the id for all whose labels match. */
 #pragma once
 
-#include "analysis/thread-groups.h"
+#include "analysis/threads/thread-groups.h"
 #include "render/track-list.h"
 
 /* For one of the groups that @rule gives; @name is NULL for the rest. */

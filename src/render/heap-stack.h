@@ -2,7 +2,7 @@
  * any span. Made on a worker, and then immutable. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "profile/heap-layers.h"
 #include "render/accord.h"
 

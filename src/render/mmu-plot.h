@@ -1,7 +1,7 @@
-/* The curves of analysis/mmu.h over a logarithmic axis of windows. */
+/* The curves of analysis/gc/mmu.h over a logarithmic axis of windows. */
 #pragma once
 
-#include "analysis/mmu.h"
+#include "analysis/gc/mmu.h"
 #include "render/fonts.h"
 #include "render/scene.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/nonmoving.h"
+#include "analysis/gc/nonmoving.h"
 #include "render/graph.h"
 #include "render/plate.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/pauses.h"
+#include "analysis/gc/pauses.h"
 
 #define N_SERIES 2
 

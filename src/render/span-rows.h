@@ -2,7 +2,7 @@
  * that a pixel costs one search. 24 bytes a span. Built on a worker, and then immutable. */
 #pragma once
 
-#include "analysis/spans.h"
+#include "analysis/spans/spans.h"
 
 #define TS_MAX_SPAN_LANES 8
 

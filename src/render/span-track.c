@@ -3,8 +3,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/span-prefixes.h"
-#include "analysis/span-table.h"
+#include "analysis/spans/span-prefixes.h"
+#include "analysis/spans/span-table.h"
 #include "render/plate.h"
 #include "render/span-rows.h"
 

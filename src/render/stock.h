@@ -6,7 +6,7 @@
  * A stock belongs to one thread; only ts_order_make () may run on another. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 #define TS_STOCK_BUDGET ((gsize) 256 << 20)
 

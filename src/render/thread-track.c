@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/filter.h"
+#include "analysis/scope/filter.h"
 #include "render/plate.h"
 #include "render/thread-colours.h"
 #include "render/thread-words.h"

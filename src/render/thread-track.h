@@ -1,7 +1,7 @@
 /* The row of one thread, coloured by its state. Its id is "thread-" and the thread's. */
 #pragma once
 
-#include "analysis/thread-history.h"
+#include "analysis/threads/thread-history.h"
 #include "render/track-list.h"
 
 char *ts_thread_track_id (guint32 thread);

@@ -2,7 +2,7 @@
  * either call, update the list. */
 #pragma once
 
-#include "analysis/thread-groups.h"
+#include "analysis/threads/thread-groups.h"
 #include "render/track-list.h"
 
 #define TS_THREAD_VIEW_GROUPINGS "anlm" /* those that its rule may begin with */

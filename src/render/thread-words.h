@@ -1,7 +1,7 @@
 /* What a thread was doing, in words, for labels and tooltips. */
 #pragma once
 
-#include "analysis/thread-history.h"
+#include "analysis/threads/thread-history.h"
 #include "render/track.h"
 
 /* For its bar: the capability that it ran on, or why it waited. */

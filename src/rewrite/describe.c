@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/spans.h"
+#include "analysis/spans/spans.h"
 #include "format/declaration.h"
 
 /* As text, a span takes at most this, and six characters for each byte of its message. */

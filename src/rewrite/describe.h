@@ -1,7 +1,7 @@
 /* Works out what the header of a cut says, so that it reads as its source's range does. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 /* Fills in @extent for the one process of @scope. With @is_continued, the log is live and more
  * events will follow the cut. FALSE if cancelled. */

@@ -1,7 +1,7 @@
 #include "rewrite/margins.h"
 
-#include "analysis/nonmoving.h"
-#include "analysis/pauses.h"
+#include "analysis/gc/nonmoving.h"
+#include "analysis/gc/pauses.h"
 #include "base/hash.h"
 #include "base/order.h"
 #include "format/event-table.h"

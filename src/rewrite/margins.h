@@ -2,7 +2,7 @@
  * Finding them costs a pass over the log up to the end of the range. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Several logs as one, each on its own clock. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/output.h"
 
 /* Writes the cuts of @scopes as one eventlog. The ids of each follow those of the ones before it.

@@ -1,6 +1,6 @@
 #include "rewrite/past.h"
 
-#include "analysis/nonmoving.h"
+#include "analysis/gc/nonmoving.h"
 #include "base/order.h"
 #include "index/sweep.h"
 

@@ -2,7 +2,7 @@
  * live thread, task, counter and collection is doing. They keep their times and capabilities. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 /* What a collection posts between its request and its statistics. */
 #define TS_COLLECTION_KINDS                                                                        \

@@ -2,7 +2,7 @@
  * may use it. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 #include "live/live.h"
 #include "profile/profile-events.h"
 

@@ -4,7 +4,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "export/results.h"
 #include "export/web.h"
 #include "findings/finding.h"

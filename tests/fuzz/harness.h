@@ -1,7 +1,7 @@
 /* What the fuzzing targets share: see docs/development.md. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 /* The first bytes of a recording's input choose what is done with the rest. */
 #define TS_FUZZ_CHOICE_SIZE 2

@@ -2,7 +2,7 @@
  * the program for each, they are linked into one folder and opened from the Files sidebar. */
 #include <glib/gstdio.h>
 
-#include "analysis/process.h"
+#include "analysis/run/process.h"
 #include "gui/driver/driver.h"
 #include "support/log.h"
 #include "support/shortcuts.h"

@@ -1,6 +1,6 @@
 #include "support/describe.h"
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "export/listing.h"
 #include "export/results.h"
 #include "format/event-text.h"

@@ -1,6 +1,6 @@
 #include "support/tables.h"
 
-#include "analysis/summary.h"
+#include "analysis/run/summary.h"
 #include "api/tables.h"
 #include "export/results.h"
 #include "index/cursor.h"

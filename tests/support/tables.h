@@ -1,7 +1,7 @@
 /* A scope's results as text, to compare one way of getting them with another. */
 #pragma once
 
-#include "analysis/scope.h"
+#include "analysis/scope/scope.h"
 
 /* All of @snapshot that counts within @range, with its threads. */
 TsScope *ts_test_scope_new (const TsSnapshot *snapshot, TsRange range);

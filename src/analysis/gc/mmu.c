@@ -1,0 +1,117 @@
+#include "analysis/gc/mmu.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/gc/gc-stats.h"
+#include "analysis/gc/stops.h"
+
+static const TsColumnSpec columns[] = {
+  { "window_ns", N_ ("Window"), TS_UNIT_DURATION },
+  { "utilisation", N_ ("Utilisation"), TS_UNIT_SHARE },
+  { "start_ns", N_ ("Worst at"), TS_UNIT_TIME },
+  { "utilisation_with_waits", N_ ("With waits"), TS_UNIT_SHARE },
+  { "start_with_waits_ns", N_ ("Worst at"), TS_UNIT_TIME },
+};
+
+typedef struct
+{
+  TsTime start; /* of a worst window */
+  TsTime stopped;
+} WorstWindow;
+
+/* A window loses no stopped time by sliding to the start of the stop that it begins in, or else of
+ * the next, as far as the span lets it. So only those places need trying. */
+static WorstWindow
+find_worse (WorstWindow worst, const GArray *stops, TsRange span, TsTime window)
+{
+  guint left = 0;
+  guint right = 0;
+
+  for (guint i = 0; i < stops->len; i++)
+    {
+      TsTime start = MIN (g_array_index (stops, TsStop, i).range.start, span.end - window);
+      TsTime stopped = ts_stops_sum_until (stops, start + window, &right)
+                       - ts_stops_sum_until (stops, start, &left);
+
+      if (stopped > worst.stopped)
+        worst = (WorstWindow){ start, stopped };
+    }
+  return worst;
+}
+
+/* Of any one process. */
+static WorstWindow
+find_worst (const GPtrArray *lists, TsRange span, TsTime window)
+{
+  WorstWindow worst = { span.start, 0 };
+
+  for (guint i = 0; i < lists->len; i++)
+    worst = find_worse (worst, lists->pdata[i], span, window);
+  return worst;
+}
+
+/* Up to the longest stop the curve is zero. */
+static TsTime
+first_window (const GPtrArray *lists)
+{
+  TsTime window = 10;
+
+  for (guint process = 0; process < lists->len; process++)
+    {
+      const GArray *stops = lists->pdata[process];
+
+      for (guint i = 0; i < stops->len; i++)
+        while (window <= ts_range_length (g_array_index (stops, TsStop, i).range) / 10)
+          window *= 10;
+    }
+  return window;
+}
+
+static TsTime
+next_window (TsTime window)
+{
+  static const TsTime steps[] = { 12, 15, 20, 25, 30, 40, 50, 60, 80, 100 };
+  const TsTime *step = steps;
+  TsTime unit = 1;
+
+  while (window / unit >= 100)
+    unit *= 10;
+  while (*step * unit <= window)
+    step++;
+  return *step * unit;
+}
+
+static TsCell
+share_left (WorstWindow worst, TsTime window)
+{
+  return ts_cell_real ((double) (window - worst.stopped) / (double) window);
+}
+
+TsTable *
+ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable)
+{
+  TsRange span = ts_scope_span (scope);
+  TsTime length = ts_gc_was_recorded (scope->snapshot) ? ts_range_length (span) : 0;
+  g_autoptr (GPtrArray) stops = ts_stops_list_by_process (scope->snapshot, span, FALSE);
+  g_autoptr (GPtrArray) with_waits = ts_stops_list_by_process (scope->snapshot, span, TRUE);
+  g_autoptr (TsTable) table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (TsTime window = 0; window < length;)
+    {
+      WorstWindow worst;
+      WorstWindow waiting;
+
+      if (g_cancellable_is_cancelled (cancellable))
+        return NULL;
+      window = window == 0 ? first_window (stops) : next_window (window);
+      window = MIN (window, length);
+      worst = find_worst (stops, span, window);
+      waiting = find_worst (with_waits, span, window);
+      ts_table_add_row (table, (TsCell[]){ { window },
+                                           share_left (worst, window),
+                                           { worst.start },
+                                           share_left (waiting, window),
+                                           { waiting.start } });
+    }
+  return g_steal_pointer (&table);
+}

@@ -1,0 +1,43 @@
+/* The runtime's counters over a range. A counter moves when it is sampled, so neighbouring ranges
+ * add up to exactly what the runtime reported. What the log lacks is TS_NULL. */
+#pragma once
+
+#include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
+
+/* The events of single sparks, and those that GHC wrote before 7.4. */
+#define TS_SPARK_KINDS                                                                             \
+  TS_KINDS (TS_EVENT_SPARK_CREATE, TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW,                    \
+            TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL, TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC)
+#define TS_OLD_SPARK_KINDS TS_KINDS (TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK)
+
+typedef struct
+{
+  gint64 of[TS_N_SPARK_COUNTERS];
+} TsSparkCounts;
+
+/* The pool is its size at the end of the range. Without counters, single events are counted. */
+TsSparkCounts ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range);
+TsSparkCounts ts_count_sparks (const TsScope *scope);
+
+/* From those events alone, of the chosen threads. They do not give the pool. */
+TsSparkCounts ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane,
+                                          GCancellable *cancellable);
+
+gint64 ts_count_allocated (const TsScope *scope);
+
+/* Whether a chosen capability sampled its allocation in the range. If none did, the count is 0
+ * whatever the program allocated. */
+gboolean ts_allocation_is_sampled (const TsScope *scope);
+
+/* In bytes a second. In a log that was joined late, it is measured from the first sample on. */
+double ts_allocation_rate (const TsScope *scope);
+
+typedef struct
+{
+  gint64 peak;
+  gint64 n_samples;
+} TsPeak;
+
+TsPeak ts_peak_heap_size (const TsScope *scope);
+TsPeak ts_peak_heap_live (const TsScope *scope);

@@ -1,0 +1,82 @@
+#include "analysis/run/interruptions.h"
+
+#include "format/event-table.h"
+
+/* The capabilities that the program began with are created before anything runs. */
+static TsTime
+first_activity (const TsSnapshot *snapshot)
+{
+  TsTime first = TS_TIME_MAX;
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    first = MIN (first, ts_state_series_span_at (&snapshot->lanes[i].states, 0).range.end);
+  return first;
+}
+
+GPtrArray *
+ts_list_absences (const TsSnapshot *snapshot)
+{
+  TsKindSet kinds = TS_KINDS (TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE);
+  TsTime started = first_activity (snapshot);
+  GPtrArray *by_lane = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    g_ptr_array_add (by_lane, g_array_new (FALSE, FALSE, sizeof (TsRange)));
+  for (guint i = 0; i < snapshot->facts->len; i++)
+    {
+      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
+      const TsLane *lane =
+          ts_kind_set_has (&kinds, fact->kind)
+              ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
+              : NULL;
+      GArray *absences = lane != NULL && lane->cap != TS_NO_CAP
+                             ? g_ptr_array_index (by_lane, lane - snapshot->lanes)
+                             : NULL;
+      TsRange *last;
+
+      if (absences == NULL)
+        continue;
+      last = absences->len > 0 ? &g_array_index (absences, TsRange, absences->len - 1) : NULL;
+      if (last != NULL && last->end == TS_TIME_MAX)
+        last->end = fact->kind == TS_EVENT_CAP_ENABLE ? fact->time : last->end;
+      else if (fact->kind == TS_EVENT_CAP_DISABLE)
+        g_array_append_vals (absences, &(TsRange){ fact->time, TS_TIME_MAX }, 1);
+      else if (fact->kind == TS_EVENT_CAP_CREATE && last == NULL && fact->time > started
+               && fact->time <= ts_state_series_span_at (&lane->states, 0).range.end)
+        g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
+    }
+  return by_lane;
+}
+
+/* A tool that rewrites a log gives a block the times of its events, and lost blocks leave a gap. */
+static gboolean
+is_flush (const TsLane *lane, TsRange gap)
+{
+  return gap.start >= 0 && gap.start < gap.end && gap.end < TS_TIME_MAX
+         && ts_lane_count_before (lane, gap.start) == ts_lane_count_before (lane, gap.end + 1)
+         && ts_state_series_span_at (&lane->states, gap.start).state != TS_CAP_UNKNOWN;
+}
+
+GArray *
+ts_list_flushes (const TsSnapshot *snapshot, const TsLane *lane)
+{
+  GArray *flushes = g_array_new (FALSE, FALSE, sizeof (TsRange));
+  TsTime closed = TS_TIME_NONE;
+  TsTime done_until = 0;
+
+  for (gsize i = 0; i < snapshot->blocks.length; i++)
+    {
+      const TsBlock *block = ts_array_at (&snapshot->blocks, i);
+      TsRange gap = { closed, block->opened };
+
+      if (block->cap != lane->cap)
+        continue;
+      if (gap.start >= done_until && is_flush (lane, gap))
+        {
+          g_array_append_val (flushes, gap);
+          done_until = gap.end;
+        }
+      closed = block->flushed;
+    }
+  return flushes;
+}

@@ -1,0 +1,155 @@
+#include "analysis/run/process.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "format/event-table.h"
+#include "format/privacy.h"
+
+static TsText
+fact_text (const TsSnapshot *snapshot, TsKind kind)
+{
+  const TsEvent *fact = ts_snapshot_find_fact (snapshot, kind);
+
+  return fact != NULL ? ts_event_get (fact, "text").text : ts_text (NULL);
+}
+
+static gint64
+fact_number (const TsSnapshot *snapshot, TsKind kind, const char *field)
+{
+  const TsEvent *fact = ts_snapshot_find_fact (snapshot, kind);
+
+  return fact != NULL ? (gint64) ts_event_get (fact, field).number : TS_NULL;
+}
+
+char *
+ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private)
+{
+  const TsEvent *arguments = ts_snapshot_find_fact (snapshot, TS_EVENT_ARGUMENTS);
+  const TsEvent *fact =
+      arguments != NULL ? arguments : ts_snapshot_find_fact (snapshot, TS_EVENT_INVOCATION);
+  g_autoptr (GString) payload = g_string_new (NULL);
+  TsEvent event;
+  TsText rest;
+  GString *line;
+
+  if (fact == NULL)
+    return NULL;
+  event = *fact;
+  if (!includes_private)
+    ts_event_remove_private_data (&event, payload);
+  rest = ts_event_get (&event, "text").text;
+  if (arguments == NULL)
+    return ts_text_to_utf8 (rest);
+  line = g_string_new (NULL);
+  while (rest.length > 0)
+    {
+      g_autofree char *argument = ts_text_to_utf8 (ts_text_take_string (&rest));
+      g_autofree char *quoted = g_shell_quote (argument);
+      gboolean plain =
+          *argument != '\0'
+          && argument[strspn (argument, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-_./=:,@%")]
+                 == '\0';
+
+      g_string_append_printf (line, "%s%s", line->len > 0 ? " " : "", plain ? argument : quoted);
+    }
+  return g_string_free (line, FALSE);
+}
+
+char *
+ts_process_program_name (const TsSnapshot *snapshot)
+{
+  TsText arguments = fact_text (snapshot, TS_EVENT_ARGUMENTS);
+  g_autofree char *path =
+      arguments.length > 0 ? ts_text_to_line (ts_text_take_string (&arguments), 200) : NULL;
+
+  return path != NULL ? g_path_get_basename (path) : NULL;
+}
+
+char *
+ts_process_start_time (const TsSnapshot *snapshot)
+{
+  const TsEvent *clock = ts_snapshot_find_fact (snapshot, TS_EVENT_WALL_CLOCK);
+  g_autoptr (GDateTime) second = NULL;
+  g_autoptr (GDateTime) start = NULL;
+  TsTime offset;
+
+  if (clock == NULL)
+    return NULL;
+  offset = (TsTime) ts_event_get (clock, "nanoseconds").number - clock->time;
+  second = g_date_time_new_from_unix_utc (
+      (gint64) MIN (ts_event_get (clock, "seconds").number, G_MAXUINT32 * G_GUINT64_CONSTANT (16)));
+  start = second != NULL ? g_date_time_add (second, offset / TS_US) : NULL;
+  return start != NULL ? g_date_time_format_iso8601 (start) : NULL;
+}
+
+void
+ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
+{
+  g_autofree char *command = ts_process_command_line (snapshot, TRUE);
+  g_autofree char *started = ts_process_start_time (snapshot);
+  gint64 max_heap = fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "max_heap");
+
+  ts_figures_begin_section (figures, N_ ("Process"));
+  ts_figures_add_text (figures, "process.rts", N_ ("Runtime"),
+                       fact_text (snapshot, TS_EVENT_RTS_NAME));
+  ts_figures_add_text (figures, "process.command", N_ ("Command"), ts_text (command));
+  ts_figures_add_text (figures, "process.started", N_ ("Started"), ts_text (started));
+  ts_figures_add (figures, "process.pid", N_ ("Process id"), TS_UNIT_ID,
+                  fact_number (snapshot, TS_EVENT_PID, "pid"));
+  ts_figures_add (figures, "process.parent_pid", N_ ("Parent’s id"), TS_UNIT_ID,
+                  fact_number (snapshot, TS_EVENT_PARENT_PID, "pid"));
+  ts_figures_add (figures, "process.nursery_bytes", N_ ("Nursery (-A)"), TS_UNIT_BYTES,
+                  fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "nursery"));
+  ts_figures_add (figures, "process.heap_limit_bytes", N_ ("Heap limit (-M)"), TS_UNIT_BYTES,
+                  max_heap != 0 ? max_heap : TS_NULL);
+}
+
+char *
+ts_process_describe (const TsSnapshot *snapshot)
+{
+  g_autofree char *runtime = ts_text_to_line (fact_text (snapshot, TS_EVENT_RTS_NAME), 40);
+  GString *line = g_string_new (NULL);
+
+  /* "GHC-9.0.2 rts_thr_l" becomes "GHC 9.0.2". */
+  if (*runtime != '\0')
+    g_string_printf (line, "%s · ", g_strdelimit (g_strdelimit (runtime, " ", '\0'), "-", ' '));
+  g_string_append_printf (
+      line, g_dngettext (GETTEXT_PACKAGE, "%u capability", "%u capabilities", snapshot->n_caps),
+      snapshot->n_caps);
+  g_string_append_printf (line, " · %s · ",
+                          ts_format_duration (ts_range_length (snapshot->span)).text);
+  g_string_append_printf (
+      line, g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", snapshot->n_events),
+      ts_format_amount ((double) snapshot->n_events).text);
+  return g_string_free (line, FALSE);
+}
+
+TsTable *
+ts_environment_table (const TsSnapshot *snapshot)
+{
+  static const TsColumnSpec columns[] = { { "variable", N_ ("Variable"), TS_UNIT_TEXT } };
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (TsText rest = fact_text (snapshot, TS_EVENT_ENVIRONMENT); rest.length > 0;)
+    ts_table_add_row (table, (TsCell[]){ ts_cell_text (ts_text_take_string (&rest)) });
+  return table;
+}
+
+TsTable *
+ts_problems_table (const TsSnapshot *snapshot)
+{
+  static const TsColumnSpec columns[] = { { "offset", N_ ("Offset"), TS_UNIT_COUNT },
+                                          { "bytes_lost", N_ ("Bytes lost"), TS_UNIT_COUNT },
+                                          { "message", N_ ("Problem"), TS_UNIT_TEXT } };
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (gsize i = 0; i < snapshot->problems.length; i++)
+    {
+      const TsProblem *problem = ts_array_at (&snapshot->problems, i);
+
+      ts_table_add_row (table, (TsCell[]){ { (gint64) problem->offset },
+                                           { (gint64) problem->bytes_lost },
+                                           ts_cell_text (ts_text (problem->message)) });
+    }
+  return table;
+}

@@ -1,0 +1,220 @@
+#include "analysis/run/summary.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/gc/gc-stats.h"
+#include "analysis/run/counters.h"
+#include "analysis/run/perf-tables.h"
+#include "analysis/run/process.h"
+#include "index/cursor.h"
+
+static gint64
+known (gboolean recorded, gint64 value)
+{
+  return recorded ? value : TS_NULL;
+}
+
+static double
+share_of (TsTime part, TsTime whole)
+{
+  return part != TS_NULL && whole > 0 ? (double) part / (double) whole : NAN;
+}
+
+static void
+add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
+{
+  TsRange span = ts_scope_span (scope);
+  TsTime wall = ts_range_length (span);
+  TsTime in_gc = known (ts_gc_was_recorded (scope->snapshot), gc->elapsed);
+  TsTime mutator = known (in_gc != TS_NULL, wall - gc->elapsed);
+
+  ts_figures_begin_section (figures, NULL);
+  ts_figures_add (figures, "start_ns", N_ ("Start"), TS_UNIT_TIME, span.start);
+  ts_figures_add (figures, "end_ns", N_ ("End"), TS_UNIT_TIME, span.end);
+  ts_figures_begin_section (figures, N_ ("Time"));
+  ts_figures_add (figures, "elapsed_ns", N_ ("Elapsed"), TS_UNIT_DURATION, wall);
+  ts_figures_add (figures, "mutator_elapsed_ns", N_ ("Mutator"), TS_UNIT_DURATION, mutator);
+  ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
+  ts_figures_add_share (figures, "productivity", N_ ("Productivity"), share_of (mutator, wall));
+  ts_figures_add (figures, "events", N_ ("Events"), TS_UNIT_COUNT,
+                  (gint64) ts_scope_count_events (scope));
+}
+
+static void
+add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
+{
+  gint64 allocated = known (ts_allocation_is_sampled (scope), ts_count_allocated (scope));
+  double rate = allocated != TS_NULL ? ts_allocation_rate (scope) : NAN;
+  TsPeak live = ts_peak_heap_live (scope);
+
+  ts_figures_begin_section (figures, N_ ("Heap"));
+  ts_figures_add (figures, "bytes_allocated", N_ ("Allocated"), TS_UNIT_BYTES, allocated);
+  ts_figures_add (figures, "bytes_allocated_per_second", N_ ("Allocated a second"), TS_UNIT_BYTES,
+                  fabs (rate) < (double) TS_TIME_MAX ? (gint64) rate : TS_NULL);
+  ts_figures_add (figures, "max_live_bytes", N_ ("Maximum residency"), TS_UNIT_BYTES, live.peak);
+  ts_figures_add (figures, "live_samples", N_ ("Residency samples"), TS_UNIT_COUNT, live.n_samples);
+  ts_figures_add (figures, "max_slop_bytes", N_ ("Maximum slop"), TS_UNIT_BYTES, gc->max_slop);
+  ts_figures_add (figures, "max_heap_bytes", N_ ("Largest heap"), TS_UNIT_BYTES,
+                  ts_peak_heap_size (scope).peak);
+}
+
+static void
+add_gc (TsFigures *figures, const TsSnapshot *snapshot, const TsGcStats *gc)
+{
+  gboolean recorded = ts_gc_was_recorded (snapshot);
+  gboolean has_syncs = ts_snapshot_has (snapshot, TS_EVENT_SYNC_BEGIN);
+  gboolean has_requests = ts_kind_set_meets (
+      snapshot->kinds, TS_KINDS (TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC));
+
+  ts_figures_begin_section (figures, N_ ("Garbage collection"));
+  ts_figures_add (figures, "gc.collections", N_ ("Collections"), TS_UNIT_COUNT,
+                  known (recorded, gc->pauses.count));
+  ts_figures_add (figures, "gc.bytes_copied", N_ ("Copied"), TS_UNIT_BYTES, gc->bytes_copied);
+  ts_figures_add_share (figures, "gc.work_balance", N_ ("Parallel work balance"), gc->work_balance);
+  ts_figures_add (figures, "gc.wait_ns.total", N_ ("Waiting to start"), TS_UNIT_DURATION,
+                  known (has_requests, gc->waits.total));
+  ts_figures_add (figures, "gc.wait_ns.max", N_ ("Longest wait to start"), TS_UNIT_DURATION,
+                  gc->waits.max);
+  ts_figures_begin_section (figures, N_ ("Pauses"));
+  ts_figures_add (figures, "gc.pause_ns.total", N_ ("Total"), TS_UNIT_DURATION,
+                  known (recorded, gc->pauses.total));
+  ts_figures_add (figures, "gc.pause_ns.mean", N_ ("Mean"), TS_UNIT_DURATION, gc->pauses.mean);
+  ts_figures_add (figures, "gc.pause_ns.p50", N_ ("Median"), TS_UNIT_DURATION, gc->pauses.p50);
+  ts_figures_add (figures, "gc.pause_ns.p99", N_ ("99th percentile"), TS_UNIT_DURATION,
+                  gc->pauses.p99);
+  ts_figures_add (figures, "gc.pause_ns.max", N_ ("Longest"), TS_UNIT_DURATION, gc->pauses.max);
+  ts_figures_begin_section (figures, has_syncs ? N_ ("Nonmoving collector") : NULL);
+  ts_figures_add (figures, "gc.nonmoving_syncs.count", N_ ("Synchronisations"), TS_UNIT_COUNT,
+                  known (has_syncs, gc->syncs.count));
+  ts_figures_add (figures, "gc.nonmoving_syncs.total_ns", N_ ("Total"), TS_UNIT_DURATION,
+                  known (has_syncs, gc->syncs.total));
+  ts_figures_add (figures, "gc.nonmoving_syncs.max_ns", N_ ("Longest"), TS_UNIT_DURATION,
+                  gc->syncs.max);
+  ts_figures_begin_section (figures, N_ ("Generations"));
+  ts_figures_add_table (figures, "gc.generations", ts_table_ref (gc->generations));
+}
+
+static void
+add_sparks (TsFigures *figures, const TsScope *scope)
+{
+  TsSparkCounts sparks = ts_count_sparks (scope);
+  guint64 total = (guint64) sparks.of[TS_SPARKS_CREATED] + sparks.of[TS_SPARKS_DUD]
+                  + sparks.of[TS_SPARKS_OVERFLOWED];
+
+  ts_figures_begin_section (figures, NULL);
+  ts_figures_add (figures, "sparks.created", N_ ("Created"), TS_UNIT_COUNT,
+                  sparks.of[TS_SPARKS_CREATED]);
+  ts_figures_begin_section (figures, N_ ("Sparks"));
+  ts_figures_add (figures, "sparks.total", N_ ("Total"), TS_UNIT_COUNT,
+                  known (sparks.of[TS_SPARKS_CREATED] != TS_NULL, (gint64) total));
+  ts_figures_add (figures, "sparks.converted", N_ ("Converted"), TS_UNIT_COUNT,
+                  sparks.of[TS_SPARKS_CONVERTED]);
+  ts_figures_add (figures, "sparks.overflowed", N_ ("Overflowed"), TS_UNIT_COUNT,
+                  sparks.of[TS_SPARKS_OVERFLOWED]);
+  ts_figures_add (figures, "sparks.dud", N_ ("Dud"), TS_UNIT_COUNT, sparks.of[TS_SPARKS_DUD]);
+  ts_figures_add (figures, "sparks.gcd", N_ ("GC’d"), TS_UNIT_COUNT, sparks.of[TS_SPARKS_GCD]);
+  ts_figures_add (figures, "sparks.fizzled", N_ ("Fizzled"), TS_UNIT_COUNT,
+                  sparks.of[TS_SPARKS_FIZZLED]);
+}
+
+static void
+add_capabilities (TsFigures *figures, const TsScope *scope)
+{
+  static const TsColumnSpec columns[] = {
+    { "id", N_ ("HEC"), TS_UNIT_ID },
+    { "busy", N_ ("Busy"), TS_UNIT_SHARE },
+    { "running_ns", N_ ("Running"), TS_UNIT_DURATION },
+    { "gc_ns", N_ ("GC"), TS_UNIT_DURATION },
+    { "idle_ns", N_ ("Idle"), TS_UNIT_DURATION },
+    { "unknown_ns", N_ ("Unknown"), TS_UNIT_DURATION },
+  };
+  const TsSnapshot *snapshot = scope->snapshot;
+  gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
+  gboolean has_gc = ts_gc_was_recorded (snapshot);
+  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsRange span = ts_scope_span (scope);
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, span);
+      TsCapTimes chosen =
+          ts_state_series_sum (ts_filter_running (scope->filter, &snapshot->lanes[i]), span);
+      TsTime running = known (has_runs, chosen.ns[TS_CAP_RUNNING]);
+
+      if (!ts_filter_has_cap (scope->filter, snapshot->lanes[i].cap))
+        continue;
+      ts_table_add_row (table,
+                        (TsCell[]){ { snapshot->lanes[i].cap },
+                                    ts_cell_real (share_of (running, ts_range_length (span))),
+                                    { running },
+                                    { known (has_gc, ts_cap_times_gc (&times)) },
+                                    { known (has_runs, times.ns[TS_CAP_IDLE]) },
+                                    { times.ns[TS_CAP_UNKNOWN] } });
+    }
+  ts_figures_begin_section (figures, N_ ("Capabilities"));
+  ts_figures_add_table (figures, "capabilities", table);
+}
+
+void
+ts_summary_add (TsFigures *figures, const TsScope *scope)
+{
+  g_auto (TsGcStats) gc = ts_gc_stats (scope);
+
+  add_time (figures, scope, &gc);
+  add_heap (figures, scope, &gc);
+  add_sparks (figures, scope);
+  add_gc (figures, scope->snapshot, &gc);
+  add_capabilities (figures, scope);
+}
+
+static guint64
+count_threads (const TsScope *scope)
+{
+  g_autoptr (TsIdMap) seen = NULL;
+  g_autoptr (TsCursor) cursor = NULL;
+  guint64 count = 0;
+
+  if (scope->filter == NULL)
+    return ts_count_threads (scope->snapshot, scope->range);
+  seen = ts_id_map_new ();
+  cursor = ts_cursor_new (scope->snapshot, scope->range, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (ts_filter_passes (scope->filter, event) && *ts_id_map_slot (seen, event->thread) == 0)
+      count += *ts_id_map_slot (seen, event->thread) = 1;
+  return count;
+}
+
+/* A perf.data alone would show a page of dashes. Scripts still get every key. */
+static void
+hide_unrecorded (TsFigures *figures)
+{
+  for (guint i = 0; i < figures->items->len; i++)
+    {
+      TsFigure *figure = &g_array_index (figures->items, TsFigure, i);
+
+      if (figure->table == NULL && ts_cell_is_null (figure->value, figure->unit))
+        figure->section = NULL;
+    }
+}
+
+TsFigures *
+ts_stats_new (const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  TsFigures *figures = ts_figures_new ();
+
+  ts_process_add (figures, snapshot);
+  ts_figures_begin_section (figures, N_ ("Process"));
+  ts_figures_add (
+      figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
+      known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
+  ts_summary_add (figures, scope);
+  if (snapshot->perf != NULL && snapshot->header == NULL)
+    hide_unrecorded (figures);
+  ts_perf_figures_add (figures, scope);
+  ts_figures_begin_section (figures, NULL);
+  ts_figures_add (figures, "truncated", N_ ("Cut short"), TS_UNIT_BOOLEAN,
+                  snapshot->state == TS_TRACE_TRUNCATED);
+  ts_figures_add_table (figures, "problems", ts_problems_table (snapshot));
+  return figures;
+}

@@ -1,0 +1,153 @@
+#include "analysis/run/totals.h"
+
+#include "analysis/gc/gc-stats.h"
+
+const TsTime ts_pause_bounds[] = {
+  100 * TS_US, 300 * TS_US, TS_MS,       3 * TS_MS, 10 * TS_MS,
+  30 * TS_MS,  100 * TS_MS, 300 * TS_MS, TS_SECOND, 3 * TS_SECOND
+};
+
+TsTotals *
+ts_totals_new (void)
+{
+  TsTotals *totals = g_new0 (TsTotals, 1);
+
+  totals->caps = g_array_new (FALSE, TRUE, sizeof (TsCapTotals));
+  totals->heap_size.time = totals->heap_live.time = totals->start = TS_TIME_NONE;
+  totals->first_event = TS_TIME_MAX;
+  return totals;
+}
+
+TsTotals *
+ts_totals_copy (const TsTotals *totals)
+{
+  TsTotals *copy = g_memdup2 (totals, sizeof *totals);
+
+  copy->caps = g_array_new (FALSE, TRUE, sizeof (TsCapTotals));
+  g_array_append_vals (copy->caps, totals->caps->data, totals->caps->len);
+  return copy;
+}
+
+void
+ts_totals_free (TsTotals *totals)
+{
+  g_array_unref (totals->caps);
+  g_free (totals);
+}
+
+/* A lane's states begin at time 0, and the log later. Any capability's late block may move the
+ * log's beginning back, so the idle time before it is settled anew each time. */
+static void
+count_states (const TsTotals *totals, TsCapTotals *cap, const TsSnapshot *snapshot,
+              const TsLane *lane)
+{
+  TsTime known = MIN (lane->states.known_until, snapshot->span.end);
+  TsRange fresh = { cap->states_until, MAX (cap->states_until, known) };
+  TsRange before_log = { totals->start, totals->first_event };
+  TsCapTimes times = ts_state_series_sum (&lane->states, fresh);
+  TsTime idle = cap->idle + cap->idle_before_log + times.ns[TS_CAP_IDLE];
+
+  cap->states_until = fresh.end;
+  cap->running += times.ns[TS_CAP_RUNNING];
+  cap->collecting += ts_cap_times_gc (&times);
+  cap->idle_before_log +=
+      ts_state_series_sum (&lane->states, ts_range_clamp (before_log, fresh)).ns[TS_CAP_IDLE];
+  cap->idle_before_log = MIN (cap->idle_before_log, ts_range_length (before_log));
+  cap->idle = idle - cap->idle_before_log;
+}
+
+static void
+count_pause (TsTotals *totals, const TsPause *pause)
+{
+  TsTime length = ts_range_length (pause->range);
+
+  totals->n_pauses++;
+  ts_time_accumulate (&totals->paused, length);
+  for (gsize i = 0; i < TS_N_PAUSE_BOUNDS; i++)
+    totals->pauses_within[i] += length <= ts_pause_bounds[i];
+  if (!pause->has_stats || pause->generation >= TS_TOTALS_GENERATIONS)
+    return;
+  totals->copied += pause->copied;
+  totals->collections[pause->generation]++;
+  totals->n_generations = MAX (totals->n_generations, pause->generation + 1U);
+}
+
+static void
+count_pauses (TsTotals *totals, TsCapTotals *cap, const TsSnapshot *snapshot, const TsLane *lane)
+{
+  gsize end = ts_array_count_before (&lane->pauses, lane->extent.end, 0);
+
+  for (gsize i = ts_array_count_before (&lane->pauses, cap->pauses_until, 0); i < end; i++)
+    {
+      const TsPause *pause = ts_array_at (&lane->pauses, i);
+
+      if (ts_snapshot_is_collection (snapshot, pause))
+        count_pause (totals, pause);
+      cap->pauses_until = pause->range.start + 1;
+    }
+}
+
+/* A sample of either kind is a time and then @n_sums running totals. */
+static void
+count_growth (guint64 *sums, guint n_sums, const TsLane *lane, const TsArray *samples,
+              TsTime *until)
+{
+  const guint64 *before = ts_lane_totals_before (lane, samples, *until);
+  const guint64 *after = ts_lane_totals_before (lane, samples, lane->extent.end);
+
+  if (after == NULL)
+    return;
+  for (guint i = 0; i < n_sums; i++)
+    sums[i] += after[1 + i] - (before != NULL ? before[1 + i] : 0);
+  *until = MAX (*until, *(const TsTime *) after + 1);
+}
+
+static void
+take_latest (TsSample *latest, const TsLane *lane, const TsGauge *gauge)
+{
+  gsize n_samples = ts_array_count_before (&gauge->samples, lane->extent.end, 0);
+
+  if (n_samples > 0 && ts_array_time_at (&gauge->samples, n_samples - 1) >= latest->time)
+    *latest = *(const TsSample *) ts_array_at (&gauge->samples, n_samples - 1);
+}
+
+static void
+count_lane (TsTotals *totals, const TsSnapshot *snapshot, const TsLane *lane)
+{
+  TsCapTotals *cap;
+
+  if (lane->cap >= totals->caps->len)
+    g_array_set_size (totals->caps, lane->cap + 1);
+  cap = &g_array_index (totals->caps, TsCapTotals, lane->cap);
+  if (!cap->exists)
+    {
+      TsTime start = snapshot->extent.start == totals->start ? lane->extent.start : totals->start;
+
+      cap->exists = TRUE;
+      cap->pauses_until = cap->states_until = cap->allocated_until = cap->sparks_until = start;
+    }
+  count_states (totals, cap, snapshot, lane);
+  count_pauses (totals, cap, snapshot, lane);
+  count_growth (&totals->allocated, 1, lane, &lane->allocated, &cap->allocated_until);
+  count_growth (totals->sparks, TS_SPARKS_POOL, lane, &lane->sparks, &cap->sparks_until);
+  take_latest (&totals->heap_size, lane, &lane->heap_size);
+  take_latest (&totals->heap_live, lane, &lane->heap_live);
+}
+
+void
+ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot)
+{
+  if (snapshot->n_events == 0)
+    return;
+  if (totals->start == TS_TIME_NONE)
+    totals->start = snapshot->extent.start;
+  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
+    if (snapshot->lanes[i].n_events > 0)
+      totals->first_event = CLAMP (ts_array_time_at (&snapshot->lanes[i].pages, 0), totals->start,
+                                   totals->first_event);
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    count_lane (totals, snapshot, &snapshot->lanes[i]);
+  totals->kinds = ts_kind_set_union (totals->kinds, snapshot->kinds);
+  totals->has_gc |= ts_gc_was_recorded (snapshot);
+  totals->newest = snapshot->span.end;
+}

@@ -1,0 +1,15 @@
+/* Choosing and grouping threads by their labels. */
+#pragma once
+
+#include "index/threads.h"
+
+/* For labels, in any letter case. The error says what is wrong with @pattern, and where. */
+GRegex *ts_thread_pattern_compile (const char *pattern, GError **error);
+
+/* @pattern, a regular expression, changed so that a # in it also matches a whole number, as in the
+ * name of a group. */
+char *ts_thread_pattern_expand_numbers (const char *pattern);
+
+/* Sets @name to the thread's label with # for each number in it; or, given a @pattern, to what its
+ * first parentheses match there, or else the whole of it. FALSE if it does not match. */
+gboolean ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name);

@@ -1,0 +1,233 @@
+#include "analysis/spans/span-table.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/spans/span-prefixes.h"
+#include "analysis/table/distribution.h"
+#include "base/longest.h"
+
+#define SPLIT_COLUMNS                                                                              \
+  { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
+      { "runnable_ns", N_ ("Runnable"), TS_UNIT_DURATION },                                        \
+      { "blocked_ns", N_ ("Blocked"), TS_UNIT_DURATION },                                          \
+      { "foreign_ns", N_ ("Foreign"), TS_UNIT_DURATION },                                          \
+  {                                                                                                \
+    "gc_ns", N_ ("GC"), TS_UNIT_DURATION                                                           \
+  }
+
+static const TsColumnSpec name_columns[] = {
+  { "name", N_ ("Name"), TS_UNIT_TEXT },
+  { "count", N_ ("Count"), TS_UNIT_COUNT },
+  { "unmatched", N_ ("Unmatched"), TS_UNIT_COUNT },
+  { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
+  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
+  { "p50_ns", N_ ("Median"), TS_UNIT_DURATION },
+  { "p90_ns", N_ ("90%"), TS_UNIT_DURATION },
+  { "p99_ns", N_ ("99%"), TS_UNIT_DURATION },
+  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
+  SPLIT_COLUMNS,
+  { "max_start_ns", N_ ("Longest at"), TS_UNIT_TIME },
+};
+
+static const TsColumnSpec instance_columns[] = {
+  { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION },
+  { "thread", N_ ("Thread"), TS_UNIT_TEXT },
+  SPLIT_COLUMNS,
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
+  { "start_ns", N_ ("Start"), TS_UNIT_TIME },
+  { "number", N_ ("Number"), TS_UNIT_TEXT },
+};
+
+typedef struct
+{
+  GArray *durations; /* TsTime; NULL if the scope has none of the name */
+  gint64 unmatched;
+  TsTime total;
+  TsTime times[TS_N_SPAN_TIMES];
+  gboolean lacks_split;
+  const TsSpan *longest;
+} Sums;
+
+static void
+add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *scope)
+{
+  TsTime duration = ts_range_length (span->range);
+
+  if (span->kind != TS_SPAN_MATCHED)
+    {
+      sums->unmatched++;
+      return;
+    }
+  g_array_append_val (sums->durations, duration);
+  if (sums->longest == NULL || duration > ts_range_length (sums->longest->range))
+    sums->longest = span;
+  sums->lacks_split |= span->thread == 0;
+  ts_time_accumulate (&sums->times[TS_SPAN_SELF], ts_span_time (spans, span, TS_SPAN_SELF));
+  /* The outer one has this time already. */
+  if (span->recursion != TS_NO_SPAN && ts_span_is_in (ts_spans_at (spans, span->recursion), scope))
+    return;
+  ts_time_accumulate (&sums->total, duration);
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    ts_time_accumulate (&sums->times[part], ts_span_time (spans, span, part));
+}
+
+static void
+add_name_row (TsTable *table, TsText name, const Sums *sums)
+{
+  TsDistribution all = ts_distribution_of ((TsTime *) sums->durations->data, sums->durations->len);
+  const gint64 figures[] = { all.count, sums->unmatched, sums->total, sums->times[TS_SPAN_SELF],
+                             all.mean,  all.p50,         all.p90,     all.p99,
+                             all.max };
+  TsCell cells[G_N_ELEMENTS (name_columns)] = { ts_cell_text (name) };
+  TsCell *cell = cells + 1;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    *cell++ = ts_cell_integer (figures[i]);
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    *cell++ = ts_cell_integer (sums->lacks_split ? TS_NULL : sums->times[part]);
+  *cell = ts_cell_integer (sums->longest != NULL ? sums->longest->range.start : TS_NULL);
+  ts_table_add_row (table, cells);
+}
+
+TsTable *
+ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
+{
+  const TsSpans *spans = ts_spans_get (scope, cancellable);
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree Sums *sums = NULL;
+  TsTable *table;
+
+  if (spans == NULL)
+    return NULL;
+  sums = g_new0 (Sums, spans->names->len + 1);
+  for (guint32 i = 0; i < spans->spans->len; i++)
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+
+      if (!ts_span_is_in (span, scope))
+        continue;
+      if (sums[span->name].durations == NULL)
+        {
+          sums[span->name].durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
+          g_array_append_vals (names, &span->name, 1);
+        }
+      add_span (&sums[span->name], spans, span, scope);
+    }
+  table = ts_table_new (name_columns, G_N_ELEMENTS (name_columns));
+  for (guint i = 0; i < names->len; i++)
+    {
+      guint32 name = g_array_index (names, guint32, i);
+
+      add_name_row (table, g_array_index (spans->names, TsText, name), &sums[name]);
+      g_array_unref (sums[name].durations);
+    }
+  return table;
+}
+
+TsText
+ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
+{
+  TsSpanMessage message;
+
+  return ts_span_message_parse (ts_span_prefixes_or_usual (scope->span_prefixes),
+                                ts_span_find_message (scope, spans, span), &message)
+                 && message.number.length > 0
+             ? message.number
+             : (TsText){ NULL, 0 };
+}
+
+char *
+ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
+{
+  g_autofree char *first = span->thread != 0 ? ts_threads_short_name (threads, span->thread)
+                                             : g_strdup_printf (_ ("HEC %u"), span->cap);
+  g_autofree char *last = NULL;
+
+  if (span->kind != TS_SPAN_MATCHED)
+    return g_strdup_printf (span->kind == TS_SPAN_NEVER_STOPPED ? _ ("%s, never stopped")
+                                                                : _ ("%s, never started"),
+                            first);
+  if (span->stop_thread == span->thread)
+    return g_steal_pointer (&first);
+  last = ts_threads_short_name (threads, span->stop_thread);
+  return g_strdup_printf ("%s → %s", first, last);
+}
+
+static void
+add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans, const GArray *chosen,
+                   GArray *listed)
+{
+  for (guint i = 0; i < chosen->len; i++)
+    {
+      const TsSpan *span = g_array_index (chosen, const TsSpan *, i);
+      gboolean is_matched = span->kind == TS_SPAN_MATCHED;
+      g_autofree char *threads = ts_span_describe_threads (span, scope->threads);
+      TsCell cells[G_N_ELEMENTS (instance_columns)] = {
+        ts_cell_integer (is_matched ? ts_range_length (span->range) : TS_NULL),
+        ts_cell_text (ts_text (threads))
+      };
+      TsCell *cell = cells + 2;
+
+      for (guint which = 0; which < TS_N_SPAN_TIMES; which++)
+        *cell++ = ts_cell_integer (is_matched && (span->thread != 0 || which == TS_SPAN_SELF)
+                                       ? ts_span_time (spans, span, which)
+                                       : TS_NULL);
+      *cell++ = ts_cell_integer (span->range.start);
+      *cell = ts_cell_text (ts_span_find_number (scope, spans, span));
+      ts_table_add_row (table, cells);
+      if (listed != NULL)
+        g_array_append_vals (
+            listed, &(TsInstance){ ts_range_length (span->range), span->range, span->thread }, 1);
+    }
+}
+
+static TsTime
+length_of (gconstpointer item)
+{
+  return ts_range_length ((*(const TsSpan *const *) item)->range);
+}
+
+static guint32
+find_name (const TsSpans *spans, TsText wanted)
+{
+  for (guint32 i = 0; i < spans->names->len; i++)
+    if (ts_text_equal (g_array_index (spans->names, TsText, i), wanted))
+      return i;
+  return spans->names->len;
+}
+
+TsTable *
+ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram, GArray *listed,
+                       GCancellable *cancellable)
+{
+  const TsSpans *spans = ts_spans_get (scope, cancellable);
+  g_auto (TsLongest) slowest = ts_longest_new (sizeof (gpointer), TS_MAX_LISTED_SPANS, length_of);
+  g_autoptr (GArray) unmatched = g_array_new (FALSE, FALSE, sizeof (gpointer));
+  TsTable *table;
+  guint32 wanted;
+
+  if (spans == NULL)
+    return NULL;
+  wanted = find_name (spans, name);
+  for (guint32 i = 0; i < spans->spans->len; i++)
+    {
+      TsSpan *span = ts_spans_at (spans, i);
+
+      if (span->name != wanted || !ts_span_is_in (span, scope))
+        continue;
+      if (span->kind != TS_SPAN_MATCHED)
+        {
+          if (unmatched->len < TS_MAX_LISTED_SPANS)
+            g_array_append_vals (unmatched, &span, 1);
+          continue;
+        }
+      ts_histogram_add (histogram,
+                        (TsInstance){ ts_range_length (span->range), span->range, span->thread });
+      ts_longest_offer (&slowest, &span, length_of (&span));
+    }
+  table = ts_table_new (instance_columns, G_N_ELEMENTS (instance_columns));
+  add_instance_rows (table, scope, spans, ts_longest_sort (&slowest), listed);
+  add_instance_rows (table, scope, spans, unmatched, listed);
+  return table;
+}

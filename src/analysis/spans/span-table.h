@@ -1,0 +1,27 @@
+/* Figures for spans. A span belongs to a scope, whole, if its START does. Each call is linear in
+ * the log's spans, and the first for a snapshot reads the log: call them on a worker. */
+#pragma once
+
+#include "analysis/spans/spans.h"
+#include "analysis/table/histogram.h"
+#include "analysis/table/table.h"
+
+#define TS_MAX_LISTED_SPANS 1000
+
+/* A row for each name, in order of appearance: name, count, unmatched, total_ns, self_ns, mean_ns,
+ * p50_ns, p90_ns, p99_ns, max_ns, running_ns, runnable_ns, blocked_ns, foreign_ns, gc_ns and
+ * max_start_ns. NULL if cancelled. */
+TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
+
+/* The slowest and then the unmatched spans called @name, at most TS_MAX_LISTED_SPANS of each:
+ * duration_ns, thread, the split, self_ns, start_ns and number. All matched ones are added to
+ * @histogram. NULL if cancelled. Appends a TsInstance to @listed, which may be NULL, for each row.
+ */
+TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
+                                GArray *listed, GCancellable *cancellable);
+
+/* The 7 of "START 7 request", in the snapshot; or NULL bytes. It reads a page of events. */
+TsText ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span);
+
+/* "main", "sender → receiver" or "main, never stopped". @threads may be NULL. */
+char *ts_span_describe_threads (const TsSpan *span, const TsThreads *threads);

@@ -1,0 +1,138 @@
+#include "analysis/spans/spans-private.h"
+#include "base/order.h"
+#include "index/cursor.h"
+
+#define SAMPLED_PAGES 128 /* of each lane */
+
+void
+ts_spans_free (gpointer data)
+{
+  TsSpans *spans = data;
+
+  g_array_unref (spans->spans);
+  g_array_unref (spans->names);
+  g_array_unref (spans->long_times);
+  g_array_unref (spans->crossings);
+  g_free (spans);
+}
+
+gpointer
+ts_spans_make (gconstpointer source, GCancellable *cancellable)
+{
+  const TsScope *scope = source;
+  TsSpans *spans = g_new (TsSpans, 1);
+
+  spans->spans = g_array_new (FALSE, FALSE, sizeof (TsSpan));
+  spans->names = g_array_new (FALSE, FALSE, sizeof (TsText));
+  spans->long_times = g_array_new (FALSE, TRUE, sizeof (guint64));
+  spans->crossings = g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing));
+  if (ts_spans_match (spans, scope->snapshot, ts_span_prefixes_or_usual (scope->span_prefixes),
+                      cancellable)
+      && ts_spans_split (spans, scope->snapshot, cancellable))
+    return spans;
+  ts_spans_free (spans);
+  return NULL;
+}
+
+const TsSpans *
+ts_spans_get (const TsScope *scope, GCancellable *cancellable)
+{
+  return ts_memo_get (scope->snapshot->memo,
+                      &ts_span_prefixes_or_usual (scope->span_prefixes)->memo_kind, scope,
+                      cancellable);
+}
+
+static int
+compare_crossings (gconstpointer a, gconstpointer b)
+{
+  return TS_COMPARE (((const TsSpanCrossing *) a)->index, ((const TsSpanCrossing *) b)->index);
+}
+
+/* How many spans of its kind, name and thread come before it in the same nanosecond. */
+static guint
+count_twins (const TsSpans *spans, const TsSpan *span)
+{
+  gboolean has_start = span->kind != TS_SPAN_NEVER_STARTED;
+  guint count = 0;
+
+  for (const TsSpan *other = span;
+       other > ts_spans_at (spans, 0) && (--other)->range.start == span->range.start;)
+    count += other->name == span->name && other->thread == span->thread && other->cap == span->cap
+             && (other->kind != TS_SPAN_NEVER_STARTED) == has_start;
+  return count;
+}
+
+TsText
+ts_span_find_message (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
+{
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+  const TsLane *lane = ts_snapshot_find_lane (scope->snapshot, span->cap);
+  g_autoptr (TsCursor) cursor = NULL;
+  TsSpanCrossing key = { (guint32) (span - ts_spans_at (spans, 0)) };
+  guint n_twins = count_twins (spans, span);
+  TsSpanMessage message;
+  guint place;
+
+  if (g_array_binary_search (spans->crossings, &key, compare_crossings, &place))
+    return g_array_index (spans->crossings, TsSpanCrossing, place).stated->message;
+  cursor = ts_cursor_new_for_lanes (&lane, lane != NULL,
+                                    (TsRange){ span->range.start, span->range.start + 1 },
+                                    TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (event->thread == span->thread
+        && ts_span_message_parse (prefixes, ts_event_payload_text (event), &message)
+        && message.is_start == (span->kind != TS_SPAN_NEVER_STARTED)
+        && ts_text_equal (message.name, ts_spans_name (spans, span)) && n_twins-- == 0)
+      return ts_event_payload_text (event);
+  return ts_text ("");
+}
+
+static gboolean
+page_has_spans (const TsPage *page, const TsSpanPrefixes *prefixes)
+{
+  TsEvent events[TS_PAGE_EVENTS];
+  guint n_events = ts_page_unpack (page, events);
+  TsSpanMessage message;
+
+  for (guint i = 0; i < n_events; i++)
+    if (events[i].kind == TS_EVENT_USER_MESSAGE
+        && ts_span_message_parse (prefixes, ts_event_payload_text (&events[i]), &message))
+      return TRUE;
+  return FALSE;
+}
+
+/* After a page that has only other messages, it skips a share of the lane. */
+static gboolean
+lane_has_spans (const TsLane *lane, const TsSpanPrefixes *prefixes)
+{
+  for (gsize i = 0; i < lane->pages.length; i++)
+    {
+      const TsPage *page = ts_array_at (&lane->pages, i);
+
+      if (!ts_kind_set_has (&page->kinds, TS_EVENT_USER_MESSAGE))
+        continue;
+      if (page_has_spans (page, prefixes))
+        return TRUE;
+      i += lane->pages.length / SAMPLED_PAGES;
+    }
+  return FALSE;
+}
+
+gboolean
+ts_spans_are_likely (const TsScope *scope)
+{
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+  const GPtrArray *extents = scope->snapshot->extents;
+
+  for (guint i = 0; extents != NULL && i < extents->len; i++)
+    if (((const TsExtent *) extents->pdata[i])->spans->len > 0)
+      return TRUE;
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+
+      if (ts_kind_set_has (&lane->kinds, TS_EVENT_USER_MESSAGE) && lane_has_spans (lane, prefixes))
+        return TRUE;
+    }
+  return FALSE;
+}

@@ -1,0 +1,89 @@
+/* The stretches of time that a program brackets with "START x" and "STOP x" messages. They are
+ * built once for each snapshot and pair of prefixes, take 64 bytes each, and never change.
+ * span-table.h has the figures by name. */
+#pragma once
+
+#include "analysis/scope/scope.h"
+
+#define TS_NO_SPAN G_MAXUINT32
+
+typedef enum
+{
+  TS_SPAN_MATCHED,
+  TS_SPAN_NEVER_STOPPED,
+  TS_SPAN_NEVER_STARTED,
+} TsSpanKind;
+
+/* What the thread that started a span did. All but the last add up to its length. */
+typedef enum
+{
+  TS_SPAN_RUNNING,
+  TS_SPAN_RUNNABLE,
+  TS_SPAN_BLOCKED, /* or finished, while the span waits for another thread to stop it */
+  TS_SPAN_FOREIGN,
+  TS_SPAN_GC,   /* runnable, but for a collection */
+  TS_SPAN_SELF, /* it was the latest of that thread's open spans */
+  TS_N_SPAN_TIMES
+} TsSpanTime;
+
+typedef struct
+{
+  TsRange range; /* empty if unmatched */
+  guint32 name;
+  guint32 thread; /* 0 in a log without scheduler events */
+  guint32 stop_thread;
+  guint32 parent;    /* the thread's latest open span when it began, or TS_NO_SPAN */
+  guint32 recursion; /* the span of its thread, name and number that holds it, or TS_NO_SPAN */
+  guint16 cap;
+  guint8 kind;
+  /*< private >*/
+  guint8 is_open;
+  guint32 times[TS_N_SPAN_TIMES];
+} TsSpan;
+
+typedef struct
+{
+  GArray *spans; /* TsSpan: by start, and then the STOPs that have no START */
+  GArray *names; /* TsText, in the snapshot */
+  /*< private >*/
+  GArray *long_times;
+  GArray *crossings; /* TsSpanCrossing, by index */
+} TsSpans;
+
+/* With the scope's prefixes, whatever its range and filter. It may read the log, so call it on a
+ * worker. The result lives as long as the snapshot. NULL if cancelled. */
+const TsSpans *ts_spans_get (const TsScope *scope, GCancellable *cancellable);
+
+/* Looks at a sample of the messages that is small enough for the UI thread. */
+gboolean ts_spans_are_likely (const TsScope *scope);
+
+static inline TsSpan *
+ts_spans_at (const TsSpans *spans, guint32 index)
+{
+  return &g_array_index (spans->spans, TsSpan, index);
+}
+
+static inline TsText
+ts_spans_name (const TsSpans *spans, const TsSpan *span)
+{
+  return g_array_index (spans->names, TsText, span->name);
+}
+
+/* Whether its START, or failing that its STOP, is in the range and passes the filter. */
+static inline gboolean
+ts_span_is_in (const TsSpan *span, const TsScope *scope)
+{
+  const TsLane *lane =
+      scope->snapshot->extents != NULL ? ts_snapshot_find_lane (scope->snapshot, span->cap) : NULL;
+
+  return ts_range_contains (lane != NULL ? ts_scope_range_of (scope, lane) : scope->range,
+                            span->range.start)
+         && ts_filter_has_cap (scope->filter, span->cap)
+         && ts_filter_has_thread (scope->filter, span->thread);
+}
+
+/* Its START message, or the STOP of one that never started. Empty if that cannot be told. */
+TsText ts_span_find_message (const TsScope *scope, const TsSpans *spans, const TsSpan *span);
+
+/* Of a matched span. Without a thread, only its self time means anything. */
+TsTime ts_span_time (const TsSpans *spans, const TsSpan *span, TsSpanTime which);

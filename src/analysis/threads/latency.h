@@ -1,0 +1,24 @@
+/* Scheduler latency: the waits from becoming runnable to running. Time for which the collector had
+ * the program stopped is left out, since no scheduler could have used it; the wait for a collection
+ * to start counts. A wait belongs to the range that it begins in, and to the capability that ends
+ * it. Memory follows the threads, not the waits. */
+#pragma once
+
+#include "analysis/scope/scope.h"
+#include "analysis/table/distribution.h"
+#include "analysis/table/histogram.h"
+
+#define TS_LATENCY_WORST 1000
+
+typedef struct
+{
+  TsDistribution distribution; /* its percentiles are at most 0.1% too high; the rest is exact */
+  TsHistogram histogram;
+  TsTable *worst; /* the longest first: start_ns, latency_ns, gc_ns, cap, thread, label */
+} TsLatency;
+
+/* Replays the range, so @scope needs its threads. NULL if cancelled. */
+TsLatency *ts_latency_new (const TsScope *scope, GCancellable *cancellable);
+void ts_latency_free (TsLatency *latency);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLatency, ts_latency_free)
