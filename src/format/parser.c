@@ -10,6 +10,7 @@
 #include "format/soundness.h"
 
 #define TOP_UP 4096
+#define VARIABLE_STEP 1
 
 typedef enum
 {
@@ -32,7 +33,8 @@ struct TsParser
 
   TsHeader *header; /* the last complete one */
   TsHeader *next_header;
-  guint8 fixed_steps[256]; /* record sizes by id; 0 where a closer look is needed */
+  /* Record sizes, by the id's bytes as a little-endian number; 0 where a closer look is needed. */
+  guint8 steps[1 << 16];
 
   TsBlock block;
   guint64 block_end; /* 0 outside a block */
@@ -157,20 +159,25 @@ is_census_edge (const TsLayout *layout)
          || layout->kind == TS_EVENT_CENSUS_END;
 }
 
+static guint8
+get_step (const TsLayout *layout)
+{
+  if (layout == NULL || layout->kind == TS_EVENT_BLOCK || layout->kind == TS_EVENT_INFO_TABLE
+      || is_census_edge (layout))
+    return 0;
+  if (layout->size == TS_VARIABLE_SIZE)
+    return VARIABLE_STEP;
+  return layout->size <= G_MAXUINT8 - TS_RECORD_PREFIX ? TS_RECORD_PREFIX + layout->size : 0;
+}
+
 static void
 adopt_header (TsParser *parser)
 {
   g_clear_pointer (&parser->header, ts_header_unref);
   parser->header = g_steal_pointer (&parser->next_header);
   ts_header_finish (parser->header);
-  for (guint id = 0; id < G_N_ELEMENTS (parser->fixed_steps); id++)
-    {
-      const TsLayout *layout = ts_header_layout (parser->header, id);
-      gboolean plain = layout != NULL && layout->kind != TS_EVENT_BLOCK && !is_census_edge (layout)
-                       && layout->size <= G_MAXUINT8 - TS_RECORD_PREFIX;
-
-      parser->fixed_steps[id] = plain ? TS_RECORD_PREFIX + layout->size : 0;
-    }
+  for (guint id = 0; id < TS_N_KINDS; id++)
+    parser->steps[GUINT16_SWAP_LE_BE (id)] = get_step (ts_header_layout (parser->header, id));
   parser->sink->header (parser->header, parser->data);
   parser->state = IN_EVENTS;
 }
@@ -203,38 +210,71 @@ emit_run (TsParser *parser, const guint8 *records, gsize size)
   parser->sink->run (&run, parser->data);
 }
 
-/* The hot loop: the size of the ordinary records at the start of @bytes that another follows. It
- * stops short of the end, and of anything unusual, and leaves those to step_one_record (). Whatever
- * it accepts, that would accept too, so the edges of chunks make no difference. */
-G_ALWAYS_INLINE static inline gsize
-measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size, gboolean is_global)
+static inline gboolean
+has_time_within (const guint8 *record, TsRange times)
 {
-  guint64 earliest = MAX (parser->times.start, 1);
-  guint64 length = parser->times.end - earliest;
-  gsize room = parser->block_end > 0 ? MIN (size, parser->block_end - parser->offset) : size;
-  gsize stop = MIN (room, size > G_MAXUINT8 ? size - G_MAXUINT8 : 0);
-  const guint8 *record = bytes;
-  const guint8 *last = bytes;
+  return ts_load_be64 (record + 2) - times.start < (guint64) (times.end - times.start);
+}
 
-  while (record < bytes + stop)
+/* The hot loops. Each returns the last of the ordinary records that begin before @stop, as only
+ * those before it are known to have a sound sequel. Whatever they pass, ts_record_judge () would
+ * too, so the edges of chunks make no difference. */
+G_GNUC_NO_INLINE static const guint8 *
+pass_plain_records (const guint8 *steps, const guint8 *record, const guint8 *stop, TsRange times)
+{
+  const guint8 *last = record;
+
+  do
     {
-      gsize step = is_global ? 0 : parser->fixed_steps[record[1]];
+      gsize step = steps[ts_load_le16 (record)];
 
-      if (G_UNLIKELY (record[0] != 0 || ts_load_be64 (record + 2) - earliest >= length))
-        break;
-      if (is_global || G_UNLIKELY (step == 0))
+      if (G_UNLIKELY (step < TS_RECORD_PREFIX))
         {
+          if (step != VARIABLE_STEP)
+            return last;
           step = TS_RECORD_PREFIX + 2 + ts_load_be16 (record + TS_RECORD_PREFIX);
-          if (parser->header->layouts[record[1]].size != TS_VARIABLE_SIZE
-              || step > (gsize) (bytes + room - record)
-              || (is_global ? !ts_record_is_whole_sample (record)
-                            : record[1] == TS_EVENT_INFO_TABLE))
-            break;
         }
+      if (G_UNLIKELY (!has_time_within (record, times)))
+        return last;
       last = record;
       record += step;
     }
-  return last - bytes;
+  while (G_LIKELY (record < stop));
+  return last;
+}
+
+G_GNUC_NO_INLINE static const guint8 *
+pass_samples (const guint8 *steps, const guint8 *record, const guint8 *stop, TsRange times)
+{
+  const guint8 *last = record;
+
+  while (steps[ts_load_le16 (record)] == VARIABLE_STEP
+         && has_time_within (record, times) && ts_record_is_whole_sample (record))
+    {
+      const guint8 *next = record + TS_RECORD_PREFIX + 2 + ts_load_be16 (record + TS_RECORD_PREFIX);
+
+      if (next >= stop)
+        break;
+      last = record;
+      record = next;
+    }
+  return last;
+}
+
+/* The size of the records at the start of @bytes that need no closer look. Time 0 does need one. */
+static gsize
+measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size)
+{
+  TsRange times = { MAX (parser->times.start, 1), parser->times.end };
+  gsize stop = CLAMP (size, G_MAXUINT8, TS_MAX_RUN_SIZE) - G_MAXUINT8;
+  gboolean is_global = parser->block_end > 0 && parser->block.cap == TS_NO_CAP;
+
+  if (parser->block_end > 0)
+    stop = MIN (stop, parser->block_end - parser->offset);
+  if (stop == 0)
+    return 0;
+  return (is_global ? pass_samples : pass_plain_records) (parser->steps, bytes, bytes + stop, times)
+         - bytes;
 }
 
 static TsRecordPlace
@@ -351,10 +391,7 @@ step_one_record (TsParser *parser, const guint8 *bytes, gsize size)
 static gsize
 step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
 {
-  gsize most = MIN (size, TS_MAX_RUN_SIZE);
-  gsize step = parser->block_end > 0 && parser->block.cap == TS_NO_CAP
-                   ? measure_plain_records (parser, bytes, most, TRUE)
-                   : measure_plain_records (parser, bytes, most, FALSE);
+  gsize step = measure_plain_records (parser, bytes, size);
 
   if (step > 0)
     emit_run (parser, bytes, step);
