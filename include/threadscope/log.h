@@ -17,6 +17,14 @@ G_DECLARE_FINAL_TYPE (TsLog, ts_log, TS, LOG, GObject)
 TsLog *ts_log_open (const char *path, const char *perf_path, GCancellable *cancellable,
                     GError **error);
 
+/* The same for a file that holds several runs, one after another. @run counts from 1. With 0, as
+ * with ts_log_open (), the first is read, and the others are one of the log's problems. */
+TsLog *ts_log_open_run (const char *path, guint run, const char *perf_path,
+                        GCancellable *cancellable, GError **error);
+
+/* How many runs the file holds. */
+guint ts_log_get_n_runs (TsLog *self);
+
 /* Sentences on damage, truncation and losses in the files, up to a NULL. They belong to @self. */
 const char *const *ts_log_get_problems (TsLog *self);
 

@@ -45,12 +45,14 @@ ts_input_is_perf (const char *path, GCancellable *cancellable)
 }
 
 static TsSnapshot *
-read_eventlog (const char *path, TsLoader *watched, GCancellable *cancellable, GError **error)
+read_eventlog (const TsRunFiles *files, TsLoader *watched, GCancellable *cancellable,
+               GError **error)
 {
-  g_autoptr (TsLoader) loader = watched != NULL ? ts_loader_ref (watched) : ts_loader_new ();
-  g_autofree char *name = g_filename_display_name (path);
+  g_autoptr (TsLoader) loader =
+      watched != NULL ? ts_loader_ref (watched) : ts_loader_new_for_run (files->run);
+  g_autofree char *name = g_filename_display_name (files->path);
 
-  if (ts_loader_read (loader, path, cancellable, error)
+  if (ts_loader_read (loader, files->path, cancellable, error)
       && !g_cancellable_set_error_if_cancelled (cancellable, error))
     return ts_loader_snapshot (loader);
   g_prefix_error (error, "%s: ", name);
@@ -73,14 +75,17 @@ ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable, G
 
   if (ts_input_is_perf (files->path, cancellable))
     {
-      if (files->perf_path == NULL)
+      if (files->perf_path == NULL && files->run <= 1)
         return load_perf (files, NULL, files->path, cancellable, error);
-      g_set_error (error, TS_ERROR, TS_ERROR_NOT_A_LOG,
-                   _ ("%s: This is a perf recording, and another can lie only beside an eventlog"),
-                   name);
+      g_set_error (
+          error, TS_ERROR, TS_ERROR_NOT_A_LOG,
+          files->perf_path != NULL
+              ? _ ("%s: This is a perf recording, and another can lie only beside an eventlog")
+              : _ ("%s: This is a perf recording, which holds only one run"),
+          name);
       return NULL;
     }
-  log = read_eventlog (files->path, loader, cancellable, error);
+  log = read_eventlog (files, loader, cancellable, error);
   if (log == NULL || files->perf_path == NULL)
     return g_steal_pointer (&log);
   return load_perf (files, log, files->perf_path, cancellable, error);
@@ -94,6 +99,8 @@ ts_list_warnings (const TsSnapshot *snapshot)
   for (gsize i = 0; i < snapshot->problems.length; i++)
     g_ptr_array_add (
         warnings, (gpointer) ((const TsProblem *) ts_array_at (&snapshot->problems, i))->message);
+  if (snapshot->other_runs != NULL)
+    g_ptr_array_add (warnings, (gpointer) snapshot->other_runs);
   if (snapshot->perf != NULL)
     g_ptr_array_extend (warnings, snapshot->perf->warnings, NULL, NULL);
   return warnings;

@@ -10,13 +10,14 @@ typedef struct
   const char *perf_path;     /* a perf.data to lay beside the eventlog, or NULL */
   const gint64 *perf_offset; /* or NULL: see ts_perf_load () */
   gboolean is_for_samples;   /* see ts_perf_load_samples () */
+  guint run;                 /* see ts_loader_new_for_run () */
 } TsRunFiles;
 
 /* It takes nothing from standard input, but waits for its first bytes. */
 gboolean ts_input_is_perf (const char *path, GCancellable *cancellable);
 
-/* @loader is NULL, or a new one whose progress the caller watches. Messages begin with a path.
- * Unlike the loader, it fails if it is cancelled. */
+/* @loader is NULL, or a new one for that run, whose progress the caller watches. Messages begin
+ * with a path. Unlike the loader, it fails if it is cancelled. */
 TsSnapshot *ts_open (const TsRunFiles *files, TsLoader *loader, GCancellable *cancellable,
                      GError **error);
 

@@ -17,6 +17,7 @@ typedef struct
   char *from;
   GStrv to;
   char *perf_offset;
+  char *runs;
   gboolean json;
   gboolean csv;
 } RawOptions;
@@ -60,6 +61,11 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
       N_ ("Messages with this prefix start spans, in place of START"), N_ ("PREFIX") },
     { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_stop,
       N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry run[] = {
+    { "run", 0, 0, G_OPTION_ARG_FILENAME, &raw->runs,
+      N_ ("Read this run of a file that holds several, counting from 1"), N_ ("N") },
     G_OPTION_ENTRY_NULL,
   };
   const GOptionEntry perf[] = {
@@ -106,6 +112,8 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
     g_option_context_add_main_entries (context, filter, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_PREFIXES)
     g_option_context_add_main_entries (context, prefixes, GETTEXT_PACKAGE);
+  if (invocation->flags & (TS_TAKES_RANGE | TS_OPENS_PERF))
+    g_option_context_add_main_entries (context, run, GETTEXT_PACKAGE);
   if (invocation->flags & TS_TAKES_PERF)
     g_option_context_add_main_entries (context, perf, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
@@ -189,9 +197,11 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   add_shared_options (context, invocation, &raw);
   valid = g_option_context_parse_strv (context, &copy, error)
-          && interpret_options (command, invocation, &raw, error);
+          && interpret_options (command, invocation, &raw, error)
+          && (raw.runs == NULL || ts_invocation_parse_runs (invocation, raw.runs, error));
   g_free (raw.from);
   g_free (raw.perf_offset);
+  g_free (raw.runs);
   g_strfreev (raw.to);
   return valid;
 }
@@ -233,6 +243,7 @@ ts_command_main (const TsCommand *command, GStrv arguments)
   g_free (invocation.threads);
   g_free (invocation.span_start);
   g_free (invocation.span_stop);
+  g_free (invocation.runs);
   g_free (invocation.perf_path);
   return status;
 }

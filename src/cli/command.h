@@ -47,6 +47,8 @@ typedef struct
   char *threads;
   char *span_start;
   char *span_stop;
+  guint *runs; /* from --run: one for all files, or one for each */
+  guint n_runs;
   char *perf_path;
   gboolean has_perf_offset;
   gint64 perf_offset;

@@ -4,6 +4,7 @@
 #include <threadscope/error.h>
 
 #include "cli/progress.h"
+#include "format/run-picker.h"
 
 static void
 warn (const TsSnapshot *snapshot, const TsRunFiles *files)
@@ -12,7 +13,8 @@ warn (const TsSnapshot *snapshot, const TsRunFiles *files)
 
   for (guint i = 0; i < warnings->len; i++)
     {
-      gboolean is_beside = i >= snapshot->problems.length && files->perf_path != NULL;
+      gboolean is_beside = i >= snapshot->problems.length + (snapshot->other_runs != NULL)
+                           && files->perf_path != NULL;
       g_autofree char *name = g_filename_display_name (is_beside ? files->perf_path : files->path);
 
       ts_complain (_ ("%s: warning: %s"), name, (const char *) warnings->pdata[i]);
@@ -33,6 +35,42 @@ refuse_perf (const TsInvocation *invocation, const char *path, GError **error)
   return NULL;
 }
 
+static guint
+find_first_file (const TsInvocation *invocation)
+{
+  return invocation->flags & TS_TAKES_OUTPUT_FIRST ? 1 : 0;
+}
+
+gboolean
+ts_invocation_parse_runs (TsInvocation *invocation, const char *text, GError **error)
+{
+  g_auto (GStrv) numbers = g_strsplit (*text != '\0' ? text : "0", ",", -1);
+  guint n_numbers = g_strv_length (numbers);
+
+  if (n_numbers > 1 && n_numbers != invocation->n_arguments - find_first_file (invocation))
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                           _ ("--run takes one number, or one for each file"));
+      return FALSE;
+    }
+  invocation->runs = g_new0 (guint, n_numbers);
+  invocation->n_runs = n_numbers;
+  for (guint i = 0; i < n_numbers; i++)
+    if (!ts_run_number_parse (numbers[i], &invocation->runs[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* @path is one of the arguments. They are told apart by address, as one file may be named twice. */
+static guint
+find_run (const TsInvocation *invocation, const char *path)
+{
+  for (guint i = 1; i < invocation->n_runs; i++)
+    if (invocation->arguments[find_first_file (invocation) + i] == path)
+      return invocation->runs[i];
+  return invocation->n_runs > 0 ? invocation->runs[0] : 0;
+}
+
 TsSnapshot *
 ts_invocation_load_files (const TsInvocation *invocation, const char *path, GError **error)
 {
@@ -42,7 +80,7 @@ ts_invocation_load_files (const TsInvocation *invocation, const char *path, GErr
   TsRunFiles files = { path, beside,
                        beside != NULL && invocation->has_perf_offset ? &invocation->perf_offset
                                                                      : NULL,
-                       (invocation->flags & TS_ONLY_PROFILES) != 0 };
+                       (invocation->flags & TS_ONLY_PROFILES) != 0, find_run (invocation, path) };
   TsSnapshot *snapshot;
 
   if ((beside != NULL || !(invocation->flags & TS_OPENS_PERF)) && ts_input_is_perf (path, NULL))

@@ -33,7 +33,7 @@ watch_progress (gpointer data)
 TsSnapshot *
 ts_load_showing_progress (const TsRunFiles *files, GError **error)
 {
-  g_autoptr (TsLoader) loader = ts_loader_new ();
+  g_autoptr (TsLoader) loader = ts_loader_new_for_run (files->run);
   g_autoptr (GAsyncQueue) done = g_async_queue_new ();
   Watch watch = { loader, done };
   GThread *watcher =

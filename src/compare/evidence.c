@@ -18,6 +18,8 @@ find_loss (const TsSnapshot *snapshot)
     return _ ("The log is cut short");
   if (snapshot->problems.length > 0)
     return _ ("The log is damaged, or was not read whole");
+  if (snapshot->other_runs != NULL)
+    return _ ("The file holds several runs, and none was chosen with --run");
   if (snapshot->perf != NULL && !snapshot->perf->is_complete)
     return _ ("The perf data lacks some of the run");
   return NULL;

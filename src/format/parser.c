@@ -33,6 +33,8 @@ struct TsParser
 
   TsHeader *header; /* the last complete one */
   TsHeader *next_header;
+  guint64 header_offset; /* of the latest */
+  gboolean has_ended;    /* only damage or a header has followed the last end marker */
   /* Record sizes, by the id's bytes as a little-endian number; 0 where a closer look is needed. */
   guint8 steps[1 << 16];
 
@@ -44,7 +46,6 @@ struct TsParser
 
   guint64 damage_offset;
   char *damage_cause;
-  gboolean damage_follows_end;
   TsTime damage_time;        /* no record from before it can end the damage */
   gboolean is_census_broken; /* damage came after the latest census began */
 };
@@ -76,7 +77,6 @@ G_GNUC_PRINTF (2, 3) static gsize begin_damage (TsParser *parser, const char *fo
   parser->damage_cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   parser->damage_offset = parser->offset;
-  parser->damage_follows_end = parser->state == AFTER_END && parser->block_end == 0;
   parser->damage_time = parser->times.start;
   parser->is_block_damaged = parser->is_census_broken = TRUE;
   parser->state = IN_DAMAGE;
@@ -148,6 +148,7 @@ step_before_header (TsParser *parser, const guint8 *bytes, gsize size)
 
   g_clear_pointer (&parser->next_header, ts_header_unref);
   parser->next_header = ts_header_new ();
+  parser->header_offset = parser->offset;
   parser->state = IN_HEADER;
   return stray + TS_MAGIC_SIZE;
 }
@@ -179,6 +180,7 @@ adopt_header (TsParser *parser)
   for (guint id = 0; id < TS_N_KINDS; id++)
     parser->steps[GUINT16_SWAP_LE_BE (id)] = get_step (ts_header_layout (parser->header, id));
   parser->sink->header (parser->header, parser->data);
+  parser->has_ended = FALSE;
   parser->state = IN_EVENTS;
 }
 
@@ -248,8 +250,8 @@ pass_samples (const guint8 *steps, const guint8 *record, const guint8 *stop, TsR
 {
   const guint8 *last = record;
 
-  while (steps[ts_load_le16 (record)] == VARIABLE_STEP
-         && has_time_within (record, times) && ts_record_is_whole_sample (record))
+  while (steps[ts_load_le16 (record)] == VARIABLE_STEP && has_time_within (record, times)
+         && ts_record_is_whole_sample (record))
     {
       const guint8 *next = record + TS_RECORD_PREFIX + 2 + ts_load_be16 (record + TS_RECORD_PREFIX);
 
@@ -376,6 +378,7 @@ step_one_record (TsParser *parser, const guint8 *bytes, gsize size)
       return step_block_marker (parser, bytes, size, verdict.size);
     case TS_FOUND_END:
       parser->state = AFTER_END;
+      parser->has_ended = TRUE;
       return verdict.size;
     case TS_FOUND_HEADER:
       leave_block (parser);
@@ -439,6 +442,7 @@ step_in_damage (TsParser *parser, const guint8 *bytes, gsize size)
   if (found == TS_FOUND_DAMAGE || found == TS_FOUND_TOO_LITTLE)
     return at;
   end_damage (parser, parser->offset + at, IN_EVENTS);
+  parser->has_ended &= found == TS_FOUND_HEADER;
   if (found != TS_FOUND_RECORD)
     leave_block (parser);
   return at;
@@ -548,6 +552,13 @@ ts_parser_is_after_end (const TsParser *parser)
 }
 
 gboolean
+ts_parser_get_previous_end (const TsParser *parser, guint64 *offset)
+{
+  *offset = parser->header_offset;
+  return parser->has_ended;
+}
+
+gboolean
 ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error)
 {
   GByteArray *unfinished = parser->unfinished;
@@ -569,7 +580,7 @@ ts_parser_finish (TsParser *parser, TsEnding *ending, GError **error)
 
   ending->bytes_left = parser->state == IN_DAMAGE ? 0 : end - parser->offset;
   if (parser->state == IN_DAMAGE)
-    end_damage (parser, end, parser->damage_follows_end ? AFTER_END : IN_EVENTS);
+    end_damage (parser, end, parser->has_ended ? AFTER_END : IN_EVENTS);
   ending->truncated = parser->state != AFTER_END || ending->bytes_left > 0;
   return TRUE;
 }

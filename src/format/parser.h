@@ -44,6 +44,10 @@ void ts_parser_skip (TsParser *parser, guint64 size, const char *cause);
 /* Whether the last thing pushed was an end marker. */
 gboolean ts_parser_is_after_end (const TsParser *parser);
 
+/* For the sink's header callback: where the stream before it stops, and whether that has an end
+ * marker. */
+gboolean ts_parser_get_previous_end (const TsParser *parser, guint64 *offset);
+
 typedef struct
 {
   gboolean truncated; /* the end marker is missing */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "format/run-picker.h"
 #include "gui/comparing.h"
 #include "gui/opening.h"
 #include "perf/load.h"
@@ -119,7 +120,9 @@ start_loading (TsApplication *self, const char **files, GVariantDict *options, G
   g_autoptr (GPtrArray) paths = g_ptr_array_new ();
   const char *perf = NULL;
   const char *time = NULL;
+  const char *run_text = NULL;
   gint64 offset = 0;
+  guint run = 0;
 
   for (gsize i = 0; files != NULL && files[i] != NULL; i++)
     g_ptr_array_add (paths, (gpointer) files[i]);
@@ -134,13 +137,17 @@ start_loading (TsApplication *self, const char **files, GVariantDict *options, G
     return refuse (error, _ ("--perf-offset needs an eventlog and a perf recording"));
   if (time != NULL && !ts_perf_offset_parse (time, &offset, error))
     return FALSE;
+  if (g_variant_dict_lookup (options, "run", "&s", &run_text) && paths->len == 0)
+    return refuse (error, _ ("--run needs an eventlog file"));
+  if (run_text != NULL && !ts_run_number_parse (run_text, &run, error))
+    return FALSE;
   if (perf != NULL && paths->len == 0)
     g_ptr_array_add (paths, (gpointer) g_steal_pointer (&perf));
   for (guint i = 0; i < paths->len; i++)
     {
       TsSession *session = ts_session_new ();
 
-      ts_session_open (session, paths->pdata[i]);
+      ts_session_open_run (session, paths->pdata[i], run);
       if (perf != NULL)
         ts_session_add_perf (session, perf, time != NULL ? &offset : NULL);
       g_ptr_array_add (self->sessions, session);
@@ -277,6 +284,8 @@ ts_application_init (TsApplication *self)
       _ ("Watch an eventlog-socket: HOST:PORT, or a path"), _ ("ADDRESS") },
     { "keep", 0, 0, G_OPTION_ARG_STRING, NULL,
       _ ("Hold only this much history, such as 30s or 100M"), _ ("LIMIT") },
+    { "run", 0, 0, G_OPTION_ARG_STRING, NULL,
+      _ ("Show this run of a file that holds several, counting from 1"), _ ("N") },
     { "perf", 0, 0, G_OPTION_ARG_FILENAME, NULL, _ ("Show this perf recording beside the eventlog"),
       _ ("FILE") },
     { "perf-offset", 0, 0, G_OPTION_ARG_STRING, NULL,

@@ -147,9 +147,12 @@ start (const char *path, Reading job, const TsLogFileSink *sink, gpointer data)
 }
 
 TsLogFile *
-ts_log_file_open (const char *path, const TsLogFileSink *sink, gpointer data)
+ts_log_file_open (const char *path, guint run, const TsLogFileSink *sink, gpointer data)
 {
-  return start (path, (Reading){ .loader = ts_loader_new () }, sink, data);
+  TsLogFile *file = start (path, (Reading){ .loader = ts_loader_new_for_run (run) }, sink, data);
+
+  file->run = run;
+  return file;
 }
 
 static void

@@ -22,6 +22,7 @@ struct TsLogFile
   char *path;                /* absolute, or "-" */
   TsLoader *loader;          /* NULL for a perf recording */
   GCancellable *cancellable; /* stops the reading */
+  guint run;                 /* that was chosen, or 0 */
   gboolean is_reading;
   gboolean is_regular;
   gboolean has_changed;
@@ -37,7 +38,8 @@ struct TsLogFile
   gpointer data;
 };
 
-TsLogFile *ts_log_file_open (const char *path, const TsLogFileSink *sink, gpointer data);
+/* @run is as for ts_loader_new_for_run (). */
+TsLogFile *ts_log_file_open (const char *path, guint run, const TsLogFileSink *sink, gpointer data);
 
 /* The arguments are as for ts_perf_load (). */
 TsLogFile *ts_log_file_open_perf (const char *path, const TsSnapshot *log, const gint64 *offset,

@@ -17,6 +17,9 @@ struct _TsNotices
   GtkLabel *error_title;
   GtkLabel *error_cause;
   GtkWidget *changed_bar;
+  GtkWidget *runs_bar;
+  GtkLabel *runs_label;
+  GtkWidget *next_run_button;
   GtkWidget *damage_bar;
   GtkLabel *damage_label;
   GtkWidget *cut_bar;
@@ -27,6 +30,7 @@ struct _TsNotices
 
   gint64 loading_since;  /* 0 while nothing loads */
   gsize n_problems_told; /* so that a bar, once closed, stays closed */
+  gboolean has_told_runs;
 };
 
 G_DEFINE_FINAL_TYPE (TsNotices, ts_notices, GTK_TYPE_BOX)
@@ -52,7 +56,9 @@ static void
 on_opened (TsNotices *self)
 {
   self->n_problems_told = 0;
+  self->has_told_runs = FALSE;
   gtk_widget_hide (self->error_bar);
+  gtk_widget_hide (self->runs_bar);
   gtk_widget_hide (self->changed_bar);
   gtk_widget_hide (self->damage_bar);
   gtk_widget_hide (self->cut_bar);
@@ -85,11 +91,28 @@ show_damage (TsNotices *self, const TsSnapshot *snapshot, gsize n_places)
 }
 
 static void
+show_runs (TsNotices *self, const TsSnapshot *snapshot, gboolean can_read_again)
+{
+  g_autofree char *text = g_strdup_printf (
+      can_read_again ? _ ("The file holds %u runs, one after another. This is run %u.")
+                     : _ ("The input holds %u runs, one after another. This is run %u; for "
+                          "another, start ThreadScope with --run and its number."),
+      snapshot->n_runs, snapshot->run);
+
+  self->has_told_runs = TRUE;
+  gtk_label_set_text (self->runs_label, text);
+  gtk_widget_set_visible (self->next_run_button, can_read_again);
+  gtk_widget_show (self->runs_bar);
+}
+
+static void
 on_snapshot_changed (TsNotices *self, TsSession *session)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (session);
   gsize n_problems = snapshot->problems.length;
 
+  if (snapshot->n_runs > 1 && !self->has_told_runs)
+    show_runs (self, snapshot, ts_session_can_reload (session));
   if (snapshot->state == TS_TRACE_LOADING || n_problems == self->n_problems_told)
     return;
   self->n_problems_told = n_problems;
@@ -145,6 +168,8 @@ ts_notices_follow (TsNotices *self, TsSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "file-changed", G_CALLBACK (gtk_widget_show), self->changed_bar,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->next_run_button, "clicked", G_CALLBACK (ts_session_open_next_run),
+                           session, G_CONNECT_SWAPPED);
   on_loading_changed (self, session);
 }
 
@@ -158,6 +183,9 @@ ts_notices_class_init (TsNoticesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TsNotices, error_title);
   gtk_widget_class_bind_template_child (widget_class, TsNotices, error_cause);
   gtk_widget_class_bind_template_child (widget_class, TsNotices, changed_bar);
+  gtk_widget_class_bind_template_child (widget_class, TsNotices, runs_bar);
+  gtk_widget_class_bind_template_child (widget_class, TsNotices, runs_label);
+  gtk_widget_class_bind_template_child (widget_class, TsNotices, next_run_button);
   gtk_widget_class_bind_template_child (widget_class, TsNotices, damage_bar);
   gtk_widget_class_bind_template_child (widget_class, TsNotices, damage_label);
   gtk_widget_class_bind_template_child (widget_class, TsNotices, cut_bar);

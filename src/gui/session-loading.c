@@ -280,9 +280,15 @@ ts_session_stop (TsSession *self)
 void
 ts_session_open (TsSession *self, const char *path)
 {
+  ts_session_open_run (self, path, 0);
+}
+
+void
+ts_session_open_run (TsSession *self, const char *path, guint run)
+{
   static const TsLogFileSink sink = { on_file_finished, on_file_changed, on_threads_indexed };
   TsLogFile *file = ts_is_perf_file (path) ? ts_log_file_open_perf (path, NULL, NULL, &sink, self)
-                                           : ts_log_file_open (path, &sink, self);
+                                           : ts_log_file_open (path, run, &sink, self);
 
   g_clear_pointer (&self->next, ts_log_file_free);
   self->next = file;
@@ -348,13 +354,20 @@ ts_session_reload (TsSession *self)
 
   g_return_if_fail (ts_session_can_reload (self));
 
-  ts_session_open (self, self->shown->path);
+  ts_session_open_run (self, self->shown->path, self->shown->run);
   if (!ts_session_can_add_perf (self))
     return;
   if (self->shown->wanted_perf != NULL)
     ts_session_add_perf (self, self->shown->wanted_perf, ts_log_file_get_perf_offset (self->shown));
   else if (perf != NULL)
     ts_session_add_perf (self, perf->path, ts_log_file_get_perf_offset (perf));
+}
+
+void
+ts_session_open_next_run (TsSession *self)
+{
+  if (ts_session_can_reload (self) && self->snapshot->n_runs > 1)
+    ts_session_open_run (self, self->shown->path, self->snapshot->run % self->snapshot->n_runs + 1);
 }
 
 void

@@ -31,6 +31,12 @@ TsSession *ts_session_new (void);
  * show. Signals come from the main loop, so this may be called before GTK has started. */
 void ts_session_open (TsSession *self, const char *path);
 
+/* The same for one of several runs in a file: see ts_loader_new_for_run (). */
+void ts_session_open_run (TsSession *self, const char *path, guint run);
+
+/* Of the file on show, if it can be read again. The first run follows the last. */
+void ts_session_open_next_run (TsSession *self);
+
 /* Reads the perf.data at @path beside the eventlog that is open or being opened, in place of any
  * other; snapshot-changed then brings a snapshot with TsSnapshot.perf. With no such eventlog it is
  * opened alone, as by ts_session_open (). @offset is as for ts_perf_load (). */

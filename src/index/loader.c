@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/region.h"
+#include "format/run-picker.h"
 #include "format/source.h"
 #include "index/lane-queue.h"
 
@@ -17,7 +18,8 @@
 struct TsLoader
 {
   TsArena *arena;
-  TsParser *parser;
+  TsRunPicker *picker;
+  guint chosen_run; /* or 0 */
   TsLaneQueue *queue;
   guint64 bytes_pushed;
 
@@ -28,6 +30,8 @@ struct TsLoader
   TsArray blocks;
   TsArray problems;
   TsTraceState state;
+  guint n_runs;
+  const char *other_runs;
   TsTime expected_end;
   double progress;
 };
@@ -142,10 +146,17 @@ const TsParserSink ts_loader_sink = {
 TsLoader *
 ts_loader_new (void)
 {
+  return ts_loader_new_for_run (0);
+}
+
+TsLoader *
+ts_loader_new_for_run (guint run)
+{
   TsLoader *loader = g_atomic_rc_box_new0 (TsLoader);
 
   loader->arena = ts_arena_new ();
-  loader->parser = ts_parser_new (&ts_loader_sink, loader);
+  loader->chosen_run = run;
+  loader->picker = ts_run_picker_new (MAX (run, 1), &ts_loader_sink, loader);
   loader->queue = ts_lane_queue_new (loader->arena);
   loader->blocks = TS_ARRAY_OF (TsBlock);
   loader->problems = TS_ARRAY_OF (TsProblem);
@@ -167,7 +178,7 @@ loader_clear (gpointer data)
   TsLoader *loader = data;
 
   ts_lane_queue_free (loader->queue);
-  ts_parser_free (loader->parser);
+  ts_run_picker_free (loader->picker);
   g_clear_pointer (&loader->header, ts_header_unref);
   g_clear_pointer (&loader->extents, g_ptr_array_unref);
   ts_arena_unref (loader->arena);
@@ -184,7 +195,7 @@ ts_loader_unref (TsLoader *loader)
 static gboolean
 parse (TsLoader *loader, const guint8 *bytes, gsize size, GError **error)
 {
-  if (!ts_parser_push (loader->parser, bytes, size, error))
+  if (!ts_run_picker_push (loader->picker, bytes, size, error))
     return FALSE;
   loader->bytes_pushed += size;
   ts_lane_queue_flush (loader->queue);
@@ -249,14 +260,31 @@ ts_loader_end (TsLoader *loader, TsEnding ending, guint64 size, const char *reas
   g_mutex_unlock (&loader->lock);
 }
 
+static void
+count_runs (TsLoader *loader)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+  g_autofree char *message = NULL;
+
+  loader->n_runs = ts_run_picker_get_n_runs (loader->picker);
+  if (loader->n_runs == 1 || loader->chosen_run > 0)
+    return;
+  message = g_strdup_printf (_ ("The file holds %u runs, one after another, and only the first was "
+                                "read. Choose a run by its number, as in --run 2"),
+                             loader->n_runs);
+  loader->other_runs = ts_arena_strdup (loader->arena, message);
+}
+
 gboolean
 ts_loader_finish (TsLoader *loader, const char *reason, GError **error)
 {
   TsEnding ending;
+  guint64 offset;
 
-  if (!ts_parser_finish (loader->parser, &ending, error))
+  if (!ts_run_picker_finish (loader->picker, &ending, &offset, error))
     return FALSE;
-  ts_loader_end (loader, ending, loader->bytes_pushed, reason);
+  count_runs (loader);
+  ts_loader_end (loader, ending, offset, reason);
   return TRUE;
 }
 
@@ -373,6 +401,9 @@ ts_loader_snapshot (TsLoader *loader)
   snapshot->run_id = loader->hasher.id;
   snapshot->blocks = loader->blocks;
   snapshot->problems = loader->problems;
+  snapshot->run = MAX (loader->chosen_run, 1);
+  snapshot->n_runs = loader->n_runs;
+  snapshot->other_runs = loader->other_runs;
   snapshot->expected_end = loader->expected_end;
   g_mutex_unlock (&loader->lock);
 

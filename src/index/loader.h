@@ -8,6 +8,9 @@
 
 typedef struct TsLoader TsLoader;
 
+/* Of a file that holds several runs, one after another, it loads the one with this number, from 1.
+ * With 0 or without a number it loads the first, and the snapshot reports the others. */
+TsLoader *ts_loader_new_for_run (guint run);
 TsLoader *ts_loader_new (void);
 TsLoader *ts_loader_ref (TsLoader *loader);
 void ts_loader_unref (TsLoader *loader);

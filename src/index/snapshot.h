@@ -39,6 +39,10 @@ typedef struct TsSnapshot
   TsArray blocks;   /* TsBlock, in file order */
   TsArray problems; /* TsProblem, in file order */
 
+  guint run;              /* its number in its file, from 1 */
+  guint n_runs;           /* in that file; 0 until that is known */
+  const char *other_runs; /* a warning if there are several and none was chosen, or NULL */
+
   const struct TsPerf *perf; /* or NULL: see perf/perf.h */
   GDestroyNotify free_perf;
 

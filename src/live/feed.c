@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "format/run-clock.h"
 #include "live/history.h"
 
 #define IDLE_AFTER (100 * G_TIME_SPAN_MILLISECOND)
@@ -22,7 +23,7 @@ struct TsFeed
   gboolean is_undecided; /* whether the latest header began a new run */
   gboolean is_replaced;
   gboolean is_cut; /* the last stream had no end */
-  TsTime flushed[TS_MAX_CAPS + 1];
+  TsRunClock clock;
 };
 
 static void
@@ -50,7 +51,7 @@ begin_run (TsFeed *feed)
   feed->history = ts_history_new (feed->keep);
   feed->status.run++;
   feed->is_undecided = feed->is_replaced = feed->is_cut = FALSE;
-  memset (feed->flushed, 0, sizeof feed->flushed);
+  memset (&feed->clock, 0, sizeof feed->clock);
 }
 
 static void
@@ -83,12 +84,10 @@ on_header (TsHeader *header, gpointer data)
   apply (feed, (TsCall){ TS_CALL_HEADER, .run.header = header });
 }
 
-/* Within a run, blocks are written in order, and each buffer opens after its last flush. */
 static void
 decide_run (TsFeed *feed, const TsBlock *first)
 {
-  if (first->flushed < feed->history->newest
-      || first->opened < feed->flushed[MIN (first->cap, TS_MAX_CAPS)] - 1)
+  if (ts_run_clock_goes_back (&feed->clock, first, feed->is_cut))
     {
       begin_run (feed);
       apply (feed, (TsCall){ TS_CALL_HEADER, .run.header = feed->header });
@@ -106,7 +105,7 @@ on_block (const TsBlock *block, gpointer data)
   if (feed->is_undecided)
     decide_run (feed, block);
   feed->open_cap = block->cap;
-  feed->flushed[MIN (block->cap, TS_MAX_CAPS)] = block->flushed;
+  ts_run_clock_add_block (&feed->clock, block);
   apply (feed, (TsCall){ TS_CALL_BLOCK, .block = *block });
 }
 

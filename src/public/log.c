@@ -83,13 +83,20 @@ remember_path (TsLog *self, const char *path)
 TsLog *
 ts_log_open (const char *path, const char *perf_path, GCancellable *cancellable, GError **error)
 {
+  return ts_log_open_run (path, 0, perf_path, cancellable, error);
+}
+
+TsLog *
+ts_log_open_run (const char *path, guint run, const char *perf_path, GCancellable *cancellable,
+                 GError **error)
+{
   g_autoptr (TsLog) self = NULL;
   g_autoptr (TsSnapshot) snapshot = NULL;
 
   g_return_val_if_fail (path != NULL, NULL);
 
   self = g_object_new (TS_TYPE_LOG, NULL);
-  snapshot = ts_open (&(TsRunFiles){ path, perf_path }, NULL, cancellable, error);
+  snapshot = ts_open (&(TsRunFiles){ path, perf_path, .run = run }, NULL, cancellable, error);
   if (snapshot == NULL)
     return NULL;
   self->scope = ts_scope_copy (&(TsScope){ .snapshot = snapshot, .range = snapshot->extent });
@@ -99,6 +106,14 @@ ts_log_open (const char *path, const char *perf_path, GCancellable *cancellable,
   remember_path (self, path);
   remember_path (self, perf_path);
   return g_steal_pointer (&self);
+}
+
+guint
+ts_log_get_n_runs (TsLog *self)
+{
+  g_return_val_if_fail (TS_IS_LOG (self), 0);
+
+  return MAX (self->scope->snapshot->n_runs, 1);
 }
 
 const char *const *

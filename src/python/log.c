@@ -128,7 +128,8 @@ log_open (PyObject *module, PyObject *arguments)
   const TsPerf *perf;
   Run *run;
 
-  if (!PyArg_ParseTuple (arguments, "yOO", &request.files.path, &perf_path, &offset)
+  if (!PyArg_ParseTuple (arguments, "yOOI", &request.files.path, &perf_path, &offset,
+                         &request.files.run)
       || (perf_path != Py_None && !PyArg_Parse (perf_path, "y", &request.files.perf_path))
       || (offset != Py_None && !PyArg_Parse (offset, "L", &request.perf_offset)))
     return NULL;
@@ -138,7 +139,8 @@ log_open (PyObject *module, PyObject *arguments)
     return NULL;
   warnings = ts_list_warnings (run->snapshot);
   perf = run->snapshot->perf;
-  return Py_BuildValue ("NNNN", ts_py_wrap (run, RUN, run_unref), ts_py_strings (warnings),
+  return Py_BuildValue ("NNINN", ts_py_wrap (run, RUN, run_unref), ts_py_strings (warnings),
+                        MAX (run->snapshot->n_runs, 1),
                         PyBool_FromLong (run->snapshot->header != NULL),
                         perf != NULL ? PyLong_FromLongLong (perf->shift) : Py_NewRef (Py_None));
 }

@@ -119,6 +119,25 @@ test_reload (void)
   ts_gui_quit ();
 }
 
+static void
+test_several_runs (void)
+{
+  g_autoptr (TsTestLog) log = ts_gui_log_new (2);
+  g_autoptr (TsTestLog) second = ts_gui_log_new (3);
+  g_autofree char *path = NULL;
+
+  g_byte_array_append (log->bytes, second->bytes->data, second->bytes->len);
+  path = ts_test_log_save (log, "both.eventlog");
+  ts_gui_start ("--run", "2", path);
+  ts_gui_wait_for_capabilities (3);
+  ts_gui_wait_for ("[info bar] Several runs > *2 runs*This is run 2*");
+
+  ts_gui_click ("[info bar] Several runs > [push button] Next Run");
+  ts_gui_wait_for_capabilities (2);
+  ts_gui_wait_for ("[info bar] Several runs > *This is run 1*");
+  ts_gui_quit ();
+}
+
 /* Returns the end to write to, which keeps the program waiting for more while it is open. */
 static int
 start_on_pipe (void)
@@ -205,6 +224,7 @@ main (int argc, char **argv)
   g_test_add_func ("/opening/recent", test_recent);
   g_test_add_func ("/opening/several-files", test_several_files);
   g_test_add_func ("/opening/drop", test_drop);
+  g_test_add_func ("/opening/several-runs", test_several_runs);
   g_test_add_func ("/opening/reload", test_reload);
   g_test_add_func ("/opening/cancel-keeps-what-came", test_cancel_keeps_what_came);
   g_test_add_func ("/opening/cancel-before-any-event", test_cancel_before_any_event);

@@ -291,11 +291,30 @@ test_cancel (void)
   g_object_unref (make_threads (log));
 }
 
+static void
+test_several_runs (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("both.eventlog");
+  g_autoptr (TsLog) first = NULL;
+  g_autoptr (TsLog) second = NULL;
+  g_autoptr (GError) error = NULL;
+
+  g_free (ts_test_take_output (ts_test_shell ("cat \"$1\" \"$1\" >\"$2\"", EXAMPLE, path)));
+  first = open_log (path);
+  g_assert_cmpuint (ts_log_get_n_runs (first), ==, 2);
+  ts_assert_contains (ts_log_get_problems (first)[0], "holds 2 runs");
+  second = ts_log_open_run (path, 2, NULL, NULL, NULL);
+  g_assert_null (ts_log_get_problems (second)[0]);
+  assert_failed (!ts_log_open_run (path, 3, NULL, NULL, &error), &error, TS_ERROR,
+                 TS_ERROR_BAD_VALUE, "no run 3");
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/library/version", test_version);
+  g_test_add_func ("/library/several-runs", test_several_runs);
   g_test_add_func ("/library/stats", test_stats);
   g_test_add_func ("/library/part", test_part);
   g_test_add_func ("/library/perf", test_perf);

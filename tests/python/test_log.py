@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import struct
+import tempfile
 import threading
 from xml.etree import ElementTree
 
@@ -34,6 +35,19 @@ class TestLog(Case):
         self.assertEqual(self.log.stats(), json.loads(cli("stats", "--json", self.path)))
         self.assertEqual(self.log.stats(start="1ms", end=20_000_000, caps=[0]), json.loads(
             cli("stats", "--json", "--from=1ms", "--to=20ms", "--cap=0", self.path)))
+
+    def test_several_runs(self) -> None:
+        with tempfile.NamedTemporaryFile() as both:
+            for path in corpus("ghc-9.0/healthy.eventlog"), self.path:
+                with open(path, "rb") as file:
+                    both.write(file.read())
+            both.flush()
+            with self.assertWarnsRegex(threadscope.LogWarning, "holds 2 runs"):
+                self.assertEqual(threadscope.open(both.name).n_runs, 2)
+            self.assertEqual(threadscope.open(both.name, run=2).stats(), self.log.stats())
+            for run in 0, 3:
+                with self.assertRaisesRegex(ValueError, "no run"):
+                    threadscope.open(both.name, run=run)
 
     def test_events(self) -> None:
         for query in "time>=0", "type=stop-thread status=finished":

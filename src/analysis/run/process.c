@@ -151,5 +151,9 @@ ts_problems_table (const TsSnapshot *snapshot)
                                            { (gint64) problem->bytes_lost },
                                            ts_cell_text (ts_text (problem->message)) });
     }
+  if (snapshot->other_runs != NULL)
+    ts_table_add_row (
+        table,
+        (TsCell[]){ { TS_NULL }, { TS_NULL }, ts_cell_text (ts_text (snapshot->other_runs)) });
   return table;
 }

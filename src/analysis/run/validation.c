@@ -243,6 +243,12 @@ ts_validate (const TsScope *scope)
                                                   { TS_NULL },
                                                   ts_cell_text (ts_text (problem->message)) });
     }
+  if (snapshot->other_runs != NULL)
+    ts_table_add_row (check->table, (TsCell[]){ ts_cell_text (ts_text ("runs")),
+                                                { TS_NULL },
+                                                { TS_NULL },
+                                                { TS_NULL },
+                                                ts_cell_text (ts_text (snapshot->other_runs)) });
   check_events (check);
   return check->table;
 }

@@ -68,6 +68,8 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
     problem = _ ("-o and the options of “record” are for a program, which goes after “--”");
   else if (!runs_program && invocation->n_arguments > 0 && keep_text != NULL)
     problem = _ ("--keep is for a live log; a finished one is served whole");
+  else if (invocation->n_runs > 0 && (runs_program || invocation->n_arguments == 0))
+    problem = _ ("--run is for a finished log; of a live one, the latest run is served");
   else if (invocation->perf_path != NULL && (runs_program || invocation->n_arguments == 0))
     problem = _ ("--perf is for a finished log; for a program, /prof runs perf when it is asked");
   else if (invocation->output_path != NULL && !is_regular_or_absent (invocation->output_path))

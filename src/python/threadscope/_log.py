@@ -45,6 +45,7 @@ class Log:
     Attributes:
         path: The file that it came from.
         problems: Sentences on what is damaged or missing; empty for a sound log.
+        n_runs: How many runs the file holds.
         perf_shift: Add it to a record's sample_time for the log's time. None without perf.
 
     These keywords of its methods choose a part of the run:
@@ -54,13 +55,17 @@ class Log:
         threads: Thread ids in the same forms, or a regular expression for their labels.
     """
 
-    def __init__(self, path: Path, perf: Path | None, perf_offset: Time) -> None:
+    def __init__(self, path: Path, perf: Path | None, perf_offset: Time,
+                 run: int | None = None) -> None:
+        if run is not None and not 1 <= run < 2**31:
+            raise ValueError(f"Runs count from 1; there is no run {run}")
         offset = None if perf_offset is None else _nanoseconds(perf_offset)
-        self._run, problems, self._is_eventlog, shift = _native.open(
-            existing(path), None if perf is None else existing(perf), offset)
+        self._run, problems, n_runs, self._is_eventlog, shift = _native.open(
+            existing(path), None if perf is None else existing(perf), offset, run or 0)
         self.path: str = os.fsdecode(path)
         self._absolute_path = os.path.abspath(path)
         self.problems: list[str] = problems
+        self.n_runs: int = n_runs
         self.perf_shift: int | None = shift
 
     def stats(self, *, start: Time = None, end: Time = None, start_marker: Text = None,
@@ -104,12 +109,14 @@ class Log:
         return f"<Log {self.path!r}>"
 
 
-def open(path: Path, perf: Path | None = None, *, perf_offset: Time = None) -> Log:
+def open(path: Path, perf: Path | None = None, *, perf_offset: Time = None,
+         run: int | None = None) -> Log:
     """Load an eventlog or a perf.data, which may be compressed.
 
     perf is a perf.data of the same run, to lay beside the eventlog. If it has no clock data,
-    perf_offset gives the log's time at its first record. Each problem is a LogWarning.
+    perf_offset gives the log's time at its first record. If the file holds several runs, run
+    chooses one, counting from 1. Each problem is a LogWarning.
     """
-    log = Log(path, perf, perf_offset)
+    log = Log(path, perf, perf_offset, run)
     warn(log.path, log.problems)
     return log

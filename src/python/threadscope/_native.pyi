@@ -38,8 +38,8 @@ class Record:
     def __getattribute__(self, name: str, /) -> Any: ...
 
 
-def open(path: bytes, perf: bytes | None, offset: int | None,
-         /) -> tuple[object, list[str], bool, int | None]: ...
+def open(path: bytes, perf: bytes | None, offset: int | None, run: int,
+         /) -> tuple[object, list[str], int, bool, int | None]: ...
 
 
 def table(run: object, part: _Part, name: str, argument: _Text,
