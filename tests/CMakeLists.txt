@@ -42,14 +42,18 @@ function(threadscope_test source)
   endif()
 endfunction()
 
-file(GLOB programs CONFIGURE_DEPENDS test-*.c)
+# The folders mirror the layers of src. Those that need more than this have a list of their own.
+set(layers base format index perf analysis query profile findings compare store source render export
+           rewrite live api cli)
+list(TRANSFORM layers APPEND /test-*.c OUTPUT_VARIABLE patterns)
+file(GLOB programs CONFIGURE_DEPENDS test-*.c ${patterns})
 foreach(program IN LISTS programs)
   threadscope_test(${program})
 endforeach()
 
 target_link_options(test-changing-file PRIVATE LINKER:--wrap=ts_source_read)
 
-add_subdirectory(library)
+add_subdirectory(public)
 add_subdirectory(fuzz)
 
 if(THREADSCOPE_SERVER)
@@ -61,7 +65,7 @@ if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
 endif()
 
 if(THREADSCOPE_GUI)
-  threadscope_test(window/test-session.c ts-gui)
+  threadscope_test(gui/session/test-session.c ts-gui)
 endif()
 
 if(THREADSCOPE_PYTHON)
