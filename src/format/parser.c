@@ -80,7 +80,7 @@ G_GNUC_PRINTF (2, 3) static gsize begin_damage (TsParser *parser, const char *fo
   parser->damage_time = parser->times.start;
   parser->is_block_damaged = parser->is_census_broken = TRUE;
   parser->state = IN_DAMAGE;
-  if (parser->block.cap != TS_NO_CAP)
+  if (parser->block_end > 0)
     parser->sink->gap (parser->block.cap, parser->data);
   return 1;
 }

@@ -65,7 +65,9 @@ decide (TsRunPicker *picker, const TsBlock *first)
 
   if (header == NULL)
     return;
-  if (first != NULL && ts_run_clock_goes_back (&picker->clock, first, picker->is_cut))
+  /* A cut or a merge is a log of its own, whatever its clock says. */
+  if (header->extents != NULL
+      || (first != NULL && ts_run_clock_goes_back (&picker->clock, first, picker->is_cut)))
     {
       picker->n_runs++;
       memset (&picker->clock, 0, sizeof picker->clock);

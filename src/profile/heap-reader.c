@@ -21,6 +21,8 @@ typedef struct
   GArray *bands;            /* TsHeapBand */
   GArray *bands_in_census;  /* guint: those that the latest census has */
   gboolean has_census_ends; /* as from GHC 8.10 */
+  const TsArray *gaps;      /* TsGap: of the global lane */
+  TsTime census_begin;      /* when the latest was written */
   gboolean is_in_census;
   TsCostCentres *centres;
   GHashTable *by_label; /* to one more than a band's place, as is the next */
@@ -133,13 +135,23 @@ add_sample (Reader *reader, const TsEvent *event)
   census->bytes += bytes;
 }
 
-/* Part of a census would look like a fall in the heap. Before GHC 8.10 there is no telling. */
+/* Before GHC 8.10 a census lasts until the @next, so any damage before that may be within it. */
 static gboolean
-drop_unfinished_census (Reader *reader)
+is_unfinished (const Reader *reader, TsTime next)
+{
+  return reader->is_in_census
+         && (reader->has_census_ends
+             || ts_array_count_before (reader->gaps, next, 0)
+                    > ts_array_count_before (reader->gaps, reader->census_begin, 0));
+}
+
+/* Part of a census would look like a fall in the heap. */
+static gboolean
+drop_unfinished_census (Reader *reader, TsTime next)
 {
   guint last = reader->censuses->len - 1;
 
-  if (!reader->is_in_census || !reader->has_census_ends)
+  if (!is_unfinished (reader, next))
     return FALSE;
   for (guint i = 0; i < reader->bands_in_census->len; i++)
     g_array_index (reader->bands, TsHeapBand, g_array_index (reader->bands_in_census, guint, i))
@@ -155,7 +167,8 @@ begin_census (Reader *reader, const TsEvent *event)
   GArray *censuses = reader->censuses;
   TsCensus census = { event->time, 0 };
 
-  drop_unfinished_census (reader);
+  drop_unfinished_census (reader, event->time);
+  reader->census_begin = event->time;
   g_array_set_size (reader->bands_in_census, 0);
   if (event->kind == TS_EVENT_BIOGRAPHY_BEGIN)
     census.time = (TsTime) MIN (ts_event_get (event, "census_time").number, (guint64) event->time);
@@ -245,6 +258,7 @@ make (gconstpointer source, GCancellable *cancellable)
     .bands_in_census = bands_in_census,
     .has_census_ends = snapshot->header != NULL
                        && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL,
+    .gaps = &snapshot->lanes[snapshot->n_caps].gaps,
     .centres = centres,
     .by_label = by_label,
     .by_stack = by_stack,
@@ -255,7 +269,7 @@ make (gconstpointer source, GCancellable *cancellable)
   heap->strings = g_string_chunk_new (4096);
   heap->by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   read_events (&reader, snapshot, cancellable);
-  heap->is_cut_short = drop_unfinished_census (&reader);
+  heap->is_cut_short = drop_unfinished_census (&reader, TS_TIME_MAX);
   heap->n_censuses = reader.censuses->len;
   heap->censuses = (TsCensus *) g_array_free (reader.censuses, FALSE);
   rank_bands (heap, bands);

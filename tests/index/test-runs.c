@@ -93,6 +93,20 @@ test_commands (void)
 }
 
 static void
+test_two_cuts (void)
+{
+  g_autofree char *path = ts_test_scratch_path ("both.eventlog");
+  g_autoptr (TsSnapshot) second = NULL;
+
+  g_free (ts_test_take_output (ts_test_shell (
+      "{ $0 cut \"$1\" --to 10ms -o -; $0 cut \"$1\" --from 20ms --to 30ms -o -; } >\"$2\"",
+      TS_SOURCE_DIR "/data/examples/example.eventlog", path)));
+  second = load_run (path, 2);
+  g_assert_cmpint (second->span.start, ==, 20 * TS_MS);
+  g_assert_cmpint (second->span.end, ==, 30 * TS_MS);
+}
+
+static void
 add_stream (TsTestLog *log, guint cap, guint64 start, guint64 end)
 {
   ts_test_log_header (log, NULL, 0);
@@ -132,6 +146,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/runs/pairs", test_pairs);
   g_test_add_func ("/runs/commands", test_commands);
+  g_test_add_func ("/runs/two-cuts", test_two_cuts);
   g_test_add_func ("/runs/restart-is-one-run", test_restart_is_one_run);
   return g_test_run ();
 }

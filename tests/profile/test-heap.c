@@ -227,6 +227,19 @@ test_no_end_events (void)
 }
 
 static void
+test_damage_without_end_events (void)
+{
+  g_autoptr (TsTestLog) log = begin_log (TS_BREAKDOWN_TYPE, FALSE);
+
+  add_census (log, 100, "a=10 b=1");
+  add_census (log, 200, "a=20 b=2");
+  ts_test_log_put (log, "t", "rubbish");
+  add_census (log, 300, "a=30 b=3");
+  ts_test_log_end (log);
+  assert_bands (log, "a 10 30;b 1 3;");
+}
+
+static void
 test_cut_short (void)
 {
   g_autoptr (TsTestLog) log = begin_log (TS_BREAKDOWN_TYPE, TRUE);
@@ -387,6 +400,7 @@ main (int argc, char **argv)
       g_test_add_data_func (name, listed[i], test_listing);
     }
   g_test_add_func ("/heap/no-end-events", test_no_end_events);
+  g_test_add_func ("/heap/damage-without-end-events", test_damage_without_end_events);
   g_test_add_func ("/heap/cut-short", test_cut_short);
   g_test_add_func ("/heap/stacks", test_stacks);
   g_test_add_func ("/heap/info-tables", test_info_tables);
