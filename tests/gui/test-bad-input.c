@@ -108,12 +108,13 @@ static void
 test_damaged (void)
 {
   const guint marker_size = 24;
+  const guint event_size = 14;
   g_autoptr (TsTestLog) header = ts_test_log_new ();
   g_autoptr (TsTestLog) log = ts_gui_log_new (3);
   guint block_size = (log->bytes->len - header->bytes->len) / 3;
   guint offset = header->bytes->len + block_size + marker_size;
   g_autofree char *notice = g_strdup_printf (
-      "[info bar] Damaged > *at byte %u *; %u bytes were lost*", offset, block_size - marker_size);
+      "[info bar] Damaged > *at byte %u *; %u bytes were lost*", offset, event_size);
   g_autofree char *path = NULL;
 
   /* The type of the first event in the second block. */
@@ -121,7 +122,7 @@ test_damaged (void)
   path = ts_test_log_save (log, NAME);
   ts_gui_open (path);
   ts_gui_wait_for (notice);
-  ts_gui_wait_for ("[label] * · 6 events");
+  ts_gui_wait_for ("[label] * · 8 events");
   g_assert_false (ts_gui_shows ("[info bar] Cut short"));
   ts_gui_quit ();
 }
