@@ -3,12 +3,12 @@
 #include <stdio.h>
 
 #include "analysis/table/distribution.h"
-#include "render/cap-track.h"
-#include "render/navigation.h"
-#include "render/painter.h"
-#include "render/ruler.h"
-#include "render/sheet.h"
-#include "render/stock.h"
+#include "render/canvas/painter.h"
+#include "render/timeline/navigation.h"
+#include "render/timeline/ruler.h"
+#include "render/timeline/track-cache.h"
+#include "render/tracks/cap-track.h"
+#include "render/tracks/row-layout.h"
 #include "support/shortcuts.h"
 
 #define WIDTH 1920

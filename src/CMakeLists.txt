@@ -15,17 +15,19 @@ threadscope_layer(analysis/spans USES analysis/threads)
 threadscope_layer(analysis/run USES analysis/spans perf)
 threadscope_layer(query USES analysis/run)
 threadscope_layer(profile USES analysis/run LINKS PkgConfig::YAJL)
-threadscope_layer(store USES index)
-threadscope_layer(source USES base)
-threadscope_layer(render USES profile query store LINKS PkgConfig::PANGOCAIRO)
+threadscope_layer(render/canvas USES analysis/run LINKS PkgConfig::PANGOCAIRO)
+threadscope_layer(render/timeline USES render/canvas query)
+threadscope_layer(render/charts USES render/timeline profile)
+threadscope_layer(render/tracks USES render/charts)
 threadscope_layer(findings USES profile)
 threadscope_layer(compare USES profile)
-threadscope_layer(export USES compare render findings LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
+threadscope_layer(export USES compare render/tracks findings
+                  LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
 threadscope_web_resources(ts-export)
 threadscope_layer(rewrite USES analysis/run)
 threadscope_layer(live USES rewrite)
 threadscope_layer(api USES export)
-threadscope_layer(cli USES api live source)
+threadscope_layer(cli USES api live)
 add_subdirectory(public)
 
 add_executable(threadscope-cli cli/main.c)
@@ -46,12 +48,20 @@ if(THREADSCOPE_SERVER)
   add_dependencies(threadscope-cli threadscope-serve)
 endif()
 
+# These two need no GTK, so their tests and the fuzzer of saved state are in every build.
+threadscope_layer(gui/tasks USES profile query)
+threadscope_layer(gui/session USES gui/tasks render/tracks live)
+
 if(THREADSCOPE_GUI)
-  threadscope_layer(gui USES export live source LINKS PkgConfig::GTK)
+  file(GLOB sources CONFIGURE_DEPENDS gui/*/*.c)
+  list(FILTER sources EXCLUDE REGEX gui/tasks/|gui/session/)
+  add_library(ts-gui STATIC ${sources})
+  target_include_directories(ts-gui PUBLIC .)
+  target_link_libraries(ts-gui PUBLIC ts-gui-session ts-export PkgConfig::GTK)
   file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_BINDIR}
        ${CMAKE_INSTALL_FULL_DATADIR}/glib-2.0/schemas)
-  set_source_files_properties(gui/settings.c PROPERTIES COMPILE_DEFINITIONS
-                                                        TS_SCHEMAS_FROM_BIN="${schemas}")
+  set_source_files_properties(gui/widgets/settings.c
+                              PROPERTIES COMPILE_DEFINITIONS TS_SCHEMAS_FROM_BIN="${schemas}")
   threadscope_resources(ts-resources)
   # The resources register themselves, so nothing would pull them out of a static library.
   target_sources(ts-gui INTERFACE $<TARGET_OBJECTS:ts-resources>)

@@ -1,7 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ts-test-support STATIC ${support})
 target_include_directories(ts-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ts-test-support PUBLIC ts-api ts-live ts-source)
+target_link_libraries(ts-test-support PUBLIC ts-api ts-gui-session)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
@@ -43,8 +43,8 @@ function(threadscope_test source)
 endfunction()
 
 # The folders mirror the layers of src. Those that need more than this have a list of their own.
-set(layers base format index perf analysis query profile findings compare store source render export
-           rewrite live api cli)
+set(layers base format index perf analysis query profile findings compare render export rewrite live
+           api cli gui/session)
 list(TRANSFORM layers APPEND /test-*.c OUTPUT_VARIABLE patterns)
 file(GLOB programs CONFIGURE_DEPENDS test-*.c ${patterns})
 foreach(program IN LISTS programs)
@@ -65,7 +65,7 @@ if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
 endif()
 
 if(THREADSCOPE_GUI)
-  threadscope_test(gui/session/test-session.c ts-gui)
+  threadscope_test(gui/source/test-source.c ts-gui)
 endif()
 
 if(THREADSCOPE_PYTHON)

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
-#include "render/navigation.h"
-#include "render/thread-view.h"
+#include "render/timeline/navigation.h"
+#include "render/tracks/thread-view.h"
 
 static gboolean
 refuse_track (const TsTrackList *tracks, const char *id, GError **error)

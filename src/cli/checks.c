@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
+#include "base/text-file.h"
 #include "compare/budget.h"
 #include "compare/evidence.h"
-#include "source/source-file.h"
 
 gboolean ts_allows_incomplete;
 static GStrv conditions;

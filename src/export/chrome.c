@@ -7,7 +7,7 @@
 #include "export/json.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
-#include "render/cap-words.h"
+#include "render/tracks/cap-words.h"
 
 /* Viewers group tracks by process. They want no number twice, and treat 0 as the kernel's. */
 enum

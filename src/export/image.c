@@ -11,7 +11,7 @@
 
 #include "base/units.h"
 #include "export/svg-text.h"
-#include "render/painter.h"
+#include "render/canvas/painter.h"
 
 #define JPEG_QUALITY 95
 #define JPEG_PIXELS (G_BYTE_ORDER == G_LITTLE_ENDIAN ? TJPF_BGRX : TJPF_XRGB)

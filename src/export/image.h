@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/output.h"
-#include "render/fonts.h"
-#include "render/scene.h"
+#include "render/canvas/fonts.h"
+#include "render/canvas/scene.h"
 
 #define TS_IMAGE_MAX_SCALE 8
 #define TS_IMAGE_MAX_SIDE 32000 /* in pixels, after scaling */

@@ -14,7 +14,7 @@
 #include "export/web.h"
 #include "profile/heap-table.h"
 #include "profile/sample-source.h"
-#include "render/part-colours.h"
+#include "render/canvas/part-colours.h"
 
 #define TOP_ROWS 15
 #define MAX_FLAME_BOXES 100000

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "render/fonts.h"
-#include "render/scene.h"
+#include "render/canvas/fonts.h"
+#include "render/canvas/scene.h"
 
 /* Adds the labels of @scene to the document that Cairo made of its shapes. */
 void ts_svg_add_labels (GString *svg, const TsScene *scene, TsFonts *fonts);

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "render/legend.h"
-#include "render/ruler.h"
-#include "render/sheet.h"
+#include "render/timeline/legend.h"
+#include "render/timeline/ruler.h"
+#include "render/tracks/row-layout.h"
 
 #define MARGIN 6
 #define MAX_TITLE 1000

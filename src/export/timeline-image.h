@@ -3,7 +3,7 @@
 #pragma once
 
 #include "export/image.h"
-#include "render/track-list.h"
+#include "render/tracks/track-list.h"
 
 #define TS_TIMELINE_IMAGE_WIDTH 1200
 #define TS_TIMELINE_IMAGE_MIN_WIDTH 320

@@ -2,7 +2,7 @@
 #include <locale.h>
 #include <signal.h>
 
-#include "gui/application.h"
+#include "gui/window/application.h"
 
 int
 main (int argc, char **argv)

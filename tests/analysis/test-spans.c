@@ -1,7 +1,7 @@
 /* Spans against the workloads' README, against logs worked out by hand, and against a naive
  * matcher. */
 #include "analysis/spans/span-table.h"
-#include "render/span-rows.h"
+#include "render/tracks/span-rows.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/run.h"

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "api/tables.h"
+#include "gui/session/run-file.h"
 #include "index/loader.h"
-#include "store/run-file.h"
 #include "support/capped.h"
 #include "support/files.h"
 #include "support/log.h"

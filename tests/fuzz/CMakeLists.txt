@@ -11,7 +11,9 @@ target_link_options(ts-fuzz-harness INTERFACE -no-pie LINKER:--wrap=g_get_num_pr
 
 # Tracing the comparisons of pixels is slow, and teaches the fuzzer nothing about its input.
 if(THREADSCOPE_SANITIZE MATCHES fuzzer)
-  target_compile_options(ts-render PRIVATE -fno-sanitize-coverage=trace-cmp)
+  foreach(folder canvas timeline charts tracks)
+    target_compile_options(ts-render-${folder} PRIVATE -fno-sanitize-coverage=trace-cmp)
+  endforeach()
 endif()
 
 # The one binary that a fuzzed perf.data may name.

@@ -1,9 +1,9 @@
 /* A run's stored bookmarks and layout: whatever can be read must survive being saved again. */
 #include <glib/gstdio.h>
 
+#include "gui/session/run-file.h"
 #include "harness.h"
-#include "render/track-layout.h"
-#include "store/run-file.h"
+#include "render/tracks/track-layout.h"
 
 /* This hides the C library's, since waiting for the disk would take all the time. */
 __attribute__ ((visibility ("default"))) int

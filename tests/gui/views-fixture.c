@@ -1,8 +1,8 @@
 /* Shows test-panels what no log of a sensible size would: `list` has 100 million rows, `table` a
  * million, and `slow LOG` has the panels, one more that takes its time, and a slider that selects.
  * The label at the top reports what happened last. */
-#include "gui/panels.h"
-#include "gui/table-view.h"
+#include "gui/panels/panels.h"
+#include "gui/widgets/table-view.h"
 
 #define SLOW_US (G_USEC_PER_SEC / 4)
 

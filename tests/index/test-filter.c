@@ -2,8 +2,8 @@
 #include "analysis/run/summary.h"
 #include "base/number-list.h"
 #include "index/cursor.h"
-#include "render/sheet.h"
-#include "render/track-layout.h"
+#include "render/tracks/row-layout.h"
+#include "render/tracks/track-layout.h"
 #include "support/files.h"
 
 static void

@@ -1,7 +1,7 @@
 #include "base/units.h"
 #include "profile/call-tree.h"
 #include "profile/site-search.h"
-#include "render/flame-graph.h"
+#include "render/charts/flame-graph.h"
 #include "support/files.h"
 
 /* Each stack is a word with a letter for each frame, and weighs 1. */

@@ -1,6 +1,6 @@
 /* The flame chart: its index against a naive scan, and its track against the workloads' README. */
 #include "profile/flame-chart.h"
-#include "render/sheet.h"
+#include "render/tracks/row-layout.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/run.h"

@@ -1,5 +1,5 @@
 /* What the stacked graph promises: neighbours that differ in grey, and no lost peak. */
-#include "render/heap-stack.h"
+#include "render/charts/heap-stack.h"
 #include "support/files.h"
 #include "support/log.h"
 

@@ -1,6 +1,6 @@
 /* The ids of overlays, and the curves that they are drawn with. */
-#include "render/curve.h"
-#include "render/overlay-track.h"
+#include "render/canvas/curve.h"
+#include "render/tracks/overlay-track.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/run.h"

@@ -1,6 +1,6 @@
 /* Without colour, each series has a pattern or a grey of its own. */
-#include "render/heap-graph.h"
-#include "render/pattern.h"
+#include "render/canvas/pattern.h"
+#include "render/charts/heap-graph.h"
 #include "support/files.h"
 
 #define N_LAYERS 26

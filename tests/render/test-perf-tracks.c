@@ -1,8 +1,8 @@
 /* perf's rows and graphs, on built recordings, against what the test itself scheduled. */
 #include "perf/load.h"
-#include "render/graph.h"
-#include "render/sheet.h"
-#include "render/track-layout.h"
+#include "render/tracks/graph.h"
+#include "render/tracks/row-layout.h"
+#include "render/tracks/track-layout.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/perf-file.h"

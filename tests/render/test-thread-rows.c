@@ -1,11 +1,11 @@
 /* Rows of threads and of groups, highlight, arrows and the stock. The figures are those of the
  * workloads' README. */
 #include "analysis/scope/filter.h"
-#include "render/cap-track.h"
-#include "render/sheet.h"
-#include "render/thread-track.h"
-#include "render/thread-view.h"
-#include "render/track-layout.h"
+#include "render/tracks/cap-track.h"
+#include "render/tracks/row-layout.h"
+#include "render/tracks/thread-track.h"
+#include "render/tracks/thread-view.h"
+#include "render/tracks/track-layout.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/run.h"

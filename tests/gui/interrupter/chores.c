@@ -1,12 +1,12 @@
 #include "gui/interrupter/chores.h"
 
-#include "gui/flame-view.h"
 #include "gui/interrupter/gate.h"
-#include "gui/list-view.h"
-#include "gui/panels.h"
-#include "gui/search.h"
-#include "gui/table-view.h"
-#include "gui/timeline-private.h"
+#include "gui/panels/panels.h"
+#include "gui/session/search.h"
+#include "gui/timeline/timeline-private.h"
+#include "gui/widgets/flame-view.h"
+#include "gui/widgets/list-view.h"
+#include "gui/widgets/table-view.h"
 
 const char *const ts_chores_exported[] = { "out.html", "out.csv", "out.eventlog", "out.png", NULL };
 

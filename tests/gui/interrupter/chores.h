@@ -1,7 +1,7 @@
 /* Gives a window all the background work that it can be given. */
 #pragma once
 
-#include "gui/window.h"
+#include "gui/window/window.h"
 
 /* Shows every page, sorts, searches, filters and draws, as far as the log is there for that. */
 void ts_chores_begin (TsWindow *window);

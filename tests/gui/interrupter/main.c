@@ -5,12 +5,12 @@
  */
 #include <glib/gstdio.h>
 
-#include "gui/application.h"
-#include "gui/comparing.h"
 #include "gui/interrupter/chores.h"
 #include "gui/interrupter/gate.h"
 #include "gui/interrupter/palette.h"
-#include "gui/search.h"
+#include "gui/session/search.h"
+#include "gui/window/application.h"
+#include "gui/window/comparing.h"
 #include "support/footprint.h"
 #include "support/shortcuts.h"
 

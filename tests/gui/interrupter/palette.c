@@ -1,9 +1,9 @@
 #include "gui/interrupter/palette.h"
 
-#include "gui/commands.h"
 #include "gui/interrupter/chores.h"
 #include "gui/interrupter/gate.h"
-#include "gui/timeline-private.h"
+#include "gui/timeline/timeline-private.h"
+#include "gui/window/commands.h"
 
 #define COLUMN_COMMAND 3
 

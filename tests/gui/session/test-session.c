@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "gui/session.h"
+#include "gui/session/session.h"
 #include "support/files.h"
 #include "support/run.h"
 

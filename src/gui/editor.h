@@ -1,7 +1,0 @@
-/* Opening a file in the user's editor. */
-#pragma once
-
-#include "gui/window.h"
-
-/* @path is absolute. A failure shows in @window. */
-void ts_editor_open (TsWindow *window, const char *path, guint line, guint column);

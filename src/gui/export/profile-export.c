@@ -1,0 +1,109 @@
+#include "gui/export/profile-export.h"
+
+#include <glib/gi18n.h>
+
+#include "export/profile-formats.h"
+#include "gui/export/saving.h"
+#include "gui/session/sample-choice.h"
+#include "gui/widgets/paths.h"
+
+#define FORMAT_KEY "ts-format"
+
+typedef struct
+{
+  const TsProfileFormat *format;
+  TsSampleSource source;
+  TsScope *scope;
+  guint skipped;
+  char *title;
+} Job;
+
+typedef struct
+{
+  TsSaveClass class;
+  const char *extensions[2];
+} Saver;
+
+static void
+job_clear (gpointer data)
+{
+  Job *job = data;
+
+  ts_scope_free (job->scope);
+  g_free (job->title);
+}
+
+static void
+job_unref (gpointer job)
+{
+  g_atomic_rc_box_release_full (job, job_clear);
+}
+
+static gboolean
+write_profile (gpointer data, guint format, TsOutput *output, GError **error)
+{
+  const Job *job = data;
+  const TsSampling *sampling = ts_sample_source_read (job->source, job->scope->snapshot, NULL);
+  g_autoptr (TsProfile) profile = ts_sampling_fold (sampling, job->scope, job->skipped);
+
+  job->format->write (&(TsProfileExport){ profile, job->title, sampling, job->scope, job->skipped },
+                      output);
+  return TRUE;
+}
+
+/* They are kept, since a file may still be being written when its window has gone. */
+static const TsSaveClass *
+save_class_of (guint index)
+{
+  static Saver *savers;
+  guint n_formats;
+  const char *suffix = ts_profile_formats (&n_formats)[index].suffix;
+
+  if (savers == NULL)
+    savers = g_new0 (Saver, n_formats);
+  if (savers[index].class.title == NULL)
+    savers[index] = (Saver){ { .title = N_ ("Export Profile"),
+                               .extensions = savers[index].extensions,
+                               .make_job = g_atomic_rc_box_acquire,
+                               .write = write_profile,
+                               .free_job = job_unref,
+                               .free_data = job_unref },
+                             { suffix != NULL ? strrchr (suffix, '.') + 1 : "txt" } };
+  return &savers[index].class;
+}
+
+static void
+on_activate (GtkWidget *item, const TsProfileChoice *choice)
+{
+  GtkWidget *button = gtk_menu_get_attach_widget (GTK_MENU (gtk_widget_get_parent (item)));
+  TsWindow *window = TS_WINDOW (gtk_widget_get_toplevel (button));
+  TsSession *session = ts_window_get_session (window);
+  TsScope scope = ts_session_get_scope (session);
+  guint index = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (item), FORMAT_KEY));
+  Job *job = g_atomic_rc_box_new (Job);
+  guint n_formats;
+
+  *job = (Job){ &ts_profile_formats (&n_formats)[index], ts_sample_source_get (session),
+                ts_scope_copy (&scope), ts_profile_choice_skipped (choice),
+                ts_path_display_name (ts_session_get_path (session)) };
+  ts_save_ask (window, save_class_of (index), job, "profile", NULL);
+}
+
+void
+ts_profile_export_attach (GtkMenuButton *button, const TsProfileChoice *choice)
+{
+  GtkWidget *menu = g_object_new (GTK_TYPE_MENU, "halign", GTK_ALIGN_END, NULL);
+  guint n_formats;
+  const TsProfileFormat *formats = ts_profile_formats (&n_formats);
+
+  for (guint i = 0; i < n_formats; i++)
+    {
+      GtkWidget *item = gtk_menu_item_new_with_label (_ (formats[i].title));
+
+      g_object_set_data (G_OBJECT (item), FORMAT_KEY, GUINT_TO_POINTER (i));
+      g_signal_connect (item, "activate", G_CALLBACK (on_activate), (gpointer) choice);
+      gtk_container_add (GTK_CONTAINER (menu), item);
+    }
+  gtk_widget_show_all (menu);
+  gtk_menu_button_set_popup (button, menu);
+}

@@ -1,0 +1,27 @@
+/* Asks where to save something, and writes it there on a worker. The file appears whole or not at
+ * all, by the rules of export/destination.h, and a failure shows in the window's info bar. */
+#pragma once
+
+#include "base/output.h"
+#include "gui/window/window.h"
+
+typedef struct
+{
+  const char *title;             /* untranslated */
+  const char *const *extensions; /* of each format, without the dot; it ends with NULL */
+  /* Optional: the format of a file name, or -1, if there are other spellings. */
+  int (*find_format) (const char *name);
+  gboolean may_hold_private; /* the dialog then offers to include it: see format/privacy.h */
+
+  /* Once the user has chosen: all that write () needs. */
+  gpointer (*make_job) (gpointer data);
+  /* On a worker. */
+  gboolean (*write) (gpointer job, guint format, TsOutput *output, GError **error);
+  GDestroyNotify free_job;
+  GDestroyNotify free_data; /* or NULL */
+} TsSaveClass;
+
+/* The dialog offers the log's name, followed by @suffix unless that is
+ * NULL. @options, or NULL, goes under the list of files. @class is static. */
+void ts_save_ask (TsWindow *window, const TsSaveClass *class, gpointer data, const char *suffix,
+                  GtkWidget *options);

@@ -1,0 +1,254 @@
+#include "gui/panels/compare-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "compare/difference-table.h"
+#include "compare/profile-difference.h"
+#include "gui/tasks/release.h"
+#include "gui/widgets/flame-view.h"
+#include "gui/widgets/table-view.h"
+
+/* The views are the parts of a comparison, and then this. */
+#define FLAME_GRAPH TS_N_COMPARED
+
+struct _TsComparePanel
+{
+  TsPanel parent_instance;
+
+  GtkStack *stack;
+  GtkLabel *note;
+  GtkWidget *views[FLAME_GRAPH + 1];
+
+  TsSession *other;
+  gboolean is_swapped;
+  guint view;
+};
+
+G_DEFINE_FINAL_TYPE (TsComparePanel, ts_compare_panel, TS_TYPE_PANEL)
+
+typedef struct
+{
+  TsScope *other; /* NULL until its threads are indexed */
+  gboolean is_swapped;
+  guint view;
+} Options;
+
+typedef struct
+{
+  guint view;
+  const char *absence; /* why there is nothing to show, or NULL */
+  TsTable *table;
+  TsCallTree *calls;
+  GBytes *baseline;
+} Result;
+
+static gpointer
+copy_options (TsPanel *panel)
+{
+  TsComparePanel *self = TS_COMPARE_PANEL (panel);
+  TsScope other = self->other != NULL ? ts_session_get_scope (self->other) : (TsScope){ 0 };
+  Options options = { NULL, self->is_swapped, self->view };
+
+  other.span_prefixes = ts_session_get_scope (ts_panel_get_session (panel)).span_prefixes;
+  if (other.threads != NULL)
+    options.other = ts_scope_copy (&other);
+  return g_memdup2 (&options, sizeof options);
+}
+
+static void
+free_options (gpointer options)
+{
+  ts_release_in_background (((Options *) options)->other, (GDestroyNotify) ts_scope_free);
+  g_free (options);
+}
+
+static void
+compute_table (Result *result, const TsScope *before, const TsScope *after,
+               GCancellable *cancellable)
+{
+  static const char *const absences[TS_N_COMPARED] = {
+    N_ ("Neither run has any figures here."),
+    N_ ("Neither run has spans here. A program marks them with traceEventIO \"START x\" and "
+        "\"STOP x\"."),
+    N_ ("Neither run has threads here. Record them with +RTS -l."),
+    N_ ("Neither run has a heap profile here. Record one with +RTS -l -hT."),
+  };
+  g_autoptr (GPtrArray) differences = ts_differences_new (result->view, before, after, cancellable);
+
+  if (differences != NULL)
+    result->table = ts_difference_table_new_titled (differences);
+  if (differences == NULL || result->table->n_rows == 0)
+    result->absence = _ (absences[result->view]);
+}
+
+static void
+compute_flames (Result *result, const TsScope *before, const TsScope *after,
+                GCancellable *cancellable)
+{
+  g_autoptr (TsProfileDifference) difference =
+      ts_profile_difference_new (before, after, cancellable);
+
+  if (difference == NULL)
+    {
+      result->absence =
+          _ ("Both runs need a time profile: build with -prof, and run with +RTS -p -l.");
+      return;
+    }
+  result->calls = ts_call_tree_new (difference->profile);
+  result->baseline = g_bytes_ref (difference->baseline);
+}
+
+static gpointer
+compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
+{
+  const Options *options = data;
+  const TsScope *before = options->is_swapped ? options->other : scope;
+  const TsScope *after = options->is_swapped ? scope : options->other;
+  Result *result = g_new0 (Result, 1);
+
+  result->view = options->view;
+  if (options->other == NULL)
+    result->absence = _ ("Waiting for the other run to load.");
+  else if ((scope->filter == NULL) != (options->other->filter == NULL))
+    result->absence = _ ("The filter has matched nothing in the other run.");
+  else if (options->view == FLAME_GRAPH)
+    compute_flames (result, before, after, cancellable);
+  else
+    compute_table (result, before, after, cancellable);
+  return result;
+}
+
+static void
+free_result (gpointer data)
+{
+  Result *result = data;
+
+  ts_release_in_background (result->table, (GDestroyNotify) ts_table_unref);
+  ts_release_in_background (result->calls, (GDestroyNotify) ts_call_tree_unref);
+  g_bytes_unref (result->baseline);
+  g_free (result);
+}
+
+static void
+fill_view (TsComparePanel *self, const Result *result)
+{
+  if (result->view == FLAME_GRAPH)
+    ts_flame_view_set (TS_FLAME_VIEW (self->views[FLAME_GRAPH]), result->calls, result->baseline);
+  else
+    ts_table_view_set_table (TS_TABLE_VIEW (self->views[result->view]), result->table);
+}
+
+/* A note takes the place of the view alone, so that the others stay within reach. */
+static void
+show (TsPanel *panel, const TsScope *scope, gpointer data)
+{
+  TsComparePanel *self = TS_COMPARE_PANEL (panel);
+  const Result *result = data;
+
+  fill_view (self, result);
+  gtk_label_set_text (self->note, result->absence != NULL ? result->absence : "");
+  gtk_stack_set_visible_child (self->stack, result->absence != NULL ? GTK_WIDGET (self->note)
+                                                                    : self->views[result->view]);
+  gtk_widget_queue_resize (GTK_WIDGET (self->stack));
+}
+
+static void
+clear (TsPanel *panel)
+{
+  for (guint view = 0; view <= FLAME_GRAPH; view++)
+    fill_view (TS_COMPARE_PANEL (panel), &(Result){ view });
+}
+
+static void
+on_view_toggled (TsComparePanel *self, GtkWidget *button)
+{
+  if (!gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (button)))
+    return;
+  gtk_container_child_get (GTK_CONTAINER (gtk_widget_get_parent (button)), button, "position",
+                           &self->view, NULL);
+  ts_panel_recompute (TS_PANEL (self));
+}
+
+static void
+on_site_chosen (TsPanel *self, const TsSite *site)
+{
+  ts_session_show_source (ts_panel_get_session (self), site->location);
+}
+
+static GtkWidget *
+view_new (TsComparePanel *self, guint which)
+{
+  GtkWidget *view =
+      which == FLAME_GRAPH ? ts_flame_view_new () : ts_table_view_new (_ ("Differences"));
+
+  if (which == FLAME_GRAPH)
+    g_signal_connect_swapped (view, "site-chosen", G_CALLBACK (on_site_chosen), self);
+  else
+    ts_table_view_set_formatter (TS_TABLE_VIEW (view), ts_difference_table_format);
+  return view;
+}
+
+static void
+dispose (GObject *object)
+{
+  g_clear_object (&TS_COMPARE_PANEL (object)->other);
+  G_OBJECT_CLASS (ts_compare_panel_parent_class)->dispose (object);
+}
+
+static void
+ts_compare_panel_class_init (TsComparePanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  panel_class->needs_threads = TRUE;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = free_options;
+  panel_class->compute = compute;
+  panel_class->free_result = free_result;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+/* The buttons stand beside the views, since two timelines leave little height. */
+static void
+ts_compare_panel_init (TsComparePanel *self)
+{
+  GtkContainer *content = g_object_new (GTK_TYPE_BOX, NULL);
+  GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                     "margin", 6, "valign", GTK_ALIGN_START, NULL);
+  GtkWidget *button = NULL;
+
+  self->stack = g_object_new (GTK_TYPE_STACK, "expand", TRUE, "homogeneous", FALSE, NULL);
+  self->note = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "margin", 12, NULL);
+  gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->note));
+  for (guint view = 0; view <= FLAME_GRAPH; view++)
+    {
+      button = gtk_radio_button_new_with_label_from_widget (
+          GTK_RADIO_BUTTON (button),
+          view == FLAME_GRAPH ? _ ("Flame graph") : ts_compared_title (view));
+      gtk_container_add (GTK_CONTAINER (buttons), button);
+      g_signal_connect_swapped (button, "toggled", G_CALLBACK (on_view_toggled), self);
+      self->views[view] = view_new (self, view);
+      gtk_container_add (GTK_CONTAINER (self->stack), self->views[view]);
+    }
+  gtk_container_add (content, buttons);
+  gtk_container_add (content, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
+  gtk_container_add (content, GTK_WIDGET (self->stack));
+  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (content));
+}
+
+void
+ts_compare_panel_set_other (TsComparePanel *self, TsSession *other, gboolean is_swapped)
+{
+  if (self->other != NULL)
+    g_signal_handlers_disconnect_by_data (self->other, self);
+  g_set_object (&self->other, other);
+  self->is_swapped = is_swapped;
+  if (other != NULL)
+    g_signal_connect_object (other, "scope-changed", G_CALLBACK (ts_panel_recompute), self,
+                             G_CONNECT_SWAPPED);
+  else
+    clear (TS_PANEL (self));
+  ts_panel_recompute (TS_PANEL (self));
+}

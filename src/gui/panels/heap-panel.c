@@ -1,0 +1,311 @@
+#include "gui/panels/heap-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/tasks/release.h"
+#include "gui/widgets/focus-order.h"
+#include "gui/widgets/heap-view.h"
+#include "gui/widgets/table-view.h"
+#include "gui/widgets/widget-theme.h"
+#include "gui/window/application.h"
+#include "profile/heap-table.h"
+#include "render/timeline/navigation.h"
+
+#define GRAPH_SHARE 0.52
+#define SPARKLINE_SHARE 0.5 /* of the Peak column */
+#define SPARKLINE_POINTS 48
+
+/* A job's options, and its result. */
+typedef struct
+{
+  guint max_bands;
+  char *search;
+  TsHeapStack *stack;
+  TsTable *table;
+} Work;
+
+struct _TsHeapPanel
+{
+  TsPanel parent_instance;
+
+  GtkPaned *paned;
+  GtkLabel *caption;
+  GtkSpinButton *max_bands;
+  GtkEntry *search;
+  GtkLabel *count;
+  TsHeapView *graph;
+  TsTableView *view;
+
+  Work *shown; /* or NULL */
+  TsCensusSpan span;
+  char *chosen; /* a band's name, since its number changes while a log loads; or NULL */
+};
+
+G_DEFINE_FINAL_TYPE (TsHeapPanel, ts_heap_panel, TS_TYPE_PANEL)
+
+static gpointer
+copy_options (TsPanel *panel)
+{
+  TsHeapPanel *self = TS_HEAP_PANEL (panel);
+
+  return g_memdup2 (&(Work){ gtk_spin_button_get_value_as_int (self->max_bands),
+                             g_strdup (gtk_entry_get_text (self->search)) },
+                    sizeof (Work));
+}
+
+static void
+work_free (gpointer data)
+{
+  Work *work = data;
+
+  g_free (work->search);
+  ts_release_in_background (work->table, (GDestroyNotify) ts_table_unref);
+  ts_release_in_background (work->stack, (GDestroyNotify) ts_heap_stack_free);
+  g_free (work);
+}
+
+static gpointer
+compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
+{
+  const Work *options = data;
+  TsTable *bands = ts_heap_table_new (scope, options->search, cancellable);
+
+  if (bands == NULL)
+    return NULL;
+  return g_memdup2 (&(Work){ .stack = ts_heap_stack_new (scope, options->max_bands, cancellable),
+                             .table = bands },
+                    sizeof (Work));
+}
+
+static TsText
+name_at (const TsTable *table, gsize row)
+{
+  return ts_table_get (table, row, ts_table_find_column (table, "name")).text;
+}
+
+static gboolean
+is_text (TsText a, TsText b)
+{
+  return a.length == b.length && ts_text_has_prefix (a, b);
+}
+
+/* The table may show older rows while it sorts, so this can fail. */
+static guint
+band_named (TsHeapPanel *self, TsText name)
+{
+  int band = self->shown != NULL ? ts_heap_find_band (self->shown->stack->heap, name) : -1;
+
+  return band >= 0 ? (guint) band : TS_NO_BAND;
+}
+
+static void
+show_chosen (TsHeapPanel *self)
+{
+  const TsTable *table = self->shown->table;
+  guint band = self->chosen != NULL ? band_named (self, ts_text (self->chosen)) : TS_NO_BAND;
+  guint64 row = band != TS_NO_BAND ? 0 : TS_NO_ROW;
+
+  while (row < table->n_rows && !is_text (name_at (table, row), ts_text (self->chosen)))
+    row++;
+  ts_heap_view_mark (self->graph, band);
+  ts_table_view_select_row (self->view, row < table->n_rows ? row : TS_NO_ROW);
+}
+
+/* The selection stays, or the table would change under the user's hand. */
+static void
+choose_band (TsHeapPanel *self, guint number)
+{
+  TsSession *session = ts_panel_get_session (TS_PANEL (self));
+  const TsHeap *heap = self->shown->stack->heap;
+  TsBandFigures figures;
+
+  g_free (self->chosen);
+  self->chosen = number != TS_NO_BAND ? g_strdup (heap->bands[number].name) : NULL;
+  show_chosen (self);
+  if (number == TS_NO_BAND)
+    return;
+  figures = ts_heap_band_figures (&heap->bands[number], self->span);
+  if (figures.peak > 0)
+    ts_session_move_cursor (session, heap->censuses[figures.peak_census].time);
+  ts_session_show_source (session, heap->bands[number].location);
+}
+
+static void
+on_band_clicked (TsHeapPanel *self, guint band)
+{
+  if (self->shown != NULL)
+    choose_band (self, band);
+}
+
+static void
+on_row_focused (TsHeapPanel *self, guint64 place)
+{
+  choose_band (self, band_named (self, ts_table_view_get_cell (self->view, place, "name").text));
+}
+
+static gboolean
+on_table_key (TsHeapPanel *self, const GdkEventKey *event)
+{
+  if (event->keyval != GDK_KEY_Escape || self->chosen == NULL)
+    return GDK_EVENT_PROPAGATE;
+  choose_band (self, TS_NO_BAND);
+  return GDK_EVENT_STOP;
+}
+
+static void
+show_caption (TsHeapPanel *self, const char *pointed)
+{
+  guint n = self->span.end - self->span.first;
+  g_autofree char *usual = NULL;
+
+  if (self->shown == NULL)
+    return;
+  usual = g_strdup_printf (ngettext ("%s census by %s", "%s censuses by %s", n),
+                           ts_format_count (n).text,
+                           ts_breakdown_describe (self->shown->stack->heap->breakdown));
+  gtk_label_set_text (self->caption, pointed != NULL ? pointed : usual);
+}
+
+static void
+paint_sparkline (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
+                 const GdkRectangle *area)
+{
+  TsHeapPanel *self = TS_HEAP_PANEL (gtk_widget_get_ancestor (view, TS_TYPE_HEAP_PANEL));
+  guint band = band_named (self, name_at (table, row));
+  double foot = area->y + area->height - 2;
+  double step = area->width * SPARKLINE_SHARE / (SPARKLINE_POINTS - 1);
+  double points[SPARKLINE_POINTS];
+  double peak = 1;
+  const TsHeapStack *stack;
+  int layer;
+
+  if (band == TS_NO_BAND)
+    return;
+  stack = self->shown->stack;
+  layer = ts_heap_stack_find (stack, band);
+  ts_heap_band_sparkline (stack->heap, &stack->heap->bands[band], self->span, points,
+                          SPARKLINE_POINTS);
+  for (guint i = 0; i < SPARKLINE_POINTS; i++)
+    peak = MAX (peak, points[i]);
+  cairo_move_to (cr, area->x, foot);
+  for (guint i = 0; i < SPARKLINE_POINTS; i++)
+    cairo_line_to (cr, area->x + step * i, foot - (area->height - 5) * points[i] / peak);
+  cairo_line_to (cr, area->x + area->width * SPARKLINE_SHARE, foot);
+  ts_colour_set_source (stack->colours[layer >= 0 ? (guint) layer : stack->layers->n_layers - 1],
+                        cr);
+  cairo_fill_preserve (cr);
+  ts_colour_set_source (
+      ts_colour_with_alpha (ts_widget_read_theme (view, TS_PALETTE_COLOUR).of[TS_ROLE_TEXT], 0.6),
+      cr);
+  cairo_set_line_width (cr, 0.7);
+  cairo_stroke (cr);
+}
+
+static void
+explain_absence (TsHeapPanel *self, const TsHeap *heap)
+{
+  if (heap->n_bands == 0)
+    ts_panel_show_advice (TS_PANEL (self), _ ("The log has no heap profile"), ts_heap_advice ());
+  else if (self->span.first == self->span.end)
+    ts_panel_show_advice (TS_PANEL (self), _ ("No census lies in the selection"),
+                          _ ("Select a range that includes a mark under the heap profile."));
+}
+
+static void
+show (TsPanel *panel, const TsScope *scope, gpointer data)
+{
+  TsHeapPanel *self = TS_HEAP_PANEL (panel);
+  Work *result = data;
+  gsize n_rows = result->table->n_rows;
+  g_autofree char *count = g_strdup_printf (ngettext ("%s band", "%s bands", n_rows),
+                                            ts_format_count ((gint64) n_rows).text);
+
+  g_clear_pointer (&self->shown, work_free);
+  self->shown = g_memdup2 (result, sizeof (Work));
+  *result = (Work){ 0 };
+  self->span = ts_heap_censuses_in (self->shown->stack->heap, scope->range);
+  ts_heap_view_set (self->graph, self->shown->stack,
+                    ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot)));
+  ts_table_view_set_table (self->view, self->shown->table);
+  gtk_label_set_text (self->count, count);
+  show_caption (self, NULL);
+  show_chosen (self);
+  ts_panel_place_divider (panel, self->paned, GRAPH_SHARE);
+  explain_absence (self, self->shown->stack->heap);
+}
+
+static void
+clear (TsPanel *panel)
+{
+  TsHeapPanel *self = TS_HEAP_PANEL (panel);
+
+  ts_table_view_set_table (self->view, NULL);
+  ts_heap_view_set (self->graph, NULL, (TsRange){ 0 });
+  g_clear_pointer (&self->shown, work_free);
+  g_clear_pointer (&self->chosen, g_free);
+}
+
+static void
+build (TsPanel *panel)
+{
+  static const char *const columns[] = { "peak_bytes", "name", "growth_bytes", "*", NULL };
+  TsHeapPanel *self = TS_HEAP_PANEL (panel);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("heap-panel.ui"));
+  TsListView *list;
+
+  self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
+  ts_focus_in_order (self->paned);
+  self->caption = GTK_LABEL (gtk_builder_get_object (builder, "caption"));
+  self->max_bands = GTK_SPIN_BUTTON (gtk_builder_get_object (builder, "max_bands"));
+  self->search = GTK_ENTRY (gtk_builder_get_object (builder, "search"));
+  self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
+  self->graph = TS_HEAP_VIEW (ts_heap_view_new ());
+  self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Heap bands")));
+  list = ts_table_view_get_list (self->view);
+  gtk_spin_button_set_adjustment (self->max_bands,
+                                  gtk_adjustment_new (TS_USUAL_BANDS, 1, TS_MOST_BANDS, 1, 5, 0));
+  ts_table_view_choose_columns (self->view, columns);
+  ts_table_view_set_first_order (self->view, "peak_bytes");
+  ts_table_view_set_painter (self->view, "peak_bytes", "00.0 MB 000.0 MB", paint_sparkline);
+  gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->graph), TRUE,
+                      TRUE, 0);
+  gtk_box_pack_start (GTK_BOX (gtk_paned_get_child2 (self->paned)), GTK_WIDGET (self->view), TRUE,
+                      TRUE, 0);
+  g_signal_connect_swapped (self->search, "changed", G_CALLBACK (ts_panel_recompute), self);
+  g_signal_connect_swapped (self->max_bands, "value-changed", G_CALLBACK (ts_panel_recompute),
+                            self);
+  g_signal_connect_swapped (self->graph, "pointed", G_CALLBACK (show_caption), self);
+  g_signal_connect_swapped (self->graph, "band-clicked", G_CALLBACK (on_band_clicked), self);
+  g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
+  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_focused), self);
+  g_signal_connect_swapped (list, "key-press-event", G_CALLBACK (on_table_key), self);
+  ts_panel_set_content (panel, GTK_WIDGET (self->paned));
+}
+
+static void
+ts_heap_panel_finalize (GObject *object)
+{
+  g_clear_pointer (&TS_HEAP_PANEL (object)->shown, work_free);
+  g_free (TS_HEAP_PANEL (object)->chosen);
+  G_OBJECT_CLASS (ts_heap_panel_parent_class)->finalize (object);
+}
+
+static void
+ts_heap_panel_class_init (TsHeapPanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_heap_panel_finalize;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = work_free;
+  panel_class->build = build;
+  panel_class->compute = compute;
+  panel_class->free_result = work_free;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+static void
+ts_heap_panel_init (TsHeapPanel *self)
+{
+}

@@ -1,0 +1,129 @@
+#include "gui/panels/panels.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/panels/events-panel.h"
+#include "gui/panels/gc-panel.h"
+#include "gui/panels/heap-panel.h"
+#include "gui/panels/process-panel.h"
+#include "gui/panels/profile-panel.h"
+#include "gui/panels/spans-panel.h"
+#include "gui/panels/sparks-panel.h"
+#include "gui/panels/summary-panel.h"
+#include "gui/panels/threads-panel.h"
+#include "gui/panels/ticky-panel.h"
+#include "profile/heap.h"
+
+#define IS_NEW_KEY "ts-is-new-log"
+
+static const struct
+{
+  const char *name;
+  const char *title;
+  GType (*get_type) (void);
+} tabs[] = {
+  { "summary", N_ ("Summary"), ts_summary_panel_get_type },
+  { "threads", N_ ("Threads"), ts_threads_panel_get_type },
+  { "gc", N_ ("GC"), ts_gc_panel_get_type },
+  { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
+  { "spans", N_ ("Spans"), ts_spans_panel_get_type },
+  { "profile", N_ ("Profile"), ts_profile_panel_get_type },
+  { "heap", N_ ("Heap"), ts_heap_panel_get_type },
+  { "events", N_ ("Events"), ts_events_panel_get_type },
+  { "process", N_ ("Process"), ts_process_panel_get_type },
+  { "ticky", N_ ("Ticky"), ts_ticky_panel_get_type },
+};
+
+/* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */
+static void
+on_destroy (GtkWidget *panels)
+{
+  gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (panels)), NULL);
+}
+
+static int
+last_shown_page (GtkNotebook *panels)
+{
+  int page = gtk_notebook_get_n_pages (panels) - 1;
+
+  while (page > 0 && !gtk_widget_get_visible (gtk_notebook_get_nth_page (panels, page)))
+    page--;
+  return page;
+}
+
+/* Alt and a digit, as in browsers and terminals. 0 is for the tabs that only some logs have. */
+static gboolean
+on_window_key (GtkWidget *panels, const GdkEventKey *event)
+{
+  guint digit = event->keyval - GDK_KEY_0;
+
+  if ((event->state & gtk_accelerator_get_default_mod_mask () & ~GDK_SHIFT_MASK) != GDK_MOD1_MASK
+      || digit > 9 || !gtk_widget_get_mapped (panels))
+    return GDK_EVENT_PROPAGATE;
+  gtk_notebook_set_current_page (
+      GTK_NOTEBOOK (panels), digit > 0 ? (int) digit - 1 : last_shown_page (GTK_NOTEBOOK (panels)));
+  gtk_widget_grab_focus (panels);
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_realize (GtkWidget *panels)
+{
+  g_signal_connect_object (gtk_widget_get_toplevel (panels), "key-press-event",
+                           G_CALLBACK (on_window_key), panels, G_CONNECT_SWAPPED);
+}
+
+static void
+on_opened (GObject *panels)
+{
+  g_object_set_data (panels, IS_NEW_KEY, GINT_TO_POINTER (TRUE));
+}
+
+/* A log with only a profile has nothing for the first tab. That is known once all of it is read. */
+static void
+on_snapshot_changed (GtkWidget *panels, TsSession *session)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (session);
+
+  if (snapshot->state == TS_TRACE_LOADING
+      || g_object_steal_data (G_OBJECT (panels), IS_NEW_KEY) == NULL
+      || gtk_notebook_get_current_page (GTK_NOTEBOOK (panels)) != 0
+      || ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
+      || ts_snapshot_has (snapshot, TS_EVENT_GC_START))
+    return;
+  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE) || snapshot->perf != NULL)
+    ts_panels_show (panels, "profile");
+  else if (ts_snapshot_has_censuses (snapshot))
+    ts_panels_show (panels, "heap");
+}
+
+GtkWidget *
+ts_panels_new (TsSession *session)
+{
+  GtkWidget *panels = g_object_new (GTK_TYPE_NOTEBOOK, "visible", TRUE, "scrollable", TRUE,
+                                    "show-border", FALSE, NULL);
+
+  atk_object_set_name (gtk_widget_get_accessible (panels), _ ("Panels"));
+  g_signal_connect (panels, "realize", G_CALLBACK (on_realize), NULL);
+  g_signal_connect (panels, "destroy", G_CALLBACK (on_destroy), NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
+    gtk_notebook_append_page (GTK_NOTEBOOK (panels),
+                              g_object_new (tabs[i].get_type (), "session", session, NULL),
+                              gtk_label_new (_ (tabs[i].title)));
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), panels, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels,
+                           G_CONNECT_SWAPPED);
+  return panels;
+}
+
+TsPanel *
+ts_panels_show (GtkWidget *panels, const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
+    if (g_str_equal (tabs[i].name, name))
+      {
+        gtk_notebook_set_current_page (GTK_NOTEBOOK (panels), i);
+        return TS_PANEL (gtk_notebook_get_nth_page (GTK_NOTEBOOK (panels), i));
+      }
+  return NULL;
+}

@@ -1,0 +1,159 @@
+#include "gui/panels/table-export.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/run/process.h"
+#include "export/results.h"
+#include "gui/export/saving.h"
+#include "gui/panels/events-panel.h"
+#include "gui/widgets/figures-view.h"
+#include "gui/widgets/panel.h"
+#include "gui/widgets/table-view.h"
+
+#define COMMAND_KEY "process.command"
+
+/* What the view showed when it was asked: figures, or a table. Counted by reference. */
+typedef struct
+{
+  TsFigures *figures;
+  TsTable *table;
+  char *public_command; /* or NULL, if the figures lack the command */
+} Shown;
+
+static void
+shown_clear (gpointer data)
+{
+  Shown *shown = data;
+
+  g_clear_pointer (&shown->figures, ts_figures_free);
+  g_clear_pointer (&shown->table, ts_table_unref);
+  g_free (shown->public_command);
+}
+
+static void
+shown_unref (gpointer shown)
+{
+  g_atomic_rc_box_release_full (shown, shown_clear);
+}
+
+static gboolean
+write_shown (gpointer job, guint format, TsOutput *output, GError **error)
+{
+  const Shown *shown = job;
+  TsResultStyle style = format == 0 ? TS_STYLE_CSV : TS_STYLE_JSON;
+
+  if (shown->public_command != NULL && !output->includes_private)
+    ((TsFigure *) ts_figures_find (shown->figures, COMMAND_KEY))->value.text =
+        ts_text (shown->public_command);
+  if (shown->figures != NULL)
+    ts_write_figures (shown->figures, style, output);
+  else
+    ts_write_table (shown->table, style, output);
+  return TRUE;
+}
+
+static const TsSaveClass table_saver = {
+  .title = N_ ("Export Table"),
+  .extensions = (const char *const[]){ "csv", "json", NULL },
+  .make_job = g_atomic_rc_box_acquire,
+  .write = write_shown,
+  .free_job = shown_unref,
+  .free_data = shown_unref,
+};
+
+static const TsSaveClass process_saver = {
+  .title = N_ ("Export Table"),
+  .extensions = (const char *const[]){ "csv", "json", NULL },
+  .may_hold_private = TRUE,
+  .make_job = g_atomic_rc_box_acquire,
+  .write = write_shown,
+  .free_job = shown_unref,
+  .free_data = shown_unref,
+};
+
+/* The name of the tab that holds @view, or NULL. */
+static char *
+name_of (GtkWidget *view)
+{
+  GtkWidget *panel = gtk_widget_get_ancestor (view, TS_TYPE_PANEL);
+  GtkWidget *tabs = panel != NULL ? gtk_widget_get_parent (panel) : NULL;
+  const char *title =
+      GTK_IS_NOTEBOOK (tabs) ? gtk_notebook_get_tab_label_text (GTK_NOTEBOOK (tabs), panel) : NULL;
+
+  return title != NULL ? g_utf8_strdown (title, -1) : NULL;
+}
+
+static void
+export_view (GtkWidget *view)
+{
+  TsWindow *window = TS_WINDOW (gtk_widget_get_toplevel (view));
+  g_autofree char *name = name_of (view);
+  Shown *shown = g_atomic_rc_box_new0 (Shown);
+
+  if (TS_IS_FIGURES_VIEW (view))
+    shown->figures = ts_figures_view_copy_figures (TS_FIGURES_VIEW (view));
+  else
+    shown->table = ts_table_view_ref_table (TS_TABLE_VIEW (view));
+  if (shown->figures != NULL && ts_figures_find (shown->figures, COMMAND_KEY) != NULL)
+    shown->public_command =
+        ts_process_command_line (ts_session_get_snapshot (ts_window_get_session (window)), FALSE);
+  if (shown->figures != NULL || shown->table != NULL)
+    ts_save_ask (window, shown->public_command != NULL ? &process_saver : &table_saver, shown, name,
+                 NULL);
+  else
+    shown_unref (shown);
+}
+
+void
+ts_table_export_add_to_menu (GtkWidget *view, GtkMenu *menu)
+{
+  GtkWidget *item = gtk_menu_item_new_with_mnemonic (
+      TS_IS_FIGURES_VIEW (view) ? _ ("_Export Figures…") : _ ("_Export Table…"));
+
+  g_signal_connect_object (item, "activate", G_CALLBACK (export_view), view, G_CONNECT_SWAPPED);
+  gtk_widget_show (item);
+  gtk_menu_shell_append (GTK_MENU_SHELL (menu), item);
+}
+
+static gboolean
+can_export (GtkWidget *widget)
+{
+  return (TS_IS_TABLE_VIEW (widget) || TS_IS_FIGURES_VIEW (widget) || TS_IS_EVENTS_PANEL (widget))
+         && gtk_widget_get_mapped (widget);
+}
+
+static void
+find_first_view (GtkWidget *widget, gpointer data)
+{
+  GtkWidget **found = data;
+
+  if (*found == NULL && can_export (widget))
+    *found = widget;
+  else if (*found == NULL && GTK_IS_CONTAINER (widget))
+    gtk_container_foreach (GTK_CONTAINER (widget), find_first_view, found);
+}
+
+static void
+on_export_table (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  GtkWidget *view = gtk_window_get_focus (window);
+
+  while (view != NULL && !can_export (view))
+    view = gtk_widget_get_parent (view);
+  find_first_view (window, (gpointer) &view);
+  if (TS_IS_EVENTS_PANEL (view))
+    ts_events_panel_export (TS_EVENTS_PANEL (view));
+  else if (view != NULL)
+    export_view (view);
+  else
+    ts_window_show_error (window, _ ("There is no table to export"),
+                          _ ("Show a panel of figures or a sortable table first"));
+}
+
+void
+ts_table_export_attach (TsWindow *window)
+{
+  static const GActionEntry actions[] = { { "export-table", on_export_table } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+}

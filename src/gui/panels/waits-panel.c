@@ -1,0 +1,251 @@
+#include "gui/panels/waits-panel.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/threads/thread-waits.h"
+#include "gui/tasks/release.h"
+#include "gui/widgets/table-view.h"
+
+/* A job's options, and its result. A history serves every selection, so it is handed on. */
+typedef struct
+{
+  guint32 thread;
+  TsThreadHistory *history;
+  TsThreadWaits waits;
+} Work;
+
+struct _TsWaitsPanel
+{
+  TsPanel parent_instance;
+
+  GtkLabel *heading;
+  GtkButton *follow;
+  TsTableView *view;
+  TsThreadHistory *history;
+  TsThreads *threads; /* that it was built from */
+};
+
+G_DEFINE_TYPE (TsWaitsPanel, ts_waits_panel, TS_TYPE_PANEL)
+
+void
+ts_panel_show_thread_row (TsPanel *panel, guint32 thread)
+{
+  GActionGroup *actions = gtk_widget_get_action_group (GTK_WIDGET (panel), "timeline");
+
+  if (actions != NULL)
+    g_action_group_activate_action (actions, "show-track",
+                                    g_variant_new_printf ("thread-%u", thread));
+}
+
+static gpointer
+copy_options (TsPanel *panel)
+{
+  TsWaitsPanel *self = TS_WAITS_PANEL (panel);
+  TsSession *session = ts_panel_get_session (panel);
+  Work *options = g_new0 (Work, 1);
+
+  options->thread = ts_session_get_thread (session);
+  if (self->history != NULL && self->history->id == options->thread
+      && self->threads == ts_session_get_threads (session))
+    options->history = ts_thread_history_ref (self->history);
+  return options;
+}
+
+static void
+work_free (gpointer data)
+{
+  Work *work = data;
+
+  ts_release_in_background (work->history, (GDestroyNotify) ts_thread_history_unref);
+  g_clear_pointer (&work->waits.table, ts_table_unref);
+  g_free (work);
+}
+
+static gpointer
+compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
+{
+  const Work *options = data;
+  Work *result = g_new0 (Work, 1);
+
+  result->thread = options->thread;
+  if (options->history != NULL)
+    result->history = ts_thread_history_ref (options->history);
+  else if (options->thread != 0)
+    result->history = ts_thread_history_new (scope->threads, options->thread, cancellable);
+  if (result->history != NULL)
+    result->waits = ts_thread_waits (result->history, scope, cancellable);
+  return result;
+}
+
+/* The whole of the focused wait, of which the list may show a part. */
+static gboolean
+get_wait (TsWaitsPanel *self, TsThreadSpan *span)
+{
+  guint64 place = ts_list_view_get_focused_row (ts_table_view_get_list (self->view));
+  TsTime start;
+
+  if (self->history == NULL || place == TS_NO_ROW)
+    return FALSE;
+  start = ts_table_view_get_cell (self->view, place, "start_ns").integer;
+  *span = ts_thread_history_span (self->history, ts_thread_history_find (self->history, start));
+  return TRUE;
+}
+
+static void
+update_follow (TsWaitsPanel *self)
+{
+  TsThreadSpan span = { 0 };
+
+  gtk_widget_set_sensitive (GTK_WIDGET (self->follow),
+                            get_wait (self, &span) && ts_thread_span_cause (&span) != 0);
+  gtk_button_set_label (self->follow, span.owner != 0 ? _ ("Go to Owner") : _ ("Go to Waker"));
+}
+
+static void
+on_wait_focused (TsWaitsPanel *self)
+{
+  TsThreadSpan span;
+
+  update_follow (self);
+  if (get_wait (self, &span))
+    ts_session_set_cursor (ts_panel_get_session (TS_PANEL (self)), span.range.start);
+}
+
+static void
+reveal (TsWaitsPanel *self, TsRange wait)
+{
+  TsTime margin = ts_range_length (wait) / 4;
+
+  ts_panel_show_thread_row (TS_PANEL (self), self->history->id);
+  ts_session_reveal (ts_panel_get_session (TS_PANEL (self)),
+                     ts_range_clamp ((TsRange){ wait.start - margin, wait.end + margin },
+                                     self->threads->snapshot->span));
+}
+
+static void
+on_wait_activated (TsWaitsPanel *self)
+{
+  TsThreadSpan span;
+
+  if (get_wait (self, &span))
+    reveal (self, span.range);
+}
+
+static void
+on_follow (TsWaitsPanel *self)
+{
+  TsSession *session = ts_panel_get_session (TS_PANEL (self));
+  TsThreadSpan span;
+
+  if (!get_wait (self, &span) || ts_thread_span_cause (&span) == 0)
+    return;
+  reveal (self, span.range);
+  ts_panel_show_thread_row (TS_PANEL (self), ts_thread_span_cause (&span));
+  ts_session_set_cursor (session, span.owner != 0 ? span.range.start : span.range.end);
+  ts_session_set_thread (session, ts_thread_span_cause (&span));
+}
+
+static void
+clear (TsPanel *panel)
+{
+  TsWaitsPanel *self = TS_WAITS_PANEL (panel);
+
+  ts_release_in_background (g_steal_pointer (&self->history),
+                            (GDestroyNotify) ts_thread_history_unref);
+  ts_release_in_background (g_steal_pointer (&self->threads), (GDestroyNotify) ts_threads_unref);
+}
+
+static char *
+heading_text (const char *name, const TsThreadWaits *waits)
+{
+  TsFormatted total = ts_format_duration (waits->total);
+
+  if (waits->count == 0)
+    return g_strdup_printf (_ ("%s did not wait"), name);
+  if (waits->count > waits->table->n_rows)
+    return g_strdup_printf (_ ("%s waited %s in %s waits; these are the longest %s"), name,
+                            total.text, ts_format_count ((gint64) waits->count).text,
+                            ts_format_count ((gint64) waits->table->n_rows).text);
+  return g_strdup_printf (
+      ngettext ("%s waited %s in %s wait", "%s waited %s in %s waits", waits->count), name,
+      total.text, ts_format_count ((gint64) waits->count).text);
+}
+
+static void
+show (TsPanel *panel, const TsScope *scope, gpointer data)
+{
+  TsWaitsPanel *self = TS_WAITS_PANEL (panel);
+  const Work *result = data;
+  g_autofree char *name = ts_threads_full_name (scope->threads, result->thread);
+  g_autofree char *heading = heading_text (name, &result->waits);
+
+  /* Rows that linger while the new ones are sorted would be looked up in the wrong history. */
+  if (result->history != self->history)
+    ts_table_view_set_table (self->view, NULL);
+  clear (panel);
+  if (result->history == NULL)
+    {
+      ts_panel_show_empty (panel, _ ("Select a thread to list its waits"), NULL);
+      return;
+    }
+  self->history = ts_thread_history_ref (result->history);
+  self->threads = ts_threads_ref (scope->threads);
+  gtk_label_set_text (self->heading, heading);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->heading), heading);
+  ts_table_view_set_table (self->view, result->waits.table);
+  ts_table_view_select_row (self->view, 0);
+  update_follow (self);
+}
+
+static void
+ts_waits_panel_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (ts_waits_panel_parent_class)->constructed (object);
+  g_signal_connect_swapped (ts_panel_get_session (TS_PANEL (object)), "thread-changed",
+                            G_CALLBACK (ts_panel_recompute), object);
+}
+
+static void
+ts_waits_panel_dispose (GObject *object)
+{
+  clear (TS_PANEL (object));
+  G_OBJECT_CLASS (ts_waits_panel_parent_class)->dispose (object);
+}
+
+static void
+ts_waits_panel_class_init (TsWaitsPanelClass *class)
+{
+  TsPanelClass *panel_class = TS_PANEL_CLASS (class);
+
+  G_OBJECT_CLASS (class)->constructed = ts_waits_panel_constructed;
+  G_OBJECT_CLASS (class)->dispose = ts_waits_panel_dispose;
+  panel_class->needs_threads = TRUE;
+  panel_class->copy_options = copy_options;
+  panel_class->free_options = work_free;
+  panel_class->compute = compute;
+  panel_class->free_result = work_free;
+  panel_class->show = show;
+  panel_class->clear = clear;
+}
+
+static void
+ts_waits_panel_init (TsWaitsPanel *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkBox *bar = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin", 3, NULL);
+  TsListView *list;
+
+  self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                "wrap", TRUE, "lines", 2, "margin-start", 6, NULL);
+  self->follow = GTK_BUTTON (gtk_button_new ());
+  self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Waits")));
+  list = ts_table_view_get_list (self->view);
+  gtk_box_pack_start (bar, GTK_WIDGET (self->heading), TRUE, TRUE, 0);
+  gtk_box_pack_start (bar, GTK_WIDGET (self->follow), FALSE, FALSE, 0);
+  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (bar), FALSE, FALSE, 0);
+  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->view), TRUE, TRUE, 0);
+  g_signal_connect_swapped (self->follow, "clicked", G_CALLBACK (on_follow), self);
+  g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_wait_focused), self);
+  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_wait_activated), self);
+  ts_panel_set_content (TS_PANEL (self), box);
+}

@@ -1,7 +1,0 @@
-/* Runs a program, and shows its log in the window. */
-#pragma once
-
-#include "gui/window.h"
-
-/* Adds the action record. */
-void ts_record_dialog_attach (TsWindow *window);

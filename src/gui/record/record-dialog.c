@@ -1,0 +1,408 @@
+/* A window has one dialog, made on first use. Closing only hides it, so the program runs on and its
+ * output can be read later; closing the window interrupts the program. */
+#include "gui/record/record-dialog.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "gui/record/console.h"
+#include "gui/record/record-form.h"
+#include "gui/widgets/widget-theme.h"
+#include "gui/window/application.h"
+#include "live/gentle-signal.h"
+#include "live/program.h"
+
+#define DIALOG_KEY "ts-record-dialog"
+#define LOG_POLL_MS 50
+#define GRACE_SECONDS 10
+
+#define TS_TYPE_RECORD_DIALOG (ts_record_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (TsRecordDialog, ts_record_dialog, TS, RECORD_DIALOG, GtkDialog)
+
+typedef enum
+{
+  IDLE,
+  CHECKING,
+  RUNNING,
+  STOPPING
+} Stage;
+
+/* It outlives a dialog that is closed while the program runs. */
+typedef struct
+{
+  TsRecording *recording;
+  int console;
+  TsProgram *program;
+  gboolean is_interrupted;
+  gboolean is_terminated; /* this process got SIGTERM, and dies of it once the program has gone */
+  guint sigterm_watch;
+  guint term_timer;
+  guint kill_timer;
+} Run;
+
+struct _TsRecordDialog
+{
+  GtkDialog parent;
+  TsRecordForm *form;
+  TsConsole *console;
+  GtkLabel *status;
+  GtkWidget *button;
+
+  TsSession *session;
+  GCancellable *closing;
+  Stage stage;
+  Run *run; /* while the program runs */
+  guint log_poll;
+};
+
+G_DEFINE_FINAL_TYPE (TsRecordDialog, ts_record_dialog, GTK_TYPE_DIALOG)
+
+static void
+enter (TsRecordDialog *self, Stage stage, const char *status)
+{
+  self->stage = stage;
+  gtk_button_set_label (GTK_BUTTON (self->button), stage == RUNNING    ? _ ("_Stop")
+                                                   : stage == STOPPING ? _ ("Force _Stop")
+                                                                       : _ ("_Record"));
+  ts_widget_set_class (self->button, "suggested-action", stage < RUNNING);
+  ts_widget_set_class (self->button, "destructive-action", stage >= RUNNING);
+  if (stage == RUNNING)
+    gtk_widget_grab_focus (self->button);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->form), stage < RUNNING);
+  gtk_label_set_text (self->status, status);
+  ts_widget_set_class (self->status, "ts-heading", FALSE);
+}
+
+static void
+fail (TsRecordDialog *self, const char *cause)
+{
+  enter (self, IDLE, cause);
+  ts_widget_set_class (self->status, "ts-heading", TRUE);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+send_signal (Run *run, int number)
+{
+  run->is_interrupted |= number == SIGINT;
+  kill (ts_program_get_pid (run->program), number);
+}
+
+static gboolean
+terminate (gpointer data)
+{
+  Run *run = data;
+
+  send_signal (run, SIGTERM);
+  run->term_timer = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+on_sigterm (gpointer data)
+{
+  Run *run = data;
+
+  if (!run->is_terminated
+      && ts_signal_send_gently (ts_program_get_pid (run->program), SIGTERM, run->is_interrupted))
+    run->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, run);
+  run->is_terminated = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+/* The process stays for as long as there is a run. Its own end would be a second interrupt, on
+ * which the runtime gives up its buffers, and would cut a perf recording short. */
+static Run *
+run_new (TsRecording *recording, int console)
+{
+  Run *run = g_new (Run, 1);
+
+  *run = (Run){ recording, console };
+  g_application_hold (g_application_get_default ());
+  return run;
+}
+
+static void
+run_free (Run *run)
+{
+  g_clear_handle_id (&run->sigterm_watch, g_source_remove);
+  g_clear_handle_id (&run->term_timer, g_source_remove);
+  g_clear_handle_id (&run->kill_timer, g_source_remove);
+  g_clear_pointer (&run->program, ts_program_free);
+  ts_recording_free (run->recording);
+  /* While another window's program runs, its watch catches this. */
+  if (run->is_terminated)
+    (void) raise (SIGTERM);
+  g_free (run);
+  g_application_release (g_application_get_default ());
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
+
+/* NULL if the program ended well, or because it was asked to. */
+static char *
+describe_failure (TsRecordDialog *self, int status)
+{
+  if (status == 0 || self->stage == STOPPING)
+    return NULL;
+  if (status < 0)
+    return g_strdup_printf (
+        _ ("The program was ended by a signal (%s), so its log may be cut short"),
+        g_strsignal (-status));
+  return g_strdup_printf (_ ("The program exited with status %d"), status);
+}
+
+static void
+show_outcome (TsRecordDialog *self, const TsProgram *program, const GError *error)
+{
+  const TsRecordFiles *files = ts_program_get_files (program);
+  gboolean has_log = ts_program_has_log (program);
+  g_autofree char *failure = has_log ? describe_failure (self, ts_program_get_status (program))
+                                     : ts_program_explain_no_log (program);
+  g_autofree char *name = g_filename_display_name (files->log_path);
+  g_autofree char *done = g_strdup_printf (_ ("Recorded to %s"), name);
+
+  if (has_log)
+    ts_session_open (self->session, files->log_path);
+  if (has_log && files->perf_path != NULL && error == NULL)
+    ts_session_add_perf (self->session, files->perf_path, NULL);
+  if (error != NULL || failure != NULL)
+    fail (self, error != NULL ? error->message : failure);
+  else
+    {
+      enter (self, IDLE, done);
+      gtk_widget_hide (GTK_WIDGET (self));
+    }
+}
+
+static void
+on_ended (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsRecordDialog *self = data;
+  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+
+  g_task_propagate_boolean (G_TASK (result), &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  self->run = NULL;
+  g_clear_handle_id (&self->log_poll, g_source_remove);
+  if (!run->is_terminated)
+    show_outcome (self, run->program, error);
+  else
+    enter (self, IDLE, "");
+}
+
+static gboolean
+follow_once_logging (gpointer data)
+{
+  TsRecordDialog *self = data;
+  const char *path = ts_program_get_files (self->run->program)->log_path;
+  g_autoptr (TsLive) live = NULL;
+
+  if (!ts_program_has_log (self->run->program))
+    return G_SOURCE_CONTINUE;
+  live = ts_live_follow (path, NULL, NULL);
+  if (live != NULL)
+    ts_session_watch (self->session, live, path);
+  self->log_poll = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+finish_task (GTask *task, GError *error)
+{
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+fork_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Run *run = data;
+  GError *error = NULL;
+
+  run->program =
+      ts_program_new (run->recording, &(TsProgramOptions){ .console = run->console }, &error);
+  close (run->console);
+  finish_task (task, error);
+}
+
+static void
+run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Run *run = data;
+  GError *error = NULL;
+
+  if (ts_program_run (run->program, &error))
+    ts_program_wait (run->program, &error);
+  finish_task (task, error);
+}
+
+/* @done takes @run. */
+static void
+start_task (TsRecordDialog *self, Run *run, GTaskThreadFunc work, GAsyncReadyCallback done)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, self->closing, done, self);
+
+  g_task_set_task_data (task, run, NULL);
+  g_task_run_in_thread (task, work);
+}
+
+static char *
+describe_files (const TsRecordFiles *files)
+{
+  g_autofree char *name = g_filename_display_name (files->log_path);
+  g_autofree char *previous = NULL;
+
+  if (files->previous_log == NULL)
+    return g_strdup_printf (_ ("Recording to %s"), name);
+  previous = g_filename_display_basename (files->previous_log);
+  return g_strdup_printf (_ ("Recording to %s. The previous log is now %s"), name, previous);
+}
+
+static void
+on_forked (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsRecordDialog *self = data;
+  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+  g_autofree char *status = NULL;
+
+  if (!g_task_propagate_boolean (G_TASK (result), &error))
+    {
+      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        fail (self, error->message);
+      return;
+    }
+  status = describe_files (ts_program_get_files (run->program));
+  self->run = g_steal_pointer (&run);
+  self->run->sigterm_watch = g_unix_signal_add (SIGTERM, on_sigterm, self->run);
+  start_task (self, self->run, run_thread, on_ended);
+  if (ts_record_form_is_live (self->form))
+    self->log_poll = g_timeout_add (LOG_POLL_MS, follow_once_logging, self);
+  enter (self, RUNNING, status);
+}
+
+static void
+on_prepared (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsRecordDialog *self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsRecording) recording = ts_record_form_prepare_finish (result, &error);
+  int console;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  console = recording != NULL ? ts_console_open (self->console, &error) : -1;
+  if (console < 0)
+    fail (self, error->message);
+  else
+    start_task (self, run_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
+}
+
+static void
+ts_record_dialog_response (GtkDialog *dialog, int response)
+{
+  TsRecordDialog *self = TS_RECORD_DIALOG (dialog);
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    gtk_widget_hide (GTK_WIDGET (self));
+  else if (self->stage == IDLE)
+    {
+      enter (self, CHECKING, "");
+      ts_record_form_prepare_async (self->form, self->closing, on_prepared, self);
+    }
+  else if (self->stage == RUNNING)
+    {
+      send_signal (self->run, SIGINT);
+      enter (self, STOPPING,
+             _ ("Waiting for the program to stop. Forcing it loses the events not yet written"));
+    }
+  else if (self->stage == STOPPING)
+    send_signal (self->run, SIGKILL);
+}
+
+static gboolean
+force_exit (gpointer data)
+{
+  Run *run = data;
+
+  send_signal (run, SIGKILL);
+  run->kill_timer = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+leave_program (TsRecordDialog *self)
+{
+  Run *run = g_steal_pointer (&self->run);
+
+  if (!run->is_interrupted && !run->is_terminated)
+    send_signal (run, SIGINT);
+  run->kill_timer = g_timeout_add_seconds (GRACE_SECONDS, force_exit, run);
+}
+
+static void
+ts_record_dialog_destroy (GtkWidget *widget)
+{
+  TsRecordDialog *self = TS_RECORD_DIALOG (widget);
+
+  g_cancellable_cancel (self->closing);
+  g_clear_handle_id (&self->log_poll, g_source_remove);
+  if (self->run != NULL)
+    leave_program (self);
+  g_clear_object (&self->closing);
+  GTK_WIDGET_CLASS (ts_record_dialog_parent_class)->destroy (widget);
+}
+
+static void
+ts_record_dialog_class_init (TsRecordDialogClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  widget_class->destroy = ts_record_dialog_destroy;
+  GTK_DIALOG_CLASS (class)->response = ts_record_dialog_response;
+  g_type_ensure (TS_TYPE_CONSOLE);
+  g_type_ensure (TS_TYPE_RECORD_FORM);
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("record-dialog.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsRecordDialog, form);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordDialog, console);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordDialog, status);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordDialog, button);
+}
+
+static void
+ts_record_dialog_init (TsRecordDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->closing = g_cancellable_new ();
+  g_signal_connect (self, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
+}
+
+static void
+on_record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  TsRecordDialog *self = g_object_get_data (window, DIALOG_KEY);
+
+  if (self == NULL)
+    {
+      self = g_object_new (TS_TYPE_RECORD_DIALOG, "use-header-bar", TRUE, "transient-for", window,
+                           NULL);
+      self->session = ts_window_get_session (window);
+      g_object_set_data (window, DIALOG_KEY, self);
+    }
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+void
+ts_record_dialog_attach (TsWindow *window)
+{
+  static const GActionEntry actions[] = { { "record", on_record } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+}

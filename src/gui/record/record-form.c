@@ -1,0 +1,263 @@
+#include "gui/record/record-form.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "gui/widgets/settings.h"
+#include "gui/window/application.h"
+
+#define FLUSH_INTERVAL TS_SECOND
+
+struct _TsRecordForm
+{
+  GtkGrid parent;
+  GtkEntry *program;
+  GtkEntry *arguments;
+  GtkEntry *folder;
+  GtkEntry *log;
+  GtkComboBoxText *capabilities;
+  GtkComboBoxText *heap_profile;
+  GtkToggleButton *sparks;
+  GtkToggleButton *time_profile;
+  GtkToggleButton *perf;
+  GtkToggleButton *live;
+  GtkToggleButton *flush;
+  GtkLabel *flush_warning;
+  GtkFileChooserNative *chooser;
+};
+
+G_DEFINE_FINAL_TYPE (TsRecordForm, ts_record_form, GTK_TYPE_GRID)
+
+typedef struct
+{
+  char *program; /* NULL if it is blank, as are the next two */
+  char *folder;
+  char *log;
+  char *arguments;
+  TsRecordOptions options;
+} Answers;
+
+static void
+free_answers (gpointer data)
+{
+  Answers *answers = data;
+
+  g_free (answers->program);
+  g_free (answers->folder);
+  g_free (answers->log);
+  g_free (answers->arguments);
+  g_free (answers);
+}
+
+static char *
+read_path (GtkEntry *entry)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_entry_get_text (entry)));
+
+  if (g_str_equal (text, "~") || g_str_has_prefix (text, "~/"))
+    return g_build_filename (g_get_home_dir (), text + 1, NULL);
+  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+static Answers *
+read_answers (TsRecordForm *self)
+{
+  Answers *answers = g_new0 (Answers, 1);
+  const char *capabilities = gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->capabilities));
+  int heap_row = gtk_combo_box_get_active (GTK_COMBO_BOX (self->heap_profile));
+  gboolean flushes = ts_record_form_is_live (self) && gtk_toggle_button_get_active (self->flush);
+
+  answers->program = read_path (self->program);
+  answers->folder = read_path (self->folder);
+  answers->log = read_path (self->log);
+  answers->arguments = g_strdup (gtk_entry_get_text (self->arguments));
+  answers->options = (TsRecordOptions){
+    .capabilities = capabilities != NULL ? (int) g_ascii_strtoll (capabilities, NULL, 10) : 0,
+    .sparks = gtk_toggle_button_get_active (self->sparks),
+    .time_profile = gtk_toggle_button_get_active (self->time_profile),
+    .heap_profile = heap_row > 0 ? ts_record_breakdowns[heap_row - 1].name : NULL,
+    .perf = gtk_toggle_button_get_active (self->perf),
+    .flush_interval = flushes ? FLUSH_INTERVAL : 0,
+  };
+  return answers;
+}
+
+static TsRecording *
+prepare (const Answers *answers, GError **error)
+{
+  g_autofree char *program = NULL;
+  g_autofree char *line = NULL;
+  g_auto (GStrv) command = NULL;
+
+  if (answers->program == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Choose a program to record"));
+      return NULL;
+    }
+  program = g_shell_quote (answers->program);
+  line = g_strjoin (" ", program, answers->arguments, NULL);
+  if (!g_shell_parse_argv (line, NULL, &command, NULL))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                           _ ("The arguments have an unclosed quote, or end with a backslash"));
+      return NULL;
+    }
+  return ts_recording_new ((const char *const *) command, answers->folder, answers->log,
+                           &answers->options, error);
+}
+
+static void
+prepare_thread (GTask *task, gpointer source, gpointer answers, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  TsRecording *recording = prepare (answers, &error);
+
+  if (recording == NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_pointer (task, recording, (GDestroyNotify) ts_recording_free);
+}
+
+void
+ts_record_form_prepare_async (TsRecordForm *self, GCancellable *cancellable,
+                              GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
+
+  g_task_set_task_data (task, read_answers (self), free_answers);
+  g_task_run_in_thread (task, prepare_thread);
+}
+
+TsRecording *
+ts_record_form_prepare_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+gboolean
+ts_record_form_is_live (TsRecordForm *self)
+{
+  return gtk_toggle_button_get_active (self->live);
+}
+
+static void
+on_chosen (GtkFileChooser *chooser, int response, GtkEntry *entry)
+{
+  g_autofree char *path =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (chooser) : NULL;
+  g_autofree char *text = path != NULL ? g_filename_display_name (path) : NULL;
+
+  if (text != NULL)
+    gtk_entry_set_text (entry, text);
+}
+
+static void
+choose (TsRecordForm *self, GtkEntry *entry, const char *title, GtkFileChooserAction action)
+{
+  g_autofree char *path = read_path (entry);
+
+  g_clear_object (&self->chooser);
+  self->chooser = gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))), action, NULL, NULL);
+  if (path != NULL && g_path_is_absolute (path))
+    gtk_file_chooser_set_filename (GTK_FILE_CHOOSER (self->chooser), path);
+  g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chosen), entry, 0);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+static void
+choose_program (TsRecordForm *self)
+{
+  choose (self, self->program, _ ("Choose a Program"), GTK_FILE_CHOOSER_ACTION_OPEN);
+}
+
+static void
+choose_folder (TsRecordForm *self)
+{
+  choose (self, self->folder, _ ("Choose a Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+}
+
+static void
+remember (const char *key, gpointer widget, const char *property)
+{
+  GSettings *settings = ts_settings_for (key);
+
+  /* Read once, so that the dialogs of two windows do not type into each other. */
+  if (settings != NULL)
+    g_settings_bind (settings, key, widget, property,
+                     G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET_NO_CHANGES);
+}
+
+static void
+fill_choices (TsRecordForm *self)
+{
+  guint most = MIN (MAX (g_get_num_processors (), 8), TS_RECORD_MAX_CAPABILITIES);
+
+  G_STATIC_ASSERT (TS_RECORD_ALL_CORES == -1);
+  gtk_combo_box_text_append (self->capabilities, "0", _ ("The program’s choice"));
+  gtk_combo_box_text_append (self->capabilities, "-1", _ ("One for each core"));
+  for (guint n = 1; n <= most; n++)
+    {
+      g_autofree char *number = g_strdup_printf ("%u", n);
+
+      gtk_combo_box_text_append (self->capabilities, number, number);
+    }
+  gtk_combo_box_text_append (self->heap_profile, "", _ ("None"));
+  for (const TsRecordBreakdown *row = ts_record_breakdowns; row->name != NULL; row++)
+    gtk_combo_box_text_append (self->heap_profile, row->name, _ (row->label));
+  gtk_combo_box_set_active (GTK_COMBO_BOX (self->capabilities), 0);
+  gtk_combo_box_set_active (GTK_COMBO_BOX (self->heap_profile), 0);
+}
+
+static void
+ts_record_form_init (TsRecordForm *self)
+{
+  g_autofree char *current = g_get_current_dir ();
+  g_autofree char *current_name = g_filename_display_name (current);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_entry_set_placeholder_text (self->folder, current_name);
+  gtk_label_set_text (self->flush_warning, ts_recording_flush_warning ());
+  fill_choices (self);
+  remember ("record-program", self->program, "text");
+  remember ("record-arguments", self->arguments, "text");
+  remember ("record-folder", self->folder, "text");
+  remember ("record-log", self->log, "text");
+  remember ("record-capabilities", self->capabilities, "active-id");
+  remember ("record-heap-profile", self->heap_profile, "active-id");
+  remember ("record-sparks", self->sparks, "active");
+  remember ("record-time-profile", self->time_profile, "active");
+  remember ("record-perf", self->perf, "active");
+  remember ("record-live", self->live, "active");
+  remember ("record-flush", self->flush, "active");
+}
+
+static void
+ts_record_form_destroy (GtkWidget *widget)
+{
+  g_clear_object (&TS_RECORD_FORM (widget)->chooser);
+  GTK_WIDGET_CLASS (ts_record_form_parent_class)->destroy (widget);
+}
+
+static void
+ts_record_form_class_init (TsRecordFormClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  widget_class->destroy = ts_record_form_destroy;
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("record-form.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, program);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, arguments);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, folder);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, log);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, capabilities);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, heap_profile);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, sparks);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, time_profile);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, perf);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, live);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush_warning);
+  gtk_widget_class_bind_template_callback (widget_class, choose_program);
+  gtk_widget_class_bind_template_callback (widget_class, choose_folder);
+}

@@ -1,6 +1,0 @@
-/* The window's action "export-report". */
-#pragma once
-
-#include "gui/window.h"
-
-void ts_report_export_attach (TsWindow *window);

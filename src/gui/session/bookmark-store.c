@@ -1,0 +1,321 @@
+#include "gui/session/bookmark-store.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "gui/session/run-file.h"
+
+/* It outlives its time on show until its last edit has been written. */
+typedef struct
+{
+  TsRunId id;
+  TsRunState *state;
+  GArray *unsaved;     /* TsEdit */
+  GArray *deleted;     /* TsBookmark, the latest last */
+  gboolean has_layout; /* of its own, not carried over from the run before */
+  gboolean is_busy;
+  gboolean is_due;
+  char *last_failure; /* so that a closed message stays closed until the next edit */
+} Run;
+
+typedef struct
+{
+  char *path;
+  GArray *edits; /* a copy of the first of those unsaved */
+} Job;
+
+struct _TsKeeper
+{
+  GObject parent;
+
+  Run *run;
+  char *log_path;
+};
+
+G_DEFINE_FINAL_TYPE (TsKeeper, ts_keeper, G_TYPE_OBJECT)
+
+static void synchronise (TsKeeper *self, Run *run);
+
+static Run *
+run_new (void)
+{
+  Run *run = g_rc_box_new0 (Run);
+
+  run->state = ts_run_state_new ();
+  run->unsaved = ts_edits_new ();
+  run->deleted = ts_bookmarks_new ();
+  return run;
+}
+
+static void
+run_clear (gpointer data)
+{
+  Run *run = data;
+
+  ts_run_state_free (run->state);
+  g_array_unref (run->unsaved);
+  g_array_unref (run->deleted);
+  g_free (run->last_failure);
+}
+
+static void
+run_unref (Run *run)
+{
+  g_rc_box_release_full (run, run_clear);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_free (job->path);
+  g_array_unref (job->edits);
+  g_free (job);
+}
+
+static void
+job_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+  GError *error = NULL;
+  TsRunState *state = job->edits->len > 0 ? ts_run_file_edit (job->path, job->edits, &error)
+                                          : ts_run_file_read (job->path, &error);
+
+  if (state != NULL)
+    g_task_return_pointer (task, state, (GDestroyNotify) ts_run_state_free);
+  else
+    g_task_return_error (task, error);
+}
+
+/* A layout is taken only once: another window's must not move the rows under the user. */
+static void
+adopt (TsKeeper *self, Run *run, TsRunState *saved)
+{
+  gboolean takes_layout = !run->has_layout && saved->layout != NULL;
+
+  if (takes_layout)
+    ts_run_state_apply (run->state, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = saved->layout });
+  run->has_layout |= takes_layout;
+  for (guint i = 0; i < run->unsaved->len; i++)
+    ts_run_state_apply (saved, &g_array_index (run->unsaved, TsEdit, i));
+  g_array_unref (run->state->bookmarks);
+  run->state->bookmarks = g_array_ref (saved->bookmarks);
+  if (run == self->run)
+    g_signal_emit_by_name (self, "bookmarks-changed");
+  if (run == self->run && takes_layout)
+    g_signal_emit_by_name (self, "layout-restored");
+}
+
+static void
+report (TsKeeper *self, Run *run, const Job *job, const GError *error)
+{
+  if (g_strcmp0 (run->last_failure, error->message) == 0)
+    return;
+  g_free (run->last_failure);
+  run->last_failure = g_strdup (error->message);
+  g_signal_emit_by_name (self, "failed",
+                         job->edits->len > 0 ? _ ("Could not save the bookmarks and track layout")
+                                             : _ ("Could not read the bookmarks and track layout"),
+                         error->message);
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer data)
+{
+  TsKeeper *self = TS_KEEPER (source);
+  Run *run = data;
+  const Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsRunState) saved = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (saved != NULL)
+    {
+      g_array_remove_range (run->unsaved, 0, job->edits->len);
+      adopt (self, run, saved);
+    }
+  else
+    report (self, run, job, error);
+  run->is_busy = FALSE;
+  if (run->is_due)
+    synchronise (self, run);
+  run_unref (run);
+  if (g_application_get_default () != NULL)
+    g_application_release (g_application_get_default ());
+}
+
+/* One job runs at a time, so edits arrive in order. The program does not exit before it ends. */
+static void
+synchronise (TsKeeper *self, Run *run)
+{
+  g_autoptr (GTask) task = NULL;
+  Job *job;
+
+  run->is_due = run->is_busy;
+  if (run->is_busy || run->id.text[0] == '\0')
+    return;
+  run->is_busy = TRUE;
+  job = g_new (Job, 1);
+  *job = (Job){ ts_run_file_path (&run->id), ts_edits_new () };
+  for (guint i = 0; i < run->unsaved->len; i++)
+    ts_edits_add (job->edits, &g_array_index (run->unsaved, TsEdit, i));
+  if (g_application_get_default () != NULL)
+    g_application_hold (g_application_get_default ());
+  task = g_task_new (self, NULL, on_job_done, g_rc_box_acquire (run));
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, job_thread);
+}
+
+static void
+make_edit (TsKeeper *self, const TsEdit *edit)
+{
+  Run *run = self->run;
+  g_autoptr (GArray) old = run->state->bookmarks; /* the edit may point into it */
+
+  if (!run->has_layout && run->state->layout != NULL)
+    ts_edits_add (run->unsaved, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = run->state->layout });
+  run->state->bookmarks = ts_bookmarks_copy (old);
+  ts_run_state_apply (run->state, edit);
+  ts_edits_add (run->unsaved, edit);
+  run->has_layout = run->state->layout != NULL;
+  g_clear_pointer (&run->last_failure, g_free);
+  synchronise (self, run);
+  if (edit->kind != TS_EDIT_SET_LAYOUT)
+    g_signal_emit_by_name (self, "bookmarks-changed");
+}
+
+/* A new run at the same path is the same program run again, which the old layout will suit. */
+static void
+on_opened (TsKeeper *self, TsSession *session)
+{
+  const TsRunId *id = &ts_session_get_snapshot (session)->run_id;
+  Run *old = self->run;
+
+  if (id->text[0] == '\0' || !g_str_equal (id->text, old->id.text))
+    {
+      self->run = run_new ();
+      self->run->id = *id;
+      if (g_strcmp0 (self->log_path, ts_session_get_path (session)) == 0
+          && old->state->layout != NULL)
+        self->run->state->layout = g_variant_ref (old->state->layout);
+      run_unref (old);
+    }
+  g_free (self->log_path);
+  self->log_path = g_strdup (ts_session_get_path (session));
+  g_clear_pointer (&self->run->last_failure, g_free);
+  ts_keeper_refresh (self);
+  g_signal_emit_by_name (self, "bookmarks-changed");
+  if (self->run->state->layout != NULL)
+    g_signal_emit_by_name (self, "layout-restored");
+}
+
+/* A slow pipe may show a few events before there are enough to tell the run by. */
+static void
+on_snapshot_changed (TsKeeper *self, TsSession *session)
+{
+  if (self->run->id.text[0] != '\0')
+    return;
+  self->run->id = ts_session_get_snapshot (session)->run_id;
+  ts_keeper_refresh (self);
+}
+
+static void
+ts_keeper_finalize (GObject *object)
+{
+  run_unref (TS_KEEPER (object)->run);
+  g_free (TS_KEEPER (object)->log_path);
+  G_OBJECT_CLASS (ts_keeper_parent_class)->finalize (object);
+}
+
+static void
+ts_keeper_class_init (TsKeeperClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = ts_keeper_finalize;
+  g_signal_new ("bookmarks-changed", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("layout-restored", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("failed", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_STRING, G_TYPE_STRING);
+}
+
+static void
+ts_keeper_init (TsKeeper *self)
+{
+  self->run = run_new ();
+}
+
+TsKeeper *
+ts_keeper_new (TsSession *session)
+{
+  TsKeeper *self = g_object_new (TS_TYPE_KEEPER, NULL);
+
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
+                           G_CONNECT_SWAPPED);
+  if (ts_session_get_snapshot (session) != NULL)
+    on_opened (self, session);
+  return self;
+}
+
+GArray *
+ts_keeper_get_bookmarks (TsKeeper *self)
+{
+  return self->run->state->bookmarks;
+}
+
+void
+ts_keeper_put_bookmark (TsKeeper *self, const TsBookmark *bookmark)
+{
+  make_edit (self, &(TsEdit){ TS_EDIT_PUT_BOOKMARK, *bookmark });
+}
+
+void
+ts_keeper_delete_bookmark (TsKeeper *self, const TsBookmark *bookmark)
+{
+  TsBookmark copy = ts_bookmark_copy (bookmark);
+
+  g_array_append_val (self->run->deleted, copy);
+  make_edit (self, &(TsEdit){ TS_EDIT_REMOVE_BOOKMARK, copy });
+}
+
+gboolean
+ts_keeper_can_undelete (TsKeeper *self)
+{
+  return self->run->deleted->len > 0;
+}
+
+const TsBookmark *
+ts_keeper_undelete (TsKeeper *self)
+{
+  GArray *deleted = self->run->deleted;
+  const TsBookmark *restored;
+  TsBookmark bookmark;
+
+  g_return_val_if_fail (ts_keeper_can_undelete (self), NULL);
+
+  bookmark = ts_bookmark_copy (ts_bookmarks_at (deleted, deleted->len - 1));
+  g_array_remove_index (deleted, deleted->len - 1);
+  ts_keeper_put_bookmark (self, &bookmark);
+  restored = ts_bookmarks_find (ts_keeper_get_bookmarks (self), bookmark.id);
+  ts_bookmark_clear (&bookmark);
+  return restored;
+}
+
+GVariant *
+ts_keeper_get_layout (TsKeeper *self)
+{
+  return self->run->state->layout;
+}
+
+void
+ts_keeper_set_layout (TsKeeper *self, GVariant *layout)
+{
+  make_edit (self, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = layout });
+}
+
+void
+ts_keeper_refresh (TsKeeper *self)
+{
+  synchronise (self, self->run);
+}

@@ -1,0 +1,34 @@
+/* What the user has added to a run, and the edits that change it. */
+#pragma once
+
+#include "render/timeline/bookmarks.h"
+
+typedef enum
+{
+  TS_EDIT_PUT_BOOKMARK,
+  TS_EDIT_REMOVE_BOOKMARK,
+  TS_EDIT_SET_LAYOUT,
+} TsEditKind;
+
+typedef struct
+{
+  TsEditKind kind;
+  TsBookmark bookmark;
+  GVariant *layout;
+} TsEdit;
+
+typedef struct
+{
+  GArray *bookmarks;
+  GVariant *layout; /* or NULL */
+} TsRunState;
+
+/* An array of TsEdit. Adding copies @edit. */
+GArray *ts_edits_new (void);
+void ts_edits_add (GArray *edits, const TsEdit *edit);
+
+TsRunState *ts_run_state_new (void);
+void ts_run_state_free (TsRunState *state);
+void ts_run_state_apply (TsRunState *state, const TsEdit *edit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsRunState, ts_run_state_free)

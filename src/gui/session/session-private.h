@@ -1,0 +1,28 @@
+/* What the session's files share. */
+#pragma once
+
+#include "gui/session/log-file.h"
+#include "gui/session/session.h"
+
+struct _TsSession
+{
+  GObject parent;
+
+  TsLogFile *shown;
+  TsLogFile *next;      /* replaces it once it has proved to be a log */
+  TsLogFile *perf;      /* the recording beside the shown log */
+  TsLogFile *next_perf; /* replaces it once it has been read */
+  guint pull_timer;     /* runs only while one of them is being read */
+
+  TsWatch *watch;
+  char *watched_name; /* set while what is shown came from a watch */
+
+  TsSnapshot *snapshot;
+  TsThreads *threads;
+
+  TsRange selection;
+  TsTime cursor;
+  TsFilter *filter;
+  const struct TsSpanPrefixes *span_prefixes;
+  guint32 thread;
+};

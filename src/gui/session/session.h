@@ -1,0 +1,118 @@
+/* What one window shows: a log as it loads, and the cursor and selection that every view shares.
+ * It has no widgets. Use it on the UI thread only.
+ *
+ * Signals:
+ *   opened             another log, or a new copy of the same, has replaced the old one. The
+ *                      cursor, selections and filter are gone, and snapshot-changed follows.
+ *   snapshot-changed   more of the log has arrived, or its threads have been indexed
+ *   scope-changed      what ts_session_get_scope () gives has changed, for any reason
+ *   selection-changed, cursor-changed, filter-changed
+ *   thread-changed     another thread is selected
+ *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
+ *   show-source (const char *location)   a view asks for the source pane
+ *   loading-changed    a load has begun, advanced or ended
+ *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
+ *   watch-changed      a live log's newest snapshot or its status, or watching has begun or ended
+ *   file-changed       the open log's file has been written to since it was opened
+ */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/scope/scope.h"
+#include "gui/session/watch.h"
+
+#define TS_TYPE_SESSION (ts_session_get_type ())
+G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
+
+TsSession *ts_session_new (void);
+
+/* Starts to load @path, which may be "-". The old log stays until the new one has something to
+ * show. Signals come from the main loop, so this may be called before GTK has started. */
+void ts_session_open (TsSession *self, const char *path);
+
+/* The same for one of several runs in a file: see ts_loader_new_for_run (). */
+void ts_session_open_run (TsSession *self, const char *path, guint run);
+
+/* Of the file on show, if it can be read again. The first run follows the last. */
+void ts_session_open_next_run (TsSession *self);
+
+/* Reads the perf.data at @path beside the eventlog that is open or being opened, in place of any
+ * other; snapshot-changed then brings a snapshot with TsSnapshot.perf. With no such eventlog it is
+ * opened alone, as by ts_session_open (). @offset is as for ts_perf_load (). */
+void ts_session_add_perf (TsSession *self, const char *path, const gint64 *offset);
+
+/* Whether there is such an eventlog. A live one does not count. */
+gboolean ts_session_can_add_perf (TsSession *self);
+
+/* Of the recording on show, beside a log or alone; or NULL. */
+const char *ts_session_get_perf_path (TsSession *self);
+
+/* What was given for that, or NULL. */
+const gint64 *ts_session_get_perf_offset (TsSession *self);
+
+/* Shows a live log in place of the open one, once it has a header. @name is its path or address. */
+void ts_session_watch (TsSession *self, TsLive *live, const char *name);
+
+/* NULL unless a live log is being watched. */
+const TsWatch *ts_session_get_watch (TsSession *self);
+
+/* The snapshot, or for a live log a later one that has no threads of its own yet. */
+const TsSnapshot *ts_session_get_newest (TsSession *self);
+
+/* Only a regular file can be read twice. A perf recording is read again with it. */
+gboolean ts_session_can_reload (TsSession *self);
+void ts_session_reload (TsSession *self);
+
+/* Stops loading. What is already on show stays, as a log cut short. */
+void ts_session_cancel (TsSession *self);
+
+/* For a window that is closing: ends all work at once, and sends no signal of its own again. */
+void ts_session_stop (TsSession *self);
+
+/* Of the open log: absolute, or "-". NULL until there is one. */
+const char *ts_session_get_path (TsSession *self);
+
+/* The file being read, or NULL. */
+const char *ts_session_get_loading_path (TsSession *self);
+
+/* From 0 to 1, or -1 if unknown. */
+double ts_session_get_progress (TsSession *self);
+
+/* NULL until a log is open. Take a reference to keep it past the next signal. */
+const TsSnapshot *ts_session_get_snapshot (TsSession *self);
+
+/* NULL until the second stage of loading is done. */
+const TsThreads *ts_session_get_threads (TsSession *self);
+
+/* The selection, or else the whole run. Borrowed, like the snapshot: see ts_scope_copy (). */
+TsScope ts_session_get_scope (TsSession *self);
+
+/* An empty range is no selection. */
+TsRange ts_session_get_selection (TsSession *self);
+void ts_session_set_selection (TsSession *self, TsRange selection);
+
+/* Or TS_TIME_NONE. */
+TsTime ts_session_get_cursor (TsSession *self);
+void ts_session_set_cursor (TsSession *self, TsTime cursor);
+
+/* Sets it, and has the timeline centre it if it is out of view (signal show-cursor). */
+void ts_session_move_cursor (TsSession *self, TsTime cursor);
+
+/* NULL for everything. Setting takes a reference. */
+const TsFilter *ts_session_get_filter (TsSession *self);
+void ts_session_set_filter (TsSession *self, const TsFilter *filter);
+
+/* They choose messages as a filter does, and send its signals; but they outlast the log. */
+void ts_session_set_span_prefixes (TsSession *self, const struct TsSpanPrefixes *prefixes);
+
+/* The selected thread, or 0. */
+guint32 ts_session_get_thread (TsSession *self);
+void ts_session_set_thread (TsSession *self, guint32 thread);
+
+/* Brings @range into view, zoomed to fit; an empty range is only centred. */
+void ts_session_reveal (TsSession *self, TsRange range);
+
+/* Shows a span such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is. Does
+ * nothing if @location, which may be NULL, is none: see base/location.h. */
+void ts_session_show_source (TsSession *self, const char *location);

@@ -1,0 +1,13 @@
+/* The file of a location, with the samples of the scope. It hides itself when it is closed. */
+#pragma once
+
+#include "gui/widgets/panel.h"
+
+#define TS_TYPE_SOURCE_PANE (ts_source_pane_get_type ())
+G_DECLARE_FINAL_TYPE (TsSourcePane, ts_source_pane, TS, SOURCE_PANE, TsPanel)
+
+/* @text must hold a location. The file is looked for and read again each time. */
+void ts_source_pane_show (TsSourcePane *self, const char *text);
+
+/* For the window: "open-in-editor". Borrowed. */
+GAction *ts_source_pane_get_editor_action (TsSourcePane *self);

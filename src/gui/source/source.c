@@ -1,0 +1,119 @@
+#include "gui/source/source.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/location.h"
+#include "gui/source/source-pane.h"
+#include "gui/widgets/focus-order.h"
+
+#define TIMELINE_SHARE 0.45
+
+static TsWindow *
+window_of (gpointer widget)
+{
+  return TS_WINDOW (gtk_widget_get_toplevel (widget));
+}
+
+/* A closed pane would keep the focus. */
+static void
+on_pane_hidden (GtkPaned *paned)
+{
+  GtkWidget *window = gtk_widget_get_toplevel (GTK_WIDGET (paned));
+  GtkWidget *focus = GTK_IS_WINDOW (window) ? gtk_window_get_focus (GTK_WINDOW (window)) : NULL;
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (paned))
+      && (focus == NULL || !gtk_widget_get_mapped (focus)))
+    gtk_widget_grab_focus (gtk_paned_get_child1 (paned));
+}
+
+static void
+add_pane (GtkPaned *paned, TsSession *session)
+{
+  TsSourcePane *pane =
+      g_object_new (TS_TYPE_SOURCE_PANE, "session", session, "visible", FALSE, NULL);
+  g_autoptr (GPropertyAction) toggle = g_property_action_new ("source", pane, "visible");
+  GActionMap *actions = G_ACTION_MAP (window_of (paned));
+
+  g_action_map_add_action (actions, G_ACTION (toggle));
+  g_action_map_add_action (actions, ts_source_pane_get_editor_action (pane));
+  g_signal_connect_object (pane, "hide", G_CALLBACK (on_pane_hidden), paned,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  gtk_paned_pack2 (paned, GTK_WIDGET (pane), TRUE, FALSE);
+  gtk_paned_set_position (
+      paned, (int) (gtk_widget_get_allocated_width (GTK_WIDGET (paned)) * TIMELINE_SHARE));
+}
+
+static void
+on_show_source (TsSession *session, const char *location, GtkPaned *paned)
+{
+  if (gtk_paned_get_child2 (paned) == NULL)
+    add_pane (paned, session);
+  ts_source_pane_show (TS_SOURCE_PANE (gtk_paned_get_child2 (paned)), location);
+}
+
+GtkWidget *
+ts_source_wrap (TsWindow *window, GtkWidget *timeline)
+{
+  GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "visible", TRUE, NULL);
+
+  atk_object_set_name (gtk_widget_get_accessible (paned), _ ("Timeline and source"));
+  ts_focus_in_order (paned);
+  gtk_paned_pack1 (GTK_PANED (paned), timeline, TRUE, FALSE);
+  g_signal_connect_object (ts_window_get_session (window), "show-source",
+                           G_CALLBACK (on_show_source), paned, 0);
+  return paned;
+}
+
+static char *
+location_in_row (TsListView *list, guint64 row)
+{
+  g_autoptr (GPtrArray) cells = ts_list_view_fetch_row (list, row);
+
+  for (guint i = 0; i < cells->len; i++)
+    {
+      g_autofree char *location = ts_location_dup (ts_text (cells->pdata[i]));
+
+      if (location != NULL)
+        return g_steal_pointer (&location);
+    }
+  return NULL;
+}
+
+static void
+on_item_activated (GObject *item, TsListView *list)
+{
+  ts_session_show_source (ts_window_get_session (window_of (list)),
+                          g_object_get_data (item, "location"));
+}
+
+static void
+on_populate_menu (TsListView *list, GtkMenuShell *menu, guint64 row)
+{
+  char *location = location_in_row (list, row);
+  GtkWidget *item;
+
+  if (location == NULL)
+    return;
+  item = gtk_menu_item_new_with_mnemonic (_ ("Show S_ource"));
+  g_object_set_data_full (G_OBJECT (item), "location", location, g_free);
+  g_signal_connect (item, "activate", G_CALLBACK (on_item_activated), list);
+  gtk_menu_shell_append (menu, item);
+}
+
+static void
+on_row_focused (TsListView *list, guint64 row)
+{
+  g_autoptr (GVariant) is_open =
+      g_action_group_get_action_state (G_ACTION_GROUP (window_of (list)), "source");
+  g_autofree char *location =
+      is_open != NULL && g_variant_get_boolean (is_open) ? location_in_row (list, row) : NULL;
+
+  ts_session_show_source (ts_window_get_session (window_of (list)), location);
+}
+
+void
+ts_source_follow_list (TsListView *list)
+{
+  g_signal_connect (list, "populate-menu", G_CALLBACK (on_populate_menu), NULL);
+  g_signal_connect (list, "row-focused", G_CALLBACK (on_row_focused), NULL);
+}

@@ -1,0 +1,50 @@
+#include "gui/tasks/worker.h"
+
+#include <sys/resource.h>
+
+#define NICENESS 10
+
+typedef struct
+{
+  GTask *task;
+  GTaskThreadFunc func;
+} Work;
+
+/* Only on Linux has each thread a niceness of its own. */
+static void
+give_way (void)
+{
+#ifdef __linux__
+  (void) setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + NICENESS);
+#endif
+}
+
+/* The task holds its widget, which only the UI thread may finalize. */
+static gboolean
+release_task (gpointer task)
+{
+  g_object_unref (task);
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer
+work_thread (gpointer data)
+{
+  g_autofree Work *work = data;
+  GTask *task = work->task;
+
+  give_way ();
+  work->func (task, g_task_get_source_object (task), g_task_get_task_data (task),
+              g_task_get_cancellable (task));
+  g_idle_add_full (G_PRIORITY_DEFAULT, release_task, task, NULL);
+  return NULL;
+}
+
+/* Not on GLib's pool: a priority cannot be raised again, and programs are started from there. */
+void
+ts_run_on_worker (GTask *task, GTaskThreadFunc func)
+{
+  Work work = { g_object_ref (task), func };
+
+  g_thread_unref (g_thread_new ("worker", work_thread, g_memdup2 (&work, sizeof work)));
+}

@@ -1,0 +1,359 @@
+/* The timeline's commands, and the keys that give them. */
+#include "gui/timeline/timeline-private.h"
+#include "gui/widgets/actions.h"
+#include "index/markers.h"
+
+#define BUTTON_ZOOM 2
+#define KEY_ZOOM 1.25 /* W and S are held down */
+#define KEY_PAN 0.08
+#define CURSOR_STEPS 100 /* across the view */
+
+TsTime
+ts_timeline_focus_time (TsTimeline *self)
+{
+  TsRange range = self->navigation.range;
+  TsTime cursor = ts_session_get_cursor (self->session);
+
+  return ts_range_contains (range, cursor) ? cursor : range.start + ts_range_length (range) / 2;
+}
+
+static void
+zoom (TsTimeline *self, double factor)
+{
+  ts_navigation_zoom (ts_timeline_begin_move (self, FALSE), factor, ts_timeline_focus_time (self));
+  ts_timeline_end_move (self);
+}
+
+static void
+centre (TsTimeline *self, TsTime time)
+{
+  ts_session_reveal (self->session, (TsRange){ time, time });
+}
+
+static void
+zoom_in (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  zoom (data, BUTTON_ZOOM);
+}
+
+static void
+zoom_out (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  zoom (data, 1.0 / BUTTON_ZOOM);
+}
+
+static void
+fit (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  ts_session_reveal (self->session, self->navigation.extent);
+}
+
+static void
+fit_selection (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  ts_session_reveal (self->session, ts_session_get_selection (self->session));
+}
+
+static void
+select_view (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  ts_session_set_selection (self->session, self->navigation.range);
+}
+
+static void
+select_none (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ts_session_set_selection (((TsTimeline *) data)->session, (TsRange){ 0 });
+  ts_session_set_thread (((TsTimeline *) data)->session, 0);
+}
+
+static void
+go_start (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  centre (data, 0);
+}
+
+static void
+go_end (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  centre (data, ((TsTimeline *) data)->navigation.extent.end);
+  ts_timeline_set_tail (data, TRUE);
+}
+
+static void
+centre_cursor (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  centre (data, ts_session_get_cursor (((TsTimeline *) data)->session));
+}
+
+static void
+go_to_marker (TsTimeline *self, const TsEvent *marker)
+{
+  if (marker != NULL)
+    ts_session_move_cursor (self->session, marker->time);
+  else
+    gtk_widget_error_bell (GTK_WIDGET (self));
+}
+
+static void
+next_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+
+  go_to_marker (data, ts_marker_from (ts_session_get_snapshot (session),
+                                      ts_session_get_cursor (session) + 1));
+}
+
+static void
+previous_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+  TsTime cursor = ts_session_get_cursor (session);
+
+  go_to_marker (data, ts_marker_before (ts_session_get_snapshot (session),
+                                        cursor != TS_TIME_NONE ? cursor : TS_TIME_MAX));
+}
+
+static void
+select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsSession *session = ((TsTimeline *) data)->session;
+
+  ts_session_set_selection (
+      session, ts_phase_at (ts_session_get_snapshot (session), ts_timeline_focus_time (data)));
+}
+
+static void
+go_to (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  ts_timeline_ask_for_time (data);
+}
+
+static void
+go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  self->last_move = 0;
+  ts_timeline_set_tail (self, FALSE);
+  ts_navigation_go_back (&self->navigation);
+  ts_timeline_end_move (self);
+}
+
+static void
+go_forward (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  self->last_move = 0;
+  ts_navigation_go_forward (&self->navigation);
+  ts_timeline_end_move (self);
+}
+
+static void
+set_labels (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  TsTimeline *self = data;
+
+  g_simple_action_set_state (action, state);
+  self->labels_events = g_variant_get_boolean (state);
+  ts_timeline_restyle (self);
+}
+
+static void
+set_monochrome (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  TsTimeline *self = data;
+
+  g_simple_action_set_state (action, state);
+  self->palette = g_variant_get_boolean (state) ? TS_PALETTE_BLACK_AND_WHITE : TS_PALETTE_COLOUR;
+  ts_timeline_restyle (self);
+}
+
+void
+ts_timeline_init_actions (TsTimeline *self)
+{
+  static const GActionEntry entries[] = {
+    { "zoom-in", zoom_in },
+    { "zoom-out", zoom_out },
+    { "fit", fit },
+    { "fit-selection", fit_selection },
+    { "select-view", select_view },
+    { "select-none", select_none },
+    { "go-start", go_start },
+    { "go-end", go_end },
+    { "centre-cursor", centre_cursor },
+    { "next-marker", next_marker },
+    { "previous-marker", previous_marker },
+    { "select-phase", select_phase },
+    { "go-to", go_to },
+    { "back", go_back },
+    { "forward", go_forward },
+    { "labels", NULL, NULL, "false", set_labels },
+    { "monochrome", NULL, NULL, "false", set_monochrome },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+}
+
+void
+ts_timeline_update_actions (TsTimeline *self)
+{
+  const TsNavigation *navigation = &self->navigation;
+  gboolean has_thread = ts_session_get_thread (self->session) != 0;
+  gboolean has_selection = ts_range_length (ts_session_get_selection (self->session)) > 0;
+
+  ts_action_enable (self->actions, "zoom-in",
+                    ts_range_length (navigation->range) > TS_NARROWEST_VIEW);
+  ts_action_enable (self->actions, "zoom-out",
+                    !ts_range_equal (navigation->range, navigation->extent));
+  ts_action_enable (self->actions, "fit-selection", has_selection);
+  ts_action_enable (self->actions, "select-none", has_selection || has_thread);
+  ts_action_enable (self->actions, "show-thread", has_thread);
+  ts_action_enable (self->actions, "follow-wait", has_thread);
+  ts_action_enable (self->actions, "centre-cursor",
+                    ts_session_get_cursor (self->session) != TS_TIME_NONE);
+  ts_action_enable (self->actions, "back", ts_navigation_can_go_back (navigation));
+  ts_action_enable (self->actions, "forward", ts_navigation_can_go_forward (navigation));
+}
+
+static void
+zoom_at_pointer (TsTimeline *self, double factor)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+  TsTime anchor = self->pointer_x >= viewport.x ? ts_viewport_time (&viewport, self->pointer_x)
+                                                : ts_timeline_focus_time (self);
+
+  ts_navigation_zoom (ts_timeline_begin_move (self, TRUE), factor, anchor);
+  ts_timeline_end_move (self);
+}
+
+static void
+pan (TsTimeline *self, double pages)
+{
+  ts_navigation_pan (ts_timeline_begin_move (self, TRUE), pages);
+  ts_timeline_end_move (self);
+}
+
+static void
+scroll_rows (TsTimeline *self, double steps)
+{
+  gtk_adjustment_set_value (self->scroll,
+                            gtk_adjustment_get_value (self->scroll)
+                                + steps * gtk_adjustment_get_step_increment (self->scroll));
+}
+
+/* The selection grows from the end that the cursor is not at. */
+static void
+move_cursor (TsTimeline *self, double direction, gboolean selects)
+{
+  TsRange selection = ts_session_get_selection (self->session);
+  TsRange view = self->navigation.range;
+  TsTime from = ts_timeline_focus_time (self);
+  TsTime step = MAX (1, ts_range_length (view) / CURSOR_STEPS);
+  TsTime to = CLAMP (direction > 0 ? from + step : from - step, self->navigation.extent.start,
+                     self->navigation.extent.end - 1);
+  TsTime anchor = ts_range_length (selection) == 0 ? from
+                  : from == selection.start        ? selection.end
+                                                   : selection.start;
+
+  ts_session_set_cursor (self->session, to);
+  if (selects)
+    ts_session_set_selection (self->session, (TsRange){ MIN (anchor, to), MAX (anchor, to) });
+  if (!ts_range_contains (view, to))
+    pan (self, direction / 4);
+}
+
+static const struct
+{
+  guint key;
+  const char *action;
+  void (*move) (TsTimeline *self, double amount);
+  double amount;
+} keys[] = {
+  { GDK_KEY_plus, "zoom-in" },
+  { GDK_KEY_equal, "zoom-in" },
+  { GDK_KEY_KP_Add, "zoom-in" },
+  { GDK_KEY_minus, "zoom-out" },
+  { GDK_KEY_KP_Subtract, "zoom-out" },
+  { GDK_KEY_0, "fit" },
+  { GDK_KEY_KP_0, "fit" },
+  { GDK_KEY_f, "fit-selection" },
+  { GDK_KEY_c, "centre-cursor" },
+  { GDK_KEY_t, "thread-view" },
+  { GDK_KEY_r, "show-thread" },
+  { GDK_KEY_y, "follow-wait" },
+  { GDK_KEY_j, "next-thread" },
+  { GDK_KEY_k, "previous-thread" },
+  { GDK_KEY_bracketleft, "previous-marker" },
+  { GDK_KEY_bracketright, "next-marker" },
+  { GDK_KEY_p, "select-phase" },
+  { GDK_KEY_Home, "go-start" },
+  { GDK_KEY_End, "go-end" },
+  { GDK_KEY_Escape, "select-none" },
+  { GDK_KEY_b, "add-bookmark" },
+  { GDK_KEY_F2, "rename-bookmark" },
+  { GDK_KEY_Delete, "delete-bookmark" },
+  { GDK_KEY_braceleft, "previous-bookmark" },
+  { GDK_KEY_braceright, "next-bookmark" },
+  { GDK_KEY_w, NULL, zoom_at_pointer, KEY_ZOOM },
+  { GDK_KEY_s, NULL, zoom_at_pointer, 1 / KEY_ZOOM },
+  { GDK_KEY_a, NULL, pan, -KEY_PAN },
+  { GDK_KEY_d, NULL, pan, KEY_PAN },
+  { GDK_KEY_Left, NULL, pan, -0.5 },
+  { GDK_KEY_Right, NULL, pan, 0.5 },
+  { GDK_KEY_Up, NULL, scroll_rows, -1 },
+  { GDK_KEY_Down, NULL, scroll_rows, 1 },
+  { GDK_KEY_Page_Up, NULL, scroll_rows, -5 },
+  { GDK_KEY_Page_Down, NULL, scroll_rows, 5 },
+};
+
+guint
+ts_timeline_key_of (const char *action)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (g_strcmp0 (keys[i].action, action) == 0)
+      return keys[i].key;
+  return 0;
+}
+
+gboolean
+ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event)
+{
+  GdkModifierType modifiers = event->state & gtk_accelerator_get_default_mod_mask ();
+  guint key = gdk_keyval_to_lower (event->keyval);
+
+  if (ts_session_get_snapshot (self->session) == NULL)
+    return FALSE;
+  if ((key == GDK_KEY_Left || key == GDK_KEY_Right)
+      && (modifiers == GDK_SHIFT_MASK || modifiers == GDK_CONTROL_MASK))
+    {
+      move_cursor (self, key == GDK_KEY_Left ? -1 : 1, modifiers == GDK_SHIFT_MASK);
+      return TRUE;
+    }
+  if ((key == GDK_KEY_Up || key == GDK_KEY_Down) && modifiers == GDK_CONTROL_MASK)
+    {
+      ts_timeline_step_focus (self, key == GDK_KEY_Up ? -1 : 1);
+      return TRUE;
+    }
+  if (key == GDK_KEY_Escape)
+    self->drag = TS_DRAG_NONE;
+  for (gsize i = 0; (modifiers & ~GDK_SHIFT_MASK) == 0 && i < G_N_ELEMENTS (keys); i++)
+    if (keys[i].key == key)
+      {
+        if (keys[i].move != NULL)
+          keys[i].move (self, keys[i].amount);
+        else if (g_action_group_get_action_enabled (G_ACTION_GROUP (self->actions), keys[i].action))
+          g_action_group_activate_action (G_ACTION_GROUP (self->actions), keys[i].action, NULL);
+        return TRUE;
+      }
+  return FALSE;
+}

@@ -1,0 +1,263 @@
+/* The timeline's commands for bookmarks. They act on the selection, or else the cursor. */
+#include <glib/gi18n-lib.h>
+
+#include "base/text.h"
+#include "gui/timeline/timeline-private.h"
+#include "gui/widgets/actions.h"
+#include "gui/window/application.h"
+#include "render/timeline/bookmark-strip.h"
+
+static TsRange
+chosen_range (TsTimeline *self)
+{
+  TsRange selection = ts_session_get_selection (self->session);
+  TsTime cursor = ts_session_get_cursor (self->session);
+
+  return ts_range_length (selection) > 0 ? selection : (TsRange){ cursor, cursor };
+}
+
+static const TsBookmark *
+find_by_range (TsTimeline *self, TsRange range)
+{
+  const GArray *bookmarks = ts_keeper_get_bookmarks (self->keeper);
+  const TsBookmark *visited = ts_bookmarks_find (bookmarks, self->bookmark_id);
+
+  /* Two windows may have bookmarked the same range. */
+  if (visited != NULL && ts_range_equal (visited->range, range))
+    return visited;
+  for (guint i = 0; i < bookmarks->len; i++)
+    if (ts_range_equal (ts_bookmarks_at (bookmarks, i)->range, range))
+      return ts_bookmarks_at (bookmarks, i);
+  return NULL;
+}
+
+const TsBookmark *
+ts_timeline_get_bookmark (TsTimeline *self)
+{
+  return find_by_range (self, chosen_range (self));
+}
+
+void
+ts_timeline_visit (TsTimeline *self, TsRange range)
+{
+  ts_session_set_cursor (self->session, range.start);
+  ts_session_set_selection (self->session, range);
+  if (!ts_range_equal (ts_range_clamp (range, self->navigation.range), range))
+    ts_session_reveal (self->session, range);
+}
+
+void
+ts_timeline_visit_bookmark (TsTimeline *self, const TsBookmark *bookmark)
+{
+  g_free (self->bookmark_id);
+  self->bookmark_id = g_strdup (bookmark->id);
+  ts_timeline_visit (self, bookmark->range);
+}
+
+static void
+on_name_entered (GtkEntry *entry, TsTimeline *self)
+{
+  const TsBookmark *bookmark =
+      ts_bookmarks_find (ts_keeper_get_bookmarks (self->keeper), self->bookmark_id);
+  g_autofree char *typed = g_strdup (gtk_entry_get_text (entry));
+  g_autofree char *name = ts_text_to_line (ts_text (g_strstrip (typed)), TS_MAX_BOOKMARK_NAME);
+
+  if (bookmark != NULL && name[0] != '\0' && !g_str_equal (name, bookmark->name))
+    ts_keeper_put_bookmark (self->keeper, &(TsBookmark){ bookmark->id, bookmark->range, name });
+  gtk_widget_hide (self->naming);
+}
+
+static void
+ask_for_name (TsTimeline *self, const TsBookmark *bookmark)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("bookmark-name.ui"));
+  GtkEntry *entry = GTK_ENTRY (gtk_builder_get_object (builder, "entry"));
+  TsViewport viewport;
+  TsBox ruler = ts_timeline_areas (self).ruler;
+  double x;
+
+  ts_timeline_visit_bookmark (self, bookmark);
+  viewport = ts_timeline_view (self).viewport;
+  x = CLAMP (ts_viewport_x (&viewport, bookmark->range.start), ruler.x, ruler.x + ruler.width - 1);
+  gtk_entry_set_max_length (entry, TS_MAX_BOOKMARK_NAME);
+  gtk_entry_set_text (entry, bookmark->name);
+  g_signal_connect (entry, "activate", G_CALLBACK (on_name_entered), self);
+  ts_timeline_pop_up (self, &self->naming, gtk_builder_get_object (builder, "popover"),
+                      (TsBox){ x, ruler.y, 1, ruler.height });
+}
+
+/* It is saved before it is named, so that closing the question loses nothing. */
+static void
+add_at (TsTimeline *self, TsRange range)
+{
+  if (find_by_range (self, range) == NULL)
+    {
+      g_autofree char *id = g_uuid_string_random ();
+      g_autofree char *name =
+          ts_bookmarks_suggest_name (ts_keeper_get_bookmarks (self->keeper), range);
+
+      ts_keeper_put_bookmark (self->keeper, &(TsBookmark){ id, range, name });
+    }
+  ask_for_name (self, find_by_range (self, range));
+}
+
+static void
+add (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+  TsRange range = chosen_range (self);
+  TsTime middle = self->navigation.range.start + ts_range_length (self->navigation.range) / 2;
+
+  add_at (self, range.start != TS_TIME_NONE ? range : (TsRange){ middle, middle });
+}
+
+static void
+rename_chosen (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  ask_for_name (self, ts_timeline_get_bookmark (self));
+}
+
+static void
+delete_chosen (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  ts_keeper_delete_bookmark (self->keeper, ts_timeline_get_bookmark (self));
+}
+
+static void
+undelete (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  ts_timeline_visit_bookmark (self, ts_keeper_undelete (self->keeper));
+}
+
+static void
+step_to_bookmark (TsTimeline *self, gboolean is_forward)
+{
+  const GArray *bookmarks = ts_keeper_get_bookmarks (self->keeper);
+  const TsBookmark *chosen = ts_timeline_get_bookmark (self);
+  TsTime from = chosen_range (self).start;
+
+  for (guint n = 0; n < bookmarks->len; n++)
+    {
+      const TsBookmark *each = ts_bookmarks_at (bookmarks, is_forward ? n : bookmarks->len - 1 - n);
+      gboolean is_later = chosen != NULL ? each > chosen : each->range.start >= from;
+
+      if (from == TS_TIME_NONE || (each != chosen && is_later == is_forward))
+        {
+          ts_timeline_visit_bookmark (self, each);
+          return;
+        }
+    }
+  gtk_widget_error_bell (GTK_WIDGET (self));
+}
+
+static void
+next_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step_to_bookmark (self, TRUE);
+}
+
+static void
+previous_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  step_to_bookmark (self, FALSE);
+}
+
+static void
+update_actions (TsTimeline *self)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+  gboolean has_bookmarks = ts_keeper_get_bookmarks (self->keeper)->len > 0;
+  gboolean has_chosen = ts_timeline_get_bookmark (self) != NULL;
+
+  ts_action_enable (self->actions, "add-bookmark", snapshot != NULL && snapshot->n_events > 0);
+  ts_action_enable (self->actions, "rename-bookmark", has_chosen);
+  ts_action_enable (self->actions, "delete-bookmark", has_chosen);
+  ts_action_enable (self->actions, "undelete-bookmark", ts_keeper_can_undelete (self->keeper));
+  ts_action_enable (self->actions, "next-bookmark", has_bookmarks);
+  ts_action_enable (self->actions, "previous-bookmark", has_bookmarks);
+}
+
+static void
+on_bookmarks_changed (TsTimeline *self)
+{
+  update_actions (self);
+  /* The first bookmark makes the ruler taller. */
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+  ts_timeline_restyle (self);
+}
+
+void
+ts_timeline_init_bookmarks (TsTimeline *self)
+{
+  static const GActionEntry entries[] = {
+    { "add-bookmark", add },
+    { "rename-bookmark", rename_chosen },
+    { "delete-bookmark", delete_chosen },
+    { "undelete-bookmark", undelete },
+    { "next-bookmark", next_bookmark },
+    { "previous-bookmark", previous_bookmark },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  g_signal_connect_swapped (self->keeper, "bookmarks-changed", G_CALLBACK (on_bookmarks_changed),
+                            self);
+  g_signal_connect_swapped (self->session, "scope-changed", G_CALLBACK (update_actions), self);
+  g_signal_connect_swapped (self->session, "cursor-changed", G_CALLBACK (update_actions), self);
+  update_actions (self);
+}
+
+TsKeeper *
+ts_timeline_get_keeper (TsTimeline *self)
+{
+  return self->keeper;
+}
+
+static void
+add_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+
+  add_at (self, self->menu_range);
+}
+
+static void
+delete_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  TsTimeline *self = data;
+  const TsBookmark *bookmark = find_by_range (self, self->menu_range);
+
+  if (bookmark != NULL)
+    ts_keeper_delete_bookmark (self->keeper, bookmark);
+}
+
+void
+ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y)
+{
+  static const GActionEntry on_plot[] = { { "add-bookmark", add_from_menu } };
+  static const GActionEntry on_bookmark[] = { { "rename-bookmark", add_from_menu },
+                                              { "delete-bookmark", delete_from_menu } };
+  TsView view = ts_timeline_view (self);
+  TsBox ruler = ts_timeline_areas (self).ruler;
+  TsRange chosen = chosen_range (self);
+  TsTime time = ts_viewport_time (&view.viewport, x);
+  gboolean is_on_chosen = ts_range_contains (chosen, time)
+                          || (chosen.start != TS_TIME_NONE
+                              && fabs (ts_viewport_x (&view.viewport, chosen.start) - x) <= 1);
+  const TsBookmark *pointed =
+      y < ruler.y + ts_bookmark_strip_height (&view) ? ts_bookmark_strip_find (&view, x) : NULL;
+
+  if (x < ruler.x || y < ruler.y || view.scope.snapshot->n_events == 0)
+    return;
+  self->menu_range = pointed != NULL ? pointed->range
+                     : is_on_chosen  ? chosen
+                                     : (TsRange){ time, time };
+  if (find_by_range (self, self->menu_range) != NULL)
+    g_action_map_add_action_entries (items, on_bookmark, G_N_ELEMENTS (on_bookmark), self);
+  else
+    g_action_map_add_action_entries (items, on_plot, G_N_ELEMENTS (on_plot), self);
+}

@@ -1,0 +1,27 @@
+/* Hands the track layout to the keeper when the user has changed it, and only then. */
+#include "gui/timeline/timeline-private.h"
+#include "render/tracks/track-layout.h"
+
+gboolean
+ts_timeline_note_layout (TsTimeline *self)
+{
+  g_autoptr (GVariant) old = self->layout;
+
+  self->layout = g_variant_ref_sink (ts_track_list_save_layout (self->tracks));
+  return old == NULL || !g_variant_equal (old, self->layout);
+}
+
+void
+ts_timeline_tracks_changed (TsTimeline *self)
+{
+  if (ts_timeline_note_layout (self))
+    ts_keeper_set_layout (self->keeper, self->layout);
+  ts_timeline_show_tracks (self);
+}
+
+void
+ts_timeline_restore_layout (TsTimeline *self)
+{
+  ts_track_list_load_layout (self->tracks, ts_keeper_get_layout (self->keeper));
+  ts_timeline_show_tracks (self);
+}

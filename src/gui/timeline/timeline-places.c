@@ -1,0 +1,124 @@
+/* What the timeline shows, and where. */
+#include "gui/session/search.h"
+#include "gui/timeline/timeline-private.h"
+#include "render/timeline/ruler.h"
+#include "render/tracks/overview.h"
+#include "render/tracks/thread-track.h"
+
+TsFonts *
+ts_timeline_get_fonts (TsTimeline *self)
+{
+  if (self->fonts == NULL)
+    self->fonts = ts_fonts_new (gtk_widget_get_pango_context (GTK_WIDGET (self)));
+  return self->fonts;
+}
+
+int
+ts_timeline_scrollbar_width (TsTimeline *self)
+{
+  int width = 0;
+
+  /* Partners keep the room either way, so that their scales are the same. */
+  if (gtk_widget_get_child_visible (self->scrollbar) || self->partner != NULL)
+    gtk_widget_get_preferred_width (self->scrollbar, NULL, &width);
+  return width;
+}
+
+TsView
+ts_timeline_view (TsTimeline *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  TsScope scope = ts_session_get_scope (self->session);
+  double gutter = ts_sheet_gutter_width (ts_timeline_get_fonts (self));
+  double width =
+      gtk_widget_get_allocated_width (widget) - ts_timeline_scrollbar_width (self) - gutter;
+
+  scope.snapshot = ts_session_get_newest (self->session);
+  return (TsView){
+    .scope = scope,
+    .viewport = { self->navigation.range, gutter, MAX (width, 1),
+                  gtk_widget_get_scale_factor (widget) },
+    .matches = ts_search_get_matches (ts_search_of (self->session)),
+    .theme = &self->theme,
+    .fonts = self->fonts,
+    .bookmarks = ts_keeper_get_bookmarks (self->keeper),
+    .labels_events = self->labels_events,
+    .stock = self->stock,
+    .accord = self->accord,
+    .thread = ts_session_get_thread (self->session),
+  };
+}
+
+TsViewport
+ts_timeline_overview_viewport (TsTimeline *self)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+
+  viewport.range = self->navigation.extent;
+  return viewport;
+}
+
+TsTimelineAreas
+ts_timeline_areas (TsTimeline *self)
+{
+  TsView view = ts_timeline_view (self);
+  TsBox overview = { view.viewport.x, 0, view.viewport.width, ts_overview_height (view.fonts) };
+  TsBox ruler = { overview.x, overview.height, overview.width, ts_ruler_height (&view) };
+  double top = ruler.y + ruler.height;
+
+  return (
+      TsTimelineAreas){ overview,
+                        ruler,
+                        { ruler.x, top, ruler.width,
+                          MAX (1, gtk_widget_get_allocated_height (GTK_WIDGET (self)) - top) } };
+}
+
+static double
+first_row_y (TsTimeline *self, gboolean is_fixed)
+{
+  return ts_timeline_areas (self).body.y
+         - (is_fixed ? 0 : round (gtk_adjustment_get_value (self->scroll)));
+}
+
+TsBox
+ts_timeline_plot (TsTimeline *self, const TsRow *row)
+{
+  TsView view = ts_timeline_view (self);
+
+  return ts_sheet_plot (self->sheet, row, &view.viewport,
+                        first_row_y (self, row->y < self->sheet->fixed_height));
+}
+
+const TsRow *
+ts_timeline_row_at (TsTimeline *self, double y)
+{
+  double depth = y - ts_timeline_areas (self).body.y;
+
+  return ts_sheet_find_row (self->sheet, y - first_row_y (self, depth < self->sheet->fixed_height));
+}
+
+void
+ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
+{
+  TsView view = ts_timeline_view (self);
+  const TsRow *row = ts_timeline_row_at (self, y);
+
+  if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
+    ts_ruler_hit (&view, x, y - ts_timeline_areas (self).ruler.y, hit);
+  else if (row != NULL && x < view.viewport.x)
+    {
+      ts_hit_say (hit, "%s", row->track->title);
+      hit->thread = ts_track_get_thread (row->track);
+    }
+  else if (row != NULL && x < view.viewport.x + view.viewport.width)
+    row->track->class->hit (row->track, &view, ts_timeline_plot (self, row), x, y, hit);
+}
+
+const TsRow *
+ts_timeline_row_of (TsTimeline *self, const TsTrack *track)
+{
+  for (guint i = 0; i < self->sheet->rows->len; i++)
+    if (ts_sheet_row (self->sheet, i)->track == track)
+      return ts_sheet_row (self->sheet, i);
+  return NULL;
+}

@@ -1,0 +1,172 @@
+/* What the parts of the timeline share. */
+#pragma once
+
+#include "gui/timeline/timeline.h"
+#include "render/timeline/navigation.h"
+#include "render/tracks/row-layout.h"
+
+typedef enum
+{
+  TS_DRAG_NONE,
+  TS_DRAG_CLICK, /* the button is down, and has not moved far enough to mean more */
+  TS_DRAG_SELECT,
+  TS_DRAG_PAN,
+  TS_DRAG_OVERVIEW,
+  TS_DRAG_MOVE_ROW,
+  TS_DRAG_RESIZE_ROW,
+} TsDrag;
+
+/* From top to bottom. Each spans the plots; the gutter lies to their left. */
+typedef struct
+{
+  TsBox overview;
+  TsBox ruler;
+  TsBox body;
+} TsTimelineAreas;
+
+struct _TsTimeline
+{
+  GtkEventBox parent_instance;
+
+  TsSession *session;
+  TsTrackList *tracks;
+  TsSheet *sheet;
+  TsNavigation navigation;
+  gint64 last_move;      /* on the monotonic clock: moves in quick succession are undone as one */
+  TsTimeline *partner;   /* that moves with this one, or NULL */
+  TsTime partner_offset; /* what to add to a time to get the partner's */
+  TsAccord *accord;      /* with the partner, or NULL */
+  TsTime tail;           /* how much of a live log's end stays in view, or 0 */
+  GtkAdjustment *scroll;
+  GtkWidget *scrollbar;
+  GSimpleActionGroup *actions;
+  gboolean labels_events;
+  TsPalette palette;
+
+  /* The picture under the cursor and the selection. It is painted again only if stale. */
+  TsTheme theme;
+  TsFonts *fonts;
+  TsScene *scene;
+  cairo_surface_t *picture;
+  gboolean is_overview_stale;
+  gboolean is_body_stale;
+
+  TsStock *stock;         /* NULL once disposed of */
+  GTask *making;          /* an order for it, or NULL */
+  gboolean has_new_goods; /* the next picture may add to the legend */
+
+  TsDrag drag;
+  double press_x;
+  double press_y;
+  double press_scroll;
+  TsTime anchor; /* the fixed end of a selection that is being made */
+  TsRange press_range;
+  double pointer_x; /* negative if the pointer is elsewhere */
+  TsTrack *pointed_track;
+  char *focused_track; /* its id, or NULL */
+  char *dragged_track; /* its id */
+  double press_height;
+  GtkGesture *pinch;
+  double pinch_scale;
+  GtkWidget *menu;
+  GtkWidget *go_to;
+  GtkWidget *answer; /* why a wait cannot be followed */
+  GCancellable *following;
+
+  TsKeeper *keeper;
+  GVariant *layout;   /* of the tracks, as last shown */
+  char *bookmark_id;  /* of the one last visited */
+  TsRange menu_range; /* what the context menu would bookmark */
+  GtkWidget *naming;
+};
+
+/* timeline-places.c. These need a snapshot. */
+TsView ts_timeline_view (TsTimeline *self);
+TsViewport ts_timeline_overview_viewport (TsTimeline *self);
+TsTimelineAreas ts_timeline_areas (TsTimeline *self);
+TsBox ts_timeline_plot (TsTimeline *self, const TsRow *row);
+const TsRow *ts_timeline_row_at (TsTimeline *self, double y);
+const TsRow *ts_timeline_row_of (TsTimeline *self, const TsTrack *track);
+void ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit);
+int ts_timeline_scrollbar_width (TsTimeline *self);
+
+/* timeline.c. Every change of the navigation lies between these two. */
+TsNavigation *ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous);
+void ts_timeline_end_move (TsTimeline *self);
+
+/* The same, but the partner stays where it is. */
+void ts_timeline_show_move (TsTimeline *self);
+
+/* Draws again, and tells the legend. */
+void ts_timeline_restyle (TsTimeline *self);
+
+/* For a change of the tracks that is not the user's, and so is not saved. */
+void ts_timeline_show_tracks (TsTimeline *self);
+
+/* Shows @popover in place of the one in @slot, which is NULL again once that is destroyed. */
+void ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, TsBox place);
+
+/* timeline-focus.c. Until a row has been chosen, or while that is out of view, it is another. */
+double ts_timeline_focus_y (TsTimeline *self);
+const TsRow *ts_timeline_focused_row (TsTimeline *self);
+void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
+void ts_timeline_step_focus (TsTimeline *self, int step);
+
+/* timeline-layout.c. Noting returns whether the layout has changed. */
+gboolean ts_timeline_note_layout (TsTimeline *self);
+void ts_timeline_restore_layout (TsTimeline *self);
+
+/* timeline-link.c. The extent covers the partner's run too. */
+TsRange ts_timeline_extent (TsTimeline *self);
+void ts_timeline_move_partner (TsTimeline *self);
+
+/* timeline-bookmarks.c */
+void ts_timeline_init_bookmarks (TsTimeline *self);
+void ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y);
+
+/* timeline-draw.c */
+void ts_timeline_draw (TsTimeline *self, cairo_t *cr);
+
+/* timeline-pointer.c */
+void ts_timeline_init_pointer (TsTimeline *self);
+
+void ts_timeline_set_pointer_shape (TsTimeline *self, const char *name);
+
+/* timeline-rows.c */
+void ts_timeline_init_rows (TsTimeline *self);
+void ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track);
+
+/* timeline-tail.c */
+void ts_timeline_init_tail (TsTimeline *self);
+void ts_timeline_set_tail (TsTimeline *self, gboolean is_wanted);
+void ts_timeline_move_tail (TsTimeline *self);
+
+/* timeline-actions.c */
+void ts_timeline_init_actions (TsTimeline *self);
+void ts_timeline_update_actions (TsTimeline *self);
+
+/* The cursor if it is in view, or else the middle. */
+TsTime ts_timeline_focus_time (TsTimeline *self);
+
+/* timeline-menu.c. Without @event, it is about the cursor on the focused row. */
+void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
+
+/* timeline-stock.c. The rows are built between the first two. */
+void ts_timeline_begin_stock (TsTimeline *self);
+void ts_timeline_order_stock (TsTimeline *self);
+void ts_timeline_close_stock (TsTimeline *self);
+
+/* timeline-threads.c */
+void ts_timeline_init_threads (TsTimeline *self);
+void ts_timeline_select_thread_at (TsTimeline *self, double x, double y);
+void ts_timeline_show_thread (TsTimeline *self, guint32 thread);
+
+/* Goes to the thread that @thread waited for at @time, or else last before it. */
+void ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time);
+void ts_timeline_stop_following (TsTimeline *self);
+
+/* timeline-go-to.c */
+void ts_timeline_ask_for_time (TsTimeline *self);
+
+/* timeline-accessible.c */
+GType ts_timeline_accessible_get_type (void);

@@ -1,0 +1,111 @@
+#include "gui/widgets/callers-view.h"
+
+#include <glib/gi18n.h>
+
+#include "profile/flat.h"
+
+#define LONGEST_NAME 200
+
+typedef struct
+{
+  GtkLabel *heading;
+  TsTableView *view;
+} Pane;
+
+struct _TsCallersView
+{
+  GtkBox parent_instance;
+
+  Pane callers;
+  Pane sites;
+  Pane callees;
+};
+
+G_DEFINE_FINAL_TYPE (TsCallersView, ts_callers_view, GTK_TYPE_BOX)
+
+static void
+emit_site (GtkWidget *list, guint64 place, const char *signal)
+{
+  gsize row;
+  const TsTable *flat =
+      ts_table_view_get_row (TS_TABLE_VIEW (gtk_widget_get_parent (list)), place, &row);
+
+  g_signal_emit_by_name (gtk_widget_get_ancestor (list, TS_TYPE_CALLERS_VIEW), signal,
+                         ts_flat_get_site (flat, row));
+}
+
+static Pane
+add_pane (TsCallersView *self, const char *name, const char *signal_of_focus)
+{
+  /* Only totals, so that three tables fit side by side. */
+  static const char *const columns[] = { "total_share",  "name",     "total_samples", "total_bytes",
+                                         "total_events", "total_ns", "module",        NULL };
+  GtkContainer *box = GTK_CONTAINER (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  Pane pane = { g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "margin", 3,
+                              "margin-start", 6, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
+                TS_TABLE_VIEW (ts_table_view_new (name)) };
+  TsListView *list = ts_table_view_get_list (pane.view);
+
+  ts_table_view_choose_columns (pane.view, columns);
+  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (pane.heading)),
+                               "ts-heading");
+  gtk_container_add (box, GTK_WIDGET (pane.heading));
+  gtk_container_add_with_properties (box, GTK_WIDGET (pane.view), "expand", TRUE, NULL);
+  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (box));
+  g_signal_connect (list, "row-focused", G_CALLBACK (emit_site), (gpointer) signal_of_focus);
+  g_signal_connect (list, "row-activated", G_CALLBACK (emit_site), "site-chosen");
+  return pane;
+}
+
+static void
+ts_callers_view_class_init (TsCallersViewClass *class)
+{
+  GType type = G_TYPE_FROM_CLASS (class);
+
+  g_signal_new ("site-chosen", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
+  g_signal_new ("site-focused", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
+}
+
+static void
+ts_callers_view_init (TsCallersView *self)
+{
+  self->callers = add_pane (self, _ ("Callers"), "site-focused");
+  self->sites = add_pane (self, _ ("Cost centres"), "site-chosen");
+  self->callees = add_pane (self, _ ("Callees"), "site-focused");
+}
+
+GtkWidget *
+ts_callers_view_new (void)
+{
+  return g_object_new (TS_TYPE_CALLERS_VIEW, "homogeneous", TRUE, "spacing", 3, NULL);
+}
+
+static void
+show_headings (TsCallersView *self, const TsProfileChoice *choice)
+{
+  g_autofree char *name =
+      ts_text_to_line (ts_text (ts_stacks_site (choice->stacks, choice->site)->name), LONGEST_NAME);
+  g_autofree char *callers = g_strdup_printf (_ ("Callers of %s"), name);
+  g_autofree char *callees = g_strdup_printf (_ ("Called by %s"), name);
+
+  gtk_label_set_text (self->sites.heading, ts_sample_source_is_native (choice->source)
+                                               ? _ ("Functions")
+                                               : _ ("Cost centres"));
+  gtk_label_set_text (self->callers.heading, callers);
+  gtk_label_set_text (self->callees.heading, callees);
+}
+
+void
+ts_callers_view_set (TsCallersView *self, const TsProfileResult *result)
+{
+  ts_table_view_set_table (self->callers.view, result != NULL ? result->callers : NULL);
+  ts_table_view_set_table (self->sites.view, result != NULL ? result->flat : NULL);
+  ts_table_view_set_table (self->callees.view, result != NULL ? result->callees : NULL);
+  if (result == NULL)
+    return;
+  ts_table_view_select_row (self->sites.view,
+                            result->chosen_row >= 0 ? (guint64) result->chosen_row : TS_NO_ROW);
+  show_headings (self, &result->choice);
+}

@@ -1,0 +1,289 @@
+#include "gui/widgets/heap-view.h"
+
+#include <glib/gi18n.h>
+
+#include "base/units.h"
+#include "gui/widgets/widget-theme.h"
+#include "render/canvas/time-axis.h"
+#include "render/timeline/legend.h"
+
+#define MARGIN 6
+#define LEGEND_SHARE 0.5 /* of the width, at most */
+
+struct _TsHeapView
+{
+  GtkDrawingArea parent_instance;
+
+  TsHeapGraph graph;
+  TsView view; /* its fonts are NULL until needed */
+  TsTheme theme;
+  TsBox first_key; /* the legend runs down from here, and on in more columns */
+  guint n_key_rows;
+  guint n_keys;
+  guint key_layers[TS_MOST_BANDS + 2];
+};
+
+G_DEFINE_FINAL_TYPE (TsHeapView, ts_heap_view, GTK_TYPE_DRAWING_AREA)
+
+/* The legend begins with the top layer, and leaves out those with nothing in the range. */
+static void
+list_keys (TsHeapView *self)
+{
+  const TsHeapStack *stack = self->graph.stack;
+
+  self->n_keys = 0;
+  for (guint layer = stack != NULL ? ts_heap_graph_n_layers (&self->graph) : 0; layer-- > 0;)
+    {
+      int own = ts_heap_stack_find (stack, ts_heap_graph_band (&self->graph, layer));
+
+      if (own < 0 || (stack->in_range >> own & 1) != 0)
+        self->key_layers[self->n_keys++] = layer;
+    }
+}
+
+static TsBox
+key_box (TsHeapView *self, guint key)
+{
+  guint column = key / self->n_key_rows;
+  TsBox box = self->first_key;
+
+  box.x += box.width * column;
+  box.y += box.height * (key % self->n_key_rows);
+  return box;
+}
+
+static void
+lay_out (TsHeapView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  double width = gtk_widget_get_allocated_width (widget) - 2 * MARGIN;
+  double height = gtk_widget_get_allocated_height (widget) - MARGIN;
+  double widest = 0;
+  double n_columns;
+  double line;
+
+  if (self->view.fonts == NULL)
+    {
+      self->view.fonts = ts_fonts_new (gtk_widget_get_pango_context (widget));
+      self->theme = ts_widget_read_theme (widget, TS_PALETTE_COLOUR);
+    }
+  line = ts_fonts_height (self->view.fonts);
+  for (guint i = 0; i < self->n_keys; i++)
+    widest =
+        MAX (widest, ts_fonts_width (self->view.fonts,
+                                     ts_heap_graph_key (&self->graph, self->key_layers[i]).title));
+  self->n_key_rows = (guint) MAX (1, height / line);
+  n_columns = MAX (1, ceil ((double) self->n_keys / self->n_key_rows));
+  widest = floor (MIN (widest + line + 2 * MARGIN, width * LEGEND_SHARE / n_columns));
+  width = MAX (1, width - widest * n_columns);
+  self->graph.box = (TsBox){ MARGIN, MARGIN, width, MAX (1, height - line) };
+  self->first_key = (TsBox){ width + 2 * MARGIN, MARGIN, widest, line };
+  self->view.viewport = (TsViewport){ self->view.viewport.range, MARGIN, width,
+                                      gtk_widget_get_scale_factor (widget) };
+}
+
+static void
+build_legend (TsHeapView *self, TsScene *scene)
+{
+  g_autoptr (GArray) one = g_array_new (FALSE, FALSE, sizeof (TsKey));
+
+  g_array_set_size (one, 1);
+  for (guint i = 0; i < self->n_keys; i++)
+    {
+      guint layer = self->key_layers[i];
+      TsBox box = key_box (self, i);
+      TsKey key = ts_heap_graph_key (&self->graph, layer);
+
+      if (ts_heap_graph_band (&self->graph, layer) == self->graph.marked)
+        ts_scene_fill (scene, box, ts_colour_with_alpha (self->theme.of[TS_ROLE_ACCENT], 0.25));
+      box.width -= MARGIN;
+      key.title = ts_heap_name_within (key.title, self->view.fonts, box.width - box.height - 2);
+      g_array_index (one, TsKey, 0) = key;
+      ts_legend_build (one, self->view.fonts, self->theme.of[TS_ROLE_TEXT], box, scene);
+    }
+}
+
+static void
+build_times (TsHeapView *self, TsScene *scene)
+{
+  TsRange range = self->view.viewport.range;
+  TsTime resolution = MAX (1, ts_range_length (range) / 100);
+  TsBox box = self->graph.box;
+
+  for (int is_end = 0; is_end <= 1; is_end++)
+    {
+      TsFormatted time = ts_format_moment (is_end ? range.end : range.start, range.end, resolution);
+      double width = MIN (ts_fonts_width (self->view.fonts, time.text), box.width / 2);
+
+      ts_scene_label (scene, box.x + is_end * (box.width - width), box.y + box.height, width,
+                      self->theme.of[TS_ROLE_FAINT_TEXT], time.text);
+    }
+}
+
+static void
+paint (TsHeapView *self, cairo_t *cr)
+{
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
+
+  ts_heap_graph_build (&self->graph, frame, scene);
+  build_times (self, scene);
+  build_legend (self, scene);
+  ts_widget_paint_scene (GTK_WIDGET (self), cr, scene, &self->theme, self->view.fonts);
+}
+
+static gboolean
+ts_heap_view_draw (GtkWidget *widget, cairo_t *cr)
+{
+  TsHeapView *self = TS_HEAP_VIEW (widget);
+
+  if (self->graph.stack == NULL)
+    return GDK_EVENT_STOP;
+  lay_out (self);
+  paint (self, cr);
+  return GDK_EVENT_STOP;
+}
+
+static guint
+find_band (TsHeapView *self, double x, double y, TsHit *hit)
+{
+  if (self->graph.stack == NULL)
+    return TS_NO_BAND;
+  lay_out (self);
+  if (ts_box_contains (self->graph.box, x, y))
+    return ts_heap_graph_hit (&self->graph, x, y, hit);
+  for (guint i = 0; i < self->n_keys; i++)
+    if (ts_box_contains (key_box (self, i), x, y))
+      {
+        ts_hit_say (hit, "%s", ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
+        return ts_heap_graph_band (&self->graph, self->key_layers[i]);
+      }
+  return TS_NO_BAND;
+}
+
+static gboolean
+ts_heap_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean from_keyboard,
+                            GtkTooltip *tooltip)
+{
+  g_auto (TsHit) hit = ts_hit_empty ();
+
+  find_band (TS_HEAP_VIEW (widget), x, y, &hit);
+  gtk_tooltip_set_text (tooltip, hit.text->str);
+  return hit.text->len > 0;
+}
+
+static gboolean
+point_at (GtkWidget *widget, double x, double y)
+{
+  g_auto (TsHit) hit = ts_hit_empty ();
+
+  find_band (TS_HEAP_VIEW (widget), x, y, &hit);
+  g_string_replace (hit.text, "\n", " · ", 0);
+  g_signal_emit_by_name (widget, "pointed", hit.text->len > 0 ? hit.text->str : NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+ts_heap_view_motion (GtkWidget *widget, GdkEventMotion *event)
+{
+  return point_at (widget, event->x, event->y);
+}
+
+static gboolean
+ts_heap_view_enter (GtkWidget *widget, GdkEventCrossing *event)
+{
+  return point_at (widget, event->x, event->y);
+}
+
+static gboolean
+ts_heap_view_leave (GtkWidget *widget, GdkEventCrossing *event)
+{
+  g_signal_emit_by_name (widget, "pointed", NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+ts_heap_view_press (GtkWidget *widget, GdkEventButton *event)
+{
+  g_auto (TsHit) hit = ts_hit_empty ();
+  guint band;
+
+  if (event->button != GDK_BUTTON_PRIMARY || event->type != GDK_BUTTON_PRESS)
+    return GDK_EVENT_PROPAGATE;
+  band = find_band (TS_HEAP_VIEW (widget), event->x, event->y, &hit);
+  g_signal_emit_by_name (widget, "band-clicked", band == TS_OTHER_BANDS ? TS_NO_BAND : band);
+  return GDK_EVENT_STOP;
+}
+
+static void
+forget_fonts (TsHeapView *self)
+{
+  g_clear_pointer (&self->view.fonts, ts_fonts_free);
+}
+
+static void
+ts_heap_view_finalize (GObject *object)
+{
+  forget_fonts (TS_HEAP_VIEW (object));
+  G_OBJECT_CLASS (ts_heap_view_parent_class)->finalize (object);
+}
+
+static void
+ts_heap_view_class_init (TsHeapViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_heap_view_finalize;
+  widget_class->draw = ts_heap_view_draw;
+  widget_class->query_tooltip = ts_heap_view_query_tooltip;
+  widget_class->motion_notify_event = ts_heap_view_motion;
+  widget_class->enter_notify_event = ts_heap_view_enter;
+  widget_class->leave_notify_event = ts_heap_view_leave;
+  widget_class->button_press_event = ts_heap_view_press;
+  /* It takes no focus: the list beside it chooses bands from the keyboard. */
+  gtk_widget_class_set_accessible_role (widget_class, ATK_ROLE_IMAGE);
+  g_signal_new ("band-clicked", TS_TYPE_HEAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("pointed", TS_TYPE_HEAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                1, G_TYPE_STRING);
+}
+
+static void
+ts_heap_view_init (TsHeapView *self)
+{
+  self->view.theme = &self->theme;
+  self->graph = (TsHeapGraph){ .view = &self->view, .marked = TS_NO_BAND };
+  gtk_widget_add_events (GTK_WIDGET (self), GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK
+                                                | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Heap graph"));
+  g_signal_connect (self, "style-updated", G_CALLBACK (forget_fonts), NULL);
+}
+
+GtkWidget *
+ts_heap_view_new (void)
+{
+  return g_object_new (TS_TYPE_HEAP_VIEW, "has-tooltip", TRUE, "width-request", 200, NULL);
+}
+
+void
+ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range)
+{
+  self->graph.stack = stack;
+  self->view.scope.snapshot = stack != NULL ? stack->snapshot : NULL;
+  self->view.viewport.range = (TsRange){ range.start, MAX (range.end, range.start + 1) };
+  ts_heap_view_mark (self, TS_NO_BAND);
+}
+
+void
+ts_heap_view_mark (TsHeapView *self, guint band)
+{
+  g_autoptr (GString) legend = g_string_new (NULL);
+
+  self->graph.marked = band;
+  list_keys (self);
+  for (guint i = 0; i < self->n_keys; i++)
+    g_string_append_printf (legend, "%s%s", i > 0 ? ", " : "",
+                            ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
+  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), legend->str);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}

@@ -1,0 +1,210 @@
+#include "gui/widgets/histogram-view.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/widgets/widget-theme.h"
+#include "gui/window/application.h"
+#include "render/charts/bars.h"
+
+struct _TsHistogramView
+{
+  GtkBox parent_instance;
+
+  GtkLabel *caption;
+  GtkToggleButton *by_time;
+  GtkWidget *area;
+  GtkLabel *detail;
+
+  TsSession *session;
+  TsRole role;
+  TsHistogram histogram;
+  guint marked; /* a bin that is not empty, or TS_NO_BIN */
+  TsTheme theme;
+  TsFonts *fonts; /* NULL until needed */
+};
+
+G_DEFINE_FINAL_TYPE (TsHistogramView, ts_histogram_view, GTK_TYPE_BOX)
+
+static void
+forget_fonts (TsHistogramView *self)
+{
+  g_clear_pointer (&self->fonts, ts_fonts_free);
+}
+
+static TsBars
+bars_of (TsHistogramView *self)
+{
+  if (self->fonts == NULL)
+    {
+      self->fonts = ts_fonts_new (gtk_widget_get_pango_context (self->area));
+      self->theme = ts_widget_read_theme (self->area, TS_PALETTE_COLOUR);
+    }
+  return (TsBars){ &self->histogram,
+                   &self->theme,
+                   self->fonts,
+                   { 0, 0, gtk_widget_get_allocated_width (self->area),
+                     gtk_widget_get_allocated_height (self->area) },
+                   self->role,
+                   gtk_toggle_button_get_active (self->by_time),
+                   self->marked };
+}
+
+static gboolean
+on_draw (TsHistogramView *self, cairo_t *cr)
+{
+  TsBars bars = bars_of (self);
+  g_autoptr (TsScene) scene = ts_scene_new ();
+
+  ts_bars_build (&bars, scene);
+  ts_widget_paint_scene (self->area, cr, scene, bars.theme, bars.fonts);
+  if (gtk_widget_has_visible_focus (self->area))
+    gtk_render_focus (gtk_widget_get_style_context (self->area), cr, 0, 0, bars.box.width,
+                      bars.box.height);
+  return GDK_EVENT_STOP;
+}
+
+static void
+mark (TsHistogramView *self, guint bin)
+{
+  g_autofree char *text = bin != TS_NO_BIN ? ts_bars_describe (&self->histogram, bin)
+                                           : g_strdup (_ ("Click a bar to go to its longest."));
+
+  self->marked = bin;
+  gtk_label_set_text (self->detail, text);
+  atk_object_set_description (gtk_widget_get_accessible (self->area), text);
+  gtk_widget_queue_draw (self->area);
+}
+
+/* The selection stays, or the histogram would change under the user's hand. */
+static void
+go_to_marked (TsHistogramView *self)
+{
+  TsInstance longest = self->histogram.bins[self->marked].longest;
+
+  if (longest.thread != 0)
+    ts_session_set_thread (self->session, longest.thread);
+  ts_session_set_cursor (self->session, longest.range.start);
+  ts_session_reveal (self->session, longest.range);
+  g_signal_emit_by_name (self, "bar-chosen");
+}
+
+static gboolean
+on_query_tooltip (TsHistogramView *self, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
+{
+  TsBars bars = bars_of (self);
+  guint bin = from_keyboard ? self->marked : ts_bars_find (&bars, x);
+  g_autofree char *text = bin != TS_NO_BIN ? ts_bars_describe (&self->histogram, bin) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static gboolean
+on_press (TsHistogramView *self, const GdkEventButton *event)
+{
+  TsBars bars = bars_of (self);
+
+  if (event->button != GDK_BUTTON_PRIMARY || event->type != GDK_BUTTON_PRESS)
+    return GDK_EVENT_PROPAGATE;
+  gtk_widget_grab_focus (self->area);
+  mark (self, ts_bars_find (&bars, event->x));
+  if (self->marked != TS_NO_BIN)
+    go_to_marked (self);
+  return GDK_EVENT_STOP;
+}
+
+/* Marks the nearest bar beyond @from. */
+static void
+step (TsHistogramView *self, int from, int direction)
+{
+  for (int bin = from + direction; bin >= 0 && bin < TS_HISTOGRAM_BINS; bin += direction)
+    if (self->histogram.bins[bin].count > 0)
+      {
+        mark (self, (guint) bin);
+        return;
+      }
+}
+
+static gboolean
+on_key (TsHistogramView *self, const GdkEventKey *event)
+{
+  gboolean has_mark = self->marked != TS_NO_BIN;
+  guint key = event->keyval;
+
+  if ((event->state & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return GDK_EVENT_PROPAGATE;
+  if (key == GDK_KEY_Right || key == GDK_KEY_Home)
+    step (self, has_mark && key == GDK_KEY_Right ? (int) self->marked : -1, 1);
+  else if (key == GDK_KEY_Left || key == GDK_KEY_End)
+    step (self, has_mark && key == GDK_KEY_Left ? (int) self->marked : TS_HISTOGRAM_BINS, -1);
+  else if (has_mark && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter || key == GDK_KEY_space))
+    go_to_marked (self);
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+static void
+ts_histogram_view_finalize (GObject *object)
+{
+  forget_fonts (TS_HISTOGRAM_VIEW (object));
+  g_object_unref (TS_HISTOGRAM_VIEW (object)->session);
+  G_OBJECT_CLASS (ts_histogram_view_parent_class)->finalize (object);
+}
+
+static void
+ts_histogram_view_class_init (TsHistogramViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_histogram_view_finalize;
+  g_signal_new ("bar-chosen", TS_TYPE_HISTOGRAM_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("histogram-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsHistogramView, caption);
+  gtk_widget_class_bind_template_child (widget_class, TsHistogramView, by_time);
+  gtk_widget_class_bind_template_child (widget_class, TsHistogramView, area);
+  gtk_widget_class_bind_template_child (widget_class, TsHistogramView, detail);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_queue_draw);
+  gtk_widget_class_bind_template_callback (widget_class, on_draw);
+  gtk_widget_class_bind_template_callback (widget_class, forget_fonts);
+  gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
+  gtk_widget_class_bind_template_callback (widget_class, on_press);
+  gtk_widget_class_bind_template_callback (widget_class, on_key);
+}
+
+static void
+ts_histogram_view_init (TsHistogramView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  atk_object_set_role (gtk_widget_get_accessible (self->area), ATK_ROLE_CHART);
+  mark (self, TS_NO_BIN);
+}
+
+GtkWidget *
+ts_histogram_view_new (TsSession *session, const char *name, TsRole role)
+{
+  TsHistogramView *self = g_object_new (TS_TYPE_HISTOGRAM_VIEW, NULL);
+
+  self->session = g_object_ref (session);
+  self->role = role;
+  atk_object_set_name (gtk_widget_get_accessible (self->area), name);
+  return GTK_WIDGET (self);
+}
+
+TsInstance
+ts_histogram_view_get_chosen (TsHistogramView *self)
+{
+  return self->histogram.bins[self->marked].longest;
+}
+
+void
+ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram, const char *caption)
+{
+  gboolean keeps_mark = self->marked != TS_NO_BIN && histogram->bins[self->marked].count > 0;
+
+  self->histogram = *histogram;
+  gtk_label_set_text (self->caption, caption);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), caption);
+  mark (self, keeps_mark ? self->marked : TS_NO_BIN);
+}

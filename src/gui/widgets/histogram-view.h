@@ -1,0 +1,23 @@
+/* A histogram of durations. A click on a bar, or Enter, shows its longest instance on the timeline;
+ * the arrow keys, Home and End go from bar to bar. The signal bar-chosen follows, once the cursor
+ * is at that instance. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/table/histogram.h"
+#include "gui/session/session.h"
+#include "render/canvas/theme.h"
+
+#define TS_TYPE_HISTOGRAM_VIEW (ts_histogram_view_get_type ())
+G_DECLARE_FINAL_TYPE (TsHistogramView, ts_histogram_view, TS, HISTOGRAM_VIEW, GtkBox)
+
+/* @name is what a screen reader calls it. The bars have the colour of @role. */
+GtkWidget *ts_histogram_view_new (TsSession *session, const char *name, TsRole role);
+
+/* Copies both. @caption is plain text, and stands above the bars. */
+void ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram,
+                            const char *caption);
+
+/* During bar-chosen: the longest of that bar. */
+TsInstance ts_histogram_view_get_chosen (TsHistogramView *self);

@@ -1,0 +1,400 @@
+#include "gui/widgets/table-view.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/table/table-order.h"
+#include "gui/panels/table-export.h"
+#include "gui/tasks/job.h"
+
+/* A table in one order: first a worker's job, then the list's source. */
+typedef struct
+{
+  TsTable *table;
+  int column; /* or -1 for the table's own order */
+  gboolean descending;
+  GArray *order;
+  TsTableView *view;
+} Rows;
+
+struct _TsTableView
+{
+  GtkBin parent_instance;
+
+  TsListView *list;
+  const Rows *shown; /* the list owns it */
+  TsTable *latest;
+  int column;
+  gboolean descending;
+  GCancellable *sorting;
+  guint64 chosen_row;      /* of the latest table */
+  const char *first_order; /* a key, or NULL for the table's own order */
+  const char *const *keys;
+  GArray *columns; /* guint: for each column of the list, that of the table */
+  const char *painted_key;
+  const char *painted_sample;
+  TsCellPainter paint;
+  TsCellFormatter format;
+};
+
+G_DEFINE_TYPE (TsTableView, ts_table_view, GTK_TYPE_BIN)
+
+static void
+rows_free (gpointer data)
+{
+  Rows *rows = data;
+
+  ts_table_unref (rows->table);
+  g_clear_pointer (&rows->order, g_array_unref);
+  g_free (rows);
+}
+
+static gsize
+row_at (const Rows *rows, guint64 place)
+{
+  return rows->order != NULL ? g_array_index (rows->order, gsize, place) : place;
+}
+
+static TsCell
+rows_get (const Rows *rows, guint64 place, guint column)
+{
+  return ts_table_get (rows->table, row_at (rows, place), column);
+}
+
+static guint
+table_column (const TsTableView *self, guint list_column)
+{
+  return g_array_index (self->columns, guint, list_column);
+}
+
+static char *
+format_cell (const Rows *rows, guint64 place, guint column)
+{
+  return rows->view->format != NULL ? rows->view->format (rows->table, row_at (rows, place), column)
+                                    : ts_cell_format (rows_get (rows, place, column),
+                                                      rows->table->columns[column].spec.unit);
+}
+
+static void
+fetch_rows (gpointer data, guint64 first, guint n_rows, GPtrArray *cells)
+{
+  const Rows *rows = data;
+
+  for (guint64 place = first; place < first + n_rows; place++)
+    for (guint i = 0; i < rows->view->columns->len; i++)
+      g_ptr_array_add (cells, format_cell (rows, place, table_column (rows->view, i)));
+}
+
+static void
+draw_share (gpointer data, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
+            const GdkRGBA *ink)
+{
+  const Rows *rows = data;
+
+  ts_list_draw_share (rows_get (rows, place, table_column (rows->view, column)).real, cr, area,
+                      ink);
+}
+
+static void
+draw_painted (gpointer data, guint64 place, guint column, cairo_t *cr, const GdkRectangle *area,
+              const GdkRGBA *ink)
+{
+  const Rows *rows = data;
+
+  rows->view->paint (GTK_WIDGET (rows->view), rows->table, row_at (rows, place), cr, area);
+}
+
+static guint64
+find_chosen_place (TsTableView *self)
+{
+  const Rows *rows = self->shown;
+  guint64 place = 0;
+
+  if (rows == NULL || rows->table != self->latest || self->chosen_row >= rows->table->n_rows)
+    return TS_NO_ROW;
+  while (row_at (rows, place) != self->chosen_row)
+    place++;
+  return place;
+}
+
+static void
+show_rows (TsTableView *self, Rows *rows)
+{
+  gboolean is_reordered =
+      self->shown != NULL
+      && (self->shown->column != rows->column || self->shown->descending != rows->descending);
+  guint64 place;
+
+  self->shown = rows;
+  ts_list_view_set_source (self->list,
+                           (TsRowSource){ rows->table->n_rows, fetch_rows, rows, rows_free });
+  place = find_chosen_place (self);
+  ts_list_view_select (self->list, place);
+  if (is_reordered || place != TS_NO_ROW)
+    ts_list_view_scroll_to (self->list, is_reordered ? 0 : place);
+}
+
+static void
+sort_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Rows *rows = data;
+
+  rows->order = ts_table_order (rows->table, rows->column, rows->descending, cancellable);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void show_latest (TsTableView *self);
+
+static void
+on_sorted (GObject *source, GAsyncResult *task, gpointer data)
+{
+  TsTableView *self = TS_TABLE_VIEW (source);
+  Rows *rows = data;
+
+  if (!g_task_propagate_boolean (G_TASK (task), NULL))
+    {
+      rows_free (rows);
+      return;
+    }
+  g_clear_object (&self->sorting);
+  show_rows (self, rows);
+  if (self->shown->table != self->latest)
+    show_latest (self);
+}
+
+/* A sort under way may finish first, or a stream of tables would never be seen. */
+static void
+show_latest (TsTableView *self)
+{
+  Rows *rows;
+
+  if (self->sorting != NULL || self->latest == NULL)
+    return;
+  rows = g_new (Rows, 1);
+  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending, .view = self };
+  if (self->column < 0)
+    {
+      show_rows (self, rows);
+      return;
+    }
+  ts_job_start (&self->sorting, (TsJobClass){ sort_thread, on_sorted, NULL }, self, rows, rows);
+}
+
+static void
+on_column_clicked (TsTableView *self, guint list_column)
+{
+  guint column;
+  TsUnit unit;
+
+  if (self->latest == NULL)
+    return;
+
+  column = table_column (self, list_column);
+  unit = self->latest->columns[column].spec.unit;
+  self->descending = self->column == (int) column ? !self->descending : ts_unit_is_amount (unit);
+  self->column = (int) column;
+  ts_list_view_show_sorting (self->list, (int) list_column, self->descending);
+  ts_job_stop (&self->sorting);
+  show_latest (self);
+}
+
+static gboolean
+have_same_columns (const TsTable *a, const TsTable *b)
+{
+  if (a == NULL || b == NULL || a->n_columns != b->n_columns)
+    return FALSE;
+  for (guint i = 0; i < a->n_columns; i++)
+    if (!g_str_equal (a->columns[i].spec.title, b->columns[i].spec.title)
+        || a->columns[i].spec.unit != b->columns[i].spec.unit)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+pick_columns (TsTableView *self, const TsTable *table)
+{
+  g_array_set_size (self->columns, 0);
+  for (const char *const *key = self->keys; *key != NULL; key++)
+    for (guint i = 0; i < table->n_columns; i++)
+      if (g_str_equal (*key, "*") ? !g_strv_contains (self->keys, table->columns[i].spec.key)
+                                  : g_str_equal (*key, table->columns[i].spec.key))
+        g_array_append_val (self->columns, i);
+}
+
+static void
+set_columns (TsTableView *self, const TsTable *table)
+{
+  static const char *const samples[TS_UNIT_TEXT + 1] = { [TS_UNIT_TIME] = "0.000 000 000 s",
+                                                         [TS_UNIT_DURATION] = "00.0 ms",
+                                                         [TS_UNIT_BYTES] = "00.0 MB",
+                                                         [TS_UNIT_SHARE] = "100.0%" };
+  g_autofree TsListColumn *columns = g_new (TsListColumn, table->n_columns);
+  int sorted = -1;
+
+  pick_columns (self, table);
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const TsColumnSpec *spec = &table->columns[table_column (self, i)].spec;
+
+      columns[i] =
+          (TsListColumn){ .title = _ (spec->title),
+                          .sample = samples[spec->unit],
+                          .is_number = spec->unit != TS_UNIT_TEXT && spec->unit != TS_UNIT_BOOLEAN,
+                          .is_sortable = TRUE,
+                          .draw = spec->unit == TS_UNIT_SHARE ? draw_share : NULL };
+      if (g_strcmp0 (spec->key, self->painted_key) == 0)
+        {
+          columns[i].sample = self->painted_sample;
+          columns[i].draw = draw_painted;
+        }
+      if (g_strcmp0 (spec->key, self->first_order) == 0)
+        sorted = (int) i;
+    }
+  ts_list_view_set_columns (self->list, columns, self->columns->len);
+  if (sorted < 0)
+    return;
+  self->column = (int) table_column (self, sorted);
+  self->descending = TRUE;
+  ts_list_view_show_sorting (self->list, sorted, self->descending);
+}
+
+static void
+ts_table_view_dispose (GObject *object)
+{
+  TsTableView *self = TS_TABLE_VIEW (object);
+
+  ts_job_stop (&self->sorting);
+  g_clear_pointer (&self->latest, ts_table_unref);
+  G_OBJECT_CLASS (ts_table_view_parent_class)->dispose (object);
+}
+
+static void
+ts_table_view_finalize (GObject *object)
+{
+  g_array_unref (TS_TABLE_VIEW (object)->columns);
+  G_OBJECT_CLASS (ts_table_view_parent_class)->finalize (object);
+}
+
+static void
+ts_table_view_class_init (TsTableViewClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = ts_table_view_dispose;
+  G_OBJECT_CLASS (class)->finalize = ts_table_view_finalize;
+}
+
+static void
+ts_table_view_init (TsTableView *self)
+{
+  static const char *const all[] = { "*", NULL };
+
+  self->keys = all;
+  self->columns = g_array_new (FALSE, FALSE, sizeof (guint));
+  self->column = -1;
+}
+
+GtkWidget *
+ts_table_view_new (const char *name)
+{
+  TsTableView *self = g_object_new (TS_TYPE_TABLE_VIEW, "visible", TRUE, NULL);
+
+  self->list = TS_LIST_VIEW (ts_list_view_new (name));
+  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->list));
+  g_signal_connect_swapped (self->list, "column-clicked", G_CALLBACK (on_column_clicked), self);
+  g_signal_connect_swapped (self->list, "populate-menu", G_CALLBACK (ts_table_export_add_to_menu),
+                            self);
+  return GTK_WIDGET (self);
+}
+
+void
+ts_table_view_set_table (TsTableView *self, const TsTable *table)
+{
+  g_autoptr (TsTable) old = self->latest;
+
+  self->latest = table != NULL ? ts_table_ref (table) : NULL;
+  self->chosen_row = TS_NO_ROW;
+  if (!have_same_columns (old, table))
+    {
+      ts_job_stop (&self->sorting);
+      self->column = -1;
+      self->shown = NULL;
+      ts_list_view_set_source (self->list, (TsRowSource){ 0 });
+      if (table != NULL)
+        set_columns (self, table);
+    }
+  show_latest (self);
+}
+
+TsListView *
+ts_table_view_get_list (TsTableView *self)
+{
+  return self->list;
+}
+
+TsCell
+ts_table_view_get_cell (TsTableView *self, guint64 place, const char *key)
+{
+  int column = self->shown != NULL ? ts_table_find_column (self->shown->table, key) : -1;
+
+  g_return_val_if_fail (column >= 0 && place < self->shown->table->n_rows,
+                        ts_cell_integer (TS_NULL));
+
+  return rows_get (self->shown, place, column);
+}
+
+const TsTable *
+ts_table_view_get_row (TsTableView *self, guint64 place, gsize *row)
+{
+  *row = row_at (self->shown, place);
+  return self->shown->table;
+}
+
+void
+ts_table_view_select_row (TsTableView *self, guint64 row)
+{
+  guint64 place;
+
+  self->chosen_row = row;
+  place = find_chosen_place (self);
+  if (place == ts_list_view_get_focused_row (self->list))
+    return;
+  ts_list_view_select (self->list, place);
+  if (place != TS_NO_ROW)
+    ts_list_view_scroll_to (self->list, place);
+}
+
+void
+ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
+                           TsCellPainter paint)
+{
+  self->painted_key = key;
+  self->painted_sample = sample;
+  self->paint = paint;
+}
+
+void
+ts_table_view_set_first_order (TsTableView *self, const char *key)
+{
+  self->first_order = key;
+}
+
+void
+ts_table_view_choose_columns (TsTableView *self, const char *const *keys)
+{
+  self->keys = keys;
+}
+
+void
+ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format)
+{
+  self->format = format;
+}
+
+TsTable *
+ts_table_view_ref_table (TsTableView *self)
+{
+  const Rows *rows = self->shown;
+
+  if (rows == NULL)
+    return NULL;
+  return rows->order != NULL ? ts_table_pick_rows (rows->table, rows->order)
+                             : ts_table_ref (rows->table);
+}

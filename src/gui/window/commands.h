@@ -1,0 +1,30 @@
+/* All that a window can be told to do, gathered from its menus, actions, pages and tracks, the
+ * context menus at the focus, and the controls that show. */
+#pragma once
+
+#include "gui/timeline/timeline.h"
+
+typedef struct
+{
+  GtkApplicationWindow *window;
+  TsTimeline *timeline;
+  GtkNotebook *panels;
+  GtkStack *sidebar_pages;
+} TsCommandSources;
+
+/* It activates an action, shows a page or uses a control. */
+typedef struct
+{
+  char *title;
+  char *keys; /* as the user reads them, or NULL */
+  gboolean is_enabled;
+  GAction *action;
+  GVariant *target;
+  GtkWidget *page;
+  GtkWidget *control;
+  GObject *owner; /* what the action or the control needs, or NULL */
+} TsWindowCommand;
+
+/* Of TsWindowCommand, as things stand now. */
+GPtrArray *ts_commands_list (const TsCommandSources *sources);
+void ts_window_command_run (const TsWindowCommand *command);

@@ -1,0 +1,259 @@
+#include "gui/window/comparing.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/panels/compare-panel.h"
+#include "gui/widgets/actions.h"
+#include "gui/widgets/paths.h"
+#include "gui/window/opening.h"
+#include "gui/window/second-run.h"
+
+#define COMPARING_KEY "ts-comparing"
+
+typedef struct
+{
+  TsWindow *window;
+  TsTimeline *timeline;
+  GtkNotebook *panels;
+  TsFindingsSidebar *findings;
+  GtkWidget *panel; /* made for the first comparison, and hidden between them */
+
+  /* NULL unless two runs are shown. */
+  TsSession *other;
+  GtkWidget *second_run;
+  GtkWidget *first_bar;
+  GtkLabel *headings[2]; /* of the window's run, and of the other */
+  gboolean is_swapped;
+  guint closing_idle;
+} Comparing;
+
+static Comparing *
+comparing_of (gpointer window)
+{
+  return g_object_get_data (window, COMPARING_KEY);
+}
+
+static GtkBox *
+first_run (Comparing *self)
+{
+  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->timeline)));
+}
+
+static GtkBox *
+both_runs (Comparing *self)
+{
+  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (first_run (self))));
+}
+
+/* Returns the markup, without the folder. */
+static char *
+name_run (GtkLabel *heading, TsSession *session, gboolean is_after)
+{
+  const char *path = ts_session_get_path (session) != NULL ? ts_session_get_path (session)
+                                                           : ts_session_get_loading_path (session);
+  g_autofree char *name = path != NULL ? ts_path_display_name (path) : g_strdup ("");
+  g_autofree char *folder =
+      path != NULL && !g_str_equal (path, "-") ? ts_path_display_folder (path) : g_strdup ("");
+  char *title =
+      g_markup_printf_escaped ("<b>%s</b> %s", is_after ? _ ("After:") : _ ("Before:"), name);
+  g_autofree char *place = g_markup_printf_escaped ("  <span alpha='60%%'>%s</span>", folder);
+  g_autofree char *markup = g_strconcat (title, place, NULL);
+
+  gtk_label_set_markup (heading, markup);
+  return title;
+}
+
+static void
+update (Comparing *self)
+{
+  TsSession *session = ts_window_get_session (self->window);
+  g_autofree char *title =
+      self->other != NULL ? name_run (self->headings[0], session, self->is_swapped) : NULL;
+
+  ts_findings_sidebar_name_run (self->findings, title);
+  ts_action_enable (self->window, "compare", ts_session_get_path (session) != NULL);
+  ts_action_enable (self->window, "swap-runs", self->other != NULL);
+  ts_action_enable (self->window, "close-comparison", self->other != NULL);
+  if (self->other == NULL)
+    return;
+  g_free (name_run (self->headings[1], self->other, !self->is_swapped));
+  gtk_box_reorder_child (both_runs (self), self->second_run, self->is_swapped ? 0 : 1);
+}
+
+static void
+drop_other (Comparing *self)
+{
+  if (self->other == NULL)
+    return;
+  g_clear_handle_id (&self->closing_idle, g_source_remove);
+  g_signal_handlers_disconnect_by_data (self->other, self);
+  gtk_widget_hide (self->panel);
+  ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), NULL, FALSE);
+  g_clear_pointer (&self->second_run, gtk_widget_destroy);
+  g_clear_pointer (&self->first_bar, gtk_widget_destroy);
+  g_clear_object (&self->other);
+}
+
+static void
+close_comparison (Comparing *self)
+{
+  gboolean is_in_front = gtk_widget_get_mapped (self->panel);
+
+  drop_other (self);
+  update (self);
+  if (is_in_front)
+    gtk_notebook_set_current_page (self->panels, 0);
+  gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
+}
+
+static gboolean
+close_idle (gpointer data)
+{
+  Comparing *self = data;
+
+  self->closing_idle = 0;
+  close_comparison (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* The load failed or was cancelled. The session is still in use until its signal returns. */
+static void
+on_loading_changed (Comparing *self)
+{
+  if (ts_session_get_path (self->other) == NULL && ts_session_get_loading_path (self->other) == NULL
+      && self->closing_idle == 0)
+    self->closing_idle = g_idle_add (close_idle, self);
+}
+
+static void
+on_failed (Comparing *self, const char *path, const char *cause)
+{
+  g_autofree char *name = ts_path_display_name (path);
+  g_autofree char *title = g_strdup_printf (_ ("Could not compare with “%s”"), name);
+
+  if (ts_session_get_path (self->other) == NULL)
+    ts_window_show_error (self->window, title, cause);
+}
+
+static GtkLabel *
+heading_new (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                       PANGO_ELLIPSIZE_END, NULL);
+}
+
+static void
+add_runs (Comparing *self)
+{
+  self->headings[0] = heading_new ();
+  self->headings[1] = heading_new ();
+  self->first_bar = g_object_new (GTK_TYPE_BOX, "visible", TRUE, "child", self->headings[0], NULL);
+  gtk_style_context_add_class (gtk_widget_get_style_context (self->first_bar), "run-bar");
+  gtk_container_add_with_properties (GTK_CONTAINER (first_run (self)), self->first_bar, "position",
+                                     0, NULL);
+  self->second_run =
+      ts_second_run_new (self->timeline, self->other, GTK_WIDGET (self->headings[1]));
+  gtk_container_add (GTK_CONTAINER (both_runs (self)), self->second_run);
+}
+
+static void
+show_panel (Comparing *self)
+{
+  if (self->panel == NULL)
+    {
+      self->panel = g_object_new (TS_TYPE_COMPARE_PANEL, "session",
+                                  ts_window_get_session (self->window), NULL);
+      gtk_notebook_append_page (self->panels, self->panel, gtk_label_new (_ ("Compare")));
+    }
+  ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
+  gtk_widget_show (self->panel);
+  gtk_notebook_set_current_page (self->panels, gtk_notebook_page_num (self->panels, self->panel));
+}
+
+void
+ts_comparing_open (TsWindow *window, const char *path)
+{
+  Comparing *self = comparing_of (window);
+
+  drop_other (self);
+  self->other = ts_session_new ();
+  self->is_swapped = FALSE;
+  ts_session_open (self->other, path);
+  g_signal_connect_swapped (self->other, "failed", G_CALLBACK (on_failed), self);
+  g_signal_connect_swapped (self->other, "loading-changed", G_CALLBACK (on_loading_changed), self);
+  g_signal_connect_swapped (self->other, "opened", G_CALLBACK (update), self);
+  add_runs (self);
+  show_panel (self);
+  update (self);
+}
+
+TsSession *
+ts_comparing_get_other (TsWindow *window)
+{
+  return comparing_of (window)->other;
+}
+
+static void
+on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
+{
+  g_autofree char *path =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (chooser) : NULL;
+
+  if (path != NULL)
+    ts_comparing_open (window, path);
+}
+
+static void
+on_compare (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ts_opening_choose (window, _ ("Compare With"), ts_log_filter_new (), FALSE,
+                     G_CALLBACK (on_chosen));
+}
+
+static void
+on_swap (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  Comparing *self = comparing_of (window);
+
+  self->is_swapped = !self->is_swapped;
+  ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
+  update (self);
+}
+
+static void
+on_close (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  close_comparison (comparing_of (window));
+}
+
+static GtkWidget *
+column_new (GtkWidget *child)
+{
+  return g_object_new (GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL,
+                       "child", child, NULL);
+}
+
+GtkWidget *
+ts_comparing_wrap (TsTimeline *timeline)
+{
+  return column_new (column_new (GTK_WIDGET (timeline)));
+}
+
+void
+ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels,
+                     TsFindingsSidebar *findings)
+{
+  static const GActionEntry actions[] = {
+    { "compare", on_compare },
+    { "swap-runs", on_swap },
+    { "close-comparison", on_close },
+  };
+  Comparing *self = g_new (Comparing, 1);
+
+  *self = (Comparing){ window, timeline, panels, findings };
+  g_object_set_data_full (G_OBJECT (window), COMPARING_KEY, self, g_free);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_signal_connect_swapped (ts_window_get_session (window), "opened", G_CALLBACK (update), self);
+  g_signal_connect_swapped (window, "destroy", G_CALLBACK (drop_other), self);
+  update (self);
+}

@@ -1,0 +1,144 @@
+#include "gui/window/live-bar.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "gui/widgets/paths.h"
+#include "gui/window/application.h"
+
+struct _TsLiveBar
+{
+  GtkInfoBar parent_instance;
+  TsSession *session;
+  GtkLabel *label;
+  GtkWidget *follow;
+  GtkWidget *save;
+  GtkWidget *stop;
+  gboolean is_stopped;
+};
+
+G_DEFINE_FINAL_TYPE (TsLiveBar, ts_live_bar, GTK_TYPE_INFO_BAR)
+
+static const char *
+state_format (const TsLiveBar *self, TsLiveState state)
+{
+  static const char *const formats[] = {
+    [TS_LIVE_WAITING] = N_ ("Waiting for “%s”."),
+    [TS_LIVE_CONNECTED] = N_ ("Watching “%s”."),
+    [TS_LIVE_RECONNECTING] = N_ ("Lost “%s”; trying again."),
+    [TS_LIVE_ENDED] = N_ ("The run in “%s” has ended; watching for another."),
+    [TS_LIVE_FAILED] = N_ ("Could not watch “%s”."),
+  };
+
+  return self->is_stopped ? _ ("Stopped watching “%s”.") : _ (formats[state]);
+}
+
+static void
+append_sentence (GString *text, const char *sentence)
+{
+  g_string_append_printf (text, " %s%s", sentence, g_str_has_suffix (sentence, ".") ? "" : ".");
+}
+
+static void
+append_delays (GString *text, const TsLiveStatus *status, const TsSnapshot *snapshot)
+{
+  g_autoptr (GArray) lagging = snapshot != NULL ? ts_live_list_lagging (snapshot) : NULL;
+
+  if (status->buffering)
+    append_sentence (text,
+                     _ ("The runtime is still buffering: a capability writes only after 2 MB of "
+                        "events, or at exit. From GHC 9.2 on, a thread can call flushEventLog"));
+  else if (lagging != NULL && lagging->len > 0)
+    g_string_append_printf (
+        text,
+        ngettext (" %u capability is still buffering; its events will fill in.",
+                  " %u capabilities are still buffering; their events will fill in.", lagging->len),
+        lagging->len);
+}
+
+static char *
+describe (TsLiveBar *self, const TsWatch *watch, const TsLiveStatus *status)
+{
+  g_autofree char *name = ts_path_display_name (ts_watch_get_name (watch));
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, state_format (self, status->state), name);
+  if (status->message[0] != '\0')
+    append_sentence (text, status->message);
+  if (status->state == TS_LIVE_CONNECTED)
+    append_delays (text, status, ts_watch_get_newest (watch));
+  if (status->floor > 0)
+    g_string_append_printf (text, _ (" History before %s was dropped."),
+                            ts_format_duration (status->floor).text);
+  if (status->bytes_dropped > 0)
+    g_string_append_printf (text, _ (" %s came too fast, and are missing."),
+                            ts_format_bytes ((double) status->bytes_dropped).text);
+  if (status->is_fifo && status->state == TS_LIVE_CONNECTED)
+    append_sentence (
+        text,
+        _ ("This is a FIFO: if you stop or quit, the program runs on, and its log is discarded"));
+  return g_string_free (text, FALSE);
+}
+
+static void
+update (TsLiveBar *self)
+{
+  const TsWatch *watch = ts_session_get_watch (self->session);
+  g_autofree char *text = NULL;
+  TsLiveStatus status;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), watch != NULL);
+  if (watch == NULL || self->label == NULL)
+    {
+      self->is_stopped = FALSE;
+      return;
+    }
+  status = ts_live_get_status (ts_watch_get_live (watch));
+  text = describe (self, watch, &status);
+  /* Setting even the same text would lay the window out again. */
+  if (!g_str_equal (text, gtk_label_get_text (self->label)))
+    gtk_label_set_text (self->label, text);
+  gtk_info_bar_set_message_type (
+      GTK_INFO_BAR (self), status.state == TS_LIVE_FAILED ? GTK_MESSAGE_ERROR : GTK_MESSAGE_INFO);
+  gtk_widget_set_visible (self->follow, ts_watch_get_newest (watch) != NULL);
+  gtk_widget_set_visible (self->save, ts_watch_get_newest (watch) != NULL);
+  gtk_widget_set_sensitive (self->stop, !self->is_stopped && status.state != TS_LIVE_FAILED);
+}
+
+static void
+on_stop (TsLiveBar *self)
+{
+  self->is_stopped = TRUE;
+  ts_live_stop (ts_watch_get_live (ts_session_get_watch (self->session)));
+  update (self);
+}
+
+static void
+ts_live_bar_class_init (TsLiveBarClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("live-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, label);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, follow);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, save);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, stop);
+  gtk_widget_class_bind_template_callback (widget_class, on_stop);
+}
+
+static void
+ts_live_bar_init (TsLiveBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ts_live_bar_new (TsSession *session)
+{
+  TsLiveBar *self = g_object_new (TS_TYPE_LIVE_BAR, NULL);
+
+  self->session = session;
+  g_signal_connect_object (session, "watch-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,10 @@
+/* The bar of a window that watches a live log: how the source is doing, and Follow, Save and Stop.
+ */
+#pragma once
+
+#include "gui/window/window.h"
+
+#define TS_TYPE_LIVE_BAR (ts_live_bar_get_type ())
+G_DECLARE_FINAL_TYPE (TsLiveBar, ts_live_bar, TS, LIVE_BAR, GtkInfoBar)
+
+GtkWidget *ts_live_bar_new (TsSession *session);

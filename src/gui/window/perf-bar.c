@@ -1,0 +1,144 @@
+#include "gui/window/perf-bar.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "gui/widgets/actions.h"
+#include "gui/widgets/paths.h"
+#include "gui/window/application.h"
+#include "gui/window/notices.h"
+#include "gui/window/opening.h"
+#include "gui/window/perf-offset.h"
+#include "perf/perf.h"
+
+#define MOST_WARNINGS 3 /* the rest are in a tooltip, so that the timeline keeps its room */
+
+struct _TsPerfBar
+{
+  GtkInfoBar parent_instance;
+  GtkLabel *label;
+  GtkWidget *align;
+  char *told; /* so that the bar, once closed, stays closed */
+};
+
+G_DEFINE_FINAL_TYPE (TsPerfBar, ts_perf_bar, GTK_TYPE_INFO_BAR)
+
+static char *
+list_warnings (const TsPerf *perf, guint most)
+{
+  guint n_warnings = perf != NULL ? perf->warnings->len : 0;
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (n_warnings, most); i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "",
+                            (const char *) perf->warnings->pdata[i]);
+  if (n_warnings > most)
+    g_string_append_printf (text,
+                            ngettext ("\nPoint here for %u more warning.",
+                                      "\nPoint here for %u more warnings.", n_warnings - most),
+                            n_warnings - most);
+  return g_string_free (text, FALSE);
+}
+
+static void
+on_snapshot_changed (TsPerfBar *self, TsSession *session)
+{
+  const TsPerf *perf = ts_session_get_snapshot (session)->perf;
+  g_autofree char *text = list_warnings (perf, MOST_WARNINGS);
+  g_autofree char *all = list_warnings (perf, G_MAXUINT);
+
+  if (self->label == NULL || g_strcmp0 (all, self->told) == 0)
+    return;
+  gtk_label_set_text (self->label, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->label), g_str_equal (all, text) ? NULL : all);
+  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), all);
+  gtk_widget_set_visible (self->align, perf != NULL && perf->alignment == TS_PERF_UNALIGNED);
+  gtk_widget_set_visible (GTK_WIDGET (self), *all != '\0');
+  g_free (self->told);
+  self->told = g_steal_pointer (&all);
+}
+
+static void
+on_opened (TsPerfBar *self)
+{
+  g_clear_pointer (&self->told, g_free);
+}
+
+static void
+on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
+{
+  g_autofree char *uri =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_uri (chooser) : NULL;
+  g_autofree char *path = uri != NULL ? ts_opening_path_of (window, uri) : NULL;
+
+  if (path != NULL)
+    ts_session_add_perf (ts_window_get_session (window), path, NULL);
+}
+
+static void
+on_add (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ts_opening_choose (window, _ ("Add a perf Recording"), ts_perf_filter_new (), FALSE,
+                     G_CALLBACK (on_chosen));
+}
+
+static void
+on_offset (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  ts_perf_offset_ask (window);
+}
+
+static void
+update_actions (GActionMap *window, TsSession *session)
+{
+  gboolean can_add = ts_session_can_add_perf (session);
+
+  ts_action_enable (window, "add-perf", can_add);
+  ts_action_enable (window, "perf-offset", can_add && ts_session_get_perf_path (session) != NULL);
+}
+
+static void
+ts_perf_bar_finalize (GObject *object)
+{
+  g_free (TS_PERF_BAR (object)->told);
+  G_OBJECT_CLASS (ts_perf_bar_parent_class)->finalize (object);
+}
+
+static void
+ts_perf_bar_class_init (TsPerfBarClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = ts_perf_bar_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("perf-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsPerfBar, label);
+  gtk_widget_class_bind_template_child (widget_class, TsPerfBar, align);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
+}
+
+static void
+ts_perf_bar_init (TsPerfBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ts_notices_name_close_button (GTK_WIDGET (self), NULL);
+}
+
+GtkWidget *
+ts_perf_bar_new (TsWindow *window)
+{
+  static const GActionEntry actions[] = { { "add-perf", on_add }, { "perf-offset", on_offset } };
+  /* Construction would undo these in the template, and the name with them. */
+  TsPerfBar *self = g_object_new (TS_TYPE_PERF_BAR, "message-type", GTK_MESSAGE_WARNING,
+                                  "show-close-button", TRUE, NULL);
+  TsSession *session = ts_window_get_session (window);
+
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)),
+                       _ ("Warnings about the perf recording"));
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  update_actions (G_ACTION_MAP (window), session);
+  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_actions), window,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
+                           G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,259 @@
+#include "gui/window/second-run.h"
+
+#include <glib/gi18n.h>
+
+#include "compare/alignment.h"
+#include "gui/tasks/job.h"
+#include "gui/tasks/release.h"
+#include "gui/window/application.h"
+#include "gui/window/notices.h"
+#include "gui/window/view-switch.h"
+#include "render/timeline/navigation.h"
+
+struct _TsSecondRun
+{
+  GtkBox parent_instance;
+
+  GtkBox *bar;
+  GtkComboBoxText *alignment;
+  TsNotices *notices;
+
+  TsTimeline *first; /* NULL once disposed of */
+  TsTimeline *timeline;
+  TsSession *session;
+  GArray *alignments; /* for the items after "Start", or NULL */
+  GCancellable *aligning;
+  GCancellable *filtering;
+};
+
+G_DEFINE_FINAL_TYPE (TsSecondRun, ts_second_run, GTK_TYPE_BOX)
+
+typedef struct
+{
+  TsScope *first;
+  TsScope *second;
+} Scopes;
+
+static void
+scopes_free (gpointer data)
+{
+  Scopes *scopes = data;
+
+  ts_release_scope (scopes->first);
+  ts_release_scope (scopes->second);
+  g_free (scopes);
+}
+
+/* Does nothing but stop the last one until both runs are loaded. */
+static void
+start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncReadyCallback done)
+{
+  TsScope first = ts_session_get_scope (ts_timeline_get_session (self->first));
+  TsScope second = ts_session_get_scope (self->session);
+  Scopes *scopes;
+
+  ts_job_stop (job);
+  if (first.threads == NULL || second.threads == NULL)
+    return;
+  scopes = g_new (Scopes, 1);
+  *scopes = (Scopes){ ts_scope_copy (&first), ts_scope_copy (&second) };
+  ts_job_start (job, (TsJobClass){ work, done, scopes_free }, self, scopes, NULL);
+}
+
+static void
+align (TsSecondRun *self)
+{
+  const TsSnapshot *first = ts_session_get_snapshot (ts_timeline_get_session (self->first));
+  const TsSnapshot *second = ts_session_get_snapshot (self->session);
+  int item = gtk_combo_box_get_active (GTK_COMBO_BOX (self->alignment));
+  TsTime offset = 0;
+
+  if (item > 0)
+    offset = g_array_index (self->alignments, TsAlignment, item - 1).offset;
+  else if (first != NULL && second != NULL)
+    offset = ts_snapshot_whole_view (second).start - ts_snapshot_whole_view (first).start;
+  ts_timeline_link (self->first, self->timeline, offset);
+}
+
+static void
+find_alignments (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+{
+  const Scopes *scopes = data;
+
+  g_task_return_pointer (
+      task, ts_alignments_new (scopes->first->snapshot, scopes->second->snapshot, cancellable),
+      (GDestroyNotify) g_array_unref);
+}
+
+/* The chosen marker stays chosen after a reload. */
+static void
+on_alignments_found (GObject *object, GAsyncResult *task, gpointer data)
+{
+  TsSecondRun *self = TS_SECOND_RUN (object);
+  GArray *alignments = g_task_propagate_pointer (G_TASK (task), NULL);
+  g_autofree char *chosen = NULL;
+
+  if (alignments == NULL)
+    return;
+  chosen = g_strdup (gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->alignment)));
+  g_signal_handlers_block_by_func (self->alignment, align, self);
+  gtk_combo_box_text_remove_all (self->alignment);
+  g_clear_pointer (&self->alignments, g_array_unref);
+  self->alignments = alignments;
+  gtk_combo_box_text_append (self->alignment, NULL, _ ("Start"));
+  for (guint i = 0; i < alignments->len; i++)
+    {
+      const char *marker = g_array_index (alignments, TsAlignment, i).marker;
+
+      gtk_combo_box_text_append (self->alignment, marker, marker);
+    }
+  if (chosen == NULL || !gtk_combo_box_set_active_id (GTK_COMBO_BOX (self->alignment), chosen))
+    gtk_combo_box_set_active (GTK_COMBO_BOX (self->alignment), 0);
+  g_signal_handlers_unblock_by_func (self->alignment, align, self);
+  align (self);
+}
+
+static void
+copy_filter (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+{
+  const Scopes *scopes = data;
+  const TsFilter *model = scopes->first->filter;
+  TsFilter *filter = model == NULL
+                         ? NULL
+                         : ts_filter_new (scopes->second->snapshot, scopes->second->threads,
+                                          model->caps_text, model->threads_text, cancellable, NULL);
+
+  g_task_return_pointer (task, filter, (GDestroyNotify) ts_filter_unref);
+}
+
+static void
+on_filter_copied (GObject *object, GAsyncResult *task, gpointer data)
+{
+  g_autoptr (GError) cancelled = NULL;
+  g_autoptr (TsFilter) filter = g_task_propagate_pointer (G_TASK (task), &cancelled);
+
+  if (cancelled == NULL)
+    ts_session_set_filter (TS_SECOND_RUN (object)->session, filter);
+}
+
+static void
+follow_filter (TsSecondRun *self)
+{
+  start_job (self, &self->filtering, copy_filter, on_filter_copied);
+}
+
+static void
+on_snapshot_changed (TsSecondRun *self)
+{
+  align (self);
+  start_job (self, &self->aligning, find_alignments, on_alignments_found);
+  follow_filter (self);
+}
+
+static void
+on_reload (GSimpleAction *action, GVariant *parameter, gpointer session)
+{
+  if (ts_session_can_reload (session))
+    ts_session_reload (session);
+}
+
+static void
+on_cancel (GSimpleAction *action, GVariant *parameter, gpointer session)
+{
+  ts_session_cancel (session);
+}
+
+/* The buttons of these bars are about this run, and not the window's. */
+static void
+follow_notices (TsSecondRun *self)
+{
+  static const GActionEntry entries[] = { { "reload", on_reload }, { "cancel", on_cancel } };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries),
+                                   self->session);
+  gtk_widget_insert_action_group (GTK_WIDGET (self->notices), "win", G_ACTION_GROUP (actions));
+  ts_notices_follow (self->notices, self->session);
+  g_signal_connect_object (ts_timeline_get_keeper (self->timeline), "failed",
+                           G_CALLBACK (ts_notices_show_error), self->notices, G_CONNECT_SWAPPED);
+}
+
+static void
+dispose (GObject *object)
+{
+  TsSecondRun *self = TS_SECOND_RUN (object);
+
+  if (self->first != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (ts_timeline_get_session (self->first), self);
+      g_signal_handlers_disconnect_by_data (self->session, self);
+      g_signal_handlers_disconnect_by_data (self->alignment, self);
+      ts_timeline_unlink (g_steal_pointer (&self->first));
+      ts_session_stop (self->session);
+    }
+  ts_job_stop (&self->aligning);
+  ts_job_stop (&self->filtering);
+  G_OBJECT_CLASS (ts_second_run_parent_class)->dispose (object);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_clear_pointer (&TS_SECOND_RUN (object)->alignments, g_array_unref);
+  g_object_unref (TS_SECOND_RUN (object)->session);
+  G_OBJECT_CLASS (ts_second_run_parent_class)->finalize (object);
+}
+
+static void
+ts_second_run_class_init (TsSecondRunClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = dispose;
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  g_type_ensure (TS_TYPE_NOTICES);
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("second-run.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsSecondRun, bar);
+  gtk_widget_class_bind_template_child (widget_class, TsSecondRun, alignment);
+  gtk_widget_class_bind_template_child (widget_class, TsSecondRun, notices);
+}
+
+static void
+ts_second_run_init (TsSecondRun *self)
+{
+  g_autoptr (GList) cells = NULL;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  atk_object_set_role (gtk_widget_get_accessible (GTK_WIDGET (self->bar)), ATK_ROLE_TOOL_BAR);
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->bar)), _ ("Second run"));
+  cells = gtk_cell_layout_get_cells (GTK_CELL_LAYOUT (self->alignment));
+  g_object_set (cells->data, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 24, NULL);
+  g_signal_connect_swapped (self->alignment, "changed", G_CALLBACK (align), self);
+}
+
+GtkWidget *
+ts_second_run_new (TsTimeline *first, TsSession *session, GtkWidget *heading)
+{
+  TsSecondRun *self = g_object_new (TS_TYPE_SECOND_RUN, NULL);
+  TsSession *first_session = ts_timeline_get_session (first);
+  GtkWidget *view_switch;
+
+  self->first = first;
+  self->session = g_object_ref (session);
+  self->timeline = TS_TIMELINE (ts_timeline_new (session));
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->timeline)),
+                       _ ("Second timeline"));
+  gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (self->timeline));
+  view_switch = ts_view_switch_new (self->timeline);
+  gtk_widget_show (view_switch);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline",
+                                  ts_timeline_get_actions (self->timeline));
+  gtk_container_add_with_properties (GTK_CONTAINER (self->bar), view_switch, "position", 0, NULL);
+  gtk_container_add_with_properties (GTK_CONTAINER (self->bar), heading, "position", 0, NULL);
+  follow_notices (self);
+  g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
+  g_signal_connect_swapped (first_session, "snapshot-changed", G_CALLBACK (on_snapshot_changed),
+                            self);
+  g_signal_connect_swapped (first_session, "filter-changed", G_CALLBACK (follow_filter), self);
+  return GTK_WIDGET (self);
+}

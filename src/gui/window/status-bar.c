@@ -1,0 +1,126 @@
+#include "gui/window/status-bar.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "gui/window/application.h"
+#include "render/canvas/painter.h"
+#include "render/canvas/time-axis.h"
+#include "render/timeline/legend.h"
+
+#define WHOLE_LEGEND_LINES 30 /* its width */
+#define PADDING 4
+
+struct _TsStatusBar
+{
+  GtkBox parent_instance;
+  TsTimeline *timeline;
+  GtkWidget *legend;
+  GtkWidget *whole_legend;
+  GtkLabel *position;
+};
+
+G_DEFINE_FINAL_TYPE (TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
+
+static gboolean
+on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
+{
+  gboolean is_whole = area == self->whole_legend;
+  g_autoptr (GArray) keys = ts_timeline_list_keys (self->timeline, is_whole);
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  const TsTheme *theme = ts_timeline_get_theme (self->timeline);
+  TsFonts *fonts = ts_timeline_get_fonts (self->timeline);
+  TsBox box = { 0, 0, gtk_widget_get_allocated_width (area),
+                gtk_widget_get_allocated_height (area) };
+  double height = is_whole ? box.height - 2 * PADDING : ts_fonts_height (fonts);
+  int scale = gtk_widget_get_scale_factor (area);
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) box.width * scale,
+                                                       (int) box.height * scale);
+
+  cairo_surface_set_device_scale (image, scale, scale);
+  ts_scene_fill (scene, box, theme->of[TS_ROLE_BACKGROUND]);
+  ts_legend_build (
+      keys, fonts, theme->of[TS_ROLE_TEXT],
+      (TsBox){ PADDING, floor ((box.height - height) / 2), box.width - 2 * PADDING, height },
+      scene);
+  ts_paint_image (scene, theme, fonts, image, box);
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  cairo_surface_destroy (image);
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_keys_changed (TsStatusBar *self)
+{
+  g_autoptr (GArray) keys = ts_timeline_list_keys (self->timeline, TRUE);
+  g_autoptr (GString) titles = g_string_new (NULL);
+  TsFonts *fonts = ts_timeline_get_fonts (self->timeline);
+  TsBox box = { .width = WHOLE_LEGEND_LINES * ts_fonts_height (fonts) };
+
+  if (self->legend == NULL)
+    return;
+  for (guint i = 0; i < keys->len; i++)
+    g_string_append_printf (titles, "%s%s", i > 0 ? ", " : "",
+                            g_array_index (keys, TsKey, i).title);
+  atk_object_set_description (gtk_widget_get_accessible (self->legend), titles->str);
+  gtk_widget_set_size_request (self->whole_legend, (int) box.width + 2 * PADDING,
+                               (int) ts_legend_build (keys, fonts, 0, box, NULL) + 2 * PADDING);
+  gtk_widget_queue_draw (self->legend);
+  gtk_widget_queue_draw (self->whole_legend);
+}
+
+static void
+on_position_changed (TsStatusBar *self, TsSession *session)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  TsTime selected = ts_range_length (ts_session_get_selection (session));
+  TsTime cursor = ts_session_get_cursor (session);
+  guint32 thread = ts_session_get_thread (session);
+  g_autofree char *name = ts_threads_full_name (ts_session_get_threads (session), thread);
+
+  if (cursor != TS_TIME_NONE)
+    g_string_append_printf (text, _ ("Cursor at %s"), ts_format_instant (cursor).text);
+  if (thread != 0)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", name);
+  if (text->len > 0 && selected > 0)
+    g_string_append (text, " · ");
+  if (selected > 0)
+    g_string_append_printf (text, _ ("%s selected"), ts_format_duration (selected).text);
+  if (self->position != NULL)
+    gtk_label_set_text (self->position, text->str);
+}
+
+static void
+ts_status_bar_class_init (TsStatusBarClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("status-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsStatusBar, legend);
+  gtk_widget_class_bind_template_child (widget_class, TsStatusBar, whole_legend);
+  gtk_widget_class_bind_template_child (widget_class, TsStatusBar, position);
+  gtk_widget_class_bind_template_callback (widget_class, on_draw_legend);
+}
+
+static void
+ts_status_bar_init (TsStatusBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+ts_status_bar_new (TsTimeline *timeline)
+{
+  static const char *const changes[] = { "opened", "selection-changed", "cursor-changed",
+                                         "thread-changed" };
+  TsStatusBar *self = g_object_new (TS_TYPE_STATUS_BAR, NULL);
+
+  self->timeline = timeline;
+  g_signal_connect_object (timeline, "keys-changed", G_CALLBACK (on_keys_changed), self,
+                           G_CONNECT_SWAPPED);
+  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)
+    g_signal_connect_object (ts_timeline_get_session (timeline), changes[i],
+                             G_CALLBACK (on_position_changed), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,360 @@
+#include "gui/window/window.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/run/process.h"
+#include "base/units.h"
+#include "gui/export/image-export.h"
+#include "gui/export/report-export.h"
+#include "gui/export/selection-saving.h"
+#include "gui/panels/panels.h"
+#include "gui/panels/table-export.h"
+#include "gui/record/record-dialog.h"
+#include "gui/sidebar/bookmarks-sidebar.h"
+#include "gui/sidebar/files-sidebar.h"
+#include "gui/sidebar/findings-sidebar.h"
+#include "gui/sidebar/tracks-sidebar.h"
+#include "gui/source/source.h"
+#include "gui/timeline/timeline.h"
+#include "gui/widgets/focus-order.h"
+#include "gui/widgets/menus.h"
+#include "gui/widgets/paths.h"
+#include "gui/window/application.h"
+#include "gui/window/comparing.h"
+#include "gui/window/filter-button.h"
+#include "gui/window/live-bar.h"
+#include "gui/window/log-actions.h"
+#include "gui/window/notices.h"
+#include "gui/window/opening.h"
+#include "gui/window/palette.h"
+#include "gui/window/perf-bar.h"
+#include "gui/window/recent-list.h"
+#include "gui/window/search-bar.h"
+#include "gui/window/start-page.h"
+#include "gui/window/status-bar.h"
+#include "gui/window/view-switch.h"
+#include "gui/window/window-state.h"
+#include "perf/perf.h"
+
+struct _TsWindow
+{
+  GtkApplicationWindow parent;
+
+  GtkHeaderBar *header_bar;
+  GtkWidget *sidebar_button;
+  GtkWidget *zoom_buttons;
+  GtkWidget *search_button;
+  GtkWidget *view_switch;
+  GtkMenuButton *menu_button;
+  TsNotices *notices;
+  GtkStack *pages;
+  GtkContainer *viewer;
+  GtkWidget *sidebar;
+  GtkContainer *sidebar_switcher;
+  GtkStack *sidebar_pages;
+  GtkPaned *views;
+
+  TsSession *session;
+  TsTimeline *timeline;
+  GtkWidget *findings;
+};
+
+G_DEFINE_FINAL_TYPE (TsWindow, ts_window, GTK_TYPE_APPLICATION_WINDOW)
+
+static void
+update_title (TsWindow *self)
+{
+  const char *path = ts_session_get_path (self->session);
+  g_autofree char *name = path != NULL ? ts_path_display_name (path) : NULL;
+  g_autofree char *title = name != NULL ? g_strdup_printf ("%s - ThreadScope", name) : NULL;
+
+  gtk_header_bar_set_title (self->header_bar, title != NULL ? title : "ThreadScope");
+}
+
+static char *
+describe_perf (const TsPerf *perf)
+{
+  return g_strdup_printf (ngettext ("perf recording · %u OS thread · %s",
+                                    "perf recording · %u OS threads · %s", perf->n_threads),
+                          perf->n_threads, ts_format_duration (ts_range_length (perf->span)).text);
+}
+
+static void
+update_subtitle (TsWindow *self)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+  gboolean is_alone = snapshot->perf != NULL && snapshot->header == NULL;
+  g_autofree char *run = is_alone ? describe_perf (snapshot->perf) : ts_process_describe (snapshot);
+  g_autofree char *perf =
+      snapshot->perf != NULL && !is_alone ? ts_path_display_name (snapshot->perf->path) : NULL;
+  g_autofree char *subtitle =
+      perf != NULL ? g_strdup_printf (_ ("%s · with %s"), run, perf) : g_strdup (run);
+
+  gtk_header_bar_set_subtitle (self->header_bar, subtitle);
+}
+
+static void
+update_page (TsWindow *self)
+{
+  gboolean has_log = ts_session_get_path (self->session) != NULL
+                     || ts_session_get_loading_path (self->session) != NULL;
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+  gboolean has_events = has_log && (snapshot == NULL || snapshot->header != NULL);
+
+  gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
+  gtk_widget_set_visible (self->sidebar_button, has_log);
+  gtk_widget_set_visible (self->zoom_buttons, has_log);
+  gtk_widget_set_visible (self->search_button, has_events);
+  gtk_widget_set_visible (self->view_switch, has_events);
+}
+
+static void
+add_sidebar_page (TsWindow *self, GtkWidget *page, const char *name, const char *title)
+{
+  g_autoptr (GList) buttons = NULL;
+
+  gtk_widget_show (page);
+  gtk_stack_add_titled (self->sidebar_pages, page, name, title);
+
+  /* The switcher would make each button wide enough for a header bar. */
+  buttons = gtk_container_get_children (self->sidebar_switcher);
+  g_object_set (g_list_last (buttons)->data, "width-request", -1, "hexpand", TRUE, NULL);
+}
+
+static void
+add_views (TsWindow *self)
+{
+  GtkWidget *status_bar;
+
+  self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
+  gtk_widget_show (GTK_WIDGET (self->timeline));
+  gtk_paned_pack1 (self->views, ts_source_wrap (self, ts_comparing_wrap (self->timeline)), TRUE,
+                   FALSE);
+  self->view_switch = ts_view_switch_new (self->timeline);
+  gtk_header_bar_pack_start (self->header_bar, self->view_switch);
+  status_bar = ts_status_bar_new (self->timeline);
+  gtk_widget_show (status_bar);
+  gtk_box_pack_end (GTK_BOX (status_bar), ts_filter_button_new (self), FALSE, FALSE, 0);
+  gtk_container_add (self->viewer, status_bar);
+  gtk_container_add_with_properties (
+      self->viewer, ts_search_bar_new (self, GTK_WIDGET (self->timeline)), "position", 0, NULL);
+  self->findings = ts_findings_sidebar_new (self->timeline);
+  add_sidebar_page (self, self->findings, "findings", _ ("Findings"));
+  add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
+  add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
+  add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
+  gtk_stack_set_visible_child_name (self->sidebar_pages, "tracks");
+  gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
+}
+
+/* Until there is a log, the timeline's commands stay greyed out. */
+static void
+on_opened (TsWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  update_title (self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline",
+                                  ts_timeline_get_actions (self->timeline));
+  if (!GTK_IS_TREE_VIEW (focus))
+    gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
+}
+
+static void
+on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_close (self);
+}
+
+/* GTK places a window of shortcuts before it has set them out in columns. */
+static void
+centre_on (GtkWindow *window, GtkWindow *parent)
+{
+  GtkRequisition size;
+  GdkRectangle area;
+
+  gtk_widget_get_preferred_size (GTK_WIDGET (window), NULL, &size);
+  gdk_window_get_frame_extents (gtk_widget_get_window (GTK_WIDGET (parent)), &area);
+  gtk_window_move (window, area.x + (area.width - size.width) / 2,
+                   area.y + MAX (0, area.height - size.height) / 2);
+}
+
+/* Built on demand: it has more widgets than the rest of the window. All windows then share it
+ * for good, because destroying it leaves a screen reader with labels whose parents are freed. */
+static void
+on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  static GtkWindow *shortcuts;
+
+  if (shortcuts == NULL)
+    {
+      g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("shortcuts.ui"));
+
+      shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+      g_signal_connect (shortcuts, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
+    }
+  gtk_window_set_transient_for (shortcuts, self);
+  gtk_widget_show (GTK_WIDGET (shortcuts));
+  centre_on (shortcuts, self);
+}
+
+static void
+add_property_action (TsWindow *self, const char *name, gpointer object, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+/* Tabs, lists of buttons and menus have no bindings for the arrows: they rely on the window's. */
+static gboolean
+moves_focus (TsWindow *self, guint key)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    return focus != GTK_WIDGET (self->timeline)
+           && (focus == NULL || !gtk_widget_is_ancestor (focus, GTK_WIDGET (self->timeline)));
+  return (key == GDK_KEY_Left || key == GDK_KEY_Right)
+         && (GTK_IS_NOTEBOOK (focus) || GTK_IS_RADIO_BUTTON (focus));
+}
+
+/* Accelerators come first, then the focused widget, and the timeline has what is left. */
+static gboolean
+ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  TsWindow *self = TS_WINDOW (widget);
+
+  if (event->keyval == GDK_KEY_Escape && ts_session_get_loading_path (self->session) != NULL
+      && !GTK_IS_SEARCH_ENTRY (gtk_window_get_focus (GTK_WINDOW (self))))
+    {
+      ts_session_cancel (self->session);
+      return GDK_EVENT_STOP;
+    }
+  if (ts_session_get_snapshot (self->session) == NULL || gtk_grab_get_current () != NULL
+      || moves_focus (self, event->keyval))
+    return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event);
+  return gtk_window_activate_key (GTK_WINDOW (self), event)
+         || gtk_window_propagate_key_event (GTK_WINDOW (self), event)
+         || ts_timeline_handle_key (self->timeline, event)
+         || gtk_bindings_activate_event (G_OBJECT (self), event);
+}
+
+/* Views may hold the session for longer, so it is stopped before they are destroyed. */
+static void
+ts_window_dispose (GObject *object)
+{
+  TsWindow *self = TS_WINDOW (object);
+
+  ts_session_stop (self->session);
+  G_OBJECT_CLASS (ts_window_parent_class)->dispose (object);
+}
+
+static void
+ts_window_finalize (GObject *object)
+{
+  g_object_unref (TS_WINDOW (object)->session);
+  G_OBJECT_CLASS (ts_window_parent_class)->finalize (object);
+}
+
+static void
+ts_window_class_init (TsWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ts_window_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ts_window_finalize;
+  widget_class->key_press_event = ts_window_key_press_event;
+
+  g_type_ensure (TS_TYPE_NOTICES);
+  g_type_ensure (TS_TYPE_RECENT_LIST);
+  g_type_ensure (TS_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, header_bar);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, zoom_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, search_button);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, viewer);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_switcher);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_pages);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, views);
+}
+
+/* Coming back to a window shows what other windows have bookmarked meanwhile. */
+static void
+follow_keeper (TsWindow *self)
+{
+  TsKeeper *keeper = ts_timeline_get_keeper (self->timeline);
+
+  g_signal_connect_object (keeper, "failed", G_CALLBACK (ts_notices_show_error), self->notices,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_keeper_refresh), keeper,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+ts_window_init (TsWindow *self)
+{
+  static const GActionEntry actions[] = { { "close", on_close },
+                                          { "show-help-overlay", on_shortcuts } };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ts_focus_in_order (self->views);
+  ts_focus_in_order (gtk_widget_get_parent (self->sidebar));
+  gtk_menu_button_set_menu_model (self->menu_button, ts_menu_get ("menu"));
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  add_property_action (self, "sidebar", self->sidebar, "visible");
+  add_property_action (self, "menu", self->menu_button, "active");
+}
+
+GtkWidget *
+ts_window_new (GtkApplication *application, TsSession *session)
+{
+  TsWindow *self = g_object_new (TS_TYPE_WINDOW, "application", application, NULL);
+
+  self->session = g_object_ref (session);
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (update_subtitle), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_page), self,
+                           G_CONNECT_SWAPPED);
+  ts_notices_follow (self->notices, session);
+  ts_opening_attach (self);
+  ts_record_dialog_attach (self);
+  gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
+  gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
+  add_views (self);
+  follow_keeper (self);
+  ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,
+                                           self->views, ts_timeline_get_actions (self->timeline) });
+  ts_image_export_attach (self, self->timeline);
+  ts_table_export_attach (self);
+  ts_report_export_attach (self);
+  ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
+                       TS_FINDINGS_SIDEBAR (self->findings));
+  ts_selection_saving_attach (self);
+  ts_palette_attach ((TsCommandSources){ GTK_APPLICATION_WINDOW (self), self->timeline,
+                                         GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
+                                         self->sidebar_pages });
+  ts_log_actions_attach (self);
+  update_title (self);
+  update_page (self);
+  return GTK_WIDGET (self);
+}
+
+TsSession *
+ts_window_get_session (TsWindow *self)
+{
+  return self->session;
+}
+
+void
+ts_window_show_error (TsWindow *self, const char *title, const char *cause)
+{
+  ts_notices_show_error (self->notices, title, cause);
+}

@@ -1,0 +1,25 @@
+/* The patterns of black and white. A scene holds only colours, so a grey stands for each: its upper
+ * bits say how many dots of a tile are inked, and its lower ones in which weave. */
+#pragma once
+
+#include "render/canvas/theme.h"
+
+#define TS_PATTERN_SIDE 4  /* of a tile, in dots */
+#define TS_PATTERN_DOTS 16 /* in a tile */
+
+/* With fewer than 2 dots inked or left, all weaves look alike. */
+typedef enum
+{
+  TS_WEAVE_DOTS,
+  TS_WEAVE_ROWS,
+  TS_WEAVE_COLUMNS,
+  TS_WEAVE_FALLING,
+  TS_WEAVE_RISING,
+  TS_N_WEAVES,
+} TsWeave;
+
+/* The grey that has @n_dots of each tile in the colour of the theme's text. */
+TsColour ts_pattern_grey (const TsTheme *theme, TsWeave weave, guint n_dots);
+
+/* Whether the dot at that place is black. */
+gboolean ts_pattern_is_inked (TsColour grey, int x, int y);

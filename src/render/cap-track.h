@@ -1,7 +1,0 @@
-/* The row of a capability: ticks, over a bar of the threads that ran, over a strip of GC. */
-#pragma once
-
-#include "render/track-list.h"
-
-void ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope);
-gboolean ts_track_is_capability (const TsTrack *track);

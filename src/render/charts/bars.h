@@ -1,0 +1,27 @@
+/* A histogram as bars over a logarithmic axis of durations. */
+#pragma once
+
+#include "analysis/table/histogram.h"
+#include "render/canvas/fonts.h"
+#include "render/canvas/scene.h"
+
+#define TS_NO_BIN G_MAXUINT
+
+typedef struct
+{
+  const TsHistogram *histogram;
+  const TsTheme *theme;
+  TsFonts *fonts;
+  TsBox box; /* axes included */
+  TsRole role;
+  gboolean weighs_time; /* a bar is as high as its total time, not its count */
+  guint marked;         /* a bin, or TS_NO_BIN */
+} TsBars;
+
+void ts_bars_build (const TsBars *bars, TsScene *scene);
+
+/* The bin at @x, or TS_NO_BIN if there is none or it is empty. */
+guint ts_bars_find (const TsBars *bars, double x);
+
+/* Its bounds, count, total and longest instance, on one line. */
+char *ts_bars_describe (const TsHistogram *histogram, guint bin);

@@ -1,0 +1,36 @@
+/* A flame graph with its root at the top. Building it costs its boxes. */
+#pragma once
+
+#include "profile/flame-layout.h"
+#include "profile/site-search.h"
+#include "render/canvas/fonts.h"
+#include "render/canvas/scene.h"
+
+typedef struct
+{
+  const TsProfile *profile;
+  const gint64 *baseline;     /* or NULL: see ts_flame_colour () */
+  const TsSiteSearch *search; /* or NULL */
+  const GArray *boxes;
+  guint32 zoom;
+  guint32 selected; /* or TS_ROOT_NODE */
+  double scroll;
+  TsBox area; /* begins at the origin */
+  const TsTheme *theme;
+  TsFonts *fonts;
+} TsFlameGraph;
+
+double ts_flame_graph_row_height (const TsFonts *fonts);
+void ts_flame_graph_build (const TsFlameGraph *graph, TsScene *scene);
+
+/* The box at a point of the area, or NULL. */
+const TsFlameBox *ts_flame_graph_find (const TsFlameGraph *graph, double x, double y);
+
+/* On one line. */
+char *ts_flame_node_name (const TsProfile *profile, guint32 node);
+
+/* The name, the place in the source and the weights, on several lines. */
+char *ts_flame_graph_describe (const TsFlameGraph *graph, guint32 node);
+
+/* "519 samples (519 ms)", or "12.4 MB". */
+char *ts_profile_describe_weight (const TsProfile *profile, gint64 weight);

@@ -1,0 +1,344 @@
+#include "render/charts/heap-graph.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "render/canvas/pattern.h"
+#include "render/canvas/time-axis.h"
+#include "render/timeline/label-background.h"
+
+#define MAX_LAYERS (TS_MOST_BANDS + 2)
+#define MARK_HEIGHT 3
+#define MARK_SPACING 4 /* closer marks would be a line */
+#define LONE_REACH 8   /* half the width of a log's only census */
+#define AXIS_WIDTH 56  /* which names leave to the axis */
+#define NAME_WIDTH 260
+#define NAME_STEP 6
+#define LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_'"
+#define FADE 0.7
+#define N_DENSITIES 13 /* at which a weave can be told from the others */
+
+/* The graph at the resolution of the screen. */
+typedef struct
+{
+  TsBox box;
+  guint n_columns;
+  guint n_layers;
+  double *tops;   /* in bytes, by column and then layer */
+  double ceiling; /* the bytes at the top of the box */
+} Plot;
+
+/* A marked band that has no layer is taken out of "other", and lies just under it. */
+static gboolean
+has_extra_layer (const TsHeapGraph *graph)
+{
+  return graph->marked != TS_NO_BAND && ts_heap_stack_find (graph->stack, graph->marked) < 0;
+}
+
+guint
+ts_heap_graph_n_layers (const TsHeapGraph *graph)
+{
+  return graph->stack->layers->n_layers + has_extra_layer (graph);
+}
+
+guint
+ts_heap_graph_band (const TsHeapGraph *graph, guint layer)
+{
+  const TsHeapLayers *layers = graph->stack->layers;
+
+  if (layer + 1 == layers->n_layers && has_extra_layer (graph))
+    return graph->marked;
+  return layers->bands[MIN (layer, layers->n_layers - 1)];
+}
+
+/* Colours of like lightness would get the same grey, so layers go round the densities instead: in
+ * black and white, with slanting weaves that no other track has. */
+TsColour
+ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer)
+{
+  guint density = 2 + (10 + 5 * layer) % N_DENSITIES;
+
+  if (theme->palette == TS_PALETTE_COLOUR)
+    return colour;
+  if (theme->palette == TS_PALETTE_GREY)
+    return ts_pattern_grey (theme, TS_WEAVE_DOTS, density);
+  return ts_pattern_grey (theme, layer % 2 == 0 ? TS_WEAVE_FALLING : TS_WEAVE_RISING, density);
+}
+
+TsKey
+ts_heap_graph_key (const TsHeapGraph *graph, guint layer)
+{
+  const TsTheme *theme = graph->view->theme;
+  guint band = ts_heap_graph_band (graph, layer);
+  int own = ts_heap_stack_find (graph->stack, band);
+  TsColour colour;
+
+  if (own < 0)
+    return (TsKey){ graph->stack->heap->bands[band].name, theme->of[TS_ROLE_TEXT] };
+  colour = ts_heap_graph_fill (theme, graph->stack->colours[own], (guint) own);
+  if (graph->marked != TS_NO_BAND && band != graph->marked)
+    colour = ts_colour_mix (colour, theme->of[TS_ROLE_BACKGROUND], FADE);
+  return (TsKey){ ts_heap_layers_name (graph->stack->layers, own), colour };
+}
+
+static void
+add_census (const TsHeapGraph *graph, guint census, double weight, double *tops)
+{
+  guint last = graph->stack->layers->n_layers - 1;
+  const gint64 *bytes = ts_heap_layers_tops (graph->stack->layers, census);
+
+  for (guint layer = 0; layer < last; layer++)
+    tops[layer] += weight * (double) bytes[layer];
+  if (has_extra_layer (graph))
+    {
+      gint64 own = ts_heap_band_bytes_at (&graph->stack->heap->bands[graph->marked], census);
+
+      tops[last] += weight * ((double) own + (last > 0 ? (double) bytes[last - 1] : 0));
+    }
+  tops[ts_heap_graph_n_layers (graph) - 1] += weight * (double) bytes[last];
+}
+
+/* Adds to @tops what the column of @range shows. Returns the census nearest to that, or -1. */
+static int
+read_column (const TsHeapGraph *graph, TsRange range, double *tops)
+{
+  const TsHeap *heap = graph->stack->heap;
+  const TsViewport *viewport = &graph->view->viewport;
+  TsCensusSpan span = ts_heap_censuses_in (heap, range);
+  const TsCensus *next = &heap->censuses[span.end];
+  double share;
+
+  if (heap->n_censuses == 1)
+    {
+      double distance =
+          ts_viewport_x (viewport, heap->censuses->time) - ts_viewport_x (viewport, range.start);
+
+      if (fabs (distance) <= LONE_REACH
+          && ts_range_contains (viewport->range, heap->censuses->time))
+        span = (TsCensusSpan){ 0, 1 };
+    }
+  if (span.first < span.end)
+    {
+      guint census = ts_heap_stack_fullest (graph->stack, span);
+
+      add_census (graph, census, 1, tops);
+      return (int) census;
+    }
+  if (span.end == 0 || span.end == heap->n_censuses)
+    return -1;
+  share = ((double) (range.start - next[-1].time) + (double) ts_range_length (range) / 2)
+          / (double) (next->time - next[-1].time);
+  add_census (graph, span.end - 1, 1 - share, tops);
+  add_census (graph, span.end, share, tops);
+  return (int) span.end - (share < 0.5);
+}
+
+static Plot
+plot_new (const TsHeapGraph *graph, const TsTime *edges)
+{
+  Plot plot = { graph->box, ts_viewport_n_columns (&graph->view->viewport),
+                ts_heap_graph_n_layers (graph) };
+
+  plot.box.height = MAX (1, plot.box.height - MARK_HEIGHT);
+  plot.tops = g_new0 (double, (gsize) plot.n_columns *plot.n_layers);
+  for (gsize column = 0; column < plot.n_columns; column++)
+    {
+      double *tops = plot.tops + column * plot.n_layers;
+
+      read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
+      plot.ceiling = MAX (plot.ceiling, tops[plot.n_layers - 1]);
+    }
+  plot.ceiling =
+      ts_accord_ceiling (graph->view->accord, "heap-profile", "", ts_axis_round_up (plot.ceiling));
+  return plot;
+}
+
+/* @x is from the plot's left. */
+static guint
+column_at (const Plot *plot, double x)
+{
+  return (guint) CLAMP (x / plot->box.width * plot->n_columns, 0, plot->n_columns - 1);
+}
+
+/* The share of the plot's height that lies under @layer. */
+static double
+foot_of (const Plot *plot, gsize column, guint layer)
+{
+  return layer > 0 ? plot->tops[column * plot->n_layers + layer - 1] / plot->ceiling : 0;
+}
+
+static void
+build_layers (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
+{
+  TsColour colours[MAX_LAYERS];
+  float *shares;
+
+  for (guint layer = 0; layer < plot->n_layers; layer++)
+    colours[layer] = ts_heap_graph_key (graph, layer).colour;
+  shares = ts_scene_band (scene, plot->box, plot->n_columns, colours, plot->n_layers);
+  for (guint column = 0; column < plot->n_columns; column++)
+    for (guint layer = 0; layer < plot->n_layers; layer++)
+      *shares++ = (float) (foot_of (plot, column, layer + 1) - foot_of (plot, column, layer));
+}
+
+/* The tallest box at @x of that @width within @layer. It gives up once that is under @least. */
+static TsBox
+room_in_layer (const Plot *plot, guint layer, double x, double width, double least)
+{
+  guint last = column_at (plot, x + width);
+  double low = 0;
+  double high = 1;
+
+  for (guint i = column_at (plot, x); i <= last && (high - low) * plot->box.height >= least; i++)
+    {
+      low = MAX (low, foot_of (plot, i, layer));
+      high = MIN (high, foot_of (plot, i, layer + 1));
+    }
+  return (TsBox){ plot->box.x + x, plot->box.y + (1 - high) * plot->box.height, width,
+                  (high - low) * plot->box.height };
+}
+
+const char *
+ts_heap_name_within (const char *name, TsFonts *fonts, double width)
+{
+  const char *colon = name + strspn (name, LETTERS "-.");
+
+  if (*colon != ':' || !g_ascii_isupper (colon[1]) || ts_fonts_width (fonts, name) <= width)
+    return name;
+  name = colon + 1;
+  if (ts_fonts_width (fonts, name) <= width)
+    return name;
+  for (const char *dot;
+       g_ascii_isupper (*name) && *(dot = name + strspn (name, LETTERS)) == '.' && dot[1] != '\0';)
+    name = dot + 1;
+  return name;
+}
+
+/* Where the layer has most room for it: whole if possible, or else shortened. */
+static void
+build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsScene *scene)
+{
+  double whole = MIN (ts_fonts_width (frame->view.fonts, key.title), NAME_WIDTH) + 8;
+  double least = frame->line_height - 2;
+  TsBox best = { 0 };
+
+  for (int part = 1; best.height < least && (part == 1 || whole / part > AXIS_WIDTH); part++)
+    for (int x = AXIS_WIDTH; x + whole / part <= plot->box.width; x += NAME_STEP)
+      {
+        TsBox room = room_in_layer (plot, layer, x, whole / part, MAX (best.height, least));
+
+        if (room.height >= MAX (best.height + 0.5, least))
+          best = room;
+      }
+  ts_plate_label (frame, scene, best, key.colour,
+                  ts_heap_name_within (key.title, frame->view.fonts, best.width - 6));
+}
+
+static void
+build_marks (const TsHeap *heap, const Plot *plot, const TsFrame *frame, TsScene *scene)
+{
+  TsCensusSpan span = ts_heap_censuses_in (heap, frame->viewport->range);
+
+  if (span.end - span.first > plot->box.width / MARK_SPACING)
+    return;
+  for (guint i = span.first; i < span.end; i++)
+    {
+      double x = floor (ts_viewport_x (frame->viewport, heap->censuses[i].time));
+
+      ts_scene_fill (scene, (TsBox){ x, plot->box.y + plot->box.height, 1, MARK_HEIGHT },
+                     frame->colours[TS_ROLE_FAINT_TEXT]);
+    }
+}
+
+/* Values at the top and, given room, half way up, each with a line behind the layers. */
+static guint
+count_levels (const Plot *plot, const TsFrame *frame)
+{
+  return plot->box.height >= 4 * frame->line_height ? 2 : 1;
+}
+
+static TsBox
+level_line (const Plot *plot, guint level)
+{
+  return (TsBox){ plot->box.x, round (plot->box.y + plot->box.height * level / 2), plot->box.width,
+                  1 };
+}
+
+void
+ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *scene)
+{
+  Plot plot;
+
+  if (graph->stack->layers->n_layers == 0)
+    return;
+  plot = plot_new (graph, frame->edges);
+  for (guint level = 0; level < count_levels (&plot, frame); level++)
+    ts_scene_fill (scene, level_line (&plot, level), frame->colours[TS_ROLE_GRID]);
+  build_layers (graph, &plot, scene);
+  build_marks (graph->stack->heap, &plot, frame, scene);
+  for (guint layer = 0; layer < plot.n_layers; layer++)
+    build_name (&plot, frame, layer, ts_heap_graph_key (graph, layer), scene);
+  for (guint level = 0; plot.ceiling > 1 && level < count_levels (&plot, frame); level++)
+    ts_track_label_axis (frame, level_line (&plot, level),
+                         ts_format_bytes (plot.ceiling / (level + 1)).text, scene);
+  g_free (plot.tops);
+}
+
+static double
+bytes_at (const TsHeapGraph *graph, guint census, guint layer)
+{
+  double tops[MAX_LAYERS + 1] = { 0 };
+
+  add_census (graph, census, 1, tops + 1);
+  return tops[layer + 1] - tops[layer];
+}
+
+static void
+describe_layer (const TsHeapGraph *graph, guint census, guint layer, TsHit *hit)
+{
+  const TsHeap *heap = graph->stack->heap;
+  guint band = ts_heap_graph_band (graph, layer);
+  double bytes = bytes_at (graph, census, layer);
+
+  ts_hit_say (hit, "%s", ts_heap_graph_key (graph, layer).title);
+  ts_hit_say (hit, _ ("%s, %s of %s"), ts_format_bytes (bytes).text,
+              ts_format_share (bytes / (double) MAX (heap->censuses[census].bytes, 1)).text,
+              ts_format_bytes ((double) heap->censuses[census].bytes).text);
+  if (band != TS_OTHER_BANDS && *heap->bands[band].location != '\0')
+    ts_hit_say (hit, "%s", heap->bands[band].location);
+}
+
+guint
+ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit)
+{
+  g_autofree TsTime *edges = ts_viewport_edges (&graph->view->viewport);
+  const TsCensus *censuses = graph->stack->heap->censuses;
+  double tops[MAX_LAYERS] = { 0 };
+  guint layer = 0;
+  guint column;
+  double bytes;
+  int census;
+  Plot plot;
+
+  if (graph->stack->layers->n_layers == 0)
+    return TS_NO_BAND;
+  plot = plot_new (graph, edges);
+  g_clear_pointer (&plot.tops, g_free);
+  column = column_at (&plot, x - plot.box.x);
+  census = read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
+  if (census < 0)
+    return TS_NO_BAND;
+  bytes = MAX (0, 1 - (y - plot.box.y) / plot.box.height) * plot.ceiling;
+  while (layer < plot.n_layers && tops[layer] <= bytes)
+    layer++;
+  /* On a slope that ends in nothing, the band is in the census at the other end. */
+  if (layer < plot.n_layers && bytes_at (graph, census, layer) <= 0)
+    census += censuses[census].time < edges[column] ? 1 : -1;
+  if (layer < plot.n_layers)
+    describe_layer (graph, census, layer, hit);
+  else
+    ts_hit_say (hit, _ ("All bands: %s"), ts_format_bytes ((double) censuses[census].bytes).text);
+  hit->range = (TsRange){ censuses[census].time, censuses[census].time };
+  ts_hit_say (hit, _ ("Census at %s"), ts_format_instant (hit->range.start).text);
+  return layer < plot.n_layers ? ts_heap_graph_band (graph, layer) : TS_NO_BAND;
+}

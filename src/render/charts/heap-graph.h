@@ -1,0 +1,34 @@
+/* A heap profile as a stacked graph, straight between censuses. A column that covers several shows
+ * the fullest, so that no peak is lost. It costs columns times layers. */
+#pragma once
+
+#include "render/charts/heap-stack.h"
+#include "render/timeline/track.h"
+
+#define TS_NO_BAND (G_MAXUINT - 1)
+
+typedef struct
+{
+  const TsHeapStack *stack;
+  const TsView *view;
+  TsBox box;    /* as wide as the view's viewport */
+  guint marked; /* a band to highlight, even one of the "other"; or TS_NO_BAND */
+} TsHeapGraph;
+
+void ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *scene);
+
+/* Describes what is at that point, as of the nearest census. Returns the band, TS_OTHER_BANDS or
+ * TS_NO_BAND. */
+guint ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit);
+
+/* Its layers, from 0 at the bottom. */
+guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
+guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
+TsKey ts_heap_graph_key (const TsHeapGraph *graph, guint layer);
+
+/* The end of a band's @name: without its package, and then its module, if it would exceed @width.
+ */
+const char *ts_heap_name_within (const char *name, TsFonts *fonts, double width);
+
+/* How @theme shows a layer whose own colour is @colour. */
+TsColour ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer);

@@ -1,0 +1,154 @@
+#include "render/charts/heap-stack.h"
+
+/* Colour i has hue i % 8 and shade i % 3, so that the next always differs in both. */
+#define N_SHADES 3
+static const TsColour palette[TS_MOST_BANDS] = {
+  0xff306fc4, 0xfff38418, 0xffb3ddb5, 0xffd13939, 0xff40bfbf, 0xfff3d340, 0xff7f49b9, 0xffe96dac,
+  0xffbacfeb, 0xffa25810, 0xff67bb6b, 0xfff1bcbc, 0xff198787, 0xffba9f23, 0xffd6c1ec, 0xff9b4873,
+  0xff759fd8, 0xfffac18a, 0xff3a853d, 0xffe37979, 0xff9fdfdf, 0xff7c6a18, 0xffac83d8, 0xfff6b5d6,
+};
+static const TsColour greys[N_SHADES] = { 0xff666666, 0xff999999, 0xffcccccc };
+
+/* The first from @wanted on that is free and not of the shade below; or else a second use. */
+static guint
+choose_colour (guint wanted, guint32 used, guint shade_below)
+{
+  for (guint i = 0; i < TS_MOST_BANDS; i++)
+    {
+      guint colour = (wanted + i) % TS_MOST_BANDS;
+
+      if ((used >> colour & 1) == 0 && colour % N_SHADES != shade_below)
+        return colour;
+    }
+  return (shade_below + 1) % N_SHADES;
+}
+
+/* A band keeps its colour from one range to another, unless a neighbour forbids it. */
+static void
+colour_layers (TsHeapStack *stack)
+{
+  guint32 used = 0;
+  guint shade = N_SHADES;
+
+  for (guint layer = 0; layer < stack->layers->n_layers; layer++)
+    {
+      guint band = stack->layers->bands[layer];
+      guint colour = choose_colour (band % TS_MOST_BANDS, used, shade);
+
+      stack->colours[layer] = band == TS_OTHER_BANDS ? greys[shade == 1 ? 2 : 1] : palette[colour];
+      used |= 1U << colour;
+      shade = colour % N_SHADES;
+    }
+}
+
+static gboolean
+is_free (const TsHeapStack *stack, const TsAccord *accord, TsColour colour)
+{
+  for (guint layer = 0; layer < stack->layers->n_layers; layer++)
+    if (stack->colours[layer] == colour)
+      return FALSE;
+  return !ts_accord_is_taken (accord, colour);
+}
+
+void
+ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord)
+{
+  const TsHeapLayers *layers = copy->layers;
+  guint next = 0;
+
+  for (guint i = 0; i < layers->n_layers; i++)
+    if (layers->bands[i] != TS_OTHER_BANDS)
+      copy->colours[i] =
+          ts_accord_colour (accord, "band", ts_heap_layers_name (layers, i), copy->colours[i]);
+  for (guint i = 0; i < layers->n_layers; i++)
+    if (copy->colours[i] == 0)
+      {
+        while (next + 1 < TS_MOST_BANDS && !is_free (copy, accord, palette[next]))
+          next++;
+        copy->colours[i] = palette[next];
+      }
+}
+
+static guint32
+find_layers_in (const TsHeapLayers *layers, TsCensusSpan span)
+{
+  guint32 found = 0;
+
+  for (guint census = span.first; census < span.end; census++)
+    {
+      const gint64 *tops = ts_heap_layers_tops (layers, census);
+
+      for (guint i = 0; i < layers->n_layers; i++)
+        found |= (guint32) (tops[i] > (i > 0 ? tops[i - 1] : 0)) << i;
+    }
+  return found;
+}
+
+static guint
+fuller (const TsHeap *heap, guint a, guint b)
+{
+  return heap->censuses[b].bytes > heap->censuses[a].bytes ? b : a;
+}
+
+static guint *
+index_censuses (const TsHeap *heap)
+{
+  gsize n = heap->n_censuses;
+  guint *tree = g_new (guint, 2 * n);
+
+  for (gsize node = 2 * n; node-- > 1;)
+    tree[node] = node >= n ? node - n : fuller (heap, tree[2 * node], tree[2 * node + 1]);
+  return tree;
+}
+
+TsHeapStack *
+ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable)
+{
+  const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
+  TsHeapStack *stack;
+
+  if (heap == NULL)
+    return NULL;
+  stack = g_new0 (TsHeapStack, 1);
+  stack->heap = heap;
+  stack->snapshot = ts_snapshot_ref (scope->snapshot);
+  stack->layers = ts_heap_layers_new (heap, scope->range, MIN (max_bands, TS_MOST_BANDS));
+  stack->fullest = index_censuses (heap);
+  stack->in_range = find_layers_in (stack->layers, ts_heap_censuses_in (heap, scope->range));
+  colour_layers (stack);
+  return stack;
+}
+
+void
+ts_heap_stack_free (TsHeapStack *stack)
+{
+  ts_heap_layers_free (stack->layers);
+  ts_snapshot_unref (stack->snapshot);
+  g_free (stack->fullest);
+  g_free (stack);
+}
+
+guint
+ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusSpan span)
+{
+  gsize n = stack->heap->n_censuses;
+  guint best = span.first;
+
+  for (gsize low = n + span.first, high = n + span.end; low < high; low /= 2, high /= 2)
+    {
+      if (low % 2 == 1)
+        best = fuller (stack->heap, best, stack->fullest[low++]);
+      if (high % 2 == 1)
+        best = fuller (stack->heap, best, stack->fullest[--high]);
+    }
+  return best;
+}
+
+int
+ts_heap_stack_find (const TsHeapStack *stack, guint band)
+{
+  for (guint layer = 0; layer < stack->layers->n_layers; layer++)
+    if (stack->layers->bands[layer] == band)
+      return (int) layer;
+  return -1;
+}

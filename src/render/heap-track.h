@@ -1,6 +1,0 @@
-/* The heap profile's stacked graph on the timeline, with the largest bands of the whole run. */
-#pragma once
-
-#include "render/track-list.h"
-
-void ts_heap_track_offer (TsTrackList *list, const TsScope *scope);

@@ -1,6 +1,0 @@
-/* Strokes a scene's lines, on any kind of surface. */
-#pragma once
-
-#include "render/scene.h"
-
-void ts_paint_lines (const TsScene *scene, cairo_t *cr);

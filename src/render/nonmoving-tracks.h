@@ -1,6 +1,0 @@
-/* The nonmoving collector's phases, and the live data that its censuses count. */
-#pragma once
-
-#include "render/track-list.h"
-
-void ts_nonmoving_tracks_offer (TsTrackList *list, const TsScope *scope);

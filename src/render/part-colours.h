@@ -1,7 +1,0 @@
-/* The colours of “Where the time went”: those of the timeline, where it has the same state. */
-#pragma once
-
-#include "analysis/run/breakdown.h"
-#include "render/theme.h"
-
-TsColour ts_time_part_colour (TsTimePart part, const TsTheme *theme);

@@ -1,8 +1,0 @@
-/* Text on a filled shape. */
-#pragma once
-
-#include "render/frame.h"
-
-/* In black and white it stands on a plain plate, since dots would swallow the letters. */
-void ts_plate_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill,
-                     const char *text);

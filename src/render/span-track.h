@@ -1,6 +1,0 @@
-/* The program's spans as nested, labelled boxes. */
-#pragma once
-
-#include "render/track-list.h"
-
-void ts_span_track_offer (TsTrackList *list, const TsScope *scope);

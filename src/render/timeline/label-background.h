@@ -1,0 +1,8 @@
+/* Text on a filled shape. */
+#pragma once
+
+#include "render/timeline/frame.h"
+
+/* In black and white it stands on a plain plate, since dots would swallow the letters. */
+void ts_plate_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill,
+                     const char *text);

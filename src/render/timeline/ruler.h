@@ -1,0 +1,22 @@
+/* The time axis, under strips of bookmarks and markers. Far from zero it shows one absolute time,
+ * in the gutter, and offsets from it. */
+#pragma once
+
+#include "render/timeline/track.h"
+
+double ts_ruler_height (const TsView *view);
+
+/* @box is over the tracks' plots. */
+void ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene);
+
+/* Lines down through @box at the ruler's steps; tracks are drawn over them. */
+void ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene);
+
+/* Lines down through @box at the bookmarks, and at the markers if those are few. */
+void ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene);
+
+/* The time of the marker or bookmark nearest to @x, within @reach pixels, or TS_TIME_NONE. */
+TsTime ts_ruler_snap (const TsView *view, double x, double reach);
+
+/* @y is from the ruler's top. */
+void ts_ruler_hit (const TsView *view, double x, double y, TsHit *hit);

@@ -1,0 +1,147 @@
+#include "render/timeline/samples.h"
+
+#define MAX_TOTALS 4
+
+typedef struct
+{
+  TsTime time;
+  guint64 totals[];
+} Totals;
+
+/* The stretch between two samples. The whole part of a total is kept apart from the rest, since a
+ * double would lose a narrow column's growth beside a terabyte. */
+typedef struct
+{
+  gsize n_before;
+  TsRange range;
+  guint64 base[MAX_TOTALS];
+  double slope[MAX_TOTALS];
+} Stretch;
+
+static void
+find_stretch (Stretch *stretch, const TsArray *samples, gboolean is_from_zero,
+              const guint *positions, guint n_totals, TsTime time)
+{
+  gsize n_before = ts_array_count_before (samples, time + 1, stretch->n_before);
+  const Totals *before = n_before > 0 ? ts_array_at (samples, n_before - 1) : NULL;
+  const Totals *after = n_before < samples->length ? ts_array_at (samples, n_before) : NULL;
+
+  stretch->n_before = n_before;
+  stretch->range =
+      (TsRange){ before != NULL ? before->time : 0, after != NULL ? after->time : G_MAXINT64 };
+  for (guint i = 0; i < n_totals; i++)
+    {
+      guint64 end = after != NULL ? after->totals[positions[i]] : 0;
+
+      stretch->base[i] = before != NULL ? before->totals[positions[i]] : is_from_zero ? 0 : end;
+      stretch->slope[i] = end > stretch->base[i] ? (double) (end - stretch->base[i])
+                                                       / (double) ts_range_length (stretch->range)
+                                                 : 0;
+    }
+}
+
+void
+ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, gboolean is_from_zero,
+                      const guint *positions, guint n_totals, double *values)
+{
+  Stretch stretch = { 0 };
+
+  g_return_if_fail (n_totals <= MAX_TOTALS);
+  if (samples->length == 0)
+    return;
+  find_stretch (&stretch, samples, is_from_zero, positions, n_totals, frame->edges[0]);
+  for (guint column = 0; column < frame->n_columns; column++, values += n_totals)
+    {
+      TsRange range = { frame->edges[column], frame->edges[column + 1] };
+      Stretch first;
+
+      if (range.end < stretch.range.end)
+        {
+          for (guint i = 0; i < n_totals; i++)
+            values[i] += stretch.slope[i] * TS_SECOND;
+          continue;
+        }
+      first = stretch;
+      find_stretch (&stretch, samples, is_from_zero, positions, n_totals, range.end);
+      for (guint i = 0; i < n_totals; i++)
+        {
+          double growth = (double) (gint64) (stretch.base[i] - first.base[i])
+                          + stretch.slope[i] * (double) (range.end - stretch.range.start)
+                          - first.slope[i] * (double) (range.start - first.range.start);
+
+          values[i] += MAX (growth, 0) * TS_SECOND / (double) ts_range_length (range);
+        }
+    }
+}
+
+typedef struct
+{
+  guint64 peak;
+  TsSample last; /* at time 0 if there is none */
+} Column;
+
+static void
+keep_later (TsSample *last, const TsGauge *gauge, gsize n_before)
+{
+  const TsSample *sample = n_before > 0 ? ts_array_at (&gauge->samples, n_before - 1) : NULL;
+
+  if (sample != NULL && sample->time >= last->time)
+    *last = *sample;
+}
+
+static void
+add_gauge (const TsFrame *frame, const TsGauge *gauge, Column *columns, TsSample *before)
+{
+  gsize first = ts_array_count_before (&gauge->samples, frame->edges[0], 0);
+
+  keep_later (before, gauge, first);
+  for (guint column = 0; column < frame->n_columns && first < gauge->samples.length; column++)
+    {
+      TsTime next = ts_array_time_at (&gauge->samples, first);
+      gsize end;
+
+      while (column < frame->n_columns && frame->edges[column + 1] <= next)
+        column++;
+      if (column == frame->n_columns)
+        break;
+      end = ts_array_count_before (&gauge->samples, frame->edges[column + 1], first);
+      columns[column].peak = MAX (columns[column].peak, ts_gauge_peak (gauge, first, end));
+      keep_later (&columns[column].last, gauge, end);
+      first = end;
+    }
+}
+
+/* After its last collection the runtime lingers until its timer ticks, and only then says that the
+ * capabilities are gone. */
+static TsTime
+end_of_levels (const TsSnapshot *snapshot, const TsGauge *const *gauges, guint n_gauges)
+{
+  TsTime end = 0;
+
+  if (!ts_snapshot_has (snapshot, TS_EVENT_CAP_DELETE))
+    return snapshot->span.end;
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    end = MAX (end, snapshot->lanes[i].states.last_change);
+  for (guint i = 0; i < n_gauges; i++)
+    if (gauges[i]->samples.length > 0)
+      end = MAX (end, ts_array_time_at (&gauges[i]->samples, gauges[i]->samples.length - 1));
+  return end;
+}
+
+void
+ts_samples_add_levels (const TsFrame *frame, const TsGauge *const *gauges, guint n_gauges,
+                       guint stride, double *values)
+{
+  g_autofree Column *columns = g_new0 (Column, frame->n_columns);
+  TsTime end = end_of_levels (frame->snapshot, gauges, n_gauges);
+  TsSample level = { 0 };
+
+  for (guint i = 0; i < n_gauges; i++)
+    add_gauge (frame, gauges[i], columns, &level);
+  for (guint column = 0; column < frame->n_columns && frame->edges[column] <= end; column++)
+    {
+      values[column * stride] += (double) MAX (level.value, columns[column].peak);
+      if (columns[column].last.time > 0)
+        level = columns[column].last;
+    }
+}

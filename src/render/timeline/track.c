@@ -1,0 +1,86 @@
+#include "render/timeline/track.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "render/canvas/time-axis.h"
+
+void
+ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene)
+{
+  double width = ts_fonts_width (frame->view.fonts, value);
+  TsBox plate = { box.x, box.y, width + 6, frame->line_height };
+
+  ts_scene_fill (
+      scene, plate,
+      ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND],
+                            frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE ? 1 : 0.8));
+  ts_frame_label (frame, scene, plate, frame->colours[TS_ROLE_FAINT_TEXT], value);
+}
+
+double
+ts_axis_round_up (double value)
+{
+  static const double steps[] = { 1, 2, 3, 4, 5, 6, 8 };
+  double decade = pow (10, floor (log10 (MAX (value, 1))));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    if (value <= steps[i] * decade * (1 + 1e-9))
+      return steps[i] * decade;
+  return 10 * decade;
+}
+
+TsHit
+ts_hit_empty (void)
+{
+  return (TsHit){ .range = { TS_TIME_NONE, TS_TIME_NONE }, .text = g_string_new (NULL) };
+}
+
+void
+ts_hit_clear (TsHit *hit)
+{
+  g_string_free (hit->text, TRUE);
+}
+
+void
+ts_hit_say (TsHit *hit, const char *format, ...)
+{
+  va_list arguments;
+
+  if (hit->text->len > 0)
+    g_string_append_c (hit->text, '\n');
+  va_start (arguments, format);
+  g_string_append_vprintf (hit->text, format, arguments);
+  va_end (arguments);
+}
+
+void
+ts_hit_set_range (TsHit *hit, TsRange range)
+{
+  hit->range = range;
+  if (ts_range_length (range) == 0)
+    ts_hit_say (hit, _ ("At %s"), ts_format_instant (range.start).text);
+  else
+    ts_hit_say (hit, _ ("For %s, from %s"), ts_format_duration (ts_range_length (range)).text,
+                ts_format_instant (range.start).text);
+}
+
+void
+ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch)
+{
+  ts_keys_add_key (keys, (TsKey){ _ (title), colour, swatch });
+}
+
+void
+ts_keys_add_key (GArray *keys, TsKey key)
+{
+  for (guint i = 0; i < keys->len; i++)
+    {
+      const TsKey *other = &g_array_index (keys, TsKey, i);
+
+      if (other->colour == key.colour && other->swatch == key.swatch && other->style == key.style
+          && g_str_equal (other->title, key.title))
+        return;
+    }
+  g_array_append_val (keys, key);
+}

@@ -1,0 +1,123 @@
+/* A row of the timeline. Its class says how tall it wants to be, builds its part of a scene, and
+ * says what lies under the pointer. Building must cost pixels, not events. */
+#pragma once
+
+#include "render/timeline/frame.h"
+
+#define TS_LOWEST_ROW 4
+#define TS_HIGHEST_ROW 2000
+
+typedef struct TsTrack TsTrack;
+
+typedef enum
+{
+  TS_SWATCH_FILL,
+  TS_SWATCH_EXAMPLE, /* a fill that stands for many like it */
+  TS_SWATCH_TICK,
+  TS_SWATCH_HATCH,
+  TS_SWATCH_CURVE,
+} TsSwatch;
+
+/* An entry of the legend. */
+typedef struct
+{
+  const char *title; /* translated; it lives as long as the track */
+  TsColour colour;
+  TsSwatch swatch;
+  guint style; /* of a curve */
+} TsKey;
+
+/* An item under the pointer. */
+typedef struct
+{
+  TsRange range;  /* empty for an instant; from TS_TIME_NONE for a pixel's worth of many items */
+  guint32 thread; /* or 0 */
+  GString *text;  /* plain UTF-8; the first line is a title */
+} TsHit;
+
+/* In lines of text. Rows shrink together to the least, and grow together to the most. */
+typedef struct
+{
+  double least;
+  double natural;
+  double most;
+} TsHeights;
+
+typedef struct
+{
+  TsHeights heights;
+  void (*build) (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
+  /* Leaves the text empty if there is nothing at that point of @box. */
+  void (*hit) (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit);
+  /* Appends TsKey. Those that come from the stock are known, and live, from one build to the next.
+   */
+  void (*list_keys) (TsTrack *track, const TsTheme *theme, GArray *keys);
+  GDestroyNotify free_data; /* or NULL */
+  gboolean joins_accord;    /* so beside another run it is built even when out of view */
+} TsTrackClass;
+
+typedef enum
+{
+  TS_TRACK_AS_OFFERED,
+  TS_TRACK_SHOWN,
+  TS_TRACK_HIDDEN,
+} TsTrackChoice;
+
+struct TsTrack
+{
+  const TsTrackClass *class;
+  char *id; /* stable, for flags and settings: "hec-0" */
+  char *title;
+  const char *group; /* untranslated heading in lists of tracks, or NULL */
+  guint64 rank;      /* its place in the default order */
+  guint cap;         /* or TS_NO_CAP */
+  gboolean is_shown_by_default;
+  gboolean is_set_aside; /* a capability, in the thread view */
+  gboolean is_filtered_out;
+  gboolean is_users_own;      /* made on request, so it can be removed */
+  gboolean is_in_thread_view; /* it comes and goes with that */
+  TsTrackChoice choice;
+  gboolean is_pinned; /* it stays at the top while the others scroll */
+  int height;         /* in pixels, or 0 to share the room */
+  guint n_lines;      /* of text that its last picture wanted room for, or 0 */
+  guint saved_place;  /* in the layout that was loaded, from 1; or 0 */
+  gpointer data;
+};
+
+/* Whether the user wants it, whatever the filter. */
+static inline gboolean
+ts_track_is_wanted (const TsTrack *track)
+{
+  return track->choice == TS_TRACK_AS_OFFERED
+             ? track->is_shown_by_default && (!track->is_set_aside || track->is_pinned)
+             : track->choice == TS_TRACK_SHOWN;
+}
+
+static inline gboolean
+ts_track_is_shown (const TsTrack *track)
+{
+  return ts_track_is_wanted (track) && !track->is_filtered_out;
+}
+
+/* Says, in its corner, what value the top of @box stands for. */
+void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
+
+/* A round number, at least 1, so that an axis holds still during a pan. */
+double ts_axis_round_up (double value);
+
+TsHit ts_hit_empty (void);
+void ts_hit_clear (TsHit *hit);
+
+/* Adds a line to the text. */
+G_GNUC_PRINTF (2, 3) void ts_hit_say (TsHit *hit, const char *format, ...);
+
+/* Makes @range the item's, and says when it began and how long it lasted. */
+void ts_hit_set_range (TsHit *hit, TsRange range);
+
+/* Translates @title. Does nothing if @keys has the same entry. */
+void ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch);
+
+/* The same for a key that is translated already. */
+void ts_keys_add_key (GArray *keys, TsKey key);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsHit, ts_hit_clear)

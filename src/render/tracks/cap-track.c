@@ -1,0 +1,289 @@
+#include "render/tracks/cap-track.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "analysis/run/interruptions.h"
+#include "render/timeline/label-background.h"
+#include "render/timeline/wide-intervals.h"
+#include "render/tracks/cap-words.h"
+#include "render/tracks/flush-marks.h"
+#include "render/tracks/highlight.h"
+#include "render/tracks/ticks.h"
+
+#define MAX_ABSENCES 256
+#define FEW_CAPS 4
+
+typedef struct
+{
+  TsKindSet kinds;
+  gboolean has_unknown;
+  gboolean has_flushes;   /* as of the last build */
+  gboolean has_highlight; /* likewise */
+  gboolean has_others;    /* threads that the filter leaves out */
+  GArray *absences;       /* TsRange: before it was created, and while it was disabled */
+} CapData;
+
+typedef struct
+{
+  TsBox ticks;
+  TsBox run;
+  TsBox gc;
+} Parts;
+
+static const struct
+{
+  TsCapState state;
+  TsRole role;
+} gc_layers[] = {
+  { TS_CAP_GC_WORKING, TS_ROLE_GC_WORKING },
+  { TS_CAP_GC_WAITING, TS_ROLE_GC_WAITING },
+  { TS_CAP_GC_IDLE, TS_ROLE_GC_IDLE },
+  { TS_CAP_GC_DONE, TS_ROLE_GC_DONE },
+};
+
+#define N_GC_LAYERS G_N_ELEMENTS (gc_layers)
+
+static Parts
+divide (TsBox box, const TsView *view)
+{
+  double line = ts_fonts_height (view->fonts);
+  double ticks = box.height < line ? 0
+                 : view->labels_events && box.height >= 2.5 * line
+                     ? line
+                     : MIN (8, round (box.height / 6));
+  double gc = MAX (1, round ((box.height - ticks) / 4));
+  double gap = box.height >= line;
+  double run = box.height - ticks - gc - gap;
+
+  return (Parts){ { box.x, box.y, box.width, ticks },
+                  { box.x, box.y + ticks, box.width, run },
+                  { box.x, box.y + box.height - gc, box.width, gc } };
+}
+
+static void
+build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  TsColour colours[] = { frame->colours[TS_ROLE_RUNNING], frame->colours[TS_ROLE_FILTERED_OUT] };
+  guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
+  float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
+  /* A lone run is one column wide, and one pixel of it is easily missed. */
+  float trace = ts_band_trace (box.height) * (box.height >= frame->line_height ? 2.0F : 1.0F);
+
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      float length = (float) ts_frame_column_length (frame, i);
+
+      *shares++ = ts_share_or_trace ((float) times[i].ns[TS_CAP_RUNNING] / length, trace);
+      if (n_layers > 1)
+        *shares++ = (float) ts_frame_others_running (frame, i) / length;
+    }
+}
+
+static void
+build_gc_strip (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  float least = (float) MAX (1 / box.height, 0.2);
+  TsColour colours[N_GC_LAYERS];
+  float *shares;
+
+  for (guint layer = 0; layer < N_GC_LAYERS; layer++)
+    colours[layer] = frame->colours[gc_layers[layer].role];
+  shares = ts_scene_band (scene, box, frame->n_columns, colours, N_GC_LAYERS);
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      TsTime in_gc = ts_cap_times_gc (&times[i]);
+      /* However short a collection, it gets at least a pixel. */
+      float whole = MIN ((float) ts_frame_column_length (frame, i), (float) in_gc / least);
+
+      memset (shares, 0, N_GC_LAYERS * sizeof *shares);
+      for (guint layer = 0; in_gc > 0 && layer < N_GC_LAYERS; layer++)
+        shares[layer] = (float) times[i].ns[gc_layers[layer].state] / whole;
+      shares += N_GC_LAYERS;
+    }
+}
+
+static void
+build_unknown (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+{
+  for (guint first = 0; first < frame->n_columns; first++)
+    {
+      guint end = first;
+
+      while (end < frame->n_columns && times[end].ns[TS_CAP_UNKNOWN] > 0)
+        end++;
+      if (end > first)
+        ts_scene_hatch (scene,
+                        ts_viewport_box (frame->viewport,
+                                         (TsRange){ frame->edges[first], frame->edges[end] }, box),
+                        frame->colours[TS_ROLE_UNKNOWN]);
+      first = end;
+    }
+}
+
+static TsRole
+role_of_run (const TsFrame *frame, const TsLane *lane, guint32 thread)
+{
+  if (thread == frame->view.thread && ts_highlight_get_runs (&frame->view, lane->cap) != NULL)
+    return TS_ROLE_SELECTED;
+  return ts_filter_has_thread (frame->view.scope.filter, thread) ? TS_ROLE_RUNNING
+                                                                 : TS_ROLE_FILTERED_OUT;
+}
+
+static void
+label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
+{
+  g_autofree char *name = NULL;
+  TsEvent run;
+
+  if (bar.width < frame->line_height
+      || !ts_lane_find_event (lane, start, TS_EVENT_RUN_THREAD, &run))
+    return;
+  /* A number that is cut short would read as another, and the start of a label as any. */
+  name = ts_threads_short_name (frame->view.scope.threads, run.thread);
+  if (bar.width >= 5 * frame->line_height
+      || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
+    ts_plate_label (frame, scene, bar, frame->colours[role_of_run (frame, lane, run.thread)], name);
+}
+
+/* Only a column that is all running can be part of a wide span, so few are looked up. */
+static void
+build_runs (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times, TsBox box,
+            TsScene *scene)
+{
+  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
+    if (times[sweep.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, sweep.column))
+      {
+        TsRange run = ts_state_series_span_at (&lane->states, frame->edges[sweep.column]).range;
+
+        if (ts_wide_spans_add (&sweep, run, scene) && box.height >= frame->line_height - 2)
+          label_run (frame, lane, run.start, sweep.bar, scene);
+      }
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const TsLane *lane = ts_snapshot_find_lane (frame->snapshot, track->cap);
+  CapData *data = track->data;
+  Parts parts = divide (box, &frame->view);
+  const TsCapTimes *times;
+
+  if (lane == NULL)
+    return;
+  times = ts_frame_cap_times (frame, lane);
+  for (guint i = 0; i < data->absences->len; i++)
+    ts_scene_fill (
+        scene, ts_viewport_box (frame->viewport, g_array_index (data->absences, TsRange, i), box),
+        frame->colours[TS_ROLE_ABSENT]);
+  build_unknown (frame, times, box, scene);
+  build_run_bar (frame, times, parts.run, scene);
+  ts_highlight_build (frame, lane, parts.run, scene);
+  data->has_highlight = ts_highlight_get_runs (&frame->view, lane->cap) != NULL;
+  build_gc_strip (frame, times, parts.gc, scene);
+  build_runs (frame, lane, times, parts.run, scene);
+  data->has_flushes = ts_flush_marks_build (frame, lane, parts.run, scene);
+  if (parts.ticks.height > 0)
+    ts_ticks_build (frame, lane, parts.ticks, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsLane *lane = ts_snapshot_find_lane (view->scope.snapshot, track->cap);
+  const CapData *data = track->data;
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  Parts parts = divide (box, view);
+  TsStateSpan span;
+
+  if (lane == NULL
+      || (parts.ticks.height > 0 && y < parts.run.y + 2 && ts_ticks_hit (view, lane, x, found)))
+    return;
+  span = ts_state_series_span_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
+  if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
+    ts_cap_describe_span (&view->scope, lane, span, found);
+  else
+    ts_cap_describe_shares (lane, pixel, found);
+  ts_flush_marks_hit (view, lane, x, found);
+  for (guint i = 0; i < data->absences->len; i++)
+    if (ts_range_contains (g_array_index (data->absences, TsRange, i), pixel.start))
+      ts_hit_say (found, "%s",
+                  g_array_index (data->absences, TsRange, i).start == 0
+                      ? _ ("The capability did not exist yet")
+                      : _ ("The capability was disabled"));
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const CapData *data = track->data;
+
+  ts_keys_add (keys, ts_cap_state_title (TS_CAP_RUNNING), theme->of[TS_ROLE_RUNNING],
+               TS_SWATCH_FILL);
+  if (data->has_highlight)
+    ts_keys_add (keys, N_ ("Selected thread"), theme->of[TS_ROLE_SELECTED], TS_SWATCH_FILL);
+  for (guint layer = 0;
+       layer < (ts_kind_set_has (&data->kinds, TS_EVENT_GC_WORK) ? N_GC_LAYERS : 1); layer++)
+    ts_keys_add (keys, ts_cap_state_title (gc_layers[layer].state),
+                 theme->of[gc_layers[layer].role], TS_SWATCH_FILL);
+  if (data->has_others)
+    ts_keys_add (keys, N_ ("Other threads"), theme->of[TS_ROLE_FILTERED_OUT], TS_SWATCH_FILL);
+  if (data->has_unknown)
+    ts_keys_add (keys, ts_cap_state_title (TS_CAP_UNKNOWN), theme->of[TS_ROLE_UNKNOWN],
+                 TS_SWATCH_HATCH);
+  if (data->absences->len > 0)
+    ts_keys_add (keys, N_ ("Not in use"), theme->of[TS_ROLE_ABSENT], TS_SWATCH_FILL);
+  if (data->has_flushes)
+    ts_keys_add (keys, N_ ("Log flushed"), theme->of[TS_ROLE_TEXT], TS_SWATCH_FILL);
+  ts_ticks_list_keys (&data->kinds, theme, keys);
+}
+
+static void
+free_data (gpointer data)
+{
+  g_array_unref (((CapData *) data)->absences);
+  g_free (data);
+}
+
+/* Many shrink until they are named in turns. A few would save little room by losing their names. */
+static const TsTrackClass one_of_many = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
+static const TsTrackClass one_of_few = { { 1, 3.6, 9 }, build, hit, list_keys, free_data };
+
+gboolean
+ts_track_is_capability (const TsTrack *track)
+{
+  return track->class->build == build;
+}
+
+void
+ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  gboolean is_shown = ts_kind_set_meets (
+      snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_GC_START, TS_EVENT_USER_MESSAGE));
+  const TsTrackClass *class = snapshot->n_caps <= FEW_CAPS ? &one_of_few : &one_of_many;
+  g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      const TsLane *lane = &snapshot->lanes[i];
+      TsTrack *track = ts_track_list_offer (
+          list, (TsTrackOffer){ class, "hec", N_ ("HEC %u"), N_ ("Capabilities"), TS_PLACE_CAPS,
+                                lane->cap, is_shown });
+      const GArray *own = g_ptr_array_index (absences, i);
+      CapData *data;
+
+      if (track->data == NULL)
+        track->data =
+            g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
+                       sizeof (CapData));
+      track->class = class; /* more may have been found since it was first offered */
+      track->is_set_aside = list->grouping != NULL;
+      data = track->data;
+      data->kinds = snapshot->kinds;
+      data->has_others = ts_filter_limits_threads (scope->filter);
+      data->has_unknown = snapshot->state != TS_TRACE_COMPLETE || snapshot->problems.length > 0;
+      g_array_set_size (data->absences, 0);
+      g_array_append_vals (data->absences, own->data, MIN (own->len, MAX_ABSENCES));
+    }
+}

@@ -1,0 +1,93 @@
+#include "render/tracks/flush-marks.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/run/interruptions.h"
+#include "base/units.h"
+
+#define MARK_HEIGHT 4
+#define REACH 2 /* in pixels, for the pointer */
+
+static void
+make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  for (guint i = 0; i < n_goods && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const TsLane *lane = ts_snapshot_find_lane (
+          scope->snapshot, (guint) g_ascii_strtoull (goods[i].key, NULL, 10));
+      GArray *flushes = ts_list_flushes (scope->snapshot, lane);
+
+      goods[i].value = flushes;
+      goods[i].size = flushes->len * sizeof (TsRange);
+    }
+}
+
+/* NULL until they are known. */
+static const GArray *
+get_flushes (const TsView *view, const TsLane *lane)
+{
+  static const TsRecipe recipe = { make, (GDestroyNotify) g_array_unref, FALSE };
+  char key[8];
+
+  if (!ts_scope_is_settled (&view->scope))
+    return NULL;
+  g_snprintf (key, sizeof key, "%u", lane->cap);
+  return ts_stock_get (view->stock, &recipe, key);
+}
+
+/* The first that meets @range, or NULL. */
+static const TsRange *
+find (const GArray *flushes, TsRange range)
+{
+  const TsRange *all = (const TsRange *) flushes->data;
+  guint low = 0;
+
+  for (guint high = flushes->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (all[middle].end <= range.start)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < flushes->len && all[low].start < range.end ? &all[low] : NULL;
+}
+
+gboolean
+ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsScene *scene)
+{
+  const GArray *flushes = get_flushes (&frame->view, lane);
+  const TsRange *drawn = NULL;
+
+  box.height = MIN (MARK_HEIGHT, box.height / 2);
+  for (guint i = 0; flushes != NULL && i < frame->n_columns; i++)
+    {
+      const TsRange *flush =
+          find (flushes, (TsRange){ frame->edges[i], frame->edges[frame->n_columns] });
+
+      if (flush == NULL)
+        break;
+      while (frame->edges[i + 1] <= flush->start)
+        i++;
+      if (flush == drawn)
+        continue;
+      ts_scene_fill (scene, ts_viewport_box (frame->viewport, *flush, box),
+                     frame->colours[TS_ROLE_TEXT]);
+      drawn = flush;
+    }
+  return flushes != NULL && flushes->len > 0;
+}
+
+void
+ts_flush_marks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit)
+{
+  const GArray *flushes = get_flushes (view, lane);
+  const TsRange *flush =
+      flushes != NULL ? find (flushes, ts_viewport_times (&view->viewport, x - REACH, x + REACH))
+                      : NULL;
+
+  if (flush != NULL)
+    ts_hit_say (hit, _ ("The runtime flushed the eventlog here, for %s"),
+                ts_format_duration (ts_range_length (*flush)).text);
+}

@@ -1,0 +1,157 @@
+#include "render/tracks/graph.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/canvas/time-axis.h"
+#include "render/tracks/perf-graphs.h"
+
+typedef struct
+{
+  TsTime known_until;
+  double values[];
+} Samples;
+
+static TsTime
+sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
+{
+  return graph->sample != NULL ? graph->sample (frame, cap, values)
+                               : ts_counter_graph_sample (graph, frame, values);
+}
+
+/* An overlay mostly repeats graphs of the whole program, so the frame keeps those. */
+TsTime
+ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
+{
+  gsize size = sizeof *values * frame->n_columns * graph->n_series;
+  Samples *kept = g_hash_table_lookup (frame->samples, graph);
+
+  if (cap != TS_NO_CAP)
+    return sample (graph, frame, cap, values);
+  if (kept == NULL)
+    {
+      kept = g_malloc0 (sizeof *kept + size);
+      kept->known_until = sample (graph, frame, cap, kept->values);
+      g_hash_table_insert (frame->samples, (gpointer) graph, kept);
+    }
+  memcpy (values, kept->values, size);
+  return kept->known_until;
+}
+
+TsFormatted
+ts_graph_format (const TsGraph *graph, double value)
+{
+  gboolean is_bytes = graph->unit == TS_GRAPH_BYTES || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
+  TsFormatted out = is_bytes ? ts_format_bytes (value) : ts_format_amount (value);
+
+  if (graph->unit == TS_GRAPH_DURATION)
+    return ts_format_duration ((TsTime) MIN (value, (double) TS_TIME_MAX));
+  if (graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND)
+    g_strlcat (out.text, "/s", sizeof out.text);
+  return out;
+}
+
+double
+ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest)
+{
+  return graph->is_up_to_caps && frame->snapshot->n_caps > 0
+             ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
+             : ts_axis_round_up (highest);
+}
+
+void
+ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel)
+{
+  ts_hit_say (hit, _ ("%s at %s"), title,
+              ts_format_moment (pixel.start, pixel.start, ts_range_length (pixel)).text);
+}
+
+void
+ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until)
+{
+  if (pixel.end > known_until)
+    ts_hit_say (hit, "%s", _ ("Incomplete: not all events are in"));
+}
+
+/* Makes each value its own part of the stack, and returns the highest stack. */
+static double
+stack_up (const TsGraph *graph, double *values, guint n_columns)
+{
+  double highest = 0;
+
+  for (guint column = 0; column < n_columns; column++)
+    {
+      double below = 0;
+
+      for (guint series = 0; series < graph->n_series; series++, values++)
+        {
+          *values = MAX (0, *values - (graph->is_nested ? below : 0));
+          below += *values;
+        }
+      highest = MAX (highest, below);
+    }
+  return highest;
+}
+
+double
+ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
+  TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
+  double highest = stack_up (graph, values, frame->n_columns);
+  g_autofree char *which = g_strdup_printf ("%u", cap);
+  double ceiling = ts_accord_ceiling (frame->view.accord, graph->id, which,
+                                      ts_graph_ceiling (graph, frame, highest));
+  double scale = 1 / ceiling;
+  float trace = ts_band_trace (box.height);
+  TsColour colours[TS_GRAPH_MAX_SERIES];
+  float *shares;
+
+  for (guint series = 0; series < graph->n_series; series++)
+    colours[series] = frame->colours[graph->series[series].role];
+  shares = ts_scene_band (scene, box, frame->n_columns, colours, graph->n_series);
+  for (guint i = 0; i < frame->n_columns * graph->n_series; i++)
+    shares[i] = (float) (values[i] * scale);
+  for (guint i = 0; i < frame->n_columns * graph->n_series; i += graph->n_series)
+    shares[i] = ts_share_or_trace (shares[i], trace);
+  ts_scene_hatch (scene, ts_viewport_box (frame->viewport, unknown, box),
+                  frame->colours[TS_ROLE_UNKNOWN]);
+  return ceiling;
+}
+
+void
+ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  double ceiling = ts_graph_build (track->data, track->cap, frame, box, scene);
+
+  ts_track_label_axis (frame, box, ts_graph_format (track->data, ceiling).text, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsGraph *graph = track->data;
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  g_autoptr (TsFrame) frame = ts_frame_new_for_range (view, pixel);
+  double values[TS_GRAPH_MAX_SERIES] = { 0 };
+  TsTime known_until = ts_graph_sample (graph, frame, track->cap, values);
+
+  ts_graph_say_when (found, track->title, pixel);
+  for (guint series = graph->n_series; series > 0; series--)
+    ts_hit_say (found, "%s: %s", _ (graph->series[series - 1].title),
+                ts_graph_format (graph, values[series - 1]).text);
+  ts_graph_say_if_incomplete (found, pixel, known_until);
+}
+
+void
+ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const TsGraph *graph = track->data;
+
+  for (guint series = 0; series < graph->n_series; series++)
+    ts_keys_add (keys, graph->series[series].title, theme->of[graph->series[series].role],
+                 TS_SWATCH_FILL);
+}
+
+const TsTrackClass ts_graph_track = {
+  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_keys, .joins_accord = TRUE
+};

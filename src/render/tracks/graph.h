@@ -1,0 +1,59 @@
+/* A graph is a few stacked series over time. It only gives figures; a track draws them. */
+#pragma once
+
+#include "base/units.h"
+#include "render/timeline/track.h"
+
+#define TS_GRAPH_MAX_SERIES 4
+
+typedef enum
+{
+  TS_GRAPH_COUNT,
+  TS_GRAPH_PER_SECOND,
+  TS_GRAPH_BYTES,
+  TS_GRAPH_BYTES_PER_SECOND,
+  TS_GRAPH_DURATION,
+} TsGraphUnit;
+
+typedef struct
+{
+  const char *id;
+  const char *title; /* untranslated */
+  TsRole role;
+} TsSeries;
+
+typedef struct
+{
+  const char *id;
+  const char *title; /* untranslated */
+  TsGraphUnit unit;
+  guint n_series;
+  TsSeries series[TS_GRAPH_MAX_SERIES];
+  /* Adds to @values, which are zero: column after column, a value for each series. @cap may be
+   * TS_NO_CAP for the total. Returns the time until which they are known. NULL for a perf counter:
+   * call ts_graph_sample (). */
+  TsTime (*sample) (TsFrame *frame, guint cap, double *values);
+  gboolean is_nested;     /* each series includes those before it */
+  gboolean is_up_to_caps; /* the axis ends at the number of capabilities */
+} TsGraph;
+
+TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
+
+/* Its data is a TsGraph. */
+extern const TsTrackClass ts_graph_track;
+
+/* Its parts, for a graph with a tooltip of its own. */
+void ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
+void ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys);
+
+/* The bare graph. Returns the value at the top of @box. */
+double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);
+
+TsFormatted ts_graph_format (const TsGraph *graph, double value);
+
+/* Where the axis ends, if @highest is the most that it has to show. */
+double ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest);
+
+/* The first and the last line of a tooltip. */
+void ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel);
+void ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until);

@@ -1,0 +1,292 @@
+#include "render/tracks/graphs.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "render/timeline/samples.h"
+#include "render/tracks/pause-graph.h"
+#include "render/tracks/perf-graphs.h"
+#include "render/tracks/profile-track.h"
+
+static gboolean
+takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
+{
+  return cap == TS_NO_CAP ? ts_filter_has_cap (frame->view.scope.filter, lane->cap)
+                          : cap == lane->cap;
+}
+
+static TsTime
+known_until (const TsSnapshot *snapshot, guint cap)
+{
+  const TsLane *lane = cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, cap) : NULL;
+
+  return lane != NULL ? lane->states.known_until : snapshot->known_until;
+}
+
+static TsTime
+sample_activity (TsFrame *frame, guint cap, double *values)
+{
+  const TsCapTimes *times;
+
+  if (ts_activity_is_sampled (frame->snapshot))
+    return ts_profile_sample_activity (frame, values);
+  times = ts_frame_all_cap_times (frame);
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      double length = (double) ts_frame_column_length (frame, i);
+
+      *values++ = (double) times[i].ns[TS_CAP_RUNNING] / length;
+      *values++ = (double) times[i].ns[TS_CAP_GC_WORKING] / length;
+    }
+  return frame->snapshot->known_until;
+}
+
+/* Idle managers are left out, unless the user chose the threads. */
+static TsTime
+sample_thread_states (TsFrame *frame, guint cap, double *values)
+{
+  const gsize n_series = TS_THREAD_MVAR + 1;
+  const TsThreads *threads = frame->view.scope.threads;
+  const TsFilter *filter = frame->view.scope.filter;
+  gboolean is_filtered = ts_filter_limits_threads (filter);
+  g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
+
+  if (threads == NULL)
+    return 0;
+  if (!is_filtered && threads->idle_managers.starts.length > 0)
+    {
+      ts_count_series_columns (&threads->idle_managers, frame->edges, frame->n_columns, times);
+      for (guint i = 0; i < frame->n_columns; i++)
+        values[i * n_series + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
+    }
+  ts_count_series_columns (is_filtered ? &filter->index->counts : threads->counts, frame->edges,
+                           frame->n_columns, times);
+  for (guint i = 0; i < frame->n_columns; i++, values += n_series)
+    {
+#pragma GCC unroll 10
+      for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+        values[MIN (state, TS_THREAD_MVAR)] += (double) times[i].ns[state];
+      for (guint series = 0; series < n_series; series++)
+        values[series] /= (double) ts_frame_column_length (frame, i);
+    }
+  return threads->snapshot->known_until;
+}
+
+static TsTime
+sample_heap (TsFrame *frame, guint cap, double *values)
+{
+  guint n_lanes = ts_snapshot_n_lanes (frame->snapshot);
+  g_autofree const TsGauge **live = g_new (const TsGauge *, n_lanes);
+  g_autofree const TsGauge **size = g_new (const TsGauge *, n_lanes);
+
+  for (guint i = 0; i < n_lanes; i++)
+    {
+      live[i] = &frame->snapshot->lanes[i].heap_live;
+      size[i] = &frame->snapshot->lanes[i].heap_size;
+    }
+  ts_samples_add_levels (frame, live, n_lanes, 2, values);
+  ts_samples_add_levels (frame, size, n_lanes, 2, values + 1);
+  return frame->snapshot->known_until;
+}
+
+static TsTime
+sample_allocation (TsFrame *frame, guint cap, double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated,
+                            frame->snapshot->lanes[i].counts_from_zero, (guint[]){ 0 }, 1, values);
+  return known_until (frame->snapshot, cap);
+}
+
+static TsTime
+sample_spark_rates (const TsFrame *frame, guint cap, const guint counters[3], double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks,
+                            frame->snapshot->lanes[i].counts_from_zero, counters, 3, values);
+  return known_until (frame->snapshot, cap);
+}
+
+static TsTime
+sample_spark_creation (TsFrame *frame, guint cap, double *values)
+{
+  return sample_spark_rates (
+      frame, cap, (guint[]){ TS_SPARKS_CREATED, TS_SPARKS_DUD, TS_SPARKS_OVERFLOWED }, values);
+}
+
+static TsTime
+sample_spark_conversion (TsFrame *frame, guint cap, double *values)
+{
+  return sample_spark_rates (
+      frame, cap, (guint[]){ TS_SPARKS_CONVERTED, TS_SPARKS_FIZZLED, TS_SPARKS_GCD }, values);
+}
+
+static TsTime
+sample_spark_pool (TsFrame *frame, guint cap, double *values)
+{
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
+      ts_samples_add_levels (frame, (const TsGauge *[]){ &frame->snapshot->lanes[i].spark_pool }, 1,
+                             1, values);
+  return known_until (frame->snapshot, cap);
+}
+
+const TsGraph ts_activity_graph = {
+  "activity",
+  N_ ("Activity"),
+  TS_GRAPH_COUNT,
+  2,
+  { { "running", N_ ("Running"), TS_ROLE_RUNNING }, { "gc", N_ ("GC work"), TS_ROLE_GC_WORKING } },
+  sample_activity,
+  .is_up_to_caps = TRUE,
+};
+
+static const TsGraph thread_states = {
+  "threads",
+  N_ ("Threads"),
+  TS_GRAPH_COUNT,
+  4,
+  { { "running", N_ ("Running"), TS_ROLE_RUNNING },
+    { "runnable", N_ ("Runnable"), TS_ROLE_RUNNABLE },
+    { "foreign", N_ ("In a foreign call"), TS_ROLE_FOREIGN },
+    { "blocked", N_ ("Blocked"), TS_ROLE_BLOCKED } },
+  sample_thread_states,
+};
+
+static const TsGraph heap = {
+  "heap",
+  N_ ("Heap"),
+  TS_GRAPH_BYTES,
+  2,
+  { { "live", N_ ("Live data"), TS_ROLE_HEAP_LIVE },
+    { "size", N_ ("Heap size"), TS_ROLE_HEAP_SIZE } },
+  sample_heap,
+  .is_nested = TRUE,
+};
+
+static const TsGraph allocation = {
+  "allocation",
+  N_ ("Allocation"),
+  TS_GRAPH_BYTES_PER_SECOND,
+  1,
+  { { "rate", N_ ("Allocation rate"), TS_ROLE_ALLOCATION } },
+  sample_allocation,
+};
+
+static const TsGraph spark_creation = {
+  "spark-creation",
+  N_ ("Spark creation"),
+  TS_GRAPH_PER_SECOND,
+  3,
+  { { "created", N_ ("Sparks created"), TS_ROLE_SPARK_USED },
+    { "dud", N_ ("Dud"), TS_ROLE_SPARK_WASTED },
+    { "overflowed", N_ ("Overflowed"), TS_ROLE_SPARK_OVERFLOWED } },
+  sample_spark_creation,
+};
+
+static const TsGraph spark_conversion = {
+  "spark-conversion",
+  N_ ("Spark conversion"),
+  TS_GRAPH_PER_SECOND,
+  3,
+  { { "converted", N_ ("Sparks converted"), TS_ROLE_SPARK_USED },
+    { "fizzled", N_ ("Fizzled"), TS_ROLE_SPARK_WASTED },
+    { "gcd", N_ ("Collected"), TS_ROLE_SPARK_GCD } },
+  sample_spark_conversion,
+};
+
+static const TsGraph spark_pool = {
+  "spark-pool",
+  N_ ("Spark pool"),
+  TS_GRAPH_COUNT,
+  1,
+  { { "size", N_ ("Sparks in the pool"), TS_ROLE_SPARK_POOL } },
+  sample_spark_pool,
+};
+
+static gboolean
+has_activity (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD) || ts_activity_is_sampled (snapshot);
+}
+
+const TsGraphOffer ts_graph_offers[] = {
+  { &ts_activity_graph, TS_PLACE_ACTIVITY, .is_recorded = has_activity },
+  { &ts_cpu_use_graph, TS_PLACE_CPU_USE, .is_recorded = ts_snapshot_has_cpu_use },
+  { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
+  { &ts_pause_graph, TS_PLACE_PAUSES, TS_EVENT_GC_STATS, .is_hidden = TRUE },
+  { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
+  { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
+    N_ ("Allocation by HEC") },
+  { &spark_creation, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS, N_ ("Spark creation %u"),
+    N_ ("Spark creation by HEC") },
+  { &spark_conversion, TS_PLACE_SPARK_CONVERSION, TS_EVENT_SPARK_COUNTERS,
+    N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC") },
+  { &spark_pool, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
+    N_ ("Spark pool by HEC") },
+  { NULL },
+};
+
+/* The threaded runtime logs its counters even for a program that never sparks. */
+static gboolean
+has_sparks (const TsSnapshot *snapshot)
+{
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      const TsArray *samples = &snapshot->lanes[i].sparks;
+      const TsSparkSample *last =
+          samples->length > 0 ? ts_array_at (samples, samples->length - 1) : NULL;
+
+      for (guint counter = 0; last != NULL && counter < TS_SPARKS_POOL; counter++)
+        if (last->totals[counter] > 0)
+          return TRUE;
+    }
+  return FALSE;
+}
+
+GArray *
+ts_graphs_list (const TsSnapshot *snapshot)
+{
+  GArray *offers = g_array_new (TRUE, FALSE, sizeof (TsGraphOffer));
+  const TsPerf *perf = snapshot->perf;
+
+  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
+    if (offer->is_recorded != NULL ? offer->is_recorded (snapshot)
+                                   : ts_snapshot_has (snapshot, offer->needs))
+      g_array_append_vals (offers, offer, 1);
+  for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
+    {
+      /* A clock would repeat the graph of CPU use, and a part that of its sum. */
+      TsGraphOffer offer = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
+                             .is_hidden = (perf->counters[i].is_time && perf->has_switches)
+                                          || perf->counters[i].is_part
+                                          || perf->counters[i].totals.length == 0 };
+
+      g_array_append_val (offers, offer);
+    }
+  return offers;
+}
+
+void
+ts_graphs_offer (TsTrackList *list, const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  g_autoptr (GArray) offers = ts_graphs_list (snapshot);
+
+  for (const TsGraphOffer *offer = (TsGraphOffer *) offers->data; offer->graph != NULL; offer++)
+    {
+      const TsGraph *graph = offer->graph;
+      gboolean is_shown =
+          !offer->is_hidden && (offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
+
+      ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
+                                                 offer->place, TS_NO_CAP, is_shown })
+          ->data = (gpointer) graph;
+      for (guint k = 0; offer->cap_title != NULL && k < snapshot->n_caps; k++)
+        ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, offer->cap_title,
+                                                   offer->cap_group, offer->place,
+                                                   snapshot->lanes[k].cap })
+            ->data = (gpointer) graph;
+    }
+}

@@ -1,0 +1,27 @@
+/* The graphs that any log may have: activity, thread states, heap, allocation and sparks. */
+#pragma once
+
+#include "render/tracks/graph.h"
+#include "render/tracks/track-list.h"
+
+typedef struct
+{
+  const TsGraph *graph;
+  TsTrackPlace place;
+  TsKind needs;
+  const char *cap_title; /* NULL if there is only the total */
+  const char *cap_group;
+  gboolean is_hidden;                                   /* until the user asks for it */
+  gboolean (*is_recorded) (const TsSnapshot *snapshot); /* if not NULL, in place of needs */
+} TsGraphOffer;
+
+/* Every graph but perf's counters, up to one that is NULL. */
+extern const TsGraphOffer ts_graph_offers[];
+
+/* Those that @snapshot has the data for, and then its counters (TsGraphOffer). Tracks, overlays and
+ * their menus all come from this. */
+GArray *ts_graphs_list (const TsSnapshot *snapshot);
+
+extern const TsGraph ts_activity_graph;
+
+void ts_graphs_offer (TsTrackList *list, const TsScope *scope);

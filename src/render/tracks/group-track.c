@@ -1,0 +1,201 @@
+#include "render/tracks/group-track.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "render/canvas/time-axis.h"
+#include "render/tracks/thread-colours.h"
+
+#define MAX_TITLE 80
+
+typedef struct
+{
+  char *rule;
+  char *name; /* NULL for the rest */
+  guint states;
+  gboolean is_managers;
+} GroupData;
+
+static void
+make_groups (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  for (guint i = 0; i < n_goods; i++)
+    {
+      g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, goods[i].key, cancellable);
+
+      if (groups == NULL || !ts_thread_groups_count (groups, scope->threads, cancellable))
+        return;
+      goods[i].size = ts_arena_get_size (groups->arena) + scope->threads->table.length;
+      goods[i].value = g_steal_pointer (&groups);
+    }
+}
+
+/* One pass over the log counts every group of a rule. */
+static const TsThreadGroups *
+get_groups (const TsView *view, const GroupData *data)
+{
+  static const TsRecipe recipe = { make_groups, (GDestroyNotify) ts_thread_groups_free, TRUE };
+
+  return view->scope.threads != NULL ? ts_stock_get (view->stock, &recipe, data->rule) : NULL;
+}
+
+static double
+most_at_once (const TsFrame *frame, const TsThreadTimes *times)
+{
+  double most = 1;
+
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      double total = 0;
+
+      for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+        total += (double) times[i].ns[state];
+      most = MAX (most, total / (double) ts_frame_column_length (frame, i));
+    }
+  return ceil (most - 1e-6);
+}
+
+static char *
+count_threads (const TsThreadGroup *group)
+{
+  guint32 count = group != NULL ? group->n_threads : 0;
+
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s thread", "%s threads", count),
+                          ts_format_count (count).text);
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const GroupData *data = track->data;
+  const TsThreadGroups *groups = get_groups (&frame->view, data);
+  const TsThreadGroup *group = groups != NULL ? ts_thread_groups_find (groups, data->name) : NULL;
+  g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
+  g_autofree char *members = count_threads (group);
+  g_autofree char *axis = NULL;
+  double ceiling;
+
+  if (groups == NULL)
+    ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+  else if (group == NULL)
+    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT],
+                    _ ("No thread matches."));
+  if (group == NULL)
+    return;
+  ts_count_series_columns (&group->counts, frame->edges, frame->n_columns, times);
+  ceiling = most_at_once (frame, times);
+  ts_thread_states_build (frame, times, ceiling, data->is_managers, box, scene);
+  axis = g_strdup_printf (_ ("%s of %s"), ts_format_count ((gint64) ceiling).text, members);
+  ts_track_label_axis (frame, box, axis, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const GroupData *data = track->data;
+  const TsThreadGroups *groups = get_groups (view, data);
+  const TsThreadGroup *group = groups != NULL ? ts_thread_groups_find (groups, data->name) : NULL;
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  g_autofree char *members = count_threads (group);
+  TsThreadTimes times;
+
+  if (group == NULL)
+    return;
+  times = ts_count_series_sum (&group->counts, pixel);
+  ts_hit_say (found, "%s: %s", track->title, members);
+  ts_hit_say (found, _ ("At %s"),
+              ts_format_moment (pixel.start, pixel.start, ts_range_length (pixel)).text);
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    if (times.ns[state] > 0)
+      ts_hit_say (
+          found, "%s: %s", ts_thread_state_name (state, data->is_managers),
+          ts_format_amount ((double) times.ns[state] / (double) ts_range_length (pixel)).text);
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const GroupData *data = track->data;
+
+  ts_thread_states_list_keys (data->states, data->is_managers, theme, keys);
+}
+
+static void
+free_data (gpointer data)
+{
+  g_free (((GroupData *) data)->rule);
+  g_free (((GroupData *) data)->name);
+  g_free (data);
+}
+
+static const TsTrackClass group_track = { { 1.3, 2.6, 7 }, build, hit, list_keys, free_data };
+
+char *
+ts_group_track_id (const char *rule, const char *name)
+{
+  g_autofree char *escaped = name != NULL ? g_uri_escape_string (name, "#", FALSE) : NULL;
+
+  return name != NULL ? g_strdup_printf ("part-%s:%s", escaped, rule)
+                      : g_strconcat ("rest:", rule, NULL);
+}
+
+static gboolean
+read_id (const char *id, GroupData *data)
+{
+  const char *colon = strchr (id, ':');
+  g_autoptr (GRegex) regex = NULL;
+
+  if (g_str_has_prefix (id, "group-"))
+    *data = (GroupData){ g_strdup_printf ("%c%s", TS_GROUP_MATCHES, id + strlen ("group-")),
+                         g_strdup ("") };
+  else if (g_str_has_prefix (id, "rest:"))
+    data->rule = g_strdup (colon + 1);
+  else if (g_str_has_prefix (id, "part-") && colon != NULL)
+    *data = (GroupData){ g_strdup (colon + 1),
+                         g_uri_unescape_segment (id + strlen ("part-"), colon, NULL) };
+  if (data->rule != NULL && data->rule[0] != '\0')
+    regex = ts_thread_pattern_compile (data->rule + 1, NULL);
+  return regex != NULL;
+}
+
+static char *
+title_of (const GroupData *data)
+{
+  const char *name = data->rule[0] == TS_GROUP_MATCHES ? data->rule + 1 : data->name;
+
+  return name == NULL      ? g_strdup (_ ("Other threads"))
+         : name[0] != '\0' ? ts_text_to_line (ts_text (name), MAX_TITLE)
+         : data->rule[0] == TS_GROUP_BY_MATCH || data->rule[0] == TS_GROUP_MATCHES
+             ? g_strdup (_ ("Matching threads"))
+             : g_strdup (_ ("No label"));
+}
+
+TsTrack *
+ts_group_track_make (TsTrackList *list, const char *id)
+{
+  GroupData *data = g_new0 (GroupData, 1);
+  TsTrack *track;
+
+  if (!g_utf8_validate (id, -1, NULL) || !read_id (id, data))
+    {
+      free_data (data);
+      return NULL;
+    }
+  track = ts_track_list_offer (list, (TsTrackOffer){ &group_track, id, N_ ("Thread rows"),
+                                                     N_ ("Thread rows"), TS_PLACE_THREADS,
+                                                     TS_NO_CAP, TRUE });
+  data->is_managers = data->name != NULL && ts_label_names_manager (ts_text (data->name));
+  track->data = data;
+  ts_track_list_rename (list, track, title_of (data));
+  return track;
+}
+
+void
+ts_group_tracks_update (TsTrackList *list, const TsScope *scope)
+{
+  guint states = ts_thread_states_in (scope);
+
+  for (guint i = 0; i < list->tracks->len; i++)
+    if (ts_track_list_at (list, i)->class == &group_track)
+      ((GroupData *) ts_track_list_at (list, i)->data)->states = states;
+}

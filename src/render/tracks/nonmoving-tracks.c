@@ -1,0 +1,194 @@
+#include "render/tracks/nonmoving-tracks.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/gc/nonmoving.h"
+#include "render/timeline/label-background.h"
+#include "render/tracks/graph.h"
+
+#define REACH 2 /* in pixels, for pointing at a thin span */
+#define MAX_LISTED 24
+
+static const struct
+{
+  const char *label;
+  const char *title;
+  TsRole role;
+} phases[] = {
+  [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_ROLE_BLOCKED_STM },
+  [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_ROLE_GC_WORKING },
+  [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_ROLE_ALLOCATION },
+};
+
+static void
+make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  TsNonmoving *nonmoving = ts_nonmoving_new (scope->snapshot, cancellable);
+
+  goods->value = nonmoving;
+  goods->size = nonmoving != NULL ? ts_arena_get_size (nonmoving->arena) : 0;
+}
+
+static const TsNonmoving *
+get_nonmoving (const TsView *view)
+{
+  static const TsRecipe recipe = { make, (GDestroyNotify) ts_nonmoving_free, FALSE };
+
+  return ts_stock_get (view->stock, &recipe, "");
+}
+
+/* The first that meets @range, or NULL. */
+static const TsNonmovingSpan *
+find_span (const TsArray *spans, TsRange range)
+{
+  gsize index = ts_array_count_before (spans, range.start, 0);
+  const TsNonmovingSpan *span = index < spans->length ? ts_array_at (spans, index) : NULL;
+
+  return span != NULL && span->start < range.end ? span : NULL;
+}
+
+static void
+build_phase (const TsArray *spans, TsNonmovingPhase phase, const TsFrame *frame, TsBox row,
+             TsScene *scene)
+{
+  TsColour colour = frame->colours[phases[phase].role];
+  const TsNonmovingSpan *drawn = NULL;
+
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      TsRange column = { frame->edges[i], frame->edges[i + 1] };
+      const TsNonmovingSpan *span = find_span (spans, column);
+      TsBox box;
+
+      if (span == NULL || span == drawn)
+        continue;
+      drawn = span;
+      box = ts_viewport_box (frame->viewport,
+                             (TsRange){ span->start, MAX (span->end, span->start + 1) }, row);
+      ts_scene_fill (scene, box, colour);
+      ts_plate_label (frame, scene, box, colour, _ (phases[phase].label));
+    }
+}
+
+static void
+build_phases (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  const TsNonmoving *nonmoving = get_nonmoving (&frame->view);
+  double height = box.height / TS_N_NONMOVING_PHASES;
+
+  if (nonmoving == NULL)
+    ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+  for (guint i = 0; nonmoving != NULL && i < TS_N_NONMOVING_PHASES; i++)
+    build_phase (&nonmoving->spans[i], i, frame,
+                 (TsBox){ box.x, box.y + i * height, box.width, height }, scene);
+}
+
+static void
+hit_phases (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsNonmoving *nonmoving = get_nonmoving (view);
+  guint phase =
+      (guint) CLAMP ((y - box.y) / box.height * TS_N_NONMOVING_PHASES, 0, TS_NONMOVING_SWEEP);
+  const TsNonmovingSpan *span = NULL;
+
+  for (int reach = 0; nonmoving != NULL && span == NULL && reach <= REACH; reach++)
+    span = find_span (&nonmoving->spans[phase],
+                      ts_viewport_times (&view->viewport, x - reach, x + 1 + reach));
+  if (span == NULL)
+    return;
+  ts_hit_say (found, "%s", _ (phases[phase].title));
+  ts_hit_set_range (found, (TsRange){ span->start, span->end });
+  if (span->is_unfinished)
+    ts_hit_say (found, "%s", _ ("Unfinished when the log ends"));
+  else if (phase == TS_NONMOVING_MARK)
+    ts_hit_say (found, _ ("Objects marked: %s"), ts_format_count (span->n_marked).text);
+  else if (phase == TS_NONMOVING_SYNC)
+    ts_hit_say (found, "%s", _ ("The program is stopped"));
+}
+
+static void
+list_phase_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  for (guint i = 0; i < TS_N_NONMOVING_PHASES; i++)
+    ts_keys_add (keys, phases[i].title, theme->of[phases[i].role], TS_SWATCH_FILL);
+}
+
+/* The latest, or NULL. */
+static const TsNonmovingCensus *
+census_before (const TsNonmoving *nonmoving, TsTime time)
+{
+  gsize n = nonmoving != NULL ? ts_array_count_before (&nonmoving->censuses, time, 0) : 0;
+
+  return n > 0 ? ts_array_at (&nonmoving->censuses, n - 1) : NULL;
+}
+
+static TsTime
+sample_census (TsFrame *frame, guint cap, double *values)
+{
+  const TsNonmoving *nonmoving = get_nonmoving (&frame->view);
+
+  for (guint i = 0; i < frame->n_columns && frame->edges[i] <= frame->snapshot->span.end; i++)
+    {
+      const TsNonmovingCensus *census = census_before (nonmoving, frame->edges[i + 1]);
+
+      values[i] = census != NULL ? census->live_bytes : 0;
+    }
+  return nonmoving != NULL ? frame->snapshot->known_until : 0;
+}
+
+static const TsGraph census_graph = {
+  "nonmoving-census",
+  N_ ("Nonmoving heap"),
+  TS_GRAPH_BYTES,
+  1,
+  { { "live", N_ ("Live data"), TS_ROLE_HEAP_LIVE } },
+  sample_census,
+};
+
+static void
+hit_census (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsNonmoving *nonmoving = get_nonmoving (view);
+  const TsNonmovingCensus *census =
+      census_before (nonmoving, ts_viewport_times (&view->viewport, x, x + 1).end);
+  guint n_used = 0;
+
+  if (census == NULL)
+    return;
+  ts_hit_say (found, _ ("Nonmoving heap: %s live"), ts_format_bytes (census->live_bytes).text);
+  ts_hit_set_range (found, (TsRange){ census->time, census->time });
+  for (gsize i = 0; i < census->n_allocators; i++)
+    {
+      const TsAllocator *part = ts_array_at (&nonmoving->allocators, census->first_allocator + i);
+
+      if ((part->live_blocks | part->active_segments | part->filled_segments) != 0
+          && n_used++ < MAX_LISTED)
+        ts_hit_say (found, _ ("%u-byte blocks: %s live; segments: %u active, %u filled"),
+                    part->block_bytes, ts_format_count (part->live_blocks).text,
+                    part->active_segments, part->filled_segments);
+    }
+  if (n_used > MAX_LISTED)
+    ts_hit_say (found, _ ("and %u more"), n_used - MAX_LISTED);
+}
+
+void
+ts_nonmoving_tracks_offer (TsTrackList *list, const TsScope *scope)
+{
+  static const TsTrackClass phases_track = {
+    { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_keys
+  };
+  static const TsTrackClass census_track = { { 1.3, 2.2, 4.5 },
+                                             ts_graph_track_build,
+                                             hit_census,
+                                             ts_graph_track_list_keys,
+                                             .joins_accord = TRUE };
+
+  if (ts_kind_set_meets (scope->snapshot->kinds,
+                         TS_KINDS (TS_EVENT_MARK_BEGIN, TS_EVENT_SYNC_BEGIN, TS_EVENT_SWEEP_BEGIN)))
+    ts_track_list_offer (list, (TsTrackOffer){ &phases_track, "nonmoving", N_ ("Nonmoving GC"),
+                                               NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE });
+  if (ts_snapshot_has (scope->snapshot, TS_EVENT_NONMOVING_CENSUS))
+    ts_track_list_offer (list, (TsTrackOffer){ &census_track, census_graph.id, census_graph.title,
+                                               NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE })
+        ->data = (gpointer) &census_graph;
+}

@@ -1,0 +1,6 @@
+/* What the kernel did with a recording's threads: a row for each of them, and for each CPU. */
+#pragma once
+
+#include "render/tracks/track-list.h"
+
+void ts_os_tracks_offer (TsTrackList *list, const TsScope *scope);

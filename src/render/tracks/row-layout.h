@@ -1,0 +1,57 @@
+/* The tracks that are shown, laid out as rows that share a height, with their names in a gutter. */
+#pragma once
+
+#include "render/tracks/track-list.h"
+
+typedef struct
+{
+  TsTrack *track;
+  double y; /* from the top of the first row */
+  double height;
+} TsRow;
+
+typedef struct
+{
+  GArray *rows;        /* TsRow */
+  double height;       /* of them all, which may exceed the room given */
+  double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
+  double line_height;
+  double cap_lines;  /* the least that each capability keeps */
+  gboolean is_tight; /* rows may be too low for their text; the owner sets it */
+} TsSheet;
+
+TsSheet *ts_sheet_new (void);
+void ts_sheet_free (TsSheet *sheet);
+
+/* Where the plots begin. */
+double ts_sheet_gutter_width (TsFonts *fonts);
+
+/* With a @room of 0, rows take their natural heights. */
+void ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts,
+                       double room);
+
+static inline const TsRow *
+ts_sheet_row (const TsSheet *sheet, guint index)
+{
+  return &g_array_index (sheet->rows, TsRow, index);
+}
+
+/* The row at @y from the top of the first, or NULL. */
+const TsRow *ts_sheet_find_row (const TsSheet *sheet, double y);
+
+/* The box that @row's track draws in, when the first row is at @top. */
+TsBox ts_sheet_plot (const TsSheet *sheet, const TsRow *row, const TsViewport *viewport,
+                     double top);
+
+/* The rows that meet @box, which includes the gutter, when they are moved up by @scroll. */
+void ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll,
+                     TsScene *scene);
+
+/* For a picture that must be complete at once: makes all that the rows need of @view's stock, on
+ * this thread. Unless cancelled, ts_sheet_build () then draws nothing as unknown for want of it. */
+void ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable);
+
+/* Whether a row has found, as it was built, that it needs more height. */
+gboolean ts_sheet_is_outgrown (const TsSheet *sheet);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSheet, ts_sheet_free)

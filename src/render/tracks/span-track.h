@@ -1,0 +1,6 @@
+/* The program's spans as nested, labelled boxes. */
+#pragma once
+
+#include "render/tracks/track-list.h"
+
+void ts_span_track_offer (TsTrackList *list, const TsScope *scope);

@@ -1,0 +1,85 @@
+#include "render/tracks/thread-colours.h"
+
+#include <glib/gi18n-lib.h>
+
+TsRole
+ts_thread_state_role (TsThreadState state, gboolean is_manager)
+{
+  static const TsRole roles[TS_N_THREAD_STATES] = {
+    [TS_THREAD_RUNNING] = TS_ROLE_RUNNING,
+    [TS_THREAD_RUNNABLE] = TS_ROLE_RUNNABLE,
+    [TS_THREAD_FOREIGN] = TS_ROLE_FOREIGN,
+    [TS_THREAD_MVAR] = TS_ROLE_BLOCKED_MVAR,
+    [TS_THREAD_BLACK_HOLE] = TS_ROLE_BLOCKED_BLACK_HOLE,
+    [TS_THREAD_STM] = TS_ROLE_BLOCKED_STM,
+    [TS_THREAD_IO] = TS_ROLE_BLOCKED_IO,
+    [TS_THREAD_DELAY] = TS_ROLE_BLOCKED_DELAY,
+    [TS_THREAD_THROW_TO] = TS_ROLE_BLOCKED_THROW_TO,
+    [TS_THREAD_BLOCKED_OTHER] = TS_ROLE_BLOCKED,
+  };
+
+  return is_manager && state == TS_THREAD_FOREIGN ? TS_ROLE_SLEEPING : roles[state];
+}
+
+const char *
+ts_thread_state_name (TsThreadState state, gboolean is_manager)
+{
+  return is_manager && state == TS_THREAD_FOREIGN ? _ ("Idle, waiting for I/O or timers")
+                                                  : ts_thread_state_title (state);
+}
+
+guint
+ts_thread_states_in (const TsScope *scope)
+{
+  TsThreadTimes times = { { 0 } };
+  guint states = 0;
+
+  if (scope->threads != NULL && scope->threads->counts != NULL)
+    times = ts_count_series_sum (scope->threads->counts, scope->snapshot->span);
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    states |= (guint) (times.ns[state] > 0) << state;
+  return states;
+}
+
+void
+ts_thread_states_list_keys (guint states, gboolean is_manager, const TsTheme *theme, GArray *keys)
+{
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    if ((states >> state & 1) != 0)
+      ts_keys_add_key (keys, (TsKey){ ts_thread_state_name (state, is_manager),
+                                      theme->of[ts_thread_state_role (state, is_manager)] });
+}
+
+void
+ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double n_threads,
+                        gboolean is_manager, TsBox box, TsScene *scene)
+{
+  TsThreadState states[TS_N_THREAD_STATES];
+  TsColour colours[TS_N_THREAD_STATES];
+  guint64 seen[TS_N_THREAD_STATES] = { 0 };
+  guint n_layers = 0;
+  float trace = ts_band_trace (box.height);
+  float *shares;
+
+  /* Most states never occur, and each layer costs every column. */
+  for (guint i = 0; i < frame->n_columns; i++)
+    for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+      seen[state] |= times[i].ns[state];
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    if (seen[state] != 0)
+      {
+        states[n_layers] = state;
+        colours[n_layers++] = frame->colours[ts_thread_state_role (state, is_manager)];
+      }
+  if (n_layers == 0)
+    return;
+  shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
+  for (guint i = 0; i < frame->n_columns; i++, shares += n_layers)
+    {
+      double scale = 1 / ((double) ts_frame_column_length (frame, i) * n_threads);
+
+      for (guint layer = 0; layer < n_layers; layer++)
+        shares[layer] = (float) ((double) times[i].ns[states[layer]] * scale);
+      shares[0] = ts_share_or_trace (shares[0], trace);
+    }
+}

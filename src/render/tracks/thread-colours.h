@@ -1,0 +1,19 @@
+/* How thread states look, on the row of one thread and on that of a group. The runtime's I/O and
+ * timer managers wait in a foreign call, which for them looks like the idling that it is. */
+#pragma once
+
+#include "render/timeline/track.h"
+
+TsRole ts_thread_state_role (TsThreadState state, gboolean is_manager);
+
+/* Translated. */
+const char *ts_thread_state_name (TsThreadState state, gboolean is_manager);
+
+/* A bit for each state that some thread of the log is ever in. */
+guint ts_thread_states_in (const TsScope *scope);
+void ts_thread_states_list_keys (guint states, gboolean is_manager, const TsTheme *theme,
+                                 GArray *keys);
+
+/* Stacks the @times of each column, so that the top of @box stands for @n_threads. */
+void ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double n_threads,
+                             gboolean is_manager, TsBox box, TsScene *scene);

@@ -1,0 +1,247 @@
+#include "render/tracks/thread-track.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "analysis/scope/filter.h"
+#include "render/timeline/label-background.h"
+#include "render/timeline/wide-intervals.h"
+#include "render/tracks/thread-colours.h"
+#include "render/tracks/thread-words.h"
+
+#define PREFIX "thread-"
+
+typedef struct
+{
+  guint32 thread;
+  guint states; /* for the legend */
+  gboolean is_manager;
+} ThreadData;
+
+static void
+make_histories (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+{
+  g_autofree guint32 *ids = g_new (guint32, n_goods);
+  g_autofree TsThreadHistory **histories = g_new (TsThreadHistory *, n_goods);
+
+  for (guint i = 0; i < n_goods; i++)
+    ids[i] = g_ascii_strtoull (goods[i].key, NULL, 10);
+  if (!ts_thread_histories_new (scope->threads, ids, n_goods, histories, cancellable))
+    return;
+  for (guint i = 0; i < n_goods; i++)
+    {
+      goods[i].value = histories[i];
+      goods[i].size = ts_arena_get_size (histories[i]->arena);
+    }
+}
+
+const TsThreadHistory *
+ts_view_get_history (const TsView *view, guint32 thread)
+{
+  static const TsRecipe recipe = { make_histories, (GDestroyNotify) ts_thread_history_unref };
+  char key[16];
+
+  g_snprintf (key, sizeof key, "%u", thread);
+  return view->scope.threads != NULL ? ts_stock_get (view->stock, &recipe, key) : NULL;
+}
+
+static void
+label_span (const TsFrame *frame, const TsThreadSpan *span, gboolean is_manager, TsBox bar,
+            TsScene *scene)
+{
+  TsColour fill = frame->colours[ts_thread_state_role (span->state, is_manager)];
+
+  for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
+    {
+      g_autofree char *text =
+          ts_thread_span_label (frame->view.scope.threads, span, is_manager, is_brief);
+
+      if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
+        {
+          ts_plate_label (frame, scene, bar, fill, text);
+          return;
+        }
+    }
+}
+
+/* Only a column that is all one state can be part of a wide span, so few are looked up. */
+static gboolean
+is_uniform (const TsThreadTimes *times, TsTime length)
+{
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    if (times->ns[state] != 0)
+      return times->ns[state] == (guint64) length;
+  return FALSE;
+}
+
+static void
+build_wide_spans (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
+                  gboolean is_manager, TsBox box, TsScene *scene)
+{
+  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
+    if (is_uniform (&times[sweep.column], ts_frame_column_length (frame, sweep.column)))
+      {
+        TsThreadSpan span = ts_thread_history_span (
+            history, ts_thread_history_find (history, frame->edges[sweep.column]));
+
+        if (ts_wide_spans_add (&sweep, span.range, scene) && sweep.bar.width >= frame->line_height)
+          label_span (frame, &span, is_manager, sweep.bar, scene);
+      }
+}
+
+/* A life too short for a pixel would not be seen at all. */
+static void
+build_brief_life (const TsFrame *frame, const TsThreadHistory *history, TsBox box, TsScene *scene)
+{
+  TsBox life = ts_viewport_box (frame->viewport, history->life, box);
+
+  if (life.width < 2)
+    ts_scene_fill (scene, life, frame->colours[TS_ROLE_UNKNOWN]);
+}
+
+static void
+build_migrations (const TsFrame *frame, const TsArray *migrations, TsBox box, TsScene *scene)
+{
+  gsize first = ts_array_count_before (migrations, frame->viewport->range.start, 0);
+  gsize end = ts_array_count_before (migrations, frame->viewport->range.end, first);
+
+  for (gsize i = first; (double) (end - first) * 2 * TS_NARROWEST_SPAN <= box.width && i < end; i++)
+    ts_scene_fill (
+        scene,
+        (TsBox){ floor (ts_viewport_x (frame->viewport, ts_array_time_at (migrations, i))), box.y,
+                 2, MIN (box.height, 5) },
+        frame->colours[TS_ROLE_TICK_MIGRATE]);
+}
+
+static void
+build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
+{
+  guint32 thread = ts_track_get_thread (track);
+  const TsThreadHistory *history = ts_view_get_history (&frame->view, thread);
+  gboolean is_manager = ((const ThreadData *) track->data)->is_manager;
+  g_autofree TsThreadTimes *times = NULL;
+
+  if (thread == frame->view.thread)
+    ts_scene_fill (scene, (TsBox){ 0, box.y, box.x - 1, box.height },
+                   ts_colour_with_alpha (frame->colours[TS_ROLE_ACCENT], 0.3));
+  if (history == NULL)
+    {
+      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      return;
+    }
+  if (ts_threads_find (frame->view.scope.threads, thread) == NULL)
+    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT],
+                    _ ("The log has no such thread."));
+  times = g_new (TsThreadTimes, frame->n_columns);
+  ts_thread_history_columns (history, frame->edges, frame->n_columns, times);
+  build_brief_life (frame, history, box, scene);
+  ts_thread_states_build (frame, times, 1, is_manager, box, scene);
+  build_wide_spans (frame, history, times, is_manager, box, scene);
+  build_migrations (frame, &history->migrations, box, scene);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsThreadHistory *history = ts_view_get_history (view, ts_track_get_thread (track));
+  g_autofree char *name = ts_threads_full_name (view->scope.threads, ts_track_get_thread (track));
+  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
+  TsRange alive;
+  TsThreadSpan span;
+
+  found->thread = ts_track_get_thread (track);
+  ts_hit_say (found, "%s", name);
+  if (history == NULL)
+    {
+      ts_hit_say (found, "%s", _ ("Its events are being read"));
+      return;
+    }
+  alive = ts_range_clamp (pixel, history->life);
+  if (ts_range_length (alive) == 0)
+    {
+      ts_hit_say (found, "%s",
+                  pixel.start < history->life.start || history->n_spans == 0
+                      ? ts_thread_state_title (TS_THREAD_UNSEEN)
+                      : ts_thread_state_title (TS_THREAD_FINISHED));
+      return;
+    }
+  span = ts_thread_history_span (
+      history, ts_thread_history_find (history, alive.start + ts_range_length (alive) / 2));
+  if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
+    ts_thread_describe_span (view->scope.threads, &span, found);
+  else
+    ts_thread_describe_shares (history, pixel, found);
+  if (((const ThreadData *) track->data)->is_manager)
+    ts_hit_say (found, "%s",
+                _ ("The runtime's own thread: its foreign calls wait for I/O or timers"));
+}
+
+static void
+list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+{
+  const ThreadData *data = track->data;
+
+  ts_thread_states_list_keys (data->states, data->is_manager, theme, keys);
+  ts_keys_add (keys, N_ ("Woken"), theme->of[TS_ROLE_TICK_WAKE], TS_SWATCH_TICK);
+  ts_keys_add (keys, N_ ("Migrated"), theme->of[TS_ROLE_TICK_MIGRATE], TS_SWATCH_TICK);
+}
+
+static const TsTrackClass thread_track = { { 1.3, 1.7, 2.6 }, build, hit, list_keys, g_free };
+
+guint32
+ts_track_get_thread (const TsTrack *track)
+{
+  return track->class == &thread_track ? ((const ThreadData *) track->data)->thread : 0;
+}
+
+char *
+ts_thread_track_id (guint32 thread)
+{
+  return g_strdup_printf (PREFIX "%u", thread);
+}
+
+static char *
+title_of (const TsThreads *threads, guint32 id)
+{
+  const TsThread *thread = ts_threads_find (threads, id);
+
+  return thread != NULL && thread->label_length > 0 ? ts_threads_short_name (threads, id)
+                                                    : g_strdup_printf (_ ("Thread %u"), id);
+}
+
+TsTrack *
+ts_thread_track_make (TsTrackList *list, const char *id)
+{
+  guint64 thread;
+  TsTrack *track;
+
+  if (!g_str_has_prefix (id, PREFIX)
+      || !g_ascii_string_to_unsigned (id + strlen (PREFIX), 10, 1, G_MAXUINT32, &thread, NULL))
+    return NULL;
+  track = ts_track_list_offer (list, (TsTrackOffer){ &thread_track, id, N_ ("Thread rows"),
+                                                     N_ ("Thread rows"), TS_PLACE_THREADS,
+                                                     TS_NO_CAP, TRUE });
+  track->data = g_memdup2 (&(ThreadData){ thread }, sizeof (ThreadData));
+  ts_track_list_rename (list, track, title_of (NULL, thread));
+  return track;
+}
+
+void
+ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
+{
+  guint states = ts_thread_states_in (scope);
+
+  for (guint i = 0; i < list->tracks->len; i++)
+    {
+      TsTrack *track = ts_track_list_at (list, i);
+      guint32 thread = ts_track_get_thread (track);
+      const TsThread *known = ts_threads_find (scope->threads, thread);
+
+      if (thread == 0)
+        continue;
+      *(ThreadData *) track->data =
+          (ThreadData){ thread, states,
+                        known != NULL && ts_label_names_manager (ts_thread_label (known)) };
+      track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
+      ts_track_list_rename (list, track, title_of (scope->threads, thread));
+    }
+}

@@ -1,0 +1,147 @@
+#include "render/tracks/ticks.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "format/event-text.h"
+#include "index/cursor.h"
+
+#define EVENTS_READ_PER_PIXEL 2
+#define PIXELS_PER_TICK 5
+#define REACH 3
+#define EVENTS_DESCRIBED 6
+
+static const struct
+{
+  TsKind kind;
+  TsRole role;
+  const char *title;
+} kinds_of_tick[] = {
+  { TS_EVENT_CREATE_THREAD, TS_ROLE_TICK_CREATE, N_ ("Thread created") },
+  { TS_EVENT_WAKE_THREAD, TS_ROLE_TICK_WAKE, N_ ("Woken") },
+  { TS_EVENT_THREAD_RUNNABLE, TS_ROLE_TICK_WAKE, N_ ("Woken") },
+  { TS_EVENT_MIGRATE_THREAD, TS_ROLE_TICK_MIGRATE, N_ ("Migrated") },
+  { TS_EVENT_REQUEST_SEQ_GC, TS_ROLE_TICK_GC, N_ ("GC requested") },
+  { TS_EVENT_REQUEST_PAR_GC, TS_ROLE_TICK_GC, N_ ("GC requested") },
+  { TS_EVENT_USER_MESSAGE, TS_ROLE_TICK_MESSAGE, N_ ("Message") },
+  { TS_EVENT_SPARK_CREATE, TS_ROLE_TICK_SPARK, N_ ("Spark created") },
+  { TS_EVENT_CREATE_SPARK_THREAD, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_SPARK_RUN, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_SPARK_STEAL, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_OLD_RUN_SPARK, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_OLD_STEAL_SPARK, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+};
+
+static TsRole
+role_of (guint kind)
+{
+  gsize i = 0;
+
+  while (kinds_of_tick[i].kind != kind)
+    i++;
+  return kinds_of_tick[i].role;
+}
+
+/* The events (TsEvent) to draw: none if there are too many. */
+static GArray *
+visible_ticks (const TsView *view, const TsLane *lane)
+{
+  const TsViewport *viewport = &view->viewport;
+  GArray *ticks = g_array_new (FALSE, FALSE, sizeof (TsEvent));
+  gsize n_pages = ts_lane_find_page (lane, viewport->range.end)
+                  - ts_lane_find_page (lane, viewport->range.start);
+  g_autoptr (TsCursor) cursor = NULL;
+  TsKindSet kinds = { { 0 } };
+  const TsEvent *events;
+
+  if ((double) n_pages * TS_PAGE_EVENTS
+      > viewport->width * EVENTS_READ_PER_PIXEL + 2 * TS_PAGE_EVENTS)
+    return ticks;
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_tick); i++)
+    ts_kind_set_add (&kinds, kinds_of_tick[i].kind);
+  cursor = ts_cursor_new_for_lanes (&lane, 1, viewport->range, kinds, TS_TIES_IN_FILE_ORDER);
+  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n; i++)
+      if (ts_filter_passes (view->scope.filter, &events[i]))
+        g_array_append_vals (ticks, &events[i], 1);
+  return ticks->len * PIXELS_PER_TICK > viewport->width ? g_array_set_size (ticks, 0) : ticks;
+}
+
+static char *
+describe (const TsEvent *event, const TsSnapshot *snapshot)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  ts_event_append_text (event, snapshot->header, text);
+  return ts_text_to_line ((TsText){ text->str, text->len }, 120);
+}
+
+void
+ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *scene)
+{
+  g_autoptr (GArray) ticks = visible_ticks (&frame->view, lane);
+  double next_x = strip.x + strip.width;
+
+  for (guint i = ticks->len; i > 0; i--)
+    {
+      const TsEvent *event = &g_array_index (ticks, TsEvent, i - 1);
+      double x = floor (ts_viewport_x (frame->viewport, event->time));
+
+      ts_scene_fill (scene, (TsBox){ x, strip.y, 1, strip.height },
+                     frame->colours[role_of (event->kind)]);
+      ts_scene_fill (scene, (TsBox){ x, strip.y, 2, MIN (strip.height, 5) },
+                     frame->colours[role_of (event->kind)]);
+      if (frame->view.labels_events && next_x - x > 3 * frame->line_height)
+        {
+          g_autofree char *text = describe (event, frame->snapshot);
+
+          ts_frame_label (frame, scene, (TsBox){ x + 1, strip.y, next_x - x - 1, strip.height },
+                          frame->colours[TS_ROLE_FAINT_TEXT], text);
+        }
+      next_x = x;
+    }
+}
+
+gboolean
+ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit)
+{
+  g_autoptr (GArray) ticks = visible_ticks (view, lane);
+  const TsEvent *nearest = NULL;
+  double least_distance = REACH + 1;
+  guint n_near = 0;
+
+  for (guint i = 0; i < ticks->len; i++)
+    {
+      const TsEvent *event = &g_array_index (ticks, TsEvent, i);
+      double distance = fabs (ts_viewport_x (&view->viewport, event->time) - x);
+
+      if (distance > REACH)
+        continue;
+      if (distance < least_distance)
+        {
+          least_distance = distance;
+          nearest = event;
+        }
+      if (++n_near <= EVENTS_DESCRIBED)
+        {
+          g_autofree char *text = describe (event, view->scope.snapshot);
+
+          ts_hit_say (hit, "%s", text);
+        }
+    }
+  if (nearest == NULL)
+    return FALSE;
+  if (n_near > EVENTS_DESCRIBED)
+    ts_hit_say (hit, _ ("and %u more"), n_near - EVENTS_DESCRIBED);
+  hit->thread = nearest->thread;
+  ts_hit_set_range (hit, (TsRange){ nearest->time, nearest->time });
+  return TRUE;
+}
+
+void
+ts_ticks_list_keys (const TsKindSet *kinds, const TsTheme *theme, GArray *keys)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_tick); i++)
+    if (ts_kind_set_has (kinds, kinds_of_tick[i].kind))
+      ts_keys_add (keys, kinds_of_tick[i].title, theme->of[kinds_of_tick[i].role], TS_SWATCH_TICK);
+}

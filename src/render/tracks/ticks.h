@@ -1,0 +1,12 @@
+/* The instant events of a capability, as ticks over its row. They appear once they are few enough
+ * to tell apart. */
+#pragma once
+
+#include "render/timeline/track.h"
+
+void ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *scene);
+
+/* FALSE if no tick is near @x. */
+gboolean ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit);
+
+void ts_ticks_list_keys (const TsKindSet *kinds, const TsTheme *theme, GArray *keys);
