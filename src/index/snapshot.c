@@ -166,7 +166,8 @@ begins_with_program (const TsSnapshot *snapshot)
          || opened < (ts_snapshot_has (snapshot, TS_EVENT_RTS_NAME) ? USUAL_START : LATEST_START);
 }
 
-/* The counters of a capability that is added start at zero, even in a log that was joined. */
+/* The counters of a capability that is added start at zero, even in a log that was joined. For one
+ * that was added before the log's range, its extent says so. */
 static void
 note_added_caps (TsSnapshot *snapshot)
 {
@@ -174,7 +175,7 @@ note_added_caps (TsSnapshot *snapshot)
     {
       const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
       const TsLane *lane =
-          fact->kind == TS_EVENT_CAP_CREATE
+          fact->kind == TS_EVENT_CAP_CREATE && fact->time >= snapshot->extent.start
               ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
               : NULL;
 

@@ -95,8 +95,10 @@ begin_rejoining (TsDrain *drain)
   g_autoptr (GBytes) header = g_steal_pointer (&drain->old_header);
 
   drain->rejoin = ts_rejoin_new (header);
-  if (drain->rejoin != NULL)
-    offer_in_pieces (drain, header);
+  if (drain->rejoin == NULL)
+    return;
+  push (drain, TS_CHUNK_JOINED, NULL, 0);
+  offer_in_pieces (drain, header);
 }
 
 static void

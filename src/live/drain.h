@@ -13,6 +13,7 @@ typedef enum
   TS_CHUNK_BYTES,
   TS_CHUNK_DROPPED,  /* size is how many */
   TS_CHUNK_FIFO,     /* a FIFO was opened */
+  TS_CHUNK_JOINED,   /* the log that follows lacks the blocks that a standby discarded */
   TS_CHUNK_ABSENT,   /* the bytes are a string that says why nothing can be read */
   TS_CHUNK_CLOSED,   /* the writer went away */
   TS_CHUNK_REPLACED, /* the file begins again */

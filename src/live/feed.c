@@ -22,7 +22,8 @@ struct TsFeed
   TsHeader *header;
   gboolean is_undecided; /* whether the latest header began a new run */
   gboolean is_replaced;
-  gboolean is_cut; /* the last stream had no end */
+  gboolean is_cut;    /* the last stream had no end */
+  gboolean is_joined; /* the run's first blocks were discarded */
   TsRunClock clock;
 };
 
@@ -50,7 +51,7 @@ begin_run (TsFeed *feed)
   ts_history_free (feed->history);
   feed->history = ts_history_new (feed->keep);
   feed->status.run++;
-  feed->is_undecided = feed->is_replaced = feed->is_cut = FALSE;
+  feed->is_undecided = feed->is_replaced = feed->is_cut = feed->is_joined = FALSE;
   memset (&feed->clock, 0, sizeof feed->clock);
 }
 
@@ -97,6 +98,17 @@ decide_run (TsFeed *feed, const TsBlock *first)
   feed->is_undecided = feed->is_cut = FALSE;
 }
 
+/* GHC 9.0 writes its start-up events last, and the discarded time would then pass for idle. A
+ * capability lacks only what came before its first block, and before the first flush of any. */
+static void
+note_missing_start (TsFeed *feed, const TsBlock *block)
+{
+  TsTime first_flush = feed->clock.first_flush > 0 ? feed->clock.first_flush : block->flushed;
+
+  if (block->cap < TS_MAX_CAPS && feed->clock.flushed[block->cap] == 0)
+    ts_history_note_missing (feed->history, MIN (block->opened, first_flush));
+}
+
 static void
 on_block (const TsBlock *block, gpointer data)
 {
@@ -104,6 +116,8 @@ on_block (const TsBlock *block, gpointer data)
 
   if (feed->is_undecided)
     decide_run (feed, block);
+  if (feed->is_joined)
+    note_missing_start (feed, block);
   feed->open_cap = block->cap;
   ts_run_clock_add_block (&feed->clock, block);
   apply (feed, (TsCall){ TS_CALL_BLOCK, .block = *block });
@@ -221,6 +235,9 @@ ts_feed_take (TsFeed *feed, const TsChunk *chunk)
       break;
     case TS_CHUNK_FIFO:
       feed->status.is_fifo = TRUE;
+      break;
+    case TS_CHUNK_JOINED:
+      feed->is_joined = feed->header == NULL;
       break;
     case TS_CHUNK_ABSENT:
       if (state != TS_LIVE_WAITING || g_str_equal (feed->status.message, chunk->bytes))

@@ -56,6 +56,7 @@ choose_floor (const TsHistory *history)
       && history->bytes - marks[0].bytes > keep.bytes + keep.bytes / 2)
     for (guint i = 0; i < history->marks->len && history->bytes - marks[i].bytes >= keep.bytes; i++)
       floor = MAX (floor, marks[i].time);
+  floor = MAX (floor, history->least_floor);
   return floor > history->trace->floor ? floor : 0;
 }
 
@@ -92,7 +93,7 @@ ts_history_apply (TsHistory *history, const TsCall *call)
   ts_trace_apply (history->trace, call);
   if (call->type == TS_CALL_BLOCK_END)
     history->newest = MAX (history->newest, call->block.flushed);
-  if (history->keep.time == 0 && history->keep.bytes == 0)
+  if (history->keep.time == 0 && history->keep.bytes == 0 && history->least_floor == 0)
     return;
 
   history->bytes += call->type == TS_CALL_BLOCK ? TS_BLOCK_MARKER_SIZE : call->run.size;
@@ -106,6 +107,13 @@ ts_history_apply (TsHistory *history, const TsCall *call)
       g_array_append_vals (history->marks, &(Mark){ history->newest, history->bytes }, 1);
       trim_if_due (history);
     }
+}
+
+void
+ts_history_note_missing (TsHistory *history, TsTime time)
+{
+  history->least_floor = MAX (history->least_floor, time);
+  history->totals->missing_until = history->least_floor;
 }
 
 gboolean

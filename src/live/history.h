@@ -12,6 +12,7 @@ typedef struct
   TsTime newest; /* flush of a whole block */
   /*< private >*/
   TsKeep keep;
+  TsTime least_floor;
   TsTrim *trim;
   guint64 bytes;
   guint64 bytes_at_trim;
@@ -21,6 +22,9 @@ typedef struct
 TsHistory *ts_history_new (TsKeep keep);
 void ts_history_free (TsHistory *history);
 void ts_history_apply (TsHistory *history, const TsCall *call);
+
+/* Events are missing before @time, so it is trimmed to there after the next block. */
+void ts_history_note_missing (TsHistory *history, TsTime time);
 
 /* Puts a trimmed trace in place, if one is ready. TRUE if it did. */
 gboolean ts_history_poll (TsHistory *history);

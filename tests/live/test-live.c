@@ -279,7 +279,8 @@ test_not_a_log (void)
   g_assert_null (ts_live_connect ("localhost:port:", NULL, NULL));
 }
 
-/* The first reader goes in the middle of a block, and the second knows nothing of it. */
+/* The first reader goes in the middle of a block, and the second knows nothing of it. As from
+ * GHC 9.0, the start-up events come last. */
 static void
 test_rejoin (void)
 {
@@ -293,6 +294,8 @@ test_rejoin (void)
   add_seconds (log, 0, 10);
   middle = log->bytes->len - 7;
   add_seconds (log, 10, 25);
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event (log, TS_EVENT_CAP_CREATE, TS_U64 (1), 0);
   ts_test_log_end (log);
   write_oddly (fd, log->bytes->data, middle);
   WAIT_UNTIL (mock->live, status.bytes_indexed == middle);
@@ -304,7 +307,10 @@ test_rejoin (void)
   close (fd);
   WAIT_UNTIL (second, status.state == TS_LIVE_ENDED);
   snapshot = ts_live_snapshot (second);
-  g_assert_cmpuint (snapshot->n_events, ==, 30);
+  g_assert_cmpuint (
+      ts_scope_count_events (&(TsScope){ snapshot, NULL, { TS_SECOND, TS_TIME_MAX } }), ==, 30);
+  g_assert_cmpint (snapshot->span.start / TS_SECOND, ==, 10);
+  g_assert_false (snapshot->lanes[0].counts_from_zero);
   g_assert_cmpuint (snapshot->problems.length, ==, 0);
 }
 

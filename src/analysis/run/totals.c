@@ -43,7 +43,7 @@ count_states (const TsTotals *totals, TsCapTotals *cap, const TsSnapshot *snapsh
 {
   TsTime known = MIN (lane->states.known_until, snapshot->span.end);
   TsRange fresh = { cap->states_until, MAX (cap->states_until, known) };
-  TsRange before_log = { totals->start, totals->first_event };
+  TsRange before_log = { totals->start, MAX (totals->first_event, totals->missing_until) };
   TsCapTimes times = ts_state_series_sum (&lane->states, fresh);
   TsTime idle = cap->idle + cap->idle_before_log + times.ns[TS_CAP_IDLE];
 

@@ -40,6 +40,7 @@ typedef struct
   TsSample heap_size; /* the latest; its time is TS_TIME_NONE if there is none */
   TsSample heap_live;
   TsTime newest;
+  TsTime missing_until; /* for the owner to set: time before this never counts as idle */
   /*< private >*/
   TsTime start; /* of the log's extent, before any history was dropped */
   TsTime first_event;
