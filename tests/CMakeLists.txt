@@ -4,6 +4,10 @@ target_include_directories(ts-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ts-test-support PUBLIC ts-api ts-gui-session)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_definitions(ts-test-support PRIVATE TS_CORPUS_DIR="${CMAKE_CURRENT_BINARY_DIR}/corpus")
+
+add_subdirectory(corpus)
+add_dependencies(ts-test-support ts-corpus)
 
 # A target in every build, so that the linters know how to compile it.
 add_library(ts-glib-locks OBJECT EXCLUDE_FROM_ALL sanitizer/glib-locks.c)

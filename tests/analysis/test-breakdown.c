@@ -161,8 +161,6 @@ test_workloads (void)
   g_autoptr (TsTestJson) imbalance = NULL;
   g_autoptr (TsTestJson) flushed = NULL;
 
-  if (!ts_test_need_corpus ())
-    return;
   sync = breakdown_of ("ghc-9.0/gc-sync.eventlog");
   heavy = breakdown_of ("ghc-9.0/gc-heavy.eventlog");
   imbalance = breakdown_of ("ghc-9.0/imbalance.eventlog");
@@ -187,8 +185,6 @@ test_report (void)
   g_autofree char *copy = ts_test_scratch_path ("<b>&.eventlog");
   g_autofree char *page = NULL;
 
-  if (path == NULL)
-    return;
   page =
       ts_test_take_output (ts_test_shell ("cp \"$1\" \"$2\" && \"$0\" report \"$2\"", path, copy));
   ts_assert_contains (page, "<h1>&lt;b&gt;&amp;.eventlog</h1>");

@@ -71,7 +71,7 @@ static void
 test_spinner (void)
 {
   g_autofree char *log = ts_test_corpus_path ("ghc-9.0/gc-sync.eventlog");
-  g_autoptr (TsTestJson) rows = log != NULL ? ts_test_cli_json ("gc", "--sort", "wait", log) : NULL;
+  g_autoptr (TsTestJson) rows = ts_test_cli_json ("gc", "--sort", "wait", log);
 
   for (gsize i = 0; rows != NULL && i < 6; i++)
     {

@@ -6,10 +6,8 @@ static void
 test_workload (void)
 {
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/nonmoving.eventlog");
-  g_autoptr (TsNonmoving) found = snapshot != NULL ? ts_nonmoving_new (snapshot, NULL) : NULL;
+  g_autoptr (TsNonmoving) found = ts_nonmoving_new (snapshot, NULL);
 
-  if (found == NULL)
-    return;
   g_assert_cmpuint (found->spans[TS_NONMOVING_MARK].length, ==, 39);
   g_assert_cmpuint (found->spans[TS_NONMOVING_SYNC].length, ==, 8);
   g_assert_cmpuint (found->spans[TS_NONMOVING_SWEEP].length, ==, 8);
@@ -73,7 +71,7 @@ check_reference (const char *path)
 static void
 test_references (void)
 {
-  g_auto (GStrv) paths = ts_test_need_corpus () ? ts_test_corpus_list (".eventlog") : NULL;
+  g_auto (GStrv) paths = ts_test_need_public_corpus () ? ts_test_corpus_list (".eventlog") : NULL;
   guint n_checked = 0;
 
   for (GStrv path = paths; path != NULL && *path != NULL; path++)

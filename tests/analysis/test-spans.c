@@ -43,11 +43,9 @@ test_readme (void)
     { "100%s \\n", 1, 10, 2 },
   };
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/spans.eventlog");
-  g_autoptr (TsTestJson) rows = path != NULL ? ts_test_cli_json ("spans", path) : NULL;
+  g_autoptr (TsTestJson) rows = ts_test_cli_json ("spans", path);
   g_autofree char *handoff = NULL;
 
-  if (path == NULL)
-    return;
   g_assert_cmpuint (ts_test_json_length (rows, ""), ==, G_N_ELEMENTS (expected) + 2);
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {

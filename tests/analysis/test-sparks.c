@@ -23,8 +23,6 @@ test_counts (gconstpointer name)
   g_autofree char *stats = NULL;
   char *place;
 
-  if (snapshot == NULL)
-    return;
   stats_path = ts_test_sibling (path, ".stats");
   stats = ts_test_read_text (stats_path);
   place = strstr (stats, "SPARKS:");
@@ -133,8 +131,6 @@ test_replay (void)
   g_autoptr (GBytes) bytes = NULL;
   g_autoptr (GArray) records = NULL;
 
-  if (snapshot == NULL)
-    return;
   bytes = ts_test_read_bytes (path);
   records = ts_test_walk (bytes, NULL);
   ts_test_sort_records (records);

@@ -177,8 +177,6 @@ test_busy_shares (void)
     { "ghc-9.6/healthy", 0.89, 2, { 98, 99 } },
   };
 
-  if (!ts_test_need_corpus ())
-    return;
   for (gsize i = 0; i < G_N_ELEMENTS (workloads); i++)
     {
       g_autoptr (TsTestJson) stats = stats_of (workloads[i].name);
@@ -203,8 +201,6 @@ test_workload_counts (void)
   g_autoptr (TsTestJson) sync = NULL;
   g_autoptr (TsTestJson) killed = NULL;
 
-  if (!ts_test_need_corpus ())
-    return;
   many = stats_of ("ghc-9.0/many-threads");
   g_assert_cmpint (ts_test_json_int (many, "threads"), ==, 5006);
   wide = stats_of ("ghc-9.0/caps64");
@@ -248,8 +244,6 @@ test_ranges_add_up (void)
       "sparks.created", "sparks.converted", "sparks.gcd", "sparks.fizzled",
       "capabilities.0.running_ns", "capabilities.1.gc_ns", "capabilities.1.idle_ns");
 
-  if (!ts_test_need_corpus ())
-    return;
   check_parts ("ghc-9.0/gc-heavy.eventlog", keys, KEYS ("--from", "123.456ms", "--to", "0.3s"));
   check_parts ("ghc-9.0/sparks-full.eventlog", keys, KEYS ("--from", "200000000", "--to", "700ms"));
   check_parts ("ghc-9.0/spans.eventlog", keys, KEYS ("-s", "phase: thr", "-e", "phase: unm"));

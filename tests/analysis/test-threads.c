@@ -334,7 +334,7 @@ test_workloads (void)
     { "single", "pong", TS_THREAD_RUNNING, 0.21, 0.21 },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (figures) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
     {
       g_autofree char *name = g_strdup_printf ("ghc-9.0/%s.eventlog", figures[i].log);
       g_autofree char *path = ts_test_corpus_path (name);
@@ -363,8 +363,6 @@ test_groups (void)
   g_autoptr (TsTestJson) by_pattern = NULL;
   gint64 running = 0;
 
-  if (path == NULL)
-    return;
   all = ts_test_cli_json ("threads", path);
   by_label = ts_test_cli_json ("threads", path, "--group", "--limit", "1");
   by_pattern = ts_test_cli_json ("threads", path, "--group-by", "^job-(1)?");
@@ -393,8 +391,6 @@ test_filter (void)
   g_autoptr (TsTestJson) readers = NULL;
   gint64 running = 0;
 
-  if (path == NULL)
-    return;
   stats = ts_test_cli_json ("stats", path, "--from", "0.5s");
   on_one = ts_test_cli_json ("threads", path, "--from", "0.5s", "--cap", "1");
   readers = ts_test_cli_json ("threads", path, "--thread", "reader", "--sort", "Black hole");

@@ -90,7 +90,7 @@ test_real_profiles (void)
                                           { ".prof", "profile (.prof)" },
                                           { ".stats", "This is the output of “+RTS -s”" } };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
       g_auto (GStrv) paths = ts_test_corpus_list (kinds[i][0]);
 

@@ -41,8 +41,6 @@ test_against_stats (void)
   g_autoptr (TsTestJson) json = NULL;
   g_autofree char *csv = NULL;
 
-  if (!ts_test_need_corpus ())
-    return;
   json = ts_test_take_json (compare ("before", "after", "--json", NULL));
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {
@@ -96,7 +94,7 @@ test_budgets (void)
     { "spans.a>b.total_ns > +1%", 2, "“spans.a>b.total_ns”" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (TsTestRun) run = compare ("before", "after", "--fail-if", cases[i].condition);
 
@@ -111,8 +109,6 @@ test_growth_from_nothing (void)
 {
   g_autoptr (TsTestRun) run = NULL;
 
-  if (!ts_test_need_corpus ())
-    return;
   run = compare ("before", "sparks-overflow", "--fail-if", "sparks.overflowed > +1000%");
   g_assert_cmpint (run->status, ==, 3);
 }
@@ -123,8 +119,6 @@ test_bands (void)
   g_autoptr (TsTestJson) json = NULL;
   TsTestJson *largest;
 
-  if (!ts_test_need_corpus ())
-    return;
   json = ts_test_take_json (compare ("before", "heap-profile-type", "--json", NULL));
   largest = ts_test_json_item (json, "bands", 0);
   g_assert_true (ts_test_json_is_null (largest, "before"));
@@ -228,8 +222,6 @@ test_profiles (void)
   const gint64 *first, *second;
   TsTime middle;
 
-  if (snapshot == NULL)
-    return;
   middle = snapshot->span.end / 2;
   early = ts_profile_difference_new (&(TsScope){ snapshot, .range = { 0, middle } }, &whole, NULL);
   late = ts_profile_difference_new (&(TsScope){ snapshot, .range = { middle, TS_TIME_MAX } },
@@ -249,8 +241,6 @@ test_flame_graph (void)
   g_autoptr (TsTestRun) drawn = NULL;
   g_autofree char *svg = NULL;
 
-  if (!ts_test_need_corpus ())
-    return;
   refused = compare ("before", "time-profile", "-o", path);
   g_assert_cmpint (refused->status, ==, 1);
   g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));

@@ -129,8 +129,6 @@ test_scope (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/mvar-contention.eventlog");
 
-  if (path == NULL)
-    return;
   assert_sums (path, "--from 300000123 --to 700000457");
   assert_sums (path, "--cap 1 --to 0.5s");
   assert_sums (path, "--thread worker-2 --from 0.1s");
@@ -142,11 +140,8 @@ static void
 test_worker (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/mvar-contention.eventlog");
-  g_autoptr (TsTestJson) trace =
-      path != NULL ? run_json ("convert", path, "--thread worker-1 --to Chrome") : NULL;
+  g_autoptr (TsTestJson) trace = run_json ("convert", path, "--thread worker-1 --to Chrome");
 
-  if (trace == NULL)
-    return;
   g_assert_cmpfloat_with_epsilon (sum (trace, 0, "running"), 0.25e9, 0.01e9);
   g_assert_cmpfloat_with_epsilon (sum (trace, 0, "mvar"), 0.76e9, 0.02e9);
 }
@@ -157,8 +152,6 @@ assert_count (const char *log, const char *pattern, const char *expected)
   g_autofree char *path = ts_test_corpus_path (log);
   g_autofree char *count = NULL;
 
-  if (path == NULL)
-    return;
   count = ts_test_take_output (
       ts_test_shell ("\"$0\" convert \"$1\" --to chrome | grep -cF \"$2\"", path, pattern));
   g_assert_cmpstr (g_strchomp (count), ==, expected);

@@ -28,7 +28,7 @@ run_on (const char *log, const char *script, const char *argument)
   g_autofree char *whole = g_strconcat (
       "set -e; unset DISPLAY; mkdir -p \"$3\"; cd \"$3\";" READ SPARE_CAIRO, script, NULL);
 
-  return path != NULL ? ts_test_shell (whole, path, argument, folder) : NULL;
+  return ts_test_shell (whole, path, argument, folder);
 }
 
 static char *
@@ -38,7 +38,7 @@ output_on (const char *log, const char *script, const char *argument)
 
   if (run != NULL)
     g_assert_cmpstr (run->err, ==, "");
-  return run != NULL ? ts_test_take_output (run) : NULL;
+  return ts_test_take_output (run);
 }
 
 static double
@@ -76,8 +76,6 @@ test_format (gconstpointer format)
 static void
 test_same_picture (gconstpointer options)
 {
-  if (!ts_test_need_corpus ())
-    return;
   g_assert_cmpfloat (number_on ("ghc-9.0/gc-heavy.eventlog",
                                 "for f in png pdf svg eps; do \"$0\" export \"$1\" -o a.$f --width "
                                 "600 --scale 2 $2; as_png a.$f;"
@@ -99,8 +97,6 @@ test_no_colour (gconstpointer format)
   g_autofree char *grey = g_strconcat (format, " --grayscale", NULL);
   g_autofree char *stark = g_strconcat (format, " --black-and-white", NULL);
 
-  if (!ts_test_need_corpus ())
-    return;
   g_assert_cmpfloat (number_on (SPANS, script, format), >, 0.3);
   g_assert_cmpfloat (number_on (SPANS, script, grey), <, 0.02);
   g_assert_cmpfloat (number_on (SPANS, script, stark), <, 0.02);
@@ -117,8 +113,6 @@ test_awkward_text (gconstpointer format)
       " pdf) pdftotext a.pdf -;; eps) ps2pdf -dEPSCrop a.eps; pdftotext a.pdf -;; esac",
       format);
 
-  if (text == NULL)
-    return;
   ts_assert_contains (text, "<b>&amp;\"quotes\"");
   ts_assert_contains (text, "(x\\) ]]>");
   ts_assert_contains (text, "=1+1");
@@ -133,8 +127,6 @@ test_paths_and_pixels (void)
   static const char script[] =
       "\"$0\" export \"$1\" -o a.pdf $2; pdfimages -list a.pdf | tail -n +3 | wc -l";
 
-  if (!ts_test_need_corpus ())
-    return;
   g_assert_cmpfloat (number_on (SPANS, script, "--to 170ms"), ==, 0);
   g_assert_cmpfloat (number_on ("ghc-9.0/before.eventlog", script, ""), >, 0);
   g_assert_cmpfloat (
@@ -170,8 +162,6 @@ test_legend_and_gutter (void)
       " | sed 's/[1-9].*/some/'",
       "");
 
-  if (text == NULL)
-    return;
   g_assert_cmpstr (text, ==, "0\nsome\n");
   g_assert_cmpfloat (
       number_on (
@@ -215,7 +205,7 @@ test_refusals (void)
     { "-o /dev/full --format pdf", 1, "No space left" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (TsTestRun) run =
           run_on (SPANS, "trap 'ls -A' EXIT; \"$0\" export \"$1\" $2", cases[i].options);
@@ -238,8 +228,6 @@ test_no_partial_file (gconstpointer format)
               "$?; done; cat old.$2; ls -A | wc -l",
               format);
 
-  if (run == NULL)
-    return;
   ts_assert_contains (run->err, "File too large");
   g_assert_cmpstr (run->out, ==, "1\n1\nold\n1\n");
 }

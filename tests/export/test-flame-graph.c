@@ -108,8 +108,6 @@ test_command (void)
   g_autofree char *seen = NULL;
 
   g_assert_cmpint (refused->status, ==, 2);
-  if (log == NULL)
-    return;
   seen = ts_test_take_output (ts_test_shell (
       "\"$0\" profile \"$1\" --format svg --width 800 --inverted | xmllint --xpath \"$2\" -", log,
       figures));

@@ -71,8 +71,6 @@ test_workload (gconstpointer data)
   g_autofree char *path = ts_test_corpus_path (name);
   g_autoptr (TsTestJson) rows = NULL;
 
-  if (path == NULL)
-    return;
   rows = ts_test_cli_json ("diagnose", path);
   assert_ids (rows, "warning", want->warnings);
   if (want->evidence != NULL)
@@ -129,8 +127,6 @@ test_options (void)
   g_autofree char *profile = ts_test_corpus_path ("ghc-9.0/time-profile.eventlog");
   g_autoptr (TsTestJson) rows = NULL;
 
-  if (serial == NULL)
-    return;
   assert_status (ts_test_cli ("diagnose", serial), 0);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "Warning"), 3);
   assert_status (ts_test_cli ("diagnose", serial, "--fail-on", "note", "--from", "1s"), 0);

@@ -69,8 +69,7 @@ test_stretched (gconstpointer name)
 {
   g_autoptr (TsSnapshot) log = ts_test_corpus_load (name);
 
-  if (log != NULL)
-    assert_tables_scale (log, ts_longest_stretch (log) - BITS_FOR_SUMS);
+  assert_tables_scale (log, ts_longest_stretch (log) - BITS_FOR_SUMS);
 }
 
 /* UBSan has the most to say here. */
@@ -80,7 +79,7 @@ test_every_stage (gconstpointer name)
   g_autoptr (TsSnapshot) log = ts_test_corpus_load (name);
   g_autoptr (GRand) dice = g_rand_new_with_seed ((guint32) g_test_rand_int ());
 
-  for (guint round = 0; log != NULL && round < 2; round++)
+  for (guint round = 0; round < 2; round++)
     {
       g_autoptr (TsSnapshot) extreme =
           load_exaggerated (log, ts_longest_stretch (log), round > 0 ? dice : NULL);

@@ -73,11 +73,12 @@ test_panels_of_other_logs (void)
     { "ghc-9.0/heap-profile-type.eventlog", "Heap", "[table] *" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases) && ts_gui_open_corpus (cases[i].log); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *tab = g_strconcat ("[page tab] ", cases[i].tab, NULL);
       g_autofree char *sign = g_strconcat (tab, " > ", cases[i].sign, NULL);
 
+      ts_gui_open_corpus (cases[i].log);
       audit_after_click (tab, sign);
       ts_gui_quit ();
     }
@@ -113,8 +114,7 @@ test_profile (void)
 {
   static const char *const views[] = { "Call Tree", "Inverted", "Flat", "Callers" };
 
-  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
   audit_after_click ("[page tab] Profile", "[page tab] Profile > Flame graph*");
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
     {

@@ -23,8 +23,6 @@ test_two_runs (void)
   g_autofree char *before = ts_test_corpus_path ("ghc-9.0/before.eventlog");
   g_autofree char *after = ts_test_corpus_path ("ghc-9.0/after.eventlog");
 
-  if (before == NULL)
-    return;
   ts_gui_start ("--compare", after, before);
   ts_gui_wait_for ("Before: after.eventlog*");
   ts_gui_wait_for ("Differences > Elapsed");
@@ -55,8 +53,6 @@ test_aligning (void)
   g_autofree char *before = ts_test_corpus_path ("ghc-9.0/time-profile.eventlog");
   g_autofree char *after = ts_test_corpus_path ("ghc-9.0/time-profile-threaded.eventlog");
 
-  if (before == NULL)
-    return;
   ts_gui_start ("--compare", before, after);
   ts_gui_wait_for ("Differences > Elapsed");
   ts_gui_key ("alt+a");

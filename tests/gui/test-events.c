@@ -47,8 +47,7 @@ test_between_markers (void)
   TsGuiRect plot;
 
   ts_gui_expect_file_chooser ();
-  if (!ts_gui_open_corpus (SPANS))
-    return;
+  ts_gui_open_corpus (SPANS);
   ts_gui_click ("[page tab] Events");
   ts_gui_click ("[check box] Only the selection");
 
@@ -76,8 +75,7 @@ test_between_markers (void)
 static void
 test_cursor (void)
 {
-  if (!ts_gui_open_corpus (SPANS))
-    return;
+  ts_gui_open_corpus (SPANS);
   ts_gui_key ("alt+8");
   ts_gui_wait_for ("[table] Event list");
   ts_gui_key ("bracketright bracketright bracketright");
@@ -92,8 +90,7 @@ test_cursor (void)
 static void
 test_matches (void)
 {
-  if (!ts_gui_open_corpus (SPANS))
-    return;
+  ts_gui_open_corpus (SPANS);
   ts_gui_click ("[page tab] Events");
   ts_gui_click ("[check box] Only search matches");
   ts_gui_key ("ctrl+f");

@@ -60,11 +60,10 @@ test_corpus (void)
 {
   g_auto (GStrv) paths = ts_test_corpus_list (".eventlog");
 
-  if (!ts_test_need_corpus ())
-    return;
   g_assert_nonnull (paths[0]);
   for (guint i = 0; i < g_strv_length (paths); i += BATCH)
     open_batch (paths + i);
+  ts_test_need_public_corpus ();
 }
 
 /* Saves the log and begins another. */

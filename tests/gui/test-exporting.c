@@ -2,11 +2,11 @@
 #include "gui/driver/desktop.h"
 #include "support/run.h"
 
-static gboolean
+static void
 open_spans (void)
 {
   ts_gui_expect_file_chooser ();
-  return ts_gui_open_corpus ("ghc-9.0/spans.eventlog");
+  ts_gui_open_corpus ("ghc-9.0/spans.eventlog");
 }
 
 /* Types @typed into the chooser, and gives what @reader prints for the file @name that appears. */
@@ -27,8 +27,7 @@ test_image (void)
   g_autofree char *text = NULL;
   g_autofree char *size = NULL;
 
-  if (!open_spans ())
-    return;
+  open_spans ();
   ts_gui_key ("ctrl+e");
   ts_gui_wait_for ("[icon] Preview");
   text = save ("run.PDF", "run.PDF", "pdftotext \"$1\" -");
@@ -96,8 +95,7 @@ test_figures (void)
 {
   g_autofree char *csv = NULL;
 
-  if (!open_spans ())
-    return;
+  open_spans ();
   ts_gui_wait_for ("Whole run*");
   ts_gui_key ("ctrl+shift+e");
   csv = save ("summary", "summary.csv", "cat \"$1\"");
@@ -118,8 +116,7 @@ test_sorted_table (void)
 {
   g_autofree char *csv = NULL;
 
-  if (!open_spans ())
-    return;
+  open_spans ();
   ts_gui_click ("[table column header] Gen");
   ts_gui_click ("[table column header] Gen");
   ts_gui_wait_until (oldest_generation_is_first ());

@@ -5,8 +5,7 @@ static void
 test_warning (void)
 {
   ts_gui_allow_suggestions ();
-  if (!ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog");
   ts_gui_wait_for ("Waiting for GC to start");
   ts_gui_click ("List of findings > Warning · cost *");
   ts_gui_wait_for ("Selection · *");
@@ -20,8 +19,7 @@ test_warning (void)
 static void
 test_healthy (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/healthy.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/healthy.eventlog");
   ts_gui_click ("Sidebar pages > Findings");
   ts_gui_wait_for ("No problems found");
   ts_gui_quit ();

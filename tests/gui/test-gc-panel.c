@@ -5,8 +5,7 @@
 static void
 test_who_holds_up_the_collector (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog");
   ts_gui_click ("[page tab] GC");
   ts_gui_wait_for ("16 pauses");
   ts_gui_wait_for ("Pause: *Wait: *max 177 ms*");

@@ -12,8 +12,7 @@ green_columns (const char *track, double left, double right, double top, double 
 static void
 test_overlay_from_menu (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/serial-phase.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/serial-phase.eventlog");
   ts_gui_click_at (ts_gui_point (ts_gui_track ("Activity", 0, 1), 0.3, 0.5), 3);
   ts_gui_click ("Overlay With");
   ts_gui_click ("[check menu item] Heap");
@@ -32,8 +31,7 @@ test_overlay_from_menu (void)
 static void
 test_overlay_from_sidebar (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/healthy.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/healthy.eventlog");
   ts_gui_click ("Overlay Graphs…");
   ts_gui_click ("[check box] Spark pool");
   ts_gui_click ("[check box] Runnable");
@@ -46,8 +44,7 @@ test_overlay_from_sidebar (void)
 static void
 test_spark_durations (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/sparks-full.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/sparks-full.eventlog");
   ts_gui_click ("[page tab] Sparks");
   ts_gui_wait_for ("[table] Sparks by capability");
   ts_gui_wait_for ("8 sparks ran for *");
@@ -63,8 +60,7 @@ test_spark_durations (void)
 static void
 test_sparks_name_their_flag (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/sparks-fizzled.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/sparks-fizzled.eventlog");
   ts_gui_click ("[page tab] Sparks");
   ts_gui_wait_for ("[table] Sparks by capability");
   ts_gui_wait_for ("*+RTS -lf to record how long each spark takes.");

@@ -5,13 +5,11 @@
 
 #define FIRST_BAND_BLUE 0x306fc4
 
-static gboolean
+static void
 open_panel (const char *name)
 {
-  if (!ts_gui_open_corpus (name))
-    return FALSE;
+  ts_gui_open_corpus (name);
   ts_gui_click ("[page tab] Heap");
-  return TRUE;
 }
 
 static void
@@ -39,8 +37,7 @@ blue_share (void)
 static void
 test_closure_types (void)
 {
-  if (!open_panel ("ghc-9.0/heap-profile-type.eventlog"))
-    return;
+  open_panel ("ghc-9.0/heap-profile-type.eventlog");
   ts_gui_wait_for ("25 censuses by closure type (-hT)");
   ts_gui_wait_for ("Heap bands > 5.47 MB");
   ts_gui_wait_for ("Heap bands > 3.65 MB");
@@ -69,8 +66,7 @@ test_closure_types (void)
 static void
 test_info_tables (void)
 {
-  if (!open_panel ("ghc-9.6/heap-profile-info.eventlog"))
-    return;
+  open_panel ("ghc-9.6/heap-profile-info.eventlog");
   ts_gui_wait_for ("26 censuses by info table (-hi)");
   ts_gui_wait_for ("Heap bands > 5.37 MB");
   find ("hs:17:57-65");
@@ -84,8 +80,7 @@ test_info_tables (void)
 static void
 test_no_profile (void)
 {
-  if (!open_panel ("ghc-9.0/blackhole.eventlog"))
-    return;
+  open_panel ("ghc-9.0/blackhole.eventlog");
   ts_gui_wait_for ("The log has no heap profile");
   ts_gui_wait_for ("*+RTS -l -hT*");
   ts_gui_quit ();

@@ -26,11 +26,9 @@ static void
 test_scene (gconstpointer scene)
 {
   g_autofree char *profiled = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
-  g_autofree char *log = profiled != NULL ? copy_log (profiled, "run.eventlog") : NULL;
+  g_autofree char *log = copy_log (profiled, "run.eventlog");
   g_autofree char *perf = save_recording ();
 
-  if (log == NULL)
-    return;
   if (g_str_has_prefix (scene, "exports"))
     ts_gui_expect_file_chooser ();
   ts_gui_run_argv (

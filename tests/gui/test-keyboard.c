@@ -73,8 +73,7 @@ test_panels (void)
 static void
 test_profiles (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
   ts_gui_key ("F9");
   tour (WINDOW, "[page tab] Profile > Flame graph*");
   tour_after ("Profile: Call Tree", "Calls from the top > *%");

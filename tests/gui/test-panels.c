@@ -5,22 +5,19 @@
 #define start_fixture(...)                                                                         \
   ts_gui_start_argv ((const char *const[]){ TS_VIEWS_FIXTURE, __VA_ARGS__, NULL })
 
-static gboolean
+static void
 start_on_corpus (const char *name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
 
-  if (path != NULL)
-    start_fixture ("slow", path);
-  return path != NULL;
+  start_fixture ("slow", path);
 }
 
 /* The figures are those of the .stats file beside the log. */
 static void
 test_summary (void)
 {
-  if (!start_on_corpus ("ghc-9.0/healthy.eventlog"))
-    return;
+  start_on_corpus ("ghc-9.0/healthy.eventlog");
   ts_gui_wait_for ("Whole run*");
   ts_gui_wait_for ("Heap > 128 MB");
   ts_gui_wait_for ("Garbage collection > 16");
@@ -38,8 +35,7 @@ test_summary (void)
 static void
 test_not_recorded (void)
 {
-  if (!start_on_corpus ("ghc-9.0/time-profile.eventlog"))
-    return;
+  start_on_corpus ("ghc-9.0/time-profile.eventlog");
   ts_gui_wait_for ("Flame graph"); /* a log with only a profile opens on that panel */
   ts_gui_click ("[page tab] Summary");
   ts_gui_wait_for ("Whole run*+RTS -l*");
@@ -52,8 +48,7 @@ test_not_recorded (void)
 static void
 test_process (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/killed.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/killed.eventlog");
   ts_gui_wait_for ("Run, until the log was cut short*");
   ts_gui_click ("[page tab] Process");
   ts_gui_wait_for ("Process > not recorded");

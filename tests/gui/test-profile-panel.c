@@ -14,8 +14,7 @@ has_selected (const char *pattern)
 static void
 test_flame_graph (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
   ts_gui_wait_for ("1,103 samples (1.10 s)");
   ts_gui_click_at (ts_gui_point (ts_gui_extents (GRAPH), 0.5, 0.02), 1);
   ts_gui_wait_until (ts_gui_has_state (GRAPH, ATSPI_STATE_FOCUSED));
@@ -53,8 +52,7 @@ test_flame_graph (void)
 static void
 test_trees_and_tables (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/time-profile-threaded.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/time-profile-threaded.eventlog");
   ts_gui_click ("[page tab] Profile");
   ts_gui_wait_for ("2,374 samples*");
   ts_gui_click ("[radio button] Call Tree");
@@ -89,8 +87,7 @@ test_export (void)
   g_autofree char *text = NULL;
 
   ts_gui_expect_file_chooser ();
-  if (!ts_gui_open_corpus ("ghc-9.6/flushed.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.6/flushed.eventlog");
   ts_gui_click ("[page tab] Profile");
   ts_gui_wait_for ("3,125 samples*");
   ts_gui_wait_for ("[check box] With 3 idle, 4 GC, 12 system");

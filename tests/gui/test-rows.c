@@ -14,8 +14,7 @@ test_arrange (void)
 {
   TsGuiRect plot;
 
-  if (!ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog");
   ts_gui_drag (name_of ("HEC 1"), name_of ("HEC 0"), 1);
   ts_gui_wait_until (name_of ("HEC 1").y < name_of ("HEC 0").y);
 
@@ -38,8 +37,7 @@ test_arrange (void)
 static void
 test_filter (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog");
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0.1, 0.8), TS_GUI_GREEN, 0.6, 1);
   ts_gui_click ("[toggle button] Filter");
   ts_gui_click ("Threads to show");

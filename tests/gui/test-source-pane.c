@@ -4,6 +4,7 @@
 
 #include "gui/driver/logs.h"
 #include "gui/driver/timeline.h"
+#include "support/run.h"
 
 #define SECOND TS_U64 (1000000000)
 #define YIELDING 3
@@ -169,10 +170,16 @@ test_missing_file (void)
 static void
 test_cost_centre (void)
 {
+  g_autofree char *original = ts_test_corpus_path ("ghc-9.0/time-profile.eventlog");
+  g_autofree char *project = ts_test_scratch_path ("project");
+  g_autofree char *log = g_build_filename (project, "logs/ghc/time-profile.eventlog", NULL);
   TsGuiRect timeline;
 
-  if (!ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog"))
-    return;
+  /* The source is not beside the log, but in a folder of one of the log's ancestors. */
+  g_free (ts_test_take_output (
+      ts_test_shell ("mkdir -p \"$1/logs/ghc\" && cp \"$2\" \"$1/logs/ghc\" && cp -R \"$3\" \"$1\"",
+                     project, original, TS_SOURCE_DIR "/tests/workloads")));
+  ts_gui_open (log);
   ts_gui_click ("[page tab] Profile");
   ts_gui_click ("[radio button] Call Tree");
   ts_gui_click ("Calls from the top > hot");

@@ -7,8 +7,7 @@
 static void
 test_names_lead_to_the_timeline (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/spans.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/spans.eventlog");
   ts_gui_wait_for ("Timeline > Spans*");
   ts_gui_click ("[page tab] Spans");
   ts_gui_wait_for ("request: 10 spans*");

@@ -16,8 +16,7 @@ on_row (const char *name, double fraction)
 static void
 test_who_holds_up_the_readers (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/blackhole.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/blackhole.eventlog");
   ts_gui_click ("[toggle button] Thread view");
   ts_gui_wait_for_fill (ts_gui_track ("reader-2", 0.6, 0.8), BLACK_HOLE, 0.7, 1);
   ts_gui_wait_until_gone ("Timeline > HEC 0");
@@ -41,8 +40,7 @@ test_who_holds_up_the_readers (void)
 static void
 test_who_woke_the_worker (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/mvar-contention.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/mvar-contention.eventlog");
   ts_gui_key ("t");
   ts_gui_wait_for_fill (ts_gui_track ("worker-2", 0.1, 0.9), MVAR, 0.5, 0.8);
   ts_gui_click_at (on_row ("worker-2", 0.5), LEFT_BUTTON);
@@ -58,8 +56,7 @@ test_who_woke_the_worker (void)
 static void
 test_the_log_cannot_tell (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/deadlock.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/deadlock.eventlog");
   ts_gui_key ("t");
   ts_gui_wait_for_fill (ts_gui_track ("a-then-b", 0.7, 0.9), MVAR, 0.7, 1);
   ts_gui_click_at (on_row ("a-then-b", 0.8), LEFT_BUTTON);
@@ -72,8 +69,7 @@ test_the_log_cannot_tell (void)
 static void
 test_grouping (void)
 {
-  if (!ts_gui_open_corpus ("ghc-9.0/many-threads.eventlog"))
-    return;
+  ts_gui_open_corpus ("ghc-9.0/many-threads.eventlog");
   ts_gui_key ("t");
   ts_gui_wait_for ("Timeline > job-#");
   ts_gui_click ("[toggle button] Group threads");

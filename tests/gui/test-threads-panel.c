@@ -2,14 +2,12 @@
  * and of ghc-events. */
 #include "gui/driver/driver.h"
 
-static gboolean
+static void
 open_panel (const char *name)
 {
-  if (!ts_gui_open_corpus (name))
-    return FALSE;
+  ts_gui_open_corpus (name);
   ts_gui_click ("[page tab] Threads");
   ts_gui_wait_for ("Select a thread to list its waits");
-  return TRUE;
 }
 
 static void
@@ -24,8 +22,7 @@ find (const char *text, const char *count)
 static void
 test_who_holds_up_the_readers (void)
 {
-  if (!open_panel ("ghc-9.0/blackhole.eventlog"))
-    return;
+  open_panel ("ghc-9.0/blackhole.eventlog");
   find ("READER", "3 threads");
   for (guint i = 1; i <= 3; i++)
     {
@@ -47,8 +44,7 @@ test_who_holds_up_the_readers (void)
 static void
 test_who_wakes_a_worker (void)
 {
-  if (!open_panel ("ghc-9.0/mvar-contention.eventlog"))
-    return;
+  open_panel ("ghc-9.0/mvar-contention.eventlog");
   find ("worker", "4 threads");
   ts_gui_double_click ("Time by thread > worker-2");
   ts_gui_wait_for ("worker-2 (thread 7) waited 753 ms in 125 waits");
@@ -64,8 +60,7 @@ test_who_wakes_a_worker (void)
 static void
 test_groups (void)
 {
-  if (!open_panel ("ghc-9.0/many-threads.eventlog"))
-    return;
+  open_panel ("ghc-9.0/many-threads.eventlog");
   find ("job", "5,000 threads");
   ts_gui_click ("[check box] Group");
   ts_gui_wait_for ("Time by thread > job-#");
@@ -84,8 +79,7 @@ test_groups (void)
 static void
 test_columns_unfold (void)
 {
-  if (!open_panel ("ghc-9.0/blackhole.eventlog"))
-    return;
+  open_panel ("ghc-9.0/blackhole.eventlog");
   ts_gui_click ("Time by thread > Show * more columns");
   ts_gui_wait_until_gone ("Time by thread > Show * more columns");
   ts_gui_click ("Time by thread > reader-1");

@@ -25,8 +25,7 @@ part_of_both (const char *track, guint32 colour, guint32 other)
 static void
 test_healthy (void)
 {
-  if (!open_workload ("healthy"))
-    return;
+  open_workload ("healthy");
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0, 1), TS_GUI_GREEN, 0.85, 1);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0, 1), TS_GUI_GREEN, 0.85, 1);
   ts_gui_wait_for_fill (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE, 0, 0.02);
@@ -42,8 +41,7 @@ test_healthy (void)
 static void
 test_imbalance (void)
 {
-  if (!open_workload ("imbalance"))
-    return;
+  open_workload ("imbalance");
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0.01, 0.22), TS_GUI_GREEN, 0.8, 1);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0.25, 0.98), TS_GUI_GREEN, 0, 0.01);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0, 1), TS_GUI_GREEN, 0.85, 1);
@@ -54,8 +52,7 @@ test_imbalance (void)
 static void
 test_serial_phase (void)
 {
-  if (!open_workload ("serial-phase"))
-    return;
+  open_workload ("serial-phase");
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0.02, 0.62), TS_GUI_GREEN, 0.44, 0.52);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0.66, 0.97), TS_GUI_GREEN, 0.88, 1);
   ts_gui_quit ();
@@ -65,8 +62,7 @@ test_serial_phase (void)
 static void
 test_gc_heavy (void)
 {
-  if (!open_workload ("gc-heavy"))
-    return;
+  open_workload ("gc-heavy");
   ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE) > 0.7);
   ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 1", 0, 1), TS_GUI_ORANGE) > 0.5);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.1, 0.17);
@@ -79,8 +75,7 @@ test_gc_heavy (void)
 static void
 test_sparks_fizzled (void)
 {
-  if (!open_workload ("sparks-fizzled"))
-    return;
+  open_workload ("sparks-fizzled");
   ts_gui_wait_for_fill (ts_gui_track ("Spark conversion", 0, 1), TS_GUI_GREY, 0.05, 1);
   ts_gui_wait_for_fill (ts_gui_track ("Spark conversion", 0, 1), TS_GUI_GREEN, 0, 0);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0, 1), TS_GUI_GREEN, 0, 0.01);
@@ -91,8 +86,7 @@ test_sparks_fizzled (void)
 static void
 test_sparks_collected (void)
 {
-  if (!open_workload ("sparks-gcd"))
-    return;
+  open_workload ("sparks-gcd");
   wait_for_part ("Spark conversion", TS_GUI_ORANGE, TS_GUI_GREEN, 0.97, 1);
   ts_gui_quit ();
 }
@@ -101,8 +95,7 @@ test_sparks_collected (void)
 static void
 test_sparks_overflow (void)
 {
-  if (!open_workload ("sparks-overflow"))
-    return;
+  open_workload ("sparks-overflow");
   wait_for_part ("Spark creation", TS_GUI_RED, TS_GUI_GREEN, 0.64, 0.82);
   wait_for_part ("Spark conversion", TS_GUI_GREEN, TS_GUI_GREY, 0.65, 0.88);
   ts_gui_quit ();
@@ -112,8 +105,7 @@ test_sparks_overflow (void)
 static void
 test_mvar_contention (void)
 {
-  if (!open_workload ("mvar-contention"))
-    return;
+  open_workload ("mvar-contention");
   wait_for_part ("Threads", TS_GUI_GREEN, TS_GUI_BLOCKED, 0.13, 0.24);
   ts_gui_quit ();
 }
@@ -122,8 +114,7 @@ test_mvar_contention (void)
 static void
 test_deadlock (void)
 {
-  if (!open_workload ("deadlock"))
-    return;
+  open_workload ("deadlock");
   ts_gui_wait_for_fill (ts_gui_track ("Threads", 0.41, 0.96), TS_GUI_BLOCKED, 0.3, 1);
   ts_gui_wait_for_fill (ts_gui_track ("Threads", 0.41, 0.96), TS_GUI_GREEN, 0, 0);
   ts_gui_quit ();
@@ -133,8 +124,7 @@ test_deadlock (void)
 static void
 test_foreign_calls (void)
 {
-  if (!open_workload ("ffi-calls"))
-    return;
+  open_workload ("ffi-calls");
   ts_gui_wait_until (fill ("Threads", 0.05, 0.3, TS_GUI_FOREIGN)
                      > fill ("Threads", 0.37, 0.62, TS_GUI_FOREIGN) + 0.05);
   ts_gui_wait_until (fill ("Threads", 0.37, 0.62, TS_GUI_FOREIGN)
@@ -146,8 +136,7 @@ test_foreign_calls (void)
 static void
 test_space_leak (void)
 {
-  if (!open_workload ("space-leak"))
-    return;
+  open_workload ("space-leak");
   ts_gui_wait_until (fill ("Heap", 0.35, 0.6, TS_GUI_LIVE)
                      > 2 * fill ("Heap", 0.05, 0.3, TS_GUI_LIVE));
   ts_gui_wait_until (fill ("Heap", 0.7, 0.95, TS_GUI_LIVE)
@@ -160,8 +149,7 @@ test_space_leak (void)
 static void
 test_many_capabilities (void)
 {
-  if (!open_workload ("caps64"))
-    return;
+  open_workload ("caps64");
   ts_gui_wait_for ("Timeline > HEC 0");
   ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("HEC 63", 0, 1), TS_GUI_GREEN) > 0);
   ts_gui_quit ();
@@ -171,8 +159,7 @@ test_many_capabilities (void)
 static void
 test_only_what_was_recorded (void)
 {
-  if (!open_workload ("single"))
-    return;
+  open_workload ("single");
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.77, 0.87);
   g_assert_false (ts_gui_shows ("Timeline > Spark*"));
   g_assert_false (ts_gui_shows ("Timeline > HEC 1"));

@@ -12,7 +12,7 @@ read_log (void)
 {
   g_autofree char *source = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
 
-  return source != NULL ? ts_test_read_bytes (source) : NULL;
+  return ts_test_read_bytes (source);
 }
 
 static void
@@ -66,8 +66,6 @@ test_follow (void)
   g_autofree char *path = ts_test_scratch_path ("growing.eventlog");
   g_autoptr (GBytes) log = read_log ();
 
-  if (log == NULL)
-    return;
   ts_gui_start ("--follow", path);
   ts_gui_wait_for ("Waiting for “growing.eventlog”*");
   append (path, log, 0, 0.5);
@@ -95,8 +93,6 @@ test_fifo (void)
   g_autoptr (GBytes) log = read_log ();
   FILE *writer;
 
-  if (log == NULL)
-    return;
   g_assert_no_errno (mkfifo (path, 0600));
   ts_gui_start ("--follow", path);
   ts_gui_wait_for ("Waiting for “pipe”*");
@@ -167,8 +163,7 @@ test_unix_socket (void)
   g_autoptr (GSocket) listener = bind_to (address);
   g_autoptr (GBytes) log = read_log ();
 
-  if (log != NULL)
-    check_socket (listener, "s", log);
+  check_socket (listener, "s", log);
 }
 
 static void
@@ -180,8 +175,7 @@ test_tcp_socket (void)
   g_autofree char *name = g_socket_connectable_to_string (G_SOCKET_CONNECTABLE (bound));
   g_autoptr (GBytes) log = read_log ();
 
-  if (log != NULL)
-    check_socket (listener, name, log);
+  check_socket (listener, name, log);
 }
 
 int

@@ -58,15 +58,13 @@ static void
 test_summary_follows (void)
 {
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog");
-  g_autoptr (TsThreads) threads = snapshot != NULL ? ts_threads_new (snapshot, NULL) : NULL;
+  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
   g_autoptr (TsFigures) figures = ts_figures_new ();
   g_autoptr (TsFilter) filter = NULL;
   g_autoptr (TsCursor) cursor = NULL;
   const TsTable *caps;
   gint64 n_events = 0;
 
-  if (snapshot == NULL)
-    return;
   filter = ts_filter_new (snapshot, threads, "0", " ALLOC ", NULL, NULL);
   g_assert_cmpuint (filter->threads->size, ==, 1);
   ts_summary_add (figures, &(TsScope){ snapshot, threads, TS_RANGE_ALL, filter });
@@ -93,9 +91,9 @@ test_wrong_filters (void)
     { NULL, "(", "*(*" },
   };
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog");
-  g_autoptr (TsThreads) threads = snapshot != NULL ? ts_threads_new (snapshot, NULL) : NULL;
+  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
 
-  for (gsize i = 0; snapshot != NULL && i < G_N_ELEMENTS (cases); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GError) error = NULL;
 
@@ -116,8 +114,6 @@ test_layout_comes_back (void)
   g_autoptr (TsSheet) sheet = ts_sheet_new ();
   g_autoptr (GVariant) layout = NULL;
 
-  if (snapshot == NULL)
-    return;
   ts_track_list_update (before, &scope);
   ts_track_list_move (before, ts_track_list_find (before, "hec-1"),
                       ts_track_list_find (before, "activity"));

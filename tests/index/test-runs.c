@@ -20,25 +20,30 @@ load_run (const char *path, guint run)
 }
 
 /* Each run is what its own file is, whichever comes first and however it ends. */
-static void
-test_pairs (void)
-{
-  static const char *const names[] = {
-    "ghc-9.0/gc-heavy.eventlog",
-    "ghc-9.0/healthy.eventlog",
-    "ghc-9.0/killed.eventlog",
-    "ghc-9.6/healthy.eventlog",
-    "ghc-events/queens-ghc-6.12.1.eventlog",
-  };
-  const guint n = G_N_ELEMENTS (names);
+static const char *const names[] = {
+  "ghc-9.0/gc-heavy.eventlog",
+  "ghc-9.0/healthy.eventlog",
+  "ghc-9.0/killed.eventlog",
+  "ghc-9.6/healthy.eventlog",
+  "ghc-events/queens-ghc-6.12.1.eventlog",
+};
 
-  for (guint i = 0; i < n * n && ts_test_need_corpus (); i++)
+/* Pairs an entry of the names with itself and with each earlier log, in both orders. */
+static void
+test_pairs (gconstpointer last_name)
+{
+  const guint last = (const char *const *) last_name - names;
+  g_autofree char *present = ts_test_corpus_path (names[last]);
+
+  for (guint i = 0; present != NULL && i <= 2 * last; i++)
     {
-      g_autofree char *first = ts_test_corpus_path (names[i / n]);
-      g_autofree char *second = ts_test_corpus_path (names[i % n]);
+      const char *first_name = names[i % 2 == 0 ? i / 2 : last];
+      const char *second_name = names[i % 2 == 0 ? last : i / 2];
+      g_autofree char *first = ts_test_corpus_path (first_name);
+      g_autofree char *second = ts_test_corpus_path (second_name);
       g_autofree char *both = concatenate (first, second);
 
-      g_test_message ("%s, then %s", names[i / n], names[i % n]);
+      g_test_message ("%s, then %s", first_name, second_name);
       for (guint run = 1; run <= 2; run++)
         {
           g_autoptr (TsSnapshot) alone = load_run (run == 1 ? first : second, 0);
@@ -61,7 +66,7 @@ test_commands (void)
 {
   g_autofree char *heavy = ts_test_corpus_path ("ghc-9.0/gc-heavy.eventlog");
   g_autofree char *healthy = ts_test_corpus_path ("ghc-9.0/healthy.eventlog");
-  g_autofree char *both = heavy != NULL ? concatenate (heavy, healthy) : NULL;
+  g_autofree char *both = concatenate (heavy, healthy);
   const struct
   {
     const char *script;
@@ -144,7 +149,12 @@ int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
-  g_test_add_func ("/runs/pairs", test_pairs);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *name = g_strconcat ("/runs/pairs/", names[i], NULL);
+
+      g_test_add_data_func (name, &names[i], test_pairs);
+    }
   g_test_add_func ("/runs/commands", test_commands);
   g_test_add_func ("/runs/two-cuts", test_two_cuts);
   g_test_add_func ("/runs/restart-is-one-run", test_restart_is_one_run);

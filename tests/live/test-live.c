@@ -161,15 +161,13 @@ static void
 test_replay (gconstpointer name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
-  g_autoptr (GBytes) log = path != NULL ? ts_test_read_bytes (path) : NULL;
+  g_autoptr (GBytes) log = ts_test_read_bytes (path);
   g_autoptr (TsSnapshot) whole = NULL;
   g_autoptr (GByteArray) first = g_byte_array_new ();
   g_autoptr (GByteArray) second = g_byte_array_new ();
   const guint8 *bytes;
   gsize header, middle, size;
 
-  if (log == NULL)
-    return;
   whole = ts_test_corpus_load (name);
   bytes = g_bytes_get_data (log, &size);
   g_array_unref (ts_test_walk (log, &header));
@@ -192,9 +190,9 @@ static void
 test_killed (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/healthy.eventlog");
-  g_autoptr (GBytes) log = path != NULL ? ts_test_read_bytes (path) : NULL;
+  g_autoptr (GBytes) log = ts_test_read_bytes (path);
 
-  for (Way way = 0; log != NULL && way < N_WAYS; way++)
+  for (Way way = 0; way < N_WAYS; way++)
     {
       gsize size = g_test_rand_int_range (3000, 30000);
       g_autoptr (TsSnapshot) whole = ts_test_load_bytes (g_bytes_get_data (log, NULL), size);

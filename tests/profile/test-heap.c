@@ -144,7 +144,7 @@ test_peaks (void)
     { "ghc-9.6/heap-profile-retainer", "(2)SYSTEM", 7554000 },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (peaks) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (peaks); i++)
     {
       g_autofree char *name = g_strconcat (peaks[i].log, ".eventlog", NULL);
       g_autofree char *path = ts_test_corpus_path (name);

@@ -29,8 +29,6 @@ test_time (void)
   const char *log = "ghc-9.0/mvar-contention.eventlog";
   const char *stm = "ghc-9.0/stm-retry.eventlog";
 
-  if (!ts_test_need_corpus ())
-    return;
   g_assert_cmpfloat (weigh ("ghc-9.6/flushed.eventlog", "cpu", "*"), ==, 3144 - 3);
   g_assert_cmpfloat_with_epsilon (weigh (log, "wall", "worker-#;Running *"), 4 * 0.25e9, 0.04e9);
   g_assert_cmpfloat_with_epsilon (weigh (log, "lock", "worker-#;*"), 4 * 0.76e9, 0.04e9);
@@ -57,8 +55,6 @@ test_alloc (void)
   const char *log = "ghc-9.0/mvar-contention.eventlog";
   g_autofree char *path = ts_test_corpus_path (log);
 
-  if (path == NULL)
-    return;
   g_assert_cmpfloat (weigh (log, "alloc", "allocation (estimate);*"), ==, read_allocated (path));
   g_assert_cmpfloat (weigh (log, "alloc", "*;worker-# *"), >,
                      0.99 * (double) read_allocated (path));
@@ -71,10 +67,8 @@ test_heap (void)
       "awk '/^BEGIN_SAMPLE/ { fresh = 1 } /\\t/ { n += fresh; fresh = 0 }"
       " $1 == \"THUNK\" { sum += $2 } END { printf \"%.0f\", sum / n }' \"$1\"";
   g_autofree char *hp = ts_test_corpus_path ("ghc-9.0/heap-profile-type.hp");
-  g_autofree char *mean = hp != NULL ? ts_test_take_output (ts_test_shell (script, hp)) : NULL;
+  g_autofree char *mean = ts_test_take_output (ts_test_shell (script, hp));
 
-  if (mean == NULL)
-    return;
   g_assert_cmpfloat (g_ascii_strtod (mean, NULL), >, 0);
   g_assert_cmpfloat_with_epsilon (weigh ("ghc-9.0/heap-profile-type.eventlog", "heap", "THUNK *"),
                                   g_ascii_strtod (mean, NULL), 1.5);
@@ -102,7 +96,7 @@ static void
 test_metrics (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
-  g_autoptr (GBytes) bytes = path != NULL ? ts_test_read_bytes (path) : NULL;
+  g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
   g_autoptr (TsLoader) loader = ts_loader_new ();
   g_autoptr (TsTotals) gradual = ts_totals_new ();
   g_autoptr (TsTotals) sudden = ts_totals_new ();
@@ -111,8 +105,6 @@ test_metrics (void)
   g_autoptr (TsSnapshot) whole = NULL;
   g_autofree char *allocated = NULL;
 
-  if (bytes == NULL)
-    return;
   for (gsize at = 0, size = g_bytes_get_size (bytes); at < size; at += 9973)
     {
       g_autoptr (TsSnapshot) snapshot = ts_loader_snapshot (loader);

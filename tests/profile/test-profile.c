@@ -123,7 +123,7 @@ test_known_figures (void)
     { "ghc-9.6/flushed.eventlog", { NULL }, 3144, { 0, 2352, 772, 0, 3, 4, 12 } },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (runs) && ts_test_need_corpus (); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (runs); i++)
     {
       g_autofree char *log = ts_test_corpus_path (runs[i].log);
       g_autoptr (TsTestJson) rows = ts_test_take_json (
@@ -139,11 +139,9 @@ static void
 test_filters (void)
 {
   g_autofree char *log = ts_test_corpus_path (THREADED);
-  g_autoptr (TsTestJson) cap = log != NULL ? ts_test_cli_json ("profile", log, "--cap", "1") : NULL;
+  g_autoptr (TsTestJson) cap = ts_test_cli_json ("profile", log, "--cap", "1");
   g_autoptr (TsTestJson) threads = NULL;
 
-  if (log == NULL)
-    return;
   g_assert_cmpint (sum_rows (cap, NULL, "self_samples"), ==, 1437);
   threads = ts_test_cli_json ("profile", log, "--thread", "1-100");
   g_assert_cmpint (sum_rows (threads, "hot", "total_samples"), ==, 1548);
@@ -187,8 +185,6 @@ test_speedscope (void)
   g_autofree char *copy = ts_test_scratch_path ("Main.eventlog");
   g_autoptr (TsTestJson) json = NULL;
 
-  if (log == NULL)
-    return;
   json = ts_test_take_json (
       ts_test_shell ("cp \"$1\" \"$2\" && \"$0\" speedscope \"$2\" && cat \"$2.json\"", log, copy));
   g_assert_cmpuint (ts_test_json_length (json, "profiles"), ==, 2);
@@ -211,8 +207,6 @@ test_speedscope_between_markers (void)
   g_autoptr (TsTestJson) json = NULL;
   TsTestJson *frame;
 
-  if (log == NULL)
-    return;
   json = ts_test_take_json (ts_test_shell ("cat \"$1\" | \"$0\" speedscope - -s sta -e en", log));
   g_assert_cmpuint (ts_test_json_length (json, "profiles.0.samples"), ==, 695);
   /* MAIN, main, its lambda, middle, hot. */
@@ -239,11 +233,9 @@ static void
 test_pprof (void)
 {
   g_autofree char *log = ts_test_corpus_path (THREADED);
-  g_autofree char *samples = log != NULL ? read_with_pprof (log, "samples/minimum") : NULL;
-  g_autofree char *time = log != NULL ? read_with_pprof (log, "time/ms") : NULL;
+  g_autofree char *samples = read_with_pprof (log, "samples/minimum");
+  g_autofree char *time = read_with_pprof (log, "time/ms");
 
-  if (log == NULL)
-    return;
   ts_assert_contains (samples, " of 2874 total");
   ts_assert_contains (samples, "\n2374 2374 crunch.go\n");
   ts_assert_contains (samples, "\n0 1548 hot\n");

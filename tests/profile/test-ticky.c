@@ -54,10 +54,8 @@ static void
 test_none (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/nonmoving.eventlog");
-  g_autoptr (TsTestRun) run = path != NULL ? ts_test_cli ("ticky", path) : NULL;
+  g_autoptr (TsTestRun) run = ts_test_cli ("ticky", path);
 
-  if (run == NULL)
-    return;
   g_assert_cmpint (run->status, ==, 1);
   ts_assert_contains (run->err, "+RTS -lT");
 }

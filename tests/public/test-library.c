@@ -187,11 +187,9 @@ static void
 test_events (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/many-threads.eventlog");
-  g_autofree char *all = path != NULL ? ts_test_cli_output ("query", path, "time>=0") : NULL;
-  g_autofree char *some = path != NULL ? ts_test_cli_output ("query", path, "cap=1") : NULL;
+  g_autofree char *all = ts_test_cli_output ("query", path, "time>=0");
+  g_autofree char *some = ts_test_cli_output ("query", path, "cap=1");
 
-  if (path == NULL)
-    return;
   assert_events (path, NULL, all);
   assert_events (path, "cap=1", some);
 }

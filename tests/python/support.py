@@ -15,10 +15,7 @@ os.environ.pop("LD_PRELOAD", None)
 
 
 def corpus(name: str) -> Path:
-    folder = ROOT.parent / "shared/corpus"
-    if not folder.is_dir() and "CI" not in os.environ:
-        raise unittest.SkipTest(f"There is no corpus at {folder}")
-    return folder / name
+    return BUILD / "tests/corpus" / name
 
 
 def output(*command: object) -> str:

@@ -148,8 +148,7 @@ test_corpus (void)
 {
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/caps64.eventlog");
 
-  if (snapshot != NULL)
-    check_snapshot (snapshot);
+  check_snapshot (snapshot);
 }
 
 static guint

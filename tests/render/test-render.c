@@ -182,8 +182,6 @@ test_rates_add_up (void)
   TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/sparks-overflow.eventlog");
   Picture picture;
 
-  if (snapshot == NULL)
-    return;
   picture_init (&picture, snapshot);
   g_assert_cmpfloat_with_epsilon (integrate (&picture, "spark-creation", 2), 721206, 0.5);
   g_assert_cmpfloat_with_epsilon (integrate (&picture, "spark-conversion", 0), 178180, 0.5);
@@ -199,8 +197,6 @@ test_tooltip_names_the_thread (void)
   Picture picture;
   TsTrack *track;
 
-  if (snapshot == NULL)
-    return;
   picture_init (&picture, snapshot);
   track = ts_track_list_find (picture.tracks, "hec-1");
   track->class->hit (track, &picture.view, (TsBox){ 100, 0, WIDTH - 100, 60 }, 150, 30, &hit);
@@ -272,8 +268,6 @@ test_brief_runs_leave_a_trace (void)
   TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/single.eventlog");
   Picture picture;
 
-  if (snapshot == NULL)
-    return;
   picture_init (&picture, snapshot);
   picture.view.viewport.range = (TsRange){ 0, parse ("30d") };
   for (const char *const *id = (const char *[]){ "activity", "hec-0", NULL }; *id != NULL; id++)
@@ -324,8 +318,6 @@ test_idle_managers_are_left_out (void)
   TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/ffi-calls.eventlog");
   Picture picture;
 
-  if (snapshot == NULL)
-    return;
   picture_init (&picture, snapshot);
   picture.view.viewport.range.start = ALL_LABELLED;
   g_assert_cmpfloat (sum_foreign_calls (picture.threads, TRUE), >, 0.1);
@@ -341,8 +333,6 @@ test_heap_ends_with_the_run (void)
   TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/spans.eventlog");
   Picture picture;
 
-  if (snapshot == NULL)
-    return;
   picture_init (&picture, snapshot);
   picture.view.viewport.range = (TsRange){ 600 * TS_MS, 620 * TS_MS };
   g_assert_cmpfloat (integrate (&picture, "heap", 1), >, 0);

@@ -27,10 +27,8 @@ typedef struct
 static Picture *
 picture_new (TsSnapshot *snapshot)
 {
-  Picture *self = snapshot != NULL ? g_new (Picture, 1) : NULL;
+  Picture *self = g_new (Picture, 1);
 
-  if (self == NULL)
-    return NULL;
   *self = (Picture){ snapshot,
                      ts_threads_new (snapshot, NULL),
                      ts_theme_for_paper (TS_PALETTE_COLOUR),
@@ -157,8 +155,6 @@ test_shares (void)
 {
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/mvar-contention.eventlog"));
 
-  if (self == NULL)
-    return;
   group (self, "a");
   assert_rows (self->tracks, "|worker-1|worker-2|worker-3|worker-4|");
   g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_ROLE_RUNNING), 0.25, 0.01);
@@ -177,8 +173,6 @@ test_black_hole (void)
 {
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
 
-  if (self == NULL)
-    return;
   group (self, "a");
   g_assert_cmpfloat_with_epsilon (ink (self, "reader-1", TS_ROLE_BLOCKED_BLACK_HOLE), 0.81, 0.03);
   g_assert_cmpstr (g_array_index (self->scene->labels, TsLabel, 0).text, ==,
@@ -191,8 +185,6 @@ test_deadlock (void)
 {
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/deadlock.eventlog"));
 
-  if (self == NULL)
-    return;
   group (self, "a");
   assert_tooltip (self, "a-then-b", 400 * TS_MS, "Blocked on an MVar");
   assert_tooltip (self, "a-then-b", 400 * TS_MS, "The log cannot tell who woke it");
@@ -204,8 +196,6 @@ test_groups (void)
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/many-threads.eventlog"));
   g_autoptr (TsFilter) filter = NULL;
 
-  if (self == NULL)
-    return;
   group (self, "a");
   assert_tooltip (self, "job-#", 0, "job-#: 5,000 threads");
   group (self, "mJOB-(\\d)");
@@ -235,8 +225,6 @@ test_layout (void)
   g_autoptr (GVariant) layout = NULL;
   g_autofree char *rows = NULL;
 
-  if (self == NULL)
-    return;
   group (self, "l");
   row (self, "owner")->is_pinned = TRUE;
   rows = list_rows (self->tracks);
@@ -352,8 +340,6 @@ test_few_capabilities_keep_their_names (void)
 {
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
 
-  if (self == NULL)
-    return;
   ts_sheet_lay_out (self->sheet, self->tracks, self->view.fonts, 50);
   assert_rows (self->tracks, "|HEC 0|HEC 1|");
   for (guint i = 0; i < self->sheet->rows->len; i++)
@@ -380,8 +366,6 @@ test_flush_key (void)
   g_autoptr (Picture) flushed = picture_new (ts_test_corpus_load ("ghc-9.6/flushed.eventlog"));
   g_autoptr (Picture) plain = NULL;
 
-  if (flushed == NULL)
-    return;
   plain = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
   g_assert_true (has_flush_key (flushed));
   g_assert_false (has_flush_key (plain));

@@ -95,14 +95,12 @@ static void
 test_cuts_of_damage (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/many-threads.eventlog");
-  g_autoptr (GBytes) bytes = path != NULL ? ts_test_read_bytes (path) : NULL;
+  g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
   g_autoptr (TsSnapshot) snapshot = NULL;
   g_autofree guint8 *damaged = NULL;
   gsize n_gaps = 0;
   gsize size;
 
-  if (bytes == NULL)
-    return;
   damaged = g_bytes_unref_to_data (g_steal_pointer (&bytes), &size);
   for (gsize at = size / 7; at + 300 < size; at += size / 7)
     memset (damaged + at, 0xee, 300);
@@ -250,8 +248,7 @@ test_trimming_of_corpus (gconstpointer name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
 
-  if (path != NULL)
-    test_trimming (path);
+  test_trimming (path);
 }
 
 static void
@@ -294,9 +291,8 @@ run_on_cut (const char *name, const char *range, const char *command)
 {
   g_autofree char *path = ts_test_corpus_path (name);
 
-  return path != NULL ? ts_test_take_json (
-             ts_test_shell ("$0 cut \"$1\" $2 -o - | $0 $3 - --json", path, range, command))
-                      : NULL;
+  return ts_test_take_json (
+      ts_test_shell ("$0 cut \"$1\" $2 -o - | $0 $3 - --json", path, range, command));
 }
 
 static void
@@ -305,8 +301,6 @@ test_cut_counters (void)
   g_autoptr (TsTestJson) part =
       run_on_cut ("ghc-9.0/gc-heavy.eventlog", "--from 400ms --to 410ms", "stats");
 
-  if (part == NULL)
-    return;
   g_assert_cmpint (ts_test_json_int (part, "elapsed_ns"), ==, 10 * TS_MS);
   g_assert_cmpfloat_with_epsilon (ts_test_json_double (part, "bytes_allocated"), 4.33e6, 5e3);
   g_assert_cmpfloat_with_epsilon (ts_test_json_double (part, "bytes_allocated_per_second"), 433e6,
@@ -321,8 +315,6 @@ test_cut_of_killed (void)
 {
   g_autoptr (TsTestJson) part = run_on_cut ("ghc-9.0/killed.eventlog", "--from 2.5s", "stats");
 
-  if (part == NULL)
-    return;
   g_assert_cmpfloat_with_epsilon (ts_test_json_double (part, "capabilities.0.busy"), 0.465, 5e-4);
   g_assert_cmpfloat_with_epsilon (ts_test_json_double (part, "capabilities.0.unknown_ns"), 90e6,
                                   5e5);
@@ -335,8 +327,6 @@ test_cut_span (void)
   g_autoptr (TsTestJson) rows =
       run_on_cut ("ghc-9.0/spans.eventlog", "--from 416518949 --to 458745248", "spans");
 
-  if (rows == NULL)
-    return;
   g_assert_cmpstr (ts_test_json_string (rows, "0.name"), ==, "sleep");
   g_assert_cmpint (ts_test_json_int (rows, "0.count"), ==, 1);
   g_assert_cmpint (ts_test_json_int (rows, "0.unmatched"), ==, 0);
@@ -350,8 +340,6 @@ test_cut_of_one_capability (void)
   g_autoptr (TsTestJson) part =
       run_on_cut ("ghc-9.0/healthy.eventlog", "--cap 1 --from 100ms --to 200ms", "stats");
 
-  if (part == NULL)
-    return;
   g_assert_cmpint (ts_test_json_int (part, "capabilities.0.unknown_ns"), ==, 100 * TS_MS);
   g_assert_cmpint (ts_test_json_int (part, "capabilities.1.unknown_ns"), ==, 0);
   ts_assert_contains (ts_test_json_string (part, "problems.0.message"), "holds only HEC 1");
@@ -368,8 +356,6 @@ test_merged_findings (void)
   g_autoptr (TsTestJson) merged_stats = NULL;
   gsize n_found;
 
-  if (path == NULL)
-    return;
   g_free (ts_test_cli_output ("merge", both, path, path));
   alone = ts_test_cli_json ("diagnose", path);
   merged = ts_test_cli_json ("diagnose", both);

@@ -57,14 +57,17 @@ check_pair (const char *first, const char *second, guint n_listed, gboolean is_v
 static void
 test_corpus (gconstpointer path)
 {
-  g_autofree char *old = ts_test_corpus_path ("ghc-events/queens-ghc-6.12.1.eventlog");
+  g_autofree char *old = ts_test_has_public_corpus ()
+                             ? ts_test_corpus_path ("ghc-events/queens-ghc-6.12.1.eventlog")
+                             : NULL;
   g_autofree char *recent = ts_test_corpus_path ("ghc-9.6/healthy.eventlog");
   g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
-  const char *pairs[][2] = { { path, recent }, { old, path }, { path, path } };
+  const char *pairs[][2] = { { path, recent }, { path, path }, { old, path } };
+  gsize n_pairs = snapshot->n_events > 20000 ? 1 : old == NULL ? 2 : 3;
   g_autofree char *listing =
       ts_test_need_program ("ghc-events") ? ts_test_peer_show (NULL, path) : NULL;
 
-  for (gsize i = 0; i < (snapshot->n_events > 20000 ? 1 : G_N_ELEMENTS (pairs)); i++)
+  for (gsize i = 0; i < n_pairs; i++)
     {
       g_autofree char *other =
           listing != NULL ? ts_test_peer_show (NULL, pairs[i][pairs[i][0] == path]) : NULL;

@@ -36,15 +36,13 @@ static void
 test_growing (void)
 {
   g_autofree char *source = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
-  g_autoptr (GBytes) log = source != NULL ? ts_test_read_bytes (source) : NULL;
+  g_autoptr (GBytes) log = ts_test_read_bytes (source);
   g_autofree char *path = ts_test_scratch_path ("growing.eventlog");
-  g_autoptr (TsServing) serving = log != NULL ? ts_serve ("--follow", path) : NULL;
+  g_autoptr (TsServing) serving = ts_serve ("--follow", path);
   g_autoptr (GPtrArray) waiting = NULL;
   g_autoptr (TsReply) reply = NULL;
   g_autofree char *stats = NULL;
 
-  if (serving == NULL)
-    return;
   ts_expect (serving, "/eventlog", 503, "None of the window");
   append (path, log, 0, g_bytes_get_size (log) / 2);
   ts_await (serving, "/prof?last=1s&output=collapsed", 200, ";hot ");

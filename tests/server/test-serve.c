@@ -14,7 +14,7 @@ serve_corpus (const char *name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
 
-  return path != NULL ? ts_serve (path) : NULL;
+  return ts_serve (path);
 }
 
 static void
@@ -94,11 +94,9 @@ static void
 test_json (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/gc-heavy.eventlog");
-  g_autoptr (TsServing) serving = path != NULL ? ts_serve (path) : NULL;
+  g_autoptr (TsServing) serving = ts_serve (path);
   g_autofree char *stats = NULL;
 
-  if (serving == NULL)
-    return;
   stats = ts_test_cli_output ("stats", "--json", path);
   ts_expect (serving, "/stats", 200, stats);
   ts_expect (serving, "/findings", 200, "\"gc-heavy\"");

@@ -3,7 +3,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-#define CORPUS TS_SOURCE_DIR "/../shared/corpus"
+#define PUBLIC_CORPUS TS_SOURCE_DIR "/../shared/corpus"
 
 static char *home; /* of the running case, once it has asked for one */
 
@@ -56,21 +56,32 @@ ts_test_home (void)
 }
 
 gboolean
-ts_test_need_corpus (void)
+ts_test_has_public_corpus (void)
 {
-  if (g_file_test (CORPUS, G_FILE_TEST_IS_DIR))
+  return g_file_test (PUBLIC_CORPUS "/ghc-events", G_FILE_TEST_IS_DIR);
+}
+
+gboolean
+ts_test_need_public_corpus (void)
+{
+  if (ts_test_has_public_corpus ())
     return TRUE;
   if (g_getenv ("CI") != NULL)
-    g_test_fail_printf ("CI is set, but there is no corpus at %s", CORPUS);
+    g_test_fail_printf ("CI is set, but there is no public corpus at %s", PUBLIC_CORPUS);
   else
-    g_test_skip ("There is no corpus at " CORPUS);
+    g_test_skip ("There is no public corpus at " PUBLIC_CORPUS);
   return FALSE;
 }
 
 char *
 ts_test_corpus_path (const char *name)
 {
-  return ts_test_need_corpus () ? g_canonicalize_filename (name, CORPUS) : NULL;
+  g_autofree char *path = g_canonicalize_filename (name, TS_CORPUS_DIR);
+
+  if (!g_str_has_prefix (path, TS_CORPUS_DIR "/ghc-events/")
+      && !g_str_has_prefix (path, TS_CORPUS_DIR "/many-cores/"))
+    return g_steal_pointer (&path);
+  return ts_test_need_public_corpus () ? g_canonicalize_filename (name, PUBLIC_CORPUS) : NULL;
 }
 
 static TsSnapshot *
@@ -132,7 +143,9 @@ ts_test_corpus_list (const char *suffix)
 {
   GPtrArray *found = g_ptr_array_new ();
 
-  find_files (CORPUS, suffix, found);
+  find_files (TS_CORPUS_DIR, suffix, found);
+  find_files (PUBLIC_CORPUS "/ghc-events", suffix, found);
+  find_files (PUBLIC_CORPUS "/many-cores", suffix, found);
   g_ptr_array_sort (found, compare_paths);
   g_ptr_array_add (found, NULL);
   return (GStrv) g_ptr_array_free (found, FALSE);
@@ -141,7 +154,7 @@ ts_test_corpus_list (const char *suffix)
 static void
 report_no_files (gconstpointer suffix)
 {
-  if (ts_test_need_corpus ())
+  if (ts_test_need_public_corpus ())
     g_test_fail_printf ("The corpus has no %s file", (const char *) suffix);
 }
 
@@ -149,9 +162,11 @@ void
 ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc test)
 {
   g_auto (GStrv) paths = ts_test_corpus_list (suffix);
+  g_autofree char *absent = g_strconcat (prefix, "/public", NULL);
 
-  if (paths[0] == NULL)
-    g_test_add_data_func (prefix, suffix, report_no_files);
+  /* The public corpus adds only logs to the kinds of file that ours has. */
+  if (paths[0] == NULL || (g_str_equal (suffix, ".eventlog") && !ts_test_has_public_corpus ()))
+    g_test_add_data_func (absent, suffix, report_no_files);
   for (char **path = paths; *path != NULL; path++)
     {
       g_autofree char *name =

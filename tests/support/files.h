@@ -1,4 +1,7 @@
-/* The files that tests use: the corpus in ../shared, which is read in place, and scratch files. */
+/* The files that tests use: the corpus, the logs of tests/cases, and scratch files.
+ *
+ * The corpus has two parts. Ours is tests/corpus, which the build unpacks, so it is always there.
+ * The public part, "ghc-events" and "many-cores", is read in ../shared/corpus and may be absent. */
 #pragma once
 
 #include "support/shortcuts.h"
@@ -7,22 +10,26 @@
  * the same on every run; --seed chooses others. */
 void ts_test_init (int *argc, char ***argv);
 
-/* Without the corpus this skips the running case and returns FALSE; if CI is set, it fails it. */
-gboolean ts_test_need_corpus (void);
+gboolean ts_test_has_public_corpus (void);
 
-/* The path of @name, such as "ghc-9.0/healthy.eventlog". NULL as for ts_test_need_corpus (). */
+/* The same, but without that corpus it also skips the running case, or fails it if CI is set. */
+gboolean ts_test_need_public_corpus (void);
+
+/* The path of @name, such as "ghc-9.0/healthy.eventlog". For a file of the public corpus it
+ * calls ts_test_need_public_corpus (), and returns NULL if that fails. */
 char *ts_test_corpus_path (const char *name);
 
 /* The same, loaded. */
 TsSnapshot *ts_test_corpus_load (const char *name);
 
-/* The sorted paths of the corpus files that end in @suffix. Empty without the corpus. */
+/* The sorted paths of the corpus files that end in @suffix, from the parts that are present. */
 GStrv ts_test_corpus_list (const char *suffix);
 
-/* Adds a case under @prefix for each of those files. @test is given its path. */
+/* Adds a case under @prefix for each of those files. @test is given its path. One more case
+ * reports the public logs if they are absent. */
 void ts_test_add_for_corpus (const char *prefix, const char *suffix, GTestDataFunc test);
 
-/* A log in tests/cases, by its file name. A fresh clone has these, so nothing is ever skipped. */
+/* A log in tests/cases, by its file name. */
 char *ts_test_case_path (const char *name);
 TsSnapshot *ts_test_case_load (const char *name);
 

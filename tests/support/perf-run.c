@@ -48,9 +48,9 @@ remove_folder (void)
 char *
 ts_test_perf_pair (const char *name)
 {
-  g_autofree char *script = ts_test_corpus_path ("perf/record");
+  const char *script = TS_SOURCE_DIR "/tests/workloads/perf/record";
 
-  if (script == NULL || !ts_test_need_perf () || !ts_test_need_program ("ghc"))
+  if (!ts_test_need_perf () || !ts_test_need_program ("ghc"))
     return NULL;
   if (folder == NULL)
     {

@@ -7,7 +7,7 @@
  */
 gboolean ts_test_need_perf (void);
 
-/* The path of @name in a run of corpus/perf/record: "prog", "prog.eventlog", "perf.data",
+/* The path of @name in a run of tests/workloads/perf/record: "prog", "prog.eventlog", "perf.data",
  * "perf-stats.txt", "perf-report.txt" or "perf-script.txt". It is recorded once for each test
- * program. NULL, and the case is skipped, without perf, GHC or the corpus. */
+ * program. NULL, and the case is skipped, without perf or GHC. */
 char *ts_test_perf_pair (const char *name);

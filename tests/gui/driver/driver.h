@@ -59,8 +59,8 @@ void ts_gui_run_argv (const char *const *argv);
 /* Starts threadscope on @path, and waits until it shows the log. */
 void ts_gui_open (const char *path);
 
-/* The same for a log of the corpus. FALSE as for ts_test_need_corpus (). */
-gboolean ts_gui_open_corpus (const char *name);
+/* The same for a log of tests/corpus. */
+void ts_gui_open_corpus (const char *name);
 
 /* Waits until the title names @path, and no bar says that it is loading. */
 void ts_gui_wait_for_log (const char *path);

@@ -242,14 +242,12 @@ ts_gui_open (const char *path)
   ts_gui_wait_for_log (path);
 }
 
-gboolean
+void
 ts_gui_open_corpus (const char *name)
 {
   g_autofree char *path = ts_test_corpus_path (name);
 
-  if (path != NULL)
-    ts_gui_open (path);
-  return path != NULL;
+  ts_gui_open (path);
 }
 
 void

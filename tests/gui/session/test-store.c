@@ -72,8 +72,6 @@ test_other_runs (void)
   g_auto (GStrv) paths = ts_test_corpus_list (".eventlog");
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (!ts_test_need_corpus ())
-    return;
   for (gsize i = 0; paths[i] != NULL; i++)
     {
       g_autoptr (TsSnapshot) snapshot =

@@ -180,8 +180,6 @@ test_line_weights (void)
   g_autoptr (GArray) lines = NULL;
   g_autoptr (GArray) others = NULL;
 
-  if (snapshot == NULL)
-    return;
   profile = ts_sampling_fold (ts_time_samples (snapshot, NULL),
                               &(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, 0);
   lines = ts_line_weights (profile, ts_text ("./time-profile.hs"), 18);
