@@ -4,6 +4,8 @@
 #include "support/log.h"
 #include "support/run.h"
 
+#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+
 static char *
 concatenate (const char *first, const char *second)
 {
@@ -105,7 +107,7 @@ test_two_cuts (void)
 
   g_free (ts_test_take_output (ts_test_shell (
       "{ $0 cut \"$1\" --to 10ms -o -; $0 cut \"$1\" --from 20ms --to 30ms -o -; } >\"$2\"",
-      TS_SOURCE_DIR "/data/examples/example.eventlog", path)));
+      EXAMPLE, path)));
   second = load_run (path, 2);
   g_assert_cmpint (second->span.start, ==, 20 * TS_MS);
   g_assert_cmpint (second->span.end, ==, 30 * TS_MS);
