@@ -94,23 +94,23 @@ typedef struct
 } Listing;
 
 static void
-word_stretch (const TsStretch *stretch, gpointer data)
+word_batch (const TsEventBatch *batch, gpointer data)
 {
   const Listing *listing = data;
 
-  for (guint i = 0; i < stretch->n_events; i++)
+  for (guint i = 0; i < batch->n_events; i++)
     {
-      ts_event_append_line (&stretch->events[i], listing->header, stretch->text);
-      g_string_append_c (stretch->text, '\n');
+      ts_event_append_line (&batch->events[i], listing->header, batch->text);
+      g_string_append_c (batch->text, '\n');
     }
 }
 
 static gboolean
-write_stretch (const TsStretch *stretch, gpointer data)
+write_batch (const TsEventBatch *batch, gpointer data)
 {
   const Listing *listing = data;
 
-  return ts_output_write (listing->output, stretch->text->str, stretch->text->len);
+  return ts_output_write (listing->output, batch->text->str, batch->text->len);
 }
 
 void
@@ -124,6 +124,6 @@ ts_listing_write (const TsScope *scope, gboolean blocks, TsOutput *output)
     write_with_blocks (scope, output);
   else
     ts_sweep (&(TsSweep){ scope->snapshot, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER,
-                          write_stretch, &listing, .prepare = word_stretch });
+                          write_batch, &listing, .prepare = word_batch });
   g_string_append_c (output->text, '\n');
 }

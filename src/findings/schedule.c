@@ -394,7 +394,7 @@ prefetch (const Replay *self, guint32 number)
 }
 
 TS_HOT static gboolean
-replay_stretch (const TsStretch *stretch, gpointer data)
+replay_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;

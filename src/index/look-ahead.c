@@ -4,7 +4,7 @@
 #define FAR 4096 /* ids */
 
 gboolean
-ts_stretch_is_scattered (const TsStretch *stretch)
+ts_stretch_is_scattered (const TsEventBatch *stretch)
 {
   guint step = stretch->n_events / (N_SAMPLES + 1);
   guint n_far = 0;

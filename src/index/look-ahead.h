@@ -11,7 +11,7 @@
 
 /* Whether most of the stretch's threads are far from each other, judged from a sample. Looking
  * ahead only costs time otherwise. */
-gboolean ts_stretch_is_scattered (const TsStretch *stretch);
+gboolean ts_stretch_is_scattered (const TsEventBatch *stretch);
 
 /* What @map holds for a thread that comes soon after @event, or 0 if that is not at hand. */
 static inline guint32

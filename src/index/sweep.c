@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "base/parallel.h"
 
-/* Each lane's page at an edge is unpacked twice, so stretches grow with the number of lanes. */
+/* Each lane's page at an edge is unpacked twice, so batches grow with the number of lanes. */
 #define PAGES_PER_LANE 8
 #define FEWEST_PAGES 128
 #define MOST_PAGES 1024
@@ -17,7 +17,7 @@
 typedef struct
 {
   const TsSweep *sweep;
-  GArray *edges; /* TsTime: stretch i lies between i and i + 1 */
+  GArray *edges; /* TsTime: batch i lies between i and i + 1 */
   guint capacity;
 
   GMutex lock; /* for all below */
@@ -25,14 +25,14 @@ typedef struct
   guint n_claimed;
   guint turn;
   gboolean has_ended;
-} Crew;
+} Workers;
 
 static GArray *
-choose_edges (const TsSweep *sweep, guint pages_per_stretch)
+choose_edges (const TsSweep *sweep, guint pages_per_batch)
 {
   g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (TsTime));
   GArray *edges = g_array_new (FALSE, FALSE, sizeof (TsTime));
-  guint step = pages_per_stretch / SAMPLING;
+  guint step = pages_per_batch / SAMPLING;
 
   for (guint i = 0; i < ts_snapshot_n_lanes (sweep->snapshot); i++)
     {
@@ -55,52 +55,52 @@ choose_edges (const TsSweep *sweep, guint pages_per_stretch)
 }
 
 static gboolean
-claim (Crew *crew, guint *index)
+claim (Workers *workers, guint *index)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->lock);
 
-  *index = crew->n_claimed++;
-  return !crew->has_ended && *index + 1 < crew->edges->len;
+  *index = workers->n_claimed++;
+  return !workers->has_ended && *index + 1 < workers->edges->len;
 }
 
 static gboolean
-await_turn (Crew *crew, guint index)
+await_turn (Workers *workers, guint index)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->lock);
 
-  while (crew->turn != index && !crew->has_ended)
-    g_cond_wait (&crew->turn_passed, &crew->lock);
-  return !crew->has_ended;
+  while (workers->turn != index && !workers->has_ended)
+    g_cond_wait (&workers->turn_passed, &workers->lock);
+  return !workers->has_ended;
 }
 
 static void
-pass_turn (Crew *crew, gboolean goes_on)
+pass_turn (Workers *workers, gboolean goes_on)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->lock);
 
-  crew->turn++;
-  crew->has_ended |= !goes_on;
-  g_cond_broadcast (&crew->turn_passed);
+  workers->turn++;
+  workers->has_ended |= !goes_on;
+  g_cond_broadcast (&workers->turn_passed);
 }
 
-/* Events at one time cannot be cut apart, so a stretch may fill the buffer more than once. */
+/* Events at one time cannot be cut apart, so a batch may fill the buffer more than once. */
 static gboolean
-sweep_stretch (Crew *crew, guint index, TsEvent *events, GString *text)
+sweep_batch (Workers *workers, guint index, TsEvent *events, GString *text)
 {
-  const TsSweep *sweep = crew->sweep;
-  const TsTime *edge = &g_array_index (crew->edges, TsTime, index);
+  const TsSweep *sweep = workers->sweep;
+  const TsTime *edge = &g_array_index (workers->edges, TsTime, index);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (sweep->snapshot, (TsRange){ edge[0], edge[1] }, sweep->kinds, sweep->ties);
-  TsStretch stretch = { events, crew->capacity, text };
+  TsEventBatch batch = { events, workers->capacity, text };
 
-  while (stretch.n_events == crew->capacity)
+  while (batch.n_events == workers->capacity)
     {
-      stretch.n_events = ts_cursor_fill (cursor, events, crew->capacity);
+      batch.n_events = ts_cursor_fill (cursor, events, workers->capacity);
       g_string_truncate (text, 0);
-      if (stretch.n_events > 0 && sweep->prepare != NULL)
-        sweep->prepare (&stretch, sweep->data);
-      if (!await_turn (crew, index) || g_cancellable_is_cancelled (sweep->cancellable)
-          || (stretch.n_events > 0 && !sweep->take (&stretch, sweep->data)))
+      if (batch.n_events > 0 && sweep->prepare != NULL)
+        sweep->prepare (&batch, sweep->data);
+      if (!await_turn (workers, index) || g_cancellable_is_cancelled (sweep->cancellable)
+          || (batch.n_events > 0 && !sweep->take (&batch, sweep->data)))
         return FALSE;
     }
   return TRUE;
@@ -109,12 +109,12 @@ sweep_stretch (Crew *crew, guint index, TsEvent *events, GString *text)
 static void
 work (gpointer data)
 {
-  Crew *crew = data;
-  g_autofree TsEvent *events = g_new (TsEvent, crew->capacity);
+  Workers *workers = data;
+  g_autofree TsEvent *events = g_new (TsEvent, workers->capacity);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint index; claim (crew, &index);)
-    pass_turn (crew, sweep_stretch (crew, index, events, text));
+  for (guint index; claim (workers, &index);)
+    pass_turn (workers, sweep_batch (workers, index, events, text));
 }
 
 gboolean
@@ -122,12 +122,13 @@ ts_sweep (const TsSweep *sweep)
 {
   guint n_pages = CLAMP (sweep->snapshot->n_caps * PAGES_PER_LANE, FEWEST_PAGES, MOST_PAGES);
   g_autoptr (GArray) edges = choose_edges (sweep, n_pages);
-  Crew crew = { sweep, edges, MIN (2 * n_pages * TS_PAGE_EVENTS, sweep->snapshot->n_events + 1) };
+  Workers workers = { sweep, edges,
+                      MIN (2 * n_pages * TS_PAGE_EVENTS, sweep->snapshot->n_events + 1) };
 
-  g_mutex_init (&crew.lock);
-  g_cond_init (&crew.turn_passed);
-  ts_run_in_parallel ("sweep", MIN (edges->len - 1, MAX_THREADS), work, &crew);
-  g_cond_clear (&crew.turn_passed);
-  g_mutex_clear (&crew.lock);
-  return !crew.has_ended;
+  g_mutex_init (&workers.lock);
+  g_cond_init (&workers.turn_passed);
+  ts_run_in_parallel ("sweep", MIN (edges->len - 1, MAX_THREADS), work, &workers);
+  g_cond_clear (&workers.turn_passed);
+  g_mutex_clear (&workers.lock);
+  return !workers.has_ended;
 }

@@ -1,4 +1,4 @@
-/* A pass over a snapshot's events in time order, on every core. The range is cut into stretches;
+/* A pass over a snapshot's events in time order, on every core. The range is cut into batches;
  * each thread merges one, waits for its turn, and hands it on while it is still in its cache. */
 #pragma once
 
@@ -11,7 +11,7 @@ typedef struct
   const TsEvent *events;
   guint n_events; /* at least 1 */
   GString *text;  /* empty until it is prepared */
-} TsStretch;
+} TsEventBatch;
 
 typedef struct
 {
@@ -20,11 +20,11 @@ typedef struct
   TsKindSet kinds;
   TsTieOrder ties;
   /* Called in time order, one call at a time, but from several threads. FALSE ends the sweep. */
-  gboolean (*take) (const TsStretch *stretch, gpointer data);
+  gboolean (*take) (const TsEventBatch *batch, gpointer data);
   gpointer data;
   GCancellable *cancellable;
-  /* Or NULL. Called before take, for several stretches at once. */
-  void (*prepare) (const TsStretch *stretch, gpointer data);
+  /* Or NULL. Called before take, for several batches at once. */
+  void (*prepare) (const TsEventBatch *batch, gpointer data);
 } TsSweep;
 
 /* FALSE if it was cancelled or ended early. */

@@ -234,7 +234,7 @@ replay (Builder *builder, const TsEvent *events, guint n_events)
 }
 
 static gboolean
-replay_stretch (const TsStretch *stretch, gpointer builder)
+replay_stretch (const TsEventBatch *stretch, gpointer builder)
 {
   for (guint i = 0; i < stretch->n_events; i += TS_CURSOR_BATCH)
     replay (builder, stretch->events + i, MIN (TS_CURSOR_BATCH, stretch->n_events - i));

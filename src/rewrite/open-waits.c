@@ -22,7 +22,7 @@ set_waiting (Search *search, guint32 thread, gboolean is_waiting)
 
 /* The states before the range are not known here, so this may find a few too many. */
 static gboolean
-find_waiting (const TsStretch *stretch, gpointer search)
+find_waiting (const TsEventBatch *stretch, gpointer search)
 {
   const TsThreadRules *rules = ts_thread_rules ();
 
@@ -53,7 +53,7 @@ follow_thread (Search *search, const TsEvent *event)
 }
 
 static gboolean
-keep_until_all_ran (const TsStretch *stretch, gpointer data)
+keep_until_all_ran (const TsEventBatch *stretch, gpointer data)
 {
   Search *search = data;
 

@@ -219,7 +219,7 @@ replay_other (Past *past, const Kept *kept)
 }
 
 static gboolean
-replay_stretch (const TsStretch *stretch, gpointer data)
+replay_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   Past *past = data;

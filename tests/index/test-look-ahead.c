@@ -35,7 +35,7 @@ is_scattered (guint n_events, guint32 first_id, gint32 n_ids)
 
   for (guint i = 0; i < n_events; i++)
     events[i].thread = first_id + g_rand_int_range (random, 0, n_ids);
-  return ts_stretch_is_scattered (&(TsStretch){ events, n_events });
+  return ts_stretch_is_scattered (&(TsEventBatch){ events, n_events });
 }
 
 static void

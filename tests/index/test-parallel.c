@@ -117,21 +117,21 @@ load_while_watched (const char *path)
 }
 
 static void
-word (const TsStretch *stretch, gpointer data)
+word (const TsEventBatch *batch, gpointer data)
 {
-  for (guint i = 0; i < stretch->n_events; i++)
-    append_line (&stretch->events[i], stretch->text);
+  for (guint i = 0; i < batch->n_events; i++)
+    append_line (&batch->events[i], batch->text);
 }
 
 static gboolean
-gather (const TsStretch *stretch, gpointer lines)
+gather (const TsEventBatch *batch, gpointer lines)
 {
-  g_string_append (lines, stretch->text->str);
+  g_string_append (lines, batch->text->str);
   return TRUE;
 }
 
 static gboolean
-refuse (const TsStretch *stretch, gpointer n_calls)
+refuse (const TsEventBatch *batch, gpointer n_calls)
 {
   ++*(guint *) n_calls;
   return FALSE;

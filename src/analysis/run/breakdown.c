@@ -171,7 +171,7 @@ set_thread (Sweep *sweep, guint32 position, TsThreadState state)
 }
 
 static gboolean
-replay (const TsStretch *stretch, gpointer data)
+replay (const TsEventBatch *stretch, gpointer data)
 {
   Sweep *sweep = data;
   const TsEvent *end = stretch->events + stretch->n_events;

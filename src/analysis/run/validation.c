@@ -175,7 +175,7 @@ check_spark_taken (Check *check, const TsEvent *event)
 }
 
 static gboolean
-check_stretch (const TsStretch *stretch, gpointer data)
+check_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;

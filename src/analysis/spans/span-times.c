@@ -175,7 +175,7 @@ pass_edges (Replay *replay, TsTime time)
 }
 
 static gboolean
-replay_stretch (const TsStretch *stretch, gpointer data)
+replay_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;

@@ -122,7 +122,7 @@ prefetch (const Replay *replay, guint32 number)
 
 /* Goes past the range until the waits that began in it have ended. */
 static gboolean
-replay_stretch (const TsStretch *stretch, gpointer data)
+replay_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;

@@ -47,7 +47,7 @@ prefetch (const Replay *replay, guint32 number)
 }
 
 static gboolean
-replay_stretch (const TsStretch *stretch, gpointer data)
+replay_stretch (const TsEventBatch *stretch, gpointer data)
 {
   const TsThreadRules *rules = ts_thread_rules ();
   const TsEvent *end = stretch->events + stretch->n_events;
