@@ -94,7 +94,7 @@ find_last_to_stop (const TsSnapshot *snapshot, TsRange wait)
 TsCollections
 ts_collections_gather (const TsSnapshot *snapshot, TsRange range)
 {
-  const TsEvent *settings = ts_snapshot_find_fact (snapshot, TS_EVENT_HEAP_SETTINGS);
+  const TsEvent *settings = ts_snapshot_find_metadata (snapshot, TS_EVENT_HEAP_SETTINGS);
   guint64 generations = settings != NULL ? ts_event_get (settings, "generations").number : 2;
   TsCollections self = {
     .nursery = settings != NULL ? ts_event_get (settings, "nursery").number : 0,

@@ -33,12 +33,12 @@ void
 ts_enabled_caps_init (TsEnabledCaps *caps, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
-  const TsEvent *facts = (const TsEvent *) snapshot->facts->data;
+  const TsEvent *facts = (const TsEvent *) snapshot->metadata->data;
 
   *caps = (TsEnabledCaps){ scope };
   for (guint i = 0; i < snapshot->n_caps; i++)
     switch_cap (caps, snapshot->lanes[i].cap, TRUE);
-  for (guint i = 0; i < snapshot->facts->len; i++)
+  for (guint i = 0; i < snapshot->metadata->len; i++)
     if (facts[i].kind == TS_EVENT_CAP_CREATE)
       switch_cap (caps, switched_cap (&facts[i]), FALSE);
 }

@@ -447,13 +447,13 @@ static gboolean
 play_pieces (Replay *self, TsTime time, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = self->scope->snapshot;
-  const TsEvent *facts = (const TsEvent *) snapshot->facts->data;
+  const TsEvent *facts = (const TsEvent *) snapshot->metadata->data;
   TsEnabledCaps enabled;
 
   ts_enabled_caps_init (&enabled, self->scope);
-  for (guint i = 0; i <= snapshot->facts->len && time < self->range.end; i++)
+  for (guint i = 0; i <= snapshot->metadata->len && time < self->range.end; i++)
     {
-      const TsEvent *fact = i < snapshot->facts->len ? &facts[i] : NULL;
+      const TsEvent *fact = i < snapshot->metadata->len ? &facts[i] : NULL;
       TsTime end = MIN (fact != NULL ? fact->time : TS_TIME_MAX, self->range.end);
 
       self->n_caps = enabled.count;

@@ -4,7 +4,7 @@
 #include "base/hot.h"
 #include "format/event-table.h"
 
-#define FACT_KINDS                                                                                 \
+#define METADATA_KINDS                                                                             \
   TS_EVENT_SHUTDOWN, TS_EVENT_STARTUP, TS_EVENT_VERSION, TS_EVENT_INVOCATION, TS_EVENT_RTS_NAME,   \
       TS_EVENT_ARGUMENTS, TS_EVENT_ENVIRONMENT, TS_EVENT_PID, TS_EVENT_PARENT_PID,                 \
       TS_EVENT_WALL_CLOCK, TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DELETE, TS_EVENT_CAP_DISABLE,         \
@@ -222,15 +222,15 @@ fold_detail (TsFold *fold, const TsEvent *event)
       ts_gauge_append (&lane->heap_live, fold->arena, heap_sample (event));
       break;
     default:
-      *(TsEvent *) ts_array_append (event->kind == TS_EVENT_MARKER ? &lane->markers : &lane->facts,
-                                    fold->arena) = *event;
+      *(TsEvent *) ts_array_append (
+          event->kind == TS_EVENT_MARKER ? &lane->markers : &lane->metadata, fold->arena) = *event;
     }
 }
 
 void
 ts_fold_page (TsFold *fold, TsPage *page, const TsEvent *events)
 {
-  TsKindSet details = TS_KINDS (FACT_KINDS, MEASURED_KINDS);
+  TsKindSet details = TS_KINDS (METADATA_KINDS, MEASURED_KINDS);
   TsLane *lane = fold->lane;
 
   page->first_ordinal = lane->n_events;

@@ -16,7 +16,7 @@ ts_lane_empty (guint16 cap)
     .heap_size = ts_gauge_empty (),
     .heap_live = ts_gauge_empty (),
     .markers = TS_ARRAY_OF (TsEvent),
-    .facts = TS_ARRAY_OF (TsEvent),
+    .metadata = TS_ARRAY_OF (TsEvent),
   };
 }
 

@@ -70,8 +70,8 @@ typedef struct
   TsGauge spark_pool;
   TsGauge heap_size; /* the whole heap, sampled by whichever capability led a collection */
   TsGauge heap_live;
-  TsArray markers; /* TsEvent */
-  TsArray facts;   /* TsEvent: those that describe the process and its capabilities */
+  TsArray markers;  /* TsEvent */
+  TsArray metadata; /* TsEvent: those that describe the process and its capabilities */
 } TsLane;
 
 TsLane ts_lane_empty (guint16 cap);

@@ -24,7 +24,7 @@ ts_snapshot_new (TsArena *arena)
   snapshot->arena = ts_arena_ref (arena);
   snapshot->extent = TS_RANGE_ALL;
   snapshot->memo = ts_memo_new ();
-  snapshot->facts = g_array_new (FALSE, FALSE, sizeof (TsEvent));
+  snapshot->metadata = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   return snapshot;
 }
 
@@ -40,7 +40,7 @@ ts_snapshot_copy_events (const TsSnapshot *snapshot)
     g_ptr_array_ref (copy->extents);
   if (copy->whole != NULL)
     ts_snapshot_ref (copy->whole);
-  g_array_ref (copy->facts);
+  g_array_ref (copy->metadata);
   copy->lanes = g_memdup2 (copy->lanes, ts_snapshot_n_lanes (copy) * sizeof (TsLane));
   copy->perf = NULL;
   copy->memo = ts_memo_new ();
@@ -62,7 +62,7 @@ snapshot_clear (gpointer data)
   if (snapshot->perf != NULL && snapshot->free_perf != NULL)
     snapshot->free_perf ((gpointer) snapshot->perf);
   g_clear_pointer (&snapshot->header, ts_header_unref);
-  g_array_unref (snapshot->facts);
+  g_array_unref (snapshot->metadata);
   g_clear_pointer (&snapshot->extents, g_ptr_array_unref);
   g_clear_pointer (&snapshot->whole, ts_snapshot_unref);
   g_free (snapshot->lanes);
@@ -93,8 +93,8 @@ add_totals (TsSnapshot *snapshot, const TsLane *lane)
   snapshot->span.end = MAX (snapshot->span.end, lane->last_time);
   snapshot->n_events += lane->n_events;
   snapshot->kinds = ts_kind_set_union (snapshot->kinds, lane->kinds);
-  for (gsize i = 0; i < lane->facts.length; i++)
-    g_array_append_vals (snapshot->facts, ts_array_at (&lane->facts, i), 1);
+  for (gsize i = 0; i < lane->metadata.length; i++)
+    g_array_append_vals (snapshot->metadata, ts_array_at (&lane->metadata, i), 1);
 }
 
 static void
@@ -113,15 +113,15 @@ settle_lanes (const TsSnapshot *snapshot, GArray *lanes)
   guint8 missing[TS_MAX_CAPS] = { 0 };
   gboolean has_global = FALSE;
 
-  for (guint i = 0; i < snapshot->facts->len; i++)
+  for (guint i = 0; i < snapshot->metadata->len; i++)
     {
-      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
+      const TsEvent *event = &g_array_index (snapshot->metadata, TsEvent, i);
 
-      if (fact->kind == TS_EVENT_STARTUP && ts_event_get (fact, "caps").number <= TS_MAX_CAPS)
-        memset (missing, TRUE, ts_event_get (fact, "caps").number);
-      if (fact->kind == TS_EVENT_CAP_CREATE
-          && ts_event_get (fact, "which_cap").number < TS_MAX_CAPS)
-        missing[ts_event_get (fact, "which_cap").number] = TRUE;
+      if (event->kind == TS_EVENT_STARTUP && ts_event_get (event, "caps").number <= TS_MAX_CAPS)
+        memset (missing, TRUE, ts_event_get (event, "caps").number);
+      if (event->kind == TS_EVENT_CAP_CREATE
+          && ts_event_get (event, "which_cap").number < TS_MAX_CAPS)
+        missing[ts_event_get (event, "which_cap").number] = TRUE;
     }
   for (guint i = 0; snapshot->extents != NULL && i < snapshot->extents->len; i++)
     {
@@ -171,12 +171,12 @@ begins_with_program (const TsSnapshot *snapshot)
 static void
 note_added_caps (TsSnapshot *snapshot)
 {
-  for (guint i = 0; i < snapshot->facts->len; i++)
+  for (guint i = 0; i < snapshot->metadata->len; i++)
     {
-      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
+      const TsEvent *event = &g_array_index (snapshot->metadata, TsEvent, i);
       const TsLane *lane =
-          fact->kind == TS_EVENT_CAP_CREATE && fact->time >= snapshot->extent.start
-              ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
+          event->kind == TS_EVENT_CAP_CREATE && event->time >= snapshot->extent.start
+              ? ts_snapshot_find_lane (snapshot, ts_event_get (event, "which_cap").number)
               : NULL;
 
       if (lane != NULL)
@@ -240,7 +240,7 @@ ts_snapshot_seal (TsSnapshot *snapshot, GArray *lanes)
   g_array_sort (lanes, compare_lanes);
   for (guint i = 0; i < lanes->len; i++)
     add_totals (snapshot, &g_array_index (lanes, TsLane, i));
-  g_array_sort (snapshot->facts, ts_compare_times);
+  g_array_sort (snapshot->metadata, ts_compare_times);
   settle_lanes (snapshot, lanes);
   snapshot->n_caps = lanes->len - 1;
   snapshot->lanes = g_array_steal (lanes, NULL);
@@ -276,11 +276,11 @@ ts_snapshot_find_lane (const TsSnapshot *snapshot, guint cap)
 }
 
 const TsEvent *
-ts_snapshot_find_fact (const TsSnapshot *snapshot, TsKind kind)
+ts_snapshot_find_metadata (const TsSnapshot *snapshot, TsKind kind)
 {
-  for (guint i = 0; i < snapshot->facts->len; i++)
-    if (g_array_index (snapshot->facts, TsEvent, i).kind == kind)
-      return &g_array_index (snapshot->facts, TsEvent, i);
+  for (guint i = 0; i < snapshot->metadata->len; i++)
+    if (g_array_index (snapshot->metadata, TsEvent, i).kind == kind)
+      return &g_array_index (snapshot->metadata, TsEvent, i);
   return NULL;
 }
 

@@ -35,7 +35,7 @@ typedef struct TsSnapshot
   TsTime expected_end; /* while loading, where the block markers say that span will end */
   TsTime known_until;  /* how far every capability's events have arrived */
 
-  GArray *facts;    /* TsEvent: those of all lanes, in time order */
+  GArray *metadata; /* TsEvent: those of all lanes, in time order */
   TsArray blocks;   /* TsBlock, in file order */
   TsArray problems; /* TsProblem, in file order */
 
@@ -92,8 +92,8 @@ ts_snapshot_has (const TsSnapshot *snapshot, TsKind kind)
 /* NULL if there is no such capability. TS_NO_CAP gives the global lane. */
 const TsLane *ts_snapshot_find_lane (const TsSnapshot *snapshot, guint cap);
 
-/* The earliest event of @kind among the facts, or NULL. */
-const TsEvent *ts_snapshot_find_fact (const TsSnapshot *snapshot, TsKind kind);
+/* The earliest event of @kind among the metadata events, or NULL. */
+const TsEvent *ts_snapshot_find_metadata (const TsSnapshot *snapshot, TsKind kind);
 
 /* Only a leader's pause is a collection. In a log that never names leaders, each is one. */
 gboolean ts_snapshot_is_collection (const TsSnapshot *snapshot, const TsPause *pause);

@@ -40,7 +40,7 @@ align (TsPerfClock *clock, const TsPerfInfo *info, TsTime first)
 {
   TsPerf *perf = clock->perf;
   const TsEvent *reading =
-      clock->log != NULL ? ts_snapshot_find_fact (clock->log, TS_EVENT_WALL_CLOCK) : NULL;
+      clock->log != NULL ? ts_snapshot_find_metadata (clock->log, TS_EVENT_WALL_CLOCK) : NULL;
 
   if (clock->log == NULL)
     {

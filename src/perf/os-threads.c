@@ -63,7 +63,7 @@ ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log, gboolean
                          .keeps_states = !is_for_samples || log != NULL,
                          .keeps_cpus = !is_for_samples };
   if (log != NULL)
-    self->pid = ts_snapshot_find_fact (log, TS_EVENT_PID);
+    self->pid = ts_snapshot_find_metadata (log, TS_EVENT_PID);
   if (log != NULL && self->pid == NULL && ts_snapshot_has (log, TS_EVENT_TASK_CREATE))
     self->tasks = find_tasks (log);
   return self;

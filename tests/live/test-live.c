@@ -357,7 +357,7 @@ test_bounded_file (void)
   give (bounded, TS_CHUNK_STOPPED, log->bytes->data, 0);
   ts_bounded_log_free (bounded);
   left = ts_load (path, NULL, NULL);
-  g_assert_nonnull (ts_snapshot_find_fact (left, TS_EVENT_WALL_CLOCK));
+  g_assert_nonnull (ts_snapshot_find_metadata (left, TS_EVENT_WALL_CLOCK));
 }
 
 /* What is held is just the end of the whole, and so is what is saved. */
@@ -415,7 +415,7 @@ test_keep_lagging (void)
   g_assert_cmpint (snapshot->span.start, >, 84 * TS_SECOND);
   g_assert_cmpint (ts_state_series_span_at (&snapshot->lanes[1].states, 95 * TS_SECOND).state, ==,
                    TS_CAP_RUNNING);
-  clock = ts_snapshot_find_fact (snapshot, TS_EVENT_WALL_CLOCK);
+  clock = ts_snapshot_find_metadata (snapshot, TS_EVENT_WALL_CLOCK);
   g_assert_cmpuint (ts_event_get (clock, "seconds").number, ==, 1000 + clock->time / TS_SECOND);
 }
 

@@ -45,7 +45,7 @@ ts_test_stats_csv (const TsScope *scope)
 static gboolean
 has_environment (const TsScope *scope)
 {
-  const TsEvent *environment = ts_snapshot_find_fact (scope->snapshot, TS_EVENT_ENVIRONMENT);
+  const TsEvent *environment = ts_snapshot_find_metadata (scope->snapshot, TS_EVENT_ENVIRONMENT);
 
   return environment != NULL && ts_range_contains (scope->range, environment->time);
 }

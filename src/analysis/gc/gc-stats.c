@@ -98,7 +98,7 @@ measure_syncs (const TsScope *scope)
 static guint
 count_generations (const TsSnapshot *snapshot, const Tally *tally)
 {
-  const TsEvent *settings = ts_snapshot_find_fact (snapshot, TS_EVENT_HEAP_SETTINGS);
+  const TsEvent *settings = ts_snapshot_find_metadata (snapshot, TS_EVENT_HEAP_SETTINGS);
   guint64 count = settings != NULL ? ts_event_get (settings, "generations").number : 0;
 
   for (guint i = 0; i < MAX_GENERATIONS; i++)

@@ -22,9 +22,9 @@ ts_list_absences (const TsSnapshot *snapshot)
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     g_ptr_array_add (by_lane, g_array_new (FALSE, FALSE, sizeof (TsRange)));
-  for (guint i = 0; i < snapshot->facts->len; i++)
+  for (guint i = 0; i < snapshot->metadata->len; i++)
     {
-      const TsEvent *fact = &g_array_index (snapshot->facts, TsEvent, i);
+      const TsEvent *fact = &g_array_index (snapshot->metadata, TsEvent, i);
       const TsLane *lane =
           ts_kind_set_has (&kinds, fact->kind)
               ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)

@@ -6,35 +6,35 @@
 #include "format/privacy.h"
 
 static TsText
-fact_text (const TsSnapshot *snapshot, TsKind kind)
+metadata_text (const TsSnapshot *snapshot, TsKind kind)
 {
-  const TsEvent *fact = ts_snapshot_find_fact (snapshot, kind);
+  const TsEvent *found = ts_snapshot_find_metadata (snapshot, kind);
 
-  return fact != NULL ? ts_event_get (fact, "text").text : ts_text (NULL);
+  return found != NULL ? ts_event_get (found, "text").text : ts_text (NULL);
 }
 
 static gint64
-fact_number (const TsSnapshot *snapshot, TsKind kind, const char *field)
+metadata_number (const TsSnapshot *snapshot, TsKind kind, const char *field)
 {
-  const TsEvent *fact = ts_snapshot_find_fact (snapshot, kind);
+  const TsEvent *found = ts_snapshot_find_metadata (snapshot, kind);
 
-  return fact != NULL ? (gint64) ts_event_get (fact, field).number : TS_NULL;
+  return found != NULL ? (gint64) ts_event_get (found, field).number : TS_NULL;
 }
 
 char *
 ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private)
 {
-  const TsEvent *arguments = ts_snapshot_find_fact (snapshot, TS_EVENT_ARGUMENTS);
-  const TsEvent *fact =
-      arguments != NULL ? arguments : ts_snapshot_find_fact (snapshot, TS_EVENT_INVOCATION);
+  const TsEvent *arguments = ts_snapshot_find_metadata (snapshot, TS_EVENT_ARGUMENTS);
+  const TsEvent *found =
+      arguments != NULL ? arguments : ts_snapshot_find_metadata (snapshot, TS_EVENT_INVOCATION);
   g_autoptr (GString) payload = g_string_new (NULL);
   TsEvent event;
   TsText rest;
   GString *line;
 
-  if (fact == NULL)
+  if (found == NULL)
     return NULL;
-  event = *fact;
+  event = *found;
   if (!includes_private)
     ts_event_remove_private_data (&event, payload);
   rest = ts_event_get (&event, "text").text;
@@ -58,7 +58,7 @@ ts_process_command_line (const TsSnapshot *snapshot, gboolean includes_private)
 char *
 ts_process_program_name (const TsSnapshot *snapshot)
 {
-  TsText arguments = fact_text (snapshot, TS_EVENT_ARGUMENTS);
+  TsText arguments = metadata_text (snapshot, TS_EVENT_ARGUMENTS);
   g_autofree char *path =
       arguments.length > 0 ? ts_text_to_line (ts_text_take_string (&arguments), 200) : NULL;
 
@@ -68,7 +68,7 @@ ts_process_program_name (const TsSnapshot *snapshot)
 char *
 ts_process_start_time (const TsSnapshot *snapshot)
 {
-  const TsEvent *clock = ts_snapshot_find_fact (snapshot, TS_EVENT_WALL_CLOCK);
+  const TsEvent *clock = ts_snapshot_find_metadata (snapshot, TS_EVENT_WALL_CLOCK);
   g_autoptr (GDateTime) second = NULL;
   g_autoptr (GDateTime) start = NULL;
   TsTime offset;
@@ -87,19 +87,19 @@ ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
 {
   g_autofree char *command = ts_process_command_line (snapshot, TRUE);
   g_autofree char *started = ts_process_start_time (snapshot);
-  gint64 max_heap = fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "max_heap");
+  gint64 max_heap = metadata_number (snapshot, TS_EVENT_HEAP_SETTINGS, "max_heap");
 
   ts_figures_begin_section (figures, N_ ("Process"));
   ts_figures_add_text (figures, "process.rts", N_ ("Runtime"),
-                       fact_text (snapshot, TS_EVENT_RTS_NAME));
+                       metadata_text (snapshot, TS_EVENT_RTS_NAME));
   ts_figures_add_text (figures, "process.command", N_ ("Command"), ts_text (command));
   ts_figures_add_text (figures, "process.started", N_ ("Started"), ts_text (started));
   ts_figures_add (figures, "process.pid", N_ ("Process id"), TS_UNIT_ID,
-                  fact_number (snapshot, TS_EVENT_PID, "pid"));
+                  metadata_number (snapshot, TS_EVENT_PID, "pid"));
   ts_figures_add (figures, "process.parent_pid", N_ ("Parent’s id"), TS_UNIT_ID,
-                  fact_number (snapshot, TS_EVENT_PARENT_PID, "pid"));
+                  metadata_number (snapshot, TS_EVENT_PARENT_PID, "pid"));
   ts_figures_add (figures, "process.nursery_bytes", N_ ("Nursery (-A)"), TS_UNIT_BYTES,
-                  fact_number (snapshot, TS_EVENT_HEAP_SETTINGS, "nursery"));
+                  metadata_number (snapshot, TS_EVENT_HEAP_SETTINGS, "nursery"));
   ts_figures_add (figures, "process.heap_limit_bytes", N_ ("Heap limit (-M)"), TS_UNIT_BYTES,
                   max_heap != 0 ? max_heap : TS_NULL);
 }
@@ -107,7 +107,7 @@ ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
 char *
 ts_process_describe (const TsSnapshot *snapshot)
 {
-  g_autofree char *runtime = ts_text_to_line (fact_text (snapshot, TS_EVENT_RTS_NAME), 40);
+  g_autofree char *runtime = ts_text_to_line (metadata_text (snapshot, TS_EVENT_RTS_NAME), 40);
   GString *line = g_string_new (NULL);
 
   /* "GHC-9.0.2 rts_thr_l" becomes "GHC 9.0.2". */
@@ -130,7 +130,7 @@ ts_environment_table (const TsSnapshot *snapshot)
   static const TsColumnSpec columns[] = { { "variable", N_ ("Variable"), TS_UNIT_TEXT } };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
-  for (TsText rest = fact_text (snapshot, TS_EVENT_ENVIRONMENT); rest.length > 0;)
+  for (TsText rest = metadata_text (snapshot, TS_EVENT_ENVIRONMENT); rest.length > 0;)
     ts_table_add_row (table, (TsCell[]){ ts_cell_text (ts_text_take_string (&rest)) });
   return table;
 }
