@@ -7,45 +7,46 @@ struct TsAttributor
 {
   const TsSnapshot *snapshot;
   const TsNativeCode *code;
-  TsTenures *tenures; /* NULL unless the clocks are aligned */
+  TsOsIntervals *intervals; /* NULL unless the clocks are aligned */
   TsTime time;
-  gsize *n_begun;  /* by lane: the tenures that began by that time */
-  TsTenure **open; /* by lane: the one at that time, or NULL */
+  gsize *n_begun;      /* by lane: the intervals that began by that time */
+  TsOsInterval **open; /* by lane: the one at that time, or NULL */
 };
 
-static TsTenure *
-find_tenure (const TsArray *tenures, TsTime time, gsize *n_begun)
+static TsOsInterval *
+find_interval (const TsArray *intervals, TsTime time, gsize *n_begun)
 {
-  TsTenure *tenure;
+  TsOsInterval *interval;
 
-  *n_begun = ts_array_count_before (tenures, time + 1, *n_begun);
-  tenure = *n_begun > 0 ? ts_array_at (tenures, *n_begun - 1) : NULL;
-  return tenure != NULL && time < tenure->range.end ? tenure : NULL;
+  *n_begun = ts_array_count_before (intervals, time + 1, *n_begun);
+  interval = *n_begun > 0 ? ts_array_at (intervals, *n_begun - 1) : NULL;
+  return interval != NULL && time < interval->range.end ? interval : NULL;
 }
 
 static gboolean
-is_well_within (const TsTenure *tenure, TsTime time)
+is_well_within (const TsOsInterval *interval, TsTime time)
 {
-  return time - tenure->range.start >= MARGIN && tenure->range.end - time >= MARGIN;
+  return time - interval->range.start >= MARGIN && interval->range.end - time >= MARGIN;
 }
 
 static void
 move_to (TsAttributor *self, TsTime time)
 {
-  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
     {
       if (time < self->time)
         self->n_begun[lane] = 0;
-      self->open[lane] = find_tenure (&self->tenures->by_lane[lane], time, &self->n_begun[lane]);
+      self->open[lane] =
+          find_interval (&self->intervals->by_lane[lane], time, &self->n_begun[lane]);
     }
   self->time = time;
 }
 
 static gboolean
-is_candidate (const TsAttributor *self, const TsTenure *tenure, guint32 os_thread)
+is_candidate (const TsAttributor *self, const TsOsInterval *interval, guint32 os_thread)
 {
-  for (guint i = 0; tenure != NULL && i < tenure->n_candidates; i++)
-    if (ts_tenure_candidates (self->tenures, tenure)[i] == os_thread)
+  for (guint i = 0; interval != NULL && i < interval->n_candidates; i++)
+    if (ts_os_interval_candidates (self->intervals, interval)[i] == os_thread)
       return TRUE;
   return FALSE;
 }
@@ -53,7 +54,7 @@ is_candidate (const TsAttributor *self, const TsTenure *tenure, guint32 os_threa
 static gboolean
 is_busy_elsewhere (const TsAttributor *self, guint lane, guint32 os_thread)
 {
-  for (guint other = 0; other < self->tenures->n_caps; other++)
+  for (guint other = 0; other < self->intervals->n_caps; other++)
     if (other != lane && self->open[other] != NULL && self->open[other]->n_candidates == 1
         && is_candidate (self, self->open[other], os_thread))
       return os_thread != TS_UNRECORDED_THREAD;
@@ -63,7 +64,7 @@ is_busy_elsewhere (const TsAttributor *self, guint lane, guint32 os_thread)
 static gboolean
 has_rivals (const TsAttributor *self, guint lane, guint32 os_thread)
 {
-  const guint32 *candidates = ts_tenure_candidates (self->tenures, self->open[lane]);
+  const guint32 *candidates = ts_os_interval_candidates (self->intervals, self->open[lane]);
 
   for (guint i = 0; i < self->open[lane]->n_candidates; i++)
     if (candidates[i] != os_thread && !is_busy_elsewhere (self, lane, candidates[i]))
@@ -78,13 +79,13 @@ find_lane (const TsAttributor *self, guint32 os_thread, TsCodeKind kind)
 {
   int found = -1;
 
-  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
     {
-      const TsTenure *tenure = self->open[lane];
+      const TsOsInterval *interval = self->open[lane];
 
-      if (!is_candidate (self, tenure, os_thread) || is_busy_elsewhere (self, lane, os_thread)
-          || (kind == TS_CODE_HASKELL     ? tenure->thread == 0
-              : kind == TS_CODE_COLLECTOR ? tenure->thread != 0
+      if (!is_candidate (self, interval, os_thread) || is_busy_elsewhere (self, lane, os_thread)
+          || (kind == TS_CODE_HASKELL     ? interval->thread == 0
+              : kind == TS_CODE_COLLECTOR ? interval->thread != 0
                                           : has_rivals (self, lane, os_thread)))
         continue;
       if (found >= 0)
@@ -94,7 +95,7 @@ find_lane (const TsAttributor *self, guint32 os_thread, TsCodeKind kind)
   return found >= 0 && is_well_within (self->open[found], self->time) ? found : -1;
 }
 
-/* What one sample proves holds for all of its tenure. */
+/* What one sample proves holds for all of its interval. */
 static void
 learn (TsAttributor *self, guint32 os_thread, const TsArray *samples)
 {
@@ -110,9 +111,9 @@ learn (TsAttributor *self, guint32 os_thread, const TsArray *samples)
       lane = find_lane (self, os_thread, kind);
       if (lane >= 0 && self->open[lane]->n_candidates > 1)
         {
-          /* Other tenures may share the list that it had. */
+          /* Other intervals may share the list that it had. */
           self->open[lane]->first =
-              g_array_append_val (self->tenures->candidates, os_thread)->len - 1;
+              g_array_append_val (self->intervals->candidates, os_thread)->len - 1;
           self->open[lane]->n_candidates = 1;
         }
     }
@@ -125,11 +126,11 @@ ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code, GCancel
   g_autoptr (TsAttributor) self = g_new (TsAttributor, 1);
 
   *self = (TsAttributor){ snapshot, code, .n_begun = g_new0 (gsize, snapshot->n_caps),
-                          .open = g_new0 (TsTenure *, snapshot->n_caps) };
+                          .open = g_new0 (TsOsInterval *, snapshot->n_caps) };
   if (ts_perf_is_aligned (perf))
-    self->tenures = ts_tenures_new (snapshot, cancellable);
+    self->intervals = ts_os_intervals_new (snapshot, cancellable);
   for (guint i = 0;
-       self->tenures != NULL && i < perf->n_series && !g_cancellable_is_cancelled (cancellable);
+       self->intervals != NULL && i < perf->n_series && !g_cancellable_is_cancelled (cancellable);
        i++)
     learn (self, perf->series[i].thread, &perf->series[i].samples);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
@@ -138,7 +139,7 @@ ts_attributor_new (const TsSnapshot *snapshot, const TsNativeCode *code, GCancel
 void
 ts_attributor_free (TsAttributor *self)
 {
-  g_clear_pointer (&self->tenures, ts_tenures_free);
+  g_clear_pointer (&self->intervals, ts_os_intervals_free);
   g_free (self->n_begun);
   g_free (self->open);
   g_free (self);
@@ -149,7 +150,7 @@ may_collect (const TsAttributor *self, guint32 os_thread)
 {
   if (!ts_snapshot_has (self->snapshot, TS_EVENT_GC_START))
     return TRUE;
-  for (guint lane = 0; lane < self->tenures->n_caps; lane++)
+  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
     if (self->open[lane] != NULL && self->open[lane]->thread == 0
         && (self->open[lane]->n_candidates == 0
             || is_candidate (self, self->open[lane], os_thread)))
@@ -165,10 +166,10 @@ ts_attribute (TsAttributor *self, guint32 os_thread, const TsPerfSample *sample)
                            kind == TS_CODE_HASKELL     ? TS_PHASE_MUTATOR
                            : kind == TS_CODE_COLLECTOR ? TS_PHASE_GC
                                                        : TS_PHASE_UNDECIDED };
-  const TsTenure *call;
+  const TsOsInterval *call;
   int lane;
 
-  if (self->tenures == NULL)
+  if (self->intervals == NULL)
     return nobody;
   move_to (self, sample->time);
   lane = find_lane (self, os_thread, kind);
@@ -177,7 +178,7 @@ ts_attribute (TsAttributor *self, guint32 os_thread, const TsPerfSample *sample)
                             self->open[lane]->thread != 0 ? TS_PHASE_MUTATOR : TS_PHASE_GC };
   if (nobody.phase != TS_PHASE_UNDECIDED)
     return nobody;
-  call = find_tenure (&self->tenures->calls[os_thread], sample->time, &(gsize){ 0 });
+  call = find_interval (&self->intervals->calls[os_thread], sample->time, &(gsize){ 0 });
   if (call != NULL && is_well_within (call, sample->time))
     return (TsAttribution){ { call->thread, TS_NO_CAP }, TS_PHASE_MUTATOR };
   if (!may_collect (self, os_thread))

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "profile/native-code.h"
+#include "profile/os-intervals.h"
 #include "profile/sampling.h"
-#include "profile/tenures.h"
 
 typedef enum
 {

@@ -1,4 +1,4 @@
-#include "profile/tenures.h"
+#include "profile/os-intervals.h"
 
 #include "base/bytes.h"
 #include "base/hash.h"
@@ -46,7 +46,7 @@ typedef struct
 {
   const TsSnapshot *snapshot;
   const TsPerf *perf;
-  TsTenures *tenures;
+  TsOsIntervals *intervals;
   gboolean trusts_switches;
   GArray *tasks; /* Task */
   GArray *alive; /* guint32: places in tasks */
@@ -99,15 +99,16 @@ is_eligible (const Replay *replay, guint32 place, guint cap, guint32 thread)
 }
 
 /* Those who can have posted events at the ends of @range, and at @later. */
-static TsTenure
+static TsOsInterval
 find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range, TsTime later)
 {
-  GArray *candidates = replay->tenures->candidates;
-  TsTenure tenure = { range, thread, candidates->len };
+  GArray *candidates = replay->intervals->candidates;
+  TsOsInterval interval = { range, thread, candidates->len };
 
-  g_array_set_size (candidates, tenure.first + replay->alive->len);
+  g_array_set_size (candidates, interval.first + replay->alive->len);
   /* If the switches rule out every eligible task, one has moved without saying so. */
-  for (guint pass = 0; pass < (replay->trusts_switches ? 2 : 1) && tenure.n_candidates == 0; pass++)
+  for (guint pass = 0; pass < (replay->trusts_switches ? 2 : 1) && interval.n_candidates == 0;
+       pass++)
     for (guint i = 0; i < replay->alive->len; i++)
       {
         guint32 place = g_array_index (replay->alive, guint32, i);
@@ -116,27 +117,29 @@ find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range,
         if ((pass > 0 || is_eligible (replay, place, cap, thread))
             && can_post (replay, task, range.start) && can_post (replay, task, range.end)
             && (later == range.end || can_post (replay, task, later)))
-          ts_tenure_candidates (replay->tenures, &tenure)[tenure.n_candidates++] = task->os_thread;
+          ts_os_interval_candidates (replay->intervals, &interval)[interval.n_candidates++] =
+              task->os_thread;
       }
-  g_array_set_size (candidates, tenure.first + tenure.n_candidates);
-  return tenure;
+  g_array_set_size (candidates, interval.first + interval.n_candidates);
+  return interval;
 }
 
 /* Without switches, every task of a capability is a candidate for run after run. */
 static void
-share_candidates (TsTenures *tenures, TsTenure *newest, const TsTenure *earlier)
+share_candidates (TsOsIntervals *intervals, TsOsInterval *newest, const TsOsInterval *earlier)
 {
   if (newest->n_candidates == 0 || newest->n_candidates != earlier->n_candidates
-      || memcmp (ts_tenure_candidates (tenures, newest), ts_tenure_candidates (tenures, earlier),
+      || memcmp (ts_os_interval_candidates (intervals, newest),
+                 ts_os_interval_candidates (intervals, earlier),
                  newest->n_candidates * sizeof (guint32))
              != 0)
     return;
-  g_array_set_size (tenures->candidates, newest->first);
+  g_array_set_size (intervals->candidates, newest->first);
   newest->first = earlier->first;
 }
 
 static void
-end_tenure (const Replay *replay, const TsEvent *event)
+end_interval (const Replay *replay, const TsEvent *event)
 {
   Cap *cap = &replay->caps[event->cap];
   TsRange range = { cap->start, event->time };
@@ -144,12 +147,12 @@ end_tenure (const Replay *replay, const TsEvent *event)
   if (cap->start != TS_TIME_NONE && was_sampled (replay, range))
     {
       gssize lane = ts_snapshot_find_lane (replay->snapshot, event->cap) - replay->snapshot->lanes;
-      TsArray *all = &replay->tenures->by_lane[lane];
-      TsTenure tenure = find_candidates (replay, event->cap, cap->thread, range, range.end);
+      TsArray *all = &replay->intervals->by_lane[lane];
+      TsOsInterval interval = find_candidates (replay, event->cap, cap->thread, range, range.end);
 
       if (all->length > 0)
-        share_candidates (replay->tenures, &tenure, ts_array_at (all, all->length - 1));
-      *(TsTenure *) ts_array_append (all, replay->tenures->arena) = tenure;
+        share_candidates (replay->intervals, &interval, ts_array_at (all, all->length - 1));
+      *(TsOsInterval *) ts_array_append (all, replay->intervals->arena) = interval;
     }
   *cap = (Cap){ TS_TIME_NONE };
 }
@@ -158,26 +161,28 @@ static void
 end_call (const Replay *replay, const TsEvent *event)
 {
   const Call *call = g_hash_table_lookup (replay->calls, GUINT_TO_POINTER (event->thread));
-  TsTenures *tenures = replay->tenures;
+  TsOsIntervals *intervals = replay->intervals;
 
   if (call != NULL && was_sampled (replay, (TsRange){ call->run.end, event->time }))
     {
-      TsTenure tenure = find_candidates (replay, call->cap, event->thread, call->run, event->time);
+      TsOsInterval interval =
+          find_candidates (replay, call->cap, event->thread, call->run, event->time);
 
-      if (tenure.n_candidates == 1
-          && *ts_tenure_candidates (tenures, &tenure) != TS_UNRECORDED_THREAD)
+      if (interval.n_candidates == 1
+          && *ts_os_interval_candidates (intervals, &interval) != TS_UNRECORDED_THREAD)
         {
-          TsArray *calls = &tenures->calls[*ts_tenure_candidates (tenures, &tenure)];
+          TsArray *calls = &intervals->calls[*ts_os_interval_candidates (intervals, &interval)];
           /* A call made from a callback has ended first. */
-          TsTime free_from = calls->length > 0
-                                 ? ((TsTenure *) ts_array_at (calls, calls->length - 1))->range.end
-                                 : 0;
+          TsTime free_from =
+              calls->length > 0
+                  ? ((TsOsInterval *) ts_array_at (calls, calls->length - 1))->range.end
+                  : 0;
 
-          tenure.range = (TsRange){ MAX (call->run.end, free_from), event->time };
-          *(TsTenure *) ts_array_append (calls, tenures->arena) = tenure;
+          interval.range = (TsRange){ MAX (call->run.end, free_from), event->time };
+          *(TsOsInterval *) ts_array_append (calls, intervals->arena) = interval;
         }
       else
-        g_array_set_size (tenures->candidates, tenure.first);
+        g_array_set_size (intervals->candidates, interval.first);
     }
   g_hash_table_remove (replay->calls, GUINT_TO_POINTER (event->thread));
 }
@@ -260,10 +265,10 @@ follow_cap (const Replay *replay, const TsEvent *event)
         g_hash_table_insert (
             replay->calls, GUINT_TO_POINTER (cap->thread),
             g_memdup2 (&(Call){ { cap->start, event->time }, event->cap }, sizeof (Call)));
-      end_tenure (replay, event);
+      end_interval (replay, event);
       break;
     case TS_EVENT_GC_END:
-      end_tenure (replay, event);
+      end_interval (replay, event);
       break;
     default:
       if (cap->start == TS_TIME_NONE || cap->thread != 0)
@@ -311,42 +316,42 @@ new_lists (guint n)
   TsArray *lists = g_new (TsArray, n);
 
   for (guint i = 0; i < n; i++)
-    lists[i] = TS_ARRAY_OF (TsTenure);
+    lists[i] = TS_ARRAY_OF (TsOsInterval);
   return lists;
 }
 
-TsTenures *
-ts_tenures_new (const TsSnapshot *snapshot, GCancellable *cancellable)
+TsOsIntervals *
+ts_os_intervals_new (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   const TsPerf *perf = snapshot->perf;
-  g_autoptr (TsTenures) tenures = g_new (TsTenures, 1);
+  g_autoptr (TsOsIntervals) intervals = g_new (TsOsIntervals, 1);
   g_autoptr (GArray) tasks = g_array_new (FALSE, FALSE, sizeof (Task));
   g_autoptr (GArray) alive = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree Cap *caps = g_new (Cap, TS_MAX_CAPS);
   g_autoptr (TsIdMap) bindings = ts_id_map_new ();
   g_autoptr (GHashTable) calls = g_hash_table_new_full (ts_number_hash, NULL, NULL, g_free);
   g_autofree gsize *n_passed = g_new0 (gsize, perf->n_counters);
-  Replay replay = { snapshot, perf,    tenures, perf->has_switches && !has_losses (perf),
-                    tasks,    alive,   caps,    bindings,
+  Replay replay = { snapshot, perf,    intervals, perf->has_switches && !has_losses (perf),
+                    tasks,    alive,   caps,      bindings,
                     calls,    n_passed };
 
-  *tenures =
-      (TsTenures){ ts_arena_new (), snapshot->n_caps, new_lists (snapshot->n_caps),
-                   new_lists (perf->n_threads), g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  *intervals =
+      (TsOsIntervals){ ts_arena_new (), snapshot->n_caps, new_lists (snapshot->n_caps),
+                       new_lists (perf->n_threads), g_array_new (FALSE, FALSE, sizeof (guint32)) };
   for (guint i = 0; i < TS_MAX_CAPS; i++)
     caps[i] = (Cap){ TS_TIME_NONE };
   for (guint32 i = 0; i < perf->n_threads && !ts_snapshot_has (snapshot, TS_EVENT_TASK_CREATE); i++)
     if (perf->threads[i].is_program && !ts_os_thread_is_ticker (&perf->threads[i]))
       add_task (&replay, (Task){ 0, i, TS_NO_CAP });
-  return read_log (&replay, cancellable) ? g_steal_pointer (&tenures) : NULL;
+  return read_log (&replay, cancellable) ? g_steal_pointer (&intervals) : NULL;
 }
 
 void
-ts_tenures_free (TsTenures *tenures)
+ts_os_intervals_free (TsOsIntervals *intervals)
 {
-  ts_arena_unref (tenures->arena);
-  g_free (tenures->by_lane);
-  g_free (tenures->calls);
-  g_array_unref (tenures->candidates);
-  g_free (tenures);
+  ts_arena_unref (intervals->arena);
+  g_free (intervals->by_lane);
+  g_free (intervals->calls);
+  g_array_unref (intervals->candidates);
+  g_free (intervals);
 }

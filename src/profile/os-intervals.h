@@ -15,25 +15,25 @@ typedef struct
   guint32 thread; /* 0 for a collection */
   guint32 first;  /* of its candidates */
   guint32 n_candidates;
-} TsTenure;
+} TsOsInterval;
 
 typedef struct
 {
   TsArena *arena;
   guint n_caps;
-  TsArray *by_lane;   /* TsTenure: runs and collections */
-  TsArray *calls;     /* TsTenure, by OS thread: the safe foreign calls that it is known to make */
+  TsArray *by_lane; /* TsOsInterval: runs and collections */
+  TsArray *calls; /* TsOsInterval, by OS thread: the safe foreign calls that it is known to make */
   GArray *candidates; /* guint32: places in TsPerf.threads */
-} TsTenures;
+} TsOsIntervals;
 
 /* Reads the log, whose perf must be aligned. NULL if cancelled. */
-TsTenures *ts_tenures_new (const TsSnapshot *snapshot, GCancellable *cancellable);
-void ts_tenures_free (TsTenures *tenures);
+TsOsIntervals *ts_os_intervals_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+void ts_os_intervals_free (TsOsIntervals *intervals);
 
 static inline guint32 *
-ts_tenure_candidates (const TsTenures *tenures, const TsTenure *tenure)
+ts_os_interval_candidates (const TsOsIntervals *intervals, const TsOsInterval *interval)
 {
-  return &g_array_index (tenures->candidates, guint32, tenure->first);
+  return &g_array_index (intervals->candidates, guint32, interval->first);
 }
 
 /* The runtime's timer, which is no task and holds no capability. */
@@ -43,4 +43,4 @@ ts_os_thread_is_ticker (const TsOsThread *thread)
   return g_str_equal (thread->name, "ghc_ticker");
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTenures, ts_tenures_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsOsIntervals, ts_os_intervals_free)
