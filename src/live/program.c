@@ -12,8 +12,8 @@
 
 #include "base/system-error.h"
 #include "live/redirect.h"
-#include "perf/held.h"
 #include "perf/recorder.h"
+#include "perf/suspended-child.h"
 
 #define START_POLL_US G_TIME_SPAN_MILLISECOND
 #define START_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
@@ -35,7 +35,7 @@ struct TsProgram
   Alias log;
   Alias heap_profile;
   int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
-  TsHeld child;
+  TsSuspendedChild child;
   int lifeline;
   TsPerfRecorder *perf;
   gboolean has_run;
@@ -162,8 +162,8 @@ fork_child (TsProgram *self, const TsRecording *recording, const TsProgramOption
   g_auto (GStrv) argv = build_argv (self, recording, options->log_pipe);
   g_auto (GStrv) environment = g_get_environ ();
   Setup setup = { options, recording->folder };
-  TsHeldCommand command = { recording->program, (const char *const *) argv, .set_up = set_up_child,
-                            .data = &setup };
+  TsChildCommand command = { recording->program, (const char *const *) argv, .set_up = set_up_child,
+                             .data = &setup };
   gboolean is_forked;
 
   if (options->console > 0)
@@ -172,7 +172,7 @@ fork_child (TsProgram *self, const TsRecording *recording, const TsProgramOption
   if (!g_unix_open_pipe (setup.lifeline, FD_CLOEXEC, error))
     return FALSE;
   self->lifeline = setup.lifeline[1];
-  is_forked = ts_held_start (&self->child, &command, error);
+  is_forked = ts_suspended_child_start (&self->child, &command, error);
   close (setup.lifeline[0]);
   /* The child does this too, but the caller may look first. */
   if (is_forked && options->has_own_group)
@@ -216,7 +216,7 @@ ts_program_new (const TsRecording *recording, const TsProgramOptions *options, G
 void
 ts_program_free (TsProgram *self)
 {
-  ts_held_clear (&self->child);
+  ts_suspended_child_clear (&self->child);
   g_clear_pointer (&self->perf, ts_perf_recorder_free);
   alias_clear (&self->log);
   alias_clear (&self->heap_profile);
@@ -295,7 +295,7 @@ ts_program_run (TsProgram *self, GError **error)
   int lock = ts_record_folder_lock (self->folder);
 
   self->has_run = alias_redirect (&self->log, error) && alias_redirect (&self->heap_profile, error)
-                  && ts_held_release (&self->child, error);
+                  && ts_suspended_child_release (&self->child, error);
   if (!self->has_run)
     kill (self->child.pid, SIGKILL);
   end_redirects (self, g_get_monotonic_time () + START_PATIENCE_US, START_POLL_US);

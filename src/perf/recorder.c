@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #include "base/system-error.h"
-#include "perf/held.h"
+#include "perf/suspended-child.h"
 
 #define CONTROL_FD 3
 #define CONTROL_OPTION "--control=fd:3,3"
@@ -26,7 +26,7 @@
 struct TsPerfRecorder
 {
   GPid pid;
-  TsHeld program;
+  TsSuspendedChild program;
   GSubprocess *perf;
   int control;
   int complaints; /* perf's standard error: a file, so that it never blocks */
@@ -220,11 +220,12 @@ ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable,
     }
   if (!check_cycles (options->events, error)
       || (options->argv != NULL
-          && !ts_held_start (&self->program, &(TsHeldCommand){ .argv = options->argv }, error)))
+          && !ts_suspended_child_start (&self->program, &(TsChildCommand){ .argv = options->argv },
+                                        error)))
     return NULL;
   self->pid = options->argv != NULL ? self->program.pid : options->pid;
   if (!spawn (self, perf, options, error) || !await_answer (self, cancellable, error)
-      || (options->argv != NULL && !ts_held_release (&self->program, error)))
+      || (options->argv != NULL && !ts_suspended_child_release (&self->program, error)))
     return NULL;
   if (self->draft != NULL && rename (self->draft, options->output) != 0)
     {
@@ -247,7 +248,7 @@ ts_perf_recorder_free (TsPerfRecorder *self)
       g_subprocess_wait (self->perf, NULL, NULL);
       g_object_unref (self->perf);
     }
-  ts_held_clear (&self->program);
+  ts_suspended_child_clear (&self->program);
   g_clear_pointer (&self->reader, ts_perf_reader_free);
   if (self->draft != NULL)
     unlink (self->draft);
@@ -287,6 +288,6 @@ ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable, GError *
 int
 ts_perf_recorder_wait_program (TsPerfRecorder *self)
 {
-  ts_held_reap (&self->program, TRUE);
+  ts_suspended_child_reap (&self->program, TRUE);
   return self->program.status;
 }

@@ -1,4 +1,4 @@
-#include "perf/held.h"
+#include "perf/suspended-child.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -29,7 +29,7 @@ reset_signals (void)
 
 /* The gate closes on exec, so the parent reads either nothing or the cause of a failure. */
 G_NORETURN static void
-become (int gate, const char *path, const TsHeldCommand *command)
+become (int gate, const char *path, const TsChildCommand *command)
 {
   const char *const *environment =
       command->environment != NULL ? command->environment : (const char *const *) environ;
@@ -48,7 +48,7 @@ become (int gate, const char *path, const TsHeldCommand *command)
 }
 
 gboolean
-ts_held_start (TsHeld *held, const TsHeldCommand *command, GError **error)
+ts_suspended_child_start (TsSuspendedChild *child, const TsChildCommand *command, GError **error)
 {
   const char *name = command->program != NULL ? command->program : command->argv[0];
   g_autofree char *path = strchr (name, '/') ? g_strdup (name) : g_find_program_in_path (name);
@@ -70,41 +70,41 @@ ts_held_start (TsHeld *held, const TsHeldCommand *command, GError **error)
       close (ends[0]);
       return fail (cause, error);
     }
-  *held = (TsHeld){ pid, ends[0] };
+  *child = (TsSuspendedChild){ pid, ends[0] };
   return TRUE;
 }
 
 gboolean
-ts_held_release (TsHeld *held, GError **error)
+ts_suspended_child_release (TsSuspendedChild *child, GError **error)
 {
   int cause = 0;
 
-  send (held->gate, "", 1, MSG_NOSIGNAL);
-  return TEMP_FAILURE_RETRY (read (held->gate, &cause, sizeof cause)) <= 0 || fail (cause, error);
+  send (child->gate, "", 1, MSG_NOSIGNAL);
+  return TEMP_FAILURE_RETRY (read (child->gate, &cause, sizeof cause)) <= 0 || fail (cause, error);
 }
 
 gboolean
-ts_held_reap (TsHeld *held, gboolean waits)
+ts_suspended_child_reap (TsSuspendedChild *child, gboolean waits)
 {
   int status = 0;
 
-  if (held->pid > 0 && !held->has_ended
-      && TEMP_FAILURE_RETRY (waitpid (held->pid, &status, waits ? 0 : WNOHANG)) != 0)
+  if (child->pid > 0 && !child->has_ended
+      && TEMP_FAILURE_RETRY (waitpid (child->pid, &status, waits ? 0 : WNOHANG)) != 0)
     {
-      held->has_ended = TRUE;
-      held->status = WIFSIGNALED (status) ? -WTERMSIG (status) : WEXITSTATUS (status);
+      child->has_ended = TRUE;
+      child->status = WIFSIGNALED (status) ? -WTERMSIG (status) : WEXITSTATUS (status);
     }
-  return held->has_ended;
+  return child->has_ended;
 }
 
 void
-ts_held_clear (TsHeld *held)
+ts_suspended_child_clear (TsSuspendedChild *child)
 {
-  if (held->pid == 0)
+  if (child->pid == 0)
     return;
-  if (!ts_held_reap (held, FALSE))
-    kill (held->pid, SIGKILL);
-  ts_held_reap (held, TRUE);
-  close (held->gate);
-  held->pid = 0;
+  if (!ts_suspended_child_reap (child, FALSE))
+    kill (child->pid, SIGKILL);
+  ts_suspended_child_reap (child, TRUE);
+  close (child->gate);
+  child->pid = 0;
 }

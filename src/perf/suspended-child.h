@@ -10,7 +10,7 @@ typedef struct
   int gate;
   gboolean has_ended;
   int status; /* the exit code, or minus the signal */
-} TsHeld;
+} TsSuspendedChild;
 
 typedef struct
 {
@@ -21,13 +21,14 @@ typedef struct
    */
   gboolean (*set_up) (gpointer data);
   gpointer data;
-} TsHeldCommand;
+} TsChildCommand;
 
-gboolean ts_held_start (TsHeld *held, const TsHeldCommand *command, GError **error);
-gboolean ts_held_release (TsHeld *held, GError **error);
+gboolean ts_suspended_child_start (TsSuspendedChild *child, const TsChildCommand *command,
+                                   GError **error);
+gboolean ts_suspended_child_release (TsSuspendedChild *child, GError **error);
 
 /* Returns whether it has ended. */
-gboolean ts_held_reap (TsHeld *held, gboolean waits);
+gboolean ts_suspended_child_reap (TsSuspendedChild *child, gboolean waits);
 
 /* Kills it if it is still running. */
-void ts_held_clear (TsHeld *held);
+void ts_suspended_child_clear (TsSuspendedChild *child);
