@@ -146,7 +146,7 @@ gboolean
 ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **error)
 {
   const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
-  TsCensusSpan span;
+  TsCensusRange span;
 
   if (heap == NULL)
     {

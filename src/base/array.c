@@ -21,18 +21,18 @@ gsize
 ts_array_count_before (const TsArray *array, TsTime time, gsize known)
 {
   gsize reach = 1;
-  gsize span;
+  gsize width;
 
   for (; known + reach <= array->length && ts_array_time_at (array, known + reach - 1) < time;
        reach *= 2)
     known += reach;
-  for (span = MIN (reach - 1, array->length - known); span > 0;)
+  for (width = MIN (reach - 1, array->length - known); width > 0;)
     {
-      gsize half = span / 2;
+      gsize half = width / 2;
       gboolean earlier = ts_array_time_at (array, known + half) < time;
 
-      known += earlier ? span - half : 0;
-      span = half;
+      known += earlier ? width - half : 0;
+      width = half;
     }
   return known;
 }

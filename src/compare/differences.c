@@ -213,7 +213,7 @@ have_like_censuses (const TsScope *const scopes[2], GCancellable *cancellable)
 
   for (guint side = 0; side < 2; side++)
     {
-      TsCensusSpan span;
+      TsCensusRange span;
 
       heaps[side] = ts_heap (scopes[side]->snapshot, cancellable);
       if (heaps[side] == NULL || heaps[side]->breakdown != heaps[0]->breakdown)

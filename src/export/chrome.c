@@ -131,7 +131,7 @@ write_collection (const Writer *writer, const TsLane *lane, TsTime start)
 
   while (range.end < writer->span.end)
     {
-      TsStateSpan phase = ts_state_series_span_at (&lane->states, range.end);
+      TsStateInterval phase = ts_state_series_interval_at (&lane->states, range.end);
 
       if (!ts_cap_state_is_gc (phase.state))
         break;
@@ -150,7 +150,7 @@ write_collection (const Writer *writer, const TsLane *lane, TsTime start)
 static void
 write_capability (const Writer *writer, const TsLane *lane)
 {
-  TsStateSpan span = ts_state_series_span_at (&lane->states, writer->span.start);
+  TsStateInterval span = ts_state_series_interval_at (&lane->states, writer->span.start);
   g_autoptr (TsCursor) runs =
       ts_cursor_new_for_lanes (&lane, 1, (TsRange){ span.range.start, writer->span.end },
                                TS_KINDS (TS_EVENT_RUN_THREAD), TS_TIES_IN_FILE_ORDER);
@@ -163,7 +163,7 @@ write_capability (const Writer *writer, const TsLane *lane)
   for (TsTime time = writer->span.start;
        time < writer->span.end && ts_output_drain (writer->output); time = span.range.end)
     {
-      span = ts_state_series_span_at (&lane->states, time);
+      span = ts_state_series_interval_at (&lane->states, time);
       for (; run != NULL && run->time <= time; run = ts_cursor_next (runs))
         thread = run->thread;
       if (ts_cap_state_is_gc (span.state) && time >= collected_until)

@@ -80,7 +80,7 @@ void
 ts_write_hp (const TsScope *scope, TsOutput *output)
 {
   const TsHeap *heap = ts_heap (scope->snapshot, NULL);
-  TsCensusSpan span = ts_heap_censuses_in (heap, scope->range);
+  TsCensusRange span = ts_heap_censuses_in (heap, scope->range);
   g_autofree Walker *walkers = g_new (Walker, heap->n_bands);
   g_autofree Walker **waiting = g_new0 (Walker *, heap->n_censuses);
 

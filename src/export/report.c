@@ -209,7 +209,7 @@ append_time_profile (GString *out, const TsScope *scope)
 static void
 append_heap_profile (GString *out, const TsScope *scope)
 {
-  TsCensusSpan censuses = ts_heap_censuses_in (ts_heap (scope->snapshot, NULL), scope->range);
+  TsCensusRange censuses = ts_heap_censuses_in (ts_heap (scope->snapshot, NULL), scope->range);
 
   if (censuses.first == censuses.end)
     return;

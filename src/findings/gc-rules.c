@@ -105,7 +105,7 @@ census_time (const TsFacts *facts)
   for (guint i = 0; heap != NULL && i < facts->gc.major_ranges->len; i++)
     {
       TsRange major = g_array_index (facts->gc.major_ranges, TsRange, i);
-      TsCensusSpan within = ts_heap_censuses_in (heap, major);
+      TsCensusRange within = ts_heap_censuses_in (heap, major);
 
       if (within.end > within.first)
         ts_time_accumulate (&time, ts_range_length (major));
@@ -275,7 +275,7 @@ find_growing_band (const TsFacts *facts, TsRange range, gint64 *growth)
 {
   const TsHeap *heap = heap_profile (facts);
   const TsHeapBand *found = NULL;
-  TsCensusSpan span = heap != NULL ? ts_heap_censuses_in (heap, range) : (TsCensusSpan){ 0 };
+  TsCensusRange span = heap != NULL ? ts_heap_censuses_in (heap, range) : (TsCensusRange){ 0 };
 
   *growth = MIN_GROWTH / 4;
   for (guint i = 0; span.end > span.first + 1 && i < heap->n_bands; i++)

@@ -9,8 +9,8 @@
 #define BATCH 64
 
 /* A slot is a state (3 bits), a place (2) and a digit (11): that state lasts for digit << 11 *
- * place nanoseconds. A span is its place 0, then whichever higher places are not zero. The last
- * span of a full leaf is one slot with place 3, which lasts until the next leaf starts. */
+ * place nanoseconds. An interval is its place 0, then whichever higher places are not zero. The
+ * last interval of a full leaf is one slot with place 3, which lasts until the next leaf starts. */
 typedef struct
 {
   TsTime before[TS_N_CAP_STATES - 1]; /* but for idling, which is the rest of the time since 0 */
@@ -214,45 +214,46 @@ ts_state_series_sum (const TsStateSeries *series, TsRange range)
   return sum;
 }
 
-static TsStateSpan
-find_span (const TsStateSeries *series, TsTime time)
+static TsStateInterval
+find_interval (const TsStateSeries *series, TsTime time)
 {
   TsTime known = MAX (series->known_until, series->last_change);
-  TsStateSpan span = { 0 };
+  TsStateInterval interval = { 0 };
   const guint16 *slot;
   gsize started;
 
   if (time >= known)
-    return (TsStateSpan){ { known, TS_TIME_MAX }, TS_CAP_UNKNOWN };
+    return (TsStateInterval){ { known, TS_TIME_MAX }, TS_CAP_UNKNOWN };
   if (time >= series->last_change)
-    return (TsStateSpan){ { series->last_change, known }, series->state };
+    return (TsStateInterval){ { series->last_change, known }, series->state };
 
   started = ts_array_count_before (&series->starts, time + 1, 0);
-  span.range.end = ts_array_time_at (&series->starts, started - 1);
+  interval.range.end = ts_array_time_at (&series->starts, started - 1);
   for (slot = ((const Leaf *) ts_array_at (&series->leaves, started - 1))->slots;
-       span.range.end <= time;)
+       interval.range.end <= time;)
     {
-      span = (TsStateSpan){ { span.range.end, span.range.end }, slot_state (*slot) };
+      interval =
+          (TsStateInterval){ { interval.range.end, interval.range.end }, slot_state (*slot) };
       if (slot_place (*slot) == N_DIGITS)
         {
-          span.range.end = ts_array_time_at (&series->starts, started);
+          interval.range.end = ts_array_time_at (&series->starts, started);
           break;
         }
       do
-        span.range.end += slot_length (*slot++);
-      while (span.range.end < series->last_change && slot_place (*slot) % N_DIGITS != 0);
+        interval.range.end += slot_length (*slot++);
+      while (interval.range.end < series->last_change && slot_place (*slot) % N_DIGITS != 0);
     }
-  return span;
+  return interval;
 }
 
-TsStateSpan
-ts_state_series_span_at (const TsStateSeries *series, TsTime time)
+TsStateInterval
+ts_state_series_interval_at (const TsStateSeries *series, TsTime time)
 {
-  TsStateSpan span;
+  TsStateInterval interval;
 
   if (series->known_from > 0 && time < series->known_from)
-    return (TsStateSpan){ { 0, series->known_from }, TS_CAP_UNKNOWN };
-  span = find_span (series, time);
-  span.range.start = MAX (span.range.start, series->known_from);
-  return span;
+    return (TsStateInterval){ { 0, series->known_from }, TS_CAP_UNKNOWN };
+  interval = find_interval (series, time);
+  interval.range.start = MAX (interval.range.start, series->known_from);
+  return interval;
 }

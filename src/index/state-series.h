@@ -40,7 +40,7 @@ typedef struct
 {
   TsRange range;
   TsCapState state;
-} TsStateSpan;
+} TsStateInterval;
 
 static inline gboolean
 ts_cap_state_is_gc (TsCapState state)
@@ -58,7 +58,7 @@ ts_cap_times_gc (const TsCapTimes *times)
 /* Idle from time 0 on. */
 TsStateSeries ts_state_series_empty (void);
 
-/* Each change begins a span, even if the state is the same. Times must not go back. */
+/* Each change begins an interval, even if the state is the same. Times must not go back. */
 void ts_state_series_append (TsStateSeries *series, TsArena *arena, const TsTime *times,
                              const guint8 *states, guint n_changes);
 
@@ -68,5 +68,5 @@ void ts_state_series_columns (const TsStateSeries *series, const TsTime *edges, 
 
 TsCapTimes ts_state_series_sum (const TsStateSeries *series, TsRange range);
 
-/* The last span ends at TS_TIME_MAX. */
-TsStateSpan ts_state_series_span_at (const TsStateSeries *series, TsTime time);
+/* The last interval ends at TS_TIME_MAX. */
+TsStateInterval ts_state_series_interval_at (const TsStateSeries *series, TsTime time);

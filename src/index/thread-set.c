@@ -90,7 +90,7 @@ finish_cap (TsThreadSetIndex *index, guint position)
 {
   const TsStateSeries *whole = &index->snapshot->lanes[position].states;
   TsStateSeries *series = &index->running[position];
-  TsTime end = ts_state_series_span_at (whole, series->last_change).range.end;
+  TsTime end = ts_state_series_interval_at (whole, series->last_change).range.end;
 
   if (series->state == TS_CAP_RUNNING && end < TS_TIME_MAX)
     ts_state_series_append (series, index->arena, &end, &(guint8){ TS_CAP_IDLE }, 1);

@@ -32,7 +32,7 @@ gboolean ts_perf_parser_has_ended (const TsPerfParser *self) NEVER_CALLED
 void ts_perf_parser_push (TsPerfParser *self, const guint8 *bytes, gsize size) NEVER_CALLED
 void ts_perf_parser_finish (TsPerfParser *self, gboolean is_cut) NEVER_CALLED
 
-TsTracepoints *ts_tracepoints_new (TsPerfSpan *data) NEVER_CALLED
+TsTracepoints *ts_tracepoints_new (TsPerfSlice *data) NEVER_CALLED
 void ts_tracepoints_free (TsTracepoints *tracepoints) NEVER_CALLED
 gconstpointer ts_tracepoints_find (TsTracepoints *tracepoints, guint64 id) NEVER_CALLED
 GStrv ts_perf_event_list_fields (const TsPerfEvent *event) NEVER_CALLED

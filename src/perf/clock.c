@@ -81,12 +81,12 @@ ts_perf_clock_advance (TsPerfClock *clock, const TsPerfInfo *info, guint64 time)
   if (!clock->has_begun)
     {
       clock->has_begun = TRUE;
-      clock->own_span.start = (TsTime) time;
+      clock->own_range.start = (TsTime) time;
       align (clock, info, (TsTime) time);
       clock->perf->span.start = convert (clock, (TsTime) time);
     }
-  clock->own_span.end = MAX (clock->own_span.end, (TsTime) time);
-  clock->perf->span.end = convert (clock, clock->own_span.end);
+  clock->own_range.end = MAX (clock->own_range.end, (TsTime) time);
+  clock->perf->span.end = convert (clock, clock->own_range.end);
   return TRUE;
 }
 
@@ -103,7 +103,7 @@ ts_perf_clock_is_apart (const TsPerfClock *clock)
   const TsPerf *perf = clock->perf;
 
   return perf->alignment == TS_PERF_ALIGNED && clock->has_begun
-         && (clock->own_span.end + perf->shift < 0
+         && (clock->own_range.end + perf->shift < 0
              || (clock->log->state == TS_TRACE_COMPLETE
                  && perf->span.start > clock->log->span.end));
 }

@@ -10,7 +10,7 @@ typedef struct
   const gint64 *offset;  /* or NULL: see ts_perf_load () */
   TsPerf *perf;          /* it sets the span, alignment and shift, and adds warnings */
   gboolean has_begun;
-  TsRange own_span; /* on perf's clock */
+  TsRange own_range; /* on perf's clock */
 } TsPerfClock;
 
 /* Advances to a record's @time, which perf->span.end then stands for. FALSE if it is no time. */

@@ -21,26 +21,26 @@ count_bits (guint64 bits)
   return n;
 }
 
-static inline TsPerfSpan
+static inline TsPerfSlice
 open_record (const guint8 *bytes, struct perf_event_header *header)
 {
   memcpy (header, bytes, sizeof *header);
-  return (TsPerfSpan){ bytes + sizeof *header, header->size - sizeof *header };
+  return (TsPerfSlice){ bytes + sizeof *header, header->size - sizeof *header };
 }
 
 /* The word of a sample that follows the fields @before, or that of another record which precedes
  * the fields @after. */
 static inline guint64
-peek (TsPerfSpan body, gboolean is_sample, guint64 before, guint64 after)
+peek (TsPerfSlice body, gboolean is_sample, guint64 before, guint64 after)
 {
-  ts_perf_take_span (&body, is_sample ? count_bits (before) * sizeof (guint64)
-                                      : body.size - (count_bits (after) + 1) * sizeof (guint64));
+  ts_perf_take_slice (&body, is_sample ? count_bits (before) * sizeof (guint64)
+                                       : body.size - (count_bits (after) + 1) * sizeof (guint64));
   return ts_perf_take_u64 (&body);
 }
 
 /* All events of a file have their id in the same place. */
 static const TsPerfEvent *
-find_event (const TsPerfInfo *info, TsPerfSpan body, gboolean is_sample)
+find_event (const TsPerfInfo *info, TsPerfSlice body, gboolean is_sample)
 {
   const TsPerfEvent *first = info->events->pdata[0];
   guint64 type = first->sample_type;
@@ -61,7 +61,7 @@ const TsPerfEvent *
 ts_perf_identify (const TsPerfInfo *info, const guint8 *bytes, guint64 *time)
 {
   struct perf_event_header header;
-  TsPerfSpan body = open_record (bytes, &header);
+  TsPerfSlice body = open_record (bytes, &header);
   gboolean is_sample = header.type == TS_PERF_SAMPLE;
   const TsPerfEvent *event = info->events->len > 0 ? find_event (info, body, is_sample) : NULL;
 
@@ -76,49 +76,49 @@ ts_perf_identify (const TsPerfInfo *info, const guint8 *bytes, guint64 *time)
 }
 
 static inline guint64
-take_if (TsPerfSpan *span, guint64 is_there, guint64 otherwise)
+take_if (TsPerfSlice *slice, guint64 is_there, guint64 otherwise)
 {
-  return is_there ? ts_perf_take_u64 (span) : otherwise;
+  return is_there ? ts_perf_take_u64 (slice) : otherwise;
 }
 
 static inline void
-take_pair_if (TsPerfSpan *span, guint64 is_there, guint32 *first, guint32 *second)
+take_pair_if (TsPerfSlice *slice, guint64 is_there, guint32 *first, guint32 *second)
 {
-  *first = is_there ? ts_perf_take_u32 (span) : TS_PERF_NO_ID;
-  *second = is_there ? ts_perf_take_u32 (span) : TS_PERF_NO_ID;
+  *first = is_there ? ts_perf_take_u32 (slice) : TS_PERF_NO_ID;
+  *second = is_there ? ts_perf_take_u32 (slice) : TS_PERF_NO_ID;
 }
 
 static inline void
-take_ids (TsPerfSpan *span, guint64 type, TsPerfRecord *record)
+take_ids (TsPerfSlice *slice, guint64 type, TsPerfRecord *record)
 {
   guint32 padding;
 
-  record->id = take_if (span, type & PERF_SAMPLE_ID, record->id);
-  record->stream_id = take_if (span, type & PERF_SAMPLE_STREAM_ID, 0);
-  take_pair_if (span, type & PERF_SAMPLE_CPU, &record->cpu, &padding);
+  record->id = take_if (slice, type & PERF_SAMPLE_ID, record->id);
+  record->stream_id = take_if (slice, type & PERF_SAMPLE_STREAM_ID, 0);
+  take_pair_if (slice, type & PERF_SAMPLE_CPU, &record->cpu, &padding);
 }
 
 /* Returns the first value. */
 static guint64
-take_counts (TsPerfSpan *span, guint64 format)
+take_counts (TsPerfSlice *slice, guint64 format)
 {
-  guint64 first = ts_perf_take_u64 (span);
+  guint64 first = ts_perf_take_u64 (slice);
   guint per_value = count_bits (format & READ_IDS);
-  TsPerfSpan values;
+  TsPerfSlice values;
 
-  ts_perf_take_words (span, count_bits (format & READ_TIMES));
+  ts_perf_take_words (slice, count_bits (format & READ_TIMES));
   if (!(format & PERF_FORMAT_GROUP))
     {
-      ts_perf_take_words (span, per_value);
+      ts_perf_take_words (slice, per_value);
       return first;
     }
-  values = ts_perf_take_words (span, MIN (first, G_MAXUINT32) * (per_value + 1));
+  values = ts_perf_take_words (slice, MIN (first, G_MAXUINT32) * (per_value + 1));
   return ts_perf_take_u64 (&values);
 }
 
 /* What follows the raw bytes, such as branches, registers and stacks, is not used. */
 static inline void
-decode_sample (TsPerfSpan *body, TsPerfRecord *record)
+decode_sample (TsPerfSlice *body, TsPerfRecord *record)
 {
   const TsPerfEvent *event = record->event;
   guint64 type = event->sample_type;
@@ -137,14 +137,14 @@ decode_sample (TsPerfSpan *body, TsPerfRecord *record)
     take_counts (body, event->read_format);
   if (type & PERF_SAMPLE_CALLCHAIN)
     {
-      TsPerfSpan chain = ts_perf_take_words (body, ts_perf_take_u64 (body));
+      TsPerfSlice chain = ts_perf_take_words (body, ts_perf_take_u64 (body));
 
       record->sample.chain = (gconstpointer) chain.bytes;
       record->sample.chain_length = chain.size / sizeof (guint64);
     }
   if (type & PERF_SAMPLE_RAW)
     {
-      TsPerfSpan raw = ts_perf_take_span (body, ts_perf_take_u32 (body));
+      TsPerfSlice raw = ts_perf_take_slice (body, ts_perf_take_u32 (body));
 
       record->sample.raw = raw.bytes;
       record->sample.raw_size = raw.size;
@@ -152,12 +152,12 @@ decode_sample (TsPerfSpan *body, TsPerfRecord *record)
 }
 
 static void
-decode_trailer (TsPerfSpan *body, TsPerfRecord *record)
+decode_trailer (TsPerfSlice *body, TsPerfRecord *record)
 {
   guint64 type = ts_perf_event_has_trailer (record->event) ? record->event->sample_type : 0;
-  TsPerfSpan trailer = *body;
+  TsPerfSlice trailer = *body;
 
-  *body = ts_perf_take_span (&trailer, trailer.size - count_bits (type & TRAILER) * sizeof type);
+  *body = ts_perf_take_slice (&trailer, trailer.size - count_bits (type & TRAILER) * sizeof type);
   take_pair_if (&trailer, type & PERF_SAMPLE_TID, &record->pid, &record->tid);
   record->time = take_if (&trailer, type & PERF_SAMPLE_TIME, 0);
   take_ids (&trailer, type, record);
@@ -169,7 +169,7 @@ decode_trailer (TsPerfSpan *body, TsPerfRecord *record)
 }
 
 static void
-decode_mmap (TsPerfSpan *body, TsPerfRecord *record)
+decode_mmap (TsPerfSlice *body, TsPerfRecord *record)
 {
   take_pair_if (body, TRUE, &record->mmap.pid, &record->mmap.tid);
   record->mmap.start = ts_perf_take_u64 (body);
@@ -178,7 +178,7 @@ decode_mmap (TsPerfSpan *body, TsPerfRecord *record)
   record->mmap.is_data = (record->misc & PERF_RECORD_MISC_MMAP_DATA) != 0;
   if (record->type == TS_PERF_MMAP2)
     {
-      TsPerfSpan identity = ts_perf_take_words (body, 4);
+      TsPerfSlice identity = ts_perf_take_words (body, 4);
 
       if (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID && !identity.is_short
           && identity.bytes[0] > 0)
@@ -191,7 +191,7 @@ decode_mmap (TsPerfSpan *body, TsPerfRecord *record)
 }
 
 static void
-decode_other (TsPerfSpan *body, TsPerfRecord *record)
+decode_other (TsPerfSlice *body, TsPerfRecord *record)
 {
   switch (record->type)
     {
@@ -242,7 +242,7 @@ gboolean
 ts_perf_decode (const TsPerfEvent *event, const guint8 *bytes, TsPerfRecord *record)
 {
   struct perf_event_header header;
-  TsPerfSpan body = open_record (bytes, &header);
+  TsPerfSlice body = open_record (bytes, &header);
 
   *record = (TsPerfRecord){ header.type, header.misc, header.size, bytes, event, .mmap = { 0 } };
   if (header.type == TS_PERF_SAMPLE)

@@ -124,7 +124,7 @@ describe (const struct perf_event_attr *attr)
 }
 
 gboolean
-ts_perf_info_add_event (TsPerfInfo *info, TsPerfSpan attr, TsPerfSpan ids)
+ts_perf_info_add_event (TsPerfInfo *info, TsPerfSlice attr, TsPerfSlice ids)
 {
   Info *self = (Info *) info;
   struct perf_event_attr known = { 0 };
@@ -155,7 +155,7 @@ rename_event (Info *self, TsPerfEvent *event, const char *name)
 }
 
 gboolean
-ts_perf_info_update_event (TsPerfInfo *info, TsPerfSpan update)
+ts_perf_info_update_event (TsPerfInfo *info, TsPerfSlice update)
 {
   Info *self = (Info *) info;
   guint64 kind = ts_perf_take_u64 (&update);
@@ -167,82 +167,82 @@ ts_perf_info_update_event (TsPerfInfo *info, TsPerfSpan update)
 }
 
 static const char *
-take_sized_string (TsPerfSpan *span)
+take_sized_string (TsPerfSlice *slice)
 {
-  TsPerfSpan text = ts_perf_take_span (span, ts_perf_take_u32 (span));
+  TsPerfSlice text = ts_perf_take_slice (slice, ts_perf_take_u32 (slice));
 
   return ts_perf_take_string (&text);
 }
 
 static void
-read_host (Info *self, TsPerfSpan *span)
+read_host (Info *self, TsPerfSlice *slice)
 {
-  self->public.host = keep_text (self, take_sized_string (span));
+  self->public.host = keep_text (self, take_sized_string (slice));
 }
 
 static void
-read_event_names (Info *self, TsPerfSpan *span)
+read_event_names (Info *self, TsPerfSlice *slice)
 {
-  guint32 n_events = ts_perf_take_u32 (span);
-  guint32 attr_size = ts_perf_take_u32 (span);
+  guint32 n_events = ts_perf_take_u32 (slice);
+  guint32 attr_size = ts_perf_take_u32 (slice);
 
-  for (guint i = 0; i < MIN (n_events, self->public.events->len) && !span->is_short; i++)
+  for (guint i = 0; i < MIN (n_events, self->public.events->len) && !slice->is_short; i++)
     {
       guint32 n_ids;
 
-      ts_perf_take_span (span, attr_size);
-      n_ids = ts_perf_take_u32 (span);
-      rename_event (self, self->public.events->pdata[i], take_sized_string (span));
-      ts_perf_take_words (span, n_ids);
+      ts_perf_take_slice (slice, attr_size);
+      n_ids = ts_perf_take_u32 (slice);
+      rename_event (self, self->public.events->pdata[i], take_sized_string (slice));
+      ts_perf_take_words (slice, n_ids);
     }
 }
 
 static void
-read_build_ids (Info *self, TsPerfSpan *span)
+read_build_ids (Info *self, TsPerfSlice *slice)
 {
-  while (span->size > 0 && !span->is_short)
+  while (slice->size > 0 && !slice->is_short)
     {
       struct perf_event_header header;
       TsPerfBuildId id;
-      TsPerfSpan entry;
+      TsPerfSlice entry;
       guint8 size[4];
 
-      ts_perf_take (span, &header, sizeof header);
-      entry = ts_perf_take_span (span, header.size - sizeof header);
+      ts_perf_take (slice, &header, sizeof header);
+      entry = ts_perf_take_slice (slice, header.size - sizeof header);
       ts_perf_take_u32 (&entry);
       ts_perf_take (&entry, id.bytes, sizeof id.bytes);
       ts_perf_take (&entry, size, sizeof size);
       id.size = header.misc & BUILD_ID_HAS_SIZE ? MIN (size[0], sizeof id.bytes) : sizeof id.bytes;
       id.path = g_string_chunk_insert_const (self->strings, ts_perf_take_string (&entry));
       if (entry.is_short)
-        span->is_short = TRUE;
+        slice->is_short = TRUE;
       else
         g_ptr_array_add (self->public.build_ids, g_memdup2 (&id, sizeof id));
     }
 }
 
 static void
-read_clock (Info *self, TsPerfSpan *span)
+read_clock (Info *self, TsPerfSlice *slice)
 {
-  guint32 version = ts_perf_take_u32 (span);
+  guint32 version = ts_perf_take_u32 (slice);
 
-  self->public.clock_id = ts_perf_take_u32 (span);
-  self->public.wall_ns = ts_perf_take_u64 (span);
-  self->public.clock_ns = ts_perf_take_u64 (span);
-  self->public.has_clock = version == 1 && !span->is_short;
+  self->public.clock_id = ts_perf_take_u32 (slice);
+  self->public.wall_ns = ts_perf_take_u64 (slice);
+  self->public.clock_ns = ts_perf_take_u64 (slice);
+  self->public.has_clock = version == 1 && !slice->is_short;
 }
 
 static void
-read_tracing_data (Info *self, TsPerfSpan *span)
+read_tracing_data (Info *self, TsPerfSlice *slice)
 {
   if (self->tracepoints != NULL)
     return;
-  self->tracepoints = ts_tracepoints_new (span);
+  self->tracepoints = ts_tracepoints_new (slice);
   for (guint i = 0; i < self->public.events->len; i++)
     find_format (self, self->public.events->pdata[i]);
 }
 
-static void (*const feature_readers[]) (Info *self, TsPerfSpan *span) = {
+static void (*const feature_readers[]) (Info *self, TsPerfSlice *slice) = {
   [TS_PERF_TRACING_DATA] = read_tracing_data,
   [TS_PERF_BUILD_IDS] = read_build_ids,
   [TS_PERF_HOST] = read_host,
@@ -257,9 +257,9 @@ ts_perf_wants_feature (guint64 feature)
 }
 
 gboolean
-ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSpan span)
+ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSlice slice)
 {
   if (ts_perf_wants_feature (feature))
-    feature_readers[feature]((Info *) info, &span);
-  return !span.is_short;
+    feature_readers[feature]((Info *) info, &slice);
+  return !slice.is_short;
 }

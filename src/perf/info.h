@@ -3,7 +3,7 @@
 #pragma once
 
 #include "perf/record.h"
-#include "perf/span.h"
+#include "perf/slice.h"
 
 #define TS_PERF_MAX_EVENTS 16384
 
@@ -18,11 +18,11 @@ typedef enum
 } TsPerfFeature;
 
 TsPerfInfo *ts_perf_info_new (void);
-gboolean ts_perf_info_add_event (TsPerfInfo *info, TsPerfSpan attr, TsPerfSpan ids);
-gboolean ts_perf_info_update_event (TsPerfInfo *info, TsPerfSpan update);
+gboolean ts_perf_info_add_event (TsPerfInfo *info, TsPerfSlice attr, TsPerfSlice ids);
+gboolean ts_perf_info_update_event (TsPerfInfo *info, TsPerfSlice update);
 
 gboolean ts_perf_wants_feature (guint64 feature);
-gboolean ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSpan span);
+gboolean ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSlice slice);
 
 /* NULL if no event has @id. */
 const TsPerfEvent *ts_perf_info_find_event (const TsPerfInfo *info, guint64 id);

@@ -34,7 +34,7 @@ enum
 /* Cuts bytes into records. Only one that straddles two pieces is copied. */
 typedef struct
 {
-  TsPerfSpan input;
+  TsPerfSlice input;
   gsize n_held;
   guint8 held[G_MAXUINT16];
 } Framer;
@@ -150,7 +150,7 @@ frame (Framer *framer)
       gsize size = read_header (framer->input.bytes).size;
 
       if (G_LIKELY (size <= framer->input.size))
-        return ts_perf_take_span (&framer->input, size).bytes;
+        return ts_perf_take_slice (&framer->input, size).bytes;
     }
   if (!hold (framer, HEADER_SIZE)
       || (is_sound (read_header (framer->held)) && !hold (framer, read_header (framer->held).size)))
@@ -160,18 +160,18 @@ frame (Framer *framer)
 }
 
 static gboolean
-add_event (TsPerfParser *self, TsPerfSpan body)
+add_event (TsPerfParser *self, TsPerfSlice body)
 {
-  TsPerfSpan start = body;
-  TsPerfSpan attr;
+  TsPerfSlice start = body;
+  TsPerfSlice attr;
 
   ts_perf_take_u32 (&start);
-  attr = ts_perf_take_span (&body, ts_perf_take_u32 (&start));
+  attr = ts_perf_take_slice (&body, ts_perf_take_u32 (&start));
   return ts_perf_info_add_event (self->info, attr, body);
 }
 
 static void
-begin_inflating (TsPerfParser *self, TsPerfSpan data)
+begin_inflating (TsPerfParser *self, TsPerfSlice data)
 {
   if (self->zstd == NULL)
     self->zstd = ZSTD_createDStream ();
@@ -182,14 +182,14 @@ begin_inflating (TsPerfParser *self, TsPerfSpan data)
 
 /* Those that say how to read on. They are never within compressed data. */
 static gboolean
-read_framing (TsPerfParser *self, guint32 type, TsPerfSpan body)
+read_framing (TsPerfParser *self, guint32 type, TsPerfSlice body)
 {
   if (self->is_inflating)
     return FALSE;
   if (type == COMPRESSED)
     begin_inflating (self, body);
   else if (type == COMPRESSED2)
-    begin_inflating (self, ts_perf_take_span (&body, ts_perf_take_u64 (&body)));
+    begin_inflating (self, ts_perf_take_slice (&body, ts_perf_take_u64 (&body)));
   else
     self->n_attached = type == AUXTRACE ? ts_perf_take_u64 (&body) : ts_perf_take_u32 (&body);
   if (type == TRACING_DATA && self->n_attached > 0 && self->n_attached <= MAX_TRACING_DATA)
@@ -198,9 +198,9 @@ read_framing (TsPerfParser *self, guint32 type, TsPerfSpan body)
 }
 
 static gboolean
-read_tool_record (TsPerfParser *self, guint32 type, TsPerfSpan whole)
+read_tool_record (TsPerfParser *self, guint32 type, TsPerfSlice whole)
 {
-  TsPerfSpan body = { whole.bytes + HEADER_SIZE, whole.size - HEADER_SIZE };
+  TsPerfSlice body = { whole.bytes + HEADER_SIZE, whole.size - HEADER_SIZE };
   guint64 feature;
 
   switch (type)
@@ -246,7 +246,7 @@ read_record (TsPerfParser *self, const guint8 *bytes)
     }
   else if (header.type == FINISHED_ROUND)
     ts_perf_sorter_end_round (self->sorter);
-  else if (!read_tool_record (self, header.type, (TsPerfSpan){ bytes, header.size }))
+  else if (!read_tool_record (self, header.type, (TsPerfSlice){ bytes, header.size }))
     skip (self, self->offset);
   return header.type == FINISHED_ROUND;
 }
@@ -277,15 +277,15 @@ inflate (TsPerfParser *self)
   /* Each record holds a flushed piece of the stream, so nothing out and nothing left is its end. */
   if (ZSTD_isError (ZSTD_decompressStream (self->zstd, &out, &self->compressed)))
     give_up (self, self->offset);
-  self->inflated.input = (TsPerfSpan){ self->inflated_bytes, out.pos };
+  self->inflated.input = (TsPerfSlice){ self->inflated_bytes, out.pos };
   self->is_inflating = out.pos > 0 || self->compressed.pos < self->compressed.size;
 }
 
 static void
 read_attached (TsPerfParser *self)
 {
-  TsPerfSpan piece =
-      ts_perf_take_span (&self->file.input, MIN (self->n_attached, self->file.input.size));
+  TsPerfSlice piece =
+      ts_perf_take_slice (&self->file.input, MIN (self->n_attached, self->file.input.size));
   GByteArray *data = self->tracing_data;
 
   self->n_attached -= piece.size;
@@ -296,7 +296,7 @@ read_attached (TsPerfParser *self)
   if (self->n_attached > 0)
     return;
   if (!ts_perf_info_add_feature (self->info, TS_PERF_TRACING_DATA,
-                                 (TsPerfSpan){ data->data, data->len }))
+                                 (TsPerfSlice){ data->data, data->len }))
     skip (self, self->offset);
   g_clear_pointer (&self->tracing_data, g_byte_array_unref);
 }
@@ -410,7 +410,7 @@ ts_perf_parser_has_ended (const TsPerfParser *self)
 void
 ts_perf_parser_push (TsPerfParser *self, const guint8 *bytes, gsize size)
 {
-  self->file.input = (TsPerfSpan){ bytes, size };
+  self->file.input = (TsPerfSlice){ bytes, size };
 }
 
 void

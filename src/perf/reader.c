@@ -49,7 +49,7 @@ struct TsPerfReader
 gboolean
 ts_perf_has_magic (const guint8 *bytes, gsize size)
 {
-  guint64 magic = ts_perf_take_u64 (&(TsPerfSpan){ bytes, size });
+  guint64 magic = ts_perf_take_u64 (&(TsPerfSlice){ bytes, size });
 
   return magic == MAGIC || magic == GUINT64_SWAP_LE_BE (MAGIC);
 }
@@ -97,7 +97,7 @@ check_head (const TsPerfReader *self, GError **error)
 
 /* Moves the front of @input to the head. Returns whether that is now whole, or never will be. */
 static gboolean
-fill_head (TsPerfReader *self, TsPerfSpan *input)
+fill_head (TsPerfReader *self, TsPerfSlice *input)
 {
   gsize n = MIN (input->size, sizeof self->head - self->head_size);
 
@@ -108,7 +108,7 @@ fill_head (TsPerfReader *self, TsPerfSpan *input)
 }
 
 static void
-begin_pipe_form (TsPerfReader *self, TsPerfSpan input)
+begin_pipe_form (TsPerfReader *self, TsPerfSlice input)
 {
   self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, sizeof self->head);
   ts_perf_parser_push (self->parser, input.bytes, input.size);
@@ -130,7 +130,7 @@ begin_file_form (TsPerfReader *self, GError **error)
 
 /* Damage to the compression is an early end. */
 static gboolean
-read_source (TsPerfReader *self, TsPerfSpan *input, GError **error)
+read_source (TsPerfReader *self, TsPerfSlice *input, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
@@ -147,7 +147,7 @@ read_source (TsPerfReader *self, TsPerfSpan *input, GError **error)
 }
 
 static gboolean
-append (TsPerfReader *self, TsPerfSpan bytes, GError **error)
+append (TsPerfReader *self, TsPerfSlice bytes, GError **error)
 {
   while (bytes.size > 0)
     {
@@ -159,7 +159,7 @@ append (TsPerfReader *self, TsPerfSpan bytes, GError **error)
           g_prefix_error (error, _ ("Could not unpack it in %s: "), g_get_tmp_dir ());
           return FALSE;
         }
-      ts_perf_take_span (&bytes, MAX (n, 0));
+      ts_perf_take_slice (&bytes, MAX (n, 0));
     }
   return TRUE;
 }
@@ -182,7 +182,7 @@ check_unpacked_size (const TsPerfReader *self, GError **error)
 }
 
 static gboolean
-copy_source (TsPerfReader *self, TsPerfSpan input, GError **error)
+copy_source (TsPerfReader *self, TsPerfSlice input, GError **error)
 {
   g_autofree char *path = NULL;
 
@@ -191,7 +191,7 @@ copy_source (TsPerfReader *self, TsPerfSpan input, GError **error)
     return FALSE;
   unlink (path);
   fcntl (self->fd, F_SETFD, FD_CLOEXEC);
-  if (!append (self, (TsPerfSpan){ (const guint8 *) &self->head, sizeof self->head }, error))
+  if (!append (self, (TsPerfSlice){ (const guint8 *) &self->head, sizeof self->head }, error))
     return FALSE;
   do
     if (!append (self, input, error) || !check_unpacked_size (self, error)
@@ -223,7 +223,7 @@ TsPerfReader *
 ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsPerfReader) self = reader_new (-1);
-  TsPerfSpan input = { 0 };
+  TsPerfSlice input = { 0 };
 
   if (!ts_perf_check_support (error))
     return NULL;
@@ -281,7 +281,7 @@ is_wanted (const TsPerfReader *self, const TsPerfRecord *record)
 
 /* These three return TS_PERF_READ_RECORD to go on. */
 static TsPerfRead
-read_fd (TsPerfReader *self, TsPerfSpan *input, GError **error)
+read_fd (TsPerfReader *self, TsPerfSlice *input, GError **error)
 {
   gssize n;
 
@@ -295,13 +295,13 @@ read_fd (TsPerfReader *self, TsPerfSpan *input, GError **error)
       ts_fail_by_errno (NULL, error);
       return TS_PERF_READ_ERROR;
     }
-  *input = (TsPerfSpan){ self->buffer, n };
+  *input = (TsPerfSlice){ self->buffer, n };
   self->n_left -= self->has_size ? n : 0;
   return TS_PERF_READ_RECORD;
 }
 
 static TsPerfRead
-begin_stream (TsPerfReader *self, TsPerfSpan input, GError **error)
+begin_stream (TsPerfReader *self, TsPerfSlice input, GError **error)
 {
   if (!fill_head (self, &input))
     return TS_PERF_READ_RECORD;
@@ -315,7 +315,7 @@ begin_stream (TsPerfReader *self, TsPerfSpan input, GError **error)
 static TsPerfRead
 feed (TsPerfReader *self, GError **error)
 {
-  TsPerfSpan input = { 0 };
+  TsPerfSlice input = { 0 };
   TsPerfRead outcome;
 
   if (self->parser != NULL && ts_perf_parser_has_ended (self->parser))

@@ -49,17 +49,17 @@ static gboolean
 read_events (File *file, const Header *header, TsPerfInfo *info)
 {
   g_autofree guint8 *bytes = read_section (file, header->attrs);
-  TsPerfSpan attrs = { bytes, bytes != NULL ? header->attrs.size : 0 };
+  TsPerfSlice attrs = { bytes, bytes != NULL ? header->attrs.size : 0 };
 
   while (attrs.size > 0)
     {
-      TsPerfSpan attr = ts_perf_take_span (&attrs, header->attr_size - sizeof (TsPerfSection));
+      TsPerfSlice attr = ts_perf_take_slice (&attrs, header->attr_size - sizeof (TsPerfSection));
       g_autofree guint8 *ids = NULL;
       TsPerfSection section;
 
       ts_perf_take (&attrs, &section, sizeof section);
       ids = attrs.is_short ? NULL : read_section (file, section);
-      if (ids == NULL || !ts_perf_info_add_event (info, attr, (TsPerfSpan){ ids, section.size }))
+      if (ids == NULL || !ts_perf_info_add_event (info, attr, (TsPerfSlice){ ids, section.size }))
         return FALSE;
     }
   return info->events->len > 0;
@@ -78,7 +78,7 @@ read_feature (File *file, guint64 offset, guint feature, TsPerfInfo *info)
     return TRUE;
   bytes = read_section (file, section);
   return bytes != NULL
-         && ts_perf_info_add_feature (info, feature, (TsPerfSpan){ bytes, section.size });
+         && ts_perf_info_add_feature (info, feature, (TsPerfSlice){ bytes, section.size });
 }
 
 static gboolean

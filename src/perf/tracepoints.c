@@ -19,7 +19,7 @@ G_LOCK_DEFINE_STATIC (tokenizer);
 /* How to print the event is left out: it is a C expression, and is never used. The library crashes
  * on some malformed fields and leaks on attributes, so it is given only the kernel's plain form. */
 static gboolean
-add_format (struct tep_handle *formats, const char *system, TsPerfSpan text)
+add_format (struct tep_handle *formats, const char *system, TsPerfSlice text)
 {
   g_autofree char *whole = g_strndup ((const char *) text.bytes, MIN (text.size, MAX_FORMAT_SIZE));
   g_auto (GStrv) parts = g_regex_split_simple (ATTRIBUTE, whole, G_REGEX_RAW, 0);
@@ -43,14 +43,14 @@ add_format (struct tep_handle *formats, const char *system, TsPerfSpan text)
   return status == 0;
 }
 
-static TsPerfSpan
-take_file (TsPerfSpan *data)
+static TsPerfSlice
+take_file (TsPerfSlice *data)
 {
-  return ts_perf_take_span (data, ts_perf_take_u64 (data));
+  return ts_perf_take_slice (data, ts_perf_take_u64 (data));
 }
 
 static void
-add_system (struct tep_handle *formats, const char *system, TsPerfSpan *data)
+add_system (struct tep_handle *formats, const char *system, TsPerfSlice *data)
 {
   for (guint32 n = ts_perf_take_u32 (data); n > 0 && !data->is_short; n--)
     if (!add_format (formats, system, take_file (data)))
@@ -58,7 +58,7 @@ add_system (struct tep_handle *formats, const char *system, TsPerfSpan *data)
 }
 
 TsTracepoints *
-ts_tracepoints_new (TsPerfSpan *data)
+ts_tracepoints_new (TsPerfSlice *data)
 {
   struct tep_handle *formats = tep_alloc ();
   char magic[sizeof MAGIC - 1];
@@ -109,38 +109,38 @@ ts_perf_event_list_fields (const TsPerfEvent *event)
   return g_strv_builder_end (names);
 }
 
-static TsPerfSpan
-slice (const TsPerfRecord *record, guint64 offset, guint64 size)
+static TsPerfSlice
+part_of (const TsPerfRecord *record, guint64 offset, guint64 size)
 {
-  TsPerfSpan raw = { record->sample.raw, record->sample.raw_size };
+  TsPerfSlice raw = { record->sample.raw, record->sample.raw_size };
 
-  ts_perf_take_span (&raw, offset);
-  return raw.is_short ? raw : ts_perf_take_span (&raw, size);
+  ts_perf_take_slice (&raw, offset);
+  return raw.is_short ? raw : ts_perf_take_slice (&raw, size);
 }
 
 /* A dynamic field holds the size and the place of its contents. */
-static TsPerfSpan
+static TsPerfSlice
 locate (const TsPerfRecord *record, const struct tep_format_field *format)
 {
-  TsPerfSpan span = slice (record, format->offset, format->size);
+  TsPerfSlice slice = part_of (record, format->offset, format->size);
   guint64 base =
       format->flags & TEP_FIELD_IS_RELATIVE ? (guint64) format->offset + format->size : 0;
   guint32 place;
 
   if (!(format->flags & TEP_FIELD_IS_DYNAMIC))
-    return span;
-  place = ts_perf_take_u32 (&span);
-  return span.is_short ? span : slice (record, base + (place & G_MAXUINT16), place >> 16);
+    return slice;
+  place = ts_perf_take_u32 (&slice);
+  return slice.is_short ? slice : part_of (record, base + (place & G_MAXUINT16), place >> 16);
 }
 
 static guint64
-read_number (TsPerfSpan span, gboolean is_signed)
+read_number (TsPerfSlice slice, gboolean is_signed)
 {
-  guint64 sign = G_GUINT64_CONSTANT (1) << (8 * span.size - 1);
+  guint64 sign = G_GUINT64_CONSTANT (1) << (8 * slice.size - 1);
   guint64 number = 0;
 
-  memcpy ((guint8 *) &number + (G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof number - span.size : 0),
-          span.bytes, span.size);
+  memcpy ((guint8 *) &number + (G_BYTE_ORDER == G_BIG_ENDIAN ? sizeof number - slice.size : 0),
+          slice.bytes, slice.size);
   return is_signed ? (number ^ sign) - sign : number;
 }
 
@@ -148,26 +148,26 @@ gboolean
 ts_perf_record_get_field (const TsPerfRecord *record, const char *name, TsPerfField *field)
 {
   const struct tep_format_field *format;
-  TsPerfSpan span;
+  TsPerfSlice slice;
 
   if (record->type != TS_PERF_SAMPLE || record->event->format == NULL || record->sample.raw == NULL)
     return FALSE;
   format = tep_find_any_field ((struct tep_event *) record->event->format, name);
   if (format == NULL)
     return FALSE;
-  span = locate (record, format);
-  *field = (TsPerfField){ TS_PERF_FIELD_BYTES, 0, span.bytes, span.size };
+  slice = locate (record, format);
+  *field = (TsPerfField){ TS_PERF_FIELD_BYTES, 0, slice.bytes, slice.size };
   if (format->flags & TEP_FIELD_IS_STRING && strstr (format->type, "char") != NULL)
     {
       field->kind = TS_PERF_FIELD_TEXT;
-      field->size = strnlen ((const char *) span.bytes, span.size);
+      field->size = strnlen ((const char *) slice.bytes, slice.size);
     }
-  else if (!(format->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC)) && span.size > 0
-           && span.size <= sizeof field->number)
+  else if (!(format->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC)) && slice.size > 0
+           && slice.size <= sizeof field->number)
     {
       field->kind =
           format->flags & TEP_FIELD_IS_SIGNED ? TS_PERF_FIELD_SIGNED : TS_PERF_FIELD_UNSIGNED;
-      field->number = read_number (span, field->kind == TS_PERF_FIELD_SIGNED);
+      field->number = read_number (slice, field->kind == TS_PERF_FIELD_SIGNED);
     }
-  return !span.is_short;
+  return !slice.is_short;
 }

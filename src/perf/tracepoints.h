@@ -1,12 +1,12 @@
 /* The formats of tracepoints, as perf copies them from tracefs. */
 #pragma once
 
-#include "perf/span.h"
+#include "perf/slice.h"
 
 typedef struct TsTracepoints TsTracepoints;
 
 /* Keeps what it can read. Damage leaves @data short. */
-TsTracepoints *ts_tracepoints_new (TsPerfSpan *data);
+TsTracepoints *ts_tracepoints_new (TsPerfSlice *data);
 void ts_tracepoints_free (TsTracepoints *tracepoints);
 
 /* For TsPerfEvent.format. */

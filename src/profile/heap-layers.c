@@ -20,7 +20,7 @@ compare_numbers (gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-choose_bands (const TsHeap *heap, TsCensusSpan span, guint max_bands)
+choose_bands (const TsHeap *heap, TsCensusRange within, guint max_bands)
 {
   GArray *bands = g_array_sized_new (FALSE, FALSE, sizeof (guint), heap->n_bands);
   g_autofree double *sums = g_new (double, heap->n_bands);
@@ -28,7 +28,7 @@ choose_bands (const TsHeap *heap, TsCensusSpan span, guint max_bands)
 
   for (guint i = 0; i < heap->n_bands; i++)
     {
-      sums[i] = ts_heap_band_figures (&heap->bands[i], span).sum;
+      sums[i] = ts_heap_band_figures (&heap->bands[i], within).sum;
       g_array_append_val (bands, i);
     }
   if (heap->n_bands <= max_bands)

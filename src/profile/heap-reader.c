@@ -227,7 +227,7 @@ rank_bands (TsHeap *heap, GArray *bands)
     {
       RankedBand next = { .band = g_array_index (bands, TsHeapBand, i) };
 
-      next.sum = ts_heap_band_figures (&next.band, (TsCensusSpan){ 0, heap->n_censuses }).sum;
+      next.sum = ts_heap_band_figures (&next.band, (TsCensusRange){ 0, heap->n_censuses }).sum;
       band_resize (&next.band, next.band.n_samples);
       if (next.band.n_samples > 0)
         g_array_append_val (ranked, next);

@@ -42,18 +42,18 @@ ts_heap_table_new (const TsScope *scope, const char *search, GCancellable *cance
   const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
   g_autofree char *folded = ts_text_fold_case (ts_text (search != NULL ? search : ""));
   g_autoptr (TsTable) table = ts_table_new (columns, TS_N_BAND_COLUMNS);
-  TsCensusSpan span;
+  TsCensusRange within;
 
   if (heap == NULL)
     return NULL;
   g_strstrip (folded);
-  span = ts_heap_censuses_in (heap, scope->range);
+  within = ts_heap_censuses_in (heap, scope->range);
   ts_table_borrow_text (table, ts_snapshot_ref (scope->snapshot),
                         (GDestroyNotify) ts_snapshot_unref);
   for (guint i = 0; i < heap->n_bands; i++)
     {
       const TsHeapBand *band = &heap->bands[i];
-      TsBandFigures figures = ts_heap_band_figures (band, span);
+      TsBandFigures figures = ts_heap_band_figures (band, within);
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;

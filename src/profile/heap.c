@@ -39,11 +39,11 @@ count_censuses_before (const TsHeap *heap, TsTime time)
   return ts_count_earlier (heap->censuses, heap->n_censuses, sizeof (TsCensus), time);
 }
 
-TsCensusSpan
+TsCensusRange
 ts_heap_censuses_in (const TsHeap *heap, TsRange range)
 {
-  return (TsCensusSpan){ count_censuses_before (heap, range.start),
-                         count_censuses_before (heap, MAX (range.start, range.end)) };
+  return (TsCensusRange){ count_censuses_before (heap, range.start),
+                          count_censuses_before (heap, MAX (range.start, range.end)) };
 }
 
 guint
@@ -93,12 +93,12 @@ ts_heap_band_bytes_at (const TsHeapBand *band, guint census)
 }
 
 TsBandFigures
-ts_heap_band_figures (const TsHeapBand *band, TsCensusSpan span)
+ts_heap_band_figures (const TsHeapBand *band, TsCensusRange within)
 {
-  TsBandFigures figures = { .peak_census = span.first };
-  guint end = ts_heap_band_count_before (band, span.end);
+  TsBandFigures figures = { .peak_census = within.first };
+  guint end = ts_heap_band_count_before (band, within.end);
 
-  for (guint i = ts_heap_band_count_before (band, span.first); i < end; i++)
+  for (guint i = ts_heap_band_count_before (band, within.first); i < end; i++)
     {
       figures.sum += (double) band->bytes[i];
       if (band->bytes[i] > figures.peak)
@@ -109,19 +109,19 @@ ts_heap_band_figures (const TsHeapBand *band, TsCensusSpan span)
     }
   if (figures.peak > 0)
     figures.growth =
-        ts_heap_band_bytes_at (band, span.end - 1) - ts_heap_band_bytes_at (band, span.first);
+        ts_heap_band_bytes_at (band, within.end - 1) - ts_heap_band_bytes_at (band, within.first);
   return figures;
 }
 
-/* @time lies within @span. */
+/* @time lies between the first and the last census of @within. */
 static double
-interpolate (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span, TsTime time)
+interpolate (const TsHeap *heap, const TsHeapBand *band, TsCensusRange within, TsTime time)
 {
-  guint next = CLAMP (count_censuses_before (heap, time), span.first, span.end - 1);
+  guint next = CLAMP (count_censuses_before (heap, time), within.first, within.end - 1);
   const TsCensus *census = &heap->censuses[next];
   double after = (double) ts_heap_band_bytes_at (band, next);
 
-  if (next == span.first || census->time <= time)
+  if (next == within.first || census->time <= time)
     return after;
   return after
          + ((double) ts_heap_band_bytes_at (band, next - 1) - after)
@@ -129,21 +129,21 @@ interpolate (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span, TsTi
 }
 
 void
-ts_heap_band_sparkline (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span,
+ts_heap_band_sparkline (const TsHeap *heap, const TsHeapBand *band, TsCensusRange within,
                         double *points, guint n_points)
 {
-  guint end = ts_heap_band_count_before (band, span.end);
+  guint end = ts_heap_band_count_before (band, within.end);
   TsTime start;
   double step;
 
   memset (points, 0, n_points * sizeof (double));
-  if (span.first == span.end || n_points == 0)
+  if (within.first == within.end || n_points == 0)
     return;
-  start = heap->censuses[span.first].time;
-  step = (double) (heap->censuses[span.end - 1].time - start) / MAX (n_points - 1, 1);
+  start = heap->censuses[within.first].time;
+  step = (double) (heap->censuses[within.end - 1].time - start) / MAX (n_points - 1, 1);
   for (guint i = 0; i < n_points; i++)
-    points[i] = interpolate (heap, band, span, start + llround (step * i));
-  for (guint i = ts_heap_band_count_before (band, span.first); i < end && step > 0; i++)
+    points[i] = interpolate (heap, band, within, start + llround (step * i));
+  for (guint i = ts_heap_band_count_before (band, within.first); i < end && step > 0; i++)
     {
       double place = (double) (heap->censuses[band->censuses[i]].time - start) / step;
       double *point = &points[MIN ((guint) (place + 0.5), n_points - 1)];

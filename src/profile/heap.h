@@ -61,13 +61,13 @@ typedef struct
 {
   guint first;
   guint end;
-} TsCensusSpan;
+} TsCensusRange;
 
 typedef struct
 {
   gint64 peak;
   guint peak_census; /* the first that has the peak */
-  gint64 growth;     /* from the span's first census to its last */
+  gint64 growth;     /* from the range's first census to its last */
   double sum;
 } TsBandFigures;
 
@@ -89,7 +89,7 @@ const char *ts_breakdown_describe (TsBreakdown breakdown);
 /* Translated: which flags give a log a heap profile. */
 const char *ts_heap_advice (void);
 
-TsCensusSpan ts_heap_censuses_in (const TsHeap *heap, TsRange range);
+TsCensusRange ts_heap_censuses_in (const TsHeap *heap, TsRange range);
 
 /* The census that is closest to @time. There must be one. */
 guint ts_heap_nearest_census (const TsHeap *heap, TsTime time);
@@ -101,10 +101,10 @@ int ts_heap_find_band (const TsHeap *heap, TsText name);
 guint ts_heap_band_count_before (const TsHeapBand *band, guint census);
 gint64 ts_heap_band_bytes_at (const TsHeapBand *band, guint census);
 
-/* This and the next cost the band's samples in @span. */
-TsBandFigures ts_heap_band_figures (const TsHeapBand *band, TsCensusSpan span);
+/* This and the next cost the band's samples in @within. */
+TsBandFigures ts_heap_band_figures (const TsHeapBand *band, TsCensusRange within);
 
-/* The band at @n_points evenly spaced times from the span's first census to its last: straight
+/* The band at @n_points evenly spaced times from the range's first census to its last: straight
  * between censuses, and their highest where several share a point. */
-void ts_heap_band_sparkline (const TsHeap *heap, const TsHeapBand *band, TsCensusSpan span,
+void ts_heap_band_sparkline (const TsHeap *heap, const TsHeapBand *band, TsCensusRange within,
                              double *points, guint n_points);

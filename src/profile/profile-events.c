@@ -85,16 +85,17 @@ static TsProfile *
 make_heap (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 {
   const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
-  TsCensusSpan span;
+  TsCensusRange within;
   TsProfile *profile;
 
   if (heap == NULL)
     return NULL;
-  span = ts_heap_censuses_in (heap, scope->range);
+  within = ts_heap_censuses_in (heap, scope->range);
   profile = ts_profile_new (heap->stacks, TS_WEIGHT_BYTES, ts_scope_span (scope));
-  for (guint i = 0; i < heap->n_bands && span.end > span.first; i++)
+  for (guint i = 0; i < heap->n_bands && within.end > within.first; i++)
     {
-      double mean = ts_heap_band_figures (&heap->bands[i], span).sum / (span.end - span.first);
+      double mean =
+          ts_heap_band_figures (&heap->bands[i], within).sum / (within.end - within.first);
 
       ts_profile_add (profile, heap->bands[i].stack, llround (MIN (mean, (double) TS_TIME_MAX)));
     }

@@ -72,7 +72,7 @@ ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, gsize s
     return ts_filter_has_cap (scope->filter, series->cap);
   running = ts_thread_set_index_running (scope->filter->index, series->cap);
   return ts_filter_has_cap (scope->filter, series->cap) && running != NULL
-         && ts_state_series_span_at (running, time).state == TS_CAP_RUNNING;
+         && ts_state_series_interval_at (running, time).state == TS_CAP_RUNNING;
 }
 
 TsProfile *

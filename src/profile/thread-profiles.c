@@ -156,7 +156,8 @@ runs_begin (const TsLane *lane, TsRange range)
 {
   Runs runs;
 
-  range.start = MIN (range.start, ts_state_series_span_at (&lane->states, range.start).range.start);
+  range.start =
+      MIN (range.start, ts_state_series_interval_at (&lane->states, range.start).range.start);
   runs.cursor = ts_cursor_new_for_lanes (
       &lane, 1, range, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD), TS_TIES_IN_FILE_ORDER);
   runs.next = ts_cursor_next (runs.cursor);

@@ -96,7 +96,7 @@ copy_open_gaps (const TsCut *cut, TsWriter *writer)
 
       states.known_from = 0;
       states.known_until = TS_TIME_MAX;
-      if (ts_state_series_span_at (&states, time).state == TS_CAP_UNKNOWN)
+      if (ts_state_series_interval_at (&states, time).state == TS_CAP_UNKNOWN)
         add_gap (cut, cut->snapshot->lanes[i].cap, time, writer);
     }
 }

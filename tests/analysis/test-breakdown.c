@@ -70,7 +70,7 @@ classify (const TsSnapshot *snapshot, TsTime time, guint64 *counts)
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
-      TsCapState state = ts_state_series_span_at (&snapshot->lanes[i].states, time).state;
+      TsCapState state = ts_state_series_interval_at (&snapshot->lanes[i].states, time).state;
 
       if (ts_cap_state_is_gc (state))
         counts[snapshot->n_caps == 1

@@ -53,7 +53,7 @@ check_problem (const TsSnapshot *snapshot, gsize index, gsize start, gsize end, 
 static TsCapState
 state_at (const TsSnapshot *snapshot, guint cap, TsTime time)
 {
-  return ts_state_series_span_at (&ts_snapshot_find_lane (snapshot, cap)->states, time).state;
+  return ts_state_series_interval_at (&ts_snapshot_find_lane (snapshot, cap)->states, time).state;
 }
 
 /* The stop event before the blow goes too: the damage may have begun inside it. */

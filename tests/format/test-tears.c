@@ -151,8 +151,8 @@ check_peak (const char *path, gint64 low, gint64 high)
   gint64 peak = 0;
 
   for (guint i = 0; i < heap->n_bands; i++)
-    peak = MAX (peak,
-                ts_heap_band_figures (&heap->bands[i], (TsCensusSpan){ 0, heap->n_censuses }).peak);
+    peak = MAX (
+        peak, ts_heap_band_figures (&heap->bands[i], (TsCensusRange){ 0, heap->n_censuses }).peak);
   g_assert_cmpint (peak, >=, low);
   g_assert_cmpint (peak, <=, high);
 }

@@ -86,7 +86,7 @@ check_span (const TsStateSeries *series, TsTime start, TsTime end, TsCapState st
 
   for (gsize i = 0; i < G_N_ELEMENTS (probes) && start < end; i++)
     {
-      TsStateSpan span = ts_state_series_span_at (series, probes[i]);
+      TsStateInterval span = ts_state_series_interval_at (series, probes[i]);
 
       g_assert_cmpint (span.state, ==, state);
       g_assert_cmpint (span.range.start, ==, start);

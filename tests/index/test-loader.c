@@ -216,7 +216,7 @@ check_consistent (const TsSnapshot *snapshot)
       g_assert_cmpint (times.ns[TS_CAP_IDLE] + times.ns[TS_CAP_RUNNING] + ts_cap_times_gc (&times)
                            + times.ns[TS_CAP_UNKNOWN],
                        ==, end);
-      g_assert_true (ts_range_contains (ts_state_series_span_at (states, end).range, end));
+      g_assert_true (ts_range_contains (ts_state_series_interval_at (states, end).range, end));
     }
 }
 

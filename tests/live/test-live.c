@@ -238,8 +238,8 @@ test_reconnection (void)
   send_seconds (mock, 25, 32);
   WAIT_UNTIL (mock->live, status.state == TS_LIVE_RECONNECTING && status.n_trims == 1);
   snapshot = ts_live_snapshot (mock->live);
-  g_assert_cmpint (ts_state_series_span_at (&snapshot->lanes[0].states, 22 * TS_SECOND).state, ==,
-                   TS_CAP_UNKNOWN);
+  g_assert_cmpint (ts_state_series_interval_at (&snapshot->lanes[0].states, 22 * TS_SECOND).state,
+                   ==, TS_CAP_UNKNOWN);
   g_assert_cmpuint (
       ts_scope_count_events (&(TsScope){ snapshot, NULL, { 15 * TS_SECOND, TS_TIME_MAX } }), ==,
       24);
@@ -413,8 +413,8 @@ test_keep_lagging (void)
   ts_assert_contains (events, "fresh");
   g_assert_null (strstr (events, "stale"));
   g_assert_cmpint (snapshot->span.start, >, 84 * TS_SECOND);
-  g_assert_cmpint (ts_state_series_span_at (&snapshot->lanes[1].states, 95 * TS_SECOND).state, ==,
-                   TS_CAP_RUNNING);
+  g_assert_cmpint (ts_state_series_interval_at (&snapshot->lanes[1].states, 95 * TS_SECOND).state,
+                   ==, TS_CAP_RUNNING);
   clock = ts_snapshot_find_metadata (snapshot, TS_EVENT_WALL_CLOCK);
   g_assert_cmpuint (ts_event_get (clock, "seconds").number, ==, 1000 + clock->time / TS_SECOND);
 }

@@ -327,7 +327,7 @@ test_ranges (void)
   scope.range = TS_RANGE_ALL;
   found = ts_heap_table_new (&scope, " üN ", NULL);
   g_assert_cmpuint (found->n_rows, ==, 1);
-  ts_heap_band_sparkline (heap, &heap->bands[1], (TsCensusSpan){ 0, 3 }, points,
+  ts_heap_band_sparkline (heap, &heap->bands[1], (TsCensusRange){ 0, 3 }, points,
                           G_N_ELEMENTS (points));
   for (gsize i = 0; i < G_N_ELEMENTS (line); i++)
     g_assert_cmpfloat_with_epsilon (points[i], line[i], 1e-9);

@@ -63,7 +63,7 @@ test_fullest (void)
         {
           most = MAX (most, censuses[end - 1].bytes);
           g_assert_cmpint (
-              censuses[ts_heap_stack_fullest (stack, (TsCensusSpan){ first, end })].bytes, ==,
+              censuses[ts_heap_stack_fullest (stack, (TsCensusRange){ first, end })].bytes, ==,
               most);
         }
     }

@@ -44,9 +44,9 @@ ts_test_describe (const TsSnapshot *snapshot)
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     append_number (output->text, event->thread, '\n');
   for (guint i = 0; i < snapshot->n_caps; i++)
-    for (TsStateSpan span = { 0 }; span.range.end < TS_TIME_MAX;)
+    for (TsStateInterval span = { 0 }; span.range.end < TS_TIME_MAX;)
       {
-        span = ts_state_series_span_at (&snapshot->lanes[i].states, span.range.end);
+        span = ts_state_series_interval_at (&snapshot->lanes[i].states, span.range.end);
         append_number (output->text, span.state, ' ');
         append_number (output->text, span.range.end, '\n');
       }

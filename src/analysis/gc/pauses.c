@@ -39,7 +39,7 @@ find_arrival (const TsLane *lane, TsRange wait)
 
   for (TsTime time = wait.end; time >= wait.start;)
     {
-      TsStateSpan span = ts_state_series_span_at (&lane->states, time);
+      TsStateInterval span = ts_state_series_interval_at (&lane->states, time);
 
       arrival.is_unknown |= span.state == TS_CAP_UNKNOWN;
       if (span.state == TS_CAP_GC_WAITING && span.range.start >= wait.start)

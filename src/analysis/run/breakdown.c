@@ -230,7 +230,8 @@ find_losses (Sweep *sweep, const TsLane *lane, TsRange range)
                      : (TsRange){ half.end, part.end };
         }
       add_change (sweep, (Change){ part.start, lane->cap, IS_LOST });
-      range.start = MIN (range.end, ts_state_series_span_at (&lane->states, part.start).range.end);
+      range.start =
+          MIN (range.end, ts_state_series_interval_at (&lane->states, part.start).range.end);
     }
 }
 
@@ -265,7 +266,7 @@ start_caps (Sweep *sweep, TsTime time)
       sweep->n_doing[cap->doing] += cap->is_chosen;
       sweep->n_on_duty[cap->duty]++;
       update (sweep, cap,
-              time > 0 ? ts_state_series_span_at (&lane->states, time - 1).state : TS_CAP_IDLE,
+              time > 0 ? ts_state_series_interval_at (&lane->states, time - 1).state : TS_CAP_IDLE,
               duty_at (lane, time));
       for (guint k = 0; k < own->len; k++)
         {

@@ -9,7 +9,7 @@ first_activity (const TsSnapshot *snapshot)
   TsTime first = TS_TIME_MAX;
 
   for (guint i = 0; i < snapshot->n_caps; i++)
-    first = MIN (first, ts_state_series_span_at (&snapshot->lanes[i].states, 0).range.end);
+    first = MIN (first, ts_state_series_interval_at (&snapshot->lanes[i].states, 0).range.end);
   return first;
 }
 
@@ -42,7 +42,7 @@ ts_list_absences (const TsSnapshot *snapshot)
       else if (fact->kind == TS_EVENT_CAP_DISABLE)
         g_array_append_vals (absences, &(TsRange){ fact->time, TS_TIME_MAX }, 1);
       else if (fact->kind == TS_EVENT_CAP_CREATE && last == NULL && fact->time > started
-               && fact->time <= ts_state_series_span_at (&lane->states, 0).range.end)
+               && fact->time <= ts_state_series_interval_at (&lane->states, 0).range.end)
         g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
     }
   return by_lane;
@@ -54,7 +54,7 @@ is_flush (const TsLane *lane, TsRange gap)
 {
   return gap.start >= 0 && gap.start < gap.end && gap.end < TS_TIME_MAX
          && ts_lane_count_before (lane, gap.start) == ts_lane_count_before (lane, gap.end + 1)
-         && ts_state_series_span_at (&lane->states, gap.start).state != TS_CAP_UNKNOWN;
+         && ts_state_series_interval_at (&lane->states, gap.start).state != TS_CAP_UNKNOWN;
 }
 
 GArray *

@@ -51,7 +51,7 @@ find_runs_under_way (Scan *scan, TsTime time)
   for (guint i = 0; time > 0 && i < scan->snapshot->n_caps; i++)
     {
       const TsLane *lane = &scan->snapshot->lanes[i];
-      TsStateSpan span = ts_state_series_span_at (&lane->states, time - 1);
+      TsStateInterval span = ts_state_series_interval_at (&lane->states, time - 1);
       TsEvent run;
 
       if (span.state == TS_CAP_RUNNING
@@ -64,15 +64,15 @@ static Waker
 poster_of (const Scan *scan, const TsEvent *wake)
 {
   Run run = scan->runs[MIN (wake->cap, TS_MAX_CAPS)];
-  TsStateSpan span;
+  TsStateInterval span;
 
   if (wake->kind != TS_EVENT_WAKE_THREAD || wake->cap >= TS_MAX_CAPS || run.thread == 0
       || run.thread == wake->thread)
     return NO_WAKER;
 
   /* The run's end may be among events that were lost. */
-  span = ts_state_series_span_at (&ts_snapshot_find_lane (scan->snapshot, wake->cap)->states,
-                                  MAX (wake->time - 1, run.since));
+  span = ts_state_series_interval_at (&ts_snapshot_find_lane (scan->snapshot, wake->cap)->states,
+                                      MAX (wake->time - 1, run.since));
   return span.state == TS_CAP_RUNNING ? (Waker){ run.thread, wake->cap } : NO_WAKER;
 }
 

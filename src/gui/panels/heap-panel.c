@@ -37,7 +37,7 @@ struct _TsHeapPanel
   TsTableView *view;
 
   Work *shown; /* or NULL */
-  TsCensusSpan span;
+  TsCensusRange span;
   char *chosen; /* a band's name, since its number changes while a log loads; or NULL */
 };
 

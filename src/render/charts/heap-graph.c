@@ -104,7 +104,7 @@ read_column (const TsHeapGraph *graph, TsRange range, double *tops)
 {
   const TsHeap *heap = graph->stack->heap;
   const TsViewport *viewport = &graph->view->viewport;
-  TsCensusSpan span = ts_heap_censuses_in (heap, range);
+  TsCensusRange span = ts_heap_censuses_in (heap, range);
   const TsCensus *next = &heap->censuses[span.end];
   double share;
 
@@ -115,7 +115,7 @@ read_column (const TsHeapGraph *graph, TsRange range, double *tops)
 
       if (fabs (distance) <= LONE_REACH
           && ts_range_contains (viewport->range, heap->censuses->time))
-        span = (TsCensusSpan){ 0, 1 };
+        span = (TsCensusRange){ 0, 1 };
     }
   if (span.first < span.end)
     {
@@ -237,7 +237,7 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsSc
 static void
 build_marks (const TsHeap *heap, const Plot *plot, const TsFrame *frame, TsScene *scene)
 {
-  TsCensusSpan span = ts_heap_censuses_in (heap, frame->viewport->range);
+  TsCensusRange span = ts_heap_censuses_in (heap, frame->viewport->range);
 
   if (span.end - span.first > plot->box.width / MARK_SPACING)
     return;

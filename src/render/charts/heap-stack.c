@@ -70,7 +70,7 @@ ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord)
 }
 
 static guint32
-find_layers_in (const TsHeapLayers *layers, TsCensusSpan span)
+find_layers_in (const TsHeapLayers *layers, TsCensusRange span)
 {
   guint32 found = 0;
 
@@ -129,7 +129,7 @@ ts_heap_stack_free (TsHeapStack *stack)
 }
 
 guint
-ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusSpan span)
+ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange span)
 {
   gsize n = stack->heap->n_censuses;
   guint best = span.first;

@@ -28,7 +28,7 @@ void ts_heap_stack_free (TsHeapStack *stack);
 void ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord);
 
 /* The census with the most bytes in @span, which is not empty. Logarithmic. */
-guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusSpan span);
+guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange span);
 
 /* The layer that @band has to itself, or -1. */
 int ts_heap_stack_find (const TsHeapStack *stack, guint band);

@@ -154,7 +154,7 @@ build_runs (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times, T
   for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
     if (times[sweep.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, sweep.column))
       {
-        TsRange run = ts_state_series_span_at (&lane->states, frame->edges[sweep.column]).range;
+        TsRange run = ts_state_series_interval_at (&lane->states, frame->edges[sweep.column]).range;
 
         if (ts_wide_spans_add (&sweep, run, scene) && box.height >= frame->line_height - 2)
           label_run (frame, lane, run.start, sweep.bar, scene);
@@ -194,12 +194,12 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   const CapData *data = track->data;
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   Parts parts = divide (box, view);
-  TsStateSpan span;
+  TsStateInterval span;
 
   if (lane == NULL
       || (parts.ticks.height > 0 && y < parts.run.y + 2 && ts_ticks_hit (view, lane, x, found)))
     return;
-  span = ts_state_series_span_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
+  span = ts_state_series_interval_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
   if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
     ts_cap_describe_span (&view->scope, lane, span, found);
   else

@@ -71,7 +71,7 @@ describe_collection (const TsPause *pause, TsHit *hit)
 }
 
 void
-ts_cap_describe_span (const TsScope *scope, const TsLane *lane, TsStateSpan span, TsHit *hit)
+ts_cap_describe_span (const TsScope *scope, const TsLane *lane, TsStateInterval span, TsHit *hit)
 {
   TsRange range = { span.range.start,
                     CLAMP (scope->snapshot->expected_end, span.range.start, span.range.end) };
