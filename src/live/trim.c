@@ -103,7 +103,7 @@ index_cut (TsTrim *trim)
 
       if (!ts_cut_copy (cut, writer, copy_event, trim, trim->cancellable))
         return FALSE;
-      ts_trace_forget_threads (trim->trace, cut->margins->forgotten);
+      ts_trace_forget_threads (trim->trace, cut->context->forgotten);
     }
   ts_writer_finish (writer);
   index_output (trim);

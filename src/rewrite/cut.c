@@ -13,7 +13,7 @@ cut_free (gpointer data)
 {
   TsCut *cut = data;
 
-  g_clear_pointer (&cut->margins, ts_margins_free);
+  g_clear_pointer (&cut->context, ts_context_events_free);
   ts_snapshot_unref (cut->snapshot);
   g_free (cut);
 }
@@ -38,8 +38,8 @@ ts_cuts_new (const TsScope *scope, gboolean is_continued, GPtrArray *extents,
         ts_extent_inherit_problems (extent, scope);
       if (!ts_extent_describe (extent, process, is_continued, cancellable))
         return NULL;
-      cut->margins = ts_margins_new (cut->snapshot, extent, cancellable);
-      if (cut->margins == NULL)
+      cut->context = ts_context_events_new (cut->snapshot, extent, cancellable);
+      if (cut->context == NULL)
         return NULL;
     }
   return g_steal_pointer (&cuts);
@@ -88,7 +88,7 @@ add_gap (const TsCut *cut, guint16 cap, TsTime time, TsWriter *writer)
 static void
 copy_open_gaps (const TsCut *cut, TsWriter *writer)
 {
-  TsTime time = MAX (cut->margins->copied.start - 1, 0);
+  TsTime time = MAX (cut->context->copied.start - 1, 0);
 
   for (guint i = 0; i < cut->snapshot->n_caps; i++)
     {
@@ -125,10 +125,10 @@ copy_page (const TsCut *cut, const TsPage *page, TsWriter *writer, TsCopyFunc co
 
   for (const TsEvent *event = events; event < events + n_events; event++)
     if (ts_range_contains (cut->range, event->time)
-        || (ts_range_contains (cut->margins->copied, event->time)
+        || (ts_range_contains (cut->context->copied, event->time)
             && !ts_kind_set_has (&content, event->kind)))
       copy (writer, event, data);
-  if (ts_range_contains (cut->margins->copied, events[n_events - 1].time))
+  if (ts_range_contains (cut->context->copied, events[n_events - 1].time))
     copy_gap_after (cut, page, events[n_events - 1].time, writer);
 }
 
@@ -136,11 +136,11 @@ gboolean
 ts_cut_copy (const TsCut *cut, TsWriter *writer, TsCopyFunc copy, gpointer data,
              GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) pages = list_pages (cut->snapshot, cut->margins->copied);
+  g_autoptr (GPtrArray) pages = list_pages (cut->snapshot, cut->context->copied);
 
   if (cut->follows_another)
     ts_writer_add_divider (writer);
-  copy_all (cut->margins->before, writer, copy, data);
+  copy_all (cut->context->before, writer, copy, data);
   copy_open_gaps (cut, writer);
   for (guint i = 0; i < pages->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
@@ -151,7 +151,7 @@ ts_cut_copy (const TsCut *cut, TsWriter *writer, TsCopyFunc copy, gpointer data,
       if (ends_block && !ts_writer_flush (writer))
         break;
     }
-  copy_all (cut->margins->after, writer, copy, data);
+  copy_all (cut->context->after, writer, copy, data);
   return !g_cancellable_is_cancelled (cancellable);
 }
 

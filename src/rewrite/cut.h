@@ -1,9 +1,9 @@
 /* A range of a log as a log of its own. Its header says which range, and around the events of that
- * range stand the margins that they need. */
+ * range stand the context events that they need. */
 #pragma once
 
 #include "format/writer.h"
-#include "rewrite/margins.h"
+#include "rewrite/context-events.h"
 
 /* Writes a whole eventlog, for sharing. FALSE only if it was cancelled: closing @output reports a
  * failure to write. */
@@ -14,7 +14,7 @@ typedef struct
 {
   TsSnapshot *snapshot;
   TsRange range;
-  TsMargins *margins;
+  TsContextEvents *context;
   gboolean follows_another; /* process, in the same log */
   guint16 cap_offset;       /* what a merge adds to its capabilities */
 } TsCut;

@@ -1,4 +1,4 @@
-#include "rewrite/margins.h"
+#include "rewrite/context-events.h"
 
 #include "analysis/gc/nonmoving.h"
 #include "analysis/gc/pauses.h"
@@ -7,7 +7,7 @@
 #include "format/event-table.h"
 #include "index/cursor.h"
 #include "rewrite/open-waits.h"
-#include "rewrite/past.h"
+#include "rewrite/state-at-time.h"
 
 /* True wherever in the log they stand. */
 #define DEFINITION_KINDS                                                                           \
@@ -28,7 +28,7 @@ typedef struct
 {
   const TsSnapshot *snapshot;
   TsRange range;
-  TsMargins *margins;
+  TsContextEvents *context;
   TsIdMap *threads;   /* those that the result names */
   GHashTable *tables; /* the addresses of the info tables that it names */
 } Search;
@@ -120,7 +120,7 @@ finish_censuses (Search *search)
       if (!is_wanted)
         continue;
       note_names (search, event);
-      add_at (search->margins->after, *event, search->range.end);
+      add_at (search->context->after, *event, search->range.end);
     }
 }
 
@@ -164,7 +164,7 @@ finish_pause (Search *search, const TsLane *lane, TsTime from)
   const TsEvent *event;
 
   while ((event = ts_cursor_next (cursor)) != NULL && !ts_kind_set_has (&beginnings, event->kind))
-    g_array_append_vals (search->margins->after, event, 1);
+    g_array_append_vals (search->context->after, event, 1);
 }
 
 /* A rate is known only between two samples. */
@@ -176,7 +176,7 @@ add_next_sample (Search *search, const TsLane *lane, const TsArray *samples, TsK
 
   if (earlier < samples->length
       && ts_lane_find_event (lane, ts_array_time_at (samples, earlier), kind, &next))
-    g_array_append_val (search->margins->after, next);
+    g_array_append_val (search->context->after, next);
 }
 
 /* A synchronisation of the nonmoving collector belongs, whole, to the range it begins in. */
@@ -192,7 +192,7 @@ finish_sync (Search *search, TsTime end)
     {
       n_open = ts_nonmoving_open_after (n_open, event->kind);
       if (event->time >= search->range.end)
-        g_array_append_vals (search->margins->after, event, 1);
+        g_array_append_vals (search->context->after, event, 1);
     }
 }
 
@@ -212,16 +212,16 @@ static gboolean
 fill_before (Search *search, GCancellable *cancellable)
 {
   g_autoptr (GArray) census = find_open_census (search);
-  GArray *events = search->margins->before;
+  GArray *events = search->context->before;
 
   add_definitions (search, (TsRange){ 0, search->range.start },
                    TS_KINDS (DEFINITION_KINDS, CAPABILITY_KINDS), events);
   g_array_append_vals (events, census->data, census->len);
-  if (!ts_past_list_events (search->snapshot, search->range.start, search->threads, events,
-                            search->margins->forgotten, cancellable))
+  if (!ts_state_at_time_list_events (search->snapshot, search->range.start, search->threads, events,
+                                     search->context->forgotten, cancellable))
     return FALSE;
   /* A live log's late events could not be placed before a note. */
-  if (search->margins->forgotten == NULL && search->range.start > search->snapshot->span.start)
+  if (search->context->forgotten == NULL && search->range.start > search->snapshot->span.start)
     add_note (events, "The cut begins; the events before this restate what came earlier",
               search->range.start - 1);
   return TRUE;
@@ -232,12 +232,12 @@ fill_after (Search *search, GCancellable *cancellable)
 {
   TsTime end = search->range.end;
   TsTime waits_end =
-      ts_waits_finish (search->snapshot, search->range, search->margins->after, cancellable);
+      ts_waits_finish (search->snapshot, search->range, search->context->after, cancellable);
 
   if (end <= search->snapshot->span.end)
-    add_note (search->margins->after, "The cut ends; the events after this complete it", end);
+    add_note (search->context->after, "The cut ends; the events after this complete it", end);
   add_definitions (search, (TsRange){ end, TS_TIME_MAX },
-                   TS_KINDS (DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), search->margins->after);
+                   TS_KINDS (DEFINITION_KINDS, TS_EVENT_THREAD_LABEL), search->context->after);
   for (guint i = 0; i < ts_snapshot_n_lanes (search->snapshot); i++)
     {
       const TsLane *lane = &search->snapshot->lanes[i];
@@ -273,21 +273,22 @@ widen (const TsSnapshot *snapshot, TsRange range)
   return wider;
 }
 
-TsMargins *
-ts_margins_new (const TsSnapshot *snapshot, const TsExtent *extent, GCancellable *cancellable)
+TsContextEvents *
+ts_context_events_new (const TsSnapshot *snapshot, const TsExtent *extent,
+                       GCancellable *cancellable)
 {
-  g_autoptr (TsMargins) margins = g_new0 (TsMargins, 1);
+  g_autoptr (TsContextEvents) context = g_new0 (TsContextEvents, 1);
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
   g_autoptr (GHashTable) tables = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
-  Search search = { snapshot, widen (snapshot, extent->range), margins, threads, tables };
+  Search search = { snapshot, widen (snapshot, extent->range), context, threads, tables };
 
-  margins->copied = search.range;
-  margins->before = g_array_new (FALSE, FALSE, sizeof (TsEvent));
-  margins->after = g_array_new (FALSE, FALSE, sizeof (TsEvent));
+  context->copied = search.range;
+  context->before = g_array_new (FALSE, FALSE, sizeof (TsEvent));
+  context->after = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   if (extent->span.end == TS_TIME_MAX)
-    margins->forgotten = g_array_new (FALSE, FALSE, sizeof (guint32));
+    context->forgotten = g_array_new (FALSE, FALSE, sizeof (guint32));
   if (ts_range_equal (search.range, TS_RANGE_ALL))
-    return g_steal_pointer (&margins);
+    return g_steal_pointer (&context);
 
   for (guint i = 0; i < extent->spans->len; i++)
     *ts_id_map_slot (threads, g_array_index (extent->spans, TsCrossingSpan, i).stop_thread) = TRUE;
@@ -299,16 +300,16 @@ ts_margins_new (const TsSnapshot *snapshot, const TsExtent *extent, GCancellable
   if (search.range.start > 0 && !fill_before (&search, cancellable))
     return NULL;
   fill_after (&search, cancellable);
-  g_array_sort (margins->before, ts_compare_times);
-  g_array_sort (margins->after, ts_compare_times);
-  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&margins);
+  g_array_sort (context->before, ts_compare_times);
+  g_array_sort (context->after, ts_compare_times);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&context);
 }
 
 void
-ts_margins_free (TsMargins *margins)
+ts_context_events_free (TsContextEvents *context)
 {
-  g_array_unref (margins->before);
-  g_array_unref (margins->after);
-  g_clear_pointer (&margins->forgotten, g_array_unref);
-  g_free (margins);
+  g_array_unref (context->before);
+  g_array_unref (context->after);
+  g_clear_pointer (&context->forgotten, g_array_unref);
+  g_free (context);
 }

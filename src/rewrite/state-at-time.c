@@ -1,4 +1,4 @@
-#include "rewrite/past.h"
+#include "rewrite/state-at-time.h"
 
 #include "analysis/gc/nonmoving.h"
 #include "base/order.h"
@@ -321,8 +321,8 @@ past_clear (Past *past)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Past, past_clear)
 
 gboolean
-ts_past_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named, GArray *events,
-                     GArray *forgotten, GCancellable *cancellable)
+ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named,
+                              GArray *events, GArray *forgotten, GCancellable *cancellable)
 {
   TsKindSet others =
       TS_KINDS (TS_COLLECTION_KINDS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_SPARK_COUNTERS,

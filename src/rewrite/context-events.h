@@ -10,11 +10,11 @@ typedef struct
   GArray *before;    /* TsEvent, earlier than that, in time order */
   GArray *after;     /* the same from its end on */
   GArray *forgotten; /* guint32: the finished threads that are left out, if more events follow */
-} TsMargins;
+} TsContextEvents;
 
 /* For the one process of @snapshot, which must outlive them. NULL if cancelled. */
-TsMargins *ts_margins_new (const TsSnapshot *snapshot, const TsExtent *extent,
-                           GCancellable *cancellable);
-void ts_margins_free (TsMargins *margins);
+TsContextEvents *ts_context_events_new (const TsSnapshot *snapshot, const TsExtent *extent,
+                                        GCancellable *cancellable);
+void ts_context_events_free (TsContextEvents *context);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsMargins, ts_margins_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsContextEvents, ts_context_events_free)

@@ -14,5 +14,6 @@
  * @named has a value for each thread that matters even if it has finished, and gains one for each
  * that is alive. @forgotten (guint32), unless it is NULL, gains the threads that are left out.
  * FALSE if cancelled. */
-gboolean ts_past_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named,
-                              GArray *events, GArray *forgotten, GCancellable *cancellable);
+gboolean ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named,
+                                       GArray *events, GArray *forgotten,
+                                       GCancellable *cancellable);
