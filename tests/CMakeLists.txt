@@ -69,7 +69,7 @@ if(THREADSCOPE_GUI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gui/CMakeLists.txt)
 endif()
 
 if(THREADSCOPE_GUI)
-  threadscope_test(gui/source/test-source.c ts-gui)
+  threadscope_test(gui/source/test-source.c ts-gui-source)
 endif()
 
 if(THREADSCOPE_PYTHON)

@@ -25,7 +25,7 @@ static gboolean
 read_budget_file (const char *path, GPtrArray *budgets, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *text = ts_source_file_read (path, error);
+  g_autofree char *text = ts_text_file_read (path, error);
 
   if (text == NULL)
     g_prefix_error (error, "--budget %s: ", name);

@@ -22,14 +22,14 @@ target_compile_definitions(test-install PRIVATE TS_CMAKE="${CMAKE_COMMAND}"
                                                 TS_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 add_executable(views-fixture views-fixture.c)
-target_link_libraries(views-fixture PRIVATE ts-gui)
+target_link_libraries(views-fixture PRIVATE ts-gui-window)
 set_target_properties(views-fixture PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(test-panels PRIVATE TS_VIEWS_FIXTURE="$<TARGET_FILE:views-fixture>")
 add_dependencies(test-panels views-fixture)
 
 add_executable(interrupter interrupter/main.c interrupter/chores.c interrupter/gate.c
                            interrupter/palette.c)
-target_link_libraries(interrupter PRIVATE ts-gui ts-test-support)
+target_link_libraries(interrupter PRIVATE ts-gui-window ts-test-support)
 target_link_options(interrupter PRIVATE
                     LINKER:--wrap=g_task_new,--wrap=g_task_run_in_thread,--wrap=ts_run_on_worker)
 set_target_properties(interrupter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

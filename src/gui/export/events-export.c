@@ -3,8 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/event-rows.h"
-#include "gui/export/saving.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/panel.h"
+#include "gui/widgets/saving.h"
 
 #define RUNNING_KEY "running-export"
 
@@ -87,13 +88,13 @@ static const TsSaveClass saver = {
 void
 ts_events_export_ask (GtkButton *button, const TsEventList *list)
 {
-  TsWindow *window = TS_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (button)));
+  TsSession *session = ts_panel_find_session (button);
 
   if (g_object_get_data (G_OBJECT (button), RUNNING_KEY) != NULL)
-    ts_window_show_error (window, _ ("Events are already being exported"),
-                          _ ("Wait for that to end, or stop it"));
+    ts_session_report_error (session, _ ("Events are already being exported"),
+                             _ ("Wait for that to end, or stop it"));
   else
-    ts_save_ask (window, &saver, export_new (button, list), "events", NULL);
+    ts_save_ask (button, session, &saver, export_new (button, list), "events", NULL);
 }
 
 gboolean

@@ -3,12 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/export/image-job.h"
-#include "gui/export/saving.h"
 #include "gui/timeline/timeline-private.h"
-#include "gui/widgets/actions.h"
-#include "gui/window/application.h"
-
-#define LAST_CHOICES_KEY "ts-image-choices"
+#include "gui/widgets/resources.h"
+#include "gui/widgets/saving.h"
 
 enum
 {
@@ -21,6 +18,7 @@ enum
 typedef struct
 {
   TsTimeline *timeline;
+  TsImageSize *last_size;
   GtkBuilder *builder;
   GCancellable *previewing;
 } Options;
@@ -103,8 +101,7 @@ make_job (gpointer data)
   gtk_spin_button_update (control (options, "height"));
   gtk_spin_button_update (control (options, "scale"));
   look = read_look (options);
-  g_object_set_data_full (G_OBJECT (options->timeline), LAST_CHOICES_KEY,
-                          g_memdup2 (&look.size, sizeof look.size), g_free);
+  *options->last_size = look.size;
   return ts_image_job_new (options->timeline, &look);
 }
 
@@ -165,8 +162,7 @@ set_up_controls (Options *options)
 {
   static const char *const others[] = { "part", "palette", "title" };
   TsTimelineLook look = look_of_view (options->timeline);
-  const TsImageSize *last = g_object_get_data (G_OBJECT (options->timeline), LAST_CHOICES_KEY);
-  TsImageSize size = last != NULL ? *last : look.size;
+  TsImageSize size = options->last_size->width > 0 ? *options->last_size : look.size;
 
   if (ts_range_length (ts_session_get_selection (options->timeline->session)) == 0)
     gtk_combo_box_text_remove (control (options, "part"), PART_SELECTION);
@@ -181,67 +177,44 @@ set_up_controls (Options *options)
                               options);
 }
 
-static TsWindow *
-window_of (gpointer timeline)
-{
-  return TS_WINDOW (gtk_widget_get_toplevel (timeline));
-}
-
-static void
-on_export (GSimpleAction *action, GVariant *parameter, gpointer timeline)
+void
+ts_image_export_ask (TsTimeline *timeline, TsImageSize *last_size)
 {
   Options *options = g_new0 (Options, 1);
 
   options->timeline = timeline;
+  options->last_size = last_size;
   options->builder = gtk_builder_new_from_resource (TS_RESOURCE ("image-options.ui"));
   options->previewing = g_cancellable_new ();
   set_up_controls (options);
   g_signal_connect_swapped (control (options, "options"), "destroy", G_CALLBACK (stop_previewing),
                             options);
   update_preview (options);
-  ts_save_ask (window_of (timeline), &image_saver, options, NULL, control (options, "options"));
+  ts_save_ask (timeline, timeline->session, &image_saver, options, NULL,
+               control (options, "options"));
 }
 
 static void
 on_painted_for_clipboard (GObject *source, GAsyncResult *task, gpointer data)
 {
-  g_autoptr (TsWindow) window = data;
+  g_autoptr (TsSession) session = data;
   g_autoptr (GError) error = NULL;
   g_autoptr (GdkPixbuf) picture = g_task_propagate_pointer (G_TASK (task), &error);
 
   if (picture != NULL)
     gtk_clipboard_set_image (gtk_clipboard_get (GDK_SELECTION_CLIPBOARD), picture);
-  else if (gtk_widget_get_realized (GTK_WIDGET (window)))
-    ts_window_show_error (window, _ ("Could not copy the image"), error->message);
-}
-
-static void
-on_copy (GSimpleAction *action, GVariant *parameter, gpointer timeline)
-{
-  TsTimelineLook look = look_of_view (timeline);
-
-  look.size.width = MAX (TS_TIMELINE_IMAGE_MIN_WIDTH, gtk_widget_get_allocated_width (timeline));
-  look.size.scale = gtk_widget_get_scale_factor (timeline);
-  ts_image_job_paint_async (ts_image_job_new (timeline, &look), NULL, NULL,
-                            on_painted_for_clipboard, g_object_ref (window_of (timeline)));
-}
-
-static const GActionEntry actions[] = { { "export-image", on_export }, { "copy-image", on_copy } };
-
-static void
-update_actions (TsWindow *window)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    ts_action_enable (window, actions[i].name,
-                      ts_session_get_snapshot (ts_window_get_session (window)) != NULL);
+  else
+    ts_session_report_error (session, _ ("Could not copy the image"), error->message);
 }
 
 void
-ts_image_export_attach (TsWindow *window, TsTimeline *timeline)
+ts_image_copy (TsTimeline *timeline)
 {
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions),
-                                   timeline);
-  g_signal_connect_object (ts_window_get_session (window), "opened", G_CALLBACK (update_actions),
-                           window, G_CONNECT_SWAPPED);
-  update_actions (window);
+  TsTimelineLook look = look_of_view (timeline);
+
+  look.size.width =
+      MAX (TS_TIMELINE_IMAGE_MIN_WIDTH, gtk_widget_get_allocated_width (GTK_WIDGET (timeline)));
+  look.size.scale = gtk_widget_get_scale_factor (GTK_WIDGET (timeline));
+  ts_image_job_paint_async (ts_image_job_new (timeline, &look), NULL, NULL,
+                            on_painted_for_clipboard, g_object_ref (timeline->session));
 }

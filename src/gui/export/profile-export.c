@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "export/profile-formats.h"
-#include "gui/export/saving.h"
-#include "gui/session/sample-choice.h"
+#include "gui/widgets/panel.h"
 #include "gui/widgets/paths.h"
+#include "gui/widgets/saving.h"
 
 #define FORMAT_KEY "ts-format"
 
@@ -76,17 +76,16 @@ static void
 on_activate (GtkWidget *item, const TsProfileChoice *choice)
 {
   GtkWidget *button = gtk_menu_get_attach_widget (GTK_MENU (gtk_widget_get_parent (item)));
-  TsWindow *window = TS_WINDOW (gtk_widget_get_toplevel (button));
-  TsSession *session = ts_window_get_session (window);
+  TsSession *session = ts_panel_find_session (button);
   TsScope scope = ts_session_get_scope (session);
   guint index = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (item), FORMAT_KEY));
   Job *job = g_atomic_rc_box_new (Job);
   guint n_formats;
 
-  *job = (Job){ &ts_profile_formats (&n_formats)[index], ts_sample_source_get (session),
+  *job = (Job){ &ts_profile_formats (&n_formats)[index], ts_session_get_samples (session),
                 ts_scope_copy (&scope), ts_profile_choice_skipped (choice),
                 ts_path_display_name (ts_session_get_path (session)) };
-  ts_save_ask (window, save_class_of (index), job, "profile", NULL);
+  ts_save_ask (button, session, save_class_of (index), job, "profile", NULL);
 }
 
 void

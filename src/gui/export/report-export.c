@@ -3,9 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "export/report.h"
-#include "gui/export/saving.h"
-#include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
+#include "gui/widgets/saving.h"
 
 typedef struct
 {
@@ -35,8 +34,8 @@ write_report (gpointer job, guint format, TsOutput *output, GError **error)
   return TRUE;
 }
 
-static void
-on_export (GSimpleAction *action, GVariant *parameter, gpointer window)
+void
+ts_report_export_ask (GtkWindow *window, TsSession *session)
 {
   static const char *const extensions[] = { "html", NULL };
   static const TsSaveClass class = {
@@ -47,25 +46,10 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer window)
     .free_job = subject_unref,
     .free_data = subject_unref,
   };
-  TsSession *session = ts_window_get_session (window);
   TsScope scope = ts_session_get_scope (session);
   Subject *subject = g_atomic_rc_box_new (Subject);
 
   *subject =
       (Subject){ ts_scope_copy (&scope), ts_path_display_name (ts_session_get_path (session)) };
-  ts_save_ask (window, &class, subject, "report", NULL);
-}
-
-static gboolean
-has_threads (TsSession *session)
-{
-  return ts_session_get_threads (session) != NULL;
-}
-
-void
-ts_report_export_attach (TsWindow *window)
-{
-  static const TsScopeAction action = { "export-report", on_export, has_threads };
-
-  ts_scope_action_attach (window, &action);
+  ts_save_ask (window, session, &class, subject, "report", NULL);
 }

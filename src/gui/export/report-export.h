@@ -1,6 +1,8 @@
-/* The window's action "export-report". */
+/* Saves the HTML report of the session's scope. */
 #pragma once
 
-#include "gui/window/window.h"
+#include <gtk/gtk.h>
 
-void ts_report_export_attach (TsWindow *window);
+#include "gui/session/session.h"
+
+void ts_report_export_ask (GtkWindow *window, TsSession *session);

@@ -7,7 +7,7 @@
 #include "gui/source/source.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/list-view.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 #define MAX_TIES 256 /* how far past its time's first row a match is looked for */
 

@@ -5,9 +5,9 @@
 #include "gui/tasks/release.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/heap-view.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 #include "profile/heap-table.h"
 #include "render/timeline/navigation.h"
 

@@ -4,12 +4,11 @@
 
 #include "gui/export/profile-export.h"
 #include "gui/panels/sample-chooser.h"
-#include "gui/session/sample-choice.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/call-tree-view.h"
 #include "gui/widgets/callers-view.h"
 #include "gui/widgets/flame-view.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "profile/flat.h"
 #include "render/charts/flame-graph.h"
 
@@ -34,7 +33,7 @@ copy_options (TsPanel *panel)
 {
   TsProfilePanel *self = TS_PROFILE_PANEL (panel);
 
-  self->choice.source = ts_sample_source_get (ts_panel_get_session (panel));
+  self->choice.source = ts_session_get_samples (ts_panel_get_session (panel));
   self->choice.includes_runtime =
       self->includes_runtime[ts_sample_source_is_native (self->choice.source)];
   return ts_profile_choice_copy (&self->choice);
@@ -261,7 +260,8 @@ build (TsPanel *panel)
   ts_profile_export_attach (GTK_MENU_BUTTON (gtk_builder_get_object (builder, "export")),
                             &self->choice);
   ts_panel_set_content (panel, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
-  ts_sample_source_watch (ts_panel_get_session (panel), G_CALLBACK (ts_panel_recompute), panel);
+  g_signal_connect_object (ts_panel_get_session (panel), "samples-changed",
+                           G_CALLBACK (ts_panel_recompute), panel, G_CONNECT_SWAPPED);
 }
 
 static void

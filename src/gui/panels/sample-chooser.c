@@ -9,7 +9,7 @@ on_changed (GtkComboBox *chooser, TsSession *session)
   const char *id = gtk_combo_box_get_active_id (chooser);
 
   if (id != NULL)
-    ts_sample_source_choose (session, (TsSampleSource) g_ascii_strtoll (id, NULL, 10));
+    ts_session_set_samples (session, (TsSampleSource) g_ascii_strtoll (id, NULL, 10));
 }
 
 /* An id and then a title for each source. */
@@ -49,7 +49,7 @@ void
 ts_sample_chooser_update (GtkComboBoxText *chooser, TsSession *session)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (session);
-  g_autofree char *id = g_strdup_printf ("%d", ts_sample_source_get (session));
+  g_autofree char *id = g_strdup_printf ("%d", ts_session_get_samples (session));
 
   g_signal_handlers_disconnect_by_func (chooser, on_changed, session);
   set_rows (chooser, list_rows (snapshot));

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-#include "gui/session/sample-choice.h"
+#include "gui/session/session.h"
 
 /* Fills @chooser from the session's log, and from then on passes the user's choices to it. */
 void ts_sample_chooser_update (GtkComboBoxText *chooser, TsSession *session);

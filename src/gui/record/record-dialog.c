@@ -9,12 +9,11 @@
 
 #include "gui/record/console.h"
 #include "gui/record/record-form.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 #include "live/gentle-signal.h"
 #include "live/program.h"
 
-#define DIALOG_KEY "ts-record-dialog"
 #define LOG_POLL_MS 50
 #define GRACE_SECONDS 10
 
@@ -384,25 +383,12 @@ ts_record_dialog_init (TsRecordDialog *self)
   g_signal_connect (self, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
 }
 
-static void
-on_record (GSimpleAction *action, GVariant *parameter, gpointer window)
+GtkWindow *
+ts_record_dialog_new (GtkWindow *parent, TsSession *session)
 {
-  TsRecordDialog *self = g_object_get_data (window, DIALOG_KEY);
+  TsRecordDialog *self =
+      g_object_new (TS_TYPE_RECORD_DIALOG, "use-header-bar", TRUE, "transient-for", parent, NULL);
 
-  if (self == NULL)
-    {
-      self = g_object_new (TS_TYPE_RECORD_DIALOG, "use-header-bar", TRUE, "transient-for", window,
-                           NULL);
-      self->session = ts_window_get_session (window);
-      g_object_set_data (window, DIALOG_KEY, self);
-    }
-  gtk_window_present (GTK_WINDOW (self));
-}
-
-void
-ts_record_dialog_attach (TsWindow *window)
-{
-  static const GActionEntry actions[] = { { "record", on_record } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  self->session = session;
+  return GTK_WINDOW (self);
 }

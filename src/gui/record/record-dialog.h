@@ -1,7 +1,9 @@
-/* Runs a program, and shows its log in the window. */
+/* Runs a program, and opens its log in the session. */
 #pragma once
 
-#include "gui/window/window.h"
+#include <gtk/gtk.h>
 
-/* Adds the action record. */
-void ts_record_dialog_attach (TsWindow *window);
+#include "gui/session/session.h"
+
+/* The dialog is destroyed with @parent, which must keep @session alive. */
+GtkWindow *ts_record_dialog_new (GtkWindow *parent, TsSession *session);

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
-#include "gui/window/application.h"
 
 #define FLUSH_INTERVAL TS_SECOND
 

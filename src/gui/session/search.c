@@ -1,5 +1,6 @@
 #include "gui/session/search.h"
 
+#include "gui/session/session-private.h"
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
 
@@ -161,13 +162,13 @@ ts_search_init (TsSearch *self)
 TsSearch *
 ts_search_of (TsSession *session)
 {
-  TsSearch *self = g_object_get_data (G_OBJECT (session), "ts-search");
+  TsSearch *self = session->search;
 
   if (self != NULL)
     return self;
   self = g_object_new (TS_TYPE_SEARCH, NULL);
   self->session = session;
-  g_object_set_data_full (G_OBJECT (session), "ts-search", self, g_object_unref);
+  session->search = self;
   g_signal_connect_swapped (session, "opened", G_CALLBACK (restart), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (restart), self);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gui/session/log-file.h"
+#include "gui/session/search.h"
 #include "gui/session/session.h"
 
 struct _TsSession
@@ -25,4 +26,9 @@ struct _TsSession
   TsFilter *filter;
   const struct TsSpanPrefixes *span_prefixes;
   guint32 thread;
+  TsSampleSource samples;
+
+  TsSearch *search; /* made on first use */
+  TsSession *compared;
+  char *save_folder;
 };

@@ -17,6 +17,8 @@ enum
   SHOW_SOURCE,
   LOADING_CHANGED,
   FAILED,
+  ERROR,
+  SAMPLES_CHANGED,
   FILE_CHANGED,
   WATCH_CHANGED,
   N_SIGNALS
@@ -43,6 +45,14 @@ ts_session_dispose (GObject *object)
   G_OBJECT_CLASS (ts_session_parent_class)->dispose (object);
 }
 
+static void
+ts_session_finalize (GObject *object)
+{
+  g_clear_object (&TS_SESSION (object)->search);
+  g_free (TS_SESSION (object)->save_folder);
+  G_OBJECT_CLASS (ts_session_parent_class)->finalize (object);
+}
+
 static guint
 add_signal (const char *name, guint n_arguments, GType argument)
 {
@@ -54,6 +64,7 @@ static void
 ts_session_class_init (TsSessionClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = ts_session_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ts_session_finalize;
 
   signals[OPENED] = add_signal ("opened", 0, G_TYPE_NONE);
   signals[SNAPSHOT_CHANGED] = add_signal ("snapshot-changed", 0, G_TYPE_NONE);
@@ -67,6 +78,8 @@ ts_session_class_init (TsSessionClass *klass)
   signals[SHOW_CURSOR] = add_signal ("show-cursor", 0, G_TYPE_NONE);
   signals[LOADING_CHANGED] = add_signal ("loading-changed", 0, G_TYPE_NONE);
   signals[FAILED] = add_signal ("failed", 2, G_TYPE_STRING);
+  signals[ERROR] = add_signal ("error", 2, G_TYPE_STRING);
+  signals[SAMPLES_CHANGED] = add_signal ("samples-changed", 0, G_TYPE_NONE);
   signals[WATCH_CHANGED] = add_signal ("watch-changed", 0, G_TYPE_NONE);
   signals[FILE_CHANGED] = add_signal ("file-changed", 0, G_TYPE_NONE);
 }
@@ -75,6 +88,7 @@ static void
 ts_session_init (TsSession *self)
 {
   self->cursor = TS_TIME_NONE;
+  self->samples = TS_COST_CENTRE_SAMPLES;
 }
 
 TsSession *
@@ -200,4 +214,58 @@ ts_session_show_source (TsSession *self, const char *location)
 {
   if (ts_location_find (ts_text (location), NULL))
     g_signal_emit (self, signals[SHOW_SOURCE], 0, location);
+}
+
+void
+ts_session_report_error (TsSession *self, const char *title, const char *cause)
+{
+  g_signal_emit (self, signals[ERROR], 0, title, cause);
+}
+
+TsSampleSource
+ts_session_get_samples (TsSession *self)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self);
+  g_autoptr (GArray) kinds = snapshot != NULL ? ts_sample_sources (snapshot) : NULL;
+
+  if (kinds == NULL || kinds->len == 0)
+    return TS_COST_CENTRE_SAMPLES;
+  for (guint i = 0; i < kinds->len; i++)
+    if (g_array_index (kinds, TsSampleSource, i) == self->samples)
+      return self->samples;
+  return g_array_index (kinds, TsSampleSource, 0);
+}
+
+void
+ts_session_set_samples (TsSession *self, TsSampleSource samples)
+{
+  if (samples == self->samples)
+    return;
+  self->samples = samples;
+  emit (self, SAMPLES_CHANGED);
+}
+
+TsSession *
+ts_session_get_compared (TsSession *self)
+{
+  return self->compared;
+}
+
+void
+ts_session_set_compared (TsSession *self, TsSession *compared)
+{
+  self->compared = compared;
+}
+
+const char *
+ts_session_get_save_folder (TsSession *self)
+{
+  return self->save_folder;
+}
+
+void
+ts_session_set_save_folder (TsSession *self, char *folder)
+{
+  g_free (self->save_folder);
+  self->save_folder = folder;
 }

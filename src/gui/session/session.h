@@ -12,6 +12,8 @@
  *   show-source (const char *location)   a view asks for the source pane
  *   loading-changed    a load has begun, advanced or ended
  *   failed (const char *path, const char *cause)   a file could not be opened; the old log stays
+ *   error (const char *title, const char *cause)   a view has an error for the window to show
+ *   samples-changed    the user has chosen other samples
  *   watch-changed      a live log's newest snapshot or its status, or watching has begun or ended
  *   file-changed       the open log's file has been written to since it was opened
  */
@@ -21,6 +23,7 @@
 
 #include "analysis/scope/scope.h"
 #include "gui/session/watch.h"
+#include "profile/sample-source.h"
 
 #define TS_TYPE_SESSION (ts_session_get_type ())
 G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
@@ -116,3 +119,19 @@ void ts_session_reveal (TsSession *self, TsRange range);
 /* Shows a span such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is. Does
  * nothing if @location, which may be NULL, is none: see base/location.h. */
 void ts_session_show_source (TsSession *self, const char *location);
+
+/* The window shows the error until it is closed or another log is opened. Both are plain text. */
+void ts_session_report_error (TsSession *self, const char *title, const char *cause);
+
+/* Which samples the Profile panel and the source pane show: those that the user chose if the open
+ * log has them, or else the first that it has. */
+TsSampleSource ts_session_get_samples (TsSession *self);
+void ts_session_set_samples (TsSession *self, TsSampleSource samples);
+
+/* The session of the run that this one is compared with, or NULL. Setting takes no reference. */
+TsSession *ts_session_get_compared (TsSession *self);
+void ts_session_set_compared (TsSession *self, TsSession *compared);
+
+/* Where the user last saved a file, or NULL. Setting takes ownership of @folder. */
+const char *ts_session_get_save_folder (TsSession *self);
+void ts_session_set_save_folder (TsSession *self, char *folder);

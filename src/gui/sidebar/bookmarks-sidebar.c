@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/list-view.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "index/marker-list.h"
 #include "index/markers.h"
 

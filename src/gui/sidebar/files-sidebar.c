@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "gui/tasks/job.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 enum
 {

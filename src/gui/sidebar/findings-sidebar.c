@@ -4,7 +4,6 @@
 
 #include "export/report.h"
 #include "gui/sidebar/breakdown-view.h"
-#include "gui/window/window-state.h"
 
 struct _TsFindingsSidebar
 {
@@ -14,6 +13,7 @@ struct _TsFindingsSidebar
   GtkLabel *run;
   GtkContainer *page;
   TsFindings *findings; /* those on the cards */
+  gboolean looks_ahead;
 };
 
 typedef struct
@@ -223,7 +223,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   add_cards (self);
   gtk_widget_show_all (GTK_WIDGET (self->page));
   if (is_first && (has_warning || has_note))
-    ts_window_state_suggest_page (gtk_widget_get_toplevel (GTK_WIDGET (self)), "findings");
+    g_signal_emit_by_name (self, "found");
 }
 
 /* Once for each log, to learn whether the page deserves to come forward. */
@@ -233,7 +233,7 @@ works_unseen (TsPanel *panel)
   const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
 
   return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && !ts_snapshot_is_large (snapshot)
-         && ts_window_state_takes_suggestions (gtk_widget_get_toplevel (GTK_WIDGET (panel)));
+         && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
 }
 
 static void
@@ -256,6 +256,8 @@ ts_findings_sidebar_class_init (TsFindingsSidebarClass *class)
   panel_class->show = show;
   panel_class->clear = clear;
   panel_class->works_unseen = works_unseen;
+  g_signal_new ("found", TS_TYPE_FINDINGS_SIDEBAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void
@@ -291,4 +293,10 @@ ts_findings_sidebar_new (TsTimeline *timeline)
 
   self->timeline = timeline;
   return GTK_WIDGET (self);
+}
+
+void
+ts_findings_sidebar_look_ahead (TsFindingsSidebar *self, gboolean looks_ahead)
+{
+  self->looks_ahead = looks_ahead;
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/timeline/overlays.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 #define FEW_TRACKS 8
 

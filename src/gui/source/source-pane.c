@@ -3,17 +3,18 @@
 #include "gui/source/source-pane.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <limits.h>
 
 #include "base/text-file.h"
-#include "gui/session/sample-choice.h"
+
 #include "gui/source/editor.h"
 #include "gui/source/source-search.h"
 #include "gui/source/source-settings.h"
 #include "gui/source/source-view.h"
 #include "gui/widgets/paths.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
-#include "gui/window/application.h"
 #include "profile/line-weights.h"
 #include "profile/native-samples.h"
 
@@ -50,6 +51,7 @@ struct _TsSourcePane
   GtkLabel *status;
   TsSourceView *view;
   GSimpleAction *open_in_editor;
+  GtkFileChooserNative *folder_chooser; /* the last one shown, or NULL */
 
   char *wanted;
   TsLocation location; /* in that */
@@ -61,6 +63,16 @@ struct _TsSourcePane
 
 G_DEFINE_FINAL_TYPE (TsSourcePane, ts_source_pane, TS_TYPE_PANEL)
 
+/* Whether @path was written after @other. FALSE if either is missing. */
+static gboolean
+is_newer (const char *path, const char *other)
+{
+  GStatBuf first, second;
+
+  return g_stat (path, &first) == 0 && g_stat (other, &second) == 0
+         && first.st_mtime > second.st_mtime;
+}
+
 static gpointer
 copy_options (TsPanel *panel)
 {
@@ -69,7 +81,7 @@ copy_options (TsPanel *panel)
 
   options->file = g_strndup (self->location.file.bytes, self->location.file.length);
   options->path = g_strdup (self->path);
-  options->source = ts_sample_source_get (ts_panel_get_session (panel));
+  options->source = ts_session_get_samples (ts_panel_get_session (panel));
   options->log_path = g_strdup (self->log_path);
   options->folders = ts_source_folders ();
   if (!self->needs_search)
@@ -113,8 +125,8 @@ find_file (const Options *options, Result *result, GCancellable *cancellable)
       ts_source_search (options->file, folder, (const char *const *) options->folders, cancellable);
   if (result->match.path == NULL)
     return;
-  result->text = ts_source_file_read (result->match.path, &result->error);
-  result->is_newer = ts_file_is_newer (result->match.path, log_path);
+  result->text = ts_text_file_read (result->match.path, &result->error);
+  result->is_newer = is_newer (result->match.path, log_path);
 }
 
 static TsProfile *
@@ -293,14 +305,21 @@ clear (TsPanel *panel)
 }
 
 static void
+add_folder (TsSourcePane *self)
+{
+  g_clear_object (&self->folder_chooser);
+  self->folder_chooser =
+      ts_source_ask_for_folder (GTK_WIDGET (self), ts_panel_get_session (TS_PANEL (self)));
+}
+
+static void
 open_in_editor (TsSourcePane *self)
 {
   guint line = self->location.line, column = MAX (self->location.column, 1);
 
   if (g_str_equal (gtk_stack_get_visible_child_name (self->pages), "code"))
     ts_source_view_get_cursor (self->view, &line, &column);
-  ts_editor_open (TS_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))), self->path, line,
-                  column);
+  ts_editor_open (ts_panel_get_session (TS_PANEL (self)), self->path, line, column);
 }
 
 static gboolean
@@ -316,8 +335,8 @@ static void
 ts_source_pane_constructed (GObject *object)
 {
   G_OBJECT_CLASS (ts_source_pane_parent_class)->constructed (object);
-  ts_sample_source_watch (ts_panel_get_session (TS_PANEL (object)), G_CALLBACK (ts_panel_recompute),
-                          object);
+  g_signal_connect_object (ts_panel_get_session (TS_PANEL (object)), "samples-changed",
+                           G_CALLBACK (ts_panel_recompute), object, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -326,6 +345,7 @@ ts_source_pane_finalize (GObject *object)
   TsSourcePane *self = TS_SOURCE_PANE (object);
 
   g_object_unref (self->open_in_editor);
+  g_clear_object (&self->folder_chooser);
   g_free (self->wanted);
   g_free (self->log_path);
   g_free (self->path);
@@ -355,7 +375,7 @@ static void
 ts_source_pane_init (TsSourcePane *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("source-pane.ui"));
-  g_autoptr (GtkWidget) popover = ts_source_settings_new ();
+  g_autoptr (GtkWidget) popover = ts_source_settings_new (G_CALLBACK (add_folder), self);
   GSettings *settings = ts_settings_for (TS_SOURCE_FOLDERS_KEY);
 
   self->title = GTK_LABEL (gtk_builder_get_object (builder, "title"));
@@ -373,8 +393,8 @@ ts_source_pane_init (TsSourcePane *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "close"), "clicked",
                             G_CALLBACK (gtk_widget_hide), self);
-  g_signal_connect (gtk_builder_get_object (builder, "add"), "clicked",
-                    G_CALLBACK (ts_source_ask_for_folder), NULL);
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked",
+                            G_CALLBACK (add_folder), self);
   g_signal_connect_swapped (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view)),
                             "notify::cursor-position", G_CALLBACK (update_status), self);
   if (settings != NULL)

@@ -2,9 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
-#include "gui/window/application.h"
-#include "gui/window/window.h"
 
 #define EDITOR_KEY "editor-command"
 
@@ -46,7 +45,7 @@ set_folder (const char *folder, gboolean is_wanted)
 }
 
 static void
-on_folder_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
+on_folder_chosen (GtkFileChooser *chooser, int response, TsSession *session)
 {
   g_autofree char *folder =
       response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (chooser) : NULL;
@@ -54,27 +53,27 @@ on_folder_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
   if (folder == NULL)
     return;
   if (!g_utf8_validate (folder, -1, NULL))
-    ts_window_show_error (window, _ ("Cannot add the folder"), _ ("Its name is not UTF-8."));
+    ts_session_report_error (session, _ ("Cannot add the folder"), _ ("Its name is not UTF-8."));
   else if (!set_folder (folder, TRUE))
-    ts_window_show_error (window, _ ("Cannot add the folder"), _ ("The settings cannot be saved."));
+    ts_session_report_error (session, _ ("Cannot add the folder"),
+                             _ ("The settings cannot be saved."));
 }
 
-void
-ts_source_ask_for_folder (GtkWidget *widget)
+GtkFileChooserNative *
+ts_source_ask_for_folder (GtkWidget *widget, TsSession *session)
 {
   GtkWidget *window = gtk_widget_get_toplevel (widget);
-  g_autofree char *log_path = g_canonicalize_filename (
-      ts_session_get_path (ts_window_get_session (TS_WINDOW (window))), NULL);
+  g_autofree char *log_path = g_canonicalize_filename (ts_session_get_path (session), NULL);
   g_autofree char *log_folder = g_path_get_dirname (log_path);
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new (_ ("Add Source Folder"), GTK_WINDOW (window),
                                    GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Add"), NULL);
 
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), log_folder);
-  g_object_set_data_full (G_OBJECT (window), "ts-folder-chooser", chooser, g_object_unref);
-  g_signal_connect (chooser, "response", G_CALLBACK (on_folder_chosen), window);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_folder_chosen), session);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+  return chooser;
 }
 
 static void
@@ -115,7 +114,7 @@ list_folders (GtkContainer *list)
 }
 
 GtkWidget *
-ts_source_settings_new (void)
+ts_source_settings_new (GCallback add_folder, gpointer data)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource (TS_RESOURCE ("source-settings.ui"));
@@ -124,8 +123,7 @@ ts_source_settings_new (void)
   GObject *editor = gtk_builder_get_object (builder, "editor");
   GSettings *settings = ts_settings_for (EDITOR_KEY);
 
-  g_signal_connect (gtk_builder_get_object (builder, "add"), "clicked",
-                    G_CALLBACK (ts_source_ask_for_folder), NULL);
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked", add_folder, data);
   g_signal_connect_swapped (editor, "activate", G_CALLBACK (gtk_widget_hide), popover);
   gtk_widget_set_sensitive (GTK_WIDGET (editor), settings != NULL);
   if (settings != NULL)

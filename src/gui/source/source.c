@@ -8,12 +8,6 @@
 
 #define TIMELINE_SHARE 0.45
 
-static TsWindow *
-window_of (gpointer widget)
-{
-  return TS_WINDOW (gtk_widget_get_toplevel (widget));
-}
-
 /* A closed pane would keep the focus. */
 static void
 on_pane_hidden (GtkPaned *paned)
@@ -32,7 +26,7 @@ add_pane (GtkPaned *paned, TsSession *session)
   TsSourcePane *pane =
       g_object_new (TS_TYPE_SOURCE_PANE, "session", session, "visible", FALSE, NULL);
   g_autoptr (GPropertyAction) toggle = g_property_action_new ("source", pane, "visible");
-  GActionMap *actions = G_ACTION_MAP (window_of (paned));
+  GActionMap *actions = G_ACTION_MAP (gtk_widget_get_toplevel (GTK_WIDGET (paned)));
 
   g_action_map_add_action (actions, G_ACTION (toggle));
   g_action_map_add_action (actions, ts_source_pane_get_editor_action (pane));
@@ -52,15 +46,14 @@ on_show_source (TsSession *session, const char *location, GtkPaned *paned)
 }
 
 GtkWidget *
-ts_source_wrap (TsWindow *window, GtkWidget *timeline)
+ts_source_wrap (TsSession *session, GtkWidget *timeline)
 {
   GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "visible", TRUE, NULL);
 
   atk_object_set_name (gtk_widget_get_accessible (paned), _ ("Timeline and source"));
   ts_focus_in_order (paned);
   gtk_paned_pack1 (GTK_PANED (paned), timeline, TRUE, FALSE);
-  g_signal_connect_object (ts_window_get_session (window), "show-source",
-                           G_CALLBACK (on_show_source), paned, 0);
+  g_signal_connect_object (session, "show-source", G_CALLBACK (on_show_source), paned, 0);
   return paned;
 }
 
@@ -82,8 +75,7 @@ location_in_row (TsListView *list, guint64 row)
 static void
 on_item_activated (GObject *item, TsListView *list)
 {
-  ts_session_show_source (ts_window_get_session (window_of (list)),
-                          g_object_get_data (item, "location"));
+  ts_session_show_source (ts_panel_find_session (list), g_object_get_data (item, "location"));
 }
 
 static void
@@ -103,12 +95,12 @@ on_populate_menu (TsListView *list, GtkMenuShell *menu, guint64 row)
 static void
 on_row_focused (TsListView *list, guint64 row)
 {
-  g_autoptr (GVariant) is_open =
-      g_action_group_get_action_state (G_ACTION_GROUP (window_of (list)), "source");
+  g_autoptr (GVariant) is_open = g_action_group_get_action_state (
+      G_ACTION_GROUP (gtk_widget_get_toplevel (GTK_WIDGET (list))), "source");
   g_autofree char *location =
       is_open != NULL && g_variant_get_boolean (is_open) ? location_in_row (list, row) : NULL;
 
-  ts_session_show_source (ts_window_get_session (window_of (list)), location);
+  ts_session_show_source (ts_panel_find_session (list), location);
 }
 
 void

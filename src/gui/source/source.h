@@ -1,11 +1,11 @@
 /* From events to code: where the source pane appears, and how lists lead to it. */
 #pragma once
 
+#include "gui/session/session.h"
 #include "gui/widgets/list-view.h"
-#include "gui/window/window.h"
 
 /* Wraps @timeline, beside which the pane is made when the session first asks for it. */
-GtkWidget *ts_source_wrap (TsWindow *window, GtkWidget *timeline);
+GtkWidget *ts_source_wrap (TsSession *session, GtkWidget *timeline);
 
 /* A row of @list with a location in its text gets Show Source in its menu, and an open pane follows
  * the focus to such rows. */

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/actions.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "render/timeline/bookmark-strip.h"
 
 static TsRange

@@ -3,7 +3,7 @@
 
 #include "base/units.h"
 #include "gui/timeline/timeline-private.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 static gboolean
 read_range (const char *text, TsRange extent, TsRange *range, GError **error)

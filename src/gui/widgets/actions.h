@@ -1,17 +1,12 @@
 /* Keeping actions enabled only while they make sense. */
 #pragma once
 
-#include "gui/window/window.h"
+#include <gio/gio.h>
 
 /* @name is a GSimpleAction of the GActionMap @map. */
-void ts_action_enable (gpointer map, const char *name, gboolean is_enabled);
-
-typedef struct
+static inline void
+ts_action_enable (gpointer map, const char *name, gboolean is_enabled)
 {
-  const char *name;
-  void (*activate) (GSimpleAction *action, GVariant *parameter, gpointer window);
-  gboolean (*is_possible) (TsSession *session); /* asked whenever the scope changes */
-} TsScopeAction;
-
-/* @action is static. */
-void ts_scope_action_attach (TsWindow *window, const TsScopeAction *action);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, name)),
+                               is_enabled);
+}

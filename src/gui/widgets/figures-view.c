@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "gui/panels/table-export.h"
 #include "gui/widgets/flow.h"
+#include "gui/widgets/table-export.h"
 #include "gui/widgets/table-view.h"
 
 #define MAX_TABLE_ROWS 6

@@ -1,8 +1,8 @@
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/flame-view-private.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 
 #define NARROWEST_BOX 0.5
 

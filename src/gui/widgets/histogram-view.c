@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 #include "render/charts/bars.h"
 
 struct _TsHistogramView

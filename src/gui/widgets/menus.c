@@ -1,6 +1,8 @@
 #include "gui/widgets/menus.h"
 
-#include "gui/window/application.h"
+#include <gtk/gtk.h>
+
+#include "gui/widgets/resources.h"
 
 GMenuModel *
 ts_menu_get (const char *name)

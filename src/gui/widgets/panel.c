@@ -404,3 +404,9 @@ ts_panel_place_divider (TsPanel *self, GtkPaned *paned, double share)
   if (!is_placed && width > 1)
     gtk_paned_set_position (paned, (int) (width * share));
 }
+
+TsSession *
+ts_panel_find_session (gpointer widget)
+{
+  return ts_panel_get_session (TS_PANEL (gtk_widget_get_ancestor (widget, TS_TYPE_PANEL)));
+}

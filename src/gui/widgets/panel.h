@@ -45,6 +45,10 @@ struct _TsPanelClass
 };
 
 TsSession *ts_panel_get_session (TsPanel *self);
+
+/* The session of the panel that contains @widget. */
+TsSession *ts_panel_find_session (gpointer widget);
+
 void ts_panel_set_content (TsPanel *self, GtkWidget *content);
 
 /* The options have changed: drops the job under way and computes again. */

@@ -1,6 +1,6 @@
 #include "gui/widgets/settings.h"
 
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 /* The schema that came with this program is preferred: it may be in a build tree, or in a prefix
  * that the desktop does not search. */

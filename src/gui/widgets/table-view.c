@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/table/table-order.h"
-#include "gui/panels/table-export.h"
 #include "gui/tasks/job.h"
+#include "gui/widgets/table-export.h"
 
 /* A table in one order: first a worker's job, then the list's source. */
 typedef struct

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "format/run-picker.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/comparing.h"
 #include "gui/window/opening.h"
 #include "perf/load.h"

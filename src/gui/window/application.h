@@ -3,9 +3,6 @@
 
 #include <gtk/gtk.h>
 
-#define TS_APPLICATION_ID "org.haskell.ThreadScope"
-#define TS_RESOURCE(name) "/org/haskell/ThreadScope/" name
-
 #define TS_TYPE_APPLICATION (ts_application_get_type ())
 G_DECLARE_FINAL_TYPE (TsApplication, ts_application, TS, APPLICATION, GtkApplication)
 

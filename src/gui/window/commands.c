@@ -4,13 +4,14 @@
 #include "gui/widgets/menus.h"
 #include "gui/window/controls.h"
 
+#include "gui/window/window-private.h"
 #include <glib/gi18n.h>
 
 #define MOST_CHANGEABLE 100 /* tracks, each with several commands */
 
 typedef struct
 {
-  const TsCommandSources *sources;
+  TsWindow *window;
   GPtrArray *commands;
   GObject *owner; /* for the commands that are being added */
 } Listing;
@@ -46,12 +47,12 @@ static GActionGroup *
 group_of (Listing *listing, const char *name)
 {
   if (g_str_has_prefix (name, "timeline."))
-    return ts_timeline_get_actions (listing->sources->timeline);
+    return ts_timeline_get_actions (listing->window->timeline);
   if (g_str_has_prefix (name, "item."))
     return G_ACTION_GROUP (listing->owner);
   if (g_str_has_prefix (name, "app."))
     return G_ACTION_GROUP (g_application_get_default ());
-  return G_ACTION_GROUP (listing->sources->window);
+  return G_ACTION_GROUP (listing->window);
 }
 
 static GAction *
@@ -94,7 +95,7 @@ add_action (Listing *listing, char *title, const char *name, GVariant *target)
   g_set_object (&command->action, action);
   command->is_enabled =
       action != NULL && g_action_get_enabled (action)
-      && (has_log (listing->sources->timeline) || !g_str_has_prefix (name, "timeline."));
+      && (has_log (listing->window->timeline) || !g_str_has_prefix (name, "timeline."));
 }
 
 /* Without its mnemonic, or NULL. */
@@ -142,7 +143,7 @@ add_menu (Listing *listing, GMenuModel *menu, const char *place)
 static GtkWidget *
 get_focus (Listing *listing)
 {
-  return gtk_window_get_focus (GTK_WINDOW (listing->sources->window));
+  return gtk_window_get_focus (GTK_WINDOW (listing->window));
 }
 
 /* Of the second run's timeline, if that has the focus. */
@@ -152,7 +153,7 @@ add_timeline_menu (Listing *listing)
   GtkWidget *focus = get_focus (listing);
   TsTimeline *timeline = TS_IS_TIMELINE (focus) && has_log (TS_TIMELINE (focus))
                              ? TS_TIMELINE (focus)
-                             : listing->sources->timeline;
+                             : listing->window->timeline;
   g_auto (TsTimelineMenu) menu = ts_timeline_menu_at_focus (timeline);
 
   listing->owner = G_OBJECT (menu.actions);
@@ -181,7 +182,7 @@ is_listed (Listing *listing, GtkWidget *control)
 
   if (GTK_IS_STACK_SWITCHER (parent))
     return gtk_stack_switcher_get_stack (GTK_STACK_SWITCHER (parent))
-           == listing->sources->sidebar_pages;
+           == listing->window->sidebar_pages;
   if (GTK_IS_MENU_BUTTON (control)
       && gtk_menu_button_get_menu_model (GTK_MENU_BUTTON (control)) == ts_menu_get ("menu"))
     return TRUE;
@@ -268,7 +269,7 @@ add_pages (Listing *listing, GtkContainer *container)
 
       command->page = g_object_ref (page->data);
       command->is_enabled =
-          has_log (listing->sources->timeline) && gtk_widget_get_visible (page->data);
+          has_log (listing->window->timeline) && gtk_widget_get_visible (page->data);
     }
 }
 
@@ -295,7 +296,7 @@ add_row_commands (Listing *listing, const TsTrack *track)
 static void
 add_tracks (Listing *listing)
 {
-  const TsTrackList *list = ts_timeline_get_tracks (listing->sources->timeline);
+  const TsTrackList *list = ts_timeline_get_tracks (listing->window->timeline);
   guint n_shown = 0;
 
   for (guint i = 0; i < list->tracks->len; i++)
@@ -313,15 +314,15 @@ add_tracks (Listing *listing)
 }
 
 GPtrArray *
-ts_commands_list (const TsCommandSources *sources)
+ts_commands_list (TsWindow *window)
 {
-  Listing listing = { sources, g_ptr_array_new_with_free_func (command_free) };
+  Listing listing = { window, g_ptr_array_new_with_free_func (command_free) };
 
   add_menu (&listing, ts_menu_get ("commands"), NULL);
   add_menu (&listing, ts_menu_get ("menu"), NULL);
-  add_pages (&listing, GTK_CONTAINER (sources->panels));
-  add_pages (&listing, GTK_CONTAINER (sources->sidebar_pages));
-  if (has_log (sources->timeline))
+  add_pages (&listing, GTK_CONTAINER (window->panels));
+  add_pages (&listing, GTK_CONTAINER (window->sidebar_pages));
+  if (has_log (window->timeline))
     {
       add_tracks (&listing);
       add_timeline_menu (&listing);
@@ -330,9 +331,8 @@ ts_commands_list (const TsCommandSources *sources)
   add_untitled (&listing, "win.");
   add_untitled (&listing, "timeline.");
   add_list_menu (&listing);
-  ts_controls_foreach (gtk_window_get_titlebar (GTK_WINDOW (sources->window)), NULL, add_control,
-                       &listing);
-  ts_controls_foreach (gtk_bin_get_child (GTK_BIN (sources->window)), NULL, add_control, &listing);
+  ts_controls_foreach (gtk_window_get_titlebar (GTK_WINDOW (window)), NULL, add_control, &listing);
+  ts_controls_foreach (gtk_bin_get_child (GTK_BIN (window)), NULL, add_control, &listing);
   return listing.commands;
 }
 

@@ -2,15 +2,7 @@
  * context menus at the focus, and the controls that show. */
 #pragma once
 
-#include "gui/timeline/timeline.h"
-
-typedef struct
-{
-  GtkApplicationWindow *window;
-  TsTimeline *timeline;
-  GtkNotebook *panels;
-  GtkStack *sidebar_pages;
-} TsCommandSources;
+#include "gui/window/window.h"
 
 /* It activates an action, shows a page or uses a control. */
 typedef struct
@@ -26,5 +18,5 @@ typedef struct
 } TsWindowCommand;
 
 /* Of TsWindowCommand, as things stand now. */
-GPtrArray *ts_commands_list (const TsCommandSources *sources);
+GPtrArray *ts_commands_list (TsWindow *window);
 void ts_window_command_run (const TsWindowCommand *command);

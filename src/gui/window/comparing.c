@@ -7,15 +7,11 @@
 #include "gui/widgets/paths.h"
 #include "gui/window/opening.h"
 #include "gui/window/second-run.h"
+#include "gui/window/window-private.h"
 
-#define COMPARING_KEY "ts-comparing"
-
-typedef struct
+typedef struct TsComparing
 {
   TsWindow *window;
-  TsTimeline *timeline;
-  GtkNotebook *panels;
-  TsFindingsSidebar *findings;
   GtkWidget *panel; /* made for the first comparison, and hidden between them */
 
   /* NULL unless two runs are shown. */
@@ -27,16 +23,10 @@ typedef struct
   guint closing_idle;
 } Comparing;
 
-static Comparing *
-comparing_of (gpointer window)
-{
-  return g_object_get_data (window, COMPARING_KEY);
-}
-
 static GtkBox *
 first_run (Comparing *self)
 {
-  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->timeline)));
+  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->window->timeline)));
 }
 
 static GtkBox *
@@ -66,11 +56,11 @@ name_run (GtkLabel *heading, TsSession *session, gboolean is_after)
 static void
 update (Comparing *self)
 {
-  TsSession *session = ts_window_get_session (self->window);
+  TsSession *session = self->window->session;
   g_autofree char *title =
       self->other != NULL ? name_run (self->headings[0], session, self->is_swapped) : NULL;
 
-  ts_findings_sidebar_name_run (self->findings, title);
+  ts_findings_sidebar_name_run (self->window->findings, title);
   ts_action_enable (self->window, "compare", ts_session_get_path (session) != NULL);
   ts_action_enable (self->window, "swap-runs", self->other != NULL);
   ts_action_enable (self->window, "close-comparison", self->other != NULL);
@@ -91,6 +81,7 @@ drop_other (Comparing *self)
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), NULL, FALSE);
   g_clear_pointer (&self->second_run, gtk_widget_destroy);
   g_clear_pointer (&self->first_bar, gtk_widget_destroy);
+  ts_session_set_compared (self->window->session, NULL);
   g_clear_object (&self->other);
 }
 
@@ -102,8 +93,8 @@ close_comparison (Comparing *self)
   drop_other (self);
   update (self);
   if (is_in_front)
-    gtk_notebook_set_current_page (self->panels, 0);
-  gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
+    gtk_notebook_set_current_page (self->window->panels, 0);
+  gtk_widget_grab_focus (GTK_WIDGET (self->window->timeline));
 }
 
 static gboolean
@@ -132,7 +123,7 @@ on_failed (Comparing *self, const char *path, const char *cause)
   g_autofree char *title = g_strdup_printf (_ ("Could not compare with “%s”"), name);
 
   if (ts_session_get_path (self->other) == NULL)
-    ts_window_show_error (self->window, title, cause);
+    ts_session_report_error (self->window->session, title, cause);
 }
 
 static GtkLabel *
@@ -152,7 +143,7 @@ add_runs (Comparing *self)
   gtk_container_add_with_properties (GTK_CONTAINER (first_run (self)), self->first_bar, "position",
                                      0, NULL);
   self->second_run =
-      ts_second_run_new (self->timeline, self->other, GTK_WIDGET (self->headings[1]));
+      ts_second_run_new (self->window->timeline, self->other, GTK_WIDGET (self->headings[1]));
   gtk_container_add (GTK_CONTAINER (both_runs (self)), self->second_run);
 }
 
@@ -161,22 +152,23 @@ show_panel (Comparing *self)
 {
   if (self->panel == NULL)
     {
-      self->panel = g_object_new (TS_TYPE_COMPARE_PANEL, "session",
-                                  ts_window_get_session (self->window), NULL);
-      gtk_notebook_append_page (self->panels, self->panel, gtk_label_new (_ ("Compare")));
+      self->panel = g_object_new (TS_TYPE_COMPARE_PANEL, "session", self->window->session, NULL);
+      gtk_notebook_append_page (self->window->panels, self->panel, gtk_label_new (_ ("Compare")));
     }
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
   gtk_widget_show (self->panel);
-  gtk_notebook_set_current_page (self->panels, gtk_notebook_page_num (self->panels, self->panel));
+  gtk_notebook_set_current_page (self->window->panels,
+                                 gtk_notebook_page_num (self->window->panels, self->panel));
 }
 
 void
 ts_comparing_open (TsWindow *window, const char *path)
 {
-  Comparing *self = comparing_of (window);
+  Comparing *self = TS_WINDOW (window)->comparing;
 
   drop_other (self);
   self->other = ts_session_new ();
+  ts_session_set_compared (window->session, self->other);
   self->is_swapped = FALSE;
   ts_session_open (self->other, path);
   g_signal_connect_swapped (self->other, "failed", G_CALLBACK (on_failed), self);
@@ -185,12 +177,6 @@ ts_comparing_open (TsWindow *window, const char *path)
   add_runs (self);
   show_panel (self);
   update (self);
-}
-
-TsSession *
-ts_comparing_get_other (TsWindow *window)
-{
-  return comparing_of (window)->other;
 }
 
 static void
@@ -213,7 +199,7 @@ on_compare (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 on_swap (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  Comparing *self = comparing_of (window);
+  Comparing *self = TS_WINDOW (window)->comparing;
 
   self->is_swapped = !self->is_swapped;
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
@@ -223,7 +209,7 @@ on_swap (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 on_close (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  close_comparison (comparing_of (window));
+  close_comparison (TS_WINDOW (window)->comparing);
 }
 
 static GtkWidget *
@@ -240,8 +226,7 @@ ts_comparing_wrap (TsTimeline *timeline)
 }
 
 void
-ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels,
-                     TsFindingsSidebar *findings)
+ts_window_init_comparing (TsWindow *window)
 {
   static const GActionEntry actions[] = {
     { "compare", on_compare },
@@ -250,8 +235,8 @@ ts_comparing_attach (TsWindow *window, TsTimeline *timeline, GtkNotebook *panels
   };
   Comparing *self = g_new (Comparing, 1);
 
-  *self = (Comparing){ window, timeline, panels, findings };
-  g_object_set_data_full (G_OBJECT (window), COMPARING_KEY, self, g_free);
+  *self = (Comparing){ window };
+  window->comparing = self;
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   g_signal_connect_swapped (ts_window_get_session (window), "opened", G_CALLBACK (update), self);
   g_signal_connect_swapped (window, "destroy", G_CALLBACK (drop_other), self);

@@ -5,8 +5,8 @@
 #include "base/units.h"
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 
 #define TYPING_PAUSE_MS 300
 #define LONGEST_TITLE 40

@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 struct _TsLiveBar
 {

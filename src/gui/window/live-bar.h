@@ -2,7 +2,9 @@
  */
 #pragma once
 
-#include "gui/window/window.h"
+#include <gtk/gtk.h>
+
+#include "gui/session/session.h"
 
 #define TS_TYPE_LIVE_BAR (ts_live_bar_get_type ())
 G_DECLARE_FINAL_TYPE (TsLiveBar, ts_live_bar, TS, LIVE_BAR, GtkInfoBar)

@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 
 /* Most logs are in before this, and a bar that came and went would only shake the window. */
 #define LOADING_BAR_DELAY (250 * G_TIME_SPAN_MILLISECOND)
@@ -161,6 +161,8 @@ void
 ts_notices_follow (TsNotices *self, TsSession *session)
 {
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "error", G_CALLBACK (ts_notices_show_error), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "failed", G_CALLBACK (on_failed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
                            G_CONNECT_SWAPPED);

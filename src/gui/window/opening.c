@@ -4,12 +4,12 @@
 
 #include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/recent-list.h"
+#include "gui/window/window-private.h"
 #include "perf/load.h"
 
 #define EXAMPLE "example.eventlog"
-#define CHOOSER_KEY "ts-log-chooser"
 
 char *
 ts_opening_take_perf (GPtrArray *paths)
@@ -54,8 +54,8 @@ ts_opening_path_of (TsWindow *window, const char *uri)
   char *path = g_file_get_path (file);
 
   if (path == NULL)
-    ts_window_show_error (window, title,
-                          _ ("This is not a file on this computer. Save a copy, and open that"));
+    ts_session_report_error (ts_window_get_session (window), title,
+                             _ ("This is not a file on this computer. Save a copy, and open that"));
   return path;
 }
 
@@ -104,9 +104,9 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 }
 
 static void
-forget_chooser (GObject *window)
+forget_chooser (TsWindow *window)
 {
-  g_object_set_data (window, CHOOSER_KEY, NULL);
+  g_clear_object (&window->chooser);
 }
 
 void
@@ -128,7 +128,8 @@ ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, g
   gtk_file_chooser_set_select_multiple (chooser, takes_many);
   gtk_file_chooser_set_current_folder (chooser, folder);
 
-  g_object_set_data_full (G_OBJECT (window), CHOOSER_KEY, chooser, g_object_unref);
+  g_clear_object (&window->chooser);
+  window->chooser = GTK_FILE_CHOOSER_NATIVE (chooser);
   g_signal_connect (chooser, "response", on_response, window);
   g_signal_connect_swapped (chooser, "response", G_CALLBACK (forget_chooser), window);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
@@ -175,7 +176,8 @@ on_open_example (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (unpack_example (path, &error))
     ts_session_open (ts_window_get_session (window), path);
   else
-    ts_window_show_error (window, _ ("Could not unpack the example"), error->message);
+    ts_session_report_error (ts_window_get_session (window), _ ("Could not unpack the example"),
+                             error->message);
 }
 
 static void

@@ -1,6 +1,7 @@
-#include "gui/window/palette.h"
-
-#include "gui/window/application.h"
+/* The command palette: any command, by a few letters of its name. It is built when it is used. */
+#include "gui/widgets/resources.h"
+#include "gui/window/commands.h"
+#include "gui/window/window-private.h"
 
 enum
 {
@@ -135,7 +136,7 @@ on_key (Palette *self, const GdkEventKey *event)
 }
 
 static void
-on_palette (const TsCommandSources *sources)
+on_palette (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("palette.ui"));
   GObject *entry = gtk_builder_get_object (builder, "entry");
@@ -144,23 +145,19 @@ on_palette (const TsCommandSources *sources)
   *self = (Palette){ GTK_WIDGET (gtk_builder_get_object (builder, "palette")),
                      GTK_TREE_VIEW (gtk_builder_get_object (builder, "list")),
                      GTK_WIDGET (gtk_builder_get_object (builder, "empty")),
-                     ts_commands_list (sources) };
+                     ts_commands_list (window) };
   g_object_set_data_full (G_OBJECT (self->window), "ts-palette", self, palette_free);
   g_signal_connect_swapped (entry, "changed", G_CALLBACK (refill), self);
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (run_selected), self);
   g_signal_connect_swapped (self->window, "key-press-event", G_CALLBACK (on_key), self);
   refill (self, GTK_ENTRY (entry));
-  gtk_window_set_transient_for (GTK_WINDOW (self->window), GTK_WINDOW (sources->window));
+  gtk_window_set_transient_for (GTK_WINDOW (self->window), window);
   gtk_widget_show (self->window);
 }
 
 void
-ts_palette_attach (TsCommandSources sources)
+ts_window_init_palette (TsWindow *window)
 {
-  g_autoptr (GSimpleAction) action = g_simple_action_new ("palette", NULL);
-  TsCommandSources *kept = g_memdup2 (&sources, sizeof sources);
-
-  g_object_set_data_full (G_OBJECT (action), "ts-sources", kept, g_free);
-  g_signal_connect_swapped (action, "activate", G_CALLBACK (on_palette), kept);
-  g_action_map_add_action (G_ACTION_MAP (sources.window), G_ACTION (action));
+  g_action_map_add_action_entries (G_ACTION_MAP (window), &(GActionEntry){ "palette", on_palette },
+                                   1, window);
 }

@@ -4,7 +4,7 @@
 
 #include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/notices.h"
 #include "gui/window/opening.h"
 #include "gui/window/perf-offset.h"

@@ -1,7 +1,7 @@
 #include "gui/window/perf-offset.h"
 
 #include "base/units.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "perf/load.h"
 
 static void

@@ -4,8 +4,8 @@
 
 #include "base/units.h"
 #include "gui/session/search.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 #include "gui/window/search-completion.h"
 
 struct _TsSearchBar

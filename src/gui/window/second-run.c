@@ -5,7 +5,7 @@
 #include "compare/alignment.h"
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/notices.h"
 #include "gui/window/view-switch.h"
 #include "render/timeline/navigation.h"

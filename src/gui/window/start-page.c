@@ -1,6 +1,6 @@
 #include "gui/window/start-page.h"
 
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/recent-list.h"
 
 struct _TsStartPage

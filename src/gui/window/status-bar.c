@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "render/canvas/painter.h"
 #include "render/canvas/time-axis.h"
 #include "render/timeline/legend.h"

@@ -6,8 +6,8 @@
 
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-#include "gui/window/application.h"
 #include "render/tracks/thread-view.h"
 
 struct _TsViewSwitch

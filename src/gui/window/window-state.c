@@ -1,14 +1,14 @@
-#include "gui/window/window-state.h"
-
+/* Gives a new window the size, panes and options that the user left the last one with. */
 #include "gui/widgets/settings.h"
+#include "gui/window/window-private.h"
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 860
 #define TIMELINE_SHARE 0.58 /* of a new window's height */
 
-typedef struct
+typedef struct TsWindowState
 {
-  TsWindowParts parts;
+  TsWindow *window;
   int width; /* when it was last not maximised */
   int height;
   gboolean has_placed_panels;
@@ -46,19 +46,19 @@ save (const char *key, GVariant *value)
 static GtkPaned *
 sidebar_paned (const State *state)
 {
-  return GTK_PANED (gtk_widget_get_parent (state->parts.sidebar));
+  return GTK_PANED (gtk_widget_get_parent (state->window->sidebar));
 }
 
 static void
 on_window_allocated (State *state)
 {
-  GdkWindow *surface = gtk_widget_get_window (GTK_WIDGET (state->parts.window));
+  GdkWindow *surface = gtk_widget_get_window (GTK_WIDGET (state->window));
   GdkWindowState imposed =
       GDK_WINDOW_STATE_MAXIMIZED | GDK_WINDOW_STATE_FULLSCREEN | GDK_WINDOW_STATE_TILED;
 
-  if (gtk_widget_get_mapped (GTK_WIDGET (state->parts.window))
+  if (gtk_widget_get_mapped (GTK_WIDGET (state->window))
       && (gdk_window_get_state (surface) & imposed) == 0)
-    gtk_window_get_size (state->parts.window, &state->width, &state->height);
+    gtk_window_get_size (GTK_WINDOW (state->window), &state->width, &state->height);
 }
 
 /* The panels keep their height as the window grows, but GtkPaned measures from the top. */
@@ -73,23 +73,24 @@ on_views_allocated (State *state, GtkAllocation *allocation, GtkWidget *views)
   height = read_size ("panels-height", 0);
   if (height == 0)
     return;
-  gtk_paned_set_position (state->parts.views, MAX (0, allocation->height - height));
+  gtk_paned_set_position (state->window->views, MAX (0, allocation->height - height));
   GTK_WIDGET_GET_CLASS (views)->size_allocate (views, allocation);
 }
 
 static void
 on_hidden (State *state)
 {
-  GtkPaned *views = state->parts.views;
+  GtkPaned *views = state->window->views;
 
   save ("window-width", g_variant_new_int32 (state->width));
   save ("window-height", g_variant_new_int32 (state->height));
-  save ("window-maximized", g_variant_new_boolean (gtk_window_is_maximized (state->parts.window)));
+  save ("window-maximized",
+        g_variant_new_boolean (gtk_window_is_maximized (GTK_WINDOW (state->window))));
   if (!state->has_placed_panels)
     return;
   save ("panels-height", g_variant_new_int32 (gtk_widget_get_allocated_height (GTK_WIDGET (views))
                                               - gtk_paned_get_position (views)));
-  if (gtk_widget_get_visible (state->parts.sidebar))
+  if (gtk_widget_get_visible (state->window->sidebar))
     save ("sidebar-width", g_variant_new_int32 (gtk_paned_get_position (sidebar_paned (state))));
 }
 
@@ -104,29 +105,52 @@ restore_geometry (State *state)
     gdk_monitor_get_workarea (monitor, &room);
   state->width = MIN (read_size ("window-width", DEFAULT_WIDTH), room.width);
   state->height = MIN (read_size ("window-height", DEFAULT_HEIGHT), room.height);
-  gtk_window_set_default_size (state->parts.window, state->width, state->height);
-  gtk_paned_set_position (state->parts.views, (int) (state->height * TIMELINE_SHARE));
+  gtk_window_set_default_size (GTK_WINDOW (state->window), state->width, state->height);
+  gtk_paned_set_position (state->window->views, (int) (state->height * TIMELINE_SHARE));
   gtk_paned_set_position (sidebar_paned (state), read_size ("sidebar-width", -1));
   if (settings != NULL && g_settings_get_boolean (settings, "window-maximized"))
-    gtk_window_maximize (state->parts.window);
+    gtk_window_maximize (GTK_WINDOW (state->window));
+}
+
+/* Findings may come to the front if the sidebar is shown, and the user has never chosen its page.
+ */
+static gboolean
+may_turn_page (const State *state)
+{
+  return !state->is_page_chosen && gtk_widget_get_visible (state->window->sidebar);
+}
+
+/* The page is left alone while the user is at work in the sidebar. This turn is not saved. */
+static void
+on_found (State *state)
+{
+  if (!may_turn_page (state)
+      || gtk_container_get_focus_child (GTK_CONTAINER (state->window->sidebar)) != NULL)
+    return;
+  state->is_suggesting = TRUE;
+  gtk_stack_set_visible_child_name (state->window->sidebar_pages, "findings");
+  state->is_suggesting = FALSE;
 }
 
 /* Being destroyed hides a sidebar and turns its pages, so this ends when the window is hidden. */
 static void
 save_sidebar (State *state)
 {
-  if (gtk_widget_get_visible (GTK_WIDGET (state->parts.window)))
-    save ("sidebar-visible", g_variant_new_boolean (gtk_widget_get_visible (state->parts.sidebar)));
+  if (!gtk_widget_get_visible (GTK_WIDGET (state->window)))
+    return;
+  ts_findings_sidebar_look_ahead (state->window->findings, may_turn_page (state));
+  save ("sidebar-visible", g_variant_new_boolean (gtk_widget_get_visible (state->window->sidebar)));
 }
 
 static void
 save_page (State *state)
 {
-  if (state->is_suggesting || !gtk_widget_get_visible (GTK_WIDGET (state->parts.window)))
+  if (state->is_suggesting || !gtk_widget_get_visible (GTK_WIDGET (state->window)))
     return;
   state->is_page_chosen = TRUE;
+  ts_findings_sidebar_look_ahead (state->window->findings, may_turn_page (state));
   save ("sidebar-page",
-        g_variant_new_string (gtk_stack_get_visible_child_name (state->parts.sidebar_pages)));
+        g_variant_new_string (gtk_stack_get_visible_child_name (state->window->sidebar_pages)));
 }
 
 static void
@@ -137,12 +161,12 @@ restore_sidebar (State *state)
       settings != NULL ? g_settings_get_string (settings, "sidebar-page") : NULL;
 
   state->is_page_chosen =
-      name != NULL && gtk_stack_get_child_by_name (state->parts.sidebar_pages, name) != NULL;
+      name != NULL && gtk_stack_get_child_by_name (state->window->sidebar_pages, name) != NULL;
   if (state->is_page_chosen)
-    gtk_stack_set_visible_child_name (state->parts.sidebar_pages, name);
+    gtk_stack_set_visible_child_name (state->window->sidebar_pages, name);
   settings = ts_settings_for ("sidebar-visible");
   if (settings != NULL)
-    gtk_widget_set_visible (state->parts.sidebar,
+    gtk_widget_set_visible (state->window->sidebar,
                             g_settings_get_boolean (settings, "sidebar-visible"));
 }
 
@@ -167,43 +191,24 @@ restore_options (GActionGroup *actions)
     }
 }
 
-gboolean
-ts_window_state_takes_suggestions (GtkWidget *window)
-{
-  const State *state = g_object_get_data (G_OBJECT (window), "ts-window-state");
-
-  return state != NULL && !state->is_page_chosen && gtk_widget_get_visible (state->parts.sidebar);
-}
-
 void
-ts_window_state_suggest_page (GtkWidget *window, const char *name)
+ts_window_init_state (TsWindow *window)
 {
-  State *state = g_object_get_data (G_OBJECT (window), "ts-window-state");
-
-  if (!ts_window_state_takes_suggestions (window)
-      || gtk_container_get_focus_child (GTK_CONTAINER (state->parts.sidebar)) != NULL)
-    return;
-  state->is_suggesting = TRUE;
-  gtk_stack_set_visible_child_name (state->parts.sidebar_pages, name);
-  state->is_suggesting = FALSE;
-}
-
-void
-ts_window_state_attach (TsWindowParts parts)
-{
+  GActionGroup *timeline_actions = ts_timeline_get_actions (window->timeline);
   State *state = g_new0 (State, 1);
 
-  state->parts = parts;
-  g_object_set_data_full (G_OBJECT (parts.window), "ts-window-state", state, g_free);
+  state->window = window;
+  window->state = state;
   restore_geometry (state);
   restore_sidebar (state);
-  restore_options (parts.timeline_actions);
-  g_signal_connect_swapped (parts.window, "size-allocate", G_CALLBACK (on_window_allocated), state);
-  g_signal_connect_swapped (parts.window, "hide", G_CALLBACK (on_hidden), state);
-  g_signal_connect_swapped (parts.views, "size-allocate", G_CALLBACK (on_views_allocated), state);
-  g_signal_connect_swapped (parts.sidebar, "notify::visible", G_CALLBACK (save_sidebar), state);
-  g_signal_connect_swapped (parts.sidebar_pages, "notify::visible-child", G_CALLBACK (save_page),
+  ts_findings_sidebar_look_ahead (state->window->findings, may_turn_page (state));
+  g_signal_connect_swapped (window->findings, "found", G_CALLBACK (on_found), state);
+  restore_options (timeline_actions);
+  g_signal_connect_swapped (window, "size-allocate", G_CALLBACK (on_window_allocated), state);
+  g_signal_connect_swapped (window, "hide", G_CALLBACK (on_hidden), state);
+  g_signal_connect_swapped (window->views, "size-allocate", G_CALLBACK (on_views_allocated), state);
+  g_signal_connect_swapped (window->sidebar, "notify::visible", G_CALLBACK (save_sidebar), state);
+  g_signal_connect_swapped (window->sidebar_pages, "notify::visible-child", G_CALLBACK (save_page),
                             state);
-  g_signal_connect (parts.timeline_actions, "action-state-changed", G_CALLBACK (on_option_changed),
-                    NULL);
+  g_signal_connect (timeline_actions, "action-state-changed", G_CALLBACK (on_option_changed), NULL);
 }

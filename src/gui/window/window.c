@@ -1,63 +1,30 @@
-#include "gui/window/window.h"
-
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/process.h"
 #include "base/units.h"
-#include "gui/export/image-export.h"
-#include "gui/export/report-export.h"
-#include "gui/export/selection-saving.h"
 #include "gui/panels/panels.h"
-#include "gui/panels/table-export.h"
 #include "gui/record/record-dialog.h"
 #include "gui/sidebar/bookmarks-sidebar.h"
 #include "gui/sidebar/files-sidebar.h"
-#include "gui/sidebar/findings-sidebar.h"
 #include "gui/sidebar/tracks-sidebar.h"
 #include "gui/source/source.h"
 #include "gui/timeline/timeline.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/menus.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/application.h"
+#include "gui/widgets/resources.h"
 #include "gui/window/comparing.h"
 #include "gui/window/filter-button.h"
 #include "gui/window/live-bar.h"
-#include "gui/window/log-actions.h"
-#include "gui/window/notices.h"
 #include "gui/window/opening.h"
-#include "gui/window/palette.h"
 #include "gui/window/perf-bar.h"
 #include "gui/window/recent-list.h"
 #include "gui/window/search-bar.h"
 #include "gui/window/start-page.h"
 #include "gui/window/status-bar.h"
 #include "gui/window/view-switch.h"
-#include "gui/window/window-state.h"
+#include "gui/window/window-private.h"
 #include "perf/perf.h"
-
-struct _TsWindow
-{
-  GtkApplicationWindow parent;
-
-  GtkHeaderBar *header_bar;
-  GtkWidget *sidebar_button;
-  GtkWidget *zoom_buttons;
-  GtkWidget *search_button;
-  GtkWidget *view_switch;
-  GtkMenuButton *menu_button;
-  TsNotices *notices;
-  GtkStack *pages;
-  GtkContainer *viewer;
-  GtkWidget *sidebar;
-  GtkContainer *sidebar_switcher;
-  GtkStack *sidebar_pages;
-  GtkPaned *views;
-
-  TsSession *session;
-  TsTimeline *timeline;
-  GtkWidget *findings;
-};
 
 G_DEFINE_FINAL_TYPE (TsWindow, ts_window, GTK_TYPE_APPLICATION_WINDOW)
 
@@ -128,8 +95,8 @@ add_views (TsWindow *self)
 
   self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
   gtk_widget_show (GTK_WIDGET (self->timeline));
-  gtk_paned_pack1 (self->views, ts_source_wrap (self, ts_comparing_wrap (self->timeline)), TRUE,
-                   FALSE);
+  gtk_paned_pack1 (self->views, ts_source_wrap (self->session, ts_comparing_wrap (self->timeline)),
+                   TRUE, FALSE);
   self->view_switch = ts_view_switch_new (self->timeline);
   gtk_header_bar_pack_start (self->header_bar, self->view_switch);
   status_bar = ts_status_bar_new (self->timeline);
@@ -138,13 +105,14 @@ add_views (TsWindow *self)
   gtk_container_add (self->viewer, status_bar);
   gtk_container_add_with_properties (
       self->viewer, ts_search_bar_new (self, GTK_WIDGET (self->timeline)), "position", 0, NULL);
-  self->findings = ts_findings_sidebar_new (self->timeline);
-  add_sidebar_page (self, self->findings, "findings", _ ("Findings"));
+  self->findings = TS_FINDINGS_SIDEBAR (ts_findings_sidebar_new (self->timeline));
+  add_sidebar_page (self, GTK_WIDGET (self->findings), "findings", _ ("Findings"));
   add_sidebar_page (self, ts_tracks_sidebar_new (self->timeline), "tracks", _ ("Tracks"));
   add_sidebar_page (self, ts_bookmarks_sidebar_new (self->timeline), "bookmarks", _ ("Bookmarks"));
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
   gtk_stack_set_visible_child_name (self->sidebar_pages, "tracks");
-  gtk_paned_pack2 (self->views, ts_panels_new (self->session), FALSE, FALSE);
+  self->panels = GTK_NOTEBOOK (ts_panels_new (self->session));
+  gtk_paned_pack2 (self->views, GTK_WIDGET (self->panels), FALSE, FALSE);
 }
 
 /* Until there is a log, the timeline's commands stay greyed out. */
@@ -164,6 +132,16 @@ static void
 on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gtk_window_close (self);
+}
+
+static void
+on_record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  TsWindow *self = window;
+
+  if (self->record_dialog == NULL)
+    self->record_dialog = ts_record_dialog_new (window, self->session);
+  gtk_window_present (self->record_dialog);
 }
 
 /* GTK places a window of shortcuts before it has set them out in columns. */
@@ -253,7 +231,13 @@ ts_window_dispose (GObject *object)
 static void
 ts_window_finalize (GObject *object)
 {
-  g_object_unref (TS_WINDOW (object)->session);
+  TsWindow *self = TS_WINDOW (object);
+
+  g_clear_object (&self->chooser);
+  g_clear_pointer (&self->withheld_actions, g_ptr_array_unref);
+  g_free (self->comparing);
+  g_free (self->state);
+  g_object_unref (self->session);
   G_OBJECT_CLASS (ts_window_parent_class)->finalize (object);
 }
 
@@ -300,6 +284,7 @@ static void
 ts_window_init (TsWindow *self)
 {
   static const GActionEntry actions[] = { { "close", on_close },
+                                          { "record", on_record },
                                           { "show-help-overlay", on_shortcuts } };
 
   gtk_widget_init_template (GTK_WIDGET (self));
@@ -325,23 +310,15 @@ ts_window_new (GtkApplication *application, TsSession *session)
                            G_CONNECT_SWAPPED);
   ts_notices_follow (self->notices, session);
   ts_opening_attach (self);
-  ts_record_dialog_attach (self);
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
   gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
   add_views (self);
   follow_keeper (self);
-  ts_window_state_attach ((TsWindowParts){ GTK_WINDOW (self), self->sidebar, self->sidebar_pages,
-                                           self->views, ts_timeline_get_actions (self->timeline) });
-  ts_image_export_attach (self, self->timeline);
-  ts_table_export_attach (self);
-  ts_report_export_attach (self);
-  ts_comparing_attach (self, self->timeline, GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
-                       TS_FINDINGS_SIDEBAR (self->findings));
-  ts_selection_saving_attach (self);
-  ts_palette_attach ((TsCommandSources){ GTK_APPLICATION_WINDOW (self), self->timeline,
-                                         GTK_NOTEBOOK (gtk_paned_get_child2 (self->views)),
-                                         self->sidebar_pages });
-  ts_log_actions_attach (self);
+  ts_window_init_state (self);
+  ts_window_init_export_actions (self);
+  ts_window_init_comparing (self);
+  ts_window_init_palette (self);
+  ts_window_init_log_actions (self);
   update_title (self);
   update_page (self);
   return GTK_WIDGET (self);
@@ -351,10 +328,4 @@ TsSession *
 ts_window_get_session (TsWindow *self)
 {
   return self->session;
-}
-
-void
-ts_window_show_error (TsWindow *self, const char *title, const char *cause)
-{
-  ts_notices_show_error (self->notices, title, cause);
 }

@@ -10,6 +10,3 @@ G_DECLARE_FINAL_TYPE (TsWindow, ts_window, TS, WINDOW, GtkApplicationWindow)
 
 GtkWidget *ts_window_new (GtkApplication *application, TsSession *session);
 TsSession *ts_window_get_session (TsWindow *self);
-
-/* In an info bar, until it is closed or another log is opened. Both are plain text. */
-void ts_window_show_error (TsWindow *self, const char *title, const char *cause);

@@ -5,6 +5,7 @@
 
 #include "base/location.h"
 #include "base/text-file.h"
+#include "gui/source/editor.h"
 #include "gui/source/source-search.h"
 #include "profile/line-weights.h"
 #include "profile/time-samples.h"
@@ -128,7 +129,7 @@ check_text (const char *bytes, gssize size, const char *expected)
 {
   g_autofree char *path = ts_test_write ("F.hs", bytes, size);
   g_autoptr (GError) error = NULL;
-  g_autofree char *text = ts_source_file_read (path, &error);
+  g_autofree char *text = ts_text_file_read (path, &error);
 
   g_assert_cmpstr (text, ==, expected);
   g_assert_true ((expected == NULL) == g_error_matches (error, TS_ERROR, TS_ERROR_LIMIT));
@@ -137,7 +138,7 @@ check_text (const char *bytes, gssize size, const char *expected)
 static void
 test_reading (void)
 {
-  g_autofree char *large = g_strnfill (TS_LARGEST_SOURCE + 1, 'x');
+  g_autofree char *large = g_strnfill (TS_LARGEST_TEXT_FILE + 1, 'x');
 
   check_text ("", 0, "");
   check_text ("\xef\xbb\xbfx\r\ny\r\n", -1, "x\ny\n");

@@ -1,13 +1,12 @@
-#include "gui/panels/table-export.h"
+#include "gui/widgets/table-export.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/process.h"
 #include "export/results.h"
-#include "gui/export/saving.h"
-#include "gui/panels/events-panel.h"
 #include "gui/widgets/figures-view.h"
 #include "gui/widgets/panel.h"
+#include "gui/widgets/saving.h"
 #include "gui/widgets/table-view.h"
 
 #define COMMAND_KEY "process.command"
@@ -83,10 +82,10 @@ name_of (GtkWidget *view)
   return title != NULL ? g_utf8_strdown (title, -1) : NULL;
 }
 
-static void
-export_view (GtkWidget *view)
+void
+ts_table_export_ask (GtkWidget *view)
 {
-  TsWindow *window = TS_WINDOW (gtk_widget_get_toplevel (view));
+  TsSession *session = ts_panel_find_session (view);
   g_autofree char *name = name_of (view);
   Shown *shown = g_atomic_rc_box_new0 (Shown);
 
@@ -95,11 +94,10 @@ export_view (GtkWidget *view)
   else
     shown->table = ts_table_view_ref_table (TS_TABLE_VIEW (view));
   if (shown->figures != NULL && ts_figures_find (shown->figures, COMMAND_KEY) != NULL)
-    shown->public_command =
-        ts_process_command_line (ts_session_get_snapshot (ts_window_get_session (window)), FALSE);
+    shown->public_command = ts_process_command_line (ts_session_get_snapshot (session), FALSE);
   if (shown->figures != NULL || shown->table != NULL)
-    ts_save_ask (window, shown->public_command != NULL ? &process_saver : &table_saver, shown, name,
-                 NULL);
+    ts_save_ask (view, session, shown->public_command != NULL ? &process_saver : &table_saver,
+                 shown, name, NULL);
   else
     shown_unref (shown);
 }
@@ -110,50 +108,8 @@ ts_table_export_add_to_menu (GtkWidget *view, GtkMenu *menu)
   GtkWidget *item = gtk_menu_item_new_with_mnemonic (
       TS_IS_FIGURES_VIEW (view) ? _ ("_Export Figures…") : _ ("_Export Table…"));
 
-  g_signal_connect_object (item, "activate", G_CALLBACK (export_view), view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (item, "activate", G_CALLBACK (ts_table_export_ask), view,
+                           G_CONNECT_SWAPPED);
   gtk_widget_show (item);
   gtk_menu_shell_append (GTK_MENU_SHELL (menu), item);
-}
-
-static gboolean
-can_export (GtkWidget *widget)
-{
-  return (TS_IS_TABLE_VIEW (widget) || TS_IS_FIGURES_VIEW (widget) || TS_IS_EVENTS_PANEL (widget))
-         && gtk_widget_get_mapped (widget);
-}
-
-static void
-find_first_view (GtkWidget *widget, gpointer data)
-{
-  GtkWidget **found = data;
-
-  if (*found == NULL && can_export (widget))
-    *found = widget;
-  else if (*found == NULL && GTK_IS_CONTAINER (widget))
-    gtk_container_foreach (GTK_CONTAINER (widget), find_first_view, found);
-}
-
-static void
-on_export_table (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  GtkWidget *view = gtk_window_get_focus (window);
-
-  while (view != NULL && !can_export (view))
-    view = gtk_widget_get_parent (view);
-  find_first_view (window, (gpointer) &view);
-  if (TS_IS_EVENTS_PANEL (view))
-    ts_events_panel_export (TS_EVENTS_PANEL (view));
-  else if (view != NULL)
-    export_view (view);
-  else
-    ts_window_show_error (window, _ ("There is no table to export"),
-                          _ ("Show a panel of figures or a sortable table first"));
-}
-
-void
-ts_table_export_attach (TsWindow *window)
-{
-  static const GActionEntry actions[] = { { "export-table", on_export_table } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
 }

@@ -1,17 +1,14 @@
-#include "gui/export/saving.h"
+#include "gui/widgets/saving.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "export/destination.h"
 #include "gui/tasks/worker.h"
 #include "gui/widgets/paths.h"
-#include "gui/window/comparing.h"
-
-#define FOLDER_KEY "ts-save-folder"
 
 typedef struct
 {
-  TsWindow *window;
+  TsSession *session;
   const TsSaveClass *class;
   gpointer data;
   GtkFileChooser *chooser;
@@ -65,7 +62,7 @@ save_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 }
 
 static void
-show_failure (TsWindow *window, const char *path, const GError *error)
+show_failure (TsSession *session, const char *path, const GError *error)
 {
   g_autofree char *name = ts_path_display_name (path);
   g_autofree char *title = g_strdup_printf (_ ("Could not save “%s”"), name);
@@ -74,20 +71,19 @@ show_failure (TsWindow *window, const char *path, const GError *error)
           _ ("%s. Give it another name, or delete that file first"), error->message)
                                                              : g_strdup (error->message);
 
-  ts_window_show_error (window, title, cause);
+  ts_session_report_error (session, title, cause);
 }
 
 static void
 on_saved (GObject *source, GAsyncResult *task, gpointer data)
 {
-  g_autoptr (TsWindow) window = data;
+  g_autoptr (TsSession) session = data;
   const Saving *saving = g_task_get_task_data (G_TASK (task));
   g_autoptr (GError) error = NULL;
 
   if (!g_task_propagate_boolean (G_TASK (task), &error)
-      && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-      && gtk_widget_get_realized (GTK_WIDGET (window)))
-    show_failure (window, saving->path, error);
+      && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show_failure (session, saving->path, error);
   g_application_release (g_application_get_default ());
 }
 
@@ -103,12 +99,12 @@ add_sources (GStrvBuilder *sources, TsSession *session)
 static Saving *
 saving_new (const Asking *asking, const char *path, guint format)
 {
-  TsSession *session = ts_window_get_session (asking->window);
+  TsSession *session = asking->session;
   g_autoptr (GStrvBuilder) sources = g_strv_builder_new ();
   Saving *saving = g_new (Saving, 1);
 
   add_sources (sources, session);
-  add_sources (sources, ts_comparing_get_other (asking->window));
+  add_sources (sources, ts_session_get_compared (session));
   *saving = (Saving){ asking->class, asking->class->make_job (asking->data), format,
                       g_strdup (path), g_strv_builder_end (sources) };
   saving->destination = (TsDestination){
@@ -126,11 +122,11 @@ save (const Asking *asking, const char *path, guint format)
   g_autoptr (GTask) task = NULL;
   Saving *saving = saving_new (asking, path, format);
 
-  g_object_set_data_full (G_OBJECT (asking->window), FOLDER_KEY, g_path_get_dirname (path), g_free);
+  ts_session_set_save_folder (asking->session, g_path_get_dirname (path));
 
   /* Closing the window must not cut the file short. */
   g_application_hold (g_application_get_default ());
-  task = g_task_new (NULL, NULL, on_saved, g_object_ref (asking->window));
+  task = g_task_new (NULL, NULL, on_saved, g_object_ref (asking->session));
   g_task_set_task_data (task, saving, saving_free);
   ts_run_on_worker (task, save_thread);
 }
@@ -256,9 +252,9 @@ extras_new (Asking *asking, GtkWidget *options)
 static void
 suggest_file (const Asking *asking, const char *suffix)
 {
-  TsSession *session = ts_window_get_session (asking->window);
+  TsSession *session = asking->session;
   gboolean is_file = ts_session_can_reload (session);
-  const char *last_folder = g_object_get_data (G_OBJECT (asking->window), FOLDER_KEY);
+  const char *last_folder = ts_session_get_save_folder (session);
   g_autofree char *folder =
       is_file ? g_path_get_dirname (ts_session_get_path (session)) : g_get_current_dir ();
   g_autofree char *log =
@@ -276,15 +272,15 @@ suggest_file (const Asking *asking, const char *suffix)
 }
 
 void
-ts_save_ask (TsWindow *window, const TsSaveClass *class, gpointer data, const char *suffix,
-             GtkWidget *options)
+ts_save_ask (gpointer widget, TsSession *session, const TsSaveClass *class, gpointer data,
+             const char *suffix, GtkWidget *options)
 {
   GtkWidget *dialog = gtk_file_chooser_dialog_new (
-      _ (class->title), GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Cancel"),
-      GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
+      _ (class->title), GTK_WINDOW (gtk_widget_get_toplevel (widget)), GTK_FILE_CHOOSER_ACTION_SAVE,
+      _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
   Asking *asking = g_new (Asking, 1);
 
-  *asking = (Asking){ window, class, data, GTK_FILE_CHOOSER (dialog) };
+  *asking = (Asking){ session, class, data, GTK_FILE_CHOOSER (dialog) };
   g_object_set_data_full (G_OBJECT (dialog), "ts-asking", asking, asking_free);
   g_object_set (dialog, "modal", TRUE, "destroy-with-parent", TRUE, "do-overwrite-confirmation",
                 TRUE, "extra-widget", extras_new (asking, options), NULL);

@@ -2,8 +2,10 @@
  * all, by the rules of export/destination.h, and a failure shows in the window's info bar. */
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "base/output.h"
-#include "gui/window/window.h"
+#include "gui/session/session.h"
 
 typedef struct
 {
@@ -21,7 +23,7 @@ typedef struct
   GDestroyNotify free_data; /* or NULL */
 } TsSaveClass;
 
-/* The dialog offers the log's name, followed by @suffix unless that is
- * NULL. @options, or NULL, goes under the list of files. @class is static. */
-void ts_save_ask (TsWindow *window, const TsSaveClass *class, gpointer data, const char *suffix,
-                  GtkWidget *options);
+/* Shows the dialog over the window of @widget. It suggests the log's name, followed by @suffix
+ * unless that is NULL. @options, or NULL, goes under the list of files. @class is static. */
+void ts_save_ask (gpointer widget, TsSession *session, const TsSaveClass *class, gpointer data,
+                  const char *suffix, GtkWidget *options);
