@@ -9,23 +9,28 @@ run (TsInvocation *invocation, GError **error)
 {
   g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
   g_autoptr (TsFigures) figures = NULL;
+  g_autoptr (GError) lack = NULL;
+  g_autoptr (TsTable) unarranged = NULL;
   TsTimeBreakdown breakdown;
+  TsFigure *parts;
 
   if (scope == NULL)
     return FALSE;
-  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
-    ts_complain (_ ("warning: the log has no thread events; run the program with +RTS -l"));
+  if (!ts_need_check (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot, &lack))
+    ts_complain (_ ("warning: %s"), lack->message);
   ts_time_breakdown_compute (scope, &breakdown, NULL);
   figures = ts_time_breakdown_figures (&breakdown);
-  return ts_invocation_print_figures (invocation, figures, error);
+  parts = (TsFigure *) ts_figures_find (figures, "parts");
+  unarranged = parts->table;
+  parts->table = ts_invocation_arrange (invocation, unarranged, error);
+  return parts->table != NULL && ts_invocation_print_figures (invocation, figures, error);
 }
 
 const TsCommand ts_breakdown_command = {
   .name = "breakdown",
   .usage = N_ ("FILE"),
-  .summary = N_ ("Where the time went: running, collecting, waiting or idle"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_NEEDS_THREADS,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_NEEDS_THREADS,
   .run = run,
 };

@@ -59,8 +59,8 @@ ts_checks_report_missing (TsInvocation *invocation, const char *subject, const c
 }
 
 gboolean
-ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
-                         TsChanges *const parts[TS_N_COMPARED], GError **error)
+ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets, const GPtrArray *parts,
+                         GError **error)
 {
   for (guint i = 0; i < budgets->len; i++)
     {

@@ -23,7 +23,7 @@ GPtrArray *ts_checks_read_budgets (GError **error);
 /* Reports each condition that holds or cannot be judged. An element of @parts that none of them
  * needs may be NULL. An error is wrong usage. */
 gboolean ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
-                                  TsChanges *const parts[TS_N_COMPARED], GError **error);
+                                  const GPtrArray *parts, GError **error);
 
 /* Reports what is missing from @scope, which was loaded from @path. */
 void ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path);

@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include "analysis/spans/span-prefixes.h"
+#include "analysis/table/table-order.h"
 #include "api/open.h"
 #include "cli/inputs.h"
 #include "export/destination.h"
 #include "export/image.h"
 #include "perf/load.h"
+#include "tables/list.h"
 
 typedef struct
 {
@@ -18,6 +20,7 @@ typedef struct
   GStrv to;
   char *perf_offset;
   char *runs;
+  char *limit;
   gboolean json;
   gboolean csv;
 } RawOptions;
@@ -35,88 +38,99 @@ ts_complain (const char *format, ...)
   (void) fprintf (stderr, "threadscope-cli: %s\n", message->str);
 }
 
+gboolean
+ts_usage_error (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+gboolean
+ts_blame_usage (GError **error)
+{
+  if (g_error_matches (*error, TS_ERROR, TS_ERROR_BAD_VALUE))
+    **error = (GError){ G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, (*error)->message };
+  return FALSE;
+}
+
+const char *
+ts_command_get_summary (const TsCommand *command)
+{
+  return _ (command->summary != NULL ? command->summary
+                                     : ts_tables_find (command->name, NULL)->summary);
+}
+
 /* Text is taken as bytes (G_OPTION_ARG_FILENAME), so that it matches the log's in any locale. */
 static void
 add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOptions *raw)
 {
-  const GOptionEntry range[] = {
-    { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw->from,
-      N_ ("Begin at this time, such as 1.5s or 250ms"), N_ ("TIME") },
-    { "to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->to, N_ ("End before this time"), N_ ("TIME") },
-    { "start", 's', 0, G_OPTION_ARG_FILENAME, &invocation->start_marker,
-      N_ ("Begin at the first marker with this prefix"), N_ ("PREFIX") },
-    { "end", 'e', 0, G_OPTION_ARG_FILENAME, &invocation->end_marker,
-      N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") },
-    G_OPTION_ENTRY_NULL,
+  const struct
+  {
+    TsCommandFlags taken_by;
+    GOptionEntry entry;
+  } shared[] = {
+    { TS_TAKES_ORDER,
+      { "sort", 0, 0, G_OPTION_ARG_FILENAME, &invocation->table.sort,
+        N_ ("Sort by this column, with the largest amounts first"), N_ ("COLUMN") } },
+    { TS_TAKES_ORDER,
+      { "limit", 0, 0, G_OPTION_ARG_FILENAME, &raw->limit, N_ ("List only the first N rows"),
+        N_ ("N") } },
+    { TS_TAKES_OUTPUT,
+      { "output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output_path,
+        N_ ("Write to this file"), N_ ("OUT") } },
+    { TS_TAKES_OUTPUT | TS_TAKES_OUTPUT_FIRST,
+      { "force", 0, 0, G_OPTION_ARG_NONE, &invocation->is_forced,
+        N_ ("Let the output replace a recorded eventlog or perf.data"), NULL } },
+    { TS_TAKES_PRIVATE,
+      { "include-private", 0, 0, G_OPTION_ARG_NONE, &invocation->includes_private,
+        N_ ("Keep the program’s arguments and environment in the output"), NULL } },
+    { TS_TAKES_STYLE, { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL } },
+    { TS_TAKES_STYLE, { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL } },
+    { TS_TAKES_RANGE,
+      { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw->from,
+        N_ ("Begin at this time, such as 1.5s or 250ms"), N_ ("TIME") } },
+    { TS_TAKES_RANGE,
+      { "to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->to, N_ ("End before this time"),
+        N_ ("TIME") } },
+    { TS_TAKES_RANGE,
+      { "start", 's', 0, G_OPTION_ARG_FILENAME, &invocation->start_marker,
+        N_ ("Begin at the first marker with this prefix"), N_ ("PREFIX") } },
+    { TS_TAKES_RANGE,
+      { "end", 'e', 0, G_OPTION_ARG_FILENAME, &invocation->end_marker,
+        N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") } },
+    { TS_TAKES_FILTER,
+      { "cap", 0, 0, G_OPTION_ARG_FILENAME, &invocation->caps,
+        N_ ("Only these capabilities, such as 0,2-3"), N_ ("LIST") } },
+    { TS_TAKES_FILTER,
+      { "thread", 0, 0, G_OPTION_ARG_FILENAME, &invocation->threads,
+        N_ ("Only these threads: ids, or a regular expression for labels"), N_ ("WHICH") } },
+    { TS_TAKES_PREFIXES,
+      { "span-start", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_start,
+        N_ ("Messages with this prefix start spans, in place of START"), N_ ("PREFIX") } },
+    { TS_TAKES_PREFIXES,
+      { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_stop,
+        N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") } },
+    { TS_TAKES_RANGE | TS_OPENS_PERF,
+      { "run", 0, 0, G_OPTION_ARG_FILENAME, &raw->runs,
+        N_ ("Read this run of a file that holds several, counting from 1"), N_ ("N") } },
+    { TS_TAKES_PERF,
+      { "perf", 0, 0, G_OPTION_ARG_FILENAME, &invocation->perf_path,
+        N_ ("Read this perf.data of the same run too"), N_ ("FILE") } },
+    { TS_TAKES_PERF,
+      { "perf-offset", 0, 0, G_OPTION_ARG_FILENAME, &raw->perf_offset,
+        N_ ("Put perf’s first record at this time, which may be negative"), N_ ("TIME") } },
+    { 0, { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->arguments } },
   };
-  const GOptionEntry filter[] = {
-    { "cap", 0, 0, G_OPTION_ARG_FILENAME, &invocation->caps,
-      N_ ("Only these capabilities, such as 0,2-3"), N_ ("LIST") },
-    { "thread", 0, 0, G_OPTION_ARG_FILENAME, &invocation->threads,
-      N_ ("Only these threads: ids, or a regular expression for labels"), N_ ("WHICH") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry prefixes[] = {
-    { "span-start", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_start,
-      N_ ("Messages with this prefix start spans, in place of START"), N_ ("PREFIX") },
-    { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_stop,
-      N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry run[] = {
-    { "run", 0, 0, G_OPTION_ARG_FILENAME, &raw->runs,
-      N_ ("Read this run of a file that holds several, counting from 1"), N_ ("N") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry perf[] = {
-    { "perf", 0, 0, G_OPTION_ARG_FILENAME, &invocation->perf_path,
-      N_ ("Read this perf.data of the same run too"), N_ ("FILE") },
-    { "perf-offset", 0, 0, G_OPTION_ARG_FILENAME, &raw->perf_offset,
-      N_ ("Put perf’s first record at this time, which may be negative"), N_ ("TIME") },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry style[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL },
-    { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry output[] = { { "output", 'o', 0, G_OPTION_ARG_FILENAME,
-                                    &invocation->output_path, N_ ("Write to this file"),
-                                    N_ ("OUT") },
-                                  G_OPTION_ENTRY_NULL };
-  const GOptionEntry force[] = {
-    { "force", 0, 0, G_OPTION_ARG_NONE, &invocation->is_forced,
-      N_ ("Let the output replace a recorded eventlog or perf.data"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry privacy[] = {
-    { "include-private", 0, 0, G_OPTION_ARG_NONE, &invocation->includes_private,
-      N_ ("Keep the program’s arguments and environment in the output"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
-  const GOptionEntry rest[] = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-                                  &invocation->arguments, NULL, NULL },
-                                G_OPTION_ENTRY_NULL };
 
-  if (invocation->flags & TS_TAKES_OUTPUT)
-    g_option_context_add_main_entries (context, output, GETTEXT_PACKAGE);
-  if (invocation->flags & (TS_TAKES_OUTPUT | TS_TAKES_OUTPUT_FIRST))
-    g_option_context_add_main_entries (context, force, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_PRIVATE)
-    g_option_context_add_main_entries (context, privacy, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_STYLE)
-    g_option_context_add_main_entries (context, style, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_RANGE)
-    g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_FILTER)
-    g_option_context_add_main_entries (context, filter, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_PREFIXES)
-    g_option_context_add_main_entries (context, prefixes, GETTEXT_PACKAGE);
-  if (invocation->flags & (TS_TAKES_RANGE | TS_OPENS_PERF))
-    g_option_context_add_main_entries (context, run, GETTEXT_PACKAGE);
-  if (invocation->flags & TS_TAKES_PERF)
-    g_option_context_add_main_entries (context, perf, GETTEXT_PACKAGE);
-  g_option_context_add_main_entries (context, rest, GETTEXT_PACKAGE);
+  for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
+    if (shared[i].taken_by == 0 || (invocation->flags & shared[i].taken_by) != 0)
+      g_option_context_add_main_entries (
+          context, (GOptionEntry[]){ shared[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
 }
 
 /* No time looks like the name of a format, so one option serves for both. */
@@ -149,6 +163,18 @@ interpret_offset (TsInvocation *invocation, const char *text, GError **error)
 }
 
 static gboolean
+interpret_limit (TsInvocation *invocation, char *text, GError **error)
+{
+  guint64 limit = 0;
+
+  if (text != NULL
+      && !g_ascii_string_to_unsigned (g_strstrip (text), 10, 1, G_MAXSIZE, &limit, NULL))
+    return ts_usage_error (error, _ ("--limit takes a whole number from 1 up"));
+  invocation->table.limit = limit;
+  return TRUE;
+}
+
+static gboolean
 interpret_options (const TsCommand *command, TsInvocation *invocation, const RawOptions *raw,
                    GError **error)
 {
@@ -157,6 +183,7 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
   invocation->style = raw->json ? TS_STYLE_JSON : raw->csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
   if ((raw->from != NULL && !ts_time_parse (raw->from, &invocation->range.start, error))
       || !interpret_to (command, raw->to, &invocation->range.end, error)
+      || !interpret_limit (invocation, raw->limit, error)
       || !interpret_offset (invocation, raw->perf_offset, error))
     return FALSE;
 
@@ -192,9 +219,11 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
   gboolean valid;
 
   g_set_prgname (name);
-  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_summary (context, ts_command_get_summary (command));
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  if (command->more_options != NULL)
+    g_option_context_add_main_entries (context, command->more_options, GETTEXT_PACKAGE);
   add_shared_options (context, invocation, &raw);
   valid = g_option_context_parse_strv (context, &copy, error)
           && interpret_options (command, invocation, &raw, error)
@@ -202,6 +231,7 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
   g_free (raw.from);
   g_free (raw.perf_offset);
   g_free (raw.runs);
+  g_free (raw.limit);
   g_strfreev (raw.to);
   return valid;
 }
@@ -244,6 +274,7 @@ ts_command_main (const TsCommand *command, GStrv arguments)
   g_free (invocation.span_start);
   g_free (invocation.span_stop);
   g_free (invocation.runs);
+  g_free ((char *) invocation.table.sort);
   g_free (invocation.perf_path);
   return status;
 }
@@ -315,6 +346,32 @@ ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
   else if (cause != NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
   return output;
+}
+
+TsTable *
+ts_invocation_build_table (const TsInvocation *invocation, const TsTableSpec *spec,
+                           const TsScope *scope, GError **error)
+{
+  TsTable *table = ts_table_build (spec, scope, &invocation->table, NULL, error);
+  g_autofree char *warning =
+      table != NULL ? ts_table_warn (spec, scope, invocation->table.argument, table) : NULL;
+
+  if (warning != NULL)
+    ts_complain (_ ("warning: %s"), warning);
+  if (table == NULL)
+    ts_blame_usage (error);
+  return table;
+}
+
+TsTable *
+ts_invocation_arrange (const TsInvocation *invocation, const TsTable *table, GError **error)
+{
+  TsTable *arranged =
+      ts_table_arrange (table, invocation->table.sort, invocation->table.limit, NULL, error);
+
+  if (arranged == NULL)
+    ts_blame_usage (error);
+  return arranged;
 }
 
 gboolean

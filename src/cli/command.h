@@ -1,8 +1,9 @@
-/* What the subcommands of threadscope-cli share: options, loading, output and exit statuses. Each
- * command is a file that defines one TsCommand, and a row in main.c. */
+/* What the subcommands of threadscope-cli share: options, loading, output and exit statuses. A
+ * command that only prints tables is made from their list (tables.h). Any other is a file that
+ * defines one TsCommand, and a row in main.c. */
 #pragma once
 
-#include "analysis/scope/scope.h"
+#include "analysis/table/spec.h"
 #include "export/results.h"
 
 enum
@@ -26,8 +27,10 @@ typedef enum
   TS_ONLY_PROFILES = 1 << 8,  /* it needs nothing of a perf.data but its samples */
   TS_DRAWS_TIMELINE = 1 << 9,
   TS_WRITES_PICTURES = 1 << 10,
+  TS_TAKES_ORDER = 1 << 11,        /* --sort, --limit */
   TS_TAKES_OUTPUT_FIRST = 1 << 14, /* the first argument is the output; --force */
   TS_TAKES_PRIVATE = 1 << 15,      /* --include-private */
+  TS_PRINTS_TABLE = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_ORDER,
 } TsCommandFlags;
 
 /* One run of a command, with its options read. */
@@ -37,6 +40,7 @@ typedef struct
   GStrv arguments;
   guint n_arguments;
   TsResultStyle style;
+  TsTableOptions table;
   char *output_path; /* or NULL */
   gboolean is_forced;
   gboolean includes_private;
@@ -60,15 +64,19 @@ typedef struct
 {
   const char *name;
   const char *usage;   /* its arguments: "FILE EXPR" */
-  const char *summary; /* untranslated */
+  const char *summary; /* untranslated; NULL takes that of the table with its name */
   guint min_arguments;
   guint max_arguments;
   TsCommandFlags flags;
-  const GOptionEntry *options; /* its own, or NULL */
-  const char *target;          /* a format that --to must name, besides any time; or NULL */
+  const GOptionEntry *options;      /* its own, or NULL */
+  const GOptionEntry *more_options; /* those that it shares with another command, or NULL */
+  const char *target;               /* a format that --to must name, besides any time; or NULL */
   /* An error in G_OPTION_ERROR is wrong usage. */
   gboolean (*run) (TsInvocation *invocation, GError **error);
 } TsCommand;
+
+/* It is translated. */
+const char *ts_command_get_summary (const TsCommand *command);
 
 /* @arguments begins with the command's name. Returns the exit status. */
 int ts_command_main (const TsCommand *command, GStrv arguments);
@@ -80,10 +88,31 @@ TsScope *ts_invocation_load (const TsInvocation *invocation, const char *path, G
 TsOutput *ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
                                      GError **error);
 
+static inline gboolean
+ts_invocation_has_table_options (const TsInvocation *invocation)
+{
+  return invocation->style != TS_STYLE_TEXT || invocation->table.sort != NULL
+         || invocation->table.limit > 0;
+}
+
+/* Builds the table as the options ask, and prints its warning, if it has one. */
+TsTable *ts_invocation_build_table (const TsInvocation *invocation, const TsTableSpec *spec,
+                                    const TsScope *scope, GError **error);
+
+/* Applies --sort and --limit to a table that the command has built itself. */
+TsTable *ts_invocation_arrange (const TsInvocation *invocation, const TsTable *table,
+                                GError **error);
+
 gboolean ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table,
                                     GError **error);
 gboolean ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
                                       GError **error);
+
+/* Sets @error to one of wrong usage, and returns FALSE. */
+G_GNUC_PRINTF (2, 3) gboolean ts_usage_error (GError **error, const char *format, ...);
+
+/* Makes a TS_ERROR_BAD_VALUE in @error one of wrong usage, and returns FALSE. */
+gboolean ts_blame_usage (GError **error);
 
 /* Writes "threadscope-cli: ..." on standard error, in UTF-8 and without control characters. */
 G_GNUC_PRINTF (1, 2) void ts_complain (const char *format, ...);

@@ -40,10 +40,9 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
 
   if (difference == NULL)
     {
-      g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-                           _ ("A flame graph needs a time profile in both logs. Build the program "
-                              "with -prof, and run it with +RTS -p -l; or compare two perf "
-                              "recordings of one counter"));
+      g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+                   _ ("A flame graph needs a time profile of the same kind in both logs. %s"),
+                   ts_need_advise (TS_NEEDS_TIME_PROFILE));
       return FALSE;
     }
   output = ts_invocation_open_output (invocation, "-", error);
@@ -59,7 +58,7 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
 
 /* If -o names a flame graph, the tables still go to standard output. */
 static gboolean
-write_tables (TsInvocation invocation, TsChanges *const parts[TS_N_COMPARED], GError **error)
+write_tables (TsInvocation invocation, const GPtrArray *parts, GError **error)
 {
   g_autoptr (TsOutput) output = NULL;
 
@@ -73,7 +72,7 @@ write_tables (TsInvocation invocation, TsChanges *const parts[TS_N_COMPARED], GE
 
 static gboolean
 check (TsInvocation *invocation, const GPtrArray *budgets, const TsScope *before,
-       const TsScope *after, TsChanges *const parts[TS_N_COMPARED], GError **error)
+       const TsScope *after, const GPtrArray *parts, GError **error)
 {
   ts_checks_examine_log (invocation, before, invocation->arguments[0]);
   ts_checks_examine_log (invocation, after, invocation->arguments[1]);
@@ -89,21 +88,16 @@ run (TsInvocation *invocation, GError **error)
       budgets != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
   g_autoptr (TsScope) after =
       before != NULL ? ts_invocation_load (invocation, invocation->arguments[1], error) : NULL;
-  TsChanges *parts[TS_N_COMPARED];
-  gboolean is_done;
+  g_autoptr (GPtrArray) parts = NULL;
 
   if (after == NULL)
     return FALSE;
   warn_of_other_picture (invocation->output_path);
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    parts[part] = ts_changes_new (part, before, after, NULL);
-  is_done = (flame_format (invocation->output_path) == NULL
-             || write_flame_graph (invocation, before, after, error))
-            && write_tables (*invocation, parts, error)
-            && (budgets->len == 0 || check (invocation, budgets, before, after, parts, error));
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    ts_changes_free (parts[part]);
-  return is_done;
+  parts = ts_changes_new_for_all (before, after);
+  return (flame_format (invocation->output_path) == NULL
+          || write_flame_graph (invocation, before, after, error))
+         && write_tables (*invocation, parts, error)
+         && (budgets->len == 0 || check (invocation, budgets, before, after, parts, error));
 }
 
 const TsCommand ts_compare_command = {

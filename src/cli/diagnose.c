@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "analysis/table/table-order.h"
 #include "cli/checks.h"
 #include "export/plain.h"
 #include "findings/finding.h"
@@ -97,18 +98,21 @@ append_finding (GString *out, const TsFinding *finding)
 static gboolean
 print (const TsInvocation *invocation, const TsFindings *findings, GError **error)
 {
-  g_autoptr (TsTable) table = ts_findings_table (findings);
+  g_autoptr (TsTable) all = ts_findings_table (findings);
+  g_autoptr (TsTable) table = ts_invocation_arrange (invocation, all, error);
   g_autoptr (TsOutput) output = NULL;
 
+  if (table == NULL)
+    return FALSE;
   if (invocation->style != TS_STYLE_TEXT)
     return ts_invocation_print_table (invocation, table, error);
   if ((output = ts_invocation_open_output (invocation, "-", error)) == NULL)
     return FALSE;
   if (findings->items->len == 0)
     g_string_append_printf (output->text, "%s\n", _ ("No problems found."));
-  for (guint i = 0; i < findings->items->len; i++)
+  for (guint i = 0; i < table->n_rows; i++)
     append_finding (g_string_append (output->text, i > 0 ? "\n" : ""),
-                    ts_findings_at (findings, i));
+                    ts_findings_at (findings, ts_table_get_source_row (table, i)));
   return ts_output_close (output, error);
 }
 
@@ -156,10 +160,9 @@ run (TsInvocation *invocation, GError **error)
 const TsCommand ts_diagnose_command = {
   .name = "diagnose",
   .usage = N_ ("FILE"),
-  .summary = N_ ("What is wrong with a run, the evidence, and what to try"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF,
   .options = options,
   .run = run,
 };

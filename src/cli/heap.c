@@ -1,18 +1,10 @@
 #include <glib/gi18n-lib.h>
 
-#include "api/tables.h"
-#include "cli/arrange.h"
 #include "cli/export.h"
 #include "export/hp.h"
 #include "export/image.h"
-#include "profile/heap.h"
-
-static TsArrangement arrangement;
-
-static const GOptionEntry options[] = {
-  TS_ARRANGEMENT_OPTIONS (arrangement, N_ ("Sort by this column, such as growth, and not by peak")),
-  G_OPTION_ENTRY_NULL,
-};
+#include "profile/heap-table.h"
+#include "tables/list.h"
 
 static gboolean
 check_censuses (const TsScope *scope, GError **error)
@@ -25,11 +17,10 @@ check_censuses (const TsScope *scope, GError **error)
 static gboolean
 print_table (const TsInvocation *invocation, const TsScope *scope, GError **error)
 {
-  const TsNamedTable *named = ts_named_table_find ("heap", NULL);
-  g_autoptr (TsTable) table = named->make (scope, NULL, NULL, error);
+  g_autoptr (TsTable) table =
+      ts_invocation_build_table (invocation, ts_tables_find ("heap", NULL), scope, error);
 
-  return table != NULL
-         && ts_arrangement_print (&arrangement, invocation, table, named->order, error);
+  return table != NULL && ts_invocation_print_table (invocation, table, error);
 }
 
 static gboolean
@@ -52,17 +43,14 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsOutput) output = NULL;
 
-  if (!is_table
-      && (invocation->style != TS_STYLE_TEXT || arrangement.sort_by != NULL
-          || arrangement.limit_text != NULL))
+  if (!is_table && ts_invocation_has_table_options (invocation))
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                    _ ("--json, --csv, --sort and --limit are for the table, not for a %s file"),
                    extension);
       return FALSE;
     }
-  if (!ts_arrangement_check (&arrangement, error)
-      || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
+  if ((scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
       || !check_censuses (scope, error))
     return FALSE;
   if (is_table)
@@ -80,8 +68,6 @@ const TsCommand ts_heap_command = {
   .summary = N_ ("A heap profile’s bands; with -o OUT.svg, .png, .pdf or .hp, its graph"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PRIVATE | TS_NEEDS_THREADS
-           | TS_WRITES_PICTURES,
-  .options = options,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_PRIVATE | TS_NEEDS_THREADS | TS_WRITES_PICTURES,
   .run = run,
 };

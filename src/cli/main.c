@@ -3,40 +3,34 @@
 
 #include "cli/command.h"
 #include "cli/serve.h"
+#include "cli/tables.h"
+#include "tables/list.h"
 
-extern const TsCommand ts_stats_command;
-extern const TsCommand ts_diagnose_command;
-extern const TsCommand ts_breakdown_command;
-extern const TsCommand ts_report_command;
-extern const TsCommand ts_show_command;
-extern const TsCommand ts_query_command;
-extern const TsCommand ts_threads_command;
-extern const TsCommand ts_gc_command;
-extern const TsCommand ts_spans_command;
-extern const TsCommand ts_export_command;
-extern const TsCommand ts_profile_command;
-extern const TsCommand ts_speedscope_command;
-extern const TsCommand ts_heap_command;
-extern const TsCommand ts_ticky_command;
-extern const TsCommand ts_perf_command;
-extern const TsCommand ts_compare_command;
-extern const TsCommand ts_convert_command;
-extern const TsCommand ts_validate_command;
-extern const TsCommand ts_cut_command;
-extern const TsCommand ts_merge_command;
-extern const TsCommand ts_record_command;
+extern const TsCommand ts_stats_command, ts_diagnose_command, ts_breakdown_command,
+    ts_table_command, ts_profile_command, ts_heap_command, ts_show_command, ts_query_command,
+    ts_compare_command, ts_report_command, ts_export_command, ts_speedscope_command,
+    ts_convert_command, ts_validate_command, ts_cut_command, ts_merge_command, ts_record_command;
 
+/* The commands that have a file of their own. */
 static const TsCommand *const commands[] = {
-  &ts_stats_command,   &ts_breakdown_command, &ts_diagnose_command, &ts_show_command,
-  &ts_query_command,   &ts_threads_command,   &ts_gc_command,       &ts_spans_command,
-  &ts_export_command,  &ts_report_command,    &ts_profile_command,  &ts_speedscope_command,
-  &ts_heap_command,    &ts_ticky_command,     &ts_perf_command,     &ts_compare_command,
-  &ts_convert_command, &ts_validate_command,  &ts_cut_command,      &ts_merge_command,
+  &ts_stats_command,   &ts_diagnose_command, &ts_breakdown_command, &ts_table_command,
+  &ts_profile_command, &ts_heap_command,     &ts_show_command,      &ts_query_command,
+  &ts_compare_command, &ts_report_command,   &ts_export_command,    &ts_speedscope_command,
+  &ts_convert_command, &ts_validate_command, &ts_cut_command,       &ts_merge_command,
   &ts_record_command,
 #ifdef TS_HAS_SERVER
   &ts_serve_command,
 #endif
 };
+
+static const TsCommand *
+find_command (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_ascii_strcasecmp (name, commands[i]->name) == 0)
+      return commands[i];
+  return NULL;
+}
 
 static void
 print_usage (void (*print) (const char *format, ...))
@@ -46,7 +40,12 @@ print_usage (void (*print) (const char *format, ...))
          _ ("Reads GHC eventlogs. FILE may be “-”, a pipe, or compressed with gzip, xz or zstd."));
   print ("%s\n", _ ("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    print ("  %-12s%s\n", commands[i]->name, _ (commands[i]->summary));
+    {
+      for (guint k = 0; commands[i] == &ts_table_command && ts_tables[k] != NULL; k++)
+        if (ts_table_heads_command (ts_tables[k]) && find_command (ts_tables[k]->name) == NULL)
+          print ("  %-11s %s\n", ts_tables[k]->name, _ (ts_tables[k]->summary));
+      print ("  %-11s %s\n", commands[i]->name, ts_command_get_summary (commands[i]));
+    }
   print ("\n%s\n", _ ("“threadscope-cli COMMAND --help” lists a command’s options."));
 }
 
@@ -54,6 +53,8 @@ int
 main (int argc, char **argv)
 {
   g_autofree char *name = NULL;
+  const TsCommand *command;
+  const TsTableSpec *table;
 
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
@@ -64,10 +65,11 @@ main (int argc, char **argv)
       print_usage (g_printerr);
       return TS_EXIT_USAGE;
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (g_ascii_strcasecmp (argv[1], commands[i]->name) == 0)
-      return commands[i] == &ts_serve_command ? ts_serve_hand_over (argv + 1)
-                                              : ts_command_main (commands[i], argv + 1);
+  if ((command = find_command (argv[1])) != NULL)
+    return command == &ts_serve_command ? ts_serve_hand_over (argv + 1)
+                                        : ts_command_main (command, argv + 1);
+  if ((table = ts_tables_find (argv[1], NULL)) != NULL && ts_table_heads_command (table))
+    return ts_table_command_main (table, argv + 1);
 
   if (g_strv_contains ((const char *[]){ "-h", "--help", "help", NULL }, argv[1]))
     {

@@ -2,11 +2,11 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-#include "api/tables.h"
 #include "cli/command.h"
 #include "export/profile-formats.h"
 #include "profile/flat.h"
 #include "profile/profile-events.h"
+#include "profile/sample-source.h"
 
 static char *event_name;
 static char *counter_name;
@@ -16,7 +16,18 @@ static gboolean skips_gc;
 static gboolean skips_system;
 static TsFlameLook look = TS_FLAME_LOOK_INIT;
 
-/* "speedscope" takes only the last four. */
+static const GOptionEntry sample_options[] = {
+  { "counter", 0, 0, G_OPTION_ARG_FILENAME, &counter_name,
+    N_ ("Which of perf’s counters to fold, such as page-faults"), N_ ("NAME") },
+  { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
+    N_ ("Leave out the samples of idle capabilities"), NULL },
+  { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
+    NULL },
+  { "no-system", 0, 0, G_OPTION_ARG_NONE, &skips_system,
+    N_ ("Leave out the samples of the runtime’s other work"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
 static const GOptionEntry options[] = {
   { "event", 0, 0, G_OPTION_ARG_FILENAME, &event_name,
     N_ ("Profile by cpu, wall, lock, alloc, heap or a perf event, as “serve” does"), N_ ("EVENT") },
@@ -31,14 +42,6 @@ static const GOptionEntry options[] = {
   { "min-width", 0, 0, G_OPTION_ARG_DOUBLE, &look.least_width,
     N_ ("Leave out frames of fewer pixels (0.1)"), "N" },
   { "inverted", 0, 0, G_OPTION_ARG_NONE, &look.is_inverted, N_ ("Put its root at the top"), NULL },
-  { "counter", 0, 0, G_OPTION_ARG_FILENAME, &counter_name,
-    N_ ("Which of perf’s counters to fold, such as page-faults"), N_ ("NAME") },
-  { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
-    N_ ("Leave out the samples of idle capabilities"), NULL },
-  { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
-    NULL },
-  { "no-system", 0, 0, G_OPTION_ARG_NONE, &skips_system,
-    N_ ("Leave out the samples of the runtime’s other work"), NULL },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -58,18 +61,16 @@ static gboolean
 print_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
                const TsProfileExport *what, GError **error)
 {
-  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, fallback, error);
+  g_autoptr (TsTable) all = format == NULL ? ts_flat_table (what->profile) : NULL;
+  g_autoptr (TsTable) table = NULL;
+  g_autoptr (TsOutput) output = NULL;
 
-  if (output == NULL)
+  if (all != NULL)
+    return (table = ts_invocation_arrange (invocation, all, error)) != NULL
+           && ts_invocation_print_table (invocation, table, error);
+  if ((output = ts_invocation_open_output (invocation, fallback, error)) == NULL)
     return FALSE;
-  if (format != NULL)
-    format->write (what, output);
-  else
-    {
-      g_autoptr (TsTable) table = ts_flat_table (what->profile);
-
-      ts_write_table (table, invocation->style, output);
-    }
+  format->write (what, output);
   return ts_output_close (output, error);
 }
 
@@ -156,8 +157,8 @@ choose_format (const TsInvocation *invocation, const TsProfileFormat **format, G
         _ ("A flame graph is written as .svg or .html; rsvg-convert makes a PDF or PNG of the SVG");
   else if (by_path != NULL && by_path != *format)
     problem = _ ("--format and the extension of the output disagree");
-  else if (*format != NULL && invocation->style != TS_STYLE_TEXT)
-    problem = _ ("--json and --csv are for the table, and not for another format");
+  else if (*format != NULL && ts_invocation_has_table_options (invocation))
+    problem = _ ("--json, --csv, --sort and --limit are for the table, and not for another format");
   else if (*format != NULL && (*format)->is_binary && g_str_equal (path, "-")
            && isatty (STDOUT_FILENO))
     problem = _ ("A terminal cannot show this format; name a file with -o");
@@ -195,9 +196,10 @@ const TsCommand ts_profile_command = {
   .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF | TS_OPENS_PERF | TS_ONLY_PROFILES
+           | TS_WRITES_PICTURES,
   .options = options,
+  .more_options = sample_options,
   .run = run_profile,
 };
 
@@ -209,6 +211,6 @@ const TsCommand ts_speedscope_command = {
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF
            | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
-  .options = options + G_N_ELEMENTS (options) - 5,
+  .options = sample_options,
   .run = run_speedscope,
 };

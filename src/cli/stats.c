@@ -29,21 +29,19 @@ prepare_budgets (TsInvocation *invocation, const GPtrArray *budgets, GError **er
 static gboolean
 check (TsInvocation *invocation, const GPtrArray *budgets, const TsScope *scope, GError **error)
 {
-  TsChanges *parts[TS_N_COMPARED] = { NULL };
-  gboolean is_done;
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_changes_free);
+  g_autoptr (GHashTable) built = g_hash_table_new (NULL, NULL);
 
   ts_checks_examine_log (invocation, scope, invocation->arguments[0]);
   for (guint i = 0; i < budgets->len; i++)
     {
       TsCompared part = ts_compared_of_key (((const TsBudget *) budgets->pdata[i])->key);
 
-      if (parts[part] == NULL)
-        parts[part] = ts_changes_new (part, NULL, scope, NULL);
+      if (g_hash_table_add (built, GUINT_TO_POINTER (part)))
+        g_ptr_array_add (parts, ts_changes_new (part, NULL, scope, NULL));
     }
-  is_done = ts_checks_apply_budgets (invocation, budgets, parts, error);
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    g_clear_pointer (&parts[part], ts_changes_free);
-  return is_done && ts_checks_finish (invocation, error);
+  return ts_checks_apply_budgets (invocation, budgets, parts, error)
+         && ts_checks_finish (invocation, error);
 }
 
 static gboolean

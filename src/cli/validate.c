@@ -1,13 +1,16 @@
 #include <glib/gi18n-lib.h>
 
-#include "analysis/run/validation.h"
 #include "cli/command.h"
+#include "tables/list.h"
 
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
   g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  g_autoptr (TsTable) problems = scope != NULL ? ts_validate (scope) : NULL;
+  g_autoptr (TsTable) problems =
+      scope != NULL
+          ? ts_invocation_build_table (invocation, ts_tables_find ("validate", NULL), scope, error)
+          : NULL;
   g_autoptr (TsOutput) output = NULL;
 
   if (problems == NULL)
@@ -24,9 +27,8 @@ run (TsInvocation *invocation, GError **error)
 const TsCommand ts_validate_command = {
   .name = "validate",
   .usage = N_ ("FILE"),
-  .summary = N_ ("Damage, and breaches of the thread, task and spark state machines"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT,
+  .flags = TS_PRINTS_TABLE,
   .run = run,
 };

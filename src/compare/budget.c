@@ -155,20 +155,13 @@ unit_advice (const TsBudget *budget, TsUnit unit)
 }
 
 GPtrArray *
-ts_budget_list_candidates (const TsBudget *budget, TsChanges *const parts[TS_N_COMPARED])
+ts_budget_list_candidates (const TsBudget *budget, const GPtrArray *parts)
 {
-  GPtrArray *all = NULL;
+  GPtrArray *all = ts_changes_list_near (parts->pdata[0], budget->key, KEYS_SUGGESTED);
 
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    if (parts[part] != NULL)
-      {
-        GPtrArray *near = ts_changes_list_near (parts[part], budget->key, KEYS_SUGGESTED);
-
-        if (all == NULL)
-          all = near;
-        else
-          g_ptr_array_extend_and_steal (all, near);
-      }
+  for (guint i = 1; i < parts->len; i++)
+    g_ptr_array_extend_and_steal (
+        all, ts_changes_list_near (parts->pdata[i], budget->key, KEYS_SUGGESTED));
   return all;
 }
 

@@ -24,9 +24,8 @@ void ts_budget_free (TsBudget *budget);
 gboolean ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets,
                                 GError **error);
 
-/* The differences among which to find it. Any of @parts may be NULL. */
-GPtrArray *ts_budget_list_candidates (const TsBudget *budget,
-                                      TsChanges *const parts[TS_N_COMPARED]);
+/* The differences among which to find it. @parts holds some TsChanges. */
+GPtrArray *ts_budget_list_candidates (const TsBudget *budget, const GPtrArray *parts);
 
 /* The difference that @budget is about. Letter case matters only if it tells two keys apart. It is
  * an error if there is none, or if the budget's unit does not suit it. */

@@ -3,18 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/summary.h"
-#include "analysis/spans/span-table.h"
-#include "analysis/threads/thread-table.h"
 #include "base/hash.h"
 #include "base/order.h"
-#include "profile/heap-table.h"
-
-/* How the rows of a table become figures. */
-typedef struct
-{
-  const char *name_key;
-  const char *main_keys[6]; /* the others are details; names are ranked by the first */
-} RowSpec;
+#include "tables/list.h"
 
 typedef struct
 {
@@ -23,7 +14,7 @@ typedef struct
   TsDifferenceValue side;
 } Builder;
 
-/* Of a span, a group of threads or a band. */
+/* A row of either run's table, such as a span, a group of threads or a band. */
 typedef struct
 {
   double leading[2];
@@ -34,52 +25,46 @@ typedef struct
 
 struct TsChanges
 {
-  TsCompared part;
+  const TsComparisonSpec *part;
   TsFigures *stats[2]; /* for the summary */
   TsTable *tables[2];  /* for the other parts; either may be NULL */
   GPtrArray *names;
   gboolean absent_is_zero;
 };
 
-static TsTable *
-threads_table (const TsScope *scope, GCancellable *cancellable)
-{
-  g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, cancellable);
+/* The summary's own tables, of generations and capabilities, are named by their first column. */
+static const TsComparisonSpec summary = { "summary", N_ ("Summary"),
+                                          .main_keys = { "collections", "busy" } };
 
-  return totals != NULL
-             ? ts_thread_table_new (totals, &(TsThreadChoice){ .is_grouped = TRUE }, cancellable)
-             : NULL;
+const TsTableSpec *
+ts_compared_table (TsCompared part)
+{
+  for (guint i = 0; part > 0 && ts_tables[i] != NULL; i++)
+    if (ts_tables[i]->comparison.key != NULL && --part == 0)
+      return ts_tables[i];
+  return NULL;
 }
 
-static TsTable *
-bands_table (const TsScope *scope, GCancellable *cancellable)
+guint
+ts_compared_count (void)
 {
-  return ts_heap_table_new (scope, NULL, cancellable);
+  guint count = 1;
+
+  while (ts_compared_table (count) != NULL)
+    count++;
+  return count;
 }
 
-static const struct
+static const TsComparisonSpec *
+get_part (TsCompared part)
 {
-  const char *key;
-  const char *title;
-  TsTable *(*make_table) (const TsScope *scope, GCancellable *cancellable);
-  RowSpec rows;
-} parts[TS_N_COMPARED] = {
-  { "summary", N_ ("Summary") },
-  { "spans",
-    N_ ("Spans"),
-    ts_span_table_new,
-    { "name", { "total_ns", "count", "p50_ns", "p99_ns", "max_ns" } } },
-  { "threads",
-    N_ ("Threads"),
-    threads_table,
-    { "label", { "running_ns", "runnable_ns", "blocked_ns" } } },
-  { "bands", N_ ("Heap bands"), bands_table, { "name", { "peak_bytes" } } },
-};
+  return part == TS_COMPARED_SUMMARY ? &summary : &ts_compared_table (part)->comparison;
+}
 
 const char *
 ts_compared_key (TsCompared part)
 {
-  return parts[part].key;
+  return get_part (part)->key;
 }
 
 TsCompared
@@ -87,9 +72,9 @@ ts_compared_of_key (const char *key)
 {
   gsize length = strcspn (key, ".");
 
-  for (TsCompared part = 0; part < TS_N_COMPARED && key[length] == '.'; part++)
-    if (length == strlen (parts[part].key)
-        && g_ascii_strncasecmp (key, parts[part].key, length) == 0)
+  for (TsCompared part = 0; part < ts_compared_count () && key[length] == '.'; part++)
+    if (length == strlen (get_part (part)->key)
+        && g_ascii_strncasecmp (key, get_part (part)->key, length) == 0)
       return part;
   return TS_COMPARED_SUMMARY;
 }
@@ -97,7 +82,7 @@ ts_compared_of_key (const char *key)
 const char *
 ts_compared_title (TsCompared part)
 {
-  return _ (parts[part].title);
+  return _ (get_part (part)->title);
 }
 
 static void
@@ -138,31 +123,32 @@ put (Builder *builder, TsDifference model, TsCell cell)
         ts_unit_is_real (model.unit) ? cell.real : (double) cell.integer;
 }
 
+/* The cells that name a row, with @separator between them. */
 static char *
-id_of_row (const TsTable *table, gsize row, int naming)
+name_row (const TsTable *table, gsize row, const TsComparisonSpec *part, const char *separator)
 {
-  TsCell cell = ts_table_get (table, row, naming);
-  TsUnit unit = table->columns[naming].spec.unit;
+  GString *name = g_string_new (NULL);
 
-  if (unit != TS_UNIT_TEXT)
-    return ts_cell_format (cell, unit);
-  return cell.text.bytes != NULL ? ts_text_to_utf8 (cell.text) : g_strdup ("(unlabelled)");
-}
+  for (guint i = 0; part->name_keys[i] != NULL; i++)
+    {
+      TsText text =
+          ts_table_get (table, row, ts_table_find_column (table, part->name_keys[i])).text;
 
-static int
-find_naming (const TsTable *table, const RowSpec *rows)
-{
-  return rows->name_key != NULL ? ts_table_find_column (table, rows->name_key) : 0;
+      ts_text_append_utf8 (text.bytes != NULL ? text : ts_text ("(unlabelled)"),
+                           g_string_append (name, i > 0 ? separator : ""));
+    }
+  return g_string_free (name, FALSE);
 }
 
 static void
-put_row (Builder *builder, const char *prefix, const TsTable *table, gsize row, const RowSpec *rows)
+put_row (Builder *builder, const char *prefix, const TsTable *table, gsize row,
+         const TsComparisonSpec *part)
 {
-  int naming = find_naming (table, rows);
-  const TsColumnSpec *namer = &table->columns[naming].spec;
-  g_autofree char *id = id_of_row (table, row, naming);
-  g_autofree char *name =
-      namer->unit != TS_UNIT_TEXT ? g_strjoin (" ", _ (namer->title), id, NULL) : g_strdup (id);
+  g_autofree char *id = part == &summary ? ts_cell_format (ts_table_get (table, row, 0), TS_UNIT_ID)
+                                         : name_row (table, row, part, ".");
+  g_autofree char *name = part == &summary
+                              ? g_strjoin (" ", _ (table->columns[0].spec.title), id, NULL)
+                              : name_row (table, row, part, " · ");
 
   for (guint i = 0; i < table->n_columns; i++)
     if (is_measure (table->columns[i].spec.unit))
@@ -172,7 +158,7 @@ put_row (Builder *builder, const char *prefix, const TsTable *table, gsize row, 
 
         put (builder,
              (TsDifference){ key, name, _ (spec->title), spec->unit,
-                             !g_strv_contains (rows->main_keys, spec->key) },
+                             !g_strv_contains (part->main_keys, spec->key) },
              ts_table_get (table, row, i));
       }
 }
@@ -180,8 +166,6 @@ put_row (Builder *builder, const char *prefix, const TsTable *table, gsize row, 
 static void
 put_summary (Builder *builder, const TsFigures *stats)
 {
-  static const RowSpec numbered = { NULL, { "collections", "busy" } };
-
   for (guint i = 0; i < stats->items->len; i++)
     {
       const TsFigure *figure = ts_figures_at (stats, i);
@@ -194,7 +178,7 @@ put_summary (Builder *builder, const TsFigures *stats)
              figure->value);
       else if (figure->table != NULL && ts_figure_rows_have_ids (figure))
         for (gsize row = 0; row < figure->table->n_rows; row++)
-          put_row (builder, figure->key, figure->table, row, &numbered);
+          put_row (builder, figure->key, figure->table, row, &summary);
     }
 }
 
@@ -202,27 +186,6 @@ static double
 or_zero (double value)
 {
   return isnan (value) ? 0 : value;
-}
-
-/* A band that a census of the same kind does not list holds nothing. A span or a label that one
- * run lacks may merely have been renamed, so that stays unrecorded. */
-static gboolean
-have_like_censuses (const TsScope *const scopes[2], GCancellable *cancellable)
-{
-  const TsHeap *heaps[2];
-
-  for (guint side = 0; side < 2; side++)
-    {
-      TsCensusRange span;
-
-      heaps[side] = ts_heap (scopes[side]->snapshot, cancellable);
-      if (heaps[side] == NULL || heaps[side]->breakdown != heaps[0]->breakdown)
-        return FALSE;
-      span = ts_heap_censuses_in (heaps[side], scopes[side]->range);
-      if (span.first == span.end)
-        return FALSE;
-    }
-  return TRUE;
 }
 
 static void
@@ -244,12 +207,11 @@ static void
 add_names (TsChanges *changes, GHashTable *by_text, guint side)
 {
   const TsTable *table = changes->tables[side];
-  const RowSpec *rows = &parts[changes->part].rows;
-  int naming = find_naming (table, rows);
+  const TsComparisonSpec *part = changes->part;
 
   for (gsize row = 0; row < table->n_rows; row++)
     {
-      g_autofree char *text = id_of_row (table, row, naming);
+      g_autofree char *text = name_row (table, row, part, ".");
       Name *name = g_hash_table_lookup (by_text, text);
 
       if (name == NULL)
@@ -260,10 +222,10 @@ add_names (TsChanges *changes, GHashTable *by_text, guint side)
           g_ptr_array_add (changes->names, name);
         }
       name->rows[side] = (gssize) row;
-      for (guint i = 0; rows->main_keys[i] != NULL && (i == 0 || !name->has_figures); i++)
+      for (guint i = 0; part->main_keys[i] != NULL && (i == 0 || !name->has_figures); i++)
         {
           gint64 value =
-              ts_table_get (table, row, ts_table_find_column (table, rows->main_keys[i])).integer;
+              ts_table_get (table, row, ts_table_find_column (table, part->main_keys[i])).integer;
 
           name->has_figures |= value != TS_NULL && value != 0;
           if (i == 0 && value != TS_NULL)
@@ -281,6 +243,14 @@ compare_names (gconstpointer a, gconstpointer b)
   return TS_COMPARE (fabs (second[1] - second[0]), fabs (first[1] - first[0]));
 }
 
+/* NULL if the log lacks what the table needs. */
+static TsTable *
+build_unsorted (TsTableSpec spec, const TsScope *scope, GCancellable *cancellable)
+{
+  spec.order = NULL;
+  return ts_table_build (&spec, scope, NULL, cancellable, NULL);
+}
+
 TsChanges *
 ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
                 GCancellable *cancellable)
@@ -289,19 +259,19 @@ ts_changes_new (TsCompared part, const TsScope *before, const TsScope *after,
   g_autoptr (TsChanges) changes = g_new0 (TsChanges, 1);
   g_autoptr (GHashTable) by_text = g_hash_table_new (ts_string_hash, g_str_equal);
 
-  changes->part = part;
+  changes->part = get_part (part);
   changes->names = g_ptr_array_new_with_free_func (g_free);
   for (guint side = before != NULL ? TS_BEFORE : TS_AFTER; side < 2; side++)
     if (part == TS_COMPARED_SUMMARY)
       changes->stats[side] = ts_stats_new (scopes[side]);
     else
-      changes->tables[side] = parts[part].make_table (scopes[side], cancellable);
+      changes->tables[side] = build_unsorted (*ts_compared_table (part), scopes[side], cancellable);
   for (guint side = 0; side < 2; side++)
     if (changes->tables[side] != NULL)
       add_names (changes, by_text, side);
   g_ptr_array_sort (changes->names, compare_names);
-  changes->absent_is_zero =
-      part == TS_COMPARED_BANDS && before != NULL && have_like_censuses (scopes, cancellable);
+  changes->absent_is_zero = before != NULL && changes->part->absent_is_zero != NULL
+                            && changes->part->absent_is_zero (before, after, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&changes);
 }
 
@@ -317,17 +287,26 @@ ts_changes_free (TsChanges *changes)
   g_free (changes);
 }
 
+GPtrArray *
+ts_changes_new_for_all (const TsScope *before, const TsScope *after)
+{
+  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_changes_free);
+
+  for (TsCompared part = 0; part < ts_compared_count (); part++)
+    g_ptr_array_add (parts, ts_changes_new (part, before, after, NULL));
+  return parts;
+}
+
 guint
 ts_changes_count_names (const TsChanges *changes)
 {
-  return changes->part == TS_COMPARED_SUMMARY ? 1 : changes->names->len;
+  return changes->part == &summary ? 1 : changes->names->len;
 }
 
 gboolean
 ts_changes_has_figures (const TsChanges *changes, guint rank)
 {
-  return changes->part == TS_COMPARED_SUMMARY
-         || ((const Name *) changes->names->pdata[rank])->has_figures;
+  return changes->part == &summary || ((const Name *) changes->names->pdata[rank])->has_figures;
 }
 
 static void
@@ -341,7 +320,7 @@ put_name (Builder *builder, const TsChanges *changes, guint rank)
   if (stats != NULL)
     put_summary (builder, stats);
   else if (row >= 0)
-    put_row (builder, parts[changes->part].key, table, row, &parts[changes->part].rows);
+    put_row (builder, changes->part->key, table, row, changes->part);
 }
 
 GPtrArray *
@@ -377,7 +356,7 @@ ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names)
 {
   const char *wanted = strchr (key, '.') != NULL ? strchr (key, '.') + 1 : "";
   const char *last_dot = strrchr (wanted, '.');
-  GPtrArray *list = ts_changes_list (changes, 0, changes->part == TS_COMPARED_SUMMARY);
+  GPtrArray *list = ts_changes_list (changes, 0, changes->part == &summary);
   gsize best = 0;
 
   for (guint i = 0; i < changes->names->len; i++)

@@ -3,17 +3,13 @@
 
 #include <gio/gio.h>
 
-#include "analysis/scope/scope.h"
-#include "analysis/table/table.h"
+#include "analysis/table/spec.h"
 
-typedef enum
-{
-  TS_COMPARED_SUMMARY,
-  TS_COMPARED_SPANS,
-  TS_COMPARED_THREADS,
-  TS_COMPARED_BANDS,
-  TS_N_COMPARED
-} TsCompared;
+/* A part of a comparison: the summary, and after it each listed table that says how to compare it.
+ */
+typedef guint TsCompared;
+
+#define TS_COMPARED_SUMMARY 0
 
 typedef enum
 {
@@ -45,6 +41,9 @@ TsChanges *ts_changes_new (TsCompared part, const TsScope *before, const TsScope
                            GCancellable *cancellable);
 void ts_changes_free (TsChanges *changes);
 
+/* The TsChanges of every part. */
+GPtrArray *ts_changes_new_for_all (const TsScope *before, const TsScope *after);
+
 guint ts_changes_count_names (const TsChanges *changes);
 
 /* Whether a short listing has anything to say of the name at @rank. */
@@ -63,6 +62,11 @@ GPtrArray *ts_differences_new (TsCompared part, const TsScope *before, const TsS
 
 /* How many bytes two keys begin with in common, in any letter case. */
 gsize ts_keys_likeness (const char *a, const char *b);
+
+guint ts_compared_count (void);
+
+/* NULL for the summary. */
+const TsTableSpec *ts_compared_table (TsCompared part);
 
 /* The part that @key would be in. */
 TsCompared ts_compared_of_key (const char *key);

@@ -31,19 +31,21 @@ write_json_row (TsJson *json, const TsDifference *difference, gboolean is_named)
 }
 
 static void
-write_json (TsChanges *const parts[TS_N_COMPARED], TsOutput *output)
+write_json (const GPtrArray *parts, TsOutput *output)
 {
   g_autoptr (TsJson) json = ts_json_new (output, TRUE);
 
   yajl_gen_map_open (json);
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
+  for (TsCompared part = 0; part < parts->len; part++)
     {
       ts_json_string (json, ts_compared_key (part));
       yajl_gen_array_open (json);
-      for (guint rank = 0; rank < ts_changes_count_names (parts[part]) && ts_output_drain (output);
+      for (guint rank = 0;
+           rank < ts_changes_count_names (parts->pdata[part]) && ts_output_drain (output);
            rank += NAMES_AT_ONCE)
         {
-          g_autoptr (GPtrArray) differences = ts_changes_list (parts[part], rank, NAMES_AT_ONCE);
+          g_autoptr (GPtrArray) differences =
+              ts_changes_list (parts->pdata[part], rank, NAMES_AT_ONCE);
 
           for (guint i = 0; i < differences->len; i++)
             write_json_row (json, differences->pdata[i], part != TS_COMPARED_SUMMARY);
@@ -54,13 +56,15 @@ write_json (TsChanges *const parts[TS_N_COMPARED], TsOutput *output)
 }
 
 static void
-write_csv (TsChanges *const parts[TS_N_COMPARED], TsOutput *output)
+write_csv (const GPtrArray *parts, TsOutput *output)
 {
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    for (guint rank = 0; rank < ts_changes_count_names (parts[part]) && ts_output_drain (output);
+  for (TsCompared part = 0; part < parts->len; part++)
+    for (guint rank = 0;
+         rank < ts_changes_count_names (parts->pdata[part]) && ts_output_drain (output);
          rank += NAMES_AT_ONCE)
       {
-        g_autoptr (GPtrArray) differences = ts_changes_list (parts[part], rank, NAMES_AT_ONCE);
+        g_autoptr (GPtrArray) differences =
+            ts_changes_list (parts->pdata[part], rank, NAMES_AT_ONCE);
         g_autoptr (TsTable) table = ts_difference_table_new (differences);
 
         (part == TS_COMPARED_SUMMARY ? ts_csv_write_table : ts_csv_write_rows) (table, output);
@@ -128,13 +132,13 @@ append_part (GString *out, TsCompared part, const TsChanges *changes)
 }
 
 void
-ts_write_comparison (TsChanges *const parts[TS_N_COMPARED], TsResultStyle style, TsOutput *output)
+ts_write_comparison (const GPtrArray *parts, TsResultStyle style, TsOutput *output)
 {
   if (style == TS_STYLE_JSON)
     write_json (parts, output);
   else if (style == TS_STYLE_CSV)
     write_csv (parts, output);
   else
-    for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-      append_part (output->text, part, parts[part]);
+    for (TsCompared part = 0; part < parts->len; part++)
+      append_part (output->text, part, parts->pdata[part]);
 }

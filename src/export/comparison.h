@@ -4,5 +4,4 @@
 #include "compare/differences.h"
 #include "export/results.h"
 
-void ts_write_comparison (TsChanges *const parts[TS_N_COMPARED], TsResultStyle style,
-                          TsOutput *output);
+void ts_write_comparison (const GPtrArray *parts, TsResultStyle style, TsOutput *output);

@@ -2,23 +2,20 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/pauses.h"
 #include "analysis/run/process.h"
 #include "analysis/run/summary.h"
-#include "analysis/spans/span-table.h"
 #include "analysis/table/table-order.h"
-#include "analysis/threads/thread-table.h"
 #include "export/flame-graph.h"
 #include "export/html.h"
 #include "export/timeline-image.h"
 #include "export/web.h"
-#include "profile/heap-table.h"
 #include "profile/sample-source.h"
 #include "render/canvas/part-colours.h"
+#include "tables/list.h"
 
 #define TOP_ROWS 15
 #define MAX_FLAME_BOXES 100000
-#define HEAP_GRAPH_HEIGHT 420
+#define ONE_TRACK_HEIGHT 420
 
 char *
 ts_report_describe_scope (const TsScope *scope)
@@ -97,7 +94,7 @@ append_breakdown (GString *out, const TsScope *scope)
   g_autofree char *flushing = NULL;
   TsTimeBreakdown breakdown;
 
-  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
+  if (!ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot))
     return;
   ts_time_breakdown_compute (scope, &breakdown, NULL);
   append_heading (out, _ ("Where the time went"));
@@ -160,24 +157,36 @@ append_tracks (GString *out, const TsScope *scope, const char *title, const char
   g_string_append_printf (out, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
 }
 
-/* The rows with most in the column @key. Takes @whole. @title may be NULL. */
-static void
-append_top (GString *out, const char *title, TsTable *whole, const char *key)
+/* Whether @table has anything but zeros in its first row, as the sparks of most programs do not. */
+static gboolean
+has_amounts (const TsTable *table)
 {
-  g_autoptr (TsTable) table = whole;
-  g_autoptr (GArray) rows =
-      ts_table_order_first (table, ts_table_find_column (table, key), TRUE, TOP_ROWS);
-  g_autoptr (TsTable) top = NULL;
-  g_autofree char *note = g_strdup_printf (_ ("The first %d of %s."), TOP_ROWS,
-                                           ts_format_count ((gint64) table->n_rows).text);
+  for (guint i = 0; table->n_rows > 0 && i < table->n_columns; i++)
+    if (ts_unit_is_amount (table->columns[i].spec.unit) && ts_table_get (table, 0, i).integer > 0)
+      return TRUE;
+  return FALSE;
+}
 
-  if (table->n_rows == 0)
+static void
+append_table (GString *out, const TsScope *scope, TsTableSpec spec)
+{
+  const char *order = spec.report_order != NULL ? spec.report_order : spec.order;
+  g_autoptr (TsTable) all = NULL;
+  g_autoptr (TsTable) top = NULL;
+  g_autofree char *note = NULL;
+
+  spec.order = NULL;
+  all = ts_table_build (&spec, scope, NULL, NULL, NULL);
+  if (all == NULL || !has_amounts (top = ts_table_arrange (all, order, TOP_ROWS, NULL, NULL)))
     return;
-  if (title != NULL)
-    append_heading (out, title);
-  top = ts_table_pick_rows (table, rows);
+  if (spec.report_track != NULL)
+    append_tracks (out, scope, _ (spec.report_heading), spec.report_track, ONE_TRACK_HEIGHT);
+  else
+    append_heading (out, _ (spec.report_heading));
   ts_html_append_table (out, top);
-  if (table->n_rows > TOP_ROWS)
+  note = g_strdup_printf (_ ("The first %d of %s."), TOP_ROWS,
+                          ts_format_count ((gint64) all->n_rows).text);
+  if (all->n_rows > TOP_ROWS)
     ts_html_append_element (out, "p", "faint", note);
 }
 
@@ -206,34 +215,6 @@ append_time_profile (GString *out, const TsScope *scope)
   ts_flame_graph_append_element (out, profile, &look);
 }
 
-static void
-append_heap_profile (GString *out, const TsScope *scope)
-{
-  TsCensusRange censuses = ts_heap_censuses_in (ts_heap (scope->snapshot, NULL), scope->range);
-
-  if (censuses.first == censuses.end)
-    return;
-  append_tracks (out, scope, _ ("Heap profile"), "heap-profile", HEAP_GRAPH_HEIGHT);
-  append_top (out, NULL, ts_heap_table_new (scope, NULL, NULL), "peak_bytes");
-}
-
-static void
-append_threads (GString *out, const TsScope *scope)
-{
-  g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, NULL);
-
-  append_top (out, _ ("Threads that ran longest"),
-              ts_thread_table_new (totals, &(TsThreadChoice){ 0 }, NULL), "running_ns");
-}
-
-static void
-append_pauses (GString *out, const TsScope *scope)
-{
-  g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
-
-  append_top (out, _ ("Longest GC pauses"), ts_pause_table_new (scope, pauses), "pause_ns");
-}
-
 /* @scope with its own threads, or else with new ones. */
 static TsScope *
 with_threads (const TsScope *scope, TsThreads *(*build) (const TsSnapshot *, GCancellable *) )
@@ -252,7 +233,6 @@ static void
 append_sections (GString *out, const TsScope *given)
 {
   g_autoptr (GString) timeline = g_string_new (NULL);
-  g_autoptr (GString) threads = g_string_new (NULL);
   TsScope *scope = with_threads (given, ts_threads_new);
 
   append_tracks (timeline, scope, _ ("Timeline"), NULL, 0);
@@ -264,13 +244,10 @@ append_sections (GString *out, const TsScope *given)
   g_string_append (out, timeline->str);
   append_summary (out, scope);
   append_time_profile (out, scope);
-  append_heap_profile (out, scope);
-  append_pauses (out, scope);
-  append_threads (threads, scope);
+  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
+    if ((*spec)->report_heading != NULL)
+      append_table (out, scope, **spec);
   ts_scope_free (scope);
-
-  append_top (out, _ ("Spans that took longest"), ts_span_table_new (given, NULL), "total_ns");
-  g_string_append (out, threads->str);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/table/spec.h"
 #include "base/choices.h"
 
 /* Every id that a rule gives, so that --ignore can refuse a misspelt one. */
@@ -60,16 +61,21 @@ ts_findings_count (const TsFindings *findings, TsSeverity severity)
   return count;
 }
 
+static const TsColumnSpec columns[] = {
+  { "id", N_ ("Rule"), TS_UNIT_TEXT, N_ ("The finding’s name for scripts") },
+  { "severity", N_ ("Severity"), TS_UNIT_TEXT, N_ ("warning or note") },
+  { "title", N_ ("Finding"), TS_UNIT_TEXT, N_ ("What is wrong") },
+  { "evidence", N_ ("Evidence"), TS_UNIT_TEXT, N_ ("The figures that show it") },
+  { "advice", N_ ("Advice"), TS_UNIT_TEXT, N_ ("What to try") },
+  { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("Where its worst instance begins") },
+  { "end_ns", N_ ("End"), TS_UNIT_TIME, N_ ("Where that ends") },
+  { "cost_ns", N_ ("Cost"), TS_UNIT_DURATION, N_ ("At most how much time it costs") },
+  { "thread", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread most concerned") },
+};
+
 TsTable *
 ts_findings_table (const TsFindings *findings)
 {
-  static const TsColumnSpec columns[] = {
-    { "id", N_ ("Rule"), TS_UNIT_TEXT },       { "severity", N_ ("Severity"), TS_UNIT_TEXT },
-    { "title", N_ ("Finding"), TS_UNIT_TEXT }, { "evidence", N_ ("Evidence"), TS_UNIT_TEXT },
-    { "advice", N_ ("Advice"), TS_UNIT_TEXT }, { "start_ns", N_ ("Start"), TS_UNIT_TIME },
-    { "end_ns", N_ ("End"), TS_UNIT_TIME },    { "cost_ns", N_ ("Cost"), TS_UNIT_DURATION },
-    { "thread", N_ ("Thread"), TS_UNIT_ID },
-  };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < findings->items->len; i++)
@@ -102,3 +108,18 @@ ts_severity_title (TsSeverity severity)
 {
   return severity == TS_SEVERITY_WARNING ? _ ("Warning") : _ ("Note");
 }
+
+TS_TABLE_BUILDER (build_findings)
+{
+  g_autoptr (TsFindings) findings = ts_diagnose (scope, cancellable);
+
+  return findings != NULL ? ts_findings_table (findings) : NULL;
+}
+
+const TsTableSpec ts_diagnose_table = {
+  .name = "diagnose",
+  .summary = N_ ("What is wrong with a run, the evidence, and what to try"),
+  TS_COLUMNS (columns),
+  .command = "diagnose",
+  .build = build_findings,
+};

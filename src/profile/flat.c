@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/table/spec.h"
 #include "base/order.h"
+#include "profile/profile-events.h"
+#include "profile/sample-source.h"
 
 enum
 {
@@ -138,6 +141,23 @@ compare_sites (gconstpointer a, gconstpointer b, gpointer data)
   return TS_COMPARE (second->total, first->total);
 }
 
+/* Those of a profile in samples. Other units have a weight of their own, and no time. */
+static const TsColumnSpec columns[] = {
+  [NAME] = { "name", N_ ("Name"), TS_UNIT_TEXT, N_ ("The cost centre or the function") },
+  [MODULE] = { "module", N_ ("Module"), TS_UNIT_TEXT, N_ ("Its module") },
+  [LOCATION] = { "location", N_ ("Location"), TS_UNIT_TEXT, N_ ("Its place in the source") },
+  { "self_samples", N_ ("Self"), TS_UNIT_COUNT,
+    N_ ("The samples in its own code. Other events give self_ns, self_bytes or self_events") },
+  /* xgettext:no-c-format */
+  { "self_share", N_ ("Self %"), TS_UNIT_SHARE, N_ ("Their share of the profile") },
+  { "self_ns", N_ ("Self time"), TS_UNIT_DURATION, N_ ("The time that they stand for") },
+  { "total_samples", N_ ("Total"), TS_UNIT_COUNT,
+    N_ ("The same with all that it calls, or total_ns, total_bytes or total_events") },
+  /* xgettext:no-c-format */
+  { "total_share", N_ ("Total %"), TS_UNIT_SHARE, N_ ("Their share of the profile") },
+  { "total_ns", N_ ("Total time"), TS_UNIT_DURATION, N_ ("The time that they stand for") },
+};
+
 static TsTable *
 table_new (const TsProfile *profile)
 {
@@ -147,27 +167,16 @@ table_new (const TsProfile *profile)
     [TS_WEIGHT_BYTES] = { "self_bytes", "total_bytes" },
     [TS_WEIGHT_EVENTS] = { "self_events", "total_events" },
   };
-  TsUnit unit = ts_weight_cell_unit (profile->unit);
-  const TsColumnSpec measures[][TIME + 1] = {
-    { { keys[profile->unit][0], N_ ("Self"), unit },
-      /* xgettext:no-c-format */
-      { "self_share", N_ ("Self %"), TS_UNIT_SHARE },
-      { "self_ns", N_ ("Self time"), TS_UNIT_DURATION } },
-    { { keys[profile->unit][1], N_ ("Total"), unit },
-      /* xgettext:no-c-format */
-      { "total_share", N_ ("Total %"), TS_UNIT_SHARE },
-      { "total_ns", N_ ("Total time"), TS_UNIT_DURATION } },
-  };
-  TsColumnSpec specs[N_TEXTS + 2 * (TIME + 1)] = {
-    [NAME] = { "name", N_ ("Name"), TS_UNIT_TEXT },
-    [MODULE] = { "module", N_ ("Module"), TS_UNIT_TEXT },
-    [LOCATION] = { "location", N_ ("Location"), TS_UNIT_TEXT },
-  };
+  TsColumnSpec specs[G_N_ELEMENTS (columns)] = { columns[NAME], columns[MODULE],
+                                                 columns[LOCATION] };
   guint n_columns = N_TEXTS;
 
-  for (gsize side = 0; side < G_N_ELEMENTS (measures); side++)
-    for (guint i = 0; i < count_measures (profile); i++)
-      specs[n_columns++] = measures[side][i];
+  for (gsize side = 0; side < 2; side++, n_columns += count_measures (profile))
+    {
+      memcpy (&specs[n_columns], &columns[N_TEXTS + side * (TIME + 1)], (TIME + 1) * sizeof *specs);
+      specs[n_columns].key = keys[profile->unit][side];
+      specs[n_columns].unit = ts_weight_cell_unit (profile->unit);
+    }
   return ts_table_new (specs, n_columns);
 }
 
@@ -236,3 +245,31 @@ ts_flat_get_site (const TsTable *table, gsize row)
 
   return ts_stacks_site (rows->profile->stacks, ts_flat_site_at (table, row));
 }
+
+TS_TABLE_BUILDER (build_profile)
+{
+  const TsProfileEvent *event;
+  const TsSampling *sampling;
+  g_autoptr (TsProfile) profile = NULL;
+
+  if (options->argument == NULL)
+    {
+      sampling = ts_find_samples (scope->snapshot, NULL, cancellable, error);
+      profile = sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+    }
+  else if ((event = ts_profile_event_find (options->argument, error)) != NULL
+           && ts_profile_event_check (event, scope->snapshot, error))
+    profile = ts_profile_event_make (event, scope, FALSE, cancellable);
+  return profile != NULL ? ts_flat_table (profile) : NULL;
+}
+
+const TsTableSpec ts_profile_table = {
+  .name = "profile",
+  .summary = N_ ("The time profile by cost centre or function"),
+  TS_COLUMNS (columns),
+  .parameter =
+      &(const TsParameter){ "event", N_ ("EVENT"),
+                            N_ ("Profile by cpu, wall, lock, alloc, heap or a perf event") },
+  .command = "profile",
+  .build = build_profile,
+};

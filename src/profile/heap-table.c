@@ -1,14 +1,18 @@
 #include "profile/heap-table.h"
 
 #include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
+#include "analysis/table/spec.h"
 
 static const TsColumnSpec columns[TS_N_BAND_COLUMNS] = {
-  { "name", N_ ("Band"), TS_UNIT_TEXT },
-  { "peak_bytes", N_ ("Peak"), TS_UNIT_BYTES },
-  { "peak_time_ns", N_ ("Peak at"), TS_UNIT_TIME },
-  { "growth_bytes", N_ ("Growth"), TS_UNIT_BYTES },
-  { "location", N_ ("Location"), TS_UNIT_TEXT },
-  { "label", N_ ("In the log"), TS_UNIT_TEXT },
+  { "name", N_ ("Band"), TS_UNIT_TEXT, N_ ("Its name, which no other band has") },
+  { "peak_bytes", N_ ("Peak"), TS_UNIT_BYTES, N_ ("Its largest size in the range") },
+  { "peak_time_ns", N_ ("Peak at"), TS_UNIT_TIME, N_ ("The first census that found it so large") },
+  { "growth_bytes", N_ ("Growth"), TS_UNIT_BYTES,
+    N_ ("Its size at the range’s last census, less that at the first") },
+  { "location", N_ ("Location"), TS_UNIT_TEXT, N_ ("Its place in the source, with -hc and -hi") },
+  { "label", N_ ("In the log"), TS_UNIT_TEXT, N_ ("What the log calls it, if that differs") },
 };
 
 static gboolean
@@ -62,3 +66,54 @@ ts_heap_table_new (const TsScope *scope, const char *search, GCancellable *cance
     }
   return g_steal_pointer (&table);
 }
+
+gboolean
+ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **error)
+{
+  const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
+  TsCensusRange span;
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  if (heap->n_censuses == 0)
+    return ts_need_fail (TS_NEEDS_HEAP_PROFILE, error);
+  span = ts_heap_censuses_in (heap, scope->range);
+  if (span.first == span.end)
+    g_set_error (
+        error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+        _ ("The range holds no heap census; the nearest is at %s"),
+        ts_format_time (heap->censuses[ts_heap_nearest_census (heap, scope->range.start)].time)
+            .text);
+  return span.first < span.end;
+}
+
+TS_TABLE_BUILDER (build_bands)
+{
+  return ts_check_censuses (scope, cancellable, error)
+             ? ts_heap_table_new (scope, NULL, cancellable)
+             : NULL;
+}
+
+/* A band that a census of the same kind does not list holds nothing. */
+static gboolean
+have_like_censuses (const TsScope *before, const TsScope *after, GCancellable *cancellable)
+{
+  return ts_check_censuses (before, cancellable, NULL)
+         && ts_check_censuses (after, cancellable, NULL)
+         && ts_heap (before->snapshot, NULL)->breakdown
+                == ts_heap (after->snapshot, NULL)->breakdown;
+}
+
+const TsTableSpec ts_heap_table = {
+  .name = "heap",
+  .summary = N_ ("The bands of a heap profile, with their peaks and their growth"),
+  TS_COLUMNS (columns),
+  .order = "peak_bytes",
+  .needs = TS_NEEDS_HEAP_PROFILE,
+  .ignores_filter = TRUE,
+  .command = "heap",
+  .comparison = { "bands", N_ ("Heap bands"), { "name" }, { "peak_bytes" }, have_like_censuses },
+  .report_heading = N_ ("Heap profile"),
+  .report_track = "heap-profile",
+  .build = build_bands,
+};

@@ -21,3 +21,6 @@ enum
  * NULL, keeps those that have it in their name, label, module or location, in any case. For
  * workers; NULL if cancelled. */
 TsTable *ts_heap_table_new (const TsScope *scope, const char *search, GCancellable *cancellable);
+
+/* Fails unless the range of @scope holds a heap census. */
+gboolean ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **error);

@@ -25,14 +25,6 @@ ts_breakdown_describe (TsBreakdown breakdown)
   return _ (descriptions[breakdown]);
 }
 
-const char *
-ts_heap_advice (void)
-{
-  return _ ("Run the program with +RTS -l -hT, or with -hi if it was built with -finfo-table-map, "
-            "or with -hc, -hm, -hd, -hy, -hr or -hb if it was built with -prof. For a short run, "
-            "add -i0.01 to take censuses more often.");
-}
-
 static guint
 count_censuses_before (const TsHeap *heap, TsTime time)
 {

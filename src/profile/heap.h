@@ -86,9 +86,6 @@ const TsHeap *ts_heap (const TsSnapshot *snapshot, GCancellable *cancellable);
 /* Translated: "closure type (-hT)". */
 const char *ts_breakdown_describe (TsBreakdown breakdown);
 
-/* Translated: which flags give a log a heap profile. */
-const char *ts_heap_advice (void);
-
 TsCensusRange ts_heap_censuses_in (const TsHeap *heap, TsRange range);
 
 /* The census that is closest to @time. There must be one. */

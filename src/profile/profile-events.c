@@ -1,60 +1,13 @@
 #include "profile/profile-events.h"
 
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
+#include <math.h>
 
-#include "analysis/gc/gc-stats.h"
 #include "base/choices.h"
 #include "profile/heap.h"
 #include "profile/native-samples.h"
 #include "profile/thread-profiles.h"
 #include "profile/time-samples.h"
-
-static gboolean
-has_samples (const TsSnapshot *snapshot)
-{
-  return ts_kind_set_meets (snapshot->kinds,
-                            TS_KINDS (TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_TIME_SAMPLE));
-}
-
-static gboolean
-has_runs (const TsSnapshot *snapshot)
-{
-  return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
-}
-
-static gboolean
-has_counters (const TsSnapshot *snapshot)
-{
-  return ts_snapshot_has (snapshot, TS_EVENT_HEAP_ALLOCATED)
-         || (snapshot->state == TS_TRACE_LOADING && ts_gc_was_recorded (snapshot));
-}
-
-static gboolean
-has_heap (const TsSnapshot *snapshot)
-{
-  return ts_snapshot_has (snapshot, TS_EVENT_HEAP_PROFILE_BEGIN)
-         || ts_snapshot_has_censuses (snapshot);
-}
-
-static const char *
-advise_samples (void)
-{
-  return _ ("Build the program with -prof (GHC 8.10 or later), and run it with +RTS -p -l; or "
-            "record any build with perf");
-}
-
-static const char *
-advise_runs (void)
-{
-  return _ ("Run the program with the scheduler’s events on: +RTS -l, or -ls");
-}
-
-static const char *
-advise_counters (void)
-{
-  return _ ("Run the program with the collector’s events on: +RTS -l, or -lg");
-}
 
 static TsProfile *
 make_cpu (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
@@ -104,13 +57,14 @@ make_heap (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 }
 
 static const TsProfileEvent events[] = {
-  { "cpu", N_ ("CPU time"), TRUE, "cpu-clock", has_samples, advise_samples, make_cpu },
-  { "wall", N_ ("Wall time by thread and state"), FALSE, NULL, has_runs, advise_runs, make_wall },
-  { "lock", N_ ("Time blocked on MVars, STM and black holes"), FALSE, NULL, has_runs, advise_runs,
-    make_lock },
-  { "alloc", N_ ("Allocation by thread (an estimate)"), FALSE, NULL, has_counters, advise_counters,
+  { "cpu", N_ ("CPU time"), TRUE, "cpu-clock", TS_NEEDS_TIME_PROFILE, make_cpu },
+  { "wall", N_ ("Wall time by thread and state"), FALSE, NULL, TS_NEEDS_SCHEDULER_EVENTS,
+    make_wall },
+  { "lock", N_ ("Time blocked on MVars, STM and black holes"), FALSE, NULL,
+    TS_NEEDS_SCHEDULER_EVENTS, make_lock },
+  { "alloc", N_ ("Allocation by thread (an estimate)"), FALSE, NULL, TS_NEEDS_ALLOCATION,
     ts_thread_allocation_profile },
-  { "heap", N_ ("Live data (the mean of the censuses)"), TRUE, NULL, has_heap, ts_heap_advice,
+  { "heap", N_ ("Live data (the mean of the censuses)"), TRUE, NULL, TS_NEEDS_HEAP_PROFILE,
     make_heap },
   { "page-faults", N_ ("Page faults"), TRUE, "page-faults" },
   { "context-switches", N_ ("Context switches"), TRUE, "context-switches" },
@@ -152,13 +106,9 @@ ts_profile_event_check (const TsProfileEvent *event, const TsSnapshot *snapshot,
 {
   guint counter;
 
-  if (event->is_in_log == NULL)
+  if (event->make_from_log == NULL)
     return ts_native_find_counter (snapshot, event->name, &counter, error);
-  if (event->is_in_log (snapshot) || find_counter (event, snapshot, &counter))
-    return TRUE;
-  g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-               _ ("The log cannot give the profile “%s”. %s"), event->name, event->advise ());
-  return FALSE;
+  return find_counter (event, snapshot, &counter) || ts_need_check (event->needs, snapshot, error);
 }
 
 TsProfile *

@@ -2,6 +2,7 @@
  * row in profile-events.c. */
 #pragma once
 
+#include "analysis/scope/needs.h"
 #include "analysis/scope/scope.h"
 #include "profile/profile.h"
 
@@ -13,9 +14,8 @@ typedef struct
   const char *counter; /* what to ask `perf record -e` for, or NULL if perf cannot give it */
 
   /*< private >*/
+  TsNeed needs;
   /* NULL if only perf can give it. */
-  gboolean (*is_in_log) (const TsSnapshot *snapshot);
-  const char *(*advise) (void);
   TsProfile *(*make_from_log) (const TsScope *scope, gboolean by_thread, GCancellable *cancellable);
 } TsProfileEvent;
 

@@ -1,7 +1,9 @@
 #include "profile/sample-source.h"
 
 #include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
 
+#include "analysis/scope/needs.h"
 #include "profile/native-samples.h"
 #include "profile/time-samples.h"
 
@@ -42,4 +44,29 @@ ts_default_samples (const TsSnapshot *snapshot, GCancellable *cancellable)
 
   return ts_sample_source_read (is_native ? (TsSampleSource) counter : TS_COST_CENTRE_SAMPLES,
                                 snapshot, cancellable);
+}
+
+const TsSampling *
+ts_find_samples (const TsSnapshot *snapshot, const char *counter_name, GCancellable *cancellable,
+                 GError **error)
+{
+  gboolean is_native = snapshot->perf != NULL || counter_name != NULL;
+  const TsSampling *sampling;
+  guint counter = 0;
+
+  if (is_native && !ts_native_find_counter (snapshot, counter_name, &counter, error))
+    return NULL;
+  sampling = is_native ? ts_native_samples (snapshot, counter, cancellable)
+                       : ts_time_samples (snapshot, cancellable);
+  if (sampling == NULL)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  else if (is_native || sampling->series->len > 0)
+    return sampling;
+  else if (ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN))
+    g_set_error_literal (
+        error, TS_ERROR, TS_ERROR_NOT_RECORDED,
+        _ ("The program was profiled (+RTS -p -l), but the log ends before the first sample"));
+  else
+    ts_need_fail (TS_NEEDS_TIME_PROFILE, error);
+  return NULL;
 }

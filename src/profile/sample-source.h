@@ -27,3 +27,8 @@ const TsSampling *ts_sample_source_read (TsSampleSource source, const TsSnapshot
 /* The same for what is shown unless the user chooses: perf's first counter with samples, or else
  * the cost centres. */
 const TsSampling *ts_default_samples (const TsSnapshot *snapshot, GCancellable *cancellable);
+
+/* The samples of perf's counter @counter_name. If that is NULL, of its first; or without perf, of
+ * the time profile. They belong to @snapshot. */
+const TsSampling *ts_find_samples (const TsSnapshot *snapshot, const char *counter_name,
+                                   GCancellable *cancellable, GError **error);

@@ -1,8 +1,9 @@
-#include "profile/ticky.h"
-
+/* The counters of a program that was built with -ticky and run with +RTS -lT. A row has the sums of
+ * a counter's samples in the range, and the most entered comes first. */
 #include <glib/gi18n-lib.h>
 #include <yajl/yajl_tree.h>
 
+#include "analysis/table/spec.h"
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "base/location.h"
@@ -24,21 +25,15 @@ typedef struct
 } Counter;
 
 static const TsColumnSpec columns[] = {
-  { "name", N_ ("Name"), TS_UNIT_TEXT },
-  { "entries", N_ ("Entries"), TS_UNIT_COUNT },
-  { "allocates_bytes", N_ ("Allocates"), TS_UNIT_BYTES },
-  { "allocated_bytes", N_ ("Own closures"), TS_UNIT_BYTES },
-  { "arity", N_ ("Arity"), TS_UNIT_COUNT },
-  { "kinds", N_ ("Argument kinds"), TS_UNIT_TEXT },
-  { "location", N_ ("Source"), TS_UNIT_TEXT },
+  { "name", N_ ("Name"), TS_UNIT_TEXT, N_ ("As GHC gives it") },
+  { "entries", N_ ("Entries"), TS_UNIT_COUNT, N_ ("How often the code was entered") },
+  { "allocates_bytes", N_ ("Allocates"), TS_UNIT_BYTES, N_ ("What the code allocated") },
+  { "allocated_bytes", N_ ("Own closures"), TS_UNIT_BYTES,
+    N_ ("What others allocated for its closures; needs -ticky-allocd") },
+  { "arity", N_ ("Arity"), TS_UNIT_COUNT, N_ ("How many arguments it takes") },
+  { "kinds", N_ ("Argument kinds"), TS_UNIT_TEXT, N_ ("GHC’s letter for each argument") },
+  { "location", N_ ("Source"), TS_UNIT_TEXT, N_ ("Needs -finfo-table-map and GHC 9.4") },
 };
-
-gboolean
-ts_ticky_is_logged (const TsSnapshot *snapshot)
-{
-  return ts_kind_set_meets (snapshot->kinds,
-                            TS_KINDS (TS_EVENT_TICKY_DEFINITION, TS_EVENT_TICKY_SAMPLE));
-}
 
 static Counter *
 obtain_counter (GHashTable *counters, const TsEvent *event)
@@ -150,8 +145,7 @@ compare_counters (gconstpointer a, gconstpointer b)
   return TS_COMPARE (first->id, second->id);
 }
 
-TsTable *
-ts_ticky_table_new (const TsScope *scope, GCancellable *cancellable)
+TS_TABLE_BUILDER (build_counters)
 {
   g_autoptr (GHashTable) by_id = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GPtrArray) counters = g_ptr_array_new ();
@@ -177,3 +171,14 @@ ts_ticky_table_new (const TsScope *scope, GCancellable *cancellable)
     }
   return table;
 }
+
+const TsTableSpec ts_ticky_table = {
+  .name = "ticky",
+  .summary = N_ ("Each ticky counter’s entries and allocation"),
+  TS_COLUMNS (columns),
+  .needs = TS_NEEDS_TICKY,
+  .ignores_filter = TRUE,
+  .command = "ticky",
+  .tab = N_ ("Ticky"),
+  .build = build_counters,
+};

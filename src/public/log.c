@@ -5,8 +5,9 @@
 #include "analysis/run/summary.h"
 #include "api/figure.h"
 #include "api/open.h"
-#include "api/tables.h"
 #include "export/destination.h"
+#include "query/event-list.h"
+#include "tables/list.h"
 
 struct _TsLog
 {
@@ -201,13 +202,7 @@ ts_log_make_stats (TsLog *self)
 char **
 ts_log_list_tables (void)
 {
-  guint n_tables;
-  const TsNamedTable *tables = ts_named_tables (&n_tables);
-  char **names = g_new0 (char *, n_tables + 1);
-
-  for (guint i = 0; i < n_tables; i++)
-    names[i] = g_strdup (tables[i].name);
-  return names;
+  return ts_tables_list_names ();
 }
 
 TsResult *
@@ -215,14 +210,14 @@ ts_log_make_table (TsLog *self, const char *name, const char *argument, GCancell
                    GError **error)
 {
   g_autoptr (TsTable) table = NULL;
-  const TsNamedTable *named;
+  const TsTableSpec *spec;
   TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self) && name != NULL, NULL);
 
-  named = ts_named_table_find (name, error);
-  if (named != NULL && get_scope (self, named->needs_threads, &scope, cancellable, error))
-    table = ts_named_table_make (named, &scope, argument, cancellable, error);
+  spec = ts_tables_find (name, error);
+  if (spec != NULL && get_scope (self, TRUE, &scope, cancellable, error))
+    table = ts_table_build (spec, &scope, &(TsTableOptions){ argument }, cancellable, error);
   return table != NULL ? ts_result_new (table) : NULL;
 }
 

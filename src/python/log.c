@@ -4,12 +4,12 @@
 #include "analysis/run/summary.h"
 #include "api/figure.h"
 #include "api/open.h"
-#include "api/tables.h"
 #include "export/results.h"
 #include "perf/perf.h"
 #include "python/columns.h"
 #include "python/events.h"
 #include "python/job.h"
+#include "tables/list.h"
 
 #define RUN "run"
 
@@ -219,13 +219,14 @@ static gpointer
 make_table (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  const TsNamedTable *named =
-      ts_named_table_find (request->subject != NULL ? request->subject : "", error);
+  const TsTableSpec *spec =
+      ts_tables_find (request->subject != NULL ? request->subject : "", error);
   g_autoptr (TsScope) scope =
-      named != NULL ? choose_scope (request, named->needs_threads, cancellable, error) : NULL;
+      spec != NULL ? choose_scope (request, TRUE, cancellable, error) : NULL;
   g_autoptr (TsTable) table =
-      scope != NULL ? ts_named_table_make (named, scope, request->argument, cancellable, error)
-                    : NULL;
+      scope != NULL
+          ? ts_table_build (spec, scope, &(TsTableOptions){ request->argument }, cancellable, error)
+          : NULL;
 
   return table != NULL ? ts_py_columns_new (table) : NULL;
 }
@@ -246,11 +247,9 @@ static PyObject *
 table_names (PyObject *module, PyObject *unused)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  guint n_tables;
-  const TsNamedTable *tables = ts_named_tables (&n_tables);
 
-  for (guint i = 0; i < n_tables; i++)
-    g_ptr_array_add (names, (gpointer) tables[i].name);
+  for (guint i = 0; ts_tables[i] != NULL; i++)
+    g_ptr_array_add (names, (gpointer) ts_tables[i]->name);
   return ts_py_strings (names);
 }
 

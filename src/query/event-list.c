@@ -1,12 +1,16 @@
 #include "query/event-list.h"
 
 #include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
 
+#include "analysis/table/spec.h"
 #include "format/event-table.h"
 #include "format/event-text.h"
 #include "format/privacy.h"
 #include "index/ranks.h"
 #include "query/query.h"
+
+#define MAX_TABLE_ROWS 20000000
 
 /* A run of the ranks of some matches, or without them of whole lanes. */
 struct TsEventList
@@ -139,15 +143,19 @@ add_row (TsTable *table, const TsScope *scope, const TsEvent *event, GString *te
                         ts_cell_text ((TsText){ text->str, text->len }) });
 }
 
+static const TsColumnSpec columns[TS_N_EVENT_COLUMNS] = {
+  { "time_ns", N_ ("Time"), TS_UNIT_TIME, N_ ("When it happened") },
+  { "cap", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability that logged it") },
+  { "thread", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread that it concerns") },
+  { "label", N_ ("Label"), TS_UNIT_TEXT, N_ ("That thread’s label") },
+  { "type", N_ ("Type"), TS_UNIT_TEXT, N_ ("Its type, as queries name it") },
+  { "text", N_ ("Text"), TS_UNIT_TEXT, N_ ("What “show” says of it") },
+};
+
 TsTable *
 ts_event_list_table_full (const TsEventList *list, guint64 first, guint n_rows,
                           gboolean includes_private)
 {
-  static const TsColumnSpec columns[TS_N_EVENT_COLUMNS] = {
-    { "time_ns", N_ ("Time"), TS_UNIT_TIME }, { "cap", N_ ("HEC"), TS_UNIT_ID },
-    { "thread", N_ ("Thread"), TS_UNIT_ID },  { "label", N_ ("Label"), TS_UNIT_TEXT },
-    { "type", N_ ("Type"), TS_UNIT_TEXT },    { "text", N_ ("Text"), TS_UNIT_TEXT },
-  };
   g_autoptr (GArray) events = ts_event_list_read (list, first, n_rows);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GString) payload = g_string_new (NULL);
@@ -168,3 +176,47 @@ ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows)
 {
   return ts_event_list_table_full (list, first, n_rows, TRUE);
 }
+
+TsEventList *
+ts_find_events (const TsScope *scope, const char *text, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsQuery) query = NULL;
+  g_autoptr (TsMatches) matches = NULL;
+  TsEventList *list;
+
+  if (text != NULL
+      && ((query = ts_query_parse (text, NULL, error)) == NULL
+          || (matches = ts_query_run (query, scope, cancellable, error)) == NULL))
+    return NULL;
+  list = ts_event_list_new (scope, matches, cancellable);
+  if (list == NULL)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  return list;
+}
+
+TS_TABLE_BUILDER (build_events)
+{
+  g_autoptr (TsEventList) list = ts_find_events (scope, options->argument, cancellable, error);
+  guint64 n_rows;
+
+  if (list == NULL)
+    return NULL;
+  n_rows = ts_event_list_count (list);
+  if (options->limit > 0 && options->sort == NULL)
+    n_rows = MIN (n_rows, options->limit);
+  if (n_rows <= MAX_TABLE_ROWS)
+    return ts_event_list_table_full (list, 0, n_rows, !options->omits_private);
+  g_set_error (
+      error, TS_ERROR, TS_ERROR_LIMIT,
+      _ ("A table holds at most %d events; narrow the range or the query, or read them one by one"),
+      MAX_TABLE_ROWS);
+  return NULL;
+}
+
+const TsTableSpec ts_events_table = {
+  .name = "events",
+  .summary = N_ ("The rows of the Events panel, for at most 20 million events"),
+  TS_COLUMNS (columns),
+  .parameter = &(const TsParameter){ NULL, N_ ("QUERY"), N_ ("Only the events that match") },
+  .build = build_events,
+};

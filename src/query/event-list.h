@@ -25,6 +25,10 @@ enum
 TsEventList *ts_event_list_new (const TsScope *scope, const TsMatches *matches,
                                 GCancellable *cancellable);
 
+/* The events of @scope that match the query @text, or all of them if that is NULL. */
+TsEventList *ts_find_events (const TsScope *scope, const char *text, GCancellable *cancellable,
+                             GError **error);
+
 /* The part of @list in @range, at the cost of a look-up. */
 TsEventList *ts_event_list_narrow (const TsEventList *list, TsRange range);
 TsEventList *ts_event_list_ref (const TsEventList *list);

@@ -7,7 +7,8 @@
 typedef struct
 {
   TsRecorder *recorder;
-  const char *title;      /* of the log; UTF-8 */
+  const char *title; /* of the log; UTF-8 */
+  char *path;
   GHashTable *parameters; /* by name in lower case; all are valid UTF-8 */
   GCancellable *cancellable;
   /* The route fills in the rest. */

@@ -7,10 +7,12 @@
 #include "analysis/run/summary.h"
 #include "export/results.h"
 #include "export/web.h"
-#include "findings/finding.h"
 #include "rewrite/cut.h"
+#include "tables/list.h"
 
 #define MAX_DOWNLOAD_EVENTS 50000000
+#define MAX_TABLE_ROWS 200000 /* so that a reply is refused before it has filled the memory */
+#define TABLE_PATH "/table/"
 
 static void
 append_link (GString *out, const char *address, const char *text)
@@ -51,6 +53,12 @@ answer_index (TsRequest *request, GError **error)
   append_link (out, "stats", _ ("What “+RTS -s” says, and more, as JSON"));
   append_link (out, "findings", _ ("What is wrong with the run, as JSON"));
   append_link (out, "metrics", _ ("Counters for Prometheus"));
+  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
+    {
+      g_autofree char *address = g_strconcat ("table/", (*spec)->name, NULL);
+
+      append_link (out, address, _ ((*spec)->summary));
+    }
   g_string_append (out, "</dl>\n");
   ts_web_end_page (out);
   return TRUE;
@@ -115,21 +123,48 @@ answer_stats (TsRequest *request, GError **error)
 }
 
 static gboolean
-answer_findings (TsRequest *request, GError **error)
+send_table (TsRequest *request, const char *name, GError **error)
 {
-  g_autoptr (TsFindings) findings = NULL;
+  const char *format = ts_request_get_text (request, "format");
+  gboolean is_csv = format != NULL && g_ascii_strcasecmp (format, "csv") == 0;
+  gboolean includes_private = FALSE;
+  int limit = 0;
   g_autoptr (TsTable) table = NULL;
 
-  if (!ts_request_look_back (request, error)
+  if (format != NULL && !is_csv && g_ascii_strcasecmp (format, "json") != 0)
+    return ts_refuse (error, _ ("“format” takes json or csv"));
+  if (!ts_request_get_int (request, "limit", &limit, error)
+      || !ts_request_get_flag (request, "include-private", &includes_private, error)
+      || !ts_request_look_back (request, error)
       || !ts_log_window_add_threads (request->window, request->cancellable, error))
     return FALSE;
-  findings = ts_diagnose (request->window->scope, request->cancellable);
-  if (g_cancellable_set_error_if_cancelled (request->cancellable, error))
+  table = ts_table_build (
+      ts_tables_find (name, NULL), request->window->scope,
+      &(TsTableOptions){
+          ts_request_get_text (request, "argument"), ts_request_get_text (request, "sort"),
+          limit > 0 ? MIN (limit, MAX_TABLE_ROWS + 1) : MAX_TABLE_ROWS + 1, !includes_private },
+      request->cancellable, error);
+  if (table == NULL)
     return FALSE;
-  table = ts_findings_table (findings);
-  request->media_type = "application/json";
-  ts_write_table (table, TS_STYLE_JSON, request->output);
+  if (table->n_rows > MAX_TABLE_ROWS)
+    return ts_refuse (error,
+                      _ ("A table has at most %s rows; ask for fewer with “limit” or “last”"),
+                      ts_format_count (MAX_TABLE_ROWS).text);
+  request->media_type = is_csv ? "text/csv; charset=utf-8" : "application/json";
+  ts_write_table (table, is_csv ? TS_STYLE_CSV : TS_STYLE_JSON, request->output);
   return TRUE;
+}
+
+static gboolean
+answer_table (TsRequest *request, GError **error)
+{
+  return send_table (request, request->path + strlen (TABLE_PATH), error);
+}
+
+static gboolean
+answer_findings (TsRequest *request, GError **error)
+{
+  return send_table (request, "diagnose", error);
 }
 
 static gboolean
@@ -143,6 +178,10 @@ answer_metrics (TsRequest *request, GError **error)
 static const char *const nothing[] = { NULL };
 static const char *const only_last[] = { "last", NULL };
 static const char *const download_parameters[] = { "last", "include-private", NULL };
+static const char *const table_parameters[] = { "argument", "format",          "sort", "limit",
+                                                "last",     "include-private", NULL };
+
+static const TsRoute table_route = { TABLE_PATH, table_parameters, answer_table };
 
 static const TsRoute *const routes[] = {
   &(const TsRoute){ "/", nothing, answer_index, .holds_only_names = TRUE },
@@ -159,5 +198,8 @@ ts_route_find (const char *path)
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
     if (g_str_equal (path, routes[i]->path))
       return routes[i];
-  return NULL;
+  return g_str_has_prefix (path, TABLE_PATH)
+                 && ts_tables_find (path + strlen (TABLE_PATH), NULL) != NULL
+             ? &table_route
+             : NULL;
 }

@@ -109,6 +109,7 @@ job_free (gpointer data)
   g_signal_handlers_disconnect_by_data (job->message, job);
   g_object_unref (job->message);
   g_object_unref (job->client);
+  g_free (job->request.path);
   g_hash_table_unref (job->request.parameters);
   g_object_unref (job->request.cancellable);
   ts_output_free (job->request.output);
@@ -168,7 +169,7 @@ on_abandoned (SoupServerMessage *message, Job *job)
 }
 
 static void
-start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route)
+start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route, const char *path)
 {
   g_autoptr (GError) error = NULL;
   GHashTable *parameters = ts_parameters_parse (
@@ -183,8 +184,8 @@ start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route)
   job = g_new (Job, 1);
   *job = (Job){ server, route, g_object_ref (message),
                 g_object_ref (soup_server_message_get_remote_address (message)),
-                .request = { server->recorder, server->title, parameters, g_cancellable_new (),
-                             ts_output_new_in_memory () } };
+                .request = { server->recorder, server->title, g_strdup (path), parameters,
+                             g_cancellable_new (), ts_output_new_in_memory () } };
   g_ptr_array_add (server->jobs, job);
   g_signal_connect (message, "finished", G_CALLBACK (on_abandoned), job);
   ts_clients_set_stage (server->clients, job->client, TS_CLIENT_WAITING, job->request.cancellable);
@@ -243,7 +244,7 @@ on_request (SoupServer *soup, SoupServerMessage *message, const char *path, GHas
                     _ ("Too many requests for this page are under way"));
     }
   else
-    start_job (server, message, route);
+    start_job (server, message, route, path);
 }
 
 static void

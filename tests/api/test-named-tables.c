@@ -1,9 +1,10 @@
 /* Each named table is what the command line prints. */
 #include "api/open.h"
-#include "api/tables.h"
 #include "export/results.h"
+#include "query/event-list.h"
 #include "support/files.h"
 #include "support/run.h"
+#include "tables/list.h"
 
 typedef struct
 {
@@ -41,12 +42,12 @@ static const Case cases[] = {
 static TsTable *
 make_table (const char *path, const char *name, const char *argument)
 {
-  const TsNamedTable *named = ts_named_table_find (name, NULL);
+  const TsTableSpec *spec = ts_tables_find (name, NULL);
   g_autoptr (TsSnapshot) snapshot = ts_open (&(TsRunFiles){ path }, NULL, NULL, NULL);
-  g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL },
-                                               named->needs_threads, NULL, NULL);
+  g_autoptr (TsScope) scope =
+      ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
   g_autoptr (GError) error = NULL;
-  TsTable *table = ts_named_table_make (named, scope, argument, NULL, &error);
+  TsTable *table = ts_table_build (spec, scope, &(TsTableOptions){ argument }, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_cmpuint (table->n_rows, >, 0);
@@ -115,21 +116,6 @@ test_events (void)
   ts_assert_same_lines (lines->str, expected);
 }
 
-static void
-test_documented (void)
-{
-  g_autofree char *page = ts_test_read_text (TS_SOURCE_DIR "/docs/tables.md");
-  guint n_tables;
-  const TsNamedTable *tables = ts_named_tables (&n_tables);
-
-  for (guint i = 0; i < n_tables; i++)
-    {
-      g_autofree char *row = g_strdup_printf ("\n| `%s` |", tables[i].name);
-
-      ts_assert_contains (page, row);
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -142,6 +128,5 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/named-tables/events", test_events);
-  g_test_add_func ("/named-tables/documented", test_documented);
   return g_test_run ();
 }

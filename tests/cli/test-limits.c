@@ -2,13 +2,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/tables.h"
 #include "gui/session/run-file.h"
 #include "index/loader.h"
 #include "support/capped.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/run.h"
+#include "tables/list.h"
 
 #define EXAMPLE TS_SOURCE_DIR "/data/examples/example.eventlog"
 
@@ -207,9 +207,9 @@ test_event_rows (void)
   if (!ts_test_enter_caps ())
     return;
   snapshot = load_sparks (201, 100000);
-  g_assert_null (ts_named_table_make (ts_named_table_find ("events", NULL),
-                                      &(TsScope){ snapshot, .range = TS_RANGE_ALL }, NULL, NULL,
-                                      &error));
+  g_assert_null (ts_table_build (ts_tables_find ("events", NULL),
+                                 &(TsScope){ snapshot, .range = TS_RANGE_ALL }, NULL, NULL,
+                                 &error));
   ts_assert_contains (error->message, "at most 20000000 events");
 }
 

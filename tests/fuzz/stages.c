@@ -2,7 +2,6 @@
 
 #include "api/figure.h"
 #include "api/open.h"
-#include "api/tables.h"
 #include "export/chrome.h"
 #include "export/comparison.h"
 #include "export/csv.h"
@@ -10,7 +9,10 @@
 #include "export/listing.h"
 #include "export/profile-formats.h"
 #include "export/report.h"
+#include "profile/heap-table.h"
+#include "profile/sample-source.h"
 #include "rewrite/merge.h"
+#include "tables/list.h"
 
 enum
 {
@@ -29,10 +31,9 @@ enum
 guint
 ts_count_stages (void)
 {
-  guint n_tables;
+  g_auto (GStrv) names = ts_tables_list_names ();
 
-  ts_named_tables (&n_tables);
-  return STAGE_FIRST_TABLE + n_tables;
+  return STAGE_FIRST_TABLE + g_strv_length (names);
 }
 
 guint
@@ -77,10 +78,11 @@ draw (const TsScope *scope, TsImageFormat format, guint variant, TsOutput *outpu
 }
 
 static void
-write_table (const TsScope *scope, const TsNamedTable *named, TsOutput *output)
+write_table (const TsScope *scope, const TsTableSpec *spec, TsOutput *output)
 {
-  const char *argument = g_strcmp0 (named->parameter, "name") == 0 ? "request" : NULL;
-  g_autoptr (TsTable) table = ts_named_table_make (named, scope, argument, NULL, NULL);
+  const char *argument = spec->parameter != NULL && spec->parameter->is_required ? "request" : NULL;
+  g_autoptr (TsTable) table =
+      ts_table_build (spec, scope, &(TsTableOptions){ argument }, NULL, NULL);
 
   if (table != NULL)
     ts_csv_write_table (table, output);
@@ -91,13 +93,9 @@ compare_with_whole (const TsScope *scope, TsResultStyle style, TsOutput *output)
 {
   g_autoptr (TsScope) whole = ts_scope_choose (scope->snapshot, scope->threads,
                                                &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
-  TsChanges *parts[TS_N_COMPARED];
+  g_autoptr (GPtrArray) parts = ts_changes_new_for_all (whole, scope);
 
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    parts[part] = ts_changes_new (part, whole, scope, NULL);
   ts_write_comparison (parts, style, output);
-  for (TsCompared part = 0; part < TS_N_COMPARED; part++)
-    ts_changes_free (parts[part]);
 }
 
 /* Everything, or the middle half. */
@@ -112,8 +110,6 @@ choose_range (TsRange span, gboolean is_part)
 void
 ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
 {
-  guint n_tables;
-  const TsNamedTable *tables = ts_named_tables (&n_tables);
   TsScopeChoice part = { choose_range (snapshot->span, variant % 2) };
   g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &part, TRUE, NULL, NULL);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
@@ -123,7 +119,7 @@ ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
   if (snapshot->header == NULL && (stage == STAGE_LISTING || stage == STAGE_MERGE))
     return;
   if (stage >= STAGE_FIRST_TABLE)
-    write_table (scope, &tables[stage - STAGE_FIRST_TABLE], output);
+    write_table (scope, ts_tables[stage - STAGE_FIRST_TABLE], output);
   else if (stage == STAGE_CHROME)
     ts_chrome_write (scope, output);
   else if (stage == STAGE_REPORT)

@@ -1,9 +1,9 @@
 /* Real logs, stretched to the longest time that a log may hold, and with huge numbers in them. */
 #include "api/open.h"
-#include "api/tables.h"
 #include "exaggerate.h"
 #include "stages.h"
 #include "support/files.h"
+#include "tables/list.h"
 
 /* A sum over capabilities or threads must stay within the limit too. */
 #define BITS_FOR_SUMS 7
@@ -48,18 +48,23 @@ assert_tables_scale (const TsSnapshot *log, guint stretch)
   g_autoptr (TsSnapshot) stretched = load_exaggerated (log, stretch, NULL);
   g_autoptr (TsScope) short_run = choose_all (plain);
   g_autoptr (TsScope) long_run = choose_all (stretched);
-  guint n_tables;
-  const TsNamedTable *tables = ts_named_tables (&n_tables);
 
-  for (guint i = 0; i < n_tables; i++)
+  for (guint i = 0; ts_tables[i] != NULL; i++)
     {
-      const char *argument = g_strcmp0 (tables[i].parameter, "name") == 0 ? "request" : NULL;
-      g_autoptr (TsTable) before = tables[i].make (short_run, argument, NULL, NULL);
-      g_autoptr (TsTable) after = tables[i].make (long_run, argument, NULL, NULL);
+      TsTableSpec unsorted = *ts_tables[i];
+      TsTableOptions options = { unsorted.parameter != NULL && unsorted.parameter->is_required
+                                     ? "request"
+                                     : NULL };
+      g_autoptr (TsTable) before = NULL;
+      g_autoptr (TsTable) after = NULL;
 
-      g_test_message ("%s", tables[i].name);
+      unsorted.order = NULL;
+      before = ts_table_build (&unsorted, short_run, &options, NULL, NULL);
+      after = ts_table_build (&unsorted, long_run, &options, NULL, NULL);
+
+      g_test_message ("%s", unsorted.name);
       g_assert_true ((before == NULL) == (after == NULL));
-      if (before != NULL && !g_strv_contains (unscaled, tables[i].name))
+      if (before != NULL && !g_strv_contains (unscaled, unsorted.name))
         assert_durations_scale (before, after, (int) stretch);
     }
 }

@@ -63,13 +63,13 @@ test_sparks_name_their_flag (void)
   ts_gui_open_corpus ("ghc-9.0/sparks-fizzled.eventlog");
   ts_gui_click ("[page tab] Sparks");
   ts_gui_wait_for ("[table] Sparks by capability");
-  ts_gui_wait_for ("*+RTS -lf to record how long each spark takes.");
+  ts_gui_wait_for ("*+RTS -lf to record each spark’s thread and duration.");
   ts_gui_quit ();
 
   ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
   ts_gui_click ("[page tab] Sparks");
-  ts_gui_wait_for ("The log has no spark events*");
-  ts_gui_wait_for ("*+RTS -lf to record this.");
+  ts_gui_wait_for ("The log has no spark counters");
+  ts_gui_wait_for ("*-threaded*+RTS -l*");
   ts_gui_quit ();
 }
 

@@ -177,7 +177,7 @@ test_ticky (void)
   ts_gui_open (path);
   ts_gui_wait_for ("[page tab] Ticky");
   ts_gui_key ("alt+0");
-  tour (WINDOW, "Ticky counters > loop");
+  tour (WINDOW, "Each ticky counter* > loop");
   ts_gui_quit ();
 }
 

@@ -82,7 +82,7 @@ test_superseding (void)
 {
   start_fixture ("slow", TS_TEST_EXAMPLE);
   ts_gui_click ("[page tab] Slow");
-  ts_gui_wait_for ("Run the program with +RTS -l -hT to record this.");
+  ts_gui_wait_for ("Build the program with -ticky, and run it with +RTS -lT.");
   ts_gui_key ("shift+Tab Right");
   ts_gui_wait_for ("Computing");
   ts_gui_key ("Right");

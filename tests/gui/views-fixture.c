@@ -101,7 +101,7 @@ static void
 show (TsPanel *panel, const TsScope *scope, gpointer result)
 {
   if (ts_range_equal (scope->range, TS_RANGE_ALL))
-    ts_panel_show_empty (panel, "No samples", "-l -hT");
+    ts_panel_show_lack (panel, TS_NEEDS_TICKY);
   else
     report ("computed %" G_GINT64_FORMAT " ms", scope->range.end / TS_MS);
 }

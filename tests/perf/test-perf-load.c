@@ -1,12 +1,12 @@
 /* Built recordings: states against a naive replay, chains, gaps, clocks, and the commands. */
 #include "analysis/run/perf-tables.h"
-#include "api/tables.h"
 #include "export/results.h"
 #include "perf/load.h"
 #include "support/files.h"
 #include "support/perf-file.h"
 #include "support/random.h"
 #include "support/run.h"
+#include "tables/list.h"
 
 #define PID 70
 #define T0 5000000 /* perf's first record */
@@ -419,8 +419,8 @@ test_named_tables (void)
     {
       g_autoptr (TsOutput) output = ts_output_new_in_memory ();
       g_autofree char *printed = ts_test_cli_output ("perf", "--csv", path, names[i][1]);
-      g_autoptr (TsTable) table = ts_named_table_make (
-          ts_named_table_find (names[i][0], NULL),
+      g_autoptr (TsTable) table = ts_table_build (
+          ts_tables_find (names[i][0], NULL),
           &(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, NULL, NULL, NULL);
 
       ts_write_table (table, TS_STYLE_CSV, output);

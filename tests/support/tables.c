@@ -1,11 +1,11 @@
 #include "support/tables.h"
 
 #include "analysis/run/summary.h"
-#include "api/tables.h"
 #include "export/results.h"
 #include "index/cursor.h"
 #include "support/peer.h"
 #include "support/run.h"
+#include "tables/list.h"
 
 TsScope *
 ts_test_scope_new (const TsSnapshot *snapshot, TsRange range)
@@ -20,7 +20,7 @@ ts_test_table_csv (const TsScope *scope, const char *name)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (TsTable) table =
-      ts_named_table_make (ts_named_table_find (name, NULL), scope, NULL, NULL, &error);
+      ts_table_build (ts_tables_find (name, NULL), scope, NULL, NULL, &error);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
 
   if (table == NULL)

@@ -4,6 +4,7 @@
 
 #include "analysis/gc/nonmoving.h"
 #include "analysis/gc/pauses.h"
+#include "analysis/table/spec.h"
 #include "format/event-table.h"
 #include "index/processes.h"
 
@@ -31,8 +32,7 @@ typedef struct
 gboolean
 ts_gc_was_recorded (const TsSnapshot *snapshot)
 {
-  return ts_kind_set_meets (snapshot->kinds, TS_KINDS (TS_EVENT_GC_START, TS_EVENT_HEAP_ALLOCATED,
-                                                       TS_EVENT_HEAP_SETTINGS));
+  return ts_need_is_met (TS_NEEDS_GC_EVENTS, snapshot);
 }
 
 static void
@@ -107,19 +107,21 @@ count_generations (const TsSnapshot *snapshot, const Tally *tally)
   return MIN (count, MAX_GENERATIONS);
 }
 
+static const TsColumnSpec generation_columns[] = {
+  { "generation", N_ ("Gen"), TS_UNIT_ID, N_ ("Its number; 0 is the youngest") },
+  { "collections", N_ ("Collections"), TS_UNIT_COUNT,
+    N_ ("Those in which it was the oldest collected") },
+  { "parallel", N_ ("Parallel"), TS_UNIT_COUNT, N_ ("How many of them were parallel") },
+  { "total_ns", N_ ("Total"), TS_UNIT_DURATION, N_ ("Their pauses together") },
+  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION, N_ ("Their mean pause") },
+  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION, N_ ("Their longest pause") },
+  { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES, N_ ("What they copied") },
+};
+
 static TsTable *
 tabulate_generations (const Tally *tally, guint n_generations)
 {
-  static const TsColumnSpec columns[] = {
-    { "generation", N_ ("Gen"), TS_UNIT_ID },
-    { "collections", N_ ("Collections"), TS_UNIT_COUNT },
-    { "parallel", N_ ("Parallel"), TS_UNIT_COUNT },
-    { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
-    { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
-    { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
-    { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES },
-  };
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (generation_columns, G_N_ELEMENTS (generation_columns));
 
   for (guint i = 0; i < n_generations; i++)
     {
@@ -191,3 +193,43 @@ ts_gc_stats_clear (TsGcStats *stats)
 {
   g_clear_pointer (&stats->generations, ts_table_unref);
 }
+
+TS_TABLE_BUILDER (build_generations)
+{
+  g_auto (TsGcStats) stats = ts_gc_stats (scope);
+
+  return ts_table_ref (stats.generations);
+}
+
+const TsTableSpec ts_generations_table = {
+  .name = "generations",
+  .summary = N_ ("The collections of each generation, as in “stats”"),
+  TS_COLUMNS (generation_columns),
+  .needs = TS_NEEDS_GC_EVENTS,
+  .ignores_filter = TRUE,
+  .build = build_generations,
+};
+
+TS_TABLE_BUILDER (build_percentiles)
+{
+  g_auto (TsGcStats) stats = ts_gc_stats (scope);
+  TsTable *table = ts_table_new (ts_distribution_columns, G_N_ELEMENTS (ts_distribution_columns));
+
+  if (!ts_gc_was_recorded (scope->snapshot))
+    return table;
+  ts_distribution_add_row (table, "pause", stats.pauses);
+  ts_distribution_add_row (table, "wait", stats.waits);
+  if (stats.syncs.count > 0)
+    ts_distribution_add_row (table, "sync", stats.syncs);
+  return table;
+}
+
+const TsTableSpec ts_gc_percentiles_table = {
+  .name = "gc-percentiles",
+  .summary = N_ ("Percentiles of the pauses, and of the waits for them to start"),
+  TS_COLUMNS (ts_distribution_columns),
+  .needs = TS_NEEDS_GC_EVENTS,
+  .ignores_filter = TRUE,
+  .command = "gc --percentiles",
+  .build = build_percentiles,
+};

@@ -4,13 +4,16 @@
 
 #include "analysis/gc/gc-stats.h"
 #include "analysis/gc/stops.h"
+#include "analysis/table/spec.h"
 
 static const TsColumnSpec columns[] = {
-  { "window_ns", N_ ("Window"), TS_UNIT_DURATION },
-  { "utilisation", N_ ("Utilisation"), TS_UNIT_SHARE },
-  { "start_ns", N_ ("Worst at"), TS_UNIT_TIME },
-  { "utilisation_with_waits", N_ ("With waits"), TS_UNIT_SHARE },
-  { "start_with_waits_ns", N_ ("Worst at"), TS_UNIT_TIME },
+  { "window_ns", N_ ("Window"), TS_UNIT_DURATION, N_ ("The length of the window") },
+  { "utilisation", N_ ("Utilisation"), TS_UNIT_SHARE,
+    N_ ("The least share of any such window that the collector left to the program") },
+  { "start_ns", N_ ("Worst at"), TS_UNIT_TIME, N_ ("Where the worst window begins") },
+  { "utilisation_with_waits", N_ ("With waits"), TS_UNIT_SHARE,
+    N_ ("The same share, counting each pause from its request") },
+  { "start_with_waits_ns", N_ ("Worst at"), TS_UNIT_TIME, N_ ("Where that worst window begins") },
 };
 
 typedef struct
@@ -115,3 +118,15 @@ ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable)
     }
   return g_steal_pointer (&table);
 }
+
+TS_TABLE_BUILDER (build_mmu) { return ts_mmu_table_new (scope, cancellable); }
+
+const TsTableSpec ts_mmu_table = {
+  .name = "mmu",
+  .summary = N_ ("The minimum mutator utilisation for each length of window"),
+  TS_COLUMNS (columns),
+  .needs = TS_NEEDS_GC_EVENTS,
+  .ignores_filter = TRUE,
+  .command = "gc --mmu",
+  .build = build_mmu,
+};

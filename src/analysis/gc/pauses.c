@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdatomic.h>
 
+#include "analysis/table/spec.h"
 #include "base/order.h"
 #include "index/processes.h"
 
@@ -178,17 +179,23 @@ enum
 };
 
 static const TsColumnSpec columns[] = {
-  [START] = { "start_ns", N_ ("Start"), TS_UNIT_TIME },
-  [GENERATION] = { "generation", N_ ("Gen"), TS_UNIT_ID },
-  [DURATION] = { "pause_ns", N_ ("Pause"), TS_UNIT_DURATION },
-  [WAIT] = { "wait_ns", N_ ("Wait"), TS_UNIT_DURATION },
-  [LAST_CAP] = { "last_cap", N_ ("For HEC"), TS_UNIT_ID },
-  [LAST_LABEL] = { "last_label", N_ ("Label"), TS_UNIT_TEXT },
-  [LAST_THREAD] = { "last_thread", N_ ("Thread"), TS_UNIT_ID },
-  [LAST_STATE] = { "last_state", N_ ("Which was"), TS_UNIT_TEXT },
-  [COPIED] = { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES },
-  [BALANCE] = { "work_balance", N_ ("Balance"), TS_UNIT_SHARE },
-  [LEADER] = { "cap", N_ ("HEC"), TS_UNIT_ID },
+  [START] = { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("When the pause began") },
+  [GENERATION] = { "generation", N_ ("Gen"), TS_UNIT_ID, N_ ("The oldest generation collected") },
+  [DURATION] = { "pause_ns", N_ ("Pause"), TS_UNIT_DURATION,
+                 N_ ("The pause, as “+RTS -s” counts it") },
+  [WAIT] = { "wait_ns", N_ ("Wait"), TS_UNIT_DURATION,
+             N_ ("From the request until the others had stopped") },
+  [LAST_CAP] = { "last_cap", N_ ("For HEC"), TS_UNIT_ID, N_ ("The capability that stopped last") },
+  [LAST_LABEL] = { "last_label", N_ ("Label"), TS_UNIT_TEXT,
+                   N_ ("The label of that capability’s thread") },
+  [LAST_THREAD] = { "last_thread", N_ ("Thread"), TS_UNIT_ID,
+                    N_ ("The last thread that it ran during the wait") },
+  [LAST_STATE] = { "last_state", N_ ("Which was"), TS_UNIT_TEXT,
+                   N_ ("What it was doing: running, idle, none or unknown") },
+  [COPIED] = { "bytes_copied", N_ ("Copied"), TS_UNIT_BYTES, N_ ("What the collector copied") },
+  [BALANCE] = { "work_balance", N_ ("Balance"), TS_UNIT_SHARE,
+                N_ ("0 if one thread did all the copying, 1 if all did the same") },
+  [LEADER] = { "cap", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability that led the collection") },
 };
 
 typedef struct
@@ -289,3 +296,22 @@ ts_pause_table_new (const TsScope *scope, GPtrArray *pauses)
   ts_table_compute_rows (table, pauses->len, compute_cell, rows, rows_free);
   return table;
 }
+
+TS_TABLE_BUILDER (build_pauses)
+{
+  g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
+
+  return ts_pause_table_new (scope, pauses);
+}
+
+const TsTableSpec ts_gc_table = {
+  .name = "gc",
+  .summary = N_ ("Every GC pause, and whom it waited for"),
+  TS_COLUMNS (columns),
+  .needs = TS_NEEDS_GC_EVENTS,
+  .ignores_filter = TRUE,
+  .command = "gc",
+  .report_heading = N_ ("Longest GC pauses"),
+  .report_order = "pause_ns",
+  .build = build_pauses,
+};

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/interruptions.h"
+#include "analysis/table/spec.h"
 #include "analysis/threads/thread-status.h"
 #include "base/order.h"
 #include "index/fold.h"
@@ -402,15 +403,16 @@ ts_time_breakdown_share (const TsTimeBreakdown *breakdown, guint64 ns)
   return breakdown->total > 0 ? (double) ns / (double) breakdown->total : 0;
 }
 
+static const TsColumnSpec columns[] = {
+  { "id", N_ ("Id"), TS_UNIT_TEXT, N_ ("The part’s name for scripts") },
+  { "title", N_ ("Part"), TS_UNIT_TEXT, N_ ("Its name for people") },
+  { "time_ns", N_ ("Time"), TS_UNIT_DURATION, N_ ("Its time, over all capabilities") },
+  { "share", N_ ("Share"), TS_UNIT_SHARE, N_ ("Its share of all their time") },
+};
+
 TsFigures *
 ts_time_breakdown_figures (const TsTimeBreakdown *breakdown)
 {
-  static const TsColumnSpec columns[] = {
-    { "id", N_ ("Id"), TS_UNIT_TEXT },
-    { "title", N_ ("Part"), TS_UNIT_TEXT },
-    { "time_ns", N_ ("Time"), TS_UNIT_DURATION },
-    { "share", N_ ("Share"), TS_UNIT_SHARE },
-  };
   TsFigures *figures = ts_figures_new ();
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
@@ -441,3 +443,23 @@ ts_time_breakdown_describe_flushing (const TsTimeBreakdown *breakdown)
       ts_format_duration ((TsTime) breakdown->flushing).text,
       ts_format_share (ts_time_breakdown_share (breakdown, breakdown->flushing)).text);
 }
+
+TS_TABLE_BUILDER (build_parts)
+{
+  g_autoptr (TsFigures) figures = NULL;
+  TsTimeBreakdown breakdown;
+
+  if (!ts_time_breakdown_compute (scope, &breakdown, cancellable))
+    return NULL;
+  figures = ts_time_breakdown_figures (&breakdown);
+  return ts_table_ref (ts_figures_find (figures, "parts")->table);
+}
+
+const TsTableSpec ts_breakdown_table = {
+  .name = "breakdown",
+  .summary = N_ ("Where the time went: running, collecting, waiting or idle"),
+  TS_COLUMNS (columns),
+  .needs = TS_NEEDS_SCHEDULER_EVENTS,
+  .command = "breakdown",
+  .build = build_parts,
+};

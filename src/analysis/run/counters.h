@@ -2,14 +2,9 @@
  * add up to exactly what the runtime reported. What the log lacks is TS_NULL. */
 #pragma once
 
+#include "analysis/scope/needs.h"
 #include "analysis/scope/scope.h"
 #include "analysis/table/table.h"
-
-/* The events of single sparks, and those that GHC wrote before 7.4. */
-#define TS_SPARK_KINDS                                                                             \
-  TS_KINDS (TS_EVENT_SPARK_CREATE, TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW,                    \
-            TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL, TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC)
-#define TS_OLD_SPARK_KINDS TS_KINDS (TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK)
 
 typedef struct
 {

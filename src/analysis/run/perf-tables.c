@@ -1,20 +1,10 @@
 #include "analysis/run/perf-tables.h"
 
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
 
+#include "analysis/table/spec.h"
 #include "perf/perf.h"
 #include "perf/record.h"
-
-gboolean
-ts_check_perf (const TsSnapshot *snapshot, GError **error)
-{
-  if (snapshot->perf == NULL)
-    g_set_error_literal (
-        error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-        _ ("There is no perf recording; open a perf.data, alone or beside the eventlog (--perf)"));
-  return snapshot->perf != NULL;
-}
 
 static gint64
 count_in (const TsArray *array, TsRange range)
@@ -24,16 +14,17 @@ count_in (const TsArray *array, TsRange range)
   return (gint64) (ts_array_count_before (array, range.end, first) - first);
 }
 
+static const TsColumnSpec record_columns[] = {
+  { "type", N_ ("Type"), TS_UNIT_ID, N_ ("The kernel’s number for the type") },
+  { "name", N_ ("Name"), TS_UNIT_TEXT, N_ ("The name that perf gives it") },
+  { "count", N_ ("Records"), TS_UNIT_COUNT, N_ ("How many lie in the range") },
+};
+
 TsTable *
 ts_perf_record_table_new (const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "type", N_ ("Type"), TS_UNIT_ID },
-    { "name", N_ ("Name"), TS_UNIT_TEXT },
-    { "count", N_ ("Records"), TS_UNIT_COUNT },
-  };
   const TsPerf *perf = scope->snapshot->perf;
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (record_columns, G_N_ELEMENTS (record_columns));
 
   for (guint type = 0; type < perf->n_records->len; type++)
     {
@@ -97,23 +88,26 @@ add_thread (TsTable *table, const TsPerf *perf, const TsOsThread *thread, TsRang
                                          : TS_NULL } });
 }
 
+static const TsColumnSpec thread_columns[] = {
+  { "pid", N_ ("Process"), TS_UNIT_ID, N_ ("The id of its process") },
+  { "tid", N_ ("OS thread"), TS_UNIT_ID, N_ ("The id of the OS thread") },
+  { "name", N_ ("Name"), TS_UNIT_TEXT, N_ ("Its name") },
+  { "is_program", N_ ("Program’s"), TS_UNIT_BOOLEAN,
+    N_ ("Whether it belongs to the eventlog’s process") },
+  { "on_cpu_ns", N_ ("On a CPU"), TS_UNIT_DURATION, N_ ("Its time on a CPU") },
+  { "preempted_ns", N_ ("Preempted"), TS_UNIT_DURATION, N_ ("It could run, but had no CPU") },
+  { "sleeping_ns", N_ ("Sleeping"), TS_UNIT_DURATION,
+    N_ ("It slept, or had been woken and had no CPU yet") },
+  { "switches", N_ ("Switches"), TS_UNIT_COUNT, N_ ("How often it left a CPU") },
+  { "preemptions", N_ ("Preemptions"), TS_UNIT_COUNT, N_ ("How often it was made to leave") },
+  { "samples", N_ ("Samples"), TS_UNIT_COUNT, N_ ("Its samples of the first counter") },
+};
+
 TsTable *
 ts_os_thread_table_new (const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "pid", N_ ("Process"), TS_UNIT_ID },
-    { "tid", N_ ("OS thread"), TS_UNIT_ID },
-    { "name", N_ ("Name"), TS_UNIT_TEXT },
-    { "is_program", N_ ("Program’s"), TS_UNIT_BOOLEAN },
-    { "on_cpu_ns", N_ ("On a CPU"), TS_UNIT_DURATION },
-    { "preempted_ns", N_ ("Preempted"), TS_UNIT_DURATION },
-    { "sleeping_ns", N_ ("Sleeping"), TS_UNIT_DURATION },
-    { "switches", N_ ("Switches"), TS_UNIT_COUNT },
-    { "preemptions", N_ ("Preemptions"), TS_UNIT_COUNT },
-    { "samples", N_ ("Samples"), TS_UNIT_COUNT },
-  };
   const TsPerf *perf = scope->snapshot->perf;
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (thread_columns, G_N_ELEMENTS (thread_columns));
 
   for (guint i = 0; i < perf->n_threads; i++)
     add_thread (table, perf, &perf->threads[i], scope->range);
@@ -129,17 +123,18 @@ total_before (const TsPerfCounter *counter, TsTime time)
                    : 0;
 }
 
+static const TsColumnSpec counter_columns[] = {
+  { "name", N_ ("Counter"), TS_UNIT_TEXT, N_ ("The event that perf was asked for") },
+  { "samples", N_ ("Samples"), TS_UNIT_COUNT, N_ ("How many samples it has") },
+  { "count", N_ ("Count"), TS_UNIT_COUNT, N_ ("Its total, unless it is a clock") },
+  { "time_ns", N_ ("Time"), TS_UNIT_DURATION, N_ ("Its total, if it is a clock") },
+};
+
 TsTable *
 ts_perf_counter_table_new (const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "name", N_ ("Counter"), TS_UNIT_TEXT },
-    { "samples", N_ ("Samples"), TS_UNIT_COUNT },
-    { "count", N_ ("Count"), TS_UNIT_COUNT },
-    { "time_ns", N_ ("Time"), TS_UNIT_DURATION },
-  };
   const TsPerf *perf = scope->snapshot->perf;
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (counter_columns, G_N_ELEMENTS (counter_columns));
 
   for (guint i = 0; i < perf->n_counters; i++)
     {
@@ -167,17 +162,18 @@ meets (const TsPerfGap *gap, TsRange range)
          || ts_range_length (ts_range_clamp (gap->range, range)) > 0;
 }
 
+static const TsColumnSpec gap_columns[] = {
+  { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("When the gap began") },
+  { "kind", N_ ("Kind"), TS_UNIT_TEXT, N_ ("lost or throttled") },
+  { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION, N_ ("How long it lasted") },
+  { "lost", N_ ("Lost"), TS_UNIT_COUNT, N_ ("How many records were lost") },
+};
+
 TsTable *
 ts_perf_gap_table_new (const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "start_ns", N_ ("Start"), TS_UNIT_TIME },
-    { "kind", N_ ("Kind"), TS_UNIT_TEXT },
-    { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION },
-    { "lost", N_ ("Lost"), TS_UNIT_COUNT },
-  };
   const TsPerf *perf = scope->snapshot->perf;
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (gap_columns, G_N_ELEMENTS (gap_columns));
 
   for (gsize i = 0; i < perf->gaps.length; i++)
     {
@@ -238,3 +234,61 @@ ts_perf_figures_add (TsFigures *figures, const TsScope *scope)
   add_gap_figures (figures, perf, scope->range);
   ts_figures_add_table (figures, "perf.counters", ts_perf_counter_table_new (scope));
 }
+
+static char *
+warn_of_no_switches (const TsScope *scope, const char *argument, const TsTable *table)
+{
+  return scope->snapshot->perf->has_switches
+             ? NULL
+             : g_strdup (
+                 _ ("The recording has no context switches; give “perf record” --switch-events"));
+}
+
+TS_TABLE_BUILDER (build_threads) { return ts_os_thread_table_new (scope); }
+
+const TsTableSpec ts_perf_table = {
+  .name = "perf",
+  .summary = N_ ("Each OS thread’s time on a CPU, from a perf.data"),
+  TS_COLUMNS (thread_columns),
+  .needs = TS_NEEDS_PERF,
+  .ignores_filter = TRUE,
+  .command = "perf",
+  .build = build_threads,
+  .warn = warn_of_no_switches,
+};
+
+TS_TABLE_BUILDER (build_records) { return ts_perf_record_table_new (scope); }
+
+const TsTableSpec ts_perf_records_table = {
+  .name = "perf-records",
+  .summary = N_ ("The number of perf’s records of each type"),
+  TS_COLUMNS (record_columns),
+  .needs = TS_NEEDS_PERF,
+  .ignores_filter = TRUE,
+  .command = "perf --records",
+  .build = build_records,
+};
+
+TS_TABLE_BUILDER (build_counters) { return ts_perf_counter_table_new (scope); }
+
+const TsTableSpec ts_perf_counters_table = {
+  .name = "perf-counters",
+  .summary = N_ ("Each counter’s samples and total"),
+  TS_COLUMNS (counter_columns),
+  .needs = TS_NEEDS_PERF,
+  .ignores_filter = TRUE,
+  .command = "perf --counters",
+  .build = build_counters,
+};
+
+TS_TABLE_BUILDER (build_gaps) { return ts_perf_gap_table_new (scope); }
+
+const TsTableSpec ts_perf_gaps_table = {
+  .name = "perf-gaps",
+  .summary = N_ ("Where records were lost or sampling was throttled"),
+  TS_COLUMNS (gap_columns),
+  .needs = TS_NEEDS_PERF,
+  .ignores_filter = TRUE,
+  .command = "perf --gaps",
+  .build = build_gaps,
+};

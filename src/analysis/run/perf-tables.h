@@ -4,9 +4,6 @@
 #include "analysis/scope/scope.h"
 #include "analysis/table/figures.h"
 
-/* Fails, and says what to do, unless @snapshot has a recording. */
-gboolean ts_check_perf (const TsSnapshot *snapshot, GError **error);
-
 /* Records without a time count as being at the start of the recording. */
 TsTable *ts_perf_record_table_new (const TsScope *scope);
 

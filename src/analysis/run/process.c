@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/table/spec.h"
 #include "format/event-table.h"
 #include "format/privacy.h"
 
@@ -135,13 +136,16 @@ ts_environment_table (const TsSnapshot *snapshot)
   return table;
 }
 
+static const TsColumnSpec problem_columns[] = {
+  { "offset", N_ ("Offset"), TS_UNIT_COUNT, N_ ("Where it begins, in bytes") },
+  { "bytes_lost", N_ ("Bytes lost"), TS_UNIT_COUNT, N_ ("How much could not be read") },
+  { "message", N_ ("Problem"), TS_UNIT_TEXT, N_ ("What is wrong") },
+};
+
 TsTable *
-ts_problems_table (const TsSnapshot *snapshot)
+ts_problem_table_new (const TsSnapshot *snapshot)
 {
-  static const TsColumnSpec columns[] = { { "offset", N_ ("Offset"), TS_UNIT_COUNT },
-                                          { "bytes_lost", N_ ("Bytes lost"), TS_UNIT_COUNT },
-                                          { "message", N_ ("Problem"), TS_UNIT_TEXT } };
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (problem_columns, G_N_ELEMENTS (problem_columns));
 
   for (gsize i = 0; i < snapshot->problems.length; i++)
     {
@@ -157,3 +161,13 @@ ts_problems_table (const TsSnapshot *snapshot)
         (TsCell[]){ { TS_NULL }, { TS_NULL }, ts_cell_text (ts_text (snapshot->other_runs)) });
   return table;
 }
+
+TS_TABLE_BUILDER (build_problems) { return ts_problem_table_new (scope->snapshot); }
+
+const TsTableSpec ts_problems_table = {
+  .name = "problems",
+  .summary = N_ ("The damage that was found while reading the log, as in “stats”"),
+  TS_COLUMNS (problem_columns),
+  .ignores_filter = TRUE,
+  .build = build_problems,
+};

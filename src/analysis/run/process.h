@@ -22,4 +22,4 @@ char *ts_process_describe (const TsSnapshot *snapshot);
 /* Runtimes before 8.8 logged it. It may hold secrets, so no other result includes it. */
 TsTable *ts_environment_table (const TsSnapshot *snapshot);
 
-TsTable *ts_problems_table (const TsSnapshot *snapshot);
+TsTable *ts_problem_table_new (const TsSnapshot *snapshot);

@@ -5,11 +5,8 @@
 #include "analysis/table/histogram.h"
 #include "analysis/table/table.h"
 
-/* Whether the log has an event for each spark. Otherwise counts move only when the runtime samples
- * them, and belong to no thread. */
-gboolean ts_sparks_are_logged_singly (const TsSnapshot *snapshot);
-
-/* The total, and then a row for each chosen capability. NULL if cancelled. */
+/* The total, and then a row for each chosen capability. Without +RTS -lf the counts move only when
+ * the runtime samples them, and belong to no thread. NULL if cancelled. */
 TsTable *ts_spark_table_new (const TsScope *scope, GCancellable *cancellable);
 
 /* A spark lasts from its run or steal until its thread takes another, finds one fizzled, or

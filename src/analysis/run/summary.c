@@ -6,6 +6,7 @@
 #include "analysis/run/counters.h"
 #include "analysis/run/perf-tables.h"
 #include "analysis/run/process.h"
+#include "analysis/table/spec.h"
 #include "index/cursor.h"
 
 static gint64
@@ -117,21 +118,22 @@ add_sparks (TsFigures *figures, const TsScope *scope)
                   sparks.of[TS_SPARKS_FIZZLED]);
 }
 
+static const TsColumnSpec cap_columns[] = {
+  { "id", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability’s number") },
+  { "busy", N_ ("Busy"), TS_UNIT_SHARE, N_ ("The share of the range in which it ran threads") },
+  { "running_ns", N_ ("Running"), TS_UNIT_DURATION, N_ ("Running Haskell threads") },
+  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("In collections") },
+  { "idle_ns", N_ ("Idle"), TS_UNIT_DURATION, N_ ("With no thread to run") },
+  { "unknown_ns", N_ ("Unknown"), TS_UNIT_DURATION, N_ ("The log lacks its events") },
+};
+
 static void
 add_capabilities (TsFigures *figures, const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "id", N_ ("HEC"), TS_UNIT_ID },
-    { "busy", N_ ("Busy"), TS_UNIT_SHARE },
-    { "running_ns", N_ ("Running"), TS_UNIT_DURATION },
-    { "gc_ns", N_ ("GC"), TS_UNIT_DURATION },
-    { "idle_ns", N_ ("Idle"), TS_UNIT_DURATION },
-    { "unknown_ns", N_ ("Unknown"), TS_UNIT_DURATION },
-  };
   const TsSnapshot *snapshot = scope->snapshot;
   gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
   gboolean has_gc = ts_gc_was_recorded (snapshot);
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_table_new (cap_columns, G_N_ELEMENTS (cap_columns));
   TsRange span = ts_scope_span (scope);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
@@ -215,6 +217,21 @@ ts_stats_new (const TsScope *scope)
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "truncated", N_ ("Cut short"), TS_UNIT_BOOLEAN,
                   snapshot->state == TS_TRACE_TRUNCATED);
-  ts_figures_add_table (figures, "problems", ts_problems_table (snapshot));
+  ts_figures_add_table (figures, "problems", ts_problem_table_new (snapshot));
   return figures;
 }
+
+TS_TABLE_BUILDER (build_capabilities)
+{
+  g_autoptr (TsFigures) figures = ts_figures_new ();
+
+  add_capabilities (figures, scope);
+  return ts_table_ref (ts_figures_find (figures, "capabilities")->table);
+}
+
+const TsTableSpec ts_capabilities_table = {
+  .name = "capabilities",
+  .summary = N_ ("Each capability’s time, as in “stats”"),
+  TS_COLUMNS (cap_columns),
+  .build = build_capabilities,
+};

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
 
+#include "analysis/table/spec.h"
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "index/sweep.h"
@@ -209,14 +210,17 @@ check_events (Check *check)
                         check });
 }
 
+static const TsColumnSpec columns[] = {
+  { "kind", N_ ("Kind"), TS_UNIT_TEXT, N_ ("damage, runs, thread, task or spark") },
+  { "offset", N_ ("Byte"), TS_UNIT_ID, N_ ("Where the damage is") },
+  { "time_ns", N_ ("Time (ns)"), TS_UNIT_ID, N_ ("When the rule was broken") },
+  { "cap", N_ ("HEC"), TS_UNIT_ID, N_ ("On which capability") },
+  { "message", N_ ("Problem"), TS_UNIT_TEXT, N_ ("What is wrong") },
+};
+
 TsTable *
 ts_validate (const TsScope *scope)
 {
-  static const TsColumnSpec columns[] = {
-    { "kind", N_ ("Kind"), TS_UNIT_TEXT },       { "offset", N_ ("Byte"), TS_UNIT_ID },
-    { "time_ns", N_ ("Time (ns)"), TS_UNIT_ID }, { "cap", N_ ("HEC"), TS_UNIT_ID },
-    { "message", N_ ("Problem"), TS_UNIT_TEXT },
-  };
   const TsSnapshot *snapshot = scope->snapshot;
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
   g_autoptr (GHashTable) tasks = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
@@ -252,3 +256,14 @@ ts_validate (const TsScope *scope)
   check_events (check);
   return check->table;
 }
+
+TS_TABLE_BUILDER (build_problems) { return ts_validate (scope); }
+
+const TsTableSpec ts_validate_table = {
+  .name = "validate",
+  .summary = N_ ("Damage, and breaches of the thread, task and spark state machines"),
+  TS_COLUMNS (columns),
+  .ignores_filter = TRUE,
+  .command = "validate",
+  .build = build_problems,
+};

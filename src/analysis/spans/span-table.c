@@ -4,39 +4,40 @@
 
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/table/distribution.h"
+#include "analysis/table/spec.h"
 #include "base/longest.h"
 
-#define SPLIT_COLUMNS                                                                              \
-  { "running_ns", N_ ("Running"), TS_UNIT_DURATION },                                              \
-      { "runnable_ns", N_ ("Runnable"), TS_UNIT_DURATION },                                        \
-      { "blocked_ns", N_ ("Blocked"), TS_UNIT_DURATION },                                          \
-      { "foreign_ns", N_ ("Foreign"), TS_UNIT_DURATION },                                          \
-  {                                                                                                \
-    "gc_ns", N_ ("GC"), TS_UNIT_DURATION                                                           \
-  }
+/* clang-format off */
+#define SPLIT_COLUMNS \
+  { "running_ns", N_ ("Running"), TS_UNIT_DURATION, N_ ("The thread was on a capability") }, \
+  { "runnable_ns", N_ ("Runnable"), TS_UNIT_DURATION, N_ ("It waited for a capability") }, \
+  { "blocked_ns", N_ ("Blocked"), TS_UNIT_DURATION, N_ ("It was blocked or asleep") }, \
+  { "foreign_ns", N_ ("Foreign"), TS_UNIT_DURATION, N_ ("It was in a safe foreign call") }, \
+  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("A collection held it up") }
+/* clang-format on */
 
 static const TsColumnSpec name_columns[] = {
-  { "name", N_ ("Name"), TS_UNIT_TEXT },
-  { "count", N_ ("Count"), TS_UNIT_COUNT },
-  { "unmatched", N_ ("Unmatched"), TS_UNIT_COUNT },
-  { "total_ns", N_ ("Total"), TS_UNIT_DURATION },
-  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
-  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION },
-  { "p50_ns", N_ ("Median"), TS_UNIT_DURATION },
-  { "p90_ns", N_ ("90%"), TS_UNIT_DURATION },
-  { "p99_ns", N_ ("99%"), TS_UNIT_DURATION },
-  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION },
+  { "name", N_ ("Name"), TS_UNIT_TEXT, N_ ("The text after START") },
+  { "count", N_ ("Count"), TS_UNIT_COUNT, N_ ("How many spans have that name") },
+  { "unmatched", N_ ("Unmatched"), TS_UNIT_COUNT, N_ ("Messages with no partner") },
+  { "total_ns", N_ ("Total"), TS_UNIT_DURATION, N_ ("Their time, counting recursion once") },
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION, N_ ("Their time outside the spans within them") },
+  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION, N_ ("Their mean length") },
+  { "p50_ns", N_ ("Median"), TS_UNIT_DURATION, N_ ("Half were no longer than this") },
+  { "p90_ns", N_ ("90%"), TS_UNIT_DURATION, N_ ("Nine in ten were no longer") },
+  { "p99_ns", N_ ("99%"), TS_UNIT_DURATION, N_ ("99 in 100 were no longer") },
+  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION, N_ ("The length of the longest") },
   SPLIT_COLUMNS,
-  { "max_start_ns", N_ ("Longest at"), TS_UNIT_TIME },
+  { "max_start_ns", N_ ("Longest at"), TS_UNIT_TIME, N_ ("When the longest began") },
 };
 
 static const TsColumnSpec instance_columns[] = {
-  { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION },
-  { "thread", N_ ("Thread"), TS_UNIT_TEXT },
+  { "duration_ns", N_ ("Duration"), TS_UNIT_DURATION, N_ ("From START to STOP") },
+  { "thread", N_ ("Thread"), TS_UNIT_TEXT, N_ ("The threads that started and stopped it") },
   SPLIT_COLUMNS,
-  { "self_ns", N_ ("Self"), TS_UNIT_DURATION },
-  { "start_ns", N_ ("Start"), TS_UNIT_TIME },
-  { "number", N_ ("Number"), TS_UNIT_TEXT },
+  { "self_ns", N_ ("Self"), TS_UNIT_DURATION, N_ ("Its time outside the spans within it") },
+  { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("When it began") },
+  { "number", N_ ("Number"), TS_UNIT_TEXT, N_ ("The 7 of “START 7 request”") },
 };
 
 typedef struct
@@ -231,3 +232,59 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
   add_instance_rows (table, scope, spans, unmatched, listed);
   return table;
 }
+
+static char *
+explain_absence (const TsScope *scope, const char *name, const TsTable *table)
+{
+  const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
+
+  if (table->n_rows > 0)
+    return NULL;
+  if (ts_spans_get (scope, NULL)->spans->len == 0)
+    return g_strdup_printf (_ ("The log has no spans. Mark them with traceEventIO \"%s name\" and "
+                               "\"%s name\", and run the program with +RTS -l."),
+                            prefixes->start, prefixes->stop);
+  return name != NULL ? g_strdup_printf (_ ("No span called “%s” starts in this part of the log; "
+                                            "without --name, the names are listed"),
+                                         name)
+                      : g_strdup (_ ("No span starts in this part of the log"));
+}
+
+TS_TABLE_BUILDER (build_names) { return ts_span_table_new (scope, cancellable); }
+
+const TsTableSpec ts_spans_table = {
+  .name = "spans",
+  .summary = N_ ("The time between START and STOP messages, by name"),
+  TS_COLUMNS (name_columns),
+  .order = "total_ns",
+  .needs = TS_NEEDS_SPANS,
+  .command = "spans",
+  .comparison = { "spans",
+                  N_ ("Spans"),
+                  { "name" },
+                  { "total_ns", "count", "p50_ns", "p99_ns", "max_ns" } },
+  .report_heading = N_ ("Spans that took longest"),
+  .build = build_names,
+  .warn = explain_absence,
+};
+
+TS_TABLE_BUILDER (build_instances)
+{
+  g_autofree char *name = g_strstrip (g_strdup (options->argument));
+
+  return ts_span_instances_new (scope, ts_text (name), &(TsHistogram){ 0 }, NULL, cancellable);
+}
+
+const TsTableSpec ts_span_instances_table = {
+  .name = "span-instances",
+  .summary = N_ ("The 1,000 slowest spans of one name, and as many unmatched ones"),
+  TS_COLUMNS (instance_columns),
+  .order = "duration_ns",
+  .parameter = &(const TsParameter){ "name", N_ ("NAME"),
+                                     N_ ("List the slowest spans of this name, one by one"),
+                                     .is_required = TRUE },
+  .needs = TS_NEEDS_SPANS,
+  .command = "spans",
+  .build = build_instances,
+  .warn = explain_absence,
+};

@@ -1,5 +1,7 @@
 #include "analysis/table/distribution.h"
 
+#include <glib/gi18n-lib.h>
+
 /* Moves the value of sorted position @rank there, with none larger before it. */
 static TsTime
 select_rank (TsTime *values, gsize n_values, gsize rank)
@@ -64,4 +66,28 @@ ts_distribution_of (TsTime *durations, gsize n_durations)
   result.p50 =
       select_rank (durations, nearest_rank (n_durations, 90) + 1, nearest_rank (n_durations, 50));
   return result;
+}
+
+const TsColumnSpec ts_distribution_columns[] = {
+  { "name", N_ ("Of"), TS_UNIT_TEXT, N_ ("What was measured") },
+  { "count", N_ ("Count"), TS_UNIT_COUNT, N_ ("How many there were") },
+  { "total_ns", N_ ("Total"), TS_UNIT_DURATION, N_ ("Their sum") },
+  { "mean_ns", N_ ("Mean"), TS_UNIT_DURATION, N_ ("Their mean") },
+  { "p50_ns", N_ ("Median"), TS_UNIT_DURATION, N_ ("Half were no longer than this") },
+  { "p90_ns", N_ ("p90"), TS_UNIT_DURATION, N_ ("Nine in ten were no longer") },
+  { "p99_ns", N_ ("p99"), TS_UNIT_DURATION, N_ ("99 in 100 were no longer") },
+  { "max_ns", N_ ("Longest"), TS_UNIT_DURATION, N_ ("The longest") },
+};
+
+void
+ts_distribution_add_row (TsTable *table, const char *name, TsDistribution of)
+{
+  ts_table_add_row (table, (TsCell[]){ ts_cell_text (ts_text (name)),
+                                       { of.count },
+                                       { of.total },
+                                       { of.mean },
+                                       { of.p50 },
+                                       { of.p90 },
+                                       { of.p99 },
+                                       { of.max } });
 }

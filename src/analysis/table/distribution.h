@@ -17,3 +17,8 @@ typedef struct
 
 /* Linear in their number. It reorders @durations. */
 TsDistribution ts_distribution_of (TsTime *durations, gsize n_durations);
+
+/* The columns of a table with a row for each distribution. */
+extern const TsColumnSpec ts_distribution_columns[8];
+
+void ts_distribution_add_row (TsTable *table, const char *name, TsDistribution of);

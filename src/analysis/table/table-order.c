@@ -1,5 +1,8 @@
 #include "analysis/table/table-order.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "base/choices.h"
 #include "base/order.h"
 
 typedef struct
@@ -149,4 +152,55 @@ ts_table_pick_rows (const TsTable *table, GArray *rows)
   result = ts_table_new (specs, table->n_columns);
   ts_table_compute_rows (result, rows->len, picked_cell, picked, picked_free);
   return result;
+}
+
+gsize
+ts_table_get_source_row (const TsTable *table, gsize row)
+{
+  const Picked *picked = table->text_owner;
+
+  return table->compute_cell == picked_cell ? g_array_index (picked->rows, gsize, row) : row;
+}
+
+static const TsColumn *
+find_column (const TsTable *table, const char *key, GError **error)
+{
+  const TsChoices keys = { table->columns, table->n_columns, sizeof *table->columns };
+  g_autofree char *typed = g_strstrip (g_strdup (key));
+  g_autofree char *as_time = g_strconcat (typed, "_ns", NULL);
+  g_autofree char *as_size = g_strconcat (typed, "_bytes", NULL);
+
+  if (ts_choices_find (keys, key) == NULL)
+    key = ts_choices_find (keys, as_time) != NULL   ? as_time
+          : ts_choices_find (keys, as_size) != NULL ? as_size
+                                                    : key;
+  return ts_choices_pick (keys, key, _ ("There is no column “%s” to sort by; there are %s"), error);
+}
+
+TsTable *
+ts_table_arrange (const TsTable *table, const char *key, gsize limit, GCancellable *cancellable,
+                  GError **error)
+{
+  gboolean is_limited = limit > 0 && limit < table->n_rows;
+  const TsColumn *column = key != NULL ? find_column (table, key, error) : NULL;
+  g_autoptr (GArray) rows = NULL;
+
+  if (column != NULL)
+    {
+      guint index = (guint) (column - table->columns);
+      gboolean descending = ts_unit_is_amount (column->spec.unit);
+
+      rows = is_limited ? ts_table_order_first (table, index, descending, limit)
+                        : ts_table_order (table, index, descending, cancellable);
+    }
+  else if (key != NULL)
+    return NULL;
+  else if (!is_limited)
+    return ts_table_ref (table);
+  else
+    for (rows = g_array_new (FALSE, FALSE, sizeof (gsize)); rows->len < limit;)
+      g_array_append_vals (rows, &(gsize){ rows->len }, 1);
+  return g_cancellable_set_error_if_cancelled (cancellable, error)
+             ? NULL
+             : ts_table_pick_rows (table, rows);
 }

@@ -51,7 +51,8 @@ ts_table_new (const TsColumnSpec *specs, guint n_columns)
   for (guint i = 0; i < n_columns; i++)
     {
       TsColumnSpec spec = { g_string_chunk_insert (table->strings, specs[i].key),
-                            g_string_chunk_insert (table->strings, specs[i].title), specs[i].unit };
+                            g_string_chunk_insert (table->strings, specs[i].title), specs[i].unit,
+                            specs[i].meaning };
 
       table->columns[i] =
           (TsColumn){ spec,

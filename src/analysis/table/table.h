@@ -64,6 +64,7 @@ typedef struct
   const char *key;   /* in JSON and CSV */
   const char *title; /* untranslated */
   TsUnit unit;
+  const char *meaning; /* static and untranslated. The columns of a TsTableSpec must have one. */
 } TsColumnSpec;
 
 typedef struct

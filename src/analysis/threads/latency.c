@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/stops.h"
+#include "analysis/table/spec.h"
 #include "analysis/threads/thread-status.h"
 #include "base/longest.h"
 #include "index/look-ahead.h"
@@ -138,17 +139,18 @@ replay_stretch (const TsEventBatch *stretch, gpointer data)
   return end[-1].time < replay->scope->range.end || replay->n_timed > 0;
 }
 
+static const TsColumnSpec columns[] = {
+  { "start_ns", N_ ("Runnable at"), TS_UNIT_TIME, N_ ("When the thread became runnable") },
+  { "latency_ns", N_ ("Latency"), TS_UNIT_DURATION, N_ ("How long it waited, less GC pauses") },
+  { "gc_ns", N_ ("Plus GC"), TS_UNIT_DURATION, N_ ("The pauses within the wait") },
+  { "cap", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability on which it then ran") },
+  { "thread", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread’s number") },
+  { "label", N_ ("Label"), TS_UNIT_TEXT, N_ ("The thread’s label") },
+};
+
 static TsTable *
 tabulate_worst (const Replay *replay)
 {
-  static const TsColumnSpec columns[] = {
-    { "start_ns", N_ ("Runnable at"), TS_UNIT_TIME },
-    { "latency_ns", N_ ("Latency"), TS_UNIT_DURATION },
-    { "gc_ns", N_ ("Plus GC"), TS_UNIT_DURATION },
-    { "cap", N_ ("HEC"), TS_UNIT_ID },
-    { "thread", N_ ("Thread"), TS_UNIT_ID },
-    { "label", N_ ("Label"), TS_UNIT_TEXT },
-  };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
   const GArray *worst = ts_longest_sort (replay->worst);
 
@@ -226,3 +228,38 @@ ts_latency_free (TsLatency *latency)
   g_clear_pointer (&latency->worst, ts_table_unref);
   g_free (latency);
 }
+
+TS_TABLE_BUILDER (build_worst)
+{
+  g_autoptr (TsLatency) latency = ts_latency_new (scope, cancellable);
+
+  return latency != NULL ? ts_table_ref (latency->worst) : NULL;
+}
+
+const TsTableSpec ts_latency_table = {
+  .name = "latency",
+  .summary = N_ ("The 1,000 longest waits from runnable to running"),
+  TS_COLUMNS (columns),
+  .needs = TS_NEEDS_SCHEDULER_EVENTS,
+  .command = "gc --latency",
+  .build = build_worst,
+};
+
+TS_TABLE_BUILDER (build_percentiles)
+{
+  g_autoptr (TsLatency) latency = ts_latency_new (scope, cancellable);
+  TsTable *table = ts_table_new (ts_distribution_columns, G_N_ELEMENTS (ts_distribution_columns));
+
+  if (latency != NULL && ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot))
+    ts_distribution_add_row (table, "latency", latency->distribution);
+  return table;
+}
+
+const TsTableSpec ts_latency_percentiles_table = {
+  .name = "latency-percentiles",
+  .summary = N_ ("Percentiles of all waits from runnable to running"),
+  TS_COLUMNS (ts_distribution_columns),
+  .needs = TS_NEEDS_SCHEDULER_EVENTS,
+  .command = "gc --latency --percentiles",
+  .build = build_percentiles,
+};

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/table/spec.h"
 #include "analysis/threads/thread-groups.h"
 #include "base/hash.h"
 
@@ -9,26 +10,53 @@
 #define N_NAMING_COLUMNS 2
 #define N_TIME_COLUMNS G_N_ELEMENTS (time_columns)
 
-/* Each is the sum of a run of states. */
+/* The columns of times. Each is the sum of the states from a first to a last. */
+/* clang-format off */
+#define FOR_EACH_TIME(X) \
+  X ("lifetime_ns", N_ ("Lifetime"), 0, LAST_STATE, \
+     N_ ("Its time alive within the range")) \
+  X ("running_ns", N_ ("Running"), TS_THREAD_RUNNING, TS_THREAD_RUNNING, \
+     N_ ("On a capability, or in an unsafe foreign call")) \
+  X ("runnable_ns", N_ ("Runnable"), TS_THREAD_RUNNABLE, TS_THREAD_RUNNABLE, \
+     N_ ("Ready, but not running")) \
+  X ("blocked_ns", N_ ("Blocked"), TS_THREAD_MVAR, LAST_STATE, \
+     N_ ("From a stop until the wake-up, for any reason")) \
+  X ("foreign_ns", N_ ("Foreign"), TS_THREAD_FOREIGN, TS_THREAD_FOREIGN, \
+     N_ ("In safe foreign calls")) \
+  X ("mvar_ns", N_ ("MVar"), TS_THREAD_MVAR, TS_THREAD_MVAR, \
+     N_ ("Blocked on an MVar")) \
+  X ("black_hole_ns", N_ ("Black hole"), TS_THREAD_BLACK_HOLE, TS_THREAD_BLACK_HOLE, \
+     N_ ("Blocked on a thunk that another thread is evaluating")) \
+  X ("stm_ns", N_ ("STM"), TS_THREAD_STM, TS_THREAD_STM, \
+     N_ ("Blocked in an STM retry")) \
+  X ("io_ns", N_ ("I/O"), TS_THREAD_IO, TS_THREAD_IO, \
+     N_ ("Waiting for input or output")) \
+  X ("delay_ns", N_ ("Delay"), TS_THREAD_DELAY, TS_THREAD_DELAY, \
+     N_ ("Asleep in threadDelay")) \
+  X ("throw_to_ns", N_ ("throwTo"), TS_THREAD_THROW_TO, TS_THREAD_THROW_TO, \
+     N_ ("Blocked in throwTo")) \
+  X ("other_ns", N_ ("Other"), TS_THREAD_BLOCKED_OTHER, TS_THREAD_BLOCKED_OTHER, \
+     N_ ("Blocked for another reason"))
+/* clang-format on */
+#define AS_STATES(key, title, first, last, meaning) { first, last },
+#define AS_COLUMN(key, title, first, last, meaning) { key, title, TS_UNIT_DURATION, meaning },
+
 static const struct
 {
-  const char *key;
-  const char *title;
   guint first;
   guint last;
-} time_columns[] = {
-  { "lifetime_ns", N_ ("Lifetime"), 0, LAST_STATE },
-  { "running_ns", N_ ("Running"), TS_THREAD_RUNNING, TS_THREAD_RUNNING },
-  { "runnable_ns", N_ ("Runnable"), TS_THREAD_RUNNABLE, TS_THREAD_RUNNABLE },
-  { "blocked_ns", N_ ("Blocked"), TS_THREAD_MVAR, LAST_STATE },
-  { "foreign_ns", N_ ("Foreign"), TS_THREAD_FOREIGN, TS_THREAD_FOREIGN },
-  { "mvar_ns", N_ ("MVar"), TS_THREAD_MVAR, TS_THREAD_MVAR },
-  { "black_hole_ns", N_ ("Black hole"), TS_THREAD_BLACK_HOLE, TS_THREAD_BLACK_HOLE },
-  { "stm_ns", N_ ("STM"), TS_THREAD_STM, TS_THREAD_STM },
-  { "io_ns", N_ ("I/O"), TS_THREAD_IO, TS_THREAD_IO },
-  { "delay_ns", N_ ("Delay"), TS_THREAD_DELAY, TS_THREAD_DELAY },
-  { "throw_to_ns", N_ ("throwTo"), TS_THREAD_THROW_TO, TS_THREAD_THROW_TO },
-  { "other_ns", N_ ("Other"), TS_THREAD_BLOCKED_OTHER, TS_THREAD_BLOCKED_OTHER },
+} time_columns[] = { FOR_EACH_TIME (AS_STATES) };
+
+static const TsColumnSpec thread_columns[] = {
+  { "id", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread’s number") },
+  { "label", N_ ("Label"), TS_UNIT_TEXT, N_ ("The last label that labelThread gave it") },
+  FOR_EACH_TIME (AS_COLUMN)
+};
+
+static const TsColumnSpec group_columns[] = {
+  { "threads", N_ ("Threads"), TS_UNIT_COUNT, N_ ("How many threads the group has") },
+  { "label", N_ ("Label"), TS_UNIT_TEXT, N_ ("What their labels have in common") },
+  FOR_EACH_TIME (AS_COLUMN)
 };
 
 typedef struct
@@ -43,20 +71,6 @@ typedef struct
   gint64 n_threads;
   TsTime ns[N_TIME_COLUMNS];
 } Group;
-
-static TsTable *
-table_new (const char *first_key, const char *first_title, TsUnit first_unit)
-{
-  TsColumnSpec specs[N_NAMING_COLUMNS + N_TIME_COLUMNS] = {
-    { first_key, first_title, first_unit },
-    { "label", N_ ("Label"), TS_UNIT_TEXT },
-  };
-
-  for (guint i = 0; i < N_TIME_COLUMNS; i++)
-    specs[N_NAMING_COLUMNS + i] =
-        (TsColumnSpec){ time_columns[i].key, time_columns[i].title, TS_UNIT_DURATION };
-  return ts_table_new (specs, G_N_ELEMENTS (specs));
-}
 
 static const TsThread *
 thread_at (const TsThreadTotals *totals, guint32 position)
@@ -180,7 +194,7 @@ groups_table (const TsThreadTotals *totals, const GArray *positions, const GRege
 {
   g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (group_free);
   g_autoptr (GHashTable) by_name = g_hash_table_new (ts_string_hash, g_str_equal);
-  TsTable *table = table_new ("threads", N_ ("Threads"), TS_UNIT_COUNT);
+  TsTable *table = ts_table_new (group_columns, G_N_ELEMENTS (group_columns));
 
   for (guint i = 0; i < positions->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
@@ -204,7 +218,7 @@ groups_table (const TsThreadTotals *totals, const GArray *positions, const GRege
 static TsTable *
 threads_table (const TsThreadTotals *totals, GArray *positions)
 {
-  TsTable *table = table_new ("id", N_ ("Thread"), TS_UNIT_ID);
+  TsTable *table = ts_table_new (thread_columns, G_N_ELEMENTS (thread_columns));
   Rows *rows = g_new (Rows, 1);
 
   *rows = (Rows){ ts_thread_totals_ref (totals), g_array_ref (positions) };
@@ -246,3 +260,49 @@ ts_thread_table_find (const TsTable *table, const TsThreads *threads, guint32 id
     }
   return -1;
 }
+
+static TsTable *
+tabulate (const TsScope *scope, TsThreadChoice choice, GCancellable *cancellable)
+{
+  g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, cancellable);
+
+  return totals != NULL ? ts_thread_table_new (totals, &choice, cancellable) : NULL;
+}
+
+TS_TABLE_BUILDER (build_threads) { return tabulate (scope, (TsThreadChoice){ 0 }, cancellable); }
+
+const TsTableSpec ts_threads_table = {
+  .name = "threads",
+  .summary = N_ ("Each thread’s time running, runnable, blocked and in foreign calls"),
+  TS_COLUMNS (thread_columns),
+  .order = "id",
+  .needs = TS_NEEDS_SCHEDULER_EVENTS,
+  .command = "threads",
+  .report_heading = N_ ("Threads that ran longest"),
+  .report_order = "running_ns",
+  .build = build_threads,
+};
+
+TS_TABLE_BUILDER (build_groups)
+{
+  g_autoptr (GRegex) pattern = NULL;
+
+  if (!ts_group_parameter_compile (options->argument, &pattern, error))
+    return NULL;
+  return tabulate (scope, (TsThreadChoice){ .is_grouped = TRUE, .pattern = pattern }, cancellable);
+}
+
+const TsTableSpec ts_thread_groups_table = {
+  .name = "thread-groups",
+  .summary = N_ ("The times of threads whose labels differ only in numbers, added up"),
+  TS_COLUMNS (group_columns),
+  .order = "threads",
+  .parameter = &ts_group_parameter,
+  .needs = TS_NEEDS_SCHEDULER_EVENTS,
+  .command = "threads --group",
+  .comparison = { "threads",
+                  N_ ("Threads"),
+                  { "label" },
+                  { "running_ns", "runnable_ns", "blocked_ns" } },
+  .build = build_groups,
+};

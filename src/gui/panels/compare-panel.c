@@ -9,7 +9,7 @@
 #include "gui/widgets/table-view.h"
 
 /* The views are the parts of a comparison, and then this. */
-#define FLAME_GRAPH TS_N_COMPARED
+#define FLAME_GRAPH (ts_compared_count ())
 
 struct _TsComparePanel
 {
@@ -17,7 +17,7 @@ struct _TsComparePanel
 
   GtkStack *stack;
   GtkLabel *note;
-  GtkWidget *views[FLAME_GRAPH + 1];
+  GtkWidget **views;
 
   TsSession *other;
   gboolean is_swapped;
@@ -37,6 +37,7 @@ typedef struct
 {
   guint view;
   const char *absence; /* why there is nothing to show, or NULL */
+  const char *advice;  /* how to record it, or NULL */
   TsTable *table;
   TsCallTree *calls;
   GBytes *baseline;
@@ -66,19 +67,16 @@ static void
 compute_table (Result *result, const TsScope *before, const TsScope *after,
                GCancellable *cancellable)
 {
-  static const char *const absences[TS_N_COMPARED] = {
-    N_ ("Neither run has any figures here."),
-    N_ ("Neither run has spans here. A program marks them with traceEventIO \"START x\" and "
-        "\"STOP x\"."),
-    N_ ("Neither run has threads here. Record them with +RTS -l."),
-    N_ ("Neither run has a heap profile here. Record one with +RTS -l -hT."),
-  };
+  const TsTableSpec *spec = ts_compared_table (result->view);
   g_autoptr (GPtrArray) differences = ts_differences_new (result->view, before, after, cancellable);
 
   if (differences != NULL)
     result->table = ts_difference_table_new_titled (differences);
   if (differences == NULL || result->table->n_rows == 0)
-    result->absence = _ (absences[result->view]);
+    result->absence = _ ("Neither run has any figures of this kind here.");
+  if (spec != NULL
+      && (!ts_need_is_met (spec->needs, after->snapshot) || spec->needs == TS_NEEDS_SPANS))
+    result->advice = ts_need_advise (spec->needs);
 }
 
 static void
@@ -90,8 +88,8 @@ compute_flames (Result *result, const TsScope *before, const TsScope *after,
 
   if (difference == NULL)
     {
-      result->absence =
-          _ ("Both runs need a time profile: build with -prof, and run with +RTS -p -l.");
+      result->absence = _ ("Both runs need a time profile.");
+      result->advice = ts_need_advise (TS_NEEDS_TIME_PROFILE);
       return;
     }
   result->calls = ts_call_tree_new (difference->profile);
@@ -144,9 +142,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsComparePanel *self = TS_COMPARE_PANEL (panel);
   const Result *result = data;
+  g_autofree char *note = g_strjoin ("\n", result->absence, result->advice, NULL);
 
   fill_view (self, result);
-  gtk_label_set_text (self->note, result->absence != NULL ? result->absence : "");
+  gtk_label_set_text (self->note, note);
   gtk_stack_set_visible_child (self->stack, result->absence != NULL ? GTK_WIDGET (self->note)
                                                                     : self->views[result->view]);
   gtk_widget_queue_resize (GTK_WIDGET (self->stack));
@@ -196,11 +195,19 @@ dispose (GObject *object)
 }
 
 static void
+finalize (GObject *object)
+{
+  g_free (TS_COMPARE_PANEL (object)->views);
+  G_OBJECT_CLASS (ts_compare_panel_parent_class)->finalize (object);
+}
+
+static void
 ts_compare_panel_class_init (TsComparePanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
+  G_OBJECT_CLASS (class)->finalize = finalize;
   panel_class->needs_threads = TRUE;
   panel_class->copy_options = copy_options;
   panel_class->free_options = free_options;
@@ -219,6 +226,7 @@ ts_compare_panel_init (TsComparePanel *self)
                                      "margin", 6, "valign", GTK_ALIGN_START, NULL);
   GtkWidget *button = NULL;
 
+  self->views = g_new (GtkWidget *, FLAME_GRAPH + 1);
   self->stack = g_object_new (GTK_TYPE_STACK, "expand", TRUE, "homogeneous", FALSE, NULL);
   self->note = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "margin", 12, NULL);
   gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->note));

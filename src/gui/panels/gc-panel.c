@@ -101,11 +101,11 @@ static char *
 summarise (View view, const TsScope *scope, const Result *result)
 {
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GError) lack = NULL;
 
-  if (view == LATENCY ? !ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD)
-                      : !ts_gc_was_recorded (scope->snapshot))
-    return g_strdup (
-        _ ("The log lacks these events. Run the program with +RTS -l to record them."));
+  if (!ts_need_check (view == LATENCY ? TS_NEEDS_SCHEDULER_EVENTS : TS_NEEDS_GC_EVENTS,
+                      scope->snapshot, &lack))
+    return g_strdup (lack->message);
   if (view == UTILISATION)
     return g_strdup (
         _ ("The least share of any window of time\nthat the collector left to the program"));
@@ -153,7 +153,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
     show_list (self, result);
   if (!ts_gc_was_recorded (scope->snapshot)
       && !ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
-    ts_panel_show_empty (panel, _ ("The log has no GC or scheduler events"), "-l");
+    ts_panel_show_lack (panel, TS_NEEDS_GC_EVENTS);
 }
 
 static void

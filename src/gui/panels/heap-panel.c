@@ -205,7 +205,7 @@ static void
 explain_absence (TsHeapPanel *self, const TsHeap *heap)
 {
   if (heap->n_bands == 0)
-    ts_panel_show_advice (TS_PANEL (self), _ ("The log has no heap profile"), ts_heap_advice ());
+    ts_panel_show_lack (TS_PANEL (self), TS_NEEDS_HEAP_PROFILE);
   else if (self->span.first == self->span.end)
     ts_panel_show_advice (TS_PANEL (self), _ ("No census lies in the selection"),
                           _ ("Select a range that includes a mark under the heap profile."));

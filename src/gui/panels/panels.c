@@ -10,12 +10,14 @@
 #include "gui/panels/spans-panel.h"
 #include "gui/panels/sparks-panel.h"
 #include "gui/panels/summary-panel.h"
+#include "gui/panels/table-panel.h"
 #include "gui/panels/threads-panel.h"
-#include "gui/panels/ticky-panel.h"
 #include "profile/heap.h"
+#include "tables/list.h"
 
 #define IS_NEW_KEY "ts-is-new-log"
 
+/* The panels that are more than one table. The plain ones follow them, from the list of tables. */
 static const struct
 {
   const char *name;
@@ -31,7 +33,6 @@ static const struct
   { "heap", N_ ("Heap"), ts_heap_panel_get_type },
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
-  { "ticky", N_ ("Ticky"), ts_ticky_panel_get_type },
 };
 
 /* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */
@@ -110,6 +111,10 @@ ts_panels_new (TsSession *session)
     gtk_notebook_append_page (GTK_NOTEBOOK (panels),
                               g_object_new (tabs[i].get_type (), "session", session, NULL),
                               gtk_label_new (_ (tabs[i].title)));
+  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
+    if ((*spec)->tab != NULL)
+      gtk_notebook_append_page (GTK_NOTEBOOK (panels), ts_table_panel_new (session, *spec),
+                                gtk_label_new (_ ((*spec)->tab)));
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), panels, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels,
                            G_CONNECT_SWAPPED);

@@ -29,7 +29,7 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
   if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_SETTINGS))
     ts_figures_explain_absent (figures, "process.heap_limit_bytes", _ ("none"));
   ts_figures_begin_section (figures, N_ ("Problems in the log"));
-  ts_figures_add_table (figures, "problems", ts_problems_table (scope->snapshot));
+  ts_figures_add_table (figures, "problems", ts_problem_table_new (scope->snapshot));
   ts_figures_begin_section (figures, NULL);
   ts_figures_add_table (figures, "environment", ts_environment_table (scope->snapshot));
   return figures;

@@ -117,9 +117,7 @@ explain_absence (TsPanel *panel, const TsSnapshot *snapshot)
                           _ ("Record it with “threadscope-cli record --perf”, and let it run long "
                              "enough to be sampled."));
   else
-    ts_panel_show_advice (panel, _ ("The log has no time profile"),
-                          _ ("For an ordinary build, record with “threadscope-cli record --perf”.\n"
-                             "For cost centres, build with -prof and run with +RTS -p -l."));
+    ts_panel_show_lack (panel, TS_NEEDS_TIME_PROFILE);
 }
 
 /* A view comes forward only now, so that it never shows the figures of an earlier selection. */

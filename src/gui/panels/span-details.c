@@ -137,7 +137,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   ts_table_view_set_table (self->view, result->table);
   ts_histogram_view_set (self->histogram, &result->histogram, caption);
   if (result->table == NULL || result->table->n_rows == 0)
-    ts_panel_show_empty (panel, _ ("Select a name to see its spans"), NULL);
+    ts_panel_show_advice (panel, _ ("Select a name to see its spans"), "");
   forget_rows (self);
   self->table = g_steal_pointer (&result->table);
   self->listed = g_steal_pointer (&result->listed);

@@ -43,18 +43,16 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
   return result;
 }
 
-static const char *
+static char *
 why_no_durations (const TsScope *scope)
 {
-  if (ts_sparks_are_logged_singly (scope->snapshot))
-    return ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD)
-               ? _ ("No spark begins here and runs to its end.")
-               : _ ("Durations need the scheduler’s events. Run the program with "
-                    "<tt>+RTS -lf</tt> to record them.");
-  if (ts_filter_limits_threads (scope->filter))
-    return _ ("These counts are of all threads. Run the program with <tt>+RTS -lf</tt> to record "
-              "each spark’s thread and duration.");
-  return _ ("Run the program with <tt>+RTS -lf</tt> to record how long each spark takes.");
+  if (ts_need_is_met (TS_NEEDS_SPARK_EVENTS, scope->snapshot))
+    return g_strdup (ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot)
+                         ? _ ("No spark begins here and runs to its end.")
+                         : ts_need_advise (TS_NEEDS_SPARK_EVENTS));
+  return g_strconcat (
+      ts_filter_limits_threads (scope->filter) ? _ ("These counts are of all threads. ") : "",
+      ts_need_advise (TS_NEEDS_SPARK_EVENTS), NULL);
 }
 
 static void
@@ -74,17 +72,16 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   TsSparksPanel *self = TS_SPARKS_PANEL (panel);
   const Result *result = data;
   gboolean has_durations = result->durations.all.count > 0;
+  g_autofree char *message = why_no_durations (scope);
 
   ts_table_view_set_table (TS_TABLE_VIEW (self->table), result->table);
   if (has_durations)
     show_durations (self, &result->durations);
-  gtk_label_set_markup (GTK_LABEL (self->message), why_no_durations (scope));
+  gtk_label_set_text (GTK_LABEL (self->message), message);
   gtk_stack_set_visible_child (GTK_STACK (self->stack),
                                has_durations ? self->histogram : self->message);
-  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_SPARK_COUNTERS)
-      && !ts_sparks_are_logged_singly (scope->snapshot))
-    ts_panel_show_empty (panel, _ ("The log has no spark events, which need a -threaded program"),
-                         "-lf");
+  if (!ts_need_is_met (TS_NEEDS_SPARK_COUNTS, scope->snapshot))
+    ts_panel_show_lack (panel, TS_NEEDS_SPARK_COUNTS);
 }
 
 static void

@@ -53,14 +53,13 @@ heading_markup (const TsScope *scope)
   g_autofree char *filter = scope->filter != NULL ? ts_filter_describe (scope->filter) : NULL;
   g_autofree char *only =
       filter != NULL ? g_strdup_printf (_ (" · only %s"), filter) : g_strdup ("");
+  g_autoptr (GError) lack = NULL;
 
-  return g_markup_printf_escaped (
-      _ ("<b>%s</b> · %s to %s%s%s"), scope_title (scope),
-      ts_format_moment (span.start, span.end, resolution).text,
-      ts_format_moment (span.end, span.end, resolution).text, only,
-      ts_gc_was_recorded (scope->snapshot)
-          ? ""
-          : _ (" · Run the program with +RTS -l to record the collector and the heap"));
+  ts_need_check (TS_NEEDS_GC_EVENTS, scope->snapshot, &lack);
+  return g_markup_printf_escaped (_ ("<b>%s</b> · %s to %s%s%s%s"), scope_title (scope),
+                                  ts_format_moment (span.start, span.end, resolution).text,
+                                  ts_format_moment (span.end, span.end, resolution).text, only,
+                                  lack != NULL ? " · " : "", lack != NULL ? lack->message : "");
 }
 
 static void
@@ -72,7 +71,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer figures)
   gtk_label_set_markup (GTK_LABEL (self->heading), heading);
   ts_figures_view_set_figures (TS_FIGURES_VIEW (self->figures), figures);
   if (scope->snapshot->n_events == 0 && scope->snapshot->state != TS_TRACE_LOADING)
-    ts_panel_show_empty (panel, _ ("The log has no events"), "-l");
+    ts_panel_show_lack (panel, TS_NEEDS_NOTHING);
 }
 
 static void

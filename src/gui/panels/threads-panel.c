@@ -141,7 +141,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   ts_panel_place_divider (panel, self->paned, LIST_SHARE);
   select_thread (self);
   if (scope->threads->table.length == 0)
-    ts_panel_show_empty (panel, _ ("The log has no thread events"), "-l");
+    ts_panel_show_lack (panel, TS_NEEDS_SCHEDULER_EVENTS);
 }
 
 /* Takes @group. */

@@ -185,7 +185,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   clear (panel);
   if (result->history == NULL)
     {
-      ts_panel_show_empty (panel, _ ("Select a thread to list its waits"), NULL);
+      ts_panel_show_advice (panel, _ ("Select a thread to list its waits"), "");
       return;
     }
   self->history = ts_thread_history_ref (result->history);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/scope/needs.h"
 #include "export/report.h"
 #include "gui/sidebar/breakdown-view.h"
 
@@ -208,10 +209,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   top = add_box (self->page, GTK_ORIENTATION_VERTICAL, 10);
   add_text (top, _ ("Where the time went"), "ts-heading");
   add_text (top, extent, "dim-label");
-  if (ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD))
+  if (ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot))
     gtk_container_add (GTK_CONTAINER (top), ts_breakdown_view_new (&result->breakdown));
   else
-    add_text (top, _ ("Run the program with +RTS -l to record this."), NULL);
+    add_text (top, ts_need_advise (TS_NEEDS_SCHEDULER_EVENTS), NULL);
   if (!has_warning)
     {
       gtk_widget_set_margin_top (add_text (top, _ ("No problems found"), "ts-heading"), 12);

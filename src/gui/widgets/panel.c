@@ -52,7 +52,7 @@ job_free (gpointer data)
 
   if (job->result != NULL)
     job->class->free_result (job->result);
-  if (job->options != NULL)
+  if (job->options != NULL && job->class->free_options != NULL)
     job->class->free_options (job->options);
   ts_release_in_background (job->scope, (GDestroyNotify) ts_scope_free);
   g_free (job);
@@ -72,7 +72,7 @@ static void
 show_message (TsPanelPrivate *priv, const char *title, const char *advice)
 {
   gtk_label_set_text (priv->title, title);
-  gtk_label_set_markup (priv->advice, advice);
+  gtk_label_set_text (priv->advice, advice);
   show_page (priv, "message");
 }
 
@@ -373,25 +373,18 @@ ts_panel_select_aside (TsPanel *self, TsRange range)
 }
 
 void
-ts_panel_show_empty (TsPanel *self, const char *title, const char *rts_flags)
+ts_panel_show_advice (TsPanel *self, const char *title, const char *advice)
 {
   TsPanelPrivate *priv = ts_panel_get_instance_private (self);
-  g_autofree char *advice =
-      rts_flags != NULL ? g_markup_printf_escaped (
-          _ ("Run the program with <tt>+RTS %s</tt> to record this."), rts_flags)
-                        : g_strdup ("");
 
   priv->is_empty = TRUE;
   show_message (priv, title, advice);
 }
 
 void
-ts_panel_show_advice (TsPanel *self, const char *title, const char *advice)
+ts_panel_show_lack (TsPanel *self, TsNeed need)
 {
-  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
-
-  ts_panel_show_empty (self, title, NULL);
-  gtk_label_set_text (priv->advice, advice);
+  ts_panel_show_advice (self, ts_need_describe_lack (need), ts_need_advise (need));
 }
 
 void

@@ -4,11 +4,13 @@
  * cancelled.
  *
  * A subclass fills in the class, calls ts_panel_set_content () from its init, and gets a row in
- * panels.c. The session is there from constructed () on. */
+ * panels.c. A plain table needs no subclass: see table-panel.h. The session is there from
+ * constructed () on. */
 #pragma once
 
 #include <gtk/gtk.h>
 
+#include "analysis/scope/needs.h"
 #include "gui/session/session.h"
 
 #define TS_TYPE_PANEL (ts_panel_get_type ())
@@ -34,7 +36,7 @@ struct _TsPanelClass
   gpointer (*compute) (const TsScope *scope, gconstpointer options, GCancellable *cancellable);
   GDestroyNotify free_result;
 
-  /* Both arguments are borrowed. The content appears unless this calls ts_panel_show_empty (). */
+  /* Both arguments are borrowed. The content appears unless this calls ts_panel_show_advice (). */
   void (*show) (TsPanel *self, const TsScope *scope, gpointer result);
 
   /* Optional: another log has been opened, so let go of all that came from the old one. */
@@ -57,12 +59,12 @@ void ts_panel_recompute (TsPanel *self);
 /* Selects @range for all the other views: this one keeps what it shows. */
 void ts_panel_select_aside (TsPanel *self, TsRange range);
 
-/* From show (): @title says what is missing, and @rts_flags, such as "-l -hT", how to record it.
- * They are NULL if no flag would help. */
-void ts_panel_show_empty (TsPanel *self, const char *title, const char *rts_flags);
-
-/* The same with a sentence or two of plain text. */
+/* From show (): puts @title and a sentence or two of @advice, which may be empty, in place of the
+ * content. */
 void ts_panel_show_advice (TsPanel *self, const char *title, const char *advice);
+
+/* The same for a log that does not meet @need: says so, and how to record it. */
+void ts_panel_show_lack (TsPanel *self, TsNeed need);
 
 /* From show (): gives @paned's first child @share of the width, unless the user has chosen. */
 void ts_panel_place_divider (TsPanel *self, GtkPaned *paned, double share);
