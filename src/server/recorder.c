@@ -171,21 +171,22 @@ window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange
 }
 
 static TsLogWindow *
-look_back (const TsRecorder *recorder, const View *view, TsTime last)
+look_back (const TsRecorder *recorder, const View *view, TsTime last, TsRange within)
 {
   TsRange span = view->snapshot->span;
-  TsRange range = { MAX (span.end - last, view->status.floor), TS_TIME_MAX };
+  TsRange range =
+      ts_range_clamp ((TsRange){ MAX (span.end - last, view->status.floor), TS_TIME_MAX }, within);
 
   return window_new (recorder, view, range, ts_range_clamp (range, span),
                      find_horizon (view, FALSE));
 }
 
 TsLogWindow *
-ts_recorder_look_back (TsRecorder *recorder, TsTime last)
+ts_recorder_look_back (TsRecorder *recorder, TsTime last, TsRange within)
 {
   g_auto (View) view = take_view (recorder);
 
-  return look_back (recorder, &view, last);
+  return look_back (recorder, &view, last, within);
 }
 
 static gboolean
@@ -389,8 +390,9 @@ ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime dura
   g_auto (View) view = take_view (recorder);
 
   if (view.has_ended)
-    return check_event (recorder, &view, event, error) ? look_back (recorder, &view, TS_TIME_MAX)
-                                                       : NULL;
+    return check_event (recorder, &view, event, error)
+               ? look_back (recorder, &view, TS_TIME_MAX, TS_RANGE_ALL)
+               : NULL;
   view_clear (&view);
   return ts_recorder_would_sample (recorder, event)
              ? sample (recorder, event, duration, grace, cancellable, error)

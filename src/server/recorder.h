@@ -31,8 +31,8 @@ typedef struct
   char *note;      /* one line that says so, and why if it is not all */
 } TsLogWindow;
 
-/* The newest @last of what is held, which may be TS_TIME_MAX. */
-TsLogWindow *ts_recorder_look_back (TsRecorder *recorder, TsTime last);
+/* The newest @last of what is held, which may be TS_TIME_MAX, cut to @within. */
+TsLogWindow *ts_recorder_look_back (TsRecorder *recorder, TsTime last, TsRange within);
 
 /* Waits for the next @duration of the program's life, and then up to @grace for @event's data to
  * arrive. A log that has ended gives all of itself at once. It fails if it is cancelled, or as soon

@@ -126,9 +126,13 @@ gboolean
 ts_request_look_back (TsRequest *request, GError **error)
 {
   TsTime last = TS_TIME_MAX;
+  TsRange within = TS_RANGE_ALL;
 
-  if (!ts_request_get_time (request, "last", (TsRange){ TS_US, TS_TIME_MAX }, &last, error))
+  if (!ts_request_get_time (request, "last", (TsRange){ TS_US, TS_TIME_MAX }, &last, error)
+      || !ts_request_get_time (request, "from", TS_RANGE_ALL, &within.start, error)
+      || !ts_request_get_time (request, "to", (TsRange){ within.start, TS_TIME_MAX }, &within.end,
+                               error))
     return FALSE;
-  request->window = ts_recorder_look_back (request->recorder, last);
+  request->window = ts_recorder_look_back (request->recorder, last, within);
   return TRUE;
 }

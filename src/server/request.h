@@ -37,7 +37,7 @@ gboolean ts_request_get_real (const TsRequest *request, const char *name, double
 gboolean ts_request_get_flag (const TsRequest *request, const char *name, gboolean *value,
                               GError **error);
 
-/* Sets the window to what "last" asks for, or else to all that is held. */
+/* Sets the window to what "last", "from" and "to" ask for, or else to all that is held. */
 gboolean ts_request_look_back (TsRequest *request, GError **error);
 
 /* Sets @error to TS_ERROR_BAD_VALUE, and returns FALSE. */

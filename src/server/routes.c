@@ -178,8 +178,9 @@ answer_metrics (TsRequest *request, GError **error)
 static const char *const nothing[] = { NULL };
 static const char *const only_last[] = { "last", NULL };
 static const char *const download_parameters[] = { "last", "include-private", NULL };
-static const char *const table_parameters[] = { "argument", "format",          "sort", "limit",
-                                                "last",     "include-private", NULL };
+static const char *const table_parameters[] = { "argument", "format", "sort", "limit",
+                                                "last",     "from",   "to",   "include-private",
+                                                NULL };
 
 static const TsRoute table_route = { TABLE_PATH, table_parameters, answer_table };
 

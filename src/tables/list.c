@@ -4,27 +4,22 @@
 
 #include "base/choices.h"
 
-extern const TsTableSpec ts_diagnose_table, ts_breakdown_table, ts_capabilities_table, ts_gc_table,
-    ts_gc_percentiles_table, ts_generations_table, ts_mmu_table, ts_latency_table,
-    ts_latency_percentiles_table, ts_spans_table, ts_span_instances_table, ts_threads_table,
-    ts_thread_groups_table, ts_sparks_table, ts_longest_sparks_table, ts_profile_table,
-    ts_heap_table, ts_ticky_table, ts_perf_table, ts_perf_records_table, ts_perf_counters_table,
-    ts_perf_gaps_table, ts_events_table, ts_validate_table, ts_problems_table;
-
+/* X (gc) stands for ts_gc_table, which is defined beside the code that builds that table. */
 /* clang-format off */
-const TsTableSpec *const ts_tables[] = {
-  &ts_diagnose_table, &ts_breakdown_table, &ts_capabilities_table,
-  &ts_gc_table, &ts_gc_percentiles_table, &ts_generations_table, &ts_mmu_table,
-  &ts_latency_table, &ts_latency_percentiles_table,
-  &ts_spans_table, &ts_span_instances_table,
-  &ts_threads_table, &ts_thread_groups_table,
-  &ts_sparks_table, &ts_longest_sparks_table,
-  &ts_profile_table, &ts_heap_table, &ts_ticky_table,
-  &ts_perf_table, &ts_perf_records_table, &ts_perf_counters_table, &ts_perf_gaps_table,
-  &ts_events_table, &ts_validate_table, &ts_problems_table,
-  NULL,
-};
+#define FOR_EACH_TABLE(X) \
+  X (diagnose) X (breakdown) X (capabilities) \
+  X (gc) X (gc_percentiles) X (generations) X (mmu) X (latency) X (latency_percentiles) \
+  X (spans) X (span_instances) X (threads) X (thread_groups) \
+  X (sparks) X (longest_sparks) X (profile) X (heap) X (ticky) \
+  X (perf) X (perf_records) X (perf_counters) X (perf_gaps) \
+  X (events) X (validate) X (problems)
 /* clang-format on */
+#define DECLARE(name) extern const TsTableSpec ts_##name##_table;
+#define ADDRESS(name) &ts_##name##_table,
+
+FOR_EACH_TABLE (DECLARE)
+
+const TsTableSpec *const ts_tables[] = { FOR_EACH_TABLE (ADDRESS) NULL };
 
 GStrv
 ts_tables_list_names (void)

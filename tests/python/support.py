@@ -18,6 +18,13 @@ def corpus(name: str) -> Path:
     return BUILD / "tests/corpus" / name
 
 
+def public_corpus(name: str) -> Path:
+    path = ROOT.parent / "shared/corpus" / name
+    if not path.exists() and "CI" not in os.environ:
+        raise unittest.SkipTest(f"There is no {path}")
+    return path
+
+
 def output(*command: object) -> str:
     return subprocess.run([str(word) for word in command], check=True, capture_output=True,
                           text=True).stdout

@@ -76,6 +76,7 @@ test_control_characters (void)
     "/prof",
     "/findings",
     "/stats",
+    "/table/threads?format=csv",
     "/prof?event=%1b%c2%9bRED",
   };
   g_autofree char *path = ts_test_case_path ("text.eventlog.xz");
@@ -101,6 +102,35 @@ test_json (void)
   ts_expect (serving, "/stats", 200, stats);
   ts_expect (serving, "/findings", 200, "\"gc-heavy\"");
   ts_expect (serving, "/prof", 400, "+RTS -p");
+}
+
+static void
+test_tables (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/gc-heavy.eventlog");
+  g_autoptr (TsServing) serving = ts_serve (path);
+
+  ts_expect (serving, "/", 200, "href=\"table/sparks\"");
+  ts_expect (serving, "/table/gc?format=CSV&limit=1", 200, "text/csv");
+  ts_expect (serving, "/table/nothing", 404, "/ lists them");
+  ts_expect (serving, "/table/gc?format=xml", 400, "json or csv");
+  ts_expect (serving, "/table/gc?sort=nothing", 400, "pause_ns");
+  ts_expect (serving, "/table/gc?from=2&to=1", 400, "“to” is at least");
+  ts_expect (serving, "/table/gc?argument=x", 400, "takes no argument");
+  ts_expect (serving, "/table/span-instances", 400, "needs an argument");
+  ts_expect (serving, "/table/heap", 400, "+RTS -l -hT");
+}
+
+static void
+test_private_events (void)
+{
+  g_autofree char *path = ts_test_save_secrets ("secrets.eventlog");
+  g_autoptr (TsServing) serving = ts_serve (path);
+  g_autoptr (TsReply) reply = ts_get (serving, "/table/events");
+
+  ts_assert_contains (reply->body, "./service");
+  g_assert_null (strstr (reply->body, "SECRET"));
+  ts_expect (serving, "/table/events?include-private", 200, "SECRET");
 }
 
 static void
@@ -223,6 +253,7 @@ test_other_user (void)
     { "/eventlog", "403" },
     { "/eventlog?include-private", "403" },
     { "/stats", "403" },
+    { "/table/threads", "403" },
     { "/findings", "403" },
     { "/", "200" },
     { "/metrics", "200" },
@@ -386,6 +417,8 @@ main (int argc, char **argv)
   g_test_add_func ("/serve/routes", test_routes);
   g_test_add_func ("/serve/control-characters", test_control_characters);
   g_test_add_func ("/serve/json", test_json);
+  g_test_add_func ("/serve/tables", test_tables);
+  g_test_add_func ("/serve/private-events", test_private_events);
   g_test_add_func ("/serve/download", test_download);
   g_test_add_func ("/serve/promtool", test_promtool);
   g_test_add_func ("/serve/pprof", test_pprof);

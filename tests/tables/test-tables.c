@@ -1,4 +1,5 @@
-/* Each named table is what the command line prints. */
+/* Each table of the list is what its documented command prints. tests/python/test_fronts.py
+ * compares the other fronts. */
 #include "api/open.h"
 #include "export/results.h"
 #include "query/event-list.h"
@@ -26,6 +27,8 @@ static const Case cases[] = {
   { "latency-percentiles", NULL, "gc-sync", { "gc", "--latency", "--percentiles" } },
   { "spans", NULL, "spans", { "spans" } },
   { "span-instances", "request", "spans", { "spans", "--name=request" } },
+  { "sparks", NULL, "sparks-gcd", { "sparks" } },
+  { "longest-sparks", NULL, "sparks-full", { "sparks", "--longest" } },
   { "profile", NULL, "time-profile-threaded", { "profile" } },
   { "profile", "lock", "mvar-contention", { "profile", "--event=lock" } },
   { "heap", NULL, "heap-profile-type", { "heap" } },
@@ -38,7 +41,7 @@ static const Case cases[] = {
   { "problems", NULL, "killed", { "stats" }, "problems" },
 };
 
-/* It has only the indexes that @name says it needs, and outlives them. */
+/* The table outlives its snapshot. */
 static TsTable *
 make_table (const char *path, const char *name, const char *argument)
 {
@@ -51,6 +54,13 @@ make_table (const char *path, const char *name, const char *argument)
 
   g_assert_no_error (error);
   g_assert_cmpuint (table->n_rows, >, 0);
+  /* A profile names its weights by their unit. */
+  if (argument == NULL || !g_str_equal (name, "profile"))
+    {
+      g_assert_cmpuint (table->n_columns, ==, spec->n_columns);
+      for (guint i = 0; i < spec->n_columns; i++)
+        g_assert_cmpstr (table->columns[i].spec.key, ==, spec->columns[i].key);
+    }
   return table;
 }
 
@@ -116,17 +126,104 @@ test_events (void)
   ts_assert_same_lines (lines->str, expected);
 }
 
+static void
+assert_is_column (const TsTableSpec *spec, const char *key)
+{
+  guint i = 0;
+
+  while (key != NULL && i < spec->n_columns && !g_str_equal (spec->columns[i].key, key))
+    i++;
+  g_assert_cmpuint (i, <, spec->n_columns);
+}
+
+static void
+test_declarations (void)
+{
+  for (const TsTableSpec *const *each = ts_tables; *each != NULL; each++)
+    {
+      const TsTableSpec *spec = *each;
+      g_auto (GStrv) words = g_strsplit (spec->command != NULL ? spec->command : "", " ", -1);
+
+      g_test_message ("%s", spec->name);
+      g_assert_true (ts_tables_find (spec->name, NULL) == spec);
+      g_assert_true (words[0] == NULL || ts_tables_find (words[0], NULL) != NULL);
+      for (guint i = 0; i < spec->n_columns; i++)
+        g_assert_nonnull (spec->columns[i].meaning);
+      assert_is_column (spec, spec->order);
+      assert_is_column (spec, spec->report_order);
+      for (const char *const *key = spec->comparison.name_keys; *key != NULL; key++)
+        assert_is_column (spec, *key);
+      for (const char *const *key = spec->comparison.main_keys; *key != NULL; key++)
+        assert_is_column (spec, *key);
+    }
+}
+
+static void
+test_refusals (void)
+{
+  static const struct
+  {
+    const char *log;
+    const char *arguments;
+    int status;
+    const char *message;
+  } refusals[] = {
+    { "time-profile", "sparks", 1, "no spark counters. Build the program with -threaded" },
+    { "sparks-gcd", "sparks --longest", 1, "+RTS -lf" },
+    { "time-profile", "threads", 0, "warning: The log has no scheduler events" },
+    { "spans", "gc --cap 0", 2, "--cap and --thread do not apply" },
+    { "spans", "gc --mmu --percentiles", 2, "Choose one of “gc”, “gc --percentiles”" },
+    { "spans", "sparks --sort nothing", 2, "there are capability, total" },
+    { "spans", "breakdown --sort nothing", 2, "there are id, title" },
+    { "spans", "validate --limit 0", 2, "from 1 up" },
+    { "time-profile", "profile --format tree --limit 1", 2, "are for the table" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
+    {
+      g_autofree char *name = g_strdup_printf ("ghc-9.0/%s.eventlog", refusals[i].log);
+      g_autofree char *path = ts_test_corpus_path (name);
+      g_autoptr (TsTestRun) run = ts_test_shell ("$0 $1 \"$2\"", refusals[i].arguments, path);
+
+      ts_assert_contains (run->err, refusals[i].message);
+      g_assert_cmpint (run->status, ==, refusals[i].status);
+    }
+}
+
+/* The runtime's own counts are in the .stats files beside the logs. */
+static void
+test_sparks_everywhere (void)
+{
+  g_autofree char *before = ts_test_corpus_path ("ghc-9.0/sparks-gcd.eventlog");
+  g_autofree char *after = ts_test_corpus_path ("ghc-9.0/sparks-full.eventlog");
+  g_autofree char *plain = ts_test_corpus_path ("ghc-9.0/spans.eventlog");
+  g_autofree char *changes = ts_test_cli_output ("compare", "--csv", before, after);
+  g_autofree char *report = ts_test_cli_output ("report", after);
+  g_autofree char *without = ts_test_cli_output ("report", plain);
+  g_autoptr (TsTestRun) check =
+      ts_test_cli ("stats", after, "--fail-if", "capability_sparks.All.dud > 49");
+
+  ts_assert_contains (changes, "\ncapability_sparks.All.total,10000,1073,");
+  ts_assert_contains (changes, "\ncapability_sparks.All.converted,5,8,3,");
+  g_assert_cmpint (check->status, ==, 3);
+  ts_assert_contains (report, "<h2>Sparks</h2>");
+  g_assert_null (strstr (without, "<h2>Sparks</h2>"));
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *path = g_strdup_printf ("/named-tables/%s%s", cases[i].name,
+      g_autofree char *path = g_strdup_printf ("/tables/%s%s", cases[i].name,
                                                cases[i].argument != NULL ? "-with-argument" : "");
 
       g_test_add_data_func (path, &cases[i], test_case);
     }
-  g_test_add_func ("/named-tables/events", test_events);
+  g_test_add_func ("/tables/events", test_events);
+  g_test_add_func ("/tables/declarations", test_declarations);
+  g_test_add_func ("/tables/refusals", test_refusals);
+  g_test_add_func ("/tables/sparks-everywhere", test_sparks_everywhere);
   return g_test_run ();
 }
