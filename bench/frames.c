@@ -19,7 +19,7 @@
 typedef struct
 {
   TsView view;
-  TsSheet *sheet;
+  TsRowLayout *row_layout;
   TsScene *scene;
   cairo_surface_t *image;
   GArray *durations;
@@ -36,18 +36,19 @@ time_frame (Bench *bench, TsRange range)
   TsTime took;
 
   viewport->range = range;
-  dropped = ts_stock_begin (bench->view.stock, &bench->view.scope, FALSE);
+  dropped = ts_track_cache_begin (bench->view.cache, &bench->view.scope, FALSE);
   frame = ts_frame_new (&bench->view);
   ts_scene_clear (bench->scene);
   ts_ruler_build (frame, (TsBox){ viewport->x, 0, viewport->width, ruler }, bench->scene);
-  ts_sheet_build (bench->sheet, frame, (TsBox){ 0, ruler, WIDTH, HEIGHT - ruler }, 0, bench->scene);
+  ts_row_layout_build (bench->row_layout, frame, (TsBox){ 0, ruler, WIDTH, HEIGHT - ruler }, 0,
+                       bench->scene);
   ts_paint_image (bench->scene, bench->view.theme, bench->view.fonts, bench->image,
                   (TsBox){ 0, 0, WIDTH, HEIGHT });
   ts_frame_free (frame);
   took = (g_get_monotonic_time () - began) * TS_US;
   g_array_append_val (bench->durations, took);
   /* The window leaves this to a worker. */
-  ts_stock_fill (bench->view.stock, NULL);
+  ts_track_cache_fill (bench->view.cache, NULL);
 }
 
 static void
@@ -70,13 +71,13 @@ tour (Bench *bench, TsRange extent, TsTime place)
 }
 
 static guint
-count_caps_in_view (const TsSheet *sheet, double room)
+count_caps_in_view (const TsRowLayout *row_layout, double room)
 {
   guint count = 0;
 
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < row_layout->rows->len; i++)
     {
-      const TsRow *row = ts_sheet_row (sheet, i);
+      const TsRow *row = ts_row_layout_at (row_layout, i);
 
       count += ts_track_is_capability (row->track) && row->y + row->height <= room;
     }
@@ -101,27 +102,27 @@ measure (const TsScope *scope, const char *extra_track)
   TsRange extent = ts_snapshot_whole_view (scope->snapshot);
   g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   g_autoptr (TsScene) scene = ts_scene_new ();
   g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (TsTime));
-  g_autoptr (TsStock) stock = ts_stock_new (TS_STOCK_BUDGET);
-  double gutter = ts_sheet_gutter_width (fonts);
+  g_autoptr (TsTrackCache) cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET);
+  double gutter = ts_row_layout_gutter_width (fonts);
   Bench bench = { { *scope, { extent, gutter, WIDTH - gutter, 1 }, &theme, fonts },
-                  sheet,
+                  row_layout,
                   scene,
                   cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
                   durations };
   double room = HEIGHT - ts_ruler_height (&bench.view);
 
-  bench.view.stock = stock;
+  bench.view.cache = cache;
   if (extra_track != NULL)
     ts_track_list_obtain (tracks, extra_track);
   ts_track_list_update (tracks, scope);
-  ts_sheet_lay_out (sheet, tracks, fonts, room);
+  ts_row_layout_update (row_layout, tracks, fonts, room);
   for (int i = 0; i < PLACES; i++)
     tour (&bench, extent, extent.start + ts_range_length (extent) / (2 * PLACES) * (2 * i + 1));
   cairo_surface_destroy (bench.image);
-  report (durations, count_caps_in_view (sheet, room));
+  report (durations, count_caps_in_view (row_layout, room));
 }
 
 int

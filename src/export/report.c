@@ -89,7 +89,7 @@ append_breakdown (GString *out, const TsScope *scope)
 {
   const TsTheme light = ts_theme_for_paper (TS_PALETTE_COLOUR);
   const TsTheme dark =
-      ts_theme_new (TS_PALETTE_COLOUR, 0xffeeeeec, 0xff222226, light.of[TS_ROLE_ACCENT]);
+      ts_theme_new (TS_PALETTE_COLOUR, 0xffeeeeec, 0xff222226, light.of[TS_COLOUR_ACCENT]);
   g_autoptr (GString) legend = g_string_new (NULL);
   g_autofree char *flushing = NULL;
   TsTimeBreakdown breakdown;
@@ -142,7 +142,7 @@ append_tracks (GString *out, const TsScope *scope, const char *title, const char
   append_heading (out, title);
   ts_track_list_update (tracks, scope);
   for (guint i = 0; only_track != NULL && i < tracks->tracks->len; i++)
-    ts_track_list_at (tracks, i)->choice =
+    ts_track_list_at (tracks, i)->visibility =
         g_str_equal (ts_track_list_at (tracks, i)->id, only_track) ? TS_TRACK_SHOWN
                                                                    : TS_TRACK_HIDDEN;
   image = ts_timeline_image_new (&(TsView){ .scope = *scope }, tracks, &look, NULL, &error);

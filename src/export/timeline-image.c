@@ -14,8 +14,8 @@ typedef struct
 {
   TsImage *image;
   TsView view;
-  TsSheet *sheet;
-  GArray *keys;
+  TsRowLayout *row_layout;
+  GArray *legend;
   double title_height;
   double top; /* of the rows */
 } Page;
@@ -38,7 +38,7 @@ ts_timeline_image_check (TsImageSize size, GError **error)
 static double
 widest_gutter (const TsImage *image, const TsTrackList *tracks)
 {
-  double width = ts_sheet_gutter_width (image->fonts);
+  double width = ts_row_layout_gutter_width (image->fonts);
 
   for (guint i = 0; i < tracks->tracks->len; i++)
     {
@@ -62,9 +62,9 @@ legend_box (const Page *page, double y)
 static double
 legend_height (const Page *page)
 {
-  return page->keys->len == 0
+  return page->legend->len == 0
              ? 0
-             : ts_legend_build (page->keys, page->image->fonts, 0, legend_box (page, 0), NULL)
+             : ts_legend_build (page->legend, page->image->fonts, 0, legend_box (page, 0), NULL)
                    + 2 * MARGIN;
 }
 
@@ -75,15 +75,15 @@ lay_out (Page *page, const TsTrackList *tracks, int height, GError **error)
   double room = height > 0 ? MAX (height - around, 1) : 0;
   int needed;
 
-  ts_sheet_lay_out (page->sheet, tracks, page->image->fonts, room);
-  if (height > 0 && page->sheet->height > room)
+  ts_row_layout_update (page->row_layout, tracks, page->image->fonts, room);
+  if (height > 0 && page->row_layout->height > room)
     {
-      page->sheet->is_tight = TRUE;
-      ts_sheet_lay_out (page->sheet, tracks, page->image->fonts, room);
+      page->row_layout->is_tight = TRUE;
+      ts_row_layout_update (page->row_layout, tracks, page->image->fonts, room);
     }
-  if (page->sheet->rows->len == 0)
-    page->sheet->height = 3 * page->sheet->line_height;
-  needed = (int) ceil (around + page->sheet->height);
+  if (page->row_layout->rows->len == 0)
+    page->row_layout->height = 3 * page->row_layout->line_height;
+  needed = (int) ceil (around + page->row_layout->height);
   page->image->size.height = height > 0 ? height : needed;
   if (needed <= page->image->size.height)
     return ts_image_size_check (page->image->size, error);
@@ -100,14 +100,14 @@ build_plot (const Page *page)
   double width = page->image->size.width;
 
   ts_scene_clear (scene);
-  ts_sheet_build (page->sheet, frame, (TsBox){ 0, page->top, width, page->sheet->height }, 0,
-                  scene);
+  ts_row_layout_build (page->row_layout, frame,
+                       (TsBox){ 0, page->top, width, page->row_layout->height }, 0, scene);
   ts_ruler_build (frame,
                   (TsBox){ frame->viewport->x, page->title_height, frame->viewport->width,
                            page->top - page->title_height },
                   scene);
-  ts_scene_fill (scene, (TsBox){ width - 1, page->top, 1, page->sheet->height },
-                 frame->colours[TS_ROLE_RULE]);
+  ts_scene_fill (scene, (TsBox){ width - 1, page->top, 1, page->row_layout->height },
+                 frame->colours[TS_COLOUR_RULE]);
 }
 
 static gboolean
@@ -119,7 +119,7 @@ build_draft (Page *page, const TsTrackList *tracks, const TsTimelineLook *look, 
   page->top = page->title_height + ts_ruler_height (&page->view);
   if (!lay_out (page, tracks, look->size.height, error))
     return FALSE;
-  ts_sheet_prepare (page->sheet, &page->view, cancellable);
+  ts_row_layout_prepare (page->row_layout, &page->view, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
   build_plot (page);
@@ -144,29 +144,29 @@ gutter_in_use (const Page *page)
 }
 
 static gboolean
-is_idle (const TsKey *key, const TsImage *image)
+is_idle (const TsLegendEntry *entry, const TsImage *image)
 {
-  if (key->swatch == TS_SWATCH_CURVE || key->swatch == TS_SWATCH_EXAMPLE)
+  if (entry->swatch == TS_SWATCH_CURVE || entry->swatch == TS_SWATCH_EXAMPLE)
     return FALSE;
   /* No key could tell black ticks apart. */
-  if (key->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
+  if (entry->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
     return TRUE;
-  return !ts_scene_shows (image->scene, key->colour);
+  return !ts_scene_shows (image->scene, entry->colour);
 }
 
 static void
 drop_idle_keys (Page *page)
 {
-  for (guint i = page->keys->len; i > 0; i--)
-    if (is_idle (&g_array_index (page->keys, TsKey, i - 1), page->image))
-      g_array_remove_index (page->keys, i - 1);
+  for (guint i = page->legend->len; i > 0; i--)
+    if (is_idle (&g_array_index (page->legend, TsLegendEntry, i - 1), page->image))
+      g_array_remove_index (page->legend, i - 1);
 }
 
 static void
 build_captions (const Page *page, const char *title)
 {
   const TsImage *image = page->image;
-  TsColour ink = image->theme.of[TS_ROLE_TEXT];
+  TsColour ink = image->theme.of[TS_COLOUR_TEXT];
 
   if (page->title_height > 0)
     {
@@ -175,8 +175,8 @@ build_captions (const Page *page, const char *title)
 
       ts_scene_label (image->scene, x, MARGIN, image->size.width - 2 * MARGIN, ink, line);
     }
-  ts_legend_build (page->keys, image->fonts, ink,
-                   legend_box (page, page->top + page->sheet->height), image->scene);
+  ts_legend_build (page->legend, image->fonts, ink,
+                   legend_box (page, page->top + page->row_layout->height), image->scene);
 }
 
 TsImage *
@@ -184,18 +184,18 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
                        GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
-  g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
-  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
+  g_autoptr (TsTrackCache) cache = ts_track_cache_new (G_MAXSIZE);
+  g_autoptr (GArray) legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
   double widest = widest_gutter (image, tracks);
   double gutter = widest;
-  Page page = { image, *view, sheet, keys };
+  Page page = { image, *view, row_layout, legend };
 
-  image->theme.of[TS_ROLE_GUTTER] = image->theme.of[TS_ROLE_BACKGROUND];
+  image->theme.of[TS_COLOUR_GUTTER] = image->theme.of[TS_COLOUR_BACKGROUND];
   page.view.viewport.x = 0;
   page.view.theme = &image->theme;
   page.view.fonts = image->fonts;
-  page.view.stock = stock;
+  page.view.cache = cache;
   if (look->title != NULL && *look->title != '\0')
     page.title_height = ts_fonts_height (image->fonts) + 2 * MARGIN;
   if (!ts_timeline_image_check (look->size, error))
@@ -210,8 +210,8 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
     }
 
   /* The last shows which keys the legend needs, and so how much room the rows have. */
-  g_array_unref (keys);
-  page.keys = keys = ts_track_list_keys (tracks, &image->theme);
+  g_array_unref (legend);
+  page.legend = legend = ts_track_list_legend (tracks, &image->theme);
   drop_idle_keys (&page);
   if (!lay_out (&page, tracks, look->size.height, error))
     return NULL;

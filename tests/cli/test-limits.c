@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "gui/session/run-file.h"
+#include "gui/session/state-file.h"
 #include "index/loader.h"
 #include "support/capped.h"
 #include "support/files.h"
@@ -164,17 +164,17 @@ test_saved_state (void)
       g_strdup_printf ("[ThreadScope]\nversion=1\n[Bookmark a]\nstart=1\nname=%s\n", name);
   g_autofree char *path = NULL;
   g_autoptr (GArray) edits = ts_edits_new ();
-  g_autoptr (TsRunState) state = NULL;
+  g_autoptr (TsSavedState) state = NULL;
   g_autoptr (GError) error = NULL;
   struct stat status;
 
   if (!ts_test_enter_caps ())
     return;
   path = ts_test_write ("run.ini", text, -1);
-  state = ts_run_file_read (path, NULL);
+  state = ts_state_file_read (path, NULL);
   g_assert_cmpint (g_utf8_strlen (ts_bookmarks_at (state->bookmarks, 0)->name, -1), <=, 201);
   g_assert_cmpint (truncate (path, 8000001), ==, 0);
-  g_assert_null (ts_run_file_edit (path, edits, &error));
+  g_assert_null (ts_state_file_edit (path, edits, &error));
   ts_assert_contains (error->message, "at most 8 MB");
   g_assert_cmpint (stat (path, &status), ==, 0);
   g_assert_cmpint (status.st_size, ==, 8000001);

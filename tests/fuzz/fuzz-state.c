@@ -1,7 +1,7 @@
 /* A run's stored bookmarks and layout: whatever can be read must survive being saved again. */
 #include <glib/gstdio.h>
 
-#include "gui/session/run-file.h"
+#include "gui/session/state-file.h"
 #include "harness.h"
 #include "render/tracks/track-layout.h"
 
@@ -13,7 +13,7 @@ fsync (int fd)
 }
 
 static GArray *
-make_edits (const TsRunState *state)
+make_edits (const TsSavedState *state)
 {
   g_autoptr (TsTrackList) list = ts_track_list_new ();
   g_autofree char *name = ts_bookmarks_suggest_name (state->bookmarks, TS_RANGE_ALL);
@@ -33,7 +33,7 @@ make_edits (const TsRunState *state)
 }
 
 static void
-assert_same (const TsRunState *saved, const TsRunState *read)
+assert_same (const TsSavedState *saved, const TsSavedState *read)
 {
   g_assert_true (g_variant_equal (read->layout, saved->layout));
   g_assert_cmpuint (read->bookmarks->len, ==, saved->bookmarks->len);
@@ -51,18 +51,18 @@ int
 LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size)
 {
   g_autofree char *path = g_strdup_printf ("%s/fuzzed-%d.ini", g_get_tmp_dir (), getpid ());
-  g_autoptr (TsRunState) state = ts_run_file_read (ts_fuzz_file (bytes, size), NULL);
+  g_autoptr (TsSavedState) state = ts_state_file_read (ts_fuzz_file (bytes, size), NULL);
   g_autoptr (GArray) edits = state != NULL ? make_edits (state) : NULL;
   g_autoptr (GError) error = NULL;
-  g_autoptr (TsRunState) saved = NULL;
-  g_autoptr (TsRunState) read = NULL;
+  g_autoptr (TsSavedState) saved = NULL;
+  g_autoptr (TsSavedState) read = NULL;
 
   if (state == NULL)
     return 0;
   g_assert_true (g_file_set_contents (path, (const char *) bytes, (gssize) size, NULL));
-  saved = ts_run_file_edit (path, edits, &error);
+  saved = ts_state_file_edit (path, edits, &error);
   g_assert_no_error (error);
-  read = ts_run_file_read (path, &error);
+  read = ts_state_file_read (path, &error);
   g_assert_no_error (error);
   assert_same (saved, read);
   g_unlink (path);

@@ -46,7 +46,7 @@ list_new (void)
   TsListView *list = TS_LIST_VIEW (ts_list_view_new ("Rows"));
 
   ts_list_view_set_columns (list, columns, G_N_ELEMENTS (columns));
-  ts_list_view_set_source (list, (TsRowSource){ 100000000, fetch });
+  ts_list_view_set_rows (list, (TsListRows){ 100000000, fetch });
   ts_list_view_scroll_to (list, 95000000);
   g_signal_connect (list, "row-activated", G_CALLBACK (on_row_activated), NULL);
   return GTK_WIDGET (list);

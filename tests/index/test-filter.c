@@ -111,7 +111,7 @@ test_layout_comes_back (void)
   g_autoptr (TsTrackList) before = ts_track_list_new ();
   g_autoptr (TsTrackList) after = ts_track_list_new ();
   g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   g_autoptr (GVariant) layout = NULL;
 
   ts_track_list_update (before, &scope);
@@ -119,15 +119,15 @@ test_layout_comes_back (void)
                       ts_track_list_find (before, "activity"));
   ts_track_list_find (before, "heap")->is_pinned = TRUE;
   ts_track_list_find (before, "heap")->height = 77;
-  ts_track_list_find (before, "activity")->choice = TS_TRACK_HIDDEN;
+  ts_track_list_find (before, "activity")->visibility = TS_TRACK_HIDDEN;
   layout = g_variant_ref_sink (ts_track_list_save_layout (before));
   ts_track_list_load_layout (after, layout);
   ts_track_list_update (after, &scope);
-  ts_sheet_lay_out (sheet, after, fonts, 500);
-  g_assert_cmpstr (ts_sheet_row (sheet, 0)->track->id, ==, "heap");
-  g_assert_cmpstr (ts_sheet_row (sheet, 1)->track->id, ==, "hec-1");
-  g_assert_cmpstr (ts_sheet_row (sheet, 2)->track->id, ==, "hec-0");
-  g_assert_cmpfloat (sheet->fixed_height, ==, 77);
+  ts_row_layout_update (row_layout, after, fonts, 500);
+  g_assert_cmpstr (ts_row_layout_at (row_layout, 0)->track->id, ==, "heap");
+  g_assert_cmpstr (ts_row_layout_at (row_layout, 1)->track->id, ==, "hec-1");
+  g_assert_cmpstr (ts_row_layout_at (row_layout, 2)->track->id, ==, "hec-0");
+  g_assert_cmpfloat (row_layout->fixed_height, ==, 77);
 }
 
 int

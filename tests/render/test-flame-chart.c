@@ -100,20 +100,20 @@ point_at (const TsSnapshot *snapshot, const char *id, TsTime time, double row, d
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
   g_autoptr (TsFonts) fonts = ts_fonts_new_for_paper ();
   g_autoptr (TsTrackList) list = ts_track_list_new ();
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
-  g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
+  g_autoptr (TsTrackCache) cache = ts_track_cache_new (G_MAXSIZE);
   g_auto (TsHit) hit = ts_hit_empty ();
   TsView view = { { snapshot, NULL, TS_RANGE_ALL },
                   { { 0, snapshot->span.end }, 0, 500, 1 },
                   &theme,
                   fonts,
-                  .stock = stock };
+                  .cache = cache };
   double line = ts_fonts_height (fonts) + 1;
   TsTrack *track;
 
   ts_track_list_update (list, &view.scope);
-  ts_sheet_lay_out (sheet, list, fonts, 500);
-  ts_sheet_prepare (sheet, &view, NULL);
+  ts_row_layout_update (row_layout, list, fonts, 500);
+  ts_row_layout_prepare (row_layout, &view, NULL);
   track = ts_track_list_find (list, id);
   g_assert_true (ts_track_is_shown (track));
   track->class->hit (track, &view, (TsBox){ 0, 0, 500, n_rows * line + 2 },

@@ -27,15 +27,15 @@ test_curves_differ (void)
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_BLACK_AND_WHITE);
   g_autoptr (TsTrackList) list = ts_track_list_new ();
   g_autoptr (GHashTable) looks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GArray) keys = NULL;
+  g_autoptr (GArray) legend = NULL;
 
   ts_track_list_obtain (
       list, "overlay-activity+threads+heap+allocation+spark-creation+spark-conversion+spark-pool");
-  keys = ts_track_list_keys (list, &theme);
-  g_assert_cmpuint (keys->len, ==, 16);
-  for (guint i = 0; i < keys->len; i++)
+  legend = ts_track_list_legend (list, &theme);
+  g_assert_cmpuint (legend->len, ==, 16);
+  for (guint i = 0; i < legend->len; i++)
     {
-      const TsKey *key = &g_array_index (keys, TsKey, i);
+      const TsLegendEntry *key = &g_array_index (legend, TsLegendEntry, i);
       g_autoptr (TsScene) scene = ts_scene_new ();
       GString *look = g_string_new (NULL);
 

@@ -35,10 +35,10 @@ assert_all_differ (TsTheme theme)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  assert_new_pattern (seen, theme.of[TS_ROLE_BACKGROUND]);
-  for (TsRole role = TS_ROLE_RUNNING; role <= TS_ROLE_COUNTER; role++)
-    if (role != TS_ROLE_SPARK_USED) /* which has the colour of running, too */
-      assert_new_pattern (seen, theme.of[role]);
+  assert_new_pattern (seen, theme.of[TS_COLOUR_BACKGROUND]);
+  for (TsColourId colour_id = TS_COLOUR_RUNNING; colour_id <= TS_COLOUR_COUNTER; colour_id++)
+    if (colour_id != TS_COLOUR_SPARK_USED) /* which has the colour of running, too */
+      assert_new_pattern (seen, theme.of[colour_id]);
   for (guint layer = 0; layer < N_LAYERS; layer++)
     assert_new_pattern (seen, ts_heap_graph_fill (&theme, 0xff306fc4, layer));
 }

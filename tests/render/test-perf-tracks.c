@@ -38,8 +38,8 @@ picture_init (Picture *picture, const TsTestPerf *perf, const TsSnapshot *log)
                             { snapshot->span, 0, WIDTH, 1 },
                             &picture->theme,
                             ts_fonts_new_for_paper (),
-                            .stock = ts_stock_new (TS_STOCK_BUDGET) };
-  g_ptr_array_unref (ts_stock_begin (picture->view.stock, &picture->view.scope, FALSE));
+                            .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
+  g_ptr_array_unref (ts_track_cache_begin (picture->view.cache, &picture->view.scope, FALSE));
   ts_track_list_update (picture->tracks, &picture->view.scope);
 }
 
@@ -47,7 +47,7 @@ static void
 picture_clear (Picture *picture)
 {
   ts_scene_free (picture->scene);
-  ts_stock_free (picture->view.stock);
+  ts_track_cache_free (picture->view.cache);
   ts_track_list_free (picture->tracks);
   ts_fonts_free (picture->view.fonts);
   ts_snapshot_unref (picture->snapshot);
@@ -68,7 +68,7 @@ build (Picture *picture, const char *id)
       ts_scene_clear (picture->scene);
       track->class->build (track, frame, (TsBox){ 0, 0, WIDTH, 60 }, picture->scene);
     }
-  while (ts_stock_fill (picture->view.stock, NULL));
+  while (ts_track_cache_fill (picture->view.cache, NULL));
   return (const float *) picture->scene->shares->data;
 }
 
@@ -257,7 +257,7 @@ test_gaps (void)
                      i >= 100 && i < 130);
   assert_tooltip (&picture, "os-thread-100", 50, "lost 12 records");
   mark = &g_array_index (picture.scene->shapes, TsShape, picture.scene->shapes->len - 1);
-  g_assert_cmphex (mark->colour, ==, picture.theme.of[TS_ROLE_LOST]);
+  g_assert_cmphex (mark->colour, ==, picture.theme.of[TS_COLOUR_LOST]);
   g_assert_true (ts_box_contains (mark->box, 50, 0));
 }
 
@@ -265,7 +265,7 @@ static void
 test_thousands_of_threads (void)
 {
   g_autoptr (TsTestPerf) perf = perf_new ();
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   g_autoptr (TsFrame) frame = NULL;
   g_auto (Picture) picture;
 
@@ -280,11 +280,11 @@ test_thousands_of_threads (void)
 
   /* With all of them shown, only those in view are built. */
   for (guint i = 0; i < picture.tracks->tracks->len; i++)
-    ts_track_list_at (picture.tracks, i)->choice = TS_TRACK_SHOWN;
+    ts_track_list_at (picture.tracks, i)->visibility = TS_TRACK_SHOWN;
   frame = ts_frame_new (&picture.view);
-  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 300);
-  ts_sheet_build (sheet, frame, (TsBox){ 0, 0, WIDTH, 300 }, 20000, picture.scene);
-  g_assert_cmpuint (sheet->rows->len, >, 3000);
+  ts_row_layout_update (row_layout, picture.tracks, picture.view.fonts, 300);
+  ts_row_layout_build (row_layout, frame, (TsBox){ 0, 0, WIDTH, 300 }, 20000, picture.scene);
+  g_assert_cmpuint (row_layout->rows->len, >, 3000);
   g_assert_cmpuint (picture.scene->shares->len, <=, 40 * 3 * WIDTH);
 }
 

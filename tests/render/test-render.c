@@ -357,13 +357,13 @@ test_band_names_keep_their_ends (void)
 }
 
 static void
-draw_and_point (Picture *picture, const TsSheet *sheet, cairo_surface_t *image)
+draw_and_point (Picture *picture, const TsRowLayout *row_layout, cairo_surface_t *image)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&picture->view);
   g_autoptr (TsScene) scene = ts_scene_new ();
   TsBox all = { 0, 0, WIDTH, HEIGHT };
 
-  ts_sheet_build (sheet, frame, all, g_test_rand_int_range (0, 40), scene);
+  ts_row_layout_build (row_layout, frame, all, g_test_rand_int_range (0, 40), scene);
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture->view) }, scene);
   for (guint i = 0; i < scene->shares->len; i++)
     g_assert_true (g_array_index (scene->shares, float, i) >= 0
@@ -371,10 +371,10 @@ draw_and_point (Picture *picture, const TsSheet *sheet, cairo_surface_t *image)
   for (guint i = 0; i < scene->labels->len; i++)
     g_assert_true (g_utf8_validate (g_array_index (scene->labels, TsLabel, i).text, -1, NULL));
   ts_paint_image (scene, &picture->theme, picture->view.fonts, image, all);
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < row_layout->rows->len; i++)
     {
-      const TsRow *row = ts_sheet_row (sheet, i);
-      TsBox plot = ts_sheet_plot (sheet, row, &picture->view.viewport, 0);
+      const TsRow *row = ts_row_layout_at (row_layout, i);
+      TsBox plot = ts_row_layout_plot (row_layout, row, &picture->view.viewport, 0);
       g_auto (TsHit) hit = ts_hit_empty ();
 
       row->track->class->hit (row->track, &picture->view, plot, g_test_rand_int_range (100, WIDTH),
@@ -387,20 +387,20 @@ static void
 test_every_zoom (gconstpointer path)
 {
   g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   TsNavigation navigation;
   Picture picture;
 
   picture_init (&picture,
                 ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)));
-  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, HEIGHT);
-  g_assert_cmpfloat (sheet->height, <=, HEIGHT);
+  ts_row_layout_update (row_layout, picture.tracks, picture.view.fonts, HEIGHT);
+  g_assert_cmpfloat (row_layout->height, <=, HEIGHT);
   ts_navigation_init (&navigation, picture.view.viewport.range);
   do
     {
       picture.view.viewport.range = navigation.range;
-      draw_and_point (&picture, sheet, image);
+      draw_and_point (&picture, row_layout, image);
       ts_navigation_zoom (
           &navigation, 12,
           ts_viewport_time (&picture.view.viewport, g_test_rand_int_range (100, WIDTH)));
@@ -413,40 +413,43 @@ test_every_zoom (gconstpointer path)
 static void
 test_greys_differ (void)
 {
-  static const TsRole roles[] = { TS_ROLE_SELECTED,   TS_ROLE_RUNNING,   TS_ROLE_GC_WORKING,
-                                  TS_ROLE_GC_WAITING, TS_ROLE_GC_IDLE,   TS_ROLE_GC_DONE,
-                                  TS_ROLE_RUNNABLE,   TS_ROLE_FOREIGN,   TS_ROLE_BLOCKED,
-                                  TS_ROLE_HEAP_LIVE,  TS_ROLE_HEAP_SIZE, TS_ROLE_ALLOCATION };
+  static const TsColourId colour_ids[] = {
+    TS_COLOUR_SELECTED, TS_COLOUR_RUNNING,   TS_COLOUR_GC_WORKING, TS_COLOUR_GC_WAITING,
+    TS_COLOUR_GC_IDLE,  TS_COLOUR_GC_DONE,   TS_COLOUR_RUNNABLE,   TS_COLOUR_FOREIGN,
+    TS_COLOUR_BLOCKED,  TS_COLOUR_HEAP_LIVE, TS_COLOUR_HEAP_SIZE,  TS_COLOUR_ALLOCATION
+  };
   TsTheme theme = ts_theme_for_paper (TS_PALETTE_GREY);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (roles); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (colour_ids); i++)
     for (gsize j = 0; j < i; j++)
-      g_assert_cmpint (abs ((int) (theme.of[roles[i]] & 0xff) - (int) (theme.of[roles[j]] & 0xff)),
-                       >=, 20);
+      g_assert_cmpint (
+          abs ((int) (theme.of[colour_ids[i]] & 0xff) - (int) (theme.of[colour_ids[j]] & 0xff)), >=,
+          20);
 }
 
 static void
 test_two_runs_agree (void)
 {
-  TsAccord *first;
-  TsAccord *second;
+  TsSharedScales *first;
+  TsSharedScales *second;
 
-  ts_accord_new_pair (&first, &second);
+  ts_shared_scales_new_pair (&first, &second);
   for (int round = 0; round < 2; round++)
     {
-      g_assert_cmpfloat (ts_accord_ceiling (first, "heap", "", 10), ==, round == 0 ? 10 : 100);
-      g_assert_cmphex (ts_accord_colour (first, "band", "a", 0xff0000ff), ==, 0xff0000ff);
-      g_assert_cmpint (ts_accord_end_picture (first), ==, round == 0);
-      g_assert_cmpfloat (ts_accord_ceiling (second, "heap", "", 100), ==, 100);
-      g_assert_cmphex (ts_accord_colour (second, "band", "a", 0xffff0000), ==, 0xff0000ff);
-      g_assert_cmphex (ts_accord_colour (second, "band", "b", 0xff0000ff), ==, 0);
-      g_assert_cmpint (ts_accord_end_picture (second), ==, round == 0);
+      g_assert_cmpfloat (ts_shared_scales_ceiling (first, "heap", "", 10), ==,
+                         round == 0 ? 10 : 100);
+      g_assert_cmphex (ts_shared_scales_colour (first, "band", "a", 0xff0000ff), ==, 0xff0000ff);
+      g_assert_cmpint (ts_shared_scales_end_frame (first), ==, round == 0);
+      g_assert_cmpfloat (ts_shared_scales_ceiling (second, "heap", "", 100), ==, 100);
+      g_assert_cmphex (ts_shared_scales_colour (second, "band", "a", 0xffff0000), ==, 0xff0000ff);
+      g_assert_cmphex (ts_shared_scales_colour (second, "band", "b", 0xff0000ff), ==, 0);
+      g_assert_cmpint (ts_shared_scales_end_frame (second), ==, round == 0);
     }
-  g_assert_true (ts_accord_is_taken (second, 0xff0000ff));
-  g_assert_true (ts_accord_end_picture (second)); /* its graph has been hidden */
-  g_assert_cmpfloat (ts_accord_ceiling (first, "heap", "", 10), ==, 10);
-  ts_accord_free (first);
-  ts_accord_free (second);
+  g_assert_true (ts_shared_scales_is_taken (second, 0xff0000ff));
+  g_assert_true (ts_shared_scales_end_frame (second)); /* its graph has been hidden */
+  g_assert_cmpfloat (ts_shared_scales_ceiling (first, "heap", "", 10), ==, 10);
+  ts_shared_scales_free (first);
+  ts_shared_scales_free (second);
 }
 
 /* Eight spans within one another, and a marker at the very end. */
@@ -454,9 +457,9 @@ static void
 test_lanes_and_last_marker_are_named (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
-  g_autoptr (TsSheet) sheet = ts_sheet_new ();
+  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   g_autoptr (TsScene) scene = ts_scene_new ();
-  g_autoptr (TsStock) stock = ts_stock_new (G_MAXSIZE);
+  g_autoptr (TsTrackCache) cache = ts_track_cache_new (G_MAXSIZE);
   g_autofree char *path = NULL;
   g_autoptr (GBytes) bytes = NULL;
   TsFrame *frame;
@@ -475,22 +478,22 @@ test_lanes_and_last_marker_are_named (void)
   bytes = ts_test_read_bytes (path);
   picture_init (&picture,
                 ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)));
-  picture.view.stock = stock;
-  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 1);
-  ts_sheet_prepare (sheet, &picture.view, NULL);
-  g_assert_true (ts_sheet_is_outgrown (sheet));
-  ts_sheet_lay_out (sheet, picture.tracks, picture.view.fonts, 1);
-  g_assert_false (ts_sheet_is_outgrown (sheet));
-  g_assert_cmpstr (ts_sheet_row (sheet, 1)->track->id, ==, "hec-0");
-  g_assert_cmpfloat (ts_sheet_row (sheet, 1)->height, >=, 2 * sheet->line_height);
+  picture.view.cache = cache;
+  ts_row_layout_update (row_layout, picture.tracks, picture.view.fonts, 1);
+  ts_row_layout_prepare (row_layout, &picture.view, NULL);
+  g_assert_true (ts_row_layout_is_outgrown (row_layout));
+  ts_row_layout_update (row_layout, picture.tracks, picture.view.fonts, 1);
+  g_assert_false (ts_row_layout_is_outgrown (row_layout));
+  g_assert_cmpstr (ts_row_layout_at (row_layout, 1)->track->id, ==, "hec-0");
+  g_assert_cmpfloat (ts_row_layout_at (row_layout, 1)->height, >=, 2 * row_layout->line_height);
   frame = ts_frame_new (&picture.view);
-  ts_sheet_build (sheet, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
+  ts_row_layout_build (row_layout, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);
   for (guint i = 0; i < scene->labels->len; i++)
     n_named += g_str_equal (g_array_index (scene->labels, TsLabel, i).text, "job");
   g_assert_cmpuint (n_named, ==, 8 + 1);
   ts_frame_free (frame);
-  g_clear_pointer (&stock, ts_stock_free);
+  g_clear_pointer (&cache, ts_track_cache_free);
   picture_clear (&picture);
 }
 

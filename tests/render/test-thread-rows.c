@@ -20,7 +20,7 @@ typedef struct
   TsTheme theme;
   TsView view;
   TsTrackList *tracks;
-  TsSheet *sheet;
+  TsRowLayout *row_layout;
   TsScene *scene;
 } Picture;
 
@@ -33,14 +33,14 @@ picture_new (TsSnapshot *snapshot)
                      ts_threads_new (snapshot, NULL),
                      ts_theme_for_paper (TS_PALETTE_COLOUR),
                      .tracks = ts_track_list_new (),
-                     ts_sheet_new (),
+                     ts_row_layout_new (),
                      ts_scene_new () };
   self->view =
       (TsView){ .scope = { .snapshot = snapshot, .threads = self->threads, .range = TS_RANGE_ALL },
                 .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
                 .theme = &self->theme,
                 .fonts = ts_fonts_new_for_paper (),
-                .stock = ts_stock_new (TS_STOCK_BUDGET) };
+                .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
   ts_track_list_update (self->tracks, &self->view.scope);
   return self;
 }
@@ -48,10 +48,10 @@ picture_new (TsSnapshot *snapshot)
 static void
 picture_free (Picture *self)
 {
-  ts_stock_free (self->view.stock);
+  ts_track_cache_free (self->view.cache);
   ts_fonts_free (self->view.fonts);
   ts_scene_free (self->scene);
-  ts_sheet_free (self->sheet);
+  ts_row_layout_free (self->row_layout);
   ts_track_list_free (self->tracks);
   ts_threads_unref (self->threads);
   ts_snapshot_unref (self->snapshot);
@@ -64,8 +64,8 @@ static void
 prepare (Picture *self)
 {
   ts_track_list_update (self->tracks, &self->view.scope);
-  ts_sheet_lay_out (self->sheet, self->tracks, self->view.fonts, 0);
-  ts_sheet_prepare (self->sheet, &self->view, NULL);
+  ts_row_layout_update (self->row_layout, self->tracks, self->view.fonts, 0);
+  ts_row_layout_prepare (self->row_layout, &self->view, NULL);
 }
 
 static void
@@ -99,9 +99,9 @@ assert_rows (const TsTrackList *tracks, const char *expected)
 static TsTrack *
 row (Picture *self, const char *title)
 {
-  for (guint i = 0; i < self->sheet->rows->len; i++)
-    if (g_str_equal (ts_sheet_row (self->sheet, i)->track->title, title))
-      return ts_sheet_row (self->sheet, i)->track;
+  for (guint i = 0; i < self->row_layout->rows->len; i++)
+    if (g_str_equal (ts_row_layout_at (self->row_layout, i)->track->title, title))
+      return ts_row_layout_at (self->row_layout, i)->track;
   g_assert_not_reached ();
 }
 
@@ -115,13 +115,13 @@ build (Picture *self, const char *title)
     row (self, title)
         ->class->build (row (self, title), frame, (TsBox){ GUTTER, 0, WIDTH, 40 }, self->scene);
   else
-    ts_sheet_build (self->sheet, frame, (TsBox){ 0, 0, GUTTER + WIDTH, self->sheet->height }, 0,
-                    self->scene);
+    ts_row_layout_build (self->row_layout, frame,
+                         (TsBox){ 0, 0, GUTTER + WIDTH, self->row_layout->height }, 0, self->scene);
 }
 
-/* The seconds that the ink of @role on a row stands for. */
+/* The seconds that the ink of @colour_id on a row stands for. */
 static double
-ink (Picture *self, const char *title, TsRole role)
+ink (Picture *self, const char *title, TsColourId colour_id)
 {
   const TsScene *scene = self->scene;
   double sum = 0;
@@ -133,7 +133,7 @@ ink (Picture *self, const char *title, TsRole role)
 
       for (guint k = 0; k < shape->n_columns * shape->n_layers; k++)
         if (g_array_index (scene->colours, TsColour, shape->first_colour + k % shape->n_layers)
-            == self->theme.of[role])
+            == self->theme.of[colour_id])
           sum += g_array_index (scene->shares, float, shape->first_share + k);
     }
   return sum / WIDTH * (double) ts_range_length (self->view.viewport.range) / 1e9;
@@ -157,14 +157,14 @@ test_shares (void)
 
   group (self, "a");
   assert_rows (self->tracks, "|worker-1|worker-2|worker-3|worker-4|");
-  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_ROLE_RUNNING), 0.25, 0.01);
-  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_ROLE_BLOCKED_MVAR)
-                                      + ink (self, "worker-2", TS_ROLE_RUNNABLE),
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_COLOUR_RUNNING), 0.25, 0.01);
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-2", TS_COLOUR_BLOCKED_MVAR)
+                                      + ink (self, "worker-2", TS_COLOUR_RUNNABLE),
                                   0.76, 0.01);
 
   /* The top of the group's row stands for four threads. */
   group (self, "l");
-  g_assert_cmpfloat_with_epsilon (ink (self, "worker-#", TS_ROLE_RUNNING), 0.25, 0.01);
+  g_assert_cmpfloat_with_epsilon (ink (self, "worker-#", TS_COLOUR_RUNNING), 0.25, 0.01);
   assert_tooltip (self, "worker-#", 500 * TS_MS, "worker-#: 4 threads");
 }
 
@@ -174,7 +174,7 @@ test_black_hole (void)
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
 
   group (self, "a");
-  g_assert_cmpfloat_with_epsilon (ink (self, "reader-1", TS_ROLE_BLOCKED_BLACK_HOLE), 0.81, 0.03);
+  g_assert_cmpfloat_with_epsilon (ink (self, "reader-1", TS_COLOUR_BLOCKED_BLACK_HOLE), 0.81, 0.03);
   g_assert_cmpstr (g_array_index (self->scene->labels, TsLabel, 0).text, ==,
                    "Blocked on a black hole owned by owner (thread 6)");
   assert_tooltip (self, "reader-3", 400 * TS_MS, "Owned by owner (thread 6)");
@@ -263,16 +263,16 @@ test_highlight (void)
 
   self->view.thread = 1;
   prepare (self);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 0", TS_ROLE_SELECTED), 0.25 / WIDTH, 1e-6);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_ROLE_SELECTED), 0.25 / WIDTH, 1e-6);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 0", TS_COLOUR_SELECTED), 0.25 / WIDTH, 1e-6);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_COLOUR_SELECTED), 0.25 / WIDTH, 1e-6);
   self->view.thread = 2;
   prepare (self);
-  g_assert_cmpfloat (ink (self, "HEC 0", TS_ROLE_SELECTED), ==, 0);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_ROLE_SELECTED), 0.501, 1e-5);
+  g_assert_cmpfloat (ink (self, "HEC 0", TS_COLOUR_SELECTED), ==, 0);
+  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_COLOUR_SELECTED), 0.501, 1e-5);
 }
 
 static void
-assert_one_arrow (Picture *self, TsRole role, double x)
+assert_one_arrow (Picture *self, TsColourId colour_id, double x)
 {
   guint count = 0;
 
@@ -282,7 +282,7 @@ assert_one_arrow (Picture *self, TsRole role, double x)
       const TsLine *line = &g_array_index (self->scene->lines, TsLine, i);
       const TsPoint *points = &g_array_index (self->scene->points, TsPoint, line->first_point);
 
-      if (line->pen.colour != self->theme.of[role])
+      if (line->pen.colour != self->theme.of[colour_id])
         continue;
       g_assert_cmpfloat_with_epsilon (points[0].x, GUTTER + x, 1);
       g_assert_true ((points[0].y < points[1].y) == (self->tracks->grouping == NULL));
@@ -297,42 +297,43 @@ test_arrows (void)
   g_autoptr (Picture) self = picture_new (load_brief_runs ());
 
   prepare (self);
-  assert_one_arrow (self, TS_ROLE_TICK_WAKE, 100);
-  assert_one_arrow (self, TS_ROLE_TICK_MIGRATE, 200);
+  assert_one_arrow (self, TS_COLOUR_TICK_WAKE, 100);
+  assert_one_arrow (self, TS_COLOUR_TICK_MIGRATE, 200);
   group (self, "a");
   assert_rows (self->tracks, "|Thread 2|Thread 1|");
-  assert_one_arrow (self, TS_ROLE_TICK_WAKE, 100);
+  assert_one_arrow (self, TS_COLOUR_TICK_WAKE, 100);
   assert_tooltip (self, "Thread 2", 50 * TS_MS, "Woken by thread 1, on HEC 0");
 }
 
 static void
-make_copies (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_copies (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
+             GCancellable *cancellable)
 {
-  for (guint i = 0; i < n_goods; i++)
-    goods[i] = (TsGoods){ goods[i].key, g_strdup (goods[i].key), 100 };
+  for (guint i = 0; i < n_entries; i++)
+    entries[i] = (TsCacheEntry){ entries[i].key, g_strdup (entries[i].key), 100 };
 }
 
 static void
 test_stock (void)
 {
-  static const TsRecipe recipe = { make_copies, g_free };
-  static const char *const keys[] = { "a", "b", "c" };
+  static const TsProducer producer = { make_copies, g_free };
+  static const char *const legend[] = { "a", "b", "c" };
   g_autoptr (Picture) self = picture_new (load_brief_runs ());
-  g_autoptr (TsStock) stock = ts_stock_new (200);
+  g_autoptr (TsTrackCache) cache = ts_track_cache_new (200);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (legend); i++)
     {
-      g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
-      g_assert_null (ts_stock_get (stock, &recipe, keys[i]));
-      g_assert_true (ts_stock_fill (stock, NULL));
+      g_ptr_array_unref (ts_track_cache_begin (cache, &self->view.scope, FALSE));
+      g_assert_null (ts_track_cache_get (cache, &producer, legend[i]));
+      g_assert_true (ts_track_cache_fill (cache, NULL));
     }
-  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
-  g_assert_null (ts_stock_get (stock, &recipe, "a"));
-  g_assert_cmpstr (ts_stock_get (stock, &recipe, "b"), ==, "b");
+  g_ptr_array_unref (ts_track_cache_begin (cache, &self->view.scope, FALSE));
+  g_assert_null (ts_track_cache_get (cache, &producer, "a"));
+  g_assert_cmpstr (ts_track_cache_get (cache, &producer, "b"), ==, "b");
   self->view.scope.threads = NULL;
-  g_ptr_array_unref (ts_stock_begin (stock, &self->view.scope, FALSE));
-  g_assert_false (ts_stock_fill (stock, NULL));
-  g_assert_null (ts_stock_get (stock, &recipe, "b"));
+  g_ptr_array_unref (ts_track_cache_begin (cache, &self->view.scope, FALSE));
+  g_assert_false (ts_track_cache_fill (cache, NULL));
+  g_assert_null (ts_track_cache_get (cache, &producer, "b"));
 }
 
 static void
@@ -340,22 +341,23 @@ test_few_capabilities_keep_their_names (void)
 {
   g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
 
-  ts_sheet_lay_out (self->sheet, self->tracks, self->view.fonts, 50);
+  ts_row_layout_update (self->row_layout, self->tracks, self->view.fonts, 50);
   assert_rows (self->tracks, "|HEC 0|HEC 1|");
-  for (guint i = 0; i < self->sheet->rows->len; i++)
-    if (ts_track_is_capability (ts_sheet_row (self->sheet, i)->track))
-      g_assert_cmpfloat (ts_sheet_row (self->sheet, i)->height, >=, self->sheet->line_height - 1);
+  for (guint i = 0; i < self->row_layout->rows->len; i++)
+    if (ts_track_is_capability (ts_row_layout_at (self->row_layout, i)->track))
+      g_assert_cmpfloat (ts_row_layout_at (self->row_layout, i)->height, >=,
+                         self->row_layout->line_height - 1);
 }
 
 static gboolean
 has_flush_key (Picture *self)
 {
-  g_autoptr (GArray) keys = NULL;
+  g_autoptr (GArray) legend = NULL;
 
   prepare (self);
-  keys = ts_track_list_keys (self->tracks, &self->theme);
-  for (guint i = 0; i < keys->len; i++)
-    if (g_str_equal (g_array_index (keys, TsKey, i).title, "Log flushed"))
+  legend = ts_track_list_legend (self->tracks, &self->theme);
+  for (guint i = 0; i < legend->len; i++)
+    if (g_str_equal (g_array_index (legend, TsLegendEntry, i).title, "Log flushed"))
       return TRUE;
   return FALSE;
 }

@@ -65,12 +65,12 @@ static void
 on_previewed (GObject *source, GAsyncResult *task, gpointer data)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GdkPixbuf) picture = g_task_propagate_pointer (G_TASK (task), &error);
+  g_autoptr (GdkPixbuf) image = g_task_propagate_pointer (G_TASK (task), &error);
   const Options *options = data;
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  gtk_image_set_from_pixbuf (control (options, "preview"), picture);
+  gtk_image_set_from_pixbuf (control (options, "preview"), image);
   gtk_label_set_text (control (options, "problem"), error != NULL ? error->message : "");
   gtk_stack_set_visible_child (control (options, "outcome"),
                                control (options, error != NULL ? "problem" : "preview"));
@@ -199,10 +199,10 @@ on_painted_for_clipboard (GObject *source, GAsyncResult *task, gpointer data)
 {
   g_autoptr (TsSession) session = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GdkPixbuf) picture = g_task_propagate_pointer (G_TASK (task), &error);
+  g_autoptr (GdkPixbuf) image = g_task_propagate_pointer (G_TASK (task), &error);
 
-  if (picture != NULL)
-    gtk_clipboard_set_image (gtk_clipboard_get (GDK_SELECTION_CLIPBOARD), picture);
+  if (image != NULL)
+    gtk_clipboard_set_image (gtk_clipboard_get (GDK_SELECTION_CLIPBOARD), image);
   else
     ts_session_report_error (session, _ ("Could not copy the image"), error->message);
 }

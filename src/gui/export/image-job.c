@@ -105,5 +105,5 @@ ts_image_job_paint_async (TsImageJob *job, const GtkRequisition *frame, GCancell
   if (frame != NULL)
     job->frame = *frame;
   g_task_set_task_data (task, job, (GDestroyNotify) ts_image_job_free);
-  ts_run_on_worker (task, paint_thread);
+  ts_worker_start (task, paint_thread);
 }

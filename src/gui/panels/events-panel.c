@@ -184,8 +184,8 @@ list_rows (TsEventsPanel *self)
   TsRange range = is_narrowed ? scope.range : ts_snapshot_narrow (scope.snapshot, TS_RANGE_ALL);
 
   self->listed = ts_event_list_narrow (self->whole, range);
-  ts_list_view_set_source (self->view, (TsRowSource){ ts_event_list_count (self->listed),
-                                                      fetch_rows, self->listed, release_list });
+  ts_list_view_set_rows (self->view, (TsListRows){ ts_event_list_count (self->listed), fetch_rows,
+                                                   self->listed, release_list });
   show_count (self, is_narrowed);
 }
 
@@ -274,7 +274,7 @@ static void
 clear (TsPanel *panel)
 {
   forget_lists (TS_EVENTS_PANEL (panel));
-  ts_list_view_set_source (TS_EVENTS_PANEL (panel)->view, (TsRowSource){ 0 });
+  ts_list_view_set_rows (TS_EVENTS_PANEL (panel)->view, (TsListRows){ 0 });
 }
 
 void

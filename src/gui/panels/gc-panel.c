@@ -236,12 +236,12 @@ on_bar (TsGcPanel *self)
 
 static GtkWidget *
 list_page_new (TsGcPanel *self, View view, const char *list_name, const char *chart_name,
-               TsRole role)
+               TsColourId colour_id)
 {
   GtkWidget *paned = gtk_paned_new (GTK_ORIENTATION_HORIZONTAL);
   GtkWidget *table = ts_table_view_new (list_name);
   GtkWidget *histogram =
-      ts_histogram_view_new (ts_panel_get_session (TS_PANEL (self)), chart_name, role);
+      ts_histogram_view_new (ts_panel_get_session (TS_PANEL (self)), chart_name, colour_id);
 
   self->tables[view] = TS_TABLE_VIEW (table);
   self->histograms[view] = TS_HISTOGRAM_VIEW (histogram);
@@ -268,9 +268,9 @@ build (TsPanel *panel)
   self->summary =
       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->pages[PAUSES] =
-      list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_ROLE_GC_WORKING);
+      list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_COLOUR_GC_WORKING);
   self->pages[LATENCY] =
-      list_page_new (self, LATENCY, _ ("Longest waits"), _ ("Latencies"), TS_ROLE_RUNNABLE);
+      list_page_new (self, LATENCY, _ ("Longest waits"), _ ("Latencies"), TS_COLOUR_RUNNABLE);
   self->pages[UTILISATION] = ts_mmu_view_new (ts_panel_get_session (panel));
   gtk_stack_add_titled (self->stack, self->pages[PAUSES], "pauses", _ ("Pauses"));
   gtk_stack_add_titled (self->stack, self->pages[UTILISATION], "utilisation", _ ("Utilisation"));

@@ -195,7 +195,7 @@ paint_sparkline (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
                         cr);
   cairo_fill_preserve (cr);
   ts_colour_set_source (
-      ts_colour_with_alpha (ts_widget_read_theme (view, TS_PALETTE_COLOUR).of[TS_ROLE_TEXT], 0.6),
+      ts_colour_with_alpha (ts_widget_read_theme (view, TS_PALETTE_COLOUR).of[TS_COLOUR_TEXT], 0.6),
       cr);
   cairo_set_line_width (cr, 0.7);
   cairo_stroke (cr);

@@ -173,7 +173,7 @@ ts_span_details_constructed (GObject *object)
 
   G_OBJECT_CLASS (ts_span_details_parent_class)->constructed (object);
   self->histogram = TS_HISTOGRAM_VIEW (ts_histogram_view_new (
-      ts_panel_get_session (TS_PANEL (self)), _ ("Lengths of spans"), TS_ROLE_HEAP_LIVE));
+      ts_panel_get_session (TS_PANEL (self)), _ ("Lengths of spans"), TS_COLOUR_HEAP_LIVE));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Slowest spans")));
   ts_table_view_choose_columns (self->view, columns);
   gtk_stack_add_titled (pages, GTK_WIDGET (self->histogram), "histogram", _ ("Histogram"));

@@ -39,7 +39,7 @@ typedef struct
   guint sigterm_watch;
   guint term_timer;
   guint kill_timer;
-} Run;
+} Child;
 
 struct _TsRecordDialog
 {
@@ -52,7 +52,7 @@ struct _TsRecordDialog
   TsSession *session;
   GCancellable *closing;
   Stage stage;
-  Run *run; /* while the program runs */
+  Child *child; /* while the program runs */
   guint log_poll;
 };
 
@@ -83,62 +83,63 @@ fail (TsRecordDialog *self, const char *cause)
 }
 
 static void
-send_signal (Run *run, int number)
+send_signal (Child *child, int number)
 {
-  run->is_interrupted |= number == SIGINT;
-  kill (ts_program_get_pid (run->program), number);
+  child->is_interrupted |= number == SIGINT;
+  kill (ts_program_get_pid (child->program), number);
 }
 
 static gboolean
 terminate (gpointer data)
 {
-  Run *run = data;
+  Child *child = data;
 
-  send_signal (run, SIGTERM);
-  run->term_timer = 0;
+  send_signal (child, SIGTERM);
+  child->term_timer = 0;
   return G_SOURCE_REMOVE;
 }
 
 static gboolean
 on_sigterm (gpointer data)
 {
-  Run *run = data;
+  Child *child = data;
 
-  if (!run->is_terminated
-      && ts_signal_send_gently (ts_program_get_pid (run->program), SIGTERM, run->is_interrupted))
-    run->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, run);
-  run->is_terminated = TRUE;
+  if (!child->is_terminated
+      && ts_signal_send_gently (ts_program_get_pid (child->program), SIGTERM,
+                                child->is_interrupted))
+    child->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, child);
+  child->is_terminated = TRUE;
   return G_SOURCE_CONTINUE;
 }
 
 /* The process stays for as long as there is a run. Its own end would be a second interrupt, on
  * which the runtime gives up its buffers, and would cut a perf recording short. */
-static Run *
-run_new (TsRecording *recording, int console)
+static Child *
+child_new (TsRecording *recording, int console)
 {
-  Run *run = g_new (Run, 1);
+  Child *child = g_new (Child, 1);
 
-  *run = (Run){ recording, console };
+  *child = (Child){ recording, console };
   g_application_hold (g_application_get_default ());
-  return run;
+  return child;
 }
 
 static void
-run_free (Run *run)
+child_free (Child *child)
 {
-  g_clear_handle_id (&run->sigterm_watch, g_source_remove);
-  g_clear_handle_id (&run->term_timer, g_source_remove);
-  g_clear_handle_id (&run->kill_timer, g_source_remove);
-  g_clear_pointer (&run->program, ts_program_free);
-  ts_recording_free (run->recording);
+  g_clear_handle_id (&child->sigterm_watch, g_source_remove);
+  g_clear_handle_id (&child->term_timer, g_source_remove);
+  g_clear_handle_id (&child->kill_timer, g_source_remove);
+  g_clear_pointer (&child->program, ts_program_free);
+  ts_recording_free (child->recording);
   /* While another window's program runs, its watch catches this. */
-  if (run->is_terminated)
+  if (child->is_terminated)
     (void) raise (SIGTERM);
-  g_free (run);
+  g_free (child);
   g_application_release (g_application_get_default ());
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Child, child_free)
 
 /* NULL if the program ended well, or because it was asked to. */
 static char *
@@ -180,16 +181,16 @@ static void
 on_ended (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
-  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
+  g_autoptr (Child) child = g_task_get_task_data (G_TASK (result));
   g_autoptr (GError) error = NULL;
 
   g_task_propagate_boolean (G_TASK (result), &error);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  self->run = NULL;
+  self->child = NULL;
   g_clear_handle_id (&self->log_poll, g_source_remove);
-  if (!run->is_terminated)
-    show_outcome (self, run->program, error);
+  if (!child->is_terminated)
+    show_outcome (self, child->program, error);
   else
     enter (self, IDLE, "");
 }
@@ -198,10 +199,10 @@ static gboolean
 follow_once_logging (gpointer data)
 {
   TsRecordDialog *self = data;
-  const char *path = ts_program_get_files (self->run->program)->log_path;
+  const char *path = ts_program_get_files (self->child->program)->log_path;
   g_autoptr (TsLive) live = NULL;
 
-  if (!ts_program_has_log (self->run->program))
+  if (!ts_program_has_log (self->child->program))
     return G_SOURCE_CONTINUE;
   live = ts_live_follow (path, NULL, NULL);
   if (live != NULL)
@@ -222,33 +223,33 @@ finish_task (GTask *task, GError *error)
 static void
 fork_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  Run *run = data;
+  Child *child = data;
   GError *error = NULL;
 
-  run->program =
-      ts_program_new (run->recording, &(TsProgramOptions){ .console = run->console }, &error);
-  close (run->console);
+  child->program =
+      ts_program_new (child->recording, &(TsProgramOptions){ .console = child->console }, &error);
+  close (child->console);
   finish_task (task, error);
 }
 
 static void
 run_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  const Run *run = data;
+  const Child *child = data;
   GError *error = NULL;
 
-  if (ts_program_run (run->program, &error))
-    ts_program_wait (run->program, &error);
+  if (ts_program_run (child->program, &error))
+    ts_program_wait (child->program, &error);
   finish_task (task, error);
 }
 
-/* @done takes @run. */
+/* @done takes @child. */
 static void
-start_task (TsRecordDialog *self, Run *run, GTaskThreadFunc work, GAsyncReadyCallback done)
+start_task (TsRecordDialog *self, Child *child, GTaskThreadFunc work, GAsyncReadyCallback done)
 {
   g_autoptr (GTask) task = g_task_new (NULL, self->closing, done, self);
 
-  g_task_set_task_data (task, run, NULL);
+  g_task_set_task_data (task, child, NULL);
   g_task_run_in_thread (task, work);
 }
 
@@ -268,7 +269,7 @@ static void
 on_forked (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
-  g_autoptr (Run) run = g_task_get_task_data (G_TASK (result));
+  g_autoptr (Child) child = g_task_get_task_data (G_TASK (result));
   g_autoptr (GError) error = NULL;
   g_autofree char *status = NULL;
 
@@ -278,10 +279,10 @@ on_forked (GObject *source, GAsyncResult *result, gpointer data)
         fail (self, error->message);
       return;
     }
-  status = describe_files (ts_program_get_files (run->program));
-  self->run = g_steal_pointer (&run);
-  self->run->sigterm_watch = g_unix_signal_add (SIGTERM, on_sigterm, self->run);
-  start_task (self, self->run, run_thread, on_ended);
+  status = describe_files (ts_program_get_files (child->program));
+  self->child = g_steal_pointer (&child);
+  self->child->sigterm_watch = g_unix_signal_add (SIGTERM, on_sigterm, self->child);
+  start_task (self, self->child, run_thread, on_ended);
   if (ts_record_form_is_live (self->form))
     self->log_poll = g_timeout_add (LOG_POLL_MS, follow_once_logging, self);
   enter (self, RUNNING, status);
@@ -301,7 +302,7 @@ on_prepared (GObject *source, GAsyncResult *result, gpointer data)
   if (console < 0)
     fail (self, error->message);
   else
-    start_task (self, run_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
+    start_task (self, child_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
 }
 
 static void
@@ -318,32 +319,32 @@ ts_record_dialog_response (GtkDialog *dialog, int response)
     }
   else if (self->stage == RUNNING)
     {
-      send_signal (self->run, SIGINT);
+      send_signal (self->child, SIGINT);
       enter (self, STOPPING,
              _ ("Waiting for the program to stop. Forcing it loses the events not yet written"));
     }
   else if (self->stage == STOPPING)
-    send_signal (self->run, SIGKILL);
+    send_signal (self->child, SIGKILL);
 }
 
 static gboolean
 force_exit (gpointer data)
 {
-  Run *run = data;
+  Child *child = data;
 
-  send_signal (run, SIGKILL);
-  run->kill_timer = 0;
+  send_signal (child, SIGKILL);
+  child->kill_timer = 0;
   return G_SOURCE_REMOVE;
 }
 
 static void
 leave_program (TsRecordDialog *self)
 {
-  Run *run = g_steal_pointer (&self->run);
+  Child *child = g_steal_pointer (&self->child);
 
-  if (!run->is_interrupted && !run->is_terminated)
-    send_signal (run, SIGINT);
-  run->kill_timer = g_timeout_add_seconds (GRACE_SECONDS, force_exit, run);
+  if (!child->is_interrupted && !child->is_terminated)
+    send_signal (child, SIGINT);
+  child->kill_timer = g_timeout_add_seconds (GRACE_SECONDS, force_exit, child);
 }
 
 static void
@@ -353,7 +354,7 @@ ts_record_dialog_destroy (GtkWidget *widget)
 
   g_cancellable_cancel (self->closing);
   g_clear_handle_id (&self->log_poll, g_source_remove);
-  if (self->run != NULL)
+  if (self->child != NULL)
     leave_program (self);
   g_clear_object (&self->closing);
   GTK_WIDGET_CLASS (ts_record_dialog_parent_class)->destroy (widget);

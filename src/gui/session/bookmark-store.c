@@ -2,13 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gui/session/run-file.h"
+#include "gui/session/state-file.h"
 
 /* It outlives its time on show until its last edit has been written. */
 typedef struct
 {
   TsRunId id;
-  TsRunState *state;
+  TsSavedState *state;
   GArray *unsaved;     /* TsEdit */
   GArray *deleted;     /* TsBookmark, the latest last */
   gboolean has_layout; /* of its own, not carried over from the run before */
@@ -23,7 +23,7 @@ typedef struct
   GArray *edits; /* a copy of the first of those unsaved */
 } Job;
 
-struct _TsKeeper
+struct _TsBookmarkStore
 {
   GObject parent;
 
@@ -31,16 +31,16 @@ struct _TsKeeper
   char *log_path;
 };
 
-G_DEFINE_FINAL_TYPE (TsKeeper, ts_keeper, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (TsBookmarkStore, ts_bookmark_store, G_TYPE_OBJECT)
 
-static void synchronise (TsKeeper *self, Run *run);
+static void synchronise (TsBookmarkStore *self, Run *run);
 
 static Run *
 run_new (void)
 {
   Run *run = g_rc_box_new0 (Run);
 
-  run->state = ts_run_state_new ();
+  run->state = ts_saved_state_new ();
   run->unsaved = ts_edits_new ();
   run->deleted = ts_bookmarks_new ();
   return run;
@@ -51,7 +51,7 @@ run_clear (gpointer data)
 {
   Run *run = data;
 
-  ts_run_state_free (run->state);
+  ts_saved_state_free (run->state);
   g_array_unref (run->unsaved);
   g_array_unref (run->deleted);
   g_free (run->last_failure);
@@ -78,26 +78,26 @@ job_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
 {
   const Job *job = data;
   GError *error = NULL;
-  TsRunState *state = job->edits->len > 0 ? ts_run_file_edit (job->path, job->edits, &error)
-                                          : ts_run_file_read (job->path, &error);
+  TsSavedState *state = job->edits->len > 0 ? ts_state_file_edit (job->path, job->edits, &error)
+                                            : ts_state_file_read (job->path, &error);
 
   if (state != NULL)
-    g_task_return_pointer (task, state, (GDestroyNotify) ts_run_state_free);
+    g_task_return_pointer (task, state, (GDestroyNotify) ts_saved_state_free);
   else
     g_task_return_error (task, error);
 }
 
 /* A layout is taken only once: another window's must not move the rows under the user. */
 static void
-adopt (TsKeeper *self, Run *run, TsRunState *saved)
+adopt (TsBookmarkStore *self, Run *run, TsSavedState *saved)
 {
   gboolean takes_layout = !run->has_layout && saved->layout != NULL;
 
   if (takes_layout)
-    ts_run_state_apply (run->state, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = saved->layout });
+    ts_saved_state_apply (run->state, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = saved->layout });
   run->has_layout |= takes_layout;
   for (guint i = 0; i < run->unsaved->len; i++)
-    ts_run_state_apply (saved, &g_array_index (run->unsaved, TsEdit, i));
+    ts_saved_state_apply (saved, &g_array_index (run->unsaved, TsEdit, i));
   g_array_unref (run->state->bookmarks);
   run->state->bookmarks = g_array_ref (saved->bookmarks);
   if (run == self->run)
@@ -107,7 +107,7 @@ adopt (TsKeeper *self, Run *run, TsRunState *saved)
 }
 
 static void
-report (TsKeeper *self, Run *run, const Job *job, const GError *error)
+report (TsBookmarkStore *self, Run *run, const Job *job, const GError *error)
 {
   if (g_strcmp0 (run->last_failure, error->message) == 0)
     return;
@@ -122,11 +122,11 @@ report (TsKeeper *self, Run *run, const Job *job, const GError *error)
 static void
 on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 {
-  TsKeeper *self = TS_KEEPER (source);
+  TsBookmarkStore *self = TS_BOOKMARK_STORE (source);
   Run *run = data;
   const Job *job = g_task_get_task_data (G_TASK (result));
   g_autoptr (GError) error = NULL;
-  g_autoptr (TsRunState) saved = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (TsSavedState) saved = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (saved != NULL)
     {
@@ -145,7 +145,7 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 
 /* One job runs at a time, so edits arrive in order. The program does not exit before it ends. */
 static void
-synchronise (TsKeeper *self, Run *run)
+synchronise (TsBookmarkStore *self, Run *run)
 {
   g_autoptr (GTask) task = NULL;
   Job *job;
@@ -155,7 +155,7 @@ synchronise (TsKeeper *self, Run *run)
     return;
   run->is_busy = TRUE;
   job = g_new (Job, 1);
-  *job = (Job){ ts_run_file_path (&run->id), ts_edits_new () };
+  *job = (Job){ ts_state_file_path (&run->id), ts_edits_new () };
   for (guint i = 0; i < run->unsaved->len; i++)
     ts_edits_add (job->edits, &g_array_index (run->unsaved, TsEdit, i));
   if (g_application_get_default () != NULL)
@@ -166,7 +166,7 @@ synchronise (TsKeeper *self, Run *run)
 }
 
 static void
-make_edit (TsKeeper *self, const TsEdit *edit)
+make_edit (TsBookmarkStore *self, const TsEdit *edit)
 {
   Run *run = self->run;
   g_autoptr (GArray) old = run->state->bookmarks; /* the edit may point into it */
@@ -174,7 +174,7 @@ make_edit (TsKeeper *self, const TsEdit *edit)
   if (!run->has_layout && run->state->layout != NULL)
     ts_edits_add (run->unsaved, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = run->state->layout });
   run->state->bookmarks = ts_bookmarks_copy (old);
-  ts_run_state_apply (run->state, edit);
+  ts_saved_state_apply (run->state, edit);
   ts_edits_add (run->unsaved, edit);
   run->has_layout = run->state->layout != NULL;
   g_clear_pointer (&run->last_failure, g_free);
@@ -185,7 +185,7 @@ make_edit (TsKeeper *self, const TsEdit *edit)
 
 /* A new run at the same path is the same program run again, which the old layout will suit. */
 static void
-on_opened (TsKeeper *self, TsSession *session)
+on_opened (TsBookmarkStore *self, TsSession *session)
 {
   const TsRunId *id = &ts_session_get_snapshot (session)->run_id;
   Run *old = self->run;
@@ -202,7 +202,7 @@ on_opened (TsKeeper *self, TsSession *session)
   g_free (self->log_path);
   self->log_path = g_strdup (ts_session_get_path (session));
   g_clear_pointer (&self->run->last_failure, g_free);
-  ts_keeper_refresh (self);
+  ts_bookmark_store_refresh (self);
   g_signal_emit_by_name (self, "bookmarks-changed");
   if (self->run->state->layout != NULL)
     g_signal_emit_by_name (self, "layout-restored");
@@ -210,44 +210,44 @@ on_opened (TsKeeper *self, TsSession *session)
 
 /* A slow pipe may show a few events before there are enough to tell the run by. */
 static void
-on_snapshot_changed (TsKeeper *self, TsSession *session)
+on_snapshot_changed (TsBookmarkStore *self, TsSession *session)
 {
   if (self->run->id.text[0] != '\0')
     return;
   self->run->id = ts_session_get_snapshot (session)->run_id;
-  ts_keeper_refresh (self);
+  ts_bookmark_store_refresh (self);
 }
 
 static void
-ts_keeper_finalize (GObject *object)
+ts_bookmark_store_finalize (GObject *object)
 {
-  run_unref (TS_KEEPER (object)->run);
-  g_free (TS_KEEPER (object)->log_path);
-  G_OBJECT_CLASS (ts_keeper_parent_class)->finalize (object);
+  run_unref (TS_BOOKMARK_STORE (object)->run);
+  g_free (TS_BOOKMARK_STORE (object)->log_path);
+  G_OBJECT_CLASS (ts_bookmark_store_parent_class)->finalize (object);
 }
 
 static void
-ts_keeper_class_init (TsKeeperClass *class)
+ts_bookmark_store_class_init (TsBookmarkStoreClass *class)
 {
-  G_OBJECT_CLASS (class)->finalize = ts_keeper_finalize;
-  g_signal_new ("bookmarks-changed", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+  G_OBJECT_CLASS (class)->finalize = ts_bookmark_store_finalize;
+  g_signal_new ("bookmarks-changed", TS_TYPE_BOOKMARK_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("layout-restored", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+  g_signal_new ("layout-restored", TS_TYPE_BOOKMARK_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("failed", TS_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                G_TYPE_STRING, G_TYPE_STRING);
+  g_signal_new ("failed", TS_TYPE_BOOKMARK_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
 }
 
 static void
-ts_keeper_init (TsKeeper *self)
+ts_bookmark_store_init (TsBookmarkStore *self)
 {
   self->run = run_new ();
 }
 
-TsKeeper *
-ts_keeper_new (TsSession *session)
+TsBookmarkStore *
+ts_bookmark_store_new (TsSession *session)
 {
-  TsKeeper *self = g_object_new (TS_TYPE_KEEPER, NULL);
+  TsBookmarkStore *self = g_object_new (TS_TYPE_BOOKMARK_STORE, NULL);
 
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
@@ -259,19 +259,19 @@ ts_keeper_new (TsSession *session)
 }
 
 GArray *
-ts_keeper_get_bookmarks (TsKeeper *self)
+ts_bookmark_store_get_bookmarks (TsBookmarkStore *self)
 {
   return self->run->state->bookmarks;
 }
 
 void
-ts_keeper_put_bookmark (TsKeeper *self, const TsBookmark *bookmark)
+ts_bookmark_store_put (TsBookmarkStore *self, const TsBookmark *bookmark)
 {
   make_edit (self, &(TsEdit){ TS_EDIT_PUT_BOOKMARK, *bookmark });
 }
 
 void
-ts_keeper_delete_bookmark (TsKeeper *self, const TsBookmark *bookmark)
+ts_bookmark_store_delete (TsBookmarkStore *self, const TsBookmark *bookmark)
 {
   TsBookmark copy = ts_bookmark_copy (bookmark);
 
@@ -280,42 +280,42 @@ ts_keeper_delete_bookmark (TsKeeper *self, const TsBookmark *bookmark)
 }
 
 gboolean
-ts_keeper_can_undelete (TsKeeper *self)
+ts_bookmark_store_can_undelete (TsBookmarkStore *self)
 {
   return self->run->deleted->len > 0;
 }
 
 const TsBookmark *
-ts_keeper_undelete (TsKeeper *self)
+ts_bookmark_store_undelete (TsBookmarkStore *self)
 {
   GArray *deleted = self->run->deleted;
   const TsBookmark *restored;
   TsBookmark bookmark;
 
-  g_return_val_if_fail (ts_keeper_can_undelete (self), NULL);
+  g_return_val_if_fail (ts_bookmark_store_can_undelete (self), NULL);
 
   bookmark = ts_bookmark_copy (ts_bookmarks_at (deleted, deleted->len - 1));
   g_array_remove_index (deleted, deleted->len - 1);
-  ts_keeper_put_bookmark (self, &bookmark);
-  restored = ts_bookmarks_find (ts_keeper_get_bookmarks (self), bookmark.id);
+  ts_bookmark_store_put (self, &bookmark);
+  restored = ts_bookmarks_find (ts_bookmark_store_get_bookmarks (self), bookmark.id);
   ts_bookmark_clear (&bookmark);
   return restored;
 }
 
 GVariant *
-ts_keeper_get_layout (TsKeeper *self)
+ts_bookmark_store_get_layout (TsBookmarkStore *self)
 {
   return self->run->state->layout;
 }
 
 void
-ts_keeper_set_layout (TsKeeper *self, GVariant *layout)
+ts_bookmark_store_set_layout (TsBookmarkStore *self, GVariant *layout)
 {
   make_edit (self, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = layout });
 }
 
 void
-ts_keeper_refresh (TsKeeper *self)
+ts_bookmark_store_refresh (TsBookmarkStore *self)
 {
   synchronise (self, self->run);
 }

@@ -3,7 +3,7 @@
  *
  * Signals:
  *   bookmarks-changed
- *   layout-restored    ts_keeper_get_layout () has one that the tracks should take
+ *   layout-restored    ts_bookmark_store_get_layout () has one that the tracks should take
  *   failed (const char *title, const char *cause)
  */
 #pragma once
@@ -11,25 +11,25 @@
 #include "gui/session/session.h"
 #include "render/timeline/bookmarks.h"
 
-#define TS_TYPE_KEEPER (ts_keeper_get_type ())
-G_DECLARE_FINAL_TYPE (TsKeeper, ts_keeper, TS, KEEPER, GObject)
+#define TS_TYPE_BOOKMARK_STORE (ts_bookmark_store_get_type ())
+G_DECLARE_FINAL_TYPE (TsBookmarkStore, ts_bookmark_store, TS, BOOKMARK_STORE, GObject)
 
-TsKeeper *ts_keeper_new (TsSession *session);
+TsBookmarkStore *ts_bookmark_store_new (TsSession *session);
 
 /* An edit replaces the array, so one that a worker holds a reference to never changes. */
-GArray *ts_keeper_get_bookmarks (TsKeeper *self);
+GArray *ts_bookmark_store_get_bookmarks (TsBookmarkStore *self);
 
 /* Adds it, or replaces the one with its id. */
-void ts_keeper_put_bookmark (TsKeeper *self, const TsBookmark *bookmark);
-void ts_keeper_delete_bookmark (TsKeeper *self, const TsBookmark *bookmark);
+void ts_bookmark_store_put (TsBookmarkStore *self, const TsBookmark *bookmark);
+void ts_bookmark_store_delete (TsBookmarkStore *self, const TsBookmark *bookmark);
 
 /* Brings back the bookmark that was deleted last, and returns it. */
-gboolean ts_keeper_can_undelete (TsKeeper *self);
-const TsBookmark *ts_keeper_undelete (TsKeeper *self);
+gboolean ts_bookmark_store_can_undelete (TsBookmarkStore *self);
+const TsBookmark *ts_bookmark_store_undelete (TsBookmarkStore *self);
 
 /* NULL if the user has never changed it. */
-GVariant *ts_keeper_get_layout (TsKeeper *self);
-void ts_keeper_set_layout (TsKeeper *self, GVariant *layout);
+GVariant *ts_bookmark_store_get_layout (TsBookmarkStore *self);
+void ts_bookmark_store_set_layout (TsBookmarkStore *self, GVariant *layout);
 
 /* Fetches the bookmarks that other windows have saved. */
-void ts_keeper_refresh (TsKeeper *self);
+void ts_bookmark_store_refresh (TsBookmarkStore *self);

@@ -138,7 +138,7 @@ start (const char *path, Reading job, const TsLogFileSink *sink, gpointer data)
   file->task = g_task_new (NULL, file->cancellable, on_read, reading);
   g_task_set_task_data (file->task, reading, reading_free);
   g_task_set_check_cancellable (file->task, FALSE);
-  ts_run_on_worker (file->task, read_thread);
+  ts_worker_start (file->task, read_thread);
 
   file->is_regular = !is_stdin && g_file_test (file->path, G_FILE_TEST_IS_REGULAR);
   if (file->is_regular)

@@ -23,7 +23,7 @@ struct _TsBookmarksSidebar
 
   TsTimeline *timeline;
   TsSession *session;
-  TsKeeper *keeper;
+  TsBookmarkStore *store;
 };
 
 G_DEFINE_FINAL_TYPE (TsBookmarksSidebar, ts_bookmarks_sidebar, GTK_TYPE_BOX)
@@ -93,7 +93,8 @@ follow_timeline (TsBookmarksSidebar *self)
   bookmark = ts_timeline_get_bookmark (self->timeline);
   show_row (self->bookmarks,
             bookmark != NULL
-                ? (guint64) (bookmark - ts_bookmarks_at (ts_keeper_get_bookmarks (self->keeper), 0))
+                ? (guint64) (bookmark
+                             - ts_bookmarks_at (ts_bookmark_store_get_bookmarks (self->store), 0))
                 : TS_NO_ROW);
   if (cursor != TS_TIME_NONE
       && marker_time (self, ts_list_view_get_focused_row (self->markers)) == cursor)
@@ -106,11 +107,11 @@ follow_timeline (TsBookmarksSidebar *self)
 static void
 list_bookmarks (TsBookmarksSidebar *self)
 {
-  GArray *bookmarks = ts_keeper_get_bookmarks (self->keeper);
+  GArray *bookmarks = ts_bookmark_store_get_bookmarks (self->store);
 
-  ts_list_view_set_source (self->bookmarks,
-                           (TsRowSource){ bookmarks->len, fetch_bookmarks, g_array_ref (bookmarks),
-                                          (GDestroyNotify) g_array_unref });
+  ts_list_view_set_rows (self->bookmarks,
+                         (TsListRows){ bookmarks->len, fetch_bookmarks, g_array_ref (bookmarks),
+                                       (GDestroyNotify) g_array_unref });
   gtk_stack_set_visible_child_name (self->bookmarks_stack, bookmarks->len > 0 ? "list" : "empty");
   follow_timeline (self);
 }
@@ -131,10 +132,10 @@ list_markers (TsBookmarksSidebar *self)
   g_autofree char *heading =
       g_strdup_printf (_ ("Markers (%s)"), ts_format_count ((gint64) count).text);
 
-  ts_list_view_set_source (self->markers,
-                           count > 0 ? (TsRowSource){ count, fetch_markers,
-                                                      ts_snapshot_ref (snapshot), release_snapshot }
-                                     : (TsRowSource){ 0 });
+  ts_list_view_set_rows (
+      self->markers,
+      count > 0 ? (TsListRows){ count, fetch_markers, ts_snapshot_ref (snapshot), release_snapshot }
+                : (TsListRows){ 0 });
   if (!g_str_equal (heading, gtk_label_get_text (self->markers_heading)))
     gtk_label_set_text (self->markers_heading, heading);
   gtk_stack_set_visible_child_name (self->markers_stack, count > 0 ? "list" : "empty");
@@ -145,7 +146,7 @@ static void
 on_bookmark_focused (TsBookmarksSidebar *self, guint64 row)
 {
   ts_timeline_visit_bookmark (self->timeline,
-                              ts_bookmarks_at (ts_keeper_get_bookmarks (self->keeper), row));
+                              ts_bookmarks_at (ts_bookmark_store_get_bookmarks (self->store), row));
 }
 
 static void
@@ -153,7 +154,7 @@ on_bookmark_activated (TsBookmarksSidebar *self, guint64 row)
 {
   on_bookmark_focused (self, row);
   ts_session_reveal (self->session,
-                     ts_bookmarks_at (ts_keeper_get_bookmarks (self->keeper), row)->range);
+                     ts_bookmarks_at (ts_bookmark_store_get_bookmarks (self->store), row)->range);
 }
 
 static void
@@ -207,12 +208,12 @@ ts_bookmarks_sidebar_dispose (GObject *object)
 {
   TsBookmarksSidebar *self = TS_BOOKMARKS_SIDEBAR (object);
 
-  if (self->keeper != NULL)
+  if (self->store != NULL)
     {
-      g_signal_handlers_disconnect_by_data (self->keeper, self);
+      g_signal_handlers_disconnect_by_data (self->store, self);
       g_signal_handlers_disconnect_by_data (self->session, self);
     }
-  g_clear_object (&self->keeper);
+  g_clear_object (&self->store);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (ts_bookmarks_sidebar_parent_class)->dispose (object);
 }
@@ -260,8 +261,8 @@ ts_bookmarks_sidebar_new (TsTimeline *timeline)
 
   self->timeline = timeline;
   self->session = g_object_ref (ts_timeline_get_session (timeline));
-  self->keeper = g_object_ref (ts_timeline_get_keeper (timeline));
-  g_signal_connect_swapped (self->keeper, "bookmarks-changed", G_CALLBACK (list_bookmarks), self);
+  self->store = g_object_ref (ts_timeline_get_bookmark_store (timeline));
+  g_signal_connect_swapped (self->store, "bookmarks-changed", G_CALLBACK (list_bookmarks), self);
   g_signal_connect_swapped (self->session, "snapshot-changed", G_CALLBACK (list_markers), self);
   g_signal_connect_swapped (self->session, "cursor-changed", G_CALLBACK (follow_timeline), self);
   g_signal_connect_swapped (self->session, "selection-changed", G_CALLBACK (follow_timeline), self);

@@ -43,7 +43,7 @@ bar_new (const TsTimeBreakdown *breakdown, int width, int height, const char *na
 }
 
 static void
-add_key (GtkGrid *grid, const TsTimeBreakdown *breakdown, TsTimePart part, int row)
+add_legend_entry (GtkGrid *grid, const TsTimeBreakdown *breakdown, TsTimePart part, int row)
 {
   TsTimeBreakdown swatch = { .total = 1 };
   TsFormatted share = ts_format_share (ts_time_breakdown_share (breakdown, breakdown->ns[part]));
@@ -73,7 +73,7 @@ ts_breakdown_view_new (const TsTimeBreakdown *breakdown)
   gtk_grid_attach (grid, bar, 0, row++, 3, 1);
   for (guint part = 0; part < TS_N_PARTS; part++)
     if (ts_time_breakdown_lists (breakdown, part))
-      add_key (grid, breakdown, part, row++);
+      add_legend_entry (grid, breakdown, part, row++);
   if (flushing != NULL)
     gtk_grid_attach (grid,
                      g_object_new (GTK_TYPE_LABEL, "label", flushing, "xalign", 0.0, "wrap", TRUE,

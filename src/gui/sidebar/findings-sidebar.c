@@ -107,7 +107,7 @@ show_tracks (TsFindingsSidebar *self, const TsFinding *finding)
 
           if ((named != NULL ? track == named : g_str_has_prefix (track->id, family))
               && !ts_track_is_shown (track))
-            track->choice = TS_TRACK_SHOWN;
+            track->visibility = TS_TRACK_SHOWN;
         }
     }
   ts_timeline_tracks_changed (self->timeline);

@@ -73,14 +73,14 @@ on_row_activated (TsTracksSidebar *self, GtkTreePath *path)
 {
   GtkTreeModel *model = gtk_tree_view_get_model (self->tree);
   g_autoptr (GPtrArray) tracks = NULL;
-  TsTrackChoice choice;
+  TsTrackVisibility visibility;
   GtkTreeIter row;
 
   gtk_tree_model_get_iter (model, &row, path);
   tracks = tracks_of (model, &row);
-  choice = count_shown (tracks) < tracks->len ? TS_TRACK_SHOWN : TS_TRACK_HIDDEN;
+  visibility = count_shown (tracks) < tracks->len ? TS_TRACK_SHOWN : TS_TRACK_HIDDEN;
   for (guint i = 0; i < tracks->len; i++)
-    ((TsTrack *) g_ptr_array_index (tracks, i))->choice = choice;
+    ((TsTrack *) g_ptr_array_index (tracks, i))->visibility = visibility;
   self->is_toggling = TRUE;
   ts_timeline_tracks_changed (self->timeline);
   self->is_toggling = FALSE;

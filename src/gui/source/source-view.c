@@ -103,11 +103,11 @@ follow_theme (TsSourceView *self)
 {
   GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER (buffer_of (self));
   TsTheme theme = ts_widget_read_theme (GTK_WIDGET (self), TS_PALETTE_COLOUR);
-  gboolean is_dark = ts_colour_for_text_on (theme.of[TS_ROLE_BACKGROUND]) == G_MAXUINT32;
+  gboolean is_dark = ts_colour_for_text_on (theme.of[TS_COLOUR_BACKGROUND]) == G_MAXUINT32;
   GtkSourceStyleScheme *scheme = gtk_source_style_scheme_manager_get_scheme (
       gtk_source_style_scheme_manager_get_default (), is_dark ? "oblivion" : "tango");
 
-  self->ink = theme.of[TS_ROLE_TEXT]; /* a scheme's own for the gutter is too faint */
+  self->ink = theme.of[TS_COLOUR_TEXT]; /* a scheme's own for the gutter is too faint */
   if (scheme != gtk_source_buffer_get_style_scheme (buffer))
     gtk_source_buffer_set_style_scheme (buffer, scheme);
 }

@@ -11,7 +11,7 @@ ts_job_start (GCancellable **job, TsJobClass class, gpointer source, gpointer in
   *job = g_cancellable_new ();
   task = g_task_new (source, *job, class.done, data);
   g_task_set_task_data (task, input, class.free_input);
-  ts_run_on_worker (task, class.work);
+  ts_worker_start (task, class.work);
 }
 
 void

@@ -42,7 +42,7 @@ work_thread (gpointer data)
 
 /* Not on GLib's pool: a priority cannot be raised again, and programs are started from there. */
 void
-ts_run_on_worker (GTask *task, GTaskThreadFunc func)
+ts_worker_start (GTask *task, GTaskThreadFunc func)
 {
   Work work = { g_object_ref (task), func };
 

@@ -5,4 +5,4 @@
 
 /* As g_task_run_in_thread (), but at a lower priority, which any helper threads inherit. The task's
  * callback may run as soon as it has its result, even if @func goes on. */
-void ts_run_on_worker (GTask *task, GTaskThreadFunc func);
+void ts_worker_start (GTask *task, GTaskThreadFunc func);

@@ -38,8 +38,8 @@ row_of (gpointer object)
   TsRowAccessible *self = object;
   TsTimeline *timeline = timeline_of (self->owner);
 
-  return timeline != NULL && self->index < timeline->sheet->rows->len
-             ? ts_sheet_row (timeline->sheet, self->index)
+  return timeline != NULL && self->index < timeline->row_layout->rows->len
+             ? ts_row_layout_at (timeline->row_layout, self->index)
              : NULL;
 }
 
@@ -131,7 +131,7 @@ get_n_children (AtkObject *object)
 {
   TsTimeline *timeline = timeline_of (GTK_ACCESSIBLE (object));
 
-  return timeline != NULL ? (int) timeline->sheet->rows->len : 0;
+  return timeline != NULL ? (int) timeline->row_layout->rows->len : 0;
 }
 
 static AtkObject *

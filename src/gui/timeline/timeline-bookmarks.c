@@ -19,7 +19,7 @@ chosen_range (TsTimeline *self)
 static const TsBookmark *
 find_by_range (TsTimeline *self, TsRange range)
 {
-  const GArray *bookmarks = ts_keeper_get_bookmarks (self->keeper);
+  const GArray *bookmarks = ts_bookmark_store_get_bookmarks (self->store);
   const TsBookmark *visited = ts_bookmarks_find (bookmarks, self->bookmark_id);
 
   /* Two windows may have bookmarked the same range. */
@@ -58,12 +58,12 @@ static void
 on_name_entered (GtkEntry *entry, TsTimeline *self)
 {
   const TsBookmark *bookmark =
-      ts_bookmarks_find (ts_keeper_get_bookmarks (self->keeper), self->bookmark_id);
+      ts_bookmarks_find (ts_bookmark_store_get_bookmarks (self->store), self->bookmark_id);
   g_autofree char *typed = g_strdup (gtk_entry_get_text (entry));
   g_autofree char *name = ts_text_to_line (ts_text (g_strstrip (typed)), TS_MAX_BOOKMARK_NAME);
 
   if (bookmark != NULL && name[0] != '\0' && !g_str_equal (name, bookmark->name))
-    ts_keeper_put_bookmark (self->keeper, &(TsBookmark){ bookmark->id, bookmark->range, name });
+    ts_bookmark_store_put (self->store, &(TsBookmark){ bookmark->id, bookmark->range, name });
   gtk_widget_hide (self->naming);
 }
 
@@ -94,9 +94,9 @@ add_at (TsTimeline *self, TsRange range)
     {
       g_autofree char *id = g_uuid_string_random ();
       g_autofree char *name =
-          ts_bookmarks_suggest_name (ts_keeper_get_bookmarks (self->keeper), range);
+          ts_bookmarks_suggest_name (ts_bookmark_store_get_bookmarks (self->store), range);
 
-      ts_keeper_put_bookmark (self->keeper, &(TsBookmark){ id, range, name });
+      ts_bookmark_store_put (self->store, &(TsBookmark){ id, range, name });
     }
   ask_for_name (self, find_by_range (self, range));
 }
@@ -122,7 +122,7 @@ delete_chosen (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TsTimeline *self = data;
 
-  ts_keeper_delete_bookmark (self->keeper, ts_timeline_get_bookmark (self));
+  ts_bookmark_store_delete (self->store, ts_timeline_get_bookmark (self));
 }
 
 static void
@@ -130,13 +130,13 @@ undelete (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   TsTimeline *self = data;
 
-  ts_timeline_visit_bookmark (self, ts_keeper_undelete (self->keeper));
+  ts_timeline_visit_bookmark (self, ts_bookmark_store_undelete (self->store));
 }
 
 static void
 step_to_bookmark (TsTimeline *self, gboolean is_forward)
 {
-  const GArray *bookmarks = ts_keeper_get_bookmarks (self->keeper);
+  const GArray *bookmarks = ts_bookmark_store_get_bookmarks (self->store);
   const TsBookmark *chosen = ts_timeline_get_bookmark (self);
   TsTime from = chosen_range (self).start;
 
@@ -170,13 +170,14 @@ static void
 update_actions (TsTimeline *self)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
-  gboolean has_bookmarks = ts_keeper_get_bookmarks (self->keeper)->len > 0;
+  gboolean has_bookmarks = ts_bookmark_store_get_bookmarks (self->store)->len > 0;
   gboolean has_chosen = ts_timeline_get_bookmark (self) != NULL;
 
   ts_action_enable (self->actions, "add-bookmark", snapshot != NULL && snapshot->n_events > 0);
   ts_action_enable (self->actions, "rename-bookmark", has_chosen);
   ts_action_enable (self->actions, "delete-bookmark", has_chosen);
-  ts_action_enable (self->actions, "undelete-bookmark", ts_keeper_can_undelete (self->keeper));
+  ts_action_enable (self->actions, "undelete-bookmark",
+                    ts_bookmark_store_can_undelete (self->store));
   ts_action_enable (self->actions, "next-bookmark", has_bookmarks);
   ts_action_enable (self->actions, "previous-bookmark", has_bookmarks);
 }
@@ -204,17 +205,17 @@ ts_timeline_init_bookmarks (TsTimeline *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
-  g_signal_connect_swapped (self->keeper, "bookmarks-changed", G_CALLBACK (on_bookmarks_changed),
+  g_signal_connect_swapped (self->store, "bookmarks-changed", G_CALLBACK (on_bookmarks_changed),
                             self);
   g_signal_connect_swapped (self->session, "scope-changed", G_CALLBACK (update_actions), self);
   g_signal_connect_swapped (self->session, "cursor-changed", G_CALLBACK (update_actions), self);
   update_actions (self);
 }
 
-TsKeeper *
-ts_timeline_get_keeper (TsTimeline *self)
+TsBookmarkStore *
+ts_timeline_get_bookmark_store (TsTimeline *self)
 {
-  return self->keeper;
+  return self->store;
 }
 
 static void
@@ -232,7 +233,7 @@ delete_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
   const TsBookmark *bookmark = find_by_range (self, self->menu_range);
 
   if (bookmark != NULL)
-    ts_keeper_delete_bookmark (self->keeper, bookmark);
+    ts_bookmark_store_delete (self->store, bookmark);
 }
 
 void

@@ -4,67 +4,67 @@
 #include "gui/timeline/timeline-private.h"
 
 static void
-make_order (GTask *task, gpointer timeline, gpointer order, GCancellable *cancellable)
+produce_batch (GTask *task, gpointer timeline, gpointer batch, GCancellable *cancellable)
 {
-  ts_order_make (order, cancellable);
+  ts_cache_batch_produce (batch, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
 static void
-on_order_made (GObject *timeline, GAsyncResult *result, gpointer order)
+on_batch_produced (GObject *timeline, GAsyncResult *result, gpointer batch)
 {
   TsTimeline *self = TS_TIMELINE (timeline);
 
-  g_clear_object (&self->making);
-  if (self->stock != NULL)
+  g_clear_object (&self->producing);
+  if (self->cache != NULL)
     {
-      ts_stock_receive (self->stock, order);
+      ts_track_cache_receive (self->cache, batch);
       self->is_body_stale = TRUE;
-      self->has_new_goods = TRUE;
+      self->has_new_entries = TRUE;
       gtk_widget_queue_draw (GTK_WIDGET (self));
     }
-  ts_release_in_background (order, (GDestroyNotify) ts_order_free);
+  ts_release_in_background (batch, (GDestroyNotify) ts_cache_batch_free);
 }
 
 void
-ts_timeline_begin_stock (TsTimeline *self)
+ts_timeline_begin_cache_frame (TsTimeline *self)
 {
   TsScope scope = ts_session_get_scope (self->session);
   g_autoptr (GPtrArray) dropped =
-      ts_stock_begin (self->stock, &scope, ts_session_get_watch (self->session) != NULL);
+      ts_track_cache_begin (self->cache, &scope, ts_session_get_watch (self->session) != NULL);
 
   if (dropped->len > 0)
     ts_release_in_background (g_steal_pointer (&dropped), (GDestroyNotify) g_ptr_array_unref);
 }
 
 void
-ts_timeline_order_stock (TsTimeline *self)
+ts_timeline_fill_cache (TsTimeline *self)
 {
   g_autoptr (GCancellable) cancellable = NULL;
-  TsOrder *order;
+  TsCacheBatch *batch;
 
-  if (self->has_new_goods)
-    g_signal_emit_by_name (self, "keys-changed");
-  self->has_new_goods = FALSE;
-  if (self->making != NULL)
+  if (self->has_new_entries)
+    g_signal_emit_by_name (self, "legend-changed");
+  self->has_new_entries = FALSE;
+  if (self->producing != NULL)
     {
-      if (!ts_stock_awaits (self->stock, g_task_get_task_data (self->making)))
-        g_cancellable_cancel (g_task_get_cancellable (self->making));
+      if (!ts_track_cache_awaits (self->cache, g_task_get_task_data (self->producing)))
+        g_cancellable_cancel (g_task_get_cancellable (self->producing));
       return;
     }
-  order = ts_stock_order (self->stock);
-  if (order == NULL)
+  batch = ts_track_cache_next_batch (self->cache);
+  if (batch == NULL)
     return;
   cancellable = g_cancellable_new ();
-  self->making = g_task_new (self, cancellable, on_order_made, order);
-  g_task_set_task_data (self->making, order, NULL);
-  ts_run_on_worker (self->making, make_order);
+  self->producing = g_task_new (self, cancellable, on_batch_produced, batch);
+  g_task_set_task_data (self->producing, batch, NULL);
+  ts_worker_start (self->producing, produce_batch);
 }
 
 void
-ts_timeline_close_stock (TsTimeline *self)
+ts_timeline_close_cache (TsTimeline *self)
 {
-  if (self->making != NULL)
-    g_cancellable_cancel (g_task_get_cancellable (self->making));
-  ts_release_in_background (g_steal_pointer (&self->stock), (GDestroyNotify) ts_stock_free);
+  if (self->producing != NULL)
+    g_cancellable_cancel (g_task_get_cancellable (self->producing));
+  ts_release_in_background (g_steal_pointer (&self->cache), (GDestroyNotify) ts_track_cache_free);
 }

@@ -10,19 +10,19 @@
 #define FAINT_TINT 0.1 /* more would turn one state's colour into another's */
 
 static void
-size_picture (TsTimeline *self)
+size_image (TsTimeline *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   int scale = gtk_widget_get_scale_factor (widget);
   int width = gtk_widget_get_allocated_width (widget) * scale;
   int height = gtk_widget_get_allocated_height (widget) * scale;
 
-  if (self->picture != NULL && cairo_image_surface_get_width (self->picture) == width
-      && cairo_image_surface_get_height (self->picture) == height)
+  if (self->image != NULL && cairo_image_surface_get_width (self->image) == width
+      && cairo_image_surface_get_height (self->image) == height)
     return;
-  g_clear_pointer (&self->picture, cairo_surface_destroy);
-  self->picture = gdk_window_create_similar_image_surface (
-      gtk_widget_get_window (widget), CAIRO_FORMAT_RGB24, width, height, scale);
+  g_clear_pointer (&self->image, cairo_surface_destroy);
+  self->image = gdk_window_create_similar_image_surface (gtk_widget_get_window (widget),
+                                                         CAIRO_FORMAT_RGB24, width, height, scale);
   self->is_overview_stale = self->is_body_stale = TRUE;
 }
 
@@ -35,7 +35,7 @@ with_gutter (TsBox area)
 static void
 paint_scene (TsTimeline *self, TsBox area)
 {
-  ts_paint_image (self->scene, &self->theme, self->fonts, self->picture, with_gutter (area));
+  ts_paint_image (self->scene, &self->theme, self->fonts, self->image, with_gutter (area));
   ts_scene_clear (self->scene);
 }
 
@@ -45,7 +45,7 @@ paint_overview (TsTimeline *self, TsView view, TsBox area)
   g_autoptr (TsFrame) frame = NULL;
 
   view.viewport = ts_timeline_overview_viewport (self);
-  view.accord = NULL;
+  view.scales = NULL;
   frame = ts_frame_new (&view);
   ts_overview_build (frame, area, self->scene);
   paint_scene (self, area);
@@ -58,18 +58,18 @@ paint_body (TsTimeline *self, const TsView *view, const TsTimelineAreas *areas)
   TsBox fixed = with_gutter (areas->body);
   TsBox rest = fixed;
 
-  fixed.height = self->sheet->fixed_height;
+  fixed.height = self->row_layout->fixed_height;
   rest.y += fixed.height;
   rest.height -= fixed.height;
 
   ts_ruler_build (frame, areas->ruler, self->scene);
   paint_scene (self, areas->ruler);
-  ts_sheet_build (self->sheet, frame, rest,
-                  fixed.height + round (gtk_adjustment_get_value (self->scroll)), self->scene);
+  ts_row_layout_build (self->row_layout, frame, rest,
+                       fixed.height + round (gtk_adjustment_get_value (self->scroll)), self->scene);
   paint_scene (self, rest);
   if (fixed.height == 0)
     return;
-  ts_sheet_build (self->sheet, frame, fixed, 0, self->scene);
+  ts_row_layout_build (self->row_layout, frame, fixed, 0, self->scene);
   paint_scene (self, fixed);
 }
 
@@ -77,9 +77,9 @@ paint_body (TsTimeline *self, const TsView *view, const TsTimelineAreas *areas)
 static void
 follow_up (TsTimeline *self)
 {
-  if (ts_sheet_is_outgrown (self->sheet))
+  if (ts_row_layout_is_outgrown (self->row_layout))
     gtk_widget_queue_resize (GTK_WIDGET (self));
-  if (self->accord != NULL && ts_accord_end_picture (self->accord))
+  if (self->scales != NULL && ts_shared_scales_end_frame (self->scales))
     {
       self->partner->is_body_stale = TRUE;
       gtk_widget_queue_draw (GTK_WIDGET (self->partner));
@@ -108,7 +108,7 @@ static void
 draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox area, double tint)
 {
   TsRange selection = ts_session_get_selection (self->session);
-  TsColour accent = self->theme.of[TS_ROLE_ACCENT];
+  TsColour accent = self->theme.of[TS_COLOUR_ACCENT];
 
   if (ts_range_length (selection) > 0)
     {
@@ -117,7 +117,7 @@ draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox are
       draw_line (cr, viewport, selection.end, area, accent);
     }
   draw_line (cr, viewport, ts_session_get_cursor (self->session), area,
-             self->theme.of[TS_ROLE_TEXT]);
+             self->theme.of[TS_COLOUR_TEXT]);
 }
 
 /* What is out of view is veiled. */
@@ -125,7 +125,7 @@ static void
 draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox area)
 {
   TsBox window = ts_viewport_box (overview, self->navigation.range, area);
-  TsColour veil = ts_colour_with_alpha (self->theme.of[TS_ROLE_GUTTER], 0.65);
+  TsColour veil = ts_colour_with_alpha (self->theme.of[TS_COLOUR_GUTTER], 0.65);
   double width = MAX (NARROWEST_WINDOW, round (window.width));
   double x =
       round (CLAMP (window.x + (window.width - width) / 2, area.x, area.x + area.width - width));
@@ -134,7 +134,7 @@ draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox ar
     return;
   fill (cr, (TsBox){ area.x, area.y, x - area.x, area.height - 1 }, veil);
   fill (cr, (TsBox){ x + width, area.y, area.x + area.width - x - width, area.height - 1 }, veil);
-  ts_colour_set_source (self->theme.of[TS_ROLE_TEXT], cr);
+  ts_colour_set_source (self->theme.of[TS_COLOUR_TEXT], cr);
   cairo_set_line_width (cr, 1);
   cairo_rectangle (cr, x + 0.5, area.y + 0.5, width - 1, area.height - 1);
   cairo_stroke (cr);
@@ -168,28 +168,28 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   double right = below.x + below.width;
   double bottom = below.y + below.height;
 
-  size_picture (self);
+  size_image (self);
   /* Such an overview draws on the stock, so it is part of the same picture. */
   if (ts_activity_is_sampled (view.scope.snapshot)
       && (self->is_overview_stale || self->is_body_stale))
     self->is_overview_stale = self->is_body_stale = TRUE;
   if (self->is_body_stale)
-    ts_timeline_begin_stock (self);
+    ts_timeline_begin_cache_frame (self);
   if (self->is_overview_stale)
     paint_overview (self, view, areas.overview);
   if (self->is_body_stale)
     {
       paint_body (self, &view, &areas);
-      ts_timeline_order_stock (self);
+      ts_timeline_fill_cache (self);
       follow_up (self);
     }
   self->is_overview_stale = self->is_body_stale = FALSE;
 
-  cairo_set_source_surface (cr, self->picture, 0, 0);
+  cairo_set_source_surface (cr, self->image, 0, 0);
   cairo_rectangle (cr, 0, 0, right, bottom);
   cairo_fill (cr);
   fill (cr, (TsBox){ right, 0, gtk_widget_get_allocated_width (widget) - right, bottom },
-        self->theme.of[TS_ROLE_GUTTER]);
+        self->theme.of[TS_COLOUR_GUTTER]);
   draw_window (self, cr, &overview, areas.overview);
   draw_marks (self, cr, &overview, areas.overview, FAINT_TINT);
   draw_marks (self, cr, &view.viewport, areas.ruler, STRONG_TINT);

@@ -16,7 +16,7 @@ ts_timeline_focus_y (TsTimeline *self)
 
   return row != NULL && ts_box_contains (body, body.x, y) && ts_timeline_row_at (self, y) == row
              ? y
-             : body.y + MIN (body.height, self->sheet->height) / 3;
+             : body.y + MIN (body.height, self->row_layout->height) / 3;
 }
 
 const TsRow *
@@ -36,7 +36,8 @@ ts_timeline_focus_row (TsTimeline *self, const TsRow *row)
   g_free (self->focused_track);
   self->focused_track = g_strdup (row->track->id);
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  child = atk_object_ref_accessible_child (accessible, (int) (row - ts_sheet_row (self->sheet, 0)));
+  child = atk_object_ref_accessible_child (accessible,
+                                           (int) (row - ts_row_layout_at (self->row_layout, 0)));
   g_signal_emit_by_name (accessible, "active-descendant-changed", child);
 }
 
@@ -48,8 +49,9 @@ ts_timeline_step_focus (TsTimeline *self, int step)
 
   if (row == NULL)
     return;
-  index = row - ts_sheet_row (self->sheet, 0) + step;
-  row = ts_sheet_row (self->sheet, CLAMP (index, 0, (gint64) self->sheet->rows->len - 1));
+  index = row - ts_row_layout_at (self->row_layout, 0) + step;
+  row = ts_row_layout_at (self->row_layout,
+                          CLAMP (index, 0, (gint64) self->row_layout->rows->len - 1));
   gtk_widget_grab_focus (GTK_WIDGET (self));
   ts_timeline_focus_row (self, row);
   ts_timeline_scroll_to (self, row->track);

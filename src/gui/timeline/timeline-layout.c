@@ -3,7 +3,7 @@
 #include "render/tracks/track-layout.h"
 
 gboolean
-ts_timeline_note_layout (TsTimeline *self)
+ts_timeline_capture_layout (TsTimeline *self)
 {
   g_autoptr (GVariant) old = self->layout;
 
@@ -14,14 +14,14 @@ ts_timeline_note_layout (TsTimeline *self)
 void
 ts_timeline_tracks_changed (TsTimeline *self)
 {
-  if (ts_timeline_note_layout (self))
-    ts_keeper_set_layout (self->keeper, self->layout);
+  if (ts_timeline_capture_layout (self))
+    ts_bookmark_store_set_layout (self->store, self->layout);
   ts_timeline_show_tracks (self);
 }
 
 void
 ts_timeline_restore_layout (TsTimeline *self)
 {
-  ts_track_list_load_layout (self->tracks, ts_keeper_get_layout (self->keeper));
+  ts_track_list_load_layout (self->tracks, ts_bookmark_store_get_layout (self->store));
   ts_timeline_show_tracks (self);
 }

@@ -78,8 +78,8 @@ static void
 set_partner (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
   g_signal_handlers_disconnect_by_func (self->session, share_marks, self);
-  g_clear_pointer (&self->accord, ts_accord_free);
-  self->is_body_stale = self->has_new_goods = TRUE;
+  g_clear_pointer (&self->scales, ts_shared_scales_free);
+  self->is_body_stale = self->has_new_entries = TRUE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   self->partner = partner;
   self->partner_offset = offset;
@@ -94,7 +94,7 @@ ts_timeline_link (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
   set_partner (self, partner, offset);
   set_partner (partner, self, -offset);
-  ts_accord_new_pair (&self->accord, &partner->accord);
+  ts_shared_scales_new_pair (&self->scales, &partner->scales);
   refit (self);
   share_marks (self);
 }

@@ -136,7 +136,7 @@ follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
 static GActionMap *
 actions_for (Subject *subject)
 {
-  static const GActionEntry on_span[] = { { "select", select_item }, { "zoom", fit_item } };
+  static const GActionEntry on_interval[] = { { "select", select_item }, { "zoom", fit_item } };
   static const GActionEntry with_markers[] = { { "select-phase", select_phase } };
   static const GActionEntry on_text[] = { { "copy", copy_details } };
   static const GActionEntry on_thread[] = { { "show-its-thread", show_thread },
@@ -144,7 +144,7 @@ actions_for (Subject *subject)
   GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
 
   if (ts_range_length (subject->hit.range) > 0)
-    g_action_map_add_action_entries (actions, on_span, G_N_ELEMENTS (on_span), subject);
+    g_action_map_add_action_entries (actions, on_interval, G_N_ELEMENTS (on_interval), subject);
   if (subject->hit.thread != 0)
     g_action_map_add_action_entries (actions, on_thread, G_N_ELEMENTS (on_thread), subject);
   if (ts_snapshot_has (ts_session_get_snapshot (subject->timeline->session), TS_EVENT_MARKER))

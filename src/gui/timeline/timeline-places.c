@@ -29,7 +29,7 @@ ts_timeline_view (TsTimeline *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   TsScope scope = ts_session_get_scope (self->session);
-  double gutter = ts_sheet_gutter_width (ts_timeline_get_fonts (self));
+  double gutter = ts_row_layout_gutter_width (ts_timeline_get_fonts (self));
   double width =
       gtk_widget_get_allocated_width (widget) - ts_timeline_scrollbar_width (self) - gutter;
 
@@ -41,10 +41,10 @@ ts_timeline_view (TsTimeline *self)
     .matches = ts_search_get_matches (ts_search_of (self->session)),
     .theme = &self->theme,
     .fonts = self->fonts,
-    .bookmarks = ts_keeper_get_bookmarks (self->keeper),
+    .bookmarks = ts_bookmark_store_get_bookmarks (self->store),
     .labels_events = self->labels_events,
-    .stock = self->stock,
-    .accord = self->accord,
+    .cache = self->cache,
+    .scales = self->scales,
     .thread = ts_session_get_thread (self->session),
   };
 }
@@ -85,8 +85,8 @@ ts_timeline_plot (TsTimeline *self, const TsRow *row)
 {
   TsView view = ts_timeline_view (self);
 
-  return ts_sheet_plot (self->sheet, row, &view.viewport,
-                        first_row_y (self, row->y < self->sheet->fixed_height));
+  return ts_row_layout_plot (self->row_layout, row, &view.viewport,
+                             first_row_y (self, row->y < self->row_layout->fixed_height));
 }
 
 const TsRow *
@@ -94,7 +94,8 @@ ts_timeline_row_at (TsTimeline *self, double y)
 {
   double depth = y - ts_timeline_areas (self).body.y;
 
-  return ts_sheet_find_row (self->sheet, y - first_row_y (self, depth < self->sheet->fixed_height));
+  return ts_row_layout_find_row (self->row_layout,
+                                 y - first_row_y (self, depth < self->row_layout->fixed_height));
 }
 
 void
@@ -117,8 +118,8 @@ ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
 const TsRow *
 ts_timeline_row_of (TsTimeline *self, const TsTrack *track)
 {
-  for (guint i = 0; i < self->sheet->rows->len; i++)
-    if (ts_sheet_row (self->sheet, i)->track == track)
-      return ts_sheet_row (self->sheet, i);
+  for (guint i = 0; i < self->row_layout->rows->len; i++)
+    if (ts_row_layout_at (self->row_layout, i)->track == track)
+      return ts_row_layout_at (self->row_layout, i);
   return NULL;
 }

@@ -207,7 +207,7 @@ hover (TsTimeline *self, double x, double y)
   if (row != NULL && row->track != self->pointed_track)
     {
       self->pointed_track = row->track;
-      g_signal_emit_by_name (self, "keys-changed");
+      g_signal_emit_by_name (self, "legend-changed");
     }
 }
 

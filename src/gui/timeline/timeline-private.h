@@ -30,13 +30,13 @@ struct _TsTimeline
 
   TsSession *session;
   TsTrackList *tracks;
-  TsSheet *sheet;
+  TsRowLayout *row_layout;
   TsNavigation navigation;
-  gint64 last_move;      /* on the monotonic clock: moves in quick succession are undone as one */
-  TsTimeline *partner;   /* that moves with this one, or NULL */
-  TsTime partner_offset; /* what to add to a time to get the partner's */
-  TsAccord *accord;      /* with the partner, or NULL */
-  TsTime tail;           /* how much of a live log's end stays in view, or 0 */
+  gint64 last_move;       /* on the monotonic clock: moves in quick succession are undone as one */
+  TsTimeline *partner;    /* that moves with this one, or NULL */
+  TsTime partner_offset;  /* what to add to a time to get the partner's */
+  TsSharedScales *scales; /* with the partner, or NULL */
+  TsTime tail;            /* how much of a live log's end stays in view, or 0 */
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   GSimpleActionGroup *actions;
@@ -47,13 +47,13 @@ struct _TsTimeline
   TsTheme theme;
   TsFonts *fonts;
   TsScene *scene;
-  cairo_surface_t *picture;
+  cairo_surface_t *image;
   gboolean is_overview_stale;
   gboolean is_body_stale;
 
-  TsStock *stock;         /* NULL once disposed of */
-  GTask *making;          /* an order for it, or NULL */
-  gboolean has_new_goods; /* the next picture may add to the legend */
+  TsTrackCache *cache;      /* NULL once disposed of */
+  GTask *producing;         /* an order for it, or NULL */
+  gboolean has_new_entries; /* the next picture may add to the legend */
 
   TsDrag drag;
   double press_x;
@@ -73,7 +73,7 @@ struct _TsTimeline
   GtkWidget *answer; /* why a wait cannot be followed */
   GCancellable *following;
 
-  TsKeeper *keeper;
+  TsBookmarkStore *store;
   GVariant *layout;   /* of the tracks, as last shown */
   char *bookmark_id;  /* of the one last visited */
   TsRange menu_range; /* what the context menu would bookmark */
@@ -113,7 +113,7 @@ void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
 void ts_timeline_step_focus (TsTimeline *self, int step);
 
 /* timeline-layout.c. Noting returns whether the layout has changed. */
-gboolean ts_timeline_note_layout (TsTimeline *self);
+gboolean ts_timeline_capture_layout (TsTimeline *self);
 void ts_timeline_restore_layout (TsTimeline *self);
 
 /* timeline-link.c. The extent covers the partner's run too. */
@@ -152,9 +152,9 @@ TsTime ts_timeline_focus_time (TsTimeline *self);
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
 
 /* timeline-stock.c. The rows are built between the first two. */
-void ts_timeline_begin_stock (TsTimeline *self);
-void ts_timeline_order_stock (TsTimeline *self);
-void ts_timeline_close_stock (TsTimeline *self);
+void ts_timeline_begin_cache_frame (TsTimeline *self);
+void ts_timeline_fill_cache (TsTimeline *self);
+void ts_timeline_close_cache (TsTimeline *self);
 
 /* timeline-threads.c */
 void ts_timeline_init_threads (TsTimeline *self);

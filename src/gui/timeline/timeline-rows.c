@@ -9,8 +9,8 @@ ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track)
 {
   const TsRow *row = ts_timeline_row_of (self, track);
 
-  if (row != NULL && row->y >= self->sheet->fixed_height)
-    gtk_adjustment_clamp_page (self->scroll, row->y - self->sheet->fixed_height,
+  if (row != NULL && row->y >= self->row_layout->fixed_height)
+    gtk_adjustment_clamp_page (self->scroll, row->y - self->row_layout->fixed_height,
                                row->y + row->height);
 }
 
@@ -30,10 +30,10 @@ resize (TsTrack *track, double height)
 static void
 change_row (TsTimeline *self, const char *action, const TsRow *row)
 {
-  if (g_str_equal (action, "raise-track") && row > ts_sheet_row (self->sheet, 0))
+  if (g_str_equal (action, "raise-track") && row > ts_row_layout_at (self->row_layout, 0))
     move_beside (self, row->track, row - 1);
   else if (g_str_equal (action, "lower-track")
-           && row < ts_sheet_row (self->sheet, self->sheet->rows->len - 1))
+           && row < ts_row_layout_at (self->row_layout, self->row_layout->rows->len - 1))
     move_beside (self, row->track, row + 1);
   else if (g_str_equal (action, "grow-track"))
     resize (row->track, ceil (row->height * RESIZE_STEP));
@@ -66,7 +66,7 @@ show_track (GSimpleAction *action, GVariant *id, gpointer data)
 
   if (track == NULL)
     return;
-  track->choice = TS_TRACK_SHOWN;
+  track->visibility = TS_TRACK_SHOWN;
   ts_track_list_update (self->tracks, &scope);
   ts_timeline_tracks_changed (self);
   ts_timeline_scroll_to (self, track);
@@ -81,7 +81,7 @@ hide_track (GSimpleAction *action, GVariant *id, gpointer data)
 
   if (track == NULL)
     return;
-  track->choice = TS_TRACK_HIDDEN;
+  track->visibility = TS_TRACK_HIDDEN;
   if (track->is_users_own)
     ts_track_list_remove (self->tracks, track);
   ts_timeline_tracks_changed (self);
@@ -106,7 +106,7 @@ reset_tracks (GSimpleAction *action, GVariant *parameter, gpointer data)
     {
       TsTrack *track = ts_track_list_at (self->tracks, i - 1);
 
-      track->choice = TS_TRACK_AS_OFFERED;
+      track->visibility = TS_TRACK_DEFAULT;
       track->is_pinned = FALSE;
       track->height = 0;
       if (track->is_users_own)

@@ -8,7 +8,7 @@
 #include "render/tracks/cap-track.h"
 #include "render/tracks/thread-track.h"
 
-#define MOST_SPANS_BACK 100000 /* so that looking for the last wait stays within a frame */
+#define MOST_INTERVALS_BACK 100000 /* so that looking for the last wait stays within a frame */
 
 typedef struct
 {
@@ -27,9 +27,9 @@ question_free (gpointer question)
 static const TsRow *
 find_row (TsTimeline *self, guint32 thread)
 {
-  for (guint i = 0; thread != 0 && i < self->sheet->rows->len; i++)
-    if (ts_track_get_thread (ts_sheet_row (self->sheet, i)->track) == thread)
-      return ts_sheet_row (self->sheet, i);
+  for (guint i = 0; thread != 0 && i < self->row_layout->rows->len; i++)
+    if (ts_track_get_thread (ts_row_layout_at (self->row_layout, i)->track) == thread)
+      return ts_row_layout_at (self->row_layout, i);
   return NULL;
 }
 
@@ -84,7 +84,7 @@ find_wait (const TsThreadHistory *history, TsTime time, TsThreadSpan *wait)
                   ? 0
                   : MIN (ts_thread_history_find (history, time) + 1, history->n_spans);
 
-  for (gsize i = end; i > 0 && end - i < MOST_SPANS_BACK; i--)
+  for (gsize i = end; i > 0 && end - i < MOST_INTERVALS_BACK; i--)
     {
       *wait = ts_thread_history_span (history, i - 1);
       if (ts_thread_state_is_blocked (wait->state))
@@ -202,8 +202,8 @@ on_step_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
   TsTimeline *self = data;
   gboolean is_down = g_str_equal (g_action_get_name (G_ACTION (action)), "next-thread");
   const TsRow *from = find_row (self, ts_session_get_thread (self->session));
-  guint n_rows = self->sheet->rows->len;
-  guint index = from != NULL ? (guint) (from - ts_sheet_row (self->sheet, 0))
+  guint n_rows = self->row_layout->rows->len;
+  guint index = from != NULL ? (guint) (from - ts_row_layout_at (self->row_layout, 0))
                 : is_down    ? n_rows - 1
                              : 0;
 
@@ -212,7 +212,7 @@ on_step_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
       const TsTrack *track;
 
       index = (index + (is_down ? 1 : n_rows - 1)) % n_rows;
-      track = ts_sheet_row (self->sheet, index)->track;
+      track = ts_row_layout_at (self->row_layout, index)->track;
       if (ts_track_get_thread (track) != 0)
         {
           ts_session_set_thread (self->session, ts_track_get_thread (track));

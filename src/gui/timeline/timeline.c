@@ -59,16 +59,16 @@ lay_out_rows (TsTimeline *self)
 {
   double room = ts_timeline_areas (self).body.height;
 
-  ts_sheet_lay_out (self->sheet, self->tracks, ts_timeline_get_fonts (self), room);
+  ts_row_layout_update (self->row_layout, self->tracks, ts_timeline_get_fonts (self), room);
   gtk_adjustment_configure (self->scroll, gtk_adjustment_get_value (self->scroll), 0,
-                            MAX (self->sheet->height, room), 3 * self->sheet->line_height,
+                            MAX (self->row_layout->height, room), 3 * self->row_layout->line_height,
                             0.9 * room, room);
 }
 
 void
 ts_timeline_show_tracks (TsTimeline *self)
 {
-  ts_timeline_note_layout (self);
+  ts_timeline_capture_layout (self);
   if (!g_ptr_array_find (self->tracks->tracks, self->pointed_track, NULL)
       || !ts_track_is_shown (self->pointed_track))
     self->pointed_track = NULL;
@@ -76,7 +76,7 @@ ts_timeline_show_tracks (TsTimeline *self)
   gtk_widget_queue_resize (GTK_WIDGET (self));
   redraw_all (self);
   g_signal_emit_by_name (self, "tracks-changed");
-  g_signal_emit_by_name (self, "keys-changed");
+  g_signal_emit_by_name (self, "legend-changed");
 }
 
 void
@@ -84,7 +84,7 @@ ts_timeline_restyle (TsTimeline *self)
 {
   self->theme = ts_widget_read_theme (GTK_WIDGET (self), self->palette);
   redraw_all (self);
-  g_signal_emit_by_name (self, "keys-changed");
+  g_signal_emit_by_name (self, "legend-changed");
 }
 
 static void
@@ -98,7 +98,7 @@ on_opened (TsTimeline *self)
   ts_timeline_stop_following (self);
   ts_navigation_init (&self->navigation, ts_timeline_extent (self));
   ts_timeline_set_tail (self, TRUE);
-  ts_stock_forget (self->stock);
+  ts_track_cache_forget (self->cache);
   gtk_adjustment_set_value (self->scroll, 0);
   ts_timeline_show_tracks (self);
 }
@@ -129,7 +129,7 @@ on_snapshot_changed (TsTimeline *self)
     ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
-  g_signal_emit_by_name (self, "keys-changed");
+  g_signal_emit_by_name (self, "legend-changed");
 }
 
 static void
@@ -153,7 +153,7 @@ on_thread_changed (TsTimeline *self)
 {
   ts_timeline_stop_following (self);
   ts_timeline_update_actions (self);
-  self->has_new_goods = TRUE;
+  self->has_new_entries = TRUE;
   redraw_body (self);
 }
 
@@ -215,8 +215,8 @@ size_allocate (GtkWidget *widget, GtkAllocation *allocation)
   if (ts_session_get_snapshot (self->session) == NULL)
     return;
   lay_out_rows (self);
-  gtk_widget_set_child_visible (self->scrollbar,
-                                self->sheet->height > gtk_adjustment_get_page_size (self->scroll));
+  gtk_widget_set_child_visible (self->scrollbar, self->row_layout->height
+                                                     > gtk_adjustment_get_page_size (self->scroll));
   body = ts_timeline_areas (self).body;
   gtk_widget_get_preferred_height (self->scrollbar, &least, NULL);
   if (gtk_widget_get_child_visible (self->scrollbar))
@@ -262,9 +262,9 @@ dispose (GObject *object)
 
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_data (ts_search_of (self->session), self);
-  ts_timeline_close_stock (self);
+  ts_timeline_close_cache (self);
   ts_timeline_stop_following (self);
-  g_signal_handlers_disconnect_by_data (self->keeper, self);
+  g_signal_handlers_disconnect_by_data (self->store, self);
   g_clear_object (&self->pinch);
   g_clear_pointer (&self->naming, gtk_widget_destroy);
   g_clear_pointer (&self->menu, gtk_widget_destroy);
@@ -277,16 +277,16 @@ finalize (GObject *object)
 {
   TsTimeline *self = TS_TIMELINE (object);
 
-  g_clear_pointer (&self->picture, cairo_surface_destroy);
+  g_clear_pointer (&self->image, cairo_surface_destroy);
   g_clear_pointer (&self->fonts, ts_fonts_free);
   g_free (self->dragged_track);
   g_free (self->focused_track);
   ts_scene_free (self->scene);
-  ts_sheet_free (self->sheet);
+  ts_row_layout_free (self->row_layout);
   ts_track_list_free (self->tracks);
   g_object_unref (self->actions);
   g_object_unref (self->scroll);
-  g_object_unref (self->keeper);
+  g_object_unref (self->store);
   g_clear_pointer (&self->layout, g_variant_unref);
   g_free (self->bookmark_id);
   g_object_unref (self->session);
@@ -309,7 +309,7 @@ ts_timeline_class_init (TsTimelineClass *class)
   gtk_widget_class_set_css_name (widget_class, "timeline");
   g_signal_new ("tracks-changed", TS_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("keys-changed", TS_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+  g_signal_new ("legend-changed", TS_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
 }
 
@@ -319,8 +319,8 @@ ts_timeline_init (TsTimeline *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->tracks = ts_track_list_new ();
-  self->sheet = ts_sheet_new ();
-  self->stock = ts_stock_new (TS_STOCK_BUDGET);
+  self->row_layout = ts_row_layout_new ();
+  self->cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET);
   self->scene = ts_scene_new ();
   self->theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
   self->scroll = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
@@ -349,9 +349,9 @@ ts_timeline_new (TsSession *session)
   TsTimeline *self = g_object_new (TS_TYPE_TIMELINE, NULL);
 
   self->session = g_object_ref (session);
-  self->keeper = ts_keeper_new (session);
-  g_signal_connect_swapped (self->keeper, "layout-restored",
-                            G_CALLBACK (ts_timeline_restore_layout), self);
+  self->store = ts_bookmark_store_new (session);
+  g_signal_connect_swapped (self->store, "layout-restored", G_CALLBACK (ts_timeline_restore_layout),
+                            self);
   ts_timeline_init_bookmarks (self);
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
@@ -396,13 +396,13 @@ ts_timeline_get_theme (TsTimeline *self)
 }
 
 GArray *
-ts_timeline_list_keys (TsTimeline *self, gboolean all)
+ts_timeline_list_legend (TsTimeline *self, gboolean all)
 {
-  GArray *keys;
+  GArray *legend;
 
   if (all || self->pointed_track == NULL)
-    return ts_track_list_keys (self->tracks, &self->theme);
-  keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
-  self->pointed_track->class->list_keys (self->pointed_track, &self->theme, keys);
-  return keys;
+    return ts_track_list_legend (self->tracks, &self->theme);
+  legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
+  self->pointed_track->class->list_legend (self->pointed_track, &self->theme, legend);
+  return legend;
 }

@@ -2,7 +2,7 @@
  *
  * Signals:
  *   tracks-changed   a track has appeared, or has been shown or hidden
- *   keys-changed     the colours have changed, or the track under the pointer
+ *   legend-changed     the colours have changed, or the track under the pointer
  */
 #pragma once
 
@@ -36,7 +36,7 @@ TsTrackList *ts_timeline_get_tracks (TsTimeline *self);
 void ts_timeline_tracks_changed (TsTimeline *self);
 
 /* It holds the bookmarks and saves the layout. */
-TsKeeper *ts_timeline_get_keeper (TsTimeline *self);
+TsBookmarkStore *ts_timeline_get_bookmark_store (TsTimeline *self);
 
 /* The one that is the selection, or without a selection is at the cursor. Otherwise NULL. */
 const TsBookmark *ts_timeline_get_bookmark (TsTimeline *self);
@@ -45,8 +45,8 @@ const TsBookmark *ts_timeline_get_bookmark (TsTimeline *self);
 void ts_timeline_visit (TsTimeline *self, TsRange range);
 void ts_timeline_visit_bookmark (TsTimeline *self, const TsBookmark *bookmark);
 
-/* The legend (TsKey) of every track that is shown, or of the one last pointed at. */
-GArray *ts_timeline_list_keys (TsTimeline *self, gboolean all);
+/* The legend (TsLegendEntry) of every track that is shown, or of the one last pointed at. */
+GArray *ts_timeline_list_legend (TsTimeline *self, gboolean all);
 
 /* Its colours and fonts, for widgets that draw keys. */
 const TsTheme *ts_timeline_get_theme (TsTimeline *self);

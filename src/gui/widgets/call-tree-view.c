@@ -130,8 +130,8 @@ select_node (TsCallTreeView *self, guint32 node)
 static void
 show_rows (TsCallTreeView *self, guint32 selected)
 {
-  ts_list_view_set_source (self->list,
-                           (TsRowSource){ self->outline->rows->len, fetch_rows, self, NULL });
+  ts_list_view_set_rows (self->list,
+                         (TsListRows){ self->outline->rows->len, fetch_rows, self, NULL });
   select_node (self, selected);
 }
 
@@ -249,7 +249,7 @@ ts_call_tree_view_set (TsCallTreeView *self, const TsCallTree *calls)
     }
   else
     {
-      ts_list_view_set_source (self->list, (TsRowSource){ 0 });
+      ts_list_view_set_rows (self->list, (TsListRows){ 0 });
       self->outline = NULL;
       self->is_arranged = FALSE;
     }

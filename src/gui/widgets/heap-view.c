@@ -17,38 +17,38 @@ struct _TsHeapView
   TsHeapGraph graph;
   TsView view; /* its fonts are NULL until needed */
   TsTheme theme;
-  TsBox first_key; /* the legend runs down from here, and on in more columns */
-  guint n_key_rows;
-  guint n_keys;
-  guint key_layers[TS_MOST_BANDS + 2];
+  TsBox first_entry; /* the legend runs down from here, and on in more columns */
+  guint n_legend_rows;
+  guint n_entries;
+  guint entry_layers[TS_MOST_BANDS + 2];
 };
 
 G_DEFINE_FINAL_TYPE (TsHeapView, ts_heap_view, GTK_TYPE_DRAWING_AREA)
 
 /* The legend begins with the top layer, and leaves out those with nothing in the range. */
 static void
-list_keys (TsHeapView *self)
+list_legend (TsHeapView *self)
 {
   const TsHeapStack *stack = self->graph.stack;
 
-  self->n_keys = 0;
+  self->n_entries = 0;
   for (guint layer = stack != NULL ? ts_heap_graph_n_layers (&self->graph) : 0; layer-- > 0;)
     {
       int own = ts_heap_stack_find (stack, ts_heap_graph_band (&self->graph, layer));
 
       if (own < 0 || (stack->in_range >> own & 1) != 0)
-        self->key_layers[self->n_keys++] = layer;
+        self->entry_layers[self->n_entries++] = layer;
     }
 }
 
 static TsBox
-key_box (TsHeapView *self, guint key)
+entry_box (TsHeapView *self, guint entry)
 {
-  guint column = key / self->n_key_rows;
-  TsBox box = self->first_key;
+  guint column = entry / self->n_legend_rows;
+  TsBox box = self->first_entry;
 
   box.x += box.width * column;
-  box.y += box.height * (key % self->n_key_rows);
+  box.y += box.height * (entry % self->n_legend_rows);
   return box;
 }
 
@@ -68,16 +68,17 @@ lay_out (TsHeapView *self)
       self->theme = ts_widget_read_theme (widget, TS_PALETTE_COLOUR);
     }
   line = ts_fonts_height (self->view.fonts);
-  for (guint i = 0; i < self->n_keys; i++)
-    widest =
-        MAX (widest, ts_fonts_width (self->view.fonts,
-                                     ts_heap_graph_key (&self->graph, self->key_layers[i]).title));
-  self->n_key_rows = (guint) MAX (1, height / line);
-  n_columns = MAX (1, ceil ((double) self->n_keys / self->n_key_rows));
+  for (guint i = 0; i < self->n_entries; i++)
+    widest = MAX (
+        widest,
+        ts_fonts_width (self->view.fonts,
+                        ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title));
+  self->n_legend_rows = (guint) MAX (1, height / line);
+  n_columns = MAX (1, ceil ((double) self->n_entries / self->n_legend_rows));
   widest = floor (MIN (widest + line + 2 * MARGIN, width * LEGEND_SHARE / n_columns));
   width = MAX (1, width - widest * n_columns);
   self->graph.box = (TsBox){ MARGIN, MARGIN, width, MAX (1, height - line) };
-  self->first_key = (TsBox){ width + 2 * MARGIN, MARGIN, widest, line };
+  self->first_entry = (TsBox){ width + 2 * MARGIN, MARGIN, widest, line };
   self->view.viewport = (TsViewport){ self->view.viewport.range, MARGIN, width,
                                       gtk_widget_get_scale_factor (widget) };
 }
@@ -85,21 +86,21 @@ lay_out (TsHeapView *self)
 static void
 build_legend (TsHeapView *self, TsScene *scene)
 {
-  g_autoptr (GArray) one = g_array_new (FALSE, FALSE, sizeof (TsKey));
+  g_autoptr (GArray) one = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
 
   g_array_set_size (one, 1);
-  for (guint i = 0; i < self->n_keys; i++)
+  for (guint i = 0; i < self->n_entries; i++)
     {
-      guint layer = self->key_layers[i];
-      TsBox box = key_box (self, i);
-      TsKey key = ts_heap_graph_key (&self->graph, layer);
+      guint layer = self->entry_layers[i];
+      TsBox box = entry_box (self, i);
+      TsLegendEntry entry = ts_heap_graph_legend_entry (&self->graph, layer);
 
       if (ts_heap_graph_band (&self->graph, layer) == self->graph.marked)
-        ts_scene_fill (scene, box, ts_colour_with_alpha (self->theme.of[TS_ROLE_ACCENT], 0.25));
+        ts_scene_fill (scene, box, ts_colour_with_alpha (self->theme.of[TS_COLOUR_ACCENT], 0.25));
       box.width -= MARGIN;
-      key.title = ts_heap_name_within (key.title, self->view.fonts, box.width - box.height - 2);
-      g_array_index (one, TsKey, 0) = key;
-      ts_legend_build (one, self->view.fonts, self->theme.of[TS_ROLE_TEXT], box, scene);
+      entry.title = ts_heap_name_within (entry.title, self->view.fonts, box.width - box.height - 2);
+      g_array_index (one, TsLegendEntry, 0) = entry;
+      ts_legend_build (one, self->view.fonts, self->theme.of[TS_COLOUR_TEXT], box, scene);
     }
 }
 
@@ -116,7 +117,7 @@ build_times (TsHeapView *self, TsScene *scene)
       double width = MIN (ts_fonts_width (self->view.fonts, time.text), box.width / 2);
 
       ts_scene_label (scene, box.x + is_end * (box.width - width), box.y + box.height, width,
-                      self->theme.of[TS_ROLE_FAINT_TEXT], time.text);
+                      self->theme.of[TS_COLOUR_FAINT_TEXT], time.text);
     }
 }
 
@@ -152,11 +153,12 @@ find_band (TsHeapView *self, double x, double y, TsHit *hit)
   lay_out (self);
   if (ts_box_contains (self->graph.box, x, y))
     return ts_heap_graph_hit (&self->graph, x, y, hit);
-  for (guint i = 0; i < self->n_keys; i++)
-    if (ts_box_contains (key_box (self, i), x, y))
+  for (guint i = 0; i < self->n_entries; i++)
+    if (ts_box_contains (entry_box (self, i), x, y))
       {
-        ts_hit_say (hit, "%s", ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
-        return ts_heap_graph_band (&self->graph, self->key_layers[i]);
+        ts_hit_say (hit, "%s",
+                    ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title);
+        return ts_heap_graph_band (&self->graph, self->entry_layers[i]);
       }
   return TS_NO_BAND;
 }
@@ -280,10 +282,10 @@ ts_heap_view_mark (TsHeapView *self, guint band)
   g_autoptr (GString) legend = g_string_new (NULL);
 
   self->graph.marked = band;
-  list_keys (self);
-  for (guint i = 0; i < self->n_keys; i++)
+  list_legend (self);
+  for (guint i = 0; i < self->n_entries; i++)
     g_string_append_printf (legend, "%s%s", i > 0 ? ", " : "",
-                            ts_heap_graph_key (&self->graph, self->key_layers[i]).title);
+                            ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title);
   atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), legend->str);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

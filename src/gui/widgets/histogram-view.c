@@ -16,7 +16,7 @@ struct _TsHistogramView
   GtkLabel *detail;
 
   TsSession *session;
-  TsRole role;
+  TsColourId colour_id;
   TsHistogram histogram;
   guint marked; /* a bin that is not empty, or TS_NO_BIN */
   TsTheme theme;
@@ -44,7 +44,7 @@ bars_of (TsHistogramView *self)
                    self->fonts,
                    { 0, 0, gtk_widget_get_allocated_width (self->area),
                      gtk_widget_get_allocated_height (self->area) },
-                   self->role,
+                   self->colour_id,
                    gtk_toggle_button_get_active (self->by_time),
                    self->marked };
 }
@@ -182,12 +182,12 @@ ts_histogram_view_init (TsHistogramView *self)
 }
 
 GtkWidget *
-ts_histogram_view_new (TsSession *session, const char *name, TsRole role)
+ts_histogram_view_new (TsSession *session, const char *name, TsColourId colour_id)
 {
   TsHistogramView *self = g_object_new (TS_TYPE_HISTOGRAM_VIEW, NULL);
 
   self->session = g_object_ref (session);
-  self->role = role;
+  self->colour_id = colour_id;
   atk_object_set_name (gtk_widget_get_accessible (self->area), name);
   return GTK_WIDGET (self);
 }

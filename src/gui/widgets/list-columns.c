@@ -48,14 +48,14 @@ indent_of (const TsListCell *cell, guint64 row)
 
   if (cell->spec.get_branch == NULL)
     return 0;
-  depth = cell->spec.get_branch (cell->list->source.data, row).depth;
+  depth = cell->spec.get_branch (cell->list->rows.data, row).depth;
   return (int) MIN (depth, MAX_INDENTS) * INDENT + EXPANDER_WIDTH;
 }
 
 static void
 draw_expander (const TsListCell *cell, cairo_t *cr, GtkWidget *widget, const GdkRectangle *text)
 {
-  TsListBranch branch = cell->spec.get_branch (cell->list->source.data, cell->row);
+  TsListBranch branch = cell->spec.get_branch (cell->list->rows.data, cell->row);
   GtkStyleContext *style = gtk_widget_get_style_context (widget);
 
   if (!branch.has_children)
@@ -90,7 +90,7 @@ ts_list_cell_render (GtkCellRenderer *renderer, cairo_t *cr, GtkWidget *widget,
 
       gtk_style_context_get_color (style, gtk_style_context_get_state (style), &ink);
       cairo_save (cr);
-      cell->spec.draw (list->source.data, cell->row, cell->column, cr, area, &ink);
+      cell->spec.draw (list->rows.data, cell->row, cell->column, cr, area, &ink);
       cairo_restore (cr);
     }
   GTK_CELL_RENDERER_CLASS (ts_list_cell_parent_class)
@@ -145,7 +145,7 @@ widen (GtkTreeViewColumn *column, int width)
 }
 
 TsListWidth
-ts_list_columns_get_wish (TsListView *self, guint column)
+ts_list_columns_get_wanted (TsListView *self, guint column)
 {
   GtkTreeViewColumn *own = gtk_tree_view_get_column (self->tree, (int) column);
   const TsListCell *cell = cell_of (own);
@@ -188,8 +188,8 @@ on_header_clicked (GtkTreeViewColumn *column, TsListView *self)
 }
 
 static void
-note_row (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model,
-          GtkTreeIter *row, gpointer self)
+set_cell_row (GtkTreeViewColumn *column, GtkCellRenderer *renderer, GtkTreeModel *model,
+              GtkTreeIter *row, gpointer self)
 {
   g_autoptr (GtkTreePath) path = gtk_tree_model_get_path (model, row);
 
@@ -217,7 +217,7 @@ ts_list_columns_add (TsListView *self, const TsListColumn *spec)
   gtk_tree_view_column_pack_start (column, GTK_CELL_RENDERER (cell), TRUE);
   gtk_tree_view_column_add_attribute (column, GTK_CELL_RENDERER (cell), "text", cell->column);
   if (spec->draw != NULL || spec->get_branch != NULL)
-    gtk_tree_view_column_set_cell_data_func (column, GTK_CELL_RENDERER (cell), note_row, self,
+    gtk_tree_view_column_set_cell_data_func (column, GTK_CELL_RENDERER (cell), set_cell_row, self,
                                              NULL);
   g_signal_connect (column, "clicked", G_CALLBACK (on_header_clicked), self);
   gtk_tree_view_append_column (self->tree, column);
@@ -293,7 +293,7 @@ ts_list_columns_find_expander (TsListView *self, guint64 row, const GdkEventButt
 
   if (!ts_list_columns_are_tree (self))
     return FALSE;
-  branch = cell->spec.get_branch (self->source.data, row);
+  branch = cell->spec.get_branch (self->rows.data, row);
   gtk_tree_view_get_cell_area (self->tree, NULL, last_column (self), &area);
   x = event->x - area.x - indent_of (cell, row);
   *is_open = branch.is_open;

@@ -12,15 +12,15 @@
 
 /* Returns how many columns fit @room, with the least that each can do with in @widths. */
 static guint
-count_fitting (const TsListWidth *wishes, guint n_columns, int room, int *widths)
+count_fitting (const TsListWidth *wanted, guint n_columns, int room, int *widths)
 {
   int text_width = MAX (LEAST_TEXT, (int) (NAME_SHARE * room));
   guint n_fitting = MIN (n_columns, FEWEST_COLUMNS);
 
   for (guint i = 0; i < n_columns; i++)
     {
-      widths[i] = CLAMP (text_width, wishes[i].least, wishes[i].natural);
-      text_width = wishes[i].is_text ? LEAST_TEXT : text_width;
+      widths[i] = CLAMP (text_width, wanted[i].least, wanted[i].natural);
+      text_width = wanted[i].is_text ? LEAST_TEXT : text_width;
       room -= widths[i];
       if (room >= (i + 1 < n_columns ? COUNT_WIDTH : 0))
         n_fitting = MAX (n_fitting, i + 1);
@@ -31,13 +31,13 @@ count_fitting (const TsListWidth *wishes, guint n_columns, int room, int *widths
 /* Gives what is left of @room to the shortened columns in turn, or takes what is missing from them.
  * Returns what is left then. */
 static int
-share_room (const TsListWidth *wishes, guint n_shown, int room, int *widths)
+share_room (const TsListWidth *wanted, guint n_shown, int room, int *widths)
 {
   for (guint i = 0; i < n_shown; i++)
     room -= widths[i];
   for (guint i = 0; i < n_shown; i++)
     {
-      int width = CLAMP (widths[i] + room, wishes[i].least, wishes[i].natural);
+      int width = CLAMP (widths[i] + room, wanted[i].least, wanted[i].natural);
 
       room -= width - widths[i];
       widths[i] = width;
@@ -71,7 +71,7 @@ ts_list_fold (TsListView *self)
 {
   int room =
       (int) gtk_adjustment_get_page_size (gtk_scrolled_window_get_hadjustment (self->scroller));
-  g_autofree TsListWidth *wishes = g_new0 (TsListWidth, self->n_columns);
+  g_autofree TsListWidth *wanted = g_new0 (TsListWidth, self->n_columns);
   g_autofree int *widths = g_new0 (int, self->n_columns);
   gboolean folds = self->filler != NULL && !self->is_unfolded && room > 1;
   guint n_shown = self->n_columns;
@@ -79,13 +79,13 @@ ts_list_fold (TsListView *self)
 
   for (guint i = 0; i < self->n_columns; i++)
     {
-      wishes[i] = ts_list_columns_get_wish (self, i);
-      widths[i] = wishes[i].natural;
+      wanted[i] = ts_list_columns_get_wanted (self, i);
+      widths[i] = wanted[i].natural;
     }
   if (folds)
     {
-      n_shown = count_fitting (wishes, self->n_columns, room, widths);
-      spare = share_room (wishes, n_shown, room - (n_shown < self->n_columns ? COUNT_WIDTH : 0),
+      n_shown = count_fitting (wanted, self->n_columns, room, widths);
+      spare = share_room (wanted, n_shown, room - (n_shown < self->n_columns ? COUNT_WIDTH : 0),
                           widths);
     }
   for (guint i = 0; i < self->n_columns; i++)
@@ -97,7 +97,7 @@ ts_list_fold (TsListView *self)
   /* Without it, spare width would push the last numbers far from their row. */
   gtk_tree_view_column_set_visible (self->filler,
                                     self->is_unfolded || n_shown < self->n_columns
-                                        || (spare >= FILLER_WIDTH && !wishes[n_shown - 1].is_text));
+                                        || (spare >= FILLER_WIDTH && !wanted[n_shown - 1].is_text));
   /* No bar may flash up between a resize and the next folding. */
   gtk_scrolled_window_set_policy (self->scroller,
                                   folds && spare >= 0 ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC,

@@ -34,9 +34,9 @@ copy_rows (TsListView *self)
     }
   for (guint i = 0; i < self->selected->len; i++)
     {
-      TsRowRun run = g_array_index (self->selected, TsRowRun, i);
+      TsRowRange range = g_array_index (self->selected, TsRowRange, i);
 
-      self->source.fetch (self->source.data, run.start, run.end - run.start, cells);
+      self->rows.fetch (self->rows.data, range.start, range.end - range.start, cells);
     }
   for (guint i = 0; i < cells->len; i++)
     {
@@ -51,9 +51,9 @@ copy_rows (TsListView *self)
 static void
 select_all (TsListView *self)
 {
-  if (self->source.n_rows == 0)
+  if (self->rows.n_rows == 0)
     return;
-  ts_row_set_add (self->selected, (TsRowRun){ 0, self->source.n_rows });
+  ts_row_set_add (self->selected, (TsRowRange){ 0, self->rows.n_rows });
   ts_list_view_mirror (self);
 }
 
@@ -61,9 +61,9 @@ static void
 toggle_row (TsListView *self, guint64 row)
 {
   if (ts_row_set_has (self->selected, row))
-    ts_row_set_remove (self->selected, (TsRowRun){ row, row + 1 });
+    ts_row_set_remove (self->selected, (TsRowRange){ row, row + 1 });
   else
-    ts_row_set_add (self->selected, (TsRowRun){ row, row + 1 });
+    ts_row_set_add (self->selected, (TsRowRange){ row, row + 1 });
 }
 
 /* Shift selects from the anchor, and Ctrl keeps what was selected. */
@@ -76,18 +76,19 @@ focus_row (TsListView *self, guint64 row, GdkModifierType modifiers)
     g_array_set_size (self->selected, 0);
   if (!(modifiers & GDK_CONTROL_MASK) || (modifiers & GDK_SHIFT_MASK))
     ts_row_set_add (self->selected,
-                    (TsRowRun){ MIN (row, self->anchor), MAX (row, self->anchor) + 1 });
+                    (TsRowRange){ MIN (row, self->anchor), MAX (row, self->anchor) + 1 });
   self->focus = row;
   ts_list_view_mirror (self);
   g_signal_emit_by_name (self, "row-focused", row);
 }
 
 static void
-add_menu_item (TsListView *self, GtkWidget *menu, const char *label, void (*run) (TsListView *))
+add_menu_item (TsListView *self, GtkWidget *menu, const char *label,
+               void (*activate) (TsListView *))
 {
   GtkWidget *item = gtk_menu_item_new_with_mnemonic (label);
 
-  g_signal_connect_swapped (item, "activate", G_CALLBACK (run), self);
+  g_signal_connect_swapped (item, "activate", G_CALLBACK (activate), self);
   gtk_menu_shell_append (GTK_MENU_SHELL (menu), item);
 }
 
@@ -109,9 +110,8 @@ menu_new (TsListView *self, guint64 row)
 GtkMenu *
 ts_list_view_menu_new (TsListView *self)
 {
-  return self->source.n_rows > 0
-             ? menu_new (self, self->focus != TS_NO_ROW ? self->focus : self->top)
-             : NULL;
+  return self->rows.n_rows > 0 ? menu_new (self, self->focus != TS_NO_ROW ? self->focus : self->top)
+                               : NULL;
 }
 
 static gboolean
@@ -120,7 +120,7 @@ on_popup_menu (TsListView *self)
   g_autoptr (GtkTreePath) path = NULL;
   GdkRectangle area;
 
-  if (self->source.n_rows == 0)
+  if (self->rows.n_rows == 0)
     return FALSE;
   if (self->focus == TS_NO_ROW)
     ts_list_view_select (self, self->top);
@@ -172,7 +172,7 @@ on_button_press (TsListView *self, GdkEventButton *event)
 static gboolean
 on_move_cursor (TsListView *self, GtkMovementStep step, int count)
 {
-  gint64 n_rows = (gint64) self->source.n_rows;
+  gint64 n_rows = (gint64) self->rows.n_rows;
   gint64 stride = step == GTK_MOVEMENT_PAGES         ? self->page
                   : step == GTK_MOVEMENT_BUFFER_ENDS ? n_rows
                                                      : 1;
@@ -203,7 +203,7 @@ on_key_press (TsListView *self, GdkEventKey *event)
   guint modifiers = event->state & gtk_accelerator_get_default_mod_mask ();
   guint key = gdk_keyval_to_lower (event->keyval);
 
-  if (!gtk_widget_is_focus (GTK_WIDGET (self->tree)) || self->source.n_rows == 0)
+  if (!gtk_widget_is_focus (GTK_WIDGET (self->tree)) || self->rows.n_rows == 0)
     return GDK_EVENT_PROPAGATE;
   if (modifiers == GDK_CONTROL_MASK && (key == GDK_KEY_c || key == GDK_KEY_Insert))
     copy_rows (self);

@@ -15,7 +15,7 @@ struct _TsListView
   GtkAdjustment *position; /* in rows */
   GtkListStore *store;     /* a string for each column */
 
-  TsRowSource source;
+  TsListRows rows;
   guint n_columns;
   guint max_rows; /* 0 takes the room there is */
   guint64 top;    /* the row that is first in the store */
@@ -48,7 +48,7 @@ typedef struct
   gboolean is_text;
 } TsListWidth;
 
-TsListWidth ts_list_columns_get_wish (TsListView *self, guint column);
+TsListWidth ts_list_columns_get_wanted (TsListView *self, guint column);
 
 /* 0 hides it. A width that the user chose stays. */
 void ts_list_columns_set_width (TsListView *self, guint column, int width);

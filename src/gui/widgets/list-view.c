@@ -65,11 +65,10 @@ fill (TsListView *self)
 
   if (self->store == NULL)
     return;
-  self->top =
-      MIN ((guint64) (gtk_adjustment_get_value (self->position) + 0.5), self->source.n_rows);
-  if (self->top < self->source.n_rows)
-    self->source.fetch (self->source.data, self->top,
-                        MIN (self->page + 1, self->source.n_rows - self->top), cells);
+  self->top = MIN ((guint64) (gtk_adjustment_get_value (self->position) + 0.5), self->rows.n_rows);
+  if (self->top < self->rows.n_rows)
+    self->rows.fetch (self->rows.data, self->top,
+                      MIN (self->page + 1, self->rows.n_rows - self->top), cells);
   store_rows (self, cells);
   ts_list_columns_fit (self, cells);
   ts_list_fold (self);
@@ -83,14 +82,14 @@ request_height (TsListView *self, int row_height)
   int height;
 
   gtk_widget_get_preferred_height (header, NULL, &height);
-  height += row_height * (int) CLAMP (self->source.n_rows, 1, MAX (self->max_rows, 1));
+  height += row_height * (int) CLAMP (self->rows.n_rows, 1, MAX (self->max_rows, 1));
   gtk_widget_set_size_request (GTK_WIDGET (self->scroller), -1, height);
 }
 
 static void
 lay_out (TsListView *self)
 {
-  double n_rows = (double) self->source.n_rows;
+  double n_rows = (double) self->rows.n_rows;
   double height = gtk_adjustment_get_page_size (tree_adjustment (self));
   int row_height;
 
@@ -103,7 +102,7 @@ lay_out (TsListView *self)
   gtk_adjustment_configure (self->position, gtk_adjustment_get_value (self->position), 0, n_rows, 1,
                             self->page, MIN (self->page, n_rows));
   g_signal_handlers_unblock_by_func (self->position, fill, self);
-  gtk_widget_set_visible (self->scrollbar, self->source.n_rows > self->page);
+  gtk_widget_set_visible (self->scrollbar, self->rows.n_rows > self->page);
   fill (self);
   if (self->wanted != TS_NO_ROW)
     ts_list_view_scroll_to (self, self->wanted);
@@ -135,11 +134,11 @@ on_tree_scrolled (GtkAdjustment *adjustment)
 }
 
 static void
-drop_source (TsListView *self)
+drop_rows (TsListView *self)
 {
-  if (self->source.free_data != NULL)
-    self->source.free_data (self->source.data);
-  self->source = (TsRowSource){ 0 };
+  if (self->rows.free_data != NULL)
+    self->rows.free_data (self->rows.data);
+  self->rows = (TsListRows){ 0 };
 }
 
 static void
@@ -150,7 +149,7 @@ ts_list_view_dispose (GObject *object)
   self->is_mirroring = TRUE;
   g_clear_handle_id (&self->layout_idle, g_source_remove);
   g_clear_object (&self->store);
-  drop_source (self);
+  drop_rows (self);
   G_OBJECT_CLASS (ts_list_view_parent_class)->dispose (object);
 }
 
@@ -223,7 +222,7 @@ ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n
 
   g_return_if_fail (n_columns > 0);
 
-  ts_list_view_set_source (self, (TsRowSource){ 0 });
+  ts_list_view_set_rows (self, (TsListRows){ 0 });
   for (GtkTreeViewColumn *old; (old = gtk_tree_view_get_column (self->tree, 0)) != NULL;)
     gtk_tree_view_remove_column (self->tree, old);
   types = g_new (GType, n_columns);
@@ -244,12 +243,12 @@ ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n
 }
 
 void
-ts_list_view_set_source (TsListView *self, TsRowSource source)
+ts_list_view_set_rows (TsListView *self, TsListRows rows)
 {
-  drop_source (self);
-  self->source = source;
-  ts_row_set_remove (self->selected, (TsRowRun){ source.n_rows, TS_NO_ROW });
-  if (self->focus >= source.n_rows || self->anchor >= source.n_rows)
+  drop_rows (self);
+  self->rows = rows;
+  ts_row_set_remove (self->selected, (TsRowRange){ rows.n_rows, TS_NO_ROW });
+  if (self->focus >= rows.n_rows || self->anchor >= rows.n_rows)
     self->focus = self->anchor = TS_NO_ROW;
   lay_out (self);
 }
@@ -276,10 +275,10 @@ ts_list_view_scroll_to (TsListView *self, guint64 row)
 void
 ts_list_view_select (TsListView *self, guint64 row)
 {
-  self->focus = self->anchor = row < self->source.n_rows ? row : TS_NO_ROW;
+  self->focus = self->anchor = row < self->rows.n_rows ? row : TS_NO_ROW;
   g_array_set_size (self->selected, 0);
   if (self->focus != TS_NO_ROW)
-    ts_row_set_add (self->selected, (TsRowRun){ row, row + 1 });
+    ts_row_set_add (self->selected, (TsRowRange){ row, row + 1 });
   if (self->store != NULL)
     ts_list_view_mirror (self);
 }
@@ -295,7 +294,7 @@ ts_list_view_fetch_row (TsListView *self, guint64 row)
 {
   GPtrArray *cells = g_ptr_array_new_with_free_func (g_free);
 
-  if (row < self->source.n_rows)
-    self->source.fetch (self->source.data, row, 1, cells);
+  if (row < self->rows.n_rows)
+    self->rows.fetch (self->rows.data, row, 1, cells);
   return cells;
 }

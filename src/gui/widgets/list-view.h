@@ -50,7 +50,7 @@ typedef struct
   void (*fetch) (gpointer data, guint64 first, guint n_rows, GPtrArray *cells);
   gpointer data;
   GDestroyNotify free_data; /* or NULL */
-} TsRowSource;
+} TsListRows;
 
 #define TS_TYPE_LIST_VIEW (ts_list_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsListView, ts_list_view, TS, LIST_VIEW, GtkBox)
@@ -62,7 +62,7 @@ GtkWidget *ts_list_view_new (const char *name);
 void ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n_columns);
 
 /* Keeps the position and the selection, as far as the new rows reach. */
-void ts_list_view_set_source (TsListView *self, TsRowSource source);
+void ts_list_view_set_rows (TsListView *self, TsListRows rows);
 
 /* Asks for just the room that its rows need, up to @max_rows, instead of taking what there is. */
 void ts_list_view_fit_rows (TsListView *self, guint max_rows);

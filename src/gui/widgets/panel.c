@@ -154,7 +154,7 @@ start_job (TsPanel *self, const TsScope *scope)
   task = g_task_new (self, priv->running, on_computed, job);
   g_task_set_task_data (task, job, NULL);
   g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE); /* a frame that is due comes first */
-  ts_run_on_worker (task, compute_thread);
+  ts_worker_start (task, compute_thread);
 }
 
 /* Starts a job, if one is due and nothing stands in its way. */

@@ -2,11 +2,11 @@
 
 /* The position of the first run that ends after @row. */
 static guint
-find_run (const GArray *set, guint64 row)
+find_range (const GArray *set, guint64 row)
 {
   guint i = 0;
 
-  while (i < set->len && g_array_index (set, TsRowRun, i).end <= row)
+  while (i < set->len && g_array_index (set, TsRowRange, i).end <= row)
     i++;
   return i;
 }
@@ -14,15 +14,15 @@ find_run (const GArray *set, guint64 row)
 GArray *
 ts_row_set_new (void)
 {
-  return g_array_new (FALSE, FALSE, sizeof (TsRowRun));
+  return g_array_new (FALSE, FALSE, sizeof (TsRowRange));
 }
 
 gboolean
 ts_row_set_has (const GArray *set, guint64 row)
 {
-  guint i = find_run (set, row);
+  guint i = find_range (set, row);
 
-  return i < set->len && g_array_index (set, TsRowRun, i).start <= row;
+  return i < set->len && g_array_index (set, TsRowRange, i).start <= row;
 }
 
 guint64
@@ -31,30 +31,30 @@ ts_row_set_count (const GArray *set)
   guint64 count = 0;
 
   for (guint i = 0; i < set->len; i++)
-    count += g_array_index (set, TsRowRun, i).end - g_array_index (set, TsRowRun, i).start;
+    count += g_array_index (set, TsRowRange, i).end - g_array_index (set, TsRowRange, i).start;
   return count;
 }
 
 void
-ts_row_set_add (GArray *set, TsRowRun rows)
+ts_row_set_add (GArray *set, TsRowRange rows)
 {
   ts_row_set_remove (set, rows);
-  g_array_insert_val (set, find_run (set, rows.start), rows);
+  g_array_insert_val (set, find_range (set, rows.start), rows);
 }
 
 void
-ts_row_set_remove (GArray *set, TsRowRun rows)
+ts_row_set_remove (GArray *set, TsRowRange rows)
 {
-  guint i = find_run (set, rows.start);
+  guint i = find_range (set, rows.start);
 
-  while (i < set->len && g_array_index (set, TsRowRun, i).start < rows.end)
+  while (i < set->len && g_array_index (set, TsRowRange, i).start < rows.end)
     {
-      TsRowRun run = g_array_index (set, TsRowRun, i);
+      TsRowRange range = g_array_index (set, TsRowRange, i);
 
       g_array_remove_index (set, i);
-      if (run.start < rows.start)
-        g_array_insert_vals (set, i++, &(TsRowRun){ run.start, rows.start }, 1);
-      if (run.end > rows.end)
-        g_array_insert_vals (set, i++, &(TsRowRun){ rows.end, run.end }, 1);
+      if (range.start < rows.start)
+        g_array_insert_vals (set, i++, &(TsRowRange){ range.start, rows.start }, 1);
+      if (range.end > rows.end)
+        g_array_insert_vals (set, i++, &(TsRowRange){ rows.end, range.end }, 1);
     }
 }

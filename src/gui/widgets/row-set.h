@@ -7,10 +7,10 @@ typedef struct
 {
   guint64 start;
   guint64 end;
-} TsRowRun;
+} TsRowRange;
 
 GArray *ts_row_set_new (void);
 gboolean ts_row_set_has (const GArray *set, guint64 row);
 guint64 ts_row_set_count (const GArray *set);
-void ts_row_set_add (GArray *set, TsRowRun rows);
-void ts_row_set_remove (GArray *set, TsRowRun rows);
+void ts_row_set_add (GArray *set, TsRowRange rows);
+void ts_row_set_remove (GArray *set, TsRowRange rows);

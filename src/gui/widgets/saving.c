@@ -14,7 +14,7 @@ typedef struct
   GtkFileChooser *chooser;
   GtkComboBox *formats;
   GtkToggleButton *include_private; /* or NULL */
-} Asking;
+} SaveDialog;
 
 typedef struct
 {
@@ -27,13 +27,13 @@ typedef struct
 } Saving;
 
 static void
-asking_free (gpointer data)
+save_dialog_free (gpointer data)
 {
-  Asking *asking = data;
+  SaveDialog *self = data;
 
-  if (asking->class->free_data != NULL)
-    asking->class->free_data (asking->data);
-  g_free (asking);
+  if (self->class->free_data != NULL)
+    self->class->free_data (self->data);
+  g_free (self);
 }
 
 static void
@@ -97,38 +97,38 @@ add_sources (GStrvBuilder *sources, TsSession *session)
 }
 
 static Saving *
-saving_new (const Asking *asking, const char *path, guint format)
+saving_new (const SaveDialog *self, const char *path, guint format)
 {
-  TsSession *session = asking->session;
+  TsSession *session = self->session;
   g_autoptr (GStrvBuilder) sources = g_strv_builder_new ();
   Saving *saving = g_new (Saving, 1);
 
   add_sources (sources, session);
   add_sources (sources, ts_session_get_compared (session));
-  *saving = (Saving){ asking->class, asking->class->make_job (asking->data), format,
-                      g_strdup (path), g_strv_builder_end (sources) };
+  *saving = (Saving){ self->class, self->class->make_job (self->data), format, g_strdup (path),
+                      g_strv_builder_end (sources) };
   saving->destination = (TsDestination){
     .sources = (const char *const *) saving->sources,
     .is_live = ts_session_get_watch (session) != NULL,
     .includes_private =
-        asking->include_private != NULL && gtk_toggle_button_get_active (asking->include_private),
+        self->include_private != NULL && gtk_toggle_button_get_active (self->include_private),
   };
   return saving;
 }
 
 static void
-save (const Asking *asking, const char *path, guint format)
+save (const SaveDialog *self, const char *path, guint format)
 {
   g_autoptr (GTask) task = NULL;
-  Saving *saving = saving_new (asking, path, format);
+  Saving *saving = saving_new (self, path, format);
 
-  ts_session_set_save_folder (asking->session, g_path_get_dirname (path));
+  ts_session_set_save_folder (self->session, g_path_get_dirname (path));
 
   /* Closing the window must not cut the file short. */
   g_application_hold (g_application_get_default ());
-  task = g_task_new (NULL, NULL, on_saved, g_object_ref (asking->session));
+  task = g_task_new (NULL, NULL, on_saved, g_object_ref (self->session));
   g_task_set_task_data (task, saving, saving_free);
-  ts_run_on_worker (task, save_thread);
+  ts_worker_start (task, save_thread);
 }
 
 static int
@@ -145,96 +145,96 @@ find_format (const TsSaveClass *class, const char *name)
 }
 
 static char *
-with_chosen_extension (const Asking *asking, const char *stem)
+with_chosen_extension (const SaveDialog *self, const char *stem)
 {
-  return g_strconcat (stem, ".",
-                      asking->class->extensions[gtk_combo_box_get_active (asking->formats)], NULL);
+  return g_strconcat (stem, ".", self->class->extensions[gtk_combo_box_get_active (self->formats)],
+                      NULL);
 }
 
 static void
-update_name (Asking *asking)
+update_name (SaveDialog *self)
 {
-  g_autofree char *stem = gtk_file_chooser_get_current_name (asking->chooser);
+  g_autofree char *stem = gtk_file_chooser_get_current_name (self->chooser);
   g_autofree char *name = NULL;
 
-  if (find_format (asking->class, stem) >= 0)
+  if (find_format (self->class, stem) >= 0)
     *strrchr (stem, '.') = '\0';
-  name = with_chosen_extension (asking, stem);
-  gtk_file_chooser_set_current_name (asking->chooser, name);
+  name = with_chosen_extension (self, stem);
+  gtk_file_chooser_set_current_name (self->chooser, name);
 }
 
 static void
-follow_name (Asking *asking)
+follow_name (SaveDialog *self)
 {
-  g_autofree char *name = gtk_file_chooser_get_current_name (asking->chooser);
-  int format = name != NULL ? find_format (asking->class, name) : -1;
+  g_autofree char *name = gtk_file_chooser_get_current_name (self->chooser);
+  int format = name != NULL ? find_format (self->class, name) : -1;
 
   if (format < 0)
     return;
-  g_signal_handlers_block_by_func (asking->formats, update_name, asking);
-  gtk_combo_box_set_active (asking->formats, format);
-  g_signal_handlers_unblock_by_func (asking->formats, update_name, asking);
+  g_signal_handlers_block_by_func (self->formats, update_name, self);
+  gtk_combo_box_set_active (self->formats, format);
+  g_signal_handlers_unblock_by_func (self->formats, update_name, self);
 }
 
 /* The chooser has no signal for a change of its name. */
 static gboolean
-on_key_released (Asking *asking)
+on_key_released (SaveDialog *self)
 {
-  follow_name (asking);
+  follow_name (self);
   return GDK_EVENT_PROPAGATE;
 }
 
 /* An extension that was typed counts for more than the list of formats. */
 static void
-on_response (Asking *asking, int response)
+on_response (SaveDialog *self, int response)
 {
   g_autofree char *path =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (asking->chooser) : NULL;
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (self->chooser) : NULL;
 
-  if (path != NULL && find_format (asking->class, path) < 0)
+  if (path != NULL && find_format (self->class, path) < 0)
     {
       g_autofree char *stem = path;
 
-      path = with_chosen_extension (asking, stem);
+      path = with_chosen_extension (self, stem);
       if (g_file_test (path, G_FILE_TEST_EXISTS))
         {
           /* The user has not agreed to replace this one: Save will now ask. */
-          update_name (asking);
+          update_name (self);
           return;
         }
     }
   if (path != NULL)
-    save (asking, path, find_format (asking->class, path));
-  gtk_widget_destroy (GTK_WIDGET (asking->chooser));
+    save (self, path, find_format (self->class, path));
+  gtk_widget_destroy (GTK_WIDGET (self->chooser));
 }
 
 static GtkWidget *
-include_private_new (Asking *asking)
+include_private_new (SaveDialog *self)
 {
   GtkWidget *button =
       gtk_check_button_new_with_mnemonic (_ ("Include _private data: arguments and environment"));
 
-  asking->include_private = GTK_TOGGLE_BUTTON (button);
+  self->include_private = GTK_TOGGLE_BUTTON (button);
   return button;
 }
 
 static GtkWidget *
-extras_new (Asking *asking, GtkWidget *options)
+extras_new (SaveDialog *self, GtkWidget *options)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *label = gtk_label_new_with_mnemonic (_ ("_Format"));
   GtkWidget *formats = gtk_combo_box_text_new ();
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
-  for (const char *const *extension = asking->class->extensions; *extension != NULL; extension++)
+  for (const char *const *extension = self->class->extensions; *extension != NULL; extension++)
     {
       g_autofree char *name = g_ascii_strup (*extension, -1);
 
       gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (formats), name);
     }
-  asking->formats = GTK_COMBO_BOX (formats);
-  gtk_combo_box_set_active (asking->formats, 0);
-  g_signal_connect_swapped (formats, "changed", G_CALLBACK (update_name), asking);
+  self->formats = GTK_COMBO_BOX (formats);
+  gtk_combo_box_set_active (self->formats, 0);
+  g_signal_connect_swapped (formats, "changed", G_CALLBACK (update_name), self);
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), formats);
   atk_object_set_name (gtk_widget_get_accessible (formats), _ ("Format"));
   gtk_widget_set_valign (row, GTK_ALIGN_START);
@@ -243,16 +243,16 @@ extras_new (Asking *asking, GtkWidget *options)
   gtk_container_add (GTK_CONTAINER (box), row);
   if (options != NULL)
     gtk_container_add (GTK_CONTAINER (box), options);
-  if (asking->class->may_hold_private)
-    gtk_container_add (GTK_CONTAINER (box), include_private_new (asking));
+  if (self->class->may_hold_private)
+    gtk_container_add (GTK_CONTAINER (box), include_private_new (self));
   gtk_widget_show_all (box);
   return box;
 }
 
 static void
-suggest_file (const Asking *asking, const char *suffix)
+suggest_file (const SaveDialog *self, const char *suffix)
 {
-  TsSession *session = asking->session;
+  TsSession *session = self->session;
   gboolean is_file = ts_session_can_reload (session);
   const char *last_folder = ts_session_get_save_folder (session);
   g_autofree char *folder =
@@ -266,9 +266,9 @@ suggest_file (const Asking *asking, const char *suffix)
   if (extension != NULL && extension != log)
     *extension = '\0';
   stem = g_strjoin ("-", log, suffix, NULL);
-  name = with_chosen_extension (asking, g_strdelimit (stem, "/ ", '-'));
-  gtk_file_chooser_set_current_folder (asking->chooser, last_folder != NULL ? last_folder : folder);
-  gtk_file_chooser_set_current_name (asking->chooser, name);
+  name = with_chosen_extension (self, g_strdelimit (stem, "/ ", '-'));
+  gtk_file_chooser_set_current_folder (self->chooser, last_folder != NULL ? last_folder : folder);
+  gtk_file_chooser_set_current_name (self->chooser, name);
 }
 
 void
@@ -278,16 +278,16 @@ ts_save_ask (gpointer widget, TsSession *session, const TsSaveClass *class, gpoi
   GtkWidget *dialog = gtk_file_chooser_dialog_new (
       _ (class->title), GTK_WINDOW (gtk_widget_get_toplevel (widget)), GTK_FILE_CHOOSER_ACTION_SAVE,
       _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
-  Asking *asking = g_new (Asking, 1);
+  SaveDialog *self = g_new (SaveDialog, 1);
 
-  *asking = (Asking){ session, class, data, GTK_FILE_CHOOSER (dialog) };
-  g_object_set_data_full (G_OBJECT (dialog), "ts-asking", asking, asking_free);
+  *self = (SaveDialog){ session, class, data, GTK_FILE_CHOOSER (dialog) };
+  g_object_set_data_full (G_OBJECT (dialog), "ts-save-dialog", self, save_dialog_free);
   g_object_set (dialog, "modal", TRUE, "destroy-with-parent", TRUE, "do-overwrite-confirmation",
-                TRUE, "extra-widget", extras_new (asking, options), NULL);
+                TRUE, "extra-widget", extras_new (self, options), NULL);
   gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
-  suggest_file (asking, suffix);
-  g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_response), asking);
-  g_signal_connect_swapped (dialog, "key-release-event", G_CALLBACK (on_key_released), asking);
-  g_signal_connect_swapped (dialog, "selection-changed", G_CALLBACK (follow_name), asking);
+  suggest_file (self, suffix);
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_response), self);
+  g_signal_connect_swapped (dialog, "key-release-event", G_CALLBACK (on_key_released), self);
+  g_signal_connect_swapped (dialog, "selection-changed", G_CALLBACK (follow_name), self);
   gtk_widget_show (dialog);
 }

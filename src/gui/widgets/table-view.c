@@ -125,8 +125,8 @@ show_rows (TsTableView *self, Rows *rows)
   guint64 place;
 
   self->shown = rows;
-  ts_list_view_set_source (self->list,
-                           (TsRowSource){ rows->table->n_rows, fetch_rows, rows, rows_free });
+  ts_list_view_set_rows (self->list,
+                         (TsListRows){ rows->table->n_rows, fetch_rows, rows, rows_free });
   place = find_chosen_place (self);
   ts_list_view_select (self->list, place);
   if (is_reordered || place != TS_NO_ROW)
@@ -316,7 +316,7 @@ ts_table_view_set_table (TsTableView *self, const TsTable *table)
       ts_job_stop (&self->sorting);
       self->column = -1;
       self->shown = NULL;
-      ts_list_view_set_source (self->list, (TsRowSource){ 0 });
+      ts_list_view_set_rows (self->list, (TsListRows){ 0 });
       if (table != NULL)
         set_columns (self, table);
     }

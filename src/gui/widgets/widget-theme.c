@@ -19,9 +19,9 @@ ts_widget_read_theme (GtkWidget *widget, TsPalette palette)
   GtkStyleContext *style = gtk_widget_get_style_context (widget);
   TsTheme paper = ts_theme_for_paper (TS_PALETTE_COLOUR);
 
-  return ts_theme_new (palette, named_colour (style, "theme_text_color", paper.of[TS_ROLE_TEXT]),
-                       named_colour (style, "theme_base_color", paper.of[TS_ROLE_BACKGROUND]),
-                       named_colour (style, "theme_selected_bg_color", paper.of[TS_ROLE_ACCENT]));
+  return ts_theme_new (palette, named_colour (style, "theme_text_color", paper.of[TS_COLOUR_TEXT]),
+                       named_colour (style, "theme_base_color", paper.of[TS_COLOUR_BACKGROUND]),
+                       named_colour (style, "theme_selected_bg_color", paper.of[TS_COLOUR_ACCENT]));
 }
 
 void

@@ -357,7 +357,7 @@ show_page (GtkWidget *page)
 }
 
 void
-ts_window_command_run (const TsWindowCommand *command)
+ts_window_command_activate (const TsWindowCommand *command)
 {
   if (command->page != NULL)
     show_page (command->page);

@@ -19,4 +19,4 @@ typedef struct
 
 /* Of TsWindowCommand, as things stand now. */
 GPtrArray *ts_commands_list (TsWindow *window);
-void ts_window_command_run (const TsWindowCommand *command);
+void ts_window_command_activate (const TsWindowCommand *command);

@@ -114,7 +114,7 @@ run_selected (Palette *self)
       return;
     }
   gtk_widget_destroy (self->window);
-  ts_window_command_run (command);
+  ts_window_command_activate (command);
 }
 
 /* The arrows move through the list while the entry keeps the focus. */

@@ -26,7 +26,7 @@ static gboolean
 on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
 {
   gboolean is_whole = area == self->whole_legend;
-  g_autoptr (GArray) keys = ts_timeline_list_keys (self->timeline, is_whole);
+  g_autoptr (GArray) legend = ts_timeline_list_legend (self->timeline, is_whole);
   g_autoptr (TsScene) scene = ts_scene_new ();
   const TsTheme *theme = ts_timeline_get_theme (self->timeline);
   TsFonts *fonts = ts_timeline_get_fonts (self->timeline);
@@ -38,9 +38,9 @@ on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
                                                        (int) box.height * scale);
 
   cairo_surface_set_device_scale (image, scale, scale);
-  ts_scene_fill (scene, box, theme->of[TS_ROLE_BACKGROUND]);
+  ts_scene_fill (scene, box, theme->of[TS_COLOUR_BACKGROUND]);
   ts_legend_build (
-      keys, fonts, theme->of[TS_ROLE_TEXT],
+      legend, fonts, theme->of[TS_COLOUR_TEXT],
       (TsBox){ PADDING, floor ((box.height - height) / 2), box.width - 2 * PADDING, height },
       scene);
   ts_paint_image (scene, theme, fonts, image, box);
@@ -51,21 +51,21 @@ on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
 }
 
 static void
-on_keys_changed (TsStatusBar *self)
+on_legend_changed (TsStatusBar *self)
 {
-  g_autoptr (GArray) keys = ts_timeline_list_keys (self->timeline, TRUE);
+  g_autoptr (GArray) legend = ts_timeline_list_legend (self->timeline, TRUE);
   g_autoptr (GString) titles = g_string_new (NULL);
   TsFonts *fonts = ts_timeline_get_fonts (self->timeline);
   TsBox box = { .width = WHOLE_LEGEND_LINES * ts_fonts_height (fonts) };
 
   if (self->legend == NULL)
     return;
-  for (guint i = 0; i < keys->len; i++)
+  for (guint i = 0; i < legend->len; i++)
     g_string_append_printf (titles, "%s%s", i > 0 ? ", " : "",
-                            g_array_index (keys, TsKey, i).title);
+                            g_array_index (legend, TsLegendEntry, i).title);
   atk_object_set_description (gtk_widget_get_accessible (self->legend), titles->str);
   gtk_widget_set_size_request (self->whole_legend, (int) box.width + 2 * PADDING,
-                               (int) ts_legend_build (keys, fonts, 0, box, NULL) + 2 * PADDING);
+                               (int) ts_legend_build (legend, fonts, 0, box, NULL) + 2 * PADDING);
   gtk_widget_queue_draw (self->legend);
   gtk_widget_queue_draw (self->whole_legend);
 }
@@ -117,7 +117,7 @@ ts_status_bar_new (TsTimeline *timeline)
   TsStatusBar *self = g_object_new (TS_TYPE_STATUS_BAR, NULL);
 
   self->timeline = timeline;
-  g_signal_connect_object (timeline, "keys-changed", G_CALLBACK (on_keys_changed), self,
+  g_signal_connect_object (timeline, "legend-changed", G_CALLBACK (on_legend_changed), self,
                            G_CONNECT_SWAPPED);
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)
     g_signal_connect_object (ts_timeline_get_session (timeline), changes[i],

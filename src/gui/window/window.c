@@ -270,13 +270,13 @@ ts_window_class_init (TsWindowClass *klass)
 
 /* Coming back to a window shows what other windows have bookmarked meanwhile. */
 static void
-follow_keeper (TsWindow *self)
+follow_bookmark_store (TsWindow *self)
 {
-  TsKeeper *keeper = ts_timeline_get_keeper (self->timeline);
+  TsBookmarkStore *store = ts_timeline_get_bookmark_store (self->timeline);
 
-  g_signal_connect_object (keeper, "failed", G_CALLBACK (ts_notices_show_error), self->notices,
+  g_signal_connect_object (store, "failed", G_CALLBACK (ts_notices_show_error), self->notices,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_keeper_refresh), keeper,
+  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_bookmark_store_refresh), store,
                            G_CONNECT_SWAPPED);
 }
 
@@ -313,7 +313,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
   gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
   add_views (self);
-  follow_keeper (self);
+  follow_bookmark_store (self);
   ts_window_init_state (self);
   ts_window_init_export_actions (self);
   ts_window_init_comparing (self);

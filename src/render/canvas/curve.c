@@ -18,32 +18,33 @@ typedef struct
   double left; /* of that phase */
   double x;
   double y;
-} Nib;
+} Stroke;
 
 /* Draws along one axis, until *@coordinate, which is the nib's own, reaches @target. */
 static void
-draw_to (Nib *nib, double *coordinate, double target)
+draw_to (Stroke *stroke, double *coordinate, double target)
 {
   while (*coordinate != target)
     {
       double distance = fabs (target - *coordinate);
-      double length = MIN (distance, nib->left);
+      double length = MIN (distance, stroke->left);
       double next =
           length < distance ? *coordinate + copysign (length, target - *coordinate) : target;
       double from = MIN (*coordinate, next);
 
-      if (nib->phase % 2 == 0)
-        ts_scene_fill (nib->scene,
-                       coordinate == &nib->x
-                           ? (TsBox){ from, nib->y - nib->thickness / 2, length, nib->thickness }
-                           : (TsBox){ nib->x - nib->thickness / 2, from, nib->thickness, length },
-                       nib->colour);
+      if (stroke->phase % 2 == 0)
+        ts_scene_fill (
+            stroke->scene,
+            coordinate == &stroke->x
+                ? (TsBox){ from, stroke->y - stroke->thickness / 2, length, stroke->thickness }
+                : (TsBox){ stroke->x - stroke->thickness / 2, from, stroke->thickness, length },
+            stroke->colour);
       *coordinate = next;
-      nib->left -= length;
-      while (nib->left <= 0)
+      stroke->left -= length;
+      while (stroke->left <= 0)
         {
-          nib->phase = (nib->phase + 1) % G_N_ELEMENTS (dashes[0]);
-          nib->left = nib->dash[nib->phase];
+          stroke->phase = (stroke->phase + 1) % G_N_ELEMENTS (dashes[0]);
+          stroke->left = stroke->dash[stroke->phase];
         }
     }
 }
@@ -59,21 +60,21 @@ ts_curve_build (const double *shares, guint n_columns, TsBox box, TsColour colou
                 TsScene *scene)
 {
   const double *dash = dashes[style % N_DASHES];
-  Nib nib = { scene, colour, style / N_DASHES % 2 == 0 ? 2 : 1, dash, 0, dash[0], box.x };
+  Stroke stroke = { scene, colour, style / N_DASHES % 2 == 0 ? 2 : 1, dash, 0, dash[0], box.x };
 
   if (n_columns == 0)
     return;
-  nib.y = height_of (shares[0], box);
+  stroke.y = height_of (shares[0], box);
   for (guint column = 1; column < n_columns; column++)
     {
       double y = height_of (shares[column], box);
 
-      if (y == nib.y)
+      if (y == stroke.y)
         continue;
-      draw_to (&nib, &nib.x, box.x + box.width * column / n_columns);
-      draw_to (&nib, &nib.y, y);
+      draw_to (&stroke, &stroke.x, box.x + box.width * column / n_columns);
+      draw_to (&stroke, &stroke.y, y);
     }
-  draw_to (&nib, &nib.x, box.x + box.width);
+  draw_to (&stroke, &stroke.x, box.x + box.width);
 }
 
 void

@@ -44,7 +44,7 @@ ts_paint_background (const TsTheme *theme, TsBox page, int scale)
                                                        (int) page.height * scale);
   cairo_t *cr = cairo_create (image);
 
-  ts_colour_set_source (theme->of[TS_ROLE_BACKGROUND], cr);
+  ts_colour_set_source (theme->of[TS_COLOUR_BACKGROUND], cr);
   cairo_paint (cr);
   cairo_destroy (cr);
   cairo_surface_set_device_scale (image, scale, scale);
@@ -62,7 +62,7 @@ ts_paint_vectors (const TsScene *scene, const TsTheme *theme, cairo_t *cr, TsBox
   };
 
   cairo_save (cr);
-  ts_colour_set_source (theme->of[TS_ROLE_BACKGROUND], cr);
+  ts_colour_set_source (theme->of[TS_COLOUR_BACKGROUND], cr);
   cairo_rectangle (cr, 0, 0, page.width, page.height);
   cairo_fill (cr);
   cairo_scale (cr, 1.0 / scale, 1.0 / scale);

@@ -10,16 +10,16 @@
 /* With fewer than 2 dots inked or left, all weaves look alike. */
 typedef enum
 {
-  TS_WEAVE_DOTS,
-  TS_WEAVE_ROWS,
-  TS_WEAVE_COLUMNS,
-  TS_WEAVE_FALLING,
-  TS_WEAVE_RISING,
-  TS_N_WEAVES,
-} TsWeave;
+  TS_TEXTURE_DOTS,
+  TS_TEXTURE_ROWS,
+  TS_TEXTURE_COLUMNS,
+  TS_TEXTURE_FALLING,
+  TS_TEXTURE_RISING,
+  TS_N_TEXTURES,
+} TsTexture;
 
 /* The grey that has @n_dots of each tile in the colour of the theme's text. */
-TsColour ts_pattern_grey (const TsTheme *theme, TsWeave weave, guint n_dots);
+TsColour ts_pattern_grey (const TsTheme *theme, TsTexture texture, guint n_dots);
 
 /* Whether the dot at that place is black. */
 gboolean ts_pattern_is_inked (TsColour grey, int x, int y);

@@ -6,7 +6,7 @@
 #include "render/canvas/pattern.h"
 
 #define FULL 256 /* the height of a pixel, in fixed point */
-#define LANES 8  /* columns that are drawn together: loops of this length become vector code */
+#define STRIP 8  /* columns that are drawn together: loops of this length become vector code */
 
 typedef struct
 {
@@ -86,8 +86,8 @@ fill_row (guint32 *row, int width, TsColour colour)
 {
   int x = 0;
 
-  for (; x + LANES <= width; x += LANES)
-    for (int i = 0; i < LANES; i++)
+  for (; x + STRIP <= width; x += STRIP)
+    for (int i = 0; i < STRIP; i++)
       row[x + i] = colour;
   for (; x < width; x++)
     row[x] = colour;
@@ -148,7 +148,7 @@ column_at (Columns columns, int x)
 /* One layer of a band in some neighbouring columns. Heights are in fixed point. */
 typedef struct
 {
-  int tops[LANES];
+  int tops[STRIP];
   int lowest_top;
   int highest_top;
   TsColour colour;
@@ -156,23 +156,23 @@ typedef struct
 
 /* Fills @layers from the second on with those that show above the first, and returns their end. */
 static inline Layer *
-stack_layers (Layer *layers, const float *const shares[LANES], const TsColour *colours,
+stack_layers (Layer *layers, const float *const shares[STRIP], const TsColour *colours,
               guint n_layers, float height)
 {
-  float totals[LANES] = { 0 };
+  float totals[STRIP] = { 0 };
   Layer *below = layers;
 
   for (guint index = 0; index < n_layers; index++)
     {
-      float capped[LANES];
-      int tops[LANES], lowest = G_MAXINT, highest = 0, shows = 0;
+      float capped[STRIP];
+      int tops[STRIP], lowest = G_MAXINT, highest = 0, shows = 0;
 
 #pragma GCC unroll 8
-      for (int i = 0; i < LANES; i++)
+      for (int i = 0; i < STRIP; i++)
         totals[i] += shares[i][index];
-      for (int i = 0; i < LANES; i++)
+      for (int i = 0; i < STRIP; i++)
         capped[i] = MIN (totals[i], 1);
-      for (int i = 0; i < LANES; i++)
+      for (int i = 0; i < STRIP; i++)
         {
           tops[i] = MAX ((int) (capped[i] * height + 0.5F), below->tops[i]);
           shows |= tops[i] ^ below->tops[i];
@@ -195,10 +195,10 @@ stack_layers (Layer *layers, const float *const shares[LANES], const TsColour *c
 static inline void
 blend_layers (guint32 *restrict pixels, const Layer *layer, const Layer *end, int level)
 {
-  guint32 red_blues[LANES] = { 0 }, greens[LANES] = { 0 }, covered[LANES] = { 0 };
+  guint32 red_blues[STRIP] = { 0 }, greens[STRIP] = { 0 }, covered[STRIP] = { 0 };
 
   for (; layer < end && layer[-1].lowest_top < level + FULL; layer++)
-    for (int i = 0; i < LANES; i++)
+    for (int i = 0; i < STRIP; i++)
       {
         int above = MAX (layer->tops[i] - level, 0);
         guint32 part = MIN (above, FULL) - covered[i];
@@ -207,7 +207,7 @@ blend_layers (guint32 *restrict pixels, const Layer *layer, const Layer *end, in
         greens[i] += green (layer->colour) * part;
         covered[i] += part;
       }
-  for (int i = 0; i < LANES; i++)
+  for (int i = 0; i < STRIP; i++)
     pixels[i] = blend (red_blues[i], greens[i], covered[i], pixels[i]);
 }
 
@@ -226,17 +226,17 @@ draw_layers (const TsRaster *raster, Area area, int level, const Layer *layer, c
       if (layer == end)
         return;
       /* Rows lie too far apart for the processor to see what comes next. */
-      __builtin_prefetch (pixels + MIN (4 * LANES, raster->right - area.left), 1);
-      if (width < LANES)
+      __builtin_prefetch (pixels + MIN (4 * STRIP, raster->right - area.left), 1);
+      if (width < STRIP)
         {
-          guint32 padded[LANES] = { 0 };
+          guint32 padded[STRIP] = { 0 };
 
           memcpy (padded, pixels, width * sizeof *pixels);
           blend_layers (padded, layer, end, level);
           memcpy (pixels, padded, width * sizeof *pixels);
         }
       else if (layer->lowest_top >= level + FULL)
-        fill_row (pixels, LANES, layer->colour);
+        fill_row (pixels, STRIP, layer->colour);
       else
         blend_layers (pixels, layer, end, level);
     }
@@ -250,13 +250,13 @@ band (const TsRaster *raster, const TsScene *scene, const TsShape *shape, Area w
   g_autofree Layer *layers = g_new0 (Layer, shape->n_layers + 1);
   Columns columns = columns_of (shape, whole);
 
-  for (int x = area.left; x < area.right; x += LANES)
+  for (int x = area.left; x < area.right; x += STRIP)
     {
-      const float *shares[LANES];
+      const float *shares[STRIP];
 
-      for (int i = 0; i < LANES; i++)
+      for (int i = 0; i < STRIP; i++)
         shares[i] = all_shares + column_at (columns, MIN (x + i, area.right - 1)) * shape->n_layers;
-      draw_layers (raster, (Area){ x, area.top, MIN (x + LANES, area.right), area.bottom },
+      draw_layers (raster, (Area){ x, area.top, MIN (x + STRIP, area.right), area.bottom },
                    (whole.bottom - area.bottom) * FULL, layers + 1,
                    stack_layers (layers, shares, colours, shape->n_layers,
                                  (float) (whole.bottom - whole.top) * FULL));
@@ -285,8 +285,8 @@ stripes (const TsRaster *raster, const TsScene *scene, const TsShape *shape, Are
       guint32 *row = raster->pixels + y * raster->stride + area.left;
       int x = 0;
 
-      for (; x + LANES <= width; x += LANES)
-        overlay (row + x, line + x, LANES);
+      for (; x + STRIP <= width; x += STRIP)
+        overlay (row + x, line + x, STRIP);
       overlay (row + x, line + x, width - x);
     }
 }

@@ -82,16 +82,16 @@ float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour
 
 /* The least share that can be seen in a band of @height: a pixel, or in a low band a pale one. */
 static inline float
-ts_band_trace (double height)
+ts_band_least_share (double height)
 {
   return (float) MIN (CLAMP (height / 16, 0.4, 1) / height, 1);
 }
 
-/* Whatever ran at all leaves that @trace. */
+/* Whatever ran at all leaves that @least_share. */
 static inline float
-ts_share_or_trace (float share, float trace)
+ts_share_at_least (float share, float least_share)
 {
-  return share > 0 ? MAX (share, trace) : 0;
+  return share > 0 ? MAX (share, least_share) : 0;
 }
 
 /* Copies @points. Fewer than two draw nothing. */

@@ -13,69 +13,69 @@ static const struct
   guint32 on_light;
   guint32 on_dark;
   guint n_dots; /* of a tile, in black and white */
-  TsWeave weave;
-} fills[TS_N_ROLES] = {
-  [TS_ROLE_RUNNING] = { 0x23863b, 0x2f9448, 16 },
-  [TS_ROLE_FILTERED_OUT] = { 0xd9e3db, 0x424c45, 2, TS_WEAVE_ROWS },
-  [TS_ROLE_GC_WORKING] = { 0xf68a1e, 0xffa033, 8 },
-  [TS_ROLE_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 2 },
-  [TS_ROLE_GC_IDLE] = { 0xb08d57, 0xa89270, 4 },
-  [TS_ROLE_GC_DONE] = { 0xdcd3c3, 0x746c5e, 1 },
-  [TS_ROLE_RUNNABLE] = { 0x7fb5f2, 0x8fc0f7, 7 },
-  [TS_ROLE_FOREIGN] = { 0x8a4fb0, 0xa873cc, 12 },
-  [TS_ROLE_BLOCKED] = { 0xf2c9cd, 0x74454b, 3 },
-  [TS_ROLE_BLOCKED_MVAR] = { 0xf5b0b7, 0x7d3a45, 4, TS_WEAVE_ROWS },
-  [TS_ROLE_BLOCKED_BLACK_HOLE] = { 0x35323e, 0xdcd8e8, 6 },
-  [TS_ROLE_BLOCKED_STM] = { 0xf3cf70, 0x6e5718, 6, TS_WEAVE_ROWS },
-  [TS_ROLE_BLOCKED_IO] = { 0x9fded7, 0x235c58, 4, TS_WEAVE_COLUMNS },
-  [TS_ROLE_BLOCKED_DELAY] = { 0xe0e0d6, 0x484843, 2, TS_WEAVE_COLUMNS },
-  [TS_ROLE_BLOCKED_THROW_TO] = { 0xd98a52, 0xc9743a, 11 },
-  [TS_ROLE_SELECTED] = { 0x14287d, 0xfff07a, 8, TS_WEAVE_ROWS },
-  [TS_ROLE_SPARK_USED] = { 0x23863b, 0x2f9448, 16 },
-  [TS_ROLE_SPARK_WASTED] = { 0xc4c4c4, 0xd0d0d0, 3, TS_WEAVE_COLUMNS },
-  [TS_ROLE_SPARK_OVERFLOWED] = { 0xf0514f, 0xff6f6b, 13 },
-  [TS_ROLE_SPARK_GCD] = { 0xf68a1e, 0xffa033, 12, TS_WEAVE_ROWS },
-  [TS_ROLE_SPARK_POOL] = { 0x7d74c9, 0x968de0, 8, TS_WEAVE_COLUMNS },
-  [TS_ROLE_HEAP_LIVE] = { 0x2462ad, 0x6fa8ee, 14 },
-  [TS_ROLE_HEAP_SIZE] = { 0xbcd6f3, 0x34506f, 5 },
-  [TS_ROLE_ALLOCATION] = { 0x3aa6a6, 0x3fb5b5, 10 },
-  [TS_ROLE_ON_CPU] = { 0x1d5c8f, 0x3d84bd, 15 },
-  [TS_ROLE_PREEMPTED] = { 0xf5837a, 0xff9d94, 6, TS_WEAVE_COLUMNS },
-  [TS_ROLE_SLEEPING] = { 0xe6e9ee, 0x40444b, 3, TS_WEAVE_ROWS },
-  [TS_ROLE_COUNTER] = { 0x7d74c9, 0x968de0, 9 },
-  [TS_ROLE_LOST] = { 0xc01c28, 0xff4f4f, 16 },
-  [TS_ROLE_MARKER] = { 0x9a3fb3, 0xdc9df0, 16 },
-  [TS_ROLE_BOOKMARK] = { 0xb3124f, 0xff8fb3, 16 },
-  [TS_ROLE_MATCH] = { 0xe6007e, 0xff4fb0, 16 },
-  [TS_ROLE_TICK_CREATE] = { 0x1c71d8, 0x78aeed, 16 },
-  [TS_ROLE_TICK_WAKE] = { 0x9141ac, 0xdc8add, 16 },
-  [TS_ROLE_TICK_MIGRATE] = { 0xc01c28, 0xff7b63, 16 },
-  [TS_ROLE_TICK_GC] = { 0x00a5c4, 0x4fe0f5, 16 },
-  [TS_ROLE_TICK_MESSAGE] = { 0x241f31, 0xffffff, 16 },
-  [TS_ROLE_TICK_SPARK] = { 0xe5b80a, 0xf8e45c, 16 },
-  [TS_ROLE_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 16 },
+  TsTexture texture;
+} fills[TS_N_COLOURS] = {
+  [TS_COLOUR_RUNNING] = { 0x23863b, 0x2f9448, 16 },
+  [TS_COLOUR_FILTERED_OUT] = { 0xd9e3db, 0x424c45, 2, TS_TEXTURE_ROWS },
+  [TS_COLOUR_GC_WORKING] = { 0xf68a1e, 0xffa033, 8 },
+  [TS_COLOUR_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 2 },
+  [TS_COLOUR_GC_IDLE] = { 0xb08d57, 0xa89270, 4 },
+  [TS_COLOUR_GC_DONE] = { 0xdcd3c3, 0x746c5e, 1 },
+  [TS_COLOUR_RUNNABLE] = { 0x7fb5f2, 0x8fc0f7, 7 },
+  [TS_COLOUR_FOREIGN] = { 0x8a4fb0, 0xa873cc, 12 },
+  [TS_COLOUR_BLOCKED] = { 0xf2c9cd, 0x74454b, 3 },
+  [TS_COLOUR_BLOCKED_MVAR] = { 0xf5b0b7, 0x7d3a45, 4, TS_TEXTURE_ROWS },
+  [TS_COLOUR_BLOCKED_BLACK_HOLE] = { 0x35323e, 0xdcd8e8, 6 },
+  [TS_COLOUR_BLOCKED_STM] = { 0xf3cf70, 0x6e5718, 6, TS_TEXTURE_ROWS },
+  [TS_COLOUR_BLOCKED_IO] = { 0x9fded7, 0x235c58, 4, TS_TEXTURE_COLUMNS },
+  [TS_COLOUR_BLOCKED_DELAY] = { 0xe0e0d6, 0x484843, 2, TS_TEXTURE_COLUMNS },
+  [TS_COLOUR_BLOCKED_THROW_TO] = { 0xd98a52, 0xc9743a, 11 },
+  [TS_COLOUR_SELECTED] = { 0x14287d, 0xfff07a, 8, TS_TEXTURE_ROWS },
+  [TS_COLOUR_SPARK_USED] = { 0x23863b, 0x2f9448, 16 },
+  [TS_COLOUR_SPARK_WASTED] = { 0xc4c4c4, 0xd0d0d0, 3, TS_TEXTURE_COLUMNS },
+  [TS_COLOUR_SPARK_OVERFLOWED] = { 0xf0514f, 0xff6f6b, 13 },
+  [TS_COLOUR_SPARK_GCD] = { 0xf68a1e, 0xffa033, 12, TS_TEXTURE_ROWS },
+  [TS_COLOUR_SPARK_POOL] = { 0x7d74c9, 0x968de0, 8, TS_TEXTURE_COLUMNS },
+  [TS_COLOUR_HEAP_LIVE] = { 0x2462ad, 0x6fa8ee, 14 },
+  [TS_COLOUR_HEAP_SIZE] = { 0xbcd6f3, 0x34506f, 5 },
+  [TS_COLOUR_ALLOCATION] = { 0x3aa6a6, 0x3fb5b5, 10 },
+  [TS_COLOUR_ON_CPU] = { 0x1d5c8f, 0x3d84bd, 15 },
+  [TS_COLOUR_PREEMPTED] = { 0xf5837a, 0xff9d94, 6, TS_TEXTURE_COLUMNS },
+  [TS_COLOUR_SLEEPING] = { 0xe6e9ee, 0x40444b, 3, TS_TEXTURE_ROWS },
+  [TS_COLOUR_COUNTER] = { 0x7d74c9, 0x968de0, 9 },
+  [TS_COLOUR_LOST] = { 0xc01c28, 0xff4f4f, 16 },
+  [TS_COLOUR_MARKER] = { 0x9a3fb3, 0xdc9df0, 16 },
+  [TS_COLOUR_BOOKMARK] = { 0xb3124f, 0xff8fb3, 16 },
+  [TS_COLOUR_MATCH] = { 0xe6007e, 0xff4fb0, 16 },
+  [TS_COLOUR_TICK_CREATE] = { 0x1c71d8, 0x78aeed, 16 },
+  [TS_COLOUR_TICK_WAKE] = { 0x9141ac, 0xdc8add, 16 },
+  [TS_COLOUR_TICK_MIGRATE] = { 0xc01c28, 0xff7b63, 16 },
+  [TS_COLOUR_TICK_GC] = { 0x00a5c4, 0x4fe0f5, 16 },
+  [TS_COLOUR_TICK_MESSAGE] = { 0x241f31, 0xffffff, 16 },
+  [TS_COLOUR_TICK_SPARK] = { 0xe5b80a, 0xf8e45c, 16 },
+  [TS_COLOUR_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 16 },
 };
 
 /* Greys on white for the roles that share a legend, where lightness alone would make them alike. */
-static const guint8 greys[TS_N_ROLES] = {
-  [TS_ROLE_SELECTED] = 0x01,
-  [TS_ROLE_HEAP_LIVE] = 0x1c,
-  [TS_ROLE_FOREIGN] = 0x32,
-  [TS_ROLE_RUNNING] = 0x48,
-  [TS_ROLE_ALLOCATION] = 0x5c,
-  [TS_ROLE_GC_IDLE] = 0x70,
-  [TS_ROLE_HEAP_SIZE] = 0x84,
-  [TS_ROLE_GC_WORKING] = 0x98,
-  [TS_ROLE_RUNNABLE] = 0xac,
-  [TS_ROLE_GC_WAITING] = 0xc2,
-  [TS_ROLE_BLOCKED] = 0xd8,
-  [TS_ROLE_GC_DONE] = 0xec,
-  [TS_ROLE_BLOCKED_BLACK_HOLE] = 0x1c,
-  [TS_ROLE_BLOCKED_THROW_TO] = 0x5c,
-  [TS_ROLE_BLOCKED_STM] = 0x70,
-  [TS_ROLE_BLOCKED_IO] = 0x84,
-  [TS_ROLE_BLOCKED_MVAR] = 0xc2,
-  [TS_ROLE_BLOCKED_DELAY] = 0xec,
+static const guint8 greys[TS_N_COLOURS] = {
+  [TS_COLOUR_SELECTED] = 0x01,
+  [TS_COLOUR_HEAP_LIVE] = 0x1c,
+  [TS_COLOUR_FOREIGN] = 0x32,
+  [TS_COLOUR_RUNNING] = 0x48,
+  [TS_COLOUR_ALLOCATION] = 0x5c,
+  [TS_COLOUR_GC_IDLE] = 0x70,
+  [TS_COLOUR_HEAP_SIZE] = 0x84,
+  [TS_COLOUR_GC_WORKING] = 0x98,
+  [TS_COLOUR_RUNNABLE] = 0xac,
+  [TS_COLOUR_GC_WAITING] = 0xc2,
+  [TS_COLOUR_BLOCKED] = 0xd8,
+  [TS_COLOUR_GC_DONE] = 0xec,
+  [TS_COLOUR_BLOCKED_BLACK_HOLE] = 0x1c,
+  [TS_COLOUR_BLOCKED_THROW_TO] = 0x5c,
+  [TS_COLOUR_BLOCKED_STM] = 0x70,
+  [TS_COLOUR_BLOCKED_IO] = 0x84,
+  [TS_COLOUR_BLOCKED_MVAR] = 0xc2,
+  [TS_COLOUR_BLOCKED_DELAY] = 0xec,
 };
 
 static double
@@ -138,22 +138,23 @@ ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour ac
       accent = text = is_dark ? WHITE : BLACK;
       background = is_dark ? BLACK : WHITE;
     }
-  theme.of[TS_ROLE_BACKGROUND] = background;
-  theme.of[TS_ROLE_TEXT] = text;
-  theme.of[TS_ROLE_FAINT_TEXT] = ts_colour_mix (background, text, is_stark ? 1 : 0.72);
-  theme.of[TS_ROLE_GUTTER] = ts_colour_mix (background, text, is_stark ? 0 : 0.045);
-  theme.of[TS_ROLE_RULE] = ts_colour_mix (background, text, is_stark ? 1 : 0.2);
-  theme.of[TS_ROLE_GRID] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
-  theme.of[TS_ROLE_UNKNOWN] = ts_colour_mix (background, text, is_stark ? 1 : 0.3);
-  theme.of[TS_ROLE_ABSENT] = ts_colour_mix (background, text, is_stark ? 0 : 0.1);
-  theme.of[TS_ROLE_ACCENT] = accent;
-  for (guint role = TS_ROLE_RUNNING; role < TS_N_ROLES; role++)
-    theme.of[role] = is_stark ? ts_pattern_grey (&theme, fills[role].weave, fills[role].n_dots)
-                              : OPAQUE | (is_dark ? fills[role].on_dark : fills[role].on_light);
-  for (guint role = 0; role < TS_N_ROLES && !is_stark; role++)
-    theme.of[role] = palette == TS_PALETTE_GREY && !is_dark && greys[role] != 0
-                         ? OPAQUE | greys[role] * 0x010101U
-                         : ts_theme_adapt (&theme, theme.of[role]);
+  theme.of[TS_COLOUR_BACKGROUND] = background;
+  theme.of[TS_COLOUR_TEXT] = text;
+  theme.of[TS_COLOUR_FAINT_TEXT] = ts_colour_mix (background, text, is_stark ? 1 : 0.72);
+  theme.of[TS_COLOUR_GUTTER] = ts_colour_mix (background, text, is_stark ? 0 : 0.045);
+  theme.of[TS_COLOUR_RULE] = ts_colour_mix (background, text, is_stark ? 1 : 0.2);
+  theme.of[TS_COLOUR_GRID] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
+  theme.of[TS_COLOUR_UNKNOWN] = ts_colour_mix (background, text, is_stark ? 1 : 0.3);
+  theme.of[TS_COLOUR_ABSENT] = ts_colour_mix (background, text, is_stark ? 0 : 0.1);
+  theme.of[TS_COLOUR_ACCENT] = accent;
+  for (guint colour_id = TS_COLOUR_RUNNING; colour_id < TS_N_COLOURS; colour_id++)
+    theme.of[colour_id] =
+        is_stark ? ts_pattern_grey (&theme, fills[colour_id].texture, fills[colour_id].n_dots)
+                 : OPAQUE | (is_dark ? fills[colour_id].on_dark : fills[colour_id].on_light);
+  for (guint colour_id = 0; colour_id < TS_N_COLOURS && !is_stark; colour_id++)
+    theme.of[colour_id] = palette == TS_PALETTE_GREY && !is_dark && greys[colour_id] != 0
+                              ? OPAQUE | greys[colour_id] * 0x010101U
+                              : ts_theme_adapt (&theme, theme.of[colour_id]);
   return theme;
 }
 

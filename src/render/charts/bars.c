@@ -64,10 +64,10 @@ build_durations (const TsBars *bars, const Layout *layout, TsScene *scene)
       double width = ts_fonts_width (bars->fonts, label.text);
 
       ts_scene_fill (scene, (TsBox){ edge_x (layout, bin), bottom, 1, GAP },
-                     bars->theme->of[TS_ROLE_RULE]);
+                     bars->theme->of[TS_COLOUR_RULE]);
       if ((bin - layout->first) % turn == 0)
         ts_scene_label (scene, edge_x (layout, bin) - width / 2, bottom + GAP, width + 1,
-                        bars->theme->of[TS_ROLE_FAINT_TEXT], label.text);
+                        bars->theme->of[TS_COLOUR_FAINT_TEXT], label.text);
     }
 }
 
@@ -78,9 +78,9 @@ build_level (const TsBars *bars, TsBox plot, double y, double value, TsScene *sc
                                         : ts_format_amount (value);
   double width = ts_fonts_width (bars->fonts, label.text);
 
-  ts_scene_fill (scene, (TsBox){ plot.x, y, plot.width, 1 }, bars->theme->of[TS_ROLE_RULE]);
+  ts_scene_fill (scene, (TsBox){ plot.x, y, plot.width, 1 }, bars->theme->of[TS_COLOUR_RULE]);
   ts_scene_label (scene, plot.x - GAP - width, y - 0.7 * ts_fonts_height (bars->fonts), width + 1,
-                  bars->theme->of[TS_ROLE_FAINT_TEXT], label.text);
+                  bars->theme->of[TS_COLOUR_FAINT_TEXT], label.text);
 }
 
 void
@@ -90,7 +90,7 @@ ts_bars_build (const TsBars *bars, TsScene *scene)
   TsBox plot = layout.plot;
   double ceiling = 0;
 
-  ts_scene_fill (scene, bars->box, bars->theme->of[TS_ROLE_BACKGROUND]);
+  ts_scene_fill (scene, bars->box, bars->theme->of[TS_COLOUR_BACKGROUND]);
   if (layout.end == 0)
     return;
   for (guint bin = layout.first; bin < layout.end; bin++)
@@ -107,11 +107,11 @@ ts_bars_build (const TsBars *bars, TsScene *scene)
 
       if (bin == bars->marked)
         ts_scene_fill (scene, (TsBox){ x, plot.y, width + 1, plot.height },
-                       ts_colour_with_alpha (bars->theme->of[TS_ROLE_ACCENT], 0.25));
+                       ts_colour_with_alpha (bars->theme->of[TS_COLOUR_ACCENT], 0.25));
       if (bars->histogram->bins[bin].count > 0)
         ts_scene_fill (scene,
                        (TsBox){ x + 2, plot.y + plot.height - height, MAX (1, width - 3), height },
-                       bars->theme->of[bars->role]);
+                       bars->theme->of[bars->colour_id]);
     }
 }
 

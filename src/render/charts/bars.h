@@ -13,7 +13,7 @@ typedef struct
   const TsTheme *theme;
   TsFonts *fonts;
   TsBox box; /* axes included */
-  TsRole role;
+  TsColourId colour_id;
   gboolean weighs_time; /* a bar is as high as its total time, not its count */
   guint marked;         /* a bin, or TS_NO_BIN */
 } TsBars;

@@ -31,7 +31,7 @@ colour_of (const TsFlameGraph *graph, const TsFlameBox *box)
                              : ts_flame_colour (graph->profile, graph->baseline, box->node);
 
   if (box->depth < ts_stacks_node (stacks, graph->zoom)->depth)
-    return ts_colour_mix (colour, graph->theme->of[TS_ROLE_BACKGROUND], FADE);
+    return ts_colour_mix (colour, graph->theme->of[TS_COLOUR_BACKGROUND], FADE);
   return colour;
 }
 
@@ -54,7 +54,7 @@ build_box (const TsFlameGraph *graph, const TsFlameBox *box, TsBox place, TsScen
 
   ts_scene_fill (scene, place, colour);
   if (box->node == graph->selected && box->node != TS_ROOT_NODE)
-    outline (place, graph->theme->of[TS_ROLE_ACCENT], scene);
+    outline (place, graph->theme->of[TS_COLOUR_ACCENT], scene);
   if (place.width >= NARROWEST_LABEL)
     {
       g_autofree char *name = ts_flame_node_name (graph->profile, box->node);
@@ -71,7 +71,7 @@ ts_flame_graph_build (const TsFlameGraph *graph, TsScene *scene)
 
   if (graph->boxes->len == 0)
     ts_scene_label (scene, 2 * PADDING, PADDING, graph->area.width,
-                    graph->theme->of[TS_ROLE_FAINT_TEXT], _ ("Nothing was sampled here"));
+                    graph->theme->of[TS_COLOUR_FAINT_TEXT], _ ("Nothing was sampled here"));
   for (guint i = 0; i < graph->boxes->len; i++)
     {
       const TsFlameBox *box = &g_array_index (graph->boxes, TsFlameBox, i);

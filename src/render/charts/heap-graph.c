@@ -61,12 +61,12 @@ ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer)
   if (theme->palette == TS_PALETTE_COLOUR)
     return colour;
   if (theme->palette == TS_PALETTE_GREY)
-    return ts_pattern_grey (theme, TS_WEAVE_DOTS, density);
-  return ts_pattern_grey (theme, layer % 2 == 0 ? TS_WEAVE_FALLING : TS_WEAVE_RISING, density);
+    return ts_pattern_grey (theme, TS_TEXTURE_DOTS, density);
+  return ts_pattern_grey (theme, layer % 2 == 0 ? TS_TEXTURE_FALLING : TS_TEXTURE_RISING, density);
 }
 
-TsKey
-ts_heap_graph_key (const TsHeapGraph *graph, guint layer)
+TsLegendEntry
+ts_heap_graph_legend_entry (const TsHeapGraph *graph, guint layer)
 {
   const TsTheme *theme = graph->view->theme;
   guint band = ts_heap_graph_band (graph, layer);
@@ -74,11 +74,11 @@ ts_heap_graph_key (const TsHeapGraph *graph, guint layer)
   TsColour colour;
 
   if (own < 0)
-    return (TsKey){ graph->stack->heap->bands[band].name, theme->of[TS_ROLE_TEXT] };
+    return (TsLegendEntry){ graph->stack->heap->bands[band].name, theme->of[TS_COLOUR_TEXT] };
   colour = ts_heap_graph_fill (theme, graph->stack->colours[own], (guint) own);
   if (graph->marked != TS_NO_BAND && band != graph->marked)
-    colour = ts_colour_mix (colour, theme->of[TS_ROLE_BACKGROUND], FADE);
-  return (TsKey){ ts_heap_layers_name (graph->stack->layers, own), colour };
+    colour = ts_colour_mix (colour, theme->of[TS_COLOUR_BACKGROUND], FADE);
+  return (TsLegendEntry){ ts_heap_layers_name (graph->stack->layers, own), colour };
 }
 
 static void
@@ -148,8 +148,8 @@ plot_new (const TsHeapGraph *graph, const TsTime *edges)
       read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
       plot.ceiling = MAX (plot.ceiling, tops[plot.n_layers - 1]);
     }
-  plot.ceiling =
-      ts_accord_ceiling (graph->view->accord, "heap-profile", "", ts_axis_round_up (plot.ceiling));
+  plot.ceiling = ts_shared_scales_ceiling (graph->view->scales, "heap-profile", "",
+                                           ts_axis_round_up (plot.ceiling));
   return plot;
 }
 
@@ -174,7 +174,7 @@ build_layers (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
   float *shares;
 
   for (guint layer = 0; layer < plot->n_layers; layer++)
-    colours[layer] = ts_heap_graph_key (graph, layer).colour;
+    colours[layer] = ts_heap_graph_legend_entry (graph, layer).colour;
   shares = ts_scene_band (scene, plot->box, plot->n_columns, colours, plot->n_layers);
   for (guint column = 0; column < plot->n_columns; column++)
     for (guint layer = 0; layer < plot->n_layers; layer++)
@@ -216,9 +216,10 @@ ts_heap_name_within (const char *name, TsFonts *fonts, double width)
 
 /* Where the layer has most room for it: whole if possible, or else shortened. */
 static void
-build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsScene *scene)
+build_name (const Plot *plot, const TsFrame *frame, guint layer, TsLegendEntry entry,
+            TsScene *scene)
 {
-  double whole = MIN (ts_fonts_width (frame->view.fonts, key.title), NAME_WIDTH) + 8;
+  double whole = MIN (ts_fonts_width (frame->view.fonts, entry.title), NAME_WIDTH) + 8;
   double least = frame->line_height - 2;
   TsBox best = { 0 };
 
@@ -230,8 +231,8 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsKey key, TsSc
         if (room.height >= MAX (best.height + 0.5, least))
           best = room;
       }
-  ts_plate_label (frame, scene, best, key.colour,
-                  ts_heap_name_within (key.title, frame->view.fonts, best.width - 6));
+  ts_label_on_fill (frame, scene, best, entry.colour,
+                    ts_heap_name_within (entry.title, frame->view.fonts, best.width - 6));
 }
 
 static void
@@ -246,7 +247,7 @@ build_marks (const TsHeap *heap, const Plot *plot, const TsFrame *frame, TsScene
       double x = floor (ts_viewport_x (frame->viewport, heap->censuses[i].time));
 
       ts_scene_fill (scene, (TsBox){ x, plot->box.y + plot->box.height, 1, MARK_HEIGHT },
-                     frame->colours[TS_ROLE_FAINT_TEXT]);
+                     frame->colours[TS_COLOUR_FAINT_TEXT]);
     }
 }
 
@@ -273,11 +274,11 @@ ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *sc
     return;
   plot = plot_new (graph, frame->edges);
   for (guint level = 0; level < count_levels (&plot, frame); level++)
-    ts_scene_fill (scene, level_line (&plot, level), frame->colours[TS_ROLE_GRID]);
+    ts_scene_fill (scene, level_line (&plot, level), frame->colours[TS_COLOUR_GRID]);
   build_layers (graph, &plot, scene);
   build_marks (graph->stack->heap, &plot, frame, scene);
   for (guint layer = 0; layer < plot.n_layers; layer++)
-    build_name (&plot, frame, layer, ts_heap_graph_key (graph, layer), scene);
+    build_name (&plot, frame, layer, ts_heap_graph_legend_entry (graph, layer), scene);
   for (guint level = 0; plot.ceiling > 1 && level < count_levels (&plot, frame); level++)
     ts_track_label_axis (frame, level_line (&plot, level),
                          ts_format_bytes (plot.ceiling / (level + 1)).text, scene);
@@ -300,7 +301,7 @@ describe_layer (const TsHeapGraph *graph, guint census, guint layer, TsHit *hit)
   guint band = ts_heap_graph_band (graph, layer);
   double bytes = bytes_at (graph, census, layer);
 
-  ts_hit_say (hit, "%s", ts_heap_graph_key (graph, layer).title);
+  ts_hit_say (hit, "%s", ts_heap_graph_legend_entry (graph, layer).title);
   ts_hit_say (hit, _ ("%s, %s of %s"), ts_format_bytes (bytes).text,
               ts_format_share (bytes / (double) MAX (heap->censuses[census].bytes, 1)).text,
               ts_format_bytes ((double) heap->censuses[census].bytes).text);

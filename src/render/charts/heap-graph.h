@@ -24,7 +24,7 @@ guint ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hi
 /* Its layers, from 0 at the bottom. */
 guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
 guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
-TsKey ts_heap_graph_key (const TsHeapGraph *graph, guint layer);
+TsLegendEntry ts_heap_graph_legend_entry (const TsHeapGraph *graph, guint layer);
 
 /* The end of a band's @name: without its package, and then its module, if it would exceed @width.
  */

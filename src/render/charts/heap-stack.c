@@ -42,28 +42,28 @@ colour_layers (TsHeapStack *stack)
 }
 
 static gboolean
-is_free (const TsHeapStack *stack, const TsAccord *accord, TsColour colour)
+is_free (const TsHeapStack *stack, const TsSharedScales *scales, TsColour colour)
 {
   for (guint layer = 0; layer < stack->layers->n_layers; layer++)
     if (stack->colours[layer] == colour)
       return FALSE;
-  return !ts_accord_is_taken (accord, colour);
+  return !ts_shared_scales_is_taken (scales, colour);
 }
 
 void
-ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord)
+ts_heap_stack_share_colours (TsHeapStack *copy, TsSharedScales *scales)
 {
   const TsHeapLayers *layers = copy->layers;
   guint next = 0;
 
   for (guint i = 0; i < layers->n_layers; i++)
     if (layers->bands[i] != TS_OTHER_BANDS)
-      copy->colours[i] =
-          ts_accord_colour (accord, "band", ts_heap_layers_name (layers, i), copy->colours[i]);
+      copy->colours[i] = ts_shared_scales_colour (scales, "band", ts_heap_layers_name (layers, i),
+                                                  copy->colours[i]);
   for (guint i = 0; i < layers->n_layers; i++)
     if (copy->colours[i] == 0)
       {
-        while (next + 1 < TS_MOST_BANDS && !is_free (copy, accord, palette[next]))
+        while (next + 1 < TS_MOST_BANDS && !is_free (copy, scales, palette[next]))
           next++;
         copy->colours[i] = palette[next];
       }

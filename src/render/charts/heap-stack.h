@@ -25,7 +25,7 @@ TsHeapStack *ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancella
 void ts_heap_stack_free (TsHeapStack *stack);
 
 /* Recolours a shallow @copy, so that a colour means one band in both runs. */
-void ts_heap_stack_agree (TsHeapStack *copy, TsAccord *accord);
+void ts_heap_stack_share_colours (TsHeapStack *copy, TsSharedScales *scales);
 
 /* The census with the most bytes in @span, which is not empty. Logarithmic. */
 guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange span);

@@ -39,9 +39,9 @@ build_shares (const TsMmuPlot *plot, TsBox inner, TsScene *scene)
       double width = ts_fonts_width (plot->fonts, label);
       double y = round (inner.y + inner.height * (100 - percent) / 100);
 
-      ts_scene_fill (scene, (TsBox){ inner.x, y, inner.width, 1 }, plot->theme->of[TS_ROLE_RULE]);
+      ts_scene_fill (scene, (TsBox){ inner.x, y, inner.width, 1 }, plot->theme->of[TS_COLOUR_RULE]);
       ts_scene_label (scene, inner.x - GAP - width, y - 0.6 * ts_fonts_height (plot->fonts),
-                      width + 1, plot->theme->of[TS_ROLE_FAINT_TEXT], label);
+                      width + 1, plot->theme->of[TS_COLOUR_FAINT_TEXT], label);
     }
 }
 
@@ -60,11 +60,11 @@ build_windows (const TsMmuPlot *plot, TsBox inner, TsScene *scene)
       double x = round (x_of (plot, inner, window));
 
       ts_scene_fill (scene, (TsBox){ x, inner.y, 1, inner.height + GAP },
-                     plot->theme->of[TS_ROLE_RULE]);
+                     plot->theme->of[TS_COLOUR_RULE]);
       if (x - width / 2 < free_from)
         continue;
       ts_scene_label (scene, x - width / 2, inner.y + inner.height + GAP, width + 1,
-                      plot->theme->of[TS_ROLE_FAINT_TEXT], label.text);
+                      plot->theme->of[TS_COLOUR_FAINT_TEXT], label.text);
       free_from = x + width / 2 + GAP;
     }
 }
@@ -83,36 +83,36 @@ build_curve (const TsMmuPlot *plot, TsBox inner, guint column, TsPen pen, TsScen
 
 /* Returns where the next can begin. */
 static double
-build_key (const TsMmuPlot *plot, double x, const char *title, TsPen pen, TsScene *scene)
+build_legend_entry (const TsMmuPlot *plot, double x, const char *title, TsPen pen, TsScene *scene)
 {
   double y = plot->box.y + (GAP + ts_fonts_height (plot->fonts)) / 2;
 
   ts_scene_line (scene, (TsPoint[]){ { x, y }, { x + 5 * GAP, y } }, 2, pen);
   x += 6 * GAP;
   ts_scene_label (scene, x, plot->box.y + GAP / 2.0, plot->box.x + plot->box.width - x,
-                  plot->theme->of[TS_ROLE_TEXT], title);
+                  plot->theme->of[TS_COLOUR_TEXT], title);
   return x + ts_fonts_width (plot->fonts, title) + 3 * GAP;
 }
 
 void
 ts_mmu_plot_build (const TsMmuPlot *plot, TsScene *scene)
 {
-  TsPen pauses = { plot->theme->of[TS_ROLE_RUNNING], 2 };
-  TsPen waits = { plot->theme->of[TS_ROLE_GC_WORKING], 2, GAP };
+  TsPen pauses = { plot->theme->of[TS_COLOUR_RUNNING], 2 };
+  TsPen waits = { plot->theme->of[TS_COLOUR_GC_WORKING], 2, GAP };
   TsBox inner = inner_box (plot);
 
-  ts_scene_fill (scene, plot->box, plot->theme->of[TS_ROLE_BACKGROUND]);
+  ts_scene_fill (scene, plot->box, plot->theme->of[TS_COLOUR_BACKGROUND]);
   build_shares (plot, inner, scene);
   build_windows (plot, inner, scene);
   if (plot->marked < plot->curve->n_rows)
     ts_scene_fill (scene,
                    (TsBox){ x_of (plot, inner, window_at (plot->curve, plot->marked)) - 1, inner.y,
                             2, inner.height },
-                   plot->theme->of[TS_ROLE_ACCENT]);
+                   plot->theme->of[TS_COLOUR_ACCENT]);
   build_curve (plot, inner, TS_MMU_SHARE, pauses, scene);
   build_curve (plot, inner, TS_MMU_SHARE_WITH_WAITS, waits, scene);
-  build_key (plot, build_key (plot, inner.x, _ ("Pauses"), pauses, scene), _ ("With waits"), waits,
-             scene);
+  build_legend_entry (plot, build_legend_entry (plot, inner.x, _ ("Pauses"), pauses, scene),
+                      _ ("With waits"), waits, scene);
 }
 
 gsize

@@ -52,7 +52,7 @@ build_bookmark (const TsFrame *frame, guint index, TsBox strip, TsScene *scene)
 {
   const TsView *view = &frame->view;
   const TsBookmark *bookmark = ts_bookmarks_at (view->bookmarks, index);
-  TsColour colour = frame->colours[TS_ROLE_BOOKMARK];
+  TsColour colour = frame->colours[TS_COLOUR_BOOKMARK];
   double left = x_of (view, bookmark->range.start);
   double right = x_of (view, bookmark->range.end);
   double floor_y = strip.y + strip.height - 4;
@@ -70,7 +70,7 @@ build_bookmark (const TsFrame *frame, guint index, TsBox strip, TsScene *scene)
 void
 ts_bookmark_strip_build (const TsFrame *frame, TsBox strip, TsScene *scene)
 {
-  ts_frame_label_gutter (frame, scene, strip, TS_ROLE_TEXT, _ ("Bookmarks"));
+  ts_frame_label_gutter (frame, scene, strip, TS_COLOUR_TEXT, _ ("Bookmarks"));
   for (guint i = 0; i < ts_bookmarks_count (frame->view.bookmarks); i++)
     if (meets_view (&frame->view, ts_bookmarks_at (frame->view.bookmarks, i)))
       build_bookmark (frame, i, strip, scene);
@@ -81,7 +81,7 @@ build_line (const TsFrame *frame, TsTime time, TsBox box, TsScene *scene)
 {
   if (is_in_view (&frame->view, time))
     ts_scene_fill (scene, (TsBox){ x_of (&frame->view, time), box.y, 1, box.height },
-                   frame->colours[TS_ROLE_BOOKMARK]);
+                   frame->colours[TS_COLOUR_BOOKMARK]);
 }
 
 void

@@ -106,10 +106,10 @@ ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour
 }
 
 void
-ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsRole role,
+ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                        const char *text)
 {
   ts_frame_label (frame, scene,
                   (TsBox){ LABEL_PADDING, plot.y, plot.x - LABEL_PADDING, plot.height },
-                  frame->colours[role], text);
+                  frame->colours[colour_id], text);
 }

@@ -16,11 +16,11 @@ typedef struct
   const TsTheme *theme;
   TsFonts *fonts;
   gboolean labels_events;
-  TsStock *stock;           /* or NULL, and then what would come from it stays unknown */
+  TsTrackCache *cache;      /* or NULL, and then what would come from it stays unknown */
   guint32 thread;           /* the one to highlight, or 0 */
   GArray *bookmarks;        /* see render/timeline/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
-  TsAccord *accord;         /* with the picture of another run, or NULL */
+  TsSharedScales *scales;   /* with the picture of another run, or NULL */
 } TsView;
 
 typedef struct
@@ -79,7 +79,7 @@ void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour c
                      const char *text);
 
 /* The same in the gutter, to the left of @plot. */
-void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsRole role,
+void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                             const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFrame, ts_frame_free)

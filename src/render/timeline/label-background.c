@@ -4,7 +4,7 @@
 #define LEAST_WIDTH 60 /* for shortened text: the plate would hide the whole shape */
 
 void
-ts_plate_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill, const char *text)
+ts_label_on_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill, const char *text)
 {
   double height = frame->line_height - 2;
 
@@ -15,7 +15,7 @@ ts_plate_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill, 
 
       if (box.height < height || box.width < MIN (whole + 2 * MARGIN + 2, LEAST_WIDTH))
         return;
-      fill = frame->colours[TS_ROLE_BACKGROUND];
+      fill = frame->colours[TS_COLOUR_BACKGROUND];
       ts_scene_fill (
           scene, (TsBox){ box.x + MARGIN, box.y + (box.height - height) / 2, width, height }, fill);
     }

@@ -3,7 +3,7 @@
 
 #include "render/timeline/track.h"
 
-/* Fills @box line by line with as many of @keys (TsKey) as fit. Returns the height that all of
- * them would take. @scene may be NULL, only to measure. */
-double ts_legend_build (const GArray *keys, TsFonts *fonts, TsColour text, TsBox box,
+/* Fills @box line by line with as many of @legend (TsLegendEntry) as fit. Returns the height that
+ * all of them would take. @scene may be NULL, only to measure. */
+double ts_legend_build (const GArray *legend, TsFonts *fonts, TsColour text, TsBox box,
                         TsScene *scene);

@@ -6,7 +6,7 @@
 
 /* A box for each run of marked columns, a pixel wider on both sides so that a lone match shows. */
 static void
-fill_runs (const TsFrame *frame, const guint8 *marks, TsBox box, TsColour colour, TsScene *scene)
+fill_marks (const TsFrame *frame, const guint8 *marks, TsBox box, TsColour colour, TsScene *scene)
 {
   double width = box.width / frame->n_columns;
 
@@ -45,21 +45,21 @@ ts_match_marks_build_strip (const TsFrame *frame, TsBox box, TsScene *scene)
   if (frame->view.matches == NULL)
     return;
   marks = find_marks (frame, TS_NO_CAP);
-  fill_runs (frame, marks,
-             (TsBox){ box.x, box.y + box.height - STRIP_HEIGHT, box.width, STRIP_HEIGHT },
-             frame->colours[TS_ROLE_MATCH], scene);
+  fill_marks (frame, marks,
+              (TsBox){ box.x, box.y + box.height - STRIP_HEIGHT, box.width, STRIP_HEIGHT },
+              frame->colours[TS_COLOUR_MATCH], scene);
 }
 
 void
 ts_match_marks_build_row (const TsFrame *frame, guint cap, TsBox box, TsScene *scene)
 {
-  TsColour colour = frame->colours[TS_ROLE_MATCH];
+  TsColour colour = frame->colours[TS_COLOUR_MATCH];
   g_autofree guint8 *marks = NULL;
 
   if (frame->view.matches == NULL || cap == TS_NO_CAP)
     return;
   marks = find_marks (frame, cap);
-  fill_runs (frame, marks, box, ts_colour_with_alpha (colour, WASH), scene);
+  fill_marks (frame, marks, box, ts_colour_with_alpha (colour, WASH), scene);
   box.height = MIN (box.height, FLAG_HEIGHT);
-  fill_runs (frame, marks, box, colour, scene);
+  fill_marks (frame, marks, box, colour, scene);
 }

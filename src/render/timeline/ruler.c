@@ -70,17 +70,17 @@ label_marker (const TsFrame *frame, const TsEvent *marker, TsBox room, double sp
   width = ts_fonts_width (frame->view.fonts, text) + 7;
   if (width > room.width && spare > room.width)
     room = (TsBox){ room.x - 2 - MIN (width, spare), room.y, MIN (width, spare), room.height };
-  ts_frame_label (frame, scene, room, frame->colours[TS_ROLE_MARKER], text);
+  ts_frame_label (frame, scene, room, frame->colours[TS_COLOUR_MARKER], text);
   return room.x + MIN (width, room.width);
 }
 
 static void
 build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
 {
-  TsColour colour = frame->colours[TS_ROLE_MARKER];
+  TsColour colour = frame->colours[TS_COLOUR_MARKER];
   double taken = strip.x;
 
-  ts_frame_label_gutter (frame, scene, strip, TS_ROLE_TEXT, _ ("Markers"));
+  ts_frame_label_gutter (frame, scene, strip, TS_COLOUR_TEXT, _ ("Markers"));
   for (const TsEvent *marker = next_drawn_marker (&frame->view, NULL), *next; marker != NULL;
        marker = next)
     {
@@ -106,7 +106,8 @@ build_base (const TsFrame *frame, const TsTimeAxis *axis, TsBox box, TsScene *sc
 
   if (ts_fonts_width (frame->view.fonts, base.text) + GUTTER_PADDING > box.x)
     base = ts_format_time_in (axis->base, axis->base, axis->grain);
-  ts_frame_label_gutter (frame, scene, box, TS_ROLE_TEXT, axis->base > 0 ? base.text : _ ("Time"));
+  ts_frame_label_gutter (frame, scene, box, TS_COLOUR_TEXT,
+                         axis->base > 0 ? base.text : _ ("Time"));
 }
 
 static void
@@ -124,12 +125,12 @@ build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
       TsFormatted label;
 
       ts_scene_fill (scene, (TsBox){ x, bottom - length, 1, length },
-                     frame->colours[TS_ROLE_UNKNOWN]);
+                     frame->colours[TS_COLOUR_UNKNOWN]);
       if (time % axis.step != 0)
         continue;
       label = ts_time_axis_label (&axis, time);
       if (x + 4 + ts_fonts_width (frame->view.fonts, label.text) <= box.x + box.width)
-        ts_scene_label (scene, x + 4, box.y + 2, box.width, frame->colours[TS_ROLE_FAINT_TEXT],
+        ts_scene_label (scene, x + 4, box.y + 2, box.width, frame->colours[TS_COLOUR_FAINT_TEXT],
                         label.text);
     }
 }
@@ -143,7 +144,7 @@ ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
   double strips = bookmarks.height + markers.height;
 
   ts_scene_fill (scene, (TsBox){ 0, box.y, box.x + box.width, box.height },
-                 frame->colours[TS_ROLE_GUTTER]);
+                 frame->colours[TS_COLOUR_GUTTER]);
   build_axis (frame, (TsBox){ box.x, box.y + strips, box.width, box.height - strips - 1 }, scene);
   if (bookmarks.height > 0)
     ts_bookmark_strip_build (frame, bookmarks, scene);
@@ -151,7 +152,7 @@ ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
     build_markers (frame, markers, scene);
   ts_match_marks_build_strip (frame, box, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
-                 frame->colours[TS_ROLE_RULE]);
+                 frame->colours[TS_COLOUR_RULE]);
 }
 
 void
@@ -163,7 +164,7 @@ ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene)
        time < frame->viewport->range.end; time += step)
     ts_scene_fill (scene,
                    (TsBox){ floor (ts_viewport_x (frame->viewport, time)), box.y, 1, box.height },
-                   frame->colours[TS_ROLE_GRID]);
+                   frame->colours[TS_COLOUR_GRID]);
 }
 
 void
@@ -181,7 +182,7 @@ ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene)
     }
   for (guint i = 0; i < n_lines; i++)
     ts_scene_fill (scene, (TsBox){ xs[i], box.y, 1, box.height },
-                   ts_colour_with_alpha (frame->colours[TS_ROLE_MARKER], 0.6));
+                   ts_colour_with_alpha (frame->colours[TS_COLOUR_MARKER], 0.6));
 }
 
 static const TsEvent *

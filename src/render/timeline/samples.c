@@ -16,27 +16,28 @@ typedef struct
   TsRange range;
   guint64 base[MAX_TOTALS];
   double slope[MAX_TOTALS];
-} Stretch;
+} Interval;
 
 static void
-find_stretch (Stretch *stretch, const TsArray *samples, gboolean is_from_zero,
-              const guint *positions, guint n_totals, TsTime time)
+find_interval (Interval *interval, const TsArray *samples, gboolean is_from_zero,
+               const guint *positions, guint n_totals, TsTime time)
 {
-  gsize n_before = ts_array_count_before (samples, time + 1, stretch->n_before);
+  gsize n_before = ts_array_count_before (samples, time + 1, interval->n_before);
   const Totals *before = n_before > 0 ? ts_array_at (samples, n_before - 1) : NULL;
   const Totals *after = n_before < samples->length ? ts_array_at (samples, n_before) : NULL;
 
-  stretch->n_before = n_before;
-  stretch->range =
+  interval->n_before = n_before;
+  interval->range =
       (TsRange){ before != NULL ? before->time : 0, after != NULL ? after->time : G_MAXINT64 };
   for (guint i = 0; i < n_totals; i++)
     {
       guint64 end = after != NULL ? after->totals[positions[i]] : 0;
 
-      stretch->base[i] = before != NULL ? before->totals[positions[i]] : is_from_zero ? 0 : end;
-      stretch->slope[i] = end > stretch->base[i] ? (double) (end - stretch->base[i])
-                                                       / (double) ts_range_length (stretch->range)
-                                                 : 0;
+      interval->base[i] = before != NULL ? before->totals[positions[i]] : is_from_zero ? 0 : end;
+      interval->slope[i] =
+          end > interval->base[i]
+              ? (double) (end - interval->base[i]) / (double) ts_range_length (interval->range)
+              : 0;
     }
 }
 
@@ -44,29 +45,29 @@ void
 ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, gboolean is_from_zero,
                       const guint *positions, guint n_totals, double *values)
 {
-  Stretch stretch = { 0 };
+  Interval interval = { 0 };
 
   g_return_if_fail (n_totals <= MAX_TOTALS);
   if (samples->length == 0)
     return;
-  find_stretch (&stretch, samples, is_from_zero, positions, n_totals, frame->edges[0]);
+  find_interval (&interval, samples, is_from_zero, positions, n_totals, frame->edges[0]);
   for (guint column = 0; column < frame->n_columns; column++, values += n_totals)
     {
       TsRange range = { frame->edges[column], frame->edges[column + 1] };
-      Stretch first;
+      Interval first;
 
-      if (range.end < stretch.range.end)
+      if (range.end < interval.range.end)
         {
           for (guint i = 0; i < n_totals; i++)
-            values[i] += stretch.slope[i] * TS_SECOND;
+            values[i] += interval.slope[i] * TS_SECOND;
           continue;
         }
-      first = stretch;
-      find_stretch (&stretch, samples, is_from_zero, positions, n_totals, range.end);
+      first = interval;
+      find_interval (&interval, samples, is_from_zero, positions, n_totals, range.end);
       for (guint i = 0; i < n_totals; i++)
         {
-          double growth = (double) (gint64) (stretch.base[i] - first.base[i])
-                          + stretch.slope[i] * (double) (range.end - stretch.range.start)
+          double growth = (double) (gint64) (interval.base[i] - first.base[i])
+                          + interval.slope[i] * (double) (range.end - interval.range.start)
                           - first.slope[i] * (double) (range.start - first.range.start);
 
           values[i] += MAX (growth, 0) * TS_SECOND / (double) ts_range_length (range);

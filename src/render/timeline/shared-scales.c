@@ -1,38 +1,39 @@
 #include "render/timeline/shared-scales.h"
 
 /* The tables are from text to double. */
-struct TsAccord
+struct TsSharedScales
 {
-  TsAccord *other;
+  TsSharedScales *other;
   gboolean is_first;
   GHashTable *draft;
-  GHashTable *notes; /* of the last whole picture */
+  GHashTable *published; /* of the last whole picture */
 };
 
-static TsAccord *
-accord_new (gboolean is_first)
+static TsSharedScales *
+scales_new (gboolean is_first)
 {
-  return g_memdup2 (&(TsAccord){ NULL, is_first,
-                                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
-                                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) },
-                    sizeof (TsAccord));
+  return g_memdup2 (
+      &(TsSharedScales){ NULL, is_first,
+                         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+                         g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) },
+      sizeof (TsSharedScales));
 }
 
 void
-ts_accord_new_pair (TsAccord **first, TsAccord **second)
+ts_shared_scales_new_pair (TsSharedScales **first, TsSharedScales **second)
 {
-  *first = accord_new (TRUE);
-  *second = accord_new (FALSE);
+  *first = scales_new (TRUE);
+  *second = scales_new (FALSE);
   (*first)->other = *second;
   (*second)->other = *first;
 }
 
 void
-ts_accord_free (TsAccord *accord)
+ts_shared_scales_free (TsSharedScales *scales)
 {
-  g_hash_table_unref (accord->draft);
-  g_hash_table_unref (accord->notes);
-  g_free (accord);
+  g_hash_table_unref (scales->draft);
+  g_hash_table_unref (scales->published);
+  g_free (scales);
 }
 
 static gboolean
@@ -44,43 +45,43 @@ differs_from (gpointer key, gpointer value, gpointer table)
 }
 
 gboolean
-ts_accord_end_picture (TsAccord *accord)
+ts_shared_scales_end_frame (TsSharedScales *scales)
 {
-  GHashTable *old = accord->notes;
-  gboolean is_changed = g_hash_table_size (old) != g_hash_table_size (accord->draft)
-                        || g_hash_table_find (accord->draft, differs_from, old) != NULL;
+  GHashTable *old = scales->published;
+  gboolean is_changed = g_hash_table_size (old) != g_hash_table_size (scales->draft)
+                        || g_hash_table_find (scales->draft, differs_from, old) != NULL;
 
   g_hash_table_remove_all (old);
-  accord->notes = accord->draft;
-  accord->draft = old;
+  scales->published = scales->draft;
+  scales->draft = old;
   return is_changed;
 }
 
 /* Notes @own, and returns the other's or 0. */
 static double
-exchange (TsAccord *accord, const char *kind, const char *name, double own)
+exchange (TsSharedScales *scales, const char *kind, const char *name, double own)
 {
   char *key = g_strconcat (kind, " ", name, NULL);
-  const double *other = g_hash_table_lookup (accord->other->notes, key);
+  const double *other = g_hash_table_lookup (scales->other->published, key);
 
-  g_hash_table_insert (accord->draft, key, g_memdup2 (&own, sizeof own));
+  g_hash_table_insert (scales->draft, key, g_memdup2 (&own, sizeof own));
   return other != NULL ? *other : 0;
 }
 
 double
-ts_accord_ceiling (TsAccord *accord, const char *kind, const char *name, double own)
+ts_shared_scales_ceiling (TsSharedScales *scales, const char *kind, const char *name, double own)
 {
-  double other = accord != NULL ? exchange (accord, kind, name, own) : 0;
+  double other = scales != NULL ? exchange (scales, kind, name, own) : 0;
 
   return MAX (own, other);
 }
 
 TsColour
-ts_accord_colour (TsAccord *accord, const char *kind, const char *name, TsColour own)
+ts_shared_scales_colour (TsSharedScales *scales, const char *kind, const char *name, TsColour own)
 {
-  double other = exchange (accord, kind, name, accord->is_first ? own : 0);
+  double other = exchange (scales, kind, name, scales->is_first ? own : 0);
 
-  return accord->is_first ? own : (TsColour) other;
+  return scales->is_first ? own : (TsColour) other;
 }
 
 static gboolean
@@ -90,7 +91,7 @@ is_colour (gpointer key, gpointer value, gpointer colour)
 }
 
 gboolean
-ts_accord_is_taken (const TsAccord *accord, TsColour colour)
+ts_shared_scales_is_taken (const TsSharedScales *scales, TsColour colour)
 {
-  return g_hash_table_find (accord->other->notes, is_colour, &colour) != NULL;
+  return g_hash_table_find (scales->other->published, is_colour, &colour) != NULL;
 }

@@ -4,20 +4,22 @@
 
 #include "render/canvas/theme.h"
 
-typedef struct TsAccord TsAccord;
+typedef struct TsSharedScales TsSharedScales;
 
 /* The second takes its colours from the first. Free both at once. */
-void ts_accord_new_pair (TsAccord **first, TsAccord **second);
-void ts_accord_free (TsAccord *accord);
+void ts_shared_scales_new_pair (TsSharedScales **first, TsSharedScales **second);
+void ts_shared_scales_free (TsSharedScales *scales);
 
 /* Call after each picture: whether the other's is now out of date. */
-gboolean ts_accord_end_picture (TsAccord *accord);
+gboolean ts_shared_scales_end_frame (TsSharedScales *scales);
 
-/* The higher of @own and the other's top for the same axis. @accord may be NULL. */
-double ts_accord_ceiling (TsAccord *accord, const char *kind, const char *name, double own);
+/* The higher of @own and the other's top for the same axis. @scales may be NULL. */
+double ts_shared_scales_ceiling (TsSharedScales *scales, const char *kind, const char *name,
+                                 double own);
 
 /* The first run's colour for @name, which is @own in that run; or 0 if it has none. */
-TsColour ts_accord_colour (TsAccord *accord, const char *kind, const char *name, TsColour own);
+TsColour ts_shared_scales_colour (TsSharedScales *scales, const char *kind, const char *name,
+                                  TsColour own);
 
 /* Whether the other run has given @colour to a name. */
-gboolean ts_accord_is_taken (const TsAccord *accord, TsColour colour);
+gboolean ts_shared_scales_is_taken (const TsSharedScales *scales, TsColour colour);

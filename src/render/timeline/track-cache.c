@@ -2,99 +2,99 @@
 
 typedef struct
 {
-  const TsRecipe *recipe;
+  const TsProducer *producer;
   char *key;
   gpointer value; /* NULL for a wish */
   TsScope *made_for;
   gsize size;
-  guint64 picture; /* the last that asked for it */
-} Entry;
+  guint64 frame; /* the last that asked for it */
+} Slot;
 
-struct TsStock
+struct TsTrackCache
 {
-  GHashTable *entries; /* a set of Entry */
+  GHashTable *slots; /* a set of Entry */
   TsScope *scope;
   gboolean is_forgotten;
   gsize budget;
   gsize size;
-  guint64 picture;
+  guint64 frame;
 };
 
-struct TsOrder
+struct TsCacheBatch
 {
-  const TsRecipe *recipe;
+  const TsProducer *producer;
   TsScope *scope;
-  GArray *goods; /* TsGoods */
+  GArray *entries; /* TsCacheEntry */
   GPtrArray *stale_scopes;
 };
 
 static guint
-entry_hash (gconstpointer entry)
+slot_hash (gconstpointer slot)
 {
-  return g_str_hash (((const Entry *) entry)->key);
+  return g_str_hash (((const Slot *) slot)->key);
 }
 
 static gboolean
-entry_equal (gconstpointer a, gconstpointer b)
+slot_equal (gconstpointer a, gconstpointer b)
 {
-  return ((const Entry *) a)->recipe == ((const Entry *) b)->recipe
-         && g_str_equal (((const Entry *) a)->key, ((const Entry *) b)->key);
+  return ((const Slot *) a)->producer == ((const Slot *) b)->producer
+         && g_str_equal (((const Slot *) a)->key, ((const Slot *) b)->key);
 }
 
 static void
-entry_free (gpointer data)
+slot_free (gpointer data)
 {
-  Entry *entry = data;
+  Slot *slot = data;
 
-  g_clear_pointer (&entry->value, entry->recipe->free_value);
-  g_clear_pointer (&entry->made_for, ts_scope_free);
-  g_free (entry->key);
-  g_free (entry);
+  g_clear_pointer (&slot->value, slot->producer->free_value);
+  g_clear_pointer (&slot->made_for, ts_scope_free);
+  g_free (slot->key);
+  g_free (slot);
 }
 
-TsStock *
-ts_stock_new (gsize budget)
+TsTrackCache *
+ts_track_cache_new (gsize budget)
 {
-  TsStock *stock = g_new0 (TsStock, 1);
+  TsTrackCache *cache = g_new0 (TsTrackCache, 1);
 
-  stock->entries = g_hash_table_new_full (entry_hash, entry_equal, entry_free, NULL);
-  stock->budget = budget;
-  return stock;
+  cache->slots = g_hash_table_new_full (slot_hash, slot_equal, slot_free, NULL);
+  cache->budget = budget;
+  return cache;
 }
 
 void
-ts_stock_free (TsStock *stock)
+ts_track_cache_free (TsTrackCache *cache)
 {
-  g_hash_table_unref (stock->entries);
-  g_clear_pointer (&stock->scope, ts_scope_free);
-  g_free (stock);
+  g_hash_table_unref (cache->slots);
+  g_clear_pointer (&cache->scope, ts_scope_free);
+  g_free (cache);
 }
 
-static Entry *
-find (const TsStock *stock, const TsRecipe *recipe, const char *key)
+static Slot *
+find (const TsTrackCache *cache, const TsProducer *producer, const char *key)
 {
-  return g_hash_table_lookup (stock->entries, &(Entry){ recipe, (char *) key });
+  return g_hash_table_lookup (cache->slots, &(Slot){ producer, (char *) key });
 }
 
-static Entry *
-find_or_add (TsStock *stock, const TsRecipe *recipe, const char *key)
+static Slot *
+find_or_add (TsTrackCache *cache, const TsProducer *producer, const char *key)
 {
-  Entry *entry = find (stock, recipe, key);
+  Slot *slot = find (cache, producer, key);
 
-  if (entry == NULL)
+  if (slot == NULL)
     {
-      entry = g_memdup2 (&(Entry){ recipe, g_strdup (key) }, sizeof (Entry));
-      g_hash_table_add (stock->entries, entry);
+      slot = g_memdup2 (&(Slot){ producer, g_strdup (key) }, sizeof (Slot));
+      g_hash_table_add (cache->slots, slot);
     }
-  entry->picture = stock->picture;
-  return entry;
+  slot->frame = cache->frame;
+  return slot;
 }
 
 static gboolean
-serves (const TsRecipe *recipe, const TsScope *made_for, const TsScope *scope)
+serves (const TsProducer *producer, const TsScope *made_for, const TsScope *scope)
 {
   return made_for->snapshot == scope->snapshot && made_for->threads == scope->threads
-         && (!recipe->follows_filter
+         && (!producer->follows_filter
              || (made_for->filter == scope->filter
                  && made_for->span_prefixes == scope->span_prefixes));
 }
@@ -102,153 +102,153 @@ serves (const TsRecipe *recipe, const TsScope *made_for, const TsScope *scope)
 static int
 compare_ages (gconstpointer a, gconstpointer b)
 {
-  guint64 first = ((const Entry *) a)->picture;
-  guint64 second = ((const Entry *) b)->picture;
+  guint64 first = ((const Slot *) a)->frame;
+  guint64 second = ((const Slot *) b)->frame;
 
   return (first > second) - (first < second);
 }
 
 GPtrArray *
-ts_stock_begin (TsStock *stock, const TsScope *scope, gboolean is_growing)
+ts_track_cache_begin (TsTrackCache *cache, const TsScope *scope, gboolean is_growing)
 {
-  g_autoptr (GList) entries = g_list_sort (g_hash_table_get_keys (stock->entries), compare_ages);
-  GPtrArray *dropped = g_ptr_array_new_with_free_func (entry_free);
-  g_autoptr (TsScope) old = stock->scope;
+  g_autoptr (GList) slots = g_list_sort (g_hash_table_get_keys (cache->slots), compare_ages);
+  GPtrArray *dropped = g_ptr_array_new_with_free_func (slot_free);
+  g_autoptr (TsScope) old = cache->scope;
 
-  for (GList *link = entries; link != NULL; link = link->next)
+  for (GList *link = slots; link != NULL; link = link->next)
     {
-      Entry *entry = link->data;
-      gboolean stands_in = is_growing && !stock->is_forgotten && entry->picture == stock->picture;
+      Slot *slot = link->data;
+      gboolean stands_in = is_growing && !cache->is_forgotten && slot->frame == cache->frame;
 
       /* What is on show stays whatever its size, or it would be made again for ever. */
-      if (entry->value != NULL && (stands_in || serves (entry->recipe, entry->made_for, scope))
-          && (stock->size <= stock->budget || entry->picture == stock->picture))
+      if (slot->value != NULL && (stands_in || serves (slot->producer, slot->made_for, scope))
+          && (cache->size <= cache->budget || slot->frame == cache->frame))
         continue;
-      stock->size -= entry->size;
-      g_hash_table_steal (stock->entries, entry);
-      g_ptr_array_add (dropped, entry);
+      cache->size -= slot->size;
+      g_hash_table_steal (cache->slots, slot);
+      g_ptr_array_add (dropped, slot);
     }
-  stock->scope = ts_scope_copy (scope);
-  stock->scope->range = scope->snapshot->extent;
-  stock->picture++;
-  stock->is_forgotten = FALSE;
+  cache->scope = ts_scope_copy (scope);
+  cache->scope->range = scope->snapshot->extent;
+  cache->frame++;
+  cache->is_forgotten = FALSE;
   return dropped;
 }
 
 void
-ts_stock_forget (TsStock *stock)
+ts_track_cache_forget (TsTrackCache *cache)
 {
-  stock->is_forgotten = TRUE;
+  cache->is_forgotten = TRUE;
 }
 
 static gboolean
-is_fresh (const TsStock *stock, const Entry *entry)
+is_fresh (const TsTrackCache *cache, const Slot *slot)
 {
-  return entry->value != NULL && serves (entry->recipe, entry->made_for, stock->scope);
+  return slot->value != NULL && serves (slot->producer, slot->made_for, cache->scope);
 }
 
 gconstpointer
-ts_stock_get (TsStock *stock, const TsRecipe *recipe, const char *key)
+ts_track_cache_get (TsTrackCache *cache, const TsProducer *producer, const char *key)
 {
-  return stock != NULL && stock->scope != NULL ? find_or_add (stock, recipe, key)->value : NULL;
+  return cache != NULL && cache->scope != NULL ? find_or_add (cache, producer, key)->value : NULL;
 }
 
-TsOrder *
-ts_stock_order (TsStock *stock)
+TsCacheBatch *
+ts_track_cache_next_batch (TsTrackCache *cache)
 {
-  TsOrder *order = NULL;
+  TsCacheBatch *batch = NULL;
   GHashTableIter iterator;
-  Entry *entry;
+  Slot *slot;
 
-  g_hash_table_iter_init (&iterator, stock->entries);
-  while (g_hash_table_iter_next (&iterator, (gpointer *) &entry, NULL))
+  g_hash_table_iter_init (&iterator, cache->slots);
+  while (g_hash_table_iter_next (&iterator, (gpointer *) &slot, NULL))
     {
-      if (is_fresh (stock, entry))
+      if (is_fresh (cache, slot))
         continue;
-      if (order == NULL)
-        order = g_memdup2 (
-            &(TsOrder){ entry->recipe, ts_scope_copy (stock->scope),
-                        g_array_new (FALSE, FALSE, sizeof (TsGoods)),
-                        g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free) },
-            sizeof (TsOrder));
-      if (entry->recipe == order->recipe)
-        g_array_append_vals (order->goods, &(TsGoods){ g_strdup (entry->key) }, 1);
+      if (batch == NULL)
+        batch = g_memdup2 (
+            &(TsCacheBatch){ slot->producer, ts_scope_copy (cache->scope),
+                             g_array_new (FALSE, FALSE, sizeof (TsCacheEntry)),
+                             g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free) },
+            sizeof (TsCacheBatch));
+      if (slot->producer == batch->producer)
+        g_array_append_vals (batch->entries, &(TsCacheEntry){ g_strdup (slot->key) }, 1);
     }
-  return order;
+  return batch;
 }
 
 gboolean
-ts_stock_awaits (const TsStock *stock, const TsOrder *order)
+ts_track_cache_awaits (const TsTrackCache *cache, const TsCacheBatch *batch)
 {
-  for (guint i = 0; i < order->goods->len; i++)
-    if (find (stock, order->recipe, g_array_index (order->goods, TsGoods, i).key) != NULL)
-      return serves (order->recipe, order->scope, stock->scope);
+  for (guint i = 0; i < batch->entries->len; i++)
+    if (find (cache, batch->producer, g_array_index (batch->entries, TsCacheEntry, i).key) != NULL)
+      return serves (batch->producer, batch->scope, cache->scope);
   return FALSE;
 }
 
 void
-ts_stock_receive (TsStock *stock, TsOrder *order)
+ts_track_cache_receive (TsTrackCache *cache, TsCacheBatch *batch)
 {
-  if (!serves (order->recipe, order->scope, stock->scope))
+  if (!serves (batch->producer, batch->scope, cache->scope))
     return;
-  for (guint i = 0; i < order->goods->len; i++)
+  for (guint i = 0; i < batch->entries->len; i++)
     {
-      TsGoods *goods = &g_array_index (order->goods, TsGoods, i);
-      Entry *entry = goods->value != NULL ? find_or_add (stock, order->recipe, goods->key) : NULL;
+      TsCacheEntry *entry = &g_array_index (batch->entries, TsCacheEntry, i);
+      Slot *slot = entry->value != NULL ? find_or_add (cache, batch->producer, entry->key) : NULL;
 
       gpointer stale;
 
-      if (entry == NULL || is_fresh (stock, entry))
+      if (slot == NULL || is_fresh (cache, slot))
         continue;
       /* The order takes what stood in, and is freed off this thread. */
-      stale = entry->value;
-      entry->value = goods->value;
-      goods->value = stale;
-      if (entry->made_for != NULL)
-        g_ptr_array_add (order->stale_scopes, entry->made_for);
-      entry->made_for = ts_scope_copy (order->scope);
-      stock->size += goods->size - entry->size;
-      entry->size = goods->size;
+      stale = slot->value;
+      slot->value = entry->value;
+      entry->value = stale;
+      if (slot->made_for != NULL)
+        g_ptr_array_add (batch->stale_scopes, slot->made_for);
+      slot->made_for = ts_scope_copy (batch->scope);
+      cache->size += entry->size - slot->size;
+      slot->size = entry->size;
     }
 }
 
 gboolean
-ts_stock_fill (TsStock *stock, GCancellable *cancellable)
+ts_track_cache_fill (TsTrackCache *cache, GCancellable *cancellable)
 {
   gboolean has_made = FALSE;
 
   while (!g_cancellable_is_cancelled (cancellable))
     {
-      g_autoptr (TsOrder) order = ts_stock_order (stock);
+      g_autoptr (TsCacheBatch) batch = ts_track_cache_next_batch (cache);
 
-      if (order == NULL)
+      if (batch == NULL)
         return has_made;
-      ts_order_make (order, cancellable);
-      ts_stock_receive (stock, order);
+      ts_cache_batch_produce (batch, cancellable);
+      ts_track_cache_receive (cache, batch);
       has_made = TRUE;
     }
   return FALSE;
 }
 
 void
-ts_order_make (TsOrder *order, GCancellable *cancellable)
+ts_cache_batch_produce (TsCacheBatch *batch, GCancellable *cancellable)
 {
-  order->recipe->make (order->scope, &g_array_index (order->goods, TsGoods, 0), order->goods->len,
-                       cancellable);
+  batch->producer->make (batch->scope, &g_array_index (batch->entries, TsCacheEntry, 0),
+                         batch->entries->len, cancellable);
 }
 
 void
-ts_order_free (TsOrder *order)
+ts_cache_batch_free (TsCacheBatch *batch)
 {
-  for (guint i = 0; i < order->goods->len; i++)
+  for (guint i = 0; i < batch->entries->len; i++)
     {
-      TsGoods *goods = &g_array_index (order->goods, TsGoods, i);
+      TsCacheEntry *entry = &g_array_index (batch->entries, TsCacheEntry, i);
 
-      g_clear_pointer (&goods->value, order->recipe->free_value);
-      g_free ((char *) goods->key);
+      g_clear_pointer (&entry->value, batch->producer->free_value);
+      g_free ((char *) entry->key);
     }
-  g_array_unref (order->goods);
-  g_ptr_array_unref (order->stale_scopes);
-  ts_scope_free (order->scope);
-  g_free (order);
+  g_array_unref (batch->entries);
+  g_ptr_array_unref (batch->stale_scopes);
+  ts_scope_free (batch->scope);
+  g_free (batch);
 }

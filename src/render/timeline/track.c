@@ -9,13 +9,13 @@ void
 ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene)
 {
   double width = ts_fonts_width (frame->view.fonts, value);
-  TsBox plate = { box.x, box.y, width + 6, frame->line_height };
+  TsBox background = { box.x, box.y, width + 6, frame->line_height };
 
   ts_scene_fill (
-      scene, plate,
-      ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND],
+      scene, background,
+      ts_colour_with_alpha (frame->colours[TS_COLOUR_BACKGROUND],
                             frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE ? 1 : 0.8));
-  ts_frame_label (frame, scene, plate, frame->colours[TS_ROLE_FAINT_TEXT], value);
+  ts_frame_label (frame, scene, background, frame->colours[TS_COLOUR_FAINT_TEXT], value);
 }
 
 double
@@ -66,21 +66,21 @@ ts_hit_set_range (TsHit *hit, TsRange range)
 }
 
 void
-ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch)
+ts_legend_add (GArray *legend, const char *title, TsColour colour, TsSwatch swatch)
 {
-  ts_keys_add_key (keys, (TsKey){ _ (title), colour, swatch });
+  ts_legend_add_entry (legend, (TsLegendEntry){ _ (title), colour, swatch });
 }
 
 void
-ts_keys_add_key (GArray *keys, TsKey key)
+ts_legend_add_entry (GArray *legend, TsLegendEntry entry)
 {
-  for (guint i = 0; i < keys->len; i++)
+  for (guint i = 0; i < legend->len; i++)
     {
-      const TsKey *other = &g_array_index (keys, TsKey, i);
+      const TsLegendEntry *other = &g_array_index (legend, TsLegendEntry, i);
 
-      if (other->colour == key.colour && other->swatch == key.swatch && other->style == key.style
-          && g_str_equal (other->title, key.title))
+      if (other->colour == entry.colour && other->swatch == entry.swatch
+          && other->style == entry.style && g_str_equal (other->title, entry.title))
         return;
     }
-  g_array_append_val (keys, key);
+  g_array_append_val (legend, entry);
 }

@@ -25,7 +25,7 @@ typedef struct
   TsColour colour;
   TsSwatch swatch;
   guint style; /* of a curve */
-} TsKey;
+} TsLegendEntry;
 
 /* An item under the pointer. */
 typedef struct
@@ -49,19 +49,20 @@ typedef struct
   void (*build) (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
   /* Leaves the text empty if there is nothing at that point of @box. */
   void (*hit) (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit);
-  /* Appends TsKey. Those that come from the stock are known, and live, from one build to the next.
+  /* Appends TsLegendEntry. Those that come from the stock are known, and live, from one build to
+   * the next.
    */
-  void (*list_keys) (TsTrack *track, const TsTheme *theme, GArray *keys);
+  void (*list_legend) (TsTrack *track, const TsTheme *theme, GArray *legend);
   GDestroyNotify free_data; /* or NULL */
-  gboolean joins_accord;    /* so beside another run it is built even when out of view */
+  gboolean shares_scales;   /* so beside another run it is built even when out of view */
 } TsTrackClass;
 
 typedef enum
 {
-  TS_TRACK_AS_OFFERED,
+  TS_TRACK_DEFAULT,
   TS_TRACK_SHOWN,
   TS_TRACK_HIDDEN,
-} TsTrackChoice;
+} TsTrackVisibility;
 
 struct TsTrack
 {
@@ -76,7 +77,7 @@ struct TsTrack
   gboolean is_filtered_out;
   gboolean is_users_own;      /* made on request, so it can be removed */
   gboolean is_in_thread_view; /* it comes and goes with that */
-  TsTrackChoice choice;
+  TsTrackVisibility visibility;
   gboolean is_pinned; /* it stays at the top while the others scroll */
   int height;         /* in pixels, or 0 to share the room */
   guint n_lines;      /* of text that its last picture wanted room for, or 0 */
@@ -88,9 +89,9 @@ struct TsTrack
 static inline gboolean
 ts_track_is_wanted (const TsTrack *track)
 {
-  return track->choice == TS_TRACK_AS_OFFERED
+  return track->visibility == TS_TRACK_DEFAULT
              ? track->is_shown_by_default && (!track->is_set_aside || track->is_pinned)
-             : track->choice == TS_TRACK_SHOWN;
+             : track->visibility == TS_TRACK_SHOWN;
 }
 
 static inline gboolean
@@ -114,10 +115,10 @@ G_GNUC_PRINTF (2, 3) void ts_hit_say (TsHit *hit, const char *format, ...);
 /* Makes @range the item's, and says when it began and how long it lasted. */
 void ts_hit_set_range (TsHit *hit, TsRange range);
 
-/* Translates @title. Does nothing if @keys has the same entry. */
-void ts_keys_add (GArray *keys, const char *title, TsColour colour, TsSwatch swatch);
+/* Translates @title. Does nothing if @legend has the same entry. */
+void ts_legend_add (GArray *legend, const char *title, TsColour colour, TsSwatch swatch);
 
 /* The same for a key that is translated already. */
-void ts_keys_add_key (GArray *keys, TsKey key);
+void ts_legend_add_entry (GArray *legend, TsLegendEntry entry);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsHit, ts_hit_clear)

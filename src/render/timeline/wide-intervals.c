@@ -1,39 +1,39 @@
 #include "render/timeline/wide-intervals.h"
 
-TsWideSpans
-ts_wide_spans_begin (const TsFrame *frame, TsBox row)
+TsWideIntervals
+ts_wide_intervals_begin (const TsFrame *frame, TsBox row)
 {
-  return (TsWideSpans){ .frame = frame,
-                        .row = row,
-                        .stride =
-                            (guint) MAX (1, TS_NARROWEST_SPAN * frame->n_columns / row.width) };
+  return (TsWideIntervals){ .frame = frame,
+                            .row = row,
+                            .stride = (guint) MAX (1, TS_NARROWEST_INTERVAL * frame->n_columns
+                                                          / row.width) };
 }
 
 gboolean
-ts_wide_spans_next (TsWideSpans *sweep)
+ts_wide_intervals_next (TsWideIntervals *wide)
 {
-  while (sweep->next_column < sweep->frame->n_columns)
+  while (wide->next_column < wide->frame->n_columns)
     {
-      sweep->column = sweep->next_column;
-      sweep->next_column += sweep->stride;
-      if (sweep->frame->edges[sweep->column] >= sweep->done_until)
+      wide->column = wide->next_column;
+      wide->next_column += wide->stride;
+      if (wide->frame->edges[wide->column] >= wide->done_until)
         return TRUE;
     }
   return FALSE;
 }
 
 gboolean
-ts_wide_spans_add (TsWideSpans *sweep, TsRange span, TsScene *scene)
+ts_wide_intervals_add (TsWideIntervals *wide, TsRange interval, TsScene *scene)
 {
-  const TsFrame *frame = sweep->frame;
-  TsBox bar = ts_viewport_box (frame->viewport, span, sweep->row);
+  const TsFrame *frame = wide->frame;
+  TsBox bar = ts_viewport_box (frame->viewport, interval, wide->row);
 
-  sweep->bar = bar;
-  sweep->done_until = span.end;
-  if (bar.width < TS_NARROWEST_SPAN)
+  wide->bar = bar;
+  wide->done_until = interval.end;
+  if (bar.width < TS_NARROWEST_INTERVAL)
     return FALSE;
-  if (span.start > frame->viewport->range.start)
+  if (interval.start > frame->viewport->range.start)
     ts_scene_fill (scene, (TsBox){ floor (bar.x), bar.y, 1, bar.height },
-                   ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.45));
+                   ts_colour_with_alpha (frame->colours[TS_COLOUR_BACKGROUND], 0.45));
   return TRUE;
 }

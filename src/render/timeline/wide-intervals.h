@@ -4,7 +4,7 @@
 
 #include "render/timeline/frame.h"
 
-#define TS_NARROWEST_SPAN 6 /* in pixels */
+#define TS_NARROWEST_INTERVAL 6 /* in pixels */
 
 typedef struct
 {
@@ -16,12 +16,12 @@ typedef struct
   guint stride;
   guint next_column;
   TsTime done_until;
-} TsWideSpans;
+} TsWideIntervals;
 
-TsWideSpans ts_wide_spans_begin (const TsFrame *frame, TsBox row);
+TsWideIntervals ts_wide_intervals_begin (const TsFrame *frame, TsBox row);
 
 /* Moves on to a column past the spans added so far, if there is one. */
-gboolean ts_wide_spans_next (TsWideSpans *sweep);
+gboolean ts_wide_intervals_next (TsWideIntervals *wide);
 
 /* Takes the span at the start of the column, and returns whether it is wide. */
-gboolean ts_wide_spans_add (TsWideSpans *sweep, TsRange span, TsScene *scene);
+gboolean ts_wide_intervals_add (TsWideIntervals *wide, TsRange interval, TsScene *scene);

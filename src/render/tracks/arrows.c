@@ -24,7 +24,7 @@ typedef struct
   GHashTable *by_cap; /* TsRow */
   GHashTable *by_thread;
   GArray *arrows;
-} Quiver;
+} ArrowList;
 
 static const TsRow *
 look_up (GHashTable *rows, guint32 number)
@@ -33,10 +33,10 @@ look_up (GHashTable *rows, guint32 number)
 }
 
 static void
-add (Quiver *quiver, Arrow arrow)
+add (ArrowList *list, Arrow arrow)
 {
   if (arrow.from != NULL && arrow.to != NULL && arrow.from != arrow.to)
-    g_array_append_val (quiver->arrows, arrow);
+    g_array_append_val (list->arrows, arrow);
 }
 
 static gboolean
@@ -52,29 +52,28 @@ is_cheap_to_read (const TsView *view)
 }
 
 static void
-add_between_caps (Quiver *quiver)
+add_between_caps (ArrowList *list)
 {
-  const TsView *view = quiver->view;
+  const TsView *view = list->view;
   g_autoptr (TsCursor) cursor = NULL;
 
-  if (g_hash_table_size (quiver->by_cap) < 2 || !is_cheap_to_read (view))
+  if (g_hash_table_size (list->by_cap) < 2 || !is_cheap_to_read (view))
     return;
   cursor = ts_cursor_new (view->scope.snapshot, view->viewport.range,
                           TS_KINDS (TS_EVENT_WAKE_THREAD, TS_EVENT_MIGRATE_THREAD),
                           TS_TIES_IN_FILE_ORDER);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     if (ts_filter_passes (view->scope.filter, event))
-      add (quiver,
-           (Arrow){ event->time, look_up (quiver->by_cap, event->cap),
-                    look_up (quiver->by_cap, event->other_cap),
-                    event->kind == TS_EVENT_MIGRATE_THREAD, event->thread == view->thread });
+      add (list, (Arrow){ event->time, look_up (list->by_cap, event->cap),
+                          look_up (list->by_cap, event->other_cap),
+                          event->kind == TS_EVENT_MIGRATE_THREAD, event->thread == view->thread });
 }
 
 /* From the waker's row, or failing that from its capability's. */
 static void
-add_to_thread (Quiver *quiver, const TsRow *row)
+add_to_thread (ArrowList *list, const TsRow *row)
 {
-  const TsView *view = quiver->view;
+  const TsView *view = list->view;
   const TsThreadHistory *history = ts_view_get_history (view, ts_track_get_thread (row->track));
   gsize first =
       history != NULL ? ts_thread_history_find (history, view->viewport.range.start - 1) : 0;
@@ -84,13 +83,13 @@ add_to_thread (Quiver *quiver, const TsRow *row)
     return;
   for (gsize i = first; i < end; i++)
     {
-      TsThreadSpan span = ts_thread_history_span (history, i);
-      const TsRow *waker = look_up (quiver->by_thread, span.waker);
+      TsThreadSpan interval = ts_thread_history_span (history, i);
+      const TsRow *waker = look_up (list->by_thread, interval.waker);
 
-      if (span.waker != 0)
-        add (quiver, (Arrow){ span.range.end,
-                              waker != NULL ? waker : look_up (quiver->by_cap, span.waker_cap), row,
-                              FALSE, history->id == view->thread || span.waker == view->thread });
+      if (interval.waker != 0)
+        add (list, (Arrow){ interval.range.end,
+                            waker != NULL ? waker : look_up (list->by_cap, interval.waker_cap), row,
+                            FALSE, history->id == view->thread || interval.waker == view->thread });
     }
 }
 
@@ -100,11 +99,12 @@ build_arrow (const TsFrame *frame, const Arrow *arrow, double top, TsScene *scen
   double x = floor (ts_viewport_x (frame->viewport, arrow->time)) + 0.5;
   TsPoint points[] = { { x, round (top + arrow->from->y + arrow->from->height / 2) },
                        { x, round (top + arrow->to->y + arrow->to->height / 2) } };
-  TsColour colour = frame->colours[arrow->is_migration ? TS_ROLE_TICK_MIGRATE : TS_ROLE_TICK_WAKE];
+  TsColour colour =
+      frame->colours[arrow->is_migration ? TS_COLOUR_TICK_MIGRATE : TS_COLOUR_TICK_WAKE];
 
   ts_scene_line (
       scene, points, 2,
-      (TsPen){ ts_colour_with_alpha (frame->colours[TS_ROLE_BACKGROUND], 0.75), 3, 0, TRUE });
+      (TsPen){ ts_colour_with_alpha (frame->colours[TS_COLOUR_BACKGROUND], 0.75), 3, 0, TRUE });
   ts_scene_line (scene, points, 2, (TsPen){ colour, 1, arrow->is_migration ? DASH : 0, TRUE });
 }
 
@@ -122,17 +122,17 @@ build_if_few (const TsFrame *frame, const GArray *arrows, double top, TsScene *s
 }
 
 void
-ts_arrows_build (const TsSheet *sheet, const TsFrame *frame, TsBox box, double scroll,
+ts_arrows_build (const TsRowLayout *layout, const TsFrame *frame, TsBox box, double scroll,
                  TsScene *scene)
 {
   g_autoptr (GHashTable) by_cap = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) by_thread = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) arrows = g_array_new (FALSE, FALSE, sizeof (Arrow));
-  Quiver quiver = { &frame->view, by_cap, by_thread, arrows };
+  ArrowList list = { &frame->view, by_cap, by_thread, arrows };
 
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      const TsRow *row = ts_sheet_row (sheet, i);
+      const TsRow *row = ts_row_layout_at (layout, i);
       guint32 thread = ts_track_get_thread (row->track);
 
       if (thread != 0)
@@ -140,14 +140,14 @@ ts_arrows_build (const TsSheet *sheet, const TsFrame *frame, TsBox box, double s
       else if (ts_track_is_capability (row->track))
         g_hash_table_insert (by_cap, GUINT_TO_POINTER (row->track->cap), (gpointer) row);
     }
-  add_between_caps (&quiver);
-  for (guint i = 0; i < sheet->rows->len; i++)
+  add_between_caps (&list);
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      const TsRow *row = ts_sheet_row (sheet, i);
+      const TsRow *row = ts_row_layout_at (layout, i);
 
       if (ts_track_get_thread (row->track) != 0 && row->y < scroll + box.height
           && row->y + row->height > scroll)
-        add_to_thread (&quiver, row);
+        add_to_thread (&list, row);
     }
   build_if_few (frame, arrows, box.y - scroll, scene);
 }

@@ -4,6 +4,6 @@
 
 #include "render/tracks/row-layout.h"
 
-/* As for ts_sheet_build (). */
-void ts_arrows_build (const TsSheet *sheet, const TsFrame *frame, TsBox box, double scroll,
+/* As for ts_row_layout_build (). */
+void ts_arrows_build (const TsRowLayout *layout, const TsFrame *frame, TsBox box, double scroll,
                       TsScene *scene);

@@ -34,12 +34,12 @@ typedef struct
 static const struct
 {
   TsCapState state;
-  TsRole role;
+  TsColourId colour_id;
 } gc_layers[] = {
-  { TS_CAP_GC_WORKING, TS_ROLE_GC_WORKING },
-  { TS_CAP_GC_WAITING, TS_ROLE_GC_WAITING },
-  { TS_CAP_GC_IDLE, TS_ROLE_GC_IDLE },
-  { TS_CAP_GC_DONE, TS_ROLE_GC_DONE },
+  { TS_CAP_GC_WORKING, TS_COLOUR_GC_WORKING },
+  { TS_CAP_GC_WAITING, TS_COLOUR_GC_WAITING },
+  { TS_CAP_GC_IDLE, TS_COLOUR_GC_IDLE },
+  { TS_CAP_GC_DONE, TS_COLOUR_GC_DONE },
 };
 
 #define N_GC_LAYERS G_N_ELEMENTS (gc_layers)
@@ -62,19 +62,21 @@ divide (TsBox box, const TsView *view)
 }
 
 static void
-build_run_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
+build_running_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene *scene)
 {
-  TsColour colours[] = { frame->colours[TS_ROLE_RUNNING], frame->colours[TS_ROLE_FILTERED_OUT] };
+  TsColour colours[] = { frame->colours[TS_COLOUR_RUNNING],
+                         frame->colours[TS_COLOUR_FILTERED_OUT] };
   guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
   float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
   /* A lone run is one column wide, and one pixel of it is easily missed. */
-  float trace = ts_band_trace (box.height) * (box.height >= frame->line_height ? 2.0F : 1.0F);
+  float least_share =
+      ts_band_least_share (box.height) * (box.height >= frame->line_height ? 2.0F : 1.0F);
 
   for (guint i = 0; i < frame->n_columns; i++)
     {
       float length = (float) ts_frame_column_length (frame, i);
 
-      *shares++ = ts_share_or_trace ((float) times[i].ns[TS_CAP_RUNNING] / length, trace);
+      *shares++ = ts_share_at_least ((float) times[i].ns[TS_CAP_RUNNING] / length, least_share);
       if (n_layers > 1)
         *shares++ = (float) ts_frame_others_running (frame, i) / length;
     }
@@ -88,7 +90,7 @@ build_gc_strip (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScen
   float *shares;
 
   for (guint layer = 0; layer < N_GC_LAYERS; layer++)
-    colours[layer] = frame->colours[gc_layers[layer].role];
+    colours[layer] = frame->colours[gc_layers[layer].colour_id];
   shares = ts_scene_band (scene, box, frame->n_columns, colours, N_GC_LAYERS);
   for (guint i = 0; i < frame->n_columns; i++)
     {
@@ -116,22 +118,22 @@ build_unknown (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsScene
         ts_scene_hatch (scene,
                         ts_viewport_box (frame->viewport,
                                          (TsRange){ frame->edges[first], frame->edges[end] }, box),
-                        frame->colours[TS_ROLE_UNKNOWN]);
+                        frame->colours[TS_COLOUR_UNKNOWN]);
       first = end;
     }
 }
 
-static TsRole
-role_of_run (const TsFrame *frame, const TsLane *lane, guint32 thread)
+static TsColourId
+running_colour (const TsFrame *frame, const TsLane *lane, guint32 thread)
 {
-  if (thread == frame->view.thread && ts_highlight_get_runs (&frame->view, lane->cap) != NULL)
-    return TS_ROLE_SELECTED;
-  return ts_filter_has_thread (frame->view.scope.filter, thread) ? TS_ROLE_RUNNING
-                                                                 : TS_ROLE_FILTERED_OUT;
+  if (thread == frame->view.thread && ts_highlight_get_running (&frame->view, lane->cap) != NULL)
+    return TS_COLOUR_SELECTED;
+  return ts_filter_has_thread (frame->view.scope.filter, thread) ? TS_COLOUR_RUNNING
+                                                                 : TS_COLOUR_FILTERED_OUT;
 }
 
 static void
-label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
+label_thread (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
 {
   g_autofree char *name = NULL;
   TsEvent run;
@@ -143,21 +145,22 @@ label_run (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, Ts
   name = ts_threads_short_name (frame->view.scope.threads, run.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
-    ts_plate_label (frame, scene, bar, frame->colours[role_of_run (frame, lane, run.thread)], name);
+    ts_label_on_fill (frame, scene, bar, frame->colours[running_colour (frame, lane, run.thread)],
+                      name);
 }
 
 /* Only a column that is all running can be part of a wide span, so few are looked up. */
 static void
-build_runs (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times, TsBox box,
-            TsScene *scene)
+build_running_intervals (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times,
+                         TsBox box, TsScene *scene)
 {
-  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
-    if (times[sweep.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, sweep.column))
+  for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
+    if (times[wide.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, wide.column))
       {
-        TsRange run = ts_state_series_interval_at (&lane->states, frame->edges[sweep.column]).range;
+        TsRange run = ts_state_series_interval_at (&lane->states, frame->edges[wide.column]).range;
 
-        if (ts_wide_spans_add (&sweep, run, scene) && box.height >= frame->line_height - 2)
-          label_run (frame, lane, run.start, sweep.bar, scene);
+        if (ts_wide_intervals_add (&wide, run, scene) && box.height >= frame->line_height - 2)
+          label_thread (frame, lane, run.start, wide.bar, scene);
       }
 }
 
@@ -175,13 +178,13 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   for (guint i = 0; i < data->absences->len; i++)
     ts_scene_fill (
         scene, ts_viewport_box (frame->viewport, g_array_index (data->absences, TsRange, i), box),
-        frame->colours[TS_ROLE_ABSENT]);
+        frame->colours[TS_COLOUR_ABSENT]);
   build_unknown (frame, times, box, scene);
-  build_run_bar (frame, times, parts.run, scene);
+  build_running_bar (frame, times, parts.run, scene);
   ts_highlight_build (frame, lane, parts.run, scene);
-  data->has_highlight = ts_highlight_get_runs (&frame->view, lane->cap) != NULL;
+  data->has_highlight = ts_highlight_get_running (&frame->view, lane->cap) != NULL;
   build_gc_strip (frame, times, parts.gc, scene);
-  build_runs (frame, lane, times, parts.run, scene);
+  build_running_intervals (frame, lane, times, parts.run, scene);
   data->has_flushes = ts_flush_marks_build (frame, lane, parts.run, scene);
   if (parts.ticks.height > 0)
     ts_ticks_build (frame, lane, parts.ticks, scene);
@@ -194,14 +197,14 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   const CapData *data = track->data;
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   Parts parts = divide (box, view);
-  TsStateInterval span;
+  TsStateInterval interval;
 
   if (lane == NULL
       || (parts.ticks.height > 0 && y < parts.run.y + 2 && ts_ticks_hit (view, lane, x, found)))
     return;
-  span = ts_state_series_interval_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
-  if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
-    ts_cap_describe_span (&view->scope, lane, span, found);
+  interval = ts_state_series_interval_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
+  if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
+    ts_cap_describe_interval (&view->scope, lane, interval, found);
   else
     ts_cap_describe_shares (lane, pixel, found);
   ts_flush_marks_hit (view, lane, x, found);
@@ -214,28 +217,28 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const CapData *data = track->data;
 
-  ts_keys_add (keys, ts_cap_state_title (TS_CAP_RUNNING), theme->of[TS_ROLE_RUNNING],
-               TS_SWATCH_FILL);
+  ts_legend_add (legend, ts_cap_state_title (TS_CAP_RUNNING), theme->of[TS_COLOUR_RUNNING],
+                 TS_SWATCH_FILL);
   if (data->has_highlight)
-    ts_keys_add (keys, N_ ("Selected thread"), theme->of[TS_ROLE_SELECTED], TS_SWATCH_FILL);
+    ts_legend_add (legend, N_ ("Selected thread"), theme->of[TS_COLOUR_SELECTED], TS_SWATCH_FILL);
   for (guint layer = 0;
        layer < (ts_kind_set_has (&data->kinds, TS_EVENT_GC_WORK) ? N_GC_LAYERS : 1); layer++)
-    ts_keys_add (keys, ts_cap_state_title (gc_layers[layer].state),
-                 theme->of[gc_layers[layer].role], TS_SWATCH_FILL);
+    ts_legend_add (legend, ts_cap_state_title (gc_layers[layer].state),
+                   theme->of[gc_layers[layer].colour_id], TS_SWATCH_FILL);
   if (data->has_others)
-    ts_keys_add (keys, N_ ("Other threads"), theme->of[TS_ROLE_FILTERED_OUT], TS_SWATCH_FILL);
+    ts_legend_add (legend, N_ ("Other threads"), theme->of[TS_COLOUR_FILTERED_OUT], TS_SWATCH_FILL);
   if (data->has_unknown)
-    ts_keys_add (keys, ts_cap_state_title (TS_CAP_UNKNOWN), theme->of[TS_ROLE_UNKNOWN],
-                 TS_SWATCH_HATCH);
+    ts_legend_add (legend, ts_cap_state_title (TS_CAP_UNKNOWN), theme->of[TS_COLOUR_UNKNOWN],
+                   TS_SWATCH_HATCH);
   if (data->absences->len > 0)
-    ts_keys_add (keys, N_ ("Not in use"), theme->of[TS_ROLE_ABSENT], TS_SWATCH_FILL);
+    ts_legend_add (legend, N_ ("Not in use"), theme->of[TS_COLOUR_ABSENT], TS_SWATCH_FILL);
   if (data->has_flushes)
-    ts_keys_add (keys, N_ ("Log flushed"), theme->of[TS_ROLE_TEXT], TS_SWATCH_FILL);
-  ts_ticks_list_keys (&data->kinds, theme, keys);
+    ts_legend_add (legend, N_ ("Log flushed"), theme->of[TS_COLOUR_TEXT], TS_SWATCH_FILL);
+  ts_ticks_list_legend (&data->kinds, theme, legend);
 }
 
 static void
@@ -246,8 +249,8 @@ free_data (gpointer data)
 }
 
 /* Many shrink until they are named in turns. A few would save little room by losing their names. */
-static const TsTrackClass one_of_many = { { 0.35, 3.6, 9 }, build, hit, list_keys, free_data };
-static const TsTrackClass one_of_few = { { 1, 3.6, 9 }, build, hit, list_keys, free_data };
+static const TsTrackClass one_of_many = { { 0.35, 3.6, 9 }, build, hit, list_legend, free_data };
+static const TsTrackClass one_of_few = { { 1, 3.6, 9 }, build, hit, list_legend, free_data };
 
 gboolean
 ts_track_is_capability (const TsTrack *track)
@@ -256,7 +259,7 @@ ts_track_is_capability (const TsTrack *track)
 }
 
 void
-ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
+ts_cap_tracks_register (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   gboolean is_shown = ts_kind_set_meets (
@@ -267,9 +270,9 @@ ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope)
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
       const TsLane *lane = &snapshot->lanes[i];
-      TsTrack *track = ts_track_list_offer (
-          list, (TsTrackOffer){ class, "hec", N_ ("HEC %u"), N_ ("Capabilities"), TS_PLACE_CAPS,
-                                lane->cap, is_shown });
+      TsTrack *track = ts_track_list_register (
+          list, (TsTrackSpec){ class, "hec", N_ ("HEC %u"), N_ ("Capabilities"), TS_PLACE_CAPS,
+                               lane->cap, is_shown });
       const GArray *own = g_ptr_array_index (absences, i);
       CapData *data;
 

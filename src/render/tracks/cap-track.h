@@ -3,5 +3,5 @@
 
 #include "render/tracks/track-list.h"
 
-void ts_cap_tracks_offer (TsTrackList *list, const TsScope *scope);
+void ts_cap_tracks_register (TsTrackList *list, const TsScope *scope);
 gboolean ts_track_is_capability (const TsTrack *track);

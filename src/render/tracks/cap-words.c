@@ -22,7 +22,7 @@ ts_cap_state_title (TsCapState state)
 }
 
 static void
-describe_run (const TsScope *scope, const TsLane *lane, TsRange range, TsHit *hit)
+describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit *hit)
 {
   g_autoptr (GString) reason = g_string_new (NULL);
   g_autofree char *name = NULL;
@@ -71,23 +71,24 @@ describe_collection (const TsPause *pause, TsHit *hit)
 }
 
 void
-ts_cap_describe_span (const TsScope *scope, const TsLane *lane, TsStateInterval span, TsHit *hit)
+ts_cap_describe_interval (const TsScope *scope, const TsLane *lane, TsStateInterval interval,
+                          TsHit *hit)
 {
-  TsRange range = { span.range.start,
-                    CLAMP (scope->snapshot->expected_end, span.range.start, span.range.end) };
+  TsRange range = { interval.range.start, CLAMP (scope->snapshot->expected_end,
+                                                 interval.range.start, interval.range.end) };
   const TsPause *pause =
-      ts_cap_state_is_gc (span.state) ? find_collection (scope->snapshot, range) : NULL;
+      ts_cap_state_is_gc (interval.state) ? find_collection (scope->snapshot, range) : NULL;
 
-  if (span.state == TS_CAP_RUNNING)
+  if (interval.state == TS_CAP_RUNNING)
     {
-      describe_run (scope, lane, range, hit);
+      describe_running (scope, lane, range, hit);
       return;
     }
-  ts_hit_say (hit, "%s", _ (ts_cap_state_title (span.state)));
+  ts_hit_say (hit, "%s", _ (ts_cap_state_title (interval.state)));
   ts_hit_set_range (hit, range);
   if (pause != NULL)
     describe_collection (pause, hit);
-  if (span.state == TS_CAP_UNKNOWN)
+  if (interval.state == TS_CAP_UNKNOWN)
     ts_hit_say (hit, "%s",
                 scope->snapshot->state == TS_TRACE_LOADING
                     ? _ ("Its events have not arrived yet")

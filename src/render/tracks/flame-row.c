@@ -122,7 +122,7 @@ static TsColour
 colour_of (const TsTheme *theme, const TsSite *site)
 {
   return site->kind == TS_SITE_IDLE
-             ? ts_colour_mix (theme->of[TS_ROLE_BACKGROUND], theme->of[TS_ROLE_TEXT], 0.14)
+             ? ts_colour_mix (theme->of[TS_COLOUR_BACKGROUND], theme->of[TS_COLOUR_TEXT], 0.14)
              : ts_theme_adapt (theme, ts_site_colour (site));
 }
 
@@ -157,7 +157,7 @@ build_box (const Layout *layout, guint32 node, TsColour colour, TsBox box, TsSce
     {
       g_autofree char *name = ts_text_to_line (ts_text (site->name), MAX_NAME);
 
-      ts_plate_label (frame, scene, box, colour, name);
+      ts_label_on_fill (frame, scene, box, colour, name);
     }
 }
 
@@ -179,7 +179,7 @@ build_row (const Layout *layout, const guint32 *nodes, TsBox strip, Remembered *
       if (nodes[first] == TS_ROOT_NODE)
         continue;
       colour = memory != NULL ? recall_colour (layout, nodes[first], memory)
-                              : layout->frame->colours[TS_ROLE_FAINT_TEXT];
+                              : layout->frame->colours[TS_COLOUR_FAINT_TEXT];
       if (end - first < THIN && ++n_thin > TS_FEW_THIN_BOXES)
         {
           stripes = stripes != NULL ? stripes : ts_scene_stripes (scene, strip, n_columns);
@@ -227,7 +227,7 @@ say_what_is_cut (const Layout *layout, TsBox box, TsScene *scene)
     ts_frame_label_gutter (frame, scene,
                            (TsBox){ box.x, box.y + (box.height + frame->line_height) / 2 - 3,
                                     box.width, frame->line_height },
-                           TS_ROLE_FAINT_TEXT, text);
+                           TS_COLOUR_FAINT_TEXT, text);
 }
 
 void
@@ -320,7 +320,7 @@ ts_flame_row_hit (const TsFlameChart *chart, guint series, const TsView *view, T
 }
 
 void
-ts_flame_row_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+ts_flame_row_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   static const char *const titles[] = {
     [TS_SITE_CODE] = N_ ("Sampled in code"),
@@ -330,6 +330,6 @@ ts_flame_row_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
   };
 
   for (TsSiteKind kind = 0; kind < G_N_ELEMENTS (titles); kind++)
-    ts_keys_add (keys, titles[kind], colour_of (theme, &(TsSite){ "main", "Main", "", kind }),
-                 TS_SWATCH_EXAMPLE);
+    ts_legend_add (legend, titles[kind], colour_of (theme, &(TsSite){ "main", "Main", "", kind }),
+                   TS_SWATCH_EXAMPLE);
 }

@@ -9,4 +9,4 @@ void ts_flame_row_build (const TsFlameChart *chart, guint series, const TsFrame 
                          TsScene *scene);
 void ts_flame_row_hit (const TsFlameChart *chart, guint series, const TsView *view, TsBox box,
                        double x, double y, TsHit *hit);
-void ts_flame_row_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys);
+void ts_flame_row_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend);

@@ -9,16 +9,16 @@
 #define REACH 2 /* in pixels, for the pointer */
 
 static void
-make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
-  for (guint i = 0; i < n_goods && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < n_entries && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const TsLane *lane = ts_snapshot_find_lane (
-          scope->snapshot, (guint) g_ascii_strtoull (goods[i].key, NULL, 10));
+          scope->snapshot, (guint) g_ascii_strtoull (entries[i].key, NULL, 10));
       GArray *flushes = ts_list_flushes (scope->snapshot, lane);
 
-      goods[i].value = flushes;
-      goods[i].size = flushes->len * sizeof (TsRange);
+      entries[i].value = flushes;
+      entries[i].size = flushes->len * sizeof (TsRange);
     }
 }
 
@@ -26,13 +26,13 @@ make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancell
 static const GArray *
 get_flushes (const TsView *view, const TsLane *lane)
 {
-  static const TsRecipe recipe = { make, (GDestroyNotify) g_array_unref, FALSE };
+  static const TsProducer producer = { make, (GDestroyNotify) g_array_unref, FALSE };
   char key[8];
 
   if (!ts_scope_is_settled (&view->scope))
     return NULL;
   g_snprintf (key, sizeof key, "%u", lane->cap);
-  return ts_stock_get (view->stock, &recipe, key);
+  return ts_track_cache_get (view->cache, &producer, key);
 }
 
 /* The first that meets @range, or NULL. */
@@ -73,7 +73,7 @@ ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsSce
       if (flush == drawn)
         continue;
       ts_scene_fill (scene, ts_viewport_box (frame->viewport, *flush, box),
-                     frame->colours[TS_ROLE_TEXT]);
+                     frame->colours[TS_COLOUR_TEXT]);
       drawn = flush;
     }
   return flushes != NULL && flushes->len > 0;

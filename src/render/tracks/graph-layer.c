@@ -18,18 +18,18 @@ ts_layer_id (const TsLayer *layer)
 }
 
 static gboolean
-parse_as (const char *id, const TsGraphOffer *offer, TsLayer *layer)
+parse_as (const char *id, const TsGraphSpec *spec, TsLayer *layer)
 {
-  const char *rest = id + strlen (offer->graph->id);
+  const char *rest = id + strlen (spec->graph->id);
   const char *dot = strchr (rest, '.');
   g_autofree char *proper_id = NULL;
 
-  *layer = (TsLayer){ offer->graph, TS_NO_CAP, 0, offer->graph->n_series };
-  if (*rest == '-' && offer->cap_title != NULL)
+  *layer = (TsLayer){ spec->graph, TS_NO_CAP, 0, spec->graph->n_series };
+  if (*rest == '-' && spec->cap_title != NULL)
     layer->cap = (guint) (g_ascii_strtoull (rest + 1, NULL, 10) % TS_MAX_CAPS);
-  for (guint i = 0; dot != NULL && i < offer->graph->n_series; i++)
-    if (g_str_equal (dot + 1, offer->graph->series[i].id))
-      *layer = (TsLayer){ offer->graph, layer->cap, i, 1 };
+  for (guint i = 0; dot != NULL && i < spec->graph->n_series; i++)
+    if (g_str_equal (dot + 1, spec->graph->series[i].id))
+      *layer = (TsLayer){ spec->graph, layer->cap, i, 1 };
   proper_id = ts_layer_id (layer);
   return g_str_equal (id, proper_id);
 }
@@ -37,8 +37,8 @@ parse_as (const char *id, const TsGraphOffer *offer, TsLayer *layer)
 gboolean
 ts_layer_parse (const char *id, TsLayer *layer)
 {
-  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
-    if (g_str_has_prefix (id, offer->graph->id) && parse_as (id, offer, layer))
+  for (const TsGraphSpec *spec = ts_graph_specs; spec->graph != NULL; spec++)
+    if (g_str_has_prefix (id, spec->graph->id) && parse_as (id, spec, layer))
       return TRUE;
   *layer = (TsLayer){ ts_counter_graph_for_id (id), TS_NO_CAP, 0, 1 };
   return layer->graph != NULL;
@@ -58,15 +58,15 @@ GArray *
 ts_layers_list (const TsSnapshot *snapshot)
 {
   GArray *layers = g_array_new (FALSE, FALSE, sizeof (TsLayer));
-  g_autoptr (GArray) offers = ts_graphs_list (snapshot);
+  g_autoptr (GArray) specs = ts_graphs_list (snapshot);
 
-  for (const TsGraphOffer *offer = (TsGraphOffer *) offers->data; offer->graph != NULL; offer++)
+  for (const TsGraphSpec *spec = (TsGraphSpec *) specs->data; spec->graph != NULL; spec++)
     {
-      TsLayer layer = { offer->graph, TS_NO_CAP, 0, offer->graph->n_series };
+      TsLayer layer = { spec->graph, TS_NO_CAP, 0, spec->graph->n_series };
 
       g_array_append_val (layers, layer);
       for (layer.n_series = 1;
-           !ts_layer_is_whole (&layer) && layer.first_series < offer->graph->n_series;
+           !ts_layer_is_whole (&layer) && layer.first_series < spec->graph->n_series;
            layer.first_series++)
         g_array_append_val (layers, layer);
     }

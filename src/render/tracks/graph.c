@@ -99,22 +99,22 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
   TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
   double highest = stack_up (graph, values, frame->n_columns);
   g_autofree char *which = g_strdup_printf ("%u", cap);
-  double ceiling = ts_accord_ceiling (frame->view.accord, graph->id, which,
-                                      ts_graph_ceiling (graph, frame, highest));
+  double ceiling = ts_shared_scales_ceiling (frame->view.scales, graph->id, which,
+                                             ts_graph_ceiling (graph, frame, highest));
   double scale = 1 / ceiling;
-  float trace = ts_band_trace (box.height);
+  float least_share = ts_band_least_share (box.height);
   TsColour colours[TS_GRAPH_MAX_SERIES];
   float *shares;
 
   for (guint series = 0; series < graph->n_series; series++)
-    colours[series] = frame->colours[graph->series[series].role];
+    colours[series] = frame->colours[graph->series[series].colour_id];
   shares = ts_scene_band (scene, box, frame->n_columns, colours, graph->n_series);
   for (guint i = 0; i < frame->n_columns * graph->n_series; i++)
     shares[i] = (float) (values[i] * scale);
   for (guint i = 0; i < frame->n_columns * graph->n_series; i += graph->n_series)
-    shares[i] = ts_share_or_trace (shares[i], trace);
+    shares[i] = ts_share_at_least (shares[i], least_share);
   ts_scene_hatch (scene, ts_viewport_box (frame->viewport, unknown, box),
-                  frame->colours[TS_ROLE_UNKNOWN]);
+                  frame->colours[TS_COLOUR_UNKNOWN]);
   return ceiling;
 }
 
@@ -143,15 +143,15 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 void
-ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+ts_graph_track_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const TsGraph *graph = track->data;
 
   for (guint series = 0; series < graph->n_series; series++)
-    ts_keys_add (keys, graph->series[series].title, theme->of[graph->series[series].role],
-                 TS_SWATCH_FILL);
+    ts_legend_add (legend, graph->series[series].title, theme->of[graph->series[series].colour_id],
+                   TS_SWATCH_FILL);
 }
 
 const TsTrackClass ts_graph_track = {
-  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_keys, .joins_accord = TRUE
+  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_legend, .shares_scales = TRUE
 };

@@ -19,7 +19,7 @@ typedef struct
 {
   const char *id;
   const char *title; /* untranslated */
-  TsRole role;
+  TsColourId colour_id;
 } TsSeries;
 
 typedef struct
@@ -44,7 +44,7 @@ extern const TsTrackClass ts_graph_track;
 
 /* Its parts, for a graph with a tooltip of its own. */
 void ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
-void ts_graph_track_list_keys (TsTrack *track, const TsTheme *theme, GArray *keys);
+void ts_graph_track_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend);
 
 /* The bare graph. Returns the value at the top of @box. */
 double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);

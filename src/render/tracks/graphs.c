@@ -137,7 +137,8 @@ const TsGraph ts_activity_graph = {
   N_ ("Activity"),
   TS_GRAPH_COUNT,
   2,
-  { { "running", N_ ("Running"), TS_ROLE_RUNNING }, { "gc", N_ ("GC work"), TS_ROLE_GC_WORKING } },
+  { { "running", N_ ("Running"), TS_COLOUR_RUNNING },
+    { "gc", N_ ("GC work"), TS_COLOUR_GC_WORKING } },
   sample_activity,
   .is_up_to_caps = TRUE,
 };
@@ -147,10 +148,10 @@ static const TsGraph thread_states = {
   N_ ("Threads"),
   TS_GRAPH_COUNT,
   4,
-  { { "running", N_ ("Running"), TS_ROLE_RUNNING },
-    { "runnable", N_ ("Runnable"), TS_ROLE_RUNNABLE },
-    { "foreign", N_ ("In a foreign call"), TS_ROLE_FOREIGN },
-    { "blocked", N_ ("Blocked"), TS_ROLE_BLOCKED } },
+  { { "running", N_ ("Running"), TS_COLOUR_RUNNING },
+    { "runnable", N_ ("Runnable"), TS_COLOUR_RUNNABLE },
+    { "foreign", N_ ("In a foreign call"), TS_COLOUR_FOREIGN },
+    { "blocked", N_ ("Blocked"), TS_COLOUR_BLOCKED } },
   sample_thread_states,
 };
 
@@ -159,8 +160,8 @@ static const TsGraph heap = {
   N_ ("Heap"),
   TS_GRAPH_BYTES,
   2,
-  { { "live", N_ ("Live data"), TS_ROLE_HEAP_LIVE },
-    { "size", N_ ("Heap size"), TS_ROLE_HEAP_SIZE } },
+  { { "live", N_ ("Live data"), TS_COLOUR_HEAP_LIVE },
+    { "size", N_ ("Heap size"), TS_COLOUR_HEAP_SIZE } },
   sample_heap,
   .is_nested = TRUE,
 };
@@ -170,7 +171,7 @@ static const TsGraph allocation = {
   N_ ("Allocation"),
   TS_GRAPH_BYTES_PER_SECOND,
   1,
-  { { "rate", N_ ("Allocation rate"), TS_ROLE_ALLOCATION } },
+  { { "rate", N_ ("Allocation rate"), TS_COLOUR_ALLOCATION } },
   sample_allocation,
 };
 
@@ -179,9 +180,9 @@ static const TsGraph spark_creation = {
   N_ ("Spark creation"),
   TS_GRAPH_PER_SECOND,
   3,
-  { { "created", N_ ("Sparks created"), TS_ROLE_SPARK_USED },
-    { "dud", N_ ("Dud"), TS_ROLE_SPARK_WASTED },
-    { "overflowed", N_ ("Overflowed"), TS_ROLE_SPARK_OVERFLOWED } },
+  { { "created", N_ ("Sparks created"), TS_COLOUR_SPARK_USED },
+    { "dud", N_ ("Dud"), TS_COLOUR_SPARK_WASTED },
+    { "overflowed", N_ ("Overflowed"), TS_COLOUR_SPARK_OVERFLOWED } },
   sample_spark_creation,
 };
 
@@ -190,9 +191,9 @@ static const TsGraph spark_conversion = {
   N_ ("Spark conversion"),
   TS_GRAPH_PER_SECOND,
   3,
-  { { "converted", N_ ("Sparks converted"), TS_ROLE_SPARK_USED },
-    { "fizzled", N_ ("Fizzled"), TS_ROLE_SPARK_WASTED },
-    { "gcd", N_ ("Collected"), TS_ROLE_SPARK_GCD } },
+  { { "converted", N_ ("Sparks converted"), TS_COLOUR_SPARK_USED },
+    { "fizzled", N_ ("Fizzled"), TS_COLOUR_SPARK_WASTED },
+    { "gcd", N_ ("Collected"), TS_COLOUR_SPARK_GCD } },
   sample_spark_conversion,
 };
 
@@ -201,7 +202,7 @@ static const TsGraph spark_pool = {
   N_ ("Spark pool"),
   TS_GRAPH_COUNT,
   1,
-  { { "size", N_ ("Sparks in the pool"), TS_ROLE_SPARK_POOL } },
+  { { "size", N_ ("Sparks in the pool"), TS_COLOUR_SPARK_POOL } },
   sample_spark_pool,
 };
 
@@ -211,7 +212,7 @@ has_activity (const TsSnapshot *snapshot)
   return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD) || ts_activity_is_sampled (snapshot);
 }
 
-const TsGraphOffer ts_graph_offers[] = {
+const TsGraphSpec ts_graph_specs[] = {
   { &ts_activity_graph, TS_PLACE_ACTIVITY, .is_recorded = has_activity },
   { &ts_cpu_use_graph, TS_PLACE_CPU_USE, .is_recorded = ts_snapshot_has_cpu_use },
   { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
@@ -248,45 +249,45 @@ has_sparks (const TsSnapshot *snapshot)
 GArray *
 ts_graphs_list (const TsSnapshot *snapshot)
 {
-  GArray *offers = g_array_new (TRUE, FALSE, sizeof (TsGraphOffer));
+  GArray *specs = g_array_new (TRUE, FALSE, sizeof (TsGraphSpec));
   const TsPerf *perf = snapshot->perf;
 
-  for (const TsGraphOffer *offer = ts_graph_offers; offer->graph != NULL; offer++)
-    if (offer->is_recorded != NULL ? offer->is_recorded (snapshot)
-                                   : ts_snapshot_has (snapshot, offer->needs))
-      g_array_append_vals (offers, offer, 1);
+  for (const TsGraphSpec *spec = ts_graph_specs; spec->graph != NULL; spec++)
+    if (spec->is_recorded != NULL ? spec->is_recorded (snapshot)
+                                  : ts_snapshot_has (snapshot, spec->needs))
+      g_array_append_vals (specs, spec, 1);
   for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
     {
       /* A clock would repeat the graph of CPU use, and a part that of its sum. */
-      TsGraphOffer offer = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
-                             .is_hidden = (perf->counters[i].is_time && perf->has_switches)
-                                          || perf->counters[i].is_part
-                                          || perf->counters[i].totals.length == 0 };
+      TsGraphSpec spec = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
+                           .is_hidden = (perf->counters[i].is_time && perf->has_switches)
+                                        || perf->counters[i].is_part
+                                        || perf->counters[i].totals.length == 0 };
 
-      g_array_append_val (offers, offer);
+      g_array_append_val (specs, spec);
     }
-  return offers;
+  return specs;
 }
 
 void
-ts_graphs_offer (TsTrackList *list, const TsScope *scope)
+ts_graphs_register (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
-  g_autoptr (GArray) offers = ts_graphs_list (snapshot);
+  g_autoptr (GArray) specs = ts_graphs_list (snapshot);
 
-  for (const TsGraphOffer *offer = (TsGraphOffer *) offers->data; offer->graph != NULL; offer++)
+  for (const TsGraphSpec *spec = (TsGraphSpec *) specs->data; spec->graph != NULL; spec++)
     {
-      const TsGraph *graph = offer->graph;
+      const TsGraph *graph = spec->graph;
       gboolean is_shown =
-          !offer->is_hidden && (offer->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
+          !spec->is_hidden && (spec->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
 
-      ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, graph->title, NULL,
-                                                 offer->place, TS_NO_CAP, is_shown })
+      ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, graph->title, NULL,
+                                                   spec->place, TS_NO_CAP, is_shown })
           ->data = (gpointer) graph;
-      for (guint k = 0; offer->cap_title != NULL && k < snapshot->n_caps; k++)
-        ts_track_list_offer (list, (TsTrackOffer){ &ts_graph_track, graph->id, offer->cap_title,
-                                                   offer->cap_group, offer->place,
-                                                   snapshot->lanes[k].cap })
+      for (guint k = 0; spec->cap_title != NULL && k < snapshot->n_caps; k++)
+        ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, spec->cap_title,
+                                                     spec->cap_group, spec->place,
+                                                     snapshot->lanes[k].cap })
             ->data = (gpointer) graph;
     }
 }

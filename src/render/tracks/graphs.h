@@ -13,15 +13,15 @@ typedef struct
   const char *cap_group;
   gboolean is_hidden;                                   /* until the user asks for it */
   gboolean (*is_recorded) (const TsSnapshot *snapshot); /* if not NULL, in place of needs */
-} TsGraphOffer;
+} TsGraphSpec;
 
 /* Every graph but perf's counters, up to one that is NULL. */
-extern const TsGraphOffer ts_graph_offers[];
+extern const TsGraphSpec ts_graph_specs[];
 
-/* Those that @snapshot has the data for, and then its counters (TsGraphOffer). Tracks, overlays and
+/* Those that @snapshot has the data for, and then its counters (TsGraphSpec). Tracks, overlays and
  * their menus all come from this. */
 GArray *ts_graphs_list (const TsSnapshot *snapshot);
 
 extern const TsGraph ts_activity_graph;
 
-void ts_graphs_offer (TsTrackList *list, const TsScope *scope);
+void ts_graphs_register (TsTrackList *list, const TsScope *scope);

@@ -17,16 +17,17 @@ typedef struct
 } GroupData;
 
 static void
-make_groups (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_groups (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
+             GCancellable *cancellable)
 {
-  for (guint i = 0; i < n_goods; i++)
+  for (guint i = 0; i < n_entries; i++)
     {
-      g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, goods[i].key, cancellable);
+      g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, entries[i].key, cancellable);
 
       if (groups == NULL || !ts_thread_groups_count (groups, scope->threads, cancellable))
         return;
-      goods[i].size = ts_arena_get_size (groups->arena) + scope->threads->table.length;
-      goods[i].value = g_steal_pointer (&groups);
+      entries[i].size = ts_arena_get_size (groups->arena) + scope->threads->table.length;
+      entries[i].value = g_steal_pointer (&groups);
     }
 }
 
@@ -34,9 +35,10 @@ make_groups (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *
 static const TsThreadGroups *
 get_groups (const TsView *view, const GroupData *data)
 {
-  static const TsRecipe recipe = { make_groups, (GDestroyNotify) ts_thread_groups_free, TRUE };
+  static const TsProducer producer = { make_groups, (GDestroyNotify) ts_thread_groups_free, TRUE };
 
-  return view->scope.threads != NULL ? ts_stock_get (view->stock, &recipe, data->rule) : NULL;
+  return view->scope.threads != NULL ? ts_track_cache_get (view->cache, &producer, data->rule)
+                                     : NULL;
 }
 
 static double
@@ -76,9 +78,9 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   double ceiling;
 
   if (groups == NULL)
-    ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+    ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
   else if (group == NULL)
-    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT],
+    ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("No thread matches."));
   if (group == NULL)
     return;
@@ -113,11 +115,11 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const GroupData *data = track->data;
 
-  ts_thread_states_list_keys (data->states, data->is_managers, theme, keys);
+  ts_thread_states_list_legend (data->states, data->is_managers, theme, legend);
 }
 
 static void
@@ -128,7 +130,7 @@ free_data (gpointer data)
   g_free (data);
 }
 
-static const TsTrackClass group_track = { { 1.3, 2.6, 7 }, build, hit, list_keys, free_data };
+static const TsTrackClass group_track = { { 1.3, 2.6, 7 }, build, hit, list_legend, free_data };
 
 char *
 ts_group_track_id (const char *rule, const char *name)
@@ -181,9 +183,9 @@ ts_group_track_make (TsTrackList *list, const char *id)
       free_data (data);
       return NULL;
     }
-  track = ts_track_list_offer (list, (TsTrackOffer){ &group_track, id, N_ ("Thread rows"),
-                                                     N_ ("Thread rows"), TS_PLACE_THREADS,
-                                                     TS_NO_CAP, TRUE });
+  track = ts_track_list_register (list, (TsTrackSpec){ &group_track, id, N_ ("Thread rows"),
+                                                       N_ ("Thread rows"), TS_PLACE_THREADS,
+                                                       TS_NO_CAP, TRUE });
   data->is_managers = data->name != NULL && ts_label_names_manager (ts_text (data->name));
   track->data = data;
   ts_track_list_rename (list, track, title_of (data));

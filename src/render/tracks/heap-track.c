@@ -6,45 +6,45 @@
 #include "render/charts/heap-graph.h"
 
 static void
-make_stack (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_stack (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   TsHeapStack *stack = ts_heap_stack_new (scope, TS_USUAL_BANDS, cancellable);
 
-  goods->value = stack;
+  entries->value = stack;
   if (stack != NULL)
-    goods->size = sizeof (gint64) * stack->heap->n_censuses * (stack->layers->n_layers + 1);
+    entries->size = sizeof (gint64) * stack->heap->n_censuses * (stack->layers->n_layers + 1);
 }
 
-static const TsRecipe recipe = { make_stack, (GDestroyNotify) ts_heap_stack_free };
+static const TsProducer producer = { make_stack, (GDestroyNotify) ts_heap_stack_free };
 
 static TsHeapGraph
 graph_of (const TsView *view, TsBox box)
 {
-  return (TsHeapGraph){ ts_stock_get (view->stock, &recipe, ""), view, box, TS_NO_BAND };
+  return (TsHeapGraph){ ts_track_cache_get (view->cache, &producer, ""), view, box, TS_NO_BAND };
 }
 
 static void
-clear_key (gpointer key)
+clear_entry (gpointer entry)
 {
-  g_free ((char *) ((TsKey *) key)->title);
+  g_free ((char *) ((TsLegendEntry *) entry)->title);
 }
 
 static void
-remember_keys (GArray *keys, const TsHeapGraph *graph)
+remember_legend (GArray *legend, const TsHeapGraph *graph)
 {
   guint n_layers = ts_heap_graph_n_layers (graph);
 
-  g_array_set_size (keys, n_layers);
+  g_array_set_size (legend, n_layers);
   for (guint i = 0; i < n_layers; i++)
     {
-      TsKey *key = &g_array_index (keys, TsKey, i);
+      TsLegendEntry *entry = &g_array_index (legend, TsLegendEntry, i);
       const char *title = ts_heap_layers_name (graph->stack->layers, n_layers - 1 - i);
 
-      key->colour = graph->stack->colours[n_layers - 1 - i];
-      if (g_strcmp0 (key->title, title) != 0)
+      entry->colour = graph->stack->colours[n_layers - 1 - i];
+      if (g_strcmp0 (entry->title, title) != 0)
         {
-          clear_key (key);
-          key->title = g_strdup (title);
+          clear_entry (entry);
+          entry->title = g_strdup (title);
         }
     }
 }
@@ -57,16 +57,16 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
   if (graph.stack == NULL)
     {
-      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
-  if (frame->view.accord != NULL)
+  if (frame->view.scales != NULL)
     {
       agreed = *graph.stack;
-      ts_heap_stack_agree (&agreed, frame->view.accord);
+      ts_heap_stack_share_colours (&agreed, frame->view.scales);
       graph.stack = &agreed;
     }
-  remember_keys (track->data, &graph);
+  remember_legend (track->data, &graph);
   ts_heap_graph_build (&graph, frame, scene);
 }
 
@@ -80,36 +80,37 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *h
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const GArray *own = track->data;
 
   for (guint i = 0; i < own->len; i++)
     {
-      const TsKey *key = &g_array_index (own, TsKey, i);
+      const TsLegendEntry *entry = &g_array_index (own, TsLegendEntry, i);
 
-      ts_keys_add_key (
-          keys, (TsKey){ key->title, ts_heap_graph_fill (theme, key->colour, own->len - 1 - i) });
+      ts_legend_add_entry (
+          legend, (TsLegendEntry){ entry->title,
+                                   ts_heap_graph_fill (theme, entry->colour, own->len - 1 - i) });
     }
 }
 
 static const TsTrackClass heap_track = {
-  { 4, 9, 30 }, build, hit, list_keys, (GDestroyNotify) g_array_unref, .joins_accord = TRUE
+  { 4, 9, 30 }, build, hit, list_legend, (GDestroyNotify) g_array_unref, .shares_scales = TRUE
 };
 
 void
-ts_heap_track_offer (TsTrackList *list, const TsScope *scope)
+ts_heap_track_register (TsTrackList *list, const TsScope *scope)
 {
   TsTrack *track;
 
   if (!ts_snapshot_has_censuses (scope->snapshot))
     return;
   track =
-      ts_track_list_offer (list, (TsTrackOffer){ &heap_track, "heap-profile", N_ ("Heap profile"),
-                                                 NULL, TS_PLACE_HEAP_PROFILE, TS_NO_CAP, TRUE });
+      ts_track_list_register (list, (TsTrackSpec){ &heap_track, "heap-profile", N_ ("Heap profile"),
+                                                   NULL, TS_PLACE_HEAP_PROFILE, TS_NO_CAP, TRUE });
   if (track->data == NULL)
     {
-      track->data = g_array_new (FALSE, TRUE, sizeof (TsKey));
-      g_array_set_clear_func (track->data, clear_key);
+      track->data = g_array_new (FALSE, TRUE, sizeof (TsLegendEntry));
+      g_array_set_clear_func (track->data, clear_entry);
     }
 }

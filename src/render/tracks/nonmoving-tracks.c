@@ -13,60 +13,62 @@ static const struct
 {
   const char *label;
   const char *title;
-  TsRole role;
+  TsColourId colour_id;
 } phases[] = {
-  [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_ROLE_BLOCKED_STM },
-  [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_ROLE_GC_WORKING },
-  [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_ROLE_ALLOCATION },
+  [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_COLOUR_BLOCKED_STM },
+  [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_COLOUR_GC_WORKING },
+  [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_COLOUR_ALLOCATION },
 };
 
 static void
-make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   TsNonmoving *nonmoving = ts_nonmoving_new (scope->snapshot, cancellable);
 
-  goods->value = nonmoving;
-  goods->size = nonmoving != NULL ? ts_arena_get_size (nonmoving->arena) : 0;
+  entries->value = nonmoving;
+  entries->size = nonmoving != NULL ? ts_arena_get_size (nonmoving->arena) : 0;
 }
 
 static const TsNonmoving *
 get_nonmoving (const TsView *view)
 {
-  static const TsRecipe recipe = { make, (GDestroyNotify) ts_nonmoving_free, FALSE };
+  static const TsProducer producer = { make, (GDestroyNotify) ts_nonmoving_free, FALSE };
 
-  return ts_stock_get (view->stock, &recipe, "");
+  return ts_track_cache_get (view->cache, &producer, "");
 }
 
 /* The first that meets @range, or NULL. */
 static const TsNonmovingSpan *
-find_span (const TsArray *spans, TsRange range)
+find_interval (const TsArray *intervals, TsRange range)
 {
-  gsize index = ts_array_count_before (spans, range.start, 0);
-  const TsNonmovingSpan *span = index < spans->length ? ts_array_at (spans, index) : NULL;
+  gsize index = ts_array_count_before (intervals, range.start, 0);
+  const TsNonmovingSpan *interval =
+      index < intervals->length ? ts_array_at (intervals, index) : NULL;
 
-  return span != NULL && span->start < range.end ? span : NULL;
+  return interval != NULL && interval->start < range.end ? interval : NULL;
 }
 
 static void
-build_phase (const TsArray *spans, TsNonmovingPhase phase, const TsFrame *frame, TsBox row,
+build_phase (const TsArray *intervals, TsNonmovingPhase phase, const TsFrame *frame, TsBox row,
              TsScene *scene)
 {
-  TsColour colour = frame->colours[phases[phase].role];
+  TsColour colour = frame->colours[phases[phase].colour_id];
   const TsNonmovingSpan *drawn = NULL;
 
   for (guint i = 0; i < frame->n_columns; i++)
     {
       TsRange column = { frame->edges[i], frame->edges[i + 1] };
-      const TsNonmovingSpan *span = find_span (spans, column);
+      const TsNonmovingSpan *interval = find_interval (intervals, column);
       TsBox box;
 
-      if (span == NULL || span == drawn)
+      if (interval == NULL || interval == drawn)
         continue;
-      drawn = span;
+      drawn = interval;
       box = ts_viewport_box (frame->viewport,
-                             (TsRange){ span->start, MAX (span->end, span->start + 1) }, row);
+                             (TsRange){ interval->start, MAX (interval->end, interval->start + 1) },
+                             row);
       ts_scene_fill (scene, box, colour);
-      ts_plate_label (frame, scene, box, colour, _ (phases[phase].label));
+      ts_label_on_fill (frame, scene, box, colour, _ (phases[phase].label));
     }
 }
 
@@ -77,7 +79,7 @@ build_phases (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   double height = box.height / TS_N_NONMOVING_PHASES;
 
   if (nonmoving == NULL)
-    ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+    ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
   for (guint i = 0; nonmoving != NULL && i < TS_N_NONMOVING_PHASES; i++)
     build_phase (&nonmoving->spans[i], i, frame,
                  (TsBox){ box.x, box.y + i * height, box.width, height }, scene);
@@ -89,28 +91,28 @@ hit_phases (TsTrack *track, const TsView *view, TsBox box, double x, double y, T
   const TsNonmoving *nonmoving = get_nonmoving (view);
   guint phase =
       (guint) CLAMP ((y - box.y) / box.height * TS_N_NONMOVING_PHASES, 0, TS_NONMOVING_SWEEP);
-  const TsNonmovingSpan *span = NULL;
+  const TsNonmovingSpan *interval = NULL;
 
-  for (int reach = 0; nonmoving != NULL && span == NULL && reach <= REACH; reach++)
-    span = find_span (&nonmoving->spans[phase],
-                      ts_viewport_times (&view->viewport, x - reach, x + 1 + reach));
-  if (span == NULL)
+  for (int reach = 0; nonmoving != NULL && interval == NULL && reach <= REACH; reach++)
+    interval = find_interval (&nonmoving->spans[phase],
+                              ts_viewport_times (&view->viewport, x - reach, x + 1 + reach));
+  if (interval == NULL)
     return;
   ts_hit_say (found, "%s", _ (phases[phase].title));
-  ts_hit_set_range (found, (TsRange){ span->start, span->end });
-  if (span->is_unfinished)
+  ts_hit_set_range (found, (TsRange){ interval->start, interval->end });
+  if (interval->is_unfinished)
     ts_hit_say (found, "%s", _ ("Unfinished when the log ends"));
   else if (phase == TS_NONMOVING_MARK)
-    ts_hit_say (found, _ ("Objects marked: %s"), ts_format_count (span->n_marked).text);
+    ts_hit_say (found, _ ("Objects marked: %s"), ts_format_count (interval->n_marked).text);
   else if (phase == TS_NONMOVING_SYNC)
     ts_hit_say (found, "%s", _ ("The program is stopped"));
 }
 
 static void
-list_phase_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_phase_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   for (guint i = 0; i < TS_N_NONMOVING_PHASES; i++)
-    ts_keys_add (keys, phases[i].title, theme->of[phases[i].role], TS_SWATCH_FILL);
+    ts_legend_add (legend, phases[i].title, theme->of[phases[i].colour_id], TS_SWATCH_FILL);
 }
 
 /* The latest, or NULL. */
@@ -141,7 +143,7 @@ static const TsGraph census_graph = {
   N_ ("Nonmoving heap"),
   TS_GRAPH_BYTES,
   1,
-  { { "live", N_ ("Live data"), TS_ROLE_HEAP_LIVE } },
+  { { "live", N_ ("Live data"), TS_COLOUR_HEAP_LIVE } },
   sample_census,
 };
 
@@ -172,23 +174,23 @@ hit_census (TsTrack *track, const TsView *view, TsBox box, double x, double y, T
 }
 
 void
-ts_nonmoving_tracks_offer (TsTrackList *list, const TsScope *scope)
+ts_nonmoving_tracks_register (TsTrackList *list, const TsScope *scope)
 {
   static const TsTrackClass phases_track = {
-    { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_keys
+    { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_legend
   };
   static const TsTrackClass census_track = { { 1.3, 2.2, 4.5 },
                                              ts_graph_track_build,
                                              hit_census,
-                                             ts_graph_track_list_keys,
-                                             .joins_accord = TRUE };
+                                             ts_graph_track_list_legend,
+                                             .shares_scales = TRUE };
 
   if (ts_kind_set_meets (scope->snapshot->kinds,
                          TS_KINDS (TS_EVENT_MARK_BEGIN, TS_EVENT_SYNC_BEGIN, TS_EVENT_SWEEP_BEGIN)))
-    ts_track_list_offer (list, (TsTrackOffer){ &phases_track, "nonmoving", N_ ("Nonmoving GC"),
-                                               NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE });
+    ts_track_list_register (list, (TsTrackSpec){ &phases_track, "nonmoving", N_ ("Nonmoving GC"),
+                                                 NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE });
   if (ts_snapshot_has (scope->snapshot, TS_EVENT_NONMOVING_CENSUS))
-    ts_track_list_offer (list, (TsTrackOffer){ &census_track, census_graph.id, census_graph.title,
-                                               NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE })
+    ts_track_list_register (list, (TsTrackSpec){ &census_track, census_graph.id, census_graph.title,
+                                                 NULL, TS_PLACE_NONMOVING, TS_NO_CAP, TRUE })
         ->data = (gpointer) &census_graph;
 }

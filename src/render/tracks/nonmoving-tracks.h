@@ -3,4 +3,4 @@
 
 #include "render/tracks/track-list.h"
 
-void ts_nonmoving_tracks_offer (TsTrackList *list, const TsScope *scope);
+void ts_nonmoving_tracks_register (TsTrackList *list, const TsScope *scope);

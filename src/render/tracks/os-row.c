@@ -13,11 +13,11 @@
 static const struct
 {
   const char *title;
-  TsRole role;
+  TsColourId colour_id;
 } states[TS_N_OS_STATES] = {
-  [TS_OS_ON_CPU] = { N_ ("On a CPU"), TS_ROLE_ON_CPU },
-  [TS_OS_PREEMPTED] = { N_ ("Preempted"), TS_ROLE_PREEMPTED },
-  [TS_OS_SLEEPING] = { N_ ("Sleeping"), TS_ROLE_SLEEPING },
+  [TS_OS_ON_CPU] = { N_ ("On a CPU"), TS_COLOUR_ON_CPU },
+  [TS_OS_PREEMPTED] = { N_ ("Preempted"), TS_COLOUR_PREEMPTED },
+  [TS_OS_SLEEPING] = { N_ ("Sleeping"), TS_COLOUR_SLEEPING },
 };
 
 char *
@@ -29,15 +29,15 @@ ts_os_thread_title (const TsOsThread *thread)
 }
 
 void
-ts_os_states_list_keys (TsOsState last, const TsTheme *theme, GArray *keys)
+ts_os_states_list_legend (TsOsState last, const TsTheme *theme, GArray *legend)
 {
   for (guint state = TS_OS_ON_CPU; state <= last; state++)
-    ts_keys_add (keys, states[state].title, theme->of[states[state].role], TS_SWATCH_FILL);
+    ts_legend_add (legend, states[state].title, theme->of[states[state].colour_id], TS_SWATCH_FILL);
 }
 
 /* The change that holds at @time, and how long it does; or NULL if the row is empty there. */
 static const TsOsChange *
-find_span (const TsOsRow *row, TsTime time, TsRange *range)
+find_interval (const TsOsRow *row, TsTime time, TsRange *range)
 {
   gsize count = ts_array_count_before (row->changes, time + 1, 0);
   const TsOsChange *change = count > 0 ? ts_array_at (row->changes, count - 1) : NULL;
@@ -48,7 +48,7 @@ find_span (const TsOsRow *row, TsTime time, TsRange *range)
 }
 
 static char *
-name_span (const TsOsRow *row, const TsOsChange *change)
+name_interval (const TsOsRow *row, const TsOsChange *change)
 {
   if (row->is_cpu)
     return ts_os_thread_title (&row->perf->threads[change->thread]);
@@ -59,29 +59,29 @@ name_span (const TsOsRow *row, const TsOsChange *change)
 
 /* Short of room, a thread's name leaves its number. */
 static void
-label_span (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, TsBox bar,
-            TsScene *scene)
+label_interval (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, TsBox bar,
+                TsScene *scene)
 {
-  g_autofree char *text = name_span (row, change);
-  TsColour fill = frame->colours[states[change->state].role];
+  g_autofree char *text = name_interval (row, change);
+  TsColour fill = frame->colours[states[change->state].colour_id];
 
   if (row->is_cpu && ts_fonts_width (frame->view.fonts, text) + 6 > bar.width)
     g_strdelimit (text, " ", '\0');
   if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
-    ts_plate_label (frame, scene, bar, fill, text);
+    ts_label_on_fill (frame, scene, bar, fill, text);
 }
 
 static void
-build_wide_spans (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *scene)
+build_wide_intervals (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
+  for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
     {
       TsRange range;
-      const TsOsChange *change = find_span (row, frame->edges[sweep.column], &range);
+      const TsOsChange *change = find_interval (row, frame->edges[wide.column], &range);
 
-      if (ts_wide_spans_add (&sweep, range, scene) && change != NULL
-          && sweep.bar.width >= 2 * frame->line_height)
-        label_span (row, change, frame, sweep.bar, scene);
+      if (ts_wide_intervals_add (&wide, range, scene) && change != NULL
+          && wide.bar.width >= 2 * frame->line_height)
+        label_interval (row, change, frame, wide.bar, scene);
     }
 }
 
@@ -92,11 +92,11 @@ ts_os_row_build (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *s
   TsTime before[TS_N_OS_STATES];
   TsTime after[TS_N_OS_STATES];
   gsize known = 0;
-  float trace = ts_band_trace (box.height);
+  float least_share = ts_band_least_share (box.height);
   float *shares;
 
   for (guint i = 0; i < N_LAYERS; i++)
-    colours[i] = frame->colours[states[TS_OS_ON_CPU + i].role];
+    colours[i] = frame->colours[states[TS_OS_ON_CPU + i].colour_id];
   shares = ts_scene_band (scene, box, frame->n_columns, colours, N_LAYERS);
   ts_os_times_before (row->changes, frame->edges[0], &known, before);
   for (guint i = 0; i < frame->n_columns; i++)
@@ -105,10 +105,10 @@ ts_os_row_build (const TsOsRow *row, const TsFrame *frame, TsBox box, TsScene *s
       for (guint state = TS_OS_ON_CPU; state < TS_N_OS_STATES; state++)
         *shares++ =
             (float) (after[state] - before[state]) / (float) ts_frame_column_length (frame, i);
-      shares[-N_LAYERS] = ts_share_or_trace (shares[-N_LAYERS], trace);
+      shares[-N_LAYERS] = ts_share_at_least (shares[-N_LAYERS], least_share);
       memcpy (before, after, sizeof before);
     }
-  build_wide_spans (row, frame, box, scene);
+  build_wide_intervals (row, frame, box, scene);
 }
 
 static void
@@ -134,8 +134,8 @@ ts_os_row_hit (const TsOsRow *row, const TsView *view, double x, TsHit *hit)
 {
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange range;
-  const TsOsChange *change = find_span (row, pixel.start + ts_range_length (pixel) / 2, &range);
-  g_autofree char *name = change != NULL ? name_span (row, change) : NULL;
+  const TsOsChange *change = find_interval (row, pixel.start + ts_range_length (pixel) / 2, &range);
+  g_autofree char *name = change != NULL ? name_interval (row, change) : NULL;
 
   if (ts_range_length (range) < ts_range_length (pixel))
     describe_shares (row, pixel, hit);

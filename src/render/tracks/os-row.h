@@ -17,7 +17,7 @@ void ts_os_row_build (const TsOsRow *row, const TsFrame *frame, TsBox box, TsSce
 void ts_os_row_hit (const TsOsRow *row, const TsView *view, double x, TsHit *hit);
 
 /* The states from TS_OS_ON_CPU to @last. */
-void ts_os_states_list_keys (TsOsState last, const TsTheme *theme, GArray *keys);
+void ts_os_states_list_legend (TsOsState last, const TsTheme *theme, GArray *legend);
 
 /* "4711 prog:w" */
 char *ts_os_thread_title (const TsOsThread *thread);

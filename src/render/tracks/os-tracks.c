@@ -75,7 +75,8 @@ static void
 build_sampled (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   g_autofree double *load = g_new0 (double, frame->n_columns);
-  float *shares = ts_scene_band (scene, box, frame->n_columns, &frame->colours[TS_ROLE_ON_CPU], 1);
+  float *shares =
+      ts_scene_band (scene, box, frame->n_columns, &frame->colours[TS_COLOUR_ON_CPU], 1);
 
   sample_thread (track, frame, load);
   for (guint i = 0; i < frame->n_columns; i++)
@@ -99,21 +100,21 @@ hit_sampled (TsTrack *track, const TsView *view, TsBox box, double x, double y, 
 }
 
 static void
-list_all_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_thread_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
-  ts_os_states_list_keys (TS_OS_SLEEPING, theme, keys);
+  ts_os_states_list_legend (TS_OS_SLEEPING, theme, legend);
 }
 
 static void
-list_cpu_key (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_cpu_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
-  ts_os_states_list_keys (TS_OS_ON_CPU, theme, keys);
+  ts_os_states_list_legend (TS_OS_ON_CPU, theme, legend);
 }
 
-static const TsTrackClass cpu_track = { { 1.05, 1.4, 2.2 }, build, hit, list_cpu_key };
-static const TsTrackClass thread_track = { { 1.05, 1.4, 2.2 }, build, hit, list_all_keys };
+static const TsTrackClass cpu_track = { { 1.05, 1.4, 2.2 }, build, hit, list_cpu_legend };
+static const TsTrackClass thread_track = { { 1.05, 1.4, 2.2 }, build, hit, list_thread_legend };
 static const TsTrackClass sampled_track = {
-  { 1.05, 1.4, 2.2 }, build_sampled, hit_sampled, list_cpu_key
+  { 1.05, 1.4, 2.2 }, build_sampled, hit_sampled, list_cpu_legend
 };
 
 static TsTime
@@ -174,7 +175,7 @@ take_thread_id (GHashTable *uses, guint32 tid)
 }
 
 static void
-offer_threads (TsTrackList *list, const TsPerf *perf)
+register_threads (TsTrackList *list, const TsPerf *perf)
 {
   g_autofree gboolean *is_shown = choose_threads (perf);
   g_autoptr (GHashTable) uses = g_hash_table_new (ts_number_hash, NULL);
@@ -183,9 +184,9 @@ offer_threads (TsTrackList *list, const TsPerf *perf)
     {
       g_autofree char *id = take_thread_id (uses, perf->threads[i].tid);
       const char *group = is_shown[i] ? N_ ("OS threads") : N_ ("Other OS threads");
-      TsTrack *track = ts_track_list_offer (
-          list, (TsTrackOffer){ perf->has_switches ? &thread_track : &sampled_track, id, group,
-                                group, TS_PLACE_OS_THREADS, TS_NO_CAP, is_shown[i] });
+      TsTrack *track = ts_track_list_register (
+          list, (TsTrackSpec){ perf->has_switches ? &thread_track : &sampled_track, id, group,
+                               group, TS_PLACE_OS_THREADS, TS_NO_CAP, is_shown[i] });
 
       track->data = GUINT_TO_POINTER (i);
       ts_track_list_rename (list, track, ts_os_thread_title (&perf->threads[i]));
@@ -193,14 +194,14 @@ offer_threads (TsTrackList *list, const TsPerf *perf)
 }
 
 static void
-offer_cpus (TsTrackList *list, const TsPerf *perf)
+register_cpus (TsTrackList *list, const TsPerf *perf)
 {
   for (guint i = 0; i < perf->n_cpus; i++)
     {
       g_autofree char *id = g_strdup_printf ("cpu-%u", perf->cpus[i].id);
       TsTrack *track =
-          ts_track_list_offer (list, (TsTrackOffer){ &cpu_track, id, N_ ("CPUs"), N_ ("CPUs"),
-                                                     TS_PLACE_CPUS, TS_NO_CAP, TRUE });
+          ts_track_list_register (list, (TsTrackSpec){ &cpu_track, id, N_ ("CPUs"), N_ ("CPUs"),
+                                                       TS_PLACE_CPUS, TS_NO_CAP, TRUE });
 
       track->data = GUINT_TO_POINTER (i);
       ts_track_list_rename (list, track, g_strdup_printf (_ ("CPU %u"), perf->cpus[i].id));
@@ -208,14 +209,14 @@ offer_cpus (TsTrackList *list, const TsPerf *perf)
 }
 
 void
-ts_os_tracks_offer (TsTrackList *list, const TsScope *scope)
+ts_os_tracks_register (TsTrackList *list, const TsScope *scope)
 {
   const TsPerf *perf = scope->snapshot->perf;
 
   if (perf == NULL)
     return;
   if (perf->has_switches)
-    offer_cpus (list, perf);
+    register_cpus (list, perf);
   if (perf->has_switches || ts_perf_samples_time (perf))
-    offer_threads (list, perf);
+    register_threads (list, perf);
 }

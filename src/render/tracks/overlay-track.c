@@ -13,7 +13,7 @@
 typedef struct
 {
   char *title;
-  TsRole role;
+  TsColourId colour_id;
   guint style;
 } Curve;
 
@@ -25,10 +25,10 @@ typedef struct
 } Axis;
 
 /* Colours strong enough for a thin line. Those that no graph has for its own come first. */
-static const TsRole inks[] = {
-  TS_ROLE_TICK_MIGRATE, TS_ROLE_TICK_PROMOTE, TS_ROLE_TEXT,       TS_ROLE_TICK_SPARK,
-  TS_ROLE_FOREIGN,      TS_ROLE_ALLOCATION,   TS_ROLE_SPARK_POOL, TS_ROLE_RUNNABLE,
-  TS_ROLE_HEAP_LIVE,    TS_ROLE_GC_WORKING,   TS_ROLE_RUNNING,    TS_ROLE_ON_CPU,
+static const TsColourId inks[] = {
+  TS_COLOUR_TICK_MIGRATE, TS_COLOUR_TICK_PROMOTE, TS_COLOUR_TEXT,       TS_COLOUR_TICK_SPARK,
+  TS_COLOUR_FOREIGN,      TS_COLOUR_ALLOCATION,   TS_COLOUR_SPARK_POOL, TS_COLOUR_RUNNABLE,
+  TS_COLOUR_HEAP_LIVE,    TS_COLOUR_GC_WORKING,   TS_COLOUR_RUNNING,    TS_COLOUR_ON_CPU,
 };
 
 static Axis *
@@ -44,7 +44,7 @@ colour_of (const Curve *curve, const TsTheme *theme)
                      : theme->palette == TS_PALETTE_GREY ? 0.3
                                                          : 1;
 
-  return ts_colour_mix (theme->of[curve->role], theme->of[TS_ROLE_TEXT], darkening);
+  return ts_colour_mix (theme->of[curve->colour_id], theme->of[TS_COLOUR_TEXT], darkening);
 }
 
 /* Draws the curves as far as they are known, and returns the value at the top of @plot. */
@@ -64,11 +64,11 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   for (; n_known < frame->n_columns && frame->edges[n_known] < known_until; n_known++)
     for (guint i = 0; i < layer->n_series; i++)
       highest = MAX (highest, values[n_known * stride + layer->first_series + i]);
-  ceiling = ts_accord_ceiling (frame->view.accord, "curve", id,
-                               ts_graph_ceiling (layer->graph, frame, highest));
+  ceiling = ts_shared_scales_ceiling (frame->view.scales, "curve", id,
+                                      ts_graph_ceiling (layer->graph, frame, highest));
   ts_scene_hatch (scene,
                   ts_viewport_box (frame->viewport, (TsRange){ known_until, TS_TIME_MAX }, plot),
-                  frame->colours[TS_ROLE_UNKNOWN]);
+                  frame->colours[TS_COLOUR_UNKNOWN]);
   plot.width *= (double) n_known / frame->n_columns;
   for (guint i = 0; i < layer->n_series; i++)
     {
@@ -89,11 +89,11 @@ advance (TsBox *room, double width)
 
 /* Puts @text at the left of @room, and takes its width from it. */
 static void
-say (const TsFrame *frame, TsBox *room, TsRole role, const char *text, TsScene *scene)
+say (const TsFrame *frame, TsBox *room, TsColourId colour_id, const char *text, TsScene *scene)
 {
   double width = ts_fonts_width (frame->view.fonts, text) + 2 * GAP;
 
-  ts_frame_label (frame, scene, *room, frame->colours[role], text);
+  ts_frame_label (frame, scene, *room, frame->colours[colour_id], text);
   advance (room, width);
 }
 
@@ -104,8 +104,8 @@ build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox ro
   double needed = 0;
   gboolean names_curves;
 
-  say (frame, &room, TS_ROLE_FAINT_TEXT, top, scene);
-  say (frame, &room, TS_ROLE_TEXT, axis->title, scene);
+  say (frame, &room, TS_COLOUR_FAINT_TEXT, top, scene);
+  say (frame, &room, TS_COLOUR_TEXT, axis->title, scene);
   for (guint i = 0; i < axis->layer.n_series; i++)
     needed += SWATCH_WIDTH + ts_fonts_width (frame->view.fonts, axis->curves[i].title) + 4 * GAP;
   names_curves = axis->layer.n_series > 1 && needed <= room.width;
@@ -116,7 +116,7 @@ build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox ro
                              scene);
       advance (&room, SWATCH_WIDTH);
       if (names_curves)
-        say (frame, &room, TS_ROLE_FAINT_TEXT, axis->curves[i].title, scene);
+        say (frame, &room, TS_COLOUR_FAINT_TEXT, axis->curves[i].title, scene);
       advance (&room, 2 * GAP);
     }
 }
@@ -127,7 +127,7 @@ build_axis (const Axis *axis, const TsFrame *frame, double ceiling, TsBox box, T
 {
   double line = frame->line_height;
   double middle = round (box.y + (line + box.height) / 2);
-  TsColour colour = frame->colours[TS_ROLE_FAINT_TEXT];
+  TsColour colour = frame->colours[TS_COLOUR_FAINT_TEXT];
 
   build_heading (axis, frame, ts_graph_format (axis->layer.graph, ceiling).text,
                  (TsBox){ box.x + GAP, box.y, box.width - GAP, line }, scene);
@@ -190,7 +190,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const GArray *axes = track->data;
 
@@ -199,13 +199,13 @@ list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
       {
         const Curve *curve = &axis_at (axes, i)->curves[k];
 
-        ts_keys_add_key (
-            keys, (TsKey){ curve->title, colour_of (curve, theme), TS_SWATCH_CURVE, curve->style });
+        ts_legend_add_entry (legend, (TsLegendEntry){ curve->title, colour_of (curve, theme),
+                                                      TS_SWATCH_CURVE, curve->style });
       }
 }
 
 static const TsTrackClass overlay_track = {
-  { 4, 6, 10 }, build, hit, list_keys, (GDestroyNotify) g_array_unref, .joins_accord = TRUE
+  { 4, 6, 10 }, build, hit, list_legend, (GDestroyNotify) g_array_unref, .shares_scales = TRUE
 };
 
 static void
@@ -219,10 +219,10 @@ clear_axis (gpointer data)
 }
 
 /* A series keeps the colour of its own track, if that is strong and still free. */
-static TsRole
-take_ink (TsRole wanted, guint uses[TS_N_ROLES])
+static TsColourId
+take_ink (TsColourId wanted, guint uses[TS_N_COLOURS])
 {
-  TsRole best = inks[0];
+  TsColourId best = inks[0];
 
   for (gsize i = 0; i < G_N_ELEMENTS (inks); i++)
     if (uses[inks[i]] < uses[best] || (uses[inks[i]] == uses[best] && inks[i] == wanted))
@@ -237,7 +237,7 @@ parse_axes (const char *list)
 {
   g_auto (GStrv) ids = g_strsplit (list, "+", -1);
   g_autoptr (GArray) axes = g_array_new (FALSE, FALSE, sizeof (Axis));
-  guint uses[TS_N_ROLES] = { 0 };
+  guint uses[TS_N_COLOURS] = { 0 };
   guint n_curves = 0;
 
   g_array_set_clear_func (axes, clear_axis);
@@ -254,7 +254,7 @@ parse_axes (const char *list)
 
           axis.curves[i] =
               (Curve){ ts_layer_title (&one),
-                       take_ink (one.graph->series[one.first_series].role, uses), n_curves++ };
+                       take_ink (one.graph->series[one.first_series].colour_id, uses), n_curves++ };
         }
       g_array_append_val (axes, axis);
     }
@@ -273,8 +273,8 @@ ts_overlay_track_make (TsTrackList *list, const char *id)
   title = g_string_new (axis_at (axes, 0)->title);
   for (guint i = 1; i < axes->len; i++)
     g_string_append_printf (title, " + %s", axis_at (axes, i)->title);
-  track = ts_track_list_offer (list, (TsTrackOffer){ &overlay_track, id, N_ ("Overlay"), NULL,
-                                                     TS_PLACE_ACTIVITY, TS_NO_CAP, TRUE });
+  track = ts_track_list_register (list, (TsTrackSpec){ &overlay_track, id, N_ ("Overlay"), NULL,
+                                                       TS_PLACE_ACTIVITY, TS_NO_CAP, TRUE });
   ts_track_list_rename (list, track, g_string_free (title, FALSE));
   track->data = axes;
   return track;

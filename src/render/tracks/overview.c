@@ -22,13 +22,13 @@ ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
   const TsGraph *graph =
       perf != NULL && frame->snapshot->n_caps == 0 ? ts_perf_main_graph (perf) : &ts_activity_graph;
 
-  ts_scene_fill (scene, (TsBox){ 0, box.y, box.x, box.height }, frame->colours[TS_ROLE_GUTTER]);
-  ts_scene_fill (scene, box, frame->colours[TS_ROLE_BACKGROUND]);
-  ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_ROLE_RULE]);
-  ts_frame_label_gutter (frame, scene, box, TS_ROLE_TEXT, _ ("Whole run"));
+  ts_scene_fill (scene, (TsBox){ 0, box.y, box.x, box.height }, frame->colours[TS_COLOUR_GUTTER]);
+  ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
+  ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
+  ts_frame_label_gutter (frame, scene, box, TS_COLOUR_TEXT, _ ("Whole run"));
   ts_graph_build (graph, TS_NO_CAP, frame, plot, scene);
   ts_ruler_build_marker_lines (frame, plot, scene);
   ts_match_marks_build_strip (frame, plot, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },
-                 frame->colours[TS_ROLE_RULE]);
+                 frame->colours[TS_COLOUR_RULE]);
 }

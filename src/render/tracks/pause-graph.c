@@ -20,7 +20,7 @@ peaks_free (gpointer data)
 }
 
 static void
-make_peaks (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_peaks (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, TS_RANGE_ALL);
   Peaks *peaks = g_new (Peaks, 1);
@@ -33,11 +33,11 @@ make_peaks (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *c
       ts_gauge_append (&peaks->lengths[pause->generation > 0], peaks->arena,
                        (TsSample){ pause->range.start, ts_range_length (pause->range) });
     }
-  goods->value = peaks;
-  goods->size = ts_arena_get_size (peaks->arena);
+  entries->value = peaks;
+  entries->size = ts_arena_get_size (peaks->arena);
 }
 
-static const TsRecipe recipe = { make_peaks, peaks_free };
+static const TsProducer producer = { make_peaks, peaks_free };
 
 static void
 add_peaks (const TsFrame *frame, const TsGauge *lengths, double *values)
@@ -58,7 +58,7 @@ add_peaks (const TsFrame *frame, const TsGauge *lengths, double *values)
 static TsTime
 sample (TsFrame *frame, guint cap, double *values)
 {
-  const Peaks *peaks = ts_stock_get (frame->view.stock, &recipe, "");
+  const Peaks *peaks = ts_track_cache_get (frame->view.cache, &producer, "");
 
   if (peaks == NULL)
     return 0;
@@ -72,8 +72,8 @@ const TsGraph ts_pause_graph = {
   N_ ("GC pauses"),
   TS_GRAPH_DURATION,
   N_SERIES,
-  { { "minor", N_ ("Generation 0 pause"), TS_ROLE_GC_WORKING },
-    { "major", N_ ("Older generation pause"), TS_ROLE_HEAP_LIVE } },
+  { { "minor", N_ ("Generation 0 pause"), TS_COLOUR_GC_WORKING },
+    { "major", N_ ("Older generation pause"), TS_COLOUR_HEAP_LIVE } },
   sample,
   .is_nested = TRUE,
 };

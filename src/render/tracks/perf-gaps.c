@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "perf/perf.h"
 
-#define THROTTLED TS_ROLE_BLOCKED_THROW_TO
+#define THROTTLED TS_COLOUR_BLOCKED_THROW_TO
 #define MARK_HEIGHT 2
 #define REACH 2 /* in pixels, for the pointer */
 
@@ -24,7 +24,7 @@ gaps_free (gpointer data)
 }
 
 static void
-make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   const TsArray *all = &scope->snapshot->perf->gaps;
   Gaps gaps = { ts_arena_new (), TS_ARRAY_OF (TsSample), TS_ARRAY_OF (TsRange) };
@@ -47,18 +47,19 @@ make (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancell
           *last = (TsRange){ gap->range.start, MAX (gap->range.end, gap->range.start + 1) };
         }
     }
-  goods->value = g_memdup2 (&gaps, sizeof gaps);
-  goods->size = ts_arena_get_size (gaps.arena);
+  entries->value = g_memdup2 (&gaps, sizeof gaps);
+  entries->size = ts_arena_get_size (gaps.arena);
 }
 
 /* NULL if there are none, or until they are known. */
 static const Gaps *
 get_gaps (const TsView *view)
 {
-  static const TsRecipe recipe = { make, gaps_free, FALSE };
+  static const TsProducer producer = { make, gaps_free, FALSE };
   const TsPerf *perf = view->scope.snapshot->perf;
 
-  return perf != NULL && perf->gaps.length > 0 ? ts_stock_get (view->stock, &recipe, "") : NULL;
+  return perf != NULL && perf->gaps.length > 0 ? ts_track_cache_get (view->cache, &producer, "")
+                                               : NULL;
 }
 
 static guint64
@@ -92,7 +93,7 @@ build_losses (const TsFrame *frame, TsBox box, TsScene *scene)
 
       ts_scene_fill (scene,
                      (TsBox){ CLAMP (x - 1, box.x, box.x + box.width - 3), box.y, 3, box.height },
-                     frame->colours[TS_ROLE_LOST]);
+                     frame->colours[TS_COLOUR_LOST]);
       next = ts_array_count_before (&gaps->losses,
                                     ts_viewport_times (frame->viewport, x, x + 2).end, next + 1);
     }
@@ -131,7 +132,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
   if (gaps == NULL)
     {
-      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
   stripes = ts_scene_stripes (scene, box, frame->n_columns);
@@ -149,19 +150,19 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
-  ts_keys_add (keys, N_ ("Records lost"), theme->of[TS_ROLE_LOST], TS_SWATCH_TICK);
-  ts_keys_add (keys, N_ ("Throttled"), theme->of[THROTTLED], TS_SWATCH_FILL);
+  ts_legend_add (legend, N_ ("Records lost"), theme->of[TS_COLOUR_LOST], TS_SWATCH_TICK);
+  ts_legend_add (legend, N_ ("Throttled"), theme->of[THROTTLED], TS_SWATCH_FILL);
 }
 
 void
-ts_perf_gaps_offer (TsTrackList *list, const TsScope *scope)
+ts_perf_gaps_register (TsTrackList *list, const TsScope *scope)
 {
-  static const TsTrackClass class = { { 1.1, 1.2, 1.4 }, build, hit, list_keys };
+  static const TsTrackClass class = { { 1.1, 1.2, 1.4 }, build, hit, list_legend };
   const TsPerf *perf = scope->snapshot->perf;
 
   if (perf != NULL && perf->gaps.length > 0)
-    ts_track_list_offer (list, (TsTrackOffer){ &class, "perf-gaps", N_ ("Gaps in perf"), NULL,
-                                               TS_PLACE_PERF_GAPS, TS_NO_CAP, TRUE });
+    ts_track_list_register (list, (TsTrackSpec){ &class, "perf-gaps", N_ ("Gaps in perf"), NULL,
+                                                 TS_PLACE_PERF_GAPS, TS_NO_CAP, TRUE });
 }

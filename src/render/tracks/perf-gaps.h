@@ -4,7 +4,7 @@
 #include "render/tracks/track-list.h"
 
 /* Their own row, if there are any. */
-void ts_perf_gaps_offer (TsTrackList *list, const TsScope *scope);
+void ts_perf_gaps_register (TsTrackList *list, const TsScope *scope);
 
 /* Marks the losses along the top of another row, whose states may be wrong near them. */
 void ts_perf_losses_build (const TsFrame *frame, TsBox box, TsScene *scene);

@@ -54,8 +54,8 @@ const TsGraph ts_cpu_use_graph = {
   N_ ("CPU use"),
   TS_GRAPH_COUNT,
   2,
-  { { "on-cpu", N_ ("On a CPU"), TS_ROLE_ON_CPU },
-    { "preempted", N_ ("Preempted"), TS_ROLE_PREEMPTED } },
+  { { "on-cpu", N_ ("On a CPU"), TS_COLOUR_ON_CPU },
+    { "preempted", N_ ("Preempted"), TS_COLOUR_PREEMPTED } },
   sample_cpu_use,
 };
 
@@ -89,7 +89,7 @@ graph_new (const char *id)
                     name,
                     is_clock ? TS_GRAPH_COUNT : TS_GRAPH_PER_SECOND,
                     1,
-                    { { "rate", name, TS_ROLE_COUNTER } } };
+                    { { "rate", name, TS_COLOUR_COUNTER } } };
 
   return g_memdup2 (&graph, sizeof graph);
 }

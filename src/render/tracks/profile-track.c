@@ -30,7 +30,7 @@ charted_free (gpointer data)
 }
 
 static void
-stock_chart (const TsSampling *sampling, const TsScope *scope, TsGoods *goods)
+cached_chart (const TsSampling *sampling, const TsScope *scope, TsCacheEntry *entries)
 {
   Charted *charted;
 
@@ -38,28 +38,29 @@ stock_chart (const TsSampling *sampling, const TsScope *scope, TsGoods *goods)
     return;
   charted = g_new (Charted, 1);
   *charted = (Charted){ ts_snapshot_ref (scope->snapshot), ts_flame_chart_new (sampling, scope) };
-  goods->value = charted;
-  goods->size = ts_flame_chart_get_size (charted->chart);
+  entries->value = charted;
+  entries->size = ts_flame_chart_get_size (charted->chart);
 }
 
 static void
-make_chart (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_chart (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
-  stock_chart (ts_time_samples (scope->snapshot, cancellable), scope, goods);
+  cached_chart (ts_time_samples (scope->snapshot, cancellable), scope, entries);
 }
 
 static void
-make_native_chart (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_native_chart (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
+                   GCancellable *cancellable)
 {
-  stock_chart (ts_default_samples (scope->snapshot, cancellable), scope, goods);
+  cached_chart (ts_default_samples (scope->snapshot, cancellable), scope, entries);
 }
 
 static const TsFlameChart *
 get_chart (const TsView *view, gboolean is_native)
 {
-  static const TsRecipe recipes[] = { { make_chart, charted_free, TRUE },
-                                      { make_native_chart, charted_free, TRUE } };
-  const Charted *charted = ts_stock_get (view->stock, &recipes[is_native], "");
+  static const TsProducer producers[] = { { make_chart, charted_free, TRUE },
+                                          { make_native_chart, charted_free, TRUE } };
+  const Charted *charted = ts_track_cache_get (view->cache, &producers[is_native], "");
 
   return charted != NULL ? charted->chart : NULL;
 }
@@ -94,11 +95,11 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   guint series;
 
   if (chart == NULL)
-    ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+    ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
   else if (find_series (chart, track, &series))
     ts_flame_row_build (chart, series, frame, box, scene);
   else
-    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT], _ ("No samples."));
+    ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT], _ ("No samples."));
 }
 
 static void
@@ -111,7 +112,9 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
     ts_flame_row_hit (chart, series, view, box, x, y, found);
 }
 
-static const TsTrackClass profile_track = { { 3.2, 6.4, 24 }, build, hit, ts_flame_row_list_keys };
+static const TsTrackClass profile_track = {
+  { 3.2, 6.4, 24 }, build, hit, ts_flame_row_list_legend
+};
 
 gboolean
 ts_activity_is_sampled (const TsSnapshot *snapshot)
@@ -122,16 +125,16 @@ ts_activity_is_sampled (const TsSnapshot *snapshot)
 
 /* It has the rank of its capability, which was offered first. */
 static void
-offer (TsTrackList *list, guint cap, gboolean is_shown)
+register_cap (TsTrackList *list, guint cap, gboolean is_shown)
 {
-  ts_track_list_offer (list, (TsTrackOffer){ &profile_track, "profile", N_ ("Profile %u"),
-                                             N_ ("Capabilities"), TS_PLACE_CAPS, cap, is_shown })
+  ts_track_list_register (list, (TsTrackSpec){ &profile_track, "profile", N_ ("Profile %u"),
+                                               N_ ("Capabilities"), TS_PLACE_CAPS, cap, is_shown })
       ->is_set_aside = list->grouping != NULL;
 }
 
 /* With +RTS -l-a only the samples name the capabilities: each of them, at every tick. */
 static void
-offer_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
+register_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
 {
   g_autoptr (TsCursor) cursor = ts_cursor_new (
       snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TIME_SAMPLE), TS_TIES_IN_FILE_ORDER);
@@ -140,7 +143,7 @@ offer_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
   for (guint cap = 0; cap < TS_MAX_CAPS && (event = ts_cursor_next (cursor)) != NULL
                       && ts_load_be32 (event->payload) == cap;
        cap++)
-    offer (list, cap, TRUE);
+    register_cap (list, cap, TRUE);
 }
 
 /* The fewest samples with which a thread's chart is shown unasked. Many busy threads would crowd
@@ -169,7 +172,7 @@ name_track (GHashTable *tids, guint32 tid, guint series)
 }
 
 static void
-offer_native (TsTrackList *list, const TsPerf *perf, guint counter)
+register_native (TsTrackList *list, const TsPerf *perf, guint counter)
 {
   gsize least_shown = find_least_shown (perf, counter);
   g_autoptr (GHashTable) tids = g_hash_table_new (ts_number_hash, NULL);
@@ -179,10 +182,10 @@ offer_native (TsTrackList *list, const TsPerf *perf, guint counter)
       {
         const TsOsThread *thread = &perf->threads[i];
         g_autofree char *id = name_track (tids, thread->tid, series);
-        TsTrack *track = ts_track_list_offer (
-            list, (TsTrackOffer){ &profile_track, id, N_ ("Profile"), N_ ("OS thread profiles"),
-                                  TS_PLACE_OS_THREADS, TS_NO_CAP,
-                                  ts_perf_samples (perf, thread, counter)->length >= least_shown });
+        TsTrack *track = ts_track_list_register (
+            list, (TsTrackSpec){ &profile_track, id, N_ ("Profile"), N_ ("OS thread profiles"),
+                                 TS_PLACE_OS_THREADS, TS_NO_CAP,
+                                 ts_perf_samples (perf, thread, counter)->length >= least_shown });
 
         track->data = GUINT_TO_POINTER (series++);
         ts_track_list_rename (list, track, g_strdup_printf (_ ("Profile %u"), thread->tid));
@@ -190,7 +193,7 @@ offer_native (TsTrackList *list, const TsPerf *perf, guint counter)
 }
 
 void
-ts_profile_tracks_offer (TsTrackList *list, const TsScope *scope)
+ts_profile_tracks_register (TsTrackList *list, const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   gboolean is_shown = ts_activity_is_sampled (snapshot)
@@ -198,13 +201,13 @@ ts_profile_tracks_offer (TsTrackList *list, const TsScope *scope)
   guint counter;
 
   if (ts_has_native_samples (snapshot) && ts_native_find_counter (snapshot, NULL, &counter, NULL))
-    offer_native (list, snapshot->perf, counter);
+    register_native (list, snapshot->perf, counter);
   if (!ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE))
     return;
   for (guint i = 0; i < snapshot->n_caps; i++)
-    offer (list, snapshot->lanes[i].cap, is_shown);
+    register_cap (list, snapshot->lanes[i].cap, is_shown);
   if (snapshot->n_caps == 0)
-    offer_for_first_tick (list, snapshot);
+    register_for_first_tick (list, snapshot);
 }
 
 TsTime

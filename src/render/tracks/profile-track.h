@@ -4,7 +4,7 @@
 
 #include "render/tracks/track-list.h"
 
-void ts_profile_tracks_offer (TsTrackList *list, const TsScope *scope);
+void ts_profile_tracks_register (TsTrackList *list, const TsScope *scope);
 
 /* Whether the samples are all that says what the capabilities did. */
 gboolean ts_activity_is_sampled (const TsSnapshot *snapshot);

@@ -11,24 +11,24 @@
 #define MOST_FIXED 0.7 /* of the room */
 #define CLEAR_CAP 2.2  /* lines in which a capability has room for a thread's name */
 
-TsSheet *
-ts_sheet_new (void)
+TsRowLayout *
+ts_row_layout_new (void)
 {
-  TsSheet *sheet = g_new0 (TsSheet, 1);
+  TsRowLayout *layout = g_new0 (TsRowLayout, 1);
 
-  sheet->rows = g_array_new (FALSE, FALSE, sizeof (TsRow));
-  return sheet;
+  layout->rows = g_array_new (FALSE, FALSE, sizeof (TsRow));
+  return layout;
 }
 
 void
-ts_sheet_free (TsSheet *sheet)
+ts_row_layout_free (TsRowLayout *layout)
 {
-  g_array_unref (sheet->rows);
-  g_free (sheet);
+  g_array_unref (layout->rows);
+  g_free (layout);
 }
 
 double
-ts_sheet_gutter_width (TsFonts *fonts)
+ts_row_layout_gutter_width (TsFonts *fonts)
 {
   return MAX (ts_fonts_width (fonts, "0000.000 000 00 s"),
               ts_fonts_width (fonts, _ ("Spark conversion 00")))
@@ -53,163 +53,165 @@ stretch_to_fill (TsHeights sum, double room)
 }
 
 static TsRow *
-row_at (TsSheet *sheet, guint index)
+row_at (TsRowLayout *layout, guint index)
 {
-  return &g_array_index (sheet->rows, TsRow, index);
+  return &g_array_index (layout->rows, TsRow, index);
 }
 
 /* Many low rows, each rounded down, leave a gap. It goes to the rows that have text to show. */
 static void
-share_spare_room (TsSheet *sheet, double spare)
+share_spare_room (TsRowLayout *layout, double spare)
 {
   guint n_tall = 0;
 
-  for (guint i = 0; i < sheet->rows->len; i++)
-    n_tall += row_at (sheet, i)->height >= sheet->line_height;
-  for (guint i = 0; spare > 0 && i < sheet->rows->len; i++)
-    if (row_at (sheet, i)->height >= sheet->line_height && row_at (sheet, i)->track->height == 0)
-      row_at (sheet, i)->height += floor (MIN (spare / n_tall, sheet->line_height));
+  for (guint i = 0; i < layout->rows->len; i++)
+    n_tall += row_at (layout, i)->height >= layout->line_height;
+  for (guint i = 0; spare > 0 && i < layout->rows->len; i++)
+    if (row_at (layout, i)->height >= layout->line_height && row_at (layout, i)->track->height == 0)
+      row_at (layout, i)->height += floor (MIN (spare / n_tall, layout->line_height));
 }
 
 static void
-add_rows (TsSheet *sheet, const TsTrackList *tracks, gboolean pinned)
+add_rows (TsRowLayout *layout, const TsTrackList *tracks, gboolean pinned)
 {
   for (guint i = 0; i < tracks->tracks->len; i++)
     {
       TsRow row = { ts_track_list_at (tracks, i) };
 
       if (ts_track_is_shown (row.track) && row.track->is_pinned == pinned)
-        g_array_append_val (sheet->rows, row);
+        g_array_append_val (layout->rows, row);
     }
 }
 
 /* A row that grows for its text would flatten the capabilities, so together they keep as much. */
 static double
-lines_to_keep (const TsSheet *sheet)
+lines_to_keep (const TsRowLayout *layout)
 {
   guint n_caps = 0;
   guint n_lines = 0;
 
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      const TsTrack *track = ts_sheet_row (sheet, i)->track;
+      const TsTrack *track = ts_row_layout_at (layout, i)->track;
 
       n_caps += ts_track_is_capability (track);
       if (track->height == 0 && track->n_lines > track->class->heights.least)
         n_lines = MAX (n_lines, track->n_lines);
     }
-  return n_caps == 0 || sheet->is_tight ? 0 : MIN ((double) n_lines / n_caps, CLEAR_CAP);
+  return n_caps == 0 || layout->is_tight ? 0 : MIN ((double) n_lines / n_caps, CLEAR_CAP);
 }
 
 static TsHeights
-heights_of (const TsSheet *sheet, const TsTrack *track)
+heights_of (const TsRowLayout *layout, const TsTrack *track)
 {
-  double lines = track->height / sheet->line_height;
+  double lines = track->height / layout->line_height;
   TsHeights usual = track->class->heights;
 
   if (track->height > 0)
     return (TsHeights){ lines, lines, lines };
   if (ts_track_is_capability (track))
-    usual.least = MAX (usual.least, sheet->cap_lines);
-  return (TsHeights){ MAX (usual.least, sheet->is_tight ? 0 : track->n_lines),
+    usual.least = MAX (usual.least, layout->cap_lines);
+  return (TsHeights){ MAX (usual.least, layout->is_tight ? 0 : track->n_lines),
                       MAX (usual.natural, track->n_lines), MAX (usual.most, track->n_lines) };
 }
 
 gboolean
-ts_sheet_is_outgrown (const TsSheet *sheet)
+ts_row_layout_is_outgrown (const TsRowLayout *layout)
 {
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      const TsRow *row = ts_sheet_row (sheet, i);
+      const TsRow *row = ts_row_layout_at (layout, i);
 
-      if (row->height < floor (heights_of (sheet, row->track).least * sheet->line_height))
+      if (row->height < floor (heights_of (layout, row->track).least * layout->line_height))
         return TRUE;
     }
   return FALSE;
 }
 
 static void
-share_room (TsSheet *sheet, double room)
+share_room (TsRowLayout *layout, double room)
 {
   TsHeights sum = { 0 };
   double stretch;
 
-  for (guint i = 0; i < sheet->rows->len; i++)
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      TsHeights heights = heights_of (sheet, row_at (sheet, i)->track);
+      TsHeights heights = heights_of (layout, row_at (layout, i)->track);
 
       sum = (TsHeights){ sum.least + heights.least, sum.natural + heights.natural,
                          sum.most + heights.most };
     }
-  stretch = stretch_to_fill (sum, room / sheet->line_height);
-  for (guint i = 0; i < sheet->rows->len; i++)
+  stretch = stretch_to_fill (sum, room / layout->line_height);
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      TsRow *row = row_at (sheet, i);
+      TsRow *row = row_at (layout, i);
 
-      row->height = MAX (
-          TS_LOWEST_ROW,
-          floor (height_at (heights_of (sheet, row->track), stretch) * sheet->line_height + 1e-6));
+      row->height = MAX (TS_LOWEST_ROW, floor (height_at (heights_of (layout, row->track), stretch)
+                                                   * layout->line_height
+                                               + 1e-6));
       room -= row->height;
     }
-  share_spare_room (sheet, room);
+  share_spare_room (layout, room);
 }
 
 void
-ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts, double room)
+ts_row_layout_update (TsRowLayout *layout, const TsTrackList *tracks, const TsFonts *fonts,
+                      double room)
 {
-  sheet->line_height = ts_fonts_height (fonts);
-  g_array_set_size (sheet->rows, 0);
-  add_rows (sheet, tracks, TRUE);
-  add_rows (sheet, tracks, FALSE);
-  sheet->cap_lines = lines_to_keep (sheet);
-  share_room (sheet, room);
-  sheet->height = sheet->fixed_height = 0;
-  for (guint i = 0; i < sheet->rows->len; i++)
+  layout->line_height = ts_fonts_height (fonts);
+  g_array_set_size (layout->rows, 0);
+  add_rows (layout, tracks, TRUE);
+  add_rows (layout, tracks, FALSE);
+  layout->cap_lines = lines_to_keep (layout);
+  share_room (layout, room);
+  layout->height = layout->fixed_height = 0;
+  for (guint i = 0; i < layout->rows->len; i++)
     {
-      row_at (sheet, i)->y = sheet->height;
-      sheet->height += row_at (sheet, i)->height;
-      if (row_at (sheet, i)->track->is_pinned)
-        sheet->fixed_height = sheet->height <= MOST_FIXED * room ? sheet->height : 0;
+      row_at (layout, i)->y = layout->height;
+      layout->height += row_at (layout, i)->height;
+      if (row_at (layout, i)->track->is_pinned)
+        layout->fixed_height = layout->height <= MOST_FIXED * room ? layout->height : 0;
     }
 }
 
 const TsRow *
-ts_sheet_find_row (const TsSheet *sheet, double y)
+ts_row_layout_find_row (const TsRowLayout *layout, double y)
 {
-  for (guint i = 0; y >= 0 && i < sheet->rows->len; i++)
-    if (y < ts_sheet_row (sheet, i)->y + ts_sheet_row (sheet, i)->height)
-      return ts_sheet_row (sheet, i);
+  for (guint i = 0; y >= 0 && i < layout->rows->len; i++)
+    if (y < ts_row_layout_at (layout, i)->y + ts_row_layout_at (layout, i)->height)
+      return ts_row_layout_at (layout, i);
   return NULL;
 }
 
 TsBox
-ts_sheet_plot (const TsSheet *sheet, const TsRow *row, const TsViewport *viewport, double top)
+ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewport *viewport,
+                    double top)
 {
-  double padding = row->height >= 1.25 * sheet->line_height ? 2 : 0;
+  double padding = row->height >= 1.25 * layout->line_height ? 2 : 0;
 
   return (TsBox){ viewport->x, top + row->y + padding, viewport->width, row->height - padding - 1 };
 }
 
 /* Rows lower than a line of text are named in turns: every second, fourth or eighth. */
 static void
-build_name (const TsSheet *sheet, const TsRow *row, const TsFrame *frame, double top,
+build_name (const TsRowLayout *layout, const TsRow *row, const TsFrame *frame, double top,
             TsScene *scene)
 {
   TsBox box = { 3, top + row->y, frame->viewport->x - 3, row->height - 1 };
   guint turn = 1;
 
-  while (turn * row->height < sheet->line_height - 1)
+  while (turn * row->height < layout->line_height - 1)
     turn *= 2;
   if (turn > 1)
     {
       const TsRow *last = row + turn - 1;
 
-      if (row->track->cap % turn != 0 || last > ts_sheet_row (sheet, sheet->rows->len - 1)
+      if (row->track->cap % turn != 0 || last > ts_row_layout_at (layout, layout->rows->len - 1)
           || last->height != row->height)
         return;
       box.height = turn * row->height - 1;
     }
-  ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_TEXT], row->track->title);
+  ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_TEXT], row->track->title);
 }
 
 static void
@@ -227,63 +229,65 @@ build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
                       + (frame->viewport->width - ts_fonts_width (frame->view.fonts, text)) / 2);
 
   ts_frame_label (frame, scene, (TsBox){ x, box.y, box.width - x, box.height },
-                  frame->colours[TS_ROLE_FAINT_TEXT], text);
+                  frame->colours[TS_COLOUR_FAINT_TEXT], text);
 }
 
 void
-ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll, TsScene *scene)
+ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, double scroll,
+                     TsScene *scene)
 {
   double gutter = frame->viewport->x;
   double top = box.y - scroll;
 
   ts_scene_fill (scene, (TsBox){ gutter, box.y, box.width - gutter, box.height },
-                 frame->colours[TS_ROLE_BACKGROUND]);
-  ts_scene_fill (scene, (TsBox){ 0, box.y, gutter, box.height }, frame->colours[TS_ROLE_GUTTER]);
-  ts_scene_fill (scene, (TsBox){ gutter - 1, box.y, 1, box.height }, frame->colours[TS_ROLE_RULE]);
-  if (sheet->rows->len == 0)
+                 frame->colours[TS_COLOUR_BACKGROUND]);
+  ts_scene_fill (scene, (TsBox){ 0, box.y, gutter, box.height }, frame->colours[TS_COLOUR_GUTTER]);
+  ts_scene_fill (scene, (TsBox){ gutter - 1, box.y, 1, box.height },
+                 frame->colours[TS_COLOUR_RULE]);
+  if (layout->rows->len == 0)
     build_empty (frame, box, scene);
   else
     ts_ruler_build_grid (frame, box, scene);
 
   /* From the bottom up, so that Activity finds the capabilities summed already. */
-  for (guint i = sheet->rows->len; i > 0; i--)
+  for (guint i = layout->rows->len; i > 0; i--)
     {
-      const TsRow *row = ts_sheet_row (sheet, i - 1);
-      gboolean is_low =
-          row->height < sheet->line_height && i < sheet->rows->len && row[1].height == row->height;
+      const TsRow *row = ts_row_layout_at (layout, i - 1);
+      gboolean is_low = row->height < layout->line_height && i < layout->rows->len
+                        && row[1].height == row->height;
 
-      if ((row->y >= scroll + box.height || row->y + row->height + sheet->line_height <= scroll)
-          && (frame->view.accord == NULL || !row->track->class->joins_accord))
+      if ((row->y >= scroll + box.height || row->y + row->height + layout->line_height <= scroll)
+          && (frame->view.scales == NULL || !row->track->class->shares_scales))
         continue;
       if (row->track->is_pinned)
         ts_scene_fill (scene, (TsBox){ 0, top + row->y, 3, row->height },
-                       frame->colours[TS_ROLE_ACCENT]);
-      build_name (sheet, row, frame, top, scene);
-      row->track->class->build (row->track, frame, ts_sheet_plot (sheet, row, frame->viewport, top),
-                                scene);
+                       frame->colours[TS_COLOUR_ACCENT]);
+      build_name (layout, row, frame, top, scene);
+      row->track->class->build (row->track, frame,
+                                ts_row_layout_plot (layout, row, frame->viewport, top), scene);
       ts_match_marks_build_row (frame, row->track->cap,
-                                ts_sheet_plot (sheet, row, frame->viewport, top), scene);
+                                ts_row_layout_plot (layout, row, frame->viewport, top), scene);
       ts_scene_fill (
           scene, (TsBox){ is_low ? gutter - 4 : 0, top + row->y + row->height - 1, box.width, 1 },
-          frame->colours[is_low ? TS_ROLE_GRID : TS_ROLE_RULE]);
+          frame->colours[is_low ? TS_COLOUR_GRID : TS_COLOUR_RULE]);
     }
   ts_ruler_build_marker_lines (frame, box, scene);
-  ts_arrows_build (sheet, frame, box, scroll, scene);
+  ts_arrows_build (layout, frame, box, scroll, scene);
 }
 
 void
-ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable)
+ts_row_layout_prepare (const TsRowLayout *layout, const TsView *view, GCancellable *cancellable)
 {
   g_autoptr (TsScene) scene = ts_scene_new ();
-  TsBox all = { 0, 0, view->viewport.x + view->viewport.width, sheet->height };
+  TsBox all = { 0, 0, view->viewport.x + view->viewport.width, layout->height };
 
-  g_ptr_array_unref (ts_stock_begin (view->stock, &view->scope, FALSE));
+  g_ptr_array_unref (ts_track_cache_begin (view->cache, &view->scope, FALSE));
   do
     {
       g_autoptr (TsFrame) frame = ts_frame_new (view);
 
       ts_scene_clear (scene);
-      ts_sheet_build (sheet, frame, all, 0, scene);
+      ts_row_layout_build (layout, frame, all, 0, scene);
     }
-  while (ts_stock_fill (view->stock, cancellable));
+  while (ts_track_cache_fill (view->cache, cancellable));
 }

@@ -18,40 +18,42 @@ typedef struct
   double line_height;
   double cap_lines;  /* the least that each capability keeps */
   gboolean is_tight; /* rows may be too low for their text; the owner sets it */
-} TsSheet;
+} TsRowLayout;
 
-TsSheet *ts_sheet_new (void);
-void ts_sheet_free (TsSheet *sheet);
+TsRowLayout *ts_row_layout_new (void);
+void ts_row_layout_free (TsRowLayout *layout);
 
 /* Where the plots begin. */
-double ts_sheet_gutter_width (TsFonts *fonts);
+double ts_row_layout_gutter_width (TsFonts *fonts);
 
 /* With a @room of 0, rows take their natural heights. */
-void ts_sheet_lay_out (TsSheet *sheet, const TsTrackList *tracks, const TsFonts *fonts,
-                       double room);
+void ts_row_layout_update (TsRowLayout *layout, const TsTrackList *tracks, const TsFonts *fonts,
+                           double room);
 
 static inline const TsRow *
-ts_sheet_row (const TsSheet *sheet, guint index)
+ts_row_layout_at (const TsRowLayout *layout, guint index)
 {
-  return &g_array_index (sheet->rows, TsRow, index);
+  return &g_array_index (layout->rows, TsRow, index);
 }
 
 /* The row at @y from the top of the first, or NULL. */
-const TsRow *ts_sheet_find_row (const TsSheet *sheet, double y);
+const TsRow *ts_row_layout_find_row (const TsRowLayout *layout, double y);
 
 /* The box that @row's track draws in, when the first row is at @top. */
-TsBox ts_sheet_plot (const TsSheet *sheet, const TsRow *row, const TsViewport *viewport,
-                     double top);
+TsBox ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewport *viewport,
+                          double top);
 
 /* The rows that meet @box, which includes the gutter, when they are moved up by @scroll. */
-void ts_sheet_build (const TsSheet *sheet, TsFrame *frame, TsBox box, double scroll,
-                     TsScene *scene);
+void ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, double scroll,
+                          TsScene *scene);
 
 /* For a picture that must be complete at once: makes all that the rows need of @view's stock, on
- * this thread. Unless cancelled, ts_sheet_build () then draws nothing as unknown for want of it. */
-void ts_sheet_prepare (const TsSheet *sheet, const TsView *view, GCancellable *cancellable);
+ * this thread. Unless cancelled, ts_row_layout_build () then draws nothing as unknown for want of
+ * it. */
+void ts_row_layout_prepare (const TsRowLayout *layout, const TsView *view,
+                            GCancellable *cancellable);
 
 /* Whether a row has found, as it was built, that it needs more height. */
-gboolean ts_sheet_is_outgrown (const TsSheet *sheet);
+gboolean ts_row_layout_is_outgrown (const TsRowLayout *layout);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSheet, ts_sheet_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsRowLayout, ts_row_layout_free)

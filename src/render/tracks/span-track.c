@@ -13,25 +13,26 @@
 #define LONGEST_NAME 80
 #define TALLEST_ROW 1.4 /* in lines */
 #define MIXED_COLOUR 0xff8f98a3
-#define N_COLOURS 9
-#define N_INKS (8 * N_COLOURS) /* so many names keep their colours from one run to another */
+#define N_SPAN_COLOURS 9
+#define N_INKS (8 * N_SPAN_COLOURS) /* so many names keep their colours from one run to another */
 
 static void
-make_rows (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_rows (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   TsSpanRows *rows = ts_span_rows_new (scope, cancellable);
 
-  goods->value = rows;
-  goods->size = rows != NULL ? ts_arena_get_size (rows->arena) : 0;
+  entries->value = rows;
+  entries->size = rows != NULL ? ts_arena_get_size (rows->arena) : 0;
 }
 
 /* NULL while the log loads, since each snapshot would start the work again. */
 static const TsSpanRows *
 get_rows (const TsView *view)
 {
-  static const TsRecipe recipe = { make_rows, (GDestroyNotify) ts_span_rows_free, TRUE };
+  static const TsProducer producer = { make_rows, (GDestroyNotify) ts_span_rows_free, TRUE };
 
-  return ts_scope_is_settled (&view->scope) ? ts_stock_get (view->stock, &recipe, "") : NULL;
+  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
+                                            : NULL;
 }
 
 static double
@@ -44,22 +45,22 @@ row_height (const TsView *view, const TsSpanRows *rows, TsBox box)
 static void
 choose_inks (const TsView *view, const TsSpans *spans, TsColour *inks)
 {
-  static const TsColour colours[N_COLOURS] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0,
-                                               0xffd9a0d0, 0xffb7cf72, 0xffeba487,
-                                               0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
-  guint spare = N_COLOURS; /* from the end, which the other run reaches last */
+  static const TsColour colours[N_SPAN_COLOURS] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0,
+                                                    0xffd9a0d0, 0xffb7cf72, 0xffeba487,
+                                                    0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
+  guint spare = N_SPAN_COLOURS; /* from the end, which the other run reaches last */
 
   for (guint i = 0; i < N_INKS; i++)
-    inks[i] = colours[i % N_COLOURS];
-  for (guint i = 0; view->accord != NULL && i < MIN (spans->names->len, N_INKS); i++)
+    inks[i] = colours[i % N_SPAN_COLOURS];
+  for (guint i = 0; view->scales != NULL && i < MIN (spans->names->len, N_INKS); i++)
     {
       g_autofree char *name =
           ts_text_to_line (g_array_index (spans->names, TsText, i), LONGEST_NAME);
-      TsColour agreed = ts_accord_colour (view->accord, "span", name, inks[i]);
+      TsColour agreed = ts_shared_scales_colour (view->scales, "span", name, inks[i]);
 
       if (agreed != 0)
         inks[i] = agreed;
-      else if (ts_accord_is_taken (view->accord, inks[i]) && spare > 0)
+      else if (ts_shared_scales_is_taken (view->scales, inks[i]) && spare > 0)
         inks[i] = colours[--spare];
     }
 }
@@ -85,7 +86,7 @@ label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item
   g_autofree char *title = box.width >= 1.5 * frame->line_height ? item_title (rows, item) : NULL;
 
   if (title != NULL)
-    ts_plate_label (frame, scene, box, fill, title);
+    ts_label_on_fill (frame, scene, box, fill, title);
 }
 
 static void
@@ -107,8 +108,8 @@ build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *ro
   TsBox box = ts_viewport_box (frame->viewport, room, lane);
 
   ts_scene_fill (scene, (TsBox){ MIN (box.x, lane.x + lane.width - 2), box.y, 2, box.height },
-                 frame->colours[TS_ROLE_SPARK_OVERFLOWED]);
-  label_item (frame, rows, ts_array_at (row, index), box, frame->colours[TS_ROLE_BACKGROUND],
+                 frame->colours[TS_COLOUR_SPARK_OVERFLOWED]);
+  label_item (frame, rows, ts_array_at (row, index), box, frame->colours[TS_COLOUR_BACKGROUND],
               scene);
 }
 
@@ -145,9 +146,9 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsColour *inks, c
           ts_scene_fill (scene, box, colour);
           label_item (frame, rows, item, box, colour, scene);
           if (item->count == 1 && span->thread != 0 && span->thread == frame->view.thread)
-            outline (box, 2, frame->colours[TS_ROLE_SELECTED], scene);
+            outline (box, 2, frame->colours[TS_COLOUR_SELECTED], scene);
           else if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE)
-            outline (box, 1, frame->colours[TS_ROLE_TEXT], scene); /* a gap is lost among dots */
+            outline (box, 1, frame->colours[TS_COLOUR_TEXT], scene); /* a gap is lost among dots */
           n_drawn = end;
         }
       else
@@ -157,7 +158,7 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsColour *inks, c
 
           if (end - first > 2)
             colour = ts_theme_adapt (frame->view.theme, MIXED_COLOUR);
-          colour = ts_colour_mix (frame->colours[TS_ROLE_BACKGROUND], colour, 0.4 + 0.6 * share);
+          colour = ts_colour_mix (frame->colours[TS_COLOUR_BACKGROUND], colour, 0.4 + 0.6 * share);
           if (++n_thin == TS_FEW_THIN_BOXES)
             stripes = ts_scene_stripes (scene, lane, frame->n_columns);
           if (stripes != NULL)
@@ -177,14 +178,14 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
   if (rows == NULL)
     {
-      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
   track->n_lines = rows->n_rows;
   choose_inks (&frame->view, rows->spans, inks);
   height = row_height (&frame->view, rows, box);
   if (rows->n_rows == 0)
-    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT], _ ("No spans"));
+    ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT], _ ("No spans"));
   for (guint i = 0; i < rows->n_rows && (i + 1) * height <= box.height; i++)
     build_row (frame, rows, inks, &rows->rows[i],
                (TsBox){ box.x, box.y + i * height, box.width, MAX (1, height - 1) }, scene);
@@ -260,15 +261,18 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *h
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
-  ts_keys_add (keys, N_ ("Unmatched span"), theme->of[TS_ROLE_SPARK_OVERFLOWED], TS_SWATCH_TICK);
+  ts_legend_add (legend, N_ ("Unmatched span"), theme->of[TS_COLOUR_SPARK_OVERFLOWED],
+                 TS_SWATCH_TICK);
 }
 
 void
-ts_span_track_offer (TsTrackList *list, const TsScope *scope)
+ts_span_track_register (TsTrackList *list, const TsScope *scope)
 {
-  static const TsTrackClass class = { { 3, 5, 12 }, build, hit, list_keys, .joins_accord = TRUE };
+  static const TsTrackClass class = {
+    { 3, 5, 12 }, build, hit, list_legend, .shares_scales = TRUE
+  };
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
   /* While it loads, a log may yet turn out large. */
@@ -278,8 +282,8 @@ ts_span_track_offer (TsTrackList *list, const TsScope *scope)
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))
     return;
   has_spans = (track != NULL && track->data == prefixes) || ts_spans_are_likely (scope);
-  track = ts_track_list_offer (list,
-                               (TsTrackOffer){ &class, "spans", N_ ("Spans"), NULL, TS_PLACE_SPANS,
-                                               TS_NO_CAP, has_spans && is_cheap });
+  track = ts_track_list_register (list, (TsTrackSpec){ &class, "spans", N_ ("Spans"), NULL,
+                                                       TS_PLACE_SPANS, TS_NO_CAP,
+                                                       has_spans && is_cheap });
   track->data = has_spans ? (gpointer) prefixes : NULL;
 }

@@ -3,4 +3,4 @@
 
 #include "render/tracks/track-list.h"
 
-void ts_span_track_offer (TsTrackList *list, const TsScope *scope);
+void ts_span_track_register (TsTrackList *list, const TsScope *scope);

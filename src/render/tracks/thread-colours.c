@@ -2,23 +2,23 @@
 
 #include <glib/gi18n-lib.h>
 
-TsRole
-ts_thread_state_role (TsThreadState state, gboolean is_manager)
+TsColourId
+ts_thread_state_colour (TsThreadState state, gboolean is_manager)
 {
-  static const TsRole roles[TS_N_THREAD_STATES] = {
-    [TS_THREAD_RUNNING] = TS_ROLE_RUNNING,
-    [TS_THREAD_RUNNABLE] = TS_ROLE_RUNNABLE,
-    [TS_THREAD_FOREIGN] = TS_ROLE_FOREIGN,
-    [TS_THREAD_MVAR] = TS_ROLE_BLOCKED_MVAR,
-    [TS_THREAD_BLACK_HOLE] = TS_ROLE_BLOCKED_BLACK_HOLE,
-    [TS_THREAD_STM] = TS_ROLE_BLOCKED_STM,
-    [TS_THREAD_IO] = TS_ROLE_BLOCKED_IO,
-    [TS_THREAD_DELAY] = TS_ROLE_BLOCKED_DELAY,
-    [TS_THREAD_THROW_TO] = TS_ROLE_BLOCKED_THROW_TO,
-    [TS_THREAD_BLOCKED_OTHER] = TS_ROLE_BLOCKED,
+  static const TsColourId colour_ids[TS_N_THREAD_STATES] = {
+    [TS_THREAD_RUNNING] = TS_COLOUR_RUNNING,
+    [TS_THREAD_RUNNABLE] = TS_COLOUR_RUNNABLE,
+    [TS_THREAD_FOREIGN] = TS_COLOUR_FOREIGN,
+    [TS_THREAD_MVAR] = TS_COLOUR_BLOCKED_MVAR,
+    [TS_THREAD_BLACK_HOLE] = TS_COLOUR_BLOCKED_BLACK_HOLE,
+    [TS_THREAD_STM] = TS_COLOUR_BLOCKED_STM,
+    [TS_THREAD_IO] = TS_COLOUR_BLOCKED_IO,
+    [TS_THREAD_DELAY] = TS_COLOUR_BLOCKED_DELAY,
+    [TS_THREAD_THROW_TO] = TS_COLOUR_BLOCKED_THROW_TO,
+    [TS_THREAD_BLOCKED_OTHER] = TS_COLOUR_BLOCKED,
   };
 
-  return is_manager && state == TS_THREAD_FOREIGN ? TS_ROLE_SLEEPING : roles[state];
+  return is_manager && state == TS_THREAD_FOREIGN ? TS_COLOUR_SLEEPING : colour_ids[state];
 }
 
 const char *
@@ -42,12 +42,14 @@ ts_thread_states_in (const TsScope *scope)
 }
 
 void
-ts_thread_states_list_keys (guint states, gboolean is_manager, const TsTheme *theme, GArray *keys)
+ts_thread_states_list_legend (guint states, gboolean is_manager, const TsTheme *theme,
+                              GArray *legend)
 {
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     if ((states >> state & 1) != 0)
-      ts_keys_add_key (keys, (TsKey){ ts_thread_state_name (state, is_manager),
-                                      theme->of[ts_thread_state_role (state, is_manager)] });
+      ts_legend_add_entry (
+          legend, (TsLegendEntry){ ts_thread_state_name (state, is_manager),
+                                   theme->of[ts_thread_state_colour (state, is_manager)] });
 }
 
 void
@@ -58,7 +60,7 @@ ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double
   TsColour colours[TS_N_THREAD_STATES];
   guint64 seen[TS_N_THREAD_STATES] = { 0 };
   guint n_layers = 0;
-  float trace = ts_band_trace (box.height);
+  float least_share = ts_band_least_share (box.height);
   float *shares;
 
   /* Most states never occur, and each layer costs every column. */
@@ -69,7 +71,7 @@ ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double
     if (seen[state] != 0)
       {
         states[n_layers] = state;
-        colours[n_layers++] = frame->colours[ts_thread_state_role (state, is_manager)];
+        colours[n_layers++] = frame->colours[ts_thread_state_colour (state, is_manager)];
       }
   if (n_layers == 0)
     return;
@@ -80,6 +82,6 @@ ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double
 
       for (guint layer = 0; layer < n_layers; layer++)
         shares[layer] = (float) ((double) times[i].ns[states[layer]] * scale);
-      shares[0] = ts_share_or_trace (shares[0], trace);
+      shares[0] = ts_share_at_least (shares[0], least_share);
     }
 }

@@ -4,15 +4,15 @@
 
 #include "render/timeline/track.h"
 
-TsRole ts_thread_state_role (TsThreadState state, gboolean is_manager);
+TsColourId ts_thread_state_colour (TsThreadState state, gboolean is_manager);
 
 /* Translated. */
 const char *ts_thread_state_name (TsThreadState state, gboolean is_manager);
 
 /* A bit for each state that some thread of the log is ever in. */
 guint ts_thread_states_in (const TsScope *scope);
-void ts_thread_states_list_keys (guint states, gboolean is_manager, const TsTheme *theme,
-                                 GArray *keys);
+void ts_thread_states_list_legend (guint states, gboolean is_manager, const TsTheme *theme,
+                                   GArray *legend);
 
 /* Stacks the @times of each column, so that the top of @box stands for @n_threads. */
 void ts_thread_states_build (const TsFrame *frame, const TsThreadTimes *times, double n_threads,

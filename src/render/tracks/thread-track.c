@@ -18,46 +18,47 @@ typedef struct
 } ThreadData;
 
 static void
-make_histories (const TsScope *scope, TsGoods *goods, guint n_goods, GCancellable *cancellable)
+make_histories (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
+                GCancellable *cancellable)
 {
-  g_autofree guint32 *ids = g_new (guint32, n_goods);
-  g_autofree TsThreadHistory **histories = g_new (TsThreadHistory *, n_goods);
+  g_autofree guint32 *ids = g_new (guint32, n_entries);
+  g_autofree TsThreadHistory **histories = g_new (TsThreadHistory *, n_entries);
 
-  for (guint i = 0; i < n_goods; i++)
-    ids[i] = g_ascii_strtoull (goods[i].key, NULL, 10);
-  if (!ts_thread_histories_new (scope->threads, ids, n_goods, histories, cancellable))
+  for (guint i = 0; i < n_entries; i++)
+    ids[i] = g_ascii_strtoull (entries[i].key, NULL, 10);
+  if (!ts_thread_histories_new (scope->threads, ids, n_entries, histories, cancellable))
     return;
-  for (guint i = 0; i < n_goods; i++)
+  for (guint i = 0; i < n_entries; i++)
     {
-      goods[i].value = histories[i];
-      goods[i].size = ts_arena_get_size (histories[i]->arena);
+      entries[i].value = histories[i];
+      entries[i].size = ts_arena_get_size (histories[i]->arena);
     }
 }
 
 const TsThreadHistory *
 ts_view_get_history (const TsView *view, guint32 thread)
 {
-  static const TsRecipe recipe = { make_histories, (GDestroyNotify) ts_thread_history_unref };
+  static const TsProducer producer = { make_histories, (GDestroyNotify) ts_thread_history_unref };
   char key[16];
 
   g_snprintf (key, sizeof key, "%u", thread);
-  return view->scope.threads != NULL ? ts_stock_get (view->stock, &recipe, key) : NULL;
+  return view->scope.threads != NULL ? ts_track_cache_get (view->cache, &producer, key) : NULL;
 }
 
 static void
-label_span (const TsFrame *frame, const TsThreadSpan *span, gboolean is_manager, TsBox bar,
-            TsScene *scene)
+label_interval (const TsFrame *frame, const TsThreadSpan *interval, gboolean is_manager, TsBox bar,
+                TsScene *scene)
 {
-  TsColour fill = frame->colours[ts_thread_state_role (span->state, is_manager)];
+  TsColour fill = frame->colours[ts_thread_state_colour (interval->state, is_manager)];
 
   for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
     {
       g_autofree char *text =
-          ts_thread_span_label (frame->view.scope.threads, span, is_manager, is_brief);
+          ts_thread_interval_label (frame->view.scope.threads, interval, is_manager, is_brief);
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
-          ts_plate_label (frame, scene, bar, fill, text);
+          ts_label_on_fill (frame, scene, bar, fill, text);
           return;
         }
     }
@@ -74,17 +75,18 @@ is_uniform (const TsThreadTimes *times, TsTime length)
 }
 
 static void
-build_wide_spans (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
-                  gboolean is_manager, TsBox box, TsScene *scene)
+build_wide_intervals (const TsFrame *frame, const TsThreadHistory *history,
+                      const TsThreadTimes *times, gboolean is_manager, TsBox box, TsScene *scene)
 {
-  for (TsWideSpans sweep = ts_wide_spans_begin (frame, box); ts_wide_spans_next (&sweep);)
-    if (is_uniform (&times[sweep.column], ts_frame_column_length (frame, sweep.column)))
+  for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
+    if (is_uniform (&times[wide.column], ts_frame_column_length (frame, wide.column)))
       {
-        TsThreadSpan span = ts_thread_history_span (
-            history, ts_thread_history_find (history, frame->edges[sweep.column]));
+        TsThreadSpan interval = ts_thread_history_span (
+            history, ts_thread_history_find (history, frame->edges[wide.column]));
 
-        if (ts_wide_spans_add (&sweep, span.range, scene) && sweep.bar.width >= frame->line_height)
-          label_span (frame, &span, is_manager, sweep.bar, scene);
+        if (ts_wide_intervals_add (&wide, interval.range, scene)
+            && wide.bar.width >= frame->line_height)
+          label_interval (frame, &interval, is_manager, wide.bar, scene);
       }
 }
 
@@ -95,7 +97,7 @@ build_brief_life (const TsFrame *frame, const TsThreadHistory *history, TsBox bo
   TsBox life = ts_viewport_box (frame->viewport, history->life, box);
 
   if (life.width < 2)
-    ts_scene_fill (scene, life, frame->colours[TS_ROLE_UNKNOWN]);
+    ts_scene_fill (scene, life, frame->colours[TS_COLOUR_UNKNOWN]);
 }
 
 static void
@@ -104,12 +106,13 @@ build_migrations (const TsFrame *frame, const TsArray *migrations, TsBox box, Ts
   gsize first = ts_array_count_before (migrations, frame->viewport->range.start, 0);
   gsize end = ts_array_count_before (migrations, frame->viewport->range.end, first);
 
-  for (gsize i = first; (double) (end - first) * 2 * TS_NARROWEST_SPAN <= box.width && i < end; i++)
+  for (gsize i = first; (double) (end - first) * 2 * TS_NARROWEST_INTERVAL <= box.width && i < end;
+       i++)
     ts_scene_fill (
         scene,
         (TsBox){ floor (ts_viewport_x (frame->viewport, ts_array_time_at (migrations, i))), box.y,
                  2, MIN (box.height, 5) },
-        frame->colours[TS_ROLE_TICK_MIGRATE]);
+        frame->colours[TS_COLOUR_TICK_MIGRATE]);
 }
 
 static void
@@ -122,20 +125,20 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
   if (thread == frame->view.thread)
     ts_scene_fill (scene, (TsBox){ 0, box.y, box.x - 1, box.height },
-                   ts_colour_with_alpha (frame->colours[TS_ROLE_ACCENT], 0.3));
+                   ts_colour_with_alpha (frame->colours[TS_COLOUR_ACCENT], 0.3));
   if (history == NULL)
     {
-      ts_scene_hatch (scene, box, frame->colours[TS_ROLE_UNKNOWN]);
+      ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
   if (ts_threads_find (frame->view.scope.threads, thread) == NULL)
-    ts_frame_label (frame, scene, box, frame->colours[TS_ROLE_FAINT_TEXT],
+    ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("The log has no such thread."));
   times = g_new (TsThreadTimes, frame->n_columns);
   ts_thread_history_columns (history, frame->edges, frame->n_columns, times);
   build_brief_life (frame, history, box, scene);
   ts_thread_states_build (frame, times, 1, is_manager, box, scene);
-  build_wide_spans (frame, history, times, is_manager, box, scene);
+  build_wide_intervals (frame, history, times, is_manager, box, scene);
   build_migrations (frame, &history->migrations, box, scene);
 }
 
@@ -146,7 +149,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   g_autofree char *name = ts_threads_full_name (view->scope.threads, ts_track_get_thread (track));
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange alive;
-  TsThreadSpan span;
+  TsThreadSpan interval;
 
   found->thread = ts_track_get_thread (track);
   ts_hit_say (found, "%s", name);
@@ -164,10 +167,10 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
                       : ts_thread_state_title (TS_THREAD_FINISHED));
       return;
     }
-  span = ts_thread_history_span (
+  interval = ts_thread_history_span (
       history, ts_thread_history_find (history, alive.start + ts_range_length (alive) / 2));
-  if (ts_viewport_box (&view->viewport, span.range, box).width >= 1)
-    ts_thread_describe_span (view->scope.threads, &span, found);
+  if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
+    ts_thread_describe_interval (view->scope.threads, &interval, found);
   else
     ts_thread_describe_shares (history, pixel, found);
   if (((const ThreadData *) track->data)->is_manager)
@@ -176,16 +179,16 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 static void
-list_keys (TsTrack *track, const TsTheme *theme, GArray *keys)
+list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 {
   const ThreadData *data = track->data;
 
-  ts_thread_states_list_keys (data->states, data->is_manager, theme, keys);
-  ts_keys_add (keys, N_ ("Woken"), theme->of[TS_ROLE_TICK_WAKE], TS_SWATCH_TICK);
-  ts_keys_add (keys, N_ ("Migrated"), theme->of[TS_ROLE_TICK_MIGRATE], TS_SWATCH_TICK);
+  ts_thread_states_list_legend (data->states, data->is_manager, theme, legend);
+  ts_legend_add (legend, N_ ("Woken"), theme->of[TS_COLOUR_TICK_WAKE], TS_SWATCH_TICK);
+  ts_legend_add (legend, N_ ("Migrated"), theme->of[TS_COLOUR_TICK_MIGRATE], TS_SWATCH_TICK);
 }
 
-static const TsTrackClass thread_track = { { 1.3, 1.7, 2.6 }, build, hit, list_keys, g_free };
+static const TsTrackClass thread_track = { { 1.3, 1.7, 2.6 }, build, hit, list_legend, g_free };
 
 guint32
 ts_track_get_thread (const TsTrack *track)
@@ -217,9 +220,9 @@ ts_thread_track_make (TsTrackList *list, const char *id)
   if (!g_str_has_prefix (id, PREFIX)
       || !g_ascii_string_to_unsigned (id + strlen (PREFIX), 10, 1, G_MAXUINT32, &thread, NULL))
     return NULL;
-  track = ts_track_list_offer (list, (TsTrackOffer){ &thread_track, id, N_ ("Thread rows"),
-                                                     N_ ("Thread rows"), TS_PLACE_THREADS,
-                                                     TS_NO_CAP, TRUE });
+  track = ts_track_list_register (list, (TsTrackSpec){ &thread_track, id, N_ ("Thread rows"),
+                                                       N_ ("Thread rows"), TS_PLACE_THREADS,
+                                                       TS_NO_CAP, TRUE });
   track->data = g_memdup2 (&(ThreadData){ thread }, sizeof (ThreadData));
   ts_track_list_rename (list, track, title_of (NULL, thread));
   return track;

@@ -6,8 +6,8 @@
 #include "render/tracks/thread-colours.h"
 
 char *
-ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_manager,
-                      gboolean is_brief)
+ts_thread_interval_label (const TsThreads *threads, const TsThreadSpan *interval,
+                          gboolean is_manager, gboolean is_brief)
 {
   static const char *const brief[TS_N_THREAD_STATES] = {
     [TS_THREAD_RUNNABLE] = N_ ("Runnable"),
@@ -22,44 +22,45 @@ ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboole
   };
   g_autofree char *owner = NULL;
 
-  if (span->state == TS_THREAD_RUNNING)
-    return g_strdup_printf (is_brief ? "%u" : _ ("HEC %u"), span->cap);
-  if (is_manager && span->state == TS_THREAD_FOREIGN)
-    return g_strdup (is_brief ? _ ("Idle") : ts_thread_state_name (span->state, TRUE));
-  if (is_brief || span->owner == 0)
-    return g_strdup (is_brief ? _ (brief[span->state]) : ts_thread_state_title (span->state));
-  owner = ts_threads_full_name (threads, span->owner);
+  if (interval->state == TS_THREAD_RUNNING)
+    return g_strdup_printf (is_brief ? "%u" : _ ("HEC %u"), interval->cap);
+  if (is_manager && interval->state == TS_THREAD_FOREIGN)
+    return g_strdup (is_brief ? _ ("Idle") : ts_thread_state_name (interval->state, TRUE));
+  if (is_brief || interval->owner == 0)
+    return g_strdup (is_brief ? _ (brief[interval->state])
+                              : ts_thread_state_title (interval->state));
+  owner = ts_threads_full_name (threads, interval->owner);
   return g_strdup_printf (_ ("Blocked on a black hole owned by %s"), owner);
 }
 
 static void
-describe_wait (const TsThreads *threads, const TsThreadSpan *span, TsHit *hit)
+describe_wait (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hit)
 {
-  g_autofree char *owner = ts_threads_full_name (threads, span->owner);
-  g_autofree char *waker = ts_threads_full_name (threads, span->waker);
+  g_autofree char *owner = ts_threads_full_name (threads, interval->owner);
+  g_autofree char *waker = ts_threads_full_name (threads, interval->waker);
 
-  if (span->owner != 0)
+  if (interval->owner != 0)
     ts_hit_say (hit, _ ("Owned by %s"), owner);
-  else if (span->state == TS_THREAD_BLACK_HOLE)
+  else if (interval->state == TS_THREAD_BLACK_HOLE)
     ts_hit_say (hit, "%s", _ ("The log cannot tell who owned it"));
-  if (span->waker != 0)
-    ts_hit_say (hit, _ ("Woken by %s, on HEC %u"), waker, span->waker_cap);
-  else if (!span->is_woken && span->range.end >= threads->snapshot->span.end)
+  if (interval->waker != 0)
+    ts_hit_say (hit, _ ("Woken by %s, on HEC %u"), waker, interval->waker_cap);
+  else if (!interval->is_woken && interval->range.end >= threads->snapshot->span.end)
     ts_hit_say (hit, "%s", _ ("Still blocked when the log ends"));
   else
     ts_hit_say (hit, "%s", _ ("The log cannot tell who woke it"));
 }
 
 void
-ts_thread_describe_span (const TsThreads *threads, const TsThreadSpan *span, TsHit *hit)
+ts_thread_describe_interval (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hit)
 {
-  if (span->state == TS_THREAD_RUNNING)
-    ts_hit_say (hit, _ ("Running on HEC %u"), span->cap);
+  if (interval->state == TS_THREAD_RUNNING)
+    ts_hit_say (hit, _ ("Running on HEC %u"), interval->cap);
   else
-    ts_hit_say (hit, "%s", ts_thread_state_title (span->state));
-  ts_hit_set_range (hit, span->range);
-  if (ts_thread_state_is_blocked (span->state))
-    describe_wait (threads, span, hit);
+    ts_hit_say (hit, "%s", ts_thread_state_title (interval->state));
+  ts_hit_set_range (hit, interval->range);
+  if (ts_thread_state_is_blocked (interval->state))
+    describe_wait (threads, interval, hit);
 }
 
 void

@@ -5,11 +5,12 @@
 #include "render/timeline/track.h"
 
 /* For its bar: the capability that it ran on, or why it waited. */
-char *ts_thread_span_label (const TsThreads *threads, const TsThreadSpan *span, gboolean is_manager,
-                            gboolean is_brief);
+char *ts_thread_interval_label (const TsThreads *threads, const TsThreadSpan *interval,
+                                gboolean is_manager, gboolean is_brief);
 
 /* What, since when and for how long; and for a wait, who ended it, or that the log cannot tell. */
-void ts_thread_describe_span (const TsThreads *threads, const TsThreadSpan *span, TsHit *hit);
+void ts_thread_describe_interval (const TsThreads *threads, const TsThreadSpan *interval,
+                                  TsHit *hit);
 
 /* The share of each state in @range. */
 void ts_thread_describe_shares (const TsThreadHistory *history, TsRange range, TsHit *hit);

@@ -14,32 +14,32 @@
 static const struct
 {
   TsKind kind;
-  TsRole role;
+  TsColourId colour_id;
   const char *title;
 } kinds_of_tick[] = {
-  { TS_EVENT_CREATE_THREAD, TS_ROLE_TICK_CREATE, N_ ("Thread created") },
-  { TS_EVENT_WAKE_THREAD, TS_ROLE_TICK_WAKE, N_ ("Woken") },
-  { TS_EVENT_THREAD_RUNNABLE, TS_ROLE_TICK_WAKE, N_ ("Woken") },
-  { TS_EVENT_MIGRATE_THREAD, TS_ROLE_TICK_MIGRATE, N_ ("Migrated") },
-  { TS_EVENT_REQUEST_SEQ_GC, TS_ROLE_TICK_GC, N_ ("GC requested") },
-  { TS_EVENT_REQUEST_PAR_GC, TS_ROLE_TICK_GC, N_ ("GC requested") },
-  { TS_EVENT_USER_MESSAGE, TS_ROLE_TICK_MESSAGE, N_ ("Message") },
-  { TS_EVENT_SPARK_CREATE, TS_ROLE_TICK_SPARK, N_ ("Spark created") },
-  { TS_EVENT_CREATE_SPARK_THREAD, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_SPARK_RUN, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_SPARK_STEAL, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_OLD_RUN_SPARK, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_OLD_STEAL_SPARK, TS_ROLE_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_CREATE_THREAD, TS_COLOUR_TICK_CREATE, N_ ("Thread created") },
+  { TS_EVENT_WAKE_THREAD, TS_COLOUR_TICK_WAKE, N_ ("Woken") },
+  { TS_EVENT_THREAD_RUNNABLE, TS_COLOUR_TICK_WAKE, N_ ("Woken") },
+  { TS_EVENT_MIGRATE_THREAD, TS_COLOUR_TICK_MIGRATE, N_ ("Migrated") },
+  { TS_EVENT_REQUEST_SEQ_GC, TS_COLOUR_TICK_GC, N_ ("GC requested") },
+  { TS_EVENT_REQUEST_PAR_GC, TS_COLOUR_TICK_GC, N_ ("GC requested") },
+  { TS_EVENT_USER_MESSAGE, TS_COLOUR_TICK_MESSAGE, N_ ("Message") },
+  { TS_EVENT_SPARK_CREATE, TS_COLOUR_TICK_SPARK, N_ ("Spark created") },
+  { TS_EVENT_CREATE_SPARK_THREAD, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_SPARK_RUN, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_SPARK_STEAL, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_OLD_RUN_SPARK, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
+  { TS_EVENT_OLD_STEAL_SPARK, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
 };
 
-static TsRole
-role_of (guint kind)
+static TsColourId
+colour_of (guint kind)
 {
   gsize i = 0;
 
   while (kinds_of_tick[i].kind != kind)
     i++;
-  return kinds_of_tick[i].role;
+  return kinds_of_tick[i].colour_id;
 }
 
 /* The events (TsEvent) to draw: none if there are too many. */
@@ -88,15 +88,15 @@ ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *
       double x = floor (ts_viewport_x (frame->viewport, event->time));
 
       ts_scene_fill (scene, (TsBox){ x, strip.y, 1, strip.height },
-                     frame->colours[role_of (event->kind)]);
+                     frame->colours[colour_of (event->kind)]);
       ts_scene_fill (scene, (TsBox){ x, strip.y, 2, MIN (strip.height, 5) },
-                     frame->colours[role_of (event->kind)]);
+                     frame->colours[colour_of (event->kind)]);
       if (frame->view.labels_events && next_x - x > 3 * frame->line_height)
         {
           g_autofree char *text = describe (event, frame->snapshot);
 
           ts_frame_label (frame, scene, (TsBox){ x + 1, strip.y, next_x - x - 1, strip.height },
-                          frame->colours[TS_ROLE_FAINT_TEXT], text);
+                          frame->colours[TS_COLOUR_FAINT_TEXT], text);
         }
       next_x = x;
     }
@@ -139,9 +139,10 @@ ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit)
 }
 
 void
-ts_ticks_list_keys (const TsKindSet *kinds, const TsTheme *theme, GArray *keys)
+ts_ticks_list_legend (const TsKindSet *kinds, const TsTheme *theme, GArray *legend)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_tick); i++)
     if (ts_kind_set_has (kinds, kinds_of_tick[i].kind))
-      ts_keys_add (keys, kinds_of_tick[i].title, theme->of[kinds_of_tick[i].role], TS_SWATCH_TICK);
+      ts_legend_add (legend, kinds_of_tick[i].title, theme->of[kinds_of_tick[i].colour_id],
+                     TS_SWATCH_TICK);
 }

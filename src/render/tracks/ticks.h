@@ -9,4 +9,4 @@ void ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsSc
 /* FALSE if no tick is near @x. */
 gboolean ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit);
 
-void ts_ticks_list_keys (const TsKindSet *kinds, const TsTheme *theme, GArray *keys);
+void ts_ticks_list_legend (const TsKindSet *kinds, const TsTheme *theme, GArray *legend);

@@ -8,9 +8,9 @@ save_track (const TsTrack *track)
   GVariantBuilder entry = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
 
   g_variant_builder_add (&entry, "{sv}", "id", g_variant_new_string (track->id));
-  if (track->choice != TS_TRACK_AS_OFFERED)
+  if (track->visibility != TS_TRACK_DEFAULT)
     g_variant_builder_add (&entry, "{sv}", "shown",
-                           g_variant_new_boolean (track->choice == TS_TRACK_SHOWN));
+                           g_variant_new_boolean (track->visibility == TS_TRACK_SHOWN));
   if (track->is_pinned)
     g_variant_builder_add (&entry, "{sv}", "pinned", g_variant_new_boolean (TRUE));
   if (track->is_in_thread_view)
@@ -42,7 +42,7 @@ load_track (TsTrack *track, GVariant *entry)
   gboolean is_chosen = g_variant_lookup (entry, "shown", "b", &is_shown);
   gint32 height = 0;
 
-  track->choice = !is_chosen ? TS_TRACK_AS_OFFERED : is_shown ? TS_TRACK_SHOWN : TS_TRACK_HIDDEN;
+  track->visibility = !is_chosen ? TS_TRACK_DEFAULT : is_shown ? TS_TRACK_SHOWN : TS_TRACK_HIDDEN;
   track->is_pinned = FALSE;
   g_variant_lookup (entry, "pinned", "b", &track->is_pinned);
   g_variant_lookup (entry, "thread-view", "b", &track->is_in_thread_view);

@@ -16,8 +16,9 @@
 #include "render/tracks/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
-  ts_cap_tracks_offer, ts_nonmoving_tracks_offer, ts_span_track_offer, ts_graphs_offer,
-  ts_heap_track_offer, ts_perf_gaps_offer,        ts_os_tracks_offer,  ts_profile_tracks_offer,
+  ts_cap_tracks_register, ts_nonmoving_tracks_register, ts_span_track_register,
+  ts_graphs_register,     ts_heap_track_register,       ts_perf_gaps_register,
+  ts_os_tracks_register,  ts_profile_tracks_register,
 };
 
 /* Each returns NULL for an id that is not of its kind. */
@@ -141,26 +142,26 @@ ts_track_list_move (TsTrackList *list, TsTrack *track, const TsTrack *other)
 }
 
 GArray *
-ts_track_list_keys (const TsTrackList *list, const TsTheme *theme)
+ts_track_list_legend (const TsTrackList *list, const TsTheme *theme)
 {
-  GArray *keys = g_array_new (FALSE, FALSE, sizeof (TsKey));
+  GArray *legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
 
   for (guint i = 0; i < list->tracks->len; i++)
     {
       TsTrack *track = ts_track_list_at (list, i);
 
       if (ts_track_is_shown (track))
-        track->class->list_keys (track, theme, keys);
+        track->class->list_legend (track, theme, legend);
     }
-  return keys;
+  return legend;
 }
 
 TsTrack *
-ts_track_list_offer (TsTrackList *list, TsTrackOffer offer)
+ts_track_list_register (TsTrackList *list, TsTrackSpec spec)
 {
-  gboolean is_total = offer.cap == TS_NO_CAP;
+  gboolean is_total = spec.cap == TS_NO_CAP;
   g_autofree char *id =
-      is_total ? g_strdup (offer.id) : g_strdup_printf ("%s-%u", offer.id, offer.cap);
+      is_total ? g_strdup (spec.id) : g_strdup_printf ("%s-%u", spec.id, spec.cap);
   TsTrack *track = ts_track_list_find (list, id);
 
   if (track == NULL)
@@ -169,19 +170,18 @@ ts_track_list_offer (TsTrackList *list, TsTrackOffer offer)
 
       track = g_new (TsTrack, 1);
       *track = (TsTrack){
-        .class = offer.class,
+        .class = spec.class,
         .id = g_steal_pointer (&id),
-        .title =
-            is_total ? g_strdup (_ (offer.title)) : g_strdup_printf (_ (offer.title), offer.cap),
-        .group = offer.group,
-        .rank = (guint64) offer.place << 32 | (is_total ? 0 : offer.cap + 1),
-        .cap = offer.cap,
+        .title = is_total ? g_strdup (_ (spec.title)) : g_strdup_printf (_ (spec.title), spec.cap),
+        .group = spec.group,
+        .rank = (guint64) spec.place << 32 | (is_total ? 0 : spec.cap + 1),
+        .cap = spec.cap,
       };
       while (position > 0 && ts_track_list_at (list, position - 1)->rank > track->rank)
         position--;
       g_ptr_array_insert (list->tracks, (int) position, track);
       g_hash_table_insert (list->by_id, track->id, track);
     }
-  track->is_shown_by_default = offer.is_shown;
+  track->is_shown_by_default = spec.is_shown;
   return track;
 }

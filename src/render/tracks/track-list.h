@@ -62,8 +62,8 @@ void ts_track_list_remove (TsTrackList *list, TsTrack *track);
 /* Puts @track where @other is, which moves aside. */
 void ts_track_list_move (TsTrackList *list, TsTrack *track, const TsTrack *other);
 
-/* The legend (TsKey) of the tracks that are shown. */
-GArray *ts_track_list_keys (const TsTrackList *list, const TsTheme *theme);
+/* The legend (TsLegendEntry) of the tracks that are shown. */
+GArray *ts_track_list_legend (const TsTrackList *list, const TsTheme *theme);
 
 /* For the kinds of track, during an update. */
 typedef struct
@@ -75,9 +75,9 @@ typedef struct
   TsTrackPlace place;
   guint cap;
   gboolean is_shown;
-} TsTrackOffer;
+} TsTrackSpec;
 
 /* Returns the track, which is new, and has no data, only if it was not offered before. */
-TsTrack *ts_track_list_offer (TsTrackList *list, TsTrackOffer offer);
+TsTrack *ts_track_list_register (TsTrackList *list, TsTrackSpec spec);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTrackList, ts_track_list_free)

@@ -1,5 +1,5 @@
 /* Holds up the window's background tasks. The linker sends its calls of g_task_new (),
- * g_task_run_in_thread () and ts_run_on_worker () here. */
+ * g_task_run_in_thread () and ts_worker_start () here. */
 #pragma once
 
 #include <gio/gio.h>

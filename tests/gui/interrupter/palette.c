@@ -144,7 +144,7 @@ ts_palette_check_reach (TsWindow *window)
 
   ts_chores_on_each_page (window, check_page);
   ts_timeline_step_focus (timeline, -G_MAXINT);
-  for (guint row = 0; row < timeline->sheet->rows->len; row++)
+  for (guint row = 0; row < timeline->row_layout->rows->len; row++)
     {
       g_auto (TsTimelineMenu) menu = ts_timeline_menu_at_focus (timeline);
       Reach reach = open_palette (window);

@@ -1,7 +1,7 @@
 /* The identity of a run, the file of its bookmarks and layout, and the list of its markers. */
 #include <sys/resource.h>
 
-#include "gui/session/run-file.h"
+#include "gui/session/state-file.h"
 #include "index/loader.h"
 #include "index/marker-list.h"
 #include "render/tracks/track-layout.h"
@@ -85,7 +85,7 @@ test_other_runs (void)
 }
 
 static void
-assert_bookmark (const TsRunState *state, guint index, const char *name, TsTime start, TsTime end)
+assert_bookmark (const TsSavedState *state, guint index, const char *name, TsTime start, TsTime end)
 {
   g_assert_cmpuint (index, <, state->bookmarks->len);
   g_assert_cmpstr (ts_bookmarks_at (state->bookmarks, index)->name, ==, name);
@@ -97,7 +97,7 @@ static void
 assert_holds_fixture (const char *path, guint n_bookmarks)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TsRunState) state = ts_run_file_read (path, &error);
+  g_autoptr (TsSavedState) state = ts_state_file_read (path, &error);
   g_autoptr (TsSnapshot) snapshot = ts_load (EXAMPLE, NULL, NULL);
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
 
@@ -119,11 +119,11 @@ static gboolean
 edit (const char *path, TsEditKind kind, const char *name, GError **error)
 {
   g_autoptr (GArray) edits = ts_edits_new ();
-  g_autoptr (TsRunState) state = NULL;
+  g_autoptr (TsSavedState) state = NULL;
 
   ts_edits_add (edits,
                 &(TsEdit){ kind, { (char *) name, { TS_SECOND, TS_SECOND }, (char *) name } });
-  state = ts_run_file_edit (path, edits, error);
+  state = ts_state_file_edit (path, edits, error);
   return state != NULL;
 }
 
@@ -193,7 +193,7 @@ test_unreadable (void)
     {
       g_autofree char *path = copy_fixture (cases[i][0]);
 
-      g_assert_null (ts_run_file_read (path, NULL));
+      g_assert_null (ts_state_file_read (path, NULL));
       assert_edit_fails (path, cases[i][1]);
     }
 }
@@ -288,10 +288,10 @@ test_range_becomes_moment (void)
 {
   g_autofree char *path = ts_test_write (
       "run.ini", "[ThreadScope]\nversion=1\n[Bookmark a]\nname=a\nstart=1\nend=3\nend=2\n", -1);
-  g_autoptr (TsRunState) state = NULL;
+  g_autoptr (TsSavedState) state = NULL;
 
   g_assert_true (edit (path, TS_EDIT_PUT_BOOKMARK, "a", NULL));
-  state = ts_run_file_read (path, NULL);
+  state = ts_state_file_read (path, NULL);
   g_assert_nonnull (state);
   g_assert_cmpint (g_array_index (state->bookmarks, TsBookmark, 0).range.end, ==, TS_SECOND);
 }

@@ -5,13 +5,13 @@
 
 #include <gio/gio.h>
 
-#include "gui/session/run-state.h"
+#include "gui/session/saved-state.h"
 #include "index/run-id.h"
 
-char *ts_run_file_path (const TsRunId *id);
+char *ts_state_file_path (const TsRunId *id);
 
 /* A missing file is an empty state. */
-TsRunState *ts_run_file_read (const char *path, GError **error);
+TsSavedState *ts_state_file_read (const char *path, GError **error);
 
 /* Returns what the file holds afterwards. A file that cannot be read in full is left alone. */
-TsRunState *ts_run_file_edit (const char *path, const GArray *edits, GError **error);
+TsSavedState *ts_state_file_edit (const char *path, const GArray *edits, GError **error);

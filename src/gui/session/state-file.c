@@ -1,4 +1,4 @@
-#include "gui/session/run-file.h"
+#include "gui/session/state-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +20,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 char *
-ts_run_file_path (const TsRunId *id)
+ts_state_file_path (const TsRunId *id)
 {
   g_autofree char *name = g_strconcat (id->text, ".ini", NULL);
 
@@ -72,10 +72,10 @@ read_layout (GKeyFile *file, GVariant **layout, GError **error)
   return *layout != NULL;
 }
 
-static TsRunState *
+static TsSavedState *
 read_state (GKeyFile *file, GError **error)
 {
-  g_autoptr (TsRunState) state = ts_run_state_new ();
+  g_autoptr (TsSavedState) state = ts_saved_state_new ();
   g_auto (GStrv) groups = g_key_file_get_groups (file, NULL);
 
   for (gsize i = 0; groups[i] != NULL; i++)
@@ -89,7 +89,7 @@ read_state (GKeyFile *file, GError **error)
 }
 
 /* The version is looked at first: a newer file may go on in some other syntax. */
-static TsRunState *
+static TsSavedState *
 parse (GKeyFile *file, const char *text, gsize size, GError **error)
 {
   gsize mark = g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
@@ -100,7 +100,7 @@ parse (GKeyFile *file, const char *text, gsize size, GError **error)
                            file, text + mark, size - mark,
                            G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, &failure);
   int version = g_key_file_get_integer (file, HEAD, "version", NULL);
-  TsRunState *state = is_loaded && version == VERSION ? read_state (file, &failure) : NULL;
+  TsSavedState *state = is_loaded && version == VERSION ? read_state (file, &failure) : NULL;
 
   if (version > VERSION)
     g_set_error (error, TS_ERROR, TS_ERROR_UNSUPPORTED,
@@ -117,20 +117,20 @@ parse (GKeyFile *file, const char *text, gsize size, GError **error)
   return state;
 }
 
-static TsRunState *
+static TsSavedState *
 load (GKeyFile *file, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (GError) failure = NULL;
   g_autofree char *text = NULL;
-  TsRunState *state = NULL;
+  TsSavedState *state = NULL;
   struct stat status;
   gsize size;
 
   if (stat (path, &status) != 0)
     {
       if (errno == ENOENT || errno == ENOTDIR)
-        return ts_run_state_new ();
+        return ts_saved_state_new ();
       ts_fail_by_errno (path, error);
       return NULL;
     }
@@ -147,8 +147,8 @@ load (GKeyFile *file, const char *path, GError **error)
   return state;
 }
 
-TsRunState *
-ts_run_file_read (const char *path, GError **error)
+TsSavedState *
+ts_state_file_read (const char *path, GError **error)
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
 
@@ -180,11 +180,11 @@ write_edit (GKeyFile *file, const TsEdit *edit)
 }
 
 /* The edits go into the file as it was read, so comments and unknown keys survive. */
-static TsRunState *
+static TsSavedState *
 edit_locked (const char *path, const GArray *edits, GError **error)
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
-  g_autoptr (TsRunState) state = load (file, path, error);
+  g_autoptr (TsSavedState) state = load (file, path, error);
   g_autofree char *text = NULL;
 
   if (state == NULL)
@@ -193,7 +193,7 @@ edit_locked (const char *path, const GArray *edits, GError **error)
   for (guint i = 0; i < edits->len; i++)
     {
       write_edit (file, &g_array_index (edits, TsEdit, i));
-      ts_run_state_apply (state, &g_array_index (edits, TsEdit, i));
+      ts_saved_state_apply (state, &g_array_index (edits, TsEdit, i));
     }
   text = g_key_file_to_data (file, NULL, NULL);
   if (!g_file_set_contents_full (path, text, -1,
@@ -220,12 +220,12 @@ lock_folder (const char *folder, GError **error)
   return -1;
 }
 
-TsRunState *
-ts_run_file_edit (const char *path, const GArray *edits, GError **error)
+TsSavedState *
+ts_state_file_edit (const char *path, const GArray *edits, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   int lock = lock_folder (folder, error);
-  TsRunState *state;
+  TsSavedState *state;
 
   if (lock < 0)
     return NULL;

@@ -1,4 +1,4 @@
-#include "gui/session/run-state.h"
+#include "gui/session/saved-state.h"
 
 static void
 edit_clear (gpointer data)
@@ -27,17 +27,17 @@ ts_edits_add (GArray *edits, const TsEdit *edit)
   g_array_append_val (edits, copy);
 }
 
-TsRunState *
-ts_run_state_new (void)
+TsSavedState *
+ts_saved_state_new (void)
 {
-  TsRunState *state = g_new0 (TsRunState, 1);
+  TsSavedState *state = g_new0 (TsSavedState, 1);
 
   state->bookmarks = ts_bookmarks_new ();
   return state;
 }
 
 void
-ts_run_state_free (TsRunState *state)
+ts_saved_state_free (TsSavedState *state)
 {
   g_array_unref (state->bookmarks);
   g_clear_pointer (&state->layout, g_variant_unref);
@@ -45,7 +45,7 @@ ts_run_state_free (TsRunState *state)
 }
 
 void
-ts_run_state_apply (TsRunState *state, const TsEdit *edit)
+ts_saved_state_apply (TsSavedState *state, const TsEdit *edit)
 {
   if (edit->kind == TS_EDIT_PUT_BOOKMARK)
     ts_bookmarks_put (state->bookmarks, &edit->bookmark);

@@ -21,14 +21,14 @@ typedef struct
 {
   GArray *bookmarks;
   GVariant *layout; /* or NULL */
-} TsRunState;
+} TsSavedState;
 
 /* An array of TsEdit. Adding copies @edit. */
 GArray *ts_edits_new (void);
 void ts_edits_add (GArray *edits, const TsEdit *edit);
 
-TsRunState *ts_run_state_new (void);
-void ts_run_state_free (TsRunState *state);
-void ts_run_state_apply (TsRunState *state, const TsEdit *edit);
+TsSavedState *ts_saved_state_new (void);
+void ts_saved_state_free (TsSavedState *state);
+void ts_saved_state_apply (TsSavedState *state, const TsEdit *edit);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsRunState, ts_run_state_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSavedState, ts_saved_state_free)
