@@ -31,7 +31,7 @@ add_executable(interrupter interrupter/main.c interrupter/chores.c interrupter/g
                            interrupter/palette.c)
 target_link_libraries(interrupter PRIVATE ts-gui-window ts-test-support)
 target_link_options(interrupter PRIVATE
-                    LINKER:--wrap=g_task_new,--wrap=g_task_run_in_thread,--wrap=ts_run_on_worker)
+                    LINKER:--wrap=g_task_new,--wrap=g_task_run_in_thread,--wrap=ts_worker_start)
 set_target_properties(interrupter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(test-interruptions PRIVATE TS_INTERRUPTER="$<TARGET_FILE:interrupter>")
 add_dependencies(test-interruptions interrupter)

@@ -20,8 +20,8 @@ GTask *gated_new (gpointer source, GCancellable *cancellable, GAsyncReadyCallbac
 void real_run (GTask *task, GTaskThreadFunc work) __asm__("__real_g_task_run_in_thread");
 void gated_run (GTask *task, GTaskThreadFunc work) __asm__("__wrap_g_task_run_in_thread");
 #pragma GCC visibility pop
-void real_run_on_worker (GTask *task, GTaskThreadFunc work) __asm__("__real_ts_run_on_worker");
-void gated_run_on_worker (GTask *task, GTaskThreadFunc work) __asm__("__wrap_ts_run_on_worker");
+void real_worker_start (GTask *task, GTaskThreadFunc work) __asm__("__real_ts_worker_start");
+void gated_worker_start (GTask *task, GTaskThreadFunc work) __asm__("__wrap_ts_worker_start");
 
 static TsGate current;
 static GQueue stopped;
@@ -89,9 +89,9 @@ gated_run (GTask *task, GTaskThreadFunc work)
 }
 
 void
-gated_run_on_worker (GTask *task, GTaskThreadFunc work)
+gated_worker_start (GTask *task, GTaskThreadFunc work)
 {
-  arrive (task, work, real_run_on_worker);
+  arrive (task, work, real_worker_start);
 }
 
 TsGate
