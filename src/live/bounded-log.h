@@ -9,7 +9,7 @@
  * Only the user can read the file. One thread uses it at a time. */
 #pragma once
 
-#include "live/drain.h"
+#include "live/reader.h"
 
 typedef struct TsBoundedLog TsBoundedLog;
 
@@ -17,6 +17,6 @@ typedef struct TsBoundedLog TsBoundedLog;
 TsBoundedLog *ts_bounded_log_new (const char *path, int fd, guint64 kept_bytes);
 void ts_bounded_log_free (TsBoundedLog *self);
 
-/* Takes all the chunks of a drain in turn. After a failure to write, the file stays as it is until
+/* Takes all the chunks of a reader in turn. After a failure to write, the file stays as it is until
  * TS_CHUNK_STOPPED. */
 gboolean ts_bounded_log_take (TsBoundedLog *self, const TsChunk *chunk, GError **error);

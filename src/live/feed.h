@@ -1,9 +1,9 @@
-/* Makes one history of the streams that a drain reads, until a new run replaces it. One thread uses
- * it at a time. */
+/* Makes one history of the streams that a reader reads, until a new run replaces it. One thread
+ * uses it at a time. */
 #pragma once
 
-#include "live/drain.h"
 #include "live/live.h"
+#include "live/reader.h"
 
 typedef struct TsFeed TsFeed;
 

@@ -7,7 +7,7 @@
 
 struct TsLive
 {
-  TsDrain *drain;
+  TsLiveReader *reader;
   TsFeed *feed; /* the indexing thread's */
   GThread *thread;
   _Atomic gboolean abandoned;
@@ -47,8 +47,8 @@ index_chunks (gpointer data)
 
   while (!live->abandoned)
     {
-      g_autofree TsChunk *chunk =
-          ts_drain_pop (live->drain, has_news ? due - g_get_monotonic_time () : PUBLISH_EVERY);
+      g_autofree TsChunk *chunk = ts_live_reader_pop (
+          live->reader, has_news ? due - g_get_monotonic_time () : PUBLISH_EVERY);
       gboolean is_last = chunk != NULL && chunk->type == TS_CHUNK_STOPPED;
 
       /* Ending a trace waits for its trim, which the last bytes need not. */
@@ -70,14 +70,14 @@ index_chunks (gpointer data)
 }
 
 static TsLive *
-start (TsDrain *drain, const TsKeep *keep)
+start (TsLiveReader *reader, const TsKeep *keep)
 {
   TsLive *live;
 
-  if (drain == NULL)
+  if (reader == NULL)
     return NULL;
   live = g_atomic_rc_box_new0 (TsLive);
-  live->drain = drain;
+  live->reader = reader;
   live->feed = ts_feed_new (keep != NULL ? *keep : (TsKeep){ 0 });
   g_mutex_init (&live->lock);
   publish (live, FALSE);
@@ -88,19 +88,19 @@ start (TsDrain *drain, const TsKeep *keep)
 TsLive *
 ts_live_follow (const char *path, const TsKeep *keep, GError **error)
 {
-  return start (ts_drain_follow (path, error), keep);
+  return start (ts_live_reader_follow (path, error), keep);
 }
 
 TsLive *
 ts_live_connect (const char *address, const TsKeep *keep, GError **error)
 {
-  return start (ts_drain_connect (address, TS_DRAIN_BACKLOG, error), keep);
+  return start (ts_live_reader_connect (address, TS_LIVE_READER_BACKLOG, error), keep);
 }
 
 TsLive *
 ts_live_receive (int socket, const TsKeep *keep)
 {
-  return start (ts_drain_receive (socket), keep);
+  return start (ts_live_reader_receive (socket), keep);
 }
 
 TsLive *
@@ -115,9 +115,9 @@ live_clear (gpointer data)
   TsLive *live = data;
 
   live->abandoned = TRUE;
-  ts_drain_abandon (live->drain);
+  ts_live_reader_abandon (live->reader);
   g_thread_join (live->thread);
-  ts_drain_free (live->drain);
+  ts_live_reader_free (live->reader);
   ts_feed_free (live->feed);
   ts_snapshot_unref (live->snapshot);
   ts_totals_free (live->totals);
@@ -133,7 +133,7 @@ ts_live_unref (TsLive *live)
 void
 ts_live_stop (TsLive *live)
 {
-  ts_drain_stop (live->drain);
+  ts_live_reader_stop (live->reader);
 }
 
 TsSnapshot *

@@ -1,8 +1,8 @@
-/* Sends a drain's chunks to ts_drain_receive () in another process, and never waits for that one.
- * What it is too slow for is dropped, and it is told so. */
+/* Sends a reader's chunks to ts_live_reader_receive () in another process, and never waits for that
+ * one. What it is too slow for is dropped, and it is told so. */
 #pragma once
 
-#include "live/drain.h"
+#include "live/reader.h"
 
 typedef struct TsSender TsSender;
 

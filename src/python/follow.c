@@ -10,15 +10,15 @@ follow_start (PyObject *module, PyObject *arguments)
   g_autoptr (GError) error = NULL;
   const char *source;
   int is_address;
-  TsDrain *drain;
+  TsLiveReader *reader;
   TsFollower *follower;
   int fd;
 
   if (!PyArg_ParseTuple (arguments, "yp", &source, &is_address))
     return NULL;
-  drain = is_address ? ts_drain_connect (source, TS_DRAIN_BACKLOG, &error)
-                     : ts_drain_follow (source, &error);
-  follower = drain != NULL ? ts_follower_new (drain, &error) : NULL;
+  reader = is_address ? ts_live_reader_connect (source, TS_LIVE_READER_BACKLOG, &error)
+                      : ts_live_reader_follow (source, &error);
+  follower = reader != NULL ? ts_follower_new (reader, &error) : NULL;
   if (follower == NULL)
     return ts_py_raise (error);
   fd = ts_follower_get_fd (follower);

@@ -8,14 +8,14 @@
 #include "format/parser.h"
 #include "format/record.h"
 
-#define MOST_WAITING 16 /* pieces of news; beyond them the drain's backlog fills */
+#define MOST_WAITING 16 /* pieces of news; beyond them the reader's backlog fills */
 
 /* A program that restarts its log to flush it writes the next header well within this. */
 #define END_AFTER (100 * G_TIME_SPAN_MILLISECOND)
 
 struct TsFollower
 {
-  TsDrain *drain;
+  TsLiveReader *reader;
   GThread *thread;
   int fd;
   TsParser *parser;
@@ -157,7 +157,7 @@ follow (gpointer data)
 
   for (gboolean goes_on = TRUE; goes_on;)
     {
-      g_autofree TsChunk *chunk = ts_drain_pop (self->drain, END_AFTER);
+      g_autofree TsChunk *chunk = ts_live_reader_pop (self->reader, END_AFTER);
 
       goes_on =
           chunk != NULL ? take_chunk (self, chunk, &error) : !ts_parser_is_after_end (self->parser);
@@ -169,7 +169,7 @@ follow (gpointer data)
 }
 
 TsFollower *
-ts_follower_new (TsDrain *drain, GError **error)
+ts_follower_new (TsLiveReader *reader, GError **error)
 {
   int fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK);
   TsFollower *self;
@@ -177,11 +177,11 @@ ts_follower_new (TsDrain *drain, GError **error)
   if (fd < 0)
     {
       ts_fail_by_errno (NULL, error);
-      ts_drain_free (drain);
+      ts_live_reader_free (reader);
       return NULL;
     }
   self = g_new0 (TsFollower, 1);
-  self->drain = drain;
+  self->reader = reader;
   self->fd = fd;
   self->news = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_news_free);
   g_mutex_init (&self->lock);
@@ -194,10 +194,10 @@ ts_follower_new (TsDrain *drain, GError **error)
 void
 ts_follower_free (TsFollower *self)
 {
-  ts_drain_abandon (self->drain);
+  ts_live_reader_abandon (self->reader);
   end (self);
   g_thread_join (self->thread);
-  ts_drain_free (self->drain);
+  ts_live_reader_free (self->reader);
   ts_parser_free (self->parser);
   g_ptr_array_unref (self->news);
   g_cond_clear (&self->taken);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/header.h"
-#include "live/drain.h"
+#include "live/reader.h"
 
 typedef struct TsFollower TsFollower;
 
@@ -19,8 +19,8 @@ typedef struct
 
 void ts_news_free (TsNews *news);
 
-/* Takes @drain. */
-TsFollower *ts_follower_new (TsDrain *drain, GError **error);
+/* Takes @reader. */
+TsFollower *ts_follower_new (TsLiveReader *reader, GError **error);
 void ts_follower_free (TsFollower *self);
 
 /* Readable while there is news, and from the end of the log on. */

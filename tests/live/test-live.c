@@ -482,7 +482,7 @@ test_keep_parse (void)
   ts_assert_contains (error->message, "10min");
 }
 
-/* Nothing is indexed until the writer is done, so the test would hang if the drain waited. */
+/* Nothing is indexed until the writer is done, so the test would hang if the reader waited. */
 static void
 test_overflow (void)
 {
@@ -491,18 +491,18 @@ test_overflow (void)
   TsFeed *feed = ts_feed_new ((TsKeep){ 0 });
   g_autoptr (TsSnapshot) snapshot = NULL;
   TsLiveStatus status;
-  TsDrain *drain;
+  TsLiveReader *reader;
   int fd;
 
   listen_on (&mock, BY_TCP);
-  drain = ts_drain_connect (mock.path, 50000, NULL);
+  reader = ts_live_reader_connect (mock.path, 50000, NULL);
   add_seconds (log, 0, 300000);
   fd = mock_open (&mock);
   write_oddly (fd, log->bytes->data, log->bytes->len);
   close (fd);
   for (gboolean is_open = TRUE; is_open;)
     {
-      g_autofree TsChunk *chunk = ts_drain_pop (drain, PATIENCE);
+      g_autofree TsChunk *chunk = ts_live_reader_pop (reader, PATIENCE);
 
       ts_feed_take (feed, chunk);
       is_open = chunk->type != TS_CHUNK_CLOSED;
@@ -511,7 +511,7 @@ test_overflow (void)
   g_assert_cmpuint (status.bytes_dropped, >, 0);
   g_assert_cmpuint (status.bytes_dropped + status.bytes_indexed, ==, log->bytes->len);
   ts_assert_contains (((TsProblem *) ts_array_at (&snapshot->problems, 0))->message, "faster");
-  ts_drain_free (drain);
+  ts_live_reader_free (reader);
   ts_feed_free (feed);
   g_object_unref (mock.listener);
   g_free (mock.path);

@@ -12,7 +12,7 @@
 #include "base/system-error.h"
 #include "cli/command.h"
 #include "live/bounded-log.h"
-#include "live/drain.h"
+#include "live/reader.h"
 #include "live/sender.h"
 
 #define DEFAULT_KEPT_BYTES 100000000 /* where --keep is a time */
@@ -89,17 +89,17 @@ should_stop (gboolean is_log_open)
 }
 
 static void
-spool (TsDrain *drain, TsBoundedLog *log, TsSender *sender)
+spool (TsLiveReader *reader, TsBoundedLog *log, TsSender *sender)
 {
   gboolean is_log_open = FALSE;
 
   for (;;)
     {
-      g_autofree TsChunk *chunk = ts_drain_pop (drain, POLL_US);
+      g_autofree TsChunk *chunk = ts_live_reader_pop (reader, POLL_US);
       g_autoptr (GError) error = NULL;
 
       if (should_stop (is_log_open || chunk != NULL))
-        ts_drain_stop (drain);
+        ts_live_reader_stop (reader);
       if (chunk == NULL)
         continue;
       if (!ts_bounded_log_take (log, chunk, &error))
@@ -132,19 +132,19 @@ become_spooler (int *fds, const char *log_path, guint64 kept_bytes)
   g_autofree char *pipe_path = g_strdup_printf ("/proc/self/fd/%d", PIPE);
   TsBoundedLog *log;
   TsSender *sender;
-  TsDrain *drain;
+  TsLiveReader *reader;
 
   setsid ();
   prctl (PR_SET_NAME, "ts-spooler");
   for (gsize i = 0; i < G_N_ELEMENTS (ignored); i++)
     (void) signal (ignored[i], SIG_IGN);
   keep_descriptors (fds);
-  drain = ts_drain_follow (pipe_path, NULL);
-  if (drain == NULL)
+  reader = ts_live_reader_follow (pipe_path, NULL);
+  if (reader == NULL)
     _exit (1);
   log = ts_bounded_log_new (log_path, LOG, kept_bytes);
   sender = ts_sender_new (DATA);
-  spool (drain, log, sender);
+  spool (reader, log, sender);
   ts_sender_free (sender);
   _exit (0);
 }

@@ -6,7 +6,7 @@
 
 #include <gio/gio.h>
 
-#define TS_DRAIN_BACKLOG ((gsize) 256 << 20)
+#define TS_LIVE_READER_BACKLOG ((gsize) 256 << 20)
 
 typedef enum
 {
@@ -34,20 +34,20 @@ ts_backlog_is_full (gsize backlog, gsize limit, gboolean is_dropping)
   return backlog > (is_dropping ? limit / 2 : limit);
 }
 
-typedef struct TsDrain TsDrain;
+typedef struct TsLiveReader TsLiveReader;
 
-TsDrain *ts_drain_follow (const char *path, GError **error);
-TsDrain *ts_drain_connect (const char *address, gsize backlog, GError **error);
+TsLiveReader *ts_live_reader_follow (const char *path, GError **error);
+TsLiveReader *ts_live_reader_connect (const char *address, gsize backlog, GError **error);
 
 /* Takes @socket, which a TsSender writes to, and stops when that closes it. */
-TsDrain *ts_drain_receive (int socket);
-void ts_drain_free (TsDrain *drain);
+TsLiveReader *ts_live_reader_receive (int socket);
+void ts_live_reader_free (TsLiveReader *reader);
 
 /* Reads what has been written so far, and no more. */
-void ts_drain_stop (TsDrain *drain);
+void ts_live_reader_stop (TsLiveReader *reader);
 
 /* Stops reading at once. */
-void ts_drain_abandon (TsDrain *drain);
+void ts_live_reader_abandon (TsLiveReader *reader);
 
 /* NULL if none comes within @timeout microseconds. Free it with g_free (). */
-TsChunk *ts_drain_pop (TsDrain *drain, gint64 timeout);
+TsChunk *ts_live_reader_pop (TsLiveReader *reader, gint64 timeout);
