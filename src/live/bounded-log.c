@@ -10,7 +10,7 @@
 #include "base/system-error.h"
 #include "format/parser.h"
 #include "format/rejoin.h"
-#include "live/feed.h"
+#include "live/stream-joiner.h"
 #include "rewrite/cut.h"
 
 #define COPY_SIZE (256 << 10)
@@ -25,7 +25,7 @@ struct TsBoundedLog
   gboolean is_shortened;
   gboolean has_failed;
 
-  TsFeed *feed;
+  TsStreamJoiner *joiner;
   TsParser *parser;
   guint64 stream_size;
   gboolean has_header;
@@ -76,7 +76,7 @@ ts_bounded_log_new (const char *path, int fd, guint64 kept_bytes)
   self->path = g_strdup (path);
   self->kept_bytes = kept_bytes;
   self->fd = self->named_fd = fd;
-  self->feed = ts_feed_new ((TsKeep){ .bytes = kept_bytes });
+  self->joiner = ts_stream_joiner_new ((TsKeep){ .bytes = kept_bytes });
   self->parser = ts_parser_new (&sink, self);
   self->header = g_byte_array_new ();
   self->starts = g_array_new (FALSE, FALSE, sizeof (guint64));
@@ -89,7 +89,7 @@ ts_bounded_log_free (TsBoundedLog *self)
   if (self->fd != self->named_fd)
     close (self->fd);
   close (self->named_fd);
-  ts_feed_free (self->feed);
+  ts_stream_joiner_free (self->joiner);
   ts_parser_free (self->parser);
   g_byte_array_unref (self->header);
   g_array_unref (self->starts);
@@ -207,7 +207,7 @@ static gboolean
 write_history (TsBoundedLog *self, GError **error)
 {
   TsLiveStatus status;
-  g_autoptr (TsSnapshot) history = ts_feed_snapshot (self->feed, &status);
+  g_autoptr (TsSnapshot) history = ts_stream_joiner_snapshot (self->joiner, &status);
   g_autoptr (TsOutput) output = NULL;
 
   if (history->header == NULL || !owns_path (self))
@@ -223,8 +223,8 @@ write_history (TsBoundedLog *self, GError **error)
 gboolean
 ts_bounded_log_take (TsBoundedLog *self, const TsChunk *chunk, GError **error)
 {
-  ts_feed_take (self->feed, chunk);
-  ts_feed_poll (self->feed);
+  ts_stream_joiner_take (self->joiner, chunk);
+  ts_stream_joiner_poll (self->joiner);
   if (chunk->type == TS_CHUNK_STOPPED && (self->is_shortened || self->has_failed))
     return write_history (self, error);
   if (chunk->type != TS_CHUNK_BYTES || self->has_failed)

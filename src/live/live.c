@@ -1,6 +1,6 @@
 #include "live/live.h"
 
-#include "live/feed.h"
+#include "live/stream-joiner.h"
 
 #define PUBLISH_EVERY (20 * G_TIME_SPAN_MILLISECOND)
 #define LAG TS_SECOND
@@ -8,7 +8,7 @@
 struct TsLive
 {
   TsLiveReader *reader;
-  TsFeed *feed; /* the indexing thread's */
+  TsStreamJoiner *joiner; /* the indexing thread's */
   GThread *thread;
   _Atomic gboolean abandoned;
 
@@ -23,8 +23,8 @@ static void
 publish (TsLive *live, gboolean is_final)
 {
   TsLiveStatus status;
-  TsSnapshot *snapshot = ts_feed_snapshot (live->feed, &status);
-  TsTotals *totals = ts_totals_copy (ts_feed_get_totals (live->feed));
+  TsSnapshot *snapshot = ts_stream_joiner_snapshot (live->joiner, &status);
+  TsTotals *totals = ts_totals_copy (ts_stream_joiner_get_totals (live->joiner));
   g_autoptr (TsTotals) old_totals = live->totals;
   TsSnapshot *old = live->snapshot;
 
@@ -55,8 +55,8 @@ index_chunks (gpointer data)
       if (has_news && chunk != NULL && chunk->type == TS_CHUNK_CLOSED)
         publish (live, FALSE);
       if (chunk != NULL)
-        has_news |= ts_feed_take (live->feed, chunk);
-      has_news |= ts_feed_poll (live->feed);
+        has_news |= ts_stream_joiner_take (live->joiner, chunk);
+      has_news |= ts_stream_joiner_poll (live->joiner);
       if (is_last || (has_news && g_get_monotonic_time () >= due))
         {
           publish (live, is_last);
@@ -78,7 +78,7 @@ start (TsLiveReader *reader, const TsKeep *keep)
     return NULL;
   live = g_atomic_rc_box_new0 (TsLive);
   live->reader = reader;
-  live->feed = ts_feed_new (keep != NULL ? *keep : (TsKeep){ 0 });
+  live->joiner = ts_stream_joiner_new (keep != NULL ? *keep : (TsKeep){ 0 });
   g_mutex_init (&live->lock);
   publish (live, FALSE);
   live->thread = g_thread_new ("live-index", index_chunks, live);
@@ -118,7 +118,7 @@ live_clear (gpointer data)
   ts_live_reader_abandon (live->reader);
   g_thread_join (live->thread);
   ts_live_reader_free (live->reader);
-  ts_feed_free (live->feed);
+  ts_stream_joiner_free (live->joiner);
   ts_snapshot_unref (live->snapshot);
   ts_totals_free (live->totals);
   g_mutex_clear (&live->lock);

@@ -7,7 +7,7 @@
 #include "format/event-table.h"
 #include "index/loader.h"
 #include "live/bounded-log.h"
-#include "live/feed.h"
+#include "live/stream-joiner.h"
 #include "rewrite/cut.h"
 #include "support/describe.h"
 #include "support/files.h"
@@ -488,7 +488,7 @@ test_overflow (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
   Mock mock = { g_strdup (""), NULL, NULL };
-  TsFeed *feed = ts_feed_new ((TsKeep){ 0 });
+  TsStreamJoiner *joiner = ts_stream_joiner_new ((TsKeep){ 0 });
   g_autoptr (TsSnapshot) snapshot = NULL;
   TsLiveStatus status;
   TsLiveReader *reader;
@@ -504,15 +504,15 @@ test_overflow (void)
     {
       g_autofree TsChunk *chunk = ts_live_reader_pop (reader, PATIENCE);
 
-      ts_feed_take (feed, chunk);
+      ts_stream_joiner_take (joiner, chunk);
       is_open = chunk->type != TS_CHUNK_CLOSED;
     }
-  snapshot = ts_feed_snapshot (feed, &status);
+  snapshot = ts_stream_joiner_snapshot (joiner, &status);
   g_assert_cmpuint (status.bytes_dropped, >, 0);
   g_assert_cmpuint (status.bytes_dropped + status.bytes_indexed, ==, log->bytes->len);
   ts_assert_contains (((TsProblem *) ts_array_at (&snapshot->problems, 0))->message, "faster");
   ts_live_reader_free (reader);
-  ts_feed_free (feed);
+  ts_stream_joiner_free (joiner);
   g_object_unref (mock.listener);
   g_free (mock.path);
 }

@@ -3,7 +3,7 @@
 #include "export/metrics.h"
 #include "index/cursor.h"
 #include "index/processes.h"
-#include "live/feed.h"
+#include "live/stream-joiner.h"
 #include "rewrite/cut.h"
 #include "rewrite/merge.h"
 #include "support/files.h"
@@ -162,15 +162,15 @@ test_processes (void)
 }
 
 static void
-feed_bytes (TsFeed *feed, const guint8 *bytes, gsize size, TsChunkType type)
+feed_bytes (TsStreamJoiner *joiner, const guint8 *bytes, gsize size, TsChunkType type)
 {
   g_autofree TsChunk *chunk = g_malloc (sizeof (TsChunk) + size);
 
   *chunk = (TsChunk){ type, size };
   if (size > 0)
     memcpy (chunk->bytes, bytes, size);
-  ts_feed_take (feed, chunk);
-  ts_feed_poll (feed);
+  ts_stream_joiner_take (joiner, chunk);
+  ts_stream_joiner_poll (joiner);
 }
 
 static char *
@@ -189,7 +189,7 @@ check_trimming (GBytes *log, TsTime keep)
   gsize size;
   const guint8 *bytes = g_bytes_get_data (log, &size);
   g_autoptr (TsSnapshot) source = ts_test_load_bytes (bytes, size);
-  TsFeed *feed = ts_feed_new ((TsKeep){ .time = keep });
+  TsStreamJoiner *joiner = ts_stream_joiner_new ((TsKeep){ .time = keep });
   g_autoptr (TsTotals) totals = ts_totals_new ();
   g_autoptr (TsSnapshot) held = NULL;
   g_autoptr (TsScope) actual = NULL;
@@ -203,14 +203,14 @@ check_trimming (GBytes *log, TsTime keep)
     {
       step = 1 + ts_test_random_below (MIN (size / 20, 65536));
       step = MIN (size - at, step);
-      feed_bytes (feed, bytes + at, step, TS_CHUNK_BYTES);
+      feed_bytes (joiner, bytes + at, step, TS_CHUNK_BYTES);
       if (g_test_rand_bit ())
-        ts_snapshot_unref (ts_feed_snapshot (feed, &status));
+        ts_snapshot_unref (ts_stream_joiner_snapshot (joiner, &status));
     }
-  feed_bytes (feed, NULL, 0, TS_CHUNK_STOPPED);
-  held = ts_feed_snapshot (feed, &status);
-  actual_metrics = print_metrics (ts_feed_get_totals (feed));
-  ts_feed_free (feed);
+  feed_bytes (joiner, NULL, 0, TS_CHUNK_STOPPED);
+  held = ts_stream_joiner_snapshot (joiner, &status);
+  actual_metrics = print_metrics (ts_stream_joiner_get_totals (joiner));
+  ts_stream_joiner_free (joiner);
   g_assert_cmpuint (status.n_trims, >, 0);
 
   ts_totals_update (totals, source);
