@@ -42,31 +42,31 @@ swap (TsHistory *history)
   history->n_trims++;
 }
 
-/* The floor that the limits ask for, or 0 while there is room. */
+/* The oldest_time that the limits ask for, or 0 while there is room. */
 static TsTime
-choose_floor (const TsHistory *history)
+choose_oldest_time (const TsHistory *history)
 {
   const Mark *marks = (const Mark *) history->marks->data;
   TsKeep keep = history->keep;
-  TsTime floor = 0;
+  TsTime oldest_time = 0;
 
-  if (keep.time > 0 && history->newest - history->trace->floor > keep.time + keep.time / 2)
-    floor = history->newest - keep.time;
+  if (keep.time > 0 && history->newest - history->trace->oldest_time > keep.time + keep.time / 2)
+    oldest_time = history->newest - keep.time;
   if (keep.bytes > 0 && history->marks->len > 0
       && history->bytes - marks[0].bytes > keep.bytes + keep.bytes / 2)
     for (guint i = 0; i < history->marks->len && history->bytes - marks[i].bytes >= keep.bytes; i++)
-      floor = MAX (floor, marks[i].time);
-  floor = MAX (floor, history->least_floor);
-  return floor > history->trace->floor ? floor : 0;
+      oldest_time = MAX (oldest_time, marks[i].time);
+  oldest_time = MAX (oldest_time, history->least_floor);
+  return oldest_time > history->trace->oldest_time ? oldest_time : 0;
 }
 
 static void
-forget_before (TsHistory *history, TsTime floor)
+forget_before (TsHistory *history, TsTime oldest_time)
 {
   guint n_old = 0;
 
   while (n_old + 1 < history->marks->len
-         && g_array_index (history->marks, Mark, n_old + 1).time <= floor)
+         && g_array_index (history->marks, Mark, n_old + 1).time <= oldest_time)
     n_old++;
   g_array_remove_range (history->marks, 0, n_old);
 }
@@ -74,17 +74,17 @@ forget_before (TsHistory *history, TsTime floor)
 static void
 trim_if_due (TsHistory *history)
 {
-  TsTime floor = history->trim == NULL ? choose_floor (history) : 0;
+  TsTime oldest_time = history->trim == NULL ? choose_oldest_time (history) : 0;
   g_autoptr (TsSnapshot) snapshot = NULL;
 
-  if (floor == 0)
+  if (oldest_time == 0)
     return;
   ts_loader_place_late_events (history->trace->loader);
   snapshot = ts_loader_snapshot (history->trace->loader);
   ts_totals_update (history->totals, snapshot);
-  history->trim = ts_trim_start (history->trace, snapshot, floor);
+  history->trim = ts_trim_start (history->trace, snapshot, oldest_time);
   history->bytes_at_trim = history->bytes;
-  forget_before (history, floor);
+  forget_before (history, oldest_time);
 }
 
 void

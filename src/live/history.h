@@ -16,7 +16,7 @@ typedef struct
   TsTrim *trim;
   guint64 bytes;
   guint64 bytes_at_trim;
-  GArray *marks; /* one for each block above the floor */
+  GArray *marks; /* one for each block above the oldest_time */
 } TsHistory;
 
 TsHistory *ts_history_new (TsKeep keep);

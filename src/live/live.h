@@ -34,7 +34,7 @@ typedef struct
   gboolean buffering; /* there is a header, but no capability has written yet */
   guint run;          /* how many times a new run replaced the trace; times then start again */
   guint n_trims;      /* how many times history was dropped, which renumbers events */
-  TsTime floor;       /* history before this was dropped; 0 if none was */
+  TsTime oldest_time; /* history before this was dropped; 0 if none was */
   guint64 bytes_indexed;
   guint64 bytes_dropped; /* because indexing fell too far behind */
   gint64 last_input;     /* g_get_monotonic_time () of the newest bytes; 0 if none came */

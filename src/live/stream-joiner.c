@@ -279,7 +279,7 @@ ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status)
   ts_totals_update (joiner->history->totals, snapshot);
   *status = joiner->status;
   status->n_trims = joiner->earlier_trims + joiner->history->n_trims;
-  status->floor = joiner->history->trace->floor;
+  status->oldest_time = joiner->history->trace->oldest_time;
   status->buffering = status->state == TS_LIVE_CONNECTED
                       && snapshot->n_events == snapshot->lanes[snapshot->n_caps].n_events;
   return snapshot;

@@ -4,12 +4,12 @@
 #include "base/order.h"
 
 TsTrace *
-ts_trace_new (TsTime floor)
+ts_trace_new (TsTime oldest_time)
 {
   TsTrace *trace = g_new0 (TsTrace, 1);
 
   trace->loader = ts_loader_new ();
-  trace->floor = floor;
+  trace->oldest_time = oldest_time;
   trace->forgotten = g_array_new (FALSE, FALSE, sizeof (TsRange));
   return trace;
 }
@@ -88,7 +88,7 @@ add_late_run (TsTrace *trace, TsRun run)
       size = prefix
              + (layout->size == TS_VARIABLE_SIZE ? ts_load_be16 (record + TS_RECORD_PREFIX)
                                                  : layout->size);
-      has_finished = (TsTime) ts_load_be64 (record + 2) < trace->floor
+      has_finished = (TsTime) ts_load_be64 (record + 2) < trace->oldest_time
                      && ts_kind_names_thread (layout->kind) && size >= prefix + 4
                      && is_forgotten (trace, ts_load_be32 (record + prefix));
       if (has_finished && layout->kind != TS_EVENT_RUN_THREAD
@@ -116,19 +116,19 @@ ts_trace_apply (TsTrace *trace, const TsCall *call)
       ts_loader_sink.header (run.header, trace->loader);
       break;
     case TS_CALL_BLOCK:
-      trace->is_above_floor = block.opened >= trace->floor;
+      trace->is_recent_block = block.opened >= trace->oldest_time;
       block.sequence = renumber (trace, block.sequence);
       ts_loader_sink.block (&block, trace->loader);
       break;
     case TS_CALL_RUN:
       run.sequence = renumber (trace, run.sequence);
-      if (trace->is_above_floor || trace->floor == 0)
+      if (trace->is_recent_block || trace->oldest_time == 0)
         ts_loader_sink.run (&run, trace->loader);
       else
         add_late_run (trace, run);
       break;
     case TS_CALL_BLOCK_END:
-      trace->is_above_floor = FALSE;
+      trace->is_recent_block = FALSE;
       ts_loader_sink.block_end (&block, trace->loader);
       break;
     case TS_CALL_GAP:

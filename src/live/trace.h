@@ -1,5 +1,5 @@
-/* The history of one run, from a floor on. It takes the calls of any number of parsers in turn, as
- * values, so that they can be logged and replayed. One thread uses it at a time. */
+/* The history of one run, from a oldest_time on. It takes the calls of any number of parsers in
+ * turn, as values, so that they can be logged and replayed. One thread uses it at a time. */
 #pragma once
 
 #include "index/loader.h"
@@ -23,19 +23,19 @@ typedef struct
 typedef struct
 {
   TsLoader *loader;
-  TsTime floor;
+  TsTime oldest_time;
   guint32 sequence; /* the last that the loader was given */
   /*< private >*/
   guint32 parser_sequence;
-  gboolean is_above_floor; /* the open block */
+  gboolean is_recent_block; /* the open block */
   GArray *forgotten; /* TsRange: the ids of the finished threads that were dropped, ascending */
 } TsTrace;
 
-TsTrace *ts_trace_new (TsTime floor);
+TsTrace *ts_trace_new (TsTime oldest_time);
 void ts_trace_free (TsTrace *trace);
 
-/* A capability may write events from before the floor long after a trim. They must not bring back
- * a thread that has finished, so the trace remembers which those are. @ids is of guint32. */
+/* A capability may write events from before the oldest_time long after a trim. They must not bring
+ * back a thread that has finished, so the trace remembers which those are. @ids is of guint32. */
 void ts_trace_forget_threads (TsTrace *trace, const GArray *ids);
 void ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier);
 

@@ -86,8 +86,8 @@ static gboolean
 index_cut (TsTrim *trim)
 {
   TsScope scope = { .snapshot = trim->snapshot,
-                    .range = ts_snapshot_narrow (trim->snapshot,
-                                                 (TsRange){ trim->trace->floor, TS_TIME_MAX }) };
+                    .range = ts_snapshot_narrow (
+                        trim->snapshot, (TsRange){ trim->trace->oldest_time, TS_TIME_MAX }) };
   g_autoptr (GPtrArray) extents = ts_extents_new ();
   g_autoptr (GPtrArray) cuts = ts_cuts_new (&scope, TRUE, extents, trim->cancellable);
   g_autoptr (TsWriter) writer = NULL;
@@ -126,12 +126,12 @@ build (gpointer data)
 }
 
 TsTrim *
-ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime floor)
+ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime oldest_time)
 {
   TsTrim *trim = g_new0 (TsTrim, 1);
 
   trim->snapshot = ts_snapshot_ref (snapshot);
-  trim->trace = ts_trace_new (floor);
+  trim->trace = ts_trace_new (oldest_time);
   ts_trace_inherit_forgotten (trim->trace, trace);
   trim->output = ts_output_new_in_memory ();
   trim->output->includes_private = TRUE;

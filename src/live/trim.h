@@ -7,7 +7,7 @@
 typedef struct TsTrim TsTrim;
 
 /* @snapshot is of @trace, and must be settled. */
-TsTrim *ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime floor);
+TsTrim *ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime oldest_time);
 
 /* A call that came after the snapshot. */
 void ts_trim_log (TsTrim *trim, const TsCall *call);

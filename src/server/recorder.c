@@ -132,7 +132,7 @@ explain_shortfall (const View *view, const TsLogWindow *window)
   if (view->snapshot->header == NULL)
     return g_strdup (*view->status.message != '\0' ? view->status.message
                                                    : _ ("No log has come yet"));
-  if (view->status.floor > window->asked.start)
+  if (view->status.oldest_time > window->asked.start)
     return g_strdup (_ ("Its beginning was dropped: raise --keep"));
   if (view->has_ended || view->status.state == TS_LIVE_RECONNECTING)
     return g_strdup (_ ("The log stopped"));
@@ -165,7 +165,7 @@ window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange
   scope.range = ts_snapshot_narrow (view->snapshot, range);
   window->scope = ts_scope_copy (&scope);
   window->asked = asked;
-  window->arrived = ts_range_clamp ((TsRange){ view->status.floor, horizon }, asked);
+  window->arrived = ts_range_clamp ((TsRange){ view->status.oldest_time, horizon }, asked);
   window->note = describe_arrival (view, window);
   return window;
 }
@@ -174,8 +174,8 @@ static TsLogWindow *
 look_back (const TsRecorder *recorder, const View *view, TsTime last, TsRange within)
 {
   TsRange span = view->snapshot->span;
-  TsRange range =
-      ts_range_clamp ((TsRange){ MAX (span.end - last, view->status.floor), TS_TIME_MAX }, within);
+  TsRange range = ts_range_clamp (
+      (TsRange){ MAX (span.end - last, view->status.oldest_time), TS_TIME_MAX }, within);
 
   return window_new (recorder, view, range, ts_range_clamp (range, span),
                      find_horizon (view, FALSE));

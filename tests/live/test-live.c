@@ -244,7 +244,7 @@ test_reconnection (void)
       ts_scope_count_events (&(TsScope){ snapshot, NULL, { 15 * TS_SECOND, TS_TIME_MAX } }), ==,
       24);
   send_seconds (mock, 0, 3);
-  WAIT_UNTIL (mock->live, status.run == 1 && status.floor == 0 && held->n_events == 6);
+  WAIT_UNTIL (mock->live, status.run == 1 && status.oldest_time == 0 && held->n_events == 6);
 }
 
 static void
@@ -377,7 +377,7 @@ test_keep_size (void)
   mock_send (mock, log->bytes->data, log->bytes->len);
   finish (mock->live);
   snapshot = ts_live_snapshot (mock->live);
-  range.start = ts_live_get_status (mock->live).floor;
+  range.start = ts_live_get_status (mock->live).oldest_time;
   n_seconds = 19999 - range.start / TS_SECOND;
   g_assert_true (n_seconds >= 1000 && n_seconds <= 1500);
   g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, NULL, range }), ==, 2 * n_seconds);

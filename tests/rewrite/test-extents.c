@@ -217,7 +217,7 @@ check_trimming (GBytes *log, TsTime keep)
   expected_metrics = print_metrics (totals);
   ts_assert_same_lines (actual_metrics, expected_metrics);
   actual = ts_test_scope_new (held, TS_RANGE_ALL);
-  expected = ts_test_scope_new (source, (TsRange){ status.floor, TS_TIME_MAX });
+  expected = ts_test_scope_new (source, (TsRange){ status.oldest_time, TS_TIME_MAX });
   ts_assert_same_results (actual, expected);
   saved = cut (actual);
   ts_assert_same_results (saved, expected);

@@ -67,9 +67,9 @@ describe (TsLiveBar *self, const TsWatch *watch, const TsLiveStatus *status)
     append_sentence (text, status->message);
   if (status->state == TS_LIVE_CONNECTED)
     append_delays (text, status, ts_watch_get_newest (watch));
-  if (status->floor > 0)
+  if (status->oldest_time > 0)
     g_string_append_printf (text, _ (" History before %s was dropped."),
-                            ts_format_duration (status->floor).text);
+                            ts_format_duration (status->oldest_time).text);
   if (status->bytes_dropped > 0)
     g_string_append_printf (text, _ (" %s came too fast, and are missing."),
                             ts_format_bytes ((double) status->bytes_dropped).text);
