@@ -87,9 +87,9 @@ take_window (TsRequest *request, const Order *order, GError **error)
 {
   if (ts_request_get_text (request, "last") != NULL)
     return ts_request_look_back (request, error)
-           && ts_recorder_check_event (request->recorder, order->event, error);
-  request->window = ts_recorder_wait (request->recorder, order->event, order->duration,
-                                      USUAL_GRACE + order->delay, request->cancellable, error);
+           && ts_served_log_check_event (request->served_log, order->event, error);
+  request->window = ts_served_log_wait (request->served_log, order->event, order->duration,
+                                        USUAL_GRACE + order->delay, request->cancellable, error);
   return request->window != NULL;
 }
 

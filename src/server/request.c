@@ -133,6 +133,6 @@ ts_request_look_back (TsRequest *request, GError **error)
       || !ts_request_get_time (request, "to", (TsRange){ within.start, TS_TIME_MAX }, &within.end,
                                error))
     return FALSE;
-  request->window = ts_recorder_look_back (request->recorder, last, within);
+  request->window = ts_served_log_look_back (request->served_log, last, within);
   return TRUE;
 }

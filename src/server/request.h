@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/output.h"
-#include "server/recorder.h"
+#include "server/served-log.h"
 
 typedef struct
 {
-  TsRecorder *recorder;
+  TsServedLog *served_log;
   const char *title; /* of the log; UTF-8 */
   char *path;
   GHashTable *parameters; /* by name in lower case; all are valid UTF-8 */

@@ -34,9 +34,9 @@ answer_index (TsRequest *request, GError **error)
   ts_web_append_text (g_string_append (out, "<h1>"), request->title);
   ts_web_append_text (
       g_string_append (out, "</h1>\n<p>"),
-      ts_recorder_is_live (request->recorder) ? _ (
+      ts_served_log_is_live (request->served_log) ? _ (
           "A profile covers the next 10 seconds. Add duration=SECONDS, or last=30s for the past.")
-                                              : _ ("A profile covers the whole log."));
+                                                  : _ ("A profile covers the whole log."));
   g_string_append (out, "</p>\n<dl>\n");
   for (guint i = 0; i < n_events; i++)
     {
@@ -44,8 +44,8 @@ answer_index (TsRequest *request, GError **error)
       g_autoptr (GError) lack = NULL;
 
       append_link (out, address,
-                   ts_recorder_would_sample (request->recorder, &events[i])
-                           || ts_recorder_check_event (request->recorder, &events[i], &lack)
+                   ts_served_log_would_sample (request->served_log, &events[i])
+                           || ts_served_log_check_event (request->served_log, &events[i], &lack)
                        ? _ (events[i].title)
                        : lack->message);
     }
@@ -171,7 +171,7 @@ static gboolean
 answer_metrics (TsRequest *request, GError **error)
 {
   request->media_type = "text/plain; version=0.0.4; charset=utf-8";
-  ts_recorder_append_metrics (request->recorder, request->output->text);
+  ts_served_log_append_metrics (request->served_log, request->output->text);
   return TRUE;
 }
 

@@ -13,7 +13,7 @@
 struct TsServer
 {
   const TsAccess *access;
-  TsRecorder *recorder;
+  TsServedLog *served_log;
   char *title;
   GSocketService *service;
   SoupServer *soup;
@@ -184,7 +184,7 @@ start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route, c
   job = g_new (Job, 1);
   *job = (Job){ server, route, g_object_ref (message),
                 g_object_ref (soup_server_message_get_remote_address (message)),
-                .request = { server->recorder, server->title, g_strdup (path), parameters,
+                .request = { server->served_log, server->title, g_strdup (path), parameters,
                              g_cancellable_new (), ts_output_new_in_memory () } };
   g_ptr_array_add (server->jobs, job);
   g_signal_connect (message, "finished", G_CALLBACK (on_abandoned), job);
@@ -272,12 +272,12 @@ on_incoming (GSocketService *service, GSocketConnection *connection, GObject *so
 }
 
 TsServer *
-ts_server_new (const TsAccess *access, TsRecorder *recorder, const char *title, GError **error)
+ts_server_new (const TsAccess *access, TsServedLog *served_log, const char *title, GError **error)
 {
   g_autoptr (TsServer) server = g_new (TsServer, 1);
 
   *server = (TsServer){ access,
-                        recorder,
+                        served_log,
                         g_strdup (title),
                         g_socket_service_new (),
                         soup_server_new (NULL, NULL),

@@ -1,14 +1,14 @@
-/* HTTP in front of a recorder; docs/serve.md has the routes and the limits. It runs on the default
- * main context, which only moves bytes: each reply is made on a thread of its own. */
+/* HTTP in front of a served log; docs/serve.md has the routes and the limits. It runs on the
+ * default main context, which only moves bytes: each reply is made on a thread of its own. */
 #pragma once
 
 #include "server/access.h"
-#include "server/recorder.h"
+#include "server/served-log.h"
 
 typedef struct TsServer TsServer;
 
-/* @access and @recorder must outlive it. @title names the log, in UTF-8. */
-TsServer *ts_server_new (const TsAccess *access, TsRecorder *recorder, const char *title,
+/* @access and @served_log must outlive it. @title names the log, in UTF-8. */
+TsServer *ts_server_new (const TsAccess *access, TsServedLog *served_log, const char *title,
                          GError **error);
 
 /* Stops accepting, and runs the main context until the replies under way are sent, for at most

@@ -100,11 +100,11 @@ on_interrupted (gpointer data)
 
 /* Until the program has ended; without one, until a signal comes. @live may be NULL. */
 static gboolean
-serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *source,
+serve (const TsAccess *access, TsServedLog *served_log, TsLive *live, const char *source,
        GError **error)
 {
   g_autofree char *title = g_filename_display_basename (source);
-  g_autoptr (TsServer) server = ts_server_new (access, recorder, title, error);
+  g_autoptr (TsServer) server = ts_server_new (access, served_log, title, error);
   TsLiveStatus status;
 
   if (server == NULL)
@@ -130,22 +130,22 @@ serve (const TsAccess *access, TsRecorder *recorder, TsLive *live, const char *s
 
 /* Takes @source_log, which is NULL after an error. */
 static gboolean
-serve_live (const TsAccess *access, TsLive *source_log, const char *source, TsServed served,
+serve_live (const TsAccess *access, TsLive *source_log, const char *source, TsServedProgram served,
             GError **error)
 {
   g_autoptr (TsLive) live = source_log;
-  g_autoptr (TsRecorder) recorder = live != NULL ? ts_recorder_new_live (live, served) : NULL;
+  g_autoptr (TsServedLog) served_log = live != NULL ? ts_served_log_new_live (live, served) : NULL;
 
-  return recorder != NULL && serve (access, recorder, live, source, error);
+  return served_log != NULL && serve (access, served_log, live, source, error);
 }
 
 static gboolean
 serve_file (const TsInvocation *invocation, const TsAccess *access, GError **error)
 {
   g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  g_autoptr (TsRecorder) recorder = scope != NULL ? ts_recorder_new_finished (scope) : NULL;
+  g_autoptr (TsServedLog) served_log = scope != NULL ? ts_served_log_new_finished (scope) : NULL;
 
-  return recorder != NULL && serve (access, recorder, NULL, invocation->arguments[0], error);
+  return served_log != NULL && serve (access, served_log, NULL, invocation->arguments[0], error);
 }
 
 typedef struct
@@ -172,7 +172,7 @@ wait_for_program (gpointer data)
 static gboolean
 serve_run (const TsAccess *access, const TsRecording *recording, Run *run, GError **error)
 {
-  TsServed served = { ts_program_get_pid (run->program), recording->has_time_profile };
+  TsServedProgram served = { ts_program_get_pid (run->program), recording->has_time_profile };
   g_autoptr (TsChildLogs) child_logs = ts_child_logs_watch (recording);
   gboolean is_served;
   GThread *waiter = NULL;
@@ -242,10 +242,10 @@ run (TsInvocation *invocation, GError **error)
     return FALSE;
   if (follow_path != NULL)
     return serve_live (access, ts_live_follow (follow_path, &keep, error), follow_path,
-                       (TsServed){ 0 }, error);
+                       (TsServedProgram){ 0 }, error);
   if (connect_address != NULL)
     return serve_live (access, ts_live_connect (connect_address, &keep, error), connect_address,
-                       (TsServed){ 0 }, error);
+                       (TsServedProgram){ 0 }, error);
   return runs_program ? serve_program (invocation, access, &keep, error)
                       : serve_file (invocation, access, error);
 }

@@ -1,4 +1,4 @@
-#include "server/recorder.h"
+#include "server/served-log.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -10,11 +10,11 @@
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define STARTING_TIME TS_SECOND /* by when a runtime has announced its profiles */
 
-struct TsRecorder
+struct TsServedLog
 {
   TsScope *finished; /* one of these two is NULL */
   TsLive *live;
-  TsServed served;
+  TsServedProgram served;
 };
 
 /* The log at one moment. */
@@ -35,71 +35,71 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (View, view_clear)
 
 /* The status is no older than the snapshot, and of the same run. */
 static View
-take_view (const TsRecorder *recorder)
+take_view (const TsServedLog *self)
 {
   View view = { 0 };
   TsLiveStatus before;
 
-  if (recorder->live == NULL)
-    return (View){ ts_snapshot_ref (recorder->finished->snapshot), { TS_LIVE_ENDED }, TRUE };
+  if (self->live == NULL)
+    return (View){ ts_snapshot_ref (self->finished->snapshot), { TS_LIVE_ENDED }, TRUE };
   do
     {
       view_clear (&view);
-      before = ts_live_get_status (recorder->live);
-      view.snapshot = ts_live_snapshot (recorder->live);
-      view.status = ts_live_get_status (recorder->live);
+      before = ts_live_get_status (self->live);
+      view.snapshot = ts_live_snapshot (self->live);
+      view.status = ts_live_get_status (self->live);
     }
   while (view.status.run != before.run);
   view.has_ended = before.state == TS_LIVE_ENDED || before.state == TS_LIVE_FAILED;
   return view;
 }
 
-TsRecorder *
-ts_recorder_new_finished (const TsScope *scope)
+TsServedLog *
+ts_served_log_new_finished (const TsScope *scope)
 {
-  TsRecorder *recorder = g_new0 (TsRecorder, 1);
+  TsServedLog *self = g_new0 (TsServedLog, 1);
 
-  recorder->finished = ts_scope_copy (scope);
-  return recorder;
+  self->finished = ts_scope_copy (scope);
+  return self;
 }
 
-TsRecorder *
-ts_recorder_new_live (TsLive *live, TsServed served)
+TsServedLog *
+ts_served_log_new_live (TsLive *live, TsServedProgram served)
 {
-  TsRecorder *recorder = g_new0 (TsRecorder, 1);
+  TsServedLog *self = g_new0 (TsServedLog, 1);
 
-  recorder->live = ts_live_ref (live);
-  recorder->served = served;
-  return recorder;
+  self->live = ts_live_ref (live);
+  self->served = served;
+  return self;
 }
 
 void
-ts_recorder_free (TsRecorder *recorder)
+ts_served_log_free (TsServedLog *self)
 {
-  g_clear_pointer (&recorder->live, ts_live_unref);
-  g_clear_pointer (&recorder->finished, ts_scope_free);
-  g_free (recorder);
+  g_clear_pointer (&self->live, ts_live_unref);
+  g_clear_pointer (&self->finished, ts_scope_free);
+  g_free (self);
 }
 
 gboolean
-ts_recorder_is_live (const TsRecorder *recorder)
+ts_served_log_is_live (const TsServedLog *self)
 {
-  return recorder->live != NULL;
+  return self->live != NULL;
 }
 
 void
-ts_recorder_append_metrics (TsRecorder *recorder, GString *out)
+ts_served_log_append_metrics (TsServedLog *self, GString *out)
 {
   g_autoptr (TsTotals) totals =
-      recorder->live != NULL ? ts_live_get_totals (recorder->live) : ts_totals_new ();
+      self->live != NULL ? ts_live_get_totals (self->live) : ts_totals_new ();
   TsLiveStatus status;
 
-  if (recorder->live == NULL)
-    ts_totals_update (totals, recorder->finished->snapshot);
+  if (self->live == NULL)
+    ts_totals_update (totals, self->finished->snapshot);
   ts_metrics_append (totals, out);
-  if (recorder->live == NULL)
+  if (self->live == NULL)
     return;
-  status = ts_live_get_status (recorder->live);
+  status = ts_live_get_status (self->live);
   ts_metric_append (out, "threadscope_connected", "gauge", "Whether a log is being written.",
                     status.state == TS_LIVE_CONNECTED);
   ts_metric_append (out, "threadscope_dropped_bytes_total", "counter",
@@ -156,11 +156,10 @@ describe_arrival (const View *view, const TsLogWindow *window)
 }
 
 static TsLogWindow *
-window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange asked,
-            TsTime horizon)
+window_new (const TsServedLog *self, const View *view, TsRange range, TsRange asked, TsTime horizon)
 {
   TsLogWindow *window = g_new0 (TsLogWindow, 1);
-  TsScope scope = recorder->finished != NULL ? *recorder->finished : (TsScope){ view->snapshot };
+  TsScope scope = self->finished != NULL ? *self->finished : (TsScope){ view->snapshot };
 
   scope.range = ts_snapshot_narrow (view->snapshot, range);
   window->scope = ts_scope_copy (&scope);
@@ -171,22 +170,21 @@ window_new (const TsRecorder *recorder, const View *view, TsRange range, TsRange
 }
 
 static TsLogWindow *
-look_back (const TsRecorder *recorder, const View *view, TsTime last, TsRange within)
+look_back (const TsServedLog *self, const View *view, TsTime last, TsRange within)
 {
   TsRange span = view->snapshot->span;
   TsRange range = ts_range_clamp (
       (TsRange){ MAX (span.end - last, view->status.oldest_time), TS_TIME_MAX }, within);
 
-  return window_new (recorder, view, range, ts_range_clamp (range, span),
-                     find_horizon (view, FALSE));
+  return window_new (self, view, range, ts_range_clamp (range, span), find_horizon (view, FALSE));
 }
 
 TsLogWindow *
-ts_recorder_look_back (TsRecorder *recorder, TsTime last, TsRange within)
+ts_served_log_look_back (TsServedLog *self, TsTime last, TsRange within)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
 
-  return look_back (recorder, &view, last, within);
+  return look_back (self, &view, last, within);
 }
 
 static gboolean
@@ -196,17 +194,16 @@ needs_perf (const TsProfileEvent *event)
 }
 
 static const char *
-explain_no_perf (const TsRecorder *recorder)
+explain_no_perf (const TsServedLog *self)
 {
-  return recorder->served.pid == 0
+  return self->served.pid == 0
              ? _ ("perf samples only a program that the server runs: serve -- PROGRAM")
              : _ ("perf samples only on request, while the program runs: give “duration”, and "
                   "not “last”");
 }
 
 static gboolean
-check_event (const TsRecorder *recorder, const View *view, const TsProfileEvent *event,
-             GError **error)
+check_event (const TsServedLog *self, const View *view, const TsProfileEvent *event, GError **error)
 {
   g_autoptr (GError) lack = NULL;
   gboolean can_tell = view->snapshot->span.end > STARTING_TIME
@@ -216,32 +213,31 @@ check_event (const TsRecorder *recorder, const View *view, const TsProfileEvent 
     can_tell = view->snapshot->n_events > 0 || view->snapshot->perf != NULL;
   if (!(can_tell || needs_perf (event)) || ts_profile_event_check (event, view->snapshot, &lack))
     return TRUE;
-  if (recorder->live == NULL || event->counter == NULL)
+  if (self->live == NULL || event->counter == NULL)
     g_propagate_error (error, g_steal_pointer (&lack));
   else if (needs_perf (event))
-    g_set_error_literal (error, lack->domain, lack->code, explain_no_perf (recorder));
+    g_set_error_literal (error, lack->domain, lack->code, explain_no_perf (self));
   else
-    g_set_error (error, lack->domain, lack->code, "%s. %s", lack->message,
-                 explain_no_perf (recorder));
+    g_set_error (error, lack->domain, lack->code, "%s. %s", lack->message, explain_no_perf (self));
   return FALSE;
 }
 
 gboolean
-ts_recorder_check_event (TsRecorder *recorder, const TsProfileEvent *event, GError **error)
+ts_served_log_check_event (TsServedLog *self, const TsProfileEvent *event, GError **error)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
 
-  return check_event (recorder, &view, event, error);
+  return check_event (self, &view, event, error);
 }
 
 gboolean
-ts_recorder_would_sample (TsRecorder *recorder, const TsProfileEvent *event)
+ts_served_log_would_sample (TsServedLog *self, const TsProfileEvent *event)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
 
-  return recorder->served.pid != 0 && event->counter != NULL && !view.has_ended
+  return self->served.pid != 0 && event->counter != NULL && !view.has_ended
          && (needs_perf (event)
-             || !(recorder->served.has_time_profile
+             || !(self->served.has_time_profile
                   || ts_profile_event_check (event, view.snapshot, NULL)));
 }
 
@@ -258,15 +254,15 @@ guess_log_time (const View *view, gint64 moment)
 
 /* For the @duration from our moment @began. Without @event it waits for the capabilities. */
 static TsLogWindow *
-await_window (TsRecorder *recorder, const TsProfileEvent *event, gint64 began, TsTime duration,
+await_window (TsServedLog *self, const TsProfileEvent *event, gint64 began, TsTime duration,
               TsTime grace, GCancellable *cancellable, GError **error)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
   guint run = view.status.run;
   TsTime start = 0;
 
   while (!g_cancellable_set_error_if_cancelled (cancellable, error)
-         && (event == NULL || check_event (recorder, &view, event, error)))
+         && (event == NULL || check_event (self, &view, event, error)))
     {
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
       TsTime horizon = find_horizon (&view, event != NULL && event->is_global);
@@ -277,10 +273,10 @@ await_window (TsRecorder *recorder, const TsProfileEvent *event, gint64 began, T
       asked = (TsRange){ start, start + duration };
       if (view.has_ended || waited >= duration + grace
           || (waited >= duration && horizon >= asked.end))
-        return window_new (recorder, &view, asked, asked, horizon);
+        return window_new (self, &view, asked, asked, horizon);
       view_clear (&view);
       g_usleep (POLL_US);
-      view = take_view (recorder);
+      view = take_view (self);
     }
   return NULL;
 }
@@ -293,21 +289,21 @@ can_align (const TsSnapshot *snapshot)
 }
 
 static gboolean
-is_worth_awaiting (const TsRecorder *recorder)
+is_worth_awaiting (const TsServedLog *self)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
 
   return can_align (view.snapshot);
 }
 
 /* Returns how long perf ran, which is less than @duration if something ended it. */
 static TsTime
-let_sample (TsRecorder *recorder, const TsCapture *capture, gint64 began, TsTime duration,
+let_sample (TsServedLog *self, const TsCapture *capture, gint64 began, TsTime duration,
             GCancellable *cancellable)
 {
   for (;;)
     {
-      g_auto (View) view = take_view (recorder);
+      g_auto (View) view = take_view (self);
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
 
       if (waited >= duration || view.has_ended || ts_capture_is_full (capture)
@@ -358,11 +354,11 @@ add_samples (TsLogWindow *window, const TsCapture *capture, GCancellable *cancel
 }
 
 static TsLogWindow *
-sample (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
+sample (TsServedLog *self, const TsProfileEvent *event, TsTime duration, TsTime grace,
         GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsCapture) capture =
-      ts_capture_start (recorder->served.pid, event->counter, cancellable, error);
+      ts_capture_start (self->served.pid, event->counter, cancellable, error);
   gint64 began = g_get_monotonic_time ();
   g_autoptr (TsLogWindow) window = NULL;
 
@@ -373,10 +369,10 @@ sample (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTi
             error, _ ("“cpu” needs perf, or else a build with -prof and --time-profile. "));
       return NULL;
     }
-  duration = let_sample (recorder, capture, began, duration, cancellable);
+  duration = let_sample (self, capture, began, duration, cancellable);
   if (!ts_capture_stop (capture, cancellable, error))
     return NULL;
-  window = await_window (recorder, NULL, began, duration, is_worth_awaiting (recorder) ? grace : 0,
+  window = await_window (self, NULL, began, duration, is_worth_awaiting (self) ? grace : 0,
                          cancellable, error);
   return window != NULL && add_samples (window, capture, cancellable, error)
              ? g_steal_pointer (&window)
@@ -384,19 +380,19 @@ sample (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTi
 }
 
 TsLogWindow *
-ts_recorder_wait (TsRecorder *recorder, const TsProfileEvent *event, TsTime duration, TsTime grace,
-                  GCancellable *cancellable, GError **error)
+ts_served_log_wait (TsServedLog *self, const TsProfileEvent *event, TsTime duration, TsTime grace,
+                    GCancellable *cancellable, GError **error)
 {
-  g_auto (View) view = take_view (recorder);
+  g_auto (View) view = take_view (self);
 
   if (view.has_ended)
-    return check_event (recorder, &view, event, error)
-               ? look_back (recorder, &view, TS_TIME_MAX, TS_RANGE_ALL)
+    return check_event (self, &view, event, error)
+               ? look_back (self, &view, TS_TIME_MAX, TS_RANGE_ALL)
                : NULL;
   view_clear (&view);
-  return ts_recorder_would_sample (recorder, event)
-             ? sample (recorder, event, duration, grace, cancellable, error)
-             : await_window (recorder, event, g_get_monotonic_time (), duration, grace, cancellable,
+  return ts_served_log_would_sample (self, event)
+             ? sample (self, event, duration, grace, cancellable, error)
+             : await_window (self, event, g_get_monotonic_time (), duration, grace, cancellable,
                              error);
 }
 
