@@ -35,7 +35,7 @@ ts_id_map_key (guint32 id)
   return (id >> TS_ID_MAP_PAGE_BITS) + 1;
 }
 
-/* It may be another id's. */
+/* The page in the slot that @id hashes to, which may hold other ids instead. */
 static inline const TsIdPage *
 ts_id_map_recent_page (const TsIdMap *map, guint32 id)
 {

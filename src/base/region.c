@@ -75,7 +75,7 @@ spill_folder (void)
   return folder != NULL && *folder != '\0' ? folder : "/var/tmp";
 }
 
-/* The space is claimed now: a disk that filled up later would kill the process. */
+/* The file's space is claimed at once, since a disk that filled up later would kill the process. */
 static gpointer
 map_temporary_file (gsize size)
 {

@@ -5,7 +5,8 @@
 
 #define TS_MAX_DECLARATIONS 4096
 
-/* An extension that begins so holds the header's extents, and may be this large. */
+/* An extension that begins with this mark holds the header's extents, and has a size limit of its
+ * own. */
 #define TS_EXTENTS_MARK "threadscope:extents-1 "
 #define TS_MAX_EXTENTS_SIZE ((gsize) 64 << 20)
 

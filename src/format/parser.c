@@ -1,3 +1,14 @@
+/* The parser is a state machine over a byte stream. consume () calls the step_* function of the
+ * current state until one needs more bytes, and what is left waits in TsParser.unfinished for the
+ * next push.
+ *
+ * Among events there are two paths. The fast one, measure_plain_records (), hops over ordinary
+ * records by a table of their sizes, and hands them on in one piece without decoding them. Anything
+ * else, such as a block marker or a record with a doubtful time, goes one at a time to
+ * ts_record_judge () in soundness.c.
+ *
+ * A record that is not believed starts the state IN_DAMAGE. That searches byte by byte for a block,
+ * a header or several sound records, and reports what lay between as lost. */
 #include "format/parser.h"
 
 #include <glib/gi18n-lib.h>
@@ -218,9 +229,9 @@ has_time_within (const guint8 *record, TsRange times)
   return ts_load_be64 (record + 2) - times.start < (guint64) (times.end - times.start);
 }
 
-/* The hot loops. Each returns the last of the ordinary records that begin before @stop, as only
- * those before it are known to have a sound sequel. Whatever they pass, ts_record_judge () would
- * too, so the edges of chunks make no difference. */
+/* The two hot loops. Each returns the last of the ordinary records that begin before @stop, as only
+ * the records before that one are known to be followed by a sound one. ts_record_judge () would
+ * accept all that they pass, so the result does not depend on how the input was cut into chunks. */
 G_GNUC_NO_INLINE static const guint8 *
 pass_plain_records (const guint8 *steps, const guint8 *record, const guint8 *stop, TsRange times)
 {
@@ -263,7 +274,8 @@ pass_samples (const guint8 *steps, const guint8 *record, const guint8 *stop, TsR
   return last;
 }
 
-/* The size of the records at the start of @bytes that need no closer look. Time 0 does need one. */
+/* The size of the records at the start of @bytes that need no closer look. A record at time 0 does
+ * need one, since zeroed bytes read as such records. */
 static gsize
 measure_plain_records (const TsParser *parser, const guint8 *bytes, gsize size)
 {
@@ -410,8 +422,9 @@ step_in_events (TsParser *parser, const guint8 *bytes, gsize size)
   return step;
 }
 
-/* What begins @at bytes into the damage. Only at the end of the damaged block is a marker believed
- * without proof. Records prove themselves by their times, so that takes a block which has some. */
+/* Says what begins @at bytes into the damage. A block marker is believed without proof only where
+ * the damaged block should end. Records are proved by their times, so only within a block whose
+ * marker gives a range of times. */
 static TsFound
 find_in_damage (const TsParser *parser, const guint8 *bytes, gsize size, gsize at)
 {
@@ -465,7 +478,8 @@ consume (TsParser *parser, const guint8 *bytes, gsize size)
 
       if (step == 0 && parser->state == before)
         break;
-      /* Kept until now: an end marker that turns out to be damage leaves a gap in its block. */
+      /* The block is left only now, because an end marker that turns out to be damage must leave a
+       * gap in it. */
       if (before == AFTER_END && parser->state == IN_HEADER)
         leave_block (parser);
       used += step;

@@ -25,7 +25,7 @@ typedef struct
   void (*header) (TsHeader *header, gpointer data);
   void (*block) (const TsBlock *block, gpointer data);
   void (*run) (const TsRun *run, gpointer data);
-  /* All of @block was read: its capability's past is known up to its flush. */
+  /* All of @block was read, so its capability's events are complete up to the block's flush. */
   void (*block_end) (const TsBlock *block, gpointer data);
   /* Events of @cap are missing from here on. */
   void (*gap) (guint16 cap, gpointer data);

@@ -19,7 +19,7 @@ struct TsRunPicker
   TsHeader *undecided; /* a header that no block has followed yet */
   gboolean is_cut;     /* the stream before it has no end marker */
 
-  /* Of the wanted run, once it is over. */
+  /* How the wanted run ended, once it has. */
   gboolean is_truncated;
   guint64 end_offset;
 };

@@ -9,7 +9,7 @@
 /* Far more than the runtime's 2 MiB. */
 #define LARGEST_LIKELY_BLOCK (1U << 26)
 
-/* Up to its stack. */
+/* The size of a time sample without its stack. */
 #define TIME_SAMPLE_SIZE (TS_RECORD_PREFIX + 2 + 13)
 
 static TsVerdict
@@ -238,7 +238,8 @@ read_sequel (const TsRecordPlace *place, gsize at)
   return next;
 }
 
-/* With era 0 it holds nothing that damage could have changed, and to drop it costs a census. */
+/* The end of a census with era 0 holds nothing that damage could have changed, and to drop it would
+ * lose the census. */
 static gboolean
 is_census_end (const guint8 *record, const TsVerdict *verdict)
 {

@@ -72,7 +72,8 @@ fill (TsSource *source, gsize wanted, GError **error)
   return TRUE;
 }
 
-/* Its writer is the likes of zcat, which should end when we do. */
+/* Whether @fd is a pipe from the shell. Its writer is a program such as zcat, which should end when
+ * we do. */
 static gboolean
 is_shell_pipe (int fd)
 {

@@ -44,7 +44,7 @@ is_standby (GPid pid, const char *name)
          && process.st_uid == geteuid ();
 }
 
-/* Its pid, or 0. */
+/* The pid of an earlier standby on this FIFO, or 0. */
 static GPid
 find_standby (const char *name)
 {
@@ -70,7 +70,8 @@ read_header (GPid standby)
   return g_file_get_contents (link, &bytes, &size, NULL) ? g_bytes_new_take (bytes, size) : NULL;
 }
 
-/* Until it has gone, it could take bytes from the middle of what we read. */
+/* Ends @standby and waits for that. Until it has gone, it could take bytes from the middle of what
+ * we read. */
 static void
 dismiss (GPid standby, const char *name)
 {
@@ -131,7 +132,7 @@ name_standby (int fifo)
 static void
 set_header (const TsStandby *self, const guint8 *bytes, gsize size)
 {
-  /* Without the header, only the next reader is at a loss. */
+  /* A failure is ignored, as only the next reader needs the header. */
   G_GNUC_UNUSED gboolean is_written =
       ftruncate (self->header, 0) == 0 && pwrite (self->header, bytes, size, 0) >= 0;
 }

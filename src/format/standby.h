@@ -14,9 +14,9 @@ typedef struct TsStandby TsStandby;
  * started, the result only lacks its effect. */
 TsStandby *ts_standby_new (int fifo, GBytes **header);
 
-/* Call it when a new log begins, and the next with all bytes that are read. */
+/* Call the first of these when a new log begins, and the second with all bytes that are read. */
 void ts_standby_expect_header (TsStandby *self);
 void ts_standby_add (TsStandby *self, const guint8 *bytes, gsize size);
 
-/* From now on it reads, unless the writer has gone. */
+/* Lets the standby start reading the FIFO, unless the writer has gone. */
 void ts_standby_free (TsStandby *self);

@@ -1,8 +1,13 @@
+/* A k-way merge by a tree of losers. Each lane is a Stream that unpacks one page at a time. The
+ * streams' next events play a knock-out tournament: each inner node keeps the key that lost there,
+ * and the winner is the next event overall. Once that is taken, its stream's next key replays only
+ * the matches on the way to the root, so an event costs log2 (lanes) comparisons. */
 #include "index/cursor.h"
 
 #include "base/hot.h"
 
-/* Ordered by time, then by rank: the tie-breaker above the stream's number. */
+/* Keys are ordered by time, then by rank. The low STREAM_BITS of a rank are the stream's number,
+ * and the bits above them break ties as the cursor's TsTieOrder asks. */
 typedef struct
 {
   TsTime time;

@@ -14,7 +14,8 @@
       TS_EVENT_GC_STATS, TS_EVENT_SPARK_COUNTERS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_HEAP_SIZE,     \
       TS_EVENT_HEAP_LIVE, TS_EVENT_MARKER
 
-/* A closer with no opener is ignored, except that it ends the unknown. */
+/* An event that ends something which has not begun changes no known state, but does end an unknown
+ * one. */
 static TsCapState
 state_after (guint kind, TsCapState state, gboolean has_gc_phases)
 {
@@ -52,8 +53,8 @@ ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases
       fold->next_state[kind][state] = state_after (kind, state, has_gc_phases);
 }
 
-/* If a capability's first event ends a run or a collection, the log began in the middle of that,
- * and the capability was not idle. */
+/* Returns the state before @events. If a capability's first event stops a thread or ends a
+ * collection, the log began in the middle of that, so the state before it is unknown, not idle. */
 static gsize
 find_state (TsFold *fold, const TsEvent *events, guint n_events)
 {
@@ -78,8 +79,8 @@ ts_fold_states (TsFold *fold, TsEvent *events, guint n_events)
   guint32 runner = fold->last_runner;
   gsize n_changes = 0;
 
-  /* Masks, not branches: which of the scheduler's events comes next is more than a processor can
-   * guess. */
+  /* This loop uses masks instead of branches, as a processor cannot predict which of the
+   * scheduler's events comes next. */
   for (TsEvent *event = events; event < events + n_events; event++)
     {
       gsize kind = event->kind;
@@ -106,7 +107,8 @@ file_pause (TsFold *fold, TsTime latest_end)
 
   if (!fold->has_pause)
     return;
-  /* A lane that has led before would have said so again: this time it only took part. */
+  /* The leader of a collection logs its request or its statistics. If this lane has logged those
+   * before, but not now, it only took part, and the pause is another lane's to record. */
   if (led || !fold->has_led)
     {
       if (pause->range.end == TS_TIME_NONE)

@@ -1,4 +1,5 @@
-/* What a lane's events mean: folds them, in time order, into its states, pauses and counters. */
+/* Gives a lane's events their meaning. Taken in time order, they are folded into the capability's
+ * states, its pauses and its counters. */
 #pragma once
 
 #include "index/lane.h"
@@ -21,11 +22,13 @@ typedef struct
 /* Without @has_gc_phases (GHC 6.12, Mercury), all of a collection counts as work. */
 void ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases);
 
-/* Also gives each event that names no thread the one that was running. */
+/* Appends the changes of state in @events. It also gives each event that names no thread the id of
+ * the thread that was running. */
 void ts_fold_states (TsFold *fold, TsEvent *events, guint n_events);
 
-/* Counts @page, which is the lane's last, and folds its rarer events. They are kept, so their
- * payloads must be the page's own. */
+/* Adds @page, which is the lane's last, to the lane's totals, and folds its collections, counters,
+ * markers and metadata events. Some of @events are kept, so their payloads must already lie in the
+ * page. */
 void ts_fold_page (TsFold *fold, TsPage *page, const TsEvent *events);
 
 /* The state is unknown from the last event until the next one that settles it. */

@@ -1,3 +1,9 @@
+/* Records are decoded into a Stage, a buffer of one page of events and HELD_BACK more, in which
+ * they are kept in time order. When it is full, seal () turns all but the last HELD_BACK into
+ * pages: each page is folded into the lane's states and counters (fold.c) and packed (page.c).
+ * Between calls those last events wait in the builder. A "sequence" is the number of the block that
+ * an event came from; a page never mixes blocks, so that ties between lanes can be listed in file
+ * order. */
 #include "index/lane-builder.h"
 
 #include "base/hot.h"
@@ -122,7 +128,7 @@ find_page_end (const Stage *stage, guint first, guint limit)
   const TsEvent *events = stage->events;
   guint end = first + 1;
 
-  /* The rule: all are close in time, and each is of the same block as the next. */
+  /* Usually the whole page can be taken: its events are close in time, and all of one block. */
   if (events[limit - 1].time - events[first].time <= TS_PAGE_MAX_STEP
       && memcmp (sequences + first, sequences + end, (limit - end) * sizeof *sequences) == 0)
     return limit;
@@ -170,7 +176,8 @@ take_held (TsLaneBuilder *builder, Stage *stage)
   builder->n_held = 0;
 }
 
-/* The payloads lie in the caller's buffer, so they are copied. */
+/* Keeps the rest of @stage until the next call. The payloads lie in the caller's buffer, so they
+ * are copied. */
 static void
 hold (TsLaneBuilder *builder, const Stage *stage)
 {
@@ -193,7 +200,8 @@ hold (TsLaneBuilder *builder, const Stage *stage)
   g_free (old_payloads);
 }
 
-/* Finds the place of the event just past the end of @stage. Returns how many events that adds. */
+/* Sorts the event just past the end of @stage into it and returns 1, or sets it aside as late and
+ * returns 0. */
 static guint
 place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
 {
@@ -220,8 +228,8 @@ place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
   return 1;
 }
 
-/* Decodes until the stage is full, the run ends, or an event is out of order. That one is left just
- * past the end of the stage. */
+/* Decodes until the stage is full, the records end, or an event is out of order. That event is left
+ * just past the end of the stage. */
 TS_HOT static const guint8 *
 decode_in_order (const TsRun *run, const guint8 *record, TsTime latest, Stage *stage,
                  gboolean *is_early)
@@ -290,7 +298,8 @@ ts_lane_builder_add_gap (TsLaneBuilder *builder)
   ts_fold_gap (&builder->fold);
 }
 
-/* Pushes the late events from @next on that are earlier than @time. Returns the next again. */
+/* Pushes the late events from index @next on that are earlier than @time. Returns the index of the
+ * first that is left. */
 static guint
 push_late (TsLaneBuilder *builder, Stage *stage, guint next, TsTime time)
 {

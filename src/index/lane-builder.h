@@ -1,7 +1,9 @@
-/* Builds one lane from runs of records: sorts, folds and packs them. One thread uses it at a time.
+/* Builds one lane from the records of its capability: decodes, sorts, folds and packs them. One
+ * thread uses it at a time.
  *
- * A runtime's events are out of order by a place or two, so the last few are held back for an
- * insertion sort. Anything later than that is set aside, and finishing builds the lane again. */
+ * The runtime writes some events a place or two out of time order, so the last few are held back
+ * for an insertion sort. An event that precedes one already packed is "late". Late events are set
+ * aside, and finishing builds the lane again with them in place. */
 #pragma once
 
 #include "format/parser.h"
@@ -18,17 +20,18 @@ void ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run);
 /* Events are missing at this point. */
 void ts_lane_builder_add_gap (TsLaneBuilder *builder);
 
-/* Releases what is held back. */
+/* Packs the events that are held back. */
 void ts_lane_builder_settle (TsLaneBuilder *builder);
 
 /* Settles, and builds the lane again if events were set aside. */
 void ts_lane_builder_place_late_events (TsLaneBuilder *builder);
 
-/* Does that, and ends a collection that is still open. More may be added afterwards. */
+/* Places the late events, and ends a collection that is still open. More may be added
+ * afterwards. */
 void ts_lane_builder_finish (TsLaneBuilder *builder);
 
 /* The time of the first event that is held back, or TS_TIME_MAX. */
 TsTime ts_lane_builder_get_held_from (const TsLaneBuilder *builder);
 
-/* All that is not held back. */
+/* The lane so far, without the events that are held back or late. */
 const TsLane *ts_lane_builder_get_lane (const TsLaneBuilder *builder);

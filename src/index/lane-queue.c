@@ -1,8 +1,12 @@
+/* The parser's buffer is reused, so records are copied into slabs: large buffers, each shared by
+ * the jobs that point into it and recycled when the last is done. The number of slabs is what
+ * bounds the memory in flight. After each job the lane's struct is copied to Lane.published under
+ * the lock, and snapshots read only that copy. */
 #include "index/lane-queue.h"
 
 #include "format/record.h"
 
-/* Together they hold four of the runtime's 2 MiB blocks, so that several lanes have work. */
+/* Together the slabs hold four of the runtime's 2 MiB blocks, so that several lanes have work. */
 #define SLAB_SIZE (2 * TS_MAX_RUN_SIZE + 1024)
 #define N_SLABS 32
 
@@ -104,7 +108,7 @@ publish (Lane *lane)
   lane->published.states.known_until = MAX (lane->published.last_time, frontier);
 }
 
-/* Called with the lock, which it lets go of meanwhile. */
+/* The caller holds the lock, which is released while each job runs. */
 static void
 work_on_oldest_lane (TsLaneQueue *queue)
 {
@@ -209,7 +213,8 @@ ts_lane_queue_flush (TsLaneQueue *queue)
     submit (queue, job->run.header, job->run.cap, job);
 }
 
-/* One that the calling thread filled before, since another core's cache would hold any other. */
+/* Prefers a slab that the calling thread filled before, as any other lies in another core's
+ * cache. */
 static Slab *
 take_slab (TsLaneQueue *queue)
 {

@@ -1,6 +1,7 @@
-/* Work for each lane's builder. One producer at a time hands it over in file order; a lane's work
- * is done in that order, by one thread at a time, and different lanes' in parallel. It has no
- * threads of its own. When a few megabytes are outstanding, the producer works or waits. */
+/* A queue of jobs for each lane's builder. One producer at a time adds jobs, in file order. A
+ * lane's jobs are done in that order by one thread at a time, and different lanes proceed in
+ * parallel. The queue has no threads of its own: callers of ts_lane_queue_work () do the jobs. When
+ * a few megabytes are outstanding, the producer does some jobs itself, or waits. */
 #pragma once
 
 #include "index/lane-builder.h"
@@ -14,21 +15,24 @@ void ts_lane_queue_free (TsLaneQueue *queue);
 void ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run);
 void ts_lane_queue_add_gap (TsLaneQueue *queue, const TsHeader *header, guint16 cap);
 
-/* Nothing more will come for @cap from before @time. */
+/* Says that all events of @cap from before @time have been added, so its state is known until
+ * then. */
 void ts_lane_queue_add_frontier (TsLaneQueue *queue, const TsHeader *header, guint16 cap,
                                  TsTime time);
 void ts_lane_queue_flush (TsLaneQueue *queue);
 
-/* Does the work of the lanes that no other thread has, the oldest first. Any thread may call this.
- * With @leaves_newest, it leaves the last of several to whoever reads the rest of its block. */
+/* Does the jobs of the lanes that no other thread is working on, the oldest first. Any thread may
+ * call this. If several lanes wait, @leaves_newest leaves the last one to the thread that reads the
+ * rest of its block. */
 void ts_lane_queue_work (TsLaneQueue *queue, gboolean leaves_newest);
 
 /* Waits for all work, and has each lane but @open_cap release the events that it holds back. */
 void ts_lane_queue_settle (TsLaneQueue *queue, int open_cap);
 
-/* Waits for all work, and finishes the lanes. */
+/* These two wait for all jobs, and then call the builder's function of the same name on every
+ * lane. */
 void ts_lane_queue_place_late_events (TsLaneQueue *queue);
 void ts_lane_queue_finish (TsLaneQueue *queue);
 
-/* Each lane (TsLane) as its last work left it. Any thread may call this. */
+/* A copy of each lane (TsLane) as its last job left it. Any thread may call this. */
 GArray *ts_lane_queue_copy_lanes (TsLaneQueue *queue);

@@ -1,5 +1,5 @@
-/* A lane: the events of one capability, or the global ones, in stable time order, with the indexes
- * over them. Its memory belongs to an arena, and a copy of the struct is a snapshot. */
+/* A lane holds the events of one capability, or the global ones, in stable time order, with the
+ * indexes over them. Its memory belongs to an arena, and a copy of the struct is a snapshot. */
 #pragma once
 
 #include "index/gauge.h"

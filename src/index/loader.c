@@ -1,3 +1,17 @@
+/* The loader connects the parser to the lanes. (A lane is the index of one capability's events.)
+ *
+ * The parser calls the on_* functions below, in file order. They note blocks and damage in the
+ * loader itself, and copy each piece of records into the lane queue. No event is decoded here: a
+ * lane's builder does that, when some thread does the queue's work. The run picker sits between the
+ * parser and those functions, and passes on only the chosen run of a file that holds several.
+ *
+ * ts_loader_read () runs up to four threads. They take turns to read and parse about one block, and
+ * each then builds lanes while another has its turn. So parsing is sequential, and blocks of
+ * different capabilities are indexed in parallel.
+ *
+ * There are three locks. Reading.turn admits one thread to the parser. TsLoader.lock guards what a
+ * snapshot copies from the loader, and the queue's own lock guards the lanes. A thread that needs
+ * several takes them in that order. */
 #include "index/loader.h"
 
 #include <glib/gi18n-lib.h>
@@ -9,10 +23,11 @@
 #include "format/source.h"
 #include "index/lane-queue.h"
 
-/* The size of the runtime's blocks, and a little more. */
+/* The most bytes that a thread reads in one turn: the runtime's 2 MiB block, and a little more. */
 #define LONGEST_TURN ((gsize) 9 << 18)
 
-/* Reading and parsing, which take turns, are about a quarter of the work. */
+/* Reading and parsing are sequential, and about a quarter of the work, so more threads would only
+ * wait. */
 #define MAX_READERS 4
 
 struct TsLoader
@@ -23,7 +38,7 @@ struct TsLoader
   TsLaneQueue *queue;
   guint64 bytes_pushed;
 
-  GMutex lock; /* the feeding thread holds it to write what is below; the others, to read it */
+  GMutex lock; /* for all below; the parsing thread, their only writer, reads without it */
   TsHeader *header;
   GPtrArray *extents;
   TsRunHasher hasher;
@@ -306,13 +321,13 @@ typedef struct
 {
   TsLoader *loader;
   TsSource *source;
-  GMutex turn; /* whoever has it feeds the loader */
+  GMutex turn; /* held by the thread that reads and parses */
   gboolean has_ended;
   GError *failure; /* of the source */
   GError *refusal; /* of the parser */
 } Reading;
 
-/* Returns whether there is more. */
+/* Takes a turn: reads and parses until a new block begins. Returns whether more input follows. */
 static gboolean
 read_block (Reading *reading)
 {

@@ -1,4 +1,5 @@
-/* page-numbers.c, with an event in each 64-bit lane. */
+/* The packing and unpacking of page-numbers.c, for eight events at once. In this file a "lane" is
+ * one of the eight 64-bit parts of a vector, and holds one event's value. */
 #include "index/page-numbers.h"
 
 #if defined(__x86_64__) && __has_builtin(__builtin_shufflevector)

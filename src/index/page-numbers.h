@@ -33,10 +33,11 @@ typedef struct
   guint8 is_kept[TS_PAGE_EVENTS / 8];
 } TsNumbers;
 
-/* Each goes on to the last event. */
+/* These two do all the events that are not done yet. */
 void ts_numbers_pack (TsNumbers *numbers);
 void ts_numbers_unpack (TsNumbers *numbers);
 
-/* Each leaves up to seven events for the above, or all if the processor lacks the instructions. */
+/* These two are the vector code. They leave up to seven events for the two above, or all of them if
+ * the processor lacks the instructions. */
 void ts_numbers_pack_by_eights (TsNumbers *numbers);
 void ts_numbers_unpack_by_eights (TsNumbers *numbers);

@@ -14,7 +14,7 @@ ts_page_size_bound (guint n_events, gsize payload_size)
   return TS_NUMBERS_OVERWRITE + (gsize) n_events * MAX_PACKED + payload_size;
 }
 
-/* Of the status or size, and then the info. */
+/* The bytes that a rest takes before its payload: for the status or size, and then for the info. */
 static inline guint
 rest_length (gboolean has_payload, guint kind)
 {
@@ -56,7 +56,7 @@ ts_page_pack (TsPage *page, TsEvent *events, guint n_events, guint8 *bytes)
   return rest - bytes + PADDING;
 }
 
-/* Returns the next rest. */
+/* Completes @event from @rest, and returns where the next rest begins. */
 static inline const guint8 *
 read_rest (const guint8 *rest, guint word, TsEvent *event)
 {

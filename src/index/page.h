@@ -1,15 +1,16 @@
-/* A page: up to 512 events of one lane and one block, in time order, packed and immutable.
+/* A page holds up to 512 events of one lane and one block, in time order, packed and immutable.
  *
- * Its bytes are a 16-bit word for each event, then a number for each (see page-numbers.h), then the
- * rests of the few that need more: a status or size, an info, and a payload as it was in the file.
- * Lengths kept apart from the data let both directions run without a branch that depends on it. */
+ * Its bytes have three parts. First comes a 16-bit "word" for each event, then a "number" for each,
+ * of varying length (see page-numbers.h). Last comes a "rest" for each of the few events that need
+ * more: a status or size, an info, and a payload as it was in the file. The words hold the numbers'
+ * lengths, so packing and unpacking need no branch that depends on the data. */
 #pragma once
 
 #include "format/event.h"
 
 #define TS_PAGE_EVENTS 512
 
-/* A longer step between two events does not fit, and must begin a new page. */
+/* The longest time between two events of a page. A later event must begin a new page. */
 #define TS_PAGE_MAX_STEP ((TsTime) G_MAXUINT32)
 
 typedef struct

@@ -1,3 +1,7 @@
+/* The key (time, block) of the event with a given rank is built bit by bit: a bit stays set unless
+ * more than that many events precede the trial key. The count for a trial key is a sum over the
+ * lanes. Each lane's page headers give it exactly but for one page, the "edge", and those pages are
+ * unpacked only when the answer depends on them. */
 #include "index/ranks.h"
 
 typedef struct
@@ -6,7 +10,7 @@ typedef struct
   TsTime *times;
 } Unpacked;
 
-/* Bisection soon stays within two pages of each lane, so their times are kept. */
+/* The search in one lane. Bisection soon stays within two of its pages, so their times are kept. */
 typedef struct
 {
   TsRankEdge edge;
@@ -43,7 +47,7 @@ unpack_times (Probe *probe)
       probe->latest.times[n++] = events[i].time;
 }
 
-/* @key is the one that its edge was found for. */
+/* How many of the lane's events precede @key, for which probe->edge must have been found. */
 static guint64
 count_at_edge (Probe *probe, TsRankKey key)
 {
@@ -74,7 +78,7 @@ count_before (const Merge *merge, guint lane, TsRankKey key)
   return count_at_edge (&merge->probes[lane], key);
 }
 
-/* Between two keys with the same edge there is nothing to search for. */
+/* Whether both bounds have the same edge. Every key between them then has it too. */
 static gboolean
 is_settled (const Probe *probe)
 {

@@ -1,5 +1,6 @@
-/* Access by rank to a merge of lanes, in the order of a cursor with ties in file order. It needs no
- * index of its own: it bisects time, and then the file's order, over the lanes' pages. */
+/* Finds the nth event of several lanes without merging them. An event's rank is its position in the
+ * order of a cursor with ties in file order. No index is needed: the search bisects time, and then
+ * the file's order, over the lanes' pages. */
 #pragma once
 
 #include "index/lane.h"
@@ -17,7 +18,8 @@ ts_rank_is_before (TsTime time, guint32 sequence, TsRankKey key)
   return time < key.time || (time == key.time && sequence < key.sequence);
 }
 
-/* Where a key falls among those events of a lane that count. */
+/* Where a key falls among a lane's events. The caller's TsRankFind decides which events count, such
+ * as only the matches of a query. */
 typedef struct
 {
   guint64 before;      /* in earlier pages */

@@ -1,3 +1,6 @@
+/* A series is a row of leaves. Each leaf has the total time in every state before it, and then the
+ * lengths of up to 100 intervals, in 16-bit slots. To find the totals at a time, a search of the
+ * leaves' start times picks the leaf, and a scan of its slots adds the remainder. */
 #include "index/state-series.h"
 
 #include "base/hot.h"
@@ -8,9 +11,10 @@
 #define N_DIGITS 3
 #define BATCH 64
 
-/* A slot is a state (3 bits), a place (2) and a digit (11): that state lasts for digit << 11 *
- * place nanoseconds. An interval is its place 0, then whichever higher places are not zero. The
- * last interval of a full leaf is one slot with place 3, which lasts until the next leaf starts. */
+/* A slot is a state (3 bits), a place (2) and a digit (11), and says that the state lasts for digit
+ * << (11 * place) nanoseconds. An interval is a slot with place 0, and then one for each higher
+ * digit of its length that is not zero. The last interval of a full leaf is a single slot with
+ * place 3, which lasts until the next leaf starts. */
 typedef struct
 {
   TsTime before[TS_N_CAP_STATES - 1]; /* but for idling, which is the rest of the time since 0 */

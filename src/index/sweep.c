@@ -3,7 +3,8 @@
 #include "base/order.h"
 #include "base/parallel.h"
 
-/* Each lane's page at an edge is unpacked twice, so batches grow with the number of lanes. */
+/* A page that straddles the edge between two batches is unpacked twice, and each lane has one. So
+ * batches grow with the number of lanes. */
 #define PAGES_PER_LANE 8
 #define FEWEST_PAGES 128
 #define MOST_PAGES 1024
@@ -11,7 +12,7 @@
 /* The edges are chosen among the first times of every so many pages. */
 #define SAMPLING 4
 
-/* Beyond this, the turns are all that anyone waits for. */
+/* Batches are taken one at a time, so more workers than this would only wait for their turns. */
 #define MAX_THREADS 4
 
 typedef struct
@@ -83,7 +84,8 @@ pass_turn (Workers *workers, gboolean goes_on)
   g_cond_broadcast (&workers->turn_passed);
 }
 
-/* Events at one time cannot be cut apart, so a batch may fill the buffer more than once. */
+/* An edge cannot part events that have the same time, so a batch may fill the buffer more than
+ * once. */
 static gboolean
 sweep_batch (Workers *workers, guint index, TsEvent *events, GString *text)
 {

@@ -1,5 +1,6 @@
-/* A pass over a snapshot's events in time order, on every core. The range is cut into batches;
- * each thread merges one, waits for its turn, and hands it on while it is still in its cache. */
+/* A sweep is a pass over a snapshot's events in time order, on every core. The range is cut into
+ * batches. Each worker merges the lanes for one batch, waits until the earlier batches have been
+ * taken, and hands its own to the callback while the events are still in its cache. */
 #pragma once
 
 #include <gio/gio.h>
@@ -23,7 +24,8 @@ typedef struct
   gboolean (*take) (const TsEventBatch *batch, gpointer data);
   gpointer data;
   GCancellable *cancellable;
-  /* Or NULL. Called before take, for several batches at once. */
+  /* An optional step before take, for work that needs no order. It runs for several batches at
+   * once. */
   void (*prepare) (const TsEventBatch *batch, gpointer data);
 } TsSweep;
 

@@ -6,6 +6,7 @@
 
 #define TS_SIGNAL_GRACE_MS 3000
 
-/* Sends signal @number to a @program that is prepared for it. TRUE if it was held back, for a
- * program that is sent SIGINT or @was_interrupted before; the caller sends it after the grace. */
+/* Sends signal @number to @program, unless that would lose its buffers. In that case the program is
+ * sent SIGINT, if it still handles it, and the result is TRUE: the caller sends @number after the
+ * grace. @was_interrupted says that it has had a SIGINT before. */
 gboolean ts_signal_send_gently (GPid program, int number, gboolean was_interrupted);

@@ -1,6 +1,7 @@
 #include "live/history.h"
 
-/* Past this much input during a trim, waiting for it is what bounds memory. */
+/* Input that comes during a trim is queued for it. Past this much, indexing waits for the trim, to
+ * bound memory. */
 #define MOST_LOGGED ((guint64) 64 << 20)
 
 /* No event in the first @bytes is later than @time. */
@@ -42,7 +43,7 @@ swap (TsHistory *history)
   history->n_trims++;
 }
 
-/* The oldest_time that the limits ask for, or 0 while there is room. */
+/* The oldest time that the limits allow, or 0 while no trim is due. */
 static TsTime
 choose_oldest_time (const TsHistory *history)
 {

@@ -1,4 +1,5 @@
-/* A trace that is kept within its limits. One thread uses it at a time. */
+/* A trace that is trimmed whenever it outgrows the time or the size to keep. One thread uses it at
+ * a time. */
 #pragma once
 
 #include "live/live.h"
@@ -9,14 +10,14 @@ typedef struct
   TsTrace *trace;
   TsTotals *totals; /* updated before each trim */
   guint n_trims;
-  TsTime newest; /* flush of a whole block */
+  TsTime newest; /* the latest time at which a whole block was flushed */
   /*< private >*/
   TsKeep keep;
   TsTime least_floor;
   TsTrim *trim;
   guint64 bytes;
   guint64 bytes_at_trim;
-  GArray *marks; /* one for each block above the oldest_time */
+  GArray *marks; /* the time and size at the end of each block that is kept */
 } TsHistory;
 
 TsHistory *ts_history_new (TsKeep keep);

@@ -8,7 +8,7 @@
 struct TsLive
 {
   TsLiveReader *reader;
-  TsStreamJoiner *joiner; /* the indexing thread's */
+  TsStreamJoiner *joiner; /* used only by the indexing thread */
   GThread *thread;
   _Atomic gboolean abandoned;
 
@@ -51,7 +51,7 @@ index_chunks (gpointer data)
           live->reader, has_news ? due - g_get_monotonic_time () : PUBLISH_EVERY);
       gboolean is_last = chunk != NULL && chunk->type == TS_CHUNK_STOPPED;
 
-      /* Ending a trace waits for its trim, which the last bytes need not. */
+      /* Ending a trace waits for its trim, so the last bytes are published first. */
       if (has_news && chunk != NULL && chunk->type == TS_CHUNK_CLOSED)
         publish (live, FALSE);
       if (chunk != NULL)

@@ -174,7 +174,7 @@ fork_child (TsProgram *self, const TsRecording *recording, const TsProgramOption
   self->lifeline = setup.lifeline[1];
   is_forked = ts_suspended_child_start (&self->child, &command, error);
   close (setup.lifeline[0]);
-  /* The child does this too, but the caller may look first. */
+  /* The child sets its own group too, but the caller may use the group before it has. */
   if (is_forked && options->has_own_group)
     (void) setpgid (self->child.pid, 0);
   return is_forked;

@@ -22,7 +22,7 @@
 
 struct TsLiveReader
 {
-  void (*visit) (TsLiveReader *reader); /* reads one of the next three until it ends */
+  void (*visit) (TsLiveReader *reader); /* reads the path, address or socket to its end */
   char *path;
   GSocketConnectable *address;
   int socket;
@@ -121,7 +121,7 @@ take_from_stream (TsLiveReader *reader, gsize size)
     }
 }
 
-/* Until @fd, which may be -1, can be read. FALSE if we are to stop. */
+/* Waits until @fd, which may be -1, can be read. FALSE if the reader was asked to stop. */
 static gboolean
 wait_for (TsLiveReader *reader, int fd, int timeout_ms)
 {
@@ -133,7 +133,7 @@ wait_for (TsLiveReader *reader, int fd, int timeout_ms)
   return TRUE;
 }
 
-/* Until the writer goes away, or we stop. */
+/* Reads until the writer goes away, or the reader is asked to stop. */
 static void
 read_stream (TsLiveReader *reader, int fd)
 {
@@ -178,7 +178,7 @@ report_absent (TsLiveReader *reader, const char *cause)
   push (reader, TS_CHUNK_ABSENT, cause, strlen (cause) + 1);
 }
 
-/* It stays open between writers, so that none ever finds it without a reader. */
+/* The FIFO stays open between writers, so that no writer ever finds it without a reader. */
 static void
 read_fifo (TsLiveReader *reader, int fd, const struct stat *opened)
 {
@@ -203,8 +203,9 @@ read_fifo (TsLiveReader *reader, int fd, const struct stat *opened)
   g_clear_pointer (&reader->standby, ts_standby_free);
 }
 
-/* A file can be truncated and grow past our place between two looks, so its size proves nothing:
- * each read begins with the last bytes of the one before. */
+/* A file can be truncated and grow past our offset between two reads, so its size proves nothing.
+ * Each read therefore begins with the last bytes of the one before, and checks that they are
+ * unchanged. */
 static void
 read_file (TsLiveReader *reader, int fd, const struct stat *opened)
 {

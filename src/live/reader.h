@@ -1,5 +1,6 @@
-/* The thread that reads a live log, and does nothing else. What it reads waits in a backlog. When
- * that is full, a file waits for room; a pipe or a socket is read all the same, and bytes are lost.
+/* The thread that reads a live log, and does nothing else, so that the program never waits for us.
+ * What it reads is queued as chunks, which are the backlog. When the backlog is full, reading a
+ * file waits for room; a pipe or a socket is read all the same, and those bytes are dropped.
  *
  * A FIFO gets a standby (format/standby.h), and has one reader of ours at a time. */
 #pragma once

@@ -61,7 +61,7 @@ find_breakdown (const char *name, GError **error)
   return row;
 }
 
-/* As a shell would, and then in the folder. */
+/* Looks for the program as a shell would, and then in @folder. */
 static char *
 find_program (const char *name, const char *folder)
 {
@@ -82,7 +82,7 @@ check_program (const char *path, GError **error)
                              "and before GHC 9.4 also -eventlog"));
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || access (path, X_OK) != 0)
     return refuse (error, _ ("This is not an executable file"));
-  /* These are GHC programs too, and would log themselves. */
+  /* Build tools are GHC programs too, and would log themselves instead of the user's program. */
   if (g_str_equal (name, "cabal") || g_str_equal (name, "stack"))
     return refuse (error, _ ("This would record the build tool. Name your program itself: "
                              "“cabal list-bin NAME” or “stack exec which NAME” prints its path"));

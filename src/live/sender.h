@@ -1,5 +1,5 @@
 /* Sends a reader's chunks to ts_live_reader_receive () in another process, and never waits for that
- * one. What it is too slow for is dropped, and it is told so. */
+ * process. If the receiver falls behind, chunks are dropped, and it is told how many bytes. */
 #pragma once
 
 #include "live/reader.h"

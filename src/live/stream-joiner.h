@@ -1,5 +1,6 @@
-/* Makes one history of the streams that a reader reads, until a new run replaces it. One thread
- * uses it at a time. */
+/* Parses a reader's chunks into one history. A stream is what comes from one connection or one
+ * opening of a file. Streams of the same run are joined, with gaps where events are missing, and a
+ * new run replaces the history. One thread uses it at a time. */
 #pragma once
 
 #include "live/live.h"
@@ -13,10 +14,11 @@ void ts_stream_joiner_free (TsStreamJoiner *joiner);
 /* These return TRUE if something may have changed. */
 gboolean ts_stream_joiner_take (TsStreamJoiner *joiner, const TsChunk *chunk);
 
-/* Call it now and then: it does what waits for a worker, or for input to fall silent. */
+/* Call this regularly. It swaps in a finished trim, and notices when the input has fallen
+ * silent. */
 gboolean ts_stream_joiner_poll (TsStreamJoiner *joiner);
 
 TsSnapshot *ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status);
 
-/* As of the last snapshot. */
+/* The totals of the whole run, as of the last snapshot. */
 const TsTotals *ts_stream_joiner_get_totals (const TsStreamJoiner *joiner);

@@ -28,7 +28,8 @@ ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier)
   g_array_append_vals (trace->forgotten, earlier->forgotten->data, earlier->forgotten->len);
 }
 
-/* Only live threads break a run of ids, so the list stays short however long the program runs. */
+/* Only live threads divide the ranges of ids, so the list stays short however long the program
+ * runs. */
 void
 ts_trace_forget_threads (TsTrace *trace, const GArray *ids)
 {
@@ -68,8 +69,9 @@ renumber (TsTrace *trace, guint32 sequence)
   return trace->sequence;
 }
 
-/* Of a thread that has finished, only the runs still matter, for their capability's totals. Each is
- * made to finish the thread again. */
+/* Adds records that may be older than the oldest time. Of a forgotten thread, only the run and stop
+ * events still matter, for their capability's totals. Each stop is changed to finish the thread
+ * again. */
 static void
 add_late_run (TsTrace *trace, TsRun run)
 {

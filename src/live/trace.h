@@ -1,5 +1,6 @@
-/* The history of one run, from a oldest_time on. It takes the calls of any number of parsers in
- * turn, as values, so that they can be logged and replayed. One thread uses it at a time. */
+/* The index of one run, from its oldest time on. It takes the callbacks of any number of parsers in
+ * turn. Each comes as a value, a TsCall, so that a trim can queue and replay it. One thread uses it
+ * at a time. */
 #pragma once
 
 #include "index/loader.h"
@@ -27,15 +28,16 @@ typedef struct
   guint32 sequence; /* the last that the loader was given */
   /*< private >*/
   guint32 parser_sequence;
-  gboolean is_recent_block; /* the open block */
+  gboolean is_recent_block; /* the open block began at or after the oldest time */
   GArray *forgotten; /* TsRange: the ids of the finished threads that were dropped, ascending */
 } TsTrace;
 
 TsTrace *ts_trace_new (TsTime oldest_time);
 void ts_trace_free (TsTrace *trace);
 
-/* A capability may write events from before the oldest_time long after a trim. They must not bring
- * back a thread that has finished, so the trace remembers which those are. @ids is of guint32. */
+/* A capability may write events from before the oldest time long after a trim. They must not bring
+ * back a thread that has finished, so the trace remembers the ids of those threads. @ids is of
+ * guint32. */
 void ts_trace_forget_threads (TsTrace *trace, const GArray *ids);
 void ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier);
 

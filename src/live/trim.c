@@ -62,7 +62,8 @@ copy_event (TsWriter *writer, const TsEvent *event, gpointer data)
     index_output (trim);
 }
 
-/* What the old trace knew beside its events. */
+/* Copies what the old trace knew beside its events: how far each lane is known, and the
+ * problems. */
 static void
 carry_over (TsTrim *trim)
 {

@@ -9,7 +9,7 @@ typedef struct TsTrim TsTrim;
 /* @snapshot is of @trace, and must be settled. */
 TsTrim *ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime oldest_time);
 
-/* A call that came after the snapshot. */
+/* Queues a call that came after the snapshot, for the new trace to replay. */
 void ts_trim_log (TsTrim *trim, const TsCall *call);
 gboolean ts_trim_is_ready (TsTrim *trim);
 

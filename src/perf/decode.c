@@ -28,8 +28,8 @@ open_record (const guint8 *bytes, struct perf_event_header *header)
   return (TsPerfSlice){ bytes + sizeof *header, header->size - sizeof *header };
 }
 
-/* The word of a sample that follows the fields @before, or that of another record which precedes
- * the fields @after. */
+/* Reads one 64-bit field without decoding the record. In a sample it follows the fields @before; in
+ * any other record it precedes the fields @after. */
 static inline guint64
 peek (TsPerfSlice body, gboolean is_sample, guint64 before, guint64 after)
 {
@@ -98,7 +98,7 @@ take_ids (TsPerfSlice *slice, guint64 type, TsPerfRecord *record)
   take_pair_if (slice, type & PERF_SAMPLE_CPU, &record->cpu, &padding);
 }
 
-/* Returns the first value. */
+/* Passes over the counts in a sample or a READ record, and returns the first. */
 static guint64
 take_counts (TsPerfSlice *slice, guint64 format)
 {

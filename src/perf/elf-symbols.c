@@ -48,7 +48,7 @@ is_wanted (Elf *elf, const GElf_Sym *symbol, GElf_Shdr *home)
   if (type == STT_NOTYPE)
     return visibility != STV_HIDDEN && visibility != STV_INTERNAL
            && strstr (section_name (elf, home), "text") != NULL;
-  /* GHC calls its code objects, because each has its info table before it. */
+  /* GHC marks its functions as data objects, because each has its info table before it. */
   return type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT;
 }
 

@@ -12,7 +12,7 @@
 
 #define RECORDS_BETWEEN_CHECKS 4096
 
-/* An arena of its own lets it go while the log stays. */
+/* A recording has an arena of its own, so that it can be freed while the log stays. */
 typedef struct
 {
   TsPerf perf;
@@ -225,7 +225,8 @@ finish (Builder *builder, const TsPerfReader *reader)
       check_same_run (builder) && damage->len == 0 && builder->perf->gaps.length == 0;
 }
 
-/* By perf's own time of its first record. Stored files are named by it, so it must never change. */
+/* Identifies a recording by perf's own time of its first record. Stored files are named by the
+ * result, so this must never change. */
 static void
 identify_run (const TsPerf *perf, TsRunId *id)
 {

@@ -196,7 +196,7 @@ put_on_cpu (TsOsThreads *self, Thread *thread, guint16 cpu_id)
 {
   Cpu *cpu = get_cpu (self, cpu_id);
 
-  /* The record of its leaving was lost. */
+  /* Another thread still holds this CPU, so the record of its switch out was lost. */
   if (cpu != NULL && cpu->holder != 0 && cpu->holder != thread->place + 1)
     set_state (self, ts_array_at (&self->threads, cpu->holder - 1), TS_OS_ABSENT, cpu_id);
   set_state (self, thread, TS_OS_ON_CPU, cpu_id);

@@ -180,7 +180,7 @@ begin_inflating (TsPerfParser *self, TsPerfSlice data)
   self->n_compressed_bytes += data.size;
 }
 
-/* Those that say how to read on. They are never within compressed data. */
+/* Handles the records that say how to read what follows. They are never within compressed data. */
 static gboolean
 read_framing (TsPerfParser *self, guint32 type, TsPerfSlice body)
 {
@@ -274,7 +274,8 @@ inflate (TsPerfParser *self)
 
   if (!check_expansion (self))
     return;
-  /* Each record holds a flushed piece of the stream, so nothing out and nothing left is its end. */
+  /* Each record holds a flushed piece of the stream, so the piece has ended once there is no output
+   * and no input is left. */
   if (ZSTD_isError (ZSTD_decompressStream (self->zstd, &out, &self->compressed)))
     give_up (self, self->offset);
   self->inflated.input = (TsPerfSlice){ self->inflated_bytes, out.pos };

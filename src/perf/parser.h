@@ -16,8 +16,8 @@ void ts_perf_parser_free (TsPerfParser *self);
 const TsPerfRecord *ts_perf_parser_next (TsPerfParser *self);
 gboolean ts_perf_parser_has_ended (const TsPerfParser *self);
 
-/* Only when it needs more. @bytes must last until it does again. */
+/* Call this only when the parser needs more bytes. @bytes must last until it needs more again. */
 void ts_perf_parser_push (TsPerfParser *self, const guint8 *bytes, gsize size);
 
-/* There are no more. It warns if they end within a record, or if @is_cut. */
+/* Says that no more bytes will come. It warns if they ended within a record, or if @is_cut. */
 void ts_perf_parser_finish (TsPerfParser *self, gboolean is_cut);

@@ -95,7 +95,7 @@ typedef struct
   TsArray changes; /* TsOsChange: on a CPU while a recorded thread has it, or else absent */
 } TsPerfCpu;
 
-/* Where perf has less than it should. */
+/* A time for which perf lost records, or was throttled. */
 typedef struct
 {
   TsRange range;        /* empty for a loss, which has only the time when it was noticed */

@@ -155,7 +155,7 @@ spawn (TsPerfRecorder *self, const char *perf, const TsPerfOptions *options, GEr
   return self->perf != NULL;
 }
 
-/* Always FALSE. */
+/* Sets @error from perf's own message, and returns FALSE. */
 static gboolean
 pass_on_complaint (const TsPerfRecorder *self, GError **error)
 {

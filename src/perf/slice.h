@@ -62,7 +62,7 @@ ts_perf_take_u64 (TsPerfSlice *slice)
   return value;
 }
 
-/* Up to a NUL, and that too. */
+/* Takes a string and the NUL that ends it. */
 static inline const char *
 ts_perf_take_string (TsPerfSlice *slice)
 {

@@ -20,8 +20,8 @@ typedef struct
 TsPerfSorter *ts_perf_sorter_new (void);
 void ts_perf_sorter_free (TsPerfSorter *self);
 
-/* Take all that is ready before either of these. Adding returns whether it ended the round, as
- * it does when one outgrows the memory allowed. */
+/* Take all the records that are ready before calling either of these two. Adding returns whether it
+ * ended the round, which it does when the round outgrows its memory. */
 gboolean ts_perf_sorter_add (TsPerfSorter *self, const TsPerfEntry *entry, const guint8 *bytes);
 void ts_perf_sorter_end_round (TsPerfSorter *self);
 

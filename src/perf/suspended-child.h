@@ -1,5 +1,6 @@
-/* A child that waits to become a program, so that perf can attach before its first instruction. It
- * inherits everything, as if this process had become the program. */
+/* A child process that is forked, but waits to be released before it executes its program, so that
+ * perf can attach before the first instruction. It inherits everything, as if this process had
+ * become the program. */
 #pragma once
 
 #include <gio/gio.h>

@@ -14,7 +14,7 @@
 #define KERNEL_PATH "[kernel.kallsyms]"
 #define TEXT_BLOCK (1 << 16)
 
-/* One build of something that was mapped. */
+/* A mapped file. Two builds with the same path are two Files. */
 typedef struct
 {
   char *path;

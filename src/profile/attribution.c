@@ -1,3 +1,8 @@
+/* A sample names an OS thread, and the log names Haskell threads and capabilities. os-intervals.c
+ * gives each interval of work its candidate OS threads. A first pass, learn (), narrows those: a
+ * sample in Haskell code or in the collector proves that its OS thread held a capability.
+ * ts_attribute () then gives a sample to the one interval that can own it, or to nobody if several
+ * can. */
 #include "profile/attribution.h"
 
 /* Each file reads the wall clock to a microsecond, so a sample this near an edge may be beyond. */
@@ -72,8 +77,9 @@ has_rivals (const TsAttributor *self, guint lane, guint32 os_thread)
   return FALSE;
 }
 
-/* The lane that @os_thread holds, or -1. Haskell code proves that it holds one with a run, and the
- * collector's one with a collection; other code may be a foreign call, which holds none. */
+/* The lane whose capability @os_thread holds, or -1. A sample in Haskell code proves that it holds
+ * one that is running a thread, and a sample in the collector one that is collecting. Other code
+ * may be a foreign call, which holds none. */
 static int
 find_lane (const TsAttributor *self, guint32 os_thread, TsCodeKind kind)
 {

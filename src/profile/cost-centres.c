@@ -194,7 +194,7 @@ learn (TsCostCentres *centres, TsText ids)
   return stack->node;
 }
 
-/* In three passes, so that the waits for memory overlap. */
+/* The stacks are looked up in three passes, so that the waits for memory overlap. */
 void
 ts_cost_centres_push_many (TsCostCentres *centres, const TsText *ids, guint n, guint32 *nodes)
 {

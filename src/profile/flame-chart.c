@@ -1,5 +1,6 @@
-/* Nodes are ranked depth first, so that all that a frame calls is a range of ranks. The median of
- * some samples by rank then has every frame that most of them have. */
+/* A pixel column may cover many samples, and shows one of them. Nodes are ranked depth first, so a
+ * frame and all that it calls have consecutive ranks. If most samples of a column share a frame,
+ * their median by rank therefore has that frame too, and it is the one shown. */
 #include "profile/flame-chart.h"
 
 #include "base/hot.h"

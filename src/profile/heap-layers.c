@@ -46,7 +46,7 @@ ts_heap_layers_new (const TsHeap *heap, TsRange range, guint max_bands)
   TsHeapLayers *layers = g_new (TsHeapLayers, 1);
   gsize n = bands->len;
 
-  /* One more, so that censuses without any band still have an address. */
+  /* One spare element is allocated, so that the pointer is valid even without any band. */
   *layers = (TsHeapLayers){ heap, n, g_memdup2 (bands->data, n * sizeof (guint)),
                             g_new0 (gint64, n * heap->n_censuses + 1) };
   for (gsize layer = 0; layer < n && layers->bands[layer] != TS_OTHER_BANDS; layer++)

@@ -78,8 +78,8 @@ compare_frames (const void *a, const void *b)
   return strcmp (((const Climber *) a)->frame, ((const Climber *) b)->frame);
 }
 
-/* The @n climbers have the same name so far. Each frame at which they part is added to it, with an
- * ellipsis for the frames between. */
+/* The @n bands in the array have the same name so far. Each frame at which their stacks part is
+ * added to the name, with an ellipsis for the frames between. */
 static void
 tell_apart (const TsStacks *stacks, const char **frames, Climber *climbers, gsize n,
             const char *separator)

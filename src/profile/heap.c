@@ -1,4 +1,4 @@
-/* Questions to a heap profile. heap-reader.c builds it. */
+/* Queries on a heap profile, which heap-reader.c builds. */
 #include "profile/heap.h"
 
 #include <glib/gi18n-lib.h>

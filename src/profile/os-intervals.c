@@ -98,7 +98,7 @@ is_eligible (const Replay *replay, guint32 place, guint cap, guint32 thread)
   return task->cap == cap || task->cap == TS_NO_CAP || (thread == 0 && task->roams);
 }
 
-/* Those who can have posted events at the ends of @range, and at @later. */
+/* Lists the OS threads that can have posted events at both ends of @range, and at @later. */
 static TsOsInterval
 find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range, TsTime later)
 {
@@ -124,7 +124,8 @@ find_candidates (const Replay *replay, guint cap, guint32 thread, TsRange range,
   return interval;
 }
 
-/* Without switches, every task of a capability is a candidate for run after run. */
+/* Without context switches in the recording, interval after interval has the same candidates, so
+ * they share one list. */
 static void
 share_candidates (TsOsIntervals *intervals, TsOsInterval *newest, const TsOsInterval *earlier)
 {

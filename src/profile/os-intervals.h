@@ -1,6 +1,7 @@
-/* Which OS threads can have done each run, collection and foreign call of a log. No event says so,
- * but a worker serves one capability, a bound Haskell thread keeps its OS thread, and whoever posts
- * an event is on a CPU. Only the stretches in which perf took a sample are kept. */
+/* Works out which OS threads can have done each turn of a Haskell thread, each collection and each
+ * foreign call. No event says so, but three rules narrow it down: a worker serves one capability, a
+ * bound Haskell thread keeps its OS thread, and an OS thread that posts an event is on a CPU. Only
+ * the intervals in which perf took a sample are kept. */
 #pragma once
 
 #include "perf/perf.h"
@@ -8,7 +9,8 @@
 /* A task of the runtime that perf did not record. */
 #define TS_UNRECORDED_THREAD G_MAXUINT32
 
-/* A stretch that one OS thread saw through from start to end. */
+/* An interval that one OS thread spent on one such piece of work. Its candidates are the OS threads
+ * that it may have been. */
 typedef struct
 {
   TsRange range;

@@ -6,7 +6,7 @@
 
 #define TS_COST_CENTRE_SAMPLES (-1)
 
-/* That, or a place in TsPerf.counters. */
+/* TS_COST_CENTRE_SAMPLES, or an index into TsPerf.counters. */
 typedef int TsSampleSource;
 
 static inline gboolean

@@ -121,7 +121,7 @@ ts_thread_time_profile (const TsScope *scope, TsThreadState first, TsThreadState
   return builder_end (&builder, cancellable);
 }
 
-/* A stretch for which a thread ran. */
+/* An interval for which a thread ran. */
 typedef struct
 {
   TsRange range;

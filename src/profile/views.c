@@ -23,7 +23,7 @@ ts_profile_choice_skipped (const TsProfileChoice *choice)
   return choice->includes_runtime ? 0 : 1 << TS_SITE_IDLE | 1 << TS_SITE_GC | 1 << TS_SITE_RUNTIME;
 }
 
-/* Counts what it leaves out, which a fold that skips would not. */
+/* Folds every sample and leaves kinds out afterwards, so that their weight can be reported. */
 static void
 fold (TsProfileResult *result, const TsSampling *sampling, const TsScope *scope)
 {
