@@ -33,7 +33,7 @@ find_track (TsTrackList *tracks, const char *id)
 static void
 show_last (TsTrackList *tracks, TsTrack *track)
 {
-  track->choice = TS_TRACK_SHOWN;
+  track->visibility = TS_TRACK_SHOWN;
   ts_track_list_move (tracks, track, ts_track_list_at (tracks, tracks->tracks->len - 1));
 }
 
@@ -60,7 +60,7 @@ choose_tracks (TsTrackList *tracks, const TsScope *scope, const char *list, GErr
   guint n_chosen = 0;
 
   for (guint i = 0; i < tracks->tracks->len; i++)
-    ts_track_list_at (tracks, i)->choice = TS_TRACK_HIDDEN;
+    ts_track_list_at (tracks, i)->visibility = TS_TRACK_HIDDEN;
   for (char **id = ids; *id != NULL; id++)
     if (g_ascii_strcasecmp (g_strstrip (*id), "thread-view") == 0)
       {
