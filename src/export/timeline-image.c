@@ -148,7 +148,7 @@ is_idle (const TsLegendEntry *entry, const TsImage *image)
 {
   if (entry->swatch == TS_SWATCH_CURVE || entry->swatch == TS_SWATCH_EXAMPLE)
     return FALSE;
-  /* No key could tell black ticks apart. */
+  /* No legend could tell black ticks apart. */
   if (entry->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
     return TRUE;
   return !ts_scene_shows (image->scene, entry->colour);
@@ -209,7 +209,7 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
       gutter = MIN (widest, MAX (gutter_in_use (&page), draft > 0 ? gutter : 0));
     }
 
-  /* The last shows which keys the legend needs, and so how much room the rows have. */
+  /* The last shows which entries the legend needs, and so how much room the rows have. */
   g_array_unref (legend);
   page.legend = legend = ts_track_list_legend (tracks, &image->theme);
   drop_idle_keys (&page);

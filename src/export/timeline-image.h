@@ -1,4 +1,4 @@
-/* The timeline as a figure for a paper: a title, the ruler with its markers, named rows and a
+/* The timeline as an image for a paper: a title, the ruler with its markers, named rows and a
  * legend. It prepares what its tracks need, which may take a pass over the log. */
 #pragma once
 
@@ -19,7 +19,7 @@ typedef struct
 /* All that can be known of @size before the log is read. */
 gboolean ts_timeline_image_check (TsImageSize size, GError **error);
 
-/* The viewport, theme, fonts and stock of @view are ignored. Fails rather than leave out a row. */
+/* The viewport, theme, fonts and cache of @view are ignored. Fails rather than leave out a row. */
 TsImage *ts_timeline_image_new (const TsView *view, const TsTrackList *tracks,
                                 const TsTimelineLook *look, GCancellable *cancellable,
                                 GError **error);

@@ -1,4 +1,4 @@
-/* Rows of threads and of groups, highlight, arrows and the stock. The figures are those of the
+/* Rows of threads and of groups, highlight, arrows and the track cache. The figures are from the
  * workloads' README. */
 #include "analysis/scope/filter.h"
 #include "render/tracks/cap-track.h"
@@ -314,7 +314,7 @@ make_copies (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
 }
 
 static void
-test_stock (void)
+test_cache (void)
 {
   static const TsProducer producer = { make_copies, g_free };
   static const char *const legend[] = { "a", "b", "c" };
@@ -384,7 +384,7 @@ main (int argc, char **argv)
   g_test_add_func ("/thread-rows/layout", test_layout);
   g_test_add_func ("/thread-rows/highlight", test_highlight);
   g_test_add_func ("/thread-rows/arrows", test_arrows);
-  g_test_add_func ("/thread-rows/stock", test_stock);
+  g_test_add_func ("/thread-rows/cache", test_cache);
   g_test_add_func ("/thread-rows/few-capabilities", test_few_capabilities_keep_their_names);
   g_test_add_func ("/thread-rows/flush-key", test_flush_key);
   return g_test_run ();

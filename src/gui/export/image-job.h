@@ -1,4 +1,4 @@
-/* A copy of all that a timeline shows, from which a worker can draw a figure. */
+/* A copy of all that a timeline shows, from which a worker can draw an image. */
 #pragma once
 
 #include "export/timeline-image.h"

@@ -51,7 +51,8 @@ write_profile (gpointer data, guint format, TsOutput *output, GError **error)
   return TRUE;
 }
 
-/* They are kept, since a file may still be being written when its window has gone. */
+/* The classes are never freed, since a file may still be being written after its window has
+ * closed. */
 static const TsSaveClass *
 save_class_of (guint index)
 {

@@ -8,7 +8,7 @@
 #include "gui/widgets/flame-view.h"
 #include "gui/widgets/table-view.h"
 
-/* The views are the parts of a comparison, and then this. */
+/* The panel has a view for each part of a comparison, and then this one. */
 #define FLAME_GRAPH (ts_compared_count ())
 
 struct _TsComparePanel
@@ -136,7 +136,7 @@ fill_view (TsComparePanel *self, const Result *result)
     ts_table_view_set_table (TS_TABLE_VIEW (self->views[result->view]), result->table);
 }
 
-/* A note takes the place of the view alone, so that the others stay within reach. */
+/* A note replaces only the current view, so that the others can still be chosen. */
 static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {

@@ -35,7 +35,7 @@ session_of (TsEventsPanel *self)
   return ts_panel_get_session (TS_PANEL (self));
 }
 
-/* It may be the last to hold a log. */
+/* The list may hold the last reference to a log, so it is freed on another thread. */
 static void
 release_list (gpointer list)
 {
@@ -76,7 +76,8 @@ event_at (TsEventsPanel *self, guint64 row)
   return events->len > 0 ? g_array_index (events, TsEvent, 0) : (TsEvent){ .time = TS_TIME_NONE };
 }
 
-/* Of rows with the cursor's time, the one that has the focus keeps it. */
+/* Selects the row at the cursor. If several rows have that time and one has the focus, it keeps
+ * it. */
 static guint64
 select_cursor_row (TsEventsPanel *self)
 {
@@ -241,7 +242,7 @@ compute (const TsScope *scope, gconstpointer matches, GCancellable *cancellable)
   return ts_event_list_new (scope, matches, cancellable);
 }
 
-/* A log that is still arriving must not take the user's place in the list away. */
+/* While a log is still arriving, the user's place in the list must be kept. */
 static void
 show (TsPanel *panel, const TsScope *scope, gpointer list)
 {

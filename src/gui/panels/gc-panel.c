@@ -184,7 +184,7 @@ on_view_changed (TsGcPanel *self)
       }
 }
 
-/* Or 0 where the log does not say. */
+/* Returns the cell's number, or 0 if the log does not say. */
 static gint64
 number_at (TsGcPanel *self, guint64 place, const char *key)
 {
@@ -208,7 +208,8 @@ on_row (TsGcPanel *self, guint64 place)
   ts_session_reveal (session, range);
 }
 
-/* Both lists begin with the start. Pauses are in its order, and waits are few. */
+/* The first column of both lists is the start time. Pauses are sorted by it, and waits are few
+ * enough to scan. */
 static guint64
 find_row (const TsTable *table, View view, TsTime start)
 {

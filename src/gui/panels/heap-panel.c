@@ -37,7 +37,7 @@ struct _TsHeapPanel
   TsTableView *view;
 
   Work *shown; /* or NULL */
-  TsCensusRange span;
+  TsCensusRange censuses;
   char *chosen; /* a band's name, since its number changes while a log loads; or NULL */
 };
 
@@ -111,7 +111,8 @@ show_chosen (TsHeapPanel *self)
   ts_table_view_select_row (self->view, row < table->n_rows ? row : TS_NO_ROW);
 }
 
-/* The selection stays, or the table would change under the user's hand. */
+/* This leaves the selection alone, since changing it would recompute the table that is being
+ * used. */
 static void
 choose_band (TsHeapPanel *self, guint number)
 {
@@ -124,7 +125,7 @@ choose_band (TsHeapPanel *self, guint number)
   show_chosen (self);
   if (number == TS_NO_BAND)
     return;
-  figures = ts_heap_band_figures (&heap->bands[number], self->span);
+  figures = ts_heap_band_figures (&heap->bands[number], self->censuses);
   if (figures.peak > 0)
     ts_session_move_cursor (session, heap->censuses[figures.peak_census].time);
   ts_session_show_source (session, heap->bands[number].location);
@@ -155,7 +156,7 @@ on_table_key (TsHeapPanel *self, const GdkEventKey *event)
 static void
 show_caption (TsHeapPanel *self, const char *pointed)
 {
-  guint n = self->span.end - self->span.first;
+  guint n = self->censuses.end - self->censuses.first;
   g_autofree char *usual = NULL;
 
   if (self->shown == NULL)
@@ -183,7 +184,7 @@ paint_sparkline (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
     return;
   stack = self->shown->stack;
   layer = ts_heap_stack_find (stack, band);
-  ts_heap_band_sparkline (stack->heap, &stack->heap->bands[band], self->span, points,
+  ts_heap_band_sparkline (stack->heap, &stack->heap->bands[band], self->censuses, points,
                           SPARKLINE_POINTS);
   for (guint i = 0; i < SPARKLINE_POINTS; i++)
     peak = MAX (peak, points[i]);
@@ -206,7 +207,7 @@ explain_absence (TsHeapPanel *self, const TsHeap *heap)
 {
   if (heap->n_bands == 0)
     ts_panel_show_lack (TS_PANEL (self), TS_NEEDS_HEAP_PROFILE);
-  else if (self->span.first == self->span.end)
+  else if (self->censuses.first == self->censuses.end)
     ts_panel_show_advice (TS_PANEL (self), _ ("No census lies in the selection"),
                           _ ("Select a range that includes a mark under the heap profile."));
 }
@@ -223,7 +224,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   g_clear_pointer (&self->shown, work_free);
   self->shown = g_memdup2 (result, sizeof (Work));
   *result = (Work){ 0 };
-  self->span = ts_heap_censuses_in (self->shown->stack->heap, scope->range);
+  self->censuses = ts_heap_censuses_in (self->shown->stack->heap, scope->range);
   ts_heap_view_set (self->graph, self->shown->stack,
                     ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot)));
   ts_table_view_set_table (self->view, self->shown->table);

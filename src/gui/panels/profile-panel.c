@@ -120,7 +120,8 @@ explain_absence (TsPanel *panel, const TsSnapshot *snapshot)
     ts_panel_show_lack (panel, TS_NEEDS_TIME_PROFILE);
 }
 
-/* A view comes forward only now, so that it never shows the figures of an earlier selection. */
+/* The chosen view is raised only once it has been filled, so that it never shows the figures of an
+ * earlier selection. */
 static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {

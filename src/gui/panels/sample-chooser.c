@@ -12,7 +12,7 @@ on_changed (GtkComboBox *chooser, TsSession *session)
     ts_session_set_samples (session, (TsSampleSource) g_ascii_strtoll (id, NULL, 10));
 }
 
-/* An id and then a title for each source. */
+/* Returns an id and then a title for each kind of samples. */
 static GStrv
 list_rows (const TsSnapshot *snapshot)
 {

@@ -38,8 +38,8 @@ struct _TsSpanDetails
 
 G_DEFINE_TYPE (TsSpanDetails, ts_span_details, TS_TYPE_PANEL)
 
-/* The tables stay as they are. The cursor goes to the middle, where any wait that took most of the
- * span can be followed. */
+/* Selects @span on the timeline without changing the panel's tables. The cursor goes to the span's
+ * middle, which lies within any wait that took most of it. */
 static void
 reveal (TsSpanDetails *self, TsInstance span)
 {

@@ -6,8 +6,8 @@
 #define TS_TYPE_SPAN_DETAILS (ts_span_details_get_type ())
 G_DECLARE_FINAL_TYPE (TsSpanDetails, ts_span_details, TS, SPAN_DETAILS, TsPanel)
 
-/* Copies @name. Without bytes, it is none. @range is that of the table of names, which may have
- * stayed as it was when the selection changed. */
+/* Copies @name; if its bytes are NULL, nothing is shown. @range is that of the table of names,
+ * which may differ from the selection. */
 void ts_span_details_set_name (TsSpanDetails *self, TsText name, TsRange range);
 TsText ts_span_details_get_name (TsSpanDetails *self);
 

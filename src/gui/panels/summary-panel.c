@@ -48,8 +48,8 @@ scope_title (const TsScope *scope)
 static char *
 heading_markup (const TsScope *scope)
 {
-  TsRange span = ts_scope_span (scope);
-  TsTime resolution = MAX (ts_range_length (span) / 1000, 1);
+  TsRange range = ts_scope_span (scope);
+  TsTime resolution = MAX (ts_range_length (range) / 1000, 1);
   g_autofree char *filter = scope->filter != NULL ? ts_filter_describe (scope->filter) : NULL;
   g_autofree char *only =
       filter != NULL ? g_strdup_printf (_ (" · only %s"), filter) : g_strdup ("");
@@ -57,8 +57,8 @@ heading_markup (const TsScope *scope)
 
   ts_need_check (TS_NEEDS_GC_EVENTS, scope->snapshot, &lack);
   return g_markup_printf_escaped (_ ("<b>%s</b> · %s to %s%s%s%s"), scope_title (scope),
-                                  ts_format_moment (span.start, span.end, resolution).text,
-                                  ts_format_moment (span.end, span.end, resolution).text, only,
+                                  ts_format_moment (range.start, range.end, resolution).text,
+                                  ts_format_moment (range.end, range.end, resolution).text, only,
                                   lack != NULL ? " · " : "", lack != NULL ? lack->message : "");
 }
 

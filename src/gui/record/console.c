@@ -1,5 +1,6 @@
-/* The program writes to a pseudo-terminal, as into a pipe it would hold its lines back. Only the
- * last bytes are kept and they are shown on a timer, so a flood costs no more than a trickle. */
+/* The program writes to a pseudo-terminal, because it would buffer its lines if it wrote to a pipe.
+ * Only the last bytes are kept, and a timer shows them, so heavy output costs no more than light
+ * output. */
 #include "gui/record/console.h"
 
 #include <errno.h>

@@ -28,7 +28,7 @@ typedef enum
   STOPPING
 } Stage;
 
-/* It outlives a dialog that is closed while the program runs. */
+/* The recorded program's process. It outlives a dialog that is destroyed while the program runs. */
 typedef struct
 {
   TsRecording *recording;
@@ -112,8 +112,8 @@ on_sigterm (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-/* The process stays for as long as there is a run. Its own end would be a second interrupt, on
- * which the runtime gives up its buffers, and would cut a perf recording short. */
+/* ThreadScope does not exit while it has a child. Its exit would interrupt the program a second
+ * time, which makes GHC's runtime drop its buffers, and would cut a perf recording short. */
 static Child *
 child_new (TsRecording *recording, int console)
 {
@@ -132,7 +132,7 @@ child_free (Child *child)
   g_clear_handle_id (&child->kill_timer, g_source_remove);
   g_clear_pointer (&child->program, ts_program_free);
   ts_recording_free (child->recording);
-  /* While another window's program runs, its watch catches this. */
+  /* If another window is still recording, that window's SIGTERM handler catches this. */
   if (child->is_terminated)
     (void) raise (SIGTERM);
   g_free (child);

@@ -4,23 +4,24 @@
 
 #include "gui/session/state-file.h"
 
-/* It outlives its time on show until its last edit has been written. */
+/* The saved state of one run. After another log is opened, it lives on until its last edit has been
+ * written. */
 typedef struct
 {
   TsRunId id;
   TsSavedState *state;
   GArray *unsaved;     /* TsEdit */
   GArray *deleted;     /* TsBookmark, the latest last */
-  gboolean has_layout; /* of its own, not carried over from the run before */
+  gboolean has_layout; /* the layout is this run's, not inherited from the last */
   gboolean is_busy;
   gboolean is_due;
-  char *last_failure; /* so that a closed message stays closed until the next edit */
+  char *last_failure; /* an error is not repeated until the next edit */
 } Run;
 
 typedef struct
 {
   char *path;
-  GArray *edits; /* a copy of the first of those unsaved */
+  GArray *edits; /* a copy of the edits that were unsaved when it began */
 } Job;
 
 struct _TsBookmarkStore
@@ -87,7 +88,8 @@ job_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
     g_task_return_error (task, error);
 }
 
-/* A layout is taken only once: another window's must not move the rows under the user. */
+/* Takes over what the file holds, with the unsaved edits on top. The track layout is taken only
+ * once, so that another window's changes do not move the rows under the user. */
 static void
 adopt (TsBookmarkStore *self, Run *run, TsSavedState *saved)
 {
@@ -169,7 +171,7 @@ static void
 make_edit (TsBookmarkStore *self, const TsEdit *edit)
 {
   Run *run = self->run;
-  g_autoptr (GArray) old = run->state->bookmarks; /* the edit may point into it */
+  g_autoptr (GArray) old = run->state->bookmarks; /* keeps alive what the edit may point to */
 
   if (!run->has_layout && run->state->layout != NULL)
     ts_edits_add (run->unsaved, &(TsEdit){ TS_EDIT_SET_LAYOUT, .layout = run->state->layout });
@@ -183,7 +185,8 @@ make_edit (TsBookmarkStore *self, const TsEdit *edit)
     g_signal_emit_by_name (self, "bookmarks-changed");
 }
 
-/* A new run at the same path is the same program run again, which the old layout will suit. */
+/* A new run at the same path is taken to be the same program run again, so it inherits the track
+ * layout. */
 static void
 on_opened (TsBookmarkStore *self, TsSession *session)
 {
@@ -208,7 +211,8 @@ on_opened (TsBookmarkStore *self, TsSession *session)
     g_signal_emit_by_name (self, "layout-restored");
 }
 
-/* A slow pipe may show a few events before there are enough to tell the run by. */
+/* The run's id may arrive late: a slow pipe can show a few events before there are enough to
+ * identify the run. */
 static void
 on_snapshot_changed (TsBookmarkStore *self, TsSession *session)
 {

@@ -6,7 +6,7 @@
 #include "gui/tasks/worker.h"
 #include "perf/load.h"
 
-/* The thread's own references, since it may outlive the file. */
+/* The reading thread has references of its own, since it may outlive the TsLogFile. */
 typedef struct
 {
   char *path;
@@ -105,7 +105,8 @@ watch (TsLogFile *file)
     g_signal_connect (file->monitor, "changed", G_CALLBACK (on_file_event), file);
 }
 
-/* Not canonical: after a link to a directory, ".." cannot be dropped from the text. */
+/* Makes @path absolute but not canonical: after a link to a directory, ".." cannot simply be
+ * dropped. */
 static char *
 make_absolute (const char *path)
 {

@@ -1,5 +1,5 @@
-/* One reading of one file: the thread that reads it and indexes its threads, and a watch for
- * later changes to it. */
+/* A TsLogFile is one load of one file: the thread that reads it and indexes its threads, and a
+ * monitor for later changes to it. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -22,13 +22,13 @@ struct TsLogFile
   char *path;                /* absolute, or "-" */
   TsLoader *loader;          /* NULL for a perf recording */
   GCancellable *cancellable; /* stops the reading */
-  guint run;                 /* that was chosen, or 0 */
+  guint run;                 /* the run that the user chose, or 0 */
   gboolean is_reading;
   gboolean is_regular;
   gboolean has_changed;
 
-  char *wanted_perf;        /* a recording to read beside this log, once that is in */
-  gboolean has_perf_offset; /* for that, or for this recording */
+  char *wanted_perf;        /* a perf recording to read once this log is loaded */
+  gboolean has_perf_offset; /* applies to wanted_perf, or to this recording */
   gint64 perf_offset;
 
   GFileMonitor *monitor;
@@ -46,7 +46,8 @@ TsLogFile *ts_log_file_open_perf (const char *path, const TsSnapshot *log, const
                                   const TsLogFileSink *sink, gpointer data);
 void ts_log_file_free (TsLogFile *file);
 
-/* What has been read so far. A perf recording has one only once it has finished well. */
+/* Returns what has been read so far. A perf recording has a snapshot only once it has been read
+ * without error. */
 TsSnapshot *ts_log_file_snapshot (const TsLogFile *file);
 
 void ts_log_file_want_perf (TsLogFile *file, const char *path, const gint64 *offset);

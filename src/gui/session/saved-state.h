@@ -1,4 +1,4 @@
-/* What the user has added to a run, and the edits that change it. */
+/* What the user has added to a run (bookmarks and a track layout), and the edits that change it. */
 #pragma once
 
 #include "render/timeline/bookmarks.h"

@@ -15,7 +15,7 @@ struct _TsSearch
   TsQueryPlace fault;
   TsMatches *matches;
   GCancellable *running; /* or NULL */
-  gboolean is_outgrown;  /* more of the log has arrived since that run began */
+  gboolean is_outgrown;  /* more of the log has arrived since this search began */
   gint64 current;
   TsTime current_time;
   int pending_step; /* 1 or -1 if a step waits for the matches */
@@ -59,7 +59,7 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsSearch *self = data;
 
-  /* That includes a search which is gone. */
+  /* A TsSearch that has been freed has cancelled its task too. */
   if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
     return;
   g_clear_object (&self->running);
@@ -110,7 +110,8 @@ restart (TsSearch *self)
   g_signal_emit_by_name (self, "changed");
 }
 
-/* A run is left to finish, or there would be no matches until the whole log had loaded. */
+/* A search under way is left to finish. Restarting it for each snapshot would show no matches until
+ * the whole log had loaded. */
 static void
 on_snapshot_changed (TsSearch *self)
 {

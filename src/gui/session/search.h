@@ -30,5 +30,6 @@ const char *ts_search_get_error (TsSearch *self, TsQueryPlace *fault);
 /* The number of the match that the cursor was put on, or -1. */
 gint64 ts_search_get_current (TsSearch *self);
 
-/* To the match after or before the cursor, round the ends; as soon as there are matches. */
+/* Moves the cursor to the next or the previous match, wrapping round. If the matches are not known
+ * yet, it moves once they are. */
 void ts_search_step (TsSearch *self, gboolean backwards);

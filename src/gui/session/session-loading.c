@@ -1,9 +1,17 @@
-/* Where a session's snapshots come from: a file, a perf recording beside it, or a live log. */
+/* Brings snapshots into a session, from a file, a perf recording beside it, or a live log.
+ *
+ * A file that is being opened is self->next. It becomes self->shown only once it has events, or has
+ * been read without error, so a bad file leaves the old log in place. While a file is read on its
+ * own thread, a timer here "pulls" its latest snapshot. A perf recording is read after its
+ * eventlog, as self->next_perf, and then becomes self->perf. A live log comes through a TsWatch
+ * instead.
+ *
+ * Every path ends in replace (), which swaps the snapshot and tells the views. */
 #include "gui/session/session-private.h"
 #include "gui/tasks/release.h"
 #include "perf/load.h"
 
-/* Each snapshot costs a frame, which takes a core from the loader. */
+/* Snapshots are pulled seldom, because drawing each one takes a core from the loader. */
 #define FIRST_PULL_MS 10
 #define PULL_INTERVAL_MS 200
 
@@ -55,7 +63,7 @@ replace (TsSession *self, TsSnapshot *snapshot, TsThreads *threads, gboolean is_
   ts_release_snapshot (old_snapshot);
 }
 
-/* Takes @snapshot, which is of @file. */
+/* Shows @snapshot, which comes from @file, and takes ownership of it. */
 static void
 show (TsSession *self, TsLogFile *file, TsSnapshot *snapshot)
 {
@@ -96,7 +104,8 @@ schedule_pull (TsSession *self, int priority, guint delay_ms)
   self->pull_timer = g_timeout_add_full (priority, delay_ms, on_pull_due, self, NULL);
 }
 
-/* Later pulls rank below drawing, so that slow frames cannot pile up behind them. */
+/* Later pulls have a lower priority than drawing, so that pulls cannot pile up while frames are
+ * slow. */
 static gboolean
 on_pull_due (gpointer data)
 {
@@ -125,7 +134,8 @@ get_loading_file (TsSession *self)
 static void
 update_loading (TsSession *self)
 {
-  /* The first pull ranks above drawing, so that a new window's first frame has the log. */
+  /* The first pull has a higher priority than drawing, so that a new window's first frame has the
+   * log. */
   if (get_loading_file (self) == NULL)
     g_clear_handle_id (&self->pull_timer, g_source_remove);
   else
@@ -142,7 +152,8 @@ on_file_changed (TsLogFile *file, gpointer data)
     g_signal_emit_by_name (self, "file-changed");
 }
 
-/* Another recording has other tracks, so to the views it is another log. */
+/* A different perf recording has different tracks, so the views are told that another log was
+ * opened. */
 static void
 show_perf (TsSession *self, TsLogFile *file)
 {
@@ -174,7 +185,8 @@ on_perf_finished (TsLogFile *file, const GError *error, gpointer data)
   ts_log_file_free (file);
 }
 
-/* Its clock is set by the log's, so it waits until all of that has been read. */
+/* Starts to read the perf recording. It is aligned with the log's clock, so the whole log must have
+ * been read. */
 static void
 read_wanted_perf (TsSession *self)
 {
@@ -295,7 +307,8 @@ ts_session_open_run (TsSession *self, const char *path, guint run)
   update_loading (self);
 }
 
-/* The one that is on show, or about to be. */
+/* Returns the eventlog file that is shown or about to be, or NULL for a live log or a perf
+ * recording alone. */
 static TsLogFile *
 get_eventlog (TsSession *self)
 {

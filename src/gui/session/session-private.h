@@ -1,4 +1,4 @@
-/* What the session's files share. */
+/* The fields of a session, for the files of this folder. */
 #pragma once
 
 #include "gui/session/log-file.h"
@@ -10,9 +10,9 @@ struct _TsSession
   GObject parent;
 
   TsLogFile *shown;
-  TsLogFile *next;      /* replaces it once it has proved to be a log */
+  TsLogFile *next;      /* replaces shown, once it has proved to be a log */
   TsLogFile *perf;      /* the recording beside the shown log */
-  TsLogFile *next_perf; /* replaces it once it has been read */
+  TsLogFile *next_perf; /* replaces perf, once it has been read */
   guint pull_timer;     /* runs only while one of them is being read */
 
   TsWatch *watch;

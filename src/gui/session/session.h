@@ -34,10 +34,11 @@ TsSession *ts_session_new (void);
  * show. Signals come from the main loop, so this may be called before GTK has started. */
 void ts_session_open (TsSession *self, const char *path);
 
-/* The same for one of several runs in a file: see ts_loader_new_for_run (). */
+/* Like ts_session_open (), for one of several runs in a file: see ts_loader_new_for_run (). */
 void ts_session_open_run (TsSession *self, const char *path, guint run);
 
-/* Of the file on show, if it can be read again. The first run follows the last. */
+/* Opens the next run of the current file, if that can be read again. The first run follows the
+ * last. */
 void ts_session_open_next_run (TsSession *self);
 
 /* Reads the perf.data at @path beside the eventlog that is open or being opened, in place of any
@@ -45,13 +46,13 @@ void ts_session_open_next_run (TsSession *self);
  * opened alone, as by ts_session_open (). @offset is as for ts_perf_load (). */
 void ts_session_add_perf (TsSession *self, const char *path, const gint64 *offset);
 
-/* Whether there is such an eventlog. A live one does not count. */
+/* Whether an eventlog is open or being opened. A live one does not count. */
 gboolean ts_session_can_add_perf (TsSession *self);
 
-/* Of the recording on show, beside a log or alone; or NULL. */
+/* Returns the path of the perf recording that is shown, beside a log or alone; or NULL. */
 const char *ts_session_get_perf_path (TsSession *self);
 
-/* What was given for that, or NULL. */
+/* Returns the offset that the user gave for that recording, or NULL. */
 const gint64 *ts_session_get_perf_offset (TsSession *self);
 
 /* Shows a live log in place of the open one, once it has a header. @name is its path or address. */
@@ -73,7 +74,7 @@ void ts_session_cancel (TsSession *self);
 /* For a window that is closing: ends all work at once, and sends no signal of its own again. */
 void ts_session_stop (TsSession *self);
 
-/* Of the open log: absolute, or "-". NULL until there is one. */
+/* Returns the path of the open log, which is absolute or "-". It is NULL until there is one. */
 const char *ts_session_get_path (TsSession *self);
 
 /* The file being read, or NULL. */
@@ -95,18 +96,19 @@ TsScope ts_session_get_scope (TsSession *self);
 TsRange ts_session_get_selection (TsSession *self);
 void ts_session_set_selection (TsSession *self, TsRange selection);
 
-/* Or TS_TIME_NONE. */
+/* The cursor is TS_TIME_NONE until it has been placed. */
 TsTime ts_session_get_cursor (TsSession *self);
 void ts_session_set_cursor (TsSession *self, TsTime cursor);
 
-/* Sets it, and has the timeline centre it if it is out of view (signal show-cursor). */
+/* Sets the cursor, and has the timeline centre it if it is out of view (signal show-cursor). */
 void ts_session_move_cursor (TsSession *self, TsTime cursor);
 
-/* NULL for everything. Setting takes a reference. */
+/* The filter is NULL if nothing is filtered out. Setting takes a reference. */
 const TsFilter *ts_session_get_filter (TsSession *self);
 void ts_session_set_filter (TsSession *self, const TsFilter *filter);
 
-/* They choose messages as a filter does, and send its signals; but they outlast the log. */
+/* Sets the prefixes of START and STOP messages. This sends the same signals as a new filter, but
+ * the prefixes stay when another log is opened. */
 void ts_session_set_span_prefixes (TsSession *self, const struct TsSpanPrefixes *prefixes);
 
 /* The selected thread, or 0. */
@@ -116,8 +118,8 @@ void ts_session_set_thread (TsSession *self, guint32 thread);
 /* Brings @range into view, zoomed to fit; an empty range is only centred. */
 void ts_session_reveal (TsSession *self, TsRange range);
 
-/* Shows a span such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is. Does
- * nothing if @location, which may be NULL, is none: see base/location.h. */
+/* Shows a location such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is.
+ * Does nothing if @location is NULL or is not one: see base/location.h. */
 void ts_session_show_source (TsSession *self, const char *location);
 
 /* The window shows the error until it is closed or another log is opened. Both are plain text. */

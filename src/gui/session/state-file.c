@@ -45,7 +45,7 @@ read_bookmark (GKeyFile *file, char *group, GArray *bookmarks, GError **error)
   TsBookmark bookmark;
   TsRange range;
 
-  /* A bad escape gives both a name and an error. */
+  /* For a bad escape sequence, GLib returns both a name and an error. */
   if (failure != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -173,7 +173,7 @@ write_edit (GKeyFile *file, const TsEdit *edit)
     {
       g_key_file_set_string (file, group, "name", bookmark->name);
       g_key_file_set_int64 (file, group, "start", bookmark->range.start);
-      /* Removing a key that was written twice would bring back the first. */
+      /* If the file has a key twice, removing it would bring back its first value. */
       if (ts_range_length (bookmark->range) > 0 || g_key_file_has_key (file, group, "end", NULL))
         g_key_file_set_int64 (file, group, "end", bookmark->range.end);
     }
@@ -203,7 +203,7 @@ edit_locked (const char *path, const GArray *edits, GError **error)
   return g_steal_pointer (&state);
 }
 
-/* The lock has a file of its own, because saving replaces the run's. Returns -1 on failure. */
+/* The lock is a separate file, because saving replaces the run's file. Returns -1 on failure. */
 static int
 lock_folder (const char *folder, GError **error)
 {

@@ -5,7 +5,7 @@
 
 #define POLL_INTERVAL_MS 30
 #define LEAST_REST G_TIME_SPAN_SECOND
-#define REST_PER_WORK 5 /* the program that is watched needs the cores more */
+#define REST_PER_WORK 5 /* rest this many times as long as settling took */
 
 struct TsWatch
 {
@@ -68,7 +68,7 @@ settle (TsWatch *watch)
   watch->settling = g_cancellable_new ();
   task = g_task_new (NULL, watch->settling, on_settled, watch);
   g_task_set_task_data (task, ts_scope_copy (&scope), ts_release_scope);
-  /* Not at a lower priority: beside a busy program it would hardly ever end. */
+  /* This does not run at a lower priority: beside a busy program it would hardly ever finish. */
   g_task_run_in_thread (task, settle_thread);
 }
 
@@ -86,7 +86,8 @@ take_newest (TsWatch *watch)
   TsSnapshot *snapshot = ts_live_snapshot (watch->live);
   TsSnapshot *spare = snapshot;
 
-  /* If a run began just now, there is no telling which of the two this is of. */
+  /* If a new run began during that call, the snapshot could belong to either run, so it is
+   * dropped. */
   if (snapshot->header != NULL && run == ts_live_get_status (watch->live).run)
     {
       spare = watch->newest;
@@ -103,7 +104,8 @@ take_newest (TsWatch *watch)
   ts_release_snapshot (spare);
 }
 
-/* A new capability cuts the rest short, since it has no row until it is settled. */
+/* Settling pauses between passes, to leave the cores to the watched program. A new capability ends
+ * the pause, because it gets no row until the log has been settled. */
 static gboolean
 has_rested (const TsWatch *watch)
 {
@@ -132,7 +134,8 @@ ts_watch_new (TsLive *live, const char *name, const TsWatchSink *sink, gpointer 
 
   *watch =
       (TsWatch){ ts_live_ref (live), g_strdup (name), sink, data, .changes_seen = G_MAXUINT64 };
-  /* Its priority is below that of drawing, so that slow frames cannot pile up behind it. */
+  /* The timer's priority is below that of drawing, so that polls cannot pile up while frames are
+   * slow. */
   watch->timer =
       g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, POLL_INTERVAL_MS, on_poll_due, watch, NULL);
   return watch;

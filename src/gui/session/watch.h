@@ -1,5 +1,6 @@
-/* Brings a live log to the UI thread at two speeds. The newest snapshot comes as often as frames
- * do. A scope with threads costs a pass over the log, so one comes only now and then. */
+/* Brings a live log to the UI thread at two speeds. The newest snapshot is passed on about once a
+ * frame. Indexing its threads, which is called settling here, costs a pass over the log, so a
+ * settled scope comes only now and then. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -10,8 +11,8 @@ typedef struct TsWatch TsWatch;
 /* Called from the main loop, and never after ts_watch_free (). Arguments are borrowed. */
 typedef struct
 {
-  void (*began) (const TsSnapshot *snapshot, gpointer data); /* a run: the first, or another */
-  void (*advanced) (gpointer data);                          /* the newest snapshot or the status */
+  void (*began) (const TsSnapshot *snapshot, gpointer data); /* a run has begun */
+  void (*advanced) (gpointer data);                          /* there is a new snapshot or status */
   /* Its filter is @old_filter made again, or NULL if there was none or it chooses nothing now. */
   void (*settled) (const TsScope *scope, const TsFilter *old_filter, gpointer data);
   const TsFilter *(*get_filter) (gpointer data);

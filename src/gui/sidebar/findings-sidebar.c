@@ -227,7 +227,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
     g_signal_emit_by_name (self, "found");
 }
 
-/* Once for each log, to learn whether the page deserves to come forward. */
+/* Each log is examined once while the page is hidden, to learn whether the page should come to the
+ * front. */
 static gboolean
 works_unseen (TsPanel *panel)
 {

@@ -110,7 +110,7 @@ select_track (GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *row, gpointer
   return TRUE;
 }
 
-/* A tool is named after the timeline's action that it applies to the selected track. */
+/* Each tool button is named after the timeline's action that it applies to the selected track. */
 static void
 on_tool_clicked (TsTracksSidebar *self, GtkWidget *tool)
 {

@@ -84,7 +84,7 @@ on_editor_ended (GObject *editor, GAsyncResult *result, gpointer data)
     report (session, error);
 }
 
-/* As plain text whatever it holds, so that no handler runs it. */
+/* Opens the file as plain text whatever it contains, so that no handler can execute it. */
 static void
 open_by_desktop (const char *path, GError **error)
 {

@@ -1,5 +1,5 @@
-/* A location takes two jobs: one finds the file, so that it shows at once, and the next counts its
- * samples, as does each later one. */
+/* Showing a location takes two jobs. The first finds and reads the file, so that it appears at
+ * once. The second counts its samples, as does every later job. */
 #include "gui/source/source-pane.h"
 
 #include <glib/gi18n-lib.h>
@@ -160,7 +160,8 @@ count_samples (const TsScope *scope, const Options *options, Result *result,
   result->unit = profile->unit;
   result->weights = ts_line_weights (profile, ts_text (options->file), options->n_lines);
 
-  /* The log spells a file as the compiler was given it, and the binary spells it in full. */
+  /* The log has the path that the compiler was given, but debug information has the full path, so
+   * try that too. */
   if (options->path != NULL && !has_weight (result->weights))
     {
       g_array_unref (result->weights);
@@ -293,7 +294,7 @@ search_again (TsSourcePane *self)
   ts_panel_recompute (TS_PANEL (self));
 }
 
-/* The location outlasts a reload, and closes with its log. */
+/* The pane stays open when its log is reloaded, and closes when another log is opened. */
 static void
 clear (TsPanel *panel)
 {

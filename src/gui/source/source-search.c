@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <glib/gstdio.h>
 
-#define MOST_FOLDERS 20000 /* under one that is searched to the bottom */
+#define MOST_FOLDERS 20000 /* the most that a search of a whole tree visits */
 #define NEIGHBOUR_LEVELS 2
 
 typedef struct
@@ -85,7 +85,7 @@ is_source_folder (const struct dirent *entry)
          && !g_str_equal (entry->d_name, "dist-newstyle");
 }
 
-/* By name. Links are left out, since they can go round in circles. */
+/* Lists the subfolders, sorted by name. Links are left out, since they can form cycles. */
 static void
 list_folders (const char *folder, GPtrArray *folders)
 {
@@ -100,7 +100,7 @@ list_folders (const char *folder, GPtrArray *folders)
   free ((void *) entries);
 }
 
-/* The shallowest come first. */
+/* Searches the tree breadth first. */
 static void
 try_tree (Search *search, const char *root)
 {
@@ -127,7 +127,8 @@ is_project (const char *folder)
   return FALSE;
 }
 
-/* What lies side by side in such a folder is unrelated. */
+/* Whether @folder, like the home folder, holds unrelated things, so that its subfolders should not
+ * be searched. */
 static gboolean
 is_common_ground (const char *folder)
 {
@@ -137,8 +138,8 @@ is_common_ground (const char *folder)
          || g_stat (folder, &status) != 0 || (status.st_mode & S_ISVTX) != 0;
 }
 
-/* For logs and programs that are kept in folders side by side, with no project around them. It is a
- * guess, so only one file may fit, and that by the whole path. */
+/* Handles a log and a program that are kept in sibling folders, with no project around them. This
+ * is a guess, so it succeeds only if exactly one file matches the whole path. */
 static void
 try_neighbours (Search *search, const GPtrArray *above, const char *wanted)
 {

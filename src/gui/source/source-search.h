@@ -1,6 +1,6 @@
-/* Finding the file that a location names. A log has the path that the compiler was given, so the
- * file whose own path ends with most of that wins, and of equals the first found. It waits on the
- * disk, so it is for workers. */
+/* Finds the source file that a location names. A log has the path that the compiler was given, so
+ * the file whose path ends with the most of that path wins, and among equals the first found. It
+ * waits for the disk, so call it on a worker. */
 #pragma once
 
 #include <gio/gio.h>

@@ -11,7 +11,7 @@ struct _TsSourceView
 {
   GtkSourceView parent;
 
-  GtkTextTag *span;
+  GtkTextTag *marked;
   GtkSourceGutterRenderer *self_column;
   GtkSourceGutterRenderer *total_column;
   GArray *weights;
@@ -54,7 +54,7 @@ on_query_data (GtkSourceGutterRenderer *column, GtkTextIter *start, GtkTextIter 
                    HEAT_ALPHA * (double) weight / (double) MAX (self->heaviest, 1) };
   g_autofree char *text = weights.total > 0 ? format_weight (self, weight) : g_strdup ("");
   g_autofree char *markup =
-      g_strdup_printf ("<span color='#%06x'>%s</span>", self->ink & 0xffffff, text);
+      g_strdup_printf ("<marked color='#%06x'>%s</marked>", self->ink & 0xffffff, text);
 
   gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (column), markup, -1);
   gtk_source_gutter_renderer_set_background (column, &heat);
@@ -97,7 +97,8 @@ fit_column (TsSourceView *self, GtkSourceGutterRenderer *column)
   gtk_source_gutter_renderer_queue_draw (column);
 }
 
-/* A scheme changes the view's style in its turn, so this is only for another scheme. */
+/* Setting a colour scheme changes the view's style and so calls this again. Set it only if it
+ * differs. */
 static void
 follow_theme (TsSourceView *self)
 {
@@ -107,12 +108,13 @@ follow_theme (TsSourceView *self)
   GtkSourceStyleScheme *scheme = gtk_source_style_scheme_manager_get_scheme (
       gtk_source_style_scheme_manager_get_default (), is_dark ? "oblivion" : "tango");
 
-  self->ink = theme.of[TS_COLOUR_TEXT]; /* a scheme's own for the gutter is too faint */
+  self->ink = theme.of[TS_COLOUR_TEXT]; /* a scheme's gutter colour is too faint */
   if (scheme != gtk_source_buffer_get_style_scheme (buffer))
     gtk_source_buffer_set_style_scheme (buffer, scheme);
 }
 
-/* An idle comes after the view has measured its lines; any sooner, it would scroll short. */
+/* This runs when idle, after the view has measured its lines. Any sooner, it would not scroll far
+ * enough. */
 static gboolean
 scroll_to_cursor (gpointer data)
 {
@@ -147,8 +149,8 @@ ts_source_view_constructed (GObject *object)
   g_object_set (self, "editable", FALSE, "accepts-tab", FALSE, "monospace", TRUE, "tab-width", 8,
                 "show-line-numbers", TRUE, "left-margin", 6, "has-tooltip", TRUE, NULL);
   g_object_set (buffer_of (self), "max-undo-levels", 0, "highlight-matching-brackets", FALSE, NULL);
-  self->span = gtk_text_buffer_create_tag (buffer_of (self), NULL, "background", "#fce94f",
-                                           "foreground", "#000000", NULL);
+  self->marked = gtk_text_buffer_create_tag (buffer_of (self), NULL, "background", "#fce94f",
+                                             "foreground", "#000000", NULL);
   self->total_column = add_column (self, GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 2);
   self->self_column = add_column (self, GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
   g_signal_connect_after (self, "style-updated", G_CALLBACK (follow_theme), NULL);
@@ -220,11 +222,11 @@ ts_source_view_mark (TsSourceView *self, const TsLocation *location)
   GtkTextIter start, end;
 
   gtk_text_buffer_get_bounds (buffer, &start, &end);
-  gtk_text_buffer_remove_tag (buffer, self->span, &start, &end);
+  gtk_text_buffer_remove_tag (buffer, self->marked, &start, &end);
   start = iter_at (buffer, location->line, location->column);
   end = iter_at (buffer, location->end_line,
                  location->column > 0 ? location->end_column + 1 : G_MAXUINT32);
-  gtk_text_buffer_apply_tag (buffer, self->span, &start, &end);
+  gtk_text_buffer_apply_tag (buffer, self->marked, &start, &end);
   gtk_text_buffer_place_cursor (buffer, &start);
   self->must_scroll = TRUE;
   gtk_widget_queue_resize (GTK_WIDGET (self));

@@ -1,4 +1,4 @@
-/* Source code to read, with one span marked and weights in the gutter. Lines count from 1. */
+/* Shows source code, with one location marked and weights in the gutter. Lines count from 1. */
 #pragma once
 
 #include <gtksourceview/gtksource.h>
@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE (TsSourceView, ts_source_view, TS, SOURCE_VIEW, GtkSourceVi
 /* @path only chooses the language. */
 void ts_source_view_set_text (TsSourceView *self, const char *path, const char *text);
 
-/* Marks the span and moves the cursor to it. FALSE if the text is too short to have its line. */
+/* Marks the location and moves the cursor to it. Returns FALSE if the text has too few lines. */
 gboolean ts_source_view_mark (TsSourceView *self, const TsLocation *location);
 
 /* Takes a reference to @lines, which is TsWeights by line, or NULL for no gutter. */

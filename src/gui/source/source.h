@@ -1,4 +1,4 @@
-/* From events to code: where the source pane appears, and how lists lead to it. */
+/* Places the source pane in the window, and lets lists open it. */
 #pragma once
 
 #include "gui/session/session.h"

@@ -18,8 +18,8 @@ release_thread (gpointer data, gpointer unused)
   release->destroy (release->data);
 }
 
-/* It keeps its thread. A shared pool would have a worker start one at the UI thread's priority,
- * which a worker may not ask for. */
+/* The pool has a thread of its own. With GLib's shared threads, a worker might have to start one at
+ * the UI thread's priority, which a worker is not allowed to do. */
 static gpointer
 create_pool (gpointer unused)
 {

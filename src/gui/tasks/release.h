@@ -1,4 +1,5 @@
-/* Giving a gigabyte back to the system takes many frames, so the UI thread has a worker do it. */
+/* Frees large objects on another thread. Giving a gigabyte back to the system would hold up the UI
+ * thread for many frames. */
 #pragma once
 
 #include <glib.h>
@@ -6,7 +7,7 @@
 /* Calls @destroy on @data, unless it is NULL, on another thread. */
 void ts_release_in_background (gpointer data, GDestroyNotify destroy);
 
-/* The same for what holds a log. */
+/* These do the same for the objects that can keep a log in memory. */
 void ts_release_snapshot (gpointer snapshot);
 void ts_release_threads (gpointer threads);
 void ts_release_scope (gpointer scope);

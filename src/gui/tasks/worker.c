@@ -10,7 +10,7 @@ typedef struct
   GTaskThreadFunc func;
 } Work;
 
-/* Only on Linux has each thread a niceness of its own. */
+/* Lowers this thread's priority. Only Linux has a niceness for each thread. */
 static void
 give_way (void)
 {
@@ -40,7 +40,8 @@ work_thread (gpointer data)
   return NULL;
 }
 
-/* Not on GLib's pool: a priority cannot be raised again, and programs are started from there. */
+/* The work gets a new thread, not one of GLib's pool. A lowered priority cannot be raised again,
+ * and programs that we record are started from that pool and would inherit it. */
 void
 ts_worker_start (GTask *task, GTaskThreadFunc func)
 {

@@ -1,4 +1,4 @@
-/* Work that may keep every core busy, and so has to give way to the UI thread. */
+/* Runs work that may keep every core busy, at a lower priority than the UI thread. */
 #pragma once
 
 #include <gio/gio.h>

@@ -18,7 +18,8 @@ list_layers (TsTimeline *timeline)
   return ts_layers_list (ts_session_get_snapshot (ts_timeline_get_session (timeline)));
 }
 
-/* NULL if that would leave no layer. */
+/* Returns the id of the overlay with that layer added or removed, or NULL if no layer would be
+ * left. */
 static char *
 id_with_toggled (const TsTrack *track, const char *layer)
 {
@@ -33,7 +34,8 @@ id_with_toggled (const TsTrack *track, const char *layer)
   return kept->len > 0 ? ts_overlay_id (kept) : NULL;
 }
 
-/* An overlay is replaced where it stands. A graph stays, beside the new overlay. */
+/* Changing an overlay replaces it in the same place. Adding a layer to a plain graph keeps the
+ * graph, and puts the new overlay beside it. */
 static void
 on_toggle (GSimpleAction *action, GVariant *parameter, gpointer timeline)
 {
@@ -126,7 +128,7 @@ typedef struct
 {
   TsTimeline *timeline;
   GtkWidget *add;
-  GPtrArray *ticked; /* the layers' ids, in the order they were chosen; they are the boxes' own */
+  GPtrArray *ticked; /* the chosen layers' ids, in order; the check boxes own them */
 } Chooser;
 
 static void

@@ -1,4 +1,4 @@
-/* The two ways to make an overlay in the window. */
+/* The menu and the popover with which the user makes an overlay. */
 #pragma once
 
 #include "gui/timeline/timeline.h"

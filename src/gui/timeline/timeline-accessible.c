@@ -152,7 +152,8 @@ ref_child (AtkObject *object, int index)
   return g_object_ref (g_ptr_array_index (rows, index));
 }
 
-/* Clients cache names and children, so each row is announced as gone and as come. */
+/* Screen readers cache names and children, so every row is announced as removed and then as
+ * added. */
 static void
 on_tracks_changed (AtkObject *object)
 {

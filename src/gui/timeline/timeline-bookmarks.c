@@ -86,7 +86,7 @@ ask_for_name (TsTimeline *self, const TsBookmark *bookmark)
                       (TsBox){ x, ruler.y, 1, ruler.height });
 }
 
-/* It is saved before it is named, so that closing the question loses nothing. */
+/* The bookmark is saved before its name is asked for, so that closing the popover loses nothing. */
 static void
 add_at (TsTimeline *self, TsRange range)
 {

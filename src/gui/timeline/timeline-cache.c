@@ -1,4 +1,5 @@
-/* Has a worker make what the last picture wished for, one order at a time. */
+/* Fills the timeline's track cache: a worker produces what the last frame requested, one batch at a
+ * time, and the timeline is then drawn again. */
 #include "gui/tasks/release.h"
 #include "gui/tasks/worker.h"
 #include "gui/timeline/timeline-private.h"

@@ -1,4 +1,6 @@
-/* Paints the timeline's picture when it is stale, and over it the selection and the cursor. */
+/* Draws the timeline widget. The overview, the ruler and the rows are painted into an image that is
+ * kept, and are painted again only when marked stale. Each draw copies that image to the screen and
+ * adds the selection, the cursor and the focus, so moving those never rebuilds a track. */
 #include "gui/timeline/timeline-private.h"
 #include "render/canvas/painter.h"
 #include "render/timeline/ruler.h"
@@ -73,7 +75,8 @@ paint_body (TsTimeline *self, const TsView *view, const TsTimelineAreas *areas)
   paint_scene (self, fixed);
 }
 
-/* A picture may show that a row needs more room, or that the partner needs other scales. */
+/* Building a frame may reveal that a row needs more height, or that the compared timeline needs
+ * other scales. */
 static void
 follow_up (TsTimeline *self)
 {
@@ -120,7 +123,7 @@ draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox are
              self->theme.of[TS_COLOUR_TEXT]);
 }
 
-/* What is out of view is veiled. */
+/* Outlines the visible range on the overview, and dims the rest. */
 static void
 draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox area)
 {
@@ -140,7 +143,7 @@ draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox ar
   cairo_stroke (cr);
 }
 
-/* Around all of it, and around the title of the focused row. */
+/* Draws the focus ring around the widget, and around the title of the focused row. */
 static void
 draw_focus (TsTimeline *self, cairo_t *cr, TsBox body)
 {
@@ -169,7 +172,8 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   double bottom = below.y + below.height;
 
   size_image (self);
-  /* Such an overview draws on the stock, so it is part of the same picture. */
+  /* An overview of samples reads the track cache, so it must be built in the same frame as the
+   * rows. */
   if (ts_activity_is_sampled (view.scope.snapshot)
       && (self->is_overview_stale || self->is_body_stale))
     self->is_overview_stale = self->is_body_stale = TRUE;

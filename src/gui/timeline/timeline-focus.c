@@ -1,7 +1,9 @@
-/* The row that the keyboard is on. With the cursor, it stands in for the pointer. */
+/* The row that has the keyboard's focus. Commands from the keyboard act where this row meets the
+ * cursor, as those from the mouse act at the pointer. */
 #include "gui/timeline/timeline-private.h"
 
-/* A capability's run bar is above its middle. */
+/* How far down a row the keyboard points: a capability's bar of running threads is above its
+ * middle. */
 #define AIM 0.4
 
 double

@@ -1,4 +1,4 @@
-/* Hands the track layout to the keeper when the user has changed it, and only then. */
+/* Hands the track layout to the bookmark store when the user has changed it, and only then. */
 #include "gui/timeline/timeline-private.h"
 #include "render/tracks/track-layout.h"
 

@@ -8,7 +8,7 @@
 typedef struct
 {
   TsTimeline *timeline;
-  char *track_id; /* the track may be gone by the time of the choice; NULL off the rows */
+  char *track_id; /* NULL outside the rows; an id, since the track may be removed */
   TsHit hit;
   TsTime time;
   guint cap;
@@ -69,7 +69,7 @@ show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
   ts_session_show_source (subject->timeline->session, location);
 }
 
-/* The timeline has an action of the same name that takes the track. */
+/* Passes the item on to the timeline's action of the same name, with the track as its parameter. */
 static void
 act_on_track (GSimpleAction *action, GVariant *parameter, gpointer data)
 {

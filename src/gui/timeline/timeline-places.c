@@ -1,4 +1,4 @@
-/* What the timeline shows, and where. */
+/* The timeline's geometry: its view, its areas, and which row lies where. */
 #include "gui/session/search.h"
 #include "gui/timeline/timeline-private.h"
 #include "render/timeline/ruler.h"
@@ -18,7 +18,7 @@ ts_timeline_scrollbar_width (TsTimeline *self)
 {
   int width = 0;
 
-  /* Partners keep the room either way, so that their scales are the same. */
+  /* Linked timelines always leave room for a scroll bar, so that their plots are equally wide. */
   if (gtk_widget_get_child_visible (self->scrollbar) || self->partner != NULL)
     gtk_widget_get_preferred_width (self->scrollbar, NULL, &width);
   return width;

@@ -35,7 +35,7 @@ snapped_time (TsTimeline *self, double x, double y, GdkModifierType modifiers)
   return to_start <= to_end ? hit.range.start : hit.range.end;
 }
 
-/* If @x is on an edge of the selection, the other edge. */
+/* If @x is on one edge of the selection, returns the time of the other edge. */
 static TsTime
 opposite_edge (TsTimeline *self, double x)
 {
@@ -304,7 +304,7 @@ on_query_tooltip (TsTimeline *self, int x, int y, gboolean by_keyboard, GtkToolt
   g_autofree char *markup = NULL;
   gsize title_length;
 
-  /* A window that opens under a resting pointer has not been asked anything. */
+  /* Show no tooltip just because the window opened under a pointer that has not moved. */
   if (is_empty (self) || by_keyboard || self->pointer_x < 0 || self->drag != TS_DRAG_NONE)
     return FALSE;
   ts_timeline_hit (self, x, y, &hit);

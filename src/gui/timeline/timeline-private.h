@@ -43,7 +43,7 @@ struct _TsTimeline
   gboolean labels_events;
   TsPalette palette;
 
-  /* The picture under the cursor and the selection. It is painted again only if stale. */
+  /* The image under the cursor and the selection. It is painted again only if stale. */
   TsTheme theme;
   TsFonts *fonts;
   TsScene *scene;
@@ -52,8 +52,8 @@ struct _TsTimeline
   gboolean is_body_stale;
 
   TsTrackCache *cache;      /* NULL once disposed of */
-  GTask *producing;         /* an order for it, or NULL */
-  gboolean has_new_entries; /* the next picture may add to the legend */
+  GTask *producing;         /* the task that is producing a batch, or NULL */
+  gboolean has_new_entries; /* the next frame may add to the legend */
 
   TsDrag drag;
   double press_x;
@@ -94,7 +94,7 @@ int ts_timeline_scrollbar_width (TsTimeline *self);
 TsNavigation *ts_timeline_begin_move (TsTimeline *self, gboolean is_continuous);
 void ts_timeline_end_move (TsTimeline *self);
 
-/* The same, but the partner stays where it is. */
+/* Like ts_timeline_end_move (), but the partner stays where it is. */
 void ts_timeline_show_move (TsTimeline *self);
 
 /* Draws again, and tells the legend. */
@@ -106,13 +106,14 @@ void ts_timeline_show_tracks (TsTimeline *self);
 /* Shows @popover in place of the one in @slot, which is NULL again once that is destroyed. */
 void ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, TsBox place);
 
-/* timeline-focus.c. Until a row has been chosen, or while that is out of view, it is another. */
+/* timeline-focus.c. Until the user has chosen a row, or while that is out of view, another row
+ * stands in. */
 double ts_timeline_focus_y (TsTimeline *self);
 const TsRow *ts_timeline_focused_row (TsTimeline *self);
 void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
 void ts_timeline_step_focus (TsTimeline *self, int step);
 
-/* timeline-layout.c. Noting returns whether the layout has changed. */
+/* timeline-layout.c. Capturing returns whether the track layout has changed. */
 gboolean ts_timeline_capture_layout (TsTimeline *self);
 void ts_timeline_restore_layout (TsTimeline *self);
 
@@ -151,7 +152,7 @@ TsTime ts_timeline_focus_time (TsTimeline *self);
 /* timeline-menu.c. Without @event, it is about the cursor on the focused row. */
 void ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event);
 
-/* timeline-stock.c. The rows are built between the first two. */
+/* timeline-cache.c. The rows are built between the first two calls. */
 void ts_timeline_begin_cache_frame (TsTimeline *self);
 void ts_timeline_fill_cache (TsTimeline *self);
 void ts_timeline_close_cache (TsTimeline *self);

@@ -72,7 +72,7 @@ show_track (GSimpleAction *action, GVariant *id, gpointer data)
   ts_timeline_scroll_to (self, track);
 }
 
-/* A track that the user made goes altogether. */
+/* Hiding a track that the user made removes it. */
 static void
 hide_track (GSimpleAction *action, GVariant *id, gpointer data)
 {
@@ -122,7 +122,8 @@ is_in_gutter (TsTimeline *self, double x)
   return ts_session_get_snapshot (self->session) != NULL && x < ts_timeline_areas (self).body.x;
 }
 
-/* The row whose lower edge is at @y. Rows too low to have a middle have no edge either. */
+/* Returns the row whose lower edge is at @y. Very low rows cannot be resized, since they would be
+ * all edge. */
 static const TsRow *
 row_above_edge (TsTimeline *self, double y)
 {
@@ -161,7 +162,8 @@ on_press (TsTimeline *self, const GdkEventButton *event)
   return GDK_EVENT_STOP;
 }
 
-/* It moves only once it would come to lie under the pointer, or unequal rows would swap forever. */
+/* The dragged track moves only if it would then lie under the pointer. Otherwise rows of unequal
+ * height would swap back and forth. */
 static gboolean
 drag_past (TsTimeline *self, TsTrack *track, double y)
 {

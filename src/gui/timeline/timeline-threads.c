@@ -33,7 +33,8 @@ find_row (TsTimeline *self, guint32 thread)
   return NULL;
 }
 
-/* In a popover at the cursor, on the selected thread's row. @format has a %s for @thread. */
+/* Shows a message in a popover at the cursor, on the selected thread's row. @format has a %s for
+ * @thread. */
 static void
 tell (TsTimeline *self, const char *format, guint32 thread)
 {
@@ -93,7 +94,8 @@ find_wait (const TsThreadHistory *history, TsTime time, TsThreadSpan *wait)
   return FALSE;
 }
 
-/* An owner is met where the wait began, and a waker where it ended. */
+/* Goes to the thread that was waited for: to a black hole's owner at the start of the wait, or to a
+ * waker at its end. */
 static void
 follow (TsTimeline *self, const TsThreadHistory *history, TsTime time)
 {
@@ -195,7 +197,7 @@ on_follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
                            ts_timeline_focus_time (self));
 }
 
-/* To the next row of a thread, up or down, and round again. */
+/* Selects the thread of the next thread row, up or down, wrapping round. */
 static void
 on_step_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
 {

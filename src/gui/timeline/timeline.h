@@ -27,7 +27,7 @@ void ts_timeline_unlink (TsTimeline *self);
 /* For the window to insert as "timeline". Borrowed. */
 GActionGroup *ts_timeline_get_actions (TsTimeline *self);
 
-/* For keys that the focused widget had no use for. */
+/* The window passes on the keys that the focused widget did not handle. */
 gboolean ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event);
 
 /* Replaced when another log is opened. After changing a track, call ts_timeline_tracks_changed ().
@@ -35,20 +35,21 @@ gboolean ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event);
 TsTrackList *ts_timeline_get_tracks (TsTimeline *self);
 void ts_timeline_tracks_changed (TsTimeline *self);
 
-/* It holds the bookmarks and saves the layout. */
+/* Returns the store that holds the bookmarks and saves the track layout. */
 TsBookmarkStore *ts_timeline_get_bookmark_store (TsTimeline *self);
 
-/* The one that is the selection, or without a selection is at the cursor. Otherwise NULL. */
+/* Returns the bookmark that equals the selection or, without a selection, is at the cursor.
+ * Otherwise NULL. */
 const TsBookmark *ts_timeline_get_bookmark (TsTimeline *self);
 
-/* Puts the cursor at its start, selects it, and brings it into view if need be. */
+/* Selects @range, puts the cursor at its start, and brings it into view if need be. */
 void ts_timeline_visit (TsTimeline *self, TsRange range);
 void ts_timeline_visit_bookmark (TsTimeline *self, const TsBookmark *bookmark);
 
 /* The legend (TsLegendEntry) of every track that is shown, or of the one last pointed at. */
 GArray *ts_timeline_list_legend (TsTimeline *self, gboolean all);
 
-/* Its colours and fonts, for widgets that draw keys. */
+/* The timeline's colours and fonts, for widgets that draw its legend. */
 const TsTheme *ts_timeline_get_theme (TsTimeline *self);
 TsFonts *ts_timeline_get_fonts (TsTimeline *self);
 

@@ -85,7 +85,8 @@ draw_share (gpointer self, guint64 row, guint column, cairo_t *cr, const GdkRect
   ts_list_draw_share (share_of (profile, weights[node_at (self, row)]), cr, area, ink);
 }
 
-/* After the name, since a column to its right would leave no room for deep stacks. */
+/* Draws the source location right after the name: a column of its own would leave no room for deep
+ * stacks. */
 static void
 draw_place (gpointer self, guint64 row, guint column, cairo_t *cr, const GdkRectangle *area,
             const GdkRGBA *ink)
@@ -150,7 +151,8 @@ move_to (TsCallTreeView *self, guint32 node)
   on_row_focused (self, ts_list_view_get_focused_row (self->list));
 }
 
-/* A row that is already as asked passes the focus on, to its child or its parent. */
+/* Opening a row that is already open moves the focus to its child, and closing a closed one moves
+ * it to its parent. */
 static void
 on_row_opened (TsCallTreeView *self, guint64 row, gboolean opens)
 {

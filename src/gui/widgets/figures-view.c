@@ -152,12 +152,13 @@ show_table (GtkWidget *view, const TsTable *table)
   ts_table_view_set_table (TS_TABLE_VIEW (view), table);
   gtk_widget_set_visible (view, table->n_rows > 0);
 
-  /* A table that is all of its section takes the heading with it. */
+  /* A table that is alone in its section is shown and hidden together with the heading. */
   if (gtk_grid_get_child_at (GTK_GRID (gtk_widget_get_parent (view)), 0, 1) == view)
     gtk_widget_set_visible (gtk_widget_get_parent (view), table->n_rows > 0);
 }
 
-/* The view takes the focus before its values do, or showing its tab would select one of them. */
+/* The view itself takes the focus first. Otherwise showing its tab would focus a value, and select
+ * that text. */
 static gboolean
 ts_figures_view_focus (GtkWidget *widget, GtkDirectionType direction)
 {

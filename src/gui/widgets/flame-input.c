@@ -60,7 +60,7 @@ box_at (TsFlameView *self, int place)
              : NULL;
 }
 
-/* Among the boxes, or -1. */
+/* Returns the index of @node among the boxes, or -1. */
 static int
 find_place (TsFlameView *self, guint32 node)
 {
@@ -71,7 +71,8 @@ find_place (TsFlameView *self, guint32 node)
   return place;
 }
 
-/* The next box in the row of the one at @place, or else that one. */
+/* Returns the next box in the same row as the one at @place, or that box itself if there is
+ * none. */
 static guint32
 find_neighbour (TsFlameView *self, int place, int direction)
 {

@@ -55,7 +55,8 @@ lay_out (TsFlameView *self)
   gtk_adjustment_configure (self->scroll, graph.scroll, 0, height, row_height, graph.area.height,
                             graph.area.height);
 
-  /* It keeps its room, or its coming would change the layout that called for it. */
+  /* The scroll bar turns invisible but keeps its room, because showing it would change the layout
+   * that made it necessary. */
   gtk_widget_set_opacity (self->scrollbar, height > graph.area.height ? 1 : 0);
 }
 

@@ -1,8 +1,5 @@
-/* A flame graph of any profile, with breadcrumbs and a search. A frame costs pixels.
- *
- * Signal:
- *   site-chosen (const TsSite *site)   a click or a key has selected a box
- */
+/* A flame graph of any profile, with breadcrumbs and a search. Drawing costs only the boxes that
+ * are visible. */
 #pragma once
 
 #include <gtk/gtk.h>

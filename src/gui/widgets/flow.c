@@ -7,7 +7,7 @@
 #define LINE_GAP 10
 #define ROOMY 560 /* a child is squeezed into this much rather than moved to the next line */
 
-/* The box only keeps the children. */
+/* GtkBox is used only to hold the children; their layout is done here. */
 struct _TsFlow
 {
   GtkBox parent_instance;

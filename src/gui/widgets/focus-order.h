@@ -1,5 +1,5 @@
-/* GTK takes Tab through a container by the middles of its children. That puts the smaller half of
- * a GtkPaned first, and a short column before the long one to its left. */
+/* Fixes the order in which Tab visits widgets. GTK sorts them by their centres, which puts the
+ * smaller half of a GtkPaned first, and a short column before the long one to its left. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -75,7 +75,8 @@ mark (TsHistogramView *self, guint bin)
   gtk_widget_queue_draw (self->area);
 }
 
-/* The selection stays, or the histogram would change under the user's hand. */
+/* Only the cursor moves. Changing the selection would recompute the histogram that is being
+ * used. */
 static void
 go_to_marked (TsHistogramView *self)
 {

@@ -4,7 +4,7 @@
 #include "gui/widgets/list-view-private.h"
 
 #define CELL_PADDING 6
-#define CELL_MARGIN 6 /* what the tree view puts between columns */
+#define CELL_MARGIN 6 /* the gap that the tree view puts between columns */
 #define MAX_WIDTH 420 /* of a column that others follow */
 #define MAX_LAST_WIDTH 4000
 #define INDENT 12
@@ -24,7 +24,7 @@ struct _TsListCell
   guint64 row; /* that is about to be drawn */
   int header_width;
   int natural_width;
-  int width; /* as we last set it; any other is the user's */
+  int width; /* as we last set it; if it differs, the user has resized it */
 };
 
 G_DEFINE_TYPE (TsListCell, ts_list_cell, GTK_TYPE_CELL_RENDERER_TEXT)

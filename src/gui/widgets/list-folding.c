@@ -6,8 +6,8 @@
 
 #define FILLER_WIDTH 24 /* its header must have room for the padding */
 #define COUNT_WIDTH 44  /* of that header, when it counts folded columns */
-#define NAME_SHARE 0.4  /* of the room: what the first text may keep */
-#define LEAST_TEXT 140  /* the same for other text */
+#define NAME_SHARE 0.4  /* the share of the room that the first text column may keep */
+#define LEAST_TEXT 140  /* the width that any other text column may keep */
 #define FEWEST_COLUMNS 2
 
 /* Returns how many columns fit @room, with the least that each can do with in @widths. */
@@ -94,11 +94,12 @@ ts_list_fold (TsListView *self)
     return;
   show_count (self, self->n_columns - n_shown);
 
-  /* Without it, spare width would push the last numbers far from their row. */
+  /* The filler takes the spare width, which would otherwise push the last numbers far from their
+   * row. */
   gtk_tree_view_column_set_visible (self->filler,
                                     self->is_unfolded || n_shown < self->n_columns
                                         || (spare >= FILLER_WIDTH && !wanted[n_shown - 1].is_text));
-  /* No bar may flash up between a resize and the next folding. */
+  /* A scroll bar must not appear for a moment between a resize and the next folding. */
   gtk_scrolled_window_set_policy (self->scroller,
                                   folds && spare >= 0 ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC,
                                   GTK_POLICY_EXTERNAL);

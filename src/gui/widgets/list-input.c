@@ -20,7 +20,7 @@ refuse_copy (TsListView *self)
   gtk_widget_show (dialog);
 }
 
-/* With tabs between the cells, as spreadsheets expect. */
+/* Copies the selected rows with tabs between the cells, as spreadsheets expect. */
 static void
 copy_rows (TsListView *self)
 {

@@ -17,7 +17,7 @@ struct _TsListView
 
   TsListRows rows;
   guint n_columns;
-  guint max_rows; /* 0 takes the room there is */
+  guint max_rows; /* 0 to fill whatever room there is */
   guint64 top;    /* the row that is first in the store */
   guint page;     /* rows that are wholly visible */
   guint64 wanted; /* to scroll to, once the height is known */

@@ -1,3 +1,7 @@
+/* A list of any length. GTK never sees more than a screenful: the tree view's store holds the rows
+ * from self->top on, and they are fetched again whenever the list scrolls. The scroll bar is ours,
+ * and counts rows. Position, focus and selection are kept here as row numbers, and
+ * ts_list_view_mirror () copies them to the tree view. */
 #include "gui/widgets/list-view-private.h"
 
 G_DEFINE_TYPE (TsListView, ts_list_view, GTK_TYPE_BOX)
@@ -43,7 +47,8 @@ store_rows (TsListView *self, const GPtrArray *cells)
   guint n_rows = cells->len / self->n_columns;
   GtkTreeIter iter;
 
-  /* This ends any glide of the tree view's own. Left to end it, GTK trips over on_tree_scrolled. */
+  /* This stops any scrolling animation of the tree view. If GTK stopped it later, it would trip
+   * over on_tree_scrolled (). */
   gtk_adjustment_set_value (tree_adjustment (self), 0);
   self->is_mirroring = TRUE;
   while (gtk_tree_model_iter_nth_child (model, &iter, NULL, n_rows))
@@ -126,7 +131,7 @@ queue_layout (TsListView *self)
     self->layout_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_layout_due, self, NULL);
 }
 
-/* The tree view would scroll to show all of its last row. */
+/* The tree view tries to scroll to show all of its last row. Undo that. */
 static void
 on_tree_scrolled (GtkAdjustment *adjustment)
 {

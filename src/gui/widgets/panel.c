@@ -1,3 +1,8 @@
+/* Decides when a panel computes. Any change of the scope marks the panel stale and calls
+ * advance (). That starts a job only if the panel is on screen, no job is running, and the pause
+ * after the last one is over; whatever ends one of those conditions calls advance () again. So a
+ * drag shows a stream of results, each a little out of date. Once the selection has rested for
+ * SETTLE_MS, a job for an older selection is cancelled, and the final one starts at once. */
 #include "gui/widgets/panel.h"
 
 #include <glib/gi18n.h>
@@ -58,7 +63,7 @@ job_free (gpointer data)
   g_free (job);
 }
 
-/* Left to itself, the stack may never lay out the page that it turns to. */
+/* Without the resize, GtkStack may never lay out the page that it switches to. */
 static void
 show_page (TsPanelPrivate *priv, const char *name)
 {
@@ -115,7 +120,8 @@ on_computed (GObject *source, GAsyncResult *task, gpointer data)
   g_clear_handle_id (&priv->settle_timer, g_source_remove);
   if (!g_cancellable_is_cancelled (cancellable))
     {
-      /* Leave the loader most of the time. */
+      /* While the log loads, pause four times as long as the job took, to leave the cores to the
+       * loader. */
       if (job->scope->snapshot->state == TS_TRACE_LOADING)
         pause_ms = CLAMP ((g_get_monotonic_time () - job->started_us) / 250, PAUSE_MS, 1000);
       priv->pause_timer = g_timeout_add (pause_ms, on_pause_over, self);
@@ -253,7 +259,7 @@ ts_panel_unmap (GtkWidget *widget)
   g_clear_handle_id (&priv->spinner_timer, g_source_remove);
   GTK_WIDGET_CLASS (ts_panel_parent_class)->unmap (widget);
 
-  /* Or GTK would go on styling and measuring a page that is behind another. */
+  /* Hide the content, or GTK would go on styling and measuring a page that is behind another. */
   if (!gtk_widget_get_child_visible (widget))
     gtk_widget_hide (GTK_WIDGET (priv->stack));
 }

@@ -3,13 +3,11 @@
 
 #include <gtk/gtk.h>
 
-/* Goes by the name alone. Compressed logs count. */
+/* Judges by the name alone. Compressed logs count. */
 gboolean ts_path_is_log (const char *path);
 
-/* The same test, for a file chooser. Floating. */
+/* These return floating filters for a file chooser: for eventlogs, perf recordings, and both. */
 GtkFileFilter *ts_log_filter_new (void);
-
-/* The same for perf recordings, and for both. */
 GtkFileFilter *ts_perf_filter_new (void);
 GtkFileFilter *ts_any_filter_new (void);
 

@@ -1,6 +1,6 @@
 #include "gui/widgets/row-set.h"
 
-/* The position of the first run that ends after @row. */
+/* Returns the index of the first range that ends after @row. */
 static guint
 find_range (const GArray *set, guint64 row)
 {

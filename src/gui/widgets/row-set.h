@@ -1,4 +1,5 @@
-/* A set of row numbers: a GArray of ascending runs, so that selecting 100 million costs one. */
+/* A set of row numbers, as a GArray of ascending ranges. Selecting 100 million rows takes one
+ * range. */
 #pragma once
 
 #include <glib.h>

@@ -6,7 +6,7 @@
 #include "gui/tasks/job.h"
 #include "gui/widgets/table-export.h"
 
-/* A table in one order: first a worker's job, then the list's source. */
+/* A table with its rows in one order. A worker sorts it, and the list then reads its rows. */
 typedef struct
 {
   TsTable *table;
@@ -161,7 +161,8 @@ on_sorted (GObject *source, GAsyncResult *task, gpointer data)
     show_latest (self);
 }
 
-/* A sort under way may finish first, or a stream of tables would never be seen. */
+/* A sort under way is left to finish. If each new table cancelled it, a steady stream of tables
+ * would never be shown. */
 static void
 show_latest (TsTableView *self)
 {

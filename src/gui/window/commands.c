@@ -98,7 +98,7 @@ add_action (Listing *listing, char *title, const char *name, GVariant *target)
       && (has_log (listing->window->timeline) || !g_str_has_prefix (name, "timeline."));
 }
 
-/* Without its mnemonic, or NULL. */
+/* Returns the item's label without its mnemonic, or NULL. */
 static char *
 label_of (GMenuModel *menu, int item)
 {
@@ -146,7 +146,7 @@ get_focus (Listing *listing)
   return gtk_window_get_focus (GTK_WINDOW (listing->window));
 }
 
-/* Of the second run's timeline, if that has the focus. */
+/* Lists the timeline's context menu; that of the second run's timeline, if it has the focus. */
 static void
 add_timeline_menu (Listing *listing)
 {
@@ -215,7 +215,7 @@ drop_list_menu (gpointer menu)
   g_object_unref (list);
 }
 
-/* Of the list that has the focus. */
+/* Lists the context menu of the list that has the focus. */
 static void
 add_list_menu (Listing *listing)
 {

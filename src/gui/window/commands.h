@@ -17,6 +17,6 @@ typedef struct
   GObject *owner; /* what the action or the control needs, or NULL */
 } TsWindowCommand;
 
-/* Of TsWindowCommand, as things stand now. */
+/* Returns a TsWindowCommand for everything that the window can do right now. */
 GPtrArray *ts_commands_list (TsWindow *window);
 void ts_window_command_activate (const TsWindowCommand *command);

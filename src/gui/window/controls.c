@@ -30,7 +30,8 @@ ts_title_in_place (const char *place, char *name)
   return place != NULL ? g_strdup_printf (_ ("%s: %s"), place, own) : g_steal_pointer (&own);
 }
 
-/* A choice calls itself by its value, so a label that stands for it comes first. */
+/* A combo box's accessible name is its current value, so the label that describes it is
+ * preferred. */
 static char *
 name_of (gpointer widget)
 {
@@ -80,7 +81,8 @@ report_menu (const Walk *walk, GtkMenuButton *button)
 
 static void visit (GtkWidget *widget, gpointer data);
 
-/* The outermost page says most, but a bar or a card is one of several with the same buttons. */
+/* A control's place is normally its outermost page. But several bars or cards can have the same
+ * buttons, so those give their own names. */
 static void
 visit_children (Walk walk, GtkWidget *parent)
 {

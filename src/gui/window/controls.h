@@ -1,4 +1,5 @@
-/* The buttons, choices, column headings and menu items that show, by the names that users know. */
+/* Finds the visible buttons, combo boxes, column headings and menu items, with the names that users
+ * know them by. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -6,13 +7,14 @@
 /* Takes @title, which is such as "Profile: Call Tree". */
 typedef void (*TsControlFunc) (GtkWidget *control, char *title, gpointer data);
 
-/* Those inside @widget, which may be a menu that is closed. @place names it, or is NULL. */
+/* Calls @func for each control inside @widget, which may be a closed menu. @place names @widget, or
+ * is NULL. */
 void ts_controls_foreach (GtkWidget *widget, const char *place, TsControlFunc func, gpointer data);
 
-/* As a click would. */
+/* Activates @control as a click would. */
 void ts_control_use (GtkWidget *control);
 
-/* Of a page of a GtkNotebook or a GtkStack, or NULL. */
+/* Returns the title of a page of a GtkNotebook or a GtkStack, or NULL. */
 char *ts_page_dup_title (GtkWidget *page);
 
 /* Takes @name. */

@@ -1,5 +1,5 @@
-/* The bar of a window that watches a live log: how the source is doing, and Follow, Save and Stop.
- */
+/* The bar of a window that watches a live log: the state of the input, and Follow, Save and
+ * Stop. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,4 +1,4 @@
-/* Keeps the actions that need a log out of the window until it has one. */
+/* Withholds the window's actions that need a log until it has one. */
 #include "gui/window/window-private.h"
 
 /* Other actions follow the session themselves. */

@@ -6,7 +6,8 @@
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 
-/* Most logs are in before this, and a bar that came and went would only shake the window. */
+/* Most logs load within this time, and a bar that appeared only briefly would make the window
+ * jump. */
 #define LOADING_BAR_DELAY (250 * G_TIME_SPAN_MILLISECOND)
 
 struct _TsNotices
@@ -198,7 +199,7 @@ ts_notices_class_init (TsNoticesClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }
 
-/* There is no way to reach it but as a neighbour. */
+/* GTK has no getter for the close button, so it is found as a sibling of the action area. */
 void
 ts_notices_name_close_button (GtkWidget *bar, gpointer unused)
 {

@@ -126,7 +126,8 @@ GtkWidget *
 ts_perf_bar_new (TsWindow *window)
 {
   static const GActionEntry actions[] = { { "add-perf", on_add }, { "perf-offset", on_offset } };
-  /* Construction would undo these in the template, and the name with them. */
+  /* These are not set in the template, because GtkInfoBar's construct properties would reset them,
+   * and the accessible name too. */
   TsPerfBar *self = g_object_new (TS_TYPE_PERF_BAR, "message-type", GTK_MESSAGE_WARNING,
                                   "show-close-button", TRUE, NULL);
   TsSession *session = ts_window_get_session (window);

@@ -29,7 +29,8 @@ get_manager (void)
 void
 ts_recent_list_remember (const char *path)
 {
-  /* GTK 3 drops the groups if the lowest byte of the first one's address is 0, so ours is odd. */
+  /* GTK 3 drops the groups if the lowest byte of the first one's address is 0, so ours is put at an
+   * odd address. */
   static _Alignas(2) char padded_group[] = " " GROUP;
   GtkRecentManager *manager = get_manager ();
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);

@@ -44,7 +44,7 @@ scopes_free (gpointer data)
   g_free (scopes);
 }
 
-/* Does nothing but stop the last one until both runs are loaded. */
+/* Cancels the previous job. A new one starts only if both runs are loaded. */
 static void
 start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncReadyCallback done)
 {

@@ -148,7 +148,8 @@ on_pattern_changed (TsViewSwitch *self)
   set_complaint (self, NULL);
 }
 
-/* After @prefix; or NULL, and then the hint says why. */
+/* Returns the entry's pattern after @prefix. If it is invalid, returns NULL and shows why in the
+ * hint. */
 static char *
 take_pattern (TsViewSwitch *self, const char *prefix)
 {
@@ -252,7 +253,7 @@ ts_view_switch_init (TsViewSwitch *self)
   self->rule = g_strdup_printf ("%c", TS_GROUP_IF_MANY);
 }
 
-/* The timeline keeps it. */
+/* The timeline's action group owns the action. */
 static GSimpleAction *
 add_action (TsViewSwitch *self, const char *name, const GVariantType *type, GVariant *state,
             GCallback change)

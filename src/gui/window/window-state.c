@@ -132,7 +132,8 @@ on_found (State *state)
   state->is_suggesting = FALSE;
 }
 
-/* Being destroyed hides a sidebar and turns its pages, so this ends when the window is hidden. */
+/* Destroying the window hides the sidebar and turns its pages, so nothing is saved once the window
+ * is hidden. */
 static void
 save_sidebar (State *state)
 {

@@ -197,7 +197,7 @@ moves_focus (TsWindow *self, guint key)
          && (GTK_IS_NOTEBOOK (focus) || GTK_IS_RADIO_BUTTON (focus));
 }
 
-/* Accelerators come first, then the focused widget, and the timeline has what is left. */
+/* A key goes to the accelerators first, then to the focused widget, and then to the timeline. */
 static gboolean
 ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {

@@ -14,13 +14,13 @@ typedef struct
   TsColour colour;
   double thickness;
   const double *dash;
-  guint phase; /* in the dash */
-  double left; /* of that phase */
+  guint phase; /* the index into the dash pattern */
+  double left; /* the length left of this dash or gap */
   double x;
   double y;
 } Stroke;
 
-/* Draws along one axis, until *@coordinate, which is the nib's own, reaches @target. */
+/* Draws along one axis until *@coordinate, which is the stroke's x or y, reaches @target. */
 static void
 draw_to (Stroke *stroke, double *coordinate, double target)
 {

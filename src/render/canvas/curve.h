@@ -7,9 +7,9 @@
 /* Styles below this number all differ in dash or in thickness. Style 0 is solid. */
 #define TS_CURVE_STYLES 16
 
-/* @shares are of the height of @box, from its bottom. */
+/* Each of @shares is a column's value, as a share of the height of @box. */
 void ts_curve_build (const double *shares, guint n_columns, TsBox box, TsColour colour, guint style,
                      TsScene *scene);
 
-/* A level piece through the middle of @box. */
+/* Draws the legend's sample of a curve: a horizontal line through the middle of @box. */
 void ts_curve_build_swatch (TsBox box, TsColour colour, guint style, TsScene *scene);

@@ -15,7 +15,7 @@ struct TsFonts
   PangoContext *context;
   PangoFontDescription *font;
   GHashTable *lines;
-  GQueue texts; /* the keys of the lines, oldest first */
+  GQueue texts; /* the keys of the cached lines, oldest first */
   double height;
   int baseline;
 };
@@ -29,7 +29,8 @@ line_free (gpointer data)
   g_free (line);
 }
 
-/* Controls and noncharacters are valid UTF-8, yet one would spoil a whole PDF or SVG. */
+/* Control characters and noncharacters are valid UTF-8, but one of them would spoil a whole PDF or
+ * SVG. */
 static void
 set_text (PangoLayout *layout, const char *text)
 {
@@ -51,7 +52,7 @@ keep_line (TsFonts *fonts, const char *key, Line line)
 {
   Line *kept = g_memdup2 (&line, sizeof line);
 
-  /* One at a time: freeing them all would take longer than a frame. */
+  /* Evict one line at a time: freeing them all would take longer than a frame. */
   if (fonts->texts.length >= MAX_CACHED)
     g_hash_table_remove (fonts->lines, g_queue_pop_head (&fonts->texts));
   g_queue_push_tail (&fonts->texts, g_strdup (key));
@@ -77,7 +78,8 @@ find_line (TsFonts *fonts, const char *text)
   return keep_line (fonts, text, (Line){ layout, width });
 }
 
-/* A flame chart shows one name at many widths, so each is kept, by a key that is not UTF-8. */
+/* A flame chart shows one name at many widths, so each shortened form is cached. Its key has a byte
+ * that is invalid in UTF-8, so it cannot clash with a whole text's. */
 static Line *
 find_shortened (TsFonts *fonts, const char *text, const Line *whole, int width)
 {
@@ -169,7 +171,7 @@ ts_fonts_size (const TsFonts *fonts)
   return pango_units_to_double (pango_font_description_get_size (fonts->font));
 }
 
-/* NULL if nothing would be left to read. */
+/* Returns @text laid out within @max_width, or NULL if nothing would be left to read. */
 static PangoLayoutLine *
 fit_line (TsFonts *fonts, const char *text, double max_width)
 {
@@ -179,7 +181,8 @@ fit_line (TsFonts *fonts, const char *text, double max_width)
     return pango_layout_get_line_readonly (line->layout, 0);
   if (max_width < 2 * fonts->height)
     return NULL;
-  /* In steps, so that a pan does not lay it out again at every frame. */
+  /* The width is rounded down to a step, so that a pan does not lay the text out again in every
+   * frame. */
   line = find_shortened (fonts, text, line, (int) max_width / WIDTH_STEP * WIDTH_STEP);
   return pango_layout_get_line_readonly (line->layout, 0);
 }

@@ -5,29 +5,29 @@
 
 typedef struct TsFonts TsFonts;
 
-/* In @context's font, made a little smaller. */
+/* Uses the font of @context, made a little smaller. */
 TsFonts *ts_fonts_new (PangoContext *context);
 
-/* For a picture, which must not depend on a desktop's settings. */
+/* Makes the fonts for an exported image, which must not depend on the desktop's settings. */
 TsFonts *ts_fonts_new_for_paper (void);
 void ts_fonts_free (TsFonts *fonts);
 
 double ts_fonts_height (const TsFonts *fonts);
 
-/* From the top of a line. */
+/* Returns the distance from the top of a line to its baseline. */
 int ts_fonts_baseline (const TsFonts *fonts);
 
-/* Of fonts for paper, in pixels. */
+/* Returns the size, in pixels, of fonts from ts_fonts_new_for_paper (). */
 double ts_fonts_size (const TsFonts *fonts);
 
 /* @text is valid UTF-8. */
 double ts_fonts_width (TsFonts *fonts, const char *text);
 
-/* At the current point, shortened with an ellipsis to fit @max_width, or left out if that would
- * leave nothing to read. */
+/* Draws @text at the current point. It is shortened with an ellipsis to fit @max_width, or left out
+ * if that would leave nothing to read. */
 void ts_fonts_draw (TsFonts *fonts, cairo_t *cr, const char *text, double max_width);
 
-/* What that would draw, or NULL. */
+/* Returns the text that ts_fonts_draw () would draw, or NULL. */
 char *ts_fonts_fit (TsFonts *fonts, const char *text, double max_width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFonts, ts_fonts_free)

@@ -2,7 +2,8 @@
 
 #define STEP (256 / TS_PATTERN_DOTS)
 
-/* Added to a multiple of STEP for the weaves of lines. Any other grey is dots. */
+/* A texture of lines is encoded as a multiple of STEP, plus this, plus the texture.
+ * Any other grey is drawn as dots. */
 #define TEXTURE_OFFSET 3
 
 TsColour

@@ -1,5 +1,6 @@
-/* The patterns of black and white. A scene holds only colours, so a grey stands for each: its upper
- * bits say how many dots of a tile are inked, and its lower ones in which weave. */
+/* The patterns that replace colours in black and white. A scene holds only colours, so each pattern
+ * is encoded as a grey: its upper bits say how many dots of a tile are black, and its lower bits
+ * say in which texture they are arranged. */
 #pragma once
 
 #include "render/canvas/theme.h"
@@ -7,7 +8,7 @@
 #define TS_PATTERN_SIDE 4  /* of a tile, in dots */
 #define TS_PATTERN_DOTS 16 /* in a tile */
 
-/* With fewer than 2 dots inked or left, all weaves look alike. */
+/* With fewer than two black dots, or two white ones, all textures look alike. */
 typedef enum
 {
   TS_TEXTURE_DOTS,
@@ -18,7 +19,7 @@ typedef enum
   TS_N_TEXTURES,
 } TsTexture;
 
-/* The grey that has @n_dots of each tile in the colour of the theme's text. */
+/* Returns the grey whose pattern has @n_dots of each tile in the colour of the theme's text. */
 TsColour ts_pattern_grey (const TsTheme *theme, TsTexture texture, guint n_dots);
 
 /* Whether the dot at that place is black. */

@@ -1,3 +1,18 @@
+/* The rasteriser: it draws a scene's shapes by writing to the pixels of an image. Boxes are snapped
+ * to whole device pixels, so fills, hatching and stripes are plain loops over rows.
+ *
+ * A band is the hard case. Each of its columns is a stack of layers, such as a capability's states,
+ * whose heights are shares of the band's height. Those heights are not snapped: they are kept in
+ * 1/256 of a pixel, and a pixel that several layers meet in gets their colours in proportion. So a
+ * row that is four pixels high still shows true shares.
+ *
+ * band () goes from left to right in strips of eight pixels, so that the inner loops become vector
+ * code. For each strip, stack_layers () turns the shares into the top of each layer, and leaves out
+ * the layers with no height. draw_layers () then goes up the strip row by row. A row that lies
+ * within one layer is filled, any other is mixed by blend_layers (), and the rows above the last
+ * layer keep what was there.
+ *
+ * The cost is that of the pixels covered. Any thread may draw, into an image of its own. */
 #include "render/canvas/raster.h"
 
 #include <math.h>
@@ -60,7 +75,7 @@ ts_raster_begin (cairo_surface_t *image, TsBox clip)
                      area.bottom };
 }
 
-/* With red and blue 16 bits apart, one multiplication weighs both. */
+/* Red and blue lie 16 bits apart, so one multiplication can weight both without overflow. */
 static inline guint32
 red_blue (guint32 colour)
 {
@@ -73,7 +88,8 @@ green (guint32 colour)
   return colour & 0xff00;
 }
 
-/* Adds @under, with the weight that is left, to channels whose weights sum to @covered. */
+/* Finishes a pixel. @red_blues and @greens are sums of colours times weights, and those weights add
+ * up to @covered. The old pixel, @under, gets the rest of the weight. */
 static inline guint32
 blend (guint32 red_blues, guint32 greens, guint covered, guint32 under)
 {
@@ -106,7 +122,7 @@ fill (const TsRaster *raster, Area area, TsColour colour)
     for (; n_rows-- > 0; row += stride)
       for (int x = 0; x < width; x++)
         row[x] = blend (red_blue (colour) * alpha, green (colour) * alpha, alpha, row[x]);
-  else if (width <= 2) /* ticks and curves, by the thousand */
+  else if (width <= 2) /* ticks and curves make thousands of such thin boxes */
     for (; n_rows-- > 0; row += stride)
       row[0] = row[width - 1] = colour;
   else
@@ -126,7 +142,8 @@ hatch (const TsRaster *raster, Area area, TsColour colour)
         raster->pixels[y * raster->stride + x] = colour;
 }
 
-/* Which of a shape's columns lies at each pixel. */
+/* Maps a pixel to the shape's column that it shows. The step is in columns per pixel, with 32 bits
+ * of fraction. */
 typedef struct
 {
   int left;
@@ -145,7 +162,8 @@ column_at (Columns columns, int x)
   return ((x - columns.left) * columns.step + columns.step / 2) >> 32;
 }
 
-/* One layer of a band in some neighbouring columns. Heights are in fixed point. */
+/* One layer of a band within a strip. Its tops are measured from the band's bottom, in 1/256 of a
+ * pixel. */
 typedef struct
 {
   int tops[STRIP];
@@ -154,7 +172,8 @@ typedef struct
   TsColour colour;
 } Layer;
 
-/* Fills @layers from the second on with those that show above the first, and returns their end. */
+/* Writes the strip's visible layers to @layers, from the bottom up, and returns their end.
+ * layers[0] stays all zero, so that every real layer has one below it. */
 static inline Layer *
 stack_layers (Layer *layers, const float *const shares[STRIP], const TsColour *colours,
               guint n_layers, float height)
@@ -190,8 +209,8 @@ stack_layers (Layer *layers, const float *const shares[STRIP], const TsColour *c
   return below + 1;
 }
 
-/* A pixel that layers share is their exact blend, so that even a row of a few pixels shows true
- * shares. The layers before @layer all end below @level. */
+/* Mixes one row of a strip, whose lower edge is at the height @level. Each layer is weighted by how
+ * much of the pixel's height it covers. The layers before @layer all end below @level. */
 static inline void
 blend_layers (guint32 *restrict pixels, const Layer *layer, const Layer *end, int level)
 {
@@ -211,7 +230,8 @@ blend_layers (guint32 *restrict pixels, const Layer *layer, const Layer *end, in
     pixels[i] = blend (red_blues[i], greens[i], covered[i], pixels[i]);
 }
 
-/* From the bottom of @area up. It is no wider than LANES, and its bottom is at @level. */
+/* Draws one strip, from the bottom of @area up. That bottom is at the height @level in the band,
+ * which is not 0 if the band is clipped. */
 static inline void
 draw_layers (const TsRaster *raster, Area area, int level, const Layer *layer, const Layer *end)
 {
@@ -225,7 +245,7 @@ draw_layers (const TsRaster *raster, Area area, int level, const Layer *layer, c
         layer++;
       if (layer == end)
         return;
-      /* Rows lie too far apart for the processor to see what comes next. */
+      /* Prefetch for a later strip: going up a strip jumps too far for the processor to predict. */
       __builtin_prefetch (pixels + MIN (4 * STRIP, raster->right - area.left), 1);
       if (width < STRIP)
         {

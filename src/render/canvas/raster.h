@@ -21,7 +21,7 @@ typedef struct
 TsRaster ts_raster_begin (cairo_surface_t *image, TsBox clip);
 void ts_raster_draw (const TsRaster *raster, const TsScene *scene, const TsShape *shape);
 
-/* The device pixels that a shape in @box covers, before clipping. */
+/* Returns the device pixels that a shape in @box covers, before clipping. */
 TsBox ts_raster_pixels_of (const TsRaster *raster, TsBox box);
 
 /* Turns greys into patterns of black and white. */

@@ -1,6 +1,6 @@
-/* What to draw, with no trace of how. Shapes are painted in the order they were added, then all
- * lines, then all labels. Clearing keeps the memory, so a scene that is reused allocates nothing.
- */
+/* A scene is a list of shapes, lines and labels: it says what to draw, and the painter decides how.
+ * Shapes are painted in the order they were added, then all lines, then all labels. Clearing keeps
+ * the memory, so a scene that is reused allocates nothing. */
 #pragma once
 
 #include "render/canvas/theme.h"
@@ -80,14 +80,15 @@ void ts_scene_hatch (TsScene *scene, TsBox box, TsColour colour);
 float *ts_scene_band (TsScene *scene, TsBox box, guint n_columns, const TsColour *colours,
                       guint n_layers);
 
-/* The least share that can be seen in a band of @height: a pixel, or in a low band a pale one. */
+/* Returns the least share that can be seen in a band of @height: a whole pixel, or in a low band a
+ * part of one. */
 static inline float
 ts_band_least_share (double height)
 {
   return (float) MIN (CLAMP (height / 16, 0.4, 1) / height, 1);
 }
 
-/* Whatever ran at all leaves that @least_share. */
+/* Raises a share that is not zero to @least_share, so that brief activity stays visible. */
 static inline float
 ts_share_at_least (float share, float least_share)
 {
@@ -97,7 +98,8 @@ ts_share_at_least (float share, float least_share)
 /* Copies @points. Fewer than two draw nothing. */
 void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen pen);
 
-/* Up to so many boxes in a row stay shapes of their own, and so stay vectors in a figure. */
+/* Up to this many thin boxes in a row are added one by one, and so stay paths in an exported image.
+ * Use stripes for the rest. */
 #define TS_FEW_THIN_BOXES 64
 
 /* Returns where to write each column's colour; 0 leaves it clear. It is valid until the next band

@@ -56,7 +56,8 @@ static const struct
   [TS_COLOUR_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 16 },
 };
 
-/* Greys on white for the roles that share a legend, where lightness alone would make them alike. */
+/* These colours appear in one legend, and their lightness alone would give them similar greys. So
+ * each has a chosen grey, given here for a white background. */
 static const guint8 greys[TS_N_COLOURS] = {
   [TS_COLOUR_SELECTED] = 0x01,
   [TS_COLOUR_HEAP_LIVE] = 0x1c,
@@ -120,7 +121,7 @@ ts_theme_adapt (const TsTheme *theme, TsColour colour)
 {
   double grey = lightness (colour);
 
-  /* A grey between these steps might happen to stand for a weave of lines. */
+  /* Round to a step: a grey between the steps might happen to encode a texture of lines. */
   if (theme->palette == TS_PALETTE_BLACK_AND_WHITE)
     grey = round (grey * TS_PATTERN_DOTS) / TS_PATTERN_DOTS;
   return theme->palette == TS_PALETTE_COLOUR ? colour : ts_colour_mix (BLACK, WHITE, grey);

@@ -77,16 +77,16 @@ typedef struct
 
 TsTheme ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour accent);
 
-/* Black on white. */
+/* Returns the theme of exported images, which is black on white. */
 TsTheme ts_theme_for_paper (TsPalette palette);
 
-/* A colour that has no role, as the theme's palette allows it. */
+/* Converts @colour, which is not one of the theme's own, to the theme's palette. */
 TsColour ts_theme_adapt (const TsTheme *theme, TsColour colour);
 
 /* Black or white, whichever reads better on @fill. */
 TsColour ts_colour_for_text_on (TsColour fill);
 
-/* @share of the way from @from to @to. */
+/* Returns the colour that lies @share of the way from @from to @to. */
 TsColour ts_colour_mix (TsColour from, TsColour to, double share);
 
 static inline TsColour

@@ -6,9 +6,10 @@
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
 #define LONG_RUN (10 * MINUTE)
-#define CLOCK_LABEL_WIDTH 1.25 /* of one in seconds */
+#define CLOCK_LABEL_WIDTH 1.25 /* relative to a label in seconds */
 
-/* Rounded down to @resolution, and without the units of which there are none. */
+/* Formats @time like "2 h 5 s": rounded down to @resolution, and without the units whose count is
+ * zero. */
 static TsFormatted
 format_clock (TsTime time, TsTime resolution)
 {
@@ -39,7 +40,8 @@ ts_format_moment (TsTime time, TsTime magnitude, TsTime resolution)
                                : ts_format_time_in (time, magnitude, resolution);
 }
 
-/* The first of @unit times 1, 10, 100… that reaches @time, or else the last that there is. */
+/* Returns the first of @unit times 1, 10, 100… that reaches @time, or the largest that does not
+ * overflow. */
 static TsTime
 decade_above (TsTime unit, TsTime time)
 {
@@ -48,7 +50,7 @@ decade_above (TsTime unit, TsTime time)
   return unit;
 }
 
-/* 1, 2 or 5 times such a decade. */
+/* Chooses a step that is 1, 2 or 5 times a power of ten. */
 static void
 choose_decimal_step (TsTimeAxis *axis, TsTime unit, TsTime least)
 {
@@ -84,7 +86,7 @@ choose_clock_step (TsTimeAxis *axis, TsTime least)
   choose_decimal_step (axis, DAY, least);
 }
 
-/* Every step that is no longer divides it. */
+/* Returns a round length that is a multiple of every clock step up to @length. */
 static TsTime
 clock_grain (TsTime length)
 {

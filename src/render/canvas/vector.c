@@ -1,10 +1,15 @@
+/* Draws shapes for PDF, SVG and EPS. The painter rasterises each shape into a bitmap first, and
+ * then calls this file to draw the same shape on the page, at the same snapped coordinates. A fill
+ * or a band's layer becomes one path. Where paths would be too many (stripes, and bands whose
+ * outline has over MAX_STEPS steps), or the page has no transparency, the shape's pixels are copied
+ * from that bitmap instead. */
 #include "render/canvas/vector.h"
 
 #include "render/canvas/pattern.h"
 
 #define MAX_STEPS 200 /* in the outline of a band's layer */
 
-/* In pixels, and within the bitmap. */
+/* Clips @box, which is in pixels, to the bitmap. */
 static TsBox
 visible_part (const TsRaster *bitmap, TsBox box)
 {
@@ -21,7 +26,7 @@ pixel_at (const TsRaster *raster, double x, double y)
   return raster->pixels + (gsize) y * raster->stride + (gsize) x;
 }
 
-/* Takes @image, whose corner goes at that of @box. */
+/* Makes @image the source of @cr, with its corner at that of @box. Takes ownership of @image. */
 static void
 set_source_pixels (cairo_t *cr, cairo_surface_t *image, TsBox box, cairo_extend_t extend)
 {
@@ -32,7 +37,7 @@ set_source_pixels (cairo_t *cr, cairo_surface_t *image, TsBox box, cairo_extend_
   cairo_surface_destroy (image);
 }
 
-/* A tile of the same dots as a bitmap would have. */
+/* Makes a repeating tile with the dots that the rasteriser would draw for @grey. */
 static cairo_surface_t *
 dots_new (double dot, TsColour grey)
 {
@@ -155,7 +160,8 @@ draw_hatch (const TsVector *vector, TsBox box, TsColour colour)
   cairo_restore (vector->cr);
 }
 
-/* The top of @layer in @column, to a quarter of a pixel above the foot of a box of @height. */
+/* Returns how far the top of @layer in @column is above the bottom of a band of @height, rounded to
+ * a quarter of a pixel. */
 static double
 level_at (const TsScene *scene, const TsShape *band, guint column, guint layer, double height)
 {
@@ -182,7 +188,8 @@ is_dense (const TsScene *scene, const TsShape *band, double height)
   return FALSE;
 }
 
-/* A layer reaches down to the foot, behind the lower ones, so that no seam shows between them. */
+/* Each layer is filled down to the band's bottom, and the lower layers are drawn over it. Shapes
+ * that only touched would show a seam. */
 static void
 draw_layer (const TsVector *vector, const TsScene *scene, const TsShape *band, guint layer,
             TsBox box)

@@ -33,7 +33,8 @@ guint ts_viewport_n_columns (const TsViewport *viewport);
 /* The n_columns + 1 times at which the columns meet. Free with g_free (). */
 TsTime *ts_viewport_edges (const TsViewport *viewport);
 
-/* Clamped to a little outside the view, because Cairo's coordinates overflow. */
+/* Returns the x of @time, clamped to a little outside the view because Cairo's coordinates
+ * overflow. */
 double ts_viewport_x (const TsViewport *viewport, TsTime time);
 
 /* The nanosecond under @x, which is clamped to the view. */

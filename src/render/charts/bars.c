@@ -44,7 +44,7 @@ weight_of (const TsBars *bars, guint bin)
   return (double) (bars->weighs_time ? found->total : found->count);
 }
 
-/* "2 ms", where three figures would give "2.00 ms". */
+/* Formats a round time as "2 ms", where three significant digits would give "2.00 ms". */
 static TsFormatted
 format_round (TsTime time)
 {

@@ -23,5 +23,5 @@ void ts_bars_build (const TsBars *bars, TsScene *scene);
 /* The bin at @x, or TS_NO_BIN if there is none or it is empty. */
 guint ts_bars_find (const TsBars *bars, double x);
 
-/* Its bounds, count, total and longest instance, on one line. */
+/* Describes @bin on one line: its bounds, count, total and longest instance. */
 char *ts_bars_describe (const TsHistogram *histogram, guint bin);

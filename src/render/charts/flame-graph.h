@@ -1,4 +1,4 @@
-/* A flame graph with its root at the top. Building it costs its boxes. */
+/* A flame graph with its root at the top. Building it costs only the boxes that are drawn. */
 #pragma once
 
 #include "profile/flame-layout.h"
@@ -26,7 +26,7 @@ void ts_flame_graph_build (const TsFlameGraph *graph, TsScene *scene);
 /* The box at a point of the area, or NULL. */
 const TsFlameBox *ts_flame_graph_find (const TsFlameGraph *graph, double x, double y);
 
-/* On one line. */
+/* Returns the name of @node on one line. */
 char *ts_flame_node_name (const TsProfile *profile, guint32 node);
 
 /* The name, the place in the source and the weights, on several lines. */

@@ -1,3 +1,10 @@
+/* Draws a heap profile. A band is one thing that the profile measures, such as a closure type. A
+ * layer is what is drawn: one of the largest bands, or all the others together.
+ *
+ * plot_new () first finds the top of every layer, in bytes, in every pixel column. A column that
+ * contains censuses shows the fullest of them, and any other interpolates between its two
+ * neighbours. Those tops then give the scene's band, the places where names fit, and the
+ * tooltips. */
 #include "render/charts/heap-graph.h"
 
 #include <glib/gi18n-lib.h>
@@ -9,14 +16,14 @@
 
 #define MAX_LAYERS (TS_MOST_BANDS + 2)
 #define MARK_HEIGHT 3
-#define MARK_SPACING 4 /* closer marks would be a line */
+#define MARK_SPACING 4 /* closer census marks would merge into a line */
 #define LONE_REACH 8   /* half the width of a log's only census */
-#define AXIS_WIDTH 56  /* which names leave to the axis */
+#define AXIS_WIDTH 56  /* names keep this far from the left, where the axis is */
 #define NAME_WIDTH 260
 #define NAME_STEP 6
 #define LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_'"
 #define FADE 0.7
-#define N_DENSITIES 13 /* at which a weave can be told from the others */
+#define N_DENSITIES 13 /* the densities at which textures can be told apart */
 
 /* The graph at the resolution of the screen. */
 typedef struct
@@ -28,7 +35,8 @@ typedef struct
   double ceiling; /* the bytes at the top of the box */
 } Plot;
 
-/* A marked band that has no layer is taken out of "other", and lies just under it. */
+/* If the marked band has no layer of its own, it is taken out of "other" and drawn as an extra
+ * layer just under that. */
 static gboolean
 has_extra_layer (const TsHeapGraph *graph)
 {
@@ -51,8 +59,9 @@ ts_heap_graph_band (const TsHeapGraph *graph, guint layer)
   return layers->bands[MIN (layer, layers->n_layers - 1)];
 }
 
-/* Colours of like lightness would get the same grey, so layers go round the densities instead: in
- * black and white, with slanting weaves that no other track has. */
+/* Colours of similar lightness would get the same grey, so without colour the layers cycle through
+ * the densities instead. In black and white they also get slanting textures, which no other track
+ * uses. */
 TsColour
 ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer)
 {
@@ -104,8 +113,8 @@ read_column (const TsHeapGraph *graph, TsRange range, double *tops)
 {
   const TsHeap *heap = graph->stack->heap;
   const TsViewport *viewport = &graph->view->viewport;
-  TsCensusRange span = ts_heap_censuses_in (heap, range);
-  const TsCensus *next = &heap->censuses[span.end];
+  TsCensusRange in_range = ts_heap_censuses_in (heap, range);
+  const TsCensus *next = &heap->censuses[in_range.end];
   double share;
 
   if (heap->n_censuses == 1)
@@ -115,22 +124,22 @@ read_column (const TsHeapGraph *graph, TsRange range, double *tops)
 
       if (fabs (distance) <= LONE_REACH
           && ts_range_contains (viewport->range, heap->censuses->time))
-        span = (TsCensusRange){ 0, 1 };
+        in_range = (TsCensusRange){ 0, 1 };
     }
-  if (span.first < span.end)
+  if (in_range.first < in_range.end)
     {
-      guint census = ts_heap_stack_fullest (graph->stack, span);
+      guint census = ts_heap_stack_fullest (graph->stack, in_range);
 
       add_census (graph, census, 1, tops);
       return (int) census;
     }
-  if (span.end == 0 || span.end == heap->n_censuses)
+  if (in_range.end == 0 || in_range.end == heap->n_censuses)
     return -1;
   share = ((double) (range.start - next[-1].time) + (double) ts_range_length (range) / 2)
           / (double) (next->time - next[-1].time);
-  add_census (graph, span.end - 1, 1 - share, tops);
-  add_census (graph, span.end, share, tops);
-  return (int) span.end - (share < 0.5);
+  add_census (graph, in_range.end - 1, 1 - share, tops);
+  add_census (graph, in_range.end, share, tops);
+  return (int) in_range.end - (share < 0.5);
 }
 
 static Plot
@@ -181,7 +190,8 @@ build_layers (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
       *shares++ = (float) (foot_of (plot, column, layer + 1) - foot_of (plot, column, layer));
 }
 
-/* The tallest box at @x of that @width within @layer. It gives up once that is under @least. */
+/* Returns the tallest box at @x, of that @width, that fits within @layer. The search stops once the
+ * box is lower than @least. */
 static TsBox
 room_in_layer (const Plot *plot, guint layer, double x, double width, double least)
 {
@@ -214,7 +224,7 @@ ts_heap_name_within (const char *name, TsFonts *fonts, double width)
   return name;
 }
 
-/* Where the layer has most room for it: whole if possible, or else shortened. */
+/* Draws a layer's name where the layer is thickest: whole if possible, or else shortened. */
 static void
 build_name (const Plot *plot, const TsFrame *frame, guint layer, TsLegendEntry entry,
             TsScene *scene)
@@ -238,11 +248,11 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsLegendEntry e
 static void
 build_marks (const TsHeap *heap, const Plot *plot, const TsFrame *frame, TsScene *scene)
 {
-  TsCensusRange span = ts_heap_censuses_in (heap, frame->viewport->range);
+  TsCensusRange in_range = ts_heap_censuses_in (heap, frame->viewport->range);
 
-  if (span.end - span.first > plot->box.width / MARK_SPACING)
+  if (in_range.end - in_range.first > plot->box.width / MARK_SPACING)
     return;
-  for (guint i = span.first; i < span.end; i++)
+  for (guint i = in_range.first; i < in_range.end; i++)
     {
       double x = floor (ts_viewport_x (frame->viewport, heap->censuses[i].time));
 
@@ -251,7 +261,7 @@ build_marks (const TsHeap *heap, const Plot *plot, const TsFrame *frame, TsScene
     }
 }
 
-/* Values at the top and, given room, half way up, each with a line behind the layers. */
+/* Returns how many values the axis shows: one at the top and, if there is room, one half way up. */
 static guint
 count_levels (const Plot *plot, const TsFrame *frame)
 {
@@ -332,7 +342,8 @@ ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit)
   bytes = MAX (0, 1 - (y - plot.box.y) / plot.box.height) * plot.ceiling;
   while (layer < plot.n_layers && tops[layer] <= bytes)
     layer++;
-  /* On a slope that ends in nothing, the band is in the census at the other end. */
+  /* Between two censuses, the nearer one may lack the band that is pointed at. Describe the other
+   * one then. */
   if (layer < plot.n_layers && bytes_at (graph, census, layer) <= 0)
     census += censuses[census].time < edges[column] ? 1 : -1;
   if (layer < plot.n_layers)

@@ -1,5 +1,5 @@
-/* A heap profile as a stacked graph, straight between censuses. A column that covers several shows
- * the fullest, so that no peak is lost. It costs columns times layers. */
+/* A heap profile as a stacked graph, with straight lines between censuses. A column that covers
+ * several censuses shows the fullest, so that no peak is lost. It costs columns times layers. */
 #pragma once
 
 #include "render/charts/heap-stack.h"
@@ -21,14 +21,14 @@ void ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScen
  * TS_NO_BAND. */
 guint ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit);
 
-/* Its layers, from 0 at the bottom. */
+/* Layers are numbered from 0 at the bottom. */
 guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
 guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
 TsLegendEntry ts_heap_graph_legend_entry (const TsHeapGraph *graph, guint layer);
 
-/* The end of a band's @name: without its package, and then its module, if it would exceed @width.
- */
+/* Shortens a band's @name to fit @width, by dropping its package and then its module. Returns a
+ * pointer into @name. */
 const char *ts_heap_name_within (const char *name, TsFonts *fonts, double width);
 
-/* How @theme shows a layer whose own colour is @colour. */
+/* Returns the fill that @theme gives to a layer whose own colour is @colour. */
 TsColour ts_heap_graph_fill (const TsTheme *theme, TsColour colour, guint layer);

@@ -9,7 +9,8 @@ static const TsColour palette[TS_MOST_BANDS] = {
 };
 static const TsColour greys[N_SHADES] = { 0xff666666, 0xff999999, 0xffcccccc };
 
-/* The first from @wanted on that is free and not of the shade below; or else a second use. */
+/* Returns the first colour from @wanted on that is unused, and differs in shade from the layer
+ * below. If there is none, a colour is used twice. */
 static guint
 choose_colour (guint wanted, guint32 used, guint shade_below)
 {
@@ -23,7 +24,8 @@ choose_colour (guint wanted, guint32 used, guint shade_below)
   return (shade_below + 1) % N_SHADES;
 }
 
-/* A band keeps its colour from one range to another, unless a neighbour forbids it. */
+/* A band's colour follows from its number, so it stays the same from one range to another, unless
+ * it is taken or has the shade of the layer below. */
 static void
 colour_layers (TsHeapStack *stack)
 {
@@ -70,11 +72,11 @@ ts_heap_stack_share_colours (TsHeapStack *copy, TsSharedScales *scales)
 }
 
 static guint32
-find_layers_in (const TsHeapLayers *layers, TsCensusRange span)
+find_layers_in (const TsHeapLayers *layers, TsCensusRange range)
 {
   guint32 found = 0;
 
-  for (guint census = span.first; census < span.end; census++)
+  for (guint census = range.first; census < range.end; census++)
     {
       const gint64 *tops = ts_heap_layers_tops (layers, census);
 
@@ -129,12 +131,12 @@ ts_heap_stack_free (TsHeapStack *stack)
 }
 
 guint
-ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange span)
+ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange range)
 {
   gsize n = stack->heap->n_censuses;
-  guint best = span.first;
+  guint best = range.first;
 
-  for (gsize low = n + span.first, high = n + span.end; low < high; low /= 2, high /= 2)
+  for (gsize low = n + range.first, high = n + range.end; low < high; low /= 2, high /= 2)
     {
       if (low % 2 == 1)
         best = fuller (stack->heap, best, stack->fullest[low++]);

@@ -1,5 +1,5 @@
 /* The layers of a heap profile, ready to draw: with colours, and an index of the fullest census in
- * any span. Made on a worker, and then immutable. */
+ * any range. It is made on a worker, and is then immutable. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -20,15 +20,16 @@ typedef struct
   guint *fullest; /* a binary tree over the censuses, with its leaves last */
 } TsHeapStack;
 
-/* Of the @max_bands that are largest in the scope's range. NULL if cancelled. */
+/* Makes layers for the @max_bands that are largest in the scope's range. Returns NULL if
+ * cancelled. */
 TsHeapStack *ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable);
 void ts_heap_stack_free (TsHeapStack *stack);
 
 /* Recolours a shallow @copy, so that a colour means one band in both runs. */
 void ts_heap_stack_share_colours (TsHeapStack *copy, TsSharedScales *scales);
 
-/* The census with the most bytes in @span, which is not empty. Logarithmic. */
-guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange span);
+/* Returns the census with the most bytes in @range, which is not empty, in logarithmic time. */
+guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange range);
 
 /* The layer that @band has to itself, or -1. */
 int ts_heap_stack_find (const TsHeapStack *stack, guint band);

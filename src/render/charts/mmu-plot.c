@@ -81,7 +81,7 @@ build_curve (const TsMmuPlot *plot, TsBox inner, guint column, TsPen pen, TsScen
   ts_scene_line (scene, points, (guint) plot->curve->n_rows, pen);
 }
 
-/* Returns where the next can begin. */
+/* Returns the x at which the next entry can begin. */
 static double
 build_legend_entry (const TsMmuPlot *plot, double x, const char *title, TsPen pen, TsScene *scene)
 {

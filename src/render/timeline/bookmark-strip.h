@@ -4,12 +4,12 @@
 #include "render/timeline/bookmarks.h"
 #include "render/timeline/track.h"
 
-/* 0 if there are none. */
+/* Returns 0 if there are no bookmarks. */
 double ts_bookmark_strip_height (const TsView *view);
 
 void ts_bookmark_strip_build (const TsFrame *frame, TsBox strip, TsScene *scene);
 
-/* Lines down through @box at their ends. */
+/* Draws a line down through @box at each end of each bookmark. */
 void ts_bookmark_strip_build_lines (const TsFrame *frame, TsBox box, TsScene *scene);
 
 /* The end of a bookmark that is nearest to @x, within @reach pixels, or TS_TIME_NONE. */

@@ -28,7 +28,7 @@ ts_bookmarks_at (const GArray *bookmarks, guint index)
   return &g_array_index (bookmarks, TsBookmark, index);
 }
 
-/* NULL if there is none. */
+/* Returns NULL if no bookmark has that @id. */
 const TsBookmark *ts_bookmarks_find (const GArray *bookmarks, const char *id);
 
 /* Restores the order, after many were appended. */
@@ -38,7 +38,7 @@ void ts_bookmarks_sort (GArray *bookmarks);
 void ts_bookmarks_put (GArray *bookmarks, const TsBookmark *bookmark);
 void ts_bookmarks_remove (GArray *bookmarks, const char *id);
 
-/* Such as "Bookmark 3": one that is not in use. */
+/* Returns a name that is not in use, such as "Bookmark 3". */
 char *ts_bookmarks_suggest_name (const GArray *bookmarks, TsRange range);
 
 TsBookmark ts_bookmark_copy (const TsBookmark *bookmark);

@@ -1,4 +1,5 @@
-/* One picture in the making: what it shows, its columns, and the sums that its tracks share. */
+/* A frame is one drawing of the timeline while it is being built: its view, its pixel columns, and
+ * the sums that its tracks share. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -8,7 +9,8 @@
 #include "render/timeline/shared-scales.h"
 #include "render/timeline/track-cache.h"
 
-/* All that decides how a picture looks, but for its tracks and their places. Borrowed. */
+/* A view is everything that decides how a frame looks, apart from its tracks and their places. All
+ * its pointers are borrowed. */
 typedef struct
 {
   TsScope scope; /* its range is ignored */
@@ -16,11 +18,11 @@ typedef struct
   const TsTheme *theme;
   TsFonts *fonts;
   gboolean labels_events;
-  TsTrackCache *cache;      /* or NULL, and then what would come from it stays unknown */
+  TsTrackCache *cache;      /* or NULL: cached data is then drawn as unknown */
   guint32 thread;           /* the one to highlight, or 0 */
   GArray *bookmarks;        /* see render/timeline/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
-  TsSharedScales *scales;   /* with the picture of another run, or NULL */
+  TsSharedScales *scales;   /* shared with a compared run, or NULL */
 } TsView;
 
 typedef struct
@@ -28,7 +30,7 @@ typedef struct
   TsView view;
   const TsSnapshot *snapshot;
   const TsViewport *viewport;
-  const TsColour *colours; /* by role */
+  const TsColour *colours; /* by TsColourId */
   double line_height;
   guint n_columns;
   TsTime *edges;
@@ -49,7 +51,7 @@ ts_scope_is_settled (const TsScope *scope)
 
 TsFrame *ts_frame_new (const TsView *view);
 
-/* A frame of one column, to put figures to a pixel. */
+/* Makes a frame whose only column is @range, to get the numbers for a tooltip. */
 TsFrame *ts_frame_new_for_range (const TsView *view, TsRange range);
 void ts_frame_free (TsFrame *frame);
 
@@ -60,25 +62,27 @@ ts_frame_column_length (const TsFrame *frame, guint column)
   return frame->edges[column + 1] - frame->edges[column];
 }
 
-/* For each column; valid until the next call. Only the filter's threads count as running. */
+/* Returns the time in each state of @lane, for each column. It is valid until the next call. Only
+ * the filter's threads count as running. */
 const TsCapTimes *ts_frame_cap_times (TsFrame *frame, const TsLane *lane);
 
-/* How long the other threads ran, in the lane of that call. */
+/* Returns how long the threads outside the filter ran, in the lane last given to
+ * ts_frame_cap_times (). */
 static inline TsTime
 ts_frame_others_running (const TsFrame *frame, guint column)
 {
   return frame->others_running[column];
 }
 
-/* The same, summed over the chosen capabilities. Those that have been asked for already cost
- * nothing. */
+/* Like ts_frame_cap_times (), but summed over the filter's capabilities. Lanes that this frame has
+ * already read are not read again. */
 const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
 
 /* Adds @text at the left of @box, centred in its height, unless the box is too low. */
 void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
                      const char *text);
 
-/* The same in the gutter, to the left of @plot. */
+/* Adds @text in the gutter, to the left of @plot. */
 void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                             const char *text);
 

@@ -1,7 +1,7 @@
 #include "render/timeline/label-background.h"
 
 #define MARGIN 2
-#define LEAST_WIDTH 60 /* for shortened text: the plate would hide the whole shape */
+#define LEAST_WIDTH 60 /* for shortened text, whose background would hide the shape */
 
 void
 ts_label_on_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill, const char *text)

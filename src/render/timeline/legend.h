@@ -1,4 +1,4 @@
-/* Keys set out like words in a paragraph. */
+/* Lays out the entries of a legend like words in a paragraph. */
 #pragma once
 
 #include "render/timeline/track.h"

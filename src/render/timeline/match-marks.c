@@ -4,7 +4,8 @@
 #define FLAG_HEIGHT 3
 #define WASH 0.35
 
-/* A box for each run of marked columns, a pixel wider on both sides so that a lone match shows. */
+/* Adds a box for each group of adjacent marked columns. It is a pixel wider on both sides, so that
+ * a lone match shows. */
 static void
 fill_marks (const TsFrame *frame, const guint8 *marks, TsBox box, TsColour colour, TsScene *scene)
 {
@@ -24,7 +25,7 @@ fill_marks (const TsFrame *frame, const guint8 *marks, TsBox box, TsColour colou
       }
 }
 
-/* The columns with a match of @cap, or with TS_NO_CAP of any lane. */
+/* Finds the columns with a match on @cap, or on any lane if @cap is TS_NO_CAP. */
 static guint8 *
 find_marks (const TsFrame *frame, guint cap)
 {

@@ -113,7 +113,7 @@ ts_navigation_zoom (TsNavigation *navigation, double factor, TsTime anchor)
   place (navigation, anchor - llround (share * (double) after), after);
 }
 
-/* A remembered move may have gone nowhere, and Back passes over it. */
+/* A remembered move may have left the view where it was. Back skips such entries. */
 static guint
 steps_behind (const TsNavigation *navigation)
 {

@@ -15,12 +15,13 @@ typedef struct
   guint position; /* in the history; n_history if the range is not in it */
 } TsNavigation;
 
-/* All that there is to see of @snapshot, or will be once it has loaded. */
+/* Returns the range that "Fit Whole Run" shows. While a log loads, it includes what is expected to
+ * come. */
 TsRange ts_snapshot_whole_view (const TsSnapshot *snapshot);
 
 void ts_navigation_init (TsNavigation *navigation, TsRange extent);
 
-/* A view of the whole run stays one. */
+/* If the whole run was in view, the whole of the new @extent is. */
 void ts_navigation_set_extent (TsNavigation *navigation, TsRange extent);
 
 /* Call before a move, or a gesture of many, that Back should undo. */
@@ -32,7 +33,7 @@ void ts_navigation_show (TsNavigation *navigation, TsRange range);
 void ts_navigation_fit (TsNavigation *navigation, TsRange range);
 void ts_navigation_centre (TsNavigation *navigation, TsTime time);
 
-/* By a share of the view's length. */
+/* Moves the view by @pages times its length. */
 void ts_navigation_pan (TsNavigation *navigation, double pages);
 
 /* A @factor above 1 zooms in. @anchor keeps its place on the screen. */

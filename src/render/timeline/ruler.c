@@ -28,7 +28,8 @@ first_multiple (TsTime step, TsTime time)
   return time % step == 0 ? time : time - time % step + step;
 }
 
-/* The next marker in view that is far enough from @marker to be told from it, or the first. */
+/* Returns the next marker in view that is far enough from @marker to be told from it. Without
+ * @marker, returns the first in view. */
 static const TsEvent *
 next_drawn_marker (const TsView *view, const TsEvent *marker)
 {
@@ -57,7 +58,8 @@ ts_ruler_height (const TsView *view)
          + ts_fonts_height (view->fonts) + 7;
 }
 
-/* In @room, or else in the @spare width to its left. Returns where the free room begins. */
+/* Draws a marker's name in @room, or else in the @spare width to its left. Returns where the free
+ * room begins. */
 static double
 label_marker (const TsFrame *frame, const TsEvent *marker, TsBox room, double spare, TsScene *scene)
 {
@@ -98,7 +100,8 @@ build_markers (const TsFrame *frame, TsBox strip, TsScene *scene)
     }
 }
 
-/* In seconds, if days and hours would not fit. */
+/* Draws the time that the labels are offsets from. It is given in seconds if days and hours would
+ * not fit. */
 static void
 build_base (const TsFrame *frame, const TsTimeAxis *axis, TsBox box, TsScene *scene)
 {

@@ -9,10 +9,10 @@ double ts_ruler_height (const TsView *view);
 /* @box is over the tracks' plots. */
 void ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene);
 
-/* Lines down through @box at the ruler's steps; tracks are drawn over them. */
+/* Draws lines down through @box at the ruler's steps. Tracks are drawn over them. */
 void ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene);
 
-/* Lines down through @box at the bookmarks, and at the markers if those are few. */
+/* Draws lines down through @box at the bookmarks, and at the markers if those are few. */
 void ts_ruler_build_marker_lines (const TsFrame *frame, TsBox box, TsScene *scene);
 
 /* The time of the marker or bookmark nearest to @x, within @reach pixels, or TS_TIME_NONE. */

@@ -8,8 +8,9 @@ typedef struct
   guint64 totals[];
 } Totals;
 
-/* The stretch between two samples. The whole part of a total is kept apart from the rest, since a
- * double would lose a narrow column's growth beside a terabyte. */
+/* The interval between two samples, in which each total is base + slope × time. The base stays an
+ * integer, because in a double a narrow column's growth would be lost beside a total of a
+ * terabyte. */
 typedef struct
 {
   gsize n_before;
@@ -112,8 +113,9 @@ add_gauge (const TsFrame *frame, const TsGauge *gauge, Column *columns, TsSample
     }
 }
 
-/* After its last collection the runtime lingers until its timer ticks, and only then says that the
- * capabilities are gone. */
+/* Returns the time at which the graph should end. That is the last activity, not the end of the
+ * log: after its last collection the runtime waits for its timer to tick, and only then logs that
+ * the capabilities are gone. */
 static TsTime
 end_of_levels (const TsSnapshot *snapshot, const TsGauge *const *gauges, guint n_gauges)
 {

@@ -1,12 +1,12 @@
 #include "render/timeline/shared-scales.h"
 
-/* The tables are from text to double. */
+/* The tables map "kind name" to a double, which is the top of an axis or a colour. */
 struct TsSharedScales
 {
   TsSharedScales *other;
   gboolean is_first;
   GHashTable *draft;
-  GHashTable *published; /* of the last whole picture */
+  GHashTable *published; /* the values of the last finished frame */
 };
 
 static TsSharedScales *
@@ -57,7 +57,7 @@ ts_shared_scales_end_frame (TsSharedScales *scales)
   return is_changed;
 }
 
-/* Notes @own, and returns the other's or 0. */
+/* Records @own, and returns the other timeline's value, or 0. */
 static double
 exchange (TsSharedScales *scales, const char *kind, const char *name, double own)
 {

@@ -1,23 +1,25 @@
-/* What the pictures of two runs agree on: one scale for a graph, and one colour for a name. Each
- * notes its own figures as it is built, and reads those of the other's last picture. */
+/* Keeps the timelines of two compared runs alike: a graph has the same scale in both, and a name
+ * has the same colour. Each timeline has one of a pair of these objects. While it builds a frame it
+ * records its own values, and reads those of the other timeline's last frame. */
 #pragma once
 
 #include "render/canvas/theme.h"
 
 typedef struct TsSharedScales TsSharedScales;
 
-/* The second takes its colours from the first. Free both at once. */
+/* The second timeline takes its colours from the first. Free both at the same time. */
 void ts_shared_scales_new_pair (TsSharedScales **first, TsSharedScales **second);
 void ts_shared_scales_free (TsSharedScales *scales);
 
-/* Call after each picture: whether the other's is now out of date. */
+/* Call this after each frame. Returns whether the other timeline must be drawn again. */
 gboolean ts_shared_scales_end_frame (TsSharedScales *scales);
 
-/* The higher of @own and the other's top for the same axis. @scales may be NULL. */
+/* Returns the higher of @own and the other timeline's top for the same axis. @scales may be
+ * NULL. */
 double ts_shared_scales_ceiling (TsSharedScales *scales, const char *kind, const char *name,
                                  double own);
 
-/* The first run's colour for @name, which is @own in that run; or 0 if it has none. */
+/* Returns the first run's colour for @name, which in that run is @own; or 0 if it has none. */
 TsColour ts_shared_scales_colour (TsSharedScales *scales, const char *kind, const char *name,
                                   TsColour own);
 

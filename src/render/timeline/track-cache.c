@@ -4,15 +4,15 @@ typedef struct
 {
   const TsProducer *producer;
   char *key;
-  gpointer value; /* NULL for a wish */
+  gpointer value; /* NULL while it is only requested */
   TsScope *made_for;
   gsize size;
-  guint64 frame; /* the last that asked for it */
+  guint64 frame; /* the last frame that asked for it */
 } Slot;
 
 struct TsTrackCache
 {
-  GHashTable *slots; /* a set of Entry */
+  GHashTable *slots; /* a set of Slot */
   TsScope *scope;
   gboolean is_forgotten;
   gsize budget;
@@ -120,7 +120,8 @@ ts_track_cache_begin (TsTrackCache *cache, const TsScope *scope, gboolean is_gro
       Slot *slot = link->data;
       gboolean stands_in = is_growing && !cache->is_forgotten && slot->frame == cache->frame;
 
-      /* What is on show stays whatever its size, or it would be made again for ever. */
+      /* An entry that is on screen stays even over the budget, or it would be produced again in
+       * every frame. */
       if (slot->value != NULL && (stands_in || serves (slot->producer, slot->made_for, scope))
           && (cache->size <= cache->budget || slot->frame == cache->frame))
         continue;
@@ -200,7 +201,7 @@ ts_track_cache_receive (TsTrackCache *cache, TsCacheBatch *batch)
 
       if (slot == NULL || is_fresh (cache, slot))
         continue;
-      /* The order takes what stood in, and is freed off this thread. */
+      /* Swap the values: the batch takes the outdated one, and is freed on another thread. */
       stale = slot->value;
       slot->value = entry->value;
       entry->value = stale;

@@ -1,9 +1,13 @@
-/* What tracks need but cannot work out within a frame, such as one thread's history. A track asks
- * for it while it builds, and draws "unknown" if it is not there yet; so only visible rows cost
- * anything. The window then has the orders made on a worker, and an export makes them at once.
- * What has not been asked for lately is dropped once the stock outgrows its budget.
+/* Caches the data that tracks need but cannot compute within a frame, such as one thread's history.
+ * An entry is identified by its producer and a key.
  *
- * A stock belongs to one thread; only ts_cache_batch_produce () may run on another. */
+ * A track calls ts_track_cache_get () while it builds. If the entry is missing, the call records a
+ * request and the track draws "unknown", so only visible rows cost anything. After the frame, the
+ * requests are taken in batches, one for each producer. The window produces a batch on a worker and
+ * then draws again; an export produces them all at once. When the cache exceeds its budget, it
+ * evicts the entries that were used least recently.
+ *
+ * A cache belongs to one thread. Only ts_cache_batch_produce () may run on another. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -20,7 +24,8 @@ typedef struct
   gsize size; /* in bytes, roughly */
 } TsCacheEntry;
 
-/* How to make one kind of thing. Recipes are static, and are told apart by their address. */
+/* A producer computes one kind of entry. Producers are static, and are told apart by their
+ * address. */
 typedef struct
 {
   /* Gives each of @entries, whose keys differ, a value and a size. They come together so that one
@@ -28,33 +33,35 @@ typedef struct
   void (*make) (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
                 GCancellable *cancellable);
   GDestroyNotify free_value;
-  gboolean follows_filter; /* and the span prefixes */
+  gboolean follows_filter; /* its values depend on the filter and the span prefixes */
 } TsProducer;
 
 TsTrackCache *ts_track_cache_new (gsize budget);
 void ts_track_cache_free (TsTrackCache *cache);
 
-/* Call before each picture. It forgets the last one's wishes, and what was made for another log,
- * an earlier snapshot or another filter. Returns what it dropped, which may be slow to free.
- * If the log @is_growing, what is on show stands in until it has been made again. */
+/* Call this before each frame. It drops the last frame's requests, and the entries that were made
+ * for another log, an earlier snapshot or another filter. It returns them, because they may be slow
+ * to free. If the log @is_growing, outdated entries that are on screen stay in use until they have
+ * been produced again. */
 GPtrArray *ts_track_cache_begin (TsTrackCache *cache, const TsScope *scope, gboolean is_growing);
 
-/* Another log has come, so nothing may stand in at the next picture. */
+/* Another log has been opened, so the next frame must not use any outdated entry. */
 void ts_track_cache_forget (TsTrackCache *cache);
 
-/* Valid until the next picture begins; or NULL, and then it is wished for. @cache may be NULL. */
+/* Returns the entry's value, which is valid until the next frame begins. If it is missing, requests
+ * it and returns NULL. @cache may be NULL. */
 gconstpointer ts_track_cache_get (TsTrackCache *cache, const TsProducer *producer, const char *key);
 
-/* The wishes for one recipe, or NULL if none is left. */
+/* Returns the open requests for one producer, or NULL if there are none. */
 TsCacheBatch *ts_track_cache_next_batch (TsTrackCache *cache);
 
-/* Whether the current picture waits for any of it. */
+/* Whether the current frame has requested any entry of @batch. */
 gboolean ts_track_cache_awaits (const TsTrackCache *cache, const TsCacheBatch *batch);
 
-/* Takes the goods of an order that has been made, unless they are out of date. */
+/* Moves the values of a produced @batch into the cache, unless they are out of date. */
 void ts_track_cache_receive (TsTrackCache *cache, TsCacheBatch *batch);
 
-/* Makes all that is wished for, on this thread. Returns whether anything was, and FALSE too if
+/* Produces every requested entry on this thread. Returns FALSE if there were none, or if it was
  * cancelled. */
 gboolean ts_track_cache_fill (TsTrackCache *cache, GCancellable *cancellable);
 

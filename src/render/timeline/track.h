@@ -1,5 +1,6 @@
-/* A row of the timeline. Its class says how tall it wants to be, builds its part of a scene, and
- * says what lies under the pointer. Building must cost pixels, not events. */
+/* A track is one row of the timeline. Its class says how tall it wants to be, builds its part of a
+ * scene, and says what lies under the pointer. The cost of building must depend on the number of
+ * pixels, not of events. */
 #pragma once
 
 #include "render/timeline/frame.h"
@@ -35,7 +36,8 @@ typedef struct
   GString *text;  /* plain UTF-8; the first line is a title */
 } TsHit;
 
-/* In lines of text. Rows shrink together to the least, and grow together to the most. */
+/* A row's heights, in lines of text. All rows shrink together towards the least, and grow together
+ * towards the most. */
 typedef struct
 {
   double least;
@@ -49,12 +51,11 @@ typedef struct
   void (*build) (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
   /* Leaves the text empty if there is nothing at that point of @box. */
   void (*hit) (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit);
-  /* Appends TsLegendEntry. Those that come from the stock are known, and live, from one build to
-   * the next.
-   */
+  /* Appends the track's TsLegendEntry items. Entries that depend on cached data are those of the
+   * last build, and stay valid until the next. */
   void (*list_legend) (TsTrack *track, const TsTheme *theme, GArray *legend);
   GDestroyNotify free_data; /* or NULL */
-  gboolean shares_scales;   /* so beside another run it is built even when out of view */
+  gboolean shares_scales;   /* then it is built even out of view, if runs are compared */
 } TsTrackClass;
 
 typedef enum
@@ -73,14 +74,14 @@ struct TsTrack
   guint64 rank;      /* its place in the default order */
   guint cap;         /* or TS_NO_CAP */
   gboolean is_shown_by_default;
-  gboolean is_set_aside; /* a capability, in the thread view */
+  gboolean is_set_aside; /* hidden because the thread view replaces it */
   gboolean is_filtered_out;
   gboolean is_users_own;      /* made on request, so it can be removed */
-  gboolean is_in_thread_view; /* it comes and goes with that */
+  gboolean is_in_thread_view; /* it is added and removed with the thread view */
   TsTrackVisibility visibility;
   gboolean is_pinned; /* it stays at the top while the others scroll */
   int height;         /* in pixels, or 0 to share the room */
-  guint n_lines;      /* of text that its last picture wanted room for, or 0 */
+  guint n_lines;      /* the lines of text that its last frame needed, or 0 */
   guint saved_place;  /* in the layout that was loaded, from 1; or 0 */
   gpointer data;
 };
@@ -100,10 +101,10 @@ ts_track_is_shown (const TsTrack *track)
   return ts_track_is_wanted (track) && !track->is_filtered_out;
 }
 
-/* Says, in its corner, what value the top of @box stands for. */
+/* Labels the top corner of @box with the @value that the top stands for. */
 void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
 
-/* A round number, at least 1, so that an axis holds still during a pan. */
+/* Rounds @value up to a round number of at least 1, so that an axis holds still during a pan. */
 double ts_axis_round_up (double value);
 
 TsHit ts_hit_empty (void);
@@ -112,13 +113,13 @@ void ts_hit_clear (TsHit *hit);
 /* Adds a line to the text. */
 G_GNUC_PRINTF (2, 3) void ts_hit_say (TsHit *hit, const char *format, ...);
 
-/* Makes @range the item's, and says when it began and how long it lasted. */
+/* Sets the item's range, and adds to the text when it began and how long it lasted. */
 void ts_hit_set_range (TsHit *hit, TsRange range);
 
 /* Translates @title. Does nothing if @legend has the same entry. */
 void ts_legend_add (GArray *legend, const char *title, TsColour colour, TsSwatch swatch);
 
-/* The same for a key that is translated already. */
+/* Adds an @entry whose title is translated already. */
 void ts_legend_add_entry (GArray *legend, TsLegendEntry entry);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsHit, ts_hit_clear)

@@ -1,5 +1,5 @@
-/* Finds the spans of a row that are wide enough to be told apart, by looking under every few
- * columns, and draws a line where each begins. */
+/* Finds the intervals of a row that are wide enough to be told apart, and draws a line where each
+ * begins. It looks up only every few columns, so narrow intervals cost nothing. */
 #pragma once
 
 #include "render/timeline/frame.h"
@@ -8,8 +8,8 @@
 
 typedef struct
 {
-  guint column; /* the one to look under */
-  TsBox bar;    /* of the span that was added last */
+  guint column; /* the column whose interval the caller should look up */
+  TsBox bar;    /* of the interval that was added last */
   /*< private >*/
   const TsFrame *frame;
   TsBox row;
@@ -20,8 +20,9 @@ typedef struct
 
 TsWideIntervals ts_wide_intervals_begin (const TsFrame *frame, TsBox row);
 
-/* Moves on to a column past the spans added so far, if there is one. */
+/* Moves to the next column beyond the intervals added so far. Returns FALSE at the end of the
+ * row. */
 gboolean ts_wide_intervals_next (TsWideIntervals *wide);
 
-/* Takes the span at the start of the column, and returns whether it is wide. */
+/* Reports the @interval at the start of the column. Returns whether it is wide. */
 gboolean ts_wide_intervals_add (TsWideIntervals *wide, TsRange interval, TsScene *scene);

@@ -69,7 +69,8 @@ add_between_caps (ArrowList *list)
                           event->kind == TS_EVENT_MIGRATE_THREAD, event->thread == view->thread });
 }
 
-/* From the waker's row, or failing that from its capability's. */
+/* Adds arrows for the wake-ups of the thread in @row. Each starts at the waker's row, or else at
+ * the row of the waker's capability. */
 static void
 add_to_thread (ArrowList *list, const TsRow *row)
 {

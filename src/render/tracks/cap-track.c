@@ -27,7 +27,7 @@ typedef struct
 typedef struct
 {
   TsBox ticks;
-  TsBox run;
+  TsBox running;
   TsBox gc;
 } Parts;
 
@@ -54,10 +54,10 @@ divide (TsBox box, const TsView *view)
                      : MIN (8, round (box.height / 6));
   double gc = MAX (1, round ((box.height - ticks) / 4));
   double gap = box.height >= line;
-  double run = box.height - ticks - gc - gap;
+  double running = box.height - ticks - gc - gap;
 
   return (Parts){ { box.x, box.y, box.width, ticks },
-                  { box.x, box.y + ticks, box.width, run },
+                  { box.x, box.y + ticks, box.width, running },
                   { box.x, box.y + box.height - gc, box.width, gc } };
 }
 
@@ -68,7 +68,8 @@ build_running_bar (const TsFrame *frame, const TsCapTimes *times, TsBox box, TsS
                          frame->colours[TS_COLOUR_FILTERED_OUT] };
   guint n_layers = ts_filter_limits_threads (frame->view.scope.filter) ? 2 : 1;
   float *shares = ts_scene_band (scene, box, frame->n_columns, colours, n_layers);
-  /* A lone run is one column wide, and one pixel of it is easily missed. */
+  /* A brief burst of running is one column wide, so make it two pixels high: one is easily
+   * missed. */
   float least_share =
       ts_band_least_share (box.height) * (box.height >= frame->line_height ? 2.0F : 1.0F);
 
@@ -136,20 +137,22 @@ static void
 label_thread (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar, TsScene *scene)
 {
   g_autofree char *name = NULL;
-  TsEvent run;
+  TsEvent event;
 
   if (bar.width < frame->line_height
-      || !ts_lane_find_event (lane, start, TS_EVENT_RUN_THREAD, &run))
+      || !ts_lane_find_event (lane, start, TS_EVENT_RUN_THREAD, &event))
     return;
-  /* A number that is cut short would read as another, and the start of a label as any. */
-  name = ts_threads_short_name (frame->view.scope.threads, run.thread);
+  /* A narrow bar shows a name only if all of it fits: a shortened number would read as another
+   * thread's, and a few letters of a label say nothing. */
+  name = ts_threads_short_name (frame->view.scope.threads, event.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
-    ts_label_on_fill (frame, scene, bar, frame->colours[running_colour (frame, lane, run.thread)],
+    ts_label_on_fill (frame, scene, bar, frame->colours[running_colour (frame, lane, event.thread)],
                       name);
 }
 
-/* Only a column that is all running can be part of a wide span, so few are looked up. */
+/* Separates and names the wide intervals in which one thread ran. Only a column that is all running
+ * can be part of one, so few are looked up. */
 static void
 build_running_intervals (const TsFrame *frame, const TsLane *lane, const TsCapTimes *times,
                          TsBox box, TsScene *scene)
@@ -157,10 +160,11 @@ build_running_intervals (const TsFrame *frame, const TsLane *lane, const TsCapTi
   for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
     if (times[wide.column].ns[TS_CAP_RUNNING] >= ts_frame_column_length (frame, wide.column))
       {
-        TsRange run = ts_state_series_interval_at (&lane->states, frame->edges[wide.column]).range;
+        TsRange range =
+            ts_state_series_interval_at (&lane->states, frame->edges[wide.column]).range;
 
-        if (ts_wide_intervals_add (&wide, run, scene) && box.height >= frame->line_height - 2)
-          label_thread (frame, lane, run.start, wide.bar, scene);
+        if (ts_wide_intervals_add (&wide, range, scene) && box.height >= frame->line_height - 2)
+          label_thread (frame, lane, range.start, wide.bar, scene);
       }
 }
 
@@ -180,12 +184,12 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
         scene, ts_viewport_box (frame->viewport, g_array_index (data->absences, TsRange, i), box),
         frame->colours[TS_COLOUR_ABSENT]);
   build_unknown (frame, times, box, scene);
-  build_running_bar (frame, times, parts.run, scene);
-  ts_highlight_build (frame, lane, parts.run, scene);
+  build_running_bar (frame, times, parts.running, scene);
+  ts_highlight_build (frame, lane, parts.running, scene);
   data->has_highlight = ts_highlight_get_running (&frame->view, lane->cap) != NULL;
   build_gc_strip (frame, times, parts.gc, scene);
-  build_running_intervals (frame, lane, times, parts.run, scene);
-  data->has_flushes = ts_flush_marks_build (frame, lane, parts.run, scene);
+  build_running_intervals (frame, lane, times, parts.running, scene);
+  data->has_flushes = ts_flush_marks_build (frame, lane, parts.running, scene);
   if (parts.ticks.height > 0)
     ts_ticks_build (frame, lane, parts.ticks, scene);
 }
@@ -200,7 +204,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   TsStateInterval interval;
 
   if (lane == NULL
-      || (parts.ticks.height > 0 && y < parts.run.y + 2 && ts_ticks_hit (view, lane, x, found)))
+      || (parts.ticks.height > 0 && y < parts.running.y + 2 && ts_ticks_hit (view, lane, x, found)))
     return;
   interval = ts_state_series_interval_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
@@ -248,7 +252,8 @@ free_data (gpointer data)
   g_free (data);
 }
 
-/* Many shrink until they are named in turns. A few would save little room by losing their names. */
+/* With many capabilities, rows may shrink below a line of text, and then only some are named. With
+ * few, that would save little room. */
 static const TsTrackClass one_of_many = { { 0.35, 3.6, 9 }, build, hit, list_legend, free_data };
 static const TsTrackClass one_of_few = { { 1, 3.6, 9 }, build, hit, list_legend, free_data };
 
@@ -280,7 +285,7 @@ ts_cap_tracks_register (TsTrackList *list, const TsScope *scope)
         track->data =
             g_memdup2 (&(CapData){ .absences = g_array_new (FALSE, FALSE, sizeof (TsRange)) },
                        sizeof (CapData));
-      track->class = class; /* more may have been found since it was first offered */
+      track->class = class; /* more capabilities may have appeared since it was registered */
       track->is_set_aside = list->grouping != NULL;
       data = track->data;
       data->kinds = snapshot->kinds;

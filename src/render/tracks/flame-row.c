@@ -1,3 +1,10 @@
+/* Draws samples as a flame chart. Each pixel column shows the call stack of one sample, with its
+ * outermost call at the top. Neighbouring columns that have the same node of the stack tree in a
+ * row are joined into one box. Here a "frame" of a stack is one call, and a TsFrame is the drawing.
+ *
+ * If the stacks are deeper than the track has rows, the outer calls that all visible stacks share
+ * are hidden first, and then the innermost, under a mark. Building and tooltips both start from
+ * lay_out (), so they agree. */
 #include "render/tracks/flame-row.h"
 
 #include <glib/gi18n-lib.h>
@@ -7,12 +14,12 @@
 #include "render/timeline/label-background.h"
 
 #define CUT_MARK_HEIGHT 2
-#define N_REMEMBERED 4096
+#define N_COLOUR_SLOTS 4096
 #define THIN 4 /* columns */
 #define MAX_NAME 80
 #define MAX_LISTED 10 /* callers or callees in a tooltip */
 
-/* Which frame lies where. */
+/* Which sample each column shows, and which levels of the stacks have a row. */
 typedef struct
 {
   const TsStacks *stacks;
@@ -21,7 +28,7 @@ typedef struct
   guint32 *leaves; /* by column; the root in a gap */
   guint n_rows;
   double row_height;
-  guint n_outer; /* frames that are left out */
+  guint n_outer; /* how many outer and inner levels are hidden */
   guint n_inner;
 } Layout;
 
@@ -68,7 +75,7 @@ count_common_frames (const Layout *layout)
   return common != G_MAXUINT32 ? depth_of (layout, common) : 0;
 }
 
-/* If the stacks are too deep, the frames that tell nothing apart go first. */
+/* Picks a sample for each column, and decides which levels to hide. */
 static Layout
 lay_out (const TsFlameChart *chart, guint series, const TsFrame *frame, TsBox box)
 {
@@ -94,8 +101,9 @@ lay_out (const TsFlameChart *chart, guint series, const TsFrame *frame, TsBox bo
   return layout;
 }
 
-/* The frame of @leaf's stack in @row, or the root. A stack always keeps its last frame. @from is
- * @leaf, or one of its frames that lies no higher than the row. */
+/* Returns the node of @leaf's stack that is drawn in @row, or the root if there is none. A stack
+ * that lies wholly within the hidden outer levels still shows its leaf. The search climbs from
+ * @from, which is @leaf or an ancestor that is at least as deep as the row. */
 static guint32
 frame_in_row (const Layout *layout, guint32 leaf, guint32 from, guint row)
 {
@@ -117,7 +125,7 @@ box_of (const Layout *layout, guint first, guint end, TsBox row)
   return (TsBox){ row.x + first * pitch, row.y, (end - first) * pitch, row.height };
 }
 
-/* Idling recedes, on a dark background too. */
+/* Idle samples get a colour close to the background, in a dark theme too. */
 static TsColour
 colour_of (const TsTheme *theme, const TsSite *site)
 {
@@ -126,21 +134,22 @@ colour_of (const TsTheme *theme, const TsSite *site)
              : ts_theme_adapt (theme, ts_site_colour (site));
 }
 
-/* A dense row has thousands of boxes but few sites, and a colour takes long to work out. */
+/* A slot in a cache of colours. A dense row has thousands of boxes but few sites, and a site's
+ * colour is slow to compute. */
 typedef struct
 {
   guint32 site;
   TsColour colour;
-} Remembered;
+} ColourSlot;
 
 static TsColour
-recall_colour (const Layout *layout, guint32 node, Remembered memory[N_REMEMBERED])
+cached_colour (const Layout *layout, guint32 node, ColourSlot colours[N_COLOUR_SLOTS])
 {
   guint32 site = ts_stacks_node (layout->stacks, node)->site;
-  Remembered *slot = &memory[site % N_REMEMBERED];
+  ColourSlot *slot = &colours[site % N_COLOUR_SLOTS];
 
   if (slot->site != site)
-    *slot = (Remembered){ site, colour_of (layout->frame->view.theme,
+    *slot = (ColourSlot){ site, colour_of (layout->frame->view.theme,
                                            ts_stacks_site (layout->stacks, site)) };
   return slot->colour;
 }
@@ -161,9 +170,10 @@ build_box (const Layout *layout, guint32 node, TsColour colour, TsBox box, TsSce
     }
 }
 
-/* Without @memory, it is the row that marks where stacks are cut. */
+/* Joins equal neighbours of @nodes into boxes. @colours is NULL for the thin row that marks where
+ * stacks are cut. */
 static void
-build_row (const Layout *layout, const guint32 *nodes, TsBox strip, Remembered *memory,
+build_row (const Layout *layout, const guint32 *nodes, TsBox strip, ColourSlot *colours,
            TsScene *scene)
 {
   guint n_columns = layout->frame->n_columns;
@@ -178,28 +188,29 @@ build_row (const Layout *layout, const guint32 *nodes, TsBox strip, Remembered *
         end++;
       if (nodes[first] == TS_ROOT_NODE)
         continue;
-      colour = memory != NULL ? recall_colour (layout, nodes[first], memory)
-                              : layout->frame->colours[TS_COLOUR_FAINT_TEXT];
+      colour = colours != NULL ? cached_colour (layout, nodes[first], colours)
+                               : layout->frame->colours[TS_COLOUR_FAINT_TEXT];
       if (end - first < THIN && ++n_thin > TS_FEW_THIN_BOXES)
         {
           stripes = stripes != NULL ? stripes : ts_scene_stripes (scene, strip, n_columns);
           for (guint i = first; i < end; i++)
             stripes[i] = colour;
         }
-      else if (memory == NULL)
+      else if (colours == NULL)
         ts_scene_fill (scene, box_of (layout, first, end, strip), colour);
       else
         build_box (layout, nodes[first], colour, box_of (layout, first, end, strip), scene);
     }
 }
 
-/* From the bottom up, so that each stack is climbed once. The row under the last marks the cuts. */
+/* Builds the rows from the bottom up, so that each stack is climbed only once. An extra row under
+ * the last marks the stacks that are cut. */
 static void
 build_rows (const Layout *layout, TsBox box, TsScene *scene)
 {
   guint n_columns = layout->frame->n_columns;
   g_autofree guint32 *nodes = g_new0 (guint32, n_columns);
-  Remembered memory[N_REMEMBERED] = { 0 };
+  ColourSlot colours[N_COLOUR_SLOTS] = { 0 };
 
   for (guint row = layout->n_rows + 1; row-- > 0;)
     {
@@ -210,11 +221,12 @@ build_rows (const Layout *layout, TsBox box, TsScene *scene)
       for (guint i = 0; i < n_columns; i++)
         nodes[i] = frame_in_row (layout, layout->leaves[i],
                                  nodes[i] != TS_ROOT_NODE ? nodes[i] : layout->leaves[i], row);
-      build_row (layout, nodes, strip, is_cut ? NULL : memory, scene);
+      build_row (layout, nodes, strip, is_cut ? NULL : colours, scene);
     }
 }
 
-/* In the gutter, under the row's name, where it hides no frame. */
+/* Says how many levels are hidden. The text goes in the gutter, under the track's name, where it
+ * covers no box. */
 static void
 say_what_is_cut (const Layout *layout, TsBox box, TsScene *scene)
 {
@@ -252,7 +264,7 @@ say_site (TsHit *hit, const char *indent, const TsSite *site)
     ts_hit_say (hit, "%s%s (%s)", indent, name, module);
 }
 
-/* The frames from @inner outwards, up to but without @outer. */
+/* Lists the calls from @inner outwards, stopping before @outer. */
 static void
 say_frames (const Layout *layout, const char *heading, guint32 inner, guint32 outer, TsHit *hit)
 {
@@ -270,7 +282,7 @@ has_frame (const Layout *layout, guint column, guint row, guint32 node)
   return frame_in_row (layout, layout->leaves[column], layout->leaves[column], row) == node;
 }
 
-/* The box as it is drawn, with its true ends, which may be out of view. */
+/* Gives @hit the time range of the box under the pointer. Its true ends may be out of view. */
 static void
 say_extent (const TsFlameChart *chart, guint series, const Layout *layout, guint column, guint row,
             guint32 node, TsHit *hit)

@@ -1,5 +1,5 @@
-/* One series of samples as a flame chart, with the outermost frames at the top. A track of any
- * sampling is these three functions. */
+/* Draws one series of samples as a flame chart, with the outermost calls at the top. Every track of
+ * samples is built from these three functions. */
 #pragma once
 
 #include "profile/flame-chart.h"

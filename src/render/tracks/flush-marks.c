@@ -22,7 +22,7 @@ make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable
     }
 }
 
-/* NULL until they are known. */
+/* Returns NULL until the cache has the flushes. */
 static const GArray *
 get_flushes (const TsView *view, const TsLane *lane)
 {
@@ -35,7 +35,7 @@ get_flushes (const TsView *view, const TsLane *lane)
   return ts_track_cache_get (view->cache, &producer, key);
 }
 
-/* The first that meets @range, or NULL. */
+/* Returns the first flush that overlaps @range, or NULL. */
 static const TsRange *
 find (const GArray *flushes, TsRange range)
 {

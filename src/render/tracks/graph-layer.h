@@ -12,14 +12,15 @@ typedef struct
   guint n_series;
 } TsLayer;
 
-/* FALSE if @id names no layer. Each has only one id. */
+/* Returns FALSE if @id names no layer. A layer has only one valid id. */
 gboolean ts_layer_parse (const char *id, TsLayer *layer);
 char *ts_layer_id (const TsLayer *layer);
 
 /* Translated. */
 char *ts_layer_title (const TsLayer *layer);
 
-/* Each graph that @snapshot has events for, followed by its series if it has several (TsLayer). */
+/* Returns a TsLayer for each graph that @snapshot has events for, followed by one for each of its
+ * series if it has several. */
 GArray *ts_layers_list (const TsSnapshot *snapshot);
 
 static inline gboolean

@@ -18,7 +18,8 @@ sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
                                : ts_counter_graph_sample (graph, frame, values);
 }
 
-/* An overlay mostly repeats graphs of the whole program, so the frame keeps those. */
+/* The frame caches the values of graphs of the whole program, because an overlay mostly repeats
+ * graphs that have tracks too. */
 TsTime
 ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values)
 {
@@ -72,7 +73,8 @@ ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until)
     ts_hit_say (hit, "%s", _ ("Incomplete: not all events are in"));
 }
 
-/* Makes each value its own part of the stack, and returns the highest stack. */
+/* Turns nested series, where each includes those before it, into the heights of stacked layers.
+ * Returns the height of the highest column. */
 static double
 stack_up (const TsGraph *graph, double *values, guint n_columns)
 {

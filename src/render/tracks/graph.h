@@ -1,4 +1,4 @@
-/* A graph is a few stacked series over time. It only gives figures; a track draws them. */
+/* A graph is a few stacked series over time. It only computes values, and a track draws them. */
 #pragma once
 
 #include "base/units.h"
@@ -39,14 +39,14 @@ typedef struct
 
 TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
 
-/* Its data is a TsGraph. */
+/* The class of a track whose data is a TsGraph. */
 extern const TsTrackClass ts_graph_track;
 
-/* Its parts, for a graph with a tooltip of its own. */
+/* The functions of that class, for a graph that has a tooltip of its own. */
 void ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
 void ts_graph_track_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend);
 
-/* The bare graph. Returns the value at the top of @box. */
+/* Draws the graph without its labels. Returns the value at the top of @box. */
 double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);
 
 TsFormatted ts_graph_format (const TsGraph *graph, double value);
@@ -54,6 +54,6 @@ TsFormatted ts_graph_format (const TsGraph *graph, double value);
 /* Where the axis ends, if @highest is the most that it has to show. */
 double ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest);
 
-/* The first and the last line of a tooltip. */
+/* These add the first and the last line of a graph's tooltip. */
 void ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel);
 void ts_graph_say_if_incomplete (TsHit *hit, TsRange pixel, TsTime known_until);

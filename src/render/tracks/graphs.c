@@ -40,7 +40,8 @@ sample_activity (TsFrame *frame, guint cap, double *values)
   return frame->snapshot->known_until;
 }
 
-/* Idle managers are left out, unless the user chose the threads. */
+/* The runtime's idle I/O and timer managers are not counted, unless the user has filtered by
+ * thread. */
 static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
@@ -258,7 +259,8 @@ ts_graphs_list (const TsSnapshot *snapshot)
       g_array_append_vals (specs, spec, 1);
   for (guint i = 0; perf != NULL && i < perf->n_counters; i++)
     {
-      /* A clock would repeat the graph of CPU use, and a part that of its sum. */
+      /* Some counters start hidden: a clock would repeat the graph of CPU use, and a part of a
+       * summed counter would repeat the sum. */
       TsGraphSpec spec = { ts_counter_graph (perf, i), TS_PLACE_COUNTERS,
                            .is_hidden = (perf->counters[i].is_time && perf->has_switches)
                                         || perf->counters[i].is_part

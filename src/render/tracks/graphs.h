@@ -15,11 +15,11 @@ typedef struct
   gboolean (*is_recorded) (const TsSnapshot *snapshot); /* if not NULL, in place of needs */
 } TsGraphSpec;
 
-/* Every graph but perf's counters, up to one that is NULL. */
+/* Every graph except perf's counters. The last row's graph is NULL. */
 extern const TsGraphSpec ts_graph_specs[];
 
-/* Those that @snapshot has the data for, and then its counters (TsGraphSpec). Tracks, overlays and
- * their menus all come from this. */
+/* Returns a TsGraphSpec for each graph that @snapshot has the data for, and then for each of its
+ * perf counters. Tracks, overlays and their menus all come from this list. */
 GArray *ts_graphs_list (const TsSnapshot *snapshot);
 
 extern const TsGraph ts_activity_graph;

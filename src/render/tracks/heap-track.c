@@ -1,4 +1,5 @@
-/* The track's data is the legend of its last picture, which must outlive the stock's goods. */
+/* The track's data is a copy of its last frame's legend, because that must outlive the cache's
+ * entry. */
 #include "render/tracks/heap-track.h"
 
 #include <glib/gi18n-lib.h>

@@ -6,7 +6,7 @@
 #include "render/timeline/label-background.h"
 #include "render/tracks/graph.h"
 
-#define REACH 2 /* in pixels, for pointing at a thin span */
+#define REACH 2 /* in pixels, for pointing at a brief phase */
 #define MAX_LISTED 24
 
 static const struct
@@ -37,7 +37,7 @@ get_nonmoving (const TsView *view)
   return ts_track_cache_get (view->cache, &producer, "");
 }
 
-/* The first that meets @range, or NULL. */
+/* Returns the first interval that overlaps @range, or NULL. */
 static const TsNonmovingSpan *
 find_interval (const TsArray *intervals, TsRange range)
 {
@@ -115,7 +115,7 @@ list_phase_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
     ts_legend_add (legend, phases[i].title, theme->of[phases[i].colour_id], TS_SWATCH_FILL);
 }
 
-/* The latest, or NULL. */
+/* Returns the latest census before that time, or NULL. */
 static const TsNonmovingCensus *
 census_before (const TsNonmoving *nonmoving, TsTime time)
 {

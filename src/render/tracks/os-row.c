@@ -35,7 +35,8 @@ ts_os_states_list_legend (TsOsState last, const TsTheme *theme, GArray *legend)
     ts_legend_add (legend, states[state].title, theme->of[states[state].colour_id], TS_SWATCH_FILL);
 }
 
-/* The change that holds at @time, and how long it does; or NULL if the row is empty there. */
+/* Returns the change whose state is in force at @time, and gives its interval. It is NULL if the
+ * row is empty there. */
 static const TsOsChange *
 find_interval (const TsOsRow *row, TsTime time, TsRange *range)
 {
@@ -57,7 +58,7 @@ name_interval (const TsOsRow *row, const TsOsChange *change)
   return g_strdup (_ (states[change->state].title));
 }
 
-/* Short of room, a thread's name leaves its number. */
+/* If the thread's name does not fit, the label is only its number. */
 static void
 label_interval (const TsOsRow *row, const TsOsChange *change, const TsFrame *frame, TsBox bar,
                 TsScene *scene)

@@ -9,10 +9,11 @@
 #include "render/tracks/perf-gaps.h"
 #include "render/tracks/perf-graphs.h"
 
-/* The busiest few threads are shown. So are more, up to a limit, unless they hardly ran. */
+/* The busiest few threads are always shown. More are shown up to a limit, unless they hardly
+ * ran. */
 #define FEW_THREADS 4
 #define MANY_THREADS 32
-#define LEAST_SHARE 0.02 /* of the busiest's time */
+#define LEAST_SHARE 0.02 /* of the busiest thread's time */
 
 typedef struct
 {
@@ -22,8 +23,8 @@ typedef struct
 
 static const TsTrackClass cpu_track;
 
-/* A track's data is its place among the threads or the CPUs. Its changes are NULL if the file has
- * been rewritten with fewer. */
+/* A track's data is its index among the recording's threads or CPUs. The row's changes are NULL if
+ * the file was rewritten and no longer has that index. */
 static TsOsRow
 row_of (const TsTrack *track, const TsView *view)
 {
@@ -58,7 +59,8 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   ts_perf_gaps_hit (view, x, found);
 }
 
-/* With no switches, samples say only how much of the time a thread was on a CPU. */
+/* Without context switches in the recording, samples can say only how much of the time a thread was
+ * on a CPU. */
 static void
 sample_thread (const TsTrack *track, const TsFrame *frame, double *shares)
 {
@@ -163,7 +165,8 @@ choose_threads (const TsPerf *perf)
   return is_shown;
 }
 
-/* The kernel uses a number again in time: "os-thread-7", then "os-thread-7-2". */
+/* The kernel reuses thread ids, so later threads get a suffix: "os-thread-7", then
+ * "os-thread-7-2". */
 static char *
 take_thread_id (GHashTable *uses, guint32 tid)
 {

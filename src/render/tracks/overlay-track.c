@@ -24,7 +24,8 @@ typedef struct
   Curve curves[TS_GRAPH_MAX_SERIES];
 } Axis;
 
-/* Colours strong enough for a thin line. Those that no graph has for its own come first. */
+/* The colours that are strong enough for a thin line. Those that no graph uses in its own track
+ * come first. */
 static const TsColourId inks[] = {
   TS_COLOUR_TICK_MIGRATE, TS_COLOUR_TICK_PROMOTE, TS_COLOUR_TEXT,       TS_COLOUR_TICK_SPARK,
   TS_COLOUR_FOREIGN,      TS_COLOUR_ALLOCATION,   TS_COLOUR_SPARK_POOL, TS_COLOUR_RUNNABLE,
@@ -87,7 +88,7 @@ advance (TsBox *room, double width)
   room->width -= width;
 }
 
-/* Puts @text at the left of @room, and takes its width from it. */
+/* Draws @text at the left of @room, and shrinks @room by its width. */
 static void
 say (const TsFrame *frame, TsBox *room, TsColourId colour_id, const char *text, TsScene *scene)
 {
@@ -97,7 +98,8 @@ say (const TsFrame *frame, TsBox *room, TsColourId colour_id, const char *text, 
   advance (room, width);
 }
 
-/* The top of the scale, the layer's name, and its curves, which are named too if there is room. */
+/* Draws a layer's heading: the top of its scale, its name, and a sample of each curve, named if
+ * there is room. */
 static void
 build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox room, TsScene *scene)
 {
@@ -121,7 +123,7 @@ build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox ro
     }
 }
 
-/* An upright rule at the left of @box, marked at the top and half way down. */
+/* Draws a vertical line at the left of @box, with marks at the top and half way down. */
 static void
 build_axis (const Axis *axis, const TsFrame *frame, double ceiling, TsBox box, TsScene *scene)
 {

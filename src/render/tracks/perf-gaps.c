@@ -51,7 +51,7 @@ make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable
   entries->size = ts_arena_get_size (gaps.arena);
 }
 
-/* NULL if there are none, or until they are known. */
+/* Returns NULL if there are no gaps, or until the cache has them. */
 static const Gaps *
 get_gaps (const TsView *view)
 {
@@ -70,7 +70,7 @@ lost_before (const Gaps *gaps, TsTime time)
   return count > 0 ? ((const TsSample *) ts_array_at (&gaps->losses, count - 1))->value : 0;
 }
 
-/* The last that meets @range, or NULL. */
+/* Returns the last throttled range that overlaps @range, or NULL. */
 static const TsRange *
 find_throttle (const Gaps *gaps, TsRange range)
 {

@@ -3,7 +3,7 @@
 
 #include "render/tracks/track-list.h"
 
-/* Their own row, if there are any. */
+/* Registers the row of gaps, if the recording has any. */
 void ts_perf_gaps_register (TsTrackList *list, const TsScope *scope);
 
 /* Marks the losses along the top of another row, whose states may be wrong near them. */

@@ -8,19 +8,20 @@
 
 extern const TsGraph ts_cpu_use_graph;
 
-/* It takes switch records. */
+/* The graph of CPU use needs a recording with context switches. */
 gboolean ts_snapshot_has_cpu_use (const TsSnapshot *snapshot);
 
 /* The graph of one of @perf's counters. These last as long as the process. */
 const TsGraph *ts_counter_graph (const TsPerf *perf, guint counter);
 
-/* The same from an id such as "counter-page-faults", whatever was recorded; or NULL. */
+/* Returns the counter's graph for an id such as "counter-page-faults", even if it was not recorded;
+ * or NULL. */
 const TsGraph *ts_counter_graph_for_id (const char *id);
 
-/* The one that best sums up a recording. */
+/* Returns the graph that best sums up a recording. */
 const TsGraph *ts_perf_main_graph (const TsPerf *perf);
 
-/* What TsGraph.sample is for other graphs. */
+/* A counter's graph has no TsGraph.sample; this function takes its place. */
 TsTime ts_counter_graph_sample (const TsGraph *graph, const TsFrame *frame, double *values);
 
 /* Whether perf's first counter says how long threads were on a CPU. */

@@ -10,7 +10,7 @@
 #include "profile/time-samples.h"
 #include "render/tracks/flame-row.h"
 
-#define MOST_SHOWN 4 /* beside the capabilities' own rows */
+#define MOST_SHOWN 4 /* with more profiles than this, they start hidden */
 #define BUSY_PART 10 /* a busy thread has over a tenth of the samples */
 
 typedef struct
@@ -30,7 +30,7 @@ charted_free (gpointer data)
 }
 
 static void
-cached_chart (const TsSampling *sampling, const TsScope *scope, TsCacheEntry *entries)
+store_chart (const TsSampling *sampling, const TsScope *scope, TsCacheEntry *entry)
 {
   Charted *charted;
 
@@ -38,21 +38,21 @@ cached_chart (const TsSampling *sampling, const TsScope *scope, TsCacheEntry *en
     return;
   charted = g_new (Charted, 1);
   *charted = (Charted){ ts_snapshot_ref (scope->snapshot), ts_flame_chart_new (sampling, scope) };
-  entries->value = charted;
-  entries->size = ts_flame_chart_get_size (charted->chart);
+  entry->value = charted;
+  entry->size = ts_flame_chart_get_size (charted->chart);
 }
 
 static void
 make_chart (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
-  cached_chart (ts_time_samples (scope->snapshot, cancellable), scope, entries);
+  store_chart (ts_time_samples (scope->snapshot, cancellable), scope, entries);
 }
 
 static void
 make_native_chart (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
                    GCancellable *cancellable)
 {
-  cached_chart (ts_default_samples (scope->snapshot, cancellable), scope, entries);
+  store_chart (ts_default_samples (scope->snapshot, cancellable), scope, entries);
 }
 
 static const TsFlameChart *
@@ -65,7 +65,7 @@ get_chart (const TsView *view, gboolean is_native)
   return charted != NULL ? charted->chart : NULL;
 }
 
-/* Such a track is an OS thread's, and its data is the place of its series. */
+/* A native track shows perf's samples of one OS thread. Its data is the index of its series. */
 static gboolean
 is_native (const TsTrack *track)
 {
@@ -123,7 +123,8 @@ ts_activity_is_sampled (const TsSnapshot *snapshot)
          && !ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
 }
 
-/* It has the rank of its capability, which was offered first. */
+/* The track has the same rank as its capability's, which was registered first, so it lands just
+ * below that. */
 static void
 register_cap (TsTrackList *list, guint cap, gboolean is_shown)
 {
@@ -132,7 +133,8 @@ register_cap (TsTrackList *list, guint cap, gboolean is_shown)
       ->is_set_aside = list->grouping != NULL;
 }
 
-/* With +RTS -l-a only the samples name the capabilities: each of them, at every tick. */
+/* With +RTS -l-a, the log has no lanes for capabilities. Each tick has one sample for each of them,
+ * so the first tick tells how many there are. */
 static void
 register_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
 {
@@ -146,8 +148,8 @@ register_for_first_tick (TsTrackList *list, const TsSnapshot *snapshot)
     register_cap (list, cap, TRUE);
 }
 
-/* The fewest samples with which a thread's chart is shown unasked. Many busy threads would crowd
- * out all other rows, so then none is. */
+/* Returns how many samples a thread needs for its chart to be shown by default. If many threads are
+ * that busy none is shown, because they would crowd out all other rows. */
 static gsize
 find_least_shown (const TsPerf *perf, guint counter)
 {
@@ -162,7 +164,7 @@ find_least_shown (const TsPerf *perf, guint counter)
   return n_busy <= MOST_SHOWN && perf->counters[counter].interval > 0 ? least : G_MAXSIZE;
 }
 
-/* The kernel gives out the ids of ended threads again. */
+/* The kernel reuses the ids of threads that have ended, so a repeated id gets a suffix. */
 static char *
 name_track (GHashTable *tids, guint32 tid, guint series)
 {

@@ -6,8 +6,9 @@
 
 void ts_profile_tracks_register (TsTrackList *list, const TsScope *scope);
 
-/* Whether the samples are all that says what the capabilities did. */
+/* Whether the log has time samples but no scheduler events, so that activity can only be
+ * estimated. */
 gboolean ts_activity_is_sampled (const TsSnapshot *snapshot);
 
-/* The activity graph of such a log: see TsGraph's sample (). */
+/* Computes the activity graph of such a log, as TsGraph.sample does. */
 TsTime ts_profile_sample_activity (TsFrame *frame, double *values);

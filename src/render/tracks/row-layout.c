@@ -1,3 +1,9 @@
+/* Gives each shown track a row, and builds the rows that are in view.
+ *
+ * Every track has a least, a natural and a most height. One number from -1 to 1, the stretch,
+ * places all rows at the same point between those, and is chosen so that they fill the room. A
+ * height that the user has set is kept as it is. If even the least heights do not fit, the timeline
+ * scrolls; pinned rows then stay at the top, unless they would take most of the room. */
 #include "render/tracks/row-layout.h"
 
 #include <glib/gi18n-lib.h>
@@ -8,8 +14,8 @@
 #include "render/tracks/arrows.h"
 #include "render/tracks/cap-track.h"
 
-#define MOST_FIXED 0.7 /* of the room */
-#define CLEAR_CAP 2.2  /* lines in which a capability has room for a thread's name */
+#define MOST_FIXED 0.7 /* the share of the room that pinned rows may take */
+#define CLEAR_CAP 2.2  /* the lines that a capability needs to show threads' names */
 
 TsRowLayout *
 ts_row_layout_new (void)
@@ -35,7 +41,7 @@ ts_row_layout_gutter_width (TsFonts *fonts)
          + 12;
 }
 
-/* From -1 for the least, through 0 for the natural height, to 1 for the most. */
+/* @stretch goes from -1 for the least height, through 0 for the natural one, to 1 for the most. */
 static double
 height_at (TsHeights heights, double stretch)
 {
@@ -58,7 +64,8 @@ row_at (TsRowLayout *layout, guint index)
   return &g_array_index (layout->rows, TsRow, index);
 }
 
-/* Many low rows, each rounded down, leave a gap. It goes to the rows that have text to show. */
+/* Rounding many low rows down to whole pixels leaves spare room. Share it among the rows that are
+ * tall enough to show text. */
 static void
 share_spare_room (TsRowLayout *layout, double spare)
 {
@@ -83,7 +90,8 @@ add_rows (TsRowLayout *layout, const TsTrackList *tracks, gboolean pinned)
     }
 }
 
-/* A row that grows for its text would flatten the capabilities, so together they keep as much. */
+/* A row that grows to fit its text would squeeze the capabilities flat. So they keep as many lines
+ * between them as that row has; this returns the lines for each. */
 static double
 lines_to_keep (const TsRowLayout *layout)
 {
@@ -192,7 +200,7 @@ ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewpor
   return (TsBox){ viewport->x, top + row->y + padding, viewport->width, row->height - padding - 1 };
 }
 
-/* Rows lower than a line of text are named in turns: every second, fourth or eighth. */
+/* If rows are lower than a line of text, only every second, fourth or eighth is named. */
 static void
 build_name (const TsRowLayout *layout, const TsRow *row, const TsFrame *frame, double top,
             TsScene *scene)
@@ -249,7 +257,8 @@ ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, doubl
   else
     ts_ruler_build_grid (frame, box, scene);
 
-  /* From the bottom up, so that Activity finds the capabilities summed already. */
+  /* Build from the bottom up: Activity is at the top, and reuses the sums of the capabilities below
+   * it. */
   for (guint i = layout->rows->len; i > 0; i--)
     {
       const TsRow *row = ts_row_layout_at (layout, i - 1);

@@ -16,14 +16,14 @@ typedef struct
   double height;       /* of them all, which may exceed the room given */
   double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
   double line_height;
-  double cap_lines;  /* the least that each capability keeps */
+  double cap_lines;  /* the least height of each capability, in lines */
   gboolean is_tight; /* rows may be too low for their text; the owner sets it */
 } TsRowLayout;
 
 TsRowLayout *ts_row_layout_new (void);
 void ts_row_layout_free (TsRowLayout *layout);
 
-/* Where the plots begin. */
+/* Returns the x at which the plots begin. */
 double ts_row_layout_gutter_width (TsFonts *fonts);
 
 /* With a @room of 0, rows take their natural heights. */
@@ -43,13 +43,12 @@ const TsRow *ts_row_layout_find_row (const TsRowLayout *layout, double y);
 TsBox ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewport *viewport,
                           double top);
 
-/* The rows that meet @box, which includes the gutter, when they are moved up by @scroll. */
+/* Builds the rows that overlap @box, which includes the gutter, after moving them up by @scroll. */
 void ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, double scroll,
                           TsScene *scene);
 
-/* For a picture that must be complete at once: makes all that the rows need of @view's stock, on
- * this thread. Unless cancelled, ts_row_layout_build () then draws nothing as unknown for want of
- * it. */
+/* For an image that must be complete at once: fills @view's cache, on this thread, with all that
+ * the rows need. Unless this is cancelled, ts_row_layout_build () then finds nothing missing. */
 void ts_row_layout_prepare (const TsRowLayout *layout, const TsView *view,
                             GCancellable *cancellable);
 

@@ -1,4 +1,4 @@
-/* The track's data is the pair of prefixes with which it has seen spans, or NULL. */
+/* The track's data is the pair of START and STOP prefixes with which spans were found, or NULL. */
 #include "render/tracks/span-track.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,7 +14,7 @@
 #define TALLEST_ROW 1.4 /* in lines */
 #define MIXED_COLOUR 0xff8f98a3
 #define N_SPAN_COLOURS 9
-#define N_INKS (8 * N_SPAN_COLOURS) /* so many names keep their colours from one run to another */
+#define N_INKS (8 * N_SPAN_COLOURS) /* this many names share colours between runs */
 
 static void
 make_rows (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
@@ -48,7 +48,7 @@ choose_inks (const TsView *view, const TsSpans *spans, TsColour *inks)
   static const TsColour colours[N_SPAN_COLOURS] = { 0xff7fb2e5, 0xffe8c468, 0xff8ccfb0,
                                                     0xffd9a0d0, 0xffb7cf72, 0xffeba487,
                                                     0xffaaa5ea, 0xff74c7d6, 0xffcbb394 };
-  guint spare = N_SPAN_COLOURS; /* from the end, which the other run reaches last */
+  guint spare = N_SPAN_COLOURS; /* counts down: the other run uses the last colours least */
 
   for (guint i = 0; i < N_INKS; i++)
     inks[i] = colours[i % N_SPAN_COLOURS];
@@ -98,7 +98,7 @@ outline (TsBox box, double foot, TsColour colour, TsScene *scene)
   ts_scene_fill (scene, (TsBox){ box.x + box.width - 1, box.y, 1, box.height }, colour);
 }
 
-/* A tick, with its text in the room before the next. */
+/* Draws an unmatched message as a tick, with its text in the room before the next one. */
 static void
 build_unmatched (const TsFrame *frame, const TsSpanRows *rows, const TsArray *row, gsize index,
                  TsBox lane, TsScene *scene)
@@ -142,13 +142,13 @@ build_row (const TsFrame *frame, const TsSpanRows *rows, const TsColour *inks, c
         build_unmatched (frame, rows, row, end - 1, lane, scene);
       else if (box.width >= NARROWEST_BOX)
         {
-          box.width -= 1; /* parts it from its neighbour */
+          box.width -= 1; /* leaves a gap before its neighbour */
           ts_scene_fill (scene, box, colour);
           label_item (frame, rows, item, box, colour, scene);
           if (item->count == 1 && span->thread != 0 && span->thread == frame->view.thread)
             outline (box, 2, frame->colours[TS_COLOUR_SELECTED], scene);
           else if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE)
-            outline (box, 1, frame->colours[TS_COLOUR_TEXT], scene); /* a gap is lost among dots */
+            outline (box, 1, frame->colours[TS_COLOUR_TEXT], scene); /* patterns hide a gap */
           n_drawn = end;
         }
       else
@@ -275,7 +275,7 @@ ts_span_track_register (TsTrackList *list, const TsScope *scope)
   };
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
-  /* While it loads, a log may yet turn out large. */
+  /* A log that is still loading may yet turn out to be large. */
   gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot) && ts_scope_is_settled (scope);
   gboolean has_spans;
 

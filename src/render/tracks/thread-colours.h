@@ -1,5 +1,5 @@
-/* How thread states look, on the row of one thread and on that of a group. The runtime's I/O and
- * timer managers wait in a foreign call, which for them looks like the idling that it is. */
+/* The colours of thread states, in the row of one thread and in that of a group. The runtime's I/O
+ * and timer managers wait in a foreign call, so for them that state is drawn as idle. */
 #pragma once
 
 #include "render/timeline/track.h"

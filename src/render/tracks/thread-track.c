@@ -64,7 +64,7 @@ label_interval (const TsFrame *frame, const TsThreadSpan *interval, gboolean is_
     }
 }
 
-/* Only a column that is all one state can be part of a wide span, so few are looked up. */
+/* Only a column that is all in one state can be part of a wide interval, so few are looked up. */
 static gboolean
 is_uniform (const TsThreadTimes *times, TsTime length)
 {
@@ -90,7 +90,7 @@ build_wide_intervals (const TsFrame *frame, const TsThreadHistory *history,
       }
 }
 
-/* A life too short for a pixel would not be seen at all. */
+/* Marks a thread whose whole life is narrower than a pixel, which would otherwise not be seen. */
 static void
 build_brief_life (const TsFrame *frame, const TsThreadHistory *history, TsBox box, TsScene *scene)
 {

@@ -7,11 +7,12 @@
 char *ts_thread_track_id (guint32 thread);
 TsTrack *ts_thread_track_make (TsTrackList *list, const char *id);
 
-/* Gives the rows that there are their labels, and has them follow the filter. */
+/* Updates the titles of the existing thread rows from their labels, and hides those that the filter
+ * leaves out. */
 void ts_thread_tracks_update (TsTrackList *list, const TsScope *scope);
 
-/* 0 for a track of another kind. */
+/* Returns the thread that @track shows, or 0 for a track of another kind. */
 guint32 ts_track_get_thread (const TsTrack *track);
 
-/* From the view's stock; NULL until it is there. */
+/* Returns the history from the view's cache, or NULL until it has been produced. */
 const TsThreadHistory *ts_view_get_history (const TsView *view, guint32 thread);

@@ -4,7 +4,7 @@
 #include "render/tracks/group-track.h"
 #include "render/tracks/thread-track.h"
 
-/* But for those whose ids are in @kept, which may be NULL. */
+/* Removes the thread view's rows, except those whose ids are in @kept, which may be NULL. */
 static void
 remove_rows (TsTrackList *list, GPtrArray *kept)
 {
@@ -51,7 +51,8 @@ ts_thread_view_fill (TsTrackList *list, const TsThreadGroups *groups)
                                                   : ts_group_track_id (groups->rule, group->name));
       has_all = has_all && ts_track_list_find (list, g_ptr_array_index (ids, i)) != NULL;
     }
-  /* The user's arrangement stays, unless new rows would have to find their places in it. */
+  /* If every group already has a row, keep the user's arrangement. Otherwise start afresh, since
+   * new rows would have no place in it. */
   remove_rows (list, has_all ? ids : NULL);
   for (guint i = 0; i < ids->len; i++)
     {

@@ -5,7 +5,7 @@
 #include "analysis/threads/thread-groups.h"
 #include "render/tracks/track-list.h"
 
-#define TS_THREAD_VIEW_GROUPINGS "anlm" /* those that its rule may begin with */
+#define TS_THREAD_VIEW_GROUPINGS "anlm" /* the letters that a rule may begin with */
 
 /* Enters the view, or with a NULL @rule leaves it. Rows that the user pinned outlast it. */
 void ts_thread_view_set_rule (TsTrackList *list, const char *rule);

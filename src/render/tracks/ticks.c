@@ -42,7 +42,7 @@ colour_of (guint kind)
   return kinds_of_tick[i].colour_id;
 }
 
-/* The events (TsEvent) to draw: none if there are too many. */
+/* Returns the events (TsEvent) to draw, or none if there are too many. */
 static GArray *
 visible_ticks (const TsView *view, const TsLane *lane)
 {

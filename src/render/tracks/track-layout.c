@@ -57,7 +57,8 @@ compare_saved_places (gconstpointer a, gconstpointer b)
   return (int) (*(TsTrack *const *) a)->saved_place - (int) (*(TsTrack *const *) b)->saved_place;
 }
 
-/* Tracks that the layout knows trade places with one another; the rest keep theirs. */
+/* Sorts the tracks that the saved layout lists among the places that they hold. Other tracks stay
+ * where they are. */
 static void
 restore_order (TsTrackList *list)
 {

@@ -47,13 +47,13 @@ ts_track_list_at (const TsTrackList *list, guint index)
   return g_ptr_array_index (list->tracks, index);
 }
 
-/* NULL if there is none. */
+/* Returns NULL if no track has that @id. */
 TsTrack *ts_track_list_find (const TsTrackList *list, const char *id);
 
 /* Finds the track, or makes it if @id describes one that users can ask for. Otherwise NULL. */
 TsTrack *ts_track_list_obtain (TsTrackList *list, const char *id);
 
-/* Takes @title. */
+/* Takes ownership of @title. */
 void ts_track_list_rename (TsTrackList *list, TsTrack *track, char *title);
 
 /* Frees @track. */
@@ -65,7 +65,8 @@ void ts_track_list_move (TsTrackList *list, TsTrack *track, const TsTrack *other
 /* The legend (TsLegendEntry) of the tracks that are shown. */
 GArray *ts_track_list_legend (const TsTrackList *list, const TsTheme *theme);
 
-/* For the kinds of track, during an update. */
+/* Describes a track that the log has data for. Each kind of track registers its own in every
+ * update. */
 typedef struct
 {
   const TsTrackClass *class;
@@ -77,7 +78,7 @@ typedef struct
   gboolean is_shown;
 } TsTrackSpec;
 
-/* Returns the track, which is new, and has no data, only if it was not offered before. */
+/* Adds the track, with no data, unless the list has it already. Either way it returns the track. */
 TsTrack *ts_track_list_register (TsTrackList *list, TsTrackSpec spec);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTrackList, ts_track_list_free)
