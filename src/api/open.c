@@ -10,7 +10,7 @@
 #include "perf/load.h"
 #include "perf/reader.h"
 
-/* It looks without taking anything: tee () copies what a pipe holds. */
+/* Peeks at standard input without consuming it: tee () copies what a pipe holds. */
 static gboolean
 input_is_perf (void)
 {

@@ -90,7 +90,8 @@ ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const cha
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (GError) lack = NULL;
-  /* A marker that was found lies in the log, whatever times bounded the search for it. */
+  /* An end of the range that a marker gave is known to lie in the log, so only the other ends are
+   * checked. */
   TsRange asked = { invocation->start_marker != NULL ? 0 : invocation->range.start,
                     invocation->end_marker != NULL ? TS_TIME_MAX : invocation->range.end };
 

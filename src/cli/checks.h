@@ -20,15 +20,15 @@ extern const GOptionEntry ts_budget_options[];
 /* The conditions (TsBudget) that those options give; it is empty without them. */
 GPtrArray *ts_checks_read_budgets (GError **error);
 
-/* Reports each condition that holds or cannot be judged. An element of @parts that none of them
- * needs may be NULL. An error is wrong usage. */
+/* Reports each budget that is broken or cannot be judged. @parts has the TsChanges that their keys
+ * need. An error is wrong usage. */
 gboolean ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
                                   const GPtrArray *parts, GError **error);
 
 /* Reports what is missing from @scope, which was loaded from @path. */
 void ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path);
 
-/* Reports other evidence as missing. */
+/* Reports that @subject, such as a budget or a finding, could not be checked for @reason. */
 void ts_checks_report_missing (TsInvocation *invocation, const char *subject, const char *reason);
 
 /* FALSE if the checks passed only on incomplete evidence. Call it last. */

@@ -133,7 +133,8 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
           context, (GOptionEntry[]){ shared[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
 }
 
-/* No time looks like the name of a format, so one option serves for both. */
+/* --to gives both the end of the range and the format of "convert". That is safe because no time
+ * looks like the name of a format. */
 static gboolean
 interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **error)
 {
@@ -304,7 +305,8 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
   return scope;
 }
 
-/* An argument that names no file is a word or a query, or else fails to load. */
+/* The files that an output is made from. An argument that names no file is a word such as
+ * "threads", or a query; a missing log fails later, when it is loaded. */
 static GPtrArray *
 list_sources (const TsInvocation *invocation, const char *output_path)
 {

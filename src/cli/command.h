@@ -33,7 +33,7 @@ typedef enum
   TS_PRINTS_TABLE = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_ORDER,
 } TsCommandFlags;
 
-/* One run of a command, with its options read. */
+/* A command as the user invoked it, with its options parsed. */
 typedef struct
 {
   TsCommandFlags flags;
@@ -75,7 +75,7 @@ typedef struct
   gboolean (*run) (TsInvocation *invocation, GError **error);
 } TsCommand;
 
-/* It is translated. */
+/* The line that describes @command in the help, translated. */
 const char *ts_command_get_summary (const TsCommand *command);
 
 /* @arguments begins with the command's name. Returns the exit status. */

@@ -1,4 +1,4 @@
-/* The export command's images, for other commands. */
+/* Lets other commands draw a track as the export command does. */
 #pragma once
 
 #include "cli/command.h"

@@ -181,7 +181,7 @@ static gboolean
 run_speedscope (TsInvocation *invocation, GError **error)
 {
   const char *path = invocation->arguments[0];
-  /* A pipe has no place beside it. */
+  /* The output goes beside the log, or to standard output if the log is a pipe. */
   gboolean is_file = !g_str_equal (path, "-") && !g_str_equal (path, "/dev/stdin")
                      && g_file_test (path, G_FILE_TEST_IS_REGULAR);
   g_autofree char *beside = g_strconcat (path, ".json", NULL);

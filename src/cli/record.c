@@ -8,7 +8,8 @@
 
 #include "cli/relay.h"
 
-#define MIN_FLUSH_INTERVAL (10 * TS_MS) /* the runtime's tick; it takes less for "never" */
+#define MIN_FLUSH_INTERVAL                                                                         \
+  (10 * TS_MS) /* the runtime's tick; it reads a shorter interval as "never" */
 
 static TsRecordOptions options;
 static char *capabilities;
@@ -108,7 +109,8 @@ ts_record_prepare_program (const TsRecording *recording, TsProgramOptions how, G
 {
   TsProgram *program;
 
-  /* If a standard stream is closed, the log would take its number, and get our messages. */
+  /* If a standard stream is closed, the log would be opened with its descriptor, and our messages
+   * would be written into the log. */
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
     if (fcntl (fd, F_GETFD) < 0)
       (void) open ("/dev/null", O_RDWR | O_CLOEXEC);

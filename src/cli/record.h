@@ -7,11 +7,11 @@
 /* --capabilities, --sparks, --time-profile, --heap-profile and --flush-interval. */
 extern const GOptionEntry *const ts_record_entries;
 
-/* Applies them to the invocation's arguments, and warns of a flush interval. */
+/* Applies those options to the invocation's arguments, and warns of a flush interval. */
 TsRecording *ts_invocation_prepare_recording (const TsInvocation *invocation, const char *log_path,
                                               GError **error);
 
-/* As ts_program_new (), for a program that a TsRelay is to stand in for. */
+/* As ts_program_new (), for a program that will get our signals through a TsRelay. */
 TsProgram *ts_record_prepare_program (const TsRecording *recording, TsProgramOptions how,
                                       GError **error);
 

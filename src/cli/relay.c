@@ -33,10 +33,11 @@ struct TsRelay
   gint64 last_time;
   gboolean is_interrupted; /* the program has had a SIGINT */
   int delayed;             /* the signal for which SIGINT was sent, or 0 */
-  gint64 deadline;         /* for sending that after all, or 0 */
+  gint64 deadline;         /* when to send that signal itself, or 0 */
 };
 
-/* From the handlers to the thread. The handlers stay, and so does the pipe. */
+/* Signal handlers write to this pipe, and the relay's thread reads it. The handlers are never
+ * removed, so it is never closed. */
 static int signals[2] = { -1, -1 };
 
 static void
@@ -79,7 +80,8 @@ end_gently (TsRelay *self, int number)
   self->deadline = g_get_monotonic_time () + TS_SIGNAL_GRACE_MS * G_TIME_SPAN_MILLISECOND;
 }
 
-/* "timeout" signals us, and then our group. */
+/* Whether a signal repeats the last one: "timeout" sends each first to us, and then to our whole
+ * group. */
 static gboolean
 is_echo (TsRelay *self, Signal signal)
 {
@@ -104,7 +106,7 @@ pass_on (TsRelay *self, Signal signal)
     end_gently (self, number);
   else if (!signal.is_from_terminal && number != SIGTSTP)
     kill (self->program, number);
-  /* A key has reached a program in our group by itself. */
+  /* The terminal has already sent Ctrl+C and its like to a program in our own group. */
   else if (has_own_group (self))
     kill (-self->program, number);
 }
@@ -226,7 +228,7 @@ ts_relay_mirror (int status)
 {
   if (status >= 0)
     return status;
-  /* Our core would replace the program's. */
+  /* A core dump of ours would overwrite the program's. */
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
   (void) signal (-status, SIG_DFL);
   (void) raise (-status);

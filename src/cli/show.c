@@ -41,7 +41,8 @@ run (TsInvocation *invocation, GError **error)
   output = scope != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
   if (output == NULL)
     return FALSE;
-  /* It lists the file, so a cut has the events around its range too. */
+  /* "show" lists the whole file, so for a cut it includes the context events outside the cut's
+   * range. */
   if (ts_scope_is_whole (scope))
     scope->range = TS_RANGE_ALL;
   if (grouping == NULL)

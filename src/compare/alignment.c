@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "index/cursor.h"
 
-#define MAX_TEXTS 100000 /* a program may number every marker */
+#define MAX_TEXTS 100000 /* a limit, since a program may give every marker a new number */
 #define MAX_LINE 200
 
 static TsCursor *

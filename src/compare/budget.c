@@ -37,7 +37,7 @@ read_amount (TsBudget *budget, const char *text)
       budget->amount = (double) time;
       return TRUE;
     }
-  /* Without its B, "5k" could be meant as a count. */
+  /* A size must end in B, since "5k" could be meant as a count. */
   budget->unit = TS_UNIT_BYTES;
   return strpbrk (suffix, "Bb") != NULL && ts_size_parse (text, &budget->amount);
 }
@@ -48,7 +48,7 @@ ts_budget_parse (const char *text, GError **error)
   g_autoptr (TsBudget) budget = g_new0 (TsBudget, 1);
   g_auto (GStrv) words = NULL;
 
-  /* The last operator counts, since a name may have others in it. */
+  /* The condition is split at its last operator, since the name of a span may contain < or >. */
   budget->text = g_strstrip (g_utf8_make_valid (text, -1));
   words = g_regex_split_simple ("(*UCP)^(.*\\S)\\s*([<>]=?)\\s*([-+−]?)\\s*([^<>]+)$", budget->text,
                                 G_REGEX_DOTALL, 0);

@@ -24,7 +24,8 @@ void ts_budget_free (TsBudget *budget);
 gboolean ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets,
                                 GError **error);
 
-/* The differences among which to find it. @parts holds some TsChanges. */
+/* The differences whose keys are nearest to that of @budget, for ts_budget_find (). @parts holds
+ * some TsChanges. */
 GPtrArray *ts_budget_list_candidates (const TsBudget *budget, const GPtrArray *parts);
 
 /* The difference that @budget is about. Letter case matters only if it tells two keys apart. It is

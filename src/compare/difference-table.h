@@ -6,11 +6,12 @@
 /* key, before, after, change and relative_change. It keeps a reference to @differences. */
 TsTable *ts_difference_table_new (GPtrArray *differences);
 
-/* For people: it has a name and a title before the numbers, the key last, and no blank rows. */
+/* The table that people see: it has a name and a title before the numbers, the key last, and no
+ * blank rows. */
 TsTable *ts_difference_table_new_titled (GPtrArray *differences);
 
 /* The text of a cell of such a table. */
 char *ts_difference_table_format (const TsTable *table, gsize row, guint column);
 
-/* Of one of the four numbers. */
+/* The column of one of a difference's four numbers. */
 const TsColumnSpec *ts_difference_column (TsDifferenceValue which);

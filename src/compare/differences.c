@@ -350,7 +350,7 @@ ts_keys_likeness (const char *a, const char *b)
   return length;
 }
 
-/* The name in a key of this part runs from its first dot to its last. */
+/* In "spans.a.b.total_ns" the row's name is "a.b": all between the first dot and the last. */
 GPtrArray *
 ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names)
 {
@@ -407,7 +407,7 @@ ts_difference_cell (const TsDifference *difference, TsDifferenceValue which, TsU
   return cell_of (difference->values[which], *unit);
 }
 
-/* Less rounds to zero, which has no sign. */
+/* A smaller share is printed as 0.0%, which should have no sign. */
 #define SLIGHT_SHARE 0.0005
 
 /* From here on a factor is easier to read than a percentage. */

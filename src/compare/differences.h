@@ -46,14 +46,15 @@ GPtrArray *ts_changes_new_for_all (const TsScope *before, const TsScope *after);
 
 guint ts_changes_count_names (const TsChanges *changes);
 
-/* Whether a short listing has anything to say of the name at @rank. */
+/* Whether the row at @rank has a main figure other than zero, without which a short listing skips
+ * it. */
 gboolean ts_changes_has_figures (const TsChanges *changes, guint rank);
 
 /* An array of TsDifference, for up to @n_names from rank @first. Those of one name are together. */
 GPtrArray *ts_changes_list (const TsChanges *changes, guint first, guint n_names);
 
-/* The same for the names that have @key in any letter case, and for @n_names whose keys are most
- * like it. */
+/* The differences of the rows that have @key in any letter case, and of up to @n_names rows whose
+ * keys are most like it, which an error can suggest. */
 GPtrArray *ts_changes_list_near (const TsChanges *changes, const char *key, guint n_names);
 
 /* All the differences of a part. NULL if cancelled. */

@@ -30,9 +30,10 @@ merge_site (TsStacks *merged, GHashTable *by_name, const TsSite *site)
   return number;
 }
 
-/* The weights of @profile, on the stacks of @merged. Not yet summed. */
+/* Copies the weights of @profile to the matching stacks of @merged. The caller must still sum them.
+ */
 static TsProfile *
-graft (TsStacks *merged, GHashTable *by_name, const TsProfile *profile)
+copy_weights (TsStacks *merged, GHashTable *by_name, const TsProfile *profile)
 {
   TsProfile *grafted = ts_profile_new (merged, profile->unit, profile->range);
   g_autofree guint32 *sites = g_new0 (guint32, profile->stacks->sites->len);
@@ -93,8 +94,8 @@ ts_profile_difference_new (const TsScope *before, const TsScope *after, GCancell
     return NULL;
   merged = ts_stacks_new ();
   difference = g_new (TsProfileDifference, 1);
-  difference->profile = graft (merged, by_name, later);
-  grafted = graft (merged, by_name, earlier);
+  difference->profile = copy_weights (merged, by_name, later);
+  grafted = copy_weights (merged, by_name, earlier);
   ts_profile_sum (difference->profile);
   ts_profile_sum (grafted);
   difference->baseline = baseline_of (grafted, later->interval);

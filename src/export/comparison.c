@@ -7,7 +7,7 @@
 #include "export/json.h"
 #include "export/plain.h"
 
-#define NAMES_LISTED 10 /* of each part, as text */
+#define NAMES_LISTED 10 /* rows of each part, in the text listing */
 #define NAMES_AT_ONCE 256
 #define MAX_NAME 48
 #define NUMBER_WIDTH 12

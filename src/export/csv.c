@@ -5,7 +5,8 @@ append_text (TsText text, GString *out)
 {
   g_autofree char *valid = ts_text_to_utf8 (text);
   const char *first = valid + strspn (valid, " ");
-  /* A spreadsheet would run these as formulas; an apostrophe keeps them text. */
+  /* A spreadsheet would run text that begins with one of these as a formula; a leading apostrophe
+   * prevents that. */
   gboolean is_formula = *first != '\0' && strchr ("=+-@\t\r\n", *first) != NULL;
   gboolean quoted = is_formula || strpbrk (valid, "\",;\t\r\n") != NULL;
 

@@ -184,7 +184,7 @@ append_heading (GString *out, const char *style, int y, const char *text)
   g_string_append (out, "</text>\n");
 }
 
-/* Within SVG, HTML knows CDATA too. */
+/* CDATA is safe in both outputs, since HTML accepts it inside an <svg>. */
 static void
 append_asset (GString *out, const char *element, const char *name)
 {

@@ -3,8 +3,8 @@
 #include "analysis/run/process.h"
 #include "profile/heap.h"
 
-/* A band on its way through the censuses. It waits in a list for the next one that it is in, so
- * that the cost follows the samples present. */
+/* How far a band has been written. Each band is queued on the next census that lists it, so the
+ * cost follows the number of samples, and not bands times censuses. */
 typedef struct Walker
 {
   const TsHeapBand *band;

@@ -8,5 +8,5 @@ void ts_html_append_element (GString *out, const char *tag, const char *class, c
 
 void ts_html_append_table (GString *out, const TsTable *table);
 
-/* Only those that people see. */
+/* Leaves out the figures that have no section, which are only for scripts. */
 void ts_html_append_figures (GString *out, const TsFigures *figures);

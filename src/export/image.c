@@ -113,7 +113,8 @@ check_status (cairo_status_t status, GError **error)
   return status == CAIRO_STATUS_SUCCESS || fail (cairo_status_to_string (status), error);
 }
 
-/* The output remembers a failure, and has better words for it than Cairo. */
+/* Always tells Cairo that it succeeded: the output remembers a failure, and reports it in better
+ * words when it is closed. */
 static cairo_status_t
 write_bytes (void *output, const unsigned char *bytes, unsigned int size)
 {
@@ -121,7 +122,7 @@ write_bytes (void *output, const unsigned char *bytes, unsigned int size)
   return CAIRO_STATUS_SUCCESS;
 }
 
-/* Without subsampling, which would wash the colour out of thin lines. */
+/* Chroma subsampling is off, since it would wash the colour out of thin lines. */
 static gboolean
 write_jpeg (cairo_surface_t *image, TsOutput *output, GError **error)
 {

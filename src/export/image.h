@@ -35,7 +35,7 @@ typedef struct
   TsImageSize size;
 } TsImage;
 
-/* By format, without the dot. It ends with NULL. */
+/* The extension of each format, without its dot. It ends with NULL. */
 extern const char *const ts_image_extensions[];
 
 /* By the extension of @name, or by @name itself if it has none, in any case. -1 if unknown. */

@@ -9,8 +9,8 @@ control_length (const char *bytes, gsize size)
                                                                            : 0;
 }
 
-/* yajl leaves those as they are, and a terminal obeys them. They occur only inside strings, where
- * an escape means the same. */
+/* yajl does not escape DEL or the C1 control characters, and a terminal would obey them. They occur
+ * only inside strings, where an escape means the same. */
 static void
 append_escaped (GString *out, const char *bytes, gsize size)
 {

@@ -129,7 +129,8 @@ compare_groups (gconstpointer a, gconstpointer b)
   return TS_COMPARE (((const Group *) a)->thread, ((const Group *) b)->thread);
 }
 
-/* By thread, after that of nobody, which may be empty. @places gets each thread's index. */
+/* Returns a group for each thread, after one for the events of no thread, which may be empty.
+ * @places gets the index of each thread's group. */
 static GArray *
 count_groups (const TsScope *scope, TsIdMap *places)
 {
@@ -159,8 +160,8 @@ count_groups (const TsScope *scope, TsIdMap *places)
   return groups;
 }
 
-/* Writes the group at @first as its events come, and holds those of as many more as fit. Returns
- * the index of the first that is left. */
+/* One pass over the log: it writes the group at @first as its events come, and buffers the events
+ * of as many later groups as fit. Returns the index of the first group that is left. */
 static guint
 write_groups (const TsScope *scope, GArray *all, TsIdMap *places, guint first, gsize budget,
               TsOutput *output)

@@ -27,7 +27,7 @@ compare_blocks (gconstpointer a, gconstpointer b)
   return TS_COMPARE (((const TsBlock *) b)->opened, ((const TsBlock *) a)->opened);
 }
 
-/* The blocks opened within the scope, the earliest last. */
+/* The blocks that begin within the scope, as a stack with the earliest on top. */
 static GArray *
 stack_blocks (const TsScope *scope)
 {

@@ -40,8 +40,8 @@ enum
 typedef struct
 {
   GString *profile;
-  GString *message; /* the one being built */
-  GString *inner;   /* one within that */
+  GString *message; /* the message that is being built */
+  GString *inner;   /* a message nested in that one */
   guint64 n_strings;
 } Encoder;
 
@@ -161,7 +161,7 @@ write_gzipped (const GString *bytes, TsOutput *output)
   g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
   g_autoptr (GOutputStream) stream = g_converter_output_stream_new (memory, G_CONVERTER (gzip));
 
-  /* Neither can fail in memory. */
+  /* Compressing into memory cannot fail, so errors are ignored. */
   g_output_stream_write_all (stream, bytes->str, bytes->len, NULL, NULL, NULL);
   g_output_stream_close (stream, NULL, NULL);
   ts_output_write (output, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (memory)),

@@ -31,7 +31,7 @@ write_frame (TsJson *json, const TsSite *site)
       if (location.column > 0)
         put_integer (json, "col", location.column);
     }
-  /* Nothing else would tell one module's CAF from another's. */
+  /* The module goes into the name, since every module has a cost centre called CAF. */
   else if (*site->module != '\0')
     ts_json_member (json, "file", site->module);
   yajl_gen_map_close (json);

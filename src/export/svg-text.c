@@ -20,7 +20,8 @@ ts_svg_add_labels (GString *svg, const TsScene *scene, TsFonts *fonts)
   char size[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_string_truncate (svg, g_strrstr (svg->str, "</svg>") - svg->str);
-  /* Nor does Cairo pass on that pixels are to stay sharp. */
+  /* Cairo's SVG does not say that embedded bitmaps must be scaled without blurring, so this adds
+   * it. */
   g_string_replace (svg, "<svg ", "<svg image-rendering=\"optimizeSpeed\" ", 1);
   g_string_append_printf (
       svg, "<g font-family=\"sans-serif\" font-size=\"%s\" xml:space=\"preserve\">\n",

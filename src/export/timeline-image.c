@@ -34,7 +34,8 @@ ts_timeline_image_check (TsImageSize size, GError **error)
   return FALSE;
 }
 
-/* Paper has no tooltips, so names get the room that they need. */
+/* The gutter may be wider than in the window, since an image has no tooltips to show a shortened
+ * name. */
 static double
 widest_gutter (const TsImage *image, const TsTrackList *tracks)
 {
@@ -148,7 +149,7 @@ is_idle (const TsLegendEntry *entry, const TsImage *image)
 {
   if (entry->swatch == TS_SWATCH_CURVE || entry->swatch == TS_SWATCH_EXAMPLE)
     return FALSE;
-  /* No legend could tell black ticks apart. */
+  /* A legend could not tell black ticks apart. */
   if (entry->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
     return TRUE;
   return !ts_scene_shows (image->scene, entry->colour);
@@ -201,7 +202,8 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
   if (!ts_timeline_image_check (look->size, error))
     return NULL;
 
-  /* Drafts show how narrow the gutter can be. A wider ruler may put a longer time in it. */
+  /* Trial layouts find the narrowest gutter. There are several, because a narrower gutter widens
+   * the ruler, which may then put a longer time in the gutter. */
   for (int draft = 0; draft < MAX_DRAFTS && gutter != page.view.viewport.x; draft++)
     {
       if (!build_draft (&page, tracks, look, gutter, cancellable, error))
@@ -209,7 +211,7 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
       gutter = MIN (widest, MAX (gutter_in_use (&page), draft > 0 ? gutter : 0));
     }
 
-  /* The last shows which entries the legend needs, and so how much room the rows have. */
+  /* The last trial shows which entries the legend needs, and so how much room the rows have. */
   g_array_unref (legend);
   page.legend = legend = ts_track_list_legend (tracks, &image->theme);
   drop_idle_keys (&page);

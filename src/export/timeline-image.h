@@ -16,7 +16,7 @@ typedef struct
   const char *title; /* or NULL; any bytes */
 } TsTimelineLook;
 
-/* All that can be known of @size before the log is read. */
+/* Checks @size as far as is possible before the log is read. */
 gboolean ts_timeline_image_check (TsImageSize size, GError **error);
 
 /* The viewport, theme, fonts and cache of @view are ignored. Fails rather than leave out a row. */

@@ -14,7 +14,7 @@ ts_web_append_text (GString *out, const char *text)
   g_autofree char *escaped = g_markup_escape_text (line, -1);
   g_autoptr (GString) legal = g_string_new (escaped);
 
-  /* These two are UTF-8, but XML refuses them. */
+  /* U+FFFE and U+FFFF are valid UTF-8, but XML refuses them. */
   g_string_replace (legal, "\xef\xbf\xbe", "\ufffd", 0);
   g_string_replace (legal, "\xef\xbf\xbf", "\ufffd", 0);
   g_string_append (out, legal->str);

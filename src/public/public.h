@@ -10,6 +10,6 @@
 #include "analysis/table/table.h"
 #include "query/event-list.h"
 
-/* Each keeps a reference. */
+/* Each constructor keeps a reference to its arguments. */
 TsResult *ts_result_new (const TsTable *table);
 TsEventReader *ts_event_reader_new (const TsEventList *list, const TsSnapshot *snapshot);

@@ -21,7 +21,7 @@ ts_py_free (PyObject *self)
   Py_DECREF (type);
 }
 
-/* 0 if none stands for it. */
+/* The errno that corresponds to @error, or 0 if there is none. */
 static int
 errno_of (const GError *error)
 {
@@ -49,7 +49,7 @@ ts_py_raise (const GError *error)
   g_autoptr (PyObject) arguments = NULL;
   int number = errno_of (error);
 
-  /* Given a number, OSError becomes the subclass for it. */
+  /* Given an errno, OSError turns itself into the matching subclass, such as FileNotFoundError. */
   if (message != NULL)
     arguments = number != 0 ? Py_BuildValue ("iO", number, message) : Py_NewRef (message);
   if (arguments != NULL)

@@ -8,7 +8,8 @@
 
 #include "base/text.h"
 
-/* Our objects are made by us alone, and never refer to each other in a cycle. */
+/* Python code cannot instantiate our types, and their objects form no cycles, so they need no
+ * support from Python's garbage collector. */
 #define TS_PY_TYPE_FLAGS                                                                           \
   (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE)
 

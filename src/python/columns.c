@@ -6,7 +6,7 @@
 typedef struct
 {
   GArray *values; /* NULL for text */
-  char *format;   /* as the struct module has it */
+  char *format;   /* a format character of Python's struct module */
 } Numbers;
 
 struct TsPyColumns
@@ -90,7 +90,7 @@ lay_out (const TsTable *table, guint column)
     return (Numbers){ to_reals (values), "d" };
   if (unit == TS_UNIT_BOOLEAN)
     return (Numbers){ to_booleans (values), "?" };
-  /* numpy tells "long long" from int64 where that is "long". */
+  /* numpy treats "long long" as a type other than int64 on platforms where int64 is "long". */
   return (Numbers){ g_steal_pointer (&values), sizeof (long) == sizeof (gint64) ? "l" : "q" };
 }
 

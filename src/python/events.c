@@ -248,7 +248,7 @@ learn_names (void)
   for (guint kind = 0; kind < TS_N_KINDS; kind++)
     if (ts_event_type (kind) != NULL && !describe_kind (kind, ts_event_type (kind)))
       return FALSE;
-  /* Of a status's names, the last is the narrowest. */
+  /* A status can have several names, and the last is the most specific. */
   for (const TsName *status = ts_names_of_statuses (); status->name != NULL; status++)
     {
       Py_XDECREF (status_names[status->number]);

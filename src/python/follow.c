@@ -26,21 +26,21 @@ follow_start (PyObject *module, PyObject *arguments)
                         fd);
 }
 
-/* Takes @news. */
+/* Takes @update. */
 static gboolean
-unpack (TsNews *news, PyObject *events, PyObject *problems)
+unpack (TsUpdate *update, PyObject *events, PyObject *problems)
 {
-  g_autoptr (PyObject) owner = ts_py_wrap (news, "news", (GDestroyNotify) ts_news_free);
+  g_autoptr (PyObject) owner = ts_py_wrap (update, "update", (GDestroyNotify) ts_update_free);
 
   if (owner == NULL)
     return FALSE;
-  if (news->error != NULL)
-    return ts_py_raise (news->error) != NULL;
-  if (news->problem != NULL)
-    return ts_py_append (problems, ts_py_text (ts_text (news->problem)));
-  for (guint i = 0; i < news->events->len; i++)
-    if (!ts_py_append (events, ts_py_event_new (&g_array_index (news->events, TsEvent, i),
-                                                news->header, owner)))
+  if (update->error != NULL)
+    return ts_py_raise (update->error) != NULL;
+  if (update->problem != NULL)
+    return ts_py_append (problems, ts_py_text (ts_text (update->problem)));
+  for (guint i = 0; i < update->events->len; i++)
+    if (!ts_py_append (events, ts_py_event_new (&g_array_index (update->events, TsEvent, i),
+                                                update->header, owner)))
       return FALSE;
   return TRUE;
 }
@@ -51,14 +51,14 @@ follow_read (PyObject *module, PyObject *handle)
   TsFollower *follower = PyCapsule_GetPointer (handle, FOLLOWER);
   g_autoptr (PyObject) events = follower != NULL ? PyList_New (0) : NULL;
   g_autoptr (PyObject) problems = events != NULL ? PyList_New (0) : NULL;
-  g_autoptr (GPtrArray) news = NULL;
+  g_autoptr (GPtrArray) updates = NULL;
   gboolean has_ended;
 
   if (problems == NULL)
     return NULL;
-  news = ts_follower_take (follower, &has_ended);
-  while (news->len > 0)
-    if (!unpack (g_ptr_array_steal_index (news, 0), events, problems))
+  updates = ts_follower_take (follower, &has_ended);
+  while (updates->len > 0)
+    if (!unpack (g_ptr_array_steal_index (updates, 0), events, problems))
       return NULL;
   return Py_BuildValue ("OON", events, problems, PyBool_FromLong (has_ended));
 }

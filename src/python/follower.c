@@ -8,9 +8,9 @@
 #include "format/parser.h"
 #include "format/record.h"
 
-#define MOST_WAITING 16 /* pieces of news; beyond them the reader's backlog fills */
+#define MOST_WAITING 16 /* updates; beyond them the reader's backlog fills */
 
-/* A program that restarts its log to flush it writes the next header well within this. */
+/* A program that flushes its log by restarting it writes the next header well within this time. */
 #define END_AFTER (100 * G_TIME_SPAN_MILLISECOND)
 
 struct TsFollower
@@ -21,30 +21,30 @@ struct TsFollower
   TsParser *parser;
   guint32 running[TS_MAX_CAPS + 1]; /* the thread on each capability */
 
-  GMutex lock; /* for all below */
+  GMutex lock; /* guards the fields below */
   GCond taken;
-  GPtrArray *news;
+  GPtrArray *updates;
   gboolean has_ended;
 };
 
 void
-ts_news_free (TsNews *news)
+ts_update_free (TsUpdate *update)
 {
-  g_clear_pointer (&news->header, ts_header_unref);
-  g_clear_pointer (&news->events, g_array_unref);
-  g_clear_error (&news->error);
-  g_free (news->records);
-  g_free (news->problem);
-  g_free (news);
+  g_clear_pointer (&update->header, ts_header_unref);
+  g_clear_pointer (&update->events, g_array_unref);
+  g_clear_error (&update->error);
+  g_free (update->records);
+  g_free (update->problem);
+  g_free (update);
 }
 
 static void
-post (TsFollower *self, TsNews news)
+post (TsFollower *self, TsUpdate update)
 {
   g_mutex_lock (&self->lock);
-  while (self->news->len >= MOST_WAITING && !self->has_ended)
+  while (self->updates->len >= MOST_WAITING && !self->has_ended)
     g_cond_wait (&self->taken, &self->lock);
-  g_ptr_array_add (self->news, g_memdup2 (&news, sizeof news));
+  g_ptr_array_add (self->updates, g_memdup2 (&update, sizeof update));
   eventfd_write (self->fd, 1);
   g_mutex_unlock (&self->lock);
 }
@@ -64,11 +64,11 @@ on_run (const TsRun *run, gpointer data)
 {
   TsFollower *self = data;
   guint32 *running = &self->running[MIN (run->cap, TS_MAX_CAPS)];
-  TsNews news = { ts_header_ref (run->header), g_malloc0 (run->size + TS_RECORD_OVERREAD),
-                  g_array_new (FALSE, FALSE, sizeof (TsEvent)) };
+  TsUpdate update = { ts_header_ref (run->header), g_malloc0 (run->size + TS_RECORD_OVERREAD),
+                      g_array_new (FALSE, FALSE, sizeof (TsEvent)) };
 
-  memcpy (news.records, run->records, run->size);
-  for (const guint8 *record = news.records; record < news.records + run->size;)
+  memcpy (update.records, run->records, run->size);
+  for (const guint8 *record = update.records; record < update.records + run->size;)
     {
       TsEvent event = { .cap = run->cap };
 
@@ -79,9 +79,9 @@ on_run (const TsRun *run, gpointer data)
         *running = 0;
       else if (!ts_kind_names_thread (event.kind))
         event.thread = *running;
-      g_array_append_val (news.events, event);
+      g_array_append_val (update.events, event);
     }
-  post (self, news);
+  post (self, update);
 }
 
 static void
@@ -93,7 +93,7 @@ on_gap (guint16 cap, gpointer data)
 static void
 on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer self)
 {
-  post (self, (TsNews){ .problem = g_strdup (message) });
+  post (self, (TsUpdate){ .problem = g_strdup (message) });
 }
 
 static void
@@ -163,7 +163,7 @@ follow (gpointer data)
           chunk != NULL ? take_chunk (self, chunk, &error) : !ts_parser_is_after_end (self->parser);
     }
   if (error != NULL)
-    post (self, (TsNews){ .error = error });
+    post (self, (TsUpdate){ .error = error });
   end (self);
   return NULL;
 }
@@ -183,7 +183,7 @@ ts_follower_new (TsLiveReader *reader, GError **error)
   self = g_new0 (TsFollower, 1);
   self->reader = reader;
   self->fd = fd;
-  self->news = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_news_free);
+  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_update_free);
   g_mutex_init (&self->lock);
   g_cond_init (&self->taken);
   begin_log (self);
@@ -199,7 +199,7 @@ ts_follower_free (TsFollower *self)
   g_thread_join (self->thread);
   ts_live_reader_free (self->reader);
   ts_parser_free (self->parser);
-  g_ptr_array_unref (self->news);
+  g_ptr_array_unref (self->updates);
   g_cond_clear (&self->taken);
   g_mutex_clear (&self->lock);
   close (self->fd);
@@ -215,16 +215,16 @@ ts_follower_get_fd (const TsFollower *self)
 GPtrArray *
 ts_follower_take (TsFollower *self, gboolean *has_ended)
 {
-  GPtrArray *news;
+  GPtrArray *updates;
   eventfd_t count;
 
   g_mutex_lock (&self->lock);
-  news = self->news;
-  self->news = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_news_free);
+  updates = self->updates;
+  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_update_free);
   *has_ended = self->has_ended;
   if (!self->has_ended)
     eventfd_read (self->fd, &count);
   g_cond_signal (&self->taken);
   g_mutex_unlock (&self->lock);
-  return news;
+  return updates;
 }

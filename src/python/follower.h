@@ -15,16 +15,16 @@ typedef struct
   GArray *events; /* TsEvent, which point into the records */
   char *problem;
   GError *error;
-} TsNews;
+} TsUpdate;
 
-void ts_news_free (TsNews *news);
+void ts_update_free (TsUpdate *update);
 
 /* Takes @reader. */
 TsFollower *ts_follower_new (TsLiveReader *reader, GError **error);
 void ts_follower_free (TsFollower *self);
 
-/* Readable while there is news, and from the end of the log on. */
+/* Readable while there are updates, and from the end of the log on. */
 int ts_follower_get_fd (const TsFollower *self);
 
-/* All the news (TsNews) so far. It does not block. */
+/* All the updates (TsUpdate) so far. It does not block. */
 GPtrArray *ts_follower_take (TsFollower *self, gboolean *has_ended);

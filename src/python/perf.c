@@ -196,7 +196,8 @@ recorder_read (PyObject *module, PyObject *handle)
 
   if (recorder == NULL)
     return NULL;
-  /* All that has come, or else some would wait unseen behind a silent descriptor. */
+  /* Reads every record that has arrived. Any left in the reader's buffer would be missed, since the
+   * descriptor would not become readable for them. */
   batch = read_batch (ts_perf_recorder_get_reader (recorder), G_MAXUINT, &error);
   if (batch != NULL && batch->has_ended && !ts_perf_recorder_wait (recorder, NULL, &error))
     g_clear_pointer (&batch, batch_free);

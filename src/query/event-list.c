@@ -12,7 +12,8 @@
 
 #define MAX_TABLE_ROWS 20000000
 
-/* A run of the ranks of some matches, or without them of whole lanes. */
+/* The list is a range of ranks: among the matches of a query, or without a query among all the
+ * events of some lanes. */
 struct TsEventList
 {
   TsScope *scope;

@@ -14,7 +14,7 @@ static const char *const symbols[][2] = {
   { "and", "&&" }, { "and", "&" }, { "or", "||" }, { "or", "|" }, { "not", "!" },
 };
 
-/* With the invisible marks that a paste brings along. */
+/* Spaces include the invisible characters that pasted text often carries. */
 static gboolean
 is_blank (const char *at)
 {

@@ -1,4 +1,4 @@
-/* Cuts a query into tokens, one at a time. A copy of the struct is a place to come back to. */
+/* Cuts a query into tokens, one at a time. To backtrack, copy the struct and restore it later. */
 #pragma once
 
 #include "query/query.h"
@@ -28,7 +28,7 @@ typedef struct
 
 void ts_lexer_advance (TsLexer *lexer);
 
-/* The lexer one token on. */
+/* A copy of the lexer that has advanced by one token. */
 TsLexer ts_lexer_peek (const TsLexer *lexer);
 
 /* Is the token this word or operator, in any letter case? “&&” is “and”, and so on. */
@@ -41,5 +41,5 @@ gboolean ts_lexer_take (TsLexer *lexer, const char *word);
 /* What the token stands for, without quotes and escapes. */
 char *ts_lexer_dup (const TsLexer *lexer);
 
-/* Blames the token, and returns FALSE. */
+/* Sets the error, marks this token as the place of the fault, and returns FALSE. */
 G_GNUC_PRINTF (2, 3) gboolean ts_lexer_fail (const TsLexer *lexer, const char *format, ...);

@@ -1,10 +1,10 @@
 #include "index/ranks.h"
-#include "query/hits.h"
+#include "query/match-bits.h"
 
 /* A page with matches. A lane's last entry only holds its total. */
 typedef struct
 {
-  TsPageHits hits;
+  TsPageBits found;
   guint64 before; /* the lane's matches in earlier pages */
   const TsPage *page;
   gsize page_index;
@@ -36,7 +36,7 @@ struct TsMatchReader
 };
 
 static void
-unite (TsPageHits *all, const TsPageHits *part)
+unite (TsPageBits *all, const TsPageBits *part)
 {
   if (part->count == 0)
     return;
@@ -51,7 +51,7 @@ unite (TsPageHits *all, const TsPageHits *part)
 }
 
 TsMatches *
-ts_matches_new (TsHits *const *parts, guint n_parts)
+ts_matches_new (TsMatchBits *const *parts, guint n_parts)
 {
   TsMatches *matches = g_atomic_rc_box_new0 (TsMatches);
 
@@ -68,10 +68,10 @@ ts_matches_new (TsHits *const *parts, guint n_parts)
           Entry entry = { .before = count, .page = ts_array_at (pages, i), .page_index = i };
 
           for (guint part = 0; part < n_parts; part++)
-            unite (&entry.hits, &parts[part]->lanes[lane][i]);
-          if (entry.hits.count > 0)
+            unite (&entry.found, &parts[part]->lanes[lane][i]);
+          if (entry.found.count > 0)
             g_array_append_val (entries, entry);
-          count += entry.hits.count;
+          count += entry.found.count;
         }
       g_array_append_vals (entries, &(Entry){ .before = count }, 1);
       g_ptr_array_add (matches->lanes, entries);
@@ -142,14 +142,14 @@ is_earlier (TsTime time, const Entry *entry, TsRankKey key)
 static gboolean
 ends_before_key (const Entry *entry, TsRankKey key)
 {
-  return is_earlier (entry->hits.last, entry, key);
+  return is_earlier (entry->found.last, entry, key);
 }
 
-/* The key's sequence is a rank within the lane. */
+/* Here the sequence number in the key is the rank of a match within its lane. */
 static gboolean
 ends_before_rank (const Entry *entry, TsRankKey rank)
 {
-  return entry->before + entry->hits.count <= rank.sequence;
+  return entry->before + entry->found.count <= rank.sequence;
 }
 
 static guint64
@@ -160,11 +160,11 @@ count_in_lane (const TsMatches *matches, guint lane, TsRankKey key)
   TsEvent events[TS_PAGE_EVENTS];
   guint n_events;
 
-  if (entry->page == NULL || !is_earlier (entry->hits.first, entry, key))
+  if (entry->page == NULL || !is_earlier (entry->found.first, entry, key))
     return count;
   n_events = ts_page_unpack (entry->page, events);
   for (guint i = 0; i < n_events && is_earlier (events[i].time, entry, key); i++)
-    count += ts_bits_have (entry->hits.bits, i);
+    count += ts_bits_have (entry->found.bits, i);
   return count;
 }
 
@@ -201,14 +201,15 @@ ts_matches_mark_columns (const TsMatches *matches, guint lane, const TsTime *edg
 
       if (entry->page == NULL)
         return;
-      column = mark_time (entry->hits.first, edges, column, n_columns, marks);
+      column = mark_time (entry->found.first, edges, column, n_columns, marks);
 
-      /* The matches between a page's first and last matter only if a column lies between. */
-      if (entry->hits.count > 2 && column < n_columns && entry->hits.last >= edges[column + 1])
+      /* The matches between a page's first and last need reading only if a whole column lies
+       * between those two. */
+      if (entry->found.count > 2 && column < n_columns && entry->found.last >= edges[column + 1])
         for (guint i = 0, n = ts_page_unpack (entry->page, events); i < n; i++)
-          if (ts_bits_have (entry->hits.bits, i))
+          if (ts_bits_have (entry->found.bits, i))
             column = mark_time (events[i].time, edges, column, n_columns, marks);
-      column = mark_time (entry->hits.last, edges, column, n_columns, marks) + 1;
+      column = mark_time (entry->found.last, edges, column, n_columns, marks) + 1;
     }
 }
 
@@ -217,9 +218,9 @@ find_edge (gconstpointer matches, guint lane, TsRankKey key)
 {
   const Entry *entry = find_entry (matches, lane, ends_before_key, key);
 
-  if (entry->page == NULL || !is_earlier (entry->hits.first, entry, key))
+  if (entry->page == NULL || !is_earlier (entry->found.first, entry, key))
     return (TsRankEdge){ entry->before };
-  return (TsRankEdge){ entry->before, entry->page, entry->hits.count, entry->hits.bits };
+  return (TsRankEdge){ entry->before, entry->page, entry->found.count, entry->found.bits };
 }
 
 static void
@@ -230,7 +231,7 @@ load_entry (Stream *stream, const Entry *entry)
   stream->entry = entry;
   ts_page_unpack (entry->page, stream->events);
   for (guint word = 0; word < TS_PAGE_WORDS; word++)
-    for (guint64 bits = entry->hits.bits[word]; bits != 0; bits &= bits - 1)
+    for (guint64 bits = entry->found.bits[word]; bits != 0; bits &= bits - 1)
       stream->slots[n_slots++] = word * 64 + __builtin_ctzll (bits);
 }
 
@@ -311,10 +312,10 @@ ts_match_reader_next (TsMatchReader *reader)
   stream->position += reader->direction;
   if (--stream->n_left == 0)
     g_ptr_array_remove (reader->streams, stream);
-  else if (stream->position < 0 || stream->position == (int) stream->entry->hits.count)
+  else if (stream->position < 0 || stream->position == (int) stream->entry->found.count)
     {
       load_entry (stream, stream->entry + reader->direction);
-      stream->position = reader->direction > 0 ? 0 : (int) stream->entry->hits.count - 1;
+      stream->position = reader->direction > 0 ? 0 : (int) stream->entry->found.count - 1;
     }
   return &reader->match;
 }

@@ -1,4 +1,5 @@
-/* What a query says of whole classes of events and of whole pages, so that few need reading. */
+/* Decides a query for whole classes of events and for whole pages, so that few events need to be
+ * read. */
 #include "query/node.h"
 
 #include "format/event-text.h"
@@ -49,7 +50,7 @@ judge_wording (const TsPattern *pattern, guint8 kind, guint status)
     return TS_MAYBE;
   sample.size = ts_kind_is_inline (kind) ? status : sizeof zeros;
   ts_event_append_text (&sample, NULL, text);
-  if (!ts_pattern_suits_wording (pattern, text->str))
+  if (!ts_pattern_could_match_wording (pattern, text->str))
     return TS_NEVER;
   return ts_pattern_is_only_words (pattern) ? TS_ALWAYS : TS_MAYBE;
 }
@@ -65,7 +66,7 @@ combine (TsNodeKind kind, TsCertainty so_far, TsCertainty part)
 static TsCertainty
 judge_number (const TsNode *node, guint64 number)
 {
-  return ts_node_lists (node, number) != node->is_inverted ? TS_ALWAYS : TS_NEVER;
+  return ts_node_has_number (node, number) != node->is_inverted ? TS_ALWAYS : TS_NEVER;
 }
 
 static TsCertainty

@@ -8,7 +8,7 @@
 /* Events of one class have the same wording: a class is a kind, or a reason for stopping. */
 #define TS_N_CLASSES (TS_N_KINDS + TS_N_STOP_STATUSES + 1)
 
-/* In this order, "and" is the least of its parts and "or" the greatest. */
+/* The order matters: "and" takes the least certainty of its parts, and "or" the greatest. */
 typedef enum
 {
   TS_NEVER,
@@ -54,7 +54,7 @@ typedef struct
   gboolean is_inverted;
   guint8 positions[TS_N_KINDS]; /* of the field in each kind that has it */
 
-  /* What is known before an event is read. */
+  /* Whether each class of event passes, as far as is known without reading the event. */
   guint8 verdicts[TS_N_CLASSES];
   TsKindSet possible;
 } TsNode;
@@ -81,7 +81,7 @@ void ts_node_free (TsNode *node);
 void ts_node_prepare (TsNode *node);
 
 static inline gboolean
-ts_node_lists (const TsNode *node, guint64 number)
+ts_node_has_number (const TsNode *node, guint64 number)
 {
   gboolean is_listed = FALSE;
 

@@ -14,7 +14,7 @@ struct TsPattern
   char *outline;
   guint32 number;  /* the longest run of digits in the needle */
   guint32 modulus; /* ten to the power of its length */
-  guint digits;    /* a bit for each that it tells from the others */
+  guint digits;    /* a bit for each digit that the pattern tells from the others */
 };
 
 /* @text with a single 0 for each run of digits. */
@@ -161,7 +161,7 @@ ts_pattern_matches (const TsPattern *pattern, const GString *text, GError **erro
 }
 
 gboolean
-ts_pattern_suits_wording (const TsPattern *pattern, const char *sample)
+ts_pattern_could_match_wording (const TsPattern *pattern, const char *sample)
 {
   g_autofree char *outline = outline_of (sample);
 
@@ -175,7 +175,7 @@ ts_pattern_is_only_words (const TsPattern *pattern)
 }
 
 gboolean
-ts_pattern_suits_numbers (const TsPattern *pattern, const guint32 *numbers, guint n_numbers)
+ts_pattern_could_match_numbers (const TsPattern *pattern, const guint32 *numbers, guint n_numbers)
 {
   for (guint i = 0; i < n_numbers; i++)
     for (guint32 rest = numbers[i]; rest >= pattern->number; rest /= 10)

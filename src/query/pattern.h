@@ -12,17 +12,18 @@ void ts_pattern_free (TsPattern *pattern);
 /* @text is valid UTF-8. @error may be set already; it is set if a regular expression gives up. */
 gboolean ts_pattern_matches (const TsPattern *pattern, const GString *text, GError **error);
 
-/* The rest rules events out before they are put into words. */
+/* The functions below rule out an event before it is formatted as text, which is slow. */
 
-/* Could it match @sample, with other numbers in place of those there? */
-gboolean ts_pattern_suits_wording (const TsPattern *pattern, const char *sample);
+/* Whether @pattern could match @sample if the numbers in @sample were different. */
+gboolean ts_pattern_could_match_wording (const TsPattern *pattern, const char *sample);
 
-/* If so, numbers make no difference, and to suit is to match. */
+/* Whether numbers make no difference to @pattern. Then a pattern that could match does match. */
 gboolean ts_pattern_is_only_words (const TsPattern *pattern);
 
-/* Could it match text in which these are the only numbers? */
-gboolean ts_pattern_suits_numbers (const TsPattern *pattern, const guint32 *numbers,
-                                   guint n_numbers);
+/* Whether @pattern could match a text whose only numbers are @numbers. */
+gboolean ts_pattern_could_match_numbers (const TsPattern *pattern, const guint32 *numbers,
+                                         guint n_numbers);
 
-/* The same for numbers that it cannot tell apart in decimal. It has at most 40 bits. */
+/* A key of at most 40 bits. It is equal for numbers whose decimal forms @pattern cannot tell apart.
+ */
 guint64 ts_pattern_number_class (const TsPattern *pattern, guint32 number);

@@ -9,29 +9,30 @@
 typedef struct
 {
   const TsQuery *query;
-  TsHits *const *steps;
+  TsMatchBits *const *steps;
   guint n_steps;
   TsIdMap *places; /* from a key to one more than its place in states */
   GArray *states;  /* a TsTime for each step but the first, zero at the start of a pass */
-  TsHits *beginnings;
-  TsHits *result;
+  TsMatchBits *beginnings;
+  TsMatchBits *result;
 } Sequence;
 
 typedef void (*Visit) (Sequence *sequence, const TsMatch *match, TsTime *state);
 
 static gboolean
-has (const TsHits *hits, const TsMatch *match)
+has (const TsMatchBits *found, const TsMatch *match)
 {
-  return ts_bits_have (hits->lanes[match->lane][match->page].bits, match->slot);
+  return ts_bits_have (found->lanes[match->lane][match->page].bits, match->slot);
 }
 
 static void
-add (TsHits *hits, const TsMatch *match)
+add (TsMatchBits *found, const TsMatch *match)
 {
-  ts_page_hits_add (&hits->lanes[match->lane][match->page], match->slot, match->event.time);
+  ts_page_bits_add (&found->lanes[match->lane][match->page], match->slot, match->event.time);
 }
 
-/* ends[k] is one more than the time at which a sequence that has done step k now would end. */
+/* The backward pass. ends[k] is the time at which a sequence that has just done step k would end,
+ * plus one so that 0 can mean never. */
 static void
 find_beginning (Sequence *sequence, const TsMatch *match, TsTime *ends)
 {
@@ -43,7 +44,7 @@ find_beginning (Sequence *sequence, const TsMatch *match, TsTime *ends)
       ends[step - 1] = step + 1 < sequence->n_steps ? ends[step] : match->event.time + 1;
 }
 
-/* is_waiting[k] says that a sequence has done step k. */
+/* The forward pass. is_waiting[k] says that a sequence has done step k, and waits for the next. */
 static void
 follow (Sequence *sequence, const TsMatch *match, TsTime *is_waiting)
 {
@@ -102,11 +103,11 @@ pass_over (Sequence sequence, const TsMatches *candidates, gboolean backwards, V
 }
 
 static TsMatches *
-find_sequences (const TsQuery *query, TsHits *const *steps, const TsMatches *candidates,
+find_sequences (const TsQuery *query, TsMatchBits *const *steps, const TsMatches *candidates,
                 GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsHits) beginnings = ts_hits_new (steps[0]->snapshot);
-  g_autoptr (TsHits) result = ts_hits_new (steps[0]->snapshot);
+  g_autoptr (TsMatchBits) beginnings = ts_match_bits_new (steps[0]->snapshot);
+  g_autoptr (TsMatchBits) result = ts_match_bits_new (steps[0]->snapshot);
   Sequence sequence = { query, steps, query->steps->len, .beginnings = beginnings,
                         .result = result };
 
@@ -120,19 +121,20 @@ find_sequences (const TsQuery *query, TsHits *const *steps, const TsMatches *can
 TsMatches *
 ts_query_run (const TsQuery *query, const TsScope *scope, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_hits_free);
+  g_autoptr (GPtrArray) steps =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) ts_match_bits_free);
   g_autoptr (TsMatches) found = NULL;
 
   for (guint i = 0; i < query->steps->len; i++)
     {
-      TsHits *hits = ts_scan (query->steps->pdata[i], scope, cancellable, error);
+      TsMatchBits *step = ts_scan (query->steps->pdata[i], scope, cancellable, error);
 
-      if (hits == NULL)
+      if (step == NULL)
         return NULL;
-      g_ptr_array_add (steps, hits);
+      g_ptr_array_add (steps, step);
     }
-  found = ts_matches_new ((TsHits *const *) steps->pdata, steps->len);
+  found = ts_matches_new ((TsMatchBits *const *) steps->pdata, steps->len);
   if (steps->len == 1)
     return g_steal_pointer (&found);
-  return find_sequences (query, (TsHits *const *) steps->pdata, found, cancellable, error);
+  return find_sequences (query, (TsMatchBits *const *) steps->pdata, found, cancellable, error);
 }

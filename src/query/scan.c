@@ -4,7 +4,7 @@
 
 #include "analysis/scope/filter.h"
 #include "base/parallel.h"
-#include "query/sieve.h"
+#include "query/matcher.h"
 
 #define PAGES_PER_TURN 32
 
@@ -14,13 +14,13 @@ typedef struct
   const TsScope *scope;
   GCancellable *cancellable;
   GHashTable *labels;
-  TsHits *hits;
+  TsMatchBits *found;
   atomic_size_t *next_pages; /* for each lane */
   GError *_Atomic failure;
 } Scan;
 
 static void
-scan_page (Scan *scan, TsSieve *sieve, guint lane_index, gsize index)
+scan_page (Scan *scan, TsMatcher *matcher, guint lane_index, gsize index)
 {
   const TsLane *lane = &scan->scope->snapshot->lanes[lane_index];
   const TsPage *page = ts_array_at (&lane->pages, index);
@@ -28,7 +28,7 @@ scan_page (Scan *scan, TsSieve *sieve, guint lane_index, gsize index)
       index + 1 < lane->pages.length ? ts_array_time_at (&lane->pages, index + 1) : TS_TIME_MAX;
   TsRange range = scan->scope->range;
   const TsFilter *filter = scan->scope->filter;
-  TsPageHits hits = { 0 };
+  TsPageBits found = { 0 };
   TsEvent events[TS_PAGE_EVENTS];
   guint16 slots[TS_PAGE_EVENTS];
   guint n_slots = 0;
@@ -41,12 +41,12 @@ scan_page (Scan *scan, TsSieve *sieve, guint lane_index, gsize index)
       slots[n_slots] = i;
       n_slots += ts_range_contains (range, events[i].time);
     }
-  n_slots = ts_sieve_sift (sieve, scan->node, events, slots, n_slots);
+  n_slots = ts_matcher_filter (matcher, scan->node, events, slots, n_slots);
   for (guint i = 0; i < n_slots; i++)
     if (filter == NULL || ts_filter_passes (filter, &events[slots[i]]))
-      ts_page_hits_add (&hits, slots[i], events[slots[i]].time);
-  if (hits.count > 0)
-    scan->hits->lanes[lane_index][index] = hits;
+      ts_page_bits_add (&found, slots[i], events[slots[i]].time);
+  if (found.count > 0)
+    scan->found->lanes[lane_index][index] = found;
 }
 
 static void
@@ -55,7 +55,7 @@ work (gpointer data)
   Scan *scan = data;
   const TsSnapshot *snapshot = scan->scope->snapshot;
   GError *error = NULL;
-  g_autoptr (TsSieve) sieve = ts_sieve_new (snapshot->header, scan->labels, &error);
+  g_autoptr (TsMatcher) matcher = ts_matcher_new (snapshot->header, scan->labels, &error);
 
   for (guint lane = 0; lane < ts_snapshot_n_lanes (snapshot); lane++)
     while (scan->failure == NULL && error == NULL
@@ -67,21 +67,21 @@ work (gpointer data)
         if (first >= end)
           break;
         for (gsize page = first; page < end; page++)
-          scan_page (scan, sieve, lane, page);
+          scan_page (scan, matcher, lane, page);
       }
   if (error != NULL && !atomic_compare_exchange_strong (&scan->failure, &(GError *){ NULL }, error))
     g_error_free (error);
 }
 
-TsHits *
+TsMatchBits *
 ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GError **error)
 {
   GError *failure = NULL;
   g_autoptr (GHashTable) labels = ts_match_labels (node, scope, cancellable, &failure);
-  g_autoptr (TsHits) hits = ts_hits_new (scope->snapshot);
+  g_autoptr (TsMatchBits) found = ts_match_bits_new (scope->snapshot);
   g_autofree atomic_size_t *next_pages =
       g_new0 (atomic_size_t, ts_snapshot_n_lanes (scope->snapshot));
-  Scan scan = { node, scope, cancellable, labels, hits, next_pages, failure };
+  Scan scan = { node, scope, cancellable, labels, found, next_pages, failure };
 
   ts_run_in_parallel ("query", 1 + scope->snapshot->n_events / TS_PAGE_EVENTS / PAGES_PER_TURN,
                       work, &scan);
@@ -90,5 +90,6 @@ ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable, GE
       g_propagate_error (error, scan.failure);
       return NULL;
     }
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&hits);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
+                                                                   : g_steal_pointer (&found);
 }

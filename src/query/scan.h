@@ -1,8 +1,8 @@
 /* Finds the events that pass one step of a query. Every processor takes pages in turn. */
 #pragma once
 
-#include "query/hits.h"
+#include "query/match-bits.h"
 #include "query/node.h"
 
-TsHits *ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable,
-                 GError **error);
+TsMatchBits *ts_scan (const TsNode *node, const TsScope *scope, GCancellable *cancellable,
+                      GError **error);

@@ -8,5 +8,5 @@
 /* Text, a regular expression, or a test of a field. */
 TsNode *ts_parse_term (TsLexer *lexer);
 
-/* Its unit may be a word of its own. */
+/* Parses a time. Its unit may be a separate word, as in "5 ms". */
 gboolean ts_parse_time (TsLexer *lexer, TsTime *time);

@@ -20,13 +20,14 @@ typedef struct
 TsAccess *ts_access_new (const char *listen, const char *token_path, GError **error);
 void ts_access_free (TsAccess *access);
 
-/* Each takes the value of its header, or NULL. A web page can point a name of its own at loopback,
- * so there only loopback's names pass; elsewhere the token stops such a page. */
+/* Each of these takes the value of its header, or NULL. A hostile web page can point a domain of
+ * its own at loopback, so a server on loopback accepts only loopback's names as the Host. On other
+ * addresses the token stops such a page. */
 gboolean ts_access_allows_host (const TsAccess *access, const char *host);
 gboolean ts_access_allows_authorization (const TsAccess *access, const char *authorization);
 
-/* Whether a client whose authorization has passed may read more than names. Without a token, only
- * the user who started the server may. */
+/* Whether a client whose authorization has passed may read the private pages, such as /stats.
+ * Without a token, only the user who started the server may. */
 gboolean ts_access_allows_private (const TsAccess *access, GSocketAddress *local,
                                    GSocketAddress *remote);
 

@@ -7,12 +7,12 @@
 #include "perf/load.h"
 #include "perf/recorder.h"
 
-#define FREQUENCY 999 /* out of step with timers */
+#define FREQUENCY 999 /* not a round number, so that samples do not fall in step with timers */
 
 struct TsCapture
 {
   int fd;
-  char *path; /* by which perf too can open it */
+  char *path; /* a path under /proc, by which perf can open the nameless file */
   TsPerfRecorder *perf;
 };
 

@@ -112,7 +112,8 @@ write_reply (TsRequest *request, Order *order, const TsProfile *profile)
   g_autofree char *title = g_strdup_printf ("%s · %s", request->title, _ (order->event->title));
   gboolean is_empty = profile->total[TS_ROOT_NODE] == 0;
 
-  /* Folded stacks are read by programs, which a remark could only confuse if there are stacks. */
+  /* Folded stacks are read by programs, so the note about missing data is added only when there are
+   * no stacks. */
   if (g_str_equal (order->format->media_type, TS_PLAIN_TEXT)
       && (is_empty || order->format->write != ts_write_folded))
     g_string_append_printf (request->output->text, "# %s\n", window->note);

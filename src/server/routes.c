@@ -64,7 +64,8 @@ answer_index (TsRequest *request, GError **error)
   return TRUE;
 }
 
-/* Through a file without a name, so that a slow client holds none of our memory. */
+/* The cut is written to an unlinked file and mapped, so that a slow client holds none of our
+ * memory. */
 static GBytes *
 cut_to_file (const TsScope *scope, gboolean includes_private, GCancellable *cancellable,
              GError **error)

@@ -11,7 +11,7 @@ typedef struct
   const char *const *parameters;
   /* On a worker. An error in TS_ERROR is the client's. */
   gboolean (*answer) (TsRequest *request, GError **error);
-  gboolean holds_only_names; /* and no arguments or messages, so that any local user may read it */
+  gboolean holds_only_names; /* it shows no arguments or messages, so any local user may read it */
 } TsRoute;
 
 /* NULL if there is none. */

@@ -8,7 +8,7 @@
 #include "server/routes.h"
 
 #define MAX_JOBS_PER_ROUTE 4
-#define MAX_REPLY_BYTES (32 << 20) /* of one that is held in memory */
+#define MAX_REPLY_BYTES (32 << 20) /* of a reply that is held in memory */
 
 struct TsServer
 {
@@ -299,7 +299,7 @@ stop_accepting (TsServer *server)
   g_socket_service_stop (server->service);
 }
 
-/* While there are clients, their sweeping wakes the context. */
+/* While there are clients, the timer that checks their time limits wakes the context. */
 void
 ts_server_drain (TsServer *server, GTimeSpan patience)
 {

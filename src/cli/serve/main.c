@@ -98,7 +98,8 @@ on_interrupted (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
-/* Until the program has ended; without one, until a signal comes. @live may be NULL. */
+/* Serves until the program has ended, or without a program until a signal comes. @live may be NULL.
+ */
 static gboolean
 serve (const TsAccess *access, TsServedLog *served_log, TsLive *live, const char *source,
        GError **error)

@@ -15,7 +15,7 @@
 #include "live/reader.h"
 #include "live/sender.h"
 
-#define DEFAULT_KEPT_BYTES 100000000 /* where --keep is a time */
+#define DEFAULT_KEPT_BYTES 100000000 /* the size limit when --keep gives a time */
 #define LEAST_KEPT_BYTES 1000000
 #define POLL_US (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -124,7 +124,8 @@ keep_descriptors (int *fds)
   closefrom (N_DESCRIPTORS);
 }
 
-/* It outlasts a signal to all of a service's processes, since the program has yet to write. */
+/* The spooler ignores the signals that stop a whole service, because the program writes its last
+ * events after them. */
 G_NORETURN static void
 become_spooler (int *fds, const char *log_path, guint64 kept_bytes)
 {

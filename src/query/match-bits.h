@@ -12,16 +12,16 @@ typedef struct
   TsTime last;
   guint64 bits[TS_PAGE_WORDS];
   guint count;
-} TsPageHits;
+} TsPageBits;
 
 typedef struct
 {
   const TsSnapshot *snapshot;
-  TsPageHits **lanes; /* for each, one for each of its pages */
-} TsHits;
+  TsPageBits **lanes; /* for each, one for each of its pages */
+} TsMatchBits;
 
-TsHits *ts_hits_new (const TsSnapshot *snapshot);
-void ts_hits_free (TsHits *hits);
+TsMatchBits *ts_match_bits_new (const TsSnapshot *snapshot);
+void ts_match_bits_free (TsMatchBits *found);
 
 static inline gboolean
 ts_bits_have (const guint64 *bits, guint slot)
@@ -30,7 +30,7 @@ ts_bits_have (const guint64 *bits, guint slot)
 }
 
 static inline void
-ts_page_hits_add (TsPageHits *page, guint slot, TsTime time)
+ts_page_bits_add (TsPageBits *page, guint slot, TsTime time)
 {
   page->first = page->count > 0 ? MIN (page->first, time) : time;
   page->last = MAX (page->last, time);
@@ -39,6 +39,6 @@ ts_page_hits_add (TsPageHits *page, guint slot, TsTime time)
 }
 
 /* The events that are in any of @parts, which share a snapshot. */
-TsMatches *ts_matches_new (TsHits *const *parts, guint n_parts);
+TsMatches *ts_matches_new (TsMatchBits *const *parts, guint n_parts);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsHits, ts_hits_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsMatchBits, ts_match_bits_free)

@@ -1,4 +1,4 @@
-#include "query/sieve.h"
+#include "query/matcher.h"
 
 #include "base/bytes.h"
 #include "format/event-text.h"
@@ -6,7 +6,8 @@
 
 #define MEMO_BITS 12
 
-/* The answer for a recent event without a payload: to a pattern, most of them look alike. */
+/* A cached answer for an event without a payload. Most such events are alike as far as a pattern
+ * can tell, so few have to be formatted. */
 typedef struct
 {
   const TsNode *node;
@@ -15,7 +16,7 @@ typedef struct
   gboolean passes;
 } Memo;
 
-struct TsSieve
+struct TsMatcher
 {
   const TsHeader *header;
   GHashTable *labels;
@@ -24,38 +25,38 @@ struct TsSieve
   Memo memos[1 << MEMO_BITS];
 };
 
-TsSieve *
-ts_sieve_new (const TsHeader *header, GHashTable *labels, GError **error)
+TsMatcher *
+ts_matcher_new (const TsHeader *header, GHashTable *labels, GError **error)
 {
-  TsSieve *sieve = g_new0 (TsSieve, 1);
+  TsMatcher *matcher = g_new0 (TsMatcher, 1);
 
-  sieve->header = header;
-  sieve->labels = labels;
-  sieve->error = error;
-  sieve->text = g_string_new (NULL);
-  return sieve;
+  matcher->header = header;
+  matcher->labels = labels;
+  matcher->error = error;
+  matcher->text = g_string_new (NULL);
+  return matcher;
 }
 
 void
-ts_sieve_free (TsSieve *sieve)
+ts_matcher_free (TsMatcher *matcher)
 {
-  g_string_free (sieve->text, TRUE);
-  g_free (sieve);
+  g_string_free (matcher->text, TRUE);
+  g_free (matcher);
 }
 
 static gboolean
-lists_text (TsSieve *sieve, const TsNode *node, TsText text)
+any_pattern_matches (TsMatcher *matcher, const TsNode *node, TsText text)
 {
-  ts_text_append_utf8 (text, g_string_truncate (sieve->text, 0));
+  ts_text_append_utf8 (text, g_string_truncate (matcher->text, 0));
   for (guint i = 0; i < node->patterns->len; i++)
-    if (ts_pattern_matches (node->patterns->pdata[i], sieve->text, sieve->error))
+    if (ts_pattern_matches (node->patterns->pdata[i], matcher->text, matcher->error))
       return TRUE;
   return FALSE;
 }
 
 /* Without the second stage of loading, the labels have to be read from the log. */
 static void
-match_label_events (TsSieve *sieve, const TsNode *node, const TsSnapshot *snapshot,
+match_label_events (TsMatcher *matcher, const TsNode *node, const TsSnapshot *snapshot,
                     TsIdMap *passing, GCancellable *cancellable)
 {
   g_autoptr (TsCursor) cursor =
@@ -64,24 +65,24 @@ match_label_events (TsSieve *sieve, const TsNode *node, const TsSnapshot *snapsh
 
   while (!g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL)
     *ts_id_map_slot (passing, label->thread) =
-        lists_text (sieve, node, ts_event_payload_text (label));
+        any_pattern_matches (matcher, node, ts_event_payload_text (label));
 }
 
 static void
-match_labels_below (TsSieve *sieve, const TsNode *node, const TsScope *scope,
+match_labels_below (TsMatcher *matcher, const TsNode *node, const TsScope *scope,
                     GCancellable *cancellable)
 {
   TsIdMap *passing;
 
   for (guint i = 0; i < node->children->len; i++)
-    match_labels_below (sieve, node->children->pdata[i], scope, cancellable);
+    match_labels_below (matcher, node->children->pdata[i], scope, cancellable);
   if (node->kind != TS_NODE_THREAD || node->patterns->len == 0)
     return;
   passing = ts_id_map_new ();
-  g_hash_table_insert (sieve->labels, (gpointer) node, passing);
+  g_hash_table_insert (matcher->labels, (gpointer) node, passing);
   if (scope->threads == NULL)
     {
-      match_label_events (sieve, node, scope->snapshot, passing, cancellable);
+      match_label_events (matcher, node, scope->snapshot, passing, cancellable);
       return;
     }
   for (gsize i = 0; i < scope->threads->table.length && !g_cancellable_is_cancelled (cancellable);
@@ -89,7 +90,7 @@ match_labels_below (TsSieve *sieve, const TsNode *node, const TsScope *scope,
     {
       const TsThread *thread = ts_array_at (&scope->threads->table, i);
 
-      if (thread->label != NULL && lists_text (sieve, node, ts_thread_label (thread)))
+      if (thread->label != NULL && any_pattern_matches (matcher, node, ts_thread_label (thread)))
         *ts_id_map_slot (passing, thread->id) = TRUE;
     }
 }
@@ -99,60 +100,60 @@ ts_match_labels (const TsNode *root, const TsScope *scope, GCancellable *cancell
                  GError **error)
 {
   GHashTable *labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ts_id_map_free);
-  g_autoptr (TsSieve) sieve = ts_sieve_new (scope->snapshot->header, labels, error);
+  g_autoptr (TsMatcher) matcher = ts_matcher_new (scope->snapshot->header, labels, error);
 
-  match_labels_below (sieve, root, scope, cancellable);
+  match_labels_below (matcher, root, scope, cancellable);
   return labels;
 }
 
 static gboolean
-lists_value (TsSieve *sieve, const TsNode *node, const TsField *field, TsValue value)
+value_passes (TsMatcher *matcher, const TsNode *node, const TsField *field, TsValue value)
 {
   switch (field->type)
     {
     case TS_FIELD_TEXT:
     case TS_FIELD_STRING:
-      return lists_text (sieve, node, value.text);
+      return any_pattern_matches (matcher, node, value.text);
     case TS_FIELD_STRINGS:
       while (value.text.length > 0)
-        if (lists_text (sieve, node, ts_text_take_string (&value.text)))
+        if (any_pattern_matches (matcher, node, ts_text_take_string (&value.text)))
           return TRUE;
       return FALSE;
     case TS_FIELD_STACK:
       for (gsize i = 0; i < value.number; i++)
-        if (ts_node_lists (node, ts_load_be32 ((const guint8 *) value.text.bytes + 4 * i)))
+        if (ts_node_has_number (node, ts_load_be32 ((const guint8 *) value.text.bytes + 4 * i)))
           return TRUE;
       return FALSE;
     default:
-      return ts_node_lists (node, value.number);
+      return ts_node_has_number (node, value.number);
     }
 }
 
 static gboolean
-field_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
+field_passes (TsMatcher *matcher, const TsNode *node, const TsEvent *event)
 {
   guint position = node->positions[event->kind];
   TsValue values[TS_MAX_FIELDS];
 
   return position < ts_event_read (event, values)
-         && lists_value (sieve, node, &ts_event_type (event->kind)->fields[position],
-                         values[position])
+         && value_passes (matcher, node, &ts_event_type (event->kind)->fields[position],
+                          values[position])
                 != node->is_inverted;
 }
 
 static gboolean
-wording_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
+wording_passes (TsMatcher *matcher, const TsNode *node, const TsEvent *event)
 {
-  ts_event_append_text (event, sieve->header, g_string_truncate (sieve->text, 0));
-  return ts_pattern_matches (node->patterns->pdata[0], sieve->text, sieve->error);
+  ts_event_append_text (event, matcher->header, g_string_truncate (matcher->text, 0));
+  return ts_pattern_matches (node->patterns->pdata[0], matcher->text, matcher->error);
 }
 
 static inline Memo *
-find_memo (TsSieve *sieve, const TsNode *node, guint64 thread, guint64 rest, gboolean *is_known)
+find_memo (TsMatcher *matcher, const TsNode *node, guint64 thread, guint64 rest, gboolean *is_known)
 {
   const guint64 golden = 0x9e3779b97f4a7c15U;
   guint64 hash = ((thread + (guintptr) node) * golden + rest) * golden;
-  Memo *memo = &sieve->memos[hash >> (64 - MEMO_BITS)];
+  Memo *memo = &matcher->memos[hash >> (64 - MEMO_BITS)];
 
   *is_known = memo->node == node && memo->thread == thread && memo->rest == rest;
   if (!*is_known)
@@ -161,7 +162,7 @@ find_memo (TsSieve *sieve, const TsNode *node, guint64 thread, guint64 rest, gbo
 }
 
 static gboolean
-text_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
+text_passes (TsMatcher *matcher, const TsNode *node, const TsEvent *event)
 {
   const TsPattern *pattern = node->patterns->pdata[0];
   guint64 info = event->info;
@@ -171,62 +172,62 @@ text_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
 
   if (ts_kind_is_inline (event->kind))
     {
-      if (!ts_pattern_suits_numbers (pattern,
-                                     (guint32[]){ event->thread, event->status, event->info }, 3))
+      if (!ts_pattern_could_match_numbers (
+              pattern, (guint32[]){ event->thread, event->status, event->info }, 3))
         return FALSE;
       thread = ts_pattern_number_class (pattern, event->thread);
       info = ts_pattern_number_class (pattern, event->info);
     }
   else if (event->size > 0 || event->kind == TS_EVENT_THREAD_LABEL)
-    return wording_passes (sieve, node, event);
-  memo = find_memo (sieve, node, thread, info << 24 | (guint64) event->status << 8 | event->kind,
+    return wording_passes (matcher, node, event);
+  memo = find_memo (matcher, node, thread, info << 24 | (guint64) event->status << 8 | event->kind,
                     &is_known);
   if (!is_known)
-    memo->passes = wording_passes (sieve, node, event);
+    memo->passes = wording_passes (matcher, node, event);
   return memo->passes;
 }
 
 static gboolean
-label_passes (TsSieve *sieve, const TsNode *node, guint32 thread)
+label_passes (TsMatcher *matcher, const TsNode *node, guint32 thread)
 {
   gboolean is_known;
-  Memo *memo = find_memo (sieve, node, thread, 0, &is_known);
+  Memo *memo = find_memo (matcher, node, thread, 0, &is_known);
 
   if (!is_known)
-    memo->passes = ts_id_map_lookup (g_hash_table_lookup (sieve->labels, node), thread) != 0;
+    memo->passes = ts_id_map_lookup (g_hash_table_lookup (matcher->labels, node), thread) != 0;
   return memo->passes;
 }
 
 static inline gboolean
-leaf_passes (TsSieve *sieve, const TsNode *node, const TsEvent *event)
+leaf_passes (TsMatcher *matcher, const TsNode *node, const TsEvent *event)
 {
   switch (node->kind)
     {
     case TS_NODE_TIME:
-      return ts_node_lists (node, event->time) != node->is_inverted;
+      return ts_node_has_number (node, event->time) != node->is_inverted;
     case TS_NODE_CAP:
-      return event->cap != TS_NO_CAP && ts_node_lists (node, event->cap) != node->is_inverted;
+      return event->cap != TS_NO_CAP && ts_node_has_number (node, event->cap) != node->is_inverted;
     case TS_NODE_THREAD:
       return event->thread != 0
-             && (ts_node_lists (node, event->thread)
-                 || (node->patterns->len > 0 && label_passes (sieve, node, event->thread)))
+             && (ts_node_has_number (node, event->thread)
+                 || (node->patterns->len > 0 && label_passes (matcher, node, event->thread)))
                     != node->is_inverted;
     case TS_NODE_TEXT:
-      return text_passes (sieve, node, event);
+      return text_passes (matcher, node, event);
     default:
-      return field_passes (sieve, node, event);
+      return field_passes (matcher, node, event);
     }
 }
 
 /* Sets the verdict of each of @slots. */
 static void
-settle (TsSieve *sieve, const TsNode *node, const TsEvent *events, guint16 *slots, guint n_slots,
-        guint8 *verdicts)
+decide_slots (TsMatcher *matcher, const TsNode *node, const TsEvent *events, guint16 *slots,
+              guint n_slots, guint8 *verdicts)
 {
   if (node->children->len == 0)
     {
       for (guint i = 0; i < n_slots; i++)
-        verdicts[slots[i]] = leaf_passes (sieve, node, &events[slots[i]]) ? TS_ALWAYS : TS_NEVER;
+        verdicts[slots[i]] = leaf_passes (matcher, node, &events[slots[i]]) ? TS_ALWAYS : TS_NEVER;
       return;
     }
   for (guint i = 0; i < n_slots; i++)
@@ -237,7 +238,7 @@ settle (TsSieve *sieve, const TsNode *node, const TsEvent *events, guint16 *slot
       guint n_passed;
 
       memcpy (passed, slots, n_slots * sizeof *slots);
-      n_passed = ts_sieve_sift (sieve, node->children->pdata[child], events, passed, n_slots);
+      n_passed = ts_matcher_filter (matcher, node->children->pdata[child], events, passed, n_slots);
       if (node->kind == TS_NODE_AND && child + 1 < node->children->len)
         {
           memcpy (slots, passed, n_passed * sizeof *slots);
@@ -250,8 +251,8 @@ settle (TsSieve *sieve, const TsNode *node, const TsEvent *events, guint16 *slot
 }
 
 guint
-ts_sieve_sift (TsSieve *sieve, const TsNode *node, const TsEvent *events, guint16 *slots,
-               guint n_slots)
+ts_matcher_filter (TsMatcher *matcher, const TsNode *node, const TsEvent *events, guint16 *slots,
+                   guint n_slots)
 {
   guint8 verdicts[TS_PAGE_EVENTS];
   guint16 unsure[TS_PAGE_EVENTS];
@@ -267,7 +268,7 @@ ts_sieve_sift (TsSieve *sieve, const TsNode *node, const TsEvent *events, guint1
       n_unsure += verdict == TS_MAYBE;
     }
   if (n_unsure > 0)
-    settle (sieve, node, events, unsure, n_unsure, verdicts);
+    decide_slots (matcher, node, events, unsure, n_unsure, verdicts);
   for (guint i = 0; i < n_slots; i++)
     {
       guint16 slot = slots[i];
