@@ -1,4 +1,4 @@
-#include "export/report.h"
+#include "report/report.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>

@@ -8,7 +8,7 @@
 #include "export/hp.h"
 #include "export/listing.h"
 #include "export/profile-formats.h"
-#include "export/report.h"
+#include "report/report.h"
 #include "profile/heap-table.h"
 #include "profile/sample-source.h"
 #include "rewrite/merge.h"

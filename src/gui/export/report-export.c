@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "export/report.h"
+#include "report/report.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/saving.h"
 

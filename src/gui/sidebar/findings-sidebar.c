@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/needs.h"
-#include "export/report.h"
+#include "report/report.h"
 #include "gui/sidebar/breakdown-view.h"
 
 struct _TsFindingsSidebar

@@ -1,4 +1,4 @@
-#include "export/report.h"
+#include "report/report.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -122,8 +122,8 @@ append_breakdown (GString *out, const TsScope *scope)
     ts_html_append_element (out, "p", NULL, flushing);
 }
 
-/* As an image of its own, since the ids within two of Cairo's documents would clash. Without
- * @only_track it has the usual tracks. */
+/* Each timeline is a separate <img>, since the ids within two of Cairo's SVG documents would clash
+ * in one page. Without @only_track it has the usual tracks. */
 static void
 append_tracks (GString *out, const TsScope *scope, const char *title, const char *only_track,
                int height)
