@@ -147,8 +147,7 @@ interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **erro
     else
       time = *value;
   if (lacks_target)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                 _ ("Name the format: the only one is --to %s"), command->target);
+    ts_usage_error (error, _ ("Name the format: the only one is --to %s"), command->target);
   return !lacks_target && (time == NULL || ts_time_parse (time, end, error));
 }
 
@@ -158,9 +157,7 @@ interpret_offset (TsInvocation *invocation, const char *text, GError **error)
   invocation->has_perf_offset = text != NULL;
   if (text == NULL || invocation->perf_path != NULL)
     return text == NULL || ts_perf_offset_parse (text, &invocation->perf_offset, error);
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                       _ ("--perf-offset needs --perf"));
-  return FALSE;
+  return ts_usage_error (error, _ ("--perf-offset needs --perf"));
 }
 
 static gboolean
@@ -192,19 +189,16 @@ interpret_options (const TsCommand *command, TsInvocation *invocation, const Raw
     return FALSE;
   if ((command->flags & TS_TAKES_PERF) && command->max_arguments == 1
       && invocation->n_arguments == 2)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                 _ ("%s takes FILE alone; to add a perf.data to an eventlog, name it with --perf"),
-                 command->name);
+    ts_usage_error (
+        error, _ ("%s takes FILE alone; to add a perf.data to an eventlog, name it with --perf"),
+        command->name);
   else if (invocation->n_arguments < command->min_arguments
            || invocation->n_arguments > command->max_arguments)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, _ ("%s takes %s"), command->name,
-                 _ (command->usage));
+    ts_usage_error (error, _ ("%s takes %s"), command->name, _ (command->usage));
   else if (raw->json && raw->csv)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("Choose either --json or --csv"));
+    ts_usage_error (error, _ ("Choose either --json or --csv"));
   else if (invocation->range.start > invocation->range.end)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("--to is earlier than --from"));
+    ts_usage_error (error, _ ("--to is earlier than --from"));
   else
     return TRUE;
   return FALSE;
@@ -338,13 +332,14 @@ ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
   TsOutput *output = ts_destination_open (&destination, path, &cause);
 
   if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                 is_positional ? _ ("%s. The output is the first name: put a new one there, or add "
-                                    "--force")
-                               : _ ("%s. Give it another name, or add --force"),
-                 cause->message);
+    ts_usage_error (error,
+                    is_positional
+                        ? _ ("%s. The output is the first name: put a new one there, or add "
+                             "--force")
+                        : _ ("%s. Give it another name, or add --force"),
+                    cause->message);
   else if (g_error_matches (cause, TS_ERROR, TS_ERROR_BAD_VALUE))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, cause->message);
+    ts_usage_error (error, "%s", cause->message);
   else if (cause != NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
   return output;

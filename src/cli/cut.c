@@ -10,11 +10,7 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) scope = NULL;
 
   if (invocation->output_path == NULL)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("cut needs -o OUT, or “-o -” for standard output"));
-      return FALSE;
-    }
+    return ts_usage_error (error, _ ("cut needs -o OUT, or “-o -” for standard output"));
   output = ts_invocation_open_output (invocation, NULL, error);
   scope = output != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
   return scope != NULL && ts_cut_write (scope, output, NULL) && ts_output_close (output, error);

@@ -28,9 +28,7 @@ read_severity (TsSeverity *severity, GError **error)
   for (*severity = TS_SEVERITY_WARNING; *severity <= TS_SEVERITY_NOTE; (*severity)++)
     if (g_ascii_strcasecmp (name, ts_severity_key (*severity)) == 0)
       return TRUE;
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-               _ ("--fail-on: “%s” is neither “warning” nor “note”"), name);
-  return FALSE;
+  return ts_usage_error (error, _ ("--fail-on: “%s” is neither “warning” nor “note”"), name);
 }
 
 static gboolean
@@ -46,11 +44,7 @@ read_ignored (GHashTable *ignored, GError **error)
           const char *id = ts_finding_id_find (*name, &unknown);
 
           if (id == NULL)
-            {
-              g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--ignore: %s",
-                           unknown->message);
-              return FALSE;
-            }
+            return ts_usage_error (error, "--ignore: %s", unknown->message);
           g_hash_table_add (ignored, (gpointer) id);
         }
     }

@@ -1,7 +1,6 @@
 #include "cli/export.h"
 
 #include <glib/gi18n-lib.h>
-#include <threadscope/error.h>
 #include <unistd.h>
 
 #include "api/figure.h"
@@ -37,13 +36,6 @@ static const GOptionEntry options[] = {
 };
 
 static gboolean
-refuse (const char *message, GError **error)
-{
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, message);
-  return FALSE;
-}
-
-static gboolean
 read_options (const char *path, int *format, GError **error)
 {
   gboolean is_stdout = path == NULL || g_str_equal (path, "-");
@@ -52,21 +44,19 @@ read_options (const char *path, int *format, GError **error)
 
   *format = format_name != NULL ? ts_image_format_find (format_name) : by_path;
   if (*format < 0)
-    return refuse (
-        format_name != NULL
-            ? _ ("--format must be png, jpg, pdf, svg or eps")
-            : _ (
-                "Give -o a name that ends in .png, .jpg, .pdf, .svg or .eps, or choose a --format"),
-        error);
+    return ts_usage_error (error, "%s",
+                           format_name != NULL ? _ ("--format must be png, jpg, pdf, svg or eps")
+                                               : _ ("Give -o a name that ends in .png, .jpg, .pdf, "
+                                                    ".svg or .eps, or choose a --format"));
   if (by_path >= 0 && by_path != *format)
-    return refuse (_ ("--format and the extension of the output disagree"), error);
+    return ts_usage_error (error, _ ("--format and the extension of the output disagree"));
   if (is_stdout && isatty (STDOUT_FILENO))
-    return refuse (_ ("A terminal cannot show the image; name a file with -o"), error);
+    return ts_usage_error (error, _ ("A terminal cannot show the image; name a file with -o"));
   if (is_grey && is_black_and_white)
-    return refuse (_ ("Choose either --grayscale or --black-and-white"), error);
+    return ts_usage_error (error, _ ("Choose either --grayscale or --black-and-white"));
   if (size.scale == UNSET)
     size.scale = ts_image_format_scale (*format);
-  return ts_timeline_image_check (size, &problem) || refuse (problem->message, error);
+  return ts_timeline_image_check (size, &problem) || ts_usage_error (error, "%s", problem->message);
 }
 
 /* An unknown track is wrong usage. */
@@ -74,15 +64,9 @@ static gboolean
 draw (const TsScope *scope, const char *ids, TsTimelineLook look, int format, TsOutput *output,
       GError **error)
 {
-  g_autoptr (GError) cause = NULL;
-
-  if (ts_draw_figure (scope, &(TsFigureChoice){ ids, look, format, labels_events }, output, NULL,
-                      &cause))
-    return TRUE;
-  if (g_error_matches (cause, TS_ERROR, TS_ERROR_BAD_VALUE))
-    return refuse (cause->message, error);
-  g_propagate_error (error, g_steal_pointer (&cause));
-  return FALSE;
+  return ts_draw_figure (scope, &(TsFigureChoice){ ids, look, format, labels_events }, output, NULL,
+                         error)
+         || ts_blame_usage (error);
 }
 
 gboolean

@@ -44,12 +44,9 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsOutput) output = NULL;
 
   if (!is_table && ts_invocation_has_table_options (invocation))
-    {
-      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                   _ ("--json, --csv, --sort and --limit are for the table, not for a %s file"),
-                   extension);
-      return FALSE;
-    }
+    return ts_usage_error (
+        error, _ ("--json, --csv, --sort and --limit are for the table, not for a %s file"),
+        extension);
   if ((scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
       || !check_censuses (scope, error))
     return FALSE;

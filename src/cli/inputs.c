@@ -48,11 +48,7 @@ ts_invocation_parse_runs (TsInvocation *invocation, const char *text, GError **e
   guint n_numbers = g_strv_length (numbers);
 
   if (n_numbers > 1 && n_numbers != invocation->n_arguments - find_first_file (invocation))
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                           _ ("--run takes one number, or one for each file"));
-      return FALSE;
-    }
+    return ts_usage_error (error, _ ("--run takes one number, or one for each file"));
   invocation->runs = g_new0 (guint, n_numbers);
   invocation->n_runs = n_numbers;
   for (guint i = 0; i < n_numbers; i++)

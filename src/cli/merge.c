@@ -10,9 +10,8 @@ open_output (const TsInvocation *invocation, GError **error)
   if (invocation->n_arguments > 2 || invocation->is_forced
       || !g_file_test (invocation->arguments[0], G_FILE_TEST_IS_REGULAR))
     return ts_invocation_open_output (invocation, invocation->arguments[0], error);
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                       _ ("The first name is the output, and a copy of one log would replace it; "
-                          "give it another name, or add --force"));
+  ts_usage_error (error, _ ("The first name is the output, and a copy of one log would replace it; "
+                            "give it another name, or add --force"));
   return NULL;
 }
 

@@ -104,10 +104,9 @@ choose_event (GError **error)
 
   if (event != NULL && !skips_idle && !skips_gc && !skips_system && counter_name == NULL)
     return event;
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       event == NULL
-                           ? unknown->message
-                           : _ ("--counter and the --no- options do not go with --event"));
+  ts_usage_error (error, "%s",
+                  event == NULL ? unknown->message
+                                : _ ("--counter and the --no- options do not go with --event"));
   return NULL;
 }
 
@@ -163,7 +162,7 @@ choose_format (const TsInvocation *invocation, const TsProfileFormat **format, G
            && isatty (STDOUT_FILENO))
     problem = _ ("A terminal cannot show this format; name a file with -o");
   if (problem != NULL)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, problem);
+    ts_usage_error (error, "%s", problem);
   return problem == NULL;
 }
 

@@ -50,8 +50,7 @@ parse (const char *text, GError **error)
   if (query != NULL)
     return query;
   pointer = point_at (text, fault);
-  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s\n%s", failure->message,
-               pointer);
+  ts_usage_error (error, "%s\n%s", failure->message, pointer);
   return NULL;
 }
 

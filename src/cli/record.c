@@ -25,11 +25,7 @@ read_perf (const char *name, const char *value, gpointer data, GError **error)
   g_autofree char *program = value != NULL ? g_find_program_in_path (value) : NULL;
 
   if (program != NULL)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                           _ ("Put -- between --perf and the program"));
-      return FALSE;
-    }
+    return ts_usage_error (error, _ ("Put -- between --perf and the program"));
   options.perf = TRUE;
   g_free (perf_events);
   perf_events = *events != '\0' ? g_steal_pointer (&events) : NULL;
@@ -70,9 +66,8 @@ read_capabilities (GError **error)
                                        NULL))
     options.capabilities = (int) number;
   else
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                 _ ("--capabilities takes a number from 1 to %d, or “all”"),
-                 TS_RECORD_MAX_CAPABILITIES);
+    ts_usage_error (error, _ ("--capabilities takes a number from 1 to %d, or “all”"),
+                    TS_RECORD_MAX_CAPABILITIES);
   return options.capabilities != 0;
 }
 
@@ -83,9 +78,7 @@ read_flush_interval (GError **error)
       || (ts_time_parse (flush_interval, &options.flush_interval, NULL)
           && options.flush_interval >= MIN_FLUSH_INTERVAL))
     return TRUE;
-  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       _ ("--flush-interval takes a time of 10ms or more, such as 1s"));
-  return FALSE;
+  return ts_usage_error (error, _ ("--flush-interval takes a time of 10ms or more, such as 1s"));
 }
 
 TsRecording *
@@ -197,11 +190,8 @@ run (TsInvocation *invocation, GError **error)
   int status;
 
   if (g_strcmp0 (invocation->output_path, "-") == 0)
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+    return ts_usage_error (error,
                            _ ("Standard output belongs to the program; name a file for the log"));
-      return FALSE;
-    }
   recording = ts_invocation_prepare_recording (invocation, invocation->output_path, error);
   if (recording == NULL || !record (recording, &status, error))
     return FALSE;

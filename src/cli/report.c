@@ -15,11 +15,7 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) scope = NULL;
 
   if (invocation->output_path == NULL && isatty (STDOUT_FILENO))
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                           _ ("A terminal cannot show the page; name a file with -o"));
-      return FALSE;
-    }
+    return ts_usage_error (error, _ ("A terminal cannot show the page; name a file with -o"));
   output = ts_invocation_open_output (invocation, "-", error);
   scope = output != NULL ? ts_invocation_load (invocation, path, error) : NULL;
   if (scope == NULL)

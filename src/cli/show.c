@@ -17,11 +17,9 @@ static gboolean
 check_grouping (const char *grouping, GError **error)
 {
   if (!g_str_equal (grouping, "threads") && !g_str_equal (grouping, "caps"))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("show takes one FILE, which may follow “threads” or “caps”"));
+    ts_usage_error (error, _ ("show takes one FILE, which may follow “threads” or “caps”"));
   else if (blocks)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("--blocks does not go with “threads” or “caps”"));
+    ts_usage_error (error, _ ("--blocks does not go with “threads” or “caps”"));
   else
     return TRUE;
   return FALSE;

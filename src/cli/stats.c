@@ -13,13 +13,11 @@ prepare_budgets (TsInvocation *invocation, const GPtrArray *budgets, GError **er
       const TsBudget *budget = budgets->pdata[i];
 
       if (budget->subject != TS_AFTER)
-        {
-          g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       _ ("%s: an amount with a sign is a change between two runs. Use “compare”, "
-                          "or write a limit without the sign"),
-                       budget->text);
-          return FALSE;
-        }
+        return ts_usage_error (
+            error,
+            _ ("%s: an amount with a sign is a change between two runs. Use “compare”, "
+               "or write a limit without the sign"),
+            budget->text);
       if (ts_compared_of_key (budget->key) != TS_COMPARED_SUMMARY)
         invocation->flags |= TS_NEEDS_THREADS;
     }

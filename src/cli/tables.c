@@ -6,7 +6,8 @@
 
 #define MAX_OPTIONS 16
 
-/* The tables of the command that runs, its options, and what was given for each option. */
+/* The tables of the command that runs, its options, and what was given for each option. The command
+ * "table" uses none of them. */
 static GPtrArray *tables;
 static GOptionEntry options[MAX_OPTIONS + 1];
 static gboolean flags[MAX_OPTIONS];
@@ -26,7 +27,7 @@ print (TsInvocation *invocation, const TsTableSpec *spec, const char *argument, 
   invocation->flags |= TS_NEEDS_THREADS;
   if (!ts_table_check_argument (spec, argument, error))
     {
-      if (argument != NULL && argument != invocation->arguments[invocation->n_arguments - 1])
+      if (tables != NULL && argument != NULL)
         g_prefix_error (error, "--%s: ", spec->parameter->option);
       return ts_blame_usage (error);
     }

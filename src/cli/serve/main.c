@@ -77,7 +77,7 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
   else if (!ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, &bad_keep))
     problem = bad_keep->message;
   if (problem != NULL)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, problem);
+    ts_usage_error (error, "%s", problem);
   return problem == NULL;
 }
 
