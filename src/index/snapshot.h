@@ -89,6 +89,19 @@ ts_snapshot_has (const TsSnapshot *snapshot, TsKind kind)
   return ts_kind_set_has (&snapshot->kinds, kind);
 }
 
+/* FALSE for a perf.data alone, and for a log whose header has not arrived yet. */
+static inline gboolean
+ts_snapshot_has_eventlog (const TsSnapshot *snapshot)
+{
+  return snapshot->header != NULL;
+}
+
+static inline gboolean
+ts_snapshot_is_perf_alone (const TsSnapshot *snapshot)
+{
+  return snapshot->perf != NULL && !ts_snapshot_has_eventlog (snapshot);
+}
+
 /* NULL if there is no such capability. TS_NO_CAP gives the global lane. */
 const TsLane *ts_snapshot_find_lane (const TsSnapshot *snapshot, guint cap);
 

@@ -141,7 +141,7 @@ log_open (PyObject *module, PyObject *arguments)
   perf = run->snapshot->perf;
   return Py_BuildValue ("NNINN", ts_py_wrap (run, RUN, run_unref), ts_py_strings (warnings),
                         MAX (run->snapshot->n_runs, 1),
-                        PyBool_FromLong (run->snapshot->header != NULL),
+                        PyBool_FromLong (ts_snapshot_has_eventlog (run->snapshot)),
                         perf != NULL ? PyLong_FromLongLong (perf->shift) : Py_NewRef (Py_None));
 }
 

@@ -95,7 +95,7 @@ answer_eventlog (TsRequest *request, GError **error)
   if (!ts_request_get_flag (request, "include-private", &includes_private, error)
       || !ts_request_look_back (request, error))
     return FALSE;
-  if (request->window->scope->snapshot->header == NULL)
+  if (!ts_snapshot_has_eventlog (request->window->scope->snapshot))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED, request->window->note);
       return FALSE;

@@ -129,7 +129,7 @@ find_horizon (const View *view, gboolean is_global)
 static char *
 explain_shortfall (const View *view, const TsLogWindow *window)
 {
-  if (view->snapshot->header == NULL)
+  if (!ts_snapshot_has_eventlog (view->snapshot))
     return g_strdup (*view->status.message != '\0' ? view->status.message
                                                    : _ ("No log has come yet"));
   if (view->status.oldest_time > window->asked.start)

@@ -8,9 +8,9 @@
 #include "export/hp.h"
 #include "export/listing.h"
 #include "export/profile-formats.h"
-#include "report/report.h"
 #include "profile/heap-table.h"
 #include "profile/sample-source.h"
+#include "report/report.h"
 #include "rewrite/merge.h"
 #include "tables/list.h"
 
@@ -116,7 +116,7 @@ ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
 
   g_assert_nonnull (scope);
   /* The fronts refuse these for a perf.data alone. */
-  if (snapshot->header == NULL && (stage == STAGE_LISTING || stage == STAGE_MERGE))
+  if (!ts_snapshot_has_eventlog (snapshot) && (stage == STAGE_LISTING || stage == STAGE_MERGE))
     return;
   if (stage >= STAGE_FIRST_TABLE)
     write_table (scope, ts_tables[stage - STAGE_FIRST_TABLE], output);

@@ -211,7 +211,7 @@ ts_stats_new (const TsScope *scope)
       figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
       known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
   ts_summary_add (figures, scope);
-  if (snapshot->perf != NULL && snapshot->header == NULL)
+  if (ts_snapshot_is_perf_alone (snapshot))
     hide_unrecorded (figures);
   ts_perf_figures_add (figures, scope);
   ts_figures_begin_section (figures, NULL);

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "report/report.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/saving.h"
+#include "report/report.h"
 
 typedef struct
 {

@@ -90,7 +90,7 @@ pull (TsSession *self, TsLogFile *file)
   if (file == NULL || !file->is_reading || file->loader == NULL)
     return;
   snapshot = ts_loader_snapshot (file->loader);
-  if (snapshot->header != NULL
+  if (ts_snapshot_has_eventlog (snapshot)
       && snapshot->n_events > (file == self->shown ? self->snapshot->n_events : 0))
     show (self, file, g_steal_pointer (&snapshot));
 }

@@ -88,7 +88,7 @@ take_newest (TsWatch *watch)
 
   /* If a new run began during that call, the snapshot could belong to either run, so it is
    * dropped. */
-  if (snapshot->header != NULL && run == ts_live_get_status (watch->live).run)
+  if (ts_snapshot_has_eventlog (snapshot) && run == ts_live_get_status (watch->live).run)
     {
       spare = watch->newest;
       watch->newest = snapshot;

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/needs.h"
-#include "report/report.h"
 #include "gui/sidebar/breakdown-view.h"
+#include "report/report.h"
 
 struct _TsFindingsSidebar
 {

@@ -182,7 +182,7 @@ advance (TsPanel *self)
   scope = ts_session_get_scope (priv->session);
   if (class->ignores_selection)
     scope.range = scope.snapshot->extent;
-  if (scope.snapshot->header == NULL && !class->reads_perf)
+  if (!ts_snapshot_has_eventlog (scope.snapshot) && !class->reads_perf)
     {
       end_wait (priv);
       ts_panel_show_advice (self, _ ("This needs an eventlog"),

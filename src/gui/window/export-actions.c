@@ -94,7 +94,7 @@ update_actions (TsWindow *window)
   ts_action_enable (window, "export-report", ts_session_get_threads (window->session) != NULL);
   ts_action_enable (window, "save-selection",
                     ts_range_length (ts_session_get_selection (window->session)) > 0
-                        && snapshot->header != NULL);
+                        && ts_snapshot_has_eventlog (snapshot));
 }
 
 void

@@ -50,7 +50,7 @@ static void
 update_subtitle (TsWindow *self)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
-  gboolean is_alone = snapshot->perf != NULL && snapshot->header == NULL;
+  gboolean is_alone = ts_snapshot_is_perf_alone (snapshot);
   g_autofree char *run = is_alone ? describe_perf (snapshot->perf) : ts_process_describe (snapshot);
   g_autofree char *perf =
       snapshot->perf != NULL && !is_alone ? ts_path_display_name (snapshot->perf->path) : NULL;
@@ -66,7 +66,7 @@ update_page (TsWindow *self)
   gboolean has_log = ts_session_get_path (self->session) != NULL
                      || ts_session_get_loading_path (self->session) != NULL;
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
-  gboolean has_events = has_log && (snapshot == NULL || snapshot->header != NULL);
+  gboolean has_events = has_log && (snapshot == NULL || ts_snapshot_has_eventlog (snapshot));
 
   gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
   gtk_widget_set_visible (self->sidebar_button, has_log);
