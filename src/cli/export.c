@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-#include "api/figure.h"
+#include "api/draw.h"
 
 #define UNSET G_MININT
 
@@ -64,8 +64,8 @@ static gboolean
 draw (const TsScope *scope, const char *ids, TsTimelineLook look, int format, TsOutput *output,
       GError **error)
 {
-  return ts_draw_figure (scope, &(TsFigureChoice){ ids, look, format, labels_events }, output, NULL,
-                         error)
+  return ts_draw_timeline (scope, &(TsDrawOptions){ ids, look, format, labels_events }, output,
+                           NULL, error)
          || ts_blame_usage (error);
 }
 

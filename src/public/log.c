@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/summary.h"
-#include "api/figure.h"
+#include "api/draw.h"
 #include "api/open.h"
 #include "export/destination.h"
 #include "query/event-list.h"
@@ -259,7 +259,7 @@ gboolean
 ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int height,
              GCancellable *cancellable, GError **error)
 {
-  TsFigureChoice choice = { .tracks = tracks, .look.palette = TS_PALETTE_COLOUR };
+  TsDrawOptions options = { .tracks = tracks, .look.palette = TS_PALETTE_COLOUR };
   g_autoptr (TsOutput) output = NULL;
   TsScope scope;
 
@@ -267,12 +267,12 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
 
   if (!check_image_path (path, error))
     return FALSE;
-  choice.format = ts_image_format_find (path);
-  choice.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
-                                    ts_image_format_scale (choice.format) };
-  return ts_timeline_image_check (choice.look.size, error)
+  options.format = ts_image_format_find (path);
+  options.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
+                                     ts_image_format_scale (options.format) };
+  return ts_timeline_image_check (options.look.size, error)
          && (output = open_output (get_whole (self), path, error)) != NULL
          && get_scope (self, TRUE, &scope, cancellable, error)
-         && ts_draw_figure (&scope, &choice, output, cancellable, error)
+         && ts_draw_timeline (&scope, &options, output, cancellable, error)
          && ts_output_close (output, error);
 }

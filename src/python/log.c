@@ -2,7 +2,7 @@
 #include "python/binding.h"
 
 #include "analysis/run/summary.h"
-#include "api/figure.h"
+#include "api/draw.h"
 #include "api/open.h"
 #include "export/results.h"
 #include "perf/perf.h"
@@ -162,12 +162,12 @@ write_svg (gpointer request, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsScope) scope = choose_scope (request, TRUE, cancellable, error);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
-  TsFigureChoice choice = { .format = TS_IMAGE_SVG,
+  TsDrawOptions options = { .format = TS_IMAGE_SVG,
                             .look = { .size = { TS_TIMELINE_IMAGE_WIDTH, 0,
                                                 ts_image_format_scale (TS_IMAGE_SVG) },
                                       .palette = TS_PALETTE_COLOUR } };
 
-  return scope != NULL && ts_draw_figure (scope, &choice, output, cancellable, error)
+  return scope != NULL && ts_draw_timeline (scope, &options, output, cancellable, error)
              ? g_steal_pointer (&output)
              : NULL;
 }

@@ -119,7 +119,7 @@ global_lane (const View *view)
 
 /* Until when all the data of the global lane, or else of the capabilities, has arrived. */
 static TsTime
-find_horizon (const View *view, gboolean is_global)
+find_arrived_until (const View *view, gboolean is_global)
 {
   TsTime known = is_global ? global_lane (view)->states.known_until : view->snapshot->known_until;
 
@@ -156,7 +156,8 @@ describe_arrival (const View *view, const TsLogWindow *window)
 }
 
 static TsLogWindow *
-window_new (const TsServedLog *self, const View *view, TsRange range, TsRange asked, TsTime horizon)
+window_new (const TsServedLog *self, const View *view, TsRange range, TsRange asked,
+            TsTime arrived_until)
 {
   TsLogWindow *window = g_new0 (TsLogWindow, 1);
   TsScope scope = self->finished != NULL ? *self->finished : (TsScope){ view->snapshot };
@@ -164,7 +165,7 @@ window_new (const TsServedLog *self, const View *view, TsRange range, TsRange as
   scope.range = ts_snapshot_narrow (view->snapshot, range);
   window->scope = ts_scope_copy (&scope);
   window->asked = asked;
-  window->arrived = ts_range_clamp ((TsRange){ view->status.oldest_time, horizon }, asked);
+  window->arrived = ts_range_clamp ((TsRange){ view->status.oldest_time, arrived_until }, asked);
   window->note = describe_arrival (view, window);
   return window;
 }
@@ -176,7 +177,8 @@ look_back (const TsServedLog *self, const View *view, TsTime last, TsRange withi
   TsRange range = ts_range_clamp (
       (TsRange){ MAX (span.end - last, view->status.oldest_time), TS_TIME_MAX }, within);
 
-  return window_new (self, view, range, ts_range_clamp (range, span), find_horizon (view, FALSE));
+  return window_new (self, view, range, ts_range_clamp (range, span),
+                     find_arrived_until (view, FALSE));
 }
 
 TsLogWindow *
@@ -265,15 +267,15 @@ await_window (TsServedLog *self, const TsProfileEvent *event, gint64 began, TsTi
          && (event == NULL || check_event (self, &view, event, error)))
     {
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
-      TsTime horizon = find_horizon (&view, event != NULL && event->is_global);
+      TsTime arrived_until = find_arrived_until (&view, event != NULL && event->is_global);
       TsRange asked;
 
       start = MAX (view.status.run == run ? start : 0, guess_log_time (&view, began));
       run = view.status.run;
       asked = (TsRange){ start, start + duration };
       if (view.has_ended || waited >= duration + grace
-          || (waited >= duration && horizon >= asked.end))
-        return window_new (self, &view, asked, asked, horizon);
+          || (waited >= duration && arrived_until >= asked.end))
+        return window_new (self, &view, asked, asked, arrived_until);
       view_clear (&view);
       g_usleep (POLL_US);
       view = take_view (self);

@@ -301,7 +301,7 @@ stop_accepting (TsServer *server)
 
 /* While there are clients, the timer that checks their time limits wakes the context. */
 void
-ts_server_drain (TsServer *server, GTimeSpan patience)
+ts_server_finish_replies (TsServer *server, GTimeSpan patience)
 {
   gint64 deadline = g_get_monotonic_time () + patience;
 

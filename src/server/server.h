@@ -13,7 +13,7 @@ TsServer *ts_server_new (const TsAccess *access, TsServedLog *served_log, const 
 
 /* Stops accepting, and runs the main context until the replies under way are sent, for at most
  * @patience microseconds. */
-void ts_server_drain (TsServer *server, GTimeSpan patience);
+void ts_server_finish_replies (TsServer *server, GTimeSpan patience);
 
 /* Cancels the requests, and runs the main context until their workers have ended. */
 void ts_server_free (TsServer *server);

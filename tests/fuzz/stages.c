@@ -1,6 +1,6 @@
 #include "stages.h"
 
-#include "api/figure.h"
+#include "api/draw.h"
 #include "api/open.h"
 #include "export/chrome.h"
 #include "export/comparison.h"
@@ -74,7 +74,7 @@ draw (const TsScope *scope, TsImageFormat format, guint variant, TsOutput *outpu
   TsTimelineLook look = { .size = { TS_TIMELINE_IMAGE_MIN_WIDTH, 0, 1 },
                           .palette = TS_PALETTE_COLOUR };
 
-  ts_draw_figure (scope, &(TsFigureChoice){ id, look, (int) format, TRUE }, output, NULL, NULL);
+  ts_draw_timeline (scope, &(TsDrawOptions){ id, look, (int) format, TRUE }, output, NULL, NULL);
 }
 
 static void

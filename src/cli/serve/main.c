@@ -12,7 +12,7 @@
 #include "server/server.h"
 
 #define DEFAULT_KEEP "100M"
-#define DRAIN_PATIENCE (5 * G_TIME_SPAN_SECOND)
+#define REPLY_PATIENCE (5 * G_TIME_SPAN_SECOND)
 
 static char *listen_text;
 static char *token_path;
@@ -125,7 +125,7 @@ serve (const TsAccess *access, TsServedLog *served_log, TsLive *live, const char
                     "log, until that ends or is followed again"));
   if (live != NULL)
     ts_live_stop (live);
-  ts_server_drain (server, DRAIN_PATIENCE);
+  ts_server_finish_replies (server, REPLY_PATIENCE);
   return TRUE;
 }
 

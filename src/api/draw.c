@@ -1,4 +1,4 @@
-#include "api/figure.h"
+#include "api/draw.h"
 
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
@@ -80,13 +80,13 @@ choose_tracks (TsTrackList *tracks, const TsScope *scope, const char *list, GErr
 }
 
 gboolean
-ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *output,
-                GCancellable *cancellable, GError **error)
+ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *output,
+                  GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
   g_autoptr (TsImage) image = NULL;
-  TsView view = { .scope = *scope, .labels_events = choice->labels_events };
-  TsTimelineLook look = choice->look;
+  TsView view = { .scope = *scope, .labels_events = options->labels_events };
+  TsTimelineLook look = options->look;
 
   look.range = ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot));
   if (ts_range_length (look.range) <= 0)
@@ -96,9 +96,9 @@ ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *ou
       return FALSE;
     }
   ts_track_list_update (tracks, scope);
-  if (choice->tracks != NULL && !choose_tracks (tracks, scope, choice->tracks, error))
+  if (options->tracks != NULL && !choose_tracks (tracks, scope, options->tracks, error))
     return FALSE;
   ts_track_list_update (tracks, scope);
   image = ts_timeline_image_new (&view, tracks, &look, cancellable, error);
-  return image != NULL && ts_image_write (image, choice->format, output, error);
+  return image != NULL && ts_image_write (image, options->format, output, error);
 }

@@ -1,4 +1,4 @@
-/* The timeline as a figure, with its tracks chosen by name. */
+/* The timeline as an image, with its tracks chosen by name. */
 #pragma once
 
 #include "export/timeline-image.h"
@@ -9,9 +9,9 @@ typedef struct
   TsTimelineLook look; /* its range is taken from the scope */
   TsImageFormat format;
   gboolean labels_events;
-} TsFigureChoice;
+} TsDrawOptions;
 
 /* For workers. The scope must have its threads. An unknown track is TS_ERROR_BAD_VALUE. It leaves
  * @output open. */
-gboolean ts_draw_figure (const TsScope *scope, const TsFigureChoice *choice, TsOutput *output,
-                         GCancellable *cancellable, GError **error);
+gboolean ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *output,
+                           GCancellable *cancellable, GError **error);
