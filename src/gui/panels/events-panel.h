@@ -3,7 +3,6 @@
 
 #include "gui/widgets/panel.h"
 
-#define TS_TYPE_EVENTS_PANEL (ts_events_panel_get_type ())
 G_DECLARE_FINAL_TYPE (TsEventsPanel, ts_events_panel, TS, EVENTS_PANEL, TsPanel)
 
 /* Asks where to save the listed events. */

@@ -1,11 +1,11 @@
-#include "gui/panels/gc-panel.h"
-
+/* The GC tab, with three views: pauses, utilisation and scheduler latency. */
 #include <glib/gi18n.h>
 
 #include "analysis/gc/gc-stats.h"
 #include "analysis/gc/mmu.h"
 #include "analysis/gc/pauses.h"
 #include "analysis/threads/latency.h"
+#include "gui/panels/tabs.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/histogram-view.h"
 #include "gui/widgets/mmu-view.h"

@@ -1,7 +1,7 @@
-#include "gui/panels/heap-panel.h"
-
+/* The heap profile of the selection: its stacked graph, and a table of all its bands. */
 #include <glib/gi18n.h>
 
+#include "gui/panels/tabs.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/heap-view.h"
@@ -171,7 +171,7 @@ static void
 paint_sparkline (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
                  const GdkRectangle *area)
 {
-  TsHeapPanel *self = TS_HEAP_PANEL (gtk_widget_get_ancestor (view, TS_TYPE_HEAP_PANEL));
+  TsHeapPanel *self = TS_HEAP_PANEL (gtk_widget_get_ancestor (view, TS_TYPE_PANEL));
   guint band = band_named (self, name_at (table, row));
   double foot = area->y + area->height - 2;
   double step = area->width * SPARKLINE_SHARE / (SPARKLINE_POINTS - 1);

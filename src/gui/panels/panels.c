@@ -3,15 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "gui/panels/events-panel.h"
-#include "gui/panels/gc-panel.h"
-#include "gui/panels/heap-panel.h"
-#include "gui/panels/process-panel.h"
-#include "gui/panels/profile-panel.h"
-#include "gui/panels/spans-panel.h"
-#include "gui/panels/sparks-panel.h"
-#include "gui/panels/summary-panel.h"
 #include "gui/panels/table-panel.h"
-#include "gui/panels/threads-panel.h"
+#include "gui/panels/tabs.h"
 #include "profile/heap.h"
 #include "tables/list.h"
 

@@ -1,8 +1,8 @@
-#include "gui/panels/process-panel.h"
-
+/* What the log says of the program that wrote it, and of its own condition. */
 #include <glib/gi18n.h>
 
 #include "analysis/run/process.h"
+#include "gui/panels/tabs.h"
 #include "gui/widgets/figures-view.h"
 #include "gui/widgets/table-view.h"
 

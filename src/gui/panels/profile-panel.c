@@ -1,9 +1,10 @@
-#include "gui/panels/profile-panel.h"
-
+/* The samples of the selection, of cost centres or from perf, as a flame graph, trees and tables.
+ */
 #include <glib/gi18n.h>
 
 #include "gui/export/profile-export.h"
 #include "gui/panels/sample-chooser.h"
+#include "gui/panels/tabs.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/call-tree-view.h"
 #include "gui/widgets/callers-view.h"

@@ -1,10 +1,10 @@
-#include "gui/panels/spans-panel.h"
-
+/* The Spans tab: figures for each name, the spans of the selected one, and the prefixes. */
 #include <glib/gi18n.h>
 
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/spans/span-table.h"
 #include "gui/panels/span-details.h"
+#include "gui/panels/tabs.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/settings.h"
 #include "gui/widgets/table-view.h"

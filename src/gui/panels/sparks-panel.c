@@ -1,8 +1,8 @@
-#include "gui/panels/sparks-panel.h"
-
+/* What became of the sparks on each capability, and how long they ran. */
 #include <glib/gi18n.h>
 
 #include "analysis/run/sparks.h"
+#include "gui/panels/tabs.h"
 #include "gui/widgets/histogram-view.h"
 #include "gui/widgets/table-view.h"
 

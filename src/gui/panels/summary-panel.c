@@ -1,9 +1,9 @@
-#include "gui/panels/summary-panel.h"
-
+/* The figures of `+RTS -s`, for the run or the selection. */
 #include <glib/gi18n.h>
 
 #include "analysis/gc/gc-stats.h"
 #include "analysis/run/summary.h"
+#include "gui/panels/tabs.h"
 #include "gui/widgets/figures-view.h"
 #include "render/canvas/time-axis.h"
 

@@ -1,9 +1,9 @@
-#include "gui/panels/threads-panel.h"
-
+/* The Threads tab: time by state for each thread or group, beside the selected thread's waits. */
 #include <glib/gi18n.h>
 
 #include "analysis/threads/thread-groups.h"
 #include "analysis/threads/thread-table.h"
+#include "gui/panels/tabs.h"
 #include "gui/panels/waits-panel.h"
 #include "gui/source/source.h"
 #include "gui/tasks/release.h"

@@ -28,6 +28,7 @@ struct _TsBookmarkStore
 {
   GObject parent;
 
+  TsSession *session; /* weak, since an edit may still be saved after the window has closed */
   Run *run;
   char *log_path;
 };
@@ -111,14 +112,15 @@ adopt (TsBookmarkStore *self, Run *run, TsSavedState *saved)
 static void
 report (TsBookmarkStore *self, Run *run, const Job *job, const GError *error)
 {
-  if (g_strcmp0 (run->last_failure, error->message) == 0)
+  if (self->session == NULL || g_strcmp0 (run->last_failure, error->message) == 0)
     return;
   g_free (run->last_failure);
   run->last_failure = g_strdup (error->message);
-  g_signal_emit_by_name (self, "failed",
-                         job->edits->len > 0 ? _ ("Could not save the bookmarks and track layout")
-                                             : _ ("Could not read the bookmarks and track layout"),
-                         error->message);
+  ts_session_report_error (self->session,
+                           job->edits->len > 0
+                               ? _ ("Could not save the bookmarks and track layout")
+                               : _ ("Could not read the bookmarks and track layout"),
+                           error->message);
 }
 
 static void
@@ -225,6 +227,7 @@ on_snapshot_changed (TsBookmarkStore *self, TsSession *session)
 static void
 ts_bookmark_store_finalize (GObject *object)
 {
+  g_clear_weak_pointer (&TS_BOOKMARK_STORE (object)->session);
   run_unref (TS_BOOKMARK_STORE (object)->run);
   g_free (TS_BOOKMARK_STORE (object)->log_path);
   G_OBJECT_CLASS (ts_bookmark_store_parent_class)->finalize (object);
@@ -238,8 +241,6 @@ ts_bookmark_store_class_init (TsBookmarkStoreClass *class)
                 G_TYPE_NONE, 0);
   g_signal_new ("layout-restored", TS_TYPE_BOOKMARK_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("failed", TS_TYPE_BOOKMARK_STORE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
 }
 
 static void
@@ -253,6 +254,7 @@ ts_bookmark_store_new (TsSession *session)
 {
   TsBookmarkStore *self = g_object_new (TS_TYPE_BOOKMARK_STORE, NULL);
 
+  g_set_weak_pointer (&self->session, session);
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,

@@ -4,7 +4,6 @@
  * Signals:
  *   bookmarks-changed
  *   layout-restored    ts_bookmark_store_get_layout () has one that the tracks should take
- *   failed (const char *title, const char *cause)
  */
 #pragma once
 

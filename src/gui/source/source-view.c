@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/units.h"
 #include "gui/widgets/widget-theme.h"
 
 #define HEAT_ALPHA 0.55

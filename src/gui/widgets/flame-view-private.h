@@ -30,8 +30,6 @@ struct _TsFlameView
   TsFlameMark selected;
   TsSiteSearch *search;
   GCancellable *searching;
-  TsTheme theme;
-  TsFonts *fonts; /* NULL until needed */
 };
 
 /* All three need a profile. */

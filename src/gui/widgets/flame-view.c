@@ -8,20 +8,11 @@
 
 G_DEFINE_FINAL_TYPE (TsFlameView, ts_flame_view, GTK_TYPE_BOX)
 
-static void
-forget_fonts (TsFlameView *self)
-{
-  g_clear_pointer (&self->fonts, ts_fonts_free);
-}
-
 TsFlameGraph
 ts_flame_view_graph (TsFlameView *self)
 {
-  if (self->fonts == NULL)
-    {
-      self->fonts = ts_fonts_new (gtk_widget_get_pango_context (self->area));
-      self->theme = ts_widget_read_theme (self->area, TS_PALETTE_COLOUR);
-    }
+  const TsChartStyle *style = ts_widget_get_chart_style (self->area);
+
   return (TsFlameGraph){
     .profile = self->calls->profile,
     .baseline = self->baseline != NULL ? g_bytes_get_data (self->baseline, NULL) : NULL,
@@ -30,10 +21,9 @@ ts_flame_view_graph (TsFlameView *self)
     .zoom = self->zoom.node,
     .selected = self->selected.node,
     .scroll = round (gtk_adjustment_get_value (self->scroll)),
-    .area = { 0, 0, gtk_widget_get_allocated_width (self->area),
-              gtk_widget_get_allocated_height (self->area) },
-    .theme = &self->theme,
-    .fonts = self->fonts,
+    .area = style->box,
+    .theme = &style->theme,
+    .fonts = style->fonts,
   };
 }
 
@@ -50,7 +40,7 @@ lay_out (TsFlameView *self)
   g_clear_pointer (&self->boxes, g_array_unref);
   self->boxes = ts_flame_layout (graph.profile, &self->calls->tree, graph.zoom, graph.area.width,
                                  NARROWEST_BOX);
-  row_height = ts_flame_graph_row_height (self->fonts);
+  row_height = ts_flame_graph_row_height (graph.fonts);
   height = MAX (graph.area.height, ts_flame_count_rows (self->boxes) * row_height);
   gtk_adjustment_configure (self->scroll, graph.scroll, 0, height, row_height, graph.area.height,
                             graph.area.height);
@@ -71,10 +61,7 @@ on_draw (TsFlameView *self, cairo_t *cr)
   graph = ts_flame_view_graph (self);
   scene = ts_scene_new ();
   ts_flame_graph_build (&graph, scene);
-  ts_widget_paint_scene (self->area, cr, scene, graph.theme, graph.fonts);
-  if (gtk_widget_has_visible_focus (self->area))
-    gtk_render_focus (gtk_widget_get_style_context (self->area), cr, 0, 0, graph.area.width,
-                      graph.area.height);
+  ts_widget_paint_scene (self->area, cr, scene);
   return GDK_EVENT_STOP;
 }
 
@@ -127,7 +114,9 @@ ts_flame_view_zoom (TsFlameView *self, guint32 node)
 
   mark_set (&self->zoom, self->calls, node);
   lay_out (self);
-  gtk_adjustment_set_value (self->scroll, (depth - 1) * ts_flame_graph_row_height (self->fonts));
+  gtk_adjustment_set_value (
+      self->scroll,
+      (depth - 1) * ts_flame_graph_row_height (ts_widget_get_chart_style (self->area)->fonts));
   ts_flame_bar_show_crumbs (self);
 }
 
@@ -157,7 +146,6 @@ ts_flame_view_finalize (GObject *object)
 {
   TsFlameView *self = TS_FLAME_VIEW (object);
 
-  forget_fonts (self);
   mark_clear (&self->zoom);
   mark_clear (&self->selected);
   g_clear_pointer (&self->calls, ts_call_tree_unref);
@@ -191,7 +179,6 @@ ts_flame_view_init (TsFlameView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   atk_object_set_role (gtk_widget_get_accessible (self->area), ATK_ROLE_CHART);
   g_signal_connect_swapped (self->area, "draw", G_CALLBACK (on_draw), self);
-  g_signal_connect_swapped (self->area, "style-updated", G_CALLBACK (forget_fonts), self);
   g_signal_connect_swapped (self->area, "size-allocate", G_CALLBACK (lay_out), self);
   g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (ts_flame_bar_search), self);
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (gtk_widget_queue_draw),

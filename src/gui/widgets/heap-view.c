@@ -15,8 +15,7 @@ struct _TsHeapView
   GtkDrawingArea parent_instance;
 
   TsHeapGraph graph;
-  TsView view; /* its fonts are NULL until needed */
-  TsTheme theme;
+  TsView view;       /* lay_out () sets its fonts */
   TsBox first_entry; /* the legend runs down from here, and on in more columns */
   guint n_legend_rows;
   guint n_entries;
@@ -55,18 +54,14 @@ entry_box (TsHeapView *self, guint entry)
 static void
 lay_out (TsHeapView *self)
 {
-  GtkWidget *widget = GTK_WIDGET (self);
-  double width = gtk_widget_get_allocated_width (widget) - 2 * MARGIN;
-  double height = gtk_widget_get_allocated_height (widget) - MARGIN;
+  const TsChartStyle *style = ts_widget_get_chart_style (GTK_WIDGET (self));
+  double width = style->box.width - 2 * MARGIN;
+  double height = style->box.height - MARGIN;
   double widest = 0;
   double n_columns;
   double line;
 
-  if (self->view.fonts == NULL)
-    {
-      self->view.fonts = ts_fonts_new (gtk_widget_get_pango_context (widget));
-      self->theme = ts_widget_read_theme (widget, TS_PALETTE_COLOUR);
-    }
+  self->view.fonts = style->fonts;
   line = ts_fonts_height (self->view.fonts);
   for (guint i = 0; i < self->n_entries; i++)
     widest = MAX (
@@ -80,7 +75,7 @@ lay_out (TsHeapView *self)
   self->graph.box = (TsBox){ MARGIN, MARGIN, width, MAX (1, height - line) };
   self->first_entry = (TsBox){ width + 2 * MARGIN, MARGIN, widest, line };
   self->view.viewport = (TsViewport){ self->view.viewport.range, MARGIN, width,
-                                      gtk_widget_get_scale_factor (widget) };
+                                      gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
 }
 
 static void
@@ -96,11 +91,12 @@ build_legend (TsHeapView *self, TsScene *scene)
       TsLegendEntry entry = ts_heap_graph_legend_entry (&self->graph, layer);
 
       if (ts_heap_graph_band (&self->graph, layer) == self->graph.marked)
-        ts_scene_fill (scene, box, ts_colour_with_alpha (self->theme.of[TS_COLOUR_ACCENT], 0.25));
+        ts_scene_fill (scene, box,
+                       ts_colour_with_alpha (self->view.theme->of[TS_COLOUR_ACCENT], 0.25));
       box.width -= MARGIN;
       entry.title = ts_heap_name_within (entry.title, self->view.fonts, box.width - box.height - 2);
       g_array_index (one, TsLegendEntry, 0) = entry;
-      ts_legend_build (one, self->view.fonts, self->theme.of[TS_COLOUR_TEXT], box, scene);
+      ts_legend_build (one, self->view.fonts, self->view.theme->of[TS_COLOUR_TEXT], box, scene);
     }
 }
 
@@ -117,7 +113,7 @@ build_times (TsHeapView *self, TsScene *scene)
       double width = MIN (ts_fonts_width (self->view.fonts, time.text), box.width / 2);
 
       ts_scene_label (scene, box.x + is_end * (box.width - width), box.y + box.height, width,
-                      self->theme.of[TS_COLOUR_FAINT_TEXT], time.text);
+                      self->view.theme->of[TS_COLOUR_FAINT_TEXT], time.text);
     }
 }
 
@@ -130,7 +126,7 @@ paint (TsHeapView *self, cairo_t *cr)
   ts_heap_graph_build (&self->graph, frame, scene);
   build_times (self, scene);
   build_legend (self, scene);
-  ts_widget_paint_scene (GTK_WIDGET (self), cr, scene, &self->theme, self->view.fonts);
+  ts_widget_paint_scene (GTK_WIDGET (self), cr, scene);
 }
 
 static gboolean
@@ -218,24 +214,10 @@ ts_heap_view_press (GtkWidget *widget, GdkEventButton *event)
 }
 
 static void
-forget_fonts (TsHeapView *self)
-{
-  g_clear_pointer (&self->view.fonts, ts_fonts_free);
-}
-
-static void
-ts_heap_view_finalize (GObject *object)
-{
-  forget_fonts (TS_HEAP_VIEW (object));
-  G_OBJECT_CLASS (ts_heap_view_parent_class)->finalize (object);
-}
-
-static void
 ts_heap_view_class_init (TsHeapViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_heap_view_finalize;
   widget_class->draw = ts_heap_view_draw;
   widget_class->query_tooltip = ts_heap_view_query_tooltip;
   widget_class->motion_notify_event = ts_heap_view_motion;
@@ -253,12 +235,11 @@ ts_heap_view_class_init (TsHeapViewClass *class)
 static void
 ts_heap_view_init (TsHeapView *self)
 {
-  self->view.theme = &self->theme;
+  self->view.theme = &ts_widget_get_chart_style (GTK_WIDGET (self))->theme;
   self->graph = (TsHeapGraph){ .view = &self->view, .marked = TS_NO_BAND };
   gtk_widget_add_events (GTK_WIDGET (self), GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK
                                                 | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Heap graph"));
-  g_signal_connect (self, "style-updated", G_CALLBACK (forget_fonts), NULL);
 }
 
 GtkWidget *

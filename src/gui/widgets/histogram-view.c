@@ -19,33 +19,17 @@ struct _TsHistogramView
   TsColourId colour_id;
   TsHistogram histogram;
   guint marked; /* a bin that is not empty, or TS_NO_BIN */
-  TsTheme theme;
-  TsFonts *fonts; /* NULL until needed */
 };
 
 G_DEFINE_FINAL_TYPE (TsHistogramView, ts_histogram_view, GTK_TYPE_BOX)
 
-static void
-forget_fonts (TsHistogramView *self)
-{
-  g_clear_pointer (&self->fonts, ts_fonts_free);
-}
-
 static TsBars
 bars_of (TsHistogramView *self)
 {
-  if (self->fonts == NULL)
-    {
-      self->fonts = ts_fonts_new (gtk_widget_get_pango_context (self->area));
-      self->theme = ts_widget_read_theme (self->area, TS_PALETTE_COLOUR);
-    }
-  return (TsBars){ &self->histogram,
-                   &self->theme,
-                   self->fonts,
-                   { 0, 0, gtk_widget_get_allocated_width (self->area),
-                     gtk_widget_get_allocated_height (self->area) },
-                   self->colour_id,
-                   gtk_toggle_button_get_active (self->by_time),
+  const TsChartStyle *style = ts_widget_get_chart_style (self->area);
+
+  return (TsBars){ &self->histogram, &style->theme,   style->fonts,
+                   style->box,       self->colour_id, gtk_toggle_button_get_active (self->by_time),
                    self->marked };
 }
 
@@ -56,10 +40,7 @@ on_draw (TsHistogramView *self, cairo_t *cr)
   g_autoptr (TsScene) scene = ts_scene_new ();
 
   ts_bars_build (&bars, scene);
-  ts_widget_paint_scene (self->area, cr, scene, bars.theme, bars.fonts);
-  if (gtk_widget_has_visible_focus (self->area))
-    gtk_render_focus (gtk_widget_get_style_context (self->area), cr, 0, 0, bars.box.width,
-                      bars.box.height);
+  ts_widget_paint_scene (self->area, cr, scene);
   return GDK_EVENT_STOP;
 }
 
@@ -148,7 +129,6 @@ on_key (TsHistogramView *self, const GdkEventKey *event)
 static void
 ts_histogram_view_finalize (GObject *object)
 {
-  forget_fonts (TS_HISTOGRAM_VIEW (object));
   g_object_unref (TS_HISTOGRAM_VIEW (object)->session);
   G_OBJECT_CLASS (ts_histogram_view_parent_class)->finalize (object);
 }
@@ -168,7 +148,6 @@ ts_histogram_view_class_init (TsHistogramViewClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsHistogramView, detail);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_queue_draw);
   gtk_widget_class_bind_template_callback (widget_class, on_draw);
-  gtk_widget_class_bind_template_callback (widget_class, forget_fonts);
   gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
   gtk_widget_class_bind_template_callback (widget_class, on_press);
   gtk_widget_class_bind_template_callback (widget_class, on_key);

@@ -15,28 +15,16 @@ struct _TsMmuView
   TsSession *session;
   TsTable *curve; /* NULL if it has no rows */
   gsize marked;
-  TsTheme theme;
-  TsFonts *fonts; /* NULL until needed */
 };
 
 G_DEFINE_FINAL_TYPE (TsMmuView, ts_mmu_view, GTK_TYPE_PANED)
 
-static void
-forget_fonts (TsMmuView *self)
-{
-  g_clear_pointer (&self->fonts, ts_fonts_free);
-}
-
 static TsMmuPlot
 plot_of (TsMmuView *self)
 {
-  TsBox box = { 0, 0, gtk_widget_get_allocated_width (self->area),
-                gtk_widget_get_allocated_height (self->area) };
+  const TsChartStyle *style = ts_widget_get_chart_style (self->area);
 
-  if (self->fonts == NULL)
-    self->fonts = ts_fonts_new (gtk_widget_get_pango_context (self->area));
-  self->theme = ts_widget_read_theme (self->area, TS_PALETTE_COLOUR);
-  return (TsMmuPlot){ self->curve, &self->theme, self->fonts, box, self->marked };
+  return (TsMmuPlot){ self->curve, &style->theme, style->fonts, style->box, self->marked };
 }
 
 static gboolean
@@ -48,7 +36,7 @@ on_draw (TsMmuView *self, cairo_t *cr)
   if (self->curve == NULL)
     return GDK_EVENT_PROPAGATE;
   ts_mmu_plot_build (&plot, scene);
-  ts_widget_paint_scene (self->area, cr, scene, plot.theme, plot.fonts);
+  ts_widget_paint_scene (self->area, cr, scene);
   return GDK_EVENT_STOP;
 }
 
@@ -101,7 +89,6 @@ ts_mmu_view_finalize (GObject *object)
 {
   TsMmuView *self = TS_MMU_VIEW (object);
 
-  forget_fonts (self);
   g_clear_pointer (&self->curve, ts_table_unref);
   g_object_unref (self->session);
   G_OBJECT_CLASS (ts_mmu_view_parent_class)->finalize (object);
@@ -123,7 +110,6 @@ ts_mmu_view_init (TsMmuView *self)
   atk_object_set_role (gtk_widget_get_accessible (self->area), ATK_ROLE_CHART);
   atk_object_set_name (gtk_widget_get_accessible (self->area), _ ("Utilisation curve"));
   g_object_connect (self->area, "swapped-signal::draw", on_draw, self,
-                    "swapped-signal::style-updated", forget_fonts, self,
                     "swapped-signal::query-tooltip", on_query_tooltip, self,
                     "swapped-signal::button-press-event", on_press, self, NULL);
   g_signal_connect_swapped (ts_table_view_get_list (self->table), "row-focused",

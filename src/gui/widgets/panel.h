@@ -3,9 +3,9 @@
  * that a drag or a load shows progress; once the selection rests, a job for an old one is
  * cancelled.
  *
- * A subclass fills in the class, calls ts_panel_set_content () from its init, and gets a row in
- * panels.c. A plain table needs no subclass: see table-panel.h. The session is there from
- * constructed () on. */
+ * A subclass fills in the class, calls ts_panel_set_content () from its init, and is listed in
+ * gui/panels/panels.c. A plain table needs no subclass: see table-panel.h. The session is there
+ * from constructed () on. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -24,18 +24,54 @@ ts_widget_read_theme (GtkWidget *widget, TsPalette palette)
                        named_colour (style, "theme_selected_bg_color", paper.of[TS_COLOUR_ACCENT]));
 }
 
-void
-ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene, const TsTheme *theme,
-                       TsFonts *fonts)
+static void
+forget_fonts (TsChartStyle *style)
 {
-  TsBox page = { 0, 0, gtk_widget_get_allocated_width (widget),
-                 gtk_widget_get_allocated_height (widget) };
-  cairo_surface_t *image = ts_paint_background (theme, page, gtk_widget_get_scale_factor (widget));
+  g_clear_pointer (&style->fonts, ts_fonts_free);
+}
 
-  ts_paint_image (scene, theme, fonts, image, page);
+static void
+chart_style_free (gpointer style)
+{
+  forget_fonts (style);
+  g_free (style);
+}
+
+const TsChartStyle *
+ts_widget_get_chart_style (GtkWidget *widget)
+{
+  TsChartStyle *style = g_object_get_data (G_OBJECT (widget), "ts-chart-style");
+
+  if (style == NULL)
+    {
+      style = g_new0 (TsChartStyle, 1);
+      g_object_set_data_full (G_OBJECT (widget), "ts-chart-style", style, chart_style_free);
+      g_signal_connect_swapped (widget, "style-updated", G_CALLBACK (forget_fonts), style);
+    }
+  if (style->fonts == NULL)
+    {
+      style->fonts = ts_fonts_new (gtk_widget_get_pango_context (widget));
+      style->theme = ts_widget_read_theme (widget, TS_PALETTE_COLOUR);
+    }
+  style->box.width = gtk_widget_get_allocated_width (widget);
+  style->box.height = gtk_widget_get_allocated_height (widget);
+  return style;
+}
+
+void
+ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene)
+{
+  const TsChartStyle *style = ts_widget_get_chart_style (widget);
+  TsBox box = style->box;
+  cairo_surface_t *image =
+      ts_paint_background (&style->theme, box, gtk_widget_get_scale_factor (widget));
+
+  ts_paint_image (scene, &style->theme, style->fonts, image, box);
   cairo_set_source_surface (cr, image, 0, 0);
   cairo_paint (cr);
   cairo_surface_destroy (image);
+  if (gtk_widget_has_visible_focus (widget))
+    gtk_render_focus (gtk_widget_get_style_context (widget), cr, 0, 0, box.width, box.height);
 }
 
 void

@@ -7,8 +7,18 @@
 
 TsTheme ts_widget_read_theme (GtkWidget *widget, TsPalette palette);
 
-/* Covers all of @widget, from its draw handler. */
-void ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene,
-                            const TsTheme *theme, TsFonts *fonts);
+/* What a chart is drawn with. */
+typedef struct
+{
+  TsTheme theme;
+  TsFonts *fonts;
+  TsBox box; /* all of the widget */
+} TsChartStyle;
+
+/* The result belongs to @widget, and is valid until GTK changes the widget's style. */
+const TsChartStyle *ts_widget_get_chart_style (GtkWidget *widget);
+
+/* For a draw handler: covers all of @widget with @scene, and adds the focus ring if it has one. */
+void ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene);
 
 void ts_widget_set_class (gpointer widget, const char *name, gboolean has_it);

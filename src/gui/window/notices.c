@@ -36,8 +36,8 @@ struct _TsNotices
 
 G_DEFINE_FINAL_TYPE (TsNotices, ts_notices, GTK_TYPE_BOX)
 
-void
-ts_notices_show_error (TsNotices *self, const char *title, const char *cause)
+static void
+show_error (TsNotices *self, const char *title, const char *cause)
 {
   gtk_label_set_text (self->error_title, title);
   gtk_label_set_text (self->error_cause, cause);
@@ -50,7 +50,7 @@ on_failed (TsNotices *self, const char *path, const char *cause)
   g_autofree char *name = ts_path_display_name (path);
   g_autofree char *title = g_strdup_printf (_ ("Could not open “%s”"), name);
 
-  ts_notices_show_error (self, title, cause);
+  show_error (self, title, cause);
 }
 
 static void
@@ -162,8 +162,7 @@ void
 ts_notices_follow (TsNotices *self, TsSession *session)
 {
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "error", G_CALLBACK (ts_notices_show_error), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "error", G_CALLBACK (show_error), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "failed", G_CALLBACK (on_failed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
                            G_CONNECT_SWAPPED);

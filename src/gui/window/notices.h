@@ -9,7 +9,6 @@
 G_DECLARE_FINAL_TYPE (TsNotices, ts_notices, TS, NOTICES, GtkBox)
 
 void ts_notices_follow (TsNotices *self, TsSession *session);
-void ts_notices_show_error (TsNotices *self, const char *title, const char *cause);
 
 /* GTK gives an info bar's close button no accessible name. */
 void ts_notices_name_close_button (GtkWidget *bar, gpointer unused);

@@ -174,8 +174,6 @@ follow_notices (TsSecondRun *self)
                                    self->session);
   gtk_widget_insert_action_group (GTK_WIDGET (self->notices), "win", G_ACTION_GROUP (actions));
   ts_notices_follow (self->notices, self->session);
-  g_signal_connect_object (ts_timeline_get_bookmark_store (self->timeline), "failed",
-                           G_CALLBACK (ts_notices_show_error), self->notices, G_CONNECT_SWAPPED);
 }
 
 static void

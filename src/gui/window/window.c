@@ -268,18 +268,6 @@ ts_window_class_init (TsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TsWindow, views);
 }
 
-/* Coming back to a window shows what other windows have bookmarked meanwhile. */
-static void
-follow_bookmark_store (TsWindow *self)
-{
-  TsBookmarkStore *store = ts_timeline_get_bookmark_store (self->timeline);
-
-  g_signal_connect_object (store, "failed", G_CALLBACK (ts_notices_show_error), self->notices,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_bookmark_store_refresh), store,
-                           G_CONNECT_SWAPPED);
-}
-
 static void
 ts_window_init (TsWindow *self)
 {
@@ -313,7 +301,9 @@ ts_window_new (GtkApplication *application, TsSession *session)
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
   gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
   add_views (self);
-  follow_bookmark_store (self);
+  /* Coming back to a window shows what other windows have bookmarked meanwhile. */
+  g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_bookmark_store_refresh),
+                           ts_timeline_get_bookmark_store (self->timeline), G_CONNECT_SWAPPED);
   ts_window_init_state (self);
   ts_window_init_export_actions (self);
   ts_window_init_comparing (self);

@@ -12,7 +12,6 @@
 #include "base/units.h"
 #include "render/canvas/pattern.h"
 #include "render/canvas/time-axis.h"
-#include "render/timeline/label-background.h"
 
 #define MAX_LAYERS (TS_MOST_BANDS + 2)
 #define MARK_HEIGHT 3
@@ -241,8 +240,8 @@ build_name (const Plot *plot, const TsFrame *frame, guint layer, TsLegendEntry e
         if (room.height >= MAX (best.height + 0.5, least))
           best = room;
       }
-  ts_label_on_fill (frame, scene, best, entry.colour,
-                    ts_heap_name_within (entry.title, frame->view.fonts, best.width - 6));
+  ts_frame_label_fill (frame, scene, best, entry.colour,
+                       ts_heap_name_within (entry.title, frame->view.fonts, best.width - 6));
 }
 
 static void

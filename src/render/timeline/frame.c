@@ -3,6 +3,8 @@
 #include "base/hot.h"
 
 #define LABEL_PADDING 3
+#define BACKGROUND_MARGIN 2
+#define LEAST_BACKED_WIDTH 60 /* for shortened text, whose background would hide the shape */
 
 TsFrame *
 ts_frame_new (const TsView *view)
@@ -112,4 +114,27 @@ ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColou
   ts_frame_label (frame, scene,
                   (TsBox){ LABEL_PADDING, plot.y, plot.x - LABEL_PADDING, plot.height },
                   frame->colours[colour_id], text);
+}
+
+void
+ts_frame_label_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill,
+                     const char *text)
+{
+  double height = frame->line_height - 2;
+
+  if (frame->view.theme->palette == TS_PALETTE_BLACK_AND_WHITE)
+    {
+      double whole = ts_fonts_width (frame->view.fonts, text) + BACKGROUND_MARGIN;
+      double width = MIN (whole, box.width - 2 * BACKGROUND_MARGIN);
+
+      if (box.height < height
+          || box.width < MIN (whole + 2 * BACKGROUND_MARGIN + 2, LEAST_BACKED_WIDTH))
+        return;
+      fill = frame->colours[TS_COLOUR_BACKGROUND];
+      ts_scene_fill (
+          scene,
+          (TsBox){ box.x + BACKGROUND_MARGIN, box.y + (box.height - height) / 2, width, height },
+          fill);
+    }
+  ts_frame_label (frame, scene, box, ts_colour_for_text_on (fill), text);
 }

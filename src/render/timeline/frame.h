@@ -82,6 +82,11 @@ const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
 void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
                      const char *text);
 
+/* Adds @text to a @box that has been filled with @fill. In black and white the text gets a plain
+ * background, because a pattern of dots would make it unreadable. */
+void ts_frame_label_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill,
+                          const char *text);
+
 /* Adds @text in the gutter, to the left of @plot. */
 void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                             const char *text);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analysis/run/interruptions.h"
-#include "render/timeline/label-background.h"
 #include "render/timeline/wide-intervals.h"
 #include "render/tracks/cap-words.h"
 #include "render/tracks/flush-marks.h"
@@ -147,8 +146,8 @@ label_thread (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar,
   name = ts_threads_short_name (frame->view.scope.threads, event.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
-    ts_label_on_fill (frame, scene, bar, frame->colours[running_colour (frame, lane, event.thread)],
-                      name);
+    ts_frame_label_fill (frame, scene, bar,
+                         frame->colours[running_colour (frame, lane, event.thread)], name);
 }
 
 /* Separates and names the wide intervals in which one thread ran. Only a column that is all running

@@ -11,7 +11,6 @@
 
 #include "base/units.h"
 #include "profile/flame-layout.h"
-#include "render/timeline/label-background.h"
 
 #define CUT_MARK_HEIGHT 2
 #define N_COLOUR_SLOTS 4096
@@ -166,7 +165,7 @@ build_box (const Layout *layout, guint32 node, TsColour colour, TsBox box, TsSce
     {
       g_autofree char *name = ts_text_to_line (ts_text (site->name), MAX_NAME);
 
-      ts_label_on_fill (frame, scene, box, colour, name);
+      ts_frame_label_fill (frame, scene, box, colour, name);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/nonmoving.h"
-#include "render/timeline/label-background.h"
 #include "render/tracks/graph.h"
 
 #define REACH 2 /* in pixels, for pointing at a brief phase */
@@ -68,7 +67,7 @@ build_phase (const TsArray *intervals, TsNonmovingPhase phase, const TsFrame *fr
                              (TsRange){ interval->start, MAX (interval->end, interval->start + 1) },
                              row);
       ts_scene_fill (scene, box, colour);
-      ts_label_on_fill (frame, scene, box, colour, _ (phases[phase].label));
+      ts_frame_label_fill (frame, scene, box, colour, _ (phases[phase].label));
     }
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "render/timeline/label-background.h"
 #include "render/timeline/wide-intervals.h"
 
 #define N_LAYERS (TS_N_OS_STATES - TS_OS_ON_CPU)
@@ -69,7 +68,7 @@ label_interval (const TsOsRow *row, const TsOsChange *change, const TsFrame *fra
   if (row->is_cpu && ts_fonts_width (frame->view.fonts, text) + 6 > bar.width)
     g_strdelimit (text, " ", '\0');
   if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
-    ts_label_on_fill (frame, scene, bar, fill, text);
+    ts_frame_label_fill (frame, scene, bar, fill, text);
 }
 
 static void

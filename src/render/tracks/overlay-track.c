@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/units.h"
 #include "render/canvas/curve.h"
 #include "render/tracks/graph-layer.h"
 

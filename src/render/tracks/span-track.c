@@ -5,7 +5,6 @@
 
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/spans/span-table.h"
-#include "render/timeline/label-background.h"
 #include "render/tracks/span-rows.h"
 
 #define NARROWEST_BOX 3 /* in pixels; anything less is drawn as a share of its column */
@@ -86,7 +85,7 @@ label_item (const TsFrame *frame, const TsSpanRows *rows, const TsSpanItem *item
   g_autofree char *title = box.width >= 1.5 * frame->line_height ? item_title (rows, item) : NULL;
 
   if (title != NULL)
-    ts_label_on_fill (frame, scene, box, fill, title);
+    ts_frame_label_fill (frame, scene, box, fill, title);
 }
 
 static void

@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/filter.h"
-#include "render/timeline/label-background.h"
 #include "render/timeline/wide-intervals.h"
 #include "render/tracks/thread-colours.h"
 #include "render/tracks/thread-words.h"
@@ -58,7 +57,7 @@ label_interval (const TsFrame *frame, const TsThreadSpan *interval, gboolean is_
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
-          ts_label_on_fill (frame, scene, bar, fill, text);
+          ts_frame_label_fill (frame, scene, bar, fill, text);
           return;
         }
     }
