@@ -102,9 +102,7 @@ direct_profiles (TsProgram *self, const TsRecording *recording, GPtrArray *flags
   const char *stem = self->files->profile_stem;
   g_autofree char *heap_path = g_strconcat (stem, ".hp", NULL);
 
-  if (g_str_equal (stem, recording->default_stem))
-    return;
-  if (recording->runtime.profiles)
+  if (recording->runtime.profiles && !g_str_equal (stem, recording->default_stem))
     g_ptr_array_add (flags, g_strconcat ("-po", stem, NULL));
   if (recording->has_heap_profile)
     alias_set (&self->heap_profile, recording->default_stem, ".hp", heap_path);
@@ -264,13 +262,15 @@ ts_program_has_ended (TsProgram *self)
   return has_ended (self, WNOHANG);
 }
 
+/* A heap profile is awaited even if it needs no redirect, as the next recording's redirect would
+ * catch it once the folder is unlocked. */
 static gboolean
 has_opened_files (const TsProgram *self)
 {
   struct stat heap;
 
   return ts_program_has_log (self)
-         && (self->heap_profile.redirect == NULL || stat (self->heap_profile.target, &heap) != 0
+         && (self->heap_profile.target == NULL || stat (self->heap_profile.target, &heap) != 0
              || heap.st_mtime != 0);
 }
 
