@@ -147,6 +147,7 @@ become_spooler (int *fds, const char *log_path, guint64 kept_bytes)
   sender = ts_sender_new (DATA);
   spool (reader, log, sender);
   ts_sender_free (sender);
+  ts_live_reader_free (reader);
   _exit (0);
 }
 
