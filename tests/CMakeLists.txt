@@ -13,16 +13,26 @@ add_dependencies(ts-test-support ts-corpus)
 add_library(ts-glib-locks OBJECT EXCLUDE_FROM_ALL sanitizer/glib-locks.c)
 target_link_libraries(ts-glib-locks PRIVATE PkgConfig::GIO)
 if(THREADSCOPE_SANITIZE MATCHES thread)
-  target_sources(ts-test-support INTERFACE $<TARGET_OBJECTS:ts-glib-locks>)
-  add_dependencies(ts-test-support ts-glib-locks)
-  foreach(name mutex_lock mutex_unlock cond_wait once_init_leave atomic_rc_box_release_full)
-    target_link_options(ts-test-support INTERFACE LINKER:--wrap=g_${name})
-  endforeach()
+  # Every program links ts-base, so those that the tests start get the wrappers too.
+  set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  target_sources(ts-base INTERFACE $<${is_program}:$<TARGET_OBJECTS:ts-glib-locks>>)
+  add_dependencies(ts-base ts-glib-locks)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sanitizer/glib-locks.c)
+  file(STRINGS sanitizer/glib-locks.c wrapped REGEX "^WRAP ")
+  list(TRANSFORM wrapped REPLACE "^WRAP \\([^,]*, ([a-z_]*),.*" "LINKER:--wrap=\\1")
+  target_link_options(ts-base INTERFACE "$<${is_program}:${wrapped}>")
 endif()
+
+add_custom_target(threaded-tests)
+
+# ctest starts these first, so that no core is idle while one of them finishes alone.
+set(slow_tests test-cut test-every-log test-export test-extents test-interruptions test-live
+               test-loader test-merge test-serve-perf)
 
 # threadscope_test(SOURCE [library...])
 #
-# Builds SOURCE as a program of the same name, and has ctest run it.
+# Builds SOURCE as a program of the same name, and has ctest run it. A test of a layer that shares
+# data between threads gets the label "threads", and the target threaded-tests builds it.
 function(threadscope_test source)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -39,6 +49,24 @@ function(threadscope_test source)
     ${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT "LSAN_OPTIONS=print_suppressions=0:suppressions='${leaks}'"
                        SKIP_REGULAR_EXPRESSION "^(${remark})*${skip}(${remark}|${skip})*$")
+
+  get_filename_component(path ${source} ABSOLUTE)
+  if(path MATCHES "/(index|live|server)/[^/]*$")
+    set(races ${PROJECT_SOURCE_DIR}/tests/sanitizer/races-in-gio.supp)
+    if(CMAKE_MATCH_1 STREQUAL index)
+      set(races ${PROJECT_SOURCE_DIR}/tests/sanitizer/races.supp)
+    endif()
+    set_property(
+      TEST ${name} APPEND
+      PROPERTY ENVIRONMENT
+               "TSAN_OPTIONS=suppressions='${races}':log_path='${PROJECT_BINARY_DIR}/races/report'")
+    set_property(TEST ${name} APPEND PROPERTY LABELS threads)
+    add_dependencies(threaded-tests ${name})
+  endif()
+
+  if(name IN_LIST slow_tests)
+    set_tests_properties(${name} PROPERTIES COST 1000)
+  endif()
 
   file(STRINGS ${source} uses_perf REGEX "^#include \"(perf/|support/perf-file)")
   if(uses_perf AND NOT THREADSCOPE_PERF)

@@ -16,6 +16,12 @@ foreach(program IN LISTS programs)
   threadscope_test(${program} ts-test-driver)
   add_dependencies(${name} threadscope)
   set_tests_properties(${name} PROPERTIES LABELS gui)
+
+  # A busy machine can lose a real key or click, so CI gives the tests that send any a second try.
+  file(STRINGS ${program} input REGEX "ts_gui_(key|type|click|command|xdotool|quit) ")
+  if(input)
+    set_property(TEST ${name} APPEND PROPERTY LABELS input)
+  endif()
 endforeach()
 
 target_compile_definitions(test-install PRIVATE TS_CMAKE="${CMAKE_COMMAND}"
