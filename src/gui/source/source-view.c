@@ -53,7 +53,7 @@ on_query_data (GtkSourceGutterRenderer *column, GtkTextIter *start, GtkTextIter 
                    HEAT_ALPHA * (double) weight / (double) MAX (self->heaviest, 1) };
   g_autofree char *text = weights.total > 0 ? format_weight (self, weight) : g_strdup ("");
   g_autofree char *markup =
-      g_strdup_printf ("<marked color='#%06x'>%s</marked>", self->ink & 0xffffff, text);
+      g_strdup_printf ("<span color='#%06x'>%s</span>", self->ink & 0xffffff, text);
 
   gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (column), markup, -1);
   gtk_source_gutter_renderer_set_background (column, &heat);
