@@ -13,3 +13,6 @@ foreach(file IN LISTS files)
   list(APPEND unpacked ${plain})
 endforeach()
 add_custom_target(ts-corpus DEPENDS ${unpacked})
+
+# The window's tests follow this profile into its source, which they find beside the log.
+configure_file(../workloads/time-profile.hs ghc-9.0/time-profile.hs COPYONLY)
