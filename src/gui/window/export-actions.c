@@ -93,8 +93,8 @@ update_actions (TsWindow *window)
   ts_action_enable (window, "copy-image", snapshot != NULL);
   ts_action_enable (window, "export-report", ts_session_get_threads (window->session) != NULL);
   ts_action_enable (window, "save-selection",
-                    ts_range_length (ts_session_get_selection (window->session)) > 0
-                        && ts_snapshot_has_eventlog (snapshot));
+                    snapshot != NULL && ts_snapshot_has_eventlog (snapshot)
+                        && ts_range_length (ts_session_get_selection (window->session)) > 0);
 }
 
 void
