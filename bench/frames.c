@@ -130,14 +130,13 @@ main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (TsSnapshot) snapshot = argc == 2 || argc == 3 ? ts_load (argv[1], NULL, &error) : NULL;
-  g_autoptr (TsThreads) threads = NULL;
 
   if (snapshot == NULL)
     {
       g_printerr ("%s\n", error != NULL ? error->message : "Usage: bench-frames LOG [TRACK]");
       return 1;
     }
-  threads = ts_threads_new (snapshot, NULL);
-  measure (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL }, argv[2]);
+  ts_tracks_prepare (snapshot, NULL);
+  measure (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, argv[2]);
   return 0;
 }

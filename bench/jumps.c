@@ -43,11 +43,10 @@ middle_thread (const TsEventList *list)
 static gboolean
 measure (const TsSnapshot *snapshot, GError **error)
 {
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
-  TsScope scope = { .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL };
+  TsScope scope = { .snapshot = snapshot, .range = TS_RANGE_ALL };
   g_autoptr (TsEventList) all = ts_event_list_new (&scope, NULL, NULL);
   g_autofree char *id = g_strdup_printf ("%u", middle_thread (all));
-  g_autoptr (TsFilter) filter = ts_filter_new (snapshot, threads, NULL, id, NULL, error);
+  g_autoptr (TsFilter) filter = ts_filter_new (snapshot, NULL, id, NULL, error);
   g_autoptr (TsEventList) chosen = NULL;
 
   if (filter == NULL)

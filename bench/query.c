@@ -11,11 +11,12 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autoptr (TsQuery) query = argc == 3 ? ts_query_parse (argv[2], NULL, &error) : NULL;
   g_autoptr (TsSnapshot) snapshot = query != NULL ? ts_load (argv[1], NULL, &error) : NULL;
-  g_autoptr (TsThreads) threads = snapshot != NULL ? ts_threads_new (snapshot, NULL) : NULL;
-  TsScope scope = { .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL };
+  TsScope scope = { .snapshot = snapshot, .range = TS_RANGE_ALL };
+  /* The window has the threads before any search, so building them is not timed. */
+  const TsThreads *threads = snapshot != NULL ? ts_threads_get (snapshot, NULL) : NULL;
   gint64 start = g_get_monotonic_time ();
   g_autoptr (TsMatches) matches =
-      snapshot != NULL ? ts_query_run (query, &scope, NULL, &error) : NULL;
+      threads != NULL ? ts_query_run (query, &scope, NULL, &error) : NULL;
 
   if (matches == NULL)
     {

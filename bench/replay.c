@@ -58,7 +58,7 @@ add_shifting_fields (Replay *replay, const TsEvent *event)
 }
 
 static void
-add_run (const TsRun *run, gpointer data)
+add_run (const TsRecords *run, gpointer data)
 {
   Replay *replay = data;
   TsKindSet with_fields =

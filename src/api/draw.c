@@ -95,6 +95,8 @@ ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *
                            _ ("The range holds no part of the run, so there is nothing to draw"));
       return FALSE;
     }
+  if (!ts_tracks_prepare (scope->snapshot, cancellable))
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
   ts_track_list_update (tracks, scope);
   if (options->tracks != NULL && !choose_tracks (tracks, scope, options->tracks, error))
     return FALSE;

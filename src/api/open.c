@@ -107,11 +107,10 @@ ts_list_warnings (const TsSnapshot *snapshot)
 }
 
 TsScope *
-ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads, const TsScopeChoice *choice,
-                 gboolean needs_threads, GCancellable *cancellable, GError **error)
+ts_scope_choose (const TsSnapshot *snapshot, const TsScopeChoice *choice, GCancellable *cancellable,
+                 GError **error)
 {
-  TsScope scope = { snapshot, threads, ts_snapshot_narrow (snapshot, choice->range) };
-  g_autoptr (TsThreads) built = NULL;
+  TsScope scope = { snapshot, ts_snapshot_narrow (snapshot, choice->range) };
   g_autoptr (TsFilter) filter = NULL;
 
   scope.span_prefixes = ts_span_prefixes_get (choice->span_start, choice->span_stop, error);
@@ -119,15 +118,10 @@ ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads, const TsS
       || !ts_range_between_markers (snapshot, choice->start_marker, choice->end_marker,
                                     &scope.range, error))
     return NULL;
-  if (threads == NULL && (needs_threads || choice->threads != NULL))
-    scope.threads = built = (choice->is_never_drawn ? ts_threads_new_without_counts
-                                                    : ts_threads_new) (snapshot, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
   if (choice->caps != NULL || choice->threads != NULL)
     {
-      scope.filter = filter = ts_filter_new (snapshot, scope.threads, choice->caps, choice->threads,
-                                             cancellable, error);
+      scope.filter = filter =
+          ts_filter_new (snapshot, choice->caps, choice->threads, cancellable, error);
       if (filter == NULL)
         return NULL;
     }

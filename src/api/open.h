@@ -35,11 +35,7 @@ typedef struct
   const char *threads;
   const char *span_start;
   const char *span_stop;
-  gboolean is_never_drawn; /* see ts_threads_new_without_counts () */
 } TsScopeChoice;
 
-/* @threads is the snapshot's thread index, if an earlier scope has one to lend, or NULL. Then one
- * is built only if @needs_threads, or if threads are chosen. */
-TsScope *ts_scope_choose (const TsSnapshot *snapshot, const TsThreads *threads,
-                          const TsScopeChoice *choice, gboolean needs_threads,
+TsScope *ts_scope_choose (const TsSnapshot *snapshot, const TsScopeChoice *choice,
                           GCancellable *cancellable, GError **error);

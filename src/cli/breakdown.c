@@ -31,6 +31,6 @@ const TsCommand ts_breakdown_command = {
   .usage = N_ ("FILE"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_NEEDS_THREADS,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER,
   .run = run,
 };

@@ -279,16 +279,14 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (TsSnapshot) snapshot = ts_invocation_load_files (invocation, path, error);
-  TsScopeChoice choice = { invocation->range,      invocation->start_marker,
-                           invocation->end_marker, invocation->caps,
-                           invocation->threads,    invocation->span_start,
-                           invocation->span_stop,  !(invocation->flags & TS_DRAWS_TIMELINE) };
+  TsScopeChoice choice = { invocation->range,    invocation->start_marker, invocation->end_marker,
+                           invocation->caps,     invocation->threads,      invocation->span_start,
+                           invocation->span_stop };
   TsScope *scope;
 
   if (snapshot == NULL)
     return NULL;
-  scope = ts_scope_choose (snapshot, NULL, &choice, (invocation->flags & TS_NEEDS_THREADS) != 0,
-                           NULL, error);
+  scope = ts_scope_choose (snapshot, &choice, NULL, error);
   if (scope == NULL)
     g_prefix_error (error, "%s: ", name);
   else if ((snapshot->n_events > 0 || snapshot->perf != NULL)

@@ -19,13 +19,11 @@ typedef enum
   TS_TAKES_RANGE = 1 << 0,    /* --from, --to, --start, --end */
   TS_TAKES_STYLE = 1 << 1,    /* --json, --csv */
   TS_TAKES_OUTPUT = 1 << 2,   /* -o, --force */
-  TS_NEEDS_THREADS = 1 << 3,  /* the second stage of loading */
   TS_TAKES_FILTER = 1 << 4,   /* --cap, --thread */
   TS_TAKES_PREFIXES = 1 << 5, /* --span-start, --span-stop */
   TS_TAKES_PERF = 1 << 6,     /* --perf, --perf-offset */
   TS_OPENS_PERF = 1 << 7,     /* FILE may be a perf.data */
   TS_ONLY_PROFILES = 1 << 8,  /* it needs nothing of a perf.data but its samples */
-  TS_DRAWS_TIMELINE = 1 << 9,
   TS_WRITES_PICTURES = 1 << 10,
   TS_TAKES_ORDER = 1 << 11,        /* --sort, --limit */
   TS_TAKES_OUTPUT_FIRST = 1 << 14, /* the first argument is the output; --force */

@@ -41,7 +41,8 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
   if (difference == NULL)
     {
       g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-                   _ ("A flame graph needs a time profile of the same kind in both logs. %s"),
+                   _ ("A flame graph needs a time profile in both logs, both of cost centres or of "
+                      "one counter. %s"),
                    ts_need_advise (TS_NEEDS_TIME_PROFILE));
       return FALSE;
     }
@@ -107,7 +108,7 @@ const TsCommand ts_compare_command = {
   .min_arguments = 2,
   .max_arguments = 2,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
-           | TS_NEEDS_THREADS | TS_OPENS_PERF | TS_WRITES_PICTURES,
+           | TS_OPENS_PERF | TS_WRITES_PICTURES,
   .options = ts_budget_options,
   .run = run,
 };

@@ -21,7 +21,7 @@ const TsCommand ts_convert_command = {
   .summary = N_ ("The run as Trace Event JSON, for Perfetto"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_NEEDS_THREADS,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT,
   .target = "chrome",
   .run = run,
 };

@@ -109,8 +109,8 @@ const TsCommand ts_export_command = {
   .summary = N_ ("The timeline as a PNG, JPEG, PDF, SVG or EPS image"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_NEEDS_THREADS
-           | TS_TAKES_PERF | TS_OPENS_PERF | TS_DRAWS_TIMELINE | TS_WRITES_PICTURES,
+  .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
+           | TS_OPENS_PERF | TS_WRITES_PICTURES,
   .options = options,
   .run = run,
 };

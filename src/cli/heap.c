@@ -65,6 +65,6 @@ const TsCommand ts_heap_command = {
   .summary = N_ ("A heap profile’s bands; with -o OUT.svg, .png, .pdf or .hp, its graph"),
   .min_arguments = 1,
   .max_arguments = 1,
-  .flags = TS_PRINTS_TABLE | TS_TAKES_PRIVATE | TS_NEEDS_THREADS | TS_WRITES_PICTURES,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_PRIVATE | TS_WRITES_PICTURES,
   .run = run,
 };

@@ -121,8 +121,6 @@ write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GE
 
   if (event == NULL)
     return FALSE;
-  if (!event->is_global)
-    invocation->flags |= TS_NEEDS_THREADS;
   scope = ts_invocation_load (invocation, invocation->arguments[0], error);
   if (scope == NULL || !ts_profile_event_check (event, scope->snapshot, error))
     return FALSE;

@@ -31,6 +31,6 @@ const TsCommand ts_report_command = {
   .min_arguments = 1,
   .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF | TS_DRAWS_TIMELINE,
+           | TS_OPENS_PERF,
   .run = run,
 };

@@ -6,7 +6,7 @@
 
 /* The thread index costs more than loading, so it is built only for the conditions that need it. */
 static gboolean
-prepare_budgets (TsInvocation *invocation, const GPtrArray *budgets, GError **error)
+check_budgets (const GPtrArray *budgets, GError **error)
 {
   for (guint i = 0; i < budgets->len; i++)
     {
@@ -18,8 +18,6 @@ prepare_budgets (TsInvocation *invocation, const GPtrArray *budgets, GError **er
             _ ("%s: an amount with a sign is a change between two runs. Use “compare”, "
                "or write a limit without the sign"),
             budget->text);
-      if (ts_compared_of_key (budget->key) != TS_COMPARED_SUMMARY)
-        invocation->flags |= TS_NEEDS_THREADS;
     }
   return TRUE;
 }
@@ -49,7 +47,7 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsFigures) stats = NULL;
 
-  if (budgets == NULL || !prepare_budgets (invocation, budgets, error)
+  if (budgets == NULL || !check_budgets (budgets, error)
       || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
     return FALSE;
   stats = ts_stats_new (scope);

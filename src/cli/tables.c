@@ -24,7 +24,6 @@ print (TsInvocation *invocation, const TsTableSpec *spec, const char *argument, 
         error, _ ("The table “%s” is of the whole program, so --cap and --thread do not apply"),
         spec->name);
   invocation->table.argument = argument;
-  invocation->flags |= TS_NEEDS_THREADS;
   if (!ts_table_check_argument (spec, argument, error))
     {
       if (tables != NULL && argument != NULL)

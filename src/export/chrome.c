@@ -2,11 +2,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "analysis/gc/nonmoving.h"
-#include "analysis/threads/thread-status.h"
+#include "analysis/threads/thread-account.h"
 #include "export/json.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
+#include "index/interruptions.h"
+#include "index/replay.h"
 #include "render/tracks/cap-words.h"
 
 /* Viewers group tracks by process. They want no number twice, and treat 0 as the kernel's. */
@@ -27,6 +30,8 @@ typedef struct
   TsOutput *output;
   TsJson *json;
   GString *digits;
+  const TsThreads *threads;
+  const TsStops *stops;
   const char *cap_titles[TS_N_CAP_STATES]; /* translated once, as they name millions of slices */
   const char *thread_titles[TS_N_THREAD_STATES];
 } Writer;
@@ -114,7 +119,7 @@ begin_slice (const Writer *writer, guint64 track, const char *category, const ch
 static void
 write_run (const Writer *writer, const TsLane *lane, TsRange range, guint32 thread)
 {
-  g_autofree char *name = ts_threads_short_name (writer->scope->threads, thread);
+  g_autofree char *name = ts_threads_short_name (writer->threads, thread);
 
   begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "running", name, range);
   put_number (writer, "thread", thread);
@@ -148,6 +153,42 @@ write_collection (const Writer *writer, const TsLane *lane, TsTime start)
 }
 
 static void
+write_stop (const Writer *writer, const TsLane *lane, const TsStop *stop, TsRange idle)
+{
+  TsRange range = ts_range_clamp (stop->range, idle);
+
+  if (!is_in_span (writer, range))
+    return;
+  begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "gc_wait",
+               ts_time_part_title (stop->is_wait ? TS_PART_GC_SYNC : TS_PART_GC_WAIT), range);
+  end_event (writer);
+}
+
+/* A capability that takes no part in a collection logs nothing, but it is stopped all the same. */
+static void
+write_idle (const Writer *writer, const TsLane *lane, TsRange idle)
+{
+  const GArray *stops = ts_stops_of (writer->stops, lane->cap);
+  const GArray *absences = ts_lane_get_absences (writer->scope->snapshot, lane);
+
+  for (guint i = MAX (ts_stops_count_before (stops, idle.start, 0), 1) - 1;
+       i < stops->len && g_array_index (stops, TsStop, i).range.start < idle.end; i++)
+    {
+      const TsStop *stop = &g_array_index (stops, TsStop, i);
+      TsTime start = idle.start;
+
+      for (guint k = 0; k < absences->len; k++)
+        {
+          TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, k), idle);
+
+          write_stop (writer, lane, stop, (TsRange){ start, absence.start });
+          start = absence.end;
+        }
+      write_stop (writer, lane, stop, (TsRange){ start, idle.end });
+    }
+}
+
+static void
 write_capability (const Writer *writer, const TsLane *lane)
 {
   TsStateInterval span = ts_state_series_interval_at (&lane->states, writer->span.start);
@@ -170,7 +211,9 @@ write_capability (const Writer *writer, const TsLane *lane)
         collected_until = write_collection (writer, lane, time);
       if (span.state == TS_CAP_RUNNING && ts_filter_has_thread (writer->scope->filter, thread))
         write_run (writer, lane, span.range, thread);
-      else if (span.state != TS_CAP_RUNNING && span.state != TS_CAP_IDLE)
+      else if (span.state == TS_CAP_IDLE)
+        write_idle (writer, lane, ts_range_clamp (span.range, writer->span));
+      else if (span.state != TS_CAP_RUNNING)
         {
           begin_slice (writer, FIRST_CAP_TRACK + lane->cap,
                        span.state == TS_CAP_UNKNOWN ? "unknown" : "gc_phase",
@@ -205,59 +248,61 @@ write_nonmoving (const Writer *writer)
       }
 }
 
-/* A thread is marked once it has a track. */
-static void
-write_thread_state (const Writer *writer, TsThreadStatus *status, guint32 position, TsRange range)
+typedef struct
 {
-  const TsScope *scope = writer->scope;
-  guint32 id = ((const TsThread *) ts_array_at (&scope->threads->table, position))->id;
-  guint64 track = FIRST_THREAD_TRACK + (guint64) position;
+  const Writer *writer;
+  TsIdMap *has_track; /* by number */
+  TsThreadAccount account;
+} ThreadTracks;
 
-  if (!ts_thread_state_is_alive (status->state) || !is_in_span (writer, range)
-      || !ts_filter_has_cap (scope->filter, status->cap)
-      || !ts_filter_has_thread (scope->filter, id))
+static void
+write_thread_state (ThreadTracks *tracks, const TsTransitions *batch, guint i)
+{
+  const TsTransition *transition = &batch->transitions[i];
+  const TsEvent *event = &batch->events[i];
+  const Writer *writer = tracks->writer;
+  TsRange range = { transition->since, event->time };
+  guint64 track = FIRST_THREAD_TRACK + (guint64) transition->number - 1;
+  TsTime gc;
+
+  if (!transition->is_change || !ts_thread_state_is_alive (transition->from)
+      || !is_in_span (writer, range) || !ts_filter_has_cap (writer->scope->filter, transition->cap)
+      || !ts_filter_has_thread (writer->scope->filter, event->thread))
     return;
-  if (!status->is_marked)
+  if (!*ts_id_map_slot (tracks->has_track, transition->number))
     {
-      g_autofree char *name = ts_threads_full_name (scope->threads, id);
+      g_autofree char *name = ts_threads_full_name (writer->threads, event->thread);
 
       name_track (writer, track, name);
-      status->is_marked = TRUE;
+      *ts_id_map_slot (tracks->has_track, transition->number) = TRUE;
     }
-  begin_slice (writer, track, ts_thread_state_key (status->state),
-               writer->thread_titles[status->state], range);
-  if (status->cap != TS_NO_CAP)
-    put_number (writer, "cap", status->cap);
+  begin_slice (writer, track, ts_thread_state_key (transition->from),
+               writer->thread_titles[transition->from], range);
+  if (transition->cap != TS_NO_CAP)
+    put_number (writer, "cap", transition->cap);
+  if ((gc = ts_transition_gc (&tracks->account, batch, i, writer->span)) > 0)
+    put_number (writer, "gc_ns", gc);
   end_event (writer);
+}
+
+static gboolean
+write_batch (const TsTransitions *batch, gpointer data)
+{
+  ThreadTracks *tracks = data;
+
+  for (guint i = 0; i < batch->length; i++)
+    write_thread_state (tracks, batch, i);
+  return ts_output_drain (tracks->writer->output);
 }
 
 static void
 write_threads (const Writer *writer)
 {
-  const TsThreads *threads = writer->scope->threads;
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (threads, writer->span.start);
-  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (threads, &checkpoint);
-  g_autofree TsTime *since = g_new0 (TsTime, threads->table.length + 1);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (threads->snapshot, (TsRange){ checkpoint.time, writer->span.end },
-                     TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  const TsEvent *event;
+  g_autoptr (TsIdMap) has_track = ts_id_map_new ();
 
-  while (ts_output_drain (writer->output) && (event = ts_cursor_next (cursor)) != NULL)
-    {
-      guint32 position = ts_id_map_lookup (threads->positions, event->thread) - 1;
-      TsThreadStatus *status = &statuses[position];
-      guint16 cap = ts_thread_cap_after (status->state, status->cap, event);
-      TsThreadState state = ts_thread_state_after (ts_thread_rules (), status->state, event);
-
-      if (cap == status->cap && state == status->state)
-        continue;
-      write_thread_state (writer, status, position, (TsRange){ since[position], event->time });
-      *status = (TsThreadStatus){ cap, state, status->is_marked };
-      since[position] = event->time;
-    }
-  for (guint32 i = 0; i < threads->table.length && ts_output_drain (writer->output); i++)
-    write_thread_state (writer, &statuses[i], i, (TsRange){ since[i], writer->span.end });
+  ts_replay (writer->scope->snapshot, ts_thread_account_range (writer->scope),
+             &(TsConsumer){ write_batch, &(ThreadTracks){ writer, has_track, { writer->stops } } },
+             1, NULL);
 }
 
 static void
@@ -338,6 +383,8 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
   g_autoptr (GString) digits = g_string_new (NULL);
   Writer writer = { scope, ts_scope_span (scope), output, json, digits };
 
+  writer.threads = ts_threads_get (scope->snapshot, NULL);
+  writer.stops = ts_stops_get (scope->snapshot);
   for (guint state = 0; state < TS_N_CAP_STATES; state++)
     writer.cap_titles[state] = _ (ts_cap_state_title (state));
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)

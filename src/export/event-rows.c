@@ -9,6 +9,7 @@ static gboolean
 goes_on (const TsEventList *list, guint64 row, TsOutput *output, GCancellable *cancellable)
 {
   return row < ts_event_list_count (list) && ts_output_drain (output)
+         && ts_event_list_prepare_labels (list, cancellable)
          && !g_cancellable_is_cancelled (cancellable);
 }
 

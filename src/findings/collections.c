@@ -3,27 +3,6 @@
 #include "analysis/gc/pauses.h"
 #include "base/order.h"
 #include "format/event-table.h"
-#include "index/cursor.h"
-
-/* A program that exits ends with a major collection, which says nothing of how it ran. */
-static TsTime
-find_exit_collection (const TsSnapshot *snapshot)
-{
-  TsTime latest = TS_TIME_NONE;
-
-  if (!ts_snapshot_has (snapshot, TS_EVENT_CAP_DELETE)
-      && !ts_snapshot_has (snapshot, TS_EVENT_SHUTDOWN))
-    return TS_TIME_MAX;
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    {
-      const TsArray *pauses = &snapshot->lanes[i].pauses;
-      const TsPause *last = pauses->length > 0 ? ts_array_at (pauses, pauses->length - 1) : NULL;
-
-      if (last != NULL && ts_snapshot_is_collection (snapshot, last))
-        latest = MAX (latest, last->range.start);
-    }
-  return latest;
-}
 
 static void
 add_pause (TsCollections *self, const TsPause *pause, TsRange range, guint64 oldest)
@@ -35,8 +14,10 @@ add_pause (TsCollections *self, const TsPause *pause, TsRange range, guint64 old
     {
       TsRange sync = ts_range_clamp ((TsRange){ pause->requested, pause->range.start }, range);
 
-      ts_tally_add (ts_range_length (sync) >= TS_LONG_SYNC ? &self->long_syncs : &self->short_syncs,
-                    ts_range_length (sync), sync, 0);
+      if (ts_range_length (sync) < TS_LONG_SYNC)
+        ts_tally_add (&self->short_syncs, ts_range_length (sync), sync, 0);
+      else if (ts_tally_add (&self->long_syncs, ts_range_length (sync), sync, 0))
+        self->slowest_to_start = pause;
     }
   if (length == 0)
     return;
@@ -77,38 +58,24 @@ add_lane (TsCollections *self, const TsSnapshot *snapshot, const TsLane *lane, T
     }
 }
 
-/* A thread that stopped well before the end of @wait did not hold it up. */
-static guint32
-find_last_to_stop (const TsSnapshot *snapshot, TsRange wait)
-{
-  TsRange range = { wait.end - ts_range_length (wait) / 4, wait.end };
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, range, TS_KINDS (TS_EVENT_STOP_THREAD), TS_TIES_RUN_LAST);
-  guint32 thread = 0;
-
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    thread = event->thread;
-  return thread;
-}
-
 TsCollections
 ts_collections_gather (const TsSnapshot *snapshot, TsRange range)
 {
   const TsEvent *settings = ts_snapshot_find_metadata (snapshot, TS_EVENT_HEAP_SETTINGS);
   guint64 generations = settings != NULL ? ts_event_get (settings, "generations").number : 2;
+  TsTime exit_time = ts_find_exit_collection (snapshot);
   TsCollections self = {
     .nursery = settings != NULL ? ts_event_get (settings, "nursery").number : 0,
     .major_ranges = g_array_new (FALSE, FALSE, sizeof (TsRange)),
     .live = g_array_new (FALSE, FALSE, sizeof (TsSample)),
   };
 
-  range = ts_range_clamp ((TsRange){ 0, find_exit_collection (snapshot) }, range);
+  self.leaves_out_exit = ts_range_contains (range, exit_time);
+  range = ts_range_clamp ((TsRange){ 0, exit_time }, range);
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     add_lane (&self, snapshot, &snapshot->lanes[i], range, generations - 1);
   g_array_sort (self.major_ranges, ts_compare_times);
   g_array_sort (self.live, ts_compare_times);
-  if (self.long_syncs.count > 0)
-    self.long_syncs.thread = find_last_to_stop (snapshot, self.long_syncs.worst);
   return self;
 }
 

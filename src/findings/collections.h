@@ -33,8 +33,10 @@ typedef struct
   TsTally pauses; /* the collection at exit is left out of everything */
   TsTally majors;
   TsTally notable_pauses;
-  TsTally long_syncs; /* its thread is the one that stopped last */
+  TsTally long_syncs;
   TsTally short_syncs;
+  const TsPause *slowest_to_start; /* of the long ones, or NULL */
+  gboolean leaves_out_exit;
   guint64 copied;
   guint64 copied_by_longest;
   guint64 nursery; /* or 0 */

@@ -131,7 +131,8 @@ diagnose_process (const TsScope *scope, GCancellable *cancellable)
   TsFacts facts = { scope, range, ts_range_length (range), gc, cancellable };
   g_autoptr (TsFindings) findings = NULL;
 
-  if (!ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable))
+  if (!ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable)
+      || (facts.threads = ts_threads_get (scope->snapshot, cancellable)) == NULL)
     return NULL;
   findings = judge (&facts);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);

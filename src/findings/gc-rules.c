@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/pauses.h"
 #include "findings/rules.h"
 #include "profile/heap.h"
 
@@ -36,16 +37,48 @@ short_syncs (const TsFacts *facts)
   };
 }
 
+/* A capability that runs nothing has only to wake up, so it was not given a core. */
+static TsVerdict
+idle_straggler (const TsFacts *facts, guint cap)
+{
+  const TsTally *syncs = &facts->gc.long_syncs;
+
+  return (TsVerdict){
+    { "gc-sync",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Collections wait for an idle capability")),
+      g_strdup_printf (
+          _ ("Capabilities stood still for %s between asking for a collection and starting it. "
+             "Long waits: %s. The longest took %s, until HEC %u, which ran no thread, joined it. "
+             "“+RTS -s” does not count this as GC."),
+          ts_facts_format_part (facts, syncs->total).text, ts_format_count (syncs->count).text,
+          ts_format_duration (syncs->longest).text, cap),
+      g_strdup (_ ("The operating system was slow to give that capability a core. Keep -N within "
+                   "the cores that are really free, or collect on one capability with +RTS -qg.")),
+      syncs->total,
+      syncs->worst,
+      0,
+      { "hec" } },
+    syncs->total,
+    ts_facts_costs (facts, syncs->total, 0.15)
+  };
+}
+
 TsVerdict
 ts_rule_gc_sync (const TsFacts *facts)
 {
   const TsTally *syncs = &facts->gc.long_syncs;
+  TsLastArrival last = { TS_LAST_WAS_UNKNOWN };
   g_autofree char *name = NULL;
 
   if (!ts_facts_costs (facts, syncs->total, 0.15) && syncs->longest < LONG_PAUSE)
     return short_syncs (facts);
-  name = syncs->thread != 0 ? ts_find_thread_name (facts->scope, syncs->thread)
-                            : g_strdup (_ ("the last capability"));
+  if (facts->gc.slowest_to_start != NULL)
+    last = ts_pause_find_last_arrival (facts->scope->snapshot, facts->gc.slowest_to_start);
+  if (last.state == TS_LAST_WAS_IDLE)
+    return idle_straggler (facts, last.cap);
+  name = last.thread != 0 ? ts_threads_full_name (facts->threads, last.thread)
+                          : g_strdup (_ ("the last capability"));
   return (TsVerdict){
     { "gc-sync",
       TS_SEVERITY_WARNING,
@@ -64,7 +97,7 @@ ts_rule_gc_sync (const TsFacts *facts)
           name),
       syncs->total,
       syncs->worst,
-      syncs->thread,
+      last.thread,
       { "hec" } },
     syncs->total,
     ts_facts_costs (facts, syncs->total, 0.15)
@@ -148,9 +181,12 @@ ts_rule_gc_heavy (const TsFacts *facts)
   if (!ts_facts_costs (facts, gc->pauses.total, 0.15))
     return TS_QUIET;
   evidence = g_string_new (NULL);
-  g_string_printf (evidence, _ ("The program was paused for %s. Collections: %s."),
-                   ts_facts_format_part (facts, gc->pauses.total).text,
-                   ts_format_count (gc->pauses.count).text);
+  g_string_printf (
+      evidence,
+      gc->leaves_out_exit
+          ? _ ("The program was paused for %s. Collections, not counting the one at exit: %s.")
+          : _ ("The program was paused for %s. Collections: %s."),
+      ts_facts_format_part (facts, gc->pauses.total).text, ts_format_count (gc->pauses.count).text);
   if (gc->nursery > 0)
     g_string_append_printf (
         evidence, _ (" They copied %s, with a nursery of %s. Major ones took %s."),

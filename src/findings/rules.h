@@ -4,7 +4,6 @@
 
 #include "analysis/run/counters.h"
 #include "findings/finding.h"
-#include "findings/roles.h"
 #include "findings/schedule.h"
 
 /* Less than this is start-up and noise, whatever its share. */
@@ -18,6 +17,7 @@ typedef struct
   TsCollections gc;
   GCancellable *cancellable;
   TsSchedule schedule;
+  const TsThreads *threads;
   gboolean idleness_is_explained; /* by the warning of an earlier rule */
 } TsFacts;
 

@@ -1,9 +1,7 @@
 #include "findings/schedule.h"
 
+#include "analysis/spans/spans.h"
 #include "base/hot.h"
-#include "findings/enabled-caps.h"
-#include "findings/roles.h"
-#include "index/look-ahead.h"
 
 #define STRETCH_GAP (5 * TS_MS)
 #define SOME_PARALLELISM (2 * TS_MS)
@@ -25,8 +23,7 @@ typedef struct
   TsTime parallel_since; /* the parallel clock at its creation; for main, when it last blocked */
   TsTime unblocked;      /* or created */
   guint32 id;
-  guint32 owner;     /* the thread whose thunk it waits for */
-  guint32 n_waiters; /* for its thunks */
+  guint32 owner; /* the id of the thread whose thunk it waits for */
   guint8 state;
   guint8 role;
   guint8 place;           /* the low bits of the capability that it last ran on, or 0 */
@@ -44,11 +41,8 @@ typedef struct
   const TsScope *scope;
   const GArray *majors;
   TsRange range;
-  TsArray threads; /* Thread */
-  TsArena *arena;
-  TsIdMap *positions; /* from id to one more than its place */
-  guint32 main_thread;
-  Thread *running[TS_MAX_CAPS + 1];
+  GArray *threads;    /* Thread, by number */
+  TsIdMap *n_waiters; /* by the id of the owner of their thunks */
   TsTime spare_at_stop[TS_MAX_CAPS + 1];
   TsTime now;
   guint n_caps;
@@ -64,33 +58,10 @@ typedef struct
   guint n_majors_past;
   guint deadlock_major; /* n_majors_past at the latest deadlock */
   gboolean deadlock_is_worst;
-} Replay;
-
-static guint32
-add_thread (Replay *self, guint32 id)
-{
-  *(Thread *) ts_array_append (&self->threads, self->arena) =
-      (Thread){ .id = id,
-                .state = TS_THREAD_UNSEEN,
-                .role = id == self->main_thread
-                            ? TS_IS_MAIN
-                            : ts_role_of (ts_threads_find (self->scope->threads, id)),
-                .is_chosen = ts_filter_has_thread (self->scope->filter, id) };
-  return self->threads.length;
-}
-
-static inline Thread *
-thread_of (Replay *self, guint32 id)
-{
-  guint32 *position = ts_id_map_slot (self->positions, id);
-
-  if (G_UNLIKELY (*position == 0 || self->threads.length == 0))
-    *position = add_thread (self, id);
-  return ts_array_at (&self->threads, *position - 1);
-}
+} Gatherer;
 
 static void
-end_stretch (Replay *self)
+end_stretch (Gatherer *self)
 {
   ts_tally_add (&self->out->stretches, self->stretch_spare, self->stretch, self->stretch_thread);
   self->stretch = (TsRange){ self->now, self->now };
@@ -98,19 +69,20 @@ end_stretch (Replay *self)
 }
 
 static inline gboolean
-is_spare (const Replay *self)
+is_spare (const Gatherer *self)
 {
   return self->n_running > 0 && self->n_running * 3 <= self->n_caps * 2;
 }
 
 static inline void
-advance (Replay *self, TsTime time)
+advance (Gatherer *self, TsTime time)
 {
   TsSchedule *out = self->out;
   TsTime passed = time - self->now;
 
   if (passed <= 0)
     return;
+  out->n_caps = MAX (out->n_caps, self->n_caps);
   out->active += self->n_running > 0 ? passed : 0;
   out->parallel += self->n_running > 1 ? passed : 0;
   if (is_spare (self))
@@ -127,27 +99,29 @@ advance (Replay *self, TsTime time)
   self->now = time;
 }
 
-/* Main also runs the sequential parts, so it straggles only if it never stopped to collect. */
+/* The main thread also runs the sequential parts. So it counts as a straggler only if it has worked
+ * beside the others since it last blocked. */
 static gboolean
-is_straggler (const Replay *self, const Thread *thread)
+is_straggler (const Gatherer *self, const Thread *thread)
 {
   TsTime parallel = self->out->parallel;
 
-  if (thread->role != TS_IS_MAIN)
-    return thread->role == TS_IS_SPARKS || parallel - thread->parallel_since >= SOME_PARALLELISM;
+  if (thread->role != TS_THREAD_ROLE_MAIN)
+    return thread->role == TS_THREAD_ROLE_SPARKS
+           || parallel - thread->parallel_since >= SOME_PARALLELISM;
   return (is_spare (self) ? parallel : self->parallel_at_main_run) - thread->parallel_since
          >= MAX (SOME_PARALLELISM, ts_range_length (self->range) / 32);
 }
 
 /* Accounts for a running thread up to now. */
 static inline void
-book_running (Replay *self, Thread *thread)
+book_running (Gatherer *self, Thread *thread)
 {
   TsTime spare = self->out->spare - thread->spare_since;
 
   thread->spare_since = self->out->spare;
   thread->held += spare;
-  if (spare == 0 || !thread->is_chosen || thread->role == TS_IS_MANAGER)
+  if (spare == 0 || !thread->is_chosen || ts_thread_role_is_manager (thread->role))
     return;
   ts_time_accumulate (is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential,
                       spare);
@@ -155,16 +129,17 @@ book_running (Replay *self, Thread *thread)
     self->stretch_thread = thread->id;
 }
 
-/* Main waits for results, and a thread that wakes another once has only finished its job. */
+/* Two kinds of wake-up are not contention: waking the main thread, and a worker reporting once that
+ * it is done. */
 static void
-hand_off (Replay *self, Thread *waker, const Thread *thread)
+hand_off (Gatherer *self, Thread *waker, const Thread *thread)
 {
   TsHandOffs *hand_offs = thread->state == TS_THREAD_MVAR ? &self->out->mvar : &self->out->stm;
   TsTime cost;
 
   book_running (self, waker);
   cost = MIN (waker->held, self->out->spare - thread->spare_since);
-  if (cost > 0 && thread->role != TS_IS_MAIN && thread->is_chosen
+  if (cost > 0 && thread->role != TS_THREAD_ROLE_MAIN && thread->is_chosen
       && (waker->has_turn || waker->n_hand_offs == 2))
     {
       if (ts_tally_add (&hand_offs->waits, cost, (TsRange){ thread->since, self->now }, thread->id))
@@ -177,41 +152,44 @@ hand_off (Replay *self, Thread *waker, const Thread *thread)
 }
 
 static void
-follow_convoys (Replay *self, const Thread *waker, const Thread *thread)
+follow_convoys (Gatherer *self, const Thread *waker, const Thread *thread)
 {
   TsRange wait = { thread->since, self->now };
 
   if (G_UNLIKELY (ts_convoys_may_involve (&self->out->convoys, wait))
-      && thread->state == TS_THREAD_MVAR && thread->role != TS_IS_MAIN)
+      && thread->state == TS_THREAD_MVAR && thread->role != TS_THREAD_ROLE_MAIN)
     ts_convoys_add (&self->out->convoys,
                     &(TsMVarWakeUp){ waker->id, thread->id, wait, waker->unblocked,
                                      thread->was_handed ? 0 : thread->unblocked,
                                      waker->is_chosen || thread->is_chosen });
 }
 
-/* With the threaded runtime, a manager ends the MVar waits of threadDelay and of I/O. */
 static void
-wake (Replay *self, Thread *thread, Thread *waker)
+wake (Gatherer *self, Thread *thread, const TsTransition *transition)
 {
+  Thread *waker = &g_array_index (self->threads, Thread, transition->waker);
+
   thread->has_turn = FALSE;
-  if (waker == NULL || waker->state != TS_THREAD_RUNNING || thread->role >= TS_IS_SPARKS
-      || (thread->state != TS_THREAD_MVAR && thread->state != TS_THREAD_STM))
+  if (transition->waker == 0 || thread->role >= TS_THREAD_ROLE_SPARKS)
     return;
-  if (waker->role == TS_IS_MANAGER)
+  if (thread->state == TS_THREAD_DELAY || thread->state == TS_THREAD_IO)
     {
       thread->woken = WOKEN_BY_MANAGER;
-      self->out->n_timed_wake_ups += thread->is_chosen && self->now > self->range.start;
-      return;
+      self->out->n_timed_wake_ups += thread->is_chosen;
     }
-  hand_off (self, waker, thread);
-  follow_convoys (self, waker, thread);
-  thread->has_turn = TRUE;
-  thread->woken = thread->role != TS_IS_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
+  else if (waker->state == TS_THREAD_RUNNING && waker->id != 0
+           && (thread->state == TS_THREAD_MVAR || thread->state == TS_THREAD_STM))
+    {
+      hand_off (self, waker, thread);
+      follow_convoys (self, waker, thread);
+      thread->has_turn = TRUE;
+      thread->woken = thread->role != TS_THREAD_ROLE_MAIN ? WOKEN_BY_PEER : WOKEN_BY_NOTHING;
+    }
 }
 
 /* Time in which its capability was collecting is not the scheduler's doing. */
 static void
-note_late_start (Replay *self, const Thread *thread, guint cap)
+note_late_start (Gatherer *self, const Thread *thread, guint cap)
 {
   const TsLane *lane = ts_snapshot_find_lane (self->scope->snapshot, cap);
   TsRange wait = { thread->since, self->now };
@@ -229,7 +207,7 @@ note_late_start (Replay *self, const Thread *thread, guint cap)
 /* A major collection throws BlockedIndefinitely to the threads that nothing can wake, which then
  * run with no wake-up. So do those that another thread kills, but then that thread has just run. */
 static void
-note_resurrection (Replay *self, const Thread *thread)
+note_resurrection (Gatherer *self, const Thread *thread)
 {
   const TsRange *majors = (const TsRange *) self->majors->data;
   TsRange major;
@@ -246,7 +224,7 @@ note_resurrection (Replay *self, const Thread *thread)
   if (self->deadlock_major == self->n_majors_past)
     self->out->n_deadlocked += self->deadlock_is_worst;
   else if (stall.start <= major.start
-           && (major.start - stall.start >= MIN_STALL || thread->role == TS_IS_MAIN))
+           && (major.start - stall.start >= MIN_STALL || thread->role == TS_THREAD_ROLE_MAIN))
     {
       self->deadlock_major = self->n_majors_past;
       self->deadlock_is_worst =
@@ -257,37 +235,33 @@ note_resurrection (Replay *self, const Thread *thread)
 
 /* One thread that waits for a spark thread is only collecting a result. */
 static void
-enter_black_hole (Replay *self, Thread *thread, guint32 owner_id)
+enter_black_hole (Gatherer *self, Thread *thread, guint32 owner, TsThreadRole owner_role)
 {
-  Thread *owner;
+  guint32 *n_waiters = ts_id_map_slot (self->n_waiters, owner);
 
-  thread->owner = owner_id;
-  if (thread->owner == 0)
+  thread->owner = owner;
+  if (owner == 0)
     return;
-  owner = thread_of (self, thread->owner);
-  thread->is_counted = thread->is_chosen && (owner->role != TS_IS_SPARKS || owner->n_waiters > 0);
-  owner->n_waiters++;
+  thread->is_counted = thread->is_chosen && (owner_role != TS_THREAD_ROLE_SPARKS || *n_waiters > 0);
+  ++*n_waiters;
   self->n_on_thunks += thread->is_counted;
 }
 
 static void
-leave_black_hole (Replay *self, Thread *thread)
+leave_black_hole (Gatherer *self, Thread *thread)
 {
-  Thread *owner;
-
   if (thread->owner == 0)
     return;
-  owner = thread_of (self, thread->owner);
-  owner->n_waiters--;
+  --*ts_id_map_slot (self->n_waiters, thread->owner);
   self->n_on_thunks -= thread->is_counted;
   if (thread->is_counted && self->now > thread->since)
     ts_tally_add (&self->out->black_holes, self->out->spare - thread->spare_since,
-                  (TsRange){ thread->since, self->now }, owner->id);
+                  (TsRange){ thread->since, self->now }, thread->owner);
   thread->owner = 0;
 }
 
 static inline void
-leave_state (Replay *self, Thread *thread)
+leave_state (Gatherer *self, Thread *thread)
 {
   if (thread->state == TS_THREAD_RUNNING)
     {
@@ -301,17 +275,19 @@ leave_state (Replay *self, Thread *thread)
 }
 
 static inline void
-note_place (Replay *self, Thread *thread, guint8 place)
+note_place (Gatherer *self, Thread *thread, guint8 place)
 {
-  if (thread->place != place && thread->place != 0 && thread->role == TS_IS_WORKER)
+  if (thread->place != place && thread->place != 0 && thread->role == TS_THREAD_ROLE_WORKER)
     self->out->workers_move = TRUE;
   thread->place = place;
 }
 
 static inline void
-enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
+enter_state (Gatherer *self, Thread *thread, const TsTransition *transition, const TsEvent *event)
 {
-  if (G_UNLIKELY (thread->role == TS_IS_MAIN))
+  TsThreadState state = transition->to;
+
+  if (G_UNLIKELY (thread->role == TS_THREAD_ROLE_MAIN))
     {
       self->parallel_at_main_run = self->out->parallel;
       if (ts_thread_state_is_blocked (thread->state))
@@ -334,19 +310,18 @@ enter_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *e
       thread->woken = WOKEN_BY_NOTHING;
       note_place (self, thread, (guint8) (event->cap | 0x80));
       self->n_running += thread->is_counted;
-      self->running[MIN (event->cap, TS_MAX_CAPS)] = thread;
     }
   else if (state == TS_THREAD_RUNNABLE)
     self->n_runnable++;
   else if (state == TS_THREAD_BLACK_HOLE)
-    enter_black_hole (self, thread, event->info);
+    enter_black_hole (self, thread, event->info, transition->owner_role);
   else if (state != TS_THREAD_FOREIGN)
     thread->held = 0;
 }
 
 /* A thread that waits on a capability which runs nothing is waiting for the kernel. */
 static inline void
-book_queueing (Replay *self, const Thread *thread, guint cap)
+book_queueing (Gatherer *self, const Thread *thread, guint cap)
 {
   TsTime freed = MAX (thread->spare_since, self->spare_at_stop[MIN (cap, TS_MAX_CAPS)]);
 
@@ -355,115 +330,76 @@ book_queueing (Replay *self, const Thread *thread, guint cap)
 }
 
 static inline void
-change_state (Replay *self, Thread *thread, TsThreadState state, const TsEvent *event)
+change_state (Gatherer *self, Thread *thread, const TsTransition *transition, const TsEvent *event)
 {
-  Thread **running = &self->running[MIN (event->cap, TS_MAX_CAPS)];
-
-  advance (self, event->time);
-  if (thread->state == TS_THREAD_RUNNABLE && state == TS_THREAD_RUNNING)
-    book_queueing (self, thread, event->cap);
+  thread->state = transition->from;
   if (event->kind == TS_EVENT_STOP_THREAD)
+    self->spare_at_stop[MIN (event->cap, TS_MAX_CAPS)] = self->out->spare;
+  else if (transition->to == TS_THREAD_RUNNABLE)
+    wake (self, thread, transition);
+  else if (event->kind == TS_EVENT_RUN_THREAD && thread->state == TS_THREAD_RUNNABLE)
     {
-      *running = NULL;
-      self->spare_at_stop[MIN (event->cap, TS_MAX_CAPS)] = self->out->spare;
+      book_queueing (self, thread, event->cap);
+      if (G_UNLIKELY (self->now - thread->since >= TS_LATE_WAKE_UP)
+          && thread->woken != WOKEN_BY_NOTHING)
+        note_late_start (self, thread, event->cap);
     }
-  else if (state == TS_THREAD_RUNNABLE)
-    wake (self, thread, *running);
-  else if (G_UNLIKELY (thread->state >= TS_THREAD_MVAR && thread->state <= TS_THREAD_STM))
+  else if (event->kind == TS_EVENT_RUN_THREAD && thread->state >= TS_THREAD_MVAR
+           && thread->state <= TS_THREAD_STM)
     note_resurrection (self, thread);
-  else if (G_UNLIKELY (self->now - thread->since >= TS_LATE_WAKE_UP)
-           && thread->woken != WOKEN_BY_NOTHING)
-    note_late_start (self, thread, event->cap);
-  if (thread->role != TS_IS_MANAGER)
+  if (!ts_thread_role_is_manager (thread->role))
     self->last_activity = self->now;
   leave_state (self, thread);
-  enter_state (self, thread, state, event);
+  enter_state (self, thread, transition, event);
 }
 
-static inline void
-prefetch (const Replay *self, guint32 number)
+/* In a log that is cut short, a capability without events may have been busy, and is left out. */
+static void
+count_cap (Gatherer *self, const TsTransition *transition, guint16 cap, gboolean is_first)
 {
-  if (number > 0)
-    {
-      const Thread *thread = ts_array_at (&self->threads, number - 1);
+  const TsLane *lane = ts_snapshot_find_lane (self->scope->snapshot, cap);
 
-      /* It can lie across two cache lines. */
-      ts_prefetch (&thread->since);
-      ts_prefetch (&thread->place);
-    }
+  if (ts_filter_has_cap (self->scope->filter, cap) && lane->states.known_until > 0)
+    self->n_caps +=
+        (transition->cap_to < TS_CAP_ABSENT) - (!is_first && transition->cap_from < TS_CAP_ABSENT);
 }
 
 TS_HOT static gboolean
-replay_stretch (const TsEventBatch *stretch, gpointer data)
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *end = stretch->events + stretch->n_events;
-  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
-  Replay *self = data;
+  Gatherer *self = data;
+  Thread *threads;
 
-  for (const TsEvent *event = stretch->events; event < end; event++)
+  if (self->threads->len <= batch->threads->table.length)
+    g_array_set_size (self->threads, batch->threads->table.length + 1);
+  threads = (Thread *) self->threads->data;
+  for (guint i = 0; i < batch->length; i++)
+    ts_prefetch (&threads[batch->transitions[i].number]);
+  for (guint i = 0; i < batch->length; i++)
     {
-      Thread *thread = thread_of (self, event->thread);
-      TsThreadState state = ts_thread_state_after (rules, thread->state, event);
+      const TsTransition *transition = &batch->transitions[i];
+      const TsEvent *event = &batch->events[i];
+      Thread *thread = &threads[transition->number];
 
-      if (looks_ahead)
-        prefetch (self, ts_look_ahead (self->positions, event, end));
-      if (G_UNLIKELY (event->kind >= TS_EVENT_CREATE_SPARK_THREAD))
-        thread->role = ts_role_after (thread->role, event);
-      if (state != thread->state)
-        change_state (self, thread, state, event);
-    }
-  return TRUE;
-}
-
-static gboolean
-play (Replay *self, TsRange range, GCancellable *cancellable)
-{
-  TsKindSet kinds = TS_KINDS (TS_EVENT_CREATE_THREAD, TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD,
-                              TS_EVENT_THREAD_RUNNABLE, TS_EVENT_WAKE_THREAD,
-                              TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_THREAD_LABEL);
-
-  if (!ts_sweep (&(TsSweep){ self->scope->snapshot, range, kinds, TS_TIES_RUN_LAST, replay_stretch,
-                             self, cancellable }))
-    return FALSE;
-  advance (self, range.end);
-  return TRUE;
-}
-
-static void
-restore (Replay *self, const TsThreadCheckpoint *checkpoint)
-{
-  for (gsize i = 0; i < checkpoint->n_marks; i++)
-    {
-      const TsThreadMark *mark = &checkpoint->marks[i];
-      const TsThread *known = ts_array_at (&self->scope->threads->table, mark->position);
-
-      enter_state (self, thread_of (self, known->id), mark->state, &(TsEvent){ .cap = mark->cap });
-    }
-}
-
-/* Plays from @time to the end, in pieces within which the enabled capabilities stay the same. */
-static gboolean
-play_pieces (Replay *self, TsTime time, GCancellable *cancellable)
-{
-  const TsSnapshot *snapshot = self->scope->snapshot;
-  const TsEvent *facts = (const TsEvent *) snapshot->metadata->data;
-  TsEnabledCaps enabled;
-
-  ts_enabled_caps_init (&enabled, self->scope);
-  for (guint i = 0; i <= snapshot->metadata->len && time < self->range.end; i++)
-    {
-      const TsEvent *fact = i < snapshot->metadata->len ? &facts[i] : NULL;
-      TsTime end = MIN (fact != NULL ? fact->time : TS_TIME_MAX, self->range.end);
-
-      self->n_caps = enabled.count;
-      if (end > time && !play (self, (TsRange){ time, end }, cancellable))
+      if (batch->type == TS_BATCH_END
+          || (event->time >= self->range.end && batch->type != TS_BATCH_START))
         return FALSE;
-      time = MAX (time, end);
-      if (time > self->range.start)
-        self->out->n_caps = MAX (self->out->n_caps, self->n_caps);
-      if (fact != NULL)
-        ts_enabled_caps_apply (&enabled, fact);
+      advance (self, event->time);
+      if (G_UNLIKELY (transition->number == 0))
+        {
+          if (batch->type != TS_BATCH_EVENTS)
+            count_cap (self, transition, event->cap, batch->type == TS_BATCH_START);
+          continue;
+        }
+      if (G_UNLIKELY (thread->id == 0))
+        {
+          thread->id = event->thread;
+          thread->is_chosen = ts_filter_has_thread (self->scope->filter, event->thread);
+        }
+      thread->role = transition->role;
+      self->out->has_spark_threads |= transition->role == TS_THREAD_ROLE_SPARKS;
+      if (transition->from != transition->to)
+        change_state (self, thread, transition, event);
     }
   return TRUE;
 }
@@ -472,34 +408,23 @@ gboolean
 ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     const TsCollections *collections, GCancellable *cancellable)
 {
-  TsThreadCheckpoint checkpoint = scope->threads != NULL
-                                      ? ts_threads_checkpoint (scope->threads, range.start)
-                                      : (TsThreadCheckpoint){ 0 };
-  g_autoptr (TsArena) arena = ts_arena_new ();
-  g_autoptr (TsIdMap) positions = ts_id_map_new ();
-  /* The clock stands at the start of the range while the events before it are played. */
-  Replay self = { schedule,
-                  scope,
-                  collections->major_ranges,
-                  range,
-                  TS_ARRAY_OF (Thread),
-                  arena,
-                  positions,
-                  ts_find_main_thread (scope->snapshot),
-                  .now = range.start,
-                  .stretch = { range.start, range.start } };
+  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (Thread));
+  g_autoptr (TsIdMap) n_waiters = ts_id_map_new ();
+  Gatherer self = {
+    schedule, scope,     collections->major_ranges, range,
+    threads,  n_waiters, .now = range.start,        .stretch = { range.start, range.start }
+  };
+  TsConsumer consumer = { add_batch, &self };
 
   *schedule = (TsSchedule){ 0 };
-  restore (&self, &checkpoint);
-  if (!play_pieces (&self, checkpoint.time, cancellable))
+  if (ts_range_equal (scope->range, TS_RANGE_ALL)
+          ? !ts_spans_replay_beside (scope, &consumer, cancellable)
+          : !ts_replay (scope->snapshot, range, &consumer, 1, cancellable))
     return FALSE;
-  for (gsize i = 0; i < self.threads.length; i++)
-    {
-      Thread *thread = ts_array_at (&self.threads, i);
-
-      leave_state (&self, thread);
-      schedule->has_spark_threads |= thread->role == TS_IS_SPARKS;
-    }
+  advance (&self, range.end);
+  for (guint i = 1; i < threads->len; i++)
+    if (g_array_index (threads, Thread, i).id != 0)
+      leave_state (&self, &g_array_index (threads, Thread, i));
   end_stretch (&self);
   ts_convoys_finish (&schedule->convoys);
   return TRUE;

@@ -92,6 +92,11 @@ static const struct
                             "press Y to go from each waiting thread to the next.") },
   [TS_SPAN_FOREIGN] = { N_ ("For %s of it, %s was in foreign calls."),
                         N_ ("The time went outside Haskell. A perf recording shows where.") },
+  [TS_SPAN_ASLEEP] = { N_ ("For %s of it, %s was asleep or waiting for I/O."),
+                       N_ ("The time went outside the program. Look at what it called or read "
+                           "then.") },
+  [TS_SPAN_UNKNOWN] = { N_ ("For %s of it, the log does not say what %s did."),
+                        N_ ("Events are missing there. Record again.") },
   [TS_SPAN_GC] = { N_ ("For %s of it, %s was waiting for collections."),
                    N_ ("Look at the pauses in this range. A larger +RTS -A makes them rarer, and "
                        "--nonmoving-gc makes the major ones shorter.") },
@@ -101,13 +106,8 @@ static const struct
 static guint32
 find_awaited (const TsFacts *facts, const TsSpan *span)
 {
-  const TsThreads *given = facts->scope->threads;
-  g_autoptr (TsThreads) built =
-      given == NULL ? ts_threads_new_without_counts (facts->scope->snapshot, facts->cancellable)
-                    : NULL;
-  const TsThreads *threads = given != NULL ? given : built;
   g_autoptr (TsThreadHistory) history =
-      threads != NULL ? ts_thread_history_new (threads, span->thread, facts->cancellable) : NULL;
+      ts_thread_history_new (facts->threads, span->thread, facts->cancellable);
   TsTime longest = 0;
   guint32 awaited = 0;
 
@@ -138,14 +138,14 @@ explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString
   for (TsSpanTime part = TS_SPAN_RUNNING; part < TS_SPAN_SELF; part++)
     if (ts_span_time (spans, span, part) > ts_span_time (spans, span, most))
       most = part;
-  thread = ts_find_thread_name (facts->scope, span->thread);
+  thread = ts_threads_full_name (facts->threads, span->thread);
   g_string_append_c (evidence, ' ');
   g_string_append_printf (evidence, _ (parts[most].evidence),
                           ts_format_duration (ts_span_time (spans, span, most)).text, thread);
   awaited = most == TS_SPAN_BLOCKED ? find_awaited (facts, span) : 0;
   if (awaited != 0)
     {
-      g_autofree char *name = ts_find_thread_name (facts->scope, awaited);
+      g_autofree char *name = ts_threads_full_name (facts->threads, awaited);
 
       g_string_append_c (evidence, ' ');
       g_string_append_printf (evidence, _ ("Its longest wait was for %s."), name);
@@ -168,8 +168,7 @@ TsVerdict
 ts_rule_slow_span (const TsFacts *facts)
 {
   const TsScope *scope = facts->scope;
-  const TsSpans *spans =
-      ts_spans_are_likely (scope) ? ts_spans_get (scope, facts->cancellable) : NULL;
+  const TsSpans *spans = ts_spans_get (scope, facts->cancellable);
   const TsSpan *span = spans != NULL ? find_outlier (spans, scope) : NULL;
   g_autoptr (GArray) lengths = NULL;
   g_autofree char *name = NULL;

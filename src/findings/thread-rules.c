@@ -14,7 +14,7 @@ ts_rule_deadlock (const TsFacts *facts)
 
   if (stalls->longest == 0)
     return TS_QUIET;
-  name = ts_find_thread_name (facts->scope, stalls->thread);
+  name = ts_threads_full_name (facts->threads, stalls->thread);
   return (
       TsVerdict){ { "deadlock",
                     TS_SEVERITY_WARNING,
@@ -45,7 +45,7 @@ ts_rule_blackhole (const TsFacts *facts)
 
   if (!ts_facts_costs (facts, schedule->black_hole_time, IDLE_SHARE))
     return TS_QUIET;
-  name = ts_find_thread_name (facts->scope, schedule->black_holes.thread);
+  name = ts_threads_full_name (facts->threads, schedule->black_holes.thread);
   return (TsVerdict){
     { "blackhole",
       TS_SEVERITY_WARNING,
@@ -81,8 +81,8 @@ hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char
   if (waits->count < MIN_HAND_OFFS || waits->longest * 2 > waits->total
       || !ts_facts_costs (facts, time, IDLE_SHARE))
     return TS_QUIET;
-  waiter = ts_find_thread_name (facts->scope, waits->thread);
-  waker = ts_find_thread_name (facts->scope, hand_offs->waker);
+  waiter = ts_threads_full_name (facts->threads, waits->thread);
+  waker = ts_threads_full_name (facts->threads, hand_offs->waker);
   return (TsVerdict){
     { id,
       TS_SEVERITY_WARNING,
@@ -131,9 +131,9 @@ ts_rule_mvar_held (const TsFacts *facts)
 
   if (holds->count == 0)
     return TS_QUIET;
-  holder = ts_find_thread_name (facts->scope, worst->holder);
-  first = ts_find_thread_name (facts->scope, worst->first);
-  last = ts_find_thread_name (facts->scope, worst->last);
+  holder = ts_threads_full_name (facts->threads, worst->holder);
+  first = ts_threads_full_name (facts->threads, worst->first);
+  last = ts_threads_full_name (facts->threads, worst->last);
   return (TsVerdict){
     { "mvar-held",
       TS_SEVERITY_WARNING,
@@ -177,7 +177,7 @@ ts_rule_scheduler_latency (const TsFacts *facts)
 
   if (late->count < MIN_LATE)
     return TS_QUIET;
-  name = ts_find_thread_name (facts->scope, late->thread);
+  name = ts_threads_full_name (facts->threads, late->thread);
   return (TsVerdict){ { "scheduler-latency",
                         ts_warning_if (is_timed && late->count * 20 >= schedule->n_timed_wake_ups),
                         g_strdup (_ ("Threads that wake up wait long to run")),

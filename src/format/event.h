@@ -7,6 +7,9 @@
 #define TS_NO_CAP 0xffff
 #define TS_MAX_CAPS 4096
 
+/* Mercury logs it for a spark that is run outside any thread. */
+#define TS_NO_THREAD G_MAXUINT32
+
 /* A kind is the id that today's GHC gives the event. */
 typedef enum
 {
@@ -210,6 +213,12 @@ static inline gboolean
 ts_kind_names_thread (guint8 kind)
 {
   return ts_kind_is_inline (kind) || kind == TS_EVENT_THREAD_LABEL;
+}
+
+static inline gboolean
+ts_event_names_thread (const TsEvent *event)
+{
+  return ts_kind_names_thread (event->kind) && event->thread != TS_NO_THREAD;
 }
 
 /* The whole payload of a label, a marker or a message. */

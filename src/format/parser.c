@@ -218,7 +218,7 @@ step_in_header (TsParser *parser, const guint8 *bytes, gsize size)
 static void
 emit_run (TsParser *parser, const guint8 *records, gsize size)
 {
-  TsRun run = { parser->header, records, size, parser->sequence, parser->block.cap };
+  TsRecords run = { parser->header, records, size, parser->sequence, parser->block.cap };
 
   parser->sink->run (&run, parser->data);
 }

@@ -18,13 +18,13 @@ typedef struct
   gsize size;
   guint32 sequence; /* rises through the file, and differs between blocks */
   guint16 cap;
-} TsRun;
+} TsRecords;
 
 typedef struct
 {
   void (*header) (TsHeader *header, gpointer data);
   void (*block) (const TsBlock *block, gpointer data);
-  void (*run) (const TsRun *run, gpointer data);
+  void (*run) (const TsRecords *run, gpointer data);
   /* All of @block was read, so its capability's events are complete up to the block's flush. */
   void (*block_end) (const TsBlock *block, gpointer data);
   /* Events of @cap are missing from here on. */

@@ -89,7 +89,7 @@ on_block (const TsBlock *block, gpointer data)
 
 /* Old runtimes write an event before any block, and it stands in for one. */
 static void
-on_run (const TsRun *run, gpointer data)
+on_run (const TsRecords *run, gpointer data)
 {
   TsRunPicker *picker = data;
   TsTime time = (TsTime) ts_load_be64 (run->records + 2);

@@ -47,7 +47,9 @@ assign_codes (void)
   for (guint from = 0; from < N_PLACES; from++)
     for (guint to = 0; to < N_PLACES; to++)
       if (from != to
-          && (from == TS_THREAD_RUNNING || to == TS_THREAD_RUNNING || to == TS_THREAD_RUNNABLE))
+          && (from == TS_THREAD_RUNNING || to == TS_THREAD_RUNNING
+              || (to == TS_THREAD_RUNNABLE && from != TS_THREAD_BLOCKED_OTHER
+                  && from != TS_THREAD_UNKNOWN && from != TS_THREAD_FOREIGN)))
         {
           g_assert (code < G_N_ELEMENTS (meanings));
           meanings[code] = (Meaning){ from, to, 0 };
@@ -185,7 +187,7 @@ ts_count_series_columns (const TsCountSeries *series, const TsTime *edges, guint
   for (guint edge = 0; edge <= n_columns; edge++)
     {
       advance (&position, series, edges[edge]);
-#pragma GCC unroll 10
+#pragma GCC unroll 11
       for (guint state = 0; state < TS_N_THREAD_STATES; state++)
         {
           guint64 total =

@@ -2,15 +2,18 @@
 #include "index/extent.h"
 
 #define CAP_TYPE "(qbx)"
-#define SPAN_TYPE "((xx)uuq(xxxxxx)ay)"
+#define SPAN_TYPE "((xx)uuq(xxxxxxxx)ay)"
+#define THREAD_TYPE "(xuy)"
 #define PROBLEM_TYPE "(tts)"
-#define EXTENT_TYPE "((xx)(xx)(tttt)ba" CAP_TYPE "a" SPAN_TYPE "a" PROBLEM_TYPE ")"
+#define EXTENT_TYPE                                                                                \
+  "((xx)(xx)(tttt)buxa" THREAD_TYPE "a" CAP_TYPE "a" SPAN_TYPE "a" PROBLEM_TYPE ")"
 
 static void
 extent_free (gpointer data)
 {
   TsExtent *extent = data;
 
+  g_array_unref (extent->threads);
   g_array_unref (extent->caps);
   g_array_unref (extent->spans);
   g_array_unref (extent->problems);
@@ -29,6 +32,7 @@ ts_extents_add (GPtrArray *extents)
 {
   TsExtent *extent = g_new0 (TsExtent, 1);
 
+  extent->threads = g_array_new (FALSE, FALSE, sizeof (TsStatedThread));
   extent->caps = g_array_new (FALSE, FALSE, sizeof (TsCapExtent));
   extent->spans = g_array_new (FALSE, FALSE, sizeof (TsCrossingSpan));
   extent->problems = g_array_new (FALSE, FALSE, sizeof (TsProblem));
@@ -42,9 +46,9 @@ add_span (GVariantBuilder *spans, const TsCrossingSpan *span)
 {
   const TsTime *times = span->times;
 
-  g_variant_builder_add (spans, "((xx)uuq(xxxxxx)@ay)", span->range.start, span->range.end,
+  g_variant_builder_add (spans, "((xx)uuq(xxxxxxxx)@ay)", span->range.start, span->range.end,
                          span->thread, span->stop_thread, span->cap, times[0], times[1], times[2],
-                         times[3], times[4], times[5],
+                         times[3], times[4], times[5], times[6], times[7],
                          g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, span->message.bytes,
                                                     span->message.length, 1));
 }
@@ -52,11 +56,18 @@ add_span (GVariantBuilder *spans, const TsCrossingSpan *span)
 static void
 add_extent (GVariantBuilder *all, const TsExtent *extent)
 {
+  GVariantBuilder threads = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" THREAD_TYPE));
   GVariantBuilder caps = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" CAP_TYPE));
   GVariantBuilder spans = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" SPAN_TYPE));
   GVariantBuilder problems = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" PROBLEM_TYPE));
   const guint64 *kinds = extent->kinds.bits;
 
+  for (guint i = 0; i < extent->threads->len; i++)
+    {
+      const TsStatedThread *thread = &g_array_index (extent->threads, TsStatedThread, i);
+
+      g_variant_builder_add (&threads, THREAD_TYPE, thread->time, thread->id, thread->state);
+    }
   for (guint i = 0; i < extent->caps->len; i++)
     {
       const TsCapExtent *cap = &g_array_index (extent->caps, TsCapExtent, i);
@@ -75,7 +86,8 @@ add_extent (GVariantBuilder *all, const TsExtent *extent)
     }
   g_variant_builder_add (all, EXTENT_TYPE, extent->range.start, extent->range.end,
                          extent->span.start, extent->span.end, kinds[0], kinds[1], kinds[2],
-                         kinds[3], extent->is_truncated, &caps, &spans, &problems);
+                         kinds[3], extent->is_truncated, extent->main_thread, extent->exit_time,
+                         &threads, &caps, &spans, &problems);
 }
 
 char *
@@ -94,6 +106,22 @@ static gboolean
 is_sound (TsRange range)
 {
   return range.start >= 0 && range.start <= range.end && range.end <= TS_TIME_MAX;
+}
+
+static gboolean
+read_threads (TsExtent *extent, GVariantIter *threads)
+{
+  TsStatedThread thread;
+
+  while (g_variant_iter_next (threads, THREAD_TYPE, &thread.time, &thread.id, &thread.state))
+    {
+      if (!is_sound ((TsRange){ 0, thread.time })
+          || (thread.state != TS_THREAD_UNKNOWN && thread.state != TS_THREAD_DELAY
+              && thread.state != TS_THREAD_IO))
+        return FALSE;
+      g_array_append_val (extent->threads, thread);
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -132,9 +160,10 @@ read_spans (TsExtent *extent, GVariantIter *spans)
   TsTime previous_start = 0;
   GVariant *message;
 
-  while (g_variant_iter_next (spans, "((xx)uuq(xxxxxx)@ay)", &span.range.start, &span.range.end,
+  while (g_variant_iter_next (spans, "((xx)uuq(xxxxxxxx)@ay)", &span.range.start, &span.range.end,
                               &span.thread, &span.stop_thread, &span.cap, &times[0], &times[1],
-                              &times[2], &times[3], &times[4], &times[5], &message))
+                              &times[2], &times[3], &times[4], &times[5], &times[6], &times[7],
+                              &message))
     {
       const char *bytes = g_variant_get_fixed_array (message, &span.message.length, 1);
 
@@ -152,6 +181,7 @@ read_spans (TsExtent *extent, GVariantIter *spans)
 static gboolean
 read_extent (TsExtent *extent, GVariant *value)
 {
+  g_autoptr (GVariantIter) threads = NULL;
   g_autoptr (GVariantIter) caps = NULL;
   g_autoptr (GVariantIter) spans = NULL;
   g_autoptr (GVariantIter) problems = NULL;
@@ -160,7 +190,8 @@ read_extent (TsExtent *extent, GVariant *value)
 
   g_variant_get (value, EXTENT_TYPE, &extent->range.start, &extent->range.end, &extent->span.start,
                  &extent->span.end, &kinds[0], &kinds[1], &kinds[2], &kinds[3],
-                 &extent->is_truncated, &caps, &spans, &problems);
+                 &extent->is_truncated, &extent->main_thread, &extent->exit_time, &threads, &caps,
+                 &spans, &problems);
   while (g_variant_iter_next (problems, "(tt&s)", &problem.offset, &problem.bytes_lost,
                               &problem.message))
     {
@@ -168,6 +199,7 @@ read_extent (TsExtent *extent, GVariant *value)
       g_array_append_val (extent->problems, problem);
     }
   return is_sound (extent->range) && is_sound (extent->span) && extent->span.start < TS_TIME_MAX
+         && is_sound ((TsRange){ 0, extent->exit_time }) && read_threads (extent, threads)
          && read_caps (extent, caps) && read_spans (extent, spans);
 }
 

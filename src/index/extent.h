@@ -3,10 +3,10 @@
  * other readers skip it. Events outside the range only give context, and no figure counts them. */
 #pragma once
 
-#include "format/event.h"
+#include "index/thread-state.h"
 
 /* As many as TsSpanTime has. */
-#define TS_N_CROSSING_TIMES 6
+#define TS_N_CROSSING_TIMES 8
 
 typedef struct
 {
@@ -26,6 +26,15 @@ typedef struct
   TsText message; /* its START */
 } TsCrossingSpan;
 
+/* A thread's state after @time, where only events outside the range tell it: unknown, asleep or
+ * waiting for I/O. */
+typedef struct
+{
+  TsTime time;
+  guint32 id;
+  guint8 state;
+} TsStatedThread;
+
 typedef struct
 {
   guint64 offset; /* in the uncompressed log */
@@ -39,6 +48,9 @@ typedef struct
   TsRange span;    /* during which the program ran; it ends at TS_TIME_MAX if more events follow */
   TsKindSet kinds; /* that the source recorded, perhaps only outside the range */
   gboolean is_truncated;
+  guint32 main_thread;
+  TsTime exit_time;    /* when the collection at the program's exit began, or TS_TIME_MAX */
+  GArray *threads;     /* TsStatedThread */
   GArray *caps;        /* TsCapExtent */
   GArray *spans;       /* TsCrossingSpan, by start */
   GArray *problems;    /* TsProblem: those of the source */

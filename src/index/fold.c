@@ -14,10 +14,8 @@
       TS_EVENT_GC_STATS, TS_EVENT_SPARK_COUNTERS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_HEAP_SIZE,     \
       TS_EVENT_HEAP_LIVE, TS_EVENT_MARKER
 
-/* An event that ends something which has not begun changes no known state, but does end an unknown
- * one. */
-static TsCapState
-state_after (guint kind, TsCapState state, gboolean has_gc_phases)
+TsCapState
+ts_cap_state_after (guint kind, TsCapState state, gboolean has_gc_phases)
 {
   gboolean in_gc = ts_cap_state_is_gc (state);
 
@@ -50,7 +48,7 @@ ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases
   *fold = (TsFold){ .lane = lane, .arena = arena, .requested = TS_TIME_NONE };
   for (guint kind = 0; kind < TS_FOLD_STATE_KINDS; kind++)
     for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      fold->next_state[kind][state] = state_after (kind, state, has_gc_phases);
+      fold->next_state[kind][state] = ts_cap_state_after (kind, state, has_gc_phases);
 }
 
 /* Returns the state before @events. If a capability's first event stops a thread or ends a
@@ -63,7 +61,7 @@ find_state (TsFold *fold, const TsEvent *events, guint n_events)
       guint kind = events[i].kind;
 
       if (kind == TS_EVENT_STOP_THREAD || kind == TS_EVENT_GC_END)
-        fold->lane->states.state = TS_CAP_UNKNOWN;
+        fold->lane->first_state = fold->lane->states.state = TS_CAP_UNKNOWN;
       fold->has_first_state = kind == TS_EVENT_RUN_THREAD || kind == TS_EVENT_GC_START
                               || fold->lane->states.state == TS_CAP_UNKNOWN;
     }

@@ -19,7 +19,10 @@ typedef struct
   gboolean has_first_state;
 } TsFold;
 
-/* Without @has_gc_phases (GHC 6.12, Mercury), all of a collection counts as work. */
+/* The end of a run or a collection that never began is ignored, except that it ends the unknown.
+ * Without @has_gc_phases (GHC 6.12, Mercury), all of a collection counts as work. */
+TsCapState ts_cap_state_after (guint kind, TsCapState state, gboolean has_gc_phases);
+
 void ts_fold_init (TsFold *fold, TsLane *lane, TsArena *arena, gboolean has_gc_phases);
 
 /* Appends the changes of state in @events. It also gives each event that names no thread the id of

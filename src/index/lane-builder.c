@@ -231,7 +231,7 @@ place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
 /* Decodes until the stage is full, the records end, or an event is out of order. That event is left
  * just past the end of the stage. */
 TS_HOT static const guint8 *
-decode_in_order (const TsRun *run, const guint8 *record, TsTime latest, Stage *stage,
+decode_in_order (const TsRecords *run, const guint8 *record, TsTime latest, Stage *stage,
                  gboolean *is_early)
 {
   const TsHeader header = *run->header;
@@ -256,7 +256,7 @@ decode_in_order (const TsRun *run, const guint8 *record, TsTime latest, Stage *s
 }
 
 TS_HOT void
-ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRun *run)
+ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRecords *run)
 {
   const guint32 sequence = run->sequence;
   Stage stage;

@@ -31,7 +31,7 @@ typedef enum
 typedef struct
 {
   JobType type;
-  TsRun run;
+  TsRecords run;
   Slab *slab;
   TsTime frontier;
 } Job;
@@ -245,7 +245,7 @@ replace_slab (TsLaneQueue *queue)
 }
 
 void
-ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run)
+ts_lane_queue_add_run (TsLaneQueue *queue, const TsRecords *run)
 {
   /* The gap after each job keeps a worker's overread off the bytes being written. */
   gboolean fits =
@@ -263,8 +263,8 @@ ts_lane_queue_add_run (TsLaneQueue *queue, const TsRun *run)
       queue->gathering = g_new0 (Job, 1);
       queue->gathering->slab = queue->slab;
       queue->gathering->run =
-          (TsRun){ ts_header_ref (run->header), queue->slab->bytes + queue->slab->used, 0,
-                   run->sequence, run->cap };
+          (TsRecords){ ts_header_ref (run->header), queue->slab->bytes + queue->slab->used, 0,
+                       run->sequence, run->cap };
     }
   memcpy (queue->slab->bytes + queue->slab->used, run->records, run->size);
   queue->slab->used += run->size;

@@ -64,9 +64,10 @@ typedef struct
   TsArray pages; /* TsPage */
   TsArray gaps;  /* TsGap */
   TsStateSeries states;
-  TsArray pauses;    /* TsPause; see ts_snapshot_is_collection () */
-  TsArray allocated; /* TsSample: this capability's running total */
-  TsArray sparks;    /* TsSparkSample */
+  TsCapState first_state; /* before its first event: idle, or unknown if it was joined late */
+  TsArray pauses;         /* TsPause; see ts_snapshot_is_collection () */
+  TsArray allocated;      /* TsSample: this capability's running total */
+  TsArray sparks;         /* TsSparkSample */
   TsGauge spark_pool;
   TsGauge heap_size; /* the whole heap, sampled by whichever capability led a collection */
   TsGauge heap_live;

@@ -105,7 +105,7 @@ on_block (const TsBlock *block, gpointer data)
 }
 
 static void
-on_run (const TsRun *run, gpointer data)
+on_run (const TsRecords *run, gpointer data)
 {
   TsLoader *loader = data;
 
@@ -416,7 +416,7 @@ ts_loader_snapshot (TsLoader *loader)
   snapshot->run_id = loader->hasher.id;
   snapshot->blocks = loader->blocks;
   snapshot->problems = loader->problems;
-  snapshot->run = MAX (loader->chosen_run, 1);
+  snapshot->run_number = MAX (loader->chosen_run, 1);
   snapshot->n_runs = loader->n_runs;
   snapshot->other_runs = loader->other_runs;
   snapshot->expected_end = loader->expected_end;

@@ -70,7 +70,7 @@ ts_snapshot_get_process (const TsSnapshot *snapshot, guint process)
     return ts_snapshot_ref (snapshot);
   arena = ts_arena_new ();
   part = ts_snapshot_new (arena);
-  part->whole = ts_snapshot_ref (snapshot);
+  part->parent = ts_snapshot_ref (snapshot);
   part->header = ts_header_ref (snapshot->header);
   part->state = snapshot->has_end_marker ? TS_TRACE_COMPLETE : snapshot->state;
   part->blocks = snapshot->blocks;

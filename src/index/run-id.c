@@ -33,7 +33,7 @@ ts_run_hasher_begin_block (TsRunHasher *hasher, const TsBlock *block)
 }
 
 void
-ts_run_hasher_add (TsRunHasher *hasher, const TsRun *run)
+ts_run_hasher_add (TsRunHasher *hasher, const TsRecords *run)
 {
   gsize size = MIN (run->size, MOST_BYTES - hasher->n_bytes);
 

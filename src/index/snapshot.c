@@ -23,7 +23,7 @@ ts_snapshot_new (TsArena *arena)
 
   snapshot->arena = ts_arena_ref (arena);
   snapshot->extent = TS_RANGE_ALL;
-  snapshot->memo = ts_memo_new ();
+  snapshot->run = ts_run_new (NULL);
   snapshot->metadata = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   return snapshot;
 }
@@ -38,12 +38,11 @@ ts_snapshot_copy_events (const TsSnapshot *snapshot)
     ts_header_ref (copy->header);
   if (copy->extents != NULL)
     g_ptr_array_ref (copy->extents);
-  if (copy->whole != NULL)
-    ts_snapshot_ref (copy->whole);
+  copy->parent = ts_snapshot_ref (ts_snapshot_without_perf (snapshot));
   g_array_ref (copy->metadata);
   copy->lanes = g_memdup2 (copy->lanes, ts_snapshot_n_lanes (copy) * sizeof (TsLane));
   copy->perf = NULL;
-  copy->memo = ts_memo_new ();
+  copy->run = ts_run_new (copy->parent->run);
   return copy;
 }
 
@@ -58,13 +57,13 @@ snapshot_clear (gpointer data)
 {
   TsSnapshot *snapshot = data;
 
-  ts_memo_free (snapshot->memo);
+  ts_run_free (snapshot->run);
   if (snapshot->perf != NULL && snapshot->free_perf != NULL)
     snapshot->free_perf ((gpointer) snapshot->perf);
   g_clear_pointer (&snapshot->header, ts_header_unref);
   g_array_unref (snapshot->metadata);
   g_clear_pointer (&snapshot->extents, g_ptr_array_unref);
-  g_clear_pointer (&snapshot->whole, ts_snapshot_unref);
+  g_clear_pointer (&snapshot->parent, ts_snapshot_unref);
   g_free (snapshot->lanes);
   ts_arena_unref (snapshot->arena);
 }

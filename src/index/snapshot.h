@@ -2,11 +2,11 @@
  * and it keeps alive all the memory that its events point into. */
 #pragma once
 
-#include "base/memo.h"
 #include "format/parser.h"
 #include "index/extent.h"
 #include "index/lane.h"
 #include "index/run-id.h"
+#include "index/run.h"
 
 #define TS_MAX_PROBLEMS 1000
 
@@ -39,16 +39,18 @@ typedef struct TsSnapshot
   TsArray blocks;   /* TsBlock, in file order */
   TsArray problems; /* TsProblem, in file order */
 
-  guint run;              /* its number in its file, from 1 */
+  guint run_number;       /* its number in its file, from 1 */
   guint n_runs;           /* in that file; 0 until that is known */
   const char *other_runs; /* a warning if there are several and none was chosen, or NULL */
 
   const struct TsPerf *perf; /* or NULL: see perf/perf.h */
   GDestroyNotify free_perf;
 
-  struct TsSnapshot *whole; /* the merged log that this is one process of, or NULL */
+  /* What holds its events: the merged log that it is one process of, or the same log without perf.
+   * Otherwise NULL. */
+  struct TsSnapshot *parent;
 
-  TsMemo *memo; /* of indexes that are built only when a view needs them */
+  TsRun *run; /* owns all that is derived from it */
 } TsSnapshot;
 
 /* For the indexer: an empty snapshot to fill in, and then to seal. @lanes (TsLane) is those that
@@ -56,9 +58,16 @@ typedef struct TsSnapshot
 TsSnapshot *ts_snapshot_new (TsArena *arena);
 void ts_snapshot_seal (TsSnapshot *snapshot, GArray *lanes);
 
-/* Another snapshot of the same events, which shares their memory. It has no perf, and its own memo.
- */
+/* Another snapshot of the same events, to add perf to. It shares them, and what is derived from
+ * them alone. */
 TsSnapshot *ts_snapshot_copy_events (const TsSnapshot *snapshot);
+
+/* The snapshot that those are derived from, which lives at least as long. */
+static inline const TsSnapshot *
+ts_snapshot_without_perf (const TsSnapshot *snapshot)
+{
+  return snapshot->perf != NULL && snapshot->parent != NULL ? snapshot->parent : snapshot;
+}
 
 TsSnapshot *ts_snapshot_ref (const TsSnapshot *snapshot);
 void ts_snapshot_unref (TsSnapshot *snapshot);

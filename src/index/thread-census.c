@@ -49,7 +49,7 @@ scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
   while (event < end && end[-1].time >= range.end)
     end--;
   for (; event < end; event++)
-    if (mark (seen, event->thread))
+    if (mark (seen, event->thread) && event->thread != TS_NO_THREAD)
       g_array_append_vals (news, &event->thread, 1);
 }
 

@@ -41,50 +41,47 @@ ts_thread_set_add (TsThreadSet *set, const TsThread *thread)
   (*page)[thread->id >> 6 & 63] |= (guint64) 1 << (thread->id & 63);
 }
 
+typedef struct
+{
+  TsThreadSetIndex *index;
+  const TsThreadSet *set;
+} Indexing;
+
 static void
-follow_cap (TsThreadSetIndex *index, const TsEvent *event, gboolean is_member)
+follow_cap (TsThreadSetIndex *index, const TsEvent *event, guint8 state)
 {
   TsStateSeries *series =
       &index->running[ts_snapshot_find_lane (index->snapshot, event->cap) - index->snapshot->lanes];
-  guint8 state = is_member && event->kind == TS_EVENT_RUN_THREAD ? TS_CAP_RUNNING : TS_CAP_IDLE;
 
   if (state == TS_CAP_RUNNING || series->state == TS_CAP_RUNNING)
     ts_state_series_append (series, index->arena, &event->time, &state, 1);
 }
 
-static void
-replay (TsThreadSetIndex *index, const TsThreadSet *set, TsIdMap *states, const TsEvent *events,
-        guint n_events)
+static gboolean
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsKindSet ends_run =
-      TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD, TS_EVENT_GC_START, TS_EVENT_SHUTDOWN);
-  const TsThreadRules *rules = ts_thread_rules ();
+  const Indexing *indexing = data;
   TsThreadChange changes[TS_CURSOR_BATCH];
   guint n_changes = 0;
 
-  for (const TsEvent *event = events; event < events + n_events; event++)
+  for (guint i = 0; i < batch->length; i++)
     {
+      const TsTransition *transition = &batch->transitions[i];
+      const TsEvent *event = &batch->events[i];
       gboolean is_member =
-          ts_kind_names_thread (event->kind) && ts_thread_set_has (set, event->thread);
+          transition->number != 0 && ts_thread_set_has (indexing->set, event->thread);
 
-      if (ts_kind_set_has (&ends_run, event->kind))
-        follow_cap (index, event, is_member);
-      if (is_member)
-        {
-          guint32 *slot = ts_id_map_slot (states, event->thread);
-          TsThreadState from = *slot > 0 ? *slot - 1 : TS_THREAD_UNSEEN;
-          TsThreadState to = ts_thread_state_after (rules, from, event);
-
-          *slot = to + 1;
-          changes[n_changes] = (TsThreadChange){ event->time, MIN (from, TS_THREAD_FINISHED),
-                                                 MIN (to, TS_THREAD_FINISHED) };
-          n_changes += changes[n_changes].from != changes[n_changes].to;
-        }
+      if (event->kind == TS_EVENT_RUN_THREAD)
+        follow_cap (indexing->index, event, is_member ? TS_CAP_RUNNING : TS_CAP_IDLE);
+      else if (transition->cap_from % TS_CAP_ABSENT != transition->cap_to % TS_CAP_ABSENT)
+        follow_cap (indexing->index, event, TS_CAP_IDLE);
+      n_changes += is_member && ts_transition_get_change (batch, i, &changes[n_changes]);
     }
-  ts_count_series_append (&index->counts, index->arena, changes, n_changes);
+  ts_count_series_append (&indexing->index->counts, indexing->index->arena, changes, n_changes);
+  return TRUE;
 }
 
-/* A run that the scan left open ends when the capability's own does. */
+/* A run that the replay left open ends when the capability's own does. */
 static void
 finish_cap (TsThreadSetIndex *index, guint position)
 {
@@ -104,23 +101,14 @@ ts_thread_set_index_new (const TsThreads *threads, const TsThreadSet *set,
 {
   guint n_lanes = ts_snapshot_n_lanes (threads->snapshot);
   g_autoptr (TsThreadSetIndex) index = g_new (TsThreadSetIndex, 1);
-  g_autoptr (TsIdMap) states = ts_id_map_new ();
-  g_autoptr (TsCursor) cursor = ts_cursor_new (
-      threads->snapshot, set->times,
-      ts_kind_set_union (TS_THREAD_KINDS, TS_KINDS (TS_EVENT_GC_START, TS_EVENT_SHUTDOWN)),
-      TS_TIES_RUN_LAST);
-  const TsEvent *events;
 
   *index = (TsThreadSetIndex){ ts_snapshot_ref (threads->snapshot), ts_arena_new (),
                                ts_count_series_empty (), g_new (TsStateSeries, n_lanes) };
   for (guint i = 0; i < n_lanes; i++)
     index->running[i] = ts_state_series_empty ();
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      replay (index, set, states, events, n);
-    }
+  if (!ts_replay (threads->snapshot, set->times,
+                  &(TsConsumer){ add_batch, &(Indexing){ index, set } }, 1, cancellable))
+    return NULL;
   for (guint i = 0; i < n_lanes; i++)
     finish_cap (index, i);
   return g_steal_pointer (&index);

@@ -2,13 +2,13 @@
  * after that any may read it. Ids are input, so memory follows those in use. */
 #pragma once
 
-#include "index/threads.h"
+#include "index/thread-counts.h"
 
 typedef struct
 {
   guint64 **tables[1024]; /* 10 bits of the id, then 10 more, then a page of 4096 bits */
   guint64 size;
-  TsRange times; /* of the events that name its threads */
+  TsRange times; /* of its threads' transitions */
 } TsThreadSet;
 
 TsThreadSet *ts_thread_set_new (void);

@@ -13,10 +13,11 @@ static const struct
   [TS_THREAD_MVAR] = { "mvar", N_ ("Blocked on an MVar") },
   [TS_THREAD_BLACK_HOLE] = { "black_hole", N_ ("Blocked on a black hole") },
   [TS_THREAD_STM] = { "stm", N_ ("Blocked in STM") },
-  [TS_THREAD_IO] = { "io", N_ ("Blocked on I/O") },
-  [TS_THREAD_DELAY] = { "delay", N_ ("Blocked in threadDelay") },
+  [TS_THREAD_IO] = { "io", N_ ("Waiting for I/O") },
+  [TS_THREAD_DELAY] = { "delay", N_ ("Asleep") },
   [TS_THREAD_THROW_TO] = { "throw_to", N_ ("Blocked in throwTo") },
   [TS_THREAD_BLOCKED_OTHER] = { "other", N_ ("Blocked") },
+  [TS_THREAD_UNKNOWN] = { "unknown", N_ ("Unknown") },
   [TS_THREAD_FINISHED] = { "finished", N_ ("Finished") },
   [TS_THREAD_UNSEEN] = { "unseen", N_ ("Not yet seen") },
 };
@@ -82,8 +83,10 @@ state_after (guint kind, TsThreadState state)
     /* A wake-up is often posted twice, and can reach a thread that is running or has finished. */
     case TS_EVENT_THREAD_RUNNABLE:
     case TS_EVENT_WAKE_THREAD:
-      return ts_thread_state_is_blocked (state) || state == TS_THREAD_UNSEEN ? TS_THREAD_RUNNABLE
-                                                                             : state;
+      return ts_thread_state_is_blocked (state) || state == TS_THREAD_UNSEEN
+                     || state == TS_THREAD_UNKNOWN
+                 ? TS_THREAD_RUNNABLE
+                 : state;
     default:
       return state;
     }

@@ -15,6 +15,7 @@ typedef enum
   TS_THREAD_DELAY,
   TS_THREAD_THROW_TO,
   TS_THREAD_BLOCKED_OTHER,
+  TS_THREAD_UNKNOWN,  /* events of its capability are missing */
   TS_N_THREAD_STATES, /* those of a live thread */
   TS_THREAD_FINISHED = TS_N_THREAD_STATES,
   TS_THREAD_UNSEEN,
@@ -30,7 +31,7 @@ typedef enum
 static inline gboolean
 ts_thread_state_is_blocked (TsThreadState state)
 {
-  return state >= TS_THREAD_MVAR && state < TS_N_THREAD_STATES;
+  return state >= TS_THREAD_MVAR && state <= TS_THREAD_BLOCKED_OTHER;
 }
 
 static inline gboolean

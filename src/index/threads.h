@@ -1,68 +1,68 @@
-/* The second stage of loading: every thread, and how many were in each state when. It needs the
- * lanes merged, which costs more than reading them, so it is built while the timeline is in use.
- * Immutable once built. */
+/* The table of a run's threads. The first replay of the whole log builds it, together with the
+ * checkpoints that later replays start from. It is immutable, and lives as long as its snapshot. */
 #pragma once
 
-#include <gio/gio.h>
-
 #include "base/id-map.h"
-#include "index/count-series.h"
 #include "index/snapshot.h"
+#include "index/thread-state.h"
+
+typedef enum
+{
+  TS_THREAD_ROLE_WORKER,
+  TS_THREAD_ROLE_MAIN,
+  TS_THREAD_ROLE_SPARKS,
+  TS_THREAD_ROLE_TIMER_MANAGER,
+  TS_THREAD_ROLE_IO_MANAGER,
+} TsThreadRole;
 
 typedef struct
 {
-  TsTime first_time; /* of the events that name it */
+  TsTime first_time; /* of its transitions */
   TsTime last_time;
   const char *label; /* the latest, or NULL; it lies in the snapshot */
   guint32 id;
   guint16 label_length;
   guint8 state; /* TsThreadState, at the end of the log */
-  guint8 is_spark_thread;
+  guint8 role;  /* TsThreadRole, likewise */
 } TsThread;
 
-/* What a replay must know of a thread. */
 typedef struct
 {
-  guint32 position; /* in the table */
-  guint16 cap;      /* see ts_thread_cap_after () */
-  guint8 state;
-} TsThreadMark;
-
-/* Where a replay can begin: the threads after all the events before its time. Checkpoints lie
- * further apart the more threads are alive, so that they take under a byte for four events. */
-typedef struct
-{
-  TsTime time;
-  gsize n_seen; /* threads; those of them without a mark have finished */
-  gsize n_marks;
-  const TsThreadMark *marks;
-} TsThreadCheckpoint;
-
-typedef struct
-{
-  TsSnapshot *snapshot;
+  const TsSnapshot *snapshot;
+  TsArray table;    /* TsThread, by first appearance. A thread's number is its place, from 1 */
+  TsIdMap *numbers; /* by id */
+  guint32 main_id;  /* or 0 */
+  guint states;     /* a bit for each TsThreadState that some thread was in */
+  /*< private >*/
   TsArena *arena;
-  TsArray table;               /* TsThread, by first appearance */
-  TsIdMap *positions;          /* from id to one more than its place in the table */
-  TsCountSeries *counts;       /* or NULL: see ts_threads_new_without_counts () */
-  TsCountSeries idle_managers; /* the part of those that is the managers' foreign calls */
-  TsArray checkpoints;         /* TsThreadCheckpoint */
+  TsArray checkpoints;
+  GByteArray *wait_ends;
 } TsThreads;
 
-/* NULL if cancelled. */
-TsThreads *ts_threads_new (const TsSnapshot *snapshot, GCancellable *cancellable);
+extern const TsDerived ts_threads_kind;
 
-/* The same without the counts, which are most of its memory and which only the timeline needs. */
-TsThreads *ts_threads_new_without_counts (const TsSnapshot *snapshot, GCancellable *cancellable);
+/* For workers. NULL if cancelled. */
+static inline const TsThreads *
+ts_threads_get (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  return ts_run_get (snapshot->run, &ts_threads_kind, snapshot, cancellable);
+}
 
-TsThreads *ts_threads_ref (const TsThreads *threads);
-void ts_threads_unref (TsThreads *threads);
+/* For the UI thread. NULL until it has been built, or if @snapshot is. */
+static inline const TsThreads *
+ts_threads_peek (const TsSnapshot *snapshot)
+{
+  return snapshot != NULL ? ts_run_peek (snapshot->run, &ts_threads_kind) : NULL;
+}
 
-/* NULL if the log has no such thread, or if @threads is NULL because it is still being built. */
+/* NULL if the log has no such thread, or if @threads is NULL. */
 const TsThread *ts_threads_find (const TsThreads *threads, guint32 id);
 
-/* The latest at or before @time. */
-TsThreadCheckpoint ts_threads_checkpoint (const TsThreads *threads, TsTime time);
+static inline const TsThread *
+ts_threads_at (const TsThreads *threads, guint32 number)
+{
+  return ts_array_at (&threads->table, number - 1);
+}
 
 static inline TsText
 ts_thread_label (const TsThread *thread)
@@ -70,11 +70,21 @@ ts_thread_label (const TsThread *thread)
   return (TsText){ thread->label, thread->label_length };
 }
 
-/* Whether it is the label of an I/O or timer manager of the runtime. */
+static inline gboolean
+ts_thread_role_is_manager (TsThreadRole role)
+{
+  return role >= TS_THREAD_ROLE_TIMER_MANAGER;
+}
+
+/* For a group of threads, of which only the label is at hand. */
 gboolean ts_label_names_manager (TsText label);
 
-/* Only +RTS -lf logs the making of a spark thread. Otherwise its label tells. */
-gboolean ts_event_marks_spark_thread (const TsEvent *event);
+/* @event is a label, or makes a spark thread. */
+TsThreadRole ts_thread_role_after (TsThreadRole role, const TsEvent *event);
+
+/* The first thread, or the next if that one only started the runtime's managers. 0 if the log
+ * lacks the start of the run. */
+guint32 ts_find_main_thread (const TsSnapshot *snapshot);
 
 /* One line: its label, or else its number. @threads may be NULL. */
 char *ts_threads_short_name (const TsThreads *threads, guint32 id);
@@ -82,10 +92,5 @@ char *ts_threads_short_name (const TsThreads *threads, guint32 id);
 /* One line: "worker (thread 7)" or "thread 7". @threads may be NULL. */
 char *ts_threads_full_name (const TsThreads *threads, guint32 id);
 
-/* The same, of a thread whose label is known; it may be empty. */
-char *ts_thread_full_name (guint32 id, TsText label);
-
-/* How many different threads the events in @range name. It needs no merge. */
+/* How many different threads the events in @range name. It needs no replay. */
 guint64 ts_count_threads (const TsSnapshot *snapshot, TsRange range);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsThreads, ts_threads_unref)

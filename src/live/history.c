@@ -57,7 +57,7 @@ choose_oldest_time (const TsHistory *history)
       && history->bytes - marks[0].bytes > keep.bytes + keep.bytes / 2)
     for (guint i = 0; i < history->marks->len && history->bytes - marks[i].bytes >= keep.bytes; i++)
       oldest_time = MAX (oldest_time, marks[i].time);
-  oldest_time = MAX (oldest_time, history->least_floor);
+  oldest_time = MAX (oldest_time, history->dropped_until);
   return oldest_time > history->trace->oldest_time ? oldest_time : 0;
 }
 
@@ -82,7 +82,7 @@ trim_if_due (TsHistory *history)
     return;
   ts_loader_place_late_events (history->trace->loader);
   snapshot = ts_loader_snapshot (history->trace->loader);
-  ts_totals_update (history->totals, snapshot);
+  ts_totals_prepare_drop (history->totals, snapshot, oldest_time);
   history->trim = ts_trim_start (history->trace, snapshot, oldest_time);
   history->bytes_at_trim = history->bytes;
   forget_before (history, oldest_time);
@@ -94,7 +94,7 @@ ts_history_apply (TsHistory *history, const TsCall *call)
   ts_trace_apply (history->trace, call);
   if (call->type == TS_CALL_BLOCK_END)
     history->newest = MAX (history->newest, call->block.flushed);
-  if (history->keep.time == 0 && history->keep.bytes == 0 && history->least_floor == 0)
+  if (history->keep.time == 0 && history->keep.bytes == 0 && history->dropped_until == 0)
     return;
 
   history->bytes += call->type == TS_CALL_BLOCK ? TS_BLOCK_MARKER_SIZE : call->run.size;
@@ -113,8 +113,8 @@ ts_history_apply (TsHistory *history, const TsCall *call)
 void
 ts_history_note_missing (TsHistory *history, TsTime time)
 {
-  history->least_floor = MAX (history->least_floor, time);
-  history->totals->missing_until = history->least_floor;
+  history->dropped_until = MAX (history->dropped_until, time);
+  history->totals->missing_until = history->dropped_until;
 }
 
 gboolean

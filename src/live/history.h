@@ -8,12 +8,12 @@
 typedef struct
 {
   TsTrace *trace;
-  TsTotals *totals; /* updated before each trim */
+  TsTotals *totals; /* of what has been dropped */
   guint n_trims;
   TsTime newest; /* the latest time at which a whole block was flushed */
   /*< private >*/
   TsKeep keep;
-  TsTime least_floor;
+  TsTime dropped_until;
   TsTrim *trim;
   guint64 bytes;
   guint64 bytes_at_trim;

@@ -12,6 +12,10 @@ struct TsLive
   GThread *thread;
   _Atomic gboolean abandoned;
 
+  GMutex given_lock; /* for the next two */
+  TsTotals *given;   /* the last that anyone asked for */
+  guint given_run;
+
   GMutex lock; /* for all below */
   TsSnapshot *snapshot;
   TsLiveStatus status;
@@ -79,6 +83,8 @@ start (TsLiveReader *reader, const TsKeep *keep)
   live = g_atomic_rc_box_new0 (TsLive);
   live->reader = reader;
   live->joiner = ts_stream_joiner_new (keep != NULL ? *keep : (TsKeep){ 0 });
+  live->given = ts_totals_new ();
+  g_mutex_init (&live->given_lock);
   g_mutex_init (&live->lock);
   publish (live, FALSE);
   live->thread = g_thread_new ("live-index", index_chunks, live);
@@ -121,6 +127,8 @@ live_clear (gpointer data)
   ts_stream_joiner_free (live->joiner);
   ts_snapshot_unref (live->snapshot);
   ts_totals_free (live->totals);
+  ts_totals_free (live->given);
+  g_mutex_clear (&live->given_lock);
   g_mutex_clear (&live->lock);
 }
 
@@ -155,9 +163,24 @@ ts_live_get_status (TsLive *live)
 TsTotals *
 ts_live_get_totals (TsLive *live)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->given_lock);
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  TsTotals *totals;
+  guint run;
 
-  return ts_totals_copy (live->totals);
+  g_mutex_lock (&live->lock);
+  snapshot = ts_snapshot_ref (live->snapshot);
+  totals = ts_totals_copy (live->totals);
+  run = live->status.run;
+  g_mutex_unlock (&live->lock);
+
+  ts_totals_update (totals, snapshot);
+  if (run == live->given_run)
+    ts_totals_keep_rising (totals, live->given);
+  ts_totals_free (live->given);
+  live->given = ts_totals_copy (totals);
+  live->given_run = run;
+  return totals;
 }
 
 guint64

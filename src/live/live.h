@@ -64,7 +64,8 @@ void ts_live_stop (TsLive *live);
 TsSnapshot *ts_live_snapshot (TsLive *live);
 TsLiveStatus ts_live_get_status (TsLive *live);
 
-/* A copy of the figures of the whole run, with the history that was dropped. */
+/* The figures of the whole run, with the history that was dropped. It costs the collections that
+ * are held, so it is for workers. */
 TsTotals *ts_live_get_totals (TsLive *live);
 
 /* Rises whenever the snapshot or the status changes; cheap enough for every frame. */

@@ -124,7 +124,7 @@ on_block (const TsBlock *block, gpointer data)
 }
 
 static void
-on_run (const TsRun *run, gpointer joiner)
+on_run (const TsRecords *run, gpointer joiner)
 {
   apply (joiner, (TsCall){ TS_CALL_RUN, .run = *run });
 }
@@ -276,7 +276,6 @@ ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status)
   TsSnapshot *snapshot =
       ts_trace_settle (joiner->history->trace, joiner->is_idle ? -1 : joiner->open_cap);
 
-  ts_totals_update (joiner->history->totals, snapshot);
   *status = joiner->status;
   status->n_trims = joiner->earlier_trims + joiner->history->n_trims;
   status->oldest_time = joiner->history->trace->oldest_time;

@@ -20,5 +20,5 @@ gboolean ts_stream_joiner_poll (TsStreamJoiner *joiner);
 
 TsSnapshot *ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status);
 
-/* The totals of the whole run, as of the last snapshot. */
+/* The totals of the history that the last snapshot has dropped. */
 const TsTotals *ts_stream_joiner_get_totals (const TsStreamJoiner *joiner);

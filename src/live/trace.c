@@ -73,7 +73,7 @@ renumber (TsTrace *trace, guint32 sequence)
  * events still matter, for their capability's totals. Each stop is changed to finish the thread
  * again. */
 static void
-add_late_run (TsTrace *trace, TsRun run)
+add_late_run (TsTrace *trace, TsRecords run)
 {
   g_autofree guint8 *kept = g_malloc (run.size);
   const guint8 *end = run.records + run.size;
@@ -109,7 +109,7 @@ void
 ts_trace_apply (TsTrace *trace, const TsCall *call)
 {
   TsBlock block = call->block;
-  TsRun run = call->run;
+  TsRecords run = call->run;
 
   switch (call->type)
     {

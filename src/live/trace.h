@@ -16,7 +16,7 @@ typedef struct
     TS_CALL_GAP,
     TS_CALL_DAMAGE
   } type;
-  TsRun run; /* also the header of a header, and the capability of a gap */
+  TsRecords run; /* also the header of a header, and the capability of a gap */
   TsBlock block;
   TsProblem damage;
 } TsCall;

@@ -285,7 +285,7 @@ make (gconstpointer source, GCancellable *cancellable)
 const TsHeap *
 ts_heap (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  static const TsMemoKind kind = { make, heap_free };
+  static const TsDerived kind = { make, heap_free };
 
-  return ts_memo_get (snapshot->memo, &kind, snapshot, cancellable);
+  return ts_run_get (snapshot->run, &kind, snapshot, cancellable);
 }

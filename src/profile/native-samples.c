@@ -150,9 +150,9 @@ make (gconstpointer source, GCancellable *cancellable)
 static const Native *
 get_native (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  static const TsMemoKind kind = { make, native_free };
+  static const TsDerived kind = { make, native_free, .uses_perf = TRUE };
 
-  return ts_memo_get (snapshot->memo, &kind, snapshot, cancellable);
+  return ts_run_get (snapshot->run, &kind, snapshot, cancellable);
 }
 
 const TsSampling *

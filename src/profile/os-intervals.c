@@ -254,7 +254,7 @@ follow_cap (const Replay *replay, const TsEvent *event)
       break;
     case TS_EVENT_CREATE_SPARK_THREAD:
     case TS_EVENT_THREAD_LABEL:
-      if (ts_event_marks_spark_thread (event))
+      if (ts_thread_role_after (TS_THREAD_ROLE_WORKER, event) == TS_THREAD_ROLE_SPARKS)
         *ts_id_map_slot (replay->bindings, event->thread) = UNBOUND;
       break;
     case TS_EVENT_RUN_THREAD:

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "analysis/threads/thread-account.h"
 #include "base/choices.h"
 #include "profile/heap.h"
 #include "profile/native-samples.h"
@@ -23,8 +24,7 @@ make_cpu (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 static TsProfile *
 make_wall (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 {
-  return ts_thread_time_profile (scope, TS_THREAD_RUNNING, TS_THREAD_BLOCKED_OTHER, by_thread,
-                                 cancellable);
+  return ts_thread_time_profile (scope, 0, TS_N_THREAD_PARTS - 1, by_thread, cancellable);
 }
 
 static TsProfile *

@@ -10,6 +10,7 @@
 typedef struct
 {
   const TsScope *scope;
+  const TsThreads *threads; /* NULL if cancelled */
   gboolean by_thread;
   TsProfile *profile;
   guint32 parent;    /* of the threads' frames */
@@ -18,11 +19,13 @@ typedef struct
 } Builder;
 
 static Builder
-builder_begin (const TsScope *scope, TsWeightUnit unit, gboolean by_thread)
+builder_begin (const TsScope *scope, TsWeightUnit unit, gboolean by_thread,
+               GCancellable *cancellable)
 {
   g_autoptr (TsStacks) stacks = ts_stacks_new ();
 
   return (Builder){ scope,
+                    ts_threads_get (scope->snapshot, cancellable),
                     by_thread,
                     ts_profile_new (stacks, unit, ts_scope_span (scope)),
                     TS_ROOT_NODE,
@@ -54,11 +57,11 @@ push_heading (const Builder *builder, guint32 parent, const char *name, TsSiteKi
 static char *
 name_frame (const Builder *builder, guint32 id)
 {
-  const TsThread *thread = ts_threads_find (builder->scope->threads, id);
+  const TsThread *thread = ts_threads_find (builder->threads, id);
   GString *name;
 
   if (builder->by_thread)
-    return ts_threads_full_name (builder->scope->threads, id);
+    return ts_threads_full_name (builder->threads, id);
   if (thread == NULL || thread->label_length == 0)
     return g_strdup (_ ("threads without a label"));
   name = g_string_new (NULL);
@@ -94,23 +97,23 @@ frame_of (const Builder *builder, guint32 id)
 }
 
 TsProfile *
-ts_thread_time_profile (const TsScope *scope, TsThreadState first, TsThreadState last,
-                        gboolean by_thread, GCancellable *cancellable)
+ts_thread_time_profile (const TsScope *scope, guint first, guint last, gboolean by_thread,
+                        GCancellable *cancellable)
 {
   g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, cancellable);
-  Builder builder = builder_begin (scope, TS_WEIGHT_NANOSECONDS, by_thread);
+  Builder builder = builder_begin (scope, TS_WEIGHT_NANOSECONDS, by_thread, cancellable);
   TsStacks *stacks = builder.profile->stacks;
 
   for (guint state = first; totals != NULL && state <= last; state++)
     {
       guint32 site = ts_stacks_add_site (
-          stacks, ts_text (ts_thread_state_title (state)), ts_text (""), ts_text (""),
+          stacks, ts_text (ts_thread_part_title (state)), ts_text (""), ts_text (""),
           ts_thread_state_is_blocked (state) ? TS_SITE_IDLE : TS_SITE_CODE);
 
       for (guint i = 0; i < totals->positions->len; i++)
         {
           guint32 position = g_array_index (totals->positions, guint32, i);
-          const TsThread *thread = ts_array_at (&scope->threads->table, position);
+          const TsThread *thread = ts_array_at (&totals->threads->table, position);
           TsTime time = ts_thread_totals_get (totals, position, state, state);
 
           if (time > 0)
@@ -235,7 +238,7 @@ add_allocation (const Builder *builder, const TsLane *lane, GCancellable *cancel
 TsProfile *
 ts_thread_allocation_profile (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 {
-  Builder builder = builder_begin (scope, TS_WEIGHT_BYTES, by_thread);
+  Builder builder = builder_begin (scope, TS_WEIGHT_BYTES, by_thread, cancellable);
 
   /* As a frame, the caveat reaches the formats that have no title. */
   builder.parent =
@@ -303,7 +306,7 @@ TsProfile *
 ts_thread_sample_profile (const TsScope *scope, const TsSampling *sampling,
                           GCancellable *cancellable)
 {
-  Builder builder = builder_begin (scope, sampling->unit, TRUE);
+  Builder builder = builder_begin (scope, sampling->unit, TRUE, cancellable);
 
   builder.profile->interval = sampling->unit == TS_WEIGHT_SAMPLES ? sampling->interval : 0;
   /* Copied first and in order, the sites keep their numbers. */

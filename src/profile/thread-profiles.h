@@ -9,7 +9,7 @@
 #define TS_MAX_THREAD_FRAMES 2000
 
 /* Thread, then state, for the states from @first to @last. */
-TsProfile *ts_thread_time_profile (const TsScope *scope, TsThreadState first, TsThreadState last,
+TsProfile *ts_thread_time_profile (const TsScope *scope, guint first, guint last,
                                    gboolean by_thread, GCancellable *cancellable);
 
 /* An estimate: what a capability allocated between two readings of its counter is shared among the

@@ -150,7 +150,7 @@ make (gconstpointer snapshot, GCancellable *cancellable)
 const TsSampling *
 ts_time_samples (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  static const TsMemoKind kind = { make, (GDestroyNotify) ts_sampling_free };
+  static const TsDerived kind = { make, (GDestroyNotify) ts_sampling_free };
 
-  return ts_memo_get (snapshot->memo, &kind, snapshot, cancellable);
+  return ts_run_get (snapshot->run, &kind, snapshot, cancellable);
 }

@@ -16,7 +16,6 @@ struct _TsLog
   TsLog *whole; /* what this is a part of, or NULL; only the whole has the rest */
   GPtrArray *problems;
   GPtrArray *paths;
-  TsThreads *threads; /* atomic; NULL until it is needed */
 };
 
 G_DEFINE_FINAL_TYPE (TsLog, ts_log, G_TYPE_OBJECT)
@@ -30,7 +29,6 @@ ts_log_finalize (GObject *object)
   g_clear_object (&self->whole);
   g_clear_pointer (&self->problems, g_ptr_array_unref);
   g_clear_pointer (&self->paths, g_ptr_array_unref);
-  g_clear_pointer (&self->threads, ts_threads_unref);
   G_OBJECT_CLASS (ts_log_parent_class)->finalize (object);
 }
 
@@ -51,26 +49,6 @@ static TsLog *
 get_whole (TsLog *self)
 {
   return self->whole != NULL ? self->whole : self;
-}
-
-/* Lends the log's scope. Two callers may both build the thread index, since one that waited for
- * the other could not be cancelled. */
-static gboolean
-get_scope (TsLog *self, gboolean needs_threads, TsScope *scope, GCancellable *cancellable,
-           GError **error)
-{
-  TsLog *whole = get_whole (self);
-
-  if (needs_threads && g_atomic_pointer_get (&whole->threads) == NULL)
-    {
-      TsThreads *built = ts_threads_new (self->scope->snapshot, cancellable);
-
-      if (built != NULL && !g_atomic_pointer_compare_and_exchange (&whole->threads, NULL, built))
-        ts_threads_unref (built);
-    }
-  *scope = *self->scope;
-  scope->threads = g_atomic_pointer_get (&whole->threads);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 static void
@@ -152,7 +130,6 @@ ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const ch
                            .threads = threads };
   g_autoptr (TsLog) part = NULL;
   g_autoptr (GError) cause = NULL;
-  TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self), NULL);
 
@@ -162,12 +139,9 @@ ts_log_select (TsLog *self, gint64 start, gint64 end, const char *caps, const ch
                            _ ("The range ends before it starts"));
       return NULL;
     }
-  if (!get_scope (self, threads != NULL, &scope, cancellable, error))
-    return NULL;
   part = g_object_new (TS_TYPE_LOG, NULL);
   part->whole = g_object_ref (get_whole (self));
-  part->scope =
-      ts_scope_choose (scope.snapshot, scope.threads, &choice, FALSE, cancellable, &cause);
+  part->scope = ts_scope_choose (self->scope->snapshot, &choice, cancellable, &cause);
   if (cause != NULL)
     propagate_refusal (error, cause);
   return part->scope != NULL ? g_steal_pointer (&part) : NULL;
@@ -211,13 +185,12 @@ ts_log_make_table (TsLog *self, const char *name, const char *argument, GCancell
 {
   g_autoptr (TsTable) table = NULL;
   const TsTableSpec *spec;
-  TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self) && name != NULL, NULL);
 
   spec = ts_tables_find (name, error);
-  if (spec != NULL && get_scope (self, TRUE, &scope, cancellable, error))
-    table = ts_table_build (spec, &scope, &(TsTableOptions){ argument }, cancellable, error);
+  if (spec != NULL && !g_cancellable_set_error_if_cancelled (cancellable, error))
+    table = ts_table_build (spec, self->scope, &(TsTableOptions){ argument }, cancellable, error);
   return table != NULL ? ts_result_new (table) : NULL;
 }
 
@@ -225,13 +198,12 @@ TsEventReader *
 ts_log_read_events (TsLog *self, const char *query, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsEventList) list = NULL;
-  TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self), NULL);
 
-  if (get_scope (self, FALSE, &scope, cancellable, error))
-    list = ts_find_events (&scope, query, cancellable, error);
-  return list != NULL ? ts_event_reader_new (list, scope.snapshot) : NULL;
+  if (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    list = ts_find_events (self->scope, query, cancellable, error);
+  return list != NULL ? ts_event_reader_new (list, self->scope->snapshot) : NULL;
 }
 
 static gboolean
@@ -261,7 +233,6 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
 {
   TsDrawOptions options = { .tracks = tracks, .look.palette = TS_PALETTE_COLOUR };
   g_autoptr (TsOutput) output = NULL;
-  TsScope scope;
 
   g_return_val_if_fail (TS_IS_LOG (self) && path != NULL, FALSE);
 
@@ -272,7 +243,6 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
                                      ts_image_format_scale (options.format) };
   return ts_timeline_image_check (options.look.size, error)
          && (output = open_output (get_whole (self), path, error)) != NULL
-         && get_scope (self, TRUE, &scope, cancellable, error)
-         && ts_draw_timeline (&scope, &options, output, cancellable, error)
+         && ts_draw_timeline (self->scope, &options, output, cancellable, error)
          && ts_output_close (output, error);
 }

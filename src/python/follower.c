@@ -60,7 +60,7 @@ end (TsFollower *self)
 }
 
 static void
-on_run (const TsRun *run, gpointer data)
+on_run (const TsRecords *run, gpointer data)
 {
   TsFollower *self = data;
   guint32 *running = &self->running[MIN (run->cap, TS_MAX_CAPS)];

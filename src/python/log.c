@@ -15,42 +15,21 @@
 
 typedef struct
 {
-  TsSnapshot *snapshot;
-  TsThreads *threads; /* atomic; left by the first job that needed them */
-} Run;
-
-typedef struct
-{
   GStringChunk *strings;
   TsRunFiles files;
   gint64 perf_offset;
-  Run *run;
+  TsSnapshot *snapshot;
   TsScopeChoice choice;
   const char *subject; /* a query, or the name of a table */
   const char *argument;
 } Request;
 
 static void
-run_clear (gpointer data)
-{
-  Run *run = data;
-
-  g_clear_pointer (&run->threads, ts_threads_unref);
-  ts_snapshot_unref (run->snapshot);
-}
-
-static void
-run_unref (gpointer run)
-{
-  g_atomic_rc_box_release_full (run, run_clear);
-}
-
-static void
 request_free (gpointer data)
 {
   Request *request = data;
 
-  g_clear_pointer (&request->run, run_unref);
+  g_clear_pointer (&request->snapshot, ts_snapshot_unref);
   g_string_chunk_free (request->strings);
   g_free (request);
 }
@@ -73,8 +52,8 @@ submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
       *strings[i] = g_string_chunk_insert (request->strings, *strings[i]);
   if (request->files.perf_offset != NULL)
     request->files.perf_offset = &request->perf_offset;
-  if (request->run != NULL)
-    g_atomic_rc_box_acquire (request->run);
+  if (request->snapshot != NULL)
+    ts_snapshot_ref (request->snapshot);
   return ts_py_run (work, request, request_free, free_result);
 }
 
@@ -91,32 +70,22 @@ parse_request (PyObject *arguments, Request *request)
                          &choice->span_stop, &request->subject, &request->argument))
     return FALSE;
   choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
-  request->run = PyCapsule_GetPointer (run, RUN);
-  return request->run != NULL;
+  request->snapshot = PyCapsule_GetPointer (run, RUN);
+  return request->snapshot != NULL;
 }
 
 static TsScope *
-choose_scope (const Request *request, gboolean needs_threads, GCancellable *cancellable,
-              GError **error)
+choose_scope (const Request *request, GCancellable *cancellable, GError **error)
 {
-  Run *run = request->run;
-  TsScope *scope = ts_scope_choose (run->snapshot, g_atomic_pointer_get (&run->threads),
-                                    &request->choice, needs_threads, cancellable, error);
-  TsThreads *threads =
-      scope != NULL && scope->threads != NULL ? ts_threads_ref (scope->threads) : NULL;
-
-  if (threads != NULL && !g_atomic_pointer_compare_and_exchange (&run->threads, NULL, threads))
-    ts_threads_unref (threads);
-  return scope;
+  return ts_scope_choose (request->snapshot, &request->choice, cancellable, error);
 }
 
 static gpointer
 load (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  Run run = { ts_open (&request->files, NULL, cancellable, error) };
 
-  return run.snapshot != NULL ? g_atomic_rc_box_dup (sizeof run, &run) : NULL;
+  return ts_open (&request->files, NULL, cancellable, error);
 }
 
 static PyObject *
@@ -126,7 +95,7 @@ log_open (PyObject *module, PyObject *arguments)
   Request request = { 0 };
   PyObject *perf_path, *offset;
   const TsPerf *perf;
-  Run *run;
+  TsSnapshot *snapshot;
 
   if (!PyArg_ParseTuple (arguments, "yOOI", &request.files.path, &perf_path, &offset,
                          &request.files.run)
@@ -134,21 +103,21 @@ log_open (PyObject *module, PyObject *arguments)
       || (offset != Py_None && !PyArg_Parse (offset, "L", &request.perf_offset)))
     return NULL;
   request.files.perf_offset = offset != Py_None ? &request.perf_offset : NULL;
-  run = submit (&request, load, run_unref);
-  if (run == NULL)
+  snapshot = submit (&request, load, (GDestroyNotify) ts_snapshot_unref);
+  if (snapshot == NULL)
     return NULL;
-  warnings = ts_list_warnings (run->snapshot);
-  perf = run->snapshot->perf;
-  return Py_BuildValue ("NNINN", ts_py_wrap (run, RUN, run_unref), ts_py_strings (warnings),
-                        MAX (run->snapshot->n_runs, 1),
-                        PyBool_FromLong (ts_snapshot_has_eventlog (run->snapshot)),
+  warnings = ts_list_warnings (snapshot);
+  perf = snapshot->perf;
+  return Py_BuildValue ("NNINN", ts_py_wrap (snapshot, RUN, (GDestroyNotify) ts_snapshot_unref),
+                        ts_py_strings (warnings), MAX (snapshot->n_runs, 1),
+                        PyBool_FromLong (ts_snapshot_has_eventlog (snapshot)),
                         perf != NULL ? PyLong_FromLongLong (perf->shift) : Py_NewRef (Py_None));
 }
 
 static gpointer
 write_stats (gpointer request, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsScope) scope = choose_scope (request, FALSE, cancellable, error);
+  g_autoptr (TsScope) scope = choose_scope (request, cancellable, error);
   g_autoptr (TsFigures) stats = scope != NULL ? ts_stats_new (scope) : NULL;
   TsOutput *output = stats != NULL ? ts_output_new_in_memory () : NULL;
 
@@ -160,7 +129,7 @@ write_stats (gpointer request, GCancellable *cancellable, GError **error)
 static gpointer
 write_svg (gpointer request, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsScope) scope = choose_scope (request, TRUE, cancellable, error);
+  g_autoptr (TsScope) scope = choose_scope (request, cancellable, error);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
   TsDrawOptions options = { .format = TS_IMAGE_SVG,
                             .look = { .size = { TS_TIMELINE_IMAGE_WIDTH, 0,
@@ -199,7 +168,7 @@ static gpointer
 list_events (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
-  g_autoptr (TsScope) scope = choose_scope (request, FALSE, cancellable, error);
+  g_autoptr (TsScope) scope = choose_scope (request, cancellable, error);
 
   return scope != NULL ? ts_find_events (scope, request->subject, cancellable, error) : NULL;
 }
@@ -212,7 +181,7 @@ log_events (PyObject *module, PyObject *arguments)
                           ? submit (&request, list_events, (GDestroyNotify) ts_event_list_unref)
                           : NULL;
 
-  return list != NULL ? ts_py_event_iterator_new (list, request.run->snapshot->header) : NULL;
+  return list != NULL ? ts_py_event_iterator_new (list, request.snapshot->header) : NULL;
 }
 
 static gpointer
@@ -221,8 +190,7 @@ make_table (gpointer data, GCancellable *cancellable, GError **error)
   const Request *request = data;
   const TsTableSpec *spec =
       ts_tables_find (request->subject != NULL ? request->subject : "", error);
-  g_autoptr (TsScope) scope =
-      spec != NULL ? choose_scope (request, TRUE, cancellable, error) : NULL;
+  g_autoptr (TsScope) scope = spec != NULL ? choose_scope (request, cancellable, error) : NULL;
   g_autoptr (TsTable) table =
       scope != NULL
           ? ts_table_build (spec, scope, &(TsTableOptions){ request->argument }, cancellable, error)

@@ -127,10 +127,16 @@ ts_event_list_read (const TsEventList *list, guint64 first, guint n_rows)
   return events;
 }
 
+gboolean
+ts_event_list_prepare_labels (const TsEventList *list, GCancellable *cancellable)
+{
+  return ts_threads_get (list->scope->snapshot, cancellable) != NULL;
+}
+
 static void
 add_row (TsTable *table, const TsScope *scope, const TsEvent *event, GString *text)
 {
-  const TsThread *thread = ts_threads_find (scope->threads, event->thread);
+  const TsThread *thread = ts_threads_find (ts_threads_peek (scope->snapshot), event->thread);
 
   g_string_truncate (text, 0);
   ts_event_append_text (event, scope->snapshot->header, text);
@@ -200,7 +206,7 @@ TS_TABLE_BUILDER (build_events)
   g_autoptr (TsEventList) list = ts_find_events (scope, options->argument, cancellable, error);
   guint64 n_rows;
 
-  if (list == NULL)
+  if (list == NULL || !ts_event_list_prepare_labels (list, cancellable))
     return NULL;
   n_rows = ts_event_list_count (list);
   if (options->limit > 0 && options->sort == NULL)

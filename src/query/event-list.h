@@ -25,6 +25,9 @@ enum
 TsEventList *ts_event_list_new (const TsScope *scope, const TsMatches *matches,
                                 GCancellable *cancellable);
 
+/* For workers. Until this has succeeded, the list's tables may lack the threads' labels. */
+gboolean ts_event_list_prepare_labels (const TsEventList *list, GCancellable *cancellable);
+
 /* The events of @scope that match the query @text, or all of them if that is NULL. */
 TsEventList *ts_find_events (const TsScope *scope, const char *text, GCancellable *cancellable,
                              GError **error);

@@ -65,7 +65,8 @@ match_label_events (TsMatcher *matcher, const TsNode *node, const TsSnapshot *sn
 
   while (!g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL)
     *ts_id_map_slot (passing, label->thread) =
-        any_pattern_matches (matcher, node, ts_event_payload_text (label));
+        ts_event_names_thread (label)
+        && any_pattern_matches (matcher, node, ts_event_payload_text (label));
 }
 
 static void
@@ -80,19 +81,7 @@ match_labels_below (TsMatcher *matcher, const TsNode *node, const TsScope *scope
     return;
   passing = ts_id_map_new ();
   g_hash_table_insert (matcher->labels, (gpointer) node, passing);
-  if (scope->threads == NULL)
-    {
-      match_label_events (matcher, node, scope->snapshot, passing, cancellable);
-      return;
-    }
-  for (gsize i = 0; i < scope->threads->table.length && !g_cancellable_is_cancelled (cancellable);
-       i++)
-    {
-      const TsThread *thread = ts_array_at (&scope->threads->table, i);
-
-      if (thread->label != NULL && any_pattern_matches (matcher, node, ts_thread_label (thread)))
-        *ts_id_map_slot (passing, thread->id) = TRUE;
-    }
+  match_label_events (matcher, node, scope->snapshot, passing, cancellable);
 }
 
 GHashTable *

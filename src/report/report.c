@@ -140,6 +140,7 @@ append_tracks (GString *out, const TsScope *scope, const char *title, const char
   if (ts_range_length (look.range) <= 0)
     return;
   append_heading (out, title);
+  ts_tracks_prepare (scope->snapshot, NULL);
   ts_track_list_update (tracks, scope);
   for (guint i = 0; only_track != NULL && i < tracks->tracks->len; i++)
     ts_track_list_at (tracks, i)->visibility =
@@ -215,39 +216,17 @@ append_time_profile (GString *out, const TsScope *scope)
   ts_flame_graph_append_element (out, profile, &look);
 }
 
-/* @scope with its own threads, or else with new ones. */
-static TsScope *
-with_threads (const TsScope *scope, TsThreads *(*build) (const TsSnapshot *, GCancellable *) )
-{
-  g_autoptr (TsThreads) built = scope->threads == NULL ? build (scope->snapshot, NULL) : NULL;
-  TsScope copy = *scope;
-
-  if (built != NULL)
-    copy.threads = built;
-  return ts_scope_copy (&copy);
-}
-
-/* The timeline's counts, the rest of the thread index and the spans are each large, so none is
- * held for longer than its sections need it. */
 static void
-append_sections (GString *out, const TsScope *given)
+append_sections (GString *out, const TsScope *scope)
 {
-  g_autoptr (GString) timeline = g_string_new (NULL);
-  TsScope *scope = with_threads (given, ts_threads_new);
-
-  append_tracks (timeline, scope, _ ("Timeline"), NULL, 0);
-  ts_scope_free (scope);
-
-  scope = with_threads (given, ts_threads_new_without_counts);
   append_findings (out, scope);
   append_breakdown (out, scope);
-  g_string_append (out, timeline->str);
+  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
   append_summary (out, scope);
   append_time_profile (out, scope);
   for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
     if ((*spec)->report_heading != NULL)
       append_table (out, scope, **spec);
-  ts_scope_free (scope);
 }
 
 void

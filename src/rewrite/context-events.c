@@ -2,10 +2,12 @@
 
 #include "analysis/gc/nonmoving.h"
 #include "analysis/gc/pauses.h"
+#include "analysis/gc/stops.h"
 #include "base/hash.h"
 #include "base/order.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
+#include "index/replay.h"
 #include "rewrite/open-waits.h"
 #include "rewrite/state-at-time.h"
 
@@ -273,14 +275,58 @@ widen (const TsSnapshot *snapshot, TsRange range)
   return wider;
 }
 
+/* The account of a range also needs to know which waits end just after its last pauses. */
+static TsRange
+find_copied_range (const TsSnapshot *snapshot, TsRange range)
+{
+  range.end = ts_stops_find_horizon (ts_stops_get (snapshot), range.end);
+  return widen (snapshot, range);
+}
+
+typedef struct
+{
+  const TsSnapshot *snapshot;
+  TsExtent *extent;
+  gboolean is_end;
+} Stating;
+
+/* At the start of a cut, lost events before it may have left a thread's state unknown. At its end,
+ * a wait may yet turn out to be a sleep. */
+static gboolean
+state_threads (const TsTransitions *batch, gpointer data)
+{
+  const Stating *stating = data;
+
+  for (guint i = 0; batch->type == TS_BATCH_START && i < batch->length; i++)
+    {
+      const TsEvent *event = &batch->events[i];
+      const TsLane *lane = ts_snapshot_find_lane (stating->snapshot, event->cap);
+      TsStatedThread thread = { event->time - 1, event->thread, batch->transitions[i].to };
+
+      if (stating->is_end ? thread.state == TS_THREAD_DELAY || thread.state == TS_THREAD_IO
+                          : thread.state == TS_THREAD_UNKNOWN && lane != NULL
+                                && lane->states.known_until >= event->time)
+        g_array_append_val (stating->extent->threads, thread);
+    }
+  return TRUE;
+}
+
+static void
+state_threads_at (Stating stating, TsTime time, GCancellable *cancellable)
+{
+  if (time > 0 && time < TS_TIME_MAX)
+    ts_replay (stating.snapshot, (TsRange){ time, time }, &(TsConsumer){ state_threads, &stating },
+               1, cancellable);
+}
+
 TsContextEvents *
-ts_context_events_new (const TsSnapshot *snapshot, const TsExtent *extent,
-                       GCancellable *cancellable)
+ts_context_events_new (const TsSnapshot *snapshot, TsExtent *extent, GCancellable *cancellable)
 {
   g_autoptr (TsContextEvents) context = g_new0 (TsContextEvents, 1);
   g_autoptr (TsIdMap) threads = ts_id_map_new ();
   g_autoptr (GHashTable) tables = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
-  Search search = { snapshot, widen (snapshot, extent->range), context, threads, tables };
+  Search search = { snapshot, find_copied_range (snapshot, extent->range), context, threads,
+                    tables };
 
   context->copied = search.range;
   context->before = g_array_new (FALSE, FALSE, sizeof (TsEvent));
@@ -300,6 +346,8 @@ ts_context_events_new (const TsSnapshot *snapshot, const TsExtent *extent,
   if (search.range.start > 0 && !fill_before (&search, cancellable))
     return NULL;
   fill_after (&search, cancellable);
+  state_threads_at ((Stating){ snapshot, extent, FALSE }, search.range.start, cancellable);
+  state_threads_at ((Stating){ snapshot, extent, TRUE }, search.range.end, cancellable);
   g_array_sort (context->before, ts_compare_times);
   g_array_sort (context->after, ts_compare_times);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&context);

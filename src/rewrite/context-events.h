@@ -12,8 +12,9 @@ typedef struct
   GArray *forgotten; /* guint32: the finished threads that are left out, if more events follow */
 } TsContextEvents;
 
-/* For the one process of @snapshot, which must outlive them. NULL if cancelled. */
-TsContextEvents *ts_context_events_new (const TsSnapshot *snapshot, const TsExtent *extent,
+/* For the one process of @snapshot, which must outlive them. The states of threads that they cannot
+ * show are added to @extent. NULL if cancelled. */
+TsContextEvents *ts_context_events_new (const TsSnapshot *snapshot, TsExtent *extent,
                                         GCancellable *cancellable);
 void ts_context_events_free (TsContextEvents *context);
 

@@ -13,9 +13,6 @@
 #define ADDRESS_BITS 48
 #define FIRST_SPARE_ID 1000
 
-/* Mercury's, for a spark that is run outside any thread. */
-#define NO_THREAD G_MAXUINT32
-
 /* The sets of ids that are numbered apart. */
 typedef enum
 {
@@ -87,7 +84,7 @@ static guint64
 renumber (Merge *merge, Space space, guint64 id)
 {
   if (space == UNCHANGED || (space == CAPS && id == TS_NO_CAP)
-      || (space == THREADS && id == NO_THREAD))
+      || (space == THREADS && id == TS_NO_THREAD))
     return id;
   if (space == ADDRESSES)
     return id != 0 ? id + merge->address_offset : 0;
@@ -249,7 +246,7 @@ count_thread_ids (const TsSnapshot *snapshot, const GPtrArray *extents, guint fi
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
     for (guint i = 0; i < n; i++)
       {
-        if (events[i].thread != NO_THREAD)
+        if (events[i].thread != TS_NO_THREAD)
           highest = MAX (highest, events[i].thread);
         if (events[i].kind == TS_EVENT_STOP_THREAD && events[i].status == TS_STOP_BLACK_HOLE)
           highest = MAX (highest, events[i].info);
@@ -267,6 +264,9 @@ count_thread_ids (const TsSnapshot *snapshot, const GPtrArray *extents, guint fi
 static void
 renumber_extent (Merge *merge, TsExtent *extent)
 {
+  extent->main_thread = renumber (merge, THREADS, extent->main_thread);
+  for (guint i = 0; i < extent->threads->len; i++)
+    g_array_index (extent->threads, TsStatedThread, i).id += merge->offsets[THREADS];
   for (guint i = 0; i < extent->caps->len; i++)
     g_array_index (extent->caps, TsCapExtent, i).cap += merge->offsets[CAPS];
   for (guint i = 0; i < extent->spans->len; i++)

@@ -1,5 +1,6 @@
 #include "rewrite/open-waits.h"
 
+#include "index/replay.h"
 #include "index/sweep.h"
 
 typedef struct
@@ -8,6 +9,7 @@ typedef struct
   guint64 n_waiting;
   guint8 is_closed[TS_MAX_CAPS + 1]; /* whether the last run kept of a capability has its stop */
   GArray *events;
+  TsTime range_start;
   TsTime needed_until;
 } Search;
 
@@ -20,19 +22,15 @@ set_waiting (Search *search, guint32 thread, gboolean is_waiting)
   *slot = is_waiting;
 }
 
-/* The states before the range are not known here, so this may find a few too many. */
 static gboolean
-find_waiting (const TsEventBatch *stretch, gpointer search)
+find_waiting (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
+  Search *search = data;
 
-  for (guint i = 0; i < stretch->n_events; i++)
-    {
-      TsThreadState state = ts_thread_state_after (rules, TS_THREAD_UNSEEN, &stretch->events[i]);
-
-      if (state != TS_THREAD_UNSEEN)
-        set_waiting (search, stretch->events[i].thread, state == TS_THREAD_RUNNABLE);
-    }
+  for (guint i = 0; batch->type == TS_BATCH_START && i < batch->length; i++)
+    if (batch->transitions[i].to == TS_THREAD_RUNNABLE
+        && batch->transitions[i].since >= search->range_start)
+      set_waiting (search, batch->events[i].thread, TRUE);
   return TRUE;
 }
 
@@ -75,13 +73,14 @@ ts_waits_finish (const TsSnapshot *snapshot, TsRange range, GArray *events,
       TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD, TS_EVENT_REQUEST_SEQ_GC,
                 TS_EVENT_REQUEST_PAR_GC, TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_GC_STATS);
   g_autoptr (TsIdMap) is_waiting = ts_id_map_new ();
-  Search search = { is_waiting, .events = events, .needed_until = range.end };
+  Search search = { is_waiting, .events = events, .range_start = range.start,
+                    .needed_until = range.end };
   guint n_earlier = events->len;
 
   if (range.end == TS_TIME_MAX)
     return range.end;
-  ts_sweep (&(TsSweep){ snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST, find_waiting, &search,
-                        cancellable });
+  ts_replay (snapshot, (TsRange){ range.end, range.end }, &(TsConsumer){ find_waiting, &search }, 1,
+             cancellable);
   ts_sweep (&(TsSweep){ snapshot,
                         { range.end, TS_TIME_MAX },
                         kinds,

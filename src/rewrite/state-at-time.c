@@ -2,7 +2,7 @@
 
 #include "analysis/gc/nonmoving.h"
 #include "base/order.h"
-#include "index/sweep.h"
+#include "index/replay.h"
 
 #define FORGOTTEN G_MAXUINT32
 
@@ -91,7 +91,7 @@ add_thread (Past *past, const Kept *first)
 }
 
 static void
-keep_thread_event (Thread *thread, const Kept *kept, TsThreadState next)
+keep_thread_event (Thread *thread, const Kept *kept, const TsTransition *transition)
 {
   switch (kept->event.kind)
     {
@@ -99,7 +99,8 @@ keep_thread_event (Thread *thread, const Kept *kept, TsThreadState next)
       for (guint role = STOP; role < N_ROLES; role++)
         thread->kept[role].place = 0;
       thread->kept[RUN] = *kept;
-      thread->has_open_run |= thread->state == TS_THREAD_RUNNING;
+      thread->has_open_run |=
+          transition->from == TS_THREAD_RUNNING || transition->from == TS_THREAD_UNKNOWN;
       break;
     case TS_EVENT_STOP_THREAD:
       thread->kept[STOP] = *kept;
@@ -114,16 +115,16 @@ keep_thread_event (Thread *thread, const Kept *kept, TsThreadState next)
       thread->kept[MIGRATION] = *kept;
       break;
     default:
-      if (next != thread->state)
+      if (transition->from != transition->to)
         thread->kept[WAKE_UP] = *kept;
       else if (kept->event.kind == TS_EVENT_WAKE_THREAD)
         thread->kept[LATEST_WAKE_UP] = *kept;
     }
-  thread->state = next;
+  thread->state = transition->to;
 }
 
 static void
-replay_thread (Past *past, const TsThreadRules *rules, const Kept *kept)
+replay_thread (Past *past, const Kept *kept, const TsTransition *transition)
 {
   const TsEvent *event = &kept->event;
   guint32 *position = ts_id_map_slot (past->positions, event->thread);
@@ -137,13 +138,12 @@ replay_thread (Past *past, const TsThreadRules *rules, const Kept *kept)
       cap->run.place = 0;
       cap->stop = *kept;
     }
-  if (*position == FORGOTTEN
-      && ts_thread_state_after (rules, TS_THREAD_FINISHED, event) == TS_THREAD_FINISHED)
+  if (*position == FORGOTTEN && transition->to == TS_THREAD_FINISHED)
     return;
   if (*position == 0 || *position == FORGOTTEN)
     *position = add_thread (past, kept);
   thread = thread_at (past, *position);
-  keep_thread_event (thread, kept, ts_thread_state_after (rules, thread->state, event));
+  keep_thread_event (thread, kept, transition);
   if (thread->state != TS_THREAD_FINISHED || thread->has_open_run
       || ts_id_map_lookup (past->named, event->thread) != 0)
     return;
@@ -213,24 +213,23 @@ replay_other (Past *past, const Kept *kept)
     default:
       if (event->kind >= TS_EVENT_MARK_BEGIN && event->kind <= TS_EVENT_SWEEP_END)
         replay_phase (past, kept);
-      else
+      else if (event->kind != TS_EVENT_SHUTDOWN && !ts_kind_names_thread (event->kind))
         replay_collection (cap, kept);
     }
 }
 
 static gboolean
-replay_stretch (const TsEventBatch *stretch, gpointer data)
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
   Past *past = data;
 
-  for (guint i = 0; i < stretch->n_events; i++)
+  for (guint i = 0; batch->type == TS_BATCH_EVENTS && i < batch->length; i++)
     {
       /* Places are even, which leaves room for a creation that stands for a first event. */
-      Kept kept = { stretch->events[i], 2 * ++past->n_events };
+      Kept kept = { batch->events[i], 2 * ++past->n_events };
 
-      if (ts_kind_names_thread (kept.event.kind))
-        replay_thread (past, rules, &kept);
+      if (batch->transitions[i].number != 0)
+        replay_thread (past, &kept, &batch->transitions[i]);
       else
         replay_other (past, &kept);
     }
@@ -341,13 +340,8 @@ ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap
 
   for (gsize i = 0; i < G_N_ELEMENTS (past.phases); i++)
     past.phases[i] = g_array_new (FALSE, FALSE, sizeof (Kept));
-  if (!ts_sweep (&(TsSweep){ snapshot,
-                             { 0, moment },
-                             ts_kind_set_union (TS_THREAD_KINDS, others),
-                             TS_TIES_RUN_LAST,
-                             replay_stretch,
-                             &past,
-                             cancellable }))
+  if (!ts_replay (snapshot, (TsRange){ 0, moment }, &(TsConsumer){ add_batch, &past, others }, 1,
+                  cancellable))
     return FALSE;
   append_events (&past, events);
   return TRUE;

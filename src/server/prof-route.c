@@ -133,9 +133,6 @@ answer (TsRequest *request, GError **error)
 
   if (!read_order (request, &order, error) || !take_window (request, &order, error))
     return FALSE;
-  if ((order.by_thread || !order.event->is_global)
-      && !ts_log_window_add_threads (request->window, request->cancellable, error))
-    return FALSE;
   profile = ts_profile_event_make (order.event, request->window->scope, order.by_thread,
                                    request->cancellable);
   if (g_cancellable_set_error_if_cancelled (request->cancellable, error))

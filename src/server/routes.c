@@ -136,8 +136,7 @@ send_table (TsRequest *request, const char *name, GError **error)
     return ts_refuse (error, _ ("“format” takes json or csv"));
   if (!ts_request_get_int (request, "limit", &limit, error)
       || !ts_request_get_flag (request, "include-private", &includes_private, error)
-      || !ts_request_look_back (request, error)
-      || !ts_log_window_add_threads (request->window, request->cancellable, error))
+      || !ts_request_look_back (request, error))
     return FALSE;
   table = ts_table_build (
       ts_tables_find (name, NULL), request->window->scope,

@@ -398,14 +398,6 @@ ts_served_log_wait (TsServedLog *self, const TsProfileEvent *event, TsTime durat
                              error);
 }
 
-gboolean
-ts_log_window_add_threads (TsLogWindow *window, GCancellable *cancellable, GError **error)
-{
-  if (window->scope->threads == NULL)
-    window->scope->threads = ts_threads_new (window->scope->snapshot, cancellable);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
-}
-
 void
 ts_log_window_free (TsLogWindow *window)
 {

@@ -8,7 +8,6 @@
 
 typedef struct TsServedLog TsServedLog;
 
-/* @scope must have its threads. */
 TsServedLog *ts_served_log_new_finished (const TsScope *scope);
 
 /* The program that we started, and so may point perf at. */
@@ -50,8 +49,6 @@ gboolean ts_served_log_check_event (TsServedLog *self, const TsProfileEvent *eve
 /* In Prometheus's text format. */
 void ts_served_log_append_metrics (TsServedLog *self, GString *out);
 
-/* Gives the scope its threads, which for a live log costs all that is held. */
-gboolean ts_log_window_add_threads (TsLogWindow *window, GCancellable *cancellable, GError **error);
 void ts_log_window_free (TsLogWindow *window);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsServedLog, ts_served_log_free)

@@ -9,7 +9,7 @@
 #define FOR_EACH_TABLE(X) \
   X (diagnose) X (breakdown) X (capabilities) \
   X (gc) X (gc_percentiles) X (generations) X (mmu) X (latency) X (latency_percentiles) \
-  X (spans) X (span_instances) X (threads) X (thread_groups) \
+  X (spans) X (span_instances) X (threads) X (thread_groups) X (waits) \
   X (sparks) X (longest_sparks) X (profile) X (heap) X (ticky) \
   X (perf) X (perf_records) X (perf_counters) X (perf_gaps) \
   X (events) X (validate) X (problems)

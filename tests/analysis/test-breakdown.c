@@ -1,16 +1,17 @@
 /* Where the time went, against a naive replay and the workloads' README; and the HTML report. */
+#include "analysis/gc/nonmoving.h"
 #include "analysis/run/breakdown.h"
-#include "analysis/run/interruptions.h"
-#include "index/cursor.h"
+#include "index/interruptions.h"
 #include "support/files.h"
+#include "support/naive-threads.h"
 #include "support/random.h"
 #include "support/run.h"
 
 static gboolean
-is_absent (const GArray *absences, TsTime time)
+is_within (const GArray *ranges, TsTime time)
 {
-  for (guint i = 0; i < absences->len; i++)
-    if (ts_range_contains (g_array_index (absences, TsRange, i), time))
+  for (guint i = 0; i < ranges->len; i++)
+    if (ts_range_contains (g_array_index (ranges, TsRange, i), time))
       return TRUE;
   return FALSE;
 }
@@ -18,19 +19,17 @@ is_absent (const GArray *absences, TsTime time)
 static guint
 count_runnable (const TsSnapshot *snapshot, TsTime time)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, (TsRange){ 0, time + 1 }, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  g_autoptr (TsIdMap) states = ts_id_map_new ();
+  g_autoptr (GHashTable) threads = ts_naive_replay (snapshot);
+  g_autoptr (GList) all = g_hash_table_get_values (threads);
   guint count = 0;
 
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+  for (GList *each = all; each != NULL; each = each->next)
     {
-      guint32 *slot = ts_id_map_slot (states, event->thread);
-      TsThreadState old = *slot > 0 ? *slot - 1 : TS_THREAD_UNSEEN;
-      TsThreadState new = ts_thread_state_after (ts_thread_rules (), old, event);
+      const GArray *intervals = ((TsNaiveThread *) each->data)->intervals;
 
-      count += (new == TS_THREAD_RUNNABLE) - (old == TS_THREAD_RUNNABLE);
-      *slot = new + 1;
+      for (guint i = 0; i < intervals->len; i++)
+        count += g_array_index (intervals, TsNaiveInterval, i).state == TS_THREAD_RUNNABLE
+                 && ts_range_contains (g_array_index (intervals, TsNaiveInterval, i).range, time);
     }
   return count;
 }
@@ -63,9 +62,10 @@ part_in_gc (TsCapState state, gboolean leads, gboolean is_requested)
 static void
 classify (const TsSnapshot *snapshot, TsTime time, guint64 *counts)
 {
-  g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
-  gboolean is_requested = find_leader (snapshot, time, FALSE) != TS_NO_CAP;
+  g_autoptr (GArray) syncs = ts_nonmoving_list_syncs (snapshot);
   guint leader = find_leader (snapshot, time, TRUE);
+  gboolean is_requested = leader == TS_NO_CAP && !is_within (syncs, time)
+                          && find_leader (snapshot, time, FALSE) != TS_NO_CAP;
   gint64 n_runnable = count_runnable (snapshot, time);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
@@ -78,9 +78,9 @@ classify (const TsSnapshot *snapshot, TsTime time, guint64 *counts)
                    : part_in_gc (state, leader == snapshot->lanes[i].cap, is_requested)]++;
       else if (state != TS_CAP_IDLE)
         counts[state == TS_CAP_RUNNING ? TS_PART_RUNNING : TS_PART_UNKNOWN]++;
-      else if (is_absent (g_ptr_array_index (absences, i), time))
+      else if (is_within (ts_lane_get_absences (snapshot, &snapshot->lanes[i]), time))
         counts[TS_PART_DISABLED]++;
-      else if (is_requested || leader != TS_NO_CAP)
+      else if (is_requested || leader != TS_NO_CAP || is_within (syncs, time))
         counts[is_requested ? TS_PART_GC_SYNC : TS_PART_GC_WAIT]++;
       else
         counts[n_runnable-- > 0 ? TS_PART_IDLE_WITH_WORK : TS_PART_IDLE]++;
@@ -94,8 +94,7 @@ compute (const TsThreads *threads, TsRange range)
   guint64 sum = 0;
 
   g_assert_true (ts_time_breakdown_compute (
-      &(TsScope){ .snapshot = threads->snapshot, .threads = threads, .range = range }, &breakdown,
-      NULL));
+      &(TsScope){ .snapshot = threads->snapshot, .range = range }, &breakdown, NULL));
   for (guint part = 0; part < TS_N_PARTS; part++)
     sum += breakdown.ns[part];
   g_assert_cmpuint (sum, ==, breakdown.total);
@@ -109,7 +108,7 @@ test_replay (gconstpointer path)
   g_autoptr (GBytes) log = ts_test_read_bytes (path);
   g_autoptr (TsSnapshot) snapshot =
       ts_test_load_bytes (g_bytes_get_data (log, NULL), g_bytes_get_size (log));
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   TsTimeBreakdown whole = compute (threads, TS_RANGE_ALL);
   TsTime length = ts_range_length (snapshot->span);
 
@@ -135,7 +134,7 @@ test_nonsense (void)
       g_autoptr (GBytes) log = ts_test_random_log (500);
       g_autoptr (TsSnapshot) snapshot =
           ts_test_load_bytes (g_bytes_get_data (log, NULL), g_bytes_get_size (log) - i * 50);
-      g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+      const TsThreads *threads = ts_threads_get (snapshot, NULL);
       guint64 unknown = 0;
 
       for (guint k = 0; k < snapshot->n_caps; k++)

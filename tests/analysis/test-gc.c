@@ -131,8 +131,8 @@ test_by_hand (void)
   g_assert_cmpstr (ts_test_json_string (rows, "1.last_state"), ==, "idle");
   g_assert_cmpstr (ts_test_json_string (rows, "2.last_state"), ==, "none");
   g_assert_cmpuint (ts_test_json_length (waits, ""), ==, 1);
-  g_assert_cmpint (ts_test_json_int (waits, "0.latency_ns"), ==, 110);
-  g_assert_cmpint (ts_test_json_int (waits, "0.gc_ns"), ==, 100);
+  g_assert_cmpint (ts_test_json_int (waits, "0.latency_ns"), ==, 10);
+  g_assert_cmpint (ts_test_json_int (waits, "0.gc_ns"), ==, 200);
   g_assert_cmpint (ts_test_json_int (spread, "0.p50_ns"), ==, 90);
   g_assert_cmpint (ts_test_json_int (spread, "1.total_ns"), ==, 160);
   g_assert_cmpint (clash->status, ==, 2);
@@ -205,7 +205,6 @@ test_many_waits (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
   g_autoptr (TsSnapshot) snapshot = NULL;
-  g_autoptr (TsThreads) threads = NULL;
   g_autoptr (TsLatency) latency = NULL;
   guint64 time = 0;
 
@@ -218,8 +217,7 @@ test_many_waits (void)
     }
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
-  threads = ts_threads_new (snapshot, NULL);
-  latency = ts_latency_new (&(TsScope){ snapshot, threads, TS_RANGE_ALL }, NULL);
+  latency = ts_latency_new (&(TsScope){ snapshot, TS_RANGE_ALL }, NULL);
   g_assert_cmpint (latency->distribution.count, ==, 5000);
   g_assert_cmpint (latency->distribution.total, ==, 2500 * TS_US * 5001);
   g_assert_cmpfloat_with_epsilon ((double) latency->distribution.p50, 2500e3, 2500);

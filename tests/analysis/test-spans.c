@@ -208,7 +208,7 @@ test_against_naive (void)
       TsTime unit = round % 2 == 0 ? 10 : TS_SECOND; /* some spans are past 32 bits */
       Step steps[N_STEPS];
       g_autoptr (TsSnapshot) snapshot = make_steps (steps, unit);
-      TsScope scope = { snapshot, NULL, TS_RANGE_ALL };
+      TsScope scope = { snapshot, TS_RANGE_ALL };
       const TsSpans *spans = ts_spans_get (&scope, NULL);
       guint count = 0;
 

@@ -26,7 +26,7 @@ test_counts (gconstpointer name)
   stats_path = ts_test_sibling (path, ".stats");
   stats = ts_test_read_text (stats_path);
   place = strstr (stats, "SPARKS:");
-  table = ts_spark_table_new (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL);
+  table = ts_spark_table_new (&(TsScope){ snapshot, TS_RANGE_ALL }, NULL);
   g_assert_cmpuint (table->n_rows, ==, 3);
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
@@ -66,9 +66,8 @@ static void
 assert_scope (const TsSnapshot *snapshot, TsRange range, const char *caps, const char *chosen,
               gint64 converted, gint64 ended, TsTime total)
 {
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
-  g_autoptr (TsFilter) filter = ts_filter_new (snapshot, threads, caps, chosen, NULL, NULL);
-  TsScope scope = { snapshot, threads, range, filter };
+  g_autoptr (TsFilter) filter = ts_filter_new (snapshot, caps, chosen, NULL, NULL);
+  TsScope scope = { snapshot, range, filter };
   g_autoptr (TsTable) table = ts_spark_table_new (&scope, NULL);
   TsBin found = ts_spark_durations (&scope, NULL).all;
 
@@ -81,7 +80,7 @@ static void
 test_planted (void)
 {
   g_autoptr (TsSnapshot) snapshot = load_planted ();
-  TsHistogram all = ts_spark_durations (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }, NULL);
+  TsHistogram all = ts_spark_durations (&(TsScope){ snapshot, TS_RANGE_ALL }, NULL);
   TsInstance longest = all.bins[all.end - 1].longest;
 
   g_assert_cmpint (all.bins[all.first].count, ==, 2);
@@ -138,7 +137,7 @@ test_replay (void)
     {
       TsTime start = (TsTime) ts_test_random_below (TS_SECOND);
       TsRange range = round == 0 ? TS_RANGE_ALL : (TsRange){ start, start + 300 * TS_MS };
-      TsBin found = ts_spark_durations (&(TsScope){ snapshot, NULL, range }, NULL).all;
+      TsBin found = ts_spark_durations (&(TsScope){ snapshot, range }, NULL).all;
       TsBin naive = { 0 };
 
       for (guint i = 0; i < records->len; i++)

@@ -3,6 +3,7 @@
 #include "analysis/threads/thread-waits.h"
 #include "index/cursor.h"
 #include "support/files.h"
+#include "support/naive-threads.h"
 #include "support/random.h"
 #include "support/run.h"
 
@@ -15,49 +16,32 @@ enum
 
 typedef struct
 {
-  TsThreadState state;
-  TsTime since;
-  TsTime born;
-  TsTime lifetime; /* from births and deaths alone */
-  TsThreadTimes times;
+  TsTime lifetime;
+  TsTime gc;
+  TsThreadTimes times;   /* in each state */
+  TsThreadTimes account; /* the same, less what went to the collector */
 } Life;
 
-static void
-change (Life *life, TsThreadState state, TsTime time, TsRange span)
+static Life
+add_up (const TsScope *scope, const TsNaiveThread *thread)
 {
-  time = CLAMP (time, span.start, span.end);
-  life->times.ns[MIN (life->state, TS_THREAD_FINISHED)] += time - life->since;
-  if (ts_thread_state_is_alive (life->state) && !ts_thread_state_is_alive (state))
-    life->lifetime += time - life->born;
-  if (!ts_thread_state_is_alive (life->state))
-    life->born = time;
-  life->state = state;
-  life->since = time;
-}
+  TsRange span = ts_scope_span (scope);
+  Life life = { 0 };
 
-/* From the start of the log, whatever the range. The state machine has tests of its own. */
-static GHashTable *
-replay_lives (const TsScope *scope)
-{
-  GHashTable *lives = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (scope->snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  g_autoptr (GList) all = NULL;
-
-  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+  for (guint i = 0; i < thread->intervals->len; i++)
     {
-      Life *life = g_hash_table_lookup (lives, GUINT_TO_POINTER (event->thread));
+      const TsNaiveInterval *each = &g_array_index (thread->intervals, TsNaiveInterval, i);
+      TsTime length = ts_range_length (ts_range_clamp (each->range, span));
+      TsTime gc = length > 0 ? ts_naive_gc (scope->snapshot, each, span) : 0;
 
-      if (life == NULL)
-        g_hash_table_insert (lives, GUINT_TO_POINTER (event->thread),
-                             life = g_memdup2 (&(Life){ TS_THREAD_UNSEEN }, sizeof (Life)));
-      change (life, ts_thread_state_after (ts_thread_rules (), life->state, event), event->time,
-              ts_scope_span (scope));
+      if (!ts_thread_state_is_alive (each->state))
+        continue;
+      life.lifetime += length;
+      life.gc += gc;
+      life.times.ns[each->state] += length;
+      life.account.ns[each->state] += length - gc;
     }
-  all = g_hash_table_get_values (lives);
-  for (GList *each = all; each != NULL; each = each->next)
-    change (each->data, TS_THREAD_FINISHED, TS_TIME_MAX, ts_scope_span (scope));
-  return lives;
+  return life;
 }
 
 static gint64
@@ -73,18 +57,21 @@ check_row (const TsTable *table, gsize row, const Life *life)
     {
       g_autofree char *key = g_strconcat (ts_thread_state_key (state), "_ns", NULL);
 
-      g_assert_cmpint (cell (table, row, key), ==, life->times.ns[state]);
+      g_assert_cmpint (cell (table, row, key), ==, life->account.ns[state]);
     }
+  g_assert_cmpint (cell (table, row, "gc_ns"), ==, life->gc);
   g_assert_cmpint (cell (table, row, "lifetime_ns"), ==, life->lifetime);
   g_assert_cmpint (cell (table, row, "running_ns") + cell (table, row, "runnable_ns")
-                       + cell (table, row, "blocked_ns") + cell (table, row, "foreign_ns"),
+                       + cell (table, row, "blocked_ns") + cell (table, row, "foreign_ns")
+                       + life->gc + cell (table, row, "unknown_ns"),
                    ==, life->lifetime);
 }
 
 static void
 check_history (const TsScope *scope, guint32 id, const Life *life, TsTime blocked)
 {
-  g_autoptr (TsThreadHistory) history = ts_thread_history_new (scope->threads, id, NULL);
+  g_autoptr (TsThreadHistory) history =
+      ts_thread_history_new (ts_threads_get (scope->snapshot, NULL), id, NULL);
   TsRange span = ts_scope_span (scope);
   TsTime edges[] = { span.start, span.start + ts_range_length (span) / 3, span.end };
   TsThreadWaits waits = ts_thread_waits (history, scope, NULL);
@@ -93,7 +80,7 @@ check_history (const TsScope *scope, guint32 id, const Life *life, TsTime blocke
   ts_thread_history_columns (history, edges, 2, columns);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     g_assert_cmpuint (columns[0].ns[state] + columns[1].ns[state], ==, life->times.ns[state]);
-  g_assert_cmpint (waits.total, ==, blocked);
+  g_assert_cmpint (waits.total - waits.gc, ==, blocked);
   for (gsize row = 1; row < waits.table->n_rows; row++)
     g_assert_cmpint (cell (waits.table, row - 1, "duration_ns"), >=,
                      cell (waits.table, row, "duration_ns"));
@@ -103,25 +90,26 @@ check_history (const TsScope *scope, guint32 id, const Life *life, TsTime blocke
 static void
 check_scope (const TsScope *scope)
 {
-  g_autoptr (GHashTable) lives = replay_lives (scope);
+  g_autoptr (GHashTable) lives = ts_naive_replay (scope->snapshot);
   g_autoptr (TsThreadTotals) totals = ts_thread_totals_new (scope, NULL);
   g_autoptr (TsTable) table = ts_thread_table_new (totals, &(TsThreadChoice){ 0 }, NULL);
+  const TsThreads *threads = ts_threads_get (scope->snapshot, NULL);
   gsize n_listed = 0;
 
-  for (gsize i = 0; i < scope->threads->table.length; i++)
+  for (gsize i = 0; i < threads->table.length; i++)
     {
-      guint32 id = ((const TsThread *) ts_array_at (&scope->threads->table, i))->id;
-      const Life *life = g_hash_table_lookup (lives, GUINT_TO_POINTER (id));
-      gssize row = ts_thread_table_find (table, scope->threads, id);
+      guint32 id = ts_threads_at (threads, i + 1)->id;
+      const Life life = add_up (scope, g_hash_table_lookup (lives, GUINT_TO_POINTER (id)));
+      gssize row = ts_thread_table_find (table, threads, id);
 
       if (row < 0)
         {
-          g_assert_cmpint (life->lifetime, ==, 0);
+          g_assert_cmpint (life.lifetime, ==, 0);
           continue;
         }
-      check_row (table, row, life);
+      check_row (table, row, &life);
       if (n_listed++ % (table->n_rows / 6 + 1) == 0)
-        check_history (scope, id, life, cell (table, row, "blocked_ns"));
+        check_history (scope, id, &life, cell (table, row, "blocked_ns"));
     }
   g_assert_cmpuint (n_listed, ==, table->n_rows);
   if (ts_range_equal (scope->range, TS_RANGE_ALL))
@@ -131,8 +119,8 @@ check_scope (const TsScope *scope)
 static void
 check_log (const TsSnapshot *snapshot)
 {
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
-  TsScope scope = { snapshot, threads, TS_RANGE_ALL };
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
+  TsScope scope = { snapshot, TS_RANGE_ALL };
 
   check_scope (&scope);
   for (guint i = 0; i < 3; i++)
@@ -178,7 +166,7 @@ test_checkpoints (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
   g_autoptr (TsSnapshot) snapshot = NULL;
-  g_autoptr (TsThreads) threads = NULL;
+  const TsThreads *threads = NULL;
 
   ts_test_log_block (log, 0, 0);
   for (guint64 i = 0, time = 0; i < 50000; i++)
@@ -191,7 +179,7 @@ test_checkpoints (void)
     }
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
-  threads = ts_threads_new (snapshot, NULL);
+  threads = ts_threads_get (snapshot, NULL);
   g_assert_cmpuint (threads->checkpoints.length, >=, 4);
   check_log (snapshot);
 }
@@ -252,7 +240,7 @@ test_wakers (void)
   };
   g_autoptr (TsTestLog) log = wakers_log ();
   g_autoptr (TsSnapshot) snapshot = ts_test_log_load (log);
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   g_autoptr (TsThreadHistory) history = ts_thread_history_new (threads, 7, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
@@ -286,7 +274,7 @@ static double
 seconds_until_run (const char *path, guint32 id, TsThreadState state, guint *count)
 {
   g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   g_autoptr (TsThreadHistory) history = ts_thread_history_new (threads, id, NULL);
   TsTime woken = 0;
 

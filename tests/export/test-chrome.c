@@ -19,7 +19,7 @@ has (TsTestJson *event, const char *key, const char *value)
   return g_str_equal (ts_test_json_string (event, key), value);
 }
 
-/* Of the slices on @track; or if that is 0, on the tracks of all threads. */
+/* Of the slices on @track; or if that is 0, on the tracks of all threads, less their time in GC. */
 static gint64
 sum (TsTestJson *trace, gint64 track, const char *category)
 {
@@ -32,7 +32,11 @@ sum (TsTestJson *trace, gint64 track, const char *category)
       if (has (event, "ph", "X") && has (event, "cat", category)
           && (track != 0 ? ts_test_json_int (event, "tid") == track
                          : ts_test_json_int (event, "pid") == 2))
-        total += nanoseconds (event, "dur");
+        total += nanoseconds (event, "dur")
+                 - (yajl_tree_get (event, (const char *[]){ "args", "gc_ns", NULL }, yajl_t_number)
+                            != NULL
+                        ? ts_test_json_int (event, "args.gc_ns")
+                        : 0);
     }
   return total;
 }
@@ -94,8 +98,9 @@ assert_sums (const char *path, const char *options)
         g_assert_cmpint (sum (trace, track, "running"), ==, ts_test_json_int (cap, "running_ns"));
       if (ts_test_json_is_null (cap, "gc_ns"))
         continue;
-      g_assert_cmpint (sum (trace, track, "gc"), ==, ts_test_json_int (cap, "gc_ns"));
-      g_assert_cmpint (sum (trace, track, "gc_phase"), ==, ts_test_json_int (cap, "gc_ns"));
+      g_assert_cmpint (sum (trace, track, "gc") + sum (trace, track, "gc_wait"), ==,
+                       ts_test_json_int (cap, "gc_ns"));
+      g_assert_cmpint (sum (trace, track, "gc_phase"), ==, sum (trace, track, "gc"));
     }
   for (gsize state = 0; state < G_N_ELEMENTS (states); state++)
     {
@@ -168,7 +173,7 @@ test_details (void)
   assert_count ("ghc-9.0/nonmoving.eventlog", "synchronisation\",\"cat\"", "8");
   /* The first is posted as beginning at 10194880 and 10195040, and ending at 10822081 and 10822492.
    */
-  assert_count ("ghc-9.0/nonmoving.eventlog", "\"ts\":10194.880,\"dur\":627.612", "1");
+  assert_count ("ghc-9.0/nonmoving.eventlog", "nonmoving\",\"ts\":10194.880,\"dur\":627.612", "1");
   assert_count ("ghc-9.0/nonmoving.eventlog", "mark\",\"cat\"", "39");
 }
 

@@ -74,7 +74,7 @@ load_example (void)
                                  MIN (EXAMPLE_SIZE, g_mapped_file_get_length (file)), NULL));
   g_assert_true (ts_loader_finish (loader, NULL, NULL));
   snapshot = ts_loader_snapshot (loader);
-  return ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+  return ts_scope_choose (snapshot, &(TsScopeChoice){ TS_RANGE_ALL }, NULL, NULL);
 }
 
 const TsScope *

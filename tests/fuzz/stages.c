@@ -91,8 +91,8 @@ write_table (const TsScope *scope, const TsTableSpec *spec, TsOutput *output)
 static void
 compare_with_whole (const TsScope *scope, TsResultStyle style, TsOutput *output)
 {
-  g_autoptr (TsScope) whole = ts_scope_choose (scope->snapshot, scope->threads,
-                                               &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+  g_autoptr (TsScope) whole =
+      ts_scope_choose (scope->snapshot, &(TsScopeChoice){ TS_RANGE_ALL }, NULL, NULL);
   g_autoptr (GPtrArray) parts = ts_changes_new_for_all (whole, scope);
 
   ts_write_comparison (parts, style, output);
@@ -111,7 +111,7 @@ void
 ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
 {
   TsScopeChoice part = { choose_range (snapshot->span, variant % 2) };
-  g_autoptr (TsScope) scope = ts_scope_choose (snapshot, NULL, &part, TRUE, NULL, NULL);
+  g_autoptr (TsScope) scope = ts_scope_choose (snapshot, &part, NULL, NULL);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
 
   g_assert_nonnull (scope);

@@ -19,7 +19,20 @@ load_exaggerated (const TsSnapshot *log, guint stretch, GRand *dice)
 static TsScope *
 choose_all (const TsSnapshot *log)
 {
-  return ts_scope_choose (log, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+  return ts_scope_choose (log, &(TsScopeChoice){ TS_RANGE_ALL }, NULL, NULL);
+}
+
+/* Whether a wait ends “just after” a pause depends on a delay that is not stretched. */
+static gboolean
+depends_on_delay (const TsTable *table, guint column)
+{
+  static const char *const keys[] = { "gc_ns",    "blocked_ns", "mvar_ns",  "black_hole_ns",
+                                      "stm_ns",   "io_ns",      "delay_ns", "throw_to_ns",
+                                      "other_ns", "asleep_ns",  NULL };
+
+  return ts_table_find_column (table, "waiter") >= 0
+         || (ts_table_find_column (table, "blocked_ns") >= 0
+             && g_strv_contains (keys, table->columns[column].spec.key));
 }
 
 static void
@@ -33,7 +46,8 @@ assert_durations_scale (const TsTable *before, const TsTable *after, int stretch
         double expected = ldexp ((double) cell.integer, stretch);
 
         /* Means are rounded, and percentiles come from buckets. */
-        if (before->columns[column].spec.unit == TS_UNIT_DURATION && cell.integer != TS_NULL)
+        if (before->columns[column].spec.unit == TS_UNIT_DURATION && cell.integer != TS_NULL
+            && !depends_on_delay (before, column))
           g_assert_cmpfloat_with_epsilon ((double) ts_table_get (after, row, column).integer,
                                           expected, expected / 50 + ldexp (2, stretch));
       }

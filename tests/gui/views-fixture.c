@@ -90,7 +90,7 @@ G_DEFINE_TYPE (SlowPanel, slow_panel, TS_TYPE_PANEL)
 static gpointer
 compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
-  g_assert_nonnull (scope->threads);
+  g_assert_nonnull (ts_threads_peek (scope->snapshot));
   do
     g_usleep (SLOW_US);
   while (scope->range.end == TS_MS && !g_cancellable_is_cancelled (cancellable));

@@ -2,6 +2,7 @@
 #include "analysis/run/summary.h"
 #include "base/number-list.h"
 #include "index/cursor.h"
+#include "index/thread-counts.h"
 #include "render/tracks/row-layout.h"
 #include "render/tracks/track-layout.h"
 #include "support/files.h"
@@ -30,7 +31,9 @@ test_sets_add_up (gconstpointer path)
   g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
   g_autoptr (TsSnapshot) snapshot =
       ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
+  const TsCountSeries *all = &ts_thread_counts_get (snapshot, NULL)->all;
+  TsThreadTimes expected = { 0 };
   g_autoptr (TsThreadSet) some = ts_thread_set_new ();
   g_autoptr (TsThreadSet) others = ts_thread_set_new ();
   g_autoptr (TsThreadSetIndex) a = NULL;
@@ -43,9 +46,11 @@ test_sets_add_up (gconstpointer path)
   a = ts_thread_set_index_new (threads, some, NULL);
   b = ts_thread_set_index_new (threads, others, NULL);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-    g_assert_cmpuint (ts_count_series_sum (&a->counts, range).ns[state]
-                          + ts_count_series_sum (&b->counts, range).ns[state],
-                      ==, ts_count_series_sum (threads->counts, range).ns[state]);
+    expected.ns[ts_thread_state_is_blocked (state) ? TS_THREAD_MVAR : state] +=
+        ts_count_series_sum (&a->counts, range).ns[state]
+        + ts_count_series_sum (&b->counts, range).ns[state];
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    g_assert_cmpuint (ts_count_series_sum (all, range).ns[state], ==, expected.ns[state]);
   for (guint i = 0; i < snapshot->n_caps; i++)
     g_assert_cmpint (ts_state_series_sum (&a->running[i], range).ns[TS_CAP_RUNNING]
                          + ts_state_series_sum (&b->running[i], range).ns[TS_CAP_RUNNING],
@@ -58,16 +63,15 @@ static void
 test_summary_follows (void)
 {
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog");
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
   g_autoptr (TsFigures) figures = ts_figures_new ();
   g_autoptr (TsFilter) filter = NULL;
   g_autoptr (TsCursor) cursor = NULL;
   const TsTable *caps;
   gint64 n_events = 0;
 
-  filter = ts_filter_new (snapshot, threads, "0", " ALLOC ", NULL, NULL);
+  filter = ts_filter_new (snapshot, "0", " ALLOC ", NULL, NULL);
   g_assert_cmpuint (filter->threads->size, ==, 1);
-  ts_summary_add (figures, &(TsScope){ snapshot, threads, TS_RANGE_ALL, filter });
+  ts_summary_add (figures, &(TsScope){ snapshot, TS_RANGE_ALL, filter });
   caps = ts_figures_find (figures, "capabilities")->table;
   g_assert_cmpuint (caps->n_rows, ==, 1);
   g_assert_cmpfloat_with_epsilon (
@@ -91,13 +95,12 @@ test_wrong_filters (void)
     { NULL, "(", "*(*" },
   };
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog");
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (ts_filter_new (snapshot, threads, cases[i][0], cases[i][1], NULL, &error));
+      g_assert_null (ts_filter_new (snapshot, cases[i][0], cases[i][1], NULL, &error));
       g_assert_true (g_pattern_match_simple (cases[i][2], error->message));
     }
 }

@@ -54,12 +54,12 @@ check_range (const TsTestReplay *self, TsRange range)
       check_event (ts_cursor_next (all), record);
       if (record->id == 2 || record->id == 58)
         check_event (ts_cursor_next (some), record);
-      if (names_thread (record))
+      if (names_thread (record) && ts_test_field (record, 0, 4) != G_MAXUINT32)
         g_hash_table_add (threads, GUINT_TO_POINTER (ts_test_field (record, 0, 4)));
     }
   g_assert_null (ts_cursor_next (all));
   g_assert_null (ts_cursor_next (some));
-  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ self->snapshot, NULL, range }), ==, count);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ self->snapshot, range }), ==, count);
   g_assert_cmpuint (ts_count_threads (self->snapshot, range), ==, g_hash_table_size (threads));
 }
 

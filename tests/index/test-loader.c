@@ -31,7 +31,7 @@ describe_in_chunks (GBytes *log, gsize largest)
 {
   g_autoptr (TsLoader) loader = ts_loader_new ();
   g_autoptr (TsSnapshot) snapshot = NULL;
-  g_autoptr (TsThreads) threads = NULL;
+  const TsThreads *threads = NULL;
   g_autoptr (GError) error = NULL;
   gsize size;
   const guint8 *bytes = g_bytes_get_data (log, &size);
@@ -52,7 +52,7 @@ describe_in_chunks (GBytes *log, gsize largest)
       return g_strdup (error->message);
     }
   snapshot = ts_loader_snapshot (loader);
-  threads = ts_threads_new (snapshot, NULL);
+  threads = ts_threads_get (snapshot, NULL);
   g_assert_cmpuint (threads->table.length, ==, ts_count_threads (snapshot, TS_RANGE_ALL));
   return ts_test_describe (snapshot);
 }
@@ -206,7 +206,7 @@ check_consistent (const TsSnapshot *snapshot)
     }
   g_assert_cmpint (latest, ==, snapshot->span.end);
   g_assert_cmpuint (count, ==, snapshot->n_events);
-  g_assert_cmpuint (count, ==, ts_scope_count_events (&(TsScope){ snapshot, NULL, TS_RANGE_ALL }));
+  g_assert_cmpuint (count, ==, ts_scope_count_events (&(TsScope){ snapshot, TS_RANGE_ALL }));
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
       const TsStateSeries *states = &snapshot->lanes[i].states;

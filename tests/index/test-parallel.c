@@ -144,7 +144,7 @@ test_shape (gconstpointer shape)
   g_autoptr (GString) swept = g_string_new (NULL);
   g_autofree char *path = write_log (shape, written);
   g_autoptr (TsSnapshot) snapshot = load_while_watched (path);
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   TsSweep sweep = { snapshot, TS_RANGE_ALL, TS_ALL_KINDS,   TS_TIES_IN_FILE_ORDER,
                     gather,   swept,        .prepare = word };
   guint n_calls = 0;

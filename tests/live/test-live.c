@@ -240,9 +240,8 @@ test_reconnection (void)
   snapshot = ts_live_snapshot (mock->live);
   g_assert_cmpint (ts_state_series_interval_at (&snapshot->lanes[0].states, 22 * TS_SECOND).state,
                    ==, TS_CAP_UNKNOWN);
-  g_assert_cmpuint (
-      ts_scope_count_events (&(TsScope){ snapshot, NULL, { 15 * TS_SECOND, TS_TIME_MAX } }), ==,
-      24);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, { 15 * TS_SECOND, TS_TIME_MAX } }),
+                    ==, 24);
   send_seconds (mock, 0, 3);
   WAIT_UNTIL (mock->live, status.run == 1 && status.oldest_time == 0 && held->n_events == 6);
 }
@@ -305,8 +304,8 @@ test_rejoin (void)
   close (fd);
   WAIT_UNTIL (second, status.state == TS_LIVE_ENDED);
   snapshot = ts_live_snapshot (second);
-  g_assert_cmpuint (
-      ts_scope_count_events (&(TsScope){ snapshot, NULL, { TS_SECOND, TS_TIME_MAX } }), ==, 30);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, { TS_SECOND, TS_TIME_MAX } }), ==,
+                    30);
   g_assert_cmpint (snapshot->span.start / TS_SECOND, ==, 10);
   g_assert_false (snapshot->lanes[0].counts_from_zero);
   g_assert_cmpuint (snapshot->problems.length, ==, 0);
@@ -352,7 +351,7 @@ test_bounded_file (void)
       g_assert_cmpuint (g_bytes_get_size (file), <, 2 * 58000);
       snapshot = ts_test_load_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file));
       if (second > 0)
-        g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, NULL, newest }), ==, 1998);
+        g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, newest }), ==, 1998);
     }
   give (bounded, TS_CHUNK_STOPPED, log->bytes->data, 0);
   ts_bounded_log_free (bounded);
@@ -380,7 +379,7 @@ test_keep_size (void)
   range.start = ts_live_get_status (mock->live).oldest_time;
   n_seconds = 19999 - range.start / TS_SECOND;
   g_assert_true (n_seconds >= 1000 && n_seconds <= 1500);
-  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, NULL, range }), ==, 2 * n_seconds);
+  g_assert_cmpuint (ts_scope_count_events (&(TsScope){ snapshot, range }), ==, 2 * n_seconds);
   g_assert_cmpuint (snapshot->n_events, <, 2 * n_seconds + 10);
   ts_cut_write (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, output, NULL);
   saved = ts_test_load_bytes (output->text->str, output->text->len);

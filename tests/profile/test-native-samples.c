@@ -414,7 +414,7 @@ test_perf_report (void)
 
   for (guint counter = 0; snapshot != NULL && counter < 2; counter++)
     {
-      TsScope scope = { snapshot, NULL, TS_RANGE_ALL };
+      TsScope scope = { snapshot, TS_RANGE_ALL };
       g_autoptr (TsProfile) functions = ts_native_profile (&scope, counter, FALSE, NULL);
       g_autoptr (TsProfile) threads = ts_native_profile (&scope, counter, TRUE, NULL);
       g_autoptr (TsProfile) lines = ts_native_line_profile (&scope, counter, NULL);

@@ -109,7 +109,7 @@ test_metrics (void)
     {
       g_autoptr (TsSnapshot) snapshot = ts_loader_snapshot (loader);
 
-      ts_totals_update (gradual, snapshot);
+      ts_totals_prepare_drop (gradual, snapshot, MAX (0, snapshot->span.end - 1500 * TS_MS));
       g_assert_true (ts_loader_push (loader, (const guint8 *) g_bytes_get_data (bytes, NULL) + at,
                                      MIN (9973, size - at), NULL));
     }

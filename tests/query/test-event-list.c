@@ -85,7 +85,7 @@ check_scope (TsScope scope, const TsMatches *matches, int kind)
 static void
 check_snapshot (const TsSnapshot *snapshot)
 {
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   g_autoptr (TsQuery) query = ts_query_parse ("type=run-thread", NULL, NULL);
   g_autofree char *cap = g_strdup_printf ("%u", snapshot->lanes[0].cap);
   g_autofree char *thread =
@@ -96,12 +96,10 @@ check_snapshot (const TsSnapshot *snapshot)
   for (int choice = 0; choice < 4; choice++)
     {
       g_autoptr (TsFilter) filter = choice > 0
-                                        ? ts_filter_new (snapshot, threads, choice & 1 ? cap : NULL,
+                                        ? ts_filter_new (snapshot, choice & 1 ? cap : NULL,
                                                          choice & 2 ? thread : NULL, NULL, NULL)
                                         : NULL;
-      TsScope scope = {
-        .snapshot = snapshot, .threads = threads, .range = TS_RANGE_ALL, .filter = filter
-      };
+      TsScope scope = { .snapshot = snapshot, .range = TS_RANGE_ALL, .filter = filter };
       g_autoptr (TsMatches) matches = ts_query_run (query, &scope, NULL, NULL);
 
       check_scope (scope, NULL, ANY_KIND);
@@ -169,7 +167,6 @@ test_export (void)
   g_autoptr (TsOutput) csv = ts_output_new_in_memory ();
   g_autoptr (TsOutput) json = ts_output_new_in_memory ();
   g_autoptr (TsSnapshot) snapshot = NULL;
-  g_autoptr (TsThreads) threads = NULL;
   g_autoptr (TsEventList) list = NULL;
 
   ts_test_log_block (log, 2, 1);
@@ -178,9 +175,7 @@ test_export (void)
   ts_test_log_event_as (log, TS_EVENT_THREAD_LABEL, 50000, "v4t", 7, "=a,b");
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
-  threads = ts_threads_new (snapshot, NULL);
-  list = ts_event_list_new (
-      &(TsScope){ .snapshot = snapshot, .threads = threads, .range = { 0, 50000 } }, NULL, NULL);
+  list = ts_event_list_new (&(TsScope){ .snapshot = snapshot, .range = { 0, 50000 } }, NULL, NULL);
   ts_event_list_write_csv (list, csv, NULL);
   ts_event_list_write_json (list, json, NULL);
   g_assert_true (g_str_has_prefix (

@@ -24,7 +24,7 @@ typedef struct
   Row *rows;
   guint n_rows;
   GHashTable *labels;
-  TsThreads *threads;
+  const TsThreads *threads;
 } Log;
 
 static Log
@@ -32,7 +32,7 @@ read_log (TsSnapshot *snapshot)
 {
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
-  TsThreads *threads = ts_threads_new (snapshot, NULL);
+  const TsThreads *threads = ts_threads_get (snapshot, NULL);
   Log log = { snapshot, g_new0 (Row, snapshot->n_events), 0,
               g_hash_table_new_full (NULL, NULL, g_free, NULL), threads };
 
@@ -56,7 +56,6 @@ clear_log (Log *log)
     g_free (log->rows[i].text);
   g_free (log->rows);
   g_hash_table_unref (log->labels);
-  ts_threads_unref (log->threads);
   ts_snapshot_unref (log->snapshot);
 }
 
@@ -310,9 +309,7 @@ check_order (const TsMatches *matches, const GPtrArray *expected)
 static gboolean
 check_random_query (const Log *log, gboolean is_sequence)
 {
-  TsScope scope = { .snapshot = log->snapshot,
-                    .threads = below (2) ? log->threads : NULL,
-                    .range = TS_RANGE_ALL };
+  TsScope scope = { .snapshot = log->snapshot, .range = TS_RANGE_ALL };
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) expected = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;

@@ -103,7 +103,7 @@ point_at (const TsSnapshot *snapshot, const char *id, TsTime time, double row, d
   g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
   g_autoptr (TsTrackCache) cache = ts_track_cache_new (G_MAXSIZE);
   g_auto (TsHit) hit = ts_hit_empty ();
-  TsView view = { { snapshot, NULL, TS_RANGE_ALL },
+  TsView view = { { snapshot, TS_RANGE_ALL },
                   { { 0, snapshot->span.end }, 0, 500, 1 },
                   &theme,
                   fonts,

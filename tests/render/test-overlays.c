@@ -68,7 +68,7 @@ test_tooltip (void)
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
   track->class->hit (track,
-                     &(TsView){ .scope = { snapshot, NULL, TS_RANGE_ALL },
+                     &(TsView){ .scope = { snapshot, TS_RANGE_ALL },
                                 .viewport = { { 0, 1000 }, 0, 100, 1 },
                                 .theme = &theme,
                                 .fonts = fonts },

@@ -17,7 +17,7 @@
 typedef struct
 {
   TsSnapshot *snapshot;
-  TsThreads *threads;
+  const TsThreads *threads;
   TsTheme theme;
   TsView view;
   TsTrackList *tracks;
@@ -26,14 +26,14 @@ typedef struct
 static void
 picture_init (Picture *picture, TsSnapshot *snapshot)
 {
-  *picture = (Picture){ snapshot, ts_threads_new (snapshot, NULL),
-                        ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
-  picture->view =
-      (TsView){ { .snapshot = snapshot, .threads = picture->threads, .range = TS_RANGE_ALL },
-                { ts_snapshot_whole_view (snapshot), 100, WIDTH - 100, 1 },
-                &picture->theme,
-                ts_fonts_new_for_paper (),
-                TRUE };
+  *picture =
+      (Picture){ snapshot, ts_tracks_prepare (snapshot, NULL) ? ts_threads_peek (snapshot) : NULL,
+                 ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
+  picture->view = (TsView){ { .snapshot = snapshot, .range = TS_RANGE_ALL },
+                            { ts_snapshot_whole_view (snapshot), 100, WIDTH - 100, 1 },
+                            &picture->theme,
+                            ts_fonts_new_for_paper (),
+                            TRUE };
   ts_track_list_update (picture->tracks, &picture->view.scope);
 }
 
@@ -42,7 +42,6 @@ picture_clear (Picture *picture)
 {
   ts_track_list_free (picture->tracks);
   ts_fonts_free (picture->view.fonts);
-  ts_threads_unref (picture->threads);
   ts_snapshot_unref (picture->snapshot);
 }
 

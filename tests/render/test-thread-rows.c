@@ -16,7 +16,7 @@
 typedef struct
 {
   TsSnapshot *snapshot;
-  TsThreads *threads;
+  const TsThreads *threads;
   TsTheme theme;
   TsView view;
   TsTrackList *tracks;
@@ -30,17 +30,16 @@ picture_new (TsSnapshot *snapshot)
   Picture *self = g_new (Picture, 1);
 
   *self = (Picture){ snapshot,
-                     ts_threads_new (snapshot, NULL),
+                     ts_tracks_prepare (snapshot, NULL) ? ts_threads_peek (snapshot) : NULL,
                      ts_theme_for_paper (TS_PALETTE_COLOUR),
                      .tracks = ts_track_list_new (),
                      ts_row_layout_new (),
                      ts_scene_new () };
-  self->view =
-      (TsView){ .scope = { .snapshot = snapshot, .threads = self->threads, .range = TS_RANGE_ALL },
-                .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
-                .theme = &self->theme,
-                .fonts = ts_fonts_new_for_paper (),
-                .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
+  self->view = (TsView){ .scope = { .snapshot = snapshot, .range = TS_RANGE_ALL },
+                         .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
+                         .theme = &self->theme,
+                         .fonts = ts_fonts_new_for_paper (),
+                         .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
   ts_track_list_update (self->tracks, &self->view.scope);
   return self;
 }
@@ -53,7 +52,6 @@ picture_free (Picture *self)
   ts_scene_free (self->scene);
   ts_row_layout_free (self->row_layout);
   ts_track_list_free (self->tracks);
-  ts_threads_unref (self->threads);
   ts_snapshot_unref (self->snapshot);
   g_free (self);
 }
@@ -211,7 +209,7 @@ test_groups (void)
   assert_tooltip (self, "00$", 0, ": 50 threads");
 
   self->view.scope.filter = filter =
-      ts_filter_new (self->snapshot, self->threads, NULL, "job-[12]00$", NULL, NULL);
+      ts_filter_new (self->snapshot, NULL, "job-[12]00$", NULL, NULL);
   group (self, "a");
   assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Threads|");
   assert_tooltip (self, "00$", 0, ": 2 threads");
@@ -319,6 +317,8 @@ test_cache (void)
   static const TsProducer producer = { make_copies, g_free };
   static const char *const legend[] = { "a", "b", "c" };
   g_autoptr (Picture) self = picture_new (load_brief_runs ());
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) other = ts_test_log_load (log);
   g_autoptr (TsTrackCache) cache = ts_track_cache_new (200);
 
   for (gsize i = 0; i < G_N_ELEMENTS (legend); i++)
@@ -330,7 +330,7 @@ test_cache (void)
   g_ptr_array_unref (ts_track_cache_begin (cache, &self->view.scope, FALSE));
   g_assert_null (ts_track_cache_get (cache, &producer, "a"));
   g_assert_cmpstr (ts_track_cache_get (cache, &producer, "b"), ==, "b");
-  self->view.scope.threads = NULL;
+  self->view.scope.snapshot = other;
   g_ptr_array_unref (ts_track_cache_begin (cache, &self->view.scope, FALSE));
   g_assert_false (ts_track_cache_fill (cache, NULL));
   g_assert_null (ts_track_cache_get (cache, &producer, "b"));

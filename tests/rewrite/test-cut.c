@@ -2,6 +2,7 @@
 #include "analysis/run/validation.h"
 #include "export/listing.h"
 #include "index/cursor.h"
+#include "index/thread-counts.h"
 #include "rewrite/cut.h"
 #include "support/files.h"
 #include "support/peer.h"
@@ -45,8 +46,10 @@ static void
 assert_same_timeline (const TsScope *source, const TsScope *cut)
 {
   TsRange span = ts_scope_span (source);
-  TsThreadTimes expected = ts_count_series_sum (source->threads->counts, span);
-  TsThreadTimes actual = ts_count_series_sum (cut->threads->counts, span);
+  TsThreadTimes expected =
+      ts_count_series_sum (&ts_thread_counts_get (source->snapshot, NULL)->all, span);
+  TsThreadTimes actual =
+      ts_count_series_sum (&ts_thread_counts_get (cut->snapshot, NULL)->all, span);
 
   g_assert_true (ts_range_equal (ts_scope_span (cut), span));
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
@@ -63,10 +66,10 @@ assert_same_timeline (const TsScope *source, const TsScope *cut)
       for (guint state = 0; state < TS_N_CAP_STATES; state++)
         g_assert_cmpint (copied.ns[state], ==, times.ns[state]);
     }
-  for (gsize i = 0; i < cut->threads->table.length; i++)
+  for (gsize i = 0; i < ts_threads_get (cut->snapshot, NULL)->table.length; i++)
     {
-      const TsThread *copy = ts_array_at (&cut->threads->table, i);
-      const TsThread *thread = ts_threads_find (source->threads, copy->id);
+      const TsThread *copy = ts_array_at (&ts_threads_get (cut->snapshot, NULL)->table, i);
+      const TsThread *thread = ts_threads_find (ts_threads_get (source->snapshot, NULL), copy->id);
 
       g_assert_cmpmem (copy->label, copy->label_length, thread->label, thread->label_length);
     }
@@ -89,7 +92,6 @@ check_range (const TsScope *source, const char *path)
 {
   g_autoptr (TsOutput) output = ts_output_open (path, NULL);
   g_autoptr (TsSnapshot) snapshot = NULL;
-  g_autoptr (TsThreads) threads = NULL;
   g_autoptr (TsTable) problems = NULL;
   TsScope cut;
 
@@ -98,8 +100,7 @@ check_range (const TsScope *source, const char *path)
   output->includes_private = TRUE;
   g_assert_true (ts_cut_write (source, output, NULL) && ts_output_close (output, NULL));
   snapshot = ts_load (path, NULL, NULL);
-  threads = ts_threads_new (snapshot, NULL);
-  cut = (TsScope){ .snapshot = snapshot, .threads = threads, .range = source->range };
+  cut = (TsScope){ .snapshot = snapshot, .range = source->range };
   g_assert_cmpuint (snapshot->problems.length, ==, source->snapshot->problems.length);
   assert_same_events (source, &cut);
   assert_same_timeline (source, &cut);
@@ -111,7 +112,6 @@ static void
 test_ranges (gconstpointer path)
 {
   g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
-  g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
   g_autofree char *out = ts_test_scratch_path ("cut.eventlog");
   g_autofree char *their_source = NULL;
   g_autofree char *theirs = NULL;
@@ -126,7 +126,7 @@ test_ranges (gconstpointer path)
       TsTime b = random_edge (snapshot);
       TsRange range = { MIN (MIN (a, b), snapshot->span.end), MAX (a, b) + 1 };
 
-      check_range (&(TsScope){ .snapshot = snapshot, .threads = threads, .range = range }, out);
+      check_range (&(TsScope){ .snapshot = snapshot, .range = range }, out);
     }
   if (!ts_test_need_program ("ghc-events"))
     return;

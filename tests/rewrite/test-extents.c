@@ -63,7 +63,7 @@ check_cuts (const TsSnapshot *snapshot)
 
   for (guint round = 0; round < (g_test_slow () ? 20 : 1) * n_rounds; round++)
     {
-      TsScope part = { snapshot, whole->threads, random_range (whole) };
+      TsScope part = { snapshot, random_range (whole) };
       g_autoptr (TsScope) first = cut (&part);
       g_autoptr (TsScope) second = NULL;
 
@@ -153,7 +153,6 @@ test_processes (void)
       copy = cut (whole);
       processes = ts_scope_list_processes (copy);
       g_assert_cmpuint (processes->len, ==, 2);
-      g_assert_true (ts_scope_add_threads (processes->pdata[0], NULL));
       ts_assert_same_results (processes->pdata[0], first);
       assert_same_table (processes->pdata[1], second, "generations");
       assert_same_table (processes->pdata[1], second, "spans");
@@ -171,6 +170,23 @@ feed_bytes (TsStreamJoiner *joiner, const guint8 *bytes, gsize size, TsChunkType
     memcpy (chunk->bytes, bytes, size);
   ts_stream_joiner_take (joiner, chunk);
   ts_stream_joiner_poll (joiner);
+}
+
+/* Where a collection's events come after its time was dropped, the capabilities that took no part
+ * in it have counted that time as idle. */
+static void
+allow_for_late_collections (TsTotals *gradual, const TsTotals *exact)
+{
+  g_assert_cmpuint (gradual->caps->len, ==, exact->caps->len);
+  for (guint i = 0; i < exact->caps->len; i++)
+    {
+      TsCapTotals *cap = &g_array_index (gradual->caps, TsCapTotals, i);
+      TsTime missed = g_array_index (exact->caps, TsCapTotals, i).collecting - cap->collecting;
+
+      g_assert_cmpint (missed, >=, 0);
+      cap->collecting += missed;
+      cap->idle -= missed;
+    }
 }
 
 static char *
@@ -191,6 +207,7 @@ check_trimming (GBytes *log, TsTime keep)
   g_autoptr (TsSnapshot) source = ts_test_load_bytes (bytes, size);
   TsStreamJoiner *joiner = ts_stream_joiner_new ((TsKeep){ .time = keep });
   g_autoptr (TsTotals) totals = ts_totals_new ();
+  g_autoptr (TsTotals) gradual = NULL;
   g_autoptr (TsSnapshot) held = NULL;
   g_autoptr (TsScope) actual = NULL;
   g_autoptr (TsScope) saved = NULL;
@@ -209,11 +226,14 @@ check_trimming (GBytes *log, TsTime keep)
     }
   feed_bytes (joiner, NULL, 0, TS_CHUNK_STOPPED);
   held = ts_stream_joiner_snapshot (joiner, &status);
-  actual_metrics = print_metrics (ts_stream_joiner_get_totals (joiner));
+  gradual = ts_totals_copy (ts_stream_joiner_get_totals (joiner));
+  ts_totals_update (gradual, held);
   ts_stream_joiner_free (joiner);
   g_assert_cmpuint (status.n_trims, >, 0);
 
   ts_totals_update (totals, source);
+  allow_for_late_collections (gradual, totals);
+  actual_metrics = print_metrics (gradual);
   expected_metrics = print_metrics (totals);
   ts_assert_same_lines (actual_metrics, expected_metrics);
   actual = ts_test_scope_new (held, TS_RANGE_ALL);

@@ -6,7 +6,7 @@
 #include "support/run.h"
 
 static void
-assert_sum (const char *first, const char *second, const char *merged)
+assert_sum (const char *first, const char *second, const char *merged, gboolean are_whole)
 {
   const char *paths[] = { first, second, merged };
   gint64 balance[4 + TS_N_THREAD_STATES] = { 0 };
@@ -14,7 +14,7 @@ assert_sum (const char *first, const char *second, const char *merged)
   for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
     {
       g_autoptr (TsSnapshot) snapshot = ts_load (paths[i], NULL, NULL);
-      g_autoptr (TsThreads) threads = ts_threads_new (snapshot, NULL);
+      const TsThreads *threads = ts_threads_get (snapshot, NULL);
       gint64 allocated =
           ts_count_allocated (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL });
       gint64 sign = paths[i] == merged ? -1 : 1;
@@ -27,8 +27,9 @@ assert_sum (const char *first, const char *second, const char *merged)
           const TsThread *thread = ts_array_at (&threads->table, k);
 
           balance[2] += sign * (thread->state != TS_THREAD_UNSEEN);
+          /* After a log that was cut short has ended, the states of its threads are unknown. */
           if (ts_thread_state_is_alive (thread->state))
-            balance[4 + thread->state] += sign;
+            balance[4 + (are_whole ? thread->state : 0)] += sign;
         }
     }
   for (gsize i = 0; i < G_N_ELEMENTS (balance); i++)
@@ -44,7 +45,7 @@ check_pair (const char *first, const char *second, guint n_listed, gboolean is_v
   g_autofree char *theirs = n_listed > 0 ? ts_test_peer_show (NULL, out) : NULL;
 
   g_assert_cmpstr (printed, ==, "");
-  assert_sum (first, second, out);
+  assert_sum (first, second, out, is_valid);
   if (is_valid)
     g_assert_cmpstr (validation->out, ==, "No problems found\n");
   if (n_listed == 0)

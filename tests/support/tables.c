@@ -3,6 +3,7 @@
 #include "analysis/run/summary.h"
 #include "export/results.h"
 #include "index/cursor.h"
+#include "index/threads.h"
 #include "support/peer.h"
 #include "support/run.h"
 #include "tables/list.h"
@@ -10,9 +11,7 @@
 TsScope *
 ts_test_scope_new (const TsSnapshot *snapshot, TsRange range)
 {
-  g_autoptr (TsThreads) threads = ts_threads_new_without_counts (snapshot, NULL);
-
-  return ts_scope_copy (&(TsScope){ snapshot, threads, ts_snapshot_narrow (snapshot, range) });
+  return ts_scope_copy (&(TsScope){ snapshot, ts_snapshot_narrow (snapshot, range) });
 }
 
 char *
@@ -53,8 +52,8 @@ has_environment (const TsScope *scope)
 void
 ts_assert_same_results (const TsScope *actual, const TsScope *expected)
 {
-  static const char *const names[] = { "threads", "spans",   "gc",       "gc-percentiles",
-                                       "mmu",     "latency", "breakdown" };
+  static const char *const names[] = { "threads", "spans",   "gc",        "gc-percentiles",
+                                       "mmu",     "latency", "breakdown", "waits" };
   g_autofree char *actual_stats = ts_test_stats_csv (actual);
   g_autofree char *expected_stats = ts_test_stats_csv (expected);
 
@@ -71,6 +70,9 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
       g_autofree char *actual_rows = ts_test_table_csv (actual, names[i]);
       g_autofree char *expected_rows = ts_test_table_csv (expected, names[i]);
 
+      /* A live log may drop its start before that has told which thread is the main one. */
+      if (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) == 0)
+        continue;
       if (!g_str_equal (actual_rows, expected_rows))
         g_test_message ("The table “%s” differs", names[i]);
       ts_assert_same_lines (actual_rows, expected_rows);

@@ -48,7 +48,7 @@ make_table (const char *path, const char *name, const char *argument)
   const TsTableSpec *spec = ts_tables_find (name, NULL);
   g_autoptr (TsSnapshot) snapshot = ts_open (&(TsRunFiles){ path }, NULL, NULL, NULL);
   g_autoptr (TsScope) scope =
-      ts_scope_choose (snapshot, NULL, &(TsScopeChoice){ TS_RANGE_ALL }, TRUE, NULL, NULL);
+      ts_scope_choose (snapshot, &(TsScopeChoice){ TS_RANGE_ALL }, NULL, NULL);
   g_autoptr (GError) error = NULL;
   TsTable *table = ts_table_build (spec, scope, &(TsTableOptions){ argument }, NULL, &error);
 

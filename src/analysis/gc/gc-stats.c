@@ -27,6 +27,7 @@ typedef struct
   GArray *waits;
   Generation generations[MAX_GENERATIONS];
   TsCopying parallel;
+  TsTime waited;
 } Tally;
 
 gboolean
@@ -69,14 +70,16 @@ add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
   gsize end = ts_array_count_before (&lane->pauses, range.end, first);
   TsTime covered = 0;
 
-  for (gsize i = first > 0 ? first - 1 : 0; i < end; i++)
+  for (gsize i = first > 0 ? first - 1 : 0; i < MIN (end + 1, lane->pauses.length); i++)
     {
       const TsPause *pause = ts_array_at (&lane->pauses, i);
+      TsRange wait = { ts_pause_with_wait (pause).start, pause->range.start };
 
       if (!ts_snapshot_is_collection (scope->snapshot, pause))
         continue;
       covered += ts_range_length (ts_range_clamp (pause->range, range));
-      if (i >= first)
+      ts_time_accumulate (&tally->waited, ts_range_length (ts_range_clamp (wait, range)));
+      if (i >= first && i < end)
         add_pause (tally, pause);
     }
   return covered;
@@ -173,6 +176,7 @@ ts_gc_stats (const TsScope *scope)
   stats.elapsed = scale_to_span (scope, stats.elapsed);
   stats.pauses = ts_distribution_of ((TsTime *) pauses->data, pauses->len);
   stats.waits = ts_distribution_of ((TsTime *) waits->data, waits->len);
+  stats.waited = tally.waited;
   stats.syncs = measure_syncs (scope);
   stats.work_balance = ts_copying_balance (&tally.parallel, snapshot->n_caps);
 

@@ -9,6 +9,7 @@ typedef struct
   TsDistribution pauses;
   TsDistribution waits; /* from the request until all capabilities had stopped */
   TsDistribution syncs; /* of the nonmoving collector */
+  TsTime waited;        /* of the range spent in those waits, those that cross its edges included */
   TsTime elapsed;       /* of the range spent in pauses, those that cross its edges included */
   gint64 bytes_copied;  /* this and the next may be TS_NULL */
   gint64 max_slop;

@@ -90,13 +90,45 @@ share_left (WorstWindow worst, TsTime window)
   return ts_cell_real ((double) (window - worst.stopped) / (double) window);
 }
 
+/* For each process, its stops within the scope, joined where they touch. */
+static GPtrArray *
+select_stops (const TsScope *scope, gboolean with_waits)
+{
+  const GPtrArray *all = ts_stops_get (scope->snapshot)->lists;
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint process = 0; process < all->len; process++)
+    {
+      const GArray *stops = all->pdata[process];
+      GArray *list = g_array_new (FALSE, FALSE, sizeof (TsStop));
+      TsTime before = 0;
+
+      for (guint i = 0; i < stops->len; i++)
+        {
+          const TsStop *stop = &g_array_index (stops, TsStop, i);
+          TsRange range = ts_range_clamp (stop->range, ts_scope_span (scope));
+          TsStop *last = list->len > 0 ? &g_array_index (list, TsStop, list->len - 1) : NULL;
+
+          if (ts_range_length (range) == 0 || (stop->is_wait && !with_waits))
+            continue;
+          if (last != NULL && last->range.end == range.start)
+            last->range.end = range.end;
+          else
+            g_array_append_vals (list, &(TsStop){ range, before }, 1);
+          before += ts_range_length (range);
+        }
+      g_ptr_array_add (lists, list);
+    }
+  return lists;
+}
+
 TsTable *
 ts_mmu_table_new (const TsScope *scope, GCancellable *cancellable)
 {
   TsRange span = ts_scope_span (scope);
   TsTime length = ts_gc_was_recorded (scope->snapshot) ? ts_range_length (span) : 0;
-  g_autoptr (GPtrArray) stops = ts_stops_list_by_process (scope->snapshot, span, FALSE);
-  g_autoptr (GPtrArray) with_waits = ts_stops_list_by_process (scope->snapshot, span, TRUE);
+  g_autoptr (GPtrArray) stops = select_stops (scope, FALSE);
+  g_autoptr (GPtrArray) with_waits = select_stops (scope, TRUE);
   g_autoptr (TsTable) table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
   for (TsTime window = 0; window < length;)

@@ -7,23 +7,6 @@
 #include "base/order.h"
 #include "index/processes.h"
 
-typedef enum
-{
-  LAST_NOT_SOUGHT,
-  LAST_WAS_UNKNOWN, /* the log cannot tell */
-  LAST_WAS_NOBODY,  /* no other capability did anything during the wait */
-  LAST_WAS_IDLE,    /* it ran no thread, but had to wake up or leave the previous collection */
-  LAST_WAS_RUNNING,
-} LastState;
-
-/* The capability that was the last to stop for a collection. */
-typedef struct
-{
-  guint16 state;  /* LastState */
-  guint16 cap;    /* or TS_NO_CAP */
-  guint32 thread; /* the last that it ran during the wait, or 0 */
-} LastArrival;
-
 typedef struct
 {
   TsTime time;      /* or TS_TIME_NONE */
@@ -56,10 +39,10 @@ find_arrival (const TsLane *lane, TsRange wait)
   return arrival;
 }
 
-static LastArrival
-find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
+TsLastArrival
+ts_pause_find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
 {
-  const LastArrival unknown = { LAST_WAS_UNKNOWN, TS_NO_CAP, 0 };
+  const TsLastArrival unknown = { TS_LAST_WAS_UNKNOWN, TS_NO_CAP, 0 };
   gboolean has_runs = ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
   Arrival last = { TS_TIME_NONE, TS_TIME_NONE, FALSE };
   const TsLane *last_lane = NULL;
@@ -67,7 +50,7 @@ find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
   TsEvent run;
 
   if (ts_snapshot_count_caps_of (snapshot, process) == 1)
-    return (LastArrival){ LAST_WAS_NOBODY, TS_NO_CAP, 0 };
+    return (TsLastArrival){ TS_LAST_WAS_NOBODY, TS_NO_CAP, 0 };
   /* Runtimes from before the statistics post the start ahead of the wait. */
   if (pause->requested == TS_TIME_NONE || !pause->has_stats)
     return unknown;
@@ -85,11 +68,33 @@ find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
           }
       }
   if (last_lane == NULL)
-    return has_runs ? (LastArrival){ LAST_WAS_NOBODY, TS_NO_CAP, 0 } : unknown;
+    return has_runs ? (TsLastArrival){ TS_LAST_WAS_NOBODY, TS_NO_CAP, 0 } : unknown;
   if (last.run_start != TS_TIME_NONE
       && ts_lane_find_event (last_lane, last.run_start, TS_EVENT_RUN_THREAD, &run))
-    return (LastArrival){ LAST_WAS_RUNNING, last_lane->cap, run.thread };
-  return (LastArrival){ has_runs ? LAST_WAS_IDLE : LAST_WAS_UNKNOWN, last_lane->cap, 0 };
+    return (TsLastArrival){ TS_LAST_WAS_RUNNING, last_lane->cap, run.thread };
+  return (TsLastArrival){ has_runs ? TS_LAST_WAS_IDLE : TS_LAST_WAS_UNKNOWN, last_lane->cap, 0 };
+}
+
+TsTime
+ts_find_exit_collection (const TsSnapshot *snapshot)
+{
+  TsTime latest = TS_TIME_NONE;
+
+  if (snapshot->extents != NULL
+      && ((const TsExtent *) snapshot->extents->pdata[0])->exit_time < TS_TIME_MAX)
+    return ((const TsExtent *) snapshot->extents->pdata[0])->exit_time;
+  if (!ts_snapshot_has (snapshot, TS_EVENT_CAP_DELETE)
+      && !ts_snapshot_has (snapshot, TS_EVENT_SHUTDOWN))
+    return TS_TIME_MAX;
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      const TsArray *pauses = &snapshot->lanes[i].pauses;
+      const TsPause *last = pauses->length > 0 ? ts_array_at (pauses, pauses->length - 1) : NULL;
+
+      if (last != NULL && ts_snapshot_is_collection (snapshot, last))
+        latest = MAX (latest, last->range.start);
+    }
+  return latest != TS_TIME_NONE ? latest : TS_TIME_MAX;
 }
 
 TsPauseSpan
@@ -201,8 +206,9 @@ static const TsColumnSpec columns[] = {
 typedef struct
 {
   TsScope *scope;
+  const TsThreads *threads;
   GPtrArray *pauses;
-  _Atomic LastArrival *arrivals; /* by row, since finding one asks every capability */
+  _Atomic TsLastArrival *arrivals; /* by row, since finding one asks every capability */
 } Rows;
 
 static void
@@ -226,24 +232,27 @@ work_balance (const TsPause *pause)
   return ts_copying_balance (&copying, pause->n_threads);
 }
 
-static LastArrival
+static TsLastArrival
 get_last_arrival (const Rows *rows, gsize row)
 {
-  LastArrival last = atomic_load_explicit (&rows->arrivals[row], memory_order_relaxed);
+  TsLastArrival last = atomic_load_explicit (&rows->arrivals[row], memory_order_relaxed);
 
-  if (last.state == LAST_NOT_SOUGHT)
+  if (last.state == TS_LAST_NOT_SOUGHT)
     {
-      last = find_last_arrival (rows->scope->snapshot, g_ptr_array_index (rows->pauses, row));
+      last =
+          ts_pause_find_last_arrival (rows->scope->snapshot, g_ptr_array_index (rows->pauses, row));
       atomic_store_explicit (&rows->arrivals[row], last, memory_order_relaxed);
     }
   return last;
 }
 
 static TsCell
-describe_last (const TsScope *scope, LastArrival last, guint column)
+describe_last (const TsThreads *threads, TsLastArrival last, guint column)
 {
-  static const char *const states[] = { [LAST_WAS_UNKNOWN] = "unknown", "none", "idle", "running" };
-  const TsThread *thread = last.thread != 0 ? ts_threads_find (scope->threads, last.thread) : NULL;
+  static const char *const states[] = {
+    [TS_LAST_WAS_UNKNOWN] = "unknown", "none", "idle", "running"
+  };
+  const TsThread *thread = last.thread != 0 ? ts_threads_find (threads, last.thread) : NULL;
 
   switch (column)
     {
@@ -252,7 +261,7 @@ describe_last (const TsScope *scope, LastArrival last, guint column)
     case LAST_STATE:
       return ts_cell_text ((TsText){ states[last.state], strlen (states[last.state]) });
     case LAST_THREAD:
-      return ts_cell_integer (last.state == LAST_WAS_RUNNING ? last.thread : TS_NULL);
+      return ts_cell_integer (last.state == TS_LAST_WAS_RUNNING ? last.thread : TS_NULL);
     default:
       return ts_cell_text (thread != NULL ? ts_thread_label (thread) : (TsText){ NULL, 0 });
     }
@@ -281,17 +290,22 @@ compute_cell (gconstpointer owner, gsize row, guint column)
     case WAIT:
       return ts_cell_integer (ts_pause_wait (pause));
     default:
-      return describe_last (rows->scope, get_last_arrival (rows, row), column);
+      return describe_last (rows->threads, get_last_arrival (rows, row), column);
     }
 }
 
 TsTable *
-ts_pause_table_new (const TsScope *scope, GPtrArray *pauses)
+ts_pause_table_new (const TsScope *scope, GPtrArray *pauses, GCancellable *cancellable)
 {
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
-  Rows *rows = g_new (Rows, 1);
+  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
+  TsTable *table;
+  Rows *rows;
 
-  *rows = (Rows){ ts_scope_copy (scope), g_ptr_array_ref (pauses),
+  if (threads == NULL)
+    return NULL;
+  table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  rows = g_new (Rows, 1);
+  *rows = (Rows){ ts_scope_copy (scope), threads, g_ptr_array_ref (pauses),
                   g_malloc0_n (pauses->len, sizeof *rows->arrivals) };
   ts_table_compute_rows (table, pauses->len, compute_cell, rows, rows_free);
   return table;
@@ -301,7 +315,7 @@ TS_TABLE_BUILDER (build_pauses)
 {
   g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
 
-  return ts_pause_table_new (scope, pauses);
+  return ts_pause_table_new (scope, pauses, cancellable);
 }
 
 const TsTableSpec ts_gc_table = {

@@ -31,6 +31,28 @@ typedef struct
  * pause, or the wait for one, can cross an edge. */
 TsPauseSpan ts_pauses_around (const TsLane *lane, TsRange range);
 
+typedef enum
+{
+  TS_LAST_NOT_SOUGHT,
+  TS_LAST_WAS_UNKNOWN, /* the log cannot tell */
+  TS_LAST_WAS_NOBODY,  /* no other capability did anything during the wait */
+  TS_LAST_WAS_IDLE,    /* it ran no thread, but had to wake up or leave the previous collection */
+  TS_LAST_WAS_RUNNING,
+} TsLastState;
+
+/* The capability that was the last to stop for a collection. */
+typedef struct
+{
+  guint16 state;  /* TsLastState */
+  guint16 cap;    /* or TS_NO_CAP */
+  guint32 thread; /* the last that it ran during the wait, or 0 */
+} TsLastArrival;
+
+TsLastArrival ts_pause_find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause);
+
+/* A program that exits ends with a major collection. When that began, or TS_TIME_MAX. */
+TsTime ts_find_exit_collection (const TsSnapshot *snapshot);
+
 /* The bytes that some parallel collections copied. */
 typedef struct
 {
@@ -50,5 +72,6 @@ GPtrArray *ts_pauses_list (const TsSnapshot *snapshot, TsRange range);
 
 TsHistogram ts_pauses_histogram (const GPtrArray *pauses);
 
-/* A row for each of @pauses, worked out when it is read. It keeps a reference to them. */
-TsTable *ts_pause_table_new (const TsScope *scope, GPtrArray *pauses);
+/* A row for each of @pauses, worked out when it is read. It keeps a reference to them. NULL if
+ * cancelled. */
+TsTable *ts_pause_table_new (const TsScope *scope, GPtrArray *pauses, GCancellable *cancellable);

@@ -1,5 +1,5 @@
-/* When the collector had the program stopped: its pauses and the nonmoving collector's
- * synchronisations, merged where they touch. */
+/* When the collector had the program stopped: its pauses, the waits for them to start, and the
+ * nonmoving collector's synchronisations. A collection stops only its own process. */
 #pragma once
 
 #include "index/processes.h"
@@ -8,46 +8,53 @@ typedef struct
 {
   TsRange range;
   TsTime before; /* the length of all earlier stops */
+  /* On the clock that stands still during stops: the last moment that is "just after" this pause,
+   * and the latest such moment of any pause so far. */
+  TsTime deadline;
+  TsTime latest_deadline;
+  guint16 leader;  /* or TS_NO_CAP */
+  guint16 is_wait; /* from the request for a collection to its start */
 } TsStop;
 
-/* A list of TsStop for each process, since a collection stops only its own. They are in order, and
- * cut to @range. @with_waits begins each pause at its request. */
-GPtrArray *ts_stops_list_by_process (const TsSnapshot *snapshot, TsRange range,
-                                     gboolean with_waits);
-
-/* The time stopped before @time. @place is 0 at first and is kept between calls, whose times must
- * not go back. */
-static inline TsTime
-ts_stops_sum_until (const GArray *stops, TsTime time, guint *place)
-{
-  const TsStop *all = (const TsStop *) stops->data;
-
-  if (stops->len == 0)
-    return 0;
-  while (*place + 1 < stops->len && all[*place + 1].range.start <= time)
-    ++*place;
-  return all[*place].before
-         + ts_range_length (ts_range_clamp ((TsRange){ 0, time }, all[*place].range));
-}
-
-/* Those sums for a replay, whose times never go back. */
 typedef struct
 {
   const TsSnapshot *snapshot;
-  GPtrArray *lists;
-  guint *places;
-} TsStopClock;
+  GPtrArray *lists; /* for each process, TsStop in order; they do not overlap */
+} TsStops;
 
-TsStopClock ts_stop_clock_new (const TsSnapshot *snapshot, TsRange range, gboolean with_waits);
-void ts_stop_clock_clear (TsStopClock *clock);
+/* It is built on first use, at the cost of sorting the collections. */
+const TsStops *ts_stops_get (const TsSnapshot *snapshot);
+const TsStops *ts_stops_peek (const TsSnapshot *snapshot);
 
-/* How long the process of @cap was stopped before @time. */
-static inline TsTime
-ts_stop_clock_read (const TsStopClock *clock, guint cap, TsTime time)
+static inline const GArray *
+ts_stops_of (const TsStops *stops, guint cap)
 {
-  guint process = clock->lists->len > 1 ? ts_snapshot_process_of (clock->snapshot, cap) : 0;
-
-  return ts_stops_sum_until (clock->lists->pdata[process], time, &clock->places[process]);
+  return stops->lists
+      ->pdata[stops->lists->len > 1 ? ts_snapshot_process_of (stops->snapshot, cap) : 0];
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsStopClock, ts_stop_clock_clear)
+/* How many of @list begin before @time. @hint is the answer for a time nearby, or 0. */
+guint ts_stops_count_before (const GArray *list, TsTime time, guint hint);
+
+/* The stop that holds @time, or else the time between the two around it. */
+TsRange ts_stops_find_piece (const GArray *list, TsTime time);
+
+/* The time stopped before @time. @hint is as above, and is updated. */
+static inline TsTime
+ts_stops_sum_until (const GArray *list, TsTime time, guint *hint)
+{
+  const TsStop *last;
+
+  *hint = ts_stops_count_before (list, time, *hint);
+  if (*hint == 0)
+    return 0;
+  last = &g_array_index (list, TsStop, *hint - 1);
+  return last->before + MIN (time, last->range.end) - last->range.start;
+}
+
+/* A reply that arrives during a pause is not seen until it is over. So a wait that ends at @time
+ * has lost the pauses that it ends just after. This is the part of those within @range. */
+TsTime ts_stops_sum_recent_pauses (const GArray *list, TsTime time, TsRange range, guint *hint);
+
+/* From when on no wait can end just after a pause that began before @time. It is at least @time. */
+TsTime ts_stops_find_horizon (const TsStops *stops, TsTime time);

@@ -1,22 +1,10 @@
-/* Where the time went: every nanosecond of every capability belongs to exactly one part. */
+/* Where the time went: the account of capability time, summed over a scope, and with idle time
+ * split by whether a thread was waiting meanwhile. */
 #pragma once
 
+#include "analysis/gc/cap-account.h"
 #include "analysis/scope/scope.h"
 #include "analysis/table/figures.h"
-
-typedef enum
-{
-  TS_PART_RUNNING,
-  TS_PART_OTHER_THREADS, /* running threads that the filter leaves out */
-  TS_PART_GC_WORK,
-  TS_PART_GC_WAIT,
-  TS_PART_GC_SYNC,        /* stopped, from the request for a collection to its start */
-  TS_PART_IDLE_WITH_WORK, /* at most one idle capability for each runnable thread */
-  TS_PART_IDLE,
-  TS_PART_DISABLED, /* or not yet created */
-  TS_PART_UNKNOWN,
-  TS_N_PARTS
-} TsTimePart;
 
 typedef struct
 {
@@ -25,11 +13,9 @@ typedef struct
   guint64 flushing; /* lies within the parts, mostly in the one that was interrupted */
 } TsTimeBreakdown;
 
-/* One merged pass, for workers. The scope must have its threads. FALSE if cancelled. */
+/* It replays the range, so it is for workers. FALSE if cancelled. */
 gboolean ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                                     GCancellable *cancellable);
-
-const char *ts_time_part_title (TsTimePart part);
 
 /* The six usual parts always are, and the others if they have any time. */
 gboolean ts_time_breakdown_lists (const TsTimeBreakdown *breakdown, TsTimePart part);

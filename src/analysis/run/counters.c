@@ -66,7 +66,7 @@ ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange ra
   TsSparkCounts counts;
 
   if (!ts_snapshot_has (snapshot, TS_EVENT_SPARK_COUNTERS))
-    return ts_lane_count_spark_events (&(TsScope){ snapshot, NULL, range }, lane, NULL);
+    return ts_lane_count_spark_events (&(TsScope){ snapshot, range }, lane, NULL);
   for (guint i = 0; i < TS_SPARKS_POOL; i++)
     counts.of[i] = (gint64) ((after != NULL ? after->totals[i] : 0)
                              - (before != NULL ? before->totals[i] : 0));

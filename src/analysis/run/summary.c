@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "analysis/gc/gc-stats.h"
 #include "analysis/run/counters.h"
 #include "analysis/run/perf-tables.h"
@@ -73,7 +74,7 @@ add_gc (TsFigures *figures, const TsSnapshot *snapshot, const TsGcStats *gc)
   ts_figures_add (figures, "gc.bytes_copied", N_ ("Copied"), TS_UNIT_BYTES, gc->bytes_copied);
   ts_figures_add_share (figures, "gc.work_balance", N_ ("Parallel work balance"), gc->work_balance);
   ts_figures_add (figures, "gc.wait_ns.total", N_ ("Waiting to start"), TS_UNIT_DURATION,
-                  known (has_requests, gc->waits.total));
+                  known (has_requests, gc->waited));
   ts_figures_add (figures, "gc.wait_ns.max", N_ ("Longest wait to start"), TS_UNIT_DURATION,
                   gc->waits.max);
   ts_figures_begin_section (figures, N_ ("Pauses"));
@@ -122,8 +123,9 @@ static const TsColumnSpec cap_columns[] = {
   { "id", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability’s number") },
   { "busy", N_ ("Busy"), TS_UNIT_SHARE, N_ ("The share of the range in which it ran threads") },
   { "running_ns", N_ ("Running"), TS_UNIT_DURATION, N_ ("Running Haskell threads") },
-  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("In collections") },
+  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("Collecting, or stopped for a collection") },
   { "idle_ns", N_ ("Idle"), TS_UNIT_DURATION, N_ ("With no thread to run") },
+  { "disabled_ns", N_ ("Disabled"), TS_UNIT_DURATION, N_ ("Not yet created, or turned off") },
   { "unknown_ns", N_ ("Unknown"), TS_UNIT_DURATION, N_ ("The log lacks its events") },
 };
 
@@ -135,25 +137,30 @@ add_capabilities (TsFigures *figures, const TsScope *scope)
   gboolean has_gc = ts_gc_was_recorded (snapshot);
   TsTable *table = ts_table_new (cap_columns, G_N_ELEMENTS (cap_columns));
   TsRange span = ts_scope_span (scope);
+  TsTime used = 0;
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
-      TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, span);
-      TsCapTimes chosen =
-          ts_state_series_sum (ts_filter_running (scope->filter, &snapshot->lanes[i]), span);
-      TsTime running = known (has_runs, chosen.ns[TS_CAP_RUNNING]);
+      TsPartTimes times;
+      TsTime running;
 
       if (!ts_filter_has_cap (scope->filter, snapshot->lanes[i].cap))
         continue;
+      times = ts_scope_sum_account (scope, &snapshot->lanes[i]);
+      running = known (has_runs, times.ns[TS_PART_RUNNING]);
+      ts_time_accumulate (&used, times.ns[TS_PART_RUNNING]);
       ts_table_add_row (table,
                         (TsCell[]){ { snapshot->lanes[i].cap },
                                     ts_cell_real (share_of (running, ts_range_length (span))),
                                     { running },
-                                    { known (has_gc, ts_cap_times_gc (&times)) },
-                                    { known (has_runs, times.ns[TS_CAP_IDLE]) },
-                                    { times.ns[TS_CAP_UNKNOWN] } });
+                                    { known (has_gc, ts_part_times_gc (&times)) },
+                                    { known (has_runs, times.ns[TS_PART_IDLE]) },
+                                    { times.ns[TS_PART_DISABLED] },
+                                    { times.ns[TS_PART_UNKNOWN] } });
     }
   ts_figures_begin_section (figures, N_ ("Capabilities"));
+  ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
+                       share_of (known (has_runs, used), ts_range_length (span)));
   ts_figures_add_table (figures, "capabilities", table);
 }
 
@@ -181,7 +188,8 @@ count_threads (const TsScope *scope)
   seen = ts_id_map_new ();
   cursor = ts_cursor_new (scope->snapshot, scope->range, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    if (ts_filter_passes (scope->filter, event) && *ts_id_map_slot (seen, event->thread) == 0)
+    if (ts_event_names_thread (event) && ts_filter_passes (scope->filter, event)
+        && *ts_id_map_slot (seen, event->thread) == 0)
       count += *ts_id_map_slot (seen, event->thread) = 1;
   return count;
 }

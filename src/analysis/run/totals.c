@@ -2,6 +2,9 @@
 
 #include "analysis/gc/gc-stats.h"
 
+/* A capability may write nothing for days, and this bounds what is kept for it. */
+#define MAX_OLD_STOPS (1U << 18)
+
 const TsTime ts_pause_bounds[] = {
   100 * TS_US, 300 * TS_US, TS_MS,       3 * TS_MS, 10 * TS_MS,
   30 * TS_MS,  100 * TS_MS, 300 * TS_MS, TS_SECOND, 3 * TS_SECOND
@@ -15,6 +18,7 @@ ts_totals_new (void)
   totals->caps = g_array_new (FALSE, TRUE, sizeof (TsCapTotals));
   totals->heap_size.time = totals->heap_live.time = totals->start = TS_TIME_NONE;
   totals->first_event = TS_TIME_MAX;
+  totals->old_stops = g_array_new (FALSE, FALSE, sizeof (TsStop));
   return totals;
 }
 
@@ -25,6 +29,7 @@ ts_totals_copy (const TsTotals *totals)
 
   copy->caps = g_array_new (FALSE, TRUE, sizeof (TsCapTotals));
   g_array_append_vals (copy->caps, totals->caps->data, totals->caps->len);
+  g_array_ref (copy->old_stops);
   return copy;
 }
 
@@ -32,6 +37,7 @@ void
 ts_totals_free (TsTotals *totals)
 {
   g_array_unref (totals->caps);
+  g_array_unref (totals->old_stops);
   g_free (totals);
 }
 
@@ -39,19 +45,25 @@ ts_totals_free (TsTotals *totals)
  * log's beginning back, so the idle time before it is settled anew each time. */
 static void
 count_states (const TsTotals *totals, TsCapTotals *cap, const TsSnapshot *snapshot,
-              const TsLane *lane)
+              const TsLane *lane, TsTime until)
 {
-  TsTime known = MIN (lane->states.known_until, snapshot->span.end);
+  TsTime known = MIN (lane->states.known_until, until);
   TsRange fresh = { cap->states_until, MAX (cap->states_until, known) };
   TsRange before_log = { totals->start, MAX (totals->first_event, totals->missing_until) };
-  TsCapTimes times = ts_state_series_sum (&lane->states, fresh);
-  TsTime idle = cap->idle + cap->idle_before_log + times.ns[TS_CAP_IDLE];
+  TsTime held_from = CLAMP (snapshot->extent.start, fresh.start, fresh.end);
+  TsPartTimes old =
+      ts_cap_account_sum (snapshot, lane, totals->old_stops, (TsRange){ fresh.start, held_from });
+  TsPartTimes held =
+      ts_cap_account_sum (snapshot, lane, ts_stops_of (ts_stops_get (snapshot), lane->cap),
+                          (TsRange){ held_from, fresh.end });
+  TsTime idle = cap->idle + cap->idle_before_log + old.ns[TS_PART_IDLE] + held.ns[TS_PART_IDLE];
 
   cap->states_until = fresh.end;
-  cap->running += times.ns[TS_CAP_RUNNING];
-  cap->collecting += ts_cap_times_gc (&times);
+  cap->running += old.ns[TS_PART_RUNNING] + held.ns[TS_PART_RUNNING];
+  cap->collecting += ts_part_times_gc (&old) + ts_part_times_gc (&held);
   cap->idle_before_log +=
-      ts_state_series_sum (&lane->states, ts_range_clamp (before_log, fresh)).ns[TS_CAP_IDLE];
+      ts_cap_account_sum (snapshot, lane, totals->old_stops, ts_range_clamp (before_log, fresh))
+          .ns[TS_PART_IDLE];
   cap->idle_before_log = MIN (cap->idle_before_log, ts_range_length (before_log));
   cap->idle = idle - cap->idle_before_log;
 }
@@ -112,7 +124,7 @@ take_latest (TsSample *latest, const TsLane *lane, const TsGauge *gauge)
 }
 
 static void
-count_lane (TsTotals *totals, const TsSnapshot *snapshot, const TsLane *lane)
+count_lane (TsTotals *totals, const TsSnapshot *snapshot, const TsLane *lane, TsTime until)
 {
   TsCapTotals *cap;
 
@@ -126,7 +138,7 @@ count_lane (TsTotals *totals, const TsSnapshot *snapshot, const TsLane *lane)
       cap->exists = TRUE;
       cap->pauses_until = cap->states_until = cap->allocated_until = cap->sparks_until = start;
     }
-  count_states (totals, cap, snapshot, lane);
+  count_states (totals, cap, snapshot, lane, until);
   count_pauses (totals, cap, snapshot, lane);
   count_growth (&totals->allocated, 1, lane, &lane->allocated, &cap->allocated_until);
   count_growth (totals->sparks, TS_SPARKS_POOL, lane, &lane->sparks, &cap->sparks_until);
@@ -134,8 +146,8 @@ count_lane (TsTotals *totals, const TsSnapshot *snapshot, const TsLane *lane)
   take_latest (&totals->heap_live, lane, &lane->heap_live);
 }
 
-void
-ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot)
+static void
+count_all (TsTotals *totals, const TsSnapshot *snapshot, TsTime until)
 {
   if (snapshot->n_events == 0)
     return;
@@ -146,8 +158,52 @@ ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot)
       totals->first_event = CLAMP (ts_array_time_at (&snapshot->lanes[i].pages, 0), totals->start,
                                    totals->first_event);
   for (guint i = 0; i < snapshot->n_caps; i++)
-    count_lane (totals, snapshot, &snapshot->lanes[i]);
+    count_lane (totals, snapshot, &snapshot->lanes[i], until);
   totals->kinds = ts_kind_set_union (totals->kinds, snapshot->kinds);
   totals->has_gc |= ts_gc_was_recorded (snapshot);
   totals->newest = snapshot->span.end;
+}
+
+void
+ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot)
+{
+  count_all (totals, snapshot, snapshot->span.end);
+}
+
+/* Until the log has named its capabilities, there may be one that has written nothing yet. */
+void
+ts_totals_prepare_drop (TsTotals *totals, const TsSnapshot *snapshot, TsTime floor)
+{
+  g_autoptr (GArray) older = totals->old_stops;
+  const GArray *held = ts_stops_get (snapshot)->lists->pdata[0];
+  GArray *kept = g_array_new (FALSE, FALSE, sizeof (TsStop));
+  TsTime needed_from = ts_snapshot_has (snapshot, TS_EVENT_CAP_CREATE) ? floor : 0;
+  guint first;
+
+  count_all (totals, snapshot, MIN (floor, snapshot->span.end));
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    needed_from = MIN (needed_from, snapshot->lanes[i].states.known_until);
+  g_array_append_vals (kept, older->data, older->len);
+  for (guint i = 0; i < held->len; i++)
+    {
+      TsStop stop = g_array_index (held, TsStop, i);
+
+      stop.range = ts_range_clamp (stop.range, (TsRange){ snapshot->extent.start, floor });
+      if (ts_range_length (stop.range) > 0)
+        g_array_append_val (kept, stop);
+    }
+  first = MAX (ts_stops_count_before (kept, needed_from, 0), 1) - 1;
+  first = MAX (first, MAX (kept->len, MAX_OLD_STOPS) - MAX_OLD_STOPS);
+  totals->old_stops = g_array_remove_range (kept, 0, first);
+}
+
+void
+ts_totals_keep_rising (TsTotals *totals, const TsTotals *earlier)
+{
+  for (guint i = 0; i < MIN (totals->caps->len, earlier->caps->len); i++)
+    {
+      TsCapTotals *cap = &g_array_index (totals->caps, TsCapTotals, i);
+
+      cap->idle = MAX (cap->idle, g_array_index (earlier->caps, TsCapTotals, i).idle);
+    }
 }

@@ -3,7 +3,7 @@
  * at a time. */
 #pragma once
 
-#include "index/snapshot.h"
+#include "analysis/gc/cap-account.h"
 
 #define TS_TOTALS_GENERATIONS 16
 #define TS_N_PAUSE_BOUNDS 10
@@ -44,14 +44,22 @@ typedef struct
   /*< private >*/
   TsTime start; /* of the log's extent, before any history was dropped */
   TsTime first_event;
+  GArray *old_stops; /* TsStop: dropped ones that some capability has not been counted past */
 } TsTotals;
 
 TsTotals *ts_totals_new (void);
 TsTotals *ts_totals_copy (const TsTotals *totals);
 void ts_totals_free (TsTotals *totals);
 
-/* @snapshot is of the same run as the last, and no older. Whatever it has dropped, the last had. It
- * costs the new collections. */
+/* Adds all that @snapshot has and that is not counted yet. It is of the same run as the last, and
+ * no older. Whatever it has dropped, ts_totals_prepare_drop () was told of. */
 void ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot);
+
+/* Counts what a trim at @floor would take away. Capability time after that is left for later, when
+ * more of the other capabilities' collections have arrived. */
+void ts_totals_prepare_drop (TsTotals *totals, const TsSnapshot *snapshot, TsTime floor);
+
+/* A collection that arrives late turns idle time into GC, but a counter must never go down. */
+void ts_totals_keep_rising (TsTotals *totals, const TsTotals *earlier);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTotals, ts_totals_free)

@@ -6,12 +6,7 @@
 #include "analysis/table/spec.h"
 #include "base/bytes.h"
 #include "base/hash.h"
-#include "index/sweep.h"
-
-/* A thread's value in the map: its state, these flags, and zero until it is seen. */
-#define STATE_MASK 0xffU
-#define SEEN 0x100U
-#define SPARK_THREAD 0x200U
+#include "index/replay.h"
 
 typedef struct
 {
@@ -19,6 +14,7 @@ typedef struct
   const guint8 *spark_counters;
   guint32 thread;
   gboolean is_running;
+  gboolean runs_sparks;
 } Cap;
 
 typedef struct
@@ -29,7 +25,6 @@ typedef struct
   /* With events lost, only what one capability contradicts by itself is a breach. */
   gboolean is_whole;
   gboolean has_beginning; /* a restarted or forked log has threads and tasks from before it */
-  TsIdMap *threads;
   GHashTable *tasks;
   Cap caps[TS_MAX_CAPS + 1];
 } Check;
@@ -71,8 +66,9 @@ has_lost_events (Check *check, const TsEvent *event)
 }
 
 static void
-check_run (Check *check, const TsEvent *event, TsThreadState state)
+check_run (Check *check, const TsEvent *event, const TsTransition *transition)
 {
+  TsThreadState state = transition->from;
   Cap *cap = cap_of (check, event);
 
   if (cap->is_running && !has_lost_events (check, event))
@@ -86,7 +82,8 @@ check_run (Check *check, const TsEvent *event, TsThreadState state)
     report (check, "thread", event, _ ("Thread %u runs after it has finished"), event->thread);
   else if (check->has_beginning && state == TS_THREAD_UNSEEN)
     report (check, "thread", event, _ ("Thread %u runs, but was never created"), event->thread);
-  *cap = (Cap){ event->time, cap->spark_counters, event->thread, TRUE };
+  *cap = (Cap){ event->time, cap->spark_counters, event->thread, TRUE,
+                transition->role == TS_THREAD_ROLE_SPARKS };
 }
 
 static void
@@ -104,13 +101,12 @@ check_stop (Check *check, const TsEvent *event)
 }
 
 static void
-check_thread (Check *check, const TsThreadRules *rules, const TsEvent *event)
+check_thread (Check *check, const TsEvent *event, const TsTransition *transition)
 {
-  guint32 *value = ts_id_map_slot (check->threads, event->thread);
-  TsThreadState state = *value != 0 ? *value & STATE_MASK : TS_THREAD_UNSEEN;
+  TsThreadState state = transition->from;
 
   if (event->kind == TS_EVENT_RUN_THREAD)
-    check_run (check, event, state);
+    check_run (check, event, transition);
   else if (event->kind == TS_EVENT_STOP_THREAD)
     check_stop (check, event);
   else if (event->kind == TS_EVENT_CREATE_THREAD && check->is_whole
@@ -120,8 +116,8 @@ check_thread (Check *check, const TsThreadRules *rules, const TsEvent *event)
     report (check, "thread", event, _ ("Thread %u migrates while it is running"), event->thread);
   else if (event->kind == TS_EVENT_WAKE_THREAD && check->has_beginning && state == TS_THREAD_UNSEEN)
     report (check, "thread", event, _ ("Thread %u is woken, but was never created"), event->thread);
-  *value = (*value & SPARK_THREAD) | SEEN | ts_thread_state_after (rules, state, event)
-           | (event->kind == TS_EVENT_CREATE_SPARK_THREAD ? SPARK_THREAD : 0);
+  if (state == TS_THREAD_RUNNING && transition->role == TS_THREAD_ROLE_SPARKS)
+    check->caps[MIN (transition->cap, TS_MAX_CAPS)].runs_sparks = TRUE;
 }
 
 static void
@@ -170,44 +166,40 @@ check_spark_taken (Check *check, const TsEvent *event)
     return;
   if (!cap->is_running)
     report (check, "spark", event, "%s", _ ("A spark is taken while no thread is running"));
-  else if (!(ts_id_map_lookup (check->threads, cap->thread) & SPARK_THREAD))
+  else if (!cap->runs_sparks)
     report (check, "spark", event, _ ("A spark is taken by thread %u, which is no spark thread"),
             cap->thread);
 }
 
 static gboolean
-check_stretch (const TsEventBatch *stretch, gpointer data)
+check_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *end = stretch->events + stretch->n_events;
   Check *check = data;
 
-  for (const TsEvent *event = stretch->events; event < end; event++)
-    if (ts_kind_names_thread (event->kind))
-      check_thread (check, rules, event);
-    else if (event->kind == TS_EVENT_SPARK_COUNTERS)
-      check_spark_counters (check, event);
-    else if (event->kind >= TS_EVENT_TASK_CREATE)
-      check_task (check, event);
-    else
-      check_spark_taken (check, event);
+  for (guint i = 0; batch->type == TS_BATCH_EVENTS && i < batch->length; i++)
+    {
+      const TsEvent *event = &batch->events[i];
+
+      if (batch->transitions[i].number != 0)
+        check_thread (check, event, &batch->transitions[i]);
+      else if (event->kind == TS_EVENT_SPARK_COUNTERS)
+        check_spark_counters (check, event);
+      else if (event->kind >= TS_EVENT_TASK_CREATE && event->kind <= TS_EVENT_TASK_DELETE)
+        check_task (check, event);
+      else if (event->kind == TS_EVENT_SPARK_RUN || event->kind == TS_EVENT_SPARK_STEAL)
+        check_spark_taken (check, event);
+    }
   return check->n_breaches <= TS_MAX_PROBLEMS;
 }
 
 static void
 check_events (Check *check)
 {
-  TsKindSet kinds =
-      ts_kind_set_union (TS_THREAD_KINDS, TS_KINDS (TS_EVENT_TASK_CREATE, TS_EVENT_TASK_MIGRATE,
-                                                    TS_EVENT_TASK_DELETE, TS_EVENT_SPARK_COUNTERS,
-                                                    TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL));
+  TsKindSet kinds = TS_KINDS (TS_EVENT_TASK_CREATE, TS_EVENT_TASK_MIGRATE, TS_EVENT_TASK_DELETE,
+                              TS_EVENT_SPARK_COUNTERS, TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL);
 
-  ts_sweep (&(TsSweep){ check->scope->snapshot,
-                        { 0, check->scope->range.end },
-                        kinds,
-                        TS_TIES_RUN_LAST,
-                        check_stretch,
-                        check });
+  ts_replay (check->scope->snapshot, (TsRange){ 0, check->scope->range.end },
+             &(TsConsumer){ check_batch, check, kinds }, 1, NULL);
 }
 
 static const TsColumnSpec columns[] = {
@@ -222,13 +214,11 @@ TsTable *
 ts_validate (const TsScope *scope)
 {
   const TsSnapshot *snapshot = scope->snapshot;
-  g_autoptr (TsIdMap) threads = ts_id_map_new ();
   g_autoptr (GHashTable) tasks = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
   g_autofree Check *check = g_new0 (Check, 1);
 
   check->scope = scope;
   check->table = ts_table_new (columns, G_N_ELEMENTS (columns));
-  check->threads = threads;
   check->tasks = tasks;
   check->is_whole = snapshot->problems.length == 0;
   check->has_beginning =

@@ -52,15 +52,19 @@ label_matches (const char *text, const GRegex *pattern, const TsThread *thread, 
 }
 
 static gboolean
-choose_threads (TsFilter *filter, const TsThreads *threads, GCancellable *cancellable,
+choose_threads (TsFilter *filter, const TsSnapshot *snapshot, GCancellable *cancellable,
                 GError **error)
 {
   g_autoptr (GArray) ids = ts_number_list_parse (filter->threads_text);
   g_autoptr (GRegex) pattern = ids == NULL ? compile_labels (filter->threads_text, error) : NULL;
   g_autoptr (GString) scratch = g_string_new (NULL);
+  const TsThreads *threads;
 
   if (ids == NULL && pattern == NULL)
     return FALSE;
+  threads = ts_threads_get (snapshot, cancellable);
+  if (threads == NULL)
+    return !g_cancellable_set_error_if_cancelled (cancellable, error);
   filter->threads = ts_thread_set_new ();
   for (gsize i = 0; i < threads->table.length; i++)
     {
@@ -85,8 +89,8 @@ choose_threads (TsFilter *filter, const TsThreads *threads, GCancellable *cancel
 }
 
 TsFilter *
-ts_filter_new (const TsSnapshot *snapshot, const TsThreads *threads, const char *caps,
-               const char *chosen_threads, GCancellable *cancellable, GError **error)
+ts_filter_new (const TsSnapshot *snapshot, const char *caps, const char *chosen_threads,
+               GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsFilter) filter = g_atomic_rc_box_new0 (TsFilter);
 
@@ -94,7 +98,8 @@ ts_filter_new (const TsSnapshot *snapshot, const TsThreads *threads, const char 
   filter->threads_text =
       g_strstrip (g_utf8_make_valid (chosen_threads != NULL ? chosen_threads : "", -1));
   if (!choose_caps (filter, snapshot, error)
-      || (filter->threads_text[0] != '\0' && !choose_threads (filter, threads, cancellable, error)))
+      || (filter->threads_text[0] != '\0'
+          && !choose_threads (filter, snapshot, cancellable, error)))
     return NULL;
   return g_steal_pointer (&filter);
 }

@@ -15,10 +15,10 @@ typedef struct
 
 /* @caps is a list such as "0,2-3". @chosen_threads is a list of ids too, or else a regular
  * expression to find in labels, in any letter case and with # for a number. Either may be NULL or
- * blank; @threads may be NULL if the second is. Choosing threads reads the log. Choosing nothing
+ * blank. Choosing threads reads the log. Choosing nothing
  * that it has is an error. */
-TsFilter *ts_filter_new (const TsSnapshot *snapshot, const TsThreads *threads, const char *caps,
-                         const char *chosen_threads, GCancellable *cancellable, GError **error);
+TsFilter *ts_filter_new (const TsSnapshot *snapshot, const char *caps, const char *chosen_threads,
+                         GCancellable *cancellable, GError **error);
 TsFilter *ts_filter_ref (const TsFilter *filter);
 void ts_filter_unref (TsFilter *filter);
 

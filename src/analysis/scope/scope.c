@@ -12,8 +12,6 @@ TsScope *
 ts_scope_copy (const TsScope *scope)
 {
   ts_snapshot_ref (scope->snapshot);
-  if (scope->threads != NULL)
-    ts_threads_ref (scope->threads);
   ts_filter_ref (scope->filter);
   return g_memdup2 (scope, sizeof *scope);
 }
@@ -22,8 +20,6 @@ void
 ts_scope_free (TsScope *scope)
 {
   ts_snapshot_unref ((TsSnapshot *) scope->snapshot);
-  if (scope->threads != NULL)
-    ts_threads_unref ((TsThreads *) scope->threads);
   ts_filter_unref ((TsFilter *) scope->filter);
   g_free (scope);
 }
@@ -39,19 +35,10 @@ ts_scope_list_processes (const TsScope *scope)
       TsScope process = *scope;
 
       process.snapshot = snapshot;
-      process.threads = snapshot == scope->snapshot ? scope->threads : NULL;
       process.range = ts_snapshot_narrow (snapshot, scope->range);
       g_ptr_array_add (scopes, ts_scope_copy (&process));
     }
   return scopes;
-}
-
-gboolean
-ts_scope_add_threads (TsScope *scope, GCancellable *cancellable)
-{
-  if (scope->threads == NULL)
-    scope->threads = ts_threads_new_without_counts (scope->snapshot, cancellable);
-  return scope->threads != NULL;
 }
 
 static guint64

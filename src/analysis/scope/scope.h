@@ -6,8 +6,7 @@
 typedef struct
 {
   const TsSnapshot *snapshot;
-  const TsThreads *threads; /* NULL until the second stage is done, or if the caller skipped it */
-  TsRange range;            /* events in it count; see ts_snapshot_narrow () */
+  TsRange range; /* events in it count; see ts_snapshot_narrow () */
   const TsFilter *filter;
   const struct TsSpanPrefixes *span_prefixes; /* or NULL: see span-prefixes.h */
 } TsScope;
@@ -33,11 +32,8 @@ ts_scope_range_of (const TsScope *scope, const TsLane *lane)
   return ts_range_clamp (scope->range, lane->extent);
 }
 
-/* A TsScope for each process of the log. Those of a merged log have no threads. */
+/* A TsScope for each process of the log. */
 GPtrArray *ts_scope_list_processes (const TsScope *scope);
-
-/* Gives such a copy its threads, if it has none. FALSE if cancelled. */
-gboolean ts_scope_add_threads (TsScope *scope, GCancellable *cancellable);
 
 /* The events that the range and the filter leave. With chosen threads, it reads them. */
 guint64 ts_scope_count_events (const TsScope *scope);

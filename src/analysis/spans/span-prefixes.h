@@ -2,8 +2,8 @@
  * ones have one address. Wherever one is taken, NULL stands for START and STOP. */
 #pragma once
 
-#include "base/memo.h"
 #include "base/text.h"
+#include "index/run.h"
 
 #define TS_SPAN_START "START"
 #define TS_SPAN_STOP "STOP"
@@ -12,7 +12,7 @@ typedef struct TsSpanPrefixes
 {
   const char *start;
   const char *stop;
-  TsMemoKind memo_kind; /* so that a snapshot keeps each pair's spans apart */
+  TsDerived kind; /* so that a snapshot keeps each pair's spans apart */
 } TsSpanPrefixes;
 
 typedef struct

@@ -13,7 +13,9 @@
   { "runnable_ns", N_ ("Runnable"), TS_UNIT_DURATION, N_ ("It waited for a capability") }, \
   { "blocked_ns", N_ ("Blocked"), TS_UNIT_DURATION, N_ ("It was blocked or asleep") }, \
   { "foreign_ns", N_ ("Foreign"), TS_UNIT_DURATION, N_ ("It was in a safe foreign call") }, \
-  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("A collection held it up") }
+  { "gc_ns", N_ ("GC"), TS_UNIT_DURATION, N_ ("A collection held it up") }, \
+  { "asleep_ns", N_ ("Asleep"), TS_UNIT_DURATION, N_ ("Of the blocked time, sleeps and I/O") }, \
+  { "unknown_ns", N_ ("Unknown"), TS_UNIT_DURATION, N_ ("The log lacks its events") }
 /* clang-format on */
 
 static const TsColumnSpec name_columns[] = {
@@ -39,6 +41,14 @@ static const TsColumnSpec instance_columns[] = {
   { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("When it began") },
   { "number", N_ ("Number"), TS_UNIT_TEXT, N_ ("The 7 of “START 7 request”") },
 };
+
+/* The column of blocked time includes sleeps and I/O, as it does for threads. */
+static TsTime
+time_in_column (const TsSpans *spans, const TsSpan *span, TsSpanTime which)
+{
+  return ts_span_time (spans, span, which)
+         + (which == TS_SPAN_BLOCKED ? ts_span_time (spans, span, TS_SPAN_ASLEEP) : 0);
+}
 
 typedef struct
 {
@@ -70,7 +80,7 @@ add_span (Sums *sums, const TsSpans *spans, const TsSpan *span, const TsScope *s
     return;
   ts_time_accumulate (&sums->total, duration);
   for (guint part = 0; part < TS_SPAN_SELF; part++)
-    ts_time_accumulate (&sums->times[part], ts_span_time (spans, span, part));
+    ts_time_accumulate (&sums->times[part], time_in_column (spans, span, part));
 }
 
 static void
@@ -156,14 +166,14 @@ ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
 }
 
 static void
-add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans, const GArray *chosen,
-                   GArray *listed)
+add_instance_rows (TsTable *table, const TsScope *scope, const TsThreads *all, const TsSpans *spans,
+                   const GArray *chosen, GArray *listed)
 {
   for (guint i = 0; i < chosen->len; i++)
     {
       const TsSpan *span = g_array_index (chosen, const TsSpan *, i);
       gboolean is_matched = span->kind == TS_SPAN_MATCHED;
-      g_autofree char *threads = ts_span_describe_threads (span, scope->threads);
+      g_autofree char *threads = ts_span_describe_threads (span, all);
       TsCell cells[G_N_ELEMENTS (instance_columns)] = {
         ts_cell_integer (is_matched ? ts_range_length (span->range) : TS_NULL),
         ts_cell_text (ts_text (threads))
@@ -172,7 +182,7 @@ add_instance_rows (TsTable *table, const TsScope *scope, const TsSpans *spans, c
 
       for (guint which = 0; which < TS_N_SPAN_TIMES; which++)
         *cell++ = ts_cell_integer (is_matched && (span->thread != 0 || which == TS_SPAN_SELF)
-                                       ? ts_span_time (spans, span, which)
+                                       ? time_in_column (spans, span, which)
                                        : TS_NULL);
       *cell++ = ts_cell_integer (span->range.start);
       *cell = ts_cell_text (ts_span_find_number (scope, spans, span));
@@ -206,9 +216,10 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
   g_auto (TsLongest) slowest = ts_longest_new (sizeof (gpointer), TS_MAX_LISTED_SPANS, length_of);
   g_autoptr (GArray) unmatched = g_array_new (FALSE, FALSE, sizeof (gpointer));
   TsTable *table;
+  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
   guint32 wanted;
 
-  if (spans == NULL)
+  if (spans == NULL || threads == NULL)
     return NULL;
   wanted = find_name (spans, name);
   for (guint32 i = 0; i < spans->spans->len; i++)
@@ -228,8 +239,8 @@ ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram
       ts_longest_offer (&slowest, &span, length_of (&span));
     }
   table = ts_table_new (instance_columns, G_N_ELEMENTS (instance_columns));
-  add_instance_rows (table, scope, spans, ts_longest_sort (&slowest), listed);
-  add_instance_rows (table, scope, spans, unmatched, listed);
+  add_instance_rows (table, scope, threads, spans, ts_longest_sort (&slowest), listed);
+  add_instance_rows (table, scope, threads, spans, unmatched, listed);
   return table;
 }
 

@@ -1,18 +1,21 @@
-/* Each thread with an open span has a clock for each part of the split. A span takes away their
+/* Each thread with an open span has a clock for each part of the account. A span takes away their
  * readings when it starts and adds them when it stops, so that deep nesting costs nothing more.
- * Spans under 2^32 ns do that sum in 32 bits, where it wraps back to the exact value. */
-#include "analysis/gc/stops.h"
+ * Spans under 2^32 ns do that sum in 32 bits, where it wraps back to the exact value.
+ *
+ * What a wait was is known only when it ends. So if another thread stops a span while its own is
+ * blocked, the span is owed the rest of its times until then. */
 #include "analysis/spans/spans-private.h"
+#include "analysis/threads/thread-account.h"
 #include "base/order.h"
-#include "index/sweep.h"
 
 typedef struct
 {
   TsTime ns[TS_SPAN_SELF];
   TsTime read_at;
-  TsTime gc_then;
+  TsTime self_read_at;
+  GSList *owed;      /* TsSpan */
   guint32 innermost; /* while it is spare, one more than the index of the next spare one */
-  guint16 cap;       /* any of its process */
+  guint16 cap;
   guint8 state;
 } Clock;
 
@@ -27,9 +30,9 @@ typedef struct
   TsIdMap *places; /* from an owner to one more than the index of its clock */
   GArray *clocks;
   guint32 spare;
-
-  TsStopClock stops;
-} Replay;
+  guint n_owed;
+  TsThreadAccount account;
+} Splitter;
 
 static gboolean
 is_long (const TsSpan *span)
@@ -54,62 +57,114 @@ add_time (TsSpans *spans, TsSpan *span, TsSpanTime which, TsTime time)
     span->times[which] += (guint32) time;
 }
 
-static void
-advance (Replay *replay, Clock *clock, TsTime time)
+/* Adds to @ns the time from the clock's last reading until @time. */
+static inline void
+split (Splitter *self, const Clock *clock, TsTime time, TsTime wait_end, TsTime *ns)
 {
-  TsTime elapsed = time - clock->read_at;
-  TsTime gc = ts_stop_clock_read (&replay->stops, clock->cap, time) - clock->gc_then;
+  static const guint8 parts[TS_THREAD_UNSEEN + 1] = {
+    [TS_THREAD_RUNNING] = TS_SPAN_RUNNING,    [TS_THREAD_RUNNABLE] = TS_SPAN_RUNNABLE,
+    [TS_THREAD_FOREIGN] = TS_SPAN_FOREIGN,    [TS_THREAD_MVAR] = TS_SPAN_BLOCKED,
+    [TS_THREAD_BLACK_HOLE] = TS_SPAN_BLOCKED, [TS_THREAD_STM] = TS_SPAN_BLOCKED,
+    [TS_THREAD_IO] = TS_SPAN_ASLEEP,          [TS_THREAD_DELAY] = TS_SPAN_ASLEEP,
+    [TS_THREAD_THROW_TO] = TS_SPAN_BLOCKED,   [TS_THREAD_BLOCKED_OTHER] = TS_SPAN_BLOCKED,
+    [TS_THREAD_UNKNOWN] = TS_SPAN_UNKNOWN,    [TS_THREAD_FINISHED] = TS_SPAN_BLOCKED,
+    [TS_THREAD_UNSEEN] = TS_SPAN_UNKNOWN,
+  };
+  TsRange range = { clock->read_at, MAX (clock->read_at, time) };
+  TsTime gc = ts_thread_account_gc (&self->account, clock->state, clock->cap, range, wait_end);
 
-  if (clock->state == TS_THREAD_RUNNABLE)
-    {
-      clock->ns[TS_SPAN_GC] += gc;
-      clock->ns[TS_SPAN_RUNNABLE] += elapsed - gc;
-    }
-  else if (clock->state == TS_THREAD_RUNNING)
-    clock->ns[TS_SPAN_RUNNING] += elapsed;
-  else
-    clock->ns[clock->state == TS_THREAD_FOREIGN ? TS_SPAN_FOREIGN : TS_SPAN_BLOCKED] += elapsed;
+  ns[TS_SPAN_GC] += gc;
+  ns[parts[clock->state]] += ts_range_length (range) - gc;
+}
+
+static inline void
+advance (Splitter *self, Clock *clock, TsTime time, TsTime wait_end)
+{
+  split (self, clock, time, wait_end, clock->ns);
+  clock->read_at = MAX (clock->read_at, time);
+}
+
+/* At the edge of a span. */
+static void
+read_clock (Splitter *self, Clock *clock, TsTime time)
+{
+  if (!ts_thread_state_is_blocked (clock->state))
+    advance (self, clock, time, TS_TIME_NONE);
   if (clock->innermost != TS_NO_SPAN)
-    add_time (replay->spans, ts_spans_at (replay->spans, clock->innermost), TS_SPAN_SELF, elapsed);
-  clock->read_at = time;
-  clock->gc_then += gc;
+    add_time (self->spans, ts_spans_at (self->spans, clock->innermost), TS_SPAN_SELF,
+              time - clock->self_read_at);
+  clock->self_read_at = time;
 }
 
 static Clock *
-clock_at (const Replay *replay, guint32 place)
+clock_at (const Splitter *self, guint32 place)
 {
-  return &g_array_index (replay->clocks, Clock, place - 1);
+  return &g_array_index (self->clocks, Clock, place - 1);
 }
 
 /* A thread that posts a message is running. */
 static guint32
-take_clock (Replay *replay, const TsSpan *span)
+take_clock (Splitter *self, const TsSpan *span)
 {
-  TsTime time = span->range.start;
-  guint32 place = replay->spare;
+  guint32 place = self->spare;
 
   if (place != 0)
-    replay->spare = clock_at (replay, place)->innermost;
+    self->spare = clock_at (self, place)->innermost;
   else
-    place = g_array_set_size (replay->clocks, replay->clocks->len + 1)->len;
-  *clock_at (replay, place) =
-      (Clock){ { 0 },      time,      ts_stop_clock_read (&replay->stops, span->cap, time),
-               TS_NO_SPAN, span->cap, TS_THREAD_RUNNING };
+    place = g_array_set_size (self->clocks, self->clocks->len + 1)->len;
+  *clock_at (self, place) = (Clock){ .read_at = span->range.start,
+                                     .innermost = TS_NO_SPAN,
+                                     .cap = span->cap,
+                                     .state = TS_THREAD_RUNNING };
   return place;
 }
 
 static void
-start_span (Replay *replay, guint32 index)
+free_if_unused (Splitter *self, guint32 *place)
 {
-  TsSpans *spans = replay->spans;
+  Clock *clock = clock_at (self, *place);
+
+  if (clock->innermost != TS_NO_SPAN || clock->owed != NULL)
+    return;
+  clock->innermost = self->spare;
+  self->spare = *place;
+  *place = 0;
+}
+
+static void
+pay_owed (Splitter *self, Clock *clock, TsTime wait_end)
+{
+  for (const GSList *each = clock->owed; each != NULL; each = each->next)
+    {
+      TsTime ns[TS_SPAN_SELF] = { 0 };
+      TsSpan *span = each->data;
+
+      split (self, clock, span->range.end, wait_end, ns);
+      for (guint part = 0; part < TS_SPAN_SELF; part++)
+        add_time (self->spans, span, part, ns[part]);
+      self->n_owed--;
+    }
+  g_clear_slist (&clock->owed, NULL);
+}
+
+static void
+start_span (Splitter *self, guint32 index)
+{
+  TsSpans *spans = self->spans;
   TsSpan *span = ts_spans_at (spans, index);
-  guint32 *place = ts_id_map_slot (replay->places, ts_span_owner (span->thread, span->cap));
+  guint32 *place = ts_id_map_slot (self->places, ts_span_owner (span->thread, span->cap));
   Clock *clock;
 
   if (*place == 0)
-    *place = take_clock (replay, span);
-  clock = clock_at (replay, *place);
-  advance (replay, clock, span->range.start);
+    *place = take_clock (self, span);
+  clock = clock_at (self, *place);
+  /* It posted this message, so whatever was said of it, it is not waiting. */
+  if (ts_thread_state_is_blocked (clock->state))
+    {
+      pay_owed (self, clock, TS_TIME_NONE);
+      advance (self, clock, span->range.start, TS_TIME_NONE);
+    }
+  read_clock (self, clock, span->range.start);
   if (is_long (span))
     {
       span->times[0] = spans->long_times->len;
@@ -123,91 +178,85 @@ start_span (Replay *replay, guint32 index)
 }
 
 static void
-stop_span (Replay *replay, TsSpan *span)
+stop_span (Splitter *self, TsSpan *span)
 {
-  guint32 *place = ts_id_map_slot (replay->places, ts_span_owner (span->thread, span->cap));
-  Clock *clock = clock_at (replay, *place);
+  guint32 *place = ts_id_map_slot (self->places, ts_span_owner (span->thread, span->cap));
+  Clock *clock = clock_at (self, *place);
 
-  advance (replay, clock, span->range.end);
-  for (guint part = 0; part < TS_SPAN_SELF; part++)
-    add_time (replay->spans, span, part, clock->ns[part]);
-  span->is_open = FALSE;
-  while (clock->innermost != TS_NO_SPAN && !ts_spans_at (replay->spans, clock->innermost)->is_open)
-    clock->innermost = ts_spans_at (replay->spans, clock->innermost)->parent;
-  if (clock->innermost == TS_NO_SPAN)
+  read_clock (self, clock, span->range.end);
+  if (ts_thread_state_is_blocked (clock->state))
     {
-      clock->innermost = replay->spare;
-      replay->spare = *place;
-      *place = 0;
+      clock->owed = g_slist_prepend (clock->owed, span);
+      self->n_owed++;
     }
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    add_time (self->spans, span, part, clock->ns[part]);
+  span->is_open = FALSE;
+  while (clock->innermost != TS_NO_SPAN && !ts_spans_at (self->spans, clock->innermost)->is_open)
+    clock->innermost = ts_spans_at (self->spans, clock->innermost)->parent;
+  free_if_unused (self, place);
 }
 
 /* Starts and stops spans up to and including @time. */
 static void
-pass_edges (Replay *replay, TsTime time)
+pass_edges (Splitter *self, TsTime time)
 {
-  const TsSpans *spans = replay->spans;
+  const TsSpans *spans = self->spans;
 
-  while (replay->next_end < replay->ends->len)
+  while (self->next_end < self->ends->len)
     {
-      guint32 ending = g_array_index (replay->ends, guint32, replay->next_end);
+      guint32 ending = g_array_index (self->ends, guint32, self->next_end);
       TsTime end = ts_spans_at (spans, ending)->range.end;
       gboolean is_start;
 
-      while (replay->next_start < spans->spans->len
-             && ts_spans_at (spans, replay->next_start)->kind != TS_SPAN_MATCHED)
-        replay->next_start++;
-      is_start = replay->next_start <= ending
-                 || (replay->next_start < spans->spans->len
-                     && ts_spans_at (spans, replay->next_start)->range.start < end);
-      replay->next_edge = is_start ? ts_spans_at (spans, replay->next_start)->range.start : end;
-      if (replay->next_edge > time)
+      while (self->next_start < spans->spans->len
+             && ts_spans_at (spans, self->next_start)->kind != TS_SPAN_MATCHED)
+        self->next_start++;
+      is_start = self->next_start <= ending
+                 || (self->next_start < spans->spans->len
+                     && ts_spans_at (spans, self->next_start)->range.start < end);
+      self->next_edge = is_start ? ts_spans_at (spans, self->next_start)->range.start : end;
+      if (self->next_edge > time)
         return;
       if (is_start)
-        start_span (replay, replay->next_start++);
+        start_span (self, self->next_start++);
       else
         {
-          stop_span (replay, ts_spans_at (spans, ending));
-          replay->next_end++;
+          stop_span (self, ts_spans_at (spans, ending));
+          self->next_end++;
         }
     }
-  replay->next_edge = TS_TIME_MAX;
+  self->next_edge = TS_TIME_MAX;
 }
 
 static gboolean
-replay_stretch (const TsEventBatch *stretch, gpointer data)
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *end = stretch->events + stretch->n_events;
-  Replay *replay = data;
+  Splitter *self = data;
 
-  for (const TsEvent *event = stretch->events; event < end; event++)
+  for (guint i = 0; i < batch->length; i++)
     {
-      guint32 place;
+      const TsTransition *transition = &batch->transitions[i];
+      const TsEvent *event = &batch->events[i];
+      TsTime wait_end = ts_transition_ends_wait (batch, transition) ? event->time : TS_TIME_NONE;
+      guint32 *place;
       Clock *clock;
 
-      if (event->time >= replay->next_edge)
-        pass_edges (replay, event->time);
-      if ((place = *ts_id_map_slot (replay->places, event->thread)) == 0)
+      if (event->time >= self->next_edge)
+        pass_edges (self, event->time);
+      if (!transition->is_change || *(place = ts_id_map_slot (self->places, event->thread)) == 0)
         continue;
-      clock = clock_at (replay, place);
-      advance (replay, clock, event->time);
-      clock->state = ts_thread_state_after (rules, clock->state, event);
+      clock = clock_at (self, *place);
+      if (ts_thread_state_is_blocked (clock->state))
+        clock->state = transition->from;
+      if (G_UNLIKELY (clock->owed != NULL))
+        pay_owed (self, clock, wait_end);
+      advance (self, clock, event->time, wait_end);
+      clock->state = transition->to;
+      clock->cap = transition->next_cap;
+      free_if_unused (self, place);
     }
-  return replay->next_edge != TS_TIME_MAX;
-}
-
-static gboolean
-play (Replay *replay, const TsSnapshot *snapshot, GCancellable *cancellable)
-{
-  TsRange range = { ts_spans_at (replay->spans, 0)->range.start, TS_TIME_MAX };
-
-  ts_sweep (&(TsSweep){ snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST, replay_stretch, replay,
-                        cancellable });
-  if (g_cancellable_is_cancelled (cancellable))
-    return FALSE;
-  pass_edges (replay, TS_TIME_MAX);
-  return TRUE;
+  return self->next_edge != TS_TIME_MAX || self->n_owed > 0;
 }
 
 static int
@@ -232,27 +281,38 @@ take_stated_times (TsSpans *spans)
     }
 }
 
+static void
+clock_clear (gpointer clock)
+{
+  g_slist_free (((Clock *) clock)->owed);
+}
+
 gboolean
-ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable)
+ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, const TsConsumer *other,
+                GCancellable *cancellable)
 {
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
   g_autoptr (TsIdMap) places = ts_id_map_new ();
-  g_auto (TsStopClock) stops = { 0 };
+  Splitter self = { .spans = spans, .ends = ends, .places = places, .clocks = clocks };
+  TsConsumer consumers[2];
+  guint n_consumers = 0;
 
+  g_array_set_clear_func (clocks, clock_clear);
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->kind == TS_SPAN_MATCHED)
       g_array_append_val (ends, i);
-  if (ends->len == 0)
-    return TRUE;
   g_array_sort_with_data (ends, compare_ends, spans);
-  /* From each request on, since no thread is scheduled while the others are being stopped. */
-  stops = ts_stop_clock_new (snapshot, TS_RANGE_ALL, TRUE);
-  if (!play (
-          &(Replay){
-              .spans = spans, .ends = ends, .places = places, .clocks = clocks, .stops = stops },
-          snapshot, cancellable))
+  if (ends->len > 0)
+    {
+      self.account.stops = ts_stops_get (snapshot);
+      consumers[n_consumers++] = (TsConsumer){ add_batch, &self };
+    }
+  if (other != NULL)
+    consumers[n_consumers++] = *other;
+  if (n_consumers > 0 && !ts_replay (snapshot, TS_RANGE_ALL, consumers, n_consumers, cancellable))
     return FALSE;
+  pass_edges (&self, TS_TIME_MAX);
   take_stated_times (spans);
   return TRUE;
 }

@@ -17,10 +17,11 @@ typedef struct
 gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
                          GCancellable *cancellable);
 
-/* Gives those, in one pass over the threads' events. */
-gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable);
+/* Gives those, in one replay, which @other shares unless it is NULL. */
+gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, const TsConsumer *other,
+                         GCancellable *cancellable);
 
-/* A TsMemoKind's functions. @source is a TsScope. */
+/* A TsDerived's functions. @source is a TsScope. */
 gpointer ts_spans_make (gconstpointer source, GCancellable *cancellable);
 void ts_spans_free (gpointer data);
 

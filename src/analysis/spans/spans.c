@@ -16,10 +16,9 @@ ts_spans_free (gpointer data)
   g_free (spans);
 }
 
-gpointer
-ts_spans_make (gconstpointer source, GCancellable *cancellable)
+static TsSpans *
+build (const TsScope *scope, const TsConsumer *other, GCancellable *cancellable)
 {
-  const TsScope *scope = source;
   TsSpans *spans = g_new (TsSpans, 1);
 
   spans->spans = g_array_new (FALSE, FALSE, sizeof (TsSpan));
@@ -28,18 +27,36 @@ ts_spans_make (gconstpointer source, GCancellable *cancellable)
   spans->crossings = g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing));
   if (ts_spans_match (spans, scope->snapshot, ts_span_prefixes_or_usual (scope->span_prefixes),
                       cancellable)
-      && ts_spans_split (spans, scope->snapshot, cancellable))
+      && ts_spans_split (spans, scope->snapshot, other, cancellable))
     return spans;
   ts_spans_free (spans);
   return NULL;
 }
 
+gpointer
+ts_spans_make (gconstpointer scope, GCancellable *cancellable)
+{
+  return build (scope, NULL, cancellable);
+}
+
+gboolean
+ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer, GCancellable *cancellable)
+{
+  const TsDerived *kind = &ts_span_prefixes_or_usual (scope->span_prefixes)->kind;
+  TsSpans *spans;
+
+  if (!ts_run_claim (scope->snapshot->run, kind))
+    return ts_replay (scope->snapshot, TS_RANGE_ALL, consumer, 1, cancellable);
+  spans = build (scope, consumer, cancellable);
+  ts_run_provide (scope->snapshot->run, kind, spans);
+  return spans != NULL;
+}
+
 const TsSpans *
 ts_spans_get (const TsScope *scope, GCancellable *cancellable)
 {
-  return ts_memo_get (scope->snapshot->memo,
-                      &ts_span_prefixes_or_usual (scope->span_prefixes)->memo_kind, scope,
-                      cancellable);
+  return ts_run_get (scope->snapshot->run, &ts_span_prefixes_or_usual (scope->span_prefixes)->kind,
+                     scope, cancellable);
 }
 
 static int

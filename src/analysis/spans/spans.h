@@ -1,9 +1,10 @@
 /* The stretches of time that a program brackets with "START x" and "STOP x" messages. They are
- * built once for each snapshot and pair of prefixes, take 64 bytes each, and never change.
+ * built once for each snapshot and pair of prefixes, take 72 bytes each, and never change.
  * span-table.h has the figures by name. */
 #pragma once
 
 #include "analysis/scope/scope.h"
+#include "index/replay.h"
 
 #define TS_NO_SPAN G_MAXUINT32
 
@@ -21,7 +22,9 @@ typedef enum
   TS_SPAN_RUNNABLE,
   TS_SPAN_BLOCKED, /* or finished, while the span waits for another thread to stop it */
   TS_SPAN_FOREIGN,
-  TS_SPAN_GC,   /* runnable, but for a collection */
+  TS_SPAN_GC,
+  TS_SPAN_ASLEEP, /* or waiting for I/O */
+  TS_SPAN_UNKNOWN,
   TS_SPAN_SELF, /* it was the latest of that thread's open spans */
   TS_N_SPAN_TIMES
 } TsSpanTime;
@@ -53,6 +56,10 @@ typedef struct
 /* With the scope's prefixes, whatever its range and filter. It may read the log, so call it on a
  * worker. The result lives as long as the snapshot. NULL if cancelled. */
 const TsSpans *ts_spans_get (const TsScope *scope, GCancellable *cancellable);
+
+/* Replays the whole log for @consumer. If the spans are not built yet, they share that pass. */
+gboolean ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer,
+                                 GCancellable *cancellable);
 
 /* Looks at a sample of the messages that is small enough for the UI thread. */
 gboolean ts_spans_are_likely (const TsScope *scope);

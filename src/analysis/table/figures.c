@@ -52,6 +52,13 @@ ts_figures_add_share (TsFigures *figures, const char *key, const char *title, do
 }
 
 void
+ts_figures_add_real (TsFigures *figures, const char *key, const char *title, double value)
+{
+  add (figures,
+       (TsFigure){ .key = key, .title = title, .unit = TS_UNIT_REAL, .value.real = value });
+}
+
+void
 ts_figures_add_text (TsFigures *figures, const char *key, const char *title, TsText text)
 {
   if (text.bytes != NULL)

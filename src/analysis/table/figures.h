@@ -29,6 +29,7 @@ void ts_figures_begin_section (TsFigures *figures, const char *title);
 void ts_figures_add (TsFigures *figures, const char *key, const char *title, TsUnit unit,
                      gint64 value);
 void ts_figures_add_share (TsFigures *figures, const char *key, const char *title, double share);
+void ts_figures_add_real (TsFigures *figures, const char *key, const char *title, double value);
 void ts_figures_add_text (TsFigures *figures, const char *key, const char *title, TsText text);
 
 /* Takes @table. */

@@ -2,12 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/stops.h"
 #include "analysis/table/spec.h"
-#include "analysis/threads/thread-status.h"
+#include "analysis/threads/thread-account.h"
 #include "base/longest.h"
-#include "index/look-ahead.h"
-#include "index/thread-position.h"
 
 /* Each power of two is cut into 1024 buckets. */
 #define FINE_BITS 10
@@ -21,12 +18,6 @@ typedef struct
 
 typedef struct
 {
-  TsTime since;
-  TsTime stopped_before;
-} Timer;
-
-typedef struct
-{
   TsInstance instance;
   guint16 cap;
 } Wait;
@@ -34,15 +25,14 @@ typedef struct
 typedef struct
 {
   const TsScope *scope;
-  TsIdMap *positions;       /* a cache of the thread index's map */
-  TsThreadStatus *statuses; /* marked while its wait is timed */
-  Timer *timers;
+  const TsThreads *threads;
+  TsThreadAccount account;
+  TsTime *waiting_since; /* by number, and one more than the time; 0 while it is not timed */
   gsize n_timed;
-  TsStopClock stops;
   Bucket *buckets;
   TsHistogram *histogram;
   TsLongest *worst; /* Wait */
-} Replay;
+} Timing;
 
 static guint
 bucket_of (TsTime duration)
@@ -53,10 +43,10 @@ bucket_of (TsTime duration)
 }
 
 static TsTime
-percentile (const Replay *replay, gint64 percent)
+percentile (const Timing *timing, gint64 percent)
 {
-  gint64 rank = (replay->histogram->all.count * percent + 99) / 100;
-  const Bucket *bucket = replay->buckets;
+  gint64 rank = (timing->histogram->all.count * percent + 99) / 100;
+  const Bucket *bucket = timing->buckets;
 
   for (; rank > bucket->count; bucket++)
     rank -= bucket->count;
@@ -70,95 +60,74 @@ duration_of (gconstpointer wait)
 }
 
 static void
-add_wait (Replay *replay, const Timer *timer, const TsEvent *run)
+add_wait (Timing *timing, TsTime since, const TsEvent *run)
 {
-  TsTime stopped = ts_stop_clock_read (&replay->stops, run->cap, run->time) - timer->stopped_before;
-  TsTime duration = MAX (0, run->time - timer->since - stopped);
-  Wait wait = { { duration, { timer->since, run->time }, run->thread }, run->cap };
-  Bucket *bucket = &replay->buckets[bucket_of (duration)];
+  TsRange range = { since, run->time };
+  TsTime duration =
+      ts_range_length (range)
+      - ts_thread_account_gc (&timing->account, TS_THREAD_RUNNABLE, run->cap, range, TS_TIME_NONE);
+  Wait wait = { { duration, range, run->thread }, run->cap };
+  Bucket *bucket = &timing->buckets[bucket_of (duration)];
 
   bucket->count++;
   bucket->longest = MAX (bucket->longest, duration);
-  ts_histogram_add (replay->histogram, wait.instance);
-  ts_longest_offer (replay->worst, &wait, duration);
-}
-
-static inline void
-follow (Replay *replay, const TsThreadRules *rules, const TsEvent *event)
-{
-  guint32 position = ts_thread_position (replay->scope->threads, replay->positions, event->thread);
-  TsThreadStatus *status = &replay->statuses[position];
-  Timer *timer = &replay->timers[position];
-  TsThreadState before = status->state;
-
-  status->state = ts_thread_state_after (rules, before, event);
-  if (status->state == before)
-    return;
-  if (status->is_marked)
-    {
-      status->is_marked = FALSE;
-      replay->n_timed--;
-      if (status->state == TS_THREAD_RUNNING && ts_filter_passes (replay->scope->filter, event))
-        add_wait (replay, timer, event);
-    }
-  else if (status->state == TS_THREAD_RUNNABLE
-           && ts_range_contains (replay->scope->range, event->time))
-    {
-      status->is_marked = TRUE;
-      timer->since = event->time;
-      timer->stopped_before = ts_stop_clock_read (&replay->stops, event->cap, event->time);
-      replay->n_timed++;
-    }
-}
-
-static inline void
-prefetch (const Replay *replay, guint32 number)
-{
-  if (number > 0)
-    {
-      ts_prefetch (&replay->statuses[number - 1]);
-      ts_prefetch (&replay->timers[number - 1]);
-    }
+  ts_histogram_add (timing->histogram, wait.instance);
+  ts_longest_offer (timing->worst, &wait, duration);
 }
 
 /* Goes past the range until the waits that began in it have ended. */
 static gboolean
-replay_stretch (const TsEventBatch *stretch, gpointer data)
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *end = stretch->events + stretch->n_events;
-  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
-  Replay *replay = data;
+  Timing *timing = data;
+  const TsScope *scope = timing->scope;
 
-  for (const TsEvent *event = stretch->events; event < end; event++)
+  for (guint i = 0; batch->type != TS_BATCH_START && i < batch->length; i++)
     {
-      if (looks_ahead)
-        prefetch (replay, ts_look_ahead (replay->positions, event, end));
-      follow (replay, rules, event);
+      const TsTransition *transition = &batch->transitions[i];
+      const TsEvent *event = &batch->events[i];
+      TsTime *since = &timing->waiting_since[transition->number];
+
+      if (transition->from == transition->to)
+        continue;
+      if (*since != 0)
+        {
+          if (transition->to == TS_THREAD_RUNNING && ts_filter_passes (scope->filter, event))
+            add_wait (timing, *since - 1, event);
+          *since = 0;
+          timing->n_timed--;
+        }
+      else if (transition->to == TS_THREAD_RUNNABLE && event->time < scope->range.end)
+        {
+          *since = event->time + 1;
+          timing->n_timed++;
+        }
     }
-  return end[-1].time < replay->scope->range.end || replay->n_timed > 0;
+  return batch->events[batch->length - 1].time < scope->range.end || timing->n_timed > 0;
 }
 
 static const TsColumnSpec columns[] = {
   { "start_ns", N_ ("Runnable at"), TS_UNIT_TIME, N_ ("When the thread became runnable") },
-  { "latency_ns", N_ ("Latency"), TS_UNIT_DURATION, N_ ("How long it waited, less GC pauses") },
-  { "gc_ns", N_ ("Plus GC"), TS_UNIT_DURATION, N_ ("The pauses within the wait") },
+  { "latency_ns", N_ ("Latency"), TS_UNIT_DURATION,
+    N_ ("How long it waited, less the time that GC took") },
+  { "gc_ns", N_ ("Plus GC"), TS_UNIT_DURATION,
+    N_ ("The pauses within the wait, and the waits for them to start") },
   { "cap", N_ ("HEC"), TS_UNIT_ID, N_ ("The capability on which it then ran") },
   { "thread", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread’s number") },
   { "label", N_ ("Label"), TS_UNIT_TEXT, N_ ("The thread’s label") },
 };
 
 static TsTable *
-tabulate_worst (const Replay *replay)
+tabulate_worst (const Timing *timing)
 {
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
-  const GArray *worst = ts_longest_sort (replay->worst);
+  const GArray *worst = ts_longest_sort (timing->worst);
 
   for (guint i = 0; i < worst->len; i++)
     {
       const Wait *wait = &g_array_index (worst, Wait, i);
       TsInstance each = wait->instance;
-      const TsThread *thread = ts_threads_find (replay->scope->threads, each.thread);
+      const TsThread *thread = ts_threads_find (timing->threads, each.thread);
 
       ts_table_add_row (table, (TsCell[]){ { each.range.start },
                                            { each.duration },
@@ -172,53 +141,43 @@ tabulate_worst (const Replay *replay)
 }
 
 static TsDistribution
-summarise (const Replay *replay)
+summarise (const Timing *timing)
 {
-  const TsBin *all = &replay->histogram->all;
+  const TsBin *all = &timing->histogram->all;
 
   if (all->count == 0)
     return ts_distribution_of (NULL, 0);
   return (TsDistribution){ all->count,
                            all->total,
                            all->total / all->count,
-                           percentile (replay, 50),
-                           percentile (replay, 90),
-                           percentile (replay, 99),
+                           percentile (timing, 50),
+                           percentile (timing, 90),
+                           percentile (timing, 99),
                            all->longest.duration };
 }
 
 TsLatency *
 ts_latency_new (const TsScope *scope, GCancellable *cancellable)
 {
+  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
   g_autoptr (TsLatency) latency = g_new0 (TsLatency, 1);
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
-  g_autoptr (TsIdMap) positions = ts_id_map_new ();
-  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
-  g_autofree Timer *timers = g_new0 (Timer, scope->threads->table.length + 1);
+  g_autofree TsTime *since = g_new0 (TsTime, threads != NULL ? threads->table.length + 1 : 0);
   g_auto (TsLongest) worst = ts_longest_new (sizeof (Wait), TS_LATENCY_WORST, duration_of);
-  g_auto (TsStopClock) stops =
-      ts_stop_clock_new (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX }, FALSE);
   g_autofree Bucket *buckets = g_new0 (Bucket, N_BUCKETS);
-  Replay replay = { .scope = scope,
-                    .positions = positions,
-                    .timers = timers,
-                    .statuses = statuses,
-                    .stops = stops,
+  Timing timing = { .scope = scope,
+                    .threads = threads,
+                    .account = { ts_stops_get (scope->snapshot) },
+                    .waiting_since = since,
                     .buckets = buckets,
                     .histogram = &latency->histogram,
                     .worst = &worst };
 
-  ts_sweep (&(TsSweep){ scope->threads->snapshot,
-                        { checkpoint.time, TS_TIME_MAX },
-                        TS_THREAD_KINDS,
-                        TS_TIES_RUN_LAST,
-                        replay_stretch,
-                        &replay,
-                        cancellable });
-  if (g_cancellable_is_cancelled (cancellable))
+  if (threads == NULL
+      || !ts_replay (scope->snapshot, (TsRange){ scope->range.start, TS_TIME_MAX },
+                     &(TsConsumer){ add_batch, &timing }, 1, cancellable))
     return NULL;
-  latency->distribution = summarise (&replay);
-  latency->worst = tabulate_worst (&replay);
+  latency->distribution = summarise (&timing);
+  latency->worst = tabulate_worst (&timing);
   return g_steal_pointer (&latency);
 }
 

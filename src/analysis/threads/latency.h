@@ -1,7 +1,6 @@
-/* Scheduler latency: the waits from becoming runnable to running. Time for which the collector had
- * the program stopped is left out, since no scheduler could have used it; the wait for a collection
- * to start counts. A wait belongs to the range that it begins in, and to the capability that ends
- * it. Memory follows the threads, not the waits. */
+/* Scheduler latency: the waits from becoming runnable to running, less what the account gives to
+ * the collector. A wait belongs to the range that it begins in, and to the capability that ends it.
+ * Memory follows the threads, not the waits. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -17,7 +16,7 @@ typedef struct
   TsTable *worst; /* the longest first: start_ns, latency_ns, gc_ns, cap, thread, label */
 } TsLatency;
 
-/* Replays the range, so @scope needs its threads. NULL if cancelled. */
+/* Replays the range. NULL if cancelled. */
 TsLatency *ts_latency_new (const TsScope *scope, GCancellable *cancellable);
 void ts_latency_free (TsLatency *latency);
 

@@ -3,7 +3,6 @@
 #include "analysis/scope/filter.h"
 #include "base/hash.h"
 #include "base/order.h"
-#include "index/cursor.h"
 
 #define LEFT_OUT G_MAXUINT8
 #define UNNAMED G_MAXUINT32
@@ -21,7 +20,7 @@ typedef struct
   GHashTable *by_name; /* to one more than a place in tallies */
   GArray *tallies;     /* Tally, by first appearance */
   guint32 *tally_of;   /* by thread */
-} Census;
+} Naming;
 
 typedef struct
 {
@@ -31,57 +30,56 @@ typedef struct
 } Tally;
 
 static void
-census_clear (Census *census)
+naming_clear (Naming *naming)
 {
-  g_clear_pointer (&census->regex, g_regex_unref);
-  g_string_free (census->name, TRUE);
-  g_string_chunk_free (census->names);
-  g_hash_table_unref (census->by_name);
-  g_array_unref (census->tallies);
-  g_free (census->tally_of);
+  g_clear_pointer (&naming->regex, g_regex_unref);
+  g_string_free (naming->name, TRUE);
+  g_string_chunk_free (naming->names);
+  g_hash_table_unref (naming->by_name);
+  g_array_unref (naming->tallies);
+  g_free (naming->tally_of);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, census_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Naming, naming_clear)
 
-/* Into census->name. FALSE if the thread belongs with the rest. */
+/* Into naming->name. FALSE if the thread belongs with the rest. */
 static gboolean
-name_group (Census *census, const TsThread *thread)
+name_group (Naming *naming, const TsThread *thread)
 {
-  g_string_truncate (census->name, 0);
-  if (census->grouping == TS_GROUP_NEVER)
+  g_string_truncate (naming->name, 0);
+  if (naming->grouping == TS_GROUP_NEVER)
     {
-      ts_string_append_decimal (census->name, thread->id);
-      return census->tallies->len < TS_MAX_SINGLE_THREADS;
+      ts_string_append_decimal (naming->name, thread->id);
+      return naming->tallies->len < TS_MAX_SINGLE_THREADS;
     }
-  if (census->grouping == TS_GROUP_BY_LABEL)
-    return ts_thread_name_group (thread, NULL, census->name);
-  if (census->regex == NULL || !ts_thread_name_group (thread, census->regex, census->name))
+  if (naming->grouping == TS_GROUP_BY_LABEL)
+    return ts_thread_name_group (thread, NULL, naming->name);
+  if (naming->regex == NULL || !ts_thread_name_group (thread, naming->regex, naming->name))
     return FALSE;
-  if (census->grouping == TS_GROUP_MATCHES)
-    g_string_truncate (census->name, 0);
+  if (naming->grouping == TS_GROUP_MATCHES)
+    g_string_truncate (naming->name, 0);
   return TRUE;
 }
 
 static guint32
-tally (Census *census)
+tally (Naming *naming)
 {
-  guint32 found = GPOINTER_TO_UINT (g_hash_table_lookup (census->by_name, census->name->str));
+  guint32 found = GPOINTER_TO_UINT (g_hash_table_lookup (naming->by_name, naming->name->str));
 
   if (found == 0)
     {
-      char *name = g_string_chunk_insert (census->names, census->name->str);
+      char *name = g_string_chunk_insert (naming->names, naming->name->str);
 
-      found = g_array_append_vals (census->tallies, &(Tally){ name, 0, LEFT_OUT }, 1)->len;
-      g_hash_table_insert (census->by_name, name, GUINT_TO_POINTER (found));
+      found = g_array_append_vals (naming->tallies, &(Tally){ name, 0, LEFT_OUT }, 1)->len;
+      g_hash_table_insert (naming->by_name, name, GUINT_TO_POINTER (found));
     }
-  g_array_index (census->tallies, Tally, found - 1).n_threads++;
+  g_array_index (naming->tallies, Tally, found - 1).n_threads++;
   return found - 1;
 }
 
 static TsGrouping
-resolve (const TsScope *scope, TsGrouping grouping)
+resolve (const TsScope *scope, const TsArray *table, TsGrouping grouping)
 {
-  const TsArray *table = &scope->threads->table;
   guint n_passed = 0;
 
   if (grouping != TS_GROUP_IF_MANY)
@@ -100,19 +98,19 @@ compare_sizes (gconstpointer a, gconstpointer b)
 
 /* Adds an empty group for each of the largest tallies. */
 static void
-choose_groups (Census *census, GArray *groups)
+choose_groups (Naming *naming, GArray *groups)
 {
-  guint most = census->grouping == TS_GROUP_NEVER ? TS_MAX_SINGLE_THREADS : TS_FEW_GROUPS;
-  g_autoptr (GPtrArray) by_size = g_ptr_array_sized_new (census->tallies->len);
+  guint most = naming->grouping == TS_GROUP_NEVER ? TS_MAX_SINGLE_THREADS : TS_FEW_GROUPS;
+  g_autoptr (GPtrArray) by_size = g_ptr_array_sized_new (naming->tallies->len);
 
-  for (guint i = 0; i < census->tallies->len; i++)
-    g_ptr_array_add (by_size, &g_array_index (census->tallies, Tally, i));
+  for (guint i = 0; i < naming->tallies->len; i++)
+    g_ptr_array_add (by_size, &g_array_index (naming->tallies, Tally, i));
   g_ptr_array_sort (by_size, compare_sizes);
   for (guint i = 0; i < MIN (most, by_size->len); i++)
     ((Tally *) g_ptr_array_index (by_size, i))->group = 0;
-  for (guint i = 0; i < census->tallies->len; i++)
+  for (guint i = 0; i < naming->tallies->len; i++)
     {
-      Tally *chosen = &g_array_index (census->tallies, Tally, i);
+      Tally *chosen = &g_array_index (naming->tallies, Tally, i);
 
       if (chosen->group == LEFT_OUT)
         continue;
@@ -122,20 +120,20 @@ choose_groups (Census *census, GArray *groups)
 }
 
 static void
-assign_threads (const Census *census, const TsArray *table, TsThreadGroups *self)
+assign_threads (const Naming *naming, const TsArray *table, TsThreadGroups *self)
 {
   guint rest = self->groups->len;
 
   g_array_set_size (self->groups, rest + 1);
   for (gsize i = 0; i < table->length; i++)
     {
-      guint32 place = census->tally_of[i];
+      guint32 place = naming->tally_of[i];
       TsThreadGroup *group;
 
       self->group_of[i] = place == FILTERED ? LEFT_OUT
                           : place == UNNAMED
                               ? rest
-                              : MIN (g_array_index (census->tallies, Tally, place).group, rest);
+                              : MIN (g_array_index (naming->tallies, Tally, place).group, rest);
       if (place == FILTERED)
         continue;
       group = &g_array_index (self->groups, TsThreadGroup, self->group_of[i]);
@@ -154,11 +152,11 @@ group_clear (gpointer group)
   g_free (((TsThreadGroup *) group)->name);
 }
 
-TsThreadGroups *
-ts_thread_groups_new (const TsScope *scope, const char *rule, GCancellable *cancellable)
+static TsThreadGroups *
+make_groups (const TsScope *scope, const TsArray *table, const char *rule,
+             GCancellable *cancellable)
 {
-  const TsArray *table = &scope->threads->table;
-  g_auto (Census) census = { resolve (scope, rule[0]),
+  g_auto (Naming) naming = { resolve (scope, table, rule[0]),
                              ts_thread_pattern_compile (rule + 1, NULL),
                              g_string_new (NULL),
                              g_string_chunk_new (4096),
@@ -173,18 +171,26 @@ ts_thread_groups_new (const TsScope *scope, const char *rule, GCancellable *canc
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
-      census.tally_of[i] = !ts_filter_has_thread (scope->filter, thread->id) ? FILTERED
-                           : name_group (&census, thread)                    ? tally (&census)
-                           : census.grouping == TS_GROUP_MATCHES             ? FILTERED
+      naming.tally_of[i] = !ts_filter_has_thread (scope->filter, thread->id) ? FILTERED
+                           : name_group (&naming, thread)                    ? tally (&naming)
+                           : naming.grouping == TS_GROUP_MATCHES             ? FILTERED
                                                                              : UNNAMED;
     }
   self = g_new (TsThreadGroups, 1);
   *self = (TsThreadGroups){ g_strdup (rule), g_array_new (FALSE, TRUE, sizeof (TsThreadGroup)),
                             ts_arena_new (), g_new (guint8, table->length) };
   g_array_set_clear_func (self->groups, group_clear);
-  choose_groups (&census, self->groups);
-  assign_threads (&census, table, self);
+  choose_groups (&naming, self->groups);
+  assign_threads (&naming, table, self);
   return self;
+}
+
+TsThreadGroups *
+ts_thread_groups_new (const TsScope *scope, const char *rule, GCancellable *cancellable)
+{
+  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
+
+  return threads != NULL ? make_groups (scope, &threads->table, rule, cancellable) : NULL;
 }
 
 void
@@ -197,38 +203,27 @@ ts_thread_groups_free (TsThreadGroups *groups)
   g_free (groups);
 }
 
-gboolean
-ts_thread_groups_count (TsThreadGroups *groups, const TsThreads *threads, GCancellable *cancellable)
+static gboolean
+count_batch (const TsTransitions *batch, gpointer data)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (threads->snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  g_autoptr (TsIdMap) members = ts_id_map_new (); /* one more than the group, then the state */
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *events;
+  TsThreadGroups *groups = data;
+  TsThreadChange change;
 
-  for (gsize i = 0; i < threads->table.length; i++)
-    if (groups->group_of[i] != LEFT_OUT)
-      *ts_id_map_slot (members, ((const TsThread *) ts_array_at (&threads->table, i))->id) =
-          (groups->group_of[i] + 1U) << 8 | TS_THREAD_UNSEEN;
-  for (guint n;
-       !g_cancellable_is_cancelled (cancellable) && (n = ts_cursor_read (cursor, &events)) > 0;)
-    for (const TsEvent *event = events; event < events + n; event++)
-      {
-        guint32 *member = ts_id_map_slot (members, event->thread);
-        TsThreadState from = *member & 0xff;
-        TsThreadState to = ts_thread_state_after (rules, from, event);
-        TsThreadChange change = { event->time, MIN (from, TS_THREAD_FINISHED),
-                                  MIN (to, TS_THREAD_FINISHED) };
+  for (guint i = 0; i < batch->length; i++)
+    if (ts_transition_get_change (batch, i, &change)
+        && groups->group_of[batch->transitions[i].number - 1] != LEFT_OUT)
+      ts_count_series_append (&g_array_index (groups->groups, TsThreadGroup,
+                                              groups->group_of[batch->transitions[i].number - 1])
+                                   .counts,
+                              groups->arena, &change, 1);
+  return TRUE;
+}
 
-        if (*member == 0)
-          continue;
-        *member = (*member & ~0xffU) | to;
-        if (change.from != change.to)
-          ts_count_series_append (
-              &g_array_index (groups->groups, TsThreadGroup, (*member >> 8) - 1).counts,
-              groups->arena, &change, 1);
-      }
-  return !g_cancellable_is_cancelled (cancellable);
+gboolean
+ts_thread_groups_count (TsThreadGroups *groups, const TsSnapshot *snapshot,
+                        GCancellable *cancellable)
+{
+  return ts_replay (snapshot, TS_RANGE_ALL, &(TsConsumer){ count_batch, groups }, 1, cancellable);
 }
 
 const TsThreadGroup *

@@ -36,13 +36,13 @@ typedef struct
   guint8 *group_of; /* by place in the table of threads */
 } TsThreadGroups;
 
-/* @scope has threads. A wrong expression matches nothing. NULL if cancelled. */
+/* A wrong expression matches nothing. NULL if cancelled. */
 TsThreadGroups *ts_thread_groups_new (const TsScope *scope, const char *rule,
                                       GCancellable *cancellable);
 void ts_thread_groups_free (TsThreadGroups *groups);
 
 /* Fills in every group's counts, once. FALSE if cancelled. */
-gboolean ts_thread_groups_count (TsThreadGroups *groups, const TsThreads *threads,
+gboolean ts_thread_groups_count (TsThreadGroups *groups, const TsSnapshot *snapshot,
                                  GCancellable *cancellable);
 
 /* @name is NULL for the rest. NULL if there is no such group. */

@@ -1,9 +1,6 @@
-/* A wake-up does not name the waker: that is the thread running on the capability that posts it.
- * For a thread of another capability it is posted again there, by the scheduler, between runs. The
- * first can come just before the stop that it answers, and then the second ends the wait. */
 #include "analysis/threads/thread-history.h"
 
-#include "index/cursor.h"
+#include "analysis/threads/thread-account.h"
 
 #define STEPS_PER_TOTAL 64
 
@@ -21,73 +18,17 @@ typedef struct
 
 typedef struct
 {
-  TsTime since;
-  guint32 thread;
-} Run;
-
-typedef struct
-{
-  guint32 thread;
-  guint16 cap;
-} Waker;
-
-#define NO_WAKER ((Waker){ 0, TS_NO_CAP })
-
-typedef struct
-{
   TsThreadHistory *history;
-  const TsSnapshot *snapshot;
-  Run *runs; /* by capability */
   TsThreadState state;
   TsTime since;
   TsThreadTimes totals;
-  gboolean is_woken_early; /* during its latest run */
-  Waker early;
 } Scan;
 
-static void
-find_runs_under_way (Scan *scan, TsTime time)
+typedef struct
 {
-  for (guint i = 0; time > 0 && i < scan->snapshot->n_caps; i++)
-    {
-      const TsLane *lane = &scan->snapshot->lanes[i];
-      TsStateInterval span = ts_state_series_interval_at (&lane->states, time - 1);
-      TsEvent run;
-
-      if (span.state == TS_CAP_RUNNING
-          && ts_lane_find_event (lane, span.range.start, TS_EVENT_RUN_THREAD, &run))
-        scan->runs[lane->cap] = (Run){ run.time, run.thread };
-    }
-}
-
-static Waker
-poster_of (const Scan *scan, const TsEvent *wake)
-{
-  Run run = scan->runs[MIN (wake->cap, TS_MAX_CAPS)];
-  TsStateInterval span;
-
-  if (wake->kind != TS_EVENT_WAKE_THREAD || wake->cap >= TS_MAX_CAPS || run.thread == 0
-      || run.thread == wake->thread)
-    return NO_WAKER;
-
-  /* The run's end may be among events that were lost. */
-  span = ts_state_series_interval_at (&ts_snapshot_find_lane (scan->snapshot, wake->cap)->states,
-                                      MAX (wake->time - 1, run.since));
-  return span.state == TS_CAP_RUNNING ? (Waker){ run.thread, wake->cap } : NO_WAKER;
-}
-
-/* Of two threads with a claim, neither is named. */
-static Waker
-waker_of (const Scan *scan, const TsEvent *wake)
-{
-  Waker poster = poster_of (scan, wake);
-  gboolean is_repeat =
-      wake->kind == TS_EVENT_WAKE_THREAD && wake->cap == wake->other_cap && poster.thread == 0;
-
-  if (!scan->is_woken_early)
-    return poster;
-  return is_repeat || poster.thread == scan->early.thread ? scan->early : NO_WAKER;
-}
+  Scan *scans;
+  TsIdMap *places; /* from a thread's id to one more than its place in scans */
+} Scans;
 
 static void
 add_step (Scan *scan, Step step)
@@ -103,63 +44,41 @@ add_step (Scan *scan, Step step)
 }
 
 static void
-follow (Scan *scan, const TsEvent *event)
+follow (Scan *scan, const TsTransitions *batch, guint i)
 {
-  TsThreadState to = ts_thread_state_after (ts_thread_rules (), scan->state, event);
-  Step step = { .time = event->time, .cap = event->cap, .state = to };
+  const TsTransition *transition = &batch->transitions[i];
+  const TsEvent *event = &batch->events[i];
+  Step step = { .time = event->time, .cap = event->cap, .state = transition->to };
 
   if (event->kind == TS_EVENT_MIGRATE_THREAD)
     *(TsTime *) ts_array_append (&scan->history->migrations, scan->history->arena) = event->time;
-  else if (event->kind == TS_EVENT_RUN_THREAD)
-    {
-      scan->is_woken_early = FALSE;
-      add_step (scan, step);
-    }
-  else if (event->kind == TS_EVENT_STOP_THREAD)
+  if (event->kind == TS_EVENT_STOP_THREAD)
     {
       step.status = event->status < STATUS_WOKEN ? event->status : TS_STOP_BLOCKED;
-      step.peer = to == TS_THREAD_BLACK_HOLE ? event->info : 0;
-      add_step (scan, step);
+      step.peer = step.state == TS_THREAD_BLACK_HOLE ? event->info : 0;
     }
-  else if (to != scan->state && ts_thread_state_is_blocked (scan->state))
-    {
-      Waker waker = waker_of (scan, event);
-
-      add_step (scan, (Step){ event->time, waker.thread, waker.cap, to, STATUS_WOKEN });
-    }
-  else if (to != scan->state)
+  else if (ts_thread_state_is_blocked (transition->from) && step.state == TS_THREAD_RUNNABLE)
+    step =
+        (Step){ event->time,
+                transition->waker != 0 ? ts_threads_at (batch->threads, transition->waker)->id : 0,
+                transition->waker_cap, step.state, STATUS_WOKEN };
+  if (transition->is_change
+      && (transition->from != transition->to || event->kind <= TS_EVENT_STOP_THREAD
+          || ts_thread_state_is_blocked (transition->from)))
     add_step (scan, step);
-  else if (event->kind == TS_EVENT_WAKE_THREAD && to == TS_THREAD_RUNNING
-           && event->cap != event->other_cap)
-    {
-      scan->early = waker_of (scan, event);
-      scan->is_woken_early = TRUE;
-    }
 }
 
-/* @places gives one more than a thread's place in @scans, which share their runs. */
 static gboolean
-scan_threads (Scan *scans, TsIdMap *places, TsRange range, GCancellable *cancellable)
+scan_batch (const TsTransitions *batch, gpointer data)
 {
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (scans->snapshot, range, TS_THREAD_KINDS, TS_TIES_RUN_LAST);
-  const TsEvent *events;
+  const Scans *all = data;
 
-  find_runs_under_way (scans, range.start);
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
+  for (guint i = 0; batch->type != TS_BATCH_END && i < batch->length; i++)
     {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (const TsEvent *event = events; event < events + n; event++)
-        {
-          guint32 place = *ts_id_map_slot (places, event->thread);
+      guint32 place = *ts_id_map_slot (all->places, batch->events[i].thread);
 
-          if (event->kind == TS_EVENT_RUN_THREAD || event->kind == TS_EVENT_STOP_THREAD)
-            scans->runs[MIN (event->cap, TS_MAX_CAPS)] =
-                (Run){ event->time, event->kind == TS_EVENT_RUN_THREAD ? event->thread : 0 };
-          if (place != 0)
-            follow (&scans[place - 1], event);
-        }
+      if (place != 0 && batch->transitions[i].number != 0)
+        follow (&all->scans[place - 1], batch, i);
     }
   return TRUE;
 }
@@ -178,13 +97,13 @@ begin_history (guint32 id)
 }
 
 static TsThreadHistory *
-end_history (Scan *scan)
+end_history (Scan *scan, TsTime log_end)
 {
   TsThreadHistory *history = scan->history;
 
   /* The last step only ends the last span. */
   if (ts_thread_state_is_alive (scan->state))
-    add_step (scan, (Step){ .time = scan->snapshot->span.end, .state = TS_THREAD_FINISHED });
+    add_step (scan, (Step){ .time = MAX (log_end, scan->since), .state = TS_THREAD_FINISHED });
   if (history->steps.length > 0)
     {
       history->n_spans = history->steps.length - 1;
@@ -197,7 +116,6 @@ gboolean
 ts_thread_histories_new (const TsThreads *threads, const guint32 *ids, guint n_ids,
                          TsThreadHistory **histories, GCancellable *cancellable)
 {
-  g_autofree Run *runs = g_new0 (Run, TS_MAX_CAPS + 1);
   g_autofree Scan *scans = g_new (Scan, n_ids);
   g_autoptr (TsIdMap) places = ts_id_map_new ();
   TsRange range = { TS_TIME_MAX, 0 };
@@ -207,16 +125,18 @@ ts_thread_histories_new (const TsThreads *threads, const guint32 *ids, guint n_i
     {
       const TsThread *thread = ts_threads_find (threads, ids[i]);
 
-      scans[i] = (Scan){ begin_history (ids[i]), threads->snapshot, runs, TS_THREAD_UNSEEN };
+      scans[i] = (Scan){ begin_history (ids[i]), TS_THREAD_UNSEEN };
       *ts_id_map_slot (places, ids[i]) = i + 1;
       if (thread != NULL)
         range = (TsRange){ MIN (range.start, thread->first_time),
                            MAX (range.end, thread->last_time + 1) };
     }
-  is_done = n_ids == 0 || range.end == 0 || scan_threads (scans, places, range, cancellable);
+  is_done = n_ids == 0 || range.end == 0
+            || ts_replay (threads->snapshot, range,
+                          &(TsConsumer){ scan_batch, &(Scans){ scans, places } }, 1, cancellable);
   for (guint i = 0; i < n_ids; i++)
     {
-      histories[i] = end_history (&scans[i]);
+      histories[i] = end_history (&scans[i], threads->snapshot->span.end);
       if (!is_done)
         g_clear_pointer (&histories[i], ts_thread_history_unref);
     }
@@ -277,7 +197,18 @@ ts_thread_history_span (const TsThreadHistory *history, gsize index)
       span.waker = next->peer;
       span.waker_cap = next->cap;
     }
+  span.is_ended = next->state < TS_THREAD_UNKNOWN || next->status != 0;
   return span;
+}
+
+TsTime
+ts_thread_span_gc (const TsThreadSpan *interval, const TsStops *stops, TsRange range)
+{
+  gboolean ends_wait = interval->is_ended && ts_thread_state_is_blocked (interval->state);
+
+  return ts_thread_account_gc (&(TsThreadAccount){ stops }, interval->state, interval->cap,
+                               ts_range_clamp (interval->range, range),
+                               ends_wait ? interval->range.end : TS_TIME_NONE);
 }
 
 gsize

@@ -3,6 +3,8 @@
  * immutable, and a look-up costs a binary search. */
 #pragma once
 
+#include "analysis/gc/stops.h"
+#include "index/count-series.h"
 #include "index/threads.h"
 
 typedef struct
@@ -14,6 +16,7 @@ typedef struct
 
   /* The rest is for blocked spans. A thread is 0 where the log cannot tell. */
   guint32 owner;     /* of the black hole */
+  gboolean is_ended; /* by an event, and not by the end of the log or a loss of events */
   gboolean is_woken; /* a wake-up ends the span, and not a run or the end of the log */
   guint32 waker;
   guint16 waker_cap; /* TS_NO_CAP unless there is a waker */
@@ -52,6 +55,9 @@ gsize ts_thread_history_find (const TsThreadHistory *history, TsTime time);
  * The cost follows the columns, not the spans. */
 void ts_thread_history_columns (const TsThreadHistory *history, const TsTime *edges,
                                 guint n_columns, TsThreadTimes *columns);
+
+/* The part of @interval within @range that the thread lost to the collector. */
+TsTime ts_thread_span_gc (const TsThreadSpan *interval, const TsStops *stops, TsRange range);
 
 /* The thread to look at next from a blocked span: the black hole's owner, else the waker, or 0. */
 static inline guint32

@@ -6,23 +6,24 @@
 #include "analysis/threads/thread-groups.h"
 #include "base/hash.h"
 
-#define LAST_STATE (TS_N_THREAD_STATES - 1)
 #define N_NAMING_COLUMNS 2
 #define N_TIME_COLUMNS G_N_ELEMENTS (time_columns)
 
-/* The columns of times. Each is the sum of the states from a first to a last. */
+/* The columns of times. Each is the sum of the parts from a first to a last. */
 /* clang-format off */
 #define FOR_EACH_TIME(X) \
-  X ("lifetime_ns", N_ ("Lifetime"), 0, LAST_STATE, \
+  X ("lifetime_ns", N_ ("Lifetime"), 0, TS_N_THREAD_PARTS - 1, \
      N_ ("Its time alive within the range")) \
   X ("running_ns", N_ ("Running"), TS_THREAD_RUNNING, TS_THREAD_RUNNING, \
      N_ ("On a capability, or in an unsafe foreign call")) \
   X ("runnable_ns", N_ ("Runnable"), TS_THREAD_RUNNABLE, TS_THREAD_RUNNABLE, \
-     N_ ("Ready, but not running")) \
-  X ("blocked_ns", N_ ("Blocked"), TS_THREAD_MVAR, LAST_STATE, \
+     N_ ("Ready, but waiting for a capability")) \
+  X ("blocked_ns", N_ ("Blocked"), TS_THREAD_MVAR, TS_THREAD_BLOCKED_OTHER, \
      N_ ("From a stop until the wake-up, for any reason")) \
   X ("foreign_ns", N_ ("Foreign"), TS_THREAD_FOREIGN, TS_THREAD_FOREIGN, \
      N_ ("In safe foreign calls")) \
+  X ("gc_ns", N_ ("GC"), TS_THREAD_STOPPED_BY_GC, TS_THREAD_STOPPED_BY_GC, \
+     N_ ("Held up by a collection, or by the wait for one to start")) \
   X ("mvar_ns", N_ ("MVar"), TS_THREAD_MVAR, TS_THREAD_MVAR, \
      N_ ("Blocked on an MVar")) \
   X ("black_hole_ns", N_ ("Black hole"), TS_THREAD_BLACK_HOLE, TS_THREAD_BLACK_HOLE, \
@@ -31,21 +32,23 @@
      N_ ("Blocked in an STM retry")) \
   X ("io_ns", N_ ("I/O"), TS_THREAD_IO, TS_THREAD_IO, \
      N_ ("Waiting for input or output")) \
-  X ("delay_ns", N_ ("Delay"), TS_THREAD_DELAY, TS_THREAD_DELAY, \
+  X ("delay_ns", N_ ("Asleep"), TS_THREAD_DELAY, TS_THREAD_DELAY, \
      N_ ("Asleep in threadDelay")) \
   X ("throw_to_ns", N_ ("throwTo"), TS_THREAD_THROW_TO, TS_THREAD_THROW_TO, \
      N_ ("Blocked in throwTo")) \
   X ("other_ns", N_ ("Other"), TS_THREAD_BLOCKED_OTHER, TS_THREAD_BLOCKED_OTHER, \
-     N_ ("Blocked for another reason"))
+     N_ ("Blocked for another reason")) \
+  X ("unknown_ns", N_ ("Unknown"), TS_THREAD_UNKNOWN, TS_THREAD_UNKNOWN, \
+     N_ ("The log lacks the events that would tell"))
 /* clang-format on */
-#define AS_STATES(key, title, first, last, meaning) { first, last },
+#define AS_PARTS(key, title, first, last, meaning) { first, last },
 #define AS_COLUMN(key, title, first, last, meaning) { key, title, TS_UNIT_DURATION, meaning },
 
 static const struct
 {
   guint first;
   guint last;
-} time_columns[] = { FOR_EACH_TIME (AS_STATES) };
+} time_columns[] = { FOR_EACH_TIME (AS_PARTS) };
 
 static const TsColumnSpec thread_columns[] = {
   { "id", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread’s number") },
@@ -75,7 +78,7 @@ typedef struct
 static const TsThread *
 thread_at (const TsThreadTotals *totals, guint32 position)
 {
-  return ts_array_at (&totals->scope->threads->table, position);
+  return ts_array_at (&totals->threads->table, position);
 }
 
 static TsTime
@@ -241,7 +244,7 @@ ts_thread_table_new (const TsThreadTotals *totals, const TsThreadChoice *choice,
 gssize
 ts_thread_table_find (const TsTable *table, const TsThreads *threads, guint32 id)
 {
-  guint32 wanted = ts_id_map_lookup (threads->positions, id);
+  guint32 wanted = ts_id_map_lookup (threads->numbers, id);
   gsize low = 0;
   gsize high = table->n_rows;
 
@@ -249,7 +252,7 @@ ts_thread_table_find (const TsTable *table, const TsThreads *threads, guint32 id
     {
       gsize row = low + (high - low) / 2;
       guint32 position =
-          ts_id_map_lookup (threads->positions, (guint32) ts_table_get (table, row, 0).integer);
+          ts_id_map_lookup (threads->numbers, (guint32) ts_table_get (table, row, 0).integer);
 
       if (position == wanted)
         return (gssize) row;

@@ -1,107 +1,41 @@
-/* A thread's time in a state is the sum of the times at which it left, less those at which it
- * entered. The sums are kept by state, so the pages of a state that few threads reach are never
- * touched and cost nothing. */
+/* The sums are kept by part, so the pages of one that few threads reach are never touched and cost
+ * nothing. */
 #include "analysis/threads/thread-totals.h"
-
-#include "analysis/threads/thread-status.h"
-#include "index/look-ahead.h"
-#include "index/thread-position.h"
 
 typedef struct
 {
   TsThreadTotals *totals;
-  TsThreadStatus *statuses; /* marked if the thread is present in the range */
-  TsIdMap *positions;       /* a cache of the table's map, which other threads share */
-  gboolean is_counted;      /* not yet on the way from the checkpoint to the range */
-  gboolean has_cap[TS_MAX_CAPS + 1];
-} Replay;
-
-static inline gboolean
-is_on_chosen_cap (const Replay *replay, const TsThreadStatus *status)
-{
-  return replay->has_cap[MIN (status->cap, TS_MAX_CAPS)];
-}
-
-/* @time is negative for entering the state. */
-static inline void
-book (const Replay *replay, guint32 position, TsTime time)
-{
-  TsThreadStatus *status = &replay->statuses[position];
-
-  if (ts_thread_state_is_alive (status->state) && is_on_chosen_cap (replay, status))
-    {
-      replay->totals->ns[status->state][position] += (guint64) time;
-      status->is_marked = TRUE;
-    }
-}
-
-static inline void
-prefetch (const Replay *replay, guint32 number)
-{
-  if (number > 0)
-    {
-      ts_prefetch (&replay->statuses[number - 1]);
-      ts_prefetch (&replay->totals->ns[TS_THREAD_RUNNING][number - 1]);
-      ts_prefetch (&replay->totals->ns[TS_THREAD_RUNNABLE][number - 1]);
-    }
-}
+  TsThreadAccount account;
+  TsRange span;
+  guint8 *is_present; /* by position */
+} Adding;
 
 static gboolean
-replay_stretch (const TsEventBatch *stretch, gpointer data)
+add_batch (const TsTransitions *batch, gpointer data)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  const TsEvent *end = stretch->events + stretch->n_events;
-  const Replay *replay = data;
-  const TsThreads *threads = replay->totals->scope->threads;
-  const gboolean is_counted = replay->is_counted;
-  const gboolean looks_ahead = ts_stretch_is_scattered (stretch);
+  Adding *adding = data;
+  const TsScope *scope = adding->totals->scope;
 
-  for (const TsEvent *event = stretch->events; event < end; event++)
+  for (guint i = 0; i < batch->length; i++)
     {
-      guint32 position = ts_thread_position (threads, replay->positions, event->thread);
-      TsThreadStatus *status = &replay->statuses[position];
+      const TsTransition *transition = &batch->transitions[i];
+      TsTime time = batch->events[i].time;
+      guint32 position = transition->number - 1;
+      TsTime gc;
 
-      if (looks_ahead)
-        prefetch (replay, ts_look_ahead (replay->positions, event, end));
-      if (is_counted)
-        book (replay, position, event->time);
-      status->cap = ts_thread_cap_after (status->state, status->cap, event);
-      status->state = ts_thread_state_after (rules, status->state, event);
-      status->is_marked |= is_counted && is_on_chosen_cap (replay, status);
-      if (is_counted)
-        book (replay, position, -event->time);
-    }
-  return TRUE;
-}
-
-static gboolean
-play (Replay *replay, TsRange range, gboolean is_counted, GCancellable *cancellable)
-{
-  replay->is_counted = is_counted;
-  return ts_sweep (&(TsSweep){ replay->totals->scope->threads->snapshot, range, TS_THREAD_KINDS,
-                               TS_TIES_RUN_LAST, replay_stretch, replay, cancellable });
-}
-
-static gboolean
-add_up (Replay *replay, const TsScope *scope, TsTime restored, GCancellable *cancellable)
-{
-  const TsArray *table = &scope->threads->table;
-  TsRange span = ts_scope_span (scope);
-
-  if (scope->range.start > scope->snapshot->span.end)
-    return TRUE;
-  if (!play (replay, (TsRange){ restored, scope->range.start }, FALSE, cancellable))
-    return FALSE;
-  for (guint32 i = 0; i < table->length; i++)
-    book (replay, i, -span.start);
-  if (!play (replay, scope->range, TRUE, cancellable))
-    return FALSE;
-  for (guint32 i = 0; i < table->length; i++)
-    {
-      book (replay, i, span.end);
-      if (replay->statuses[i].is_marked
-          && ts_filter_has_thread (scope->filter, ((TsThread *) ts_array_at (table, i))->id))
-        g_array_append_val (replay->totals->positions, i);
+      if (transition->number == 0)
+        continue;
+      if ((time < scope->range.end || batch->type == TS_BATCH_START) && batch->type != TS_BATCH_END)
+        adding->is_present[position] |= ts_filter_has_cap (scope->filter, transition->next_cap);
+      if (!transition->is_change || !ts_thread_state_is_alive (transition->from)
+          || !ts_filter_has_cap (scope->filter, transition->cap))
+        continue;
+      gc = ts_transition_gc (&adding->account, batch, i, adding->span);
+      adding->totals->ns[transition->from][position] +=
+          ts_range_length (ts_range_clamp ((TsRange){ transition->since, time }, adding->span))
+          - gc;
+      if (gc > 0)
+        adding->totals->ns[TS_THREAD_STOPPED_BY_GC][position] += gc;
     }
   return TRUE;
 }
@@ -109,20 +43,29 @@ add_up (Replay *replay, const TsScope *scope, TsTime restored, GCancellable *can
 TsThreadTotals *
 ts_thread_totals_new (const TsScope *scope, GCancellable *cancellable)
 {
-  gsize room = scope->threads->table.length + 1;
-  g_autoptr (TsThreadTotals) totals = g_atomic_rc_box_new0 (TsThreadTotals);
-  TsThreadCheckpoint checkpoint = ts_threads_checkpoint (scope->threads, scope->range.start);
-  g_autofree TsThreadStatus *statuses = ts_thread_statuses_new (scope->threads, &checkpoint);
-  g_autoptr (TsIdMap) positions = ts_id_map_new ();
-  Replay replay = { totals, statuses, positions };
+  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
+  g_autoptr (TsThreadTotals) totals = NULL;
+  g_autofree guint8 *is_present = NULL;
+  Adding adding;
 
-  totals->scope = ts_scope_copy (scope);
-  totals->positions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-    totals->ns[state] = g_new0 (guint64, room);
-  for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
-    replay.has_cap[cap] = ts_filter_has_cap (scope->filter, cap < TS_MAX_CAPS ? cap : TS_NO_CAP);
-  return add_up (&replay, scope, checkpoint.time, cancellable) ? g_steal_pointer (&totals) : NULL;
+  if (threads == NULL)
+    return NULL;
+  totals = g_atomic_rc_box_new0 (TsThreadTotals);
+  *totals = (TsThreadTotals){ ts_scope_copy (scope), threads,
+                              g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  for (guint part = 0; part < TS_N_THREAD_PARTS; part++)
+    totals->ns[part] = g_new0 (guint64, threads->table.length + 1);
+  is_present = g_new0 (guint8, threads->table.length + 1);
+  adding =
+      (Adding){ totals, { ts_stops_get (scope->snapshot) }, ts_scope_span (scope), is_present };
+  if (scope->range.start <= scope->snapshot->span.end
+      && !ts_replay (scope->snapshot, ts_thread_account_range (scope),
+                     &(TsConsumer){ add_batch, &adding }, 1, cancellable))
+    return NULL;
+  for (guint32 i = 0; i < threads->table.length; i++)
+    if (is_present[i] && ts_filter_has_thread (scope->filter, ts_threads_at (threads, i + 1)->id))
+      g_array_append_val (totals->positions, i);
+  return g_steal_pointer (&totals);
 }
 
 TsThreadTotals *
@@ -136,7 +79,7 @@ totals_clear (gpointer data)
 {
   TsThreadTotals *totals = data;
 
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+  for (guint state = 0; state < TS_N_THREAD_PARTS; state++)
     g_free (totals->ns[state]);
   g_array_unref (totals->positions);
   ts_scope_free (totals->scope);

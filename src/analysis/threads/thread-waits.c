@@ -18,7 +18,7 @@ reason (TsThreadState state)
     [TS_THREAD_BLACK_HOLE] = N_ ("Black hole"),
     [TS_THREAD_STM] = N_ ("STM"),
     [TS_THREAD_IO] = N_ ("I/O"),
-    [TS_THREAD_DELAY] = N_ ("Delay"),
+    [TS_THREAD_DELAY] = N_ ("Sleep"),
     [TS_THREAD_THROW_TO] = N_ ("throwTo"),
     [TS_THREAD_BLOCKED_OTHER] = N_ ("Other"),
   };
@@ -71,12 +71,14 @@ ts_thread_waits (const TsThreadHistory *history, const TsScope *scope, GCancella
   g_auto (TsLongest) longest =
       ts_longest_new (sizeof (TsThreadSpan), TS_MAX_LISTED_WAITS, length_of);
   gsize end = MIN (ts_thread_history_find (history, scope->range.end) + 1, history->n_spans);
+  const TsStops *stops = ts_stops_get (scope->snapshot);
   TsThreadWaits waits = { 0 };
 
   for (gsize i = ts_thread_history_find (history, scope->range.start);
        i < end && !g_cancellable_is_cancelled (cancellable); i++)
     {
       TsThreadSpan span = ts_thread_history_span (history, i);
+      TsTime gc = ts_thread_span_gc (&span, stops, scope->range);
 
       span.range = ts_range_clamp (span.range, scope->range);
       if (!ts_thread_state_is_blocked (span.state) || ts_range_length (span.range) == 0
@@ -84,8 +86,10 @@ ts_thread_waits (const TsThreadHistory *history, const TsScope *scope, GCancella
         continue;
       waits.count++;
       waits.total += ts_range_length (span.range);
+      waits.gc += gc;
       ts_longest_offer (&longest, &span, length_of (&span));
     }
-  waits.table = waits_table (ts_longest_sort (&longest), history, scope->threads);
+  waits.table = waits_table (ts_longest_sort (&longest), history,
+                             ts_threads_get (scope->snapshot, cancellable));
   return waits;
 }

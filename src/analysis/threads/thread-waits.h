@@ -11,6 +11,7 @@ typedef struct
 {
   guint64 count;
   TsTime total;
+  TsTime gc; /* the part of that which the account gives to the collector */
 
   /* The longest of them first, each cut to the range: duration_ns, reason, cause, start_ns. */
   TsTable *table;

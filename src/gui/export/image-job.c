@@ -49,6 +49,11 @@ draw (const TsImageJob *job, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
 
+  if (!ts_tracks_prepare (job->scope->snapshot, cancellable))
+    {
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
+    }
   ts_track_list_update (tracks, job->scope);
   ts_track_list_load_layout (tracks, job->layout);
   ts_track_list_update (tracks, job->scope);

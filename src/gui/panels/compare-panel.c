@@ -51,7 +51,7 @@ copy_options (TsPanel *panel)
   Options options = { NULL, self->is_swapped, self->view };
 
   other.span_prefixes = ts_session_get_scope (ts_panel_get_session (panel)).span_prefixes;
-  if (other.threads != NULL)
+  if (ts_threads_peek (other.snapshot) != NULL)
     options.other = ts_scope_copy (&other);
   return g_memdup2 (&options, sizeof options);
 }

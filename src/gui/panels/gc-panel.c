@@ -70,12 +70,12 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
       g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
       g_auto (TsGcStats) stats = ts_gc_stats (scope);
 
-      *result = (Result){ ts_pause_table_new (scope, pauses), ts_pauses_histogram (pauses),
-                          stats.pauses, stats.waits };
+      *result = (Result){ ts_pause_table_new (scope, pauses, cancellable),
+                          ts_pauses_histogram (pauses), stats.pauses, stats.waits };
     }
   else if (view == UTILISATION)
     result->table = ts_mmu_table_new (scope, cancellable);
-  else if (scope->threads != NULL)
+  else
     {
       g_autoptr (TsLatency) latency = ts_latency_new (scope, cancellable);
 
@@ -109,13 +109,11 @@ summarise (View view, const TsScope *scope, const Result *result)
   if (view == UTILISATION)
     return g_strdup (
         _ ("The least share of any window of time\nthat the collector left to the program"));
-  if (result->table == NULL)
-    return g_strdup (_ ("Waiting for the log to load…"));
   if (result->lengths.count == 0)
     return g_strdup (view == PAUSES ? _ ("No collection begins here.")
                                     : _ ("No wait to run begins here."));
   if (view == LATENCY)
-    g_string_append (text, _ ("From runnable to running, less the time in GC pauses"));
+    g_string_append (text, _ ("From runnable to running, less the time that GC took"));
   append_percentiles (text, view == PAUSES ? _ ("Pause") : _ ("Latency"), &result->lengths);
   append_percentiles (text, _ ("Wait"), &result->waits);
   return g_strdup (text->str);
@@ -301,6 +299,7 @@ ts_gc_panel_class_init (TsGcPanelClass *class)
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = ts_gc_panel_finalize;
+  panel_class->needs_threads = TRUE;
   panel_class->copy_options = copy_options;
   panel_class->free_options = g_free;
   panel_class->build = build;

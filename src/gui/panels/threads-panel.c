@@ -1,6 +1,7 @@
 /* The Threads tab: time by state for each thread or group, beside the selected thread's waits. */
 #include <glib/gi18n.h>
 
+#include "analysis/threads/thread-account.h"
 #include "analysis/threads/thread-groups.h"
 #include "analysis/threads/thread-table.h"
 #include "gui/panels/tabs.h"
@@ -65,7 +66,7 @@ copy_options (TsPanel *panel)
   options->search = g_strdup (gtk_entry_get_text (self->search));
   options->pattern = self->regex != NULL ? g_regex_ref (self->regex) : NULL;
   options->group = g_strdup (self->group);
-  if (old != NULL && old->threads == scope.threads && old->filter == scope.filter
+  if (old != NULL && old->snapshot == scope.snapshot && old->filter == scope.filter
       && ts_range_equal (old->range, scope.range))
     options->totals = ts_thread_totals_ref (self->totals);
   return options;
@@ -107,7 +108,7 @@ select_thread (TsThreadsPanel *self)
 
   if (!lists_threads (self->table))
     return;
-  row = ts_thread_table_find (self->table, self->totals->scope->threads, thread);
+  row = ts_thread_table_find (self->table, self->totals->threads, thread);
   ts_table_view_select_row (self->view, row >= 0 ? (guint64) row : TS_NO_ROW);
 }
 
@@ -140,7 +141,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
     gtk_label_set_text (self->count, count);
   ts_panel_place_divider (panel, self->paned, LIST_SHARE);
   select_thread (self);
-  if (scope->threads->table.length == 0)
+  if (ts_threads_peek (scope->snapshot)->table.length == 0)
     ts_panel_show_lack (panel, TS_NEEDS_SCHEDULER_EVENTS);
 }
 
@@ -227,11 +228,10 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
   static const struct
   {
     const char *key;
-    TsThreadState state;
-  } parts[] = { { "running_ns", TS_THREAD_RUNNING },
-                { "runnable_ns", TS_THREAD_RUNNABLE },
-                { "blocked_ns", TS_THREAD_BLOCKED_OTHER },
-                { "foreign_ns", TS_THREAD_FOREIGN } };
+    guint part;
+  } parts[] = { { "running_ns", TS_THREAD_RUNNING },       { "runnable_ns", TS_THREAD_RUNNABLE },
+                { "blocked_ns", TS_THREAD_BLOCKED_OTHER }, { "foreign_ns", TS_THREAD_FOREIGN },
+                { "gc_ns", TS_THREAD_STOPPED_BY_GC },      { "unknown_ns", TS_THREAD_UNKNOWN } };
   TsTheme theme = ts_widget_read_theme (view, TS_PALETTE_COLOUR);
   double lifetime = time_at (table, row, "lifetime_ns");
   gboolean is_manager = ts_label_names_manager (
@@ -242,7 +242,10 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
     {
       double right = left + area->width * BAR_SHARE * time_at (table, row, parts[i].key) / lifetime;
 
-      ts_colour_set_source (theme.of[ts_thread_state_colour (parts[i].state, is_manager)], cr);
+      ts_colour_set_source (theme.of[parts[i].part == TS_THREAD_STOPPED_BY_GC
+                                         ? TS_COLOUR_GC_WORKING
+                                         : ts_thread_state_colour (parts[i].part, is_manager)],
+                            cr);
       cairo_rectangle (cr, round (left), area->y + 3, round (right) - round (left),
                        area->height - 6);
       cairo_fill (cr);

@@ -22,7 +22,7 @@ struct _TsWaitsPanel
   GtkButton *follow;
   TsTableView *view;
   TsThreadHistory *history;
-  TsThreads *threads; /* that it was built from */
+  TsSnapshot *snapshot; /* that it was built from */
 };
 
 G_DEFINE_TYPE (TsWaitsPanel, ts_waits_panel, TS_TYPE_PANEL)
@@ -46,7 +46,7 @@ copy_options (TsPanel *panel)
 
   options->thread = ts_session_get_thread (session);
   if (self->history != NULL && self->history->id == options->thread
-      && self->threads == ts_session_get_threads (session))
+      && self->snapshot == ts_session_get_snapshot (session))
     options->history = ts_thread_history_ref (self->history);
   return options;
 }
@@ -71,7 +71,8 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
   if (options->history != NULL)
     result->history = ts_thread_history_ref (options->history);
   else if (options->thread != 0)
-    result->history = ts_thread_history_new (scope->threads, options->thread, cancellable);
+    result->history =
+        ts_thread_history_new (ts_threads_peek (scope->snapshot), options->thread, cancellable);
   if (result->history != NULL)
     result->waits = ts_thread_waits (result->history, scope, cancellable);
   return result;
@@ -117,9 +118,9 @@ reveal (TsWaitsPanel *self, TsRange wait)
   TsTime margin = ts_range_length (wait) / 4;
 
   ts_panel_show_thread_row (TS_PANEL (self), self->history->id);
-  ts_session_reveal (ts_panel_get_session (TS_PANEL (self)),
-                     ts_range_clamp ((TsRange){ wait.start - margin, wait.end + margin },
-                                     self->threads->snapshot->span));
+  ts_session_reveal (
+      ts_panel_get_session (TS_PANEL (self)),
+      ts_range_clamp ((TsRange){ wait.start - margin, wait.end + margin }, self->snapshot->span));
 }
 
 static void
@@ -152,23 +153,26 @@ clear (TsPanel *panel)
 
   ts_release_in_background (g_steal_pointer (&self->history),
                             (GDestroyNotify) ts_thread_history_unref);
-  ts_release_in_background (g_steal_pointer (&self->threads), (GDestroyNotify) ts_threads_unref);
+  ts_release_snapshot (g_steal_pointer (&self->snapshot));
 }
 
 static char *
 heading_text (const char *name, const TsThreadWaits *waits)
 {
-  TsFormatted total = ts_format_duration (waits->total);
+  g_autofree char *total = waits->gc > 0 ? g_strdup_printf (_ ("%s (%s of it stopped by GC)"),
+                                                            ts_format_duration (waits->total).text,
+                                                            ts_format_duration (waits->gc).text)
+                                         : g_strdup (ts_format_duration (waits->total).text);
 
   if (waits->count == 0)
     return g_strdup_printf (_ ("%s did not wait"), name);
   if (waits->count > waits->table->n_rows)
-    return g_strdup_printf (_ ("%s waited %s in %s waits; these are the longest %s"), name,
-                            total.text, ts_format_count ((gint64) waits->count).text,
+    return g_strdup_printf (_ ("%s waited %s in %s waits; these are the longest %s"), name, total,
+                            ts_format_count ((gint64) waits->count).text,
                             ts_format_count ((gint64) waits->table->n_rows).text);
   return g_strdup_printf (
-      ngettext ("%s waited %s in %s wait", "%s waited %s in %s waits", waits->count), name,
-      total.text, ts_format_count ((gint64) waits->count).text);
+      ngettext ("%s waited %s in %s wait", "%s waited %s in %s waits", waits->count), name, total,
+      ts_format_count ((gint64) waits->count).text);
 }
 
 static void
@@ -176,7 +180,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsWaitsPanel *self = TS_WAITS_PANEL (panel);
   const Work *result = data;
-  g_autofree char *name = ts_threads_full_name (scope->threads, result->thread);
+  g_autofree char *name = ts_threads_full_name (ts_threads_peek (scope->snapshot), result->thread);
   g_autofree char *heading = heading_text (name, &result->waits);
 
   /* Rows that linger while the new ones are sorted would be looked up in the wrong history. */
@@ -189,7 +193,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
       return;
     }
   self->history = ts_thread_history_ref (result->history);
-  self->threads = ts_threads_ref (scope->threads);
+  self->snapshot = ts_snapshot_ref (scope->snapshot);
   gtk_label_set_text (self->heading, heading);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->heading), heading);
   ts_table_view_set_table (self->view, result->waits.table);

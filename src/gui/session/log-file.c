@@ -5,6 +5,7 @@
 #include "gui/tasks/release.h"
 #include "gui/tasks/worker.h"
 #include "perf/load.h"
+#include "render/tracks/track-list.h"
 
 /* The reading thread has references of its own, since it may outlive the TsLogFile. */
 typedef struct
@@ -39,7 +40,6 @@ read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   g_autoptr (TsSnapshot) log = g_steal_pointer (&reading->log);
   g_autoptr (GTask) indexing = g_steal_pointer (&reading->indexing);
   GError *error = NULL;
-  TsThreads *threads = NULL;
 
   if (loader != NULL)
     {
@@ -53,20 +53,19 @@ read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   else
     g_task_return_error (task, error);
 
-  if (reading->result != NULL && log == NULL)
-    threads = ts_threads_new (reading->result, g_task_get_cancellable (indexing));
-  g_task_return_pointer (indexing, threads, ts_release_threads);
+  g_task_return_boolean (
+      indexing, reading->result != NULL && log == NULL
+                    && ts_tracks_prepare (reading->result, g_task_get_cancellable (indexing)));
 }
 
-/* Freeing the file cancels this task, which then gives no threads. */
+/* Freeing the file cancels this task, which then fails. */
 static void
 on_indexed (GObject *source, GAsyncResult *result, gpointer data)
 {
-  TsThreads *threads = g_task_propagate_pointer (G_TASK (result), NULL);
   TsLogFile *file = data;
 
-  if (threads != NULL)
-    file->sink->indexed (threads, file->data);
+  if (g_task_propagate_boolean (G_TASK (result), NULL))
+    file->sink->indexed (file->data);
 }
 
 static void

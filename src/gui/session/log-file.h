@@ -13,8 +13,9 @@ typedef struct
   void (*finished) (TsLogFile *file, const GError *error, gpointer data);
   void (*changed) (TsLogFile *file, gpointer data);
 
-  /* Follows finished, but not for a recording beside a log. It takes @threads. */
-  void (*indexed) (TsThreads *threads, gpointer data);
+  /* Follows finished, but not for a recording beside a log. The run now has what the tracks need.
+   */
+  void (*indexed) (gpointer data);
 } TsLogFileSink;
 
 struct TsLogFile

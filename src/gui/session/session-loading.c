@@ -16,11 +16,10 @@
 #define PULL_INTERVAL_MS 200
 
 static void
-on_threads_indexed (TsThreads *threads, gpointer data)
+on_threads_indexed (gpointer data)
 {
   TsSession *self = data;
 
-  self->threads = threads;
   g_signal_emit_by_name (self, "snapshot-changed");
   g_signal_emit_by_name (self, "scope-changed");
 }
@@ -44,22 +43,19 @@ close_shown (TsSession *self)
   forget_choices (self);
 }
 
-/* Takes @snapshot and @threads. */
+/* Takes @snapshot. */
 static void
-replace (TsSession *self, TsSnapshot *snapshot, TsThreads *threads, gboolean is_another_log)
+replace (TsSession *self, TsSnapshot *snapshot, gboolean is_another_log)
 {
   TsSnapshot *old_snapshot = self->snapshot;
-  TsThreads *old_threads = self->threads;
 
   self->snapshot = snapshot;
-  self->threads = threads;
   if (is_another_log)
     g_signal_emit_by_name (self, "opened");
   g_signal_emit_by_name (self, "snapshot-changed");
   g_signal_emit_by_name (self, "scope-changed");
 
-  /* The views have let go by now, so these are the last references. */
-  ts_release_threads (old_threads);
+  /* The views have let go by now, so this is the last reference. */
   ts_release_snapshot (old_snapshot);
 }
 
@@ -75,7 +71,7 @@ show (TsSession *self, TsLogFile *file, TsSnapshot *snapshot)
       g_clear_pointer (&self->watch, ts_watch_free);
       self->shown = g_steal_pointer (&self->next);
     }
-  replace (self, snapshot, NULL, is_another_log);
+  replace (self, snapshot, is_another_log);
   if (is_another_log)
     g_signal_emit_by_name (self, "watch-changed");
   if (is_another_log && file->has_changed)
@@ -164,8 +160,7 @@ show_perf (TsSession *self, TsLogFile *file)
   self->perf = file;
   if (is_another)
     forget_choices (self);
-  replace (self, ts_log_file_snapshot (file),
-           self->threads != NULL ? ts_threads_ref (self->threads) : NULL, is_another);
+  replace (self, ts_log_file_snapshot (file), is_another);
   if (file->has_changed)
     g_signal_emit_by_name (self, "file-changed");
 }
@@ -225,7 +220,7 @@ on_run_began (const TsSnapshot *snapshot, gpointer data)
 
   close_shown (self);
   self->watched_name = g_strdup (ts_watch_get_name (self->watch));
-  replace (self, ts_snapshot_ref (snapshot), NULL, TRUE);
+  replace (self, ts_snapshot_ref (snapshot), TRUE);
   update_loading (self);
 }
 
@@ -245,7 +240,7 @@ on_watch_settled (const TsScope *scope, const TsFilter *old_filter, gpointer dat
       ts_release_filter (self->filter);
       self->filter = ts_filter_ref (scope->filter);
     }
-  replace (self, ts_snapshot_ref (scope->snapshot), ts_threads_ref (scope->threads), FALSE);
+  replace (self, ts_snapshot_ref (scope->snapshot), FALSE);
 }
 
 static const TsFilter *
@@ -380,7 +375,8 @@ void
 ts_session_open_next_run (TsSession *self)
 {
   if (ts_session_can_reload (self) && self->snapshot->n_runs > 1)
-    ts_session_open_run (self, self->shown->path, self->snapshot->run % self->snapshot->n_runs + 1);
+    ts_session_open_run (self, self->shown->path,
+                         self->snapshot->run_number % self->snapshot->n_runs + 1);
 }
 
 void

@@ -19,7 +19,6 @@ struct _TsSession
   char *watched_name; /* set while what is shown came from a watch */
 
   TsSnapshot *snapshot;
-  TsThreads *threads;
 
   TsRange selection;
   TsTime cursor;

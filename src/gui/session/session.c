@@ -40,7 +40,6 @@ ts_session_dispose (GObject *object)
   TsSession *self = TS_SESSION (object);
 
   ts_session_stop (self);
-  ts_release_threads (g_steal_pointer (&self->threads));
   ts_release_snapshot (g_steal_pointer (&self->snapshot));
   G_OBJECT_CLASS (ts_session_parent_class)->dispose (object);
 }
@@ -106,13 +105,13 @@ ts_session_get_snapshot (TsSession *self)
 const TsThreads *
 ts_session_get_threads (TsSession *self)
 {
-  return self->threads;
+  return ts_threads_peek (self->snapshot);
 }
 
 TsScope
 ts_session_get_scope (TsSession *self)
 {
-  return (TsScope){ self->snapshot, self->threads,
+  return (TsScope){ self->snapshot,
                     ts_snapshot_narrow (self->snapshot, ts_range_length (self->selection) > 0
                                                             ? self->selection
                                                             : TS_RANGE_ALL),

@@ -2,6 +2,7 @@
 
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "render/tracks/track-list.h"
 
 #define POLL_INTERVAL_MS 30
 #define LEAST_REST G_TIME_SPAN_SECOND
@@ -28,15 +29,14 @@ static void
 settle_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const TsScope *old = data;
-  g_autoptr (TsThreads) threads = ts_threads_new (old->snapshot, cancellable);
-  g_autoptr (TsFilter) filter = threads != NULL && old->filter != NULL
-                                    ? ts_filter_new (old->snapshot, threads, old->filter->caps_text,
-                                                     old->filter->threads_text, cancellable, NULL)
-                                    : NULL;
+  g_autoptr (TsFilter) filter =
+      ts_tracks_prepare (old->snapshot, cancellable) && old->filter != NULL ? ts_filter_new (
+          old->snapshot, old->filter->caps_text, old->filter->threads_text, cancellable, NULL)
+                                                                            : NULL;
 
-  g_task_return_pointer (
-      task, ts_scope_copy (&(TsScope){ old->snapshot, threads, old->snapshot->extent, filter }),
-      ts_release_scope);
+  g_task_return_pointer (task,
+                         ts_scope_copy (&(TsScope){ old->snapshot, old->snapshot->extent, filter }),
+                         ts_release_scope);
 }
 
 /* Freeing the watch cancels the task, so it needs no reference to it. */

@@ -45,12 +45,6 @@ ts_release_snapshot (gpointer snapshot)
 }
 
 void
-ts_release_threads (gpointer threads)
-{
-  ts_release_in_background (threads, (GDestroyNotify) ts_threads_unref);
-}
-
-void
 ts_release_scope (gpointer scope)
 {
   ts_release_in_background (scope, (GDestroyNotify) ts_scope_free);

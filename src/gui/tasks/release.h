@@ -9,7 +9,6 @@ void ts_release_in_background (gpointer data, GDestroyNotify destroy);
 
 /* These do the same for the objects that can keep a log in memory. */
 void ts_release_snapshot (gpointer snapshot);
-void ts_release_threads (gpointer threads);
 void ts_release_scope (gpointer scope);
 void ts_release_filter (gpointer filter);
 void ts_release_matches (gpointer matches);

@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  TsThreads *threads;
+  TsSnapshot *snapshot;
   guint32 thread;
   TsTime time;
 } Question;
@@ -20,7 +20,7 @@ typedef struct
 static void
 question_free (gpointer question)
 {
-  ts_release_threads (((Question *) question)->threads);
+  ts_release_snapshot (((Question *) question)->snapshot);
   g_free (question);
 }
 
@@ -122,7 +122,7 @@ read_history (GTask *task, gpointer timeline, gpointer data, GCancellable *cance
 {
   const Question *question = data;
   TsThreadHistory *history =
-      ts_thread_history_new (question->threads, question->thread, cancellable);
+      ts_thread_history_new (ts_threads_peek (question->snapshot), question->thread, cancellable);
 
   g_task_return_pointer (task, history,
                          history != NULL ? (GDestroyNotify) ts_thread_history_unref : NULL);
@@ -155,13 +155,13 @@ ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time)
   ts_session_set_thread (self->session, thread);
   ts_session_set_cursor (self->session, time);
   ts_timeline_stop_following (self);
-  if (view.scope.threads == NULL)
+  if (ts_threads_peek (view.scope.snapshot) == NULL)
     tell (self, _ ("The events of %s are still being read."), thread);
   else if (history != NULL)
     follow (self, history, time);
   else
     {
-      question.threads = ts_threads_ref (view.scope.threads);
+      question.snapshot = ts_snapshot_ref (view.scope.snapshot);
       ts_job_start (&self->following, (TsJobClass){ read_history, on_history_read, question_free },
                     self, g_memdup2 (&question, sizeof question), NULL);
     }

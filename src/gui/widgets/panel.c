@@ -188,7 +188,7 @@ advance (TsPanel *self)
       ts_panel_show_advice (self, _ ("This needs an eventlog"),
                             _ ("Open the run’s eventlog, and add this perf recording to it."));
     }
-  else if (class->needs_threads && scope.threads == NULL)
+  else if (class->needs_threads && ts_threads_peek (scope.snapshot) == NULL)
     show_message (priv, _ ("Waiting for the threads to be indexed"), "");
   else
     start_job (self, &scope);

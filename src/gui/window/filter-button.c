@@ -89,8 +89,8 @@ build_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancell
 {
   const Request *request = data;
   GError *error = NULL;
-  TsFilter *filter = ts_filter_new (request->scope->snapshot, request->scope->threads,
-                                    request->caps, request->threads, cancellable, &error);
+  TsFilter *filter = ts_filter_new (request->scope->snapshot, request->caps, request->threads,
+                                    cancellable, &error);
 
   if (filter == NULL)
     g_task_return_error (task, error);
@@ -128,7 +128,7 @@ apply (TsFilterButton *self, gboolean closes)
       return;
     }
   gtk_label_set_text (self->outcome, _ ("Looking…"));
-  self->awaits_threads = threads[0] != '\0' && scope.threads == NULL;
+  self->awaits_threads = threads[0] != '\0' && ts_threads_peek (scope.snapshot) == NULL;
   if (self->awaits_threads)
     return;
   request =

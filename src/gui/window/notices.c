@@ -98,7 +98,7 @@ show_runs (TsNotices *self, const TsSnapshot *snapshot, gboolean can_read_again)
       can_read_again ? _ ("The file holds %u runs, one after another. This is run %u.")
                      : _ ("The input holds %u runs, one after another. This is run %u; for "
                           "another, start ThreadScope with --run and its number."),
-      snapshot->n_runs, snapshot->run);
+      snapshot->n_runs, snapshot->run_number);
 
   self->has_told_runs = TRUE;
   gtk_label_set_text (self->runs_label, text);

@@ -53,7 +53,7 @@ start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncRe
   Scopes *scopes;
 
   ts_job_stop (job);
-  if (first.threads == NULL || second.threads == NULL)
+  if (ts_threads_peek (first.snapshot) == NULL || ts_threads_peek (second.snapshot) == NULL)
     return;
   scopes = g_new (Scopes, 1);
   *scopes = (Scopes){ ts_scope_copy (&first), ts_scope_copy (&second) };
@@ -118,10 +118,9 @@ copy_filter (GTask *task, gpointer self, gpointer data, GCancellable *cancellabl
 {
   const Scopes *scopes = data;
   const TsFilter *model = scopes->first->filter;
-  TsFilter *filter = model == NULL
-                         ? NULL
-                         : ts_filter_new (scopes->second->snapshot, scopes->second->threads,
-                                          model->caps_text, model->threads_text, cancellable, NULL);
+  TsFilter *filter = model == NULL ? NULL
+                                   : ts_filter_new (scopes->second->snapshot, model->caps_text,
+                                                    model->threads_text, cancellable, NULL);
 
   g_task_return_pointer (task, filter, (GDestroyNotify) ts_filter_unref);
 }

@@ -81,7 +81,7 @@ start_sorting (TsViewSwitch *self)
   TsScope scope = ts_session_get_scope (ts_timeline_get_session (self->timeline));
   Request *request;
 
-  if (scope.threads == NULL)
+  if (ts_threads_peek (scope.snapshot) == NULL)
     return;
   request = g_new (Request, 1);
   *request = (Request){ ts_scope_copy (&scope), g_strdup (self->rule) };

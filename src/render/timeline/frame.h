@@ -46,7 +46,7 @@ typedef struct
 static inline gboolean
 ts_scope_is_settled (const TsScope *scope)
 {
-  return scope->snapshot->state != TS_TRACE_LOADING || scope->threads != NULL;
+  return scope->snapshot->state != TS_TRACE_LOADING || ts_threads_peek (scope->snapshot) != NULL;
 }
 
 TsFrame *ts_frame_new (const TsView *view);

@@ -93,7 +93,7 @@ find_or_add (TsTrackCache *cache, const TsProducer *producer, const char *key)
 static gboolean
 serves (const TsProducer *producer, const TsScope *made_for, const TsScope *scope)
 {
-  return made_for->snapshot == scope->snapshot && made_for->threads == scope->threads
+  return made_for->snapshot == scope->snapshot
          && (!producer->follows_filter
              || (made_for->filter == scope->filter
                  && made_for->span_prefixes == scope->span_prefixes));

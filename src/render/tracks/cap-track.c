@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "analysis/run/interruptions.h"
+#include "index/interruptions.h"
 #include "render/timeline/wide-intervals.h"
 #include "render/tracks/cap-words.h"
 #include "render/tracks/flush-marks.h"
@@ -143,7 +143,7 @@ label_thread (const TsFrame *frame, const TsLane *lane, TsTime start, TsBox bar,
     return;
   /* A narrow bar shows a name only if all of it fits: a shortened number would read as another
    * thread's, and a few letters of a label say nothing. */
-  name = ts_threads_short_name (frame->view.scope.threads, event.thread);
+  name = ts_threads_short_name (ts_threads_peek (frame->view.scope.snapshot), event.thread);
   if (bar.width >= 5 * frame->line_height
       || ts_fonts_width (frame->view.fonts, name) + 6 <= bar.width)
     ts_frame_label_fill (frame, scene, bar,
@@ -205,11 +205,12 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   if (lane == NULL
       || (parts.ticks.height > 0 && y < parts.running.y + 2 && ts_ticks_hit (view, lane, x, found)))
     return;
-  interval = ts_state_series_interval_at (&lane->states, pixel.start + ts_range_length (pixel) / 2);
+  interval =
+      ts_cap_find_interval (view->scope.snapshot, lane, pixel.start + ts_range_length (pixel) / 2);
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
     ts_cap_describe_interval (&view->scope, lane, interval, found);
   else
-    ts_cap_describe_shares (lane, pixel, found);
+    ts_cap_describe_shares (view->scope.snapshot, lane, pixel, found);
   ts_flush_marks_hit (view, lane, x, found);
   for (guint i = 0; i < data->absences->len; i++)
     if (ts_range_contains (g_array_index (data->absences, TsRange, i), pixel.start))
@@ -269,7 +270,6 @@ ts_cap_tracks_register (TsTrackList *list, const TsScope *scope)
   gboolean is_shown = ts_kind_set_meets (
       snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_GC_START, TS_EVENT_USER_MESSAGE));
   const TsTrackClass *class = snapshot->n_caps <= FEW_CAPS ? &one_of_few : &one_of_many;
-  g_autoptr (GPtrArray) absences = ts_list_absences (snapshot);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
@@ -277,7 +277,7 @@ ts_cap_tracks_register (TsTrackList *list, const TsScope *scope)
       TsTrack *track = ts_track_list_register (
           list, (TsTrackSpec){ class, "hec", N_ ("HEC %u"), N_ ("Capabilities"), TS_PLACE_CAPS,
                                lane->cap, is_shown });
-      const GArray *own = g_ptr_array_index (absences, i);
+      const GArray *own = ts_lane_get_absences (snapshot, lane);
       CapData *data;
 
       if (track->data == NULL)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "base/units.h"
 #include "format/event-text.h"
 
@@ -30,7 +31,7 @@ describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit
 
   if (ts_lane_find_event (lane, range.start, TS_EVENT_RUN_THREAD, &event))
     hit->thread = event.thread;
-  name = ts_threads_full_name (scope->threads, hit->thread);
+  name = ts_threads_full_name (ts_threads_peek (scope->snapshot), hit->thread);
   ts_hit_say (hit, _ ("Running %s"), name);
   ts_hit_set_range (hit, range);
   if (ts_lane_find_event (lane, range.end, TS_EVENT_STOP_THREAD, &event))
@@ -70,21 +71,57 @@ describe_collection (const TsPause *pause, TsHit *hit)
                 ts_format_bytes ((double) pause->copied).text);
 }
 
+/* No stop is known while the log loads. */
+static TsPartTimes
+sum_account (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
+{
+  static const GArray none;
+  const TsStops *stops = ts_stops_peek (snapshot);
+
+  return ts_cap_account_sum (snapshot, lane, stops != NULL ? ts_stops_of (stops, lane->cap) : &none,
+                             range);
+}
+
+/* Only a breakdown knows whether there was work elsewhere. */
+static const char *
+part_title (TsTimePart part)
+{
+  return part == TS_PART_IDLE ? _ ("Idle") : ts_time_part_title (part);
+}
+
+TsStateInterval
+ts_cap_find_interval (const TsSnapshot *snapshot, const TsLane *lane, TsTime time)
+{
+  TsStateInterval interval = ts_state_series_interval_at (&lane->states, time);
+  const TsStops *stops = ts_stops_peek (snapshot);
+
+  if (stops != NULL && interval.state == TS_CAP_IDLE)
+    interval.range =
+        ts_range_clamp (ts_stops_find_piece (ts_stops_of (stops, lane->cap), time), interval.range);
+  return interval;
+}
+
 void
 ts_cap_describe_interval (const TsScope *scope, const TsLane *lane, TsStateInterval interval,
                           TsHit *hit)
 {
   TsRange range = { interval.range.start, CLAMP (scope->snapshot->expected_end,
                                                  interval.range.start, interval.range.end) };
-  const TsPause *pause =
-      ts_cap_state_is_gc (interval.state) ? find_collection (scope->snapshot, range) : NULL;
+  TsPartTimes times = sum_account (scope->snapshot, lane, range);
+  TsTimePart stopped = times.ns[TS_PART_GC_SYNC] > 0 ? TS_PART_GC_SYNC : TS_PART_GC_WAIT;
+  const TsPause *pause = ts_cap_state_is_gc (interval.state) || times.ns[TS_PART_GC_WAIT] > 0
+                             ? find_collection (scope->snapshot, range)
+                             : NULL;
 
   if (interval.state == TS_CAP_RUNNING)
     {
       describe_running (scope, lane, range, hit);
       return;
     }
-  ts_hit_say (hit, "%s", _ (ts_cap_state_title (interval.state)));
+  ts_hit_say (hit, "%s",
+              interval.state == TS_CAP_IDLE && times.ns[stopped] > 0
+                  ? part_title (stopped)
+                  : _ (ts_cap_state_title (interval.state)));
   ts_hit_set_range (hit, range);
   if (pause != NULL)
     describe_collection (pause, hit);
@@ -96,15 +133,15 @@ ts_cap_describe_interval (const TsScope *scope, const TsLane *lane, TsStateInter
 }
 
 void
-ts_cap_describe_shares (const TsLane *lane, TsRange range, TsHit *hit)
+ts_cap_describe_shares (const TsSnapshot *snapshot, const TsLane *lane, TsRange range, TsHit *hit)
 {
-  TsCapTimes times = ts_state_series_sum (&lane->states, range);
+  TsPartTimes times = sum_account (snapshot, lane, range);
 
   ts_hit_say (hit, _ ("HEC %u, in this %s"), lane->cap,
               ts_format_duration (ts_range_length (range)).text);
-  for (guint state = 0; state < TS_N_CAP_STATES; state++)
-    if (times.ns[state] > 0)
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    if (times.ns[part] > 0)
       ts_hit_say (
-          hit, "%s: %s", _ (ts_cap_state_title (state)),
-          ts_format_share ((double) times.ns[state] / (double) ts_range_length (range)).text);
+          hit, "%s: %s", part_title (part),
+          ts_format_share ((double) times.ns[part] / (double) ts_range_length (range)).text);
 }

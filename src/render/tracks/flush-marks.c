@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/run/interruptions.h"
 #include "base/units.h"
+#include "index/interruptions.h"
 
 #define MARK_HEIGHT 4
 #define REACH 2 /* in pixels, for the pointer */

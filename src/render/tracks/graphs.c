@@ -46,30 +46,30 @@ static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
   const gsize n_series = TS_THREAD_MVAR + 1;
-  const TsThreads *threads = frame->view.scope.threads;
+  const TsThreadCounts *counts = ts_thread_counts_peek (frame->view.scope.snapshot);
   const TsFilter *filter = frame->view.scope.filter;
   gboolean is_filtered = ts_filter_limits_threads (filter);
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
 
-  if (threads == NULL)
+  if (counts == NULL)
     return 0;
-  if (!is_filtered && threads->idle_managers.starts.length > 0)
+  if (!is_filtered && counts->idle_managers.starts.length > 0)
     {
-      ts_count_series_columns (&threads->idle_managers, frame->edges, frame->n_columns, times);
+      ts_count_series_columns (&counts->idle_managers, frame->edges, frame->n_columns, times);
       for (guint i = 0; i < frame->n_columns; i++)
         values[i * n_series + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
     }
-  ts_count_series_columns (is_filtered ? &filter->index->counts : threads->counts, frame->edges,
+  ts_count_series_columns (is_filtered ? &filter->index->counts : &counts->all, frame->edges,
                            frame->n_columns, times);
   for (guint i = 0; i < frame->n_columns; i++, values += n_series)
     {
 #pragma GCC unroll 10
-      for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+      for (guint state = 0; state <= TS_THREAD_BLOCKED_OTHER; state++)
         values[MIN (state, TS_THREAD_MVAR)] += (double) times[i].ns[state];
       for (guint series = 0; series < n_series; series++)
         values[series] /= (double) ts_frame_column_length (frame, i);
     }
-  return threads->snapshot->known_until;
+  return frame->view.scope.snapshot->known_until;
 }
 
 static TsTime

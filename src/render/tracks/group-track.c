@@ -24,9 +24,10 @@ make_groups (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
     {
       g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, entries[i].key, cancellable);
 
-      if (groups == NULL || !ts_thread_groups_count (groups, scope->threads, cancellable))
+      if (groups == NULL || !ts_thread_groups_count (groups, scope->snapshot, cancellable))
         return;
-      entries[i].size = ts_arena_get_size (groups->arena) + scope->threads->table.length;
+      entries[i].size =
+          ts_arena_get_size (groups->arena) + ts_threads_peek (scope->snapshot)->table.length;
       entries[i].value = g_steal_pointer (&groups);
     }
 }
@@ -37,8 +38,9 @@ get_groups (const TsView *view, const GroupData *data)
 {
   static const TsProducer producer = { make_groups, (GDestroyNotify) ts_thread_groups_free, TRUE };
 
-  return view->scope.threads != NULL ? ts_track_cache_get (view->cache, &producer, data->rule)
-                                     : NULL;
+  return ts_threads_peek (view->scope.snapshot) != NULL
+             ? ts_track_cache_get (view->cache, &producer, data->rule)
+             : NULL;
 }
 
 static double

@@ -13,9 +13,10 @@ make_running (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
       g_autoptr (TsThreadSet) set = ts_thread_set_new ();
       TsThreadSetIndex *index;
 
-      ts_thread_set_add (
-          set, ts_threads_find (scope->threads, g_ascii_strtoull (entries[i].key, NULL, 10)));
-      entries[i].value = index = ts_thread_set_index_new (scope->threads, set, cancellable);
+      ts_thread_set_add (set, ts_threads_find (ts_threads_peek (scope->snapshot),
+                                               g_ascii_strtoull (entries[i].key, NULL, 10)));
+      entries[i].value = index =
+          ts_thread_set_index_new (ts_threads_peek (scope->snapshot), set, cancellable);
       entries[i].size = index != NULL ? ts_arena_get_size (index->arena) : 0;
     }
 }
@@ -27,7 +28,8 @@ ts_highlight_get_running (const TsView *view, guint cap)
   const TsThreadSetIndex *index;
   char key[16];
 
-  if (view->thread == 0 || ts_threads_find (view->scope.threads, view->thread) == NULL)
+  if (view->thread == 0
+      || ts_threads_find (ts_threads_peek (view->scope.snapshot), view->thread) == NULL)
     return NULL;
   g_snprintf (key, sizeof key, "%u", view->thread);
   index = ts_track_cache_get (view->cache, &producer, key);

@@ -194,8 +194,10 @@ static void
 describe_span (const TsView *view, const TsSpans *spans, const TsSpan *span, TsHit *hit)
 {
   static const char *const titles[] = { N_ ("Running"), N_ ("Runnable"), N_ ("Blocked"),
-                                        N_ ("Foreign"), N_ ("GC"),       N_ ("Self") };
-  g_autofree char *threads = ts_span_describe_threads (span, view->scope.threads);
+                                        N_ ("Foreign"), N_ ("GC"),       N_ ("Asleep"),
+                                        N_ ("Unknown"), N_ ("Self") };
+  g_autofree char *threads =
+      ts_span_describe_threads (span, ts_threads_peek (view->scope.snapshot));
   TsText number = ts_span_find_number (&view->scope, spans, span);
 
   hit->thread = span->thread;

@@ -16,6 +16,7 @@ ts_thread_state_colour (TsThreadState state, gboolean is_manager)
     [TS_THREAD_DELAY] = TS_COLOUR_BLOCKED_DELAY,
     [TS_THREAD_THROW_TO] = TS_COLOUR_BLOCKED_THROW_TO,
     [TS_THREAD_BLOCKED_OTHER] = TS_COLOUR_BLOCKED,
+    [TS_THREAD_UNKNOWN] = TS_COLOUR_UNKNOWN,
   };
 
   return is_manager && state == TS_THREAD_FOREIGN ? TS_COLOUR_SLEEPING : colour_ids[state];
@@ -31,14 +32,9 @@ ts_thread_state_name (TsThreadState state, gboolean is_manager)
 guint
 ts_thread_states_in (const TsScope *scope)
 {
-  TsThreadTimes times = { { 0 } };
-  guint states = 0;
+  const TsThreads *threads = ts_threads_peek (scope->snapshot);
 
-  if (scope->threads != NULL && scope->threads->counts != NULL)
-    times = ts_count_series_sum (scope->threads->counts, scope->snapshot->span);
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-    states |= (guint) (times.ns[state] > 0) << state;
-  return states;
+  return threads != NULL ? threads->states : 0;
 }
 
 void

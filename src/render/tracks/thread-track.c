@@ -25,7 +25,8 @@ make_histories (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
 
   for (guint i = 0; i < n_entries; i++)
     ids[i] = g_ascii_strtoull (entries[i].key, NULL, 10);
-  if (!ts_thread_histories_new (scope->threads, ids, n_entries, histories, cancellable))
+  if (!ts_thread_histories_new (ts_threads_peek (scope->snapshot), ids, n_entries, histories,
+                                cancellable))
     return;
   for (guint i = 0; i < n_entries; i++)
     {
@@ -41,7 +42,9 @@ ts_view_get_history (const TsView *view, guint32 thread)
   char key[16];
 
   g_snprintf (key, sizeof key, "%u", thread);
-  return view->scope.threads != NULL ? ts_track_cache_get (view->cache, &producer, key) : NULL;
+  return ts_threads_peek (view->scope.snapshot) != NULL
+             ? ts_track_cache_get (view->cache, &producer, key)
+             : NULL;
 }
 
 static void
@@ -52,8 +55,8 @@ label_interval (const TsFrame *frame, const TsThreadSpan *interval, gboolean is_
 
   for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
     {
-      g_autofree char *text =
-          ts_thread_interval_label (frame->view.scope.threads, interval, is_manager, is_brief);
+      g_autofree char *text = ts_thread_interval_label (
+          ts_threads_peek (frame->view.scope.snapshot), interval, is_manager, is_brief);
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
@@ -130,7 +133,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
       ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
-  if (ts_threads_find (frame->view.scope.threads, thread) == NULL)
+  if (ts_threads_find (ts_threads_peek (frame->view.scope.snapshot), thread) == NULL)
     ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("The log has no such thread."));
   times = g_new (TsThreadTimes, frame->n_columns);
@@ -145,7 +148,8 @@ static void
 hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
 {
   const TsThreadHistory *history = ts_view_get_history (view, ts_track_get_thread (track));
-  g_autofree char *name = ts_threads_full_name (view->scope.threads, ts_track_get_thread (track));
+  g_autofree char *name =
+      ts_threads_full_name (ts_threads_peek (view->scope.snapshot), ts_track_get_thread (track));
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange alive;
   TsThreadSpan interval;
@@ -169,7 +173,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   interval = ts_thread_history_span (
       history, ts_thread_history_find (history, alive.start + ts_range_length (alive) / 2));
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
-    ts_thread_describe_interval (view->scope.threads, &interval, found);
+    ts_thread_describe_interval (ts_threads_peek (view->scope.snapshot), &interval, found);
   else
     ts_thread_describe_shares (history, pixel, found);
   if (((const ThreadData *) track->data)->is_manager)
@@ -236,14 +240,13 @@ ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
     {
       TsTrack *track = ts_track_list_at (list, i);
       guint32 thread = ts_track_get_thread (track);
-      const TsThread *known = ts_threads_find (scope->threads, thread);
+      const TsThread *known = ts_threads_find (ts_threads_peek (scope->snapshot), thread);
 
       if (thread == 0)
         continue;
       *(ThreadData *) track->data =
-          (ThreadData){ thread, states,
-                        known != NULL && ts_label_names_manager (ts_thread_label (known)) };
+          (ThreadData){ thread, states, known != NULL && ts_thread_role_is_manager (known->role) };
       track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
-      ts_track_list_rename (list, track, title_of (scope->threads, thread));
+      ts_track_list_rename (list, track, title_of (ts_threads_peek (scope->snapshot), thread));
     }
 }

@@ -16,9 +16,10 @@ ts_thread_interval_label (const TsThreads *threads, const TsThreadSpan *interval
     [TS_THREAD_BLACK_HOLE] = N_ ("Black hole"),
     [TS_THREAD_STM] = "STM",
     [TS_THREAD_IO] = N_ ("I/O"),
-    [TS_THREAD_DELAY] = N_ ("Delay"),
+    [TS_THREAD_DELAY] = N_ ("Asleep"),
     [TS_THREAD_THROW_TO] = "throwTo",
     [TS_THREAD_BLOCKED_OTHER] = N_ ("Blocked"),
+    [TS_THREAD_UNKNOWN] = N_ ("Unknown"),
   };
   g_autofree char *owner = NULL;
 
@@ -54,11 +55,16 @@ describe_wait (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hi
 void
 ts_thread_describe_interval (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hit)
 {
+  const TsStops *stops = ts_stops_peek (threads->snapshot);
+  TsTime gc = stops != NULL ? ts_thread_span_gc (interval, stops, interval->range) : 0;
+
   if (interval->state == TS_THREAD_RUNNING)
     ts_hit_say (hit, _ ("Running on HEC %u"), interval->cap);
   else
     ts_hit_say (hit, "%s", ts_thread_state_title (interval->state));
   ts_hit_set_range (hit, interval->range);
+  if (gc > 0)
+    ts_hit_say (hit, _ ("Stopped by GC for %s of that"), ts_format_duration (gc).text);
   if (ts_thread_state_is_blocked (interval->state))
     describe_wait (threads, interval, hit);
 }

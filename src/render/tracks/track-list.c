@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/stops.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/graphs.h"
 #include "render/tracks/group-track.h"
@@ -46,6 +47,13 @@ track_free (gpointer data)
   g_free (track->id);
   g_free (track->title);
   g_free (track);
+}
+
+gboolean
+ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  ts_stops_get (snapshot);
+  return ts_thread_counts_get (snapshot, cancellable) != NULL;
 }
 
 TsTrackList *

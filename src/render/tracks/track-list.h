@@ -35,6 +35,10 @@ typedef struct
   gboolean is_renamed; /* during this update */
 } TsTrackList;
 
+/* Has the run build what the tracks only peek at: its threads, their counts and its stops. For
+ * workers. FALSE if cancelled. */
+gboolean ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable);
+
 TsTrackList *ts_track_list_new (void);
 void ts_track_list_free (TsTrackList *list);
 

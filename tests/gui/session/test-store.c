@@ -106,7 +106,7 @@ assert_holds_fixture (const char *path, guint n_bookmarks)
   assert_bookmark (state, 0, " <b>a=b</b> [c] #d \\ \"e\"", 10 * TS_MS, 10 * TS_MS);
   assert_bookmark (state, 1, "Warm-up – 終わり", 20 * TS_MS, 60 * TS_MS);
   ts_track_list_load_layout (tracks, state->layout);
-  ts_track_list_update (tracks, &(TsScope){ snapshot, NULL, TS_RANGE_ALL });
+  ts_track_list_update (tracks, &(TsScope){ snapshot, TS_RANGE_ALL });
   g_assert_cmpstr (ts_track_list_at (tracks, 0)->id, ==, "hec-1");
   g_assert_true (ts_track_list_at (tracks, 0)->is_pinned);
   g_assert_cmpint (ts_track_list_at (tracks, 0)->height, ==, 90);

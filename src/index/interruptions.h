@@ -3,9 +3,9 @@
 
 #include "index/snapshot.h"
 
-/* For each capability, in the order of the lanes, a GArray of TsRange: before it was created, and
- * while it was disabled. */
-GPtrArray *ts_list_absences (const TsSnapshot *snapshot);
+/* When @lane's capability was not yet created, or was disabled (TsRange, ascending). Finding them
+ * reads only the few events about capabilities, so the UI thread may ask. */
+const GArray *ts_lane_get_absences (const TsSnapshot *snapshot, const TsLane *lane);
 
 /* When @lane's buffer was being written out (TsRange, ascending): from the closing of one block to
  * the opening of the next. The last flush has no such end, and is left out. */

@@ -1,4 +1,4 @@
-#include "analysis/run/interruptions.h"
+#include "index/interruptions.h"
 
 #include "format/event-table.h"
 
@@ -13,9 +13,10 @@ first_activity (const TsSnapshot *snapshot)
   return first;
 }
 
-GPtrArray *
-ts_list_absences (const TsSnapshot *snapshot)
+static gpointer
+list_absences (gconstpointer source, GCancellable *cancellable)
 {
+  const TsSnapshot *snapshot = source;
   TsKindSet kinds = TS_KINDS (TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE);
   TsTime started = first_activity (snapshot);
   GPtrArray *by_lane = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
@@ -46,6 +47,15 @@ ts_list_absences (const TsSnapshot *snapshot)
         g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
     }
   return by_lane;
+}
+
+const GArray *
+ts_lane_get_absences (const TsSnapshot *snapshot, const TsLane *lane)
+{
+  static const TsDerived kind = { list_absences, (GDestroyNotify) g_ptr_array_unref };
+  const GPtrArray *by_lane = ts_run_get (snapshot->run, &kind, snapshot, NULL);
+
+  return by_lane->pdata[lane - snapshot->lanes];
 }
 
 /* A tool that rewrites a log gives a block the times of its events, and lost blocks leave a gap. */

@@ -1,0 +1,177 @@
+#include "analysis/gc/cap-account.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "index/interruptions.h"
+
+#define COLUMNS 128
+
+/* What the collector is doing, as one capability sees it. */
+typedef enum
+{
+  NO_STOP,
+  STARTING,
+  FOLLOWING,
+  LEADING,
+  ALONE, /* the only capability, so nothing that it does in a collection is a wait */
+  N_PHASES
+} Phase;
+
+/* The leader's time before and after the copying is work too: roots, sweeping, finalizers. */
+static const guint8 part_of[TS_N_CAP_STATES][N_PHASES] = {
+#define ALWAYS(part)                                                                               \
+  {                                                                                                \
+    part, part, part, part, part                                                                   \
+  }
+  [TS_CAP_RUNNING] = ALWAYS (TS_PART_RUNNING),
+  [TS_CAP_GC_WORKING] = ALWAYS (TS_PART_GC_WORK),
+  [TS_CAP_UNKNOWN] = ALWAYS (TS_PART_UNKNOWN),
+  [TS_CAP_IDLE] = { [NO_STOP] = TS_PART_IDLE,
+                    [STARTING] = TS_PART_GC_SYNC,
+                    [FOLLOWING] = TS_PART_GC_WAIT,
+                    [LEADING] = TS_PART_GC_WAIT,
+                    [ALONE] = TS_PART_GC_WAIT },
+  [TS_CAP_GC_WAITING] = { [NO_STOP] = TS_PART_GC_WAIT,
+                          [STARTING] = TS_PART_GC_SYNC,
+                          [FOLLOWING] = TS_PART_GC_WAIT,
+                          [LEADING] = TS_PART_GC_WORK,
+                          [ALONE] = TS_PART_GC_WORK },
+  [TS_CAP_GC_IDLE] = { [NO_STOP] = TS_PART_GC_WAIT,
+                       [STARTING] = TS_PART_GC_WAIT,
+                       [FOLLOWING] = TS_PART_GC_WAIT,
+                       [LEADING] = TS_PART_GC_WAIT,
+                       [ALONE] = TS_PART_GC_WORK },
+  [TS_CAP_GC_DONE] = { [NO_STOP] = TS_PART_GC_WAIT,
+                       [STARTING] = TS_PART_GC_WAIT,
+                       [FOLLOWING] = TS_PART_GC_WAIT,
+                       [LEADING] = TS_PART_GC_WORK,
+                       [ALONE] = TS_PART_GC_WORK },
+};
+
+/* Columns of one lane, which are looked up many at a time. */
+typedef struct
+{
+  const TsLane *lane;
+  gboolean is_alone;
+  gboolean is_absent;
+  TsPartTimes sum;
+  guint n_columns;
+  TsTime edges[COLUMNS + 1];
+  guint8 phases[COLUMNS];
+} Columns;
+
+static void
+add_up (Columns *self)
+{
+  TsCapTimes times[COLUMNS];
+
+  ts_state_series_columns (&self->lane->states, self->edges, self->n_columns, times);
+  for (guint i = 0; i < self->n_columns; i++)
+    for (guint state = 0; state < TS_N_CAP_STATES; state++)
+      self->sum.ns[self->is_absent && state == TS_CAP_IDLE ? TS_PART_DISABLED
+                                                           : part_of[state][self->phases[i]]] +=
+          times[i].ns[state];
+  self->edges[0] = self->edges[self->n_columns];
+  self->n_columns = 0;
+}
+
+static void
+add_column (Columns *self, TsTime end, Phase phase)
+{
+  if (end <= self->edges[self->n_columns])
+    return;
+  self->phases[self->n_columns++] = phase;
+  self->edges[self->n_columns] = end;
+  if (self->n_columns == COLUMNS)
+    add_up (self);
+}
+
+static Phase
+phase_in (const Columns *self, const TsStop *stop)
+{
+  if (stop->is_wait)
+    return STARTING;
+  if (stop->leader != self->lane->cap)
+    return FOLLOWING;
+  return self->is_alone ? ALONE : LEADING;
+}
+
+/* Goes on from the last edge to @end. */
+static void
+add_until (Columns *self, const GArray *stops, TsTime end, gboolean is_absent)
+{
+  guint n_begun = ts_stops_count_before (stops, self->edges[0], 0);
+
+  self->is_absent = is_absent;
+  for (guint i = MAX (n_begun, 1) - 1;
+       i < stops->len && g_array_index (stops, TsStop, i).range.start < end; i++)
+    {
+      const TsStop *stop = &g_array_index (stops, TsStop, i);
+
+      add_column (self, stop->range.start, NO_STOP);
+      add_column (self, MIN (stop->range.end, end), phase_in (self, stop));
+    }
+  add_column (self, end, NO_STOP);
+  add_up (self);
+}
+
+TsPartTimes
+ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
+                    TsRange range)
+{
+  const GArray *absences = ts_lane_get_absences (snapshot, lane);
+  Columns self = { lane, ts_snapshot_count_caps_of (snapshot, lane->process) == 1,
+                   .edges = { range.start } };
+
+  for (guint i = 0; i < absences->len; i++)
+    {
+      TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, i), range);
+
+      add_until (&self, stops, absence.start, FALSE);
+      add_until (&self, stops, absence.end, TRUE);
+    }
+  add_until (&self, stops, range.end, FALSE);
+  return self.sum;
+}
+
+TsPartTimes
+ts_scope_sum_account (const TsScope *scope, const TsLane *lane)
+{
+  TsRange span = ts_scope_span (scope);
+  TsPartTimes times = ts_cap_account_sum (
+      scope->snapshot, lane, ts_stops_of (ts_stops_get (scope->snapshot), lane->cap), span);
+  TsTime chosen =
+      ts_state_series_sum (ts_filter_running (scope->filter, lane), span).ns[TS_CAP_RUNNING];
+
+  times.ns[TS_PART_OTHER_THREADS] = times.ns[TS_PART_RUNNING] - chosen;
+  times.ns[TS_PART_RUNNING] = chosen;
+  return times;
+}
+
+static const struct
+{
+  const char *key;
+  const char *title;
+} names[TS_N_PARTS] = {
+  [TS_PART_RUNNING] = { "running", N_ ("Running") },
+  [TS_PART_OTHER_THREADS] = { "other_threads", N_ ("Running other threads") },
+  [TS_PART_GC_WORK] = { "gc_work", N_ ("GC work") },
+  [TS_PART_GC_WAIT] = { "gc_wait", N_ ("Waiting in GC") },
+  [TS_PART_GC_SYNC] = { "gc_sync", N_ ("Waiting for GC to start") },
+  [TS_PART_IDLE_WITH_WORK] = { "idle_with_work", N_ ("Idle, work elsewhere") },
+  [TS_PART_IDLE] = { "idle", N_ ("Idle, nothing to run") },
+  [TS_PART_DISABLED] = { "disabled", N_ ("Disabled") },
+  [TS_PART_UNKNOWN] = { "unknown", N_ ("Unknown") },
+};
+
+const char *
+ts_time_part_key (TsTimePart part)
+{
+  return names[part].key;
+}
+
+const char *
+ts_time_part_title (TsTimePart part)
+{
+  return _ (names[part].title);
+}

@@ -1,0 +1,773 @@
+/* The replay keeps a Record for each thread and a Cap for each capability, and play_event () is the
+ * only place where an event changes them. Everything else here brings it events, or hands on what
+ * it did.
+ *
+ * The first replay goes through the whole log. It numbers the threads as they appear, fills the
+ * table, and now and then copies the live records and the capabilities into a checkpoint. It also
+ * notes how each wait on an MVar or in STM ended, in two bits, since only the end tells a sleep
+ * from a wait for another thread. A later replay starts from the checkpoint before its range, plays
+ * up to the range with no consumers, and reads those notes as each wait begins. */
+#include "index/replay.h"
+
+#include "base/hot.h"
+#include "index/fold.h"
+#include "index/silent-changes.h"
+#include "index/sweep.h"
+
+#define EVENTS_PER_CHECKPOINT 16384
+#define EVENTS_PER_RECORD 64 /* so that checkpoints take half a byte an event */
+#define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
+#define MADE_UP TS_EVENT_UNKNOWN
+
+typedef struct
+{
+  guint32 number; /* 0 if the log cannot tell */
+  guint16 cap;
+  guint8 role;
+  guint8 is_early; /* it came during a run, just before the stop that it answers */
+} Waker;
+
+/* A record that is all zeros has not been met by this replay. */
+typedef struct
+{
+  TsTime since;
+  guint32 number;
+  guint32 owner; /* the id of the thread whose black hole it waits for */
+  guint32 wait;  /* its place among all waits on an MVar or in STM */
+  Waker early;
+  guint16 cap;
+  guint8 state;
+  guint8 role : 3;
+  guint8 is_listed : 1;
+} Record;
+
+typedef struct
+{
+  guint32 runner; /* the thread's number, or 0 */
+  guint8 state;
+} Cap;
+
+/* The state after all that is earlier than its time. */
+typedef struct
+{
+  TsTime time;
+  guint32 n_seen; /* threads; those of them without a record have finished */
+  guint32 n_waits;
+  guint n_changes; /* silent ones */
+  guint n_records;
+  const Record *records;
+  const Cap *caps;
+} Checkpoint;
+
+typedef struct
+{
+  const TsSnapshot *snapshot;
+  const TsThreads *threads;
+  TsThreads *building; /* the same, in the first replay; or else NULL */
+  TsIdMap *numbers;    /* a cache of the table's map, or in the first replay that map itself */
+  Record *records;     /* by number */
+  gsize capacity;
+  GArray *listed; /* guint32: the numbers of all that have not finished, and of some that have */
+  Cap *caps;      /* by id; the last is for the global events */
+  guint last_cap;
+  guint32 n_seen;
+  guint32 n_waits;
+  GArray *changes; /* TsSilentChange */
+  guint n_changes; /* that have been applied */
+  gboolean has_losses;
+  guint states;  /* a bit for each that an interval ended in */
+  TsTime latest; /* event */
+  gsize until_checkpoint;
+  guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
+
+  gboolean has_begun;    /* it is past the way from the checkpoint to the range */
+  TsConsumer *consumers; /* those that want more */
+  guint n_consumers;
+  TsTransitions made_up; /* the batch that is being filled */
+  TsEvent events[TS_CURSOR_BATCH];
+  TsTransition transitions[TS_CURSOR_BATCH];
+} Replay;
+
+static inline Cap *
+cap_at (const Replay *self, guint cap)
+{
+  return &self->caps[MIN (cap, self->last_cap)];
+}
+
+static TsThread *
+thread_at (const Replay *self, guint32 number)
+{
+  return (TsThread *) ts_threads_at (self->threads, number);
+}
+
+static void
+hand_on (Replay *self, const TsTransitions *batch)
+{
+  for (guint i = self->n_consumers; i > 0; i--)
+    if (!self->consumers[i - 1].take (batch, self->consumers[i - 1].data))
+      self->consumers[i - 1] = self->consumers[--self->n_consumers];
+}
+
+static void
+flush_made_up (Replay *self)
+{
+  if (self->made_up.length > 0)
+    hand_on (self, &self->made_up);
+  self->made_up.length = 0;
+}
+
+static void
+make_up (Replay *self, TsBatchType type, TsEvent event, TsTransition transition)
+{
+  event.kind = MADE_UP;
+  self->made_up.type = type;
+  self->events[self->made_up.length] = event;
+  self->transitions[self->made_up.length++] = transition;
+  if (self->made_up.length == TS_CURSOR_BATCH)
+    flush_made_up (self);
+}
+
+static void
+make_up_for_cap (Replay *self, TsBatchType type, TsTime time, guint16 cap, guint8 from)
+{
+  make_up (self, type, (TsEvent){ time, .cap = cap },
+           (TsTransition){ .from = TS_THREAD_UNSEEN,
+                           .to = TS_THREAD_UNSEEN,
+                           .cap_from = from,
+                           .cap_to = cap_at (self, cap)->state });
+}
+
+/* A thread that has finished may have left no record, so none counts as having a role. */
+static TsThreadRole
+role_of_owner (const Replay *self, guint32 id)
+{
+  const Record *owner = &self->records[ts_id_map_lookup (self->threads->numbers, id)];
+
+  return owner->number != 0 && ts_thread_state_is_alive (owner->state) ? owner->role
+                                                                       : TS_THREAD_ROLE_WORKER;
+}
+
+static void
+make_up_for_thread (Replay *self, TsBatchType type, TsTime time, const Record *record, guint8 from,
+                    guint8 to)
+{
+  guint32 owner = to == TS_THREAD_BLACK_HOLE ? record->owner : 0;
+  guint8 cap_state = cap_at (self, record->cap)->state;
+
+  make_up (self, type,
+           (TsEvent){ time, .thread = thread_at (self, record->number)->id, .info = owner,
+                      .cap = record->cap },
+           (TsTransition){ record->since, record->number, 0, record->cap, record->cap, TS_NO_CAP,
+                           from, to, TRUE, record->role, role_of_owner (self, owner), cap_state,
+                           cap_state });
+}
+
+/* Takes the threads that have finished off the list. */
+static void
+prune_list (Replay *self)
+{
+  guint32 *numbers = (guint32 *) self->listed->data;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->listed->len; i++)
+    {
+      Record *record = &self->records[numbers[i]];
+
+      record->is_listed = record->state != TS_THREAD_FINISHED;
+      numbers[n_kept] = numbers[i];
+      n_kept += record->is_listed;
+    }
+  g_array_set_size (self->listed, n_kept);
+}
+
+static int
+compare_numbers (gconstpointer a, gconstpointer b)
+{
+  return (*(const guint32 *) a > *(const guint32 *) b)
+         - (*(const guint32 *) a < *(const guint32 *) b);
+}
+
+static void
+make_up_edge (Replay *self, TsBatchType type, TsTime time)
+{
+  prune_list (self);
+  g_array_sort (self->listed, compare_numbers);
+  for (guint i = 0; type == TS_BATCH_START && i < self->snapshot->n_caps; i++)
+    make_up_for_cap (self, type, time, self->snapshot->lanes[i].cap, TS_CAP_UNKNOWN);
+  for (guint i = 0; i < self->listed->len; i++)
+    {
+      const Record *record = &self->records[g_array_index (self->listed, guint32, i)];
+
+      if (ts_thread_state_is_alive (record->state))
+        make_up_for_thread (self, type, time, record,
+                            type == TS_BATCH_START ? TS_THREAD_UNSEEN : record->state,
+                            type == TS_BATCH_START ? record->state : TS_THREAD_UNSEEN);
+    }
+  flush_made_up (self);
+}
+
+static inline gboolean
+may_be_sleep (guint state)
+{
+  return state == TS_THREAD_MVAR || state == TS_THREAD_STM;
+}
+
+/* What the notes say of wait number @wait, which began as @state. */
+static inline guint8
+look_up_wait (const Replay *self, guint32 wait, guint8 state)
+{
+  const GByteArray *notes = self->threads->wait_ends;
+  guint note = wait / 4 < notes->len ? notes->data[wait / 4] >> wait % 4 * 2 & 3 : 0;
+
+  return note == 0 ? state : note == 1 ? TS_THREAD_DELAY : TS_THREAD_IO;
+}
+
+/* The wait that @record is in was really @state. */
+G_GNUC_NO_INLINE static void
+note_wait (Replay *self, Record *record, TsThreadState state)
+{
+  static const guint8 zeros[256];
+  GByteArray *notes = self->threads->wait_ends;
+
+  if (self->building == NULL || !may_be_sleep (record->state))
+    return;
+  while (record->wait / 4 >= notes->len)
+    g_byte_array_append (notes, zeros, sizeof zeros);
+  notes->data[record->wait / 4] |= (state == TS_THREAD_DELAY ? 1 : 2) << record->wait % 4 * 2;
+  record->state = state;
+}
+
+/* A wake-up does not name the waker: that is the thread running on the capability that posts it.
+ * For a thread of another capability it is posted again there, by the scheduler, between runs. The
+ * first can come just before the stop that it answers, and then the second ends the wait. Where two
+ * threads have a claim, neither is named. */
+static inline Waker
+find_waker (const Replay *self, const Record *record, const TsEvent *wake)
+{
+  guint32 poster = cap_at (self, wake->cap)->runner;
+
+  if (poster == record->number || wake->kind != TS_EVENT_WAKE_THREAD)
+    poster = 0;
+  if (G_LIKELY (!record->early.is_early))
+    return (Waker){ poster, wake->cap, self->records[poster].role };
+  if (poster != 0 ? poster == record->early.number
+                  : wake->kind == TS_EVENT_WAKE_THREAD && wake->cap == wake->other_cap)
+    return record->early;
+  return (Waker){ 0 };
+}
+
+static inline void
+end_wait (Replay *self, Record *record, const TsEvent *wake, TsTransition *transition)
+{
+  Waker waker = find_waker (self, record, wake);
+
+  transition->waker = waker.number;
+  transition->waker_cap = waker.number != 0 ? waker.cap : TS_NO_CAP;
+  if (ts_thread_role_is_manager (waker.role) && !ts_thread_role_is_manager (record->role))
+    {
+      note_wait (self, record,
+                 waker.role == TS_THREAD_ROLE_TIMER_MANAGER ? TS_THREAD_DELAY : TS_THREAD_IO);
+      transition->from = record->state;
+    }
+}
+
+G_GNUC_NO_INLINE static void
+take_role (Replay *self, Record *record, const TsEvent *event)
+{
+  TsThread *thread = thread_at (self, record->number);
+
+  record->role = ts_thread_role_after (record->role, event);
+  if (self->building == NULL || event->kind != TS_EVENT_THREAD_LABEL)
+    return;
+  thread->label = (const char *) event->payload;
+  thread->label_length = event->size;
+}
+
+/* Clocks differ a little between cores, so a thread can run on its new capability before it stops
+ * on the old one. That stop ends only the old capability's run. */
+static inline gboolean
+is_stale_stop (const Replay *self, const Record *record, const TsEvent *stop)
+{
+  return record->cap != stop->cap && record->state == TS_THREAD_RUNNING
+         && cap_at (self, record->cap)->runner == record->number;
+}
+
+static inline void
+play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
+{
+  if (G_UNLIKELY (is_stale_stop (self, record, event)))
+    {
+      transition->to = transition->from;
+      transition->next_cap = record->cap;
+      return;
+    }
+  transition->is_change = TRUE;
+  if (may_be_sleep (transition->to))
+    {
+      record->wait = self->n_waits++;
+      if (self->building == NULL)
+        transition->to = look_up_wait (self, record->wait, transition->to);
+    }
+  else if (G_UNLIKELY (transition->to == TS_THREAD_BLACK_HOLE))
+    {
+      record->owner = event->info;
+      transition->owner_role = role_of_owner (self, event->info);
+    }
+}
+
+static inline void
+play_other (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
+{
+  if (ts_thread_state_is_blocked (transition->from) && transition->to == TS_THREAD_RUNNABLE)
+    end_wait (self, record, event, transition);
+  else if (event->kind == TS_EVENT_WAKE_THREAD)
+    {
+      if (G_UNLIKELY (transition->from == TS_THREAD_RUNNING) && event->cap != event->other_cap)
+        {
+          record->early = find_waker (self, record, event);
+          record->early.is_early = TRUE;
+        }
+    }
+  else if (event->kind == TS_EVENT_THREAD_LABEL || event->kind == TS_EVENT_CREATE_SPARK_THREAD)
+    take_role (self, record, event);
+  /* What it does next would be among the events that its capability has lost. */
+  if (G_UNLIKELY (self->has_losses) && transition->next_cap != event->cap
+      && ts_thread_state_is_alive (transition->to)
+      && (cap_at (self, transition->next_cap)->state & CAP_STATE_MASK) == TS_CAP_UNKNOWN)
+    transition->to = TS_THREAD_UNKNOWN;
+  transition->is_change =
+      transition->to != transition->from || transition->next_cap != transition->cap;
+}
+
+/* @transition has the thread's number. */
+static inline void
+play_event (Replay *self, const TsThreadRules *rules, const TsEvent *event,
+            TsTransition *transition)
+{
+  Cap *cap = cap_at (self, event->cap);
+  Record *record = &self->records[transition->number];
+  guint8 cap_to = self->cap_rules[MIN (event->kind, TS_FOLD_STATE_KINDS - 1)][cap->state];
+
+  *transition = (TsTransition){ .since = record->since,
+                                .number = record->number,
+                                .cap = record->cap,
+                                .next_cap = ts_thread_cap_after (record->state, record->cap, event),
+                                .waker_cap = TS_NO_CAP,
+                                .from = record->state,
+                                .to = ts_thread_state_after (rules, record->state, event),
+                                .cap_from = cap->state,
+                                .cap_to = cap_to };
+  cap->state = cap_to;
+  if (event->kind == TS_EVENT_RUN_THREAD)
+    {
+      cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
+      record->early.is_early = FALSE;
+      transition->is_change = TRUE;
+    }
+  else if (event->kind == TS_EVENT_STOP_THREAD)
+    {
+      cap->runner = 0;
+      if (record->number != 0)
+        play_stop (self, record, event, transition);
+    }
+  else if (record->number != 0)
+    play_other (self, record, event, transition);
+  else if ((cap_to & CAP_STATE_MASK) != TS_CAP_RUNNING)
+    cap->runner = 0;
+
+  if (G_UNLIKELY (record->number == 0))
+    {
+      transition->to = TS_THREAD_UNSEEN;
+      transition->is_change = FALSE;
+      return;
+    }
+  transition->role = record->role;
+  record->since = transition->is_change ? event->time : record->since;
+  record->state = transition->to;
+  record->cap = transition->next_cap;
+  self->states |= (guint) transition->is_change << transition->from;
+}
+
+static void
+list_record (Replay *self, Record *record)
+{
+  g_array_append_vals (self->listed, &record->number, 1);
+  record->is_listed = TRUE;
+}
+
+G_GNUC_NO_INLINE static guint32
+meet_thread (Replay *self, const TsEvent *event)
+{
+  guint32 number = self->building != NULL
+                       ? self->threads->table.length + 1
+                       : ts_id_map_lookup (self->threads->numbers, event->thread);
+
+  if (self->building != NULL)
+    {
+      *(TsThread *) ts_array_append (&self->building->table, self->building->arena) =
+          (TsThread){ .first_time = event->time, .id = event->thread };
+      if (number == self->capacity)
+        self->records = g_renew (Record, self->records, self->capacity *= 2);
+    }
+  else if (self->records[number].number != 0)
+    return number;
+  self->records[number] = (Record){
+    .since = event->time,
+    .number = number,
+    .cap = event->cap,
+    .state = number <= self->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN,
+    .role = event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN : TS_THREAD_ROLE_WORKER,
+  };
+  return number;
+}
+
+/* All the batch's records are asked for before any is used. With many threads, each would otherwise
+ * be a wait for memory of its own. */
+TS_HOT static void
+play_batch (Replay *self, const TsEvent *events, guint n_events)
+{
+  const TsThreadRules *rules = ts_thread_rules ();
+  TsTransition *transitions = self->transitions;
+
+  for (guint i = 0; i < n_events; i++)
+    {
+      guint32 *number = ts_event_names_thread (&events[i])
+                            ? ts_id_map_slot (self->numbers, events[i].thread)
+                            : NULL;
+
+      if (G_UNLIKELY (number != NULL && *number == 0))
+        *number = meet_thread (self, &events[i]);
+      transitions[i].number = number != NULL ? *number : 0;
+      ts_prefetch (&self->records[transitions[i].number]);
+    }
+  for (guint i = 0; i < n_events; i++)
+    {
+      Record *record = &self->records[transitions[i].number];
+
+      play_event (self, rules, &events[i], &transitions[i]);
+      if (G_UNLIKELY (!record->is_listed))
+        list_record (self, record);
+    }
+  hand_on (self, &(TsTransitions){ TS_BATCH_EVENTS, n_events, events, transitions, self->threads });
+}
+
+static void
+lose_thread (Replay *self, Record *record, TsTime time)
+{
+  if (!ts_thread_state_is_alive (record->state) || record->state == TS_THREAD_UNKNOWN)
+    return;
+  make_up_for_thread (self, TS_BATCH_SILENT, time, record, record->state, TS_THREAD_UNKNOWN);
+  self->states |= 1U << record->state;
+  record->state = TS_THREAD_UNKNOWN;
+  record->since = time;
+}
+
+/* Any thread of the capability may have run among the lost events. */
+static void
+lose_threads_of (Replay *self, guint16 cap, TsTime time)
+{
+  self->has_losses = TRUE;
+  cap_at (self, cap)->runner = 0;
+  prune_list (self);
+  for (guint i = 0; i < self->listed->len; i++)
+    if (self->records[g_array_index (self->listed, guint32, i)].cap == cap)
+      lose_thread (self, &self->records[g_array_index (self->listed, guint32, i)], time);
+}
+
+static void
+apply_change (Replay *self, const TsSilentChange *change)
+{
+  Record *record;
+  Cap *cap;
+  guint8 before;
+
+  if (change->type == TS_THREAD_IS_NOW)
+    {
+      record = &self->records[ts_id_map_lookup (self->threads->numbers, change->id)];
+      if (record->number != 0 && change->state == TS_THREAD_UNKNOWN)
+        lose_thread (self, record, change->time);
+      else if (record->number != 0)
+        note_wait (self, record, change->state);
+      return;
+    }
+  cap = cap_at (self, change->id);
+  before = cap->state;
+  if (change->type == TS_CAP_IS_LOST)
+    cap->state = (before & TS_CAP_ABSENT) | TS_CAP_UNKNOWN;
+  else
+    cap->state = (before & CAP_STATE_MASK) | (change->type == TS_CAP_LEAVES ? TS_CAP_ABSENT : 0);
+  make_up_for_cap (self, TS_BATCH_SILENT, change->time, change->id, before);
+  if (change->type == TS_CAP_IS_LOST && before != cap->state)
+    lose_threads_of (self, change->id, change->time);
+}
+
+static inline TsTime
+next_change_time (const Replay *self)
+{
+  return self->n_changes < self->changes->len
+             ? g_array_index (self->changes, TsSilentChange, self->n_changes).time
+             : TS_TIME_MAX;
+}
+
+static void
+apply_changes_before (Replay *self, TsTime time)
+{
+  while (next_change_time (self) < time)
+    apply_change (self, &g_array_index (self->changes, TsSilentChange, self->n_changes++));
+  flush_made_up (self);
+}
+
+static void
+add_checkpoint (Replay *self, TsTime time)
+{
+  TsArena *arena = self->building->arena;
+  gsize caps_size = (self->last_cap + 1) * sizeof (Cap);
+  Record *records;
+
+  prune_list (self);
+  records = ts_arena_alloc (arena, (self->listed->len + 1) * sizeof (Record));
+  for (guint i = 0; i < self->listed->len; i++)
+    records[i] = self->records[g_array_index (self->listed, guint32, i)];
+  *(Checkpoint *) ts_array_append (&self->building->checkpoints, arena) =
+      (Checkpoint){ time,
+                    self->threads->table.length,
+                    self->n_waits,
+                    self->n_changes,
+                    self->listed->len,
+                    records,
+                    memcpy (ts_arena_alloc (arena, caps_size), self->caps, caps_size) };
+  self->until_checkpoint =
+      MAX (EVENTS_PER_CHECKPOINT, ((gsize) self->listed->len + self->last_cap) * EVENTS_PER_RECORD);
+}
+
+static gboolean
+play_events (const TsEventBatch *merged, gpointer data)
+{
+  const TsEvent *end = merged->events + merged->n_events;
+  Replay *self = data;
+  guint length;
+
+  for (const TsEvent *first = merged->events; first < end; first += length)
+    {
+      apply_changes_before (self, first->time);
+      if (self->building != NULL && self->until_checkpoint == 0 && first->time > self->latest)
+        add_checkpoint (self, first->time);
+      length = MIN (TS_CURSOR_BATCH, end - first);
+      while (first[length - 1].time > next_change_time (self))
+        length--;
+      play_batch (self, first, length);
+      self->latest = first[length - 1].time;
+      self->until_checkpoint -= MIN (self->until_checkpoint, length);
+    }
+  return self->n_consumers > 0 || self->building != NULL || !self->has_begun;
+}
+
+/* FALSE if cancelled. */
+static gboolean
+play (Replay *self, TsRange range, GCancellable *cancellable)
+{
+  TsKindSet kinds = ts_kind_set_union (
+      TS_THREAD_KINDS, TS_KINDS (TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_SHUTDOWN));
+
+  for (guint i = 0; i < self->n_consumers; i++)
+    kinds = ts_kind_set_union (kinds, self->consumers[i].more_kinds);
+  if (range.start < range.end)
+    ts_sweep (&(TsSweep){ self->snapshot, range, kinds, TS_TIES_RUN_LAST, play_events, self,
+                          cancellable });
+  return !g_cancellable_is_cancelled (cancellable);
+}
+
+static void
+start_caps (Replay *self)
+{
+  const TsSnapshot *snapshot = self->snapshot;
+
+  self->last_cap = snapshot->n_caps > 0 ? snapshot->lanes[snapshot->n_caps - 1].cap + 1 : 0;
+  self->caps = g_new0 (Cap, self->last_cap + 1);
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    {
+      self->caps[snapshot->lanes[i].cap].state = snapshot->lanes[i].first_state;
+      self->has_losses |= snapshot->lanes[i].first_state == TS_CAP_UNKNOWN;
+    }
+  for (guint kind = 0; kind < TS_FOLD_STATE_KINDS; kind++)
+    for (guint state = 0; state < 2 * TS_CAP_ABSENT; state++)
+      self->cap_rules[kind][state] =
+          (state & TS_CAP_ABSENT) | ts_cap_state_after (kind, state & CAP_STATE_MASK, TRUE);
+}
+
+static Replay *
+replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
+{
+  Replay *self = g_new0 (Replay, 1);
+
+  self->snapshot = snapshot;
+  self->threads = threads;
+  self->capacity = threads->table.length + 1;
+  self->records = g_new0 (Record, self->capacity);
+  self->records[0] = (Record){ .state = TS_THREAD_UNSEEN, .is_listed = TRUE };
+  self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->changes = ts_list_silent_changes (snapshot);
+  self->until_checkpoint = EVENTS_PER_CHECKPOINT;
+  self->made_up = (TsTransitions){ .events = self->events,
+                                   .transitions = self->transitions,
+                                   .threads = threads };
+  start_caps (self);
+  return self;
+}
+
+static void
+replay_free (Replay *self)
+{
+  if (self->building == NULL)
+    ts_id_map_free (self->numbers);
+  g_array_unref (self->changes);
+  g_array_unref (self->listed);
+  g_free (self->consumers);
+  g_free (self->records);
+  g_free (self->caps);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Replay, replay_free)
+
+/* Returns the time of the latest checkpoint that is not after @time. */
+static TsTime
+restore (Replay *self, TsTime time)
+{
+  gsize n_passed = ts_array_count_before (&self->threads->checkpoints, time + 1, 0);
+  const Checkpoint *checkpoint;
+
+  if (n_passed == 0)
+    return 0;
+  checkpoint = ts_array_at (&self->threads->checkpoints, n_passed - 1);
+  self->n_seen = checkpoint->n_seen;
+  self->n_waits = checkpoint->n_waits;
+  self->n_changes = checkpoint->n_changes;
+  for (guint i = 0; i < self->n_changes; i++)
+    self->has_losses |= g_array_index (self->changes, TsSilentChange, i).type == TS_CAP_IS_LOST;
+  memcpy (self->caps, checkpoint->caps, (self->last_cap + 1) * sizeof (Cap));
+  for (guint i = 0; i < checkpoint->n_records; i++)
+    {
+      Record *record = &self->records[checkpoint->records[i].number];
+
+      *record = checkpoint->records[i];
+      if (may_be_sleep (record->state))
+        record->state = look_up_wait (self, record->wait, record->state);
+      list_record (self, record);
+    }
+  return checkpoint->time;
+}
+
+/* A cut has events on both sides of its span. */
+static TsRange
+find_all_times (const TsSnapshot *snapshot)
+{
+  TsRange times = snapshot->span;
+
+  for (const TsLane *lane = snapshot->lanes; lane <= snapshot->lanes + snapshot->n_caps; lane++)
+    if (lane->n_events > 0)
+      times =
+          ts_range_hull (times, (TsRange){ ts_array_time_at (&lane->pages, 0), lane->last_time });
+  return times;
+}
+
+static gboolean
+play_for_consumers (Replay *self, TsRange range, const TsConsumer *consumers, guint n_consumers,
+                    GCancellable *cancellable)
+{
+  TsTime end = CLAMP (find_all_times (self->snapshot).end, range.start, range.end);
+
+  apply_changes_before (self, range.start);
+  self->consumers = g_memdup2 (consumers, n_consumers * sizeof *consumers);
+  self->n_consumers = n_consumers;
+  self->has_begun = TRUE;
+  make_up_edge (self, TS_BATCH_START, range.start);
+  if (!play (self, range, cancellable))
+    return FALSE;
+  if (self->n_consumers > 0 || self->building != NULL)
+    apply_changes_before (self, end);
+  if (self->n_consumers > 0)
+    make_up_edge (self, TS_BATCH_END, end);
+  return TRUE;
+}
+
+static void
+threads_free (gpointer data)
+{
+  TsThreads *threads = data;
+
+  g_byte_array_unref (threads->wait_ends);
+  ts_id_map_free (threads->numbers);
+  ts_arena_unref (threads->arena);
+  g_free (threads);
+}
+
+/* The first replay. NULL if cancelled. */
+static TsThreads *
+build_threads (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumers,
+               guint n_consumers, GCancellable *cancellable)
+{
+  TsThreads *threads = g_new (TsThreads, 1);
+  g_autoptr (Replay) self = NULL;
+
+  *threads = (TsThreads){ snapshot,
+                          TS_ARRAY_OF (TsThread),
+                          ts_id_map_new (),
+                          ts_find_main_thread (snapshot),
+                          .arena = ts_arena_new (),
+                          .checkpoints = TS_ARRAY_OF (Checkpoint),
+                          .wait_ends = g_byte_array_new () };
+  self = replay_new (snapshot, threads);
+  self->building = threads;
+  self->numbers = threads->numbers;
+  if (!play_for_consumers (self, range, consumers, n_consumers, cancellable))
+    {
+      threads_free (threads);
+      return NULL;
+    }
+  for (guint32 number = 1; number <= threads->table.length; number++)
+    {
+      TsThread *thread = thread_at (self, number);
+
+      thread->last_time = self->records[number].since;
+      thread->state = self->records[number].state;
+      thread->role = self->records[number].role;
+      self->states |= 1U << thread->state;
+    }
+  threads->states = self->states & ((1U << TS_N_THREAD_STATES) - 1);
+  return threads;
+}
+
+static gpointer
+make_threads (gconstpointer snapshot, GCancellable *cancellable)
+{
+  return build_threads (ts_snapshot_without_perf (snapshot), TS_RANGE_ALL, NULL, 0, cancellable);
+}
+
+const TsDerived ts_threads_kind = { make_threads, threads_free };
+
+gboolean
+ts_replay (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumers,
+           guint n_consumers, GCancellable *cancellable)
+{
+  TsRange all = find_all_times (snapshot);
+  g_autoptr (Replay) self = NULL;
+  const TsThreads *threads;
+
+  if (range.start <= all.start && range.end > all.end
+      && ts_run_claim (snapshot->run, &ts_threads_kind))
+    {
+      TsThreads *built = build_threads (ts_snapshot_without_perf (snapshot), range, consumers,
+                                        n_consumers, cancellable);
+
+      ts_run_provide (snapshot->run, &ts_threads_kind, built);
+      return built != NULL;
+    }
+  threads = ts_threads_get (snapshot, cancellable);
+  if (threads == NULL)
+    return FALSE;
+  self = replay_new (snapshot, threads);
+  self->numbers = ts_id_map_new ();
+  return play (self, (TsRange){ restore (self, range.start), range.start }, cancellable)
+         && play_for_consumers (self, range, consumers, n_consumers, cancellable);
+}
