@@ -133,8 +133,9 @@ name_row (const TsTable *table, gsize row, const TsComparisonSpec *part, const c
     {
       TsText text =
           ts_table_get (table, row, ts_table_find_column (table, part->name_keys[i])).text;
+      const char *if_null = g_str_equal (part->name_keys[i], "label") ? "(unlabelled)" : "(none)";
 
-      ts_text_append_utf8 (text.bytes != NULL ? text : ts_text ("(unlabelled)"),
+      ts_text_append_utf8 (text.bytes != NULL ? text : ts_text (if_null),
                            g_string_append (name, i > 0 ? separator : ""));
     }
   return g_string_free (name, FALSE);

@@ -7,7 +7,7 @@ open_panel (const char *name)
 {
   ts_gui_open_corpus (name);
   ts_gui_click ("[page tab] Threads");
-  ts_gui_wait_for ("Select a thread to list its waits");
+  ts_gui_wait_for ("Who waited for whom*");
 }
 
 static void
@@ -23,6 +23,7 @@ static void
 test_who_holds_up_the_readers (void)
 {
   open_panel ("ghc-9.0/blackhole.eventlog");
+  ts_gui_wait_for ("Waits > reader-#");
   find ("READER", "3 threads");
   for (guint i = 1; i <= 3; i++)
     {

@@ -27,6 +27,8 @@ static const Case cases[] = {
   { "latency-percentiles", NULL, "gc-sync", { "gc", "--latency", "--percentiles" } },
   { "spans", NULL, "spans", { "spans" } },
   { "span-instances", "request", "spans", { "spans", "--name=request" } },
+  { "waits", NULL, "blackhole", { "waits" } },
+  { "waits", "^(.)", "blackhole", { "waits", "--group-by=^(.)" } },
   { "sparks", NULL, "sparks-gcd", { "sparks" } },
   { "longest-sparks", NULL, "sparks-full", { "sparks", "--longest" } },
   { "profile", NULL, "time-profile-threaded", { "profile" } },
@@ -210,6 +212,21 @@ test_sparks_everywhere (void)
   g_assert_null (strstr (without, "<h2>Sparks</h2>"));
 }
 
+/* In this workload three readers block on a thunk that another thread is evaluating. */
+static void
+test_waits_everywhere (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/blackhole.eventlog");
+  g_autofree char *rows = ts_test_cli_output ("waits", "--csv", path);
+  g_autofree char *changes = ts_test_cli_output ("compare", "--csv", path, path);
+  g_autofree char *report = ts_test_cli_output ("report", path);
+
+  g_assert_true (g_regex_match_simple ("^reader-#,[^,]+,blackhole,", rows, G_REGEX_MULTILINE, 0));
+  g_assert_true (g_regex_match_simple ("^waits\\.reader-#\\..+\\.blackhole\\.total_ns,", changes,
+                                       G_REGEX_MULTILINE, 0));
+  ts_assert_contains (report, "<h2>Who waited for whom</h2>");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -225,5 +242,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tables/declarations", test_declarations);
   g_test_add_func ("/tables/refusals", test_refusals);
   g_test_add_func ("/tables/sparks-everywhere", test_sparks_everywhere);
+  g_test_add_func ("/tables/waits-everywhere", test_waits_everywhere);
   return g_test_run ();
 }

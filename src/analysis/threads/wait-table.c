@@ -187,6 +187,7 @@ const TsTableSpec ts_waits_table = {
   .parameter = &ts_group_parameter,
   .needs = TS_NEEDS_SCHEDULER_EVENTS,
   .command = "waits",
+  .comparison = { "waits", N_ ("Waits"), { "waiter", "waker", "reason" }, { "total_ns", "count" } },
   .report_heading = N_ ("Who waited for whom"),
   .build = build_waits,
 };

@@ -5,6 +5,7 @@
 #include "analysis/threads/thread-waits.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/table-view.h"
+#include "tables/list.h"
 
 /* A job's options, and its result. A history serves every selection, so it is handed on. */
 typedef struct
@@ -75,6 +76,9 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
         ts_thread_history_new (ts_threads_peek (scope->snapshot), options->thread, cancellable);
   if (result->history != NULL)
     result->waits = ts_thread_waits (result->history, scope, cancellable);
+  else
+    result->waits.table =
+        ts_table_build (ts_tables_find ("waits", NULL), scope, NULL, cancellable, NULL);
   return result;
 }
 
@@ -180,24 +184,28 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsWaitsPanel *self = TS_WAITS_PANEL (panel);
   const Work *result = data;
-  g_autofree char *name = ts_threads_full_name (ts_threads_peek (scope->snapshot), result->thread);
-  g_autofree char *heading = heading_text (name, &result->waits);
+  g_autofree char *name =
+      result->history != NULL
+          ? ts_threads_full_name (ts_threads_peek (scope->snapshot), result->thread)
+          : NULL;
+  g_autofree char *heading =
+      name != NULL ? heading_text (name, &result->waits)
+                   : g_strdup (_ ("Who waited for whom. Select a thread to list its waits"));
 
   /* Rows that linger while the new ones are sorted would be looked up in the wrong history. */
   if (result->history != self->history)
     ts_table_view_set_table (self->view, NULL);
   clear (panel);
-  if (result->history == NULL)
+  if (result->history != NULL)
     {
-      ts_panel_show_advice (panel, _ ("Select a thread to list its waits"), "");
-      return;
+      self->history = ts_thread_history_ref (result->history);
+      self->snapshot = ts_snapshot_ref (scope->snapshot);
     }
-  self->history = ts_thread_history_ref (result->history);
-  self->snapshot = ts_snapshot_ref (scope->snapshot);
   gtk_label_set_text (self->heading, heading);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->heading), heading);
   ts_table_view_set_table (self->view, result->waits.table);
-  ts_table_view_select_row (self->view, 0);
+  ts_table_view_select_row (self->view, result->history != NULL ? 0 : TS_NO_ROW);
+  gtk_widget_set_visible (GTK_WIDGET (self->follow), result->history != NULL);
   update_follow (self);
 }
 
@@ -241,7 +249,7 @@ ts_waits_panel_init (TsWaitsPanel *self)
 
   self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
                                 "wrap", TRUE, "lines", 2, "margin-start", 6, NULL);
-  self->follow = GTK_BUTTON (gtk_button_new ());
+  self->follow = g_object_new (GTK_TYPE_BUTTON, "no-show-all", TRUE, NULL);
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Waits")));
   list = ts_table_view_get_list (self->view);
   gtk_box_pack_start (bar, GTK_WIDGET (self->heading), TRUE, TRUE, 0);
