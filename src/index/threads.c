@@ -45,8 +45,7 @@ guint32
 ts_find_main_thread (const TsSnapshot *snapshot)
 {
   g_autoptr (TsCursor) cursor = NULL;
-  gboolean has_managers = FALSE;
-  gboolean has_finished = FALSE;
+  guint32 last_manager = 0;
   const TsEvent *event;
   guint32 first;
 
@@ -58,12 +57,12 @@ ts_find_main_thread (const TsSnapshot *snapshot)
   if (first != 1)
     return 0;
   for (guint i = 0; i < START_UP_EVENTS && (event = ts_cursor_next (cursor)) != NULL; i++)
-    if (event->kind == TS_EVENT_THREAD_LABEL)
-      has_managers |= ts_label_names_manager (ts_event_payload_text (event));
-    else if (event->kind == TS_EVENT_STOP_THREAD && event->thread == first)
-      has_finished = event->status == TS_STOP_FINISHED;
-    else if (event->kind == TS_EVENT_CREATE_THREAD && has_finished)
-      return has_managers ? event->thread : first;
+    if (event->kind == TS_EVENT_THREAD_LABEL
+        && ts_label_names_manager (ts_event_payload_text (event)))
+      last_manager = MAX (last_manager, event->thread);
+    else if (event->kind == TS_EVENT_STOP_THREAD && event->thread == first
+             && event->status == TS_STOP_FINISHED)
+      return last_manager != 0 ? last_manager + 1 : first;
   return first;
 }
 

@@ -83,15 +83,12 @@ ts_extent_describe (TsExtent *extent, const TsScope *scope, gboolean is_continue
                     GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = scope->snapshot;
-  const TsLane *first = ts_snapshot_find_lane (snapshot, 0);
 
   extent->range = scope->range;
   extent->span = ts_scope_span (scope);
   if (is_continued)
     extent->span.end = TS_TIME_MAX;
-  /* The main thread starts on the first capability, whose events may not have arrived yet. */
-  if (!is_continued || (first != NULL && first->n_events > 0))
-    extent->main_thread = ts_find_main_thread (snapshot);
+  extent->main_thread = ts_find_main_thread (snapshot);
   extent->exit_time = ts_find_exit_collection (snapshot);
   extent->kinds = snapshot->kinds;
   extent->is_truncated = !is_continued && snapshot->state == TS_TRACE_TRUNCATED;

@@ -71,7 +71,8 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
       g_autofree char *expected_rows = ts_test_table_csv (expected, names[i]);
 
       /* A live log may drop its start before that has told which thread is the main one. */
-      if (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) == 0)
+      if (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) <= 1
+          && ts_find_main_thread (expected->snapshot) > 1)
         continue;
       if (!g_str_equal (actual_rows, expected_rows))
         g_test_message ("The table “%s” differs", names[i]);
