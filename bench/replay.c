@@ -58,18 +58,18 @@ add_shifting_fields (Replay *replay, const TsEvent *event)
 }
 
 static void
-add_run (const TsRecords *run, gpointer data)
+add_run (const TsRecords *group, gpointer data)
 {
   Replay *replay = data;
   TsKindSet with_fields =
       TS_KINDS (TS_EVENT_SPARK_COUNTERS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_TASK_CREATE,
                 TS_EVENT_TASK_MIGRATE, TS_EVENT_TASK_DELETE);
 
-  for (const guint8 *record = run->records; record < run->records + run->size;)
+  for (const guint8 *record = group->records; record < group->records + group->size;)
     {
-      TsEvent event = { .cap = run->cap };
+      TsEvent event = { .cap = group->cap };
 
-      record = ts_record_decode (run->header, record, &event);
+      record = ts_record_decode (group->header, record, &event);
       event.time += replay->start.time;
       event.thread += ts_kind_names_thread (event.kind) ? replay->start.thread : 0;
       if (event.kind == TS_EVENT_STOP_THREAD && event.status == TS_STOP_BLACK_HOLE

@@ -80,7 +80,7 @@ add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOption
     { TS_TAKES_ORDER,
       { "limit", 0, 0, G_OPTION_ARG_FILENAME, &raw->limit, N_ ("List only the first N rows"),
         N_ ("N") } },
-    { TS_TAKES_OUTPUT,
+    { TS_TAKES_OUTPUT | TS_TAKES_LOG_NAME,
       { "output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output_path,
         N_ ("Write to this file"), N_ ("OUT") } },
     { TS_TAKES_OUTPUT | TS_TAKES_OUTPUT_FIRST,

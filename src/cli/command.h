@@ -19,6 +19,7 @@ typedef enum
   TS_TAKES_RANGE = 1 << 0,    /* --from, --to, --start, --end */
   TS_TAKES_STYLE = 1 << 1,    /* --json, --csv */
   TS_TAKES_OUTPUT = 1 << 2,   /* -o, --force */
+  TS_TAKES_LOG_NAME = 1 << 3, /* -o alone, since a recording replaces nothing */
   TS_TAKES_FILTER = 1 << 4,   /* --cap, --thread */
   TS_TAKES_PREFIXES = 1 << 5, /* --span-start, --span-stop */
   TS_TAKES_PERF = 1 << 6,     /* --perf, --perf-offset */

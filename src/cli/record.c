@@ -205,7 +205,7 @@ const TsCommand ts_record_command = {
   .summary = N_ ("Run a program with logging on"),
   .min_arguments = 1,
   .max_arguments = G_MAXUINT,
-  .flags = TS_TAKES_OUTPUT,
+  .flags = TS_TAKES_LOG_NAME,
   .options = entries,
   .run = run,
 };

@@ -4,7 +4,6 @@
 #include "cli/checks.h"
 #include "compare/budget.h"
 
-/* The thread index costs more than loading, so it is built only for the conditions that need it. */
 static gboolean
 check_budgets (const GPtrArray *budgets, GError **error)
 {

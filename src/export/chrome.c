@@ -160,7 +160,7 @@ write_stop (const Writer *writer, const TsLane *lane, const TsStop *stop, TsRang
   if (!is_in_span (writer, range))
     return;
   begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "gc_wait",
-               ts_time_part_title (stop->is_wait ? TS_PART_GC_SYNC : TS_PART_GC_WAIT), range);
+               ts_time_part_title (ts_cap_account_idle_part (stop)), range);
   end_event (writer);
 }
 
@@ -233,9 +233,9 @@ write_nonmoving (const Writer *writer)
   g_autoptr (TsNonmoving) nonmoving = ts_nonmoving_new (writer->scope->snapshot, NULL);
 
   for (TsNonmovingPhase phase = 0; phase < TS_N_NONMOVING_PHASES; phase++)
-    for (gsize i = 0; i < nonmoving->spans[phase].length; i++)
+    for (gsize i = 0; i < nonmoving->intervals[phase].length; i++)
       {
-        const TsNonmovingSpan *span = ts_array_at (&nonmoving->spans[phase], i);
+        const TsNonmovingInterval *span = ts_array_at (&nonmoving->intervals[phase], i);
         TsRange range = { span->start, span->end };
         guint track = FIRST_NONMOVING_TRACK + 2 * phase;
 

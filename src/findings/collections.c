@@ -38,7 +38,7 @@ add_lane (TsCollections *self, const TsSnapshot *snapshot, const TsLane *lane, T
           guint64 oldest)
 {
   const TsArray *live = &lane->heap_live.samples;
-  TsPauseSpan around = ts_pauses_around (lane, range);
+  TsPauseInterval around = ts_pauses_around (lane, range);
 
   for (gsize i = around.first; i < around.end; i++)
     {

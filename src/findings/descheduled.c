@@ -57,9 +57,9 @@ add_interval (Shortage *shortage, const TsOsLoad *load, TsRange range, double bu
 }
 
 static void
-add_batch (Shortage *shortage, const TsFacts *facts, gsize first, guint n)
+add_batch (Shortage *shortage, const TsRuleInput *input, gsize first, guint n)
 {
-  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsSnapshot *snapshot = input->scope->snapshot;
   const TsArray *loads = &snapshot->perf->on_cpu;
   gboolean knows_caps =
       ts_perf_is_aligned (snapshot->perf) && ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
@@ -71,7 +71,7 @@ add_batch (Shortage *shortage, const TsFacts *facts, gsize first, guint n)
   for (guint i = 0; i <= n; i++)
     edges[i] = CLAMP (first + i < loads->length ? ts_array_time_at (loads, first + i)
                                                 : snapshot->perf->span.end,
-                      facts->range.start, facts->range.end);
+                      input->range.start, input->range.end);
   for (guint lane = 0; knows_caps && lane < snapshot->n_caps; lane++)
     {
       ts_state_series_columns (&snapshot->lanes[lane].states, edges, n, columns);
@@ -93,15 +93,15 @@ add_batch (Shortage *shortage, const TsFacts *facts, gsize first, guint n)
 }
 
 static Shortage
-measure (const TsFacts *facts)
+measure (const TsRuleInput *input)
 {
-  const TsArray *loads = &facts->scope->snapshot->perf->on_cpu;
-  gsize first = MAX (ts_array_count_before (loads, facts->range.start, 0), 1) - 1;
-  gsize end = ts_array_count_before (loads, facts->range.end, first);
+  const TsArray *loads = &input->scope->snapshot->perf->on_cpu;
+  gsize first = MAX (ts_array_count_before (loads, input->range.start, 0), 1) - 1;
+  gsize end = ts_array_count_before (loads, input->range.end, first);
   Shortage shortage = { 0 };
 
   for (; first < end; first += BATCH)
-    add_batch (&shortage, facts, first, (guint) MIN (end - first, BATCH));
+    add_batch (&shortage, input, first, (guint) MIN (end - first, BATCH));
   end_stretch (&shortage);
   return shortage;
 }
@@ -150,44 +150,44 @@ describe (const Shortage *shortage)
 }
 
 static gboolean
-has_too_many_caps (const TsFacts *facts, const Shortage *shortage)
+has_too_many_caps (const TsRuleInput *input, const Shortage *shortage)
 {
-  return shortage->most_on_cpu > 0 && facts->schedule.n_caps > shortage->most_on_cpu;
+  return shortage->most_on_cpu > 0 && input->schedule.n_caps > shortage->most_on_cpu;
 }
 
 static char *
-advise (const TsFacts *facts, const Shortage *shortage)
+advise (const TsRuleInput *input, const Shortage *shortage)
 {
-  if (has_too_many_caps (facts, shortage))
+  if (has_too_many_caps (input, shortage))
     return g_strdup_printf (_ ("There are %u capabilities, which is more than the CPUs that the "
                                "program got. Run with +RTS -N%u, or give it more cores."),
-                            facts->schedule.n_caps, shortage->most_on_cpu);
+                            input->schedule.n_caps, shortage->most_on_cpu);
   return g_strdup (_ ("Other threads or processes took the CPUs, or a container’s CPU quota ran "
                       "out. Stop them, raise the quota, or lower -N. On a shared machine, +RTS -qg "
                       "keeps collections from waiting for a thread that has no CPU."));
 }
 
 TsVerdict
-ts_rule_descheduled (const TsFacts *facts)
+ts_rule_descheduled (const TsRuleInput *input)
 {
-  Shortage shortage = facts->scope->snapshot->perf != NULL ? measure (facts) : (Shortage){ 0 };
-  gboolean is_costly = ts_facts_costs (facts, shortage.stretches.total, 0.15);
+  Shortage shortage = input->scope->snapshot->perf != NULL ? measure (input) : (Shortage){ 0 };
+  gboolean is_costly = ts_rule_is_costly (input, shortage.stretches.total, 0.15);
   gboolean is_grave = is_costly || shortage.stretches.longest >= LONG_STRETCH;
 
   /* Any machine takes a little, but too large a -N is easily mended. */
   if (!is_grave
-      && !(has_too_many_caps (facts, &shortage)
-           && ts_facts_costs (facts, shortage.stretches.total, 0.03)))
+      && !(has_too_many_caps (input, &shortage)
+           && ts_rule_is_costly (input, shortage.stretches.total, 0.03)))
     return TS_QUIET;
   return (TsVerdict){ { "descheduled",
                         ts_warning_if (is_grave),
                         g_strdup (_ ("The kernel took the CPU from the running program")),
                         describe (&shortage),
-                        advise (facts, &shortage),
+                        advise (input, &shortage),
                         shortage.stretches.total,
                         shortage.stretches.worst,
                         0,
                         { "hec", "cpu-use" } },
-                      weigh (&facts->gc, &shortage),
+                      weigh (&input->gc, &shortage),
                       is_costly };
 }

@@ -6,22 +6,22 @@
 #include "findings/rules.h"
 
 TsFormatted
-ts_facts_format_part (const TsFacts *facts, TsTime time)
+ts_rule_format_part (const TsRuleInput *input, TsTime time)
 {
   TsFormatted part;
 
   g_snprintf (part.text, sizeof part.text, "%s (%s)", ts_format_duration (time).text,
-              ts_format_share ((double) time / (double) facts->wall).text);
+              ts_format_share ((double) time / (double) input->wall).text);
   return part;
 }
 
 TsTime
-ts_facts_idle_cost (const TsFacts *facts, TsTime spare)
+ts_rule_idle_cost (const TsRuleInput *input, TsTime underused)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
 
-  return (TsTime) (schedule->idle * (double) MIN (spare, schedule->spare)
-                   / (double) MAX (schedule->spare, 1));
+  return (TsTime) (schedule->idle * (double) MIN (underused, schedule->underused)
+                   / (double) MAX (schedule->underused, 1));
 }
 
 static TsVerdict
@@ -38,9 +38,9 @@ missing (const char *id, const char *title, const char *evidence, const char *fl
 }
 
 static TsVerdict
-rule_no_scheduler_events (const TsFacts *facts)
+rule_no_scheduler_events (const TsRuleInput *input)
 {
-  if (ts_snapshot_has (facts->scope->snapshot, TS_EVENT_RUN_THREAD))
+  if (ts_snapshot_has (input->scope->snapshot, TS_EVENT_RUN_THREAD))
     return TS_QUIET;
   return missing (
       "no-scheduler-events", _ ("The log has no scheduler events"),
@@ -48,19 +48,19 @@ rule_no_scheduler_events (const TsFacts *facts)
 }
 
 static TsVerdict
-rule_no_gc_events (const TsFacts *facts)
+rule_no_gc_events (const TsRuleInput *input)
 {
-  if (ts_gc_was_recorded (facts->scope->snapshot))
+  if (ts_gc_was_recorded (input->scope->snapshot))
     return TS_QUIET;
   return missing ("no-gc-events", _ ("The log has no collector events"),
                   _ ("Time in GC, pauses, heap growth and deadlock were not checked."), "g");
 }
 
 static TsVerdict
-rule_no_spark_events (const TsFacts *facts)
+rule_no_spark_events (const TsRuleInput *input)
 {
-  if (!facts->schedule.has_spark_threads
-      || ts_count_sparks (facts->scope).of[TS_SPARKS_CREATED] != TS_NULL)
+  if (!input->schedule.has_spark_threads
+      || ts_count_sparks (input->scope).of[TS_SPARKS_CREATED] != TS_NULL)
     return TS_QUIET;
   return missing ("no-spark-events", _ ("The log has no spark counters"),
                   _ ("The program ran sparks, but what became of them was not checked."), "p");
@@ -102,18 +102,18 @@ known_range (const TsScope *scope)
 }
 
 static TsFindings *
-judge (TsFacts *facts)
+judge (TsRuleInput *input)
 {
   g_autoptr (GArray) verdicts = g_array_new (FALSE, FALSE, sizeof (TsVerdict));
   TsFindings *findings = ts_findings_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     {
-      TsVerdict verdict = rules[i](facts);
+      TsVerdict verdict = rules[i](input);
 
       if (verdict.finding.id == NULL)
         continue;
-      facts->idleness_is_explained |=
+      input->idleness_is_explained |=
           verdict.explains_idleness && verdict.finding.severity == TS_SEVERITY_WARNING;
       g_array_append_val (verdicts, verdict);
     }
@@ -128,13 +128,13 @@ diagnose_process (const TsScope *scope, GCancellable *cancellable)
 {
   TsRange range = known_range (scope);
   g_auto (TsCollections) gc = ts_collections_gather (scope->snapshot, range);
-  TsFacts facts = { scope, range, ts_range_length (range), gc, cancellable };
+  TsRuleInput input = { scope, range, ts_range_length (range), gc, cancellable };
   g_autoptr (TsFindings) findings = NULL;
 
-  if (!ts_schedule_gather (&facts.schedule, scope, range, &gc, cancellable)
-      || (facts.threads = ts_threads_get (scope->snapshot, cancellable)) == NULL)
+  if (!ts_schedule_gather (&input.schedule, scope, range, &gc, cancellable)
+      || (input.threads = ts_threads_get (scope->snapshot, cancellable)) == NULL)
     return NULL;
-  findings = judge (&facts);
+  findings = judge (&input);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);
 }
 

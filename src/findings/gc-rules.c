@@ -10,11 +10,11 @@
 #define HEAVY_SHARE 0.3
 
 static TsVerdict
-short_syncs (const TsFacts *facts)
+short_syncs (const TsRuleInput *input)
 {
-  const TsTally *syncs = &facts->gc.short_syncs;
+  const TsTally *syncs = &input->gc.short_syncs;
 
-  if (!ts_facts_costs (facts, syncs->total, 0.2))
+  if (!ts_rule_is_costly (input, syncs->total, 0.2))
     return TS_QUIET;
   return (TsVerdict){
     { "gc-sync",
@@ -23,12 +23,12 @@ short_syncs (const TsFacts *facts)
       g_strdup_printf (
           _ ("Stopping all capabilities took %s, in waits of %s on average. Waits this short "
              "usually mean that the operating system had taken a capability off its core."),
-          ts_facts_format_part (facts, syncs->total).text,
+          ts_rule_format_part (input, syncs->total).text,
           ts_format_duration (syncs->total / syncs->count).text),
       g_strdup_printf (
           _ ("Keep -N within the cores that are really free, for example +RTS -N%u, and make "
              "collections rarer with a larger -A."),
-          MAX (facts->scope->snapshot->n_caps / 2, 1)),
+          MAX (input->scope->snapshot->n_caps / 2, 1)),
       syncs->total,
       syncs->worst,
       0,
@@ -39,9 +39,9 @@ short_syncs (const TsFacts *facts)
 
 /* A capability that runs nothing has only to wake up, so it was not given a core. */
 static TsVerdict
-idle_straggler (const TsFacts *facts, guint cap)
+idle_straggler (const TsRuleInput *input, guint cap)
 {
-  const TsTally *syncs = &facts->gc.long_syncs;
+  const TsTally *syncs = &input->gc.long_syncs;
 
   return (TsVerdict){
     { "gc-sync",
@@ -51,7 +51,7 @@ idle_straggler (const TsFacts *facts, guint cap)
           _ ("Capabilities stood still for %s between asking for a collection and starting it. "
              "Long waits: %s. The longest took %s, until HEC %u, which ran no thread, joined it. "
              "“+RTS -s” does not count this as GC."),
-          ts_facts_format_part (facts, syncs->total).text, ts_format_count (syncs->count).text,
+          ts_rule_format_part (input, syncs->total).text, ts_format_count (syncs->count).text,
           ts_format_duration (syncs->longest).text, cap),
       g_strdup (_ ("The operating system was slow to give that capability a core. Keep -N within "
                    "the cores that are really free, or collect on one capability with +RTS -qg.")),
@@ -60,24 +60,24 @@ idle_straggler (const TsFacts *facts, guint cap)
       0,
       { "hec" } },
     syncs->total,
-    ts_facts_costs (facts, syncs->total, 0.15)
+    ts_rule_is_costly (input, syncs->total, 0.15)
   };
 }
 
 TsVerdict
-ts_rule_gc_sync (const TsFacts *facts)
+ts_rule_gc_sync (const TsRuleInput *input)
 {
-  const TsTally *syncs = &facts->gc.long_syncs;
+  const TsTally *syncs = &input->gc.long_syncs;
   TsLastArrival last = { TS_LAST_WAS_UNKNOWN };
   g_autofree char *name = NULL;
 
-  if (!ts_facts_costs (facts, syncs->total, 0.15) && syncs->longest < LONG_PAUSE)
-    return short_syncs (facts);
-  if (facts->gc.slowest_to_start != NULL)
-    last = ts_pause_find_last_arrival (facts->scope->snapshot, facts->gc.slowest_to_start);
+  if (!ts_rule_is_costly (input, syncs->total, 0.15) && syncs->longest < LONG_PAUSE)
+    return short_syncs (input);
+  if (input->gc.slowest_to_start != NULL)
+    last = ts_pause_find_last_arrival (input->scope->snapshot, input->gc.slowest_to_start);
   if (last.state == TS_LAST_WAS_IDLE)
-    return idle_straggler (facts, last.cap);
-  name = last.thread != 0 ? ts_threads_full_name (facts->threads, last.thread)
+    return idle_straggler (input, last.cap);
+  name = last.thread != 0 ? ts_threads_full_name (input->threads, last.thread)
                           : g_strdup (_ ("the last capability"));
   return (TsVerdict){
     { "gc-sync",
@@ -87,7 +87,7 @@ ts_rule_gc_sync (const TsFacts *facts)
           _ ("Capabilities stood still for %s between asking for a collection and starting it. "
              "Long waits: %s. The longest took %s, until %s stopped. “+RTS -s” does not count this "
              "as GC."),
-          ts_facts_format_part (facts, syncs->total).text, ts_format_count (syncs->count).text,
+          ts_rule_format_part (input, syncs->total).text, ts_format_count (syncs->count).text,
           ts_format_duration (syncs->longest).text, name),
       g_strdup_printf (
           _ ("A thread can be stopped only when it allocates. Compile the loops that %s runs with "
@@ -100,18 +100,18 @@ ts_rule_gc_sync (const TsFacts *facts)
       last.thread,
       { "hec" } },
     syncs->total,
-    ts_facts_costs (facts, syncs->total, 0.15)
+    ts_rule_is_costly (input, syncs->total, 0.15)
   };
 }
 
 /* In MiB: enough for data to die young, and for collections to take a twentieth of the time. */
 static guint
-better_nursery (const TsFacts *facts)
+better_nursery (const TsRuleInput *input)
 {
   double by_share =
-      (double) facts->gc.nursery * 20 * (double) facts->gc.pauses.total / (double) facts->wall;
-  double wanted = MAX (by_share, 2 * (double) facts->gc.peak_live);
-  guint most = CLAMP (1024 / MAX (facts->scope->snapshot->n_caps, 1), 16, 128);
+      (double) input->gc.nursery * 20 * (double) input->gc.pauses.total / (double) input->wall;
+  double wanted = MAX (by_share, 2 * (double) input->gc.peak_live);
+  guint most = CLAMP (1024 / MAX (input->scope->snapshot->n_caps, 1), 16, 128);
   guint size = 16;
 
   while (size * 2 <= most && (double) (size * MIB) < wanted)
@@ -121,23 +121,23 @@ better_nursery (const TsFacts *facts)
 
 /* NULL without a heap profile. */
 static const TsHeap *
-heap_profile (const TsFacts *facts)
+heap_profile (const TsRuleInput *input)
 {
-  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsSnapshot *snapshot = input->scope->snapshot;
 
-  return ts_snapshot_has_censuses (snapshot) ? ts_heap (snapshot, facts->cancellable) : NULL;
+  return ts_snapshot_has_censuses (snapshot) ? ts_heap (snapshot, input->cancellable) : NULL;
 }
 
 /* The pauses of the collections that took a census. */
 static TsTime
-census_time (const TsFacts *facts)
+census_time (const TsRuleInput *input)
 {
-  const TsHeap *heap = heap_profile (facts);
+  const TsHeap *heap = heap_profile (input);
   TsTime time = 0;
 
-  for (guint i = 0; heap != NULL && i < facts->gc.major_ranges->len; i++)
+  for (guint i = 0; heap != NULL && i < input->gc.major_ranges->len; i++)
     {
-      TsRange major = g_array_index (facts->gc.major_ranges, TsRange, i);
+      TsRange major = g_array_index (input->gc.major_ranges, TsRange, i);
       TsCensusRange within = ts_heap_censuses_in (heap, major);
 
       if (within.end > within.first)
@@ -147,12 +147,12 @@ census_time (const TsFacts *facts)
 }
 
 static char *
-gc_heavy_advice (const TsFacts *facts)
+gc_heavy_advice (const TsRuleInput *input)
 {
-  const TsCollections *gc = &facts->gc;
-  guint size = better_nursery (facts);
+  const TsCollections *gc = &input->gc;
+  guint size = better_nursery (input);
 
-  if (census_time (facts) >= gc->pauses.total / 3)
+  if (census_time (input) >= gc->pauses.total / 3)
     return g_strdup (_ ("Heap profiling forces a major collection for each census. Judge GC on a "
                         "run without -h, or take "
                         "fewer censuses with a larger -i."));
@@ -173,12 +173,12 @@ gc_heavy_advice (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_gc_heavy (const TsFacts *facts)
+ts_rule_gc_heavy (const TsRuleInput *input)
 {
-  const TsCollections *gc = &facts->gc;
+  const TsCollections *gc = &input->gc;
   GString *evidence;
 
-  if (!ts_facts_costs (facts, gc->pauses.total, 0.15))
+  if (!ts_rule_is_costly (input, gc->pauses.total, 0.15))
     return TS_QUIET;
   evidence = g_string_new (NULL);
   g_string_printf (
@@ -186,17 +186,17 @@ ts_rule_gc_heavy (const TsFacts *facts)
       gc->leaves_out_exit
           ? _ ("The program was paused for %s. Collections, not counting the one at exit: %s.")
           : _ ("The program was paused for %s. Collections: %s."),
-      ts_facts_format_part (facts, gc->pauses.total).text, ts_format_count (gc->pauses.count).text);
+      ts_rule_format_part (input, gc->pauses.total).text, ts_format_count (gc->pauses.count).text);
   if (gc->nursery > 0)
     g_string_append_printf (
         evidence, _ (" They copied %s, with a nursery of %s. Major ones took %s."),
         ts_format_bytes ((double) gc->copied).text, ts_format_bytes ((double) gc->nursery).text,
         ts_format_duration (gc->majors.total).text);
   return (TsVerdict){ { "gc-heavy",
-                        ts_warning_if (ts_facts_costs (facts, gc->pauses.total, HEAVY_SHARE)),
+                        ts_warning_if (ts_rule_is_costly (input, gc->pauses.total, HEAVY_SHARE)),
                         g_strdup (_ ("Much of the time goes to garbage collection")),
                         g_string_free (evidence, FALSE),
-                        gc_heavy_advice (facts),
+                        gc_heavy_advice (input),
                         gc->pauses.total,
                         gc->pauses.worst,
                         0,
@@ -205,9 +205,9 @@ ts_rule_gc_heavy (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_long_pause (const TsFacts *facts)
+ts_rule_long_pause (const TsRuleInput *input)
 {
-  const TsCollections *gc = &facts->gc;
+  const TsCollections *gc = &input->gc;
   const TsTally *pauses = &gc->notable_pauses;
   gboolean is_major = gc->majors.longest == pauses->longest;
   GString *evidence;
@@ -247,10 +247,10 @@ ts_rule_long_pause (const TsFacts *facts)
 
 /* The latest sample within the first @share of the time up to @peak, or else the first. */
 static double
-live_at (const TsFacts *facts, const TsSample *peak, double share)
+live_at (const TsRuleInput *input, const TsSample *peak, double share)
 {
-  const TsSample *first = (const TsSample *) facts->gc.live->data;
-  TsTime time = facts->range.start + (TsTime) (share * (double) (peak->time - facts->range.start));
+  const TsSample *first = (const TsSample *) input->gc.live->data;
+  TsTime time = input->range.start + (TsTime) (share * (double) (peak->time - input->range.start));
 
   while (peak > first && peak->time > time)
     peak--;
@@ -259,35 +259,35 @@ live_at (const TsFacts *facts, const TsSample *peak, double share)
 
 /* Whether, up to the @peak, it rises often, by much, and until the end. */
 static gboolean
-keeps_growing (const TsFacts *facts, guint peak, guint n_rises)
+keeps_growing (const TsRuleInput *input, guint peak, guint n_rises)
 {
-  const TsSample *live = (const TsSample *) facts->gc.live->data;
+  const TsSample *live = (const TsSample *) input->gc.live->data;
   double top = (double) live[peak].value;
 
   return peak >= 3 && n_rises * 4 >= peak * 3 && live[peak].value - live[0].value >= MIN_GROWTH
-         && top >= 1.25 * live_at (facts, &live[peak], 0.5)
-         && top >= 1.07 * live_at (facts, &live[peak], 0.8);
+         && top >= 1.25 * live_at (input, &live[peak], 0.5)
+         && top >= 1.07 * live_at (input, &live[peak], 0.8);
 }
 
 static gboolean
-is_past (const TsFacts *facts, const TsSample *sample, double share)
+is_past (const TsRuleInput *input, const TsSample *sample, double share)
 {
-  return ts_facts_costs (facts, sample->time - facts->range.start, share);
+  return ts_rule_is_costly (input, sample->time - input->range.start, share);
 }
 
 /* Thunks are released as they are forced, which can take as long as it took to build them. Working
  * data levels off instead, and that of a short phase is gone early. */
 static gboolean
-is_released_late (const TsFacts *facts, const TsSample *peak, const TsSample *last)
+is_released_late (const TsRuleInput *input, const TsSample *peak, const TsSample *last)
 {
   const TsSample *level = peak;
 
   for (const TsSample *sample = peak + 1; sample <= last; sample++)
     if (sample->value < peak->value / 2)
-      return is_past (facts, sample, 2.0 / 3);
+      return is_past (input, sample, 2.0 / 3);
     else if ((double) sample->value < 0.9 * (double) level->value)
       level = sample;
-    else if (sample->time - level->time > facts->wall / 5)
+    else if (sample->time - level->time > input->wall / 5)
       return FALSE;
   return level != peak;
 }
@@ -295,21 +295,21 @@ is_released_late (const TsFacts *facts, const TsSample *peak, const TsSample *la
 /* Major collections thin out as the heap grows, so the last of them can come only halfway. Where GC
  * is heavy it can come earlier still: forcing the thunks then takes longer than building them. */
 static gboolean
-fills_run (const TsFacts *facts, const TsSample *peak)
+fills_run (const TsRuleInput *input, const TsSample *peak)
 {
-  const TsSample *last = &g_array_index (facts->gc.live, TsSample, facts->gc.live->len - 1);
-  double earliest = ts_facts_costs (facts, facts->gc.pauses.total, HEAVY_SHARE) ? 0.2 : 0.4;
+  const TsSample *last = &g_array_index (input->gc.live, TsSample, input->gc.live->len - 1);
+  double earliest = ts_rule_is_costly (input, input->gc.pauses.total, HEAVY_SHARE) ? 0.2 : 0.4;
 
-  return is_past (facts, peak, 0.8)
-         || (is_past (facts, peak, earliest)
-             && (peak == last || is_released_late (facts, peak, last)));
+  return is_past (input, peak, 0.8)
+         || (is_past (input, peak, earliest)
+             && (peak == last || is_released_late (input, peak, last)));
 }
 
 /* The band that grew most, or NULL if none grew by enough to matter. */
 static const TsHeapBand *
-find_growing_band (const TsFacts *facts, TsRange range, gint64 *growth)
+find_growing_band (const TsRuleInput *input, TsRange range, gint64 *growth)
 {
-  const TsHeap *heap = heap_profile (facts);
+  const TsHeap *heap = heap_profile (input);
   const TsHeapBand *found = NULL;
   TsCensusRange span = heap != NULL ? ts_heap_censuses_in (heap, range) : (TsCensusRange){ 0 };
 
@@ -328,16 +328,16 @@ find_growing_band (const TsFacts *facts, TsRange range, gint64 *growth)
 }
 
 static char *
-heap_growth_advice (const TsFacts *facts, TsRange range)
+heap_growth_advice (const TsRuleInput *input, TsRange range)
 {
   gint64 growth;
   const TsHeapBand *band =
-      find_growing_band (facts, (TsRange){ facts->range.start, range.end }, &growth);
+      find_growing_band (input, (TsRange){ input->range.start, range.end }, &growth);
   g_autofree char *name = NULL;
 
   if (band == NULL)
     return g_strdup (
-        ts_snapshot_has_censuses (facts->scope->snapshot)
+        ts_snapshot_has_censuses (input->scope->snapshot)
             ? _ ("Unless the program is meant to keep this data, it is a space leak. Sort the "
                  "bands of the heap profile by growth, "
                  "and make what builds the first of them strict, or drop what refers to it.")
@@ -354,9 +354,9 @@ heap_growth_advice (const TsFacts *facts, TsRange range)
 }
 
 TsVerdict
-ts_rule_heap_growth (const TsFacts *facts)
+ts_rule_heap_growth (const TsRuleInput *input)
 {
-  const TsCollections *gc = &facts->gc;
+  const TsCollections *gc = &input->gc;
   const TsSample *live = (const TsSample *) gc->live->data;
   guint peak = 0;
   guint n_rises = 0;
@@ -364,8 +364,8 @@ ts_rule_heap_growth (const TsFacts *facts)
 
   for (; peak < gc->live->len && live[peak].value < gc->peak_live; peak++)
     n_rises += live[peak + 1].value > live[peak].value;
-  if (gc->live->len == 0 || !keeps_growing (facts, peak, n_rises)
-      || !fills_run (facts, &live[peak]))
+  if (gc->live->len == 0 || !keeps_growing (input, peak, n_rises)
+      || !fills_run (input, &live[peak]))
     return TS_QUIET;
   /* A range leaves out its end, and this one must hold the peak. */
   range = (TsRange){ live[0].time, live[peak].time + 1 };
@@ -378,7 +378,7 @@ ts_rule_heap_growth (const TsFacts *facts)
                        ts_format_bytes ((double) live[0].value).text,
                        ts_format_bytes ((double) gc->peak_live).text,
                        ts_format_duration (ts_range_length (range)).text, n_rises, peak),
-      heap_growth_advice (facts, range),
+      heap_growth_advice (input, range),
       gc->majors.total,
       range,
       0,

@@ -1,4 +1,4 @@
-/* The rules. Each looks at facts that were gathered once, and gives a finding or stays quiet.
+/* The rules. Each looks at what was gathered once, and gives a finding or stays quiet.
  * docs/findings.md explains every threshold. */
 #pragma once
 
@@ -19,7 +19,7 @@ typedef struct
   TsSchedule schedule;
   const TsThreads *threads;
   gboolean idleness_is_explained; /* by the warning of an earlier rule */
-} TsFacts;
+} TsRuleInput;
 
 typedef struct
 {
@@ -30,7 +30,7 @@ typedef struct
 
 #define TS_QUIET ((TsVerdict){ 0 })
 
-typedef TsVerdict TsRule (const TsFacts *facts);
+typedef TsVerdict TsRule (const TsRuleInput *input);
 
 TsRule ts_rule_gc_sync, ts_rule_gc_heavy, ts_rule_long_pause, ts_rule_heap_growth;
 TsRule ts_rule_descheduled, ts_rule_slow_span;
@@ -39,16 +39,16 @@ TsRule ts_rule_deadlock, ts_rule_blackhole, ts_rule_mvar_contention, ts_rule_mva
     ts_rule_stm_waiting, ts_rule_scheduler_latency, ts_rule_idle_capabilities;
 
 static inline gboolean
-ts_facts_costs (const TsFacts *facts, TsTime time, double share)
+ts_rule_is_costly (const TsRuleInput *input, TsTime time, double share)
 {
-  return time >= TS_MIN_COST && (double) time >= share * (double) facts->wall;
+  return time >= TS_MIN_COST && (double) time >= share * (double) input->wall;
 }
 
 /* With its share of the wall time: "59.9 ms (12.0%)". */
-TsFormatted ts_facts_format_part (const TsFacts *facts, TsTime time);
+TsFormatted ts_rule_format_part (const TsRuleInput *input, TsTime time);
 
-/* The wall time that busy capabilities would have saved in @spare time. */
-TsTime ts_facts_idle_cost (const TsFacts *facts, TsTime spare);
+/* The wall time that busy capabilities would have saved in @underused time. */
+TsTime ts_rule_idle_cost (const TsRuleInput *input, TsTime underused);
 
 static inline TsSeverity
 ts_warning_if (gboolean is_grave)

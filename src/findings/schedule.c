@@ -1,3 +1,6 @@
+/* A consumer of the replay. advance () moves three clocks on: time with a thread running, with
+ * several, and underused time. Each thread notes the clocks when its state changes, so what it cost
+ * is a difference of two readings. */
 #include "findings/schedule.h"
 
 #include "analysis/spans/spans.h"
@@ -17,11 +20,11 @@ typedef enum
 
 typedef struct
 {
-  TsTime since;          /* in its state */
-  TsTime spare_since;    /* the spare clock then */
-  TsTime held;           /* spare running since it last blocked, or woke another */
-  TsTime parallel_since; /* the parallel clock at its creation; for main, when it last blocked */
-  TsTime unblocked;      /* or created */
+  TsTime since;           /* in its state */
+  TsTime underused_since; /* the underused clock then */
+  TsTime held;            /* underused running since it last blocked, or woke another */
+  TsTime parallel_since;  /* the parallel clock at its creation; for main, when it last blocked */
+  TsTime unblocked;       /* or created */
   guint32 id;
   guint32 owner; /* the id of the thread whose thunk it waits for */
   guint8 state;
@@ -43,14 +46,14 @@ typedef struct
   TsRange range;
   GArray *threads;    /* Thread, by number */
   TsIdMap *n_waiters; /* by the id of the owner of their thunks */
-  TsTime spare_at_stop[TS_MAX_CAPS + 1];
+  TsTime underused_at_stop[TS_MAX_CAPS + 1];
   TsTime now;
   guint n_caps;
   guint n_running;
   guint n_runnable;
   guint n_on_thunks;
   TsRange stretch;
-  TsTime stretch_spare;
+  TsTime stretch_underused;
   guint32 stretch_thread;
 
   TsTime parallel_at_main_run;
@@ -63,13 +66,14 @@ typedef struct
 static void
 end_stretch (Gatherer *self)
 {
-  ts_tally_add (&self->out->stretches, self->stretch_spare, self->stretch, self->stretch_thread);
+  ts_tally_add (&self->out->stretches, self->stretch_underused, self->stretch,
+                self->stretch_thread);
   self->stretch = (TsRange){ self->now, self->now };
-  self->stretch_spare = 0;
+  self->stretch_underused = 0;
 }
 
 static inline gboolean
-is_spare (const Gatherer *self)
+is_underused (const Gatherer *self)
 {
   return self->n_running > 0 && self->n_running * 3 <= self->n_caps * 2;
 }
@@ -85,13 +89,13 @@ advance (Gatherer *self, TsTime time)
   out->n_caps = MAX (out->n_caps, self->n_caps);
   out->active += self->n_running > 0 ? passed : 0;
   out->parallel += self->n_running > 1 ? passed : 0;
-  if (is_spare (self))
+  if (is_underused (self))
     {
       if (G_UNLIKELY (self->now - self->stretch.end > STRETCH_GAP))
         end_stretch (self);
       self->stretch.end = time;
-      self->stretch_spare += passed;
-      out->spare += passed;
+      self->stretch_underused += passed;
+      out->underused += passed;
       out->idle += (double) passed * (self->n_caps - self->n_running) / self->n_caps;
       out->queued += self->n_runnable > 0 ? passed : 0;
       out->black_hole_time += self->n_on_thunks > 0 ? passed : 0;
@@ -109,7 +113,7 @@ is_straggler (const Gatherer *self, const Thread *thread)
   if (thread->role != TS_THREAD_ROLE_MAIN)
     return thread->role == TS_THREAD_ROLE_SPARKS
            || parallel - thread->parallel_since >= SOME_PARALLELISM;
-  return (is_spare (self) ? parallel : self->parallel_at_main_run) - thread->parallel_since
+  return (is_underused (self) ? parallel : self->parallel_at_main_run) - thread->parallel_since
          >= MAX (SOME_PARALLELISM, ts_range_length (self->range) / 32);
 }
 
@@ -117,15 +121,15 @@ is_straggler (const Gatherer *self, const Thread *thread)
 static inline void
 book_running (Gatherer *self, Thread *thread)
 {
-  TsTime spare = self->out->spare - thread->spare_since;
+  TsTime underused = self->out->underused - thread->underused_since;
 
-  thread->spare_since = self->out->spare;
-  thread->held += spare;
-  if (spare == 0 || !thread->is_chosen || ts_thread_role_is_manager (thread->role))
+  thread->underused_since = self->out->underused;
+  thread->held += underused;
+  if (underused == 0 || !thread->is_chosen || ts_thread_role_is_manager (thread->role))
     return;
   ts_time_accumulate (is_straggler (self, thread) ? &self->out->straggling : &self->out->sequential,
-                      spare);
-  if (spare >= TS_MS || spare * 100 >= self->stretch_spare)
+                      underused);
+  if (underused >= TS_MS || underused * 100 >= self->stretch_underused)
     self->stretch_thread = thread->id;
 }
 
@@ -138,7 +142,7 @@ hand_off (Gatherer *self, Thread *waker, const Thread *thread)
   TsTime cost;
 
   book_running (self, waker);
-  cost = MIN (waker->held, self->out->spare - thread->spare_since);
+  cost = MIN (waker->held, self->out->underused - thread->underused_since);
   if (cost > 0 && thread->role != TS_THREAD_ROLE_MAIN && thread->is_chosen
       && (waker->has_turn || waker->n_hand_offs == 2))
     {
@@ -255,7 +259,7 @@ leave_black_hole (Gatherer *self, Thread *thread)
   --*ts_id_map_slot (self->n_waiters, thread->owner);
   self->n_on_thunks -= thread->is_counted;
   if (thread->is_counted && self->now > thread->since)
-    ts_tally_add (&self->out->black_holes, self->out->spare - thread->spare_since,
+    ts_tally_add (&self->out->black_holes, self->out->underused - thread->underused_since,
                   (TsRange){ thread->since, self->now }, thread->owner);
   thread->owner = 0;
 }
@@ -303,7 +307,7 @@ enter_state (Gatherer *self, Thread *thread, const TsTransition *transition, con
     }
   thread->state = state;
   thread->since = self->now;
-  thread->spare_since = self->out->spare;
+  thread->underused_since = self->out->underused;
   if (state == TS_THREAD_RUNNING)
     {
       thread->is_counted = ts_filter_has_cap (self->scope->filter, event->cap);
@@ -323,10 +327,10 @@ enter_state (Gatherer *self, Thread *thread, const TsTransition *transition, con
 static inline void
 book_queueing (Gatherer *self, const Thread *thread, guint cap)
 {
-  TsTime freed = MAX (thread->spare_since, self->spare_at_stop[MIN (cap, TS_MAX_CAPS)]);
+  TsTime freed = MAX (thread->underused_since, self->underused_at_stop[MIN (cap, TS_MAX_CAPS)]);
 
-  self->out->behind_others += (double) (freed - thread->spare_since);
-  self->out->without_core += (double) (self->out->spare - freed);
+  self->out->behind_others += (double) (freed - thread->underused_since);
+  self->out->without_core += (double) (self->out->underused - freed);
 }
 
 static inline void
@@ -334,7 +338,7 @@ change_state (Gatherer *self, Thread *thread, const TsTransition *transition, co
 {
   thread->state = transition->from;
   if (event->kind == TS_EVENT_STOP_THREAD)
-    self->spare_at_stop[MIN (event->cap, TS_MAX_CAPS)] = self->out->spare;
+    self->underused_at_stop[MIN (event->cap, TS_MAX_CAPS)] = self->out->underused;
   else if (transition->to == TS_THREAD_RUNNABLE)
     wake (self, thread, transition);
   else if (event->kind == TS_EVENT_RUN_THREAD && thread->state == TS_THREAD_RUNNABLE)

@@ -104,22 +104,22 @@ static const struct
 
 /* The thread that ended the longest wait within @span, or 0. */
 static guint32
-find_awaited (const TsFacts *facts, const TsSpan *span)
+find_awaited (const TsRuleInput *input, const TsSpan *span)
 {
   g_autoptr (TsThreadHistory) history =
-      ts_thread_history_new (facts->threads, span->thread, facts->cancellable);
+      ts_thread_history_new (input->threads, span->thread, input->cancellable);
   TsTime longest = 0;
   guint32 awaited = 0;
 
-  for (gsize i = 0; history != NULL && i < history->n_spans; i++)
+  for (gsize i = 0; history != NULL && i < history->n_intervals; i++)
     {
-      TsThreadSpan wait = ts_thread_history_span (history, i);
+      TsThreadInterval wait = ts_thread_history_interval (history, i);
       TsTime length = ts_range_length (ts_range_clamp (wait.range, span->range));
 
       if (ts_thread_state_is_blocked (wait.state) && length > longest)
         {
           longest = length;
-          awaited = ts_thread_span_cause (&wait);
+          awaited = ts_thread_interval_cause (&wait);
         }
     }
   return awaited;
@@ -127,7 +127,7 @@ find_awaited (const TsFacts *facts, const TsSpan *span)
 
 /* Adds where most of the time went to @evidence, and returns the advice. */
 static const char *
-explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString *evidence)
+explain (const TsRuleInput *input, const TsSpans *spans, const TsSpan *span, GString *evidence)
 {
   g_autofree char *thread = NULL;
   TsSpanTime most = TS_SPAN_RUNNING;
@@ -138,14 +138,14 @@ explain (const TsFacts *facts, const TsSpans *spans, const TsSpan *span, GString
   for (TsSpanTime part = TS_SPAN_RUNNING; part < TS_SPAN_SELF; part++)
     if (ts_span_time (spans, span, part) > ts_span_time (spans, span, most))
       most = part;
-  thread = ts_threads_full_name (facts->threads, span->thread);
+  thread = ts_threads_full_name (input->threads, span->thread);
   g_string_append_c (evidence, ' ');
   g_string_append_printf (evidence, _ (parts[most].evidence),
                           ts_format_duration (ts_span_time (spans, span, most)).text, thread);
-  awaited = most == TS_SPAN_BLOCKED ? find_awaited (facts, span) : 0;
+  awaited = most == TS_SPAN_BLOCKED ? find_awaited (input, span) : 0;
   if (awaited != 0)
     {
-      g_autofree char *name = ts_threads_full_name (facts->threads, awaited);
+      g_autofree char *name = ts_threads_full_name (input->threads, awaited);
 
       g_string_append_c (evidence, ' ');
       g_string_append_printf (evidence, _ ("Its longest wait was for %s."), name);
@@ -165,10 +165,10 @@ name_in_full (const TsScope *scope, const TsSpans *spans, const TsSpan *span)
 }
 
 TsVerdict
-ts_rule_slow_span (const TsFacts *facts)
+ts_rule_slow_span (const TsRuleInput *input)
 {
-  const TsScope *scope = facts->scope;
-  const TsSpans *spans = ts_spans_get (scope, facts->cancellable);
+  const TsScope *scope = input->scope;
+  const TsSpans *spans = ts_spans_get (scope, input->cancellable);
   const TsSpan *span = spans != NULL ? find_outlier (spans, scope) : NULL;
   g_autoptr (GArray) lengths = NULL;
   g_autofree char *name = NULL;
@@ -184,7 +184,7 @@ ts_rule_slow_span (const TsFacts *facts)
       evidence, _ ("The span “%s” took %s, where the median of %s is %s."), name,
       ts_format_duration (length_of (span)).text, ts_format_count (lengths->len).text,
       ts_format_duration (g_array_index (lengths, TsTime, (lengths->len - 1) / 2)).text);
-  advice = explain (facts, spans, span, evidence);
+  advice = explain (input, spans, span, evidence);
   return (TsVerdict){ { "slow-span",
                         TS_SEVERITY_NOTE,
                         g_strdup (_ ("A span took far longer than others of its name")),

@@ -21,9 +21,9 @@ made_by (const TsSparkSample *sample)
 }
 
 static TsRange
-sparking_range (const TsFacts *facts)
+sparking_range (const TsRuleInput *input)
 {
-  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsSnapshot *snapshot = input->scope->snapshot;
   TsRange range = { TS_TIME_MAX, 0 };
 
   for (guint i = 0; i < snapshot->n_caps; i++)
@@ -35,26 +35,26 @@ sparking_range (const TsFacts *facts)
         if (made_by (after) > made_by (before))
           range = (TsRange){ MIN (range.start, before->time), MAX (range.end, after->time) };
       }
-  return range.end > 0 ? ts_range_clamp (range, facts->range) : facts->range;
+  return range.end > 0 ? ts_range_clamp (range, input->range) : input->range;
 }
 
 /* FALSE if there are too few to judge. */
 static gboolean
-gather (const TsFacts *facts, Sparks *sparks)
+gather (const TsRuleInput *input, Sparks *sparks)
 {
-  const TsSnapshot *snapshot = facts->scope->snapshot;
+  const TsSnapshot *snapshot = input->scope->snapshot;
   double available = 0;
 
-  *sparks = (Sparks){ ts_count_sparks (facts->scope) };
+  *sparks = (Sparks){ ts_count_sparks (input->scope) };
   for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
     sparks->counts.of[i] = MAX (sparks->counts.of[i], 0);
   sparks->total = (double) sparks->counts.of[TS_SPARKS_CREATED]
                   + (double) sparks->counts.of[TS_SPARKS_OVERFLOWED];
-  if (sparks->total < MIN_SPARKS || facts->wall < TS_MIN_COST)
+  if (sparks->total < MIN_SPARKS || input->wall < TS_MIN_COST)
     return FALSE;
-  sparks->range = sparking_range (facts);
+  sparks->range = sparking_range (input);
   for (guint i = 0; i < snapshot->n_caps; i++)
-    if (ts_filter_has_cap (facts->scope->filter, snapshot->lanes[i].cap))
+    if (ts_filter_has_cap (input->scope->filter, snapshot->lanes[i].cap))
       {
         TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, sparks->range);
 
@@ -67,16 +67,16 @@ gather (const TsFacts *facts, Sparks *sparks)
 
 /* Divide and conquer wastes most of its sparks too, but keeps the capabilities busy. */
 static gboolean
-leaves_idle (const TsFacts *facts, const Sparks *sparks)
+leaves_idle (const TsRuleInput *input, const Sparks *sparks)
 {
-  return sparks->idle >= 0.3 && ts_facts_costs (facts, facts->schedule.spare, 0.15);
+  return sparks->idle >= 0.3 && ts_rule_is_costly (input, input->schedule.underused, 0.15);
 }
 
 static TsVerdict
-verdict (const TsFacts *facts, const Sparks *sparks, const char *id, const char *title,
+verdict (const TsRuleInput *input, const Sparks *sparks, const char *id, const char *title,
          const char *fate, TsSparkCounter counter)
 {
-  TsTime cost = ts_facts_idle_cost (facts, ts_range_length (sparks->range));
+  TsTime cost = ts_rule_idle_cost (input, ts_range_length (sparks->range));
   gint64 count = sparks->counts.of[counter];
 
   return (TsVerdict){
@@ -101,7 +101,7 @@ verdict (const TsFacts *facts, const Sparks *sparks, const char *id, const char 
 }
 
 TsVerdict
-ts_rule_sparks_overflow (const TsFacts *facts)
+ts_rule_sparks_overflow (const TsRuleInput *input)
 {
   Sparks sparks;
   TsVerdict result;
@@ -109,38 +109,38 @@ ts_rule_sparks_overflow (const TsFacts *facts)
   double each;
   guint chunk = 10;
 
-  if (!gather (facts, &sparks)
+  if (!gather (input, &sparks)
       || (share = (double) sparks.counts.of[TS_SPARKS_OVERFLOWED] / sparks.total) < 0.1)
     return TS_QUIET;
   each = (double) sparks.running / sparks.total;
   while (chunk < 10000 && chunk * each * 3 < GOOD_SPARK)
     chunk *= 10;
-  result = verdict (facts, &sparks, "sparks-overflow", _ ("The spark pool overflows"),
+  result = verdict (input, &sparks, "sparks-overflow", _ ("The spark pool overflows"),
                     _ ("were dropped because the pool was full"), TS_SPARKS_OVERFLOWED);
-  result.finding.severity = ts_warning_if (share >= 0.5 || leaves_idle (facts, &sparks));
+  result.finding.severity = ts_warning_if (share >= 0.5 || leaves_idle (input, &sparks));
   result.finding.advice = g_strdup_printf (
       _ ("There is only %s of work for each spark. Make one for every %u items, with “using” and "
          "“parListChunk %u rdeepseq”, "
          "or stop sparking below a depth of the recursion. For a long lazy list, use parBuffer."),
       ts_format_duration ((TsTime) each).text, chunk, chunk);
   /* So many sparks also fill the heap. */
-  result.weight += facts->gc.pauses.total + 3;
+  result.weight += input->gc.pauses.total + 3;
   return result;
 }
 
 TsVerdict
-ts_rule_sparks_wasted (const TsFacts *facts)
+ts_rule_sparks_wasted (const TsRuleInput *input)
 {
   Sparks sparks;
   const gint64 *of = sparks.counts.of;
   TsVerdict result;
 
-  if (!gather (facts, &sparks) || !leaves_idle (facts, &sparks)
+  if (!gather (input, &sparks) || !leaves_idle (input, &sparks)
       || (double) of[TS_SPARKS_FIZZLED] + (double) of[TS_SPARKS_GCD] < 0.6 * sparks.total)
     return TS_QUIET;
   if (of[TS_SPARKS_FIZZLED] >= of[TS_SPARKS_GCD])
     {
-      result = verdict (facts, &sparks, "sparks-fizzled", _ ("Sparks fizzle before they can run"),
+      result = verdict (input, &sparks, "sparks-fizzled", _ ("Sparks fizzle before they can run"),
                         _ ("were evaluated by another thread first"), TS_SPARKS_FIZZLED);
       result.finding.advice = g_strdup (
           _ ("The parent needs each value too soon after sparking it. Give it other work first, "
@@ -148,7 +148,7 @@ ts_rule_sparks_wasted (const TsFacts *facts)
              "any of it."));
       return result;
     }
-  result = verdict (facts, &sparks, "sparks-gcd", _ ("Sparks are collected before they can run"),
+  result = verdict (input, &sparks, "sparks-gcd", _ ("Sparks are collected before they can run"),
                     _ ("were discarded by the collector"), TS_SPARKS_GCD);
   result.finding.advice = g_strdup (_ (
       "A spark is dropped once nothing else refers to its value. Name the value with “let” and use "
@@ -158,20 +158,20 @@ ts_rule_sparks_wasted (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_sparks_trivial (const TsFacts *facts)
+ts_rule_sparks_trivial (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
   /* All the running that can have been a spark's, unless a filter leaves threads out. */
   double work = (double) schedule->straggling + (double) schedule->parallel * schedule->n_caps;
-  TsTime cost = ts_facts_idle_cost (facts, schedule->spare);
+  TsTime cost = ts_rule_idle_cost (input, schedule->underused);
   Sparks sparks;
   double converted;
 
-  if (!gather (facts, &sparks) || !ts_facts_costs (facts, schedule->spare, 0.5)
-      || ts_filter_limits_threads (facts->scope->filter))
+  if (!gather (input, &sparks) || !ts_rule_is_costly (input, schedule->underused, 0.5)
+      || ts_filter_limits_threads (input->scope->filter))
     return TS_QUIET;
   converted = (double) sparks.counts.of[TS_SPARKS_CONVERTED];
-  if (converted < 0.6 * sparks.total || work >= 0.02 * (double) facts->wall
+  if (converted < 0.6 * sparks.total || work >= 0.02 * (double) input->wall
       || work * 10 >= converted * GOOD_SPARK)
     return TS_QUIET;
   return (TsVerdict){
@@ -182,7 +182,7 @@ ts_rule_sparks_trivial (const TsFacts *facts)
                           "ran while capabilities were idle."),
                        ts_format_count (sparks.counts.of[TS_SPARKS_CONVERTED]).text,
                        ts_format_duration ((TsTime) (work / converted)).text,
-                       ts_facts_format_part (facts, schedule->spare).text),
+                       ts_rule_format_part (input, schedule->underused).text),
       g_strdup (_ ("“par” and “rseq” stop at the outermost constructor, so the thread that uses "
                    "the results may be computing them. Use “rdeepseq” or “force”. If the sparks "
                    "are whole already, the time goes to other code: spark that.")),

@@ -7,14 +7,14 @@
 #define IDLE_SHARE 0.25
 
 TsVerdict
-ts_rule_deadlock (const TsFacts *facts)
+ts_rule_deadlock (const TsRuleInput *input)
 {
-  const TsTally *stalls = &facts->schedule.deadlocks;
+  const TsTally *stalls = &input->schedule.deadlocks;
   g_autofree char *name = NULL;
 
   if (stalls->longest == 0)
     return TS_QUIET;
-  name = ts_threads_full_name (facts->threads, stalls->thread);
+  name = ts_threads_full_name (input->threads, stalls->thread);
   return (
       TsVerdict){ { "deadlock",
                     TS_SEVERITY_WARNING,
@@ -24,7 +24,7 @@ ts_rule_deadlock (const TsFacts *facts)
                                         "That is how the runtime throws BlockedIndefinitelyOnMVar "
                                         "or BlockedIndefinitelyOnSTM. Threads released: %u."),
                                      ts_format_duration (stalls->longest).text, name,
-                                     facts->schedule.n_deadlocked),
+                                     input->schedule.n_deadlocked),
                     g_strdup (_ ("Take locks in the same order everywhere, or replace them with "
                                  "one STM transaction. Use withMVar or "
                                  "“finally”, so that an exception cannot leave an MVar empty.")),
@@ -37,15 +37,15 @@ ts_rule_deadlock (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_blackhole (const TsFacts *facts)
+ts_rule_blackhole (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
-  TsTime cost = ts_facts_idle_cost (facts, schedule->black_hole_time);
+  const TsSchedule *schedule = &input->schedule;
+  TsTime cost = ts_rule_idle_cost (input, schedule->black_hole_time);
   g_autofree char *name = NULL;
 
-  if (!ts_facts_costs (facts, schedule->black_hole_time, IDLE_SHARE))
+  if (!ts_rule_is_costly (input, schedule->black_hole_time, IDLE_SHARE))
     return TS_QUIET;
-  name = ts_threads_full_name (facts->threads, schedule->black_holes.thread);
+  name = ts_threads_full_name (input->threads, schedule->black_holes.thread);
   return (TsVerdict){
     { "blackhole",
       TS_SEVERITY_WARNING,
@@ -53,7 +53,7 @@ ts_rule_blackhole (const TsFacts *facts)
       g_strdup_printf (
           _ ("For %s, capabilities were idle while threads were blocked on black holes. Waits: %s. "
              "The worst lasted %s, for a thunk that %s was evaluating."),
-          ts_facts_format_part (facts, schedule->black_hole_time).text,
+          ts_rule_format_part (input, schedule->black_hole_time).text,
           ts_format_count (schedule->black_holes.count).text,
           ts_format_duration (ts_range_length (schedule->black_holes.worst)).text, name),
       g_strdup (_ ("Only one thread can evaluate a shared lazy value. Split it into parts that can "
@@ -69,20 +69,20 @@ ts_rule_blackhole (const TsFacts *facts)
 }
 
 static TsVerdict
-hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char *id,
+hand_offs_verdict (const TsRuleInput *input, const TsHandOffs *hand_offs, const char *id,
                    const char *title, const char *state, const char *lock_advice)
 {
   const TsTally *waits = &hand_offs->waits;
-  TsTime time = MIN (waits->total, facts->schedule.spare);
-  TsTime cost = ts_facts_idle_cost (facts, time);
+  TsTime time = MIN (waits->total, input->schedule.underused);
+  TsTime cost = ts_rule_idle_cost (input, time);
   g_autofree char *waiter = NULL;
   g_autofree char *waker = NULL;
 
   if (waits->count < MIN_HAND_OFFS || waits->longest * 2 > waits->total
-      || !ts_facts_costs (facts, time, IDLE_SHARE))
+      || !ts_rule_is_costly (input, time, IDLE_SHARE))
     return TS_QUIET;
-  waiter = ts_threads_full_name (facts->threads, waits->thread);
-  waker = ts_threads_full_name (facts->threads, hand_offs->waker);
+  waiter = ts_threads_full_name (input->threads, waits->thread);
+  waker = ts_threads_full_name (input->threads, hand_offs->waker);
   return (TsVerdict){
     { id,
       TS_SEVERITY_WARNING,
@@ -90,7 +90,7 @@ hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char
       g_strdup_printf (_ ("For %s, capabilities were idle while threads were %s, waiting for one "
                           "that was running. "
                           "That happened %s times. At worst, %s waited %s for %s."),
-                       ts_facts_format_part (facts, time).text, state,
+                       ts_rule_format_part (input, time).text, state,
                        ts_format_count (waits->count).text, waiter,
                        ts_format_duration (ts_range_length (waits->worst)).text, waker),
       hand_offs->taking_turns > waits->total / 2
@@ -110,9 +110,9 @@ hand_offs_verdict (const TsFacts *facts, const TsHandOffs *hand_offs, const char
 }
 
 TsVerdict
-ts_rule_mvar_contention (const TsFacts *facts)
+ts_rule_mvar_contention (const TsRuleInput *input)
 {
-  return hand_offs_verdict (facts, &facts->schedule.mvar, "mvar-contention",
+  return hand_offs_verdict (input, &input->schedule.mvar, "mvar-contention",
                             _ ("Threads queue for an MVar"), _ ("blocked on an MVar"),
                             _ ("The threads take turns. Compute the result before taking the MVar "
                                "and hold it only to store that, or split the "
@@ -120,20 +120,20 @@ ts_rule_mvar_contention (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_mvar_held (const TsFacts *facts)
+ts_rule_mvar_held (const TsRuleInput *input)
 {
-  const TsTally *holds = &facts->schedule.convoys.holds;
-  const TsConvoy *worst = &facts->schedule.convoys.worst;
-  TsTime cost = MIN (holds->total, facts->wall);
+  const TsTally *holds = &input->schedule.convoys.holds;
+  const TsConvoy *worst = &input->schedule.convoys.worst;
+  TsTime cost = MIN (holds->total, input->wall);
   g_autofree char *holder = NULL;
   g_autofree char *first = NULL;
   g_autofree char *last = NULL;
 
   if (holds->count == 0)
     return TS_QUIET;
-  holder = ts_threads_full_name (facts->threads, worst->holder);
-  first = ts_threads_full_name (facts->threads, worst->first);
-  last = ts_threads_full_name (facts->threads, worst->last);
+  holder = ts_threads_full_name (input->threads, worst->holder);
+  first = ts_threads_full_name (input->threads, worst->first);
+  last = ts_threads_full_name (input->threads, worst->last);
   return (TsVerdict){
     { "mvar-held",
       TS_SEVERITY_WARNING,
@@ -153,14 +153,14 @@ ts_rule_mvar_held (const TsFacts *facts)
       holds->thread,
       { "hec", "threads" } },
     cost,
-    cost >= facts->schedule.spare / 2
+    cost >= input->schedule.underused / 2
   };
 }
 
 TsVerdict
-ts_rule_stm_waiting (const TsFacts *facts)
+ts_rule_stm_waiting (const TsRuleInput *input)
 {
-  return hand_offs_verdict (facts, &facts->schedule.stm, "stm-waiting",
+  return hand_offs_verdict (input, &input->schedule.stm, "stm-waiting",
                             _ ("Threads wait in STM retry"), _ ("blocked in retry"),
                             _ ("The threads take turns. Do the work before taking the TMVar or "
                                "other lock, split the state over several TVars, "
@@ -168,16 +168,16 @@ ts_rule_stm_waiting (const TsFacts *facts)
 }
 
 TsVerdict
-ts_rule_scheduler_latency (const TsFacts *facts)
+ts_rule_scheduler_latency (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
   gboolean is_timed = schedule->late_timed.count >= MIN_LATE;
   const TsTally *late = is_timed ? &schedule->late_timed : &schedule->late_others;
   g_autofree char *name = NULL;
 
   if (late->count < MIN_LATE)
     return TS_QUIET;
-  name = ts_threads_full_name (facts->threads, late->thread);
+  name = ts_threads_full_name (input->threads, late->thread);
   return (TsVerdict){ { "scheduler-latency",
                         ts_warning_if (is_timed && late->count * 20 >= schedule->n_timed_wake_ups),
                         g_strdup (_ ("Threads that wake up wait long to run")),
@@ -203,32 +203,33 @@ ts_rule_scheduler_latency (const TsFacts *facts)
 
 /* A server between requests leaves capabilities idle too, but then nothing runs at all. */
 static gboolean
-is_short_of_parallelism (const TsFacts *facts)
+is_short_of_parallelism (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
   const TsTally *stretches = &schedule->stretches;
 
-  return ts_facts_costs (facts, MIN (schedule->spare, schedule->straggling + schedule->sequential),
-                         IDLE_SHARE)
-         && ((double) schedule->active >= 0.85 * (double) (facts->wall - facts->gc.pauses.total)
-             || (ts_facts_costs (facts, stretches->longest, IDLE_SHARE)
+  return ts_rule_is_costly (input,
+                            MIN (schedule->underused, schedule->straggling + schedule->sequential),
+                            IDLE_SHARE)
+         && ((double) schedule->active >= 0.85 * (double) (input->wall - input->gc.pauses.total)
+             || (ts_rule_is_costly (input, stretches->longest, IDLE_SHARE)
                  && (double) stretches->longest
                         >= 0.85 * (double) ts_range_length (stretches->worst)));
 }
 
 /* The time that capabilities stayed in collections which were over, as one without a core does. */
 static double
-lingering_in_gc (const TsFacts *facts)
+lingering_in_gc (const TsRuleInput *input)
 {
-  const TsSnapshot *snapshot = facts->scope->snapshot;
-  const TsCollections *gc = &facts->gc;
+  const TsSnapshot *snapshot = input->scope->snapshot;
+  const TsCollections *gc = &input->gc;
   double syncs = (double) gc->short_syncs.total + (double) gc->long_syncs.total;
   double lingering = syncs; /* all but the leader are in GC while it waits for the last */
 
   for (guint i = 0; i < snapshot->n_caps; i++)
-    if (ts_filter_has_cap (facts->scope->filter, snapshot->lanes[i].cap))
+    if (ts_filter_has_cap (input->scope->filter, snapshot->lanes[i].cap))
       {
-        TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, facts->range);
+        TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, input->range);
 
         lingering += (double) ts_cap_times_gc (&times) - (double) gc->pauses.total - syncs;
       }
@@ -237,13 +238,13 @@ lingering_in_gc (const TsFacts *facts)
 
 /* A capability that pinned threads leave with nothing to do may linger too, but at no cost. */
 static gboolean
-lacks_cores (const TsFacts *facts)
+lacks_cores (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
 
   return schedule->without_core > schedule->behind_others
          || (schedule->workers_move
-             && lingering_in_gc (facts) >= schedule->idle * schedule->n_caps / 4);
+             && lingering_in_gc (input) >= schedule->idle * schedule->n_caps / 4);
 }
 
 static const char *
@@ -260,12 +261,12 @@ queueing_advice (const TsSchedule *schedule)
 }
 
 static void
-describe_idleness (const TsFacts *facts, TsFinding *finding)
+describe_idleness (const TsRuleInput *input, TsFinding *finding)
 {
-  const TsSchedule *schedule = &facts->schedule;
-  gboolean is_queued = schedule->queued > schedule->spare / 2;
+  const TsSchedule *schedule = &input->schedule;
+  gboolean is_queued = schedule->queued > schedule->underused / 2;
 
-  if (is_queued && lacks_cores (facts))
+  if (is_queued && lacks_cores (input))
     {
       finding->id = "short-of-cores";
       finding->severity = TS_SEVERITY_NOTE;
@@ -291,7 +292,7 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
              "let idle workers take the next from a shared queue or the spark pool."),
           schedule->n_caps * 10, ts_format_duration (schedule->active / 20).text);
     }
-  else if (ts_facts_costs (facts, schedule->parallel, 0.02))
+  else if (ts_rule_is_costly (input, schedule->parallel, 0.02))
     {
       finding->id = "serial-phase";
       finding->title = g_strdup (_ ("Part of the run is sequential"));
@@ -300,7 +301,7 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
              "times "
              "faster. Parallelise it, or overlap it with the rest by producing its results in "
              "pieces; traceMarkerIO shows what it is."),
-          (double) facts->wall / (double) MIN (schedule->sequential, schedule->spare));
+          (double) input->wall / (double) MIN (schedule->sequential, schedule->underused));
     }
   else
     {
@@ -315,25 +316,25 @@ describe_idleness (const TsFacts *facts, TsFinding *finding)
 }
 
 TsVerdict
-ts_rule_idle_capabilities (const TsFacts *facts)
+ts_rule_idle_capabilities (const TsRuleInput *input)
 {
-  const TsSchedule *schedule = &facts->schedule;
+  const TsSchedule *schedule = &input->schedule;
   const TsTally *stretches = &schedule->stretches;
-  TsTime cost = ts_facts_idle_cost (facts, schedule->spare);
+  TsTime cost = ts_rule_idle_cost (input, schedule->underused);
   TsFinding finding = { .cost = cost,
                         .worst = stretches->worst,
                         .thread = stretches->thread,
                         .tracks = { "activity", "hec" } };
 
-  if (!is_short_of_parallelism (facts))
+  if (!is_short_of_parallelism (input))
     return TS_QUIET;
   finding.evidence =
       g_strdup_printf (_ ("For %s, threads ran while a third or more of the %u capabilities "
                           "were idle. "
                           "The longest stretch accounts for %s."),
-                       ts_facts_format_part (facts, schedule->spare).text, schedule->n_caps,
+                       ts_rule_format_part (input, schedule->underused).text, schedule->n_caps,
                        ts_format_duration (stretches->longest).text);
-  if (facts->idleness_is_explained)
+  if (input->idleness_is_explained)
     {
       finding.id = "imbalance";
       finding.severity = TS_SEVERITY_NOTE;
@@ -342,6 +343,6 @@ ts_rule_idle_capabilities (const TsFacts *facts)
           _ ("This is probably a symptom. Deal with the warnings first, and record again."));
     }
   else
-    describe_idleness (facts, &finding);
+    describe_idleness (input, &finding);
   return (TsVerdict){ finding, -2 };
 }

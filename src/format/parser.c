@@ -220,7 +220,7 @@ emit_run (TsParser *parser, const guint8 *records, gsize size)
 {
   TsRecords run = { parser->header, records, size, parser->sequence, parser->block.cap };
 
-  parser->sink->run (&run, parser->data);
+  parser->sink->records (&run, parser->data);
 }
 
 static inline gboolean

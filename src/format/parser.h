@@ -24,7 +24,7 @@ typedef struct
 {
   void (*header) (TsHeader *header, gpointer data);
   void (*block) (const TsBlock *block, gpointer data);
-  void (*run) (const TsRecords *run, gpointer data);
+  void (*records) (const TsRecords *group, gpointer data);
   /* All of @block was read, so its capability's events are complete up to the block's flush. */
   void (*block_end) (const TsBlock *block, gpointer data);
   /* Events of @cap are missing from here on. */

@@ -72,8 +72,13 @@ decide (TsRunPicker *picker, const TsBlock *first)
       picker->n_runs++;
       memset (&picker->clock, 0, sizeof picker->clock);
     }
-  if (is_wanted (picker))
-    picker->sink->header (header, picker->data);
+  if (!is_wanted (picker))
+    return;
+  /* A program that restarts its logging has logged nothing in between. */
+  for (guint cap = 0; first != NULL && cap < TS_MAX_CAPS; cap++)
+    if (picker->clock.flushed[cap] > 0)
+      picker->sink->gap (cap, picker->data);
+  picker->sink->header (header, picker->data);
 }
 
 static void
@@ -89,14 +94,14 @@ on_block (const TsBlock *block, gpointer data)
 
 /* Old runtimes write an event before any block, and it stands in for one. */
 static void
-on_run (const TsRecords *run, gpointer data)
+on_records (const TsRecords *group, gpointer data)
 {
   TsRunPicker *picker = data;
-  TsTime time = (TsTime) ts_load_be64 (run->records + 2);
+  TsTime time = (TsTime) ts_load_be64 (group->records + 2);
 
-  decide (picker, &(TsBlock){ .opened = time, .flushed = time, .cap = run->cap });
+  decide (picker, &(TsBlock){ .opened = time, .flushed = time, .cap = group->cap });
   if (is_wanted (picker))
-    picker->sink->run (run, picker->data);
+    picker->sink->records (group, picker->data);
 }
 
 static void
@@ -130,7 +135,9 @@ on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer dat
 TsRunPicker *
 ts_run_picker_new (guint run, const TsParserSink *sink, gpointer data)
 {
-  static const TsParserSink own = { on_header, on_block, on_run, on_block_end, on_gap, on_damage };
+  static const TsParserSink own = {
+    on_header, on_block, on_records, on_block_end, on_gap, on_damage
+  };
   TsRunPicker *picker = g_new0 (TsRunPicker, 1);
 
   picker->parser = ts_parser_new (&own, picker);

@@ -231,12 +231,12 @@ place_early_event (TsLaneBuilder *builder, Stage *stage, guint position)
 /* Decodes until the stage is full, the records end, or an event is out of order. That event is left
  * just past the end of the stage. */
 TS_HOT static const guint8 *
-decode_in_order (const TsRecords *run, const guint8 *record, TsTime latest, Stage *stage,
+decode_in_order (const TsRecords *group, const guint8 *record, TsTime latest, Stage *stage,
                  gboolean *is_early)
 {
-  const TsHeader header = *run->header;
-  const guint8 *end = run->records + run->size;
-  const guint16 cap = run->cap;
+  const TsHeader header = *group->header;
+  const guint8 *end = group->records + group->size;
+  const guint16 cap = group->cap;
   TsEvent *event = stage->events + stage->length;
 
   *is_early = FALSE;
@@ -256,20 +256,20 @@ decode_in_order (const TsRecords *run, const guint8 *record, TsTime latest, Stag
 }
 
 TS_HOT void
-ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRecords *run)
+ts_lane_builder_add_records (TsLaneBuilder *builder, const TsRecords *group)
 {
-  const guint32 sequence = run->sequence;
+  const guint32 sequence = group->sequence;
   Stage stage;
 
   take_held (builder, &stage);
-  for (const guint8 *record = run->records; record < run->records + run->size;)
+  for (const guint8 *record = group->records; record < group->records + group->size;)
     {
       const guint8 *first = record;
       guint length = stage.length;
       TsTime latest = length > 0 ? stage.events[length - 1].time : builder->lane.last_time;
       gboolean is_early;
 
-      record = decode_in_order (run, record, latest, &stage, &is_early);
+      record = decode_in_order (group, record, latest, &stage, &is_early);
       stage.payload_size += record - first;
       for (gsize i = length, end = stage.length + is_early; i < end; i++)
         stage.sequences[i] = sequence;

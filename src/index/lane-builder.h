@@ -15,7 +15,7 @@ TsLaneBuilder *ts_lane_builder_new (TsArena *arena, guint16 cap, gboolean has_gc
 void ts_lane_builder_free (TsLaneBuilder *builder);
 
 /* TS_RECORD_OVERREAD bytes after the run must be readable. */
-void ts_lane_builder_add_run (TsLaneBuilder *builder, const TsRecords *run);
+void ts_lane_builder_add_records (TsLaneBuilder *builder, const TsRecords *group);
 
 /* Events are missing at this point. */
 void ts_lane_builder_add_gap (TsLaneBuilder *builder);

@@ -78,7 +78,7 @@ do_job (Lane *lane, const Job *job)
   switch (job->type)
     {
     case JOB_RUN:
-      ts_lane_builder_add_run (lane->builder, &job->run);
+      ts_lane_builder_add_records (lane->builder, &job->run);
       ts_header_unref (job->run.header);
       break;
     case JOB_GAP:
@@ -245,15 +245,15 @@ replace_slab (TsLaneQueue *queue)
 }
 
 void
-ts_lane_queue_add_run (TsLaneQueue *queue, const TsRecords *run)
+ts_lane_queue_add_records (TsLaneQueue *queue, const TsRecords *group)
 {
   /* The gap after each job keeps a worker's overread off the bytes being written. */
   gboolean fits =
-      queue->slab != NULL && queue->slab->used + TS_RECORD_OVERREAD + run->size <= SLAB_SIZE;
+      queue->slab != NULL && queue->slab->used + TS_RECORD_OVERREAD + group->size <= SLAB_SIZE;
 
-  g_return_if_fail (run->size <= TS_MAX_RUN_SIZE);
+  g_return_if_fail (group->size <= TS_MAX_RUN_SIZE);
 
-  if (!fits || (queue->gathering != NULL && queue->gathering->run.sequence != run->sequence))
+  if (!fits || (queue->gathering != NULL && queue->gathering->run.sequence != group->sequence))
     ts_lane_queue_flush (queue);
   if (!fits)
     replace_slab (queue);
@@ -263,12 +263,12 @@ ts_lane_queue_add_run (TsLaneQueue *queue, const TsRecords *run)
       queue->gathering = g_new0 (Job, 1);
       queue->gathering->slab = queue->slab;
       queue->gathering->run =
-          (TsRecords){ ts_header_ref (run->header), queue->slab->bytes + queue->slab->used, 0,
-                       run->sequence, run->cap };
+          (TsRecords){ ts_header_ref (group->header), queue->slab->bytes + queue->slab->used, 0,
+                       group->sequence, group->cap };
     }
-  memcpy (queue->slab->bytes + queue->slab->used, run->records, run->size);
-  queue->slab->used += run->size;
-  queue->gathering->run.size += run->size;
+  memcpy (queue->slab->bytes + queue->slab->used, group->records, group->size);
+  queue->slab->used += group->size;
+  queue->gathering->run.size += group->size;
 }
 
 void

@@ -12,7 +12,7 @@ TsLaneQueue *ts_lane_queue_new (TsArena *arena);
 void ts_lane_queue_free (TsLaneQueue *queue);
 
 /* Copies @run. Neighbouring runs are gathered until a flush, or until other work follows. */
-void ts_lane_queue_add_run (TsLaneQueue *queue, const TsRecords *run);
+void ts_lane_queue_add_records (TsLaneQueue *queue, const TsRecords *group);
 void ts_lane_queue_add_gap (TsLaneQueue *queue, const TsHeader *header, guint16 cap);
 
 /* Says that all events of @cap from before @time have been added, so its state is known until

@@ -105,14 +105,14 @@ on_block (const TsBlock *block, gpointer data)
 }
 
 static void
-on_run (const TsRecords *run, gpointer data)
+on_records (const TsRecords *group, gpointer data)
 {
   TsLoader *loader = data;
 
   g_mutex_lock (&loader->lock);
-  ts_run_hasher_add (&loader->hasher, run);
+  ts_run_hasher_add (&loader->hasher, group);
   g_mutex_unlock (&loader->lock);
-  ts_lane_queue_add_run (loader->queue, run);
+  ts_lane_queue_add_records (loader->queue, group);
 }
 
 static void
@@ -123,6 +123,7 @@ on_block_end (const TsBlock *block, gpointer data)
   g_mutex_lock (&loader->lock);
   ts_run_hasher_end_block (&loader->hasher);
   g_mutex_unlock (&loader->lock);
+  /* The capability's events are now complete up to the flush. */
   ts_lane_queue_add_frontier (loader->queue, loader->header, block->cap, block->flushed);
 }
 
@@ -154,9 +155,8 @@ on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer dat
     add_problem (loader, offset, bytes_lost, _ ("There is more damage, which is not listed"));
 }
 
-const TsParserSink ts_loader_sink = {
-  on_header, on_block, on_run, on_block_end, on_gap, on_damage
-};
+const TsParserSink ts_loader_sink = { on_header,    on_block, on_records,
+                                      on_block_end, on_gap,   on_damage };
 
 TsLoader *
 ts_loader_new (void)

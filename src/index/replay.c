@@ -6,7 +6,11 @@
  * table, and now and then copies the live records and the capabilities into a checkpoint. It also
  * notes how each wait on an MVar or in STM ended, in two bits, since only the end tells a sleep
  * from a wait for another thread. A later replay starts from the checkpoint before its range, plays
- * up to the range with no consumers, and reads those notes as each wait begins. */
+ * up to the range with no consumers, and reads those notes as each wait begins.
+ *
+ * A silent change is one that no event announces, such as a loss of events or a disabled
+ * capability. Consumers get those, and the states at the two ends of their range, as made-up
+ * events. */
 #include "index/replay.h"
 
 #include "base/hot.h"
@@ -15,7 +19,7 @@
 #include "index/sweep.h"
 
 #define EVENTS_PER_CHECKPOINT 16384
-#define EVENTS_PER_RECORD 64 /* so that checkpoints take half a byte an event */
+#define EVENTS_PER_RECORD 64 /* between checkpoints, so that they take half a byte an event */
 #define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
 #define MADE_UP TS_EVENT_UNKNOWN
 
@@ -53,7 +57,7 @@ typedef struct
   TsTime time;
   guint32 n_seen; /* threads; those of them without a record have finished */
   guint32 n_waits;
-  guint n_changes; /* silent ones */
+  guint n_changes; /* how many silent changes had been applied */
   guint n_records;
   const Record *records;
   const Cap *caps;
@@ -76,11 +80,11 @@ typedef struct
   guint n_changes; /* that have been applied */
   gboolean has_losses;
   guint states;  /* a bit for each that an interval ended in */
-  TsTime latest; /* event */
+  TsTime latest; /* the time of the last event played */
   gsize until_checkpoint;
   guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
 
-  gboolean has_begun;    /* it is past the way from the checkpoint to the range */
+  gboolean has_begun;    /* it has reached the range that was asked for */
   TsConsumer *consumers; /* those that want more */
   guint n_consumers;
   TsTransitions made_up; /* the batch that is being filled */
@@ -237,10 +241,10 @@ note_wait (Replay *self, Record *record, TsThreadState state)
   record->state = state;
 }
 
-/* A wake-up does not name the waker: that is the thread running on the capability that posts it.
- * For a thread of another capability it is posted again there, by the scheduler, between runs. The
- * first can come just before the stop that it answers, and then the second ends the wait. Where two
- * threads have a claim, neither is named. */
+/* A wake-up event does not name the waker, which is the thread that runs on the capability that
+ * logs it. A wake-up across capabilities is logged twice: by the waker's capability, and then by
+ * the target's, where no thread is running. If the first comes before the target has logged its
+ * stop, it is kept in `early`. If the two point at different threads, no waker is named. */
 static inline Waker
 find_waker (const Replay *self, const Record *record, const TsEvent *wake)
 {

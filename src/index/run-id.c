@@ -33,13 +33,13 @@ ts_run_hasher_begin_block (TsRunHasher *hasher, const TsBlock *block)
 }
 
 void
-ts_run_hasher_add (TsRunHasher *hasher, const TsRecords *run)
+ts_run_hasher_add (TsRunHasher *hasher, const TsRecords *group)
 {
-  gsize size = MIN (run->size, MOST_BYTES - hasher->n_bytes);
+  gsize size = MIN (group->size, MOST_BYTES - hasher->n_bytes);
 
   if (is_known (hasher))
     return;
-  g_checksum_update (hasher->checksum, run->records, (gssize) size);
+  g_checksum_update (hasher->checksum, group->records, (gssize) size);
   hasher->n_bytes += size;
   if (hasher->n_bytes == MOST_BYTES)
     ts_run_hasher_finish (hasher);

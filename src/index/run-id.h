@@ -25,6 +25,6 @@ void ts_run_hasher_clear (TsRunHasher *hasher);
 
 /* These follow the parser's sink, and do nothing once the id is known. */
 void ts_run_hasher_begin_block (TsRunHasher *hasher, const TsBlock *block);
-void ts_run_hasher_add (TsRunHasher *hasher, const TsRecords *run);
+void ts_run_hasher_add (TsRunHasher *hasher, const TsRecords *group);
 void ts_run_hasher_end_block (TsRunHasher *hasher);
 void ts_run_hasher_finish (TsRunHasher *hasher);

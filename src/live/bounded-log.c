@@ -47,7 +47,7 @@ ignore_header (TsHeader *header, gpointer data)
 }
 
 static void
-ignore_run (const TsRecords *run, gpointer data)
+ignore_run (const TsRecords *group, gpointer data)
 {
 }
 

@@ -93,7 +93,7 @@ decide_run (TsStreamJoiner *joiner, const TsBlock *first)
       begin_run (joiner);
       apply (joiner, (TsCall){ TS_CALL_HEADER, .run.header = joiner->header });
     }
-  else if (joiner->is_cut)
+  else
     add_gaps (joiner);
   joiner->is_undecided = joiner->is_cut = FALSE;
 }
@@ -124,9 +124,9 @@ on_block (const TsBlock *block, gpointer data)
 }
 
 static void
-on_run (const TsRecords *run, gpointer joiner)
+on_records (const TsRecords *group, gpointer joiner)
 {
-  apply (joiner, (TsCall){ TS_CALL_RUN, .run = *run });
+  apply (joiner, (TsCall){ TS_CALL_RECORDS, .run = *group });
 }
 
 static void
@@ -167,7 +167,8 @@ ts_stream_joiner_free (TsStreamJoiner *joiner)
 static void
 take_bytes (TsStreamJoiner *joiner, const TsChunk *chunk)
 {
-  static const TsParserSink sink = { on_header, on_block, on_run, on_block_end, on_gap, on_damage };
+  static const TsParserSink sink = { on_header,    on_block, on_records,
+                                     on_block_end, on_gap,   on_damage };
   g_autoptr (GError) error = NULL;
 
   if (joiner->parser == NULL)

@@ -102,7 +102,7 @@ add_late_run (TsTrace *trace, TsRecords run)
       run.size += size;
     }
   if (run.size > 0)
-    ts_loader_sink.run (&run, trace->loader);
+    ts_loader_sink.records (&run, trace->loader);
 }
 
 void
@@ -122,10 +122,10 @@ ts_trace_apply (TsTrace *trace, const TsCall *call)
       block.sequence = renumber (trace, block.sequence);
       ts_loader_sink.block (&block, trace->loader);
       break;
-    case TS_CALL_RUN:
+    case TS_CALL_RECORDS:
       run.sequence = renumber (trace, run.sequence);
       if (trace->is_recent_block || trace->oldest_time == 0)
-        ts_loader_sink.run (&run, trace->loader);
+        ts_loader_sink.records (&run, trace->loader);
       else
         add_late_run (trace, run);
       break;

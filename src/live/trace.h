@@ -11,7 +11,7 @@ typedef struct
   {
     TS_CALL_HEADER,
     TS_CALL_BLOCK,
-    TS_CALL_RUN,
+    TS_CALL_RECORDS,
     TS_CALL_BLOCK_END,
     TS_CALL_GAP,
     TS_CALL_DAMAGE

@@ -60,19 +60,19 @@ end (TsFollower *self)
 }
 
 static void
-on_run (const TsRecords *run, gpointer data)
+on_records (const TsRecords *group, gpointer data)
 {
   TsFollower *self = data;
-  guint32 *running = &self->running[MIN (run->cap, TS_MAX_CAPS)];
-  TsUpdate update = { ts_header_ref (run->header), g_malloc0 (run->size + TS_RECORD_OVERREAD),
+  guint32 *running = &self->running[MIN (group->cap, TS_MAX_CAPS)];
+  TsUpdate update = { ts_header_ref (group->header), g_malloc0 (group->size + TS_RECORD_OVERREAD),
                       g_array_new (FALSE, FALSE, sizeof (TsEvent)) };
 
-  memcpy (update.records, run->records, run->size);
-  for (const guint8 *record = update.records; record < update.records + run->size;)
+  memcpy (update.records, group->records, group->size);
+  for (const guint8 *record = update.records; record < update.records + group->size;)
     {
-      TsEvent event = { .cap = run->cap };
+      TsEvent event = { .cap = group->cap };
 
-      record = ts_record_decode (run->header, record, &event);
+      record = ts_record_decode (group->header, record, &event);
       if (event.kind == TS_EVENT_RUN_THREAD)
         *running = event.thread;
       else if (event.kind == TS_EVENT_STOP_THREAD || event.kind == TS_EVENT_GC_START)
@@ -109,7 +109,7 @@ ignore_block (const TsBlock *block, gpointer data)
 static void
 begin_log (TsFollower *self)
 {
-  static const TsParserSink sink = { ignore_header, ignore_block, on_run,
+  static const TsParserSink sink = { ignore_header, ignore_block, on_records,
                                      ignore_block,  on_gap,       on_damage };
 
   g_clear_pointer (&self->parser, ts_parser_free);

@@ -260,7 +260,7 @@ widen (const TsSnapshot *snapshot, TsRange range)
 
   for (const TsLane *lane = snapshot->lanes; lane <= snapshot->lanes + snapshot->n_caps; lane++)
     {
-      TsPauseSpan around = ts_pauses_around (lane, range);
+      TsPauseInterval around = ts_pauses_around (lane, range);
 
       for (gsize i = around.first; i < around.end; i++)
         {

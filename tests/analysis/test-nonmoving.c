@@ -21,7 +21,7 @@ test_outer_pair (void)
 {
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-events/nonmoving-gc-census.eventlog");
   g_autoptr (TsNonmoving) found = snapshot != NULL ? ts_nonmoving_new (snapshot, NULL) : NULL;
-  const TsNonmovingSpan *sync =
+  const TsNonmovingInterval *sync =
       found != NULL ? ts_array_at (&found->spans[TS_NONMOVING_SYNC], 0) : NULL;
 
   if (sync != NULL)
@@ -58,7 +58,7 @@ check_reference (const char *path)
   guint64 n_live = 0;
 
   for (gsize i = 0; i < marks->length; i++)
-    n_marked += ((TsNonmovingSpan *) ts_array_at (marks, i))->n_marked;
+    n_marked += ((TsNonmovingInterval *) ts_array_at (marks, i))->n_marked;
   for (gsize i = 0; i < found->allocators.length; i++)
     n_live += ((TsAllocator *) ts_array_at (&found->allocators, i))->live_blocks;
   g_assert_cmpuint (marks->length, ==, sum_matches (listing, "concurrent mark began"));

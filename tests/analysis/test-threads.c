@@ -230,7 +230,7 @@ wakers_log (void)
 static void
 test_wakers (void)
 {
-  static const TsThreadSpan expected[] = {
+  static const TsThreadInterval expected[] = {
     { { 100, 150 }, .is_woken = TRUE, .waker = 1, .waker_cap = 1 },
     { { 200, 210 }, .is_woken = TRUE, .waker = 1, .waker_cap = 1 },
     { { 300, 350 }, .is_woken = TRUE, .waker_cap = TS_NO_CAP },
@@ -245,7 +245,7 @@ test_wakers (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {
-      TsThreadSpan span = ts_thread_history_span (
+      TsThreadInterval span = ts_thread_history_interval (
           history, ts_thread_history_find (history, expected[i].range.start));
 
       g_assert_true (ts_range_equal (span.range, expected[i].range));
@@ -278,13 +278,13 @@ seconds_until_run (const char *path, guint32 id, TsThreadState state, guint *cou
   g_autoptr (TsThreadHistory) history = ts_thread_history_new (threads, id, NULL);
   TsTime woken = 0;
 
-  for (gsize i = 0; i < history->n_spans; i++)
+  for (gsize i = 0; i < history->n_intervals; i++)
     {
-      TsThreadSpan span = ts_thread_history_span (history, i);
+      TsThreadInterval span = ts_thread_history_interval (history, i);
 
       *count += span.state == state;
       if (span.state == state && span.is_woken)
-        woken += ts_range_length (ts_thread_history_span (history, i + 1).range);
+        woken += ts_range_length (ts_thread_history_interval (history, i + 1).range);
     }
   return (double) woken / TS_SECOND;
 }

@@ -48,7 +48,7 @@ test_who_wakes_a_worker (void)
   open_panel ("ghc-9.0/mvar-contention.eventlog");
   find ("worker", "4 threads");
   ts_gui_double_click ("Time by thread > worker-2");
-  ts_gui_wait_for ("worker-2 (thread 7) waited 753 ms in 125 waits");
+  ts_gui_wait_for ("worker-2 (thread 7) waited 753 ms (99.1 µs of it stopped by GC) in 125 waits");
   ts_gui_wait_for ("Timeline > worker-2*");
   ts_gui_click ("Waits > woken by worker-3 (thread 8)");
   ts_gui_click ("[push button] Go to Waker");

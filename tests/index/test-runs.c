@@ -147,6 +147,22 @@ test_restart_is_one_run (void)
     }
 }
 
+static void
+test_time_between_is_unknown (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new_bare ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autofree char *path = NULL;
+
+  add_stream (log, 0, 10, 1000);
+  add_stream (log, 0, 5000, 6000);
+  path = ts_test_log_save (log, "paused.eventlog");
+  snapshot = load_run (path, 1);
+  g_assert_cmpint (
+      ts_state_series_sum (&snapshot->lanes[0].states, (TsRange){ 1001, 5000 }).ns[TS_CAP_UNKNOWN],
+      ==, 3999);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -159,6 +175,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/runs/commands", test_commands);
   g_test_add_func ("/runs/two-cuts", test_two_cuts);
+  g_test_add_func ("/runs/time-between-is-unknown", test_time_between_is_unknown);
   g_test_add_func ("/runs/restart-is-one-run", test_restart_is_one_run);
   return g_test_run ();
 }

@@ -96,6 +96,12 @@ phase_in (const Columns *self, const TsStop *stop)
   return self->is_alone ? ALONE : LEADING;
 }
 
+TsTimePart
+ts_cap_account_idle_part (const TsStop *stop)
+{
+  return part_of[TS_CAP_IDLE][stop->is_wait ? STARTING : FOLLOWING];
+}
+
 /* Goes on from the last edge to @end. */
 static void
 add_until (Columns *self, const GArray *stops, TsTime end, gboolean is_absent)

@@ -31,6 +31,9 @@ TsPartTimes ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, 
 /* The same over a scope, whose filter may set some running apart. For workers. */
 TsPartTimes ts_scope_sum_account (const TsScope *scope, const TsLane *lane);
 
+/* The part that a capability is in if it idles during @stop. */
+TsTimePart ts_cap_account_idle_part (const TsStop *stop);
+
 static inline TsTime
 ts_part_times_gc (const TsPartTimes *times)
 {

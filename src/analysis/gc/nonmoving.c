@@ -9,21 +9,21 @@ static void
 note_phase (TsNonmoving *self, const TsEvent *event, TsTime end_of_log, guint *n_open)
 {
   TsNonmovingPhase phase = ts_nonmoving_phase_of (event->kind);
-  TsArray *spans = &self->spans[phase];
+  TsArray *intervals = &self->intervals[phase];
   guint n_before = n_open[phase];
 
   n_open[phase] = ts_nonmoving_open_after (n_before, event->kind);
   if (n_before == 0 && n_open[phase] > 0)
-    *(TsNonmovingSpan *) ts_array_append (spans, self->arena) =
-        (TsNonmovingSpan){ end_of_log, event->time, 0, TRUE };
-  else if (n_open[phase] < n_before && spans->length > 0)
+    *(TsNonmovingInterval *) ts_array_append (intervals, self->arena) =
+        (TsNonmovingInterval){ end_of_log, event->time, 0, TRUE };
+  else if (n_open[phase] < n_before && intervals->length > 0)
     {
-      TsNonmovingSpan *span = ts_array_at (spans, spans->length - 1);
+      TsNonmovingInterval *interval = ts_array_at (intervals, intervals->length - 1);
 
-      span->end = event->time;
-      span->is_unfinished = FALSE;
+      interval->end = event->time;
+      interval->is_unfinished = FALSE;
       if (phase == TS_NONMOVING_MARK)
-        span->n_marked = (guint32) ts_event_get (event, "objects").number;
+        interval->n_marked = (guint32) ts_event_get (event, "objects").number;
     }
 }
 
@@ -64,7 +64,7 @@ ts_nonmoving_new (const TsSnapshot *snapshot, GCancellable *cancellable)
                          .censuses = TS_ARRAY_OF (TsNonmovingCensus),
                          .allocators = TS_ARRAY_OF (TsAllocator) };
   for (guint i = 0; i < TS_N_NONMOVING_PHASES; i++)
-    self->spans[i] = TS_ARRAY_OF (TsNonmovingSpan);
+    self->intervals[i] = TS_ARRAY_OF (TsNonmovingInterval);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
     if (g_cancellable_is_cancelled (cancellable))
       return NULL;
@@ -87,12 +87,13 @@ append_syncs (GArray *syncs, const TsSnapshot *snapshot)
 {
   g_autoptr (TsNonmoving) nonmoving = ts_nonmoving_new (snapshot, NULL);
 
-  for (gsize i = 0; i < nonmoving->spans[TS_NONMOVING_SYNC].length; i++)
+  for (gsize i = 0; i < nonmoving->intervals[TS_NONMOVING_SYNC].length; i++)
     {
-      const TsNonmovingSpan *span = ts_array_at (&nonmoving->spans[TS_NONMOVING_SYNC], i);
+      const TsNonmovingInterval *interval =
+          ts_array_at (&nonmoving->intervals[TS_NONMOVING_SYNC], i);
 
-      if (!span->is_unfinished)
-        g_array_append_vals (syncs, &(TsRange){ span->start, span->end }, 1);
+      if (!interval->is_unfinished)
+        g_array_append_vals (syncs, &(TsRange){ interval->start, interval->end }, 1);
     }
 }
 

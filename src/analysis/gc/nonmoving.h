@@ -36,7 +36,7 @@ typedef struct
   TsTime start;
   guint32 n_marked;
   gboolean is_unfinished; /* so it ends with the log */
-} TsNonmovingSpan;
+} TsNonmovingInterval;
 
 /* The part of the heap that has blocks of one size. */
 typedef struct
@@ -58,9 +58,9 @@ typedef struct
 typedef struct
 {
   TsArena *arena;
-  TsArray spans[TS_N_NONMOVING_PHASES]; /* TsNonmovingSpan */
-  TsArray censuses;                     /* TsNonmovingCensus */
-  TsArray allocators;                   /* TsAllocator */
+  TsArray intervals[TS_N_NONMOVING_PHASES]; /* TsNonmovingInterval */
+  TsArray censuses;                         /* TsNonmovingCensus */
+  TsArray allocators;                       /* TsAllocator */
 } TsNonmoving;
 
 /* It reads the log. NULL if cancelled. */

@@ -97,13 +97,13 @@ ts_find_exit_collection (const TsSnapshot *snapshot)
   return latest != TS_TIME_NONE ? latest : TS_TIME_MAX;
 }
 
-TsPauseSpan
+TsPauseInterval
 ts_pauses_around (const TsLane *lane, TsRange range)
 {
   gsize first = ts_array_count_before (&lane->pauses, range.start, 0);
   gsize end = ts_array_count_before (&lane->pauses, range.end, first);
 
-  return (TsPauseSpan){ MAX (first, 1) - 1, MIN (end + 1, lane->pauses.length) };
+  return (TsPauseInterval){ MAX (first, 1) - 1, MIN (end + 1, lane->pauses.length) };
 }
 
 void

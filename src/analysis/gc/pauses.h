@@ -25,11 +25,11 @@ typedef struct
 {
   gsize first;
   gsize end;
-} TsPauseSpan;
+} TsPauseInterval;
 
 /* The positions of the pauses of @lane that begin in @range, and of one more on each side: a
  * pause, or the wait for one, can cross an edge. */
-TsPauseSpan ts_pauses_around (const TsLane *lane, TsRange range);
+TsPauseInterval ts_pauses_around (const TsLane *lane, TsRange range);
 
 typedef enum
 {

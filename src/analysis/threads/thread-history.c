@@ -4,7 +4,7 @@
 
 #define STEPS_PER_TOTAL 64
 
-/* The start of a span. One that a wake-up began holds the waker and the waker's capability. */
+/* The start of an interval. One that a wake-up began holds the waker and the waker's capability. */
 typedef struct
 {
   TsTime time;
@@ -101,12 +101,12 @@ end_history (Scan *scan, TsTime log_end)
 {
   TsThreadHistory *history = scan->history;
 
-  /* The last step only ends the last span. */
+  /* The last step only ends the last interval. */
   if (ts_thread_state_is_alive (scan->state))
     add_step (scan, (Step){ .time = MAX (log_end, scan->since), .state = TS_THREAD_FINISHED });
   if (history->steps.length > 0)
     {
-      history->n_spans = history->steps.length - 1;
+      history->n_intervals = history->steps.length - 1;
       history->life = (TsRange){ ts_array_time_at (&history->steps, 0), scan->since };
     }
   return history;
@@ -176,33 +176,33 @@ step_at (const TsThreadHistory *history, gsize index)
   return ts_array_at (&history->steps, index);
 }
 
-TsThreadSpan
-ts_thread_history_span (const TsThreadHistory *history, gsize index)
+TsThreadInterval
+ts_thread_history_interval (const TsThreadHistory *history, gsize index)
 {
   const Step *step = step_at (history, index);
   const Step *next = step_at (history, index + 1);
-  TsThreadSpan span = { { step->time, next->time }, step->state, .waker_cap = TS_NO_CAP };
+  TsThreadInterval interval = { { step->time, next->time }, step->state, .waker_cap = TS_NO_CAP };
 
   if (step->status == STATUS_WOKEN)
-    span.cap = step_at (history, index - 1)->cap;
+    interval.cap = step_at (history, index - 1)->cap;
   else
     {
-      span.cap = step->cap;
-      span.status = step->status;
-      span.owner = step->peer;
+      interval.cap = step->cap;
+      interval.status = step->status;
+      interval.owner = step->peer;
     }
   if (next->status == STATUS_WOKEN)
     {
-      span.is_woken = TRUE;
-      span.waker = next->peer;
-      span.waker_cap = next->cap;
+      interval.is_woken = TRUE;
+      interval.waker = next->peer;
+      interval.waker_cap = next->cap;
     }
-  span.is_ended = next->state < TS_THREAD_UNKNOWN || next->status != 0;
-  return span;
+  interval.is_ended = next->state < TS_THREAD_UNKNOWN || next->status != 0;
+  return interval;
 }
 
 TsTime
-ts_thread_span_gc (const TsThreadSpan *interval, const TsStops *stops, TsRange range)
+ts_thread_interval_gc (const TsThreadInterval *interval, const TsStops *stops, TsRange range)
 {
   gboolean ends_wait = interval->is_ended && ts_thread_state_is_blocked (interval->state);
 
@@ -250,7 +250,7 @@ ts_thread_history_columns (const TsThreadHistory *history, const TsTime *edges, 
   Position position = { 0 };
 
   memset (columns, 0, n_columns * sizeof *columns);
-  for (guint edge = 0; history->n_spans > 0 && edge <= n_columns; edge++)
+  for (guint edge = 0; history->n_intervals > 0 && edge <= n_columns; edge++)
     {
       TsThreadTimes totals = totals_until (
           history, &position, CLAMP (edges[edge], history->life.start, history->life.end));

@@ -5,9 +5,9 @@
 #include "base/longest.h"
 
 static TsTime
-length_of (gconstpointer span)
+length_of (gconstpointer interval)
 {
-  return ts_range_length (((const TsThreadSpan *) span)->range);
+  return ts_range_length (((const TsThreadInterval *) interval)->range);
 }
 
 static const char *
@@ -27,19 +27,19 @@ reason (TsThreadState state)
 }
 
 static char *
-describe_cause (const TsThreadSpan *span, const TsThreads *threads, gboolean is_unended)
+describe_cause (const TsThreadInterval *interval, const TsThreads *threads, gboolean is_unended)
 {
-  g_autofree char *name = ts_threads_full_name (threads, ts_thread_span_cause (span));
+  g_autofree char *name = ts_threads_full_name (threads, ts_thread_interval_cause (interval));
 
-  if (span->owner != 0)
+  if (interval->owner != 0)
     return g_strdup_printf (_ ("owned by %s"), name);
-  if (span->waker != 0)
+  if (interval->waker != 0)
     return g_strdup_printf (_ ("woken by %s"), name);
   return g_strdup (is_unended ? _ ("still blocked at the end") : _ ("the log cannot tell"));
 }
 
 static TsTable *
-waits_table (const GArray *spans, const TsThreadHistory *history, const TsThreads *threads)
+waits_table (const GArray *intervals, const TsThreadHistory *history, const TsThreads *threads)
 {
   static const TsColumnSpec columns[] = {
     { "duration_ns", N_ ("Wait"), TS_UNIT_DURATION },
@@ -49,18 +49,19 @@ waits_table (const GArray *spans, const TsThreadHistory *history, const TsThread
   };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
 
-  for (guint i = 0; i < spans->len; i++)
+  for (guint i = 0; i < intervals->len; i++)
     {
-      const TsThreadSpan *span = &g_array_index (spans, TsThreadSpan, i);
-      g_autofree char *cause = describe_cause (
-          span, threads,
-          !span->is_woken
-              && ts_thread_history_find (history, span->range.start) + 1 == history->n_spans);
+      const TsThreadInterval *interval = &g_array_index (intervals, TsThreadInterval, i);
+      g_autofree char *cause =
+          describe_cause (interval, threads,
+                          !interval->is_woken
+                              && ts_thread_history_find (history, interval->range.start) + 1
+                                     == history->n_intervals);
 
-      ts_table_add_row (table, (TsCell[]){ ts_cell_integer (ts_range_length (span->range)),
-                                           ts_cell_text (ts_text (reason (span->state))),
+      ts_table_add_row (table, (TsCell[]){ ts_cell_integer (ts_range_length (interval->range)),
+                                           ts_cell_text (ts_text (reason (interval->state))),
                                            ts_cell_text (ts_text (cause)),
-                                           ts_cell_integer (span->range.start) });
+                                           ts_cell_integer (interval->range.start) });
     }
   return table;
 }
@@ -69,25 +70,25 @@ TsThreadWaits
 ts_thread_waits (const TsThreadHistory *history, const TsScope *scope, GCancellable *cancellable)
 {
   g_auto (TsLongest) longest =
-      ts_longest_new (sizeof (TsThreadSpan), TS_MAX_LISTED_WAITS, length_of);
-  gsize end = MIN (ts_thread_history_find (history, scope->range.end) + 1, history->n_spans);
+      ts_longest_new (sizeof (TsThreadInterval), TS_MAX_LISTED_WAITS, length_of);
+  gsize end = MIN (ts_thread_history_find (history, scope->range.end) + 1, history->n_intervals);
   const TsStops *stops = ts_stops_get (scope->snapshot);
   TsThreadWaits waits = { 0 };
 
   for (gsize i = ts_thread_history_find (history, scope->range.start);
        i < end && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      TsThreadSpan span = ts_thread_history_span (history, i);
-      TsTime gc = ts_thread_span_gc (&span, stops, scope->range);
+      TsThreadInterval interval = ts_thread_history_interval (history, i);
+      TsTime gc = ts_thread_interval_gc (&interval, stops, scope->range);
 
-      span.range = ts_range_clamp (span.range, scope->range);
-      if (!ts_thread_state_is_blocked (span.state) || ts_range_length (span.range) == 0
-          || !ts_filter_has_cap (scope->filter, span.cap))
+      interval.range = ts_range_clamp (interval.range, scope->range);
+      if (!ts_thread_state_is_blocked (interval.state) || ts_range_length (interval.range) == 0
+          || !ts_filter_has_cap (scope->filter, interval.cap))
         continue;
       waits.count++;
-      waits.total += ts_range_length (span.range);
+      waits.total += ts_range_length (interval.range);
       waits.gc += gc;
-      ts_longest_offer (&longest, &span, length_of (&span));
+      ts_longest_offer (&longest, &interval, length_of (&interval));
     }
   waits.table = waits_table (ts_longest_sort (&longest), history,
                              ts_threads_get (scope->snapshot, cancellable));

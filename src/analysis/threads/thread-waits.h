@@ -17,6 +17,6 @@ typedef struct
   TsTable *table;
 } TsThreadWaits;
 
-/* Linear in the thread's spans within the range. If cancelled, it is incomplete. */
+/* Linear in the thread's intervals within the range. If cancelled, it is incomplete. */
 TsThreadWaits ts_thread_waits (const TsThreadHistory *history, const TsScope *scope,
                                GCancellable *cancellable);

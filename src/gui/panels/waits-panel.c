@@ -84,7 +84,7 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
 
 /* The whole of the focused wait, of which the list may show a part. */
 static gboolean
-get_wait (TsWaitsPanel *self, TsThreadSpan *span)
+get_wait (TsWaitsPanel *self, TsThreadInterval *interval)
 {
   guint64 place = ts_list_view_get_focused_row (ts_table_view_get_list (self->view));
   TsTime start;
@@ -92,28 +92,30 @@ get_wait (TsWaitsPanel *self, TsThreadSpan *span)
   if (self->history == NULL || place == TS_NO_ROW)
     return FALSE;
   start = ts_table_view_get_cell (self->view, place, "start_ns").integer;
-  *span = ts_thread_history_span (self->history, ts_thread_history_find (self->history, start));
+  *interval =
+      ts_thread_history_interval (self->history, ts_thread_history_find (self->history, start));
   return TRUE;
 }
 
 static void
 update_follow (TsWaitsPanel *self)
 {
-  TsThreadSpan span = { 0 };
+  TsThreadInterval interval = { 0 };
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->follow),
-                            get_wait (self, &span) && ts_thread_span_cause (&span) != 0);
-  gtk_button_set_label (self->follow, span.owner != 0 ? _ ("Go to Owner") : _ ("Go to Waker"));
+                            get_wait (self, &interval)
+                                && ts_thread_interval_cause (&interval) != 0);
+  gtk_button_set_label (self->follow, interval.owner != 0 ? _ ("Go to Owner") : _ ("Go to Waker"));
 }
 
 static void
 on_wait_focused (TsWaitsPanel *self)
 {
-  TsThreadSpan span;
+  TsThreadInterval interval;
 
   update_follow (self);
-  if (get_wait (self, &span))
-    ts_session_set_cursor (ts_panel_get_session (TS_PANEL (self)), span.range.start);
+  if (get_wait (self, &interval))
+    ts_session_set_cursor (ts_panel_get_session (TS_PANEL (self)), interval.range.start);
 }
 
 static void
@@ -130,24 +132,24 @@ reveal (TsWaitsPanel *self, TsRange wait)
 static void
 on_wait_activated (TsWaitsPanel *self)
 {
-  TsThreadSpan span;
+  TsThreadInterval interval;
 
-  if (get_wait (self, &span))
-    reveal (self, span.range);
+  if (get_wait (self, &interval))
+    reveal (self, interval.range);
 }
 
 static void
 on_follow (TsWaitsPanel *self)
 {
   TsSession *session = ts_panel_get_session (TS_PANEL (self));
-  TsThreadSpan span;
+  TsThreadInterval interval;
 
-  if (!get_wait (self, &span) || ts_thread_span_cause (&span) == 0)
+  if (!get_wait (self, &interval) || ts_thread_interval_cause (&interval) == 0)
     return;
-  reveal (self, span.range);
-  ts_panel_show_thread_row (TS_PANEL (self), ts_thread_span_cause (&span));
-  ts_session_set_cursor (session, span.owner != 0 ? span.range.start : span.range.end);
-  ts_session_set_thread (session, ts_thread_span_cause (&span));
+  reveal (self, interval.range);
+  ts_panel_show_thread_row (TS_PANEL (self), ts_thread_interval_cause (&interval));
+  ts_session_set_cursor (session, interval.owner != 0 ? interval.range.start : interval.range.end);
+  ts_session_set_thread (session, ts_thread_interval_cause (&interval));
 }
 
 static void

@@ -79,15 +79,15 @@ ts_timeline_show_thread (TsTimeline *self, guint32 thread)
 
 /* The wait that holds @time, or else the last before it. */
 static gboolean
-find_wait (const TsThreadHistory *history, TsTime time, TsThreadSpan *wait)
+find_wait (const TsThreadHistory *history, TsTime time, TsThreadInterval *wait)
 {
   gsize end = time < history->life.start
                   ? 0
-                  : MIN (ts_thread_history_find (history, time) + 1, history->n_spans);
+                  : MIN (ts_thread_history_find (history, time) + 1, history->n_intervals);
 
   for (gsize i = end; i > 0 && end - i < MOST_INTERVALS_BACK; i--)
     {
-      *wait = ts_thread_history_span (history, i - 1);
+      *wait = ts_thread_history_interval (history, i - 1);
       if (ts_thread_state_is_blocked (wait->state))
         return TRUE;
     }
@@ -99,14 +99,15 @@ find_wait (const TsThreadHistory *history, TsTime time, TsThreadSpan *wait)
 static void
 follow (TsTimeline *self, const TsThreadHistory *history, TsTime time)
 {
-  TsThreadSpan wait;
+  TsThreadInterval wait;
 
   if (!find_wait (history, time, &wait))
     tell (self, _ ("No wait of %s leads up to this moment."), history->id);
-  else if (ts_thread_span_cause (&wait) == 0)
+  else if (ts_thread_interval_cause (&wait) == 0)
     tell (self, _ ("The log cannot tell which thread %s waited for."), history->id);
-  else if (!show_row (self, ts_thread_span_cause (&wait)))
-    tell (self, _ ("It waited for %s, which the filter leaves out."), ts_thread_span_cause (&wait));
+  else if (!show_row (self, ts_thread_interval_cause (&wait)))
+    tell (self, _ ("It waited for %s, which the filter leaves out."),
+          ts_thread_interval_cause (&wait));
   else
     {
       TsTime moment = wait.owner != 0 ? wait.range.start : wait.range.end;

@@ -84,7 +84,7 @@ add_to_thread (ArrowList *list, const TsRow *row)
     return;
   for (gsize i = first; i < end; i++)
     {
-      TsThreadSpan interval = ts_thread_history_span (history, i);
+      TsThreadInterval interval = ts_thread_history_interval (history, i);
       const TsRow *waker = look_up (list->by_thread, interval.waker);
 
       if (interval.waker != 0)

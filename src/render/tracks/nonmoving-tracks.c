@@ -37,11 +37,11 @@ get_nonmoving (const TsView *view)
 }
 
 /* Returns the first interval that overlaps @range, or NULL. */
-static const TsNonmovingSpan *
+static const TsNonmovingInterval *
 find_interval (const TsArray *intervals, TsRange range)
 {
   gsize index = ts_array_count_before (intervals, range.start, 0);
-  const TsNonmovingSpan *interval =
+  const TsNonmovingInterval *interval =
       index < intervals->length ? ts_array_at (intervals, index) : NULL;
 
   return interval != NULL && interval->start < range.end ? interval : NULL;
@@ -52,12 +52,12 @@ build_phase (const TsArray *intervals, TsNonmovingPhase phase, const TsFrame *fr
              TsScene *scene)
 {
   TsColour colour = frame->colours[phases[phase].colour_id];
-  const TsNonmovingSpan *drawn = NULL;
+  const TsNonmovingInterval *drawn = NULL;
 
   for (guint i = 0; i < frame->n_columns; i++)
     {
       TsRange column = { frame->edges[i], frame->edges[i + 1] };
-      const TsNonmovingSpan *interval = find_interval (intervals, column);
+      const TsNonmovingInterval *interval = find_interval (intervals, column);
       TsBox box;
 
       if (interval == NULL || interval == drawn)
@@ -80,7 +80,7 @@ build_phases (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   if (nonmoving == NULL)
     ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
   for (guint i = 0; nonmoving != NULL && i < TS_N_NONMOVING_PHASES; i++)
-    build_phase (&nonmoving->spans[i], i, frame,
+    build_phase (&nonmoving->intervals[i], i, frame,
                  (TsBox){ box.x, box.y + i * height, box.width, height }, scene);
 }
 
@@ -90,10 +90,10 @@ hit_phases (TsTrack *track, const TsView *view, TsBox box, double x, double y, T
   const TsNonmoving *nonmoving = get_nonmoving (view);
   guint phase =
       (guint) CLAMP ((y - box.y) / box.height * TS_N_NONMOVING_PHASES, 0, TS_NONMOVING_SWEEP);
-  const TsNonmovingSpan *interval = NULL;
+  const TsNonmovingInterval *interval = NULL;
 
   for (int reach = 0; nonmoving != NULL && interval == NULL && reach <= REACH; reach++)
-    interval = find_interval (&nonmoving->spans[phase],
+    interval = find_interval (&nonmoving->intervals[phase],
                               ts_viewport_times (&view->viewport, x - reach, x + 1 + reach));
   if (interval == NULL)
     return;

@@ -48,8 +48,8 @@ ts_view_get_history (const TsView *view, guint32 thread)
 }
 
 static void
-label_interval (const TsFrame *frame, const TsThreadSpan *interval, gboolean is_manager, TsBox bar,
-                TsScene *scene)
+label_interval (const TsFrame *frame, const TsThreadInterval *interval, gboolean is_manager,
+                TsBox bar, TsScene *scene)
 {
   TsColour fill = frame->colours[ts_thread_state_colour (interval->state, is_manager)];
 
@@ -83,7 +83,7 @@ build_wide_intervals (const TsFrame *frame, const TsThreadHistory *history,
   for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
     if (is_uniform (&times[wide.column], ts_frame_column_length (frame, wide.column)))
       {
-        TsThreadSpan interval = ts_thread_history_span (
+        TsThreadInterval interval = ts_thread_history_interval (
             history, ts_thread_history_find (history, frame->edges[wide.column]));
 
         if (ts_wide_intervals_add (&wide, interval.range, scene)
@@ -152,7 +152,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
       ts_threads_full_name (ts_threads_peek (view->scope.snapshot), ts_track_get_thread (track));
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange alive;
-  TsThreadSpan interval;
+  TsThreadInterval interval;
 
   found->thread = ts_track_get_thread (track);
   ts_hit_say (found, "%s", name);
@@ -165,12 +165,12 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   if (ts_range_length (alive) == 0)
     {
       ts_hit_say (found, "%s",
-                  pixel.start < history->life.start || history->n_spans == 0
+                  pixel.start < history->life.start || history->n_intervals == 0
                       ? ts_thread_state_title (TS_THREAD_UNSEEN)
                       : ts_thread_state_title (TS_THREAD_FINISHED));
       return;
     }
-  interval = ts_thread_history_span (
+  interval = ts_thread_history_interval (
       history, ts_thread_history_find (history, alive.start + ts_range_length (alive) / 2));
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
     ts_thread_describe_interval (ts_threads_peek (view->scope.snapshot), &interval, found);

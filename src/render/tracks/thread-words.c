@@ -6,7 +6,7 @@
 #include "render/tracks/thread-colours.h"
 
 char *
-ts_thread_interval_label (const TsThreads *threads, const TsThreadSpan *interval,
+ts_thread_interval_label (const TsThreads *threads, const TsThreadInterval *interval,
                           gboolean is_manager, gboolean is_brief)
 {
   static const char *const brief[TS_N_THREAD_STATES] = {
@@ -35,7 +35,7 @@ ts_thread_interval_label (const TsThreads *threads, const TsThreadSpan *interval
 }
 
 static void
-describe_wait (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hit)
+describe_wait (const TsThreads *threads, const TsThreadInterval *interval, TsHit *hit)
 {
   g_autofree char *owner = ts_threads_full_name (threads, interval->owner);
   g_autofree char *waker = ts_threads_full_name (threads, interval->waker);
@@ -53,10 +53,10 @@ describe_wait (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hi
 }
 
 void
-ts_thread_describe_interval (const TsThreads *threads, const TsThreadSpan *interval, TsHit *hit)
+ts_thread_describe_interval (const TsThreads *threads, const TsThreadInterval *interval, TsHit *hit)
 {
   const TsStops *stops = ts_stops_peek (threads->snapshot);
-  TsTime gc = stops != NULL ? ts_thread_span_gc (interval, stops, interval->range) : 0;
+  TsTime gc = stops != NULL ? ts_thread_interval_gc (interval, stops, interval->range) : 0;
 
   if (interval->state == TS_THREAD_RUNNING)
     ts_hit_say (hit, _ ("Running on HEC %u"), interval->cap);

@@ -1,28 +1,28 @@
-/* Counts threads on every core. Each worker takes runs of pages, and reports to the others only
- * the ids that are new to itself. */
+/* Counts threads on every core. Each worker takes a share of the pages at a time, and reports to
+ * the others only the ids that are new to itself. */
 #include "base/hot.h"
 #include "base/parallel.h"
 #include "index/threads.h"
 
-#define PAGES_PER_RUN 256
+#define PAGES_PER_SHARE 256
 
 typedef struct
 {
   const TsArray *pages;
   gsize first;
   gsize end;
-} Run;
+} Share;
 
 typedef struct
 {
   TsRange range;
-  GArray *runs;
+  GArray *shares;
   guint n_claimed; /* atomic */
 
   GMutex lock; /* for all below */
   TsIdMap *seen;
   guint64 count;
-} Census;
+} Count;
 
 /* Each value of @seen is the bits of 32 ids. Returns whether @id is new. */
 static inline gboolean
@@ -56,20 +56,20 @@ scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
 static void
 work (gpointer data)
 {
-  Census *census = data;
+  Count *tally = data;
   g_autoptr (TsIdMap) seen = ts_id_map_new ();
   g_autoptr (GArray) news = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  for (guint next; (next = g_atomic_int_add (&census->n_claimed, 1)) < census->runs->len;)
+  for (guint next; (next = g_atomic_int_add (&tally->n_claimed, 1)) < tally->shares->len;)
     {
-      const Run *run = &g_array_index (census->runs, Run, next);
+      const Share *share = &g_array_index (tally->shares, Share, next);
 
-      for (gsize page = run->first; page < run->end; page++)
-        scan_page (ts_array_at (run->pages, page), census->range, seen, news);
-      g_mutex_lock (&census->lock);
+      for (gsize page = share->first; page < share->end; page++)
+        scan_page (ts_array_at (share->pages, page), tally->range, seen, news);
+      g_mutex_lock (&tally->lock);
       for (guint i = 0; i < news->len; i++)
-        census->count += mark (census->seen, g_array_index (news, guint32, i));
-      g_mutex_unlock (&census->lock);
+        tally->count += mark (tally->seen, g_array_index (news, guint32, i));
+      g_mutex_unlock (&tally->lock);
       g_array_set_size (news, 0);
     }
 }
@@ -78,20 +78,20 @@ guint64
 ts_count_threads (const TsSnapshot *snapshot, TsRange range)
 {
   g_autoptr (TsIdMap) seen = ts_id_map_new ();
-  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
-  Census census = { range, runs, .seen = seen };
+  g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
+  Count tally = { range, shares, .seen = seen };
 
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     {
       const TsLane *lane = &snapshot->lanes[i];
       gsize end = ts_array_count_before (&lane->pages, range.end, 0);
 
-      for (gsize page = ts_lane_find_page (lane, range.start); page < end; page += PAGES_PER_RUN)
-        g_array_append_vals (runs, &(Run){ &lane->pages, page, MIN (page + PAGES_PER_RUN, end) },
-                             1);
+      for (gsize page = ts_lane_find_page (lane, range.start); page < end; page += PAGES_PER_SHARE)
+        g_array_append_vals (shares,
+                             &(Share){ &lane->pages, page, MIN (page + PAGES_PER_SHARE, end) }, 1);
     }
-  g_mutex_init (&census.lock);
-  ts_run_in_parallel ("census", MAX (runs->len, 1), work, &census);
-  g_mutex_clear (&census.lock);
-  return census.count;
+  g_mutex_init (&tally.lock);
+  ts_run_in_parallel ("census", MAX (shares->len, 1), work, &tally);
+  g_mutex_clear (&tally.lock);
+  return tally.count;
 }
