@@ -8,9 +8,9 @@ test_workload (void)
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-9.0/nonmoving.eventlog");
   g_autoptr (TsNonmoving) found = ts_nonmoving_new (snapshot, NULL);
 
-  g_assert_cmpuint (found->spans[TS_NONMOVING_MARK].length, ==, 39);
-  g_assert_cmpuint (found->spans[TS_NONMOVING_SYNC].length, ==, 8);
-  g_assert_cmpuint (found->spans[TS_NONMOVING_SWEEP].length, ==, 8);
+  g_assert_cmpuint (found->intervals[TS_NONMOVING_MARK].length, ==, 39);
+  g_assert_cmpuint (found->intervals[TS_NONMOVING_SYNC].length, ==, 8);
+  g_assert_cmpuint (found->intervals[TS_NONMOVING_SWEEP].length, ==, 8);
   g_assert_cmpuint (found->allocators.length, ==, 96);
   g_assert_cmpuint (found->censuses.length, ==, 8);
 }
@@ -22,7 +22,7 @@ test_outer_pair (void)
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load ("ghc-events/nonmoving-gc-census.eventlog");
   g_autoptr (TsNonmoving) found = snapshot != NULL ? ts_nonmoving_new (snapshot, NULL) : NULL;
   const TsNonmovingInterval *sync =
-      found != NULL ? ts_array_at (&found->spans[TS_NONMOVING_SYNC], 0) : NULL;
+      found != NULL ? ts_array_at (&found->intervals[TS_NONMOVING_SYNC], 0) : NULL;
 
   if (sync != NULL)
     g_assert_cmpint (sync->end - sync->start, ==, 3716512 - 3337805);
@@ -53,7 +53,7 @@ check_reference (const char *path)
   g_autofree char *listing = ts_test_read_text (listing_path);
   g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load (strstr (path, "ghc-events/nonmoving"));
   g_autoptr (TsNonmoving) found = ts_nonmoving_new (snapshot, NULL);
-  const TsArray *marks = &found->spans[TS_NONMOVING_MARK];
+  const TsArray *marks = &found->intervals[TS_NONMOVING_MARK];
   guint64 n_marked = 0;
   guint64 n_live = 0;
 
@@ -62,7 +62,7 @@ check_reference (const char *path)
   for (gsize i = 0; i < found->allocators.length; i++)
     n_live += ((TsAllocator *) ts_array_at (&found->allocators, i))->live_blocks;
   g_assert_cmpuint (marks->length, ==, sum_matches (listing, "concurrent mark began"));
-  g_assert_cmpuint (found->spans[TS_NONMOVING_SWEEP].length, ==,
+  g_assert_cmpuint (found->intervals[TS_NONMOVING_SWEEP].length, ==,
                     sum_matches (listing, "concurrent sweep began"));
   g_assert_cmpuint (n_marked, ==, sum_matches (listing, "marked (\\d+) objects"));
   g_assert_cmpuint (n_live, ==, sum_matches (listing, " (\\d+) live blocks"));

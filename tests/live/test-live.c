@@ -165,6 +165,8 @@ test_replay (gconstpointer name)
   g_autoptr (TsSnapshot) whole = NULL;
   g_autoptr (GByteArray) first = g_byte_array_new ();
   g_autoptr (GByteArray) second = g_byte_array_new ();
+  g_autoptr (GByteArray) both = g_byte_array_new ();
+  g_autoptr (TsSnapshot) restarted = NULL;
   const guint8 *bytes;
   gsize header, middle, size;
 
@@ -174,6 +176,10 @@ test_replay (gconstpointer name)
   middle = ((TsBlock *) ts_array_at (&whole->blocks, whole->blocks.length / 2))->offset;
   g_byte_array_append (g_byte_array_append (first, bytes, middle), (const guint8 *) "\xff\xff", 2);
   g_byte_array_append (g_byte_array_append (second, bytes, header), bytes + middle, size - middle);
+  g_byte_array_append (g_byte_array_append (both, first->data, first->len), second->data,
+                       second->len);
+  restarted = ts_test_load_bytes (both->data, both->len);
+  g_assert_cmpuint (restarted->n_events, ==, whole->n_events);
   for (Way way = 0; way < N_WAYS; way++)
     {
       g_autoptr (Mock) mock = mock_new (way, NULL);
@@ -181,7 +187,7 @@ test_replay (gconstpointer name)
       mock_send (mock, first->data, first->len);
       WAIT_UNTIL (mock->live, status.state == TS_LIVE_ENDED);
       mock_send (mock, second->data, second->len);
-      assert_ends_as (mock->live, whole, TRUE);
+      assert_ends_as (mock->live, restarted, TRUE);
       g_assert_cmpuint (ts_live_get_status (mock->live).run, ==, 0);
     }
 }
