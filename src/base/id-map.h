@@ -42,15 +42,6 @@ ts_id_map_recent_page (const TsIdMap *map, guint32 id)
   return &map->recent[ts_id_map_key (id) & map->mask];
 }
 
-/* Where the value of @id is kept, or NULL if finding that would take a search. */
-static inline const guint32 *
-ts_id_map_peek (const TsIdMap *map, guint32 id)
-{
-  const TsIdPage *page = ts_id_map_recent_page (map, id);
-
-  return page->key == ts_id_map_key (id) ? page->values + id % TS_ID_MAP_PAGE : NULL;
-}
-
 /* Where the value of @id is kept, for reading and writing. */
 static inline guint32 *
 ts_id_map_slot (TsIdMap *map, guint32 id)

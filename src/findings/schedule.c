@@ -3,6 +3,7 @@
  * is a difference of two readings. */
 #include "findings/schedule.h"
 
+#include "analysis/gc/stops.h"
 #include "analysis/spans/spans.h"
 #include "base/hot.h"
 
@@ -43,6 +44,8 @@ typedef struct
   TsSchedule *out;
   const TsScope *scope;
   const GArray *majors;
+  const GArray *stops;
+  TsRange unstopped; /* the time between two stops that was last looked up */
   TsRange range;
   GArray *threads;    /* Thread, by number */
   TsIdMap *n_waiters; /* by the id of the owner of their thunks */
@@ -78,6 +81,19 @@ is_underused (const Gatherer *self)
   return self->n_running > 0 && self->n_running * 3 <= self->n_caps * 2;
 }
 
+/* The account gives the capabilities' time during stops to the collector, so that is not idle. */
+G_GNUC_NO_INLINE static TsTime
+sum_stopped_until (Gatherer *self, TsTime time)
+{
+  guint hint = ts_stops_count_before (self->stops, self->now, 0);
+  TsTime before = ts_stops_sum_until (self->stops, self->now, &hint);
+  TsTime stopped = ts_stops_sum_until (self->stops, time, &hint) - before;
+
+  if (stopped == 0)
+    self->unstopped = ts_stops_find_piece (self->stops, self->now);
+  return stopped;
+}
+
 static inline void
 advance (Gatherer *self, TsTime time)
 {
@@ -89,7 +105,8 @@ advance (Gatherer *self, TsTime time)
   out->n_caps = MAX (out->n_caps, self->n_caps);
   out->active += self->n_running > 0 ? passed : 0;
   out->parallel += self->n_running > 1 ? passed : 0;
-  if (is_underused (self))
+  if (is_underused (self)
+      && (time <= self->unstopped.end || (passed -= sum_stopped_until (self, time)) > 0))
     {
       if (G_UNLIKELY (self->now - self->stretch.end > STRETCH_GAP))
         end_stretch (self);
@@ -414,10 +431,15 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
 {
   g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   g_autoptr (TsIdMap) n_waiters = ts_id_map_new ();
-  Gatherer self = {
-    schedule, scope,     collections->major_ranges, range,
-    threads,  n_waiters, .now = range.start,        .stretch = { range.start, range.start }
-  };
+  Gatherer self = { schedule,
+                    scope,
+                    collections->major_ranges,
+                    ts_stops_get (scope->snapshot)->lists->pdata[0],
+                    .range = range,
+                    .threads = threads,
+                    .n_waiters = n_waiters,
+                    .now = range.start,
+                    .stretch = { range.start, range.start } };
   TsConsumer consumer = { add_batch, &self };
 
   *schedule = (TsSchedule){ 0 };

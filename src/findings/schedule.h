@@ -1,7 +1,7 @@
 /* What the rules know of the scheduler, from one replay of the range. Blocking costs nothing while
  * the capabilities are busy, or while the program has nothing to do. So most fields count only
  * underused time, in which some thread runs, yet a third or more of the enabled capabilities run
- * none. */
+ * none, and no collection is holding them up. */
 #pragma once
 
 #include "findings/convoys.h"

@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "findings/rules.h"
 
 #define MIN_SPARKS 16
@@ -32,7 +33,7 @@ sparking_range (const TsRuleInput *input)
         const TsSparkSample *before = ts_array_at (&snapshot->lanes[i].sparks, k - 1);
         const TsSparkSample *after = ts_array_at (&snapshot->lanes[i].sparks, k);
 
-        if (made_by (after) > made_by (before))
+        if (made_by (after) > made_by (before) && ts_range_contains (input->range, after->time))
           range = (TsRange){ MIN (range.start, before->time), MAX (range.end, after->time) };
       }
   return range.end > 0 ? ts_range_clamp (range, input->range) : input->range;
@@ -56,10 +57,12 @@ gather (const TsRuleInput *input, Sparks *sparks)
   for (guint i = 0; i < snapshot->n_caps; i++)
     if (ts_filter_has_cap (input->scope->filter, snapshot->lanes[i].cap))
       {
-        TsCapTimes times = ts_state_series_sum (&snapshot->lanes[i].states, sparks->range);
+        const GArray *stops = ts_stops_of (ts_stops_get (snapshot), snapshot->lanes[i].cap);
+        TsPartTimes times =
+            ts_cap_account_sum (snapshot, &snapshot->lanes[i], stops, sparks->range);
 
-        ts_time_accumulate (&sparks->running, times.ns[TS_CAP_RUNNING]);
-        available += (double) (times.ns[TS_CAP_RUNNING] + times.ns[TS_CAP_IDLE]);
+        ts_time_accumulate (&sparks->running, times.ns[TS_PART_RUNNING]);
+        available += (double) (times.ns[TS_PART_RUNNING] + times.ns[TS_PART_IDLE]);
       }
   sparks->idle = 1 - (double) sparks->running / MAX (available, 1);
   return TRUE;

@@ -138,7 +138,10 @@ compare_sites (gconstpointer a, gconstpointer b, gpointer data)
 
   if (rows->is_by_self && first->self != second->self)
     return first->self > second->self ? -1 : 1;
-  return TS_COMPARE (second->total, first->total);
+  if (first->total != second->total)
+    return TS_COMPARE (second->total, first->total);
+  return strcmp (ts_stacks_site (rows->profile->stacks, *(const guint32 *) a)->name,
+                 ts_stacks_site (rows->profile->stacks, *(const guint32 *) b)->name);
 }
 
 /* Those of a profile in samples. Other units have a weight of their own, and no time. */

@@ -4,6 +4,7 @@
 #include <threadscope/error.h>
 
 #include "analysis/table/spec.h"
+#include "analysis/table/table-order.h"
 
 static const TsColumnSpec columns[TS_N_BAND_COLUMNS] = {
   { "name", N_ ("Band"), TS_UNIT_TEXT, N_ ("Its name, which no other band has") },
@@ -89,9 +90,13 @@ ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **err
 
 TS_TABLE_BUILDER (build_bands)
 {
-  return ts_check_censuses (scope, cancellable, error)
-             ? ts_heap_table_new (scope, NULL, cancellable)
-             : NULL;
+  g_autoptr (TsTable) table = ts_check_censuses (scope, cancellable, error)
+                                  ? ts_heap_table_new (scope, NULL, cancellable)
+                                  : NULL;
+
+  /* Bands with equal peaks go by name, so that their order does not depend on the rest of the log.
+   */
+  return table != NULL ? ts_table_arrange (table, "name", 0, cancellable, error) : NULL;
 }
 
 /* A band that a census of the same kind does not list holds nothing. */

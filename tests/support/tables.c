@@ -52,8 +52,10 @@ has_environment (const TsScope *scope)
 void
 ts_assert_same_results (const TsScope *actual, const TsScope *expected)
 {
-  static const char *const names[] = { "threads", "spans",   "gc",        "gc-percentiles",
-                                       "mmu",     "latency", "breakdown", "waits" };
+  /* Three describe the file, and not the run. A cut lacks the end of a spark that outlasts it. */
+  static const char *const left_out[] = { "events", "validate", "problems", "longest-sparks",
+                                          NULL };
+  g_auto (GStrv) names = ts_tables_list_names ();
   g_autofree char *actual_stats = ts_test_stats_csv (actual);
   g_autofree char *expected_stats = ts_test_stats_csv (expected);
 
@@ -65,14 +67,21 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
       ts_test_replace (&expected_stats, "^events,.*\n", "");
     }
   ts_assert_same_lines (actual_stats, expected_stats);
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+  for (gsize i = 0; names[i] != NULL; i++)
     {
-      g_autofree char *actual_rows = ts_test_table_csv (actual, names[i]);
-      g_autofree char *expected_rows = ts_test_table_csv (expected, names[i]);
+      g_autofree char *actual_rows = NULL;
+      g_autofree char *expected_rows = NULL;
 
       /* A live log may drop its start before that has told which thread is the main one. */
-      if (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) <= 1
-          && ts_find_main_thread (expected->snapshot) > 1)
+      if (g_strv_contains (left_out, names[i])
+          || (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) <= 1
+              && ts_find_main_thread (expected->snapshot) > 1))
+        continue;
+      actual_rows = ts_test_table_csv (actual, names[i]);
+      expected_rows = ts_test_table_csv (expected, names[i]);
+      /* Only the source can tell where the nearest census is. */
+      if (strstr (expected_rows, "holds no heap census") != NULL
+          && !g_str_has_prefix (actual_rows, "name,"))
         continue;
       if (!g_str_equal (actual_rows, expected_rows))
         g_test_message ("The table “%s” differs", names[i]);

@@ -12,5 +12,5 @@ char *ts_test_table_csv (const TsScope *scope, const char *name);
 /* `stats` as CSV, without the command line and the problems, which a cut words in its own way. */
 char *ts_test_stats_csv (const TsScope *scope);
 
-/* Asserts that `stats`, `threads`, `spans`, `gc` and `breakdown` are the same for both. */
+/* Asserts that `stats` and every table about the run are the same for both. */
 void ts_assert_same_results (const TsScope *actual, const TsScope *expected);

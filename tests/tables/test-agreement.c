@@ -83,7 +83,9 @@ test_wait_for_gc (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/gc-sync.eventlog");
   g_autoptr (TsTestJson) stats = ts_test_cli_json ("stats", path, "--from=376ms", "--to=443ms");
+  g_autofree char *findings = ts_test_cli_output ("diagnose", path, "--from=376ms", "--to=443ms");
 
+  g_assert_null (strstr (findings, "left idle"));
   g_assert_cmpint (ts_test_json_int (stats, "capabilities.0.gc_ns"), ==, 67 * TS_MS);
   g_assert_cmpint (ts_test_json_int (stats, "capabilities.0.idle_ns"), ==, 0);
   g_assert_cmpint (ts_test_json_int (stats, "gc.wait_ns.total"), ==, 67 * TS_MS);

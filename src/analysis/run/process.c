@@ -109,6 +109,7 @@ char *
 ts_process_describe (const TsSnapshot *snapshot)
 {
   g_autofree char *runtime = ts_text_to_line (metadata_text (snapshot, TS_EVENT_RTS_NAME), 40);
+  guint64 n_events = ts_scope_count_events (&(TsScope){ snapshot, snapshot->extent });
   GString *line = g_string_new (NULL);
 
   /* "GHC-9.0.2 rts_thr_l" becomes "GHC 9.0.2". */
@@ -119,9 +120,8 @@ ts_process_describe (const TsSnapshot *snapshot)
       snapshot->n_caps);
   g_string_append_printf (line, " · %s · ",
                           ts_format_duration (ts_range_length (snapshot->span)).text);
-  g_string_append_printf (
-      line, g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", snapshot->n_events),
-      ts_format_amount ((double) snapshot->n_events).text);
+  g_string_append_printf (line, g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", n_events),
+                          ts_format_amount ((double) n_events).text);
   return g_string_free (line, FALSE);
 }
 

@@ -29,6 +29,15 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   TsTime wall = ts_range_length (span);
   TsTime in_gc = known (ts_gc_was_recorded (scope->snapshot), gc->elapsed);
   TsTime mutator = known (in_gc != TS_NULL, wall - gc->elapsed);
+  TsTime running = 0;
+
+  for (const TsLane *lane = scope->snapshot->lanes;
+       lane < scope->snapshot->lanes + scope->snapshot->n_caps; lane++)
+    if (ts_filter_has_cap (scope->filter, lane->cap))
+      ts_time_accumulate (
+          &running,
+          ts_state_series_sum (ts_filter_running (scope->filter, lane), span).ns[TS_CAP_RUNNING]);
+  running = known (ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD), running);
 
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "start_ns", N_ ("Start"), TS_UNIT_TIME, span.start);
@@ -38,6 +47,8 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_add (figures, "mutator_elapsed_ns", N_ ("Mutator"), TS_UNIT_DURATION, mutator);
   ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
   ts_figures_add_share (figures, "productivity", N_ ("Productivity"), share_of (mutator, wall));
+  ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
+                       share_of (running, wall));
   ts_figures_add (figures, "events", N_ ("Events"), TS_UNIT_COUNT,
                   (gint64) ts_scope_count_events (scope));
 }
@@ -137,7 +148,6 @@ add_capabilities (TsFigures *figures, const TsScope *scope)
   gboolean has_gc = ts_gc_was_recorded (snapshot);
   TsTable *table = ts_table_new (cap_columns, G_N_ELEMENTS (cap_columns));
   TsRange span = ts_scope_span (scope);
-  TsTime used = 0;
 
   for (guint i = 0; i < snapshot->n_caps; i++)
     {
@@ -148,7 +158,6 @@ add_capabilities (TsFigures *figures, const TsScope *scope)
         continue;
       times = ts_scope_sum_account (scope, &snapshot->lanes[i]);
       running = known (has_runs, times.ns[TS_PART_RUNNING]);
-      ts_time_accumulate (&used, times.ns[TS_PART_RUNNING]);
       ts_table_add_row (table,
                         (TsCell[]){ { snapshot->lanes[i].cap },
                                     ts_cell_real (share_of (running, ts_range_length (span))),
@@ -159,8 +168,6 @@ add_capabilities (TsFigures *figures, const TsScope *scope)
                                     { times.ns[TS_PART_UNKNOWN] } });
     }
   ts_figures_begin_section (figures, N_ ("Capabilities"));
-  ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
-                       share_of (known (has_runs, used), ts_range_length (span)));
   ts_figures_add_table (figures, "capabilities", table);
 }
 

@@ -7,8 +7,8 @@
 #include "analysis/spans/spans-private.h"
 #include "base/hash.h"
 #include "base/order.h"
-#include "index/cursor.h"
 #include "index/processes.h"
+#include "index/sweep.h"
 
 typedef struct
 {
@@ -47,6 +47,9 @@ typedef struct
   GHashTable *names;  /* from TsText to one more than its index */
   GHashTable *stacks; /* a set of Stack, none of them empty */
   GArray *leftovers;
+  const TsSpanPrefixes *prefixes;
+  const GArray *missing;
+  guint next_missing;
 } Matcher;
 
 static guint
@@ -283,33 +286,39 @@ find_crossings (TsSpans *spans, const TsSnapshot *snapshot)
     }
 }
 
+static gboolean
+take_batch (const TsEventBatch *batch, gpointer data)
+{
+  Matcher *matcher = data;
+  TsSpanMessage message;
+
+  for (const TsEvent *event = batch->events; event < batch->events + batch->n_events; event++)
+    if (ts_span_message_parse (matcher->prefixes, ts_event_payload_text (event), &message))
+      {
+        matcher->next_missing =
+            take_missing (matcher, matcher->missing, matcher->next_missing, event->time);
+        take_message (matcher, event, &message);
+      }
+  return TRUE;
+}
+
 gboolean
 ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
                 GCancellable *cancellable)
 {
-  g_autoptr (TsCursor) cursor = ts_cursor_new (
-      snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);
   g_autoptr (GHashTable) names = g_hash_table_new_full (text_hash, text_equal, g_free, NULL);
   g_autoptr (GHashTable) stacks = g_hash_table_new_full (key_hash, key_equal, g_free, NULL);
   g_autoptr (GArray) leftovers = g_array_new (FALSE, FALSE, sizeof (Leftover));
   g_autoptr (GArray) missing = list_missing (snapshot, prefixes);
-  guint next = 0;
-  Matcher matcher = { spans, snapshot, names, stacks, leftovers };
-  const TsEvent *events;
-  TsSpanMessage message;
+  Matcher matcher = {
+    spans, snapshot, names, stacks, leftovers, .prefixes = prefixes, .missing = missing
+  };
 
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (const TsEvent *event = events; event < events + n; event++)
-        if (ts_span_message_parse (prefixes, ts_event_payload_text (event), &message))
-          {
-            next = take_missing (&matcher, missing, next, event->time);
-            take_message (&matcher, event, &message);
-          }
-    }
-  take_missing (&matcher, missing, next, TS_TIME_MAX);
+  ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_USER_MESSAGE),
+                        TS_TIES_IN_FILE_ORDER, take_batch, &matcher, cancellable });
+  if (g_cancellable_is_cancelled (cancellable))
+    return FALSE;
+  take_missing (&matcher, missing, matcher.next_missing, TS_TIME_MAX);
   forget_false_recursion (spans);
   match_across_threads (&matcher);
   if (missing->len > 0)

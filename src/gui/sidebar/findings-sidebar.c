@@ -232,10 +232,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static gboolean
 works_unseen (TsPanel *panel)
 {
-  const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
-
-  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && !ts_snapshot_is_large (snapshot)
-         && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
+  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
 }
 
 static void
