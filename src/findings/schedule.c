@@ -30,7 +30,7 @@ typedef struct
   guint32 owner; /* the id of the thread whose thunk it waits for */
   guint8 state;
   guint8 role;
-  guint8 place;           /* the low bits of the capability that it last ran on, or 0 */
+  guint8 last_cap;        /* the low bits of the capability that it last ran on, or 0 */
   guint8 n_hand_offs : 2; /* up to 2 */
   guint8 was_handed : 1;  /* a peer unblocked it */
   guint8 woken : 2;       /* Waking, until it runs */
@@ -47,8 +47,10 @@ typedef struct
   const GArray *stops;
   TsRange unstopped; /* the time between two stops that was last looked up */
   TsRange range;
-  GArray *threads;    /* Thread, by number */
-  TsIdMap *n_waiters; /* by the id of the owner of their thunks */
+  GArray *threads; /* Thread: the live ones, in places that are used again. The first is blank */
+  GArray *places;  /* guint32, by number: where a thread is in that array, or 0 */
+  GArray *free_places; /* guint32 */
+  TsIdMap *n_waiters;  /* by the id of the owner of their thunks */
   TsTime underused_at_stop[TS_MAX_CAPS + 1];
   TsTime now;
   guint n_caps;
@@ -188,7 +190,8 @@ follow_convoys (Gatherer *self, const Thread *waker, const Thread *thread)
 static void
 wake (Gatherer *self, Thread *thread, const TsTransition *transition)
 {
-  Thread *waker = &g_array_index (self->threads, Thread, transition->waker);
+  Thread *waker = &g_array_index (self->threads, Thread,
+                                  g_array_index (self->places, guint32, transition->waker));
 
   thread->has_turn = FALSE;
   if (transition->waker == 0 || thread->role >= TS_THREAD_ROLE_SPARKS)
@@ -296,11 +299,11 @@ leave_state (Gatherer *self, Thread *thread)
 }
 
 static inline void
-note_place (Gatherer *self, Thread *thread, guint8 place)
+note_cap (Gatherer *self, Thread *thread, guint8 cap)
 {
-  if (thread->place != place && thread->place != 0 && thread->role == TS_THREAD_ROLE_WORKER)
+  if (thread->last_cap != cap && thread->last_cap != 0 && thread->role == TS_THREAD_ROLE_WORKER)
     self->out->workers_move = TRUE;
-  thread->place = place;
+  thread->last_cap = cap;
 }
 
 static inline void
@@ -329,7 +332,7 @@ enter_state (Gatherer *self, Thread *thread, const TsTransition *transition, con
     {
       thread->is_counted = ts_filter_has_cap (self->scope->filter, event->cap);
       thread->woken = WOKEN_BY_NOTHING;
-      note_place (self, thread, (guint8) (event->cap | 0x80));
+      note_cap (self, thread, (guint8) (event->cap | 0x80));
       self->n_running += thread->is_counted;
     }
   else if (state == TS_THREAD_RUNNABLE)
@@ -385,22 +388,38 @@ count_cap (Gatherer *self, const TsTransition *transition, guint16 cap, gboolean
         (transition->cap_to < TS_CAP_ABSENT) - (!is_first && transition->cap_from < TS_CAP_ABSENT);
 }
 
+static guint32
+add_thread (Gatherer *self, guint32 id, TsThreadState state)
+{
+  GArray *free_places = self->free_places;
+  guint32 place = self->threads->len;
+
+  if (free_places->len > 0)
+    {
+      place = g_array_index (free_places, guint32, free_places->len - 1);
+      g_array_set_size (free_places, free_places->len - 1);
+    }
+  else
+    g_array_set_size (self->threads, place + 1);
+  g_array_index (self->threads, Thread, place) = (Thread){
+    .id = id, .state = state, .is_chosen = ts_filter_has_thread (self->scope->filter, id)
+  };
+  return place;
+}
+
 TS_HOT static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
   Gatherer *self = data;
-  Thread *threads;
 
-  if (self->threads->len <= batch->threads->table.length)
-    g_array_set_size (self->threads, batch->threads->table.length + 1);
-  threads = (Thread *) self->threads->data;
-  for (guint i = 0; i < batch->length; i++)
-    ts_prefetch (&threads[batch->transitions[i].number]);
+  if (self->places->len <= batch->threads->table.length)
+    g_array_set_size (self->places, batch->threads->table.length + 1);
   for (guint i = 0; i < batch->length; i++)
     {
       const TsTransition *transition = &batch->transitions[i];
       const TsEvent *event = &batch->events[i];
-      Thread *thread = &threads[transition->number];
+      guint32 *place = &g_array_index (self->places, guint32, transition->number);
+      Thread *thread;
 
       if (batch->type == TS_BATCH_END
           || (event->time >= self->range.end && batch->type != TS_BATCH_START))
@@ -412,15 +431,18 @@ add_batch (const TsTransitions *batch, gpointer data)
             count_cap (self, transition, event->cap, batch->type == TS_BATCH_START);
           continue;
         }
-      if (G_UNLIKELY (thread->id == 0))
-        {
-          thread->id = event->thread;
-          thread->is_chosen = ts_filter_has_thread (self->scope->filter, event->thread);
-        }
+      if (G_UNLIKELY (*place == 0))
+        *place = add_thread (self, event->thread, transition->from);
+      thread = &g_array_index (self->threads, Thread, *place);
       thread->role = transition->role;
       self->out->has_spark_threads |= transition->role == TS_THREAD_ROLE_SPARKS;
       if (transition->from != transition->to)
         change_state (self, thread, transition, event);
+      if (G_UNLIKELY (transition->to == TS_THREAD_FINISHED))
+        {
+          g_array_append_vals (self->free_places, place, 1);
+          *place = thread->id = 0;
+        }
     }
   return TRUE;
 }
@@ -429,7 +451,9 @@ gboolean
 ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     const TsCollections *collections, GCancellable *cancellable)
 {
-  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (Thread));
+  g_autoptr (GArray) threads = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Thread)), 1);
+  g_autoptr (GArray) places = g_array_new (FALSE, TRUE, sizeof (guint32));
+  g_autoptr (GArray) free_places = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (TsIdMap) n_waiters = ts_id_map_new ();
   Gatherer self = { schedule,
                     scope,
@@ -437,6 +461,8 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     ts_stops_get (scope->snapshot)->lists->pdata[0],
                     .range = range,
                     .threads = threads,
+                    .places = places,
+                    .free_places = free_places,
                     .n_waiters = n_waiters,
                     .now = range.start,
                     .stretch = { range.start, range.start } };
