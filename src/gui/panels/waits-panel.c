@@ -245,6 +245,8 @@ ts_waits_panel_class_init (TsWaitsPanelClass *class)
 static void
 ts_waits_panel_init (TsWaitsPanel *self)
 {
+  /* In a narrow panel, the last columns are folded away. */
+  static const char *const total_first[] = { "total_ns", "*", NULL };
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkBox *bar = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin", 3, NULL);
   TsListView *list;
@@ -253,6 +255,7 @@ ts_waits_panel_init (TsWaitsPanel *self)
                                 "wrap", TRUE, "lines", 2, "margin-start", 6, NULL);
   self->follow = g_object_new (GTK_TYPE_BUTTON, "no-show-all", TRUE, NULL);
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Waits")));
+  ts_table_view_choose_columns (self->view, total_first);
   list = ts_table_view_get_list (self->view);
   gtk_box_pack_start (bar, GTK_WIDGET (self->heading), TRUE, TRUE, 0);
   gtk_box_pack_start (bar, GTK_WIDGET (self->follow), FALSE, FALSE, 0);
