@@ -5,6 +5,7 @@
 #include "index/interruptions.h"
 
 #define COLUMNS 128
+#define STOPS_PER_SUBTOTAL 256
 
 /* What the collector is doing, as one capability sees it. */
 typedef enum
@@ -140,15 +141,68 @@ ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray
   return self.sum;
 }
 
+static TsTime
+subtotal_time (const GArray *stops, guint index)
+{
+  return index > 0 ? g_array_index (stops, TsStop, (gsize) index * STOPS_PER_SUBTOTAL).range.start
+                   : 0;
+}
+
+/* Subtotal @index, and all from its time until @end. */
+static TsPartTimes
+sum_after (const TsSnapshot *snapshot, const TsLane *lane, const TsPartTimes *subtotals,
+           guint index, TsTime end)
+{
+  const GArray *stops = ts_stops_of (ts_stops_get (snapshot), lane->cap);
+  TsPartTimes times =
+      ts_cap_account_sum (snapshot, lane, stops, (TsRange){ subtotal_time (stops, index), end });
+
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    times.ns[part] += subtotals[index].ns[part];
+  return times;
+}
+
+/* For each lane, TsPartTimes from time 0 to the start of every so many stops. */
+static gpointer
+make_subtotals (gconstpointer source, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = source;
+  GPtrArray *all = g_ptr_array_new_with_free_func (g_free);
+
+  for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)
+    {
+      const GArray *stops = ts_stops_of (ts_stops_get (snapshot), lane->cap);
+      TsPartTimes *subtotals = g_new0 (TsPartTimes, stops->len / STOPS_PER_SUBTOTAL + 1);
+
+      for (guint i = 1; i * STOPS_PER_SUBTOTAL < stops->len; i++)
+        subtotals[i] = sum_after (snapshot, lane, subtotals, i - 1, subtotal_time (stops, i));
+      g_ptr_array_add (all, subtotals);
+    }
+  return all;
+}
+
+static TsPartTimes
+sum_until (const TsSnapshot *snapshot, const TsLane *lane, TsTime time)
+{
+  static const TsDerived kind = { make_subtotals, (GDestroyNotify) g_ptr_array_unref };
+  const GPtrArray *all = ts_run_get (snapshot->run, &kind, snapshot, NULL);
+  guint n_begun = ts_stops_count_before (ts_stops_of (ts_stops_get (snapshot), lane->cap), time, 0);
+
+  return sum_after (snapshot, lane, all->pdata[lane - snapshot->lanes],
+                    (MAX (n_begun, 1) - 1) / STOPS_PER_SUBTOTAL, time);
+}
+
 TsPartTimes
 ts_scope_sum_account (const TsScope *scope, const TsLane *lane)
 {
   TsRange span = ts_scope_span (scope);
-  TsPartTimes times = ts_cap_account_sum (
-      scope->snapshot, lane, ts_stops_of (ts_stops_get (scope->snapshot), lane->cap), span);
+  TsPartTimes before = sum_until (scope->snapshot, lane, span.start);
+  TsPartTimes times = sum_until (scope->snapshot, lane, span.end);
   TsTime chosen =
       ts_state_series_sum (ts_filter_running (scope->filter, lane), span).ns[TS_CAP_RUNNING];
 
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    times.ns[part] -= before.ns[part];
   times.ns[TS_PART_OTHER_THREADS] = times.ns[TS_PART_RUNNING] - chosen;
   times.ns[TS_PART_RUNNING] = chosen;
   return times;

@@ -28,7 +28,9 @@ typedef struct
 TsPartTimes ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                                 TsRange range);
 
-/* The same over a scope, whose filter may set some running apart. For workers. */
+/* The same over a scope, whose filter may set some running apart. For workers. The first call on a
+ * snapshot keeps subtotals, so later ones cost the same for any range. @lane is one of the
+ * snapshot's. */
 TsPartTimes ts_scope_sum_account (const TsScope *scope, const TsLane *lane);
 
 /* The part that a capability is in if it idles during @stop. */
