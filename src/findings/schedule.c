@@ -54,6 +54,7 @@ typedef struct
   TsTime underused_at_stop[TS_MAX_CAPS + 1];
   TsTime now;
   guint n_caps;
+  double cap_share; /* 1 / n_caps, since a division for each event would be a sixth of the pass */
   guint n_running;
   guint n_runnable;
   guint n_on_thunks;
@@ -115,7 +116,7 @@ advance (Gatherer *self, TsTime time)
       self->stretch.end = time;
       self->stretch_underused += passed;
       out->underused += passed;
-      out->idle += (double) passed * (self->n_caps - self->n_running) / self->n_caps;
+      out->idle += (double) passed * (self->n_caps - self->n_running) * self->cap_share;
       out->queued += self->n_runnable > 0 ? passed : 0;
       out->black_hole_time += self->n_on_thunks > 0 ? passed : 0;
     }
@@ -386,6 +387,7 @@ count_cap (Gatherer *self, const TsTransition *transition, guint16 cap, gboolean
   if (ts_filter_has_cap (self->scope->filter, cap) && lane->states.known_until > 0)
     self->n_caps +=
         (transition->cap_to < TS_CAP_ABSENT) - (!is_first && transition->cap_from < TS_CAP_ABSENT);
+  self->cap_share = 1.0 / MAX (self->n_caps, 1);
 }
 
 static guint32

@@ -85,6 +85,13 @@ ts_snapshot_narrow (const TsSnapshot *snapshot, TsRange range)
   return snapshot != NULL ? ts_range_clamp (range, snapshot->extent) : range;
 }
 
+/* Views that need passes of their own over such a log wait until they are asked for. */
+static inline gboolean
+ts_snapshot_is_large (const TsSnapshot *snapshot)
+{
+  return snapshot->n_events > 2000000;
+}
+
 static inline gboolean
 ts_snapshot_has (const TsSnapshot *snapshot, TsKind kind)
 {

@@ -232,7 +232,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static gboolean
 works_unseen (TsPanel *panel)
 {
-  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
+  const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
+
+  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && !ts_snapshot_is_large (snapshot)
+         && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
 }
 
 static void

@@ -276,6 +276,8 @@ ts_span_track_register (TsTrackList *list, const TsScope *scope)
   };
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, "spans");
+  /* A log that is still loading may yet turn out to be large. */
+  gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot) && ts_scope_is_settled (scope);
   gboolean has_spans;
 
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))
@@ -283,6 +285,6 @@ ts_span_track_register (TsTrackList *list, const TsScope *scope)
   has_spans = (track != NULL && track->data == prefixes) || ts_spans_are_likely (scope);
   track = ts_track_list_register (list, (TsTrackSpec){ &class, "spans", N_ ("Spans"), NULL,
                                                        TS_PLACE_SPANS, TS_NO_CAP,
-                                                       has_spans && ts_scope_is_settled (scope) });
+                                                       has_spans && is_cheap });
   track->data = has_spans ? (gpointer) prefixes : NULL;
 }
