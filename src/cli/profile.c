@@ -65,7 +65,7 @@ print_profile (const TsInvocation *invocation, const TsProfileFormat *format, co
   g_autoptr (TsTable) table = NULL;
   g_autoptr (TsOutput) output = NULL;
 
-  if (all != NULL)
+  if (format == NULL)
     return (table = ts_invocation_arrange (invocation, all, error)) != NULL
            && ts_invocation_print_table (invocation, table, error);
   if ((output = ts_invocation_open_output (invocation, fallback, error)) == NULL)

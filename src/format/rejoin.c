@@ -24,7 +24,8 @@ ts_rejoin_copy_header (GByteArray *copy, const guint8 *bytes, gsize size)
   /* GHC 9.0 may write a block marker first. */
   if (end != NULL
       && memmem (copy->data, MIN (copy->len, TS_BLOCK_MARKER_SIZE + TS_MAGIC_SIZE), TS_MAGIC,
-                 TS_MAGIC_SIZE) == NULL)
+                 TS_MAGIC_SIZE)
+             == NULL)
     end = NULL;
   g_byte_array_set_size (copy, end != NULL ? end - copy->data + strlen (HEADER_END) : 0);
   return TRUE;

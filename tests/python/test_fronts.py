@@ -20,7 +20,8 @@ from support import BUILD, Case, corpus, output, public_corpus
 Rows = list[dict[str, Any]]
 
 CLI = BUILD / "bin/threadscope-cli"
-ARGUMENTS = {"span-instances": "request", "events": "type=thread-label or type=gc-start or type=marker"}
+ARGUMENTS = {"span-instances": "request",
+             "events": "type=thread-label or type=gc-start or type=marker"}
 PERF_TABLES = {name for name in threadscope.TABLES if name.startswith("perf")}
 LOGS = ["spans", "sparks-full", "mvar-contention", "time-profile-threaded", "heap-profile-type",
         "killed"]

@@ -130,6 +130,7 @@ ts_span_table_new (const TsScope *scope, GCancellable *cancellable)
     {
       guint32 name = g_array_index (names, guint32, i);
 
+      g_assert (sums[name].durations != NULL);
       add_name_row (table, g_array_index (spans->names, TsText, name), &sums[name]);
       g_array_unref (sums[name].durations);
     }

@@ -21,8 +21,8 @@ gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpa
 gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, const TsConsumer *other,
                          GCancellable *cancellable);
 
-/* A TsDerived's functions. @source is a TsScope. */
-gpointer ts_spans_make (gconstpointer source, GCancellable *cancellable);
+/* A TsDerived's functions. @scope is a TsScope. */
+gpointer ts_spans_make (gconstpointer scope, GCancellable *cancellable);
 void ts_spans_free (gpointer data);
 
 /* Whose stack of open spans it is on. Without thread events, a capability stands in. */
