@@ -10,8 +10,8 @@ typedef struct
 {
   const char *name;
   const char *title;   /* untranslated */
-  gboolean is_global;  /* its events are in the global lane, and not in the capabilities' */
   const char *counter; /* what to ask `perf record -e` for, or NULL if perf cannot give it */
+  gboolean is_global;  /* its events are in the global lane, and not in the capabilities' */
 
   /*< private >*/
   TsNeed needs;

@@ -178,7 +178,7 @@ test_cost_centre (void)
   /* The source is not beside the log, but in a folder of one of the log's ancestors. */
   g_free (ts_test_take_output (
       ts_test_shell ("mkdir -p \"$1/logs/ghc\" && cp \"$2\" \"$1/logs/ghc\" && cp -R \"$3\" \"$1\"",
-                     project, original, TS_SOURCE_DIR "/tests/workloads")));
+                     project, original, (TS_SOURCE_DIR "/tests/workloads"))));
   ts_gui_open (log);
   ts_gui_click ("[page tab] Profile");
   ts_gui_click ("[radio button] Call Tree");

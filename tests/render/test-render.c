@@ -26,9 +26,9 @@ typedef struct
 static void
 picture_init (Picture *picture, TsSnapshot *snapshot)
 {
-  *picture =
-      (Picture){ snapshot, ts_tracks_prepare (snapshot, NULL) ? ts_threads_peek (snapshot) : NULL,
-                 ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
+  ts_tracks_prepare (snapshot, NULL);
+  *picture = (Picture){ snapshot, ts_threads_get (snapshot, NULL),
+                        ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
   picture->view = (TsView){ { .snapshot = snapshot, .range = TS_RANGE_ALL },
                             { ts_snapshot_whole_view (snapshot), 100, WIDTH - 100, 1 },
                             &picture->theme,

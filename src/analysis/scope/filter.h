@@ -41,7 +41,7 @@ ts_filter_limits_threads (const TsFilter *filter)
 static inline gboolean
 ts_filter_has_thread (const TsFilter *filter, guint32 id)
 {
-  return !ts_filter_limits_threads (filter) || ts_thread_set_has (filter->threads, id);
+  return filter == NULL || filter->threads == NULL || ts_thread_set_has (filter->threads, id);
 }
 
 /* An event is a thread's if it names it, or was posted while it ran. */
