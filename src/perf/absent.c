@@ -24,8 +24,7 @@ ts_perf_check_support (GError **error)
   }
 
 /* clang-format off */
-TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings,
-                                  guint64 offset) NEVER_CALLED
+TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 offset) NEVER_CALLED
 void ts_perf_parser_free (TsPerfParser *self) NEVER_CALLED
 const TsPerfRecord *ts_perf_parser_next (TsPerfParser *self) NEVER_CALLED
 gboolean ts_perf_parser_has_ended (const TsPerfParser *self) NEVER_CALLED
@@ -39,7 +38,7 @@ GStrv ts_perf_event_list_fields (const TsPerfEvent *event) NEVER_CALLED
 gboolean ts_perf_record_get_field (const TsPerfRecord *record, const char *name,
                                    TsPerfField *field) NEVER_CALLED
 
-TsBinary *ts_binary_open (const char *path, const TsBuildId *expected, GError **error) NEVER_CALLED
+TsBinary *ts_binary_open (const char *path, const TsBuildId *expected, const char **cause) NEVER_CALLED
 TsBinary *ts_binary_open_vdso (const TsBuildId *expected) NEVER_CALLED
 void ts_binary_free (TsBinary *binary) NEVER_CALLED
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location) NEVER_CALLED

@@ -1,11 +1,9 @@
-#include "perf/binary.h"
 
 #include "perf/elf-private.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <link.h>
 #include <sys/auxv.h>
@@ -20,17 +18,6 @@ typedef struct
   int fd;
 } ElfFile;
 
-struct TsBinary
-{
-  Elf *elf;
-  Elf *debug;     /* its separate debug file, or NULL */
-  gpointer image; /* the bytes of a binary that has no file */
-  GArray *loads;  /* GElf_Phdr */
-  TsSymbolTable *symbols;
-  TsSymbolTable *plt;
-  TsElfLines *lines;
-};
-
 static TsBuildId
 id_of (Elf *elf)
 {
@@ -40,45 +27,29 @@ id_of (Elf *elf)
   return ts_build_id (size > 0 ? bytes : NULL, (gsize) size);
 }
 
-/* Merely opening a device can have effects, so the kind of file is asked first. */
-static int
-open_regular (const char *path, const char **cause)
-{
-  struct stat status;
-  int fd;
-
-  if (stat (path, &status) == 0 && !S_ISREG (status.st_mode))
-    {
-      *cause = _ ("it is not a regular file");
-      return -1;
-    }
-  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    *cause = errno == ENOENT ? _ ("the file is missing") : g_strerror (errno);
-  return fd;
-}
-
-/* The file is read and not mapped, because a compiler may rewrite it at any time. */
+/* The file is read and not mapped, because a compiler may rewrite it at any time. Merely opening a
+ * device can have effects, so the kind of file is asked first. */
 static ElfFile
 open_elf (const char *path, const TsBuildId *expected, const char **cause)
 {
-  ElfFile file = { NULL, open_regular (path, cause) };
-  TsBuildId id;
+  struct stat status;
+  gboolean is_special = stat (path, &status) == 0 && !S_ISREG (status.st_mode);
+  int fd = is_special ? -1 : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  ElfFile file = { fd >= 0 ? elf_begin (fd, ELF_C_READ, NULL) : NULL, fd };
 
-  if (file.fd < 0)
-    return file;
-  file.elf = elf_begin (file.fd, ELF_C_READ, NULL);
-  if (elf_kind (file.elf) != ELF_K_ELF)
+  if (is_special)
+    *cause = _ ("it is not a regular file");
+  else if (file.fd < 0)
+    *cause = errno == ENOENT ? _ ("the file is missing") : g_strerror (errno);
+  else if (elf_kind (file.elf) != ELF_K_ELF)
     *cause = _ ("it is not an ELF file");
+  else if (ts_build_id_is_known (expected) && !ts_build_id_equal (id_of (file.elf), *expected))
+    *cause = _ ("it was rebuilt after the recording, and its build id differs");
   else
-    {
-      id = id_of (file.elf);
-      if (!ts_build_id_is_known (expected) || ts_build_id_equal (&id, expected))
-        return file;
-      *cause = _ ("it was rebuilt after the recording, and its build id differs");
-    }
+    return file;
   elf_end (file.elf);
-  close (file.fd);
+  if (file.fd >= 0)
+    close (file.fd);
   return (ElfFile){ NULL, -1 };
 }
 
@@ -152,26 +123,20 @@ read_binary (Elf *elf, Elf *debug)
   ts_elf_add_plt (elf, binary->symbols, binary->plt);
   ts_symbol_table_sort (binary->plt);
 
-  binary->lines = ts_elf_lines_new (elf);
-  if (binary->lines == NULL)
-    binary->lines = ts_elf_lines_new (debug);
+  ts_elf_lines_read (binary);
   return binary;
 }
 
 TsBinary *
-ts_binary_open (const char *path, const TsBuildId *expected, GError **error)
+ts_binary_open (const char *path, const TsBuildId *expected, const char **cause)
 {
-  const char *cause = "";
   ElfFile file, debug;
   TsBinary *binary;
 
   elf_version (EV_CURRENT);
-  file = open_elf (path, expected, &cause);
+  file = open_elf (path, expected, cause);
   if (file.elf == NULL)
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, cause);
-      return NULL;
-    }
+    return NULL;
   debug = open_debug_file (file.elf, path);
   binary = read_binary (file.elf, debug.elf);
   release_descriptor (file);
@@ -185,7 +150,6 @@ ts_binary_open_vdso (const TsBuildId *expected)
   const ElfW (Ehdr) *own = GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR));
   g_autofree char *image = NULL;
   TsBinary *binary;
-  TsBuildId id;
   gsize size;
   Elf *elf;
 
@@ -195,8 +159,7 @@ ts_binary_open_vdso (const TsBuildId *expected)
   image = g_memdup2 (own, size);
   elf_version (EV_CURRENT);
   elf = elf_memory (image, size);
-  id = id_of (elf);
-  if (!ts_build_id_equal (&id, expected))
+  if (!ts_build_id_equal (id_of (elf), *expected))
     {
       elf_end (elf);
       return NULL;
@@ -209,7 +172,8 @@ ts_binary_open_vdso (const TsBuildId *expected)
 void
 ts_binary_free (TsBinary *binary)
 {
-  g_clear_pointer (&binary->lines, ts_elf_lines_free);
+  dwarf_end (binary->dwarf);
+  g_array_unref (binary->units);
   ts_symbol_table_free (binary->plt);
   ts_symbol_table_free (binary->symbols);
   g_array_unref (binary->loads);
@@ -227,15 +191,15 @@ ts_binary_describe (TsBinary *binary, guint64 offset, char **location)
     {
       const GElf_Phdr *load = &g_array_index (binary->loads, GElf_Phdr, i);
       guint64 address = offset - load->p_offset + load->p_vaddr;
-      const char *symbol;
+      const char *symbol, *stub;
+      guint64 start;
 
       if (offset - load->p_offset >= load->p_filesz)
         continue;
-      if (binary->lines != NULL)
-        *location = ts_elf_lines_find (binary->lines, address,
-                                       ts_symbol_table_find_start (binary->symbols, address));
-      symbol = ts_symbol_table_find (binary->plt, address);
-      return symbol != NULL ? symbol : ts_symbol_table_find (binary->symbols, address);
+      symbol = ts_symbol_table_find (binary->symbols, address, &start);
+      stub = ts_symbol_table_find (binary->plt, address, NULL);
+      *location = ts_elf_lines_find (binary, address, start);
+      return stub != NULL ? stub : symbol;
     }
   return NULL;
 }

@@ -14,11 +14,11 @@ typedef struct
 
 TsBuildId ts_build_id (const guint8 *bytes, gsize size);
 gboolean ts_build_id_is_known (const TsBuildId *id);
-gboolean ts_build_id_equal (const TsBuildId *a, const TsBuildId *b);
+gboolean ts_build_id_equal (TsBuildId a, TsBuildId b);
 
-/* Fails unless @path is a regular ELF file with the id @expected, if that is known. The message is
- * the cause alone, without the path. */
-TsBinary *ts_binary_open (const char *path, const TsBuildId *expected, GError **error);
+/* NULL unless @path is a regular ELF file with the id @expected, if that is known. @cause then gets
+ * a static, translated reason. */
+TsBinary *ts_binary_open (const char *path, const TsBuildId *expected, const char **cause);
 
 /* The code that the running kernel maps into every process. NULL unless it is the one @expected. */
 TsBinary *ts_binary_open_vdso (const TsBuildId *expected);
@@ -28,5 +28,3 @@ void ts_binary_free (TsBinary *binary);
 /* What lies at @offset in the file: a borrowed symbol and a new "PATH:LINE", each NULL if unknown.
  */
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsBinary, ts_binary_free)

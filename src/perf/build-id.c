@@ -13,13 +13,13 @@ ts_build_id (const guint8 *bytes, gsize size)
 }
 
 gboolean
-ts_build_id_equal (const TsBuildId *a, const TsBuildId *b)
+ts_build_id_equal (TsBuildId a, TsBuildId b)
 {
-  return memcmp (a->bytes, b->bytes, sizeof a->bytes) == 0;
+  return memcmp (a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
 gboolean
 ts_build_id_is_known (const TsBuildId *id)
 {
-  return !ts_build_id_equal (id, &(TsBuildId){ 0 });
+  return !ts_build_id_equal (*id, (TsBuildId){ 0 });
 }

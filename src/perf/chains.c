@@ -1,49 +1,20 @@
-#include "perf/chains.h"
+/* Numbers the call chains of samples. A frame costs two look-ups in hash tables. */
+#include "perf/builder.h"
 
 #define FIRST_BITS 10
 
-/* As many as fit in a record, and the sampled address. */
-#define MAX_DEPTH (G_MAXUINT16 / sizeof (guint64) + 1)
-
-typedef struct
+typedef struct TsChainSlot
 {
   TsPerfChain key;
   guint32 place; /* 0 in a free slot */
 } Slot;
 
-struct TsChains
-{
-  TsArena *arena;
-  TsArray *chains;
-  TsSymbols *symbols;
-  Slot *slots; /* open addressing; at most half are taken */
-  guint bits;
-  guint32 frames[MAX_DEPTH];
-};
-
-TsChains *
-ts_chains_new (TsArena *arena, TsArray *chains, TsSymbols *symbols)
-{
-  TsChains *self = g_new (TsChains, 1);
-
-  *self = (TsChains){ arena, chains, symbols, g_new0 (Slot, 1U << FIRST_BITS), FIRST_BITS, { 0 } };
-  ts_array_append (chains, arena);
-  return self;
-}
-
-void
-ts_chains_free (TsChains *chains)
-{
-  g_free (chains->slots);
-  g_free (chains);
-}
-
 static inline Slot *
-find_slot (const TsChains *self, TsPerfChain key)
+find_slot (const TsPerfBuilder *self, TsPerfChain key)
 {
-  gsize mask = ((gsize) 1 << self->bits) - 1;
+  gsize mask = ((gsize) 1 << self->slot_bits) - 1;
   gsize at = ((guint64) key.parent << 32 | key.frame) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
-             >> (64 - self->bits);
+             >> (64 - self->slot_bits);
 
   while (self->slots[at].place != 0
          && (self->slots[at].key.parent != key.parent || self->slots[at].key.frame != key.frame))
@@ -52,37 +23,37 @@ find_slot (const TsChains *self, TsPerfChain key)
 }
 
 static void
-grow (TsChains *self)
+grow (TsPerfBuilder *self)
 {
   g_free (self->slots);
-  self->bits++;
-  self->slots = g_new0 (Slot, (gsize) 1 << self->bits);
-  for (guint32 place = 1; place < self->chains->length; place++)
+  self->slot_bits = MAX (self->slot_bits + 1, FIRST_BITS);
+  self->slots = g_new0 (Slot, (gsize) 1 << self->slot_bits);
+  for (guint32 place = 1; place < self->perf->chains.length; place++)
     {
-      const TsPerfChain *key = ts_array_at (self->chains, place);
+      const TsPerfChain *key = ts_array_at (&self->perf->chains, place);
 
       *find_slot (self, *key) = (Slot){ *key, place };
     }
 }
 
 static guint32
-intern (TsChains *self, TsPerfChain key)
+intern (TsPerfBuilder *self, TsPerfChain key)
 {
   Slot *slot = find_slot (self, key);
-  guint32 place = self->chains->length;
+  guint32 place = self->perf->chains.length;
 
   if (slot->place != 0)
     return slot->place;
   *slot = (Slot){ key, place };
-  *(TsPerfChain *) ts_array_append (self->chains, self->arena) = key;
-  if (place >> (self->bits - 1) != 0)
+  *(TsPerfChain *) ts_array_append (&self->perf->chains, self->perf->arena) = key;
+  if (place >> (self->slot_bits - 1) != 0)
     grow (self);
   return place;
 }
 
 /* Innermost first. A chain mostly repeats the sampled address, but need not. */
 static guint
-resolve_frames (TsChains *self, const TsPerfRecord *record)
+resolve_frames (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   gboolean is_kernel = record->sample.is_kernel;
   gboolean is_first = TRUE;
@@ -90,7 +61,7 @@ resolve_frames (TsChains *self, const TsPerfRecord *record)
 
   self->frames[depth++] =
       ts_symbols_resolve (self->symbols, record->pid, record->sample.ip, is_kernel);
-  for (guint i = 0; i < record->sample.chain_length && depth < MAX_DEPTH; i++)
+  for (guint i = 0; i < record->sample.chain_length && depth < TS_PERF_MAX_DEPTH; i++)
     {
       guint64 entry = record->sample.chain[i];
 
@@ -107,11 +78,13 @@ resolve_frames (TsChains *self, const TsPerfRecord *record)
 }
 
 guint32
-ts_chains_add (TsChains *chains, const TsPerfRecord *record)
+ts_chains_add (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   guint32 place = 0;
 
-  for (guint depth = resolve_frames (chains, record); depth > 0; depth--)
-    place = intern (chains, (TsPerfChain){ place, chains->frames[depth - 1] });
+  if (G_UNLIKELY (self->slots == NULL))
+    grow (self);
+  for (guint depth = resolve_frames (self, record); depth > 0; depth--)
+    place = intern (self, (TsPerfChain){ place, self->frames[depth - 1] });
   return place;
 }

@@ -1,52 +1,76 @@
-#include "perf/counters.h"
+/* Gathers the counters of a TsPerf and its threads' samples. The counters are the events that have
+ * been announced when the first sample comes. */
+#include "perf/builder.h"
 
 #include <glib/gi18n-lib.h>
 #include <linux/perf_event.h>
 
 #include "base/hash.h"
 #include "base/units.h"
-#include "perf/hybrid.h"
-#include "perf/os-threads.h"
 
 #define MODIFIERS "ukhIGHpPSDWeb"
 
-typedef struct Event
+typedef struct TsCountedEvent
 {
-  TsPerfCounter *counter; /* or NULL */
-  TsArray reads;          /* TsSample */
-  struct Event *sum;      /* of this event on every kind of core, or NULL */
+  TsPerfCounter *counter;     /* or NULL */
+  TsArray reads;              /* TsSample */
+  struct TsCountedEvent *sum; /* of this event on every kind of core, or NULL */
 } Event;
 
-struct TsPerfCounters
+/* Returns the PMU of @event, or NULL if it names none. */
+static char *
+split_name (const TsPerfEvent *event, char **shared_name)
 {
-  TsPerf *perf;
-  TsArena *arena;
-  const TsPerfInfo *info;
-  Event *events; /* NULL until they are settled; perf's own, and then the sums */
-  guint n_events;
-  guint n_sums;
-  TsArray series;      /* TsPerfSeries */
-  GHashTable *by_pair; /* of those, by thread and counter */
-  guint64 n_strays;
-};
+  g_auto (GStrv) parts = g_strsplit (event->name, "/", 3);
+  gboolean is_generic = event->type == PERF_TYPE_HARDWARE || event->type == PERF_TYPE_HW_CACHE;
 
-TsPerfCounters *
-ts_perf_counters_new (TsPerf *perf, TsArena *arena, const TsPerfInfo *info)
-{
-  return g_memdup2 (&(TsPerfCounters){ .perf = perf,
-                                       .arena = arena,
-                                       .info = info,
-                                       .series = TS_ARRAY_OF (TsPerfSeries),
-                                       .by_pair = g_hash_table_new (NULL, NULL) },
-                    sizeof (TsPerfCounters));
+  /* Only the precision (p, P) may differ from one PMU to the next, so it is left out. */
+  if (g_strv_length (parts) == 3)
+    {
+      g_auto (GStrv) inner = g_strsplit (parts[1], ":", 2);
+      g_autoptr (GString) modifiers = g_string_new (inner[0] != NULL ? inner[1] : NULL);
+
+      g_string_append (modifiers, parts[2]);
+      g_string_replace (modifiers, "p", "", 0);
+      g_string_replace (modifiers, "P", "", 0);
+      *shared_name = g_strjoin (":", inner[0], modifiers->len > 0 ? modifiers->str : NULL, NULL);
+      return g_strdup (parts[0]);
+    }
+  /* The kernel's generic events have the number of their PMU in the upper half of their config. */
+  if (!is_generic || event->config >> 32 == 0)
+    return NULL;
+  *shared_name = g_strdup (event->name);
+  return g_strdup_printf ("%u", (guint) (event->config >> 32));
 }
 
-void
-ts_perf_counters_free (TsPerfCounters *counters)
+/* Hybrid processors have several kinds of core, each with its own counting unit (PMU). Asked for
+ * cycles, perf opens an event on each, and a thread's samples go to whichever core it was on.
+ * For each of @events, this gives the name that it shares with its twins on other kinds of core,
+ * or NULL if it has none: "cycles:u" for "cpu_atom/cycles/u". */
+static GPtrArray *
+name_hybrid_events (const GPtrArray *events)
 {
-  g_hash_table_unref (counters->by_pair);
-  g_free (counters->events);
-  g_free (counters);
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) has_twins =
+      g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      g_autofree char *name = NULL;
+      g_autofree char *pmu = split_name (events->pdata[i], &name);
+      /* An event that was asked for twice on one PMU must not count twice. */
+      gboolean joins = pmu != NULL && g_hash_table_add (seen, g_strjoin ("/", pmu, name, NULL));
+
+      if (joins)
+        g_hash_table_insert (has_twins, g_strdup (name),
+                             GINT_TO_POINTER (g_hash_table_contains (has_twins, name)));
+      g_ptr_array_add (names, joins ? g_steal_pointer (&name) : NULL);
+    }
+  for (guint i = 0; i < names->len; i++)
+    if (names->pdata[i] != NULL && !g_hash_table_lookup (has_twins, names->pdata[i]))
+      g_clear_pointer (&names->pdata[i], g_free);
+  return names;
 }
 
 static gboolean
@@ -58,11 +82,11 @@ measures_cpu (const TsPerfEvent *event)
 }
 
 static Event
-add_counter (TsPerfCounters *self, const TsPerfEvent *event, const char *name)
+add_counter (TsPerfBuilder *self, const TsPerfEvent *event, const char *name)
 {
   TsPerfCounter *counter = &self->perf->counters[self->perf->n_counters++];
 
-  counter->name = ts_arena_strdup (self->arena, name);
+  counter->name = ts_arena_strdup (self->perf->arena, name);
   counter->is_time = event->is_time;
   if (event->frequency > 0)
     counter->interval = (TsTime) (TS_SECOND / event->frequency);
@@ -75,7 +99,7 @@ add_counter (TsPerfCounters *self, const TsPerfEvent *event, const char *name)
 
 /* @sums has the Event of each sum that has been added, by name. */
 static void
-add_event (TsPerfCounters *self, const TsPerfEvent *event, const char *sum_name, GHashTable *sums)
+add_event (TsPerfBuilder *self, const TsPerfEvent *event, const char *sum_name, GHashTable *sums)
 {
   Event *sum = sum_name != NULL ? g_hash_table_lookup (sums, sum_name) : NULL;
 
@@ -92,7 +116,7 @@ add_event (TsPerfCounters *self, const TsPerfEvent *event, const char *sum_name,
 }
 
 static void
-settle (TsPerfCounters *self)
+settle (TsPerfBuilder *self)
 {
   g_autoptr (GPtrArray) sum_names = NULL;
   g_autoptr (GHashTable) sums = NULL;
@@ -100,12 +124,12 @@ settle (TsPerfCounters *self)
 
   if (self->events != NULL)
     return;
-  sum_names = ts_perf_name_hybrid_events (self->info->events);
+  sum_names = name_hybrid_events (self->info->events);
   sums = g_hash_table_new (ts_string_hash, g_str_equal);
   self->n_events = self->info->events->len;
   most = self->n_events + self->n_events / 2;
   self->events = g_new0 (Event, most + 1);
-  self->perf->counters = ts_arena_alloc (self->arena, most * sizeof (TsPerfCounter));
+  self->perf->counters = ts_arena_alloc (self->perf->arena, most * sizeof (TsPerfCounter));
   for (int pass = 0; pass < 2; pass++)
     for (guint i = 0; i < self->n_events; i++)
       {
@@ -117,7 +141,7 @@ settle (TsPerfCounters *self)
 }
 
 static Event *
-find_event (TsPerfCounters *self, const TsPerfRecord *record)
+find_event (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   settle (self);
   if (record->event->index < self->n_events && self->events[record->event->index].counter != NULL)
@@ -125,34 +149,28 @@ find_event (TsPerfCounters *self, const TsPerfRecord *record)
   return NULL;
 }
 
-static guint64
-last_total (const TsArray *totals)
-{
-  return totals->length > 0 ? ((const TsSample *) ts_array_at (totals, totals->length - 1))->value
-                            : 0;
-}
-
 /* Returns what it added, for totals stop short of overflowing. */
 static guint64
-add_to_totals (TsPerfCounters *self, TsArray *totals, guint64 amount)
+add_to_totals (TsPerfBuilder *self, TsArray *totals, guint64 amount)
 {
-  guint64 before = last_total (totals);
+  const TsSample *last = totals->length > 0 ? ts_array_at (totals, totals->length - 1) : NULL;
+  guint64 before = last != NULL ? last->value : 0;
 
   amount = MIN (amount, TS_TIME_MAX - before);
-  *(TsSample *) ts_array_append (totals, self->arena) =
+  *(TsSample *) ts_array_append (totals, self->perf->arena) =
       (TsSample){ self->perf->span.end, before + amount };
   return amount;
 }
 
 static TsArray *
-get_samples (TsPerfCounters *self, guint32 thread, guint counter)
+get_samples (TsPerfBuilder *self, guint32 thread, guint counter)
 {
   gpointer pair = GSIZE_TO_POINTER ((gsize) thread * self->perf->n_counters + counter);
   TsPerfSeries *series = g_hash_table_lookup (self->by_pair, pair);
 
   if (series == NULL)
     {
-      series = ts_array_append (&self->series, self->arena);
+      series = ts_array_append (&self->series, self->perf->arena);
       *series = (TsPerfSeries){ thread, counter, TS_ARRAY_OF (TsPerfSample) };
       g_hash_table_insert (self->by_pair, pair, series);
     }
@@ -160,37 +178,35 @@ get_samples (TsPerfCounters *self, guint32 thread, guint counter)
 }
 
 static void
-add_sample (TsPerfCounters *counters, const Event *event, const TsPerfRecord *record,
-            guint32 thread, guint32 chain)
+add_sample (TsPerfBuilder *self, const Event *event, const TsPerfRecord *record, guint32 thread,
+            guint32 chain)
 {
-  TsArray *samples;
-  guint64 total;
+  TsArray *samples = get_samples (self, thread, (guint) (event->counter - self->perf->counters));
+  guint64 total = add_to_totals (self, &event->counter->totals, record->sample.period);
 
-  samples = get_samples (counters, thread, (guint) (event->counter - counters->perf->counters));
-  total = add_to_totals (counters, &event->counter->totals, record->sample.period);
   if (samples->length > 0)
     total += ((const TsPerfSample *) ts_array_at (samples, samples->length - 1))->total;
-  *(TsPerfSample *) ts_array_append (samples, counters->arena) =
-      (TsPerfSample){ counters->perf->span.end, total, chain, ts_perf_record_cpu (record) };
+  *(TsPerfSample *) ts_array_append (samples, self->perf->arena) =
+      (TsPerfSample){ self->perf->span.end, total, chain, ts_perf_record_cpu (record) };
   event->counter->n_samples++;
 }
 
 void
-ts_perf_counters_add_sample (TsPerfCounters *counters, const TsPerfRecord *record, guint32 thread,
+ts_perf_counters_add_sample (TsPerfBuilder *self, const TsPerfRecord *record, guint32 thread,
                              guint32 chain)
 {
-  const Event *event = find_event (counters, record);
+  const Event *event = find_event (self, record);
 
-  counters->n_strays += event == NULL;
+  self->n_strays += event == NULL;
   for (; event != NULL; event = event->sum)
-    add_sample (counters, event, record, thread, chain);
+    add_sample (self, event, record, thread, chain);
 }
 
 void
-ts_perf_counters_add_read (TsPerfCounters *counters, const TsPerfRecord *record)
+ts_perf_counters_add_read (TsPerfBuilder *self, const TsPerfRecord *record)
 {
-  for (Event *event = find_event (counters, record); event != NULL; event = event->sum)
-    add_to_totals (counters, &event->reads, record->read.value);
+  for (Event *event = find_event (self, record); event != NULL; event = event->sum)
+    add_to_totals (self, &event->reads, record->read.value);
 }
 
 /* "page-faults:u" gives "page-faults", and "sched:sched_switch" gives "sched-sched-switch". */
@@ -206,7 +222,7 @@ plain_name (const TsPerfCounter *counter)
 
 /* Keys go by name, so that a layout suits another recording. A repeated name gets a number. */
 static void
-give_keys (TsPerfCounters *self)
+give_keys (TsPerfBuilder *self)
 {
   g_autoptr (GHashTable) counts = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, NULL);
 
@@ -217,42 +233,40 @@ give_keys (TsPerfCounters *self)
       g_autofree char *key =
           number > 1 || *name == '\0' ? g_strdup_printf ("%s-%u", name, number) : g_strdup (name);
 
-      self->perf->counters[i].key = ts_arena_strdup (self->arena, key);
+      self->perf->counters[i].key = ts_arena_strdup (self->perf->arena, key);
       g_hash_table_insert (counts, name, GUINT_TO_POINTER (number));
     }
 }
 
 static void
-publish_series (TsPerfCounters *self)
+publish_series (TsPerfBuilder *self)
 {
   TsPerf *perf = self->perf;
 
   perf->n_series = self->series.length;
-  perf->series = ts_arena_alloc (self->arena, perf->n_series * sizeof (TsPerfSeries));
+  perf->series = ts_arena_alloc (self->perf->arena, perf->n_series * sizeof (TsPerfSeries));
   for (guint i = 0; i < perf->n_series; i++)
     perf->series[i] = *(const TsPerfSeries *) ts_array_at (&self->series, i);
   if (perf->n_series > 1)
     qsort (perf->series, perf->n_series, sizeof (TsPerfSeries), ts_perf_series_compare);
   for (guint i = 0; i < perf->n_series; i++)
     *(TsPerfSeries *) ts_array_append (&perf->counters[perf->series[i].counter].series,
-                                       self->arena) = perf->series[i];
+                                       self->perf->arena) = perf->series[i];
 }
 
 void
-ts_perf_counters_finish (TsPerfCounters *counters)
+ts_perf_counters_finish (TsPerfBuilder *self)
 {
-  TsPerf *perf = counters->perf;
+  TsPerf *perf = self->perf;
 
-  settle (counters);
-  give_keys (counters);
-  publish_series (counters);
-  for (guint i = 0; i < counters->n_events + counters->n_sums; i++)
-    if (counters->events[i].counter != NULL && counters->events[i].counter->n_samples == 0)
-      counters->events[i].counter->totals = counters->events[i].reads;
-  if (counters->n_strays > 0)
-    g_ptr_array_add (
-        perf->warnings,
-        g_strdup_printf (
-            _ ("Samples left out because their event was not announced as taking any: %s"),
-            ts_format_count ((gint64) counters->n_strays).text));
+  settle (self);
+  give_keys (self);
+  publish_series (self);
+  for (guint i = 0; i < self->n_events + self->n_sums; i++)
+    if (self->events[i].counter != NULL && self->events[i].counter->n_samples == 0)
+      self->events[i].counter->totals = self->events[i].reads;
+  if (self->n_strays > 0)
+    ts_perf_warn (perf->warnings,
+                  _ ("Samples left out because their event was not announced as taking any: %s"),
+                  ts_format_count ((gint64) self->n_strays).text);
 }

@@ -47,13 +47,13 @@ find_event (const TsPerfInfo *info, TsPerfSlice body, gboolean is_sample)
   const TsPerfEvent *event;
   guint64 id = 0;
 
-  if (info->events->len == 1 || !(is_sample || ts_perf_event_has_trailer (first)))
+  if (info->events->len == 1 || !(is_sample || first->has_trailer))
     return first;
   if (type & PERF_SAMPLE_IDENTIFIER)
     id = peek (body, is_sample, 0, 0);
   else if (type & PERF_SAMPLE_ID)
     id = peek (body, is_sample, type & BEFORE_ID, type & AFTER_ID);
-  event = ts_perf_info_find_event (info, id);
+  event = g_hash_table_lookup (info->by_id, &id);
   return event != NULL || (is_sample && id != 0) ? event : first;
 }
 
@@ -66,8 +66,7 @@ ts_perf_identify (const TsPerfInfo *info, const guint8 *bytes, guint64 *time)
   const TsPerfEvent *event = info->events->len > 0 ? find_event (info, body, is_sample) : NULL;
 
   *time = 0;
-  if (event != NULL && event->sample_type & PERF_SAMPLE_TIME
-      && (is_sample || ts_perf_event_has_trailer (event)))
+  if (event != NULL && event->sample_type & PERF_SAMPLE_TIME && (is_sample || event->has_trailer))
     *time =
         peek (body, is_sample, event->sample_type & BEFORE_TIME, event->sample_type & AFTER_TIME);
   if (*time == G_MAXUINT64) /* perf's "none" */
@@ -154,7 +153,7 @@ decode_sample (TsPerfSlice *body, TsPerfRecord *record)
 static void
 decode_trailer (TsPerfSlice *body, TsPerfRecord *record)
 {
-  guint64 type = ts_perf_event_has_trailer (record->event) ? record->event->sample_type : 0;
+  guint64 type = record->event->has_trailer ? record->event->sample_type : 0;
   TsPerfSlice trailer = *body;
 
   *body = ts_perf_take_slice (&trailer, trailer.size - count_bits (type & TRAILER) * sizeof type);

@@ -10,12 +10,6 @@ typedef struct
   Dwarf_Die unit;
 } UnitRange;
 
-struct TsElfLines
-{
-  Dwarf *dwarf;
-  GArray *ranges; /* our own index, because not every compiler writes .debug_aranges */
-};
-
 static void
 add_ranges (GArray *ranges, Dwarf_Die *unit)
 {
@@ -32,43 +26,34 @@ add_ranges (GArray *ranges, Dwarf_Die *unit)
     }
 }
 
-TsElfLines *
-ts_elf_lines_new (Elf *elf)
+static Dwarf *
+open_dwarf (Elf *elf)
 {
-  Dwarf *dwarf;
-  Dwarf_CU *at = NULL;
-  Dwarf_Die unit;
-  TsElfLines *lines;
-
-  if (!ts_elf_has_section (elf, ".debug_line"))
-    return NULL;
-  dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
-  if (dwarf == NULL)
-    return NULL;
-
-  lines = g_new (TsElfLines, 1);
-  lines->dwarf = dwarf;
-  lines->ranges = g_array_new (FALSE, FALSE, sizeof (UnitRange));
-  while (dwarf_get_units (dwarf, at, &at, NULL, NULL, &unit, NULL) == 0)
-    if (unit.addr != NULL)
-      add_ranges (lines->ranges, &unit);
-  g_array_sort (lines->ranges, ts_ranges_compare);
-  return lines;
+  return ts_elf_has_section (elf, ".debug_line") ? dwarf_begin_elf (elf, DWARF_C_READ, NULL) : NULL;
 }
 
 void
-ts_elf_lines_free (TsElfLines *lines)
+ts_elf_lines_read (TsBinary *binary)
 {
-  dwarf_end (lines->dwarf);
-  g_array_unref (lines->ranges);
-  g_free (lines);
+  Dwarf_CU *at = NULL;
+  Dwarf_Die unit;
+
+  binary->units = g_array_new (FALSE, FALSE, sizeof (UnitRange));
+  binary->dwarf = open_dwarf (binary->elf);
+  if (binary->dwarf == NULL)
+    binary->dwarf = open_dwarf (binary->debug);
+  while (binary->dwarf != NULL
+         && dwarf_get_units (binary->dwarf, at, &at, NULL, NULL, &unit, NULL) == 0)
+    if (unit.addr != NULL)
+      add_ranges (binary->units, &unit);
+  g_array_sort (binary->units, ts_ranges_compare);
 }
 
 char *
-ts_elf_lines_find (TsElfLines *lines, guint64 address, guint64 function_start)
+ts_elf_lines_find (TsBinary *binary, guint64 address, guint64 function_start)
 {
-  guint n = ts_ranges_count_begun (lines->ranges, sizeof (UnitRange), address);
-  UnitRange *range = n > 0 ? &g_array_index (lines->ranges, UnitRange, n - 1) : NULL;
+  guint n = ts_ranges_count_begun (binary->units, sizeof (UnitRange), address);
+  UnitRange *range = n > 0 ? &g_array_index (binary->units, UnitRange, n - 1) : NULL;
   g_autofree char *path = NULL;
   const char *const *folders;
   const char *file;

@@ -142,7 +142,7 @@ slot_target (Elf *elf, Elf_Scn *imports, const GElf_Rela *slot, const TsSymbolTa
   GElf_Sym symbol;
 
   if (GELF_R_SYM (slot->r_info) == 0)
-    return ts_symbol_table_find (own, (guint64) slot->r_addend);
+    return ts_symbol_table_find (own, (guint64) slot->r_addend, NULL);
   if (gelf_getshdr (imports, &header) == NULL
       || gelf_getsym (elf_getdata (imports, NULL), (int) GELF_R_SYM (slot->r_info), &symbol)
              == NULL)

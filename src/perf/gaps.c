@@ -1,8 +1,8 @@
-#include "perf/gaps.h"
+/* Turns lost and throttled records into the gaps of a TsPerf. */
+#include "perf/builder.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "base/hash.h"
 #include "base/units.h"
 
 typedef struct
@@ -12,111 +12,80 @@ typedef struct
   TsPerfGap *gap;
 } Throttle;
 
-struct TsGaps
-{
-  TsPerf *perf;
-  TsArena *arena;
-  GHashTable *throttles; /* those that have not ended */
-  guint64 n_throttles;
-  guint64 n_lost;
-  guint64 n_lost_in_all; /* by the totals that perf adds at the end, which repeat the above */
-};
-
-TsGaps *
-ts_gaps_new (TsPerf *perf, TsArena *arena)
-{
-  TsGaps *gaps = g_new0 (TsGaps, 1);
-
-  gaps->perf = perf;
-  gaps->arena = arena;
-  gaps->throttles = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
-  return gaps;
-}
-
-void
-ts_gaps_free (TsGaps *gaps)
-{
-  g_hash_table_unref (gaps->throttles);
-  g_free (gaps);
-}
-
 static TsPerfGap *
-add_gap (TsGaps *gaps)
+add_gap (TsPerfBuilder *self)
 {
-  TsPerfGap *gap = ts_array_append (&gaps->perf->gaps, gaps->arena);
+  TsPerfGap *gap = ts_array_append (&self->perf->gaps, self->perf->arena);
 
-  gap->range = (TsRange){ gaps->perf->span.end, gaps->perf->span.end };
+  gap->range = (TsRange){ self->perf->span.end, self->perf->span.end };
   return gap;
 }
 
 /* Sums stay within the signed cells of tables. */
 static void
-add_loss (TsGaps *gaps, guint64 count)
+add_loss (TsPerfBuilder *self, guint64 count)
 {
-  count = MIN (count, G_MAXINT64 - gaps->n_lost);
-  add_gap (gaps)->n_lost = count;
-  gaps->n_lost += count;
+  count = MIN (count, G_MAXINT64 - self->n_lost);
+  add_gap (self)->n_lost = count;
+  self->n_lost += count;
 }
 
 static void
-follow_throttle (TsGaps *gaps, const TsPerfRecord *record)
+follow_throttle (TsPerfBuilder *self, const TsPerfRecord *record)
 {
-  Throttle *throttle = g_hash_table_lookup (gaps->throttles, &record->throttle.stream_id);
+  Throttle *throttle = g_hash_table_lookup (self->throttles, &record->throttle.stream_id);
 
   if (record->type == TS_PERF_THROTTLE && throttle == NULL)
     {
       throttle = g_new (Throttle, 1);
-      *throttle = (Throttle){ record->throttle.stream_id, record->tid, add_gap (gaps) };
+      *throttle = (Throttle){ record->throttle.stream_id, record->tid, add_gap (self) };
       throttle->gap->is_throttle = TRUE;
-      g_hash_table_add (gaps->throttles, throttle);
-      gaps->n_throttles++;
+      g_hash_table_add (self->throttles, throttle);
+      self->n_throttles++;
     }
   else if (record->type == TS_PERF_UNTHROTTLE && throttle != NULL)
     {
-      throttle->gap->range.end = gaps->perf->span.end;
-      g_hash_table_remove (gaps->throttles, throttle);
+      throttle->gap->range.end = self->perf->span.end;
+      g_hash_table_remove (self->throttles, throttle);
     }
 }
 
 void
-ts_gaps_follow (TsGaps *gaps, const TsPerfRecord *record)
+ts_gaps_follow (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   if (record->type == TS_PERF_LOST_SAMPLES && record->time == 0)
-    gaps->n_lost_in_all += record->lost.count;
+    self->n_lost_in_all += record->lost.count;
   else if (record->type == TS_PERF_LOST || record->type == TS_PERF_LOST_SAMPLES)
-    add_loss (gaps, record->lost.count);
+    add_loss (self, record->lost.count);
   else if (record->type == TS_PERF_THROTTLE || record->type == TS_PERF_UNTHROTTLE)
-    follow_throttle (gaps, record);
+    follow_throttle (self, record);
 }
 
 void
-ts_gaps_finish (TsGaps *gaps, const TsOsThreads *threads)
+ts_gaps_finish (TsPerfBuilder *self)
 {
   GHashTableIter iter;
   Throttle *throttle;
 
-  g_hash_table_iter_init (&iter, gaps->throttles);
+  g_hash_table_iter_init (&iter, self->throttles);
   while (g_hash_table_iter_next (&iter, (gpointer *) &throttle, NULL))
     {
-      TsTime end = ts_os_threads_get_end (threads, throttle->tid);
+      TsTime end = ts_os_threads_get_end (self, throttle->tid);
 
       throttle->gap->range.end = MAX (throttle->gap->range.start, end);
     }
-  if (gaps->n_lost_in_all > gaps->n_lost)
-    add_loss (gaps, gaps->n_lost_in_all - gaps->n_lost);
+  if (self->n_lost_in_all > self->n_lost)
+    add_loss (self, self->n_lost_in_all - self->n_lost);
 
-  if (gaps->n_lost > 0)
-    g_ptr_array_add (
-        gaps->perf->warnings,
-        g_strdup_printf (
-            _ ("Records that perf lost: %s. Samples are missing, and states near the gaps may be "
-               "wrong. Give “perf record” a larger buffer (-m) or a lower rate (-F)"),
-            ts_format_count ((gint64) gaps->n_lost).text));
-  if (gaps->n_throttles > 0)
-    g_ptr_array_add (
-        gaps->perf->warnings,
-        g_strdup_printf (
-            _ ("Times that the kernel throttled sampling: %s. Samples are missing. Give "
-               "“perf record” a lower rate (-F)"),
-            ts_format_count ((gint64) gaps->n_throttles).text));
+  if (self->n_lost > 0)
+    ts_perf_warn (
+        self->perf->warnings,
+        _ ("Records that perf lost: %s. Samples are missing, and states near the gaps may be "
+           "wrong. Give “perf record” a larger buffer (-m) or a lower rate (-F)"),
+        ts_format_count ((gint64) self->n_lost).text);
+  if (self->n_throttles > 0)
+    ts_perf_warn (self->perf->warnings,
+                  _ ("Times that the kernel throttled sampling: %s. Samples are missing. Give "
+                     "“perf record” a lower rate (-F)"),
+                  ts_format_count ((gint64) self->n_throttles).text);
 }

@@ -23,9 +23,3 @@ gboolean ts_perf_info_update_event (TsPerfInfo *info, TsPerfSlice update);
 
 gboolean ts_perf_wants_feature (guint64 feature);
 gboolean ts_perf_info_add_feature (TsPerfInfo *info, guint64 feature, TsPerfSlice slice);
-
-/* NULL if no event has @id. */
-const TsPerfEvent *ts_perf_info_find_event (const TsPerfInfo *info, guint64 id);
-
-/* Whether the records of @event, other than samples, end in a time and ids. */
-gboolean ts_perf_event_has_trailer (const TsPerfEvent *event);

@@ -80,14 +80,13 @@ TsSymbolTable *
 ts_kernel_symbols_read (const TsBuildId *expected, const char *anchor, guint64 anchor_address,
                         GError **error)
 {
-  TsBuildId running = running_id ();
   g_autofree char *text = NULL;
   TsSymbolTable *table;
   guint64 anchor_now;
 
   if (!ts_build_id_is_known (expected))
     return refuse (error, _ ("the recording does not say which kernel ran"));
-  if (!ts_build_id_equal (&running, expected))
+  if (!ts_build_id_equal (running_id (), *expected))
     return refuse (error, _ ("it was recorded under another kernel than the one that is running"));
   if (!g_file_get_contents ("/proc/kallsyms", &text, NULL, error))
     return NULL;

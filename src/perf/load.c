@@ -2,35 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/hash.h"
 #include "base/region.h"
 #include "format/source.h"
-#include "perf/chains.h"
-#include "perf/clock.h"
-#include "perf/counters.h"
-#include "perf/gaps.h"
+#include "perf/builder.h"
 #include "perf/reader.h"
 
 #define RECORDS_BETWEEN_CHECKS 4096
-
-/* A recording has an arena of its own, so that it can be freed while the log stays. */
-typedef struct
-{
-  TsPerf perf;
-  TsArena *arena;
-} Recording;
-
-typedef struct
-{
-  TsPerf *perf;
-  TsArena *arena;
-  const TsPerfInfo *info;
-  TsPerfClock clock;
-  TsSymbols *symbols;
-  TsChains *chains;
-  TsOsThreads *threads;
-  TsPerfCounters *counters;
-  TsGaps *gaps;
-} Builder;
 
 gboolean
 ts_is_perf_file (const char *path)
@@ -58,55 +36,52 @@ ts_perf_offset_parse (const char *text, gint64 *offset, GError **error)
   return TRUE;
 }
 
-static Recording *
-recording_new (const char *path)
+static TsPerf *
+perf_new (const char *path)
 {
-  Recording *recording = g_new0 (Recording, 1);
-  TsPerf *perf = &recording->perf;
+  TsPerf *perf = g_new0 (TsPerf, 1);
 
-  recording->arena = ts_arena_new ();
-  perf->path = g_strdup (path);
+  perf->arena = ts_arena_new ();
+  perf->path = ts_arena_strdup (perf->arena, path);
   perf->on_cpu = TS_ARRAY_OF (TsOsLoad);
   perf->frames = TS_ARRAY_OF (TsPerfFrame);
   perf->chains = TS_ARRAY_OF (TsPerfChain);
+  ts_array_append (&perf->chains, perf->arena); /* the empty one */
   perf->gaps = TS_ARRAY_OF (TsPerfGap);
   perf->warnings = g_ptr_array_new_with_free_func (g_free);
   perf->n_records = g_array_new (FALSE, FALSE, sizeof (guint64));
-  perf->record_times = ts_arena_alloc (recording->arena, TS_PERF_N_TYPES * sizeof (TsArray));
+  perf->record_times = ts_arena_alloc (perf->arena, TS_PERF_N_TYPES * sizeof (TsArray));
   for (guint type = 0; type < TS_PERF_N_TYPES; type++)
     perf->record_times[type] = TS_ARRAY_OF (TsTime);
-  return recording;
+  return perf;
 }
 
 static void
-recording_free (gpointer data)
+perf_free (gpointer data)
 {
-  Recording *recording = data;
+  TsPerf *perf = data;
 
-  g_free ((char *) recording->perf.path);
-  g_ptr_array_unref (recording->perf.warnings);
-  g_array_unref (recording->perf.n_records);
-  ts_arena_unref (recording->arena);
-  g_free (recording);
+  g_ptr_array_unref (perf->warnings);
+  g_array_unref (perf->n_records);
+  ts_arena_unref (perf->arena);
+  g_free (perf);
 }
 
 static void
-builder_init (Builder *builder, Recording *recording, const TsPerfInfo *info, const TsSnapshot *log,
-              const gint64 *offset, gboolean is_for_samples)
+builder_begin (TsPerfBuilder *builder, const char *path, const TsPerfInfo *info)
 {
-  TsPerf *perf = &recording->perf;
-  TsArena *arena = recording->arena;
-  g_autofree char *folder = g_path_get_dirname (perf->path);
+  TsPerf *perf = perf_new (path);
+  g_autofree char *folder = g_path_get_dirname (path);
 
-  *builder = (Builder){ .perf = perf,
-                        .arena = arena,
-                        .info = info,
-                        .clock = { .log = log, .offset = offset, .perf = perf } };
-  builder->symbols = ts_symbols_new (arena, &perf->frames, perf->warnings, folder);
-  builder->chains = ts_chains_new (arena, &perf->chains, builder->symbols);
-  builder->threads = ts_os_threads_new (perf, arena, log, is_for_samples);
-  builder->counters = ts_perf_counters_new (perf, arena, info);
-  builder->gaps = ts_gaps_new (perf, arena);
+  builder->perf = perf;
+  builder->info = info;
+  builder->symbols = ts_symbols_new (perf->arena, &perf->frames, perf->warnings, folder);
+  builder->thread_places = ts_id_map_new ();
+  builder->cpu_places = ts_id_map_new ();
+  builder->series = TS_ARRAY_OF (TsPerfSeries);
+  builder->by_pair = g_hash_table_new (NULL, NULL);
+  builder->throttles = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
+  ts_os_threads_begin (builder);
   for (guint i = 0; i < info->build_ids->len; i++)
     {
       const TsPerfBuildId *id = info->build_ids->pdata[i];
@@ -116,23 +91,24 @@ builder_init (Builder *builder, Recording *recording, const TsPerfInfo *info, co
 }
 
 static void
-builder_clear (Builder *builder)
+builder_clear (TsPerfBuilder *builder)
 {
-  ts_gaps_free (builder->gaps);
-  ts_perf_counters_free (builder->counters);
-  ts_os_threads_free (builder->threads);
-  ts_chains_free (builder->chains);
+  g_hash_table_unref (builder->throttles);
+  g_hash_table_unref (builder->by_pair);
+  g_free (builder->events);
+  g_clear_pointer (&builder->tasks, ts_id_map_free);
+  ts_id_map_free (builder->cpu_places);
+  ts_id_map_free (builder->thread_places);
+  g_free (builder->slots);
   ts_symbols_free (builder->symbols);
+  g_clear_pointer (&builder->perf, perf_free);
 }
 
 static void
 follow_address_space (TsSymbols *symbols, const TsPerfRecord *record)
 {
   if ((record->type == TS_PERF_MMAP || record->type == TS_PERF_MMAP2) && !record->mmap.is_data)
-    ts_symbols_map (symbols,
-                    &(TsMapping){ record->mmap.pid, record->mmap.start, record->mmap.length,
-                                  record->mmap.file_offset, record->mmap.path,
-                                  record->mmap.build_id, record->mmap.build_id_size });
+    ts_symbols_map (symbols, &record->mmap);
   else if (record->type == TS_PERF_COMM && record->comm.is_exec)
     ts_symbols_exec (symbols, record->comm.pid);
   else if (record->type == TS_PERF_FORK && record->task.pid != record->task.ppid
@@ -141,34 +117,35 @@ follow_address_space (TsSymbols *symbols, const TsPerfRecord *record)
 }
 
 static void
-add_record (Builder *builder, const TsPerfRecord *record)
+add_record (TsPerfBuilder *builder, const TsPerfRecord *record)
 {
   TsPerf *perf = builder->perf;
 
-  if (!builder->clock.has_begun)
+  if (builder->latest == 0)
     for (guint i = 0; i < builder->info->events->len; i++)
       perf->has_switches |= ((const TsPerfEvent *) builder->info->events->pdata[i])->has_switches;
-  if (ts_perf_clock_advance (&builder->clock, builder->info, record->time)
-      && record->type < TS_PERF_N_TYPES)
-    *(TsTime *) ts_array_append (&perf->record_times[record->type], builder->arena) =
-        perf->span.end;
+  if (record->time != 0)
+    {
+      ts_perf_clock_advance (builder, (TsTime) record->time);
+      *(TsTime *) ts_array_append (&perf->record_times[record->type], perf->arena) = perf->span.end;
+    }
 
   if (record->type == TS_PERF_SAMPLE)
-    ts_perf_counters_add_sample (builder->counters, record,
-                                 ts_os_threads_see_sample (builder->threads, record),
-                                 ts_chains_add (builder->chains, record));
+    ts_perf_counters_add_sample (builder, record, ts_os_threads_see_sample (builder, record),
+                                 ts_chains_add (builder, record));
   else if (record->type == TS_PERF_READ)
-    ts_perf_counters_add_read (builder->counters, record);
+    ts_perf_counters_add_read (builder, record);
   else
     {
       follow_address_space (builder->symbols, record);
-      ts_os_threads_follow (builder->threads, record);
-      ts_gaps_follow (builder->gaps, record);
+      ts_os_threads_follow (builder, record);
+      ts_gaps_follow (builder, record);
     }
 }
 
 static gboolean
-read_records (Builder *builder, TsPerfReader *reader, GCancellable *cancellable, GError **error)
+read_records (TsPerfBuilder *builder, TsPerfReader *reader, GCancellable *cancellable,
+              GError **error)
 {
   const TsPerfRecord *record;
   TsPerfRead status;
@@ -186,41 +163,39 @@ read_records (Builder *builder, TsPerfReader *reader, GCancellable *cancellable,
 }
 
 static gboolean
-check_same_run (const Builder *builder)
+check_same_run (const TsPerfBuilder *builder)
 {
   TsPerf *perf = builder->perf;
   gboolean has_program = perf->n_threads == 0;
 
   for (guint i = 0; i < perf->n_threads; i++)
     has_program |= perf->threads[i].is_program;
-  if (ts_perf_clock_is_apart (&builder->clock))
-    g_ptr_array_add (
-        perf->warnings,
-        g_strdup (_ ("The recording and the eventlog are of different runs: by the wall clock, "
-                     "one had ended before the other began")));
+  if (ts_perf_clock_is_apart (builder))
+    ts_perf_warn (perf->warnings,
+                  _ ("The recording and the eventlog are of different runs: by the wall clock, "
+                     "one had ended before the other began"));
   else if (!has_program)
-    g_ptr_array_add (
-        perf->warnings,
-        g_strdup (_ ("The recording has no thread of the eventlog’s process. They are of different "
-                     "runs, or perf ran outside the program’s container")));
+    ts_perf_warn (perf->warnings,
+                  _ ("The recording has no thread of the eventlog’s process. They are of different "
+                     "runs, or perf ran outside the program’s container"));
   else
     return TRUE;
   return FALSE;
 }
 
 static void
-finish (Builder *builder, const TsPerfReader *reader)
+finish (TsPerfBuilder *builder)
 {
-  const GPtrArray *damage = ts_perf_reader_get_warnings (reader);
+  const GPtrArray *damage = builder->info->warnings;
 
   for (guint i = 0; i < damage->len; i++)
     g_ptr_array_add (builder->perf->warnings, g_strdup (damage->pdata[i]));
-  g_array_append_vals (builder->perf->n_records, ts_perf_reader_get_counts (reader),
-                       TS_PERF_N_TYPES);
-  ts_perf_clock_finish (&builder->clock, builder->info);
-  ts_os_threads_finish (builder->threads);
-  ts_perf_counters_finish (builder->counters);
-  ts_gaps_finish (builder->gaps, builder->threads);
+  g_array_append_vals (builder->perf->n_records, builder->info->counts, TS_PERF_N_TYPES);
+  if (builder->latest == 0)
+    ts_perf_clock_align (builder, 0);
+  ts_os_threads_finish (builder);
+  ts_perf_counters_finish (builder);
+  ts_gaps_finish (builder);
   builder->perf->is_complete =
       check_same_run (builder) && damage->len == 0 && builder->perf->gaps.length == 0;
 }
@@ -238,55 +213,52 @@ identify_run (const TsPerf *perf, TsRunId *id)
 }
 
 static TsSnapshot *
-snapshot_without_events (const Recording *recording)
+snapshot_without_events (const TsPerf *perf)
 {
-  TsSnapshot *snapshot = ts_snapshot_new (recording->arena);
+  TsSnapshot *snapshot = ts_snapshot_new (perf->arena);
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (TsLane));
 
   snapshot->state = TS_TRACE_COMPLETE;
-  snapshot->span = recording->perf.span;
-  identify_run (&recording->perf, &snapshot->run_id);
+  snapshot->span = perf->span;
+  identify_run (perf, &snapshot->run_id);
   ts_snapshot_seal (snapshot, lanes);
   return snapshot;
 }
 
+/* The snapshot takes the recording from @builder. */
 static TsSnapshot *
-load (const TsSnapshot *log, const char *path, const gint64 *offset, gboolean is_for_samples,
-      GCancellable *cancellable, GError **error)
+make_snapshot (TsPerfBuilder *builder)
 {
-  g_autoptr (TsPerfReader) reader = ts_perf_reader_open (path, cancellable, error);
-  TsSnapshot *snapshot = NULL;
-  Recording *recording;
-  Builder builder;
+  TsPerf *perf = g_steal_pointer (&builder->perf);
+  TsSnapshot *snapshot = builder->log != NULL ? ts_snapshot_copy_events (builder->log)
+                                              : snapshot_without_events (perf);
 
-  if (reader == NULL)
-    return NULL;
-  recording = recording_new (path);
-  builder_init (&builder, recording, ts_perf_reader_get_info (reader), log, offset, is_for_samples);
-  if (read_records (&builder, reader, cancellable, error))
-    {
-      finish (&builder, reader);
-      snapshot = log != NULL ? ts_snapshot_copy_events (log) : snapshot_without_events (recording);
-      snapshot->perf = &recording->perf;
-      snapshot->free_perf = recording_free;
-      /* A killed program's last events are lost, but perf saw what it did until the end. */
-      if (snapshot->state == TS_TRACE_TRUNCATED)
-        snapshot->span.end = snapshot->expected_end =
-            MAX (snapshot->span.end, recording->perf.span.end);
-    }
-  builder_clear (&builder);
-  if (snapshot == NULL)
-    recording_free (recording);
+  snapshot->perf = perf;
+  snapshot->free_perf = perf_free;
+  /* A killed program's last events are lost, but perf saw what it did until the end. */
+  if (snapshot->state == TS_TRACE_TRUNCATED)
+    snapshot->span.end = snapshot->expected_end = MAX (snapshot->span.end, perf->span.end);
   return snapshot;
 }
 
+/* @builder has only the caller's choices so far. */
 static TsSnapshot *
-load_naming_path (const TsSnapshot *log, const char *path, const gint64 *offset,
-                  gboolean is_for_samples, GCancellable *cancellable, GError **error)
+load (TsPerfBuilder *builder, const char *path, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (TsPerfReader) reader = ts_perf_reader_open (path, cancellable, error);
   g_autofree char *name = g_filename_display_name (path);
-  TsSnapshot *snapshot = load (log, path, offset, is_for_samples, cancellable, error);
+  TsSnapshot *snapshot = NULL;
 
+  if (reader != NULL)
+    {
+      builder_begin (builder, path, ts_perf_reader_get_info (reader));
+      if (read_records (builder, reader, cancellable, error))
+        {
+          finish (builder);
+          snapshot = make_snapshot (builder);
+        }
+      builder_clear (builder);
+    }
   if (snapshot == NULL)
     g_prefix_error (error, "%s: ", name);
   return snapshot;
@@ -296,12 +268,13 @@ TsSnapshot *
 ts_perf_load (const TsSnapshot *log, const char *path, const gint64 *offset,
               GCancellable *cancellable, GError **error)
 {
-  return load_naming_path (log, path, offset, FALSE, cancellable, error);
+  return load (&(TsPerfBuilder){ .log = log, .offset = offset }, path, cancellable, error);
 }
 
 TsSnapshot *
 ts_perf_load_samples (const TsSnapshot *log, const char *path, const gint64 *offset,
                       GCancellable *cancellable, GError **error)
 {
-  return load_naming_path (log, path, offset, TRUE, cancellable, error);
+  return load (&(TsPerfBuilder){ .log = log, .offset = offset, .is_for_samples = TRUE }, path,
+               cancellable, error);
 }

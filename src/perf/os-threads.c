@@ -1,6 +1,7 @@
-#include "perf/os-threads.h"
+/* Follows the OS threads of a recording, and the CPUs they run on, as its records go by. A state is
+ * never guessed: what the records leave open is absent. */
+#include "perf/builder.h"
 
-#include "base/id-map.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
 
@@ -22,21 +23,6 @@ typedef struct
   guint32 holder; /* one more than the place of the thread that has it, or 0 */
 } Cpu;
 
-struct TsOsThreads
-{
-  TsPerf *perf;
-  TsArena *arena;
-  TsArray threads;        /* Thread */
-  TsArray cpus;           /* Cpu */
-  TsIdMap *thread_places; /* from ids to one more than places, like the next */
-  TsIdMap *cpu_places;
-  const TsEvent *pid; /* the log's, or NULL */
-  TsIdMap *tasks;     /* without it, the tids that the log names, or NULL */
-  guint64 n_losses;
-  gboolean keeps_states;
-  gboolean keeps_cpus; /* and the load */
-};
-
 static TsIdMap *
 find_tasks (const TsSnapshot *log)
 {
@@ -49,37 +35,21 @@ find_tasks (const TsSnapshot *log)
   return tasks;
 }
 
-TsOsThreads *
-ts_os_threads_new (TsPerf *perf, TsArena *arena, const TsSnapshot *log, gboolean is_for_samples)
+void
+ts_os_threads_begin (TsPerfBuilder *self)
 {
-  TsOsThreads *self = g_new (TsOsThreads, 1);
+  const TsSnapshot *log = self->log;
 
-  *self = (TsOsThreads){ .perf = perf,
-                         .arena = arena,
-                         .threads = TS_ARRAY_OF (Thread),
-                         .cpus = TS_ARRAY_OF (Cpu),
-                         .thread_places = ts_id_map_new (),
-                         .cpu_places = ts_id_map_new (),
-                         .keeps_states = !is_for_samples || log != NULL,
-                         .keeps_cpus = !is_for_samples };
+  self->threads = TS_ARRAY_OF (Thread);
+  self->cpus = TS_ARRAY_OF (Cpu);
   if (log != NULL)
     self->pid = ts_snapshot_find_metadata (log, TS_EVENT_PID);
   if (log != NULL && self->pid == NULL && ts_snapshot_has (log, TS_EVENT_TASK_CREATE))
     self->tasks = find_tasks (log);
-  return self;
-}
-
-void
-ts_os_threads_free (TsOsThreads *threads)
-{
-  ts_id_map_free (threads->thread_places);
-  ts_id_map_free (threads->cpu_places);
-  g_clear_pointer (&threads->tasks, ts_id_map_free);
-  g_free (threads);
 }
 
 static gboolean
-is_program (const TsOsThreads *self, guint32 pid, guint32 tid)
+is_program (const TsPerfBuilder *self, guint32 pid, guint32 tid)
 {
   if (self->pid != NULL)
     return pid == ts_event_get (self->pid, "pid").number;
@@ -87,9 +57,9 @@ is_program (const TsOsThreads *self, guint32 pid, guint32 tid)
 }
 
 static Thread *
-add_thread (TsOsThreads *self, guint32 pid, guint32 tid)
+add_thread (TsPerfBuilder *self, guint32 pid, guint32 tid)
 {
-  Thread *thread = ts_array_append (&self->threads, self->arena);
+  Thread *thread = ts_array_append (&self->threads, self->perf->arena);
 
   thread->public = (TsOsThread){ pid, tid, tid == IDLE_TID ? "swapper" : "",
                                  is_program (self, pid, tid), TS_ARRAY_OF (TsOsChange) };
@@ -100,7 +70,7 @@ add_thread (TsOsThreads *self, guint32 pid, guint32 tid)
 }
 
 static Thread *
-find_thread (const TsOsThreads *self, guint32 tid)
+find_thread (const TsPerfBuilder *self, guint32 tid)
 {
   guint32 place = ts_id_map_lookup (self->thread_places, tid);
 
@@ -108,7 +78,7 @@ find_thread (const TsOsThreads *self, guint32 tid)
 }
 
 static Thread *
-get_thread (TsOsThreads *self, guint32 pid, guint32 tid)
+get_thread (TsPerfBuilder *self, guint32 pid, guint32 tid)
 {
   guint32 place = *ts_id_map_slot (self->thread_places, tid);
 
@@ -116,16 +86,16 @@ get_thread (TsOsThreads *self, guint32 pid, guint32 tid)
 }
 
 static Cpu *
-get_cpu (TsOsThreads *self, guint16 id)
+get_cpu (TsPerfBuilder *self, guint16 id)
 {
   guint32 *place;
 
-  if (id == TS_PERF_UNKNOWN_CPU || !self->keeps_cpus)
+  if (id == TS_PERF_UNKNOWN_CPU || self->is_for_samples)
     return NULL;
   place = ts_id_map_slot (self->cpu_places, id);
   if (*place == 0)
     {
-      ((Cpu *) ts_array_append (&self->cpus, self->arena))->public =
+      ((Cpu *) ts_array_append (&self->cpus, self->perf->arena))->public =
           (TsPerfCpu){ id, TS_ARRAY_OF (TsOsChange) };
       *place = self->cpus.length;
     }
@@ -133,7 +103,7 @@ get_cpu (TsOsThreads *self, guint16 id)
 }
 
 static void
-append_change (TsOsThreads *self, TsArray *changes, const Thread *thread, TsOsState state)
+append_change (TsPerfBuilder *self, TsArray *changes, const Thread *thread, TsOsState state)
 {
   TsOsChange change = {
     .time = self->perf->span.end, .thread = thread->place, .cpu = thread->cpu, .state = state
@@ -141,11 +111,11 @@ append_change (TsOsThreads *self, TsArray *changes, const Thread *thread, TsOsSt
   gsize known = changes->length;
 
   ts_os_times_before (changes, change.time, &known, change.before);
-  *(TsOsChange *) ts_array_append (changes, self->arena) = change;
+  *(TsOsChange *) ts_array_append (changes, self->perf->arena) = change;
 }
 
 static void
-change_load (TsOsThreads *self, TsOsState from, TsOsState to)
+change_load (TsPerfBuilder *self, TsOsState from, TsOsState to)
 {
   TsArray *loads = &self->perf->on_cpu;
   gsize known = loads->length;
@@ -157,7 +127,7 @@ change_load (TsOsThreads *self, TsOsState from, TsOsState to)
 
       load.time = self->perf->span.end;
       ts_os_load_before (self->perf, load.time, &known, load.before);
-      last = ts_array_append (loads, self->arena);
+      last = ts_array_append (loads, self->perf->arena);
       *last = load;
     }
   last->n_threads[from] -= from != TS_OS_ABSENT;
@@ -165,7 +135,7 @@ change_load (TsOsThreads *self, TsOsState from, TsOsState to)
 }
 
 static void
-set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
+set_state (TsPerfBuilder *self, Thread *thread, TsOsState state, guint16 cpu_id)
 {
   Cpu *left = thread->state == TS_OS_ON_CPU ? get_cpu (self, thread->cpu) : NULL;
 
@@ -177,7 +147,7 @@ set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
       append_change (self, &left->public.changes, thread, TS_OS_ABSENT);
       left->holder = 0;
     }
-  if (thread->public.is_program && self->keeps_cpus)
+  if (thread->public.is_program && !self->is_for_samples)
     change_load (self, thread->state, state);
   thread->state = state;
   thread->cpu = cpu_id;
@@ -185,14 +155,15 @@ set_state (TsOsThreads *self, Thread *thread, TsOsState state, guint16 cpu_id)
 }
 
 static gboolean
-has_states (const TsOsThreads *self, const Thread *thread)
+has_states (const TsPerfBuilder *self, const Thread *thread)
 {
-  return self->keeps_states && self->perf->has_switches && thread->end == TS_TIME_NONE
-         && thread->public.tid != IDLE_TID && thread->public.tid != TS_PERF_NO_ID;
+  return (!self->is_for_samples || self->log != NULL) && self->perf->has_switches
+         && thread->end == TS_TIME_NONE && thread->public.tid != IDLE_TID
+         && thread->public.tid != TS_PERF_NO_ID;
 }
 
 static void
-put_on_cpu (TsOsThreads *self, Thread *thread, guint16 cpu_id)
+put_on_cpu (TsPerfBuilder *self, Thread *thread, guint16 cpu_id)
 {
   Cpu *cpu = get_cpu (self, cpu_id);
 
@@ -209,7 +180,7 @@ put_on_cpu (TsOsThreads *self, Thread *thread, guint16 cpu_id)
 
 /* A sample can slip in just after its thread's switch out, so switches are believed first. */
 static void
-see_running (TsOsThreads *self, Thread *thread, const TsPerfRecord *record)
+see_running (TsPerfBuilder *self, Thread *thread, const TsPerfRecord *record)
 {
   if (record->time != 0 && has_states (self, thread)
       && (thread->state == TS_OS_ABSENT || thread->n_losses < self->n_losses))
@@ -217,17 +188,17 @@ see_running (TsOsThreads *self, Thread *thread, const TsPerfRecord *record)
 }
 
 guint32
-ts_os_threads_see_sample (TsOsThreads *threads, const TsPerfRecord *record)
+ts_os_threads_see_sample (TsPerfBuilder *self, const TsPerfRecord *record)
 {
-  Thread *thread = get_thread (threads, record->pid, record->tid);
+  Thread *thread = get_thread (self, record->pid, record->tid);
 
-  get_cpu (threads, ts_perf_record_cpu (record));
-  see_running (threads, thread, record);
+  get_cpu (self, ts_perf_record_cpu (record));
+  see_running (self, thread, record);
   return thread->place;
 }
 
 static void
-follow_switch (TsOsThreads *self, const TsPerfRecord *record)
+follow_switch (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   Thread *thread = get_thread (self, record->pid, record->tid);
 
@@ -242,12 +213,12 @@ follow_switch (TsOsThreads *self, const TsPerfRecord *record)
 }
 
 static void
-follow_comm (TsOsThreads *self, const TsPerfRecord *record)
+follow_comm (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   Thread *thread = get_thread (self, record->comm.pid, record->comm.tid);
   g_autofree char *name = g_utf8_make_valid (record->comm.name, -1);
 
-  thread->public.name = ts_arena_strdup (self->arena, name);
+  thread->public.name = ts_arena_strdup (self->perf->arena, name);
   if (record->comm.is_exec)
     {
       /* Whichever thread calls exec takes over the id of the first, which has just ended. */
@@ -257,7 +228,7 @@ follow_comm (TsOsThreads *self, const TsPerfRecord *record)
 }
 
 static void
-end_thread (TsOsThreads *self, Thread *thread)
+end_thread (TsPerfBuilder *self, Thread *thread)
 {
   set_state (self, thread, TS_OS_ABSENT, TS_PERF_UNKNOWN_CPU);
   if (thread->end == TS_TIME_NONE)
@@ -266,7 +237,7 @@ end_thread (TsOsThreads *self, Thread *thread)
 
 /* A new thread waits for a CPU. One with no time was there before perf, in an unknown state. */
 static void
-follow_fork (TsOsThreads *self, const TsPerfRecord *record)
+follow_fork (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   const Thread *parent = find_thread (self, record->task.ptid);
   Thread *thread = get_thread (self, record->task.pid, record->task.tid);
@@ -283,26 +254,26 @@ follow_fork (TsOsThreads *self, const TsPerfRecord *record)
 }
 
 void
-ts_os_threads_follow (TsOsThreads *threads, const TsPerfRecord *record)
+ts_os_threads_follow (TsPerfBuilder *self, const TsPerfRecord *record)
 {
   if (record->type == TS_PERF_SWITCH || record->type == TS_PERF_SWITCH_CPU_WIDE)
-    follow_switch (threads, record);
+    follow_switch (self, record);
   else if (record->type == TS_PERF_COMM)
-    follow_comm (threads, record);
+    follow_comm (self, record);
   else if (record->type == TS_PERF_FORK)
-    follow_fork (threads, record);
+    follow_fork (self, record);
   else if (record->type == TS_PERF_EXIT)
-    end_thread (threads, get_thread (threads, record->task.pid, record->task.tid));
+    end_thread (self, get_thread (self, record->task.pid, record->task.tid));
   else if (record->type == TS_PERF_LOST)
-    threads->n_losses++;
+    self->n_losses++;
 }
 
 TsTime
-ts_os_threads_get_end (const TsOsThreads *threads, guint32 tid)
+ts_os_threads_get_end (const TsPerfBuilder *self, guint32 tid)
 {
-  const Thread *thread = find_thread (threads, tid);
+  const Thread *thread = find_thread (self, tid);
 
-  return thread != NULL && thread->end != TS_TIME_NONE ? thread->end : threads->perf->span.end;
+  return thread != NULL && thread->end != TS_TIME_NONE ? thread->end : self->perf->span.end;
 }
 
 static int
@@ -312,23 +283,23 @@ compare_cpus (gconstpointer a, gconstpointer b)
 }
 
 void
-ts_os_threads_finish (TsOsThreads *threads)
+ts_os_threads_finish (TsPerfBuilder *self)
 {
-  TsPerf *perf = threads->perf;
+  TsPerf *perf = self->perf;
 
-  perf->n_threads = threads->threads.length;
-  perf->threads = ts_arena_alloc (threads->arena, perf->n_threads * sizeof (TsOsThread));
+  perf->n_threads = self->threads.length;
+  perf->threads = ts_arena_alloc (self->perf->arena, perf->n_threads * sizeof (TsOsThread));
   for (guint i = 0; i < perf->n_threads; i++)
     {
-      Thread *thread = ts_array_at (&threads->threads, i);
+      Thread *thread = ts_array_at (&self->threads, i);
 
-      end_thread (threads, thread);
+      end_thread (self, thread);
       perf->threads[i] = thread->public;
     }
-  perf->n_cpus = threads->cpus.length;
-  perf->cpus = ts_arena_alloc (threads->arena, perf->n_cpus * sizeof (TsPerfCpu));
+  perf->n_cpus = self->cpus.length;
+  perf->cpus = ts_arena_alloc (self->perf->arena, perf->n_cpus * sizeof (TsPerfCpu));
   for (guint i = 0; i < perf->n_cpus; i++)
-    perf->cpus[i] = ((const Cpu *) ts_array_at (&threads->cpus, i))->public;
+    perf->cpus[i] = ((const Cpu *) ts_array_at (&self->cpus, i))->public;
   if (perf->n_cpus > 1)
     qsort (perf->cpus, perf->n_cpus, sizeof (TsPerfCpu), compare_cpus);
 }

@@ -42,8 +42,6 @@ typedef struct
 struct TsPerfParser
 {
   TsPerfInfo *info;
-  guint64 *counts;
-  GPtrArray *warnings;
   TsPerfSorter *sorter;
   TsPerfRecord record;
   gboolean has_ended;
@@ -70,13 +68,11 @@ struct TsPerfParser
 };
 
 TsPerfParser *
-ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings, guint64 offset)
+ts_perf_parser_new (TsPerfInfo *info, guint64 offset)
 {
   TsPerfParser *self = g_new0 (TsPerfParser, 1);
 
   self->info = info;
-  self->counts = counts;
-  self->warnings = warnings;
   self->next_offset = offset;
   self->sorter = ts_perf_sorter_new ();
   return self;
@@ -91,7 +87,6 @@ ts_perf_parser_free (TsPerfParser *self)
   g_free (self);
 }
 
-#define warn(self, ...) g_ptr_array_add ((self)->warnings, g_strdup_printf (__VA_ARGS__))
 #define LLU(number) ((unsigned long long) (number)) /* gettext cannot extract G_GUINT64_FORMAT */
 
 static void
@@ -104,7 +99,9 @@ end (TsPerfParser *self)
 static void
 give_up (TsPerfParser *self, guint64 offset)
 {
-  warn (self, _ ("The perf data is damaged at byte %llu; what follows is left out"), LLU (offset));
+  ts_perf_warn (self->info->warnings,
+                _ ("The perf data is damaged at byte %llu; what follows is left out"),
+                LLU (offset));
   end (self);
 }
 
@@ -236,7 +233,7 @@ read_record (TsPerfParser *self, const guint8 *bytes)
       give_up (self, self->offset);
       return TRUE;
     }
-  self->counts[header.type]++;
+  self->info->counts[header.type]++;
   if (header.type < TS_PERF_FIRST_TOOL_TYPE)
     {
       entry.event = ts_perf_identify (self->info, bytes, &entry.time);
@@ -251,29 +248,24 @@ read_record (TsPerfParser *self, const guint8 *bytes)
   return header.type == FINISHED_ROUND;
 }
 
-/* Records cost memory whatever their size, and copies of stacks rightly shrink to almost nothing.
- */
-static gboolean
-check_expansion (TsPerfParser *self)
-{
-  if (self->n_inflated_records
-      <= MAX (FREE_RECORDS, self->n_compressed_bytes * MAX_RECORDS_PER_BYTE))
-    return TRUE;
-  warn (self,
-        _ ("The compressed perf data expands past the limit of %d records for each byte; what "
-           "follows byte %llu is left out. Record it without -z"),
-        MAX_RECORDS_PER_BYTE, LLU (self->offset));
-  end (self);
-  return FALSE;
-}
-
+/* Records cost memory whatever their size, and copies of stacks rightly shrink to almost nothing,
+ * so the limit is on records. */
 static void
 inflate (TsPerfParser *self)
 {
   ZSTD_outBuffer out = { self->inflated_bytes, INFLATE_SIZE, 0 };
 
-  if (!check_expansion (self))
-    return;
+  if (self->n_inflated_records
+      > MAX (FREE_RECORDS, self->n_compressed_bytes * MAX_RECORDS_PER_BYTE))
+    {
+      ts_perf_warn (
+          self->info->warnings,
+          _ ("The compressed perf data expands past the limit of %d records for each byte; what "
+             "follows byte %llu is left out. Record it without -z"),
+          MAX_RECORDS_PER_BYTE, LLU (self->offset));
+      end (self);
+      return;
+    }
   /* Each record holds a flushed piece of the stream, so the piece has ended once there is no output
    * and no input is left. */
   if (ZSTD_isError (ZSTD_decompressStream (self->zstd, &out, &self->compressed)))
@@ -338,22 +330,25 @@ static void
 report_totals (TsPerfParser *self)
 {
   if (self->n_skipped > 0)
-    warn (self,
-          g_dngettext (GETTEXT_PACKAGE, "%llu damaged perf record is left out, at byte %llu",
-                       "%llu damaged perf records are left out, the first at byte %llu",
-                       self->n_skipped),
-          LLU (self->n_skipped), LLU (self->first_skipped));
+    ts_perf_warn (self->info->warnings,
+                  g_dngettext (GETTEXT_PACKAGE,
+                               "%llu damaged perf record is left out, at byte %llu",
+                               "%llu damaged perf records are left out, the first at byte %llu",
+                               self->n_skipped),
+                  LLU (self->n_skipped), LLU (self->first_skipped));
   if (self->n_late > 0)
-    warn (self,
-          g_dngettext (GETTEXT_PACKAGE,
-                       "%llu perf record came too late to be sorted, and is given a later time",
-                       "%llu perf records came too late to be sorted, and are given later times",
-                       self->n_late),
-          LLU (self->n_late));
+    ts_perf_warn (
+        self->info->warnings,
+        g_dngettext (GETTEXT_PACKAGE,
+                     "%llu perf record came too late to be sorted, and is given a later time",
+                     "%llu perf records came too late to be sorted, and are given later times",
+                     self->n_late),
+        LLU (self->n_late));
   if (self->n_wild > 0)
-    warn (self,
-          _ ("Records with an impossible time, which were given that of the record before: %s"),
-          ts_format_count ((gint64) self->n_wild).text);
+    ts_perf_warn (
+        self->info->warnings,
+        _ ("Records with an impossible time, which were given that of the record before: %s"),
+        ts_format_count ((gint64) self->n_wild).text);
   self->n_skipped = self->n_late = self->n_wild = 0;
 }
 
@@ -418,6 +413,7 @@ void
 ts_perf_parser_finish (TsPerfParser *self, gboolean is_cut)
 {
   if (is_cut || self->file.n_held > 0 || self->inflated.n_held > 0 || self->n_attached > 0)
-    warn (self, _ ("The perf data is cut short at byte %llu"), LLU (self->next_offset));
+    ts_perf_warn (self->info->warnings, _ ("The perf data is cut short at byte %llu"),
+                  LLU (self->next_offset));
   end (self);
 }

@@ -7,9 +7,8 @@
 
 typedef struct TsPerfParser TsPerfParser;
 
-/* It adds to @info, @counts and @warnings. The data begins at @offset in the file. */
-TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 *counts, GPtrArray *warnings,
-                                  guint64 offset);
+/* It adds to @info. The data begins at @offset in the file. */
+TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 offset);
 void ts_perf_parser_free (TsPerfParser *self);
 
 /* NULL when it needs more bytes, or has ended. */

@@ -114,6 +114,7 @@ typedef enum
 typedef struct TsPerf
 {
   const char *path;
+  TsArena *arena; /* its own, so that it can be freed while the log stays */
   TsRange span;
   TsPerfAlignment alignment;
   gboolean is_complete; /* it is of the eventlog's run, undamaged, and has no gaps */

@@ -30,8 +30,6 @@ typedef struct
 struct TsPerfReader
 {
   TsPerfInfo *info;
-  GPtrArray *warnings;
-  guint64 counts[TS_PERF_N_TYPES];
   GCancellable *cancellable;
   GHashTable *cpus;     /* or NULL for all */
   TsPerfParser *parser; /* NULL until the head is read */
@@ -40,7 +38,6 @@ struct TsPerfReader
 
   TsSource *source; /* or else */
   int fd;
-  gboolean is_stream;
   guint64 n_left; /* of the file form's data, if that has a size */
   gboolean has_size;
   guint8 buffer[READ_SIZE];
@@ -60,7 +57,6 @@ reader_new (int fd)
   TsPerfReader *self = g_new0 (TsPerfReader, 1);
 
   self->info = ts_perf_info_new ();
-  self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->fd = fd;
   return self;
 }
@@ -72,7 +68,6 @@ ts_perf_reader_free (TsPerfReader *self)
   g_clear_pointer (&self->source, ts_source_free);
   g_clear_pointer (&self->cpus, g_hash_table_unref);
   g_clear_object (&self->cancellable);
-  g_ptr_array_unref (self->warnings);
   ts_perf_info_unref (self->info);
   if (self->fd >= 0)
     close (self->fd);
@@ -110,7 +105,7 @@ fill_head (TsPerfReader *self, TsPerfSlice *input)
 static void
 begin_pipe_form (TsPerfReader *self, TsPerfSlice input)
 {
-  self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, sizeof self->head);
+  self->parser = ts_perf_parser_new (self->info, sizeof self->head);
   ts_perf_parser_push (self->parser, input.bytes, input.size);
 }
 
@@ -120,11 +115,11 @@ begin_file_form (TsPerfReader *self, GError **error)
   TsPerfSection data;
 
   g_clear_pointer (&self->source, ts_source_free);
-  if (!ts_perf_read_sections (self->fd, self->info, self->warnings, &data, error))
+  if (!ts_perf_read_sections (self->fd, self->info, &data, error))
     return FALSE;
   self->n_left = data.size;
   self->has_size = data.size > 0;
-  self->parser = ts_perf_parser_new (self->info, self->counts, self->warnings, data.offset);
+  self->parser = ts_perf_parser_new (self->info, data.offset);
   return lseek (self->fd, (off_t) data.offset, SEEK_SET) >= 0 || ts_fail_by_errno (NULL, error);
 }
 
@@ -142,7 +137,7 @@ read_source (TsPerfReader *self, TsPerfSlice *input, GError **error)
       g_propagate_error (error, g_steal_pointer (&cause));
       return FALSE;
     }
-  g_ptr_array_add (self->warnings, g_strdup (cause->message));
+  g_ptr_array_add (self->info->warnings, g_strdup (cause->message));
   return TRUE;
 }
 
@@ -250,7 +245,6 @@ ts_perf_reader_new_stream (int fd)
 {
   TsPerfReader *self = reader_new (fd);
 
-  self->is_stream = TRUE;
   g_unix_set_fd_nonblocking (fd, TRUE, NULL);
   return self;
 }
@@ -258,7 +252,7 @@ ts_perf_reader_new_stream (int fd)
 int
 ts_perf_reader_get_fd (const TsPerfReader *self)
 {
-  return self->is_stream ? self->fd : -1;
+  return self->fd;
 }
 
 void
@@ -357,16 +351,4 @@ const TsPerfInfo *
 ts_perf_reader_get_info (const TsPerfReader *self)
 {
   return self->info;
-}
-
-const guint64 *
-ts_perf_reader_get_counts (const TsPerfReader *self)
-{
-  return self->counts;
-}
-
-const GPtrArray *
-ts_perf_reader_get_warnings (const TsPerfReader *self)
-{
-  return self->warnings;
 }

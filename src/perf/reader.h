@@ -30,7 +30,7 @@ TsPerfReader *ts_perf_reader_open (const char *path, GCancellable *cancellable, 
 TsPerfReader *ts_perf_reader_new_stream (int fd);
 void ts_perf_reader_free (TsPerfReader *self);
 
-/* The descriptor of a stream, or -1. Poll it only after TS_PERF_READ_AGAIN. */
+/* The descriptor of a stream. Poll it only after TS_PERF_READ_AGAIN. */
 int ts_perf_reader_get_fd (const TsPerfReader *self);
 
 /* Leaves out the samples and switches of CPUs other than these. */
@@ -40,11 +40,5 @@ void ts_perf_reader_keep_cpus (TsPerfReader *self, const guint *cpus, guint n_cp
 TsPerfRead ts_perf_reader_next (TsPerfReader *self, const TsPerfRecord **record, GError **error);
 
 const TsPerfInfo *ts_perf_reader_get_info (const TsPerfReader *self);
-
-/* TS_PERF_N_TYPES counts of the records read so far, perf's own among them. */
-const guint64 *ts_perf_reader_get_counts (const TsPerfReader *self);
-
-/* Translated sentences about damage, complete at the end. */
-const GPtrArray *ts_perf_reader_get_warnings (const TsPerfReader *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfReader, ts_perf_reader_free)

@@ -45,6 +45,7 @@ typedef struct
   gboolean is_time;  /* its periods are nanoseconds on a CPU */
   gboolean is_dummy; /* it takes no samples, and only carries other records */
   gboolean has_switches;
+  gboolean has_trailer; /* its records, other than samples, end in a time and ids */
   gconstpointer format; /* of a tracepoint, or NULL */
 } TsPerfEvent;
 
@@ -66,11 +67,33 @@ typedef struct
   guint32 clock_id;
   guint64 wall_ns;
   guint64 clock_ns;
+
+  /* These two are complete once the last record is read. */
+  guint64 counts[TS_PERF_N_TYPES]; /* of the records, perf's own among them */
+  GPtrArray *warnings;             /* translated sentences about damage */
+
+  /*< private >*/
+  GStringChunk *strings;
+  GHashTable *by_id; /* of the events */
+  struct tep_handle *tracepoints;
 } TsPerfInfo;
+
+#define ts_perf_warn(warnings, ...) g_ptr_array_add (warnings, g_strdup_printf (__VA_ARGS__))
 
 /* A reference keeps the events alive after the reader is gone. */
 const TsPerfInfo *ts_perf_info_ref (const TsPerfInfo *info);
 void ts_perf_info_unref (const TsPerfInfo *info);
+
+typedef struct
+{
+  guint32 pid; /* TS_PERF_NO_ID for the kernel */
+  guint64 start, length, file_offset;
+  const char *path;
+  const guint8 *build_id; /* or NULL */
+  gsize build_id_size;
+  guint32 tid;
+  gboolean is_data; /* not executable */
+} TsMapping;
 
 typedef struct
 {
@@ -101,15 +124,7 @@ typedef struct
       const guint8 *raw;
       gboolean is_kernel;
     } sample;
-    struct
-    {
-      guint32 pid, tid;
-      guint64 start, length, file_offset;
-      const char *path;
-      const guint8 *build_id; /* or NULL */
-      gsize build_id_size;
-      gboolean is_data; /* not executable */
-    } mmap;             /* and MMAP2 */
+    TsMapping mmap; /* and MMAP2 */
     struct
     {
       guint32 pid, tid;

@@ -284,10 +284,3 @@ ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable, GError *
   return g_subprocess_wait (self->perf, cancellable, error)
          && (g_subprocess_get_successful (self->perf) || pass_on_complaint (self, error));
 }
-
-int
-ts_perf_recorder_wait_program (TsPerfRecorder *self)
-{
-  ts_suspended_child_reap (&self->program, TRUE);
-  return self->program.status;
-}

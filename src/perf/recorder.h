@@ -44,8 +44,4 @@ void ts_perf_recorder_stop (TsPerfRecorder *self);
 /* Blocks until perf has ended; read a stream to its end first. FALSE if perf failed. */
 gboolean ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable, GError **error);
 
-/* Blocks until the program that it started has ended. Returns the exit code, or minus the signal.
- */
-int ts_perf_recorder_wait_program (TsPerfRecorder *self);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsPerfRecorder, ts_perf_recorder_free)

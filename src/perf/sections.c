@@ -88,7 +88,7 @@ has_feature (const Header *header, guint feature)
 }
 
 static void
-read_features (File *file, const Header *header, TsPerfInfo *info, GPtrArray *warnings)
+read_features (File *file, const Header *header, TsPerfInfo *info)
 {
   guint64 start = header->data.offset + header->data.size;
   guint64 offset = start;
@@ -101,10 +101,10 @@ read_features (File *file, const Header *header, TsPerfInfo *info, GPtrArray *wa
         offset += sizeof (TsPerfSection);
       }
   if (!is_whole)
-    g_ptr_array_add (warnings,
-                     g_strdup_printf (_ ("The perf data is cut short or damaged after byte %llu, "
-                                         "so event names, build ids or the clock may be missing"),
-                                      (unsigned long long) start));
+    ts_perf_warn (info->warnings,
+                  _ ("The perf data is cut short or damaged after byte %llu, "
+                     "so event names, build ids or the clock may be missing"),
+                  (unsigned long long) start);
 }
 
 gboolean
@@ -126,8 +126,7 @@ refuse_events (const TsPerfInfo *info, GError **error)
 }
 
 gboolean
-ts_perf_read_sections (int fd, TsPerfInfo *info, GPtrArray *warnings, TsPerfSection *data,
-                       GError **error)
+ts_perf_read_sections (int fd, TsPerfInfo *info, TsPerfSection *data, GError **error)
 {
   off_t end = lseek (fd, 0, SEEK_END);
   File file = { fd, MAX (end, 0), MAX (end, 0) };
@@ -147,10 +146,9 @@ ts_perf_read_sections (int fd, TsPerfInfo *info, GPtrArray *warnings, TsPerfSect
     }
   *data = header.data;
   if (data->size == 0)
-    g_ptr_array_add (warnings,
-                     g_strdup (_ ("perf was killed or is still recording, so its data lacks an "
-                                  "end, event names, build ids and the clock")));
+    ts_perf_warn (info->warnings, _ ("perf was killed or is still recording, so its data lacks an "
+                                     "end, event names, build ids and the clock"));
   else if (holds (&file, *data))
-    read_features (&file, &header, info, warnings);
+    read_features (&file, &header, info);
   return TRUE;
 }

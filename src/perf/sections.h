@@ -13,8 +13,7 @@ typedef struct
 
 /* Fills @info from the regular file @fd. @data may reach past the end of the file; its size is 0 if
  * perf never finished. */
-gboolean ts_perf_read_sections (int fd, TsPerfInfo *info, GPtrArray *warnings, TsPerfSection *data,
-                                GError **error);
+gboolean ts_perf_read_sections (int fd, TsPerfInfo *info, TsPerfSection *data, GError **error);
 
 /* Always FALSE. */
 gboolean ts_perf_refuse_header (GError **error);

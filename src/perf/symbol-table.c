@@ -84,39 +84,17 @@ ts_symbol_table_sort (TsSymbolTable *table)
   g_array_set_size (table->symbols, n_kept);
 }
 
-static const TsSymbol *
-find_symbol (const TsSymbolTable *table, guint64 address)
-{
-  guint n = ts_ranges_count_begun (table->symbols, sizeof (TsSymbol), address);
-
-  for (guint back = 1; back <= MIN (n, MAX_NESTED); back++)
-    {
-      const TsSymbol *symbol = &g_array_index (table->symbols, TsSymbol, n - back);
-
-      if (address - symbol->start < symbol->size)
-        return symbol;
-    }
-  return NULL;
-}
-
 const char *
-ts_symbol_table_find (const TsSymbolTable *table, guint64 address)
+ts_symbol_table_find (const TsSymbolTable *table, guint64 address, guint64 *start)
 {
-  const TsSymbol *symbol = find_symbol (table, address);
-
-  return symbol != NULL ? symbol->name : NULL;
-}
-
-guint64
-ts_symbol_table_find_start (const TsSymbolTable *table, guint64 address)
-{
-  const TsSymbol *symbol = find_symbol (table, address);
+  const TsSymbol *symbols = (gconstpointer) table->symbols->data;
   guint n = ts_ranges_count_begun (table->symbols, sizeof (TsSymbol), address);
+  const TsSymbol *found = NULL;
 
-  if (symbol != NULL)
-    return symbol->start;
-  if (n == 0)
-    return 0;
-  symbol = &g_array_index (table->symbols, TsSymbol, n - 1);
-  return symbol->start + symbol->size;
+  for (guint back = 1; found == NULL && back <= MIN (n, MAX_NESTED); back++)
+    if (address - symbols[n - back].start < symbols[n - back].size)
+      found = &symbols[n - back];
+  if (start != NULL)
+    *start = found != NULL ? found->start : n > 0 ? symbols[n - 1].start + symbols[n - 1].size : 0;
+  return found != NULL ? found->name : NULL;
 }

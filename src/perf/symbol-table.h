@@ -30,10 +30,6 @@ void ts_symbol_table_add (TsSymbolTable *table, TsSymbol symbol);
 /* Call it between adding and finding. */
 void ts_symbol_table_sort (TsSymbolTable *table);
 
-/* The name of the symbol that covers @address, or NULL. */
-const char *ts_symbol_table_find (const TsSymbolTable *table, guint64 address);
-
-/* Where the symbol that covers @address begins, or else the space between symbols that does. */
-guint64 ts_symbol_table_find_start (const TsSymbolTable *table, guint64 address);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSymbolTable, ts_symbol_table_free)
+/* The name of the symbol that covers @address, or NULL. @start, unless it is NULL, gets where that
+ * symbol begins, or else the space between symbols that covers @address. */
+const char *ts_symbol_table_find (const TsSymbolTable *table, guint64 address, guint64 *start);

@@ -10,9 +10,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define KERNEL_PID G_MAXUINT32
 #define KERNEL_PATH "[kernel.kallsyms]"
-#define TEXT_BLOCK (1 << 16)
 
 /* A mapped file. Two builds with the same path are two Files. */
 typedef struct
@@ -48,8 +46,6 @@ struct TsSymbols
   TsSymbolTable *kernel_symbols;
 
   GHashTable *texts; /* a set of the strings in the arena */
-  char *room;
-  gsize room_size;
 };
 
 static guint
@@ -63,7 +59,7 @@ is_same_file (gconstpointer first, gconstpointer second)
 {
   const File *a = first, *b = second;
 
-  return strcmp (a->path, b->path) == 0 && ts_build_id_equal (&a->id, &b->id)
+  return strcmp (a->path, b->path) == 0 && ts_build_id_equal (a->id, b->id)
          && a->is_kernel == b->is_kernel;
 }
 
@@ -100,19 +96,9 @@ keep_text (TsSymbols *symbols, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
   char *kept = g_hash_table_lookup (symbols->texts, valid);
-  gsize size = strlen (valid) + 1;
 
-  if (kept != NULL)
-    return kept;
-  if (size > symbols->room_size)
-    {
-      symbols->room_size = MAX (size, TEXT_BLOCK);
-      symbols->room = ts_arena_alloc (symbols->arena, symbols->room_size);
-    }
-  kept = memcpy (symbols->room, valid, size);
-  symbols->room += size;
-  symbols->room_size -= size;
-  g_hash_table_add (symbols->texts, kept);
+  if (kept == NULL)
+    g_hash_table_add (symbols->texts, kept = ts_arena_strdup (symbols->arena, valid));
   return kept;
 }
 
@@ -204,7 +190,7 @@ ts_symbols_map (TsSymbols *symbols, const TsMapping *mapping)
   TsMappedRange region = { mapping->start,
                            mapping->start + MIN (mapping->length, G_MAXUINT64 - mapping->start),
                            mapping->file_offset, NULL };
-  gboolean is_kernel = mapping->pid == KERNEL_PID;
+  gboolean is_kernel = mapping->pid == TS_PERF_NO_ID;
 
   if (is_kernel && g_str_has_prefix (mapping->path, KERNEL_PATH))
     {
@@ -240,12 +226,11 @@ ts_symbols_exec (TsSymbols *symbols, guint32 pid)
 }
 
 static void
-warn (TsSymbols *symbols, const char *path, const GError *error)
+warn (TsSymbols *symbols, const char *path, const char *cause)
 {
   g_autofree char *shown = ts_text_to_line (ts_text (path), 1024);
 
-  g_ptr_array_add (symbols->warnings,
-                   g_strdup_printf (_ ("Code in %s has no names: %s."), shown, error->message));
+  ts_perf_warn (symbols->warnings, _ ("Code in %s has no names: %s."), shown, cause);
 }
 
 static gboolean
@@ -263,14 +248,14 @@ static TsBinary *
 open_binary (TsSymbols *symbols, const File *file)
 {
   const TsBuildId *id = expected_id (symbols, file);
-  g_autoptr (GError) error = NULL;
+  const char *cause = "";
   TsBinary *binary;
 
   if (strcmp (file->path, "[vdso]") == 0)
     return ts_binary_open_vdso (id);
   if (is_anonymous (file->path))
     return NULL;
-  binary = ts_binary_open (file->path, id, &error);
+  binary = ts_binary_open (file->path, id, &cause);
 
   /* Only its build id can show that a file elsewhere is the same. */
   if (binary == NULL && symbols->beside != NULL && ts_build_id_is_known (id))
@@ -278,10 +263,10 @@ open_binary (TsSymbols *symbols, const File *file)
       g_autofree char *name = g_path_get_basename (file->path);
       g_autofree char *moved = g_build_filename (symbols->beside, name, NULL);
 
-      binary = ts_binary_open (moved, id, NULL);
+      binary = ts_binary_open (moved, id, &(const char *){ NULL });
     }
   if (binary == NULL)
-    warn (symbols, file->path, error);
+    warn (symbols, file->path, cause);
   return binary;
 }
 
@@ -296,10 +281,11 @@ find_kernel_symbol (TsSymbols *symbols, guint64 address)
       symbols->kernel_symbols = ts_kernel_symbols_read (
           expected_id (symbols, symbols->kernel), symbols->anchor, symbols->anchor_address, &error);
       if (error != NULL)
-        warn (symbols, _ ("the kernel"), error);
+        warn (symbols, _ ("the kernel"), error->message);
     }
-  return symbols->kernel_symbols != NULL ? ts_symbol_table_find (symbols->kernel_symbols, address)
-                                         : NULL;
+  return symbols->kernel_symbols != NULL
+             ? ts_symbol_table_find (symbols->kernel_symbols, address, NULL)
+             : NULL;
 }
 
 static guint32
@@ -368,7 +354,7 @@ find_region (TsSymbols *symbols, guint32 pid, guint64 address)
 guint32
 ts_symbols_resolve (TsSymbols *symbols, guint32 pid, guint64 address, gboolean is_kernel)
 {
-  const TsMappedRange *region = find_region (symbols, is_kernel ? KERNEL_PID : pid, address);
+  const TsMappedRange *region = find_region (symbols, is_kernel ? TS_PERF_NO_ID : pid, address);
 
   if (is_kernel)
     return resolve_in_file (symbols, region != NULL ? region->file : symbols->kernel, address);

@@ -3,19 +3,9 @@
 #pragma once
 
 #include "perf/perf.h"
+#include "perf/record.h"
 
 typedef struct TsSymbols TsSymbols;
-
-typedef struct
-{
-  guint32 pid; /* G_MAXUINT32 for the kernel */
-  guint64 start;
-  guint64 length;
-  guint64 file_offset;
-  const char *path;
-  const guint8 *build_id; /* or NULL */
-  gsize build_id_size;
-} TsMapping;
 
 /* Appends to @frames (TsPerfFrame), beginning with the unknown one, and to @warnings. Frames and
  * their strings go in @arena. Binaries that have moved are also sought in the folder @beside. */
@@ -32,5 +22,3 @@ void ts_symbols_exec (TsSymbols *symbols, guint32 pid);
 
 /* Its place in the frames. An address that was seen before costs one look-up in a hash table. */
 guint32 ts_symbols_resolve (TsSymbols *symbols, guint32 pid, guint64 address, gboolean is_kernel);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSymbols, ts_symbols_free)

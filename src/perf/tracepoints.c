@@ -77,22 +77,21 @@ ts_tracepoints_new (TsPerfSlice *data)
   add_system (formats, "ftrace", data);
   for (guint32 n = ts_perf_take_u32 (data); n > 0 && !data->is_short; n--)
     add_system (formats, ts_perf_take_string (data), data);
-  return (TsTracepoints *) formats;
+  return formats;
 }
 
 void
 ts_tracepoints_free (TsTracepoints *tracepoints)
 {
-  tep_free ((struct tep_handle *) tracepoints);
+  tep_free (tracepoints);
 }
 
 gconstpointer
 ts_tracepoints_find (TsTracepoints *tracepoints, guint64 id)
 {
-  struct tep_handle *formats = (struct tep_handle *) tracepoints;
-
-  return id <= G_MAXINT && tep_get_events_count (formats) > 0 ? tep_find_event (formats, (int) id)
-                                                              : NULL;
+  return id <= G_MAXINT && tep_get_events_count (tracepoints) > 0
+             ? tep_find_event (tracepoints, (int) id)
+             : NULL;
 }
 
 GStrv

@@ -3,7 +3,7 @@
 
 #include "perf/slice.h"
 
-typedef struct TsTracepoints TsTracepoints;
+typedef struct tep_handle TsTracepoints;
 
 /* Keeps what it can read. Damage leaves @data short. */
 TsTracepoints *ts_tracepoints_new (TsPerfSlice *data);

@@ -61,7 +61,7 @@ unpack (Batch *batch, const TsPerfReader *reader)
   if (!is_good)
     return NULL;
   return Py_BuildValue ("ONN", records,
-                        has_ended ? ts_py_strings (ts_perf_reader_get_warnings (reader))
+                        has_ended ? ts_py_strings (ts_perf_reader_get_info (reader)->warnings)
                                   : PyList_New (0),
                         PyBool_FromLong (has_ended));
 }

@@ -84,8 +84,8 @@ test_every_kind (gconstpointer as_pipe)
 
   g_assert_cmpint (ts_test_perf_drain (reader, out), ==, TS_PERF_READ_END);
   ts_assert_same_lines (out->str, every_kind);
-  g_assert_cmpuint (ts_perf_reader_get_warnings (reader)->len, ==, 0);
-  g_assert_cmpuint (ts_perf_reader_get_counts (reader)[TS_PERF_SWITCH], ==, 2);
+  g_assert_cmpuint (ts_perf_reader_get_info (reader)->warnings->len, ==, 0);
+  g_assert_cmpuint (ts_perf_reader_get_info (reader)->counts[TS_PERF_SWITCH], ==, 2);
   g_assert_cmpstr (info->host, ==, "box");
   g_assert_true (info->has_clock && info->wall_ns == 111 && info->clock_ns == 222);
   id = info->build_ids->pdata[0];

@@ -58,12 +58,12 @@ test_counts_equal_perfs (gconstpointer flags)
   reader = ts_perf_reader_open (path, NULL, NULL);
   n_samples = read_samples (reader, G_MAXUINT);
   for (guint type = 0; type < TS_PERF_N_TYPES; type++)
-    if (ts_perf_reader_get_counts (reader)[type] > 0)
+    if (ts_perf_reader_get_info (reader)->counts[type] > 0)
       g_string_append_printf (counts, "%s %" G_GUINT64_FORMAT "\n", ts_perf_type_name (type),
-                              ts_perf_reader_get_counts (reader)[type]);
+                              ts_perf_reader_get_info (reader)->counts[type]);
   ts_assert_same_lines (counts->str, expected);
   g_assert_cmpuint (n_samples, >, 0);
-  g_assert_cmpuint (n_samples, ==, ts_perf_reader_get_counts (reader)[TS_PERF_SAMPLE]);
+  g_assert_cmpuint (n_samples, ==, ts_perf_reader_get_info (reader)->counts[TS_PERF_SAMPLE]);
   g_assert_true (ts_perf_reader_get_info (reader)->has_clock);
   g_assert_cmpstr (ts_perf_reader_get_info (reader)->host, ==, g_get_host_name ());
 }
@@ -75,6 +75,7 @@ test_streams_a_program (void)
   g_autoptr (TsPerfRecorder) recorder = NULL;
   g_autoptr (GError) error = NULL;
   TsPerfReader *reader;
+  siginfo_t ending;
 
   if (!ts_test_need_perf ())
     return;
@@ -83,9 +84,11 @@ test_streams_a_program (void)
   reader = ts_perf_recorder_get_reader (recorder);
   g_assert_cmpuint (read_samples (reader, G_MAXUINT), >, 0);
   g_assert_true (ts_perf_recorder_wait (recorder, NULL, NULL));
-  g_assert_cmpint (ts_perf_recorder_wait_program (recorder), ==, 3);
+  g_assert_cmpint (waitid (P_PID, ts_perf_recorder_get_pid (recorder), &ending, WEXITED | WNOWAIT),
+                   ==, 0);
+  g_assert_cmpint (ending.si_status, ==, 3);
   g_assert_true (ts_perf_reader_get_info (reader)->has_clock);
-  g_assert_cmpuint (ts_perf_reader_get_counts (reader)[TS_PERF_EXIT], >=, 1);
+  g_assert_cmpuint (ts_perf_reader_get_info (reader)->counts[TS_PERF_EXIT], >=, 1);
 }
 
 static void

@@ -72,7 +72,7 @@ ts_test_perf_read_path (const char *path)
     return g_strconcat ("!", error->message, NULL);
   out = g_string_new (NULL);
   g_assert_cmpint (ts_test_perf_drain (reader, out), ==, TS_PERF_READ_END);
-  warnings = ts_perf_reader_get_warnings (reader);
+  warnings = ts_perf_reader_get_info (reader)->warnings;
   for (guint i = 0; i < warnings->len; i++)
     g_string_append_printf (out, "!%s\n", (const char *) warnings->pdata[i]);
   return g_string_free (out, FALSE);

@@ -20,8 +20,8 @@ static const TsColumnSpec record_columns[] = {
   { "count", N_ ("Records"), TS_UNIT_COUNT, N_ ("How many lie in the range") },
 };
 
-TsTable *
-ts_perf_record_table_new (const TsScope *scope)
+/* Records without a time count as being at the start of the recording. */
+TS_TABLE_BUILDER (build_records)
 {
   const TsPerf *perf = scope->snapshot->perf;
   TsTable *table = ts_table_new (record_columns, G_N_ELEMENTS (record_columns));
@@ -169,8 +169,7 @@ static const TsColumnSpec gap_columns[] = {
   { "lost", N_ ("Lost"), TS_UNIT_COUNT, N_ ("How many records were lost") },
 };
 
-TsTable *
-ts_perf_gap_table_new (const TsScope *scope)
+TS_TABLE_BUILDER (build_gaps)
 {
   const TsPerf *perf = scope->snapshot->perf;
   TsTable *table = ts_table_new (gap_columns, G_N_ELEMENTS (gap_columns));
@@ -257,8 +256,6 @@ const TsTableSpec ts_perf_table = {
   .warn = warn_of_no_switches,
 };
 
-TS_TABLE_BUILDER (build_records) { return ts_perf_record_table_new (scope); }
-
 const TsTableSpec ts_perf_records_table = {
   .name = "perf-records",
   .summary = N_ ("The number of perf’s records of each type"),
@@ -280,8 +277,6 @@ const TsTableSpec ts_perf_counters_table = {
   .command = "perf --counters",
   .build = build_counters,
 };
-
-TS_TABLE_BUILDER (build_gaps) { return ts_perf_gap_table_new (scope); }
 
 const TsTableSpec ts_perf_gaps_table = {
   .name = "perf-gaps",

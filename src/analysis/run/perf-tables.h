@@ -4,13 +4,9 @@
 #include "analysis/scope/scope.h"
 #include "analysis/table/figures.h"
 
-/* Records without a time count as being at the start of the recording. */
-TsTable *ts_perf_record_table_new (const TsScope *scope);
-
 /* Its samples are those of the first counter. It reads the switches in the range. */
 TsTable *ts_os_thread_table_new (const TsScope *scope);
 TsTable *ts_perf_counter_table_new (const TsScope *scope);
-TsTable *ts_perf_gap_table_new (const TsScope *scope);
 
 /* The keys "perf.*" of the statistics. Without a recording it adds nothing. */
 void ts_perf_figures_add (TsFigures *figures, const TsScope *scope);
