@@ -63,40 +63,34 @@ release_descriptor (ElfFile file)
   close (file.fd);
 }
 
-static GPtrArray *
-list_debug_paths (Elf *elf, const char *path)
-{
-  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-  GString *by_id = g_string_new (DEBUG_FOLDER "/.build-id/");
-  g_autofree char *folder = g_path_get_dirname (path);
-  const void *id;
-  ssize_t size = dwelf_elf_gnu_build_id (elf, &id);
-  GElf_Word checksum;
-  const char *link = dwelf_elf_gnu_debuglink (elf, &checksum);
-
-  for (ssize_t i = 0; i < size; i++)
-    g_string_append_printf (by_id, "%02x%s", ((const guint8 *) id)[i], i == 0 ? "/" : "");
-  g_ptr_array_add (paths, g_string_free (g_string_append (by_id, ".debug"), FALSE));
-  if (link != NULL)
-    {
-      g_ptr_array_add (paths, g_build_filename (folder, link, NULL));
-      g_ptr_array_add (paths, g_build_filename (folder, ".debug", link, NULL));
-      g_ptr_array_add (paths, g_build_filename (DEBUG_FOLDER, folder, link, NULL));
-    }
-  return paths;
-}
-
 static ElfFile
 open_debug_file (Elf *elf, const char *path)
 {
-  g_autoptr (GPtrArray) paths = list_debug_paths (elf, path);
+  g_autoptr (GString) by_id = g_string_new (DEBUG_FOLDER "/.build-id/");
+  g_autofree char *folder = g_path_get_dirname (path);
+  const char *link_folders[][2] = { { folder, "" },
+                                    { folder, ".debug" },
+                                    { DEBUG_FOLDER, folder } };
+  const char *link = dwelf_elf_gnu_debuglink (elf, &(GElf_Word){ 0 });
+  const void *bytes;
+  ssize_t size = dwelf_elf_gnu_build_id (elf, &bytes);
   TsBuildId id = id_of (elf);
   ElfFile file = { NULL, -1 };
   const char *cause;
 
-  for (guint i = 0; ts_build_id_is_known (&id) && file.elf == NULL && i < paths->len; i++)
-    if (strcmp (paths->pdata[i], path) != 0)
-      file = open_elf (paths->pdata[i], &id, &cause);
+  if (!ts_build_id_is_known (&id))
+    return file;
+  for (ssize_t i = 0; i < size; i++)
+    g_string_append_printf (by_id, "%02x%s", ((const guint8 *) bytes)[i], i == 0 ? "/" : "");
+  file = open_elf (g_string_append (by_id, ".debug")->str, &id, &cause);
+  for (guint i = 0; link != NULL && file.elf == NULL && i < G_N_ELEMENTS (link_folders); i++)
+    {
+      g_autofree char *linked =
+          g_build_filename (link_folders[i][0], link_folders[i][1], link, NULL);
+
+      if (strcmp (linked, path) != 0)
+        file = open_elf (linked, &id, &cause);
+    }
   return file;
 }
 

@@ -2,6 +2,8 @@
  * sought beyond this machine. One thread uses it. */
 #pragma once
 
+#include <string.h>
+
 #include "perf/symbol-table.h"
 
 typedef struct TsBinary TsBinary;
@@ -12,9 +14,27 @@ typedef struct
   guint8 bytes[20];
 } TsBuildId;
 
-TsBuildId ts_build_id (const guint8 *bytes, gsize size);
-gboolean ts_build_id_is_known (const TsBuildId *id);
-gboolean ts_build_id_equal (TsBuildId a, TsBuildId b);
+static inline TsBuildId
+ts_build_id (const guint8 *bytes, gsize size)
+{
+  TsBuildId id = { 0 };
+
+  if (bytes != NULL)
+    memcpy (id.bytes, bytes, MIN (size, sizeof id.bytes));
+  return id;
+}
+
+static inline gboolean
+ts_build_id_equal (TsBuildId a, TsBuildId b)
+{
+  return memcmp (a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+static inline gboolean
+ts_build_id_is_known (const TsBuildId *id)
+{
+  return !ts_build_id_equal (*id, (TsBuildId){ 0 });
+}
 
 /* NULL unless @path is a regular ELF file with the id @expected, if that is known. @cause then gets
  * a static, translated reason. */
@@ -28,3 +48,9 @@ void ts_binary_free (TsBinary *binary);
 /* What lies at @offset in the file: a borrowed symbol and a new "PATH:LINE", each NULL if unknown.
  */
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location);
+
+/* The running kernel's symbols, if it is the build @expected. Each boot puts the kernel elsewhere,
+ * so the table is moved to where the symbol @anchor was at @anchor_address. The message of an error
+ * is the cause alone. */
+TsSymbolTable *ts_kernel_symbols_read (const TsBuildId *expected, const char *anchor,
+                                       guint64 anchor_address, GError **error);

@@ -143,10 +143,11 @@ settle (TsPerfBuilder *self)
 static Event *
 find_event (TsPerfBuilder *self, const TsPerfRecord *record)
 {
+  guint index = record->event->index;
+
   settle (self);
-  if (record->event->index < self->n_events && self->events[record->event->index].counter != NULL)
-    return &self->events[record->event->index];
-  return NULL;
+  return index < self->n_events && self->events[index].counter != NULL ? &self->events[index]
+                                                                       : NULL;
 }
 
 /* Returns what it added, for totals stop short of overflowing. */

@@ -100,17 +100,13 @@ read_slots (Elf_Data *data)
   GElf_Rela slot;
 
   for (int i = 0; gelf_getrela (data, i, &slot) != NULL; i++)
-    switch (GELF_R_TYPE (slot.r_info))
-      {
-      case R_X86_64_JUMP_SLOT:
-      case R_X86_64_IRELATIVE:
-      case R_AARCH64_JUMP_SLOT:
-      case R_AARCH64_IRELATIVE:
+    {
+      guint64 type = GELF_R_TYPE (slot.r_info);
+
+      if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_IRELATIVE || type == R_AARCH64_JUMP_SLOT
+          || type == R_AARCH64_IRELATIVE)
         g_array_append_val (slots, slot);
-        break;
-      default:
-        break;
-      }
+    }
   g_array_sort (slots, ts_ranges_compare);
   return slots;
 }

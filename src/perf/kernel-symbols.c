@@ -1,4 +1,5 @@
-#include "perf/kernel-symbols.h"
+/* The running kernel's symbols, for a recording that was made under the same build of it. */
+#include "perf/binary.h"
 
 #include <elf.h>
 #include <gio/gio.h>

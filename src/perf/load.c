@@ -49,7 +49,7 @@ perf_new (const char *path)
   ts_array_append (&perf->chains, perf->arena); /* the empty one */
   perf->gaps = TS_ARRAY_OF (TsPerfGap);
   perf->warnings = g_ptr_array_new_with_free_func (g_free);
-  perf->n_records = g_array_new (FALSE, FALSE, sizeof (guint64));
+  perf->n_records = ts_arena_alloc (perf->arena, TS_PERF_N_TYPES * sizeof (guint64));
   perf->record_times = ts_arena_alloc (perf->arena, TS_PERF_N_TYPES * sizeof (TsArray));
   for (guint type = 0; type < TS_PERF_N_TYPES; type++)
     perf->record_times[type] = TS_ARRAY_OF (TsTime);
@@ -62,7 +62,6 @@ perf_free (gpointer data)
   TsPerf *perf = data;
 
   g_ptr_array_unref (perf->warnings);
-  g_array_unref (perf->n_records);
   ts_arena_unref (perf->arena);
   g_free (perf);
 }
@@ -190,7 +189,7 @@ finish (TsPerfBuilder *builder)
 
   for (guint i = 0; i < damage->len; i++)
     g_ptr_array_add (builder->perf->warnings, g_strdup (damage->pdata[i]));
-  g_array_append_vals (builder->perf->n_records, builder->info->counts, TS_PERF_N_TYPES);
+  memcpy (builder->perf->n_records, builder->info->counts, sizeof builder->info->counts);
   if (builder->latest == 0)
     ts_perf_clock_align (builder, 0);
   ts_os_threads_finish (builder);

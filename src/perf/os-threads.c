@@ -17,12 +17,6 @@ typedef struct
   guint64 n_losses; /* until its last change */
 } Thread;
 
-typedef struct
-{
-  TsPerfCpu public;
-  guint32 holder; /* one more than the place of the thread that has it, or 0 */
-} Cpu;
-
 static TsIdMap *
 find_tasks (const TsSnapshot *log)
 {
@@ -41,7 +35,7 @@ ts_os_threads_begin (TsPerfBuilder *self)
   const TsSnapshot *log = self->log;
 
   self->threads = TS_ARRAY_OF (Thread);
-  self->cpus = TS_ARRAY_OF (Cpu);
+  self->cpus = TS_ARRAY_OF (TsPerfCpu);
   if (log != NULL)
     self->pid = ts_snapshot_find_metadata (log, TS_EVENT_PID);
   if (log != NULL && self->pid == NULL && ts_snapshot_has (log, TS_EVENT_TASK_CREATE))
@@ -85,7 +79,7 @@ get_thread (TsPerfBuilder *self, guint32 pid, guint32 tid)
   return place != 0 ? ts_array_at (&self->threads, place - 1) : add_thread (self, pid, tid);
 }
 
-static Cpu *
+static TsPerfCpu *
 get_cpu (TsPerfBuilder *self, guint16 id)
 {
   guint32 *place;
@@ -95,7 +89,7 @@ get_cpu (TsPerfBuilder *self, guint16 id)
   place = ts_id_map_slot (self->cpu_places, id);
   if (*place == 0)
     {
-      ((Cpu *) ts_array_append (&self->cpus, self->perf->arena))->public =
+      *(TsPerfCpu *) ts_array_append (&self->cpus, self->perf->arena) =
           (TsPerfCpu){ id, TS_ARRAY_OF (TsOsChange) };
       *place = self->cpus.length;
     }
@@ -137,14 +131,14 @@ change_load (TsPerfBuilder *self, TsOsState from, TsOsState to)
 static void
 set_state (TsPerfBuilder *self, Thread *thread, TsOsState state, guint16 cpu_id)
 {
-  Cpu *left = thread->state == TS_OS_ON_CPU ? get_cpu (self, thread->cpu) : NULL;
+  TsPerfCpu *left = thread->state == TS_OS_ON_CPU ? get_cpu (self, thread->cpu) : NULL;
 
   thread->n_losses = self->n_losses;
   if (state == thread->state && (state != TS_OS_ON_CPU || cpu_id == thread->cpu))
     return;
   if (left != NULL)
     {
-      append_change (self, &left->public.changes, thread, TS_OS_ABSENT);
+      append_change (self, &left->changes, thread, TS_OS_ABSENT);
       left->holder = 0;
     }
   if (thread->public.is_program && !self->is_for_samples)
@@ -165,7 +159,7 @@ has_states (const TsPerfBuilder *self, const Thread *thread)
 static void
 put_on_cpu (TsPerfBuilder *self, Thread *thread, guint16 cpu_id)
 {
-  Cpu *cpu = get_cpu (self, cpu_id);
+  TsPerfCpu *cpu = get_cpu (self, cpu_id);
 
   /* Another thread still holds this CPU, so the record of its switch out was lost. */
   if (cpu != NULL && cpu->holder != 0 && cpu->holder != thread->place + 1)
@@ -173,7 +167,7 @@ put_on_cpu (TsPerfBuilder *self, Thread *thread, guint16 cpu_id)
   set_state (self, thread, TS_OS_ON_CPU, cpu_id);
   if (cpu != NULL && cpu->holder == 0)
     {
-      append_change (self, &cpu->public.changes, thread, TS_OS_ON_CPU);
+      append_change (self, &cpu->changes, thread, TS_OS_ON_CPU);
       cpu->holder = thread->place + 1;
     }
 }
@@ -299,7 +293,7 @@ ts_os_threads_finish (TsPerfBuilder *self)
   perf->n_cpus = self->cpus.length;
   perf->cpus = ts_arena_alloc (self->perf->arena, perf->n_cpus * sizeof (TsPerfCpu));
   for (guint i = 0; i < perf->n_cpus; i++)
-    perf->cpus[i] = ((const Cpu *) ts_array_at (&self->cpus, i))->public;
+    perf->cpus[i] = *(const TsPerfCpu *) ts_array_at (&self->cpus, i);
   if (perf->n_cpus > 1)
     qsort (perf->cpus, perf->n_cpus, sizeof (TsPerfCpu), compare_cpus);
 }

@@ -93,6 +93,7 @@ typedef struct
 {
   guint id;
   TsArray changes; /* TsOsChange: on a CPU while a recorded thread has it, or else absent */
+  guint32 holder;  /* while loading: one more than the place of the thread that has it, or 0 */
 } TsPerfCpu;
 
 /* A time for which perf lost records, or was throttled. */
@@ -135,7 +136,7 @@ typedef struct TsPerf
   TsArray chains;        /* TsPerfChain */
   TsArray gaps;          /* TsPerfGap, in time order */
   GPtrArray *warnings;   /* translated sentences: losses, damage, clocks, missing binaries */
-  GArray *n_records;     /* guint64, by record type */
+  guint64 *n_records;    /* by record type */
   TsArray *record_times; /* TsTime, an array for each type, of those records that have a time */
 } TsPerf;
 

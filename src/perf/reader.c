@@ -102,13 +102,6 @@ fill_head (TsPerfReader *self, TsPerfSlice *input)
   return n == 0 || self->head_size == sizeof self->head;
 }
 
-static void
-begin_pipe_form (TsPerfReader *self, TsPerfSlice input)
-{
-  self->parser = ts_perf_parser_new (self->info, sizeof self->head);
-  ts_perf_parser_push (self->parser, input.bytes, input.size);
-}
-
 static gboolean
 begin_file_form (TsPerfReader *self, GError **error)
 {
@@ -205,13 +198,27 @@ open_plain (TsPerfReader *self, const char *path)
   if (g_str_equal (path, "-") || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return FALSE;
   self->fd = open (path, O_RDONLY | O_CLOEXEC);
-  if (self->fd < 0)
+  if (self->fd >= 0
+      && (pread (self->fd, &head, sizeof head, 0) != sizeof head || head.magic != MAGIC))
+    close (g_steal_fd (&self->fd));
+  return self->fd >= 0;
+}
+
+/* Makes the parser, once the head has been read; @input follows it. A stream has no @path, and can
+ * only be of the pipe form. */
+static gboolean
+begin (TsPerfReader *self, const char *path, TsPerfSlice input, GError **error)
+{
+  if (!check_head (self, error))
     return FALSE;
-  if (pread (self->fd, &head, sizeof head, 0) == sizeof head && head.magic == MAGIC)
-    return TRUE;
-  close (self->fd);
-  self->fd = -1;
-  return FALSE;
+  if (self->head.size != sizeof self->head && path == NULL)
+    return ts_perf_refuse_header (error);
+  if (self->head.size != sizeof self->head)
+    return (open_plain (self, path) || copy_source (self, input, error))
+           && begin_file_form (self, error);
+  self->parser = ts_perf_parser_new (self->info, sizeof self->head);
+  ts_perf_parser_push (self->parser, input.bytes, input.size);
+  return TRUE;
 }
 
 TsPerfReader *
@@ -230,14 +237,7 @@ ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error
     if (!read_source (self, &input, error))
       return NULL;
   while (!fill_head (self, &input));
-  if (!check_head (self, error))
-    return NULL;
-  if (self->head.size == sizeof self->head)
-    begin_pipe_form (self, input);
-  else if (!(open_plain (self, path) || copy_source (self, input, error))
-           || !begin_file_form (self, error))
-    return NULL;
-  return g_steal_pointer (&self);
+  return begin (self, path, input, error) ? g_steal_pointer (&self) : NULL;
 }
 
 TsPerfReader *
@@ -273,62 +273,42 @@ is_wanted (const TsPerfReader *self, const TsPerfRecord *record)
          || g_hash_table_contains (self->cpus, GUINT_TO_POINTER (record->cpu));
 }
 
-/* These three return TS_PERF_READ_RECORD to go on. */
-static TsPerfRead
-read_fd (TsPerfReader *self, TsPerfSlice *input, GError **error)
-{
-  gssize n;
-
-  do
-    n = read (self->fd, self->buffer, self->has_size ? MIN (self->n_left, READ_SIZE) : READ_SIZE);
-  while (n < 0 && errno == EINTR);
-  if (n < 0 && errno == EAGAIN)
-    return TS_PERF_READ_AGAIN;
-  if (n < 0)
-    {
-      ts_fail_by_errno (NULL, error);
-      return TS_PERF_READ_ERROR;
-    }
-  *input = (TsPerfSlice){ self->buffer, n };
-  self->n_left -= self->has_size ? n : 0;
-  return TS_PERF_READ_RECORD;
-}
-
-static TsPerfRead
-begin_stream (TsPerfReader *self, TsPerfSlice input, GError **error)
-{
-  if (!fill_head (self, &input))
-    return TS_PERF_READ_RECORD;
-  if (!check_head (self, error)
-      || (self->head.size != sizeof self->head && !ts_perf_refuse_header (error)))
-    return TS_PERF_READ_ERROR;
-  begin_pipe_form (self, input);
-  return TS_PERF_READ_RECORD;
-}
-
+/* Gives the parser more bytes. It returns TS_PERF_READ_RECORD to go on. */
 static TsPerfRead
 feed (TsPerfReader *self, GError **error)
 {
-  TsPerfSlice input = { 0 };
-  TsPerfRead outcome;
+  TsPerfSlice input = { self->buffer };
 
   if (self->parser != NULL && ts_perf_parser_has_ended (self->parser))
     return TS_PERF_READ_END;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return TS_PERF_READ_ERROR;
   if (self->source == NULL)
-    outcome = read_fd (self, &input, error);
-  else
-    outcome = read_source (self, &input, error) ? TS_PERF_READ_RECORD : TS_PERF_READ_ERROR;
-  if (outcome != TS_PERF_READ_RECORD)
-    return outcome;
+    {
+      gssize n = TEMP_FAILURE_RETRY (read (
+          self->fd, self->buffer, self->has_size ? MIN (self->n_left, READ_SIZE) : READ_SIZE));
+
+      if (n < 0 && errno == EAGAIN)
+        return TS_PERF_READ_AGAIN;
+      if (n < 0)
+        {
+          ts_fail_by_errno (NULL, error);
+          return TS_PERF_READ_ERROR;
+        }
+      input.size = n;
+      self->n_left -= self->has_size ? n : 0;
+    }
+  else if (!read_source (self, &input, error))
+    return TS_PERF_READ_ERROR;
+
   if (self->parser == NULL)
-    return begin_stream (self, input, error);
+    return fill_head (self, &input) && !begin (self, NULL, input, error) ? TS_PERF_READ_ERROR
+                                                                         : TS_PERF_READ_RECORD;
   if (input.size > 0)
     ts_perf_parser_push (self->parser, input.bytes, input.size);
   else
     ts_perf_parser_finish (self->parser, self->n_left > 0);
-  return outcome;
+  return TS_PERF_READ_RECORD;
 }
 
 TsPerfRead

@@ -117,16 +117,13 @@ connect_output (TsPerfRecorder *self, const TsPerfOptions *options, GSubprocessL
   return TRUE;
 }
 
+/* perf leaves our terminal. Given a @parent, it also ends when the calling thread does. */
 static void
-leave_terminal (gpointer data)
+set_up_child (gpointer parent)
 {
   setsid ();
-}
-
-static void
-end_with_caller (gpointer parent)
-{
-  setsid ();
+  if (parent == NULL)
+    return;
   prctl (PR_SET_PDEATHSIG, SIGKILL);
   if (getppid () != *(pid_t *) parent)
     _exit (1);
@@ -146,8 +143,8 @@ spawn (TsPerfRecorder *self, const char *perf, const TsPerfOptions *options, GEr
   self->control = ends[0];
   g_subprocess_launcher_take_fd (launcher, ends[1], CONTROL_FD);
   g_subprocess_launcher_take_stderr_fd (launcher, fcntl (self->complaints, F_DUPFD_CLOEXEC, 0));
-  g_subprocess_launcher_set_child_setup (
-      launcher, options->is_scratch ? end_with_caller : leave_terminal, &parent, NULL);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child,
+                                         options->is_scratch ? &parent : NULL, NULL);
   if (!connect_output (self, options, launcher, error))
     return FALSE;
   argv = build_argv (self, perf, options);

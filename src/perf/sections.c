@@ -115,16 +115,6 @@ ts_perf_refuse_header (GError **error)
   return FALSE;
 }
 
-static gboolean
-refuse_events (const TsPerfInfo *info, GError **error)
-{
-  if (info->events->len < TS_PERF_MAX_EVENTS)
-    return ts_perf_refuse_header (error);
-  g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
-               _ ("This perf data goes past the limit of %d counters"), TS_PERF_MAX_EVENTS);
-  return FALSE;
-}
-
 gboolean
 ts_perf_read_sections (int fd, TsPerfInfo *info, TsPerfSection *data, GError **error)
 {
@@ -136,7 +126,13 @@ ts_perf_read_sections (int fd, TsPerfInfo *info, TsPerfSection *data, GError **e
       || header.data.offset < sizeof header || header.data.offset > file.size)
     return ts_perf_refuse_header (error);
   if (!read_events (&file, &header, info))
-    return refuse_events (info, error);
+    {
+      if (info->events->len < TS_PERF_MAX_EVENTS)
+        return ts_perf_refuse_header (error);
+      g_set_error (error, TS_ERROR, TS_ERROR_LIMIT,
+                   _ ("This perf data goes past the limit of %d counters"), TS_PERF_MAX_EVENTS);
+      return FALSE;
+    }
   if (has_feature (&header, TS_PERF_DIRECTORY))
     {
       g_set_error_literal (error, TS_ERROR, TS_ERROR_UNSUPPORTED,

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "perf/address-space.h"
-#include "perf/kernel-symbols.h"
+#include "perf/binary.h"
 #include "perf/z-decode.h"
 
 #include <glib/gi18n-lib.h>
@@ -210,12 +210,8 @@ ts_symbols_fork (TsSymbols *symbols, guint32 parent_pid, guint32 child_pid)
 {
   TsAddressSpace *space = g_hash_table_lookup (symbols->spaces, GUINT_TO_POINTER (parent_pid));
 
-  if (parent_pid == child_pid)
-    return;
-  ts_symbols_exec (symbols, child_pid);
-  if (space != NULL)
-    g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (child_pid),
-                         ts_address_space_ref (space));
+  symbols->last_space = NULL;
+  g_hash_table_insert (symbols->spaces, GUINT_TO_POINTER (child_pid), ts_address_space_ref (space));
 }
 
 void

@@ -106,7 +106,7 @@ parse_stem (const char *symbol, gsize length, TsHaskellName *name)
   g_autofree char *stem = g_strndup (symbol, length);
   g_auto (GStrv) parts = g_strsplit (stem, "_", 4);
   guint n = g_strv_length (parts);
-  TsHaskellName found;
+  g_auto (TsHaskellName) found = { 0 };
 
   if ((n != 2 && n != 3) || parts[0][0] == '\0' || parts[n - 1][0] == '\0')
     return FALSE;
@@ -115,11 +115,9 @@ parse_stem (const char *symbol, gsize length, TsHaskellName *name)
   found.name = ts_z_decode (parts[n - 1]);
   if (found.package == NULL || found.module == NULL || found.name == NULL
       || !is_module (found.module))
-    {
-      ts_haskell_name_clear (&found);
-      return FALSE;
-    }
+    return FALSE;
   *name = found;
+  found = (TsHaskellName){ 0 };
   return TRUE;
 }
 

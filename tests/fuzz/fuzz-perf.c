@@ -1,5 +1,5 @@
 #include "harness.h"
-#include "perf/kernel-symbols.h"
+#include "perf/binary.h"
 #include "perf/load.h"
 #include "perf/reader.h"
 
@@ -12,24 +12,19 @@ __typeof__ (ts_binary_open) open_any_binary __asm__("__real_ts_binary_open");
 __typeof__ (ts_binary_open) open_seed_binary __asm__("__wrap_ts_binary_open");
 __typeof__ (ts_kernel_symbols_read) read_no_kernel __asm__("__wrap_ts_kernel_symbols_read");
 
-static gpointer
-refuse (GError **error)
-{
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, "out of reach");
-  return NULL;
-}
-
 TsBinary *
-open_seed_binary (const char *path, const TsBuildId *expected, GError **error)
+open_seed_binary (const char *path, const TsBuildId *expected, const char **cause)
 {
-  return g_str_equal (path, TS_FUZZ_BINARY_NAME) ? open_any_binary (TS_SEED_BINARY, expected, error)
-                                                 : refuse (error);
+  *cause = "out of reach";
+  return g_str_equal (path, TS_FUZZ_BINARY_NAME) ? open_any_binary (TS_SEED_BINARY, expected, cause)
+                                                 : NULL;
 }
 
 TsSymbolTable *
 read_no_kernel (const TsBuildId *expected, const char *anchor, guint64 address, GError **error)
 {
-  return refuse (error);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, "out of reach");
+  return NULL;
 }
 
 size_t

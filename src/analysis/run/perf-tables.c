@@ -26,13 +26,12 @@ TS_TABLE_BUILDER (build_records)
   const TsPerf *perf = scope->snapshot->perf;
   TsTable *table = ts_table_new (record_columns, G_N_ELEMENTS (record_columns));
 
-  for (guint type = 0; type < perf->n_records->len; type++)
+  for (guint type = 0; type < TS_PERF_N_TYPES; type++)
     {
       gint64 count = count_in (&perf->record_times[type], scope->range);
 
       if (ts_range_contains (scope->range, perf->span.start))
-        count += (gint64) (g_array_index (perf->n_records, guint64, type)
-                           - perf->record_times[type].length);
+        count += (gint64) (perf->n_records[type] - perf->record_times[type].length);
       if (count > 0)
         ts_table_add_row (
             table,
