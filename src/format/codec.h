@@ -24,13 +24,16 @@ typedef struct
   gsize out_size;
 } TsCodecBuffers;
 
+typedef struct TsDecoder TsDecoder;
+
 typedef struct
 {
   const char *name;
-  gpointer (*open) (void);
-  TsDecodeStatus (*decode) (gpointer decoder, TsCodecBuffers *buffers);
-  void (*close) (gpointer decoder);
+  TsDecodeStatus (*decode) (TsDecoder *decoder, TsCodecBuffers *buffers);
 } TsCodec;
 
 /* The format that @bytes begin with, or NULL. */
 const TsCodec *ts_codec_find (const guint8 *bytes, gsize size);
+
+TsDecoder *ts_decoder_new (const TsCodec *codec);
+void ts_decoder_free (TsDecoder *decoder);

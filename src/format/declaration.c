@@ -41,22 +41,3 @@ ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *t
   *taken = 20 + description + extension;
   return TRUE;
 }
-
-static void
-append_be32 (GString *out, guint32 number)
-{
-  number = GUINT32_TO_BE (number);
-  g_string_append_len (out, (const char *) &number, sizeof number);
-}
-
-void
-ts_declaration_write (const TsDeclaration *declaration, const char *extension, GString *out)
-{
-  g_string_append_len (out, "etb", 4);
-  append_be32 (out, (guint32) declaration->id << 16 | declaration->size);
-  append_be32 (out, strlen (declaration->description));
-  g_string_append (out, declaration->description);
-  append_be32 (out, strlen (extension));
-  g_string_append (out, extension);
-  g_string_append_len (out, "ete", 4);
-}

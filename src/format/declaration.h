@@ -13,6 +13,3 @@
 /* Adds the declaration at @bytes to @header, and sets @taken to its size, or to 0 if the rest of it
  * is yet to come. FALSE if it is damaged, or one too many. */
 gboolean ts_declaration_read (TsHeader *header, const guint8 *bytes, gsize size, gsize *taken);
-
-/* Readers skip @extension, which may be empty. */
-void ts_declaration_write (const TsDeclaration *declaration, const char *extension, GString *out);

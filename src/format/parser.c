@@ -119,15 +119,6 @@ refuse_as_too_old (TsParser *parser)
 }
 
 static gsize
-refuse_as_too_varied (TsParser *parser)
-{
-  g_set_error (&parser->error, TS_ERROR, TS_ERROR_LIMIT,
-               _ ("The eventlog’s header goes past the limit of %d event types"),
-               TS_MAX_DECLARATIONS);
-  return 0;
-}
-
-static gsize
 bad_header (TsParser *parser)
 {
   if (parser->header != NULL)
@@ -211,7 +202,12 @@ step_in_header (TsParser *parser, const guint8 *bytes, gsize size)
     }
 
   if (parser->header == NULL && parser->next_header->declarations->len == TS_MAX_DECLARATIONS)
-    return refuse_as_too_varied (parser);
+    {
+      g_set_error (&parser->error, TS_ERROR, TS_ERROR_LIMIT,
+                   _ ("The eventlog’s header goes past the limit of %d event types"),
+                   TS_MAX_DECLARATIONS);
+      return 0;
+    }
   return ts_declaration_read (parser->next_header, bytes, size, &step) ? step : bad_header (parser);
 }
 

@@ -35,7 +35,7 @@ struct TsSource
   gpointer idle_data;
 
   const TsCodec *codec; /* of the latest member; NULL for a plain file */
-  gpointer decoder;     /* NULL between members */
+  TsDecoder *decoder;   /* NULL between members */
   guint64 bytes_given;
   guint64 bytes_checked; /* those given by members that ended well */
   GError *failure;       /* waits until the bytes before it have been given */
@@ -125,8 +125,7 @@ ts_source_open (const char *path, GCancellable *cancellable, GError **error)
 void
 ts_source_free (TsSource *source)
 {
-  if (source->decoder != NULL)
-    source->codec->close (source->decoder);
+  g_clear_pointer (&source->decoder, ts_decoder_free);
   g_clear_pointer (&source->standby, ts_standby_free);
   g_clear_object (&source->stream);
   g_clear_object (&source->cancellable);
@@ -158,7 +157,7 @@ begin_member (TsSource *source, GError **error)
       return FALSE;
     }
   source->codec = codec;
-  source->decoder = codec->open ();
+  source->decoder = ts_decoder_new (codec);
   return TRUE;
 }
 
@@ -193,7 +192,7 @@ decode (TsSource *source, GError **error)
   source->bytes_given += before.out_size - source->buffers.out_size;
   if (status == TS_DECODE_END)
     {
-      source->codec->close (g_steal_pointer (&source->decoder));
+      g_clear_pointer (&source->decoder, ts_decoder_free);
       source->bytes_checked = source->bytes_given;
     }
   check_status (source, status, error);

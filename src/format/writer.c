@@ -26,7 +26,8 @@ struct TsWriter
   Buffer *buffers[TS_MAX_CAPS + 1]; /* the last is the global one */
   GPtrArray *pending;               /* the buffers in use since the last flush */
   GString *fields;
-  GString *public_payload; /* NULL if private data is written too */
+  GString *public_payload;
+  gboolean omits_private;
 };
 
 static inline guint8 *
@@ -68,6 +69,19 @@ ts_header_declare_kind (TsHeader *header, TsKind kind)
   ts_header_declare (header, kind, size, ts_text (type->name));
 }
 
+/* declaration.c describes the layout. Readers skip @extension, which may be empty. */
+static void
+append_declaration (GString *out, const TsDeclaration *declaration, const char *extension)
+{
+  g_string_append_len (out, "etb", 4);
+  append_number (out, (guint32) declaration->id << 16 | declaration->size, 4);
+  append_number (out, strlen (declaration->description), 4);
+  g_string_append (out, declaration->description);
+  append_number (out, strlen (extension), 4);
+  g_string_append (out, extension);
+  g_string_append_len (out, "ete", 4);
+}
+
 static void
 append_header (GString *out, const TsHeader *header, const char *extents, gboolean is_copy)
 {
@@ -80,8 +94,7 @@ append_header (GString *out, const TsHeader *header, const char *extents, gboole
 
       if (last != NULL && i + 1 == header->declarations->len)
         extension = last;
-      ts_declaration_write (&g_array_index (header->declarations, TsDeclaration, i), extension,
-                            out);
+      append_declaration (out, &g_array_index (header->declarations, TsDeclaration, i), extension);
     }
   g_string_append (out, "hetehdredatb");
 }
@@ -92,8 +105,15 @@ ts_log_is_copy (const guint8 *bytes, gsize size)
   return memmem (bytes, size, COPY_MARK "ete", sizeof COPY_MARK "ete") != NULL;
 }
 
-static TsWriter *
-writer_new (TsHeader *header, const char *extents, TsOutput *output, gboolean is_copy)
+static void
+buffer_free (gpointer buffer)
+{
+  g_free (((Buffer *) buffer)->bytes);
+  g_free (buffer);
+}
+
+TsWriter *
+ts_writer_new_for_cut (TsHeader *header, const char *extents, TsOutput *output)
 {
   TsWriter *writer = g_new0 (TsWriter, 1);
   g_autoptr (TsHeader) essentials = ts_header_new ();
@@ -102,44 +122,30 @@ writer_new (TsHeader *header, const char *extents, TsOutput *output, gboolean is
   ts_header_declare_kind (essentials, TS_EVENT_BLOCK);
   writer->header = ts_header_combine (header, essentials);
   writer->output = output;
-  writer->pending = g_ptr_array_new ();
+  writer->pending = g_ptr_array_new_with_free_func (buffer_free);
   writer->fields = g_string_new (NULL);
+  writer->public_payload = g_string_new (NULL);
+  writer->omits_private = extents != NULL && !output->includes_private;
   memset (writer->ids, 0xff, sizeof writer->ids);
   for (guint id = 0; id < TS_N_KINDS; id++)
     if (writer->header->layouts[id].declared)
       writer->ids[writer->header->layouts[id].kind] = id;
-  append_header (output->text, writer->header, extents, is_copy);
+  append_header (output->text, writer->header, extents, extents != NULL && output->is_copy);
   return writer;
 }
 
 TsWriter *
 ts_writer_new (TsHeader *header, TsOutput *output)
 {
-  return writer_new (header, NULL, output, FALSE);
-}
-
-TsWriter *
-ts_writer_new_for_cut (TsHeader *header, const char *extents, TsOutput *output)
-{
-  TsWriter *writer = writer_new (header, extents, output, output->is_copy);
-
-  if (!output->includes_private)
-    writer->public_payload = g_string_new (NULL);
-  return writer;
+  return ts_writer_new_for_cut (header, NULL, output);
 }
 
 void
 ts_writer_free (TsWriter *writer)
 {
-  for (guint i = 0; i < writer->pending->len; i++)
-    {
-      g_free (((Buffer *) writer->pending->pdata[i])->bytes);
-      g_free (writer->pending->pdata[i]);
-    }
   g_ptr_array_unref (writer->pending);
   g_string_free (writer->fields, TRUE);
-  if (writer->public_payload != NULL)
-    g_string_free (writer->public_payload, TRUE);
+  g_string_free (writer->public_payload, TRUE);
   ts_header_unref (writer->header);
   g_free (writer);
 }
@@ -178,11 +184,10 @@ ts_writer_flush (TsWriter *writer)
 {
   for (guint i = 0; i < writer->pending->len; i++)
     {
-      g_autofree Buffer *buffer = writer->pending->pdata[i];
+      Buffer *buffer = writer->pending->pdata[i];
 
       write_block (writer, buffer);
       writer->buffers[MIN (buffer->cap, TS_MAX_CAPS)] = NULL;
-      g_free (buffer->bytes);
     }
   g_ptr_array_set_size (writer->pending, 0);
   return ts_output_drain (writer->output);
@@ -295,7 +300,7 @@ ts_writer_add (TsWriter *writer, const TsEvent *event)
 {
   TsEvent public_event;
 
-  if (G_UNLIKELY (ts_kind_has_private_data (event->kind) && writer->public_payload != NULL))
+  if (G_UNLIKELY (ts_kind_has_private_data (event->kind) && writer->omits_private))
     {
       public_event = *event;
       if (!ts_event_remove_private_data (&public_event, writer->public_payload))
