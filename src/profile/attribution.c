@@ -37,7 +37,7 @@ is_well_within (const TsOsInterval *interval, TsTime time)
 static void
 move_to (TsAttributor *self, TsTime time)
 {
-  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
+  for (guint lane = 0; lane < self->snapshot->n_caps; lane++)
     {
       if (time < self->time)
         self->n_begun[lane] = 0;
@@ -59,7 +59,7 @@ is_candidate (const TsAttributor *self, const TsOsInterval *interval, guint32 os
 static gboolean
 is_busy_elsewhere (const TsAttributor *self, guint lane, guint32 os_thread)
 {
-  for (guint other = 0; other < self->intervals->n_caps; other++)
+  for (guint other = 0; other < self->snapshot->n_caps; other++)
     if (other != lane && self->open[other] != NULL && self->open[other]->n_candidates == 1
         && is_candidate (self, self->open[other], os_thread))
       return os_thread != TS_UNRECORDED_THREAD;
@@ -85,7 +85,7 @@ find_lane (const TsAttributor *self, guint32 os_thread, TsCodeKind kind)
 {
   int found = -1;
 
-  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
+  for (guint lane = 0; lane < self->snapshot->n_caps; lane++)
     {
       const TsOsInterval *interval = self->open[lane];
 
@@ -156,7 +156,7 @@ may_collect (const TsAttributor *self, guint32 os_thread)
 {
   if (!ts_snapshot_has (self->snapshot, TS_EVENT_GC_START))
     return TRUE;
-  for (guint lane = 0; lane < self->intervals->n_caps; lane++)
+  for (guint lane = 0; lane < self->snapshot->n_caps; lane++)
     if (self->open[lane] != NULL && self->open[lane]->thread == 0
         && (self->open[lane]->n_candidates == 0
             || is_candidate (self, self->open[lane], os_thread)))

@@ -51,31 +51,23 @@ ts_outline_is_open (const TsOutline *outline, guint32 node)
 static void
 list_rows (TsOutline *outline)
 {
-  const TsProfileTree *tree = &outline->calls->tree;
-  g_autoptr (GArray) above = g_array_new (FALSE, FALSE, sizeof (guint32[2]));
-  guint32 next = tree->first[TS_ROOT_NODE];
-  guint32 end = tree->first[TS_ROOT_NODE + 1];
+  const TsProfile *profile = outline->calls->profile;
+  const guint32 *first = outline->calls->tree.first;
+  g_autofree guint32 *next = g_new (guint32, profile->n_nodes); /* of each node's children */
 
   g_array_set_size (outline->rows, 0);
-  while (next < end || above->len > 0)
-    if (next < end)
+  next[TS_ROOT_NODE] = first[TS_ROOT_NODE];
+  for (guint32 node = TS_ROOT_NODE; node != TS_ROOT_NODE || next[node] < first[node + 1];)
+    if (next[node] < first[node + 1])
       {
-        guint32 node = tree->children[next++];
-        guint32 rest[] = { next, end };
-
+        node = outline->calls->tree.children[next[node]++];
         g_array_append_val (outline->rows, node);
-        if (tree->first[node] == tree->first[node + 1] || !ts_outline_is_open (outline, node))
-          continue;
-        g_array_append_vals (above, rest, 1);
-        next = tree->first[node];
-        end = tree->first[node + 1];
+        next[node] = first[node] < first[node + 1] && ts_outline_is_open (outline, node)
+                         ? first[node]
+                         : first[node + 1];
       }
     else
-      {
-        next = g_array_index (above, guint32, 2 * above->len - 2);
-        end = g_array_index (above, guint32, 2 * above->len - 1);
-        g_array_set_size (above, above->len - 1);
-      }
+      node = ts_stacks_node (profile->stacks, node)->parent;
 }
 
 static void

@@ -27,7 +27,7 @@ typedef struct
   gboolean has_gap; /* before or at any of its samples */
 } Block;
 
-typedef struct
+typedef struct TsFlameStrip
 {
   const TsSampleSeries *series;
   const TsTime *times;
@@ -36,15 +36,6 @@ typedef struct
   TsTime interval;
   Block *blocks;
 } Strip;
-
-struct TsFlameChart
-{
-  const TsSampling *sampling;
-  guint32 *ranks; /* by node */
-  guint32 *sizes; /* of each node's subtree */
-  Strip *strips;
-  gsize size;
-};
 
 static void
 rank_nodes (TsFlameChart *chart)
@@ -179,24 +170,6 @@ ts_flame_chart_free (TsFlameChart *chart)
   g_free (chart);
 }
 
-const TsSampling *
-ts_flame_chart_get_sampling (const TsFlameChart *chart)
-{
-  return chart->sampling;
-}
-
-gsize
-ts_flame_chart_get_size (const TsFlameChart *chart)
-{
-  return chart->size;
-}
-
-static gsize
-count_ended_by (const Strip *strip, TsTime time)
-{
-  return ts_sample_series_count_before (strip->series, time + 1);
-}
-
 /* Samples are nearly evenly spaced, so the search starts where the interval says it should end. */
 static gsize
 count_ended_from (const Strip *strip, gsize known, TsTime time)
@@ -272,7 +245,7 @@ ts_flame_chart_pick (const TsFlameChart *chart, guint series, const TsTime *edge
                      gsize *samples)
 {
   const Strip *strip = &chart->strips[series];
-  gsize n_ended = count_ended_by (strip, edges[0]);
+  gsize n_ended = ts_sample_series_count_before (strip->series, edges[0] + 1);
 
   for (guint i = 0; i < n_columns; i++)
     {
@@ -299,7 +272,7 @@ ts_flame_chart_add_shares (const TsFlameChart *chart, guint series, const TsTime
                            guint n_columns, TsSampledShares *shares)
 {
   const Strip *strip = &chart->strips[series];
-  gsize n_ended = count_ended_by (strip, edges[0]);
+  gsize n_ended = ts_sample_series_count_before (strip->series, edges[0] + 1);
 
   for (guint i = 0; i < n_columns; i++)
     {

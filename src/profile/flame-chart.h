@@ -6,7 +6,16 @@
 
 #define TS_NO_SAMPLE G_MAXSIZE
 
-typedef struct TsFlameChart TsFlameChart;
+typedef struct
+{
+  const TsSampling *sampling;
+  gsize size; /* in bytes */
+
+  /*< private >*/
+  guint32 *ranks; /* by node */
+  guint32 *sizes; /* of each node's subtree */
+  struct TsFlameStrip *strips;
+} TsFlameChart;
 
 /* Neighbouring samples that share a frame. */
 typedef struct
@@ -25,9 +34,6 @@ typedef struct
 /* @sampling must outlive it. What the scope's filter leaves out counts as a gap. */
 TsFlameChart *ts_flame_chart_new (const TsSampling *sampling, const TsScope *scope);
 void ts_flame_chart_free (TsFlameChart *chart);
-
-const TsSampling *ts_flame_chart_get_sampling (const TsFlameChart *chart);
-gsize ts_flame_chart_get_size (const TsFlameChart *chart);
 
 /* For each column, the sample that stands for it, or TS_NO_SAMPLE. Among many it is one with the
  * frames that most of an even spread of them have. */

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/table/spec.h"
+#include "base/location.h"
 #include "base/order.h"
 #include "profile/profile-events.h"
 #include "profile/sample-source.h"
@@ -79,6 +80,65 @@ ts_flat_weigh_groups (const TsProfile *profile, const guint32 *groups, guint n_g
   for (guint32 node = 1; node < profile->n_nodes; node++)
     keys[node] = groups[site_of (profile, node)];
   return weigh (profile, keys, n_groups);
+}
+
+static TsText
+without_dot (TsText file)
+{
+  return ts_text_has_prefix (file, ts_text ("./")) ? (TsText){ file.bytes + 2, file.length - 2 }
+                                                   : file;
+}
+
+GArray *
+ts_line_weights (const TsProfile *profile, TsText file, guint n_lines)
+{
+  guint n_sites = profile->stacks->sites->len;
+  g_autofree guint32 *lines = g_new0 (guint32, n_sites); /* 0 for all that lies elsewhere */
+  g_autofree TsWeights *weights = NULL;
+
+  file = without_dot (file);
+  for (guint i = 0; i < n_sites; i++)
+    {
+      TsLocation place;
+
+      if (ts_location_parse (ts_text (ts_stacks_site (profile->stacks, i)->location), &place)
+          && place.line <= n_lines && ts_text_equal (without_dot (place.file), file))
+        lines[i] = place.line;
+    }
+  weights = ts_flat_weigh_groups (profile, lines, n_lines + 1);
+  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (TsWeights)), weights, n_lines + 1);
+}
+
+TsSiteSearch *
+ts_site_search_new (const TsProfile *profile, const char *text)
+{
+  g_autofree char *wanted = g_strstrip (ts_text_fold_case (ts_text (text)));
+  g_autofree TsWeights *weights = NULL;
+  guint n_sites = profile->stacks->sites->len;
+  TsSiteSearch *search = g_new (TsSiteSearch, 1);
+
+  search->stacks = ts_stacks_ref (profile->stacks);
+  search->is_match = g_new0 (guint32, n_sites);
+  for (guint32 i = 1; i < n_sites; i++)
+    {
+      const TsSite *site = ts_stacks_site (profile->stacks, i);
+      g_autofree char *name =
+          g_strconcat (site->module, *site->module != '\0' ? "." : "", site->name, NULL);
+      g_autofree char *folded = ts_text_fold_case (ts_text (name));
+
+      search->is_match[i] = strstr (folded, wanted) != NULL;
+    }
+  weights = ts_flat_weigh_groups (profile, search->is_match, 2);
+  search->weight = weights[TRUE].total;
+  return search;
+}
+
+void
+ts_site_search_free (TsSiteSearch *search)
+{
+  ts_stacks_unref (search->stacks);
+  g_free (search->is_match);
+  g_free (search);
 }
 
 TsUnit

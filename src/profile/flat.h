@@ -15,6 +15,23 @@ typedef struct
  * @groups has a number below @n_groups for each site. Free the result. */
 TsWeights *ts_flat_weigh_groups (const TsProfile *profile, const guint32 *groups, guint n_groups);
 
+/* TsWeights for each line of @file up to @n_lines, by its number. A site counts on the line where
+ * it begins. @file is spelled as in the locations. */
+GArray *ts_line_weights (const TsProfile *profile, TsText file, guint n_lines);
+
+/* The sites whose "Module.name" has some text in it, in any case, and what they weigh together. */
+typedef struct
+{
+  TsStacks *stacks;
+  guint32 *is_match; /* by site */
+  gint64 weight;     /* of the stacks that have a match anywhere */
+} TsSiteSearch;
+
+TsSiteSearch *ts_site_search_new (const TsProfile *profile, const char *text);
+void ts_site_search_free (TsSiteSearch *search);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSiteSearch, ts_site_search_free)
+
 /* A row for each site with any weight, the heaviest by itself first: name, module, location,
  * self_samples, self_share, self_ns, and the same three for total. Other units have self_ns,
  * self_bytes or self_events, and the share. */

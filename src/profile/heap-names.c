@@ -235,21 +235,9 @@ name_after_labels (TsHeap *heap)
       }
 }
 
-static char *
-add_module (const TsHeapBand *band)
-{
-  return *band->module != '\0' ? g_strdup_printf ("%s (%s)", band->name, band->module) : NULL;
-}
-
-static char *
-add_address (const TsHeapBand *band)
-{
-  return g_strdup_printf ("%s (%s)", band->name, band->label);
-}
-
-/* @extend gives a longer name, or NULL. */
+/* Adds the address of an info table, or else the module, to the names that several bands have. */
 static void
-extend_shared_names (TsHeap *heap, char *(*extend) (const TsHeapBand *band))
+extend_shared_names (TsHeap *heap)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (ts_string_hash, g_str_equal);
   g_autoptr (GHashTable) shared = g_hash_table_new (ts_string_hash, g_str_equal);
@@ -259,7 +247,10 @@ extend_shared_names (TsHeap *heap, char *(*extend) (const TsHeapBand *band))
       g_hash_table_add (shared, (gpointer) heap->bands[i].name);
   for (TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
     {
-      g_autofree char *name = g_hash_table_contains (shared, band->name) ? extend (band) : NULL;
+      const char *detail = heap->breakdown == TS_BREAKDOWN_INFO_TABLE ? band->label : band->module;
+      g_autofree char *name = *detail != '\0' && g_hash_table_contains (shared, band->name)
+                                  ? g_strdup_printf ("%s (%s)", band->name, detail)
+                                  : NULL;
 
       if (name != NULL)
         set_name (heap, band, name);
@@ -284,14 +275,14 @@ ts_heap_name_bands (TsHeap *heap, const TsSnapshot *snapshot)
   name_after_stacks (heap);
   name_after_info_tables (heap, snapshot);
   name_after_labels (heap);
-  extend_shared_names (heap, heap->breakdown == TS_BREAKDOWN_INFO_TABLE ? add_address : add_module);
+  extend_shared_names (heap);
   for (TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
     {
       register_name (heap, band);
       if (band->stack == TS_ROOT_NODE)
-        band->stack = ts_stacks_push (heap->stacks, TS_ROOT_NODE,
-                                      ts_stacks_add_site (heap->stacks, ts_text (band->name),
-                                                          ts_text (band->module),
-                                                          ts_text (band->location), TS_SITE_CODE));
+        band->stack =
+            ts_stacks_push (heap->stacks, TS_ROOT_NODE,
+                            ts_stacks_copy_site (heap->stacks, &(TsSite){ band->name, band->module,
+                                                                          band->location }));
     }
 }

@@ -30,26 +30,16 @@ typedef struct
   GString *label;
 } Reader;
 
-typedef struct
-{
-  double sum;
-  TsHeapBand band;
-} RankedBand;
-
-static void
-band_clear (TsHeapBand *band)
-{
-  g_free (band->censuses);
-  g_free (band->bytes);
-}
-
 static void
 heap_free (gpointer data)
 {
   TsHeap *heap = data;
 
   for (guint i = 0; i < heap->n_bands; i++)
-    band_clear (&heap->bands[i]);
+    {
+      g_free (heap->bands[i].censuses);
+      g_free (heap->bands[i].bytes);
+    }
   g_free (heap->bands);
   g_free (heap->censuses);
   ts_stacks_unref (heap->stacks);
@@ -135,23 +125,16 @@ add_sample (Reader *reader, const TsEvent *event)
   census->bytes += bytes;
 }
 
-/* Before GHC 8.10 a census lasts until the @next, so any damage before that may be within it. */
-static gboolean
-is_unfinished (const Reader *reader, TsTime next)
-{
-  return reader->is_in_census
-         && (reader->has_census_ends
-             || ts_array_count_before (reader->gaps, next, 0)
-                    > ts_array_count_before (reader->gaps, reader->census_begin, 0));
-}
-
-/* Part of a census would look like a fall in the heap. */
+/* Part of a census would look like a fall in the heap. Before GHC 8.10 a census lasts until the
+ * @next, so any damage before that may be within it. */
 static gboolean
 drop_unfinished_census (Reader *reader, TsTime next)
 {
   guint last = reader->censuses->len - 1;
+  gboolean has_gap = ts_array_count_before (reader->gaps, next, 0)
+                     > ts_array_count_before (reader->gaps, reader->census_begin, 0);
 
-  if (!is_unfinished (reader, next))
+  if (!reader->is_in_census || !(reader->has_census_ends || has_gap))
     return FALSE;
   for (guint i = 0; i < reader->bands_in_census->len; i++)
     g_array_index (reader->bands, TsHeapBand, g_array_index (reader->bands_in_census, guint, i))
@@ -214,29 +197,23 @@ read_events (Reader *reader, const TsSnapshot *snapshot, GCancellable *cancellab
 static int
 compare_ranks (gconstpointer a, gconstpointer b)
 {
-  return TS_COMPARE (((const RankedBand *) b)->sum, ((const RankedBand *) a)->sum);
+  return TS_COMPARE (((const TsHeapBand *) b)->sum, ((const TsHeapBand *) a)->sum);
 }
 
-/* Moves @bands into the heap, but for those that are in no census. */
+/* The heap takes @bands. Those that are in no census sort last, and are not counted. */
 static void
 rank_bands (TsHeap *heap, GArray *bands)
 {
-  g_autoptr (GArray) ranked = g_array_sized_new (FALSE, FALSE, sizeof (RankedBand), bands->len);
-
   for (guint i = 0; i < bands->len; i++)
     {
-      RankedBand next = { .band = g_array_index (bands, TsHeapBand, i) };
+      TsHeapBand *band = &g_array_index (bands, TsHeapBand, i);
 
-      next.sum = ts_heap_band_figures (&next.band, (TsCensusRange){ 0, heap->n_censuses }).sum;
-      band_resize (&next.band, next.band.n_samples);
-      if (next.band.n_samples > 0)
-        g_array_append_val (ranked, next);
+      band->sum = ts_heap_band_figures (band, (TsCensusRange){ 0, heap->n_censuses }).sum;
+      band_resize (band, band->n_samples);
+      heap->n_bands += band->n_samples > 0;
     }
-  g_array_sort (ranked, compare_ranks);
-  heap->n_bands = ranked->len;
-  heap->bands = g_new (TsHeapBand, ranked->len);
-  for (guint i = 0; i < ranked->len; i++)
-    heap->bands[i] = g_array_index (ranked, RankedBand, i).band;
+  g_array_sort (bands, compare_ranks);
+  heap->bands = (TsHeapBand *) g_array_free (bands, FALSE);
 }
 
 static gpointer
@@ -244,7 +221,6 @@ make (gconstpointer source, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = source;
   TsHeap *heap = g_new0 (TsHeap, 1);
-  g_autoptr (GArray) bands = g_array_new (FALSE, FALSE, sizeof (TsHeapBand));
   g_autoptr (GHashTable) by_label = g_hash_table_new (ts_string_hash, g_str_equal);
   g_autoptr (TsIdMap) by_stack = ts_id_map_new ();
   g_autoptr (GString) label = g_string_new (NULL);
@@ -254,7 +230,7 @@ make (gconstpointer source, GCancellable *cancellable)
   Reader reader = {
     .heap = heap,
     .censuses = g_array_new (FALSE, FALSE, sizeof (TsCensus)),
-    .bands = bands,
+    .bands = g_array_new (FALSE, FALSE, sizeof (TsHeapBand)),
     .bands_in_census = bands_in_census,
     .has_census_ends = snapshot->header != NULL
                        && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL,
@@ -272,7 +248,7 @@ make (gconstpointer source, GCancellable *cancellable)
   heap->is_cut_short = drop_unfinished_census (&reader, TS_TIME_MAX);
   heap->n_censuses = reader.censuses->len;
   heap->censuses = (TsCensus *) g_array_free (reader.censuses, FALSE);
-  rank_bands (heap, bands);
+  rank_bands (heap, reader.bands);
   if (g_cancellable_is_cancelled (cancellable))
     {
       heap_free (heap);

@@ -37,6 +37,7 @@ typedef struct
   const char *module;
   const char *location; /* as GHC writes it: "Main.hs:12:3-17" */
   guint32 stack;        /* in the heap's stacks */
+  double sum;           /* over all censuses */
   guint n_samples;
   guint32 *censuses; /* ascending */
   gint64 *bytes;     /* at each of those; never 0 */

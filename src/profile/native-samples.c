@@ -4,7 +4,6 @@
 #include <threadscope/error.h>
 
 #include "profile/native-stacks.h"
-#include "profile/thread-profiles.h"
 
 typedef struct
 {
@@ -71,54 +70,6 @@ ts_native_find_counter (const TsSnapshot *snapshot, const char *name, guint *cou
 }
 
 static void
-add_series (TsSampling *sampling, TsNativeStacks *stacks, TsAttributor *attributor,
-            const TsPerf *perf, const TsPerfSeries *taken)
-{
-  const TsOsThread *thread = &perf->threads[taken->thread];
-  guint n_samples = (guint) taken->samples.length;
-  guint place = ts_sampling_add_series (
-      sampling, g_strdup_printf ("%s %u", thread->name, thread->tid), TS_NO_CAP, TRUE);
-  TsSampleSeries *series = &g_array_index (sampling->series, TsSampleSeries, place);
-  guint64 total = 0;
-
-  series->owners = g_array_new (FALSE, FALSE, sizeof (TsSampleOwner));
-  g_array_set_size (series->owners, n_samples);
-  g_array_set_size (series->times, n_samples);
-  g_array_set_size (series->stacks, n_samples);
-  g_array_set_size (series->weights, n_samples);
-  for (guint i = 0; i < n_samples; i++)
-    {
-      const TsPerfSample *sample = ts_array_at (&taken->samples, i);
-      TsAttribution attribution = ts_attribute (attributor, taken->thread, sample);
-
-      g_array_index (series->times, TsTime, i) = sample->time;
-      g_array_index (series->owners, TsSampleOwner, i) = attribution.owner;
-      g_array_index (series->weights, gint64, i) = (gint64) MIN (sample->total - total, G_MAXINT64);
-      g_array_index (series->stacks, guint32, i) =
-          ts_native_stacks_push (stacks, thread, attribution, sample->chain);
-      total = sample->total;
-    }
-}
-
-static TsSampling *
-make_sampling (const TsSnapshot *snapshot, const TsNativeCode *code, TsAttributor *attributor,
-               guint counter, GCancellable *cancellable)
-{
-  const TsPerf *perf = snapshot->perf;
-  TsSampling *sampling =
-      ts_sampling_new (perf->counters[counter].is_time ? TS_WEIGHT_NANOSECONDS : TS_WEIGHT_EVENTS);
-  g_autoptr (TsNativeStacks) stacks =
-      ts_native_stacks_new (snapshot, code, counter, sampling->stacks);
-
-  sampling->interval = perf->counters[counter].interval;
-  for (gsize i = 0;
-       i < perf->counters[counter].series.length && !g_cancellable_is_cancelled (cancellable); i++)
-    add_series (sampling, stacks, attributor, perf,
-                ts_array_at (&perf->counters[counter].series, i));
-  return sampling;
-}
-
-static void
 native_free (gpointer data)
 {
   Native *native = data;
@@ -141,7 +92,7 @@ make (gconstpointer source, GCancellable *cancellable)
   attributor = ts_attributor_new (snapshot, &native->code, cancellable);
   for (guint i = 0; attributor != NULL && i < snapshot->perf->n_counters; i++)
     g_ptr_array_add (native->samplings,
-                     make_sampling (snapshot, &native->code, attributor, i, cancellable));
+                     ts_native_sampling_new (snapshot, &native->code, attributor, i, cancellable));
   if (attributor == NULL || g_cancellable_is_cancelled (cancellable))
     g_clear_pointer (&native, native_free);
   return native;
@@ -161,18 +112,6 @@ ts_native_samples (const TsSnapshot *snapshot, guint counter, GCancellable *canc
   const Native *native = get_native (snapshot, cancellable);
 
   return native != NULL ? native->samplings->pdata[counter] : NULL;
-}
-
-TsProfile *
-ts_native_profile (const TsScope *scope, guint counter, gboolean by_thread,
-                   GCancellable *cancellable)
-{
-  const TsSampling *sampling = ts_native_samples (scope->snapshot, counter, cancellable);
-
-  if (sampling == NULL)
-    return NULL;
-  return by_thread ? ts_thread_sample_profile (scope, sampling, cancellable)
-                   : ts_sampling_fold (sampling, scope, 0);
 }
 
 /* The weight of the scope's samples, by chain. */

@@ -21,10 +21,5 @@ gboolean ts_native_find_counter (const TsSnapshot *snapshot, const char *name, g
 const TsSampling *ts_native_samples (const TsSnapshot *snapshot, guint counter,
                                      GCancellable *cancellable);
 
-/* The scope's samples, folded. With @by_thread, which needs the scope's threads, Haskell threads do
- * not merge by their labels. */
-TsProfile *ts_native_profile (const TsScope *scope, guint counter, gboolean by_thread,
-                              GCancellable *cancellable);
-
-/* The same weights with a site for each line, and no headings: for ts_line_weights (). */
+/* The scope's samples with a site for each line, and no headings: for ts_line_weights (). */
 TsProfile *ts_native_line_profile (const TsScope *scope, guint counter, GCancellable *cancellable);

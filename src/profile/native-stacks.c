@@ -24,7 +24,7 @@ typedef struct
   guint32 stack;
 } Recent;
 
-struct TsNativeStacks
+typedef struct
 {
   const TsNativeCode *code;
   TsStacks *stacks;
@@ -37,7 +37,7 @@ struct TsNativeStacks
   guint32 no_thread;
   guint32 phases[TS_N_PHASES];
   GArray *frames;
-};
+} Builder;
 
 static void
 function_free (gpointer data)
@@ -70,7 +70,7 @@ module_of (const TsPerfFrame *frame)
 }
 
 static Function *
-function_of (const TsNativeStacks *self, guint32 number)
+function_of (const Builder *self, guint32 number)
 {
   if (self->by_frame[number] == NULL)
     {
@@ -104,7 +104,7 @@ add_to_line (Function *function, const char *location, guint n_samples)
 }
 
 static void
-find_busiest_lines (const TsNativeStacks *self, guint counter)
+find_busiest_lines (const Builder *self, guint counter)
 {
   const TsPerf *perf = self->code->perf;
   g_autofree guint *counts = g_new0 (guint, perf->frames.length + 1);
@@ -150,51 +150,13 @@ read_labels (const TsSnapshot *snapshot)
 }
 
 static guint32
-add_heading (const TsNativeStacks *self, const char *name, TsSiteKind kind)
+add_heading (const Builder *self, const char *name, TsSiteKind kind)
 {
   return ts_stacks_copy_site (self->stacks, &(TsSite){ name, "", "", kind });
 }
 
-TsNativeStacks *
-ts_native_stacks_new (const TsSnapshot *snapshot, const TsNativeCode *code, guint counter,
-                      TsStacks *stacks)
-{
-  TsNativeStacks *self = g_new (TsNativeStacks, 1);
-
-  *self = (TsNativeStacks){
-    .code = code,
-    .stacks = stacks,
-    .functions = g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, function_free),
-    .by_frame = g_new0 (Function *, code->perf->frames.length),
-    .by_chain = g_new0 (Recent, code->perf->chains.length),
-    .labels = read_labels (snapshot),
-    .thread_sites = ts_id_map_new (),
-    .os_sites = g_new0 (guint32, code->perf->n_threads),
-    .frames = g_array_new (FALSE, FALSE, sizeof (guint32)),
-  };
-  self->phases[TS_PHASE_MUTATOR] = add_heading (self, _ ("mutator"), TS_SITE_CODE);
-  self->phases[TS_PHASE_GC] = add_heading (self, _ ("GC"), TS_SITE_GC);
-  self->phases[TS_PHASE_UNDECIDED] = add_heading (self, _ ("mutator or GC"), TS_SITE_CODE);
-  self->no_thread = add_heading (self, _ ("no thread"), TS_SITE_RUNTIME);
-  find_busiest_lines (self, counter);
-  return self;
-}
-
-void
-ts_native_stacks_free (TsNativeStacks *self)
-{
-  g_hash_table_unref (self->functions);
-  g_free (self->by_frame);
-  g_free (self->by_chain);
-  g_hash_table_unref (self->labels);
-  ts_id_map_free (self->thread_sites);
-  g_free (self->os_sites);
-  g_array_unref (self->frames);
-  g_free (self);
-}
-
 static guint32
-site_of_thread (const TsNativeStacks *self, guint32 id)
+site_of_thread (const Builder *self, guint32 id)
 {
   guint32 *site = ts_id_map_slot (self->thread_sites, id);
 
@@ -209,7 +171,7 @@ site_of_thread (const TsNativeStacks *self, guint32 id)
 }
 
 static guint32
-site_of_os_thread (const TsNativeStacks *self, const TsOsThread *thread)
+site_of_os_thread (const Builder *self, const TsOsThread *thread)
 {
   guint32 *site = &self->os_sites[thread - self->code->perf->threads];
 
@@ -224,7 +186,7 @@ site_of_os_thread (const TsNativeStacks *self, const TsOsThread *thread)
 }
 
 static guint32
-push_chain (const TsNativeStacks *self, guint32 stack, guint32 chain)
+push_chain (const Builder *self, guint32 stack, guint32 chain)
 {
   ts_native_code_list_frames (self->code, chain, self->frames);
   for (guint i = 0; i < self->frames->len; i++)
@@ -249,9 +211,9 @@ push_chain (const TsNativeStacks *self, guint32 stack, guint32 chain)
   return stack;
 }
 
-guint32
-ts_native_stacks_push (TsNativeStacks *self, const TsOsThread *thread, TsAttribution attribution,
-                       guint32 chain)
+static guint32
+push_sample (const Builder *self, const TsOsThread *thread, TsAttribution attribution,
+             guint32 chain)
 {
   guint32 top = attribution.owner.thread != 0 ? site_of_thread (self, attribution.owner.thread)
                 : attribution.phase == TS_PHASE_GC && thread->is_program
@@ -263,4 +225,62 @@ ts_native_stacks_push (TsNativeStacks *self, const TsOsThread *thread, TsAttribu
   if (self->by_chain[chain].headings != headings)
     self->by_chain[chain] = (Recent){ headings, push_chain (self, headings, chain) };
   return self->by_chain[chain].stack;
+}
+
+static void
+add_series (const Builder *self, TsSampling *sampling, TsAttributor *attributor,
+            const TsPerfSeries *taken)
+{
+  const TsOsThread *thread = &self->code->perf->threads[taken->thread];
+  guint n_samples = (guint) taken->samples.length;
+  TsSampleSeries *series = ts_sampling_add_series (
+      sampling, g_strdup_printf ("%s %u", thread->name, thread->tid), TS_NO_CAP);
+  guint64 total = 0;
+
+  series->owners = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (TsSampleOwner)), n_samples);
+  series->weights = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (gint64)), n_samples);
+  g_array_set_size (series->times, n_samples);
+  g_array_set_size (series->stacks, n_samples);
+  for (guint i = 0; i < n_samples; i++)
+    {
+      const TsPerfSample *sample = ts_array_at (&taken->samples, i);
+      TsAttribution attribution = ts_attribute (attributor, taken->thread, sample);
+
+      g_array_index (series->times, TsTime, i) = sample->time;
+      g_array_index (series->owners, TsSampleOwner, i) = attribution.owner;
+      g_array_index (series->weights, gint64, i) = (gint64) MIN (sample->total - total, G_MAXINT64);
+      g_array_index (series->stacks, guint32, i) =
+          push_sample (self, thread, attribution, sample->chain);
+      total = sample->total;
+    }
+}
+
+TsSampling *
+ts_native_sampling_new (const TsSnapshot *snapshot, const TsNativeCode *code,
+                        TsAttributor *attributor, guint counter, GCancellable *cancellable)
+{
+  const TsPerf *perf = snapshot->perf;
+  const TsPerfCounter *counted = &perf->counters[counter];
+  TsSampling *sampling =
+      ts_sampling_new (counted->is_time ? TS_WEIGHT_NANOSECONDS : TS_WEIGHT_EVENTS);
+  g_autoptr (GHashTable) functions =
+      g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, function_free);
+  g_autofree Function **by_frame = g_new0 (Function *, perf->frames.length);
+  g_autofree Recent *by_chain = g_new0 (Recent, perf->chains.length);
+  g_autoptr (GHashTable) labels = read_labels (snapshot);
+  g_autoptr (TsIdMap) thread_sites = ts_id_map_new ();
+  g_autofree guint32 *os_sites = g_new0 (guint32, perf->n_threads);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Builder self = { code,   sampling->stacks, functions, by_frame,        by_chain,
+                   labels, thread_sites,     os_sites,  .frames = frames };
+
+  self.phases[TS_PHASE_MUTATOR] = add_heading (&self, _ ("mutator"), TS_SITE_CODE);
+  self.phases[TS_PHASE_GC] = add_heading (&self, _ ("GC"), TS_SITE_GC);
+  self.phases[TS_PHASE_UNDECIDED] = add_heading (&self, _ ("mutator or GC"), TS_SITE_CODE);
+  self.no_thread = add_heading (&self, _ ("no thread"), TS_SITE_RUNTIME);
+  find_busiest_lines (&self, counter);
+  sampling->interval = counted->interval;
+  for (gsize i = 0; i < counted->series.length && !g_cancellable_is_cancelled (cancellable); i++)
+    add_series (&self, sampling, attributor, ts_array_at (&counted->series, i));
+  return sampling;
 }

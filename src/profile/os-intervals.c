@@ -12,6 +12,9 @@
 /* A task that calls into Haskell makes its bound thread at once. */
 #define BINDING_TIME TS_MS
 
+/* The runtime's timer, which is no task and holds no capability. */
+#define TICKER_NAME "ghc_ticker"
+
 /* What is known of a Haskell thread's OS thread: one of these, or BOUND plus the task's place. */
 enum
 {
@@ -277,7 +280,7 @@ follow_cap (const Replay *replay, const TsEvent *event)
     }
 }
 
-static gboolean
+static void
 read_log (const Replay *replay, GCancellable *cancellable)
 {
   g_autoptr (TsCursor) cursor = ts_cursor_new (
@@ -289,17 +292,13 @@ read_log (const Replay *replay, GCancellable *cancellable)
       TS_TIES_RUN_LAST);
   const TsEvent *events;
 
-  for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return FALSE;
-      for (guint i = 0; i < n; i++)
-        if (events[i].kind >= TS_EVENT_TASK_CREATE)
-          follow_task (replay, &events[i]);
-        else if (events[i].cap < TS_MAX_CAPS)
-          follow_cap (replay, &events[i]);
-    }
-  return TRUE;
+  for (guint n;
+       !g_cancellable_is_cancelled (cancellable) && (n = ts_cursor_read (cursor, &events)) > 0;)
+    for (guint i = 0; i < n; i++)
+      if (events[i].kind >= TS_EVENT_TASK_CREATE)
+        follow_task (replay, &events[i]);
+      else if (events[i].cap < TS_MAX_CAPS)
+        follow_cap (replay, &events[i]);
 }
 
 static gboolean
@@ -325,7 +324,7 @@ TsOsIntervals *
 ts_os_intervals_new (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   const TsPerf *perf = snapshot->perf;
-  g_autoptr (TsOsIntervals) intervals = g_new (TsOsIntervals, 1);
+  TsOsIntervals *intervals = g_new (TsOsIntervals, 1);
   g_autoptr (GArray) tasks = g_array_new (FALSE, FALSE, sizeof (Task));
   g_autoptr (GArray) alive = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree Cap *caps = g_new (Cap, TS_MAX_CAPS);
@@ -337,14 +336,15 @@ ts_os_intervals_new (const TsSnapshot *snapshot, GCancellable *cancellable)
                     calls,    n_passed };
 
   *intervals =
-      (TsOsIntervals){ ts_arena_new (), snapshot->n_caps, new_lists (snapshot->n_caps),
-                       new_lists (perf->n_threads), g_array_new (FALSE, FALSE, sizeof (guint32)) };
+      (TsOsIntervals){ ts_arena_new (), new_lists (snapshot->n_caps), new_lists (perf->n_threads),
+                       g_array_new (FALSE, FALSE, sizeof (guint32)) };
   for (guint i = 0; i < TS_MAX_CAPS; i++)
     caps[i] = (Cap){ TS_TIME_NONE };
   for (guint32 i = 0; i < perf->n_threads && !ts_snapshot_has (snapshot, TS_EVENT_TASK_CREATE); i++)
-    if (perf->threads[i].is_program && !ts_os_thread_is_ticker (&perf->threads[i]))
+    if (perf->threads[i].is_program && !g_str_equal (perf->threads[i].name, TICKER_NAME))
       add_task (&replay, (Task){ 0, i, TS_NO_CAP });
-  return read_log (&replay, cancellable) ? g_steal_pointer (&intervals) : NULL;
+  read_log (&replay, cancellable);
+  return intervals;
 }
 
 void

@@ -22,13 +22,12 @@ typedef struct
 typedef struct
 {
   TsArena *arena;
-  guint n_caps;
   TsArray *by_lane; /* TsOsInterval: runs and collections */
   TsArray *calls; /* TsOsInterval, by OS thread: the safe foreign calls that it is known to make */
   GArray *candidates; /* guint32: places in TsPerf.threads */
 } TsOsIntervals;
 
-/* Reads the log, whose perf must be aligned. NULL if cancelled. */
+/* Reads the log, whose perf must be aligned. If cancelled, it stops early. */
 TsOsIntervals *ts_os_intervals_new (const TsSnapshot *snapshot, GCancellable *cancellable);
 void ts_os_intervals_free (TsOsIntervals *intervals);
 
@@ -37,12 +36,3 @@ ts_os_interval_candidates (const TsOsIntervals *intervals, const TsOsInterval *i
 {
   return &g_array_index (intervals->candidates, guint32, interval->first);
 }
-
-/* The runtime's timer, which is no task and holds no capability. */
-static inline gboolean
-ts_os_thread_is_ticker (const TsOsThread *thread)
-{
-  return g_str_equal (thread->name, "ghc_ticker");
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsOsIntervals, ts_os_intervals_free)

@@ -13,12 +13,8 @@
 static TsProfile *
 make_cpu (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
 {
-  const TsSampling *sampling = ts_time_samples (scope->snapshot, cancellable);
-
-  if (sampling == NULL)
-    return NULL;
-  return by_thread ? ts_thread_sample_profile (scope, sampling, cancellable)
-                   : ts_sampling_fold (sampling, scope, 1 << TS_SITE_IDLE);
+  return ts_thread_sample_profile (scope, ts_time_samples (scope->snapshot, cancellable), by_thread,
+                                   cancellable);
 }
 
 static TsProfile *
@@ -118,6 +114,8 @@ ts_profile_event_make (const TsProfileEvent *event, const TsScope *scope, gboole
   guint counter;
 
   return find_counter (event, scope->snapshot, &counter)
-             ? ts_native_profile (scope, counter, by_thread, cancellable)
+             ? ts_thread_sample_profile (scope,
+                                         ts_native_samples (scope->snapshot, counter, cancellable),
+                                         by_thread, cancellable)
              : event->make_from_log (scope, by_thread, cancellable);
 }

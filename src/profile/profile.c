@@ -64,48 +64,14 @@ ts_profile_unref (TsProfile *profile)
 }
 
 TsProfile *
-ts_profile_invert (const TsProfile *profile)
-{
-  g_autoptr (TsStacks) stacks = ts_stacks_new ();
-  g_autofree guint32 *sites = g_new0 (guint32, profile->stacks->sites->len);
-  TsProfile *inverted = ts_profile_new (stacks, profile->unit, profile->range);
-
-  inverted->interval = profile->interval;
-  for (guint32 leaf = 0; leaf < profile->n_nodes; leaf++)
-    {
-      guint32 stack = TS_ROOT_NODE;
-
-      for (guint32 node = leaf; profile->self[leaf] != 0 && node != TS_ROOT_NODE;
-           node = ts_stacks_node (profile->stacks, node)->parent)
-        {
-          guint32 *site = &sites[ts_stacks_node (profile->stacks, node)->site];
-
-          if (*site == 0)
-            *site = ts_stacks_copy_site (stacks, ts_stacks_site_of (profile->stacks, node));
-          stack = ts_stacks_push (stacks, stack, *site);
-        }
-      ts_profile_add (inverted, stack, profile->self[leaf]);
-    }
-  ts_profile_sum (inverted);
-  return inverted;
-}
-
-TsProfile *
-ts_profile_shorten (const TsProfile *profile, guint depth, gboolean names_only)
+ts_profile_restack (const TsProfile *profile, guint depth, gboolean names_only, gboolean inverts)
 {
   g_autoptr (TsStacks) stacks = ts_stacks_new ();
   g_autofree guint32 *copies = g_new0 (guint32, profile->stacks->sites->len);
   g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (guint32));
-  TsProfile *shortened = ts_profile_new (stacks, profile->unit, profile->range);
+  TsProfile *result = ts_profile_new (stacks, profile->unit, profile->range);
 
-  shortened->interval = profile->interval;
-  for (guint32 i = 1; i < profile->stacks->sites->len; i++)
-    {
-      const TsSite *site = ts_stacks_site (profile->stacks, i);
-
-      copies[i] = ts_stacks_copy_site (
-          stacks, names_only ? &(TsSite){ site->name, "", "", site->kind } : site);
-    }
+  result->interval = profile->interval;
   for (guint32 leaf = 0; leaf < profile->n_nodes; leaf++)
     {
       guint32 stack = TS_ROOT_NODE;
@@ -113,12 +79,20 @@ ts_profile_shorten (const TsProfile *profile, guint depth, gboolean names_only)
       if (profile->self[leaf] == 0)
         continue;
       ts_stacks_list_sites (profile->stacks, leaf, sites);
-      for (guint i = sites->len - MIN (depth, sites->len); i < sites->len; i++)
-        stack = ts_stacks_push (stacks, stack, copies[g_array_index (sites, guint32, i)]);
-      ts_profile_add (shortened, stack, profile->self[leaf]);
+      for (guint i = 0, n = MIN (depth, sites->len); i < n; i++)
+        {
+          guint32 number = g_array_index (sites, guint32, sites->len - (inverts ? i + 1 : n - i));
+          const TsSite *site = ts_stacks_site (profile->stacks, number);
+
+          if (copies[number] == 0)
+            copies[number] = ts_stacks_copy_site (
+                stacks, names_only ? &(TsSite){ site->name, "", "", site->kind } : site);
+          stack = ts_stacks_push (stacks, stack, copies[number]);
+        }
+      ts_profile_add (result, stack, profile->self[leaf]);
     }
-  ts_profile_sum (shortened);
-  return shortened;
+  ts_profile_sum (result);
+  return result;
 }
 
 static int

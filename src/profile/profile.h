@@ -49,12 +49,11 @@ void ts_profile_sum (TsProfile *profile);
 TsProfile *ts_profile_ref (const TsProfile *profile);
 void ts_profile_unref (TsProfile *profile);
 
-/* The same weights with every stack turned over, so that the innermost frames are at the root. */
-TsProfile *ts_profile_invert (const TsProfile *profile);
-
 /* The same weights with the innermost @depth frames of each stack. With @names_only, frames lose
- * their modules and locations, so that those of one name merge. */
-TsProfile *ts_profile_shorten (const TsProfile *profile, guint depth, gboolean names_only);
+ * their modules and locations, so that those of one name merge. If it @inverts, the innermost
+ * frames are at the root. */
+TsProfile *ts_profile_restack (const TsProfile *profile, guint depth, gboolean names_only,
+                               gboolean inverts);
 
 /* Each node's children that have any weight, the heaviest first. */
 typedef struct

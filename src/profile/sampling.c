@@ -33,14 +33,14 @@ ts_sampling_free (TsSampling *sampling)
   g_free (sampling);
 }
 
-guint
-ts_sampling_add_series (TsSampling *sampling, char *title, guint cap, gboolean is_weighted)
+TsSampleSeries *
+ts_sampling_add_series (TsSampling *sampling, char *title, guint cap)
 {
   TsSampleSeries series = { title, cap, g_array_new (FALSE, FALSE, sizeof (TsTime)),
-                            g_array_new (FALSE, FALSE, sizeof (guint32)),
-                            is_weighted ? g_array_new (FALSE, FALSE, sizeof (gint64)) : NULL };
+                            g_array_new (FALSE, FALSE, sizeof (guint32)) };
 
-  return g_array_append_val (sampling->series, series)->len - 1;
+  g_array_append_val (sampling->series, series);
+  return &g_array_index (sampling->series, TsSampleSeries, sampling->series->len - 1);
 }
 
 gsize

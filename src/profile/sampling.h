@@ -33,8 +33,8 @@ typedef struct
 TsSampling *ts_sampling_new (TsWeightUnit unit);
 void ts_sampling_free (TsSampling *sampling);
 
-/* Takes @title. Returns its place. */
-guint ts_sampling_add_series (TsSampling *sampling, char *title, guint cap, gboolean is_weighted);
+/* Takes @title. The series has no weights or owners, and moves when the next is added. */
+TsSampleSeries *ts_sampling_add_series (TsSampling *sampling, char *title, guint cap);
 
 static inline const TsSampleSeries *
 ts_sampling_series (const TsSampling *sampling, guint index)

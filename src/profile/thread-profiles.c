@@ -49,9 +49,8 @@ push_heading (const Builder *builder, guint32 parent, const char *name, TsSiteKi
 {
   TsStacks *stacks = builder->profile->stacks;
 
-  return ts_stacks_push (
-      stacks, parent,
-      ts_stacks_add_site (stacks, ts_text (name), ts_text (""), ts_text (""), kind));
+  return ts_stacks_push (stacks, parent,
+                         ts_stacks_copy_site (stacks, &(TsSite){ name, "", "", kind }));
 }
 
 static char *
@@ -303,10 +302,14 @@ add_owned_samples (const Builder *builder, const TsStacks *sampled, const TsSamp
 }
 
 TsProfile *
-ts_thread_sample_profile (const TsScope *scope, const TsSampling *sampling,
+ts_thread_sample_profile (const TsScope *scope, const TsSampling *sampling, gboolean by_thread,
                           GCancellable *cancellable)
 {
-  Builder builder = builder_begin (scope, sampling->unit, TRUE, cancellable);
+  Builder builder;
+
+  if (sampling == NULL || !by_thread)
+    return sampling != NULL ? ts_sampling_fold (sampling, scope, 1 << TS_SITE_IDLE) : NULL;
+  builder = builder_begin (scope, sampling->unit, TRUE, cancellable);
 
   builder.profile->interval = sampling->unit == TS_WEIGHT_SAMPLES ? sampling->interval : 0;
   /* Copied first and in order, the sites keep their numbers. */

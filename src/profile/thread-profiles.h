@@ -17,6 +17,7 @@ TsProfile *ts_thread_time_profile (const TsScope *scope, guint first, guint last
 TsProfile *ts_thread_allocation_profile (const TsScope *scope, gboolean by_thread,
                                          GCancellable *cancellable);
 
-/* The samples that are not idle, each under the thread that its capability was running. */
+/* The samples that are not idle. With @by_thread each lies under the thread that it belongs to;
+ * else there are no frames for threads, and the scope need not have any. NULL if @sampling is. */
 TsProfile *ts_thread_sample_profile (const TsScope *scope, const TsSampling *sampling,
-                                     GCancellable *cancellable);
+                                     gboolean by_thread, GCancellable *cancellable);

@@ -81,14 +81,14 @@ read_events (GHashTable *counters, const TsSnapshot *snapshot, TsRange range, gu
 /* From the counters' info tables to their locations, or to NULL. A log may have millions of tables,
  * so only these are taken apart. */
 static GHashTable *
-locate_tables (const GPtrArray *counters, const TsSnapshot *snapshot, GCancellable *cancellable)
+locate_tables (const GList *counters, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   GHashTable *locations = g_hash_table_new_full (ts_id_hash, g_int64_equal, NULL, g_free);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_INFO_TABLE), TS_TIES_IN_FILE_ORDER);
 
-  for (guint i = 0; i < counters->len; i++)
-    g_hash_table_insert (locations, &((Counter *) counters->pdata[i])->info_table, NULL);
+  for (; counters != NULL; counters = counters->next)
+    g_hash_table_insert (locations, &((Counter *) counters->data)->info_table, NULL);
   for (const TsEvent *event;
        !g_cancellable_is_cancelled (cancellable) && (event = ts_cursor_next (cursor)) != NULL;)
     {
@@ -120,8 +120,9 @@ read_kinds (TsText field)
 }
 
 static void
-add_row (TsTable *table, const Counter *counter, const char *location)
+add_row (TsTable *table, const Counter *counter, GHashTable *locations)
 {
+  const char *location = g_hash_table_lookup (locations, &counter->info_table);
   g_autofree char *id = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", counter->id);
   g_autofree char *kinds = read_kinds (counter->kinds);
   TsText name = counter->name.length > 0 ? counter->name : ts_text (id);
@@ -137,8 +138,7 @@ add_row (TsTable *table, const Counter *counter, const char *location)
 static int
 compare_counters (gconstpointer a, gconstpointer b)
 {
-  const Counter *first = *(Counter *const *) a;
-  const Counter *second = *(Counter *const *) b;
+  const Counter *first = a, *second = b;
 
   if (first->counts[0] != second->counts[0])
     return first->counts[0] > second->counts[0] ? -1 : 1;
@@ -148,27 +148,19 @@ compare_counters (gconstpointer a, gconstpointer b)
 TS_TABLE_BUILDER (build_counters)
 {
   g_autoptr (GHashTable) by_id = g_hash_table_new_full (ts_id_hash, g_int64_equal, g_free, NULL);
-  g_autoptr (GPtrArray) counters = g_ptr_array_new ();
+  g_autoptr (GList) counters = NULL;
   g_autoptr (GHashTable) locations = NULL;
-  GHashTableIter iterator;
   TsTable *table;
 
   read_events (by_id, scope->snapshot, TS_RANGE_ALL, TS_EVENT_TICKY_DEFINITION, cancellable);
   read_events (by_id, scope->snapshot, scope->range, TS_EVENT_TICKY_SAMPLE, cancellable);
-  g_hash_table_iter_init (&iterator, by_id);
-  for (gpointer counter; g_hash_table_iter_next (&iterator, &counter, NULL);)
-    g_ptr_array_add (counters, counter);
-  g_ptr_array_sort (counters, compare_counters);
+  counters = g_list_sort (g_hash_table_get_values (by_id), compare_counters);
   locations = locate_tables (counters, scope->snapshot, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   table = ts_table_new (columns, G_N_ELEMENTS (columns));
-  for (guint i = 0; i < counters->len; i++)
-    {
-      const Counter *counter = counters->pdata[i];
-
-      add_row (table, counter, g_hash_table_lookup (locations, &counter->info_table));
-    }
+  for (const GList *link = counters; link != NULL; link = link->next)
+    add_row (table, link->data, locations);
   return table;
 }
 

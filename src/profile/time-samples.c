@@ -30,12 +30,12 @@ resize (const Filling *filling, guint length)
 }
 
 /* Samples whose capability cannot be real still count, in one series. */
-static guint
+static const TsSampleSeries *
 add_series (TsSampling *sampling, guint cap)
 {
   if (cap == TS_MAX_CAPS)
-    return ts_sampling_add_series (sampling, g_strdup (_ ("Unknown HEC")), TS_NO_CAP, FALSE);
-  return ts_sampling_add_series (sampling, g_strdup_printf (_ ("HEC %u"), cap), cap, FALSE);
+    return ts_sampling_add_series (sampling, g_strdup (_ ("Unknown HEC")), TS_NO_CAP);
+  return ts_sampling_add_series (sampling, g_strdup_printf (_ ("HEC %u"), cap), cap);
 }
 
 static void
@@ -43,8 +43,7 @@ add_sample (TsSampling *sampling, Filling *filling, guint cap, TsTime time, guin
 {
   if (G_UNLIKELY (filling->times == NULL))
     {
-      guint place = add_series (sampling, cap);
-      const TsSampleSeries *series = ts_sampling_series (sampling, place);
+      const TsSampleSeries *series = add_series (sampling, cap);
 
       *filling = (Filling){ series->times, series->stacks };
     }

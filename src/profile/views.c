@@ -83,7 +83,7 @@ ts_profile_result_new (const TsScope *scope, const TsProfileChoice *choice,
   if (g_cancellable_is_cancelled (cancellable))
     return result;
   if (choice->view == TS_PROFILE_INVERTED)
-    inverted = ts_profile_invert (result->profile);
+    inverted = ts_profile_restack (result->profile, G_MAXUINT, FALSE, TRUE);
   if (choice->view == TS_PROFILE_FLAT || choice->view == TS_PROFILE_CALLERS)
     tabulate (result);
   else

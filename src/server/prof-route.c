@@ -98,11 +98,10 @@ static TsProfile *
 reshape (TsProfile *profile, const Order *order)
 {
   g_autoptr (TsProfile) whole = profile;
-  g_autoptr (TsProfile) shortened = order->is_simple || order->depth < G_MAXINT
-                                        ? ts_profile_shorten (whole, order->depth, order->is_simple)
-                                        : ts_profile_ref (whole);
 
-  return order->is_reversed ? ts_profile_invert (shortened) : g_steal_pointer (&shortened);
+  if (!order->is_simple && !order->is_reversed && order->depth == G_MAXINT)
+    return g_steal_pointer (&whole);
+  return ts_profile_restack (whole, order->depth, order->is_simple, order->is_reversed);
 }
 
 static void

@@ -1,6 +1,6 @@
 #include "base/units.h"
 #include "profile/call-tree.h"
-#include "profile/site-search.h"
+#include "profile/flat.h"
 #include "render/charts/flame-graph.h"
 #include "support/files.h"
 

@@ -3,6 +3,7 @@
 
 #include "perf/load.h"
 #include "profile/native-samples.h"
+#include "profile/thread-profiles.h"
 #include "support/files.h"
 #include "support/haskell.h"
 #include "support/log.h"
@@ -415,8 +416,10 @@ test_perf_report (void)
   for (guint counter = 0; snapshot != NULL && counter < 2; counter++)
     {
       TsScope scope = { snapshot, TS_RANGE_ALL };
-      g_autoptr (TsProfile) functions = ts_native_profile (&scope, counter, FALSE, NULL);
-      g_autoptr (TsProfile) threads = ts_native_profile (&scope, counter, TRUE, NULL);
+      g_autoptr (TsProfile) functions = ts_thread_sample_profile (
+          &scope, ts_native_samples (scope.snapshot, counter, NULL), FALSE, NULL);
+      g_autoptr (TsProfile) threads = ts_thread_sample_profile (
+          &scope, ts_native_samples (scope.snapshot, counter, NULL), TRUE, NULL);
       g_autoptr (TsProfile) lines = ts_native_line_profile (&scope, counter, NULL);
 
       compare_counter (snapshot, counter);

@@ -22,8 +22,7 @@ static TsSampling *
 random_sampling (void)
 {
   TsSampling *sampling = ts_sampling_new (TS_WEIGHT_SAMPLES);
-  const TsSampleSeries *series =
-      ts_sampling_series (sampling, ts_sampling_add_series (sampling, g_strdup (""), 0, FALSE));
+  const TsSampleSeries *series = ts_sampling_add_series (sampling, g_strdup (""), 0);
   guint32 stack = 1;
   TsTime time = 0;
 

@@ -15,7 +15,7 @@
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
-#include "profile/line-weights.h"
+#include "profile/flat.h"
 #include "profile/native-samples.h"
 
 typedef struct

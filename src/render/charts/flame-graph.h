@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/flame-layout.h"
-#include "profile/site-search.h"
+#include "profile/flat.h"
 #include "render/canvas/fonts.h"
 #include "render/canvas/scene.h"
 

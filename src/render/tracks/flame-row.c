@@ -78,7 +78,7 @@ count_common_frames (const Layout *layout)
 static Layout
 lay_out (const TsFlameChart *chart, guint series, const TsFrame *frame, TsBox box)
 {
-  const TsSampling *sampling = ts_flame_chart_get_sampling (chart);
+  const TsSampling *sampling = chart->sampling;
   const GArray *stacks = ts_sampling_series (sampling, series)->stacks;
   Layout layout = { sampling->stacks, frame, g_new (gsize, frame->n_columns),
                     g_new0 (guint32, frame->n_columns) };

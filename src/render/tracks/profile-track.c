@@ -39,7 +39,7 @@ store_chart (const TsSampling *sampling, const TsScope *scope, TsCacheEntry *ent
   charted = g_new (Charted, 1);
   *charted = (Charted){ ts_snapshot_ref (scope->snapshot), ts_flame_chart_new (sampling, scope) };
   entry->value = charted;
-  entry->size = ts_flame_chart_get_size (charted->chart);
+  entry->size = charted->chart->size;
 }
 
 static void
@@ -75,7 +75,7 @@ is_native (const TsTrack *track)
 static gboolean
 find_series (const TsFlameChart *chart, const TsTrack *track, guint *series)
 {
-  const TsSampling *sampling = ts_flame_chart_get_sampling (chart);
+  const TsSampling *sampling = chart->sampling;
 
   if (is_native (track))
     {
@@ -220,7 +220,7 @@ ts_profile_sample_activity (TsFrame *frame, double *values)
 
   if (chart == NULL)
     return 0;
-  for (guint i = 0; i < ts_flame_chart_get_sampling (chart)->series->len; i++)
+  for (guint i = 0; i < chart->sampling->series->len; i++)
     ts_flame_chart_add_shares (chart, i, frame->edges, frame->n_columns, shares);
   for (guint i = 0; i < frame->n_columns; i++)
     {

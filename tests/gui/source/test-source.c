@@ -7,7 +7,7 @@
 #include "base/text-file.h"
 #include "gui/source/editor.h"
 #include "gui/source/source-search.h"
-#include "profile/line-weights.h"
+#include "profile/flat.h"
 #include "profile/time-samples.h"
 #include "support/files.h"
 
