@@ -22,7 +22,7 @@ slowest_jump_ms (const TsEventList *list, TsRange span)
       guint64 row = ts_event_list_find_time (list, time);
       gint64 took;
 
-      ts_table_unref (ts_event_list_table (list, row - MIN (row, SCREENFUL / 2), SCREENFUL));
+      ts_table_unref (ts_event_list_table (list, row - MIN (row, SCREENFUL / 2), SCREENFUL, TRUE));
       took = g_get_monotonic_time () - began;
       slowest = MAX (slowest, took);
     }

@@ -1,16 +1,5 @@
 #include "base/number-list.h"
 
-static gboolean
-read_number (const char *text, guint32 *number)
-{
-  guint64 value;
-
-  if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT32, &value, NULL))
-    return FALSE;
-  *number = (guint32) value;
-  return TRUE;
-}
-
 GArray *
 ts_number_list_parse (const char *text)
 {
@@ -23,12 +12,13 @@ ts_number_list_parse (const char *text)
     {
       g_auto (GStrv) ends = g_regex_split_simple ("\\s*(?:-|–|\\.\\.)\\s*", *item, 0, 0);
       guint n_ends = g_strv_length (ends);
-      guint32 a;
-      guint32 b;
+      guint64 a;
+      guint64 b;
 
       if (n_ends == 0)
         continue;
-      if (n_ends > 2 || !read_number (ends[0], &a) || !read_number (ends[n_ends - 1], &b))
+      if (n_ends > 2 || !g_ascii_string_to_unsigned (ends[0], 10, 0, G_MAXUINT32, &a, NULL)
+          || !g_ascii_string_to_unsigned (ends[n_ends - 1], 10, 0, G_MAXUINT32, &b, NULL))
         return NULL;
       g_array_append_vals (runs, &(TsNumberRun){ MIN (a, b), MAX (a, b) }, 1);
     }

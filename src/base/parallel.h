@@ -4,4 +4,4 @@
 #include <glib.h>
 
 /* Calls @func on up to @most threads at once, of which the caller's is one, and waits for them. */
-void ts_run_in_parallel (const char *name, gsize most, void (*func) (gpointer data), gpointer data);
+void ts_run_in_parallel (const char *name, gsize most, GThreadFunc func, gpointer data);

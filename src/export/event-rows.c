@@ -16,13 +16,12 @@ goes_on (const TsEventList *list, guint64 row, TsOutput *output, GCancellable *c
 void
 ts_event_list_write_csv (const TsEventList *list, TsOutput *output, GCancellable *cancellable)
 {
-  g_autoptr (TsTable) header = ts_event_list_table (list, 0, 0);
+  g_autoptr (TsTable) header = ts_event_list_table (list, 0, 0, TRUE);
 
   ts_csv_write_table (header, output);
   for (guint64 row = 0; goes_on (list, row, output, cancellable); row += PIECE)
     {
-      g_autoptr (TsTable) piece =
-          ts_event_list_table_full (list, row, PIECE, output->includes_private);
+      g_autoptr (TsTable) piece = ts_event_list_table (list, row, PIECE, output->includes_private);
 
       ts_csv_write_rows (piece, output);
     }
@@ -36,8 +35,7 @@ ts_event_list_write_json (const TsEventList *list, TsOutput *output, GCancellabl
   yajl_gen_array_open (json);
   for (guint64 row = 0; goes_on (list, row, output, cancellable); row += PIECE)
     {
-      g_autoptr (TsTable) piece =
-          ts_event_list_table_full (list, row, PIECE, output->includes_private);
+      g_autoptr (TsTable) piece = ts_event_list_table (list, row, PIECE, output->includes_private);
 
       ts_json_rows (json, piece);
     }

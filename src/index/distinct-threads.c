@@ -53,7 +53,7 @@ scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
       g_array_append_vals (news, &event->thread, 1);
 }
 
-static void
+static gpointer
 work (gpointer data)
 {
   Count *tally = data;
@@ -72,6 +72,7 @@ work (gpointer data)
       g_mutex_unlock (&tally->lock);
       g_array_set_size (news, 0);
     }
+  return NULL;
 }
 
 guint64

@@ -350,7 +350,7 @@ read_block (Reading *reading)
 
 /* A thread indexes the block that it has read: to move the bytes to another core's cache would
  * cost as much as to parse them. */
-static void
+static gpointer
 read_and_index (gpointer data)
 {
   Reading *reading = data;
@@ -358,6 +358,7 @@ read_and_index (gpointer data)
   while (read_block (reading))
     ts_lane_queue_work (reading->loader->queue, TRUE);
   ts_lane_queue_work (reading->loader->queue, FALSE);
+  return NULL;
 }
 
 gboolean

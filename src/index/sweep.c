@@ -108,7 +108,7 @@ sweep_batch (Workers *workers, guint index, TsEvent *events, GString *text)
   return TRUE;
 }
 
-static void
+static gpointer
 work (gpointer data)
 {
   Workers *workers = data;
@@ -117,6 +117,7 @@ work (gpointer data)
 
   for (guint index; claim (workers, &index);)
     pass_turn (workers, sweep_batch (workers, index, events, text));
+  return NULL;
 }
 
 gboolean

@@ -249,7 +249,7 @@ learn_names (void)
     if (ts_event_type (kind) != NULL && !describe_kind (kind, ts_event_type (kind)))
       return FALSE;
   /* A status can have several names, and the last is the most specific. */
-  for (const TsName *status = ts_names_of_statuses (); status->name != NULL; status++)
+  for (const TsName *status = ts_status_names; status->name != NULL; status++)
     {
       Py_XDECREF (status_names[status->number]);
       status_names[status->number] = PyUnicode_InternFromString (status->name);

@@ -9,7 +9,7 @@ find_candidates (const TsLexer *previous, const TsLexer *field)
 
   if (previous->token == TS_TOKEN_OPERATOR || previous->token == TS_TOKEN_COMMA)
     return ts_lexer_is (field, "type")     ? ts_names_of_types ()
-           : ts_lexer_is (field, "status") ? ts_names_of_statuses ()
+           : ts_lexer_is (field, "status") ? ts_status_names
                                            : NULL;
   if (ts_lexer_is (previous, "by"))
     return keys;

@@ -160,8 +160,8 @@ static const TsColumnSpec columns[TS_N_EVENT_COLUMNS] = {
 };
 
 TsTable *
-ts_event_list_table_full (const TsEventList *list, guint64 first, guint n_rows,
-                          gboolean includes_private)
+ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows,
+                     gboolean includes_private)
 {
   g_autoptr (GArray) events = ts_event_list_read (list, first, n_rows);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -176,12 +176,6 @@ ts_event_list_table_full (const TsEventList *list, guint64 first, guint n_rows,
         add_row (table, list->scope, event, text);
     }
   return table;
-}
-
-TsTable *
-ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows)
-{
-  return ts_event_list_table_full (list, first, n_rows, TRUE);
 }
 
 TsEventList *
@@ -212,7 +206,7 @@ TS_TABLE_BUILDER (build_events)
   if (options->limit > 0 && options->sort == NULL)
     n_rows = MIN (n_rows, options->limit);
   if (n_rows <= MAX_TABLE_ROWS)
-    return ts_event_list_table_full (list, 0, n_rows, !options->omits_private);
+    return ts_event_list_table (list, 0, n_rows, !options->omits_private);
   g_set_error (
       error, TS_ERROR, TS_ERROR_LIMIT,
       _ ("A table holds at most %d events; narrow the range or the query, or read them one by one"),

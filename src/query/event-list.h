@@ -45,12 +45,9 @@ guint64 ts_event_list_find_time (const TsEventList *list, TsTime time);
 /* Up to @n_rows events (TsEvent) from row @first on. Their payloads live as long as @list. */
 GArray *ts_event_list_read (const TsEventList *list, guint64 first, guint n_rows);
 
-/* The same rows in words. */
-TsTable *ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows);
-
-/* Unless @includes_private, it leaves out what format/privacy.h says, and so may have fewer rows.
- */
-TsTable *ts_event_list_table_full (const TsEventList *list, guint64 first, guint n_rows,
-                                   gboolean includes_private);
+/* The same rows in words. Unless @includes_private, it leaves out what format/privacy.h says, and
+ * so may have fewer rows. */
+TsTable *ts_event_list_table (const TsEventList *list, guint64 first, guint n_rows,
+                              gboolean includes_private);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsEventList, ts_event_list_unref)

@@ -54,25 +54,13 @@ any_pattern_matches (TsMatcher *matcher, const TsNode *node, TsText text)
   return FALSE;
 }
 
-/* Without the second stage of loading, the labels have to be read from the log. */
-static void
-match_label_events (TsMatcher *matcher, const TsNode *node, const TsSnapshot *snapshot,
-                    TsIdMap *passing, GCancellable *cancellable)
-{
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_THREAD_LABEL), TS_TIES_RUN_LAST);
-  const TsEvent *label;
-
-  while (!g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL)
-    *ts_id_map_slot (passing, label->thread) =
-        ts_event_names_thread (label)
-        && any_pattern_matches (matcher, node, ts_event_payload_text (label));
-}
-
+/* The labels are read from the log, so that a query need not wait for the first replay. */
 static void
 match_labels_below (TsMatcher *matcher, const TsNode *node, const TsScope *scope,
                     GCancellable *cancellable)
 {
+  g_autoptr (TsCursor) cursor = NULL;
+  const TsEvent *label;
   TsIdMap *passing;
 
   for (guint i = 0; i < node->children->len; i++)
@@ -81,7 +69,12 @@ match_labels_below (TsMatcher *matcher, const TsNode *node, const TsScope *scope
     return;
   passing = ts_id_map_new ();
   g_hash_table_insert (matcher->labels, (gpointer) node, passing);
-  match_label_events (matcher, node, scope->snapshot, passing, cancellable);
+  cursor = ts_cursor_new (scope->snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_THREAD_LABEL),
+                          TS_TIES_RUN_LAST);
+  while (!g_cancellable_is_cancelled (cancellable) && (label = ts_cursor_next (cursor)) != NULL)
+    *ts_id_map_slot (passing, label->thread) =
+        ts_event_names_thread (label)
+        && any_pattern_matches (matcher, node, ts_event_payload_text (label));
 }
 
 GHashTable *

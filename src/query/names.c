@@ -16,37 +16,31 @@ ts_names_of_types (void)
   return names;
 }
 
-const TsName *
-ts_names_of_statuses (void)
-{
-  static const TsName names[] = {
-    { "heap-overflow", TS_STOP_HEAP_OVERFLOW },
-    { "stack-overflow", TS_STOP_STACK_OVERFLOW },
-    { "yield", TS_STOP_YIELD },
-    { "blocked", TS_STOP_BLOCKED },
-    { "finished", TS_STOP_FINISHED },
-    { "foreign-call", TS_STOP_FOREIGN_CALL },
-    { "foreign-call", TS_STOP_C_CALL },
-    { "foreign-call", TS_STOP_INTERRUPTIBLE_C_CALL },
-    { "mvar", TS_STOP_MVAR },
-    { "mvar", TS_STOP_MVAR_READ },
-    { "mvar-read", TS_STOP_MVAR_READ },
-    { "black-hole", TS_STOP_BLACK_HOLE },
-    { "io", TS_STOP_READ },
-    { "io", TS_STOP_WRITE },
-    { "io", TS_STOP_DO_PROC },
-    { "io", TS_STOP_IO_COMPLETION },
-    { "read", TS_STOP_READ },
-    { "write", TS_STOP_WRITE },
-    { "delay", TS_STOP_DELAY },
-    { "stm", TS_STOP_STM },
-    { "throw-to", TS_STOP_THROW_TO },
-    { "migrating", TS_STOP_MIGRATING },
-    { NULL, 0 },
-  };
-
-  return names;
-}
+const TsName ts_status_names[] = {
+  { "heap-overflow", TS_STOP_HEAP_OVERFLOW },
+  { "stack-overflow", TS_STOP_STACK_OVERFLOW },
+  { "yield", TS_STOP_YIELD },
+  { "blocked", TS_STOP_BLOCKED },
+  { "finished", TS_STOP_FINISHED },
+  { "foreign-call", TS_STOP_FOREIGN_CALL },
+  { "foreign-call", TS_STOP_C_CALL },
+  { "foreign-call", TS_STOP_INTERRUPTIBLE_C_CALL },
+  { "mvar", TS_STOP_MVAR },
+  { "mvar", TS_STOP_MVAR_READ },
+  { "mvar-read", TS_STOP_MVAR_READ },
+  { "black-hole", TS_STOP_BLACK_HOLE },
+  { "io", TS_STOP_READ },
+  { "io", TS_STOP_WRITE },
+  { "io", TS_STOP_DO_PROC },
+  { "io", TS_STOP_IO_COMPLETION },
+  { "read", TS_STOP_READ },
+  { "write", TS_STOP_WRITE },
+  { "delay", TS_STOP_DELAY },
+  { "stm", TS_STOP_STM },
+  { "throw-to", TS_STOP_THROW_TO },
+  { "migrating", TS_STOP_MIGRATING },
+  { NULL, 0 },
+};
 
 const TsName *
 ts_names_of_fields (void)

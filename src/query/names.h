@@ -11,7 +11,7 @@ typedef struct
 
 /* Each list ends with a NULL name. A status's name may stand for several numbers. */
 const TsName *ts_names_of_types (void);
-const TsName *ts_names_of_statuses (void);
+extern const TsName ts_status_names[];
 
 /* The number is a TsNodeKind. */
 const TsName *ts_names_of_fields (void);

@@ -7,7 +7,7 @@
 
 #include "query/terms.h"
 
-static TsNode *parse_any (TsLexer *lexer, guint depth);
+static TsNode *parse_group (TsLexer *lexer, TsNodeKind kind, guint depth);
 
 /* The token cannot stand where it does. */
 static gboolean
@@ -45,7 +45,7 @@ parse_brackets (TsLexer *lexer, guint depth)
   g_autoptr (TsNode) node = NULL;
 
   ts_lexer_advance (lexer);
-  node = parse_any (lexer, depth);
+  node = parse_group (lexer, TS_NODE_OR, depth);
   if (node == NULL || ts_lexer_take (lexer, ")"))
     return g_steal_pointer (&node);
   if (lexer->token == TS_TOKEN_END)
@@ -96,37 +96,21 @@ compare_costs (gconstpointer a, gconstpointer b)
   return reads_text (*(TsNode *const *) a) - reads_text (*(TsNode *const *) b);
 }
 
-/* Puts the cheap parts first, and does without a group of one. */
+/* Parses "any" or "all". It puts the cheap parts first, and does without a group of one. */
 static TsNode *
-finish_group (TsNode **group)
+parse_group (TsLexer *lexer, TsNodeKind kind, guint depth)
 {
-  g_ptr_array_sort ((*group)->children, compare_costs);
-  return (*group)->children->len == 1 ? g_ptr_array_steal_index ((*group)->children, 0)
-                                      : g_steal_pointer (group);
-}
-
-static TsNode *
-parse_all (TsLexer *lexer, guint depth)
-{
-  g_autoptr (TsNode) group = ts_node_new (TS_NODE_AND);
+  g_autoptr (TsNode) group = ts_node_new (kind);
+  gboolean is_any = kind == TS_NODE_OR;
 
   do
-    if (!add_child (group->children, parse_one (lexer, depth)))
+    if (!add_child (group->children,
+                    is_any ? parse_group (lexer, TS_NODE_AND, depth) : parse_one (lexer, depth)))
       return NULL;
-  while (ts_lexer_take (lexer, "and") || begins_one (lexer));
-  return finish_group (&group);
-}
-
-static TsNode *
-parse_any (TsLexer *lexer, guint depth)
-{
-  g_autoptr (TsNode) group = ts_node_new (TS_NODE_OR);
-
-  do
-    if (!add_child (group->children, parse_all (lexer, depth)))
-      return NULL;
-  while (ts_lexer_take (lexer, "or"));
-  return finish_group (&group);
+  while (is_any ? ts_lexer_take (lexer, "or") : ts_lexer_take (lexer, "and") || begins_one (lexer));
+  g_ptr_array_sort (group->children, compare_costs);
+  return group->children->len == 1 ? g_ptr_array_steal_index (group->children, 0)
+                                   : g_steal_pointer (&group);
 }
 
 static gboolean
@@ -164,7 +148,7 @@ parse_query (TsLexer *lexer, TsQuery *query)
       if (query->steps->len == TS_QUERY_MAX_STEPS)
         return ts_lexer_fail (lexer, _ ("A sequence may have at most %d steps"),
                               TS_QUERY_MAX_STEPS);
-      if (!add_child (query->steps, parse_any (lexer, 0)))
+      if (!add_child (query->steps, parse_group (lexer, TS_NODE_OR, 0)))
         return FALSE;
     }
   while (ts_lexer_take (lexer, "then"));

@@ -1,9 +1,9 @@
 #include "query/terms.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 
 #include "analysis/threads/thread-groups.h"
+#include "base/size.h"
 #include "query/names.h"
 
 typedef enum
@@ -114,44 +114,20 @@ add_name (TsLexer *lexer, const Test *test, const TsName *names, const char *wor
   return TRUE;
 }
 
-/* The size of a unit, or 0 if @name is none. */
-static guint64
-find_unit (const char *name)
-{
-  static const char *const spellings[][3] = {
-    { "", "b", "b" },     { "k", "kb", "kib" }, { "m", "mb", "mib" },
-    { "g", "gb", "gib" }, { "t", "tb", "tib" },
-  };
-  guint64 decimal = 1;
-
-  for (guint i = 0; i < G_N_ELEMENTS (spellings); i++, decimal *= 1000)
-    for (guint j = 0; j < 3; j++)
-      if (g_ascii_strcasecmp (name, spellings[i][j]) == 0)
-        return j == 2 ? (guint64) 1 << 10 * i : decimal;
-  return 0;
-}
-
 /* "12", "0xff", "1.5MB". */
 static gboolean
 read_number (const char *text, guint64 *number)
 {
-  char *rest;
-  const char *decimals;
-  guint64 unit;
-  guint64 part = 0;
+  double bytes;
 
   if (g_ascii_strncasecmp (text, "0x", 2) == 0)
     return g_ascii_string_to_unsigned (text + 2, 16, 0, G_MAXUINT64, number, NULL);
-  errno = 0;
-  *number = g_ascii_strtoull (text, &rest, 10);
-  if (!g_ascii_isdigit (*text) || errno != 0)
+  if (g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, number, NULL))
+    return TRUE;
+  if (!ts_size_parse (text, &bytes) || bytes >= (double) G_MAXUINT64)
     return FALSE;
-  decimals = rest + (*rest == '.');
-  unit = find_unit (decimals + strspn (decimals, "0123456789"));
-  for (gsize i = strspn (decimals, "0123456789"); i > 0; i--)
-    part = (part + g_ascii_digit_value (decimals[i - 1]) * unit) / 10;
-  return unit > (*rest == '.') && g_uint64_checked_mul (number, *number, unit)
-         && g_uint64_checked_add (number, *number, part);
+  *number = (guint64) bytes;
+  return TRUE;
 }
 
 /* The token joined to the next, if that is a word which could be its unit. */
@@ -266,7 +242,7 @@ add_value (TsLexer *lexer, const Test *test)
   if (test->node->kind == TS_NODE_TYPE)
     return add_name (lexer, test, ts_names_of_types (), word);
   if (g_str_equal (test->field, "status") && !is_number)
-    return add_name (lexer, test, ts_names_of_statuses (), word);
+    return add_name (lexer, test, ts_status_names, word);
   if (test->holds_text && is_ordered)
     return ts_lexer_fail (lexer, _ ("“%s” is text: compare it with =, != or ~"), test->field);
   if (test->holds_text || (test->node->kind == TS_NODE_THREAD && !is_number && !is_ordered))

@@ -51,7 +51,7 @@ release_matches (gpointer matches)
 static void
 fetch_rows (gpointer list, guint64 first, guint n_rows, GPtrArray *cells)
 {
-  g_autoptr (TsTable) table = ts_event_list_table (list, first, n_rows);
+  g_autoptr (TsTable) table = ts_event_list_table (list, first, n_rows, TRUE);
 
   for (gsize row = 0; row < table->n_rows; row++)
     {
