@@ -88,7 +88,12 @@ ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *
   TsView view = { .scope = *scope, .labels_events = options->labels_events };
   TsTimelineLook look = options->look;
 
-  look.range = ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot));
+  if (look.size.width == 0)
+    look.size.width = TS_TIMELINE_IMAGE_WIDTH;
+  if (look.size.scale == 0)
+    look.size.scale = ts_image_format_scale (options->format);
+  if (ts_range_length (look.range) == 0)
+    look.range = ts_range_clamp (scope->range, ts_snapshot_whole_view (scope->snapshot));
   if (ts_range_length (look.range) <= 0)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,

@@ -6,7 +6,7 @@
 typedef struct
 {
   const char *tracks;  /* "activity,hec-0", or NULL for the usual ones */
-  TsTimelineLook look; /* its range is taken from the scope */
+  TsTimelineLook look; /* a width or scale of 0 is the usual one, and an empty range the scope's */
   TsImageFormat format;
   gboolean labels_events;
 } TsDrawOptions;

@@ -7,7 +7,6 @@
 #include "compare/budget.h"
 #include "compare/evidence.h"
 
-gboolean ts_allows_incomplete;
 static GStrv conditions;
 static GStrv budget_paths;
 
@@ -17,7 +16,6 @@ const GOptionEntry ts_budget_options[] = {
     N_ ("CONDITION") },
   { "budget", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &budget_paths,
     N_ ("Read such conditions from this file, one a line; may be repeated"), N_ ("FILE") },
-  TS_ALLOW_INCOMPLETE_OPTION,
   G_OPTION_ENTRY_NULL,
 };
 
@@ -82,7 +80,7 @@ ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets, con
           invocation->check_failed = TRUE;
         }
     }
-  return TRUE;
+  return ts_checks_finish (invocation, error);
 }
 
 void
@@ -92,8 +90,9 @@ ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const cha
   g_autoptr (GError) lack = NULL;
   /* An end of the range that a marker gave is known to lie in the log, so only the other ends are
    * checked. */
-  TsRange asked = { invocation->start_marker != NULL ? 0 : invocation->range.start,
-                    invocation->end_marker != NULL ? TS_TIME_MAX : invocation->range.end };
+  TsRange asked = { invocation->choice.start_marker != NULL ? 0 : invocation->choice.range.start,
+                    invocation->choice.end_marker != NULL ? TS_TIME_MAX
+                                                          : invocation->choice.range.end };
 
   if (!ts_evidence_is_complete (scope, asked, &lack))
     ts_checks_report_missing (invocation, name, lack->message);
@@ -102,7 +101,7 @@ ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const cha
 gboolean
 ts_checks_finish (const TsInvocation *invocation, GError **error)
 {
-  if (invocation->check_failed || !invocation->lacks_evidence || ts_allows_incomplete)
+  if (invocation->check_failed || !invocation->lacks_evidence || invocation->allows_incomplete)
     return TRUE;
   g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                        _ ("The check cannot pass while evidence is missing. To judge only what "

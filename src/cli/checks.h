@@ -5,23 +5,14 @@
 #include "cli/command.h"
 #include "compare/differences.h"
 
-/* Where --allow-incomplete is stored. */
-extern gboolean ts_allows_incomplete;
-
-#define TS_ALLOW_INCOMPLETE_OPTION                                                                 \
-  {                                                                                                \
-    "allow-incomplete", 0, 0, G_OPTION_ARG_NONE, &ts_allows_incomplete,                            \
-        N_ ("Let a check pass on a log that is cut short, damaged or lacks what it needs"), NULL   \
-  }
-
-/* --fail-if, --budget and --allow-incomplete. */
+/* --fail-if and --budget. */
 extern const GOptionEntry ts_budget_options[];
 
 /* The conditions (TsBudget) that those options give; it is empty without them. */
 GPtrArray *ts_checks_read_budgets (GError **error);
 
-/* Reports each budget that is broken or cannot be judged. @parts has the TsChanges that their keys
- * need. An error is wrong usage. */
+/* Reports each budget that is broken or cannot be judged, and ends the checks. @parts has the
+ * TsChanges that their keys need. */
 gboolean ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets,
                                   const GPtrArray *parts, GError **error);
 

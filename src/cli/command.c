@@ -3,18 +3,19 @@
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 #include <threadscope/error.h>
-#include <unistd.h>
 
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/table/table-order.h"
-#include "api/open.h"
-#include "cli/inputs.h"
 #include "export/destination.h"
 #include "export/image.h"
+#include "format/run-picker.h"
 #include "perf/load.h"
 #include "tables/list.h"
 
-typedef struct
+static TsInvocation given = { .choice.range.end = TS_TIME_MAX };
+
+/* The options that must be interpreted before they go into the invocation. */
+static struct
 {
   char *from;
   GStrv to;
@@ -23,7 +24,7 @@ typedef struct
   char *limit;
   gboolean json;
   gboolean csv;
-} RawOptions;
+} raw;
 
 void
 ts_complain (const char *format, ...)
@@ -67,68 +68,72 @@ ts_command_get_summary (const TsCommand *command)
 
 /* Text is taken as bytes (G_OPTION_ARG_FILENAME), so that it matches the log's in any locale. */
 static void
-add_shared_options (GOptionContext *context, TsInvocation *invocation, RawOptions *raw)
+add_shared_options (GOptionContext *context)
 {
-  const struct
+  static const struct
   {
     TsCommandFlags taken_by;
     GOptionEntry entry;
   } shared[] = {
+    { TS_TAKES_CHECKS,
+      { "allow-incomplete", 0, 0, G_OPTION_ARG_NONE, &given.allows_incomplete,
+        N_ ("Let a check pass on a log that is cut short, damaged or lacks what it needs"),
+        NULL } },
     { TS_TAKES_ORDER,
-      { "sort", 0, 0, G_OPTION_ARG_FILENAME, &invocation->table.sort,
+      { "sort", 0, 0, G_OPTION_ARG_FILENAME, &given.table.sort,
         N_ ("Sort by this column, with the largest amounts first"), N_ ("COLUMN") } },
     { TS_TAKES_ORDER,
-      { "limit", 0, 0, G_OPTION_ARG_FILENAME, &raw->limit, N_ ("List only the first N rows"),
+      { "limit", 0, 0, G_OPTION_ARG_FILENAME, &raw.limit, N_ ("List only the first N rows"),
         N_ ("N") } },
     { TS_TAKES_OUTPUT | TS_TAKES_LOG_NAME,
-      { "output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output_path,
-        N_ ("Write to this file"), N_ ("OUT") } },
+      { "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output_path, N_ ("Write to this file"),
+        N_ ("OUT") } },
     { TS_TAKES_OUTPUT | TS_TAKES_OUTPUT_FIRST,
-      { "force", 0, 0, G_OPTION_ARG_NONE, &invocation->is_forced,
+      { "force", 0, 0, G_OPTION_ARG_NONE, &given.is_forced,
         N_ ("Let the output replace a recorded eventlog or perf.data"), NULL } },
     { TS_TAKES_PRIVATE,
-      { "include-private", 0, 0, G_OPTION_ARG_NONE, &invocation->includes_private,
+      { "include-private", 0, 0, G_OPTION_ARG_NONE, &given.includes_private,
         N_ ("Keep the program’s arguments and environment in the output"), NULL } },
-    { TS_TAKES_STYLE, { "json", 0, 0, G_OPTION_ARG_NONE, &raw->json, N_ ("Write JSON"), NULL } },
-    { TS_TAKES_STYLE, { "csv", 0, 0, G_OPTION_ARG_NONE, &raw->csv, N_ ("Write CSV"), NULL } },
+    { TS_TAKES_STYLE, { "json", 0, 0, G_OPTION_ARG_NONE, &raw.json, N_ ("Write JSON"), NULL } },
+    { TS_TAKES_STYLE, { "csv", 0, 0, G_OPTION_ARG_NONE, &raw.csv, N_ ("Write CSV"), NULL } },
     { TS_TAKES_RANGE,
-      { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw->from,
+      { "from", 0, 0, G_OPTION_ARG_FILENAME, &raw.from,
         N_ ("Begin at this time, such as 1.5s or 250ms"), N_ ("TIME") } },
     { TS_TAKES_RANGE,
-      { "to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->to, N_ ("End before this time"),
+      { "to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw.to, N_ ("End before this time"),
         N_ ("TIME") } },
     { TS_TAKES_RANGE,
-      { "start", 's', 0, G_OPTION_ARG_FILENAME, &invocation->start_marker,
+      { "start", 's', 0, G_OPTION_ARG_FILENAME, &given.choice.start_marker,
         N_ ("Begin at the first marker with this prefix"), N_ ("PREFIX") } },
     { TS_TAKES_RANGE,
-      { "end", 'e', 0, G_OPTION_ARG_FILENAME, &invocation->end_marker,
+      { "end", 'e', 0, G_OPTION_ARG_FILENAME, &given.choice.end_marker,
         N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") } },
     { TS_TAKES_FILTER,
-      { "cap", 0, 0, G_OPTION_ARG_FILENAME, &invocation->caps,
+      { "cap", 0, 0, G_OPTION_ARG_FILENAME, &given.choice.caps,
         N_ ("Only these capabilities, such as 0,2-3"), N_ ("LIST") } },
     { TS_TAKES_FILTER,
-      { "thread", 0, 0, G_OPTION_ARG_FILENAME, &invocation->threads,
+      { "thread", 0, 0, G_OPTION_ARG_FILENAME, &given.choice.threads,
         N_ ("Only these threads: ids, or a regular expression for labels"), N_ ("WHICH") } },
     { TS_TAKES_PREFIXES,
-      { "span-start", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_start,
+      { "span-start", 0, 0, G_OPTION_ARG_FILENAME, &given.choice.span_start,
         N_ ("Messages with this prefix start spans, in place of START"), N_ ("PREFIX") } },
     { TS_TAKES_PREFIXES,
-      { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &invocation->span_stop,
+      { "span-stop", 0, 0, G_OPTION_ARG_FILENAME, &given.choice.span_stop,
         N_ ("Messages with this prefix stop spans, in place of STOP"), N_ ("PREFIX") } },
     { TS_TAKES_RANGE | TS_OPENS_PERF,
-      { "run", 0, 0, G_OPTION_ARG_FILENAME, &raw->runs,
+      { "run", 0, 0, G_OPTION_ARG_FILENAME, &raw.runs,
         N_ ("Read this run of a file that holds several, counting from 1"), N_ ("N") } },
     { TS_TAKES_PERF,
-      { "perf", 0, 0, G_OPTION_ARG_FILENAME, &invocation->perf_path,
+      { "perf", 0, 0, G_OPTION_ARG_FILENAME, &given.perf_path,
         N_ ("Read this perf.data of the same run too"), N_ ("FILE") } },
     { TS_TAKES_PERF,
-      { "perf-offset", 0, 0, G_OPTION_ARG_FILENAME, &raw->perf_offset,
+      { "perf-offset", 0, 0, G_OPTION_ARG_FILENAME, &raw.perf_offset,
         N_ ("Put perf’s first record at this time, which may be negative"), N_ ("TIME") } },
-    { 0, { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->arguments } },
+    { 0, { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.arguments } },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
-    if (shared[i].taken_by == 0 || (invocation->flags & shared[i].taken_by) != 0)
+    if (shared[i].taken_by == 0 || (given.flags & shared[i].taken_by) != 0)
       g_option_context_add_main_entries (
           context, (GOptionEntry[]){ shared[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
 }
@@ -152,66 +157,76 @@ interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **erro
 }
 
 static gboolean
-interpret_offset (TsInvocation *invocation, const char *text, GError **error)
+interpret_offset (GError **error)
 {
-  invocation->has_perf_offset = text != NULL;
-  if (text == NULL || invocation->perf_path != NULL)
-    return text == NULL || ts_perf_offset_parse (text, &invocation->perf_offset, error);
-  return ts_usage_error (error, _ ("--perf-offset needs --perf"));
+  static gint64 offset;
+
+  if (given.perf_path == NULL)
+    return ts_usage_error (error, _ ("--perf-offset needs --perf"));
+  given.perf_offset = &offset;
+  return ts_perf_offset_parse (raw.perf_offset, &offset, error);
 }
 
 static gboolean
-interpret_limit (TsInvocation *invocation, char *text, GError **error)
+interpret_limit (GError **error)
 {
-  guint64 limit = 0;
+  guint64 limit;
 
-  if (text != NULL
-      && !g_ascii_string_to_unsigned (g_strstrip (text), 10, 1, G_MAXSIZE, &limit, NULL))
+  if (!g_ascii_string_to_unsigned (g_strstrip (raw.limit), 10, 1, G_MAXSIZE, &limit, NULL))
     return ts_usage_error (error, _ ("--limit takes a whole number from 1 up"));
-  invocation->table.limit = limit;
+  given.table.limit = limit;
   return TRUE;
 }
 
 static gboolean
-interpret_options (const TsCommand *command, TsInvocation *invocation, const RawOptions *raw,
-                   GError **error)
+interpret_runs (GError **error)
 {
-  invocation->n_arguments =
-      invocation->arguments != NULL ? g_strv_length (invocation->arguments) : 0;
-  invocation->style = raw->json ? TS_STYLE_JSON : raw->csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
-  if ((raw->from != NULL && !ts_time_parse (raw->from, &invocation->range.start, error))
-      || !interpret_to (command, raw->to, &invocation->range.end, error)
-      || !interpret_limit (invocation, raw->limit, error)
-      || !interpret_offset (invocation, raw->perf_offset, error))
-    return FALSE;
+  g_auto (GStrv) numbers = g_strsplit (*raw.runs != '\0' ? raw.runs : "0", ",", -1);
+  guint n_files = given.n_arguments - ((given.flags & TS_TAKES_OUTPUT_FIRST) != 0);
 
-  if (ts_span_prefixes_get (invocation->span_start, invocation->span_stop, error) == NULL)
-    return FALSE;
-  if ((command->flags & TS_TAKES_PERF) && command->max_arguments == 1
-      && invocation->n_arguments == 2)
-    ts_usage_error (
-        error, _ ("%s takes FILE alone; to add a perf.data to an eventlog, name it with --perf"),
-        command->name);
-  else if (invocation->n_arguments < command->min_arguments
-           || invocation->n_arguments > command->max_arguments)
-    ts_usage_error (error, _ ("%s takes %s"), command->name, _ (command->usage));
-  else if (raw->json && raw->csv)
-    ts_usage_error (error, _ ("Choose either --json or --csv"));
-  else if (invocation->range.start > invocation->range.end)
-    ts_usage_error (error, _ ("--to is earlier than --from"));
-  else
-    return TRUE;
-  return FALSE;
+  given.n_runs = g_strv_length (numbers);
+  if (given.n_runs > 1 && given.n_runs != n_files)
+    return ts_usage_error (error, _ ("--run takes one number, or one for each file"));
+  given.runs = g_new0 (guint, given.n_runs);
+  for (guint i = 0; i < given.n_runs; i++)
+    if (!ts_run_number_parse (numbers[i], &given.runs[i], error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
-parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocation, GError **error)
+interpret_options (const TsCommand *command, GError **error)
+{
+  TsRange *range = &given.choice.range;
+
+  given.n_arguments = given.arguments != NULL ? g_strv_length (given.arguments) : 0;
+  given.style = raw.json ? TS_STYLE_JSON : raw.csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
+  if ((raw.from != NULL && !ts_time_parse (raw.from, &range->start, error))
+      || !interpret_to (command, raw.to, &range->end, error)
+      || (raw.limit != NULL && !interpret_limit (error))
+      || (raw.perf_offset != NULL && !interpret_offset (error))
+      || ts_span_prefixes_get (given.choice.span_start, given.choice.span_stop, error) == NULL)
+    return FALSE;
+
+  if ((command->flags & TS_TAKES_PERF) && command->max_arguments == 1 && given.n_arguments == 2)
+    return ts_usage_error (
+        error, _ ("%s takes FILE alone; to add a perf.data to an eventlog, name it with --perf"),
+        command->name);
+  if (given.n_arguments < command->min_arguments || given.n_arguments > command->max_arguments)
+    return ts_usage_error (error, _ ("%s takes %s"), command->name, _ (command->usage));
+  if (raw.json && raw.csv)
+    return ts_usage_error (error, _ ("Choose either --json or --csv"));
+  if (range->start > range->end)
+    return ts_usage_error (error, _ ("--to is earlier than --from"));
+  return raw.runs == NULL || interpret_runs (error);
+}
+
+static gboolean
+parse_options (const TsCommand *command, GStrv arguments, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ (command->usage));
   g_autofree char *name = g_strconcat ("threadscope-cli ", command->name, NULL);
   g_auto (GStrv) copy = g_strdupv (arguments);
-  RawOptions raw = { 0 };
-  gboolean valid;
 
   g_set_prgname (name);
   g_option_context_set_summary (context, ts_command_get_summary (command));
@@ -219,82 +234,39 @@ parse_options (const TsCommand *command, GStrv arguments, TsInvocation *invocati
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command->more_options != NULL)
     g_option_context_add_main_entries (context, command->more_options, GETTEXT_PACKAGE);
-  add_shared_options (context, invocation, &raw);
-  valid = g_option_context_parse_strv (context, &copy, error)
-          && interpret_options (command, invocation, &raw, error)
-          && (raw.runs == NULL || ts_invocation_parse_runs (invocation, raw.runs, error));
-  g_free (raw.from);
-  g_free (raw.perf_offset);
-  g_free (raw.runs);
-  g_free (raw.limit);
-  g_strfreev (raw.to);
-  return valid;
-}
-
-static void
-warn_of_false_picture (const TsCommand *command, const char *path)
-{
-  if (path != NULL && strchr (path, '.') != NULL && ts_image_format_find (path) >= 0
-      && !(command->flags & TS_WRITES_PICTURES))
-    ts_complain (_ ("warning: %s writes no picture, whatever the file is called; see “export”"),
-                 command->name);
+  add_shared_options (context);
+  return g_option_context_parse_strv (context, &copy, error) && interpret_options (command, error);
 }
 
 int
-ts_command_main (const TsCommand *command, GStrv arguments)
+ts_command_main (TsCommand command, GStrv arguments)
 {
-  TsInvocation invocation = { .flags = command->flags, .range = TS_RANGE_ALL };
   g_autoptr (GError) error = NULL;
   int status = TS_EXIT_USAGE;
 
-  if (parse_options (command, arguments, &invocation, &error))
+  if (command.usage == NULL)
     {
-      warn_of_false_picture (command, invocation.output_path);
-      if (command->run (&invocation, &error))
-        status = invocation.check_failed ? TS_EXIT_CHECK_FAILED : TS_EXIT_DONE;
+      command.usage = N_ ("FILE");
+      command.min_arguments = command.max_arguments = 1;
+    }
+  given.flags = command.flags;
+  if (parse_options (&command, arguments, &error))
+    {
+      if (ts_image_format_of_path (given.output_path) >= 0 && !(command.flags & TS_WRITES_PICTURES))
+        ts_complain (_ ("warning: %s writes no picture, whatever the file is called; see “export”"),
+                     command.name);
+      if (command.run (&given, &error))
+        status = given.check_failed ? TS_EXIT_CHECK_FAILED : TS_EXIT_DONE;
       else if (error->domain != G_OPTION_ERROR)
         status = TS_EXIT_FAILED;
     }
   if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     ts_complain ("%s", error->message);
   if (status == TS_EXIT_USAGE)
-    ts_complain (_ ("see “threadscope-cli %s --help”"), command->name);
-
-  g_strfreev (invocation.arguments);
-  g_free (invocation.output_path);
-  g_free (invocation.start_marker);
-  g_free (invocation.end_marker);
-  g_free (invocation.caps);
-  g_free (invocation.threads);
-  g_free (invocation.span_start);
-  g_free (invocation.span_stop);
-  g_free (invocation.runs);
-  g_free ((char *) invocation.table.sort);
-  g_free (invocation.perf_path);
+    ts_complain (_ ("see “threadscope-cli %s --help”"), command.name);
+  g_clear_pointer (&given.output, ts_output_free);
+  g_clear_pointer (&given.scope, ts_scope_free);
   return status;
-}
-
-TsScope *
-ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  g_autoptr (TsSnapshot) snapshot = ts_invocation_load_files (invocation, path, error);
-  TsScopeChoice choice = { invocation->range,    invocation->start_marker, invocation->end_marker,
-                           invocation->caps,     invocation->threads,      invocation->span_start,
-                           invocation->span_stop };
-  TsScope *scope;
-
-  if (snapshot == NULL)
-    return NULL;
-  scope = ts_scope_choose (snapshot, &choice, NULL, error);
-  if (scope == NULL)
-    g_prefix_error (error, "%s: ", name);
-  else if ((snapshot->n_events > 0 || snapshot->perf != NULL)
-           && (scope->range.start > snapshot->span.end || scope->range.end <= snapshot->span.start))
-    ts_complain (_ ("%s: warning: the range is outside the log, which runs from %s to %s"), name,
-                 ts_format_time (snapshot->span.start).text,
-                 ts_format_time (snapshot->span.end).text);
-  return scope;
 }
 
 /* The files that an output is made from. An argument that names no file is a word such as
@@ -316,9 +288,9 @@ list_sources (const TsInvocation *invocation, const char *output_path)
 }
 
 TsOutput *
-ts_invocation_open_output (const TsInvocation *invocation, const char *fallback, GError **error)
+ts_invocation_open_output (const TsInvocation *invocation, GError **error)
 {
-  const char *path = invocation->output_path != NULL ? invocation->output_path : fallback;
+  const char *path = invocation->output_path != NULL ? invocation->output_path : "-";
   gboolean is_positional = (invocation->flags & TS_TAKES_OUTPUT_FIRST) != 0;
   g_autoptr (GPtrArray) sources = list_sources (invocation, path);
   TsDestination destination = { .sources = (const char *const *) sources->pdata,
@@ -343,13 +315,22 @@ ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
   return output;
 }
 
-TsTable *
-ts_invocation_build_table (const TsInvocation *invocation, const TsTableSpec *spec,
-                           const TsScope *scope, GError **error)
+gboolean
+ts_invocation_open (TsInvocation *invocation, GError **error)
 {
-  TsTable *table = ts_table_build (spec, scope, &invocation->table, NULL, error);
+  invocation->output = ts_invocation_open_output (invocation, error);
+  if (invocation->output != NULL)
+    invocation->scope = ts_invocation_load (invocation, invocation->arguments[0], error);
+  return invocation->scope != NULL;
+}
+
+TsTable *
+ts_invocation_build_table (const TsInvocation *invocation, const TsTableSpec *spec, GError **error)
+{
+  TsTable *table = ts_table_build (spec, invocation->scope, &invocation->table, NULL, error);
   g_autofree char *warning =
-      table != NULL ? ts_table_warn (spec, scope, invocation->table.argument, table) : NULL;
+      table != NULL ? ts_table_warn (spec, invocation->scope, invocation->table.argument, table)
+                    : NULL;
 
   if (warning != NULL)
     ts_complain (_ ("warning: %s"), warning);
@@ -372,20 +353,6 @@ ts_invocation_arrange (const TsInvocation *invocation, const TsTable *table, GEr
 gboolean
 ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table, GError **error)
 {
-  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, "-", error);
-
-  if (output != NULL)
-    ts_write_table (table, invocation->style, output);
-  return output != NULL && ts_output_close (output, error);
-}
-
-gboolean
-ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
-                             GError **error)
-{
-  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, "-", error);
-
-  if (output != NULL)
-    ts_write_figures (figures, invocation->style, output);
-  return output != NULL && ts_output_close (output, error);
+  ts_write_table (table, invocation->style, invocation->output);
+  return ts_output_close (invocation->output, error);
 }

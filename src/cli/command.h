@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/table/spec.h"
+#include "api/open.h"
 #include "export/results.h"
 
 enum
@@ -27,6 +28,7 @@ typedef enum
   TS_ONLY_PROFILES = 1 << 8,  /* it needs nothing of a perf.data but its samples */
   TS_WRITES_PICTURES = 1 << 10,
   TS_TAKES_ORDER = 1 << 11,        /* --sort, --limit */
+  TS_TAKES_CHECKS = 1 << 12,       /* --allow-incomplete */
   TS_TAKES_OUTPUT_FIRST = 1 << 14, /* the first argument is the output; --force */
   TS_TAKES_PRIVATE = 1 << 15,      /* --include-private */
   TS_PRINTS_TABLE = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_ORDER,
@@ -40,21 +42,19 @@ typedef struct
   guint n_arguments;
   TsResultStyle style;
   TsTableOptions table;
-  char *output_path; /* or NULL */
+  const char *output_path; /* or NULL */
   gboolean is_forced;
   gboolean includes_private;
-  TsRange range;
-  char *start_marker;
-  char *end_marker;
-  char *caps;
-  char *threads;
-  char *span_start;
-  char *span_stop;
+  TsScopeChoice choice;
   guint *runs; /* from --run: one for all files, or one for each */
   guint n_runs;
   char *perf_path;
-  gboolean has_perf_offset;
-  gint64 perf_offset;
+  const gint64 *perf_offset; /* or NULL */
+  gboolean allows_incomplete;
+  /* Set by ts_invocation_open (), and freed when the command ends. */
+  TsScope *scope;
+  TsOutput *output;
+
   gboolean check_failed;   /* a command sets it to exit with 3 */
   gboolean lacks_evidence; /* see cli/checks.h */
 } TsInvocation;
@@ -62,7 +62,7 @@ typedef struct
 typedef struct
 {
   const char *name;
-  const char *usage;   /* its arguments: "FILE EXPR" */
+  const char *usage;   /* its arguments: "FILE EXPR"; NULL for exactly one FILE */
   const char *summary; /* untranslated; NULL takes that of the table with its name */
   guint min_arguments;
   guint max_arguments;
@@ -77,15 +77,19 @@ typedef struct
 /* The line that describes @command in the help, translated. */
 const char *ts_command_get_summary (const TsCommand *command);
 
-/* @arguments begins with the command's name. Returns the exit status. */
-int ts_command_main (const TsCommand *command, GStrv arguments);
+/* @arguments begins with the command's name. Returns the exit status. A process runs one command.
+ */
+int ts_command_main (TsCommand command, GStrv arguments);
 
 /* Loads a log or a perf.data, warns of its problems, and applies the range options. */
 TsScope *ts_invocation_load (const TsInvocation *invocation, const char *path, GError **error);
 
-/* Opens -o, or else @fallback, which may be "-". See export/destination.h for what it refuses. */
-TsOutput *ts_invocation_open_output (const TsInvocation *invocation, const char *fallback,
-                                     GError **error);
+/* Opens -o, or else standard output. See export/destination.h for what it refuses. */
+TsOutput *ts_invocation_open_output (const TsInvocation *invocation, GError **error);
+
+/* Opens the output, so that a bad name fails at once, and then loads the first argument. The
+ * command closes the output. */
+gboolean ts_invocation_open (TsInvocation *invocation, GError **error);
 
 static inline gboolean
 ts_invocation_has_table_options (const TsInvocation *invocation)
@@ -96,16 +100,15 @@ ts_invocation_has_table_options (const TsInvocation *invocation)
 
 /* Builds the table as the options ask, and prints its warning, if it has one. */
 TsTable *ts_invocation_build_table (const TsInvocation *invocation, const TsTableSpec *spec,
-                                    const TsScope *scope, GError **error);
+                                    GError **error);
 
 /* Applies --sort and --limit to a table that the command has built itself. */
 TsTable *ts_invocation_arrange (const TsInvocation *invocation, const TsTable *table,
                                 GError **error);
 
+/* Writes @table, and closes the output. */
 gboolean ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table,
                                     GError **error);
-gboolean ts_invocation_print_figures (const TsInvocation *invocation, const TsFigures *figures,
-                                      GError **error);
 
 /* Sets @error to one of wrong usage, and returns FALSE. */
 G_GNUC_PRINTF (2, 3) gboolean ts_usage_error (GError **error, const char *format, ...);

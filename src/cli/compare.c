@@ -18,15 +18,6 @@ flame_format (const char *path)
              : NULL;
 }
 
-static void
-warn_of_other_picture (const char *path)
-{
-  if (path != NULL && flame_format (path) == NULL && strchr (path, '.') != NULL
-      && ts_image_format_find (path) >= 0)
-    ts_complain (_ ("warning: compare writes no picture of that kind, but only tables; its flame "
-                    "graph is written as .svg or .html"));
-}
-
 static gboolean
 write_flame_graph (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
                    GError **error)
@@ -46,7 +37,7 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
                    ts_need_advise (TS_NEEDS_TIME_PROFILE));
       return FALSE;
     }
-  output = ts_invocation_open_output (invocation, "-", error);
+  output = ts_invocation_open_output (invocation, error);
   if (output == NULL)
     return FALSE;
   look.subtitle = _ ("Widths are those of the later run. Red has grown, and blue has shrunk.");
@@ -55,30 +46,6 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
       ->write (&(TsProfileExport){ difference->profile, title, .scope = after, .look = &look },
                output);
   return ts_output_close (output, error);
-}
-
-/* If -o names a flame graph, the tables still go to standard output. */
-static gboolean
-write_tables (TsInvocation invocation, const GPtrArray *parts, GError **error)
-{
-  g_autoptr (TsOutput) output = NULL;
-
-  if (flame_format (invocation.output_path) != NULL)
-    invocation.output_path = NULL;
-  output = ts_invocation_open_output (&invocation, "-", error);
-  if (output != NULL)
-    ts_write_comparison (parts, invocation.style, output);
-  return output != NULL && ts_output_close (output, error);
-}
-
-static gboolean
-check (TsInvocation *invocation, const GPtrArray *budgets, const TsScope *before,
-       const TsScope *after, const GPtrArray *parts, GError **error)
-{
-  ts_checks_examine_log (invocation, before, invocation->arguments[0]);
-  ts_checks_examine_log (invocation, after, invocation->arguments[1]);
-  return ts_checks_apply_budgets (invocation, budgets, parts, error)
-         && ts_checks_finish (invocation, error);
 }
 
 static gboolean
@@ -90,15 +57,33 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) after =
       before != NULL ? ts_invocation_load (invocation, invocation->arguments[1], error) : NULL;
   g_autoptr (GPtrArray) parts = NULL;
+  g_autoptr (TsOutput) output = NULL;
 
   if (after == NULL)
     return FALSE;
-  warn_of_other_picture (invocation->output_path);
+  if (flame_format (invocation->output_path) != NULL)
+    {
+      if (!write_flame_graph (invocation, before, after, error))
+        return FALSE;
+      /* The tables still go to standard output. */
+      invocation->output_path = NULL;
+    }
+  else if (ts_image_format_of_path (invocation->output_path) >= 0)
+    ts_complain (_ ("warning: compare writes no picture of that kind, but only tables; its flame "
+                    "graph is written as .svg or .html"));
+
+  if ((output = ts_invocation_open_output (invocation, error)) == NULL)
+    return FALSE;
   parts = ts_changes_new_for_all (before, after);
-  return (flame_format (invocation->output_path) == NULL
-          || write_flame_graph (invocation, before, after, error))
-         && write_tables (*invocation, parts, error)
-         && (budgets->len == 0 || check (invocation, budgets, before, after, parts, error));
+  ts_write_comparison (parts, invocation->style, output);
+  if (!ts_output_close (output, error))
+    return FALSE;
+  if (budgets->len == 0)
+    return TRUE;
+
+  ts_checks_examine_log (invocation, before, invocation->arguments[0]);
+  ts_checks_examine_log (invocation, after, invocation->arguments[1]);
+  return ts_checks_apply_budgets (invocation, budgets, parts, error);
 }
 
 const TsCommand ts_compare_command = {
@@ -108,7 +93,7 @@ const TsCommand ts_compare_command = {
   .min_arguments = 2,
   .max_arguments = 2,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
-           | TS_OPENS_PERF | TS_WRITES_PICTURES,
+           | TS_OPENS_PERF | TS_WRITES_PICTURES | TS_TAKES_CHECKS,
   .options = ts_budget_options,
   .run = run,
 };

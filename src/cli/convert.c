@@ -6,13 +6,10 @@
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, "-", error);
-  g_autoptr (TsScope) scope =
-      output != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
-
-  if (scope != NULL)
-    ts_chrome_write (scope, output);
-  return scope != NULL && ts_output_close (output, error);
+  if (!ts_invocation_open (invocation, error))
+    return FALSE;
+  ts_chrome_write (invocation->scope, invocation->output);
+  return ts_output_close (invocation->output, error);
 }
 
 const TsCommand ts_convert_command = {

@@ -6,14 +6,12 @@
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsOutput) output = NULL;
-  g_autoptr (TsScope) scope = NULL;
 
   if (invocation->output_path == NULL)
     return ts_usage_error (error, _ ("cut needs -o OUT, or “-o -” for standard output"));
-  output = ts_invocation_open_output (invocation, NULL, error);
-  scope = output != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
-  return scope != NULL && ts_cut_write (scope, output, NULL) && ts_output_close (output, error);
+  return ts_invocation_open (invocation, error)
+         && ts_cut_write (invocation->scope, invocation->output, NULL)
+         && ts_output_close (invocation->output, error);
 }
 
 const TsCommand ts_cut_command = {

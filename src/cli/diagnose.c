@@ -16,7 +16,6 @@ static const GOptionEntry options[] = {
     N_ ("Exit with 3 if there is a finding this grave, or graver"), "warning|note" },
   { "ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &ignore_lists,
     N_ ("Leave this finding out of --fail-on; may be repeated"), N_ ("ID") },
-  TS_ALLOW_INCOMPLETE_OPTION,
   G_OPTION_ENTRY_NULL,
 };
 
@@ -40,11 +39,13 @@ read_ignored (GHashTable *ignored, GError **error)
 
       for (char **name = names; *name != NULL; name++)
         {
-          g_autoptr (GError) unknown = NULL;
-          const char *id = ts_finding_id_find (*name, &unknown);
+          const char *id = ts_finding_id_find (*name, error);
 
           if (id == NULL)
-            return ts_usage_error (error, "--ignore: %s", unknown->message);
+            {
+              g_prefix_error_literal (error, "--ignore: ");
+              return ts_blame_usage (error);
+            }
           g_hash_table_add (ignored, (gpointer) id);
         }
     }
@@ -94,14 +95,12 @@ print (const TsInvocation *invocation, const TsFindings *findings, GError **erro
 {
   g_autoptr (TsTable) all = ts_findings_table (findings);
   g_autoptr (TsTable) table = ts_invocation_arrange (invocation, all, error);
-  g_autoptr (TsOutput) output = NULL;
+  TsOutput *output = invocation->output;
 
   if (table == NULL)
     return FALSE;
   if (invocation->style != TS_STYLE_TEXT)
     return ts_invocation_print_table (invocation, table, error);
-  if ((output = ts_invocation_open_output (invocation, "-", error)) == NULL)
-    return FALSE;
   if (findings->items->len == 0)
     g_string_append_printf (output->text, "%s\n", _ ("No problems found."));
   for (guint i = 0; i < table->n_rows; i++)
@@ -114,6 +113,7 @@ static gboolean
 check (TsInvocation *invocation, const TsFindings *findings, TsSeverity severity,
        GHashTable *ignored, GError **error)
 {
+  ts_checks_examine_log (invocation, invocation->scope, invocation->arguments[0]);
   for (guint i = 0; i < findings->items->len; i++)
     {
       const TsFinding *finding = ts_findings_at (findings, i);
@@ -135,28 +135,20 @@ static gboolean
 run (TsInvocation *invocation, GError **error)
 {
   g_autoptr (GHashTable) ignored = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsFindings) findings = NULL;
   TsSeverity severity = TS_SEVERITY_WARNING;
 
   if ((fail_on != NULL && !read_severity (&severity, error)) || !read_ignored (ignored, error)
-      || (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL)
+      || !ts_invocation_open (invocation, error))
     return FALSE;
-  findings = ts_diagnose (scope, NULL);
-  if (!print (invocation, findings, error))
-    return FALSE;
-  if (fail_on == NULL)
-    return TRUE;
-  ts_checks_examine_log (invocation, scope, invocation->arguments[0]);
-  return check (invocation, findings, severity, ignored, error);
+  findings = ts_diagnose (invocation->scope, NULL);
+  return print (invocation, findings, error)
+         && (fail_on == NULL || check (invocation, findings, severity, ignored, error));
 }
 
 const TsCommand ts_diagnose_command = {
   .name = "diagnose",
-  .usage = N_ ("FILE"),
-  .min_arguments = 1,
-  .max_arguments = 1,
-  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF,
+  .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF | TS_TAKES_CHECKS,
   .options = options,
   .run = run,
 };

@@ -1,9 +1,9 @@
-#include "cli/export.h"
 
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
 #include "api/draw.h"
+#include "cli/command.h"
 
 #define UNSET G_MININT
 
@@ -39,7 +39,7 @@ static gboolean
 read_options (const char *path, int *format, GError **error)
 {
   gboolean is_stdout = path == NULL || g_str_equal (path, "-");
-  int by_path = is_stdout || strchr (path, '.') == NULL ? -1 : ts_image_format_find (path);
+  int by_path = ts_image_format_of_path (path);
   g_autoptr (GError) problem = NULL;
 
   *format = format_name != NULL ? ts_image_format_find (format_name) : by_path;
@@ -59,56 +59,31 @@ read_options (const char *path, int *format, GError **error)
   return ts_timeline_image_check (size, &problem) || ts_usage_error (error, "%s", problem->message);
 }
 
-/* An unknown track is wrong usage. */
-static gboolean
-draw (const TsScope *scope, const char *ids, TsTimelineLook look, int format, TsOutput *output,
-      GError **error)
-{
-  return ts_draw_timeline (scope, &(TsDrawOptions){ ids, look, format, labels_events }, output,
-                           NULL, error)
-         || ts_blame_usage (error);
-}
-
-gboolean
-ts_export_track (const TsScope *scope, const char *id, const char *heading, int format,
-                 TsOutput *output, GError **error)
-{
-  const int height = 500;
-  TsTimelineLook look = { .size = { TS_TIMELINE_IMAGE_WIDTH, height,
-                                    ts_image_format_scale (format) },
-                          .palette = TS_PALETTE_COLOUR,
-                          .title = heading };
-
-  return draw (scope, id, look, format, output, error);
-}
-
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsOutput) output = NULL;
-  g_autoptr (TsScope) scope = NULL;
   g_autofree char *ids = track_lists != NULL ? g_strjoinv (",", track_lists) : NULL;
   TsPalette palette = is_grey              ? TS_PALETTE_GREY
                       : is_black_and_white ? TS_PALETTE_BLACK_AND_WHITE
                                            : TS_PALETTE_COLOUR;
   int format;
 
-  if (read_options (invocation->output_path, &format, error))
-    output = ts_invocation_open_output (invocation, "-", error);
-  if (output != NULL)
-    scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  return scope != NULL
-         && draw (scope, ids, (TsTimelineLook){ .size = size, .palette = palette, .title = title },
-                  format, output, error)
-         && ts_output_close (output, error);
+  if (!read_options (invocation->output_path, &format, error)
+      || !ts_invocation_open (invocation, error))
+    return FALSE;
+  /* An unknown track is wrong usage. */
+  if (!ts_draw_timeline (
+          invocation->scope,
+          &(TsDrawOptions){
+              ids, { .size = size, .palette = palette, .title = title }, format, labels_events },
+          invocation->output, NULL, error))
+    return ts_blame_usage (error);
+  return ts_output_close (invocation->output, error);
 }
 
 const TsCommand ts_export_command = {
   .name = "export",
-  .usage = N_ ("FILE"),
   .summary = N_ ("The timeline as a PNG, JPEG, PDF, SVG or EPS image"),
-  .min_arguments = 1,
-  .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
            | TS_OPENS_PERF | TS_WRITES_PICTURES,
   .options = options,

@@ -1,5 +1,7 @@
+#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <locale.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/serve.h"
@@ -49,6 +51,21 @@ print_usage (void (*print) (const char *format, ...))
   print ("\n%s\n", _ ("“threadscope-cli COMMAND --help” lists a command’s options."));
 }
 
+/* Becomes threadscope-serve, which lies beside this program. It returns only on failure. */
+static int
+hand_over (GStrv arguments)
+{
+  g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (self != NULL ? self : "/");
+  g_autofree char *program = g_build_filename (folder, "threadscope-serve", NULL);
+  g_autofree char *name = g_filename_display_name (program);
+
+  arguments[0] = program;
+  execv (program, arguments);
+  ts_complain (_ ("Cannot start %s: %s"), name, g_strerror (errno));
+  return TS_EXIT_FAILED;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -66,8 +83,8 @@ main (int argc, char **argv)
       return TS_EXIT_USAGE;
     }
   if ((command = find_command (argv[1])) != NULL)
-    return command == &ts_serve_command ? ts_serve_hand_over (argv + 1)
-                                        : ts_command_main (command, argv + 1);
+    return command == &ts_serve_command ? hand_over (argv + 1)
+                                        : ts_command_main (*command, argv + 1);
   if ((table = ts_tables_find (argv[1], NULL)) != NULL && ts_table_heads_command (table))
     return ts_table_command_main (table, argv + 1);
 

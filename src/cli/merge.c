@@ -3,25 +3,20 @@
 #include "cli/command.h"
 #include "rewrite/merge.h"
 
-/* In “merge a b”, it is likelier that OUT was forgotten than that a is to be lost. */
-static TsOutput *
-open_output (const TsInvocation *invocation, GError **error)
-{
-  if (invocation->n_arguments > 2 || invocation->is_forced
-      || !g_file_test (invocation->arguments[0], G_FILE_TEST_IS_REGULAR))
-    return ts_invocation_open_output (invocation, invocation->arguments[0], error);
-  ts_usage_error (error, _ ("The first name is the output, and a copy of one log would replace it; "
-                            "give it another name, or add --force"));
-  return NULL;
-}
-
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsOutput) output = open_output (invocation, error);
+  g_autoptr (TsOutput) output = NULL;
   g_autoptr (GPtrArray) scopes = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_scope_free);
 
-  if (output == NULL)
+  invocation->output_path = invocation->arguments[0];
+  /* In “merge a b”, it is likelier that OUT was forgotten than that a is to be lost. */
+  if (invocation->n_arguments == 2 && !invocation->is_forced
+      && g_file_test (invocation->output_path, G_FILE_TEST_IS_REGULAR))
+    return ts_usage_error (
+        error, _ ("The first name is the output, and a copy of one log would replace it; "
+                  "give it another name, or add --force"));
+  if ((output = ts_invocation_open_output (invocation, error)) == NULL)
     return FALSE;
   for (guint i = 1; i < invocation->n_arguments; i++)
     {

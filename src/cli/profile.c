@@ -45,133 +45,94 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-static const TsSampling *
-find_samples (const TsSnapshot *snapshot, const char *path, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  const TsSampling *sampling = ts_find_samples (snapshot, counter_name, NULL, error);
-
-  if (sampling == NULL)
-    g_prefix_error (error, "%s: ", name);
-  return sampling;
-}
-
 /* Without a @format, it is the flat table. */
 static gboolean
-print_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
+print_profile (const TsInvocation *invocation, const TsProfileFormat *format,
                const TsProfileExport *what, GError **error)
 {
   g_autoptr (TsTable) all = format == NULL ? ts_flat_table (what->profile) : NULL;
   g_autoptr (TsTable) table = NULL;
-  g_autoptr (TsOutput) output = NULL;
 
   if (format == NULL)
     return (table = ts_invocation_arrange (invocation, all, error)) != NULL
            && ts_invocation_print_table (invocation, table, error);
-  if ((output = ts_invocation_open_output (invocation, fallback, error)) == NULL)
-    return FALSE;
-  format->write (what, output);
-  return ts_output_close (output, error);
+  format->write (what, invocation->output);
+  return ts_output_close (invocation->output, error);
 }
 
 static gboolean
-write_profile (const TsInvocation *invocation, const TsProfileFormat *format, const char *fallback,
-               GError **error)
+write_profile (TsInvocation *invocation, const TsProfileFormat *format, GError **error)
 {
-  const char *path = invocation->arguments[0];
   guint skipped = (guint) skips_idle << TS_SITE_IDLE | (guint) skips_gc << TS_SITE_GC
                   | (guint) skips_system << TS_SITE_RUNTIME;
-  g_autofree char *title = g_filename_display_basename (path);
-  g_autoptr (TsScope) scope = ts_invocation_load (invocation, path, error);
-  const TsSampling *sampling = scope != NULL ? find_samples (scope->snapshot, path, error) : NULL;
+  g_autofree char *name = g_filename_display_name (invocation->arguments[0]);
+  g_autofree char *title = g_filename_display_basename (invocation->arguments[0]);
   g_autoptr (TsProfile) profile = NULL;
+  const TsSampling *sampling;
 
-  if (sampling == NULL)
+  if (!ts_invocation_open (invocation, error))
     return FALSE;
-  profile = ts_sampling_fold (sampling, scope, skipped);
+  sampling = ts_find_samples (invocation->scope->snapshot, counter_name, NULL, error);
+  if (sampling == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return FALSE;
+    }
+  profile = ts_sampling_fold (sampling, invocation->scope, skipped);
   if (profile->total[TS_ROOT_NODE] == 0)
     ts_complain (_ ("warning: the range and the filters leave none of the log’s samples"));
-  return print_profile (invocation, format, fallback,
-                        &(TsProfileExport){ profile, title, sampling, scope, skipped, &look },
-                        error);
-}
-
-static const TsProfileEvent *
-choose_event (GError **error)
-{
-  g_autoptr (GError) unknown = NULL;
-  const TsProfileEvent *event = ts_profile_event_find (event_name, &unknown);
-
-  if (event != NULL && !skips_idle && !skips_gc && !skips_system && counter_name == NULL)
-    return event;
-  ts_usage_error (error, "%s",
-                  event == NULL ? unknown->message
-                                : _ ("--counter and the --no- options do not go with --event"));
-  return NULL;
+  return print_profile (
+      invocation, format,
+      &(TsProfileExport){ profile, title, sampling, invocation->scope, skipped, &look }, error);
 }
 
 static gboolean
 write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GError **error)
 {
-  const TsProfileEvent *event = choose_event (error);
+  const TsProfileEvent *event = ts_profile_event_find (event_name, error);
   g_autofree char *name = g_filename_display_basename (invocation->arguments[0]);
   g_autofree char *title = NULL;
-  g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsProfile) profile = NULL;
 
   if (event == NULL)
+    return ts_blame_usage (error);
+  if (skips_idle || skips_gc || skips_system || counter_name != NULL)
+    return ts_usage_error (error, _ ("--counter and the --no- options do not go with --event"));
+  if (!ts_invocation_open (invocation, error)
+      || !ts_profile_event_check (event, invocation->scope->snapshot, error))
     return FALSE;
-  scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  if (scope == NULL || !ts_profile_event_check (event, scope->snapshot, error))
-    return FALSE;
-  profile = ts_profile_event_make (event, scope, FALSE, NULL);
+  profile = ts_profile_event_make (event, invocation->scope, FALSE, NULL);
   title = g_strdup_printf ("%s · %s", name, _ (event->title));
   if (profile->total[TS_ROOT_NODE] == 0)
     ts_complain (_ ("warning: the profile is empty"));
-  return print_profile (invocation, format, "-",
-                        &(TsProfileExport){ profile, title, .scope = scope, .look = &look }, error);
-}
-
-static gboolean
-names_unsupported_picture (const char *path)
-{
-  return g_regex_match_simple ("\\.(pdf|eps|png|jpe?g)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-static gboolean
-choose_format (const TsInvocation *invocation, const TsProfileFormat **format, GError **error)
-{
-  const char *path = invocation->output_path != NULL ? invocation->output_path : "-";
-  const TsProfileFormat *by_path = ts_profile_format_of_path (path);
-  g_autoptr (GError) unknown = NULL;
-  const char *problem = NULL;
-
-  *format = format_name != NULL ? ts_profile_format_find (format_name, &unknown) : by_path;
-  if (unknown != NULL || !ts_flame_look_check (&look, &unknown))
-    problem = unknown->message;
-  else if (names_unsupported_picture (path))
-    problem =
-        _ ("A flame graph is written as .svg or .html; rsvg-convert makes a PDF or PNG of the SVG");
-  else if (by_path != NULL && by_path != *format)
-    problem = _ ("--format and the extension of the output disagree");
-  else if (*format != NULL && ts_invocation_has_table_options (invocation))
-    problem = _ ("--json, --csv, --sort and --limit are for the table, and not for another format");
-  else if (*format != NULL && (*format)->is_binary && g_str_equal (path, "-")
-           && isatty (STDOUT_FILENO))
-    problem = _ ("A terminal cannot show this format; name a file with -o");
-  if (problem != NULL)
-    ts_usage_error (error, "%s", problem);
-  return problem == NULL;
+  return print_profile (
+      invocation, format,
+      &(TsProfileExport){ profile, title, .scope = invocation->scope, .look = &look }, error);
 }
 
 static gboolean
 run_profile (TsInvocation *invocation, GError **error)
 {
-  const TsProfileFormat *format;
+  const char *path = invocation->output_path != NULL ? invocation->output_path : "-";
+  const TsProfileFormat *by_path = ts_profile_format_of_path (path);
+  const TsProfileFormat *format = by_path;
 
-  return choose_format (invocation, &format, error)
-         && (event_name != NULL ? write_event_profile (invocation, format, error)
-                                : write_profile (invocation, format, "-", error));
+  if ((format_name != NULL && (format = ts_profile_format_find (format_name, error)) == NULL)
+      || !ts_flame_look_check (&look, error))
+    return ts_blame_usage (error);
+  if (g_regex_match_simple ("\\.(pdf|eps|png|jpe?g)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    return ts_usage_error (error, _ ("A flame graph is written as .svg or .html; rsvg-convert "
+                                     "makes a PDF or PNG of the SVG"));
+  if (by_path != NULL && by_path != format)
+    return ts_usage_error (error, _ ("--format and the extension of the output disagree"));
+  if (format != NULL && ts_invocation_has_table_options (invocation))
+    return ts_usage_error (
+        error,
+        _ ("--json, --csv, --sort and --limit are for the table, and not for another format"));
+  if (format != NULL && format->is_binary && g_str_equal (path, "-") && isatty (STDOUT_FILENO))
+    return ts_usage_error (error, _ ("A terminal cannot show this format; name a file with -o"));
+  return event_name != NULL ? write_event_profile (invocation, format, error)
+                            : write_profile (invocation, format, error);
 }
 
 static gboolean
@@ -183,16 +144,14 @@ run_speedscope (TsInvocation *invocation, GError **error)
                      && g_file_test (path, G_FILE_TEST_IS_REGULAR);
   g_autofree char *beside = g_strconcat (path, ".json", NULL);
 
-  return write_profile (invocation, ts_profile_format_find ("speedscope", NULL),
-                        is_file ? beside : "-", error);
+  if (invocation->output_path == NULL && is_file)
+    invocation->output_path = g_intern_string (beside);
+  return write_profile (invocation, ts_profile_format_find ("speedscope", NULL), error);
 }
 
 const TsCommand ts_profile_command = {
   .name = "profile",
-  .usage = N_ ("FILE"),
   .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
-  .min_arguments = 1,
-  .max_arguments = 1,
   .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF | TS_OPENS_PERF | TS_ONLY_PROFILES
            | TS_WRITES_PICTURES,
   .options = options,
@@ -202,10 +161,7 @@ const TsCommand ts_profile_command = {
 
 const TsCommand ts_speedscope_command = {
   .name = "speedscope",
-  .usage = N_ ("FILE"),
   .summary = N_ ("The time profile as FILE.json, for speedscope"),
-  .min_arguments = 1,
-  .max_arguments = 1,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF
            | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
   .options = sample_options,

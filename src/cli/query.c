@@ -39,21 +39,6 @@ point_at (const char *text, TsQueryPlace fault)
   return g_string_free (out, FALSE);
 }
 
-static TsQuery *
-parse (const char *text, GError **error)
-{
-  g_autoptr (GError) failure = NULL;
-  g_autofree char *pointer = NULL;
-  TsQueryPlace fault;
-  TsQuery *query = ts_query_parse (text, &fault, &failure);
-
-  if (query != NULL)
-    return query;
-  pointer = point_at (text, fault);
-  ts_usage_error (error, "%s\n%s", failure->message, pointer);
-  return NULL;
-}
-
 static void
 write_matches (const TsMatches *matches, TsOutput *output)
 {
@@ -70,20 +55,23 @@ write_matches (const TsMatches *matches, TsOutput *output)
 static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (TsQuery) query = parse (invocation->arguments[1], error);
-  g_autoptr (TsScope) scope =
-      query != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
-  g_autoptr (TsMatches) matches = scope != NULL ? ts_query_run (query, scope, NULL, error) : NULL;
-  g_autoptr (TsOutput) output =
-      matches != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
+  g_autoptr (GError) failure = NULL;
+  TsQueryPlace fault;
+  g_autoptr (TsQuery) query = ts_query_parse (invocation->arguments[1], &fault, &failure);
+  g_autofree char *pointer = query == NULL ? point_at (invocation->arguments[1], fault) : NULL;
+  g_autoptr (TsMatches) matches = NULL;
 
-  if (output == NULL)
+  if (query == NULL)
+    return ts_usage_error (error, "%s\n%s", failure->message, pointer);
+  if (!ts_invocation_open (invocation, error)
+      || (matches = ts_query_run (query, invocation->scope, NULL, error)) == NULL)
     return FALSE;
   if (only_count)
-    g_string_append_printf (output->text, "%" G_GUINT64_FORMAT "\n", ts_matches_count (matches));
+    g_string_append_printf (invocation->output->text, "%" G_GUINT64_FORMAT "\n",
+                            ts_matches_count (matches));
   else
-    write_matches (matches, output);
-  return ts_output_close (output, error);
+    write_matches (matches, invocation->output);
+  return ts_output_close (invocation->output, error);
 }
 
 const TsCommand ts_query_command = {

@@ -4,7 +4,3 @@
 #include "cli/command.h"
 
 extern const TsCommand ts_serve_command;
-
-/* Becomes that program, which lies beside this one. It returns only on failure, with the exit
- * status. */
-int ts_serve_hand_over (GStrv arguments);

@@ -14,29 +14,19 @@ static const GOptionEntry options[] = { { "blocks", 0, 0, G_OPTION_ARG_NONE, &bl
                                         G_OPTION_ENTRY_NULL };
 
 static gboolean
-check_grouping (const char *grouping, GError **error)
-{
-  if (!g_str_equal (grouping, "threads") && !g_str_equal (grouping, "caps"))
-    ts_usage_error (error, _ ("show takes one FILE, which may follow “threads” or “caps”"));
-  else if (blocks)
-    ts_usage_error (error, _ ("--blocks does not go with “threads” or “caps”"));
-  else
-    return TRUE;
-  return FALSE;
-}
-
-static gboolean
 run (TsInvocation *invocation, GError **error)
 {
   const char *grouping = invocation->n_arguments > 1 ? invocation->arguments[0] : NULL;
   g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsOutput) output = NULL;
 
-  if (grouping != NULL && !check_grouping (grouping, error))
-    return FALSE;
+  if (grouping != NULL && !g_str_equal (grouping, "threads") && !g_str_equal (grouping, "caps"))
+    return ts_usage_error (error, _ ("show takes one FILE, which may follow “threads” or “caps”"));
+  if (grouping != NULL && blocks)
+    return ts_usage_error (error, _ ("--blocks does not go with “threads” or “caps”"));
   scope =
       ts_invocation_load (invocation, invocation->arguments[invocation->n_arguments - 1], error);
-  output = scope != NULL ? ts_invocation_open_output (invocation, "-", error) : NULL;
+  output = scope != NULL ? ts_invocation_open_output (invocation, error) : NULL;
   if (output == NULL)
     return FALSE;
   /* "show" lists the whole file, so for a cut it includes the context events outside the cut's

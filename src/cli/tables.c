@@ -16,10 +16,10 @@ static char *values[MAX_OPTIONS];
 static gboolean
 print (TsInvocation *invocation, const TsTableSpec *spec, const char *argument, GError **error)
 {
-  g_autoptr (TsScope) scope = NULL;
   g_autoptr (TsTable) table = NULL;
 
-  if (spec->ignores_filter && (invocation->caps != NULL || invocation->threads != NULL))
+  if (spec->ignores_filter
+      && (invocation->choice.caps != NULL || invocation->choice.threads != NULL))
     return ts_usage_error (
         error, _ ("The table “%s” is of the whole program, so --cap and --thread do not apply"),
         spec->name);
@@ -30,8 +30,8 @@ print (TsInvocation *invocation, const TsTableSpec *spec, const char *argument, 
         g_prefix_error (error, "--%s: ", spec->parameter->option);
       return ts_blame_usage (error);
     }
-  return (scope = ts_invocation_load (invocation, invocation->arguments[0], error)) != NULL
-         && (table = ts_invocation_build_table (invocation, spec, scope, error)) != NULL
+  return ts_invocation_open (invocation, error)
+         && (table = ts_invocation_build_table (invocation, spec, error)) != NULL
          && ts_invocation_print_table (invocation, table, error);
 }
 
@@ -147,10 +147,10 @@ int
 ts_table_command_main (const TsTableSpec *head, GStrv arguments)
 {
   g_autoptr (GPtrArray) own_tables = tables = g_ptr_array_new ();
-  TsCommand command = { head->name, N_ ("FILE"),     head->summary, 1,
-                        1,          TS_PRINTS_TABLE, options,       .run = run_by_options };
+  TsCommand command = { head->name, .summary = head->summary, .flags = TS_PRINTS_TABLE,
+                        .options = options, .run = run_by_options };
 
   for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
     add_table (&command, *spec);
-  return ts_command_main (&command, arguments);
+  return ts_command_main (command, arguments);
 }

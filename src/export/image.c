@@ -30,6 +30,12 @@ ts_image_format_find (const char *name)
   return g_ascii_strcasecmp (extension, "jpeg") == 0 ? TS_IMAGE_JPEG : -1;
 }
 
+int
+ts_image_format_of_path (const char *path)
+{
+  return path != NULL && strchr (path, '.') != NULL ? ts_image_format_find (path) : -1;
+}
+
 static gboolean
 is_bitmap (TsImageFormat format)
 {

@@ -41,6 +41,9 @@ extern const char *const ts_image_extensions[];
 /* By the extension of @name, or by @name itself if it has none, in any case. -1 if unknown. */
 int ts_image_format_find (const char *name);
 
+/* By the extension alone. -1 if there is none, or if @path is NULL. */
+int ts_image_format_of_path (const char *path);
+
 /* The scale for a user who has not chosen one. */
 int ts_image_format_scale (TsImageFormat format);
 

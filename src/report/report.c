@@ -5,9 +5,9 @@
 #include "analysis/run/process.h"
 #include "analysis/run/summary.h"
 #include "analysis/table/table-order.h"
+#include "api/draw.h"
 #include "export/flame-graph.h"
 #include "export/html.h"
-#include "export/timeline-image.h"
 #include "export/web.h"
 #include "profile/sample-source.h"
 #include "render/canvas/part-colours.h"
@@ -128,26 +128,17 @@ static void
 append_tracks (GString *out, const TsScope *scope, const char *title, const char *only_track,
                int height)
 {
-  g_autoptr (TsTrackList) tracks = ts_track_list_new ();
   g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
-  g_autoptr (TsImage) image = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *encoded = NULL;
-  TsTimelineLook look = { ts_scope_span (scope),
-                          { TS_TIMELINE_IMAGE_WIDTH, height, ts_image_format_scale (TS_IMAGE_SVG) },
-                          TS_PALETTE_COLOUR };
+  TsDrawOptions options = { only_track,
+                            { ts_scope_span (scope), .size.height = height },
+                            TS_IMAGE_SVG };
 
-  if (ts_range_length (look.range) <= 0)
+  if (ts_range_length (options.look.range) <= 0)
     return;
   append_heading (out, title);
-  ts_tracks_prepare (scope->snapshot, NULL);
-  ts_track_list_update (tracks, scope);
-  for (guint i = 0; only_track != NULL && i < tracks->tracks->len; i++)
-    ts_track_list_at (tracks, i)->visibility =
-        g_str_equal (ts_track_list_at (tracks, i)->id, only_track) ? TS_TRACK_SHOWN
-                                                                   : TS_TRACK_HIDDEN;
-  image = ts_timeline_image_new (&(TsView){ .scope = *scope }, tracks, &look, NULL, &error);
-  if (image == NULL || !ts_image_write (image, TS_IMAGE_SVG, svg, &error))
+  if (!ts_draw_timeline (scope, &options, svg, NULL, &error))
     {
       ts_html_append_element (out, "p", NULL, error->message);
       return;
@@ -216,19 +207,6 @@ append_time_profile (GString *out, const TsScope *scope)
   ts_flame_graph_append_element (out, profile, &look);
 }
 
-static void
-append_sections (GString *out, const TsScope *scope)
-{
-  append_findings (out, scope);
-  append_breakdown (out, scope);
-  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
-  append_summary (out, scope);
-  append_time_profile (out, scope);
-  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
-    if ((*spec)->report_heading != NULL)
-      append_table (out, scope, **spec);
-}
-
 void
 ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
 {
@@ -243,6 +221,14 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   ts_html_append_element (out, "h1", NULL, title);
   ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
-  append_sections (out, scope);
+
+  append_findings (out, scope);
+  append_breakdown (out, scope);
+  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
+  append_summary (out, scope);
+  append_time_profile (out, scope);
+  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
+    if ((*spec)->report_heading != NULL)
+      append_table (out, scope, **spec);
   ts_web_end_page (out);
 }

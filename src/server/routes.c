@@ -34,9 +34,9 @@ answer_index (TsRequest *request, GError **error)
   ts_web_append_text (g_string_append (out, "<h1>"), request->title);
   ts_web_append_text (
       g_string_append (out, "</h1>\n<p>"),
-      ts_served_log_is_live (request->served_log) ? _ (
+      request->served_log->live != NULL ? _ (
           "A profile covers the next 10 seconds. Add duration=SECONDS, or last=30s for the past.")
-                                                  : _ ("A profile covers the whole log."));
+                                        : _ ("A profile covers the whole log."));
   g_string_append (out, "</p>\n<dl>\n");
   for (guint i = 0; i < n_events; i++)
     {
@@ -70,14 +70,12 @@ static GBytes *
 cut_to_file (const TsScope *scope, gboolean includes_private, GCancellable *cancellable,
              GError **error)
 {
-  g_autofree char *path = NULL;
-  int fd = g_file_open_tmp ("threadscope-XXXXXX", &path, error);
+  int fd = ts_open_nameless_file (error);
   g_autoptr (TsOutput) output = NULL;
   g_autoptr (GMappedFile) mapped = NULL;
 
   if (fd < 0)
     return NULL;
-  unlink (path);
   output = ts_output_new_for_fd (fd);
   output->includes_private = includes_private;
   ts_cut_write (scope, output, cancellable);

@@ -1,21 +1,21 @@
 #include "server/served-log.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+#include <threadscope/error.h>
+#include <unistd.h>
 
 #include "base/units.h"
 #include "export/metrics.h"
+#include "perf/load.h"
 #include "perf/perf.h"
-#include "server/capture.h"
+#include "perf/recorder.h"
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define STARTING_TIME TS_SECOND /* by when a runtime has announced its profiles */
-
-struct TsServedLog
-{
-  TsScope *finished; /* one of these two is NULL */
-  TsLive *live;
-  TsServedProgram served;
-};
+#define PERF_FREQUENCY 999 /* not a round number, so that samples do not fall in step with timers  \
+                            */
+#define MAX_PERF_MIB 256
 
 /* The log at one moment. */
 typedef struct
@@ -52,39 +52,6 @@ take_view (const TsServedLog *self)
   while (view.status.run != before.run);
   view.has_ended = before.state == TS_LIVE_ENDED || before.state == TS_LIVE_FAILED;
   return view;
-}
-
-TsServedLog *
-ts_served_log_new_finished (const TsScope *scope)
-{
-  TsServedLog *self = g_new0 (TsServedLog, 1);
-
-  self->finished = ts_scope_copy (scope);
-  return self;
-}
-
-TsServedLog *
-ts_served_log_new_live (TsLive *live, TsServedProgram served)
-{
-  TsServedLog *self = g_new0 (TsServedLog, 1);
-
-  self->live = ts_live_ref (live);
-  self->served = served;
-  return self;
-}
-
-void
-ts_served_log_free (TsServedLog *self)
-{
-  g_clear_pointer (&self->live, ts_live_unref);
-  g_clear_pointer (&self->finished, ts_scope_free);
-  g_free (self);
-}
-
-gboolean
-ts_served_log_is_live (const TsServedLog *self)
-{
-  return self->live != NULL;
 }
 
 void
@@ -170,23 +137,16 @@ window_new (const TsServedLog *self, const View *view, TsRange range, TsRange as
   return window;
 }
 
-static TsLogWindow *
-look_back (const TsServedLog *self, const View *view, TsTime last, TsRange within)
-{
-  TsRange span = view->snapshot->span;
-  TsRange range = ts_range_clamp (
-      (TsRange){ MAX (span.end - last, view->status.oldest_time), TS_TIME_MAX }, within);
-
-  return window_new (self, view, range, ts_range_clamp (range, span),
-                     find_arrived_until (view, FALSE));
-}
-
 TsLogWindow *
 ts_served_log_look_back (TsServedLog *self, TsTime last, TsRange within)
 {
   g_auto (View) view = take_view (self);
+  TsRange range = ts_range_clamp (
+      (TsRange){ MAX (view.snapshot->span.end - last, view.status.oldest_time), TS_TIME_MAX },
+      within);
 
-  return look_back (self, &view, last, within);
+  return window_new (self, &view, range, ts_range_clamp (range, view.snapshot->span),
+                     find_arrived_until (&view, FALSE));
 }
 
 static gboolean
@@ -198,7 +158,7 @@ needs_perf (const TsProfileEvent *event)
 static const char *
 explain_no_perf (const TsServedLog *self)
 {
-  return self->served.pid == 0
+  return self->pid == 0
              ? _ ("perf samples only a program that the server runs: serve -- PROGRAM")
              : _ ("perf samples only on request, while the program runs: give “duration”, and "
                   "not “last”");
@@ -237,10 +197,9 @@ ts_served_log_would_sample (TsServedLog *self, const TsProfileEvent *event)
 {
   g_auto (View) view = take_view (self);
 
-  return self->served.pid != 0 && event->counter != NULL && !view.has_ended
+  return self->pid != 0 && event->counter != NULL && !view.has_ended
          && (needs_perf (event)
-             || !(self->served.has_time_profile
-                  || ts_profile_event_check (event, view.snapshot, NULL)));
+             || !(self->has_time_profile || ts_profile_event_check (event, view.snapshot, NULL)));
 }
 
 /* What the log's clock read at our @moment, at the least: the newest event was posted before it
@@ -291,16 +250,16 @@ can_align (const TsSnapshot *snapshot)
 }
 
 static gboolean
-is_worth_awaiting (const TsServedLog *self)
+is_full (const char *perf_path)
 {
-  g_auto (View) view = take_view (self);
+  struct stat status;
 
-  return can_align (view.snapshot);
+  return stat (perf_path, &status) == 0 && status.st_size >> 20 >= MAX_PERF_MIB;
 }
 
 /* Returns how long perf ran, which is less than @duration if something ended it. */
 static TsTime
-let_sample (TsServedLog *self, const TsCapture *capture, gint64 began, TsTime duration,
+let_sample (TsServedLog *self, const char *perf_path, gint64 began, TsTime duration,
             GCancellable *cancellable)
 {
   for (;;)
@@ -308,7 +267,7 @@ let_sample (TsServedLog *self, const TsCapture *capture, gint64 began, TsTime du
       g_auto (View) view = take_view (self);
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
 
-      if (waited >= duration || view.has_ended || ts_capture_is_full (capture)
+      if (waited >= duration || view.has_ended || is_full (perf_path)
           || g_cancellable_is_cancelled (cancellable))
         return MIN (waited, duration);
       g_usleep (MIN (POLL_US, (duration - waited) / TS_US + 1));
@@ -316,14 +275,14 @@ let_sample (TsServedLog *self, const TsCapture *capture, gint64 began, TsTime du
 }
 
 static char *
-describe_samples (const TsLogWindow *window, const TsCapture *capture, const TsPerf *perf)
+describe_samples (const TsLogWindow *window, const char *perf_path, const TsPerf *perf)
 {
   GString *note = g_string_new (NULL);
 
   g_string_printf (note, _ ("perf sampled %s."),
                    ts_format_duration (ts_range_length (window->asked)).text);
-  if (ts_capture_is_full (capture))
-    g_string_append_printf (note, _ (" It was stopped at %d MiB."), TS_CAPTURE_MAX_MIB);
+  if (is_full (perf_path))
+    g_string_append_printf (note, _ (" It was stopped at %d MiB."), MAX_PERF_MIB);
   if (!ts_perf_is_aligned (perf))
     g_string_append (note, _ (" There are no thread labels, as the log’s clock has not arrived: "
                               "that takes flushEventLog, from GHC 9.2."));
@@ -336,17 +295,16 @@ describe_samples (const TsLogWindow *window, const TsCapture *capture, const TsP
 
 /* The recording is the window, so all of it counts, wherever the log's clock puts it. */
 static gboolean
-add_samples (TsLogWindow *window, const TsCapture *capture, GCancellable *cancellable,
-             GError **error)
+add_samples (TsLogWindow *window, const char *perf_path, GCancellable *cancellable, GError **error)
 {
   const TsSnapshot *log = window->scope->snapshot;
   g_autoptr (TsSnapshot) both =
-      ts_capture_load (capture, can_align (log) ? log : NULL, cancellable, error);
+      ts_perf_load (can_align (log) ? log : NULL, perf_path, NULL, cancellable, error);
   char *note;
 
   if (both == NULL)
     return FALSE;
-  note = describe_samples (window, capture, both->perf);
+  note = describe_samples (window, perf_path, both->perf);
   g_free (window->note);
   window->note = note;
   ts_scope_free (window->scope);
@@ -355,30 +313,55 @@ add_samples (TsLogWindow *window, const TsCapture *capture, GCancellable *cancel
   return TRUE;
 }
 
+/* perf writes to @fd, through its path under /proc. */
 static TsLogWindow *
-sample (TsServedLog *self, const TsProfileEvent *event, TsTime duration, TsTime grace,
-        GCancellable *cancellable, GError **error)
+sample_into (TsServedLog *self, int fd, const TsProfileEvent *event, TsTime duration, TsTime grace,
+             GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsCapture) capture =
-      ts_capture_start (self->served.pid, event->counter, cancellable, error);
+  g_autofree char *path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), fd);
+  TsPerfOptions options = { .pid = self->pid,
+                            .events = event->counter,
+                            .frequency = PERF_FREQUENCY,
+                            .call_chains = TRUE,
+                            .output = path,
+                            .is_scratch = TRUE };
+  g_autoptr (GError) refusal = NULL;
+  g_autoptr (TsPerfRecorder) perf = ts_perf_recorder_start (&options, cancellable, &refusal);
   gint64 began = g_get_monotonic_time ();
+  g_autoptr (TsSnapshot) log = NULL;
   g_autoptr (TsLogWindow) window = NULL;
 
-  if (capture == NULL)
+  if (perf == NULL)
     {
-      if (!needs_perf (event))
-        g_prefix_error_literal (
-            error, _ ("“cpu” needs perf, or else a build with -prof and --time-profile. "));
+      g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED, "%s%s",
+                   needs_perf (event)
+                       ? ""
+                       : _ ("“cpu” needs perf, or else a build with -prof and --time-profile. "),
+                   refusal->message);
       return NULL;
     }
-  duration = let_sample (self, capture, began, duration, cancellable);
-  if (!ts_capture_stop (capture, cancellable, error))
+  duration = let_sample (self, path, began, duration, cancellable);
+  ts_perf_recorder_stop (perf);
+  if (!ts_perf_recorder_wait (perf, cancellable, error))
     return NULL;
-  window = await_window (self, NULL, began, duration, is_worth_awaiting (self) ? grace : 0,
-                         cancellable, error);
-  return window != NULL && add_samples (window, capture, cancellable, error)
+  log = ts_live_snapshot (self->live);
+  grace = can_align (log) ? grace : 0;
+  g_clear_pointer (&log, ts_snapshot_unref);
+  window = await_window (self, NULL, began, duration, grace, cancellable, error);
+  return window != NULL && add_samples (window, path, cancellable, error)
              ? g_steal_pointer (&window)
              : NULL;
+}
+
+int
+ts_open_nameless_file (GError **error)
+{
+  g_autofree char *name = NULL;
+  int fd = g_file_open_tmp ("threadscope-XXXXXX", &name, error);
+
+  if (fd >= 0)
+    unlink (name);
+  return fd;
 }
 
 TsLogWindow *
@@ -386,16 +369,22 @@ ts_served_log_wait (TsServedLog *self, const TsProfileEvent *event, TsTime durat
                     GCancellable *cancellable, GError **error)
 {
   g_auto (View) view = take_view (self);
+  TsLogWindow *window;
+  int fd;
 
   if (view.has_ended)
     return check_event (self, &view, event, error)
-               ? look_back (self, &view, TS_TIME_MAX, TS_RANGE_ALL)
+               ? ts_served_log_look_back (self, TS_TIME_MAX, TS_RANGE_ALL)
                : NULL;
   view_clear (&view);
-  return ts_served_log_would_sample (self, event)
-             ? sample (self, event, duration, grace, cancellable, error)
-             : await_window (self, event, g_get_monotonic_time (), duration, grace, cancellable,
-                             error);
+  if (!ts_served_log_would_sample (self, event))
+    return await_window (self, event, g_get_monotonic_time (), duration, grace, cancellable, error);
+
+  if ((fd = ts_open_nameless_file (error)) < 0)
+    return NULL;
+  window = sample_into (self, fd, event, duration, grace, cancellable, error);
+  close (fd);
+  return window;
 }
 
 void

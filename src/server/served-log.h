@@ -6,21 +6,14 @@
 #include "live/live.h"
 #include "profile/profile-events.h"
 
-typedef struct TsServedLog TsServedLog;
-
-TsServedLog *ts_served_log_new_finished (const TsScope *scope);
-
-/* The program that we started, and so may point perf at. */
+/* It owns nothing. */
 typedef struct
 {
-  GPid pid; /* 0 if there is none */
+  const TsScope *finished; /* one of these two is NULL */
+  TsLive *live;
+  GPid pid; /* of the program that we started, and so may point perf at; or 0 */
   gboolean has_time_profile;
-} TsServedProgram;
-
-TsServedLog *ts_served_log_new_live (TsLive *live, TsServedProgram served);
-void ts_served_log_free (TsServedLog *self);
-
-gboolean ts_served_log_is_live (const TsServedLog *self);
+} TsServedLog;
 
 typedef struct
 {
@@ -49,7 +42,9 @@ gboolean ts_served_log_check_event (TsServedLog *self, const TsProfileEvent *eve
 /* In Prometheus's text format. */
 void ts_served_log_append_metrics (TsServedLog *self, GString *out);
 
+/* A temporary file that is already unlinked, so nothing is left behind however we end. Or -1. */
+int ts_open_nameless_file (GError **error);
+
 void ts_log_window_free (TsLogWindow *window);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsServedLog, ts_served_log_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLogWindow, ts_log_window_free)

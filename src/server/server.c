@@ -9,21 +9,21 @@
 
 #define MAX_JOBS_PER_ROUTE 4
 #define MAX_REPLY_BYTES (32 << 20) /* of a reply that is held in memory */
-
-struct TsServer
-{
-  const TsAccess *access;
-  TsServedLog *served_log;
-  char *title;
-  GSocketService *service;
-  SoupServer *soup;
-  TsClients *clients;
-  GPtrArray *jobs;
-};
+#define REPLY_PATIENCE (5 * G_TIME_SPAN_SECOND)
 
 typedef struct
 {
-  TsServer *server;
+  const TsAccess *access;
+  TsServedLog *served_log;
+  const char *title;
+  SoupServer *soup;
+  TsClients *clients;
+  GPtrArray *jobs;
+} Server;
+
+typedef struct
+{
+  Server *server;
   const TsRoute *route;
   SoupServerMessage *message;
   GSocketAddress *client;
@@ -123,7 +123,7 @@ static gboolean
 finish_job (gpointer data)
 {
   Job *job = data;
-  TsServer *server = job->server;
+  Server *server = job->server;
 
   if (!job->is_abandoned)
     {
@@ -169,7 +169,7 @@ on_abandoned (SoupServerMessage *message, Job *job)
 }
 
 static void
-start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route, const char *path)
+start_job (Server *server, SoupServerMessage *message, const TsRoute *route, const char *path)
 {
   g_autoptr (GError) error = NULL;
   GHashTable *parameters = ts_parameters_parse (
@@ -194,7 +194,7 @@ start_job (TsServer *server, SoupServerMessage *message, const TsRoute *route, c
 }
 
 static gboolean
-is_busy (const TsServer *server, const TsRoute *route)
+is_busy (const Server *server, const TsRoute *route)
 {
   guint count = 0;
 
@@ -207,7 +207,7 @@ static void
 on_request (SoupServer *soup, SoupServerMessage *message, const char *path, GHashTable *query,
             gpointer data)
 {
-  TsServer *server = data;
+  Server *server = data;
   SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
   const char *method = soup_server_message_get_method (message);
   const TsRoute *route = ts_route_find (path);
@@ -258,7 +258,7 @@ on_request_started (SoupServer *soup, SoupServerMessage *message, gpointer data)
 
 static gboolean
 on_incoming (GSocketService *service, GSocketConnection *connection, GObject *source,
-             TsServer *server)
+             Server *server)
 {
   g_autoptr (GSocketAddress) local = g_socket_connection_get_local_address (connection, NULL);
   g_autoptr (GSocketAddress) remote = g_socket_connection_get_remote_address (connection, NULL);
@@ -271,56 +271,43 @@ on_incoming (GSocketService *service, GSocketConnection *connection, GObject *so
   return TRUE;
 }
 
-TsServer *
-ts_server_new (const TsAccess *access, TsServedLog *served_log, const char *title, GError **error)
-{
-  g_autoptr (TsServer) server = g_new (TsServer, 1);
-
-  *server = (TsServer){ access,
-                        served_log,
-                        g_strdup (title),
-                        g_socket_service_new (),
-                        soup_server_new (NULL, NULL),
-                        ts_clients_new (),
-                        g_ptr_array_new_with_free_func (job_free) };
-  soup_server_add_handler (server->soup, NULL, on_request, server, NULL);
-  g_signal_connect (server->soup, "request-started", G_CALLBACK (on_request_started), NULL);
-  g_signal_connect (server->service, "incoming", G_CALLBACK (on_incoming), server);
-  if (!g_socket_listener_add_socket (G_SOCKET_LISTENER (server->service), access->socket, NULL,
-                                     error))
-    return NULL;
-  return g_steal_pointer (&server);
-}
-
-static void
-stop_accepting (TsServer *server)
-{
-  g_signal_handlers_disconnect_by_data (server->service, server);
-  g_socket_service_stop (server->service);
-}
-
 /* While there are clients, the timer that checks their time limits wakes the context. */
-void
-ts_server_finish_replies (TsServer *server, GTimeSpan patience)
+static void
+finish (Server *server)
 {
-  gint64 deadline = g_get_monotonic_time () + patience;
+  gint64 deadline = g_get_monotonic_time () + REPLY_PATIENCE;
 
-  stop_accepting (server);
+  if (server->served_log->live != NULL)
+    ts_live_stop (server->served_log->live);
   while (ts_clients_are_owed (server->clients) && g_get_monotonic_time () < deadline)
     g_main_context_iteration (NULL, TRUE);
-}
 
-void
-ts_server_free (TsServer *server)
-{
-  stop_accepting (server);
   soup_server_remove_handler (server->soup, NULL);
   g_clear_pointer (&server->clients, ts_clients_free);
   while (server->jobs->len > 0 || g_main_context_pending (NULL))
     g_main_context_iteration (NULL, TRUE);
-  g_object_unref (server->service);
-  g_object_unref (server->soup);
-  g_ptr_array_unref (server->jobs);
-  g_free (server->title);
-  g_free (server);
+}
+
+gboolean
+ts_serve (const TsAccess *access, TsServedLog *served_log, const char *title,
+          const _Atomic gboolean *is_done, GError **error)
+{
+  g_autoptr (GPtrArray) jobs = g_ptr_array_new_with_free_func (job_free);
+  g_autoptr (SoupServer) soup = soup_server_new (NULL, NULL);
+  g_autoptr (GSocketService) service = g_socket_service_new ();
+  Server server = { access, served_log, title, soup, .jobs = jobs };
+
+  if (!g_socket_listener_add_socket (G_SOCKET_LISTENER (service), access->socket, NULL, error))
+    return FALSE;
+  server.clients = ts_clients_new ();
+  soup_server_add_handler (soup, NULL, on_request, &server, NULL);
+  g_signal_connect (soup, "request-started", G_CALLBACK (on_request_started), NULL);
+  g_signal_connect (service, "incoming", G_CALLBACK (on_incoming), &server);
+  while (!*is_done)
+    g_main_context_iteration (NULL, TRUE);
+
+  g_signal_handlers_disconnect_by_data (service, &server);
+  g_socket_service_stop (service);
+  finish (&server);
+  return TRUE;
 }

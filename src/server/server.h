@@ -5,17 +5,7 @@
 #include "server/access.h"
 #include "server/served-log.h"
 
-typedef struct TsServer TsServer;
-
-/* @access and @served_log must outlive it. @title names the log, in UTF-8. */
-TsServer *ts_server_new (const TsAccess *access, TsServedLog *served_log, const char *title,
-                         GError **error);
-
-/* Stops accepting, and runs the main context until the replies under way are sent, for at most
- * @patience microseconds. */
-void ts_server_finish_replies (TsServer *server, GTimeSpan patience);
-
-/* Cancels the requests, and runs the main context until their workers have ended. */
-void ts_server_free (TsServer *server);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsServer, ts_server_free)
+/* Serves until @is_done is set and the context is woken. Then it stops a live log, gives the
+ * replies under way a few seconds, and cancels the rest. @title names the log, in UTF-8. */
+gboolean ts_serve (const TsAccess *access, TsServedLog *served_log, const char *title,
+                   const _Atomic gboolean *is_done, GError **error);

@@ -12,7 +12,6 @@
 #include "server/server.h"
 
 #define DEFAULT_KEEP "100M"
-#define REPLY_PATIENCE (5 * G_TIME_SPAN_SECOND)
 
 static char *listen_text;
 static char *token_path;
@@ -59,7 +58,6 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
 {
   guint n_sources = (follow_path != NULL) + (connect_address != NULL)
                     + (runs_program ? invocation->n_arguments > 0 : invocation->n_arguments);
-  g_autoptr (GError) bad_keep = NULL;
   const char *problem = NULL;
 
   if (n_sources != 1 || (runs_program && invocation->n_arguments == 0))
@@ -74,11 +72,11 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
     problem = _ ("--perf is for a finished log; for a program, /prof runs perf when it is asked");
   else if (invocation->output_path != NULL && !is_regular_or_absent (invocation->output_path))
     problem = _ ("-o must name a regular file, which keeps the whole run");
-  else if (!ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, &bad_keep))
-    problem = bad_keep->message;
+
   if (problem != NULL)
-    ts_usage_error (error, "%s", problem);
-  return problem == NULL;
+    return ts_usage_error (error, "%s", problem);
+  return ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, error)
+         || ts_blame_usage (error);
 }
 
 static gboolean
@@ -92,61 +90,47 @@ announce (const TsAccess *access, GError **error)
 }
 
 static gboolean
-on_interrupted (gpointer data)
+on_interrupted (gpointer live)
 {
+  TsLiveStatus status = live != NULL && !is_done ? ts_live_get_status (live) : (TsLiveStatus){ 0 };
+
+  if (status.is_fifo && status.state == TS_LIVE_CONNECTED)
+    ts_complain (_ ("so that the FIFO’s writer does not hang, a small process now discards its "
+                    "log, until that ends or is followed again"));
   is_done = TRUE;
   return G_SOURCE_CONTINUE;
 }
 
-/* Serves until the program has ended, or without a program until a signal comes. @live may be NULL.
- */
 static gboolean
-serve (const TsAccess *access, TsServedLog *served_log, TsLive *live, const char *source,
-       GError **error)
+serve (const TsAccess *access, TsServedLog served_log, const char *source, GError **error)
 {
   g_autofree char *title = g_filename_display_basename (source);
-  g_autoptr (TsServer) server = ts_server_new (access, served_log, title, error);
-  TsLiveStatus status;
 
-  if (server == NULL)
+  return ts_serve (access, &served_log, title, &is_done, error);
+}
+
+/* Serves a log that is not of our own program, until a signal comes. */
+static gboolean
+serve_log (const TsInvocation *invocation, const TsAccess *access, const TsKeep *keep,
+           GError **error)
+{
+  const char *source = follow_path != NULL       ? follow_path
+                       : connect_address != NULL ? connect_address
+                                                 : invocation->arguments[0];
+  g_autoptr (TsLive) live = NULL;
+  g_autoptr (TsScope) scope = NULL;
+
+  if (follow_path != NULL)
+    live = ts_live_follow (source, keep, error);
+  else if (connect_address != NULL)
+    live = ts_live_connect (source, keep, error);
+  else
+    scope = ts_invocation_load (invocation, source, error);
+  if (live == NULL && scope == NULL)
     return FALSE;
-  if (!runs_program)
-    {
-      g_unix_signal_add (SIGINT, on_interrupted, NULL);
-      g_unix_signal_add (SIGTERM, on_interrupted, NULL);
-      if (!announce (access, error))
-        return FALSE;
-    }
-  while (!is_done)
-    g_main_context_iteration (NULL, TRUE);
-  status = live != NULL ? ts_live_get_status (live) : (TsLiveStatus){ 0 };
-  if (status.is_fifo && status.state == TS_LIVE_CONNECTED)
-    ts_complain (_ ("so that the FIFO’s writer does not hang, a small process now discards its "
-                    "log, until that ends or is followed again"));
-  if (live != NULL)
-    ts_live_stop (live);
-  ts_server_finish_replies (server, REPLY_PATIENCE);
-  return TRUE;
-}
-
-/* Takes @source_log, which is NULL after an error. */
-static gboolean
-serve_live (const TsAccess *access, TsLive *source_log, const char *source, TsServedProgram served,
-            GError **error)
-{
-  g_autoptr (TsLive) live = source_log;
-  g_autoptr (TsServedLog) served_log = live != NULL ? ts_served_log_new_live (live, served) : NULL;
-
-  return served_log != NULL && serve (access, served_log, live, source, error);
-}
-
-static gboolean
-serve_file (const TsInvocation *invocation, const TsAccess *access, GError **error)
-{
-  g_autoptr (TsScope) scope = ts_invocation_load (invocation, invocation->arguments[0], error);
-  g_autoptr (TsServedLog) served_log = scope != NULL ? ts_served_log_new_finished (scope) : NULL;
-
-  return served_log != NULL && serve (access, served_log, NULL, invocation->arguments[0], error);
+  g_unix_signal_add (SIGINT, on_interrupted, live);
+  g_unix_signal_add (SIGTERM, on_interrupted, live);
+  return announce (access, error) && serve (access, (TsServedLog){ scope, live }, source, error);
 }
 
 typedef struct
@@ -173,7 +157,8 @@ wait_for_program (gpointer data)
 static gboolean
 serve_run (const TsAccess *access, const TsRecording *recording, Run *run, GError **error)
 {
-  TsServedProgram served = { ts_program_get_pid (run->program), recording->has_time_profile };
+  TsServedLog served = { NULL, run->live, ts_program_get_pid (run->program),
+                         recording->has_time_profile };
   g_autoptr (TsChildLogs) child_logs = ts_child_logs_watch (recording);
   gboolean is_served;
   GThread *waiter = NULL;
@@ -189,7 +174,7 @@ serve_run (const TsAccess *access, const TsRecording *recording, Run *run, GErro
     ts_program_hand_over_log (run->program);
   if (!is_done)
     waiter = g_thread_new ("program", wait_for_program, run);
-  is_served = serve_live (access, ts_live_ref (run->live), recording->program, served, error);
+  is_served = serve (access, served, recording->program, error);
   if (!is_served)
     kill (served.pid, SIGINT);
   g_clear_pointer (&waiter, g_thread_join);
@@ -241,31 +226,13 @@ run (TsInvocation *invocation, GError **error)
         ts_access_new (listen_text != NULL ? listen_text : TS_DEFAULT_LISTEN, token_path, error);
   if (access == NULL)
     return FALSE;
-  if (follow_path != NULL)
-    return serve_live (access, ts_live_follow (follow_path, &keep, error), follow_path,
-                       (TsServedProgram){ 0 }, error);
-  if (connect_address != NULL)
-    return serve_live (access, ts_live_connect (connect_address, &keep, error), connect_address,
-                       (TsServedProgram){ 0 }, error);
   return runs_program ? serve_program (invocation, access, &keep, error)
-                      : serve_file (invocation, access, error);
-}
-
-static GOptionEntry *
-list_options (void)
-{
-  GArray *all = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
-
-  g_array_append_vals (all, options, G_N_ELEMENTS (options) - 1);
-  for (const GOptionEntry *entry = ts_record_entries; entry->long_name != NULL; entry++)
-    g_array_append_vals (all, entry, 1);
-  return (GOptionEntry *) g_array_free (all, FALSE);
+                      : serve_log (invocation, access, &keep, error);
 }
 
 int
 main (int argc, char **argv)
 {
-  g_autofree GOptionEntry *all_options = list_options ();
   TsCommand command = ts_serve_command;
   int status;
 
@@ -273,9 +240,10 @@ main (int argc, char **argv)
   bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
 
-  command.options = all_options;
+  command.options = options;
+  command.more_options = ts_record_entries;
   command.run = run;
   runs_program = g_strv_contains ((const char *const *) argv, "--");
-  status = ts_command_main (&command, argv);
+  status = ts_command_main (command, argv);
   return status == TS_EXIT_DONE ? ts_relay_mirror (program_status) : status;
 }
