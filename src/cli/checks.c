@@ -63,20 +63,16 @@ ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets, con
   for (guint i = 0; i < budgets->len; i++)
     {
       const TsBudget *budget = budgets->pdata[i];
-      g_autoptr (GPtrArray) candidates = ts_budget_list_candidates (budget, parts);
-      const TsDifference *difference = ts_budget_find (budget, candidates, error);
-      const char *lack;
+      g_autofree char *breach = NULL;
+      const char *lack = NULL;
 
-      if (difference == NULL)
+      if (!ts_budget_judge (budget, parts, invocation->n_arguments > 1, &breach, &lack, error))
         return FALSE;
-      lack = ts_budget_find_lack (budget, difference, invocation->n_arguments > 1);
       if (lack != NULL)
         ts_checks_report_missing (invocation, budget->text, lack);
-      else if (ts_budget_is_broken (budget, difference))
+      if (breach != NULL)
         {
-          g_autofree char *explanation = ts_budget_explain (budget, difference);
-
-          ts_complain (_ ("failed: %s"), explanation);
+          ts_complain (_ ("failed: %s"), breach);
           invocation->check_failed = TRUE;
         }
     }

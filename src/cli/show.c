@@ -1,7 +1,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/command.h"
-#include "export/listing-groups.h"
 #include "export/listing.h"
 
 /* 128 MB, however large the log. */

@@ -108,7 +108,7 @@ ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets, G
   return budgets->len > n_before;
 }
 
-static void
+static gboolean
 fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GError **error)
 {
   g_autoptr (GString) message = g_string_new (NULL);
@@ -133,6 +133,7 @@ fail_suggesting_keys (const TsBudget *budget, const GPtrArray *differences, GErr
         }
     }
   g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, message->str);
+  return FALSE;
 }
 
 /* NULL if the amount suits the figure. */
@@ -154,17 +155,6 @@ unit_advice (const TsBudget *budget, TsUnit unit)
                                   : _ ("the figure is a number without a unit");
 }
 
-GPtrArray *
-ts_budget_list_candidates (const TsBudget *budget, const GPtrArray *parts)
-{
-  GPtrArray *all = ts_changes_list_near (parts->pdata[0], budget->key, KEYS_SUGGESTED);
-
-  for (guint i = 1; i < parts->len; i++)
-    g_ptr_array_extend_and_steal (
-        all, ts_changes_list_near (parts->pdata[i], budget->key, KEYS_SUGGESTED));
-  return all;
-}
-
 static const TsDifference *
 find_key (const GPtrArray *differences, const char *key)
 {
@@ -183,44 +173,8 @@ find_key (const GPtrArray *differences, const char *key)
   return n_similar == 1 ? similar : NULL;
 }
 
-const TsDifference *
-ts_budget_find (const TsBudget *budget, const GPtrArray *differences, GError **error)
-{
-  const TsDifference *found = find_key (differences, budget->key);
-  const char *advice;
-
-  if (found == NULL)
-    fail_suggesting_keys (budget, differences, error);
-  else if ((advice = unit_advice (budget, found->unit)) != NULL)
-    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s: %s", budget->text, advice);
-  else
-    return found;
-  return NULL;
-}
-
-const char *
-ts_budget_find_lack (const TsBudget *budget, const TsDifference *difference, gboolean has_two_runs)
-{
-  if (!isnan (difference->values[budget->subject]))
-    return NULL;
-  if (!has_two_runs)
-    return _ ("The log did not record this figure");
-  return isnan (difference->values[TS_AFTER]) ? _ ("AFTER did not record this figure")
-                                              : _ ("BEFORE did not record this figure");
-}
-
-gboolean
-ts_budget_is_broken (const TsBudget *budget, const TsDifference *difference)
-{
-  double value = difference->values[budget->subject];
-
-  if (value == budget->amount)
-    return budget->includes_equal;
-  return (value > budget->amount) == budget->is_above;
-}
-
-char *
-ts_budget_explain (const TsBudget *budget, const TsDifference *difference)
+static char *
+explain_breach (const TsBudget *budget, const TsDifference *difference)
 {
   const double *values = difference->values;
   double bound = budget->subject == TS_AFTER ? budget->amount
@@ -245,4 +199,35 @@ ts_budget_explain (const TsBudget *budget, const TsDifference *difference)
                               ? _ ("%s: from %s to %s (%s, %s), which is %s too much")
                               : _ ("%s: from %s to %s (%s, %s), which is %s too little"),
                           budget->text, before, after, change, relative, by);
+}
+
+gboolean
+ts_budget_judge (const TsBudget *budget, const GPtrArray *parts, gboolean has_two_runs,
+                 char **breach, const char **lack, GError **error)
+{
+  g_autoptr (GPtrArray) near = ts_changes_list_near (parts->pdata[0], budget->key, KEYS_SUGGESTED);
+  const TsDifference *found;
+  const char *advice;
+  double value;
+
+  for (guint i = 1; i < parts->len; i++)
+    g_ptr_array_extend_and_steal (
+        near, ts_changes_list_near (parts->pdata[i], budget->key, KEYS_SUGGESTED));
+  if ((found = find_key (near, budget->key)) == NULL)
+    return fail_suggesting_keys (budget, near, error);
+  if ((advice = unit_advice (budget, found->unit)) != NULL)
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s: %s", budget->text, advice);
+      return FALSE;
+    }
+
+  value = found->values[budget->subject];
+  if (isnan (value))
+    *lack = !has_two_runs                     ? _ ("The log did not record this figure")
+            : isnan (found->values[TS_AFTER]) ? _ ("AFTER did not record this figure")
+                                              : _ ("BEFORE did not record this figure");
+  else if (value == budget->amount ? budget->includes_equal
+                                   : (value > budget->amount) == budget->is_above)
+    *breach = explain_breach (budget, found);
+  return TRUE;
 }

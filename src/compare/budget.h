@@ -24,22 +24,11 @@ void ts_budget_free (TsBudget *budget);
 gboolean ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets,
                                 GError **error);
 
-/* The differences whose keys are nearest to that of @budget, for ts_budget_find (). @parts holds
- * some TsChanges. */
-GPtrArray *ts_budget_list_candidates (const TsBudget *budget, const GPtrArray *parts);
-
-/* The difference that @budget is about. Letter case matters only if it tells two keys apart. It is
- * an error if there is none, or if the budget's unit does not suit it. */
-const TsDifference *ts_budget_find (const TsBudget *budget, const GPtrArray *differences,
-                                    GError **error);
-
-/* Says which run did not record a value that @budget needs, or is NULL if it can be judged. */
-const char *ts_budget_find_lack (const TsBudget *budget, const TsDifference *difference,
-                                 gboolean has_two_runs);
-
-gboolean ts_budget_is_broken (const TsBudget *budget, const TsDifference *difference);
-
-/* Says what the figure did, and by how much that breaks @budget. */
-char *ts_budget_explain (const TsBudget *budget, const TsDifference *difference);
+/* Judges @budget by @parts, which holds some TsChanges. Letter case matters only if it tells two
+ * keys apart. It sets @breach to what the figure did if that breaks the budget, and @lack to which
+ * run did not record the figure if it cannot be judged. It is an error if there is no such figure,
+ * or if the budget's unit does not suit it. */
+gboolean ts_budget_judge (const TsBudget *budget, const GPtrArray *parts, gboolean has_two_runs,
+                          char **breach, const char **lack, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsBudget, ts_budget_free)

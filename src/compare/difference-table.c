@@ -6,8 +6,7 @@ enum
 {
   COLUMN_NAME,
   COLUMN_TITLE,
-  FIRST_NUMBER,
-  COLUMN_KEY = FIRST_NUMBER + TS_N_DIFFERENCE_VALUES
+  FIRST_NUMBER
 };
 
 static const TsColumnSpec columns[] = {
@@ -29,32 +28,10 @@ ts_difference_column (TsDifferenceValue which)
   return &columns[FIRST_NUMBER + which];
 }
 
-static TsCell
-number_cell (const TsDifference *difference, guint which)
+TsCell
+ts_difference_real (const TsDifference *difference, TsDifferenceValue which)
 {
   return ts_cell_real (isfinite (difference->values[which]) ? difference->values[which] : NAN);
-}
-
-static TsCell
-plain_cell (gconstpointer differences, gsize row, guint column)
-{
-  const TsDifference *difference = ((const GPtrArray *) differences)->pdata[row];
-
-  return column == 0 ? ts_cell_text (ts_text (difference->key))
-                     : number_cell (difference, column - 1);
-}
-
-TsTable *
-ts_difference_table_new (GPtrArray *differences)
-{
-  TsColumnSpec specs[1 + TS_N_DIFFERENCE_VALUES] = { columns[COLUMN_KEY] };
-  TsTable *table;
-
-  memcpy (specs + 1, columns + FIRST_NUMBER, TS_N_DIFFERENCE_VALUES * sizeof *specs);
-  table = ts_table_new (specs, G_N_ELEMENTS (specs));
-  ts_table_compute_rows (table, differences->len, plain_cell, g_ptr_array_ref (differences),
-                         (GDestroyNotify) g_ptr_array_unref);
-  return table;
 }
 
 static TsCell
@@ -63,7 +40,7 @@ titled_cell (gconstpointer rows, gsize row, guint column)
   const TsDifference *difference = ((const Rows *) rows)->shown->pdata[row];
 
   if (columns[column].unit == TS_UNIT_REAL)
-    return number_cell (difference, column - FIRST_NUMBER);
+    return ts_difference_real (difference, column - FIRST_NUMBER);
   return ts_cell_text (ts_text (column == COLUMN_NAME    ? difference->name
                                 : column == COLUMN_TITLE ? difference->title
                                                          : difference->key));

@@ -3,11 +3,8 @@
 
 #include "compare/differences.h"
 
-/* key, before, after, change and relative_change. It keeps a reference to @differences. */
-TsTable *ts_difference_table_new (GPtrArray *differences);
-
-/* The table that people see: it has a name and a title before the numbers, the key last, and no
- * blank rows. */
+/* A name and a title before the numbers, the key last, and no blank rows. It keeps a reference to
+ * @differences. */
 TsTable *ts_difference_table_new_titled (GPtrArray *differences);
 
 /* The text of a cell of such a table. */
@@ -15,3 +12,6 @@ char *ts_difference_table_format (const TsTable *table, gsize row, guint column)
 
 /* The column of one of a difference's four numbers. */
 const TsColumnSpec *ts_difference_column (TsDifferenceValue which);
+
+/* Its cell in that column. */
+TsCell ts_difference_real (const TsDifference *difference, TsDifferenceValue which);

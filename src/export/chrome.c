@@ -8,7 +8,6 @@
 #include "export/json.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
-#include "index/interruptions.h"
 #include "index/replay.h"
 #include "render/tracks/cap-words.h"
 
@@ -32,8 +31,11 @@ typedef struct
   GString *digits;
   const TsThreads *threads;
   const TsStops *stops;
+  const TsLane *lane;                      /* the capability being written */
   const char *cap_titles[TS_N_CAP_STATES]; /* translated once, as they name millions of slices */
   const char *thread_titles[TS_N_THREAD_STATES];
+  TsIdMap *has_track; /* by a thread's number */
+  TsThreadAccount account;
 } Writer;
 
 static void
@@ -152,44 +154,21 @@ write_collection (const Writer *writer, const TsLane *lane, TsTime start)
   return range.end;
 }
 
+/* A capability that takes no part in a collection logs nothing, but it is stopped all the same. */
 static void
-write_stop (const Writer *writer, const TsLane *lane, const TsStop *stop, TsRange idle)
+write_idle (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
 {
-  TsRange range = ts_range_clamp (stop->range, idle);
+  const Writer *writer = data;
 
-  if (!is_in_span (writer, range))
+  if (stop == NULL || is_absent)
     return;
-  begin_slice (writer, FIRST_CAP_TRACK + lane->cap, "gc_wait",
-               ts_time_part_title (ts_cap_account_idle_part (stop)), range);
+  begin_slice (writer, FIRST_CAP_TRACK + writer->lane->cap, "gc_wait",
+               ts_time_part_title (ts_cap_account_idle_part (stop)), piece);
   end_event (writer);
 }
 
-/* A capability that takes no part in a collection logs nothing, but it is stopped all the same. */
 static void
-write_idle (const Writer *writer, const TsLane *lane, TsRange idle)
-{
-  const GArray *stops = ts_stops_of (writer->stops, lane->cap);
-  const GArray *absences = ts_lane_get_absences (writer->scope->snapshot, lane);
-
-  for (guint i = MAX (ts_stops_count_before (stops, idle.start, 0), 1) - 1;
-       i < stops->len && g_array_index (stops, TsStop, i).range.start < idle.end; i++)
-    {
-      const TsStop *stop = &g_array_index (stops, TsStop, i);
-      TsTime start = idle.start;
-
-      for (guint k = 0; k < absences->len; k++)
-        {
-          TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, k), idle);
-
-          write_stop (writer, lane, stop, (TsRange){ start, absence.start });
-          start = absence.end;
-        }
-      write_stop (writer, lane, stop, (TsRange){ start, idle.end });
-    }
-}
-
-static void
-write_capability (const Writer *writer, const TsLane *lane)
+write_capability (Writer *writer, const TsLane *lane)
 {
   TsStateInterval span = ts_state_series_interval_at (&lane->states, writer->span.start);
   g_autoptr (TsCursor) runs =
@@ -200,6 +179,7 @@ write_capability (const Writer *writer, const TsLane *lane)
   TsTime collected_until = 0;
   guint32 thread = 0;
 
+  writer->lane = lane;
   name_track (writer, FIRST_CAP_TRACK + lane->cap, name);
   for (TsTime time = writer->span.start;
        time < writer->span.end && ts_output_drain (writer->output); time = span.range.end)
@@ -212,7 +192,8 @@ write_capability (const Writer *writer, const TsLane *lane)
       if (span.state == TS_CAP_RUNNING && ts_filter_has_thread (writer->scope->filter, thread))
         write_run (writer, lane, span.range, thread);
       else if (span.state == TS_CAP_IDLE)
-        write_idle (writer, lane, ts_range_clamp (span.range, writer->span));
+        ts_cap_account_split (writer->scope->snapshot, lane, ts_stops_of (writer->stops, lane->cap),
+                              ts_range_clamp (span.range, writer->span), write_idle, writer);
       else if (span.state != TS_CAP_RUNNING)
         {
           begin_slice (writer, FIRST_CAP_TRACK + lane->cap,
@@ -248,19 +229,11 @@ write_nonmoving (const Writer *writer)
       }
 }
 
-typedef struct
-{
-  const Writer *writer;
-  TsIdMap *has_track; /* by number */
-  TsThreadAccount account;
-} ThreadTracks;
-
 static void
-write_thread_state (ThreadTracks *tracks, const TsTransitions *batch, guint i)
+write_thread_state (Writer *writer, const TsTransitions *batch, guint i)
 {
   const TsTransition *transition = &batch->transitions[i];
   const TsEvent *event = &batch->events[i];
-  const Writer *writer = tracks->writer;
   TsRange range = { transition->since, event->time };
   guint64 track = FIRST_THREAD_TRACK + (guint64) transition->number - 1;
   TsTime gc;
@@ -269,18 +242,18 @@ write_thread_state (ThreadTracks *tracks, const TsTransitions *batch, guint i)
       || !is_in_span (writer, range) || !ts_filter_has_cap (writer->scope->filter, transition->cap)
       || !ts_filter_has_thread (writer->scope->filter, event->thread))
     return;
-  if (!*ts_id_map_slot (tracks->has_track, transition->number))
+  if (!*ts_id_map_slot (writer->has_track, transition->number))
     {
       g_autofree char *name = ts_threads_full_name (writer->threads, event->thread);
 
       name_track (writer, track, name);
-      *ts_id_map_slot (tracks->has_track, transition->number) = TRUE;
+      *ts_id_map_slot (writer->has_track, transition->number) = TRUE;
     }
   begin_slice (writer, track, ts_thread_state_key (transition->from),
                writer->thread_titles[transition->from], range);
   if (transition->cap != TS_NO_CAP)
     put_number (writer, "cap", transition->cap);
-  if ((gc = ts_transition_gc (&tracks->account, batch, i, writer->span)) > 0)
+  if ((gc = ts_transition_gc (&writer->account, batch, i, writer->span)) > 0)
     put_number (writer, "gc_ns", gc);
   end_event (writer);
 }
@@ -288,21 +261,11 @@ write_thread_state (ThreadTracks *tracks, const TsTransitions *batch, guint i)
 static gboolean
 write_batch (const TsTransitions *batch, gpointer data)
 {
-  ThreadTracks *tracks = data;
+  Writer *writer = data;
 
   for (guint i = 0; i < batch->length; i++)
-    write_thread_state (tracks, batch, i);
-  return ts_output_drain (tracks->writer->output);
-}
-
-static void
-write_threads (const Writer *writer)
-{
-  g_autoptr (TsIdMap) has_track = ts_id_map_new ();
-
-  ts_replay (writer->scope->snapshot, ts_thread_account_range (writer->scope),
-             &(TsConsumer){ write_batch, &(ThreadTracks){ writer, has_track, { writer->stops } } },
-             1, NULL);
+    write_thread_state (writer, batch, i);
+  return ts_output_drain (writer->output);
 }
 
 static void
@@ -381,18 +344,19 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
 {
   g_autoptr (TsJson) json = ts_json_new (output, FALSE);
   g_autoptr (GString) digits = g_string_new (NULL);
-  Writer writer = { scope, ts_scope_span (scope), output, json, digits };
+  g_autoptr (TsIdMap) has_track = ts_id_map_new ();
+  Writer writer = { scope, ts_scope_span (scope), output, json, digits, .has_track = has_track };
 
   writer.threads = ts_threads_get (scope->snapshot, NULL);
   writer.stops = ts_stops_get (scope->snapshot);
+  writer.account = (TsThreadAccount){ writer.stops };
   for (guint state = 0; state < TS_N_CAP_STATES; state++)
     writer.cap_titles[state] = _ (ts_cap_state_title (state));
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     writer.thread_titles[state] = ts_thread_state_title (state);
   yajl_gen_map_open (json);
   ts_json_member (json, "displayTimeUnit", "ns");
-  ts_json_string (json, "traceEvents");
-  yajl_gen_array_open (json);
+  ts_json_begin_array (json, "traceEvents");
   name_track (&writer, RUNTIME_GROUP, _ ("Runtime"));
   name_track (&writer, THREADS_GROUP, _ ("Haskell threads"));
   name_track (&writer, MARKERS_TRACK, _ ("Markers"));
@@ -400,7 +364,8 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
     if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
       write_capability (&writer, &scope->snapshot->lanes[i]);
   write_nonmoving (&writer);
-  write_threads (&writer);
+  ts_replay (scope->snapshot, ts_thread_account_range (scope),
+             &(TsConsumer){ write_batch, &writer }, 1, NULL);
   write_points (&writer);
   yajl_gen_array_close (json);
   yajl_gen_map_close (json);

@@ -31,44 +31,34 @@ write_json_row (TsJson *json, const TsDifference *difference, gboolean is_named)
 }
 
 static void
-write_json (const GPtrArray *parts, TsOutput *output)
+append_csv_row (GString *out, const TsDifference *difference)
 {
-  g_autoptr (TsJson) json = ts_json_new (output, TRUE);
-
-  yajl_gen_map_open (json);
-  for (TsCompared part = 0; part < parts->len; part++)
-    {
-      ts_json_string (json, ts_compared_key (part));
-      yajl_gen_array_open (json);
-      for (guint rank = 0;
-           rank < ts_changes_count_names (parts->pdata[part]) && ts_output_drain (output);
-           rank += NAMES_AT_ONCE)
-        {
-          g_autoptr (GPtrArray) differences =
-              ts_changes_list (parts->pdata[part], rank, NAMES_AT_ONCE);
-
-          for (guint i = 0; i < differences->len; i++)
-            write_json_row (json, differences->pdata[i], part != TS_COMPARED_SUMMARY);
-        }
-      yajl_gen_array_close (json);
-    }
-  yajl_gen_map_close (json);
+  ts_csv_append_cell (ts_cell_text (ts_text (difference->key)), TS_UNIT_TEXT, out);
+  for (TsDifferenceValue which = 0; which < TS_N_DIFFERENCE_VALUES; which++)
+    ts_csv_append_cell (ts_difference_real (difference, which), TS_UNIT_REAL,
+                        g_string_append_c (out, ','));
+  g_string_append_c (out, '\n');
 }
 
+/* Without @json it is CSV. */
 static void
-write_csv (const GPtrArray *parts, TsOutput *output)
+write_whole_part (TsCompared part, const TsChanges *changes, TsJson *json, TsOutput *output)
 {
-  for (TsCompared part = 0; part < parts->len; part++)
-    for (guint rank = 0;
-         rank < ts_changes_count_names (parts->pdata[part]) && ts_output_drain (output);
-         rank += NAMES_AT_ONCE)
-      {
-        g_autoptr (GPtrArray) differences =
-            ts_changes_list (parts->pdata[part], rank, NAMES_AT_ONCE);
-        g_autoptr (TsTable) table = ts_difference_table_new (differences);
+  if (json != NULL)
+    ts_json_begin_array (json, ts_compared_key (part));
+  for (guint rank = 0; rank < ts_changes_count_names (changes) && ts_output_drain (output);
+       rank += NAMES_AT_ONCE)
+    {
+      g_autoptr (GPtrArray) differences = ts_changes_list (changes, rank, NAMES_AT_ONCE);
 
-        (part == TS_COMPARED_SUMMARY ? ts_csv_write_table : ts_csv_write_rows) (table, output);
-      }
+      for (guint i = 0; i < differences->len; i++)
+        if (json != NULL)
+          write_json_row (json, differences->pdata[i], part != TS_COMPARED_SUMMARY);
+        else
+          append_csv_row (output->text, differences->pdata[i]);
+    }
+  if (json != NULL)
+    yajl_gen_array_close (json);
 }
 
 /* Without a @difference, it has the titles of the columns. */
@@ -134,11 +124,17 @@ append_part (GString *out, TsCompared part, const TsChanges *changes)
 void
 ts_write_comparison (const GPtrArray *parts, TsResultStyle style, TsOutput *output)
 {
-  if (style == TS_STYLE_JSON)
-    write_json (parts, output);
+  g_autoptr (TsJson) json = style == TS_STYLE_JSON ? ts_json_new (output, TRUE) : NULL;
+
+  if (json != NULL)
+    yajl_gen_map_open (json);
   else if (style == TS_STYLE_CSV)
-    write_csv (parts, output);
-  else
-    for (TsCompared part = 0; part < parts->len; part++)
+    g_string_append (output->text, "key,before,after,change,relative_change\n");
+  for (TsCompared part = 0; part < parts->len; part++)
+    if (style == TS_STYLE_TEXT)
       append_part (output->text, part, parts->pdata[part]);
+    else
+      write_whole_part (part, parts->pdata[part], json, output);
+  if (json != NULL)
+    yajl_gen_map_close (json);
 }

@@ -21,8 +21,8 @@ append_text (TsText text, GString *out)
     g_string_append_c (out, '"');
 }
 
-static void
-append_cell (TsCell cell, TsUnit unit, GString *out)
+void
+ts_csv_append_cell (TsCell cell, TsUnit unit, GString *out)
 {
   char real[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -61,7 +61,8 @@ ts_csv_write_rows (const TsTable *table, TsOutput *output)
   for (gsize row = 0; row < table->n_rows && ts_output_drain (output); row++)
     for (guint i = 0; i < table->n_columns; i++)
       {
-        append_cell (ts_table_get (table, row, i), table->columns[i].spec.unit, output->text);
+        ts_csv_append_cell (ts_table_get (table, row, i), table->columns[i].spec.unit,
+                            output->text);
         g_string_append_c (output->text, i + 1 < table->n_columns ? ',' : '\n');
       }
 }
@@ -78,7 +79,7 @@ append_flattened (const TsFigure *figure, GString *out)
             out, "%s.%" G_GINT64_FORMAT ".%s,", figure->key,
             ts_figure_rows_have_ids (figure) ? ts_table_get (table, row, 0).integer : (gint64) row,
             table->columns[i].spec.key);
-        append_cell (ts_table_get (table, row, i), table->columns[i].spec.unit, out);
+        ts_csv_append_cell (ts_table_get (table, row, i), table->columns[i].spec.unit, out);
         g_string_append_c (out, '\n');
       }
 }
@@ -96,7 +97,7 @@ ts_csv_write_figures (const TsFigures *figures, TsOutput *output)
       else
         {
           g_string_append_printf (output->text, "%s,", figure->key);
-          append_cell (figure->value, figure->unit, output->text);
+          ts_csv_append_cell (figure->value, figure->unit, output->text);
           g_string_append_c (output->text, '\n');
         }
     }

@@ -4,6 +4,8 @@
 #include "analysis/table/figures.h"
 #include "base/output.h"
 
+void ts_csv_append_cell (TsCell cell, TsUnit unit, GString *out);
+
 void ts_csv_write_table (const TsTable *table, TsOutput *output);
 
 /* The same without the header. */

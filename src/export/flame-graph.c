@@ -209,13 +209,16 @@ lay_out (const TsProfile *profile, const TsProfileTree *tree, const TsFlameLook 
     }
 }
 
-static void
-append_graph (GString *out, const TsProfile *profile, const TsFlameLook *look, gboolean is_document)
+void
+ts_flame_graph_append (GString *out, const TsProfile *profile, const TsFlameLook *look,
+                       gboolean is_document)
 {
   g_auto (TsProfileTree) tree = ts_profile_tree (profile);
   g_autoptr (GArray) boxes = lay_out (profile, &tree, look);
   Graph graph = { out, profile, look, boxes, ts_flame_count_rows (boxes) };
 
+  if (is_document)
+    g_string_append (out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
   append_opening (&graph, is_document);
   append_asset (out, "style", "flame-graph.css");
   append_heading (out, "title", 22, look->title);
@@ -230,19 +233,6 @@ append_graph (GString *out, const TsProfile *profile, const TsFlameLook *look, g
   g_string_append (out, "</g>\n");
   append_asset (out, "script", "flame-graph.js");
   g_string_append (out, "</svg>\n");
-}
-
-void
-ts_flame_graph_append_svg (GString *out, const TsProfile *profile, const TsFlameLook *look)
-{
-  g_string_append (out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-  append_graph (out, profile, look, TRUE);
-}
-
-void
-ts_flame_graph_append_element (GString *out, const TsProfile *profile, const TsFlameLook *look)
-{
-  append_graph (out, profile, look, FALSE);
 }
 
 static char *
@@ -278,13 +268,10 @@ write_graph (const TsProfileExport *what, gboolean is_page, GString *out)
   look.title = look.title != NULL ? look.title : what->title;
   look.subtitle = look.subtitle != NULL ? look.subtitle : description;
   if (is_page)
-    {
-      ts_web_begin_page (out, look.title);
-      ts_flame_graph_append_element (out, what->profile, &look);
-      ts_web_end_page (out);
-    }
-  else
-    ts_flame_graph_append_svg (out, what->profile, &look);
+    ts_web_begin_page (out, look.title);
+  ts_flame_graph_append (out, what->profile, &look, !is_page);
+  if (is_page)
+    ts_web_end_page (out);
 }
 
 void

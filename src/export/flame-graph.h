@@ -24,10 +24,7 @@ typedef struct
 /* Whether the sizes are within the limits, as they must be for drawing. */
 gboolean ts_flame_look_check (const TsFlameLook *look, GError **error);
 
-/* An SVG document. */
-void ts_flame_graph_append_svg (GString *out, const TsProfile *profile, const TsFlameLook *look);
-
-/* An element for an HTML page, which may hold several. It takes the width and the text colour of
- * its container, and brings its own script and style. */
-void ts_flame_graph_append_element (GString *out, const TsProfile *profile,
-                                    const TsFlameLook *look);
+/* An SVG document, or else an element for an HTML page, which may hold several. An element takes
+ * the width and the text colour of its container, and brings its own script and style. */
+void ts_flame_graph_append (GString *out, const TsProfile *profile, const TsFlameLook *look,
+                            gboolean is_document);

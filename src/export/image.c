@@ -10,7 +10,6 @@
 #include <turbojpeg.h>
 
 #include "base/units.h"
-#include "export/svg-text.h"
 #include "render/canvas/painter.h"
 
 #define JPEG_QUALITY 95
@@ -207,6 +206,37 @@ page_new (TsImageFormat format, TsImageSize size, TsOutput *output)
   return page;
 }
 
+static void
+append_svg_label (GString *svg, const TsLabel *label, TsFonts *fonts)
+{
+  g_autofree char *fitted = ts_fonts_fit (fonts, label->text, label->max_width);
+  g_autofree char *text = fitted != NULL ? g_markup_escape_text (fitted, -1) : NULL;
+
+  if (text != NULL)
+    g_string_append_printf (svg, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\">%s</text>\n",
+                            (int) label->x, (int) label->y + ts_fonts_baseline (fonts),
+                            label->colour & 0xffffff, text);
+}
+
+/* Cairo would turn the text of an SVG into outlines, which cannot be searched, edited or read out.
+ * So the labels are added to the document that it made of the shapes. */
+static void
+add_svg_labels (GString *svg, const TsScene *scene, TsFonts *fonts)
+{
+  char size[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_truncate (svg, g_strrstr (svg->str, "</svg>") - svg->str);
+  /* Cairo's SVG does not say that embedded bitmaps must be scaled without blurring, so this adds
+   * it. */
+  g_string_replace (svg, "<svg ", "<svg image-rendering=\"optimizeSpeed\" ", 1);
+  g_string_append_printf (
+      svg, "<g font-family=\"sans-serif\" font-size=\"%s\" xml:space=\"preserve\">\n",
+      g_ascii_formatd (size, sizeof size, "%.4g", ts_fonts_size (fonts)));
+  for (guint i = 0; i < scene->labels->len; i++)
+    append_svg_label (svg, &g_array_index (scene->labels, TsLabel, i), fonts);
+  g_string_append (svg, "</g>\n</svg>\n");
+}
+
 gboolean
 ts_image_write (const TsImage *image, TsImageFormat format, TsOutput *output, GError **error)
 {
@@ -236,7 +266,7 @@ ts_image_write (const TsImage *image, TsImageFormat format, TsOutput *output, GE
     return FALSE;
   if (svg != NULL)
     {
-      ts_svg_add_labels (svg->text, image->scene, image->fonts);
+      add_svg_labels (svg->text, image->scene, image->fonts);
       ts_output_write (output, svg->text->str, svg->text->len);
     }
   return TRUE;

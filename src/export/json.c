@@ -60,6 +60,13 @@ ts_json_member (TsJson *json, const char *key, const char *value)
 }
 
 void
+ts_json_begin_array (TsJson *json, const char *key)
+{
+  ts_json_string (json, key);
+  yajl_gen_array_open (json);
+}
+
+void
 ts_json_text (TsJson *json, TsText text)
 {
   g_autofree char *valid = ts_text_to_utf8 (text);

@@ -17,6 +17,9 @@ void ts_json_string (TsJson *json, const char *string);
 /* A key and its value. */
 void ts_json_member (TsJson *json, const char *key, const char *value);
 
+/* A key, and the start of its array. */
+void ts_json_begin_array (TsJson *json, const char *key);
+
 /* Bytes that are not UTF-8 become U+FFFD. */
 void ts_json_text (TsJson *json, TsText text);
 

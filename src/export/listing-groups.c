@@ -1,4 +1,4 @@
-#include "export/listing-groups.h"
+/* The text of `ghc-events show threads` and `show caps`. */
 
 #include "base/order.h"
 #include "export/listing.h"
@@ -20,7 +20,7 @@ typedef struct
 {
   const TsScope *scope;
   TsCursor *cursor;
-  gint64 running[TS_MAX_CAPS + 1];
+  gint64 running[TS_MAX_CAPS + 1]; /* one more than the thread, so that 0 is NOBODY */
 } Pass;
 
 static void
@@ -72,27 +72,6 @@ ts_listing_write_by_cap (const TsScope *scope, TsOutput *output)
   g_string_append_c (output->text, '\n');
 }
 
-static Pass *
-pass_new (const TsScope *scope, TsRange range)
-{
-  Pass *pass = g_new (Pass, 1);
-
-  pass->scope = scope;
-  pass->cursor = ts_cursor_new (scope->snapshot, range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
-  for (gsize i = 0; i < G_N_ELEMENTS (pass->running); i++)
-    pass->running[i] = NOBODY;
-  return pass;
-}
-
-static void
-pass_free (Pass *pass)
-{
-  ts_cursor_free (pass->cursor);
-  g_free (pass);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pass, pass_free)
-
 /* As ghc-events has it: a label goes to the thread that set it, and a wake-up to the woken thread
  * only on that thread's own capability. */
 static gint64
@@ -101,14 +80,15 @@ owner_of (Pass *pass, const TsEvent *event)
   gint64 *running = &pass->running[MIN (event->cap, TS_MAX_CAPS)];
 
   if (event->kind == TS_EVENT_RUN_THREAD || event->kind == TS_EVENT_STOP_THREAD)
-    *running = event->kind == TS_EVENT_RUN_THREAD ? (gint64) event->thread : NOBODY;
+    *running = event->kind == TS_EVENT_RUN_THREAD ? (gint64) event->thread + 1 : 0;
   if (event->kind == TS_EVENT_WAKE_THREAD && event->other_cap != event->cap)
     return NOBODY;
   if (event->kind == TS_EVENT_THREAD_LABEL || event->kind == TS_EVENT_OLD_RUN_SPARK
       || event->kind == TS_EVENT_OLD_STEAL_SPARK)
-    return *running;
+    return *running - 1;
   /* The index knows who was running when the pass began. */
-  return ts_kind_is_inline (event->kind) || event->thread != 0 ? (gint64) event->thread : *running;
+  return ts_kind_is_inline (event->kind) || event->thread != 0 ? (gint64) event->thread
+                                                               : *running - 1;
 }
 
 static const TsEvent *
@@ -134,13 +114,15 @@ compare_groups (gconstpointer a, gconstpointer b)
 static GArray *
 count_groups (const TsScope *scope, TsIdMap *places)
 {
-  g_autoptr (Pass) pass = pass_new (scope, scope->range);
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (scope->snapshot, scope->range, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
+  Pass pass = { scope, cursor };
   GArray *groups = g_array_new (FALSE, FALSE, sizeof (Group));
   Group fresh = { .thread = NOBODY, .times = { scope->range.start, scope->range.start } };
   gint64 owner;
 
   g_array_append_val (groups, fresh);
-  for (const TsEvent *event; (event = pass_next (pass, &owner)) != NULL;)
+  for (const TsEvent *event; (event = pass_next (&pass, &owner)) != NULL;)
     {
       guint32 *place = owner != NOBODY ? ts_id_map_slot (places, owner) : NULL;
       Group *group;
@@ -168,7 +150,8 @@ write_groups (const TsScope *scope, GArray *all, TsIdMap *places, guint first, g
 {
   Group *groups = (Group *) all->data;
   TsRange times = groups[first].times;
-  g_autoptr (Pass) pass = NULL;
+  g_autoptr (TsCursor) cursor = NULL;
+  Pass pass = { scope };
   g_autofree TsEvent *held = NULL;
   gsize n_held = 0;
   guint end = first + 1;
@@ -182,11 +165,13 @@ write_groups (const TsScope *scope, GArray *all, TsIdMap *places, guint first, g
                          MAX (times.end, groups[end].times.end) };
     }
   held = g_new (TsEvent, n_held + 1);
-  pass = pass_new (scope, (TsRange){ times.start, MIN (times.end + 1, scope->range.end) });
+  times.end = MIN (times.end + 1, scope->range.end);
+  pass.cursor = cursor =
+      ts_cursor_new (scope->snapshot, times, TS_ALL_KINDS, TS_TIES_IN_FILE_ORDER);
 
   if (groups[first].n_events > 0)
     append_heading (groups[first].thread, output->text);
-  for (const TsEvent *event; (event = pass_next (pass, &owner)) != NULL;)
+  for (const TsEvent *event; (event = pass_next (&pass, &owner)) != NULL;)
     {
       guint place = owner != NOBODY ? *ts_id_map_slot (places, owner) : 0;
 

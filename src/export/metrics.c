@@ -1,6 +1,8 @@
 /* Names and help are for machines, and are not translated. */
 #include "export/metrics.h"
 
+#define CAP_SECONDS "ghc_capability_seconds_total{capability=\"%u\",state=\"%s\"}"
+
 static double
 seconds (TsTime time)
 {
@@ -13,12 +15,15 @@ append_family (GString *out, const char *name, const char *type, const char *hel
   g_string_append_printf (out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-/* Ends the line of a sample. */
-static void
-append_value (GString *out, double value)
+/* @format gives the name and the labels. */
+G_GNUC_PRINTF (3, 4) static void append_sample (GString *out, double value, const char *format, ...)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
+  va_list arguments;
 
+  va_start (arguments, format);
+  g_string_append_vprintf (out, format, arguments);
+  va_end (arguments);
   g_string_append_printf (out, " %s\n", g_ascii_formatd (text, sizeof text, "%.15g", value));
 }
 
@@ -26,15 +31,7 @@ void
 ts_metric_append (GString *out, const char *name, const char *type, const char *help, double value)
 {
   append_family (out, name, type, help);
-  append_value (g_string_append (out, name), value);
-}
-
-static void
-append_cap_state (GString *out, guint cap, const char *state, TsTime time)
-{
-  g_string_append_printf (out, "ghc_capability_seconds_total{capability=\"%u\",state=\"%s\"}", cap,
-                          state);
-  append_value (out, seconds (time));
+  append_sample (out, value, "%s", name);
 }
 
 static void
@@ -48,9 +45,9 @@ append_caps (const TsTotals *totals, GString *out)
 
       if (!cap->exists)
         continue;
-      append_cap_state (out, i, "running", cap->running);
-      append_cap_state (out, i, "gc", cap->collecting);
-      append_cap_state (out, i, "idle", cap->idle);
+      append_sample (out, seconds (cap->running), CAP_SECONDS, i, "running");
+      append_sample (out, seconds (cap->collecting), CAP_SECONDS, i, "gc");
+      append_sample (out, seconds (cap->idle), CAP_SECONDS, i, "idle");
     }
 }
 
@@ -61,24 +58,17 @@ append_gc (const TsTotals *totals, GString *out)
 
   append_family (out, "ghc_gc_pause_seconds", "histogram", "Pauses for garbage collection.");
   for (gsize i = 0; i < TS_N_PAUSE_BOUNDS; i++)
-    {
-      g_string_append_printf (
-          out, "ghc_gc_pause_seconds_bucket{le=\"%s\"}",
-          g_ascii_formatd (bound, sizeof bound, "%g", seconds (ts_pause_bounds[i])));
-      append_value (out, (double) totals->pauses_within[i]);
-    }
-  append_value (g_string_append (out, "ghc_gc_pause_seconds_bucket{le=\"+Inf\"}"),
-                (double) totals->n_pauses);
-  append_value (g_string_append (out, "ghc_gc_pause_seconds_sum"), seconds (totals->paused));
-  append_value (g_string_append (out, "ghc_gc_pause_seconds_count"), (double) totals->n_pauses);
+    append_sample (out, (double) totals->pauses_within[i], "ghc_gc_pause_seconds_bucket{le=\"%s\"}",
+                   g_ascii_formatd (bound, sizeof bound, "%g", seconds (ts_pause_bounds[i])));
+  append_sample (out, (double) totals->n_pauses, "ghc_gc_pause_seconds_bucket{le=\"+Inf\"}");
+  append_sample (out, seconds (totals->paused), "ghc_gc_pause_seconds_sum");
+  append_sample (out, (double) totals->n_pauses, "ghc_gc_pause_seconds_count");
   if (totals->n_generations == 0)
     return;
   append_family (out, "ghc_gc_collections_total", "counter", "Collections of each generation.");
   for (guint i = 0; i < totals->n_generations; i++)
-    {
-      g_string_append_printf (out, "ghc_gc_collections_total{generation=\"%u\"}", i);
-      append_value (out, (double) totals->collections[i]);
-    }
+    append_sample (out, (double) totals->collections[i],
+                   "ghc_gc_collections_total{generation=\"%u\"}", i);
   ts_metric_append (out, "ghc_gc_copied_bytes_total", "counter", "Bytes that the collector copied.",
                     (double) totals->copied);
 }
@@ -91,10 +81,7 @@ append_sparks (const TsTotals *totals, GString *out)
 
   append_family (out, "ghc_sparks_total", "counter", "Sparks, by what happened to them.");
   for (guint i = 0; i < TS_SPARKS_POOL; i++)
-    {
-      g_string_append_printf (out, "ghc_sparks_total{event=\"%s\"}", counters[i]);
-      append_value (out, (double) totals->sparks[i]);
-    }
+    append_sample (out, (double) totals->sparks[i], "ghc_sparks_total{event=\"%s\"}", counters[i]);
 }
 
 void

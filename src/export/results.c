@@ -4,6 +4,8 @@
 #include "export/json.h"
 #include "export/plain.h"
 
+#define PIECE 16384 /* rows */
+
 void
 ts_write_table (const TsTable *table, TsResultStyle style, TsOutput *output)
 {
@@ -28,4 +30,31 @@ ts_write_figures (const TsFigures *figures, TsResultStyle style, TsOutput *outpu
     ts_csv_write_figures (figures, output);
   else
     ts_plain_write_figures (figures, output);
+}
+
+void
+ts_write_event_list (const TsEventList *list, TsResultStyle style, TsOutput *output,
+                     GCancellable *cancellable)
+{
+  g_autoptr (TsJson) json = style == TS_STYLE_JSON ? ts_json_new (output, TRUE) : NULL;
+  g_autoptr (TsTable) header = ts_event_list_table (list, 0, 0, TRUE);
+
+  if (json != NULL)
+    yajl_gen_array_open (json);
+  else
+    ts_csv_write_table (header, output);
+  for (guint64 row = 0; row < ts_event_list_count (list) && ts_output_drain (output)
+                        && ts_event_list_prepare_labels (list, cancellable)
+                        && !g_cancellable_is_cancelled (cancellable);
+       row += PIECE)
+    {
+      g_autoptr (TsTable) piece = ts_event_list_table (list, row, PIECE, output->includes_private);
+
+      if (json != NULL)
+        ts_json_rows (json, piece);
+      else
+        ts_csv_write_rows (piece, output);
+    }
+  if (json != NULL)
+    yajl_gen_array_close (json);
 }

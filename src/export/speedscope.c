@@ -42,7 +42,7 @@ write_stacks (TsJson *json, const TsStacks *stacks, const GArray *samples, TsOut
 {
   g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  yajl_gen_array_open (json);
+  ts_json_begin_array (json, "samples");
   for (guint i = 0; i < samples->len && ts_output_drain (output); i++)
     {
       ts_stacks_list_sites (stacks, g_array_index (samples, Sample, i).stack, sites);
@@ -69,10 +69,8 @@ write_profile (TsJson *json, const TsProfile *profile, const char *name, const G
                   is_time                            ? "nanoseconds"
                   : profile->unit == TS_WEIGHT_BYTES ? "bytes"
                                                      : "none");
-  ts_json_string (json, "samples");
   write_stacks (json, profile->stacks, samples, output);
-  ts_json_string (json, "weights");
-  yajl_gen_array_open (json);
+  ts_json_begin_array (json, "weights");
   for (guint i = 0; i < samples->len; i++)
     {
       gint64 weight =
@@ -144,14 +142,12 @@ ts_write_speedscope (const TsProfileExport *what, TsOutput *output)
   ts_json_member (json, "name", what->title);
   ts_json_string (json, "shared");
   yajl_gen_map_open (json);
-  ts_json_string (json, "frames");
-  yajl_gen_array_open (json);
+  ts_json_begin_array (json, "frames");
   for (guint32 site = 1; site < stacks->sites->len; site++)
     write_frame (json, ts_stacks_site (stacks, site));
   yajl_gen_array_close (json);
   yajl_gen_map_close (json);
-  ts_json_string (json, "profiles");
-  yajl_gen_array_open (json);
+  ts_json_begin_array (json, "profiles");
   if (what->sampling != NULL)
     write_each_series (json, what, output);
   else

@@ -19,3 +19,12 @@ ts_run_clock_goes_back (const TsRunClock *clock, const TsBlock *first, gboolean 
 
   return first->flushed < clock->last_flush || first->opened < flushed - 1;
 }
+
+void
+ts_run_clock_report_gaps (const TsRunClock *clock, void (*gap) (guint16 cap, gpointer data),
+                          gpointer data)
+{
+  for (guint cap = 0; cap < TS_MAX_CAPS; cap++)
+    if (clock->flushed[cap] > 0)
+      gap (cap, data);
+}

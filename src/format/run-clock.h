@@ -16,3 +16,8 @@ void ts_run_clock_add_block (TsRunClock *clock, const TsBlock *block);
 
 /* @first is the first block after the header. @is_cut if the stream before had no end marker. */
 gboolean ts_run_clock_goes_back (const TsRunClock *clock, const TsBlock *first, gboolean is_cut);
+
+/* A program that restarts its logging has logged nothing in between. So this reports a gap for each
+ * capability that has had a block. */
+void ts_run_clock_report_gaps (const TsRunClock *clock, void (*gap) (guint16 cap, gpointer data),
+                               gpointer data);

@@ -74,10 +74,8 @@ decide (TsRunPicker *picker, const TsBlock *first)
     }
   if (!is_wanted (picker))
     return;
-  /* A program that restarts its logging has logged nothing in between. */
-  for (guint cap = 0; first != NULL && cap < TS_MAX_CAPS; cap++)
-    if (picker->clock.flushed[cap] > 0)
-      picker->sink->gap (cap, picker->data);
+  if (first != NULL)
+    ts_run_clock_report_gaps (&picker->clock, picker->sink->gap, picker->data);
   picker->sink->header (header, picker->data);
 }
 

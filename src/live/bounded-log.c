@@ -4,16 +4,15 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <threadscope/error.h>
 #include <unistd.h>
 
 #include "base/system-error.h"
-#include "format/parser.h"
 #include "format/rejoin.h"
 #include "live/stream-joiner.h"
 #include "rewrite/cut.h"
-
-#define COPY_SIZE (256 << 10)
 
 struct TsBoundedLog
 {
@@ -26,60 +25,24 @@ struct TsBoundedLog
   gboolean has_failed;
 
   TsStreamJoiner *joiner;
-  TsParser *parser;
-  guint64 stream_size;
+  const TsLiveStatus *status; /* the joiner's */
   gboolean has_header;
   GByteArray *header;
   GArray *starts; /* guint64: where in the stream each of the file's blocks begins */
 };
 
-static void
-on_block (const TsBlock *block, gpointer data)
-{
-  TsBoundedLog *self = data;
-
-  g_array_append_vals (self->starts, &block->offset, 1);
-}
-
-static void
-ignore_header (TsHeader *header, gpointer data)
-{
-}
-
-static void
-ignore_run (const TsRecords *group, gpointer data)
-{
-}
-
-static void
-ignore_block (const TsBlock *block, gpointer data)
-{
-}
-
-static void
-ignore_gap (guint16 cap, gpointer data)
-{
-}
-
-static void
-ignore_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer data)
-{
-}
-
 TsBoundedLog *
 ts_bounded_log_new (const char *path, int fd, guint64 kept_bytes)
 {
-  static const TsParserSink sink = { ignore_header, on_block,   ignore_run,
-                                     ignore_block,  ignore_gap, ignore_damage };
   TsBoundedLog *self = g_new0 (TsBoundedLog, 1);
 
   self->path = g_strdup (path);
   self->kept_bytes = kept_bytes;
   self->fd = self->named_fd = fd;
   self->joiner = ts_stream_joiner_new ((TsKeep){ .bytes = kept_bytes });
-  self->parser = ts_parser_new (&sink, self);
   self->header = g_byte_array_new ();
   self->starts = g_array_new (FALSE, FALSE, sizeof (guint64));
+  self->status = ts_stream_joiner_watch (self->joiner, self->starts);
   return self;
 }
 
@@ -90,7 +53,6 @@ ts_bounded_log_free (TsBoundedLog *self)
     close (self->fd);
   close (self->named_fd);
   ts_stream_joiner_free (self->joiner);
-  ts_parser_free (self->parser);
   g_byte_array_unref (self->header);
   g_array_unref (self->starts);
   g_free (self->path);
@@ -112,15 +74,10 @@ write_all (int fd, const guint8 *bytes, gsize size)
 static gboolean
 copy_end (const TsBoundedLog *self, guint64 size, int to)
 {
-  g_autofree guint8 *buffer = g_malloc (COPY_SIZE);
-
-  for (gssize step; size > 0; size -= step)
-    {
-      errno = EIO; /* for a file that somebody has truncated */
-      step = pread (self->fd, buffer, MIN (size, COPY_SIZE), (off_t) (self->size - size));
-      if (step <= 0 || !write_all (to, buffer, step))
-        return FALSE;
-    }
+  errno = EIO; /* for a file that somebody has truncated */
+  for (off_t next = (off_t) (self->size - size); (guint64) next < self->size;)
+    if (sendfile (to, self->fd, &next, self->size - next) <= 0)
+      return FALSE;
   return TRUE;
 }
 
@@ -142,7 +99,7 @@ replace_file (TsBoundedLog *self, guint64 start)
 {
   g_autofree char *draft = g_strconcat (self->path, ".XXXXXX", NULL);
   int fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, 0600);
-  guint64 kept = self->stream_size - start;
+  guint64 kept = self->status->bytes_indexed - start;
   gboolean is_named;
 
   if (fd < 0)
@@ -179,7 +136,8 @@ shorten_if_due (TsBoundedLog *self)
 
   if (self->size / 2 < self->kept_bytes)
     return TRUE;
-  while (first + 1 < self->starts->len && self->stream_size - starts[first + 1] >= self->kept_bytes)
+  while (first + 1 < self->starts->len
+         && self->status->bytes_indexed - starts[first + 1] >= self->kept_bytes)
     first++;
   if (first == 0)
     return TRUE;
@@ -194,9 +152,11 @@ append (TsBoundedLog *self, const guint8 *bytes, gsize size, GError **error)
 {
   if (!self->has_header)
     self->has_header = ts_rejoin_copy_header (self->header, bytes, size);
-  if (!ts_parser_push (self->parser, bytes, size, error))
-    return FALSE;
-  self->stream_size += size;
+  if (self->status->state == TS_LIVE_FAILED)
+    {
+      g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_A_LOG, self->status->message);
+      return FALSE;
+    }
   self->size += size;
   return (write_all (self->fd, bytes, size) && shorten_if_due (self))
          || ts_fail_by_errno (self->path, error);
@@ -227,6 +187,8 @@ ts_bounded_log_take (TsBoundedLog *self, const TsChunk *chunk, GError **error)
   ts_stream_joiner_poll (self->joiner);
   if (chunk->type == TS_CHUNK_STOPPED && (self->is_shortened || self->has_failed))
     return write_history (self, error);
+  if (self->has_failed)
+    g_array_set_size (self->starts, 0);
   if (chunk->type != TS_CHUNK_BYTES || self->has_failed)
     return TRUE;
   self->has_failed = !append (self, chunk->bytes, chunk->size, error);

@@ -16,7 +16,7 @@ ts_history_new (TsKeep keep)
 {
   TsHistory *history = g_new0 (TsHistory, 1);
 
-  history->trace = ts_trace_new (0);
+  history->trace = ts_trace_new (NULL, 0);
   history->keep = keep;
   history->marks = g_array_new (FALSE, FALSE, sizeof (Mark));
   history->totals = ts_totals_new ();

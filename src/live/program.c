@@ -19,21 +19,13 @@
 #define START_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 #define LATE_START_POLL_US (100 * G_TIME_SPAN_MILLISECOND)
 
-/* A name that the runtime will open, and the file that it is to get. */
-typedef struct
-{
-  char *name; /* NULL if that is the file's own name */
-  char *target;
-  TsRedirect *redirect;
-} Alias;
-
 struct TsProgram
 {
   char *name;
   char *folder;
   TsRecordFiles *files;
-  Alias log;
-  Alias heap_profile;
+  TsRedirect log;
+  TsRedirect heap_profile;
   int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
   TsSuspendedChild child;
   int lifeline;
@@ -50,31 +42,6 @@ typedef struct
   int lifeline[2];
 } Setup;
 
-static void
-alias_clear (Alias *alias)
-{
-  g_clear_pointer (&alias->redirect, ts_redirect_free);
-  g_clear_pointer (&alias->name, g_free);
-  g_clear_pointer (&alias->target, g_free);
-}
-
-static void
-alias_set (Alias *alias, const char *stem, const char *suffix, const char *target)
-{
-  g_autofree char *name = g_strconcat (stem, suffix, NULL);
-
-  alias->target = g_strdup (target);
-  alias->name = g_str_equal (name, target) ? NULL : g_steal_pointer (&name);
-}
-
-static gboolean
-alias_redirect (Alias *alias, GError **error)
-{
-  if (alias->name != NULL)
-    alias->redirect = ts_redirect_new (alias->name, alias->target, error);
-  return alias->name == NULL || alias->redirect != NULL;
-}
-
 /* A child of forkProcess opens the path of -ol again, which truncates the parent's log. Only when
  * the runtime chooses the name does each child get its own, PROGRAM.PID.eventlog. Where the folder
  * is read-only the runtime could not create those, so children get a name beside the log. */
@@ -86,11 +53,11 @@ direct_log (TsProgram *self, const TsRecording *recording, const char *target, G
 
   if (recording->runtime.can_fork && access (recording->folder, W_OK) == 0)
     {
-      alias_set (&self->log, recording->default_stem, TS_LOG_SUFFIX, target);
+      ts_redirect_init (&self->log, recording->default_stem, TS_LOG_SUFFIX, target);
       return;
     }
   if (recording->runtime.can_fork && access (log_folder, W_OK) == 0)
-    alias_set (&self->log, log_path, ".child", target);
+    ts_redirect_init (&self->log, log_path, ".child", target);
   g_ptr_array_add (flags,
                    g_strconcat ("-ol", self->log.name != NULL ? self->log.name : target, NULL));
 }
@@ -105,7 +72,7 @@ direct_profiles (TsProgram *self, const TsRecording *recording, GPtrArray *flags
   if (recording->runtime.profiles && !g_str_equal (stem, recording->default_stem))
     g_ptr_array_add (flags, g_strconcat ("-po", stem, NULL));
   if (recording->has_heap_profile)
-    alias_set (&self->heap_profile, recording->default_stem, ".hp", heap_path);
+    ts_redirect_init (&self->heap_profile, recording->default_stem, ".hp", heap_path);
 }
 
 static GStrv
@@ -216,8 +183,8 @@ ts_program_free (TsProgram *self)
 {
   ts_suspended_child_clear (&self->child);
   g_clear_pointer (&self->perf, ts_perf_recorder_free);
-  alias_clear (&self->log);
-  alias_clear (&self->heap_profile);
+  ts_redirect_clear (&self->log);
+  ts_redirect_clear (&self->heap_profile);
   if (self->files != NULL && !self->has_run)
     ts_record_files_restore (self->files);
   g_clear_pointer (&self->files, ts_record_files_free);
@@ -285,8 +252,8 @@ end_redirects (TsProgram *self, gint64 deadline, gulong poll_us)
         return;
       g_usleep (poll_us);
     }
-  alias_clear (&self->log);
-  alias_clear (&self->heap_profile);
+  ts_redirect_clear (&self->log);
+  ts_redirect_clear (&self->heap_profile);
 }
 
 gboolean
@@ -294,7 +261,8 @@ ts_program_run (TsProgram *self, GError **error)
 {
   int lock = ts_record_folder_lock (self->folder);
 
-  self->has_run = alias_redirect (&self->log, error) && alias_redirect (&self->heap_profile, error)
+  self->has_run = ts_redirect_begin (&self->log, error)
+                  && ts_redirect_begin (&self->heap_profile, error)
                   && ts_suspended_child_release (&self->child, error);
   if (!self->has_run)
     kill (self->child.pid, SIGKILL);
@@ -315,7 +283,7 @@ ts_program_hand_over_log (TsProgram *self)
 gboolean
 ts_program_wait (TsProgram *self, GError **error)
 {
-  if (self->log.redirect != NULL || self->heap_profile.redirect != NULL)
+  if (self->log.is_active || self->heap_profile.is_active)
     end_redirects (self, G_MAXINT64, LATE_START_POLL_US);
   has_ended (self, 0);
   if (self->perf == NULL)

@@ -36,12 +36,6 @@ typedef struct
   int fd;
 } Created;
 
-typedef struct
-{
-  char *from;
-  char *to;
-} Move;
-
 /* TRUE if @file is still at its path, and the program has written nothing to it. */
 static gboolean
 is_unused (const Created *file)
@@ -63,16 +57,6 @@ created_free (gpointer data)
   close (file->fd);
   g_free (file->path);
   g_free (file);
-}
-
-static void
-move_free (gpointer data)
-{
-  Move *move = data;
-
-  g_free (move->from);
-  g_free (move->to);
-  g_free (move);
 }
 
 static char *
@@ -148,14 +132,10 @@ choose_old_stem (const char *stem)
 static gboolean
 move_aside (TsRecordFiles *self, const char *from, const char *to, GError **error)
 {
-  Move *move;
-
   errno = EEXIST;
   if (g_file_test (to, G_FILE_TEST_EXISTS) || rename (from, to) != 0)
     return ts_fail_by_errno (from, error);
-  move = g_new (Move, 1);
-  *move = (Move){ g_strdup (from), g_strdup (to) };
-  g_ptr_array_add (self->moves, move);
+  g_hash_table_insert (self->moves, g_strdup (from), g_strdup (to));
   return TRUE;
 }
 
@@ -275,7 +255,7 @@ ts_record_files_claim (const TsRecording *recording, gboolean is_private, GError
 
   self->log_fd = -1;
   self->created = g_ptr_array_new_with_free_func (created_free);
-  self->moves = g_ptr_array_new_with_free_func (move_free);
+  self->moves = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   if (claim (self, recording, is_private ? 0600 : 0666, error))
     return g_steal_pointer (&self);
   ts_record_files_restore (self);
@@ -285,14 +265,14 @@ ts_record_files_claim (const TsRecording *recording, gboolean is_private, GError
 void
 ts_record_files_restore (TsRecordFiles *self)
 {
-  for (guint i = 0; i < self->moves->len; i++)
-    {
-      const Move *move = self->moves->pdata[i];
+  GHashTableIter moves;
+  gpointer from, to;
 
-      /* If this fails, the file is still there under its other name. */
-      (void) rename (move->to, move->from);
-    }
-  g_ptr_array_set_size (self->moves, 0);
+  /* If one fails, the file is still there under its other name. */
+  g_hash_table_iter_init (&moves, self->moves);
+  while (g_hash_table_iter_next (&moves, &from, &to))
+    (void) rename (to, from);
+  g_hash_table_remove_all (self->moves);
 }
 
 /* The log is the first file that is created. */
@@ -307,7 +287,7 @@ void
 ts_record_files_free (TsRecordFiles *self)
 {
   g_ptr_array_unref (self->created);
-  g_ptr_array_unref (self->moves);
+  g_hash_table_unref (self->moves);
   g_free (self->log_path);
   g_free (self->perf_path);
   g_free (self->profile_stem);

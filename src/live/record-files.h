@@ -16,7 +16,7 @@ typedef struct
   int log_fd;         /* holds the log's lock; -1 for a FIFO */
   /*< private >*/
   GPtrArray *created;
-  GPtrArray *moves;
+  GHashTable *moves; /* from the path that a file had to the one that it has */
 } TsRecordFiles;
 
 /* If @is_private, only the user can read the new files. */

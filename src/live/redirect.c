@@ -6,43 +6,43 @@
 
 #include "base/system-error.h"
 
-struct TsRedirect
+void
+ts_redirect_init (TsRedirect *self, const char *stem, const char *suffix, const char *target)
 {
-  char *name;
-  char *target;
-  char *aside; /* where the file of that name is meanwhile, or NULL */
-};
+  g_autofree char *name = g_strconcat (stem, suffix, NULL);
 
-TsRedirect *
-ts_redirect_new (const char *name, const char *target, GError **error)
+  self->target = g_strdup (target);
+  self->name = g_str_equal (name, target) ? NULL : g_steal_pointer (&name);
+}
+
+gboolean
+ts_redirect_begin (TsRedirect *self, GError **error)
 {
-  g_autofree char *aside = g_strdup_printf ("%s.aside-%08x", name, g_random_int ());
-  gboolean was_taken = rename (name, aside) == 0;
-  TsRedirect *self;
-
-  if ((!was_taken && errno != ENOENT) || symlink (target, name) != 0)
+  if (self->name == NULL)
+    return TRUE;
+  self->aside = g_strdup_printf ("%s.aside-%08x", self->name, g_random_int ());
+  if (rename (self->name, self->aside) != 0)
     {
-      ts_fail_by_errno (name, error);
-      if (was_taken)
-        (void) rename (aside, name);
-      return NULL;
+      if (errno != ENOENT)
+        return ts_fail_by_errno (self->name, error);
+      g_clear_pointer (&self->aside, g_free);
     }
-  self = g_new (TsRedirect, 1);
-  *self = (TsRedirect){ g_strdup (name), g_strdup (target),
-                        was_taken ? g_steal_pointer (&aside) : NULL };
-  return self;
+  self->is_active = symlink (self->target, self->name) == 0 || ts_fail_by_errno (self->name, error);
+  if (!self->is_active && self->aside != NULL)
+    (void) rename (self->aside, self->name);
+  return self->is_active;
 }
 
 void
-ts_redirect_free (TsRedirect *self)
+ts_redirect_clear (TsRedirect *self)
 {
-  g_autofree char *target = g_file_read_link (self->name, NULL);
+  g_autofree char *target = self->is_active ? g_file_read_link (self->name, NULL) : NULL;
 
   /* Anything but our link is somebody's file, which must not be replaced. */
-  if (g_strcmp0 (target, self->target) == 0)
+  if (target != NULL && g_str_equal (target, self->target))
     (void) (self->aside != NULL ? rename (self->aside, self->name) : unlink (self->name));
   g_free (self->name);
   g_free (self->target);
   g_free (self->aside);
-  g_free (self);
+  *self = (TsRedirect){ 0 };
 }

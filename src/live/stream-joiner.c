@@ -25,6 +25,7 @@ struct TsStreamJoiner
   gboolean is_cut;    /* the last stream had no end */
   gboolean is_joined; /* the run's first blocks were discarded */
   TsRunClock clock;
+  GArray *block_starts; /* or NULL */
 };
 
 static void
@@ -64,11 +65,8 @@ on_gap (guint16 cap, gpointer joiner)
 static void
 add_gaps (TsStreamJoiner *joiner)
 {
-  g_autoptr (TsSnapshot) snapshot = ts_trace_settle (joiner->history->trace, -1);
-
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    if (snapshot->lanes[i].n_events > 0)
-      on_gap (snapshot->lanes[i].cap, joiner);
+  ts_loader_settle (joiner->history->trace->loader, -1);
+  ts_run_clock_report_gaps (&joiner->clock, on_gap, joiner);
 }
 
 static void
@@ -118,6 +116,12 @@ on_block (const TsBlock *block, gpointer data)
     decide_run (joiner, block);
   if (joiner->is_joined)
     note_missing_start (joiner, block);
+  if (joiner->block_starts != NULL)
+    {
+      guint64 start = joiner->status.bytes_indexed + block->offset - joiner->stream_size;
+
+      g_array_append_val (joiner->block_starts, start);
+    }
   joiner->open_cap = block->cap;
   ts_run_clock_add_block (&joiner->clock, block);
   apply (joiner, (TsCall){ TS_CALL_BLOCK, .block = *block });
@@ -274,8 +278,10 @@ ts_stream_joiner_poll (TsStreamJoiner *joiner)
 TsSnapshot *
 ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status)
 {
-  TsSnapshot *snapshot =
-      ts_trace_settle (joiner->history->trace, joiner->is_idle ? -1 : joiner->open_cap);
+  TsSnapshot *snapshot;
+
+  ts_loader_settle (joiner->history->trace->loader, joiner->is_idle ? -1 : joiner->open_cap);
+  snapshot = ts_loader_snapshot (joiner->history->trace->loader);
 
   *status = joiner->status;
   status->n_trims = joiner->earlier_trims + joiner->history->n_trims;
@@ -283,6 +289,13 @@ ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status)
   status->buffering = status->state == TS_LIVE_CONNECTED
                       && snapshot->n_events == snapshot->lanes[snapshot->n_caps].n_events;
   return snapshot;
+}
+
+const TsLiveStatus *
+ts_stream_joiner_watch (TsStreamJoiner *joiner, GArray *block_starts)
+{
+  joiner->block_starts = block_starts;
+  return &joiner->status;
 }
 
 const TsTotals *

@@ -20,5 +20,9 @@ gboolean ts_stream_joiner_poll (TsStreamJoiner *joiner);
 
 TsSnapshot *ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status);
 
+/* From now on, it appends to @block_starts (guint64) how many bytes it had indexed before each
+ * block. Returns its status, whose state and counts of bytes stay current. */
+const TsLiveStatus *ts_stream_joiner_watch (TsStreamJoiner *joiner, GArray *block_starts);
+
 /* The totals of the history that the last snapshot has dropped. */
 const TsTotals *ts_stream_joiner_get_totals (const TsStreamJoiner *joiner);

@@ -4,13 +4,14 @@
 #include "base/order.h"
 
 TsTrace *
-ts_trace_new (TsTime oldest_time)
+ts_trace_new (const TsTrace *earlier, TsTime oldest_time)
 {
   TsTrace *trace = g_new0 (TsTrace, 1);
 
   trace->loader = ts_loader_new ();
   trace->oldest_time = oldest_time;
-  trace->forgotten = g_array_new (FALSE, FALSE, sizeof (TsRange));
+  trace->forgotten = earlier != NULL ? g_array_copy (earlier->forgotten)
+                                     : g_array_new (FALSE, FALSE, sizeof (TsRange));
   return trace;
 }
 
@@ -20,12 +21,6 @@ ts_trace_free (TsTrace *trace)
   ts_loader_unref (trace->loader);
   g_array_unref (trace->forgotten);
   g_free (trace);
-}
-
-void
-ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier)
-{
-  g_array_append_vals (trace->forgotten, earlier->forgotten->data, earlier->forgotten->len);
 }
 
 /* Only live threads divide the ranges of ids, so the list stays short however long the program
@@ -141,11 +136,4 @@ ts_trace_apply (TsTrace *trace, const TsCall *call)
                              trace->loader);
       break;
     }
-}
-
-TsSnapshot *
-ts_trace_settle (TsTrace *trace, int open_cap)
-{
-  ts_loader_settle (trace->loader, open_cap);
-  return ts_loader_snapshot (trace->loader);
 }

@@ -32,15 +32,13 @@ typedef struct
   GArray *forgotten; /* TsRange: the ids of the finished threads that were dropped, ascending */
 } TsTrace;
 
-TsTrace *ts_trace_new (TsTime oldest_time);
+/* It inherits the forgotten threads of @earlier, which may be NULL. */
+TsTrace *ts_trace_new (const TsTrace *earlier, TsTime oldest_time);
 void ts_trace_free (TsTrace *trace);
 
 /* A capability may write events from before the oldest time long after a trim. They must not bring
  * back a thread that has finished, so the trace remembers the ids of those threads. @ids is of
  * guint32. */
 void ts_trace_forget_threads (TsTrace *trace, const GArray *ids);
-void ts_trace_inherit_forgotten (TsTrace *trace, const TsTrace *earlier);
 
 void ts_trace_apply (TsTrace *trace, const TsCall *call);
-
-TsSnapshot *ts_trace_settle (TsTrace *trace, int open_cap);

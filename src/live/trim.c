@@ -82,43 +82,22 @@ carry_over (TsTrim *trim)
                                                                 &old->problems, i) });
 }
 
-/* FALSE if cancelled. */
-static gboolean
-index_cut (TsTrim *trim)
-{
-  TsScope scope = { .snapshot = trim->snapshot,
-                    .range = ts_snapshot_narrow (
-                        trim->snapshot, (TsRange){ trim->trace->oldest_time, TS_TIME_MAX }) };
-  g_autoptr (GPtrArray) extents = ts_extents_new ();
-  g_autoptr (GPtrArray) cuts = ts_cuts_new (&scope, TRUE, extents, trim->cancellable);
-  g_autoptr (TsWriter) writer = NULL;
-  g_autofree char *text = NULL;
-
-  if (cuts == NULL)
-    return FALSE;
-  text = ts_extents_print (extents);
-  writer = ts_writer_new_for_cut (trim->snapshot->header, text, trim->output);
-  for (guint i = 0; i < cuts->len; i++)
-    {
-      const TsCut *cut = cuts->pdata[i];
-
-      if (!ts_cut_copy (cut, writer, copy_event, trim, trim->cancellable))
-        return FALSE;
-      ts_trace_forget_threads (trim->trace, cut->context->forgotten);
-    }
-  ts_writer_finish (writer);
-  index_output (trim);
-  return TRUE;
-}
-
 static gpointer
 build (gpointer data)
 {
   TsTrim *trim = data;
+  TsRange kept = { trim->trace->oldest_time, TS_TIME_MAX };
+  TsScope scope = { trim->snapshot, ts_snapshot_narrow (trim->snapshot, kept) };
+  g_autoptr (GPtrArray) cuts = NULL;
 
   ts_loader_set_run_id (trim->trace->loader, trim->snapshot->run_id);
-  if (index_cut (trim))
+  cuts = ts_cut_write_full (&scope, TRUE, trim->output, copy_event, trim, trim->cancellable);
+  if (cuts != NULL)
     {
+      index_output (trim);
+      for (guint i = 0; i < cuts->len; i++)
+        ts_trace_forget_threads (trim->trace, ((TsCut *) cuts->pdata[i])->context->forgotten);
+      g_clear_pointer (&cuts, g_ptr_array_unref);
       carry_over (trim);
       replay (trim);
     }
@@ -132,8 +111,7 @@ ts_trim_start (const TsTrace *trace, const TsSnapshot *snapshot, TsTime oldest_t
   TsTrim *trim = g_new0 (TsTrim, 1);
 
   trim->snapshot = ts_snapshot_ref (snapshot);
-  trim->trace = ts_trace_new (oldest_time);
-  ts_trace_inherit_forgotten (trim->trace, trace);
+  trim->trace = ts_trace_new (trace, oldest_time);
   trim->output = ts_output_new_in_memory ();
   trim->output->includes_private = TRUE;
   trim->calls = g_async_queue_new_full (call_free);

@@ -15,7 +15,7 @@ struct _TsLog
   TsScope *scope;
   TsLog *whole; /* what this is a part of, or NULL; only the whole has the rest */
   GPtrArray *problems;
-  GPtrArray *paths;
+  char *paths[3]; /* of the log and of any perf.data, and then NULL */
 };
 
 G_DEFINE_FINAL_TYPE (TsLog, ts_log, G_TYPE_OBJECT)
@@ -28,7 +28,8 @@ ts_log_finalize (GObject *object)
   g_clear_pointer (&self->scope, ts_scope_free);
   g_clear_object (&self->whole);
   g_clear_pointer (&self->problems, g_ptr_array_unref);
-  g_clear_pointer (&self->paths, g_ptr_array_unref);
+  g_free (self->paths[0]);
+  g_free (self->paths[1]);
   G_OBJECT_CLASS (ts_log_parent_class)->finalize (object);
 }
 
@@ -51,12 +52,11 @@ get_whole (TsLog *self)
   return self->whole != NULL ? self->whole : self;
 }
 
-static void
-remember_path (TsLog *self, const char *path)
+static char *
+make_absolute (const char *path)
 {
-  if (path != NULL)
-    g_ptr_array_add (self->paths, g_str_equal (path, "-") ? g_strdup (path)
-                                                          : g_canonicalize_filename (path, NULL));
+  return path == NULL || g_str_equal (path, "-") ? g_strdup (path)
+                                                 : g_canonicalize_filename (path, NULL);
 }
 
 TsLog *
@@ -81,9 +81,8 @@ ts_log_open_run (const char *path, guint run, const char *perf_path, GCancellabl
   self->scope = ts_scope_copy (&(TsScope){ .snapshot = snapshot, .range = snapshot->extent });
   self->problems = ts_list_warnings (snapshot);
   g_ptr_array_add (self->problems, NULL);
-  self->paths = g_ptr_array_new_with_free_func (g_free);
-  remember_path (self, path);
-  remember_path (self, perf_path);
+  self->paths[0] = make_absolute (path);
+  self->paths[1] = make_absolute (perf_path);
   return g_steal_pointer (&self);
 }
 
@@ -206,27 +205,6 @@ ts_log_read_events (TsLog *self, const char *query, GCancellable *cancellable, G
   return list != NULL ? ts_event_reader_new (list, self->scope->snapshot) : NULL;
 }
 
-static gboolean
-check_image_path (const char *path, GError **error)
-{
-  if (strchr (path, '.') != NULL && ts_image_format_find (path) >= 0)
-    return TRUE;
-  g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
-                       _ ("The name of an image must end in .png, .jpg, .pdf, .svg or .eps"));
-  return FALSE;
-}
-
-static TsOutput *
-open_output (const TsLog *whole, const char *path, GError **error)
-{
-  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
-
-  g_ptr_array_extend (sources, whole->paths, NULL, NULL);
-  g_ptr_array_add (sources, NULL);
-  return ts_destination_open (&(TsDestination){ .sources = (const char *const *) sources->pdata },
-                              path, error);
-}
-
 gboolean
 ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int height,
              GCancellable *cancellable, GError **error)
@@ -236,13 +214,19 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
 
   g_return_val_if_fail (TS_IS_LOG (self) && path != NULL, FALSE);
 
-  if (!check_image_path (path, error))
-    return FALSE;
+  if (ts_image_format_of_path (path) < 0)
+    {
+      g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
+                           _ ("The name of an image must end in .png, .jpg, .pdf, .svg or .eps"));
+      return FALSE;
+    }
   options.format = ts_image_format_find (path);
   options.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
                                      ts_image_format_scale (options.format) };
   return ts_timeline_image_check (options.look.size, error)
-         && (output = open_output (get_whole (self), path, error)) != NULL
+         && (output = ts_destination_open (
+                 &(TsDestination){ (const char *const *) get_whole (self)->paths }, path, error))
+                != NULL
          && ts_draw_timeline (self->scope, &options, output, cancellable, error)
          && ts_output_close (output, error);
 }

@@ -13,12 +13,11 @@
 #define TS_PY_TYPE_FLAGS                                                                           \
   (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE)
 
-/* Each adds a file's types and functions to the module. */
+extern PyMethodDef ts_py_follow_functions[], ts_py_log_functions[], ts_py_perf_functions[];
+
+/* Each adds a file's types to the module. */
 gboolean ts_py_columns_init (PyObject *module);
 gboolean ts_py_events_init (PyObject *module);
-gboolean ts_py_follow_init (PyObject *module);
-gboolean ts_py_log_init (PyObject *module);
-gboolean ts_py_perf_init (PyObject *module);
 gboolean ts_py_records_init (PyObject *module);
 
 PyTypeObject *ts_py_add_type (PyObject *module, PyType_Spec *spec);

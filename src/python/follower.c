@@ -1,4 +1,8 @@
-#include "python/follower.h"
+/* The source of the Stream that follow () returns. A follower parses a live log on a thread of its
+ * own, which needs no GIL, and hands its events on in the order of the file. It keeps no history.
+ */
+
+#include "python/events.h"
 
 #include <glib/gi18n-lib.h>
 #include <sys/eventfd.h>
@@ -7,17 +11,29 @@
 #include "base/system-error.h"
 #include "format/parser.h"
 #include "format/record.h"
+#include "live/reader.h"
 
+#define FOLLOWER "follower"
 #define MOST_WAITING 16 /* updates; beyond them the reader's backlog fills */
 
 /* A program that flushes its log by restarting it writes the next header well within this time. */
 #define END_AFTER (100 * G_TIME_SPAN_MILLISECOND)
 
-struct TsFollower
+/* One of: some events, a problem, or an error. */
+typedef struct
+{
+  TsHeader *header;
+  guint8 *records;
+  GArray *events; /* TsEvent, which point into the records */
+  char *problem;
+  GError *error;
+} Update;
+
+typedef struct
 {
   TsLiveReader *reader;
   GThread *thread;
-  int fd;
+  int fd; /* readable while there are updates, and from the end of the log on */
   TsParser *parser;
   guint32 running[TS_MAX_CAPS + 1]; /* the thread on each capability */
 
@@ -25,10 +41,10 @@ struct TsFollower
   GCond taken;
   GPtrArray *updates;
   gboolean has_ended;
-};
+} Follower;
 
-void
-ts_update_free (TsUpdate *update)
+static void
+update_free (Update *update)
 {
   g_clear_pointer (&update->header, ts_header_unref);
   g_clear_pointer (&update->events, g_array_unref);
@@ -39,7 +55,7 @@ ts_update_free (TsUpdate *update)
 }
 
 static void
-post (TsFollower *self, TsUpdate update)
+post (Follower *self, Update update)
 {
   g_mutex_lock (&self->lock);
   while (self->updates->len >= MOST_WAITING && !self->has_ended)
@@ -50,7 +66,7 @@ post (TsFollower *self, TsUpdate update)
 }
 
 static void
-end (TsFollower *self)
+end (Follower *self)
 {
   g_mutex_lock (&self->lock);
   self->has_ended = TRUE;
@@ -62,10 +78,10 @@ end (TsFollower *self)
 static void
 on_records (const TsRecords *group, gpointer data)
 {
-  TsFollower *self = data;
+  Follower *self = data;
   guint32 *running = &self->running[MIN (group->cap, TS_MAX_CAPS)];
-  TsUpdate update = { ts_header_ref (group->header), g_malloc0 (group->size + TS_RECORD_OVERREAD),
-                      g_array_new (FALSE, FALSE, sizeof (TsEvent)) };
+  Update update = { ts_header_ref (group->header), g_malloc0 (group->size + TS_RECORD_OVERREAD),
+                    g_array_new (FALSE, FALSE, sizeof (TsEvent)) };
 
   memcpy (update.records, group->records, group->size);
   for (const guint8 *record = update.records; record < update.records + group->size;)
@@ -87,13 +103,13 @@ on_records (const TsRecords *group, gpointer data)
 static void
 on_gap (guint16 cap, gpointer data)
 {
-  ((TsFollower *) data)->running[MIN (cap, TS_MAX_CAPS)] = 0;
+  ((Follower *) data)->running[MIN (cap, TS_MAX_CAPS)] = 0;
 }
 
 static void
 on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer self)
 {
-  post (self, (TsUpdate){ .problem = g_strdup (message) });
+  post (self, (Update){ .problem = g_strdup (message) });
 }
 
 static void
@@ -107,7 +123,7 @@ ignore_block (const TsBlock *block, gpointer data)
 }
 
 static void
-begin_log (TsFollower *self)
+begin_log (Follower *self)
 {
   static const TsParserSink sink = { ignore_header, ignore_block, on_records,
                                      ignore_block,  on_gap,       on_damage };
@@ -118,7 +134,7 @@ begin_log (TsFollower *self)
 }
 
 static void
-finish_log (TsFollower *self, GError **error)
+finish_log (Follower *self, GError **error)
 {
   TsEnding ending;
 
@@ -128,7 +144,7 @@ finish_log (TsFollower *self, GError **error)
 
 /* FALSE at the end. */
 static gboolean
-take_chunk (TsFollower *self, const TsChunk *chunk, GError **error)
+take_chunk (Follower *self, const TsChunk *chunk, GError **error)
 {
   switch (chunk->type)
     {
@@ -152,7 +168,7 @@ take_chunk (TsFollower *self, const TsChunk *chunk, GError **error)
 static gpointer
 follow (gpointer data)
 {
-  TsFollower *self = data;
+  Follower *self = data;
   GError *error = NULL;
 
   for (gboolean goes_on = TRUE; goes_on;)
@@ -163,36 +179,13 @@ follow (gpointer data)
           chunk != NULL ? take_chunk (self, chunk, &error) : !ts_parser_is_after_end (self->parser);
     }
   if (error != NULL)
-    post (self, (TsUpdate){ .error = error });
+    post (self, (Update){ .error = error });
   end (self);
   return NULL;
 }
 
-TsFollower *
-ts_follower_new (TsLiveReader *reader, GError **error)
-{
-  int fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK);
-  TsFollower *self;
-
-  if (fd < 0)
-    {
-      ts_fail_by_errno (NULL, error);
-      ts_live_reader_free (reader);
-      return NULL;
-    }
-  self = g_new0 (TsFollower, 1);
-  self->reader = reader;
-  self->fd = fd;
-  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_update_free);
-  g_mutex_init (&self->lock);
-  g_cond_init (&self->taken);
-  begin_log (self);
-  self->thread = g_thread_new ("python-follow", follow, self);
-  return self;
-}
-
-void
-ts_follower_free (TsFollower *self)
+static void
+follower_free (Follower *self)
 {
   ts_live_reader_abandon (self->reader);
   end (self);
@@ -206,21 +199,16 @@ ts_follower_free (TsFollower *self)
   g_free (self);
 }
 
-int
-ts_follower_get_fd (const TsFollower *self)
-{
-  return self->fd;
-}
-
-GPtrArray *
-ts_follower_take (TsFollower *self, gboolean *has_ended)
+/* All the updates so far. It does not block. */
+static GPtrArray *
+follower_take (Follower *self, gboolean *has_ended)
 {
   GPtrArray *updates;
   eventfd_t count;
 
   g_mutex_lock (&self->lock);
   updates = self->updates;
-  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_update_free);
+  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
   *has_ended = self->has_ended;
   if (!self->has_ended)
     eventfd_read (self->fd, &count);
@@ -228,3 +216,80 @@ ts_follower_take (TsFollower *self, gboolean *has_ended)
   g_mutex_unlock (&self->lock);
   return updates;
 }
+
+static PyObject *
+follow_start (PyObject *module, PyObject *arguments)
+{
+  g_autoptr (GError) error = NULL;
+  const char *source;
+  int is_address;
+  TsLiveReader *reader;
+  Follower *self;
+  int fd;
+
+  if (!PyArg_ParseTuple (arguments, "yp", &source, &is_address))
+    return NULL;
+  reader = is_address ? ts_live_reader_connect (source, TS_LIVE_READER_BACKLOG, &error)
+                      : ts_live_reader_follow (source, &error);
+  if (reader == NULL)
+    return ts_py_raise (error);
+  if ((fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0)
+    {
+      ts_fail_by_errno (NULL, &error);
+      ts_live_reader_free (reader);
+      return ts_py_raise (error);
+    }
+
+  self = g_new0 (Follower, 1);
+  self->reader = reader;
+  self->fd = fd;
+  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->taken);
+  begin_log (self);
+  self->thread = g_thread_new ("python-follow", follow, self);
+  return Py_BuildValue ("Ni", ts_py_wrap (self, FOLLOWER, (GDestroyNotify) follower_free), fd);
+}
+
+/* Takes @update. */
+static gboolean
+unpack (Update *update, PyObject *events, PyObject *problems)
+{
+  g_autoptr (PyObject) owner = ts_py_wrap (update, "update", (GDestroyNotify) update_free);
+
+  if (owner == NULL)
+    return FALSE;
+  if (update->error != NULL)
+    return ts_py_raise (update->error) != NULL;
+  if (update->problem != NULL)
+    return ts_py_append (problems, ts_py_text (ts_text (update->problem)));
+  for (guint i = 0; i < update->events->len; i++)
+    if (!ts_py_append (events, ts_py_event_new (&g_array_index (update->events, TsEvent, i),
+                                                update->header, owner)))
+      return FALSE;
+  return TRUE;
+}
+
+static PyObject *
+follow_read (PyObject *module, PyObject *handle)
+{
+  Follower *follower = PyCapsule_GetPointer (handle, FOLLOWER);
+  g_autoptr (PyObject) events = follower != NULL ? PyList_New (0) : NULL;
+  g_autoptr (PyObject) problems = events != NULL ? PyList_New (0) : NULL;
+  g_autoptr (GPtrArray) updates = NULL;
+  gboolean has_ended;
+
+  if (problems == NULL)
+    return NULL;
+  updates = follower_take (follower, &has_ended);
+  while (updates->len > 0)
+    if (!unpack (g_ptr_array_steal_index (updates, 0), events, problems))
+      return NULL;
+  return Py_BuildValue ("OON", events, problems, PyBool_FromLong (has_ended));
+}
+
+PyMethodDef ts_py_follow_functions[] = {
+  { "follow", follow_start, METH_VARARGS, NULL },
+  { "follow_read", follow_read, METH_O, NULL },
+  { NULL },
+};

@@ -58,20 +58,21 @@ submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
 }
 
 /* @arguments are a run, a _Part, and perhaps a subject and its argument. */
-static gboolean
-parse_request (PyObject *arguments, Request *request)
+static gpointer
+ask (PyObject *arguments, TsPyWork work, GDestroyNotify free_result)
 {
-  TsScopeChoice *choice = &request->choice;
+  Request request = { 0 };
+  TsScopeChoice *choice = &request.choice;
   PyObject *run;
   long long start, end;
 
   if (!PyArg_ParseTuple (arguments, "O(LLzzzzzz)|zz", &run, &start, &end, &choice->start_marker,
                          &choice->end_marker, &choice->caps, &choice->threads, &choice->span_start,
-                         &choice->span_stop, &request->subject, &request->argument))
-    return FALSE;
+                         &choice->span_stop, &request.subject, &request.argument))
+    return NULL;
   choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
-  request->snapshot = PyCapsule_GetPointer (run, RUN);
-  return request->snapshot != NULL;
+  request.snapshot = PyCapsule_GetPointer (run, RUN);
+  return request.snapshot != NULL ? submit (&request, work, free_result) : NULL;
 }
 
 static TsScope *
@@ -131,10 +132,7 @@ write_svg (gpointer request, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsScope) scope = choose_scope (request, cancellable, error);
   g_autoptr (TsOutput) output = ts_output_new_in_memory ();
-  TsDrawOptions options = { .format = TS_IMAGE_SVG,
-                            .look = { .size = { TS_TIMELINE_IMAGE_WIDTH, 0,
-                                                ts_image_format_scale (TS_IMAGE_SVG) },
-                                      .palette = TS_PALETTE_COLOUR } };
+  TsDrawOptions options = { .format = TS_IMAGE_SVG };
 
   return scope != NULL && ts_draw_timeline (scope, &options, output, cancellable, error)
              ? g_steal_pointer (&output)
@@ -144,10 +142,7 @@ write_svg (gpointer request, GCancellable *cancellable, GError **error)
 static PyObject *
 ask_for_text (PyObject *arguments, TsPyWork write_text)
 {
-  Request request = { 0 };
-  g_autoptr (TsOutput) output = parse_request (arguments, &request)
-                                    ? submit (&request, write_text, (GDestroyNotify) ts_output_free)
-                                    : NULL;
+  g_autoptr (TsOutput) output = ask (arguments, write_text, (GDestroyNotify) ts_output_free);
 
   return output != NULL ? ts_py_text ((TsText){ output->text->str, output->text->len }) : NULL;
 }
@@ -176,12 +171,11 @@ list_events (gpointer data, GCancellable *cancellable, GError **error)
 static PyObject *
 log_events (PyObject *module, PyObject *arguments)
 {
-  Request request = { 0 };
-  TsEventList *list = parse_request (arguments, &request)
-                          ? submit (&request, list_events, (GDestroyNotify) ts_event_list_unref)
-                          : NULL;
+  TsEventList *list = ask (arguments, list_events, (GDestroyNotify) ts_event_list_unref);
+  const TsSnapshot *snapshot =
+      list != NULL ? PyCapsule_GetPointer (PyTuple_GetItem (arguments, 0), RUN) : NULL;
 
-  return list != NULL ? ts_py_event_iterator_new (list, request.snapshot->header) : NULL;
+  return list != NULL ? ts_py_event_iterator_new (list, snapshot->header) : NULL;
 }
 
 static gpointer
@@ -202,11 +196,8 @@ make_table (gpointer data, GCancellable *cancellable, GError **error)
 static PyObject *
 log_table (PyObject *module, PyObject *arguments)
 {
-  Request request = { 0 };
   g_autoptr (TsPyColumns) columns =
-      parse_request (arguments, &request)
-          ? submit (&request, make_table, (GDestroyNotify) ts_py_columns_free)
-          : NULL;
+      ask (arguments, make_table, (GDestroyNotify) ts_py_columns_free);
 
   return columns != NULL ? ts_py_columns_to_dict (columns) : NULL;
 }
@@ -233,15 +224,9 @@ parse_time (PyObject *module, PyObject *argument)
   return ts_time_parse (text, &time, &error) ? PyLong_FromLongLong (time) : ts_py_raise (error);
 }
 
-gboolean
-ts_py_log_init (PyObject *module)
-{
-  static PyMethodDef functions[] = {
-    { "open", log_open, METH_VARARGS, NULL },   { "stats", log_stats, METH_VARARGS, NULL },
-    { "svg", log_svg, METH_VARARGS, NULL },     { "events", log_events, METH_VARARGS, NULL },
-    { "table", log_table, METH_VARARGS, NULL }, { "table_names", table_names, METH_NOARGS, NULL },
-    { "parse_time", parse_time, METH_O, NULL }, { NULL },
-  };
-
-  return PyModule_AddFunctions (module, functions) == 0;
-}
+PyMethodDef ts_py_log_functions[] = {
+  { "open", log_open, METH_VARARGS, NULL },   { "stats", log_stats, METH_VARARGS, NULL },
+  { "svg", log_svg, METH_VARARGS, NULL },     { "events", log_events, METH_VARARGS, NULL },
+  { "table", log_table, METH_VARARGS, NULL }, { "table_names", table_names, METH_NOARGS, NULL },
+  { "parse_time", parse_time, METH_O, NULL }, { NULL },
+};

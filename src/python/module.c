@@ -12,8 +12,10 @@ PyInit__native (void)
   g_autoptr (PyObject) module = PyModule_Create (&definition);
 
   if (module == NULL || PyModule_AddStringConstant (module, "VERSION", TS_VERSION) < 0
-      || !ts_py_columns_init (module) || !ts_py_events_init (module) || !ts_py_log_init (module)
-      || !ts_py_follow_init (module) || !ts_py_records_init (module) || !ts_py_perf_init (module))
+      || !ts_py_columns_init (module) || !ts_py_events_init (module)
+      || PyModule_AddFunctions (module, ts_py_log_functions) < 0
+      || PyModule_AddFunctions (module, ts_py_follow_functions) < 0 || !ts_py_records_init (module)
+      || PyModule_AddFunctions (module, ts_py_perf_functions) < 0)
     return NULL;
   return g_steal_pointer (&module);
 }

@@ -205,16 +205,10 @@ recorder_read (PyObject *module, PyObject *handle)
                        : ts_py_raise (error);
 }
 
-gboolean
-ts_py_perf_init (PyObject *module)
-{
-  static PyMethodDef functions[] = {
-    { "perf_open", perf_open, METH_O, NULL },
-    { "perf_read", perf_read, METH_O, NULL },
-    { "record", recorder_start, METH_VARARGS, NULL },
-    { "record_read", recorder_read, METH_O, NULL },
-    { NULL },
-  };
-
-  return PyModule_AddFunctions (module, functions) == 0;
-}
+PyMethodDef ts_py_perf_functions[] = {
+  { "perf_open", perf_open, METH_O, NULL },
+  { "perf_read", perf_read, METH_O, NULL },
+  { "record", recorder_start, METH_VARARGS, NULL },
+  { "record_read", recorder_read, METH_O, NULL },
+  { NULL },
+};

@@ -204,7 +204,7 @@ append_time_profile (GString *out, const TsScope *scope)
     return;
   append_heading (out, _ ("Time profile"));
   look.most_boxes = MAX_FLAME_BOXES;
-  ts_flame_graph_append_element (out, profile, &look);
+  ts_flame_graph_append (out, profile, &look, FALSE);
 }
 
 void

@@ -172,21 +172,31 @@ copy_chosen (TsWriter *writer, const TsEvent *event, gpointer filter)
     }
 }
 
-gboolean
-ts_cut_write (const TsScope *scope, TsOutput *output, GCancellable *cancellable)
+GPtrArray *
+ts_cut_write_full (const TsScope *scope, gboolean is_continued, TsOutput *output, TsCopyFunc copy,
+                   gpointer data, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) extents = ts_extents_new ();
-  g_autoptr (GPtrArray) cuts = ts_cuts_new (scope, FALSE, extents, cancellable);
+  g_autoptr (GPtrArray) cuts = ts_cuts_new (scope, is_continued, extents, cancellable);
   g_autoptr (TsWriter) writer = NULL;
   g_autofree char *text = NULL;
 
   if (cuts == NULL)
-    return FALSE;
+    return NULL;
   text = ts_extents_print (extents);
   writer = ts_writer_new_for_cut (scope->snapshot->header, text, output);
   for (guint i = 0; i < cuts->len; i++)
-    if (!ts_cut_copy (cuts->pdata[i], writer, copy_chosen, (gpointer) scope->filter, cancellable))
-      return FALSE;
+    if (!ts_cut_copy (cuts->pdata[i], writer, copy, data, cancellable))
+      return NULL;
   ts_writer_finish (writer);
-  return TRUE;
+  return g_steal_pointer (&cuts);
+}
+
+gboolean
+ts_cut_write (const TsScope *scope, TsOutput *output, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) cuts =
+      ts_cut_write_full (scope, FALSE, output, copy_chosen, (gpointer) scope->filter, cancellable);
+
+  return cuts != NULL;
 }

@@ -31,3 +31,7 @@ typedef void (*TsCopyFunc) (TsWriter *writer, const TsEvent *event, gpointer dat
  * their order. FALSE if cancelled. */
 gboolean ts_cut_copy (const TsCut *cut, TsWriter *writer, TsCopyFunc copy, gpointer data,
                       GCancellable *cancellable);
+
+/* Makes the cuts of @scope, writes them through @copy, and returns them. NULL if cancelled. */
+GPtrArray *ts_cut_write_full (const TsScope *scope, gboolean is_continued, TsOutput *output,
+                              TsCopyFunc copy, gpointer data, GCancellable *cancellable);

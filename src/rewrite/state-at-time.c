@@ -56,30 +56,30 @@ typedef struct
   Kept levels[3];
   GArray *phases[TS_N_NONMOVING_PHASES]; /* Kept: the nonmoving collector's open beginnings */
   GTree *tasks;                          /* from the payload of a creation to its Kept */
-} Past;
+} StateAtTime;
 
 static Cap *
-cap_of (const Past *past, guint16 cap)
+cap_of (const StateAtTime *state, guint16 cap)
 {
-  return &past->caps[MIN (cap, TS_MAX_CAPS)];
+  return &state->caps[MIN (cap, TS_MAX_CAPS)];
 }
 
 static Thread *
-thread_at (const Past *past, guint32 position)
+thread_at (const StateAtTime *state, guint32 position)
 {
-  return &g_array_index (past->threads, Thread, position - 1);
+  return &g_array_index (state->threads, Thread, position - 1);
 }
 
 /* The first event gives a thread its place among the others. A run or a stop cannot be kept
  * without its partner, so a creation stands for it. */
 static guint32
-add_thread (Past *past, const Kept *first)
+add_thread (StateAtTime *state, const Kept *first)
 {
-  GArray *free_places = past->free_places;
+  GArray *free_places = state->free_places;
   guint32 position = free_places->len > 0
                          ? g_array_index (free_places, guint32, --free_places->len)
-                         : g_array_set_size (past->threads, past->threads->len + 1)->len;
-  Thread *thread = thread_at (past, position);
+                         : g_array_set_size (state->threads, state->threads->len + 1)->len;
+  Thread *thread = thread_at (state, position);
 
   *thread = (Thread){ .kept[CREATION] = *first, .state = TS_THREAD_UNSEEN };
   if (first->event.kind == TS_EVENT_RUN_THREAD || first->event.kind == TS_EVENT_STOP_THREAD)
@@ -124,11 +124,11 @@ keep_thread_event (Thread *thread, const Kept *kept, const TsTransition *transit
 }
 
 static void
-replay_thread (Past *past, const Kept *kept, const TsTransition *transition)
+replay_thread (StateAtTime *state, const Kept *kept, const TsTransition *transition)
 {
   const TsEvent *event = &kept->event;
-  guint32 *position = ts_id_map_slot (past->positions, event->thread);
-  Cap *cap = cap_of (past, event->cap);
+  guint32 *position = ts_id_map_slot (state->positions, event->thread);
+  Cap *cap = cap_of (state, event->cap);
   Thread *thread;
 
   if (event->kind == TS_EVENT_RUN_THREAD)
@@ -141,16 +141,16 @@ replay_thread (Past *past, const Kept *kept, const TsTransition *transition)
   if (*position == FORGOTTEN && transition->to == TS_THREAD_FINISHED)
     return;
   if (*position == 0 || *position == FORGOTTEN)
-    *position = add_thread (past, kept);
-  thread = thread_at (past, *position);
+    *position = add_thread (state, kept);
+  thread = thread_at (state, *position);
   keep_thread_event (thread, kept, transition);
   if (thread->state != TS_THREAD_FINISHED || thread->has_open_run
-      || ts_id_map_lookup (past->named, event->thread) != 0)
+      || ts_id_map_lookup (state->named, event->thread) != 0)
     return;
   thread->kept[CREATION].place = 0;
-  g_array_append_vals (past->free_places, position, 1);
-  if (past->forgotten != NULL)
-    g_array_append_vals (past->forgotten, &event->thread, 1);
+  g_array_append_vals (state->free_places, position, 1);
+  if (state->forgotten != NULL)
+    g_array_append_vals (state->forgotten, &event->thread, 1);
   *position = FORGOTTEN;
 }
 
@@ -170,9 +170,9 @@ replay_collection (Cap *cap, const Kept *kept)
 }
 
 static void
-replay_phase (Past *past, const Kept *kept)
+replay_phase (StateAtTime *state, const Kept *kept)
 {
-  GArray *open = past->phases[ts_nonmoving_phase_of (kept->event.kind)];
+  GArray *open = state->phases[ts_nonmoving_phase_of (kept->event.kind)];
   guint n_open = ts_nonmoving_open_after (open->len, kept->event.kind);
 
   if (n_open > open->len)
@@ -182,10 +182,10 @@ replay_phase (Past *past, const Kept *kept)
 }
 
 static void
-replay_other (Past *past, const Kept *kept)
+replay_other (StateAtTime *state, const Kept *kept)
 {
   const TsEvent *event = &kept->event;
-  Cap *cap = cap_of (past, event->cap);
+  Cap *cap = cap_of (state, event->cap);
 
   switch (event->kind)
     {
@@ -196,23 +196,23 @@ replay_other (Past *past, const Kept *kept)
       cap->sparks = *kept;
       break;
     case TS_EVENT_HEAP_SIZE:
-      past->levels[0] = *kept;
+      state->levels[0] = *kept;
       break;
     case TS_EVENT_HEAP_LIVE:
-      past->levels[1] = *kept;
+      state->levels[1] = *kept;
       break;
     case TS_EVENT_BLOCKS_SIZE:
-      past->levels[2] = *kept;
+      state->levels[2] = *kept;
       break;
     case TS_EVENT_TASK_CREATE:
-      g_tree_replace (past->tasks, (gpointer) event->payload, g_memdup2 (kept, sizeof *kept));
+      g_tree_replace (state->tasks, (gpointer) event->payload, g_memdup2 (kept, sizeof *kept));
       break;
     case TS_EVENT_TASK_DELETE:
-      g_tree_remove (past->tasks, event->payload);
+      g_tree_remove (state->tasks, event->payload);
       break;
     default:
       if (event->kind >= TS_EVENT_MARK_BEGIN && event->kind <= TS_EVENT_SWEEP_END)
-        replay_phase (past, kept);
+        replay_phase (state, kept);
       else if (event->kind != TS_EVENT_SHUTDOWN && !ts_kind_names_thread (event->kind))
         replay_collection (cap, kept);
     }
@@ -221,17 +221,17 @@ replay_other (Past *past, const Kept *kept)
 static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
-  Past *past = data;
+  StateAtTime *state = data;
 
   for (guint i = 0; batch->type == TS_BATCH_EVENTS && i < batch->length; i++)
     {
       /* Places are even, which leaves room for a creation that stands for a first event. */
-      Kept kept = { batch->events[i], 2 * ++past->n_events };
+      Kept kept = { batch->events[i], 2 * ++state->n_events };
 
       if (batch->transitions[i].number != 0)
-        replay_thread (past, &kept, &batch->transitions[i]);
+        replay_thread (state, &kept, &batch->transitions[i]);
       else
-        replay_other (past, &kept);
+        replay_other (state, &kept);
     }
   return TRUE;
 }
@@ -245,11 +245,11 @@ gather (GArray *all, const Kept *kept, gsize n_kept)
 }
 
 static void
-gather_thread (const Past *past, const Thread *thread, GArray *all)
+gather_thread (const StateAtTime *state, const Thread *thread, GArray *all)
 {
-  const Cap *cap = cap_of (past, thread->kept[RUN].event.cap);
+  const Cap *cap = cap_of (state, thread->kept[RUN].event.cap);
 
-  *ts_id_map_slot (past->named, thread->kept[CREATION].event.thread) = TRUE;
+  *ts_id_map_slot (state->named, thread->kept[CREATION].event.thread) = TRUE;
   gather (all, thread->kept, N_ROLES);
   /* If the stop of its run was lost, another thread's stop tells that the capability is idle. */
   if (thread->state == TS_THREAD_RUNNING && cap->stop.place > thread->kept[RUN].place)
@@ -257,25 +257,25 @@ gather_thread (const Past *past, const Thread *thread, GArray *all)
 }
 
 static GArray *
-gather_all (const Past *past)
+gather_all (const StateAtTime *state)
 {
   GArray *all = g_array_new (FALSE, FALSE, sizeof (Kept));
 
-  for (guint32 position = 1; position <= past->threads->len; position++)
-    if (thread_at (past, position)->kept[CREATION].place != 0)
-      gather_thread (past, thread_at (past, position), all);
-  for (const Cap *cap = past->caps; cap <= past->caps + TS_MAX_CAPS; cap++)
+  for (guint32 position = 1; position <= state->threads->len; position++)
+    if (thread_at (state, position)->kept[CREATION].place != 0)
+      gather_thread (state, thread_at (state, position), all);
+  for (const Cap *cap = state->caps; cap <= state->caps + TS_MAX_CAPS; cap++)
     {
       gather (all, (const Kept[]){ cap->run, cap->allocated, cap->sparks }, 3);
       if (cap->collection != NULL)
         gather (all, (const Kept *) cap->collection->data, cap->collection->len);
     }
-  for (GTreeNode *task = g_tree_node_first (past->tasks); task != NULL;
+  for (GTreeNode *task = g_tree_node_first (state->tasks); task != NULL;
        task = g_tree_node_next (task))
     gather (all, g_tree_node_value (task), 1);
-  for (gsize i = 0; i < G_N_ELEMENTS (past->phases); i++)
-    gather (all, (const Kept *) past->phases[i]->data, past->phases[i]->len);
-  gather (all, past->levels, G_N_ELEMENTS (past->levels));
+  for (gsize i = 0; i < G_N_ELEMENTS (state->phases); i++)
+    gather (all, (const Kept *) state->phases[i]->data, state->phases[i]->len);
+  gather (all, state->levels, G_N_ELEMENTS (state->levels));
   return all;
 }
 
@@ -286,9 +286,9 @@ compare_places (gconstpointer a, gconstpointer b)
 }
 
 static void
-append_events (const Past *past, GArray *events)
+append_events (const StateAtTime *state, GArray *events)
 {
-  g_autoptr (GArray) all = gather_all (past);
+  g_autoptr (GArray) all = gather_all (state);
   const Kept *kept = (const Kept *) all->data;
 
   g_array_sort (all, compare_places);
@@ -304,20 +304,20 @@ compare_tasks (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static void
-past_clear (Past *past)
+state_clear (StateAtTime *state)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (past->phases); i++)
-    g_array_unref (past->phases[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (state->phases); i++)
+    g_array_unref (state->phases[i]);
   for (guint i = 0; i <= TS_MAX_CAPS; i++)
-    g_clear_pointer (&past->caps[i].collection, g_array_unref);
-  g_tree_unref (past->tasks);
-  g_free (past->caps);
-  ts_id_map_free (past->positions);
-  g_array_unref (past->free_places);
-  g_array_unref (past->threads);
+    g_clear_pointer (&state->caps[i].collection, g_array_unref);
+  g_tree_unref (state->tasks);
+  g_free (state->caps);
+  ts_id_map_free (state->positions);
+  g_array_unref (state->free_places);
+  g_array_unref (state->threads);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Past, past_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (StateAtTime, state_clear)
 
 gboolean
 ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap *named,
@@ -328,7 +328,7 @@ ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap
                 TS_EVENT_HEAP_SIZE, TS_EVENT_HEAP_LIVE, TS_EVENT_BLOCKS_SIZE, TS_EVENT_TASK_CREATE,
                 TS_EVENT_TASK_DELETE, TS_EVENT_MARK_BEGIN, TS_EVENT_MARK_END, TS_EVENT_SYNC_BEGIN,
                 TS_EVENT_SYNC_END, TS_EVENT_SWEEP_BEGIN, TS_EVENT_SWEEP_END);
-  g_auto (Past) past = {
+  g_auto (StateAtTime) state = {
     .named = named,
     .forgotten = forgotten,
     .threads = g_array_new (FALSE, FALSE, sizeof (Thread)),
@@ -338,11 +338,11 @@ ts_state_at_time_list_events (const TsSnapshot *snapshot, TsTime moment, TsIdMap
     .tasks = g_tree_new_full (compare_tasks, NULL, NULL, g_free),
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (past.phases); i++)
-    past.phases[i] = g_array_new (FALSE, FALSE, sizeof (Kept));
-  if (!ts_replay (snapshot, (TsRange){ 0, moment }, &(TsConsumer){ add_batch, &past, others }, 1,
+  for (gsize i = 0; i < G_N_ELEMENTS (state.phases); i++)
+    state.phases[i] = g_array_new (FALSE, FALSE, sizeof (Kept));
+  if (!ts_replay (snapshot, (TsRange){ 0, moment }, &(TsConsumer){ add_batch, &state, others }, 1,
                   cancellable))
     return FALSE;
-  append_events (&past, events);
+  append_events (&state, events);
   return TRUE;
 }

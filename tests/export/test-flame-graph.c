@@ -89,7 +89,7 @@ test_text_stays_text (void)
   g_autofree char *seen = NULL;
 
   look.title = look.subtitle = AWKWARD;
-  ts_flame_graph_append_svg (svg, profile, &look);
+  ts_flame_graph_append (svg, profile, &look, TRUE);
   path = ts_test_write ("a.svg", svg->str, -1);
   seen = ts_test_take_output (ts_test_shell (
       "xmllint --xpath 'concat(//*[@class=\"title\"], //*[@data-weight=30]/*)' \"$1\"", path));
@@ -130,8 +130,8 @@ test_in_browser (void)
   g_autofree char *seen = NULL;
 
   ts_web_begin_page (page, AWKWARD);
-  ts_flame_graph_append_element (page, profile, &look);
-  ts_flame_graph_append_element (page, profile, &look);
+  ts_flame_graph_append (page, profile, &look, FALSE);
+  ts_flame_graph_append (page, profile, &look, FALSE);
   g_string_append_printf (page, "<script>%s</script>", driver);
   ts_web_end_page (page);
   path = ts_test_write ("a.html", page->str, -1);

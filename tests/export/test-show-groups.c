@@ -1,5 +1,5 @@
 /* `show threads` and `show caps` against Debian's ghc-events. */
-#include "export/listing-groups.h"
+#include "export/listing.h"
 #include "support/files.h"
 #include "support/peer.h"
 #include "support/run.h"

@@ -1,5 +1,5 @@
 /* The event list, against a plain cursor. */
-#include "export/event-rows.h"
+#include "export/results.h"
 #include "index/cursor.h"
 #include "query/query.h"
 #include "support/files.h"
@@ -176,8 +176,8 @@ test_export (void)
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
   list = ts_event_list_new (&(TsScope){ .snapshot = snapshot, .range = { 0, 50000 } }, NULL, NULL);
-  ts_event_list_write_csv (list, csv, NULL);
-  ts_event_list_write_json (list, json, NULL);
+  ts_write_event_list (list, TS_STYLE_CSV, csv, NULL);
+  ts_write_event_list (list, TS_STYLE_JSON, json, NULL);
   g_assert_true (g_str_has_prefix (
       csv->text->str,
       "time_ns,cap,thread,label,type,text\n10,2,7,\"'=a,b\",run-thread,running thread 7\n"));

@@ -54,11 +54,11 @@ typedef struct
 {
   const TsLane *lane;
   gboolean is_alone;
-  gboolean is_absent;
   TsPartTimes sum;
   guint n_columns;
   TsTime edges[COLUMNS + 1];
   guint8 phases[COLUMNS];
+  guint8 is_absent[COLUMNS];
 } Columns;
 
 static void
@@ -69,22 +69,11 @@ add_up (Columns *self)
   ts_state_series_columns (&self->lane->states, self->edges, self->n_columns, times);
   for (guint i = 0; i < self->n_columns; i++)
     for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      self->sum.ns[self->is_absent && state == TS_CAP_IDLE ? TS_PART_DISABLED
-                                                           : part_of[state][self->phases[i]]] +=
+      self->sum.ns[self->is_absent[i] && state == TS_CAP_IDLE ? TS_PART_DISABLED
+                                                              : part_of[state][self->phases[i]]] +=
           times[i].ns[state];
   self->edges[0] = self->edges[self->n_columns];
   self->n_columns = 0;
-}
-
-static void
-add_column (Columns *self, TsTime end, Phase phase)
-{
-  if (end <= self->edges[self->n_columns])
-    return;
-  self->phases[self->n_columns++] = phase;
-  self->edges[self->n_columns] = end;
-  if (self->n_columns == COLUMNS)
-    add_up (self);
 }
 
 static Phase
@@ -103,41 +92,64 @@ ts_cap_account_idle_part (const TsStop *stop)
   return part_of[TS_CAP_IDLE][stop->is_wait ? STARTING : FOLLOWING];
 }
 
-/* Goes on from the last edge to @end. */
 static void
-add_until (Columns *self, const GArray *stops, TsTime end, gboolean is_absent)
+add_column (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
 {
-  guint n_begun = ts_stops_count_before (stops, self->edges[0], 0);
+  Columns *self = data;
 
-  self->is_absent = is_absent;
-  for (guint i = MAX (n_begun, 1) - 1;
-       i < stops->len && g_array_index (stops, TsStop, i).range.start < end; i++)
+  self->is_absent[self->n_columns] = is_absent;
+  self->phases[self->n_columns++] = stop != NULL ? phase_in (self, stop) : NO_STOP;
+  self->edges[self->n_columns] = piece.end;
+  if (self->n_columns == COLUMNS)
+    add_up (self);
+}
+
+static void
+split_at_stops (const GArray *stops, TsRange rest, gboolean is_absent, TsPieceFunc visit,
+                gpointer data)
+{
+  for (guint i = MAX (ts_stops_count_before (stops, rest.start, 0), 1) - 1;
+       i < stops->len && g_array_index (stops, TsStop, i).range.start < rest.end; i++)
     {
       const TsStop *stop = &g_array_index (stops, TsStop, i);
+      TsRange stopped = ts_range_clamp (stop->range, rest);
 
-      add_column (self, stop->range.start, NO_STOP);
-      add_column (self, MIN (stop->range.end, end), phase_in (self, stop));
+      if (stopped.start > rest.start)
+        visit ((TsRange){ rest.start, stopped.start }, NULL, is_absent, data);
+      if (ts_range_length (stopped) > 0)
+        visit (stopped, stop, is_absent, data);
+      rest.start = stopped.end;
     }
-  add_column (self, end, NO_STOP);
-  add_up (self);
+  if (ts_range_length (rest) > 0)
+    visit (rest, NULL, is_absent, data);
+}
+
+void
+ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
+                      TsRange range, TsPieceFunc visit, gpointer data)
+{
+  const GArray *absences = ts_lane_get_absences (snapshot, lane);
+
+  for (guint i = 0; i < absences->len; i++)
+    {
+      TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, i), range);
+
+      split_at_stops (stops, (TsRange){ range.start, absence.start }, FALSE, visit, data);
+      split_at_stops (stops, absence, TRUE, visit, data);
+      range.start = absence.end;
+    }
+  split_at_stops (stops, range, FALSE, visit, data);
 }
 
 TsPartTimes
 ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                     TsRange range)
 {
-  const GArray *absences = ts_lane_get_absences (snapshot, lane);
   Columns self = { lane, ts_snapshot_count_caps_of (snapshot, lane->process) == 1,
                    .edges = { range.start } };
 
-  for (guint i = 0; i < absences->len; i++)
-    {
-      TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, i), range);
-
-      add_until (&self, stops, absence.start, FALSE);
-      add_until (&self, stops, absence.end, TRUE);
-    }
-  add_until (&self, stops, range.end, FALSE);
+  ts_cap_account_split (snapshot, lane, stops, range, add_column, &self);
+  add_up (&self);
   return self.sum;
 }
 

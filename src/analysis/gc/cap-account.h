@@ -24,6 +24,13 @@ typedef struct
   TsTime ns[TS_N_PARTS];
 } TsPartTimes;
 
+/* @stop is NULL between stops. @is_absent while the capability is disabled or not yet created. */
+typedef void (*TsPieceFunc) (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data);
+
+/* Cuts @range at the edges of @stops and of the lane's absences, and visits the pieces in order. */
+void ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
+                           TsRange range, TsPieceFunc visit, gpointer data);
+
 /* @stops is the list of the lane's process. It costs the stops within @range. */
 TsPartTimes ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                                 TsRange range);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "export/event-rows.h"
+#include "export/results.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/panel.h"
 #include "gui/widgets/saving.h"
@@ -50,10 +50,8 @@ write_events (gpointer job, guint format, TsOutput *output, GError **error)
 {
   const Export *export = job;
 
-  if (format == 0)
-    ts_event_list_write_csv (export->list, output, export->cancellable);
-  else
-    ts_event_list_write_json (export->list, output, export->cancellable);
+  ts_write_event_list (export->list, format == 0 ? TS_STYLE_CSV : TS_STYLE_JSON, output,
+                       export->cancellable);
   return !g_cancellable_set_error_if_cancelled (export->cancellable, error);
 }
 
