@@ -1,6 +1,6 @@
 /* What the subcommands of threadscope-cli share: options, loading, output and exit statuses. A
- * command that only prints tables is made from their list (tables.h). Any other is a file that
- * defines one TsCommand, and a row in main.c. */
+ * command that only prints tables is made from their list (tables.h). Any other is a TsCommand,
+ * and a row in main.c. */
 #pragma once
 
 #include "analysis/table/spec.h"

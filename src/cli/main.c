@@ -13,7 +13,7 @@ extern const TsCommand ts_stats_command, ts_diagnose_command, ts_breakdown_comma
     ts_compare_command, ts_report_command, ts_export_command, ts_speedscope_command,
     ts_convert_command, ts_validate_command, ts_cut_command, ts_merge_command, ts_record_command;
 
-/* The commands that have a file of their own. */
+/* The commands that are not made from the list of tables. */
 static const TsCommand *const commands[] = {
   &ts_stats_command,   &ts_diagnose_command, &ts_breakdown_command, &ts_table_command,
   &ts_profile_command, &ts_heap_command,     &ts_show_command,      &ts_query_command,

@@ -14,13 +14,6 @@ static const GOptionEntry options[] = { { "count", 'c', 0, G_OPTION_ARG_NONE, &o
                                           N_ ("Print only the number of matching events"), NULL },
                                         G_OPTION_ENTRY_NULL };
 
-static void
-append_for_each_column (GString *out, char mark, const char *text)
-{
-  for (guint n = ts_plain_width (text); n > 0; n--)
-    g_string_append_c (out, mark);
-}
-
 /* The query around @fault, and under it a line that points there. */
 static char *
 point_at (const char *text, TsQueryPlace fault)
@@ -31,12 +24,10 @@ point_at (const char *text, TsQueryPlace fault)
   g_autofree char *at =
       ts_text_to_line ((TsText){ text + fault.start, fault.end - fault.start }, CONTEXT);
   g_autofree char *after = ts_text_to_line (ts_text (text + fault.end), CONTEXT);
-  GString *out = g_string_new (NULL);
+  g_autofree char *carets = g_strnfill (*at != '\0' ? ts_plain_width (at) : 1, '^');
 
-  g_string_printf (out, "  %s%s%s\n  ", before, at, after);
-  append_for_each_column (out, ' ', before);
-  append_for_each_column (out, '^', *at != '\0' ? at : " ");
-  return g_string_free (out, FALSE);
+  return g_strdup_printf ("  %s%s%s\n  %*s%s", before, at, after, (int) ts_plain_width (before), "",
+                          carets);
 }
 
 static void

@@ -54,31 +54,25 @@ static const GOptionEntry entries[] = {
 const GOptionEntry *const ts_record_entries = entries + 1;
 
 static gboolean
-read_capabilities (GError **error)
+read_options (GError **error)
 {
-  guint64 number;
+  guint64 number = 0;
 
-  if (capabilities == NULL)
-    return TRUE;
-  if (g_ascii_strcasecmp (g_strstrip (capabilities), "all") == 0)
+  if (capabilities != NULL && g_ascii_strcasecmp (g_strstrip (capabilities), "all") == 0)
     options.capabilities = TS_RECORD_ALL_CORES;
-  else if (g_ascii_string_to_unsigned (capabilities, 10, 1, TS_RECORD_MAX_CAPABILITIES, &number,
-                                       NULL))
+  else if (capabilities == NULL
+           || g_ascii_string_to_unsigned (capabilities, 10, 1, TS_RECORD_MAX_CAPABILITIES, &number,
+                                          NULL))
     options.capabilities = (int) number;
   else
-    ts_usage_error (error, _ ("--capabilities takes a number from 1 to %d, or “all”"),
-                    TS_RECORD_MAX_CAPABILITIES);
-  return options.capabilities != 0;
-}
-
-static gboolean
-read_flush_interval (GError **error)
-{
-  if (flush_interval == NULL
-      || (ts_time_parse (flush_interval, &options.flush_interval, NULL)
-          && options.flush_interval >= MIN_FLUSH_INTERVAL))
-    return TRUE;
-  return ts_usage_error (error, _ ("--flush-interval takes a time of 10ms or more, such as 1s"));
+    return ts_usage_error (error, _ ("--capabilities takes a number from 1 to %d, or “all”"),
+                           TS_RECORD_MAX_CAPABILITIES);
+  if (flush_interval != NULL
+      && (!ts_time_parse (flush_interval, &options.flush_interval, NULL)
+          || options.flush_interval < MIN_FLUSH_INTERVAL))
+    return ts_usage_error (error, _ ("--flush-interval takes a time of 10ms or more, such as 1s"));
+  options.heap_profile = heap_profile != NULL ? g_strstrip (heap_profile) : NULL;
+  return TRUE;
 }
 
 TsRecording *
@@ -87,9 +81,8 @@ ts_invocation_prepare_recording (const TsInvocation *invocation, const char *log
 {
   TsRecording *recording;
 
-  if (!read_capabilities (error) || !read_flush_interval (error))
+  if (!read_options (error))
     return NULL;
-  options.heap_profile = heap_profile != NULL ? g_strstrip (heap_profile) : NULL;
   recording = ts_recording_new ((const char *const *) invocation->arguments, NULL, log_path,
                                 &options, error);
   if (recording != NULL && options.flush_interval > 0)
@@ -118,7 +111,7 @@ ts_record_prepare_program (const TsRecording *recording, TsProgramOptions how, G
 void
 ts_record_announce (const TsProgram *program)
 {
-  const TsRecordFiles *files = ts_program_get_files (program);
+  const TsRecordFiles *files = program->files;
   g_autofree char *name = g_filename_display_name (files->log_path);
   g_autofree char *previous =
       files->previous_log != NULL ? g_filename_display_basename (files->previous_log) : NULL;
@@ -149,7 +142,7 @@ quote (const char *path)
 static void
 wait_for_program (TsProgram *program)
 {
-  const TsRecordFiles *files = ts_program_get_files (program);
+  const TsRecordFiles *files = program->files;
   g_autoptr (GError) error = NULL;
 
   ts_record_check_log (program);
@@ -170,7 +163,7 @@ record (const TsRecording *recording, int *status, GError **error)
 {
   g_autoptr (TsProgram) program =
       ts_record_prepare_program (recording, (TsProgramOptions){ 0 }, error);
-  TsRelay *relay = program != NULL ? ts_relay_start (ts_program_get_pid (program), error) : NULL;
+  TsRelay *relay = program != NULL ? ts_relay_start (program->child.pid, error) : NULL;
   gboolean has_run;
 
   if (relay == NULL)
@@ -179,7 +172,7 @@ record (const TsRecording *recording, int *status, GError **error)
   has_run = ts_program_run (program, error);
   if (has_run)
     wait_for_program (program);
-  *status = ts_relay_finish (relay, ts_program_get_status (program));
+  *status = ts_relay_finish (relay, program->status);
   return has_run;
 }
 

@@ -16,12 +16,6 @@ static const TsColumnSpec columns[] = {
   { "key", N_ ("Key"), TS_UNIT_TEXT },
 };
 
-typedef struct
-{
-  GPtrArray *owner;
-  GPtrArray *shown;
-} Rows;
-
 const TsColumnSpec *
 ts_difference_column (TsDifferenceValue which)
 {
@@ -37,7 +31,7 @@ ts_difference_real (const TsDifference *difference, TsDifferenceValue which)
 static TsCell
 titled_cell (gconstpointer rows, gsize row, guint column)
 {
-  const TsDifference *difference = ((const Rows *) rows)->shown->pdata[row];
+  const TsDifference *difference = ((const GPtrArray *) rows)->pdata[row];
 
   if (columns[column].unit == TS_UNIT_REAL)
     return ts_difference_real (difference, column - FIRST_NUMBER);
@@ -46,40 +40,34 @@ titled_cell (gconstpointer rows, gsize row, guint column)
                                                          : difference->key));
 }
 
-static void
-rows_free (gpointer data)
-{
-  Rows *rows = data;
-
-  g_ptr_array_unref (rows->owner);
-  g_ptr_array_unref (rows->shown);
-  g_free (rows);
-}
-
 TsTable *
 ts_difference_table_new_titled (GPtrArray *differences)
 {
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
-  Rows *rows = g_new (Rows, 1);
+  guint n_shown = 0;
 
-  *rows = (Rows){ g_ptr_array_ref (differences), g_ptr_array_new () };
+  /* The others gather at the end, where shortening the array frees them. */
   for (guint i = 0; i < differences->len; i++)
     {
       TsDifference *difference = differences->pdata[i];
 
-      if (!ts_difference_is_blank (difference) && difference->name[0] != '\0')
-        g_ptr_array_add (rows->shown, difference);
+      if (ts_difference_is_blank (difference) || difference->name[0] == '\0')
+        continue;
+      differences->pdata[i] = differences->pdata[n_shown];
+      differences->pdata[n_shown++] = difference;
     }
-  ts_table_compute_rows (table, rows->shown->len, titled_cell, rows, rows_free);
+  g_ptr_array_set_size (differences, (int) n_shown);
+  ts_table_compute_rows (table, n_shown, titled_cell, g_ptr_array_ref (differences),
+                         (GDestroyNotify) g_ptr_array_unref);
   return table;
 }
 
 char *
 ts_difference_table_format (const TsTable *table, gsize row, guint column)
 {
-  const Rows *rows = table->text_owner;
+  const GPtrArray *rows = table->text_owner;
 
   return columns[column].unit == TS_UNIT_REAL
-             ? ts_difference_format (rows->shown->pdata[row], column - FIRST_NUMBER)
+             ? ts_difference_format (rows->pdata[row], column - FIRST_NUMBER)
              : ts_cell_format (ts_table_get (table, row, column), TS_UNIT_TEXT);
 }

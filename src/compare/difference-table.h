@@ -3,8 +3,8 @@
 
 #include "compare/differences.h"
 
-/* A name and a title before the numbers, the key last, and no blank rows. It keeps a reference to
- * @differences. */
+/* A name and a title before the numbers, and the key last. It removes the blank and the nameless
+ * from @differences, and keeps a reference to the rest. */
 TsTable *ts_difference_table_new_titled (GPtrArray *differences);
 
 /* The text of a cell of such a table. */

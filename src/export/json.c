@@ -10,10 +10,13 @@ control_length (const char *bytes, gsize size)
 }
 
 /* yajl does not escape DEL or the C1 control characters, and a terminal would obey them. They occur
- * only inside strings, where an escape means the same. */
+ * only inside strings, where an escape means the same.
+ *
+ * It hands over a few bytes at a time, so this is most of the cost of a large document. */
 static void
-append_escaped (GString *out, const char *bytes, gsize size)
+on_bytes (void *output, const char *bytes, size_t size)
 {
+  GString *out = ((TsOutput *) output)->text;
   gsize done = 0;
 
   for (gsize i = 0; i < size; i++)
@@ -24,13 +27,6 @@ append_escaped (GString *out, const char *bytes, gsize size)
         g_string_append_printf (out, "\\u%04X", (guchar) bytes[done - 1]);
       }
   ts_string_append (out, (TsText){ bytes + done, size - done });
-}
-
-/* yajl hands over a few bytes at a time, so this is most of the cost of a large document. */
-static void
-on_bytes (void *output, const char *bytes, size_t size)
-{
-  append_escaped (((TsOutput *) output)->text, bytes, size);
   if (size > 0 && *bytes == ',')
     ts_output_drain (output);
 }

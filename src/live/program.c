@@ -11,29 +11,10 @@
 #include <unistd.h>
 
 #include "base/system-error.h"
-#include "live/redirect.h"
-#include "perf/recorder.h"
-#include "perf/suspended-child.h"
 
 #define START_POLL_US G_TIME_SPAN_MILLISECOND
 #define START_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
 #define LATE_START_POLL_US (100 * G_TIME_SPAN_MILLISECOND)
-
-struct TsProgram
-{
-  char *name;
-  char *folder;
-  TsRecordFiles *files;
-  TsRedirect log;
-  TsRedirect heap_profile;
-  int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
-  TsSuspendedChild child;
-  int lifeline;
-  TsPerfRecorder *perf;
-  gboolean has_run;
-  gboolean has_handed_over_log;
-  int status;
-};
 
 typedef struct
 {
@@ -46,10 +27,11 @@ typedef struct
  * the runtime chooses the name does each child get its own, PROGRAM.PID.eventlog. Where the folder
  * is read-only the runtime could not create those, so children get a name beside the log. */
 static void
-direct_log (TsProgram *self, const TsRecording *recording, const char *target, GPtrArray *flags)
+direct_log (TsProgram *self, const TsRecording *recording, const char *target, GStrvBuilder *flags)
 {
   const char *log_path = self->files->log_path;
   g_autofree char *log_folder = g_path_get_dirname (log_path);
+  g_autofree char *flag = NULL;
 
   if (recording->runtime.can_fork && access (recording->folder, W_OK) == 0)
     {
@@ -58,19 +40,20 @@ direct_log (TsProgram *self, const TsRecording *recording, const char *target, G
     }
   if (recording->runtime.can_fork && access (log_folder, W_OK) == 0)
     ts_redirect_init (&self->log, log_path, ".child", target);
-  g_ptr_array_add (flags,
-                   g_strconcat ("-ol", self->log.name != NULL ? self->log.name : target, NULL));
+  flag = g_strconcat ("-ol", self->log.name != NULL ? self->log.name : target, NULL);
+  g_strv_builder_add (flags, flag);
 }
 
 /* -po is for profiling builds, and in GHC 9.0 it does not rename the heap profile. */
 static void
-direct_profiles (TsProgram *self, const TsRecording *recording, GPtrArray *flags)
+direct_profiles (TsProgram *self, const TsRecording *recording, GStrvBuilder *flags)
 {
   const char *stem = self->files->profile_stem;
   g_autofree char *heap_path = g_strconcat (stem, ".hp", NULL);
+  g_autofree char *flag = g_strconcat ("-po", stem, NULL);
 
   if (recording->runtime.profiles && !g_str_equal (stem, recording->default_stem))
-    g_ptr_array_add (flags, g_strconcat ("-po", stem, NULL));
+    g_strv_builder_add (flags, flag);
   if (recording->has_heap_profile)
     ts_redirect_init (&self->heap_profile, recording->default_stem, ".hp", heap_path);
 }
@@ -78,19 +61,15 @@ direct_profiles (TsProgram *self, const TsRecording *recording, GPtrArray *flags
 static GStrv
 build_argv (TsProgram *self, const TsRecording *recording, const char *log_pipe)
 {
-  GPtrArray *argv = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
 
-  g_ptr_array_add (argv, g_strdup (recording->command[0]));
-  g_ptr_array_add (argv, g_strdup ("+RTS"));
-  for (gsize i = 0; recording->flags[i] != NULL; i++)
-    g_ptr_array_add (argv, g_strdup (recording->flags[i]));
+  g_strv_builder_add_many (argv, recording->command[0], "+RTS", NULL);
+  g_strv_builder_addv (argv, (const char **) recording->flags);
   direct_log (self, recording, log_pipe != NULL ? log_pipe : self->files->log_path, argv);
   direct_profiles (self, recording, argv);
-  g_ptr_array_add (argv, g_strdup ("-RTS"));
-  for (gsize i = 1; recording->command[i] != NULL; i++)
-    g_ptr_array_add (argv, g_strdup (recording->command[i]));
-  g_ptr_array_add (argv, NULL);
-  return (GStrv) g_ptr_array_free (argv, FALSE);
+  g_strv_builder_add (argv, "-RTS");
+  g_strv_builder_addv (argv, (const char **) recording->command + 1);
+  return g_strv_builder_end (argv);
 }
 
 static gboolean
@@ -197,18 +176,6 @@ ts_program_free (TsProgram *self)
   g_free (self);
 }
 
-const TsRecordFiles *
-ts_program_get_files (const TsProgram *self)
-{
-  return self->files;
-}
-
-GPid
-ts_program_get_pid (const TsProgram *self)
-{
-  return self->child.pid;
-}
-
 /* The child is not reaped, so that its id is not given to another process. */
 static gboolean
 has_ended (TsProgram *self, int wait_flags)
@@ -290,12 +257,6 @@ ts_program_wait (TsProgram *self, GError **error)
     return TRUE;
   ts_perf_recorder_stop (self->perf);
   return ts_perf_recorder_wait (self->perf, NULL, error);
-}
-
-int
-ts_program_get_status (const TsProgram *self)
-{
-  return self->status;
 }
 
 gboolean

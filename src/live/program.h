@@ -6,8 +6,27 @@
 #pragma once
 
 #include "live/record-files.h"
+#include "live/redirect.h"
+#include "perf/recorder.h"
+#include "perf/suspended-child.h"
 
-typedef struct TsProgram TsProgram;
+typedef struct
+{
+  TsRecordFiles *files;
+  TsSuspendedChild child; /* its pid is safe to signal until ts_program_free () */
+  int status;             /* once it has ended: the exit code, or minus the signal */
+
+  /*< private >*/
+  char *name;
+  char *folder;
+  TsRedirect log;
+  TsRedirect heap_profile;
+  int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
+  int lifeline;
+  TsPerfRecorder *perf;
+  gboolean has_run;
+  gboolean has_handed_over_log;
+} TsProgram;
 
 /* All zero is a program that inherits everything, as if this process had become it. */
 typedef struct
@@ -28,11 +47,6 @@ TsProgram *ts_program_new (const TsRecording *recording, const TsProgramOptions 
  */
 void ts_program_free (TsProgram *self);
 
-const TsRecordFiles *ts_program_get_files (const TsProgram *self);
-
-/* The id is the program's until ts_program_free (), so it is safe to signal. */
-GPid ts_program_get_pid (const TsProgram *self);
-
 /* Lets the program run, and blocks until it has begun its log, or evidently will not. */
 gboolean ts_program_run (TsProgram *self, GError **error);
 
@@ -44,9 +58,6 @@ gboolean ts_program_has_ended (TsProgram *self);
 
 /* Blocks until the program has ended, and perf has finished its file. FALSE if perf failed. */
 gboolean ts_program_wait (TsProgram *self, GError **error);
-
-/* After that: the exit code, or minus the signal. */
-int ts_program_get_status (const TsProgram *self);
 
 gboolean ts_program_has_log (const TsProgram *self);
 

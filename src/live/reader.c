@@ -323,10 +323,17 @@ run (gpointer data)
   return NULL;
 }
 
+/* Takes @path, @address or @socket, whichever @visit reads. */
 static TsLiveReader *
-start (TsLiveReader *reader, void (*visit) (TsLiveReader *), gsize backlog)
+start (void (*visit) (TsLiveReader *), char *path, GSocketConnectable *address, int socket,
+       gsize backlog)
 {
+  TsLiveReader *reader = g_new0 (TsLiveReader, 1);
+
   reader->visit = visit;
+  reader->path = path;
+  reader->address = address;
+  reader->socket = socket;
   reader->limit = backlog;
   reader->stop = g_cancellable_new ();
   g_cancellable_make_pollfd (reader->stop, &reader->stop_fd);
@@ -351,12 +358,7 @@ ts_live_reader_follow (const char *path, GError **error)
   else if (!S_ISREG (status.st_mode) && !S_ISFIFO (status.st_mode))
     cause = _ ("It is neither a file nor a FIFO");
   if (cause == NULL)
-    {
-      TsLiveReader *reader = g_new0 (TsLiveReader, 1);
-
-      reader->path = g_strdup (path);
-      return start (reader, visit_path, TS_LIVE_READER_BACKLOG);
-    }
+    return start (visit_path, g_strdup (path), NULL, -1, TS_LIVE_READER_BACKLOG);
   g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("Cannot follow %s: %s"), name, cause);
   return NULL;
 }
@@ -400,12 +402,7 @@ ts_live_reader_connect (const char *address, gsize backlog, GError **error)
   g_autofree char *name = g_filename_display_name (address);
 
   if (parsed != NULL)
-    {
-      TsLiveReader *reader = g_new0 (TsLiveReader, 1);
-
-      reader->address = parsed;
-      return start (reader, visit_socket, backlog);
-    }
+    return start (visit_socket, NULL, parsed, -1, backlog);
   g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE,
                _ ("“%s” is not an address: give HOST:PORT, or the path of a Unix socket, of at "
                   "most 107 bytes"),
@@ -416,10 +413,7 @@ ts_live_reader_connect (const char *address, gsize backlog, GError **error)
 TsLiveReader *
 ts_live_reader_receive (int socket)
 {
-  TsLiveReader *reader = g_new0 (TsLiveReader, 1);
-
-  reader->socket = socket;
-  return start (reader, visit_sender, TS_LIVE_READER_BACKLOG);
+  return start (visit_sender, NULL, NULL, socket, TS_LIVE_READER_BACKLOG);
 }
 
 void

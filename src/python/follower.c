@@ -199,24 +199,6 @@ follower_free (Follower *self)
   g_free (self);
 }
 
-/* All the updates so far. It does not block. */
-static GPtrArray *
-follower_take (Follower *self, gboolean *has_ended)
-{
-  GPtrArray *updates;
-  eventfd_t count;
-
-  g_mutex_lock (&self->lock);
-  updates = self->updates;
-  self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
-  *has_ended = self->has_ended;
-  if (!self->has_ended)
-    eventfd_read (self->fd, &count);
-  g_cond_signal (&self->taken);
-  g_mutex_unlock (&self->lock);
-  return updates;
-}
-
 static PyObject *
 follow_start (PyObject *module, PyObject *arguments)
 {
@@ -281,7 +263,15 @@ follow_read (PyObject *module, PyObject *handle)
 
   if (problems == NULL)
     return NULL;
-  updates = follower_take (follower, &has_ended);
+  g_mutex_lock (&follower->lock);
+  updates = follower->updates;
+  follower->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
+  has_ended = follower->has_ended;
+  if (!has_ended)
+    eventfd_read (follower->fd, &(eventfd_t){ 0 });
+  g_cond_signal (&follower->taken);
+  g_mutex_unlock (&follower->lock);
+
   while (updates->len > 0)
     if (!unpack (g_ptr_array_steal_index (updates, 0), events, problems))
       return NULL;

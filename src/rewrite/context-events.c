@@ -252,10 +252,12 @@ fill_after (Search *search, GCancellable *cancellable)
 }
 
 /* A collection belongs to the range it begins in, with its whole length and the wait before it. To
- * say whom it waited for takes the other capabilities' events too. */
+ * say whom it waited for takes the other capabilities' events too. The account of a range also
+ * needs to know which waits end just after its last pauses. */
 static TsRange
-widen (const TsSnapshot *snapshot, TsRange range)
+find_copied_range (const TsSnapshot *snapshot, TsRange asked)
 {
+  TsRange range = { asked.start, ts_stops_find_horizon (ts_stops_get (snapshot), asked.end) };
   TsRange wider = range;
 
   for (const TsLane *lane = snapshot->lanes; lane <= snapshot->lanes + snapshot->n_caps; lane++)
@@ -273,14 +275,6 @@ widen (const TsSnapshot *snapshot, TsRange range)
         }
     }
   return wider;
-}
-
-/* The account of a range also needs to know which waits end just after its last pauses. */
-static TsRange
-find_copied_range (const TsSnapshot *snapshot, TsRange range)
-{
-  range.end = ts_stops_find_horizon (ts_stops_get (snapshot), range.end);
-  return widen (snapshot, range);
 }
 
 typedef struct

@@ -17,6 +17,7 @@ typedef struct
   TsContextEvents *context;
   gboolean follows_another; /* process, in the same log */
   guint16 cap_offset;       /* what a merge adds to its capabilities */
+  guint64 thread_offset;
 } TsCut;
 
 /* A TsCut for each process of @scope. Their extents are added to @extents, which the writer needs

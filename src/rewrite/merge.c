@@ -279,37 +279,28 @@ renumber_extent (Merge *merge, TsExtent *extent)
     }
 }
 
-/* One of the logs, which may be a merged one itself. */
-typedef struct
-{
-  GPtrArray *cuts;
-  guint64 cap_offset;
-  guint64 thread_offset;
-} Input;
-
-static void
-input_clear (gpointer input)
-{
-  g_ptr_array_unref (((Input *) input)->cuts);
-}
-
-static GArray *
+/* The cuts of each log, which may be a merged one itself. */
+static GPtrArray *
 plan_inputs (const TsScope *const *scopes, guint n_scopes, GPtrArray *extents)
 {
-  GArray *inputs = g_array_new (FALSE, FALSE, sizeof (Input));
+  GPtrArray *inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   Merge merge = { 0 };
 
-  g_array_set_clear_func (inputs, input_clear);
   for (guint i = 0; i < n_scopes; i++)
     {
       guint first = extents->len;
-      Input input = { ts_cuts_new (scopes[i], FALSE, extents, NULL), merge.offsets[CAPS],
-                      merge.offsets[THREADS] };
+      GPtrArray *cuts = ts_cuts_new (scopes[i], FALSE, extents, NULL);
       guint64 n_ids = i + 1 < n_scopes ? count_thread_ids (scopes[i]->snapshot, extents, first) : 0;
 
-      g_array_append_val (inputs, input);
-      for (guint k = first; k < extents->len; k++)
-        renumber_extent (&merge, extents->pdata[k]);
+      g_ptr_array_add (inputs, cuts);
+      for (guint k = 0; k < cuts->len; k++)
+        {
+          TsCut *cut = cuts->pdata[k];
+
+          cut->cap_offset = merge.offsets[CAPS];
+          cut->thread_offset = merge.offsets[THREADS];
+          renumber_extent (&merge, extents->pdata[first + k]);
+        }
       merge.offsets[CAPS] += count_caps (scopes[i]->snapshot);
       merge.offsets[THREADS] += n_ids;
     }
@@ -317,16 +308,15 @@ plan_inputs (const TsScope *const *scopes, guint n_scopes, GPtrArray *extents)
 }
 
 static void
-copy_input (Merge *merge, const Input *input, TsWriter *writer)
+copy_input (Merge *merge, const GPtrArray *cuts, TsWriter *writer)
 {
   memcpy (merge->offsets, merge->used, sizeof merge->offsets);
-  merge->offsets[CAPS] = input->cap_offset;
-  merge->offsets[THREADS] = input->thread_offset;
-  for (guint i = 0; i < input->cuts->len; i++)
+  for (guint i = 0; i < cuts->len; i++)
     {
-      TsCut *cut = input->cuts->pdata[i];
+      const TsCut *cut = cuts->pdata[i];
 
-      cut->cap_offset = input->cap_offset;
+      merge->offsets[CAPS] = cut->cap_offset;
+      merge->offsets[THREADS] = cut->thread_offset;
       merge->has_info_tables = ts_snapshot_has (cut->snapshot, TS_EVENT_INFO_TABLE);
       ts_cut_copy (cut, writer, copy_renumbered, merge, NULL);
     }
@@ -346,7 +336,7 @@ ts_merge_write (const TsScope *const *scopes, guint n_scopes, TsOutput *output, 
   g_autoptr (TsHeader) header = merge_headers (scopes, n_scopes, new_ids);
   g_autoptr (GPtrArray) extents = ts_extents_new ();
   g_autoptr (TsWriter) writer = NULL;
-  g_autoptr (GArray) inputs = NULL;
+  g_autoptr (GPtrArray) inputs = NULL;
   g_autofree char *text = NULL;
   Merge merge = { 0 };
 
@@ -362,7 +352,7 @@ ts_merge_write (const TsScope *const *scopes, guint n_scopes, TsOutput *output, 
     {
       merge.new_ids = new_ids->pdata[i];
       merge.address_offset = (guint64) i << ADDRESS_BITS;
-      copy_input (&merge, &g_array_index (inputs, Input, i), writer);
+      copy_input (&merge, inputs->pdata[i], writer);
       if (i > 0
           && MAX (merge.used[THREADS], MAX (merge.used[CAPSETS], merge.used[DEFINITIONS]))
                  > G_MAXUINT32)

@@ -12,6 +12,7 @@
 
 #define MAX_DOWNLOAD_EVENTS 50000000
 #define MAX_TABLE_ROWS 200000 /* so that a reply is refused before it has filled the memory */
+#define FINDINGS_PATH "/findings"
 #define TABLE_PATH "/table/"
 
 static void
@@ -122,8 +123,10 @@ answer_stats (TsRequest *request, GError **error)
 }
 
 static gboolean
-send_table (TsRequest *request, const char *name, GError **error)
+answer_table (TsRequest *request, GError **error)
 {
+  const char *name =
+      g_str_equal (request->path, FINDINGS_PATH) ? "diagnose" : request->path + strlen (TABLE_PATH);
   const char *format = ts_request_get_text (request, "format");
   gboolean is_csv = format != NULL && g_ascii_strcasecmp (format, "csv") == 0;
   gboolean includes_private = FALSE;
@@ -154,18 +157,6 @@ send_table (TsRequest *request, const char *name, GError **error)
 }
 
 static gboolean
-answer_table (TsRequest *request, GError **error)
-{
-  return send_table (request, request->path + strlen (TABLE_PATH), error);
-}
-
-static gboolean
-answer_findings (TsRequest *request, GError **error)
-{
-  return send_table (request, "diagnose", error);
-}
-
-static gboolean
 answer_metrics (TsRequest *request, GError **error)
 {
   request->media_type = "text/plain; version=0.0.4; charset=utf-8";
@@ -187,7 +178,7 @@ static const TsRoute *const routes[] = {
   &ts_prof_route,
   &(const TsRoute){ "/eventlog", download_parameters, answer_eventlog },
   &(const TsRoute){ "/stats", only_last, answer_stats },
-  &(const TsRoute){ "/findings", only_last, answer_findings },
+  &(const TsRoute){ FINDINGS_PATH, only_last, answer_table },
   &(const TsRoute){ "/metrics", nothing, answer_metrics, .holds_only_names = TRUE },
 };
 

@@ -157,8 +157,7 @@ wait_for_program (gpointer data)
 static gboolean
 serve_run (const TsAccess *access, const TsRecording *recording, Run *run, GError **error)
 {
-  TsServedLog served = { NULL, run->live, ts_program_get_pid (run->program),
-                         recording->has_time_profile };
+  TsServedLog served = { NULL, run->live, run->program->child.pid, recording->has_time_profile };
   g_autoptr (TsChildLogs) child_logs = ts_child_logs_watch (recording);
   gboolean is_served;
   GThread *waiter = NULL;
@@ -200,18 +199,18 @@ serve_program (const TsInvocation *invocation, const TsAccess *access, const TsK
 
   if (recording == NULL || (is_bounded && spooler == NULL) || !announce (access, error))
     return FALSE;
-  how.log_pipe = is_bounded ? ts_spooler_get_pipe (spooler) : NULL;
+  how.log_pipe = is_bounded ? spooler->pipe_path : NULL;
   program = ts_record_prepare_program (recording, how, error);
   if (program == NULL)
     return FALSE;
-  files = ts_program_get_files (program);
+  files = program->files;
   live = is_bounded ? ts_spooler_start (spooler, files, keep, error)
                     : ts_live_follow (files->log_path, keep, error);
-  relay = live != NULL ? ts_relay_start (ts_program_get_pid (program), error) : NULL;
+  relay = live != NULL ? ts_relay_start (program->child.pid, error) : NULL;
   if (relay == NULL)
     return FALSE;
   is_served = serve_run (access, recording, &(Run){ program, spooler, live }, error);
-  program_status = ts_relay_finish (relay, ts_program_get_status (program));
+  program_status = ts_relay_finish (relay, program->status);
   return is_served;
 }
 

@@ -30,14 +30,6 @@ enum
   N_DESCRIPTORS
 };
 
-struct TsSpooler
-{
-  int pipe; /* open here too, so that its path is good for as long as the server lives */
-  char *pipe_path;
-  GPid pid;
-  int control;
-};
-
 TsSpooler *
 ts_spooler_new (GError **error)
 {
@@ -71,12 +63,6 @@ ts_spooler_free (TsSpooler *self)
   close (self->pipe);
   g_free (self->pipe_path);
   g_free (self);
-}
-
-const char *
-ts_spooler_get_pipe (const TsSpooler *self)
-{
-  return self->pipe_path;
 }
 
 /* If the server is gone, the program has been interrupted, and will close its log. */

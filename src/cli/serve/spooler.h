@@ -9,15 +9,20 @@
 #include "live/live.h"
 #include "live/program.h"
 
-typedef struct TsSpooler TsSpooler;
+typedef struct
+{
+  char *pipe_path; /* for TsProgramOptions.log_pipe */
+
+  /*< private >*/
+  int pipe; /* open here too, so that its path is good for as long as the server lives */
+  GPid pid;
+  int control;
+} TsSpooler;
 
 TsSpooler *ts_spooler_new (GError **error);
 
 /* Waits for the process to end. */
 void ts_spooler_free (TsSpooler *self);
-
-/* For TsProgramOptions.log_pipe. */
-const char *ts_spooler_get_pipe (const TsSpooler *self);
 
 /* Forks the process, so call it before starting any thread. Returns what it sends. */
 TsLive *ts_spooler_start (TsSpooler *self, const TsRecordFiles *files, const TsKeep *keep,

@@ -86,7 +86,7 @@ static void
 send_signal (Child *child, int number)
 {
   child->is_interrupted |= number == SIGINT;
-  kill (ts_program_get_pid (child->program), number);
+  kill (child->program->child.pid, number);
 }
 
 static gboolean
@@ -105,8 +105,7 @@ on_sigterm (gpointer data)
   Child *child = data;
 
   if (!child->is_terminated
-      && ts_signal_send_gently (ts_program_get_pid (child->program), SIGTERM,
-                                child->is_interrupted))
+      && ts_signal_send_gently (child->program->child.pid, SIGTERM, child->is_interrupted))
     child->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, child);
   child->is_terminated = TRUE;
   return G_SOURCE_CONTINUE;
@@ -157,10 +156,10 @@ describe_failure (TsRecordDialog *self, int status)
 static void
 show_outcome (TsRecordDialog *self, const TsProgram *program, const GError *error)
 {
-  const TsRecordFiles *files = ts_program_get_files (program);
+  const TsRecordFiles *files = program->files;
   gboolean has_log = ts_program_has_log (program);
-  g_autofree char *failure = has_log ? describe_failure (self, ts_program_get_status (program))
-                                     : ts_program_explain_no_log (program);
+  g_autofree char *failure =
+      has_log ? describe_failure (self, program->status) : ts_program_explain_no_log (program);
   g_autofree char *name = g_filename_display_name (files->log_path);
   g_autofree char *done = g_strdup_printf (_ ("Recorded to %s"), name);
 
@@ -199,7 +198,7 @@ static gboolean
 follow_once_logging (gpointer data)
 {
   TsRecordDialog *self = data;
-  const char *path = ts_program_get_files (self->child->program)->log_path;
+  const char *path = self->child->program->files->log_path;
   g_autoptr (TsLive) live = NULL;
 
   if (!ts_program_has_log (self->child->program))
@@ -279,7 +278,7 @@ on_forked (GObject *source, GAsyncResult *result, gpointer data)
         fail (self, error->message);
       return;
     }
-  status = describe_files (ts_program_get_files (child->program));
+  status = describe_files (child->program->files);
   self->child = g_steal_pointer (&child);
   self->child->sigterm_watch = g_unix_signal_add (SIGTERM, on_sigterm, self->child);
   start_task (self, self->child, run_thread, on_ended);
