@@ -13,8 +13,8 @@
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define STARTING_TIME TS_SECOND /* by when a runtime has announced its profiles */
-#define PERF_FREQUENCY 999 /* not a round number, so that samples do not fall in step with timers  \
-                            */
+/* Not a round number, so that samples do not fall in step with timers. */
+#define PERF_FREQUENCY 999
 #define MAX_PERF_MIB 256
 
 /* The log at one moment. */
