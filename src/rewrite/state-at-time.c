@@ -154,6 +154,8 @@ replay_thread (StateAtTime *state, const Kept *kept, const TsTransition *transit
   *position = FORGOTTEN;
 }
 
+/* A lane's pauses cannot tell where this begins: they lack the collections that it only took part
+ * in, and the one that a live log has not finished. */
 static void
 replay_collection (Cap *cap, const Kept *kept)
 {
