@@ -27,16 +27,17 @@ typedef struct
   TsTime parallel_since;  /* the parallel clock at its creation; for main, when it last blocked */
   TsTime unblocked;       /* or created */
   guint32 id;
+  guint32 number;
   guint32 owner; /* the id of the thread whose thunk it waits for */
   guint8 state;
   guint8 role;
-  guint8 last_cap;        /* the low bits of the capability that it last ran on, or 0 */
-  guint8 n_hand_offs : 2; /* up to 2 */
-  guint8 was_handed : 1;  /* a peer unblocked it */
-  guint8 woken : 2;       /* Waking, until it runs */
-  guint8 has_turn : 1;    /* a peer woke it, and it has woken none since */
-  guint8 is_chosen : 1;
-  guint8 is_counted : 1; /* among the running, or among those that wait for a shared thunk */
+  guint8 last_cap;    /* the low bits of the capability that it last ran on, or 0 */
+  guint8 n_hand_offs; /* up to 2 */
+  guint8 was_handed;  /* a peer unblocked it */
+  guint8 woken;       /* Waking, until it runs */
+  guint8 has_turn;    /* a peer woke it, and it has woken none since */
+  guint8 is_chosen;
+  guint8 is_counted; /* among the running, or among those that wait for a shared thunk */
 } Thread;
 
 typedef struct
@@ -47,14 +48,14 @@ typedef struct
   const GArray *stops;
   TsRange unstopped; /* the time between two stops that was last looked up */
   TsRange range;
-  GArray *threads; /* Thread: the live ones, in places that are used again. The first is blank */
-  GArray *places;  /* guint32, by number: where a thread is in that array, or 0 */
-  GArray *free_places; /* guint32 */
-  TsIdMap *n_waiters;  /* by the id of the owner of their thunks */
+  GArray *threads;    /* Thread, by slot */
+  TsIdMap *n_waiters; /* by the id of the owner of their thunks */
   TsTime underused_at_stop[TS_MAX_CAPS + 1];
+  guint32 last_to_run[TS_MAX_CAPS + 1]; /* a slot */
   TsTime now;
   guint n_caps;
-  double cap_share; /* 1 / n_caps, since a division for each event would be a sixth of the pass */
+  TsTime caps_since;  /* when their number last changed */
+  guint64 idle_since; /* their idle time within underused time, since then */
   guint n_running;
   guint n_runnable;
   guint n_on_thunks;
@@ -105,7 +106,6 @@ advance (Gatherer *self, TsTime time)
 
   if (passed <= 0)
     return;
-  out->n_caps = MAX (out->n_caps, self->n_caps);
   out->active += self->n_running > 0 ? passed : 0;
   out->parallel += self->n_running > 1 ? passed : 0;
   if (is_underused (self)
@@ -116,7 +116,7 @@ advance (Gatherer *self, TsTime time)
       self->stretch.end = time;
       self->stretch_underused += passed;
       out->underused += passed;
-      out->idle += (double) passed * (self->n_caps - self->n_running) * self->cap_share;
+      self->idle_since += (guint64) passed * (self->n_caps - self->n_running);
       out->queued += self->n_runnable > 0 ? passed : 0;
       out->black_hole_time += self->n_on_thunks > 0 ? passed : 0;
     }
@@ -192,7 +192,7 @@ static void
 wake (Gatherer *self, Thread *thread, const TsTransition *transition)
 {
   Thread *waker = &g_array_index (self->threads, Thread,
-                                  g_array_index (self->places, guint32, transition->waker));
+                                  self->last_to_run[MIN (transition->waker_cap, TS_MAX_CAPS)]);
 
   thread->has_turn = FALSE;
   if (transition->waker == 0 || thread->role >= TS_THREAD_ROLE_SPARKS)
@@ -202,7 +202,7 @@ wake (Gatherer *self, Thread *thread, const TsTransition *transition)
       thread->woken = WOKEN_BY_MANAGER;
       self->out->n_timed_wake_ups += thread->is_chosen;
     }
-  else if (waker->state == TS_THREAD_RUNNING && waker->id != 0
+  else if (waker->state == TS_THREAD_RUNNING && waker->number == transition->waker
            && (thread->state == TS_THREAD_MVAR || thread->state == TS_THREAD_STM))
     {
       hand_off (self, waker, thread);
@@ -333,6 +333,7 @@ enter_state (Gatherer *self, Thread *thread, const TsTransition *transition, con
     {
       thread->is_counted = ts_filter_has_cap (self->scope->filter, event->cap);
       thread->woken = WOKEN_BY_NOTHING;
+      self->last_to_run[MIN (event->cap, TS_MAX_CAPS)] = transition->slot;
       note_cap (self, thread, (guint8) (event->cap | 0x80));
       self->n_running += thread->is_counted;
     }
@@ -378,35 +379,26 @@ change_state (Gatherer *self, Thread *thread, const TsTransition *transition, co
   enter_state (self, thread, transition, event);
 }
 
+static void
+book_caps (Gatherer *self)
+{
+  if (self->now > self->caps_since)
+    self->out->n_caps = MAX (self->out->n_caps, self->n_caps);
+  self->out->idle += (double) self->idle_since / MAX (self->n_caps, 1);
+  self->idle_since = 0;
+  self->caps_since = self->now;
+}
+
 /* In a log that is cut short, a capability without events may have been busy, and is left out. */
 static void
 count_cap (Gatherer *self, const TsTransition *transition, guint16 cap, gboolean is_first)
 {
   const TsLane *lane = ts_snapshot_find_lane (self->scope->snapshot, cap);
 
+  book_caps (self);
   if (ts_filter_has_cap (self->scope->filter, cap) && lane->states.known_until > 0)
     self->n_caps +=
         (transition->cap_to < TS_CAP_ABSENT) - (!is_first && transition->cap_from < TS_CAP_ABSENT);
-  self->cap_share = 1.0 / MAX (self->n_caps, 1);
-}
-
-static guint32
-add_thread (Gatherer *self, guint32 id, TsThreadState state)
-{
-  GArray *free_places = self->free_places;
-  guint32 place = self->threads->len;
-
-  if (free_places->len > 0)
-    {
-      place = g_array_index (free_places, guint32, free_places->len - 1);
-      g_array_set_size (free_places, free_places->len - 1);
-    }
-  else
-    g_array_set_size (self->threads, place + 1);
-  g_array_index (self->threads, Thread, place) = (Thread){
-    .id = id, .state = state, .is_chosen = ts_filter_has_thread (self->scope->filter, id)
-  };
-  return place;
 }
 
 TS_HOT static gboolean
@@ -414,14 +406,13 @@ add_batch (const TsTransitions *batch, gpointer data)
 {
   Gatherer *self = data;
 
-  if (self->places->len <= batch->threads->table.length)
-    g_array_set_size (self->places, batch->threads->table.length + 1);
+  if (self->threads->len < batch->n_slots)
+    g_array_set_size (self->threads, batch->n_slots);
   for (guint i = 0; i < batch->length; i++)
     {
       const TsTransition *transition = &batch->transitions[i];
       const TsEvent *event = &batch->events[i];
-      guint32 *place = &g_array_index (self->places, guint32, transition->number);
-      Thread *thread;
+      Thread *thread = &g_array_index (self->threads, Thread, transition->slot);
 
       if (batch->type == TS_BATCH_END
           || (event->time >= self->range.end && batch->type != TS_BATCH_START))
@@ -433,18 +424,17 @@ add_batch (const TsTransitions *batch, gpointer data)
             count_cap (self, transition, event->cap, batch->type == TS_BATCH_START);
           continue;
         }
-      if (G_UNLIKELY (*place == 0))
-        *place = add_thread (self, event->thread, transition->from);
-      thread = &g_array_index (self->threads, Thread, *place);
+      if (G_UNLIKELY (!ts_thread_state_is_alive (transition->from)))
+        *thread =
+            (Thread){ .id = event->thread,
+                      .number = transition->number,
+                      .state = transition->from,
+                      .is_chosen = ts_filter_has_thread (self->scope->filter, event->thread) };
       thread->role = transition->role;
-      self->out->has_spark_threads |= transition->role == TS_THREAD_ROLE_SPARKS;
+      if (G_UNLIKELY (transition->role == TS_THREAD_ROLE_SPARKS))
+        self->out->has_spark_threads = TRUE;
       if (transition->from != transition->to)
         change_state (self, thread, transition, event);
-      if (G_UNLIKELY (transition->to == TS_THREAD_FINISHED))
-        {
-          g_array_append_vals (self->free_places, place, 1);
-          *place = thread->id = 0;
-        }
     }
   return TRUE;
 }
@@ -453,9 +443,7 @@ gboolean
 ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     const TsCollections *collections, GCancellable *cancellable)
 {
-  g_autoptr (GArray) threads = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Thread)), 1);
-  g_autoptr (GArray) places = g_array_new (FALSE, TRUE, sizeof (guint32));
-  g_autoptr (GArray) free_places = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (Thread));
   g_autoptr (TsIdMap) n_waiters = ts_id_map_new ();
   Gatherer self = { schedule,
                     scope,
@@ -463,10 +451,9 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
                     ts_stops_get (scope->snapshot)->lists->pdata[0],
                     .range = range,
                     .threads = threads,
-                    .places = places,
-                    .free_places = free_places,
                     .n_waiters = n_waiters,
                     .now = range.start,
+                    .caps_since = range.start,
                     .stretch = { range.start, range.start } };
   TsConsumer consumer = { add_batch, &self };
 
@@ -476,6 +463,7 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
           : !ts_replay (scope->snapshot, range, &consumer, 1, cancellable))
     return FALSE;
   advance (&self, range.end);
+  book_caps (&self);
   for (guint i = 1; i < threads->len; i++)
     if (g_array_index (threads, Thread, i).id != 0)
       leave_state (&self, &g_array_index (threads, Thread, i));

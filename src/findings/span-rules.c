@@ -131,17 +131,19 @@ explain (const TsRuleInput *input, const TsSpans *spans, const TsSpan *span, GSt
 {
   g_autofree char *thread = NULL;
   TsSpanTime most = TS_SPAN_RUNNING;
+  TsTime times[TS_SPAN_SELF];
   guint32 awaited;
 
   if (span->thread == 0)
     return _ ("Record with +RTS -l to see where its time went.");
+  ts_span_find_times (input->scope, spans, span, times, input->cancellable);
   for (TsSpanTime part = TS_SPAN_RUNNING; part < TS_SPAN_SELF; part++)
-    if (ts_span_time (spans, span, part) > ts_span_time (spans, span, most))
+    if (times[part] > times[most])
       most = part;
   thread = ts_threads_full_name (input->threads, span->thread);
   g_string_append_c (evidence, ' ');
-  g_string_append_printf (evidence, _ (parts[most].evidence),
-                          ts_format_duration (ts_span_time (spans, span, most)).text, thread);
+  g_string_append_printf (evidence, _ (parts[most].evidence), ts_format_duration (times[most]).text,
+                          thread);
   awaited = most == TS_SPAN_BLOCKED ? find_awaited (input, span) : 0;
   if (awaited != 0)
     {
@@ -168,7 +170,7 @@ TsVerdict
 ts_rule_slow_span (const TsRuleInput *input)
 {
   const TsScope *scope = input->scope;
-  const TsSpans *spans = ts_spans_get (scope, input->cancellable);
+  const TsSpans *spans = ts_spans_get_pairs (scope, input->cancellable);
   const TsSpan *span = spans != NULL ? find_outlier (spans, scope) : NULL;
   g_autoptr (GArray) lengths = NULL;
   g_autofree char *name = NULL;

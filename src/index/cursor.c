@@ -1,31 +1,30 @@
-/* A k-way merge by a tree of losers. Each lane is a Stream that unpacks one page at a time. The
- * streams' next events play a knock-out tournament: each inner node keeps the key that lost there,
- * and the winner is the next event overall. Once that is taken, its stream's next key replays only
- * the matches on the way to the root, so an event costs log2 (lanes) comparisons. */
+/* A merge in rounds. Each lane is a Stream that unpacks one page at a time. A round takes from
+ * every stream the events up to the earliest end of those pages, and gives each a key, which is a
+ * number that both orders it and says where it is. Each stream's keys are in order already, so
+ * merging them in pairs costs log2 (lanes) steps an event, and idle lanes cost none. */
 #include "index/cursor.h"
 
 #include "base/hot.h"
 
-/* Keys are ordered by time, then by rank. The low STREAM_BITS of a rank are the stream's number,
- * and the bits above them break ties as the cursor's TsTieOrder asks. */
+/* From the top, a key has the time since the round's start, whether the event goes after others of
+ * that time, the stream's place, and the event's place in its page. */
+#define STREAM_SHIFT 9
+#define STREAM_MASK 0x1fff
+#define LATE_SHIFT 22
+#define TIME_SHIFT 23
+
+G_STATIC_ASSERT (TS_PAGE_EVENTS <= 1 << STREAM_SHIFT && TS_MAX_CAPS < STREAM_MASK);
+G_STATIC_ASSERT (TS_PAGE_EVENTS *TS_PAGE_MAX_STEP < (TsTime) 1 << (64 - TIME_SHIFT));
+
 typedef struct
 {
-  TsTime time;
-  guint64 rank;
-} Key;
-
-#define STREAM_BITS 16
-#define EXHAUSTED ((Key){ G_MAXINT64, G_MAXUINT64 })
-
-typedef struct
-{
-  const TsEvent *next;
-  const TsEvent *end;
-  Key following; /* of the event after the next, so that a merge need not wait to read it */
-  guint64 rank;
+  TsEvent *events;
+  guint next;
+  guint end;
+  guint64 rank;     /* its page's sequence if that settles ties, and then its lane's place */
+  gboolean is_late; /* its last event goes after others of that time */
   const TsLane *lane;
   gsize next_page;
-  TsEvent *events;
 } Stream;
 
 struct TsCursor
@@ -33,90 +32,183 @@ struct TsCursor
   TsRange range;
   TsKindSet kinds;
   TsTieOrder ties;
-  Stream *streams;
+  Stream *streams; /* by rank */
   guint n_streams;
-  Key *losers; /* a tournament: node i has children 2i and 2i + 1, and the streams are its leaves */
-  Key winner;
-  guint n_batched;
-  guint n_taken;
+  /* Lists of keys, each with a 0 before it and the largest number after it. */
+  guint64 *keys;
+  guint64 *spare_keys;
+  guint *lengths;
+  const guint64 *next_key;
+  const guint64 *end_key;
   TsEvent batch[TS_CURSOR_BATCH];
-  guint32 sequences[TS_CURSOR_BATCH];
 };
+
+static inline gboolean
+is_late (const TsCursor *cursor, const TsEvent *event)
+{
+  return (cursor->ties == TS_TIES_RUN_LAST) & (event->kind == TS_EVENT_RUN_THREAD);
+}
 
 static gboolean
 refill (const TsCursor *cursor, Stream *stream)
 {
-  while (stream->next_page < stream->lane->pages.length)
+  while (stream->next == stream->end && stream->next_page < stream->lane->pages.length)
     {
       const TsPage *page = ts_array_at (&stream->lane->pages, stream->next_page++);
+      TsEvent *events = stream->events;
 
       if (page->first_time >= cursor->range.end)
         break;
       if (!ts_kind_set_meets (page->kinds, cursor->kinds))
         continue;
-      if (stream->events == NULL)
-        stream->events = g_new (TsEvent, MIN (TS_PAGE_EVENTS, stream->lane->n_events));
-      stream->next = stream->events;
-      stream->end = stream->events + ts_page_unpack_kinds (page, &cursor->kinds, stream->events);
-      while (stream->next < stream->end && stream->next->time < cursor->range.start)
+      stream->next = 0;
+      stream->end = ts_page_unpack_kinds (page, &cursor->kinds, events);
+      while (stream->next < stream->end && events[stream->next].time < cursor->range.start)
         stream->next++;
-      while (stream->next < stream->end && stream->end[-1].time >= cursor->range.end)
+      while (stream->next < stream->end && events[stream->end - 1].time >= cursor->range.end)
         stream->end--;
-      stream->rank =
-          (guint64) (stream - cursor->streams)
-          | (cursor->ties == TS_TIES_IN_FILE_ORDER ? (guint64) page->sequence << STREAM_BITS : 0);
-      if (stream->next < stream->end)
-        return TRUE;
+      if (cursor->ties == TS_TIES_IN_FILE_ORDER)
+        stream->rank = (guint64) page->sequence << 32 | (guint32) stream->rank;
+      stream->is_late = FALSE;
+      for (guint i = stream->end;
+           i > stream->next && events[i - 1].time == events[stream->end - 1].time; i--)
+        stream->is_late |= is_late (cursor, &events[i - 1]);
     }
-  stream->next_page = stream->lane->pages.length;
-  return FALSE;
+  return stream->next < stream->end;
 }
 
-static inline Key
-key_of (TsTieOrder ties, const Stream *stream, const TsEvent *event)
-{
-  guint64 runs_last = (ties == TS_TIES_RUN_LAST) & (event->kind == TS_EVENT_RUN_THREAD);
-
-  return (Key){ event->time, stream->rank | runs_last << STREAM_BITS };
-}
-
-static Key
-head_key (const TsCursor *cursor, Stream *stream)
-{
-  if (stream->next == stream->end && !refill (cursor, stream))
-    return EXHAUSTED;
-  if (stream->next + 1 < stream->end)
-    stream->following = key_of (cursor->ties, stream, stream->next + 1);
-  return key_of (cursor->ties, stream, stream->next);
-}
-
-/* Leaves the later of the two in @loser and returns the earlier, with no branch to mispredict. */
-static inline Key
-play (Key *loser, Key challenger)
-{
-  Key holder = *loser;
-  guint64 swap = -(guint64) (holder.time - (holder.rank < challenger.rank) < challenger.time);
-  TsTime times = (holder.time ^ challenger.time) & (TsTime) swap;
-  guint64 ranks = (holder.rank ^ challenger.rank) & swap;
-
-  *loser = (Key){ holder.time ^ times, holder.rank ^ ranks };
-  return (Key){ challenger.time ^ times, challenger.rank ^ ranks };
-}
-
+/* Drops the streams that have ended, and sorts the others, few of which have moved. */
 static void
-hold_first_tournament (TsCursor *cursor)
+refill_all (TsCursor *cursor)
 {
-  guint n = cursor->n_streams;
-  g_autofree Key *winners = g_new (Key, 2 * (gsize) n);
+  guint n_kept = 0;
 
-  for (guint i = 0; i < n; i++)
-    winners[n + i] = head_key (cursor, &cursor->streams[i]);
-  for (gsize node = n - 1; node > 0; node--)
+  for (guint i = 0; i < cursor->n_streams; i++)
     {
-      cursor->losers[node] = winners[2 * node];
-      winners[node] = play (&cursor->losers[node], winners[2 * node + 1]);
+      Stream stream = cursor->streams[i];
+      guint place = n_kept;
+
+      if (!refill (cursor, &stream))
+        {
+          g_free (stream.events);
+          continue;
+        }
+      for (; place > 0 && cursor->streams[place - 1].rank > stream.rank; place--)
+        cursor->streams[place] = cursor->streams[place - 1];
+      cursor->streams[place] = stream;
+      n_kept++;
     }
-  cursor->winner = winners[1];
+  cursor->n_streams = n_kept;
+}
+
+/* An event that is too late for this round gets a key that is too. */
+static inline guint64
+make_key (TsTime since_start, gboolean late, guint stream, guint position)
+{
+  return MIN ((guint64) since_start, G_MAXUINT64 >> TIME_SHIFT) << TIME_SHIFT
+         | (guint64) late << LATE_SHIFT | stream << STREAM_SHIFT | position;
+}
+
+/* Returns how many lists it made. */
+static inline guint
+list_keys (TsCursor *cursor)
+{
+  guint64 *key = cursor->keys;
+  guint64 last = G_MAXUINT64;
+  TsTime start = G_MAXINT64;
+  guint n_lists = 0;
+
+  for (const Stream *each = cursor->streams; each < cursor->streams + cursor->n_streams; each++)
+    start = MIN (start, each->events[each->next].time);
+  for (guint i = 0; i < cursor->n_streams; i++)
+    {
+      const Stream *stream = &cursor->streams[i];
+
+      last = MIN (last, make_key (stream->events[stream->end - 1].time - start, stream->is_late, i,
+                                  stream->end - 1));
+    }
+  for (guint i = 0; i < cursor->n_streams; i++)
+    {
+      Stream stream = cursor->streams[i];
+      guint64 least = 0; /* a lane's own order stands, even after a late event */
+      guint next = stream.next;
+
+      for (*key = 0; next < stream.end; next++, least++)
+        {
+          const TsEvent *event = &stream.events[next];
+          guint64 own = make_key (event->time - start, is_late (cursor, event), i, next);
+
+          least = MAX (least, own);
+          if (least > last)
+            break;
+          *++key = least;
+        }
+      if (next == stream.next)
+        continue;
+      cursor->lengths[n_lists++] = next - stream.next;
+      cursor->streams[i].next = next;
+      key[1] = G_MAXUINT64;
+      key += 2;
+    }
+  return n_lists;
+}
+
+/* It works from both ends at once, since each step must wait for the one before it. */
+static inline void
+merge (const guint64 *a, guint n_a, const guint64 *b, guint n_b, guint64 *restrict out)
+{
+  const guint64 *last_a = a + n_a - 1;
+  const guint64 *last_b = b + n_b - 1;
+  guint64 *last_out = out + n_a + n_b - 1;
+
+  out[-1] = 0;
+  last_out[1] = G_MAXUINT64;
+  while (out <= last_out)
+    {
+      gsize starts_with_a = *a < *b;
+      gsize ends_with_a = *last_a > *last_b;
+
+      *last_out-- = MAX (*last_a, *last_b);
+      *out++ = MIN (*a, *b);
+      a += starts_with_a;
+      b += starts_with_a ^ 1;
+      last_a -= ends_with_a;
+      last_b -= ends_with_a ^ 1;
+    }
+}
+
+/* FALSE at the end. */
+TS_HOT static gboolean
+play_round (TsCursor *cursor)
+{
+  static const guint64 none[] = { 0, G_MAXUINT64 };
+  guint *lengths = cursor->lengths;
+  guint64 *from = cursor->keys + 1;
+  guint64 *to = cursor->spare_keys + 1;
+
+  refill_all (cursor);
+  if (cursor->n_streams == 0)
+    return FALSE;
+  for (guint n_lists = list_keys (cursor); n_lists > 1; n_lists = (n_lists + 1) / 2)
+    {
+      guint64 *in = from;
+      guint64 *out = to;
+
+      to = in;
+      from = out;
+      for (guint i = 0; i < n_lists; i += 2)
+        {
+          guint n_other = i + 1 < n_lists ? lengths[i + 1] : 0;
+
+          merge (in, lengths[i], n_other > 0 ? in + lengths[i] + 2 : none + 1, n_other, out);
+          lengths[i / 2] = lengths[i] + n_other;
+          in += lengths[i / 2] + 4;
+          out += lengths[i / 2] + 2;
+        }
+    }
+  cursor->next_key = from;
+  cursor->end_key = from + lengths[0];
+  return TRUE;
 }
 
 TsCursor *
@@ -124,19 +216,25 @@ ts_cursor_new_for_lanes (const TsLane *const *lanes, guint n_lanes, TsRange rang
                          TsTieOrder ties)
 {
   TsCursor *cursor = g_new0 (TsCursor, 1);
+  gsize room = 4;
 
   cursor->range = range;
   cursor->kinds = kinds;
   cursor->ties = ties;
-  cursor->streams = g_new0 (Stream, n_lanes);
-  cursor->losers = g_new0 (Key, n_lanes);
-  cursor->winner = EXHAUSTED;
+  cursor->streams = g_new (Stream, n_lanes);
   for (guint i = 0; i < n_lanes; i++)
     if (ts_kind_set_meets (lanes[i]->kinds, kinds))
-      cursor->streams[cursor->n_streams++] =
-          (Stream){ .lane = lanes[i], .next_page = ts_lane_find_page (lanes[i], range.start) };
-  if (cursor->n_streams > 0)
-    hold_first_tournament (cursor);
+      {
+        gsize most = MIN (TS_PAGE_EVENTS, lanes[i]->n_events);
+
+        cursor->streams[cursor->n_streams++] =
+            (Stream){ g_new (TsEvent, most), .rank = i, .lane = lanes[i],
+                      .next_page = ts_lane_find_page (lanes[i], range.start) };
+        room += most + 2;
+      }
+  cursor->keys = g_new (guint64, 2 * room);
+  cursor->spare_keys = cursor->keys + room;
+  cursor->lengths = g_new (guint, n_lanes);
   return cursor;
 }
 
@@ -156,37 +254,32 @@ ts_cursor_free (TsCursor *cursor)
   for (guint i = 0; i < cursor->n_streams; i++)
     g_free (cursor->streams[i].events);
   g_free (cursor->streams);
-  g_free (cursor->losers);
+  g_free (cursor->keys);
+  g_free (cursor->lengths);
   g_free (cursor);
+}
+
+static inline const Stream *
+stream_of (const Stream *streams, guint64 key)
+{
+  return &streams[key >> STREAM_SHIFT & STREAM_MASK];
 }
 
 TS_HOT guint
 ts_cursor_fill (TsCursor *cursor, TsEvent *events, guint capacity)
 {
-  const TsTieOrder ties = cursor->ties;
-  const gsize n_streams = cursor->n_streams;
-  Stream *streams = cursor->streams;
-  Key *losers = cursor->losers;
-  Key winner = cursor->winner;
+  const Stream *streams = cursor->streams;
   guint n = 0;
 
-  for (; n < capacity && winner.time != EXHAUSTED.time; n++)
+  while (n < capacity && (cursor->next_key < cursor->end_key || play_round (cursor)))
     {
-      gsize index = (guint16) winner.rank;
-      Stream *stream = &streams[index];
-      const TsEvent *taken = stream->next++;
+      const guint64 *key = cursor->next_key;
+      const guint64 *end = key + MIN (cursor->end_key - key, capacity - n);
 
-      cursor->sequences[n % TS_CURSOR_BATCH] = (guint32) (winner.rank >> STREAM_BITS);
-      winner = stream->following;
-      events[n] = *taken;
-      if (G_LIKELY (stream->end - taken > 2))
-        stream->following = key_of (ties, stream, taken + 2);
-      else
-        winner = head_key (cursor, stream);
-      for (gsize node = (n_streams + index) / 2; node > 0; node /= 2)
-        winner = play (&losers[node], winner);
+      for (; key < end; key++)
+        events[n++] = stream_of (streams, *key)->events[*key % TS_PAGE_EVENTS];
+      cursor->next_key = end;
     }
-  cursor->winner = winner;
   return n;
 }
 
@@ -200,18 +293,16 @@ ts_cursor_read (TsCursor *cursor, const TsEvent **events)
 const TsEvent *
 ts_cursor_next (TsCursor *cursor)
 {
-  const TsEvent *events;
+  guint64 key;
 
-  if (cursor->n_taken == cursor->n_batched)
-    {
-      cursor->n_batched = ts_cursor_read (cursor, &events);
-      cursor->n_taken = 0;
-    }
-  return cursor->n_batched > 0 ? &cursor->batch[cursor->n_taken++] : NULL;
+  if (cursor->next_key == cursor->end_key && !play_round (cursor))
+    return NULL;
+  key = *cursor->next_key++;
+  return &stream_of (cursor->streams, key)->events[key % TS_PAGE_EVENTS];
 }
 
 guint32
 ts_cursor_get_sequence (const TsCursor *cursor)
 {
-  return cursor->sequences[cursor->n_taken - 1];
+  return stream_of (cursor->streams, cursor->next_key[-1])->rank >> 32;
 }

@@ -31,7 +31,7 @@ guint ts_cursor_read (TsCursor *cursor, const TsEvent **events);
 /* The same, into the caller's memory. It gives fewer than @capacity only at the end. */
 guint ts_cursor_fill (TsCursor *cursor, TsEvent *events, guint capacity);
 
-/* One event at a time; NULL at the end. Do not mix it with ts_cursor_read (). */
+/* One event, valid until the next call; NULL at the end. */
 const TsEvent *ts_cursor_next (TsCursor *cursor);
 
 /* The sequence of the block of the event that ts_cursor_next () gave, with ties in file order. */

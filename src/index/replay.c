@@ -1,4 +1,4 @@
-/* The replay keeps a Record for each thread and a Cap for each capability, and play_event () is the
+/* The replay keeps a Record for each thread and a Cap for each capability, and play_batch () is the
  * only place where an event changes them. Everything else here brings it events, or hands on what
  * it did.
  *
@@ -8,12 +8,16 @@
  * from a wait for another thread. A later replay starts from the checkpoint before its range, plays
  * up to the range with no consumers, and reads those notes as each wait begins.
  *
+ * Only live threads have records, in slots that are used again, so they stay in the cache. What a
+ * batch did is written to an outbox, which the consumers read while the next batch is played.
+ *
  * A silent change is one that no event announces, such as a loss of events or a disabled
  * capability. Consumers get those, and the states at the two ends of their range, as made-up
  * events. */
 #include "index/replay.h"
 
 #include "base/hot.h"
+#include "base/order.h"
 #include "index/fold.h"
 #include "index/silent-changes.h"
 #include "index/sweep.h"
@@ -22,6 +26,7 @@
 #define EVENTS_PER_RECORD 64 /* between checkpoints, so that they take half a byte an event */
 #define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
 #define MADE_UP TS_EVENT_UNKNOWN
+#define MANY_SLOTS 32768 /* more records than this do not fit in the cache */
 
 typedef struct
 {
@@ -31,25 +36,32 @@ typedef struct
   guint8 is_early; /* it came during a run, just before the stop that it answers */
 } Waker;
 
-/* A record that is all zeros has not been met by this replay. */
 typedef struct
 {
+  guint32 number; /* 0 if the slot is free */
+  guint32 owner;  /* the id of the thread whose black hole it waits for */
   TsTime since;
-  guint32 number;
-  guint32 owner; /* the id of the thread whose black hole it waits for */
-  guint32 wait;  /* its place among all waits on an MVar or in STM */
+  guint32 wait; /* its place among all waits on an MVar or in STM */
   Waker early;
   guint16 cap;
   guint8 state;
-  guint8 role : 3;
-  guint8 is_listed : 1;
+  guint8 role;
 } Record;
 
 typedef struct
 {
   guint32 runner; /* the thread's number, or 0 */
+  guint32 slot;   /* the runner's, unless that has finished elsewhere */
   guint8 state;
 } Cap;
+
+/* A batch in an outbox. */
+typedef struct
+{
+  TsTransitions batch;
+  TsEvent made_up;
+  TsTransition transitions[];
+} Parcel;
 
 /* The state after all that is earlier than its time. */
 typedef struct
@@ -68,28 +80,29 @@ typedef struct
   const TsSnapshot *snapshot;
   const TsThreads *threads;
   TsThreads *building; /* the same, in the first replay; or else NULL */
-  TsIdMap *numbers;    /* a cache of the table's map, or in the first replay that map itself */
-  Record *records;     /* by number */
-  gsize capacity;
-  GArray *listed; /* guint32: the numbers of all that have not finished, and of some that have */
-  Cap *caps;      /* by id; the last is for the global events */
+  TsIdMap *slots;      /* by id */
+  Record *records;     /* by slot; the first stands for no thread */
+  guint n_slots;
+  guint capacity;
+  GArray *free_slots; /* guint32 */
+  Cap *caps;          /* by id; the last is for the global events */
   guint last_cap;
   guint32 n_seen;
   guint32 n_waits;
   GArray *changes; /* TsSilentChange */
   guint n_changes; /* that have been applied */
   gboolean has_losses;
+  const TsThreadRules *rules;
   guint states;  /* a bit for each that an interval ended in */
   TsTime latest; /* the time of the last event played */
   gsize until_checkpoint;
   guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
 
+  GString *outbox; /* Parcel */
+
   gboolean has_begun;    /* it has reached the range that was asked for */
   TsConsumer *consumers; /* those that want more */
   guint n_consumers;
-  TsTransitions made_up; /* the batch that is being filled */
-  TsEvent events[TS_CURSOR_BATCH];
-  TsTransition transitions[TS_CURSOR_BATCH];
 } Replay;
 
 static inline Cap *
@@ -104,31 +117,46 @@ thread_at (const Replay *self, guint32 number)
   return (TsThread *) ts_threads_at (self->threads, number);
 }
 
-static void
-hand_on (Replay *self, const TsTransitions *batch)
+static Parcel *
+add_parcel (Replay *self, TsBatchType type, const TsEvent *events, guint length)
 {
-  for (guint i = self->n_consumers; i > 0; i--)
-    if (!self->consumers[i - 1].take (batch, self->consumers[i - 1].data))
-      self->consumers[i - 1] = self->consumers[--self->n_consumers];
+  gsize used = self->outbox->len;
+  Parcel *parcel;
+
+  g_string_set_size (self->outbox, used + sizeof (Parcel) + length * sizeof (TsTransition));
+  parcel = (Parcel *) (self->outbox->str + used);
+  parcel->batch = (TsTransitions){ type, length, events, .n_slots = self->n_slots };
+  return parcel;
 }
 
-static void
-flush_made_up (Replay *self)
+/* Empties @outbox. FALSE if there is no need to play on. */
+static gboolean
+deliver (Replay *self, GString *outbox)
 {
-  if (self->made_up.length > 0)
-    hand_on (self, &self->made_up);
-  self->made_up.length = 0;
+  for (char *next = outbox->str; next < outbox->str + outbox->len;)
+    {
+      Parcel *parcel = (Parcel *) next;
+
+      parcel->batch.transitions = parcel->transitions;
+      if (parcel->batch.type != TS_BATCH_EVENTS)
+        parcel->batch.events = &parcel->made_up;
+      for (guint i = self->n_consumers; i > 0; i--)
+        if (!self->consumers[i - 1].take (&parcel->batch, self->consumers[i - 1].data))
+          self->consumers[i - 1] = self->consumers[--self->n_consumers];
+      next = (char *) &parcel->transitions[parcel->batch.length];
+    }
+  g_string_truncate (outbox, 0);
+  return self->n_consumers > 0 || self->building != NULL || !self->has_begun;
 }
 
 static void
 make_up (Replay *self, TsBatchType type, TsEvent event, TsTransition transition)
 {
-  event.kind = MADE_UP;
-  self->made_up.type = type;
-  self->events[self->made_up.length] = event;
-  self->transitions[self->made_up.length++] = transition;
-  if (self->made_up.length == TS_CURSOR_BATCH)
-    flush_made_up (self);
+  Parcel *parcel = add_parcel (self, type, NULL, 1);
+
+  parcel->made_up = event;
+  parcel->made_up.kind = MADE_UP;
+  parcel->transitions[0] = transition;
 }
 
 static void
@@ -141,14 +169,11 @@ make_up_for_cap (Replay *self, TsBatchType type, TsTime time, guint16 cap, guint
                            .cap_to = cap_at (self, cap)->state });
 }
 
-/* A thread that has finished may have left no record, so none counts as having a role. */
+/* A thread that has finished has no record, so it has no role. */
 static TsThreadRole
 role_of_owner (const Replay *self, guint32 id)
 {
-  const Record *owner = &self->records[ts_id_map_lookup (self->threads->numbers, id)];
-
-  return owner->number != 0 && ts_thread_state_is_alive (owner->state) ? owner->role
-                                                                       : TS_THREAD_ROLE_WORKER;
+  return self->records[ts_id_map_lookup (self->slots, id)].role;
 }
 
 static void
@@ -161,53 +186,48 @@ make_up_for_thread (Replay *self, TsBatchType type, TsTime time, const Record *r
   make_up (self, type,
            (TsEvent){ time, .thread = thread_at (self, record->number)->id, .info = owner,
                       .cap = record->cap },
-           (TsTransition){ record->since, record->number, 0, record->cap, record->cap, TS_NO_CAP,
-                           from, to, TRUE, record->role, role_of_owner (self, owner), cap_state,
-                           cap_state });
-}
-
-/* Takes the threads that have finished off the list. */
-static void
-prune_list (Replay *self)
-{
-  guint32 *numbers = (guint32 *) self->listed->data;
-  guint n_kept = 0;
-
-  for (guint i = 0; i < self->listed->len; i++)
-    {
-      Record *record = &self->records[numbers[i]];
-
-      record->is_listed = record->state != TS_THREAD_FINISHED;
-      numbers[n_kept] = numbers[i];
-      n_kept += record->is_listed;
-    }
-  g_array_set_size (self->listed, n_kept);
+           (TsTransition){ record->since, record->number, record - self->records, 0, record->cap,
+                           record->cap, .owner_role = role_of_owner (self, owner), from, to, TRUE,
+                           record->role, cap_state, cap_state });
 }
 
 static int
-compare_numbers (gconstpointer a, gconstpointer b)
+compare_records (gconstpointer a, gconstpointer b)
 {
-  return (*(const guint32 *) a > *(const guint32 *) b)
-         - (*(const guint32 *) a < *(const guint32 *) b);
+  return TS_COMPARE ((*(Record *const *) a)->number, (*(Record *const *) b)->number);
+}
+
+/* By number, since slots depend on where the replay began. */
+static GPtrArray *
+list_records (const Replay *self)
+{
+  GPtrArray *records = g_ptr_array_new ();
+
+  for (guint slot = 1; slot < self->n_slots; slot++)
+    if (self->records[slot].number != 0)
+      g_ptr_array_add (records, &self->records[slot]);
+  g_ptr_array_sort (records, compare_records);
+  return records;
 }
 
 static void
 make_up_edge (Replay *self, TsBatchType type, TsTime time)
 {
-  prune_list (self);
-  g_array_sort (self->listed, compare_numbers);
+  g_autoptr (GPtrArray) records = list_records (self);
+
   for (guint i = 0; type == TS_BATCH_START && i < self->snapshot->n_caps; i++)
     make_up_for_cap (self, type, time, self->snapshot->lanes[i].cap, TS_CAP_UNKNOWN);
-  for (guint i = 0; i < self->listed->len; i++)
+  deliver (self, self->outbox);
+  for (guint i = 0; i < records->len; i++)
     {
-      const Record *record = &self->records[g_array_index (self->listed, guint32, i)];
+      const Record *record = records->pdata[i];
 
       if (ts_thread_state_is_alive (record->state))
         make_up_for_thread (self, type, time, record,
                             type == TS_BATCH_START ? TS_THREAD_UNSEEN : record->state,
                             type == TS_BATCH_START ? record->state : TS_THREAD_UNSEEN);
+      deliver (self, self->outbox);
     }
-  flush_made_up (self);
 }
 
 static inline gboolean
@@ -248,12 +268,14 @@ note_wait (Replay *self, Record *record, TsThreadState state)
 static inline Waker
 find_waker (const Replay *self, const Record *record, const TsEvent *wake)
 {
-  guint32 poster = cap_at (self, wake->cap)->runner;
+  const Cap *cap = cap_at (self, wake->cap);
+  const Record *runner = &self->records[cap->slot];
+  guint32 poster = cap->runner;
 
   if (poster == record->number || wake->kind != TS_EVENT_WAKE_THREAD)
     poster = 0;
   if (G_LIKELY (!record->early.is_early))
-    return (Waker){ poster, wake->cap, self->records[poster].role };
+    return (Waker){ poster, wake->cap, runner->number == poster ? runner->role : 0 };
   if (poster != 0 ? poster == record->early.number
                   : wake->kind == TS_EVENT_WAKE_THREAD && wake->cap == wake->other_cap)
     return record->early;
@@ -281,7 +303,10 @@ take_role (Replay *self, Record *record, const TsEvent *event)
   TsThread *thread = thread_at (self, record->number);
 
   record->role = ts_thread_role_after (record->role, event);
-  if (self->building == NULL || event->kind != TS_EVENT_THREAD_LABEL)
+  if (self->building == NULL)
+    return;
+  thread->role = record->role;
+  if (event->kind != TS_EVENT_THREAD_LABEL)
     return;
   thread->label = (const char *) event->payload;
   thread->label_length = event->size;
@@ -300,11 +325,9 @@ static inline void
 play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
 {
   if (G_UNLIKELY (is_stale_stop (self, record, event)))
-    {
-      transition->to = transition->from;
-      transition->next_cap = record->cap;
-      return;
-    }
+    return;
+  transition->to = ts_thread_state_after (self->rules, record->state, event);
+  transition->next_cap = event->cap;
   transition->is_change = TRUE;
   if (may_be_sleep (transition->to))
     {
@@ -322,6 +345,8 @@ play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *tra
 static inline void
 play_other (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
 {
+  transition->to = ts_thread_state_after (self->rules, record->state, event);
+  transition->next_cap = ts_thread_cap_after (record->state, record->cap, event);
   if (ts_thread_state_is_blocked (transition->from) && transition->to == TS_THREAD_RUNNABLE)
     end_wait (self, record, event, transition);
   else if (event->kind == TS_EVENT_WAKE_THREAD)
@@ -343,116 +368,125 @@ play_other (Replay *self, Record *record, const TsEvent *event, TsTransition *tr
       transition->to != transition->from || transition->next_cap != transition->cap;
 }
 
-/* @transition has the thread's number. */
-static inline void
-play_event (Replay *self, const TsThreadRules *rules, const TsEvent *event,
-            TsTransition *transition)
+static guint32
+take_slot (Replay *self, const Record *record)
 {
-  Cap *cap = cap_at (self, event->cap);
-  Record *record = &self->records[transition->number];
-  guint8 cap_to = self->cap_rules[MIN (event->kind, TS_FOLD_STATE_KINDS - 1)][cap->state];
+  GArray *free_slots = self->free_slots;
+  guint32 slot = free_slots->len > 0 ? g_array_index (free_slots, guint32, --free_slots->len)
+                                     : self->n_slots++;
 
-  *transition = (TsTransition){ .since = record->since,
-                                .number = record->number,
-                                .cap = record->cap,
-                                .next_cap = ts_thread_cap_after (record->state, record->cap, event),
-                                .waker_cap = TS_NO_CAP,
-                                .from = record->state,
-                                .to = ts_thread_state_after (rules, record->state, event),
-                                .cap_from = cap->state,
-                                .cap_to = cap_to };
-  cap->state = cap_to;
-  if (event->kind == TS_EVENT_RUN_THREAD)
-    {
-      cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
-      record->early.is_early = FALSE;
-      transition->is_change = TRUE;
-    }
-  else if (event->kind == TS_EVENT_STOP_THREAD)
-    {
-      cap->runner = 0;
-      if (record->number != 0)
-        play_stop (self, record, event, transition);
-    }
-  else if (record->number != 0)
-    play_other (self, record, event, transition);
-  else if ((cap_to & CAP_STATE_MASK) != TS_CAP_RUNNING)
-    cap->runner = 0;
-
-  if (G_UNLIKELY (record->number == 0))
-    {
-      transition->to = TS_THREAD_UNSEEN;
-      transition->is_change = FALSE;
-      return;
-    }
-  transition->role = record->role;
-  record->since = transition->is_change ? event->time : record->since;
-  record->state = transition->to;
-  record->cap = transition->next_cap;
-  self->states |= (guint) transition->is_change << transition->from;
-}
-
-static void
-list_record (Replay *self, Record *record)
-{
-  g_array_append_vals (self->listed, &record->number, 1);
-  record->is_listed = TRUE;
+  if (slot == self->capacity)
+    self->records = g_renew (Record, self->records, self->capacity *= 2);
+  self->records[slot] = *record;
+  return slot;
 }
 
 G_GNUC_NO_INLINE static guint32
 meet_thread (Replay *self, const TsEvent *event)
 {
-  guint32 number = self->building != NULL
-                       ? self->threads->table.length + 1
-                       : ts_id_map_lookup (self->threads->numbers, event->thread);
+  guint32 number = ts_id_map_lookup (self->threads->numbers, event->thread);
+  guint8 role = event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN : 0;
+  guint8 state = number != 0 && number <= self->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
 
-  if (self->building != NULL)
+  if (number == 0)
     {
       *(TsThread *) ts_array_append (&self->building->table, self->building->arena) =
-          (TsThread){ .first_time = event->time, .id = event->thread };
-      if (number == self->capacity)
-        self->records = g_renew (Record, self->records, self->capacity *= 2);
+          (TsThread){ .first_time = event->time, .id = event->thread, .role = role };
+      *ts_id_map_slot (self->building->numbers, event->thread) = number =
+          self->threads->table.length;
     }
-  else if (self->records[number].number != 0)
-    return number;
-  self->records[number] = (Record){
-    .since = event->time,
-    .number = number,
-    .cap = event->cap,
-    .state = number <= self->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN,
-    .role = event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN : TS_THREAD_ROLE_WORKER,
-  };
-  return number;
+  else if (state == TS_THREAD_FINISHED)
+    role = thread_at (self, number)->role;
+  self->n_seen = MAX (self->n_seen, number);
+  return take_slot (self,
+                    &(Record){ number, .since = event->time, .cap = event->cap, state, role });
 }
 
-/* All the batch's records are asked for before any is used. With many threads, each would otherwise
- * be a wait for memory of its own. */
+static void
+write_to_table (Replay *self, const Record *record)
+{
+  thread_at (self, record->number)->last_time = record->since;
+  thread_at (self, record->number)->state = record->state;
+  self->states |= 1U << record->state;
+}
+
+G_GNUC_NO_INLINE static void
+forget_thread (Replay *self, guint32 *slot, const TsTransition *transition)
+{
+  if (self->building != NULL && transition->is_change)
+    write_to_table (self, &self->records[*slot]);
+  self->records[*slot] = (Record){ 0 };
+  g_array_append_vals (self->free_slots, slot, 1);
+  *slot = 0;
+}
+
+/* @out has the capability's states. */
+static inline void
+play_thread_event (Replay *self, Cap *cap, const TsEvent *event, TsTransition *out)
+{
+  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
+  Record *record;
+
+  if (G_UNLIKELY (*slot == 0))
+    *slot = meet_thread (self, event);
+  record = &self->records[*slot];
+  out->since = record->since;
+  out->number = record->number;
+  out->slot = *slot;
+  out->cap = out->next_cap = record->cap;
+  out->from = out->to = record->state;
+  if (event->kind == TS_EVENT_RUN_THREAD)
+    {
+      cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
+      cap->slot = out->slot;
+      record->early.is_early = FALSE;
+      out->to = TS_THREAD_RUNNING;
+      out->next_cap = event->cap;
+      out->is_change = TRUE;
+    }
+  else if (event->kind == TS_EVENT_STOP_THREAD)
+    {
+      cap->runner = 0;
+      play_stop (self, record, event, out);
+    }
+  else
+    play_other (self, record, event, out);
+  out->role = record->role;
+  record->since = out->is_change ? event->time : record->since;
+  record->state = out->to;
+  record->cap = out->next_cap;
+  self->states |= (guint) out->is_change << out->from;
+  if (G_UNLIKELY (out->to == TS_THREAD_FINISHED))
+    forget_thread (self, slot, out);
+}
+
 TS_HOT static void
 play_batch (Replay *self, const TsEvent *events, guint n_events)
 {
-  const TsThreadRules *rules = ts_thread_rules ();
-  TsTransition *transitions = self->transitions;
+  Parcel *parcel = add_parcel (self, TS_BATCH_EVENTS, events, n_events);
 
+  /* With many threads, each record would otherwise be a wait for memory of its own. */
+  for (guint i = 0; self->n_slots > MANY_SLOTS && i < n_events; i++)
+    ts_prefetch (&self->records[*ts_id_map_slot (self->slots, events[i].thread)]);
   for (guint i = 0; i < n_events; i++)
     {
-      guint32 *number = ts_event_names_thread (&events[i])
-                            ? ts_id_map_slot (self->numbers, events[i].thread)
-                            : NULL;
+      const TsEvent *event = &events[i];
+      TsTransition *out = &parcel->transitions[i];
+      Cap *cap = cap_at (self, event->cap);
 
-      if (G_UNLIKELY (number != NULL && *number == 0))
-        *number = meet_thread (self, &events[i]);
-      transitions[i].number = number != NULL ? *number : 0;
-      ts_prefetch (&self->records[transitions[i].number]);
+      *out = (TsTransition){ .waker_cap = TS_NO_CAP,
+                             .from = TS_THREAD_UNSEEN,
+                             .to = TS_THREAD_UNSEEN,
+                             .cap_from = cap->state };
+      out->cap_to = cap->state =
+          self->cap_rules[MIN (event->kind, TS_FOLD_STATE_KINDS - 1)][cap->state];
+      if (G_LIKELY (ts_event_names_thread (event)))
+        play_thread_event (self, cap, event, out);
+      else if (event->kind == TS_EVENT_RUN_THREAD
+               || (cap->state & CAP_STATE_MASK) != TS_CAP_RUNNING)
+        cap->runner = 0;
     }
-  for (guint i = 0; i < n_events; i++)
-    {
-      Record *record = &self->records[transitions[i].number];
-
-      play_event (self, rules, &events[i], &transitions[i]);
-      if (G_UNLIKELY (!record->is_listed))
-        list_record (self, record);
-    }
-  hand_on (self, &(TsTransitions){ TS_BATCH_EVENTS, n_events, events, transitions, self->threads });
+  parcel->batch.n_slots = self->n_slots;
 }
 
 static void
@@ -470,12 +504,13 @@ lose_thread (Replay *self, Record *record, TsTime time)
 static void
 lose_threads_of (Replay *self, guint16 cap, TsTime time)
 {
+  g_autoptr (GPtrArray) records = list_records (self);
+
   self->has_losses = TRUE;
   cap_at (self, cap)->runner = 0;
-  prune_list (self);
-  for (guint i = 0; i < self->listed->len; i++)
-    if (self->records[g_array_index (self->listed, guint32, i)].cap == cap)
-      lose_thread (self, &self->records[g_array_index (self->listed, guint32, i)], time);
+  for (guint i = 0; i < records->len; i++)
+    if (((Record *) records->pdata[i])->cap == cap)
+      lose_thread (self, records->pdata[i], time);
 }
 
 static void
@@ -487,7 +522,7 @@ apply_change (Replay *self, const TsSilentChange *change)
 
   if (change->type == TS_THREAD_IS_NOW)
     {
-      record = &self->records[ts_id_map_lookup (self->threads->numbers, change->id)];
+      record = &self->records[ts_id_map_lookup (self->slots, change->id)];
       if (record->number != 0 && change->state == TS_THREAD_UNKNOWN)
         lose_thread (self, record, change->time);
       else if (record->number != 0)
@@ -518,7 +553,6 @@ apply_changes_before (Replay *self, TsTime time)
 {
   while (next_change_time (self) < time)
     apply_change (self, &g_array_index (self->changes, TsSilentChange, self->n_changes++));
-  flush_made_up (self);
 }
 
 static void
@@ -526,22 +560,22 @@ add_checkpoint (Replay *self, TsTime time)
 {
   TsArena *arena = self->building->arena;
   gsize caps_size = (self->last_cap + 1) * sizeof (Cap);
-  Record *records;
+  guint n_live = self->n_slots - 1 - self->free_slots->len;
+  Record *records = ts_arena_alloc (arena, (n_live + 1) * sizeof (Record));
 
-  prune_list (self);
-  records = ts_arena_alloc (arena, (self->listed->len + 1) * sizeof (Record));
-  for (guint i = 0; i < self->listed->len; i++)
-    records[i] = self->records[g_array_index (self->listed, guint32, i)];
+  for (guint slot = 1, n_copied = 0; slot < self->n_slots; slot++)
+    if (self->records[slot].number != 0)
+      records[n_copied++] = self->records[slot];
   *(Checkpoint *) ts_array_append (&self->building->checkpoints, arena) =
       (Checkpoint){ time,
-                    self->threads->table.length,
+                    self->n_seen,
                     self->n_waits,
                     self->n_changes,
-                    self->listed->len,
+                    n_live,
                     records,
                     memcpy (ts_arena_alloc (arena, caps_size), self->caps, caps_size) };
   self->until_checkpoint =
-      MAX (EVENTS_PER_CHECKPOINT, ((gsize) self->listed->len + self->last_cap) * EVENTS_PER_RECORD);
+      MAX (EVENTS_PER_CHECKPOINT, ((gsize) n_live + self->last_cap) * EVENTS_PER_RECORD);
 }
 
 static gboolean
@@ -551,6 +585,7 @@ play_events (const TsEventBatch *merged, gpointer data)
   Replay *self = data;
   guint length;
 
+  self->outbox = merged->text;
   for (const TsEvent *first = merged->events; first < end; first += length)
     {
       apply_changes_before (self, first->time);
@@ -563,7 +598,13 @@ play_events (const TsEventBatch *merged, gpointer data)
       self->latest = first[length - 1].time;
       self->until_checkpoint -= MIN (self->until_checkpoint, length);
     }
-  return self->n_consumers > 0 || self->building != NULL || !self->has_begun;
+  return TRUE;
+}
+
+static gboolean
+deliver_batch (const TsEventBatch *merged, gpointer data)
+{
+  return deliver (data, merged->text);
 }
 
 /* FALSE if cancelled. */
@@ -572,12 +613,14 @@ play (Replay *self, TsRange range, GCancellable *cancellable)
 {
   TsKindSet kinds = ts_kind_set_union (
       TS_THREAD_KINDS, TS_KINDS (TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_SHUTDOWN));
+  GString *own_outbox = self->outbox;
 
   for (guint i = 0; i < self->n_consumers; i++)
     kinds = ts_kind_set_union (kinds, self->consumers[i].more_kinds);
   if (range.start < range.end)
     ts_sweep (&(TsSweep){ self->snapshot, range, kinds, TS_TIES_RUN_LAST, play_events, self,
-                          cancellable });
+                          cancellable, .follow = deliver_batch });
+  self->outbox = own_outbox;
   return !g_cancellable_is_cancelled (cancellable);
 }
 
@@ -606,15 +649,14 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
 
   self->snapshot = snapshot;
   self->threads = threads;
-  self->capacity = threads->table.length + 1;
-  self->records = g_new0 (Record, self->capacity);
-  self->records[0] = (Record){ .state = TS_THREAD_UNSEEN, .is_listed = TRUE };
-  self->listed = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->rules = ts_thread_rules ();
+  self->slots = ts_id_map_new ();
+  self->n_slots = self->capacity = 1;
+  self->records = g_new0 (Record, 1);
+  self->free_slots = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->changes = ts_list_silent_changes (snapshot);
   self->until_checkpoint = EVENTS_PER_CHECKPOINT;
-  self->made_up = (TsTransitions){ .events = self->events,
-                                   .transitions = self->transitions,
-                                   .threads = threads };
+  self->outbox = g_string_new (NULL);
   start_caps (self);
   return self;
 }
@@ -622,10 +664,10 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
 static void
 replay_free (Replay *self)
 {
-  if (self->building == NULL)
-    ts_id_map_free (self->numbers);
+  ts_id_map_free (self->slots);
+  g_string_free (self->outbox, TRUE);
   g_array_unref (self->changes);
-  g_array_unref (self->listed);
+  g_array_unref (self->free_slots);
   g_free (self->consumers);
   g_free (self->records);
   g_free (self->caps);
@@ -652,13 +694,17 @@ restore (Replay *self, TsTime time)
   memcpy (self->caps, checkpoint->caps, (self->last_cap + 1) * sizeof (Cap));
   for (guint i = 0; i < checkpoint->n_records; i++)
     {
-      Record *record = &self->records[checkpoint->records[i].number];
+      Record record = checkpoint->records[i];
+      guint32 slot;
 
-      *record = checkpoint->records[i];
-      if (may_be_sleep (record->state))
-        record->state = look_up_wait (self, record->wait, record->state);
-      list_record (self, record);
+      if (may_be_sleep (record.state))
+        record.state = look_up_wait (self, record.wait, record.state);
+      slot = take_slot (self, &record);
+      *ts_id_map_slot (self->slots, thread_at (self, record.number)->id) = slot;
     }
+  for (Cap *cap = self->caps; cap <= self->caps + self->last_cap; cap++)
+    cap->slot =
+        cap->runner != 0 ? ts_id_map_lookup (self->slots, thread_at (self, cap->runner)->id) : 0;
   return checkpoint->time;
 }
 
@@ -682,6 +728,7 @@ play_for_consumers (Replay *self, TsRange range, const TsConsumer *consumers, gu
   TsTime end = CLAMP (find_all_times (self->snapshot).end, range.start, range.end);
 
   apply_changes_before (self, range.start);
+  deliver (self, self->outbox);
   self->consumers = g_memdup2 (consumers, n_consumers * sizeof *consumers);
   self->n_consumers = n_consumers;
   self->has_begun = TRUE;
@@ -723,21 +770,14 @@ build_threads (const TsSnapshot *snapshot, TsRange range, const TsConsumer *cons
                           .wait_ends = g_byte_array_new () };
   self = replay_new (snapshot, threads);
   self->building = threads;
-  self->numbers = threads->numbers;
   if (!play_for_consumers (self, range, consumers, n_consumers, cancellable))
     {
       threads_free (threads);
       return NULL;
     }
-  for (guint32 number = 1; number <= threads->table.length; number++)
-    {
-      TsThread *thread = thread_at (self, number);
-
-      thread->last_time = self->records[number].since;
-      thread->state = self->records[number].state;
-      thread->role = self->records[number].role;
-      self->states |= 1U << thread->state;
-    }
+  for (guint slot = 1; slot < self->n_slots; slot++)
+    if (self->records[slot].number != 0)
+      write_to_table (self, &self->records[slot]);
   threads->states = self->states & ((1U << TS_N_THREAD_STATES) - 1);
   return threads;
 }
@@ -771,7 +811,6 @@ ts_replay (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumer
   if (threads == NULL)
     return FALSE;
   self = replay_new (snapshot, threads);
-  self->numbers = ts_id_map_new ();
   return play (self, (TsRange){ restore (self, range.start), range.start }, cancellable)
          && play_for_consumers (self, range, consumers, n_consumers, cancellable);
 }

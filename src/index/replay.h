@@ -16,18 +16,24 @@ typedef struct
 {
   TsTime since;
   guint32 number; /* of the thread in the table; 0 if the event names none */
-  guint32 waker;  /* the number of the thread that ended its wait; 0 if the log cannot tell */
-  guint16 cap;    /* where the thread ran, or was queued, or had stopped */
+  /* Its place among the live threads, or 0. A consumer keeps its own data in an array by slot, and
+   * starts afresh when `from` is not alive, since the slot of a finished thread is used again. */
+  guint32 slot;
+  guint32 waker; /* the number of the thread that ended its wait; 0 if the log cannot tell */
+  guint16 cap;   /* where the thread ran, or was queued, or had stopped */
   guint16 next_cap;
-  guint16 waker_cap;
+  union
+  {
+    guint16 waker_cap;  /* if a wait ends */
+    guint16 owner_role; /* of the thread whose black hole it enters, which is the event's info */
+  };
   /* TsThreadState. A wait that a manager ends is a sleep or I/O. The first replay learns that only
    * at its end, so then `to` says MVar or STM, and the next `from` has the truth. */
   guint8 from;
   guint8 to;
   guint8 is_change;
-  guint8 role;       /* TsThreadRole, so far */
-  guint8 owner_role; /* of the thread whose black hole it enters, which is the event's info */
-  guint8 cap_from;   /* TsCapState of the event's capability. Any GC state stands for all of them */
+  guint8 role;     /* TsThreadRole, so far */
+  guint8 cap_from; /* TsCapState of the event's capability. Any GC state stands for all of them */
   guint8 cap_to;
 } TsTransition;
 
@@ -46,7 +52,7 @@ typedef struct
   guint length;
   const TsEvent *events; /* in time order */
   const TsTransition *transitions;
-  const TsThreads *threads; /* it has at least the ids of the threads so far */
+  guint n_slots; /* all slots so far are below this */
 } TsTransitions;
 
 typedef struct

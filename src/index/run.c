@@ -25,7 +25,8 @@ ts_run_new (TsRun *events_run)
 static void
 free_value (gpointer kind, gpointer value, gpointer data)
 {
-  ((const TsDerived *) kind)->free_value (value);
+  if (((const TsDerived *) kind)->free_value != NULL)
+    ((const TsDerived *) kind)->free_value (value);
 }
 
 void

@@ -15,7 +15,7 @@ typedef struct
   /* NULL if cancelled. The value may borrow from the snapshot, and must not hold a reference to it.
    */
   gpointer (*make) (gconstpointer source, GCancellable *cancellable);
-  GDestroyNotify free_value;
+  GDestroyNotify free_value; /* or NULL */
   gboolean uses_perf;
 } TsDerived;
 

@@ -6,7 +6,7 @@
 /* A page that straddles the edge between two batches is unpacked twice, and each lane has one. So
  * batches grow with the number of lanes. */
 #define PAGES_PER_LANE 8
-#define FEWEST_PAGES 128
+#define FEWEST_PAGES 32
 #define MOST_PAGES 1024
 
 /* The edges are chosen among the first times of every so many pages. */
@@ -24,7 +24,7 @@ typedef struct
   GMutex lock; /* for all below */
   GCond turn_passed;
   guint n_claimed;
-  guint turn;
+  guint turns[2]; /* the batch that may be taken, and the one that may be followed */
   gboolean has_ended;
 } Workers;
 
@@ -64,48 +64,49 @@ claim (Workers *workers, guint *index)
   return !workers->has_ended && *index + 1 < workers->edges->len;
 }
 
+/* Calls @step when it is the turn of batch @index. A full buffer keeps the turn, as more follows.
+ */
 static gboolean
-await_turn (Workers *workers, guint index)
+step_in_turn (Workers *workers, guint *turn, guint index, const TsEventBatch *batch,
+              gboolean (*step) (const TsEventBatch *batch, gpointer data))
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->lock);
+  gboolean goes_on;
 
-  while (workers->turn != index && !workers->has_ended)
+  g_mutex_lock (&workers->lock);
+  while (*turn != index && !workers->has_ended)
     g_cond_wait (&workers->turn_passed, &workers->lock);
-  return !workers->has_ended;
-}
-
-static void
-pass_turn (Workers *workers, gboolean goes_on)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&workers->lock);
-
-  workers->turn++;
+  goes_on = !workers->has_ended && !g_cancellable_is_cancelled (workers->sweep->cancellable);
+  g_mutex_unlock (&workers->lock);
+  goes_on = goes_on && (batch->n_events == 0 || step == NULL || step (batch, workers->sweep->data));
+  g_mutex_lock (&workers->lock);
+  *turn += batch->n_events < workers->capacity;
   workers->has_ended |= !goes_on;
   g_cond_broadcast (&workers->turn_passed);
+  g_mutex_unlock (&workers->lock);
+  return goes_on;
 }
 
 /* An edge cannot part events that have the same time, so a batch may fill the buffer more than
  * once. */
-static gboolean
+static void
 sweep_batch (Workers *workers, guint index, TsEvent *events, GString *text)
 {
   const TsSweep *sweep = workers->sweep;
   const TsTime *edge = &g_array_index (workers->edges, TsTime, index);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (sweep->snapshot, (TsRange){ edge[0], edge[1] }, sweep->kinds, sweep->ties);
-  TsEventBatch batch = { events, workers->capacity, text };
+  TsEventBatch batch = { events, 0, text };
 
-  while (batch.n_events == workers->capacity)
+  do
     {
       batch.n_events = ts_cursor_fill (cursor, events, workers->capacity);
       g_string_truncate (text, 0);
       if (batch.n_events > 0 && sweep->prepare != NULL)
         sweep->prepare (&batch, sweep->data);
-      if (!await_turn (workers, index) || g_cancellable_is_cancelled (sweep->cancellable)
-          || (batch.n_events > 0 && !sweep->take (&batch, sweep->data)))
-        return FALSE;
     }
-  return TRUE;
+  while (step_in_turn (workers, &workers->turns[0], index, &batch, sweep->take)
+         && step_in_turn (workers, &workers->turns[1], index, &batch, sweep->follow)
+         && batch.n_events == workers->capacity);
 }
 
 static gpointer
@@ -116,7 +117,7 @@ work (gpointer data)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint index; claim (workers, &index);)
-    pass_turn (workers, sweep_batch (workers, index, events, text));
+    sweep_batch (workers, index, events, text);
   return NULL;
 }
 

@@ -11,7 +11,7 @@ typedef struct
 {
   const TsEvent *events;
   guint n_events; /* at least 1 */
-  GString *text;  /* empty until it is prepared */
+  GString *text;  /* empty at first; in it, one step can leave bytes for the next */
 } TsEventBatch;
 
 typedef struct
@@ -27,6 +27,8 @@ typedef struct
   /* An optional step before take, for work that needs no order. It runs for several batches at
    * once. */
   void (*prepare) (const TsEventBatch *batch, gpointer data);
+  /* An optional step after take. It is called in order too, while the next batch is taken. */
+  gboolean (*follow) (const TsEventBatch *batch, gpointer data);
 } TsSweep;
 
 /* FALSE if it was cancelled or ended early. */

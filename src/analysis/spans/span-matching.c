@@ -50,6 +50,8 @@ typedef struct
   const TsSpanPrefixes *prefixes;
   const GArray *missing;
   guint next_missing;
+  TsArray name_keys; /* TsText, which never moves */
+  TsArena *arena;
 } Matcher;
 
 static guint
@@ -83,15 +85,17 @@ key_equal (gconstpointer a, gconstpointer b)
 }
 
 static guint32
-name_index (const Matcher *matcher, TsText name)
+name_index (Matcher *matcher, TsText name)
 {
   guint found = GPOINTER_TO_UINT (g_hash_table_lookup (matcher->names, &name));
 
   if (found == 0)
     {
+      TsText *key = ts_array_append (&matcher->name_keys, matcher->arena);
+
+      *key = name;
       found = g_array_append_val (matcher->spans->names, name)->len;
-      g_hash_table_insert (matcher->names, g_memdup2 (&name, sizeof name),
-                           GUINT_TO_POINTER (found));
+      g_hash_table_insert (matcher->names, key, GUINT_TO_POINTER (found));
     }
   return found - 1;
 }
@@ -105,7 +109,7 @@ close_span (TsSpan *span, const TsSpan *stop)
 }
 
 static void
-take_message (const Matcher *matcher, const TsEvent *event, const TsSpanMessage *message)
+take_message (Matcher *matcher, const TsEvent *event, const TsSpanMessage *message)
 {
   Key key = { message->number, name_index (matcher, message->name),
               ts_span_owner (event->thread, event->cap),
@@ -255,7 +259,7 @@ list_missing (const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes)
 
 /* Takes those from @next on that are no later than @time. Returns the next again. */
 static guint
-take_missing (const Matcher *matcher, const GArray *all, guint next, TsTime time)
+take_missing (Matcher *matcher, const GArray *all, guint next, TsTime time)
 {
   for (; next < all->len && g_array_index (all, Missing, next).event.time <= time; next++)
     take_message (matcher, &g_array_index (all, Missing, next).event,
@@ -293,7 +297,8 @@ take_batch (const TsEventBatch *batch, gpointer data)
   TsSpanMessage message;
 
   for (const TsEvent *event = batch->events; event < batch->events + batch->n_events; event++)
-    if (ts_span_message_parse (matcher->prefixes, ts_event_payload_text (event), &message))
+    if (event->kind == TS_EVENT_USER_MESSAGE
+        && ts_span_message_parse (matcher->prefixes, ts_event_payload_text (event), &message))
       {
         matcher->next_missing =
             take_missing (matcher, matcher->missing, matcher->next_missing, event->time);
@@ -302,20 +307,38 @@ take_batch (const TsEventBatch *batch, gpointer data)
   return TRUE;
 }
 
+static gboolean
+take_transitions (const TsTransitions *batch, gpointer matcher)
+{
+  return take_batch (&(TsEventBatch){ batch->events, batch->length }, matcher);
+}
+
 gboolean
 ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
-                GCancellable *cancellable)
+                const TsConsumer *other, GCancellable *cancellable)
 {
-  g_autoptr (GHashTable) names = g_hash_table_new_full (text_hash, text_equal, g_free, NULL);
+  g_autoptr (GHashTable) names = g_hash_table_new (text_hash, text_equal);
+  g_autoptr (TsArena) arena = ts_arena_new ();
   g_autoptr (GHashTable) stacks = g_hash_table_new_full (key_hash, key_equal, g_free, NULL);
   g_autoptr (GArray) leftovers = g_array_new (FALSE, FALSE, sizeof (Leftover));
   g_autoptr (GArray) missing = list_missing (snapshot, prefixes);
-  Matcher matcher = {
-    spans, snapshot, names, stacks, leftovers, .prefixes = prefixes, .missing = missing
-  };
+  TsKindSet kinds = TS_KINDS (TS_EVENT_USER_MESSAGE);
+  Matcher matcher = { spans,
+                      snapshot,
+                      names,
+                      stacks,
+                      leftovers,
+                      .prefixes = prefixes,
+                      .missing = missing,
+                      .name_keys = TS_ARRAY_OF (TsText),
+                      .arena = arena };
 
-  ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_USER_MESSAGE),
-                        TS_TIES_IN_FILE_ORDER, take_batch, &matcher, cancellable });
+  if (other != NULL)
+    ts_replay (snapshot, TS_RANGE_ALL,
+               (TsConsumer[]){ *other, { take_transitions, &matcher, kinds } }, 2, cancellable);
+  else
+    ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, kinds, TS_TIES_RUN_LAST, take_batch, &matcher,
+                          cancellable });
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
   take_missing (&matcher, missing, matcher.next_missing, TS_TIME_MAX);

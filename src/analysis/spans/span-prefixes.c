@@ -20,7 +20,8 @@ ts_span_prefixes_get (const char *start, const char *stop, GError **error)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   TsSpanPrefixes wanted = { intern (start, TS_SPAN_START),
                             intern (stop, TS_SPAN_STOP),
-                            { ts_spans_make, ts_spans_free } };
+                            { ts_spans_make_pairs, ts_spans_free },
+                            { ts_spans_make_times } };
 
   if (wanted.start == wanted.stop)
     {

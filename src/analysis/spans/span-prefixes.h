@@ -12,7 +12,9 @@ typedef struct TsSpanPrefixes
 {
   const char *start;
   const char *stop;
-  TsDerived kind; /* so that a snapshot keeps each pair's spans apart */
+  /* Each has its own, so that a snapshot keeps their spans apart. */
+  TsDerived pairs;
+  TsDerived times;
 } TsSpanPrefixes;
 
 typedef struct

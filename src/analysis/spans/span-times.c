@@ -165,6 +165,7 @@ start_span (Splitter *self, guint32 index)
       advance (self, clock, span->range.start, TS_TIME_NONE);
     }
   read_clock (self, clock, span->range.start);
+  memset (span->times, 0, sizeof span->times); /* a cancelled replay may have left some */
   if (is_long (span))
     {
       span->times[0] = spans->long_times->len;
@@ -288,29 +289,23 @@ clock_clear (gpointer clock)
 }
 
 gboolean
-ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, const TsConsumer *other,
-                GCancellable *cancellable)
+ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start, GCancellable *cancellable)
 {
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
   g_autoptr (TsIdMap) places = ts_id_map_new ();
   Splitter self = { .spans = spans, .ends = ends, .places = places, .clocks = clocks };
-  TsConsumer consumers[2];
-  guint n_consumers = 0;
 
   g_array_set_clear_func (clocks, clock_clear);
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->kind == TS_SPAN_MATCHED)
       g_array_append_val (ends, i);
   g_array_sort_with_data (ends, compare_ends, spans);
-  if (ends->len > 0)
-    {
-      self.account.stops = ts_stops_get (snapshot);
-      consumers[n_consumers++] = (TsConsumer){ add_batch, &self };
-    }
-  if (other != NULL)
-    consumers[n_consumers++] = *other;
-  if (n_consumers > 0 && !ts_replay (snapshot, TS_RANGE_ALL, consumers, n_consumers, cancellable))
+  if (ends->len == 0)
+    return TRUE;
+  self.account.stops = ts_stops_get (snapshot);
+  if (!ts_replay (snapshot, (TsRange){ start, TS_TIME_MAX }, &(TsConsumer){ add_batch, &self }, 1,
+                  cancellable))
     return FALSE;
   pass_edges (&self, TS_TIME_MAX);
   take_stated_times (spans);

@@ -13,16 +13,18 @@ typedef struct
   const TsCrossingSpan *stated;
 } TsSpanCrossing;
 
-/* Pairs the messages, which gives each span all but its parent and its times. */
+/* Pairs the messages, which gives each span all but its parent and its times. If there is an @other
+ * consumer, the pass is a replay that it shares. */
 gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
+                         const TsConsumer *other, GCancellable *cancellable);
+
+/* Gives the parents and times, in a replay from @start, before which no span begins. */
+gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start,
                          GCancellable *cancellable);
 
-/* Gives those, in one replay, which @other shares unless it is NULL. */
-gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, const TsConsumer *other,
-                         GCancellable *cancellable);
-
-/* A TsDerived's functions. @scope is a TsScope. */
-gpointer ts_spans_make (gconstpointer scope, GCancellable *cancellable);
+/* TsDerived's functions. @scope is a TsScope. */
+gpointer ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable);
+gpointer ts_spans_make_times (gconstpointer scope, GCancellable *cancellable);
 void ts_spans_free (gpointer data);
 
 /* Whose stack of open spans it is on. Without thread events, a capability stands in. */

@@ -17,45 +17,67 @@ ts_spans_free (gpointer data)
 }
 
 static TsSpans *
-build (const TsScope *scope, const TsConsumer *other, GCancellable *cancellable)
+spans_new (void)
 {
-  TsSpans *spans = g_new (TsSpans, 1);
+  return g_memdup2 (&(TsSpans){ g_array_new (FALSE, FALSE, sizeof (TsSpan)),
+                                g_array_new (FALSE, FALSE, sizeof (TsText)),
+                                g_array_new (FALSE, TRUE, sizeof (guint64)),
+                                g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing)) },
+                    sizeof (TsSpans));
+}
 
-  spans->spans = g_array_new (FALSE, FALSE, sizeof (TsSpan));
-  spans->names = g_array_new (FALSE, FALSE, sizeof (TsText));
-  spans->long_times = g_array_new (FALSE, TRUE, sizeof (guint64));
-  spans->crossings = g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing));
+static TsSpans *
+pair (const TsScope *scope, const TsConsumer *other, GCancellable *cancellable)
+{
+  TsSpans *spans = spans_new ();
+
   if (ts_spans_match (spans, scope->snapshot, ts_span_prefixes_or_usual (scope->span_prefixes),
-                      cancellable)
-      && ts_spans_split (spans, scope->snapshot, other, cancellable))
+                      other, cancellable))
     return spans;
   ts_spans_free (spans);
   return NULL;
 }
 
 gpointer
-ts_spans_make (gconstpointer scope, GCancellable *cancellable)
+ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable)
 {
-  return build (scope, NULL, cancellable);
+  return pair (scope, NULL, cancellable);
+}
+
+/* The times go into the pairs themselves, whose other readers do not look at them. */
+gpointer
+ts_spans_make_times (gconstpointer data, GCancellable *cancellable)
+{
+  const TsScope *scope = data;
+  TsSpans *spans = (TsSpans *) ts_spans_get_pairs (scope, cancellable);
+
+  return spans != NULL && ts_spans_split (spans, scope->snapshot, 0, cancellable) ? spans : NULL;
 }
 
 gboolean
 ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer, GCancellable *cancellable)
 {
-  const TsDerived *kind = &ts_span_prefixes_or_usual (scope->span_prefixes)->kind;
+  const TsDerived *kind = &ts_span_prefixes_or_usual (scope->span_prefixes)->pairs;
   TsSpans *spans;
 
   if (!ts_run_claim (scope->snapshot->run, kind))
     return ts_replay (scope->snapshot, TS_RANGE_ALL, consumer, 1, cancellable);
-  spans = build (scope, consumer, cancellable);
+  spans = pair (scope, consumer, cancellable);
   ts_run_provide (scope->snapshot->run, kind, spans);
   return spans != NULL;
 }
 
 const TsSpans *
+ts_spans_get_pairs (const TsScope *scope, GCancellable *cancellable)
+{
+  return ts_run_get (scope->snapshot->run, &ts_span_prefixes_or_usual (scope->span_prefixes)->pairs,
+                     scope, cancellable);
+}
+
+const TsSpans *
 ts_spans_get (const TsScope *scope, GCancellable *cancellable)
 {
-  return ts_run_get (scope->snapshot->run, &ts_span_prefixes_or_usual (scope->span_prefixes)->kind,
+  return ts_run_get (scope->snapshot->run, &ts_span_prefixes_or_usual (scope->span_prefixes)->times,
                      scope, cancellable);
 }
 
@@ -63,6 +85,33 @@ static int
 compare_crossings (gconstpointer a, gconstpointer b)
 {
   return TS_COMPARE (((const TsSpanCrossing *) a)->index, ((const TsSpanCrossing *) b)->index);
+}
+
+static const TsCrossingSpan *
+find_crossing (const TsSpans *spans, const TsSpan *span)
+{
+  TsSpanCrossing key = { (guint32) (span - ts_spans_at (spans, 0)) };
+  guint place;
+
+  return g_array_binary_search (spans->crossings, &key, compare_crossings, &place)
+             ? g_array_index (spans->crossings, TsSpanCrossing, place).stated
+             : NULL;
+}
+
+void
+ts_span_find_times (const TsScope *scope, const TsSpans *pairs, const TsSpan *span,
+                    TsTime times[TS_SPAN_SELF], GCancellable *cancellable)
+{
+  TsSpanCrossing crossing = { 0, find_crossing (pairs, span) };
+  TsSpan copy = { span->range, .thread = span->thread, .cap = span->cap };
+  TsSpans *alone = spans_new ();
+
+  g_array_append_val (alone->spans, copy);
+  g_array_append_vals (alone->crossings, &crossing, crossing.stated != NULL);
+  ts_spans_split (alone, scope->snapshot, span->range.start, cancellable);
+  for (guint part = 0; part < TS_SPAN_SELF; part++)
+    times[part] = ts_span_time (alone, ts_spans_at (alone, 0), part);
+  ts_spans_free (alone);
 }
 
 /* How many spans of its kind, name and thread come before it in the same nanosecond. */
@@ -85,13 +134,11 @@ ts_span_find_message (const TsScope *scope, const TsSpans *spans, const TsSpan *
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   const TsLane *lane = ts_snapshot_find_lane (scope->snapshot, span->cap);
   g_autoptr (TsCursor) cursor = NULL;
-  TsSpanCrossing key = { (guint32) (span - ts_spans_at (spans, 0)) };
   guint n_twins = count_twins (spans, span);
   TsSpanMessage message;
-  guint place;
 
-  if (g_array_binary_search (spans->crossings, &key, compare_crossings, &place))
-    return g_array_index (spans->crossings, TsSpanCrossing, place).stated->message;
+  if (find_crossing (spans, span) != NULL)
+    return find_crossing (spans, span)->message;
   cursor = ts_cursor_new_for_lanes (&lane, lane != NULL,
                                     (TsRange){ span->range.start, span->range.start + 1 },
                                     TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);

@@ -57,7 +57,14 @@ typedef struct
  * worker. The result lives as long as the snapshot. NULL if cancelled. */
 const TsSpans *ts_spans_get (const TsScope *scope, GCancellable *cancellable);
 
-/* Replays the whole log for @consumer. If the spans are not built yet, they share that pass. */
+/* The same without parents and times, which take a replay. */
+const TsSpans *ts_spans_get_pairs (const TsScope *scope, GCancellable *cancellable);
+
+/* The times of one matched @span of @pairs. It replays only that span. */
+void ts_span_find_times (const TsScope *scope, const TsSpans *pairs, const TsSpan *span,
+                         TsTime times[TS_SPAN_SELF], GCancellable *cancellable);
+
+/* Replays the whole log for @consumer. If the pairs are not built yet, they share that pass. */
 gboolean ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer,
                                  GCancellable *cancellable);
 

@@ -26,6 +26,7 @@ typedef struct
 
 typedef struct
 {
+  const TsThreads *threads;
   Scan *scans;
   TsIdMap *places; /* from a thread's id to one more than its place in scans */
 } Scans;
@@ -44,7 +45,7 @@ add_step (Scan *scan, Step step)
 }
 
 static void
-follow (Scan *scan, const TsTransitions *batch, guint i)
+follow (Scan *scan, const TsThreads *threads, const TsTransitions *batch, guint i)
 {
   const TsTransition *transition = &batch->transitions[i];
   const TsEvent *event = &batch->events[i];
@@ -58,10 +59,9 @@ follow (Scan *scan, const TsTransitions *batch, guint i)
       step.peer = step.state == TS_THREAD_BLACK_HOLE ? event->info : 0;
     }
   else if (ts_thread_state_is_blocked (transition->from) && step.state == TS_THREAD_RUNNABLE)
-    step =
-        (Step){ event->time,
-                transition->waker != 0 ? ts_threads_at (batch->threads, transition->waker)->id : 0,
-                transition->waker_cap, step.state, STATUS_WOKEN };
+    step = (Step){ event->time,
+                   transition->waker != 0 ? ts_threads_at (threads, transition->waker)->id : 0,
+                   transition->waker_cap, step.state, STATUS_WOKEN };
   if (transition->is_change
       && (transition->from != transition->to || event->kind <= TS_EVENT_STOP_THREAD
           || ts_thread_state_is_blocked (transition->from)))
@@ -78,7 +78,7 @@ scan_batch (const TsTransitions *batch, gpointer data)
       guint32 place = *ts_id_map_slot (all->places, batch->events[i].thread);
 
       if (place != 0 && batch->transitions[i].number != 0)
-        follow (&all->scans[place - 1], batch, i);
+        follow (&all->scans[place - 1], all->threads, batch, i);
     }
   return TRUE;
 }
@@ -133,7 +133,8 @@ ts_thread_histories_new (const TsThreads *threads, const guint32 *ids, guint n_i
     }
   is_done = n_ids == 0 || range.end == 0
             || ts_replay (threads->snapshot, range,
-                          &(TsConsumer){ scan_batch, &(Scans){ scans, places } }, 1, cancellable);
+                          &(TsConsumer){ scan_batch, &(Scans){ threads, scans, places } }, 1,
+                          cancellable);
   for (guint i = 0; i < n_ids; i++)
     {
       histories[i] = end_history (&scans[i], threads->snapshot->span.end);

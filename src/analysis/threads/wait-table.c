@@ -1,5 +1,6 @@
-#include "analysis/threads/wait-table.h"
-
+/* Who waited for whom, by label group. The times are the blocked times of the account, within the
+ * range. The waker is a black hole's owner, or else the thread that ended the wait within the
+ * range; it is null if there is none, or the log cannot tell. */
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/label-pattern.h"
@@ -18,6 +19,7 @@ typedef struct
 typedef struct
 {
   const TsScope *scope;
+  const TsThreads *threads;
   const GRegex *pattern;
   TsThreadAccount account;
   const char **groups; /* by number; NULL until it is needed */
@@ -41,19 +43,19 @@ row_equal (gconstpointer a, gconstpointer b)
 }
 
 static const char *
-group_of (Adding *self, const TsThreads *threads, guint32 number)
+group_of (Adding *self, guint32 number)
 {
   g_autoptr (GString) name = NULL;
   const TsThread *thread;
 
   if (number == 0 || self->groups[number] != NULL)
     return self->groups[number];
-  thread = ts_threads_at (threads, number);
+  thread = ts_threads_at (self->threads, number);
   name = g_string_new (NULL);
   if (!ts_thread_name_group (thread, self->pattern, name) || name->len == 0)
-    g_string_assign (name, thread->id == threads->main_id ? "main"
-                           : self->pattern != NULL        ? "(others)"
-                                                          : "(no label)");
+    g_string_assign (name, thread->id == self->threads->main_id ? "main"
+                           : self->pattern != NULL              ? "(others)"
+                                                                : "(no label)");
   return self->groups[number] = g_string_chunk_insert_const (self->names, name->str);
 }
 
@@ -74,8 +76,8 @@ add_wait (Adding *self, const TsTransitions *batch, guint i)
     return;
   if (transition->from == TS_THREAD_BLACK_HOLE && self->owners[transition->number] != 0)
     waker = self->owners[transition->number];
-  key.waiter = group_of (self, batch->threads, transition->number);
-  key.waker = group_of (self, batch->threads, waker);
+  key.waiter = group_of (self, transition->number);
+  key.waker = group_of (self, waker);
   row = g_hash_table_lookup (self->rows, &key);
   if (row == NULL)
     g_hash_table_add (self->rows, row = g_memdup2 (&key, sizeof key));
@@ -96,7 +98,7 @@ add_batch (const TsTransitions *batch, gpointer data)
         add_wait (self, batch, i);
       if (transition->to == TS_THREAD_BLACK_HOLE && transition->from != transition->to)
         self->owners[transition->number] =
-            ts_id_map_lookup (batch->threads->numbers, batch->events[i].info);
+            ts_id_map_lookup (self->threads->numbers, batch->events[i].info);
     }
   return TRUE;
 }
@@ -152,8 +154,8 @@ tabulate (GHashTable *rows)
   return table;
 }
 
-TsTable *
-ts_wait_table_new (const TsScope *scope, const GRegex *pattern, GCancellable *cancellable)
+static TsTable *
+add_up (const TsScope *scope, const GRegex *pattern, GCancellable *cancellable)
 {
   const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
   gsize room = threads != NULL ? threads->table.length + 1 : 0;
@@ -161,7 +163,8 @@ ts_wait_table_new (const TsScope *scope, const GRegex *pattern, GCancellable *ca
   g_autofree guint32 *owners = g_new0 (guint32, room);
   g_autoptr (GStringChunk) names = g_string_chunk_new (1024);
   g_autoptr (GHashTable) rows = g_hash_table_new_full (row_hash, row_equal, g_free, NULL);
-  Adding self = { scope, pattern, { ts_stops_get (scope->snapshot) }, groups, owners, names, rows };
+  Adding self = { scope,  threads, pattern, { ts_stops_get (scope->snapshot) },
+                  groups, owners,  names,   rows };
 
   if (threads == NULL
       || !ts_replay (scope->snapshot, ts_thread_account_range (scope),
@@ -176,7 +179,7 @@ TS_TABLE_BUILDER (build_waits)
 
   if (!ts_group_parameter_compile (options->argument, &pattern, error))
     return NULL;
-  return ts_wait_table_new (scope, pattern, cancellable);
+  return add_up (scope, pattern, cancellable);
 }
 
 const TsTableSpec ts_waits_table = {
