@@ -2,10 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gui/export/image-job.h"
+#include "gui/tasks/job.h"
+#include "gui/tasks/release.h"
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/saving.h"
+#include "render/timeline/bookmarks.h"
+#include "render/tracks/track-layout.h"
 
 enum
 {
@@ -13,6 +16,102 @@ enum
   PART_WHOLE_RUN,
   PART_SELECTION
 };
+
+/* A copy of all that a timeline shows, from which a worker can draw an image. */
+typedef struct
+{
+  TsScope *scope;
+  TsView view;
+  GVariant *layout;
+  TsTimelineLook look;
+  char *title;
+  GtkRequisition frame; /* to shrink a painted image into, or zeros */
+} ImageJob;
+
+static ImageJob *
+job_new (TsTimeline *timeline, const TsTimelineLook *look)
+{
+  ImageJob *job = g_new0 (ImageJob, 1);
+  TsView view = ts_timeline_view (timeline);
+
+  job->scope = ts_scope_copy (&view.scope);
+  job->view =
+      (TsView){ .scope = *job->scope, .labels_events = view.labels_events, .thread = view.thread };
+  job->view.bookmarks = view.bookmarks != NULL ? ts_bookmarks_copy (view.bookmarks) : NULL;
+  job->view.matches = view.matches != NULL ? ts_matches_ref (view.matches) : NULL;
+  job->layout = g_variant_take_ref (ts_track_list_save_layout (ts_timeline_get_tracks (timeline)));
+  job->look = *look;
+  job->look.title = job->title = g_strdup (look->title);
+  return job;
+}
+
+static void
+job_free (gpointer data)
+{
+  ImageJob *job = data;
+
+  ts_release_scope (job->scope);
+  g_clear_pointer (&job->view.bookmarks, g_array_unref);
+  ts_release_matches ((gpointer) job->view.matches);
+  g_variant_unref (job->layout);
+  g_free (job->title);
+  g_free (job);
+}
+
+static TsImage *
+draw (const ImageJob *job, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsTrackList) tracks = ts_track_list_new ();
+
+  if (!ts_tracks_prepare (job->scope->snapshot, cancellable))
+    {
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
+    }
+  ts_track_list_update (tracks, job->scope);
+  ts_track_list_load_layout (tracks, job->layout);
+  ts_track_list_update (tracks, job->scope);
+  return ts_timeline_image_new (&job->view, tracks, &job->look, cancellable, error);
+}
+
+/* A vector format gets at least its usual scale. */
+static gboolean
+write_image (gpointer data, guint format, TsOutput *output, GError **error)
+{
+  ImageJob *job = data;
+  g_autoptr (TsImage) image = NULL;
+
+  job->look.size.scale = MAX (job->look.size.scale, ts_image_format_scale (format));
+  image = draw (job, NULL, error);
+  return image != NULL && ts_image_write (image, format, output, error);
+}
+
+static GdkPixbuf *
+paint (const TsImage *image, GtkRequisition frame)
+{
+  cairo_surface_t *pixels = ts_image_paint (image);
+  int width = cairo_image_surface_get_width (pixels);
+  int height = cairo_image_surface_get_height (pixels);
+  double factor = MIN ((double) frame.width / width, (double) frame.height / height);
+  g_autoptr (GdkPixbuf) whole = NULL;
+
+  cairo_surface_set_device_scale (pixels, 1, 1);
+  whole = gdk_pixbuf_get_from_surface (pixels, 0, 0, width, height);
+  cairo_surface_destroy (pixels);
+  if (frame.width == 0)
+    return g_steal_pointer (&whole);
+  return gdk_pixbuf_scale_simple (whole, (int) ceil (width * factor), (int) ceil (height * factor),
+                                  GDK_INTERP_BILINEAR);
+}
+
+static gpointer
+draw_pixbuf (const TsScope *scope, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const ImageJob *job = data;
+  g_autoptr (TsImage) image = draw (job, cancellable, error);
+
+  return image != NULL ? paint (image, job->frame) : NULL;
+}
 
 /* The controls under the chooser. */
 typedef struct
@@ -62,14 +161,10 @@ read_look (const Options *options)
 }
 
 static void
-on_previewed (GObject *source, GAsyncResult *task, gpointer data)
+on_previewed (gpointer options, gpointer result, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GdkPixbuf) image = g_task_propagate_pointer (G_TASK (task), &error);
-  const Options *options = data;
+  g_autoptr (GdkPixbuf) image = result;
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
   gtk_image_set_from_pixbuf (control (options, "preview"), image);
   gtk_label_set_text (control (options, "problem"), error != NULL ? error->message : "");
   gtk_stack_set_visible_child (control (options, "outcome"),
@@ -79,15 +174,12 @@ on_previewed (GObject *source, GAsyncResult *task, gpointer data)
 static void
 update_preview (Options *options)
 {
+  static const TsJobClass preview = { draw_pixbuf, on_previewed, job_free, g_object_unref };
   TsTimelineLook look = read_look (options);
-  GtkRequisition frame;
+  ImageJob *job = job_new (options->timeline, &look);
 
-  g_cancellable_cancel (options->previewing);
-  g_object_unref (options->previewing);
-  options->previewing = g_cancellable_new ();
-  gtk_widget_get_size_request (control (options, "outcome"), &frame.width, &frame.height);
-  ts_image_job_paint_async (ts_image_job_new (options->timeline, &look), &frame,
-                            options->previewing, on_previewed, options);
+  gtk_widget_get_size_request (control (options, "outcome"), &job->frame.width, &job->frame.height);
+  ts_job_start (&options->previewing, &preview, options, NULL, job);
 }
 
 static gpointer
@@ -102,13 +194,7 @@ make_job (gpointer data)
   gtk_spin_button_update (control (options, "scale"));
   look = read_look (options);
   *options->last_size = look.size;
-  return ts_image_job_new (options->timeline, &look);
-}
-
-static void
-stop_previewing (Options *options)
-{
-  g_cancellable_cancel (options->previewing);
+  return job_new (options->timeline, &look);
 }
 
 static void
@@ -116,15 +202,9 @@ options_free (gpointer data)
 {
   Options *options = data;
 
-  g_object_unref (options->previewing);
+  ts_job_stop (&options->previewing);
   g_object_unref (options->builder);
   g_free (options);
-}
-
-static gboolean
-write_image (gpointer job, guint format, TsOutput *output, GError **error)
-{
-  return ts_image_job_write (job, format, output, error);
 }
 
 static const TsSaveClass image_saver = {
@@ -133,7 +213,7 @@ static const TsSaveClass image_saver = {
   .find_format = ts_image_format_find,
   .make_job = make_job,
   .write = write_image,
-  .free_job = (GDestroyNotify) ts_image_job_free,
+  .free_job = job_free,
   .free_data = options_free,
 };
 
@@ -185,21 +265,19 @@ ts_image_export_ask (TsTimeline *timeline, TsImageSize *last_size)
   options->timeline = timeline;
   options->last_size = last_size;
   options->builder = gtk_builder_new_from_resource (TS_RESOURCE ("image-options.ui"));
-  options->previewing = g_cancellable_new ();
   set_up_controls (options);
-  g_signal_connect_swapped (control (options, "options"), "destroy", G_CALLBACK (stop_previewing),
-                            options);
+  g_signal_connect_swapped (control (options, "options"), "destroy", G_CALLBACK (ts_job_stop),
+                            (gpointer) &options->previewing);
   update_preview (options);
   ts_save_ask (timeline, timeline->session, &image_saver, options, NULL,
                control (options, "options"));
 }
 
 static void
-on_painted_for_clipboard (GObject *source, GAsyncResult *task, gpointer data)
+on_painted_for_clipboard (gpointer owner, gpointer result, const GError *error)
 {
-  g_autoptr (TsSession) session = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GdkPixbuf) image = g_task_propagate_pointer (G_TASK (task), &error);
+  g_autoptr (TsSession) session = owner;
+  g_autoptr (GdkPixbuf) image = result;
 
   if (image != NULL)
     gtk_clipboard_set_image (gtk_clipboard_get (GDK_SELECTION_CLIPBOARD), image);
@@ -210,11 +288,13 @@ on_painted_for_clipboard (GObject *source, GAsyncResult *task, gpointer data)
 void
 ts_image_copy (TsTimeline *timeline)
 {
+  static const TsJobClass copy = { draw_pixbuf, on_painted_for_clipboard, job_free };
+  g_autoptr (GCancellable) never_stopped = NULL;
   TsTimelineLook look = look_of_view (timeline);
 
   look.size.width =
       MAX (TS_TIMELINE_IMAGE_MIN_WIDTH, gtk_widget_get_allocated_width (GTK_WIDGET (timeline)));
   look.size.scale = gtk_widget_get_scale_factor (GTK_WIDGET (timeline));
-  ts_image_job_paint_async (ts_image_job_new (timeline, &look), NULL, NULL,
-                            on_painted_for_clipboard, g_object_ref (timeline->session));
+  ts_job_start (&never_stopped, &copy, g_object_ref (timeline->session), NULL,
+                job_new (timeline, &look));
 }

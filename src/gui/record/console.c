@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "gui/tasks/timer.h"
 
 #define KEPT_BYTES 16384
 #define SHOW_MS 100
@@ -35,16 +36,13 @@ stop_reading (TsConsole *self)
   g_clear_handle_id (&self->reader, g_source_remove);
 }
 
-static gboolean
-show_tail (gpointer data)
+static void
+show_tail (TsConsole *self)
 {
-  TsConsole *self = data;
   g_autofree char *text = ts_text_to_utf8 ((TsText){ self->tail->str, self->tail->len });
 
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self)), text, -1);
   gtk_text_view_scroll_mark_onscreen (GTK_TEXT_VIEW (self), self->end);
-  self->shower = 0;
-  return G_SOURCE_REMOVE;
 }
 
 static gboolean
@@ -63,8 +61,7 @@ on_output (int terminal, GIOCondition condition, gpointer data)
   g_string_append_len (self->tail, bytes, size);
   if (self->tail->len > KEPT_BYTES)
     g_string_erase (self->tail, 0, (gssize) self->tail->len - KEPT_BYTES);
-  if (self->shower == 0)
-    self->shower = g_timeout_add (SHOW_MS, show_tail, self);
+  ts_timer_start (&self->shower, SHOW_MS, G_CALLBACK (show_tail), self);
   return G_SOURCE_CONTINUE;
 }
 

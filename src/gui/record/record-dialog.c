@@ -9,13 +9,14 @@
 
 #include "gui/record/console.h"
 #include "gui/record/record-form.h"
+#include "gui/tasks/timer.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 #include "live/gentle-signal.h"
 #include "live/program.h"
 
 #define LOG_POLL_MS 50
-#define GRACE_SECONDS 10
+#define GRACE_MS 10000
 
 #define TS_TYPE_RECORD_DIALOG (ts_record_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (TsRecordDialog, ts_record_dialog, TS, RECORD_DIALOG, GtkDialog)
@@ -89,14 +90,10 @@ send_signal (Child *child, int number)
   kill (child->program->child.pid, number);
 }
 
-static gboolean
-terminate (gpointer data)
+static void
+terminate (Child *child)
 {
-  Child *child = data;
-
   send_signal (child, SIGTERM);
-  child->term_timer = 0;
-  return G_SOURCE_REMOVE;
 }
 
 static gboolean
@@ -106,7 +103,7 @@ on_sigterm (gpointer data)
 
   if (!child->is_terminated
       && ts_signal_send_gently (child->program->child.pid, SIGTERM, child->is_interrupted))
-    child->term_timer = g_timeout_add (TS_SIGNAL_GRACE_MS, terminate, child);
+    ts_timer_start (&child->term_timer, TS_SIGNAL_GRACE_MS, G_CALLBACK (terminate), child);
   child->is_terminated = TRUE;
   return G_SOURCE_CONTINUE;
 }
@@ -326,14 +323,10 @@ ts_record_dialog_response (GtkDialog *dialog, int response)
     send_signal (self->child, SIGKILL);
 }
 
-static gboolean
-force_exit (gpointer data)
+static void
+force_exit (Child *child)
 {
-  Child *child = data;
-
   send_signal (child, SIGKILL);
-  child->kill_timer = 0;
-  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -343,7 +336,7 @@ leave_program (TsRecordDialog *self)
 
   if (!child->is_interrupted && !child->is_terminated)
     send_signal (child, SIGINT);
-  child->kill_timer = g_timeout_add_seconds (GRACE_SECONDS, force_exit, child);
+  ts_timer_start (&child->kill_timer, GRACE_MS, G_CALLBACK (force_exit), child);
 }
 
 static void

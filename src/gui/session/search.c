@@ -21,51 +21,26 @@ struct _TsSearch
   int pending_step; /* 1 or -1 if a step waits for the matches */
 };
 
-typedef struct
-{
-  TsQuery *query;
-  TsScope *scope;
-} Job;
-
 G_DEFINE_FINAL_TYPE (TsSearch, ts_search, G_TYPE_OBJECT)
 
 static void start (TsSearch *self);
 
-static void
-free_job (gpointer data)
+static gpointer
+run_job (const TsScope *scope, gpointer query, GCancellable *cancellable, GError **error)
 {
-  Job *job = data;
-
-  ts_query_unref (job->query);
-  ts_release_scope (job->scope);
-  g_free (job);
+  return ts_query_run (query, scope, cancellable, error);
 }
 
 static void
-run_job (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+on_job_done (gpointer search, gpointer matches, const GError *error)
 {
-  const Job *job = data;
-  GError *error = NULL;
-  TsMatches *matches = ts_query_run (job->query, job->scope, cancellable, &error);
+  TsSearch *self = search;
 
-  if (matches == NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, matches, ts_release_matches);
-}
-
-static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer data)
-{
-  TsSearch *self = data;
-
-  /* A TsSearch that has been freed has cancelled its task too. */
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
-    return;
   g_clear_object (&self->running);
   g_clear_error (&self->error);
   ts_release_matches (self->matches);
-  self->matches = g_task_propagate_pointer (G_TASK (result), &self->error);
+  self->matches = matches;
+  self->error = error != NULL ? g_error_copy (error) : NULL;
   self->fault = (TsQueryPlace){ 0, strlen (self->text) };
   self->current = -1;
   if (self->is_outgrown && self->error == NULL)
@@ -78,17 +53,16 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 static void
 start (TsSearch *self)
 {
+  static const TsJobClass job = { run_job, on_job_done, (GDestroyNotify) ts_query_unref,
+                                  ts_release_matches };
   TsScope scope;
-  Job *job;
 
   if (self->query == NULL || ts_session_get_snapshot (self->session) == NULL)
     return;
   scope = ts_session_get_scope (self->session);
   scope.range = scope.snapshot->extent;
-  job = g_new (Job, 1);
-  *job = (Job){ ts_query_ref (self->query), ts_scope_copy (&scope) };
   self->is_outgrown = FALSE;
-  ts_job_start (&self->running, (TsJobClass){ run_job, on_job_done, free_job }, NULL, job, self);
+  ts_job_start (&self->running, &job, self, &scope, ts_query_ref (self->query));
 }
 
 static void

@@ -74,18 +74,14 @@ add_entry (GArray *entries, const char *folder, const char *name)
   g_array_append_val (entries, entry);
 }
 
-static void
-list_folder_thread (GTask *task, gpointer source, gpointer folder, GCancellable *cancellable)
+static gpointer
+read_folder (const TsScope *scope, gpointer folder, GCancellable *cancellable, GError **error)
 {
-  GError *error = NULL;
-  g_autoptr (GDir) names = g_dir_open (folder, 0, &error);
+  g_autoptr (GDir) names = g_dir_open (folder, 0, error);
   GArray *entries;
 
   if (names == NULL)
-    {
-      g_task_return_error (task, error);
-      return;
-    }
+    return NULL;
   entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   g_array_set_clear_func (entries, entry_clear);
   for (const char *name;
@@ -93,7 +89,7 @@ list_folder_thread (GTask *task, gpointer source, gpointer folder, GCancellable 
     if (ts_path_is_log (name))
       add_entry (entries, folder, name);
   g_array_sort (entries, compare_entries);
-  g_task_return_pointer (task, entries, (GDestroyNotify) g_array_unref);
+  return entries;
 }
 
 static void
@@ -137,15 +133,14 @@ set_rows (TsFilesSidebar *self, const GArray *entries)
 }
 
 static void
-on_folder_listed (GObject *source, GAsyncResult *result, gpointer data)
+on_folder_listed (gpointer sidebar, gpointer result, const GError *error)
 {
-  TsFilesSidebar *self = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GArray) entries = g_task_propagate_pointer (G_TASK (result), &error);
+  TsFilesSidebar *self = sidebar;
+  g_autoptr (GArray) entries = result;
 
   if (entries != NULL)
     set_rows (self, entries);
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  else
     {
       gtk_list_store_clear (self->store);
       gtk_label_set_text (self->folder_label, _ ("The folder cannot be read"));
@@ -156,13 +151,10 @@ on_folder_listed (GObject *source, GAsyncResult *result, gpointer data)
 static void
 list_folder (TsFilesSidebar *self)
 {
-  g_autoptr (GTask) task = NULL;
+  static const TsJobClass job = { read_folder, on_folder_listed, g_free,
+                                  (GDestroyNotify) g_array_unref };
 
-  ts_job_stop (&self->listing);
-  self->listing = g_cancellable_new ();
-  task = g_task_new (NULL, self->listing, on_folder_listed, self);
-  g_task_set_task_data (task, g_strdup (self->folder), g_free);
-  g_task_run_in_thread (task, list_folder_thread);
+  ts_job_start (&self->listing, &job, self, NULL, g_strdup (self->folder));
 }
 
 static void

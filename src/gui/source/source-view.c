@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/tasks/timer.h"
 #include "gui/widgets/widget-theme.h"
 
 #define HEAT_ALPHA 0.55
@@ -114,15 +115,11 @@ follow_theme (TsSourceView *self)
 
 /* This runs when idle, after the view has measured its lines. Any sooner, it would not scroll far
  * enough. */
-static gboolean
-scroll_to_cursor (gpointer data)
+static void
+scroll_to_cursor (GtkTextView *view)
 {
-  TsSourceView *self = data;
-
-  self->scroll_idle = 0;
-  gtk_text_view_scroll_to_mark (data, gtk_text_buffer_get_insert (buffer_of (self)), 0, TRUE, 0.7,
-                                0.3);
-  return G_SOURCE_REMOVE;
+  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)),
+                                0, TRUE, 0.7, 0.3);
 }
 
 /* Scrolling needs a size, which a view that has just appeared lacks. */
@@ -132,11 +129,10 @@ ts_source_view_size_allocate (GtkWidget *widget, GtkAllocation *allocation)
   TsSourceView *self = TS_SOURCE_VIEW (widget);
 
   GTK_WIDGET_CLASS (ts_source_view_parent_class)->size_allocate (widget, allocation);
-  if (!self->must_scroll)
-    return;
+  if (self->must_scroll)
+    ts_idle_start (&self->scroll_idle, G_PRIORITY_DEFAULT_IDLE, G_CALLBACK (scroll_to_cursor),
+                   self);
   self->must_scroll = FALSE;
-  if (self->scroll_idle == 0)
-    self->scroll_idle = g_idle_add (scroll_to_cursor, self);
 }
 
 static void

@@ -1,18 +1,23 @@
 /* A job is background work that a newer request supersedes. Its owner keeps a GCancellable for it,
- * which is NULL at first. */
+ * which is NULL at first, and stops it before going away. */
 #pragma once
 
-#include <gio/gio.h>
+#include "analysis/scope/scope.h"
 
 typedef struct
 {
-  GTaskThreadFunc work;
-  GAsyncReadyCallback done; /* called even if the job has been stopped */
-  GDestroyNotify free_input;
+  /* On a worker. It may return NULL, with or without an error. */
+  gpointer (*work) (const TsScope *scope, gpointer input, GCancellable *cancellable,
+                    GError **error);
+  /* Takes @result. It is not called if the job has been stopped. */
+  void (*done) (gpointer owner, gpointer result, const GError *error);
+  GDestroyNotify free_input;  /* or NULL */
+  GDestroyNotify free_result; /* for the result of a job that has been stopped */
 } TsJobClass;
 
-/* Cancels the previous job, and starts this one on a worker. The task holds @source, which may be
- * NULL, and has @input as its data. @data is for the callback. */
-void ts_job_start (GCancellable **job, TsJobClass class, gpointer source, gpointer input,
-                   gpointer data);
+/* Stops the previous job, and starts this one. Copies @scope, which may be NULL, and takes @input.
+ * @class is static. */
+void ts_job_start (GCancellable **job, const TsJobClass *class, gpointer owner,
+                   const TsScope *scope, gpointer input);
+
 void ts_job_stop (GCancellable **job);

@@ -72,6 +72,7 @@ struct _TsTimeline
   GtkWidget *go_to;
   GtkWidget *answer; /* why a wait cannot be followed */
   GCancellable *following;
+  TsTime followed_time; /* the moment that the job looks for a wait at */
 
   TsBookmarkStore *store;
   GVariant *layout;   /* of the tracks, as last shown */

@@ -3,26 +3,11 @@
 
 #include "analysis/scope/filter.h"
 #include "gui/tasks/job.h"
-#include "gui/tasks/release.h"
 #include "gui/timeline/timeline-private.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/thread-track.h"
 
 #define MOST_INTERVALS_BACK 100000 /* so that looking for the last wait stays within a frame */
-
-typedef struct
-{
-  TsSnapshot *snapshot;
-  guint32 thread;
-  TsTime time;
-} Question;
-
-static void
-question_free (gpointer question)
-{
-  ts_release_snapshot (((Question *) question)->snapshot);
-  g_free (question);
-}
 
 static const TsRow *
 find_row (TsTimeline *self, guint32 thread)
@@ -118,25 +103,20 @@ follow (TsTimeline *self, const TsThreadHistory *history, TsTime time)
     }
 }
 
-static void
-read_history (GTask *task, gpointer timeline, gpointer data, GCancellable *cancellable)
+static gpointer
+read_history (const TsScope *scope, gpointer thread, GCancellable *cancellable, GError **error)
 {
-  const Question *question = data;
-  TsThreadHistory *history =
-      ts_thread_history_new (ts_threads_peek (question->snapshot), question->thread, cancellable);
-
-  g_task_return_pointer (task, history,
-                         history != NULL ? (GDestroyNotify) ts_thread_history_unref : NULL);
+  return ts_thread_history_new (ts_threads_peek (scope->snapshot), GPOINTER_TO_UINT (thread),
+                                cancellable);
 }
 
 static void
-on_history_read (GObject *timeline, GAsyncResult *result, gpointer data)
+on_history_read (gpointer self, gpointer result, const GError *error)
 {
-  g_autoptr (TsThreadHistory) history = g_task_propagate_pointer (G_TASK (result), NULL);
-  const Question *question = g_task_get_task_data (G_TASK (result));
+  g_autoptr (TsThreadHistory) history = result;
 
   if (history != NULL)
-    follow (TS_TIMELINE (timeline), history, question->time);
+    follow (self, history, TS_TIMELINE (self)->followed_time);
 }
 
 void
@@ -149,23 +129,21 @@ ts_timeline_stop_following (TsTimeline *self)
 void
 ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time)
 {
+  static const TsJobClass job = { read_history, on_history_read, NULL,
+                                  (GDestroyNotify) ts_thread_history_unref };
   TsView view = ts_timeline_view (self);
   const TsThreadHistory *history = ts_view_get_history (&view, thread);
-  Question question = { NULL, thread, time };
 
   ts_session_set_thread (self->session, thread);
   ts_session_set_cursor (self->session, time);
   ts_timeline_stop_following (self);
+  self->followed_time = time;
   if (ts_threads_peek (view.scope.snapshot) == NULL)
     tell (self, _ ("The events of %s are still being read."), thread);
   else if (history != NULL)
     follow (self, history, time);
   else
-    {
-      question.snapshot = ts_snapshot_ref (view.scope.snapshot);
-      ts_job_start (&self->following, (TsJobClass){ read_history, on_history_read, question_free },
-                    self, g_memdup2 (&question, sizeof question), NULL);
-    }
+    ts_job_start (&self->following, &job, self, &view.scope, GUINT_TO_POINTER (thread));
 }
 
 void

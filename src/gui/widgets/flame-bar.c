@@ -78,14 +78,14 @@ query_free (gpointer data)
   g_free (query);
 }
 
-static void
-search_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+find_sites (const TsScope *scope, gpointer data, GCancellable *cancellable, GError **error)
 {
   const Query *query = data;
 
-  if (!g_task_return_error_if_cancelled (task))
-    g_task_return_pointer (task, ts_site_search_new (query->profile, query->text),
-                           (GDestroyNotify) ts_site_search_free);
+  return g_cancellable_is_cancelled (cancellable)
+             ? NULL
+             : ts_site_search_new (query->profile, query->text);
 }
 
 static char *
@@ -100,10 +100,12 @@ describe_matches (const TsProfile *profile, gint64 weight)
       ts_format_share ((double) weight / (double) profile->total[TS_ROOT_NODE]).text, amount);
 }
 
-/* Takes @search, which may be NULL. */
+/* Takes @result, which may be NULL. */
 static void
-show_search (TsFlameView *self, TsSiteSearch *search)
+show_search (gpointer view, gpointer result, const GError *error)
 {
+  TsFlameView *self = view;
+  TsSiteSearch *search = result;
   g_autofree char *text =
       search != NULL ? describe_matches (self->calls->profile, search->weight) : g_strdup ("");
 
@@ -113,30 +115,21 @@ show_search (TsFlameView *self, TsSiteSearch *search)
   gtk_widget_queue_draw (self->area);
 }
 
-static void
-on_searched (GObject *source, GAsyncResult *task, gpointer data)
-{
-  g_autoptr (TsFlameView) self = data;
-  TsSiteSearch *search = g_task_propagate_pointer (G_TASK (task), NULL);
-
-  if (search != NULL)
-    show_search (self, search);
-}
-
 void
 ts_flame_bar_search (TsFlameView *self)
 {
+  static const TsJobClass job = { find_sites, show_search, query_free,
+                                  (GDestroyNotify) ts_site_search_free };
   const char *text = gtk_entry_get_text (self->entry);
   Query *query;
 
   ts_job_stop (&self->searching);
   if (self->calls == NULL || text[strspn (text, " \t")] == '\0')
     {
-      show_search (self, NULL);
+      show_search (self, NULL, NULL);
       return;
     }
   query = g_new (Query, 1);
   *query = (Query){ ts_profile_ref (self->calls->profile), g_strdup (text) };
-  ts_job_start (&self->searching, (TsJobClass){ search_thread, on_searched, query_free }, NULL,
-                query, g_object_ref (self));
+  ts_job_start (&self->searching, &job, self, NULL, query);
 }

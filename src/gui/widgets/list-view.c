@@ -4,6 +4,8 @@
  * ts_list_view_mirror () copies them to the tree view. */
 #include "gui/widgets/list-view-private.h"
 
+#include "gui/tasks/timer.h"
+
 G_DEFINE_TYPE (TsListView, ts_list_view, GTK_TYPE_BOX)
 
 static GtkAdjustment *
@@ -113,22 +115,12 @@ lay_out (TsListView *self)
     ts_list_view_scroll_to (self, self->wanted);
 }
 
-static gboolean
-on_layout_due (gpointer data)
-{
-  TsListView *self = data;
-
-  self->layout_idle = 0;
-  lay_out (self);
-  return G_SOURCE_REMOVE;
-}
-
 /* Rows cannot be added while GTK is allocating sizes. */
 static void
 queue_layout (TsListView *self)
 {
-  if (self->layout_idle == 0 && self->store != NULL)
-    self->layout_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_layout_due, self, NULL);
+  if (self->store != NULL)
+    ts_idle_start (&self->layout_idle, G_PRIORITY_HIGH_IDLE, G_CALLBACK (lay_out), self);
 }
 
 /* The tree view tries to scroll to show all of its last row. Undo that. */

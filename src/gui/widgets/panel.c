@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/tasks/release.h"
+#include "gui/tasks/timer.h"
 #include "gui/tasks/worker.h"
 
 #define PAUSE_MS 30    /* between jobs, so that a drag leaves time to draw */
@@ -81,31 +82,11 @@ show_message (TsPanelPrivate *priv, const char *title, const char *advice)
   show_page (priv, "message");
 }
 
-static gboolean
-on_long_wait (gpointer self)
-{
-  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
-
-  priv->spinner_timer = 0;
-  gtk_widget_show (priv->spinner);
-  return G_SOURCE_REMOVE;
-}
-
 static void
 end_wait (TsPanelPrivate *priv)
 {
   g_clear_handle_id (&priv->spinner_timer, g_source_remove);
   gtk_widget_hide (priv->spinner);
-}
-
-static gboolean
-on_pause_over (gpointer self)
-{
-  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
-
-  priv->pause_timer = 0;
-  advance (self);
-  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -124,7 +105,7 @@ on_computed (GObject *source, GAsyncResult *task, gpointer data)
        * loader. */
       if (job->scope->snapshot->state == TS_TRACE_LOADING)
         pause_ms = CLAMP ((g_get_monotonic_time () - job->started_us) / 250, PAUSE_MS, 1000);
-      priv->pause_timer = g_timeout_add (pause_ms, on_pause_over, self);
+      ts_timer_start (&priv->pause_timer, pause_ms, G_CALLBACK (advance), self);
       priv->is_empty = FALSE;
       end_wait (priv);
       job->class->show (self, job->scope, job->result);
@@ -175,8 +156,7 @@ advance (TsPanel *self)
       || !(gtk_widget_get_mapped (GTK_WIDGET (self))
            || (class->works_unseen != NULL && class->works_unseen (self))))
     return;
-  if (priv->spinner_timer == 0)
-    priv->spinner_timer = g_timeout_add (SPINNER_MS, on_long_wait, self);
+  ts_timer_start (&priv->spinner_timer, SPINNER_MS, G_CALLBACK (gtk_widget_show), priv->spinner);
   if (priv->running != NULL || priv->pause_timer != 0)
     return;
   scope = ts_session_get_scope (priv->session);
@@ -203,16 +183,6 @@ on_scope_changed (TsPanel *self)
   advance (self);
 }
 
-static gboolean
-on_selection_settled (gpointer self)
-{
-  TsPanelPrivate *priv = ts_panel_get_instance_private (self);
-
-  priv->settle_timer = 0;
-  ts_panel_recompute (self);
-  return G_SOURCE_REMOVE;
-}
-
 static void
 on_selection_changed (TsPanel *self)
 {
@@ -220,7 +190,7 @@ on_selection_changed (TsPanel *self)
 
   g_clear_handle_id (&priv->settle_timer, g_source_remove);
   if (priv->running != NULL)
-    priv->settle_timer = g_timeout_add (SETTLE_MS, on_selection_settled, self);
+    ts_timer_start (&priv->settle_timer, SETTLE_MS, G_CALLBACK (ts_panel_recompute), self);
   on_scope_changed (self);
 }
 

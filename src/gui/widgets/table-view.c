@@ -133,28 +133,22 @@ show_rows (TsTableView *self, Rows *rows)
     ts_list_view_scroll_to (self->list, is_reordered ? 0 : place);
 }
 
-static void
-sort_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+sort (const TsScope *scope, gpointer data, GCancellable *cancellable, GError **error)
 {
   Rows *rows = data;
 
   rows->order = ts_table_order (rows->table, rows->column, rows->descending, cancellable);
-  g_task_return_boolean (task, TRUE);
+  return rows;
 }
 
 static void show_latest (TsTableView *self);
 
 static void
-on_sorted (GObject *source, GAsyncResult *task, gpointer data)
+on_sorted (gpointer view, gpointer rows, const GError *error)
 {
-  TsTableView *self = TS_TABLE_VIEW (source);
-  Rows *rows = data;
+  TsTableView *self = view;
 
-  if (!g_task_propagate_boolean (G_TASK (task), NULL))
-    {
-      rows_free (rows);
-      return;
-    }
   g_clear_object (&self->sorting);
   show_rows (self, rows);
   if (self->shown->table != self->latest)
@@ -166,6 +160,7 @@ on_sorted (GObject *source, GAsyncResult *task, gpointer data)
 static void
 show_latest (TsTableView *self)
 {
+  static const TsJobClass job = { sort, on_sorted, NULL, rows_free };
   Rows *rows;
 
   if (self->sorting != NULL || self->latest == NULL)
@@ -173,11 +168,9 @@ show_latest (TsTableView *self)
   rows = g_new (Rows, 1);
   *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending, .view = self };
   if (self->column < 0)
-    {
-      show_rows (self, rows);
-      return;
-    }
-  ts_job_start (&self->sorting, (TsJobClass){ sort_thread, on_sorted, NULL }, self, rows, rows);
+    show_rows (self, rows);
+  else
+    ts_job_start (&self->sorting, &job, self, NULL, rows);
 }
 
 static void

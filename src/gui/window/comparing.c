@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/panels/compare-panel.h"
+#include "gui/tasks/timer.h"
 #include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
 #include "gui/window/opening.h"
@@ -97,23 +98,14 @@ close_comparison (Comparing *self)
   gtk_widget_grab_focus (GTK_WIDGET (self->window->timeline));
 }
 
-static gboolean
-close_idle (gpointer data)
-{
-  Comparing *self = data;
-
-  self->closing_idle = 0;
-  close_comparison (self);
-  return G_SOURCE_REMOVE;
-}
-
 /* The load failed or was cancelled. The session is still in use until its signal returns. */
 static void
 on_loading_changed (Comparing *self)
 {
-  if (ts_session_get_path (self->other) == NULL && ts_session_get_loading_path (self->other) == NULL
-      && self->closing_idle == 0)
-    self->closing_idle = g_idle_add (close_idle, self);
+  if (ts_session_get_path (self->other) == NULL
+      && ts_session_get_loading_path (self->other) == NULL)
+    ts_idle_start (&self->closing_idle, G_PRIORITY_DEFAULT_IDLE, G_CALLBACK (close_comparison),
+                   self);
 }
 
 static void

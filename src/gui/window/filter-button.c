@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "gui/tasks/timer.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 
@@ -25,25 +26,7 @@ struct _TsFilterButton
   gboolean closes_when_done;
 };
 
-typedef struct
-{
-  TsScope *scope;
-  char *caps;
-  char *threads;
-} Request;
-
 G_DEFINE_FINAL_TYPE (TsFilterButton, ts_filter_button, GTK_TYPE_MENU_BUTTON)
-
-static void
-request_free (gpointer data)
-{
-  Request *request = data;
-
-  ts_release_scope (request->scope);
-  g_free (request->caps);
-  g_free (request->threads);
-  g_free (request);
-}
 
 static void
 stop (TsFilterButton *self)
@@ -84,41 +67,33 @@ finish (TsFilterButton *self, const TsFilter *filter)
     gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self), FALSE);
 }
 
-static void
-build_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+/* @data has the text of the capabilities, and then that of the threads. */
+static gpointer
+build (const TsScope *scope, gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
-  GError *error = NULL;
-  TsFilter *filter = ts_filter_new (request->scope->snapshot, request->caps, request->threads,
-                                    cancellable, &error);
+  GStrv texts = data;
 
-  if (filter == NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, filter, (GDestroyNotify) ts_filter_unref);
+  return ts_filter_new (scope->snapshot, texts[0], texts[1], cancellable, error);
 }
 
-/* Disposing cancels the task, so it needs no reference to the button. */
 static void
-on_built (GObject *source, GAsyncResult *result, gpointer data)
+on_built (gpointer self, gpointer result, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TsFilter) filter = g_task_propagate_pointer (G_TASK (result), &error);
-  TsFilterButton *self = data;
+  g_autoptr (TsFilter) filter = result;
 
   if (filter != NULL)
     finish (self, filter);
-  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    gtk_label_set_text (self->outcome, error->message);
+  else
+    gtk_label_set_text (TS_FILTER_BUTTON (self)->outcome, error->message);
 }
 
 static void
 apply (TsFilterButton *self, gboolean closes)
 {
+  static const TsJobClass job = { build, on_built, (GDestroyNotify) g_strfreev, ts_release_filter };
   g_autofree char *caps = g_strstrip (g_strdup (gtk_entry_get_text (self->caps)));
   g_autofree char *threads = g_strstrip (g_strdup (gtk_entry_get_text (self->threads)));
   TsScope scope = ts_session_get_scope (self->session);
-  Request request;
 
   stop (self);
   self->closes_when_done = closes;
@@ -129,29 +104,22 @@ apply (TsFilterButton *self, gboolean closes)
     }
   gtk_label_set_text (self->outcome, _ ("Looking…"));
   self->awaits_threads = threads[0] != '\0' && ts_threads_peek (scope.snapshot) == NULL;
-  if (self->awaits_threads)
-    return;
-  request =
-      (Request){ ts_scope_copy (&scope), g_steal_pointer (&caps), g_steal_pointer (&threads) };
-  ts_job_start (&self->building, (TsJobClass){ build_thread, on_built, request_free }, NULL,
-                g_memdup2 (&request, sizeof request), self);
+  if (!self->awaits_threads)
+    ts_job_start (&self->building, &job, self, &scope,
+                  g_strdupv ((char *[]){ caps, threads, NULL }));
 }
 
-static gboolean
-on_typing_paused (gpointer data)
+static void
+on_typing_paused (TsFilterButton *self)
 {
-  TsFilterButton *self = data;
-
-  self->typing_timer = 0;
   apply (self, FALSE);
-  return G_SOURCE_REMOVE;
 }
 
 static void
 on_typed (TsFilterButton *self)
 {
   stop (self);
-  self->typing_timer = g_timeout_add (TYPING_PAUSE_MS, on_typing_paused, self);
+  ts_timer_start (&self->typing_timer, TYPING_PAUSE_MS, G_CALLBACK (on_typing_paused), self);
 }
 
 static void

@@ -28,36 +28,17 @@ struct _TsSecondRun
 
 G_DEFINE_FINAL_TYPE (TsSecondRun, ts_second_run, GTK_TYPE_BOX)
 
-typedef struct
-{
-  TsScope *first;
-  TsScope *second;
-} Scopes;
-
+/* Cancels the previous job. A new one starts only if both runs are loaded. It has the scope of
+ * this run, and that of the first as its input. */
 static void
-scopes_free (gpointer data)
-{
-  Scopes *scopes = data;
-
-  ts_release_scope (scopes->first);
-  ts_release_scope (scopes->second);
-  g_free (scopes);
-}
-
-/* Cancels the previous job. A new one starts only if both runs are loaded. */
-static void
-start_job (TsSecondRun *self, GCancellable **job, GTaskThreadFunc work, GAsyncReadyCallback done)
+start_job (TsSecondRun *self, GCancellable **job, const TsJobClass *class)
 {
   TsScope first = ts_session_get_scope (ts_timeline_get_session (self->first));
   TsScope second = ts_session_get_scope (self->session);
-  Scopes *scopes;
 
   ts_job_stop (job);
-  if (ts_threads_peek (first.snapshot) == NULL || ts_threads_peek (second.snapshot) == NULL)
-    return;
-  scopes = g_new (Scopes, 1);
-  *scopes = (Scopes){ ts_scope_copy (&first), ts_scope_copy (&second) };
-  ts_job_start (job, (TsJobClass){ work, done, scopes_free }, self, scopes, NULL);
+  if (ts_threads_peek (first.snapshot) != NULL && ts_threads_peek (second.snapshot) != NULL)
+    ts_job_start (job, class, self, &second, ts_scope_copy (&first));
 }
 
 static void
@@ -75,22 +56,18 @@ align (TsSecondRun *self)
   ts_timeline_link (self->first, self->timeline, offset);
 }
 
-static void
-find_alignments (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+static gpointer
+find_alignments (const TsScope *scope, gpointer first, GCancellable *cancellable, GError **error)
 {
-  const Scopes *scopes = data;
-
-  g_task_return_pointer (
-      task, ts_alignments_new (scopes->first->snapshot, scopes->second->snapshot, cancellable),
-      (GDestroyNotify) g_array_unref);
+  return ts_alignments_new (((TsScope *) first)->snapshot, scope->snapshot, cancellable);
 }
 
 /* The chosen marker stays chosen after a reload. */
 static void
-on_alignments_found (GObject *object, GAsyncResult *task, gpointer data)
+on_alignments_found (gpointer owner, gpointer result, const GError *error)
 {
-  TsSecondRun *self = TS_SECOND_RUN (object);
-  GArray *alignments = g_task_propagate_pointer (G_TASK (task), NULL);
+  TsSecondRun *self = owner;
+  GArray *alignments = result;
   g_autofree char *chosen = NULL;
 
   if (alignments == NULL)
@@ -113,39 +90,41 @@ on_alignments_found (GObject *object, GAsyncResult *task, gpointer data)
   align (self);
 }
 
-static void
-copy_filter (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+static gpointer
+copy_filter (const TsScope *scope, gpointer first, GCancellable *cancellable, GError **error)
 {
-  const Scopes *scopes = data;
-  const TsFilter *model = scopes->first->filter;
-  TsFilter *filter = model == NULL ? NULL
-                                   : ts_filter_new (scopes->second->snapshot, model->caps_text,
-                                                    model->threads_text, cancellable, NULL);
+  const TsFilter *model = ((TsScope *) first)->filter;
 
-  g_task_return_pointer (task, filter, (GDestroyNotify) ts_filter_unref);
+  return model == NULL ? NULL
+                       : ts_filter_new (scope->snapshot, model->caps_text, model->threads_text,
+                                        cancellable, NULL);
 }
 
 static void
-on_filter_copied (GObject *object, GAsyncResult *task, gpointer data)
+on_filter_copied (gpointer self, gpointer result, const GError *error)
 {
-  g_autoptr (GError) cancelled = NULL;
-  g_autoptr (TsFilter) filter = g_task_propagate_pointer (G_TASK (task), &cancelled);
+  g_autoptr (TsFilter) filter = result;
 
-  if (cancelled == NULL)
-    ts_session_set_filter (TS_SECOND_RUN (object)->session, filter);
+  ts_session_set_filter (TS_SECOND_RUN (self)->session, filter);
 }
 
 static void
 follow_filter (TsSecondRun *self)
 {
-  start_job (self, &self->filtering, copy_filter, on_filter_copied);
+  static const TsJobClass job = { copy_filter, on_filter_copied, ts_release_scope,
+                                  ts_release_filter };
+
+  start_job (self, &self->filtering, &job);
 }
 
 static void
 on_snapshot_changed (TsSecondRun *self)
 {
+  static const TsJobClass job = { find_alignments, on_alignments_found, ts_release_scope,
+                                  (GDestroyNotify) g_array_unref };
+
   align (self);
-  start_job (self, &self->aligning, find_alignments, on_alignments_found);
+  start_job (self, &self->aligning, &job);
   follow_filter (self);
 }
 

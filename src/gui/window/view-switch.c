@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/tasks/job.h"
-#include "gui/tasks/release.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 #include "render/tracks/thread-view.h"
@@ -28,22 +27,6 @@ struct _TsViewSwitch
 
 G_DEFINE_FINAL_TYPE (TsViewSwitch, ts_view_switch, GTK_TYPE_BOX)
 
-typedef struct
-{
-  TsScope *scope;
-  char *rule;
-} Request;
-
-static void
-request_free (gpointer data)
-{
-  Request *request = data;
-
-  ts_release_scope (request->scope);
-  g_free (request->rule);
-  g_free (request);
-}
-
 static void
 update_tracks (TsViewSwitch *self)
 {
@@ -53,21 +36,17 @@ update_tracks (TsViewSwitch *self)
   ts_timeline_tracks_changed (self->timeline);
 }
 
-static void
-sort_threads (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+static gpointer
+sort_threads (const TsScope *scope, gpointer rule, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
-  TsThreadGroups *groups = ts_thread_groups_new (request->scope, request->rule, cancellable);
-
-  g_task_return_pointer (task, groups,
-                         groups != NULL ? (GDestroyNotify) ts_thread_groups_free : NULL);
+  return ts_thread_groups_new (scope, rule, cancellable);
 }
 
 static void
-on_sorted (GObject *object, GAsyncResult *result, gpointer data)
+on_sorted (gpointer owner, gpointer result, const GError *error)
 {
-  g_autoptr (TsThreadGroups) groups = g_task_propagate_pointer (G_TASK (result), NULL);
-  TsViewSwitch *self = TS_VIEW_SWITCH (object);
+  g_autoptr (TsThreadGroups) groups = result;
+  TsViewSwitch *self = owner;
 
   if (groups == NULL)
     return;
@@ -76,22 +55,11 @@ on_sorted (GObject *object, GAsyncResult *result, gpointer data)
 }
 
 static void
-start_sorting (TsViewSwitch *self)
-{
-  TsScope scope = ts_session_get_scope (ts_timeline_get_session (self->timeline));
-  Request *request;
-
-  if (ts_threads_peek (scope.snapshot) == NULL)
-    return;
-  request = g_new (Request, 1);
-  *request = (Request){ ts_scope_copy (&scope), g_strdup (self->rule) };
-  ts_job_start (&self->sorting, (TsJobClass){ sort_threads, on_sorted, request_free }, self,
-                request, NULL);
-}
-
-static void
 follow_tracks (TsViewSwitch *self)
 {
+  static const TsJobClass job = { sort_threads, on_sorted, g_free,
+                                  (GDestroyNotify) ts_thread_groups_free };
+  TsScope scope = ts_session_get_scope (ts_timeline_get_session (self->timeline));
   const char *rule = ts_timeline_get_tracks (self->timeline)->grouping;
 
   if (g_strcmp0 (rule, self->rule) != 0)
@@ -100,7 +68,8 @@ follow_tracks (TsViewSwitch *self)
     {
       g_free (self->rule);
       self->rule = g_strdup (rule);
-      start_sorting (self);
+      if (ts_threads_peek (scope.snapshot) != NULL)
+        ts_job_start (&self->sorting, &job, self, &scope, g_strdup (rule));
     }
   g_simple_action_set_state (self->is_on, g_variant_new_boolean (rule != NULL));
   g_simple_action_set_state (self->view, g_variant_new_string (rule != NULL ? "threads" : "caps"));
