@@ -1,4 +1,4 @@
-#include "gui/export/image-export.h"
+#include "gui/export/exports.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,4 +1,4 @@
-#include "gui/export/profile-export.h"
+#include "gui/export/exports.h"
 
 #include <glib/gi18n.h>
 
@@ -16,27 +16,17 @@ typedef struct
   TsScope *scope;
   guint skipped;
   char *title;
+  const char *extensions[2];
 } Job;
 
-typedef struct
-{
-  TsSaveClass class;
-  const char *extensions[2];
-} Saver;
-
 static void
-job_clear (gpointer data)
+job_free (gpointer data)
 {
   Job *job = data;
 
   ts_scope_free (job->scope);
   g_free (job->title);
-}
-
-static void
-job_unref (gpointer job)
-{
-  g_atomic_rc_box_release_full (job, job_clear);
+  g_free (job);
 }
 
 static gboolean
@@ -51,42 +41,22 @@ write_profile (gpointer data, guint format, TsOutput *output, GError **error)
   return TRUE;
 }
 
-/* The classes are never freed, since a file may still be being written after its window has
- * closed. */
-static const TsSaveClass *
-save_class_of (guint index)
-{
-  static Saver *savers;
-  guint n_formats;
-  const char *suffix = ts_profile_formats (&n_formats)[index].suffix;
-
-  if (savers == NULL)
-    savers = g_new0 (Saver, n_formats);
-  if (savers[index].class.title == NULL)
-    savers[index] = (Saver){ { .title = N_ ("Export Profile"),
-                               .extensions = savers[index].extensions,
-                               .make_job = g_atomic_rc_box_acquire,
-                               .write = write_profile,
-                               .free_job = job_unref,
-                               .free_data = job_unref },
-                             { suffix != NULL ? strrchr (suffix, '.') + 1 : "txt" } };
-  return &savers[index].class;
-}
-
 static void
 on_activate (GtkWidget *item, const TsProfileChoice *choice)
 {
   GtkWidget *button = gtk_menu_get_attach_widget (GTK_MENU (gtk_widget_get_parent (item)));
   TsSession *session = ts_panel_find_session (button);
   TsScope scope = ts_session_get_scope (session);
-  guint index = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (item), FORMAT_KEY));
-  Job *job = g_atomic_rc_box_new (Job);
-  guint n_formats;
+  const TsProfileFormat *format = g_object_get_data (G_OBJECT (item), FORMAT_KEY);
+  Job *job = g_new (Job, 1);
+  TsSaveClass class = { N_ ("Export Profile"), job->extensions, .write = write_profile,
+                        .free_data = job_free };
 
-  *job = (Job){ &ts_profile_formats (&n_formats)[index], ts_session_get_samples (session),
-                ts_scope_copy (&scope), ts_profile_choice_skipped (choice),
+  *job = (Job){ format, ts_session_get_samples (session), ts_scope_copy (&scope),
+                ts_profile_choice_skipped (choice),
                 ts_path_display_name (ts_session_get_path (session)) };
-  ts_save_ask (button, session, save_class_of (index), job, "profile", NULL);
+  job->extensions[0] = format->suffix != NULL ? strrchr (format->suffix, '.') + 1 : "txt";
+  ts_save_ask (button, session, &class, job, "profile", NULL);
 }
 
 void
@@ -100,7 +70,7 @@ ts_profile_export_attach (GtkMenuButton *button, const TsProfileChoice *choice)
     {
       GtkWidget *item = gtk_menu_item_new_with_label (_ (formats[i].title));
 
-      g_object_set_data (G_OBJECT (item), FORMAT_KEY, GUINT_TO_POINTER (i));
+      g_object_set_data (G_OBJECT (item), FORMAT_KEY, (gpointer) &formats[i]);
       g_signal_connect (item, "activate", G_CALLBACK (on_activate), (gpointer) choice);
       gtk_container_add (GTK_CONTAINER (menu), item);
     }

@@ -1,4 +1,4 @@
-#include "gui/export/report-export.h"
+#include "gui/export/exports.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -13,16 +13,11 @@ typedef struct
 } Subject;
 
 static void
-subject_clear (gpointer data)
+subject_free (gpointer data)
 {
   ts_scope_free (((Subject *) data)->scope);
   g_free (((Subject *) data)->title);
-}
-
-static void
-subject_unref (gpointer subject)
-{
-  g_atomic_rc_box_release_full (subject, subject_clear);
+  g_free (data);
 }
 
 static gboolean
@@ -35,21 +30,20 @@ write_report (gpointer job, guint format, TsOutput *output, GError **error)
 }
 
 void
-ts_report_export_ask (GtkWindow *window, TsSession *session)
+ts_report_export_ask (TsTimeline *timeline)
 {
   static const char *const extensions[] = { "html", NULL };
   static const TsSaveClass class = {
     .title = N_ ("Export Report"),
     .extensions = extensions,
-    .make_job = g_atomic_rc_box_acquire,
     .write = write_report,
-    .free_job = subject_unref,
-    .free_data = subject_unref,
+    .free_data = subject_free,
   };
+  TsSession *session = ts_timeline_get_session (timeline);
   TsScope scope = ts_session_get_scope (session);
-  Subject *subject = g_atomic_rc_box_new (Subject);
+  Subject *subject = g_new (Subject, 1);
 
   *subject =
       (Subject){ ts_scope_copy (&scope), ts_path_display_name (ts_session_get_path (session)) };
-  ts_save_ask (window, session, &class, subject, "report", NULL);
+  ts_save_ask (timeline, session, &class, subject, "report", NULL);
 }

@@ -254,8 +254,7 @@ ts_compare_panel_set_other (TsComparePanel *self, TsSession *other, gboolean is_
   g_set_object (&self->other, other);
   self->is_swapped = is_swapped;
   if (other != NULL)
-    g_signal_connect_object (other, "scope-changed", G_CALLBACK (ts_panel_recompute), self,
-                             G_CONNECT_SWAPPED);
+    ts_session_listen (other, "scope-changed", G_CALLBACK (ts_panel_recompute), self);
   else
     clear (TS_PANEL (self));
   ts_panel_recompute (TS_PANEL (self));

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gui/export/events-export.h"
+#include "gui/export/exports.h"
 #include "gui/session/search.h"
 #include "gui/source/source.h"
 #include "gui/tasks/release.h"

@@ -108,9 +108,8 @@ ts_panels_new (TsSession *session)
     if ((*spec)->tab != NULL)
       gtk_notebook_append_page (GTK_NOTEBOOK (panels), ts_table_panel_new (session, *spec),
                                 gtk_label_new (_ ((*spec)->tab)));
-  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), panels, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "opened", G_CALLBACK (on_opened), panels);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels);
   return panels;
 }
 

@@ -2,7 +2,7 @@
  */
 #include <glib/gi18n.h>
 
-#include "gui/export/profile-export.h"
+#include "gui/export/exports.h"
 #include "gui/panels/sample-chooser.h"
 #include "gui/panels/tabs.h"
 #include "gui/tasks/release.h"
@@ -260,8 +260,8 @@ build (TsPanel *panel)
   ts_profile_export_attach (GTK_MENU_BUTTON (gtk_builder_get_object (builder, "export")),
                             &self->choice);
   ts_panel_set_content (panel, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
-  g_signal_connect_object (ts_panel_get_session (panel), "samples-changed",
-                           G_CALLBACK (ts_panel_recompute), panel, G_CONNECT_SWAPPED);
+  ts_session_listen (ts_panel_get_session (panel), "samples-changed",
+                     G_CALLBACK (ts_panel_recompute), panel);
 }
 
 static void

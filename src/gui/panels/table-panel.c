@@ -93,8 +93,7 @@ ts_table_panel_new (TsSession *session, const TsTableSpec *spec)
         g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
       }
   ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (self->table));
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (follow_log), self,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (follow_log), self);
   follow_log (TS_PANEL (self));
   return GTK_WIDGET (self);
 }

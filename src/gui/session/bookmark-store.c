@@ -257,8 +257,7 @@ ts_bookmark_store_new (TsSession *session)
   g_set_weak_pointer (&self->session, session);
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
   if (ts_session_get_snapshot (session) != NULL)
     on_opened (self, session);
   return self;

@@ -30,6 +30,14 @@ G_DECLARE_FINAL_TYPE (TsSession, ts_session, TS, SESSION, GObject)
 
 TsSession *ts_session_new (void);
 
+/* Until the GObject @view is disposed of, calls @handler with it and then the signal's arguments.
+ */
+static inline void
+ts_session_listen (TsSession *self, const char *signal, GCallback handler, gpointer view)
+{
+  g_signal_connect_object (self, signal, handler, view, G_CONNECT_SWAPPED);
+}
+
 /* Starts to load @path, which may be "-". The old log stays until the new one has something to
  * show. Signals come from the main loop, so this may be called before GTK has started. */
 void ts_session_open (TsSession *self, const char *path);

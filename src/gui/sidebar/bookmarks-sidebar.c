@@ -57,16 +57,6 @@ fetch_markers (gpointer snapshot, guint64 first, guint n_rows, GPtrArray *cells)
     }
 }
 
-static void
-show_row (TsListView *list, guint64 row)
-{
-  if (row == ts_list_view_get_focused_row (list))
-    return;
-  ts_list_view_select (list, row);
-  if (row != TS_NO_ROW)
-    ts_list_view_scroll_to (list, row);
-}
-
 static TsTime
 marker_time (TsBookmarksSidebar *self, guint64 row)
 {
@@ -91,17 +81,17 @@ follow_timeline (TsBookmarksSidebar *self)
   if (snapshot == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   bookmark = ts_timeline_get_bookmark (self->timeline);
-  show_row (self->bookmarks,
-            bookmark != NULL
-                ? (guint64) (bookmark
-                             - ts_bookmarks_at (ts_bookmark_store_get_bookmarks (self->store), 0))
-                : TS_NO_ROW);
+  ts_list_view_show_row (
+      self->bookmarks,
+      bookmark != NULL ? (
+          guint64) (bookmark - ts_bookmarks_at (ts_bookmark_store_get_bookmarks (self->store), 0))
+                       : TS_NO_ROW);
   if (cursor != TS_TIME_NONE
       && marker_time (self, ts_list_view_get_focused_row (self->markers)) == cursor)
     return;
   row = ts_markers_count_before (snapshot, cursor);
-  show_row (self->markers,
-            cursor != TS_TIME_NONE && marker_time (self, row) == cursor ? row : TS_NO_ROW);
+  ts_list_view_show_row (
+      self->markers, cursor != TS_TIME_NONE && marker_time (self, row) == cursor ? row : TS_NO_ROW);
 }
 
 static void
@@ -117,12 +107,6 @@ list_bookmarks (TsBookmarksSidebar *self)
 }
 
 static void
-release_snapshot (gpointer snapshot)
-{
-  ts_release_in_background (snapshot, (GDestroyNotify) ts_snapshot_unref);
-}
-
-static void
 list_markers (TsBookmarksSidebar *self)
 {
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
@@ -132,10 +116,10 @@ list_markers (TsBookmarksSidebar *self)
   g_autofree char *heading =
       g_strdup_printf (_ ("Markers (%s)"), ts_format_count ((gint64) count).text);
 
-  ts_list_view_set_rows (
-      self->markers,
-      count > 0 ? (TsListRows){ count, fetch_markers, ts_snapshot_ref (snapshot), release_snapshot }
-                : (TsListRows){ 0 });
+  ts_list_view_set_rows (self->markers,
+                         count > 0 ? (TsListRows){ count, fetch_markers, ts_snapshot_ref (snapshot),
+                                                   ts_release_snapshot }
+                                   : (TsListRows){ 0 });
   if (!g_str_equal (heading, gtk_label_get_text (self->markers_heading)))
     gtk_label_set_text (self->markers_heading, heading);
   gtk_stack_set_visible_child_name (self->markers_stack, count > 0 ? "list" : "empty");
@@ -204,26 +188,10 @@ on_marker_activated (TsBookmarksSidebar *self, guint64 row)
 }
 
 static void
-ts_bookmarks_sidebar_dispose (GObject *object)
-{
-  TsBookmarksSidebar *self = TS_BOOKMARKS_SIDEBAR (object);
-
-  if (self->store != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->store, self);
-      g_signal_handlers_disconnect_by_data (self->session, self);
-    }
-  g_clear_object (&self->store);
-  g_clear_object (&self->session);
-  G_OBJECT_CLASS (ts_bookmarks_sidebar_parent_class)->dispose (object);
-}
-
-static void
 ts_bookmarks_sidebar_class_init (TsBookmarksSidebarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = ts_bookmarks_sidebar_dispose;
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("bookmarks-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsBookmarksSidebar, bookmarks_stack);
   gtk_widget_class_bind_template_child (widget_class, TsBookmarksSidebar, markers_stack);
@@ -260,12 +228,13 @@ ts_bookmarks_sidebar_new (TsTimeline *timeline)
   TsBookmarksSidebar *self = g_object_new (TS_TYPE_BOOKMARKS_SIDEBAR, NULL);
 
   self->timeline = timeline;
-  self->session = g_object_ref (ts_timeline_get_session (timeline));
-  self->store = g_object_ref (ts_timeline_get_bookmark_store (timeline));
-  g_signal_connect_swapped (self->store, "bookmarks-changed", G_CALLBACK (list_bookmarks), self);
-  g_signal_connect_swapped (self->session, "snapshot-changed", G_CALLBACK (list_markers), self);
-  g_signal_connect_swapped (self->session, "cursor-changed", G_CALLBACK (follow_timeline), self);
-  g_signal_connect_swapped (self->session, "selection-changed", G_CALLBACK (follow_timeline), self);
+  self->session = ts_timeline_get_session (timeline);
+  self->store = ts_timeline_get_bookmark_store (timeline);
+  g_signal_connect_object (self->store, "bookmarks-changed", G_CALLBACK (list_bookmarks), self,
+                           G_CONNECT_SWAPPED);
+  ts_session_listen (self->session, "snapshot-changed", G_CALLBACK (list_markers), self);
+  ts_session_listen (self->session, "cursor-changed", G_CALLBACK (follow_timeline), self);
+  ts_session_listen (self->session, "selection-changed", G_CALLBACK (follow_timeline), self);
   g_signal_connect (self, "map", G_CALLBACK (list_markers), NULL);
   return GTK_WIDGET (self);
 }

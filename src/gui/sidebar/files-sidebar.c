@@ -262,7 +262,7 @@ ts_files_sidebar_new (TsSession *session)
   TsFilesSidebar *self = g_object_new (TS_TYPE_FILES_SIDEBAR, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "opened", G_CALLBACK (enter_folder), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "failed", G_CALLBACK (enter_folder), self, G_CONNECT_SWAPPED);
+  ts_session_listen (session, "opened", G_CALLBACK (enter_folder), self);
+  ts_session_listen (session, "failed", G_CALLBACK (enter_folder), self);
   return GTK_WIDGET (self);
 }

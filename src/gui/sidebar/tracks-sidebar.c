@@ -121,9 +121,7 @@ on_tool_clicked (TsTracksSidebar *self, GtkWidget *tool)
     return;
   gtk_tree_model_get (model, &row, COLUMN_TRACK, &self->current, -1);
   if (self->current != NULL)
-    g_action_group_activate_action (ts_timeline_get_actions (self->timeline),
-                                    gtk_widget_get_name (tool),
-                                    g_variant_new_string (self->current->id));
+    ts_timeline_act_on_track (self->timeline, gtk_widget_get_name (tool), self->current->id);
   gtk_tree_model_foreach (gtk_tree_view_get_model (self->tree), select_track, self);
 }
 

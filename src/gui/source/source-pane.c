@@ -12,6 +12,7 @@
 #include "gui/source/source-search.h"
 #include "gui/source/source-settings.h"
 #include "gui/source/source-view.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
@@ -50,7 +51,6 @@ struct _TsSourcePane
   GtkLabel *explanation;
   GtkLabel *status;
   TsSourceView *view;
-  GSimpleAction *open_in_editor;
   GtkFileChooserNative *folder_chooser; /* the last one shown, or NULL */
 
   char *wanted;
@@ -273,7 +273,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
       self->needs_search = FALSE;
       g_free (self->path);
       self->path = g_strdup (result->match.path);
-      g_simple_action_set_enabled (self->open_in_editor, self->path != NULL);
+      ts_action_enable (gtk_widget_get_toplevel (GTK_WIDGET (self)), "open-in-editor",
+                        self->path != NULL);
       show_title (self);
       if (result->text != NULL)
         show_code (self, result);
@@ -313,8 +314,8 @@ add_folder (TsSourcePane *self)
       ts_source_ask_for_folder (GTK_WIDGET (self), ts_panel_get_session (TS_PANEL (self)));
 }
 
-static void
-open_in_editor (TsSourcePane *self)
+void
+ts_source_pane_open_in_editor (TsSourcePane *self)
 {
   guint line = self->location.line, column = MAX (self->location.column, 1);
 
@@ -333,19 +334,10 @@ ts_source_pane_key_press_event (GtkWidget *widget, GdkEventKey *event)
 }
 
 static void
-ts_source_pane_constructed (GObject *object)
-{
-  G_OBJECT_CLASS (ts_source_pane_parent_class)->constructed (object);
-  g_signal_connect_object (ts_panel_get_session (TS_PANEL (object)), "samples-changed",
-                           G_CALLBACK (ts_panel_recompute), object, G_CONNECT_SWAPPED);
-}
-
-static void
 ts_source_pane_finalize (GObject *object)
 {
   TsSourcePane *self = TS_SOURCE_PANE (object);
 
-  g_object_unref (self->open_in_editor);
   g_clear_object (&self->folder_chooser);
   g_free (self->wanted);
   g_free (self->log_path);
@@ -359,7 +351,6 @@ ts_source_pane_class_init (TsSourcePaneClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_source_pane_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_source_pane_finalize;
   GTK_WIDGET_CLASS (class)->key_press_event = ts_source_pane_key_press_event;
   panel_class->copy_options = copy_options;
@@ -386,12 +377,8 @@ ts_source_pane_init (TsSourcePane *self)
   self->explanation = GTK_LABEL (gtk_builder_get_object (builder, "explanation"));
   self->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));
   self->view = TS_SOURCE_VIEW (gtk_builder_get_object (builder, "view"));
-  self->open_in_editor = g_simple_action_new ("open-in-editor", NULL);
-  g_simple_action_set_enabled (self->open_in_editor, FALSE);
   g_object_set (gtk_builder_get_object (builder, "settings"), "popover", popover, NULL);
 
-  g_signal_connect_object (self->open_in_editor, "activate", G_CALLBACK (open_in_editor), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "close"), "clicked",
                             G_CALLBACK (gtk_widget_hide), self);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked",
@@ -418,10 +405,4 @@ ts_source_pane_show (TsSourcePane *self, const char *text)
   self->log_path = g_strdup (ts_session_get_path (ts_panel_get_session (TS_PANEL (self))));
   search_again (self);
   gtk_widget_show (GTK_WIDGET (self));
-}
-
-GAction *
-ts_source_pane_get_editor_action (TsSourcePane *self)
-{
-  return G_ACTION (self->open_in_editor);
 }

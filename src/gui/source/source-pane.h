@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE (TsSourcePane, ts_source_pane, TS, SOURCE_PANE, TsPanel)
 /* @text must hold a location. The file is looked for and read again each time. */
 void ts_source_pane_show (TsSourcePane *self, const char *text);
 
-/* For the window: "open-in-editor". Borrowed. */
-GAction *ts_source_pane_get_editor_action (TsSourcePane *self);
+/* For the window's action "open-in-editor", which the pane enables while it has a file. */
+void ts_source_pane_open_in_editor (TsSourcePane *self);

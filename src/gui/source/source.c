@@ -4,6 +4,7 @@
 
 #include "base/location.h"
 #include "gui/source/source-pane.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/focus-order.h"
 
 #define TIMELINE_SHARE 0.45
@@ -25,11 +26,12 @@ add_pane (GtkPaned *paned, TsSession *session)
 {
   TsSourcePane *pane =
       g_object_new (TS_TYPE_SOURCE_PANE, "session", session, "visible", FALSE, NULL);
-  g_autoptr (GPropertyAction) toggle = g_property_action_new ("source", pane, "visible");
-  GActionMap *actions = G_ACTION_MAP (gtk_widget_get_toplevel (GTK_WIDGET (paned)));
+  GtkWidget *window = gtk_widget_get_toplevel (GTK_WIDGET (paned));
 
-  g_action_map_add_action (actions, G_ACTION (toggle));
-  g_action_map_add_action (actions, ts_source_pane_get_editor_action (pane));
+  ts_action_add_property (window, "source", pane, "visible");
+  ts_action_add (window, "open-in-editor", NULL, G_CALLBACK (ts_source_pane_open_in_editor), pane);
+  ts_action_enable (window, "open-in-editor", FALSE);
+  ts_session_listen (session, "samples-changed", G_CALLBACK (ts_panel_recompute), pane);
   g_signal_connect_object (pane, "hide", G_CALLBACK (on_pane_hidden), paned,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   gtk_paned_pack2 (paned, GTK_WIDGET (pane), TRUE, FALSE);

@@ -2,15 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/scope/needs.h"
 #include "render/tracks/graph-layer.h"
 #include "render/tracks/overlay-track.h"
-
-static void
-act_on_track (TsTimeline *timeline, const char *action, const char *id)
-{
-  g_action_group_activate_action (ts_timeline_get_actions (timeline), action,
-                                  g_variant_new_string (id));
-}
 
 static GArray *
 list_layers (TsTimeline *timeline)
@@ -52,9 +46,9 @@ on_toggle (GSimpleAction *action, GVariant *parameter, gpointer timeline)
   if (old->is_users_own)
     {
       track->height = old->height;
-      act_on_track (timeline, "hide-track", old->id);
+      ts_timeline_act_on_track (timeline, "hide-track", old->id);
     }
-  act_on_track (timeline, "show-track", id);
+  ts_timeline_act_on_track (timeline, "show-track", id);
 }
 
 static void
@@ -156,7 +150,7 @@ on_add (GtkWidget *button, Chooser *chooser)
   g_autofree char *id = ts_overlay_id (chooser->ticked);
 
   gtk_widget_hide (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER));
-  act_on_track (chooser->timeline, "show-track", id);
+  ts_timeline_act_on_track (chooser->timeline, "show-track", id);
 }
 
 /* A row for each graph, with its single series to the right. */
@@ -182,8 +176,7 @@ fill_grid (GtkGrid *grid, Chooser *chooser)
       gtk_grid_attach (grid, box, is_whole ? 0 : 1 + (int) layer->first_series, row, 1, 1);
     }
   if (layers->len == 0)
-    gtk_grid_attach (grid, gtk_label_new (_ ("This log has no graphs. +RTS -l records them.")), 0,
-                     ++row, 1, 1);
+    gtk_grid_attach (grid, gtk_label_new (ts_need_advise (TS_NEEDS_GC_EVENTS)), 0, ++row, 1, 1);
   gtk_grid_attach (grid, chooser->add, 0, row + 1, 1, 1);
 }
 

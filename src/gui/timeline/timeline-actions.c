@@ -17,10 +17,10 @@ ts_timeline_focus_time (TsTimeline *self)
   return ts_range_contains (range, cursor) ? cursor : range.start + ts_range_length (range) / 2;
 }
 
-static void
-zoom (TsTimeline *self, double factor)
+void
+ts_timeline_zoom (TsTimeline *self, double factor, TsTime anchor, gboolean is_continuous)
 {
-  ts_navigation_zoom (ts_timeline_begin_move (self, FALSE), factor, ts_timeline_focus_time (self));
+  ts_navigation_zoom (ts_timeline_begin_move (self, is_continuous), factor, anchor);
   ts_timeline_end_move (self);
 }
 
@@ -31,65 +31,59 @@ centre (TsTimeline *self, TsTime time)
 }
 
 static void
-zoom_in (GSimpleAction *action, GVariant *parameter, gpointer data)
+zoom_in (TsTimeline *self)
 {
-  zoom (data, BUTTON_ZOOM);
+  ts_timeline_zoom (self, BUTTON_ZOOM, ts_timeline_focus_time (self), FALSE);
 }
 
 static void
-zoom_out (GSimpleAction *action, GVariant *parameter, gpointer data)
+zoom_out (TsTimeline *self)
 {
-  zoom (data, 1.0 / BUTTON_ZOOM);
+  ts_timeline_zoom (self, 1.0 / BUTTON_ZOOM, ts_timeline_focus_time (self), FALSE);
 }
 
 static void
-fit (GSimpleAction *action, GVariant *parameter, gpointer data)
+fit (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_session_reveal (self->session, self->navigation.extent);
 }
 
 static void
-fit_selection (GSimpleAction *action, GVariant *parameter, gpointer data)
+fit_selection (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_session_reveal (self->session, ts_session_get_selection (self->session));
 }
 
 static void
-select_view (GSimpleAction *action, GVariant *parameter, gpointer data)
+select_view (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_session_set_selection (self->session, self->navigation.range);
 }
 
 static void
-select_none (GSimpleAction *action, GVariant *parameter, gpointer data)
+select_none (TsTimeline *self)
 {
-  ts_session_set_selection (((TsTimeline *) data)->session, (TsRange){ 0 });
-  ts_session_set_thread (((TsTimeline *) data)->session, 0);
+  ts_session_set_selection (self->session, (TsRange){ 0 });
+  ts_session_set_thread (self->session, 0);
 }
 
 static void
-go_start (GSimpleAction *action, GVariant *parameter, gpointer data)
+go_start (TsTimeline *self)
 {
-  centre (data, 0);
+  centre (self, 0);
 }
 
 static void
-go_end (GSimpleAction *action, GVariant *parameter, gpointer data)
+go_end (TsTimeline *self)
 {
-  centre (data, ((TsTimeline *) data)->navigation.extent.end);
-  ts_timeline_set_tail (data, TRUE);
+  centre (self, self->navigation.extent.end);
+  ts_timeline_set_tail (self, TRUE);
 }
 
 static void
-centre_cursor (GSimpleAction *action, GVariant *parameter, gpointer data)
+centre_cursor (TsTimeline *self)
 {
-  centre (data, ts_session_get_cursor (((TsTimeline *) data)->session));
+  centre (self, ts_session_get_cursor (self->session));
 }
 
 static void
@@ -102,44 +96,36 @@ go_to_marker (TsTimeline *self, const TsEvent *marker)
 }
 
 static void
-next_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+next_marker (TsTimeline *self)
 {
-  TsSession *session = ((TsTimeline *) data)->session;
+  TsSession *session = self->session;
 
-  go_to_marker (data, ts_marker_from (ts_session_get_snapshot (session),
+  go_to_marker (self, ts_marker_from (ts_session_get_snapshot (session),
                                       ts_session_get_cursor (session) + 1));
 }
 
 static void
-previous_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+previous_marker (TsTimeline *self)
 {
-  TsSession *session = ((TsTimeline *) data)->session;
+  TsSession *session = self->session;
   TsTime cursor = ts_session_get_cursor (session);
 
-  go_to_marker (data, ts_marker_before (ts_session_get_snapshot (session),
+  go_to_marker (self, ts_marker_before (ts_session_get_snapshot (session),
                                         cursor != TS_TIME_NONE ? cursor : TS_TIME_MAX));
 }
 
 static void
-select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
+select_phase (TsTimeline *self)
 {
-  TsSession *session = ((TsTimeline *) data)->session;
+  TsSession *session = self->session;
 
   ts_session_set_selection (
-      session, ts_phase_at (ts_session_get_snapshot (session), ts_timeline_focus_time (data)));
+      session, ts_phase_at (ts_session_get_snapshot (session), ts_timeline_focus_time (self)));
 }
 
 static void
-go_to (GSimpleAction *action, GVariant *parameter, gpointer data)
+go_back (TsTimeline *self)
 {
-  ts_timeline_ask_for_time (data);
-}
-
-static void
-go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  TsTimeline *self = data;
-
   self->last_move = 0;
   ts_timeline_set_tail (self, FALSE);
   ts_navigation_go_back (&self->navigation);
@@ -147,10 +133,8 @@ go_back (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-go_forward (GSimpleAction *action, GVariant *parameter, gpointer data)
+go_forward (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   self->last_move = 0;
   ts_navigation_go_forward (&self->navigation);
   ts_timeline_end_move (self);
@@ -179,29 +163,29 @@ set_monochrome (GSimpleAction *action, GVariant *state, gpointer data)
 void
 ts_timeline_init_actions (TsTimeline *self)
 {
-  static const GActionEntry entries[] = {
-    { "zoom-in", zoom_in },
-    { "zoom-out", zoom_out },
-    { "fit", fit },
-    { "fit-selection", fit_selection },
-    { "select-view", select_view },
-    { "select-none", select_none },
-    { "go-start", go_start },
-    { "go-end", go_end },
-    { "centre-cursor", centre_cursor },
-    { "next-marker", next_marker },
-    { "previous-marker", previous_marker },
-    { "select-phase", select_phase },
-    { "go-to", go_to },
-    { "back", go_back },
-    { "forward", go_forward },
+  static const GActionEntry options[] = {
     { "labels", NULL, NULL, "false", set_labels },
     { "monochrome", NULL, NULL, "false", set_monochrome },
   };
 
   self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), options, G_N_ELEMENTS (options),
                                    self);
+  ts_action_add (self->actions, "zoom-in", NULL, G_CALLBACK (zoom_in), self);
+  ts_action_add (self->actions, "zoom-out", NULL, G_CALLBACK (zoom_out), self);
+  ts_action_add (self->actions, "fit", NULL, G_CALLBACK (fit), self);
+  ts_action_add (self->actions, "fit-selection", NULL, G_CALLBACK (fit_selection), self);
+  ts_action_add (self->actions, "select-view", NULL, G_CALLBACK (select_view), self);
+  ts_action_add (self->actions, "select-none", NULL, G_CALLBACK (select_none), self);
+  ts_action_add (self->actions, "go-start", NULL, G_CALLBACK (go_start), self);
+  ts_action_add (self->actions, "go-end", NULL, G_CALLBACK (go_end), self);
+  ts_action_add (self->actions, "centre-cursor", NULL, G_CALLBACK (centre_cursor), self);
+  ts_action_add (self->actions, "next-marker", NULL, G_CALLBACK (next_marker), self);
+  ts_action_add (self->actions, "previous-marker", NULL, G_CALLBACK (previous_marker), self);
+  ts_action_add (self->actions, "select-phase", NULL, G_CALLBACK (select_phase), self);
+  ts_action_add (self->actions, "go-to", NULL, G_CALLBACK (ts_timeline_ask_for_time), self);
+  ts_action_add (self->actions, "back", NULL, G_CALLBACK (go_back), self);
+  ts_action_add (self->actions, "forward", NULL, G_CALLBACK (go_forward), self);
 }
 
 void
@@ -232,19 +216,18 @@ zoom_at_pointer (TsTimeline *self, double factor)
   TsTime anchor = self->pointer_x >= viewport.x ? ts_viewport_time (&viewport, self->pointer_x)
                                                 : ts_timeline_focus_time (self);
 
-  ts_navigation_zoom (ts_timeline_begin_move (self, TRUE), factor, anchor);
-  ts_timeline_end_move (self);
+  ts_timeline_zoom (self, factor, anchor, TRUE);
 }
 
-static void
-pan (TsTimeline *self, double pages)
+void
+ts_timeline_pan (TsTimeline *self, double pages)
 {
   ts_navigation_pan (ts_timeline_begin_move (self, TRUE), pages);
   ts_timeline_end_move (self);
 }
 
-static void
-scroll_rows (TsTimeline *self, double steps)
+void
+ts_timeline_scroll_rows (TsTimeline *self, double steps)
 {
   gtk_adjustment_set_value (self->scroll,
                             gtk_adjustment_get_value (self->scroll)
@@ -269,7 +252,7 @@ move_cursor (TsTimeline *self, double direction, gboolean selects)
   if (selects)
     ts_session_set_selection (self->session, (TsRange){ MIN (anchor, to), MAX (anchor, to) });
   if (!ts_range_contains (view, to))
-    pan (self, direction / 4);
+    ts_timeline_pan (self, direction / 4);
 }
 
 static const struct
@@ -306,14 +289,14 @@ static const struct
   { GDK_KEY_braceright, "next-bookmark" },
   { GDK_KEY_w, NULL, zoom_at_pointer, KEY_ZOOM },
   { GDK_KEY_s, NULL, zoom_at_pointer, 1 / KEY_ZOOM },
-  { GDK_KEY_a, NULL, pan, -KEY_PAN },
-  { GDK_KEY_d, NULL, pan, KEY_PAN },
-  { GDK_KEY_Left, NULL, pan, -0.5 },
-  { GDK_KEY_Right, NULL, pan, 0.5 },
-  { GDK_KEY_Up, NULL, scroll_rows, -1 },
-  { GDK_KEY_Down, NULL, scroll_rows, 1 },
-  { GDK_KEY_Page_Up, NULL, scroll_rows, -5 },
-  { GDK_KEY_Page_Down, NULL, scroll_rows, 5 },
+  { GDK_KEY_a, NULL, ts_timeline_pan, -KEY_PAN },
+  { GDK_KEY_d, NULL, ts_timeline_pan, KEY_PAN },
+  { GDK_KEY_Left, NULL, ts_timeline_pan, -0.5 },
+  { GDK_KEY_Right, NULL, ts_timeline_pan, 0.5 },
+  { GDK_KEY_Up, NULL, ts_timeline_scroll_rows, -1 },
+  { GDK_KEY_Down, NULL, ts_timeline_scroll_rows, 1 },
+  { GDK_KEY_Page_Up, NULL, ts_timeline_scroll_rows, -5 },
+  { GDK_KEY_Page_Down, NULL, ts_timeline_scroll_rows, 5 },
 };
 
 guint

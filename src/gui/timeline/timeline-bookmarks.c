@@ -102,9 +102,8 @@ add_at (TsTimeline *self, TsRange range)
 }
 
 static void
-add (GSimpleAction *action, GVariant *parameter, gpointer data)
+add (TsTimeline *self)
 {
-  TsTimeline *self = data;
   TsRange range = chosen_range (self);
   TsTime middle = self->navigation.range.start + ts_range_length (self->navigation.range) / 2;
 
@@ -112,24 +111,20 @@ add (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-rename_chosen (GSimpleAction *action, GVariant *parameter, gpointer self)
+rename_chosen (TsTimeline *self)
 {
   ask_for_name (self, ts_timeline_get_bookmark (self));
 }
 
 static void
-delete_chosen (GSimpleAction *action, GVariant *parameter, gpointer data)
+delete_chosen (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_bookmark_store_delete (self->store, ts_timeline_get_bookmark (self));
 }
 
 static void
-undelete (GSimpleAction *action, GVariant *parameter, gpointer data)
+undelete (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_timeline_visit_bookmark (self, ts_bookmark_store_undelete (self->store));
 }
 
@@ -155,13 +150,13 @@ step_to_bookmark (TsTimeline *self, gboolean is_forward)
 }
 
 static void
-next_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
+next_bookmark (TsTimeline *self)
 {
   step_to_bookmark (self, TRUE);
 }
 
 static void
-previous_bookmark (GSimpleAction *action, GVariant *parameter, gpointer self)
+previous_bookmark (TsTimeline *self)
 {
   step_to_bookmark (self, FALSE);
 }
@@ -194,17 +189,12 @@ on_bookmarks_changed (TsTimeline *self)
 void
 ts_timeline_init_bookmarks (TsTimeline *self)
 {
-  static const GActionEntry entries[] = {
-    { "add-bookmark", add },
-    { "rename-bookmark", rename_chosen },
-    { "delete-bookmark", delete_chosen },
-    { "undelete-bookmark", undelete },
-    { "next-bookmark", next_bookmark },
-    { "previous-bookmark", previous_bookmark },
-  };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
-                                   self);
+  ts_action_add (self->actions, "add-bookmark", NULL, G_CALLBACK (add), self);
+  ts_action_add (self->actions, "rename-bookmark", NULL, G_CALLBACK (rename_chosen), self);
+  ts_action_add (self->actions, "delete-bookmark", NULL, G_CALLBACK (delete_chosen), self);
+  ts_action_add (self->actions, "undelete-bookmark", NULL, G_CALLBACK (undelete), self);
+  ts_action_add (self->actions, "next-bookmark", NULL, G_CALLBACK (next_bookmark), self);
+  ts_action_add (self->actions, "previous-bookmark", NULL, G_CALLBACK (previous_bookmark), self);
   g_signal_connect_swapped (self->store, "bookmarks-changed", G_CALLBACK (on_bookmarks_changed),
                             self);
   g_signal_connect_swapped (self->session, "scope-changed", G_CALLBACK (update_actions), self);
@@ -219,17 +209,14 @@ ts_timeline_get_bookmark_store (TsTimeline *self)
 }
 
 static void
-add_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
+add_from_menu (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   add_at (self, self->menu_range);
 }
 
 static void
-delete_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
+delete_from_menu (TsTimeline *self)
 {
-  TsTimeline *self = data;
   const TsBookmark *bookmark = find_by_range (self, self->menu_range);
 
   if (bookmark != NULL)
@@ -239,9 +226,6 @@ delete_from_menu (GSimpleAction *action, GVariant *parameter, gpointer data)
 void
 ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y)
 {
-  static const GActionEntry on_plot[] = { { "add-bookmark", add_from_menu } };
-  static const GActionEntry on_bookmark[] = { { "rename-bookmark", add_from_menu },
-                                              { "delete-bookmark", delete_from_menu } };
   TsView view = ts_timeline_view (self);
   TsBox ruler = ts_timeline_areas (self).ruler;
   TsRange chosen = chosen_range (self);
@@ -258,7 +242,10 @@ ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, d
                      : is_on_chosen  ? chosen
                                      : (TsRange){ time, time };
   if (find_by_range (self, self->menu_range) != NULL)
-    g_action_map_add_action_entries (items, on_bookmark, G_N_ELEMENTS (on_bookmark), self);
+    {
+      ts_action_add (items, "rename-bookmark", NULL, G_CALLBACK (add_from_menu), self);
+      ts_action_add (items, "delete-bookmark", NULL, G_CALLBACK (delete_from_menu), self);
+    }
   else
-    g_action_map_add_action_entries (items, on_plot, G_N_ELEMENTS (on_plot), self);
+    ts_action_add (items, "add-bookmark", NULL, G_CALLBACK (add_from_menu), self);
 }

@@ -2,6 +2,7 @@
 #include "base/location.h"
 #include "gui/timeline/overlays.h"
 #include "gui/timeline/timeline-private.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/menus.h"
 #include "index/markers.h"
 
@@ -25,17 +26,14 @@ subject_free (gpointer data)
 }
 
 static void
-select_item (GSimpleAction *action, GVariant *parameter, gpointer data)
+select_item (Subject *subject)
 {
-  Subject *subject = data;
-
   ts_session_set_selection (subject->timeline->session, subject->hit.range);
 }
 
 static void
-select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
+select_phase (Subject *subject)
 {
-  Subject *subject = data;
   TsSession *session = subject->timeline->session;
 
   ts_session_set_selection (session,
@@ -43,41 +41,39 @@ select_phase (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-fit_item (GSimpleAction *action, GVariant *parameter, gpointer data)
+fit_item (Subject *subject)
 {
-  Subject *subject = data;
-
   ts_session_reveal (subject->timeline->session, subject->hit.range);
 }
 
 static void
-copy_details (GSimpleAction *action, GVariant *parameter, gpointer data)
+copy_details (Subject *subject)
 {
-  Subject *subject = data;
-
   gtk_clipboard_set_text (
       gtk_widget_get_clipboard (GTK_WIDGET (subject->timeline), GDK_SELECTION_CLIPBOARD),
       subject->hit.text->str, -1);
 }
 
 static void
-show_source (GSimpleAction *action, GVariant *parameter, gpointer data)
+show_source (Subject *subject)
 {
-  Subject *subject = data;
   g_autofree char *location = ts_location_dup (ts_text (subject->hit.text->str));
 
   ts_session_show_source (subject->timeline->session, location);
 }
 
-/* Passes the item on to the timeline's action of the same name, with the track as its parameter. */
 static void
-act_on_track (GSimpleAction *action, GVariant *parameter, gpointer data)
+hide_track (Subject *subject)
 {
-  Subject *subject = data;
+  ts_timeline_act_on_track (subject->timeline, "hide-track", subject->track_id);
+}
 
-  g_action_group_activate_action (G_ACTION_GROUP (subject->timeline->actions),
-                                  g_action_get_name (G_ACTION (action)),
-                                  g_variant_new_string (subject->track_id));
+static void
+pin_track (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const Subject *subject = data;
+
+  ts_timeline_act_on_track (subject->timeline, "pin-track", subject->track_id);
 }
 
 static void
@@ -89,74 +85,62 @@ filter_by (const Subject *subject, const char *action, guint32 number)
 }
 
 static void
-only_cap (GSimpleAction *action, GVariant *parameter, gpointer data)
+only_cap (Subject *subject)
 {
-  filter_by (data, "filter-caps", ((Subject *) data)->cap);
+  filter_by (subject, "filter-caps", subject->cap);
 }
 
 static void
-only_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+only_thread (Subject *subject)
 {
-  filter_by (data, "filter-threads", ((Subject *) data)->hit.thread);
+  filter_by (subject, "filter-threads", subject->hit.thread);
 }
 
 static void
-add_row_actions (GActionMap *actions, Subject *subject, const TsTrack *track)
+show_thread (Subject *subject)
 {
-  const GActionEntry on_track[] = { { "hide-track", act_on_track },
-                                    { "pin-track", act_on_track, NULL,
-                                      track->is_pinned ? "true" : "false" } };
-
-  g_action_map_add_action_entries (actions, on_track, G_N_ELEMENTS (on_track), subject);
-  subject->cap = track->cap;
-  if (track->cap != TS_NO_CAP)
-    g_action_map_add_action_entries (actions, &(GActionEntry){ "only-cap", only_cap }, 1, subject);
-  if (subject->hit.thread != 0)
-    g_action_map_add_action_entries (actions, &(GActionEntry){ "only-thread", only_thread }, 1,
-                                     subject);
-}
-
-static void
-show_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  Subject *subject = data;
-
   ts_timeline_show_thread (subject->timeline, subject->hit.thread);
 }
 
 static void
-follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
+follow_wait (Subject *subject)
 {
-  Subject *subject = data;
-
   ts_timeline_follow_wait (subject->timeline, subject->hit.thread, subject->time);
 }
 
 /* Takes @subject. An action that does not apply is missing, and so is its item. */
 static GActionMap *
-actions_for (Subject *subject)
+actions_for (Subject *subject, const TsTrack *track)
 {
-  static const GActionEntry on_interval[] = { { "select", select_item }, { "zoom", fit_item } };
-  static const GActionEntry with_markers[] = { { "select-phase", select_phase } };
-  static const GActionEntry on_text[] = { { "copy", copy_details } };
-  static const GActionEntry on_thread[] = { { "show-its-thread", show_thread },
-                                            { "follow-its-wait", follow_wait } };
+  const TsSnapshot *snapshot = ts_session_get_snapshot (subject->timeline->session);
+  const TsHit *hit = &subject->hit;
+  const struct
+  {
+    const char *name;
+    void (*activate) (Subject *subject);
+    gboolean applies;
+  } items[] = {
+    { "select", select_item, ts_range_length (hit->range) > 0 },
+    { "zoom", fit_item, ts_range_length (hit->range) > 0 },
+    { "show-its-thread", show_thread, hit->thread != 0 },
+    { "follow-its-wait", follow_wait, hit->thread != 0 },
+    { "select-phase", select_phase, ts_snapshot_has (snapshot, TS_EVENT_MARKER) },
+    { "copy", copy_details, hit->text->len > 0 },
+    { "show-source", show_source, ts_location_find (ts_text (hit->text->str), NULL) },
+    { "hide-track", hide_track, track != NULL },
+    { "only-cap", only_cap, track != NULL && track->cap != TS_NO_CAP },
+    { "only-thread", only_thread, track != NULL && hit->thread != 0 },
+  };
   GActionMap *actions = G_ACTION_MAP (g_simple_action_group_new ());
 
-  if (ts_range_length (subject->hit.range) > 0)
-    g_action_map_add_action_entries (actions, on_interval, G_N_ELEMENTS (on_interval), subject);
-  if (subject->hit.thread != 0)
-    g_action_map_add_action_entries (actions, on_thread, G_N_ELEMENTS (on_thread), subject);
-  if (ts_snapshot_has (ts_session_get_snapshot (subject->timeline->session), TS_EVENT_MARKER))
-    g_action_map_add_action_entries (actions, with_markers, G_N_ELEMENTS (with_markers), subject);
-  if (subject->hit.text->len > 0)
-    g_action_map_add_action_entries (actions, on_text, G_N_ELEMENTS (on_text), subject);
-  if (ts_location_find (ts_text (subject->hit.text->str), NULL))
-    g_action_map_add_action_entries (actions, &(GActionEntry){ "show-source", show_source }, 1,
-                                     subject);
-  if (subject->track_id != NULL)
-    add_row_actions (actions, subject,
-                     ts_track_list_find (subject->timeline->tracks, subject->track_id));
+  for (gsize i = 0; i < G_N_ELEMENTS (items); i++)
+    if (items[i].applies)
+      ts_action_add (actions, items[i].name, NULL, G_CALLBACK (items[i].activate), subject);
+  if (track != NULL)
+    g_action_map_add_action_entries (
+        actions,
+        &(GActionEntry){ "pin-track", pin_track, NULL, track->is_pinned ? "true" : "false" }, 1,
+        subject);
   g_object_set_data_full (G_OBJECT (actions), "subject", subject, subject_free);
   return actions;
 }
@@ -167,15 +151,17 @@ menu_at (TsTimeline *self, double x, double y)
   GMenuModel *shared = ts_menu_get ("timeline-menu");
   TsViewport viewport = ts_timeline_view (self).viewport;
   const TsRow *row = ts_timeline_row_at (self, y);
+  const TsTrack *track = row != NULL ? row->track : NULL;
   Subject *subject = g_new (Subject, 1);
   GMenu *items = g_menu_new ();
   GActionMap *actions;
 
-  *subject = (Subject){ self, row != NULL ? g_strdup (row->track->id) : NULL, ts_hit_empty () };
+  *subject = (Subject){ self, track != NULL ? g_strdup (track->id) : NULL, ts_hit_empty () };
   ts_timeline_hit (self, x, y, &subject->hit);
   subject->time =
       x < viewport.x ? ts_timeline_focus_time (self) : ts_viewport_time (&viewport, x + 0.5);
-  actions = actions_for (subject);
+  subject->cap = track != NULL ? track->cap : TS_NO_CAP;
+  actions = actions_for (subject, track);
   ts_timeline_add_bookmark_items (self, actions, x, y);
   for (int i = 0; i < g_menu_model_get_n_items (shared); i++)
     {
@@ -183,9 +169,9 @@ menu_at (TsTimeline *self, double x, double y)
 
       g_menu_append_item (items, section);
     }
-  if (row != NULL)
-    ts_overlays_extend_menu (self, row->track, items, actions);
-  return (TsTimelineMenu){ G_MENU_MODEL (items), actions, row != NULL ? row->track : NULL };
+  if (track != NULL)
+    ts_overlays_extend_menu (self, track, items, actions);
+  return (TsTimelineMenu){ G_MENU_MODEL (items), actions, track };
 }
 
 static double

@@ -67,6 +67,14 @@ ts_timeline_set_pointer_shape (TsTimeline *self, const char *name)
   gdk_window_set_cursor (gtk_widget_get_window (widget), shape);
 }
 
+static TsTime
+time_at (TsTimeline *self, double x)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+
+  return ts_viewport_time (&viewport, x);
+}
+
 static void
 fit_item (TsTimeline *self, double x, double y)
 {
@@ -79,12 +87,7 @@ fit_item (TsTimeline *self, double x, double y)
       ts_session_reveal (self->session, hit.range);
     }
   else
-    {
-      TsViewport viewport = ts_timeline_view (self).viewport;
-
-      ts_navigation_zoom (ts_timeline_begin_move (self, FALSE), 8, ts_viewport_time (&viewport, x));
-      ts_timeline_end_move (self);
-    }
+    ts_timeline_zoom (self, 8, time_at (self, x), FALSE);
 }
 
 static void
@@ -237,15 +240,6 @@ on_leave (TsTimeline *self)
   return GDK_EVENT_PROPAGATE;
 }
 
-static void
-zoom_at (TsTimeline *self, double factor, double x)
-{
-  TsViewport viewport = ts_timeline_view (self).viewport;
-
-  ts_navigation_zoom (ts_timeline_begin_move (self, TRUE), factor, ts_viewport_time (&viewport, x));
-  ts_timeline_end_move (self);
-}
-
 static gboolean
 on_scroll (TsTimeline *self, const GdkEventScroll *event)
 {
@@ -258,21 +252,16 @@ on_scroll (TsTimeline *self, const GdkEventScroll *event)
     gdk_event_get_scroll_deltas ((const GdkEvent *) event, &dx, &dy);
   if ((event->state & GDK_CONTROL_MASK) != 0)
     {
-      zoom_at (self, pow (WHEEL_ZOOM, -dy), event->x);
+      ts_timeline_zoom (self, pow (WHEEL_ZOOM, -dy), time_at (self, event->x), TRUE);
       return GDK_EVENT_STOP;
     }
   /* With no rows to scroll through, the wheel moves through time. */
   if ((event->state & GDK_SHIFT_MASK) != 0 || !gtk_widget_get_child_visible (self->scrollbar))
     dx += dy;
   else
-    gtk_adjustment_set_value (self->scroll,
-                              gtk_adjustment_get_value (self->scroll)
-                                  + dy * gtk_adjustment_get_step_increment (self->scroll));
+    ts_timeline_scroll_rows (self, dy);
   if (dx != 0)
-    {
-      ts_navigation_pan (ts_timeline_begin_move (self, TRUE), dx * WHEEL_PAN);
-      ts_timeline_end_move (self);
-    }
+    ts_timeline_pan (self, dx * WHEEL_PAN);
   return GDK_EVENT_STOP;
 }
 
@@ -291,7 +280,7 @@ on_pinch (TsTimeline *self, double scale)
 
   if (!is_empty (self) && scale > 0 && gtk_gesture_get_bounding_box_center (self->pinch, &x, &y))
     {
-      zoom_at (self, scale / self->pinch_scale, x);
+      ts_timeline_zoom (self, scale / self->pinch_scale, time_at (self, x), TRUE);
       self->pinch_scale = scale;
     }
 }

@@ -101,9 +101,6 @@ void ts_timeline_show_move (TsTimeline *self);
 /* Draws again, and tells the legend. */
 void ts_timeline_restyle (TsTimeline *self);
 
-/* For a change of the tracks that is not the user's, and so is not saved. */
-void ts_timeline_show_tracks (TsTimeline *self);
-
 /* Shows @popover in place of the one in @slot, which is NULL again once that is destroyed. */
 void ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, TsBox place);
 
@@ -113,10 +110,6 @@ double ts_timeline_focus_y (TsTimeline *self);
 const TsRow *ts_timeline_focused_row (TsTimeline *self);
 void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
 void ts_timeline_step_focus (TsTimeline *self, int step);
-
-/* timeline-layout.c. Capturing returns whether the track layout has changed. */
-gboolean ts_timeline_capture_layout (TsTimeline *self);
-void ts_timeline_restore_layout (TsTimeline *self);
 
 /* timeline-link.c. The extent covers the partner's run too. */
 TsRange ts_timeline_extent (TsTimeline *self);
@@ -146,6 +139,9 @@ void ts_timeline_move_tail (TsTimeline *self);
 /* timeline-actions.c */
 void ts_timeline_init_actions (TsTimeline *self);
 void ts_timeline_update_actions (TsTimeline *self);
+void ts_timeline_zoom (TsTimeline *self, double factor, TsTime anchor, gboolean is_continuous);
+void ts_timeline_pan (TsTimeline *self, double pages);
+void ts_timeline_scroll_rows (TsTimeline *self, double steps);
 
 /* The cursor if it is in view, or else the middle. */
 TsTime ts_timeline_focus_time (TsTimeline *self);

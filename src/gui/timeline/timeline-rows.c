@@ -1,6 +1,8 @@
 /* Arranging the timeline's rows: actions that take a track's id, and drags in the gutter. */
 #include "gui/timeline/timeline-private.h"
 
+#include "gui/widgets/actions.h"
+
 #define EDGE_REACH 3
 #define RESIZE_STEP 1.4
 
@@ -12,6 +14,13 @@ ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track)
   if (row != NULL && row->y >= self->row_layout->fixed_height)
     gtk_adjustment_clamp_page (self->scroll, row->y - self->row_layout->fixed_height,
                                row->y + row->height);
+}
+
+void
+ts_timeline_act_on_track (TsTimeline *self, const char *action, const char *id)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self->actions), action,
+                                  g_variant_new_string (id));
 }
 
 static void
@@ -44,23 +53,21 @@ change_row (TsTimeline *self, const char *action, const TsRow *row)
 }
 
 static void
-on_row_action (GSimpleAction *action, GVariant *id, gpointer data)
+on_row_action (TsTimeline *self, GVariant *id, GAction *action)
 {
-  TsTimeline *self = data;
   TsTrack *track = ts_track_list_find (self->tracks, g_variant_get_string (id, NULL));
   const TsRow *row = ts_timeline_row_of (self, track);
 
   if (row == NULL)
     return;
-  change_row (self, g_action_get_name (G_ACTION (action)), row);
+  change_row (self, g_action_get_name (action), row);
   ts_timeline_tracks_changed (self);
   ts_timeline_scroll_to (self, track);
 }
 
 static void
-show_track (GSimpleAction *action, GVariant *id, gpointer data)
+show_track (TsTimeline *self, GVariant *id)
 {
-  TsTimeline *self = data;
   TsScope scope = ts_session_get_scope (self->session);
   TsTrack *track = ts_track_list_obtain (self->tracks, g_variant_get_string (id, NULL));
 
@@ -74,9 +81,8 @@ show_track (GSimpleAction *action, GVariant *id, gpointer data)
 
 /* Hiding a track that the user made removes it. */
 static void
-hide_track (GSimpleAction *action, GVariant *id, gpointer data)
+hide_track (TsTimeline *self, GVariant *id)
 {
-  TsTimeline *self = data;
   TsTrack *track = ts_track_list_find (self->tracks, g_variant_get_string (id, NULL));
 
   if (track == NULL)
@@ -97,10 +103,8 @@ compare_ranks (gconstpointer a, gconstpointer b)
 }
 
 static void
-reset_tracks (GSimpleAction *action, GVariant *parameter, gpointer data)
+reset_tracks (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   g_ptr_array_set_size (self->tracks->pending, 0);
   for (guint i = self->tracks->tracks->len; i > 0; i--)
     {
@@ -206,15 +210,14 @@ on_motion (TsTimeline *self, const GdkEventMotion *event)
 void
 ts_timeline_init_rows (TsTimeline *self)
 {
-  static const GActionEntry entries[] = {
-    { "show-track", show_track, "s" },      { "hide-track", hide_track, "s" },
-    { "pin-track", on_row_action, "s" },    { "raise-track", on_row_action, "s" },
-    { "lower-track", on_row_action, "s" },  { "grow-track", on_row_action, "s" },
-    { "shrink-track", on_row_action, "s" }, { "reset-tracks", reset_tracks },
-  };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
-                                   self);
+  ts_action_add (self->actions, "show-track", "s", G_CALLBACK (show_track), self);
+  ts_action_add (self->actions, "hide-track", "s", G_CALLBACK (hide_track), self);
+  ts_action_add (self->actions, "pin-track", "s", G_CALLBACK (on_row_action), self);
+  ts_action_add (self->actions, "raise-track", "s", G_CALLBACK (on_row_action), self);
+  ts_action_add (self->actions, "lower-track", "s", G_CALLBACK (on_row_action), self);
+  ts_action_add (self->actions, "grow-track", "s", G_CALLBACK (on_row_action), self);
+  ts_action_add (self->actions, "shrink-track", "s", G_CALLBACK (on_row_action), self);
+  ts_action_add (self->actions, "reset-tracks", NULL, G_CALLBACK (reset_tracks), self);
   g_signal_connect (self, "button-press-event", G_CALLBACK (on_press), NULL);
   g_signal_connect (self, "motion-notify-event", G_CALLBACK (on_motion), NULL);
 }

@@ -4,6 +4,7 @@
 #include "analysis/scope/filter.h"
 #include "gui/tasks/job.h"
 #include "gui/timeline/timeline-private.h"
+#include "gui/widgets/actions.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/thread-track.h"
 
@@ -49,8 +50,7 @@ show_row (TsTimeline *self, guint32 thread)
 
   if (!ts_filter_has_thread (ts_session_get_filter (self->session), thread))
     return FALSE;
-  g_action_group_activate_action (G_ACTION_GROUP (self->actions), "show-track",
-                                  g_variant_new_string (id));
+  ts_timeline_act_on_track (self, "show-track", id);
   ts_session_set_thread (self->session, thread);
   return TRUE;
 }
@@ -160,28 +160,23 @@ ts_timeline_select_thread_at (TsTimeline *self, double x, double y)
 }
 
 static void
-on_show_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_show_thread (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_timeline_show_thread (self, ts_session_get_thread (self->session));
 }
 
 static void
-on_follow_wait (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_follow_wait (TsTimeline *self)
 {
-  TsTimeline *self = data;
-
   ts_timeline_follow_wait (self, ts_session_get_thread (self->session),
                            ts_timeline_focus_time (self));
 }
 
 /* Selects the thread of the next thread row, up or down, wrapping round. */
 static void
-on_step_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_step_thread (TsTimeline *self, GVariant *parameter, GAction *action)
 {
-  TsTimeline *self = data;
-  gboolean is_down = g_str_equal (g_action_get_name (G_ACTION (action)), "next-thread");
+  gboolean is_down = g_str_equal (g_action_get_name (action), "next-thread");
   const TsRow *from = find_row (self, ts_session_get_thread (self->session));
   guint n_rows = self->row_layout->rows->len;
   guint index = from != NULL ? (guint) (from - ts_row_layout_at (self->row_layout, 0))
@@ -206,13 +201,8 @@ on_step_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
 void
 ts_timeline_init_threads (TsTimeline *self)
 {
-  static const GActionEntry entries[] = {
-    { "show-thread", on_show_thread },
-    { "follow-wait", on_follow_wait },
-    { "next-thread", on_step_thread },
-    { "previous-thread", on_step_thread },
-  };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
-                                   self);
+  ts_action_add (self->actions, "show-thread", NULL, G_CALLBACK (on_show_thread), self);
+  ts_action_add (self->actions, "follow-wait", NULL, G_CALLBACK (on_follow_wait), self);
+  ts_action_add (self->actions, "next-thread", NULL, G_CALLBACK (on_step_thread), self);
+  ts_action_add (self->actions, "previous-thread", NULL, G_CALLBACK (on_step_thread), self);
 }

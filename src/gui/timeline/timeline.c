@@ -4,6 +4,7 @@
 #include "gui/session/search.h"
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/widget-theme.h"
+#include "render/tracks/track-layout.h"
 
 #define ONE_MOVE_US 600000
 
@@ -65,10 +66,21 @@ lay_out_rows (TsTimeline *self)
                             0.9 * room, room);
 }
 
-void
-ts_timeline_show_tracks (TsTimeline *self)
+/* Returns whether the track layout has changed. */
+static gboolean
+capture_layout (TsTimeline *self)
 {
-  ts_timeline_capture_layout (self);
+  g_autoptr (GVariant) old = self->layout;
+
+  self->layout = g_variant_ref_sink (ts_track_list_save_layout (self->tracks));
+  return old == NULL || !g_variant_equal (old, self->layout);
+}
+
+/* For a change of the tracks that is not the user's, and so is not saved. */
+static void
+show_tracks (TsTimeline *self)
+{
+  capture_layout (self);
   if (!g_ptr_array_find (self->tracks->tracks, self->pointed_track, NULL)
       || !ts_track_is_shown (self->pointed_track))
     self->pointed_track = NULL;
@@ -77,6 +89,22 @@ ts_timeline_show_tracks (TsTimeline *self)
   redraw_all (self);
   g_signal_emit_by_name (self, "tracks-changed");
   g_signal_emit_by_name (self, "legend-changed");
+}
+
+/* The bookmark store gets the track layout when the user has changed it, and only then. */
+void
+ts_timeline_tracks_changed (TsTimeline *self)
+{
+  if (capture_layout (self))
+    ts_bookmark_store_set_layout (self->store, self->layout);
+  show_tracks (self);
+}
+
+static void
+restore_layout (TsTimeline *self)
+{
+  ts_track_list_load_layout (self->tracks, ts_bookmark_store_get_layout (self->store));
+  show_tracks (self);
 }
 
 void
@@ -100,7 +128,7 @@ on_opened (TsTimeline *self)
   ts_timeline_set_tail (self, TRUE);
   ts_track_cache_forget (self->cache);
   gtk_adjustment_set_value (self->scroll, 0);
-  ts_timeline_show_tracks (self);
+  show_tracks (self);
 }
 
 static void
@@ -126,7 +154,7 @@ on_snapshot_changed (TsTimeline *self)
 
   show_newest (self);
   if (ts_track_list_update (self->tracks, &scope))
-    ts_timeline_show_tracks (self);
+    show_tracks (self);
   /* The first marker makes the ruler taller. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "legend-changed");
@@ -138,7 +166,7 @@ on_filter_changed (TsTimeline *self)
   TsScope scope = ts_session_get_scope (self->session);
 
   ts_track_list_update (self->tracks, &scope);
-  ts_timeline_show_tracks (self);
+  show_tracks (self);
 }
 
 static void
@@ -350,8 +378,7 @@ ts_timeline_new (TsSession *session)
 
   self->session = g_object_ref (session);
   self->store = ts_bookmark_store_new (session);
-  g_signal_connect_swapped (self->store, "layout-restored", G_CALLBACK (ts_timeline_restore_layout),
-                            self);
+  g_signal_connect_swapped (self->store, "layout-restored", G_CALLBACK (restore_layout), self);
   ts_timeline_init_bookmarks (self);
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);

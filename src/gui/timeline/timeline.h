@@ -27,6 +27,9 @@ void ts_timeline_unlink (TsTimeline *self);
 /* For the window to insert as "timeline". Borrowed. */
 GActionGroup *ts_timeline_get_actions (TsTimeline *self);
 
+/* Activates one of those that take a track's id, such as "show-track". */
+void ts_timeline_act_on_track (TsTimeline *self, const char *action, const char *id);
+
 /* The window passes on the keys that the focused widget did not handle. */
 gboolean ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event);
 

@@ -1,12 +1,14 @@
-/* Keeping actions enabled only while they make sense. */
+/* Adding actions, and keeping them enabled only while they make sense. @map is a GActionMap, and
+ * owns its actions. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* @name is a GSimpleAction of the GActionMap @map. */
-static inline void
-ts_action_enable (gpointer map, const char *name, gboolean is_enabled)
-{
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (map, name)),
-                               is_enabled);
-}
+/* @activate gets @data, then the parameter, which is of @type unless that is NULL, and then the
+ * action. It need not declare those that it ignores. */
+void ts_action_add (gpointer map, const char *name, const char *type, GCallback activate,
+                    gpointer data);
+
+void ts_action_add_property (gpointer map, const char *name, gpointer object, const char *property);
+
+void ts_action_enable (gpointer map, const char *name, gboolean is_enabled);

@@ -280,6 +280,16 @@ ts_list_view_select (TsListView *self, guint64 row)
     ts_list_view_mirror (self);
 }
 
+void
+ts_list_view_show_row (TsListView *self, guint64 row)
+{
+  if (row == self->focus)
+    return;
+  ts_list_view_select (self, row);
+  if (row != TS_NO_ROW)
+    ts_list_view_scroll_to (self, row);
+}
+
 guint64
 ts_list_view_get_focused_row (TsListView *self)
 {

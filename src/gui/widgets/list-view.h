@@ -76,6 +76,9 @@ void ts_list_view_scroll_to (TsListView *self, guint64 row);
 /* Selects @row alone, or with TS_NO_ROW nothing, and neither scrolls nor emits a signal. */
 void ts_list_view_select (TsListView *self, guint64 row);
 
+/* Selects @row, which may be TS_NO_ROW, and scrolls to it, unless it has the focus already. */
+void ts_list_view_show_row (TsListView *self, guint64 row);
+
 /* The text of each cell of @row. */
 GPtrArray *ts_list_view_fetch_row (TsListView *self, guint64 row);
 

@@ -5,20 +5,21 @@
 #include "export/destination.h"
 #include "gui/tasks/worker.h"
 #include "gui/widgets/paths.h"
+#include "gui/widgets/resources.h"
 
 typedef struct
 {
   TsSession *session;
-  const TsSaveClass *class;
-  gpointer data;
+  TsSaveClass class;
+  gpointer data; /* NULL once it has become the job */
   GtkFileChooser *chooser;
   GtkComboBox *formats;
-  GtkToggleButton *include_private; /* or NULL */
+  GtkToggleButton *include_private;
 } SaveDialog;
 
 typedef struct
 {
-  const TsSaveClass *class;
+  TsSaveClass class;
   gpointer job;
   guint format;
   char *path;
@@ -31,8 +32,8 @@ save_dialog_free (gpointer data)
 {
   SaveDialog *self = data;
 
-  if (self->class->free_data != NULL)
-    self->class->free_data (self->data);
+  if (self->data != NULL)
+    self->class.free_data (self->data);
   g_free (self);
 }
 
@@ -51,10 +52,13 @@ save_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   GError *error = NULL;
   g_autoptr (TsOutput) output = ts_destination_open (&saving->destination, saving->path, &error);
 
-  if (output != NULL && saving->class->write (saving->job, saving->format, output, &error))
+  if (output != NULL && saving->class.write (saving->job, saving->format, output, &error))
     ts_output_close (output, &error);
   g_clear_pointer (&output, ts_output_free);
-  saving->class->free_job (saving->job);
+  if (saving->class.make_job != NULL)
+    saving->class.free_job (saving->job);
+  else
+    saving->class.free_data (saving->job);
   if (error != NULL)
     g_task_return_error (task, error);
   else
@@ -97,27 +101,27 @@ add_sources (GStrvBuilder *sources, TsSession *session)
 }
 
 static Saving *
-saving_new (const SaveDialog *self, const char *path, guint format)
+saving_new (SaveDialog *self, const char *path, guint format)
 {
   TsSession *session = self->session;
   g_autoptr (GStrvBuilder) sources = g_strv_builder_new ();
+  gpointer job = self->class.make_job != NULL ? self->class.make_job (self->data)
+                                              : g_steal_pointer (&self->data);
   Saving *saving = g_new (Saving, 1);
 
   add_sources (sources, session);
   add_sources (sources, ts_session_get_compared (session));
-  *saving = (Saving){ self->class, self->class->make_job (self->data), format, g_strdup (path),
-                      g_strv_builder_end (sources) };
+  *saving = (Saving){ self->class, job, format, g_strdup (path), g_strv_builder_end (sources) };
   saving->destination = (TsDestination){
     .sources = (const char *const *) saving->sources,
     .is_live = ts_session_get_watch (session) != NULL,
-    .includes_private =
-        self->include_private != NULL && gtk_toggle_button_get_active (self->include_private),
+    .includes_private = gtk_toggle_button_get_active (self->include_private),
   };
   return saving;
 }
 
 static void
-save (const SaveDialog *self, const char *path, guint format)
+save (SaveDialog *self, const char *path, guint format)
 {
   g_autoptr (GTask) task = NULL;
   Saving *saving = saving_new (self, path, format);
@@ -147,7 +151,7 @@ find_format (const TsSaveClass *class, const char *name)
 static char *
 with_chosen_extension (const SaveDialog *self, const char *stem)
 {
-  return g_strconcat (stem, ".", self->class->extensions[gtk_combo_box_get_active (self->formats)],
+  return g_strconcat (stem, ".", self->class.extensions[gtk_combo_box_get_active (self->formats)],
                       NULL);
 }
 
@@ -157,7 +161,7 @@ update_name (SaveDialog *self)
   g_autofree char *stem = gtk_file_chooser_get_current_name (self->chooser);
   g_autofree char *name = NULL;
 
-  if (find_format (self->class, stem) >= 0)
+  if (find_format (&self->class, stem) >= 0)
     *strrchr (stem, '.') = '\0';
   name = with_chosen_extension (self, stem);
   gtk_file_chooser_set_current_name (self->chooser, name);
@@ -167,7 +171,7 @@ static void
 follow_name (SaveDialog *self)
 {
   g_autofree char *name = gtk_file_chooser_get_current_name (self->chooser);
-  int format = name != NULL ? find_format (self->class, name) : -1;
+  int format = name != NULL ? find_format (&self->class, name) : -1;
 
   if (format < 0)
     return;
@@ -191,7 +195,7 @@ on_response (SaveDialog *self, int response)
   g_autofree char *path =
       response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_filename (self->chooser) : NULL;
 
-  if (path != NULL && find_format (self->class, path) < 0)
+  if (path != NULL && find_format (&self->class, path) < 0)
     {
       g_autofree char *stem = path;
 
@@ -204,49 +208,31 @@ on_response (SaveDialog *self, int response)
         }
     }
   if (path != NULL)
-    save (self, path, find_format (self->class, path));
+    save (self, path, find_format (&self->class, path));
   gtk_widget_destroy (GTK_WIDGET (self->chooser));
 }
 
-static GtkWidget *
-include_private_new (SaveDialog *self)
+static void
+add_options (SaveDialog *self, GtkWidget *options)
 {
-  GtkWidget *button =
-      gtk_check_button_new_with_mnemonic (_ ("Include _private data: arguments and environment"));
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("save-options.ui"));
+  GtkWidget *box = GTK_WIDGET (gtk_builder_get_object (builder, "box"));
 
-  self->include_private = GTK_TOGGLE_BUTTON (button);
-  return button;
-}
-
-static GtkWidget *
-extras_new (SaveDialog *self, GtkWidget *options)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *label = gtk_label_new_with_mnemonic (_ ("_Format"));
-  GtkWidget *formats = gtk_combo_box_text_new ();
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-
-  for (const char *const *extension = self->class->extensions; *extension != NULL; extension++)
+  self->formats = GTK_COMBO_BOX (gtk_builder_get_object (builder, "formats"));
+  self->include_private = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "include_private"));
+  for (const char *const *extension = self->class.extensions; *extension != NULL; extension++)
     {
       g_autofree char *name = g_ascii_strup (*extension, -1);
 
-      gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (formats), name);
+      gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (self->formats), name);
     }
-  self->formats = GTK_COMBO_BOX (formats);
   gtk_combo_box_set_active (self->formats, 0);
-  g_signal_connect_swapped (formats, "changed", G_CALLBACK (update_name), self);
-  gtk_label_set_mnemonic_widget (GTK_LABEL (label), formats);
-  atk_object_set_name (gtk_widget_get_accessible (formats), _ ("Format"));
-  gtk_widget_set_valign (row, GTK_ALIGN_START);
-  gtk_container_add (GTK_CONTAINER (row), label);
-  gtk_container_add (GTK_CONTAINER (row), formats);
-  gtk_container_add (GTK_CONTAINER (box), row);
+  g_signal_connect_swapped (self->formats, "changed", G_CALLBACK (update_name), self);
+  gtk_widget_set_visible (GTK_WIDGET (self->include_private), self->class.may_hold_private);
   if (options != NULL)
-    gtk_container_add (GTK_CONTAINER (box), options);
-  if (self->class->may_hold_private)
-    gtk_container_add (GTK_CONTAINER (box), include_private_new (self));
+    gtk_container_add_with_properties (GTK_CONTAINER (box), options, "position", 1, NULL);
   gtk_widget_show_all (box);
-  return box;
+  gtk_file_chooser_set_extra_widget (self->chooser, box);
 }
 
 static void
@@ -280,10 +266,11 @@ ts_save_ask (gpointer widget, TsSession *session, const TsSaveClass *class, gpoi
       _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_Save"), GTK_RESPONSE_ACCEPT, NULL);
   SaveDialog *self = g_new (SaveDialog, 1);
 
-  *self = (SaveDialog){ session, class, data, GTK_FILE_CHOOSER (dialog) };
+  *self = (SaveDialog){ session, *class, data, GTK_FILE_CHOOSER (dialog) };
   g_object_set_data_full (G_OBJECT (dialog), "ts-save-dialog", self, save_dialog_free);
   g_object_set (dialog, "modal", TRUE, "destroy-with-parent", TRUE, "do-overwrite-confirmation",
-                TRUE, "extra-widget", extras_new (self, options), NULL);
+                TRUE, NULL);
+  add_options (self, options);
   gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   suggest_file (self, suffix);
   g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_response), self);

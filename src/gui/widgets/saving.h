@@ -15,15 +15,16 @@ typedef struct
   int (*find_format) (const char *name);
   gboolean may_hold_private; /* the dialog then offers to include it: see format/privacy.h */
 
-  /* Once the user has chosen: all that write () needs. */
+  /* Optional: once the user has chosen, makes all that write () needs. Without it, the dialog's
+   * data is the job, and free_data () frees it on the worker. */
   gpointer (*make_job) (gpointer data);
   /* On a worker. */
   gboolean (*write) (gpointer job, guint format, TsOutput *output, GError **error);
-  GDestroyNotify free_job;
-  GDestroyNotify free_data; /* or NULL */
+  GDestroyNotify free_job; /* goes with make_job () */
+  GDestroyNotify free_data;
 } TsSaveClass;
 
 /* Shows the dialog over the window of @widget. It suggests the log's name, followed by @suffix
- * unless that is NULL. @options, or NULL, goes under the list of files. @class is static. */
+ * unless that is NULL. @options, or NULL, goes under the list of files. @class is copied. */
 void ts_save_ask (gpointer widget, TsSession *session, const TsSaveClass *class, gpointer data,
                   const char *suffix, GtkWidget *options);

@@ -11,7 +11,7 @@
 
 #define COMMAND_KEY "process.command"
 
-/* What the view showed when it was asked: figures, or a table. Counted by reference. */
+/* What the view showed when it was asked: figures, or a table.  */
 typedef struct
 {
   TsFigures *figures;
@@ -20,19 +20,14 @@ typedef struct
 } Shown;
 
 static void
-shown_clear (gpointer data)
+shown_free (gpointer data)
 {
   Shown *shown = data;
 
   g_clear_pointer (&shown->figures, ts_figures_free);
   g_clear_pointer (&shown->table, ts_table_unref);
   g_free (shown->public_command);
-}
-
-static void
-shown_unref (gpointer shown)
-{
-  g_atomic_rc_box_release_full (shown, shown_clear);
+  g_free (shown);
 }
 
 static gboolean
@@ -51,25 +46,6 @@ write_shown (gpointer job, guint format, TsOutput *output, GError **error)
   return TRUE;
 }
 
-static const TsSaveClass table_saver = {
-  .title = N_ ("Export Table"),
-  .extensions = (const char *const[]){ "csv", "json", NULL },
-  .make_job = g_atomic_rc_box_acquire,
-  .write = write_shown,
-  .free_job = shown_unref,
-  .free_data = shown_unref,
-};
-
-static const TsSaveClass process_saver = {
-  .title = N_ ("Export Table"),
-  .extensions = (const char *const[]){ "csv", "json", NULL },
-  .may_hold_private = TRUE,
-  .make_job = g_atomic_rc_box_acquire,
-  .write = write_shown,
-  .free_job = shown_unref,
-  .free_data = shown_unref,
-};
-
 /* The name of the tab that holds @view, or NULL. */
 static char *
 name_of (GtkWidget *view)
@@ -85,9 +61,12 @@ name_of (GtkWidget *view)
 void
 ts_table_export_ask (GtkWidget *view)
 {
+  static const char *const extensions[] = { "csv", "json", NULL };
+  TsSaveClass class = { N_ ("Export Table"), extensions, .write = write_shown,
+                        .free_data = shown_free };
   TsSession *session = ts_panel_find_session (view);
   g_autofree char *name = name_of (view);
-  Shown *shown = g_atomic_rc_box_new0 (Shown);
+  Shown *shown = g_new0 (Shown, 1);
 
   if (TS_IS_FIGURES_VIEW (view))
     shown->figures = ts_figures_view_copy_figures (TS_FIGURES_VIEW (view));
@@ -95,11 +74,11 @@ ts_table_export_ask (GtkWidget *view)
     shown->table = ts_table_view_ref_table (TS_TABLE_VIEW (view));
   if (shown->figures != NULL && ts_figures_find (shown->figures, COMMAND_KEY) != NULL)
     shown->public_command = ts_process_command_line (ts_session_get_snapshot (session), FALSE);
+  class.may_hold_private = shown->public_command != NULL;
   if (shown->figures != NULL || shown->table != NULL)
-    ts_save_ask (view, session, shown->public_command != NULL ? &process_saver : &table_saver,
-                 shown, name, NULL);
+    ts_save_ask (view, session, &class, shown, name, NULL);
   else
-    shown_unref (shown);
+    shown_free (shown);
 }
 
 void

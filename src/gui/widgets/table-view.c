@@ -344,15 +344,8 @@ ts_table_view_get_row (TsTableView *self, guint64 place, gsize *row)
 void
 ts_table_view_select_row (TsTableView *self, guint64 row)
 {
-  guint64 place;
-
   self->chosen_row = row;
-  place = find_chosen_place (self);
-  if (place == ts_list_view_get_focused_row (self->list))
-    return;
-  ts_list_view_select (self->list, place);
-  if (place != TS_NO_ROW)
-    ts_list_view_scroll_to (self->list, place);
+  ts_list_view_show_row (self->list, find_chosen_place (self));
 }
 
 void

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "format/run-picker.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
 #include "gui/window/comparing.h"
 #include "gui/window/opening.h"
@@ -53,25 +54,19 @@ static const struct
 };
 
 static void
-on_new_window (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  g_application_activate (data);
-}
-
-static void
-on_about (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_about (GtkApplication *application)
 {
   gtk_show_about_dialog (
-      gtk_application_get_active_window (data), "version", TS_VERSION, "comments",
+      gtk_application_get_active_window (application), "version", TS_VERSION, "comments",
       _ ("A timeline viewer for GHC eventlogs.\nAn independent implementation of ThreadScope, in "
          "C."),
       "logo-icon-name", TS_APPLICATION_ID, "license-type", GTK_LICENSE_BSD_3, NULL);
 }
 
 static void
-on_quit (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_quit (GtkApplication *application)
 {
-  for (GList *windows; (windows = gtk_application_get_windows (data)) != NULL;)
+  for (GList *windows; (windows = gtk_application_get_windows (application)) != NULL;)
     gtk_widget_destroy (windows->data);
 }
 
@@ -218,16 +213,11 @@ load_styles (void)
 static void
 ts_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = {
-    { "new-window", on_new_window },
-    { "about", on_about },
-    { "quit", on_quit },
-  };
-
   G_APPLICATION_CLASS (ts_application_parent_class)->startup (application);
 
-  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
-                                   application);
+  ts_action_add (application, "new-window", NULL, G_CALLBACK (g_application_activate), application);
+  ts_action_add (application, "about", NULL, G_CALLBACK (on_about), application);
+  ts_action_add (application, "quit", NULL, G_CALLBACK (on_quit), application);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
                                            accelerators[i].keys);

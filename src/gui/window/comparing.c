@@ -182,26 +182,19 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 }
 
 static void
-on_compare (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_compare (TsWindow *window)
 {
   ts_opening_choose (window, _ ("Compare With"), ts_log_filter_new (), FALSE,
                      G_CALLBACK (on_chosen));
 }
 
 static void
-on_swap (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_swap (Comparing *self)
 {
-  Comparing *self = TS_WINDOW (window)->comparing;
 
   self->is_swapped = !self->is_swapped;
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
   update (self);
-}
-
-static void
-on_close (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  close_comparison (TS_WINDOW (window)->comparing);
 }
 
 static GtkWidget *
@@ -220,16 +213,13 @@ ts_comparing_wrap (TsTimeline *timeline)
 void
 ts_window_init_comparing (TsWindow *window)
 {
-  static const GActionEntry actions[] = {
-    { "compare", on_compare },
-    { "swap-runs", on_swap },
-    { "close-comparison", on_close },
-  };
   Comparing *self = g_new (Comparing, 1);
 
   *self = (Comparing){ window };
   window->comparing = self;
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  ts_action_add (window, "compare", NULL, G_CALLBACK (on_compare), window);
+  ts_action_add (window, "swap-runs", NULL, G_CALLBACK (on_swap), self);
+  ts_action_add (window, "close-comparison", NULL, G_CALLBACK (close_comparison), self);
   g_signal_connect_swapped (ts_window_get_session (window), "opened", G_CALLBACK (update), self);
   g_signal_connect_swapped (window, "destroy", G_CALLBACK (drop_other), self);
   update (self);

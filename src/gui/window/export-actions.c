@@ -1,9 +1,7 @@
 /* The window's actions that save or copy something, and when each is enabled. */
 #include <glib/gi18n-lib.h>
 
-#include "gui/export/eventlog-export.h"
-#include "gui/export/image-export.h"
-#include "gui/export/report-export.h"
+#include "gui/export/exports.h"
 #include "gui/panels/events-panel.h"
 #include "gui/widgets/actions.h"
 #include "gui/widgets/figures-view.h"
@@ -31,13 +29,13 @@ find_first_view (GtkWidget *widget, gpointer data)
 
 /* Exports the view that has the focus, or else the first one on screen. */
 static void
-on_export_table (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_table (TsWindow *window)
 {
-  GtkWidget *view = gtk_window_get_focus (window);
+  GtkWidget *view = gtk_window_get_focus (GTK_WINDOW (window));
 
   while (view != NULL && !can_export (view))
     view = gtk_widget_get_parent (view);
-  find_first_view (window, (gpointer) &view);
+  find_first_view (GTK_WIDGET (window), (gpointer) &view);
   if (TS_IS_EVENTS_PANEL (view))
     ts_events_panel_export (TS_EVENTS_PANEL (view));
   else if (view != NULL)
@@ -48,40 +46,27 @@ on_export_table (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-on_export_image (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_image (TsWindow *window)
 {
-  ts_image_export_ask (TS_WINDOW (window)->timeline, &TS_WINDOW (window)->image_size);
+  ts_image_export_ask (window->timeline, &window->image_size);
 }
 
 static void
-on_copy_image (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  ts_image_copy (TS_WINDOW (window)->timeline);
-}
-
-static void
-on_export_report (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  ts_report_export_ask (window, ts_window_get_session (window));
-}
-
-static void
-on_save_selection (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_save_selection (TsWindow *window)
 {
   TsScope scope = ts_session_get_scope (ts_window_get_session (window));
 
-  ts_eventlog_export_ask (window, ts_window_get_session (window), &scope);
+  ts_eventlog_export_ask (window->timeline, &scope);
 }
 
 /* Saves all of a live log that is still in memory. */
 static void
-on_save_all (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_save_all (TsWindow *window)
 {
-  TsSession *session = ts_window_get_session (window);
-  TsScope scope = { .snapshot = ts_session_get_newest (session), .range = TS_RANGE_ALL };
+  TsScope scope = { .snapshot = ts_session_get_newest (window->session), .range = TS_RANGE_ALL };
 
   if (scope.snapshot != NULL)
-    ts_eventlog_export_ask (window, session, &scope);
+    ts_eventlog_export_ask (window->timeline, &scope);
 }
 
 static void
@@ -100,14 +85,13 @@ update_actions (TsWindow *window)
 void
 ts_window_init_export_actions (TsWindow *window)
 {
-  static const GActionEntry actions[] = {
-    { "export-table", on_export_table },     { "export-image", on_export_image },
-    { "copy-image", on_copy_image },         { "export-report", on_export_report },
-    { "save-selection", on_save_selection }, { "save-held", on_save_all },
-  };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-  g_signal_connect_object (window->session, "scope-changed", G_CALLBACK (update_actions), window,
-                           G_CONNECT_SWAPPED);
+  ts_action_add (window, "export-table", NULL, G_CALLBACK (on_export_table), window);
+  ts_action_add (window, "export-image", NULL, G_CALLBACK (on_export_image), window);
+  ts_action_add (window, "copy-image", NULL, G_CALLBACK (ts_image_copy), window->timeline);
+  ts_action_add (window, "export-report", NULL, G_CALLBACK (ts_report_export_ask),
+                 window->timeline);
+  ts_action_add (window, "save-selection", NULL, G_CALLBACK (on_save_selection), window);
+  ts_action_add (window, "save-held", NULL, G_CALLBACK (on_save_all), window);
+  ts_session_listen (window->session, "scope-changed", G_CALLBACK (update_actions), window);
   update_actions (window);
 }

@@ -6,6 +6,7 @@
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
 #include "gui/tasks/timer.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 
@@ -16,7 +17,7 @@ struct _TsFilterButton
 {
   GtkMenuButton parent_instance;
   TsSession *session;
-  GSimpleAction *clear_action;
+  TsWindow *window;
   GtkEntry *caps;
   GtkEntry *threads;
   GtkLabel *outcome;
@@ -50,7 +51,7 @@ show_filter (TsFilterButton *self)
   gtk_button_set_label (GTK_BUTTON (self), title);
   gtk_button_set_relief (GTK_BUTTON (self), filter != NULL ? GTK_RELIEF_NORMAL : GTK_RELIEF_NONE);
   ts_widget_set_class (self, GTK_STYLE_CLASS_SUGGESTED_ACTION, filter != NULL);
-  g_simple_action_set_enabled (self->clear_action, filter != NULL);
+  ts_action_enable (self->window, "clear-filter", filter != NULL);
   if (ts_filter_limits_threads (filter))
     count = g_strdup_printf (ngettext ("%s thread", "%s threads", filter->threads->size),
                              ts_format_count ((gint64) filter->threads->size).text);
@@ -171,9 +172,6 @@ dispose (GObject *object)
 {
   TsFilterButton *self = TS_FILTER_BUTTON (object);
 
-  if (self->session != NULL)
-    g_signal_handlers_disconnect_by_data (self->session, self);
-  g_clear_object (&self->session);
   G_OBJECT_CLASS (ts_filter_button_parent_class)->dispose (object);
   stop (self);
 }
@@ -198,33 +196,19 @@ ts_filter_button_init (TsFilterButton *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-/* The window keeps the action. */
-static GSimpleAction *
-add_action (TsFilterButton *self, TsWindow *window, const char *name, const GVariantType *parameter,
-            GCallback callback)
-{
-  GSimpleAction *action = g_simple_action_new (name, parameter);
-
-  g_signal_connect_object (action, "activate", callback, self, G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
-  g_object_unref (action);
-  return action;
-}
-
 GtkWidget *
 ts_filter_button_new (TsWindow *window)
 {
   TsFilterButton *self = g_object_new (TS_TYPE_FILTER_BUTTON, NULL);
 
-  self->session = g_object_ref (ts_window_get_session (window));
-  g_signal_connect_swapped (self->session, "opened", G_CALLBACK (clear), self);
-  g_signal_connect_swapped (self->session, "snapshot-changed", G_CALLBACK (on_snapshot_changed),
-                            self);
-  add_action (self, window, "filter", NULL, G_CALLBACK (on_filter));
-  add_action (self, window, "filter-caps", G_VARIANT_TYPE_STRING, G_CALLBACK (on_filter_caps));
-  add_action (self, window, "filter-threads", G_VARIANT_TYPE_STRING,
-              G_CALLBACK (on_filter_threads));
-  self->clear_action = add_action (self, window, "clear-filter", NULL, G_CALLBACK (clear));
+  self->window = window;
+  self->session = ts_window_get_session (window);
+  ts_session_listen (self->session, "opened", G_CALLBACK (clear), self);
+  ts_session_listen (self->session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
+  ts_action_add (window, "filter", NULL, G_CALLBACK (on_filter), self);
+  ts_action_add (window, "filter-caps", "s", G_CALLBACK (on_filter_caps), self);
+  ts_action_add (window, "filter-threads", "s", G_CALLBACK (on_filter_threads), self);
+  ts_action_add (window, "clear-filter", NULL, G_CALLBACK (clear), self);
   show_filter (self);
   return GTK_WIDGET (self);
 }

@@ -138,7 +138,7 @@ ts_live_bar_new (TsSession *session)
   TsLiveBar *self = g_object_new (TS_TYPE_LIVE_BAR, NULL);
 
   self->session = session;
-  g_signal_connect_object (session, "watch-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  ts_session_listen (session, "watch-changed", G_CALLBACK (update), self);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -29,5 +29,5 @@ ts_window_init_log_actions (TsWindow *window)
                        g_object_ref (g_action_map_lookup_action (G_ACTION_MAP (window), names[i])));
       g_action_map_remove_action (G_ACTION_MAP (window), names[i]);
     }
-  g_signal_connect_object (session, "opened", G_CALLBACK (restore), window, G_CONNECT_SWAPPED);
+  ts_session_listen (session, "opened", G_CALLBACK (restore), window);
 }

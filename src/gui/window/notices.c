@@ -161,15 +161,12 @@ on_loading_changed (TsNotices *self, TsSession *session)
 void
 ts_notices_follow (TsNotices *self, TsSession *session)
 {
-  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "error", G_CALLBACK (show_error), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "failed", G_CALLBACK (on_failed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "loading-changed", G_CALLBACK (on_loading_changed), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "file-changed", G_CALLBACK (gtk_widget_show), self->changed_bar,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "opened", G_CALLBACK (on_opened), self);
+  ts_session_listen (session, "error", G_CALLBACK (show_error), self);
+  ts_session_listen (session, "failed", G_CALLBACK (on_failed), self);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
+  ts_session_listen (session, "loading-changed", G_CALLBACK (on_loading_changed), self);
+  ts_session_listen (session, "file-changed", G_CALLBACK (gtk_widget_show), self->changed_bar);
   g_signal_connect_object (self->next_run_button, "clicked", G_CALLBACK (ts_session_open_next_run),
                            session, G_CONNECT_SWAPPED);
   on_loading_changed (self, session);

@@ -137,14 +137,14 @@ ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, g
 }
 
 static void
-on_open (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_open (TsWindow *window)
 {
   ts_opening_choose (window, _ ("Open an Eventlog"), ts_any_filter_new (), TRUE,
                      G_CALLBACK (on_chosen));
 }
 
 static void
-on_open_path (GSimpleAction *action, GVariant *path, gpointer window)
+on_open_path (TsWindow *window, GVariant *path)
 {
   open_here (window, g_variant_get_bytestring (path));
 }
@@ -168,7 +168,7 @@ unpack_example (const char *path, GError **error)
 }
 
 static void
-on_open_example (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_open_example (TsWindow *window)
 {
   g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "threadscope", EXAMPLE, NULL);
   g_autoptr (GError) error = NULL;
@@ -178,18 +178,6 @@ on_open_example (GSimpleAction *action, GVariant *parameter, gpointer window)
   else
     ts_session_report_error (ts_window_get_session (window), _ ("Could not unpack the example"),
                              error->message);
-}
-
-static void
-on_reload (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  ts_session_reload (ts_window_get_session (window));
-}
-
-static void
-on_cancel (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  ts_session_cancel (ts_window_get_session (window));
 }
 
 static void
@@ -218,19 +206,15 @@ remember_log (TsSession *session)
 void
 ts_opening_attach (TsWindow *window)
 {
-  static const GActionEntry actions[] = {
-    { "open", on_open },
-    { "open-path", on_open_path, "ay" },
-    { "open-example", on_open_example },
-    { "reload", on_reload },
-    { "cancel", on_cancel },
-  };
   TsSession *session = ts_window_get_session (window);
 
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  ts_action_add (window, "open", NULL, G_CALLBACK (on_open), window);
+  ts_action_add (window, "open-path", "ay", G_CALLBACK (on_open_path), window);
+  ts_action_add (window, "open-example", NULL, G_CALLBACK (on_open_example), window);
+  ts_action_add (window, "reload", NULL, G_CALLBACK (ts_session_reload), session);
+  ts_action_add (window, "cancel", NULL, G_CALLBACK (ts_session_cancel), session);
   update_actions (G_ACTION_MAP (window), session);
-  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_actions), window,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "loading-changed", G_CALLBACK (update_actions), window);
   g_signal_connect (session, "opened", G_CALLBACK (remember_log), NULL);
 
   gtk_drag_dest_set (GTK_WIDGET (window), GTK_DEST_DEFAULT_ALL, NULL, 0, GDK_ACTION_COPY);

@@ -1,4 +1,5 @@
 /* The command palette: any command, by a few letters of its name. It is built when it is used. */
+#include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
 #include "gui/window/commands.h"
 #include "gui/window/window-private.h"
@@ -136,7 +137,7 @@ on_key (Palette *self, const GdkEventKey *event)
 }
 
 static void
-on_palette (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_palette (TsWindow *window)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("palette.ui"));
   GObject *entry = gtk_builder_get_object (builder, "entry");
@@ -151,13 +152,12 @@ on_palette (GSimpleAction *action, GVariant *parameter, gpointer window)
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (run_selected), self);
   g_signal_connect_swapped (self->window, "key-press-event", G_CALLBACK (on_key), self);
   refill (self, GTK_ENTRY (entry));
-  gtk_window_set_transient_for (GTK_WINDOW (self->window), window);
+  gtk_window_set_transient_for (GTK_WINDOW (self->window), GTK_WINDOW (window));
   gtk_widget_show (self->window);
 }
 
 void
 ts_window_init_palette (TsWindow *window)
 {
-  g_action_map_add_action_entries (G_ACTION_MAP (window), &(GActionEntry){ "palette", on_palette },
-                                   1, window);
+  ts_action_add (window, "palette", NULL, G_CALLBACK (on_palette), window);
 }

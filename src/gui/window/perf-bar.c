@@ -76,7 +76,7 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 }
 
 static void
-on_add (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_add (TsWindow *window)
 {
   ts_opening_choose (window, _ ("Add a perf Recording"), ts_perf_filter_new (), FALSE,
                      G_CALLBACK (on_chosen));
@@ -116,7 +116,7 @@ show_offset (GtkEntry *entry, const gint64 *offset)
 
 /* Asks where the recording begins on the eventlog's clock, and then reads it again. */
 static void
-on_offset (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_offset (TsWindow *window)
 {
   GtkBuilder *parts = gtk_builder_new_from_resource (TS_RESOURCE ("perf-offset.ui"));
   GtkWindow *dialog = GTK_WINDOW (gtk_builder_get_object (parts, "dialog"));
@@ -167,7 +167,6 @@ ts_perf_bar_init (TsPerfBar *self)
 GtkWidget *
 ts_perf_bar_new (TsWindow *window)
 {
-  static const GActionEntry actions[] = { { "add-perf", on_add }, { "perf-offset", on_offset } };
   /* These are not set in the template, because GtkInfoBar's construct properties would reset them,
    * and the accessible name too. */
   TsPerfBar *self = g_object_new (TS_TYPE_PERF_BAR, "message-type", GTK_MESSAGE_WARNING,
@@ -176,12 +175,11 @@ ts_perf_bar_new (TsWindow *window)
 
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)),
                        _ ("Warnings about the perf recording"));
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  ts_action_add (window, "add-perf", NULL, G_CALLBACK (on_add), window);
+  ts_action_add (window, "perf-offset", NULL, G_CALLBACK (on_offset), window);
   update_actions (G_ACTION_MAP (window), session);
-  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_actions), window,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "loading-changed", G_CALLBACK (update_actions), window);
+  ts_session_listen (session, "opened", G_CALLBACK (on_opened), self);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
   return GTK_WIDGET (self);
 }

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "gui/session/search.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 #include "gui/window/search-completion.h"
@@ -113,22 +114,22 @@ on_visible (TsSearchBar *self)
 }
 
 static void
-on_find (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_find (TsSearchBar *self)
 {
-  if (!gtk_widget_get_mapped (TS_SEARCH_BAR (self)->home))
+  if (!gtk_widget_get_mapped (self->home))
     return;
-  gtk_widget_show (self);
-  gtk_widget_grab_focus (GTK_WIDGET (TS_SEARCH_BAR (self)->entry));
+  gtk_widget_show (GTK_WIDGET (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
 }
 
 static void
-on_next (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_next (TsSearchBar *self)
 {
   step (self, FALSE);
 }
 
 static void
-on_previous (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_previous (TsSearchBar *self)
 {
   step (self, TRUE);
 }
@@ -174,18 +175,16 @@ ts_search_bar_init (TsSearchBar *self)
 GtkWidget *
 ts_search_bar_new (TsWindow *window, GtkWidget *home)
 {
-  static const GActionEntry actions[] = { { "find", on_find },
-                                          { "find-next", on_next },
-                                          { "find-previous", on_previous } };
   TsSearchBar *self = g_object_new (TS_TYPE_SEARCH_BAR, NULL);
-  g_autoptr (GPropertyAction) toggle = g_property_action_new ("search-bar", self, "visible");
 
   self->home = home;
   self->search = ts_search_of (ts_window_get_session (window));
   g_signal_connect_swapped (self->search, "changed", G_CALLBACK (update), self);
   g_signal_connect_swapped (self->search, "stepped", G_CALLBACK (update), self);
-  g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (toggle));
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), self);
+  ts_action_add_property (window, "search-bar", self, "visible");
+  ts_action_add (window, "find", NULL, G_CALLBACK (on_find), self);
+  ts_action_add (window, "find-next", NULL, G_CALLBACK (on_next), self);
+  ts_action_add (window, "find-previous", NULL, G_CALLBACK (on_previous), self);
   update (self);
   return GTK_WIDGET (self);
 }

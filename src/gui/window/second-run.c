@@ -5,6 +5,7 @@
 #include "compare/alignment.h"
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
 #include "gui/window/notices.h"
 #include "gui/window/view-switch.h"
@@ -129,27 +130,20 @@ on_snapshot_changed (TsSecondRun *self)
 }
 
 static void
-on_reload (GSimpleAction *action, GVariant *parameter, gpointer session)
+on_reload (TsSession *session)
 {
   if (ts_session_can_reload (session))
     ts_session_reload (session);
-}
-
-static void
-on_cancel (GSimpleAction *action, GVariant *parameter, gpointer session)
-{
-  ts_session_cancel (session);
 }
 
 /* The buttons of these bars are about this run, and not the window's. */
 static void
 follow_notices (TsSecondRun *self)
 {
-  static const GActionEntry entries[] = { { "reload", on_reload }, { "cancel", on_cancel } };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
-  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries),
-                                   self->session);
+  ts_action_add (actions, "reload", NULL, G_CALLBACK (on_reload), self->session);
+  ts_action_add (actions, "cancel", NULL, G_CALLBACK (ts_session_cancel), self->session);
   gtk_widget_insert_action_group (GTK_WIDGET (self->notices), "win", G_ACTION_GROUP (actions));
   ts_notices_follow (self->notices, self->session);
 }

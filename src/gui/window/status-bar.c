@@ -120,7 +120,7 @@ ts_status_bar_new (TsTimeline *timeline)
   g_signal_connect_object (timeline, "legend-changed", G_CALLBACK (on_legend_changed), self,
                            G_CONNECT_SWAPPED);
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++)
-    g_signal_connect_object (ts_timeline_get_session (timeline), changes[i],
-                             G_CALLBACK (on_position_changed), self, G_CONNECT_SWAPPED);
+    ts_session_listen (ts_timeline_get_session (timeline), changes[i],
+                       G_CALLBACK (on_position_changed), self);
   return GTK_WIDGET (self);
 }

@@ -152,8 +152,7 @@ on_add_row (TsViewSwitch *self)
   g_autofree char *id = take_pattern (self, "group-");
 
   if (id != NULL)
-    g_action_group_activate_action (ts_timeline_get_actions (self->timeline), "show-track",
-                                    g_variant_new_string (id));
+    ts_timeline_act_on_track (self->timeline, "show-track", id);
 }
 
 static void

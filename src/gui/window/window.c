@@ -9,6 +9,7 @@
 #include "gui/sidebar/tracks-sidebar.h"
 #include "gui/source/source.h"
 #include "gui/timeline/timeline.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/menus.h"
 #include "gui/widgets/paths.h"
@@ -129,18 +130,10 @@ on_opened (TsWindow *self)
 }
 
 static void
-on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_record (TsWindow *self)
 {
-  gtk_window_close (self);
-}
-
-static void
-on_record (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  TsWindow *self = window;
-
   if (self->record_dialog == NULL)
-    self->record_dialog = ts_record_dialog_new (window, self->session);
+    self->record_dialog = ts_record_dialog_new (GTK_WINDOW (self), self->session);
   gtk_window_present (self->record_dialog);
 }
 
@@ -160,7 +153,7 @@ centre_on (GtkWindow *window, GtkWindow *parent)
 /* Built on demand: it has more widgets than the rest of the window. All windows then share it
  * for good, because destroying it leaves a screen reader with labels whose parents are freed. */
 static void
-on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_shortcuts (TsWindow *self)
 {
   static GtkWindow *shortcuts;
 
@@ -171,17 +164,9 @@ on_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
       shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
       g_signal_connect (shortcuts, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
     }
-  gtk_window_set_transient_for (shortcuts, self);
+  gtk_window_set_transient_for (shortcuts, GTK_WINDOW (self));
   gtk_widget_show (GTK_WIDGET (shortcuts));
-  centre_on (shortcuts, self);
-}
-
-static void
-add_property_action (TsWindow *self, const char *name, gpointer object, const char *property)
-{
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
-
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+  centre_on (shortcuts, GTK_WINDOW (self));
 }
 
 /* Tabs, lists of buttons and menus have no bindings for the arrows: they rely on the window's. */
@@ -271,18 +256,16 @@ ts_window_class_init (TsWindowClass *klass)
 static void
 ts_window_init (TsWindow *self)
 {
-  static const GActionEntry actions[] = { { "close", on_close },
-                                          { "record", on_record },
-                                          { "show-help-overlay", on_shortcuts } };
-
   gtk_widget_init_template (GTK_WIDGET (self));
   ts_focus_in_order (self->views);
   ts_focus_in_order (gtk_widget_get_parent (self->sidebar));
   gtk_menu_button_set_menu_model (self->menu_button, ts_menu_get ("menu"));
 
-  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  add_property_action (self, "sidebar", self->sidebar, "visible");
-  add_property_action (self, "menu", self->menu_button, "active");
+  ts_action_add (self, "close", NULL, G_CALLBACK (gtk_window_close), self);
+  ts_action_add (self, "record", NULL, G_CALLBACK (on_record), self);
+  ts_action_add (self, "show-help-overlay", NULL, G_CALLBACK (on_shortcuts), self);
+  ts_action_add_property (self, "sidebar", self->sidebar, "visible");
+  ts_action_add_property (self, "menu", self->menu_button, "active");
 }
 
 GtkWidget *
@@ -291,11 +274,9 @@ ts_window_new (GtkApplication *application, TsSession *session)
   TsWindow *self = g_object_new (TS_TYPE_WINDOW, "application", application, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "snapshot-changed", G_CALLBACK (update_subtitle), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "loading-changed", G_CALLBACK (update_page), self,
-                           G_CONNECT_SWAPPED);
+  ts_session_listen (session, "opened", G_CALLBACK (on_opened), self);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (update_subtitle), self);
+  ts_session_listen (session, "loading-changed", G_CALLBACK (update_page), self);
   ts_notices_follow (self->notices, session);
   ts_opening_attach (self);
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
