@@ -90,6 +90,14 @@ ts_need_advise (TsNeed need)
   return _ (wording[need].advice);
 }
 
+char *
+ts_need_advise_on_spans (const char *start, const char *stop)
+{
+  return g_strdup_printf (_ ("Mark them with traceEventIO \"%s name\" and \"%s name\", and run the "
+                             "program with +RTS -l."),
+                          start, stop);
+}
+
 gboolean
 ts_need_fail (TsNeed need, GError **error)
 {

@@ -43,6 +43,9 @@ const char *ts_need_describe_lack (TsNeed need);
 /* "Run the program with +RTS -l." */
 const char *ts_need_advise (TsNeed need);
 
+/* The advice for TS_NEEDS_SPANS, with the user's own prefixes. */
+char *ts_need_advise_on_spans (const char *start, const char *stop);
+
 /* Sets @error to TS_ERROR_NOT_RECORDED, with both those sentences, and returns FALSE. */
 gboolean ts_need_fail (TsNeed need, GError **error);
 

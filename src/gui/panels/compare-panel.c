@@ -6,6 +6,7 @@
 #include "compare/profile-difference.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/flame-view.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 
 /* The panel has a view for each part of a comparison, and then this one. */
@@ -177,8 +178,8 @@ on_site_chosen (TsPanel *self, const TsSite *site)
 static GtkWidget *
 view_new (TsComparePanel *self, guint which)
 {
-  GtkWidget *view =
-      which == FLAME_GRAPH ? ts_flame_view_new () : ts_table_view_new (_ ("Differences"));
+  GtkWidget *view = which == FLAME_GRAPH ? g_object_new (TS_TYPE_FLAME_VIEW, NULL)
+                                         : ts_table_view_new (_ ("Differences"));
 
   if (which == FLAME_GRAPH)
     g_signal_connect_swapped (view, "site-chosen", G_CALLBACK (on_site_chosen), self);
@@ -192,13 +193,7 @@ dispose (GObject *object)
 {
   g_clear_object (&TS_COMPARE_PANEL (object)->other);
   G_OBJECT_CLASS (ts_compare_panel_parent_class)->dispose (object);
-}
-
-static void
-finalize (GObject *object)
-{
-  g_free (TS_COMPARE_PANEL (object)->views);
-  G_OBJECT_CLASS (ts_compare_panel_parent_class)->finalize (object);
+  g_clear_pointer (&TS_COMPARE_PANEL (object)->views, g_free);
 }
 
 static void
@@ -207,7 +202,6 @@ ts_compare_panel_class_init (TsComparePanelClass *class)
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
-  G_OBJECT_CLASS (class)->finalize = finalize;
   panel_class->needs_threads = TRUE;
   panel_class->copy_options = copy_options;
   panel_class->free_options = free_options;
@@ -221,15 +215,13 @@ ts_compare_panel_class_init (TsComparePanelClass *class)
 static void
 ts_compare_panel_init (TsComparePanel *self)
 {
-  GtkContainer *content = g_object_new (GTK_TYPE_BOX, NULL);
-  GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
-                                     "margin", 6, "valign", GTK_ALIGN_START, NULL);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("compare-panel.ui"));
+  GObject *buttons = gtk_builder_get_object (builder, "buttons");
   GtkWidget *button = NULL;
 
   self->views = g_new (GtkWidget *, FLAME_GRAPH + 1);
-  self->stack = g_object_new (GTK_TYPE_STACK, "expand", TRUE, "homogeneous", FALSE, NULL);
-  self->note = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "margin", 12, NULL);
-  gtk_container_add (GTK_CONTAINER (self->stack), GTK_WIDGET (self->note));
+  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
+  self->note = GTK_LABEL (gtk_builder_get_object (builder, "note"));
   for (guint view = 0; view <= FLAME_GRAPH; view++)
     {
       button = gtk_radio_button_new_with_label_from_widget (
@@ -240,10 +232,7 @@ ts_compare_panel_init (TsComparePanel *self)
       self->views[view] = view_new (self, view);
       gtk_container_add (GTK_CONTAINER (self->stack), self->views[view]);
     }
-  gtk_container_add (content, buttons);
-  gtk_container_add (content, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
-  gtk_container_add (content, GTK_WIDGET (self->stack));
-  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (content));
+  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }
 
 void

@@ -43,12 +43,6 @@ release_list (gpointer list)
 }
 
 static void
-release_matches (gpointer matches)
-{
-  ts_release_in_background (matches, (GDestroyNotify) ts_matches_unref);
-}
-
-static void
 fetch_rows (gpointer list, guint64 first, guint n_rows, GPtrArray *cells)
 {
   g_autoptr (TsTable) table = ts_event_list_table (list, first, n_rows, TRUE);
@@ -223,7 +217,7 @@ on_matches_changed (TsEventsPanel *self)
 
   if (matches == self->matches)
     return;
-  release_matches (self->matches);
+  ts_release_matches (self->matches);
   self->matches = matches != NULL ? ts_matches_ref (matches) : NULL;
   ts_panel_recompute (TS_PANEL (self));
 }
@@ -264,18 +258,14 @@ show (TsPanel *panel, const TsScope *scope, gpointer list)
 }
 
 static void
-forget_lists (TsEventsPanel *self)
-{
-  self->listed = NULL;
-  g_clear_pointer (&self->whole, release_list);
-  g_clear_pointer (&self->matches, release_matches);
-}
-
-static void
 clear (TsPanel *panel)
 {
-  forget_lists (TS_EVENTS_PANEL (panel));
-  ts_list_view_set_rows (TS_EVENTS_PANEL (panel)->view, (TsListRows){ 0 });
+  TsEventsPanel *self = TS_EVENTS_PANEL (panel);
+
+  self->listed = NULL;
+  g_clear_pointer (&self->whole, release_list);
+  g_clear_pointer (&self->matches, ts_release_matches);
+  ts_list_view_set_rows (self->view, (TsListRows){ 0 });
 }
 
 void
@@ -324,20 +314,10 @@ build (TsPanel *panel)
   g_signal_connect_swapped (self->export, "clicked", G_CALLBACK (on_export_clicked), self);
   g_signal_connect_swapped (session, "cursor-changed", G_CALLBACK (follow_cursor), panel);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_selection_changed), panel);
-  g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (on_matches_changed),
-                            panel);
-  g_signal_connect_swapped (ts_search_of (session), "stepped", G_CALLBACK (on_search_stepped),
-                            panel);
-}
-
-static void
-ts_events_panel_dispose (GObject *object)
-{
-  TsEventsPanel *self = TS_EVENTS_PANEL (object);
-
-  g_signal_handlers_disconnect_by_data (ts_search_of (session_of (self)), self);
-  forget_lists (self);
-  G_OBJECT_CLASS (ts_events_panel_parent_class)->dispose (object);
+  g_signal_connect_object (ts_search_of (session), "changed", G_CALLBACK (on_matches_changed),
+                           panel, G_CONNECT_SWAPPED);
+  g_signal_connect_object (ts_search_of (session), "stepped", G_CALLBACK (on_search_stepped), panel,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
@@ -345,10 +325,9 @@ ts_events_panel_class_init (TsEventsPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->dispose = ts_events_panel_dispose;
   panel_class->ignores_selection = TRUE;
   panel_class->copy_options = copy_options;
-  panel_class->free_options = release_matches;
+  panel_class->free_options = ts_release_matches;
   panel_class->build = build;
   panel_class->compute = compute;
   panel_class->free_result = release_list;

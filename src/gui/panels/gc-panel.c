@@ -9,6 +9,7 @@
 #include "gui/widgets/focus-order.h"
 #include "gui/widgets/histogram-view.h"
 #include "gui/widgets/mmu-view.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 
 #define LIST_SHARE 0.64
@@ -239,8 +240,7 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
 {
   GtkWidget *paned = gtk_paned_new (GTK_ORIENTATION_HORIZONTAL);
   GtkWidget *table = ts_table_view_new (list_name);
-  GtkWidget *histogram =
-      ts_histogram_view_new (ts_panel_get_session (TS_PANEL (self)), chart_name, colour_id);
+  GtkWidget *histogram = ts_histogram_view_new (chart_name, colour_id);
 
   self->tables[view] = TS_TABLE_VIEW (table);
   self->histograms[view] = TS_HISTOGRAM_VIEW (histogram);
@@ -259,38 +259,21 @@ static void
 build (TsPanel *panel)
 {
   TsGcPanel *self = TS_GC_PANEL (panel);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkContainer *bar = g_object_new (GTK_TYPE_BOX, "spacing", 12, "margin", 3, NULL);
-  GtkWidget *switcher;
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("gc-panel.ui"));
 
-  self->stack = GTK_STACK (gtk_stack_new ());
-  self->summary =
-      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
+  self->summary = GTK_LABEL (gtk_builder_get_object (builder, "summary"));
   self->pages[PAUSES] =
       list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_COLOUR_GC_WORKING);
   self->pages[LATENCY] =
       list_page_new (self, LATENCY, _ ("Longest waits"), _ ("Latencies"), TS_COLOUR_RUNNABLE);
-  self->pages[UTILISATION] = ts_mmu_view_new (ts_panel_get_session (panel));
+  self->pages[UTILISATION] = g_object_new (TS_TYPE_MMU_VIEW, "visible", TRUE, NULL);
   gtk_stack_add_titled (self->stack, self->pages[PAUSES], "pauses", _ ("Pauses"));
   gtk_stack_add_titled (self->stack, self->pages[UTILISATION], "utilisation", _ ("Utilisation"));
   gtk_stack_add_titled (self->stack, self->pages[LATENCY], "latency", _ ("Latency"));
-  switcher = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "valign",
-                           GTK_ALIGN_CENTER, NULL);
-  gtk_style_context_add_class (gtk_widget_get_style_context (switcher), "ts-compact");
-  gtk_container_add (bar, switcher);
-  gtk_container_add (bar, GTK_WIDGET (self->summary));
-  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (bar));
-  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->stack), TRUE, TRUE, 0);
-  ts_panel_set_content (panel, box);
+  ts_panel_set_content (panel, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
   g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (on_view_changed),
                             self);
-}
-
-static void
-ts_gc_panel_finalize (GObject *object)
-{
-  g_clear_pointer (&TS_GC_PANEL (object)->listed, ts_table_unref);
-  G_OBJECT_CLASS (ts_gc_panel_parent_class)->finalize (object);
 }
 
 static void
@@ -298,7 +281,6 @@ ts_gc_panel_class_init (TsGcPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_gc_panel_finalize;
   panel_class->needs_threads = TRUE;
   panel_class->copy_options = copy_options;
   panel_class->free_options = g_free;

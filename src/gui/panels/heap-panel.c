@@ -83,12 +83,6 @@ name_at (const TsTable *table, gsize row)
   return ts_table_get (table, row, ts_table_find_column (table, "name")).text;
 }
 
-static gboolean
-is_text (TsText a, TsText b)
-{
-  return a.length == b.length && ts_text_has_prefix (a, b);
-}
-
 /* The table may show older rows while it sorts, so this can fail. */
 static guint
 band_named (TsHeapPanel *self, TsText name)
@@ -105,7 +99,7 @@ show_chosen (TsHeapPanel *self)
   guint band = self->chosen != NULL ? band_named (self, ts_text (self->chosen)) : TS_NO_BAND;
   guint64 row = band != TS_NO_BAND ? 0 : TS_NO_ROW;
 
-  while (row < table->n_rows && !is_text (name_at (table, row), ts_text (self->chosen)))
+  while (row < table->n_rows && !ts_text_equal (name_at (table, row), ts_text (self->chosen)))
     row++;
   ts_heap_view_mark (self->graph, band);
   ts_table_view_select_row (self->view, row < table->n_rows ? row : TS_NO_ROW);
@@ -117,8 +111,12 @@ static void
 choose_band (TsHeapPanel *self, guint number)
 {
   TsSession *session = ts_panel_get_session (TS_PANEL (self));
-  const TsHeap *heap = self->shown->stack->heap;
+  const TsHeap *heap;
   TsBandFigures figures;
+
+  if (self->shown == NULL)
+    return;
+  heap = self->shown->stack->heap;
 
   g_free (self->chosen);
   self->chosen = number != TS_NO_BAND ? g_strdup (heap->bands[number].name) : NULL;
@@ -129,13 +127,6 @@ choose_band (TsHeapPanel *self, guint number)
   if (figures.peak > 0)
     ts_session_move_cursor (session, heap->censuses[figures.peak_census].time);
   ts_session_show_source (session, heap->bands[number].location);
-}
-
-static void
-on_band_clicked (TsHeapPanel *self, guint band)
-{
-  if (self->shown != NULL)
-    choose_band (self, band);
 }
 
 static void
@@ -203,16 +194,6 @@ paint_sparkline (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
 }
 
 static void
-explain_absence (TsHeapPanel *self, const TsHeap *heap)
-{
-  if (heap->n_bands == 0)
-    ts_panel_show_lack (TS_PANEL (self), TS_NEEDS_HEAP_PROFILE);
-  else if (self->censuses.first == self->censuses.end)
-    ts_panel_show_advice (TS_PANEL (self), _ ("No census lies in the selection"),
-                          _ ("Select a range that includes a mark under the heap profile."));
-}
-
-static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsHeapPanel *self = TS_HEAP_PANEL (panel);
@@ -232,7 +213,11 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   show_caption (self, NULL);
   show_chosen (self);
   ts_panel_place_divider (panel, self->paned, GRAPH_SHARE);
-  explain_absence (self, self->shown->stack->heap);
+  if (self->shown->stack->heap->n_bands == 0)
+    ts_panel_show_lack (panel, TS_NEEDS_HEAP_PROFILE);
+  else if (self->censuses.first == self->censuses.end)
+    ts_panel_show_advice (panel, _ ("No census lies in the selection"),
+                          _ ("Select a range that includes a mark under the heap profile."));
 }
 
 static void
@@ -260,7 +245,7 @@ build (TsPanel *panel)
   self->max_bands = GTK_SPIN_BUTTON (gtk_builder_get_object (builder, "max_bands"));
   self->search = GTK_ENTRY (gtk_builder_get_object (builder, "search"));
   self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
-  self->graph = TS_HEAP_VIEW (ts_heap_view_new ());
+  self->graph = g_object_new (TS_TYPE_HEAP_VIEW, "width-request", 200, NULL);
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Heap bands")));
   list = ts_table_view_get_list (self->view);
   gtk_spin_button_set_adjustment (self->max_bands,
@@ -276,7 +261,7 @@ build (TsPanel *panel)
   g_signal_connect_swapped (self->max_bands, "value-changed", G_CALLBACK (ts_panel_recompute),
                             self);
   g_signal_connect_swapped (self->graph, "pointed", G_CALLBACK (show_caption), self);
-  g_signal_connect_swapped (self->graph, "band-clicked", G_CALLBACK (on_band_clicked), self);
+  g_signal_connect_swapped (self->graph, "band-clicked", G_CALLBACK (choose_band), self);
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "key-press-event", G_CALLBACK (on_table_key), self);
@@ -284,19 +269,10 @@ build (TsPanel *panel)
 }
 
 static void
-ts_heap_panel_finalize (GObject *object)
-{
-  g_clear_pointer (&TS_HEAP_PANEL (object)->shown, work_free);
-  g_free (TS_HEAP_PANEL (object)->chosen);
-  G_OBJECT_CLASS (ts_heap_panel_parent_class)->finalize (object);
-}
-
-static void
 ts_heap_panel_class_init (TsHeapPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_heap_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = work_free;
   panel_class->build = build;

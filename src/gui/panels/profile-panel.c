@@ -220,12 +220,12 @@ add_views (TsProfilePanel *self, GtkContainer *buttons)
   static const char *const flat_columns[] = { "name", "*", "module", "location", NULL };
   GtkWidget *button = NULL;
 
-  self->views[TS_PROFILE_FLAME_GRAPH] = ts_flame_view_new ();
+  self->views[TS_PROFILE_FLAME_GRAPH] = g_object_new (TS_TYPE_FLAME_VIEW, NULL);
   self->views[TS_PROFILE_CALL_TREE] = ts_call_tree_view_new (_ ("Calls from the top"), FALSE);
   self->views[TS_PROFILE_INVERTED] = ts_call_tree_view_new (_ ("Calls from the bottom"), TRUE);
   self->views[TS_PROFILE_FLAT] = ts_table_view_new (_ ("Flat profile"));
   ts_table_view_choose_columns (TS_TABLE_VIEW (self->views[TS_PROFILE_FLAT]), flat_columns);
-  self->views[TS_PROFILE_CALLERS] = ts_callers_view_new ();
+  self->views[TS_PROFILE_CALLERS] = g_object_new (TS_TYPE_CALLERS_VIEW, NULL);
   for (TsProfileView view = 0; view < TS_N_PROFILE_VIEWS; view++)
     {
       button =
@@ -265,18 +265,10 @@ build (TsPanel *panel)
 }
 
 static void
-ts_profile_panel_finalize (GObject *object)
-{
-  forget_site (TS_PROFILE_PANEL (object));
-  G_OBJECT_CLASS (ts_profile_panel_parent_class)->finalize (object);
-}
-
-static void
 ts_profile_panel_class_init (TsProfilePanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_profile_panel_finalize;
   panel_class->copy_options = copy_options;
   panel_class->free_options = (GDestroyNotify) ts_profile_choice_free;
   panel_class->reads_perf = TRUE;

@@ -163,32 +163,6 @@ on_bar_chosen (TsSpanDetails *self)
 }
 
 static void
-ts_span_details_constructed (GObject *object)
-{
-  static const char *const columns[] = { "duration_ns", "number", "blocked_ns",
-                                         "running_ns",  "*",      NULL };
-  TsSpanDetails *self = TS_SPAN_DETAILS (object);
-  GtkStack *pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-
-  G_OBJECT_CLASS (ts_span_details_parent_class)->constructed (object);
-  self->histogram = TS_HISTOGRAM_VIEW (ts_histogram_view_new (
-      ts_panel_get_session (TS_PANEL (self)), _ ("Lengths of spans"), TS_COLOUR_HEAP_LIVE));
-  self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Slowest spans")));
-  ts_table_view_choose_columns (self->view, columns);
-  gtk_stack_add_titled (pages, GTK_WIDGET (self->histogram), "histogram", _ ("Histogram"));
-  gtk_stack_add_titled (pages, GTK_WIDGET (self->view), "slowest", _ ("Slowest"));
-  gtk_container_add (GTK_CONTAINER (box),
-                     g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", pages, "margin", 3, "halign",
-                                   GTK_ALIGN_CENTER, NULL));
-  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (pages));
-  g_signal_connect_swapped (ts_table_view_get_list (self->view), "row-activated",
-                            G_CALLBACK (on_row_activated), self);
-  g_signal_connect_swapped (self->histogram, "bar-chosen", G_CALLBACK (on_bar_chosen), self);
-  ts_panel_set_content (TS_PANEL (self), box);
-}
-
-static void
 ts_span_details_finalize (GObject *object)
 {
   forget_rows (TS_SPAN_DETAILS (object));
@@ -201,7 +175,6 @@ ts_span_details_class_init (TsSpanDetailsClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_span_details_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_span_details_finalize;
   panel_class->needs_threads = TRUE;
   panel_class->ignores_selection = TRUE;
@@ -215,5 +188,24 @@ ts_span_details_class_init (TsSpanDetailsClass *class)
 static void
 ts_span_details_init (TsSpanDetails *self)
 {
+  static const char *const columns[] = { "duration_ns", "number", "blocked_ns",
+                                         "running_ns",  "*",      NULL };
+  GtkStack *pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
   self->name = g_string_new (NULL);
+  self->histogram =
+      TS_HISTOGRAM_VIEW (ts_histogram_view_new (_ ("Lengths of spans"), TS_COLOUR_HEAP_LIVE));
+  self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Slowest spans")));
+  ts_table_view_choose_columns (self->view, columns);
+  gtk_stack_add_titled (pages, GTK_WIDGET (self->histogram), "histogram", _ ("Histogram"));
+  gtk_stack_add_titled (pages, GTK_WIDGET (self->view), "slowest", _ ("Slowest"));
+  gtk_container_add (GTK_CONTAINER (box),
+                     g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", pages, "margin", 3, "halign",
+                                   GTK_ALIGN_CENTER, NULL));
+  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (pages));
+  g_signal_connect_swapped (ts_table_view_get_list (self->view), "row-activated",
+                            G_CALLBACK (on_row_activated), self);
+  g_signal_connect_swapped (self->histogram, "bar-chosen", G_CALLBACK (on_bar_chosen), self);
+  ts_panel_set_content (TS_PANEL (self), box);
 }

@@ -43,9 +43,8 @@ choose_row (const TsTable *table, TsText wanted)
 
   for (gsize row = 0; row < table->n_rows; row++)
     {
-      TsText name = ts_table_get (table, row, 0).text;
 
-      if (name.length == wanted.length && ts_text_has_prefix (name, wanted))
+      if (ts_text_equal (ts_table_get (table, row, 0).text, wanted))
         return row;
       if (ts_table_get (table, row, total).integer > ts_table_get (table, largest, total).integer)
         largest = row;
@@ -98,10 +97,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   g_autofree char *status = g_strdup_printf (ngettext ("%s name", "%s names", table->n_rows),
                                              ts_format_count ((gint64) table->n_rows).text);
-  g_autofree char *advice =
-      g_strdup_printf (_ ("No span starts here. Mark one with traceEventIO \"%s name\" and \"%s "
-                          "name\", and run the program with +RTS -l."),
-                       prefixes->start, prefixes->stop);
+  g_autofree char *how = ts_need_advise_on_spans (prefixes->start, prefixes->stop);
+  g_autofree char *advice = g_strdup_printf (_ ("No span starts here. %s"), how);
 
   self->range = scope->range;
   gtk_label_set_text (self->status, status);

@@ -98,8 +98,7 @@ build (TsPanel *panel)
 
   self->table = ts_table_view_new (_ ("Sparks by capability"));
   ts_list_view_fit_rows (ts_table_view_get_list (TS_TABLE_VIEW (self->table)), 3);
-  self->histogram = ts_histogram_view_new (ts_panel_get_session (panel), _ ("Spark durations"),
-                                           TS_COLOUR_SPARK_USED);
+  self->histogram = ts_histogram_view_new (_ ("Spark durations"), TS_COLOUR_SPARK_USED);
   self->message = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
                                 "margin", 12, "max-width-chars", 24, NULL);
   self->stack = gtk_stack_new ();

@@ -9,6 +9,7 @@
 #include "gui/source/source.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/focus-order.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
 #include "render/tracks/thread-colours.h"
@@ -258,8 +259,8 @@ build (TsPanel *panel)
 {
   TsThreadsPanel *self = TS_THREADS_PANEL (panel);
   TsSession *session = ts_panel_get_session (panel);
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource ("/org/haskell/ThreadScope/threads-panel.ui");
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("threads-panel.ui"));
+  GtkWidget *waits = g_object_new (TS_TYPE_WAITS_PANEL, "session", session, NULL);
   TsListView *list;
 
   self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
@@ -282,19 +283,15 @@ build (TsPanel *panel)
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
   ts_panel_set_content (panel, GTK_WIDGET (self->paned));
-  gtk_paned_pack2 (self->paned, g_object_new (TS_TYPE_WAITS_PANEL, "session", session, NULL), TRUE,
-                   FALSE);
+  gtk_paned_pack2 (self->paned, waits, TRUE, FALSE);
+  ts_session_listen (session, "thread-changed", G_CALLBACK (ts_panel_recompute), waits);
   g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (select_thread), self);
 }
 
 static void
 ts_threads_panel_finalize (GObject *object)
 {
-  TsThreadsPanel *self = TS_THREADS_PANEL (object);
-
-  let_go (self);
-  g_clear_pointer (&self->regex, g_regex_unref);
-  g_free (self->group);
+  g_clear_pointer (&TS_THREADS_PANEL (object)->regex, g_regex_unref);
   G_OBJECT_CLASS (ts_threads_panel_parent_class)->finalize (object);
 }
 

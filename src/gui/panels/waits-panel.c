@@ -4,6 +4,7 @@
 
 #include "analysis/threads/thread-waits.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 #include "tables/list.h"
 
@@ -212,27 +213,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 }
 
 static void
-ts_waits_panel_constructed (GObject *object)
-{
-  G_OBJECT_CLASS (ts_waits_panel_parent_class)->constructed (object);
-  g_signal_connect_swapped (ts_panel_get_session (TS_PANEL (object)), "thread-changed",
-                            G_CALLBACK (ts_panel_recompute), object);
-}
-
-static void
-ts_waits_panel_dispose (GObject *object)
-{
-  clear (TS_PANEL (object));
-  G_OBJECT_CLASS (ts_waits_panel_parent_class)->dispose (object);
-}
-
-static void
 ts_waits_panel_class_init (TsWaitsPanelClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->constructed = ts_waits_panel_constructed;
-  G_OBJECT_CLASS (class)->dispose = ts_waits_panel_dispose;
   panel_class->needs_threads = TRUE;
   panel_class->copy_options = copy_options;
   panel_class->free_options = work_free;
@@ -247,19 +231,15 @@ ts_waits_panel_init (TsWaitsPanel *self)
 {
   /* In a narrow panel, the last columns are folded away. */
   static const char *const total_first[] = { "total_ns", "*", NULL };
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkBox *bar = g_object_new (GTK_TYPE_BOX, "spacing", 6, "margin", 3, NULL);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("waits-panel.ui"));
+  GtkWidget *box = GTK_WIDGET (gtk_builder_get_object (builder, "content"));
   TsListView *list;
 
-  self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                "wrap", TRUE, "lines", 2, "margin-start", 6, NULL);
-  self->follow = g_object_new (GTK_TYPE_BUTTON, "no-show-all", TRUE, NULL);
+  self->heading = GTK_LABEL (gtk_builder_get_object (builder, "heading"));
+  self->follow = GTK_BUTTON (gtk_builder_get_object (builder, "follow"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Waits")));
   ts_table_view_choose_columns (self->view, total_first);
   list = ts_table_view_get_list (self->view);
-  gtk_box_pack_start (bar, GTK_WIDGET (self->heading), TRUE, TRUE, 0);
-  gtk_box_pack_start (bar, GTK_WIDGET (self->follow), FALSE, FALSE, 0);
-  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (bar), FALSE, FALSE, 0);
   gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->view), TRUE, TRUE, 0);
   g_signal_connect_swapped (self->follow, "clicked", G_CALLBACK (on_follow), self);
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_wait_focused), self);

@@ -1,4 +1,5 @@
-/* The selected thread's waits, longest first, each leading to the timeline and to its cause. */
+/* The selected thread's waits, longest first, each leading to the timeline and to its cause. Its
+ * owner has it compute again when another thread is selected. */
 #pragma once
 
 #include "gui/widgets/panel.h"

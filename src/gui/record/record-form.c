@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
 
@@ -22,7 +23,6 @@ struct _TsRecordForm
   GtkToggleButton *live;
   GtkToggleButton *flush;
   GtkLabel *flush_warning;
-  GtkFileChooserNative *chooser;
 };
 
 G_DEFINE_FINAL_TYPE (TsRecordForm, ts_record_form, GTK_TYPE_GRID)
@@ -154,15 +154,12 @@ static void
 choose (TsRecordForm *self, GtkEntry *entry, const char *title, GtkFileChooserAction action)
 {
   g_autofree char *path = read_path (entry);
+  GtkFileChooser *chooser = ts_file_chooser_new (self, title, action);
 
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))), action, NULL, NULL);
   if (path != NULL && g_path_is_absolute (path))
-    gtk_file_chooser_set_filename (GTK_FILE_CHOOSER (self->chooser), path);
-  g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chosen), entry, 0);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+    gtk_file_chooser_set_filename (chooser, path);
+  g_signal_connect_object (chooser, "response", G_CALLBACK (on_chosen), entry, 0);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
 static void
@@ -233,18 +230,10 @@ ts_record_form_init (TsRecordForm *self)
 }
 
 static void
-ts_record_form_destroy (GtkWidget *widget)
-{
-  g_clear_object (&TS_RECORD_FORM (widget)->chooser);
-  GTK_WIDGET_CLASS (ts_record_form_parent_class)->destroy (widget);
-}
-
-static void
 ts_record_form_class_init (TsRecordFormClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  widget_class->destroy = ts_record_form_destroy;
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("record-form.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, program);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, arguments);

@@ -215,34 +215,10 @@ on_row_activated (TsFilesSidebar *self, GtkTreePath *place)
 }
 
 static void
-ts_files_sidebar_map (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (ts_files_sidebar_parent_class)->map (widget);
-  enter_folder (TS_FILES_SIDEBAR (widget));
-}
-
-static void
-ts_files_sidebar_unmap (GtkWidget *widget)
-{
-  leave_folder (TS_FILES_SIDEBAR (widget));
-  GTK_WIDGET_CLASS (ts_files_sidebar_parent_class)->unmap (widget);
-}
-
-static void
-ts_files_sidebar_finalize (GObject *object)
-{
-  g_clear_object (&TS_FILES_SIDEBAR (object)->session);
-  G_OBJECT_CLASS (ts_files_sidebar_parent_class)->finalize (object);
-}
-
-static void
 ts_files_sidebar_class_init (TsFilesSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ts_files_sidebar_finalize;
-  widget_class->map = ts_files_sidebar_map;
-  widget_class->unmap = ts_files_sidebar_unmap;
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("files-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, list);
@@ -261,7 +237,9 @@ ts_files_sidebar_new (TsSession *session)
 {
   TsFilesSidebar *self = g_object_new (TS_TYPE_FILES_SIDEBAR, NULL);
 
-  self->session = g_object_ref (session);
+  self->session = session;
+  g_signal_connect (self, "map", G_CALLBACK (enter_folder), NULL);
+  g_signal_connect (self, "unmap", G_CALLBACK (leave_folder), NULL);
   ts_session_listen (session, "opened", G_CALLBACK (enter_folder), self);
   ts_session_listen (session, "failed", G_CALLBACK (enter_folder), self);
   return GTK_WIDGET (self);

@@ -4,6 +4,8 @@
 
 #include "analysis/scope/needs.h"
 #include "gui/sidebar/breakdown-view.h"
+#include "gui/widgets/resources.h"
+#include "gui/widgets/widget-theme.h"
 #include "report/report.h"
 
 struct _TsFindingsSidebar
@@ -76,7 +78,7 @@ add_text (gpointer box, const char *text, const char *style)
 
   forbid_bad_breaks (GTK_LABEL (label));
   if (style != NULL)
-    gtk_style_context_add_class (gtk_widget_get_style_context (label), style);
+    ts_widget_set_class (label, style, TRUE);
   gtk_container_add (box, label);
   return label;
 }
@@ -161,8 +163,8 @@ card_new (const TsFinding *finding)
   add_text (body, verdict, "dim-label");
   add_text (body, finding->evidence, NULL);
   add_text (body, finding->advice, "ts-advice");
-  gtk_style_context_add_class (gtk_widget_get_style_context (card),
-                               finding->severity == TS_SEVERITY_WARNING ? "ts-warning" : "ts-note");
+  ts_widget_set_class (card, finding->severity == TS_SEVERITY_WARNING ? "ts-warning" : "ts-note",
+                       TRUE);
   atk_object_set_name (gtk_widget_get_accessible (card), finding->title);
   if (has_instance)
     atk_object_set_description (gtk_widget_get_accessible (card),
@@ -186,10 +188,8 @@ static void
 clear (TsPanel *panel)
 {
   TsFindingsSidebar *self = TS_FINDINGS_SIDEBAR (panel);
-  g_autoptr (GList) children = gtk_container_get_children (self->page);
 
-  for (GList *child = children; child != NULL; child = child->next)
-    gtk_widget_destroy (child->data);
+  ts_container_clear (self->page);
   g_clear_pointer (&self->findings, ts_findings_free);
 }
 
@@ -239,18 +239,10 @@ works_unseen (TsPanel *panel)
 }
 
 static void
-ts_findings_sidebar_finalize (GObject *object)
-{
-  g_clear_pointer (&TS_FINDINGS_SIDEBAR (object)->findings, ts_findings_free);
-  G_OBJECT_CLASS (ts_findings_sidebar_parent_class)->finalize (object);
-}
-
-static void
 ts_findings_sidebar_class_init (TsFindingsSidebarClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_findings_sidebar_finalize;
   panel_class->needs_threads = TRUE;
   panel_class->reads_perf = TRUE;
   panel_class->compute = compute;
@@ -265,19 +257,14 @@ ts_findings_sidebar_class_init (TsFindingsSidebarClass *class)
 static void
 ts_findings_sidebar_init (TsFindingsSidebar *self)
 {
-  GtkScrolledWindow *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (TS_RESOURCE ("findings-sidebar.ui"));
 
-  self->run = g_object_new (GTK_TYPE_LABEL, "no-show-all", TRUE, "xalign", 0.0, "margin", 10,
-                            "margin-bottom", 0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-  gtk_container_add (GTK_CONTAINER (box), GTK_WIDGET (self->run));
-  gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (scroller), TRUE, TRUE, 0);
-  self->page = GTK_CONTAINER (add_box (scroller, GTK_ORIENTATION_VERTICAL, 0));
-  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (self->page)),
-                               "ts-findings");
-  gtk_container_set_focus_vadjustment (self->page, gtk_scrolled_window_get_vadjustment (scroller));
-  ts_panel_set_content (TS_PANEL (self), box);
+  self->run = GTK_LABEL (gtk_builder_get_object (builder, "run"));
+  self->page = GTK_CONTAINER (gtk_builder_get_object (builder, "page"));
+  gtk_container_set_focus_vadjustment (self->page,
+                                       GTK_ADJUSTMENT (gtk_builder_get_object (builder, "scroll")));
+  ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }
 
 void

@@ -51,7 +51,6 @@ struct _TsSourcePane
   GtkLabel *explanation;
   GtkLabel *status;
   TsSourceView *view;
-  GtkFileChooserNative *folder_chooser; /* the last one shown, or NULL */
 
   char *wanted;
   TsLocation location; /* in that */
@@ -306,14 +305,6 @@ clear (TsPanel *panel)
   search_again (self);
 }
 
-static void
-add_folder (TsSourcePane *self)
-{
-  g_clear_object (&self->folder_chooser);
-  self->folder_chooser =
-      ts_source_ask_for_folder (GTK_WIDGET (self), ts_panel_get_session (TS_PANEL (self)));
-}
-
 void
 ts_source_pane_open_in_editor (TsSourcePane *self)
 {
@@ -338,7 +329,6 @@ ts_source_pane_finalize (GObject *object)
 {
   TsSourcePane *self = TS_SOURCE_PANE (object);
 
-  g_clear_object (&self->folder_chooser);
   g_free (self->wanted);
   g_free (self->log_path);
   g_free (self->path);
@@ -367,7 +357,7 @@ static void
 ts_source_pane_init (TsSourcePane *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("source-pane.ui"));
-  g_autoptr (GtkWidget) popover = ts_source_settings_new (G_CALLBACK (add_folder), self);
+  g_autoptr (GtkWidget) popover = ts_source_settings_new (TS_PANEL (self));
   GSettings *settings = ts_settings_for (TS_SOURCE_FOLDERS_KEY);
 
   self->title = GTK_LABEL (gtk_builder_get_object (builder, "title"));
@@ -382,7 +372,7 @@ ts_source_pane_init (TsSourcePane *self)
   g_signal_connect_swapped (gtk_builder_get_object (builder, "close"), "clicked",
                             G_CALLBACK (gtk_widget_hide), self);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked",
-                            G_CALLBACK (add_folder), self);
+                            G_CALLBACK (ts_source_ask_for_folder), self);
   g_signal_connect_swapped (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view)),
                             "notify::cursor-position", G_CALLBACK (update_status), self);
   if (settings != NULL)

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
+#include "gui/widgets/widget-theme.h"
 
 #define EDITOR_KEY "editor-command"
 
@@ -59,21 +61,19 @@ on_folder_chosen (GtkFileChooser *chooser, int response, TsSession *session)
                              _ ("The settings cannot be saved."));
 }
 
-GtkFileChooserNative *
-ts_source_ask_for_folder (GtkWidget *widget, TsSession *session)
+void
+ts_source_ask_for_folder (TsPanel *pane)
 {
-  GtkWidget *window = gtk_widget_get_toplevel (widget);
+  TsSession *session = ts_panel_get_session (pane);
   g_autofree char *log_path = g_canonicalize_filename (ts_session_get_path (session), NULL);
   g_autofree char *log_folder = g_path_get_dirname (log_path);
-  GtkFileChooserNative *chooser =
-      gtk_file_chooser_native_new (_ ("Add Source Folder"), GTK_WINDOW (window),
-                                   GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Add"), NULL);
+  GtkFileChooser *chooser =
+      ts_file_chooser_new (pane, _ ("Add Source Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
 
-  gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), log_folder);
+  gtk_file_chooser_set_current_folder (chooser, log_folder);
   g_signal_connect (chooser, "response", G_CALLBACK (on_folder_chosen), session);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_object_set (chooser, "accept-label", _ ("_Add"), NULL);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-  return chooser;
 }
 
 static void
@@ -108,13 +108,13 @@ list_folders (GtkContainer *list)
 {
   g_auto (GStrv) folders = ts_source_folders ();
 
-  g_list_free_full (gtk_container_get_children (list), (GDestroyNotify) gtk_widget_destroy);
+  ts_container_clear (list);
   for (char **folder = folders; *folder != NULL; folder++)
     gtk_container_add (list, folder_row_new (*folder));
 }
 
 GtkWidget *
-ts_source_settings_new (GCallback add_folder, gpointer data)
+ts_source_settings_new (TsPanel *pane)
 {
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource (TS_RESOURCE ("source-settings.ui"));
@@ -123,7 +123,8 @@ ts_source_settings_new (GCallback add_folder, gpointer data)
   GObject *editor = gtk_builder_get_object (builder, "editor");
   GSettings *settings = ts_settings_for (EDITOR_KEY);
 
-  g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked", add_folder, data);
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "add"), "clicked",
+                            G_CALLBACK (ts_source_ask_for_folder), pane);
   g_signal_connect_swapped (editor, "activate", G_CALLBACK (gtk_widget_hide), popover);
   gtk_widget_set_sensitive (GTK_WIDGET (editor), settings != NULL);
   if (settings != NULL)

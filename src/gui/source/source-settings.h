@@ -1,9 +1,7 @@
 /* The user's source folders and editor: reading them, and the popover that changes them. */
 #pragma once
 
-#include <gtk/gtk.h>
-
-#include "gui/session/session.h"
+#include "gui/widgets/panel.h"
 
 #define TS_SOURCE_FOLDERS_KEY "source-folders"
 
@@ -12,8 +10,8 @@ GStrv ts_source_folders (void);
 /* Empty for the desktop's own. */
 char *ts_editor_template (void);
 
-/* Asks for a folder, over the window of @widget, and adds it. The caller owns the dialog. */
-GtkFileChooserNative *ts_source_ask_for_folder (GtkWidget *widget, TsSession *session);
+/* Asks for a folder, over the window of @pane, and adds it. */
+void ts_source_ask_for_folder (TsPanel *pane);
 
-/* Returns a full reference to the popover, whose Add button calls @add_folder with @data. */
-GtkWidget *ts_source_settings_new (GCallback add_folder, gpointer data);
+/* Returns a full reference to the popover. */
+GtkWidget *ts_source_settings_new (TsPanel *pane);

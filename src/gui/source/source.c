@@ -47,16 +47,11 @@ on_show_source (TsSession *session, const char *location, GtkPaned *paned)
   ts_source_pane_show (TS_SOURCE_PANE (gtk_paned_get_child2 (paned)), location);
 }
 
-GtkWidget *
-ts_source_wrap (TsSession *session, GtkWidget *timeline)
+void
+ts_source_attach (TsSession *session, GtkPaned *paned)
 {
-  GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "visible", TRUE, NULL);
-
-  atk_object_set_name (gtk_widget_get_accessible (paned), _ ("Timeline and source"));
   ts_focus_in_order (paned);
-  gtk_paned_pack1 (GTK_PANED (paned), timeline, TRUE, FALSE);
   g_signal_connect_object (session, "show-source", G_CALLBACK (on_show_source), paned, 0);
-  return paned;
 }
 
 static char *

@@ -4,8 +4,8 @@
 #include "gui/session/session.h"
 #include "gui/widgets/list-view.h"
 
-/* Wraps @timeline, beside which the pane is made when the session first asks for it. */
-GtkWidget *ts_source_wrap (TsSession *session, GtkWidget *timeline);
+/* The pane becomes the second child of @paned when the session first asks for it. */
+void ts_source_attach (TsSession *session, GtkPaned *paned);
 
 /* A row of @list with a location in its text gets Show Source in its menu, and an open pane follows
  * the focus to such rows. */

@@ -158,6 +158,7 @@ static void
 fill_grid (GtkGrid *grid, Chooser *chooser)
 {
   g_autoptr (GArray) layers = list_layers (chooser->timeline);
+  g_autoptr (GError) lack = NULL;
   int row = -1;
 
   for (guint i = 0; i < layers->len; i++)
@@ -176,7 +177,10 @@ fill_grid (GtkGrid *grid, Chooser *chooser)
       gtk_grid_attach (grid, box, is_whole ? 0 : 1 + (int) layer->first_series, row, 1, 1);
     }
   if (layers->len == 0)
-    gtk_grid_attach (grid, gtk_label_new (ts_need_advise (TS_NEEDS_GC_EVENTS)), 0, ++row, 1, 1);
+    {
+      ts_need_fail (TS_NEEDS_ALLOCATION, &lack);
+      gtk_grid_attach (grid, gtk_label_new (lack->message), 0, ++row, 1, 1);
+    }
   gtk_grid_attach (grid, chooser->add, 0, row + 1, 1, 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/widget-theme.h"
 #include "profile/flat.h"
 
 #define LONGEST_NAME 200
@@ -47,8 +48,7 @@ add_pane (TsCallersView *self, const char *name, const char *signal_of_focus)
   TsListView *list = ts_table_view_get_list (pane.view);
 
   ts_table_view_choose_columns (pane.view, columns);
-  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (pane.heading)),
-                               "ts-heading");
+  ts_widget_set_class (pane.heading, "ts-heading", TRUE);
   gtk_container_add (box, GTK_WIDGET (pane.heading));
   gtk_container_add_with_properties (box, GTK_WIDGET (pane.view), "expand", TRUE, NULL);
   gtk_container_add (GTK_CONTAINER (self), GTK_WIDGET (box));
@@ -71,15 +71,10 @@ ts_callers_view_class_init (TsCallersViewClass *class)
 static void
 ts_callers_view_init (TsCallersView *self)
 {
+  g_object_set (self, "homogeneous", TRUE, "spacing", 3, NULL);
   self->callers = add_pane (self, _ ("Callers"), "site-focused");
   self->sites = add_pane (self, _ ("Cost centres"), "site-chosen");
   self->callees = add_pane (self, _ ("Callees"), "site-focused");
-}
-
-GtkWidget *
-ts_callers_view_new (void)
-{
-  return g_object_new (TS_TYPE_CALLERS_VIEW, "homogeneous", TRUE, "spacing", 3, NULL);
 }
 
 static void

@@ -12,7 +12,5 @@
 #define TS_TYPE_CALLERS_VIEW (ts_callers_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsCallersView, ts_callers_view, TS, CALLERS_VIEW, GtkBox)
 
-GtkWidget *ts_callers_view_new (void);
-
 /* NULL empties it. */
 void ts_callers_view_set (TsCallersView *self, const TsProfileResult *result);

@@ -5,6 +5,7 @@
 #include "gui/widgets/flow.h"
 #include "gui/widgets/table-export.h"
 #include "gui/widgets/table-view.h"
+#include "gui/widgets/widget-theme.h"
 
 #define MAX_TABLE_ROWS 6
 #define NUMBER_CHARS 7
@@ -56,8 +57,7 @@ add_table (GtkGrid *section, int row, const TsFigure *figure)
   TsListView *list = ts_table_view_get_list (TS_TABLE_VIEW (view));
 
   ts_list_view_fit_rows (list, MAX_TABLE_ROWS);
-  gtk_style_context_add_class (gtk_widget_get_style_context (GTK_WIDGET (list)),
-                               GTK_STYLE_CLASS_FRAME);
+  ts_widget_set_class (list, GTK_STYLE_CLASS_FRAME, TRUE);
   gtk_grid_attach (section, view, 0, row, 2, 1);
   return view;
 }
@@ -141,8 +141,7 @@ show_value (GtkWidget *label, const TsFigure *figure)
   if (g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
     return;
   gtk_label_set_text (GTK_LABEL (label), text);
-  (is_null ? gtk_style_context_add_class : gtk_style_context_remove_class) (
-      gtk_widget_get_style_context (label), GTK_STYLE_CLASS_DIM_LABEL);
+  ts_widget_set_class (label, GTK_STYLE_CLASS_DIM_LABEL, is_null);
   keep_width (label);
 }
 
@@ -216,9 +215,8 @@ ts_figures_view_new (void)
   TsFiguresView *self = g_object_new (TS_TYPE_FIGURES_VIEW, "visible", TRUE, NULL);
 
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Figures"));
-  self->flow = ts_flow_new ();
-  g_object_set (self->flow, "margin-start", 12, "margin-end", 12, "margin-top", 6, "margin-bottom",
-                6, NULL);
+  self->flow = g_object_new (TS_TYPE_FLOW, "visible", TRUE, "margin-start", 12, "margin-end", 12,
+                             "margin-top", 6, "margin-bottom", 6, NULL);
   gtk_container_add (GTK_CONTAINER (self), self->flow);
   gtk_container_set_focus_vadjustment (
       GTK_CONTAINER (self->flow), gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self)));

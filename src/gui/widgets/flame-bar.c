@@ -5,6 +5,7 @@
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/flame-view-private.h"
+#include "gui/widgets/widget-theme.h"
 
 #define MAX_CRUMBS 5 /* after the root's */
 #define NODE_KEY "ts-node"
@@ -43,18 +44,12 @@ prepend_crumb (TsFlameView *self, guint32 node)
   prepend (self, crumb);
 }
 
-static void
-remove_crumb (GtkWidget *crumb, gpointer data)
-{
-  gtk_widget_destroy (crumb);
-}
-
 void
 ts_flame_bar_show_crumbs (TsFlameView *self)
 {
   guint32 node = self->zoom.node;
 
-  gtk_container_foreach (self->crumbs, remove_crumb, NULL);
+  ts_container_clear (self->crumbs);
   if (self->calls == NULL)
     return;
   for (guint i = 0; i < MAX_CRUMBS && node != TS_ROOT_NODE; i++)

@@ -139,20 +139,12 @@ ts_flame_view_dispose (GObject *object)
 
   ts_job_stop (&self->searching);
   G_OBJECT_CLASS (ts_flame_view_parent_class)->dispose (object);
-}
-
-static void
-ts_flame_view_finalize (GObject *object)
-{
-  TsFlameView *self = TS_FLAME_VIEW (object);
-
   mark_clear (&self->zoom);
   mark_clear (&self->selected);
   g_clear_pointer (&self->calls, ts_call_tree_unref);
   g_clear_pointer (&self->baseline, g_bytes_unref);
   g_clear_pointer (&self->boxes, g_array_unref);
   g_clear_pointer (&self->search, ts_site_search_free);
-  G_OBJECT_CLASS (ts_flame_view_parent_class)->finalize (object);
 }
 
 static void
@@ -161,7 +153,6 @@ ts_flame_view_class_init (TsFlameViewClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = ts_flame_view_dispose;
-  G_OBJECT_CLASS (class)->finalize = ts_flame_view_finalize;
   g_signal_new ("site-chosen", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("flame-view.ui"));
@@ -184,12 +175,6 @@ ts_flame_view_init (TsFlameView *self)
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (gtk_widget_queue_draw),
                            self->area, G_CONNECT_SWAPPED);
   ts_flame_input_connect (self);
-}
-
-GtkWidget *
-ts_flame_view_new (void)
-{
-  return g_object_new (TS_TYPE_FLAME_VIEW, NULL);
 }
 
 void

@@ -161,9 +161,3 @@ ts_flow_init (TsFlow *self)
 {
   ts_focus_in_order (self);
 }
-
-GtkWidget *
-ts_flow_new (void)
-{
-  return g_object_new (TS_TYPE_FLOW, "visible", TRUE, NULL);
-}

@@ -6,5 +6,3 @@
 
 #define TS_TYPE_FLOW (ts_flow_get_type ())
 G_DECLARE_FINAL_TYPE (TsFlow, ts_flow, TS, FLOW, GtkBox)
-
-GtkWidget *ts_flow_new (void);

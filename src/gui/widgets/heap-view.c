@@ -117,27 +117,21 @@ build_times (TsHeapView *self, TsScene *scene)
     }
 }
 
-static void
-paint (TsHeapView *self, cairo_t *cr)
-{
-  g_autoptr (TsScene) scene = ts_scene_new ();
-  g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
-
-  ts_heap_graph_build (&self->graph, frame, scene);
-  build_times (self, scene);
-  build_legend (self, scene);
-  ts_widget_paint_scene (GTK_WIDGET (self), cr, scene);
-}
-
 static gboolean
 ts_heap_view_draw (GtkWidget *widget, cairo_t *cr)
 {
   TsHeapView *self = TS_HEAP_VIEW (widget);
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  g_autoptr (TsFrame) frame = NULL;
 
   if (self->graph.stack == NULL)
     return GDK_EVENT_STOP;
   lay_out (self);
-  paint (self, cr);
+  frame = ts_frame_new (&self->view);
+  ts_heap_graph_build (&self->graph, frame, scene);
+  build_times (self, scene);
+  build_legend (self, scene);
+  ts_widget_paint_scene (widget, cr, scene);
   return GDK_EVENT_STOP;
 }
 
@@ -237,15 +231,10 @@ ts_heap_view_init (TsHeapView *self)
 {
   self->view.theme = &ts_widget_get_chart_style (GTK_WIDGET (self))->theme;
   self->graph = (TsHeapGraph){ .view = &self->view, .marked = TS_NO_BAND };
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   gtk_widget_add_events (GTK_WIDGET (self), GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK
                                                 | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Heap graph"));
-}
-
-GtkWidget *
-ts_heap_view_new (void)
-{
-  return g_object_new (TS_TYPE_HEAP_VIEW, "has-tooltip", TRUE, "width-request", 200, NULL);
 }
 
 void

@@ -13,8 +13,6 @@
 #define TS_TYPE_HEAP_VIEW (ts_heap_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsHeapView, ts_heap_view, TS, HEAP_VIEW, GtkDrawingArea)
 
-GtkWidget *ts_heap_view_new (void);
-
 /* Borrows @stack, which may be NULL, until the next call. */
 void ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/panel.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 #include "render/charts/bars.h"
@@ -15,7 +16,6 @@ struct _TsHistogramView
   GtkWidget *area;
   GtkLabel *detail;
 
-  TsSession *session;
   TsColourId colour_id;
   TsHistogram histogram;
   guint marked; /* a bin that is not empty, or TS_NO_BIN */
@@ -61,12 +61,13 @@ mark (TsHistogramView *self, guint bin)
 static void
 go_to_marked (TsHistogramView *self)
 {
+  TsSession *session = ts_panel_find_session (self);
   TsInstance longest = self->histogram.bins[self->marked].longest;
 
   if (longest.thread != 0)
-    ts_session_set_thread (self->session, longest.thread);
-  ts_session_set_cursor (self->session, longest.range.start);
-  ts_session_reveal (self->session, longest.range);
+    ts_session_set_thread (session, longest.thread);
+  ts_session_set_cursor (session, longest.range.start);
+  ts_session_reveal (session, longest.range);
   g_signal_emit_by_name (self, "bar-chosen");
 }
 
@@ -127,18 +128,10 @@ on_key (TsHistogramView *self, const GdkEventKey *event)
 }
 
 static void
-ts_histogram_view_finalize (GObject *object)
-{
-  g_object_unref (TS_HISTOGRAM_VIEW (object)->session);
-  G_OBJECT_CLASS (ts_histogram_view_parent_class)->finalize (object);
-}
-
-static void
 ts_histogram_view_class_init (TsHistogramViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  G_OBJECT_CLASS (class)->finalize = ts_histogram_view_finalize;
   g_signal_new ("bar-chosen", TS_TYPE_HISTOGRAM_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("histogram-view.ui"));
@@ -162,11 +155,10 @@ ts_histogram_view_init (TsHistogramView *self)
 }
 
 GtkWidget *
-ts_histogram_view_new (TsSession *session, const char *name, TsColourId colour_id)
+ts_histogram_view_new (const char *name, TsColourId colour_id)
 {
   TsHistogramView *self = g_object_new (TS_TYPE_HISTOGRAM_VIEW, NULL);
 
-  self->session = g_object_ref (session);
   self->colour_id = colour_id;
   atk_object_set_name (gtk_widget_get_accessible (self->area), name);
   return GTK_WIDGET (self);

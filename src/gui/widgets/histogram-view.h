@@ -6,14 +6,14 @@
 #include <gtk/gtk.h>
 
 #include "analysis/table/histogram.h"
-#include "gui/session/session.h"
 #include "render/canvas/theme.h"
 
 #define TS_TYPE_HISTOGRAM_VIEW (ts_histogram_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsHistogramView, ts_histogram_view, TS, HISTOGRAM_VIEW, GtkBox)
 
-/* @name is what a screen reader calls it. The bars have the colour of @colour_id. */
-GtkWidget *ts_histogram_view_new (TsSession *session, const char *name, TsColourId colour_id);
+/* It goes in a panel. @name is what a screen reader calls it. The bars have the colour of
+ * @colour_id. */
+GtkWidget *ts_histogram_view_new (const char *name, TsColourId colour_id);
 
 /* Copies both. @caption is plain text, and stands above the bars. */
 void ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram,

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/panel.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
 #include "render/charts/mmu-plot.h"
@@ -12,7 +13,6 @@ struct _TsMmuView
 
   TsTableView *table;
   GtkWidget *area;
-  TsSession *session;
   TsTable *curve; /* NULL if it has no rows */
   gsize marked;
 };
@@ -54,12 +54,13 @@ on_query_tooltip (TsMmuView *self, int x, int y, gboolean from_keyboard, GtkTool
 static void
 go_to (TsMmuView *self, const TsTable *curve, gsize row)
 {
+  TsSession *session = ts_panel_find_session (self);
   TsTime start = ts_table_get (curve, row, TS_MMU_START).integer;
 
   self->marked = row;
   gtk_widget_queue_draw (self->area);
-  ts_session_set_cursor (self->session, start);
-  ts_session_reveal (self->session,
+  ts_session_set_cursor (session, start);
+  ts_session_reveal (session,
                      (TsRange){ start, start + ts_table_get (curve, row, TS_MMU_WINDOW).integer });
 }
 
@@ -90,7 +91,6 @@ ts_mmu_view_finalize (GObject *object)
   TsMmuView *self = TS_MMU_VIEW (object);
 
   g_clear_pointer (&self->curve, ts_table_unref);
-  g_object_unref (self->session);
   G_OBJECT_CLASS (ts_mmu_view_parent_class)->finalize (object);
 }
 
@@ -117,15 +117,6 @@ ts_mmu_view_init (TsMmuView *self)
   gtk_paned_pack1 (GTK_PANED (self), GTK_WIDGET (self->table), FALSE, FALSE);
   gtk_paned_pack2 (GTK_PANED (self), self->area, TRUE, FALSE);
   gtk_paned_set_position (GTK_PANED (self), 560);
-}
-
-GtkWidget *
-ts_mmu_view_new (TsSession *session)
-{
-  TsMmuView *self = g_object_new (TS_TYPE_MMU_VIEW, "visible", TRUE, NULL);
-
-  self->session = g_object_ref (session);
-  return GTK_WIDGET (self);
 }
 
 void

@@ -34,6 +34,7 @@ typedef struct
   GtkWidget *spinner;
 
   gboolean is_unbuilt;
+  gboolean is_disposed;
   gboolean is_stale; /* no job has begun since the last change */
   gboolean is_empty;
   GCancellable *running;
@@ -60,7 +61,7 @@ job_free (gpointer data)
     job->class->free_result (job->result);
   if (job->options != NULL && job->class->free_options != NULL)
     job->class->free_options (job->options);
-  ts_release_in_background (job->scope, (GDestroyNotify) ts_scope_free);
+  ts_release_scope (job->scope);
   g_free (job);
 }
 
@@ -152,7 +153,7 @@ advance (TsPanel *self)
   TsPanelClass *class = TS_PANEL_GET_CLASS (self);
   TsScope scope;
 
-  if (!priv->is_stale || ts_session_get_snapshot (priv->session) == NULL
+  if (!priv->is_stale || priv->is_disposed || ts_session_get_snapshot (priv->session) == NULL
       || !(gtk_widget_get_mapped (GTK_WIDGET (self))
            || (class->works_unseen != NULL && class->works_unseen (self))))
     return;
@@ -195,7 +196,7 @@ on_selection_changed (TsPanel *self)
 }
 
 static void
-on_opened (TsPanel *self)
+forget_log (TsPanel *self)
 {
   TsPanelPrivate *priv = ts_panel_get_instance_private (self);
 
@@ -250,7 +251,7 @@ ts_panel_constructed (GObject *object)
 
   G_OBJECT_CLASS (ts_panel_parent_class)->constructed (object);
   priv->is_unbuilt = TS_PANEL_GET_CLASS (object)->build != NULL;
-  g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), object);
+  g_signal_connect_swapped (session, "opened", G_CALLBACK (forget_log), object);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_scope_changed), object);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (ts_panel_recompute), object);
   if (!TS_PANEL_GET_CLASS (object)->ignores_selection)
@@ -264,7 +265,11 @@ ts_panel_dispose (GObject *object)
   TsPanelPrivate *priv = ts_panel_get_instance_private (TS_PANEL (object));
 
   g_signal_handlers_disconnect_by_data (priv->session, object);
-  g_cancellable_cancel (priv->running);
+  if (!priv->is_disposed)
+    {
+      priv->is_disposed = TRUE;
+      forget_log (TS_PANEL (object));
+    }
   g_clear_handle_id (&priv->pause_timer, g_source_remove);
   g_clear_handle_id (&priv->settle_timer, g_source_remove);
   g_clear_handle_id (&priv->spinner_timer, g_source_remove);

@@ -39,7 +39,8 @@ struct _TsPanelClass
   /* Both arguments are borrowed. The content appears unless this calls ts_panel_show_advice (). */
   void (*show) (TsPanel *self, const TsScope *scope, gpointer result);
 
-  /* Optional: another log has been opened, so let go of all that came from the old one. */
+  /* Optional: another log has been opened, or the panel is about to be destroyed, so let go of all
+   * that came from the old log. */
   void (*clear) (TsPanel *self);
 
   /* Optional: whether to compute now although the panel is not on screen. */

@@ -53,6 +53,19 @@ ts_any_filter_new (void)
   return take_perf_files (ts_log_filter_new (), _ ("GHC eventlogs and perf recordings"));
 }
 
+GtkFileChooser *
+ts_file_chooser_new (gpointer widget, const char *title, GtkFileChooserAction action)
+{
+  gpointer chooser = gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_toplevel (widget)), action, NULL, NULL);
+
+  gtk_native_dialog_set_modal (chooser, TRUE);
+  g_signal_connect_after (chooser, "response", G_CALLBACK (g_object_unref), NULL);
+  g_signal_connect_object (widget, "destroy", G_CALLBACK (g_object_unref), chooser,
+                           G_CONNECT_SWAPPED);
+  return chooser;
+}
+
 char *
 ts_path_display_name (const char *path)
 {

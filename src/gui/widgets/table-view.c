@@ -259,20 +259,13 @@ ts_table_view_dispose (GObject *object)
   ts_job_stop (&self->sorting);
   g_clear_pointer (&self->latest, ts_table_unref);
   G_OBJECT_CLASS (ts_table_view_parent_class)->dispose (object);
-}
-
-static void
-ts_table_view_finalize (GObject *object)
-{
-  g_array_unref (TS_TABLE_VIEW (object)->columns);
-  G_OBJECT_CLASS (ts_table_view_parent_class)->finalize (object);
+  g_clear_pointer (&self->columns, g_array_unref);
 }
 
 static void
 ts_table_view_class_init (TsTableViewClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = ts_table_view_dispose;
-  G_OBJECT_CLASS (class)->finalize = ts_table_view_finalize;
 }
 
 static void

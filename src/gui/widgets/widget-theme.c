@@ -84,3 +84,9 @@ ts_widget_set_class (gpointer widget, const char *name, gboolean has_it)
   else
     gtk_style_context_remove_class (style, name);
 }
+
+void
+ts_container_clear (gpointer container)
+{
+  g_list_free_full (gtk_container_get_children (container), (GDestroyNotify) gtk_widget_destroy);
+}

@@ -22,3 +22,6 @@ const TsChartStyle *ts_widget_get_chart_style (GtkWidget *widget);
 void ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene);
 
 void ts_widget_set_class (gpointer widget, const char *name, gboolean has_it);
+
+/* Destroys all the children of @container. */
+void ts_container_clear (gpointer container);

@@ -18,23 +18,10 @@ typedef struct TsComparing
   /* NULL unless two runs are shown. */
   TsSession *other;
   GtkWidget *second_run;
-  GtkWidget *first_bar;
-  GtkLabel *headings[2]; /* of the window's run, and of the other */
+  GtkLabel *second_heading;
   gboolean is_swapped;
   guint closing_idle;
 } Comparing;
-
-static GtkBox *
-first_run (Comparing *self)
-{
-  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->window->timeline)));
-}
-
-static GtkBox *
-both_runs (Comparing *self)
-{
-  return GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (first_run (self))));
-}
 
 /* Returns the markup, without the folder. */
 static char *
@@ -58,17 +45,19 @@ static void
 update (Comparing *self)
 {
   TsSession *session = self->window->session;
-  g_autofree char *title =
-      self->other != NULL ? name_run (self->headings[0], session, self->is_swapped) : NULL;
+  g_autofree char *title = self->other != NULL
+                               ? name_run (self->window->first_heading, session, self->is_swapped)
+                               : NULL;
 
   ts_findings_sidebar_name_run (self->window->findings, title);
   ts_action_enable (self->window, "compare", ts_session_get_path (session) != NULL);
   ts_action_enable (self->window, "swap-runs", self->other != NULL);
   ts_action_enable (self->window, "close-comparison", self->other != NULL);
+  gtk_widget_set_visible (self->window->first_bar, self->other != NULL);
   if (self->other == NULL)
     return;
-  g_free (name_run (self->headings[1], self->other, !self->is_swapped));
-  gtk_box_reorder_child (both_runs (self), self->second_run, self->is_swapped ? 0 : 1);
+  g_free (name_run (self->second_heading, self->other, !self->is_swapped));
+  gtk_box_reorder_child (self->window->runs, self->second_run, self->is_swapped ? 0 : 1);
 }
 
 static void
@@ -81,7 +70,6 @@ drop_other (Comparing *self)
   gtk_widget_hide (self->panel);
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), NULL, FALSE);
   g_clear_pointer (&self->second_run, gtk_widget_destroy);
-  g_clear_pointer (&self->first_bar, gtk_widget_destroy);
   ts_session_set_compared (self->window->session, NULL);
   g_clear_object (&self->other);
 }
@@ -118,27 +106,6 @@ on_failed (Comparing *self, const char *path, const char *cause)
     ts_session_report_error (self->window->session, title, cause);
 }
 
-static GtkLabel *
-heading_new (void)
-{
-  return g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                       PANGO_ELLIPSIZE_END, NULL);
-}
-
-static void
-add_runs (Comparing *self)
-{
-  self->headings[0] = heading_new ();
-  self->headings[1] = heading_new ();
-  self->first_bar = g_object_new (GTK_TYPE_BOX, "visible", TRUE, "child", self->headings[0], NULL);
-  gtk_style_context_add_class (gtk_widget_get_style_context (self->first_bar), "run-bar");
-  gtk_container_add_with_properties (GTK_CONTAINER (first_run (self)), self->first_bar, "position",
-                                     0, NULL);
-  self->second_run =
-      ts_second_run_new (self->window->timeline, self->other, GTK_WIDGET (self->headings[1]));
-  gtk_container_add (GTK_CONTAINER (both_runs (self)), self->second_run);
-}
-
 static void
 show_panel (Comparing *self)
 {
@@ -166,7 +133,11 @@ ts_comparing_open (TsWindow *window, const char *path)
   g_signal_connect_swapped (self->other, "failed", G_CALLBACK (on_failed), self);
   g_signal_connect_swapped (self->other, "loading-changed", G_CALLBACK (on_loading_changed), self);
   g_signal_connect_swapped (self->other, "opened", G_CALLBACK (update), self);
-  add_runs (self);
+  self->second_heading = g_object_new (GTK_TYPE_LABEL, "visible", TRUE, "xalign", 0.0, "hexpand",
+                                       TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->second_run =
+      ts_second_run_new (window->timeline, self->other, GTK_WIDGET (self->second_heading));
+  gtk_container_add (GTK_CONTAINER (window->runs), self->second_run);
   show_panel (self);
   update (self);
 }
@@ -195,19 +166,6 @@ on_swap (Comparing *self)
   self->is_swapped = !self->is_swapped;
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), self->other, self->is_swapped);
   update (self);
-}
-
-static GtkWidget *
-column_new (GtkWidget *child)
-{
-  return g_object_new (GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL,
-                       "child", child, NULL);
-}
-
-GtkWidget *
-ts_comparing_wrap (TsTimeline *timeline)
-{
-  return column_new (column_new (GTK_WIDGET (timeline)));
 }
 
 void

@@ -1,11 +1,7 @@
 /* A second run in the window: its timeline beside the first, and the Compare tab. */
 #pragma once
 
-#include "gui/timeline/timeline.h"
 #include "gui/window/window.h"
-
-/* What the window packs in place of @timeline. */
-GtkWidget *ts_comparing_wrap (TsTimeline *timeline);
 
 /* Compares the window's run, as the earlier, with the log at @path. */
 void ts_comparing_open (TsWindow *window, const char *path);

@@ -103,12 +103,6 @@ on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
   open_uris (window, (char **) list->pdata);
 }
 
-static void
-forget_chooser (TsWindow *window)
-{
-  g_clear_object (&window->chooser);
-}
-
 void
 ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, gboolean takes_many,
                    GCallback on_response)
@@ -117,8 +111,7 @@ ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, g
   g_autofree char *folder = ts_session_can_reload (session)
                                 ? g_path_get_dirname (ts_session_get_path (session))
                                 : g_get_current_dir ();
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
-      title, GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
+  GtkFileChooser *chooser = ts_file_chooser_new (window, title, GTK_FILE_CHOOSER_ACTION_OPEN);
   GtkFileFilter *all_files = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (all_files, _ ("All files"));
@@ -128,11 +121,7 @@ ts_opening_choose (TsWindow *window, const char *title, GtkFileFilter *filter, g
   gtk_file_chooser_set_select_multiple (chooser, takes_many);
   gtk_file_chooser_set_current_folder (chooser, folder);
 
-  g_clear_object (&window->chooser);
-  window->chooser = GTK_FILE_CHOOSER_NATIVE (chooser);
   g_signal_connect (chooser, "response", on_response, window);
-  g_signal_connect_swapped (chooser, "response", G_CALLBACK (forget_chooser), window);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 

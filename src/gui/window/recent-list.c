@@ -3,19 +3,13 @@
 #include <glib/gi18n-lib.h>
 
 #include "gui/widgets/paths.h"
+#include "gui/widgets/widget-theme.h"
 
 #define MAX_FILES 6
 #define MAX_LABEL_CHARS 30
 
 /* The file chooser records whatever was picked; this group has only what proved to be a log. */
 #define GROUP "threadscope"
-
-struct _TsRecentList
-{
-  GtkBox parent;
-};
-
-G_DEFINE_FINAL_TYPE (TsRecentList, ts_recent_list, GTK_TYPE_BOX)
 
 /* NULL if there is nowhere to keep the list. GTK would warn, rather than make the folder. */
 static GtkRecentManager *
@@ -73,7 +67,7 @@ create_button (const char *path)
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 18);
   GtkWidget *folder_label = create_label (folder, PANGO_ELLIPSIZE_START);
 
-  gtk_style_context_add_class (gtk_widget_get_style_context (folder_label), "dim-label");
+  ts_widget_set_class (folder_label, "dim-label", TRUE);
   gtk_box_pack_start (GTK_BOX (row), create_label (name, PANGO_ELLIPSIZE_MIDDLE), FALSE, FALSE, 0);
   gtk_box_pack_end (GTK_BOX (row), folder_label, FALSE, FALSE, 0);
   gtk_container_add (GTK_CONTAINER (button), row);
@@ -91,21 +85,15 @@ compare_newest_first (gconstpointer a, gconstpointer b)
   return (first < second) - (first > second);
 }
 
-static void
-destroy_child (GtkWidget *child, gpointer unused)
-{
-  gtk_widget_destroy (child);
-}
-
-static void
-fill (TsRecentList *self)
+void
+ts_recent_list_fill (GtkWidget *box)
 {
   GtkRecentManager *manager = get_manager ();
   g_autolist (GtkRecentInfo) items =
       manager != NULL ? gtk_recent_manager_get_items (manager) : NULL;
   guint n_files = 0;
 
-  gtk_container_foreach (GTK_CONTAINER (self), destroy_child, NULL);
+  ts_container_clear (box);
   items = g_list_sort (g_list_reverse (items), compare_newest_first);
   for (GList *item = items; item != NULL && n_files < MAX_FILES; item = item->next)
     {
@@ -115,7 +103,7 @@ fill (TsRecentList *self)
       if (path == NULL || !gtk_recent_info_has_group (item->data, GROUP)
           || !gtk_recent_info_exists (item->data))
         continue;
-      gtk_container_add (GTK_CONTAINER (self), create_button (path));
+      gtk_container_add (GTK_CONTAINER (box), create_button (path));
       n_files++;
     }
   if (n_files == 0)
@@ -124,28 +112,8 @@ fill (TsRecentList *self)
           g_object_new (GTK_TYPE_LABEL, "label", _ ("The logs you open will be listed here."),
                         "xalign", 0.0, NULL);
 
-      gtk_style_context_add_class (gtk_widget_get_style_context (hint), GTK_STYLE_CLASS_DIM_LABEL);
-      gtk_container_add (GTK_CONTAINER (self), hint);
+      ts_widget_set_class (hint, GTK_STYLE_CLASS_DIM_LABEL, TRUE);
+      gtk_container_add (GTK_CONTAINER (box), hint);
     }
-  gtk_widget_show_all (GTK_WIDGET (self));
-}
-
-/* The desktop's list can be long, so a window that opens on a log does not wait for it. */
-static void
-ts_recent_list_map (GtkWidget *widget)
-{
-  fill (TS_RECENT_LIST (widget));
-  GTK_WIDGET_CLASS (ts_recent_list_parent_class)->map (widget);
-}
-
-static void
-ts_recent_list_class_init (TsRecentListClass *klass)
-{
-  GTK_WIDGET_CLASS (klass)->map = ts_recent_list_map;
-}
-
-static void
-ts_recent_list_init (TsRecentList *self)
-{
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_show_all (box);
 }

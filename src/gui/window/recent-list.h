@@ -3,7 +3,8 @@
 
 #include <gtk/gtk.h>
 
-#define TS_TYPE_RECENT_LIST (ts_recent_list_get_type ())
-G_DECLARE_FINAL_TYPE (TsRecentList, ts_recent_list, TS, RECENT_LIST, GtkBox)
+/* For the "map" signal of @box. The desktop's list can be long, so a window that opens on a log
+ * does not wait for it. */
+void ts_recent_list_fill (GtkWidget *box);
 
 void ts_recent_list_remember (const char *path);

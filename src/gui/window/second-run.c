@@ -164,14 +164,8 @@ dispose (GObject *object)
   ts_job_stop (&self->aligning);
   ts_job_stop (&self->filtering);
   G_OBJECT_CLASS (ts_second_run_parent_class)->dispose (object);
-}
-
-static void
-finalize (GObject *object)
-{
-  g_clear_pointer (&TS_SECOND_RUN (object)->alignments, g_array_unref);
-  g_object_unref (TS_SECOND_RUN (object)->session);
-  G_OBJECT_CLASS (ts_second_run_parent_class)->finalize (object);
+  g_clear_pointer (&self->alignments, g_array_unref);
+  g_clear_object (&self->session);
 }
 
 static void
@@ -180,7 +174,6 @@ ts_second_run_class_init (TsSecondRunClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
-  G_OBJECT_CLASS (class)->finalize = finalize;
   g_type_ensure (TS_TYPE_NOTICES);
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("second-run.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsSecondRun, bar);

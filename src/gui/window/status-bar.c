@@ -33,12 +33,8 @@ on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
   TsBox box = { 0, 0, gtk_widget_get_allocated_width (area),
                 gtk_widget_get_allocated_height (area) };
   double height = is_whole ? box.height - 2 * PADDING : ts_fonts_height (fonts);
-  int scale = gtk_widget_get_scale_factor (area);
-  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) box.width * scale,
-                                                       (int) box.height * scale);
+  cairo_surface_t *image = ts_paint_background (theme, box, gtk_widget_get_scale_factor (area));
 
-  cairo_surface_set_device_scale (image, scale, scale);
-  ts_scene_fill (scene, box, theme->of[TS_COLOUR_BACKGROUND]);
   ts_legend_build (
       legend, fonts, theme->of[TS_COLOUR_TEXT],
       (TsBox){ PADDING, floor ((box.height - height) / 2), box.width - 2 * PADDING, height },

@@ -186,14 +186,8 @@ dispose (GObject *object)
     }
   g_clear_object (&self->timeline);
   G_OBJECT_CLASS (ts_view_switch_parent_class)->dispose (object);
-}
-
-static void
-finalize (GObject *object)
-{
-  g_free (TS_VIEW_SWITCH (object)->rule);
-  g_free (TS_VIEW_SWITCH (object)->usual_hint);
-  G_OBJECT_CLASS (ts_view_switch_parent_class)->finalize (object);
+  g_clear_pointer (&self->rule, g_free);
+  g_clear_pointer (&self->usual_hint, g_free);
 }
 
 static void
@@ -202,7 +196,6 @@ ts_view_switch_class_init (TsViewSwitchClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = dispose;
-  G_OBJECT_CLASS (class)->finalize = finalize;
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("view-switch.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsViewSwitch, popover);
   gtk_widget_class_bind_template_child (widget_class, TsViewSwitch, pattern);

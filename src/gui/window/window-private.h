@@ -23,6 +23,11 @@ struct _TsWindow
   GtkContainer *sidebar_switcher;
   GtkStack *sidebar_pages;
   GtkPaned *views;
+  GtkPaned *source_paned;
+  GtkBox *runs; /* the first run, and any that it is compared with */
+  GtkContainer *first_run;
+  GtkWidget *first_bar;
+  GtkLabel *first_heading;
 
   TsSession *session;
   TsTimeline *timeline;
@@ -30,7 +35,6 @@ struct _TsWindow
   TsFindingsSidebar *findings;
 
   GtkWindow *record_dialog;      /* made on first use */
-  GtkFileChooserNative *chooser; /* while the user is choosing a log */
   TsImageSize image_size;        /* of the last exported image, or zero */
   GPtrArray *withheld_actions;   /* see log-actions.c */
   struct TsComparing *comparing; /* see comparing.c */

@@ -14,14 +14,12 @@
 #include "gui/widgets/menus.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
-#include "gui/window/comparing.h"
 #include "gui/window/filter-button.h"
 #include "gui/window/live-bar.h"
 #include "gui/window/opening.h"
 #include "gui/window/perf-bar.h"
 #include "gui/window/recent-list.h"
 #include "gui/window/search-bar.h"
-#include "gui/window/start-page.h"
 #include "gui/window/status-bar.h"
 #include "gui/window/view-switch.h"
 #include "gui/window/window-private.h"
@@ -95,9 +93,8 @@ add_views (TsWindow *self)
   GtkWidget *status_bar;
 
   self->timeline = TS_TIMELINE (ts_timeline_new (self->session));
-  gtk_widget_show (GTK_WIDGET (self->timeline));
-  gtk_paned_pack1 (self->views, ts_source_wrap (self->session, ts_comparing_wrap (self->timeline)),
-                   TRUE, FALSE);
+  gtk_container_add (self->first_run, GTK_WIDGET (self->timeline));
+  ts_source_attach (self->session, self->source_paned);
   self->view_switch = ts_view_switch_new (self->timeline);
   gtk_header_bar_pack_start (self->header_bar, self->view_switch);
   status_bar = ts_status_bar_new (self->timeline);
@@ -218,7 +215,6 @@ ts_window_finalize (GObject *object)
 {
   TsWindow *self = TS_WINDOW (object);
 
-  g_clear_object (&self->chooser);
   g_clear_pointer (&self->withheld_actions, g_ptr_array_unref);
   g_free (self->comparing);
   g_free (self->state);
@@ -236,8 +232,6 @@ ts_window_class_init (TsWindowClass *klass)
   widget_class->key_press_event = ts_window_key_press_event;
 
   g_type_ensure (TS_TYPE_NOTICES);
-  g_type_ensure (TS_TYPE_RECENT_LIST);
-  g_type_ensure (TS_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_button);
@@ -251,6 +245,13 @@ ts_window_class_init (TsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_switcher);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, sidebar_pages);
   gtk_widget_class_bind_template_child (widget_class, TsWindow, views);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, source_paned);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, runs);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, first_run);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, first_bar);
+  gtk_widget_class_bind_template_child (widget_class, TsWindow, first_heading);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_grab_focus);
+  gtk_widget_class_bind_template_callback (widget_class, ts_recent_list_fill);
 }
 
 static void
