@@ -178,13 +178,14 @@ on_site_chosen (TsPanel *self, const TsSite *site)
 static GtkWidget *
 view_new (TsComparePanel *self, guint which)
 {
+  static const TsTableLook look = { .format = ts_difference_table_format };
   GtkWidget *view = which == FLAME_GRAPH ? g_object_new (TS_TYPE_FLAME_VIEW, NULL)
                                          : ts_table_view_new (_ ("Differences"));
 
   if (which == FLAME_GRAPH)
     g_signal_connect_swapped (view, "site-chosen", G_CALLBACK (on_site_chosen), self);
   else
-    ts_table_view_set_formatter (TS_TABLE_VIEW (view), ts_difference_table_format);
+    ts_table_view_set_look (TS_TABLE_VIEW (view), &look);
   return view;
 }
 

@@ -234,7 +234,13 @@ clear (TsPanel *panel)
 static void
 build (TsPanel *panel)
 {
-  static const char *const columns[] = { "peak_bytes", "name", "growth_bytes", "*", NULL };
+  static const TsTableLook look = {
+    .keys = { "peak_bytes", "name", "growth_bytes", "*" },
+    .first_order = "peak_bytes",
+    .paint = paint_sparkline,
+    .painted_key = "peak_bytes",
+    .painted_sample = "00.0 MB 000.0 MB",
+  };
   TsHeapPanel *self = TS_HEAP_PANEL (panel);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("heap-panel.ui"));
   TsListView *list;
@@ -250,9 +256,7 @@ build (TsPanel *panel)
   list = ts_table_view_get_list (self->view);
   gtk_spin_button_set_adjustment (self->max_bands,
                                   gtk_adjustment_new (TS_USUAL_BANDS, 1, TS_MOST_BANDS, 1, 5, 0));
-  ts_table_view_choose_columns (self->view, columns);
-  ts_table_view_set_first_order (self->view, "peak_bytes");
-  ts_table_view_set_painter (self->view, "peak_bytes", "00.0 MB 000.0 MB", paint_sparkline);
+  ts_table_view_set_look (self->view, &look);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->graph), TRUE,
                       TRUE, 0);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child2 (self->paned)), GTK_WIDGET (self->view), TRUE,

@@ -217,14 +217,14 @@ add_views (TsProfilePanel *self, GtkContainer *buttons)
     [TS_PROFILE_INVERTED] = N_ ("Inverted"),       [TS_PROFILE_FLAT] = N_ ("Flat"),
     [TS_PROFILE_CALLERS] = N_ ("Callers"),
   };
-  static const char *const flat_columns[] = { "name", "*", "module", "location", NULL };
+  static const TsTableLook flat_look = { .keys = { "name", "*", "module", "location" } };
   GtkWidget *button = NULL;
 
   self->views[TS_PROFILE_FLAME_GRAPH] = g_object_new (TS_TYPE_FLAME_VIEW, NULL);
   self->views[TS_PROFILE_CALL_TREE] = ts_call_tree_view_new (_ ("Calls from the top"), FALSE);
   self->views[TS_PROFILE_INVERTED] = ts_call_tree_view_new (_ ("Calls from the bottom"), TRUE);
   self->views[TS_PROFILE_FLAT] = ts_table_view_new (_ ("Flat profile"));
-  ts_table_view_choose_columns (TS_TABLE_VIEW (self->views[TS_PROFILE_FLAT]), flat_columns);
+  ts_table_view_set_look (TS_TABLE_VIEW (self->views[TS_PROFILE_FLAT]), &flat_look);
   self->views[TS_PROFILE_CALLERS] = g_object_new (TS_TYPE_CALLERS_VIEW, NULL);
   for (TsProfileView view = 0; view < TS_N_PROFILE_VIEWS; view++)
     {

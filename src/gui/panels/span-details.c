@@ -188,8 +188,8 @@ ts_span_details_class_init (TsSpanDetailsClass *class)
 static void
 ts_span_details_init (TsSpanDetails *self)
 {
-  static const char *const columns[] = { "duration_ns", "number", "blocked_ns",
-                                         "running_ns",  "*",      NULL };
+  static const TsTableLook look = { .keys = { "duration_ns", "number", "blocked_ns", "running_ns",
+                                              "*" } };
   GtkStack *pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
@@ -197,7 +197,7 @@ ts_span_details_init (TsSpanDetails *self)
   self->histogram =
       TS_HISTOGRAM_VIEW (ts_histogram_view_new (_ ("Lengths of spans"), TS_COLOUR_HEAP_LIVE));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Slowest spans")));
-  ts_table_view_choose_columns (self->view, columns);
+  ts_table_view_set_look (self->view, &look);
   gtk_stack_add_titled (pages, GTK_WIDGET (self->histogram), "histogram", _ ("Histogram"));
   gtk_stack_add_titled (pages, GTK_WIDGET (self->view), "slowest", _ ("Slowest"));
   gtk_container_add (GTK_CONTAINER (box),

@@ -195,8 +195,10 @@ ts_spans_panel_class_init (TsSpansPanelClass *class)
 static void
 ts_spans_panel_init (TsSpansPanel *self)
 {
-  static const char *const columns[] = { "name",    "count",     "total_ns", "mean_ns", "max_ns",
-                                         "self_ns", "unmatched", "*",        NULL };
+  static const TsTableLook look = {
+    .keys = { "name", "count", "total_ns", "mean_ns", "max_ns", "self_ns", "unmatched", "*" },
+    .first_order = "total_ns",
+  };
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/haskell/ThreadScope/spans-panel.ui");
   TsListView *list;
@@ -208,8 +210,7 @@ ts_spans_panel_init (TsSpansPanel *self)
   self->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));
   self->advice = GTK_LABEL (gtk_builder_get_object (builder, "advice"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Spans by name")));
-  ts_table_view_choose_columns (self->view, columns);
-  ts_table_view_set_first_order (self->view, "total_ns");
+  ts_table_view_set_look (self->view, &look);
   list = ts_table_view_get_list (self->view);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->view), TRUE,
                       TRUE, 0);

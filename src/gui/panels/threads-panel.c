@@ -257,6 +257,9 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
 static void
 build (TsPanel *panel)
 {
+  static const TsTableLook look = { .paint = paint_states,
+                                    .painted_key = "lifetime_ns",
+                                    .painted_sample = "00.0 ms 00.0 ms" };
   TsThreadsPanel *self = TS_THREADS_PANEL (panel);
   TsSession *session = ts_panel_get_session (panel);
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("threads-panel.ui"));
@@ -272,7 +275,7 @@ build (TsPanel *panel)
   self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Time by thread")));
   list = ts_table_view_get_list (self->view);
-  ts_table_view_set_painter (self->view, "lifetime_ns", "00.0 ms 00.0 ms", paint_states);
+  ts_table_view_set_look (self->view, &look);
   gtk_box_pack_start (GTK_BOX (gtk_paned_get_child1 (self->paned)), GTK_WIDGET (self->view), TRUE,
                       TRUE, 0);
   g_signal_connect_swapped (self->search, "changed", G_CALLBACK (ts_panel_recompute), self);

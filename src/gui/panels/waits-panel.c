@@ -230,7 +230,7 @@ static void
 ts_waits_panel_init (TsWaitsPanel *self)
 {
   /* In a narrow panel, the last columns are folded away. */
-  static const char *const total_first[] = { "total_ns", "*", NULL };
+  static const TsTableLook look = { .keys = { "total_ns", "*" } };
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("waits-panel.ui"));
   GtkWidget *box = GTK_WIDGET (gtk_builder_get_object (builder, "content"));
   TsListView *list;
@@ -238,7 +238,7 @@ ts_waits_panel_init (TsWaitsPanel *self)
   self->heading = GTK_LABEL (gtk_builder_get_object (builder, "heading"));
   self->follow = GTK_BUTTON (gtk_builder_get_object (builder, "follow"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Waits")));
-  ts_table_view_choose_columns (self->view, total_first);
+  ts_table_view_set_look (self->view, &look);
   list = ts_table_view_get_list (self->view);
   gtk_box_pack_start (GTK_BOX (box), GTK_WIDGET (self->view), TRUE, TRUE, 0);
   g_signal_connect_swapped (self->follow, "clicked", G_CALLBACK (on_follow), self);

@@ -1,4 +1,4 @@
-#include "gui/sidebar/bookmarks-sidebar.h"
+#include "gui/sidebar/pages.h"
 
 #include <glib/gi18n-lib.h>
 

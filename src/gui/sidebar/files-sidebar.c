@@ -1,4 +1,4 @@
-#include "gui/sidebar/files-sidebar.h"
+#include "gui/sidebar/pages.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "gui/sidebar/tracks-sidebar.h"
+#include "gui/sidebar/pages.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -39,15 +39,15 @@ static Pane
 add_pane (TsCallersView *self, const char *name, const char *signal_of_focus)
 {
   /* Only totals, so that three tables fit side by side. */
-  static const char *const columns[] = { "total_share",  "name",     "total_samples", "total_bytes",
-                                         "total_events", "total_ns", "module",        NULL };
+  static const TsTableLook look = { .keys = { "total_share", "name", "total_samples", "total_bytes",
+                                              "total_events", "total_ns", "module" } };
   GtkContainer *box = GTK_CONTAINER (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   Pane pane = { g_object_new (GTK_TYPE_LABEL, "label", name, "xalign", 0.0, "margin", 3,
                               "margin-start", 6, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
                 TS_TABLE_VIEW (ts_table_view_new (name)) };
   TsListView *list = ts_table_view_get_list (pane.view);
 
-  ts_table_view_choose_columns (pane.view, columns);
+  ts_table_view_set_look (pane.view, &look);
   ts_widget_set_class (pane.heading, "ts-heading", TRUE);
   gtk_container_add (box, GTK_WIDGET (pane.heading));
   gtk_container_add_with_properties (box, GTK_WIDGET (pane.view), "expand", TRUE, NULL);

@@ -26,14 +26,9 @@ struct _TsTableView
   int column;
   gboolean descending;
   GCancellable *sorting;
-  guint64 chosen_row;      /* of the latest table */
-  const char *first_order; /* a key, or NULL for the table's own order */
-  const char *const *keys;
+  guint64 chosen_row; /* of the latest table */
+  const TsTableLook *look;
   GArray *columns; /* guint: for each column of the list, that of the table */
-  const char *painted_key;
-  const char *painted_sample;
-  TsCellPainter paint;
-  TsCellFormatter format;
 };
 
 G_DEFINE_TYPE (TsTableView, ts_table_view, GTK_TYPE_BIN)
@@ -69,9 +64,10 @@ table_column (const TsTableView *self, guint list_column)
 static char *
 format_cell (const Rows *rows, guint64 place, guint column)
 {
-  return rows->view->format != NULL ? rows->view->format (rows->table, row_at (rows, place), column)
-                                    : ts_cell_format (rows_get (rows, place, column),
-                                                      rows->table->columns[column].spec.unit);
+  return rows->view->look->format != NULL
+             ? rows->view->look->format (rows->table, row_at (rows, place), column)
+             : ts_cell_format (rows_get (rows, place, column),
+                               rows->table->columns[column].spec.unit);
 }
 
 static void
@@ -100,7 +96,7 @@ draw_painted (gpointer data, guint64 place, guint column, cairo_t *cr, const Gdk
 {
   const Rows *rows = data;
 
-  rows->view->paint (GTK_WIDGET (rows->view), rows->table, row_at (rows, place), cr, area);
+  rows->view->look->paint (GTK_WIDGET (rows->view), rows->table, row_at (rows, place), cr, area);
 }
 
 static guint64
@@ -206,10 +202,13 @@ have_same_columns (const TsTable *a, const TsTable *b)
 static void
 pick_columns (TsTableView *self, const TsTable *table)
 {
+  static const char *const all[] = { "*", NULL };
+  const char *const *keys = self->look->keys[0] != NULL ? self->look->keys : all;
+
   g_array_set_size (self->columns, 0);
-  for (const char *const *key = self->keys; *key != NULL; key++)
+  for (const char *const *key = keys; *key != NULL; key++)
     for (guint i = 0; i < table->n_columns; i++)
-      if (g_str_equal (*key, "*") ? !g_strv_contains (self->keys, table->columns[i].spec.key)
+      if (g_str_equal (*key, "*") ? !g_strv_contains (keys, table->columns[i].spec.key)
                                   : g_str_equal (*key, table->columns[i].spec.key))
         g_array_append_val (self->columns, i);
 }
@@ -235,12 +234,12 @@ set_columns (TsTableView *self, const TsTable *table)
                           .is_number = spec->unit != TS_UNIT_TEXT && spec->unit != TS_UNIT_BOOLEAN,
                           .is_sortable = TRUE,
                           .draw = spec->unit == TS_UNIT_SHARE ? draw_share : NULL };
-      if (g_strcmp0 (spec->key, self->painted_key) == 0)
+      if (g_strcmp0 (spec->key, self->look->painted_key) == 0)
         {
-          columns[i].sample = self->painted_sample;
+          columns[i].sample = self->look->painted_sample;
           columns[i].draw = draw_painted;
         }
-      if (g_strcmp0 (spec->key, self->first_order) == 0)
+      if (g_strcmp0 (spec->key, self->look->first_order) == 0)
         sorted = (int) i;
     }
   ts_list_view_set_columns (self->list, columns, self->columns->len);
@@ -271,9 +270,9 @@ ts_table_view_class_init (TsTableViewClass *class)
 static void
 ts_table_view_init (TsTableView *self)
 {
-  static const char *const all[] = { "*", NULL };
+  static const TsTableLook plain = { 0 };
 
-  self->keys = all;
+  self->look = &plain;
   self->columns = g_array_new (FALSE, FALSE, sizeof (guint));
   self->column = -1;
 }
@@ -342,30 +341,9 @@ ts_table_view_select_row (TsTableView *self, guint64 row)
 }
 
 void
-ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
-                           TsCellPainter paint)
+ts_table_view_set_look (TsTableView *self, const TsTableLook *look)
 {
-  self->painted_key = key;
-  self->painted_sample = sample;
-  self->paint = paint;
-}
-
-void
-ts_table_view_set_first_order (TsTableView *self, const char *key)
-{
-  self->first_order = key;
-}
-
-void
-ts_table_view_choose_columns (TsTableView *self, const char *const *keys)
-{
-  self->keys = keys;
-}
-
-void
-ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format)
-{
-  self->format = format;
+  self->look = look;
 }
 
 TsTable *

@@ -4,6 +4,8 @@
 #include "analysis/table/table.h"
 #include "gui/widgets/list-view.h"
 
+#define TS_MAX_CHOSEN_COLUMNS 8
+
 #define TS_TYPE_TABLE_VIEW (ts_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (TsTableView, ts_table_view, TS, TABLE_VIEW, GtkBin)
 
@@ -26,25 +28,26 @@ const TsTable *ts_table_view_get_row (TsTableView *self, guint64 place, gsize *r
 /* Selects @row of the table last given, and shows it, wherever sorting puts it. Or TS_NO_ROW. */
 void ts_table_view_select_row (TsTableView *self, guint64 row);
 
-/* Draws under the text of a cell. @row is the table's, not a place in the list. */
-typedef void (*TsCellPainter) (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
-                               const GdkRectangle *area);
+/* How a view shows its tables. Every field is optional. */
+typedef struct
+{
+  /* Shows those of these columns that a table has, in this order. A "*" stands for all the others,
+   * and NULL ends the list. Exports have every column. */
+  const char *keys[TS_MAX_CHOSEN_COLUMNS + 1];
+  const char *first_order; /* starts with the largest of this column on top */
 
-/* Before the first table: has @paint draw in the column @key, which is as wide as @sample. Both
- * must be static. */
-void ts_table_view_set_painter (TsTableView *self, const char *key, const char *sample,
-                                TsCellPainter paint);
+  /* Draws under the text of the column painted_key, which is as wide as painted_sample. @row is the
+   * table's, not a place in the list. */
+  void (*paint) (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
+                 const GdkRectangle *area);
+  const char *painted_key;
+  const char *painted_sample;
 
-/* Before the first table: starts with the largest of the column @key on top. It must be static. */
-void ts_table_view_set_first_order (TsTableView *self, const char *key);
+  char *(*format) (const TsTable *table, gsize row, guint column); /* the text of every cell */
+} TsTableLook;
 
-/* Before the first table: shows those of the columns @keys that a table has, in that order. A
- * "*" stands for all the others. It is static, and ends with NULL. Exports have every column. */
-void ts_table_view_choose_columns (TsTableView *self, const char *const *keys);
-
-/* Before the first table: has @format write the text of every cell. */
-typedef char *(*TsCellFormatter) (const TsTable *table, gsize row, guint column);
-void ts_table_view_set_formatter (TsTableView *self, TsCellFormatter format);
+/* Call it before the first table. @look is static. */
+void ts_table_view_set_look (TsTableView *self, const TsTableLook *look);
 
 /* The rows on show, in their order, or NULL. */
 TsTable *ts_table_view_ref_table (TsTableView *self);

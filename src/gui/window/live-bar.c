@@ -1,4 +1,4 @@
-#include "gui/window/live-bar.h"
+#include "gui/window/bars.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -7,8 +7,8 @@
 #include "gui/tasks/release.h"
 #include "gui/widgets/actions.h"
 #include "gui/widgets/resources.h"
+#include "gui/window/bars.h"
 #include "gui/window/notices.h"
-#include "gui/window/view-switch.h"
 #include "render/timeline/navigation.h"
 
 struct _TsSecondRun

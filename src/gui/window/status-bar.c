@@ -1,4 +1,4 @@
-#include "gui/window/status-bar.h"
+#include "gui/window/bars.h"
 
 #include <glib/gi18n-lib.h>
 

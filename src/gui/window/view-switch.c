@@ -1,6 +1,6 @@
 /* The list of tracks says which view is on, since a stored layout may change it. The widgets and
  * the rows follow it. */
-#include "gui/window/view-switch.h"
+#include "gui/window/bars.h"
 
 #include <glib/gi18n-lib.h>
 

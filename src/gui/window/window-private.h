@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/timeline-image.h"
-#include "gui/sidebar/findings-sidebar.h"
+#include "gui/sidebar/pages.h"
 #include "gui/window/notices.h"
 #include "gui/window/window.h"
 
