@@ -207,6 +207,8 @@ on_response (SaveDialog *self, int response)
           return;
         }
     }
+  /* The list of extensions may be part of the job, which the worker frees. */
+  g_signal_handlers_disconnect_by_data (self->chooser, self);
   if (path != NULL)
     save (self, path, find_format (&self->class, path));
   gtk_widget_destroy (GTK_WIDGET (self->chooser));

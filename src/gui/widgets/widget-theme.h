@@ -1,4 +1,4 @@
-/* The renderer's colours, on the desktop's theme. */
+/* The renderer's colours, on the desktop's theme, and small helpers for any widget. */
 #pragma once
 
 #include <gtk/gtk.h>
