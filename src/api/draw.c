@@ -85,7 +85,9 @@ ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *
 {
   g_autoptr (TsTrackList) tracks = ts_track_list_new ();
   g_autoptr (TsImage) image = NULL;
-  TsView view = { .scope = *scope, .labels_events = options->labels_events };
+  TsView view = { .scope = *scope,
+                  .labels_events = options->labels_events,
+                  .colour_by = options->colour_by };
   TsTimelineLook look = options->look;
 
   if (look.size.width == 0)

@@ -9,6 +9,7 @@ typedef struct
   TsTimelineLook look; /* a width or scale of 0 is the usual one, and an empty range the scope's */
   TsImageFormat format;
   gboolean labels_events;
+  TsColourBy colour_by;
 } TsDrawOptions;
 
 /* For workers. The scope must have its threads. An unknown track is TS_ERROR_BAD_VALUE. It leaves

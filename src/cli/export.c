@@ -10,6 +10,7 @@
 static TsImageSize size = { TS_TIMELINE_IMAGE_WIDTH, 0, UNSET };
 static char *format_name;
 static char *title;
+static char *colour_by_name;
 static GStrv track_lists;
 static gboolean is_grey;
 static gboolean is_black_and_white;
@@ -28,6 +29,9 @@ static const GOptionEntry options[] = {
     N_ ("Use patterns of black and white"), NULL },
   { "tracks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &track_lists,
     N_ ("Draw these tracks in this order, such as activity,hec-0,heap"), N_ ("IDS") },
+  { "colour-by", 0, 0, G_OPTION_ARG_STRING, &colour_by_name,
+    N_ ("Colour running time by state, thread, label or span"), N_ ("WHAT") },
+  { "color-by", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &colour_by_name },
   { "title", 0, 0, G_OPTION_ARG_FILENAME, &title, N_ ("Put this text above the image"),
     N_ ("TEXT") },
   { "labels", 0, 0, G_OPTION_ARG_NONE, &labels_events, N_ ("Name the events where there is room"),
@@ -66,17 +70,24 @@ run (TsInvocation *invocation, GError **error)
   TsPalette palette = is_grey              ? TS_PALETTE_GREY
                       : is_black_and_white ? TS_PALETTE_BLACK_AND_WHITE
                                            : TS_PALETTE_COLOUR;
+  TsColourBy colour_by = TS_COLOUR_BY_STATE;
   int format;
 
+  while (colour_by_name != NULL
+         && g_ascii_strcasecmp (colour_by_name, ts_colour_by_names[colour_by]) != 0)
+    if (ts_colour_by_names[++colour_by] == NULL)
+      return ts_usage_error (error, _ ("--colour-by must be state, thread, label or span"));
   if (!read_options (invocation->output_path, &format, error)
       || !ts_invocation_open (invocation, error))
     return FALSE;
   /* An unknown track is wrong usage. */
-  if (!ts_draw_timeline (
-          invocation->scope,
-          &(TsDrawOptions){
-              ids, { .size = size, .palette = palette, .title = title }, format, labels_events },
-          invocation->output, NULL, error))
+  if (!ts_draw_timeline (invocation->scope,
+                         &(TsDrawOptions){ ids,
+                                           { .size = size, .palette = palette, .title = title },
+                                           format,
+                                           labels_events,
+                                           colour_by },
+                         invocation->output, NULL, error))
     return ts_blame_usage (error);
   return ts_output_close (invocation->output, error);
 }

@@ -9,7 +9,6 @@
 #include "format/event-table.h"
 #include "index/cursor.h"
 #include "index/replay.h"
-#include "render/tracks/cap-words.h"
 
 /* Viewers group tracks by process. They want no number twice, and treat 0 as the kernel's. */
 enum
@@ -31,8 +30,9 @@ typedef struct
   GString *digits;
   const TsThreads *threads;
   const TsStops *stops;
-  const TsLane *lane;                      /* the capability being written */
-  const char *cap_titles[TS_N_CAP_STATES]; /* translated once, as they name millions of slices */
+  const TsLane *lane;                  /* the capability being written */
+  TsCapState state;                    /* of that lane */
+  const char *part_titles[TS_N_PARTS]; /* translated once, as they name millions of slices */
   const char *thread_titles[TS_N_THREAD_STATES];
   TsIdMap *has_track; /* by a thread's number */
   TsThreadAccount account;
@@ -156,14 +156,19 @@ write_collection (const Writer *writer, const TsLane *lane, TsTime start)
 
 /* A capability that takes no part in a collection logs nothing, but it is stopped all the same. */
 static void
-write_idle (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
+write_piece (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
 {
   const Writer *writer = data;
+  TsTimePart part =
+      ts_cap_account_part (writer->scope->snapshot, writer->lane, writer->state, stop, is_absent);
 
-  if (stop == NULL || is_absent)
+  if (part == TS_PART_IDLE || part == TS_PART_DISABLED)
     return;
-  begin_slice (writer, FIRST_CAP_TRACK + writer->lane->cap, "gc_wait",
-               ts_time_part_title (ts_cap_account_idle_part (stop)), piece);
+  begin_slice (writer, FIRST_CAP_TRACK + writer->lane->cap,
+               part == TS_PART_UNKNOWN        ? "unknown"
+               : writer->state == TS_CAP_IDLE ? "gc_wait"
+                                              : "gc_phase",
+               writer->part_titles[part], piece);
   end_event (writer);
 }
 
@@ -185,22 +190,16 @@ write_capability (Writer *writer, const TsLane *lane)
        time < writer->span.end && ts_output_drain (writer->output); time = span.range.end)
     {
       span = ts_state_series_interval_at (&lane->states, time);
+      writer->state = span.state;
       for (; run != NULL && run->time <= time; run = ts_cursor_next (runs))
         thread = run->thread;
       if (ts_cap_state_is_gc (span.state) && time >= collected_until)
         collected_until = write_collection (writer, lane, time);
       if (span.state == TS_CAP_RUNNING && ts_filter_has_thread (writer->scope->filter, thread))
         write_run (writer, lane, span.range, thread);
-      else if (span.state == TS_CAP_IDLE)
-        ts_cap_account_split (writer->scope->snapshot, lane, ts_stops_of (writer->stops, lane->cap),
-                              ts_range_clamp (span.range, writer->span), write_idle, writer);
       else if (span.state != TS_CAP_RUNNING)
-        {
-          begin_slice (writer, FIRST_CAP_TRACK + lane->cap,
-                       span.state == TS_CAP_UNKNOWN ? "unknown" : "gc_phase",
-                       writer->cap_titles[span.state], span.range);
-          end_event (writer);
-        }
+        ts_cap_account_split (writer->scope->snapshot, lane, ts_stops_of (writer->stops, lane->cap),
+                              ts_range_clamp (span.range, writer->span), write_piece, writer);
     }
 }
 
@@ -350,8 +349,8 @@ ts_chrome_write (const TsScope *scope, TsOutput *output)
   writer.threads = ts_threads_get (scope->snapshot, NULL);
   writer.stops = ts_stops_get (scope->snapshot);
   writer.account = (TsThreadAccount){ writer.stops };
-  for (guint state = 0; state < TS_N_CAP_STATES; state++)
-    writer.cap_titles[state] = _ (ts_cap_state_title (state));
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    writer.part_titles[part] = ts_time_part_title (part);
   for (guint state = 0; state < TS_N_THREAD_STATES; state++)
     writer.thread_titles[state] = ts_thread_state_title (state);
   yajl_gen_map_open (json);

@@ -207,15 +207,28 @@ page_new (TsImageFormat format, TsImageSize size, TsOutput *output)
 }
 
 static void
-append_svg_label (GString *svg, const TsLabel *label, TsFonts *fonts)
+append_size (GString *svg, const TsFonts *fonts)
 {
+  char size[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_printf (svg, " font-size=\"%s\"",
+                          g_ascii_formatd (size, sizeof size, "%.4g", ts_fonts_size (fonts)));
+}
+
+static void
+append_svg_label (GString *svg, const TsLabel *label, TsFonts *plain)
+{
+  TsFonts *fonts = ts_fonts_in_style (plain, label->style);
   g_autofree char *fitted = ts_fonts_fit (fonts, label->text, label->max_width);
   g_autofree char *text = fitted != NULL ? g_markup_escape_text (fitted, -1) : NULL;
 
-  if (text != NULL)
-    g_string_append_printf (svg, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\">%s</text>\n",
-                            (int) label->x, (int) label->y + ts_fonts_baseline (fonts),
-                            label->colour & 0xffffff, text);
+  if (text == NULL)
+    return;
+  g_string_append_printf (svg, "<text x=\"%d\" y=\"%d\" fill=\"#%06x\"", (int) label->x,
+                          (int) label->y + ts_fonts_baseline (fonts), label->colour & 0xffffff);
+  if (label->style != TS_TEXT_PLAIN)
+    append_size (g_string_append (svg, " font-weight=\"bold\""), fonts);
+  g_string_append_printf (svg, ">%s</text>\n", text);
 }
 
 /* Cairo would turn the text of an SVG into outlines, which cannot be searched, edited or read out.
@@ -223,15 +236,12 @@ append_svg_label (GString *svg, const TsLabel *label, TsFonts *fonts)
 static void
 add_svg_labels (GString *svg, const TsScene *scene, TsFonts *fonts)
 {
-  char size[G_ASCII_DTOSTR_BUF_SIZE];
-
   g_string_truncate (svg, g_strrstr (svg->str, "</svg>") - svg->str);
   /* Cairo's SVG does not say that embedded bitmaps must be scaled without blurring, so this adds
    * it. */
   g_string_replace (svg, "<svg ", "<svg image-rendering=\"optimizeSpeed\" ", 1);
-  g_string_append_printf (
-      svg, "<g font-family=\"sans-serif\" font-size=\"%s\" xml:space=\"preserve\">\n",
-      g_ascii_formatd (size, sizeof size, "%.4g", ts_fonts_size (fonts)));
+  append_size (g_string_append (svg, "<g font-family=\"sans-serif\""), fonts);
+  g_string_append (svg, " xml:space=\"preserve\">\n");
   for (guint i = 0; i < scene->labels->len; i++)
     append_svg_label (svg, &g_array_index (scene->labels, TsLabel, i), fonts);
   g_string_append (svg, "</g>\n</svg>\n");

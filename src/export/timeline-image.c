@@ -2,8 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "render/timeline/legend.h"
 #include "render/timeline/ruler.h"
+#include "render/tracks/activity-track.h"
+#include "render/tracks/cap-track.h"
+#include "render/tracks/headline.h"
 #include "render/tracks/row-layout.h"
 
 #define MARGIN 6
@@ -17,6 +21,7 @@ typedef struct
   TsRowLayout *row_layout;
   GArray *legend;
   double title_height;
+  TsBox headline;
   double top; /* of the rows */
 } Page;
 
@@ -50,6 +55,20 @@ widest_gutter (const TsImage *image, const TsTrackList *tracks)
                                  image->size.width / 3.0));
     }
   return floor (width);
+}
+
+static gboolean
+shows_account (const TsTrackList *tracks)
+{
+  for (guint i = 0; i < tracks->tracks->len; i++)
+    {
+      const TsTrack *track = ts_track_list_at (tracks, i);
+
+      if (ts_track_is_shown (track)
+          && (ts_track_is_capability (track) || track->class == &ts_activity_track))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static TsBox
@@ -99,14 +118,14 @@ build_plot (const Page *page)
   g_autoptr (TsFrame) frame = ts_frame_new (&page->view);
   TsScene *scene = page->image->scene;
   double width = page->image->size.width;
+  double ruler_y = page->headline.y + page->headline.height;
 
   ts_scene_clear (scene);
   ts_row_layout_build (page->row_layout, frame,
                        (TsBox){ 0, page->top, width, page->row_layout->height }, 0, scene);
-  ts_ruler_build (frame,
-                  (TsBox){ frame->viewport->x, page->title_height, frame->viewport->width,
-                           page->top - page->title_height },
-                  scene);
+  ts_ruler_build (
+      frame, (TsBox){ frame->viewport->x, ruler_y, frame->viewport->width, page->top - ruler_y },
+      scene);
   ts_scene_fill (scene, (TsBox){ width - 1, page->top, 1, page->row_layout->height },
                  frame->colours[TS_COLOUR_RULE]);
 }
@@ -117,7 +136,7 @@ build_draft (Page *page, const TsTrackList *tracks, const TsTimelineLook *look, 
 {
   page->view.viewport =
       (TsViewport){ look->range, gutter, look->size.width - gutter - 1, look->size.scale };
-  page->top = page->title_height + ts_ruler_height (&page->view);
+  page->top = page->headline.y + page->headline.height + ts_ruler_height (&page->view);
   if (!lay_out (page, tracks, look->size.height, error))
     return FALSE;
   ts_row_layout_prepare (page->row_layout, &page->view, cancellable);
@@ -133,15 +152,20 @@ gutter_in_use (const Page *page)
 {
   const GArray *labels = page->image->scene->labels;
   double width = 0;
+  double figure = 0;
 
   for (guint i = 0; i < labels->len; i++)
     {
       const TsLabel *label = &g_array_index (labels, TsLabel, i);
+      double own = ts_fonts_width (page->image->fonts, label->text);
 
-      if (label->x < page->view.viewport.x)
-        width = MAX (width, label->x + ts_fonts_width (page->image->fonts, label->text));
+      /* A figure at the gutter's end moves with it, and needs room beside the names. */
+      if (label->x > 2 * MARGIN && label->x < page->view.viewport.x)
+        figure = MAX (figure, own + MARGIN);
+      else if (label->x < page->view.viewport.x)
+        width = MAX (width, label->x + own);
     }
-  return ceil (width + MARGIN);
+  return ceil (width + figure + MARGIN);
 }
 
 static gboolean
@@ -155,11 +179,21 @@ is_idle (const TsLegendEntry *entry, const TsImage *image)
   return !ts_scene_shows (image->scene, entry->colour);
 }
 
+static gboolean
+is_in_headline (const Page *page, const TsLegendEntry *entry)
+{
+  for (guint part = 0; page->headline.height > 0 && part < TS_N_PARTS; part++)
+    if (g_str_equal (entry->title, ts_time_part_title (part)))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 drop_idle_keys (Page *page)
 {
   for (guint i = page->legend->len; i > 0; i--)
-    if (is_idle (&g_array_index (page->legend, TsLegendEntry, i - 1), page->image))
+    if (is_idle (&g_array_index (page->legend, TsLegendEntry, i - 1), page->image)
+        || is_in_headline (page, &g_array_index (page->legend, TsLegendEntry, i - 1)))
       g_array_remove_index (page->legend, i - 1);
 }
 
@@ -176,6 +210,7 @@ build_captions (const Page *page, const char *title)
 
       ts_scene_label (image->scene, x, MARGIN, image->size.width - 2 * MARGIN, ink, line);
     }
+  ts_headline_build (&page->view, (TsRange){ 0 }, page->headline, image->scene);
   ts_legend_build (page->legend, image->fonts, ink,
                    legend_box (page, page->top + page->row_layout->height), image->scene);
 }
@@ -201,6 +236,9 @@ ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTi
     page.title_height = ts_fonts_height (image->fonts) + 2 * MARGIN;
   if (!ts_timeline_image_check (look->size, error))
     return NULL;
+  page.headline =
+      (TsBox){ 0, page.title_height, look->size.width,
+               shows_account (tracks) ? ts_headline_height (&page.view, look->size.width) : 0 };
 
   /* Trial layouts find the narrowest gutter. There are several, because a narrower gutter widens
    * the ruler, which may then put a longer time in the gutter. */

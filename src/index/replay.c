@@ -1,6 +1,6 @@
-/* The replay keeps a Record for each thread and a Cap for each capability, and play_batch () is the
- * only place where an event changes them. Everything else here brings it events, or hands on what
- * it did.
+/* The replay keeps a Record for each thread and a Cap for each capability, and play_thread_event ()
+ * is the only place where an event changes a record. Everything else here brings it events, or
+ * hands on what it did.
  *
  * The first replay goes through the whole log. It numbers the threads as they appear, fills the
  * table, and now and then copies the live records and the capabilities into a checkpoint. It also
@@ -51,9 +51,21 @@ typedef struct
 typedef struct
 {
   guint32 runner; /* the thread's number, or 0 */
-  guint32 slot;   /* the runner's, unless that has finished elsewhere */
+  guint8 role;    /* the runner's */
   guint8 state;
 } Cap;
+
+/* What an event does to a thread in some state, if nothing unusual comes with it. The masks are all
+ * ones or zeros, so that the usual events need no branch, which would often be mispredicted. */
+typedef struct
+{
+  guint8 to;
+  guint8 begins_wait; /* on an MVar or in STM */
+  guint8 is_unusual;
+  gint8 run_mask;
+  gint8 here_mask; /* the thread is now on the event's capability */
+  gint8 wake_mask; /* the runner ends its wait */
+} Rule;
 
 /* A batch in an outbox. */
 typedef struct
@@ -92,9 +104,9 @@ typedef struct
   GArray *changes; /* TsSilentChange */
   guint n_changes; /* that have been applied */
   gboolean has_losses;
-  const TsThreadRules *rules;
-  guint states;  /* a bit for each that an interval ended in */
-  TsTime latest; /* the time of the last event played */
+  Rule rules[TS_N_THREAD_RULE_ROWS][16]; /* by state */
+  guint states;                          /* a bit for each that an interval ended in */
+  TsTime latest;                         /* the time of the last event played */
   gsize until_checkpoint;
   guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
 
@@ -236,12 +248,19 @@ may_be_sleep (guint state)
   return state == TS_THREAD_MVAR || state == TS_THREAD_STM;
 }
 
+static inline guint
+read_note (const Replay *self, guint32 wait)
+{
+  const GByteArray *notes = self->threads->wait_ends;
+
+  return wait / 4 < notes->len ? notes->data[wait / 4] >> wait % 4 * 2 & 3 : 0;
+}
+
 /* What the notes say of wait number @wait, which began as @state. */
 static inline guint8
 look_up_wait (const Replay *self, guint32 wait, guint8 state)
 {
-  const GByteArray *notes = self->threads->wait_ends;
-  guint note = wait / 4 < notes->len ? notes->data[wait / 4] >> wait % 4 * 2 & 3 : 0;
+  guint note = read_note (self, wait);
 
   return note == 0 ? state : note == 1 ? TS_THREAD_DELAY : TS_THREAD_IO;
 }
@@ -269,13 +288,12 @@ static inline Waker
 find_waker (const Replay *self, const Record *record, const TsEvent *wake)
 {
   const Cap *cap = cap_at (self, wake->cap);
-  const Record *runner = &self->records[cap->slot];
   guint32 poster = cap->runner;
 
   if (poster == record->number || wake->kind != TS_EVENT_WAKE_THREAD)
     poster = 0;
   if (G_LIKELY (!record->early.is_early))
-    return (Waker){ poster, wake->cap, runner->number == poster ? runner->role : 0 };
+    return (Waker){ poster, wake->cap, poster != 0 ? cap->role : 0 };
   if (poster != 0 ? poster == record->early.number
                   : wake->kind == TS_EVENT_WAKE_THREAD && wake->cap == wake->other_cap)
     return record->early;
@@ -303,6 +321,8 @@ take_role (Replay *self, Record *record, const TsEvent *event)
   TsThread *thread = thread_at (self, record->number);
 
   record->role = ts_thread_role_after (record->role, event);
+  if (cap_at (self, record->cap)->runner == record->number)
+    cap_at (self, record->cap)->role = record->role;
   if (self->building == NULL)
     return;
   thread->role = record->role;
@@ -326,7 +346,7 @@ play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *tra
 {
   if (G_UNLIKELY (is_stale_stop (self, record, event)))
     return;
-  transition->to = ts_thread_state_after (self->rules, record->state, event);
+  transition->to = self->rules[ts_thread_rule_row (event)][record->state].to;
   transition->next_cap = event->cap;
   transition->is_change = TRUE;
   if (may_be_sleep (transition->to))
@@ -345,7 +365,7 @@ play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *tra
 static inline void
 play_other (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
 {
-  transition->to = ts_thread_state_after (self->rules, record->state, event);
+  transition->to = self->rules[ts_thread_rule_row (event)][record->state].to;
   transition->next_cap = ts_thread_cap_after (record->state, record->cap, event);
   if (ts_thread_state_is_blocked (transition->from) && transition->to == TS_THREAD_RUNNABLE)
     end_wait (self, record, event, transition);
@@ -420,25 +440,17 @@ forget_thread (Replay *self, guint32 *slot, const TsTransition *transition)
   *slot = 0;
 }
 
-/* @out has the capability's states. */
-static inline void
-play_thread_event (Replay *self, Cap *cap, const TsEvent *event, TsTransition *out)
+/* The general case. @out says that nothing has changed. */
+G_GNUC_NO_INLINE static void
+play_unusual (Replay *self, guint32 *slot, const TsEvent *event, TsTransition *out)
 {
-  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
-  Record *record;
+  Record *record = &self->records[*slot];
+  Cap *cap = cap_at (self, event->cap);
 
-  if (G_UNLIKELY (*slot == 0))
-    *slot = meet_thread (self, event);
-  record = &self->records[*slot];
-  out->since = record->since;
-  out->number = record->number;
-  out->slot = *slot;
-  out->cap = out->next_cap = record->cap;
-  out->from = out->to = record->state;
   if (event->kind == TS_EVENT_RUN_THREAD)
     {
       cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
-      cap->slot = out->slot;
+      cap->role = record->role;
       record->early.is_early = FALSE;
       out->to = TS_THREAD_RUNNING;
       out->next_cap = event->cap;
@@ -456,8 +468,72 @@ play_thread_event (Replay *self, Cap *cap, const TsEvent *event, TsTransition *o
   record->state = out->to;
   record->cap = out->next_cap;
   self->states |= (guint) out->is_change << out->from;
-  if (G_UNLIKELY (out->to == TS_THREAD_FINISHED))
+  if (out->to == TS_THREAD_FINISHED)
     forget_thread (self, slot, out);
+}
+
+/* Runs, stops and plain wake-ups of live threads. */
+static void
+make_rules (Replay *self)
+{
+  for (guint row = 0; row < TS_N_THREAD_RULE_ROWS; row++)
+    for (guint from = 0; from <= TS_THREAD_UNSEEN; from++)
+      {
+        guint8 to = ts_thread_rules ()->next[row][from];
+        gboolean runs = row == TS_EVENT_RUN_THREAD;
+        gboolean stops = row >= TS_FIRST_STOP_ROW;
+        gboolean wakes = row == TS_EVENT_WAKE_THREAD && ts_thread_state_is_blocked (from);
+
+        self->rules[row][from] = (Rule){
+          to,
+          stops && may_be_sleep (to),
+          .is_unusual =
+              !(runs || stops || wakes) || to == TS_THREAD_FINISHED || to == TS_THREAD_BLACK_HOLE,
+          .run_mask = (gint8) -runs,
+          .here_mask = (gint8) - (runs || stops),
+          .wake_mask = (gint8) -wakes,
+        };
+      }
+}
+
+/* @out has the capability's states. */
+static inline void
+play_thread_event (Replay *self, Cap *cap, const TsEvent *event, TsTransition *restrict out)
+{
+  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
+  Record *record;
+  Rule rule;
+
+  if (G_UNLIKELY (*slot == 0))
+    *slot = meet_thread (self, event);
+  record = &self->records[*slot];
+  rule = self->rules[ts_thread_rule_row (event)][record->state];
+  out->since = record->since;
+  out->number = record->number;
+  out->slot = *slot;
+  out->cap = out->next_cap = record->cap;
+  out->from = out->to = record->state;
+  if (G_UNLIKELY ((rule.is_unusual | record->early.is_early | (event->cap == TS_NO_CAP)
+                   | (rule.here_mask & ~rule.run_mask & (record->cap != event->cap))
+                   | (rule.wake_mask & (self->has_losses | ts_thread_role_is_manager (cap->role)))
+                   | (rule.begins_wait & (read_note (self, self->n_waits) != 0)))
+                  != 0))
+    {
+      play_unusual (self, slot, event, out);
+      return;
+    }
+  out->waker = cap->runner & rule.wake_mask & -(cap->runner != record->number);
+  out->waker_cap = event->cap | -(out->waker == 0);
+  out->role = record->role;
+  out->is_change = TRUE;
+  out->to = record->state = rule.to;
+  out->next_cap = record->cap ^= (record->cap ^ event->cap) & rule.here_mask;
+  cap->runner = (cap->runner & ~rule.here_mask) | (record->number & rule.run_mask);
+  cap->role ^= (cap->role ^ record->role) & rule.run_mask;
+  record->since = event->time;
+  record->wait = self->n_waits; /* it counts only while a wait lasts */
+  self->n_waits += rule.begins_wait;
+  self->states |= 1U << out->from;
 }
 
 TS_HOT static void
@@ -649,7 +725,7 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
 
   self->snapshot = snapshot;
   self->threads = threads;
-  self->rules = ts_thread_rules ();
+  make_rules (self);
   self->slots = ts_id_map_new ();
   self->n_slots = self->capacity = 1;
   self->records = g_new0 (Record, 1);
@@ -702,9 +778,6 @@ restore (Replay *self, TsTime time)
       slot = take_slot (self, &record);
       *ts_id_map_slot (self->slots, thread_at (self, record.number)->id) = slot;
     }
-  for (Cap *cap = self->caps; cap <= self->caps + self->last_cap; cap++)
-    cap->slot =
-        cap->runner != 0 ? ts_id_map_lookup (self->slots, thread_at (self, cap->runner)->id) : 0;
   return checkpoint->time;
 }
 

@@ -26,7 +26,17 @@ count_manager (const Counting *counting, const TsTransition *transition, TsTime 
 static inline guint8
 lump (guint8 state)
 {
-  return ts_thread_state_is_blocked (state) ? TS_THREAD_MVAR : state;
+  static const guint8 lumped[TS_THREAD_UNSEEN + 1] = {
+    [TS_THREAD_RUNNING] = TS_THREAD_RUNNING, [TS_THREAD_RUNNABLE] = TS_THREAD_RUNNABLE,
+    [TS_THREAD_FOREIGN] = TS_THREAD_FOREIGN, [TS_THREAD_MVAR] = TS_THREAD_MVAR,
+    [TS_THREAD_BLACK_HOLE] = TS_THREAD_MVAR, [TS_THREAD_STM] = TS_THREAD_MVAR,
+    [TS_THREAD_IO] = TS_THREAD_MVAR,         [TS_THREAD_DELAY] = TS_THREAD_MVAR,
+    [TS_THREAD_THROW_TO] = TS_THREAD_MVAR,   [TS_THREAD_BLOCKED_OTHER] = TS_THREAD_MVAR,
+    [TS_THREAD_UNKNOWN] = TS_THREAD_UNKNOWN, [TS_THREAD_FINISHED] = TS_THREAD_FINISHED,
+    [TS_THREAD_UNSEEN] = TS_THREAD_FINISHED,
+  };
+
+  return lumped[state];
 }
 
 TS_HOT static gboolean
@@ -39,15 +49,14 @@ count (const TsTransitions *batch, gpointer data)
   for (guint i = 0; batch->type != TS_BATCH_END && i < batch->length; i++)
     {
       const TsTransition *transition = &batch->transitions[i];
-      TsThreadChange *change = &changes[n_changes];
+      guint8 from = lump (transition->from);
+      guint8 to = lump (transition->to);
 
-      ts_transition_get_change (batch, i, change);
-      change->from = lump (change->from);
-      change->to = lump (change->to);
-      n_changes += change->from != change->to;
-      if (G_UNLIKELY (ts_thread_role_is_manager (transition->role)
-                      || (batch->events[i].kind == TS_EVENT_THREAD_LABEL
-                          && transition->to == TS_THREAD_FOREIGN)))
+      changes[n_changes] = (TsThreadChange){ batch->events[i].time, from, to };
+      n_changes += from != to;
+      if (G_UNLIKELY (
+              ts_thread_role_is_manager (transition->role)
+              | ((to == TS_THREAD_FOREIGN) & (batch->events[i].kind == TS_EVENT_THREAD_LABEL))))
         count_manager (counting, transition, batch->events[i].time);
     }
   ts_count_series_append (&counting->counts->all, counting->counts->arena, changes, n_changes);
@@ -62,17 +71,37 @@ counts_free (gpointer counts)
 }
 
 static gpointer
-make (gconstpointer snapshot, GCancellable *cancellable)
+build (const TsSnapshot *snapshot, const TsConsumer *other, GCancellable *cancellable)
 {
   g_autoptr (TsIdMap) is_idle_manager = ts_id_map_new ();
   Counting counting = { g_new (TsThreadCounts, 1), is_idle_manager };
+  TsConsumer consumers[2] = { { count, &counting }, other != NULL ? *other : (TsConsumer){ 0 } };
 
   *counting.counts =
       (TsThreadCounts){ ts_count_series_empty (), ts_count_series_empty (), ts_arena_new () };
-  if (ts_replay (snapshot, TS_RANGE_ALL, &(TsConsumer){ count, &counting }, 1, cancellable))
+  if (ts_replay (snapshot, TS_RANGE_ALL, consumers, 1 + (other != NULL), cancellable))
     return counting.counts;
   counts_free (counting.counts);
   return NULL;
 }
 
+static gpointer
+make (gconstpointer snapshot, GCancellable *cancellable)
+{
+  return build (snapshot, NULL, cancellable);
+}
+
 const TsDerived ts_thread_counts_kind = { make, counts_free };
+
+gboolean
+ts_thread_counts_replay_beside (const TsSnapshot *snapshot, const TsConsumer *consumer,
+                                GCancellable *cancellable)
+{
+  TsThreadCounts *counts;
+
+  if (!ts_run_claim (snapshot->run, &ts_thread_counts_kind))
+    return ts_replay (snapshot, TS_RANGE_ALL, consumer, 1, cancellable);
+  counts = build (snapshot, consumer, cancellable);
+  ts_run_provide (snapshot->run, &ts_thread_counts_kind, counts);
+  return counts != NULL;
+}

@@ -28,6 +28,10 @@ ts_thread_counts_peek (const TsSnapshot *snapshot)
   return ts_run_peek (snapshot->run, &ts_thread_counts_kind);
 }
 
+/* Replays the whole log for @consumer. If the counts are not built yet, they share that pass. */
+gboolean ts_thread_counts_replay_beside (const TsSnapshot *snapshot, const TsConsumer *consumer,
+                                         GCancellable *cancellable);
+
 /* Sets @change for a count series, and returns whether it changes any count. */
 static inline gboolean
 ts_transition_get_change (const TsTransitions *batch, guint i, TsThreadChange *change)

@@ -2,10 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/hot.h"
+#include "base/order.h"
 #include "index/interruptions.h"
 
 #define COLUMNS 128
-#define STOPS_PER_SUBTOTAL 256
+#define STOPS_PER_SUBTOTAL 8
+#define MOST_SUBTOTALS (1 << 19) /* of all lanes; beyond that they are further apart */
 
 /* What the collector is doing, as one capability sees it. */
 typedef enum
@@ -49,174 +52,289 @@ static const guint8 part_of[TS_N_CAP_STATES][N_PHASES] = {
                        [ALONE] = TS_PART_GC_WORK },
 };
 
-/* Columns of one lane, which are looked up many at a time. */
+/* Pieces of one lane, which are looked up many at a time. */
 typedef struct
 {
   const TsLane *lane;
   gboolean is_alone;
-  TsPartTimes sum;
-  guint n_columns;
+  TsPartTimes *sum; /* that the next piece goes to */
+  guint n_pieces;
   TsTime edges[COLUMNS + 1];
+  TsPartTimes *sums[COLUMNS]; /* NULL for time that is skipped */
   guint8 phases[COLUMNS];
   guint8 is_absent[COLUMNS];
-} Columns;
+} Pieces;
 
-static void
-add_up (Columns *self)
+typedef struct
 {
-  TsCapTimes times[COLUMNS];
+  const TsStops *stops;
+  guint stride;       /* the stops from one subtotal to the next */
+  GPtrArray *by_lane; /* TsPartTimes, from time 0 to the start of every stride */
+} Subtotals;
 
-  ts_state_series_columns (&self->lane->states, self->edges, self->n_columns, times);
-  for (guint i = 0; i < self->n_columns; i++)
-    for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      self->sum.ns[self->is_absent[i] && state == TS_CAP_IDLE ? TS_PART_DISABLED
-                                                              : part_of[state][self->phases[i]]] +=
-          times[i].ns[state];
-  self->edges[0] = self->edges[self->n_columns];
-  self->n_columns = 0;
+static inline TsTimePart
+find_part (TsCapState state, Phase phase, gboolean is_absent)
+{
+  return is_absent && state == TS_CAP_IDLE ? TS_PART_DISABLED : part_of[state][phase];
 }
 
 static Phase
-phase_in (const Columns *self, const TsStop *stop)
+find_phase (const TsLane *lane, gboolean is_alone, const TsStop *stop)
 {
-  if (stop->is_wait)
-    return STARTING;
-  if (stop->leader != self->lane->cap)
+  if (stop == NULL || stop->is_wait)
+    return stop == NULL ? NO_STOP : STARTING;
+  if (stop->leader != lane->cap)
     return FOLLOWING;
-  return self->is_alone ? ALONE : LEADING;
+  return is_alone ? ALONE : LEADING;
+}
+
+static gboolean
+is_alone (const TsSnapshot *snapshot, const TsLane *lane)
+{
+  return ts_snapshot_count_caps_of (snapshot, lane->process) == 1;
 }
 
 TsTimePart
-ts_cap_account_idle_part (const TsStop *stop)
+ts_cap_account_part (const TsSnapshot *snapshot, const TsLane *lane, TsCapState state,
+                     const TsStop *stop, gboolean is_absent)
 {
-  return part_of[TS_CAP_IDLE][stop->is_wait ? STARTING : FOLLOWING];
+  return find_part (state, find_phase (lane, is_alone (snapshot, lane), stop), is_absent);
 }
 
 static void
-add_column (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
+add_up (Pieces *self)
 {
-  Columns *self = data;
+  TsCapTimes times[COLUMNS];
 
-  self->is_absent[self->n_columns] = is_absent;
-  self->phases[self->n_columns++] = stop != NULL ? phase_in (self, stop) : NO_STOP;
-  self->edges[self->n_columns] = piece.end;
-  if (self->n_columns == COLUMNS)
+  ts_state_series_columns (&self->lane->states, self->edges, self->n_pieces, times);
+  for (guint i = 0; i < self->n_pieces; i++)
+    for (guint state = 0; self->sums[i] != NULL && state < TS_N_CAP_STATES; state++)
+      self->sums[i]->ns[find_part (state, self->phases[i], self->is_absent[i])] +=
+          times[i].ns[state];
+  self->edges[0] = self->edges[self->n_pieces];
+  self->n_pieces = 0;
+}
+
+static void
+add_piece (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data)
+{
+  Pieces *self = data;
+
+  self->sums[self->n_pieces] = self->sum;
+  self->is_absent[self->n_pieces] = is_absent;
+  self->phases[self->n_pieces++] = find_phase (self->lane, self->is_alone, stop);
+  self->edges[self->n_pieces] = piece.end;
+  if (self->n_pieces == COLUMNS)
     add_up (self);
 }
 
-static void
-split_at_stops (const GArray *stops, TsRange rest, gboolean is_absent, TsPieceFunc visit,
-                gpointer data)
+/* Where a walk through a lane's stops and absences has got to. */
+typedef struct
 {
-  for (guint i = MAX (ts_stops_count_before (stops, rest.start, 0), 1) - 1;
-       i < stops->len && g_array_index (stops, TsStop, i).range.start < rest.end; i++)
-    {
-      const TsStop *stop = &g_array_index (stops, TsStop, i);
-      TsRange stopped = ts_range_clamp (stop->range, rest);
+  const GArray *stops;
+  const GArray *absences; /* TsRange */
+  guint n_begun;          /* stops */
+} Walk;
 
-      if (stopped.start > rest.start)
-        visit ((TsRange){ rest.start, stopped.start }, NULL, is_absent, data);
-      if (ts_range_length (stopped) > 0)
-        visit (stopped, stop, is_absent, data);
-      rest.start = stopped.end;
+/* The piece that holds @time. */
+static inline TsRange
+find_piece (Walk *walk, TsTime time, const TsStop **stop, gboolean *is_absent)
+{
+  const TsStop *stops = (const TsStop *) walk->stops->data;
+  const TsRange *absences = (const TsRange *) walk->absences->data;
+  guint n_begun = walk->n_begun = ts_stops_count_before (walk->stops, time + 1, walk->n_begun);
+  gsize n_left = ts_count_earlier (absences, walk->absences->len, sizeof *absences, time + 1);
+  TsRange piece = { n_begun > 0 ? stops[n_begun - 1].range.end : 0,
+                    n_begun < walk->stops->len ? stops[n_begun].range.start : G_MAXINT64 };
+  TsRange presence = { n_left > 0 ? absences[n_left - 1].end : 0,
+                       n_left < walk->absences->len ? absences[n_left].start : G_MAXINT64 };
+
+  *stop = time < piece.start && n_begun > 0 ? &stops[n_begun - 1] : NULL;
+  *is_absent = time < presence.start && n_left > 0;
+  return ts_range_clamp (*stop != NULL ? (*stop)->range : piece,
+                         *is_absent ? absences[n_left - 1] : presence);
+}
+
+static inline void
+walk_through (Walk *walk, TsRange range, TsPieceFunc visit, gpointer data)
+{
+  for (TsTime time = range.start, end; time < range.end; time = end)
+    {
+      const TsStop *stop;
+      gboolean is_absent;
+      TsRange piece = find_piece (walk, time, &stop, &is_absent);
+
+      end = MIN (piece.end, range.end);
+      visit ((TsRange){ time, end }, stop, is_absent, data);
     }
-  if (ts_range_length (rest) > 0)
-    visit (rest, NULL, is_absent, data);
 }
 
 void
 ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                       TsRange range, TsPieceFunc visit, gpointer data)
 {
-  const GArray *absences = ts_lane_get_absences (snapshot, lane);
-
-  for (guint i = 0; i < absences->len; i++)
-    {
-      TsRange absence = ts_range_clamp (g_array_index (absences, TsRange, i), range);
-
-      split_at_stops (stops, (TsRange){ range.start, absence.start }, FALSE, visit, data);
-      split_at_stops (stops, absence, TRUE, visit, data);
-      range.start = absence.end;
-    }
-  split_at_stops (stops, range, FALSE, visit, data);
+  walk_through (&(Walk){ stops, ts_lane_get_absences (snapshot, lane) }, range, visit, data);
 }
 
 TsPartTimes
 ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                     TsRange range)
 {
-  Columns self = { lane, ts_snapshot_count_caps_of (snapshot, lane->process) == 1,
-                   .edges = { range.start } };
+  TsPartTimes sum = { { 0 } };
+  Pieces pieces = { lane, is_alone (snapshot, lane), &sum, .edges = { range.start } };
 
-  ts_cap_account_split (snapshot, lane, stops, range, add_column, &self);
-  add_up (&self);
-  return self.sum;
+  ts_cap_account_split (snapshot, lane, stops, range, add_piece, &pieces);
+  add_up (&pieces);
+  return sum;
 }
 
 static TsTime
-subtotal_time (const GArray *stops, guint index)
+subtotal_time (const GArray *stops, gsize n_stops)
 {
-  return index > 0 ? g_array_index (stops, TsStop, (gsize) index * STOPS_PER_SUBTOTAL).range.start
-                   : 0;
+  return n_stops > 0 ? g_array_index (stops, TsStop, n_stops).range.start : 0;
 }
 
-/* Subtotal @index, and all from its time until @end. */
-static TsPartTimes
-sum_after (const TsSnapshot *snapshot, const TsLane *lane, const TsPartTimes *subtotals,
-           guint index, TsTime end)
+static inline void
+add_parts (TsPartTimes *sum, const TsPartTimes *more, TsTime sign)
 {
-  const GArray *stops = ts_stops_of (ts_stops_get (snapshot), lane->cap);
-  TsPartTimes times =
-      ts_cap_account_sum (snapshot, lane, stops, (TsRange){ subtotal_time (stops, index), end });
-
   for (guint part = 0; part < TS_N_PARTS; part++)
-    times.ns[part] += subtotals[index].ns[part];
-  return times;
+    sum->ns[part] += sign * more->ns[part];
 }
 
-/* For each lane, TsPartTimes from time 0 to the start of every so many stops. */
 static gpointer
 make_subtotals (gconstpointer source, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = source;
-  GPtrArray *all = g_ptr_array_new_with_free_func (g_free);
+  Subtotals *all = g_new (Subtotals, 1);
+  gsize n_stops = 0;
 
+  *all = (Subtotals){ ts_stops_get (snapshot), 0, g_ptr_array_new_with_free_func (g_free) };
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    n_stops += ts_stops_of (all->stops, snapshot->lanes[i].cap)->len;
+  all->stride = MAX (STOPS_PER_SUBTOTAL, n_stops / MOST_SUBTOTALS);
   for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)
     {
-      const GArray *stops = ts_stops_of (ts_stops_get (snapshot), lane->cap);
-      TsPartTimes *subtotals = g_new0 (TsPartTimes, stops->len / STOPS_PER_SUBTOTAL + 1);
+      const GArray *stops = ts_stops_of (all->stops, lane->cap);
+      TsPartTimes *sums = g_new0 (TsPartTimes, stops->len / all->stride + 1);
 
-      for (guint i = 1; i * STOPS_PER_SUBTOTAL < stops->len; i++)
-        subtotals[i] = sum_after (snapshot, lane, subtotals, i - 1, subtotal_time (stops, i));
-      g_ptr_array_add (all, subtotals);
+      for (gsize i = 1; i * all->stride < stops->len; i++)
+        {
+          sums[i] = ts_cap_account_sum (snapshot, lane, stops,
+                                        (TsRange){ subtotal_time (stops, (i - 1) * all->stride),
+                                                   subtotal_time (stops, i * all->stride) });
+          add_parts (&sums[i], &sums[i - 1], 1);
+        }
+      g_ptr_array_add (all->by_lane, sums);
     }
   return all;
 }
 
-static TsPartTimes
-sum_until (const TsSnapshot *snapshot, const TsLane *lane, TsTime time)
+static void
+subtotals_free (gpointer subtotals)
 {
-  static const TsDerived kind = { make_subtotals, (GDestroyNotify) g_ptr_array_unref };
-  const GPtrArray *all = ts_run_get (snapshot->run, &kind, snapshot, NULL);
-  guint n_begun = ts_stops_count_before (ts_stops_of (ts_stops_get (snapshot), lane->cap), time, 0);
+  g_ptr_array_unref (((Subtotals *) subtotals)->by_lane);
+  g_free (subtotals);
+}
 
-  return sum_after (snapshot, lane, all->pdata[lane - snapshot->lanes],
-                    (MAX (n_begun, 1) - 1) / STOPS_PER_SUBTOTAL, time);
+static const TsDerived subtotals_kind = { make_subtotals, subtotals_free };
+
+void
+ts_cap_account_prepare (const TsSnapshot *snapshot)
+{
+  ts_run_get (snapshot->run, &subtotals_kind, snapshot, NULL);
+}
+
+static Walk
+begin_walk (const TsSnapshot *snapshot, const TsLane *lane, const Subtotals *subtotals)
+{
+  static const GArray none;
+
+  return (Walk){ subtotals != NULL ? ts_stops_of (subtotals->stops, lane->cap) : &none,
+                 ts_lane_get_absences (snapshot, lane) };
+}
+
+/* The total at an edge is that at the edge before, or a later subtotal, and the pieces since. */
+TS_HOT static void
+sum_until_edges (const TsSnapshot *snapshot, const TsLane *lane, const TsTime *edges, guint n_edges,
+                 TsPartTimes *totals)
+{
+  const Subtotals *subtotals = ts_run_peek (snapshot->run, &subtotals_kind);
+  const TsPartTimes *kept =
+      subtotals != NULL ? subtotals->by_lane->pdata[lane - snapshot->lanes] : NULL;
+  g_autofree guint8 *has_jumped = g_new0 (guint8, n_edges);
+  Walk walk = begin_walk (snapshot, lane, subtotals);
+  Pieces pieces = { lane, is_alone (snapshot, lane) };
+  guint n_begun = 0;
+
+  for (guint i = 0; i < n_edges; i++)
+    {
+      TsTime time = pieces.edges[pieces.n_pieces];
+      guint last = (n_begun = ts_stops_count_before (walk.stops, edges[i], n_begun)) - 1;
+
+      totals[i] = (TsPartTimes){ { 0 } };
+      if (kept != NULL && n_begun > 0
+          && subtotal_time (walk.stops, last - last % subtotals->stride) > time)
+        {
+          walk.n_begun = last - last % subtotals->stride;
+          time = subtotal_time (walk.stops, walk.n_begun);
+          totals[i] = kept[last / subtotals->stride];
+          has_jumped[i] = TRUE;
+          pieces.sum = NULL;
+          add_piece ((TsRange){ time, time }, NULL, FALSE, &pieces);
+        }
+      pieces.sum = &totals[i];
+      walk_through (&walk, (TsRange){ time, edges[i] }, add_piece, &pieces);
+    }
+  add_up (&pieces);
+  for (guint i = 1; i < n_edges; i++)
+    add_parts (&totals[i], &totals[i - 1], !has_jumped[i]);
+}
+
+void
+ts_cap_account_columns (const TsScope *scope, const TsLane *lane, const TsTime *edges,
+                        guint n_columns, TsPartTimes *columns)
+{
+  gboolean is_filtered = ts_filter_limits_threads (scope->filter);
+  g_autofree TsPartTimes *totals = g_new (TsPartTimes, n_columns + 1);
+  g_autofree TsCapTimes *chosen = g_new (TsCapTimes, is_filtered ? n_columns : 0);
+
+  sum_until_edges (scope->snapshot, lane, edges, n_columns + 1, totals);
+  if (is_filtered)
+    ts_state_series_columns (ts_filter_running (scope->filter, lane), edges, n_columns, chosen);
+  for (guint i = 0; i < n_columns; i++)
+    {
+      TsTime *ns = columns[i].ns;
+
+      columns[i] = totals[i + 1];
+      add_parts (&columns[i], &totals[i], -1);
+      if (is_filtered)
+        ns[TS_PART_OTHER_THREADS] = MAX (0, ns[TS_PART_RUNNING] - chosen[i].ns[TS_CAP_RUNNING]);
+      ns[TS_PART_RUNNING] -= ns[TS_PART_OTHER_THREADS];
+    }
+}
+
+TsPartInterval
+ts_cap_account_interval_at (const TsSnapshot *snapshot, const TsLane *lane, TsTime time)
+{
+  TsStateInterval own = ts_state_series_interval_at (&lane->states, time);
+  Walk walk = begin_walk (snapshot, lane, ts_run_peek (snapshot->run, &subtotals_kind));
+  const TsStop *stop;
+  gboolean is_absent;
+  TsRange piece = find_piece (&walk, time, &stop, &is_absent);
+  gboolean is_cut = own.state != TS_CAP_RUNNING && own.state != TS_CAP_UNKNOWN;
+
+  return (TsPartInterval){ is_cut ? ts_range_clamp (piece, own.range) : own.range,
+                           ts_cap_account_part (snapshot, lane, own.state, stop, is_absent) };
 }
 
 TsPartTimes
 ts_scope_sum_account (const TsScope *scope, const TsLane *lane)
 {
   TsRange span = ts_scope_span (scope);
-  TsPartTimes before = sum_until (scope->snapshot, lane, span.start);
-  TsPartTimes times = sum_until (scope->snapshot, lane, span.end);
-  TsTime chosen =
-      ts_state_series_sum (ts_filter_running (scope->filter, lane), span).ns[TS_CAP_RUNNING];
+  TsPartTimes times;
 
-  for (guint part = 0; part < TS_N_PARTS; part++)
-    times.ns[part] -= before.ns[part];
-  times.ns[TS_PART_OTHER_THREADS] = times.ns[TS_PART_RUNNING] - chosen;
-  times.ns[TS_PART_RUNNING] = chosen;
+  ts_cap_account_prepare (scope->snapshot);
+  ts_cap_account_columns (scope, lane, (TsTime[]){ span.start, span.end }, 1, &times);
   return times;
 }
 
@@ -230,8 +348,8 @@ static const struct
   [TS_PART_GC_WORK] = { "gc_work", N_ ("GC work") },
   [TS_PART_GC_WAIT] = { "gc_wait", N_ ("Waiting in GC") },
   [TS_PART_GC_SYNC] = { "gc_sync", N_ ("Waiting for GC to start") },
-  [TS_PART_IDLE_WITH_WORK] = { "idle_with_work", N_ ("Idle, work elsewhere") },
-  [TS_PART_IDLE] = { "idle", N_ ("Idle, nothing to run") },
+  [TS_PART_IDLE_WITH_WORK] = { "idle_with_work", N_ ("Idle while work waits") },
+  [TS_PART_IDLE] = { "idle", N_ ("Idle") },
   [TS_PART_DISABLED] = { "disabled", N_ ("Disabled") },
   [TS_PART_UNKNOWN] = { "unknown", N_ ("Unknown") },
 };

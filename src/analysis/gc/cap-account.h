@@ -12,7 +12,7 @@ typedef enum
   TS_PART_GC_WORK,
   TS_PART_GC_WAIT,
   TS_PART_GC_SYNC,        /* stopped, from the request for a collection to its start */
-  TS_PART_IDLE_WITH_WORK, /* only a breakdown tells it from idle, since that takes a replay */
+  TS_PART_IDLE_WITH_WORK, /* run/idle-time.h tells it from idle, which takes a replay */
   TS_PART_IDLE,
   TS_PART_DISABLED, /* or not yet created */
   TS_PART_UNKNOWN,
@@ -23,6 +23,12 @@ typedef struct
 {
   TsTime ns[TS_N_PARTS];
 } TsPartTimes;
+
+typedef struct
+{
+  TsRange range;
+  TsTimePart part;
+} TsPartInterval;
 
 /* @stop is NULL between stops. @is_absent while the capability is disabled or not yet created. */
 typedef void (*TsPieceFunc) (TsRange piece, const TsStop *stop, gboolean is_absent, gpointer data);
@@ -35,13 +41,23 @@ void ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const
 TsPartTimes ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                                 TsRange range);
 
-/* The same over a scope, whose filter may set some running apart. For workers. The first call on a
- * snapshot keeps subtotals, so later ones cost the same for any range. @lane is one of the
- * snapshot's. */
-TsPartTimes ts_scope_sum_account (const TsScope *scope, const TsLane *lane);
+/* The part that a lane is in while it is in @state, during one of those pieces. */
+TsTimePart ts_cap_account_part (const TsSnapshot *snapshot, const TsLane *lane, TsCapState state,
+                                const TsStop *stop, gboolean is_absent);
 
-/* The part that a capability is in if it idles during @stop. */
-TsTimePart ts_cap_account_idle_part (const TsStop *stop);
+/* For workers. It keeps subtotals, so that a sum costs the same for any range. */
+void ts_cap_account_prepare (const TsSnapshot *snapshot);
+
+/* The next two never wait. Until the account is prepared they know of no stop, and give what the
+ * lane itself says. @lane is one of the snapshot's. The scope's filter may set some running apart,
+ * and its range is ignored. */
+void ts_cap_account_columns (const TsScope *scope, const TsLane *lane, const TsTime *edges,
+                             guint n_columns, TsPartTimes *columns);
+TsPartInterval ts_cap_account_interval_at (const TsSnapshot *snapshot, const TsLane *lane,
+                                           TsTime time);
+
+/* One column, over the scope's range. For workers, as it prepares the account. */
+TsPartTimes ts_scope_sum_account (const TsScope *scope, const TsLane *lane);
 
 static inline TsTime
 ts_part_times_gc (const TsPartTimes *times)

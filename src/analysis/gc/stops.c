@@ -132,6 +132,24 @@ ts_stops_count_before (const GArray *list, TsTime time, guint hint)
   return ts_count_earlier (stops, list->len, sizeof *stops, time);
 }
 
+const TsPause *
+ts_stops_find_pause (const TsStops *stops, guint cap, TsTime time)
+{
+  const GArray *list = ts_stops_of (stops, cap);
+  guint count = ts_stops_count_before (list, time + 1, 0);
+  const TsStop *stop = count > 0 ? &g_array_index (list, TsStop, count - 1) : NULL;
+  const TsLane *lane = stop != NULL && time < stop->range.end
+                           ? ts_snapshot_find_lane (stops->snapshot, stop->leader)
+                           : NULL;
+  gsize place = lane != NULL ? ts_array_count_before (&lane->pauses, time + 1, 0) : 0;
+  const TsPause *pause;
+
+  if (lane == NULL || (stop->is_wait ? place == lane->pauses.length : place-- == 0))
+    return NULL;
+  pause = ts_array_at (&lane->pauses, place);
+  return ts_range_contains (ts_pause_with_wait (pause), time) ? pause : NULL;
+}
+
 TsRange
 ts_stops_find_piece (const GArray *list, TsTime time)
 {

@@ -36,6 +36,9 @@ ts_stops_of (const TsStops *stops, guint cap)
 /* How many of @list begin before @time. @hint is the answer for a time nearby, or 0. */
 guint ts_stops_count_before (const GArray *list, TsTime time, guint hint);
 
+/* The collection that has the process of @cap stopped at @time, or is being waited for; or NULL. */
+const TsPause *ts_stops_find_pause (const TsStops *stops, guint cap, TsTime time);
+
 /* The stop that holds @time, or else the time between the two around it. */
 TsRange ts_stops_find_piece (const GArray *list, TsTime time);
 

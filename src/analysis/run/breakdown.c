@@ -2,120 +2,19 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/run/idle-time.h"
 #include "analysis/table/spec.h"
 #include "index/interruptions.h"
-#include "index/replay.h"
-
-/* Each runnable thread stands for one idle capability: first the one whose queue holds it, and then
- * the others, in the order of their numbers. */
-typedef struct
-{
-  const TsScope *scope;
-  const GArray *stops;
-  guint hint;
-  TsTime now;
-  gint64 n_runnable;
-  gint64 n_idle;
-  gint64 n_idle_with_queue;
-  guint64 idle_with_work;
-  guint32 queued[TS_MAX_CAPS + 1]; /* by capability */
-  guint8 is_idle[TS_MAX_CAPS + 1];
-} Waiting;
-
-static guint64
-count_chosen_with_work (const Waiting *self)
-{
-  const TsSnapshot *snapshot = self->scope->snapshot;
-  gint64 n_left = self->n_runnable - self->n_idle_with_queue;
-  guint64 count = 0;
-
-  if (self->scope->filter == NULL)
-    return MIN (self->n_idle, self->n_runnable);
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    {
-      guint cap = snapshot->lanes[i].cap;
-
-      if (self->is_idle[cap] && (self->queued[cap] > 0 || n_left-- > 0))
-        count += ts_filter_has_cap (self->scope->filter, cap);
-    }
-  return count;
-}
-
-/* The account gives the idle time during stops to the collector. */
-static inline void
-spend_until (Waiting *self, TsTime time)
-{
-  if (self->n_idle > 0 && self->n_runnable > 0 && time > self->now)
-    {
-      TsTime stopped = -ts_stops_sum_until (self->stops, self->now, &self->hint);
-
-      stopped += ts_stops_sum_until (self->stops, time, &self->hint);
-      self->idle_with_work +=
-          (guint64) (time - self->now - stopped) * count_chosen_with_work (self);
-    }
-  self->now = MAX (self->now, time);
-}
-
-static inline void
-update_cap (Waiting *self, guint id, int more_queued, int more_idle)
-{
-  guint cap = MIN (id, TS_MAX_CAPS);
-
-  self->n_idle_with_queue -= self->is_idle[cap] && self->queued[cap] > 0;
-  self->queued[cap] += more_queued;
-  self->is_idle[cap] += more_idle;
-  self->n_idle_with_queue += self->is_idle[cap] && self->queued[cap] > 0;
-  self->n_runnable += more_queued;
-  self->n_idle += more_idle;
-}
-
-static gboolean
-add_batch (const TsTransitions *batch, gpointer data)
-{
-  Waiting *self = data;
-
-  for (guint i = 0; batch->type != TS_BATCH_END && i < batch->length; i++)
-    {
-      const TsTransition *transition = &batch->transitions[i];
-      const TsEvent *event = &batch->events[i];
-
-      spend_until (self, event->time);
-      if (event->cap != TS_NO_CAP)
-        update_cap (self, event->cap, 0,
-                    (transition->cap_to == TS_CAP_IDLE) - (transition->cap_from == TS_CAP_IDLE));
-      if (!transition->is_change || !ts_filter_has_thread (self->scope->filter, event->thread))
-        continue;
-      update_cap (self, transition->cap, -(transition->from == TS_THREAD_RUNNABLE), 0);
-      update_cap (self, transition->next_cap, transition->to == TS_THREAD_RUNNABLE, 0);
-    }
-  return TRUE;
-}
-
-static gboolean
-find_idle_with_work (const TsScope *process, TsTimeBreakdown *breakdown, GCancellable *cancellable)
-{
-  TsRange span = ts_scope_span (process);
-  g_autofree Waiting *waiting = g_new0 (Waiting, 1);
-
-  waiting->scope = process;
-  waiting->stops = ts_stops_get (process->snapshot)->lists->pdata[0];
-  waiting->now = span.start;
-  if (!ts_replay (process->snapshot, process->range, &(TsConsumer){ add_batch, waiting }, 1,
-                  cancellable))
-    return FALSE;
-  spend_until (waiting, span.end);
-  breakdown->ns[TS_PART_IDLE] -= waiting->idle_with_work;
-  breakdown->ns[TS_PART_IDLE_WITH_WORK] += waiting->idle_with_work;
-  return TRUE;
-}
 
 static void
-add_lane (TsTimeBreakdown *breakdown, const TsScope *scope, const TsLane *lane)
+add_lane (TsTimeBreakdown *breakdown, const TsScope *scope, const TsIdleTime *idle,
+          const TsLane *lane)
 {
   TsRange span = ts_scope_span (scope);
   g_autoptr (GArray) flushes = ts_list_flushes (scope->snapshot, lane);
   TsPartTimes times = ts_scope_sum_account (scope, lane);
 
+  ts_idle_time_split (idle, lane->cap, (TsTime[]){ span.start, span.end }, 1, &times);
   breakdown->total += ts_range_length (span);
   for (guint part = 0; part < TS_N_PARTS; part++)
     breakdown->ns[part] += times.ns[part];
@@ -128,16 +27,16 @@ gboolean
 ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                            GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
+  gboolean is_filtered = ts_filter_limits_threads (scope->filter);
+  g_autoptr (TsIdleTime) own = is_filtered ? ts_idle_time_new (scope, cancellable) : NULL;
+  const TsIdleTime *idle =
+      is_filtered ? own : ts_idle_time_get (scope->snapshot, FALSE, cancellable);
 
   *breakdown = (TsTimeBreakdown){ 0 };
-  for (guint i = 0; i < scope->snapshot->n_caps; i++)
+  for (guint i = 0; idle != NULL && i < scope->snapshot->n_caps; i++)
     if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
-      add_lane (breakdown, scope, &scope->snapshot->lanes[i]);
-  for (guint i = 0; i < processes->len; i++)
-    if (!find_idle_with_work (processes->pdata[i], breakdown, cancellable))
-      return FALSE;
-  return TRUE;
+      add_lane (breakdown, scope, idle, &scope->snapshot->lanes[i]);
+  return idle != NULL;
 }
 
 gboolean

@@ -13,7 +13,7 @@ typedef struct
   guint64 flushing; /* lies within the parts, mostly in the one that was interrupted */
 } TsTimeBreakdown;
 
-/* It replays the range, so it is for workers. FALSE if cancelled. */
+/* It may replay the log, so it is for workers. FALSE if cancelled. */
 gboolean ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
                                     GCancellable *cancellable);
 

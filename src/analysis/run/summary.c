@@ -34,9 +34,7 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   for (const TsLane *lane = scope->snapshot->lanes;
        lane < scope->snapshot->lanes + scope->snapshot->n_caps; lane++)
     if (ts_filter_has_cap (scope->filter, lane->cap))
-      ts_time_accumulate (
-          &running,
-          ts_state_series_sum (ts_filter_running (scope->filter, lane), span).ns[TS_CAP_RUNNING]);
+      ts_time_accumulate (&running, ts_scope_sum_account (scope, lane).ns[TS_PART_RUNNING]);
   running = known (ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD), running);
 
   ts_figures_begin_section (figures, NULL);

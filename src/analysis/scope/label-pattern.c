@@ -65,3 +65,22 @@ ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *na
   blank_numbers (name);
   return TRUE;
 }
+
+void
+ts_threads_name_group (const TsThreads *threads, guint32 number, const GRegex *pattern,
+                       GString *name)
+{
+  const TsThread *thread = ts_threads_at (threads, number);
+
+  if (!ts_thread_name_group (thread, pattern, name) || name->len == 0)
+    g_string_assign (name, thread->id == threads->main_id ? "main"
+                           : pattern != NULL              ? "(others)"
+                                                          : "(no label)");
+}
+
+void
+ts_name_without_numbers (TsText text, GString *name)
+{
+  ts_text_append_utf8 (text, g_string_truncate (name, 0));
+  blank_numbers (name);
+}

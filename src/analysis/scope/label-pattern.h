@@ -13,3 +13,10 @@ char *ts_thread_pattern_expand_numbers (const char *pattern);
 /* Sets @name to the thread's label with # for each number in it; or, given a @pattern, to what its
  * first parentheses match there, or else the whole of it. FALSE if it does not match. */
 gboolean ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name);
+
+/* The same for thread @number, with a name in any case, such as "main" or "(no label)". */
+void ts_threads_name_group (const TsThreads *threads, guint32 number, const GRegex *pattern,
+                            GString *name);
+
+/* Sets @name to @text with # for each number in it. */
+void ts_name_without_numbers (TsText text, GString *name);

@@ -46,16 +46,11 @@ static const char *
 group_of (Adding *self, guint32 number)
 {
   g_autoptr (GString) name = NULL;
-  const TsThread *thread;
 
   if (number == 0 || self->groups[number] != NULL)
     return self->groups[number];
-  thread = ts_threads_at (self->threads, number);
   name = g_string_new (NULL);
-  if (!ts_thread_name_group (thread, self->pattern, name) || name->len == 0)
-    g_string_assign (name, thread->id == self->threads->main_id ? "main"
-                           : self->pattern != NULL              ? "(others)"
-                                                                : "(no label)");
+  ts_threads_name_group (self->threads, number, self->pattern, name);
   return self->groups[number] = g_string_chunk_insert_const (self->names, name->str);
 }
 

@@ -35,8 +35,10 @@ job_new (TsTimeline *timeline, const TsTimelineLook *look)
   TsView view = ts_timeline_view (timeline);
 
   job->scope = ts_scope_copy (&view.scope);
-  job->view =
-      (TsView){ .scope = *job->scope, .labels_events = view.labels_events, .thread = view.thread };
+  job->view = (TsView){ .scope = *job->scope,
+                        .labels_events = view.labels_events,
+                        .thread = view.thread,
+                        .colour_by = view.colour_by };
   job->view.bookmarks = view.bookmarks != NULL ? ts_bookmarks_copy (view.bookmarks) : NULL;
   job->view.matches = view.matches != NULL ? ts_matches_ref (view.matches) : NULL;
   job->layout = g_variant_take_ref (ts_track_list_save_layout (ts_timeline_get_tracks (timeline)));

@@ -264,7 +264,7 @@ build (TsPanel *panel)
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->summary = GTK_LABEL (gtk_builder_get_object (builder, "summary"));
   self->pages[PAUSES] =
-      list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_COLOUR_GC_WORKING);
+      list_page_new (self, PAUSES, _ ("List of pauses"), _ ("Pause lengths"), TS_COLOUR_GC_WORK);
   self->pages[LATENCY] =
       list_page_new (self, LATENCY, _ ("Longest waits"), _ ("Latencies"), TS_COLOUR_RUNNABLE);
   self->pages[UTILISATION] = g_object_new (TS_TYPE_MMU_VIEW, "visible", TRUE, NULL);

@@ -160,11 +160,28 @@ set_monochrome (GSimpleAction *action, GVariant *state, gpointer data)
   ts_timeline_restyle (self);
 }
 
+static void
+set_colour_by (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  TsTimeline *self = data;
+
+  for (guint by = 0; ts_colour_by_names[by] != NULL; by++)
+    if (g_str_equal (ts_colour_by_names[by], g_variant_get_string (state, NULL)))
+      self->colour_by = by;
+  g_simple_action_set_state (action, g_variant_new_string (ts_colour_by_names[self->colour_by]));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+  ts_timeline_restyle (self);
+  if (self->partner != NULL && self->partner->colour_by != self->colour_by)
+    g_action_group_change_action_state (G_ACTION_GROUP (self->partner->actions), "colour-by",
+                                        state);
+}
+
 void
 ts_timeline_init_actions (TsTimeline *self)
 {
   static const GActionEntry options[] = {
     { "labels", NULL, NULL, "false", set_labels },
+    { "colour-by", NULL, "s", "'state'", set_colour_by },
     { "monochrome", NULL, NULL, "false", set_monochrome },
   };
 

@@ -1,9 +1,10 @@
-/* Draws the timeline widget. The overview, the ruler and the rows are painted into an image that is
- * kept, and are painted again only when marked stale. Each draw copies that image to the screen and
- * adds the selection, the cursor and the focus, so moving those never rebuilds a track. */
+/* Draws the timeline widget. The headline, overview, ruler and rows are painted into an image that
+ * is kept, and are painted again only when marked stale. Each draw copies that image to the screen
+ * and adds the selection, the cursor and the focus, so moving those never rebuilds a track. */
 #include "gui/timeline/timeline-private.h"
 #include "render/canvas/painter.h"
 #include "render/timeline/ruler.h"
+#include "render/tracks/headline.h"
 #include "render/tracks/overview.h"
 #include "render/tracks/profile-track.h"
 
@@ -172,13 +173,19 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   double bottom = below.y + below.height;
 
   size_image (self);
-  /* An overview of samples reads the track cache, so it must be built in the same frame as the
-   * rows. */
-  if (ts_activity_is_sampled (view.scope.snapshot)
+  /* An overview that reads the track cache must be built in the same frame as the rows. */
+  if ((ts_activity_is_sampled (view.scope.snapshot) || view.colour_by != TS_COLOUR_BY_STATE
+       || view.thread != 0 || ts_filter_limits_threads (view.scope.filter))
       && (self->is_overview_stale || self->is_body_stale))
     self->is_overview_stale = self->is_body_stale = TRUE;
   if (self->is_body_stale)
     ts_timeline_begin_cache_frame (self);
+  if ((self->is_headline_stale || self->is_body_stale) && areas.headline.height > 0)
+    {
+      ts_headline_build (&view, ts_session_get_selection (self->session), areas.headline,
+                         self->scene);
+      paint_scene (self, areas.headline);
+    }
   if (self->is_overview_stale)
     paint_overview (self, view, areas.overview);
   if (self->is_body_stale)
@@ -187,7 +194,7 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
       ts_timeline_fill_cache (self);
       follow_up (self);
     }
-  self->is_overview_stale = self->is_body_stale = FALSE;
+  self->is_headline_stale = self->is_overview_stale = self->is_body_stale = FALSE;
 
   cairo_set_source_surface (cr, self->image, 0, 0);
   cairo_rectangle (cr, 0, 0, right, bottom);

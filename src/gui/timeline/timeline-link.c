@@ -94,6 +94,8 @@ ts_timeline_link (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
   set_partner (self, partner, offset);
   set_partner (partner, self, -offset);
+  g_action_group_change_action_state (G_ACTION_GROUP (partner->actions), "colour-by",
+                                      g_variant_new_string (ts_colour_by_names[self->colour_by]));
   ts_shared_scales_new_pair (&self->scales, &partner->scales);
   refit (self);
   share_marks (self);

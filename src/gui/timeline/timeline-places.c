@@ -2,6 +2,7 @@
 #include "gui/session/search.h"
 #include "gui/timeline/timeline-private.h"
 #include "render/timeline/ruler.h"
+#include "render/tracks/headline.h"
 #include "render/tracks/overview.h"
 #include "render/tracks/thread-track.h"
 
@@ -46,6 +47,8 @@ ts_timeline_view (TsTimeline *self)
     .cache = self->cache,
     .scales = self->scales,
     .thread = ts_session_get_thread (self->session),
+    .colour_by = self->colour_by,
+    .indexed = ts_session_get_snapshot (self->session),
   };
 }
 
@@ -62,12 +65,17 @@ TsTimelineAreas
 ts_timeline_areas (TsTimeline *self)
 {
   TsView view = ts_timeline_view (self);
-  TsBox overview = { view.viewport.x, 0, view.viewport.width, ts_overview_height (view.fonts) };
-  TsBox ruler = { overview.x, overview.height, overview.width, ts_ruler_height (&view) };
+  double width = view.viewport.x + view.viewport.width;
+  TsBox headline = { 0, 0, width, ts_headline_height (&view, width) };
+  TsBox overview = { view.viewport.x, headline.height, view.viewport.width,
+                     ts_overview_height (view.fonts) };
+  TsBox ruler = { overview.x, overview.y + overview.height, overview.width,
+                  ts_ruler_height (&view) };
   double top = ruler.y + ruler.height;
 
   return (
-      TsTimelineAreas){ overview,
+      TsTimelineAreas){ headline,
+                        overview,
                         ruler,
                         { ruler.x, top, ruler.width,
                           MAX (1, gtk_widget_get_allocated_height (GTK_WIDGET (self)) - top) } };
@@ -104,7 +112,9 @@ ts_timeline_hit (TsTimeline *self, double x, double y, TsHit *hit)
   TsView view = ts_timeline_view (self);
   const TsRow *row = ts_timeline_row_at (self, y);
 
-  if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
+  if (ts_box_contains (ts_timeline_areas (self).headline, x, y))
+    ts_headline_hit (&view, ts_session_get_selection (self->session), hit);
+  else if (ts_box_contains (ts_timeline_areas (self).ruler, x, y))
     ts_ruler_hit (&view, x, y - ts_timeline_areas (self).ruler.y, hit);
   else if (row != NULL && x < view.viewport.x)
     {

@@ -136,7 +136,8 @@ on_press (TsTimeline *self, const GdkEventButton *event)
       self->drag = TS_DRAG_PAN;
       ts_timeline_set_pointer_shape (self, "grabbing");
     }
-  else if (event->button != GDK_BUTTON_PRIMARY || event->x < areas.body.x)
+  else if (event->button != GDK_BUTTON_PRIMARY || event->x < areas.body.x
+           || event->y < areas.overview.y)
     return GDK_EVENT_PROPAGATE;
   else if (ts_box_contains (areas.overview, event->x, event->y))
     press_overview (self, event->x);

@@ -16,9 +16,10 @@ typedef enum
   TS_DRAG_RESIZE_ROW,
 } TsDrag;
 
-/* From top to bottom. Each spans the plots; the gutter lies to their left. */
+/* From top to bottom. All but the headline span the plots, and the gutter lies to their left. */
 typedef struct
 {
+  TsBox headline;
   TsBox overview;
   TsBox ruler;
   TsBox body;
@@ -42,12 +43,14 @@ struct _TsTimeline
   GSimpleActionGroup *actions;
   gboolean labels_events;
   TsPalette palette;
+  TsColourBy colour_by;
 
   /* The image under the cursor and the selection. It is painted again only if stale. */
   TsTheme theme;
   TsFonts *fonts;
   TsScene *scene;
   cairo_surface_t *image;
+  gboolean is_headline_stale;
   gboolean is_overview_stale;
   gboolean is_body_stale;
 

@@ -172,6 +172,7 @@ on_filter_changed (TsTimeline *self)
 static void
 on_marks_changed (TsTimeline *self)
 {
+  self->is_headline_stale = TRUE;
   ts_timeline_update_actions (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -181,8 +182,7 @@ on_thread_changed (TsTimeline *self)
 {
   ts_timeline_stop_following (self);
   ts_timeline_update_actions (self);
-  self->has_new_entries = TRUE;
-  redraw_body (self);
+  redraw_all (self);
 }
 
 static void

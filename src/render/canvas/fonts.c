@@ -2,6 +2,7 @@
 
 #define MAX_CACHED 8192
 #define SMALLER 0.85
+#define HEADING 1.2
 #define WIDTH_STEP 8
 
 typedef struct
@@ -18,6 +19,7 @@ struct TsFonts
   GQueue texts; /* the keys of the cached lines, oldest first */
   double height;
   int baseline;
+  TsFonts *styled[TS_N_TEXT_STYLES]; /* made on first use */
 };
 
 static void
@@ -95,8 +97,8 @@ find_shortened (TsFonts *fonts, const char *text, const Line *whole, int width)
   return keep_line (fonts, key, (Line){ layout, whole->width });
 }
 
-TsFonts *
-ts_fonts_new (PangoContext *context)
+static TsFonts *
+fonts_new (PangoContext *context, TsTextStyle style)
 {
   TsFonts *fonts = g_new0 (TsFonts, 1);
   PangoLayout *sample;
@@ -105,7 +107,10 @@ ts_fonts_new (PangoContext *context)
 
   fonts->context = g_object_ref (context);
   fonts->font = pango_font_description_copy (pango_context_get_font_description (context));
-  size = pango_font_description_get_size (fonts->font) * SMALLER;
+  size = pango_font_description_get_size (fonts->font)
+         * (style == TS_TEXT_HEADING ? HEADING : SMALLER);
+  if (style != TS_TEXT_PLAIN)
+    pango_font_description_set_weight (fonts->font, PANGO_WEIGHT_BOLD);
   if (pango_font_description_get_size_is_absolute (fonts->font))
     pango_font_description_set_absolute_size (fonts->font, size);
   else
@@ -116,6 +121,20 @@ ts_fonts_new (PangoContext *context)
   fonts->height = height;
   fonts->baseline = pango_layout_get_baseline (sample);
   return fonts;
+}
+
+TsFonts *
+ts_fonts_new (PangoContext *context)
+{
+  return fonts_new (context, TS_TEXT_PLAIN);
+}
+
+TsFonts *
+ts_fonts_in_style (TsFonts *fonts, TsTextStyle style)
+{
+  if (style != TS_TEXT_PLAIN && fonts->styled[style] == NULL)
+    fonts->styled[style] = fonts_new (fonts->context, style);
+  return style != TS_TEXT_PLAIN ? fonts->styled[style] : fonts;
 }
 
 TsFonts *
@@ -137,14 +156,22 @@ ts_fonts_new_for_paper (void)
   return fonts;
 }
 
-void
-ts_fonts_free (TsFonts *fonts)
+static void
+free_one (TsFonts *fonts)
 {
   g_queue_clear (&fonts->texts);
   g_hash_table_unref (fonts->lines);
   pango_font_description_free (fonts->font);
   g_object_unref (fonts->context);
   g_free (fonts);
+}
+
+void
+ts_fonts_free (TsFonts *fonts)
+{
+  for (guint style = 0; style < TS_N_TEXT_STYLES; style++)
+    g_clear_pointer (&fonts->styled[style], free_one);
+  free_one (fonts);
 }
 
 double

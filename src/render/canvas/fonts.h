@@ -5,12 +5,23 @@
 
 typedef struct TsFonts TsFonts;
 
+typedef enum
+{
+  TS_TEXT_PLAIN,
+  TS_TEXT_BOLD,
+  TS_TEXT_HEADING, /* bold and large */
+  TS_N_TEXT_STYLES
+} TsTextStyle;
+
 /* Uses the font of @context, made a little smaller. */
 TsFonts *ts_fonts_new (PangoContext *context);
 
 /* Makes the fonts for an exported image, which must not depend on the desktop's settings. */
 TsFonts *ts_fonts_new_for_paper (void);
 void ts_fonts_free (TsFonts *fonts);
+
+/* It belongs to @fonts, which are plain. */
+TsFonts *ts_fonts_in_style (TsFonts *fonts, TsTextStyle style);
 
 double ts_fonts_height (const TsFonts *fonts);
 

@@ -12,7 +12,7 @@ ts_paint_labels (const TsScene *scene, TsFonts *fonts, cairo_t *cr)
 
       ts_colour_set_source (label->colour, cr);
       cairo_move_to (cr, label->x, label->y);
-      ts_fonts_draw (fonts, cr, label->text, label->max_width);
+      ts_fonts_draw (ts_fonts_in_style (fonts, label->style), cr, label->text, label->max_width);
     }
 }
 

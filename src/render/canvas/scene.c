@@ -95,7 +95,7 @@ ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns)
                  n_columns * sizeof (TsColour));
 }
 
-void
+TsLabel *
 ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
                 const char *text)
 {
@@ -103,6 +103,7 @@ ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour c
                     g_string_chunk_insert (scene->strings, text) };
 
   g_array_append_val (scene->labels, label);
+  return &g_array_index (scene->labels, TsLabel, scene->labels->len - 1);
 }
 
 static gboolean

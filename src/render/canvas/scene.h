@@ -3,6 +3,7 @@
  * the memory, so a scene that is reused allocates nothing. */
 #pragma once
 
+#include "render/canvas/fonts.h"
 #include "render/canvas/theme.h"
 #include "render/canvas/viewport.h"
 
@@ -33,6 +34,7 @@ typedef struct
   double max_width;
   TsColour colour;
   const char *text;
+  TsTextStyle style;
 } TsLabel;
 
 typedef struct
@@ -106,9 +108,9 @@ void ts_scene_line (TsScene *scene, const TsPoint *points, guint n_points, TsPen
  * or stripes are added. Much cheaper than as many thin boxes. */
 TsColour *ts_scene_stripes (TsScene *scene, TsBox box, guint n_columns);
 
-/* Copies @text, which is one line of valid UTF-8. */
-void ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
-                     const char *text);
+/* Copies @text, which is one line of valid UTF-8. The label is valid until the next is added. */
+TsLabel *ts_scene_label (TsScene *scene, double x, double y, double max_width, TsColour colour,
+                         const char *text);
 
 /* Whether any shape has some area in that colour. */
 gboolean ts_scene_shows (const TsScene *scene, TsColour colour);

@@ -16,12 +16,11 @@ static const struct
   TsTexture texture;
 } fills[TS_N_COLOURS] = {
   [TS_COLOUR_RUNNING] = { 0x23863b, 0x2f9448, 16 },
-  [TS_COLOUR_FILTERED_OUT] = { 0xd9e3db, 0x424c45, 2, TS_TEXTURE_ROWS },
-  [TS_COLOUR_GC_WORKING] = { 0xf68a1e, 0xffa033, 8 },
-  [TS_COLOUR_GC_WAITING] = { 0xebd3a4, 0xe6d5b3, 2 },
-  [TS_COLOUR_GC_IDLE] = { 0xb08d57, 0xa89270, 4 },
-  [TS_COLOUR_GC_DONE] = { 0xdcd3c3, 0x746c5e, 1 },
-  [TS_COLOUR_RUNNABLE] = { 0x7fb5f2, 0x8fc0f7, 7 },
+  [TS_COLOUR_FILTERED_OUT] = { 0xb4d4bb, 0x3a5a44, 2, TS_TEXTURE_ROWS },
+  [TS_COLOUR_GC_WORK] = { 0xf57f17, 0xff9a2e, 10 },
+  [TS_COLOUR_GC_WAIT] = { 0xfbc592, 0xa8682c, 4 },
+  [TS_COLOUR_GC_SYNC] = { 0xfbe56b, 0xf3e27a, 8, TS_TEXTURE_RISING },
+  [TS_COLOUR_RUNNABLE] = { 0x86b6f4, 0x4f7fc0, 4, TS_TEXTURE_FALLING },
   [TS_COLOUR_FOREIGN] = { 0x8a4fb0, 0xa873cc, 12 },
   [TS_COLOUR_BLOCKED] = { 0xf2c9cd, 0x74454b, 3 },
   [TS_COLOUR_BLOCKED_MVAR] = { 0xf5b0b7, 0x7d3a45, 4, TS_TEXTURE_ROWS },
@@ -59,23 +58,14 @@ static const struct
 /* These colours appear in one legend, and their lightness alone would give them similar greys. So
  * each has a chosen grey, given here for a white background. */
 static const guint8 greys[TS_N_COLOURS] = {
-  [TS_COLOUR_SELECTED] = 0x01,
-  [TS_COLOUR_HEAP_LIVE] = 0x1c,
-  [TS_COLOUR_FOREIGN] = 0x32,
-  [TS_COLOUR_RUNNING] = 0x48,
-  [TS_COLOUR_ALLOCATION] = 0x5c,
-  [TS_COLOUR_GC_IDLE] = 0x70,
-  [TS_COLOUR_HEAP_SIZE] = 0x84,
-  [TS_COLOUR_GC_WORKING] = 0x98,
-  [TS_COLOUR_RUNNABLE] = 0xac,
-  [TS_COLOUR_GC_WAITING] = 0xc2,
-  [TS_COLOUR_BLOCKED] = 0xd8,
-  [TS_COLOUR_GC_DONE] = 0xec,
-  [TS_COLOUR_BLOCKED_BLACK_HOLE] = 0x1c,
-  [TS_COLOUR_BLOCKED_THROW_TO] = 0x5c,
-  [TS_COLOUR_BLOCKED_STM] = 0x70,
-  [TS_COLOUR_BLOCKED_IO] = 0x84,
-  [TS_COLOUR_BLOCKED_MVAR] = 0xc2,
+  [TS_COLOUR_SELECTED] = 0x01,         [TS_COLOUR_HEAP_LIVE] = 0x1c,
+  [TS_COLOUR_FOREIGN] = 0x32,          [TS_COLOUR_RUNNING] = 0x48,
+  [TS_COLOUR_ALLOCATION] = 0x5c,       [TS_COLOUR_GC_WORK] = 0x70,
+  [TS_COLOUR_HEAP_SIZE] = 0x84,        [TS_COLOUR_GC_WAIT] = 0x98,
+  [TS_COLOUR_RUNNABLE] = 0xac,         [TS_COLOUR_GC_SYNC] = 0xc2,
+  [TS_COLOUR_BLOCKED] = 0xd8,          [TS_COLOUR_BLOCKED_BLACK_HOLE] = 0x1c,
+  [TS_COLOUR_BLOCKED_THROW_TO] = 0x5c, [TS_COLOUR_BLOCKED_STM] = 0x70,
+  [TS_COLOUR_BLOCKED_IO] = 0x84,       [TS_COLOUR_BLOCKED_MVAR] = 0xc2,
   [TS_COLOUR_BLOCKED_DELAY] = 0xec,
 };
 
@@ -127,6 +117,19 @@ ts_theme_adapt (const TsTheme *theme, TsColour colour)
   return theme->palette == TS_PALETTE_COLOUR ? colour : ts_colour_mix (BLACK, WHITE, grey);
 }
 
+TsColour
+ts_theme_group_colour (const TsTheme *theme, guint group)
+{
+  static const guint32 colours[][2] = {
+    { 0x7646b8, 0xa884e6 }, { 0x0e8fa0, 0x35c0d0 }, { 0xc9407f, 0xee77ad }, { 0x86a820, 0xaed043 },
+    { 0x24479c, 0xc2d2ff }, { 0x7d5232, 0xcfae94 }, { 0xc22f2f, 0xf0605a }, { 0x55c9a2, 0x8be8c4 },
+    { 0x4d5a66, 0x93a1ad }, { 0xdd9be0, 0x9c4aa0 },
+  };
+  gboolean is_dark = lightness (theme->of[TS_COLOUR_BACKGROUND]) < 0.5;
+
+  return ts_theme_adapt (theme, OPAQUE | colours[group % G_N_ELEMENTS (colours)][is_dark]);
+}
+
 TsTheme
 ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour accent)
 {
@@ -146,7 +149,8 @@ ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour ac
   theme.of[TS_COLOUR_RULE] = ts_colour_mix (background, text, is_stark ? 1 : 0.2);
   theme.of[TS_COLOUR_GRID] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
   theme.of[TS_COLOUR_UNKNOWN] = ts_colour_mix (background, text, is_stark ? 1 : 0.3);
-  theme.of[TS_COLOUR_ABSENT] = ts_colour_mix (background, text, is_stark ? 0 : 0.1);
+  theme.of[TS_COLOUR_IDLE] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
+  theme.of[TS_COLOUR_ABSENT] = ts_colour_mix (background, text, is_stark ? 1.0 / 16 : 0.3);
   theme.of[TS_COLOUR_ACCENT] = accent;
   for (guint colour_id = TS_COLOUR_RUNNING; colour_id < TS_N_COLOURS; colour_id++)
     theme.of[colour_id] =

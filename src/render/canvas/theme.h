@@ -17,15 +17,15 @@ typedef enum
   TS_COLOUR_RULE,
   TS_COLOUR_GRID,
   TS_COLOUR_UNKNOWN,
+  TS_COLOUR_IDLE,
   TS_COLOUR_ABSENT,
   TS_COLOUR_ACCENT,
 
   TS_COLOUR_RUNNING,
   TS_COLOUR_FILTERED_OUT,
-  TS_COLOUR_GC_WORKING,
-  TS_COLOUR_GC_WAITING,
-  TS_COLOUR_GC_IDLE,
-  TS_COLOUR_GC_DONE,
+  TS_COLOUR_GC_WORK,
+  TS_COLOUR_GC_WAIT,
+  TS_COLOUR_GC_SYNC,
   TS_COLOUR_RUNNABLE,
   TS_COLOUR_FOREIGN,
   TS_COLOUR_BLOCKED,
@@ -82,6 +82,9 @@ TsTheme ts_theme_for_paper (TsPalette palette);
 
 /* Converts @colour, which is not one of the theme's own, to the theme's palette. */
 TsColour ts_theme_adapt (const TsTheme *theme, TsColour colour);
+
+/* The colour of a thread, label or span that has one of its own. None is like a state's. */
+TsColour ts_theme_group_colour (const TsTheme *theme, guint group);
 
 /* Black or white, whichever reads better on @fill. */
 TsColour ts_colour_for_text_on (TsColour fill);

@@ -98,7 +98,7 @@ void
 ts_mmu_plot_build (const TsMmuPlot *plot, TsScene *scene)
 {
   TsPen pauses = { plot->theme->of[TS_COLOUR_RUNNING], 2 };
-  TsPen waits = { plot->theme->of[TS_COLOUR_GC_WORKING], 2, GAP };
+  TsPen waits = { plot->theme->of[TS_COLOUR_GC_WORK], 2, GAP };
   TsBox inner = inner_box (plot);
 
   ts_scene_fill (scene, plot->box, plot->theme->of[TS_COLOUR_BACKGROUND]);

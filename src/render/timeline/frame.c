@@ -1,7 +1,5 @@
 #include "render/timeline/frame.h"
 
-#include "base/hot.h"
-
 #define LABEL_PADDING 3
 #define BACKGROUND_MARGIN 2
 #define LEAST_BACKED_WIDTH 60 /* for shortened text, whose background would hide the shape */
@@ -20,10 +18,6 @@ ts_frame_new (const TsView *view)
     .line_height = ts_fonts_height (view->fonts),
     .n_columns = n_columns,
     .edges = ts_viewport_edges (&view->viewport),
-    .others_running = g_new0 (TsTime, n_columns),
-    .one_cap = g_new (TsCapTimes, n_columns),
-    .all_caps = g_new0 (TsCapTimes, n_columns),
-    .is_counted = g_new0 (guint8, ts_snapshot_n_lanes (view->scope.snapshot)),
     .samples = g_hash_table_new_full (NULL, NULL, NULL, g_free),
   };
   return frame;
@@ -42,60 +36,9 @@ void
 ts_frame_free (TsFrame *frame)
 {
   g_free (frame->edges);
-  g_free (frame->one_cap);
-  g_free (frame->others_running);
-  g_free (frame->all_caps);
-  g_free (frame->is_counted);
+  g_clear_pointer (&frame->bins, ts_bins_free);
   g_hash_table_unref (frame->samples);
   g_free (frame);
-}
-
-static void
-set_others_apart (TsFrame *frame, const TsStateSeries *chosen)
-{
-  g_autofree TsCapTimes *times = g_new (TsCapTimes, frame->n_columns);
-
-  ts_state_series_columns (chosen, frame->edges, frame->n_columns, times);
-  for (guint i = 0; i < frame->n_columns; i++)
-    {
-      TsTime *running = &frame->one_cap[i].ns[TS_CAP_RUNNING];
-
-      frame->others_running[i] = MAX (0, *running - times[i].ns[TS_CAP_RUNNING]);
-      *running -= frame->others_running[i];
-    }
-}
-
-TS_HOT static void
-add_times (TsCapTimes *restrict sums, const TsCapTimes *restrict times, guint n_columns)
-{
-  for (guint column = 0; column < n_columns; column++)
-#pragma GCC unroll 8
-    for (guint state = 0; state < TS_N_CAP_STATES; state++)
-      ts_time_accumulate (&sums[column].ns[state], times[column].ns[state]);
-}
-
-const TsCapTimes *
-ts_frame_cap_times (TsFrame *frame, const TsLane *lane)
-{
-  guint8 *is_counted = &frame->is_counted[lane - frame->snapshot->lanes];
-
-  ts_state_series_columns (&lane->states, frame->edges, frame->n_columns, frame->one_cap);
-  if (ts_filter_limits_threads (frame->view.scope.filter))
-    set_others_apart (frame, ts_filter_running (frame->view.scope.filter, lane));
-  if (!*is_counted)
-    add_times (frame->all_caps, frame->one_cap, frame->n_columns);
-  *is_counted = TRUE;
-  return frame->one_cap;
-}
-
-const TsCapTimes *
-ts_frame_all_cap_times (TsFrame *frame)
-{
-  for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (!frame->is_counted[i]
-        && ts_filter_has_cap (frame->view.scope.filter, frame->snapshot->lanes[i].cap))
-      ts_frame_cap_times (frame, &frame->snapshot->lanes[i]);
-  return frame->all_caps;
 }
 
 void
@@ -114,6 +57,15 @@ ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColou
   ts_frame_label (frame, scene,
                   (TsBox){ LABEL_PADDING, plot.y, plot.x - LABEL_PADDING, plot.height },
                   frame->colours[colour_id], text);
+}
+
+void
+ts_frame_label_gutter_end (const TsFrame *frame, TsScene *scene, TsBox plot, const char *text)
+{
+  double width = ts_fonts_width (frame->view.fonts, text) + 2 * LABEL_PADDING;
+
+  ts_frame_label (frame, scene, (TsBox){ plot.x - width - 2, plot.y, width + 2, plot.height },
+                  frame->colours[TS_COLOUR_FAINT_TEXT], text);
 }
 
 void

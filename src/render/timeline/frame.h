@@ -2,7 +2,7 @@
  * the sums that its tracks share. */
 #pragma once
 
-#include "analysis/scope/scope.h"
+#include "analysis/spans/run-groups.h"
 #include "query/matches.h"
 #include "render/canvas/fonts.h"
 #include "render/canvas/scene.h"
@@ -23,7 +23,12 @@ typedef struct
   GArray *bookmarks;        /* see render/timeline/bookmarks.h; or NULL */
   const TsMatches *matches; /* to mark, or NULL */
   TsSharedScales *scales;   /* shared with a compared run, or NULL */
+  TsColourBy colour_by;
+  const TsSnapshot *indexed; /* of a live log: an earlier snapshot that has its threads; or NULL */
 } TsView;
+
+typedef struct TsBins TsBins; /* see layers.c */
+void ts_bins_free (TsBins *bins);
 
 typedef struct
 {
@@ -35,10 +40,7 @@ typedef struct
   guint n_columns;
   TsTime *edges;
   /*< private >*/
-  TsTime *others_running;
-  TsCapTimes *one_cap;
-  TsCapTimes *all_caps;
-  guint8 *is_counted;  /* for each lane, whether all_caps holds it */
+  TsBins *bins;
   GHashTable *samples; /* of the graphs of the whole program, by graph */
 } TsFrame;
 
@@ -62,21 +64,14 @@ ts_frame_column_length (const TsFrame *frame, guint column)
   return frame->edges[column + 1] - frame->edges[column];
 }
 
-/* Returns the time in each state of @lane, for each column. It is valid until the next call. Only
- * the filter's threads count as running. */
-const TsCapTimes *ts_frame_cap_times (TsFrame *frame, const TsLane *lane);
-
-/* Returns how long the threads outside the filter ran, in the lane last given to
- * ts_frame_cap_times (). */
-static inline TsTime
-ts_frame_others_running (const TsFrame *frame, guint column)
+/* The part of @row from column @first to just before column @end. */
+static inline TsBox
+ts_frame_box (const TsFrame *frame, guint first, guint end, TsBox row)
 {
-  return frame->others_running[column];
-}
+  double width = row.width / frame->n_columns;
 
-/* Like ts_frame_cap_times (), but summed over the filter's capabilities. Lanes that this frame has
- * already read are not read again. */
-const TsCapTimes *ts_frame_all_cap_times (TsFrame *frame);
+  return (TsBox){ row.x + first * width, row.y, (end - first) * width, row.height };
+}
 
 /* Adds @text at the left of @box, centred in its height, unless the box is too low. */
 void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
@@ -90,5 +85,8 @@ void ts_frame_label_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsCol
 /* Adds @text in the gutter, to the left of @plot. */
 void ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                             const char *text);
+
+/* Adds a figure at the right end of the gutter, beside @plot. */
+void ts_frame_label_gutter_end (const TsFrame *frame, TsScene *scene, TsBox plot, const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFrame, ts_frame_free)

@@ -33,7 +33,9 @@ ts_axis_round_up (double value)
 TsHit
 ts_hit_empty (void)
 {
-  return (TsHit){ .range = { TS_TIME_NONE, TS_TIME_NONE }, .text = g_string_new (NULL) };
+  return (TsHit){ .range = { TS_TIME_NONE, TS_TIME_NONE },
+                  .text = g_string_new (NULL),
+                  .cap = TS_NO_CAP };
 }
 
 void

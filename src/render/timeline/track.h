@@ -28,12 +28,29 @@ typedef struct
   guint style; /* of a curve */
 } TsLegendEntry;
 
+typedef enum
+{
+  TS_ITEM_NONE,
+  TS_ITEM_RUN,        /* of a thread on a capability */
+  TS_ITEM_CAPABILITY, /* any other interval of one, or many; or of all, with TS_NO_CAP */
+  TS_ITEM_PAUSE,      /* the range lies within it, and the capability is its leader */
+  TS_ITEM_WAIT,       /* an interval of a thread in which it did not run */
+  TS_ITEM_SPARK,
+  TS_ITEM_SPAN, /* the index is its place among the spans */
+  TS_ITEM_MARKER,
+  TS_ITEM_PHASE,
+  TS_ITEM_BAND, /* of a heap profile; the index is its number */
+} TsItemKind;
+
 /* An item under the pointer. */
 typedef struct
 {
   TsRange range;  /* empty for an instant; from TS_TIME_NONE for a pixel's worth of many items */
   guint32 thread; /* or 0 */
   GString *text;  /* plain UTF-8; the first line is a title */
+  TsItemKind kind;
+  guint cap; /* or TS_NO_CAP */
+  guint32 index;
 } TsHit;
 
 /* A row's heights, in lines of text. All rows shrink together towards the least, and grow together

@@ -2,25 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/cap-account.h"
+#include "analysis/gc/pauses.h"
 #include "base/units.h"
 #include "format/event-text.h"
-
-const char *
-ts_cap_state_title (TsCapState state)
-{
-  static const char *const titles[TS_N_CAP_STATES] = {
-    [TS_CAP_IDLE] = N_ ("Idle"),
-    [TS_CAP_RUNNING] = N_ ("Running"),
-    [TS_CAP_GC_WAITING] = N_ ("GC starting"),
-    [TS_CAP_GC_WORKING] = N_ ("GC work"),
-    [TS_CAP_GC_IDLE] = N_ ("GC out of work"),
-    [TS_CAP_GC_DONE] = N_ ("GC finishing"),
-    [TS_CAP_UNKNOWN] = N_ ("Unknown"),
-  };
-
-  return titles[state];
-}
+#include "render/canvas/part-colours.h"
 
 static void
 describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit *hit)
@@ -31,6 +16,7 @@ describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit
 
   if (ts_lane_find_event (lane, range.start, TS_EVENT_RUN_THREAD, &event))
     hit->thread = event.thread;
+  hit->kind = TS_ITEM_RUN;
   name = ts_threads_full_name (ts_threads_peek (scope->snapshot), hit->thread);
   ts_hit_say (hit, _ ("Running %s"), name);
   ts_hit_set_range (hit, range);
@@ -41,107 +27,104 @@ describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit
     }
 }
 
-/* The latest collection to begin before @range ends, if the two meet. */
-static const TsPause *
-find_collection (const TsSnapshot *snapshot, TsRange range)
+const TsPause *
+ts_view_find_pause (const TsView *view, guint cap, TsTime time)
 {
-  const TsPause *found = NULL;
+  const TsStops *stops =
+      ts_stops_peek (view->indexed != NULL ? view->indexed : view->scope.snapshot);
 
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    {
-      const TsArray *pauses = &snapshot->lanes[i].pauses;
-      gsize begun = ts_array_count_before (pauses, range.end, 0);
-      const TsPause *pause = begun > 0 ? ts_array_at (pauses, begun - 1) : NULL;
+  return stops != NULL ? ts_stops_find_pause (stops, cap, time) : NULL;
+}
 
-      if (pause != NULL && pause->range.end >= range.start
-          && ts_snapshot_is_collection (snapshot, pause)
-          && (found == NULL || pause->range.start > found->range.start))
-        found = pause;
-    }
-  return found;
+char *
+ts_pause_name (const TsPause *pause)
+{
+  return pause->has_stats ? g_strdup_printf (_ ("Generation %u collection"), pause->generation)
+                          : g_strdup (_ ("Collection"));
+}
+
+char *
+ts_pause_describe (const TsPause *pause)
+{
+  GString *text = g_string_new (NULL);
+
+  if (pause->requested != TS_TIME_NONE)
+    g_string_printf (text, _ ("%s to start, "), ts_format_duration (ts_pause_wait (pause)).text);
+  g_string_append_printf (text, _ ("%s paused"),
+                          ts_format_duration (ts_range_length (pause->range)).text);
+  if (pause->has_stats)
+    g_string_append_printf (text, _ (", %s copied"), ts_format_bytes ((double) pause->copied).text);
+  return g_string_free (text, FALSE);
 }
 
 static void
-describe_collection (const TsPause *pause, TsHit *hit)
+say_pause (const TsPause *pause, TsHit *hit)
 {
-  ts_hit_say (hit, _ ("In a pause of %s, led by HEC %u"),
-              ts_format_duration (ts_range_length (pause->range)).text, pause->cap);
-  if (pause->has_stats)
-    ts_hit_say (hit, _ ("Generation %u, %s copied"), pause->generation,
-                ts_format_bytes ((double) pause->copied).text);
-}
+  g_autofree char *name = ts_pause_name (pause);
+  g_autofree char *figures = ts_pause_describe (pause);
 
-/* No stop is known while the log loads. */
-static TsPartTimes
-sum_account (const TsSnapshot *snapshot, const TsLane *lane, TsRange range)
-{
-  static const GArray none;
-  const TsStops *stops = ts_stops_peek (snapshot);
-
-  return ts_cap_account_sum (snapshot, lane, stops != NULL ? ts_stops_of (stops, lane->cap) : &none,
-                             range);
-}
-
-/* Only a breakdown knows whether there was work elsewhere. */
-static const char *
-part_title (TsTimePart part)
-{
-  return part == TS_PART_IDLE ? _ ("Idle") : ts_time_part_title (part);
-}
-
-TsStateInterval
-ts_cap_find_interval (const TsSnapshot *snapshot, const TsLane *lane, TsTime time)
-{
-  TsStateInterval interval = ts_state_series_interval_at (&lane->states, time);
-  const TsStops *stops = ts_stops_peek (snapshot);
-
-  if (stops != NULL && interval.state == TS_CAP_IDLE)
-    interval.range =
-        ts_range_clamp (ts_stops_find_piece (ts_stops_of (stops, lane->cap), time), interval.range);
-  return interval;
+  ts_hit_say (hit, _ ("%s, led by HEC %u"), name, pause->cap);
+  ts_hit_say (hit, "%s", figures);
+  hit->kind = TS_ITEM_PAUSE;
+  hit->cap = pause->cap;
 }
 
 void
-ts_cap_describe_interval (const TsScope *scope, const TsLane *lane, TsStateInterval interval,
+ts_cap_describe_pause (const TsPause *pause, TsHit *hit)
+{
+  say_pause (pause, hit);
+  hit->range = ts_pause_with_wait (pause);
+}
+
+void
+ts_cap_describe_interval (const TsView *view, const TsLane *lane, TsPartInterval interval,
                           TsHit *hit)
 {
-  TsRange range = { interval.range.start, CLAMP (scope->snapshot->expected_end,
-                                                 interval.range.start, interval.range.end) };
-  TsPartTimes times = sum_account (scope->snapshot, lane, range);
-  TsTimePart stopped = times.ns[TS_PART_GC_SYNC] > 0 ? TS_PART_GC_SYNC : TS_PART_GC_WAIT;
-  const TsPause *pause = ts_cap_state_is_gc (interval.state) || times.ns[TS_PART_GC_WAIT] > 0
-                             ? find_collection (scope->snapshot, range)
-                             : NULL;
+  const TsSnapshot *snapshot = view->scope.snapshot;
+  TsRange range = { interval.range.start,
+                    CLAMP (snapshot->expected_end, interval.range.start, interval.range.end) };
+  const TsPause *pause = ts_view_find_pause (view, lane->cap, range.start);
 
-  if (interval.state == TS_CAP_RUNNING)
+  hit->kind = TS_ITEM_CAPABILITY;
+  hit->cap = lane->cap;
+  if (interval.part == TS_PART_RUNNING)
     {
-      describe_running (scope, lane, range, hit);
+      describe_running (&view->scope, lane, range, hit);
       return;
     }
-  ts_hit_say (hit, "%s",
-              interval.state == TS_CAP_IDLE && times.ns[stopped] > 0
-                  ? part_title (stopped)
-                  : _ (ts_cap_state_title (interval.state)));
+  ts_hit_say (hit, "%s", ts_time_part_title (interval.part));
   ts_hit_set_range (hit, range);
-  if (pause != NULL)
-    describe_collection (pause, hit);
-  if (interval.state == TS_CAP_UNKNOWN)
+  if (pause != NULL && interval.part >= TS_PART_GC_WORK && interval.part <= TS_PART_GC_SYNC)
+    say_pause (pause, hit);
+  if (interval.part == TS_PART_DISABLED)
     ts_hit_say (hit, "%s",
-                scope->snapshot->state == TS_TRACE_LOADING
-                    ? _ ("Its events have not arrived yet")
-                    : _ ("Its events are missing from the log"));
+                range.start == 0 ? _ ("The capability did not exist yet")
+                                 : _ ("The capability was disabled"));
+  if (interval.part == TS_PART_UNKNOWN)
+    ts_hit_say (hit, "%s",
+                snapshot->state == TS_TRACE_LOADING ? _ ("Its events have not arrived yet")
+                                                    : _ ("Its events are missing from the log"));
 }
 
 void
-ts_cap_describe_shares (const TsSnapshot *snapshot, const TsLane *lane, TsRange range, TsHit *hit)
+ts_cap_describe_shares (const TsLayers *layers, const TsLane *lane, TsRange range, TsHit *hit)
 {
-  TsPartTimes times = sum_account (snapshot, lane, range);
+  TsFormatted length = ts_format_duration (ts_range_length (range));
 
-  ts_hit_say (hit, _ ("HEC %u, in this %s"), lane->cap,
-              ts_format_duration (ts_range_length (range)).text);
-  for (guint part = 0; part < TS_N_PARTS; part++)
-    if (times.ns[part] > 0)
-      ts_hit_say (
-          hit, "%s: %s", part_title (part),
-          ts_format_share ((double) times.ns[part] / (double) ts_range_length (range)).text);
+  if (lane != NULL)
+    ts_hit_say (hit, _ ("HEC %u, in this %s"), lane->cap, length.text);
+  else
+    ts_hit_say (hit, _ ("All capabilities, in this %s"), length.text);
+  ts_layers_describe (layers, lane, range, hit);
+  hit->kind = TS_ITEM_CAPABILITY;
+  hit->cap = lane != NULL ? lane->cap : TS_NO_CAP;
+}
+
+void
+ts_cap_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
+{
+  for (guint part = 0; part <= TS_PART_IDLE; part++)
+    if (part != TS_PART_OTHER_THREADS)
+      ts_legend_add_entry (
+          legend, (TsLegendEntry){ ts_time_part_title (part), ts_time_part_colour (part, theme) });
 }

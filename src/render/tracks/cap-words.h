@@ -1,18 +1,26 @@
-/* What a capability was doing, in words, for tooltips and legends. */
+/* What a capability was doing, in words, for tooltips, captions and legends. */
 #pragma once
 
-#include "render/timeline/track.h"
+#include "render/timeline/layers.h"
 
-/* Untranslated. */
-const char *ts_cap_state_title (TsCapState state);
+/* The collection that has the process of @cap stopped at @time, or is being waited for; or NULL. */
+const TsPause *ts_view_find_pause (const TsView *view, guint cap, TsTime time);
 
-/* The lane's interval at @time. An idle one is cut where the collector stops the program. */
-TsStateInterval ts_cap_find_interval (const TsSnapshot *snapshot, const TsLane *lane, TsTime time);
+/* "Generation 1 collection" */
+char *ts_pause_name (const TsPause *pause);
+
+/* "177 ms to start, 4.6 ms paused, 28 kB copied" */
+char *ts_pause_describe (const TsPause *pause);
+
+/* Makes @pause the item of @hit. */
+void ts_cap_describe_pause (const TsPause *pause, TsHit *hit);
 
 /* Which thread ran and why it stopped, or which collection it was part of. */
-void ts_cap_describe_interval (const TsScope *scope, const TsLane *lane, TsStateInterval interval,
+void ts_cap_describe_interval (const TsView *view, const TsLane *lane, TsPartInterval interval,
                                TsHit *hit);
 
-/* The share of each part of the account in @range. */
-void ts_cap_describe_shares (const TsSnapshot *snapshot, const TsLane *lane, TsRange range,
-                             TsHit *hit);
+/* The share of each layer in @range. @lane may be NULL for all. */
+void ts_cap_describe_shares (const TsLayers *layers, const TsLane *lane, TsRange range, TsHit *hit);
+
+/* The parts that every log has. The headline lists those that are in view, and the groups. */
+void ts_cap_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend);

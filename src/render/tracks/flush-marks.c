@@ -60,7 +60,7 @@ ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsSce
   const GArray *flushes = get_flushes (&frame->view, lane);
   const TsRange *drawn = NULL;
 
-  box.height = MIN (MARK_HEIGHT, box.height / 2);
+  box.height = MIN (MARK_HEIGHT, box.height);
   for (guint i = 0; flushes != NULL && i < frame->n_columns; i++)
     {
       const TsRange *flush =

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/timeline/layers.h"
 #include "render/timeline/samples.h"
+#include "render/tracks/activity-track.h"
 #include "render/tracks/pause-graph.h"
 #include "render/tracks/perf-graphs.h"
 #include "render/tracks/profile-track.h"
@@ -25,17 +27,21 @@ known_until (const TsSnapshot *snapshot, guint cap)
 static TsTime
 sample_activity (TsFrame *frame, guint cap, double *values)
 {
-  const TsCapTimes *times;
+  TsLayers layers;
+  g_autofree double *times = NULL;
 
   if (ts_activity_is_sampled (frame->snapshot))
     return ts_profile_sample_activity (frame, values);
-  times = ts_frame_all_cap_times (frame);
-  for (guint i = 0; i < frame->n_columns; i++)
+  layers = ts_layers_of (&frame->view);
+  times = g_new0 (double, (gsize) frame->n_columns *layers.n_layers);
+  ts_layers_add (&layers, NULL, frame->edges, frame->n_columns, times);
+  for (gsize i = 0; i < frame->n_columns; i++)
     {
+      const double *column = &times[i * layers.n_layers];
       double length = (double) ts_frame_column_length (frame, i);
 
-      *values++ = (double) times[i].ns[TS_CAP_RUNNING] / length;
-      *values++ = (double) times[i].ns[TS_CAP_GC_WORKING] / length;
+      *values++ = ts_layers_sum_running (&layers, column) / length;
+      *values++ = column[layers.n_groups + TS_PART_GC_WORK] / length;
     }
   return frame->snapshot->known_until;
 }
@@ -138,8 +144,7 @@ const TsGraph ts_activity_graph = {
   N_ ("Activity"),
   TS_GRAPH_COUNT,
   2,
-  { { "running", N_ ("Running"), TS_COLOUR_RUNNING },
-    { "gc", N_ ("GC work"), TS_COLOUR_GC_WORKING } },
+  { { "running", N_ ("Running"), TS_COLOUR_RUNNING }, { "gc", N_ ("GC work"), TS_COLOUR_GC_WORK } },
   sample_activity,
   .is_up_to_caps = TRUE,
 };
@@ -282,10 +287,13 @@ ts_graphs_register (TsTrackList *list, const TsScope *scope)
       const TsGraph *graph = spec->graph;
       gboolean is_shown =
           !spec->is_hidden && (spec->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
+      TsTrack *total =
+          ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, graph->title,
+                                                       NULL, spec->place, TS_NO_CAP, is_shown });
 
-      ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, graph->title, NULL,
-                                                   spec->place, TS_NO_CAP, is_shown })
-          ->data = (gpointer) graph;
+      total->data = (gpointer) graph;
+      if (graph == &ts_activity_graph && !ts_activity_is_sampled (snapshot))
+        total->class = &ts_activity_track;
       for (guint k = 0; spec->cap_title != NULL && k < snapshot->n_caps; k++)
         ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, spec->cap_title,
                                                      spec->cap_group, spec->place,

@@ -15,7 +15,7 @@ static const struct
   TsColourId colour_id;
 } phases[] = {
   [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_COLOUR_BLOCKED_STM },
-  [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_COLOUR_GC_WORKING },
+  [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_COLOUR_GC_WORK },
   [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_COLOUR_ALLOCATION },
 };
 

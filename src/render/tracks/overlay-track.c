@@ -1,4 +1,5 @@
 #include "render/tracks/overlay-track.h"
+#include "render/tracks/activity-track.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -28,7 +29,7 @@ typedef struct
 static const TsColourId inks[] = {
   TS_COLOUR_TICK_MIGRATE, TS_COLOUR_TICK_PROMOTE, TS_COLOUR_TEXT,       TS_COLOUR_TICK_SPARK,
   TS_COLOUR_FOREIGN,      TS_COLOUR_ALLOCATION,   TS_COLOUR_SPARK_POOL, TS_COLOUR_RUNNABLE,
-  TS_COLOUR_HEAP_LIVE,    TS_COLOUR_GC_WORKING,   TS_COLOUR_RUNNING,    TS_COLOUR_ON_CPU,
+  TS_COLOUR_HEAP_LIVE,    TS_COLOUR_GC_WORK,      TS_COLOUR_RUNNING,    TS_COLOUR_ON_CPU,
 };
 
 static Axis *
@@ -286,7 +287,9 @@ ts_overlay_layers_of (const TsTrack *track)
 {
   if (track->class == &overlay_track)
     return g_strsplit (track->id + strlen (PREFIX), "+", -1);
-  return track->class == &ts_graph_track ? g_strdupv ((char *[]){ track->id, NULL }) : NULL;
+  return track->class == &ts_graph_track || track->class == &ts_activity_track
+             ? g_strdupv ((char *[]){ track->id, NULL })
+             : NULL;
 }
 
 char *

@@ -5,19 +5,20 @@
 
 #include "render/timeline/match-marks.h"
 #include "render/timeline/ruler.h"
+#include "render/tracks/activity-track.h"
 #include "render/tracks/graphs.h"
 #include "render/tracks/perf-graphs.h"
 
 double
 ts_overview_height (const TsFonts *fonts)
 {
-  return round (1.8 * ts_fonts_height (fonts));
+  return round (1.4 * ts_fonts_height (fonts));
 }
 
 void
 ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
 {
-  TsBox plot = { box.x, box.y + 3, box.width, box.height - 4 };
+  TsBox plot = { box.x, box.y + 1, box.width, box.height - 2 };
   const TsPerf *perf = frame->snapshot->perf;
   const TsGraph *graph =
       perf != NULL && frame->snapshot->n_caps == 0 ? ts_perf_main_graph (perf) : &ts_activity_graph;
@@ -26,7 +27,12 @@ ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
   ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
   ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
   ts_frame_label_gutter (frame, scene, box, TS_COLOUR_TEXT, _ ("Whole run"));
-  ts_graph_build (graph, TS_NO_CAP, frame, plot, scene);
+  if (ts_snapshot_has (frame->snapshot, TS_EVENT_RUN_THREAD))
+    ts_activity_build (frame,
+                       MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1),
+                       plot, scene);
+  else
+    ts_graph_build (graph, TS_NO_CAP, frame, plot, scene);
   ts_ruler_build_marker_lines (frame, plot, scene);
   ts_match_marks_build_strip (frame, plot, scene);
   ts_scene_fill (scene, (TsBox){ 0, box.y + box.height - 1, box.x + box.width, 1 },

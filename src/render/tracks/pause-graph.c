@@ -72,7 +72,7 @@ const TsGraph ts_pause_graph = {
   N_ ("GC pauses"),
   TS_GRAPH_DURATION,
   N_SERIES,
-  { { "minor", N_ ("Generation 0 pause"), TS_COLOUR_GC_WORKING },
+  { { "minor", N_ ("Generation 0 pause"), TS_COLOUR_GC_WORK },
     { "major", N_ ("Older generation pause"), TS_COLOUR_HEAP_LIVE } },
   sample,
   .is_nested = TRUE,

@@ -13,6 +13,7 @@
 #include "render/timeline/ruler.h"
 #include "render/tracks/arrows.h"
 #include "render/tracks/cap-track.h"
+#include "render/tracks/pause-frames.h"
 
 #define MOST_FIXED 0.7 /* the share of the room that pinned rows may take */
 #define CLEAR_CAP 2.2  /* the lines that a capability needs to show threads' names */
@@ -280,6 +281,7 @@ ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, doubl
           scene, (TsBox){ is_low ? gutter - 4 : 0, top + row->y + row->height - 1, box.width, 1 },
           frame->colours[is_low ? TS_COLOUR_GRID : TS_COLOUR_RULE]);
     }
+  ts_pause_frames_build (layout, frame, top, scene);
   ts_ruler_build_marker_lines (frame, box, scene);
   ts_arrows_build (layout, frame, box, scroll, scene);
 }

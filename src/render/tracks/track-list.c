@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/stops.h"
+#include "analysis/run/idle-time.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/graphs.h"
 #include "render/tracks/group-track.h"
@@ -52,8 +52,9 @@ track_free (gpointer data)
 gboolean
 ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  ts_stops_get (snapshot);
-  return ts_thread_counts_get (snapshot, cancellable) != NULL;
+  ts_cap_account_prepare (snapshot);
+  return ts_idle_time_get (snapshot, TRUE, cancellable) != NULL
+         && ts_thread_counts_get (snapshot, cancellable) != NULL;
 }
 
 TsTrackList *

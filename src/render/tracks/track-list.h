@@ -35,7 +35,7 @@ typedef struct
   gboolean is_renamed; /* during this update */
 } TsTrackList;
 
-/* Has the run build what the tracks only peek at: its threads, their counts and its stops. For
+/* Has the run build what the tracks only peek at: its threads, their counts and the account. For
  * workers. FALSE if cancelled. */
 gboolean ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable);
 

@@ -1,0 +1,228 @@
+#include "analysis/run/idle-time.h"
+
+#include "base/hot.h"
+#include "index/thread-counts.h"
+
+#define N_WORDS (TS_MAX_CAPS / 64 + 1)
+
+typedef struct
+{
+  const GArray *stops;
+  guint n_edges; /* of the stops, that have been passed; it is odd during a stop */
+  TsTime next_edge;
+  TsTime now;
+  gint64 n_spare; /* idle capabilities less runnable threads */
+  gboolean has_spare;
+  guint64 is_idle[N_WORDS]; /* a bit for each capability */
+  guint64 is_spare[N_WORDS];
+} Process;
+
+typedef struct
+{
+  TsIdleTime *out;
+  const TsFilter *filter;
+  Process *processes;
+  guint16 process_of[TS_MAX_CAPS + 1];
+  guint32 queued[TS_MAX_CAPS + 1];
+} Splitting;
+
+/* The spare capabilities are the last of those that idle with an empty queue. */
+G_GNUC_NO_INLINE static void
+choose_spare (Splitting *self, Process *process)
+{
+  gint64 n_left = process->n_edges % 2 == 0 ? process->n_spare : 0;
+
+  process->has_spare = n_left > 0;
+  for (guint word = self->out->n_caps / 64 + 1; word-- > 0;)
+    {
+      guint64 spare = 0;
+
+      for (guint64 idle = process->is_idle[word]; idle != 0 && n_left > 0;)
+        {
+          guint bit = 63 - __builtin_clzll (idle);
+          guint64 is_empty = self->queued[word * 64 + bit] == 0;
+
+          spare |= is_empty << bit;
+          n_left -= (gint64) is_empty;
+          idle ^= (guint64) 1 << bit;
+        }
+      for (guint64 changed = spare ^ process->is_spare[word]; changed != 0; changed &= changed - 1)
+        {
+          guint bit = __builtin_ctzll (changed);
+
+          ts_state_series_append (&self->out->without_work[word * 64 + bit], self->out->arena,
+                                  &process->now, &(guint8){ spare >> bit & 1 }, 1);
+        }
+      process->is_spare[word] = spare;
+    }
+}
+
+static TsTime
+find_next_edge (const Process *process)
+{
+  const TsStop *stops = (const TsStop *) process->stops->data;
+  guint next = process->n_edges / 2;
+
+  if (next == process->stops->len)
+    return G_MAXINT64;
+  return process->n_edges % 2 == 0 ? stops[next].range.start : stops[next].range.end;
+}
+
+/* The account gives the idle time during stops to the collector. */
+static inline void
+advance (Splitting *self, Process *process, TsTime time)
+{
+  while (process->now < time)
+    {
+      while (G_UNLIKELY (process->next_edge <= process->now))
+        {
+          process->n_edges++;
+          process->next_edge = find_next_edge (process);
+        }
+      if (process->has_spare || process->n_spare > 0)
+        choose_spare (self, process);
+      process->now = MIN (time, process->next_edge);
+    }
+}
+
+static inline Process *
+process_at (Splitting *self, guint cap, TsTime time)
+{
+  Process *process = &self->processes[self->process_of[MIN (cap, TS_MAX_CAPS)]];
+
+  advance (self, process, time);
+  return process;
+}
+
+/* The threads of a process run on its own capabilities. */
+TS_HOT static gboolean
+add_batch (const TsTransitions *batch, gpointer data)
+{
+  Splitting *self = data;
+
+  for (guint i = 0; batch->type != TS_BATCH_END && i < batch->length; i++)
+    {
+      const TsTransition *transition = &batch->transitions[i];
+      const TsEvent *event = &batch->events[i];
+      Process *process = process_at (self, event->cap, event->time);
+      int is_chosen = ts_filter_has_thread (self->filter, event->thread);
+      int was_queued = is_chosen & (transition->from == TS_THREAD_RUNNABLE);
+      int is_queued = is_chosen & (transition->to == TS_THREAD_RUNNABLE);
+      int idles = (transition->cap_to == TS_CAP_IDLE) - (transition->cap_from == TS_CAP_IDLE);
+
+      self->queued[MIN (transition->cap, TS_MAX_CAPS)] -= was_queued;
+      self->queued[MIN (transition->next_cap, TS_MAX_CAPS)] += is_queued;
+      process->n_spare += was_queued - is_queued;
+      if (event->cap >= self->out->n_caps)
+        continue;
+      process->n_spare += idles;
+      process->is_idle[event->cap / 64] ^= (guint64) (idles & 1) << event->cap % 64;
+    }
+  return TRUE;
+}
+
+static TsIdleTime *
+build (const TsScope *scope, gboolean with_counts, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  guint n_caps = snapshot->n_caps > 0 ? snapshot->lanes[snapshot->n_caps - 1].cap + 1 : 0;
+  g_autoptr (TsIdleTime) idle = g_new (TsIdleTime, 1);
+  g_autofree Process *processes = g_new0 (Process, ts_snapshot_n_processes (snapshot));
+  g_autofree Splitting *self = g_new0 (Splitting, 1);
+  TsConsumer consumer = { add_batch, self };
+
+  *idle = (TsIdleTime){ ts_arena_new (), n_caps, g_new (TsStateSeries, n_caps) };
+  self->out = idle;
+  self->filter = scope->filter;
+  self->processes = processes;
+  for (guint cap = 0; cap < n_caps; cap++)
+    {
+      idle->without_work[cap] = ts_state_series_empty ();
+      self->process_of[cap] = ts_snapshot_process_of (snapshot, cap);
+    }
+  for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
+    {
+      processes[i].stops = ts_stops_get (snapshot)->lists->pdata[i];
+      processes[i].next_edge = find_next_edge (&processes[i]);
+    }
+  if (with_counts ? !ts_thread_counts_replay_beside (snapshot, &consumer, cancellable)
+                  : !ts_replay (snapshot, scope->range, &consumer, 1, cancellable))
+    return NULL;
+  for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
+    advance (self, &processes[i], scope->range.end);
+  return g_steal_pointer (&idle);
+}
+
+TsIdleTime *
+ts_idle_time_new (const TsScope *scope, GCancellable *cancellable)
+{
+  return build (scope, FALSE, cancellable);
+}
+
+void
+ts_idle_time_free (TsIdleTime *idle)
+{
+  ts_arena_unref (idle->arena);
+  g_free (idle->without_work);
+  g_free (idle);
+}
+
+typedef struct
+{
+  const TsSnapshot *snapshot;
+  gboolean with_counts;
+} Request;
+
+static gpointer
+make (gconstpointer source, GCancellable *cancellable)
+{
+  const Request *request = source;
+
+  return build (&(TsScope){ request->snapshot, TS_RANGE_ALL }, request->with_counts, cancellable);
+}
+
+static const TsDerived kind = { make, (GDestroyNotify) ts_idle_time_free };
+
+const TsIdleTime *
+ts_idle_time_get (const TsSnapshot *snapshot, gboolean with_counts, GCancellable *cancellable)
+{
+  return ts_run_get (snapshot->run, &kind, &(Request){ snapshot, with_counts }, cancellable);
+}
+
+const TsIdleTime *
+ts_idle_time_peek (const TsSnapshot *snapshot)
+{
+  return ts_run_peek (snapshot->run, &kind);
+}
+
+void
+ts_idle_time_split (const TsIdleTime *idle, guint cap, const TsTime *edges, guint n_columns,
+                    TsPartTimes *columns)
+{
+  g_autofree TsCapTimes *times = NULL;
+
+  if (cap >= idle->n_caps)
+    return;
+  times = g_new (TsCapTimes, n_columns);
+  ts_state_series_columns (&idle->without_work[cap], edges, n_columns, times);
+  for (guint i = 0; i < n_columns; i++)
+    {
+      TsTime *ns = columns[i].ns;
+
+      ns[TS_PART_IDLE_WITH_WORK] = MAX (0, ns[TS_PART_IDLE] - times[i].ns[TS_CAP_RUNNING]);
+      ns[TS_PART_IDLE] -= ns[TS_PART_IDLE_WITH_WORK];
+    }
+}
+
+void
+ts_idle_time_narrow (const TsIdleTime *idle, guint cap, TsTime time, TsPartInterval *interval)
+{
+  TsStateInterval own;
+
+  if (cap >= idle->n_caps || interval->part != TS_PART_IDLE)
+    return;
+  own = ts_state_series_interval_at (&idle->without_work[cap], time);
+  *interval =
+      (TsPartInterval){ ts_range_clamp (own.range, interval->range),
+                        own.state == TS_CAP_RUNNING ? TS_PART_IDLE : TS_PART_IDLE_WITH_WORK };
+}

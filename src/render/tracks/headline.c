@@ -1,0 +1,207 @@
+#include "render/tracks/headline.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/units.h"
+#include "render/timeline/layers.h"
+#include "render/timeline/legend.h"
+
+#define MARGIN 6
+#define LEGEND_LINE_GAP 4 /* as the legend leaves */
+#define LEAST_LISTED 0.0005
+#define NARROW 34   /* in lines: less has no room for the bar beside the title */
+#define ONE_LINE 52 /* in lines: the width that a legend of the usual parts needs */
+
+typedef struct
+{
+  TsLayers layers;
+  TsRange range;
+  guint n_caps;
+  double shares[TS_MAX_LAYERS]; /* of all capabilities' time */
+} Account;
+
+static Account
+sum_up (const TsView *view, TsRange selection)
+{
+  const TsSnapshot *snapshot = view->scope.snapshot;
+  TsRange chosen = ts_range_length (selection) > 0 ? selection : view->viewport.range;
+  Account account = { ts_layers_of (view), ts_range_clamp (chosen, snapshot->span),
+                      ts_filter_count_caps (view->scope.filter, snapshot) };
+  double total = (double) ts_range_length (account.range) * account.n_caps;
+
+  ts_layers_add (&account.layers, NULL, (TsTime[]){ account.range.start, account.range.end }, 1,
+                 account.shares);
+  for (guint layer = 0; layer < account.layers.n_layers; layer++)
+    account.shares[layer] /= MAX (total, 1);
+  return account;
+}
+
+static char *
+format_title (double used, guint n_caps)
+{
+  return g_strdup_printf (
+      ngettext ("Used %.*f of %u capability", "Used %.*f of %u capabilities", n_caps),
+      used < 0.995 && used > 0 ? 2 : 1, used, n_caps);
+}
+
+static char *
+describe_use (const Account *account)
+{
+  return format_title (ts_layers_sum_running (&account->layers, account->shares) * account->n_caps,
+                       account->n_caps);
+}
+
+static char *
+describe_range (const Account *account, TsRange selection)
+{
+  const char *format = ts_range_length (selection) > 0 ? _ ("in the %s selected")
+                       : ts_range_equal (account->range, account->layers.view->scope.snapshot->span)
+                           ? _ ("in the whole run of %s")
+                           : _ ("in the %s shown");
+
+  return g_strdup_printf (format, ts_format_duration (ts_range_length (account->range)).text);
+}
+
+static double
+title_height (const TsView *view)
+{
+  return ts_fonts_height (ts_fonts_in_style (view->fonts, TS_TEXT_HEADING));
+}
+
+/* The height must hold still during a pan, so it does not follow the entries. */
+static guint
+count_legend_lines (const TsView *view, double width)
+{
+  double lines = ONE_LINE * ts_fonts_height (view->fonts) / MAX (width, 1);
+
+  return (guint) CLAMP (ceil (lines * (view->colour_by != TS_COLOUR_BY_STATE ? 2 : 1)), 1, 4);
+}
+
+static double
+top_height (const TsView *view, double width)
+{
+  double line = ts_fonts_height (view->fonts);
+
+  return title_height (view) + (width < NARROW * line ? 2 * line + 2 : 0) + 3;
+}
+
+double
+ts_headline_height (const TsView *view, double width)
+{
+  if (!ts_snapshot_has (view->scope.snapshot, TS_EVENT_RUN_THREAD))
+    return 0;
+  return MARGIN + top_height (view, width)
+         + count_legend_lines (view, width) * (ts_fonts_height (view->fonts) + LEGEND_LINE_GAP) + 2;
+}
+
+static void
+build_bar (const Account *account, TsBox box, TsScene *scene)
+{
+  const TsLayers *layers = &account->layers;
+  double before = 0;
+
+  for (guint layer = 0; layer < layers->n_layers; before += account->shares[layer++])
+    {
+      TsBox part = { box.x + round (before * box.width), box.y, 0, box.height };
+
+      part.width = box.x + round ((before + account->shares[layer]) * box.width) - part.x;
+      ts_scene_fill (scene, part, layers->colours[layer]);
+      if (layer == layers->n_groups + TS_PART_UNKNOWN)
+        ts_scene_hatch (scene, part, layers->view->theme->of[TS_COLOUR_UNKNOWN]);
+    }
+}
+
+/* Lists the layers with more than @least. Returns the smallest share among them. */
+static double
+list_layers (const Account *account, double least, GArray *legend, GStringChunk *strings)
+{
+  const TsLayers *layers = &account->layers;
+  double smallest = 1;
+
+  g_array_set_size (legend, 0);
+  for (guint layer = 0; layer < layers->n_layers; layer++)
+    if (account->shares[layer] > least)
+      {
+        g_autofree char *title = g_strdup_printf ("%s %s", layers->titles[layer],
+                                                  ts_format_share (account->shares[layer]).text);
+        TsLegendEntry entry = { g_string_chunk_insert (strings, title), layers->colours[layer] };
+
+        if (layer == layers->n_groups + TS_PART_UNKNOWN)
+          entry = (TsLegendEntry){ entry.title, layers->view->theme->of[TS_COLOUR_UNKNOWN],
+                                   TS_SWATCH_HATCH };
+        g_array_append_val (legend, entry);
+        smallest = MIN (smallest, account->shares[layer]);
+      }
+  return smallest;
+}
+
+/* The smallest layers are left out until the rest fit. The tooltip has them all. */
+static void
+build_legend (const Account *account, TsBox box, TsScene *scene)
+{
+  const TsView *view = account->layers.view;
+  g_autoptr (GArray) legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
+  g_autoptr (GStringChunk) strings = g_string_chunk_new (1024);
+  double least = LEAST_LISTED;
+
+  do
+    least = list_layers (account, least, legend, strings);
+  while (legend->len > 1 && ts_legend_build (legend, view->fonts, 0, box, NULL) > box.height);
+  ts_legend_build (legend, view->fonts, view->theme->of[TS_COLOUR_TEXT], box, scene);
+}
+
+void
+ts_headline_build (const TsView *view, TsRange selection, TsBox box, TsScene *scene)
+{
+  Account account = sum_up (view, selection);
+  TsFonts *heading = ts_fonts_in_style (view->fonts, TS_TEXT_HEADING);
+  g_autofree char *title = describe_use (&account);
+  g_autofree char *widest = format_title (0.88, account.n_caps);
+  g_autofree char *when = describe_range (&account, selection);
+  double line = ts_fonts_height (view->fonts);
+  TsBox top = { box.x + MARGIN, box.y + MARGIN, box.width - 2 * MARGIN, title_height (view) };
+  TsBox note = { top.x + ts_fonts_width (heading, title) + MARGIN,
+                 top.y + ts_fonts_baseline (heading) - ts_fonts_baseline (view->fonts) };
+  TsBox bar = { top.x + round (ts_fonts_width (heading, widest) + 12.5 * line),
+                top.y + round ((top.height - line) / 2), .height = line };
+  double legend_y = top.y + top_height (view, box.width);
+
+  if (box.height <= 0)
+    return;
+  if (box.width < NARROW * line)
+    {
+      note = (TsBox){ top.x, top.y + top.height };
+      bar = (TsBox){ top.x, note.y + line + 2, .height = line };
+    }
+  bar.width = top.x + top.width - bar.x;
+  ts_scene_fill (scene, box, view->theme->of[TS_COLOUR_BACKGROUND]);
+  ts_scene_label (scene, top.x, top.y, top.width, view->theme->of[TS_COLOUR_TEXT], title)->style =
+      TS_TEXT_HEADING;
+  ts_scene_label (scene, note.x, note.y, bar.x > note.x ? bar.x - note.x : top.width,
+                  view->theme->of[TS_COLOUR_FAINT_TEXT], when);
+  build_bar (&account, bar, scene);
+  build_legend (&account, (TsBox){ top.x, legend_y, top.width, box.y + box.height - legend_y },
+                scene);
+  ts_scene_fill (scene, (TsBox){ box.x, box.y + box.height - 1, box.width, 1 },
+                 view->theme->of[TS_COLOUR_RULE]);
+}
+
+char *
+ts_headline_describe (const TsView *view, TsRange selection)
+{
+  Account account = sum_up (view, selection);
+  g_autofree char *title = describe_use (&account);
+  g_autofree char *when = describe_range (&account, selection);
+
+  return g_strjoin (" ", title, when, NULL);
+}
+
+void
+ts_headline_hit (const TsView *view, TsRange selection, TsHit *hit)
+{
+  Account account = sum_up (view, selection);
+  g_autofree char *title = ts_headline_describe (view, selection);
+
+  ts_hit_say (hit, "%s", title);
+  ts_layers_describe (&account.layers, NULL, account.range, hit);
+}
