@@ -55,18 +55,6 @@ typedef struct
   guint8 state;
 } Cap;
 
-/* What an event does to a thread in some state, if nothing unusual comes with it. The masks are all
- * ones or zeros, so that the usual events need no branch, which would often be mispredicted. */
-typedef struct
-{
-  guint8 to;
-  guint8 begins_wait; /* on an MVar or in STM */
-  guint8 is_unusual;
-  gint8 run_mask;
-  gint8 here_mask; /* the thread is now on the event's capability */
-  gint8 wake_mask; /* the runner ends its wait */
-} Rule;
-
 /* A batch in an outbox. */
 typedef struct
 {
@@ -104,9 +92,9 @@ typedef struct
   GArray *changes; /* TsSilentChange */
   guint n_changes; /* that have been applied */
   gboolean has_losses;
-  Rule rules[TS_N_THREAD_RULE_ROWS][16]; /* by state */
-  guint states;                          /* a bit for each that an interval ended in */
-  TsTime latest;                         /* the time of the last event played */
+  const TsThreadRules *rules;
+  guint8 has_ended[TS_THREAD_UNSEEN + 1]; /* whether an interval of that state has */
+  TsTime latest;                          /* the time of the last event played */
   gsize until_checkpoint;
   guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
 
@@ -248,19 +236,12 @@ may_be_sleep (guint state)
   return state == TS_THREAD_MVAR || state == TS_THREAD_STM;
 }
 
-static inline guint
-read_note (const Replay *self, guint32 wait)
-{
-  const GByteArray *notes = self->threads->wait_ends;
-
-  return wait / 4 < notes->len ? notes->data[wait / 4] >> wait % 4 * 2 & 3 : 0;
-}
-
 /* What the notes say of wait number @wait, which began as @state. */
 static inline guint8
 look_up_wait (const Replay *self, guint32 wait, guint8 state)
 {
-  guint note = read_note (self, wait);
+  const GByteArray *notes = self->threads->wait_ends;
+  guint note = wait / 4 < notes->len ? notes->data[wait / 4] >> wait % 4 * 2 & 3 : 0;
 
   return note == 0 ? state : note == 1 ? TS_THREAD_DELAY : TS_THREAD_IO;
 }
@@ -342,11 +323,22 @@ is_stale_stop (const Replay *self, const Record *record, const TsEvent *stop)
 }
 
 static inline void
+play_run (Cap *cap, Record *record, const TsEvent *event, TsTransition *transition)
+{
+  cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
+  cap->role = record->role;
+  record->early.is_early = FALSE;
+  transition->to = TS_THREAD_RUNNING;
+  transition->next_cap = event->cap;
+  transition->is_change = TRUE;
+}
+
+static inline void
 play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
 {
   if (G_UNLIKELY (is_stale_stop (self, record, event)))
     return;
-  transition->to = self->rules[ts_thread_rule_row (event)][record->state].to;
+  transition->to = ts_thread_state_after (self->rules, record->state, event);
   transition->next_cap = event->cap;
   transition->is_change = TRUE;
   if (may_be_sleep (transition->to))
@@ -365,7 +357,7 @@ play_stop (Replay *self, Record *record, const TsEvent *event, TsTransition *tra
 static inline void
 play_other (Replay *self, Record *record, const TsEvent *event, TsTransition *transition)
 {
-  transition->to = self->rules[ts_thread_rule_row (event)][record->state].to;
+  transition->to = ts_thread_state_after (self->rules, record->state, event);
   transition->next_cap = ts_thread_cap_after (record->state, record->cap, event);
   if (ts_thread_state_is_blocked (transition->from) && transition->to == TS_THREAD_RUNNABLE)
     end_wait (self, record, event, transition);
@@ -427,36 +419,40 @@ write_to_table (Replay *self, const Record *record)
 {
   thread_at (self, record->number)->last_time = record->since;
   thread_at (self, record->number)->state = record->state;
-  self->states |= 1U << record->state;
+  self->has_ended[record->state] = TRUE;
 }
 
 G_GNUC_NO_INLINE static void
-forget_thread (Replay *self, guint32 *slot, const TsTransition *transition)
+forget_thread (Replay *self, guint32 *slot, gboolean has_just_finished)
 {
-  if (self->building != NULL && transition->is_change)
+  if (self->building != NULL && has_just_finished)
     write_to_table (self, &self->records[*slot]);
   self->records[*slot] = (Record){ 0 };
   g_array_append_vals (self->free_slots, slot, 1);
   *slot = 0;
 }
 
-/* The general case. @out says that nothing has changed. */
-G_GNUC_NO_INLINE static void
-play_unusual (Replay *self, guint32 *slot, const TsEvent *event, TsTransition *out)
+/* @kind is a constant, so that the compiler leaves out the other cases. A wake-up stands for all
+ * but runs and stops. */
+static inline void
+play_thread_event (Replay *self, guint kind, const TsEvent *event, TsTransition *restrict out)
 {
-  Record *record = &self->records[*slot];
+  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
   Cap *cap = cap_at (self, event->cap);
+  Record *record;
 
-  if (event->kind == TS_EVENT_RUN_THREAD)
-    {
-      cap->runner = event->cap != TS_NO_CAP ? record->number : 0;
-      cap->role = record->role;
-      record->early.is_early = FALSE;
-      out->to = TS_THREAD_RUNNING;
-      out->next_cap = event->cap;
-      out->is_change = TRUE;
-    }
-  else if (event->kind == TS_EVENT_STOP_THREAD)
+  if (G_UNLIKELY (*slot == 0))
+    *slot = meet_thread (self, event);
+  record = &self->records[*slot];
+  *out = (TsTransition){ record->since,         record->number,          *slot,
+                         .cap = record->cap,    .next_cap = record->cap, .waker_cap = TS_NO_CAP,
+                         .from = record->state, .to = record->state,     .cap_from = cap->state,
+                         .cap_to = cap->state };
+  if (kind == TS_EVENT_RUN_THREAD || kind == TS_EVENT_STOP_THREAD)
+    out->cap_to = cap->state = self->cap_rules[kind][cap->state];
+  if (kind == TS_EVENT_RUN_THREAD)
+    play_run (cap, record, event, out);
+  else if (kind == TS_EVENT_STOP_THREAD)
     {
       cap->runner = 0;
       play_stop (self, record, event, out);
@@ -464,104 +460,47 @@ play_unusual (Replay *self, guint32 *slot, const TsEvent *event, TsTransition *o
   else
     play_other (self, record, event, out);
   out->role = record->role;
-  record->since = out->is_change ? event->time : record->since;
   record->state = out->to;
   record->cap = out->next_cap;
-  self->states |= (guint) out->is_change << out->from;
-  if (out->to == TS_THREAD_FINISHED)
-    forget_thread (self, slot, out);
-}
-
-/* Runs, stops and plain wake-ups of live threads. */
-static void
-make_rules (Replay *self)
-{
-  for (guint row = 0; row < TS_N_THREAD_RULE_ROWS; row++)
-    for (guint from = 0; from <= TS_THREAD_UNSEEN; from++)
-      {
-        guint8 to = ts_thread_rules ()->next[row][from];
-        gboolean runs = row == TS_EVENT_RUN_THREAD;
-        gboolean stops = row >= TS_FIRST_STOP_ROW;
-        gboolean wakes = row == TS_EVENT_WAKE_THREAD && ts_thread_state_is_blocked (from);
-
-        self->rules[row][from] = (Rule){
-          to,
-          stops && may_be_sleep (to),
-          .is_unusual =
-              !(runs || stops || wakes) || to == TS_THREAD_FINISHED || to == TS_THREAD_BLACK_HOLE,
-          .run_mask = (gint8) -runs,
-          .here_mask = (gint8) - (runs || stops),
-          .wake_mask = (gint8) -wakes,
-        };
-      }
-}
-
-/* @out has the capability's states. */
-static inline void
-play_thread_event (Replay *self, Cap *cap, const TsEvent *event, TsTransition *restrict out)
-{
-  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
-  Record *record;
-  Rule rule;
-
-  if (G_UNLIKELY (*slot == 0))
-    *slot = meet_thread (self, event);
-  record = &self->records[*slot];
-  rule = self->rules[ts_thread_rule_row (event)][record->state];
-  out->since = record->since;
-  out->number = record->number;
-  out->slot = *slot;
-  out->cap = out->next_cap = record->cap;
-  out->from = out->to = record->state;
-  if (G_UNLIKELY ((rule.is_unusual | record->early.is_early | (event->cap == TS_NO_CAP)
-                   | (rule.here_mask & ~rule.run_mask & (record->cap != event->cap))
-                   | (rule.wake_mask & (self->has_losses | ts_thread_role_is_manager (cap->role)))
-                   | (rule.begins_wait & (read_note (self, self->n_waits) != 0)))
-                  != 0))
+  if (out->is_change)
     {
-      play_unusual (self, slot, event, out);
-      return;
+      record->since = event->time;
+      self->has_ended[out->from] = TRUE;
     }
-  out->waker = cap->runner & rule.wake_mask & -(cap->runner != record->number);
-  out->waker_cap = event->cap | -(out->waker == 0);
-  out->role = record->role;
-  out->is_change = TRUE;
-  out->to = record->state = rule.to;
-  out->next_cap = record->cap ^= (record->cap ^ event->cap) & rule.here_mask;
-  cap->runner = (cap->runner & ~rule.here_mask) | (record->number & rule.run_mask);
-  cap->role ^= (cap->role ^ record->role) & rule.run_mask;
-  record->since = event->time;
-  record->wait = self->n_waits; /* it counts only while a wait lasts */
-  self->n_waits += rule.begins_wait;
-  self->states |= 1U << out->from;
+  if (G_UNLIKELY (out->to == TS_THREAD_FINISHED))
+    forget_thread (self, slot, out->is_change);
+}
+
+static inline void
+play_cap_event (Replay *self, const TsEvent *event, TsTransition *out)
+{
+  Cap *cap = cap_at (self, event->cap);
+
+  *out = (TsTransition){ .from = TS_THREAD_UNSEEN, .to = TS_THREAD_UNSEEN, .cap_from = cap->state };
+  out->cap_to = cap->state =
+      self->cap_rules[MIN (event->kind, TS_FOLD_STATE_KINDS - 1)][cap->state];
+  if (event->kind == TS_EVENT_RUN_THREAD || (cap->state & CAP_STATE_MASK) != TS_CAP_RUNNING)
+    cap->runner = 0;
 }
 
 TS_HOT static void
-play_batch (Replay *self, const TsEvent *events, guint n_events)
+play_batch (Replay *restrict self, const TsEvent *restrict events, guint n_events)
 {
   Parcel *parcel = add_parcel (self, TS_BATCH_EVENTS, events, n_events);
+  TsTransition *out = parcel->transitions;
 
   /* With many threads, each record would otherwise be a wait for memory of its own. */
   for (guint i = 0; self->n_slots > MANY_SLOTS && i < n_events; i++)
     ts_prefetch (&self->records[*ts_id_map_slot (self->slots, events[i].thread)]);
-  for (guint i = 0; i < n_events; i++)
-    {
-      const TsEvent *event = &events[i];
-      TsTransition *out = &parcel->transitions[i];
-      Cap *cap = cap_at (self, event->cap);
-
-      *out = (TsTransition){ .waker_cap = TS_NO_CAP,
-                             .from = TS_THREAD_UNSEEN,
-                             .to = TS_THREAD_UNSEEN,
-                             .cap_from = cap->state };
-      out->cap_to = cap->state =
-          self->cap_rules[MIN (event->kind, TS_FOLD_STATE_KINDS - 1)][cap->state];
-      if (G_LIKELY (ts_event_names_thread (event)))
-        play_thread_event (self, cap, event, out);
-      else if (event->kind == TS_EVENT_RUN_THREAD
-               || (cap->state & CAP_STATE_MASK) != TS_CAP_RUNNING)
-        cap->runner = 0;
-    }
+  for (const TsEvent *event = events; event < events + n_events; event++, out++)
+    if (event->kind == TS_EVENT_RUN_THREAD && G_LIKELY (event->thread != TS_NO_THREAD))
+      play_thread_event (self, TS_EVENT_RUN_THREAD, event, out);
+    else if (event->kind == TS_EVENT_STOP_THREAD && G_LIKELY (event->thread != TS_NO_THREAD))
+      play_thread_event (self, TS_EVENT_STOP_THREAD, event, out);
+    else if (ts_event_names_thread (event))
+      play_thread_event (self, TS_EVENT_WAKE_THREAD, event, out);
+    else
+      play_cap_event (self, event, out);
   parcel->batch.n_slots = self->n_slots;
 }
 
@@ -571,7 +510,7 @@ lose_thread (Replay *self, Record *record, TsTime time)
   if (!ts_thread_state_is_alive (record->state) || record->state == TS_THREAD_UNKNOWN)
     return;
   make_up_for_thread (self, TS_BATCH_SILENT, time, record, record->state, TS_THREAD_UNKNOWN);
-  self->states |= 1U << record->state;
+  self->has_ended[record->state] = TRUE;
   record->state = TS_THREAD_UNKNOWN;
   record->since = time;
 }
@@ -725,7 +664,7 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
 
   self->snapshot = snapshot;
   self->threads = threads;
-  make_rules (self);
+  self->rules = ts_thread_rules ();
   self->slots = ts_id_map_new ();
   self->n_slots = self->capacity = 1;
   self->records = g_new0 (Record, 1);
@@ -851,7 +790,8 @@ build_threads (const TsSnapshot *snapshot, TsRange range, const TsConsumer *cons
   for (guint slot = 1; slot < self->n_slots; slot++)
     if (self->records[slot].number != 0)
       write_to_table (self, &self->records[slot]);
-  threads->states = self->states & ((1U << TS_N_THREAD_STATES) - 1);
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    threads->states |= (guint) self->has_ended[state] << state;
   return threads;
 }
 

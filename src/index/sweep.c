@@ -6,7 +6,7 @@
 /* A page that straddles the edge between two batches is unpacked twice, and each lane has one. So
  * batches grow with the number of lanes. */
 #define PAGES_PER_LANE 8
-#define FEWEST_PAGES 48
+#define FEWEST_PAGES 128
 #define MOST_PAGES 1024
 
 /* The edges are chosen among the first times of every so many pages. */

@@ -46,26 +46,23 @@ const char *ts_thread_state_key (TsThreadState state);
 /* For people: "Blocked on a black hole". */
 const char *ts_thread_state_title (TsThreadState state);
 
-#define TS_FIRST_STOP_ROW 16
-#define TS_N_THREAD_RULE_ROWS (TS_FIRST_STOP_ROW + TS_N_STOP_STATUSES + 1)
-
 /* The rules as a table, so that a replay does not branch on each event. */
 typedef struct
 {
-  guint8 next[TS_N_THREAD_RULE_ROWS][16];
+  guint8 next[16 + TS_N_STOP_STATUSES + 1][16];
 } TsThreadRules;
 
 const TsThreadRules *ts_thread_rules (void);
 
-/* @event is one of TS_THREAD_KINDS. */
-static inline guint
-ts_thread_rule_row (const TsEvent *event)
+/* The state of event->thread after @event, which is one of TS_THREAD_KINDS. */
+static inline TsThreadState
+ts_thread_state_after (const TsThreadRules *rules, TsThreadState state, const TsEvent *event)
 {
   /* A label's row is that of a GC request, which changes nothing. */
-  guint stop_rows =
-      TS_FIRST_STOP_ROW - TS_EVENT_STOP_THREAD + MIN (event->status, TS_N_STOP_STATUSES);
+  guint stop_rows = 16 - TS_EVENT_STOP_THREAD + MIN (event->status, TS_N_STOP_STATUSES);
+  guint row = event->kind % 16 + (stop_rows & -(guint) (event->kind == TS_EVENT_STOP_THREAD));
 
-  return event->kind % 16 + (stop_rows & -(guint) (event->kind == TS_EVENT_STOP_THREAD));
+  return rules->next[row][state];
 }
 
 /* The capability that a thread in @state is on after @event: where it runs or last ran, unless it
