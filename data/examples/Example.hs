@@ -1,10 +1,11 @@
 -- | The program behind example.eventlog: a small search engine that reads
--- documents on one core, indexes them with sparks, then serves queries.
+-- documents, indexes them with sparks, and then serves queries. Its fault is
+-- in the index: the shards are uneven, so one spark runs on alone at the end.
 --
--- To record it, with no environment and no paths in the log:
+-- To record it, on a quiet machine, with no environment and no paths in the log:
 --
 -- > ghc -O -threaded -eventlog -rtsopts -outputdir build Example.hs -o example
--- > env -i ./example +RTS -N4 -A8m -qg -l
+-- > env -i ./example +RTS -N2 -A32m -lf
 module Main (main) where
 
 import Control.Concurrent
@@ -14,62 +15,65 @@ import qualified Data.IntMap.Strict as IntMap
 import Data.List (foldl')
 import Debug.Trace (traceEventIO, traceMarkerIO)
 import GHC.Conc
-import System.Mem (performMajorGC)
 
 type Documents = IntMap.IntMap Int
 
--- | Computation that allocates in proportion to its first argument.
+-- | Computation that takes time in proportion to its first argument.
 work :: Int -> Int -> Int
 work rounds seed = foldl' (+) 0 [digest (seed + i) | i <- [1 .. rounds]]
-  where digest n = foldl' (+) 0 (reverse [n * i `rem` 1009 | i <- [1 .. 500]])
+  where digest n = foldl' mix 0 (reverse [n * i | i <- [1 .. 100]])
+        mix total n = foldl' (\t i -> (t * 31 + i) `rem` 1009) (total + n) [1 .. 8]
 {-# NOINLINE work #-}
-
-label :: String -> IO ()
-label name = myThreadId >>= (`labelThread` name)
 
 spanned :: String -> IO a -> IO a
 spanned name = bracket_ (traceEventIO ("START " ++ name)) (traceEventIO ("STOP " ++ name))
 
--- | Serial: the heap grows while the other capabilities idle.
-readDocuments :: IO Documents
-readDocuments = foldM readFolder IntMap.empty [0 .. 11]
+-- | Runs the jobs in labelled threads, spread over the capabilities.
+inThreads :: String -> [IO a] -> IO [a]
+inThreads name jobs = mapM takeMVar =<< zipWithM start [0 ..] jobs
   where
-    readFolder documents folder = spanned ("read " ++ show folder) $ do
-      _ <- evaluate (work 500 folder)
-      evaluate (foldl' add documents [folder * 25000 .. folder * 25000 + 24999])
+    start number job = do
+      result <- newEmptyMVar
+      _ <- forkOn number $ do
+        myThreadId >>= (`labelThread` (name ++ "-" ++ show number))
+        putMVar result =<< job
+      pure result
+
+-- | Two readers fill the heap, which the collector has to copy.
+readDocuments :: IO Documents
+readDocuments = IntMap.unions <$> inThreads "reader" [reader [0 .. 3], reader [4 .. 7]]
+  where
+    reader = foldM readFolder IntMap.empty
+    readFolder documents folder = spanned "read folder" $ do
+      _ <- evaluate (work 9000 folder)
+      evaluate (foldl' add documents [folder * 50000 .. folder * 50000 + 49999])
     add documents key = IntMap.insert key (key * 31) documents
 
--- | Parallel: each shard is a wave of sparks.
-buildIndex :: Documents -> IO ()
-buildIndex documents = forM_ [0 .. 4] $ \shard -> spanned ("shard " ++ show shard) $ do
-  let parts = [work 130 (documents IntMap.! (shard * 1000 + i)) | i <- [1 .. 48]]
-  evaluate (foldr par () parts `pseq` sum (reverse parts))
+-- | A spark for each shard, while this thread builds the dictionary. The last
+-- shard is far larger than the others.
+buildIndex :: Documents -> IO Int
+buildIndex documents = evaluate (foldr par () shards `pseq` dictionary `pseq` sum shards + dictionary)
+  where
+    sizes = [7000, 10000, 8000, 11000, 7000, 9000, 100000]
+    shards = [work size (documents IntMap.! size) | size <- sizes]
+    dictionary = work 60000 (IntMap.size documents)
 
--- | Concurrent: the workers sleep, compute, and queue for one lock.
-serve :: IO ()
-serve = do
-  cache <- newMVar 0
-  running <- newTVarIO workers
-  forM_ [1 .. workers] $ \worker -> forkOn worker $ do
-    label ("worker-" ++ show worker)
-    forM_ [1 .. 16] $ \n -> do
-      threadDelay (1000 * (1 + (worker * n) `rem` 7))
-      spanned ("query " ++ show (worker * 100 + n)) $ do
-        hits <- evaluate (work 130 (worker * n))
-        modifyMVar_ cache $ \total -> evaluate (total + work 60 hits)
-    atomically (readTVar running >>= writeTVar running . subtract 1)
-  atomically (readTVar running >>= \n -> when (n > 0) retry)
-  where workers = 8 :: Int
+-- | Workers wait for a query, search, and rank what they found.
+serve :: Documents -> IO ()
+serve documents = void $ inThreads "worker" (map worker [1 .. 4])
+  where
+    worker number = forM_ [1 .. 10] $ \n -> do
+      threadDelay (4000 * (2 + (number * n) `rem` 5))
+      spanned (show (number * 100 + n) ++ " query") $ do
+        hits <- spanned "search" $ evaluate (work (800 + 150 * (n `rem` 4)) (documents IntMap.! n))
+        spanned "rank" $ evaluate (work 400 hits)
 
 main :: IO ()
 main = runInUnboundThread $ do
-  label "main"
+  myThreadId >>= (`labelThread` "main")
   traceMarkerIO "read documents"
   documents <- readDocuments
-  performMajorGC
   traceMarkerIO "build index"
-  buildIndex documents
-  performMajorGC
+  _ <- buildIndex documents
   traceMarkerIO "serve queries"
-  serve
-  performMajorGC
+  serve documents

@@ -10,7 +10,7 @@
 #include "support/run.h"
 #include "tables/list.h"
 
-#define EXAMPLE TS_SOURCE_DIR "/data/examples/example.eventlog"
+#define EXAMPLE TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog"
 
 static void
 test_arguments (void)

@@ -3,7 +3,7 @@
 #include "support/files.h"
 #include "support/run.h"
 
-#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 
 /* Each writes to standard output what another program will read. */
 static const char *const commands[] = {

@@ -65,7 +65,7 @@ static TsScope *
 load_example (void)
 {
   g_autoptr (GMappedFile) file =
-      g_mapped_file_new (TS_SOURCE_DIR "/data/examples/example.eventlog", FALSE, NULL);
+      g_mapped_file_new (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog", FALSE, NULL);
   g_autoptr (TsLoader) loader = ts_loader_new ();
   g_autoptr (TsSnapshot) snapshot = NULL;
 

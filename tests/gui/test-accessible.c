@@ -57,7 +57,7 @@ test_panels (void)
   audit_after_click ("[page tab] Process", "Process > GHC-*");
   audit_after_click ("Sidebar pages > Findings", "Where the time went");
   audit_after_click ("Sidebar pages > Bookmarks", "*ookmark*");
-  audit_after_click ("Sidebar pages > Files", "example.eventlog");
+  audit_after_click ("Sidebar pages > Files", "search-engine.eventlog");
   ts_gui_quit ();
 }
 

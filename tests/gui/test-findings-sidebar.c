@@ -40,7 +40,7 @@ test_report (void)
   ts_gui_wait_until (g_file_test (path, G_FILE_TEST_EXISTS));
   ts_gui_quit ();
   page = ts_test_read_text (path);
-  g_assert_nonnull (strstr (page, "<h1>example.eventlog</h1>"));
+  g_assert_nonnull (strstr (page, "<h1>search-engine.eventlog</h1>"));
 }
 
 int

@@ -58,7 +58,7 @@ test_panels (void)
   ts_gui_command ("Sidebar: Bookmarks");
   tour_after ("Panel: GC", "List of pauses");
   ts_gui_command ("Sidebar: Files");
-  ts_gui_wait_for ("example.eventlog");
+  ts_gui_wait_for ("search-engine.eventlog");
   tour_after ("GC: Utilisation", "The least share*");
   ts_gui_key ("F9");
   tour_after ("GC: Latency", "Longest waits");

@@ -4,7 +4,7 @@
 #include "support/log.h"
 #include "support/run.h"
 
-#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 
 static char *
 concatenate (const char *first, const char *second)

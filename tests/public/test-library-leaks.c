@@ -4,7 +4,7 @@
 #include "support/files.h"
 #include "support/footprint.h"
 
-#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 
 static void
 open_and_close (void)

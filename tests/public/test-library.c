@@ -5,7 +5,7 @@
 #include "support/perf-run.h"
 #include "support/run.h"
 
-#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 
 static TsLog *
 open_log (const char *path)

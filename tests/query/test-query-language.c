@@ -202,7 +202,7 @@ test_real_log (void)
       ts_test_shell ("for text in 'on an mvar' 'thread 1' 'GC' '0 bytes' 'task 0x' 'capset'; do"
                      "  cmp <($0 query \"$1\" \"'$text'\") <($0 show \"$1\" | sed '1,/^Events:/d'"
                      "    | grep -i \"$text\") && echo -n y; done",
-                     TS_SOURCE_DIR "/data/examples/example.eventlog"));
+                     TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog"));
 
   g_assert_cmpstr (same, ==, "yyyyyy");
 }

@@ -186,7 +186,7 @@ test_definitions (void)
 static void
 test_refusals (void)
 {
-  const char *example = TS_SOURCE_DIR "/data/examples/example.eventlog";
+  const char *example = TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog";
   g_autoptr (GBytes) bytes = ts_test_read_bytes (example);
   g_autofree char *path = ts_test_write ("a.eventlog", g_bytes_get_data (bytes, NULL),
                                          (gssize) g_bytes_get_size (bytes));

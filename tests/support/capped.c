@@ -42,8 +42,8 @@ run_capped (const char *script, const char *path)
 {
   g_autofree char *capped = g_strdup_printf ("ulimit -d %d -t %d && %s", DATA_KIB, SECONDS, script);
   g_autofree char *scratch = ts_test_scratch_path ("scratch");
-  TsTestRun *run =
-      ts_test_shell (capped, path, scratch, (TS_SOURCE_DIR "/data/examples/example.eventlog"));
+  TsTestRun *run = ts_test_shell (capped, path, scratch,
+                                  (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog"));
 
   g_test_message ("%s: %d %.300s", script, run->status, run->err);
   g_assert_cmpint (run->status, <, 128);

@@ -150,7 +150,7 @@ test_pause_in_wait (void)
 static void
 test_example (void)
 {
-  const char *path = TS_SOURCE_DIR "/data/examples/example.eventlog";
+  const char *path = TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog";
   g_autofree char *findings = ts_test_cli_output ("diagnose", path);
   g_autoptr (TsTestJson) stats = ts_test_cli_json ("stats", path);
 

@@ -113,7 +113,7 @@ test_case (gconstpointer data)
 static void
 test_events (void)
 {
-  const char *path = TS_SOURCE_DIR "/data/examples/example.eventlog";
+  const char *path = TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog";
   g_autoptr (TsTable) table = make_table (path, "events", "cap=1");
   g_autofree char *expected = ts_test_cli_output ("query", path, "cap=1");
   g_autoptr (GString) lines = g_string_new (NULL);

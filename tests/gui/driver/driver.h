@@ -18,7 +18,7 @@
 #include "support/files.h"
 
 #define TS_TEST_WINDOW (TS_BIN_DIR "/threadscope")
-#define TS_TEST_EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define TS_TEST_EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 
 /* In pixels of the screen. */
 typedef struct

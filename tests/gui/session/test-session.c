@@ -7,7 +7,7 @@
 #include "support/files.h"
 #include "support/run.h"
 
-#define EXAMPLE TS_SOURCE_DIR "/data/examples/example.eventlog"
+#define EXAMPLE TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog"
 
 #define WAIT_UNTIL(condition)                                                                      \
   while (!(condition))                                                                             \

@@ -9,7 +9,7 @@
 #include "support/log.h"
 #include "support/run.h"
 
-#define EXAMPLE (TS_SOURCE_DIR "/data/examples/example.eventlog")
+#define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 #define FIXTURE (TS_SOURCE_DIR "/tests/fixtures/run-version-1.ini")
 
 /* From Python's hashlib, by the recipe in docs/saved-state.md. */
