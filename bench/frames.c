@@ -8,6 +8,7 @@
 #include "render/timeline/ruler.h"
 #include "render/timeline/track-cache.h"
 #include "render/tracks/cap-track.h"
+#include "render/tracks/headline.h"
 #include "render/tracks/row-layout.h"
 #include "support/shortcuts.h"
 
@@ -30,7 +31,8 @@ time_frame (Bench *bench, TsRange range)
 {
   gint64 began = g_get_monotonic_time ();
   TsViewport *viewport = &bench->view.viewport;
-  double ruler = ts_ruler_height (&bench->view);
+  double headline = ts_headline_height (&bench->view, WIDTH);
+  double ruler = headline + ts_ruler_height (&bench->view);
   g_autoptr (GPtrArray) dropped = NULL;
   TsFrame *frame;
   TsTime took;
@@ -39,7 +41,9 @@ time_frame (Bench *bench, TsRange range)
   dropped = ts_track_cache_begin (bench->view.cache, &bench->view.scope, FALSE);
   frame = ts_frame_new (&bench->view);
   ts_scene_clear (bench->scene);
-  ts_ruler_build (frame, (TsBox){ viewport->x, 0, viewport->width, ruler }, bench->scene);
+  ts_headline_build (&bench->view, (TsRange){ 0 }, (TsBox){ 0, 0, WIDTH, headline }, bench->scene);
+  ts_ruler_build (frame, (TsBox){ viewport->x, headline, viewport->width, ruler - headline },
+                  bench->scene);
   ts_row_layout_build (bench->row_layout, frame, (TsBox){ 0, ruler, WIDTH, HEIGHT - ruler }, 0,
                        bench->scene);
   ts_paint_image (bench->scene, bench->view.theme, bench->view.fonts, bench->image,
@@ -112,7 +116,7 @@ measure (const TsScope *scope, const char *extra_track)
                   scene,
                   cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT),
                   durations };
-  double room = HEIGHT - ts_ruler_height (&bench.view);
+  double room = HEIGHT - ts_headline_height (&bench.view, WIDTH) - ts_ruler_height (&bench.view);
 
   bench.view.cache = cache;
   if (extra_track != NULL)

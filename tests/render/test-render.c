@@ -265,25 +265,17 @@ static void
 test_brief_runs_leave_a_trace (void)
 {
   TsSnapshot *snapshot = ts_test_corpus_load ("ghc-9.0/single.eventlog");
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  g_autoptr (TsFrame) frame = NULL;
   Picture picture;
+  TsTrack *track;
 
   picture_init (&picture, snapshot);
   picture.view.viewport.range = (TsRange){ 0, parse ("30d") };
-  for (const char *const *id = (const char *[]){ "activity", "hec-0", NULL }; *id != NULL; id++)
-    {
-      TsTrack *track = ts_track_list_find (picture.tracks, *id);
-      g_autoptr (TsFrame) frame = ts_frame_new (&picture.view);
-      g_autoptr (TsScene) scene = ts_scene_new ();
-      const TsShape *band;
-      const float *shares;
-
-      track->class->build (track, frame, (TsBox){ 100, 0, WIDTH - 100, 60 }, scene);
-      for (band = (TsShape *) scene->shapes->data; band->kind != TS_SHAPE_BAND;)
-        band++;
-      shares = &g_array_index (scene->shares, float, band->first_share);
-      g_assert_cmpfloat_with_epsilon (shares[0] * band->box.height, track->cap == 0 ? 2 : 1, 0.01);
-      g_assert_cmpfloat (shares[band->n_layers], ==, 0);
-    }
+  track = ts_track_list_find (picture.tracks, "hec-0");
+  frame = ts_frame_new (&picture.view);
+  track->class->build (track, frame, (TsBox){ 100, 0, WIDTH - 100, 60 }, scene);
+  g_assert_true (ts_scene_shows (scene, picture.theme.of[TS_COLOUR_RUNNING]));
   picture_clear (&picture);
 }
 

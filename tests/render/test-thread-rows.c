@@ -254,19 +254,31 @@ load_brief_runs (void)
   return ts_test_log_load (log);
 }
 
+static gboolean
+shows_selected (Picture *self, const char *id)
+{
+  g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
+  g_autoptr (TsScene) scene = ts_scene_new ();
+  TsTrack *track = ts_track_list_find (self->tracks, id);
+
+  track->class->build (track, frame, (TsBox){ GUTTER, 0, WIDTH, 40 }, scene);
+  return ts_scene_shows (scene, self->theme.of[TS_COLOUR_SELECTED]);
+}
+
 static void
 test_highlight (void)
 {
   g_autoptr (Picture) self = picture_new (load_brief_runs ());
 
+  /* Thread 1 runs for a microsecond on each capability, and thread 2 only on the second. */
   self->view.thread = 1;
   prepare (self);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 0", TS_COLOUR_SELECTED), 0.25 / WIDTH, 1e-6);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_COLOUR_SELECTED), 0.25 / WIDTH, 1e-6);
+  g_assert_true (shows_selected (self, "hec-0"));
+  g_assert_true (shows_selected (self, "hec-1"));
   self->view.thread = 2;
   prepare (self);
-  g_assert_cmpfloat (ink (self, "HEC 0", TS_COLOUR_SELECTED), ==, 0);
-  g_assert_cmpfloat_with_epsilon (ink (self, "HEC 1", TS_COLOUR_SELECTED), 0.501, 1e-5);
+  g_assert_false (shows_selected (self, "hec-0"));
+  g_assert_true (shows_selected (self, "hec-1"));
 }
 
 static void

@@ -17,10 +17,10 @@ static const struct
 } fills[TS_N_COLOURS] = {
   [TS_COLOUR_RUNNING] = { 0x23863b, 0x2f9448, 16 },
   [TS_COLOUR_FILTERED_OUT] = { 0xb4d4bb, 0x3a5a44, 2, TS_TEXTURE_ROWS },
-  [TS_COLOUR_GC_WORK] = { 0xf57f17, 0xff9a2e, 10 },
+  [TS_COLOUR_GC_WORK] = { 0xf57f17, 0xff9a2e, 8 },
   [TS_COLOUR_GC_WAIT] = { 0xfbc592, 0xa8682c, 4 },
-  [TS_COLOUR_GC_SYNC] = { 0xfbe56b, 0xf3e27a, 8, TS_TEXTURE_RISING },
-  [TS_COLOUR_RUNNABLE] = { 0x86b6f4, 0x4f7fc0, 4, TS_TEXTURE_FALLING },
+  [TS_COLOUR_GC_SYNC] = { 0xfbe56b, 0xf3e27a, 2 },
+  [TS_COLOUR_RUNNABLE] = { 0x86b6f4, 0x4f7fc0, 7 },
   [TS_COLOUR_FOREIGN] = { 0x8a4fb0, 0xa873cc, 12 },
   [TS_COLOUR_BLOCKED] = { 0xf2c9cd, 0x74454b, 3 },
   [TS_COLOUR_BLOCKED_MVAR] = { 0xf5b0b7, 0x7d3a45, 4, TS_TEXTURE_ROWS },

@@ -12,6 +12,9 @@
 #include "render/tracks/ticks.h"
 
 #define FEW_CAPS 8
+#define TRACE_HEIGHT 2
+#define FAINT_RUNNING 0.03 /* less than this share cannot be seen among idling */
+#define FAINT_SELECTED 0.5
 #define LABELLED_SHARE 0.9 /* a cell with this much of one part bears its name */
 
 typedef struct
@@ -57,7 +60,7 @@ mix_colours (const TsCells *cells, TsColour *colours)
     }
 }
 
-/* A few boxes stay paths in an exported image. */
+/* A few boxes stay paths in an exported image. A colour of 0 leaves its column clear. */
 static void
 build_colours (const TsFrame *frame, const TsColour *colours, TsBox box, TsScene *scene)
 {
@@ -71,7 +74,8 @@ build_colours (const TsFrame *frame, const TsColour *colours, TsBox box, TsScene
   for (guint first = 0, end = 1; n_changes < TS_FEW_THIN_BOXES && end <= frame->n_columns; end++)
     if (end == frame->n_columns || colours[end] != colours[first])
       {
-        ts_scene_fill (scene, ts_frame_box (frame, first, end, box), colours[first]);
+        if (colours[first] != 0)
+          ts_scene_fill (scene, ts_frame_box (frame, first, end, box), colours[first]);
         first = end;
       }
 }
@@ -87,6 +91,32 @@ build_stacks (const TsFrame *frame, const TsCells *cells, TsBox box, TsScene *sc
     for (guint column = cells->columns[i]; column < cells->columns[i + 1]; column++)
       for (gsize layer = 0; layer < n_layers; layer++)
         *shares++ = (float) cells->shares[i * n_layers + layer];
+}
+
+/* The band keeps true shares. So a line above it marks what would be lost there: the selected
+ * thread, and a brief run amid idling. */
+static void
+build_traces (const TsFrame *frame, const TsCells *cells, TsBox line, TsScene *scene)
+{
+  const TsLayers *layers = cells->layers;
+  gboolean has_selected = layers->n_groups > 0 && frame->view.colour_by == TS_COLOUR_BY_STATE;
+  g_autofree TsColour *colours = g_new0 (TsColour, frame->n_columns);
+
+  for (guint i = 0; i < cells->n_cells; i++)
+    {
+      const double *shares = &cells->shares[(gsize) i * layers->n_layers];
+      double running = ts_layers_sum_running (layers, shares);
+      TsColour colour = 0;
+
+      if (has_selected && shares[0] > 0 && shares[0] < FAINT_SELECTED)
+        colour = layers->colours[0];
+      else if (running > 0 && running < FAINT_RUNNING
+               && shares[layers->n_groups + TS_PART_IDLE] > 1 - 2 * FAINT_RUNNING)
+        colour = frame->colours[TS_COLOUR_RUNNING];
+      for (guint column = cells->columns[i]; column < cells->columns[i + 1]; column++)
+        colours[column] = colour;
+    }
+  build_colours (frame, colours, line, scene);
 }
 
 /* Names the wide stretches of @part, if the whole name fits. */
@@ -149,6 +179,8 @@ build_lane (CapData *data, TsFrame *frame, const TsLane *lane, TsBox box, TsScen
   if (band.y > box.y)
     {
       box.height = band.y - box.y;
+      build_traces (frame, &cells,
+                    (TsBox){ box.x, band.y - TRACE_HEIGHT - 1, box.width, TRACE_HEIGHT }, scene);
       data->has_flushes = ts_flush_marks_build (frame, lane, box, scene);
       ts_ticks_build (frame, lane, box, scene);
     }
