@@ -8,6 +8,7 @@
 #include "render/tracks/pause-graph.h"
 #include "render/tracks/perf-graphs.h"
 #include "render/tracks/profile-track.h"
+#include "render/tracks/spark-graphs.h"
 
 static gboolean
 takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
@@ -105,40 +106,6 @@ sample_allocation (TsFrame *frame, guint cap, double *values)
   return known_until (frame->snapshot, cap);
 }
 
-static TsTime
-sample_spark_rates (const TsFrame *frame, guint cap, const guint counters[3], double *values)
-{
-  for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
-      ts_samples_add_rates (frame, &frame->snapshot->lanes[i].sparks,
-                            frame->snapshot->lanes[i].counts_from_zero, counters, 3, values);
-  return known_until (frame->snapshot, cap);
-}
-
-static TsTime
-sample_spark_creation (TsFrame *frame, guint cap, double *values)
-{
-  return sample_spark_rates (
-      frame, cap, (guint[]){ TS_SPARKS_CREATED, TS_SPARKS_DUD, TS_SPARKS_OVERFLOWED }, values);
-}
-
-static TsTime
-sample_spark_conversion (TsFrame *frame, guint cap, double *values)
-{
-  return sample_spark_rates (
-      frame, cap, (guint[]){ TS_SPARKS_CONVERTED, TS_SPARKS_FIZZLED, TS_SPARKS_GCD }, values);
-}
-
-static TsTime
-sample_spark_pool (TsFrame *frame, guint cap, double *values)
-{
-  for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
-      ts_samples_add_levels (frame, (const TsGauge *[]){ &frame->snapshot->lanes[i].spark_pool }, 1,
-                             1, values);
-  return known_until (frame->snapshot, cap);
-}
-
 const TsGraph ts_activity_graph = {
   "activity",
   N_ ("Activity"),
@@ -181,37 +148,6 @@ static const TsGraph allocation = {
   sample_allocation,
 };
 
-static const TsGraph spark_creation = {
-  "spark-creation",
-  N_ ("Spark creation"),
-  TS_GRAPH_PER_SECOND,
-  3,
-  { { "created", N_ ("Sparks created"), TS_COLOUR_SPARK_USED },
-    { "dud", N_ ("Dud"), TS_COLOUR_SPARK_WASTED },
-    { "overflowed", N_ ("Overflowed"), TS_COLOUR_SPARK_OVERFLOWED } },
-  sample_spark_creation,
-};
-
-static const TsGraph spark_conversion = {
-  "spark-conversion",
-  N_ ("Spark conversion"),
-  TS_GRAPH_PER_SECOND,
-  3,
-  { { "converted", N_ ("Sparks converted"), TS_COLOUR_SPARK_USED },
-    { "fizzled", N_ ("Fizzled"), TS_COLOUR_SPARK_WASTED },
-    { "gcd", N_ ("Collected"), TS_COLOUR_SPARK_GCD } },
-  sample_spark_conversion,
-};
-
-static const TsGraph spark_pool = {
-  "spark-pool",
-  N_ ("Spark pool"),
-  TS_GRAPH_COUNT,
-  1,
-  { { "size", N_ ("Sparks in the pool"), TS_COLOUR_SPARK_POOL } },
-  sample_spark_pool,
-};
-
 static gboolean
 has_activity (const TsSnapshot *snapshot)
 {
@@ -226,31 +162,14 @@ const TsGraphSpec ts_graph_specs[] = {
   { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
   { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
     N_ ("Allocation by HEC") },
-  { &spark_creation, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS, N_ ("Spark creation %u"),
-    N_ ("Spark creation by HEC") },
-  { &spark_conversion, TS_PLACE_SPARK_CONVERSION, TS_EVENT_SPARK_COUNTERS,
+  { &ts_spark_creation_graph, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS,
+    N_ ("Spark creation %u"), N_ ("Spark creation by HEC") },
+  { &ts_spark_conversion_graph, TS_PLACE_SPARK_CONVERSION, TS_EVENT_SPARK_COUNTERS,
     N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC") },
-  { &spark_pool, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
+  { &ts_spark_pool_graph, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
     N_ ("Spark pool by HEC") },
   { NULL },
 };
-
-/* The threaded runtime logs its counters even for a program that never sparks. */
-static gboolean
-has_sparks (const TsSnapshot *snapshot)
-{
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    {
-      const TsArray *samples = &snapshot->lanes[i].sparks;
-      const TsSparkSample *last =
-          samples->length > 0 ? ts_array_at (samples, samples->length - 1) : NULL;
-
-      for (guint counter = 0; last != NULL && counter < TS_SPARKS_POOL; counter++)
-        if (last->totals[counter] > 0)
-          return TRUE;
-    }
-  return FALSE;
-}
 
 GArray *
 ts_graphs_list (const TsSnapshot *snapshot)
@@ -286,7 +205,8 @@ ts_graphs_register (TsTrackList *list, const TsScope *scope)
     {
       const TsGraph *graph = spec->graph;
       gboolean is_shown =
-          !spec->is_hidden && (spec->needs != TS_EVENT_SPARK_COUNTERS || has_sparks (snapshot));
+          !spec->is_hidden
+          && (spec->needs != TS_EVENT_SPARK_COUNTERS || ts_snapshot_has_sparks (snapshot));
       TsTrack *total =
           ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, graph->title,
                                                        NULL, spec->place, TS_NO_CAP, is_shown });
