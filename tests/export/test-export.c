@@ -60,7 +60,7 @@ test_format (gconstpointer format)
       SPANS,
       "look () { \"$0\" export \"$1\" -o a.$2 --width 640 --height 150 --tracks hec-0 --from $3 "
       "--to $4;"
-      " as_png a.$2; mogrify -strip -crop 400x1+200+100 +repage -fuzz 8% -fill black +opaque "
+      " as_png a.$2; mogrify -strip -crop 400x1+200+115 +repage -fuzz 8% -fill black +opaque "
       "'" GREEN "'"
       " -fill white -opaque '" GREEN "' -format png -write b.png a.$2.png;"
       " identify -format '%[fx:round(mean)] ' b.png; as_png a.$2; identify -format '%wx%h;' "

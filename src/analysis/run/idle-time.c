@@ -21,13 +21,12 @@ typedef struct
 {
   TsIdleTime *out;
   const TsFilter *filter;
-  Process *processes;
-  guint16 process_of[TS_MAX_CAPS + 1];
-  guint32 queued[TS_MAX_CAPS + 1];
+  Process *process_of[TS_MAX_CAPS + 1];
+  guint32 queued[G_MAXUINT16 + 1];
 } Splitting;
 
 /* The spare capabilities are the last of those that idle with an empty queue. */
-G_GNUC_NO_INLINE static void
+static inline void
 choose_spare (Splitting *self, Process *process)
 {
   gint64 n_left = process->n_edges % 2 == 0 ? process->n_spare : 0;
@@ -69,7 +68,7 @@ find_next_edge (const Process *process)
 }
 
 /* The account gives the idle time during stops to the collector. */
-static inline void
+G_GNUC_NO_INLINE static void
 advance (Splitting *self, Process *process, TsTime time)
 {
   while (process->now < time)
@@ -85,39 +84,42 @@ advance (Splitting *self, Process *process, TsTime time)
     }
 }
 
-static inline Process *
-process_at (Splitting *self, guint cap, TsTime time)
+/* The threads of a process run on its own capabilities. */
+static inline void
+add_transition (Splitting *self, const TsTransition *transition, const TsEvent *event,
+                gboolean is_chosen)
 {
-  Process *process = &self->processes[self->process_of[MIN (cap, TS_MAX_CAPS)]];
+  guint cap = MIN (event->cap, TS_MAX_CAPS);
+  Process *process = self->process_of[cap];
+  int was_queued = is_chosen & (transition->from == TS_THREAD_RUNNABLE);
+  int is_queued = is_chosen & (transition->to == TS_THREAD_RUNNABLE);
+  int idles = (transition->cap_to == TS_CAP_IDLE) - (transition->cap_from == TS_CAP_IDLE);
 
-  advance (self, process, time);
-  return process;
+  if (G_UNLIKELY (process->has_spare | (process->n_spare > 0)))
+    advance (self, process, event->time);
+  process->now = event->time;
+  self->queued[transition->cap] -= was_queued;
+  self->queued[transition->next_cap] += is_queued;
+  process->n_spare += was_queued - is_queued;
+  if (G_UNLIKELY (cap == TS_MAX_CAPS))
+    return;
+  process->n_spare += idles;
+  process->is_idle[cap / 64] ^= (guint64) (idles & 1) << cap % 64;
 }
 
-/* The threads of a process run on its own capabilities. */
 TS_HOT static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
   Splitting *self = data;
+  const TsTransition *transition = batch->transitions;
+  const TsEvent *end = batch->events + (batch->type != TS_BATCH_END ? batch->length : 0);
 
-  for (guint i = 0; batch->type != TS_BATCH_END && i < batch->length; i++)
-    {
-      const TsTransition *transition = &batch->transitions[i];
-      const TsEvent *event = &batch->events[i];
-      Process *process = process_at (self, event->cap, event->time);
-      int is_chosen = ts_filter_has_thread (self->filter, event->thread);
-      int was_queued = is_chosen & (transition->from == TS_THREAD_RUNNABLE);
-      int is_queued = is_chosen & (transition->to == TS_THREAD_RUNNABLE);
-      int idles = (transition->cap_to == TS_CAP_IDLE) - (transition->cap_from == TS_CAP_IDLE);
-
-      self->queued[MIN (transition->cap, TS_MAX_CAPS)] -= was_queued;
-      self->queued[MIN (transition->next_cap, TS_MAX_CAPS)] += is_queued;
-      process->n_spare += was_queued - is_queued;
-      if (event->cap >= self->out->n_caps)
-        continue;
-      process->n_spare += idles;
-      process->is_idle[event->cap / 64] ^= (guint64) (idles & 1) << event->cap % 64;
-    }
+  if (ts_filter_limits_threads (self->filter))
+    for (const TsEvent *event = batch->events; event < end; event++)
+      add_transition (self, transition++, event, ts_filter_has_thread (self->filter, event->thread));
+  else
+    for (const TsEvent *event = batch->events; event < end; event++)
+      add_transition (self, transition++, event, TRUE);
   return TRUE;
 }
 
@@ -134,12 +136,10 @@ build (const TsScope *scope, gboolean with_counts, GCancellable *cancellable)
   *idle = (TsIdleTime){ ts_arena_new (), n_caps, g_new (TsStateSeries, n_caps) };
   self->out = idle;
   self->filter = scope->filter;
-  self->processes = processes;
+  for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
+    self->process_of[cap] = &processes[ts_snapshot_process_of (snapshot, cap)];
   for (guint cap = 0; cap < n_caps; cap++)
-    {
-      idle->without_work[cap] = ts_state_series_empty ();
-      self->process_of[cap] = ts_snapshot_process_of (snapshot, cap);
-    }
+    idle->without_work[cap] = ts_state_series_empty ();
   for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
     {
       processes[i].stops = ts_stops_get (snapshot)->lists->pdata[i];
