@@ -6,14 +6,20 @@
 #include "base/units.h"
 #include "render/canvas/part-colours.h"
 
+#define BINS_PER_GLANCE 8
+
+/* How much plain colour makes an edge beside it sharp, in bins. A stack of all lanes needs more
+ * than a row does, or it would be spiky. */
+#define PLAIN_IN_ROW 2
+#define PLAIN_IN_STACK 6
+
 /* What a frame's rows share. */
 struct TsBins
 {
   TsLayers layers;
   guint width; /* in columns */
   guint n_bins;
-  TsTime *edges;
-  double *sums;       /* of the lanes that have been counted */
+  double *sums;       /* the shares of the lanes that have been counted */
   guint8 *is_mixed;   /* for each bin: in one of those lanes, it has several layers */
   guint8 *is_counted; /* for each lane */
 };
@@ -140,7 +146,7 @@ sum_parts (const TsLayers *layers, const TsLane *lane, const TsTime *edges, guin
                             parts + n_indexed);
 }
 
-static void
+TS_HOT static void
 add_lane (const TsLayers *layers, const TsLane *lane, const TsTime *edges, guint n_columns,
           double *times)
 {
@@ -221,7 +227,6 @@ ts_layers_describe (const TsLayers *layers, const TsLane *lane, TsRange range, T
 void
 ts_bins_free (TsBins *bins)
 {
-  g_free (bins->edges);
   g_free (bins->sums);
   g_free (bins->is_mixed);
   g_free (bins->is_counted);
@@ -239,103 +244,150 @@ get_bins (TsFrame *frame)
   bins->layers = ts_layers_of (&frame->view);
   bins->width = (guint) MAX (1, round (TS_BIN_WIDTH * frame->n_columns / frame->viewport->width));
   bins->n_bins = (frame->n_columns + bins->width - 1) / bins->width;
-  bins->edges = g_new (TsTime, bins->n_bins + 1);
-  for (guint i = 0; i <= bins->n_bins; i++)
-    bins->edges[i] = frame->edges[MIN (i * bins->width, frame->n_columns)];
   bins->sums = g_new0 (double, (gsize) bins->n_bins * bins->layers.n_layers);
   bins->is_mixed = g_new0 (guint8, bins->n_bins);
   bins->is_counted = g_new0 (guint8, ts_snapshot_n_lanes (frame->snapshot));
   return bins;
 }
 
-/* Fills @times and @is_mixed, which are zero, and adds them to the frame's once. */
-TS_HOT static void
-read_lane (TsBins *bins, const TsLane *lane, double *times, guint8 *is_mixed)
-{
-  guint8 *is_counted = &bins->is_counted[lane - bins->layers.view->scope.snapshot->lanes];
-  gsize n_layers = bins->layers.n_layers;
-
-  add_lane (&bins->layers, lane, bins->edges, bins->n_bins, times);
-  for (guint i = 0; i < bins->n_bins; i++)
-    {
-      guint n_present = 0;
-
-      for (guint layer = 0; layer < n_layers; layer++)
-        n_present += times[i * n_layers + layer] > 0;
-      is_mixed[i] = n_present > 1;
-      bins->is_mixed[i] |= is_mixed[i];
-    }
-  for (gsize i = 0; !*is_counted && i < bins->n_bins * n_layers; i++)
-    bins->sums[i] += times[i];
-  *is_counted = TRUE;
-}
-
-/* Whether @n_plain bins without a mixture lie just before or after bin @index. */
-static gboolean
-is_at_edge (const guint8 *is_mixed, guint n_bins, guint index, guint n_plain)
-{
-  return is_mixed[index]
-         && ((index >= n_plain && memchr (is_mixed + index - n_plain, TRUE, n_plain) == NULL)
-             || (index + n_plain < n_bins && memchr (is_mixed + index + 1, TRUE, n_plain) == NULL));
-}
-
-/* A bin at the edge of a wide interval is read again by columns. A stack of all lanes needs wider
- * intervals for that than a row does, or it would be spiky. */
 static TsCells
-divide (const TsFrame *frame, const TsLane *lane, const double *times, const guint8 *is_mixed)
+cells_new (const TsLayers *layers, gsize room)
+{
+  return (TsCells){ layers, 0, g_new (guint, room + 1), g_new (double, room * layers->n_layers),
+                    g_new (guint8, room) };
+}
+
+static inline void
+append_cell (TsCells *cells, guint column, const double *times, double scale, gboolean is_mixed)
+{
+  gsize n_layers = cells->layers->n_layers;
+  double *shares = &cells->shares[cells->n_cells * n_layers];
+
+  for (gsize layer = 0; layer < n_layers; layer++)
+    shares[layer] = times[layer] * scale;
+  cells->is_mixed[cells->n_cells] = is_mixed;
+  cells->columns[cells->n_cells++] = column;
+}
+
+static inline gboolean
+has_mixture (const double *times, guint n_layers)
+{
+  guint n_present = 0;
+
+  for (guint layer = 0; layer < n_layers; layer++)
+    n_present += times[layer] > 0;
+  return n_present > 1;
+}
+
+/* Reads the cells that are @chosen again, in parts of @step columns and in one look-up. */
+TS_HOT static void
+refine (TsCells *cells, const TsFrame *frame, const TsLane *lane, const guint8 *chosen, guint step)
+{
+  gsize n_layers = cells->layers->n_layers;
+  g_autofree guint *columns = g_new (guint, frame->n_columns + 1);
+  g_autofree TsTime *edges = g_new (TsTime, frame->n_columns + 1);
+  g_autofree double *times = NULL;
+  TsCells finer;
+  guint n_edges = 0;
+
+  for (guint i = 0; i < cells->n_cells; i++)
+    {
+      for (guint at = cells->columns[i]; chosen[i] && at < cells->columns[i + 1]; at += step)
+        columns[n_edges++] = at;
+      if (chosen[i] && (i + 1 == cells->n_cells || !chosen[i + 1]))
+        columns[n_edges++] = cells->columns[i + 1];
+    }
+  if (n_edges == 0)
+    return;
+  for (guint i = 0; i < n_edges; i++)
+    edges[i] = frame->edges[columns[i]];
+  times = g_new0 (double, n_edges *n_layers);
+  ts_layers_add (cells->layers, lane, edges, n_edges - 1, times);
+  finer = cells_new (cells->layers, cells->n_cells + n_edges);
+  for (guint i = 0, k = 0; i < cells->n_cells; i++)
+    {
+      if (!chosen[i])
+        append_cell (&finer, cells->columns[i], &cells->shares[i * n_layers], 1,
+                     cells->is_mixed[i]);
+      for (; chosen[i] && k + 1 < n_edges && columns[k] < cells->columns[i + 1]; k++)
+        if (columns[k] >= cells->columns[i])
+          append_cell (&finer, columns[k], &times[k * n_layers],
+                       1 / (double) MAX (edges[k + 1] - edges[k], 1),
+                       has_mixture (&times[k * n_layers], n_layers));
+    }
+  finer.columns[finer.n_cells] = frame->n_columns;
+  ts_cells_clear (cells);
+  *cells = finer;
+}
+
+/* A first glance finds the wide plain stretches, which need no bins. */
+static TsCells
+read_lane (const TsFrame *frame, const TsLane *lane)
+{
+  TsBins *bins = frame->bins;
+  gsize n_layers = bins->layers.n_layers;
+  guint8 *is_counted = &bins->is_counted[lane - frame->snapshot->lanes];
+  TsCells cells = cells_new (&bins->layers, 1);
+
+  cells.columns[cells.n_cells++] = 0;
+  cells.columns[1] = frame->n_columns;
+  refine (&cells, frame, lane, &(guint8){ TRUE }, BINS_PER_GLANCE * bins->width);
+  refine (&cells, frame, lane, cells.is_mixed, bins->width);
+  for (guint i = 0; !*is_counted && i < cells.n_cells; i++)
+    {
+      guint first = cells.columns[i] / bins->width;
+      guint end = (cells.columns[i + 1] + bins->width - 1) / bins->width;
+
+      bins->is_mixed[first] |= cells.is_mixed[i];
+      for (gsize layer = 0; layer < n_layers; layer++)
+        for (guint bin = first; bin < end && cells.shares[i * n_layers + layer] > 0; bin++)
+          bins->sums[bin * n_layers + layer] += cells.shares[i * n_layers + layer];
+    }
+  *is_counted = TRUE;
+  return cells;
+}
+
+static TsCells
+read_all (const TsFrame *frame)
 {
   const TsBins *bins = frame->bins;
-  gsize n_layers = bins->layers.n_layers;
-  TsCells cells = { &bins->layers, 0, g_new (guint, frame->n_columns + 1),
-                    g_new (double, frame->n_columns *n_layers) };
+  TsCells cells = cells_new (&bins->layers, bins->n_bins);
 
-  for (guint i = 0; i < bins->n_bins; i++)
-    {
-      guint first = i * bins->width;
-      guint n_columns = MIN (bins->width, frame->n_columns - first);
-      double *shares = &cells.shares[cells.n_cells * n_layers];
+  for (guint i = 0; i < frame->snapshot->n_caps; i++)
+    if (!bins->is_counted[i]
+        && ts_filter_has_cap (frame->view.scope.filter, frame->snapshot->lanes[i].cap))
+      {
+        TsCells own = read_lane (frame, &frame->snapshot->lanes[i]);
 
-      if (is_at_edge (is_mixed, bins->n_bins, i, lane != NULL ? 2 : 6))
-        {
-          memset (shares, 0, n_columns * n_layers * sizeof *shares);
-          ts_layers_add (&bins->layers, lane, frame->edges + first, n_columns, shares);
-          for (guint column = first; column < first + n_columns; column++)
-            cells.columns[cells.n_cells++] = column;
-          continue;
-        }
-      memcpy (shares, &times[i * n_layers], n_layers * sizeof *shares);
-      cells.columns[cells.n_cells++] = first;
-    }
+        ts_cells_clear (&own);
+      }
+  for (gsize i = 0; i < bins->n_bins; i++)
+    append_cell (&cells, i * bins->width, &bins->sums[i * bins->layers.n_layers], 1,
+                 bins->is_mixed[i]);
   cells.columns[cells.n_cells] = frame->n_columns;
-  for (guint i = 0; i < cells.n_cells; i++)
-    {
-      TsTime length = frame->edges[cells.columns[i + 1]] - frame->edges[cells.columns[i]];
-      double scale = 1 / (double) MAX (length, 1);
-
-      for (guint layer = 0; layer < n_layers; layer++)
-        cells.shares[i * n_layers + layer] *= scale;
-    }
   return cells;
 }
 
 TsCells
 ts_cells_of (TsFrame *frame, const TsLane *lane)
 {
-  TsBins *bins = get_bins (frame);
-  gsize size = (gsize) bins->n_bins * bins->layers.n_layers * sizeof (double);
-  g_autofree double *times = g_malloc0 (size);
-  g_autofree guint8 *is_mixed = g_new (guint8, bins->n_bins);
+  guint least = get_bins (frame)->width * (lane != NULL ? PLAIN_IN_ROW : PLAIN_IN_STACK);
+  TsCells cells = lane != NULL ? read_lane (frame, lane) : read_all (frame);
+  g_autofree guint8 *is_at_edge = g_new0 (guint8, cells.n_cells);
 
-  if (lane != NULL)
+  for (guint first = 0, end = 0; first < cells.n_cells; first = ++end)
     {
-      read_lane (bins, lane, times, is_mixed);
-      return divide (frame, lane, times, is_mixed);
+      while (end < cells.n_cells && !cells.is_mixed[end])
+        end++;
+      if (cells.columns[end] - cells.columns[first] < least)
+        continue;
+      if (first > 0)
+        is_at_edge[first - 1] = TRUE;
+      if (end < cells.n_cells)
+        is_at_edge[end] = TRUE;
     }
-  for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (!bins->is_counted[i]
-        && ts_filter_has_cap (frame->view.scope.filter, frame->snapshot->lanes[i].cap))
-      read_lane (bins, &frame->snapshot->lanes[i], memset (times, 0, size), is_mixed);
-  return divide (frame, NULL, bins->sums, bins->is_mixed);
+  refine (&cells, frame, lane, is_at_edge, 1);
+  return cells;
 }
 
 void
@@ -343,6 +395,7 @@ ts_cells_clear (TsCells *cells)
 {
   g_free (cells->columns);
   g_free (cells->shares);
+  g_free (cells->is_mixed);
 }
 
 void

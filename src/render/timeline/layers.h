@@ -38,13 +38,15 @@ double ts_layers_sum_running (const TsLayers *layers, const double *times);
 
 TsPartInterval ts_layers_find_interval (const TsLayers *layers, const TsLane *lane, TsTime time);
 
-/* A frame's columns in cells: bins, or single columns at the edge of a wide interval. */
+/* A frame's columns in cells: bins, wider cells where a lane is plain, and single columns at the
+ * edge of a wide interval. */
 typedef struct
 {
   const TsLayers *layers;
   guint n_cells;
-  guint *columns; /* where each cell begins, and the last one ends */
-  double *shares; /* of each layer, cell after cell; 1 is a whole capability */
+  guint *columns;   /* where each cell begins, and the last one ends */
+  double *shares;   /* of each layer, cell after cell; 1 is a whole capability */
+  guint8 *is_mixed; /* whether some lane has several layers there */
 } TsCells;
 
 /* If @lane is NULL, the sum of the filter's capabilities. Lanes that this frame has already read

@@ -38,6 +38,15 @@ find_band (TsBox box, const TsView *view)
   return (TsBox){ box.x, box.y + ticks, box.width, box.height - ticks };
 }
 
+static inline void
+fill_cell (const TsCells *cells, guint index, TsColour colour, TsColour *colours)
+{
+  guint end = cells->columns[index + 1];
+
+  for (guint column = cells->columns[index]; column < end; column++)
+    colours[column] = colour;
+}
+
 /* Each column gets its layers' colours, in proportion. */
 static void
 mix_colours (const TsCells *cells, TsColour *colours)
@@ -48,6 +57,7 @@ mix_colours (const TsCells *cells, TsColour *colours)
   for (guint i = 0; i < cells->n_cells; i++)
     {
       double red = 0.5, green = 0.5, blue = 0.5;
+      TsColour mixed;
 
       for (guint layer = 0; layer < layers->n_layers; layer++, shares++)
         {
@@ -55,28 +65,30 @@ mix_colours (const TsCells *cells, TsColour *colours)
           green += *shares * (layers->colours[layer] >> 8 & 0xff);
           blue += *shares * (layers->colours[layer] & 0xff);
         }
-      for (guint column = cells->columns[i]; column < cells->columns[i + 1]; column++)
-        colours[column] = 0xff000000 | (guint) red << 16 | (guint) green << 8 | (guint) blue;
+      mixed = 0xff000000 | (guint) red << 16 | (guint) green << 8 | (guint) blue;
+      fill_cell (cells, i, mixed, colours);
     }
 }
 
 /* A few boxes stay paths in an exported image. A colour of 0 leaves its column clear. */
 static void
-build_colours (const TsFrame *frame, const TsColour *colours, TsBox box, TsScene *scene)
+build_colours (const TsFrame *frame, const TsCells *cells, const TsColour *colours, TsBox box,
+               TsScene *scene)
 {
+  const guint *columns = cells->columns;
   guint n_changes = 0;
 
-  for (guint i = 1; i < frame->n_columns; i++)
-    n_changes += colours[i] != colours[i - 1];
+  for (guint i = 1; i < cells->n_cells; i++)
+    n_changes += colours[columns[i]] != colours[columns[i - 1]];
   if (n_changes >= TS_FEW_THIN_BOXES)
     memcpy (ts_scene_stripes (scene, box, frame->n_columns), colours,
             frame->n_columns * sizeof *colours);
-  for (guint first = 0, end = 1; n_changes < TS_FEW_THIN_BOXES && end <= frame->n_columns; end++)
-    if (end == frame->n_columns || colours[end] != colours[first])
+  for (guint first = 0, i = 1; n_changes < TS_FEW_THIN_BOXES && i <= cells->n_cells; i++)
+    if (i == cells->n_cells || colours[columns[i]] != colours[first])
       {
         if (colours[first] != 0)
-          ts_scene_fill (scene, ts_frame_box (frame, first, end, box), colours[first]);
-        first = end;
+          ts_scene_fill (scene, ts_frame_box (frame, first, columns[i], box), colours[first]);
+        first = columns[i];
       }
 }
 
@@ -113,10 +125,9 @@ build_traces (const TsFrame *frame, const TsCells *cells, TsBox line, TsScene *s
       else if (running > 0 && running < FAINT_RUNNING
                && shares[layers->n_groups + TS_PART_IDLE] > 1 - 2 * FAINT_RUNNING)
         colour = frame->colours[TS_COLOUR_RUNNING];
-      for (guint column = cells->columns[i]; column < cells->columns[i + 1]; column++)
-        colours[column] = colour;
+      fill_cell (cells, i, colour, colours);
     }
-  build_colours (frame, colours, line, scene);
+  build_colours (frame, cells, colours, line, scene);
 }
 
 /* Names the wide stretches of @part, if the whole name fits. */
@@ -165,7 +176,7 @@ build_lane (CapData *data, TsFrame *frame, const TsLane *lane, TsBox box, TsScen
 
   mix_colours (&cells, colours);
   if (frame->view.theme->palette == TS_PALETTE_COLOUR)
-    build_colours (frame, colours, band, scene);
+    build_colours (frame, &cells, colours, band, scene);
   else
     build_stacks (frame, &cells, band, scene);
   ts_cells_build_unknown (&cells, frame, band, scene);
