@@ -66,15 +66,15 @@ ts_find_main_thread (const TsSnapshot *snapshot)
   return first;
 }
 
-/* NULL if it has none. */
+/* The main thread is "main" unless the program labels it. NULL if it has no name. */
 static char *
 label_as_line (const TsThreads *threads, guint32 id)
 {
   const TsThread *thread = ts_threads_find (threads, id);
 
-  return thread != NULL && thread->label_length > 0
-             ? ts_text_to_line (ts_thread_label (thread), MAX_NAME)
-             : NULL;
+  if (thread != NULL && thread->label_length > 0)
+    return ts_text_to_line (ts_thread_label (thread), MAX_NAME);
+  return thread != NULL && id == threads->main_id ? g_strdup ("main") : NULL;
 }
 
 char *

@@ -86,7 +86,7 @@ TsThreadRole ts_thread_role_after (TsThreadRole role, const TsEvent *event);
  * lacks the start of the run. */
 guint32 ts_find_main_thread (const TsSnapshot *snapshot);
 
-/* One line: its label, or else its number. @threads may be NULL. */
+/* One line: its label, "main", or else its number. @threads may be NULL. */
 char *ts_threads_short_name (const TsThreads *threads, guint32 id);
 
 /* One line: "worker (thread 7)" or "thread 7". @threads may be NULL. */

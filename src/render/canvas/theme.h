@@ -1,5 +1,6 @@
 /* Colours by meaning. States that sit side by side differ in lightness as well as hue, so that they
- * survive greyscale and colour blindness. */
+ * survive greyscale and colour blindness. Green is only running, orange and yellow are only the
+ * collector, and light blue is only work that waits for a capability. */
 #pragma once
 
 #include <cairo.h>
@@ -26,6 +27,8 @@ typedef enum
   TS_COLOUR_GC_WORK,
   TS_COLOUR_GC_WAIT,
   TS_COLOUR_GC_SYNC,
+  TS_COLOUR_GC_OLD, /* work on an old generation, where that is told apart */
+  TS_COLOUR_GC_SWEEP,
   TS_COLOUR_RUNNABLE,
   TS_COLOUR_FOREIGN,
   TS_COLOUR_BLOCKED,

@@ -78,11 +78,14 @@ ts_legend_add_entry (GArray *legend, TsLegendEntry entry)
 {
   for (guint i = 0; i < legend->len; i++)
     {
-      const TsLegendEntry *other = &g_array_index (legend, TsLegendEntry, i);
+      TsLegendEntry *other = &g_array_index (legend, TsLegendEntry, i);
 
       if (other->colour == entry.colour && other->swatch == entry.swatch
           && other->style == entry.style && g_str_equal (other->title, entry.title))
-        return;
+        {
+          other->is_in_header |= entry.is_in_header;
+          return;
+        }
     }
   g_array_append_val (legend, entry);
 }

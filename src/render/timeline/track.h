@@ -17,6 +17,7 @@ typedef enum
   TS_SWATCH_TICK,
   TS_SWATCH_HATCH,
   TS_SWATCH_CURVE,
+  TS_SWATCH_SAMPLES, /* a dot on a faint line */
 } TsSwatch;
 
 /* An entry of the legend. */
@@ -25,7 +26,10 @@ typedef struct
   const char *title; /* translated; it lives as long as the track */
   TsColour colour;
   TsSwatch swatch;
-  guint style; /* of a curve */
+  guint style; /* of a curve or of samples */
+  /* Whether a track's gutter or header showed it in the last frame, so that a legend under the
+   * picture need not. ts_track_list_legend () sets it. */
+  gboolean is_in_header;
 } TsLegendEntry;
 
 typedef enum
@@ -53,8 +57,7 @@ typedef struct
   guint32 index;
 } TsHit;
 
-/* A row's heights, in lines of text. All rows shrink together towards the least, and grow together
- * towards the most. */
+/* A row's heights, in lines of text. See row-layout.c for how rows share the room. */
 typedef struct
 {
   double least;
@@ -73,6 +76,7 @@ typedef struct
   void (*list_legend) (TsTrack *track, const TsTheme *theme, GArray *legend);
   GDestroyNotify free_data; /* or NULL */
   gboolean shares_scales;   /* then it is built even out of view, if runs are compared */
+  gboolean has_header;      /* adjacent rows like this get their legend in a line above them */
 } TsTrackClass;
 
 typedef enum
@@ -96,10 +100,13 @@ struct TsTrack
   gboolean is_users_own;      /* made on request, so it can be removed */
   gboolean is_in_thread_view; /* it is added and removed with the thread view */
   TsTrackVisibility visibility;
-  gboolean is_pinned; /* it stays at the top while the others scroll */
-  int height;         /* in pixels, or 0 to share the room */
-  guint n_lines;      /* the lines of text that its last frame needed, or 0 */
-  guint saved_place;  /* in the layout that was loaded, from 1; or 0 */
+  gboolean is_pinned;    /* it stays at the top while the others scroll */
+  int height;            /* in pixels, or 0 to share the room */
+  guint n_lines;         /* the lines of text that its last frame needed, or 0 */
+  guint n_header_lines;  /* likewise, for the header above it */
+  gboolean is_collapsed; /* its last frame had only one line of text to show */
+  gboolean shows_legend; /* its last frame did, in its gutter or header */
+  guint saved_place;     /* in the layout that was loaded, from 1; or 0 */
   gpointer data;
 };
 
@@ -118,7 +125,8 @@ ts_track_is_shown (const TsTrack *track)
   return ts_track_is_wanted (track) && !track->is_filtered_out;
 }
 
-/* Labels the top corner of @box with the @value that the top stands for. */
+/* Writes the @value that the top of @box stands for in the gutter; or, in a chart that has no
+ * gutter, in the corner of @box. */
 void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
 
 /* Rounds @value up to a round number of at least 1, so that an axis holds still during a pan. */

@@ -35,7 +35,18 @@ typedef struct
   TsTime (*sample) (TsFrame *frame, guint cap, double *values);
   gboolean is_nested;     /* each series includes those before it */
   gboolean is_up_to_caps; /* the axis ends at the number of capabilities */
+  /* For a graph that is known only at samples, and so is drawn as dots: returns those that @lane
+   * took of @series, each of which begins with its TsTime; or NULL if it took none. */
+  const TsArray *(*get_samples) (const TsView *view, const TsLane *lane, guint series);
+  /* Whether this log has every event, so that the graph is not sampled after all. May be NULL. */
+  gboolean (*is_exact) (const TsSnapshot *snapshot);
 } TsGraph;
+
+static inline gboolean
+ts_graph_is_sampled (const TsGraph *graph, const TsSnapshot *snapshot)
+{
+  return graph->get_samples != NULL && (graph->is_exact == NULL || !graph->is_exact (snapshot));
+}
 
 TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
 

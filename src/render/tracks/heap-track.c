@@ -75,9 +75,12 @@ static void
 hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *hit)
 {
   TsHeapGraph graph = graph_of (view, box);
+  guint band = graph.stack != NULL ? ts_heap_graph_hit (&graph, x, y, hit) : TS_NO_BAND;
 
-  if (graph.stack != NULL)
-    ts_heap_graph_hit (&graph, x, y, hit);
+  if (band == TS_NO_BAND || band == TS_OTHER_BANDS)
+    return;
+  hit->kind = TS_ITEM_BAND;
+  hit->index = band;
 }
 
 static void

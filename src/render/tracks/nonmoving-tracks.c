@@ -14,9 +14,9 @@ static const struct
   const char *title;
   TsColourId colour_id;
 } phases[] = {
-  [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_COLOUR_BLOCKED_STM },
+  [TS_NONMOVING_MARK] = { N_ ("mark"), N_ ("Concurrent mark"), TS_COLOUR_GC_OLD },
   [TS_NONMOVING_SYNC] = { N_ ("sync"), N_ ("Post-mark sync"), TS_COLOUR_GC_WORK },
-  [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_COLOUR_ALLOCATION },
+  [TS_NONMOVING_SWEEP] = { N_ ("sweep"), N_ ("Concurrent sweep"), TS_COLOUR_GC_SWEEP },
 };
 
 static void

@@ -73,7 +73,7 @@ const TsGraph ts_pause_graph = {
   TS_GRAPH_DURATION,
   N_SERIES,
   { { "minor", N_ ("Generation 0 pause"), TS_COLOUR_GC_WORK },
-    { "major", N_ ("Older generation pause"), TS_COLOUR_HEAP_LIVE } },
+    { "major", N_ ("Older generation pause"), TS_COLOUR_GC_OLD } },
   sample,
   .is_nested = TRUE,
 };

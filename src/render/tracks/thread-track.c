@@ -210,8 +210,9 @@ title_of (const TsThreads *threads, guint32 id)
 {
   const TsThread *thread = ts_threads_find (threads, id);
 
-  return thread != NULL && thread->label_length > 0 ? ts_threads_short_name (threads, id)
-                                                    : g_strdup_printf (_ ("Thread %u"), id);
+  return thread != NULL && (thread->label_length > 0 || id == threads->main_id)
+             ? ts_threads_short_name (threads, id)
+             : g_strdup_printf (_ ("Thread %u"), id);
 }
 
 TsTrack *

@@ -58,6 +58,8 @@ ts_thread_describe_interval (const TsThreads *threads, const TsThreadInterval *i
   const TsStops *stops = ts_stops_peek (threads->snapshot);
   TsTime gc = stops != NULL ? ts_thread_interval_gc (interval, stops, interval->range) : 0;
 
+  hit->kind = interval->state == TS_THREAD_RUNNING ? TS_ITEM_RUN : TS_ITEM_WAIT;
+  hit->cap = interval->cap;
   if (interval->state == TS_THREAD_RUNNING)
     ts_hit_say (hit, _ ("Running on HEC %u"), interval->cap);
   else

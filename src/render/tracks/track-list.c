@@ -154,13 +154,22 @@ GArray *
 ts_track_list_legend (const TsTrackList *list, const TsTheme *theme)
 {
   GArray *legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
+  g_autoptr (GArray) own = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
 
   for (guint i = 0; i < list->tracks->len; i++)
     {
       TsTrack *track = ts_track_list_at (list, i);
 
+      g_array_set_size (own, 0);
       if (ts_track_is_shown (track))
-        track->class->list_legend (track, theme, legend);
+        track->class->list_legend (track, theme, own);
+      for (guint k = 0; k < own->len; k++)
+        {
+          TsLegendEntry entry = g_array_index (own, TsLegendEntry, k);
+
+          entry.is_in_header = track->shows_legend && entry.swatch != TS_SWATCH_TICK;
+          ts_legend_add_entry (legend, entry);
+        }
     }
   return legend;
 }
