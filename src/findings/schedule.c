@@ -408,6 +408,11 @@ add_batch (const TsTransitions *batch, gpointer data)
 
   if (self->threads->len < batch->n_slots)
     g_array_set_size (self->threads, batch->n_slots);
+  for (guint i = 0; batch->n_slots > TS_MANY_SLOTS && i < batch->length; i++)
+    {
+      ts_prefetch (&g_array_index (self->threads, Thread, batch->transitions[i].slot).since);
+      ts_prefetch (&g_array_index (self->threads, Thread, batch->transitions[i].slot).is_counted);
+    }
   for (guint i = 0; i < batch->length; i++)
     {
       const TsTransition *transition = &batch->transitions[i];

@@ -25,10 +25,10 @@ list_absences (gconstpointer source, GCancellable *cancellable)
     g_ptr_array_add (by_lane, g_array_new (FALSE, FALSE, sizeof (TsRange)));
   for (guint i = 0; i < snapshot->metadata->len; i++)
     {
-      const TsEvent *fact = &g_array_index (snapshot->metadata, TsEvent, i);
+      const TsEvent *event = &g_array_index (snapshot->metadata, TsEvent, i);
       const TsLane *lane =
-          ts_kind_set_has (&kinds, fact->kind)
-              ? ts_snapshot_find_lane (snapshot, ts_event_get (fact, "which_cap").number)
+          ts_kind_set_has (&kinds, event->kind)
+              ? ts_snapshot_find_lane (snapshot, ts_event_get (event, "which_cap").number)
               : NULL;
       GArray *absences = lane != NULL && lane->cap != TS_NO_CAP
                              ? g_ptr_array_index (by_lane, lane - snapshot->lanes)
@@ -39,12 +39,12 @@ list_absences (gconstpointer source, GCancellable *cancellable)
         continue;
       last = absences->len > 0 ? &g_array_index (absences, TsRange, absences->len - 1) : NULL;
       if (last != NULL && last->end == TS_TIME_MAX)
-        last->end = fact->kind == TS_EVENT_CAP_ENABLE ? fact->time : last->end;
-      else if (fact->kind == TS_EVENT_CAP_DISABLE)
-        g_array_append_vals (absences, &(TsRange){ fact->time, TS_TIME_MAX }, 1);
-      else if (fact->kind == TS_EVENT_CAP_CREATE && last == NULL && fact->time > started
-               && fact->time <= ts_state_series_interval_at (&lane->states, 0).range.end)
-        g_array_append_vals (absences, &(TsRange){ 0, fact->time }, 1);
+        last->end = event->kind == TS_EVENT_CAP_ENABLE ? event->time : last->end;
+      else if (event->kind == TS_EVENT_CAP_DISABLE)
+        g_array_append_vals (absences, &(TsRange){ event->time, TS_TIME_MAX }, 1);
+      else if (event->kind == TS_EVENT_CAP_CREATE && last == NULL && event->time > started
+               && event->time <= ts_state_series_interval_at (&lane->states, 0).range.end)
+        g_array_append_vals (absences, &(TsRange){ 0, event->time }, 1);
     }
   return by_lane;
 }

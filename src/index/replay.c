@@ -26,7 +26,6 @@
 #define EVENTS_PER_RECORD 64 /* between checkpoints, so that they take half a byte an event */
 #define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
 #define MADE_UP TS_EVENT_UNKNOWN
-#define MANY_SLOTS 32768 /* more records than this do not fit in the cache */
 
 typedef struct
 {
@@ -490,8 +489,13 @@ play_batch (Replay *restrict self, const TsEvent *restrict events, guint n_event
   TsTransition *out = parcel->transitions;
 
   /* With many threads, each record would otherwise be a wait for memory of its own. */
-  for (guint i = 0; self->n_slots > MANY_SLOTS && i < n_events; i++)
-    ts_prefetch (&self->records[*ts_id_map_slot (self->slots, events[i].thread)]);
+  for (guint i = 0; self->n_slots > TS_MANY_SLOTS && i < n_events; i++)
+    {
+      const Record *record = &self->records[ts_id_map_lookup (self->slots, events[i].thread)];
+
+      ts_prefetch (&record->number);
+      ts_prefetch (&record->role);
+    }
   for (const TsEvent *event = events; event < events + n_events; event++, out++)
     if (event->kind == TS_EVENT_RUN_THREAD && G_LIKELY (event->thread != TS_NO_THREAD))
       play_thread_event (self, TS_EVENT_RUN_THREAD, event, out);

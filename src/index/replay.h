@@ -11,6 +11,9 @@
 /* Added to a TsCapState while the capability is disabled, or not yet created. */
 #define TS_CAP_ABSENT 8
 
+/* With more slots than this, an array by slot does not fit in the cache. */
+#define TS_MANY_SLOTS 32768
+
 /* What one event did. The thread's interval from `since` to the event is over if `is_change`. */
 typedef struct
 {

@@ -4,10 +4,12 @@
 
 #include "base/hot.h"
 #include "base/order.h"
+#include "base/parallel.h"
 #include "index/interruptions.h"
 
 #define COLUMNS 128
 #define STOPS_PER_SUBTOTAL 8
+#define STOPS_PER_WORKER 16384
 #define MOST_SUBTOTALS (1 << 19) /* of all lanes; beyond that they are further apart */
 
 /* What the collector is doing, as one capability sees it. */
@@ -70,6 +72,7 @@ typedef struct
   const TsStops *stops;
   guint stride;       /* the stops from one subtotal to the next */
   GPtrArray *by_lane; /* TsPartTimes, from time 0 to the start of every stride */
+  int n_begun;        /* lanes, while they are added up */
 } Subtotals;
 
 static inline TsTimePart
@@ -202,6 +205,36 @@ add_parts (TsPartTimes *sum, const TsPartTimes *more, TsTime sign)
 }
 
 static gpointer
+add_up_lanes (gpointer data)
+{
+  Subtotals *all = data;
+  const TsSnapshot *snapshot = all->stops->snapshot;
+
+  for (guint next; (next = g_atomic_int_add (&all->n_begun, 1)) < snapshot->n_caps;)
+    {
+      const TsLane *lane = &snapshot->lanes[next];
+      const GArray *stops = ts_stops_of (all->stops, lane->cap);
+      TsPartTimes *sums = g_new0 (TsPartTimes, stops->len / all->stride + 1);
+      Walk walk = { stops, ts_lane_get_absences (snapshot, lane) };
+      Pieces pieces = { lane, is_alone (snapshot, lane) };
+
+      for (gsize i = 1; i * all->stride < stops->len; i++)
+        {
+          pieces.sum = &sums[i];
+          walk_through (&walk,
+                        (TsRange){ subtotal_time (stops, (i - 1) * all->stride),
+                                   subtotal_time (stops, i * all->stride) },
+                        add_piece, &pieces);
+        }
+      add_up (&pieces);
+      for (gsize i = 1; i * all->stride < stops->len; i++)
+        add_parts (&sums[i], &sums[i - 1], 1);
+      all->by_lane->pdata[next] = sums;
+    }
+  return NULL;
+}
+
+static gpointer
 make_subtotals (gconstpointer source, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = source;
@@ -212,20 +245,9 @@ make_subtotals (gconstpointer source, GCancellable *cancellable)
   for (guint i = 0; i < snapshot->n_caps; i++)
     n_stops += ts_stops_of (all->stops, snapshot->lanes[i].cap)->len;
   all->stride = MAX (STOPS_PER_SUBTOTAL, n_stops / MOST_SUBTOTALS);
-  for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)
-    {
-      const GArray *stops = ts_stops_of (all->stops, lane->cap);
-      TsPartTimes *sums = g_new0 (TsPartTimes, stops->len / all->stride + 1);
-
-      for (gsize i = 1; i * all->stride < stops->len; i++)
-        {
-          sums[i] = ts_cap_account_sum (snapshot, lane, stops,
-                                        (TsRange){ subtotal_time (stops, (i - 1) * all->stride),
-                                                   subtotal_time (stops, i * all->stride) });
-          add_parts (&sums[i], &sums[i - 1], 1);
-        }
-      g_ptr_array_add (all->by_lane, sums);
-    }
+  g_ptr_array_set_size (all->by_lane, (int) snapshot->n_caps);
+  ts_run_in_parallel ("account", MIN (snapshot->n_caps, n_stops / STOPS_PER_WORKER), add_up_lanes,
+                      all);
   return all;
 }
 

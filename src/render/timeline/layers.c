@@ -7,6 +7,7 @@
 #include "render/canvas/part-colours.h"
 
 #define BINS_PER_GLANCE 8
+#define MANY_CAPS 32 /* their rows are low, and their bins twice as wide */
 
 /* How much plain colour makes an edge beside it sharp, in bins. A stack of all lanes needs more
  * than a row does, or it would be spiky. */
@@ -243,6 +244,7 @@ get_bins (TsFrame *frame)
   bins = frame->bins = g_new (TsBins, 1);
   bins->layers = ts_layers_of (&frame->view);
   bins->width = (guint) MAX (1, round (TS_BIN_WIDTH * frame->n_columns / frame->viewport->width));
+  bins->width *= frame->snapshot->n_caps > MANY_CAPS ? 2 : 1;
   bins->n_bins = (frame->n_columns + bins->width - 1) / bins->width;
   bins->sums = g_new0 (double, (gsize) bins->n_bins * bins->layers.n_layers);
   bins->is_mixed = g_new0 (guint8, bins->n_bins);

@@ -2,7 +2,8 @@
 
 #include "render/timeline/wide-intervals.h"
 
-#define NARROWEST_PAGE 24 /* in pixels, as are the next two */
+#define NARROWEST_PAGE 32 /* in pixels, as are the next three */
+#define PAGE_PER_CAP 6    /* with many rows, pages must be wider still */
 #define WIDEST_GAP 4
 #define NARROWEST_RUN 1  /* a briefer run of another thread counts as a gap */
 #define LEAST_SHARE 0.85 /* of a label's time, that its thread must have run */
@@ -112,7 +113,8 @@ ts_run_labels_build (const TsFrame *frame, const TsLane *lane, const TsColour *c
 {
   TsRange view = frame->viewport->range;
   Labelling self = { frame, colours, box, scene, (double) ts_range_length (view) / box.width };
-  TsTime wide = (TsTime) (NARROWEST_PAGE * self.pixel);
+  TsTime wide =
+      (TsTime) (MAX (NARROWEST_PAGE, PAGE_PER_CAP * frame->snapshot->n_caps) * self.pixel);
 
   for (gsize i = ts_lane_find_page (lane, view.start);
        i < lane->pages.length && ts_array_time_at (&lane->pages, i) < view.end;)
