@@ -232,7 +232,7 @@ ts_cursor_new_for_lanes (const TsLane *const *lanes, guint n_lanes, TsRange rang
                       .next_page = ts_lane_find_page (lanes[i], range.start) };
         room += most + 2;
       }
-  cursor->keys = g_new (guint64, 2 * room);
+  cursor->keys = g_new0 (guint64, 2 * room);
   cursor->spare_keys = cursor->keys + room;
   cursor->lengths = g_new (guint, n_lanes);
   return cursor;

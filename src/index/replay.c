@@ -399,7 +399,7 @@ meet_thread (Replay *self, const TsEvent *event)
   guint8 role = event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN : 0;
   guint8 state = number != 0 && number <= self->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
 
-  if (number == 0)
+  if (self->building != NULL && number == 0)
     {
       *(TsThread *) ts_array_append (&self->building->table, self->building->arena) =
           (TsThread){ .first_time = event->time, .id = event->thread, .role = role };

@@ -46,12 +46,12 @@ ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable)
 
 /* The times go into the pairs themselves, whose other readers do not look at them. */
 gpointer
-ts_spans_make_times (gconstpointer data, GCancellable *cancellable)
+ts_spans_make_times (gconstpointer scope, GCancellable *cancellable)
 {
-  const TsScope *scope = data;
+  const TsSnapshot *snapshot = ((const TsScope *) scope)->snapshot;
   TsSpans *spans = (TsSpans *) ts_spans_get_pairs (scope, cancellable);
 
-  return spans != NULL && ts_spans_split (spans, scope->snapshot, 0, cancellable) ? spans : NULL;
+  return spans != NULL && ts_spans_split (spans, snapshot, 0, cancellable) ? spans : NULL;
 }
 
 gboolean

@@ -100,11 +100,12 @@ build_bar (const Account *account, TsBox box, TsScene *scene)
   const TsLayers *layers = &account->layers;
   double before = 0;
 
-  for (guint layer = 0; layer < layers->n_layers; before += account->shares[layer++])
+  for (guint layer = 0; layer < layers->n_layers; layer++)
     {
       TsBox part = { box.x + round (before * box.width), box.y, 0, box.height };
 
-      part.width = box.x + round ((before + account->shares[layer]) * box.width) - part.x;
+      before += account->shares[layer];
+      part.width = box.x + round (before * box.width) - part.x;
       ts_scene_fill (scene, part, layers->colours[layer]);
       if (layer == layers->n_groups + TS_PART_UNKNOWN)
         ts_scene_hatch (scene, part, layers->view->theme->of[TS_COLOUR_UNKNOWN]);
