@@ -60,7 +60,8 @@ static TsVerdict
 rule_no_spark_events (const TsRuleInput *input)
 {
   if (!input->schedule.has_spark_threads
-      || ts_count_sparks (input->scope).of[TS_SPARKS_CREATED] != TS_NULL)
+      || ts_kind_set_meets (input->scope->snapshot->kinds,
+                            ts_kind_set_union (TS_SPARK_KINDS, TS_KINDS (TS_EVENT_SPARK_COUNTERS))))
     return TS_QUIET;
   return missing ("no-spark-events", _ ("The log has no spark counters"),
                   _ ("The program ran sparks, but what became of them was not checked."), "p");

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/cap-account.h"
+#include "analysis/run/spark-counts.h"
 #include "findings/rules.h"
 
 #define MIN_SPARKS 16
@@ -15,28 +16,16 @@ typedef struct
   double idle;    /* the share of the capabilities that was idle while threads ran */
 } Sparks;
 
-static guint64
-made_by (const TsSparkSample *sample)
+/* One thread makes a spark and another runs it, so only the counts of all threads balance. */
+static TsSparkCounts
+count_for_all_threads (const TsScope *scope)
 {
-  return sample->totals[TS_SPARKS_CREATED] + sample->totals[TS_SPARKS_OVERFLOWED];
-}
+  TsFilter caps = { 0 };
 
-static TsRange
-sparking_range (const TsRuleInput *input)
-{
-  const TsSnapshot *snapshot = input->scope->snapshot;
-  TsRange range = { TS_TIME_MAX, 0 };
-
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    for (gsize k = 1; k < snapshot->lanes[i].sparks.length; k++)
-      {
-        const TsSparkSample *before = ts_array_at (&snapshot->lanes[i].sparks, k - 1);
-        const TsSparkSample *after = ts_array_at (&snapshot->lanes[i].sparks, k);
-
-        if (made_by (after) > made_by (before) && ts_range_contains (input->range, after->time))
-          range = (TsRange){ MIN (range.start, before->time), MAX (range.end, after->time) };
-      }
-  return range.end > 0 ? ts_range_clamp (range, input->range) : input->range;
+  if (scope->filter == NULL)
+    return ts_count_sparks (scope);
+  memcpy (caps.caps, scope->filter->caps, sizeof caps.caps);
+  return ts_count_sparks (&(TsScope){ scope->snapshot, scope->range, &caps });
 }
 
 /* FALSE if there are too few to judge. */
@@ -46,14 +35,14 @@ gather (const TsRuleInput *input, Sparks *sparks)
   const TsSnapshot *snapshot = input->scope->snapshot;
   double available = 0;
 
-  *sparks = (Sparks){ ts_count_sparks (input->scope) };
+  *sparks = (Sparks){ count_for_all_threads (input->scope) };
   for (guint i = 0; i < TS_N_SPARK_COUNTERS; i++)
     sparks->counts.of[i] = MAX (sparks->counts.of[i], 0);
   sparks->total = (double) sparks->counts.of[TS_SPARKS_CREATED]
                   + (double) sparks->counts.of[TS_SPARKS_OVERFLOWED];
   if (sparks->total < MIN_SPARKS || input->wall < TS_MIN_COST)
     return FALSE;
-  sparks->range = sparking_range (input);
+  sparks->range = ts_find_sparking_range (&(TsScope){ snapshot, input->range });
   for (guint i = 0; i < snapshot->n_caps; i++)
     if (ts_filter_has_cap (input->scope->filter, snapshot->lanes[i].cap))
       {

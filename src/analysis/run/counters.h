@@ -6,19 +6,6 @@
 #include "analysis/scope/scope.h"
 #include "analysis/table/table.h"
 
-typedef struct
-{
-  gint64 of[TS_N_SPARK_COUNTERS];
-} TsSparkCounts;
-
-/* The pool is its size at the end of the range. Without counters, single events are counted. */
-TsSparkCounts ts_lane_count_sparks (const TsSnapshot *snapshot, const TsLane *lane, TsRange range);
-TsSparkCounts ts_count_sparks (const TsScope *scope);
-
-/* From those events alone, of the chosen threads. They do not give the pool. */
-TsSparkCounts ts_lane_count_spark_events (const TsScope *scope, const TsLane *lane,
-                                          GCancellable *cancellable);
-
 gint64 ts_count_allocated (const TsScope *scope);
 
 /* Whether a chosen capability sampled its allocation in the range. If none did, the count is 0

@@ -7,6 +7,7 @@
 #include "analysis/run/counters.h"
 #include "analysis/run/perf-tables.h"
 #include "analysis/run/process.h"
+#include "analysis/run/spark-counts.h"
 #include "analysis/table/spec.h"
 #include "index/cursor.h"
 

@@ -83,20 +83,3 @@ const TsGraph ts_spark_pool_graph = {
   { { "size", N_ ("Sparks in the pool"), TS_COLOUR_SPARK_POOL } },
   sample_spark_pool,
 };
-
-/* The threaded runtime logs its counters even for a program that never sparks. */
-gboolean
-ts_snapshot_has_sparks (const TsSnapshot *snapshot)
-{
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    {
-      const TsArray *samples = &snapshot->lanes[i].sparks;
-      const TsSparkSample *last =
-          samples->length > 0 ? ts_array_at (samples, samples->length - 1) : NULL;
-
-      for (guint counter = 0; last != NULL && counter < TS_SPARKS_POOL; counter++)
-        if (last->totals[counter] > 0)
-          return TRUE;
-    }
-  return FALSE;
-}

@@ -1,0 +1,144 @@
+#include "analysis/run/spark-series.h"
+
+#define LEAF_STEPS 32
+
+typedef struct
+{
+  TsSparkCounts before;
+  guint length;
+  guint32 offsets[LEAF_STEPS]; /* from the leaf's start */
+  guint8 counters[LEAF_STEPS];
+  gint8 pool_changes[LEAF_STEPS];
+} Leaf;
+
+typedef struct
+{
+  gsize n_leaves; /* that it has entered */
+  guint step;     /* the next in the last of those */
+  TsSparkCounts totals;
+} Position;
+
+TsSparkSeries
+ts_spark_series_empty (void)
+{
+  return (TsSparkSeries){ TS_ARRAY_OF (Leaf), TS_ARRAY_OF (TsTime), ts_gauge_empty () };
+}
+
+static inline void
+apply_step (TsSparkCounts *totals, const Leaf *leaf, guint step)
+{
+  totals->of[leaf->counters[step]] += leaf->counters[step] != TS_SPARKS_POOL;
+  totals->of[TS_SPARKS_POOL] += leaf->pool_changes[step];
+}
+
+static Leaf *
+add_leaf (TsSparkSeries *series, TsArena *arena, TsTime time)
+{
+  Leaf *leaf;
+
+  if (series->leaves.length > 0)
+    ts_gauge_append (&series->peaks, arena, (TsSample){ time, (guint64) series->last_peak });
+  *(TsTime *) ts_array_append (&series->starts, arena) = time;
+  leaf = ts_array_append (&series->leaves, arena);
+  leaf->before = series->totals;
+  series->last_peak = MAX (series->totals.of[TS_SPARKS_POOL], 0);
+  return leaf;
+}
+
+void
+ts_spark_series_step (TsSparkSeries *series, TsArena *arena, TsTime time, TsSparkCounter counter,
+                      int pool_change)
+{
+  gsize n_leaves = series->leaves.length;
+  Leaf *leaf = n_leaves > 0 ? ts_array_at (&series->leaves, n_leaves - 1) : NULL;
+  TsTime offset = n_leaves > 0 ? time - ts_array_time_at (&series->starts, n_leaves - 1) : 0;
+
+  if (leaf == NULL || leaf->length == LEAF_STEPS || offset > G_MAXUINT32)
+    {
+      leaf = add_leaf (series, arena, time);
+      offset = 0;
+    }
+  leaf->offsets[leaf->length] = (guint32) offset;
+  leaf->counters[leaf->length] = counter;
+  leaf->pool_changes[leaf->length] = (gint8) pool_change;
+  apply_step (&series->totals, leaf, leaf->length++);
+  series->last_peak = MAX (series->last_peak, series->totals.of[TS_SPARKS_POOL]);
+}
+
+void
+ts_spark_series_set_pool (TsSparkSeries *series, TsArena *arena, TsTime time, guint32 size)
+{
+  if (series->totals.of[TS_SPARKS_POOL] == size)
+    return;
+  series->totals.of[TS_SPARKS_POOL] = size;
+  add_leaf (series, arena, time);
+}
+
+/* Takes the steps of the current leaf that are earlier than @time, and returns the pool's peak. */
+static gint64
+scan_leaf (const TsSparkSeries *series, Position *position, TsTime time)
+{
+  gint64 peak = position->totals.of[TS_SPARKS_POOL];
+  const Leaf *leaf;
+  TsTime start;
+
+  if (position->n_leaves == 0)
+    return peak;
+  leaf = ts_array_at (&series->leaves, position->n_leaves - 1);
+  start = ts_array_time_at (&series->starts, position->n_leaves - 1);
+  while (position->step < leaf->length && start + leaf->offsets[position->step] < time)
+    {
+      apply_step (&position->totals, leaf, position->step++);
+      peak = MAX (peak, position->totals.of[TS_SPARKS_POOL]);
+    }
+  return peak;
+}
+
+/* Returns the pool's peak on the way. */
+static gint64
+advance (const TsSparkSeries *series, Position *position, TsTime time)
+{
+  gsize n_leaves = ts_array_count_before (&series->starts, time, position->n_leaves);
+  gint64 peak = scan_leaf (series, position, time);
+
+  if (n_leaves > position->n_leaves)
+    {
+      gint64 between = (gint64) ts_gauge_peak (&series->peaks, position->n_leaves, n_leaves - 1);
+      const Leaf *leaf = ts_array_at (&series->leaves, n_leaves - 1);
+      gint64 last;
+
+      *position = (Position){ n_leaves, 0, leaf->before };
+      last = scan_leaf (series, position, time);
+      peak = MAX (peak, MAX (between, last));
+    }
+  return peak;
+}
+
+/* A thief can log a steal before the victim logs the creation, so a pool may dip below zero. */
+TsSparkCounts
+ts_spark_series_before (const TsSparkSeries *series, TsTime time)
+{
+  Position position = { 0 };
+
+  advance (series, &position, time);
+  position.totals.of[TS_SPARKS_POOL] = MAX (position.totals.of[TS_SPARKS_POOL], 0);
+  return position.totals;
+}
+
+void
+ts_spark_series_columns (const TsSparkSeries *series, const TsTime *edges, guint n_columns,
+                         TsSparkCounts *columns)
+{
+  Position position = { 0 };
+
+  advance (series, &position, edges[0]);
+  for (guint i = 0; i < n_columns; i++)
+    {
+      TsSparkCounts before = position.totals;
+      gint64 peak = advance (series, &position, edges[i + 1]);
+
+      for (guint counter = 0; counter < TS_SPARKS_POOL; counter++)
+        columns[i].of[counter] = position.totals.of[counter] - before.of[counter];
+      columns[i].of[TS_SPARKS_POOL] = MAX (peak, 0);
+    }
+}
