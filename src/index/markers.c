@@ -27,18 +27,29 @@ ts_marker_before (const TsSnapshot *snapshot, TsTime time)
       const TsArray *markers = &snapshot->lanes[i].markers;
       gsize earlier = ts_array_count_before (markers, time, 0);
 
-      if (earlier > 0 && (last == NULL || ts_array_time_at (markers, earlier - 1) > last->time))
+      if (earlier > 0 && (last == NULL || ts_array_time_at (markers, earlier - 1) >= last->time))
         last = ts_array_at (markers, earlier - 1);
     }
   return last;
 }
 
+const TsEvent *
+ts_phase_marker_at (const TsSnapshot *snapshot, TsTime time)
+{
+  return ts_marker_before (snapshot, time + 1);
+}
+
+TsRange
+ts_phase_between (const TsSnapshot *snapshot, const TsEvent *marker, const TsEvent *next)
+{
+  return ts_snapshot_narrow (snapshot,
+                             (TsRange){ marker != NULL ? marker->time : 0,
+                                        next != NULL ? next->time : snapshot->span.end + 1 });
+}
+
 TsRange
 ts_phase_at (const TsSnapshot *snapshot, TsTime time)
 {
-  const TsEvent *first = ts_marker_before (snapshot, time + 1);
-  const TsEvent *next = ts_marker_from (snapshot, time + 1);
-
-  return (TsRange){ first != NULL ? first->time : 0,
-                    next != NULL ? next->time : snapshot->span.end + 1 };
+  return ts_phase_between (snapshot, ts_phase_marker_at (snapshot, time),
+                           ts_marker_from (snapshot, time + 1));
 }

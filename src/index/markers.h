@@ -1,4 +1,5 @@
-/* Finding the program's markers by time, across the lanes. */
+/* Finding the program's markers by time, across the lanes. A phase lasts from a marker to the next
+ * one, or to the end of the run, and has that marker's text for its name. */
 #pragma once
 
 #include "index/snapshot.h"
@@ -9,5 +10,11 @@ const TsEvent *ts_marker_from (const TsSnapshot *snapshot, TsTime time);
 /* The latest marker before @time, or NULL. */
 const TsEvent *ts_marker_before (const TsSnapshot *snapshot, TsTime time);
 
-/* From the last marker up to @time until the next one. The run's ends stand in for missing ones. */
+/* The marker that begins the phase at @time, or NULL before the first. */
+const TsEvent *ts_phase_marker_at (const TsSnapshot *snapshot, TsTime time);
+
+/* The phase that @marker begins, given the @next one. The run's ends stand in for missing ones. */
+TsRange ts_phase_between (const TsSnapshot *snapshot, const TsEvent *marker, const TsEvent *next);
+
+/* The phase at @time. Before the first marker, it is the time up to that. */
 TsRange ts_phase_at (const TsSnapshot *snapshot, TsTime time);

@@ -7,7 +7,7 @@
 /* X (gc) stands for ts_gc_table, which is defined beside the code that builds that table. */
 /* clang-format off */
 #define FOR_EACH_TABLE(X) \
-  X (diagnose) X (breakdown) X (capabilities) \
+  X (diagnose) X (breakdown) X (capabilities) X (phases) \
   X (gc) X (gc_percentiles) X (generations) X (mmu) X (latency) X (latency_percentiles) \
   X (spans) X (span_instances) X (threads) X (thread_groups) X (waits) \
   X (sparks) X (longest_sparks) X (profile) X (heap) X (ticky) \

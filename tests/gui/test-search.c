@@ -3,7 +3,7 @@
 #include "support/log.h"
 
 #define PINK 0xe6007e
-#define MARKER_PURPLE 0x9a3fb3
+#define MARKER_EDGE 0x74789e
 
 static void
 open_noisy_log (void)
@@ -48,11 +48,11 @@ static void
 test_markers_among_messages (void)
 {
   open_noisy_log ();
-  wait_for_five_marks (MARKER_PURPLE);
+  wait_for_five_marks (MARKER_EDGE);
   ts_gui_key ("ctrl+f");
   ts_gui_type ("chatter");
   ts_gui_wait_for ("[label] 100,000 matches");
-  wait_for_five_marks (MARKER_PURPLE);
+  wait_for_five_marks (MARKER_EDGE);
 
   ts_gui_key ("ctrl+a");
   ts_gui_type ("cap=0-1 && (type:marker || !type:marker)");

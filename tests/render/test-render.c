@@ -481,7 +481,7 @@ test_lanes_and_last_marker_are_named (void)
   ts_row_layout_build (row_layout, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);
   for (guint i = 0; i < scene->labels->len; i++)
-    n_named += g_str_equal (g_array_index (scene->labels, TsLabel, i).text, "job");
+    n_named += g_str_has_prefix (g_array_index (scene->labels, TsLabel, i).text, "job");
   g_assert_cmpuint (n_named, ==, 8 + 1);
   ts_frame_free (frame);
   g_clear_pointer (&cache, ts_track_cache_free);

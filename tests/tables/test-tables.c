@@ -25,6 +25,7 @@ static const Case cases[] = {
   { "mmu", NULL, "gc-sync", { "gc", "--mmu" } },
   { "latency", NULL, "gc-sync", { "gc", "--latency" } },
   { "latency-percentiles", NULL, "gc-sync", { "gc", "--latency", "--percentiles" } },
+  { "phases", NULL, "spans", { "phases" } },
   { "spans", NULL, "spans", { "spans" } },
   { "span-instances", "request", "spans", { "spans", "--name=request" } },
   { "waits", NULL, "blackhole", { "waits" } },

@@ -61,7 +61,7 @@ add_pause (Tally *tally, const TsPause *pause)
     }
 }
 
-/* Returns how much of the range the lane's collections cover. */
+/* Returns how much of the range the lane's collections cover. @tally may be NULL. */
 static TsTime
 add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
 {
@@ -78,6 +78,8 @@ add_lane (Tally *tally, const TsScope *scope, const TsLane *lane)
       if (!ts_snapshot_is_collection (scope->snapshot, pause))
         continue;
       covered += ts_range_length (ts_range_clamp (pause->range, range));
+      if (tally == NULL)
+        continue;
       ts_time_accumulate (&tally->waited, ts_range_length (ts_range_clamp (wait, range)));
       if (i >= first && i < end)
         add_pause (tally, pause);
@@ -160,6 +162,22 @@ scale_to_span (const TsScope *scope, TsTime covered)
   return (TsTime) (MIN ((double) covered / MAX (elapsed, 1), 1) * (double) ts_range_length (span));
 }
 
+static TsTime
+add_lanes (Tally *tally, const TsScope *scope)
+{
+  TsTime covered = 0;
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    ts_time_accumulate (&covered, add_lane (tally, scope, &scope->snapshot->lanes[i]));
+  return scale_to_span (scope, covered);
+}
+
+TsTime
+ts_gc_elapsed (const TsScope *scope)
+{
+  return add_lanes (NULL, scope);
+}
+
 TsGcStats
 ts_gc_stats (const TsScope *scope)
 {
@@ -171,9 +189,7 @@ ts_gc_stats (const TsScope *scope)
   guint64 copied = 0;
   guint n_generations;
 
-  for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
-    ts_time_accumulate (&stats.elapsed, add_lane (&tally, scope, &snapshot->lanes[i]));
-  stats.elapsed = scale_to_span (scope, stats.elapsed);
+  stats.elapsed = add_lanes (&tally, scope);
   stats.pauses = ts_distribution_of ((TsTime *) pauses->data, pauses->len);
   stats.waits = ts_distribution_of ((TsTime *) waits->data, waits->len);
   stats.waited = tally.waited;

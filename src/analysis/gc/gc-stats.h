@@ -20,6 +20,9 @@ typedef struct
 /* Whether the runtime was logging its collector, even if that never ran. */
 gboolean ts_gc_was_recorded (const TsSnapshot *snapshot);
 
+/* TsGcStats.elapsed alone, which is much cheaper for a short range. */
+TsTime ts_gc_elapsed (const TsScope *scope);
+
 /* Linear in the number of collections. */
 TsGcStats ts_gc_stats (const TsScope *scope);
 void ts_gc_stats_clear (TsGcStats *stats);

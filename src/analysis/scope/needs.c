@@ -24,6 +24,9 @@ static const struct
   [TS_NEEDS_SPANS] = { N_ ("The log has no spans"),
                        N_ ("Mark them with traceEventIO \"START name\" and \"STOP name\", and run "
                            "the program with +RTS -l.") },
+  [TS_NEEDS_MARKERS] = { N_ ("The log has no markers"),
+                         N_ ("Begin each phase with traceMarkerIO \"name\", and run the program "
+                             "with +RTS -l.") },
   [TS_NEEDS_TIME_PROFILE] = { N_ ("The log has no time profile"),
                               N_ ("Record any build with “threadscope-cli record --perf”. For cost "
                                   "centres, build with -prof (GHC 8.10 or later) and run with "
@@ -57,6 +60,8 @@ list_kinds (TsNeed need)
       return TS_ANY_SPARK_KINDS;
     case TS_NEEDS_SPANS:
       return TS_KINDS (TS_EVENT_USER_MESSAGE);
+    case TS_NEEDS_MARKERS:
+      return TS_KINDS (TS_EVENT_MARKER);
     case TS_NEEDS_TIME_PROFILE:
       return TS_KINDS (TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_TIME_SAMPLE);
     case TS_NEEDS_HEAP_PROFILE:

@@ -21,6 +21,7 @@ typedef enum
   TS_NEEDS_SPARK_COUNTS,
   TS_NEEDS_SPARK_EVENTS, /* one for each spark, and not just the counts that the runtime samples */
   TS_NEEDS_SPANS,        /* any message passes the test, since only reading them would tell more */
+  TS_NEEDS_MARKERS,
   TS_NEEDS_TIME_PROFILE,
   TS_NEEDS_HEAP_PROFILE,
   TS_NEEDS_TICKY,
@@ -34,7 +35,8 @@ gboolean ts_need_is_met (TsNeed need, const TsSnapshot *snapshot);
 static inline gboolean
 ts_need_is_optional (TsNeed need)
 {
-  return need == TS_NEEDS_SCHEDULER_EVENTS || need == TS_NEEDS_GC_EVENTS || need == TS_NEEDS_SPANS;
+  return need == TS_NEEDS_SCHEDULER_EVENTS || need == TS_NEEDS_GC_EVENTS || need == TS_NEEDS_SPANS
+         || need == TS_NEEDS_MARKERS;
 }
 
 /* "The log has no scheduler events". It is translated, as is the next. */

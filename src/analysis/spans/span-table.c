@@ -253,9 +253,11 @@ explain_absence (const TsScope *scope, const char *name, const TsTable *table)
   if (table->n_rows > 0)
     return NULL;
   if (ts_spans_get (scope, NULL)->spans->len == 0)
-    return g_strdup_printf (_ ("The log has no spans. Mark them with traceEventIO \"%s name\" and "
-                               "\"%s name\", and run the program with +RTS -l."),
-                            prefixes->start, prefixes->stop);
+    {
+      g_autofree char *advice = ts_need_advise_on_spans (prefixes->start, prefixes->stop);
+
+      return g_strdup_printf ("%s. %s", ts_need_describe_lack (TS_NEEDS_SPANS), advice);
+    }
   return name != NULL ? g_strdup_printf (_ ("No span called “%s” starts in this part of the log; "
                                             "without --name, the names are listed"),
                                          name)

@@ -26,6 +26,7 @@ static const struct
   { "heap", N_ ("Heap"), ts_heap_panel_get_type },
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
+  { "phases", N_ ("Phases"), ts_phases_panel_get_type },
 };
 
 /* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */

@@ -45,7 +45,7 @@ static const struct
   [TS_COLOUR_SLEEPING] = { 0xe6e9ee, 0x40444b, 3, TS_TEXTURE_ROWS },
   [TS_COLOUR_COUNTER] = { 0x7d74c9, 0x968de0, 9 },
   [TS_COLOUR_LOST] = { 0xc01c28, 0xff4f4f, 16 },
-  [TS_COLOUR_MARKER] = { 0x9a3fb3, 0xdc9df0, 16 },
+  [TS_COLOUR_MARKER] = { 0x74789e, 0x9fa3cc, 16 },
   [TS_COLOUR_BOOKMARK] = { 0xb3124f, 0xff8fb3, 16 },
   [TS_COLOUR_MATCH] = { 0xe6007e, 0xff4fb0, 16 },
   [TS_COLOUR_TICK_CREATE] = { 0x00909e, 0x4fe0f5, 16 },

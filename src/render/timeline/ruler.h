@@ -1,10 +1,13 @@
-/* The time axis, under strips of bookmarks and markers. Far from zero it shows one absolute time,
- * in the gutter, and offsets from it. */
+/* The time axis, between a strip of bookmarks and the band of phases. Far from zero it shows one
+ * absolute time, in the gutter, and offsets from it. */
 #pragma once
 
 #include "render/timeline/track.h"
 
 double ts_ruler_height (const TsView *view);
+
+/* The part of @ruler that has the times. */
+TsBox ts_ruler_axis_box (const TsView *view, TsBox ruler);
 
 /* @box is over the tracks' plots. */
 void ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene);

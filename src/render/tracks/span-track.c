@@ -200,6 +200,9 @@ describe_span (const TsView *view, const TsSpans *spans, const TsSpan *span, TsH
       ts_span_describe_threads (span, ts_threads_peek (view->scope.snapshot));
   TsText number = ts_span_find_number (&view->scope, spans, span);
 
+  hit->kind = TS_ITEM_SPAN;
+  hit->index = (guint32) (span - ts_spans_at (spans, 0));
+  hit->cap = span->cap;
   hit->thread = span->thread;
   if (number.length > 0)
     {
