@@ -72,7 +72,7 @@ build_phase (const TsFrame *frame, TsRange phase, TsBox band, TsScene *scene)
 }
 
 /* Programs often end with a marker, whose phase has no room for its name. That goes in the @spare
- * room of the phase before. */
+ * room to its left. */
 static void
 label_last_marker (const TsFrame *frame, TsRange phase, TsBox spare, TsScene *scene)
 {
@@ -143,7 +143,7 @@ ts_phase_band_build (const TsFrame *frame, TsBox band, TsScene *scene)
   TsRange last = ts_phase_at (snapshot, TS_TIME_MAX);
   TsRange shown = ts_range_clamp ((TsRange){ first != NULL ? first->time : last.end, last.end },
                                   frame->viewport->range);
-  TsBox spare = { 0 };
+  TsBox spare = ts_viewport_box (frame->viewport, (TsRange){ 0, shown.start }, band);
 
   ts_frame_label_gutter (frame, scene, band, TS_COLOUR_TEXT, _ ("Phases"));
   band = (TsBox){ band.x, band.y + 1, band.width, band.height - 2 };
