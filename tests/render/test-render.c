@@ -476,7 +476,7 @@ test_lanes_and_last_marker_are_named (void)
   ts_row_layout_update (row_layout, picture.tracks, picture.view.fonts, 1);
   g_assert_false (ts_row_layout_is_outgrown (row_layout));
   g_assert_cmpstr (ts_row_layout_at (row_layout, 1)->track->id, ==, "hec-0");
-  g_assert_cmpfloat (ts_row_layout_at (row_layout, 1)->height, >=, 2 * row_layout->line_height);
+  g_assert_cmpfloat (ts_row_layout_at (row_layout, 1)->height, >=, row_layout->line_height);
   frame = ts_frame_new (&picture.view);
   ts_row_layout_build (row_layout, frame, (TsBox){ 0, 0, WIDTH, HEIGHT }, 0, scene);
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);

@@ -188,6 +188,77 @@ test_deadlock (void)
   assert_tooltip (self, "a-then-b", 400 * TS_MS, "The log cannot tell who woke it");
 }
 
+/* The rows of a thread and of a group each have an index, which a plain sum must agree with. */
+static void
+test_time_lost_to_gc (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog"));
+  g_autoptr (TsThreadHistory) history = NULL;
+  const TsStops *stops = ts_stops_get (self->snapshot);
+  TsTime lost = 0;
+
+  group (self, "a");
+  ts_track_list_obtain (self->tracks, "group-^allocator$");
+  prepare (self);
+  history =
+      ts_thread_history_new (self->threads, ts_track_get_thread (row (self, "allocator")), NULL);
+  for (gsize i = 0; i < history->n_intervals; i++)
+    {
+      TsThreadInterval interval = ts_thread_history_interval (history, i);
+
+      lost += ts_thread_interval_gc (&interval, stops, TS_RANGE_ALL);
+    }
+
+  /* The workload's allocator spends most of the run waiting for the spinner to stop. */
+  g_assert_cmpint (lost, >, ts_range_length (self->snapshot->span) / 2);
+  for (int i = 0; i < 2; i++)
+    {
+      const char *title = i == 0 ? "allocator" : "^allocator$";
+
+      g_assert_cmpfloat_with_epsilon (ink (self, title, TS_COLOUR_GC_WAIT), lost / 1e9, 0.005);
+      g_assert_cmpfloat (ink (self, title, TS_COLOUR_RUNNABLE), <, 0.02);
+    }
+}
+
+static void
+test_runtime_threads_fold_away (void)
+{
+  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+  g_autoptr (TsFilter) filter = ts_filter_new (self->snapshot, NULL, "Manager", NULL, NULL);
+
+  group (self, "a");
+  assert_rows (self->tracks, "|Activity|main|owner|");
+  group (self, "l");
+  assert_rows (self->tracks, "|main|owner|reader-#|");
+  self->view.scope.filter = filter;
+  group (self, "a");
+  assert_rows (self->tracks, "|TimerManager|");
+}
+
+/* Ten slices of 100 ms, each but for a microsecond. */
+static void
+test_slices_share_a_label (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (Picture) self = NULL;
+  g_auto (TsHit) hit = ts_hit_empty ();
+
+  ts_test_log_block (log, 3, 0);
+  for (TsTime time = 0; time < TS_SECOND; time += 100 * TS_MS)
+    ts_test_log_run (log, 7, time + TS_US, time + 100 * TS_MS, TS_STOP_YIELD);
+  ts_test_log_end (log);
+  self = picture_new (ts_test_log_load (log));
+  group (self, "a");
+  build (self, "Thread 7");
+  g_assert_cmpuint (self->scene->labels->len, ==, 1);
+  g_assert_cmpstr (g_array_index (self->scene->labels, TsLabel, 0).text, ==, "HEC 3");
+  row (self, "Thread 7")
+      ->class->hit (row (self, "Thread 7"), &self->view, (TsBox){ GUTTER, 0, WIDTH, 40 },
+                    GUTTER + 50, 20, &hit);
+  g_assert_cmpint (hit.kind, ==, TS_ITEM_RUN);
+  g_assert_cmpuint (hit.cap, ==, 3);
+}
+
 static void
 test_groups (void)
 {
@@ -211,7 +282,7 @@ test_groups (void)
   self->view.scope.filter = filter =
       ts_filter_new (self->snapshot, NULL, "job-[12]00$", NULL, NULL);
   group (self, "a");
-  assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Threads|");
+  assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Heap|");
   assert_tooltip (self, "00$", 0, ": 2 threads");
 }
 
@@ -232,7 +303,7 @@ test_layout (void)
   ts_track_list_update (copy, &self->view.scope);
   assert_rows (copy, rows);
   ts_thread_view_set_rule (copy, NULL);
-  assert_rows (copy, "|HEC 0|HEC 1|owner|Threads|");
+  assert_rows (copy, "|HEC 0|HEC 1|owner|Heap|");
 }
 
 /* Thread 1 runs for 1 µs of a second on each capability. It wakes thread 2, and then migrates. */
@@ -392,6 +463,9 @@ main (int argc, char **argv)
   g_test_add_func ("/thread-rows/shares", test_shares);
   g_test_add_func ("/thread-rows/black-hole", test_black_hole);
   g_test_add_func ("/thread-rows/deadlock", test_deadlock);
+  g_test_add_func ("/thread-rows/time-lost-to-gc", test_time_lost_to_gc);
+  g_test_add_func ("/thread-rows/runtime-threads-fold-away", test_runtime_threads_fold_away);
+  g_test_add_func ("/thread-rows/slices-share-a-label", test_slices_share_a_label);
   g_test_add_func ("/thread-rows/groups", test_groups);
   g_test_add_func ("/thread-rows/layout", test_layout);
   g_test_add_func ("/thread-rows/highlight", test_highlight);

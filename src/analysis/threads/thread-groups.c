@@ -52,6 +52,12 @@ name_group (Naming *naming, const TsThread *thread)
       ts_string_append_decimal (naming->name, thread->id);
       return naming->tallies->len < TS_MAX_SINGLE_THREADS;
     }
+  if (naming->grouping == TS_GROUP_BY_LABEL && thread->role == TS_THREAD_ROLE_MAIN
+      && thread->label_length == 0)
+    {
+      g_string_assign (naming->name, "main");
+      return TRUE;
+    }
   if (naming->grouping == TS_GROUP_BY_LABEL)
     return ts_thread_name_group (thread, NULL, naming->name);
   if (naming->regex == NULL || !ts_thread_name_group (thread, naming->regex, naming->name))

@@ -243,10 +243,7 @@ paint_states (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
     {
       double right = left + area->width * BAR_SHARE * time_at (table, row, parts[i].key) / lifetime;
 
-      ts_colour_set_source (theme.of[parts[i].part == TS_THREAD_STOPPED_BY_GC
-                                         ? TS_COLOUR_GC_WORK
-                                         : ts_thread_state_colour (parts[i].part, is_manager)],
-                            cr);
+      ts_colour_set_source (theme.of[ts_thread_state_colour (parts[i].part, is_manager)], cr);
       cairo_rectangle (cr, round (left), area->y + 3, round (right) - round (left),
                        area->height - 6);
       cairo_fill (cr);

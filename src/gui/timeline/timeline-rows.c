@@ -12,7 +12,7 @@ ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track)
   const TsRow *row = ts_timeline_row_of (self, track);
 
   if (row != NULL && row->y >= self->row_layout->fixed_height)
-    gtk_adjustment_clamp_page (self->scroll, row->y - self->row_layout->fixed_height,
+    gtk_adjustment_clamp_page (self->scroll, row->y - row->header - self->row_layout->fixed_height,
                                row->y + row->height);
 }
 

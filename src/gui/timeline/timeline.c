@@ -427,9 +427,10 @@ ts_timeline_list_legend (TsTimeline *self, gboolean all)
 {
   GArray *legend;
 
-  if (all || self->pointed_track == NULL)
+  if (all)
     return ts_track_list_legend (self->tracks, &self->theme);
   legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
-  self->pointed_track->class->list_legend (self->pointed_track, &self->theme, legend);
+  if (self->pointed_track != NULL && !self->pointed_track->shows_legend)
+    self->pointed_track->class->list_legend (self->pointed_track, &self->theme, legend);
   return legend;
 }

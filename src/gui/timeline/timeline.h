@@ -49,7 +49,8 @@ const TsBookmark *ts_timeline_get_bookmark (TsTimeline *self);
 void ts_timeline_visit (TsTimeline *self, TsRange range);
 void ts_timeline_visit_bookmark (TsTimeline *self, const TsBookmark *bookmark);
 
-/* The legend (TsLegendEntry) of every track that is shown, or of the one last pointed at. */
+/* The legend (TsLegendEntry) of every track that is shown; or of the one last pointed at, unless
+ * that shows its own. */
 GArray *ts_timeline_list_legend (TsTimeline *self, gboolean all);
 
 /* The timeline's colours and fonts, for widgets that draw its legend. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "base/units.h"
 #include "gui/widgets/resources.h"
 #include "render/canvas/painter.h"
@@ -23,10 +24,36 @@ struct _TsStatusBar
 G_DEFINE_FINAL_TYPE (TsStatusBar, ts_status_bar, GTK_TYPE_BOX)
 
 static gboolean
+is_in_headline (const TsLegendEntry *entry)
+{
+  for (guint part = 0; part < TS_N_PARTS; part++)
+    if (g_str_equal (entry->title, ts_time_part_title (part)))
+      return TRUE;
+  return FALSE;
+}
+
+/* The bar explains only what nothing else in view does. Ticks are left to the Key. */
+static GArray *
+list_unexplained (TsStatusBar *self)
+{
+  GArray *legend = ts_timeline_list_legend (self->timeline, FALSE);
+
+  for (guint i = legend->len; i-- > 0;)
+    {
+      const TsLegendEntry *entry = &g_array_index (legend, TsLegendEntry, i);
+
+      if (entry->swatch == TS_SWATCH_TICK || is_in_headline (entry))
+        g_array_remove_index (legend, i);
+    }
+  return legend;
+}
+
+static gboolean
 on_draw_legend (TsStatusBar *self, cairo_t *cr, GtkWidget *area)
 {
   gboolean is_whole = area == self->whole_legend;
-  g_autoptr (GArray) legend = ts_timeline_list_legend (self->timeline, is_whole);
+  g_autoptr (GArray) legend =
+      is_whole ? ts_timeline_list_legend (self->timeline, TRUE) : list_unexplained (self);
   g_autoptr (TsScene) scene = ts_scene_new ();
   const TsTheme *theme = ts_timeline_get_theme (self->timeline);
   TsFonts *fonts = ts_timeline_get_fonts (self->timeline);

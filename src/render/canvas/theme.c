@@ -120,6 +120,16 @@ ts_theme_adapt (const TsTheme *theme, TsColour colour)
 }
 
 TsColour
+ts_theme_line_colour (const TsTheme *theme, TsColourId colour_id)
+{
+  double darkening = theme->palette == TS_PALETTE_COLOUR ? 0
+                     : theme->palette == TS_PALETTE_GREY ? 0.3
+                                                         : 1;
+
+  return ts_colour_mix (theme->of[colour_id], theme->of[TS_COLOUR_TEXT], darkening);
+}
+
+TsColour
 ts_theme_group_colour (const TsTheme *theme, guint group)
 {
   static const guint32 colours[][2] = {
@@ -147,7 +157,7 @@ ts_theme_new (TsPalette palette, TsColour text, TsColour background, TsColour ac
   theme.of[TS_COLOUR_BACKGROUND] = background;
   theme.of[TS_COLOUR_TEXT] = text;
   theme.of[TS_COLOUR_FAINT_TEXT] = ts_colour_mix (background, text, is_stark ? 1 : 0.72);
-  theme.of[TS_COLOUR_GUTTER] = ts_colour_mix (background, text, is_stark ? 0 : 0.045);
+  theme.of[TS_COLOUR_GUTTER] = background;
   theme.of[TS_COLOUR_RULE] = ts_colour_mix (background, text, is_stark ? 1 : 0.2);
   theme.of[TS_COLOUR_GRID] = ts_colour_mix (background, text, is_stark ? 0 : 0.07);
   theme.of[TS_COLOUR_UNKNOWN] = ts_colour_mix (background, text, is_stark ? 1 : 0.3);

@@ -86,6 +86,9 @@ TsTheme ts_theme_for_paper (TsPalette palette);
 /* Converts @colour, which is not one of the theme's own, to the theme's palette. */
 TsColour ts_theme_adapt (const TsTheme *theme, TsColour colour);
 
+/* A colour for a thin line, which is darker where there is no hue to tell it by. */
+TsColour ts_theme_line_colour (const TsTheme *theme, TsColourId colour_id);
+
 /* The colour of a thread, label or span that has one of its own. None is like a state's. */
 TsColour ts_theme_group_colour (const TsTheme *theme, guint group);
 

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "render/canvas/curve.h"
+#include "render/canvas/dots.h"
 
 #define SPACING 12
+#define GAP 4
 
 static void
 build_swatch (const TsLegendEntry *entry, TsBox box, TsScene *scene)
@@ -15,37 +17,57 @@ build_swatch (const TsLegendEntry *entry, TsBox box, TsScene *scene)
     ts_scene_fill (scene, (TsBox){ box.x + box.width - 3, box.y, 3, box.height }, entry->colour);
   else if (entry->swatch == TS_SWATCH_CURVE)
     ts_curve_build_swatch (box, entry->colour, entry->style, scene);
+  else if (entry->swatch == TS_SWATCH_SAMPLES)
+    ts_dots_build_swatch (box, entry->colour, entry->style, scene);
   else
     ts_scene_fill (scene, box, entry->colour);
+}
+
+static double
+swatch_width (const TsLegendEntry *entry, double line)
+{
+  return entry->swatch == TS_SWATCH_CURVE     ? 2 * line
+         : entry->swatch == TS_SWATCH_SAMPLES ? round (1.2 * line)
+                                              : round (0.75 * line);
+}
+
+double
+ts_legend_entry_width (const TsLegendEntry *entry, TsFonts *fonts)
+{
+  return swatch_width (entry, ts_fonts_height (fonts)) + GAP + ts_fonts_width (fonts, entry->title);
+}
+
+void
+ts_legend_build_entry (const TsLegendEntry *entry, TsFonts *fonts, TsColour text, TsBox box,
+                       TsScene *scene)
+{
+  double line = ts_fonts_height (fonts);
+  double side = round (0.75 * line);
+  double swatch = swatch_width (entry, line);
+
+  build_swatch (entry, (TsBox){ box.x, box.y + round ((line - side) / 2), swatch, side }, scene);
+  ts_scene_label (scene, box.x + swatch + GAP, box.y, box.width - swatch - GAP, text, entry->title);
 }
 
 double
 ts_legend_build (const GArray *legend, TsFonts *fonts, TsColour text, TsBox box, TsScene *scene)
 {
   double line = ts_fonts_height (fonts);
-  double side = round (0.75 * line);
   double x = 0;
   double y = 0;
 
   for (guint i = 0; i < legend->len; i++)
     {
       const TsLegendEntry *entry = &g_array_index (legend, TsLegendEntry, i);
-      double swatch = entry->swatch == TS_SWATCH_CURVE ? 2 * line : side;
-      double width = MIN (box.width, swatch + 4 + ts_fonts_width (fonts, entry->title));
+      double width = MIN (box.width, ts_legend_entry_width (entry, fonts));
 
       if (x + width > box.width)
         {
           x = 0;
-          y += line + 4;
+          y += line + TS_LEGEND_LEADING;
         }
       if (scene != NULL && y + line <= box.height)
-        {
-          build_swatch (entry,
-                        (TsBox){ box.x + x, box.y + y + round ((line - side) / 2), swatch, side },
-                        scene);
-          ts_scene_label (scene, box.x + x + swatch + 4, box.y + y, width - swatch - 4, text,
-                          entry->title);
-        }
+        ts_legend_build_entry (entry, fonts, text, (TsBox){ box.x + x, box.y + y, width }, scene);
       x += width + SPACING;
     }
   return y + line;

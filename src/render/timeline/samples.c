@@ -143,7 +143,9 @@ ts_samples_add_levels (const TsFrame *frame, const TsGauge *const *gauges, guint
     add_gauge (frame, gauges[i], columns, &level);
   for (guint column = 0; column < frame->n_columns && frame->edges[column] <= end; column++)
     {
-      values[column * stride] += (double) MAX (level.value, columns[column].peak);
+      values[column * stride] +=
+          (double) (columns[column].last.time > 0 ? columns[column].peak
+                                                  : MAX (level.value, columns[column].peak));
       if (columns[column].last.time > 0)
         level = columns[column].last;
     }

@@ -9,7 +9,7 @@
 void ts_samples_add_rates (const TsFrame *frame, const TsArray *samples, gboolean is_from_zero,
                            const guint *positions, guint n_totals, double *values);
 
-/* Finds the highest level in each column of one quantity, which any of @gauges may have sampled.
- * Adds it to every @stride-th of @values. */
+/* Finds the level in each column of one quantity, which any of @gauges may have sampled: the
+ * highest sample there, or else the last before it. Adds it to every @stride-th of @values. */
 void ts_samples_add_levels (const TsFrame *frame, const TsGauge *const *gauges, guint n_gauges,
                             guint stride, double *values);

@@ -11,6 +11,11 @@ ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene
   double width = ts_fonts_width (frame->view.fonts, value);
   TsBox background = { box.x, box.y, width + 6, frame->line_height };
 
+  if (box.x > width + 6)
+    {
+      ts_frame_label_gutter_end (frame, scene, background, value);
+      return;
+    }
   ts_scene_fill (
       scene, background,
       ts_colour_with_alpha (frame->colours[TS_COLOUR_BACKGROUND],
@@ -18,14 +23,28 @@ ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene
   ts_frame_label (frame, scene, background, frame->colours[TS_COLOUR_FAINT_TEXT], value);
 }
 
+void
+ts_track_build_axis (const TsFrame *frame, TsBox box, const char *top, TsScene *scene)
+{
+  double line = frame->line_height;
+
+  if (box.height < line - 2)
+    return;
+  ts_frame_label_gutter_end (frame, scene, (TsBox){ box.x, box.y, box.width, line }, top);
+  if (box.height >= 2 * line - 4)
+    ts_frame_label_gutter_end (frame, scene,
+                               (TsBox){ box.x, box.y + box.height - line, box.width, line }, "0");
+  ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
+}
+
 double
 ts_axis_round_up (double value)
 {
-  static const double steps[] = { 1, 2, 3, 4, 5, 6, 8 };
+  static const double steps[] = { 1, 1.5, 2, 3, 4, 5, 6, 8 };
   double decade = pow (10, floor (log10 (MAX (value, 1))));
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
-    if (value <= steps[i] * decade * (1 + 1e-9))
+    if (value <= steps[i] * decade * (1 + 1e-9) && (steps[i] != 1.5 || decade > 1))
       return steps[i] * decade;
   return 10 * decade;
 }

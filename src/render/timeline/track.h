@@ -57,7 +57,7 @@ typedef struct
   guint32 index;
 } TsHit;
 
-/* A row's heights, in lines of text. See row-layout.c for how rows share the room. */
+/* A row's heights, in lines of text. See row-heights.c for how rows share the room. */
 typedef struct
 {
   double least;
@@ -128,6 +128,9 @@ ts_track_is_shown (const TsTrack *track)
 /* Writes the @value that the top of @box stands for in the gutter; or, in a chart that has no
  * gutter, in the corner of @box. */
 void ts_track_label_axis (const TsFrame *frame, TsBox box, const char *value, TsScene *scene);
+
+/* Draws an axis from 0 to @top in the gutter beside @box. */
+void ts_track_build_axis (const TsFrame *frame, TsBox box, const char *top, TsScene *scene);
 
 /* Rounds @value up to a round number of at least 1, so that an axis holds still during a pan. */
 double ts_axis_round_up (double value);

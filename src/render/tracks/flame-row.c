@@ -235,10 +235,9 @@ say_what_is_cut (const Layout *layout, TsBox box, TsScene *scene)
       g_dngettext (GETTEXT_PACKAGE, "%u level hidden", "%u levels hidden", n_cut), n_cut);
 
   if (n_cut > 0 && box.height >= 2.6 * frame->line_height)
-    ts_frame_label_gutter (frame, scene,
-                           (TsBox){ box.x, box.y + (box.height + frame->line_height) / 2 - 3,
-                                    box.width, frame->line_height },
-                           TS_COLOUR_FAINT_TEXT, text);
+    ts_frame_label_gutter (
+        frame, scene, (TsBox){ box.x, box.y + frame->line_height, box.width, frame->line_height },
+        TS_COLOUR_FAINT_TEXT, text);
 }
 
 void

@@ -46,7 +46,7 @@ ts_graph_format (const TsGraph *graph, double value)
 
   if (graph->unit == TS_GRAPH_DURATION)
     return ts_format_duration ((TsTime) MIN (value, (double) TS_TIME_MAX));
-  if (graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND)
+  if (ts_graph_is_rate (graph))
     g_strlcat (out.text, "/s", sizeof out.text);
   return out;
 }
@@ -57,6 +57,15 @@ ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest)
   return graph->is_up_to_caps && frame->snapshot->n_caps > 0
              ? MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1)
              : ts_axis_round_up (highest);
+}
+
+double
+ts_graph_shared_ceiling (const TsGraph *graph, guint cap, const TsFrame *frame, double highest)
+{
+  g_autofree char *which = g_strdup_printf ("%u", cap);
+
+  return ts_shared_scales_ceiling (frame->view.scales, graph->id, which,
+                                   ts_graph_ceiling (graph, frame, highest));
 }
 
 void
@@ -99,10 +108,8 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
 {
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
   TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
-  double highest = stack_up (graph, values, frame->n_columns);
-  g_autofree char *which = g_strdup_printf ("%u", cap);
-  double ceiling = ts_shared_scales_ceiling (frame->view.scales, graph->id, which,
-                                             ts_graph_ceiling (graph, frame, highest));
+  double ceiling =
+      ts_graph_shared_ceiling (graph, cap, frame, stack_up (graph, values, frame->n_columns));
   double scale = 1 / ceiling;
   float least_share = ts_band_least_share (box.height);
   TsColour colours[TS_GRAPH_MAX_SERIES];
@@ -119,41 +126,3 @@ ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsSc
                   frame->colours[TS_COLOUR_UNKNOWN]);
   return ceiling;
 }
-
-void
-ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
-{
-  double ceiling = ts_graph_build (track->data, track->cap, frame, box, scene);
-
-  ts_track_label_axis (frame, box, ts_graph_format (track->data, ceiling).text, scene);
-}
-
-static void
-hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
-{
-  const TsGraph *graph = track->data;
-  TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
-  g_autoptr (TsFrame) frame = ts_frame_new_for_range (view, pixel);
-  double values[TS_GRAPH_MAX_SERIES] = { 0 };
-  TsTime known_until = ts_graph_sample (graph, frame, track->cap, values);
-
-  ts_graph_say_when (found, track->title, pixel);
-  for (guint series = graph->n_series; series > 0; series--)
-    ts_hit_say (found, "%s: %s", _ (graph->series[series - 1].title),
-                ts_graph_format (graph, values[series - 1]).text);
-  ts_graph_say_if_incomplete (found, pixel, known_until);
-}
-
-void
-ts_graph_track_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
-{
-  const TsGraph *graph = track->data;
-
-  for (guint series = 0; series < graph->n_series; series++)
-    ts_legend_add (legend, graph->series[series].title, theme->of[graph->series[series].colour_id],
-                   TS_SWATCH_FILL);
-}
-
-const TsTrackClass ts_graph_track = {
-  { 1.3, 2.2, 4.5 }, ts_graph_track_build, hit, ts_graph_track_list_legend, .shares_scales = TRUE
-};

@@ -48,22 +48,25 @@ ts_graph_is_sampled (const TsGraph *graph, const TsSnapshot *snapshot)
   return graph->get_samples != NULL && (graph->is_exact == NULL || !graph->is_exact (snapshot));
 }
 
+static inline gboolean
+ts_graph_is_rate (const TsGraph *graph)
+{
+  return graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
+}
+
 TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
 
-/* The class of a track whose data is a TsGraph. */
-extern const TsTrackClass ts_graph_track;
-
-/* The functions of that class, for a graph that has a tooltip of its own. */
-void ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene);
-void ts_graph_track_list_legend (TsTrack *track, const TsTheme *theme, GArray *legend);
-
-/* Draws the graph without its labels. Returns the value at the top of @box. */
+/* Draws the graph as stacked areas, without labels. Returns the value at the top of @box. */
 double ts_graph_build (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box, TsScene *scene);
 
 TsFormatted ts_graph_format (const TsGraph *graph, double value);
 
 /* Where the axis ends, if @highest is the most that it has to show. */
 double ts_graph_ceiling (const TsGraph *graph, const TsFrame *frame, double highest);
+
+/* The same, but no lower than that of a compared run. */
+double ts_graph_shared_ceiling (const TsGraph *graph, guint cap, const TsFrame *frame,
+                                double highest);
 
 /* These add the first and the last line of a graph's tooltip. */
 void ts_graph_say_when (TsHit *hit, const char *title, TsRange pixel);

@@ -5,6 +5,7 @@
 #include "render/timeline/layers.h"
 #include "render/timeline/samples.h"
 #include "render/tracks/activity-track.h"
+#include "render/tracks/graph-track.h"
 #include "render/tracks/pause-graph.h"
 #include "render/tracks/perf-graphs.h"
 #include "render/tracks/profile-track.h"
@@ -106,6 +107,18 @@ sample_allocation (TsFrame *frame, guint cap, double *values)
   return known_until (frame->snapshot, cap);
 }
 
+static const TsArray *
+get_heap_samples (const TsView *view, const TsLane *lane, guint series)
+{
+  return series == 0 ? &lane->heap_live.samples : &lane->heap_size.samples;
+}
+
+static const TsArray *
+get_allocation_samples (const TsView *view, const TsLane *lane, guint series)
+{
+  return ts_filter_has_cap (view->scope.filter, lane->cap) ? &lane->allocated : NULL;
+}
+
 const TsGraph ts_activity_graph = {
   "activity",
   N_ ("Activity"),
@@ -136,7 +149,7 @@ static const TsGraph heap = {
   { { "live", N_ ("Live data"), TS_COLOUR_HEAP_LIVE },
     { "size", N_ ("Heap size"), TS_COLOUR_HEAP_SIZE } },
   sample_heap,
-  .is_nested = TRUE,
+  .get_samples = get_heap_samples,
 };
 
 static const TsGraph allocation = {
@@ -146,6 +159,7 @@ static const TsGraph allocation = {
   1,
   { { "rate", N_ ("Allocation rate"), TS_COLOUR_ALLOCATION } },
   sample_allocation,
+  .get_samples = get_allocation_samples,
 };
 
 static gboolean
@@ -154,18 +168,19 @@ has_activity (const TsSnapshot *snapshot)
   return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD) || ts_activity_is_sampled (snapshot);
 }
 
+/* Few are shown at first, so that the capabilities stand out. */
 const TsGraphSpec ts_graph_specs[] = {
   { &ts_activity_graph, TS_PLACE_ACTIVITY, .is_recorded = has_activity },
   { &ts_cpu_use_graph, TS_PLACE_CPU_USE, .is_recorded = ts_snapshot_has_cpu_use },
-  { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD },
+  { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD, .is_hidden = TRUE },
   { &ts_pause_graph, TS_PLACE_PAUSES, TS_EVENT_GC_STATS, .is_hidden = TRUE },
   { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
   { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
-    N_ ("Allocation by HEC") },
+    N_ ("Allocation by HEC"), .is_hidden = TRUE },
   { &ts_spark_creation_graph, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS,
-    N_ ("Spark creation %u"), N_ ("Spark creation by HEC") },
+    N_ ("Spark creation %u"), N_ ("Spark creation by HEC"), .is_hidden = TRUE },
   { &ts_spark_conversion_graph, TS_PLACE_SPARK_CONVERSION, TS_EVENT_SPARK_COUNTERS,
-    N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC") },
+    N_ ("Spark conversion %u"), N_ ("Spark conversion by HEC"), .is_hidden = TRUE },
   { &ts_spark_pool_graph, TS_PLACE_SPARK_POOL, TS_EVENT_SPARK_COUNTERS, N_ ("Spark pool %u"),
     N_ ("Spark pool by HEC") },
   { NULL },
@@ -204,20 +219,28 @@ ts_graphs_register (TsTrackList *list, const TsScope *scope)
   for (const TsGraphSpec *spec = (TsGraphSpec *) specs->data; spec->graph != NULL; spec++)
     {
       const TsGraph *graph = spec->graph;
+      const TsTrackClass *class =
+          ts_graph_is_sampled (graph, snapshot) ? &ts_sampled_graph_track : &ts_graph_track;
       gboolean is_shown =
           !spec->is_hidden
           && (spec->needs != TS_EVENT_SPARK_COUNTERS || ts_snapshot_has_sparks (snapshot));
       TsTrack *total =
-          ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, graph->title,
-                                                       NULL, spec->place, TS_NO_CAP, is_shown });
+          ts_track_list_register (list, (TsTrackSpec){ class, graph->id, graph->title, NULL,
+                                                       spec->place, TS_NO_CAP, is_shown });
 
       total->data = (gpointer) graph;
-      if (graph == &ts_activity_graph && !ts_activity_is_sampled (snapshot))
-        total->class = &ts_activity_track;
+      /* The class may change as more of the log arrives. */
+      total->class = graph == &ts_activity_graph && !ts_activity_is_sampled (snapshot)
+                         ? &ts_activity_track
+                         : class;
       for (guint k = 0; spec->cap_title != NULL && k < snapshot->n_caps; k++)
-        ts_track_list_register (list, (TsTrackSpec){ &ts_graph_track, graph->id, spec->cap_title,
-                                                     spec->cap_group, spec->place,
-                                                     snapshot->lanes[k].cap })
-            ->data = (gpointer) graph;
+        {
+          TsTrack *own = ts_track_list_register (
+              list, (TsTrackSpec){ class, graph->id, spec->cap_title, spec->cap_group, spec->place,
+                                   snapshot->lanes[k].cap });
+
+          own->class = class;
+          own->data = (gpointer) graph;
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/threads/gc-losses.h"
 #include "base/units.h"
 #include "render/canvas/time-axis.h"
 #include "render/tracks/thread-colours.h"
+#include "render/tracks/thread-track.h"
 
 #define MAX_TITLE 80
 
@@ -16,31 +18,81 @@ typedef struct
   gboolean is_managers;
 } GroupData;
 
+/* An entry of the track cache. */
+typedef struct
+{
+  TsThreadGroups *groups;
+  const GArray *stops; /* NULL in a merged log, where a group may span processes */
+  GPtrArray *losses;   /* for each group */
+} Counted;
+
+static void
+counted_free (gpointer data)
+{
+  Counted *counted = data;
+
+  ts_thread_groups_free (counted->groups);
+  g_ptr_array_unref (counted->losses);
+  g_free (counted);
+}
+
 static void
 make_groups (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
              GCancellable *cancellable)
 {
+  const GPtrArray *lists = ts_stops_get (scope->snapshot)->lists;
+  const GArray *stops = lists->len == 1 ? lists->pdata[0] : NULL;
+
   for (guint i = 0; i < n_entries; i++)
     {
       g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, entries[i].key, cancellable);
+      Counted counted = { .stops = stops };
 
       if (groups == NULL || !ts_thread_groups_count (groups, scope->snapshot, cancellable))
         return;
       entries[i].size =
           ts_arena_get_size (groups->arena) + ts_threads_peek (scope->snapshot)->table.length;
-      entries[i].value = g_steal_pointer (&groups);
+      counted.losses = g_ptr_array_new_with_free_func (g_free);
+      for (guint k = 0; stops != NULL && k < groups->groups->len; k++)
+        {
+          g_ptr_array_add (counted.losses,
+                           ts_gc_losses_of_group (
+                               &g_array_index (groups->groups, TsThreadGroup, k).counts, stops));
+          entries[i].size += stops->len * sizeof (guint64);
+        }
+      counted.groups = g_steal_pointer (&groups);
+      entries[i].value = g_memdup2 (&counted, sizeof counted);
     }
 }
 
 /* One pass over the log counts every group of a rule. */
-static const TsThreadGroups *
-get_groups (const TsView *view, const GroupData *data)
+static const Counted *
+get_counted (const TsView *view, const GroupData *data)
 {
-  static const TsProducer producer = { make_groups, (GDestroyNotify) ts_thread_groups_free, TRUE };
+  static const TsProducer producer = { make_groups, counted_free, TRUE };
 
   return ts_threads_peek (view->scope.snapshot) != NULL
              ? ts_track_cache_get (view->cache, &producer, data->rule)
              : NULL;
+}
+
+static const TsThreadGroup *
+find_group (const Counted *counted, const GroupData *data)
+{
+  return counted != NULL ? ts_thread_groups_find (counted->groups, data->name) : NULL;
+}
+
+static void
+read_columns (const Counted *counted, const TsThreadGroup *group, const TsTime *edges,
+              guint n_columns, TsThreadTimes *times)
+{
+  gsize index = group - (const TsThreadGroup *) counted->groups->groups->data;
+
+  memset (times, 0, n_columns * sizeof *times);
+  ts_count_series_columns (&group->counts, edges, n_columns, times);
+  if (counted->stops != NULL)
+    ts_gc_losses_apply_to_group (counted->losses->pdata[index], &group->counts, counted->stops,
+                                 edges, n_columns, times);
 }
 
 static double
@@ -52,7 +104,7 @@ most_at_once (const TsFrame *frame, const TsThreadTimes *times)
     {
       double total = 0;
 
-      for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+      for (guint state = 0; state < TS_N_THREAD_PARTS; state++)
         total += (double) times[i].ns[state];
       most = MAX (most, total / (double) ts_frame_column_length (frame, i));
     }
@@ -72,44 +124,47 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   const GroupData *data = track->data;
-  const TsThreadGroups *groups = get_groups (&frame->view, data);
-  const TsThreadGroup *group = groups != NULL ? ts_thread_groups_find (groups, data->name) : NULL;
+  const Counted *counted = get_counted (&frame->view, data);
+  const TsThreadGroup *group = find_group (counted, data);
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
   g_autofree char *members = count_threads (group);
-  g_autofree char *axis = NULL;
   double ceiling;
 
-  if (groups == NULL)
+  if (counted == NULL)
     ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
   else if (group == NULL)
     ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("No thread matches."));
   if (group == NULL)
     return;
-  ts_count_series_columns (&group->counts, frame->edges, frame->n_columns, times);
+  read_columns (counted, group, frame->edges, frame->n_columns, times);
   ceiling = most_at_once (frame, times);
   ts_thread_states_build (frame, times, ceiling, data->is_managers, box, scene);
-  axis = g_strdup_printf (_ ("%s of %s"), ts_format_count ((gint64) ceiling).text, members);
-  ts_track_label_axis (frame, box, axis, scene);
+  ts_track_build_axis (frame, box, ts_format_count ((gint64) ceiling).text, scene);
+  if (box.height >= 2 * frame->line_height - 2)
+    ts_frame_label_gutter (frame, scene,
+                           (TsBox){ box.x - frame->line_height, box.y + frame->line_height - 1,
+                                    box.width, frame->line_height },
+                           TS_COLOUR_FAINT_TEXT, members);
 }
 
 static void
 hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
 {
   const GroupData *data = track->data;
-  const TsThreadGroups *groups = get_groups (view, data);
-  const TsThreadGroup *group = groups != NULL ? ts_thread_groups_find (groups, data->name) : NULL;
+  const Counted *counted = get_counted (view, data);
+  const TsThreadGroup *group = find_group (counted, data);
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   g_autofree char *members = count_threads (group);
   TsThreadTimes times;
 
   if (group == NULL)
     return;
-  times = ts_count_series_sum (&group->counts, pixel);
+  read_columns (counted, group, (TsTime[]){ pixel.start, pixel.end }, 1, &times);
   ts_hit_say (found, "%s: %s", track->title, members);
   ts_hit_say (found, _ ("At %s"),
               ts_format_moment (pixel.start, pixel.start, ts_range_length (pixel)).text);
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+  for (guint state = 0; state < TS_N_THREAD_PARTS; state++)
     if (times.ns[state] > 0)
       ts_hit_say (
           found, "%s: %s", ts_thread_state_name (state, data->is_managers),
@@ -132,7 +187,8 @@ free_data (gpointer data)
   g_free (data);
 }
 
-static const TsTrackClass group_track = { { 1.3, 2.6, 7 }, build, hit, list_legend, free_data };
+static const TsTrackClass group_track = { { 1.3, 2.6, 6 }, build,     hit,
+                                          list_legend,     free_data, .has_header = TRUE };
 
 char *
 ts_group_track_id (const char *rule, const char *name)
@@ -201,5 +257,10 @@ ts_group_tracks_update (TsTrackList *list, const TsScope *scope)
 
   for (guint i = 0; i < list->tracks->len; i++)
     if (ts_track_list_at (list, i)->class == &group_track)
-      ((GroupData *) ts_track_list_at (list, i)->data)->states = states;
+      {
+        GroupData *data = ts_track_list_at (list, i)->data;
+
+        data->states = states;
+        ts_track_set_runtime (ts_track_list_at (list, i), scope, data->is_managers);
+      }
 }

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/nonmoving.h"
-#include "render/tracks/graph.h"
+#include "render/tracks/graph-track.h"
 
 #define REACH 2 /* in pixels, for pointing at a brief phase */
 #define MAX_LISTED 24
@@ -137,6 +137,15 @@ sample_census (TsFrame *frame, guint cap, double *values)
   return nonmoving != NULL ? frame->snapshot->known_until : 0;
 }
 
+/* The censuses belong to no lane, so the first one stands in. */
+static const TsArray *
+get_censuses (const TsView *view, const TsLane *lane, guint series)
+{
+  const TsNonmoving *nonmoving = get_nonmoving (view);
+
+  return nonmoving != NULL && lane == view->scope.snapshot->lanes ? &nonmoving->censuses : NULL;
+}
+
 static const TsGraph census_graph = {
   "nonmoving-census",
   N_ ("Nonmoving heap"),
@@ -144,6 +153,7 @@ static const TsGraph census_graph = {
   1,
   { { "live", N_ ("Live data"), TS_COLOUR_HEAP_LIVE } },
   sample_census,
+  .get_samples = get_censuses,
 };
 
 static void
@@ -176,12 +186,12 @@ void
 ts_nonmoving_tracks_register (TsTrackList *list, const TsScope *scope)
 {
   static const TsTrackClass phases_track = {
-    { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_legend
+    { 1.3, 3.2, 3.6 }, build_phases, hit_phases, list_phase_legend, .has_header = TRUE
   };
-  static const TsTrackClass census_track = { { 1.3, 2.2, 4.5 },
+  static const TsTrackClass census_track = { { 2.3, 3.4, 5.5 },
                                              ts_graph_track_build,
                                              hit_census,
-                                             ts_graph_track_list_legend,
+                                             ts_graph_track_list_dots,
                                              .shares_scales = TRUE };
 
   if (ts_kind_set_meets (scope->snapshot->kinds,

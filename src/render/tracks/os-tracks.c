@@ -113,10 +113,14 @@ list_cpu_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
   ts_os_states_list_legend (TS_OS_ON_CPU, theme, legend);
 }
 
-static const TsTrackClass cpu_track = { { 1.05, 1.4, 2.2 }, build, hit, list_cpu_legend };
-static const TsTrackClass thread_track = { { 1.05, 1.4, 2.2 }, build, hit, list_thread_legend };
+static const TsTrackClass cpu_track = {
+  { 1.05, 1.4, 2.2 }, build, hit, list_cpu_legend, .has_header = TRUE
+};
+static const TsTrackClass thread_track = {
+  { 1.05, 1.4, 2.2 }, build, hit, list_thread_legend, .has_header = TRUE
+};
 static const TsTrackClass sampled_track = {
-  { 1.05, 1.4, 2.2 }, build_sampled, hit_sampled, list_cpu_legend
+  { 1.05, 1.4, 2.2 }, build_sampled, hit_sampled, list_cpu_legend, .has_header = TRUE
 };
 
 static TsTime

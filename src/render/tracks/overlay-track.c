@@ -1,14 +1,14 @@
 #include "render/tracks/overlay-track.h"
-#include "render/tracks/activity-track.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "render/canvas/curve.h"
+#include "render/tracks/activity-track.h"
 #include "render/tracks/graph-layer.h"
+#include "render/tracks/graph-track.h"
 
 #define PREFIX "overlay-"
-#define SWATCH_WIDTH 26
-#define GAP 4
+#define MARGIN 6
 
 typedef struct
 {
@@ -27,9 +27,9 @@ typedef struct
 /* The colours that are strong enough for a thin line. Those that no graph uses in its own track
  * come first. */
 static const TsColourId inks[] = {
-  TS_COLOUR_TICK_MIGRATE, TS_COLOUR_TICK_PROMOTE, TS_COLOUR_TEXT,       TS_COLOUR_TICK_SPARK,
-  TS_COLOUR_FOREIGN,      TS_COLOUR_ALLOCATION,   TS_COLOUR_SPARK_POOL, TS_COLOUR_RUNNABLE,
-  TS_COLOUR_HEAP_LIVE,    TS_COLOUR_GC_WORK,      TS_COLOUR_RUNNING,    TS_COLOUR_ON_CPU,
+  TS_COLOUR_TICK_MIGRATE, TS_COLOUR_TICK_PROMOTE, TS_COLOUR_TEXT,       TS_COLOUR_FOREIGN,
+  TS_COLOUR_ALLOCATION,   TS_COLOUR_SPARK_POOL,   TS_COLOUR_SPARK_USED, TS_COLOUR_HEAP_LIVE,
+  TS_COLOUR_HEAP_SIZE,    TS_COLOUR_ON_CPU,
 };
 
 static Axis *
@@ -41,11 +41,7 @@ axis_at (const GArray *axes, guint index)
 static TsColour
 colour_of (const Curve *curve, const TsTheme *theme)
 {
-  double darkening = theme->palette == TS_PALETTE_COLOUR ? 0
-                     : theme->palette == TS_PALETTE_GREY ? 0.3
-                                                         : 1;
-
-  return ts_colour_mix (theme->of[curve->colour_id], theme->of[TS_COLOUR_TEXT], darkening);
+  return ts_theme_line_colour (theme, curve->colour_id);
 }
 
 /* Draws the curves as far as they are known, and returns the value at the top of @plot. */
@@ -81,66 +77,17 @@ build_curves (const Axis *axis, TsFrame *frame, TsBox plot, TsScene *scene)
   return ceiling;
 }
 
+/* Each layer has a scale of its own, so the gutter has a line for each: the layer's name, and the
+ * value at the top of the plot. */
 static void
-advance (TsBox *room, double width)
+build_scale (const Axis *axis, const TsFrame *frame, double ceiling, TsBox line, TsScene *scene)
 {
-  room->x += width;
-  room->width -= width;
-}
+  TsFormatted top = ts_graph_format (axis->layer.graph, ceiling);
 
-/* Draws @text at the left of @room, and shrinks @room by its width. */
-static void
-say (const TsFrame *frame, TsBox *room, TsColourId colour_id, const char *text, TsScene *scene)
-{
-  double width = ts_fonts_width (frame->view.fonts, text) + 2 * GAP;
-
-  ts_frame_label (frame, scene, *room, frame->colours[colour_id], text);
-  advance (room, width);
-}
-
-/* Draws a layer's heading: the top of its scale, its name, and a sample of each curve, named if
- * there is room. */
-static void
-build_heading (const Axis *axis, const TsFrame *frame, const char *top, TsBox room, TsScene *scene)
-{
-  double needed = 0;
-  gboolean names_curves;
-
-  say (frame, &room, TS_COLOUR_FAINT_TEXT, top, scene);
-  say (frame, &room, TS_COLOUR_TEXT, axis->title, scene);
-  for (guint i = 0; i < axis->layer.n_series; i++)
-    needed += SWATCH_WIDTH + ts_fonts_width (frame->view.fonts, axis->curves[i].title) + 4 * GAP;
-  names_curves = axis->layer.n_series > 1 && needed <= room.width;
-  for (guint i = 0; i < axis->layer.n_series && room.width >= SWATCH_WIDTH + GAP; i++)
-    {
-      ts_curve_build_swatch ((TsBox){ room.x, room.y, SWATCH_WIDTH, room.height },
-                             colour_of (&axis->curves[i], frame->view.theme), axis->curves[i].style,
-                             scene);
-      advance (&room, SWATCH_WIDTH);
-      if (names_curves)
-        say (frame, &room, TS_COLOUR_FAINT_TEXT, axis->curves[i].title, scene);
-      advance (&room, 2 * GAP);
-    }
-}
-
-/* Draws a vertical line at the left of @box, with marks at the top and half way down. */
-static void
-build_axis (const Axis *axis, const TsFrame *frame, double ceiling, TsBox box, TsScene *scene)
-{
-  double line = frame->line_height;
-  double middle = round (box.y + (line + box.height) / 2);
-  TsColour colour = frame->colours[TS_COLOUR_FAINT_TEXT];
-
-  build_heading (axis, frame, ts_graph_format (axis->layer.graph, ceiling).text,
-                 (TsBox){ box.x + GAP, box.y, box.width - GAP, line }, scene);
-  if (box.height >= 3.5 * line)
-    {
-      ts_track_label_axis (frame, (TsBox){ box.x + GAP, round (middle - line / 2), 0, line },
-                           ts_graph_format (axis->layer.graph, ceiling / 2).text, scene);
-      ts_scene_fill (scene, (TsBox){ box.x, middle, GAP, 1 }, colour);
-    }
-  ts_scene_fill (scene, (TsBox){ box.x, box.y + line, GAP, 1 }, colour);
-  ts_scene_fill (scene, (TsBox){ box.x, box.y, 1, box.height }, colour);
+  ts_scene_label (scene, MARGIN, line.y,
+                  line.x - ts_fonts_width (frame->view.fonts, top.text) - 2.5 * MARGIN,
+                  frame->colours[TS_COLOUR_FAINT_TEXT], axis->title);
+  ts_frame_label_gutter_end (frame, scene, line, top.text);
 }
 
 static gboolean
@@ -153,18 +100,19 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   const GArray *axes = track->data;
-  g_autofree double *ceilings = g_new0 (double, axes->len);
-  double heading = box.height >= 2 * frame->line_height ? frame->line_height : 0;
-  TsBox plot = { box.x, box.y + heading, box.width, box.height - heading };
-  double pitch = floor (box.width / axes->len);
+  TsBox line = { box.x, box.y, box.width, frame->line_height };
 
+  track->n_lines = axes->len + 2;
   for (guint i = 0; i < axes->len; i++)
     if (is_chosen (axis_at (axes, i), &frame->view))
-      ceilings[i] = build_curves (axis_at (axes, i), frame, plot, scene);
-  for (guint i = 0; heading > 0 && i < axes->len; i++)
-    if (is_chosen (axis_at (axes, i), &frame->view))
-      build_axis (axis_at (axes, i), frame, ceilings[i],
-                  (TsBox){ box.x + i * pitch, box.y, pitch, box.height }, scene);
+      {
+        double ceiling = build_curves (axis_at (axes, i), frame, box, scene);
+
+        line.y += line.height;
+        if (line.y + line.height <= box.y + box.height + 2)
+          build_scale (axis_at (axes, i), frame, ceiling, line, scene);
+      }
+  ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
 }
 
 static void
@@ -207,7 +155,8 @@ list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 }
 
 static const TsTrackClass overlay_track = {
-  { 4, 6, 10 }, build, hit, list_legend, (GDestroyNotify) g_array_unref, .shares_scales = TRUE
+  { 3, 5, 9 },       build, hit, list_legend, (GDestroyNotify) g_array_unref, .shares_scales = TRUE,
+  .has_header = TRUE
 };
 
 static void
@@ -226,6 +175,10 @@ take_ink (TsColourId wanted, guint uses[TS_N_COLOURS])
 {
   TsColourId best = inks[0];
 
+  /* These have one meaning each, so they are never lent or refused. */
+  if (wanted == TS_COLOUR_RUNNING || wanted == TS_COLOUR_RUNNABLE || wanted == TS_COLOUR_GC_WORK
+      || wanted == TS_COLOUR_GC_OLD)
+    return wanted;
   for (gsize i = 0; i < G_N_ELEMENTS (inks); i++)
     if (uses[inks[i]] < uses[best] || (uses[inks[i]] == uses[best] && inks[i] == wanted))
       best = inks[i];
@@ -287,7 +240,7 @@ ts_overlay_layers_of (const TsTrack *track)
 {
   if (track->class == &overlay_track)
     return g_strsplit (track->id + strlen (PREFIX), "+", -1);
-  return track->class == &ts_graph_track || track->class == &ts_activity_track
+  return ts_track_is_graph (track) || track->class == &ts_activity_track
              ? g_strdupv ((char *[]){ track->id, NULL })
              : NULL;
 }

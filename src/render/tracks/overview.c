@@ -25,7 +25,6 @@ ts_overview_build (TsFrame *frame, TsBox box, TsScene *scene)
 
   ts_scene_fill (scene, (TsBox){ 0, box.y, box.x, box.height }, frame->colours[TS_COLOUR_GUTTER]);
   ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
-  ts_scene_fill (scene, (TsBox){ box.x - 1, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
   ts_frame_label_gutter (frame, scene, box, TS_COLOUR_TEXT, _ ("Whole run"));
   if (ts_snapshot_has (frame->snapshot, TS_EVENT_RUN_THREAD))
     ts_activity_build (frame,

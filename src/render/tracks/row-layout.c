@@ -1,22 +1,23 @@
-/* Gives each shown track a row, and builds the rows that are in view.
- *
- * Every track has a least, a natural and a most height. One number from -1 to 1, the stretch,
- * places all rows at the same point between those, and is chosen so that they fill the room. A
- * height that the user has set is kept as it is. If even the least heights do not fit, the timeline
- * scrolls; pinned rows then stay at the top, unless they would take most of the room. */
+/* Gives each shown track a row, and builds the rows that are in view. If the rows do not fit, the
+ * timeline scrolls; pinned rows then stay at the top, unless they would take most of the room. */
 #include "render/tracks/row-layout.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "render/timeline/legend.h"
 #include "render/timeline/match-marks.h"
 #include "render/timeline/ruler.h"
+#include "render/tracks/activity-track.h"
 #include "render/tracks/arrows.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/pause-frames.h"
+#include "render/tracks/row-heights.h"
+#include "render/tracks/thread-track.h"
 
 #define MOST_FIXED 0.7 /* the share of the room that pinned rows may take */
-#define CLEAR_CAP 2.2  /* the lines that a capability needs to show threads' names */
+#define TALL_ROW 2     /* in lines: the title of a taller row is at its top */
+#define MARGIN 6
 
 TsRowLayout *
 ts_row_layout_new (void)
@@ -42,41 +43,10 @@ ts_row_layout_gutter_width (TsFonts *fonts)
          + 12;
 }
 
-/* @stretch goes from -1 for the least height, through 0 for the natural one, to 1 for the most. */
-static double
-height_at (TsHeights heights, double stretch)
-{
-  return heights.natural
-         + stretch
-               * (stretch < 0 ? heights.natural - heights.least : heights.most - heights.natural);
-}
-
-static double
-stretch_to_fill (TsHeights sum, double room)
-{
-  double give = room < sum.natural ? sum.natural - sum.least : sum.most - sum.natural;
-
-  return room > 0 && give > 0 ? CLAMP ((room - sum.natural) / give, -1, 1) : 0;
-}
-
 static TsRow *
 row_at (TsRowLayout *layout, guint index)
 {
   return &g_array_index (layout->rows, TsRow, index);
-}
-
-/* Rounding many low rows down to whole pixels leaves spare room. Share it among the rows that are
- * tall enough to show text. */
-static void
-share_spare_room (TsRowLayout *layout, double spare)
-{
-  guint n_tall = 0;
-
-  for (guint i = 0; i < layout->rows->len; i++)
-    n_tall += row_at (layout, i)->height >= layout->line_height;
-  for (guint i = 0; spare > 0 && i < layout->rows->len; i++)
-    if (row_at (layout, i)->height >= layout->line_height && row_at (layout, i)->track->height == 0)
-      row_at (layout, i)->height += floor (MIN (spare / n_tall, layout->line_height));
 }
 
 static void
@@ -91,37 +61,25 @@ add_rows (TsRowLayout *layout, const TsTrackList *tracks, gboolean pinned)
     }
 }
 
-/* A row that grows to fit its text would squeeze the capabilities flat. So they keep as many lines
- * between them as that row has; this returns the lines for each. */
-static double
-lines_to_keep (const TsRowLayout *layout)
+/* Whether the row at @index is explained by the same header as the one before it. */
+static gboolean
+continues_header (const TsRowLayout *layout, guint index)
 {
-  guint n_caps = 0;
-  guint n_lines = 0;
+  const TsTrack *track = ts_row_layout_at (layout, index)->track;
+  const TsTrack *before = index > 0 ? ts_row_layout_at (layout, index - 1)->track : NULL;
 
-  for (guint i = 0; i < layout->rows->len; i++)
-    {
-      const TsTrack *track = ts_row_layout_at (layout, i)->track;
-
-      n_caps += ts_track_is_capability (track);
-      if (track->height == 0 && track->n_lines > track->class->heights.least)
-        n_lines = MAX (n_lines, track->n_lines);
-    }
-  return n_caps == 0 || layout->is_tight ? 0 : MIN ((double) n_lines / n_caps, CLEAR_CAP);
+  return before != NULL && track->class->has_header && before->class->has_header
+         && track->is_pinned == before->is_pinned && track->group != NULL && before->group != NULL;
 }
 
-static TsHeights
-heights_of (const TsRowLayout *layout, const TsTrack *track)
+static double
+header_height (const TsRowLayout *layout, guint index)
 {
-  double lines = track->height / layout->line_height;
-  TsHeights usual = track->class->heights;
+  const TsTrack *track = ts_row_layout_at (layout, index)->track;
 
-  if (track->height > 0)
-    return (TsHeights){ lines, lines, lines };
-  if (ts_track_is_capability (track))
-    usual.least = MAX (usual.least, layout->cap_lines);
-  return (TsHeights){ MAX (usual.least, layout->is_tight ? 0 : track->n_lines),
-                      MAX (usual.natural, track->n_lines), MAX (usual.most, track->n_lines) };
+  return track->class->has_header && !continues_header (layout, index) && !layout->is_tight
+             ? MAX (track->n_header_lines, 1) * (layout->line_height + TS_LEGEND_LEADING)
+             : 0;
 }
 
 gboolean
@@ -131,36 +89,11 @@ ts_row_layout_is_outgrown (const TsRowLayout *layout)
     {
       const TsRow *row = ts_row_layout_at (layout, i);
 
-      if (row->height < floor (heights_of (layout, row->track).least * layout->line_height))
+      if (row->is_collapsed != row->track->is_collapsed || row->header != header_height (layout, i)
+          || (row->track->n_lines > 0 && row->height < ts_row_heights_least (layout, row->track)))
         return TRUE;
     }
   return FALSE;
-}
-
-static void
-share_room (TsRowLayout *layout, double room)
-{
-  TsHeights sum = { 0 };
-  double stretch;
-
-  for (guint i = 0; i < layout->rows->len; i++)
-    {
-      TsHeights heights = heights_of (layout, row_at (layout, i)->track);
-
-      sum = (TsHeights){ sum.least + heights.least, sum.natural + heights.natural,
-                         sum.most + heights.most };
-    }
-  stretch = stretch_to_fill (sum, room / layout->line_height);
-  for (guint i = 0; i < layout->rows->len; i++)
-    {
-      TsRow *row = row_at (layout, i);
-
-      row->height = MAX (TS_LOWEST_ROW, floor (height_at (heights_of (layout, row->track), stretch)
-                                                   * layout->line_height
-                                               + 1e-6));
-      room -= row->height;
-    }
-  share_spare_room (layout, room);
 }
 
 void
@@ -171,14 +104,20 @@ ts_row_layout_update (TsRowLayout *layout, const TsTrackList *tracks, const TsFo
   g_array_set_size (layout->rows, 0);
   add_rows (layout, tracks, TRUE);
   add_rows (layout, tracks, FALSE);
-  layout->cap_lines = lines_to_keep (layout);
-  share_room (layout, room);
+  for (guint i = 0; i < layout->rows->len; i++)
+    {
+      row_at (layout, i)->header = header_height (layout, i);
+      row_at (layout, i)->is_collapsed = row_at (layout, i)->track->is_collapsed;
+    }
+  ts_row_heights_share (layout, room);
   layout->height = layout->fixed_height = 0;
   for (guint i = 0; i < layout->rows->len; i++)
     {
-      row_at (layout, i)->y = layout->height;
-      layout->height += row_at (layout, i)->height;
-      if (row_at (layout, i)->track->is_pinned)
+      TsRow *row = row_at (layout, i);
+
+      row->y = layout->height + row->header;
+      layout->height = row->y + row->height;
+      if (row->track->is_pinned)
         layout->fixed_height = layout->height <= MOST_FIXED * room ? layout->height : 0;
     }
 }
@@ -197,16 +136,37 @@ ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewpor
                     double top)
 {
   double padding = row->height >= 1.25 * layout->line_height ? 2 : 0;
+  double gap = row->height >= TS_LOWEST_ROW ? 1 : 0;
 
-  return (TsBox){ viewport->x, top + row->y + padding, viewport->width, row->height - padding - 1 };
+  return (TsBox){ viewport->x, top + row->y + padding, viewport->width,
+                  row->height - padding - gap };
+}
+
+/* Returns the x at which a title in @box must end, to keep clear of the figures that its track has
+ * put in the gutter. Those are among the labels from @first on. */
+static double
+find_title_end (const TsScene *scene, guint first, TsBox box, double line_height)
+{
+  double end = box.x + box.width;
+
+  for (guint i = first; i < scene->labels->len; i++)
+    {
+      const TsLabel *label = &g_array_index (scene->labels, TsLabel, i);
+
+      if (label->x > 2 * MARGIN && fabs (label->y - box.y) < 0.7 * line_height)
+        end = MIN (end, label->x - 3);
+    }
+  return end;
 }
 
 /* If rows are lower than a line of text, only every second, fourth or eighth is named. */
 static void
 build_name (const TsRowLayout *layout, const TsRow *row, const TsFrame *frame, double top,
-            TsScene *scene)
+            guint first_label, TsScene *scene)
 {
-  TsBox box = { 3, top + row->y, frame->viewport->x - 3, row->height - 1 };
+  double line = layout->line_height;
+  TsBox box = { MARGIN, top + row->y, frame->viewport->x - MARGIN - 3, row->height - 1 };
+  gboolean is_capability = ts_track_is_capability (row->track);
   guint turn = 1;
 
   while (turn * row->height < layout->line_height - 1)
@@ -218,9 +178,75 @@ build_name (const TsRowLayout *layout, const TsRow *row, const TsFrame *frame, d
       if (row->track->cap % turn != 0 || last > ts_row_layout_at (layout, layout->rows->len - 1)
           || last->height != row->height)
         return;
-      box.height = turn * row->height - 1;
+      box.height = line - 4; /* the text's top is level with the row that it names */
     }
-  ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_TEXT], row->track->title);
+  if (row->height >= TALL_ROW * line && !is_capability && ts_track_get_thread (row->track) == 0)
+    box.y = ts_row_layout_plot (layout, row, frame->viewport, top).y;
+  else
+    box.y += (box.height - line) / 2 + (row->height >= 1.25 * line && !is_capability);
+  ts_scene_label (scene, box.x, box.y, find_title_end (scene, first_label, box, line) - box.x,
+                  frame->colours[TS_COLOUR_TEXT], row->track->title)
+      ->style = row->track->class == &ts_activity_track ? TS_TEXT_BOLD : TS_TEXT_PLAIN;
+}
+
+/* Draws the legend of the row at @first and of those that share its header. */
+static void
+build_header (const TsRowLayout *layout, guint first, const TsFrame *frame, double top,
+              TsScene *scene)
+{
+  const TsRow *row = ts_row_layout_at (layout, first);
+  g_autoptr (GArray) legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
+  TsBox box = { frame->viewport->x + 2, top + row->y - row->header + TS_LEGEND_LEADING - 1,
+                frame->viewport->width - 2, row->header };
+  guint end = first;
+  double height;
+
+  do
+    {
+      TsTrack *track = ts_row_layout_at (layout, end)->track;
+
+      track->class->list_legend (track, frame->view.theme, legend);
+    }
+  while (++end < layout->rows->len && continues_header (layout, end));
+  for (guint i = legend->len; i-- > 0;)
+    if (g_array_index (legend, TsLegendEntry, i).swatch == TS_SWATCH_TICK)
+      g_array_remove_index (legend, i);
+  height =
+      ts_legend_build (legend, frame->view.fonts, frame->colours[TS_COLOUR_FAINT_TEXT], box, scene);
+  row->track->n_header_lines = (guint) ceil (height / (layout->line_height + TS_LEGEND_LEADING));
+  for (guint i = first; i < end; i++)
+    ts_row_layout_at (layout, i)->track->shows_legend = height <= box.height;
+}
+
+/* Rows of one kind are set apart only by space. A faint rule marks where another kind begins. */
+static gboolean
+needs_rule (const TsRow *row, const TsRow *above)
+{
+  if (ts_track_is_capability (row->track))
+    return !ts_track_is_capability (above->track) && above->track->class != &ts_activity_track;
+  if (row->track->class->has_header)
+    return row->header > 0;
+  return row->track->group == NULL || g_strcmp0 (row->track->group, above->track->group) != 0;
+}
+
+static void
+build_row (const TsRowLayout *layout, guint index, TsFrame *frame, double top, TsScene *scene)
+{
+  const TsRow *row = ts_row_layout_at (layout, index);
+  TsBox plot = ts_row_layout_plot (layout, row, frame->viewport, top);
+  guint first_label = scene->labels->len;
+
+  if (row->track->is_pinned)
+    ts_scene_fill (scene, (TsBox){ 0, top + row->y, 3, row->height },
+                   frame->colours[TS_COLOUR_ACCENT]);
+  if (index > 0 && needs_rule (row, row - 1))
+    ts_scene_fill (scene, (TsBox){ 0, top + row->y - row->header, plot.x + plot.width, 1 },
+                   frame->colours[TS_COLOUR_GRID]);
+  row->track->class->build (row->track, frame, plot, scene);
+  ts_match_marks_build_row (frame, row->track->cap, plot, scene);
+  build_name (layout, row, frame, top, first_label, scene);
+  if (row->track->class->has_header && !continues_header (layout, index))
+    build_header (layout, index, frame, top, scene);
 }
 
 static void
@@ -245,14 +271,9 @@ void
 ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, double scroll,
                      TsScene *scene)
 {
-  double gutter = frame->viewport->x;
   double top = box.y - scroll;
 
-  ts_scene_fill (scene, (TsBox){ gutter, box.y, box.width - gutter, box.height },
-                 frame->colours[TS_COLOUR_BACKGROUND]);
-  ts_scene_fill (scene, (TsBox){ 0, box.y, gutter, box.height }, frame->colours[TS_COLOUR_GUTTER]);
-  ts_scene_fill (scene, (TsBox){ gutter - 1, box.y, 1, box.height },
-                 frame->colours[TS_COLOUR_RULE]);
+  ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
   if (layout->rows->len == 0)
     build_empty (frame, box, scene);
   else
@@ -263,23 +284,11 @@ ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, doubl
   for (guint i = layout->rows->len; i > 0; i--)
     {
       const TsRow *row = ts_row_layout_at (layout, i - 1);
-      gboolean is_low = row->height < layout->line_height && i < layout->rows->len
-                        && row[1].height == row->height;
 
-      if ((row->y >= scroll + box.height || row->y + row->height + layout->line_height <= scroll)
-          && (frame->view.scales == NULL || !row->track->class->shares_scales))
-        continue;
-      if (row->track->is_pinned)
-        ts_scene_fill (scene, (TsBox){ 0, top + row->y, 3, row->height },
-                       frame->colours[TS_COLOUR_ACCENT]);
-      build_name (layout, row, frame, top, scene);
-      row->track->class->build (row->track, frame,
-                                ts_row_layout_plot (layout, row, frame->viewport, top), scene);
-      ts_match_marks_build_row (frame, row->track->cap,
-                                ts_row_layout_plot (layout, row, frame->viewport, top), scene);
-      ts_scene_fill (
-          scene, (TsBox){ is_low ? gutter - 4 : 0, top + row->y + row->height - 1, box.width, 1 },
-          frame->colours[is_low ? TS_COLOUR_GRID : TS_COLOUR_RULE]);
+      if ((row->y - row->header < scroll + box.height
+           && row->y + row->height + layout->line_height > scroll)
+          || (frame->view.scales != NULL && row->track->class->shares_scales))
+        build_row (layout, i - 1, frame, top, scene);
     }
   ts_pause_frames_build (layout, frame, top, scene);
   ts_ruler_build_marker_lines (frame, box, scene);

@@ -8,6 +8,8 @@ typedef struct
   TsTrack *track;
   double y; /* from the top of the first row */
   double height;
+  double header; /* the height of a legend just above it, which is not part of the row; or 0 */
+  gboolean is_collapsed;
 } TsRow;
 
 typedef struct
@@ -16,7 +18,6 @@ typedef struct
   double height;       /* of them all, which may exceed the room given */
   double fixed_height; /* of the pinned rows, which come first; 0 if they leave too little room */
   double line_height;
-  double cap_lines;  /* the least height of each capability, in lines */
   gboolean is_tight; /* rows may be too low for their text; the owner sets it */
 } TsRowLayout;
 
@@ -52,7 +53,7 @@ void ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, 
 void ts_row_layout_prepare (const TsRowLayout *layout, const TsView *view,
                             GCancellable *cancellable);
 
-/* Whether a row has found, as it was built, that it needs more height. */
+/* Whether a row has found, as it was built, that it needs another height. */
 gboolean ts_row_layout_is_outgrown (const TsRowLayout *layout);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsRowLayout, ts_row_layout_free)

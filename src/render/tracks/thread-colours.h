@@ -2,12 +2,14 @@
  * and timer managers wait in a foreign call, so for them that state is drawn as idle. */
 #pragma once
 
+#include "analysis/threads/thread-account.h"
 #include "render/timeline/track.h"
 
-TsColourId ts_thread_state_colour (TsThreadState state, gboolean is_manager);
+/* Here and below, a @state may also be TS_THREAD_STOPPED_BY_GC. */
+TsColourId ts_thread_state_colour (guint state, gboolean is_manager);
 
 /* Translated. */
-const char *ts_thread_state_name (TsThreadState state, gboolean is_manager);
+const char *ts_thread_state_name (guint state, gboolean is_manager);
 
 /* A bit for each state that some thread of the log is ever in. */
 guint ts_thread_states_in (const TsScope *scope);

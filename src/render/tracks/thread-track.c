@@ -3,11 +3,13 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/filter.h"
+#include "analysis/threads/gc-losses.h"
 #include "render/timeline/wide-intervals.h"
 #include "render/tracks/thread-colours.h"
 #include "render/tracks/thread-words.h"
 
 #define PREFIX "thread-"
+#define WIDEST_GAP 4 /* in pixels, between intervals that share a label */
 
 typedef struct
 {
@@ -16,9 +18,26 @@ typedef struct
   gboolean is_manager;
 } ThreadData;
 
+/* An entry of the track cache. */
+typedef struct
+{
+  TsThreadHistory *history;
+  TsArena *arena;
+  TsCountSeries losses;
+} Life;
+
 static void
-make_histories (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
-                GCancellable *cancellable)
+life_free (gpointer data)
+{
+  Life *life = data;
+
+  ts_thread_history_unref (life->history);
+  ts_arena_unref (life->arena);
+  g_free (life);
+}
+
+static void
+make_lives (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
   g_autofree guint32 *ids = g_new (guint32, n_entries);
   g_autofree TsThreadHistory **histories = g_new (TsThreadHistory *, n_entries);
@@ -30,15 +49,20 @@ make_histories (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
     return;
   for (guint i = 0; i < n_entries; i++)
     {
-      entries[i].value = histories[i];
-      entries[i].size = ts_arena_get_size (histories[i]->arena);
+      Life *life = g_new (Life, 1);
+
+      *life = (Life){ histories[i], ts_arena_new () };
+      life->losses =
+          ts_gc_losses_of_thread (life->history, ts_stops_get (scope->snapshot), life->arena);
+      entries[i].value = life;
+      entries[i].size = ts_arena_get_size (life->history->arena) + ts_arena_get_size (life->arena);
     }
 }
 
-const TsThreadHistory *
-ts_view_get_history (const TsView *view, guint32 thread)
+static const Life *
+get_life (const TsView *view, guint32 thread)
 {
-  static const TsProducer producer = { make_histories, (GDestroyNotify) ts_thread_history_unref };
+  static const TsProducer producer = { make_lives, life_free };
   char key[16];
 
   g_snprintf (key, sizeof key, "%u", thread);
@@ -47,49 +71,113 @@ ts_view_get_history (const TsView *view, guint32 thread)
              : NULL;
 }
 
-static void
-label_interval (const TsFrame *frame, const TsThreadInterval *interval, gboolean is_manager,
-                TsBox bar, TsScene *scene)
+const TsThreadHistory *
+ts_view_get_history (const TsView *view, guint32 thread)
 {
-  TsColour fill = frame->colours[ts_thread_state_colour (interval->state, is_manager)];
+  const Life *life = get_life (view, thread);
 
-  for (int is_brief = FALSE; is_brief <= TRUE; is_brief++)
+  return life != NULL ? life->history : NULL;
+}
+
+static void
+read_columns (const Life *life, const TsTime *edges, guint n_columns, TsThreadTimes *times)
+{
+  ts_thread_history_columns (life->history, edges, n_columns, times);
+  ts_gc_losses_apply (&life->losses, edges, n_columns, times);
+}
+
+/* Returns the part of the account that fills a column, or TS_N_THREAD_PARTS if none does. */
+static guint
+find_only_part (const TsFrame *frame, const TsThreadTimes *times, guint column)
+{
+  guint part = 0;
+
+  while (part < TS_N_THREAD_PARTS
+         && times[column].ns[part] != (guint64) ts_frame_column_length (frame, column))
+    part++;
+  return part;
+}
+
+/* Columns that look alike, and share a label. */
+typedef struct
+{
+  guint first;
+  guint end;
+  guint part;
+  TsThreadInterval interval; /* the last one that was looked up */
+} Stretch;
+
+static void
+label_stretch (const TsFrame *frame, const Stretch *stretch, gboolean is_manager, TsBox box,
+               TsScene *scene)
+{
+  TsBox bar = ts_frame_box (frame, stretch->first, stretch->end, box);
+
+  for (int is_brief = FALSE; is_brief <= TRUE && bar.width >= frame->line_height; is_brief++)
     {
-      g_autofree char *text = ts_thread_interval_label (
-          ts_threads_peek (frame->view.scope.snapshot), interval, is_manager, is_brief);
+      g_autofree char *text =
+          stretch->part == TS_THREAD_STOPPED_BY_GC
+              ? g_strdup (is_brief ? _ ("GC") : ts_thread_part_title (stretch->part))
+              : ts_thread_interval_label (ts_threads_peek (frame->view.scope.snapshot),
+                                          &stretch->interval, is_manager, is_brief);
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
         {
-          ts_frame_label_fill (frame, scene, bar, fill, text);
+          ts_frame_label_fill (frame, scene, bar,
+                               frame->colours[ts_thread_state_colour (stretch->part, is_manager)],
+                               text);
           return;
         }
     }
 }
 
-/* Only a column that is all in one state can be part of a wide interval, so few are looked up. */
+/* A thread that ran on several capabilities, or waited for several owners, gets several labels. */
 static gboolean
-is_uniform (const TsThreadTimes *times, TsTime length)
+has_same_label (const TsThreadInterval *a, const TsThreadInterval *b)
 {
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-    if (times->ns[state] != 0)
-      return times->ns[state] == (guint64) length;
+  return a->state == TS_THREAD_RUNNING ? a->cap == b->cap : a->owner == b->owner;
+}
+
+/* Whether @stretch goes on within @reach columns of its end, but after @column. */
+static gboolean
+resumes (const TsFrame *frame, const TsThreadTimes *times, const Stretch *stretch, guint column,
+         guint reach)
+{
+  while (stretch->end > 0 && ++column < MIN (stretch->end + reach + 1, frame->n_columns))
+    if (find_only_part (frame, times, column) == stretch->part)
+      return TRUE;
   return FALSE;
 }
 
+/* Only columns that are all in one state count, so that one look-up tells all about each. */
 static void
-build_wide_intervals (const TsFrame *frame, const TsThreadHistory *history,
-                      const TsThreadTimes *times, gboolean is_manager, TsBox box, TsScene *scene)
+build_labels (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
+              gboolean is_manager, TsBox box, TsScene *scene)
 {
-  for (TsWideIntervals wide = ts_wide_intervals_begin (frame, box); ts_wide_intervals_next (&wide);)
-    if (is_uniform (&times[wide.column], ts_frame_column_length (frame, wide.column)))
-      {
-        TsThreadInterval interval = ts_thread_history_interval (
-            history, ts_thread_history_find (history, frame->edges[wide.column]));
+  guint reach = (guint) (WIDEST_GAP * frame->n_columns / box.width);
+  TsThreadInterval interval = { 0 };
+  Stretch stretch = { 0 };
 
-        if (ts_wide_intervals_add (&wide, interval.range, scene)
-            && wide.bar.width >= frame->line_height)
-          label_interval (frame, &interval, is_manager, wide.bar, scene);
-      }
+  for (guint i = 0; i < frame->n_columns; i++)
+    {
+      guint part = find_only_part (frame, times, i);
+
+      if (part == TS_N_THREAD_PARTS
+          || (part != stretch.part && resumes (frame, times, &stretch, i, reach)))
+        continue;
+      if (frame->edges[i] >= interval.range.end)
+        interval =
+            ts_thread_history_interval (history, ts_thread_history_find (history, frame->edges[i]));
+      if (stretch.end == 0 || i - stretch.end > reach || part != stretch.part
+          || (part != TS_THREAD_STOPPED_BY_GC && !has_same_label (&interval, &stretch.interval)))
+        {
+          label_stretch (frame, &stretch, is_manager, box, scene);
+          stretch = (Stretch){ .first = i, .part = part };
+        }
+      stretch.end = i + 1;
+      stretch.interval = interval;
+    }
+  label_stretch (frame, &stretch, is_manager, box, scene);
 }
 
 /* Marks a thread whose whole life is narrower than a pixel, which would otherwise not be seen. */
@@ -121,14 +209,14 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   guint32 thread = ts_track_get_thread (track);
-  const TsThreadHistory *history = ts_view_get_history (&frame->view, thread);
+  const Life *life = get_life (&frame->view, thread);
   gboolean is_manager = ((const ThreadData *) track->data)->is_manager;
   g_autofree TsThreadTimes *times = NULL;
 
   if (thread == frame->view.thread)
     ts_scene_fill (scene, (TsBox){ 0, box.y, box.x - 1, box.height },
                    ts_colour_with_alpha (frame->colours[TS_COLOUR_ACCENT], 0.3));
-  if (history == NULL)
+  if (life == NULL)
     {
       ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
@@ -137,11 +225,11 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
     ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("The log has no such thread."));
   times = g_new (TsThreadTimes, frame->n_columns);
-  ts_thread_history_columns (history, frame->edges, frame->n_columns, times);
-  build_brief_life (frame, history, box, scene);
+  read_columns (life, frame->edges, frame->n_columns, times);
+  build_brief_life (frame, life->history, box, scene);
   ts_thread_states_build (frame, times, 1, is_manager, box, scene);
-  build_wide_intervals (frame, history, times, is_manager, box, scene);
-  build_migrations (frame, &history->migrations, box, scene);
+  build_labels (frame, life->history, times, is_manager, box, scene);
+  build_migrations (frame, &life->history->migrations, box, scene);
 }
 
 static void
@@ -153,6 +241,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange alive;
   TsThreadInterval interval;
+  TsThreadTimes times;
 
   found->thread = ts_track_get_thread (track);
   ts_hit_say (found, "%s", name);
@@ -175,7 +264,11 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
     ts_thread_describe_interval (ts_threads_peek (view->scope.snapshot), &interval, found);
   else
-    ts_thread_describe_shares (history, pixel, found);
+    {
+      read_columns (get_life (view, found->thread), (TsTime[]){ pixel.start, pixel.end }, 1,
+                    &times);
+      ts_thread_describe_shares (&times, pixel, found);
+    }
   if (((const ThreadData *) track->data)->is_manager)
     ts_hit_say (found, "%s",
                 _ ("The runtime's own thread: its foreign calls wait for I/O or timers"));
@@ -191,7 +284,8 @@ list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
   ts_legend_add (legend, N_ ("Migrated"), theme->of[TS_COLOUR_TICK_MIGRATE], TS_SWATCH_TICK);
 }
 
-static const TsTrackClass thread_track = { { 1.3, 1.7, 2.6 }, build, hit, list_legend, g_free };
+static const TsTrackClass thread_track = { { 1.3, 1.7, 2.6 }, build,  hit,
+                                           list_legend,       g_free, .has_header = TRUE };
 
 guint32
 ts_track_get_thread (const TsTrack *track)
@@ -232,22 +326,40 @@ ts_thread_track_make (TsTrackList *list, const char *id)
   return track;
 }
 
+/* The threads before the main one only start the managers. */
+static gboolean
+is_runtimes (const TsThreads *threads, const TsThread *thread)
+{
+  return ts_thread_role_is_manager (thread->role) || thread->id < threads->main_id;
+}
+
+void
+ts_track_set_runtime (TsTrack *track, const TsScope *scope, gboolean is_runtime)
+{
+  gboolean is_folded = is_runtime && track->is_in_thread_view;
+
+  track->group = is_folded ? N_ ("Runtime threads") : N_ ("Thread rows");
+  track->is_shown_by_default = !is_folded || ts_filter_limits_threads (scope->filter);
+}
+
 void
 ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
 {
+  const TsThreads *threads = ts_threads_peek (scope->snapshot);
   guint states = ts_thread_states_in (scope);
 
   for (guint i = 0; i < list->tracks->len; i++)
     {
       TsTrack *track = ts_track_list_at (list, i);
       guint32 thread = ts_track_get_thread (track);
-      const TsThread *known = ts_threads_find (ts_threads_peek (scope->snapshot), thread);
+      const TsThread *known = ts_threads_find (threads, thread);
 
       if (thread == 0)
         continue;
       *(ThreadData *) track->data =
           (ThreadData){ thread, states, known != NULL && ts_thread_role_is_manager (known->role) };
+      ts_track_set_runtime (track, scope, known != NULL && is_runtimes (threads, known));
       track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
-      ts_track_list_rename (list, track, title_of (ts_threads_peek (scope->snapshot), thread));
+      ts_track_list_rename (list, track, title_of (threads, thread));
     }
 }

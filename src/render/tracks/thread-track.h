@@ -11,6 +11,10 @@ TsTrack *ts_thread_track_make (TsTrackList *list, const char *id);
  * leaves out. */
 void ts_thread_tracks_update (TsTrackList *list, const TsScope *scope);
 
+/* For the row of a thread or of a group. The thread view hides those of the runtime's own threads,
+ * unless the user shows them or a filter has chosen them. */
+void ts_track_set_runtime (TsTrack *track, const TsScope *scope, gboolean is_runtime);
+
 /* Returns the thread that @track shows, or 0 for a track of another kind. */
 guint32 ts_track_get_thread (const TsTrack *track);
 

@@ -72,15 +72,12 @@ ts_thread_describe_interval (const TsThreads *threads, const TsThreadInterval *i
 }
 
 void
-ts_thread_describe_shares (const TsThreadHistory *history, TsRange range, TsHit *hit)
+ts_thread_describe_shares (const TsThreadTimes *times, TsRange range, TsHit *hit)
 {
-  TsThreadTimes times;
-
-  ts_thread_history_columns (history, (TsTime[]){ range.start, range.end }, 1, &times);
   ts_hit_say (hit, _ ("In this %s:"), ts_format_duration (ts_range_length (range)).text);
-  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
-    if (times.ns[state] > 0)
+  for (guint part = 0; part < TS_N_THREAD_PARTS; part++)
+    if (times->ns[part] > 0)
       ts_hit_say (
-          hit, "%s: %s", ts_thread_state_title (state),
-          ts_format_share ((double) times.ns[state] / (double) ts_range_length (range)).text);
+          hit, "%s: %s", ts_thread_part_title (part),
+          ts_format_share ((double) times->ns[part] / (double) ts_range_length (range)).text);
 }

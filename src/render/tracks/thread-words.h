@@ -12,5 +12,5 @@ char *ts_thread_interval_label (const TsThreads *threads, const TsThreadInterval
 void ts_thread_describe_interval (const TsThreads *threads, const TsThreadInterval *interval,
                                   TsHit *hit);
 
-/* The share of each state in @range. */
-void ts_thread_describe_shares (const TsThreadHistory *history, TsRange range, TsHit *hit);
+/* The share of each state in @times, which cover @range. */
+void ts_thread_describe_shares (const TsThreadTimes *times, TsRange range, TsHit *hit);
