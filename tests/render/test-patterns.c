@@ -37,7 +37,7 @@ assert_all_differ (TsTheme theme)
 
   assert_new_pattern (seen, theme.of[TS_COLOUR_BACKGROUND]);
   for (TsColourId colour_id = TS_COLOUR_RUNNING; colour_id <= TS_COLOUR_COUNTER; colour_id++)
-    if (colour_id != TS_COLOUR_SPARK_USED) /* which has the colour of running, too */
+    if (colour_id != TS_COLOUR_SPARK_USED) /* which is solid, as running is */
       assert_new_pattern (seen, theme.of[colour_id]);
   for (guint layer = 0; layer < N_LAYERS; layer++)
     assert_new_pattern (seen, ts_heap_graph_fill (&theme, 0xff306fc4, layer));

@@ -309,7 +309,7 @@ test_old_layout (void)
   for (guint i = 0; i < picture.tracks->tracks->len; i++)
     if (ts_track_is_shown (ts_track_list_at (picture.tracks, i)))
       g_string_append_printf (shown, "%s ", ts_track_list_at (picture.tracks, i)->id);
-  g_assert_cmpstr (shown->str, ==, "hec-0 cpu-use cpu-1 os-thread-100 os-thread-101 threads ");
+  g_assert_cmpstr (shown->str, ==, "hec-0 cpu-use cpu-1 os-thread-100 os-thread-101 ");
   g_assert_cmpint (ts_track_list_find (picture.tracks, "hec-0")->height, ==, 50);
 }
 

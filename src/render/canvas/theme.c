@@ -20,7 +20,7 @@ static const struct
   [TS_COLOUR_GC_WORK] = { 0xf57f17, 0xff9a2e, 8 },
   [TS_COLOUR_GC_WAIT] = { 0xfbc592, 0x80532a, 4 },
   [TS_COLOUR_GC_SYNC] = { 0xfbe56b, 0xf3e27a, 2 },
-  [TS_COLOUR_GC_OLD] = { 0x9c4106, 0xffd0a1, 14 },
+  [TS_COLOUR_GC_OLD] = { 0x9c4106, 0xffd0a1, 13, TS_TEXTURE_ROWS },
   [TS_COLOUR_GC_SWEEP] = { 0xd9a56c, 0xa9743f, 5, TS_TEXTURE_COLUMNS },
   [TS_COLOUR_RUNNABLE] = { 0x86b6f4, 0x8ab4ee, 7 },
   [TS_COLOUR_FOREIGN] = { 0x8a4fb0, 0xa873cc, 12 },

@@ -9,7 +9,7 @@
 
 #define MARGIN 6
 #define SURVEY_COLUMNS 200
-#define FLAT 0.02 /* a graph that varies by less than this share of its height is flat */
+#define FLAT 0.01 /* a series that varies by less than this share is flat */
 
 /* The columns of @frame that a series is known in, as a range of their numbers. */
 static TsRange
@@ -39,14 +39,12 @@ find_known_columns (const TsTrack *track, const TsFrame *frame, guint series)
   return columns;
 }
 
-/* Sets each series' highest value in @frame, or -1 if it has none. Returns whether all are flat. */
+/* Whether every series is flat in @frame. If so, @highest has the value of each, or -1 for none. */
 static gboolean
 is_flat (const TsTrack *track, TsFrame *frame, double highest[TS_GRAPH_MAX_SERIES])
 {
   const TsGraph *graph = track->data;
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
-  double variation = 0;
-  double top = 0;
 
   if (ts_graph_sample (graph, frame, track->cap, values) == 0)
     return FALSE;
@@ -61,10 +59,10 @@ is_flat (const TsTrack *track, TsFrame *frame, double highest[TS_GRAPH_MAX_SERIE
           lowest = MIN (lowest, values[i * graph->n_series + series]);
           highest[series] = MAX (highest[series], values[i * graph->n_series + series]);
         }
-      variation = MAX (variation, highest[series] - lowest);
-      top = MAX (top, highest[series]);
+      if (highest[series] > 0 && lowest < (1 - FLAT) * highest[series])
+        return FALSE;
     }
-  return variation <= FLAT * top;
+  return TRUE;
 }
 
 /* Returns the line that stands for a flat graph, or NULL. It goes by the whole log, so that rows
