@@ -147,7 +147,8 @@ ts_spark_events_new (const TsScope *scope, GCancellable *cancellable)
                      TS_TIES_IN_FILE_ORDER);
   const TsEvent *events;
 
-  *out = (TsSparkEvents){ ts_arena_new (), g_new (TsSparkLane, ts_snapshot_n_lanes (snapshot)) };
+  *out = (TsSparkEvents){ ts_arena_new (), ts_snapshot_n_lanes (snapshot),
+                          g_new (TsSparkLane, ts_snapshot_n_lanes (snapshot)) };
   self->scope = scope;
   self->out = out;
   for (guint cap = 0; cap <= TS_MAX_CAPS; cap++)
@@ -156,7 +157,7 @@ ts_spark_events_new (const TsScope *scope, GCancellable *cancellable)
     {
       self->lane_of[MIN (snapshot->lanes[i].cap, TS_MAX_CAPS)] = i;
       out->lanes[i] =
-          (TsSparkLane){ ts_spark_series_empty (),
+          (TsSparkLane){ snapshot->lanes[i].cap, ts_spark_series_empty (),
                          begins_with_empty_pool (&snapshot->lanes[i]) ? G_MININT64 : G_MAXINT64 };
     }
   for (guint n_events; (n_events = ts_cursor_read (cursor, &events)) > 0;)
@@ -176,6 +177,15 @@ ts_spark_events_free (TsSparkEvents *events)
   ts_arena_unref (events->arena);
   g_free (events->lanes);
   g_free (events);
+}
+
+const TsSparkLane *
+ts_spark_events_find_lane (const TsSparkEvents *events, guint cap)
+{
+  for (guint i = 0; i < events->n_lanes; i++)
+    if (events->lanes[i].cap == cap)
+      return &events->lanes[i];
+  return NULL;
 }
 
 static gpointer

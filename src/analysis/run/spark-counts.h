@@ -45,6 +45,7 @@ ts_spark_event_victim (const TsEvent *event)
 
 typedef struct
 {
+  guint16 cap;
   TsSparkSeries series;
   TsTime pool_known_from; /* in a log that begins late, that is from the first sample */
 } TsSparkLane;
@@ -53,6 +54,7 @@ typedef struct
 typedef struct
 {
   TsArena *arena;
+  guint n_lanes;
   TsSparkLane *lanes; /* in the order of the snapshot's */
 } TsSparkEvents;
 
@@ -63,5 +65,8 @@ const TsSparkEvents *ts_spark_events_peek (const TsSnapshot *snapshot);
 /* It counts only the scope's range and threads, so take the pools from the whole log's. */
 TsSparkEvents *ts_spark_events_new (const TsScope *scope, GCancellable *cancellable);
 void ts_spark_events_free (TsSparkEvents *events);
+
+/* NULL if the capability is not in the index. */
+const TsSparkLane *ts_spark_events_find_lane (const TsSparkEvents *events, guint cap);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSparkEvents, ts_spark_events_free)

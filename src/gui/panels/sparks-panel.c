@@ -1,17 +1,26 @@
-/* What became of the sparks on each capability, and how long they ran. */
+/* What became of the sparks on each capability, the longest of them, and how long all ran. */
 #include <glib/gi18n.h>
 
+#include "analysis/run/spark-counts.h"
 #include "analysis/run/sparks.h"
 #include "gui/panels/tabs.h"
+#include "gui/widgets/focus-order.h"
 #include "gui/widgets/histogram-view.h"
+#include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
+
+#define TABLE_SHARE 0.64
 
 struct _TsSparksPanel
 {
   TsPanel parent_instance;
 
-  GtkWidget *table;
-  GtkWidget *stack;
+  GtkPaned *paned;
+  GtkWidget *switcher;
+  GtkStack *tables;
+  TsTableView *counts;
+  TsTableView *longest;
+  GtkStack *side;
   GtkWidget *histogram;
   GtkWidget *message; /* in place of the histogram */
 };
@@ -20,7 +29,8 @@ G_DEFINE_FINAL_TYPE (TsSparksPanel, ts_sparks_panel, TS_TYPE_PANEL)
 
 typedef struct
 {
-  TsTable *table;
+  TsTable *counts;
+  TsTable *longest;
   TsHistogram durations;
 } Result;
 
@@ -29,7 +39,8 @@ result_free (gpointer data)
 {
   Result *result = data;
 
-  g_clear_pointer (&result->table, ts_table_unref);
+  g_clear_pointer (&result->counts, ts_table_unref);
+  g_clear_pointer (&result->longest, ts_table_unref);
   g_free (result);
 }
 
@@ -38,7 +49,8 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
   Result *result = g_new (Result, 1);
 
-  result->table = ts_spark_table_new (scope, cancellable);
+  result->counts = ts_spark_table_new (scope, cancellable);
+  result->longest = ts_longest_spark_table_new (scope, cancellable);
   result->durations = ts_spark_durations (scope, cancellable);
   return result;
 }
@@ -50,9 +62,10 @@ why_no_durations (const TsScope *scope)
     return g_strdup (ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot)
                          ? _ ("No spark begins here and runs to its end.")
                          : ts_need_advise (TS_NEEDS_SPARK_EVENTS));
-  return g_strconcat (
-      ts_filter_limits_threads (scope->filter) ? _ ("These counts are of all threads. ") : "",
-      ts_need_advise (TS_NEEDS_SPARK_EVENTS), NULL);
+  return g_strconcat (ts_filter_limits_threads (scope->filter)
+                          ? _ ("These counts are of all threads, and move only at collections. ")
+                          : _ ("These counts move only at collections. "),
+                      ts_need_advise (TS_NEEDS_SPARK_EVENTS), NULL);
 }
 
 static void
@@ -71,42 +84,80 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsSparksPanel *self = TS_SPARKS_PANEL (panel);
   const Result *result = data;
+  gboolean has_events = ts_need_is_met (TS_NEEDS_SPARK_EVENTS, scope->snapshot);
   gboolean has_durations = result->durations.all.count > 0;
   g_autofree char *message = why_no_durations (scope);
 
-  ts_table_view_set_table (TS_TABLE_VIEW (self->table), result->table);
+  ts_table_view_set_table (self->counts, result->counts);
+  ts_table_view_set_table (self->longest, result->longest);
+  gtk_widget_set_visible (self->switcher, has_events);
+  if (!has_events)
+    gtk_stack_set_visible_child (self->tables, GTK_WIDGET (self->counts));
   if (has_durations)
     show_durations (self, &result->durations);
   gtk_label_set_text (GTK_LABEL (self->message), message);
-  gtk_stack_set_visible_child (GTK_STACK (self->stack),
-                               has_durations ? self->histogram : self->message);
+  gtk_stack_set_visible_child (self->side, has_durations ? self->histogram : self->message);
+  ts_panel_place_divider (panel, self->paned, TABLE_SHARE);
   if (!ts_need_is_met (TS_NEEDS_SPARK_COUNTS, scope->snapshot))
     ts_panel_show_lack (panel, TS_NEEDS_SPARK_COUNTS);
+  else if (!ts_snapshot_has_sparks (scope->snapshot))
+    ts_panel_show_advice (panel, _ ("The program made no sparks"), "");
 }
 
 static void
 clear (TsPanel *panel)
 {
-  ts_table_view_set_table (TS_TABLE_VIEW (TS_SPARKS_PANEL (panel)->table), NULL);
+  ts_table_view_set_table (TS_SPARKS_PANEL (panel)->counts, NULL);
+  ts_table_view_set_table (TS_SPARKS_PANEL (panel)->longest, NULL);
+}
+
+static void
+on_spark_chosen (TsSparksPanel *self, guint64 place)
+{
+  TsSession *session = ts_panel_get_session (TS_PANEL (self));
+  TsRange range = { ts_table_view_get_cell (self->longest, place, "start_ns").integer,
+                    ts_table_view_get_cell (self->longest, place, "end_ns").integer };
+
+  ts_session_set_thread (session,
+                         (guint32) ts_table_view_get_cell (self->longest, place, "thread").integer);
+  ts_session_set_cursor (session, range.start);
+  ts_session_reveal (session, range);
+}
+
+static TsTableView *
+add_table (TsSparksPanel *self, const char *id, const char *title, const char *name)
+{
+  GtkWidget *table = ts_table_view_new (name);
+
+  gtk_widget_show (table);
+  gtk_stack_add_titled (self->tables, table, id, title);
+  return TS_TABLE_VIEW (table);
 }
 
 static void
 build (TsPanel *panel)
 {
+  static const TsTableLook look = { { "duration_ns", "elapsed_ns", "start_ns", "cap", "stolen_from",
+                                      "thread" } };
   TsSparksPanel *self = TS_SPARKS_PANEL (panel);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (TS_RESOURCE ("sparks-panel.ui"));
 
-  self->table = ts_table_view_new (_ ("Sparks by capability"));
-  ts_list_view_fit_rows (ts_table_view_get_list (TS_TABLE_VIEW (self->table)), 3);
+  self->paned = GTK_PANED (gtk_builder_get_object (builder, "content"));
+  self->switcher = GTK_WIDGET (gtk_builder_get_object (builder, "switcher"));
+  self->tables = GTK_STACK (gtk_builder_get_object (builder, "tables"));
+  self->side = GTK_STACK (gtk_builder_get_object (builder, "side"));
+  self->message = GTK_WIDGET (gtk_builder_get_object (builder, "message"));
+  self->counts = add_table (self, "counts", _ ("Counts"), _ ("Sparks by capability"));
+  self->longest = add_table (self, "longest", _ ("Longest"), _ ("Longest sparks"));
   self->histogram = ts_histogram_view_new (_ ("Spark durations"), TS_COLOUR_SPARK_USED);
-  self->message = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
-                                "margin", 12, "max-width-chars", 24, NULL);
-  self->stack = gtk_stack_new ();
-  gtk_container_add (GTK_CONTAINER (self->stack), self->histogram);
-  gtk_container_add (GTK_CONTAINER (self->stack), self->message);
-  gtk_container_add (GTK_CONTAINER (box), self->table);
-  gtk_box_pack_start (GTK_BOX (box), self->stack, TRUE, TRUE, 0);
-  ts_panel_set_content (panel, box);
+  gtk_container_add (GTK_CONTAINER (self->side), self->histogram);
+  ts_table_view_set_look (self->longest, &look);
+  g_signal_connect_swapped (ts_table_view_get_list (self->longest), "row-focused",
+                            G_CALLBACK (on_spark_chosen), self);
+  g_signal_connect_swapped (ts_table_view_get_list (self->longest), "row-activated",
+                            G_CALLBACK (on_spark_chosen), self);
+  ts_focus_in_order (GTK_WIDGET (self->paned));
+  ts_panel_set_content (panel, GTK_WIDGET (self->paned));
 }
 
 static void

@@ -41,7 +41,7 @@ typedef struct
   TsTime *edges;
   /*< private >*/
   TsBins *bins;
-  GHashTable *samples; /* of the graphs of the whole program, by graph */
+  GHashTable *samples; /* what rows share, by a static address such as a graph's */
 } TsFrame;
 
 /* Whether the log is loaded, or is live and at rest: only then is a pass over it worth making. */

@@ -1,11 +1,15 @@
 #include "render/tracks/arrows.h"
 
 #include "analysis/scope/filter.h"
+#include "base/order.h"
 #include "index/cursor.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/thread-track.h"
 
-#define PIXELS_PER_ARROW 14
+#define MOST_NEIGHBOURS 1 /* within reach of an arrow that is drawn */
+#define WIDE_REACH 80     /* in pixels, between capabilities */
+#define NARROW_REACH 10   /* for the arrows of a thread that is selected or has a row */
+#define MOST_OVERLAP 7    /* how far an arrow enters a row */
 #define EVENTS_READ_PER_PIXEL 8
 #define DASH 3
 
@@ -16,6 +20,7 @@ typedef struct
   const TsRow *to;
   gboolean is_migration;
   gboolean is_selected;
+  double x;
 } Arrow;
 
 typedef struct
@@ -35,6 +40,7 @@ look_up (GHashTable *rows, guint32 number)
 static void
 add (ArrowList *list, Arrow arrow)
 {
+  arrow.x = floor (ts_viewport_x (&list->view->viewport, arrow.time)) + 0.5;
   if (arrow.from != NULL && arrow.to != NULL && arrow.from != arrow.to)
     g_array_append_val (list->arrows, arrow);
 }
@@ -94,32 +100,71 @@ add_to_thread (ArrowList *list, const TsRow *row)
     }
 }
 
+static double
+find_end (const TsRow *row, gboolean is_at_bottom)
+{
+  double overlap = MIN (row->height / 2, MOST_OVERLAP);
+
+  return round (row->y + (is_at_bottom ? row->height - overlap : overlap + row->height / 8));
+}
+
+/* It only enters the near edge of each row, so that their colours and labels stay clear. */
 static void
 build_arrow (const TsFrame *frame, const Arrow *arrow, double top, TsScene *scene)
 {
-  double x = floor (ts_viewport_x (frame->viewport, arrow->time)) + 0.5;
-  TsPoint points[] = { { x, round (top + arrow->from->y + arrow->from->height / 2) },
-                       { x, round (top + arrow->to->y + arrow->to->height / 2) } };
+  gboolean goes_down = arrow->from->y < arrow->to->y;
+  TsPoint points[] = { { arrow->x, top + find_end (arrow->from, goes_down) },
+                       { arrow->x, top + find_end (arrow->to, !goes_down) } };
   TsColour colour =
       frame->colours[arrow->is_migration ? TS_COLOUR_TICK_MIGRATE : TS_COLOUR_TICK_WAKE];
 
-  ts_scene_line (
-      scene, points, 2,
-      (TsPen){ ts_colour_with_alpha (frame->colours[TS_COLOUR_BACKGROUND], 0.75), 3, 0, TRUE });
   ts_scene_line (scene, points, 2, (TsPen){ colour, 1, arrow->is_migration ? DASH : 0, TRUE });
 }
 
-static void
-build_if_few (const TsFrame *frame, const GArray *arrows, double top, TsScene *scene)
+static int
+compare_times (gconstpointer a, gconstpointer b)
 {
-  guint most = (guint) (frame->viewport->width / PIXELS_PER_ARROW);
-  guint n_selected = 0;
+  return TS_COMPARE (((const Arrow *) a)->time, ((const Arrow *) b)->time);
+}
 
+/* The selected thread's arrows compete only with each other. */
+static gboolean
+is_sparse (const Arrow *arrow, const Arrow *first, const Arrow *end)
+{
+  gboolean is_of_thread = arrow->is_selected || ts_track_get_thread (arrow->to->track) != 0;
+  double reach = is_of_thread ? NARROW_REACH : WIDE_REACH;
+  guint n_near = 0;
+
+  for (const Arrow *other = arrow;
+       n_near <= MOST_NEIGHBOURS && other > first && arrow->x - other[-1].x < reach; other--)
+    n_near += !arrow->is_selected || other[-1].is_selected;
+  for (const Arrow *other = arrow + 1;
+       n_near <= MOST_NEIGHBOURS && other < end && other->x - arrow->x < reach; other++)
+    n_near += !arrow->is_selected || other->is_selected;
+  return n_near <= MOST_NEIGHBOURS;
+}
+
+/* With no thread in question, a few arrows that happen to stand alone in a busy view would pass for
+ * all of them. So then they are drawn only if most can be. */
+static void
+build_sparse (const TsFrame *frame, GArray *arrows, double top, TsScene *scene)
+{
+  g_autoptr (GPtrArray) sparse = g_ptr_array_new ();
+  const Arrow *first;
+
+  g_array_sort (arrows, compare_times);
+  first = (const Arrow *) arrows->data;
   for (guint i = 0; i < arrows->len; i++)
-    n_selected += g_array_index (arrows, Arrow, i).is_selected;
-  for (guint i = 0; n_selected <= most && i < arrows->len; i++)
-    if (arrows->len <= most || g_array_index (arrows, Arrow, i).is_selected)
-      build_arrow (frame, &g_array_index (arrows, Arrow, i), top, scene);
+    if (is_sparse (&first[i], first, first + arrows->len))
+      g_ptr_array_add (sparse, (gpointer) &first[i]);
+  for (guint i = 0; i < sparse->len; i++)
+    {
+      const Arrow *arrow = sparse->pdata[i];
+
+      if (2 * sparse->len >= arrows->len || arrow->is_selected
+          || ts_track_get_thread (arrow->to->track) != 0)
+        build_arrow (frame, arrow, top, scene);
+    }
 }
 
 void
@@ -150,5 +195,5 @@ ts_arrows_build (const TsRowLayout *layout, const TsFrame *frame, TsBox box, dou
           && row->y + row->height > scroll)
         add_to_thread (&list, row);
     }
-  build_if_few (frame, arrows, box.y - scroll, scene);
+  build_sparse (frame, arrows, box.y - scroll, scene);
 }

@@ -1,5 +1,5 @@
-/* Wake-ups and migrations, as arrows between rows. They appear once they are few enough to tell
- * apart, and those of the selected thread before the others. */
+/* Wake-ups and migrations, as arrows between rows. An arrow appears once it has room around it.
+ * Those of the selected thread, or of a thread with a row, need much less. */
 #pragma once
 
 #include "render/tracks/row-layout.h"

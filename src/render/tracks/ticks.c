@@ -7,7 +7,8 @@
 #include "index/cursor.h"
 
 #define EVENTS_READ_PER_PIXEL 2
-#define PIXELS_PER_TICK 5
+#define PIXELS_PER_TICK 20
+#define PIXELS_PER_LABELLED_TICK 5
 #define REACH 3
 #define EVENTS_DESCRIBED 6
 
@@ -21,50 +22,85 @@ static const struct
   { TS_EVENT_WAKE_THREAD, TS_COLOUR_TICK_WAKE, N_ ("Woken") },
   { TS_EVENT_THREAD_RUNNABLE, TS_COLOUR_TICK_WAKE, N_ ("Woken") },
   { TS_EVENT_MIGRATE_THREAD, TS_COLOUR_TICK_MIGRATE, N_ ("Migrated") },
-  { TS_EVENT_REQUEST_SEQ_GC, TS_COLOUR_TICK_GC, N_ ("GC requested") },
-  { TS_EVENT_REQUEST_PAR_GC, TS_COLOUR_TICK_GC, N_ ("GC requested") },
   { TS_EVENT_USER_MESSAGE, TS_COLOUR_TICK_MESSAGE, N_ ("Message") },
-  { TS_EVENT_SPARK_CREATE, TS_COLOUR_TICK_SPARK, N_ ("Spark created") },
-  { TS_EVENT_CREATE_SPARK_THREAD, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_SPARK_RUN, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_SPARK_STEAL, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_OLD_RUN_SPARK, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
-  { TS_EVENT_OLD_STEAL_SPARK, TS_COLOUR_TICK_PROMOTE, N_ ("Spark run") },
 };
+
+/* The bands and the spark tracks show these already, so they get a tick only with Event Labels. */
+#define LABELLED_KINDS                                                                             \
+  TS_KINDS (TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC, TS_EVENT_SPARK_CREATE,               \
+            TS_EVENT_CREATE_SPARK_THREAD, TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL,                \
+            TS_EVENT_OLD_RUN_SPARK, TS_EVENT_OLD_STEAL_SPARK)
 
 static TsColourId
 colour_of (guint kind)
 {
-  gsize i = 0;
-
-  while (kinds_of_tick[i].kind != kind)
-    i++;
-  return kinds_of_tick[i].colour_id;
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_tick); i++)
+    if (kinds_of_tick[i].kind == kind)
+      return kinds_of_tick[i].colour_id;
+  return TS_COLOUR_FAINT_TEXT;
 }
 
-/* Returns the events (TsEvent) to draw, or none if there are too many. */
+/* Returns the TsEvent of each of @lane's ticks in view. */
 static GArray *
-visible_ticks (const TsView *view, const TsLane *lane)
+list_ticks (const TsView *view, const TsLane *lane)
 {
-  const TsViewport *viewport = &view->viewport;
   GArray *ticks = g_array_new (FALSE, FALSE, sizeof (TsEvent));
-  gsize n_pages = ts_lane_find_page (lane, viewport->range.end)
-                  - ts_lane_find_page (lane, viewport->range.start);
+  TsKindSet kinds = view->labels_events ? LABELLED_KINDS : (TsKindSet){ { 0 } };
   g_autoptr (TsCursor) cursor = NULL;
-  TsKindSet kinds = { { 0 } };
   const TsEvent *events;
 
-  if ((double) n_pages * TS_PAGE_EVENTS
-      > viewport->width * EVENTS_READ_PER_PIXEL + 2 * TS_PAGE_EVENTS)
-    return ticks;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds_of_tick); i++)
     ts_kind_set_add (&kinds, kinds_of_tick[i].kind);
-  cursor = ts_cursor_new_for_lanes (&lane, 1, viewport->range, kinds, TS_TIES_IN_FILE_ORDER);
+  cursor = ts_cursor_new_for_lanes (&lane, 1, view->viewport.range, kinds, TS_TIES_IN_FILE_ORDER);
   for (guint n; (n = ts_cursor_read (cursor, &events)) > 0;)
     for (guint i = 0; i < n; i++)
       if (ts_filter_passes (view->scope.filter, &events[i]))
         g_array_append_vals (ticks, &events[i], 1);
-  return ticks->len * PIXELS_PER_TICK > viewport->width ? g_array_set_size (ticks, 0) : ticks;
+  return ticks;
+}
+
+static gboolean
+has_few_ticks (const TsView *view, const TsLane *lane)
+{
+  const TsViewport *viewport = &view->viewport;
+  gsize n_pages = ts_lane_find_page (lane, viewport->range.end)
+                  - ts_lane_find_page (lane, viewport->range.start);
+  g_autoptr (GArray) ticks = NULL;
+
+  if ((double) n_pages * TS_PAGE_EVENTS
+      > viewport->width * EVENTS_READ_PER_PIXEL + 2 * TS_PAGE_EVENTS)
+    return FALSE;
+  ticks = list_ticks (view, lane);
+  return ticks->len * (view->labels_events ? PIXELS_PER_LABELLED_TICK : PIXELS_PER_TICK)
+         <= viewport->width;
+}
+
+/* All rows have ticks or none has. Otherwise the busiest row would look like the quietest. */
+static gboolean
+shows_ticks (const TsView *view)
+{
+  const TsSnapshot *snapshot = view->scope.snapshot;
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (ts_filter_has_cap (view->scope.filter, snapshot->lanes[i].cap)
+        && !has_few_ticks (view, &snapshot->lanes[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* The first row of a frame decides for the others. */
+static gboolean
+frame_shows_ticks (const TsFrame *frame)
+{
+  gboolean *shows = g_hash_table_lookup (frame->samples, kinds_of_tick);
+
+  if (shows == NULL)
+    {
+      shows = g_new (gboolean, 1);
+      *shows = shows_ticks (&frame->view);
+      g_hash_table_insert (frame->samples, (gpointer) kinds_of_tick, shows);
+    }
+  return *shows;
 }
 
 static char *
@@ -79,17 +115,15 @@ describe (const TsEvent *event, const TsSnapshot *snapshot)
 void
 ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *scene)
 {
-  g_autoptr (GArray) ticks = visible_ticks (&frame->view, lane);
+  g_autoptr (GArray) ticks = frame_shows_ticks (frame) ? list_ticks (&frame->view, lane) : NULL;
   double next_x = strip.x + strip.width;
 
-  for (guint i = ticks->len; i > 0; i--)
+  for (guint i = ticks != NULL ? ticks->len : 0; i > 0; i--)
     {
       const TsEvent *event = &g_array_index (ticks, TsEvent, i - 1);
       double x = floor (ts_viewport_x (frame->viewport, event->time));
 
       ts_scene_fill (scene, (TsBox){ x, strip.y, 1, strip.height },
-                     frame->colours[colour_of (event->kind)]);
-      ts_scene_fill (scene, (TsBox){ x, strip.y, 2, MIN (strip.height, 5) },
                      frame->colours[colour_of (event->kind)]);
       if (frame->view.labels_events && next_x - x > 3 * frame->line_height)
         {
@@ -105,12 +139,12 @@ ts_ticks_build (const TsFrame *frame, const TsLane *lane, TsBox strip, TsScene *
 gboolean
 ts_ticks_hit (const TsView *view, const TsLane *lane, double x, TsHit *hit)
 {
-  g_autoptr (GArray) ticks = visible_ticks (view, lane);
+  g_autoptr (GArray) ticks = shows_ticks (view) ? list_ticks (view, lane) : NULL;
   const TsEvent *nearest = NULL;
   double least_distance = REACH + 1;
   guint n_near = 0;
 
-  for (guint i = 0; i < ticks->len; i++)
+  for (guint i = 0; ticks != NULL && i < ticks->len; i++)
     {
       const TsEvent *event = &g_array_index (ticks, TsEvent, i);
       double distance = fabs (ts_viewport_x (&view->viewport, event->time) - x);

@@ -1,5 +1,5 @@
-/* The instant events of a capability, as ticks over its row. They appear once they are few enough
- * to tell apart. */
+/* The instant events of a capability, as ticks over its row. They appear in all rows at once,
+ * when even the busiest has few. */
 #pragma once
 
 #include "render/timeline/track.h"

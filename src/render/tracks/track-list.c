@@ -13,13 +13,14 @@
 #include "render/tracks/perf-gaps.h"
 #include "render/tracks/profile-track.h"
 #include "render/tracks/span-track.h"
+#include "render/tracks/spark-track.h"
 #include "render/tracks/thread-track.h"
 #include "render/tracks/track-layout.h"
 
 static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) = {
   ts_cap_tracks_register, ts_nonmoving_tracks_register, ts_span_track_register,
   ts_graphs_register,     ts_heap_track_register,       ts_perf_gaps_register,
-  ts_os_tracks_register,  ts_profile_tracks_register,
+  ts_os_tracks_register,  ts_profile_tracks_register,   ts_spark_track_register,
 };
 
 /* Each returns NULL for an id that is not of its kind. */
@@ -54,7 +55,8 @@ ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   ts_cap_account_prepare (snapshot);
   return ts_idle_time_get (snapshot, TRUE, cancellable) != NULL
-         && ts_thread_counts_get (snapshot, cancellable) != NULL;
+         && ts_thread_counts_get (snapshot, cancellable) != NULL
+         && ts_spark_tracks_prepare (snapshot, cancellable);
 }
 
 TsTrackList *

@@ -8,6 +8,7 @@ typedef enum
 {
   TS_PLACE_ACTIVITY,
   TS_PLACE_CAPS,
+  TS_PLACE_SPARKS,
   TS_PLACE_THREADS,
   TS_PLACE_SPANS,
   TS_PLACE_PERF_GAPS,
@@ -35,8 +36,8 @@ typedef struct
   gboolean is_renamed; /* during this update */
 } TsTrackList;
 
-/* Has the run build what the tracks only peek at: its threads, their counts and the account. For
- * workers. FALSE if cancelled. */
+/* Has the run build what the tracks only peek at: its threads, their counts, the account and the
+ * sparks. For workers. FALSE if cancelled. */
 gboolean ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable);
 
 TsTrackList *ts_track_list_new (void);
