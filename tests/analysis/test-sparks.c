@@ -1,7 +1,10 @@
-/* Spark counts and durations, and the histogram. */
+/* Spark counts, the index of sparks, and the histogram. */
+#include "analysis/run/spark-counts.h"
+#include "analysis/run/spark-index.h"
 #include "analysis/run/sparks.h"
 #include "support/files.h"
 #include "support/random.h"
+#include "support/run.h"
 #include "support/walk.h"
 
 static gint64
@@ -157,6 +160,152 @@ test_replay (void)
 }
 
 static void
+assert_piece (const TsSparkLine *line, gsize place, TsSparkPiece expected)
+{
+  const TsSparkPiece *piece = ts_array_at (&line->pieces, place);
+
+  g_assert_cmpint (piece->start, ==, expected.start);
+  g_assert_cmpuint (piece->spark, ==, expected.spark);
+  g_assert_cmpint (piece->is_blocked, ==, expected.is_blocked);
+}
+
+static void
+test_index (void)
+{
+  g_autoptr (TsSnapshot) snapshot = load_planted ();
+  const TsSparkIndex *index = ts_spark_index_get (snapshot, NULL);
+  const TsSparkPiece first[] = {
+    { 100, 0 }, { 310, 1 }, { 340, 0 }, { 400, 2 }, { 1240, TS_NO_SPARK }
+  };
+  const TsSparkPiece second[] = { { 1000, 0 }, { 1200, 3 }, { 1240, TS_NO_SPARK } };
+
+  g_assert_cmpuint (index->sparks.length, ==, 4);
+  g_assert_cmpuint (ts_spark_index_at (index, 0)->victim, ==, TS_NO_CAP);
+  g_assert_false (ts_spark_index_at (index, 2)->is_finished);
+  g_assert_cmpuint (ts_spark_index_at (index, 3)->victim, ==, 0);
+  g_assert_cmpuint (ts_spark_index_at (index, 3)->cap, ==, 1);
+  g_assert_null (ts_spark_index_at (index, 4));
+  g_assert_cmpuint (index->lines[0].pieces.length, ==, G_N_ELEMENTS (first));
+  for (gsize i = 0; i < G_N_ELEMENTS (first); i++)
+    assert_piece (&index->lines[0], i, first[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (second); i++)
+    assert_piece (&index->lines[1], i, second[i]);
+}
+
+/* The counts are those of the records, and the pool is all that was created less all that left. */
+static void
+test_any_range (gconstpointer is_case)
+{
+  static const TsSparkCounter counter_of[] = {
+    TS_SPARKS_CREATED,   TS_SPARKS_DUD,     TS_SPARKS_OVERFLOWED, TS_SPARKS_CONVERTED,
+    TS_SPARKS_CONVERTED, TS_SPARKS_FIZZLED, TS_SPARKS_GCD,
+  };
+  g_autofree char *path = is_case != NULL ? ts_test_case_path ("chunk-N2.eventlog")
+                                          : ts_test_corpus_path ("ghc-9.0/sparks-full.eventlog");
+  g_autoptr (TsSnapshot) snapshot = is_case != NULL
+                                        ? ts_test_case_load ("chunk-N2.eventlog")
+                                        : ts_test_corpus_load ("ghc-9.0/sparks-full.eventlog");
+  g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
+  g_autoptr (GArray) records = ts_test_walk (bytes, NULL);
+
+  for (int round = 0; round < 200; round++)
+    {
+      TsTime start = (TsTime) ts_test_random_below (snapshot->span.end);
+      TsRange range = { start, start + (TsTime) ts_test_random_below (snapshot->span.end) };
+      TsSparkCounts found = ts_count_sparks (&(TsScope){ snapshot, range });
+      TsSparkCounts naive = { { 0 } };
+
+      for (guint i = 0; i < records->len; i++)
+        {
+          const TsTestRecord *record = ts_test_record_at (records, i);
+
+          if (record->id < 35 || record->id > 41 || record->time >= range.end)
+            continue;
+          naive.of[counter_of[record->id - 35]] += record->time >= range.start;
+          naive.of[TS_SPARKS_POOL] += (record->id == 35) - (record->id >= 38);
+        }
+      for (guint counter = 0; counter < TS_N_SPARK_COUNTERS; counter++)
+        g_assert_cmpint (found.of[counter], ==, naive.of[counter]);
+    }
+}
+
+/* Some steps are at the same time, and some are too far apart for one leaf. */
+static void
+test_series (void)
+{
+  enum
+  {
+    N_STEPS = 3000,
+    N_COLUMNS = 20
+  };
+  TsArena *arena = ts_arena_new ();
+  TsSparkSeries series = ts_spark_series_empty ();
+  TsTime times[N_STEPS];
+  gint64 pools[N_STEPS];
+  TsTime edges[N_COLUMNS + 1];
+  TsSparkCounts columns[N_COLUMNS];
+  gint64 pool = 0;
+  TsTime time = 0;
+
+  for (guint i = 0; i < N_STEPS; i++)
+    {
+      int change = pool > 0 && ts_test_random_below (2) == 0 ? -1 : 1;
+
+      times[i] = time += i % 100 == 99 ? 5 * TS_SECOND : (TsTime) ts_test_random_below (3);
+      pools[i] = pool += change;
+      ts_spark_series_step (&series, arena, time, TS_SPARKS_DUD, change);
+    }
+  for (guint i = 0; i <= N_COLUMNS; i++)
+    edges[i] = times[(gsize) i * i * 7 + ts_test_random_below (7)];
+  ts_spark_series_columns (&series, edges, N_COLUMNS, columns);
+  for (guint column = 0; column < N_COLUMNS; column++)
+    {
+      gint64 count = 0;
+      gint64 peak = 0;
+
+      for (guint i = 0; i < N_STEPS && times[i] < edges[column + 1]; i++)
+        {
+          count += times[i] >= edges[column];
+          peak = times[i] >= edges[column] ? MAX (peak, pools[i]) : pools[i];
+        }
+      g_assert_cmpint (columns[column].of[TS_SPARKS_DUD], ==, count);
+      g_assert_cmpint (columns[column].of[TS_SPARKS_POOL], ==, peak);
+    }
+  ts_arena_unref (arena);
+}
+
+/* No collection samples the counters between 52 and 457 ms. */
+static void
+test_between_samples (void)
+{
+  g_autofree char *path = ts_test_case_path ("chunk-N2.eventlog");
+  g_autoptr (TsSnapshot) snapshot = ts_test_case_load ("chunk-N2.eventlog");
+  g_autoptr (TsTable) table =
+      ts_spark_table_new (&(TsScope){ snapshot, { 400 * TS_MS, 440 * TS_MS } }, NULL);
+  g_autoptr (TsTestJson) stats =
+      ts_test_cli_json ("stats", path, "--from", "400ms", "--to", "440ms");
+
+  g_assert_cmpint (cell (table, 0, "pool_at_start"), ==, 5);
+  g_assert_cmpint (cell (table, 1, "pool_at_start"), ==, 5);
+  g_assert_cmpint (cell (table, 0, "pool"), ==, 1);
+  g_assert_cmpint (cell (table, 0, "total"), ==, 0);
+  g_assert_cmpint (cell (table, 0, "converted"), ==, 4);
+  g_assert_cmpint (ts_test_json_int (stats, "sparks.created"), ==, 0);
+  g_assert_cmpint (ts_test_json_int (stats, "sparks.converted"), ==, 4);
+}
+
+/* The cut has neither the sparks before it nor a sample of its own, so it cannot give the pool. */
+static void
+test_cut (void)
+{
+  g_autofree char *path = ts_test_case_path ("chunk-N2.eventlog");
+  g_autofree char *rows = ts_test_take_output (
+      ts_test_shell ("$0 cut \"$1\" --from 400ms --to 440ms -o - | $0 sparks - --csv", path));
+
+  ts_assert_contains (rows, "\nAll,0,4,0,0,0,0,,");
+}
+
+static void
 test_bins (void)
 {
   g_assert_true (ts_range_equal (ts_histogram_bounds (19), (TsRange){ 2 * TS_MS, 5 * TS_MS }));
@@ -182,6 +331,12 @@ main (int argc, char **argv)
   g_test_add_data_func ("/sparks/counts/gcd", "sparks-gcd", test_counts);
   g_test_add_func ("/sparks/planted", test_planted);
   g_test_add_func ("/sparks/replay", test_replay);
+  g_test_add_func ("/sparks/index", test_index);
+  g_test_add_data_func ("/sparks/any-range/full", NULL, test_any_range);
+  g_test_add_data_func ("/sparks/any-range/chunks", "", test_any_range);
+  g_test_add_func ("/sparks/series", test_series);
+  g_test_add_func ("/sparks/between-samples", test_between_samples);
+  g_test_add_func ("/sparks/cut", test_cut);
   g_test_add_func ("/sparks/bins", test_bins);
   return g_test_run ();
 }

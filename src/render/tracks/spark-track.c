@@ -14,6 +14,7 @@
 #define ARROW_ROOM 12   /* to the next steal, on either side */
 #define ARROW_OVERLAP 6 /* how far an arrow enters a line */
 #define SPARKS_READ_PER_PIXEL 0.5
+#define FAINTEST 0.15 /* a smaller share could not be seen */
 #define MOSTLY_RUNNING 0.9
 #define FILTERED_OUT 0.7 /* how far a box fades if its thread is not chosen */
 
@@ -95,12 +96,6 @@ find_box (const Lines *lines, guint line)
                   round ((line + 1) * pitch) - top - gap };
 }
 
-static TsColour
-get_blocked_colour (const TsTheme *theme)
-{
-  return theme->of[TS_COLOUR_BLOCKED];
-}
-
 /* Returns, for each column, the shares of @line that are active and that are blocked. */
 static float *
 sum_shares (const Lines *lines, guint line, const TsTime *edges, guint n_columns)
@@ -127,23 +122,38 @@ sum_shares (const Lines *lines, guint line, const TsTime *edges, guint n_columns
   return shares;
 }
 
-/* A column is filled as high as its share. Returns whether any spark was blocked. */
+/* As in a capability's band, a column's colour gives its shares. A mixture of greys would pass for
+ * a third one, so without colour they are stacked. Returns whether any spark was blocked. */
 static gboolean
 build_shares (const Lines *lines, guint line, const TsFrame *frame, TsScene *scene)
 {
-  g_autofree float *sums = sum_shares (lines, line, frame->edges, frame->n_columns);
-  TsColour colours[] = { frame->colours[TS_COLOUR_SPARK_USED],
-                         get_blocked_colour (frame->view.theme) };
+  g_autofree float *shares = sum_shares (lines, line, frame->edges, frame->n_columns);
+  TsColour colours[] = { frame->colours[TS_COLOUR_SPARK_USED], frame->colours[TS_COLOUR_BLOCKED] };
   TsBox box = find_box (lines, line);
-  float *shares = ts_scene_band (scene, box, frame->n_columns, colours, 2);
-  float least = ts_band_least_share (box.height);
+  TsColour *stripes = NULL;
   gboolean has_blocked = FALSE;
 
+  if (frame->view.theme->palette == TS_PALETTE_COLOUR)
+    stripes = ts_scene_stripes (scene, box, frame->n_columns);
+  else
+    memcpy (ts_scene_band (scene, box, frame->n_columns, colours, 2), shares,
+            2 * sizeof *shares * frame->n_columns);
   for (gsize i = 0; i < frame->n_columns; i++)
     {
-      shares[2 * i] = ts_share_at_least (sums[2 * i], least);
-      shares[2 * i + 1] = MIN (sums[2 * i + 1], 1 - shares[2 * i]);
-      has_blocked |= sums[2 * i + 1] > 0;
+      double blocked = shares[2 * i + 1];
+      double sum = MIN (shares[2 * i] + blocked, 1);
+
+      has_blocked |= blocked > 0;
+      if (stripes == NULL)
+        continue;
+      if (i > 0 && shares[2 * i] == shares[2 * i - 2] && blocked == shares[2 * i - 1])
+        stripes[i] = stripes[i - 1];
+      else if (sum == 0)
+        stripes[i] = frame->colours[TS_COLOUR_IDLE];
+      else
+        stripes[i] = ts_colour_mix (frame->colours[TS_COLOUR_IDLE],
+                                    ts_colour_mix (colours[0], colours[1], MIN (blocked / sum, 1)),
+                                    MAX (sum, FAINTEST));
     }
   return has_blocked;
 }
@@ -191,16 +201,15 @@ build_piece (const Lines *lines, const TsFrame *frame, const TsSparkPiece *piece
 {
   const TsSpark *spark = ts_spark_index_at (lines->index, piece->spark);
   TsColour background = frame->colours[TS_COLOUR_BACKGROUND];
-  TsColour fill = frame->colours[TS_COLOUR_SPARK_USED];
+  TsColour fill = frame->colours[piece->is_blocked ? TS_COLOUR_BLOCKED : TS_COLOUR_SPARK_USED];
+  double left = ceil (box.x);
+  double right = floor (box.x + box.width);
 
   if (!ts_filter_has_thread (frame->view.scope.filter, spark->thread))
-    {
-      ts_scene_fill (scene, box, ts_colour_with_alpha (background, FILTERED_OUT));
-      fill = ts_colour_mix (fill, background, FILTERED_OUT);
-    }
+    fill = ts_colour_mix (fill, background, FILTERED_OUT);
+  ts_scene_fill (scene, (TsBox){ left, box.y, right - left, box.height }, fill);
   if (range.end < frame->viewport->range.end)
-    ts_scene_fill (scene, (TsBox){ floor (box.x + box.width) - 1, box.y, 1, box.height },
-                   background);
+    ts_scene_fill (scene, (TsBox){ right, box.y, 1, box.height }, background);
   if (!piece->is_blocked && box.width >= 2 * frame->line_height
       && box.height >= frame->line_height - 2)
     build_label (frame, spark, box, fill, scene);
@@ -241,7 +250,7 @@ find_line_box (const Lines *lines, guint cap, TsBox *box)
 static gboolean
 build_steal (const Lines *lines, const TsFrame *frame, const TsSpark *spark, TsScene *scene)
 {
-  double x = floor (ts_viewport_x (frame->viewport, spark->range.start)) - 0.5;
+  double x = floor (ts_viewport_x (frame->viewport, spark->range.start)) + 0.5;
   TsBox from;
   TsBox to;
   double overlap;
@@ -388,7 +397,7 @@ list_legend (TsTrack *track, const TsTheme *theme, GArray *legend)
 
   ts_legend_add (legend, N_ ("Spark"), theme->of[TS_COLOUR_SPARK_USED], TS_SWATCH_FILL);
   if (data->has_blocked)
-    ts_legend_add (legend, N_ ("Blocked"), get_blocked_colour (theme), TS_SWATCH_FILL);
+    ts_legend_add (legend, N_ ("Blocked"), theme->of[TS_COLOUR_BLOCKED], TS_SWATCH_FILL);
   if (data->has_steals)
     ts_legend_add (legend, N_ ("Stolen"), theme->of[TS_COLOUR_TEXT], TS_SWATCH_TICK);
 }
