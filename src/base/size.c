@@ -23,3 +23,17 @@ ts_size_parse (const char *text, double *bytes)
   *bytes = round (*bytes);
   return isfinite (*bytes);
 }
+
+TsFormatted
+ts_format_binary_size (double bytes)
+{
+  static const char *const units[] = { " B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB" };
+  TsFormatted out;
+  guint step = 0;
+
+  for (; fabs (bytes) >= 1024 && step + 1 < G_N_ELEMENTS (units); step++)
+    bytes /= 1024;
+  g_ascii_formatd (out.text, sizeof out.text, "%.4g", bytes);
+  g_strlcat (out.text, units[step], sizeof out.text);
+  return out;
+}

@@ -57,6 +57,7 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) after =
       before != NULL ? ts_invocation_load (invocation, invocation->arguments[1], error) : NULL;
   g_autoptr (GPtrArray) parts = NULL;
+  g_autofree char *verdict = NULL;
   g_autoptr (TsOutput) output = NULL;
 
   if (after == NULL)
@@ -75,7 +76,8 @@ run (TsInvocation *invocation, GError **error)
   if ((output = ts_invocation_open_output (invocation, error)) == NULL)
     return FALSE;
   parts = ts_changes_new_for_all (before, after);
-  ts_write_comparison (parts, invocation->style, output);
+  verdict = ts_verdict_describe (before, after);
+  ts_write_comparison (verdict, parts, invocation->style, output);
   if (!ts_output_close (output, error))
     return FALSE;
   if (budgets->len == 0)

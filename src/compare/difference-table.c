@@ -6,14 +6,15 @@ enum
 {
   COLUMN_NAME,
   COLUMN_TITLE,
-  FIRST_NUMBER
+  FIRST_NUMBER,
+  COLUMN_VERDICT = FIRST_NUMBER + TS_N_DIFFERENCE_VALUES
 };
 
 static const TsColumnSpec columns[] = {
-  { "name", N_ ("Name"), TS_UNIT_TEXT },     { "figure", N_ ("Figure"), TS_UNIT_TEXT },
-  { "before", N_ ("Before"), TS_UNIT_REAL }, { "after", N_ ("After"), TS_UNIT_REAL },
-  { "change", N_ ("Change"), TS_UNIT_REAL }, { "relative_change", N_ ("Relative"), TS_UNIT_REAL },
-  { "key", N_ ("Key"), TS_UNIT_TEXT },
+  { "name", N_ ("Name"), TS_UNIT_TEXT },       { "figure", N_ ("Figure"), TS_UNIT_TEXT },
+  { "before", N_ ("Before"), TS_UNIT_REAL },   { "after", N_ ("After"), TS_UNIT_REAL },
+  { "change", N_ ("Change"), TS_UNIT_REAL },   { "relative_change", N_ ("Relative"), TS_UNIT_REAL },
+  { "verdict", N_ ("Verdict"), TS_UNIT_TEXT }, { "key", N_ ("Key"), TS_UNIT_TEXT },
 };
 
 const TsColumnSpec *
@@ -35,6 +36,8 @@ titled_cell (gconstpointer rows, gsize row, guint column)
 
   if (columns[column].unit == TS_UNIT_REAL)
     return ts_difference_real (difference, column - FIRST_NUMBER);
+  if (column == COLUMN_VERDICT)
+    return ts_cell_text (ts_text (ts_judgement_title (ts_difference_judge (difference))));
   return ts_cell_text (ts_text (column == COLUMN_NAME    ? difference->name
                                 : column == COLUMN_TITLE ? difference->title
                                                          : difference->key));
@@ -60,6 +63,12 @@ ts_difference_table_new_titled (GPtrArray *differences)
   ts_table_compute_rows (table, n_shown, titled_cell, g_ptr_array_ref (differences),
                          (GDestroyNotify) g_ptr_array_unref);
   return table;
+}
+
+TsJudgement
+ts_difference_table_judge (const TsTable *table, gsize row)
+{
+  return ts_difference_judge (((const GPtrArray *) table->text_owner)->pdata[row]);
 }
 
 char *

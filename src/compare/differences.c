@@ -118,6 +118,13 @@ put (Builder *builder, TsDifference model, TsCell cell)
       g_hash_table_insert (builder->by_key, difference->key, difference);
       g_ptr_array_add (builder->list, difference);
     }
+  else if (difference->is_detail && !model.is_detail)
+    {
+      /* Only the later run shows this figure, as when it is the first to make sparks. */
+      g_free (difference->name);
+      difference->name = g_strdup (model.name);
+      difference->is_detail = FALSE;
+    }
   if (!ts_cell_is_null (cell, model.unit))
     difference->values[builder->side] =
         ts_unit_is_real (model.unit) ? cell.real : (double) cell.integer;
@@ -175,7 +182,8 @@ put_summary (Builder *builder, const TsFigures *stats)
         put (builder,
              (TsDifference){ (char *) figure->key,
                              figure->section != NULL ? _ (figure->section) : (char *) "",
-                             _ (figure->title), figure->unit, figure->section == NULL },
+                             _ (figure->title), figure->unit, figure->section == NULL,
+                             .notation = figure->notation },
              figure->value);
       else if (figure->table != NULL && ts_figure_rows_have_ids (figure))
         for (gsize row = 0; row < figure->table->n_rows; row++)
@@ -419,7 +427,8 @@ ts_difference_format (const TsDifference *difference, TsDifferenceValue which)
 {
   double value = difference->values[which];
   TsUnit unit = which == TS_RELATIVE_CHANGE ? TS_UNIT_SHARE : difference->unit;
-  g_autofree char *size = ts_cell_format (cell_of (fabs (value), unit), unit);
+  g_autofree char *size =
+      ts_cell_format_in (cell_of (fabs (value), unit), unit, difference->notation);
   gboolean is_slight = unit == TS_UNIT_SHARE && fabs (value) < SLIGHT_SHARE;
 
   if (isinf (value))

@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 
+#include "analysis/table/figures.h"
 #include "analysis/table/spec.h"
 
 /* A part of a comparison: the summary, and after it each listed table that says how to compare it.
@@ -29,6 +30,7 @@ typedef struct
   TsUnit unit;
   gboolean is_detail;                    /* a short listing leaves it out */
   double values[TS_N_DIFFERENCE_VALUES]; /* NAN if not recorded */
+  TsNotation notation;
 } TsDifference;
 
 /* One part of two runs, with its names ranked: those that changed most come first. There can be

@@ -65,6 +65,8 @@ write_whole_part (TsCompared part, const TsChanges *changes, TsJson *json, TsOut
 static void
 append_line (GString *out, const char *label, guint width, const TsDifference *difference)
 {
+  TsJudgement judgement = difference != NULL ? ts_difference_judge (difference) : TS_CHANGE_NEUTRAL;
+
   ts_plain_append_aligned (label, width, TRUE, out);
   for (TsDifferenceValue which = 0; which < TS_N_DIFFERENCE_VALUES; which++)
     {
@@ -75,6 +77,8 @@ append_line (GString *out, const char *label, guint width, const TsDifference *d
       g_string_append_c (out, ' ');
       ts_plain_append_aligned (text, NUMBER_WIDTH - 1, FALSE, out);
     }
+  if (judgement != TS_CHANGE_NEUTRAL)
+    g_string_append_printf (out, "  %s", ts_judgement_title (judgement));
   g_string_append_c (out, '\n');
 }
 
@@ -113,7 +117,7 @@ append_part (GString *out, TsCompared part, const TsChanges *changes)
     }
   if (shown->len == 0)
     return;
-  g_string_append (out, out->len > 0 ? "\n" : "");
+  g_string_append_c (out, '\n');
   append_line (out, ts_compared_title (part), width, NULL);
   for (guint i = 0; i < shown->len; i++)
     append_line (out, labels->pdata[i], width, shown->pdata[i]);
@@ -122,14 +126,20 @@ append_part (GString *out, TsCompared part, const TsChanges *changes)
 }
 
 void
-ts_write_comparison (const GPtrArray *parts, TsResultStyle style, TsOutput *output)
+ts_write_comparison (const char *verdict, const GPtrArray *parts, TsResultStyle style,
+                     TsOutput *output)
 {
   g_autoptr (TsJson) json = style == TS_STYLE_JSON ? ts_json_new (output, TRUE) : NULL;
 
   if (json != NULL)
-    yajl_gen_map_open (json);
+    {
+      yajl_gen_map_open (json);
+      ts_json_member (json, "verdict", verdict);
+    }
   else if (style == TS_STYLE_CSV)
     g_string_append (output->text, "key,before,after,change,relative_change\n");
+  else
+    g_string_append_printf (output->text, "%s\n", verdict);
   for (TsCompared part = 0; part < parts->len; part++)
     if (style == TS_STYLE_TEXT)
       append_part (output->text, part, parts->pdata[part]);

@@ -61,9 +61,11 @@ append_section (GString *out, const TsFigures *figures, const char *section)
         continue;
       if (figure->table == NULL)
         {
+          g_autofree char *value = ts_figure_format (figure);
+
           g_string_append (out, "<tr>");
           ts_html_append_element (out, "td", "text", _ (figure->title));
-          append_cell (out, figure->value, figure->unit);
+          ts_html_append_element (out, "td", class_of (figure->unit), value);
           g_string_append (out, "</tr>");
         }
       else if (figure->table->n_rows > 0)

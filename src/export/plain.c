@@ -77,15 +77,15 @@ ts_plain_write_table (const TsTable *table, const char *indent, TsOutput *output
 static void
 append_figure (const TsFigure *figure, GString *out)
 {
-  g_autofree char *value = ts_cell_format (figure->value, figure->unit);
+  g_autofree char *value = ts_figure_format (figure);
+  g_autofree char *exact = ts_figure_format_exactly (figure);
 
   g_string_append (out, "  ");
   ts_plain_append_aligned (_ (figure->title), TITLE_WIDTH, TRUE, out);
   if (ts_cell_is_null (figure->value, figure->unit))
     g_string_append (out, "–");
   else if (figure->unit == TS_UNIT_BYTES)
-    g_string_append_printf (out, _ ("%s (%s bytes)"), value,
-                            ts_format_count (figure->value.integer).text);
+    g_string_append_printf (out, "%s (%s)", value, exact);
   else
     g_string_append (out, value);
   g_string_append_c (out, '\n');

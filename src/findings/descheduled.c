@@ -144,7 +144,7 @@ describe (const Shortage *shortage)
         evidence, _ (" %s fell in collections, where all capabilities wait for the slowest."),
         ts_format_duration ((TsTime) shortage->missing_in_gc).text);
   g_string_append_printf (
-      evidence, _ (" The worst shortage lasted %s. Most threads on a CPU at once: %u."),
+      evidence, _ (" The worst shortage lasted %s. Of its threads, at most %u had a CPU at once."),
       ts_format_duration (ts_range_length (shortage->stretches.worst)).text, shortage->most_on_cpu);
   return g_string_free (evidence, FALSE);
 }
@@ -179,15 +179,22 @@ ts_rule_descheduled (const TsRuleInput *input)
       && !(has_too_many_caps (input, &shortage)
            && ts_rule_is_costly (input, shortage.stretches.total, 0.03)))
     return TS_QUIET;
-  return (TsVerdict){ { "descheduled",
-                        ts_warning_if (is_grave),
-                        g_strdup (_ ("The kernel took the CPU from the running program")),
-                        describe (&shortage),
-                        advise (input, &shortage),
-                        shortage.stretches.total,
-                        shortage.stretches.worst,
-                        0,
-                        { "hec", "cpu-use" } },
-                      weigh (&input->gc, &shortage),
-                      is_costly };
+  return (TsVerdict){
+    { "descheduled",
+      ts_warning_if (is_grave),
+      g_strdup (_ ("The kernel took the CPU from the running program")),
+      describe (&shortage),
+      advise (input, &shortage),
+      shortage.stretches.total,
+      shortage.stretches.worst,
+      0,
+      { "hec", "cpu-use" },
+      .figure = g_strdup_printf (_ ("%s of its CPU time was lost"),
+                                 ts_format_share (shortage.missing / shortage.wanted).text),
+      .action = has_too_many_caps (input, &shortage)
+                    ? g_strdup_printf (_ ("Run with +RTS -N%u"), shortage.most_on_cpu)
+                    : g_strdup (_ ("Give it more CPU, or lower -N")) },
+    weigh (&input->gc, &shortage),
+    is_costly
+  };
 }

@@ -15,6 +15,18 @@ ts_rule_format_part (const TsRuleInput *input, TsTime time)
   return part;
 }
 
+TsFormatted
+ts_rule_format_times (gint64 count)
+{
+  TsFormatted times;
+
+  if (count == 1)
+    g_strlcpy (times.text, _ ("once"), sizeof times.text);
+  else
+    g_snprintf (times.text, sizeof times.text, _ ("%s times"), ts_format_count (count).text);
+  return times;
+}
+
 TsTime
 ts_rule_idle_cost (const TsRuleInput *input, TsTime underused)
 {
@@ -32,7 +44,8 @@ missing (const char *id, const char *title, const char *evidence, const char *fl
       g_strdup_printf (
           _ ("Run the program with +RTS -l, or add “%s” to the event classes that follow -l."),
           flag),
-      TS_NULL, .is_unchecked = TRUE },
+      TS_NULL, .is_unchecked = TRUE, .figure = g_strdup (_ ("Some checks were left out")),
+      .action = g_strdup (_ ("Record with +RTS -l")) },
     .weight = G_MININT64
   };
 }

@@ -23,6 +23,8 @@ finding_clear (gpointer data)
   g_free (finding->title);
   g_free (finding->evidence);
   g_free (finding->advice);
+  g_free (finding->figure);
+  g_free (finding->action);
 }
 
 TsFindings *
@@ -59,6 +61,25 @@ ts_findings_count (const TsFindings *findings, TsSeverity severity)
   for (guint i = 0; i < findings->items->len; i++)
     count += ts_findings_at (findings, i)->severity <= severity;
   return count;
+}
+
+char *
+ts_findings_describe (const TsFindings *findings)
+{
+  guint n_warnings = ts_findings_count (findings, TS_SEVERITY_WARNING);
+  guint n_notes = findings->items->len - n_warnings;
+  GString *text;
+
+  if (findings->items->len == 0)
+    return g_strdup (_ ("No problems found"));
+  text = g_string_new (_ ("No warnings"));
+  if (n_warnings > 0)
+    g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%u warning", "%u warnings", n_warnings),
+                     n_warnings);
+  if (n_notes > 0)
+    g_string_append_printf (text, g_dngettext (GETTEXT_PACKAGE, ", %u note", ", %u notes", n_notes),
+                            n_notes);
+  return g_string_free (text, FALSE);
 }
 
 static const TsColumnSpec columns[] = {

@@ -26,6 +26,8 @@ typedef struct
   guint32 thread; /* the one to show, or 0 */
   const char *tracks[TS_MAX_FINDING_TRACKS + 1]; /* ids, up to a NULL; "hec" is every "hec-N" */
   gboolean is_unchecked; /* it says that the log lacks the events that some rules need */
+  char *figure;          /* the evidence in a few words */
+  char *action;          /* the advice in a few words */
 } TsFinding;
 
 typedef struct
@@ -51,6 +53,9 @@ const char *ts_finding_id_find (const char *typed, GError **error);
 
 /* How many are at least as grave as @severity. */
 guint ts_findings_count (const TsFindings *findings, TsSeverity severity);
+
+/* "1 warning, 2 notes". It is "No problems found" only if there is no finding at all. */
+char *ts_findings_describe (const TsFindings *findings);
 
 /* id, severity, title, evidence, advice, start_ns, end_ns, cost_ns, thread. */
 TsTable *ts_findings_table (const TsFindings *findings);

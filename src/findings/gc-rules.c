@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/pauses.h"
+#include "base/size.h"
 #include "findings/rules.h"
 #include "profile/heap.h"
 
@@ -32,7 +33,10 @@ short_syncs (const TsRuleInput *input)
       syncs->total,
       syncs->worst,
       0,
-      { "hec" } },
+      { "hec" },
+      .figure = g_strdup_printf (_ ("Stopping for GC took %s"),
+                                 ts_rule_format_part (input, syncs->total).text),
+      .action = g_strdup (_ ("Use no more capabilities than free cores")) },
     syncs->total
   };
 }
@@ -49,16 +53,20 @@ idle_straggler (const TsRuleInput *input, guint cap)
       g_strdup (_ ("Collections wait for an idle capability")),
       g_strdup_printf (
           _ ("Capabilities stood still for %s between asking for a collection and starting it. "
-             "Long waits: %s. The longest took %s, until HEC %u, which ran no thread, joined it. "
+             "That happened %s. The longest took %s, until HEC %u, which ran no thread, "
+             "joined it. "
              "“+RTS -s” does not count this as GC."),
-          ts_rule_format_part (input, syncs->total).text, ts_format_count (syncs->count).text,
+          ts_rule_format_part (input, syncs->total).text, ts_rule_format_times (syncs->count).text,
           ts_format_duration (syncs->longest).text, cap),
       g_strdup (_ ("The operating system was slow to give that capability a core. Keep -N within "
                    "the cores that are really free, or collect on one capability with +RTS -qg.")),
       syncs->total,
       syncs->worst,
       0,
-      { "hec" } },
+      { "hec" },
+      .figure = g_strdup_printf (_ ("Stood still for %s"),
+                                 ts_rule_format_part (input, syncs->total).text),
+      .action = g_strdup (_ ("Lower -N, or try +RTS -qg")) },
     syncs->total,
     ts_rule_is_costly (input, syncs->total, 0.15)
   };
@@ -85,20 +93,22 @@ ts_rule_gc_sync (const TsRuleInput *input)
       g_strdup (_ ("Collections wait for a thread that does not stop")),
       g_strdup_printf (
           _ ("Capabilities stood still for %s between asking for a collection and starting it. "
-             "Long waits: %s. The longest took %s, until %s stopped. “+RTS -s” does not count this "
-             "as GC."),
-          ts_rule_format_part (input, syncs->total).text, ts_format_count (syncs->count).text,
+             "That happened %s. The longest took %s, until %s stopped. “+RTS -s” does not "
+             "count this as GC."),
+          ts_rule_format_part (input, syncs->total).text, ts_rule_format_times (syncs->count).text,
           ts_format_duration (syncs->longest).text, name),
       g_strdup_printf (
           _ ("A thread can be stopped only when it allocates. Compile the loops that %s runs with "
              "-fno-omit-yields, and import long foreign calls as “safe”. If it does allocate, the "
-             "machine "
-             "had fewer free cores than -N."),
+             "machine had fewer free cores than -N."),
           name),
       syncs->total,
       syncs->worst,
       last.thread,
-      { "hec" } },
+      { "hec" },
+      .figure = g_strdup_printf (_ ("Stood still for %s"),
+                                 ts_rule_format_part (input, syncs->total).text),
+      .action = g_strdup (_ ("Compile its loops with -fno-omit-yields")) },
     syncs->total,
     ts_rule_is_costly (input, syncs->total, 0.15)
   };
@@ -146,30 +156,38 @@ census_time (const TsRuleInput *input)
   return time;
 }
 
+/* It also gives the advice in short, in @action. */
 static char *
-gc_heavy_advice (const TsRuleInput *input)
+gc_heavy_advice (const TsRuleInput *input, char **action)
 {
   const TsCollections *gc = &input->gc;
   guint size = better_nursery (input);
 
   if (census_time (input) >= gc->pauses.total / 3)
-    return g_strdup (_ ("Heap profiling forces a major collection for each census. Judge GC on a "
-                        "run without -h, or take "
-                        "fewer censuses with a larger -i."));
+    {
+      *action = g_strdup (_ ("Record again without heap profiling"));
+      return g_strdup (_ ("Heap profiling forces a major collection for each census. Judge GC on a "
+                          "run without -h, or take fewer censuses with a larger -i."));
+    }
   if (size * MIB <= gc->nursery)
-    return g_strdup (_ ("The nursery is large already. Try +RTS -F4 for fewer major collections, "
-                        "and keep less data alive: "
-                        "use strict fields, unboxed arrays or a compact region."));
+    {
+      *action = g_strdup (_ ("Keep less data alive, or try +RTS -F4"));
+      return g_strdup (_ ("The nursery is large already. Try +RTS -F4 for fewer major collections, "
+                          "and keep less data alive: use strict fields, unboxed arrays or a "
+                          "compact region."));
+    }
   if (gc->majors.total > gc->pauses.total / 2)
-    return g_strdup_printf (_ ("Run with +RTS -A%um -F4, which trades memory for fewer major "
-                               "collections, and remove any calls "
-                               "of performGC. Large data that lives long belongs in unboxed arrays "
-                               "or a compact region."),
-                            size);
+    {
+      *action = g_strdup_printf (_ ("Run with +RTS -A%um -F4"), size);
+      return g_strdup_printf (_ ("Run with +RTS -A%um -F4, which trades memory for fewer major "
+                                 "collections, and remove any calls of performGC. Large data that "
+                                 "lives long belongs in unboxed arrays or a compact region."),
+                              size);
+    }
+  *action = g_strdup_printf (_ ("Run with +RTS -A%um"), size);
   return g_strdup_printf (_ ("Run with +RTS -A%um, so that collections are rarer and more data "
-                             "dies before it is copied. "
-                             "That takes %s for each capability."),
-                          size, ts_format_bytes ((double) (size * MIB)).text);
+                             "dies before it is copied. That takes %s for each capability."),
+                          size, ts_format_binary_size ((double) (size * MIB)).text);
 }
 
 TsVerdict
@@ -177,30 +195,39 @@ ts_rule_gc_heavy (const TsRuleInput *input)
 {
   const TsCollections *gc = &input->gc;
   GString *evidence;
+  char *advice;
+  char *action;
 
   if (!ts_rule_is_costly (input, gc->pauses.total, 0.15))
     return TS_QUIET;
+  advice = gc_heavy_advice (input, &action);
   evidence = g_string_new (NULL);
-  g_string_printf (
-      evidence,
-      gc->leaves_out_exit
-          ? _ ("The program was paused for %s. Collections, not counting the one at exit: %s.")
-          : _ ("The program was paused for %s. Collections: %s."),
-      ts_rule_format_part (input, gc->pauses.total).text, ts_format_count (gc->pauses.count).text);
+  g_string_printf (evidence,
+                   gc->leaves_out_exit
+                       ? _ ("The program was paused for %s, and collected %s before its exit.")
+                       : _ ("The program was paused for %s, and collected %s."),
+                   ts_rule_format_part (input, gc->pauses.total).text,
+                   ts_rule_format_times (gc->pauses.count).text);
   if (gc->nursery > 0)
-    g_string_append_printf (
-        evidence, _ (" They copied %s, with a nursery of %s. Major ones took %s."),
-        ts_format_bytes ((double) gc->copied).text, ts_format_bytes ((double) gc->nursery).text,
-        ts_format_duration (gc->majors.total).text);
+    g_string_append_printf (evidence,
+                            _ (" That copied %s, with a nursery of %s. Major collections took %s."),
+                            ts_format_bytes ((double) gc->copied).text,
+                            ts_format_binary_size ((double) gc->nursery).text,
+                            ts_format_duration (gc->majors.total).text);
   return (TsVerdict){ { "gc-heavy",
                         ts_warning_if (ts_rule_is_costly (input, gc->pauses.total, HEAVY_SHARE)),
                         g_strdup (_ ("Much of the time goes to garbage collection")),
                         g_string_free (evidence, FALSE),
-                        gc_heavy_advice (input),
+                        advice,
                         gc->pauses.total,
                         gc->pauses.worst,
                         0,
-                        { "hec", "heap", "allocation" } },
+                        { "hec", "heap", "allocation" },
+                        .figure = g_strdup_printf (
+                            gc->leaves_out_exit ? _ ("Paused for %s before the exit")
+                                                : _ ("Paused for %s"),
+                            ts_rule_format_part (input, gc->pauses.total).text),
+                        .action = action },
                       gc->pauses.total };
 }
 
@@ -210,22 +237,24 @@ ts_rule_long_pause (const TsRuleInput *input)
   const TsCollections *gc = &input->gc;
   const TsTally *pauses = &gc->notable_pauses;
   gboolean is_major = gc->majors.longest == pauses->longest;
+  guint smaller_nursery = (guint) CLAMP (gc->nursery / MIB / 4, 1, 64);
   GString *evidence;
 
   if (pauses->count == 0)
     return TS_QUIET;
   evidence = g_string_new (NULL);
   g_string_printf (
-      evidence, _ ("The longest collection stopped every thread for %s. Pauses of %s or more: %s."),
+      evidence,
+      _ ("The longest collection stopped every thread for %s. A pause of %s or more came %s."),
       ts_format_duration (pauses->longest).text, ts_format_duration (TS_NOTABLE_PAUSE).text,
-      ts_format_count (pauses->count).text);
+      ts_rule_format_times (pauses->count).text);
   if (gc->copied_by_longest > 0)
     g_string_append_printf (evidence, _ (" The longest copied %s."),
                             ts_format_bytes ((double) gc->copied_by_longest).text);
   return (TsVerdict){
     { "long-pause",
       ts_warning_if (pauses->longest >= LONG_PAUSE),
-      g_strdup (_ ("A collection paused the program for long")),
+      g_strdup (_ ("A collection paused the program for a long time")),
       g_string_free (evidence, FALSE),
       is_major ? g_strdup (_ ("A major collection copies all live data. If response time matters, "
                               "run with +RTS --nonmoving-gc "
@@ -235,11 +264,15 @@ ts_rule_long_pause (const TsRuleInput *input)
                    _ ("A minor collection copies what survives the nursery. If response time "
                       "matters, try "
                       "+RTS -A%um. If it copied little, the machine was short of cores or memory."),
-                   (guint) CLAMP (gc->nursery / MIB / 4, 1, 64)),
+                   smaller_nursery),
       pauses->total,
       pauses->worst,
       0,
-      { "hec", "heap" } },
+      { "hec", "heap" },
+      .figure = g_strdup_printf (_ ("The longest pause took %s"),
+                                 ts_format_duration (pauses->longest).text),
+      .action = is_major ? g_strdup (_ ("Try +RTS --nonmoving-gc"))
+                         : g_strdup_printf (_ ("Try +RTS -A%um"), smaller_nursery) },
     /* Where these pauses are most of GC, they are why it is heavy. */
     pauses->total > gc->pauses.total / 2 ? gc->pauses.total + 1 : pauses->total
   };
@@ -382,7 +415,12 @@ ts_rule_heap_growth (const TsRuleInput *input)
       gc->majors.total,
       range,
       0,
-      { "heap", "heap-profile" } },
+      { "heap", "heap-profile" },
+      .figure = g_strdup_printf (_ ("From %s to %s"), ts_format_bytes ((double) live[0].value).text,
+                                 ts_format_bytes ((double) gc->peak_live).text),
+      .action = g_strdup (ts_snapshot_has_censuses (input->scope->snapshot)
+                              ? _ ("Look for a leak in the Heap tab")
+                              : _ ("Look for a leak with +RTS -hT -l")) },
     /* Growth makes GC heavy and its pauses long, unless a nursery below any default does. */
     gc->nursery == 0 || gc->nursery >= MIB ? gc->pauses.total + 2 : gc->majors.total
   };

@@ -47,6 +47,9 @@ ts_rule_is_costly (const TsRuleInput *input, TsTime time, double share)
 /* With its share of the wall time: "59.9 ms (12.0%)". */
 TsFormatted ts_rule_format_part (const TsRuleInput *input, TsTime time);
 
+/* "once", "6 times". */
+TsFormatted ts_rule_format_times (gint64 count);
+
 /* The wall time that busy capabilities would have saved in @underused time. */
 TsTime ts_rule_idle_cost (const TsRuleInput *input, TsTime underused);
 

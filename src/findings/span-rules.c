@@ -195,6 +195,9 @@ ts_rule_slow_span (const TsRuleInput *input)
                         TS_NULL,
                         span->range,
                         span->thread,
-                        { "hec", "spans" } },
+                        { "hec", "spans" },
+                        .figure = g_strdup_printf (_ ("“%s” took %s"), name,
+                                                   ts_format_duration (length_of (span)).text),
+                        .action = g_strdup (_ ("Go to it, and see where its time went")) },
                       0 };
 }

@@ -70,6 +70,8 @@ verdict (const TsRuleInput *input, const Sparks *sparks, const char *id, const c
 {
   TsTime cost = ts_rule_idle_cost (input, ts_range_length (sparks->range));
   gint64 count = sparks->counts.of[counter];
+  TsFormatted total = ts_format_count ((gint64) MIN (sparks->total, (double) TS_TIME_MAX));
+  TsFormatted share = ts_format_share (MIN ((double) count / sparks->total, 1));
 
   return (TsVerdict){
     { id,
@@ -77,16 +79,16 @@ verdict (const TsRuleInput *input, const Sparks *sparks, const char *id, const c
       g_strdup (title),
       g_strdup_printf (_ ("Of %s sparks, %s (%s) %s, and %s were converted. Meanwhile the "
                           "capabilities were %s idle."),
-                       ts_format_count ((gint64) MIN (sparks->total, (double) TS_TIME_MAX)).text,
-                       ts_format_count (count).text,
-                       ts_format_share (MIN ((double) count / sparks->total, 1)).text, fate,
+                       total.text, ts_format_count (count).text, share.text, fate,
                        ts_format_count (sparks->counts.of[TS_SPARKS_CONVERTED]).text,
                        ts_format_share (sparks->idle).text),
       NULL,
       cost,
       sparks->range,
       0,
-      { "hec", "spark-creation", "spark-conversion", "spark-pool" } },
+      { "hec", "spark-creation", "spark-conversion", "spark-pool" },
+      .figure =
+          g_strdup_printf (_ ("%s of %s sparks were lost this way"), share.text, total.text) },
     cost,
     TRUE
   };
@@ -110,6 +112,7 @@ ts_rule_sparks_overflow (const TsRuleInput *input)
   result = verdict (input, &sparks, "sparks-overflow", _ ("The spark pool overflows"),
                     _ ("were dropped because the pool was full"), TS_SPARKS_OVERFLOWED);
   result.finding.severity = ts_warning_if (share >= 0.5 || leaves_idle (input, &sparks));
+  result.finding.action = g_strdup_printf (_ ("Make one spark for every %u items"), chunk);
   result.finding.advice = g_strdup_printf (
       _ ("There is only %s of work for each spark. Make one for every %u items, with “using” and "
          "“parListChunk %u rdeepseq”, "
@@ -134,6 +137,7 @@ ts_rule_sparks_wasted (const TsRuleInput *input)
     {
       result = verdict (input, &sparks, "sparks-fizzled", _ ("Sparks fizzle before they can run"),
                         _ ("were evaluated by another thread first"), TS_SPARKS_FIZZLED);
+      result.finding.action = g_strdup (_ ("Do other work before using a sparked value"));
       result.finding.advice = g_strdup (
           _ ("The parent needs each value too soon after sparking it. Give it other work first, "
              "as in “a `par` (b `pseq` f a b)”, or spark a whole batch with parList before using "
@@ -142,6 +146,7 @@ ts_rule_sparks_wasted (const TsRuleInput *input)
     }
   result = verdict (input, &sparks, "sparks-gcd", _ ("Sparks are collected before they can run"),
                     _ ("were discarded by the collector"), TS_SPARKS_GCD);
+  result.finding.action = g_strdup (_ ("Use the very value that was sparked"));
   result.finding.advice = g_strdup (_ (
       "A spark is dropped once nothing else refers to its value. Name the value with “let” and use "
       "that same name later, or go on with the result of “using” or rpar rather than with the "
@@ -181,7 +186,10 @@ ts_rule_sparks_trivial (const TsRuleInput *input)
       cost,
       schedule->stretches.worst,
       schedule->stretches.thread,
-      { "hec", "spark-conversion" } },
+      { "hec", "spark-conversion" },
+      .figure = g_strdup_printf (_ ("Each ran for at most %s"),
+                                 ts_format_duration ((TsTime) (work / converted)).text),
+      .action = g_strdup (_ ("Evaluate them fully, with rdeepseq")) },
     cost,
     TRUE
   };

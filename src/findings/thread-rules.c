@@ -15,25 +15,29 @@ ts_rule_deadlock (const TsRuleInput *input)
   if (stalls->longest == 0)
     return TS_QUIET;
   name = ts_threads_full_name (input->threads, stalls->thread);
-  return (
-      TsVerdict){ { "deadlock",
-                    TS_SEVERITY_WARNING,
-                    g_strdup (_ ("Threads were blocked with nothing left to wake them")),
-                    g_strdup_printf (_ ("The program stood still for %s, until a major collection "
-                                        "released %s, which no thread had woken. "
-                                        "That is how the runtime throws BlockedIndefinitelyOnMVar "
-                                        "or BlockedIndefinitelyOnSTM. Threads released: %u."),
-                                     ts_format_duration (stalls->longest).text, name,
-                                     input->schedule.n_deadlocked),
-                    g_strdup (_ ("Take locks in the same order everywhere, or replace them with "
-                                 "one STM transaction. Use withMVar or "
-                                 "“finally”, so that an exception cannot leave an MVar empty.")),
-                    stalls->total,
-                    stalls->worst,
-                    stalls->thread,
-                    { "hec", "threads" } },
-                  TS_TIME_MAX,
-                  TRUE };
+  return (TsVerdict){
+    { "deadlock",
+      TS_SEVERITY_WARNING,
+      g_strdup (_ ("Threads were blocked with nothing left to wake them")),
+      g_strdup_printf (_ ("The program stood still for %s, until a major collection "
+                          "released %s, which no thread had woken. "
+                          "That is how the runtime throws BlockedIndefinitelyOnMVar "
+                          "or BlockedIndefinitelyOnSTM. It released %u of the program’s threads."),
+                       ts_format_duration (stalls->longest).text, name,
+                       input->schedule.n_deadlocked),
+      g_strdup (_ ("Take locks in the same order everywhere, or replace them with "
+                   "one STM transaction. Use withMVar or "
+                   "“finally”, so that an exception cannot leave an MVar empty.")),
+      stalls->total,
+      stalls->worst,
+      stalls->thread,
+      { "hec", "threads" },
+      .figure =
+          g_strdup_printf (_ ("Stood still for %s"), ts_format_duration (stalls->longest).text),
+      .action = g_strdup (_ ("Take locks in one order, or use STM")) },
+    TS_TIME_MAX,
+    TRUE
+  };
 }
 
 TsVerdict
@@ -51,10 +55,10 @@ ts_rule_blackhole (const TsRuleInput *input)
       TS_SEVERITY_WARNING,
       g_strdup (_ ("Threads wait for a thunk that another is evaluating")),
       g_strdup_printf (
-          _ ("For %s, capabilities were idle while threads were blocked on black holes. Waits: %s. "
-             "The worst lasted %s, for a thunk that %s was evaluating."),
+          _ ("For %s, capabilities were idle while threads were blocked on black holes. "
+             "That happened %s. The worst wait lasted %s, for a thunk that %s was evaluating."),
           ts_rule_format_part (input, schedule->black_hole_time).text,
-          ts_format_count (schedule->black_holes.count).text,
+          ts_rule_format_times (schedule->black_holes.count).text,
           ts_format_duration (ts_range_length (schedule->black_holes.worst)).text, name),
       g_strdup (_ ("Only one thread can evaluate a shared lazy value. Split it into parts that can "
                    "be evaluated in parallel, or "
@@ -62,7 +66,10 @@ ts_rule_blackhole (const TsRuleInput *input)
       cost,
       schedule->black_holes.worst,
       schedule->black_holes.thread,
-      { "hec", "threads" } },
+      { "hec", "threads" },
+      .figure = g_strdup_printf (_ ("Capabilities were idle for %s"),
+                                 ts_rule_format_part (input, schedule->black_hole_time).text),
+      .action = g_strdup (_ ("Force the value before sharing it")) },
     cost,
     TRUE
   };
@@ -70,9 +77,11 @@ ts_rule_blackhole (const TsRuleInput *input)
 
 static TsVerdict
 hand_offs_verdict (const TsRuleInput *input, const TsHandOffs *hand_offs, const char *id,
-                   const char *title, const char *state, const char *lock_advice)
+                   const char *title, const char *state, const char *lock_action,
+                   const char *lock_advice)
 {
   const TsTally *waits = &hand_offs->waits;
+  gboolean takes_turns = hand_offs->taking_turns > waits->total / 2;
   TsTime time = MIN (waits->total, input->schedule.underused);
   TsTime cost = ts_rule_idle_cost (input, time);
   g_autofree char *waiter = NULL;
@@ -93,7 +102,7 @@ hand_offs_verdict (const TsRuleInput *input, const TsHandOffs *hand_offs, const 
                        ts_rule_format_part (input, time).text, state,
                        ts_format_count (waits->count).text, waiter,
                        ts_format_duration (ts_range_length (waits->worst)).text, waker),
-      hand_offs->taking_turns > waits->total / 2
+      takes_turns
           ? g_strdup (lock_advice)
           : g_strdup_printf (
               _ ("The waiting threads are starved by %s. Run several such producers, or move work "
@@ -103,7 +112,11 @@ hand_offs_verdict (const TsRuleInput *input, const TsHandOffs *hand_offs, const 
       cost,
       waits->worst,
       waits->thread,
-      { "hec", "threads" } },
+      { "hec", "threads" },
+      .figure = g_strdup_printf (_ ("Capabilities were idle for %s"),
+                                 ts_rule_format_part (input, time).text),
+      .action = g_strdup (takes_turns ? lock_action
+                                      : _ ("Run more producers, or give them less to do")) },
     cost,
     TRUE
   };
@@ -114,6 +127,7 @@ ts_rule_mvar_contention (const TsRuleInput *input)
 {
   return hand_offs_verdict (input, &input->schedule.mvar, "mvar-contention",
                             _ ("Threads queue for an MVar"), _ ("blocked on an MVar"),
+                            _ ("Do the work before taking the MVar"),
                             _ ("The threads take turns. Compute the result before taking the MVar "
                                "and hold it only to store that, or split the "
                                "state over several MVars. For a counter, use atomicModifyIORef'."));
@@ -137,13 +151,14 @@ ts_rule_mvar_held (const TsRuleInput *input)
   return (TsVerdict){
     { "mvar-held",
       TS_SEVERITY_WARNING,
-      g_strdup (_ ("Threads pile up behind an MVar that is held for long")),
-      g_strdup_printf (
-          _ ("While %s worked for %s, %s threads queued for an MVar. It then woke %s, "
-             "which had waited %s, and each woke the next, up to %s. Such queues: %s."),
-          holder, ts_format_duration (holds->longest).text, ts_format_count (worst->n_waiters).text,
-          first, ts_format_duration (worst->first_wait).text, last,
-          ts_format_count (holds->count).text),
+      g_strdup (_ ("Threads pile up behind an MVar that is held too long")),
+      g_strdup_printf (_ ("While %s worked for %s, %s threads queued for an MVar. It then woke %s, "
+                          "which had waited %s, and each woke the next, up to %s. Such a queue "
+                          "formed %s."),
+                       holder, ts_format_duration (holds->longest).text,
+                       ts_format_count (worst->n_waiters).text, first,
+                       ts_format_duration (worst->first_wait).text, last,
+                       ts_rule_format_times (holds->count).text),
       g_strdup_printf (_ ("Shorten what %s does while it holds the MVar: work on a copy and take "
                           "the MVar only to store the result, or release it between small steps. "
                           "Threads that only read can use an IORef or a TVar instead."),
@@ -151,7 +166,11 @@ ts_rule_mvar_held (const TsRuleInput *input)
       cost,
       holds->worst,
       holds->thread,
-      { "hec", "threads" } },
+      { "hec", "threads" },
+      .figure = g_strdup_printf (_ ("%s threads queued while one worked for %s"),
+                                 ts_format_count (worst->n_waiters).text,
+                                 ts_format_duration (holds->longest).text),
+      .action = g_strdup (_ ("Hold the MVar only to store the result")) },
     cost,
     cost >= input->schedule.underused / 2
   };
@@ -162,6 +181,7 @@ ts_rule_stm_waiting (const TsRuleInput *input)
 {
   return hand_offs_verdict (input, &input->schedule.stm, "stm-waiting",
                             _ ("Threads wait in STM retry"), _ ("blocked in retry"),
+                            _ ("Do the work before taking the lock"),
                             _ ("The threads take turns. Do the work before taking the TMVar or "
                                "other lock, split the state over several TVars, "
                                "or give a bounded queue more room."));
@@ -178,27 +198,31 @@ ts_rule_scheduler_latency (const TsRuleInput *input)
   if (late->count < MIN_LATE)
     return TS_QUIET;
   name = ts_threads_full_name (input->threads, late->thread);
-  return (TsVerdict){ { "scheduler-latency",
-                        ts_warning_if (is_timed && late->count * 20 >= schedule->n_timed_wake_ups),
-                        g_strdup (_ ("Threads that wake up wait long to run")),
-                        g_strdup_printf (_ ("%s times, a thread woken by %s waited behind others "
-                                            "for %s or more. At worst, %s waited %s."),
-                                         ts_format_count (late->count).text,
-                                         is_timed ? _ ("a timer or by I/O") : _ ("another thread"),
-                                         ts_format_duration (TS_LATE_WAKE_UP).text, name,
-                                         ts_format_duration (late->longest).text),
-                        g_strdup_printf (
-                            _ ("A woken thread joins the back of its capability’s queue. Shorten "
-                               "the time slice with +RTS -C0.002, "
-                               "keep the busy threads to %u or fewer, or use forkOn to keep them "
-                               "off this thread’s capability. "
-                               "Compile loops that do not allocate with -fno-omit-yields."),
-                            MAX (schedule->n_caps, 1)),
-                        TS_NULL,
-                        late->worst,
-                        late->thread,
-                        { "hec", "threads" } },
-                      -1 };
+  return (TsVerdict){
+    { "scheduler-latency",
+      ts_warning_if (is_timed && late->count * 20 >= schedule->n_timed_wake_ups),
+      g_strdup (_ ("Threads that wake up wait long to run")),
+      g_strdup_printf (_ ("%s times, a thread woken by %s waited behind others "
+                          "for %s or more. At worst, %s waited %s."),
+                       ts_format_count (late->count).text,
+                       is_timed ? _ ("a timer or by I/O") : _ ("another thread"),
+                       ts_format_duration (TS_LATE_WAKE_UP).text, name,
+                       ts_format_duration (late->longest).text),
+      g_strdup_printf (_ ("A woken thread joins the back of its capability’s queue. Shorten "
+                          "the time slice with +RTS -C0.002, "
+                          "keep the busy threads to %u or fewer, or use forkOn to keep them "
+                          "off this thread’s capability. "
+                          "Compile loops that do not allocate with -fno-omit-yields."),
+                       MAX (schedule->n_caps, 1)),
+      TS_NULL,
+      late->worst,
+      late->thread,
+      { "hec", "threads" },
+      .figure =
+          g_strdup_printf (_ ("The worst waited %s"), ts_format_duration (late->longest).text),
+      .action = g_strdup (_ ("Try +RTS -C0.002")) },
+    -1
+  };
 }
 
 /* A server between requests leaves capabilities idle too, but then nothing runs at all. */
@@ -271,6 +295,7 @@ describe_idleness (const TsRuleInput *input, TsFinding *finding)
       finding->id = "short-of-cores";
       finding->severity = TS_SEVERITY_NOTE;
       finding->title = g_strdup (_ ("Capabilities with work to do are slow to start it"));
+      finding->action = g_strdup (_ ("Use no more capabilities than free cores"));
       finding->advice = g_strdup_printf (
           _ ("They seem to wait for a core. Keep -N within the cores that are really free, "
              "for example +RTS -N%u."),
@@ -280,26 +305,30 @@ describe_idleness (const TsRuleInput *input, TsFinding *finding)
     {
       finding->id = "imbalance";
       finding->title = g_strdup (_ ("Threads queue on some capabilities while others are idle"));
+      finding->action = g_strdup (schedule->workers_move ? _ ("Try +RTS -C0.002")
+                                                         : _ ("Use forkIO, or spread out forkOn"));
       finding->advice = g_strdup (queueing_advice (schedule));
     }
   else if (schedule->straggling > schedule->sequential)
     {
       finding->id = "imbalance";
       finding->title = g_strdup (_ ("The work is shared out unevenly"));
+      finding->action =
+          g_strdup_printf (_ ("Split it into %u pieces or more"), schedule->n_caps * 10);
       finding->advice = g_strdup_printf (
           _ ("Split the work into at least %u pieces of at most %s each, start the largest first, "
-             "and "
-             "let idle workers take the next from a shared queue or the spark pool."),
+             "and let idle workers take the next from a shared queue or the spark pool."),
           schedule->n_caps * 10, ts_format_duration (schedule->active / 20).text);
     }
   else if (ts_rule_is_costly (input, schedule->parallel, 0.02))
     {
       finding->id = "serial-phase";
       finding->title = g_strdup (_ ("Part of the run is sequential"));
+      finding->action = g_strdup (_ ("Parallelise it, or overlap it with the rest"));
       finding->advice = g_strdup_printf (
           _ ("While that part stays sequential, no number of cores makes the run more than %.1f "
-             "times "
-             "faster. Parallelise it, or overlap it with the rest by producing its results in "
+             "times faster. Parallelise it, or overlap it with the rest by producing its results "
+             "in "
              "pieces; traceMarkerIO shows what it is."),
           (double) input->wall / (double) MIN (schedule->sequential, schedule->underused));
     }
@@ -308,11 +337,33 @@ describe_idleness (const TsRuleInput *input, TsFinding *finding)
       finding->id = "serial-phase";
       finding->severity = TS_SEVERITY_NOTE;
       finding->title = g_strdup (_ ("Hardly anything runs in parallel"));
+      finding->action = g_strdup (_ ("Add sparks or threads, or use +RTS -N1"));
       finding->advice = g_strdup (
           _ ("Give the other capabilities work with sparks or threads, or run with +RTS -N1, which "
              "saves stopping them for each collection. If there are threads already, they may "
              "return their results unevaluated: use “evaluate . force” in each."));
     }
+}
+
+/* "Only 1 of 2 capabilities was busy for 560 ms (41.6%)" */
+static char *
+describe_underuse (const TsRuleInput *input)
+{
+  const TsSchedule *schedule = &input->schedule;
+  TsFormatted time = ts_rule_format_part (input, schedule->underused);
+  double busy_share = 1 - schedule->idle / (double) MAX (schedule->underused, 1);
+  double busy = busy_share * schedule->n_caps;
+
+  /* The share is of the capabilities that were enabled, so it stays a share if that changed. */
+  if (ts_snapshot_has (input->scope->snapshot, TS_EVENT_CAP_DISABLE) || busy < 0.95)
+    return g_strdup_printf (_ ("Only %s of the capabilities were busy for %s"),
+                            ts_format_share (busy_share).text, time.text);
+  if (busy < 1.05)
+    return g_strdup_printf (_ ("Only 1 of %u capabilities was busy for %s"), schedule->n_caps,
+                            time.text);
+  return g_strdup_printf (_ ("On average, only %s of %u capabilities were busy for %s"),
+                          ts_format_amount (round (busy * 10) / 10).text, schedule->n_caps,
+                          time.text);
 }
 
 TsVerdict
@@ -328,17 +379,15 @@ ts_rule_idle_capabilities (const TsRuleInput *input)
 
   if (!is_short_of_parallelism (input))
     return TS_QUIET;
-  finding.evidence =
-      g_strdup_printf (_ ("For %s, threads ran while a third or more of the %u capabilities "
-                          "were idle. "
-                          "The longest stretch accounts for %s."),
-                       ts_rule_format_part (input, schedule->underused).text, schedule->n_caps,
-                       ts_format_duration (stretches->longest).text);
+  finding.figure = describe_underuse (input);
+  finding.evidence = g_strdup_printf (_ ("%s. The longest stretch accounts for %s."),
+                                      finding.figure, ts_format_duration (stretches->longest).text);
   if (input->idleness_is_explained)
     {
       finding.id = "imbalance";
       finding.severity = TS_SEVERITY_NOTE;
       finding.title = g_strdup (_ ("Capabilities are left idle"));
+      finding.action = g_strdup (_ ("Deal with the warnings first"));
       finding.advice = g_strdup (
           _ ("This is probably a symptom. Deal with the warnings first, and record again."));
     }

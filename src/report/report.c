@@ -59,10 +59,10 @@ static void
 append_findings (GString *out, const TsScope *scope)
 {
   g_autoptr (TsFindings) findings = ts_diagnose (scope, NULL);
+  g_autofree char *tally = ts_findings_describe (findings);
 
   append_heading (out, _ ("Findings"));
-  if (ts_findings_count (findings, TS_SEVERITY_WARNING) == 0)
-    ts_html_append_element (out, "p", NULL, _ ("No problems found"));
+  ts_html_append_element (out, "p", NULL, tally);
   for (guint i = 0; i < findings->items->len; i++)
     {
       const TsFinding *finding = ts_findings_at (findings, i);

@@ -1,4 +1,5 @@
 /* Expected findings and figures are those of the workloads' README, or are planted here. */
+#include "findings/finding.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/run.h"
@@ -19,19 +20,19 @@ static const Expected expected[] = {
   { "ghc-9.6/healthy", "" },
   { "ghc-9.0/sparks-full", "" },
   { "ghc-9.0/single", "" },
-  { "ghc-9.0/imbalance", "imbalance", "2 capabilities", 290, 1250 },
+  { "ghc-9.0/imbalance", "imbalance", "Only 1 of 2 capabilities was busy", 290, 1250 },
   { "ghc-9.0/serial-phase", "serial-phase", "(64.", 0, 920 },
   { "ghc-9.0/sparks-fizzled", "sparks-fizzled", "Of 800 sparks, 795 ", -1 },
   { "ghc-9.0/sparks-gcd", "sparks-gcd", "Of 10,000 sparks, 9,995 ", -1 },
   { "ghc-9.0/sparks-overflow", "sparks-overflow", "Of 1,000,000 sparks, 721,206 ", -1 },
-  { "ghc-9.0/gc-heavy", "gc-heavy", "copied 788 MB", -1 },
+  { "ghc-9.0/gc-heavy", "gc-heavy", "copied 788 MB, with a nursery of 128 KiB", -1 },
   { "ghc-9.0/before", "gc-heavy", "copied 246 MB", -1 },
-  { "ghc-9.0/gc-sync", "gc-sync", "6. The longest took 177 ms, until spinner", -1 },
+  { "ghc-9.0/gc-sync", "gc-sync", "6 times. The longest took 177 ms, until spinner", -1 },
   { "ghc-9.0/space-leak", "heap-growth", "to 12.4 MB", -1 },
   { "ghc-9.0/mvar-contention", "mvar-contention", "worker-", -1 },
   { "ghc-9.0/stm-retry", "stm-waiting", "for producer", -1 },
   { "ghc-9.0/blackhole", "blackhole", "owner (thread 6)", -1 },
-  { "ghc-9.0/deadlock", "deadlock", "released: 3", 200, 511 },
+  { "ghc-9.0/deadlock", "deadlock", "released 3 of", 200, 511 },
   /* Both run their first phase, and more, on one capability of two. */
   { "ghc-9.0/spans", "serial-phase", NULL, 0, 185 },
   { "ghc-9.0/time-profile-threaded", "serial-phase", NULL, -1 },
@@ -63,6 +64,24 @@ assert_ids (TsTestJson *rows, const char *severity, const char *ids)
   g_assert_cmpstr (found->str, ==, ids);
 }
 
+/* The window's cards have room for two short lines of each. */
+static void
+assert_short_forms (const char *name)
+{
+  g_autoptr (TsSnapshot) snapshot = ts_test_corpus_load (name);
+  g_autoptr (TsFindings) findings =
+      ts_diagnose (&(TsScope){ snapshot, .range = TS_RANGE_ALL }, NULL);
+
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      const TsFinding *finding = ts_findings_at (findings, i);
+
+      g_assert_true (finding->figure != NULL && finding->action != NULL);
+      g_assert_cmpint (g_utf8_strlen (finding->figure, -1), <=, 80);
+      g_assert_cmpint (g_utf8_strlen (finding->action, -1), <=, 50);
+    }
+}
+
 static void
 test_workload (gconstpointer data)
 {
@@ -73,6 +92,7 @@ test_workload (gconstpointer data)
 
   rows = ts_test_cli_json ("diagnose", path);
   assert_ids (rows, "warning", want->warnings);
+  assert_short_forms (name);
   if (want->evidence != NULL)
     ts_assert_contains (ts_test_json_string (rows, "0.evidence"), want->evidence);
   if (*want->warnings != '\0' && want->start_ms >= 0)
@@ -416,8 +436,9 @@ test_slow_span (void)
   assert_ids (slow, "note", "slow-span no-gc-events");
   ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
                       "“29 request” took 302 ms, where the median of 30 is 2");
-  ts_assert_contains (ts_test_json_string (slow, "0.evidence"),
-                      "300 ms of it, thread 1 was blocked. Its longest wait was for thread 2.");
+  ts_assert_contains (
+      ts_test_json_string (slow, "0.evidence"),
+      "300 ms of it, main (thread 1) was blocked. Its longest wait was for thread 2.");
   assert_ids (few, "note", "no-gc-events");
   assert_ids (alike, "note", "no-gc-events");
 }

@@ -94,8 +94,9 @@ compare_with_whole (const TsScope *scope, TsResultStyle style, TsOutput *output)
   g_autoptr (TsScope) whole =
       ts_scope_choose (scope->snapshot, &(TsScopeChoice){ TS_RANGE_ALL }, NULL, NULL);
   g_autoptr (GPtrArray) parts = ts_changes_new_for_all (whole, scope);
+  g_autofree char *verdict = ts_verdict_describe (whole, scope);
 
-  ts_write_comparison (parts, style, output);
+  ts_write_comparison (verdict, parts, style, output);
 }
 
 /* Everything, or the middle half. */

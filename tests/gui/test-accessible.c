@@ -55,7 +55,7 @@ test_panels (void)
   audit_after_click ("[radio button] Latency", "Longest waits");
   audit_after_click ("[page tab] Events", "[page tab] Events > [table] *");
   audit_after_click ("[page tab] Process", "Process > GHC-*");
-  audit_after_click ("Sidebar pages > Findings", "Where the time went");
+  audit_after_click ("Sidebar pages > Findings", "All * of the run");
   audit_after_click ("Sidebar pages > Bookmarks", "*ookmark*");
   audit_after_click ("Sidebar pages > Files", "search-engine.eventlog");
   ts_gui_quit ();

@@ -6,8 +6,12 @@ test_warning (void)
 {
   ts_gui_allow_suggestions ();
   ts_gui_open_corpus ("ghc-9.0/gc-sync.eventlog");
-  ts_gui_wait_for ("Waiting for GC to start");
-  ts_gui_click ("List of findings > Warning · cost *");
+  ts_gui_wait_for ("1 warning");
+  ts_gui_wait_for ("List of findings > → *-fno-omit-yields");
+  g_assert_false (ts_gui_shows ("List of findings > *until spinner*"));
+  ts_gui_click ("List of findings > [toggle button] Explain");
+  ts_gui_wait_for ("List of findings > *until spinner*");
+  ts_gui_click ("List of findings > Stood still for *");
   ts_gui_wait_for ("Selection · *");
   g_assert_true (ts_gui_shows ("All * of the run"));
   ts_gui_drag (ts_gui_point (ts_gui_extents ("Timeline > HEC 0"), 0.4, 0.5),
@@ -22,6 +26,16 @@ test_healthy (void)
   ts_gui_open_corpus ("ghc-9.0/healthy.eventlog");
   ts_gui_click ("Sidebar pages > Findings");
   ts_gui_wait_for ("No problems found");
+  ts_gui_quit ();
+}
+
+static void
+test_only_notes (void)
+{
+  ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
+  ts_gui_click ("Sidebar pages > Findings");
+  ts_gui_wait_for ("No warnings, 2 notes");
+  g_assert_false (ts_gui_shows ("No problems found"));
   ts_gui_quit ();
 }
 
@@ -49,6 +63,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/findings-sidebar/warning", test_warning);
   g_test_add_func ("/findings-sidebar/healthy", test_healthy);
+  g_test_add_func ("/findings-sidebar/only-notes", test_only_notes);
   g_test_add_func ("/findings-sidebar/report", test_report);
   return ts_gui_run_tests ();
 }

@@ -32,6 +32,42 @@ test_summary (void)
   ts_gui_quit ();
 }
 
+/* The longest pause of space-leak is far shorter than its run, and it makes no sparks. */
+static void
+test_leading_figures (void)
+{
+  g_autofree char *whole = NULL;
+  g_autofree char *zoomed = NULL;
+
+  ts_gui_open_corpus ("ghc-9.0/space-leak.eventlog");
+  ts_gui_wait_for ("[push button] Allocation rate: *B/s");
+  g_assert_false (ts_gui_shows ("Figures > Sparks*"));
+  whole = ts_gui_description ("Timeline");
+  ts_gui_click ("[push button] Maximum residency: 12.4 MB");
+  ts_gui_wait_for ("Cursor at *");
+  ts_gui_click ("[push button] Longest pause: *");
+  ts_gui_wait_until (
+      (g_free (zoomed), zoomed = ts_gui_description ("Timeline"), !g_str_equal (zoomed, whole)));
+  ts_gui_click ("[push button] Time in GC: *");
+  ts_gui_wait_until (ts_gui_has_state ("[page tab] GC", ATSPI_STATE_SELECTED));
+  ts_gui_quit ();
+}
+
+/* The threads of this run wait on MVars, and never in STM or a foreign call. */
+static void
+test_blank_columns (void)
+{
+  ts_gui_open_corpus ("ghc-9.0/single.eventlog");
+  ts_gui_click ("[page tab] Threads");
+  ts_gui_click ("[table cell] ping");
+  ts_gui_wait_for ("[table column header] GC"); /* it comes after Foreign */
+  g_assert_false (ts_gui_shows ("[table column header] Foreign"));
+  ts_gui_key ("Menu");
+  ts_gui_click ("All Columns in Full");
+  ts_gui_wait_for ("[table column header] Foreign");
+  ts_gui_quit ();
+}
+
 static void
 test_not_recorded (void)
 {
@@ -145,6 +181,8 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/panels/summary", test_summary);
+  g_test_add_func ("/panels/leading-figures", test_leading_figures);
+  g_test_add_func ("/panels/blank-columns", test_blank_columns);
   g_test_add_func ("/panels/not-recorded", test_not_recorded);
   g_test_add_func ("/panels/process", test_process);
   g_test_add_func ("/panels/environment", test_environment);

@@ -99,10 +99,10 @@ ts_process_add (TsFigures *figures, const TsSnapshot *snapshot)
                   metadata_number (snapshot, TS_EVENT_PID, "pid"));
   ts_figures_add (figures, "process.parent_pid", N_ ("Parent’s id"), TS_UNIT_ID,
                   metadata_number (snapshot, TS_EVENT_PARENT_PID, "pid"));
-  ts_figures_add (figures, "process.nursery_bytes", N_ ("Nursery (-A)"), TS_UNIT_BYTES,
-                  metadata_number (snapshot, TS_EVENT_HEAP_SETTINGS, "nursery"));
-  ts_figures_add (figures, "process.heap_limit_bytes", N_ ("Heap limit (-M)"), TS_UNIT_BYTES,
-                  max_heap != 0 ? max_heap : TS_NULL);
+  ts_figures_add_size (figures, "process.nursery_bytes", N_ ("Nursery (-A)"), TS_NOTATION_BINARY,
+                       metadata_number (snapshot, TS_EVENT_HEAP_SETTINGS, "nursery"));
+  ts_figures_add_size (figures, "process.heap_limit_bytes", N_ ("Heap limit (-M)"),
+                       TS_NOTATION_BINARY, max_heap != 0 ? max_heap : TS_NULL);
 }
 
 char *

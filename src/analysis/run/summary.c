@@ -4,6 +4,7 @@
 
 #include "analysis/gc/cap-account.h"
 #include "analysis/gc/gc-stats.h"
+#include "analysis/gc/pauses.h"
 #include "analysis/run/counters.h"
 #include "analysis/run/perf-tables.h"
 #include "analysis/run/process.h"
@@ -43,11 +44,11 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_add (figures, "end_ns", N_ ("End"), TS_UNIT_TIME, span.end);
   ts_figures_begin_section (figures, N_ ("Time"));
   ts_figures_add (figures, "elapsed_ns", N_ ("Elapsed"), TS_UNIT_DURATION, wall);
-  ts_figures_add (figures, "mutator_elapsed_ns", N_ ("Mutator"), TS_UNIT_DURATION, mutator);
-  ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
-  ts_figures_add_share (figures, "productivity", N_ ("Productivity"), share_of (mutator, wall));
   ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
                        share_of (running, wall));
+  ts_figures_add (figures, "mutator_elapsed_ns", N_ ("Mutator"), TS_UNIT_DURATION, mutator);
+  ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
+  ts_figures_add_share (figures, "productivity", N_ ("Outside GC"), share_of (mutator, wall));
   ts_figures_add (figures, "events", N_ ("Events"), TS_UNIT_COUNT,
                   (gint64) ts_scope_count_events (scope));
 }
@@ -61,8 +62,9 @@ add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
 
   ts_figures_begin_section (figures, N_ ("Heap"));
   ts_figures_add (figures, "bytes_allocated", N_ ("Allocated"), TS_UNIT_BYTES, allocated);
-  ts_figures_add (figures, "bytes_allocated_per_second", N_ ("Allocated a second"), TS_UNIT_BYTES,
-                  fabs (rate) < (double) TS_TIME_MAX ? (gint64) rate : TS_NULL);
+  ts_figures_add_size (figures, "bytes_allocated_per_second", N_ ("Allocation rate"),
+                       TS_NOTATION_PER_SECOND,
+                       fabs (rate) < (double) TS_TIME_MAX ? (gint64) rate : TS_NULL);
   ts_figures_add (figures, "max_live_bytes", N_ ("Maximum residency"), TS_UNIT_BYTES, live.peak);
   ts_figures_add (figures, "live_samples", N_ ("Residency samples"), TS_UNIT_COUNT, live.n_samples);
   ts_figures_add (figures, "max_slop_bytes", N_ ("Maximum slop"), TS_UNIT_BYTES, gc->max_slop);
@@ -116,7 +118,8 @@ add_sparks (TsFigures *figures, const TsScope *scope)
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "sparks.created", N_ ("Created"), TS_UNIT_COUNT,
                   sparks.of[TS_SPARKS_CREATED]);
-  ts_figures_begin_section (figures, N_ ("Sparks"));
+  ts_figures_begin_section (figures,
+                            ts_snapshot_has_sparks (scope->snapshot) ? N_ ("Sparks") : NULL);
   ts_figures_add (figures, "sparks.total", N_ ("Total"), TS_UNIT_COUNT,
                   known (sparks.of[TS_SPARKS_CREATED] != TS_NULL, (gint64) total));
   ts_figures_add (figures, "sparks.converted", N_ ("Converted"), TS_UNIT_COUNT,
@@ -180,6 +183,61 @@ ts_summary_add (TsFigures *figures, const TsScope *scope)
   add_sparks (figures, scope);
   add_gc (figures, scope->snapshot, &gc);
   add_capabilities (figures, scope);
+}
+
+/* The time of the first sample that has the largest value. It is a binary search on the peaks. */
+static TsTime
+find_peak (const TsScope *scope, TsKind kind)
+{
+  TsSample peak = { TS_TIME_NONE };
+
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    {
+      const TsLane *lane = &scope->snapshot->lanes[i];
+      const TsGauge *gauge = kind == TS_EVENT_HEAP_SIZE ? &lane->heap_size : &lane->heap_live;
+      TsRange range = ts_scope_range_of (scope, lane);
+      gsize first = ts_array_count_before (&gauge->samples, range.start, 0);
+      gsize end = ts_array_count_before (&gauge->samples, range.end, first);
+      guint64 value = ts_gauge_peak (gauge, first, end);
+      TsTime time;
+
+      if (end == first || value < peak.value)
+        continue;
+      while (end - first > 1)
+        {
+          gsize middle = first + (end - first) / 2;
+
+          if (ts_gauge_peak (gauge, first, middle) == value)
+            end = middle;
+          else
+            first = middle;
+        }
+      time = ts_array_time_at (&gauge->samples, first);
+      if (peak.time == TS_TIME_NONE || value > peak.value || time < peak.time)
+        peak = (TsSample){ time, value };
+    }
+  return peak.time;
+}
+
+TsSummaryPlaces
+ts_summary_find_places (const TsScope *scope)
+{
+  g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
+  TsSummaryPlaces places = { .max_live = find_peak (scope, TS_EVENT_HEAP_LIVE),
+                             .max_heap = find_peak (scope, TS_EVENT_HEAP_SIZE) };
+
+  for (guint i = 0; i < pauses->len; i++)
+    {
+      const TsPause *pause = pauses->pdata[i];
+
+      if (places.longest_pause == NULL
+          || ts_range_length (pause->range) > ts_range_length (places.longest_pause->range))
+        places.longest_pause = pause;
+      if (ts_pause_wait (pause)
+          > (places.longest_wait != NULL ? ts_pause_wait (places.longest_wait) : TS_NULL))
+        places.longest_wait = pause;
+    }
+  return places;
 }
 
 static guint64

@@ -1,5 +1,9 @@
 #include "analysis/table/figures.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "base/size.h"
+
 static void
 figure_clear (gpointer figure)
 {
@@ -67,9 +71,42 @@ ts_figures_add_text (TsFigures *figures, const char *key, const char *title, TsT
 }
 
 void
+ts_figures_add_size (TsFigures *figures, const char *key, const char *title, TsNotation notation,
+                     gint64 bytes)
+{
+  add (figures, (TsFigure){ .key = key,
+                            .title = title,
+                            .unit = TS_UNIT_BYTES,
+                            .value.integer = bytes,
+                            .notation = notation });
+}
+
+void
 ts_figures_add_table (TsFigures *figures, const char *key, TsTable *table)
 {
   add (figures, (TsFigure){ .key = key, .table = table });
+}
+
+char *
+ts_cell_format_in (TsCell cell, TsUnit unit, TsNotation notation)
+{
+  if (unit != TS_UNIT_BYTES || notation == TS_NOTATION_USUAL || ts_cell_is_null (cell, unit))
+    return ts_cell_format (cell, unit);
+  if (notation == TS_NOTATION_BINARY)
+    return g_strdup (ts_format_binary_size ((double) cell.integer).text);
+  return g_strdup_printf (_ ("%s/s"), ts_format_bytes ((double) cell.integer).text);
+}
+
+char *
+ts_figure_format_exactly (const TsFigure *figure)
+{
+  if ((figure->unit != TS_UNIT_BYTES && figure->unit != TS_UNIT_DURATION)
+      || figure->value.integer == TS_NULL)
+    return NULL;
+  return g_strdup_printf (figure->unit == TS_UNIT_DURATION             ? _ ("%s ns")
+                          : figure->notation == TS_NOTATION_PER_SECOND ? _ ("%s bytes/s")
+                                                                       : _ ("%s bytes"),
+                          ts_format_count (figure->value.integer).text);
 }
 
 const TsFigure *

@@ -4,6 +4,14 @@
 
 #include "analysis/table/table.h"
 
+/* How a size is written for people. Scripts get the plain number. */
+typedef enum
+{
+  TS_NOTATION_USUAL,
+  TS_NOTATION_PER_SECOND, /* "4.59 GB/s" */
+  TS_NOTATION_BINARY,     /* "8 MiB", for a size that was given to the runtime */
+} TsNotation;
+
 typedef struct
 {
   const char *key;
@@ -12,6 +20,7 @@ typedef struct
   TsUnit unit;
   TsCell value;
   TsTable *table; /* instead of a value */
+  TsNotation notation;
 } TsFigure;
 
 typedef struct
@@ -32,6 +41,9 @@ void ts_figures_add_share (TsFigures *figures, const char *key, const char *titl
 void ts_figures_add_real (TsFigures *figures, const char *key, const char *title, double value);
 void ts_figures_add_text (TsFigures *figures, const char *key, const char *title, TsText text);
 
+void ts_figures_add_size (TsFigures *figures, const char *key, const char *title,
+                          TsNotation notation, gint64 bytes);
+
 /* Takes @table. */
 void ts_figures_add_table (TsFigures *figures, const char *key, TsTable *table);
 
@@ -51,6 +63,18 @@ ts_figure_rows_have_ids (const TsFigure *figure)
 {
   return figure->table->columns[0].spec.unit == TS_UNIT_ID;
 }
+
+/* Like ts_cell_format (). */
+char *ts_cell_format_in (TsCell cell, TsUnit unit, TsNotation notation);
+
+static inline char *
+ts_figure_format (const TsFigure *figure)
+{
+  return ts_cell_format_in (figure->value, figure->unit, figure->notation);
+}
+
+/* Every digit of a size or a duration, with its unit: "8,388,608 bytes". NULL for other figures. */
+char *ts_figure_format_exactly (const TsFigure *figure);
 
 /* NULL if there is none. */
 const TsFigure *ts_figures_find (const TsFigures *figures, const char *key);

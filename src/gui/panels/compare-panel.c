@@ -18,6 +18,7 @@ struct _TsComparePanel
 
   GtkStack *stack;
   GtkLabel *note;
+  GtkLabel *verdict;
   GtkWidget **views;
 
   TsSession *other;
@@ -37,6 +38,7 @@ typedef struct
 typedef struct
 {
   guint view;
+  char *verdict;       /* or NULL */
   const char *absence; /* why there is nothing to show, or NULL */
   const char *advice;  /* how to record it, or NULL */
   TsTable *table;
@@ -110,10 +112,14 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
     result->absence = _ ("Waiting for the other run to load.");
   else if ((scope->filter == NULL) != (options->other->filter == NULL))
     result->absence = _ ("The filter has matched nothing in the other run.");
-  else if (options->view == FLAME_GRAPH)
-    compute_flames (result, before, after, cancellable);
   else
-    compute_table (result, before, after, cancellable);
+    {
+      result->verdict = ts_verdict_describe (before, after);
+      if (options->view == FLAME_GRAPH)
+        compute_flames (result, before, after, cancellable);
+      else
+        compute_table (result, before, after, cancellable);
+    }
   return result;
 }
 
@@ -125,6 +131,7 @@ free_result (gpointer data)
   ts_release_in_background (result->table, (GDestroyNotify) ts_table_unref);
   ts_release_in_background (result->calls, (GDestroyNotify) ts_call_tree_unref);
   g_bytes_unref (result->baseline);
+  g_free (result->verdict);
   g_free (result);
 }
 
@@ -147,6 +154,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 
   fill_view (self, result);
   gtk_label_set_text (self->note, note);
+  gtk_label_set_text (self->verdict, result->verdict);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->verdict), result->verdict);
   gtk_stack_set_visible_child (self->stack, result->absence != NULL ? GTK_WIDGET (self->note)
                                                                     : self->views[result->view]);
   gtk_widget_queue_resize (GTK_WIDGET (self->stack));
@@ -175,10 +184,30 @@ on_site_chosen (TsPanel *self, const TsSite *site)
   ts_session_show_source (ts_panel_get_session (self), site->location);
 }
 
+/* The tint only repeats the word that is written over it. */
+static void
+paint_verdict (GtkWidget *view, const TsTable *table, gsize row, cairo_t *cr,
+               const GdkRectangle *area)
+{
+  TsJudgement judgement = ts_difference_table_judge (table, row);
+  GdkRGBA tint;
+
+  if (judgement == TS_CHANGE_NEUTRAL
+      || !gtk_style_context_lookup_color (
+          gtk_widget_get_style_context (view),
+          judgement == TS_CHANGE_BETTER ? "success_color" : "error_color", &tint))
+    return;
+  cairo_set_source_rgba (cr, tint.red, tint.green, tint.blue, 0.25);
+  cairo_rectangle (cr, area->x, area->y, area->width, area->height);
+  cairo_fill (cr);
+}
+
 static GtkWidget *
 view_new (TsComparePanel *self, guint which)
 {
-  static const TsTableLook look = { .format = ts_difference_table_format };
+  static const TsTableLook look = { .paint = paint_verdict,
+                                    .painted_key = "verdict",
+                                    .format = ts_difference_table_format };
   GtkWidget *view = which == FLAME_GRAPH ? g_object_new (TS_TYPE_FLAME_VIEW, NULL)
                                          : ts_table_view_new (_ ("Differences"));
 
@@ -223,6 +252,7 @@ ts_compare_panel_init (TsComparePanel *self)
   self->views = g_new (GtkWidget *, FLAME_GRAPH + 1);
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->note = GTK_LABEL (gtk_builder_get_object (builder, "note"));
+  self->verdict = GTK_LABEL (gtk_builder_get_object (builder, "verdict"));
   for (guint view = 0; view <= FLAME_GRAPH; view++)
     {
       button = gtk_radio_button_new_with_label_from_widget (

@@ -2,9 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/run/spark-counts.h"
+#include "analysis/spans/spans.h"
 #include "gui/panels/events-panel.h"
 #include "gui/panels/table-panel.h"
 #include "gui/panels/tabs.h"
+#include "gui/widgets/widget-theme.h"
 #include "profile/heap.h"
 #include "tables/list.h"
 
@@ -16,14 +19,15 @@ static const struct
   const char *name;
   const char *title;
   GType (*get_type) (void);
+  TsNeed needs;
 } tabs[] = {
   { "summary", N_ ("Summary"), ts_summary_panel_get_type },
-  { "threads", N_ ("Threads"), ts_threads_panel_get_type },
-  { "gc", N_ ("GC"), ts_gc_panel_get_type },
-  { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type },
-  { "spans", N_ ("Spans"), ts_spans_panel_get_type },
-  { "profile", N_ ("Profile"), ts_profile_panel_get_type },
-  { "heap", N_ ("Heap"), ts_heap_panel_get_type },
+  { "threads", N_ ("Threads"), ts_threads_panel_get_type, TS_NEEDS_SCHEDULER_EVENTS },
+  { "gc", N_ ("GC"), ts_gc_panel_get_type, TS_NEEDS_GC_EVENTS },
+  { "sparks", N_ ("Sparks"), ts_sparks_panel_get_type, TS_NEEDS_SPARK_COUNTS },
+  { "spans", N_ ("Spans"), ts_spans_panel_get_type, TS_NEEDS_SPANS },
+  { "profile", N_ ("Profile"), ts_profile_panel_get_type, TS_NEEDS_TIME_PROFILE },
+  { "heap", N_ ("Heap"), ts_heap_panel_get_type, TS_NEEDS_HEAP_PROFILE },
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
   { "phases", N_ ("Phases"), ts_phases_panel_get_type },
@@ -92,6 +96,40 @@ on_snapshot_changed (GtkWidget *panels, TsSession *session)
     ts_panels_show (panels, "heap");
 }
 
+/* Why a tab that has this @need would be empty for the whole log, or NULL. */
+static char *
+explain_emptiness (TsNeed need, const TsScope *scope)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  gboolean is_met = need == TS_NEEDS_SPANS
+                        ? ts_spans_are_likely (scope)
+                        : ts_need_is_met (need, snapshot)
+                              || (need == TS_NEEDS_TIME_PROFILE && snapshot->perf != NULL);
+
+  if (!is_met)
+    return g_strdup_printf ("%s. %s", ts_need_describe_lack (need), ts_need_advise (need));
+  if (need == TS_NEEDS_SPARK_COUNTS && !ts_snapshot_has_sparks (snapshot))
+    return g_strdup (_ ("The program made no sparks."));
+  return NULL;
+}
+
+/* An empty tab is dimmed and not moved, so that Alt and a digit means the same for every log. */
+static void
+dim_empty_tabs (GtkNotebook *panels, TsSession *session)
+{
+  TsScope scope = ts_session_get_scope (session);
+
+  for (guint i = 0; i < G_N_ELEMENTS (tabs) && scope.snapshot != NULL; i++)
+    {
+      GtkWidget *label =
+          gtk_notebook_get_tab_label (panels, gtk_notebook_get_nth_page (panels, (int) i));
+      g_autofree char *reason = explain_emptiness (tabs[i].needs, &scope);
+
+      ts_widget_set_class (label, "ts-empty-tab", reason != NULL);
+      gtk_widget_set_tooltip_text (label, reason);
+    }
+}
+
 GtkWidget *
 ts_panels_new (TsSession *session)
 {
@@ -111,6 +149,8 @@ ts_panels_new (TsSession *session)
                                 gtk_label_new (_ ((*spec)->tab)));
   ts_session_listen (session, "opened", G_CALLBACK (on_opened), panels);
   ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), panels);
+  ts_session_listen (session, "snapshot-changed", G_CALLBACK (dim_empty_tabs), panels);
+  ts_session_listen (session, "filter-changed", G_CALLBACK (dim_empty_tabs), panels);
   return panels;
 }
 

@@ -1,18 +1,59 @@
-/* The figures of `+RTS -s`, for the run or the selection. */
+/* The run or the selection in a few large figures, and under them the rest of `+RTS -s`. */
 #include <glib/gi18n.h>
 
-#include "analysis/gc/gc-stats.h"
+#include "analysis/gc/pauses.h"
 #include "analysis/run/summary.h"
+#include "gui/panels/leading-figure.h"
+#include "gui/panels/panels.h"
 #include "gui/panels/tabs.h"
 #include "gui/widgets/figures-view.h"
+#include "gui/widgets/flow.h"
 #include "render/canvas/time-axis.h"
+
+/* Each returns the text of a leading figure that has a value. */
+typedef char *Format (const TsFigure *figure, const TsFigures *all);
+
+static Format format_use, format_gc, format_sparks;
+
+static const struct
+{
+  const char *key;
+  const char *caption;
+  const char *hint;
+  const char *tab; /* where it leads, or NULL for a place on the timeline */
+  Format *format;  /* or NULL */
+} leading[] = {
+  { "elapsed_ns", N_ ("Elapsed"), N_ ("Zoom to this range") },
+  { "capabilities_used", N_ ("Capabilities used"), N_ ("Show the threads"), "threads", format_use },
+  { "gc_elapsed_ns", N_ ("Time in GC"), N_ ("Show the collections"), "gc", format_gc },
+  { "gc.pause_ns.max", N_ ("Longest pause"), N_ ("Go to this pause") },
+  { "max_live_bytes", N_ ("Maximum residency"), N_ ("Go to when it was measured") },
+  { "bytes_allocated_per_second", N_ ("Allocation rate"), N_ ("Show the collections"), "gc" },
+  { "sparks.converted", N_ ("Sparks converted"), N_ ("Show the sparks"), "sparks", format_sparks },
+};
+
+static const char *const links[] = { "max_heap_bytes", "gc.wait_ns.max", NULL };
+
+typedef struct
+{
+  TsFigures *figures;
+  TsSummaryPlaces places;
+} Result;
 
 struct _TsSummaryPanel
 {
   TsPanel parent_instance;
 
   GtkWidget *heading;
+  GtkWidget *leading[G_N_ELEMENTS (leading)];
   GtkWidget *figures;
+
+  /* Where the figures on show lead. */
+  TsRange range;
+  TsPause longest_pause;
+  TsPause longest_wait;
+  TsTime max_live;
+  TsTime max_heap;
 };
 
 G_DEFINE_TYPE (TsSummaryPanel, ts_summary_panel, TS_TYPE_PANEL)
@@ -21,6 +62,7 @@ static gpointer
 compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
   TsFigures *figures = ts_figures_new ();
+  Result result = { figures, ts_summary_find_places (scope) };
 
   ts_summary_add (figures, scope);
   if (ts_figures_find (figures, "gc.collections")->value.integer == 0)
@@ -29,7 +71,108 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
     ts_figures_explain_absent (figures, "gc.work_balance", _ ("serial"));
   if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_LIVE))
     ts_figures_explain_absent (figures, "max_", _ ("no sample"));
-  return figures;
+  if (ts_snapshot_has (scope->snapshot, TS_EVENT_HEAP_ALLOCATED))
+    ts_figures_explain_absent (figures, "bytes_allocated", _ ("no sample"));
+  return g_memdup2 (&result, sizeof result);
+}
+
+static void
+free_result (gpointer result)
+{
+  ts_figures_free (((Result *) result)->figures);
+  g_free (result);
+}
+
+/* It is rounded as in the timeline's headline, which stands above it. */
+static char *
+format_use (const TsFigure *figure, const TsFigures *all)
+{
+  double used = figure->value.real;
+
+  return g_strdup_printf (_ ("%.*f of %u"), used < 0.995 && used > 0 ? 2 : 1, used,
+                          (guint) ts_figures_find (all, "capabilities")->table->n_rows);
+}
+
+static char *
+format_gc (const TsFigure *figure, const TsFigures *all)
+{
+  gint64 elapsed = ts_figures_find (all, "elapsed_ns")->value.integer;
+
+  return g_strdup (
+      ts_format_share ((double) figure->value.integer / (double) MAX (elapsed, 1)).text);
+}
+
+/* A range can convert sparks that were made before it, and then has no total to compare with. */
+static char *
+format_sparks (const TsFigure *figure, const TsFigures *all)
+{
+  gint64 total = ts_figures_find (all, "sparks.total")->value.integer;
+
+  if (total <= 0 || total < figure->value.integer)
+    return ts_figure_format (figure);
+  return g_strdup_printf (_ ("%s of %s"), ts_format_count (figure->value.integer).text,
+                          ts_format_count (total).text);
+}
+
+/* A figure that the log did not record does not lead. One that leads leaves its section, unless it
+ * is put differently here. */
+static void
+show_leading (GtkWidget *button, guint which, TsFigures *figures)
+{
+  TsFigure *figure = (TsFigure *) ts_figures_find (figures, leading[which].key);
+  gboolean is_shown = figure->section != NULL && !ts_cell_is_null (figure->value, figure->unit);
+  gboolean is_number = figure->unit != TS_UNIT_TEXT;
+  g_autofree char *exact = ts_figure_format_exactly (figure);
+  g_autofree char *hint = g_strjoin ("\n", _ (leading[which].hint), exact, NULL);
+  g_autofree char *value = NULL;
+
+  gtk_widget_set_visible (button, is_shown);
+  if (!is_shown)
+    return;
+  value = is_number && leading[which].format != NULL ? leading[which].format (figure, figures)
+                                                     : ts_figure_format (figure);
+  ts_leading_figure_set_value (TS_LEADING_FIGURE (button), value);
+  gtk_widget_set_sensitive (button, is_number);
+  gtk_widget_set_tooltip_text (button, is_number ? hint : NULL);
+  if (leading[which].format != format_gc)
+    figure->section = NULL;
+}
+
+static void
+go_to_pause (TsSession *session, const TsPause *pause)
+{
+  ts_session_set_cursor (session, pause->range.start);
+  ts_session_reveal (session, ts_pause_with_wait (pause));
+}
+
+static void
+follow_figure (TsSummaryPanel *self, const char *key)
+{
+  TsSession *session = ts_panel_get_session (TS_PANEL (self));
+
+  if (g_str_equal (key, "gc.pause_ns.max"))
+    go_to_pause (session, &self->longest_pause);
+  else if (g_str_equal (key, "gc.wait_ns.max"))
+    go_to_pause (session, &self->longest_wait);
+  else if (g_str_equal (key, "max_live_bytes"))
+    ts_session_move_cursor (session, self->max_live);
+  else if (g_str_equal (key, "max_heap_bytes"))
+    ts_session_move_cursor (session, self->max_heap);
+  else
+    ts_session_reveal (session, self->range);
+}
+
+static void
+on_leading_clicked (TsSummaryPanel *self, GtkWidget *button)
+{
+  guint which = 0;
+
+  while (self->leading[which] != button)
+    which++;
+  if (leading[which].tab != NULL)
+    ts_panels_show (gtk_widget_get_parent (GTK_WIDGET (self)), leading[which].tab);
+  else
+    follow_figure (self, leading[which].key);
 }
 
 static const char *
@@ -63,13 +206,22 @@ heading_markup (const TsScope *scope)
 }
 
 static void
-show (TsPanel *panel, const TsScope *scope, gpointer figures)
+show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsSummaryPanel *self = TS_SUMMARY_PANEL (panel);
+  const Result *result = data;
+  const TsSummaryPlaces *places = &result->places;
   g_autofree char *heading = heading_markup (scope);
 
+  self->range = ts_scope_span (scope);
+  self->longest_pause = places->longest_pause != NULL ? *places->longest_pause : (TsPause){ 0 };
+  self->longest_wait = places->longest_wait != NULL ? *places->longest_wait : (TsPause){ 0 };
+  self->max_live = places->max_live;
+  self->max_heap = places->max_heap;
   gtk_label_set_markup (GTK_LABEL (self->heading), heading);
-  ts_figures_view_set_figures (TS_FIGURES_VIEW (self->figures), figures);
+  for (guint i = 0; i < G_N_ELEMENTS (leading); i++)
+    show_leading (self->leading[i], i, result->figures);
+  ts_figures_view_set_figures (TS_FIGURES_VIEW (self->figures), result->figures);
   if (scope->snapshot->n_events == 0 && scope->snapshot->state != TS_TRACE_LOADING)
     ts_panel_show_lack (panel, TS_NEEDS_NOTHING);
 }
@@ -86,7 +238,7 @@ ts_summary_panel_class_init (TsSummaryPanelClass *class)
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
   panel_class->compute = compute;
-  panel_class->free_result = (GDestroyNotify) ts_figures_free;
+  panel_class->free_result = free_result;
   panel_class->show = show;
   panel_class->clear = clear;
 }
@@ -95,10 +247,20 @@ static void
 ts_summary_panel_init (TsSummaryPanel *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *row = g_object_new (TS_TYPE_FLOW, "margin-start", 3, "margin-end", 3, NULL);
 
   self->heading = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                "margin-start", 12, "margin-end", 12, "margin-top", 6, NULL);
+                                "margin-start", 12, "margin-end", 12, "margin-top", 4, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (leading); i++)
+    {
+      self->leading[i] = ts_leading_figure_new (_ (leading[i].caption));
+      g_signal_connect_swapped (self->leading[i], "clicked", G_CALLBACK (on_leading_clicked), self);
+      gtk_container_add (GTK_CONTAINER (row), self->leading[i]);
+    }
   self->figures = ts_figures_view_new ();
+  ts_figures_view_set_header (TS_FIGURES_VIEW (self->figures), row);
+  ts_figures_view_set_links (TS_FIGURES_VIEW (self->figures), links);
+  g_signal_connect_swapped (self->figures, "figure-activated", G_CALLBACK (follow_figure), self);
   gtk_box_pack_start (GTK_BOX (box), self->heading, FALSE, FALSE, 0);
   gtk_box_pack_start (GTK_BOX (box), self->figures, TRUE, TRUE, 0);
   ts_panel_set_content (TS_PANEL (self), box);

@@ -1,9 +1,7 @@
 #include "gui/sidebar/pages.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "analysis/scope/needs.h"
-#include "gui/sidebar/breakdown-view.h"
+#include "analysis/run/breakdown.h"
+#include "gui/sidebar/finding-card.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 #include "report/report.h"
@@ -14,15 +12,18 @@ struct _TsFindingsSidebar
 
   TsTimeline *timeline;
   GtkLabel *run;
-  GtkContainer *page;
+  GtkLabel *tally;
+  GtkLabel *extent;
+  GtkListBox *cards;
+  GtkLabel *flushing;
   TsFindings *findings; /* those on the cards */
   gboolean looks_ahead;
 };
 
 typedef struct
 {
-  TsTimeBreakdown breakdown;
   TsFindings *findings;
+  char *flushing; /* what writing the log cost, or NULL */
 } Result;
 
 G_DEFINE_FINAL_TYPE (TsFindingsSidebar, ts_findings_sidebar, TS_TYPE_PANEL)
@@ -31,9 +32,12 @@ static gpointer
 compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
   Result *result = g_new0 (Result, 1);
+  TsTimeBreakdown breakdown;
 
-  if (ts_time_breakdown_compute (scope, &result->breakdown, cancellable))
-    result->findings = ts_diagnose (scope, cancellable);
+  if (!ts_time_breakdown_compute (scope, &breakdown, cancellable))
+    return result;
+  result->flushing = ts_time_breakdown_describe_flushing (&breakdown);
+  result->findings = ts_diagnose (scope, cancellable);
   return result;
 }
 
@@ -41,56 +45,8 @@ static void
 free_result (gpointer data)
 {
   g_clear_pointer (&((Result *) data)->findings, ts_findings_free);
+  g_free (((Result *) data)->flushing);
   g_free (data);
-}
-
-/* Keeps a number with its unit, and a flag in one piece. */
-static void
-forbid_bad_breaks (GtkLabel *label)
-{
-  g_autoptr (GRegex) whole =
-      g_regex_new ("\\d ([nµm]?s|[kMGT]?B)\\b|(\\+RTS |(?<= ))-[\\w-]{1,20}", 0, 0, NULL);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  g_autoptr (GMatchInfo) match = NULL;
-
-  for (g_regex_match (whole, gtk_label_get_text (label), 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
-    {
-      PangoAttribute *attribute = pango_attr_allow_breaks_new (FALSE);
-      int start;
-      int end;
-
-      g_match_info_fetch_pos (match, 0, &start, &end);
-      attribute->start_index = start;
-      attribute->end_index = end;
-      pango_attr_list_insert (attributes, attribute);
-    }
-  gtk_label_set_attributes (label, attributes);
-}
-
-/* @style may be NULL. */
-static GtkWidget *
-add_text (gpointer box, const char *text, const char *style)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", TRUE,
-                                   "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
-                                   14, "max-width-chars", 14, NULL);
-
-  forbid_bad_breaks (GTK_LABEL (label));
-  if (style != NULL)
-    ts_widget_set_class (label, style, TRUE);
-  gtk_container_add (box, label);
-  return label;
-}
-
-static GtkWidget *
-add_box (gpointer parent, GtkOrientation orientation, int margin)
-{
-  GtkWidget *box =
-      g_object_new (GTK_TYPE_BOX, "orientation", orientation, "spacing", 6, "margin", margin, NULL);
-
-  gtk_container_add (parent, box);
-  return box;
 }
 
 static void
@@ -128,69 +84,25 @@ on_activated (TsFindingsSidebar *self, GtkListBoxRow *card)
 }
 
 static void
-on_copy (GtkWidget *button, const TsFinding *finding)
-{
-  g_autofree char *verdict = ts_report_describe_cost (finding);
-  g_autofree char *text =
-      g_strjoin ("\n", finding->title, verdict, finding->evidence, finding->advice, "", NULL);
-
-  gtk_clipboard_set_text (gtk_widget_get_clipboard (button, GDK_SELECTION_CLIPBOARD), text, -1);
-}
-
-static GtkWidget *
-copy_button_new (const TsFinding *finding)
-{
-  GtkWidget *button = gtk_button_new_from_icon_name ("edit-copy-symbolic", GTK_ICON_SIZE_MENU);
-
-  g_object_set (button, "relief", GTK_RELIEF_NONE, "valign", GTK_ALIGN_START, "tooltip-text",
-                _ ("Copy the finding"), NULL);
-  atk_object_set_name (gtk_widget_get_accessible (button), _ ("Copy the finding"));
-  g_signal_connect (button, "clicked", G_CALLBACK (on_copy), (gpointer) finding);
-  return button;
-}
-
-static GtkWidget *
-card_new (const TsFinding *finding)
-{
-  gboolean has_instance = ts_range_length (finding->worst) > 0;
-  GtkWidget *card = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", has_instance, NULL);
-  GtkWidget *body = add_box (card, GTK_ORIENTATION_VERTICAL, 6);
-  GtkWidget *head = add_box (body, GTK_ORIENTATION_HORIZONTAL, 0);
-  g_autofree char *verdict = ts_report_describe_cost (finding);
-
-  add_text (head, finding->title, "ts-heading");
-  gtk_container_add (GTK_CONTAINER (head), copy_button_new (finding));
-  add_text (body, verdict, "dim-label");
-  add_text (body, finding->evidence, NULL);
-  add_text (body, finding->advice, "ts-advice");
-  ts_widget_set_class (card, finding->severity == TS_SEVERITY_WARNING ? "ts-warning" : "ts-note",
-                       TRUE);
-  atk_object_set_name (gtk_widget_get_accessible (card), finding->title);
-  if (has_instance)
-    atk_object_set_description (gtk_widget_get_accessible (card),
-                                _ ("Zooms to the worst instance"));
-  return card;
-}
-
-static void
-add_cards (TsFindingsSidebar *self)
-{
-  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-
-  for (guint i = 0; i < self->findings->items->len; i++)
-    gtk_container_add (GTK_CONTAINER (list), card_new (ts_findings_at (self->findings, i)));
-  atk_object_set_name (gtk_widget_get_accessible (list), _ ("List of findings"));
-  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_activated), self);
-  gtk_container_add (self->page, list);
-}
-
-static void
 clear (TsPanel *panel)
 {
   TsFindingsSidebar *self = TS_FINDINGS_SIDEBAR (panel);
 
-  ts_container_clear (self->page);
+  ts_container_clear (self->cards);
   g_clear_pointer (&self->findings, ts_findings_free);
+}
+
+/* The ids of the findings whose cards are open. They stay open when the selection changes. */
+static GPtrArray *
+list_open_cards (TsFindingsSidebar *self)
+{
+  GPtrArray *ids = g_ptr_array_new ();
+
+  for (guint i = 0; self->findings != NULL && i < self->findings->items->len; i++)
+    if (ts_finding_card_is_open (
+            TS_FINDING_CARD (gtk_list_box_get_row_at_index (self->cards, (int) i))))
+      g_ptr_array_add (ids, (gpointer) ts_findings_at (self->findings, i)->id);
+  return ids;
 }
 
 static void
@@ -198,32 +110,26 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
   TsFindingsSidebar *self = TS_FINDINGS_SIDEBAR (panel);
   Result *result = data;
-  gboolean has_warning = ts_findings_count (result->findings, TS_SEVERITY_WARNING) > 0;
-  gboolean has_note = ts_findings_count (result->findings, TS_SEVERITY_NOTE) > 0;
+  g_autofree char *tally = ts_findings_describe (result->findings);
   g_autofree char *extent = ts_report_describe_scope (scope);
+  g_autoptr (GPtrArray) open = list_open_cards (self);
   gboolean is_first = self->findings == NULL;
-  GtkWidget *top;
 
   clear (panel);
   self->findings = g_steal_pointer (&result->findings);
-  top = add_box (self->page, GTK_ORIENTATION_VERTICAL, 10);
-  add_text (top, _ ("Where the time went"), "ts-heading");
-  add_text (top, extent, "dim-label");
-  if (ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot))
-    gtk_container_add (GTK_CONTAINER (top), ts_breakdown_view_new (&result->breakdown));
-  else
-    add_text (top, ts_need_advise (TS_NEEDS_SCHEDULER_EVENTS), NULL);
-  if (!has_warning)
+  gtk_label_set_text (self->tally, tally);
+  gtk_label_set_text (self->extent, extent);
+  gtk_label_set_text (self->flushing, result->flushing);
+  gtk_widget_set_visible (GTK_WIDGET (self->flushing), result->flushing != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->cards), self->findings->items->len > 0);
+  for (guint i = 0; i < self->findings->items->len; i++)
     {
-      gtk_widget_set_margin_top (add_text (top, _ ("No problems found"), "ts-heading"), 12);
-      add_text (top,
-                has_note ? _ ("The notes below may still be of use.")
-                         : _ ("Nothing that the log records stands out."),
-                "dim-label");
+      const TsFinding *finding = ts_findings_at (self->findings, i);
+      gboolean is_open = g_ptr_array_find_with_equal_func (open, finding->id, g_str_equal, NULL);
+
+      gtk_container_add (GTK_CONTAINER (self->cards), ts_finding_card_new (finding, is_open));
     }
-  add_cards (self);
-  gtk_widget_show_all (GTK_WIDGET (self->page));
-  if (is_first && (has_warning || has_note))
+  if (is_first && self->findings->items->len > 0)
     g_signal_emit_by_name (self, "found");
 }
 
@@ -261,8 +167,12 @@ ts_findings_sidebar_init (TsFindingsSidebar *self)
       gtk_builder_new_from_resource (TS_RESOURCE ("findings-sidebar.ui"));
 
   self->run = GTK_LABEL (gtk_builder_get_object (builder, "run"));
-  self->page = GTK_CONTAINER (gtk_builder_get_object (builder, "page"));
-  gtk_container_set_focus_vadjustment (self->page,
+  self->tally = GTK_LABEL (gtk_builder_get_object (builder, "tally"));
+  self->extent = GTK_LABEL (gtk_builder_get_object (builder, "extent"));
+  self->cards = GTK_LIST_BOX (gtk_builder_get_object (builder, "cards"));
+  self->flushing = GTK_LABEL (gtk_builder_get_object (builder, "flushing"));
+  g_signal_connect_swapped (self->cards, "row-activated", G_CALLBACK (on_activated), self);
+  gtk_container_set_focus_vadjustment (GTK_CONTAINER (gtk_builder_get_object (builder, "page")),
                                        GTK_ADJUSTMENT (gtk_builder_get_object (builder, "scroll")));
   ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }

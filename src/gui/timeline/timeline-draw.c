@@ -134,7 +134,7 @@ draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox ar
   double x =
       round (CLAMP (window.x + (window.width - width) / 2, area.x, area.x + area.width - width));
 
-  if (ts_range_equal (self->navigation.range, self->navigation.extent))
+  if (self->lacks_overview || ts_range_equal (self->navigation.range, self->navigation.extent))
     return;
   fill (cr, (TsBox){ area.x, area.y, x - area.x, area.height - 1 }, veil);
   fill (cr, (TsBox){ x + width, area.y, area.x + area.width - x - width, area.height - 1 }, veil);
@@ -186,7 +186,7 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
                          self->scene);
       paint_scene (self, areas.headline);
     }
-  if (self->is_overview_stale)
+  if (self->is_overview_stale && !self->lacks_overview)
     paint_overview (self, view, areas.overview);
   if (self->is_body_stale)
     {

@@ -1,5 +1,8 @@
-/* Two timelines that move as one. Each keeps its own clock, and no view begins before zero. */
+/* Two timelines that move as one. Each keeps its own clock, and no view begins before zero. While
+ * they are linked they show the same tracks, in a layout that is never saved. */
 #include "gui/timeline/timeline-private.h"
+
+#include "render/tracks/track-layout.h"
 
 static TsRange
 shift (TsRange range, TsTime offset)
@@ -74,6 +77,52 @@ refit (TsTimeline *self)
   ts_timeline_end_move (self);
 }
 
+void
+ts_timeline_hide_extra_tracks (TsTimeline *self)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+
+  /* Without scheduler events, Activity and the capabilities have little or nothing to show. */
+  if (self->partner == NULL || snapshot == NULL || !ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD))
+    return;
+  for (guint i = 0; i < self->tracks->tracks->len; i++)
+    {
+      TsTrack *track = ts_track_list_at (self->tracks, i);
+
+      if (track->visibility == TS_TRACK_DEFAULT && !track->is_in_thread_view
+          && track->rank >> 32 > TS_PLACE_CAPS)
+        track->visibility = TS_TRACK_HIDDEN;
+    }
+}
+
+void
+ts_timeline_share_tracks (TsTimeline *self)
+{
+  for (guint i = 0; i < self->tracks->tracks->len; i++)
+    {
+      const TsTrack *track = ts_track_list_at (self->tracks, i);
+      TsTrack *twin = ts_track_list_find (self->partner->tracks, track->id);
+
+      if (twin != NULL && !track->is_in_thread_view && !track->is_users_own)
+        twin->visibility = track->visibility;
+    }
+  if (has_partner (self))
+    ts_timeline_show_tracks (self->partner);
+}
+
+static void
+reset_layout (TsTimeline *self)
+{
+  g_autoptr (GVariant) empty =
+      g_variant_ref_sink (g_variant_new_array (G_VARIANT_TYPE_VARDICT, NULL, 0));
+
+  if (ts_session_get_snapshot (self->session) == NULL)
+    return;
+  ts_track_list_load_layout (self->tracks, empty);
+  ts_timeline_reset_tracks (self);
+  ts_timeline_show_tracks (self);
+}
+
 static void
 set_partner (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
@@ -92,8 +141,16 @@ set_partner (TsTimeline *self, TsTimeline *partner, TsTime offset)
 void
 ts_timeline_link (TsTimeline *self, TsTimeline *partner, TsTime offset)
 {
+  gboolean is_new = self->partner == NULL;
+
   set_partner (self, partner, offset);
   set_partner (partner, self, -offset);
+  if (is_new)
+    {
+      reset_layout (self);
+      partner->lacks_overview = TRUE;
+      reset_layout (partner);
+    }
   g_action_group_change_action_state (G_ACTION_GROUP (partner->actions), "colour-by",
                                       g_variant_new_string (ts_colour_by_names[self->colour_by]));
   ts_shared_scales_new_pair (&self->scales, &partner->scales);
@@ -108,5 +165,8 @@ ts_timeline_unlink (TsTimeline *self)
     return;
   set_partner (self->partner, NULL, 0);
   set_partner (self, NULL, 0);
+  reset_layout (self);
+  if (ts_session_get_snapshot (self->session) != NULL)
+    ts_timeline_restore_layout (self);
   refit (self);
 }

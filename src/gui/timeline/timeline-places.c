@@ -68,7 +68,7 @@ ts_timeline_areas (TsTimeline *self)
   double width = view.viewport.x + view.viewport.width;
   TsBox headline = { 0, 0, width, ts_headline_height (&view, width) };
   TsBox overview = { view.viewport.x, headline.height, view.viewport.width,
-                     ts_overview_height (view.fonts) };
+                     self->lacks_overview ? 0 : ts_overview_height (view.fonts) };
   TsBox ruler = { overview.x, overview.y + overview.height, overview.width,
                   ts_ruler_height (&view) };
   double top = ruler.y + ruler.height;

@@ -33,11 +33,12 @@ struct _TsTimeline
   TsTrackList *tracks;
   TsRowLayout *row_layout;
   TsNavigation navigation;
-  gint64 last_move;       /* on the monotonic clock: moves in quick succession are undone as one */
-  TsTimeline *partner;    /* that moves with this one, or NULL */
-  TsTime partner_offset;  /* what to add to a time to get the partner's */
-  TsSharedScales *scales; /* with the partner, or NULL */
-  TsTime tail;            /* how much of a live log's end stays in view, or 0 */
+  gint64 last_move;        /* on the monotonic clock: moves in quick succession are undone as one */
+  TsTimeline *partner;     /* that moves with this one, or NULL */
+  TsTime partner_offset;   /* what to add to a time to get the partner's */
+  gboolean lacks_overview; /* the partner's serves for both */
+  TsSharedScales *scales;  /* with the partner, or NULL */
+  TsTime tail;             /* how much of a live log's end stays in view, or 0 */
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   GSimpleActionGroup *actions;
@@ -101,6 +102,12 @@ void ts_timeline_end_move (TsTimeline *self);
 /* Like ts_timeline_end_move (), but the partner stays where it is. */
 void ts_timeline_show_move (TsTimeline *self);
 
+/* For a change of the tracks that is not the user's, and so is not saved. */
+void ts_timeline_show_tracks (TsTimeline *self);
+
+/* Applies the saved layout, unless the timeline has a partner. */
+void ts_timeline_restore_layout (TsTimeline *self);
+
 /* Draws again, and tells the legend. */
 void ts_timeline_restyle (TsTimeline *self);
 
@@ -118,6 +125,11 @@ void ts_timeline_step_focus (TsTimeline *self, int step);
 TsRange ts_timeline_extent (TsTimeline *self);
 void ts_timeline_move_partner (TsTimeline *self);
 
+/* While it has a partner: hides the tracks that a comparison starts without, and gives the partner
+ * the user's choices. */
+void ts_timeline_hide_extra_tracks (TsTimeline *self);
+void ts_timeline_share_tracks (TsTimeline *self);
+
 /* timeline-bookmarks.c */
 void ts_timeline_init_bookmarks (TsTimeline *self);
 void ts_timeline_add_bookmark_items (TsTimeline *self, GActionMap *items, double x, double y);
@@ -133,6 +145,9 @@ void ts_timeline_set_pointer_shape (TsTimeline *self, const char *name);
 /* timeline-rows.c */
 void ts_timeline_init_rows (TsTimeline *self);
 void ts_timeline_scroll_to (TsTimeline *self, const TsTrack *track);
+
+/* Gives the tracks their default layout, and neither shows nor saves it. */
+void ts_timeline_reset_tracks (TsTimeline *self);
 
 /* timeline-tail.c */
 void ts_timeline_init_tail (TsTimeline *self);

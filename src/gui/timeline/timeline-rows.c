@@ -102,8 +102,8 @@ compare_ranks (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
-static void
-reset_tracks (TsTimeline *self)
+void
+ts_timeline_reset_tracks (TsTimeline *self)
 {
   g_ptr_array_set_size (self->tracks->pending, 0);
   for (guint i = self->tracks->tracks->len; i > 0; i--)
@@ -117,6 +117,12 @@ reset_tracks (TsTimeline *self)
         ts_track_list_remove (self->tracks, track);
     }
   g_ptr_array_sort (self->tracks->tracks, compare_ranks);
+}
+
+static void
+reset_tracks (TsTimeline *self)
+{
+  ts_timeline_reset_tracks (self);
   ts_timeline_tracks_changed (self);
 }
 

@@ -76,10 +76,10 @@ capture_layout (TsTimeline *self)
   return old == NULL || !g_variant_equal (old, self->layout);
 }
 
-/* For a change of the tracks that is not the user's, and so is not saved. */
-static void
-show_tracks (TsTimeline *self)
+void
+ts_timeline_show_tracks (TsTimeline *self)
 {
+  ts_timeline_hide_extra_tracks (self);
   capture_layout (self);
   if (!g_ptr_array_find (self->tracks->tracks, self->pointed_track, NULL)
       || !ts_track_is_shown (self->pointed_track))
@@ -95,16 +95,22 @@ show_tracks (TsTimeline *self)
 void
 ts_timeline_tracks_changed (TsTimeline *self)
 {
-  if (capture_layout (self))
+  if (self->partner != NULL)
+    ts_timeline_share_tracks (self);
+  else if (capture_layout (self))
     ts_bookmark_store_set_layout (self->store, self->layout);
-  show_tracks (self);
+  ts_timeline_show_tracks (self);
 }
 
-static void
-restore_layout (TsTimeline *self)
+void
+ts_timeline_restore_layout (TsTimeline *self)
 {
-  ts_track_list_load_layout (self->tracks, ts_bookmark_store_get_layout (self->store));
-  show_tracks (self);
+  GVariant *layout = ts_bookmark_store_get_layout (self->store);
+
+  if (self->partner != NULL || layout == NULL)
+    return;
+  ts_track_list_load_layout (self->tracks, layout);
+  ts_timeline_show_tracks (self);
 }
 
 void
@@ -128,7 +134,7 @@ on_opened (TsTimeline *self)
   ts_timeline_set_tail (self, TRUE);
   ts_track_cache_forget (self->cache);
   gtk_adjustment_set_value (self->scroll, 0);
-  show_tracks (self);
+  ts_timeline_show_tracks (self);
 }
 
 static void
@@ -154,7 +160,7 @@ on_snapshot_changed (TsTimeline *self)
 
   show_newest (self);
   if (ts_track_list_update (self->tracks, &scope))
-    show_tracks (self);
+    ts_timeline_show_tracks (self);
   /* The first marker makes the ruler taller. */
   gtk_widget_queue_resize (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "legend-changed");
@@ -166,7 +172,7 @@ on_filter_changed (TsTimeline *self)
   TsScope scope = ts_session_get_scope (self->session);
 
   ts_track_list_update (self->tracks, &scope);
-  show_tracks (self);
+  ts_timeline_show_tracks (self);
 }
 
 static void
@@ -228,6 +234,21 @@ draw (GtkWidget *widget, cairo_t *cr)
   ts_timeline_draw (self, cr);
   gtk_container_propagate_draw (GTK_CONTAINER (self), self->scrollbar, cr);
   return GDK_EVENT_PROPAGATE;
+}
+
+/* Linked timelines ask for what their rows need, so that the one with more rows gets more room. */
+static void
+get_preferred_height (GtkWidget *widget, int *least, int *natural)
+{
+  TsTimeline *self = TS_TIMELINE (widget);
+  g_autoptr (TsRowLayout) rows = NULL;
+
+  GTK_WIDGET_CLASS (ts_timeline_parent_class)->get_preferred_height (widget, least, natural);
+  if (self->partner == NULL || ts_session_get_snapshot (self->session) == NULL)
+    return;
+  rows = ts_row_layout_new ();
+  ts_row_layout_update (rows, self->tracks, ts_timeline_get_fonts (self), 1);
+  *natural = MAX (*least, (int) ceil (ts_timeline_areas (self).body.y + rows->height));
 }
 
 /* This resizes the scroll bar, so ask for it with gtk_widget_queue_resize (). After a mere
@@ -329,6 +350,7 @@ ts_timeline_class_init (TsTimelineClass *class)
   G_OBJECT_CLASS (class)->dispose = dispose;
   G_OBJECT_CLASS (class)->finalize = finalize;
   widget_class->draw = draw;
+  widget_class->get_preferred_height = get_preferred_height;
   widget_class->size_allocate = size_allocate;
   widget_class->style_updated = style_updated;
   widget_class->key_press_event = key_press_event;
@@ -378,7 +400,8 @@ ts_timeline_new (TsSession *session)
 
   self->session = g_object_ref (session);
   self->store = ts_bookmark_store_new (session);
-  g_signal_connect_swapped (self->store, "layout-restored", G_CALLBACK (restore_layout), self);
+  g_signal_connect_swapped (self->store, "layout-restored", G_CALLBACK (ts_timeline_restore_layout),
+                            self);
   ts_timeline_init_bookmarks (self);
   g_signal_connect_swapped (session, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);

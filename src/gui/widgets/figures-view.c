@@ -15,11 +15,13 @@ struct _TsFiguresView
 {
   GtkScrolledWindow parent_instance;
 
+  GtkWidget *page; /* the header and the flow */
   GtkWidget *flow;
-  TsFigures *figures;  /* or NULL */
-  char *shape;         /* the keys that the widgets were built for */
-  GPtrArray *sections; /* GtkGrid */
-  GPtrArray *values;   /* for each figure that has a section, a GtkLabel or a TsTableView */
+  const char *const *links; /* or NULL */
+  TsFigures *figures;       /* or NULL */
+  char *shape;              /* the keys that the widgets were built for */
+  GPtrArray *sections;      /* GtkGrid */
+  GPtrArray *values;        /* for each figure that has a section, a GtkLabel or a TsTableView */
 };
 
 G_DEFINE_TYPE (TsFiguresView, ts_figures_view, GTK_TYPE_SCROLLED_WINDOW)
@@ -68,6 +70,14 @@ on_value_menu (GtkWidget *value, GtkMenu *menu)
   ts_table_export_add_to_menu (gtk_widget_get_ancestor (value, TS_TYPE_FIGURES_VIEW), menu);
 }
 
+static gboolean
+on_link (GtkWidget *value, const char *key)
+{
+  g_signal_emit_by_name (gtk_widget_get_ancestor (value, TS_TYPE_FIGURES_VIEW), "figure-activated",
+                         key);
+  return GDK_EVENT_STOP;
+}
+
 static GtkWidget *
 add_value (GtkGrid *section, int row, const TsFigure *figure, gboolean among_text)
 {
@@ -81,6 +91,8 @@ add_value (GtkGrid *section, int row, const TsFigure *figure, gboolean among_tex
     g_object_set (value, "xalign", 1.0, "width-chars", NUMBER_CHARS, "hexpand", TRUE, NULL);
   gtk_label_set_selectable (GTK_LABEL (value), TRUE);
   g_signal_connect (value, "populate-popup", G_CALLBACK (on_value_menu), NULL);
+  gtk_label_set_track_visited_links (GTK_LABEL (value), FALSE);
+  g_signal_connect (value, "activate-link", G_CALLBACK (on_link), NULL);
   gtk_label_set_mnemonic_widget (GTK_LABEL (title), value);
   gtk_grid_attach (section, title, 0, row, 1, 1);
   gtk_grid_attach (section, value, 1, row, 1, 1);
@@ -127,20 +139,24 @@ keep_width (GtkWidget *label)
 }
 
 static void
-show_value (GtkWidget *label, const TsFigure *figure)
+show_value (TsFiguresView *self, GtkWidget *label, const TsFigure *figure)
 {
   gboolean is_null = ts_cell_is_null (figure->value, figure->unit);
-  g_autofree char *text =
-      is_null ? g_strdup (_ ("not recorded")) : ts_cell_format (figure->value, figure->unit);
-  g_autofree char *exact = NULL;
+  g_autofree char *text = is_null ? g_strdup (_ ("not recorded")) : ts_figure_format (figure);
+  g_autofree char *exact = ts_figure_format_exactly (figure);
 
-  if (!is_null && (figure->unit == TS_UNIT_BYTES || figure->unit == TS_UNIT_DURATION))
-    exact = g_strdup_printf (figure->unit == TS_UNIT_BYTES ? _ ("%s bytes") : _ ("%s ns"),
-                             ts_format_count (figure->value.integer).text);
   gtk_widget_set_tooltip_text (label, exact);
   if (g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
     return;
-  gtk_label_set_text (GTK_LABEL (label), text);
+  if (!is_null && figure->unit != TS_UNIT_TEXT && self->links != NULL
+      && g_strv_contains (self->links, figure->key))
+    {
+      g_autofree char *link = g_markup_printf_escaped ("<a href='%s'>%s</a>", figure->key, text);
+
+      gtk_label_set_markup (GTK_LABEL (label), link);
+    }
+  else
+    gtk_label_set_text (GTK_LABEL (label), text);
   ts_widget_set_class (label, GTK_STYLE_CLASS_DIM_LABEL, is_null);
   keep_width (label);
 }
@@ -164,7 +180,7 @@ ts_figures_view_focus (GtkWidget *widget, GtkDirectionType direction)
   gboolean is_forward = direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_DOWN;
 
   if (is_forward && gtk_widget_is_focus (widget))
-    return gtk_widget_child_focus (TS_FIGURES_VIEW (widget)->flow, direction);
+    return gtk_widget_child_focus (TS_FIGURES_VIEW (widget)->page, direction);
   if (!is_forward || gtk_container_get_focus_child (GTK_CONTAINER (widget)) != NULL)
     return GTK_WIDGET_CLASS (ts_figures_view_parent_class)->focus (widget, direction);
   gtk_widget_grab_focus (widget);
@@ -200,6 +216,8 @@ ts_figures_view_class_init (TsFiguresViewClass *class)
   G_OBJECT_CLASS (class)->finalize = ts_figures_view_finalize;
   GTK_WIDGET_CLASS (class)->draw = ts_figures_view_draw;
   GTK_WIDGET_CLASS (class)->focus = ts_figures_view_focus;
+  g_signal_new ("figure-activated", TS_TYPE_FIGURES_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -217,9 +235,12 @@ ts_figures_view_new (void)
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), _ ("Figures"));
   self->flow = g_object_new (TS_TYPE_FLOW, "visible", TRUE, "margin-start", 12, "margin-end", 12,
                              "margin-top", 6, "margin-bottom", 6, NULL);
-  gtk_container_add (GTK_CONTAINER (self), self->flow);
+  self->page =
+      g_object_new (GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  gtk_box_pack_end (GTK_BOX (self->page), self->flow, TRUE, TRUE, 0);
+  gtk_container_add (GTK_CONTAINER (self), self->page);
   gtk_container_set_focus_vadjustment (
-      GTK_CONTAINER (self->flow), gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self)));
+      GTK_CONTAINER (self->page), gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self)));
   return GTK_WIDGET (self);
 }
 
@@ -250,7 +271,7 @@ ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures)
       if (figure->table != NULL)
         show_table (self->values->pdata[i], figure->table);
       else
-        show_value (self->values->pdata[i], figure);
+        show_value (self, self->values->pdata[i], figure);
     }
 }
 
@@ -258,6 +279,19 @@ TsFigures *
 ts_figures_view_copy_figures (TsFiguresView *self)
 {
   return self->figures != NULL ? ts_figures_copy (self->figures) : NULL;
+}
+
+void
+ts_figures_view_set_links (TsFiguresView *self, const char *const *keys)
+{
+  self->links = keys;
+}
+
+void
+ts_figures_view_set_header (TsFiguresView *self, GtkWidget *header)
+{
+  gtk_box_pack_start (GTK_BOX (self->page), header, FALSE, FALSE, 0);
+  ts_widget_set_class (self->flow, "ts-minor-figures", TRUE);
 }
 
 void

@@ -1,5 +1,6 @@
 /* Fits a TsListView's columns to its width. Text is shortened first; then the last columns are
- * folded away, behind a header that counts them. Unfolded, the list scrolls sideways. */
+ * folded away, behind a header that counts them and the blank ones. Unfolded, the list scrolls
+ * sideways. */
 #include <glib/gi18n.h>
 
 #include "gui/widgets/list-view-private.h"
@@ -12,7 +13,8 @@
 
 /* Returns how many columns fit @room, with the least that each can do with in @widths. */
 static guint
-count_fitting (const TsListWidth *wanted, guint n_columns, int room, int *widths)
+count_fitting (const TsListWidth *wanted, guint n_columns, gboolean has_blanks, int room,
+               int *widths)
 {
   int text_width = MAX (LEAST_TEXT, (int) (NAME_SHARE * room));
   guint n_fitting = MIN (n_columns, FEWEST_COLUMNS);
@@ -22,7 +24,7 @@ count_fitting (const TsListWidth *wanted, guint n_columns, int room, int *widths
       widths[i] = CLAMP (text_width, wanted[i].least, wanted[i].natural);
       text_width = wanted[i].is_text ? LEAST_TEXT : text_width;
       room -= widths[i];
-      if (room >= (i + 1 < n_columns ? COUNT_WIDTH : 0))
+      if (room >= (has_blanks || i + 1 < n_columns ? COUNT_WIDTH : 0))
         n_fitting = MAX (n_fitting, i + 1);
     }
   return n_fitting;
@@ -56,7 +58,7 @@ show_count (TsListView *self, guint n_folded)
   if (g_strcmp0 (gtk_tree_view_column_get_title (self->filler), title) == 0)
     return;
   if (self->is_unfolded)
-    hint = g_strdup (_ ("Show only the columns that fit"));
+    hint = g_strdup (_ ("Fold the columns that are blank or do not fit"));
   else if (n_folded > 0)
     hint = g_strdup_printf (ngettext ("Show %u more column", "Show %u more columns", n_folded),
                             n_folded);
@@ -66,6 +68,12 @@ show_count (TsListView *self, guint n_folded)
   atk_object_set_name (gtk_widget_get_accessible (header), hint != NULL ? hint : "");
 }
 
+static gboolean
+is_folded_as_blank (const TsListView *self, guint column)
+{
+  return !self->is_unfolded && column < 64 && (self->blank_columns >> column & 1) != 0;
+}
+
 void
 ts_list_fold (TsListView *self)
 {
@@ -73,36 +81,49 @@ ts_list_fold (TsListView *self)
       (int) gtk_adjustment_get_page_size (gtk_scrolled_window_get_hadjustment (self->scroller));
   g_autofree TsListWidth *wanted = g_new0 (TsListWidth, self->n_columns);
   g_autofree int *widths = g_new0 (int, self->n_columns);
-  gboolean folds = self->filler != NULL && !self->is_unfolded && room > 1;
-  guint n_shown = self->n_columns;
+  gboolean fills = self->max_rows == 0;
+  gboolean folds = self->filler != NULL && fills && !self->is_unfolded && room > 1;
+  guint n_shown = 0; /* the two arrays leave out the blank columns */
   int spare = FILLER_WIDTH;
 
   for (guint i = 0; i < self->n_columns; i++)
-    {
-      wanted[i] = ts_list_columns_get_wanted (self, i);
-      widths[i] = wanted[i].natural;
-    }
+    if (!is_folded_as_blank (self, i))
+      {
+        wanted[n_shown] = ts_list_columns_get_wanted (self, i);
+        widths[n_shown] = wanted[n_shown].natural;
+        n_shown++;
+      }
   if (folds)
     {
-      n_shown = count_fitting (wanted, self->n_columns, room, widths);
+      n_shown = count_fitting (wanted, n_shown, n_shown < self->n_columns, room, widths);
       spare = share_room (wanted, n_shown, room - (n_shown < self->n_columns ? COUNT_WIDTH : 0),
                           widths);
     }
-  for (guint i = 0; i < self->n_columns; i++)
-    ts_list_columns_set_width (self, i, i < n_shown ? widths[i] : 0);
+  for (guint i = 0, next = 0; i < self->n_columns; i++)
+    ts_list_columns_set_width (
+        self, i, !is_folded_as_blank (self, i) && next < n_shown ? widths[next++] : 0);
   if (self->filler == NULL)
     return;
   show_count (self, self->n_columns - n_shown);
 
   /* The filler takes the spare width, which would otherwise push the last numbers far from their
    * row. */
-  gtk_tree_view_column_set_visible (self->filler,
-                                    self->is_unfolded || n_shown < self->n_columns
-                                        || (spare >= FILLER_WIDTH && !wanted[n_shown - 1].is_text));
+  gtk_tree_view_column_set_visible (
+      self->filler, self->is_unfolded || n_shown < self->n_columns
+                        || (fills && spare >= FILLER_WIDTH && !wanted[n_shown - 1].is_text));
   /* A scroll bar must not appear for a moment between a resize and the next folding. */
   gtk_scrolled_window_set_policy (self->scroller,
                                   folds && spare >= 0 ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC,
                                   GTK_POLICY_EXTERNAL);
+}
+
+void
+ts_list_view_set_blank_columns (TsListView *self, guint64 columns)
+{
+  if (columns == self->blank_columns)
+    return;
+  self->blank_columns = columns;
+  ts_list_fold (self);
 }
 
 static void

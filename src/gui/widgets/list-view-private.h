@@ -25,6 +25,7 @@ struct _TsListView
 
   GtkTreeViewColumn *filler; /* after the columns; NULL if they are never folded */
   gboolean is_unfolded;
+  guint64 blank_columns; /* a bit for each */
 
   GArray *selected;
   guint64 focus;

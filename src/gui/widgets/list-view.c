@@ -234,7 +234,8 @@ ts_list_view_set_columns (TsListView *self, const TsListColumn *columns, guint n
 
   /* The names in a deep tree lie far to the right, so it always scrolls. */
   self->filler = NULL;
-  if (self->max_rows == 0 && !ts_list_columns_are_tree (self))
+  self->blank_columns = 0;
+  if (!ts_list_columns_are_tree (self))
     ts_list_folding_add_filler (self);
   ts_list_fold (self);
 }

@@ -67,6 +67,9 @@ void ts_list_view_set_rows (TsListView *self, TsListRows rows);
 /* Asks for just the room that its rows need, up to @max_rows, instead of taking what there is. */
 void ts_list_view_fit_rows (TsListView *self, guint max_rows);
 
+/* Folds away the columns that have a bit in @columns, however much room there is. */
+void ts_list_view_set_blank_columns (TsListView *self, guint64 columns);
+
 /* @column is -1 for none. */
 void ts_list_view_show_sorting (TsListView *self, int column, gboolean descending);
 

@@ -6,13 +6,17 @@
 #include "gui/tasks/job.h"
 #include "gui/widgets/table-export.h"
 
-/* A table with its rows in one order. A worker sorts it, and the list then reads its rows. */
+#define FEW_ROWS 256 /* the UI thread may look through this many for blank columns */
+
+/* A table with its rows in one order. A worker sorts it and finds its blank columns, and the list
+ * then reads its rows. */
 typedef struct
 {
   TsTable *table;
   int column; /* or -1 for the table's own order */
   gboolean descending;
   GArray *order;
+  guint64 blanks; /* a bit for each column of the table that is blank, or may yet prove to be */
   TsTableView *view;
 } Rows;
 
@@ -27,6 +31,7 @@ struct _TsTableView
   gboolean descending;
   GCancellable *sorting;
   guint64 chosen_row; /* of the latest table */
+  guint64 blanks;     /* as in Rows, over all the tables since the columns were set */
   const TsTableLook *look;
   GArray *columns; /* guint: for each column of the list, that of the table */
 };
@@ -112,6 +117,46 @@ find_chosen_place (TsTableView *self)
   return place;
 }
 
+/* Zero is a value like any other for a number that names something, and for a moment. */
+static gboolean
+is_blank (TsCell cell, TsUnit unit)
+{
+  if (ts_cell_is_null (cell, unit))
+    return TRUE;
+  if (unit == TS_UNIT_TEXT)
+    return cell.text.length == 0;
+  if (ts_unit_is_real (unit))
+    return cell.real == 0;
+  return unit != TS_UNIT_ID && unit != TS_UNIT_TIME && cell.integer == 0;
+}
+
+static void
+find_blanks (Rows *rows, GCancellable *cancellable)
+{
+  const TsTable *table = rows->table;
+
+  for (gsize row = 0;
+       row < table->n_rows && rows->blanks != 0 && !g_cancellable_is_cancelled (cancellable); row++)
+    for (guint i = 0; i < MIN (table->n_columns, 64); i++)
+      if ((rows->blanks >> i & 1) != 0
+          && !is_blank (ts_table_get (table, row, i), table->columns[i].spec.unit))
+        rows->blanks &= ~(G_GUINT64_CONSTANT (1) << i);
+}
+
+/* A column that has once had a value stays, so that the table holds still during a drag. */
+static void
+fold_blanks (TsTableView *self, const Rows *rows)
+{
+  guint64 folded = 0;
+
+  self->blanks &= rows->blanks;
+  for (guint i = 0; i < MIN (self->columns->len, 64); i++)
+    if (table_column (self, i) < 64 && (self->blanks >> table_column (self, i) & 1) != 0)
+      folded |= G_GUINT64_CONSTANT (1) << i;
+  if (rows->table->n_rows > 0)
+    ts_list_view_set_blank_columns (self->list, folded);
+}
+
 static void
 show_rows (TsTableView *self, Rows *rows)
 {
@@ -121,6 +166,7 @@ show_rows (TsTableView *self, Rows *rows)
   guint64 place;
 
   self->shown = rows;
+  fold_blanks (self, rows);
   ts_list_view_set_rows (self->list,
                          (TsListRows){ rows->table->n_rows, fetch_rows, rows, rows_free });
   place = find_chosen_place (self);
@@ -134,7 +180,9 @@ sort (const TsScope *scope, gpointer data, GCancellable *cancellable, GError **e
 {
   Rows *rows = data;
 
-  rows->order = ts_table_order (rows->table, rows->column, rows->descending, cancellable);
+  find_blanks (rows, cancellable);
+  if (rows->column >= 0)
+    rows->order = ts_table_order (rows->table, rows->column, rows->descending, cancellable);
   return rows;
 }
 
@@ -162,9 +210,13 @@ show_latest (TsTableView *self)
   if (self->sorting != NULL || self->latest == NULL)
     return;
   rows = g_new (Rows, 1);
-  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending, .view = self };
-  if (self->column < 0)
-    show_rows (self, rows);
+  *rows = (Rows){ ts_table_ref (self->latest), self->column, self->descending,
+                  .blanks = self->blanks, .view = self };
+  if (self->column < 0 && (rows->blanks == 0 || rows->table->n_rows <= FEW_ROWS))
+    {
+      find_blanks (rows, NULL);
+      show_rows (self, rows);
+    }
   else
     ts_job_start (&self->sorting, &job, self, NULL, rows);
 }
@@ -224,6 +276,7 @@ set_columns (TsTableView *self, const TsTable *table)
   int sorted = -1;
 
   pick_columns (self, table);
+  self->blanks = 0;
   for (guint i = 0; i < self->columns->len; i++)
     {
       const TsColumnSpec *spec = &table->columns[table_column (self, i)].spec;
@@ -239,6 +292,8 @@ set_columns (TsTableView *self, const TsTable *table)
           columns[i].sample = self->look->painted_sample;
           columns[i].draw = draw_painted;
         }
+      else if (i > 0 && table_column (self, i) < 64 && self->look->format == NULL)
+        self->blanks |= G_GUINT64_CONSTANT (1) << table_column (self, i);
       if (g_strcmp0 (spec->key, self->look->first_order) == 0)
         sorted = (int) i;
     }

@@ -1,4 +1,5 @@
-/* A TsTable in a list. A click on a header sorts, on a worker, and later tables keep that order. */
+/* A TsTable in a list. A click on a header sorts, on a worker, and later tables keep that order.
+ * A column is folded away for as long as every table has had only zeros or unknowns in it. */
 #pragma once
 
 #include "analysis/table/table.h"
@@ -43,7 +44,8 @@ typedef struct
   const char *painted_key;
   const char *painted_sample;
 
-  char *(*format) (const TsTable *table, gsize row, guint column); /* the text of every cell */
+  char *(*format) (const TsTable *table, gsize row,
+                   guint column); /* the text of every cell; then no column is blank */
 } TsTableLook;
 
 /* Call it before the first table. @look is static. */

@@ -4,7 +4,7 @@
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 860
-#define TIMELINE_SHARE 0.58 /* of a new window's height */
+#define TIMELINE_SHARE 0.66 /* of a new window's height */
 
 typedef struct TsWindowState
 {
