@@ -2,9 +2,9 @@
 #include <threadscope/error.h>
 
 #include "cli/checks.h"
+#include "cli/image-options.h"
 #include "compare/profile-difference.h"
 #include "export/comparison.h"
-#include "export/image.h"
 #include "export/profile-formats.h"
 
 static const TsProfileFormat *
@@ -19,10 +19,9 @@ flame_format (const char *path)
 }
 
 static gboolean
-write_flame_graph (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
-                   GError **error)
+write_flame_graph (const TsInvocation *invocation, const TsProfileDifference *difference,
+                   const TsScope *after, GError **error)
 {
-  g_autoptr (TsProfileDifference) difference = ts_profile_difference_new (before, after, NULL);
   g_autofree char *earlier = g_filename_display_basename (invocation->arguments[0]);
   g_autofree char *later = g_filename_display_basename (invocation->arguments[1]);
   g_autofree char *title = g_strdup_printf (_ ("From %s to %s"), earlier, later);
@@ -49,29 +48,63 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
 }
 
 static gboolean
+write_timelines (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
+                 const TsDrawOptions *options, GError **error)
+{
+  g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, error);
+
+  if (output == NULL)
+    return FALSE;
+  if (!ts_draw_comparison ((const TsScope *[]){ before, after },
+                           (const char *const *) invocation->arguments, options, output, NULL,
+                           error))
+    return ts_blame_usage (error);
+  return ts_output_close (output, error);
+}
+
+/* An SVG can be either picture. It is the flame graph if there is one, unless an option of the
+ * timelines was given. @timelines is NULL if the output is no image. */
+static gboolean
+write_picture (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
+               const TsDrawOptions *timelines, GError **error)
+{
+  g_autoptr (TsProfileDifference) difference =
+      flame_format (invocation->output_path) != NULL && !ts_image_options_are_given ()
+          ? ts_profile_difference_new (before, after, NULL)
+          : NULL;
+
+  return difference != NULL || timelines == NULL
+             ? write_flame_graph (invocation, difference, after, error)
+             : write_timelines (invocation, before, after, timelines, error);
+}
+
+static gboolean
 run (TsInvocation *invocation, GError **error)
 {
-  g_autoptr (GPtrArray) budgets = ts_checks_read_budgets (error);
-  g_autoptr (TsScope) before =
-      budgets != NULL ? ts_invocation_load (invocation, invocation->arguments[0], error) : NULL;
-  g_autoptr (TsScope) after =
-      before != NULL ? ts_invocation_load (invocation, invocation->arguments[1], error) : NULL;
+  const char *path = invocation->output_path;
+  gboolean is_image = ts_image_format_of_path (path) >= 0 || ts_image_options_are_given ();
+  g_autoptr (GPtrArray) budgets = NULL;
+  g_autoptr (TsScope) before = NULL;
+  g_autoptr (TsScope) after = NULL;
   g_autoptr (GPtrArray) parts = NULL;
   g_autofree char *verdict = NULL;
   g_autoptr (TsOutput) output = NULL;
+  TsDrawOptions timelines;
 
-  if (after == NULL)
+  if (is_image && (path == NULL || g_str_equal (path, "-")))
+    return ts_usage_error (error, _ ("The tables go to standard output; name the image with -o"));
+  if ((is_image && !ts_image_options_read (path, &timelines, error))
+      || (budgets = ts_checks_read_budgets (error)) == NULL
+      || (before = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
+      || (after = ts_invocation_load (invocation, invocation->arguments[1], error)) == NULL)
     return FALSE;
-  if (flame_format (invocation->output_path) != NULL)
+  if (is_image || flame_format (path) != NULL)
     {
-      if (!write_flame_graph (invocation, before, after, error))
+      if (!write_picture (invocation, before, after, is_image ? &timelines : NULL, error))
         return FALSE;
       /* The tables still go to standard output. */
       invocation->output_path = NULL;
     }
-  else if (ts_image_format_of_path (invocation->output_path) >= 0)
-    ts_complain (_ ("warning: compare writes no picture of that kind, but only tables; its flame "
-                    "graph is written as .svg or .html"));
 
   if ((output = ts_invocation_open_output (invocation, error)) == NULL)
     return FALSE;
@@ -97,5 +130,6 @@ const TsCommand ts_compare_command = {
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
            | TS_OPENS_PERF | TS_WRITES_PICTURES | TS_TAKES_CHECKS,
   .options = ts_budget_options,
+  .more_options = ts_image_options,
   .run = run,
 };

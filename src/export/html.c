@@ -29,20 +29,48 @@ append_cell (GString *out, TsCell cell, TsUnit unit)
   ts_html_append_element (out, "td", class_of (unit), text);
 }
 
+static gboolean
+is_all_zero (const TsTable *table, guint column)
+{
+  TsUnit unit = table->columns[column].spec.unit;
+
+  if (unit != TS_UNIT_COUNT && unit != TS_UNIT_DURATION && unit != TS_UNIT_BYTES)
+    return FALSE;
+  for (gsize row = 0; row < table->n_rows; row++)
+    if (ts_table_get (table, row, column).integer != 0)
+      return FALSE;
+  return table->n_rows > 0;
+}
+
 void
 ts_html_append_table (GString *out, const TsTable *table)
 {
+  g_autofree gboolean *is_folded = g_new (gboolean, table->n_columns);
+  g_autoptr (GString) folded = g_string_new (NULL);
+  g_autofree char *note = NULL;
+
   g_string_append (out, "<div class=\"table\"><table><tr>");
   for (guint column = 0; column < table->n_columns; column++)
-    ts_html_append_element (out, "th", class_of (table->columns[column].spec.unit),
-                            _ (table->columns[column].spec.title));
+    {
+      const TsColumnSpec *spec = &table->columns[column].spec;
+
+      is_folded[column] = is_all_zero (table, column);
+      if (is_folded[column])
+        g_string_append_printf (folded, "%s%s", folded->len > 0 ? ", " : "", _ (spec->title));
+      else
+        ts_html_append_element (out, "th", class_of (spec->unit), _ (spec->title));
+    }
   for (gsize row = 0; row < table->n_rows; row++)
     {
       g_string_append (out, "</tr><tr>");
       for (guint column = 0; column < table->n_columns; column++)
-        append_cell (out, ts_table_get (table, row, column), table->columns[column].spec.unit);
+        if (!is_folded[column])
+          append_cell (out, ts_table_get (table, row, column), table->columns[column].spec.unit);
     }
   g_string_append (out, "</tr></table></div>\n");
+  note = g_strdup_printf (_ ("Zero in every row: %s."), folded->str);
+  if (folded->len > 0)
+    ts_html_append_element (out, "p", "faint", note);
 }
 
 static void

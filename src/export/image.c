@@ -9,9 +9,13 @@
 #include <stdio.h>
 #include <turbojpeg.h>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "render/canvas/painter.h"
 
+#define TITLE_MARGIN 6
+#define MAX_TITLE 1000
+#define MAX_TITLE_LINES 4
 #define JPEG_QUALITY 95
 #define JPEG_PIXELS (G_BYTE_ORDER == G_LITTLE_ENDIAN ? TJPF_BGRX : TJPF_XRGB)
 
@@ -53,7 +57,13 @@ ts_image_size_check (TsImageSize size, GError **error)
   gint64 width = (gint64) size.width * size.scale;
   gint64 height = (gint64) size.height * size.scale;
 
-  if (size.scale < 1 || size.scale > TS_IMAGE_MAX_SCALE)
+  if (size.width < TS_IMAGE_MIN_WIDTH)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("The width must be at least %d"), TS_IMAGE_MIN_WIDTH);
+  else if (size.height < 0)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                         _ ("The height cannot be negative"));
+  else if (size.scale < 1 || size.scale > TS_IMAGE_MAX_SCALE)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                  _ ("The scale must be from 1 to %d"), TS_IMAGE_MAX_SCALE);
   else if (MAX (width, height) > TS_IMAGE_MAX_SIDE)
@@ -93,6 +103,58 @@ ts_image_free (TsImage *image)
   ts_scene_free (image->scene);
   ts_fonts_free (image->fonts);
   g_free (image);
+}
+
+/* Returns the last space before which @text fits @width, or NULL if it needs no break or has
+ * none. */
+static char *
+find_break (TsFonts *fonts, char *text, double width)
+{
+  char *found = NULL;
+
+  if (ts_fonts_width (fonts, text) <= width)
+    return NULL;
+  for (char *space = strchr (text, ' '); space != NULL; space = strchr (space + 1, ' '))
+    {
+      g_autofree char *head = g_strndup (text, space - text);
+
+      if (found != NULL && ts_fonts_width (fonts, head) > width)
+        break;
+      found = space;
+    }
+  return found;
+}
+
+/* Returns the y below its last line. */
+static double
+add_paragraph (TsImage *image, const char *text, TsTextStyle style, double y)
+{
+  TsFonts *fonts = ts_fonts_in_style (image->fonts, style);
+  g_autofree char *whole = ts_text_to_line (ts_text (text != NULL ? text : ""), MAX_TITLE);
+  double width = image->size.width - 2 * TITLE_MARGIN;
+  char *line = whole;
+
+  for (int n_lines = 1; line != NULL && *line != '\0'; n_lines++)
+    {
+      char *end = n_lines < MAX_TITLE_LINES ? find_break (fonts, line, width) : NULL;
+
+      if (end != NULL)
+        *end++ = '\0';
+      ts_scene_label (image->scene, TITLE_MARGIN, y, width, image->theme.of[TS_COLOUR_TEXT], line)
+          ->style = style;
+      y += ts_fonts_height (fonts) + 2;
+      line = end;
+    }
+  return y;
+}
+
+double
+ts_image_add_title (TsImage *image, const char *title, const char *subtitle)
+{
+  double y = add_paragraph (image, title, TS_TEXT_HEADING, TITLE_MARGIN);
+
+  y = add_paragraph (image, subtitle, TS_TEXT_PLAIN, y);
+  return y > TITLE_MARGIN ? y + TITLE_MARGIN : 0;
 }
 
 cairo_surface_t *

@@ -5,6 +5,7 @@
 #include "render/canvas/fonts.h"
 #include "render/canvas/scene.h"
 
+#define TS_IMAGE_MIN_WIDTH 320
 #define TS_IMAGE_MAX_SCALE 8
 #define TS_IMAGE_MAX_SIDE 32000 /* in pixels, after scaling */
 #define TS_IMAGE_MAX_MEGAPIXELS 128
@@ -26,6 +27,14 @@ typedef struct
   int height;
   int scale; /* pixels to a unit: of a bitmap, or of the dense parts of a vector image */
 } TsImageSize;
+
+/* What a user chooses for any image. */
+typedef struct
+{
+  TsImageSize size; /* with a height of 0, the image takes its natural height */
+  TsPalette palette;
+  const char *title; /* or NULL; any bytes */
+} TsImageLook;
 
 typedef struct
 {
@@ -53,6 +62,10 @@ gboolean ts_image_size_check (TsImageSize size, GError **error);
 /* Empty, and black on white. Its fonts belong to this thread. */
 TsImage *ts_image_new (TsPalette palette, TsImageSize size);
 void ts_image_free (TsImage *image);
+
+/* Puts @title and @subtitle at the top, in as many lines as they need. Either may be NULL, or any
+ * bytes. Returns the height that they take. */
+double ts_image_add_title (TsImage *image, const char *title, const char *subtitle);
 
 /* An RGB24 image surface. The size must have been checked. */
 cairo_surface_t *ts_image_paint (const TsImage *image);

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/cap-account.h"
+#include "render/timeline/layers.h"
 #include "render/timeline/legend.h"
 #include "render/timeline/ruler.h"
 #include "render/tracks/activity-track.h"
@@ -11,50 +11,78 @@
 #include "render/tracks/row-layout.h"
 
 #define MARGIN 6
-#define MAX_TITLE 1000
-#define MAX_DRAFTS 3
+#define MAX_NAME 1000
+#define MAX_DRAFTS 4
+#define EMPTY_LINES 3
+
+/* The part of the page that shows one run. */
+typedef struct
+{
+  const TsTimelineRun *run;
+  TsView view;
+  TsRowLayout *rows;
+  TsBox name;
+  TsBox headline;
+  double top; /* of the rows */
+} Section;
 
 typedef struct
 {
   TsImage *image;
-  TsView view;
-  TsRowLayout *row_layout;
+  const TsImageLook *look;
+  Section sections[TS_TIMELINE_IMAGE_MAX_RUNS];
+  guint n_sections;
   GArray *legend;
   double title_height;
-  TsBox headline;
-  double top; /* of the rows */
+  double gutter;
+  double bottom; /* of the last rows */
 } Page;
 
-gboolean
-ts_timeline_image_check (TsImageSize size, GError **error)
+static void
+page_clear (Page *page)
 {
-  if (size.width < TS_TIMELINE_IMAGE_MIN_WIDTH)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                 _ ("The width must be at least %d"), TS_TIMELINE_IMAGE_MIN_WIDTH);
-  else if (size.height < 0)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                         _ ("The height cannot be negative"));
-  else
-    return ts_image_size_check (size, error);
-  return FALSE;
+  for (Section *section = page->sections; section < page->sections + page->n_sections; section++)
+    {
+      ts_row_layout_free (section->rows);
+      ts_track_cache_free (section->view.cache);
+      g_clear_pointer (&section->view.scales, ts_shared_scales_free);
+    }
+  g_array_unref (page->legend);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Page, page_clear)
+
+static void
+add_section (Page *page, const TsTimelineRun *run)
+{
+  Section *section = &page->sections[page->n_sections++];
+
+  *section = (Section){ run, run->view, ts_row_layout_new () };
+  section->view.theme = &page->image->theme;
+  section->view.fonts = page->image->fonts;
+  section->view.cache = ts_track_cache_new (G_MAXSIZE);
+  section->view.scales = NULL;
 }
 
 /* The gutter may be wider than in the window, since an image has no tooltips to show a shortened
  * name. */
 static double
-widest_gutter (const TsImage *image, const TsTrackList *tracks)
+widest_gutter (const Page *page)
 {
-  double width = ts_row_layout_gutter_width (image->fonts);
+  TsFonts *bold = ts_fonts_in_style (page->image->fonts, TS_TEXT_BOLD);
+  double usual = ts_row_layout_gutter_width (page->image->fonts);
+  double beside = ts_fonts_width (bold, "000 MB") + 3 * MARGIN;
+  double width = usual;
 
-  for (guint i = 0; i < tracks->tracks->len; i++)
-    {
-      const TsTrack *track = ts_track_list_at (tracks, i);
+  for (guint i = 0; i < page->n_sections; i++)
+    for (guint place = 0; place < page->sections[i].run->tracks->tracks->len; place++)
+      {
+        const TsTrack *track = ts_track_list_at (page->sections[i].run->tracks, place);
 
-      if (ts_track_is_shown (track))
-        width = MAX (width, MIN (ts_fonts_width (image->fonts, track->title) + 2 * MARGIN,
-                                 image->size.width / 3.0));
-    }
-  return floor (width);
+        if (ts_track_is_shown (track))
+          width = MAX (width, ts_fonts_width (bold, track->title) + beside);
+      }
+  return floor (MIN (width, MAX (usual, page->image->size.width / 3.0)));
 }
 
 static gboolean
@@ -72,11 +100,10 @@ shows_account (const TsTrackList *tracks)
 }
 
 static TsBox
-legend_box (const Page *page, double y)
+legend_box (const Page *page)
 {
-  const TsViewport *viewport = &page->view.viewport;
-
-  return (TsBox){ viewport->x, y + MARGIN, viewport->width - MARGIN, G_MAXINT };
+  return (TsBox){ page->gutter, page->bottom + MARGIN,
+                  page->image->size.width - page->gutter - MARGIN, G_MAXINT };
 }
 
 static double
@@ -84,66 +111,156 @@ legend_height (const Page *page)
 {
   return page->legend->len == 0
              ? 0
-             : ts_legend_build (page->legend, page->image->fonts, 0, legend_box (page, 0), NULL)
+             : ts_legend_build (page->legend, page->image->fonts, 0, legend_box (page), NULL)
                    + 2 * MARGIN;
 }
 
-static gboolean
-lay_out (Page *page, const TsTrackList *tracks, int height, GError **error)
+/* With a @room of 0, rows take their natural heights. */
+static void
+fit_rows (Section *section, double room)
 {
-  double around = page->top + legend_height (page);
-  double room = height > 0 ? MAX (height - around, 1) : 0;
-  int needed;
+  TsRowLayout *rows = section->rows;
 
-  ts_row_layout_update (page->row_layout, tracks, page->image->fonts, room);
-  if (height > 0 && page->row_layout->height > room)
+  rows->is_tight = FALSE;
+  ts_row_layout_update (rows, section->run->tracks, section->view.fonts, room);
+  if (room > 0 && rows->height > room)
     {
-      page->row_layout->is_tight = TRUE;
-      ts_row_layout_update (page->row_layout, tracks, page->image->fonts, room);
+      rows->is_tight = TRUE;
+      ts_row_layout_update (rows, section->run->tracks, section->view.fonts, room);
     }
-  if (page->row_layout->rows->len == 0)
-    page->row_layout->height = 3 * page->row_layout->line_height;
-  needed = (int) ceil (around + page->row_layout->height);
-  page->image->size.height = height > 0 ? height : needed;
-  if (needed <= page->image->size.height)
-    return ts_image_size_check (page->image->size, error);
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-               _ ("These tracks need a height of at least %d"), needed);
-  return FALSE;
+  if (rows->rows->len == 0)
+    rows->height = EMPTY_LINES * rows->line_height;
+}
+
+/* Puts the sections one under the other. Returns the height of the whole page. */
+static double
+stack_sections (Page *page)
+{
+  double width = page->image->size.width;
+  double y = page->title_height;
+
+  for (Section *section = page->sections; section < page->sections + page->n_sections; section++)
+    {
+      const TsTimelineRun *run = section->run;
+
+      y += section > page->sections ? 2 * MARGIN : 0;
+      section->name =
+          (TsBox){ 0, y, width,
+                   run->name != NULL ? ts_fonts_height (section->view.fonts) + MARGIN : 0 };
+      y += section->name.height;
+      section->headline = (TsBox){ 0, y, width, section->headline.height };
+      section->top = y + section->headline.height + ts_ruler_height (&section->view);
+      y = section->top + section->rows->height;
+    }
+  page->bottom = y;
+  return y + legend_height (page);
+}
+
+/* A chosen height is shared in proportion to the natural ones, so that rows stretch alike in both
+ * runs. Returns the height that the page needs. */
+static double
+lay_out (Page *page)
+{
+  double natural = 0;
+  double room;
+
+  for (guint i = 0; i < page->n_sections; i++)
+    {
+      fit_rows (&page->sections[i], 0);
+      natural += page->sections[i].rows->height;
+    }
+  room = page->look->size.height - stack_sections (page) + natural;
+  for (guint i = 0; page->look->size.height > 0 && i < page->n_sections; i++)
+    {
+      Section *section = &page->sections[i];
+      double own = section->rows->height;
+
+      fit_rows (section, MAX (floor (room * own / natural), 1));
+      room -= section->rows->height;
+      natural -= own;
+    }
+  return ceil (stack_sections (page));
 }
 
 static void
-build_plot (const Page *page)
+build_section (const Section *section, TsScene *scene)
 {
-  g_autoptr (TsFrame) frame = ts_frame_new (&page->view);
-  TsScene *scene = page->image->scene;
-  double width = page->image->size.width;
-  double ruler_y = page->headline.y + page->headline.height;
+  g_autoptr (TsFrame) frame = ts_frame_new (&section->view);
+  const TsViewport *viewport = frame->viewport;
+  double width = section->headline.width;
+  double ruler_y = section->headline.y + section->headline.height;
 
-  ts_scene_clear (scene);
-  ts_row_layout_build (page->row_layout, frame,
-                       (TsBox){ 0, page->top, width, page->row_layout->height }, 0, scene);
-  ts_ruler_build (
-      frame, (TsBox){ frame->viewport->x, ruler_y, frame->viewport->width, page->top - ruler_y },
-      scene);
-  ts_scene_fill (scene, (TsBox){ width - 1, page->top, 1, page->row_layout->height },
+  ts_row_layout_build (section->rows, frame,
+                       (TsBox){ 0, section->top, width, section->rows->height }, 0, scene);
+  ts_ruler_build (frame, (TsBox){ viewport->x, ruler_y, viewport->width, section->top - ruler_y },
+                  scene);
+  ts_scene_fill (scene, (TsBox){ width - 1, section->top, 1, section->rows->height },
                  frame->colours[TS_COLOUR_RULE]);
+  if (section->view.scales != NULL)
+    ts_shared_scales_end_frame (section->view.scales);
+}
+
+static void
+build_plots (const Page *page)
+{
+  ts_scene_clear (page->image->scene);
+  for (guint i = 0; i < page->n_sections; i++)
+    build_section (&page->sections[i], page->image->scene);
 }
 
 static gboolean
-build_draft (Page *page, const TsTrackList *tracks, const TsTimelineLook *look, double gutter,
-             GCancellable *cancellable, GError **error)
+set_height (Page *page, double needed, GError **error)
 {
-  page->view.viewport =
-      (TsViewport){ look->range, gutter, look->size.width - gutter - 1, look->size.scale };
-  page->top = page->headline.y + page->headline.height + ts_ruler_height (&page->view);
-  if (!lay_out (page, tracks, look->size.height, error))
+  int chosen = page->look->size.height;
+
+  page->image->size.height = chosen > 0 ? chosen : (int) needed;
+  if (needed <= page->image->size.height)
+    return ts_image_size_check (page->image->size, error);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+               _ ("These tracks need a height of at least %d"), (int) needed);
+  return FALSE;
+}
+
+/* A draft may be too high, since the least height is known only once the legends are. */
+static gboolean
+build_draft (Page *page, double gutter, GCancellable *cancellable, GError **error)
+{
+  TsImageSize size = page->look->size;
+
+  page->gutter = gutter;
+  for (guint i = 0; i < page->n_sections; i++)
+    page->sections[i].view.viewport = (TsViewport){ page->sections[i].run->view.viewport.range,
+                                                    gutter, size.width - gutter - 1, size.scale };
+  size.height = (int) lay_out (page);
+  if (!ts_image_size_check (size, error))
     return FALSE;
-  ts_row_layout_prepare (page->row_layout, &page->view, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return FALSE;
-  build_plot (page);
+  for (Section *section = page->sections; section < page->sections + page->n_sections; section++)
+    {
+      ts_row_layout_prepare (section->rows, &section->view, cancellable);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (shows_account (section->run->tracks))
+        section->headline.height =
+            ts_headline_exact_height (&section->view, section->run->selection, size.width);
+    }
+  /* A row's first build tells how many lines it needs. */
+  lay_out (page);
+  build_plots (page);
   return TRUE;
+}
+
+static double
+label_width (const Page *page, const TsLabel *label)
+{
+  return ts_fonts_width (ts_fonts_in_style (page->image->fonts, label->style), label->text);
+}
+
+/* A figure at the gutter's end moves with it. All other text in the gutter keeps to the left. */
+static gboolean
+is_at_gutter_end (const Page *page, const TsLabel *label)
+{
+  return label->x > page->gutter / 3 && label->x < page->gutter
+         && fabs (label->x + label_width (page, label) - page->gutter) <= 2 * MARGIN;
 }
 
 /* What the draft's gutter would need to hold its text whole. */
@@ -157,105 +274,153 @@ gutter_in_use (const Page *page)
   for (guint i = 0; i < labels->len; i++)
     {
       const TsLabel *label = &g_array_index (labels, TsLabel, i);
-      double own = ts_fonts_width (page->image->fonts, label->text);
 
-      /* A figure at the gutter's end moves with it, and needs room beside the names. */
-      if (label->x > 2 * MARGIN && label->x < page->view.viewport.x)
-        figure = MAX (figure, own + MARGIN);
-      else if (label->x < page->view.viewport.x)
-        width = MAX (width, label->x + own);
+      if (is_at_gutter_end (page, label))
+        figure = MAX (figure, page->gutter - label->x);
+      else if (label->x < page->gutter)
+        width = MAX (width, label->x + label_width (page, label));
     }
-  return ceil (width + figure + MARGIN);
+  return ceil (width + figure + 1.5 * MARGIN);
 }
 
 static gboolean
-is_idle (const TsLegendEntry *entry, const TsImage *image)
+is_drawn (const TsLegendEntry *entry, const TsImage *image)
 {
   if (entry->swatch == TS_SWATCH_CURVE || entry->swatch == TS_SWATCH_EXAMPLE)
-    return FALSE;
+    return TRUE;
   /* A legend could not tell black ticks apart. */
   if (entry->swatch == TS_SWATCH_TICK && image->theme.palette == TS_PALETTE_BLACK_AND_WHITE)
-    return TRUE;
-  return !ts_scene_shows (image->scene, entry->colour);
+    return FALSE;
+  return ts_scene_shows (image->scene, entry->colour);
 }
 
 static gboolean
-is_in_headline (const Page *page, const TsLegendEntry *entry)
+is_in_headline (const Section *section, const TsLegendEntry *entry)
 {
-  for (guint part = 0; page->headline.height > 0 && part < TS_N_PARTS; part++)
-    if (g_str_equal (entry->title, ts_time_part_title (part)))
+  TsLayers layers;
+
+  if (section->headline.height == 0)
+    return FALSE;
+  layers = ts_layers_of (&section->view);
+  for (guint layer = 0; layer < layers.n_layers; layer++)
+    if (g_str_equal (entry->title, layers.titles[layer]))
       return TRUE;
   return FALSE;
 }
 
-static void
-drop_idle_keys (Page *page)
+static gboolean
+is_in_gutter (const Page *page, const TsLegendEntry *entry)
 {
-  for (guint i = page->legend->len; i > 0; i--)
-    if (is_idle (&g_array_index (page->legend, TsLegendEntry, i - 1), page->image)
-        || is_in_headline (page, &g_array_index (page->legend, TsLegendEntry, i - 1)))
-      g_array_remove_index (page->legend, i - 1);
+  const GArray *labels = page->image->scene->labels;
+
+  for (guint i = 0; i < labels->len; i++)
+    if (g_array_index (labels, TsLabel, i).x < page->gutter
+        && g_ascii_strcasecmp (g_array_index (labels, TsLabel, i).text, entry->title) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* The entries are valid until the plots are built again. */
+static void
+list_legend (Page *page)
+{
+  g_array_set_size (page->legend, 0);
+  for (Section *section = page->sections; section < page->sections + page->n_sections; section++)
+    {
+      g_autoptr (GArray) all = ts_track_list_legend (section->run->tracks, &page->image->theme);
+
+      for (guint i = 0; i < all->len; i++)
+        {
+          const TsLegendEntry *entry = &g_array_index (all, TsLegendEntry, i);
+
+          if (is_drawn (entry, page->image) && !is_in_headline (section, entry)
+              && !is_in_gutter (page, entry))
+            ts_legend_add_entry (page->legend, *entry);
+        }
+    }
 }
 
 static void
-build_captions (const Page *page, const char *title)
+build_heading (const Section *section, TsScene *scene)
 {
-  const TsImage *image = page->image;
-  TsColour ink = image->theme.of[TS_COLOUR_TEXT];
+  const TsColour *colours = section->view.theme->of;
+  TsBox box = section->name;
 
-  if (page->title_height > 0)
+  if (section->run->name != NULL)
     {
-      g_autofree char *line = ts_text_to_line (ts_text (title), MAX_TITLE);
-      double x = MAX (MARGIN, (image->size.width - ts_fonts_width (image->fonts, line)) / 2);
+      g_autofree char *name = ts_text_to_line (ts_text (section->run->name), MAX_NAME);
 
-      ts_scene_label (image->scene, x, MARGIN, image->size.width - 2 * MARGIN, ink, line);
+      ts_scene_fill (scene, box, colours[TS_COLOUR_FAINT_TEXT]);
+      ts_scene_label (scene, MARGIN, box.y + MARGIN / 2.0, box.width - 2 * MARGIN,
+                      colours[TS_COLOUR_BACKGROUND], name)
+          ->style = TS_TEXT_BOLD;
     }
-  ts_headline_build (&page->view, (TsRange){ 0 }, page->headline, image->scene);
-  ts_legend_build (page->legend, image->fonts, ink,
-                   legend_box (page, page->top + page->row_layout->height), image->scene);
+  ts_headline_build (&section->view, section->run->selection, section->headline, scene);
+}
+
+/* Drafts find the narrowest gutter. There are several, because a narrower gutter widens the ruler,
+ * which may then put a longer time in the gutter. They also settle what two runs share. */
+static gboolean
+build_drafts (Page *page, GCancellable *cancellable, GError **error)
+{
+  double widest = widest_gutter (page);
+  double gutter = widest;
+
+  for (guint draft = 0; draft < page->n_sections || (draft < MAX_DRAFTS && gutter != page->gutter);
+       draft++)
+    {
+      if (!build_draft (page, gutter, cancellable, error))
+        return FALSE;
+      gutter = MIN (widest, MAX (gutter_in_use (page), draft > 0 ? gutter : 0));
+    }
+  return TRUE;
 }
 
 TsImage *
-ts_timeline_image_new (const TsView *view, const TsTrackList *tracks, const TsTimelineLook *look,
-                       GCancellable *cancellable, GError **error)
+ts_timeline_image_new (const TsTimelineRun *runs, guint n_runs, const TsImageLook *look,
+                       const char *subtitle, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
-  g_autoptr (TsRowLayout) row_layout = ts_row_layout_new ();
-  g_autoptr (TsTrackCache) cache = ts_track_cache_new (G_MAXSIZE);
-  g_autoptr (GArray) legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
-  double widest = widest_gutter (image, tracks);
-  double gutter = widest;
-  Page page = { image, *view, row_layout, legend };
+  g_auto (Page) page = { image, look,
+                         .legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry)) };
 
+  g_return_val_if_fail (n_runs > 0 && n_runs <= TS_TIMELINE_IMAGE_MAX_RUNS, NULL);
+
+  if (!ts_image_size_check (look->size, error))
+    return NULL;
   image->theme.of[TS_COLOUR_GUTTER] = image->theme.of[TS_COLOUR_BACKGROUND];
-  page.view.viewport.x = 0;
-  page.view.theme = &image->theme;
-  page.view.fonts = image->fonts;
-  page.view.cache = cache;
-  if (look->title != NULL && *look->title != '\0')
-    page.title_height = ts_fonts_height (image->fonts) + 2 * MARGIN;
-  if (!ts_timeline_image_check (look->size, error))
+  for (guint i = 0; i < n_runs; i++)
+    add_section (&page, &runs[i]);
+  if (n_runs > 1)
+    ts_shared_scales_new_pair (&page.sections[0].view.scales, &page.sections[1].view.scales);
+  page.title_height = ts_image_add_title (image, look->title, subtitle);
+  if (!build_drafts (&page, cancellable, error))
     return NULL;
-  page.headline =
-      (TsBox){ 0, page.title_height, look->size.width,
-               shows_account (tracks) ? ts_headline_height (&page.view, look->size.width) : 0 };
 
-  /* Trial layouts find the narrowest gutter. There are several, because a narrower gutter widens
-   * the ruler, which may then put a longer time in the gutter. */
-  for (int draft = 0; draft < MAX_DRAFTS && gutter != page.view.viewport.x; draft++)
-    {
-      if (!build_draft (&page, tracks, look, gutter, cancellable, error))
-        return NULL;
-      gutter = MIN (widest, MAX (gutter_in_use (&page), draft > 0 ? gutter : 0));
-    }
-
-  /* The last trial shows which entries the legend needs, and so how much room the rows have. */
-  g_array_unref (legend);
-  page.legend = legend = ts_track_list_legend (tracks, &image->theme);
-  drop_idle_keys (&page);
-  if (!lay_out (&page, tracks, look->size.height, error))
+  /* The last draft shows which entries the legend needs, and so how much room the rows have. */
+  list_legend (&page);
+  if (!set_height (&page, lay_out (&page), error))
     return NULL;
-  build_plot (&page);
-  build_captions (&page, look->title);
+  build_plots (&page);
+  list_legend (&page);
+  ts_image_add_title (image, look->title, subtitle);
+  for (guint i = 0; i < n_runs; i++)
+    build_heading (&page.sections[i], image->scene);
+  ts_legend_build (page.legend, image->fonts, image->theme.of[TS_COLOUR_TEXT], legend_box (&page),
+                   image->scene);
   return g_steal_pointer (&image);
+}
+
+char *
+ts_timeline_image_name_run (const char *path, const char *other_path, gboolean is_after)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *other = g_filename_display_basename (other_path);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *folder_name = g_filename_display_basename (folder);
+  g_autofree char *whole = g_str_equal (name, other) && !g_str_equal (folder, ".")
+                               ? g_build_filename (folder_name, name, NULL)
+                               : g_strdup (name);
+
+  return g_strdup_printf (is_after ? _ ("After: %s") : _ ("Before: %s"), whole);
 }

@@ -115,7 +115,7 @@ ts_site_search_new (const TsProfile *profile, const char *text)
   g_autofree char *wanted = g_strstrip (ts_text_fold_case (ts_text (text)));
   g_autofree TsWeights *weights = NULL;
   guint n_sites = profile->stacks->sites->len;
-  TsSiteSearch *search = g_new (TsSiteSearch, 1);
+  TsSiteSearch *search = g_atomic_rc_box_new (TsSiteSearch);
 
   search->stacks = ts_stacks_ref (profile->stacks);
   search->is_match = g_new0 (guint32, n_sites);
@@ -133,12 +133,25 @@ ts_site_search_new (const TsProfile *profile, const char *text)
   return search;
 }
 
-void
-ts_site_search_free (TsSiteSearch *search)
+TsSiteSearch *
+ts_site_search_ref (const TsSiteSearch *search)
 {
+  return g_atomic_rc_box_acquire ((gpointer) search);
+}
+
+static void
+search_clear (gpointer data)
+{
+  TsSiteSearch *search = data;
+
   ts_stacks_unref (search->stacks);
   g_free (search->is_match);
-  g_free (search);
+}
+
+void
+ts_site_search_unref (TsSiteSearch *search)
+{
+  g_atomic_rc_box_release_full (search, search_clear);
 }
 
 TsUnit

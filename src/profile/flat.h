@@ -28,9 +28,10 @@ typedef struct
 } TsSiteSearch;
 
 TsSiteSearch *ts_site_search_new (const TsProfile *profile, const char *text);
-void ts_site_search_free (TsSiteSearch *search);
+TsSiteSearch *ts_site_search_ref (const TsSiteSearch *search);
+void ts_site_search_unref (TsSiteSearch *search);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSiteSearch, ts_site_search_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSiteSearch, ts_site_search_unref)
 
 /* A row for each site with any weight, the heaviest by itself first: name, module, location,
  * self_samples, self_share, self_ns, and the same three for total. Other units have self_ns,

@@ -223,7 +223,7 @@ ts_log_draw (TsLog *self, const char *path, const char *tracks, int width, int h
   options.format = ts_image_format_find (path);
   options.look.size = (TsImageSize){ width != 0 ? width : TS_TIMELINE_IMAGE_WIDTH, height,
                                      ts_image_format_scale (options.format) };
-  return ts_timeline_image_check (options.look.size, error)
+  return ts_image_size_check (options.look.size, error)
          && (output = ts_destination_open (
                  &(TsDestination){ (const char *const *) get_whole (self)->paths }, path, error))
                 != NULL

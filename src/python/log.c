@@ -4,6 +4,7 @@
 #include "analysis/run/summary.h"
 #include "api/draw.h"
 #include "api/open.h"
+#include "export/destination.h"
 #include "export/results.h"
 #include "perf/perf.h"
 #include "python/columns.h"
@@ -22,6 +23,8 @@ typedef struct
   TsScopeChoice choice;
   const char *subject; /* a query, or the name of a table */
   const char *argument;
+  TsDrawOptions drawing;
+  const char *image_path;
 } Request;
 
 static void
@@ -43,7 +46,7 @@ submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
     &request->files.path,        &request->files.perf_path,  &request->choice.start_marker,
     &request->choice.end_marker, &request->choice.caps,      &request->choice.threads,
     &request->choice.span_start, &request->choice.span_stop, &request->subject,
-    &request->argument
+    &request->argument, &request->drawing.tracks, &request->drawing.look.title, &request->image_path
   };
 
   request->strings = g_string_chunk_new (256);
@@ -57,22 +60,33 @@ submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
   return ts_py_run (work, request, request_free, free_result);
 }
 
+/* Adds a run and a _Part to @request, and submits it. */
+static gpointer
+submit_part (Request *request, PyObject *run, PyObject *part, TsPyWork work,
+             GDestroyNotify free_result)
+{
+  TsScopeChoice *choice = &request->choice;
+  long long start, end;
+
+  if (!PyArg_ParseTuple (part, "LLzzzzzz", &start, &end, &choice->start_marker,
+                         &choice->end_marker, &choice->caps, &choice->threads, &choice->span_start,
+                         &choice->span_stop))
+    return NULL;
+  choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
+  request->snapshot = PyCapsule_GetPointer (run, RUN);
+  return request->snapshot != NULL ? submit (request, work, free_result) : NULL;
+}
+
 /* @arguments are a run, a _Part, and perhaps a subject and its argument. */
 static gpointer
 ask (PyObject *arguments, TsPyWork work, GDestroyNotify free_result)
 {
   Request request = { 0 };
-  TsScopeChoice *choice = &request.choice;
-  PyObject *run;
-  long long start, end;
+  PyObject *run, *part;
 
-  if (!PyArg_ParseTuple (arguments, "O(LLzzzzzz)|zz", &run, &start, &end, &choice->start_marker,
-                         &choice->end_marker, &choice->caps, &choice->threads, &choice->span_start,
-                         &choice->span_stop, &request.subject, &request.argument))
-    return NULL;
-  choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
-  request.snapshot = PyCapsule_GetPointer (run, RUN);
-  return request.snapshot != NULL ? submit (&request, work, free_result) : NULL;
+  return PyArg_ParseTuple (arguments, "OO|zz", &run, &part, &request.subject, &request.argument)
+             ? submit_part (&request, run, part, work, free_result)
+             : NULL;
 }
 
 static TsScope *
@@ -160,6 +174,53 @@ log_svg (PyObject *module, PyObject *arguments)
 }
 
 static gpointer
+write_image (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  const char *sources[] = { request->files.path, request->files.perf_path, NULL };
+  g_autoptr (TsScope) scope = choose_scope (request, cancellable, error);
+  g_autoptr (TsOutput) output =
+      scope != NULL ? ts_destination_open (&(TsDestination){ sources }, request->image_path, error)
+                    : NULL;
+
+  return output != NULL && ts_draw_timeline (scope, &request->drawing, output, cancellable, error)
+                 && ts_output_close (output, error)
+             ? g_steal_pointer (&output)
+             : NULL;
+}
+
+static PyObject *
+log_export (PyObject *module, PyObject *arguments)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsOutput) output = NULL;
+  Request request = { 0 };
+  TsDrawOptions *drawing = &request.drawing;
+  TsImageSize *size = &drawing->look.size;
+  PyObject *run, *part;
+  const char *colour_by;
+  int palette;
+
+  if (!PyArg_ParseTuple (arguments, "OOyyzs(iii)izp", &run, &part, &request.files.path,
+                         &request.image_path, &drawing->tracks, &colour_by, &size->width,
+                         &size->height, &size->scale, &palette, &drawing->look.title,
+                         &drawing->labels_events))
+    return NULL;
+  if (ts_image_format_of_path (request.image_path) < 0)
+    return PyErr_Format (PyExc_ValueError,
+                         "the name of an image must end in .png, .jpg, .pdf, .svg or .eps");
+  drawing->format = ts_image_format_of_path (request.image_path);
+  drawing->look.palette = CLAMP (palette, TS_PALETTE_COLOUR, TS_PALETTE_BLACK_AND_WHITE);
+  if (size->scale == 0)
+    size->scale = ts_image_format_scale (drawing->format);
+  if (!ts_colour_by_parse (colour_by, &drawing->colour_by, &error)
+      || !ts_image_size_check (*size, &error))
+    return PyErr_Format (PyExc_ValueError, "%s", error->message);
+  output = submit_part (&request, run, part, write_image, (GDestroyNotify) ts_output_free);
+  return output != NULL ? Py_NewRef (Py_None) : NULL;
+}
+
+static gpointer
 list_events (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Request *request = data;
@@ -228,5 +289,6 @@ PyMethodDef ts_py_log_functions[] = {
   { "open", log_open, METH_VARARGS, NULL },   { "stats", log_stats, METH_VARARGS, NULL },
   { "svg", log_svg, METH_VARARGS, NULL },     { "events", log_events, METH_VARARGS, NULL },
   { "table", log_table, METH_VARARGS, NULL }, { "table_names", table_names, METH_NOARGS, NULL },
-  { "parse_time", parse_time, METH_O, NULL }, { NULL },
+  { "parse_time", parse_time, METH_O, NULL }, { "export", log_export, METH_VARARGS, NULL },
+  { NULL },
 };

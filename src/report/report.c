@@ -84,13 +84,11 @@ append_findings (GString *out, const TsScope *scope)
     }
 }
 
+/* The timeline's headline has the bar. This gives the times behind it, with the same keys. */
 static void
 append_breakdown (GString *out, const TsScope *scope)
 {
-  const TsTheme light = ts_theme_for_paper (TS_PALETTE_COLOUR);
-  const TsTheme dark =
-      ts_theme_new (TS_PALETTE_COLOUR, 0xffeeeeec, 0xff222226, light.of[TS_COLOUR_ACCENT]);
-  g_autoptr (GString) legend = g_string_new (NULL);
+  const TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
   g_autofree char *flushing = NULL;
   TsTimeBreakdown breakdown;
 
@@ -98,25 +96,22 @@ append_breakdown (GString *out, const TsScope *scope)
     return;
   ts_time_breakdown_compute (scope, &breakdown, NULL);
   append_heading (out, _ ("Where the time went"));
-  g_string_append (out, "<div class=\"parts\">");
+  g_string_append (out, "<table>");
   for (guint part = 0; part < TS_N_PARTS; part++)
     if (ts_time_breakdown_lists (&breakdown, part))
       {
         double share = ts_time_breakdown_share (&breakdown, breakdown.ns[part]);
-        g_autofree char *colours = g_strdup_printf ("--light:#%06x;--dark:#%06x",
-                                                    ts_time_part_colour (part, &light) & 0xffffff,
-                                                    ts_time_part_colour (part, &dark) & 0xffffff);
 
-        g_string_append_printf (out, "<span style=\"flex:%.0f;%s\"></span>", share * 1e6, colours);
         g_string_append_printf (
-            legend, "<tr><td class=\"text\"><span class=\"key\" style=\"%s\"></span>", colours);
-        ts_web_append_text (legend, ts_time_part_title (part));
-        g_string_append_printf (legend, "</td><td>%s</td>",
+            out, "<tr><td class=\"text\"><span class=\"key\" style=\"background:#%06x\"></span>",
+            ts_time_part_colour (part, &theme) & 0xffffff);
+        ts_web_append_text (out, ts_time_part_title (part));
+        g_string_append_printf (out, "</td><td>%s</td>",
                                 ts_format_duration ((TsTime) breakdown.ns[part]).text);
-        ts_html_append_element (legend, "td", NULL, ts_format_share (share).text);
-        g_string_append (legend, "</tr>");
+        ts_html_append_element (out, "td", NULL, ts_format_share (share).text);
+        g_string_append (out, "</tr>");
       }
-  g_string_append_printf (out, "</div>\n<table>%s</table>\n", legend->str);
+  g_string_append (out, "</table>\n");
   flushing = ts_time_breakdown_describe_flushing (&breakdown);
   if (flushing != NULL)
     ts_html_append_element (out, "p", NULL, flushing);
@@ -131,11 +126,9 @@ append_tracks (GString *out, const TsScope *scope, const char *title, const char
   g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
   g_autoptr (GError) error = NULL;
   g_autofree char *encoded = NULL;
-  TsDrawOptions options = { only_track,
-                            { ts_scope_span (scope), .size.height = height },
-                            TS_IMAGE_SVG };
+  TsDrawOptions options = { only_track, { .size.height = height }, TS_IMAGE_SVG };
 
-  if (ts_range_length (options.look.range) <= 0)
+  if (ts_range_length (ts_scope_span (scope)) <= 0)
     return;
   append_heading (out, title);
   if (!ts_draw_timeline (scope, &options, svg, NULL, &error))
@@ -222,9 +215,9 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
 
+  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
   append_findings (out, scope);
   append_breakdown (out, scope);
-  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
   append_summary (out, scope);
   append_time_profile (out, scope);
   for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)

@@ -6,11 +6,10 @@
 #include "profile/views.h"
 #include "query/event-list.h"
 
-/* The dialog starts from @last_size, unless that is zero, and stores the user's choice there. */
-void ts_image_export_ask (TsTimeline *timeline, TsImageSize *last_size);
-
-/* Puts an image of @timeline on the clipboard. */
-void ts_image_copy (TsTimeline *timeline);
+/* If @timeline is compared with another, these two show both; @is_after says which it is. The
+ * dialog starts from @last_size, unless that is zero, and stores the user's choice there. */
+void ts_timeline_export_ask (TsTimeline *timeline, gboolean is_after, TsImageSize *last_size);
+void ts_timeline_export_copy (TsTimeline *timeline, gboolean is_after);
 
 /* The HTML report of the session's scope. */
 void ts_report_export_ask (TsTimeline *timeline);

@@ -126,7 +126,6 @@ show_list (TsGcPanel *self, const Result *result)
   gint64 count = result->histogram.all.count;
   g_autofree char *caption = g_strdup_printf (
       self->view == PAUSES       ? ngettext ("%s pause", "%s pauses", (gulong) count)
-      : count > TS_LATENCY_WORST ? _ ("%s waits; the longest are listed")
                                  : ngettext ("%s wait", "%s waits", (gulong) count),
       ts_format_count (count).text);
 
@@ -134,6 +133,8 @@ show_list (TsGcPanel *self, const Result *result)
   self->listed = result->table != NULL ? ts_table_ref (result->table) : NULL;
   ts_table_view_set_table (self->tables[self->view], result->table);
   ts_histogram_view_set (self->histograms[self->view], &result->histogram, caption);
+  if (self->view == LATENCY && count > TS_LATENCY_WORST)
+    ts_histogram_view_add_note (self->histograms[self->view], _ ("the longest are listed"));
   ts_panel_place_divider (TS_PANEL (self), GTK_PANED (self->pages[self->view]), LIST_SHARE);
 }
 

@@ -60,7 +60,7 @@ work_free (gpointer data)
 
   g_free (work->search);
   ts_release_in_background (work->table, (GDestroyNotify) ts_table_unref);
-  ts_release_in_background (work->stack, (GDestroyNotify) ts_heap_stack_free);
+  ts_release_in_background (work->stack, (GDestroyNotify) ts_heap_stack_unref);
   g_free (work);
 }
 

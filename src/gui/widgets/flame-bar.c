@@ -104,7 +104,7 @@ show_search (gpointer view, gpointer result, const GError *error)
   g_autofree char *text =
       search != NULL ? describe_matches (self->calls->profile, search->weight) : g_strdup ("");
 
-  ts_release_in_background (self->search, (GDestroyNotify) ts_site_search_free);
+  ts_release_in_background (self->search, (GDestroyNotify) ts_site_search_unref);
   self->search = search;
   gtk_label_set_text (self->matched, text);
   gtk_widget_queue_draw (self->area);
@@ -114,7 +114,7 @@ void
 ts_flame_bar_search (TsFlameView *self)
 {
   static const TsJobClass job = { find_sites, show_search, query_free,
-                                  (GDestroyNotify) ts_site_search_free };
+                                  (GDestroyNotify) ts_site_search_unref };
   const char *text = gtk_entry_get_text (self->entry);
   Query *query;
 

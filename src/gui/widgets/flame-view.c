@@ -1,10 +1,9 @@
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
+#include "gui/widgets/chart-export.h"
 #include "gui/widgets/flame-view-private.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
-
-#define NARROWEST_BOX 0.5
 
 G_DEFINE_FINAL_TYPE (TsFlameView, ts_flame_view, GTK_TYPE_BOX)
 
@@ -39,7 +38,7 @@ lay_out (TsFlameView *self)
   graph = ts_flame_view_graph (self);
   g_clear_pointer (&self->boxes, g_array_unref);
   self->boxes = ts_flame_layout (graph.profile, &self->calls->tree, graph.zoom, graph.area.width,
-                                 NARROWEST_BOX);
+                                 TS_NARROWEST_FLAME_BOX);
   row_height = ts_flame_graph_row_height (graph.fonts);
   height = MAX (graph.area.height, ts_flame_count_rows (self->boxes) * row_height);
   gtk_adjustment_configure (self->scroll, graph.scroll, 0, height, row_height, graph.area.height,
@@ -63,6 +62,16 @@ on_draw (TsFlameView *self, cairo_t *cr)
   ts_flame_graph_build (&graph, scene);
   ts_widget_paint_scene (self->area, cr, scene);
   return GDK_EVENT_STOP;
+}
+
+static TsChart *
+make_chart (gpointer data)
+{
+  TsFlameView *self = data;
+
+  return self->calls != NULL
+             ? ts_flame_graph_to_chart (self->calls, self->baseline, self->search, self->zoom.node)
+             : NULL;
 }
 
 static void
@@ -144,7 +153,7 @@ ts_flame_view_dispose (GObject *object)
   g_clear_pointer (&self->calls, ts_call_tree_unref);
   g_clear_pointer (&self->baseline, g_bytes_unref);
   g_clear_pointer (&self->boxes, g_array_unref);
-  g_clear_pointer (&self->search, ts_site_search_free);
+  g_clear_pointer (&self->search, ts_site_search_unref);
 }
 
 static void
@@ -175,6 +184,7 @@ ts_flame_view_init (TsFlameView *self)
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (gtk_widget_queue_draw),
                            self->area, G_CONNECT_SWAPPED);
   ts_flame_input_connect (self);
+  ts_chart_export_attach (self->area, make_chart, self);
 }
 
 void

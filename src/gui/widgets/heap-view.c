@@ -2,119 +2,26 @@
 
 #include <glib/gi18n.h>
 
-#include "base/units.h"
+#include "gui/widgets/chart-export.h"
 #include "gui/widgets/widget-theme.h"
-#include "render/canvas/time-axis.h"
-#include "render/timeline/legend.h"
-
-#define MARGIN 6
-#define LEGEND_SHARE 0.5 /* of the width, at most */
+#include "render/charts/heap-plot.h"
 
 struct _TsHeapView
 {
   GtkDrawingArea parent_instance;
 
-  TsHeapGraph graph;
-  TsView view;       /* lay_out () sets its fonts */
-  TsBox first_entry; /* the legend runs down from here, and on in more columns */
-  guint n_legend_rows;
-  guint n_entries;
-  guint entry_layers[TS_MOST_BANDS + 2];
+  TsHeapPlot plot; /* its stack may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE (TsHeapView, ts_heap_view, GTK_TYPE_DRAWING_AREA)
 
-/* The legend begins with the top layer, and leaves out those with nothing in the range. */
-static void
-list_legend (TsHeapView *self)
+static TsChartArea
+area_of (GtkWidget *widget)
 {
-  const TsHeapStack *stack = self->graph.stack;
+  const TsChartStyle *style = ts_widget_get_chart_style (widget);
 
-  self->n_entries = 0;
-  for (guint layer = stack != NULL ? ts_heap_graph_n_layers (&self->graph) : 0; layer-- > 0;)
-    {
-      int own = ts_heap_stack_find (stack, ts_heap_graph_band (&self->graph, layer));
-
-      if (own < 0 || (stack->in_range >> own & 1) != 0)
-        self->entry_layers[self->n_entries++] = layer;
-    }
-}
-
-static TsBox
-entry_box (TsHeapView *self, guint entry)
-{
-  guint column = entry / self->n_legend_rows;
-  TsBox box = self->first_entry;
-
-  box.x += box.width * column;
-  box.y += box.height * (entry % self->n_legend_rows);
-  return box;
-}
-
-static void
-lay_out (TsHeapView *self)
-{
-  const TsChartStyle *style = ts_widget_get_chart_style (GTK_WIDGET (self));
-  double width = style->box.width - 2 * MARGIN;
-  double height = style->box.height - MARGIN;
-  double widest = 0;
-  double n_columns;
-  double line;
-
-  self->view.fonts = style->fonts;
-  line = ts_fonts_height (self->view.fonts);
-  for (guint i = 0; i < self->n_entries; i++)
-    widest = MAX (
-        widest,
-        ts_fonts_width (self->view.fonts,
-                        ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title));
-  self->n_legend_rows = (guint) MAX (1, height / line);
-  n_columns = MAX (1, ceil ((double) self->n_entries / self->n_legend_rows));
-  widest = floor (MIN (widest + line + 2 * MARGIN, width * LEGEND_SHARE / n_columns));
-  width = MAX (1, width - widest * n_columns);
-  self->graph.box = (TsBox){ MARGIN, MARGIN, width, MAX (1, height - line) };
-  self->first_entry = (TsBox){ width + 2 * MARGIN, MARGIN, widest, line };
-  self->view.viewport = (TsViewport){ self->view.viewport.range, MARGIN, width,
-                                      gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
-}
-
-static void
-build_legend (TsHeapView *self, TsScene *scene)
-{
-  g_autoptr (GArray) one = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
-
-  g_array_set_size (one, 1);
-  for (guint i = 0; i < self->n_entries; i++)
-    {
-      guint layer = self->entry_layers[i];
-      TsBox box = entry_box (self, i);
-      TsLegendEntry entry = ts_heap_graph_legend_entry (&self->graph, layer);
-
-      if (ts_heap_graph_band (&self->graph, layer) == self->graph.marked)
-        ts_scene_fill (scene, box,
-                       ts_colour_with_alpha (self->view.theme->of[TS_COLOUR_ACCENT], 0.25));
-      box.width -= MARGIN;
-      entry.title = ts_heap_name_within (entry.title, self->view.fonts, box.width - box.height - 2);
-      g_array_index (one, TsLegendEntry, 0) = entry;
-      ts_legend_build (one, self->view.fonts, self->view.theme->of[TS_COLOUR_TEXT], box, scene);
-    }
-}
-
-static void
-build_times (TsHeapView *self, TsScene *scene)
-{
-  TsRange range = self->view.viewport.range;
-  TsTime resolution = MAX (1, ts_range_length (range) / 100);
-  TsBox box = self->graph.box;
-
-  for (int is_end = 0; is_end <= 1; is_end++)
-    {
-      TsFormatted time = ts_format_moment (is_end ? range.end : range.start, range.end, resolution);
-      double width = MIN (ts_fonts_width (self->view.fonts, time.text), box.width / 2);
-
-      ts_scene_label (scene, box.x + is_end * (box.width - width), box.y + box.height, width,
-                      self->view.theme->of[TS_COLOUR_FAINT_TEXT], time.text);
-    }
+  return (TsChartArea){ &style->theme, style->fonts, style->box,
+                        gtk_widget_get_scale_factor (widget) };
 }
 
 static gboolean
@@ -122,35 +29,29 @@ ts_heap_view_draw (GtkWidget *widget, cairo_t *cr)
 {
   TsHeapView *self = TS_HEAP_VIEW (widget);
   g_autoptr (TsScene) scene = ts_scene_new ();
-  g_autoptr (TsFrame) frame = NULL;
+  TsChartArea area = area_of (widget);
 
-  if (self->graph.stack == NULL)
+  if (self->plot.stack == NULL)
     return GDK_EVENT_STOP;
-  lay_out (self);
-  frame = ts_frame_new (&self->view);
-  ts_heap_graph_build (&self->graph, frame, scene);
-  build_times (self, scene);
-  build_legend (self, scene);
+  ts_heap_plot_build (&self->plot, &area, scene);
   ts_widget_paint_scene (widget, cr, scene);
   return GDK_EVENT_STOP;
+}
+
+static TsChart *
+make_chart (gpointer data)
+{
+  TsHeapView *self = data;
+
+  return self->plot.stack != NULL ? ts_heap_plot_to_chart (&self->plot) : NULL;
 }
 
 static guint
 find_band (TsHeapView *self, double x, double y, TsHit *hit)
 {
-  if (self->graph.stack == NULL)
-    return TS_NO_BAND;
-  lay_out (self);
-  if (ts_box_contains (self->graph.box, x, y))
-    return ts_heap_graph_hit (&self->graph, x, y, hit);
-  for (guint i = 0; i < self->n_entries; i++)
-    if (ts_box_contains (entry_box (self, i), x, y))
-      {
-        ts_hit_say (hit, "%s",
-                    ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title);
-        return ts_heap_graph_band (&self->graph, self->entry_layers[i]);
-      }
-  return TS_NO_BAND;
+  TsChartArea area = area_of (GTK_WIDGET (self));
+
+  return self->plot.stack != NULL ? ts_heap_plot_hit (&self->plot, &area, x, y, hit) : TS_NO_BAND;
 }
 
 static gboolean
@@ -229,8 +130,8 @@ ts_heap_view_class_init (TsHeapViewClass *class)
 static void
 ts_heap_view_init (TsHeapView *self)
 {
-  self->view.theme = &ts_widget_get_chart_style (GTK_WIDGET (self))->theme;
-  self->graph = (TsHeapGraph){ .view = &self->view, .marked = TS_NO_BAND };
+  self->plot.marked = TS_NO_BAND;
+  ts_chart_export_attach (GTK_WIDGET (self), make_chart, self);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
   gtk_widget_add_events (GTK_WIDGET (self), GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK
                                                 | GDK_LEAVE_NOTIFY_MASK | GDK_BUTTON_PRESS_MASK);
@@ -240,22 +141,18 @@ ts_heap_view_init (TsHeapView *self)
 void
 ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range)
 {
-  self->graph.stack = stack;
-  self->view.scope.snapshot = stack != NULL ? stack->snapshot : NULL;
-  self->view.viewport.range = (TsRange){ range.start, MAX (range.end, range.start + 1) };
+  self->plot.stack = stack;
+  self->plot.range = (TsRange){ range.start, MAX (range.end, range.start + 1) };
   ts_heap_view_mark (self, TS_NO_BAND);
 }
 
 void
 ts_heap_view_mark (TsHeapView *self, guint band)
 {
-  g_autoptr (GString) legend = g_string_new (NULL);
+  g_autofree char *legend = NULL;
 
-  self->graph.marked = band;
-  list_legend (self);
-  for (guint i = 0; i < self->n_entries; i++)
-    g_string_append_printf (legend, "%s%s", i > 0 ? ", " : "",
-                            ts_heap_graph_legend_entry (&self->graph, self->entry_layers[i]).title);
-  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), legend->str);
+  self->plot.marked = band;
+  legend = self->plot.stack != NULL ? ts_heap_plot_describe (&self->plot) : g_strdup ("");
+  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), legend);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

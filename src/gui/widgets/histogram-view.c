@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/chart-export.h"
 #include "gui/widgets/panel.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
@@ -16,6 +17,7 @@ struct _TsHistogramView
   GtkWidget *area;
   GtkLabel *detail;
 
+  gsize caption_length; /* in bytes, without the note */
   TsColourId colour_id;
   TsHistogram histogram;
   guint marked; /* a bin that is not empty, or TS_NO_BIN */
@@ -42,6 +44,20 @@ on_draw (TsHistogramView *self, cairo_t *cr)
   ts_bars_build (&bars, scene);
   ts_widget_paint_scene (self->area, cr, scene);
   return GDK_EVENT_STOP;
+}
+
+static TsChart *
+make_chart (gpointer data)
+{
+  TsHistogramView *self = data;
+  TsBars bars = bars_of (self);
+  g_autofree char *caption = g_strndup (gtk_label_get_text (self->caption), self->caption_length);
+
+  return self->histogram.all.count > 0
+             ? ts_bars_to_chart (&bars,
+                                 atk_object_get_name (gtk_widget_get_accessible (self->area)),
+                                 caption)
+             : NULL;
 }
 
 static void
@@ -151,6 +167,7 @@ ts_histogram_view_init (TsHistogramView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   atk_object_set_role (gtk_widget_get_accessible (self->area), ATK_ROLE_CHART);
+  ts_chart_export_attach (self->area, make_chart, self);
   mark (self, TS_NO_BIN);
 }
 
@@ -177,6 +194,16 @@ ts_histogram_view_set (TsHistogramView *self, const TsHistogram *histogram, cons
 
   self->histogram = *histogram;
   gtk_label_set_text (self->caption, caption);
+  self->caption_length = strlen (gtk_label_get_text (self->caption));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), caption);
   mark (self, keeps_mark ? self->marked : TS_NO_BIN);
+}
+
+void
+ts_histogram_view_add_note (TsHistogramView *self, const char *note)
+{
+  g_autofree char *text = g_strjoin ("; ", gtk_label_get_text (self->caption), note, NULL);
+
+  gtk_label_set_text (self->caption, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), text);
 }

@@ -3,5 +3,5 @@
 
 #include <gio/gio.h>
 
-/* "menu", "commands" or "timeline-menu". Borrowed: leave it as it is. */
+/* By its file's name, such as "timeline-menu". Borrowed: leave it as it is. */
 GMenuModel *ts_menu_get (const char *name);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/chart-export.h"
 #include "gui/widgets/panel.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
@@ -49,6 +50,14 @@ on_query_tooltip (TsMmuView *self, int x, int y, gboolean from_keyboard, GtkTool
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
+}
+
+static TsChart *
+make_chart (gpointer data)
+{
+  TsMmuView *self = data;
+
+  return self->curve != NULL ? ts_mmu_to_chart (self->curve) : NULL;
 }
 
 static void
@@ -114,6 +123,7 @@ ts_mmu_view_init (TsMmuView *self)
                     "swapped-signal::button-press-event", on_press, self, NULL);
   g_signal_connect_swapped (ts_table_view_get_list (self->table), "row-focused",
                             G_CALLBACK (on_row), self);
+  ts_chart_export_attach (self->area, make_chart, self);
   gtk_paned_pack1 (GTK_PANED (self), GTK_WIDGET (self->table), FALSE, FALSE);
   gtk_paned_pack2 (GTK_PANED (self), self->area, TRUE, FALSE);
   gtk_paned_set_position (GTK_PANED (self), 560);

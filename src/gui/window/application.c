@@ -32,6 +32,7 @@ static const struct
   { "win.record", { "<Primary><Shift>r" } },
   { "win.reload", { "<Primary>r", "F5" } },
   { "win.export-image", { "<Primary>e" } },
+  { "win.export-chart", { "<Primary><Alt>e" } },
   { "win.export-table", { "<Primary><Shift>e" } },
   { "win.save-selection", { "<Primary><Shift>s" } },
   { "win.copy-image", { "<Primary><Shift>c" } },

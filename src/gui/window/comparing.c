@@ -142,6 +142,12 @@ ts_comparing_open (TsWindow *window, const char *path)
   update (self);
 }
 
+gboolean
+ts_comparing_is_swapped (TsWindow *window)
+{
+  return window->comparing->is_swapped;
+}
+
 static void
 on_chosen (GtkFileChooser *chooser, int response, TsWindow *window)
 {

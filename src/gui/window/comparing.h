@@ -5,3 +5,6 @@
 
 /* Compares the window's run, as the earlier, with the log at @path. */
 void ts_comparing_open (TsWindow *window, const char *path);
+
+/* Whether the window's own run is the later one. */
+gboolean ts_comparing_is_swapped (TsWindow *window);

@@ -4,9 +4,11 @@
 #include "gui/export/exports.h"
 #include "gui/panels/events-panel.h"
 #include "gui/widgets/actions.h"
+#include "gui/widgets/chart-export.h"
 #include "gui/widgets/figures-view.h"
 #include "gui/widgets/table-export.h"
 #include "gui/widgets/table-view.h"
+#include "gui/window/comparing.h"
 #include "gui/window/window-private.h"
 
 static gboolean
@@ -48,7 +50,37 @@ on_export_table (TsWindow *window)
 static void
 on_export_image (TsWindow *window)
 {
-  ts_image_export_ask (window->timeline, &window->image_size);
+  ts_timeline_export_ask (window->timeline, ts_comparing_is_swapped (window), &window->image_size);
+}
+
+static void
+on_copy_image (TsWindow *window)
+{
+  ts_timeline_export_copy (window->timeline, ts_comparing_is_swapped (window));
+}
+
+static void
+use_chart (TsWindow *window, void (*use) (GtkWidget *area))
+{
+  GtkWidget *area = ts_chart_export_find (GTK_WINDOW (window));
+
+  if (area != NULL)
+    use (area);
+  else
+    ts_session_report_error (window->session, _ ("There is no chart to export"),
+                             _ ("Show a panel with a histogram, a plot or a flame graph first"));
+}
+
+static void
+on_export_chart (TsWindow *window)
+{
+  use_chart (window, ts_chart_export_ask);
+}
+
+static void
+on_copy_chart (TsWindow *window)
+{
+  use_chart (window, ts_chart_export_copy);
 }
 
 static void
@@ -76,6 +108,8 @@ update_actions (TsWindow *window)
 
   ts_action_enable (window, "export-image", snapshot != NULL);
   ts_action_enable (window, "copy-image", snapshot != NULL);
+  ts_action_enable (window, "export-chart", snapshot != NULL);
+  ts_action_enable (window, "copy-chart", snapshot != NULL);
   ts_action_enable (window, "export-report", ts_session_get_threads (window->session) != NULL);
   ts_action_enable (window, "save-selection",
                     snapshot != NULL && ts_snapshot_has_eventlog (snapshot)
@@ -87,7 +121,9 @@ ts_window_init_export_actions (TsWindow *window)
 {
   ts_action_add (window, "export-table", NULL, G_CALLBACK (on_export_table), window);
   ts_action_add (window, "export-image", NULL, G_CALLBACK (on_export_image), window);
-  ts_action_add (window, "copy-image", NULL, G_CALLBACK (ts_image_copy), window->timeline);
+  ts_action_add (window, "copy-image", NULL, G_CALLBACK (on_copy_image), window);
+  ts_action_add (window, "export-chart", NULL, G_CALLBACK (on_export_chart), window);
+  ts_action_add (window, "copy-chart", NULL, G_CALLBACK (on_copy_chart), window);
   ts_action_add (window, "export-report", NULL, G_CALLBACK (ts_report_export_ask),
                  window->timeline);
   ts_action_add (window, "save-selection", NULL, G_CALLBACK (on_save_selection), window);

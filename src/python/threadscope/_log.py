@@ -15,6 +15,7 @@ Ids = int | str | Iterable[int] | None
 Text = str | None
 
 TABLES = tuple(_native.table_names())
+_PALETTES = ("colour", "grayscale", "black-and-white")
 _LATEST = 1 << 62
 
 
@@ -100,6 +101,25 @@ class Log:
         """
         part = _part(start, end, start_marker, end_marker, caps, threads, span_start, span_stop)
         return _native.table(self._run, part, name, argument)
+
+    def export(self, path: Path, *, tracks: str | Iterable[str] | None = None,
+               colour_by: str = "state", width: int = 1200, height: int | None = None,
+               scale: int | None = None, palette: str = "colour", title: Text = None,
+               labels: bool = False, start: Time = None, end: Time = None,
+               start_marker: Text = None, end_marker: Text = None, caps: Ids = None,
+               threads: Ids = None, span_start: Text = None, span_stop: Text = None) -> None:
+        """Save the timeline as `threadscope-cli export` does, in the format of path's extension.
+
+        tracks are ids such as "activity" and "hec-0". colour_by is "state", "thread", "label" or
+        "span". palette is "colour", "grayscale" or "black-and-white".
+        """
+        if palette not in _PALETTES:
+            raise ValueError(f"a palette is one of {', '.join(_PALETTES)}, not {palette!r}")
+        part = _part(start, end, start_marker, end_marker, caps, threads, span_start, span_stop)
+        ids = tracks if tracks is None or isinstance(tracks, str) else ",".join(tracks)
+        _native.export(self._run, part, os.fsencode(self._absolute_path), os.fsencode(path), ids,
+                       colour_by, (width, height or 0, scale or 0), _PALETTES.index(palette),
+                       title, labels)
 
     def _repr_svg_(self) -> str:
         """The timeline, which is how Jupyter shows a log."""

@@ -6,6 +6,7 @@
 #include "render/timeline/track.h"
 
 #define GAP 4
+#define TALL 8 /* in lines: a plot with room for a middle level and the bars' values */
 
 typedef struct
 {
@@ -83,11 +84,25 @@ build_level (const TsBars *bars, TsBox plot, double y, double value, TsScene *sc
                   bars->theme->of[TS_COLOUR_FAINT_TEXT], label.text);
 }
 
+static void
+build_value (const TsBars *bars, guint bin, TsBox bar, TsScene *scene)
+{
+  const TsBin *found = &bars->histogram->bins[bin];
+  TsFormatted label =
+      bars->weighs_time ? ts_format_duration (found->total) : ts_format_count (found->count);
+  double width = ts_fonts_width (bars->fonts, label.text);
+
+  if (width <= bar.width)
+    ts_scene_label (scene, bar.x + (bar.width - width) / 2, bar.y - ts_fonts_height (bars->fonts),
+                    width + 1, bars->theme->of[TS_COLOUR_TEXT], label.text);
+}
+
 void
 ts_bars_build (const TsBars *bars, TsScene *scene)
 {
   Layout layout = lay_out (bars);
   TsBox plot = layout.plot;
+  gboolean is_tall = plot.height >= TALL * ts_fonts_height (bars->fonts);
   double ceiling = 0;
 
   ts_scene_fill (scene, bars->box, bars->theme->of[TS_COLOUR_BACKGROUND]);
@@ -97,6 +112,8 @@ ts_bars_build (const TsBars *bars, TsScene *scene)
     ceiling = MAX (ceiling, weight_of (bars, bin));
   ceiling = ts_axis_round_up (ceiling);
   build_level (bars, plot, plot.y, ceiling, scene);
+  if (is_tall && fmod (ceiling, 2) == 0)
+    build_level (bars, plot, round (plot.y + plot.height / 2), ceiling / 2, scene);
   build_level (bars, plot, plot.y + plot.height, 0, scene);
   build_durations (bars, &layout, scene);
   for (guint bin = layout.first; bin < layout.end; bin++)
@@ -104,14 +121,16 @@ ts_bars_build (const TsBars *bars, TsScene *scene)
       double x = edge_x (&layout, bin);
       double width = edge_x (&layout, bin + 1) - x;
       double height = MAX (2, round (plot.height * weight_of (bars, bin) / ceiling));
+      TsBox bar = { x + 2, plot.y + plot.height - height, MAX (1, width - 3), height };
 
       if (bin == bars->marked)
         ts_scene_fill (scene, (TsBox){ x, plot.y, width + 1, plot.height },
                        ts_colour_with_alpha (bars->theme->of[TS_COLOUR_ACCENT], 0.25));
-      if (bars->histogram->bins[bin].count > 0)
-        ts_scene_fill (scene,
-                       (TsBox){ x + 2, plot.y + plot.height - height, MAX (1, width - 3), height },
-                       bars->theme->of[bars->colour_id]);
+      if (bars->histogram->bins[bin].count == 0)
+        continue;
+      ts_scene_fill (scene, bar, bars->theme->of[bars->colour_id]);
+      if (is_tall)
+        build_value (bars, bin, bar, scene);
     }
 }
 
@@ -137,4 +156,37 @@ ts_bars_describe (const TsHistogram *histogram, guint bin)
       _ ("%s to %s: %s, taking %s in all; the longest took %s"), format_round (bounds.start).text,
       format_round (bounds.end).text, ts_format_count (found->count).text,
       ts_format_duration (found->total).text, ts_format_duration (found->longest.duration).text);
+}
+
+typedef struct
+{
+  TsHistogram histogram;
+  TsColourId colour_id;
+  gboolean weighs_time;
+} ChartData;
+
+static void
+build_chart (gconstpointer data, const TsChartArea *area, TsScene *scene)
+{
+  const ChartData *own = data;
+
+  ts_bars_build (&(TsBars){ &own->histogram, area->theme, area->fonts, area->box, own->colour_id,
+                            own->weighs_time, TS_NO_BIN },
+                 scene);
+}
+
+TsChart *
+ts_bars_to_chart (const TsBars *bars, const char *title, const char *subtitle)
+{
+  static const TsChartClass class = { .build = build_chart, .free_data = g_free };
+  ChartData data = { *bars->histogram, bars->colour_id, bars->weighs_time };
+
+  return ts_chart_new ((TsChart){
+      .class = &class,
+      .data = g_memdup2 (&data, sizeof data),
+      .title = g_strdup (title),
+      .subtitle = g_strdup (subtitle),
+      .x_label = g_strdup (_ ("Duration (logarithmic)")),
+      .y_label = g_strdup (bars->weighs_time ? _ ("Total time") : _ ("Count")),
+  });
 }

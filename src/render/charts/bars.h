@@ -2,8 +2,7 @@
 #pragma once
 
 #include "analysis/table/histogram.h"
-#include "render/canvas/fonts.h"
-#include "render/canvas/scene.h"
+#include "render/charts/chart.h"
 
 #define TS_NO_BIN G_MAXUINT
 
@@ -25,3 +24,6 @@ guint ts_bars_find (const TsBars *bars, double x);
 
 /* Describes @bin on one line: its bounds, count, total and longest instance. */
 char *ts_bars_describe (const TsHistogram *histogram, guint bin);
+
+/* A copy of what @bars shows, without its mark. */
+TsChart *ts_bars_to_chart (const TsBars *bars, const char *title, const char *subtitle);

@@ -5,6 +5,7 @@
 #include "profile/flat.h"
 
 #define PADDING 3
+#define MOST_CHART_ROWS 60 /* unless the user chooses a height */
 #define NARROWEST_LABEL 16
 #define LONGEST_NAME 200
 #define FADE 0.6 /* of the boxes above the zoom, whose widths mean nothing */
@@ -31,8 +32,8 @@ colour_of (const TsFlameGraph *graph, const TsFlameBox *box)
                              : ts_flame_colour (graph->profile, graph->baseline, box->node);
 
   if (box->depth < ts_stacks_node (stacks, graph->zoom)->depth)
-    return ts_colour_mix (colour, graph->theme->of[TS_COLOUR_BACKGROUND], FADE);
-  return colour;
+    colour = ts_colour_mix (colour, graph->theme->of[TS_COLOUR_BACKGROUND], FADE);
+  return ts_theme_adapt (graph->theme, colour);
 }
 
 static void
@@ -52,6 +53,14 @@ build_box (const TsFlameGraph *graph, const TsFlameBox *box, TsBox place, TsScen
 {
   TsColour colour = colour_of (graph, box);
 
+  /* Names would be unreadable on a pattern, so in black and white a box is only a frame. */
+  if (graph->theme->palette == TS_PALETTE_BLACK_AND_WHITE)
+    {
+      ts_scene_fill (scene, (TsBox){ place.x, place.y, place.width + 2, place.height + 2 },
+                     graph->theme->of[TS_COLOUR_TEXT]);
+      place = (TsBox){ place.x + 1, place.y + 1, place.width, place.height };
+      colour = graph->theme->of[TS_COLOUR_BACKGROUND];
+    }
   ts_scene_fill (scene, place, colour);
   if (box->node == graph->selected && box->node != TS_ROOT_NODE)
     outline (place, graph->theme->of[TS_COLOUR_ACCENT], scene);
@@ -70,16 +79,17 @@ ts_flame_graph_build (const TsFlameGraph *graph, TsScene *scene)
   double row_height = ts_flame_graph_row_height (graph->fonts);
 
   if (graph->boxes->len == 0)
-    ts_scene_label (scene, 2 * PADDING, PADDING, graph->area.width,
+    ts_scene_label (scene, graph->area.x + 2 * PADDING, graph->area.y + PADDING, graph->area.width,
                     graph->theme->of[TS_COLOUR_FAINT_TEXT], _ ("Nothing was sampled here"));
   for (guint i = 0; i < graph->boxes->len; i++)
     {
       const TsFlameBox *box = &g_array_index (graph->boxes, TsFlameBox, i);
       double width = round (box->x + box->width) - round (box->x);
-      TsBox place = { round (box->x), box->depth * row_height - graph->scroll, MAX (1, width - 1),
+      double y = box->depth * row_height - graph->scroll;
+      TsBox place = { graph->area.x + round (box->x), graph->area.y + y, MAX (1, width - 1),
                       row_height - 1 };
 
-      if (place.y + row_height > 0 && place.y < graph->area.height)
+      if (y + row_height > 0 && y < graph->area.height)
         build_box (graph, box, place, scene);
     }
 }
@@ -87,9 +97,9 @@ ts_flame_graph_build (const TsFlameGraph *graph, TsScene *scene)
 const TsFlameBox *
 ts_flame_graph_find (const TsFlameGraph *graph, double x, double y)
 {
-  double depth = (y + graph->scroll) / ts_flame_graph_row_height (graph->fonts);
+  double depth = (y - graph->area.y + graph->scroll) / ts_flame_graph_row_height (graph->fonts);
 
-  return depth >= 0 ? ts_flame_find_box (graph->boxes, x, (guint32) depth) : NULL;
+  return depth >= 0 ? ts_flame_find_box (graph->boxes, x - graph->area.x, (guint32) depth) : NULL;
 }
 
 char *
@@ -140,4 +150,120 @@ ts_flame_graph_describe (const TsFlameGraph *graph, guint32 node)
   if (graph->baseline != NULL)
     append_weight (text, _ ("Baseline"), profile, graph->baseline[node]);
   return g_string_free (text, FALSE);
+}
+
+typedef struct
+{
+  TsCallTree *calls;
+  GBytes *baseline;
+  TsSiteSearch *search;
+  guint32 zoom;
+} ChartData;
+
+static void
+chart_data_free (gpointer data)
+{
+  ChartData *own = data;
+
+  ts_call_tree_unref (own->calls);
+  g_clear_pointer (&own->baseline, g_bytes_unref);
+  g_clear_pointer (&own->search, ts_site_search_unref);
+  g_free (own);
+}
+
+static GArray *
+lay_out_chart (const ChartData *own, const TsChartArea *area)
+{
+  return ts_flame_layout (own->calls->profile, &own->calls->tree, own->zoom,
+                          area->box.width - 4 * PADDING, TS_NARROWEST_FLAME_BOX);
+}
+
+static double
+axis_height (const TsChartArea *area)
+{
+  return ts_fonts_height (area->fonts) + 3 * PADDING;
+}
+
+static double
+measure_chart (gconstpointer data, const TsChartArea *area)
+{
+  g_autoptr (GArray) boxes = lay_out_chart (data, area);
+
+  return CLAMP (ts_flame_count_rows (boxes), 1, MOST_CHART_ROWS)
+             * ts_flame_graph_row_height (area->fonts)
+         + axis_height (area);
+}
+
+static void
+build_axis (const TsChartArea *area, TsBox line, TsScene *scene)
+{
+  ts_scene_fill (scene, line, area->theme->of[TS_COLOUR_RULE]);
+  for (int percent = 0; percent <= 100; percent += 25)
+    {
+      g_autofree char *label = g_strdup_printf ("%d%%", percent);
+      double width = ts_fonts_width (area->fonts, label);
+      double x = line.x + round ((line.width - 1) * percent / 100);
+
+      ts_scene_fill (scene, (TsBox){ x, line.y, 1, PADDING + 1 }, area->theme->of[TS_COLOUR_RULE]);
+      ts_scene_label (scene, CLAMP (x - width / 2, line.x, line.x + line.width - width),
+                      line.y + PADDING + 1, width + 1, area->theme->of[TS_COLOUR_FAINT_TEXT],
+                      label);
+    }
+}
+
+/* If the stacks are too deep, the last row says so. */
+static void
+build_chart (gconstpointer data, const TsChartArea *area, TsScene *scene)
+{
+  const ChartData *own = data;
+  g_autoptr (GArray) boxes = lay_out_chart (own, area);
+  double row_height = ts_flame_graph_row_height (area->fonts);
+  TsBox plot = { area->box.x + 2 * PADDING, area->box.y, area->box.width - 4 * PADDING,
+                 area->box.height - axis_height (area) };
+  guint n_rows = ts_flame_count_rows (boxes);
+  guint n_fitting = (guint) MAX (1, plot.height / row_height);
+  guint n_drawn = n_rows > n_fitting ? n_fitting - 1 : n_rows;
+  g_autofree char *note = g_strdup_printf (_ ("%s deeper levels are not shown"),
+                                           ts_format_count (n_rows - n_drawn).text);
+
+  ts_flame_graph_build (
+      &(TsFlameGraph){
+          .profile = own->calls->profile,
+          .baseline = own->baseline != NULL ? g_bytes_get_data (own->baseline, NULL) : NULL,
+          .search = own->search,
+          .boxes = boxes,
+          .zoom = own->zoom,
+          .selected = TS_ROOT_NODE,
+          .area = { plot.x, plot.y, plot.width, n_drawn * row_height },
+          .theme = area->theme,
+          .fonts = area->fonts,
+      },
+      scene);
+  if (n_drawn < n_rows)
+    ts_scene_label (scene, plot.x, plot.y + n_drawn * row_height + 1, plot.width,
+                    area->theme->of[TS_COLOUR_FAINT_TEXT], note);
+  build_axis (area, (TsBox){ plot.x, plot.y + plot.height + PADDING, plot.width, 1 }, scene);
+}
+
+TsChart *
+ts_flame_graph_to_chart (const TsCallTree *calls, GBytes *baseline, const TsSiteSearch *search,
+                         guint32 zoom)
+{
+  static const TsChartClass class = { build_chart, measure_chart, chart_data_free };
+  g_autofree char *weight =
+      ts_profile_describe_weight (calls->profile, calls->profile->total[zoom]);
+  ChartData data = { ts_call_tree_ref (calls), baseline != NULL ? g_bytes_ref (baseline) : NULL,
+                     search != NULL ? ts_site_search_ref (search) : NULL, zoom };
+
+  return ts_chart_new ((TsChart){
+      .class = &class,
+      .data = g_memdup2 (&data, sizeof data),
+      .title = g_strdup (_ ("Flame graph")),
+      .subtitle = g_strdup (
+          baseline != NULL
+              ? _ ("Widths are those of the later run. Red has grown, and blue has shrunk.")
+              : NULL),
+      .x_label = g_strdup_printf (_ ("Share of %s"), weight),
+      .y_label = g_strdup (_ ("Call stack, from the root down")),
+  });
 }

@@ -1,10 +1,12 @@
 /* A flame graph with its root at the top. Building it costs only the boxes that are drawn. */
 #pragma once
 
+#include "profile/call-tree.h"
 #include "profile/flame-layout.h"
 #include "profile/flat.h"
-#include "render/canvas/fonts.h"
-#include "render/canvas/scene.h"
+#include "render/charts/chart.h"
+
+#define TS_NARROWEST_FLAME_BOX 0.5
 
 typedef struct
 {
@@ -15,7 +17,7 @@ typedef struct
   guint32 zoom;
   guint32 selected; /* or TS_ROOT_NODE */
   double scroll;
-  TsBox area; /* begins at the origin */
+  TsBox area;
   const TsTheme *theme;
   TsFonts *fonts;
 } TsFlameGraph;
@@ -34,3 +36,7 @@ char *ts_flame_graph_describe (const TsFlameGraph *graph, guint32 node);
 
 /* "519 samples (519 ms)", or "12.4 MB". */
 char *ts_profile_describe_weight (const TsProfile *profile, gint64 weight);
+
+/* Takes references. @baseline and @search may be NULL. */
+TsChart *ts_flame_graph_to_chart (const TsCallTree *calls, GBytes *baseline,
+                                  const TsSiteSearch *search, guint32 zoom);

@@ -111,7 +111,7 @@ ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancella
 
   if (heap == NULL)
     return NULL;
-  stack = g_new0 (TsHeapStack, 1);
+  stack = g_atomic_rc_box_new0 (TsHeapStack);
   stack->heap = heap;
   stack->snapshot = ts_snapshot_ref (scope->snapshot);
   stack->layers = ts_heap_layers_new (heap, scope->range, MIN (max_bands, TS_MOST_BANDS));
@@ -121,13 +121,26 @@ ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancella
   return stack;
 }
 
-void
-ts_heap_stack_free (TsHeapStack *stack)
+TsHeapStack *
+ts_heap_stack_ref (const TsHeapStack *stack)
 {
+  return g_atomic_rc_box_acquire ((gpointer) stack);
+}
+
+static void
+stack_clear (gpointer data)
+{
+  TsHeapStack *stack = data;
+
   ts_heap_layers_free (stack->layers);
   ts_snapshot_unref (stack->snapshot);
   g_free (stack->fullest);
-  g_free (stack);
+}
+
+void
+ts_heap_stack_unref (TsHeapStack *stack)
+{
+  g_atomic_rc_box_release_full (stack, stack_clear);
 }
 
 guint

@@ -23,7 +23,8 @@ typedef struct
 /* Makes layers for the @max_bands that are largest in the scope's range. Returns NULL if
  * cancelled. */
 TsHeapStack *ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable);
-void ts_heap_stack_free (TsHeapStack *stack);
+TsHeapStack *ts_heap_stack_ref (const TsHeapStack *stack);
+void ts_heap_stack_unref (TsHeapStack *stack);
 
 /* Recolours a shallow @copy, so that a colour means one band in both runs. */
 void ts_heap_stack_share_colours (TsHeapStack *copy, TsSharedScales *scales);
@@ -34,4 +35,4 @@ guint ts_heap_stack_fullest (const TsHeapStack *stack, TsCensusRange range);
 /* The layer that @band has to itself, or -1. */
 int ts_heap_stack_find (const TsHeapStack *stack, guint band);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsHeapStack, ts_heap_stack_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsHeapStack, ts_heap_stack_unref)

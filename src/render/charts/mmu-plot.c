@@ -97,8 +97,9 @@ build_legend_entry (const TsMmuPlot *plot, double x, const char *title, TsPen pe
 void
 ts_mmu_plot_build (const TsMmuPlot *plot, TsScene *scene)
 {
-  TsPen pauses = { plot->theme->of[TS_COLOUR_RUNNING], 2 };
-  TsPen waits = { plot->theme->of[TS_COLOUR_GC_WORK], 2, GAP };
+  gboolean is_stark = plot->theme->palette == TS_PALETTE_BLACK_AND_WHITE;
+  TsPen pauses = { plot->theme->of[is_stark ? TS_COLOUR_TEXT : TS_COLOUR_RUNNING], 2 };
+  TsPen waits = { plot->theme->of[is_stark ? TS_COLOUR_TEXT : TS_COLOUR_GC_WORK], 2, GAP };
   TsBox inner = inner_box (plot);
 
   ts_scene_fill (scene, plot->box, plot->theme->of[TS_COLOUR_BACKGROUND]);
@@ -137,4 +138,25 @@ ts_mmu_describe (const TsTable *curve, gsize row)
       ts_format_duration (window_at (curve, row)).text,
       ts_format_share (ts_table_get (curve, row, TS_MMU_SHARE).real).text,
       ts_format_share (ts_table_get (curve, row, TS_MMU_SHARE_WITH_WAITS).real).text);
+}
+
+static void
+build_chart (gconstpointer curve, const TsChartArea *area, TsScene *scene)
+{
+  ts_mmu_plot_build (&(TsMmuPlot){ curve, area->theme, area->fonts, area->box, G_MAXSIZE }, scene);
+}
+
+TsChart *
+ts_mmu_to_chart (const TsTable *curve)
+{
+  static const TsChartClass class = { .build = build_chart,
+                                      .free_data = (GDestroyNotify) ts_table_unref };
+
+  return ts_chart_new ((TsChart){
+      .class = &class,
+      .data = ts_table_ref (curve),
+      .title = g_strdup (_ ("Minimum mutator utilisation")),
+      .x_label = g_strdup (_ ("Length of the window (logarithmic)")),
+      .y_label = g_strdup (_ ("Least share of a window left to the program")),
+  });
 }

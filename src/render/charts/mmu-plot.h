@@ -2,8 +2,7 @@
 #pragma once
 
 #include "analysis/gc/mmu.h"
-#include "render/canvas/fonts.h"
-#include "render/canvas/scene.h"
+#include "render/charts/chart.h"
 
 typedef struct
 {
@@ -21,3 +20,6 @@ gsize ts_mmu_plot_find (const TsMmuPlot *plot, double x);
 
 /* What a row says, on one line. */
 char *ts_mmu_describe (const TsTable *curve, gsize row);
+
+/* Takes a reference to @curve, which has at least one row. */
+TsChart *ts_mmu_to_chart (const TsTable *curve);

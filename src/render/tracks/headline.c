@@ -9,8 +9,9 @@
 #define MARGIN 6
 #define LEGEND_LINE_GAP 4 /* as the legend leaves */
 #define LEAST_LISTED 0.0005
-#define NARROW 34   /* in lines: less has no room for the bar beside the title */
-#define ONE_LINE 52 /* in lines: the width that a legend of the usual parts needs */
+#define NOTE_WIDTH 12.5 /* in lines, as are the next two */
+#define LEAST_BAR 12
+#define ONE_LINE 52 /* the width that a legend of the usual parts needs */
 
 typedef struct
 {
@@ -19,6 +20,14 @@ typedef struct
   guint n_caps;
   double shares[TS_MAX_LAYERS]; /* of all capabilities' time */
 } Account;
+
+typedef struct
+{
+  TsBox title;
+  TsBox note; /* beside the title, it includes the title's width */
+  TsBox bar;
+  TsBox legend;
+} Places;
 
 static Account
 sum_up (const TsView *view, TsRange selection)
@@ -77,12 +86,35 @@ count_legend_lines (const TsView *view, double width)
   return (guint) CLAMP (ceil (lines * (view->colour_by != TS_COLOUR_BY_STATE ? 2 : 1)), 1, 4);
 }
 
-static double
-top_height (const TsView *view, double width)
+/* In a narrow headline the bar moves under the title, and then the note does too. */
+static Places
+find_places (const TsView *view, TsBox box)
 {
+  TsFonts *heading = ts_fonts_in_style (view->fonts, TS_TEXT_HEADING);
+  g_autofree char *widest =
+      format_title (0.88, ts_filter_count_caps (view->scope.filter, view->scope.snapshot));
   double line = ts_fonts_height (view->fonts);
+  double words = round (ts_fonts_width (heading, widest) + NOTE_WIDTH * line);
+  TsBox title = { box.x + MARGIN, box.y + MARGIN, box.width - 2 * MARGIN, title_height (view) };
+  Places places = { title };
+  double y = title.y + title.height;
 
-  return title_height (view) + (width < NARROW * line ? 2 * line + 2 : 0) + 3;
+  places.note = (TsBox){ title.x, title.y + ts_fonts_baseline (heading)
+                                      - ts_fonts_baseline (view->fonts), words, line };
+  places.bar = (TsBox){ title.x + words, title.y + round ((title.height - line) / 2),
+                        title.width - words, line };
+  if (title.width < words)
+    {
+      places.note = (TsBox){ title.x, y, title.width, line };
+      y += line;
+    }
+  if (places.bar.width < LEAST_BAR * line)
+    {
+      places.bar = (TsBox){ title.x, y + 2, title.width, line };
+      y += line + 3;
+    }
+  places.legend = (TsBox){ title.x, y + 3, title.width, box.y + box.height - y - 3 };
+  return places;
 }
 
 double
@@ -90,7 +122,7 @@ ts_headline_height (const TsView *view, double width)
 {
   if (!ts_snapshot_has (view->scope.snapshot, TS_EVENT_RUN_THREAD))
     return 0;
-  return MARGIN + top_height (view, width)
+  return find_places (view, (TsBox){ .width = width }).legend.y
          + count_legend_lines (view, width) * (ts_fonts_height (view->fonts) + LEGEND_LINE_GAP) + 2;
 }
 
@@ -100,6 +132,12 @@ build_bar (const Account *account, TsBox box, TsScene *scene)
   const TsLayers *layers = &account->layers;
   double before = 0;
 
+  /* In black and white, idleness is blank, so only a frame shows where the bar ends. */
+  if (layers->view->theme->palette == TS_PALETTE_BLACK_AND_WHITE)
+    {
+      ts_scene_fill (scene, box, layers->view->theme->of[TS_COLOUR_RULE]);
+      box = (TsBox){ box.x + 1, box.y + 1, box.width - 2, box.height - 2 };
+    }
   for (guint layer = 0; layer < layers->n_layers; layer++)
     {
       TsBox part = { box.x + round (before * box.width), box.y, 0, box.height };
@@ -151,38 +189,43 @@ build_legend (const Account *account, TsBox box, TsScene *scene)
   ts_legend_build (legend, view->fonts, view->theme->of[TS_COLOUR_TEXT], box, scene);
 }
 
+double
+ts_headline_exact_height (const TsView *view, TsRange selection, double width)
+{
+  g_autoptr (GArray) legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry));
+  g_autoptr (GStringChunk) strings = g_string_chunk_new (1024);
+  TsBox box = find_places (view, (TsBox){ .width = width }).legend;
+  Account account;
+
+  if (ts_headline_height (view, width) == 0)
+    return 0;
+  account = sum_up (view, selection);
+  list_layers (&account, LEAST_LISTED, legend, strings);
+  return box.y + ts_legend_build (legend, view->fonts, 0, box, NULL) + LEGEND_LINE_GAP + 2;
+}
+
 void
 ts_headline_build (const TsView *view, TsRange selection, TsBox box, TsScene *scene)
 {
   Account account = sum_up (view, selection);
-  TsFonts *heading = ts_fonts_in_style (view->fonts, TS_TEXT_HEADING);
   g_autofree char *title = describe_use (&account);
-  g_autofree char *widest = format_title (0.88, account.n_caps);
   g_autofree char *when = describe_range (&account, selection);
-  double line = ts_fonts_height (view->fonts);
-  TsBox top = { box.x + MARGIN, box.y + MARGIN, box.width - 2 * MARGIN, title_height (view) };
-  TsBox note = { top.x + ts_fonts_width (heading, title) + MARGIN,
-                 top.y + ts_fonts_baseline (heading) - ts_fonts_baseline (view->fonts) };
-  TsBox bar = { top.x + round (ts_fonts_width (heading, widest) + 12.5 * line),
-                top.y + round ((top.height - line) / 2), .height = line };
-  double legend_y = top.y + top_height (view, box.width);
+  Places places = find_places (view, box);
+  double indent =
+      places.note.y < places.title.y + places.title.height
+          ? ts_fonts_width (ts_fonts_in_style (view->fonts, TS_TEXT_HEADING), title) + MARGIN
+          : 0;
 
   if (box.height <= 0)
     return;
-  if (box.width < NARROW * line)
-    {
-      note = (TsBox){ top.x, top.y + top.height };
-      bar = (TsBox){ top.x, note.y + line + 2, .height = line };
-    }
-  bar.width = top.x + top.width - bar.x;
   ts_scene_fill (scene, box, view->theme->of[TS_COLOUR_BACKGROUND]);
-  ts_scene_label (scene, top.x, top.y, top.width, view->theme->of[TS_COLOUR_TEXT], title)->style =
-      TS_TEXT_HEADING;
-  ts_scene_label (scene, note.x, note.y, bar.x > note.x ? bar.x - note.x : top.width,
+  ts_scene_label (scene, places.title.x, places.title.y, places.title.width,
+                  view->theme->of[TS_COLOUR_TEXT], title)
+      ->style = TS_TEXT_HEADING;
+  ts_scene_label (scene, places.note.x + indent, places.note.y, places.note.width - indent,
                   view->theme->of[TS_COLOUR_FAINT_TEXT], when);
-  build_bar (&account, bar, scene);
-  build_legend (&account, (TsBox){ top.x, legend_y, top.width, box.y + box.height - legend_y },
-                scene);
+  build_bar (&account, places.bar, scene);
+  build_legend (&account, places.legend, scene);
   ts_scene_fill (scene, (TsBox){ box.x, box.y + box.height - 1, box.width, 1 },
                  view->theme->of[TS_COLOUR_RULE]);
 }

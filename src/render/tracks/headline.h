@@ -7,6 +7,9 @@
 /* 0 if the log has no scheduler events. @width includes the gutter. */
 double ts_headline_height (const TsView *view, double width);
 
+/* For an image: just the height that the whole legend needs. */
+double ts_headline_exact_height (const TsView *view, TsRange selection, double width);
+
 /* It describes @selection, or else the time in view. */
 void ts_headline_build (const TsView *view, TsRange selection, TsBox box, TsScene *scene);
 void ts_headline_hit (const TsView *view, TsRange selection, TsHit *hit);

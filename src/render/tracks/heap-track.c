@@ -16,7 +16,7 @@ make_stack (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCance
     entries->size = sizeof (gint64) * stack->heap->n_censuses * (stack->layers->n_layers + 1);
 }
 
-static const TsProducer producer = { make_stack, (GDestroyNotify) ts_heap_stack_free };
+static const TsProducer producer = { make_stack, (GDestroyNotify) ts_heap_stack_unref };
 
 static TsHeapGraph
 graph_of (const TsView *view, TsBox box)

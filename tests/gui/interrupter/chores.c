@@ -110,6 +110,9 @@ ts_chores_export (TsWindow *window)
       guint timer;
 
       activate (window, actions[i], NULL);
+      /* An image has its preview first. */
+      if (find_window (GTK_TYPE_FILE_CHOOSER) == NULL)
+        accept (find_window (GTK_TYPE_DIALOG));
       gtk_file_chooser_set_current_name (find_window (GTK_TYPE_FILE_CHOOSER),
                                          ts_chores_exported[i]);
       timer = g_timeout_add_full (G_PRIORITY_LOW, 200, accept, find_window (GTK_TYPE_FILE_CHOOSER),
