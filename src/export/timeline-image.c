@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/units.h"
 #include "render/timeline/layers.h"
 #include "render/timeline/legend.h"
+#include "render/timeline/navigation.h"
 #include "render/timeline/ruler.h"
 #include "render/tracks/activity-track.h"
 #include "render/tracks/cap-track.h"
@@ -102,8 +104,7 @@ shows_account (const TsTrackList *tracks)
 static TsBox
 legend_box (const Page *page)
 {
-  return (TsBox){ page->gutter, page->bottom + MARGIN,
-                  page->image->size.width - page->gutter - MARGIN, G_MAXINT };
+  return (TsBox){ MARGIN, page->bottom + MARGIN, page->image->size.width - 2 * MARGIN, G_MAXINT };
 }
 
 static double
@@ -182,6 +183,26 @@ lay_out (Page *page)
   return ceil (stack_sections (page));
 }
 
+/* The shorter of two runs was not idle after its end, so that part of its rows is blank. */
+static void
+build_end (const Section *section, const TsFrame *frame, TsScene *scene)
+{
+  TsTime end = ts_snapshot_whole_view (frame->snapshot).end;
+  double x = ceil (ts_viewport_x (frame->viewport, MAX (end, frame->viewport->range.start)));
+  TsBox box = { x, section->top, frame->viewport->x + frame->viewport->width - x,
+                section->rows->height - 1 };
+  g_autofree char *text = g_strdup_printf (_ ("The log ends at %s"),
+                                           ts_format_duration (frame->snapshot->span.end).text);
+
+  if (end >= frame->viewport->range.end)
+    return;
+  ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
+  ts_scene_fill (scene, (TsBox){ x, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
+  if (ts_fonts_width (frame->view.fonts, text) + 3 * MARGIN <= box.width)
+    ts_frame_label (frame, scene, (TsBox){ x + MARGIN, box.y, box.width - MARGIN, box.height },
+                    frame->colours[TS_COLOUR_FAINT_TEXT], text);
+}
+
 static void
 build_section (const Section *section, TsScene *scene)
 {
@@ -192,6 +213,7 @@ build_section (const Section *section, TsScene *scene)
 
   ts_row_layout_build (section->rows, frame,
                        (TsBox){ 0, section->top, width, section->rows->height }, 0, scene);
+  build_end (section, frame, scene);
   ts_ruler_build (frame, (TsBox){ viewport->x, ruler_y, viewport->width, section->top - ruler_y },
                   scene);
   ts_scene_fill (scene, (TsBox){ width - 1, section->top, 1, section->rows->height },
@@ -268,19 +290,31 @@ static double
 gutter_in_use (const Page *page)
 {
   const GArray *labels = page->image->scene->labels;
+  g_autoptr (GPtrArray) figures = g_ptr_array_new ();
+  double line = ts_fonts_height (page->image->fonts);
   double width = 0;
-  double figure = 0;
 
+  for (guint i = 0; i < labels->len; i++)
+    if (is_at_gutter_end (page, &g_array_index (labels, TsLabel, i)))
+      g_ptr_array_add (figures, &g_array_index (labels, TsLabel, i));
   for (guint i = 0; i < labels->len; i++)
     {
       const TsLabel *label = &g_array_index (labels, TsLabel, i);
+      double end;
 
-      if (is_at_gutter_end (page, label))
-        figure = MAX (figure, page->gutter - label->x);
-      else if (label->x < page->gutter)
-        width = MAX (width, label->x + label_width (page, label));
+      if (label->x >= page->gutter)
+        continue;
+      end = is_at_gutter_end (page, label) ? 0 : label->x + label_width (page, label);
+      width = MAX (width, end);
+      for (guint j = 0; j < figures->len; j++)
+        {
+          const TsLabel *figure = figures->pdata[j];
+
+          if (fabs (figure->y - label->y) < line)
+            width = MAX (width, end + page->gutter - figure->x);
+        }
     }
-  return ceil (width + figure + 1.5 * MARGIN);
+  return ceil (width + 2 * MARGIN);
 }
 
 static gboolean
