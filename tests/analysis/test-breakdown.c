@@ -192,6 +192,8 @@ test_report (void)
   ts_assert_contains (page, "<img alt=\"Timeline\" src=\"data:image/svg+xml");
   ts_assert_contains (page, "<h2>Time profile</h2>");
   g_assert_null (strstr (page, "<h2>Heap profile</h2>"));
+  g_assert_null (strstr (page, ">throwTo</th>"));
+  g_assert_true (g_regex_match_simple ("Zero in every row: [^<]*throwTo", page, 0, 0));
   g_assert_null (strstr (page, "PATH"));
   g_assert_false (g_regex_match_simple ("(src|href)=\"(?!data:|#)", page, 0, 0));
 }

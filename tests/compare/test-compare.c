@@ -237,18 +237,19 @@ static void
 test_flame_graph (void)
 {
   g_autofree char *path = ts_test_scratch_path ("change.svg");
+  g_autofree char *page = ts_test_scratch_path ("change.html");
   g_autoptr (TsTestRun) refused = NULL;
   g_autoptr (TsTestRun) drawn = NULL;
   g_autofree char *svg = NULL;
 
-  refused = compare ("before", "time-profile", "-o", path);
+  refused = compare ("before", "time-profile", "-o", page);
   g_assert_cmpint (refused->status, ==, 1);
-  g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
+  g_assert_false (g_file_test (page, G_FILE_TEST_EXISTS));
   drawn = compare ("time-profile", "time-profile-threaded", "-o", path);
   g_assert_cmpstr (drawn->err, ==, "");
   svg = ts_test_read_text (path);
   ts_assert_contains (drawn->out, "Elapsed");
-  ts_assert_contains (svg, "Before");
+  ts_assert_contains (svg, "Red has grown");
 }
 
 static void

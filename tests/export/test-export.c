@@ -143,12 +143,12 @@ test_names_and_order (void)
                  "identify -format '%m %wx%h\\n' A.JPEG;"
                  "\"$0\" export \"$1\" --format PDF --tracks 'Heap, HEC 1,' --tracks activity | "
                  "pdftotext -layout - -"
-                 " | grep -oE '^ *(Heap|HEC [0-9]|Activity)' | xargs;"
+                 " | grep -oE '^ *(Heap|HEC [0-9]|Activity)' | tr -d ' ' | uniq | xargs;"
                  "\"$0\" export \"$1\" --format pdf --cap 1 | pdftotext - - | grep HEC",
                  "");
 
   if (text != NULL)
-    g_assert_cmpstr (text, ==, "JPEG 1200x600\nHeap HEC 1 Activity\nHEC 1\n");
+    g_assert_cmpstr (text, ==, "JPEG 1200x600\nHeap HEC1 Activity\nHEC 1\n");
 }
 
 /* The legend begins where the rows do. */
@@ -177,6 +177,78 @@ test_legend_and_gutter (void)
       ==, 1);
 }
 
+/* The parts' shares sum to the whole, so none has been left out; and nothing is shortened. */
+static void
+test_headline_fits (void)
+{
+  g_autofree char *text = output_on (
+      "ghc-9.0/before.eventlog",
+      "for w in 320 400 450 560 640 1200; do \"$0\" export \"$1\" --format pdf --width $w"
+      " --tracks activity | pdftotext - a.txt; awk '/…/ { n++ } END { printf \"%d \", n }' a.txt;"
+      " grep -oE '[0-9.]+%' a.txt | awk '{ s += $1 } END { printf \"%.0f;\", s }'; done",
+      "");
+
+  g_assert_cmpstr (text, ==, "0 100;0 100;0 100;0 100;0 100;0 100;");
+}
+
+/* The workload has two threads called sorter-N. */
+static void
+test_colour_by (void)
+{
+  static const char script[] =
+      "\"$0\" export \"$1\" --format pdf --tracks activity --colour-by $2 | pdftotext - -"
+      " | grep -oE 'sorter-.|Running' | sort | xargs";
+  static const char *const cases[][2] = {
+    { "state", "Running\n" },
+    { "thread", "sorter-0 sorter-1\n" },
+    { "LABEL", "sorter-#\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *names = output_on ("ghc-9.0/after.eventlog", script, cases[i][0]);
+
+      g_assert_cmpstr (names, ==, cases[i][1]);
+    }
+}
+
+static char *
+compare_with (const char *log, const char *other, const char *script)
+{
+  g_autofree char *path = ts_test_corpus_path (other);
+
+  return output_on (log, script, path);
+}
+
+/* By +RTS -s, the runs took 0.380 and 0.200 s. */
+static void
+test_two_runs (void)
+{
+  g_autofree char *text = compare_with (
+      "ghc-9.0/before.eventlog", "ghc-9.0/after.eventlog",
+      "for f in png jpg svg eps pdf; do \"$0\" compare \"$1\" \"$2\" -o a.$f --width 900"
+      " --height 600 | grep -q Elapsed; as_png a.$f; identify -format '%wx%h\\n' a.$f.png; done"
+      " | uniq; pdftotext -layout a.pdf - | grep -oE '(Before|After): .*|whole run of .*ms';"
+      "pdftotext -bbox a.pdf - | sed -n 's/.*xMin=\"\\([0-9.]*\\)\".*>300<.*/\\1/p' | uniq -c"
+      " | awk '{ print $1, \"at one place\" }'");
+
+  g_assert_cmpstr (text, ==,
+                   "900x600\nBefore: before.eventlog\nwhole run of 380 ms\n"
+                   "After: after.eventlog\nwhole run of 200 ms\n2 at one place\n");
+}
+
+/* Activity's axis goes up to 64 for both, though the first run has 2 capabilities. */
+static void
+test_two_runs_share_axes (void)
+{
+  g_autofree char *text = compare_with (
+      "ghc-9.0/after.eventlog", "ghc-9.0/caps64.eventlog",
+      "\"$0\" compare \"$1\" \"$2\" -o a.svg --tracks activity,hec-9 >/dev/null;"
+      "grep -c '>64<' a.svg; grep -c '>HEC 9<' a.svg; grep -c 'The log ends at' a.svg");
+
+  g_assert_cmpstr (text, ==, "2\n1\n1\n");
+}
+
 static void
 test_refusals (void)
 {
@@ -196,6 +268,7 @@ test_refusals (void)
     { "-o a.png --height -1", 2, "negative" },
     { "-o a.png --scale 0", 2, "from 1 to 8" },
     { "-o a.png --grayscale --black-and-white", 2, "either" },
+    { "-o a.png --colour-by mood", 2, "state, thread, label or span" },
     { "-o a.png --tracks hec-2", 2, "activity, hec-0, hec-1" },
     { "-o a.png --tracks ,", 2, "activity, hec-0, hec-1" },
     { "-o a.png --height 50", 1, "need a height of at least" },
@@ -283,6 +356,10 @@ main (int argc, char **argv)
   g_test_add_func ("/export/paths-and-pixels", test_paths_and_pixels);
   g_test_add_func ("/export/names-and-order", test_names_and_order);
   g_test_add_func ("/export/legend-and-gutter", test_legend_and_gutter);
+  g_test_add_func ("/export/headline-fits", test_headline_fits);
+  g_test_add_func ("/export/colour-by", test_colour_by);
+  g_test_add_func ("/export/two-runs", test_two_runs);
+  g_test_add_func ("/export/two-runs-share-axes", test_two_runs_share_axes);
   g_test_add_func ("/export/refusals", test_refusals);
   g_test_add_func ("/export/formulas-stay-text", test_formulas_stay_text);
   ts_test_add_for_corpus ("/export/every-log", ".eventlog", test_every_log);

@@ -116,6 +116,19 @@ class TestLog(Case):
     def test_svg(self) -> None:
         self.assertIn("HEC 0", ElementTree.fromstring(self.log._repr_svg_()).itertext())
 
+    def test_export(self) -> None:
+        ours, theirs = self.scratch / "ours.png", self.scratch / "theirs.png"
+        self.log.export(ours, tracks=["activity", "hec-0"], colour_by="thread", width=640,
+                        title="Two tracks", palette="grayscale", end="100ms")
+        cli("export", self.log.path, "-o", theirs, "--tracks=activity,hec-0", "--colour-by=thread",
+            "--width=640", "--title=Two tracks", "--grayscale", "--to=100ms")
+        self.assertEqual(ours.read_bytes(), theirs.read_bytes())
+        self.assertEqual(struct.unpack(">I", ours.read_bytes()[16:20]), (640,))
+        for wrong in [{"colour_by": "mood"}, {"palette": "sepia"}, {"tracks": "no"}, {"width": 9}]:
+            self.assertRaises(ValueError, self.log.export, self.scratch / "no.png", **wrong)
+        self.assertRaises(ValueError, self.log.export, self.scratch / "no.gif")
+        self.assertFalse(list(self.scratch.glob("no.*")))
+
     def test_errors(self) -> None:
         self.assertRaises(FileNotFoundError, threadscope.open, self.scratch / "none")
         self.assertRaises(IsADirectoryError, threadscope.open, self.scratch)

@@ -138,8 +138,17 @@ ts_theme_group_colour (const TsTheme *theme, guint group)
     { 0x4d5a66, 0x93a1ad }, { 0xdd9be0, 0x9c4aa0 },
   };
   gboolean is_dark = lightness (theme->of[TS_COLOUR_BACKGROUND]) < 0.5;
+  /* Those hues are about equally light, so without colour the groups take turns at these. */
+  static const guint8 densities[] = { 15, 8, 12, 5, 14, 3, 10, 7, 13, 4 };
+  static const TsTexture textures[] = { TS_TEXTURE_DOTS, TS_TEXTURE_ROWS, TS_TEXTURE_COLUMNS };
+  guint density = densities[group % G_N_ELEMENTS (densities)];
 
-  return ts_theme_adapt (theme, OPAQUE | colours[group % G_N_ELEMENTS (colours)][is_dark]);
+  if (theme->palette == TS_PALETTE_GREY)
+    return ts_colour_mix (theme->of[TS_COLOUR_BACKGROUND], theme->of[TS_COLOUR_TEXT],
+                          (double) density / TS_PATTERN_DOTS);
+  if (theme->palette == TS_PALETTE_BLACK_AND_WHITE)
+    return ts_pattern_grey (theme, textures[group % G_N_ELEMENTS (textures)], density);
+  return OPAQUE | colours[group % G_N_ELEMENTS (colours)][is_dark];
 }
 
 TsTheme
