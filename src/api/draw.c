@@ -161,8 +161,8 @@ share_time_scale (TsTimelineRun *runs, guint n_runs, GError **error)
 }
 
 static gboolean
-draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options, const char *subtitle,
-           TsOutput *output, GCancellable *cancellable, GError **error)
+draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options, TsOutput *output,
+           GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsTrackList) first = ts_track_list_new ();
   g_autoptr (TsTrackList) second = ts_track_list_new ();
@@ -189,7 +189,7 @@ draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options, cons
     return FALSE;
   for (guint i = 0; i < n_runs; i++)
     ts_track_list_update (lists[i], &runs[i].view.scope);
-  image = ts_timeline_image_new (runs, n_runs, &look, subtitle, cancellable, error);
+  image = ts_timeline_image_new (runs, n_runs, &look, cancellable, error);
   return image != NULL && ts_image_write (image, options->format, output, error);
 }
 
@@ -199,7 +199,7 @@ ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *
 {
   TsTimelineRun run = run_of (scope, options);
 
-  return draw_runs (&run, 1, options, NULL, output, cancellable, error);
+  return draw_runs (&run, 1, options, output, cancellable, error);
 }
 
 gboolean
@@ -213,5 +213,5 @@ ts_draw_comparison (const TsScope *const scopes[2], const char *const paths[2],
 
   runs[0].name = before;
   runs[1].name = after;
-  return draw_runs (runs, G_N_ELEMENTS (runs), options, NULL, output, cancellable, error);
+  return draw_runs (runs, G_N_ELEMENTS (runs), options, output, cancellable, error);
 }

@@ -38,8 +38,9 @@ ts_chart_image_new (const TsChart *chart, const TsImageLook *look, const char *s
   g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
   g_autofree char *subtitle = join_subtitle (chart, source);
   double line = ts_fonts_height (image->fonts);
-  TsChartArea area = { &image->theme, image->fonts, { .width = look->size.width },
-                       look->size.scale };
+  TsChartArea area = {
+    &image->theme, image->fonts, { .width = look->size.width }, look->size.scale
+  };
   double around;
 
   if (!ts_image_size_check (look->size, error))

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "compare/verdict.h"
 #include "render/timeline/layers.h"
 #include "render/timeline/legend.h"
 #include "render/timeline/navigation.h"
@@ -374,6 +375,16 @@ list_legend (Page *page)
     }
 }
 
+/* The @verdict of a comparison is the title, unless the user has given one. Returns the height. */
+static double
+build_title (const Page *page, const char *verdict)
+{
+  const char *title = page->look->title;
+
+  return title != NULL && *title != '\0' ? ts_image_add_title (page->image, title, verdict)
+                                         : ts_image_add_title (page->image, verdict, NULL);
+}
+
 static void
 build_heading (const Section *section, TsScene *scene)
 {
@@ -412,11 +423,12 @@ build_drafts (Page *page, GCancellable *cancellable, GError **error)
 
 TsImage *
 ts_timeline_image_new (const TsTimelineRun *runs, guint n_runs, const TsImageLook *look,
-                       const char *subtitle, GCancellable *cancellable, GError **error)
+                       GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsImage) image = ts_image_new (look->palette, look->size);
   g_auto (Page) page = { image, look,
                          .legend = g_array_new (FALSE, FALSE, sizeof (TsLegendEntry)) };
+  g_autofree char *verdict = NULL;
 
   g_return_val_if_fail (n_runs > 0 && n_runs <= TS_TIMELINE_IMAGE_MAX_RUNS, NULL);
 
@@ -426,8 +438,11 @@ ts_timeline_image_new (const TsTimelineRun *runs, guint n_runs, const TsImageLoo
   for (guint i = 0; i < n_runs; i++)
     add_section (&page, &runs[i]);
   if (n_runs > 1)
-    ts_shared_scales_new_pair (&page.sections[0].view.scales, &page.sections[1].view.scales);
-  page.title_height = ts_image_add_title (image, look->title, subtitle);
+    {
+      ts_shared_scales_new_pair (&page.sections[0].view.scales, &page.sections[1].view.scales);
+      verdict = ts_verdict_describe (&runs[0].view.scope, &runs[1].view.scope);
+    }
+  page.title_height = build_title (&page, verdict);
   if (!build_drafts (&page, cancellable, error))
     return NULL;
 
@@ -437,7 +452,7 @@ ts_timeline_image_new (const TsTimelineRun *runs, guint n_runs, const TsImageLoo
     return NULL;
   build_plots (&page);
   list_legend (&page);
-  ts_image_add_title (image, look->title, subtitle);
+  build_title (&page, verdict);
   for (guint i = 0; i < n_runs; i++)
     build_heading (&page.sections[i], image->scene);
   ts_legend_build (page.legend, image->fonts, image->theme.of[TS_COLOUR_TEXT], legend_box (&page),

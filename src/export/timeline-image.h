@@ -17,10 +17,10 @@ typedef struct
   TsRange selection; /* for the headline to describe, or empty */
 } TsTimelineRun;
 
-/* The runs' ranges are of one length, which is not 0. @subtitle may be NULL. Fails rather than
- * leave out a row. */
+/* The runs' ranges are of one length, which is not 0. The verdict on two runs is about the ranges
+ * of their scopes. Fails rather than leave out a row. */
 TsImage *ts_timeline_image_new (const TsTimelineRun *runs, guint n_runs, const TsImageLook *look,
-                                const char *subtitle, GCancellable *cancellable, GError **error);
+                                GCancellable *cancellable, GError **error);
 
 /* "Before: a.eventlog". It includes the folder if the file names of both runs are the same. */
 char *ts_timeline_image_name_run (const char *path, const char *other_path, gboolean is_after);

@@ -46,7 +46,8 @@ submit (const Request *borrowed, TsPyWork work, GDestroyNotify free_result)
     &request->files.path,        &request->files.perf_path,  &request->choice.start_marker,
     &request->choice.end_marker, &request->choice.caps,      &request->choice.threads,
     &request->choice.span_start, &request->choice.span_stop, &request->subject,
-    &request->argument, &request->drawing.tracks, &request->drawing.look.title, &request->image_path
+    &request->argument,          &request->drawing.tracks,   &request->drawing.look.title,
+    &request->image_path
   };
 
   request->strings = g_string_chunk_new (256);
@@ -68,9 +69,8 @@ submit_part (Request *request, PyObject *run, PyObject *part, TsPyWork work,
   TsScopeChoice *choice = &request->choice;
   long long start, end;
 
-  if (!PyArg_ParseTuple (part, "LLzzzzzz", &start, &end, &choice->start_marker,
-                         &choice->end_marker, &choice->caps, &choice->threads, &choice->span_start,
-                         &choice->span_stop))
+  if (!PyArg_ParseTuple (part, "LLzzzzzz", &start, &end, &choice->start_marker, &choice->end_marker,
+                         &choice->caps, &choice->threads, &choice->span_start, &choice->span_stop))
     return NULL;
   choice->range = (TsRange){ CLAMP (start, 0, TS_TIME_MAX), CLAMP (end, 0, TS_TIME_MAX) };
   request->snapshot = PyCapsule_GetPointer (run, RUN);
@@ -286,9 +286,13 @@ parse_time (PyObject *module, PyObject *argument)
 }
 
 PyMethodDef ts_py_log_functions[] = {
-  { "open", log_open, METH_VARARGS, NULL },   { "stats", log_stats, METH_VARARGS, NULL },
-  { "svg", log_svg, METH_VARARGS, NULL },     { "events", log_events, METH_VARARGS, NULL },
-  { "table", log_table, METH_VARARGS, NULL }, { "table_names", table_names, METH_NOARGS, NULL },
-  { "parse_time", parse_time, METH_O, NULL }, { "export", log_export, METH_VARARGS, NULL },
+  { "open", log_open, METH_VARARGS, NULL },
+  { "stats", log_stats, METH_VARARGS, NULL },
+  { "svg", log_svg, METH_VARARGS, NULL },
+  { "events", log_events, METH_VARARGS, NULL },
+  { "table", log_table, METH_VARARGS, NULL },
+  { "table_names", table_names, METH_NOARGS, NULL },
+  { "parse_time", parse_time, METH_O, NULL },
+  { "export", log_export, METH_VARARGS, NULL },
   { NULL },
 };

@@ -228,12 +228,13 @@ test_two_runs (void)
       "ghc-9.0/before.eventlog", "ghc-9.0/after.eventlog",
       "for f in png jpg svg eps pdf; do \"$0\" compare \"$1\" \"$2\" -o a.$f --width 900"
       " --height 600 | grep -q Elapsed; as_png a.$f; identify -format '%wx%h\\n' a.$f.png; done"
-      " | uniq; pdftotext -layout a.pdf - | grep -oE '(Before|After): .*|whole run of .*ms';"
+      " | uniq; pdftotext -layout a.pdf - | grep -oE 'times faster|(Before|After): .*|whole run of "
+      ".*ms';"
       "pdftotext -bbox a.pdf - | sed -n 's/.*xMin=\"\\([0-9.]*\\)\".*>300<.*/\\1/p' | uniq -c"
       " | awk '{ print $1, \"at one place\" }'");
 
   g_assert_cmpstr (text, ==,
-                   "900x600\nBefore: before.eventlog\nwhole run of 380 ms\n"
+                   "900x600\ntimes faster\nBefore: before.eventlog\nwhole run of 380 ms\n"
                    "After: after.eventlog\nwhole run of 200 ms\n2 at one place\n");
 }
 

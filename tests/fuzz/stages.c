@@ -71,8 +71,7 @@ static void
 draw (const TsScope *scope, TsImageFormat format, guint variant, TsOutput *output)
 {
   g_autofree char *id = choose_track (scope, variant);
-  TsImageLook look = { .size = { TS_IMAGE_MIN_WIDTH, 0, 1 },
-                          .palette = TS_PALETTE_COLOUR };
+  TsImageLook look = { .size = { TS_IMAGE_MIN_WIDTH, 0, 1 }, .palette = TS_PALETTE_COLOUR };
 
   ts_draw_timeline (scope, &(TsDrawOptions){ id, look, (int) format, TRUE }, output, NULL, NULL);
 }

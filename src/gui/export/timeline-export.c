@@ -216,8 +216,11 @@ draw (gconstpointer data, const TsImageLook *look, GCancellable *cancellable, GE
       runs[i].view.colour_by = job->colour_by;
       runs[i].view.viewport.range =
           (TsRange){ job->range.start + run->offset, job->range.end + run->offset };
+      runs[i].view.scope.range = ts_range_equal (job->range, job->subject->parts[PART_WHOLE_RUN])
+                                     ? TS_RANGE_ALL
+                                     : runs[i].view.viewport.range;
     }
-  return ts_timeline_image_new (runs, n_runs, look, NULL, cancellable, error);
+  return ts_timeline_image_new (runs, n_runs, look, cancellable, error);
 }
 
 static void

@@ -124,10 +124,10 @@ static void
 show_list (TsGcPanel *self, const Result *result)
 {
   gint64 count = result->histogram.all.count;
-  g_autofree char *caption = g_strdup_printf (
-      self->view == PAUSES       ? ngettext ("%s pause", "%s pauses", (gulong) count)
-                                 : ngettext ("%s wait", "%s waits", (gulong) count),
-      ts_format_count (count).text);
+  g_autofree char *caption =
+      g_strdup_printf (self->view == PAUSES ? ngettext ("%s pause", "%s pauses", (gulong) count)
+                                            : ngettext ("%s wait", "%s waits", (gulong) count),
+                       ts_format_count (count).text);
 
   g_clear_pointer (&self->listed, ts_table_unref);
   self->listed = result->table != NULL ? ts_table_ref (result->table) : NULL;

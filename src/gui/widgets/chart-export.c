@@ -79,9 +79,8 @@ subject_new (GtkWidget *area)
 static TsImageLook
 usual_look (const Subject *subject, int scale)
 {
-  return (TsImageLook){ { TS_CHART_IMAGE_WIDTH, 0, scale },
-                        TS_PALETTE_COLOUR,
-                        subject->chart->title };
+  return (
+      TsImageLook){ { TS_CHART_IMAGE_WIDTH, 0, scale }, TS_PALETTE_COLOUR, subject->chart->title };
 }
 
 void

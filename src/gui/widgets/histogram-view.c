@@ -53,11 +53,9 @@ make_chart (gpointer data)
   TsBars bars = bars_of (self);
   g_autofree char *caption = g_strndup (gtk_label_get_text (self->caption), self->caption_length);
 
-  return self->histogram.all.count > 0
-             ? ts_bars_to_chart (&bars,
-                                 atk_object_get_name (gtk_widget_get_accessible (self->area)),
-                                 caption)
-             : NULL;
+  return self->histogram.all.count > 0 ? ts_bars_to_chart (
+             &bars, atk_object_get_name (gtk_widget_get_accessible (self->area)), caption)
+                                       : NULL;
 }
 
 static void

@@ -153,10 +153,9 @@ on_previewed (gpointer owner, gpointer result, const GError *error)
   g_autofree char *caption = NULL;
 
   if (preview != NULL)
-    caption = g_strdup_printf (_ ("%d × %d pixels, shown at %.0f%%"),
-                               preview->size.width * preview->size.scale,
-                               preview->size.height * preview->size.scale,
-                               100 * preview->zoom / preview->size.scale);
+    caption = g_strdup_printf (
+        _ ("%d × %d pixels, shown at %.0f%%"), preview->size.width * preview->size.scale,
+        preview->size.height * preview->size.scale, 100 * preview->zoom / preview->size.scale);
   gtk_spinner_stop (self->spinner);
   gtk_label_set_text (self->caption, caption != NULL ? caption : "");
   gtk_label_set_text (self->problem, error != NULL ? error->message : "");
@@ -376,8 +375,8 @@ TsImageDialog *
 ts_image_dialog_show (gpointer widget, TsSession *session, const TsImageRequest *request)
 {
   GtkWidget *parent = gtk_widget_get_toplevel (widget);
-  TsImageDialog *self = g_object_new (TS_TYPE_IMAGE_DIALOG, "transient-for", parent, "title",
-                                      request->heading, NULL);
+  TsImageDialog *self =
+      g_object_new (TS_TYPE_IMAGE_DIALOG, "transient-for", parent, "title", request->heading, NULL);
   TsImageSize size = request->last_size->width > 0 ? *request->last_size : request->look.size;
 
   self->session = g_object_ref (session);

@@ -99,8 +99,9 @@ find_places (const TsView *view, TsBox box)
   Places places = { title };
   double y = title.y + title.height;
 
-  places.note = (TsBox){ title.x, title.y + ts_fonts_baseline (heading)
-                                      - ts_fonts_baseline (view->fonts), words, line };
+  places.note =
+      (TsBox){ title.x, title.y + ts_fonts_baseline (heading) - ts_fonts_baseline (view->fonts),
+               words, line };
   places.bar = (TsBox){ title.x + words, title.y + round ((title.height - line) / 2),
                         title.width - words, line };
   if (title.width < words)
