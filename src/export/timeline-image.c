@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/units.h"
 #include "compare/verdict.h"
 #include "render/timeline/layers.h"
 #include "render/timeline/legend.h"
@@ -158,28 +157,32 @@ stack_sections (Page *page)
   return y + legend_height (page);
 }
 
-/* A chosen height is shared in proportion to the natural ones, so that rows stretch alike in both
- * runs. Returns the height that the page needs. */
+/* A chosen height is shared so that rows shrink or stretch alike in both runs. Returns the height
+ * that the page needs. */
 static double
 lay_out (Page *page)
 {
-  double natural = 0;
-  double room;
+  double least[TS_TIMELINE_IMAGE_MAX_RUNS];
+  double all_least = 0;
+  double all_natural = 0;
+  double spare;
 
   for (guint i = 0; i < page->n_sections; i++)
     {
+      fit_rows (&page->sections[i], 1);
+      least[i] = page->sections[i].rows->height;
+      all_least += least[i];
       fit_rows (&page->sections[i], 0);
-      natural += page->sections[i].rows->height;
+      all_natural += page->sections[i].rows->height;
     }
-  room = page->look->size.height - stack_sections (page) + natural;
+  spare = page->look->size.height - stack_sections (page) + all_natural - all_least;
   for (guint i = 0; page->look->size.height > 0 && i < page->n_sections; i++)
     {
-      Section *section = &page->sections[i];
-      double own = section->rows->height;
+      double give = page->sections[i].rows->height - least[i];
+      double share =
+          all_natural > all_least ? give / (all_natural - all_least) : 1.0 / page->n_sections;
 
-      fit_rows (section, MAX (floor (room * own / natural), 1));
-      room -= section->rows->height;
-      natural -= own;
+      fit_rows (&page->sections[i], least[i] + floor (MAX (spare, 0) * share));
     }
   return ceil (stack_sections (page));
 }
@@ -192,8 +195,7 @@ build_end (const Section *section, const TsFrame *frame, TsScene *scene)
   double x = ceil (ts_viewport_x (frame->viewport, MAX (end, frame->viewport->range.start)));
   TsBox box = { x, section->top, frame->viewport->x + frame->viewport->width - x,
                 section->rows->height - 1 };
-  g_autofree char *text = g_strdup_printf (_ ("The log ends at %s"),
-                                           ts_format_duration (frame->snapshot->span.end).text);
+  const char *text = _ ("The log ends here");
 
   if (end >= frame->viewport->range.end)
     return;
@@ -340,19 +342,8 @@ is_in_headline (const Section *section, const TsLegendEntry *entry)
   for (guint layer = 0; layer < layers.n_layers; layer++)
     if (g_str_equal (entry->title, layers.titles[layer]))
       return TRUE;
-  return FALSE;
-}
-
-static gboolean
-is_in_gutter (const Page *page, const TsLegendEntry *entry)
-{
-  const GArray *labels = page->image->scene->labels;
-
-  for (guint i = 0; i < labels->len; i++)
-    if (g_array_index (labels, TsLabel, i).x < page->gutter
-        && g_ascii_strcasecmp (g_array_index (labels, TsLabel, i).text, entry->title) == 0)
-      return TRUE;
-  return FALSE;
+  /* Beside groups the headline has another name for this part. */
+  return g_str_equal (entry->title, ts_time_part_title (TS_PART_RUNNING));
 }
 
 /* The entries are valid until the plots are built again. */
@@ -369,7 +360,7 @@ list_legend (Page *page)
           const TsLegendEntry *entry = &g_array_index (all, TsLegendEntry, i);
 
           if (is_drawn (entry, page->image) && !is_in_headline (section, entry)
-              && !is_in_gutter (page, entry))
+              && !entry->is_in_header)
             ts_legend_add_entry (page->legend, *entry);
         }
     }

@@ -245,9 +245,34 @@ test_two_runs_share_axes (void)
   g_autofree char *text = compare_with (
       "ghc-9.0/after.eventlog", "ghc-9.0/caps64.eventlog",
       "\"$0\" compare \"$1\" \"$2\" -o a.svg --tracks activity,hec-9 >/dev/null;"
-      "grep -c '>64<' a.svg; grep -c '>HEC 9<' a.svg; grep -c 'The log ends at' a.svg");
+      "grep -c '>64<' a.svg; grep -c '>HEC 9<' a.svg; grep -c 'The log ends here' a.svg");
 
   g_assert_cmpstr (text, ==, "2\n1\n1\n");
+}
+
+/* The height that a refusal names is enough, and one less is not. */
+static void
+test_least_height (void)
+{
+  g_autofree char *text = compare_with (
+      "ghc-9.0/after.eventlog", "ghc-9.0/caps64.eventlog",
+      "draw () { \"$0\" compare \"$1\" \"$2\" -o a.png --height $3 2>&1 >/dev/null || true; };"
+      "least=$(draw \"$1\" \"$2\" 10 | sed 's/.* //'); draw \"$1\" \"$2\" $least;"
+      "draw \"$1\" \"$2\" $((least - 1)) | grep -c \"at least $least\"");
+
+  g_assert_cmpstr (text, ==, "1\n");
+}
+
+/* The header of the threads and the gutter of the heap have their own legends. */
+static void
+test_legend_repeats_nothing (void)
+{
+  g_autofree char *text = output_on ("ghc-9.0/mvar-contention.eventlog",
+                                     "\"$0\" export \"$1\" -o a.svg --tracks thread-view,heap;"
+                                     "grep -c '>Runnable<' a.svg; grep -c '>Heap size<' a.svg",
+                                     "");
+
+  g_assert_cmpstr (text, ==, "1\n1\n");
 }
 
 static void
@@ -361,6 +386,8 @@ main (int argc, char **argv)
   g_test_add_func ("/export/colour-by", test_colour_by);
   g_test_add_func ("/export/two-runs", test_two_runs);
   g_test_add_func ("/export/two-runs-share-axes", test_two_runs_share_axes);
+  g_test_add_func ("/export/least-height", test_least_height);
+  g_test_add_func ("/export/legend-repeats-nothing", test_legend_repeats_nothing);
   g_test_add_func ("/export/refusals", test_refusals);
   g_test_add_func ("/export/formulas-stay-text", test_formulas_stay_text);
   ts_test_add_for_corpus ("/export/every-log", ".eventlog", test_every_log);

@@ -9,7 +9,7 @@
 #define GAP 4
 
 static void
-build_swatch (const TsLegendEntry *entry, TsBox box, TsScene *scene)
+build_swatch (const TsLegendEntry *entry, TsColour text, TsBox box, TsScene *scene)
 {
   if (entry->swatch == TS_SWATCH_HATCH)
     ts_scene_hatch (scene, box, entry->colour);
@@ -19,6 +19,13 @@ build_swatch (const TsLegendEntry *entry, TsBox box, TsScene *scene)
     ts_curve_build_swatch (box, entry->colour, entry->style, scene);
   else if (entry->swatch == TS_SWATCH_SAMPLES)
     ts_dots_build_swatch (box, entry->colour, entry->style, scene);
+  else if ((entry->colour ^ text) == 0xffffff)
+    {
+      /* In black and white, only a frame can show the colour of the background. */
+      ts_scene_fill (scene, box, text);
+      ts_scene_fill (scene, (TsBox){ box.x + 1, box.y + 1, box.width - 2, box.height - 2 },
+                     entry->colour);
+    }
   else
     ts_scene_fill (scene, box, entry->colour);
 }
@@ -45,7 +52,8 @@ ts_legend_build_entry (const TsLegendEntry *entry, TsFonts *fonts, TsColour text
   double side = round (0.75 * line);
   double swatch = swatch_width (entry, line);
 
-  build_swatch (entry, (TsBox){ box.x, box.y + round ((line - side) / 2), swatch, side }, scene);
+  build_swatch (entry, text, (TsBox){ box.x, box.y + round ((line - side) / 2), swatch, side },
+                scene);
   ts_scene_label (scene, box.x + swatch + GAP, box.y, box.width - swatch - GAP, text, entry->title);
 }
 
