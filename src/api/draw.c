@@ -47,8 +47,10 @@ show_thread_view (TsTrackList *tracks, const TsScope *scope)
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
 
   ts_thread_view_fill (tracks, groups);
+  ts_track_list_update (tracks, scope);
   for (guint i = 0; i < tracks->tracks->len; i++)
-    if (ts_track_list_at (tracks, i)->is_in_thread_view)
+    if (ts_track_list_at (tracks, i)->is_in_thread_view
+        && ts_track_list_at (tracks, i)->is_shown_by_default)
       g_ptr_array_add (rows, ts_track_list_at (tracks, i));
   for (guint i = 0; i < rows->len; i++)
     show_last (tracks, g_ptr_array_index (rows, i));

@@ -21,6 +21,29 @@ part_of_both (const char *track, guint32 colour, guint32 other)
 #define wait_for_part(track, colour, other, least, most)                                           \
   ts_gui_wait_until (ts_gui_is_between (part_of_both (track, colour, other), least, most))
 
+/* Where the dots of a sampled graph lie, as a share of the track's height. */
+static double
+height (const char *track, double left, double right, guint32 colour)
+{
+  return ts_gui_mean_height (ts_gui_track (track, left, right), colour);
+}
+
+/* Dots at zero may be hidden by those of another series. */
+#define wait_for_higher(track, colour, other)                                                      \
+  ts_gui_wait_until (height (track, 0, 1, colour) > MAX (height (track, 0, 1, other), 0) + 0.1)
+
+static void
+show (const char *track)
+{
+  g_autofree char *command = g_strconcat ("Show Track: ", track, NULL);
+  g_autofree char *row = g_strconcat ("Timeline > ", track, NULL);
+
+  ts_gui_wait_for ("Timeline > HEC 0");
+  g_assert_false (ts_gui_shows (row));
+  ts_gui_command (command);
+  ts_gui_wait_for (row);
+}
+
 /* Busy 98% and 97%, GC 0.2%, and 159 of 160 sparks converted. */
 static void
 test_healthy (void)
@@ -29,11 +52,12 @@ test_healthy (void)
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0, 1), TS_GUI_GREEN, 0.85, 1);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0, 1), TS_GUI_GREEN, 0.85, 1);
   ts_gui_wait_for_fill (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE, 0, 0.02);
-  wait_for_part ("Spark conversion", TS_GUI_GREEN, TS_GUI_GREY, 0.95, 1);
 
   /* The pool is filled at the start, and drains. */
-  ts_gui_wait_until (fill ("Spark pool", 0.1, 0.4, TS_GUI_POOL)
-                     > 2 * fill ("Spark pool", 0.7, 1, TS_GUI_POOL));
+  ts_gui_wait_until (height ("Spark pool", 0.1, 0.4, TS_GUI_POOL)
+                     > 2 * MAX (height ("Spark pool", 0.7, 1, TS_GUI_POOL), 0));
+  show ("Spark conversion");
+  wait_for_higher ("Spark conversion", TS_GUI_SPARK, TS_GUI_GREY);
   ts_gui_quit ();
 }
 
@@ -67,7 +91,8 @@ test_gc_heavy (void)
   ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 1", 0, 1), TS_GUI_ORANGE) > 0.5);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.1, 0.17);
   ts_gui_wait_until (ts_gui_is_between (
-      fill ("Heap", 0.3, 0.6, TS_GUI_LIVE) / fill ("Heap", 0.6, 0.9, TS_GUI_LIVE), 0.85, 1.15));
+      height ("Heap", 0.3, 0.6, TS_GUI_LIVE) / height ("Heap", 0.6, 0.9, TS_GUI_LIVE), 0.85, 1.15));
+  wait_for_higher ("Heap", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
   ts_gui_quit ();
 }
 
@@ -76,8 +101,8 @@ static void
 test_sparks_fizzled (void)
 {
   open_workload ("sparks-fizzled");
-  ts_gui_wait_for_fill (ts_gui_track ("Spark conversion", 0, 1), TS_GUI_GREY, 0.05, 1);
-  ts_gui_wait_for_fill (ts_gui_track ("Spark conversion", 0, 1), TS_GUI_GREEN, 0, 0);
+  show ("Spark conversion");
+  wait_for_higher ("Spark conversion", TS_GUI_GREY, TS_GUI_SPARK);
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 1", 0, 1), TS_GUI_GREEN, 0, 0.01);
   ts_gui_quit ();
 }
@@ -87,7 +112,8 @@ static void
 test_sparks_collected (void)
 {
   open_workload ("sparks-gcd");
-  wait_for_part ("Spark conversion", TS_GUI_ORANGE, TS_GUI_GREEN, 0.97, 1);
+  show ("Spark conversion");
+  wait_for_higher ("Spark conversion", TS_GUI_BROWN, TS_GUI_SPARK);
   ts_gui_quit ();
 }
 
@@ -96,8 +122,10 @@ static void
 test_sparks_overflow (void)
 {
   open_workload ("sparks-overflow");
-  wait_for_part ("Spark creation", TS_GUI_RED, TS_GUI_GREEN, 0.64, 0.82);
-  wait_for_part ("Spark conversion", TS_GUI_GREEN, TS_GUI_GREY, 0.65, 0.88);
+  show ("Spark creation");
+  wait_for_higher ("Spark creation", TS_GUI_RED, TS_GUI_SPARK);
+  show ("Spark conversion");
+  wait_for_higher ("Spark conversion", TS_GUI_SPARK, TS_GUI_GREY);
   ts_gui_quit ();
 }
 
@@ -106,6 +134,7 @@ static void
 test_mvar_contention (void)
 {
   open_workload ("mvar-contention");
+  show ("Threads");
   wait_for_part ("Threads", TS_GUI_GREEN, TS_GUI_BLOCKED, 0.13, 0.24);
   ts_gui_quit ();
 }
@@ -115,6 +144,7 @@ static void
 test_deadlock (void)
 {
   open_workload ("deadlock");
+  show ("Threads");
   ts_gui_wait_for_fill (ts_gui_track ("Threads", 0.41, 0.96), TS_GUI_BLOCKED, 0.3, 1);
   ts_gui_wait_for_fill (ts_gui_track ("Threads", 0.41, 0.96), TS_GUI_GREEN, 0, 0);
   ts_gui_quit ();
@@ -125,6 +155,7 @@ static void
 test_foreign_calls (void)
 {
   open_workload ("ffi-calls");
+  show ("Threads");
   ts_gui_wait_until (fill ("Threads", 0.05, 0.3, TS_GUI_FOREIGN)
                      > fill ("Threads", 0.37, 0.62, TS_GUI_FOREIGN) + 0.05);
   ts_gui_wait_until (fill ("Threads", 0.37, 0.62, TS_GUI_FOREIGN)
@@ -137,12 +168,11 @@ static void
 test_space_leak (void)
 {
   open_workload ("space-leak");
-  ts_gui_wait_until (fill ("Heap", 0.35, 0.6, TS_GUI_LIVE)
-                     > 2 * fill ("Heap", 0.05, 0.3, TS_GUI_LIVE));
-  ts_gui_wait_until (fill ("Heap", 0.7, 0.95, TS_GUI_LIVE)
-                     > 1.3 * fill ("Heap", 0.35, 0.6, TS_GUI_LIVE));
-  ts_gui_wait_for_fill (ts_gui_track ("Heap", 0, 1), TS_GUI_HEAP_SIZE, 0.05, 1);
-  ts_gui_wait_for_fill (ts_gui_track ("Allocation", 0, 1), TS_GUI_ALLOCATION, 0.1, 1);
+  ts_gui_wait_until (height ("Heap", 0.35, 1, TS_GUI_LIVE)
+                     > height ("Heap", 0, 0.3, TS_GUI_LIVE) + 0.1);
+  wait_for_higher ("Heap", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
+  show ("Allocation");
+  ts_gui_wait_until (height ("Allocation", 0, 1, TS_GUI_ALLOCATION) > 0);
   ts_gui_quit ();
 }
 

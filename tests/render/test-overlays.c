@@ -20,7 +20,7 @@ test_ids (void)
     g_assert_null (ts_track_list_obtain (list, wrong[i]));
 }
 
-/* With every graph at once, and no colour, no two curves look the same. */
+/* With sixteen series at once, and no colour, no two curves look the same. */
 static void
 test_curves_differ (void)
 {
@@ -29,8 +29,8 @@ test_curves_differ (void)
   g_autoptr (GHashTable) looks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) legend = NULL;
 
-  ts_track_list_obtain (
-      list, "overlay-activity+threads+heap+allocation+spark-creation+spark-conversion+spark-pool");
+  ts_track_list_obtain (list,
+                        "overlay-activity+threads+heap+allocation+spark-creation+spark-conversion");
   legend = ts_track_list_legend (list, &theme);
   g_assert_cmpuint (legend->len, ==, 16);
   for (guint i = 0; i < legend->len; i++)

@@ -218,6 +218,10 @@ test_time_lost_to_gc (void)
       g_assert_cmpfloat_with_epsilon (ink (self, title, TS_COLOUR_GC_WAIT), lost / 1e9, 0.005);
       g_assert_cmpfloat (ink (self, title, TS_COLOUR_RUNNABLE), <, 0.02);
     }
+  ts_track_list_find (self->tracks, "threads")->visibility = TS_TRACK_SHOWN;
+  prepare (self);
+  assert_tooltip (self, "Threads", 400 * TS_MS, "Stopped by GC: 1\n");
+  assert_tooltip (self, "Threads", 400 * TS_MS, "Runnable: 0\n");
 }
 
 static void

@@ -65,10 +65,12 @@ ts_gc_losses_apply (const TsCountSeries *losses, const TsTime *edges, guint n_co
       }
 }
 
-guint64 *
-ts_gc_losses_of_group (const TsCountSeries *counts, const GArray *stops)
+TsGroupLosses *
+ts_group_losses_new (const TsCountSeries *counts, const TsStops *all_stops)
 {
-  guint64 *losses = g_new0 (guint64, stops->len + 1);
+  GArray *stops = all_stops->lists->len == 1 ? g_array_ref (all_stops->lists->pdata[0])
+                                             : g_array_new (FALSE, FALSE, sizeof (TsStop));
+  TsGroupLosses *losses = g_malloc0 (sizeof *losses + (stops->len + 1) * sizeof (guint64));
   g_autofree TsThreadTimes *times = g_new (TsThreadTimes, 2 * (gsize) BATCH);
   TsTime edges[2 * BATCH];
 
@@ -83,19 +85,28 @@ ts_gc_losses_of_group (const TsCountSeries *counts, const GArray *stops)
         }
       ts_count_series_columns (counts, edges, 2 * count - 1, times);
       for (gsize i = 0; i < count; i++)
-        losses[first + i + 1] = losses[first + i] + times[2 * i].ns[TS_THREAD_RUNNABLE];
+        losses->before[first + i + 1] =
+            losses->before[first + i] + times[2 * i].ns[TS_THREAD_RUNNABLE];
     }
+  losses->stops = stops;
   return losses;
+}
+
+void
+ts_group_losses_free (TsGroupLosses *losses)
+{
+  g_array_unref (losses->stops);
+  g_free (losses);
 }
 
 /* The loss before an edge is that of the stops that have ended, plus the runnable time since the
  * start of a stop that the edge lies in. So each edge is moved back to such a start, and the second
  * term follows from the difference between the two sets of columns. */
 void
-ts_gc_losses_apply_to_group (const guint64 *losses, const TsCountSeries *counts,
-                             const GArray *stops, const TsTime *edges, guint n_columns,
-                             TsThreadTimes *columns)
+ts_group_losses_apply (const TsGroupLosses *losses, const TsCountSeries *counts,
+                       const TsTime *edges, guint n_columns, TsThreadTimes *columns)
 {
+  const GArray *stops = losses->stops;
   g_autofree TsTime *starts = g_new (TsTime, n_columns + 1);
   g_autofree guint *n_ended = g_new (guint, n_columns + 1);
   g_autofree TsThreadTimes *moved = g_new (TsThreadTimes, n_columns);
@@ -112,8 +123,11 @@ ts_gc_losses_apply_to_group (const guint64 *losses, const TsCountSeries *counts,
   ts_count_series_columns (counts, starts, n_columns, moved);
   for (guint i = 0; i < n_columns; i++)
     {
-      guint64 own = moved[i].ns[TS_THREAD_RUNNABLE] - (losses[n_ended[i + 1]] - losses[n_ended[i]]);
+      guint64 own = moved[i].ns[TS_THREAD_RUNNABLE]
+                    - (losses->before[n_ended[i + 1]] - losses->before[n_ended[i]]);
 
+      /* In a live log, the losses may be those of an earlier snapshot. */
+      own = MIN (own, columns[i].ns[TS_THREAD_RUNNABLE]);
       columns[i].ns[TS_THREAD_STOPPED_BY_GC] = columns[i].ns[TS_THREAD_RUNNABLE] - own;
       columns[i].ns[TS_THREAD_RUNNABLE] = own;
     }

@@ -14,11 +14,18 @@ TsCountSeries ts_gc_losses_of_thread (const TsThreadHistory *history, const TsSt
 void ts_gc_losses_apply (const TsCountSeries *losses, const TsTime *edges, guint n_columns,
                          TsThreadTimes *columns);
 
-/* For a group, whose counts show only what its runnable threads lost. Returns their loss before
- * each of @stops (TsStop), and then the total. Free it with g_free (). */
-guint64 *ts_gc_losses_of_group (const TsCountSeries *counts, const GArray *stops);
+/* For a group, whose counts show only what its runnable threads lost. It keeps a reference to its
+ * stops, so it may outlive its snapshot. */
+typedef struct
+{
+  GArray *stops;    /* TsStop */
+  guint64 before[]; /* the loss before each stop, and then the total */
+} TsGroupLosses;
+
+/* It has no stops for a merged log, whose processes one count cannot tell apart. */
+TsGroupLosses *ts_group_losses_new (const TsCountSeries *counts, const TsStops *all_stops);
+void ts_group_losses_free (TsGroupLosses *losses);
 
 /* Corrects the @columns of those @counts. */
-void ts_gc_losses_apply_to_group (const guint64 *losses, const TsCountSeries *counts,
-                                  const GArray *stops, const TsTime *edges, guint n_columns,
-                                  TsThreadTimes *columns);
+void ts_group_losses_apply (const TsGroupLosses *losses, const TsCountSeries *counts,
+                            const TsTime *edges, guint n_columns, TsThreadTimes *columns);

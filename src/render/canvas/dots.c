@@ -34,22 +34,21 @@ step_towards (TsPoint from, TsPoint to)
 /* Lines are painted over shapes, so a link stops short of its dots. It is opaque, because EPS has
  * no transparency. */
 void
-ts_dots_build_link (TsPoint from, TsPoint to, gboolean is_step, TsPen pen, const TsTheme *theme,
-                    TsScene *scene)
+ts_dots_build_link (TsLink link, TsPen pen, const TsTheme *theme, TsScene *scene)
 {
-  TsPoint corner = { from.x, to.y };
-  gboolean has_corner = is_step && fabs (from.y - to.y) > RADIUS;
-  TsPoint start = is_step && !has_corner ? corner : from;
+  TsPoint corner = { link.from.x, link.to.y };
+  gboolean has_corner = link.is_step && fabs (link.from.y - link.to.y) > RADIUS;
+  TsPoint points[] = { link.is_step && !has_corner ? corner : link.from, corner, link.to };
+  guint last = has_corner ? 2 : 1;
 
+  points[last] = link.to;
+  if (link.starts_at_dot)
+    points[0] = step_towards (points[0], points[1]);
+  if (link.ends_at_dot)
+    points[last] = step_towards (points[last], points[last - 1]);
   if (theme->palette != TS_PALETTE_BLACK_AND_WHITE)
     pen.colour = ts_colour_mix (theme->of[TS_COLOUR_BACKGROUND], pen.colour, FAINT);
-  if (has_corner)
-    ts_scene_line (scene,
-                   (TsPoint[]){ step_towards (from, corner), corner, step_towards (to, corner) }, 3,
-                   pen);
-  else
-    ts_scene_line (scene, (TsPoint[]){ step_towards (start, to), step_towards (to, start) }, 2,
-                   pen);
+  ts_scene_line (scene, points, last + 1, pen);
 }
 
 void

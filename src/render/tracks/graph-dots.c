@@ -199,7 +199,7 @@ typedef struct
   TsBox box;
   double ceiling;
   TsLegendEntry look;
-  TsColour background;
+  const TsTheme *theme;
 } Plot;
 
 static const Point *
@@ -224,51 +224,62 @@ is_close (const Plot *plot, guint index)
          && point_at (plot, index)->x - point_at (plot, index - 1)->x < DOT_SPACING;
 }
 
-/* Joins the points from @first up to the next gap, and returns the last of them. */
-static guint
-build_close_points (const Plot *plot, guint first, gboolean is_tinted, TsScene *scene)
+static TsPoint
+place_of (const Plot *plot, guint index)
+{
+  return (TsPoint){ point_at (plot, index)->x, y_of (plot, point_at (plot, index)->value) };
+}
+
+/* Joins the points from @first to just before @end, which are too close for dots. */
+static void
+build_close_points (const Plot *plot, guint first, guint end, TsScene *scene)
 {
   g_autoptr (GArray) line = g_array_new (FALSE, FALSE, sizeof (TsPoint));
-  guint end = first;
+  TsColour tint = ts_colour_mix (plot->theme->of[TS_COLOUR_BACKGROUND], plot->look.colour, TINT);
 
-  do
+  for (guint i = first; i < end; i++)
     {
-      const Point *point = point_at (plot, end);
-      TsPoint place = { point->x, y_of (plot, point->value) };
+      const Point *point = point_at (plot, i);
+      TsPoint place = place_of (plot, i);
       double top = y_of (plot, point->highest);
-      double left = end > first ? point[-1].x : point->x - 1;
+      double left = i > first ? point[-1].x : point->x - 1;
 
       /* A level stretch needs only its ends. */
       if (line->len >= 2 && g_array_index (line, TsPoint, line->len - 1).y == place.y
           && g_array_index (line, TsPoint, line->len - 2).y == place.y)
         g_array_set_size (line, line->len - 1);
       g_array_append_val (line, place);
-      if (is_tinted)
-        ts_scene_fill (scene,
-                       (TsBox){ left, top, point->x - left, y_of (plot, point->lowest) - top },
-                       ts_colour_mix (plot->background, plot->look.colour, TINT));
+      if (plot->theme->palette != TS_PALETTE_BLACK_AND_WHITE)
+        ts_scene_fill (
+            scene, (TsBox){ left, top, point->x - left, y_of (plot, point->lowest) - top }, tint);
     }
-  while (is_close (plot, ++end));
   ts_scene_line (scene, (TsPoint *) line->data, line->len,
                  ts_dots_pen (plot->look.colour, plot->look.style));
-  return end - 1;
 }
 
+/* Capabilities take their samples a moment apart, so a narrow cluster of points gets one dot. */
 static void
-build_points (const Plot *plot, gboolean is_rate, const TsTheme *theme, TsScene *scene)
+build_points (const Plot *plot, gboolean is_rate, TsScene *scene)
 {
-  for (guint i = 0; i < plot->points->len; i++)
-    {
-      const Point *point = point_at (plot, i);
-      TsPoint place = { point->x, y_of (plot, point->value) };
+  gboolean had_dot = FALSE;
 
-      if (i > 0)
-        ts_dots_build_link ((TsPoint){ point[-1].x, y_of (plot, point[-1].value) }, place, is_rate,
-                            ts_dots_pen (plot->look.colour, plot->look.style), theme, scene);
-      if (is_close (plot, i + 1))
-        i = build_close_points (plot, i, theme->palette != TS_PALETTE_BLACK_AND_WHITE, scene);
-      if (!point->is_edge && point_at (plot, i)->x - point->x < DOT_SPACING)
-        ts_dots_build_dot (place, plot->look.colour, scene);
+  for (guint first = 0, end = 1; first < plot->points->len; first = end++)
+    {
+      gboolean has_dot;
+
+      while (is_close (plot, end))
+        end++;
+      has_dot = !point_at (plot, first)->is_edge
+                && point_at (plot, end - 1)->x - point_at (plot, first)->x < DOT_SPACING;
+      if (first > 0)
+        ts_dots_build_link ((TsLink){ place_of (plot, first - 1), place_of (plot, first), had_dot,
+                                      has_dot, is_rate },
+                            ts_dots_pen (plot->look.colour, plot->look.style), plot->theme, scene);
+      if (end - first > 1)
+        build_close_points (plot, first, end, scene);
+      if (has_dot)
+        ts_dots_build_dot (place_of (plot, first), plot->look.colour, scene);
+      had_dot = has_dot && end - first == 1;
     }
 }
 
@@ -294,8 +305,8 @@ ts_graph_build_dots (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box,
     {
       build_points (&(Plot){ points[series], box, ceiling,
                              ts_graph_dots_legend_entry (graph, series, frame->view.theme),
-                             frame->colours[TS_COLOUR_BACKGROUND] },
-                    ts_graph_is_rate (graph), frame->view.theme, scene);
+                             frame->view.theme },
+                    ts_graph_is_rate (graph), scene);
       g_array_unref (points[series]);
     }
   return ceiling;

@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "render/timeline/track.h"
 
-#define TS_GRAPH_MAX_SERIES 4
+#define TS_GRAPH_MAX_SERIES 5
 
 typedef enum
 {

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/threads/gc-losses.h"
 #include "render/timeline/layers.h"
 #include "render/timeline/samples.h"
 #include "render/tracks/activity-track.h"
@@ -48,36 +49,73 @@ sample_activity (TsFrame *frame, guint cap, double *values)
   return frame->snapshot->known_until;
 }
 
+enum
+{
+  SERIES_BLOCKED = TS_THREAD_MVAR, /* the states before it have a series each */
+  SERIES_STOPPED,
+  N_THREAD_SERIES
+};
+
+static const TsCountSeries *
+counts_of (const TsScope *scope)
+{
+  return ts_filter_limits_threads (scope->filter) ? &scope->filter->index->counts
+                                                  : &ts_thread_counts_peek (scope->snapshot)->all;
+}
+
+static void
+make_losses (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
+             GCancellable *cancellable)
+{
+  TsGroupLosses *losses;
+
+  if (ts_thread_counts_get (scope->snapshot, cancellable) == NULL)
+    return;
+  losses = ts_group_losses_new (counts_of (scope), ts_stops_get (scope->snapshot));
+  entries->value = losses;
+  entries->size = losses->stops->len * sizeof (guint64);
+}
+
+static void
+apply_losses (const TsFrame *frame, TsThreadTimes *times)
+{
+  static const TsProducer producer = { make_losses, (GDestroyNotify) ts_group_losses_free, TRUE };
+  const TsGroupLosses *losses = ts_track_cache_get (frame->view.cache, &producer, "");
+
+  if (losses != NULL)
+    ts_group_losses_apply (losses, counts_of (&frame->view.scope), frame->edges, frame->n_columns,
+                           times);
+}
+
 /* The runtime's idle I/O and timer managers are not counted, unless the user has filtered by
  * thread. */
 static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
-  const gsize n_series = TS_THREAD_MVAR + 1;
-  const TsThreadCounts *counts = ts_thread_counts_peek (frame->view.scope.snapshot);
-  const TsFilter *filter = frame->view.scope.filter;
-  gboolean is_filtered = ts_filter_limits_threads (filter);
-  g_autofree TsThreadTimes *times = g_new (TsThreadTimes, frame->n_columns);
+  const TsThreadCounts *counts = ts_thread_counts_peek (frame->snapshot);
+  g_autofree TsThreadTimes *times = g_new0 (TsThreadTimes, frame->n_columns);
 
   if (counts == NULL)
     return 0;
-  if (!is_filtered && counts->idle_managers.starts.length > 0)
+  if (!ts_filter_limits_threads (frame->view.scope.filter)
+      && counts->idle_managers.starts.length > 0)
     {
       ts_count_series_columns (&counts->idle_managers, frame->edges, frame->n_columns, times);
-      for (guint i = 0; i < frame->n_columns; i++)
-        values[i * n_series + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
+      for (gsize i = 0; i < frame->n_columns; i++)
+        values[i * N_THREAD_SERIES + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
     }
-  ts_count_series_columns (is_filtered ? &filter->index->counts : &counts->all, frame->edges,
-                           frame->n_columns, times);
-  for (guint i = 0; i < frame->n_columns; i++, values += n_series)
+  ts_count_series_columns (counts_of (&frame->view.scope), frame->edges, frame->n_columns, times);
+  apply_losses (frame, times);
+  for (guint i = 0; i < frame->n_columns; i++, values += N_THREAD_SERIES)
     {
 #pragma GCC unroll 10
       for (guint state = 0; state <= TS_THREAD_BLOCKED_OTHER; state++)
-        values[MIN (state, TS_THREAD_MVAR)] += (double) times[i].ns[state];
-      for (guint series = 0; series < n_series; series++)
+        values[MIN (state, SERIES_BLOCKED)] += (double) times[i].ns[state];
+      values[SERIES_STOPPED] = (double) times[i].ns[TS_THREAD_STOPPED_BY_GC];
+      for (guint series = 0; series < N_THREAD_SERIES; series++)
         values[series] /= (double) ts_frame_column_length (frame, i);
     }
-  return frame->view.scope.snapshot->known_until;
+  return frame->snapshot->known_until;
 }
 
 static TsTime
@@ -133,11 +171,12 @@ static const TsGraph thread_states = {
   "threads",
   N_ ("Threads"),
   TS_GRAPH_COUNT,
-  4,
+  N_THREAD_SERIES,
   { { "running", N_ ("Running"), TS_COLOUR_RUNNING },
     { "runnable", N_ ("Runnable"), TS_COLOUR_RUNNABLE },
     { "foreign", N_ ("In a foreign call"), TS_COLOUR_FOREIGN },
-    { "blocked", N_ ("Blocked"), TS_COLOUR_BLOCKED } },
+    { "blocked", N_ ("Blocked"), TS_COLOUR_BLOCKED },
+    { "gc", N_ ("Stopped by GC"), TS_COLOUR_GC_WAIT } },
   sample_thread_states,
 };
 

@@ -22,8 +22,7 @@ typedef struct
 typedef struct
 {
   TsThreadGroups *groups;
-  const GArray *stops; /* NULL in a merged log, where a group may span processes */
-  GPtrArray *losses;   /* for each group */
+  GPtrArray *losses; /* TsGroupLosses, for each group */
 } Counted;
 
 static void
@@ -40,25 +39,24 @@ static void
 make_groups (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
              GCancellable *cancellable)
 {
-  const GPtrArray *lists = ts_stops_get (scope->snapshot)->lists;
-  const GArray *stops = lists->len == 1 ? lists->pdata[0] : NULL;
-
   for (guint i = 0; i < n_entries; i++)
     {
       g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (scope, entries[i].key, cancellable);
-      Counted counted = { .stops = stops };
+      Counted counted;
 
       if (groups == NULL || !ts_thread_groups_count (groups, scope->snapshot, cancellable))
         return;
       entries[i].size =
           ts_arena_get_size (groups->arena) + ts_threads_peek (scope->snapshot)->table.length;
-      counted.losses = g_ptr_array_new_with_free_func (g_free);
-      for (guint k = 0; stops != NULL && k < groups->groups->len; k++)
+      counted.losses = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_group_losses_free);
+      for (guint k = 0; k < groups->groups->len; k++)
         {
-          g_ptr_array_add (counted.losses,
-                           ts_gc_losses_of_group (
-                               &g_array_index (groups->groups, TsThreadGroup, k).counts, stops));
-          entries[i].size += stops->len * sizeof (guint64);
+          TsGroupLosses *losses =
+              ts_group_losses_new (&g_array_index (groups->groups, TsThreadGroup, k).counts,
+                                   ts_stops_get (scope->snapshot));
+
+          g_ptr_array_add (counted.losses, losses);
+          entries[i].size += losses->stops->len * sizeof (guint64);
         }
       counted.groups = g_steal_pointer (&groups);
       entries[i].value = g_memdup2 (&counted, sizeof counted);
@@ -88,11 +86,8 @@ read_columns (const Counted *counted, const TsThreadGroup *group, const TsTime *
 {
   gsize index = group - (const TsThreadGroup *) counted->groups->groups->data;
 
-  memset (times, 0, n_columns * sizeof *times);
   ts_count_series_columns (&group->counts, edges, n_columns, times);
-  if (counted->stops != NULL)
-    ts_gc_losses_apply_to_group (counted->losses->pdata[index], &group->counts, counted->stops,
-                                 edges, n_columns, times);
+  ts_group_losses_apply (counted->losses->pdata[index], &group->counts, edges, n_columns, times);
 }
 
 static double

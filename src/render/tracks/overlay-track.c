@@ -177,7 +177,7 @@ take_ink (TsColourId wanted, guint uses[TS_N_COLOURS])
 
   /* These have one meaning each, so they are never lent or refused. */
   if (wanted == TS_COLOUR_RUNNING || wanted == TS_COLOUR_RUNNABLE || wanted == TS_COLOUR_GC_WORK
-      || wanted == TS_COLOUR_GC_OLD)
+      || wanted == TS_COLOUR_GC_OLD || wanted == TS_COLOUR_GC_WAIT)
     return wanted;
   for (gsize i = 0; i < G_N_ELEMENTS (inks); i++)
     if (uses[inks[i]] < uses[best] || (uses[inks[i]] == uses[best] && inks[i] == wanted))

@@ -9,6 +9,7 @@
 #include "render/tracks/thread-words.h"
 
 #define PREFIX "thread-"
+#define LABELLED_SHARE 0.9
 #define WIDEST_GAP 4 /* in pixels, between intervals that share a label */
 
 typedef struct
@@ -86,14 +87,14 @@ read_columns (const Life *life, const TsTime *edges, guint n_columns, TsThreadTi
   ts_gc_losses_apply (&life->losses, edges, n_columns, times);
 }
 
-/* Returns the part of the account that fills a column, or TS_N_THREAD_PARTS if none does. */
+/* Returns the part of the account that all but fills a column, or TS_N_THREAD_PARTS for none. */
 static guint
-find_only_part (const TsFrame *frame, const TsThreadTimes *times, guint column)
+find_main_part (const TsFrame *frame, const TsThreadTimes *times, guint column)
 {
+  guint64 least = (guint64) ceil (LABELLED_SHARE * (double) ts_frame_column_length (frame, column));
   guint part = 0;
 
-  while (part < TS_N_THREAD_PARTS
-         && times[column].ns[part] != (guint64) ts_frame_column_length (frame, column))
+  while (part < TS_N_THREAD_PARTS && times[column].ns[part] < least)
     part++;
   return part;
 }
@@ -144,12 +145,12 @@ resumes (const TsFrame *frame, const TsThreadTimes *times, const Stretch *stretc
          guint reach)
 {
   while (stretch->end > 0 && ++column < MIN (stretch->end + reach + 1, frame->n_columns))
-    if (find_only_part (frame, times, column) == stretch->part)
+    if (find_main_part (frame, times, column) == stretch->part)
       return TRUE;
   return FALSE;
 }
 
-/* Only columns that are all in one state count, so that one look-up tells all about each. */
+/* A look-up in the middle of a column tells the capability or the owner. */
 static void
 build_labels (const TsFrame *frame, const TsThreadHistory *history, const TsThreadTimes *times,
               gboolean is_manager, TsBox box, TsScene *scene)
@@ -160,14 +161,16 @@ build_labels (const TsFrame *frame, const TsThreadHistory *history, const TsThre
 
   for (guint i = 0; i < frame->n_columns; i++)
     {
-      guint part = find_only_part (frame, times, i);
+      guint part = find_main_part (frame, times, i);
+      TsTime middle = frame->edges[i] + ts_frame_column_length (frame, i) / 2;
 
-      if (part == TS_N_THREAD_PARTS
+      if (part == TS_N_THREAD_PARTS || middle >= history->life.end
           || (part != stretch.part && resumes (frame, times, &stretch, i, reach)))
         continue;
-      if (frame->edges[i] >= interval.range.end)
-        interval =
-            ts_thread_history_interval (history, ts_thread_history_find (history, frame->edges[i]));
+      if (middle >= interval.range.end)
+        interval = ts_thread_history_interval (history, ts_thread_history_find (history, middle));
+      if (part != TS_THREAD_STOPPED_BY_GC && part != interval.state)
+        continue;
       if (stretch.end == 0 || i - stretch.end > reach || part != stretch.part
           || (part != TS_THREAD_STOPPED_BY_GC && !has_same_label (&interval, &stretch.interval)))
         {
@@ -326,11 +329,45 @@ ts_thread_track_make (TsTrackList *list, const char *id)
   return track;
 }
 
-/* The threads before the main one only start the managers. */
+/* A thread before the main one starts the managers, and one after it flushes the output. */
 static gboolean
 is_runtimes (const TsThreads *threads, const TsThread *thread)
 {
-  return ts_thread_role_is_manager (thread->role) || thread->id < threads->main_id;
+  const TsThread *main_thread = ts_threads_find (threads, threads->main_id);
+
+  if (ts_thread_role_is_manager (thread->role))
+    return TRUE;
+  return main_thread != NULL && thread != main_thread && thread->label_length == 0
+         && (thread->id < main_thread->id
+             || (main_thread->state == TS_THREAD_FINISHED
+                 && thread->first_time >= main_thread->last_time));
+}
+
+/* Rows whose threads have the same label are told apart by number. */
+static void
+rename_rows (TsTrackList *list, const TsThreads *threads)
+{
+  g_autoptr (GHashTable) uses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < list->tracks->len; i++)
+    {
+      guint32 thread = ts_track_get_thread (ts_track_list_at (list, i));
+      char *title = thread != 0 ? title_of (threads, thread) : NULL;
+
+      if (title != NULL)
+        g_hash_table_insert (uses, title, GINT_TO_POINTER (g_hash_table_contains (uses, title)));
+    }
+  for (guint i = 0; i < list->tracks->len; i++)
+    {
+      guint32 thread = ts_track_get_thread (ts_track_list_at (list, i));
+      g_autofree char *title = thread != 0 ? title_of (threads, thread) : NULL;
+
+      if (title != NULL)
+        ts_track_list_rename (list, ts_track_list_at (list, i),
+                              g_hash_table_lookup (uses, title) != NULL
+                                  ? g_strdup_printf ("%s (%u)", title, thread)
+                                  : g_strdup (title));
+    }
 }
 
 void
@@ -360,6 +397,6 @@ ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
           (ThreadData){ thread, states, known != NULL && ts_thread_role_is_manager (known->role) };
       ts_track_set_runtime (track, scope, known != NULL && is_runtimes (threads, known));
       track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
-      ts_track_list_rename (list, track, title_of (threads, thread));
     }
+  rename_rows (list, threads);
 }

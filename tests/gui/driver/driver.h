@@ -140,3 +140,6 @@ double ts_gui_share (TsGuiRect rect, guint32 colour);
 
 /* The share of its columns that have the colour anywhere. */
 double ts_gui_column_share (TsGuiRect rect, guint32 colour);
+
+/* How high the colour lies on average, as a share of its height; or -1 if it is not there. */
+double ts_gui_mean_height (TsGuiRect rect, guint32 colour);

@@ -63,6 +63,22 @@ ts_gui_column_share (TsGuiRect rect, guint32 colour)
   return (double) count_pixels (rect, colour, 1) / rect.width;
 }
 
+double
+ts_gui_mean_height (TsGuiRect rect, guint32 colour)
+{
+  double sum = 0;
+  int total = 0;
+
+  for (int y = 0; y < rect.height; y++)
+    {
+      int count = count_pixels ((TsGuiRect){ rect.x, rect.y + y, rect.width, 1 }, colour, 1);
+
+      sum += count * (1 - (y + 0.5) / rect.height);
+      total += count;
+    }
+  return total > 0 ? sum / total : -1;
+}
+
 void
 ts_desktop_save_screenshot (const char *path)
 {

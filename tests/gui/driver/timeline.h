@@ -5,16 +5,18 @@
 
 enum
 {
-  TS_GUI_GREEN = 0x23863b,  /* running; sparks created and converted */
-  TS_GUI_ORANGE = 0xf68a1e, /* GC work; sparks collected */
-  TS_GUI_GREY = 0xc4c4c4,   /* sparks dud and fizzled */
+  TS_GUI_GREEN = 0x23863b,  /* running */
+  TS_GUI_ORANGE = 0xf57f17, /* GC work */
+  TS_GUI_SPARK = 0x4b3fa8,  /* sparks created and converted */
+  TS_GUI_BROWN = 0xb8651b,  /* sparks collected */
+  TS_GUI_GREY = 0xa8a8a8,   /* sparks dud and fizzled */
   TS_GUI_RED = 0xf0514f,    /* sparks overflowed */
   TS_GUI_POOL = 0x7d74c9,
   TS_GUI_FOREIGN = 0x8a4fb0,
   TS_GUI_BLOCKED = 0xf2c9cd,
-  TS_GUI_LIVE = 0x2462ad,
-  TS_GUI_HEAP_SIZE = 0xbcd6f3,
-  TS_GUI_ALLOCATION = 0x3aa6a6,
+  TS_GUI_LIVE = 0x0b6e7a,
+  TS_GUI_HEAP_SIZE = 0x80868f,
+  TS_GUI_ALLOCATION = 0xa8487f,
 };
 
 /* The plot of a track such as "HEC 0", from @left to @right in fractions of its width. */
