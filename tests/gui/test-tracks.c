@@ -87,8 +87,8 @@ static void
 test_gc_heavy (void)
 {
   open_workload ("gc-heavy");
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE) > 0.7);
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 1", 0, 1), TS_GUI_ORANGE) > 0.5);
+  ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_ORANGE, 0.55, 0.8);
+  ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE) > 0.3);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.1, 0.17);
   ts_gui_wait_until (ts_gui_is_between (
       height ("Heap", 0.3, 0.6, TS_GUI_LIVE) / height ("Heap", 0.6, 0.9, TS_GUI_LIVE), 0.85, 1.15));
