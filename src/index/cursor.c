@@ -181,7 +181,6 @@ merge (const guint64 *a, guint n_a, const guint64 *b, guint n_b, guint64 *restri
 TS_HOT static gboolean
 play_round (TsCursor *cursor)
 {
-  static const guint64 none[] = { 0, G_MAXUINT64 };
   guint *lengths = cursor->lengths;
   guint64 *from = cursor->keys + 1;
   guint64 *to = cursor->spare_keys + 1;
@@ -200,7 +199,10 @@ play_round (TsCursor *cursor)
         {
           guint n_other = i + 1 < n_lists ? lengths[i + 1] : 0;
 
-          merge (in, lengths[i], n_other > 0 ? in + lengths[i] + 2 : none + 1, n_other, out);
+          if (n_other > 0)
+            merge (in, lengths[i], in + lengths[i] + 2, n_other, out);
+          else
+            memcpy (out - 1, in - 1, (lengths[i] + 2) * sizeof *in);
           lengths[i / 2] = lengths[i] + n_other;
           in += lengths[i / 2] + 4;
           out += lengths[i / 2] + 2;
@@ -232,7 +234,7 @@ ts_cursor_new_for_lanes (const TsLane *const *lanes, guint n_lanes, TsRange rang
                       .next_page = ts_lane_find_page (lanes[i], range.start) };
         room += most + 2;
       }
-  cursor->keys = g_new0 (guint64, 2 * room);
+  cursor->keys = g_new (guint64, 2 * room);
   cursor->spare_keys = cursor->keys + room;
   cursor->lengths = g_new (guint, n_lanes);
   return cursor;
