@@ -1,7 +1,8 @@
 /* Spans against the workloads' README, against logs worked out by hand, and against a naive
  * matcher. */
+#include "analysis/spans/span-lengths.h"
+#include "analysis/spans/span-rows.h"
 #include "analysis/spans/span-table.h"
-#include "render/tracks/span-rows.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/run.h"
@@ -185,19 +186,84 @@ assert_span (const TsSpans *spans, const TsSpan *span, const Step *steps, TsTime
                    (stop - start) * unit - running);
 }
 
-static void
-assert_rows_hold_all (const TsScope *scope)
+static gboolean
+touches (TsRange span, TsRange range)
 {
-  g_autoptr (TsSpanRows) rows = ts_span_rows_new (scope, NULL);
+  return span.start < range.end && (span.start >= range.start || span.end > range.start);
+}
+
+static void
+assert_row_is_searched (const TsSpanRow *row, TsRange range)
+{
+  TsSpanRow found = ts_span_row_find (row, range);
+  TsTime covered = 0;
   guint count = 0;
 
-  for (const TsArray *row = rows->rows; row < rows->rows + rows->n_rows; row++)
-    for (gsize i = 0; i < row->length; i++)
-      {
-        count += ((const TsSpanItem *) ts_array_at (row, i))->count;
-        g_assert_true (i == 0 || ts_span_row_range (row, i - 1).end <= ts_array_time_at (row, i));
-      }
-  g_assert_cmpuint (count, ==, rows->spans->spans->len);
+  for (guint i = 0; i < row->n_items; i++)
+    {
+      count += touches (row->items[i].range, range);
+      covered += ts_range_length (ts_range_clamp (row->items[i].range, range));
+    }
+  g_assert_cmpuint (found.n_items, ==, count);
+  g_assert_cmpint (count > 0 ? ts_span_row_covered (&found, range) : 0, ==, covered);
+}
+
+/* Every span is in a row of its own thread, below the span that holds it. */
+static void
+assert_rows_hold_all (const TsSpans *spans, const TsScope *scope, TsRange range)
+{
+  g_autoptr (TsSpanRows) rows = ts_span_rows_new (spans, scope);
+  guint depths[N_STEPS] = { 0 };
+  guint count = 0;
+
+  for (guint32 thread = 1; thread <= N_THREADS; thread++)
+    {
+      const TsSpanOwner *owner = ts_span_rows_find_owner (rows, thread, 0);
+
+      for (guint depth = 0; depth < owner->n_rows; depth++)
+        {
+          const TsSpanRow *row = ts_span_rows_at (rows, owner, depth);
+
+          assert_row_is_searched (row, range);
+          for (const TsSpanItem *item = row->items; item < row->items + row->n_items; item++)
+            {
+              count += item->count;
+              depths[item->span] = depth;
+              g_assert_cmpuint (ts_spans_at (spans, item->span)->thread, ==, thread);
+              g_assert_true (item == row->items || item[-1].range.end <= item->range.start);
+            }
+        }
+    }
+  g_assert_cmpuint (count, ==, spans->spans->len);
+  for (guint i = 0; i < count; i++)
+    {
+      const TsSpan *span = ts_spans_at (spans, i);
+
+      if (span->parent != TS_NO_SPAN
+          && ts_spans_at (spans, span->parent)->range.end > span->range.end)
+        g_assert_cmpuint (depths[i], >, depths[span->parent]);
+    }
+}
+
+static void
+assert_lengths_find_all (const TsSpans *spans, const TsScope *scope, TsRange range)
+{
+  g_autoptr (TsSpanGroups) groups = ts_span_groups_new (spans);
+  g_autoptr (TsSpanLengths) lengths = ts_span_lengths_new (spans, groups, scope);
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint n_touching = 0;
+  guint n_starts = 0;
+
+  g_assert_true (ts_span_lengths_list (lengths, spans, range, N_STEPS, found));
+  for (guint i = 0; i < found->len; i++)
+    g_assert_true (touches (ts_spans_at (spans, g_array_index (found, guint32, i))->range, range));
+  for (guint i = 0; i < spans->spans->len; i++)
+    {
+      n_touching += touches (ts_spans_at (spans, i)->range, range);
+      n_starts += ts_range_contains (range, ts_spans_at (spans, i)->range.start);
+    }
+  g_assert_cmpuint (found->len, ==, n_touching);
+  g_assert_cmpuint (ts_span_lengths_count_starts (lengths, range, TS_N_SPAN_DEPTHS), ==, n_starts);
 }
 
 static void
@@ -210,6 +276,7 @@ test_against_naive (void)
       g_autoptr (TsSnapshot) snapshot = make_steps (steps, unit);
       TsScope scope = { snapshot, TS_RANGE_ALL };
       const TsSpans *spans = ts_spans_get (&scope, NULL);
+      TsRange range = { round * unit, (round + g_test_rand_int_range (1, 30)) * unit };
       guint count = 0;
 
       match_naively (steps);
@@ -218,7 +285,8 @@ test_against_naive (void)
       g_assert_cmpuint (spans->spans->len, ==, count);
       for (guint i = 0; i < count; i++)
         assert_span (spans, ts_spans_at (spans, i), steps, unit);
-      assert_rows_hold_all (&scope);
+      assert_rows_hold_all (spans, &scope, range);
+      assert_lengths_find_all (spans, &scope, range);
     }
 }
 

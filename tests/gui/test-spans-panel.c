@@ -1,8 +1,8 @@
-/* Spans in the window. The figures are those of the workloads' README. */
+/* Spans and phases in the window. The figures are those of the workloads' README. */
 #include "gui/driver/timeline.h"
 #include "support/log.h"
 
-#define FIRST_NAME_COLOUR 0x7fb2e5
+#define OTHER_SPANS_GREY 0xc0c2c3
 
 static void
 test_names_lead_to_the_timeline (void)
@@ -24,7 +24,7 @@ test_names_lead_to_the_timeline (void)
   ts_gui_double_click ("Slowest spans > 185 ms");
   ts_gui_wait_for ("*185 ms selected*");
   ts_gui_key ("Escape");
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), FIRST_NAME_COLOUR)
+  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), OTHER_SPANS_GREY)
                      > 0.99);
   ts_gui_quit ();
 }
@@ -65,11 +65,26 @@ test_prefixes_are_remembered (void)
   ts_gui_quit ();
 }
 
+/* The phases of the example last 185, 546 and 239 ms. */
+static void
+test_phases_are_selected (void)
+{
+  ts_gui_open (TS_TEST_EXAMPLE);
+  ts_gui_click ("[page tab] Phases");
+  ts_gui_click ("Phases of the run > build index");
+  ts_gui_wait_for ("*546 ms selected*");
+  ts_gui_key ("Down");
+  ts_gui_wait_for ("*239 ms selected*");
+  ts_gui_wait_for ("Phases of the run > read documents");
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/spans-panel/names-lead-to-the-timeline", test_names_lead_to_the_timeline);
   g_test_add_func ("/spans-panel/prefixes-are-remembered", test_prefixes_are_remembered);
+  g_test_add_func ("/spans-panel/phases-are-selected", test_phases_are_selected);
   return ts_gui_run_tests ();
 }

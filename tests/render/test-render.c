@@ -482,7 +482,7 @@ test_lanes_and_last_marker_are_named (void)
   ts_ruler_build (frame, (TsBox){ 100, 0, WIDTH - 100, ts_ruler_height (&picture.view) }, scene);
   for (guint i = 0; i < scene->labels->len; i++)
     n_named += g_str_has_prefix (g_array_index (scene->labels, TsLabel, i).text, "job");
-  g_assert_cmpuint (n_named, ==, 8 + 1);
+  g_assert_cmpuint (n_named, ==, 8 + 1 + 1); /* the spans, their legend and the marker */
   ts_frame_free (frame);
   g_clear_pointer (&cache, ts_track_cache_free);
   picture_clear (&picture);

@@ -1,9 +1,10 @@
-/* Whatever runs has a key: its thread's number, or that of a label's or a span's name. The first
- * replay adds up each key's time, and the second records when the largest ran. */
+/* Whatever runs has a key: its thread's number, or that of its label. The first replay adds up each
+ * key's time, and the second records when the largest ran. Spans need only the second: their key is
+ * one more than their group in span-groups.h. */
 #include "analysis/spans/run-groups.h"
 
 #include "analysis/scope/label-pattern.h"
-#include "analysis/spans/spans.h"
+#include "analysis/spans/span-groups.h"
 #include "base/hash.h"
 
 #define GROUPS_PER_SERIES (TS_MAX_RUN_GROUPS / 2)
@@ -166,16 +167,13 @@ list_keys (Grouping *self)
 {
   g_autoptr (GHashTable) by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   g_autoptr (GString) name = g_string_new (NULL);
-  guint n_keys = self->spans != NULL ? self->spans->names->len : self->threads->table.length + 1;
-  guint32 *keys = g_new0 (guint32, n_keys + 1);
+  guint n_keys = self->threads->table.length + 1;
+  guint32 *keys = g_new0 (guint32, n_keys);
 
   g_ptr_array_add (self->key_names, NULL);
-  for (guint i = self->spans == NULL; i < n_keys; i++)
+  for (guint i = 1; i < n_keys; i++)
     {
-      if (self->spans != NULL)
-        ts_name_without_numbers (g_array_index (self->spans->names, TsText, i), name);
-      else
-        ts_threads_name_group (self->threads, i, NULL, name);
+      ts_threads_name_group (self->threads, i, NULL, name);
       keys[i] = key_of_name (self, by_name, name->str);
     }
   return keys;
@@ -201,6 +199,23 @@ choose_groups (Grouping *self, guint n_keys)
               : ts_threads_full_name (self->threads, ts_threads_at (self->threads, best)->id));
       self->group_of[best] = self->out->names->len;
     }
+}
+
+static gboolean
+group_by_span (Grouping *self, GCancellable *cancellable)
+{
+  g_autoptr (TsSpanGroups) groups = ts_span_groups_new (self->spans);
+  g_autofree guint32 *keys = self->keys = g_new (guint32, self->spans->names->len + 1);
+  g_autofree guint8 *group_of = self->group_of = g_new0 (guint8, TS_OTHER_SPANS + 2);
+
+  for (guint i = 0; i < self->spans->names->len; i++)
+    keys[i] = groups->of_name[i] + 1;
+  for (guint group = 0; group < groups->names->len; group++)
+    {
+      group_of[group + 1] = group + 1;
+      g_ptr_array_add (self->out->names, g_strdup (groups->names->pdata[group]));
+    }
+  return replay (self, TS_RANGE_ALL, cancellable);
 }
 
 static TsRunGroups *
@@ -231,6 +246,8 @@ ts_run_groups_new (const TsScope *scope, TsColourBy by, GCancellable *cancellabl
 
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
+  if (by == TS_COLOUR_BY_SPAN)
+    return group_by_span (&self, cancellable) ? g_steal_pointer (&groups) : NULL;
   self.keys = keys = by != TS_COLOUR_BY_THREAD ? list_keys (&self) : NULL;
   n_keys = keys != NULL ? key_names->len : self.threads->table.length + 1;
   self.totals = totals = g_new0 (TsTime, n_keys);

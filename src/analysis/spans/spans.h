@@ -83,6 +83,15 @@ ts_spans_name (const TsSpans *spans, const TsSpan *span)
   return g_array_index (spans->names, TsText, span->name);
 }
 
+/* The parent of @span if that lasts at least until its end, or else NULL. */
+static inline const TsSpan *
+ts_span_find_holder (const TsSpans *spans, const TsSpan *span)
+{
+  const TsSpan *parent = span->parent != TS_NO_SPAN ? ts_spans_at (spans, span->parent) : NULL;
+
+  return parent != NULL && parent->range.end >= span->range.end ? parent : NULL;
+}
+
 /* Whether its START, or failing that its STOP, is in the range and passes the filter. */
 static inline gboolean
 ts_span_is_in (const TsSpan *span, const TsScope *scope)

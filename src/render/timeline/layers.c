@@ -79,14 +79,15 @@ get_idle_time (const TsView *view, const TsSnapshot *indexed)
                                             : NULL;
 }
 
-static TsColour
-colour_of_group (const TsView *view, guint group, const char *name)
+TsColour
+ts_layers_group_colour (const TsView *view, TsColourBy by, guint group, const char *name)
 {
   TsColour own = ts_theme_group_colour (view->theme, group);
-  TsColour agreed =
-      view->scales != NULL ? ts_shared_scales_colour (view->scales, "group", name, own) : 0;
+  TsColour agreed = view->scales != NULL
+                        ? ts_shared_scales_colour (view->scales, ts_colour_by_names[by], name, own)
+                        : 0;
 
-  if (view->colour_by == TS_COLOUR_BY_STATE)
+  if (by == TS_COLOUR_BY_STATE)
     return view->theme->of[TS_COLOUR_SELECTED];
   return agreed != 0 ? agreed : own;
 }
@@ -103,7 +104,8 @@ ts_layers_of (const TsView *view)
   for (guint group = 0; group < layers.n_groups; group++)
     {
       layers.titles[group] = layers.groups->names->pdata[group];
-      layers.colours[group] = colour_of_group (view, group, layers.titles[group]);
+      layers.colours[group] =
+          ts_layers_group_colour (view, view->colour_by, group, layers.titles[group]);
     }
   for (guint part = 0; part < TS_N_PARTS; part++)
     {

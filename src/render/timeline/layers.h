@@ -25,6 +25,9 @@ typedef struct
   const TsIdleTime *idle;
 } TsLayers;
 
+/* The colour of the @group that has that @name. Compared runs agree on it. */
+TsColour ts_layers_group_colour (const TsView *view, TsColourBy by, guint group, const char *name);
+
 /* Until a worker has made the groups or split the idle time, the layers go without. */
 TsLayers ts_layers_of (const TsView *view);
 

@@ -64,12 +64,6 @@ heights_of (const TsRowLayout *layout, const TsTrack *track, gboolean has_activi
                       MAX (lines.most, lines.natural) * line };
 }
 
-double
-ts_row_heights_least (const TsRowLayout *layout, const TsTrack *track)
-{
-  return floor (heights_of (layout, track, FALSE, 0).least);
-}
-
 static double
 height_at (TsHeights heights, double stretch)
 {

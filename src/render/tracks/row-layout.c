@@ -90,7 +90,7 @@ ts_row_layout_is_outgrown (const TsRowLayout *layout)
       const TsRow *row = ts_row_layout_at (layout, i);
 
       if (row->is_collapsed != row->track->is_collapsed || row->header != header_height (layout, i)
-          || (row->track->n_lines > 0 && row->height < ts_row_heights_least (layout, row->track)))
+          || row->n_lines != row->track->n_lines)
         return TRUE;
     }
   return FALSE;
@@ -108,6 +108,7 @@ ts_row_layout_update (TsRowLayout *layout, const TsTrackList *tracks, const TsFo
     {
       row_at (layout, i)->header = header_height (layout, i);
       row_at (layout, i)->is_collapsed = row_at (layout, i)->track->is_collapsed;
+      row_at (layout, i)->n_lines = row_at (layout, i)->track->n_lines;
     }
   ts_row_heights_share (layout, room);
   layout->height = layout->fixed_height = 0;
@@ -180,6 +181,9 @@ build_name (const TsRowLayout *layout, const TsRow *row, const TsFrame *frame, d
         return;
       box.height = line - 4; /* the text's top is level with the row that it names */
     }
+  /* A thread's name stays beside its states, above its spans. */
+  if (ts_track_get_thread (row->track) != 0 && row->track->n_lines > 0)
+    box.height = MIN (box.height, 1.7 * line);
   if (row->height >= TALL_ROW * line && !is_capability && ts_track_get_thread (row->track) == 0)
     box.y = ts_row_layout_plot (layout, row, frame->viewport, top).y;
   else

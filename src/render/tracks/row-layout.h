@@ -10,6 +10,7 @@ typedef struct
   double height;
   double header; /* the height of a legend just above it, which is not part of the row; or 0 */
   gboolean is_collapsed;
+  guint n_lines; /* that its track asked for when the rows were laid out */
 } TsRow;
 
 typedef struct

@@ -5,6 +5,7 @@
 #include "analysis/scope/filter.h"
 #include "analysis/threads/gc-losses.h"
 #include "render/timeline/wide-intervals.h"
+#include "render/tracks/span-track.h"
 #include "render/tracks/thread-colours.h"
 #include "render/tracks/thread-words.h"
 
@@ -17,6 +18,7 @@ typedef struct
   guint32 thread;
   guint states; /* for the legend */
   gboolean is_manager;
+  const TsTrackList *list;
 } ThreadData;
 
 /* An entry of the track cache. */
@@ -219,6 +221,8 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   if (thread == frame->view.thread)
     ts_scene_fill (scene, (TsBox){ 0, box.y, box.x - 1, box.height },
                    ts_colour_with_alpha (frame->colours[TS_COLOUR_ACCENT], 0.3));
+  box = ts_span_track_build_under (((const ThreadData *) track->data)->list, track, frame, box,
+                                   scene);
   if (life == NULL)
     {
       ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
@@ -247,6 +251,9 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   TsThreadTimes times;
 
   found->thread = ts_track_get_thread (track);
+  if (ts_span_track_hit_under (((const ThreadData *) track->data)->list, track, view, box, x, y,
+                               found))
+    return;
   ts_hit_say (found, "%s", name);
   if (history == NULL)
     {
@@ -302,8 +309,8 @@ ts_thread_track_id (guint32 thread)
   return g_strdup_printf (PREFIX "%u", thread);
 }
 
-static char *
-title_of (const TsThreads *threads, guint32 id)
+char *
+ts_thread_track_title (const TsThreads *threads, guint32 id)
 {
   const TsThread *thread = ts_threads_find (threads, id);
 
@@ -324,8 +331,8 @@ ts_thread_track_make (TsTrackList *list, const char *id)
   track = ts_track_list_register (list, (TsTrackSpec){ &thread_track, id, N_ ("Thread rows"),
                                                        N_ ("Thread rows"), TS_PLACE_THREADS,
                                                        TS_NO_CAP, TRUE });
-  track->data = g_memdup2 (&(ThreadData){ thread }, sizeof (ThreadData));
-  ts_track_list_rename (list, track, title_of (NULL, thread));
+  track->data = g_memdup2 (&(ThreadData){ thread, .list = list }, sizeof (ThreadData));
+  ts_track_list_rename (list, track, ts_thread_track_title (NULL, thread));
   return track;
 }
 
@@ -352,7 +359,7 @@ rename_rows (TsTrackList *list, const TsThreads *threads)
   for (guint i = 0; i < list->tracks->len; i++)
     {
       guint32 thread = ts_track_get_thread (ts_track_list_at (list, i));
-      char *title = thread != 0 ? title_of (threads, thread) : NULL;
+      char *title = thread != 0 ? ts_thread_track_title (threads, thread) : NULL;
 
       if (title != NULL)
         g_hash_table_insert (uses, title, GINT_TO_POINTER (g_hash_table_contains (uses, title)));
@@ -360,7 +367,7 @@ rename_rows (TsTrackList *list, const TsThreads *threads)
   for (guint i = 0; i < list->tracks->len; i++)
     {
       guint32 thread = ts_track_get_thread (ts_track_list_at (list, i));
-      g_autofree char *title = thread != 0 ? title_of (threads, thread) : NULL;
+      g_autofree char *title = thread != 0 ? ts_thread_track_title (threads, thread) : NULL;
 
       if (title != NULL)
         ts_track_list_rename (list, ts_track_list_at (list, i),
@@ -394,7 +401,8 @@ ts_thread_tracks_update (TsTrackList *list, const TsScope *scope)
       if (thread == 0)
         continue;
       *(ThreadData *) track->data =
-          (ThreadData){ thread, states, known != NULL && ts_thread_role_is_manager (known->role) };
+          (ThreadData){ thread, states, known != NULL && ts_thread_role_is_manager (known->role),
+                        list };
       ts_track_set_runtime (track, scope, known != NULL && is_runtimes (threads, known));
       track->is_filtered_out = !ts_filter_has_thread (scope->filter, thread);
     }

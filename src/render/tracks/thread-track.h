@@ -5,6 +5,7 @@
 #include "render/tracks/track-list.h"
 
 char *ts_thread_track_id (guint32 thread);
+char *ts_thread_track_title (const TsThreads *threads, guint32 id);
 TsTrack *ts_thread_track_make (TsTrackList *list, const char *id);
 
 /* Updates the titles of the existing thread rows from their labels, and hides those that the filter
