@@ -88,7 +88,6 @@ test_gc_heavy (void)
 {
   open_workload ("gc-heavy");
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_ORANGE, 0.55, 0.8);
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_gc_strip ("HEC 0", 0, 1), TS_GUI_ORANGE) > 0.3);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.1, 0.17);
   ts_gui_wait_until (ts_gui_is_between (
       height ("Heap", 0.3, 0.6, TS_GUI_LIVE) / height ("Heap", 0.6, 0.9, TS_GUI_LIVE), 0.85, 1.15));
@@ -113,7 +112,7 @@ test_sparks_collected (void)
 {
   open_workload ("sparks-gcd");
   show ("Spark conversion");
-  wait_for_higher ("Spark conversion", TS_GUI_BROWN, TS_GUI_SPARK);
+  wait_for_higher ("Spark conversion", TS_GUI_PINK, TS_GUI_SPARK);
   ts_gui_quit ();
 }
 

@@ -1,11 +1,12 @@
 #include "render/charts/heap-stack.h"
 
-/* Colour i has hue i % 8 and shade i % 3, so that the next always differs in both. */
+/* Colour i has hue i % 8 and shade i % 3, so that the next always differs in both. None is
+ * green, orange or light blue, which stand for states. */
 #define N_SHADES 3
 static const TsColour palette[TS_MOST_BANDS] = {
-  0xff306fc4, 0xfff38418, 0xffb3ddb5, 0xffd13939, 0xff40bfbf, 0xfff3d340, 0xff7f49b9, 0xffe96dac,
-  0xffbacfeb, 0xffa25810, 0xff67bb6b, 0xfff1bcbc, 0xff198787, 0xffba9f23, 0xffd6c1ec, 0xff9b4873,
-  0xff759fd8, 0xfffac18a, 0xff3a853d, 0xffe37979, 0xff9fdfdf, 0xff7c6a18, 0xffac83d8, 0xfff6b5d6,
+  0xff306fc4, 0xff40bfbf, 0xffddcfc0, 0xffd13939, 0xffcf6ad8, 0xffb9cdc9, 0xff7f49b9, 0xffe96dac,
+  0xffcbcaf0, 0xff198787, 0xffb09a83, 0xfff1bcbc, 0xff8a2a94, 0xff7d9aa3, 0xffd6c1ec, 0xff9b4873,
+  0xff8a8fdc, 0xff9fdfdf, 0xff70563f, 0xffe37979, 0xffecc4f0, 0xff3f5a63, 0xffac83d8, 0xfff6b5d6,
 };
 static const TsColour greys[N_SHADES] = { 0xff666666, 0xff999999, 0xffcccccc };
 

@@ -8,6 +8,7 @@
 #include "render/tracks/graph-dots.h"
 
 #define MARGIN 6
+#define LINES_WITH_HEADER 4
 #define SURVEY_COLUMNS 200
 #define FLAT 0.01 /* a series that varies by less than this share is flat */
 
@@ -126,6 +127,8 @@ build_legend (TsTrack *track, const TsFrame *frame, TsBox box, TsScene *scene)
   gboolean is_crowded =
       ts_fonts_width (frame->view.fonts, track->title) + widest_value + 2 * MARGIN > box.x;
 
+  /* This must not depend on the height, or the row would grow and shrink by turns. */
+  track->n_lines = is_crowded || graph->n_series > 2 ? LINES_WITH_HEADER : 0;
   if (graph->n_series > 1)
     track->class->list_legend (track, frame->view.theme, legend);
   track->shows_legend =

@@ -50,8 +50,8 @@ heights_of (const TsRowLayout *layout, const TsTrack *track, gboolean has_activi
   if (track->height > 0)
     return (TsHeights){ track->height, track->height, track->height };
   if (track->is_collapsed)
-    lines = (TsHeights){ COLLAPSED, COLLAPSED, COLLAPSED };
-  else if (track->class == &ts_activity_track && !layout->is_tight)
+    return (TsHeights){ COLLAPSED * line, COLLAPSED * line, COLLAPSED * line };
+  if (track->class == &ts_activity_track && !layout->is_tight)
     lines.least = CLAMP (ACTIVITY_SHARE * room / line, lines.least, lines.natural);
   else if (has_activity && !is_main (track))
     {
