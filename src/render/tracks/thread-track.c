@@ -312,7 +312,7 @@ ts_thread_track_id (guint32 thread)
 char *
 ts_thread_track_title (const TsThreads *threads, guint32 id)
 {
-  const TsThread *thread = ts_threads_find (threads, id);
+  const TsThread *thread = threads != NULL ? ts_threads_find (threads, id) : NULL;
 
   return thread != NULL && (thread->label_length > 0 || id == threads->main_id)
              ? ts_threads_short_name (threads, id)
