@@ -20,6 +20,7 @@ threadscope_layer(render/timeline USES render/canvas query)
 threadscope_layer(render/charts USES render/timeline profile)
 threadscope_layer(render/tracks USES render/charts)
 threadscope_layer(findings USES profile)
+threadscope_layer(details USES findings render/tracks)
 threadscope_layer(tables USES findings query)
 threadscope_layer(compare USES tables)
 threadscope_layer(export USES compare render/tracks LINKS PkgConfig::YAJL PkgConfig::TURBOJPEG)
@@ -51,7 +52,7 @@ endif()
 
 # These two need no GTK, so their tests and the fuzzer of saved state are in every build.
 threadscope_layer(gui/tasks USES profile query)
-threadscope_layer(gui/session USES gui/tasks render/tracks live)
+threadscope_layer(gui/session USES gui/tasks details live)
 
 if(THREADSCOPE_GUI)
   threadscope_layer(gui/widgets USES gui/session export LINKS PkgConfig::GTK)

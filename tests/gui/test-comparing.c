@@ -13,8 +13,9 @@ static gboolean
 have_same_view (void)
 {
   g_autofree char *view = ts_gui_description ("Timeline");
+  g_autofree char *range = g_strconcat ("*", strstr (view, "From "), NULL);
 
-  return is_viewing ("Second timeline", view);
+  return is_viewing ("Second timeline", range);
 }
 
 static void
@@ -27,7 +28,7 @@ test_two_runs (void)
   ts_gui_wait_for ("Before: after.eventlog*");
   ts_gui_wait_for ("Differences > Elapsed");
   /* The view covers the longer run, though that is not the window's own. */
-  ts_gui_wait_until (is_viewing ("Timeline", "From 0* to 38*") && have_same_view ());
+  ts_gui_wait_until (is_viewing ("Timeline", "*From 0* to 38*") && have_same_view ());
 
   ts_gui_click ("[push button] Swap");
   ts_gui_wait_for ("Before: before.eventlog*");
@@ -42,7 +43,7 @@ test_two_runs (void)
   ts_gui_click ("Second timeline");
   ts_gui_wait_for ("Cursor at *");
   ts_gui_key ("plus");
-  ts_gui_wait_until (!is_viewing ("Timeline", "From 0* to 38*") && have_same_view ());
+  ts_gui_wait_until (!is_viewing ("Timeline", "*From 0* to 38*") && have_same_view ());
 
   ts_gui_click ("Close this run");
   ts_gui_wait_until_gone ("Second timeline");
@@ -62,8 +63,8 @@ test_aligning (void)
   ts_gui_wait_for ("Differences > Elapsed");
   ts_gui_key ("alt+a");
   /* The markers are listed only once a worker has found them. */
-  ts_gui_wait_until (is_viewing ("Timeline", "From 85.197*") || (ts_gui_key ("Home Down"), FALSE));
-  ts_gui_wait_until (is_viewing ("Second timeline", "From 0*"));
+  ts_gui_wait_until (is_viewing ("Timeline", "*From 85.197*") || (ts_gui_key ("Home Down"), FALSE));
+  ts_gui_wait_until (is_viewing ("Second timeline", "*From 0*"));
   ts_gui_quit ();
 }
 

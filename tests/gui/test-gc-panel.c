@@ -15,6 +15,10 @@ test_who_holds_up_the_collector (void)
   ts_gui_key ("End Return");
   ts_gui_wait_until (ts_gui_has_state ("List of pauses > 4.* ms", ATSPI_STATE_SELECTED));
 
+  ts_gui_double_click ("List of pauses > 4.* ms");
+  ts_gui_wait_for ("Details pane > Waited for: spinner*");
+  ts_gui_key ("Escape");
+
   ts_gui_click ("[radio button] Utilisation");
   ts_gui_wait_for ("Utilisation by window > 1.00 ms");
   ts_gui_click_at (ts_gui_point (ts_gui_extents ("Utilisation curve"), 0.05, 0.5), 1);

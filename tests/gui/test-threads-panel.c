@@ -48,6 +48,8 @@ test_who_wakes_a_worker (void)
   open_panel ("ghc-9.0/mvar-contention.eventlog");
   find ("worker", "4 threads");
   ts_gui_double_click ("Time by thread > worker-2");
+  ts_gui_wait_for ("Details pane > worker-2 (thread 7)");
+  ts_gui_key ("Escape");
   ts_gui_wait_for ("worker-2 (thread 7) waited 753 ms (99.1 µs of it stopped by GC) in 125 waits");
   ts_gui_wait_for ("Timeline > worker-2*");
   ts_gui_click ("Waits > woken by worker-3 (thread 8)");

@@ -49,14 +49,14 @@ static void
 wait_for_half (void)
 {
   ts_gui_wait_for_fill (ts_gui_run_bar ("HEC 0", 0.1, 0.5), TS_GUI_GREEN, 0.5, 1);
-  ts_gui_wait_until (view_is ("From 0* to 1.*s"));
+  ts_gui_wait_until (view_is ("*From 0* to 1.*s"));
 }
 
 static void
 wait_for_whole (void)
 {
   ts_gui_wait_for ("The run in * has ended*");
-  ts_gui_wait_until (view_is ("From 0* to 3.1*s"));
+  ts_gui_wait_until (view_is ("*From 0* to 3.1*s"));
   ts_gui_wait_for ("Whole run · *3.1*");
 }
 
@@ -79,7 +79,7 @@ test_follow (void)
   ts_gui_click ("[toggle button] Follow");
   append (path, log, 0.5, 1);
   ts_gui_wait_for ("The run in “growing.eventlog” has ended*");
-  ts_gui_wait_until (view_is ("From 2.* to 3.1*s"));
+  ts_gui_wait_until (view_is ("*From 2.* to 3.1*s"));
   ts_gui_wait_for ("Whole run · *3.1*");
   ts_gui_click ("[push button] Stop");
   ts_gui_wait_for ("Stopped watching*");

@@ -1,3 +1,5 @@
+#include <glib/gi18n-lib.h>
+
 #include "analysis/spans/spans-private.h"
 #include "base/order.h"
 #include "index/cursor.h"
@@ -199,4 +201,14 @@ ts_spans_are_likely (const TsScope *scope)
         return TRUE;
     }
   return FALSE;
+}
+
+const char *
+ts_span_time_title (TsSpanTime which)
+{
+  static const char *const titles[] = { N_ ("Running"), N_ ("Runnable"), N_ ("Blocked"),
+                                        N_ ("Foreign"), N_ ("GC"),       N_ ("Asleep"),
+                                        N_ ("Unknown"), N_ ("Self") };
+
+  return _ (titles[which]);
 }

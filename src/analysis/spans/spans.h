@@ -110,3 +110,4 @@ TsText ts_span_find_message (const TsScope *scope, const TsSpans *spans, const T
 
 /* Of a matched span. Without a thread, only its self time means anything. */
 TsTime ts_span_time (const TsSpans *spans, const TsSpan *span, TsSpanTime which);
+const char *ts_span_time_title (TsSpanTime which);

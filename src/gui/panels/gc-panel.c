@@ -191,10 +191,9 @@ number_at (TsGcPanel *self, guint64 place, const char *key)
   return MAX (0, ts_table_view_get_cell (self->tables[self->view], place, key).integer);
 }
 
-static void
-on_row (TsGcPanel *self, guint64 place)
+static TsItem
+item_at (TsGcPanel *self, guint64 place)
 {
-  TsSession *session = ts_panel_get_session (TS_PANEL (self));
   TsTime start = number_at (self, place, "start_ns");
   gint64 thread = number_at (self, place, self->view == PAUSES ? "last_thread" : "thread");
   TsRange range = self->view == PAUSES
@@ -203,9 +202,28 @@ on_row (TsGcPanel *self, guint64 place)
                       : (TsRange){ start, start + number_at (self, place, "latency_ns")
                                               + number_at (self, place, "gc_ns") };
 
-  ts_session_set_thread (session, (guint32) thread);
-  ts_session_set_cursor (session, start);
-  ts_session_reveal (session, range);
+  return (TsItem){ self->view == PAUSES ? TS_ITEM_PAUSE : TS_ITEM_WAIT, range, (guint32) thread,
+                   TS_NO_CAP };
+}
+
+/* Moving through the list leaves it in front. */
+static void
+on_row (TsGcPanel *self, guint64 place)
+{
+  TsSession *session = ts_panel_get_session (TS_PANEL (self));
+  TsItem item = item_at (self, place);
+
+  ts_session_set_thread (session, item.thread);
+  ts_session_set_cursor (session, number_at (self, place, "start_ns"));
+  ts_session_reveal (session, item.range);
+}
+
+static void
+on_row_activated (TsGcPanel *self, guint64 place)
+{
+  TsItem item = item_at (self, place);
+
+  ts_session_show_item (ts_panel_get_session (TS_PANEL (self)), &item);
 }
 
 /* The first column of both lists is the start time. Pauses are sorted by it, and waits are few
@@ -247,6 +265,8 @@ list_page_new (TsGcPanel *self, View view, const char *list_name, const char *ch
   self->histograms[view] = TS_HISTOGRAM_VIEW (histogram);
   g_signal_connect_swapped (ts_table_view_get_list (self->tables[view]), "row-focused",
                             G_CALLBACK (on_row), self);
+  g_signal_connect_swapped (ts_table_view_get_list (self->tables[view]), "row-activated",
+                            G_CALLBACK (on_row_activated), self);
   g_signal_connect_swapped (histogram, "bar-chosen", G_CALLBACK (on_bar), self);
   gtk_widget_set_size_request (histogram, 280, -1);
   ts_focus_in_order (paned);

@@ -111,17 +111,34 @@ clear (TsPanel *panel)
   ts_table_view_set_table (TS_SPARKS_PANEL (panel)->longest, NULL);
 }
 
+static TsItem
+spark_at (TsSparksPanel *self, guint64 place)
+{
+  TsRange range = { ts_table_view_get_cell (self->longest, place, "start_ns").integer,
+                    ts_table_view_get_cell (self->longest, place, "end_ns").integer };
+
+  return (TsItem){ TS_ITEM_SPARK, range,
+                   (guint32) ts_table_view_get_cell (self->longest, place, "thread").integer,
+                   TS_NO_CAP };
+}
+
 static void
 on_spark_chosen (TsSparksPanel *self, guint64 place)
 {
   TsSession *session = ts_panel_get_session (TS_PANEL (self));
-  TsRange range = { ts_table_view_get_cell (self->longest, place, "start_ns").integer,
-                    ts_table_view_get_cell (self->longest, place, "end_ns").integer };
+  TsItem spark = spark_at (self, place);
 
-  ts_session_set_thread (session,
-                         (guint32) ts_table_view_get_cell (self->longest, place, "thread").integer);
-  ts_session_set_cursor (session, range.start);
-  ts_session_reveal (session, range);
+  ts_session_set_thread (session, spark.thread);
+  ts_session_set_cursor (session, spark.range.start);
+  ts_session_reveal (session, spark.range);
+}
+
+static void
+on_spark_activated (TsSparksPanel *self, guint64 place)
+{
+  TsItem spark = spark_at (self, place);
+
+  ts_session_show_item (ts_panel_get_session (TS_PANEL (self)), &spark);
 }
 
 static TsTableView *
@@ -155,7 +172,7 @@ build (TsPanel *panel)
   g_signal_connect_swapped (ts_table_view_get_list (self->longest), "row-focused",
                             G_CALLBACK (on_spark_chosen), self);
   g_signal_connect_swapped (ts_table_view_get_list (self->longest), "row-activated",
-                            G_CALLBACK (on_spark_chosen), self);
+                            G_CALLBACK (on_spark_activated), self);
   ts_focus_in_order (GTK_WIDGET (self->paned));
   ts_panel_set_content (panel, GTK_WIDGET (self->paned));
 }

@@ -141,8 +141,9 @@ show_leading (GtkWidget *button, guint which, TsFigures *figures)
 static void
 go_to_pause (TsSession *session, const TsPause *pause)
 {
-  ts_session_set_cursor (session, pause->range.start);
-  ts_session_reveal (session, ts_pause_with_wait (pause));
+  TsItem item = ts_item_of_pause (pause);
+
+  ts_session_show_item (session, &item);
 }
 
 static void

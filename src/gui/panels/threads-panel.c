@@ -211,7 +211,12 @@ static void
 on_row_activated (TsThreadsPanel *self, guint64 place)
 {
   if (lists_threads (self->table))
-    ts_panel_show_thread_row (TS_PANEL (self), thread_at (self, place));
+    {
+      TsItem item = ts_item_of_thread (thread_at (self, place));
+
+      ts_panel_show_thread_row (TS_PANEL (self), item.thread);
+      ts_session_show_item (ts_panel_get_session (TS_PANEL (self)), &item);
+    }
   else
     open_group (self, ts_text_to_utf8 (ts_table_view_get_cell (self->view, place, "label").text));
 }

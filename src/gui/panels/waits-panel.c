@@ -135,8 +135,11 @@ on_wait_activated (TsWaitsPanel *self)
 {
   TsThreadInterval interval;
 
-  if (get_wait (self, &interval))
-    reveal (self, interval.range);
+  if (!get_wait (self, &interval))
+    return;
+  reveal (self, interval.range);
+  ts_session_show_item (ts_panel_get_session (TS_PANEL (self)),
+                        &(TsItem){ TS_ITEM_WAIT, interval.range, self->history->id, interval.cap });
 }
 
 static void

@@ -30,6 +30,8 @@ forget_choices (TsSession *self)
   self->selection = (TsRange){ 0, 0 };
   self->cursor = TS_TIME_NONE;
   self->thread = 0;
+  self->n_items = self->item_place = 0;
+  self->has_item = FALSE;
   ts_release_filter (g_steal_pointer (&self->filter));
 }
 

@@ -27,6 +27,13 @@ struct _TsSession
   guint32 thread;
   TsSampleSource samples;
 
+  TsItem items[64]; /* the latest that have been shown, in order */
+  guint n_items;
+  guint item_place;
+  gboolean has_item; /* the one at that place is shown now */
+  guint32 thread_before_item;
+  TsRange selection_before_item;
+
   TsSearch *search; /* made on first use */
   TsSession *compared;
   char *save_folder;

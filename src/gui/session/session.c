@@ -12,6 +12,8 @@ enum
   CURSOR_CHANGED,
   FILTER_CHANGED,
   THREAD_CHANGED,
+  ITEM_CHANGED,
+  SHOW_ITEM,
   REVEAL,
   SHOW_CURSOR,
   SHOW_SOURCE,
@@ -72,6 +74,8 @@ ts_session_class_init (TsSessionClass *klass)
   signals[CURSOR_CHANGED] = add_signal ("cursor-changed", 0, G_TYPE_NONE);
   signals[FILTER_CHANGED] = add_signal ("filter-changed", 0, G_TYPE_NONE);
   signals[THREAD_CHANGED] = add_signal ("thread-changed", 0, G_TYPE_NONE);
+  signals[ITEM_CHANGED] = add_signal ("item-changed", 0, G_TYPE_NONE);
+  signals[SHOW_ITEM] = add_signal ("show-item", 0, G_TYPE_NONE);
   signals[SHOW_SOURCE] = add_signal ("show-source", 1, G_TYPE_STRING);
   signals[REVEAL] = add_signal ("reveal", 2, G_TYPE_INT64);
   signals[SHOW_CURSOR] = add_signal ("show-cursor", 0, G_TYPE_NONE);

@@ -8,6 +8,8 @@
  *   scope-changed      what ts_session_get_scope () gives has changed, for any reason
  *   selection-changed, cursor-changed, filter-changed
  *   thread-changed     another thread is selected
+ *   item-changed       an item has been chosen, perhaps the same again; or none is any longer
+ *   show-item          a view asks the timeline to bring that item into view
  *   reveal (gint64 start, gint64 end)   a view asks the timeline to show this range
  *   show-source (const char *location)   a view asks for the source pane
  *   loading-changed    a load has begun, advanced or ended
@@ -22,6 +24,7 @@
 #include <gio/gio.h>
 
 #include "analysis/scope/scope.h"
+#include "details/item.h"
 #include "gui/session/watch.h"
 #include "profile/sample-source.h"
 
@@ -125,6 +128,23 @@ void ts_session_set_thread (TsSession *self, guint32 thread);
 
 /* Brings @range into view, zoomed to fit; an empty range is only centred. */
 void ts_session_reveal (TsSession *self, TsRange range);
+
+/* The item whose details are shown. Its kind is TS_ITEM_NONE if there is none. */
+const TsItem *ts_session_get_item (TsSession *self);
+
+/* Opens the details of @item, and moves nothing. NULL closes them. */
+void ts_session_set_item (TsSession *self, const TsItem *item);
+
+/* Where a figure or a link leads: opens the details of @item, selects its thread, puts the cursor
+ * at its start and brings it into view. */
+void ts_session_show_item (TsSession *self, const TsItem *item);
+
+/* Closes the details, and selects again the thread and the range that were when they opened. */
+void ts_session_dismiss_item (TsSession *self);
+
+/* Goes back (-1) or forward (1) through the items that have been shown. */
+gboolean ts_session_can_step_items (TsSession *self, int step);
+void ts_session_step_items (TsSession *self, int step);
 
 /* Shows a location such as "Main.hs:12:3-17" in the source pane, and leaves the focus where it is.
  * Does nothing if @location is NULL or is not one: see base/location.h. */

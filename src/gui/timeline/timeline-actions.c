@@ -65,6 +65,7 @@ select_none (TsTimeline *self)
 {
   ts_session_set_selection (self->session, (TsRange){ 0 });
   ts_session_set_thread (self->session, 0);
+  ts_session_set_item (self->session, NULL);
 }
 
 static void
@@ -210,6 +211,7 @@ ts_timeline_update_actions (TsTimeline *self)
 {
   const TsNavigation *navigation = &self->navigation;
   gboolean has_thread = ts_session_get_thread (self->session) != 0;
+  gboolean has_item = ts_session_get_item (self->session)->kind != TS_ITEM_NONE;
   gboolean has_selection = ts_range_length (ts_session_get_selection (self->session)) > 0;
 
   ts_action_enable (self->actions, "zoom-in",
@@ -217,7 +219,7 @@ ts_timeline_update_actions (TsTimeline *self)
   ts_action_enable (self->actions, "zoom-out",
                     !ts_range_equal (navigation->range, navigation->extent));
   ts_action_enable (self->actions, "fit-selection", has_selection);
-  ts_action_enable (self->actions, "select-none", has_selection || has_thread);
+  ts_action_enable (self->actions, "select-none", has_selection || has_thread || has_item);
   ts_action_enable (self->actions, "show-thread", has_thread);
   ts_action_enable (self->actions, "follow-wait", has_thread);
   ts_action_enable (self->actions, "centre-cursor",
@@ -267,7 +269,10 @@ move_cursor (TsTimeline *self, double direction, gboolean selects)
 
   ts_session_set_cursor (self->session, to);
   if (selects)
-    ts_session_set_selection (self->session, (TsRange){ MIN (anchor, to), MAX (anchor, to) });
+    {
+      ts_session_set_item (self->session, NULL);
+      ts_session_set_selection (self->session, (TsRange){ MIN (anchor, to), MAX (anchor, to) });
+    }
   if (!ts_range_contains (view, to))
     ts_timeline_pan (self, direction / 4);
 }
@@ -300,6 +305,8 @@ static const struct
   { GDK_KEY_End, "go-end" },
   { GDK_KEY_Escape, "select-none" },
   { GDK_KEY_b, "add-bookmark" },
+  { GDK_KEY_m, "add-bookmark" },
+  { GDK_KEY_i, "details" },
   { GDK_KEY_F2, "rename-bookmark" },
   { GDK_KEY_Delete, "delete-bookmark" },
   { GDK_KEY_braceleft, "previous-bookmark" },
@@ -344,6 +351,9 @@ ts_timeline_handle_key (TsTimeline *self, GdkEventKey *event)
       ts_timeline_step_focus (self, key == GDK_KEY_Up ? -1 : 1);
       return TRUE;
     }
+  if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && modifiers == 0
+      && gtk_widget_has_focus (GTK_WIDGET (self)))
+    key = GDK_KEY_i;
   if (key == GDK_KEY_Escape)
     self->drag = TS_DRAG_NONE;
   for (gsize i = 0; (modifiers & ~GDK_SHIFT_MASK) == 0 && i < G_N_ELEMENTS (keys); i++)

@@ -1,6 +1,8 @@
 /* Draws the timeline widget. The headline, overview, ruler and rows are painted into an image that
  * is kept, and are painted again only when marked stale. Each draw copies that image to the screen
- * and adds the selection, the cursor and the focus, so moving those never rebuilds a track. */
+ * and adds the selection, the cursor, the chosen item's outline and the focus, so moving those
+ * never rebuilds a track. */
+#include "base/units.h"
 #include "gui/timeline/timeline-private.h"
 #include "render/canvas/painter.h"
 #include "render/timeline/ruler.h"
@@ -9,6 +11,7 @@
 #include "render/tracks/profile-track.h"
 
 #define NARROWEST_WINDOW 5
+#define LENGTH_PADDING 5
 #define STRONG_TINT 0.35
 #define FAINT_TINT 0.1 /* more would turn one state's colour into another's */
 
@@ -124,6 +127,31 @@ draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox are
              self->theme.of[TS_COLOUR_TEXT]);
 }
 
+/* Writes the selection's length on the axis: within the selection if it fits, or else beside it. */
+static void
+draw_length (TsTimeline *self, cairo_t *cr, const TsView *view, TsBox ruler)
+{
+  TsRange selection = ts_session_get_selection (self->session);
+  TsFonts *fonts = ts_fonts_in_style (view->fonts, TS_TEXT_BOLD);
+  TsFormatted length = ts_format_duration (ts_range_length (selection));
+  TsBox label = ts_ruler_axis_box (view, ruler);
+  TsBox selected = ts_viewport_box (&view->viewport, selection, label);
+  double right = selected.x + selected.width;
+
+  if (ts_range_length (ts_range_clamp (selection, view->viewport.range)) == 0)
+    return;
+  label.width = ceil (ts_fonts_width (fonts, length.text)) + 2 * LENGTH_PADDING;
+  label.x = floor (label.width <= selected.width ? selected.x + (selected.width - label.width) / 2
+                   : right + label.width <= ruler.x + ruler.width ? right + 1
+                                                                  : selected.x - label.width);
+  fill (cr, label, self->theme.of[TS_COLOUR_TEXT]);
+  ts_colour_set_source (self->theme.of[TS_COLOUR_BACKGROUND], cr);
+  cairo_move_to (cr, label.x + LENGTH_PADDING,
+                 label.y + floor ((label.height - ts_fonts_height (fonts)) / 2));
+  ts_fonts_draw (fonts, cr, length.text, label.width);
+  cairo_new_path (cr);
+}
+
 /* Outlines the visible range on the overview, and dims the rest. */
 static void
 draw_window (TsTimeline *self, cairo_t *cr, const TsViewport *overview, TsBox area)
@@ -205,6 +233,8 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
   draw_marks (self, cr, &overview, areas.overview, FAINT_TINT);
   draw_marks (self, cr, &view.viewport, areas.ruler, STRONG_TINT);
   draw_marks (self, cr, &view.viewport, areas.body, FAINT_TINT);
+  ts_timeline_draw_item (self, cr, &view, &areas);
+  draw_length (self, cr, &view, areas.ruler);
   if (gtk_widget_has_visible_focus (widget))
     draw_focus (self, cr, areas.body);
 }

@@ -7,6 +7,15 @@
 #define AIM 0.4
 
 double
+ts_timeline_focus_x (TsTimeline *self)
+{
+  TsViewport viewport = ts_timeline_view (self).viewport;
+
+  return MIN (ts_viewport_x (&viewport, ts_timeline_focus_time (self)),
+              viewport.x + viewport.width - 1);
+}
+
+double
 ts_timeline_focus_y (TsTimeline *self)
 {
   TsBox body = ts_timeline_areas (self).body;

@@ -174,19 +174,10 @@ menu_at (TsTimeline *self, double x, double y)
   return (TsTimelineMenu){ G_MENU_MODEL (items), actions, track };
 }
 
-static double
-focus_x (TsTimeline *self)
-{
-  TsViewport viewport = ts_timeline_view (self).viewport;
-
-  return MIN (ts_viewport_x (&viewport, ts_timeline_focus_time (self)),
-              viewport.x + viewport.width - 1);
-}
-
 TsTimelineMenu
 ts_timeline_menu_at_focus (TsTimeline *self)
 {
-  return menu_at (self, focus_x (self), ts_timeline_focus_y (self));
+  return menu_at (self, ts_timeline_focus_x (self), ts_timeline_focus_y (self));
 }
 
 void
@@ -199,7 +190,7 @@ ts_timeline_menu_clear (TsTimelineMenu *menu)
 void
 ts_timeline_show_menu (TsTimeline *self, const GdkEventButton *event)
 {
-  double x = event != NULL ? event->x : focus_x (self);
+  double x = event != NULL ? event->x : ts_timeline_focus_x (self);
   double y = event != NULL ? event->y : ts_timeline_focus_y (self);
   g_auto (TsTimelineMenu) menu = menu_at (self, x, y);
 

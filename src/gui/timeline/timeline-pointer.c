@@ -53,6 +53,8 @@ opposite_edge (TsTimeline *self, double x)
 static void
 select_from_anchor (TsTimeline *self, TsTime time)
 {
+  /* The panels describe a selection, so the details make way for them. */
+  ts_session_set_item (self->session, NULL);
   ts_session_set_selection (self->session,
                             (TsRange){ MIN (self->anchor, time), MAX (self->anchor, time) });
 }
@@ -164,8 +166,8 @@ on_release (TsTimeline *self, const GdkEventButton *event)
   if (self->drag == TS_DRAG_CLICK || (self->drag == TS_DRAG_MOVE_ROW && event->y == self->press_y))
     {
       ts_timeline_focus_row (self, ts_timeline_row_at (self, self->press_y));
-      ts_timeline_select_thread_at (self, self->drag == TS_DRAG_CLICK ? self->press_x : 0,
-                                    self->press_y);
+      ts_timeline_choose_item_at (self, self->drag == TS_DRAG_CLICK ? self->press_x : 0,
+                                  self->press_y);
     }
   self->drag = TS_DRAG_NONE;
   ts_timeline_set_pointer_shape (self, NULL);

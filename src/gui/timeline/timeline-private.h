@@ -116,6 +116,7 @@ void ts_timeline_pop_up (TsTimeline *self, GtkWidget **slot, gpointer popover, T
 
 /* timeline-focus.c. Until the user has chosen a row, or while that is out of view, another row
  * stands in. */
+double ts_timeline_focus_x (TsTimeline *self);
 double ts_timeline_focus_y (TsTimeline *self);
 const TsRow *ts_timeline_focused_row (TsTimeline *self);
 void ts_timeline_focus_row (TsTimeline *self, const TsRow *row);
@@ -180,6 +181,17 @@ void ts_timeline_show_thread (TsTimeline *self, guint32 thread);
 /* Goes to the thread that @thread waited for at @time, or else last before it. */
 void ts_timeline_follow_wait (TsTimeline *self, guint32 thread, TsTime time);
 void ts_timeline_stop_following (TsTimeline *self);
+
+/* timeline-items.c */
+void ts_timeline_init_items (TsTimeline *self);
+
+/* Opens the details of what is at that point, or closes them, and selects its thread. */
+void ts_timeline_choose_item_at (TsTimeline *self, double x, double y);
+
+/* These are about the session's item. */
+void ts_timeline_show_item (TsTimeline *self);
+void ts_timeline_draw_item (TsTimeline *self, cairo_t *cr, const TsView *view,
+                            const TsTimelineAreas *areas);
 
 /* timeline-go-to.c */
 void ts_timeline_ask_for_time (TsTimeline *self);

@@ -4,6 +4,7 @@
 #include "gui/session/search.h"
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/widget-theme.h"
+#include "render/tracks/headline.h"
 #include "render/tracks/track-layout.h"
 
 #define ONE_MOVE_US 600000
@@ -43,14 +44,31 @@ ts_timeline_end_move (TsTimeline *self)
   ts_timeline_move_partner (self);
 }
 
+/* Tells assistive software what the headline and the ruler say. */
+static void
+describe (TsTimeline *self)
+{
+  TsRange range = self->navigation.range;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (ts_session_get_snapshot (self->session) != NULL
+      && ts_timeline_areas (self).headline.height > 0)
+    {
+      TsView view = ts_timeline_view (self);
+      g_autofree char *headline =
+          ts_headline_describe (&view, ts_session_get_selection (self->session));
+
+      g_string_printf (text, "%s. ", headline);
+    }
+  g_string_append_printf (text, _ ("From %s to %s"), ts_format_time (range.start).text,
+                          ts_format_time (range.end).text);
+  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), text->str);
+}
+
 void
 ts_timeline_show_move (TsTimeline *self)
 {
-  TsRange range = self->navigation.range;
-  g_autofree char *description = g_strdup_printf (
-      _ ("From %s to %s"), ts_format_time (range.start).text, ts_format_time (range.end).text);
-
-  atk_object_set_description (gtk_widget_get_accessible (GTK_WIDGET (self)), description);
+  describe (self);
   ts_timeline_update_actions (self);
   redraw_body (self);
 }
@@ -179,6 +197,13 @@ static void
 on_marks_changed (TsTimeline *self)
 {
   self->is_headline_stale = TRUE;
+  ts_timeline_update_actions (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_item_changed (TsTimeline *self)
+{
   ts_timeline_update_actions (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -387,6 +412,7 @@ ts_timeline_init (TsTimeline *self)
   atk_object_set_name (gtk_widget_get_accessible (widget), _ ("Timeline"));
   ts_timeline_init_actions (self);
   ts_timeline_init_threads (self);
+  ts_timeline_init_items (self);
   ts_timeline_init_rows (self);
   ts_timeline_init_tail (self);
   ts_timeline_init_pointer (self);
@@ -410,6 +436,9 @@ ts_timeline_new (TsSession *session)
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (on_filter_changed), self);
   g_signal_connect_swapped (ts_search_of (session), "changed", G_CALLBACK (redraw_all), self);
   g_signal_connect_swapped (session, "thread-changed", G_CALLBACK (on_thread_changed), self);
+  g_signal_connect_swapped (session, "scope-changed", G_CALLBACK (describe), self);
+  g_signal_connect_swapped (session, "item-changed", G_CALLBACK (on_item_changed), self);
+  g_signal_connect_swapped (session, "show-item", G_CALLBACK (ts_timeline_show_item), self);
   g_signal_connect_swapped (session, "show-cursor", G_CALLBACK (on_show_cursor), self);
   g_signal_connect_swapped (session, "watch-changed", G_CALLBACK (on_watch_changed), self);
   g_signal_connect_swapped (session, "reveal", G_CALLBACK (on_reveal), self);

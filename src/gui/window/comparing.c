@@ -67,6 +67,8 @@ drop_other (Comparing *self)
     return;
   g_clear_handle_id (&self->closing_idle, g_source_remove);
   g_signal_handlers_disconnect_by_data (self->other, self);
+  if (self->window->details != NULL)
+    ts_details_pane_set_other (self->window->details, NULL);
   gtk_widget_hide (self->panel);
   ts_compare_panel_set_other (TS_COMPARE_PANEL (self->panel), NULL, FALSE);
   g_clear_pointer (&self->second_run, gtk_widget_destroy);
@@ -138,6 +140,7 @@ ts_comparing_open (TsWindow *window, const char *path)
   self->second_run =
       ts_second_run_new (window->timeline, self->other, GTK_WIDGET (self->second_heading));
   gtk_container_add (GTK_CONTAINER (window->runs), self->second_run);
+  ts_details_pane_set_other (window->details, self->other);
   show_panel (self);
   update (self);
 }

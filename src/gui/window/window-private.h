@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/timeline-image.h"
+#include "gui/panels/details-pane.h"
 #include "gui/sidebar/pages.h"
 #include "gui/window/notices.h"
 #include "gui/window/window.h"
@@ -32,6 +33,7 @@ struct _TsWindow
   TsSession *session;
   TsTimeline *timeline;
   GtkNotebook *panels;
+  TsDetailsPane *details;
   TsFindingsSidebar *findings;
 
   GtkWindow *record_dialog;      /* made on first use */

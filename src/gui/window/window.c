@@ -80,6 +80,14 @@ add_sidebar_page (TsWindow *self, GtkWidget *page, const char *name, const char 
 }
 
 static void
+show_findings (TsWindow *self)
+{
+  ts_session_set_selection (self->session, (TsRange){ 0 });
+  gtk_widget_show (self->sidebar);
+  gtk_stack_set_visible_child_name (self->sidebar_pages, "findings");
+}
+
+static void
 add_views (TsWindow *self)
 {
   GtkWidget *status_bar;
@@ -102,6 +110,8 @@ add_views (TsWindow *self)
   add_sidebar_page (self, ts_files_sidebar_new (self->session), "files", _ ("Files"));
   gtk_stack_set_visible_child_name (self->sidebar_pages, "tracks");
   self->panels = GTK_NOTEBOOK (ts_panels_new (self->session));
+  self->details = ts_details_pane_attach (self->panels, self->session, G_ACTION_MAP (self));
+  g_signal_connect_swapped (self->details, "show-findings", G_CALLBACK (show_findings), self);
   gtk_paned_pack2 (self->views, GTK_WIDGET (self->panels), FALSE, FALSE);
 }
 
@@ -171,6 +181,42 @@ moves_focus (TsWindow *self, guint key)
          && (GTK_IS_NOTEBOOK (focus) || GTK_IS_RADIO_BUTTON (focus));
 }
 
+/* These are not accelerators, since those would take the keys from a text entry. */
+static const struct
+{
+  guint key;
+  const char *action;
+  const char *shifted_action;
+} plain_keys[] = {
+  { GDK_KEY_question, "show-help-overlay" },
+  { GDK_KEY_slash, "find" },
+  { GDK_KEY_KP_Divide, "find" },
+  { GDK_KEY_Escape, "close-details" },
+  { GDK_KEY_comma, "previous-item" },
+  { GDK_KEY_period, "next-item" },
+  { GDK_KEY_BackSpace, "details-back", "details-forward" },
+};
+
+static gboolean
+handle_plain_key (TsWindow *self, const GdkEventKey *event)
+{
+  GdkModifierType modifiers = event->state & gtk_accelerator_get_default_mod_mask ();
+
+  for (gsize i = 0; (modifiers & ~GDK_SHIFT_MASK) == 0 && i < G_N_ELEMENTS (plain_keys); i++)
+    if (plain_keys[i].key == event->keyval)
+      {
+        const char *action = modifiers != 0 && plain_keys[i].shifted_action != NULL
+                                 ? plain_keys[i].shifted_action
+                                 : plain_keys[i].action;
+
+        if (!g_action_group_get_action_enabled (G_ACTION_GROUP (self), action))
+          return FALSE;
+        g_action_group_activate_action (G_ACTION_GROUP (self), action, NULL);
+        return TRUE;
+      }
+  return FALSE;
+}
+
 /* A key goes to the accelerators first, then to the focused widget, and then to the timeline. */
 static gboolean
 ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
@@ -185,10 +231,14 @@ ts_window_key_press_event (GtkWidget *widget, GdkEventKey *event)
     }
   if (ts_session_get_snapshot (self->session) == NULL || gtk_grab_get_current () != NULL
       || moves_focus (self, event->keyval))
-    return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event);
+    return GTK_WIDGET_CLASS (ts_window_parent_class)->key_press_event (widget, event)
+           || (gtk_grab_get_current () == NULL && handle_plain_key (self, event));
+  /* The timeline would take Esc to clear the selection, which comes after closing the details. */
+  if (TS_IS_TIMELINE (gtk_window_get_focus (GTK_WINDOW (self))) && handle_plain_key (self, event))
+    return GDK_EVENT_STOP;
   return gtk_window_activate_key (GTK_WINDOW (self), event)
          || gtk_window_propagate_key_event (GTK_WINDOW (self), event)
-         || ts_timeline_handle_key (self->timeline, event)
+         || handle_plain_key (self, event) || ts_timeline_handle_key (self->timeline, event)
          || gtk_bindings_activate_event (G_OBJECT (self), event);
 }
 
@@ -199,6 +249,7 @@ ts_window_dispose (GObject *object)
   TsWindow *self = TS_WINDOW (object);
 
   ts_session_stop (self->session);
+  self->details = NULL;
   G_OBJECT_CLASS (ts_window_parent_class)->dispose (object);
 }
 

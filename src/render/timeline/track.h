@@ -44,6 +44,7 @@ typedef enum
   TS_ITEM_MARKER,
   TS_ITEM_PHASE,
   TS_ITEM_BAND, /* of a heap profile; the index is its number */
+  TS_ITEM_THREAD,
 } TsItemKind;
 
 /* An item under the pointer. */

@@ -75,16 +75,12 @@ ts_span_index_title (const TsSpanIndex *index, guint32 place)
 static void
 describe_times (const TsSpans *spans, const TsSpan *span, TsHit *hit)
 {
-  static const char *const titles[] = { N_ ("Running"), N_ ("Runnable"), N_ ("Blocked"),
-                                        N_ ("Foreign"), N_ ("GC"),       N_ ("Asleep"),
-                                        N_ ("Unknown"), N_ ("Self") };
-
   for (guint which = span->thread != 0 ? 0 : TS_SPAN_SELF; which < TS_N_SPAN_TIMES; which++)
     {
       TsTime time = ts_span_time (spans, span, which);
 
       if (time > 0)
-        ts_hit_say (hit, "%s: %s (%s)", _ (titles[which]), ts_format_duration (time).text,
+        ts_hit_say (hit, "%s: %s (%s)", ts_span_time_title (which), ts_format_duration (time).text,
                     ts_format_share ((double) time / (double) ts_range_length (span->range)).text);
     }
 }
