@@ -197,14 +197,15 @@ log_export (PyObject *module, PyObject *arguments)
   Request request = { 0 };
   TsDrawOptions *drawing = &request.drawing;
   TsImageSize *size = &drawing->look.size;
-  PyObject *run, *part;
+  PyObject *run, *part, *perf_path;
   const char *colour_by;
   int palette;
 
-  if (!PyArg_ParseTuple (arguments, "OOyyzs(iii)izp", &run, &part, &request.files.path,
+  if (!PyArg_ParseTuple (arguments, "OOyOyzs(iii)izp", &run, &part, &request.files.path, &perf_path,
                          &request.image_path, &drawing->tracks, &colour_by, &size->width,
                          &size->height, &size->scale, &palette, &drawing->look.title,
-                         &drawing->labels_events))
+                         &drawing->labels_events)
+      || (perf_path != Py_None && !PyArg_Parse (perf_path, "y", &request.files.perf_path)))
     return NULL;
   if (ts_image_format_of_path (request.image_path) < 0)
     return PyErr_Format (PyExc_ValueError,

@@ -83,12 +83,19 @@ usual_look (const Subject *subject, int scale)
       TsImageLook){ { TS_CHART_IMAGE_WIDTH, 0, scale }, TS_PALETTE_COLOUR, subject->chart->title };
 }
 
+/* The title, without what it has in brackets. */
+static char *
+name_file (const TsChart *chart)
+{
+  return g_strchomp (g_utf8_strdown (chart->title, (gssize) strcspn (chart->title, "(")));
+}
+
 void
 ts_chart_export_ask (GtkWidget *area)
 {
   static TsImageSize last_size;
   Subject *subject = subject_new (area);
-  g_autofree char *suffix = subject != NULL ? g_utf8_strdown (subject->chart->title, -1) : NULL;
+  g_autofree char *suffix = subject != NULL ? name_file (subject->chart) : NULL;
 
   if (subject != NULL)
     ts_image_dialog_show (area, ts_panel_find_session (area),

@@ -65,6 +65,7 @@ class Log:
             existing(path), None if perf is None else existing(perf), offset, run or 0)
         self.path: str = os.fsdecode(path)
         self._absolute_path = os.path.abspath(path)
+        self._perf_path = None if perf is None else os.fsencode(os.path.abspath(perf))
         self.problems: list[str] = problems
         self.n_runs: int = n_runs
         self.perf_shift: int | None = shift
@@ -117,9 +118,9 @@ class Log:
             raise ValueError(f"a palette is one of {', '.join(_PALETTES)}, not {palette!r}")
         part = _part(start, end, start_marker, end_marker, caps, threads, span_start, span_stop)
         ids = tracks if tracks is None or isinstance(tracks, str) else ",".join(tracks)
-        _native.export(self._run, part, os.fsencode(self._absolute_path), os.fsencode(path), ids,
-                       colour_by, (width, height or 0, scale or 0), _PALETTES.index(palette),
-                       title, labels)
+        _native.export(self._run, part, os.fsencode(self._absolute_path), self._perf_path,
+                       os.fsencode(path), ids, colour_by, (width, height or 0, scale or 0),
+                       _PALETTES.index(palette), title, labels)
 
     def _repr_svg_(self) -> str:
         """The timeline, which is how Jupyter shows a log."""
