@@ -45,7 +45,7 @@ is_all_zero (const TsTable *table, guint column)
 void
 ts_html_append_table (GString *out, const TsTable *table)
 {
-  g_autofree gboolean *is_folded = g_new (gboolean, table->n_columns);
+  g_autofree gboolean *is_folded = g_new0 (gboolean, table->n_columns);
   g_autoptr (GString) folded = g_string_new (NULL);
   g_autofree char *note = NULL;
 

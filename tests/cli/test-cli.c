@@ -262,11 +262,11 @@ test_text_named_as_picture (void)
 {
   g_autofree char *path = save_sample ();
   g_autofree char *picture = ts_test_scratch_path ("out.PDF");
-  g_autoptr (TsTestRun) text = ts_test_cli ("compare", path, path, "-o", picture);
+  g_autoptr (TsTestRun) text = ts_test_cli ("stats", path, "-o", picture);
   g_autoptr (TsTestRun) drawn = ts_test_cli ("export", path, "-o", picture);
 
   g_assert_cmpint (text->status, ==, 0);
-  ts_assert_contains (text->err, "compare writes no picture");
+  ts_assert_contains (text->err, "stats writes no picture");
   g_assert_cmpstr (drawn->err, ==, "");
 }
 
