@@ -233,7 +233,7 @@ test_sorted_table (void)
   ts_gui_click ("[table column header] Gen");
   ts_gui_click ("[table column header] Gen");
   ts_gui_wait_until (oldest_generation_is_first ());
-  ts_gui_click_at (ts_gui_point (ts_gui_extents ("[table] Generations"), 0.1, 0.8), 3);
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("[table] Generations"), 0.1, 0.45), 3);
   ts_gui_key ("e");
   csv = save ("gc.csv", "gc.csv", "cut -d, -f1 \"$1\"");
   g_assert_cmpstr (csv, ==, "generation\n1\n0\n");
