@@ -179,8 +179,9 @@ make (gconstpointer source, GCancellable *cancellable)
       (TsSparkIndex){ ts_arena_new (), TS_ARRAY_OF (TsSpark), n_caps, g_new (TsSparkLine, n_caps) };
   for (guint cap = 0; cap < n_caps; cap++)
     index->lines[cap] = (TsSparkLine){ TS_ARRAY_OF (TsSparkPiece), ts_state_series_empty () };
+  /* What a cut has after its end would not tell when a spark ended. */
   if (ts_need_is_met (TS_NEEDS_SPARK_EVENTS, snapshot)
-      && !ts_replay (snapshot, TS_RANGE_ALL, &consumer, 1, cancellable))
+      && !ts_replay (snapshot, (TsRange){ 0, snapshot->extent.end }, &consumer, 1, cancellable))
     g_clear_pointer (&index, index_free);
   return index;
 }
