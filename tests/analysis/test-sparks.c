@@ -274,7 +274,7 @@ test_series (void)
   ts_arena_unref (arena);
 }
 
-/* No collection samples the counters between 52 and 457 ms. */
+/* No collection samples the counters while the sparks run. */
 static void
 test_between_samples (void)
 {
@@ -292,6 +292,20 @@ test_between_samples (void)
   g_assert_cmpint (cell (table, 0, "converted"), ==, 4);
   g_assert_cmpint (ts_test_json_int (stats, "sparks.created"), ==, 0);
   g_assert_cmpint (ts_test_json_int (stats, "sparks.converted"), ==, 4);
+}
+
+/* The runtime's last sample says 90 created and 90 GC'd, and no event is logged for the latter. */
+static void
+test_left_at_exit (void)
+{
+  g_autoptr (TsSnapshot) snapshot = ts_test_case_load ("chunk-N1.eventlog");
+  TsSparkCounts whole = ts_count_sparks (&(TsScope){ snapshot, TS_RANGE_ALL });
+  TsSparkCounts early = ts_count_sparks (&(TsScope){ snapshot, { 0, 500 * TS_MS } });
+
+  g_assert_cmpint (whole.of[TS_SPARKS_GCD], ==, 90);
+  g_assert_cmpint (whole.of[TS_SPARKS_POOL], ==, 0);
+  g_assert_cmpint (early.of[TS_SPARKS_GCD], ==, 0);
+  g_assert_cmpint (early.of[TS_SPARKS_POOL], ==, 90);
 }
 
 /* The cut has neither the sparks before it nor a sample of its own, so it cannot give the pool. */
@@ -336,6 +350,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/sparks/any-range/chunks", "", test_any_range);
   g_test_add_func ("/sparks/series", test_series);
   g_test_add_func ("/sparks/between-samples", test_between_samples);
+  g_test_add_func ("/sparks/left-at-exit", test_left_at_exit);
   g_test_add_func ("/sparks/cut", test_cut);
   g_test_add_func ("/sparks/bins", test_bins);
   return g_test_run ();

@@ -48,12 +48,28 @@ test_spark_durations (void)
   ts_gui_click ("[page tab] Sparks");
   ts_gui_wait_for ("[table] Sparks by capability");
   ts_gui_wait_for ("8 sparks ran for *");
-  ts_gui_wait_until (ts_gui_share (ts_gui_extents ("Spark durations"), TS_GUI_GREEN) > 0.05);
+  ts_gui_wait_until (ts_gui_share (ts_gui_extents ("Spark durations"), TS_GUI_SPARK) > 0.05);
   ts_gui_click_at (ts_gui_point (ts_gui_extents ("Spark durations"), 0.01, 0.5), 1);
   ts_gui_key ("Home");
   ts_gui_wait_for ("* to *: *, taking * in all; the longest took *");
   ts_gui_key ("Return");
   ts_gui_wait_for ("*Cursor*");
+  ts_gui_quit ();
+}
+
+/* The only spark that runs begins at 45.841 883 ms, on the second of two lines. */
+static void
+test_longest_spark (void)
+{
+  g_autofree char *path = ts_test_case_path ("static-N2.eventlog");
+
+  ts_gui_open (path);
+  ts_gui_wait_for_fill (ts_gui_track ("Sparks", 0, 0.05), TS_GUI_SPARK, 0, 0);
+  ts_gui_wait_for_fill (ts_gui_track ("Sparks", 0.3, 0.9), TS_GUI_SPARK, 0.3, 0.5);
+  ts_gui_click ("[page tab] Sparks");
+  ts_gui_click ("[radio button] Longest");
+  ts_gui_click ("[table] Longest sparks > 0.045 841 883 s");
+  ts_gui_wait_for ("*Cursor*45*841*");
   ts_gui_quit ();
 }
 
@@ -80,6 +96,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graphs/overlay-from-menu", test_overlay_from_menu);
   g_test_add_func ("/graphs/overlay-from-sidebar", test_overlay_from_sidebar);
   g_test_add_func ("/graphs/spark-durations", test_spark_durations);
+  g_test_add_func ("/graphs/longest-spark", test_longest_spark);
   g_test_add_func ("/graphs/sparks-name-their-flag", test_sparks_name_their_flag);
   return ts_gui_run_tests ();
 }

@@ -83,6 +83,13 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
       if (strstr (expected_rows, "holds no heap census") != NULL
           && !g_str_has_prefix (actual_rows, "name,"))
         continue;
+      /* A cut lacks the sparks since the last sample, so with -lf it cannot give the pools. */
+      if (g_str_equal (names[i], "sparks") && strstr (actual_rows, "pool_at_start") != NULL
+          && ts_need_is_met (TS_NEEDS_SPARK_EVENTS, expected->snapshot))
+        {
+          ts_test_replace (&actual_rows, "(,\\d*){2}\\r?$", "");
+          ts_test_replace (&expected_rows, "(,\\d*){2}\\r?$", "");
+        }
       if (!g_str_equal (actual_rows, expected_rows))
         g_test_message ("The table “%s” differs", names[i]);
       ts_assert_same_lines (actual_rows, expected_rows);

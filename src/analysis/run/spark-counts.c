@@ -7,6 +7,9 @@ typedef struct
 {
   const TsScope *scope;
   TsSparkEvents *out;
+  /* By lane: how far the runtime's count of collected sparks was ahead of ours at its last sample.
+   */
+  guint64 uncounted[TS_MAX_CAPS + 1];
   guint16 lane_of[TS_MAX_CAPS + 1];
 } Indexing;
 
@@ -78,15 +81,25 @@ count_event (Indexing *self, const TsEvent *event, TsSparkCounter counter, guint
                           change);
 }
 
-/* A sample puts a pool right after events that are missing. */
+/* A sample puts a pool right after events that are missing. At exit the runtime empties the pools
+ * without any event, and counts those sparks as collected. */
 static void
 take_sample (Indexing *self, const TsEvent *event, guint own)
 {
   TsSparkLane *lane = &self->out->lanes[own];
-  guint64 size = ts_load_be64 (event->payload + sizeof (guint64) * TS_SPARKS_POOL);
+  const gint64 *totals = lane->series.totals.of;
+  guint64 sampled = ts_load_be64 (event->payload + sizeof (guint64) * TS_SPARKS_POOL);
+  guint64 collected = ts_load_be64 (event->payload + sizeof (guint64) * TS_SPARKS_GCD);
+  gint64 size = (gint64) MIN (sampled, G_MAXUINT32);
+  gint64 n_discarded =
+      (gint64) (collected - (guint64) totals[TS_SPARKS_GCD] - self->uncounted[own]);
 
-  ts_spark_series_set_pool (&lane->series, self->out->arena, event->time,
-                            (guint32) MIN (size, G_MAXUINT32));
+  n_discarded =
+      event->time < lane->pool_known_from || ts_filter_limits_threads (self->scope->filter)
+          ? 0
+          : MAX (MIN (n_discarded, totals[TS_SPARKS_POOL] - size), 0);
+  ts_spark_series_set_pool (&lane->series, self->out->arena, event->time, size, n_discarded);
+  self->uncounted[own] = collected - (guint64) totals[TS_SPARKS_GCD];
   if (event->time >= self->scope->snapshot->lanes[own].extent.start)
     lane->pool_known_from = MIN (lane->pool_known_from, event->time + 1);
 }
@@ -140,7 +153,7 @@ ts_spark_events_new (const TsScope *scope, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   g_autoptr (TsSparkEvents) out = g_new (TsSparkEvents, 1);
-  g_autofree Indexing *self = g_new (Indexing, 1);
+  g_autofree Indexing *self = g_new0 (Indexing, 1);
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, scope->range,
                      ts_kind_set_union (TS_ANY_SPARK_KINDS, TS_KINDS (TS_EVENT_SPARK_COUNTERS)),

@@ -66,11 +66,13 @@ ts_spark_series_step (TsSparkSeries *series, TsArena *arena, TsTime time, TsSpar
 }
 
 void
-ts_spark_series_set_pool (TsSparkSeries *series, TsArena *arena, TsTime time, guint32 size)
+ts_spark_series_set_pool (TsSparkSeries *series, TsArena *arena, TsTime time, gint64 size,
+                          gint64 n_discarded)
 {
-  if (series->totals.of[TS_SPARKS_POOL] == size)
+  if (series->totals.of[TS_SPARKS_POOL] == size && n_discarded == 0)
     return;
   series->totals.of[TS_SPARKS_POOL] = size;
+  series->totals.of[TS_SPARKS_GCD] += n_discarded;
   add_leaf (series, arena, time);
 }
 

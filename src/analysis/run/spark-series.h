@@ -24,7 +24,10 @@ TsSparkSeries ts_spark_series_empty (void);
  * -1, 0 or 1, to the pool. Times must not go back. */
 void ts_spark_series_step (TsSparkSeries *series, TsArena *arena, TsTime time,
                            TsSparkCounter counter, int pool_change);
-void ts_spark_series_set_pool (TsSparkSeries *series, TsArena *arena, TsTime time, guint32 size);
+
+/* Gives the pool a new @size, and counts @n_discarded sparks as collected. */
+void ts_spark_series_set_pool (TsSparkSeries *series, TsArena *arena, TsTime time, gint64 size,
+                               gint64 n_discarded);
 
 /* The totals and the pool after all that is earlier than @time. */
 TsSparkCounts ts_spark_series_before (const TsSparkSeries *series, TsTime time);

@@ -51,9 +51,7 @@ static const struct
   [TS_COLOUR_TICK_CREATE] = { 0x00909e, 0x4fe0f5, 16 },
   [TS_COLOUR_TICK_WAKE] = { 0x9141ac, 0xdc8add, 16 },
   [TS_COLOUR_TICK_MIGRATE] = { 0xc01c28, 0xff7b63, 16 },
-  [TS_COLOUR_TICK_GC] = { 0xb34d00, 0xffb866, 16 },
   [TS_COLOUR_TICK_MESSAGE] = { 0x241f31, 0xffffff, 16 },
-  [TS_COLOUR_TICK_SPARK] = { 0x4b3fa8, 0x9d92f2, 16 },
   [TS_COLOUR_TICK_PROMOTE] = { 0xf25ba6, 0xff5ca8, 16 },
 };
 

@@ -10,7 +10,7 @@
 
 #define FEW_CAPS 6    /* each of so few has a line that is high enough for text */
 #define LOWEST_LINE 2 /* in pixels, as are the next three */
-#define NARROWEST_BOX 4
+#define NARROWEST_BOX 6
 #define ARROW_ROOM 12   /* to the next steal, on either side */
 #define ARROW_OVERLAP 6 /* how far an arrow enters a line */
 #define SPARKS_READ_PER_PIXEL 0.5
@@ -208,8 +208,10 @@ build_piece (const Lines *lines, const TsFrame *frame, const TsSparkPiece *piece
   if (!ts_filter_has_thread (frame->view.scope.filter, spark->thread))
     fill = ts_colour_mix (fill, background, FILTERED_OUT);
   ts_scene_fill (scene, (TsBox){ left, box.y, right - left, box.height }, fill);
+  /* Between narrow boxes, a strong edge would make a busy line look half empty. */
   if (range.end < frame->viewport->range.end)
-    ts_scene_fill (scene, (TsBox){ right, box.y, 1, box.height }, background);
+    ts_scene_fill (scene, (TsBox){ right, box.y, 1, box.height },
+                   ts_colour_with_alpha (background, box.width < 3 * NARROWEST_BOX ? 0.5 : 1));
   if (!piece->is_blocked && box.width >= 2 * frame->line_height
       && box.height >= frame->line_height - 2)
     build_label (frame, spark, box, fill, scene);
@@ -308,7 +310,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   SparkData *data = track->data;
 
   data->has_blocked = FALSE;
-  for (guint line = 0; line < lines.n_lines; line++)
+  for (guint line = 0; lines.index != NULL && line < lines.n_lines; line++)
     {
       g_autofree char *name = g_strdup_printf (_ ("HEC %u"), get_cap (&lines, line));
 
@@ -317,8 +319,8 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
         build_boxes (&lines, line, frame, scene);
       ts_frame_label_gutter_end (frame, scene, find_box (&lines, line), name);
     }
-  data->has_steals =
-      lines.n_lines > 1 && lines.caps_per_line == 1 && build_steals (&lines, frame, scene);
+  data->has_steals = lines.index != NULL && lines.n_lines > 1 && lines.caps_per_line == 1
+                     && build_steals (&lines, frame, scene);
   ts_scene_hatch (scene,
                   ts_viewport_box (frame->viewport, (TsRange){ known_until, TS_TIME_MAX }, box),
                   frame->colours[TS_COLOUR_UNKNOWN]);
@@ -371,7 +373,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   g_autofree char *text = NULL;
   guint line;
 
-  if (lines.n_lines == 0)
+  if (lines.index == NULL || lines.n_lines == 0)
     return;
   line = (guint) CLAMP ((y - box.y) / box.height * lines.n_lines, 0, lines.n_lines - 1);
   piece = count_caps (&lines, line) == 1 ? find_lone_piece (get_spark_line (&lines, line, 0), pixel)
