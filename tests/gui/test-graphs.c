@@ -49,7 +49,7 @@ test_spark_durations (void)
   ts_gui_wait_for ("[table] Sparks by capability");
   ts_gui_wait_for ("8 sparks ran for *");
   ts_gui_wait_until (ts_gui_share (ts_gui_extents ("Spark durations"), TS_GUI_SPARK) > 0.05);
-  ts_gui_click_at (ts_gui_point (ts_gui_extents ("Spark durations"), 0.01, 0.5), 1);
+  ts_gui_click_at (ts_gui_point (ts_gui_extents ("Spark durations"), 0.06, 0.5), 1);
   ts_gui_key ("Home");
   ts_gui_wait_for ("* to *: *, taking * in all; the longest took *");
   ts_gui_key ("Return");
