@@ -70,32 +70,44 @@ on_value_menu (GtkWidget *value, GtkMenu *menu)
   ts_table_export_add_to_menu (gtk_widget_get_ancestor (value, TS_TYPE_FIGURES_VIEW), menu);
 }
 
-static gboolean
-on_link (GtkWidget *value, const char *key)
+static void
+on_link_clicked (GtkWidget *link, const char *key)
 {
-  g_signal_emit_by_name (gtk_widget_get_ancestor (value, TS_TYPE_FIGURES_VIEW), "figure-activated",
+  g_signal_emit_by_name (gtk_widget_get_ancestor (link, TS_TYPE_FIGURES_VIEW), "figure-activated",
                          key);
-  return GDK_EVENT_STOP;
+}
+
+/* It is a button and not markup, so that it has a name and the palette finds it. */
+static GtkWidget *
+link_new (GtkWidget *value, const char *key)
+{
+  GtkWidget *link = g_object_new (GTK_TYPE_BUTTON, "child", value, "relief", GTK_RELIEF_NONE,
+                                  "focus-on-click", FALSE, "visible", TRUE, NULL);
+
+  gtk_widget_set_state_flags (link, GTK_STATE_FLAG_LINK, FALSE);
+  ts_widget_set_class (link, "ts-figure-link", TRUE);
+  g_signal_connect (link, "clicked", G_CALLBACK (on_link_clicked), (gpointer) key);
+  return link;
 }
 
 static GtkWidget *
-add_value (GtkGrid *section, int row, const TsFigure *figure, gboolean among_text)
+add_value (TsFiguresView *self, GtkGrid *section, int row, const TsFigure *figure,
+           gboolean among_text)
 {
   GtkWidget *title = label_new (_ (figure->title), NULL);
   GtkWidget *value = label_new (NULL, pango_attr_font_features_new ("tnum"));
+  gboolean is_link = self->links != NULL && g_strv_contains (self->links, figure->key);
 
   if (among_text)
     g_object_set (value, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
                   3 * NUMBER_CHARS, "max-width-chars", TEXT_CHARS, NULL);
   else
     g_object_set (value, "xalign", 1.0, "width-chars", NUMBER_CHARS, "hexpand", TRUE, NULL);
-  gtk_label_set_selectable (GTK_LABEL (value), TRUE);
+  gtk_label_set_selectable (GTK_LABEL (value), !is_link);
   g_signal_connect (value, "populate-popup", G_CALLBACK (on_value_menu), NULL);
-  gtk_label_set_track_visited_links (GTK_LABEL (value), FALSE);
-  g_signal_connect (value, "activate-link", G_CALLBACK (on_link), NULL);
   gtk_label_set_mnemonic_widget (GTK_LABEL (title), value);
   gtk_grid_attach (section, title, 0, row, 1, 1);
-  gtk_grid_attach (section, value, 1, row, 1, 1);
+  gtk_grid_attach (section, is_link ? link_new (value, figure->key) : value, 1, row, 1, 1);
   return value;
 }
 
@@ -124,7 +136,7 @@ rebuild (TsFiguresView *self, const GPtrArray *figures)
       g_ptr_array_add (self->values,
                        figure->table != NULL
                            ? add_table (section, row, figure)
-                           : add_value (section, row, figure, first->unit == TS_UNIT_TEXT));
+                           : add_value (self, section, row, figure, first->unit == TS_UNIT_TEXT));
     }
 }
 
@@ -139,8 +151,9 @@ keep_width (GtkWidget *label)
 }
 
 static void
-show_value (TsFiguresView *self, GtkWidget *label, const TsFigure *figure)
+show_value (GtkWidget *label, const TsFigure *figure)
 {
+  GtkWidget *parent = gtk_widget_get_parent (label);
   gboolean is_null = ts_cell_is_null (figure->value, figure->unit);
   g_autofree char *text = is_null ? g_strdup (_ ("not recorded")) : ts_figure_format (figure);
   g_autofree char *exact = ts_figure_format_exactly (figure);
@@ -148,15 +161,14 @@ show_value (TsFiguresView *self, GtkWidget *label, const TsFigure *figure)
   gtk_widget_set_tooltip_text (label, exact);
   if (g_str_equal (text, gtk_label_get_text (GTK_LABEL (label))))
     return;
-  if (!is_null && figure->unit != TS_UNIT_TEXT && self->links != NULL
-      && g_strv_contains (self->links, figure->key))
+  gtk_label_set_text (GTK_LABEL (label), text);
+  if (GTK_IS_BUTTON (parent))
     {
-      g_autofree char *link = g_markup_printf_escaped ("<a href='%s'>%s</a>", figure->key, text);
+      g_autofree char *name = g_strdup_printf (_ ("%s: %s"), _ (figure->title), text);
 
-      gtk_label_set_markup (GTK_LABEL (label), link);
+      atk_object_set_name (gtk_widget_get_accessible (parent), name);
+      gtk_widget_set_sensitive (parent, !is_null && figure->unit != TS_UNIT_TEXT);
     }
-  else
-    gtk_label_set_text (GTK_LABEL (label), text);
   ts_widget_set_class (label, GTK_STYLE_CLASS_DIM_LABEL, is_null);
   keep_width (label);
 }
@@ -271,7 +283,7 @@ ts_figures_view_set_figures (TsFiguresView *self, const TsFigures *figures)
       if (figure->table != NULL)
         show_table (self->values->pdata[i], figure->table);
       else
-        show_value (self, self->values->pdata[i], figure);
+        show_value (self->values->pdata[i], figure);
     }
 }
 

@@ -54,6 +54,14 @@ looks_different (Widget *widget, XImage *before)
   XImage *now = capture ();
   gboolean differs = FALSE;
 
+  /* GTK takes the headers of a table in a scrolled page to be off the screen. */
+  if (rect.x == G_MININT)
+    {
+      g_autoptr (Widget) parent = atspi_accessible_get_parent (widget, NULL);
+
+      if (parent != NULL && has_role (parent, ATSPI_ROLE_TABLE))
+        rect = ts_widget_get_extents (parent);
+    }
   if (rect.x > G_MININT)
     for (int y = MAX (0, rect.y - RING);
          !differs && y < MIN (now->height, rect.y + rect.height + RING); y++)
