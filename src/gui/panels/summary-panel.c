@@ -1,7 +1,6 @@
 /* The run or the selection in a few large figures, and under them the rest of `+RTS -s`. */
 #include <glib/gi18n.h>
 
-#include "analysis/gc/pauses.h"
 #include "analysis/run/summary.h"
 #include "gui/panels/leading-figure.h"
 #include "gui/panels/panels.h"
@@ -50,8 +49,8 @@ struct _TsSummaryPanel
 
   /* Where the figures on show lead. */
   TsRange range;
-  TsPause longest_pause;
-  TsPause longest_wait;
+  TsItem longest_pause;
+  TsItem longest_wait;
   TsTime max_live;
   TsTime max_heap;
 };
@@ -139,22 +138,14 @@ show_leading (GtkWidget *button, guint which, TsFigures *figures)
 }
 
 static void
-go_to_pause (TsSession *session, const TsPause *pause)
-{
-  TsItem item = ts_item_of_pause (pause);
-
-  ts_session_show_item (session, &item);
-}
-
-static void
 follow_figure (TsSummaryPanel *self, const char *key)
 {
   TsSession *session = ts_panel_get_session (TS_PANEL (self));
 
   if (g_str_equal (key, "gc.pause_ns.max"))
-    go_to_pause (session, &self->longest_pause);
+    ts_session_show_item (session, &self->longest_pause);
   else if (g_str_equal (key, "gc.wait_ns.max"))
-    go_to_pause (session, &self->longest_wait);
+    ts_session_show_item (session, &self->longest_wait);
   else if (g_str_equal (key, "max_live_bytes"))
     ts_session_move_cursor (session, self->max_live);
   else if (g_str_equal (key, "max_heap_bytes"))
@@ -215,8 +206,10 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   g_autofree char *heading = heading_markup (scope);
 
   self->range = ts_scope_span (scope);
-  self->longest_pause = places->longest_pause != NULL ? *places->longest_pause : (TsPause){ 0 };
-  self->longest_wait = places->longest_wait != NULL ? *places->longest_wait : (TsPause){ 0 };
+  self->longest_pause =
+      places->longest_pause != NULL ? ts_item_of_pause (places->longest_pause) : (TsItem){ 0 };
+  self->longest_wait =
+      places->longest_wait != NULL ? ts_item_of_pause (places->longest_wait) : (TsItem){ 0 };
   self->max_live = places->max_live;
   self->max_heap = places->max_heap;
   gtk_label_set_markup (GTK_LABEL (self->heading), heading);
