@@ -5,7 +5,7 @@
 
 #define PID 100
 #define MS TS_U64 (1000000)
-#define ON_CPU 0x1d5c8f
+#define ON_CPU 0x2f4468
 #define PREEMPTED 0xf5837a
 #define ROW "100 prog"
 #define WARNINGS "[info bar] Warnings about the perf recording"

@@ -56,6 +56,15 @@ ts_graph_find_samples_around (const TsGraph *graph, const TsView *view, guint ca
   return around;
 }
 
+/* Returns the column of @time, which is in view and not before @column. */
+static guint
+find_column (const TsFrame *frame, guint column, TsTime time)
+{
+  while (column + 1 < frame->n_columns && frame->edges[column + 1] <= time)
+    column++;
+  return column;
+}
+
 /* Returns the first and the last column of each bin that has a sample, as a range. The range of
  * any other bin is empty. */
 static TsRange *
@@ -72,16 +81,19 @@ find_sampled_columns (const Series *self, guint bin_width)
       for (guint column = 0; samples != NULL && next < samples->length;)
         {
           TsTime time = ts_array_time_at (samples, next);
+          guint first;
+          guint end;
           TsRange *bin;
 
           if (time >= frame->edges[frame->n_columns])
             break;
-          while (frame->edges[column + 1] <= time)
-            column++;
+          first = column = find_column (frame, column, time);
+          end = MIN (column - column % bin_width + bin_width, frame->n_columns);
+          next = MAX (ts_array_count_before (samples, frame->edges[end], next), next + 1);
+          column = find_column (frame, column, ts_array_time_at (samples, next - 1));
           bin = &bins[column / bin_width];
-          *bin = (TsRange){ bin->end > 0 ? MIN (bin->start, column) : column,
+          *bin = (TsRange){ bin->end > 0 ? MIN (bin->start, first) : first,
                             MAX (bin->end, column + 1) };
-          next = ts_array_count_before (samples, frame->edges[column + 1], next);
         }
     }
   return bins;
