@@ -36,7 +36,7 @@ test_routes (void)
     { "/prof?output=collapsed", 200, ";hot 2352\n" },
     { "/prof?output=collapsed&reverse", 200, "hot;main.\\;main;MAIN 2352\n" },
     { "/prof?output=collapsed&jstackdepth=1&simple", 200, "\nwarm 772\n" },
-    { "/prof?output=collapsed&thread", 200, "thread_4;MAIN;main;" },
+    { "/prof?output=collapsed&thread", 200, "main (thread 4);MAIN;main;" },
     { "/prof?output=collapsed&event=wall", 200, ";Running " },
     { "/prof?output=svg&event=alloc", 200, "an estimate" },
     { "/prof?event=heap", 400, "-hT" },
