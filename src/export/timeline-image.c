@@ -187,25 +187,6 @@ lay_out (Page *page)
   return ceil (stack_sections (page));
 }
 
-/* The shorter of two runs was not idle after its end, so that part of its rows is blank. */
-static void
-build_end (const Section *section, const TsFrame *frame, TsScene *scene)
-{
-  TsTime end = ts_snapshot_whole_view (frame->snapshot).end;
-  double x = ceil (ts_viewport_x (frame->viewport, MAX (end, frame->viewport->range.start)));
-  TsBox box = { x, section->top, frame->viewport->x + frame->viewport->width - x,
-                section->rows->height - 1 };
-  const char *text = _ ("The log ends here");
-
-  if (end >= frame->viewport->range.end)
-    return;
-  ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
-  ts_scene_fill (scene, (TsBox){ x, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
-  if (ts_fonts_width (frame->view.fonts, text) + 3 * MARGIN <= box.width)
-    ts_frame_label (frame, scene, (TsBox){ x + MARGIN, box.y, box.width - MARGIN, box.height },
-                    frame->colours[TS_COLOUR_FAINT_TEXT], text);
-}
-
 static void
 build_section (const Section *section, TsScene *scene)
 {
@@ -216,7 +197,6 @@ build_section (const Section *section, TsScene *scene)
 
   ts_row_layout_build (section->rows, frame,
                        (TsBox){ 0, section->top, width, section->rows->height }, 0, scene);
-  build_end (section, frame, scene);
   ts_ruler_build (frame, (TsBox){ viewport->x, ruler_y, viewport->width, section->top - ruler_y },
                   scene);
   ts_scene_fill (scene, (TsBox){ width - 1, section->top, 1, section->rows->height },

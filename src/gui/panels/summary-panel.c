@@ -8,6 +8,7 @@
 #include "gui/widgets/figures-view.h"
 #include "gui/widgets/flow.h"
 #include "render/canvas/time-axis.h"
+#include "render/tracks/headline.h"
 
 /* Each returns the text of a leading figure that has a value. */
 typedef char *Format (const TsFigure *figure, const TsFigures *all);
@@ -82,13 +83,10 @@ free_result (gpointer result)
   g_free (result);
 }
 
-/* It is rounded as in the timeline's headline, which stands above it. */
 static char *
 format_use (const TsFigure *figure, const TsFigures *all)
 {
-  double used = figure->value.real;
-
-  return g_strdup_printf (_ ("%.*f of %u"), used < 0.995 && used > 0 ? 2 : 1, used,
+  return g_strdup_printf (_ ("%s of %u"), ts_format_capabilities_used (figure->value.real).text,
                           (guint) ts_figures_find (all, "capabilities")->table->n_rows);
 }
 

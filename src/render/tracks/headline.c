@@ -45,12 +45,21 @@ sum_up (const TsView *view, TsRange selection)
   return account;
 }
 
+TsFormatted
+ts_format_capabilities_used (double used)
+{
+  TsFormatted number;
+
+  g_snprintf (number.text, sizeof number.text, "%.*f", used < 0.995 && used > 0 ? 2 : 1, used);
+  return number;
+}
+
 static char *
 format_title (double used, guint n_caps)
 {
   return g_strdup_printf (
-      ngettext ("Used %.*f of %u capability", "Used %.*f of %u capabilities", n_caps),
-      used < 0.995 && used > 0 ? 2 : 1, used, n_caps);
+      ngettext ("Used %s of %u capability", "Used %s of %u capabilities", n_caps),
+      ts_format_capabilities_used (used).text, n_caps);
 }
 
 static char *

@@ -271,6 +271,23 @@ build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
                   frame->colours[TS_COLOUR_FAINT_TEXT], text);
 }
 
+/* The shorter of two runs was not idle after its end, so that part of its rows is blank. */
+static void
+build_end (const TsFrame *frame, TsBox rows, TsScene *scene)
+{
+  TsTime end = ts_snapshot_whole_view (frame->snapshot).end;
+  TsBox box = ts_viewport_box (frame->viewport, (TsRange){ end, TS_TIME_MAX }, rows);
+  const char *text = _ ("The log ends here");
+
+  if (end >= frame->viewport->range.end || frame->view.scales == NULL)
+    return;
+  ts_scene_fill (scene, box, frame->colours[TS_COLOUR_BACKGROUND]);
+  ts_scene_fill (scene, (TsBox){ box.x, box.y, 1, box.height }, frame->colours[TS_COLOUR_RULE]);
+  if (ts_fonts_width (frame->view.fonts, text) + frame->line_height <= box.width)
+    ts_frame_label (frame, scene, (TsBox){ box.x + 3, box.y, box.width - 3, box.height },
+                    frame->colours[TS_COLOUR_FAINT_TEXT], text);
+}
+
 void
 ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, double scroll,
                      TsScene *scene)
@@ -294,6 +311,7 @@ ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, doubl
           || (frame->view.scales != NULL && row->track->class->shares_scales))
         build_row (layout, i - 1, frame, top, scene);
     }
+  build_end (frame, box, scene);
   ts_pause_frames_build (layout, frame, top, scene);
   ts_ruler_build_marker_lines (frame, box, scene);
   ts_arrows_build (layout, frame, box, scroll, scene);
