@@ -55,21 +55,23 @@ add_finding (TsDetailsBuilder *self, const TsPause *pause)
         TS_LINK_FINDING;
 }
 
-/* The thread that the leader ran until just before it asked, or 0. */
+/* The thread that the leader ran until just before it asked, unless that blocked or finished; or 0.
+ * A call of performGC is a foreign call. */
 static guint32
 find_asker (const TsSnapshot *snapshot, const TsPause *pause)
 {
   const TsLane *lane = ts_snapshot_find_lane (snapshot, pause->cap);
   TsTime asked = ts_pause_with_wait (pause).start;
-  TsEvent run;
+  TsEvent stop;
 
   for (TsTime time = asked - 1; time >= MAX (0, asked - REQUEST_DELAY);)
     {
       TsStateInterval interval = ts_state_series_interval_at (&lane->states, time);
 
       if (interval.state == TS_CAP_RUNNING
-          && ts_lane_find_event (lane, interval.range.start, TS_EVENT_RUN_THREAD, &run))
-        return run.thread;
+          && ts_lane_find_event (lane, interval.range.end, TS_EVENT_STOP_THREAD, &stop))
+        return stop.status <= TS_STOP_YIELD || stop.status == TS_STOP_FOREIGN_CALL ? stop.thread
+                                                                                   : 0;
       if (interval.state != TS_CAP_IDLE)
         break;
       time = interval.range.start - 1;

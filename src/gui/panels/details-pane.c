@@ -340,7 +340,7 @@ on_events (TsDetailsPane *self)
                                                ? (TsRange){ item.range.start, item.range.end + 1 }
                                                : (TsRange){ 0 });
   self->led_to_events = TRUE;
-  ts_panels_show (GTK_WIDGET (self->panels), "events");
+  ts_events_panel_narrow (TS_EVENTS_PANEL (ts_panels_show (GTK_WIDGET (self->panels), "events")));
 }
 
 static void

@@ -269,6 +269,12 @@ clear (TsPanel *panel)
 }
 
 void
+ts_events_panel_narrow (TsEventsPanel *self)
+{
+  gtk_toggle_button_set_active (self->only_selection, TRUE);
+}
+
+void
 ts_events_panel_export (TsEventsPanel *self)
 {
   if (self->listed != NULL)
