@@ -7,6 +7,7 @@
 
 #include "render/timeline/legend.h"
 #include "render/timeline/match-marks.h"
+#include "render/timeline/navigation.h"
 #include "render/timeline/ruler.h"
 #include "render/tracks/activity-track.h"
 #include "render/tracks/arrows.h"
