@@ -2,7 +2,7 @@
 #include "gui/driver/timeline.h"
 #include "support/log.h"
 
-#define OTHER_SPANS_GREY 0xc0c2c3
+#define SECOND_GROUP_COLOUR 0x0e8fa0 /* of "inner", which only "request" outruns */
 
 static void
 test_names_lead_to_the_timeline (void)
@@ -24,8 +24,8 @@ test_names_lead_to_the_timeline (void)
   ts_gui_double_click ("Slowest spans > 185 ms");
   ts_gui_wait_for ("*185 ms selected*");
   ts_gui_key ("Escape");
-  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.3, 0.7), OTHER_SPANS_GREY)
-                     > 0.99);
+  ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.45, 0.6), SECOND_GROUP_COLOUR)
+                     > 0.95);
   ts_gui_quit ();
 }
 
@@ -69,6 +69,8 @@ test_prefixes_are_remembered (void)
 static void
 test_phases_are_selected (void)
 {
+  TsGuiPoint band;
+
   ts_gui_open (TS_TEST_EXAMPLE);
   ts_gui_click ("[page tab] Phases");
   ts_gui_click ("Phases of the run > build index");
@@ -76,6 +78,13 @@ test_phases_are_selected (void)
   ts_gui_key ("Down");
   ts_gui_wait_for ("*239 ms selected*");
   ts_gui_wait_for ("Phases of the run > read documents");
+
+  /* The band lies just above the first row. */
+  band = ts_gui_point (ts_gui_track ("Activity", 0, 1), 0.1, 0);
+  band.y -= 10;
+  ts_gui_click_at (band, 1);
+  ts_gui_key ("p");
+  ts_gui_wait_for ("*185 ms selected*");
   ts_gui_quit ();
 }
 

@@ -8,7 +8,7 @@
 #define PALEST 0.45 /* a lone slow span must still catch the eye */
 #define ENOUGH_SPANS 40
 #define TICK_HEIGHT 3
-#define REACH 4
+#define REACH_BINS 2 /* a lone cell is a small target */
 #define MAX_COMPARED 4096
 #define MAX_EXPONENT 18
 
@@ -236,12 +236,13 @@ ts_span_latency_hit (const TsSpanIndex *index, const TsView *view, TsBox box, do
   Grid grid = grid_of (index->lengths, view, box);
   double pitch = box.width / grid.n_bins;
   guint middle = (guint) CLAMP ((x - box.x) / pitch, 0, grid.n_bins - 1);
-  double nearest = REACH;
+  double nearest = REACH_BINS * pitch;
   guint32 count = 0;
   guint32 span = 0;
 
   for (guint level = 0; level <= index->lengths->n_levels; level++)
-    for (guint bin = MAX (middle, 1) - 1; bin < MIN (middle + 2, grid.n_bins); bin++)
+    for (guint bin = MAX (middle, REACH_BINS) - REACH_BINS;
+         bin < MIN (middle + REACH_BINS + 1, grid.n_bins); bin++)
       {
         TsBox row = box_of_level (&grid, level);
         TsRange range = { start_of_bin (&grid, bin), start_of_bin (&grid, bin + 1) };
