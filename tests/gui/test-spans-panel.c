@@ -20,6 +20,7 @@ test_names_lead_to_the_timeline (void)
   ts_gui_wait_for ("Slowest spans > 185 ms");
   ts_gui_click ("Timeline");
   ts_gui_wait_until_gone ("*185 ms selected*");
+  ts_gui_click ("[page tab] Spans"); /* the click has opened Details */
   ts_gui_wait_for ("Spans by name > request");
   ts_gui_double_click ("Slowest spans > 185 ms");
   ts_gui_wait_for ("*185 ms selected*");

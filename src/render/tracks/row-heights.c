@@ -13,6 +13,7 @@
 #include "render/tracks/cap-track.h"
 
 #define SNUG (-0.5)
+#define ROOMY 1.5           /* times the lines that a row needs, if there is room to spare */
 #define ACTIVITY_SHARE 0.25 /* of the room, which it keeps however many rows there are */
 #define BELOW_ACTIVITY 0.8  /* no other row asks for more than this share of Activity's height */
 #define THINNEST_CAP 2      /* in pixels */
@@ -60,6 +61,7 @@ heights_of (const TsRowLayout *layout, const TsTrack *track, gboolean has_activi
     }
   lines.least = MAX (lines.least, layout->is_tight ? 0 : track->n_lines);
   lines.natural = MAX (MAX (lines.natural, lines.least), track->n_lines);
+  lines.most = MAX (lines.most, ROOMY * track->n_lines);
   return (TsHeights){ MAX (lines.least * line, TS_LOWEST_ROW), lines.natural * line,
                       MAX (lines.most, lines.natural) * line };
 }
