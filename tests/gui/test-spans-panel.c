@@ -66,7 +66,7 @@ test_prefixes_are_remembered (void)
   ts_gui_quit ();
 }
 
-/* The phases of the example last 185, 546 and 239 ms. */
+/* The phases of that log last 302, 267 and 248 ms. */
 static void
 test_phases_are_selected (void)
 {
@@ -75,9 +75,9 @@ test_phases_are_selected (void)
   ts_gui_open (TS_TEST_EXAMPLE);
   ts_gui_click ("[page tab] Phases");
   ts_gui_click ("Phases of the run > build index");
-  ts_gui_wait_for ("*546 ms selected*");
+  ts_gui_wait_for ("*267 ms selected*");
   ts_gui_key ("Down");
-  ts_gui_wait_for ("*239 ms selected*");
+  ts_gui_wait_for ("*248 ms selected*");
   ts_gui_wait_for ("Phases of the run > read documents");
 
   /* The band lies just above the first row. */
@@ -85,7 +85,7 @@ test_phases_are_selected (void)
   band.y -= 10;
   ts_gui_click_at (band, 1);
   ts_gui_key ("p");
-  ts_gui_wait_for ("*185 ms selected*");
+  ts_gui_wait_for ("*302 ms selected*");
   ts_gui_quit ();
 }
 

@@ -8,7 +8,7 @@
 #define KEYS_PER_LEVEL (TS_N_SPAN_DEPTHS * N_GROUPS)
 #define N_KEYS ((TS_MAX_SPAN_LEVELS + 1) * KEYS_PER_LEVEL)
 #define LEFT_OUT G_MAXUINT16
-#define MOST_PER_DECADE 12
+#define MOST_PER_DECADE 8
 
 static void
 choose_levels (TsSpanLengths *self, const TsSpans *spans, const TsScope *scope)
