@@ -105,7 +105,7 @@ test_dialogs (void)
       audit_and_dismiss (cases[i].inside, cases[i].sign);
     }
   ts_gui_command ("thread view");
-  audit (WINDOW, "Timeline > worker-0");
+  audit (WINDOW, "Timeline > main*");
   ts_gui_quit ();
 }
 

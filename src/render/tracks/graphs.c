@@ -249,6 +249,15 @@ ts_graphs_list (const TsSnapshot *snapshot)
   return specs;
 }
 
+/* A log that has every spark shows them in a track of their own instead. */
+static gboolean
+is_shown_at_first (const TsGraphSpec *spec, const TsSnapshot *snapshot)
+{
+  return !spec->is_hidden
+         && (spec->needs != TS_EVENT_SPARK_COUNTERS
+             || (ts_snapshot_has_sparks (snapshot) && ts_graph_is_sampled (spec->graph, snapshot)));
+}
+
 void
 ts_graphs_register (TsTrackList *list, const TsScope *scope)
 {
@@ -260,9 +269,7 @@ ts_graphs_register (TsTrackList *list, const TsScope *scope)
       const TsGraph *graph = spec->graph;
       const TsTrackClass *class =
           ts_graph_is_sampled (graph, snapshot) ? &ts_sampled_graph_track : &ts_graph_track;
-      gboolean is_shown =
-          !spec->is_hidden
-          && (spec->needs != TS_EVENT_SPARK_COUNTERS || ts_snapshot_has_sparks (snapshot));
+      gboolean is_shown = is_shown_at_first (spec, snapshot);
       TsTrack *total =
           ts_track_list_register (list, (TsTrackSpec){ class, graph->id, graph->title, NULL,
                                                        spec->place, TS_NO_CAP, is_shown });

@@ -16,8 +16,9 @@
 #include "render/tracks/row-heights.h"
 #include "render/tracks/thread-track.h"
 
-#define MOST_FIXED 0.7 /* the share of the room that pinned rows may take */
-#define TALL_ROW 2     /* in lines: the title of a taller row is at its top */
+#define MOST_FIXED 0.7  /* the share of the room that pinned rows may take */
+#define TALL_ROW 2      /* in lines: the title of a taller row is at its top */
+#define LOWEST_SPACED 6 /* in pixels: gaps between lower rows would look like stripes */
 #define MARGIN 6
 
 TsRowLayout *
@@ -138,7 +139,7 @@ ts_row_layout_plot (const TsRowLayout *layout, const TsRow *row, const TsViewpor
                     double top)
 {
   double padding = row->height >= 1.25 * layout->line_height ? 2 : 0;
-  double gap = row->height >= TS_LOWEST_ROW ? 1 : 0;
+  double gap = row->height >= LOWEST_SPACED ? 1 : 0;
 
   return (TsBox){ viewport->x, top + row->y + padding, viewport->width,
                   row->height - padding - gap };
