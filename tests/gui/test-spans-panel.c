@@ -2,7 +2,7 @@
 #include "gui/driver/timeline.h"
 #include "support/log.h"
 
-#define SECOND_GROUP_COLOUR 0x0e8fa0 /* of "inner", which only "request" outruns */
+#define SECOND_GROUP_COLOUR 0xc9407f /* of "inner", which only "request" outruns */
 
 static void
 test_names_lead_to_the_timeline (void)
