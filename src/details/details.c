@@ -51,6 +51,8 @@ ts_details_add_account (TsDetailsBuilder *self, TsRange range, guint cap)
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_RUN_THREAD)
       || !ts_time_breakdown_compute (scope, &breakdown, self->cancellable))
     return;
+  if (cap == TS_NO_CAP && scope->snapshot->n_caps > 1)
+    ts_details_add_duration (self, _ ("Time of all capabilities"), (TsTime) breakdown.total);
   for (guint part = 0; part < TS_N_PARTS; part++)
     ts_details_add_part (self, ts_time_part_title (part), (TsTime) breakdown.ns[part],
                          (TsTime) breakdown.total);

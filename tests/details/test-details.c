@@ -159,6 +159,7 @@ test_span_and_phase (void)
   assert_row (marker, "Marked by", "writer (thread 2), on HEC 1");
   assert_peer (marker, TS_PEER_NEXT, 220);
   g_assert_cmpstr (phase->title, ==, "Phase: load");
+  assert_row (phase, "Time of all capabilities", "400 ns");
   assert_row (phase, "Running", "280 ns (70.0%)");
   assert_peer (phase, TS_PEER_LONGEST, 220);
 }

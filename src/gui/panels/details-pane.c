@@ -97,7 +97,7 @@ value_new (TsDetailsPane *self, const TsDetailsRow *row)
   /* Figures and times are short, and must never be cut. */
   if (row->column != TS_DETAILS_CAUSES)
     gtk_label_set_ellipsize (GTK_LABEL (value), PANGO_ELLIPSIZE_NONE);
-  else
+  else if (g_utf8_strlen (row->value, -1) > WIDEST_VALUE / 2)
     gtk_widget_set_tooltip_text (value, row->value);
   /* The sidebar has the findings of the first run only. */
   if (row->link != TS_LINK_NONE && (row->link != TS_LINK_FINDING || self->session == self->first))
