@@ -188,7 +188,7 @@ test_report (void)
       ts_test_take_output (ts_test_shell ("cp \"$1\" \"$2\" && \"$0\" report \"$2\"", path, copy));
   ts_assert_contains (page, "<h1>&lt;b&gt;&amp;.eventlog</h1>");
   ts_assert_contains (page, "<h2>Findings</h2>");
-  ts_assert_contains (page, "flushing the log took");
+  ts_assert_contains (page, "Flushing the log took");
   ts_assert_contains (page, "<img alt=\"Timeline\" src=\"data:image/svg+xml");
   ts_assert_contains (page, "<h2>Time profile</h2>");
   g_assert_null (strstr (page, "<h2>Heap profile</h2>"));

@@ -87,7 +87,7 @@ ts_time_breakdown_describe_flushing (const TsTimeBreakdown *breakdown)
   if (breakdown->flushing == 0)
     return NULL;
   return g_strdup_printf (
-      _ ("Of this, flushing the log took %s (%s)."),
+      _ ("Flushing the log took %s (%s) of the capabilities’ time."),
       ts_format_duration ((TsTime) breakdown->flushing).text,
       ts_format_share (ts_time_breakdown_share (breakdown, breakdown->flushing)).text);
 }

@@ -25,7 +25,8 @@ static const struct
 } leading[] = {
   { "elapsed_ns", N_ ("Elapsed"), N_ ("Zoom to this range") },
   { "capabilities_used", N_ ("Capabilities used"), N_ ("Show the threads"), "threads", format_use },
-  { "gc_elapsed_ns", N_ ("Time in GC"), N_ ("Show the collections"), "gc", format_gc },
+  { "gc_elapsed_ns", N_ ("Lost to GC"),
+    N_ ("The share of the capabilities’ time in GC work, or waiting for it"), "gc", format_gc },
   { "gc.pause_ns.max", N_ ("Longest pause"), N_ ("Go to this pause") },
   { "max_live_bytes", N_ ("Maximum residency"), N_ ("Go to when it was measured") },
   { "bytes_allocated_per_second", N_ ("Allocation rate"), N_ ("Show the collections"), "gc" },
@@ -90,13 +91,18 @@ format_use (const TsFigure *figure, const TsFigures *all)
                           (guint) ts_figures_find (all, "capabilities")->table->n_rows);
 }
 
+/* The headline's three parts for GC together. The pauses alone would hide the waits for them. */
 static char *
 format_gc (const TsFigure *figure, const TsFigures *all)
 {
-  gint64 elapsed = ts_figures_find (all, "elapsed_ns")->value.integer;
+  const TsTable *caps = ts_figures_find (all, "capabilities")->table;
+  double total =
+      (double) ts_figures_find (all, "elapsed_ns")->value.integer * (double) caps->n_rows;
+  double lost = 0;
 
-  return g_strdup (
-      ts_format_share ((double) figure->value.integer / (double) MAX (elapsed, 1)).text);
+  for (gsize row = 0; row < caps->n_rows; row++)
+    lost += (double) ts_table_get (caps, row, ts_table_find_column (caps, "gc_ns")).integer;
+  return g_strdup (ts_format_share (lost / MAX (total, 1)).text);
 }
 
 /* A range can convert sparks that were made before it, and then has no total to compare with. */
@@ -119,7 +125,8 @@ show_leading (GtkWidget *button, guint which, TsFigures *figures)
   TsFigure *figure = (TsFigure *) ts_figures_find (figures, leading[which].key);
   gboolean is_shown = figure->section != NULL && !ts_cell_is_null (figure->value, figure->unit);
   gboolean is_number = figure->unit != TS_UNIT_TEXT;
-  g_autofree char *exact = ts_figure_format_exactly (figure);
+  gboolean is_own = leading[which].format != format_gc;
+  g_autofree char *exact = is_own ? ts_figure_format_exactly (figure) : NULL;
   g_autofree char *hint = g_strjoin ("\n", _ (leading[which].hint), exact, NULL);
   g_autofree char *value = NULL;
 
@@ -131,7 +138,7 @@ show_leading (GtkWidget *button, guint which, TsFigures *figures)
   ts_leading_figure_set_value (TS_LEADING_FIGURE (button), value);
   gtk_widget_set_sensitive (button, is_number);
   gtk_widget_set_tooltip_text (button, is_number ? hint : NULL);
-  if (leading[which].format != format_gc)
+  if (is_own)
     figure->section = NULL;
 }
 

@@ -20,6 +20,8 @@ struct _TsFindingsSidebar
   gboolean looks_ahead;
 };
 
+#define NOTABLE_FLUSHING 0.001
+
 typedef struct
 {
   TsFindings *findings;
@@ -36,7 +38,8 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 
   if (!ts_time_breakdown_compute (scope, &breakdown, cancellable))
     return result;
-  result->flushing = ts_time_breakdown_describe_flushing (&breakdown);
+  if (ts_time_breakdown_share (&breakdown, breakdown.flushing) >= NOTABLE_FLUSHING)
+    result->flushing = ts_time_breakdown_describe_flushing (&breakdown);
   result->findings = ts_diagnose (scope, cancellable);
   return result;
 }
