@@ -69,8 +69,7 @@ serve documents = void $ inThreads "worker" (map worker [1 .. 4])
         spanned "rank" $ evaluate (work 400 hits)
 
 main :: IO ()
-main = runInUnboundThread $ do
-  myThreadId >>= (`labelThread` "main")
+main = do
   traceMarkerIO "read documents"
   documents <- readDocuments
   traceMarkerIO "build index"

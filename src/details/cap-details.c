@@ -141,7 +141,7 @@ void
 ts_details_describe_capability (TsDetailsBuilder *self, TsItem item)
 {
   const TsSnapshot *snapshot = self->scope.snapshot;
-  const TsIdleTime *idle = ts_idle_time_get (snapshot, FALSE, self->cancellable);
+  const TsIdleTime *idle = ts_idle_time_get (snapshot, self->cancellable);
   const TsLane *lane = item.cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, item.cap) : NULL;
   TsPartInterval interval = { 0 };
 

@@ -224,7 +224,7 @@ ts_rule_gc_heavy (const TsRuleInput *input)
                         0,
                         { "hec", "heap", "allocation" },
                         .figure = g_strdup_printf (
-                            gc->leaves_out_exit ? _ ("Paused for %s before the exit")
+                            gc->leaves_out_exit ? _ ("Paused for %s, not counting the exit")
                                                 : _ ("Paused for %s"),
                             ts_rule_format_part (input, gc->pauses.total).text),
                         .action = action },

@@ -71,37 +71,17 @@ counts_free (gpointer counts)
 }
 
 static gpointer
-build (const TsSnapshot *snapshot, const TsConsumer *other, GCancellable *cancellable)
+make (gconstpointer snapshot, GCancellable *cancellable)
 {
   g_autoptr (TsIdMap) is_idle_manager = ts_id_map_new ();
   Counting counting = { g_new (TsThreadCounts, 1), is_idle_manager };
-  TsConsumer consumers[2] = { { count, &counting }, other != NULL ? *other : (TsConsumer){ 0 } };
 
   *counting.counts =
       (TsThreadCounts){ ts_count_series_empty (), ts_count_series_empty (), ts_arena_new () };
-  if (ts_replay (snapshot, TS_RANGE_ALL, consumers, 1 + (other != NULL), cancellable))
+  if (ts_replay (snapshot, TS_RANGE_ALL, &(TsConsumer){ count, &counting }, 1, cancellable))
     return counting.counts;
   counts_free (counting.counts);
   return NULL;
 }
 
-static gpointer
-make (gconstpointer snapshot, GCancellable *cancellable)
-{
-  return build (snapshot, NULL, cancellable);
-}
-
 const TsDerived ts_thread_counts_kind = { make, counts_free };
-
-gboolean
-ts_thread_counts_replay_beside (const TsSnapshot *snapshot, const TsConsumer *consumer,
-                                GCancellable *cancellable)
-{
-  TsThreadCounts *counts;
-
-  if (!ts_run_claim (snapshot->run, &ts_thread_counts_kind))
-    return ts_replay (snapshot, TS_RANGE_ALL, consumer, 1, cancellable);
-  counts = build (snapshot, consumer, cancellable);
-  ts_run_provide (snapshot->run, &ts_thread_counts_kind, counts);
-  return counts != NULL;
-}

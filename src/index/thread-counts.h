@@ -1,5 +1,5 @@
-/* How many threads are in each state over time, for the timeline. It is the largest thing that is
- * derived from a log, and nothing else needs it. */
+/* How many threads are in each state over time, for the Threads graph. It is the largest thing that
+ * is derived from a log, so it is built only once that graph is shown. */
 #pragma once
 
 #include "index/count-series.h"
@@ -27,10 +27,6 @@ ts_thread_counts_peek (const TsSnapshot *snapshot)
 {
   return ts_run_peek (snapshot->run, &ts_thread_counts_kind);
 }
-
-/* Replays the whole log for @consumer. If the counts are not built yet, they share that pass. */
-gboolean ts_thread_counts_replay_beside (const TsSnapshot *snapshot, const TsConsumer *consumer,
-                                         GCancellable *cancellable);
 
 /* Sets @change for a count series, and returns whether it changes any count. */
 static inline gboolean

@@ -68,7 +68,7 @@ test_better_and_worse (void)
 
   assert_line (text, "times faster", "less in GC");
   assert_line (text, "Time: Elapsed", "better");
-  assert_line (text, "Time: Outside GC", "better");
+  assert_line (text, "Time: Outside pauses", "better");
   assert_line (text, "Heap: Largest heap", "worse");
   assert_line (text, "Heap: Allocated", "%");
   assert_line (text, "Time: Events", "%");

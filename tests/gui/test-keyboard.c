@@ -115,23 +115,20 @@ test_popovers (void)
 static void
 test_dialogs (void)
 {
-  ts_gui_expect_file_chooser ();
   ts_gui_open (TS_TEST_EXAMPLE);
   ts_gui_key ("ctrl+shift+p");
   ts_gui_wait_until (ts_gui_has_state ("Command to run", ATSPI_STATE_FOCUSED));
   tour ("Command Palette", "Command to run");
   ts_gui_key ("Escape");
   ts_gui_command ("Export Image");
-  ts_gui_wait_until (ts_gui_has_state ("[file chooser] *", ATSPI_STATE_ACTIVE));
-
-  /* In GTK's own entry, Tab completes the name. */
-  ts_gui_click ("[file chooser] * > [text] Title");
+  ts_gui_wait_until (ts_gui_has_state ("[dialog] Export Image", ATSPI_STATE_ACTIVE));
+  ts_gui_click ("[dialog] Export Image > [text] Title");
   ts_gui_key ("Tab");
-  ts_gui_wait_until (ts_gui_has_state ("[spin button] Scale", ATSPI_STATE_FOCUSED));
-  ts_gui_key ("shift+Tab shift+Tab");
+  ts_gui_wait_until (ts_gui_has_state ("[spin button] Width", ATSPI_STATE_FOCUSED));
+  ts_gui_key ("Tab");
   ts_gui_wait_until (ts_gui_has_state ("[spin button] Height", ATSPI_STATE_FOCUSED));
-  ts_gui_click ("[push button] Cancel");
-  ts_gui_wait_until_gone ("[file chooser] *");
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[dialog] Export Image");
   ts_gui_quit ();
 }
 

@@ -62,10 +62,10 @@ test_example (void)
       "$cc -Wall -Wextra -Werror pauses.c $(pkg-config --cflags --libs threadscope) -o pauses\n"
       "./pauses example.eventlog");
 
-  ts_assert_same_lines (output, "70 collections, the longest 14.1 ms\n"
+  ts_assert_same_lines (output, "70 collections, the longest 19.7 ms\n"
                                 "0.002 s: read documents\n"
-                                "0.186 s: build index\n"
-                                "0.732 s: serve queries\n");
+                                "0.208 s: build index\n"
+                                "0.845 s: serve queries\n");
 }
 
 int

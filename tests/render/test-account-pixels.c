@@ -14,6 +14,7 @@
 #define GUTTER 100
 #define WIDTH 400 /* of the plot */
 #define HEIGHT 64
+#define BAND_TOP 5 /* above it are the ticks */
 
 typedef struct
 {
@@ -152,8 +153,8 @@ check_rows (Picture *self, const TsFilter *selected)
       cap = ts_filter_new (self->snapshot, number, NULL, NULL, NULL);
       paint (self, track);
       for (int x = 0; x < WIDTH; x += TS_BIN_WIDTH)
-        assert_shows_account (self, cap, selected, (TsBox){ x, HEIGHT / 2.0, TS_BIN_WIDTH, 1 },
-                              1.5);
+        assert_shows_account (self, cap, selected,
+                              (TsBox){ x, BAND_TOP, TS_BIN_WIDTH, HEIGHT - BAND_TOP }, 1.5);
     }
   /* Activity is smoothed, which moves a little across the edge of any part of it. */
   paint (self, ts_track_list_find (self->tracks, "activity"));

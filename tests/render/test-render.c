@@ -27,6 +27,7 @@ static void
 picture_init (Picture *picture, TsSnapshot *snapshot)
 {
   ts_tracks_prepare (snapshot, NULL);
+  ts_thread_counts_get (snapshot, NULL);
   *picture = (Picture){ snapshot, ts_threads_get (snapshot, NULL),
                         ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new () };
   picture->view = (TsView){ { .snapshot = snapshot, .range = TS_RANGE_ALL },

@@ -29,8 +29,7 @@ ts_time_breakdown_compute (const TsScope *scope, TsTimeBreakdown *breakdown,
 {
   gboolean is_filtered = ts_filter_limits_threads (scope->filter);
   g_autoptr (TsIdleTime) own = is_filtered ? ts_idle_time_new (scope, cancellable) : NULL;
-  const TsIdleTime *idle =
-      is_filtered ? own : ts_idle_time_get (scope->snapshot, FALSE, cancellable);
+  const TsIdleTime *idle = is_filtered ? own : ts_idle_time_get (scope->snapshot, cancellable);
 
   *breakdown = (TsTimeBreakdown){ 0 };
   for (guint i = 0; idle != NULL && i < scope->snapshot->n_caps; i++)

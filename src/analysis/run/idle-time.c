@@ -1,7 +1,7 @@
 #include "analysis/run/idle-time.h"
 
 #include "base/hot.h"
-#include "index/thread-counts.h"
+#include "index/replay.h"
 
 #define N_WORDS (TS_MAX_CAPS / 64 + 1)
 
@@ -116,15 +116,16 @@ add_batch (const TsTransitions *batch, gpointer data)
 
   if (ts_filter_limits_threads (self->filter))
     for (const TsEvent *event = batch->events; event < end; event++)
-      add_transition (self, transition++, event, ts_filter_has_thread (self->filter, event->thread));
+      add_transition (self, transition++, event,
+                      ts_filter_has_thread (self->filter, event->thread));
   else
     for (const TsEvent *event = batch->events; event < end; event++)
       add_transition (self, transition++, event, TRUE);
   return TRUE;
 }
 
-static TsIdleTime *
-build (const TsScope *scope, gboolean with_counts, GCancellable *cancellable)
+TsIdleTime *
+ts_idle_time_new (const TsScope *scope, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   guint n_caps = snapshot->n_caps > 0 ? snapshot->lanes[snapshot->n_caps - 1].cap + 1 : 0;
@@ -145,18 +146,11 @@ build (const TsScope *scope, gboolean with_counts, GCancellable *cancellable)
       processes[i].stops = ts_stops_get (snapshot)->lists->pdata[i];
       processes[i].next_edge = find_next_edge (&processes[i]);
     }
-  if (with_counts ? !ts_thread_counts_replay_beside (snapshot, &consumer, cancellable)
-                  : !ts_replay (snapshot, scope->range, &consumer, 1, cancellable))
+  if (!ts_replay (snapshot, scope->range, &consumer, 1, cancellable))
     return NULL;
   for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
     advance (self, &processes[i], scope->range.end);
   return g_steal_pointer (&idle);
-}
-
-TsIdleTime *
-ts_idle_time_new (const TsScope *scope, GCancellable *cancellable)
-{
-  return build (scope, FALSE, cancellable);
 }
 
 void
@@ -167,26 +161,18 @@ ts_idle_time_free (TsIdleTime *idle)
   g_free (idle);
 }
 
-typedef struct
-{
-  const TsSnapshot *snapshot;
-  gboolean with_counts;
-} Request;
-
 static gpointer
-make (gconstpointer source, GCancellable *cancellable)
+make (gconstpointer snapshot, GCancellable *cancellable)
 {
-  const Request *request = source;
-
-  return build (&(TsScope){ request->snapshot, TS_RANGE_ALL }, request->with_counts, cancellable);
+  return ts_idle_time_new (&(TsScope){ snapshot, TS_RANGE_ALL }, cancellable);
 }
 
 static const TsDerived kind = { make, (GDestroyNotify) ts_idle_time_free };
 
 const TsIdleTime *
-ts_idle_time_get (const TsSnapshot *snapshot, gboolean with_counts, GCancellable *cancellable)
+ts_idle_time_get (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
-  return ts_run_get (snapshot->run, &kind, &(Request){ snapshot, with_counts }, cancellable);
+  return ts_run_get (snapshot->run, &kind, snapshot, cancellable);
 }
 
 const TsIdleTime *

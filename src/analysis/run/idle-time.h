@@ -14,10 +14,8 @@ typedef struct
   TsStateSeries *without_work;
 } TsIdleTime;
 
-/* Of the whole log and all its threads. For workers; NULL if cancelled. If it is @with_counts, the
- * thread counts share its pass. */
-const TsIdleTime *ts_idle_time_get (const TsSnapshot *snapshot, gboolean with_counts,
-                                    GCancellable *cancellable);
+/* Of the whole log and all its threads. For workers; NULL if cancelled. */
+const TsIdleTime *ts_idle_time_get (const TsSnapshot *snapshot, GCancellable *cancellable);
 const TsIdleTime *ts_idle_time_peek (const TsSnapshot *snapshot);
 
 /* It holds only within the scope's range, and only the filter's threads count as work. */

@@ -47,8 +47,8 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
                        share_of (running, wall));
   ts_figures_add (figures, "mutator_elapsed_ns", N_ ("Mutator"), TS_UNIT_DURATION, mutator);
-  ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC"), TS_UNIT_DURATION, in_gc);
-  ts_figures_add_share (figures, "productivity", N_ ("Outside GC"), share_of (mutator, wall));
+  ts_figures_add (figures, "gc_elapsed_ns", N_ ("GC pauses"), TS_UNIT_DURATION, in_gc);
+  ts_figures_add_share (figures, "productivity", N_ ("Outside pauses"), share_of (mutator, wall));
   ts_figures_add (figures, "events", N_ ("Events"), TS_UNIT_COUNT,
                   (gint64) ts_scope_count_events (scope));
 }

@@ -251,6 +251,8 @@ ts_figures_view_new (void)
       g_object_new (GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   gtk_box_pack_end (GTK_BOX (self->page), self->flow, TRUE, TRUE, 0);
   gtk_container_add (GTK_CONTAINER (self), self->page);
+  /* A page that goes on below should say so before the pointer comes. */
+  gtk_scrolled_window_set_overlay_scrolling (GTK_SCROLLED_WINDOW (self), FALSE);
   gtk_container_set_focus_vadjustment (
       GTK_CONTAINER (self->page), gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self)));
   return GTK_WIDGET (self);

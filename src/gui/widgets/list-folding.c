@@ -51,7 +51,7 @@ static void
 show_count (TsListView *self, guint n_folded)
 {
   GtkWidget *header = gtk_tree_view_column_get_button (self->filler);
-  g_autofree char *count = n_folded > 0 ? g_strdup_printf ("+%u", n_folded) : NULL;
+  g_autofree char *count = n_folded > 0 ? g_strdup_printf (_ ("%u more"), n_folded) : NULL;
   const char *title = self->is_unfolded ? "«" : count != NULL ? count : "";
   g_autofree char *hint = NULL;
 

@@ -77,7 +77,7 @@ build_axis (const TsFrame *frame, guint n_caps, TsBox box, TsScene *scene)
 
   while (lined * pitch < CLOSEST_LINES)
     lined *= 2;
-  while (named * pitch < 1.2 * frame->line_height)
+  while (named * pitch < 1.5 * frame->line_height)
     named *= 2;
   for (guint count = 0; count <= n_caps; count++)
     {
@@ -100,6 +100,7 @@ build_axis (const TsFrame *frame, guint n_caps, TsBox box, TsScene *scene)
 static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
+  static const char *const unit[] = { N_ ("capabilities"), N_ ("(HECs)") };
   double n_caps = ts_shared_scales_ceiling (
       frame->view.scales, track->id, "",
       MAX (ts_filter_count_caps (frame->view.scope.filter, frame->snapshot), 1));
@@ -107,6 +108,11 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   ts_activity_build (frame, n_caps, box, scene);
   if (box.height >= frame->line_height)
     build_axis (frame, (guint) n_caps, box, scene);
+  for (guint i = 0; i < G_N_ELEMENTS (unit) && box.height >= 4 * frame->line_height; i++)
+    ts_frame_label_gutter (
+        frame, scene,
+        (TsBox){ box.x, box.y + (i + 1) * frame->line_height, box.width, frame->line_height },
+        TS_COLOUR_FAINT_TEXT, _ (unit[i]));
   ts_pause_frames_build_captions (frame, box, scene);
 }
 

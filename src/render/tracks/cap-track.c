@@ -1,5 +1,6 @@
 #include "render/tracks/cap-track.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -12,6 +13,7 @@
 #include "render/tracks/ticks.h"
 
 #define FEW_CAPS 8
+#define ALL_GC 0.999999
 #define TRACE_HEIGHT 2
 #define FAINT_RUNNING 0.03 /* less than this share cannot be seen among idling */
 #define FAINT_SELECTED 0.5
@@ -47,27 +49,47 @@ fill_cell (const TsCells *cells, guint index, TsColour colour, TsColour *colours
     colours[column] = colour;
 }
 
-/* Each column gets its layers' colours, in proportion. */
-static void
-mix_colours (const TsCells *cells, TsColour *colours)
+static double
+sum_gc (const TsLayers *layers, const double *shares)
+{
+  const double *parts = shares + layers->n_groups;
+
+  return parts[TS_PART_GC_WORK] + parts[TS_PART_GC_WAIT] + parts[TS_PART_GC_SYNC];
+}
+
+/* Each column gets its layers' colours, in proportion. Green mixed with orange would be mud, so in
+ * a band that is high enough GC @is_apart, and stacked over this. Returns whether any is left to
+ * stack. */
+static gboolean
+mix_colours (const TsCells *cells, gboolean is_apart, TsColour *colours)
 {
   const TsLayers *layers = cells->layers;
-  const double *shares = cells->shares;
+  gboolean has_stack = FALSE;
 
-  for (guint i = 0; i < cells->n_cells; i++)
+  for (gsize i = 0; i < cells->n_cells; i++)
     {
-      double red = 0.5, green = 0.5, blue = 0.5;
-      TsColour mixed;
+      const double *shares = &cells->shares[i * layers->n_layers];
+      double gc = is_apart && cells->is_mixed[i] ? sum_gc (layers, shares) : 0;
+      double red = 0, green = 0, blue = 0, total = 0;
 
-      for (guint layer = 0; layer < layers->n_layers; layer++, shares++)
-        {
-          red += *shares * (layers->colours[layer] >> 16 & 0xff);
-          green += *shares * (layers->colours[layer] >> 8 & 0xff);
-          blue += *shares * (layers->colours[layer] & 0xff);
-        }
-      mixed = 0xff000000 | (guint) red << 16 | (guint) green << 8 | (guint) blue;
-      fill_cell (cells, i, mixed, colours);
+      for (guint layer = 0; layer < layers->n_layers; layer++)
+        if (shares[layer] > 0
+            && (gc == 0 || gc > ALL_GC || layer < layers->n_groups + TS_PART_GC_WORK
+                || layer > layers->n_groups + TS_PART_GC_SYNC))
+          {
+            red += shares[layer] * (layers->colours[layer] >> 16 & 0xff);
+            green += shares[layer] * (layers->colours[layer] >> 8 & 0xff);
+            blue += shares[layer] * (layers->colours[layer] & 0xff);
+            total += shares[layer];
+          }
+      total = MAX (total, DBL_MIN);
+      fill_cell (cells, i,
+                 0xff000000 | (guint) (red / total + 0.5) << 16 | (guint) (green / total + 0.5) << 8
+                     | (guint) (blue / total + 0.5),
+                 colours);
+      has_stack |= gc > 0;
     }
+  return has_stack;
 }
 
 /* A few boxes stay paths in an exported image. A colour of 0 leaves its column clear. */
@@ -92,17 +114,18 @@ build_colours (const TsFrame *frame, const TsCells *cells, const TsColour *colou
       }
 }
 
-/* A mixture of greys would pass for a third one, so without colour the layers are stacked. */
+/* Stacks @n_stacked layers, from the @first on. */
 static void
-build_stacks (const TsFrame *frame, const TsCells *cells, TsBox box, TsScene *scene)
+build_stacks (const TsFrame *frame, const TsCells *cells, guint first, guint n_stacked, TsBox box,
+              TsScene *scene)
 {
-  gsize n_layers = cells->layers->n_layers;
-  float *shares = ts_scene_band (scene, box, frame->n_columns, cells->layers->colours, n_layers);
+  float *shares =
+      ts_scene_band (scene, box, frame->n_columns, cells->layers->colours + first, n_stacked);
 
-  for (guint i = 0; i < cells->n_cells; i++)
+  for (gsize i = 0; i < cells->n_cells; i++)
     for (guint column = cells->columns[i]; column < cells->columns[i + 1]; column++)
-      for (gsize layer = 0; layer < n_layers; layer++)
-        *shares++ = (float) cells->shares[i * n_layers + layer];
+      for (guint layer = first; layer < first + n_stacked; layer++)
+        *shares++ = (float) cells->shares[i * cells->layers->n_layers + layer];
 }
 
 /* The band keeps true shares. So a line above it marks what would be lost there: the selected
@@ -173,12 +196,16 @@ build_lane (CapData *data, TsFrame *frame, const TsLane *lane, TsBox box, TsScen
   g_auto (TsCells) cells = ts_cells_of (frame, lane);
   g_autofree TsColour *colours = g_new0 (TsColour, frame->n_columns);
   TsBox band = find_band (box, &frame->view);
+  gboolean has_stack = mix_colours (&cells, band.height >= frame->line_height, colours);
 
-  mix_colours (&cells, colours);
-  if (frame->view.theme->palette == TS_PALETTE_COLOUR)
-    build_colours (frame, &cells, colours, band, scene);
+  /* A mixture of greys would pass for a third one, so without colour all layers are stacked. */
+  if (frame->view.theme->palette != TS_PALETTE_COLOUR)
+    build_stacks (frame, &cells, 0, cells.layers->n_layers, band, scene);
   else
-    build_stacks (frame, &cells, band, scene);
+    build_colours (frame, &cells, colours, band, scene);
+  if (frame->view.theme->palette == TS_PALETTE_COLOUR && has_stack)
+    build_stacks (frame, &cells, cells.layers->n_groups + TS_PART_GC_WORK,
+                  TS_PART_GC_SYNC - TS_PART_GC_WORK + 1, band, scene);
   ts_cells_build_unknown (&cells, frame, band, scene);
   if (band.height >= frame->line_height - 2)
     {

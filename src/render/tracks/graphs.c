@@ -76,15 +76,14 @@ make_losses (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
   entries->size = losses->stops->len * sizeof (guint64);
 }
 
-static void
-apply_losses (const TsFrame *frame, TsThreadTimes *times)
+/* Asking for the losses is also what has the counts built. */
+static const TsGroupLosses *
+get_losses (const TsView *view)
 {
   static const TsProducer producer = { make_losses, (GDestroyNotify) ts_group_losses_free, TRUE };
-  const TsGroupLosses *losses = ts_track_cache_get (frame->view.cache, &producer, "");
 
-  if (losses != NULL)
-    ts_group_losses_apply (losses, counts_of (&frame->view.scope), frame->edges, frame->n_columns,
-                           times);
+  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
+                                            : NULL;
 }
 
 /* The runtime's idle I/O and timer managers are not counted, unless the user has filtered by
@@ -92,6 +91,7 @@ apply_losses (const TsFrame *frame, TsThreadTimes *times)
 static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
+  const TsGroupLosses *losses = get_losses (&frame->view);
   const TsThreadCounts *counts = ts_thread_counts_peek (frame->snapshot);
   g_autofree TsThreadTimes *times = g_new0 (TsThreadTimes, frame->n_columns);
 
@@ -105,7 +105,9 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
         values[i * N_THREAD_SERIES + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
     }
   ts_count_series_columns (counts_of (&frame->view.scope), frame->edges, frame->n_columns, times);
-  apply_losses (frame, times);
+  if (losses != NULL)
+    ts_group_losses_apply (losses, counts_of (&frame->view.scope), frame->edges, frame->n_columns,
+                           times);
   for (guint i = 0; i < frame->n_columns; i++, values += N_THREAD_SERIES)
     {
 #pragma GCC unroll 10

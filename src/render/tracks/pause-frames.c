@@ -95,9 +95,13 @@ build_caption (const TsFrame *frame, const TsPause *pause, TsBox box, TsScene *s
   g_autofree char *brief =
       pause->has_stats ? g_strdup_printf (_ ("Gen %u"), pause->generation) : g_strdup (_ ("GC"));
   g_autofree char *figures = ts_pause_describe (pause);
-  TsFormatted length = ts_format_duration (ts_range_length (ts_pause_with_wait (pause)));
+  gboolean mostly_waits = ts_pause_wait (pause) > ts_range_length (pause->range);
+  g_autofree char *most = g_strdup_printf (
+      mostly_waits ? _ ("%s to start") : _ ("%s paused"),
+      ts_format_duration (mostly_waits ? ts_pause_wait (pause) : ts_range_length (pause->range))
+          .text);
   const char *const wordings[][2] = {
-    { name, figures }, { brief, figures }, { brief, length.text }, { brief, NULL }
+    { name, figures }, { brief, figures }, { brief, most }, { most, NULL }, { brief, NULL }
   };
   gboolean starts_with_wait = ts_viewport_x (frame->viewport, pause->range.start) > box.x + 8;
 

@@ -33,7 +33,7 @@ build_name (const Labelling *self, TsBox bar)
   double width = ts_fonts_width (view->fonts, name) + 6;
   double middle = (bar.x + MIN (width, bar.width) / 2 - self->box.x) / self->box.width;
 
-  if (bar.width >= MIN (width, 5 * frame->line_height))
+  if (bar.width >= MIN (width, 10 * frame->line_height))
     ts_frame_label_fill (frame, self->scene, bar,
                          self->colours[(guint) (CLAMP (middle, 0, 1) * (frame->n_columns - 1))],
                          name);

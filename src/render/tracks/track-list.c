@@ -54,8 +54,8 @@ gboolean
 ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   ts_cap_account_prepare (snapshot);
-  return ts_idle_time_get (snapshot, TRUE, cancellable) != NULL
-         && ts_thread_counts_get (snapshot, cancellable) != NULL
+  return ts_idle_time_get (snapshot, cancellable) != NULL
+         && ts_threads_get (snapshot, cancellable) != NULL
          && ts_spark_tracks_prepare (snapshot, cancellable);
 }
 

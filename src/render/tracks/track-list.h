@@ -36,8 +36,8 @@ typedef struct
   gboolean is_renamed; /* during this update */
 } TsTrackList;
 
-/* Has the run build what the tracks only peek at: its threads, their counts, the account and the
- * sparks. For workers. FALSE if cancelled. */
+/* Has the run build what the tracks only peek at: its threads, the account and the sparks.
+ * For workers. FALSE if cancelled. */
 gboolean ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable);
 
 TsTrackList *ts_track_list_new (void);
