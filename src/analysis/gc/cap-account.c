@@ -8,7 +8,7 @@
 #include "index/interruptions.h"
 
 #define COLUMNS 128
-#define STOPS_PER_SUBTOTAL 8
+#define STOPS_PER_SUBTOTAL 4
 #define STOPS_PER_WORKER 16384
 #define MOST_SUBTOTALS (1 << 19) /* of all lanes; beyond that they are further apart */
 

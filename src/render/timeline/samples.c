@@ -1,6 +1,7 @@
 #include "render/timeline/samples.h"
 
 #define MAX_TOTALS 4
+#define FEW_PER_COLUMN 8 /* reading this many samples costs less than searching among them */
 
 typedef struct
 {
@@ -92,11 +93,33 @@ keep_later (TsSample *last, const TsGauge *gauge, gsize n_before)
 }
 
 static void
+add_each_sample (const TsFrame *frame, const TsGauge *gauge, gsize first, gsize end,
+                 Column *columns)
+{
+  for (gsize i = first, column = 0; i < end; i++)
+    {
+      const TsSample *sample = ts_array_at (&gauge->samples, i);
+
+      while (frame->edges[column + 1] <= sample->time)
+        column++;
+      columns[column].peak = MAX (columns[column].peak, sample->value);
+      if (sample->time >= columns[column].last.time)
+        columns[column].last = *sample;
+    }
+}
+
+static void
 add_gauge (const TsFrame *frame, const TsGauge *gauge, Column *columns, TsSample *before)
 {
   gsize first = ts_array_count_before (&gauge->samples, frame->edges[0], 0);
+  gsize last = ts_array_count_before (&gauge->samples, frame->edges[frame->n_columns], first);
 
   keep_later (before, gauge, first);
+  if (last - first <= (gsize) FEW_PER_COLUMN * frame->n_columns)
+    {
+      add_each_sample (frame, gauge, first, last, columns);
+      return;
+    }
   for (guint column = 0; column < frame->n_columns && first < gauge->samples.length; column++)
     {
       TsTime next = ts_array_time_at (&gauge->samples, first);

@@ -6,6 +6,7 @@
 #include "render/tracks/cap-words.h"
 #include "render/tracks/pause-frames.h"
 
+#define SAME_SHARE 1e-9
 #define LINE_ALPHA 0.16
 #define CLOSEST_LINES 5 /* in pixels */
 
@@ -56,10 +57,50 @@ fill_smoothly (const TsCells *cells, double scale, float *shares)
       }
 }
 
+static gboolean
+is_change (const TsCells *cells, gsize index)
+{
+  gsize n_layers = cells->layers->n_layers;
+
+  for (gsize k = index * n_layers; k < (index + 1) * n_layers; k++)
+    if (fabs (cells->shares[k] - cells->shares[k - n_layers]) > SAME_SHARE)
+      return TRUE;
+  return FALSE;
+}
+
+/* Zoomed in, the stack is a few sharp steps. Boxes are cheaper to paint than a band. */
+static gboolean
+has_few_steps (const TsCells *cells)
+{
+  guint n_changes = 0;
+
+  for (guint i = 0; i < cells->n_cells; i++)
+    if ((cells->is_mixed[i] && width_of (cells, i) > 1)
+        || (i > 0 && is_change (cells, i) && ++n_changes == TS_FEW_THIN_BOXES))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+build_step (const TsLayers *layers, const double *shares, double ceiling, TsBox box, TsScene *scene)
+{
+  double bottom = box.y + box.height;
+  double total = 0;
+
+  for (guint layer = 0; layer < layers->n_layers; layer++)
+    {
+      double top = round (box.y + box.height * (1 - (total += shares[layer]) / ceiling));
+
+      ts_scene_fill (scene, (TsBox){ box.x, top, box.width, bottom - top }, layers->colours[layer]);
+      bottom = top;
+    }
+}
+
 void
 ts_activity_build (TsFrame *frame, double ceiling, TsBox box, TsScene *scene)
 {
   g_auto (TsCells) cells = ts_cells_of (frame, NULL);
+  gboolean is_stepped = has_few_steps (&cells);
 
   fill_smoothly (
       &cells, 1 / ceiling,

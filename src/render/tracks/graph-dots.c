@@ -242,6 +242,21 @@ place_of (const Plot *plot, guint index)
   return (TsPoint){ point_at (plot, index)->x, y_of (plot, point_at (plot, index)->value) };
 }
 
+/* Cairo is slow to stroke a line of many points, and at this size steps look the same. */
+static void
+build_steps (const GArray *line, TsColour colour, TsScene *scene)
+{
+  for (guint i = 1; i < line->len; i++)
+    {
+      TsPoint from = g_array_index (line, TsPoint, i - 1);
+      TsPoint to = g_array_index (line, TsPoint, i);
+
+      ts_scene_fill (scene, (TsBox){ from.x, from.y - 0.5, to.x - from.x, 1 }, colour);
+      ts_scene_fill (scene, (TsBox){ to.x - 0.5, MIN (from.y, to.y), 1, fabs (to.y - from.y) },
+                     colour);
+    }
+}
+
 /* Joins the points from @first to just before @end, which are too close for dots. */
 static void
 build_close_points (const Plot *plot, guint first, guint end, TsScene *scene)
@@ -265,8 +280,11 @@ build_close_points (const Plot *plot, guint first, guint end, TsScene *scene)
         ts_scene_fill (
             scene, (TsBox){ left, top, point->x - left, y_of (plot, point->lowest) - top }, tint);
     }
-  ts_scene_line (scene, (TsPoint *) line->data, line->len,
-                 ts_dots_pen (plot->look.colour, plot->look.style));
+  if (line->len > TS_FEW_THIN_BOXES && plot->look.style == 0)
+    build_steps (line, plot->look.colour, scene);
+  else
+    ts_scene_line (scene, (TsPoint *) line->data, line->len,
+                   ts_dots_pen (plot->look.colour, plot->look.style));
 }
 
 /* Capabilities take their samples a moment apart, so a narrow cluster of points gets one dot. */
