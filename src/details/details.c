@@ -52,10 +52,12 @@ ts_details_add_account (TsDetailsBuilder *self, TsRange range, guint cap)
       || !ts_time_breakdown_compute (scope, &breakdown, self->cancellable))
     return;
   if (cap == TS_NO_CAP && scope->snapshot->n_caps > 1)
-    ts_details_add_duration (self, _ ("Time of all capabilities"), (TsTime) breakdown.total);
+    ts_details_add_duration (self, _ ("Time of all capabilities"),
+                             (TsTime) MIN (breakdown.total, TS_TIME_MAX));
   for (guint part = 0; part < TS_N_PARTS; part++)
-    ts_details_add_part (self, ts_time_part_title (part), (TsTime) breakdown.ns[part],
-                         (TsTime) breakdown.total);
+    ts_details_add_part (self, ts_time_part_title (part),
+                         (TsTime) MIN (breakdown.ns[part], TS_TIME_MAX),
+                         (TsTime) MIN (breakdown.total, TS_TIME_MAX));
 }
 
 void

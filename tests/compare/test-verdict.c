@@ -67,11 +67,11 @@ test_better_and_worse (void)
   g_autofree char *text = ts_test_take_output (ts_test_cli ("compare", before, after));
 
   assert_line (text, "times faster", "less in GC");
-  assert_line (text, "Time: Elapsed", "better");
-  assert_line (text, "Time: Outside pauses", "better");
+  assert_line (text, "Wall-clock time: Elapsed", "better");
+  assert_line (text, "Wall-clock time: Outside pauses", "better");
   assert_line (text, "Heap: Largest heap", "worse");
   assert_line (text, "Heap: Allocated", "%");
-  assert_line (text, "Time: Events", "%");
+  assert_line (text, "Wall-clock time: Events", "%");
   ts_assert_contains (text, " 32 MiB ");
   ts_assert_contains (text, "B/s ");
   g_assert_null (strstr (text, "Sparks"));

@@ -11,7 +11,7 @@ test_warning (void)
   g_assert_false (ts_gui_shows ("List of findings > *until spinner*"));
   ts_gui_click ("List of findings > [toggle button] Explain");
   ts_gui_wait_for ("List of findings > *until spinner*");
-  ts_gui_click ("List of findings > Stood still for *");
+  ts_gui_click ("List of findings > Waited * for spinner*");
   ts_gui_wait_for ("Selection · *");
   g_assert_true (ts_gui_shows ("All * of the run"));
   ts_gui_drag (ts_gui_point (ts_gui_extents ("Timeline > HEC 0"), 0.4, 0.5),

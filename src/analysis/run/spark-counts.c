@@ -1,5 +1,6 @@
 #include "analysis/run/spark-counts.h"
 
+#include "base/order.h"
 #include "index/cursor.h"
 #include "index/processes.h"
 
@@ -192,13 +193,18 @@ ts_spark_events_free (TsSparkEvents *events)
   g_free (events);
 }
 
+static int
+compare_cap (gconstpointer cap, gconstpointer lane)
+{
+  return TS_COMPARE (*(const guint *) cap, ((const TsSparkLane *) lane)->cap);
+}
+
 const TsSparkLane *
 ts_spark_events_find_lane (const TsSparkEvents *events, guint cap)
 {
-  for (guint i = 0; i < events->n_lanes; i++)
-    if (events->lanes[i].cap == cap)
-      return &events->lanes[i];
-  return NULL;
+  return events->n_lanes > 0
+             ? bsearch (&cap, events->lanes, events->n_lanes, sizeof *events->lanes, compare_cap)
+             : NULL;
 }
 
 static gpointer

@@ -42,7 +42,7 @@ add_time (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_begin_section (figures, NULL);
   ts_figures_add (figures, "start_ns", N_ ("Start"), TS_UNIT_TIME, span.start);
   ts_figures_add (figures, "end_ns", N_ ("End"), TS_UNIT_TIME, span.end);
-  ts_figures_begin_section (figures, N_ ("Time"));
+  ts_figures_begin_section (figures, N_ ("Wall-clock time"));
   ts_figures_add (figures, "elapsed_ns", N_ ("Elapsed"), TS_UNIT_DURATION, wall);
   ts_figures_add_real (figures, "capabilities_used", N_ ("Capabilities used"),
                        share_of (running, wall));

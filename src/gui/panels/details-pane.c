@@ -27,9 +27,12 @@ struct _TsDetailsPane
   GtkNotebook *panels;
   GActionMap *actions; /* NULL once disposed of */
   TsSession *first;
-  TsSession *other;   /* or NULL */
-  TsSession *session; /* the one of those two whose item is shown */
-  GtkWidget *covered; /* the page that was in front, or NULL */
+  TsSession *other;     /* or NULL */
+  TsSession *session;   /* the one of those two whose item is shown */
+  GtkWidget *covered;   /* the page that was in front, or NULL */
+  gboolean is_outdated; /* what is on show belongs to the item before */
+  gboolean lacks_item;  /* the last job had a live log that had not reached the item */
+  char *earlier_filter; /* of threads, while Its Events has set another; or NULL */
   gboolean led_to_events;
 
   GCancellable *job;
@@ -187,6 +190,8 @@ start_job (TsDetailsPane *self, gboolean is_quick)
   if (self->details != NULL && self->is_reusable && self->details->history != NULL)
     request.history = ts_thread_history_ref (self->details->history);
   self->is_job_stale = FALSE;
+  self->lacks_item = scope.snapshot->state == TS_TRACE_LOADING
+                     && request.item.range.end > scope.snapshot->known_until;
   ts_job_start (&self->job, &job, self, &scope, g_memdup2 (&request, sizeof request));
 }
 
@@ -195,6 +200,7 @@ on_done (gpointer owner, gpointer result, const GError *error)
 {
   TsDetailsPane *self = owner;
 
+  self->is_outdated = FALSE;
   set_details (self, result);
   self->is_reusable = !self->is_job_stale;
   if (self->details != NULL && self->details->is_partial)
@@ -231,6 +237,22 @@ turn_to (TsDetailsPane *self, GtkWidget *page)
 }
 
 static void
+filter_threads (TsDetailsPane *self, const char *text)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self->actions), "filter-threads",
+                                  g_variant_new_string (text));
+}
+
+static void
+restore_filter (TsDetailsPane *self)
+{
+  g_autofree char *text = g_steal_pointer (&self->earlier_filter);
+
+  if (text != NULL)
+    filter_threads (self, text);
+}
+
+static void
 close_pane (TsDetailsPane *self)
 {
   gboolean is_in_front = front_page (self) == GTK_WIDGET (self)
@@ -244,6 +266,7 @@ close_pane (TsDetailsPane *self)
                        ? self->covered
                        : gtk_notebook_get_nth_page (self->panels, 0));
   gtk_widget_hide (GTK_WIDGET (self));
+  restore_filter (self);
   set_details (self, NULL);
 }
 
@@ -281,6 +304,7 @@ on_item_changed (TsDetailsPane *self, TsSession *session)
       ts_session_set_item (before, NULL);
       set_details (self, NULL);
     }
+  self->is_outdated = TRUE;
   come_to_front (self);
   request_details (self);
   update_actions (self);
@@ -293,14 +317,23 @@ on_snapshot_changed (TsDetailsPane *self, TsSession *session)
     return;
   self->is_reusable = FALSE;
   self->is_job_stale = TRUE;
-  if (self->awaits_threads)
+  if (self->awaits_threads || (self->lacks_item && has_item (session)))
     request_details (self);
+}
+
+/* Another log has no use for the filter of the last. */
+static void
+on_opened (TsDetailsPane *self, TsSession *session)
+{
+  if (session == self->first)
+    g_clear_pointer (&self->earlier_filter, g_free);
+  on_item_changed (self, session);
 }
 
 static void
 follow (TsDetailsPane *self, TsSession *session)
 {
-  ts_session_listen (session, "opened", G_CALLBACK (on_item_changed), self);
+  ts_session_listen (session, "opened", G_CALLBACK (on_opened), self);
   ts_session_listen (session, "item-changed", G_CALLBACK (on_item_changed), self);
   ts_session_listen (session, "snapshot-changed", G_CALLBACK (on_snapshot_changed), self);
 }
@@ -308,7 +341,7 @@ follow (TsDetailsPane *self, TsSession *session)
 static void
 on_peer (TsDetailsPane *self, GVariant *parameter, GAction *action)
 {
-  for (TsPeer peer = 0; peer < TS_N_PEERS; peer++)
+  for (TsPeer peer = 0; peer < TS_N_PEERS && !self->is_outdated; peer++)
     if (g_str_equal (g_action_get_name (action), peer_actions[peer]))
       ts_session_show_item (self->session, &self->details->peers[peer]);
 }
@@ -329,16 +362,26 @@ on_forward (TsDetailsPane *self)
 static void
 on_events (TsDetailsPane *self)
 {
+  const TsFilter *filter = ts_session_get_filter (self->session);
   TsItem item = self->details->item;
+  g_autofree char *id = g_strdup_printf ("%u", item.thread);
 
+  if (self->is_outdated)
+    return;
   if (item.kind == TS_ITEM_THREAD)
-    g_action_group_activate_action (G_ACTION_GROUP (self->actions), "filter-threads",
-                                    g_variant_new_printf ("%u", item.thread));
+    {
+      if (self->earlier_filter == NULL)
+        self->earlier_filter = g_strdup (filter != NULL ? filter->threads_text : "");
+      filter_threads (self, id);
+    }
   else
-    ts_session_set_cursor (self->session, item.range.start);
-  ts_session_set_selection (self->session, ts_range_length (item.range) > 0
-                                               ? (TsRange){ item.range.start, item.range.end + 1 }
-                                               : (TsRange){ 0 });
+    {
+      restore_filter (self);
+      ts_session_set_cursor (self->session, item.range.start);
+    }
+  ts_session_select_for_item (self->session, ts_range_length (item.range) > 0
+                                                 ? (TsRange){ item.range.start, item.range.end + 1 }
+                                                 : (TsRange){ 0 });
   self->led_to_events = TRUE;
   ts_events_panel_narrow (TS_EVENTS_PANEL (ts_panels_show (GTK_WIDGET (self->panels), "events")));
 }
@@ -371,6 +414,7 @@ dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->other, self);
   g_clear_object (&self->first);
   g_clear_object (&self->other);
+  g_clear_pointer (&self->earlier_filter, g_free);
   G_OBJECT_CLASS (ts_details_pane_parent_class)->dispose (object);
   g_clear_pointer (&self->details, ts_details_free);
 }

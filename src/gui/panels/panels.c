@@ -33,6 +33,8 @@ static const struct
   { "phases", N_ ("Phases"), ts_phases_panel_get_type },
 };
 
+#define N_NUMBERED 9
+
 /* With a screen reader running, GTK would look up each page's tab after removing it, and warn. */
 static void
 on_destroy (GtkWidget *panels)
@@ -40,14 +42,21 @@ on_destroy (GtkWidget *panels)
   gtk_accessible_set_widget (GTK_ACCESSIBLE (gtk_widget_get_accessible (panels)), NULL);
 }
 
+/* The tabs that have no digit take turns, from the last one back. */
 static int
-last_shown_page (GtkNotebook *panels)
+find_extra_page (GtkNotebook *panels)
 {
-  int page = gtk_notebook_get_n_pages (panels) - 1;
+  int current = gtk_notebook_get_current_page (panels);
+  int last = 0;
+  int before = 0;
 
-  while (page > 0 && !gtk_widget_get_visible (gtk_notebook_get_nth_page (panels, page)))
-    page--;
-  return page;
+  for (int page = 0; page < gtk_notebook_get_n_pages (panels); page++)
+    if (gtk_widget_get_visible (gtk_notebook_get_nth_page (panels, page)))
+      {
+        last = page;
+        before = page >= N_NUMBERED && page < current ? page : before;
+      }
+  return before > 0 ? before : last;
 }
 
 /* Alt and a digit, as in browsers and terminals. 0 is for the tabs that only some logs have. */
@@ -60,7 +69,7 @@ on_window_key (GtkWidget *panels, const GdkEventKey *event)
       || digit > 9 || !gtk_widget_get_mapped (panels))
     return GDK_EVENT_PROPAGATE;
   gtk_notebook_set_current_page (
-      GTK_NOTEBOOK (panels), digit > 0 ? (int) digit - 1 : last_shown_page (GTK_NOTEBOOK (panels)));
+      GTK_NOTEBOOK (panels), digit > 0 ? (int) digit - 1 : find_extra_page (GTK_NOTEBOOK (panels)));
   gtk_widget_grab_focus (panels);
   return GDK_EVENT_STOP;
 }

@@ -51,6 +51,15 @@ ts_session_show_item (TsSession *self, const TsItem *item)
 }
 
 void
+ts_session_select_for_item (TsSession *self, TsRange selection)
+{
+  TsRange before = self->selection_before_item;
+
+  ts_session_set_selection (self, selection);
+  self->selection_before_item = before;
+}
+
+void
 ts_session_dismiss_item (TsSession *self)
 {
   if (!self->has_item)

@@ -133,6 +133,7 @@ ts_session_set_selection (TsSession *self, TsRange selection)
 {
   if (ts_range_length (selection) <= 0)
     selection = (TsRange){ 0, 0 };
+  self->selection_before_item = selection;
   if (ts_range_equal (selection, self->selection))
     return;
   self->selection = selection;

@@ -142,6 +142,9 @@ void ts_session_show_item (TsSession *self, const TsItem *item);
 /* Closes the details, and selects again the thread and the range that were when they opened. */
 void ts_session_dismiss_item (TsSession *self);
 
+/* Unlike any other selection, this one is undone when the item is dismissed. */
+void ts_session_select_for_item (TsSession *self, TsRange selection);
+
 /* Goes back (-1) or forward (1) through the items that have been shown. */
 gboolean ts_session_can_step_items (TsSession *self, int step);
 void ts_session_step_items (TsSession *self, int step);

@@ -78,28 +78,39 @@ outline (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsRange rang
   cairo_stroke (cr);
 }
 
+static gboolean
+is_at (TsTrack *track, const TsView *view, const TsItem *item, TsBox plot, double y)
+{
+  TsBox box = ts_viewport_box (&view->viewport, item->range, plot);
+  g_auto (TsHit) hit = ts_hit_empty ();
+
+  if (box.width >= 1)
+    track->class->hit (track, view, plot, box.x + box.width / 2, y, &hit);
+  return hit.kind == item->kind && hit.range.start == item->range.start
+         && hit.thread == item->thread;
+}
+
 /* Sparks and spans lie in lines within their track, and only its hits tell in which. Returns all of
  * @plot if the item is not drawn by itself. */
 static TsBox
-find_line (TsTrack *track, const TsView *view, const TsItem *item, TsBox plot)
+find_line (TsTimeline *self, TsTrack *track, const TsView *view, const TsItem *item, TsBox plot)
 {
-  TsBox box = ts_viewport_box (&view->viewport, item->range, plot);
-  TsBox line = { plot.x, plot.y, plot.width, 0 };
+  TsBox line = { plot.x, plot.y + self->item_line.y, plot.width, self->item_line.height };
 
-  for (int depth = 0; box.width >= 1 && depth < MIN (plot.height, DEEPEST_LINE); depth += 2)
-    {
-      g_auto (TsHit) hit = ts_hit_empty ();
-
-      track->class->hit (track, view, plot, box.x + box.width / 2, plot.y + depth, &hit);
-      if (hit.kind == item->kind && hit.range.start == item->range.start
-          && hit.thread == item->thread)
-        {
-          line.y = line.height == 0 ? plot.y + depth - 2 : line.y;
-          line.height = plot.y + depth + 3 - line.y;
-        }
-      else if (line.height > 0)
-        break;
-    }
+  /* The search is slow, and a pan seldom changes its answer. */
+  if (line.height > 0 && is_at (track, view, item, plot, line.y + 2)
+      && is_at (track, view, item, plot, line.y + line.height - 3))
+    return line;
+  line.height = 0;
+  for (int depth = 0; depth < MIN (plot.height, DEEPEST_LINE); depth += 2)
+    if (is_at (track, view, item, plot, plot.y + depth))
+      {
+        line.y = line.height == 0 ? plot.y + depth - 2 : line.y;
+        line.height = plot.y + depth + 3 - line.y;
+      }
+    else if (line.height > 0)
+      break;
+  self->item_line = (TsBox){ .y = line.y - plot.y, .height = line.height };
   return line.height > 0 ? line : plot;
 }
 
@@ -123,7 +134,7 @@ outline_rows (TsTimeline *self, cairo_t *cr, const TsView *view, const TsItem *i
       bottom = ts_timeline_plot (self, ts_row_layout_at (self->row_layout, end - 1));
       if (end == first + 1 && (item->kind == TS_ITEM_SPARK || item->kind == TS_ITEM_SPAN))
         top = bottom =
-            find_line (ts_row_layout_at (self->row_layout, first)->track, view, item, top);
+            find_line (self, ts_row_layout_at (self->row_layout, first)->track, view, item, top);
       /* Rows scroll away under those that are pinned. */
       if (ts_row_layout_at (self->row_layout, first)->y >= self->row_layout->fixed_height)
         top.y = MAX (top.y, body.y + self->row_layout->fixed_height);

@@ -88,10 +88,14 @@ ts_timeline_hide_extra_tracks (TsTimeline *self)
   for (guint i = 0; i < self->tracks->tracks->len; i++)
     {
       TsTrack *track = ts_track_list_at (self->tracks, i);
+      const TsTrack *twin = ts_track_list_find (self->partner->tracks, track->id);
 
+      /* A run that is loaded again gets the tracks that the user had shown in both. */
       if (track->visibility == TS_TRACK_DEFAULT && !track->is_in_thread_view
           && track->rank >> 32 > TS_PLACE_CAPS)
-        track->visibility = TS_TRACK_HIDDEN;
+        track->visibility = twin != NULL && twin->visibility == TS_TRACK_SHOWN && self->is_reloaded
+                                ? TS_TRACK_SHOWN
+                                : TS_TRACK_HIDDEN;
     }
 }
 
@@ -116,6 +120,7 @@ reset_layout (TsTimeline *self)
   g_autoptr (GVariant) empty =
       g_variant_ref_sink (g_variant_new_array (G_VARIANT_TYPE_VARDICT, NULL, 0));
 
+  self->is_reloaded = FALSE;
   if (ts_session_get_snapshot (self->session) == NULL)
     return;
   ts_track_list_load_layout (self->tracks, empty);

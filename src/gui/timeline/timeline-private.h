@@ -37,6 +37,7 @@ struct _TsTimeline
   TsTimeline *partner;     /* that moves with this one, or NULL */
   TsTime partner_offset;   /* what to add to a time to get the partner's */
   gboolean lacks_overview; /* the partner's serves for both */
+  gboolean is_reloaded;    /* since it was linked */
   TsSharedScales *scales;  /* with the partner, or NULL */
   TsTime tail;             /* how much of a live log's end stays in view, or 0 */
   GtkAdjustment *scroll;
@@ -58,6 +59,8 @@ struct _TsTimeline
   TsTrackCache *cache;      /* NULL once disposed of */
   GTask *producing;         /* the task that is producing a batch, or NULL */
   gboolean has_new_entries; /* the next frame may add to the legend */
+
+  TsBox item_line; /* where the outlined spark or span last lay within its plot */
 
   TsDrag drag;
   double press_x;

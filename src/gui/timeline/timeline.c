@@ -145,6 +145,7 @@ on_opened (TsTimeline *self)
   g_autoptr (TsTrackList) old = g_steal_pointer (&self->tracks);
 
   self->tracks = ts_track_list_new ();
+  self->is_reloaded = self->partner != NULL;
   self->pointed_track = NULL;
   self->drag = TS_DRAG_NONE;
   ts_timeline_stop_following (self);

@@ -6,7 +6,7 @@
 #include "gui/widgets/list-view-private.h"
 
 #define FILLER_WIDTH 24 /* its header must have room for the padding */
-#define COUNT_WIDTH 44  /* of that header, when it counts folded columns */
+#define COUNT_WIDTH 72  /* of that header, when it counts folded columns */
 #define NAME_SHARE 0.4  /* the share of the room that the first text column may keep */
 #define LEAST_TEXT 140  /* the width that any other text column may keep */
 #define FEWEST_COLUMNS 2

@@ -44,11 +44,18 @@ typedef struct
   GHashTable *samples; /* what rows share, by a static address such as a graph's */
 } TsFrame;
 
+/* The snapshot to peek at for threads and all else that is derived. The cache is made for it. */
+static inline const TsSnapshot *
+ts_view_indexed (const TsView *view)
+{
+  return view->indexed != NULL ? view->indexed : view->scope.snapshot;
+}
+
 /* Whether the log is loaded, or is live and at rest: only then is a pass over it worth making. */
 static inline gboolean
-ts_scope_is_settled (const TsScope *scope)
+ts_snapshot_is_settled (const TsSnapshot *snapshot)
 {
-  return scope->snapshot->state != TS_TRACE_LOADING || ts_threads_peek (scope->snapshot) != NULL;
+  return snapshot->state != TS_TRACE_LOADING || ts_threads_peek (snapshot) != NULL;
 }
 
 TsFrame *ts_frame_new (const TsView *view);

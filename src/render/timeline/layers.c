@@ -51,7 +51,7 @@ get_groups (const TsView *view)
   char key[16];
 
   if ((view->colour_by == TS_COLOUR_BY_STATE && thread == 0)
-      || ts_threads_peek (view->scope.snapshot) == NULL)
+      || ts_threads_peek (ts_view_indexed (view)) == NULL)
     return NULL;
   g_snprintf (key, sizeof key, "%u%u", view->colour_by, thread);
   return ts_track_cache_get (view->cache, &producer, key);
@@ -75,8 +75,9 @@ get_idle_time (const TsView *view, const TsSnapshot *indexed)
 
   if (!ts_filter_limits_threads (view->scope.filter))
     return ts_idle_time_peek (indexed);
-  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
-                                            : NULL;
+  return ts_snapshot_is_settled (ts_view_indexed (view))
+             ? ts_track_cache_get (view->cache, &producer, "")
+             : NULL;
 }
 
 TsColour
@@ -95,8 +96,7 @@ ts_layers_group_colour (const TsView *view, TsColourBy by, guint group, const ch
 TsLayers
 ts_layers_of (const TsView *view)
 {
-  TsLayers layers = { view, .indexed = view->indexed != NULL ? view->indexed : view->scope.snapshot,
-                      .groups = get_groups (view) };
+  TsLayers layers = { view, .indexed = ts_view_indexed (view), .groups = get_groups (view) };
 
   layers.idle = get_idle_time (view, layers.indexed);
   layers.n_groups = layers.groups != NULL ? layers.groups->names->len : 0;

@@ -102,9 +102,17 @@ ts_activity_build (TsFrame *frame, double ceiling, TsBox box, TsScene *scene)
   g_auto (TsCells) cells = ts_cells_of (frame, NULL);
   gboolean is_stepped = has_few_steps (&cells);
 
-  fill_smoothly (
-      &cells, 1 / ceiling,
-      ts_scene_band (scene, box, frame->n_columns, cells.layers->colours, cells.layers->n_layers));
+  if (!is_stepped)
+    fill_smoothly (&cells, 1 / ceiling,
+                   ts_scene_band (scene, box, frame->n_columns, cells.layers->colours,
+                                  cells.layers->n_layers));
+  for (gsize first = 0, i = 1; is_stepped && i <= cells.n_cells; i++)
+    if (i == cells.n_cells || is_change (&cells, i))
+      {
+        build_step (cells.layers, &cells.shares[first * cells.layers->n_layers], ceiling,
+                    ts_frame_box (frame, cells.columns[first], cells.columns[i], box), scene);
+        first = i;
+      }
   ts_cells_build_unknown (&cells, frame, box, scene);
 }
 

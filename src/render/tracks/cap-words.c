@@ -8,7 +8,7 @@
 #include "render/canvas/part-colours.h"
 
 static void
-describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit *hit)
+describe_running (const TsView *view, const TsLane *lane, TsRange range, TsHit *hit)
 {
   g_autoptr (GString) reason = g_string_new (NULL);
   g_autofree char *name = NULL;
@@ -17,7 +17,7 @@ describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit
   if (ts_lane_find_event (lane, range.start, TS_EVENT_RUN_THREAD, &event))
     hit->thread = event.thread;
   hit->kind = TS_ITEM_RUN;
-  name = ts_threads_full_name (ts_threads_peek (scope->snapshot), hit->thread);
+  name = ts_threads_full_name (ts_threads_peek (ts_view_indexed (view)), hit->thread);
   ts_hit_say (hit, _ ("Running %s"), name);
   ts_hit_set_range (hit, range);
   if (ts_lane_find_event (lane, range.end, TS_EVENT_STOP_THREAD, &event))
@@ -30,8 +30,7 @@ describe_running (const TsScope *scope, const TsLane *lane, TsRange range, TsHit
 const TsPause *
 ts_view_find_pause (const TsView *view, guint cap, TsTime time)
 {
-  const TsStops *stops =
-      ts_stops_peek (view->indexed != NULL ? view->indexed : view->scope.snapshot);
+  const TsStops *stops = ts_stops_peek (ts_view_indexed (view));
 
   return stops != NULL ? ts_stops_find_pause (stops, cap, time) : NULL;
 }
@@ -89,7 +88,7 @@ ts_cap_describe_interval (const TsView *view, const TsLane *lane, TsPartInterval
   hit->cap = lane->cap;
   if (interval.part == TS_PART_RUNNING)
     {
-      describe_running (&view->scope, lane, range, hit);
+      describe_running (view, lane, range, hit);
       return;
     }
   ts_hit_say (hit, "%s", ts_time_part_title (interval.part));

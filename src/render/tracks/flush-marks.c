@@ -29,7 +29,7 @@ get_flushes (const TsView *view, const TsLane *lane)
   static const TsProducer producer = { make, (GDestroyNotify) g_array_unref, FALSE };
   char key[8];
 
-  if (!ts_scope_is_settled (&view->scope))
+  if (!ts_snapshot_is_settled (ts_view_indexed (view)))
     return NULL;
   g_snprintf (key, sizeof key, "%u", lane->cap);
   return ts_track_cache_get (view->cache, &producer, key);

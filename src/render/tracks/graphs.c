@@ -57,21 +57,21 @@ enum
 };
 
 static const TsCountSeries *
-counts_of (const TsScope *scope)
+counts_of (const TsFilter *filter, const TsThreadCounts *counts)
 {
-  return ts_filter_limits_threads (scope->filter) ? &scope->filter->index->counts
-                                                  : &ts_thread_counts_peek (scope->snapshot)->all;
+  return ts_filter_limits_threads (filter) ? &filter->index->counts : &counts->all;
 }
 
 static void
 make_losses (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
              GCancellable *cancellable)
 {
+  const TsThreadCounts *counts = ts_thread_counts_get (scope->snapshot, cancellable);
   TsGroupLosses *losses;
 
-  if (ts_thread_counts_get (scope->snapshot, cancellable) == NULL)
+  if (counts == NULL)
     return;
-  losses = ts_group_losses_new (counts_of (scope), ts_stops_get (scope->snapshot));
+  losses = ts_group_losses_new (counts_of (scope->filter, counts), ts_stops_get (scope->snapshot));
   entries->value = losses;
   entries->size = losses->stops->len * sizeof (guint64);
 }
@@ -82,8 +82,9 @@ get_losses (const TsView *view)
 {
   static const TsProducer producer = { make_losses, (GDestroyNotify) ts_group_losses_free, TRUE };
 
-  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
-                                            : NULL;
+  return ts_snapshot_is_settled (ts_view_indexed (view))
+             ? ts_track_cache_get (view->cache, &producer, "")
+             : NULL;
 }
 
 /* The runtime's idle I/O and timer managers are not counted, unless the user has filtered by
@@ -92,7 +93,7 @@ static TsTime
 sample_thread_states (TsFrame *frame, guint cap, double *values)
 {
   const TsGroupLosses *losses = get_losses (&frame->view);
-  const TsThreadCounts *counts = ts_thread_counts_peek (frame->snapshot);
+  const TsThreadCounts *counts = ts_thread_counts_peek (ts_view_indexed (&frame->view));
   g_autofree TsThreadTimes *times = g_new0 (TsThreadTimes, frame->n_columns);
 
   if (counts == NULL)
@@ -104,10 +105,11 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
       for (gsize i = 0; i < frame->n_columns; i++)
         values[i * N_THREAD_SERIES + TS_THREAD_FOREIGN] = -(double) times[i].ns[TS_THREAD_FOREIGN];
     }
-  ts_count_series_columns (counts_of (&frame->view.scope), frame->edges, frame->n_columns, times);
+  ts_count_series_columns (counts_of (frame->view.scope.filter, counts), frame->edges,
+                           frame->n_columns, times);
   if (losses != NULL)
-    ts_group_losses_apply (losses, counts_of (&frame->view.scope), frame->edges, frame->n_columns,
-                           times);
+    ts_group_losses_apply (losses, counts_of (frame->view.scope.filter, counts), frame->edges,
+                           frame->n_columns, times);
   for (guint i = 0; i < frame->n_columns; i++, values += N_THREAD_SERIES)
     {
 #pragma GCC unroll 10
@@ -117,7 +119,7 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
       for (guint series = 0; series < N_THREAD_SERIES; series++)
         values[series] /= (double) ts_frame_column_length (frame, i);
     }
-  return frame->snapshot->known_until;
+  return ts_view_indexed (&frame->view)->known_until;
 }
 
 static TsTime

@@ -69,7 +69,7 @@ get_counted (const TsView *view, const GroupData *data)
 {
   static const TsProducer producer = { make_groups, counted_free, TRUE };
 
-  return ts_threads_peek (view->scope.snapshot) != NULL
+  return ts_threads_peek (ts_view_indexed (view)) != NULL
              ? ts_track_cache_get (view->cache, &producer, data->rule)
              : NULL;
 }

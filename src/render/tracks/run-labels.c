@@ -28,8 +28,8 @@ build_name (const Labelling *self, TsBox bar)
 {
   const TsFrame *frame = self->frame;
   const TsView *view = &frame->view;
-  g_autofree char *name = ts_threads_short_name (
-      ts_threads_peek (view->indexed != NULL ? view->indexed : frame->snapshot), self->thread);
+  g_autofree char *name =
+      ts_threads_short_name (ts_threads_peek (ts_view_indexed (view)), self->thread);
   double width = ts_fonts_width (view->fonts, name) + 6;
   double middle = (bar.x + MIN (width, bar.width) / 2 - self->box.x) / self->box.width;
 
@@ -113,8 +113,8 @@ ts_run_labels_build (const TsFrame *frame, const TsLane *lane, const TsColour *c
 {
   TsRange view = frame->viewport->range;
   Labelling self = { frame, colours, box, scene, (double) ts_range_length (view) / box.width };
-  TsTime wide =
-      (TsTime) (MAX (NARROWEST_PAGE, PAGE_PER_CAP * frame->snapshot->n_caps) * self.pixel);
+  double least = MAX (NARROWEST_PAGE, PAGE_PER_CAP * frame->snapshot->n_caps);
+  TsTime wide = (TsTime) (MIN (least, box.width / 2) * self.pixel);
 
   for (gsize i = ts_lane_find_page (lane, view.start);
        i < lane->pages.length && ts_array_time_at (&lane->pages, i) < view.end;)

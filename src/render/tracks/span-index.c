@@ -41,8 +41,9 @@ ts_span_index_get (const TsView *view)
 {
   static const TsProducer producer = { make_index, index_free, TRUE };
 
-  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
-                                            : NULL;
+  return ts_snapshot_is_settled (ts_view_indexed (view))
+             ? ts_track_cache_get (view->cache, &producer, "")
+             : NULL;
 }
 
 void
@@ -91,7 +92,7 @@ ts_span_index_describe (const TsSpanIndex *index, const TsView *view, guint32 pl
   const TsSpan *span = ts_spans_at (index->spans, place);
   g_autofree char *title = ts_span_index_title (index, place);
   g_autofree char *threads =
-      ts_span_describe_threads (span, ts_threads_peek (view->scope.snapshot));
+      ts_span_describe_threads (span, ts_threads_peek (ts_view_indexed (view)));
   TsText number = ts_span_find_number (&view->scope, index->spans, span);
 
   hit->kind = TS_ITEM_SPAN;

@@ -323,9 +323,9 @@ build_blocks (const TsTrack *track, const Plan *plan, const TsFrame *frame, cons
       if (i + 1 < plan->blocks->len)
         ts_scene_fill (scene, (TsBox){ box.x, whole.y + whole.height, box.width, 1 },
                        frame->colours[TS_COLOUR_GRID]);
-      name = owner->thread != 0
-                 ? ts_thread_track_title (ts_threads_peek (frame->snapshot), owner->thread)
-                 : g_strdup_printf (_ ("HEC %u"), owner->cap);
+      name = owner->thread != 0 ? ts_thread_track_title (
+                 ts_threads_peek (ts_view_indexed (&frame->view)), owner->thread)
+                                : g_strdup_printf (_ ("HEC %u"), owner->cap);
       label_lanes (track, frame, box, block->box, name, scene);
     }
   if (plan->n_rest > 0)
@@ -475,7 +475,8 @@ ts_span_track_register (TsTrackList *list, const TsScope *scope)
   TsTrack *track = ts_track_list_find (list, ID);
   SpanData *data = track != NULL ? track->data : NULL;
   /* A log that is still loading may yet turn out to be large. */
-  gboolean is_cheap = !ts_snapshot_is_large (scope->snapshot) && ts_scope_is_settled (scope);
+  gboolean is_cheap =
+      !ts_snapshot_is_large (scope->snapshot) && ts_snapshot_is_settled (scope->snapshot);
   gboolean has_spans;
 
   if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))

@@ -43,9 +43,10 @@ peek_events (const TsView *view, gboolean is_pool)
   static const TsProducer producer = { make_filtered, (GDestroyNotify) ts_spark_events_free, TRUE };
 
   if (is_pool || !ts_filter_limits_threads (view->scope.filter))
-    return ts_spark_events_peek (view->indexed != NULL ? view->indexed : view->scope.snapshot);
-  return ts_scope_is_settled (&view->scope) ? ts_track_cache_get (view->cache, &producer, "")
-                                            : NULL;
+    return ts_spark_events_peek (ts_view_indexed (view));
+  return ts_snapshot_is_settled (ts_view_indexed (view))
+             ? ts_track_cache_get (view->cache, &producer, "")
+             : NULL;
 }
 
 static void

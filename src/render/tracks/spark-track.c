@@ -36,16 +36,10 @@ typedef struct
   guint n_lines;
 } Lines;
 
-static const TsSnapshot *
-get_indexed (const TsView *view)
-{
-  return view->indexed != NULL ? view->indexed : view->scope.snapshot;
-}
-
 static Lines
 lay_out (const TsView *view, TsBox box)
 {
-  const TsSnapshot *indexed = get_indexed (view);
+  const TsSnapshot *indexed = ts_view_indexed (view);
   Lines lines = { view, ts_spark_index_peek (indexed), box,
                   g_array_new (FALSE, FALSE, sizeof (guint)) };
   guint most = (guint) MAX (box.height / LOWEST_LINE, 1);
@@ -306,7 +300,7 @@ static void
 build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   g_auto (Lines) lines = lay_out (&frame->view, box);
-  TsTime known_until = lines.index != NULL ? get_indexed (&frame->view)->known_until : 0;
+  TsTime known_until = lines.index != NULL ? ts_view_indexed (&frame->view)->known_until : 0;
   SparkData *data = track->data;
 
   data->has_blocked = FALSE;
@@ -384,7 +378,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
       return;
     }
   spark = ts_spark_index_at (lines.index, piece->spark);
-  text = ts_spark_describe (spark, ts_threads_peek (get_indexed (view)));
+  text = ts_spark_describe (spark, ts_threads_peek (ts_view_indexed (view)));
   ts_hit_say (found, "%s", text);
   if (piece->is_blocked)
     ts_hit_say (found, "%s", _ ("Its thread is blocked here"));

@@ -69,7 +69,7 @@ get_life (const TsView *view, guint32 thread)
   char key[16];
 
   g_snprintf (key, sizeof key, "%u", thread);
-  return ts_threads_peek (view->scope.snapshot) != NULL
+  return ts_threads_peek (ts_view_indexed (view)) != NULL
              ? ts_track_cache_get (view->cache, &producer, key)
              : NULL;
 }
@@ -121,7 +121,7 @@ label_stretch (const TsFrame *frame, const Stretch *stretch, gboolean is_manager
       g_autofree char *text =
           stretch->part == TS_THREAD_STOPPED_BY_GC
               ? g_strdup (is_brief ? _ ("GC") : ts_thread_part_title (stretch->part))
-              : ts_thread_interval_label (ts_threads_peek (frame->view.scope.snapshot),
+              : ts_thread_interval_label (ts_threads_peek (ts_view_indexed (&frame->view)),
                                           &stretch->interval, is_manager, is_brief);
 
       if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
@@ -228,7 +228,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
       ts_scene_hatch (scene, box, frame->colours[TS_COLOUR_UNKNOWN]);
       return;
     }
-  if (ts_threads_find (ts_threads_peek (frame->view.scope.snapshot), thread) == NULL)
+  if (ts_threads_find (ts_threads_peek (ts_view_indexed (&frame->view)), thread) == NULL)
     ts_frame_label (frame, scene, box, frame->colours[TS_COLOUR_FAINT_TEXT],
                     _ ("The log has no such thread."));
   times = g_new (TsThreadTimes, frame->n_columns);
@@ -244,7 +244,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 {
   const TsThreadHistory *history = ts_view_get_history (view, ts_track_get_thread (track));
   g_autofree char *name =
-      ts_threads_full_name (ts_threads_peek (view->scope.snapshot), ts_track_get_thread (track));
+      ts_threads_full_name (ts_threads_peek (ts_view_indexed (view)), ts_track_get_thread (track));
   TsRange pixel = ts_viewport_times (&view->viewport, x, x + 1);
   TsRange alive;
   TsThreadInterval interval;
@@ -272,7 +272,7 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   interval = ts_thread_history_interval (
       history, ts_thread_history_find (history, alive.start + ts_range_length (alive) / 2));
   if (ts_viewport_box (&view->viewport, interval.range, box).width >= 1)
-    ts_thread_describe_interval (ts_threads_peek (view->scope.snapshot), &interval, found);
+    ts_thread_describe_interval (ts_threads_peek (ts_view_indexed (view)), &interval, found);
   else
     {
       read_columns (get_life (view, found->thread), (TsTime[]){ pixel.start, pixel.end }, 1,
