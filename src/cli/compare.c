@@ -6,6 +6,7 @@
 #include "compare/profile-difference.h"
 #include "export/comparison.h"
 #include "export/profile-formats.h"
+#include "profile/sample-source.h"
 
 static const TsProfileFormat *
 flame_format (const char *path)
@@ -62,20 +63,28 @@ write_timelines (const TsInvocation *invocation, const TsScope *before, const Ts
   return ts_output_close (output, error);
 }
 
-/* An SVG can be either picture. It is the flame graph if there is one, unless an option of the
+static gboolean
+has_samples (const TsScope *scope)
+{
+  g_autoptr (GArray) sources = ts_sample_sources (scope->snapshot);
+
+  return sources->len > 0;
+}
+
+/* An SVG can be either picture. It is the flame graph if a log has samples, unless an option of the
  * timelines was given. @timelines is NULL if the output is no image. */
 static gboolean
 write_picture (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
                const TsDrawOptions *timelines, GError **error)
 {
-  g_autoptr (TsProfileDifference) difference =
-      flame_format (invocation->output_path) != NULL && !ts_image_options_are_given ()
-          ? ts_profile_difference_new (before, after, NULL)
-          : NULL;
+  g_autoptr (TsProfileDifference) difference = NULL;
 
-  return difference != NULL || timelines == NULL
-             ? write_flame_graph (invocation, difference, after, error)
-             : write_timelines (invocation, before, after, timelines, error);
+  if (timelines != NULL
+      && (flame_format (invocation->output_path) == NULL || ts_image_options_are_given ()
+          || !(has_samples (before) || has_samples (after))))
+    return write_timelines (invocation, before, after, timelines, error);
+  difference = ts_profile_difference_new (before, after, NULL);
+  return write_flame_graph (invocation, difference, after, error);
 }
 
 static gboolean

@@ -144,7 +144,7 @@ test_names_and_order (void)
                  "\"$0\" export \"$1\" --format PDF --tracks 'Heap, HEC 1,' --tracks activity | "
                  "pdftotext -layout - -"
                  " | grep -oE '^ *(Heap|HEC [0-9]|Activity)' | tr -d ' ' | uniq | xargs;"
-                 "\"$0\" export \"$1\" --format pdf --cap 1 | pdftotext - - | grep HEC",
+                 "\"$0\" export \"$1\" --format pdf --cap 1 | pdftotext - - | grep ^HEC",
                  "");
 
   if (text != NULL)

@@ -53,7 +53,7 @@ test_example (void)
 {
   ts_gui_start (NULL);
   ts_gui_click ("[push button] Open the Example");
-  ts_gui_wait_for_log (TS_TEST_EXAMPLE);
+  ts_gui_wait_for_log ("example.eventlog");
   ts_gui_wait_for ("[label] GHC * capabilities *");
   ts_gui_quit ();
 }

@@ -134,7 +134,7 @@ test_interrupted (void)
   hold_under_perf (program);
   ts_gui_key ("Escape");
   ts_gui_command ("Open the Example");
-  ts_gui_wait_for ("Timeline > HEC 3");
+  ts_gui_wait_for ("Timeline > Sparks");
   ts_gui_key ("ctrl+r");
   ts_gui_quit ();
   assert_flushed (log);

@@ -50,7 +50,8 @@ ts_format_capabilities_used (double used)
 {
   TsFormatted number;
 
-  g_snprintf (number.text, sizeof number.text, "%.*f", used < 0.995 && used > 0 ? 2 : 1, used);
+  g_ascii_formatd (number.text, sizeof number.text, used < 0.995 && used > 0 ? "%.2f" : "%.1f",
+                   used);
   return number;
 }
 

@@ -7,7 +7,7 @@ enum
 {
   TS_GUI_GREEN = 0x23863b,  /* running */
   TS_GUI_ORANGE = 0xf57f17, /* GC work */
-  TS_GUI_SPARK = 0x4b3fa8,  /* sparks created and converted */
+  TS_GUI_SPARK = 0xa99fe0,  /* sparks created and converted */
   TS_GUI_PINK = 0xd48cc4,   /* sparks collected */
   TS_GUI_GREY = 0xa8a8a8,   /* sparks dud and fizzled */
   TS_GUI_RED = 0xf0514f,    /* sparks overflowed */
