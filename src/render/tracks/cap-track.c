@@ -13,7 +13,7 @@
 #include "render/tracks/ticks.h"
 
 #define FEW_CAPS 8
-#define ALL_GC 0.999999
+#define ALL_STACKED 0.999999
 #define TRACE_HEIGHT 2
 #define FAINT_RUNNING 0.03 /* less than this share cannot be seen among idling */
 #define FAINT_SELECTED 0.5
@@ -50,16 +50,17 @@ fill_cell (const TsCells *cells, guint index, TsColour colour, TsColour *colours
 }
 
 static double
-sum_gc (const TsLayers *layers, const double *shares)
+sum_stacked (const TsLayers *layers, const double *shares)
 {
   const double *parts = shares + layers->n_groups;
 
-  return parts[TS_PART_GC_WORK] + parts[TS_PART_GC_WAIT] + parts[TS_PART_GC_SYNC];
+  return parts[TS_PART_GC_WORK] + parts[TS_PART_GC_WAIT] + parts[TS_PART_GC_SYNC]
+         + parts[TS_PART_IDLE_WITH_WORK];
 }
 
-/* Each column gets its layers' colours, in proportion. Green mixed with orange would be mud, so in
- * a band that is high enough GC @is_apart, and stacked over this. Returns whether any is left to
- * stack. */
+/* Each column gets its layers' colours, in proportion. Green mixed with orange or blue could not be
+ * read. So in a band that is high enough, GC and waiting work are left out of the mixture, as
+ * @is_apart says, and stacked over it. Returns whether any is left to stack. */
 static gboolean
 mix_colours (const TsCells *cells, gboolean is_apart, TsColour *colours)
 {
@@ -69,13 +70,13 @@ mix_colours (const TsCells *cells, gboolean is_apart, TsColour *colours)
   for (gsize i = 0; i < cells->n_cells; i++)
     {
       const double *shares = &cells->shares[i * layers->n_layers];
-      double gc = is_apart && cells->is_mixed[i] ? sum_gc (layers, shares) : 0;
+      double stacked = is_apart && cells->is_mixed[i] ? sum_stacked (layers, shares) : 0;
       double red = 0, green = 0, blue = 0, total = 0;
 
       for (guint layer = 0; layer < layers->n_layers; layer++)
         if (shares[layer] > 0
-            && (gc == 0 || gc > ALL_GC || layer < layers->n_groups + TS_PART_GC_WORK
-                || layer > layers->n_groups + TS_PART_GC_SYNC))
+            && (stacked == 0 || stacked > ALL_STACKED || layer < layers->n_groups + TS_PART_GC_WORK
+                || layer > layers->n_groups + TS_PART_IDLE_WITH_WORK))
           {
             red += shares[layer] * (layers->colours[layer] >> 16 & 0xff);
             green += shares[layer] * (layers->colours[layer] >> 8 & 0xff);
@@ -87,7 +88,7 @@ mix_colours (const TsCells *cells, gboolean is_apart, TsColour *colours)
                  0xff000000 | (guint) (red / total + 0.5) << 16 | (guint) (green / total + 0.5) << 8
                      | (guint) (blue / total + 0.5),
                  colours);
-      has_stack |= gc > 0;
+      has_stack |= stacked > 0;
     }
   return has_stack;
 }
@@ -205,7 +206,7 @@ build_lane (CapData *data, TsFrame *frame, const TsLane *lane, TsBox box, TsScen
     build_colours (frame, &cells, colours, band, scene);
   if (frame->view.theme->palette == TS_PALETTE_COLOUR && has_stack)
     build_stacks (frame, &cells, cells.layers->n_groups + TS_PART_GC_WORK,
-                  TS_PART_GC_SYNC - TS_PART_GC_WORK + 1, band, scene);
+                  TS_PART_IDLE_WITH_WORK - TS_PART_GC_WORK + 1, band, scene);
   ts_cells_build_unknown (&cells, frame, band, scene);
   if (band.height >= frame->line_height - 2)
     {

@@ -2,11 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/order.h"
 #include "base/units.h"
 #include "index/interruptions.h"
 
 #define MARK_HEIGHT 4
-#define REACH 2 /* in pixels, for the pointer */
+#define MOST_MARKS 16 /* more would be a dotted line */
+#define REACH 2       /* in pixels, for the pointer */
 
 static void
 make (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
@@ -54,12 +56,21 @@ find (const GArray *flushes, TsRange range)
   return low < flushes->len && all[low].start < range.end ? &all[low] : NULL;
 }
 
+static gsize
+count_in (const GArray *flushes, TsRange range)
+{
+  return ts_count_earlier (flushes->data, flushes->len, sizeof (TsRange), range.end)
+         - ts_count_earlier (flushes->data, flushes->len, sizeof (TsRange), range.start);
+}
+
 gboolean
 ts_flush_marks_build (const TsFrame *frame, const TsLane *lane, TsBox box, TsScene *scene)
 {
   const GArray *flushes = get_flushes (&frame->view, lane);
   const TsRange *drawn = NULL;
 
+  if (flushes != NULL && count_in (flushes, frame->viewport->range) > MOST_MARKS)
+    return FALSE;
   box.height = MIN (MARK_HEIGHT, box.height);
   for (guint i = 0; flushes != NULL && i < frame->n_columns; i++)
     {
