@@ -11,7 +11,7 @@ ts_gui_track (const char *name, double left, double right)
 TsGuiRect
 ts_gui_run_bar (const char *name, double left, double right)
 {
-  return ts_gui_part (ts_gui_track (name, left, right), 0, 1, 0.2, 0.7);
+  return ts_gui_part (ts_gui_track (name, left, right), 0, 1, 0.35, 0.8);
 }
 
 TsGuiRect
