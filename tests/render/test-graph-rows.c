@@ -3,56 +3,25 @@
 #include "render/tracks/row-layout.h"
 #include "support/files.h"
 #include "support/log.h"
+#include "support/picture.h"
 #include "support/run.h"
 
 #define GUTTER 140
 #define WIDTH 1000
 #define LAPTOP_ROOM 290 /* what a screen of 1366x768 leaves for the rows */
 
-typedef struct
-{
-  TsSnapshot *snapshot;
-  TsTheme theme;
-  TsView view;
-  TsTrackList *tracks;
-  TsRowLayout *layout;
-  TsScene *scene;
-} Picture;
-
-static Picture *
+static TsTestPicture *
 picture_new (TsSnapshot *snapshot)
 {
-  Picture *self = g_new (Picture, 1);
+  TsTestPicture *self = ts_test_picture_new (snapshot, GUTTER, WIDTH);
 
-  ts_tracks_prepare (snapshot, NULL);
-  *self = (Picture){ snapshot, ts_theme_for_paper (TS_PALETTE_COLOUR),
-                     .tracks = ts_track_list_new (), ts_row_layout_new (), ts_scene_new () };
-  self->view = (TsView){ .scope = { snapshot, TS_RANGE_ALL },
-                         .viewport = { { 0, snapshot->span.end }, GUTTER, WIDTH, 1 },
-                         .theme = &self->theme,
-                         .fonts = ts_fonts_new_for_paper (),
-                         .cache = ts_track_cache_new (G_MAXSIZE) };
-  ts_track_list_update (self->tracks, &self->view.scope);
+  self->view.viewport.range.start = 0;
   return self;
 }
 
-static void
-picture_free (Picture *self)
-{
-  ts_track_cache_free (self->view.cache);
-  ts_fonts_free (self->view.fonts);
-  ts_scene_free (self->scene);
-  ts_row_layout_free (self->layout);
-  ts_track_list_free (self->tracks);
-  ts_snapshot_unref (self->snapshot);
-  g_free (self);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
-
 /* The first frame tells the layout which rows collapse. */
 static void
-draw (Picture *self, double room)
+draw (TsTestPicture *self, double room)
 {
   g_autoptr (TsFrame) frame = NULL;
 
@@ -67,7 +36,7 @@ draw (Picture *self, double room)
 }
 
 static const TsRow *
-find_row (const Picture *self, const char *id)
+find_row (const TsTestPicture *self, const char *id)
 {
   for (guint i = 0; i < self->layout->rows->len; i++)
     if (g_str_equal (ts_row_layout_at (self->layout, i)->track->id, id))
@@ -76,7 +45,7 @@ find_row (const Picture *self, const char *id)
 }
 
 static const TsLabel *
-find_label (const Picture *self, const char *text)
+find_label (const TsTestPicture *self, const char *text)
 {
   for (guint i = 0; i < self->scene->labels->len; i++)
     if (g_str_has_prefix (g_array_index (self->scene->labels, TsLabel, i).text, text))
@@ -102,7 +71,7 @@ load_heap (guint n_samples, gint64 change)
 
 /* A dot is two boxes, and this takes the wider. */
 static GArray *
-list_dots (const Picture *self)
+list_dots (const TsTestPicture *self)
 {
   GArray *dots = g_array_new (FALSE, FALSE, sizeof (TsPoint));
 
@@ -119,7 +88,7 @@ list_dots (const Picture *self)
 }
 
 static void
-assert_lines_cover (const Picture *self, double left, double right)
+assert_lines_cover (const TsTestPicture *self, double left, double right)
 {
   double least = G_MAXDOUBLE;
   double most = 0;
@@ -138,7 +107,7 @@ assert_lines_cover (const Picture *self, double left, double right)
 static void
 test_dots_at_samples (void)
 {
-  g_autoptr (Picture) self = picture_new (load_heap (4, -10000000));
+  g_autoptr (TsTestPicture) self = picture_new (load_heap (4, -10000000));
   g_autoptr (GArray) dots = NULL;
   double fall;
 
@@ -159,7 +128,7 @@ test_dots_at_samples (void)
 static void
 test_line_between_samples (void)
 {
-  g_autoptr (Picture) self = picture_new (load_heap (4, -10000000));
+  g_autoptr (TsTestPicture) self = picture_new (load_heap (4, -10000000));
   g_autoptr (GArray) dots = NULL;
 
   self->view.viewport.range = (TsRange){ 250 * TS_MS, 260 * TS_MS };
@@ -172,7 +141,7 @@ test_line_between_samples (void)
 static void
 test_dense_samples_are_a_line (void)
 {
-  g_autoptr (Picture) self = picture_new (load_heap (3000, 10000));
+  g_autoptr (TsTestPicture) self = picture_new (load_heap (3000, 10000));
   g_autoptr (GArray) dots = NULL;
 
   draw (self, 600);
@@ -185,7 +154,7 @@ test_dense_samples_are_a_line (void)
 static void
 test_axis_and_legend_in_gutter (void)
 {
-  g_autoptr (Picture) self = picture_new (load_heap (4, -10000000));
+  g_autoptr (TsTestPicture) self = picture_new (load_heap (4, -10000000));
   g_autoptr (GArray) legend = NULL;
 
   draw (self, LAPTOP_ROOM);
@@ -201,7 +170,7 @@ test_axis_and_legend_in_gutter (void)
 static void
 test_flat_graph_collapses (void)
 {
-  g_autoptr (Picture) self = picture_new (load_heap (4, 0));
+  g_autoptr (TsTestPicture) self = picture_new (load_heap (4, 0));
 
   draw (self, 600);
   g_assert_cmpfloat (find_row (self, "heap")->height, <, 1.5 * self->layout->line_height);
@@ -217,7 +186,7 @@ test_flat_graph_collapses (void)
 static void
 test_capabilities_come_first (gconstpointer name)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load (name));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load (name));
 
   for (guint i = 0; i < self->tracks->tracks->len; i++)
     if (ts_track_list_at (self->tracks, i)->cap == TS_NO_CAP)

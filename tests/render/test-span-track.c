@@ -5,53 +5,16 @@
 #include "render/tracks/span-index.h"
 #include "support/files.h"
 #include "support/log.h"
+#include "support/picture.h"
 
 #define GUTTER 140
 #define WIDTH 1000 /* of the plot */
 #define N_REQUESTS 20000
 #define SLOW_REQUEST 12345
 
-typedef struct
-{
-  TsSnapshot *snapshot;
-  TsTheme theme;
-  TsView view;
-  TsTrackList *tracks;
-  TsRowLayout *layout;
-  TsScene *scene;
-} Picture;
-
-static void
-picture_init (Picture *self, TsSnapshot *snapshot)
-{
-  ts_tracks_prepare (snapshot, NULL);
-  *self =
-      (Picture){ snapshot, ts_theme_for_paper (TS_PALETTE_COLOUR), .tracks = ts_track_list_new (),
-                 .layout = ts_row_layout_new (), .scene = ts_scene_new () };
-  self->view = (TsView){ { snapshot, TS_RANGE_ALL },
-                         { snapshot->span, GUTTER, WIDTH, 1 },
-                         &self->theme,
-                         ts_fonts_new_for_paper (),
-                         .cache = ts_track_cache_new (G_MAXSIZE) };
-  ts_track_list_update (self->tracks, &self->view.scope);
-}
-
-static void
-picture_clear (Picture *self)
-{
-  ts_scene_free (self->scene);
-  ts_row_layout_free (self->layout);
-  ts_track_cache_free (self->view.cache);
-  ts_track_list_free (self->tracks);
-  ts_fonts_free (self->view.fonts);
-  ts_snapshot_unref (self->snapshot);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
-
 /* Lays the rows out as the window does: again after a frame that asked for another height. */
 static void
-settle (Picture *self, TsRange range, double room)
+settle (TsTestPicture *self, TsRange range, double room)
 {
   self->view.viewport.range = range;
   for (int round = 0; round < 2; round++)
@@ -63,7 +26,7 @@ settle (Picture *self, TsRange range, double room)
 }
 
 static const TsRow *
-find_row (const Picture *self, const char *id)
+find_row (const TsTestPicture *self, const char *id)
 {
   for (guint i = 0; i < self->layout->rows->len; i++)
     if (g_str_equal (ts_row_layout_at (self->layout, i)->track->id, id))
@@ -73,7 +36,7 @@ find_row (const Picture *self, const char *id)
 
 /* Builds that row alone, and returns its plot. */
 static TsBox
-build_row (Picture *self, const char *id)
+build_row (TsTestPicture *self, const char *id)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
   const TsRow *row = find_row (self, id);
@@ -85,7 +48,7 @@ build_row (Picture *self, const char *id)
 }
 
 static const TsLabel *
-find_label (const Picture *self, const char *text)
+find_label (const TsTestPicture *self, const char *text)
 {
   for (guint i = 0; i < self->scene->labels->len; i++)
     if (g_str_equal (g_array_index (self->scene->labels, TsLabel, i).text, text))
@@ -95,7 +58,7 @@ find_label (const Picture *self, const char *text)
 
 /* Returns the span at that time and height, or NULL. */
 static const TsSpan *
-point_at (Picture *self, const char *id, TsTime time, double y)
+point_at (TsTestPicture *self, const char *id, TsTime time, double y)
 {
   const TsRow *row = find_row (self, id);
   g_auto (TsHit) hit = ts_hit_empty ();
@@ -158,66 +121,65 @@ static void
 test_nested_under_their_thread (void)
 {
   TsTime parsing = start_of (SLOW_REQUEST) + 300 * TS_US;
-  g_auto (Picture) self;
+  g_autoptr (TsTestPicture) self = NULL;
   const TsSpan *outer;
   const TsSpan *inner;
 
-  picture_init (&self, make_requests (2));
-  settle (&self, around_slow_request (), 600);
-  build_row (&self, "spans");
-  g_assert_cmpfloat (find_label (&self, "Thread 10")->y, <, find_label (&self, "Thread 11")->y);
-  g_assert_cmpfloat_with_epsilon (find_label (&self, "Thread 11")->y,
-                                  find_label (&self, "request 12345")->y, 4);
-  outer = point_at (&self, "spans", parsing, find_label (&self, "request 12345")->y + 6);
-  inner = point_at (&self, "spans", parsing, find_label (&self, "parse")->y + 6);
+  self = ts_test_picture_new (make_requests (2), GUTTER, WIDTH);
+  settle (self, around_slow_request (), 600);
+  build_row (self, "spans");
+  g_assert_cmpfloat (find_label (self, "Thread 10")->y, <, find_label (self, "Thread 11")->y);
+  g_assert_cmpfloat_with_epsilon (find_label (self, "Thread 11")->y,
+                                  find_label (self, "request 12345")->y, 4);
+  outer = point_at (self, "spans", parsing, find_label (self, "request 12345")->y + 6);
+  inner = point_at (self, "spans", parsing, find_label (self, "parse")->y + 6);
   g_assert_cmpint (ts_range_length (outer->range), ==, 900 * TS_US);
   g_assert_cmpint (ts_range_length (inner->range), ==, 225 * TS_US);
-  g_assert_cmpfloat (find_label (&self, "parse")->y, >, find_label (&self, "request 12345")->y);
+  g_assert_cmpfloat (find_label (self, "parse")->y, >, find_label (self, "request 12345")->y);
 
   /* A thread's own row takes its spans over. */
-  ts_track_list_obtain (self.tracks, "thread-11");
-  ts_track_list_update (self.tracks, &self.view.scope);
-  settle (&self, around_slow_request (), 600);
-  build_row (&self, "spans");
-  g_assert_null (find_label (&self, "Thread 11"));
-  build_row (&self, "thread-11");
-  g_assert_true (point_at (&self, "thread-11", parsing, find_label (&self, "parse")->y + 6)
-                 == inner);
+  ts_track_list_obtain (self->tracks, "thread-11");
+  ts_track_list_update (self->tracks, &self->view.scope);
+  settle (self, around_slow_request (), 600);
+  build_row (self, "spans");
+  g_assert_null (find_label (self, "Thread 11"));
+  build_row (self, "thread-11");
+  g_assert_true (point_at (self, "thread-11", parsing, find_label (self, "parse")->y + 6) == inner);
 }
 
 static void
 test_latency_leads_to_the_outlier (void)
 {
-  g_auto (Picture) self;
+  g_autoptr (TsTestPicture) self = NULL;
   TsBox plot;
 
-  picture_init (&self, make_requests (2));
-  settle (&self, self.snapshot->span, 600);
-  plot = build_row (&self, "spans");
-  g_assert_cmpfloat (find_label (&self, "1 ms")->y, <, find_label (&self, "100 µs")->y);
-  g_assert_cmpuint (self.scene->shapes->len, <, 20);
-  g_assert_cmpint (point_at (&self, "spans", start_of (SLOW_REQUEST), plot.y + 1)->range.start, ==,
+  self = ts_test_picture_new (make_requests (2), GUTTER, WIDTH);
+  settle (self, self->snapshot->span, 600);
+  plot = build_row (self, "spans");
+  g_assert_cmpfloat (find_label (self, "1 ms")->y, <, find_label (self, "100 µs")->y);
+  g_assert_cmpuint (self->scene->shapes->len, <, 20);
+  g_assert_cmpint (point_at (self, "spans", start_of (SLOW_REQUEST), plot.y + 1)->range.start, ==,
                    start_of (SLOW_REQUEST));
-  g_assert_null (point_at (&self, "spans", start_of (SLOW_REQUEST / 2), plot.y + 1));
+  g_assert_null (point_at (self, "spans", start_of (SLOW_REQUEST / 2), plot.y + 1));
 }
 
 static void
 test_height_follows_need (void)
 {
-  g_auto (Picture) self;
+  g_autoptr (TsTestPicture) self = NULL;
   double line;
 
-  picture_init (&self, make_requests (50));
-  line = ts_fonts_height (self.view.fonts);
+  self = ts_test_picture_new (make_requests (50), GUTTER, WIDTH);
+  line = ts_fonts_height (self->view.fonts);
   for (int room = 200; room < 1200; room += 200)
     {
-      settle (&self, (TsRange){ 0, 41 * TS_MS - 1 }, room);
-      build_row (&self, "spans");
-      g_assert_true (room > 200 || find_label (&self, "34 more threads") != NULL);
-      g_assert_cmpfloat (find_row (&self, "spans")->height, <=,
-                         find_row (&self, "activity")->height + find_row (&self, "hec-0")->height);
-      settle (&self, (TsRange){ start_of (7), start_of (7) + 20 * TS_US }, room);
-      g_assert_cmpfloat (find_row (&self, "spans")->height, <=, 4.5 * line);
+      settle (self, (TsRange){ 0, 41 * TS_MS - 1 }, room);
+      build_row (self, "spans");
+      g_assert_true (room > 200 || find_label (self, "34 more threads") != NULL);
+      g_assert_cmpfloat (find_row (self, "spans")->height, <=,
+                         find_row (self, "activity")->height + find_row (self, "hec-0")->height);
+      settle (self, (TsRange){ start_of (7), start_of (7) + 20 * TS_US }, room);
+      g_assert_cmpfloat (find_row (self, "spans")->height, <=, 4.5 * line);
     }
 }
 
@@ -225,26 +187,26 @@ test_height_follows_need (void)
 static void
 test_colours_are_those_of_colour_by (void)
 {
-  g_auto (Picture) self;
+  g_autoptr (TsTestPicture) self = NULL;
   TsLayers layers;
 
-  picture_init (&self, make_requests (2));
-  self.view.colour_by = TS_COLOUR_BY_SPAN;
-  settle (&self, (TsRange){ start_of (7), start_of (7) + 4 * TS_US }, 600);
-  layers = ts_layers_of (&self.view);
+  self = ts_test_picture_new (make_requests (2), GUTTER, WIDTH);
+  self->view.colour_by = TS_COLOUR_BY_SPAN;
+  settle (self, (TsRange){ start_of (7), start_of (7) + 4 * TS_US }, 600);
+  layers = ts_layers_of (&self->view);
   g_assert_cmpuint (layers.n_groups, ==, 2);
   g_assert_cmpstr (layers.titles[0], ==, "request #");
-  build_row (&self, "spans");
-  g_assert_true (ts_scene_shows (self.scene, layers.colours[0]));
-  g_assert_false (ts_scene_shows (self.scene, layers.colours[1]));
-  settle (&self, around_slow_request (), 600);
-  build_row (&self, "spans");
-  g_assert_true (ts_scene_shows (self.scene, layers.colours[0]));
-  g_assert_true (ts_scene_shows (self.scene, layers.colours[1]));
+  build_row (self, "spans");
+  g_assert_true (ts_scene_shows (self->scene, layers.colours[0]));
+  g_assert_false (ts_scene_shows (self->scene, layers.colours[1]));
+  settle (self, around_slow_request (), 600);
+  build_row (self, "spans");
+  g_assert_true (ts_scene_shows (self->scene, layers.colours[0]));
+  g_assert_true (ts_scene_shows (self->scene, layers.colours[1]));
 }
 
 static void
-build_ruler (Picture *self, TsRange range)
+build_ruler (TsTestPicture *self, TsRange range)
 {
   g_autoptr (TsFrame) frame = NULL;
 
@@ -255,7 +217,7 @@ build_ruler (Picture *self, TsRange range)
 }
 
 static TsHit
-point_at_band (const Picture *self, TsTime time)
+point_at_band (const TsTestPicture *self, TsTime time)
 {
   TsHit hit = ts_hit_empty ();
 
@@ -268,23 +230,23 @@ static void
 test_phases_at_any_zoom (void)
 {
   TsTime marker = start_of (7) - 1;
-  g_auto (Picture) self;
+  g_autoptr (TsTestPicture) self = NULL;
   TsHit hit;
 
-  picture_init (&self, make_requests (2));
-  build_ruler (&self, self.snapshot->span);
-  g_assert_nonnull (find_label (&self, "20,000 phases"));
-  g_assert_cmpuint (self.scene->shapes->len, <, 200);
+  self = ts_test_picture_new (make_requests (2), GUTTER, WIDTH);
+  build_ruler (self, self->snapshot->span);
+  g_assert_nonnull (find_label (self, "20,000 phases"));
+  g_assert_cmpuint (self->scene->shapes->len, <, 200);
 
-  build_ruler (&self, (TsRange){ marker + 500 * TS_US, marker + 501 * TS_US });
-  g_assert_cmpfloat (find_label (&self, "START request 7")->x, <, GUTTER + 10);
+  build_ruler (self, (TsRange){ marker + 500 * TS_US, marker + 501 * TS_US });
+  g_assert_cmpfloat (find_label (self, "START request 7")->x, <, GUTTER + 10);
 
-  build_ruler (&self, (TsRange){ marker - TS_MS, marker + 2 * TS_MS });
-  hit = point_at_band (&self, marker + TS_MS / 2);
+  build_ruler (self, (TsRange){ marker - TS_MS, marker + 2 * TS_MS });
+  hit = point_at_band (self, marker + TS_MS / 2);
   g_assert_cmpint (hit.kind, ==, TS_ITEM_PHASE);
   g_assert_true (ts_range_equal (hit.range, (TsRange){ marker, marker + TS_MS }));
   ts_hit_clear (&hit);
-  hit = point_at_band (&self, marker + TS_US);
+  hit = point_at_band (self, marker + TS_US);
   g_assert_cmpint (hit.kind, ==, TS_ITEM_MARKER);
   g_assert_true (ts_range_equal (hit.range, (TsRange){ marker, marker }));
   ts_hit_clear (&hit);

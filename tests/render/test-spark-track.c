@@ -4,53 +4,24 @@
 #include "render/tracks/ticks.h"
 #include "support/files.h"
 #include "support/log.h"
+#include "support/picture.h"
 #include "support/run.h"
 
 #define GUTTER 100
 #define WIDTH 1000
 #define PLOT ((TsBox){ GUTTER, 0, WIDTH, 48 })
 
-typedef struct
-{
-  TsSnapshot *snapshot;
-  TsTheme theme;
-  TsView view;
-  TsTrackList *tracks;
-  TsScene *scene;
-} Picture;
-
-static Picture *
+static TsTestPicture *
 picture_new (TsSnapshot *snapshot, TsPalette palette)
 {
-  Picture *self = g_new (Picture, 1);
+  TsTestPicture *self = ts_test_picture_new (snapshot, GUTTER, WIDTH);
 
-  *self = (Picture){ snapshot, ts_theme_for_paper (palette), .tracks = ts_track_list_new (),
-                     ts_scene_new () };
-  self->view = (TsView){ .scope = { .snapshot = snapshot, .range = TS_RANGE_ALL },
-                         .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
-                         .theme = &self->theme,
-                         .fonts = ts_fonts_new_for_paper (),
-                         .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
-  g_assert_true (ts_tracks_prepare (snapshot, NULL));
-  ts_track_list_update (self->tracks, &self->view.scope);
+  self->theme = ts_theme_for_paper (palette);
   return self;
 }
 
-static void
-picture_free (Picture *self)
-{
-  ts_track_cache_free (self->view.cache);
-  ts_fonts_free (self->view.fonts);
-  ts_scene_free (self->scene);
-  ts_track_list_free (self->tracks);
-  ts_snapshot_unref (self->snapshot);
-  g_free (self);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
-
 static TsTrack *
-build_sparks (Picture *self)
+build_sparks (TsTestPicture *self)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
   TsTrack *track = ts_track_list_find (self->tracks, "sparks");
@@ -72,7 +43,7 @@ count_labels (const TsScene *scene, const char *text)
 
 /* Returns how many sparks a series of @graph adds up to, and in how many columns they are. */
 static double
-integrate (Picture *self, const TsGraph *graph, guint series, guint *n_columns)
+integrate (TsTestPicture *self, const TsGraph *graph, guint series, guint *n_columns)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
   g_autofree double *values = g_new0 (double, (gsize) frame->n_columns * graph->n_series);
@@ -93,7 +64,7 @@ integrate (Picture *self, const TsGraph *graph, guint series, guint *n_columns)
 static void
 test_one_long_spark (void)
 {
-  g_autoptr (Picture) self =
+  g_autoptr (TsTestPicture) self =
       picture_new (ts_test_case_load ("static-N2.eventlog"), TS_PALETTE_COLOUR);
   TsTrack *track = build_sparks (self);
   g_auto (TsHit) hit = ts_hit_empty ();
@@ -123,7 +94,7 @@ test_one_long_spark (void)
 static void
 test_exact_graphs (void)
 {
-  g_autoptr (Picture) self =
+  g_autoptr (TsTestPicture) self =
       picture_new (ts_test_case_load ("chunk-N2.eventlog"), TS_PALETTE_COLOUR);
   g_autoptr (TsFrame) frame = NULL;
   double pool[WIDTH] = { 0 };
@@ -143,9 +114,9 @@ test_exact_graphs (void)
 static void
 test_without_events (void)
 {
-  g_autoptr (Picture) sampled =
+  g_autoptr (TsTestPicture) sampled =
       picture_new (ts_test_corpus_load ("ghc-9.0/sparks-gcd.eventlog"), TS_PALETTE_COLOUR);
-  g_autoptr (Picture) none =
+  g_autoptr (TsTestPicture) none =
       picture_new (ts_test_corpus_load ("ghc-9.0/gc-heavy.eventlog"), TS_PALETTE_COLOUR);
 
   g_assert_null (ts_track_list_find (sampled->tracks, "sparks"));
@@ -161,7 +132,7 @@ static void
 test_dense (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
-  g_autoptr (Picture) self = NULL;
+  g_autoptr (TsTestPicture) self = NULL;
   const TsTrack *track;
 
   for (guint cap = 0; cap < 64; cap++)
@@ -189,7 +160,7 @@ test_dense (void)
 
 /* In one second, HEC 0 wakes a thread on HEC 1 every 5 ms, of which four times it is thread 3. HEC
  * 1 creates one thread. */
-static Picture *
+static TsTestPicture *
 picture_of_wake_ups (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
@@ -206,7 +177,7 @@ picture_of_wake_ups (void)
 }
 
 static guint
-count_arrows (Picture *self)
+count_arrows (TsTestPicture *self)
 {
   g_autoptr (TsRowLayout) layout = ts_row_layout_new ();
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
@@ -224,7 +195,7 @@ count_arrows (Picture *self)
 static void
 test_arrows (void)
 {
-  g_autoptr (Picture) self = picture_of_wake_ups ();
+  g_autoptr (TsTestPicture) self = picture_of_wake_ups ();
 
   g_assert_cmpuint (count_arrows (self), ==, 0);
   self->view.thread = 3;
@@ -237,7 +208,7 @@ test_arrows (void)
 }
 
 static guint
-count_ticks (Picture *self, guint cap)
+count_ticks (TsTestPicture *self, guint cap)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
 
@@ -249,7 +220,7 @@ count_ticks (Picture *self, guint cap)
 static void
 test_ticks (void)
 {
-  g_autoptr (Picture) self = picture_of_wake_ups ();
+  g_autoptr (TsTestPicture) self = picture_of_wake_ups ();
 
   g_assert_cmpuint (count_ticks (self, 0), ==, 0);
   g_assert_cmpuint (count_ticks (self, 1), ==, 0);

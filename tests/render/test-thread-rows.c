@@ -8,66 +8,28 @@
 #include "render/tracks/track-layout.h"
 #include "support/files.h"
 #include "support/log.h"
+#include "support/picture.h"
 #include "support/run.h"
 
 #define GUTTER 100
 #define WIDTH 1000
 
-typedef struct
-{
-  TsSnapshot *snapshot;
-  const TsThreads *threads;
-  TsTheme theme;
-  TsView view;
-  TsTrackList *tracks;
-  TsRowLayout *row_layout;
-  TsScene *scene;
-} Picture;
-
-static Picture *
+static TsTestPicture *
 picture_new (TsSnapshot *snapshot)
 {
-  Picture *self = g_new (Picture, 1);
-
-  *self = (Picture){ snapshot,
-                     ts_tracks_prepare (snapshot, NULL) ? ts_threads_peek (snapshot) : NULL,
-                     ts_theme_for_paper (TS_PALETTE_COLOUR),
-                     .tracks = ts_track_list_new (),
-                     ts_row_layout_new (),
-                     ts_scene_new () };
-  self->view = (TsView){ .scope = { .snapshot = snapshot, .range = TS_RANGE_ALL },
-                         .viewport = { snapshot->span, GUTTER, WIDTH, 1 },
-                         .theme = &self->theme,
-                         .fonts = ts_fonts_new_for_paper (),
-                         .cache = ts_track_cache_new (TS_TRACK_CACHE_BUDGET) };
-  ts_track_list_update (self->tracks, &self->view.scope);
-  return self;
+  return ts_test_picture_new (snapshot, GUTTER, WIDTH);
 }
 
 static void
-picture_free (Picture *self)
-{
-  ts_track_cache_free (self->view.cache);
-  ts_fonts_free (self->view.fonts);
-  ts_scene_free (self->scene);
-  ts_row_layout_free (self->row_layout);
-  ts_track_list_free (self->tracks);
-  ts_snapshot_unref (self->snapshot);
-  g_free (self);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
-
-static void
-prepare (Picture *self)
+prepare (TsTestPicture *self)
 {
   ts_track_list_update (self->tracks, &self->view.scope);
-  ts_row_layout_update (self->row_layout, self->tracks, self->view.fonts, 0);
-  ts_row_layout_prepare (self->row_layout, &self->view, NULL);
+  ts_row_layout_update (self->layout, self->tracks, self->view.fonts, 0);
+  ts_row_layout_prepare (self->layout, &self->view, NULL);
 }
 
 static void
-group (Picture *self, const char *rule)
+group (TsTestPicture *self, const char *rule)
 {
   g_autoptr (TsThreadGroups) groups = ts_thread_groups_new (&self->view.scope, rule, NULL);
 
@@ -95,16 +57,16 @@ assert_rows (const TsTrackList *tracks, const char *expected)
 }
 
 static TsTrack *
-row (Picture *self, const char *title)
+row (TsTestPicture *self, const char *title)
 {
-  for (guint i = 0; i < self->row_layout->rows->len; i++)
-    if (g_str_equal (ts_row_layout_at (self->row_layout, i)->track->title, title))
-      return ts_row_layout_at (self->row_layout, i)->track;
+  for (guint i = 0; i < self->layout->rows->len; i++)
+    if (g_str_equal (ts_row_layout_at (self->layout, i)->track->title, title))
+      return ts_row_layout_at (self->layout, i)->track;
   g_assert_not_reached ();
 }
 
 static void
-build (Picture *self, const char *title)
+build (TsTestPicture *self, const char *title)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
 
@@ -113,13 +75,13 @@ build (Picture *self, const char *title)
     row (self, title)
         ->class->build (row (self, title), frame, (TsBox){ GUTTER, 0, WIDTH, 40 }, self->scene);
   else
-    ts_row_layout_build (self->row_layout, frame,
-                         (TsBox){ 0, 0, GUTTER + WIDTH, self->row_layout->height }, 0, self->scene);
+    ts_row_layout_build (self->layout, frame, (TsBox){ 0, 0, GUTTER + WIDTH, self->layout->height },
+                         0, self->scene);
 }
 
 /* The seconds that the ink of @colour_id on a row stands for. */
 static double
-ink (Picture *self, const char *title, TsColourId colour_id)
+ink (TsTestPicture *self, const char *title, TsColourId colour_id)
 {
   const TsScene *scene = self->scene;
   double sum = 0;
@@ -138,7 +100,7 @@ ink (Picture *self, const char *title, TsColourId colour_id)
 }
 
 static void
-assert_tooltip (Picture *self, const char *title, TsTime time, const char *expected)
+assert_tooltip (TsTestPicture *self, const char *title, TsTime time, const char *expected)
 {
   g_auto (TsHit) hit = ts_hit_empty ();
 
@@ -151,7 +113,8 @@ assert_tooltip (Picture *self, const char *title, TsTime time, const char *expec
 static void
 test_shares (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/mvar-contention.eventlog"));
+  g_autoptr (TsTestPicture) self =
+      picture_new (ts_test_corpus_load ("ghc-9.0/mvar-contention.eventlog"));
 
   group (self, "a");
   assert_rows (self->tracks, "|worker-1|worker-2|worker-3|worker-4|");
@@ -169,7 +132,7 @@ test_shares (void)
 static void
 test_black_hole (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
 
   group (self, "a");
   g_assert_cmpfloat_with_epsilon (ink (self, "reader-1", TS_COLOUR_BLOCKED_BLACK_HOLE), 0.81, 0.03);
@@ -181,7 +144,7 @@ test_black_hole (void)
 static void
 test_deadlock (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/deadlock.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/deadlock.eventlog"));
 
   group (self, "a");
   assert_tooltip (self, "a-then-b", 400 * TS_MS, "Blocked on an MVar");
@@ -192,7 +155,7 @@ test_deadlock (void)
 static void
 test_time_lost_to_gc (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/gc-sync.eventlog"));
   g_autoptr (TsThreadHistory) history = NULL;
   const TsStops *stops = ts_stops_get (self->snapshot);
   TsTime lost = 0;
@@ -227,7 +190,7 @@ test_time_lost_to_gc (void)
 static void
 test_runtime_threads_fold_away (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
   g_autoptr (TsFilter) filter = ts_filter_new (self->snapshot, NULL, "Manager", NULL, NULL);
 
   group (self, "a");
@@ -244,7 +207,7 @@ static void
 test_slices_share_a_label (void)
 {
   g_autoptr (TsTestLog) log = ts_test_log_new ();
-  g_autoptr (Picture) self = NULL;
+  g_autoptr (TsTestPicture) self = NULL;
   g_auto (TsHit) hit = ts_hit_empty ();
 
   ts_test_log_block (log, 3, 0);
@@ -266,7 +229,8 @@ test_slices_share_a_label (void)
 static void
 test_groups (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/many-threads.eventlog"));
+  g_autoptr (TsTestPicture) self =
+      picture_new (ts_test_corpus_load ("ghc-9.0/many-threads.eventlog"));
   g_autoptr (TsFilter) filter = NULL;
 
   group (self, "a");
@@ -293,7 +257,7 @@ test_groups (void)
 static void
 test_layout (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/blackhole.eventlog"));
   g_autoptr (TsTrackList) copy = ts_track_list_new ();
   g_autoptr (GVariant) layout = NULL;
   g_autofree char *rows = NULL;
@@ -330,7 +294,7 @@ load_brief_runs (void)
 }
 
 static gboolean
-shows_selected (Picture *self, const char *id)
+shows_selected (TsTestPicture *self, const char *id)
 {
   g_autoptr (TsFrame) frame = ts_frame_new (&self->view);
   g_autoptr (TsScene) scene = ts_scene_new ();
@@ -343,7 +307,7 @@ shows_selected (Picture *self, const char *id)
 static void
 test_highlight (void)
 {
-  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+  g_autoptr (TsTestPicture) self = picture_new (load_brief_runs ());
 
   /* Thread 1 runs for a microsecond on each capability, and thread 2 only on the second. */
   self->view.thread = 1;
@@ -357,7 +321,7 @@ test_highlight (void)
 }
 
 static void
-assert_one_arrow (Picture *self, TsColourId colour_id, double x)
+assert_one_arrow (TsTestPicture *self, TsColourId colour_id, double x)
 {
   guint count = 0;
 
@@ -379,7 +343,7 @@ assert_one_arrow (Picture *self, TsColourId colour_id, double x)
 static void
 test_arrows (void)
 {
-  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+  g_autoptr (TsTestPicture) self = picture_new (load_brief_runs ());
 
   prepare (self);
   assert_one_arrow (self, TS_COLOUR_TICK_WAKE, 100);
@@ -403,7 +367,7 @@ test_cache (void)
 {
   static const TsProducer producer = { make_copies, g_free };
   static const char *const legend[] = { "a", "b", "c" };
-  g_autoptr (Picture) self = picture_new (load_brief_runs ());
+  g_autoptr (TsTestPicture) self = picture_new (load_brief_runs ());
   g_autoptr (TsTestLog) log = ts_test_log_new ();
   g_autoptr (TsSnapshot) other = ts_test_log_load (log);
   g_autoptr (TsTrackCache) cache = ts_track_cache_new (200);
@@ -426,18 +390,18 @@ test_cache (void)
 static void
 test_few_capabilities_keep_their_names (void)
 {
-  g_autoptr (Picture) self = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
+  g_autoptr (TsTestPicture) self = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
 
-  ts_row_layout_update (self->row_layout, self->tracks, self->view.fonts, 50);
+  ts_row_layout_update (self->layout, self->tracks, self->view.fonts, 50);
   assert_rows (self->tracks, "|HEC 0|HEC 1|");
-  for (guint i = 0; i < self->row_layout->rows->len; i++)
-    if (ts_track_is_capability (ts_row_layout_at (self->row_layout, i)->track))
-      g_assert_cmpfloat (ts_row_layout_at (self->row_layout, i)->height, >=,
-                         self->row_layout->line_height - 1);
+  for (guint i = 0; i < self->layout->rows->len; i++)
+    if (ts_track_is_capability (ts_row_layout_at (self->layout, i)->track))
+      g_assert_cmpfloat (ts_row_layout_at (self->layout, i)->height, >=,
+                         self->layout->line_height - 1);
 }
 
 static gboolean
-has_flush_key (Picture *self)
+has_flush_key (TsTestPicture *self)
 {
   g_autoptr (GArray) legend = NULL;
 
@@ -452,8 +416,9 @@ has_flush_key (Picture *self)
 static void
 test_flush_key (void)
 {
-  g_autoptr (Picture) flushed = picture_new (ts_test_corpus_load ("ghc-9.6/flushed.eventlog"));
-  g_autoptr (Picture) plain = NULL;
+  g_autoptr (TsTestPicture) flushed =
+      picture_new (ts_test_corpus_load ("ghc-9.6/flushed.eventlog"));
+  g_autoptr (TsTestPicture) plain = NULL;
 
   plain = picture_new (ts_test_corpus_load ("ghc-9.0/spans.eventlog"));
   g_assert_true (has_flush_key (flushed));

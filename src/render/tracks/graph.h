@@ -54,6 +54,22 @@ ts_graph_is_rate (const TsGraph *graph)
   return graph->unit == TS_GRAPH_PER_SECOND || graph->unit == TS_GRAPH_BYTES_PER_SECOND;
 }
 
+/* @cap is that of a sample function, as in the next. */
+static inline gboolean
+ts_graph_takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
+{
+  return cap == TS_NO_CAP ? ts_filter_has_cap (frame->view.scope.filter, lane->cap)
+                          : cap == lane->cap;
+}
+
+static inline TsTime
+ts_graph_known_until (const TsSnapshot *snapshot, guint cap)
+{
+  const TsLane *lane = cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, cap) : NULL;
+
+  return lane != NULL ? lane->states.known_until : snapshot->known_until;
+}
+
 TsTime ts_graph_sample (const TsGraph *graph, TsFrame *frame, guint cap, double *values);
 
 /* Draws the graph as stacked areas, without labels. Returns the value at the top of @box. */

@@ -12,21 +12,6 @@
 #include "render/tracks/profile-track.h"
 #include "render/tracks/spark-graphs.h"
 
-static gboolean
-takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
-{
-  return cap == TS_NO_CAP ? ts_filter_has_cap (frame->view.scope.filter, lane->cap)
-                          : cap == lane->cap;
-}
-
-static TsTime
-known_until (const TsSnapshot *snapshot, guint cap)
-{
-  const TsLane *lane = cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, cap) : NULL;
-
-  return lane != NULL ? lane->states.known_until : snapshot->known_until;
-}
-
 static TsTime
 sample_activity (TsFrame *frame, guint cap, double *values)
 {
@@ -143,10 +128,10 @@ static TsTime
 sample_allocation (TsFrame *frame, guint cap, double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
-    if (takes_lane (frame, cap, &frame->snapshot->lanes[i]))
+    if (ts_graph_takes_lane (frame, cap, &frame->snapshot->lanes[i]))
       ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated,
                             frame->snapshot->lanes[i].counts_from_zero, (guint[]){ 0 }, 1, values);
-  return known_until (frame->snapshot, cap);
+  return ts_graph_known_until (frame->snapshot, cap);
 }
 
 static const TsArray *

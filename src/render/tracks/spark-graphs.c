@@ -10,21 +10,6 @@ is_exact (const TsSnapshot *snapshot)
   return ts_need_is_met (TS_NEEDS_SPARK_EVENTS, snapshot);
 }
 
-static gboolean
-takes_lane (const TsFrame *frame, guint cap, const TsLane *lane)
-{
-  return cap == TS_NO_CAP ? ts_filter_has_cap (frame->view.scope.filter, lane->cap)
-                          : cap == lane->cap;
-}
-
-static TsTime
-known_until (const TsSnapshot *snapshot, guint cap)
-{
-  const TsLane *lane = cap != TS_NO_CAP ? ts_snapshot_find_lane (snapshot, cap) : NULL;
-
-  return lane != NULL ? lane->states.known_until : snapshot->known_until;
-}
-
 static void
 make_filtered (const TsScope *scope, TsCacheEntry *entries, guint n_entries,
                GCancellable *cancellable)
@@ -76,7 +61,7 @@ sample (const TsFrame *frame, guint cap, const guint *counters, guint n_counters
   const TsSnapshot *snapshot = frame->snapshot;
   gboolean is_pool = counters[0] == TS_SPARKS_POOL;
   const TsSparkEvents *events = is_exact (snapshot) ? peek_events (&frame->view, is_pool) : NULL;
-  TsTime until = known_until (snapshot, cap);
+  TsTime until = ts_graph_known_until (snapshot, cap);
 
   if (is_exact (snapshot) && events == NULL)
     return 0;
@@ -84,7 +69,7 @@ sample (const TsFrame *frame, guint cap, const guint *counters, guint n_counters
     {
       const TsLane *lane = &snapshot->lanes[i];
 
-      if (!takes_lane (frame, cap, lane))
+      if (!ts_graph_takes_lane (frame, cap, lane))
         continue;
       if (events != NULL && ts_lane_has_spark_events (snapshot, lane))
         add_exact (frame, ts_spark_events_find_lane (events, lane->cap), counters, n_counters,
@@ -96,7 +81,7 @@ sample (const TsFrame *frame, guint cap, const guint *counters, guint n_counters
                               values);
     }
   return events != NULL && frame->view.indexed != NULL
-             ? MIN (until, known_until (frame->view.indexed, cap))
+             ? MIN (until, ts_graph_known_until (frame->view.indexed, cap))
              : until;
 }
 
