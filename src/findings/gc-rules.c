@@ -8,6 +8,7 @@
 #define MIB (G_GUINT64_CONSTANT (1) << 20)
 #define LONG_PAUSE (100 * TS_MS)
 #define MIN_GROWTH (4 * MIB)
+#define NOTABLE_SHARE 0.15
 #define HEAVY_SHARE 0.3
 
 static TsVerdict
@@ -198,7 +199,7 @@ ts_rule_gc_heavy (const TsRuleInput *input)
   char *advice;
   char *action;
 
-  if (!ts_rule_is_costly (input, gc->pauses.total, 0.15))
+  if (!ts_rule_is_costly (input, gc->pauses.total, NOTABLE_SHARE))
     return TS_QUIET;
   advice = gc_heavy_advice (input, &action);
   evidence = g_string_new (NULL);
@@ -231,17 +232,46 @@ ts_rule_gc_heavy (const TsRuleInput *input)
                       gc->pauses.total };
 }
 
+/* A smaller nursery is no advice where GC is heavy, which asks for a larger one. */
+static char *
+long_pause_advice (const TsRuleInput *input, char **action)
+{
+  const TsCollections *gc = &input->gc;
+  guint smaller = (guint) CLAMP (gc->nursery / MIB / 4, 1, 64);
+
+  if (gc->majors.longest == gc->notable_pauses.longest)
+    {
+      *action = g_strdup (_ ("Try +RTS --nonmoving-gc"));
+      return g_strdup (_ ("A major collection copies all live data. If response time matters, run "
+                          "with +RTS --nonmoving-gc (GHC 8.10 and later, with -threaded), or move "
+                          "large data that lives long into a compact region or unboxed arrays."));
+    }
+  if (smaller * MIB >= gc->nursery || ts_rule_is_costly (input, gc->pauses.total, NOTABLE_SHARE))
+    {
+      *action = g_strdup (_ ("Keep less new data alive"));
+      return g_strdup (_ ("A minor collection copies what survives the nursery, so build large "
+                          "data in pieces or in unboxed arrays. If it copied little, the machine "
+                          "was short of cores or memory."));
+    }
+  *action = g_strdup_printf (_ ("Try +RTS -A%um"), smaller);
+  return g_strdup_printf (_ ("A minor collection copies what survives the nursery. If response "
+                             "time matters, try +RTS -A%um. If it copied little, the machine was "
+                             "short of cores or memory."),
+                          smaller);
+}
+
 TsVerdict
 ts_rule_long_pause (const TsRuleInput *input)
 {
   const TsCollections *gc = &input->gc;
   const TsTally *pauses = &gc->notable_pauses;
-  gboolean is_major = gc->majors.longest == pauses->longest;
-  guint smaller_nursery = (guint) CLAMP (gc->nursery / MIB / 4, 1, 64);
   GString *evidence;
+  char *advice;
+  char *action;
 
   if (pauses->count == 0)
     return TS_QUIET;
+  advice = long_pause_advice (input, &action);
   evidence = g_string_new (NULL);
   g_string_printf (
       evidence,
@@ -251,31 +281,20 @@ ts_rule_long_pause (const TsRuleInput *input)
   if (gc->copied_by_longest > 0)
     g_string_append_printf (evidence, _ (" The longest copied %s."),
                             ts_format_bytes ((double) gc->copied_by_longest).text);
-  return (TsVerdict){
-    { "long-pause",
-      ts_warning_if (pauses->longest >= LONG_PAUSE),
-      g_strdup (_ ("A collection paused the program for a long time")),
-      g_string_free (evidence, FALSE),
-      is_major ? g_strdup (_ ("A major collection copies all live data. If response time matters, "
-                              "run with +RTS --nonmoving-gc "
-                              "(GHC 8.10 and later, with -threaded), or move large data that lives "
-                              "long into a compact region or unboxed arrays."))
-               : g_strdup_printf (
-                   _ ("A minor collection copies what survives the nursery. If response time "
-                      "matters, try "
-                      "+RTS -A%um. If it copied little, the machine was short of cores or memory."),
-                   smaller_nursery),
-      pauses->total,
-      pauses->worst,
-      0,
-      { "hec", "heap" },
-      .figure = g_strdup_printf (_ ("The longest pause took %s"),
-                                 ts_format_duration (pauses->longest).text),
-      .action = is_major ? g_strdup (_ ("Try +RTS --nonmoving-gc"))
-                         : g_strdup_printf (_ ("Try +RTS -A%um"), smaller_nursery) },
-    /* Where these pauses are most of GC, they are why it is heavy. */
-    pauses->total > gc->pauses.total / 2 ? gc->pauses.total + 1 : pauses->total
-  };
+  return (TsVerdict){ { "long-pause",
+                        ts_warning_if (pauses->longest >= LONG_PAUSE),
+                        g_strdup (_ ("A collection paused the program for a long time")),
+                        g_string_free (evidence, FALSE),
+                        advice,
+                        pauses->total,
+                        pauses->worst,
+                        0,
+                        { "hec", "heap" },
+                        .figure = g_strdup_printf (_ ("The longest pause took %s"),
+                                                   ts_format_duration (pauses->longest).text),
+                        .action = action },
+                      /* Where these pauses are most of GC, they are why it is heavy. */
+                      pauses->total > gc->pauses.total / 2 ? gc->pauses.total + 1 : pauses->total };
 }
 
 /* The latest sample within the first @share of the time up to @peak, or else the first. */

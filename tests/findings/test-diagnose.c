@@ -538,6 +538,23 @@ test_nonsense (void)
     }
 }
 
+/* Both logs have heavy GC and a long minor pause, which would each ask for another -A. */
+static void
+test_one_nursery_size (void)
+{
+  for (const char *const *name =
+           (const char *[]){ "opposite-advice.eventlog", "advice-is-current.eventlog", NULL };
+       *name != NULL; name++)
+    {
+      g_autofree char *path = ts_test_case_path (*name);
+      g_autofree char *text = ts_test_cli_output ("diagnose", path, "--csv");
+
+      ts_assert_contains (text, "long-pause");
+      ts_assert_contains (text, "+RTS -A");
+      g_assert_true (strstr (text, "+RTS -A") == g_strrstr (text, "+RTS -A"));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -552,6 +569,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnose/options", test_options);
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);
+  g_test_add_func ("/diagnose/one-nursery-size", test_one_nursery_size);
   g_test_add_func ("/diagnose/heap-shapes", test_heap_shapes);
   g_test_add_func ("/diagnose/early-peak", test_early_peak);
   g_test_add_func ("/diagnose/uneven-sparks", test_uneven_sparks);

@@ -177,5 +177,5 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
 }
 
 const TsTrackClass ts_activity_track = {
-  { 4, 9, 16 }, build, hit, ts_cap_list_legend, .shares_scales = TRUE
+  { 4, 9, 24 }, build, hit, ts_cap_list_legend, .shares_scales = TRUE
 };
