@@ -24,7 +24,7 @@ test_names_lead_to_the_timeline (void)
   ts_gui_wait_for ("Spans by name > request");
   ts_gui_double_click ("Slowest spans > 185 ms");
   ts_gui_wait_for ("*185 ms selected*");
-  ts_gui_key ("Escape");
+  ts_gui_key ("Escape Escape"); /* the first closes the details, and the second the selection */
   ts_gui_wait_until (ts_gui_column_share (ts_gui_track ("Spans", 0.25, 0.55), SECOND_GROUP_COLOUR)
                      > 0.95);
   ts_gui_quit ();

@@ -108,6 +108,7 @@ struct TsTrack
   gboolean is_collapsed; /* its last frame had only one line of text to show */
   gboolean shows_legend; /* its last frame did, in its gutter or header */
   guint saved_place;     /* in the layout that was loaded, from 1; or 0 */
+  gboolean varies;       /* its graph is known not to be flat, which is slow to find out */
   gpointer data;
 };
 

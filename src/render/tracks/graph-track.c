@@ -69,7 +69,7 @@ is_flat (const TsTrack *track, TsFrame *frame, double highest[TS_GRAPH_MAX_SERIE
 /* Returns the line that stands for a flat graph, or NULL. The whole log must be flat as well as
  * the view, so that rows hold still during a pan. Compared runs keep rows of one height. */
 static char *
-describe_if_flat (const TsTrack *track, TsFrame *frame)
+describe_if_flat (TsTrack *track, TsFrame *frame)
 {
   const TsGraph *graph = track->data;
   TsView view = frame->view;
@@ -78,11 +78,12 @@ describe_if_flat (const TsTrack *track, TsFrame *frame)
   GString *text;
 
   view.viewport = (TsViewport){ ts_snapshot_whole_view (frame->snapshot), 0, SURVEY_COLUMNS, 1 };
-  if (track->height > 0 || view.scales != NULL || graph->is_up_to_caps
+  if (track->varies || track->height > 0 || view.scales != NULL || graph->is_up_to_caps
       || frame->snapshot->state == TS_TRACE_LOADING || !is_flat (track, frame, highest))
     return NULL;
   whole = ts_frame_new (&view);
-  if (!is_flat (track, whole, highest))
+  track->varies = !is_flat (track, whole, highest);
+  if (track->varies)
     return NULL;
   text = g_string_new (NULL);
   for (guint series = graph->n_series; series-- > 0;)
