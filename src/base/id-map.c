@@ -23,16 +23,10 @@ ts_id_map_free (TsIdMap *map)
   g_free (map);
 }
 
-guint32
-ts_id_map_lookup (const TsIdMap *map, guint32 id)
+const guint32 *
+ts_id_map_find_page (const TsIdMap *map, guint32 key)
 {
-  guint32 key = ts_id_map_key (id);
-  const TsIdPage *page = ts_id_map_recent_page (map, id);
-  const guint32 *values = G_LIKELY (page->key == key)
-                              ? page->values
-                              : g_hash_table_lookup (map->pages, GUINT_TO_POINTER (key));
-
-  return values != NULL ? values[id % TS_ID_MAP_PAGE] : 0;
+  return g_hash_table_lookup (map->pages, GUINT_TO_POINTER (key));
 }
 
 static void

@@ -24,9 +24,7 @@ typedef struct
 TsIdMap *ts_id_map_new (void);
 void ts_id_map_free (TsIdMap *map);
 
-/* Changes nothing, so several threads may call it at once. */
-guint32 ts_id_map_lookup (const TsIdMap *map, guint32 id);
-
+const guint32 *ts_id_map_find_page (const TsIdMap *map, guint32 key);
 guint32 *ts_id_map_fetch_page (TsIdMap *map, guint32 key);
 
 static inline guint32
@@ -40,6 +38,18 @@ static inline const TsIdPage *
 ts_id_map_recent_page (const TsIdMap *map, guint32 id)
 {
   return &map->recent[ts_id_map_key (id) & map->mask];
+}
+
+/* Changes nothing, so several threads may call it at once. */
+static inline guint32
+ts_id_map_lookup (const TsIdMap *map, guint32 id)
+{
+  guint32 key = ts_id_map_key (id);
+  const TsIdPage *page = ts_id_map_recent_page (map, id);
+  const guint32 *values =
+      G_LIKELY (page->key == key) ? page->values : ts_id_map_find_page (map, key);
+
+  return values != NULL ? values[id % TS_ID_MAP_PAGE] : 0;
 }
 
 /* Where the value of @id is kept, for reading and writing. */

@@ -24,6 +24,7 @@
 
 #define EVENTS_PER_CHECKPOINT 16384
 #define EVENTS_PER_RECORD 64 /* between checkpoints, so that they take half a byte an event */
+#define SLOTS_AT_ONCE 1024
 #define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
 #define MADE_UP TS_EVENT_UNKNOWN
 
@@ -79,7 +80,7 @@ typedef struct
   const TsSnapshot *snapshot;
   const TsThreads *threads;
   TsThreads *building; /* the same, in the first replay; or else NULL */
-  TsIdMap *slots;      /* by id */
+  GArray *slots;       /* guint32, by number; 0 if the thread has no record */
   Record *records;     /* by slot; the first stands for no thread */
   guint n_slots;
   guint capacity;
@@ -114,6 +115,18 @@ static TsThread *
 thread_at (const Replay *self, guint32 number)
 {
   return (TsThread *) ts_threads_at (self->threads, number);
+}
+
+static inline guint32 *
+slot_at (const Replay *self, guint32 number)
+{
+  return &g_array_index (self->slots, guint32, number);
+}
+
+static inline guint32
+find_slot (const Replay *self, guint32 id)
+{
+  return *slot_at (self, ts_id_map_lookup (self->threads->numbers, id));
 }
 
 static Parcel *
@@ -172,7 +185,7 @@ make_up_for_cap (Replay *self, TsBatchType type, TsTime time, guint16 cap, guint
 static TsThreadRole
 role_of_owner (const Replay *self, guint32 id)
 {
-  return self->records[ts_id_map_lookup (self->slots, id)].role;
+  return self->records[find_slot (self, id)].role;
 }
 
 static void
@@ -389,7 +402,7 @@ take_slot (Replay *self, const Record *record)
   if (slot == self->capacity)
     self->records = g_renew (Record, self->records, self->capacity *= 2);
   self->records[slot] = *record;
-  return slot;
+  return *slot_at (self, record->number) = slot;
 }
 
 G_GNUC_NO_INLINE static guint32
@@ -405,6 +418,8 @@ meet_thread (Replay *self, const TsEvent *event)
           (TsThread){ .first_time = event->time, .id = event->thread, .role = role };
       *ts_id_map_slot (self->building->numbers, event->thread) = number =
           self->threads->table.length;
+      if (number == self->slots->len)
+        g_array_set_size (self->slots, number + SLOTS_AT_ONCE);
     }
   else if (state == TS_THREAD_FINISHED)
     role = thread_at (self, number)->role;
@@ -422,13 +437,13 @@ write_to_table (Replay *self, const Record *record)
 }
 
 G_GNUC_NO_INLINE static void
-forget_thread (Replay *self, guint32 *slot, gboolean has_just_finished)
+forget_thread (Replay *self, guint32 slot, gboolean has_just_finished)
 {
   if (self->building != NULL && has_just_finished)
-    write_to_table (self, &self->records[*slot]);
-  self->records[*slot] = (Record){ 0 };
-  g_array_append_vals (self->free_slots, slot, 1);
-  *slot = 0;
+    write_to_table (self, &self->records[slot]);
+  *slot_at (self, self->records[slot].number) = 0;
+  self->records[slot] = (Record){ 0 };
+  g_array_append_val (self->free_slots, slot);
 }
 
 /* @kind is a constant, so that the compiler leaves out the other cases. A wake-up stands for all
@@ -436,14 +451,14 @@ forget_thread (Replay *self, guint32 *slot, gboolean has_just_finished)
 static inline void
 play_thread_event (Replay *self, guint kind, const TsEvent *event, TsTransition *restrict out)
 {
-  guint32 *slot = ts_id_map_slot (self->slots, event->thread);
+  guint32 slot = find_slot (self, event->thread);
   Cap *cap = cap_at (self, event->cap);
   Record *record;
 
-  if (G_UNLIKELY (*slot == 0))
-    *slot = meet_thread (self, event);
-  record = &self->records[*slot];
-  *out = (TsTransition){ record->since,         record->number,          *slot,
+  if (G_UNLIKELY (slot == 0))
+    slot = meet_thread (self, event);
+  record = &self->records[slot];
+  *out = (TsTransition){ record->since,         record->number,          slot,
                          .cap = record->cap,    .next_cap = record->cap, .waker_cap = TS_NO_CAP,
                          .from = record->state, .to = record->state,     .cap_from = cap->state,
                          .cap_to = cap->state };
@@ -491,7 +506,7 @@ play_batch (Replay *restrict self, const TsEvent *restrict events, guint n_event
   /* With many threads, each record would otherwise be a wait for memory of its own. */
   for (guint i = 0; self->n_slots > TS_MANY_SLOTS && i < n_events; i++)
     {
-      const Record *record = &self->records[ts_id_map_lookup (self->slots, events[i].thread)];
+      const Record *record = &self->records[find_slot (self, events[i].thread)];
 
       ts_prefetch (&record->number);
       ts_prefetch (&record->role);
@@ -541,7 +556,7 @@ apply_change (Replay *self, const TsSilentChange *change)
 
   if (change->type == TS_THREAD_IS_NOW)
     {
-      record = &self->records[ts_id_map_lookup (self->slots, change->id)];
+      record = &self->records[find_slot (self, change->id)];
       if (record->number != 0 && change->state == TS_THREAD_UNKNOWN)
         lose_thread (self, record, change->time);
       else if (record->number != 0)
@@ -669,7 +684,8 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
   self->snapshot = snapshot;
   self->threads = threads;
   self->rules = ts_thread_rules ();
-  self->slots = ts_id_map_new ();
+  self->slots =
+      g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), threads->table.length + 1);
   self->n_slots = self->capacity = 1;
   self->records = g_new0 (Record, 1);
   self->free_slots = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -683,7 +699,7 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
 static void
 replay_free (Replay *self)
 {
-  ts_id_map_free (self->slots);
+  g_array_unref (self->slots);
   g_string_free (self->outbox, TRUE);
   g_array_unref (self->changes);
   g_array_unref (self->free_slots);
@@ -714,12 +730,10 @@ restore (Replay *self, TsTime time)
   for (guint i = 0; i < checkpoint->n_records; i++)
     {
       Record record = checkpoint->records[i];
-      guint32 slot;
 
       if (may_be_sleep (record.state))
         record.state = look_up_wait (self, record.wait, record.state);
-      slot = take_slot (self, &record);
-      *ts_id_map_slot (self->slots, thread_at (self, record.number)->id) = slot;
+      take_slot (self, &record);
     }
   return checkpoint->time;
 }
