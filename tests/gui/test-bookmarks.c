@@ -123,7 +123,9 @@ test_keys (void)
 static TsGuiRect
 under_flag (void)
 {
-  return ts_gui_part (ts_gui_track ("Activity", 0.21, 0.24), 0, 1, 0.05, 0.25);
+  TsGuiRect track = ts_gui_track ("Activity", 0.21, 0.24);
+
+  return (TsGuiRect){ track.x, track.y + 8, track.width, 24 };
 }
 
 static void
