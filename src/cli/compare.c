@@ -98,6 +98,7 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (GPtrArray) parts = NULL;
   g_autofree char *verdict = NULL;
   g_autoptr (TsOutput) output = NULL;
+  TsInvocation for_tables = *invocation;
   TsDrawOptions timelines;
 
   if (is_image && (path == NULL || g_str_equal (path, "-")))
@@ -112,10 +113,10 @@ run (TsInvocation *invocation, GError **error)
       if (!write_picture (invocation, before, after, is_image ? &timelines : NULL, error))
         return FALSE;
       /* The tables still go to standard output. */
-      invocation->output_path = NULL;
+      for_tables.output_path = NULL;
     }
 
-  if ((output = ts_invocation_open_output (invocation, error)) == NULL)
+  if ((output = ts_invocation_open_output (&for_tables, error)) == NULL)
     return FALSE;
   parts = ts_changes_new_for_all (before, after);
   verdict = ts_verdict_describe (before, after);

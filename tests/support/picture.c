@@ -6,8 +6,12 @@ ts_test_picture_new (TsSnapshot *snapshot, double gutter, double width)
   TsTestPicture *self = g_new (TsTestPicture, 1);
 
   g_assert_true (ts_tracks_prepare (snapshot, NULL));
-  *self = (TsTestPicture){ snapshot, ts_threads_peek (snapshot), ts_theme_for_paper (TS_PALETTE_COLOUR),
-                           .tracks = ts_track_list_new (), ts_row_layout_new (), ts_scene_new () };
+  *self = (TsTestPicture){ snapshot,
+                           ts_threads_peek (snapshot),
+                           ts_theme_for_paper (TS_PALETTE_COLOUR),
+                           .tracks = ts_track_list_new (),
+                           ts_row_layout_new (),
+                           ts_scene_new () };
   self->view = (TsView){ .scope = { snapshot, TS_RANGE_ALL },
                          .viewport = { snapshot->span, gutter, width, 1 },
                          .theme = &self->theme,
