@@ -382,12 +382,13 @@ compare_counter (const TsSnapshot *snapshot, guint counter)
   const TsSampling *sampling = ts_native_samples (snapshot, counter, NULL);
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) periods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  /* StgReturn lies within another symbol, and perf takes whichever its search meets first. */
+  /* StgReturn lies within another symbol, and perf takes whichever its search meets first.
+   * _init has no size, so perf stretches it over the linker's stubs that follow it. */
   static const char script[] =
       "perf report -i \"$1\" --stdio --no-children -g none -F sample,period,dso,sym | "
       "awk -v e=\"'$2'\" '/^# Samples:/ { on = $NF == e } "
-      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg|frame_dummy)/ { sub(/[+]0x.*/, \"\", $5); print $1, "
-      "$2, $5 }'";
+      "on && $3 == \"prog\" && $5 !~ /^(0x|Stg|frame_dummy|_init$)/ "
+      "{ sub(/[+]0x.*/, \"\", $5); print $1, $2, $5 }'";
   g_autofree char *report = ts_test_take_output (
       ts_test_shell (script, snapshot->perf->path, snapshot->perf->counters[counter].name));
 
