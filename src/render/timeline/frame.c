@@ -50,6 +50,12 @@ ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour
                     box.width - 2 * LABEL_PADDING, colour, text);
 }
 
+gboolean
+ts_frame_label_fits (const TsFrame *frame, TsBox box, const char *text)
+{
+  return ts_fonts_width (frame->view.fonts, text) + 2 * LABEL_PADDING <= box.width;
+}
+
 void
 ts_frame_label_gutter (const TsFrame *frame, TsScene *scene, TsBox plot, TsColourId colour_id,
                        const char *text)

@@ -84,6 +84,9 @@ ts_frame_box (const TsFrame *frame, guint first, guint end, TsBox row)
 void ts_frame_label (const TsFrame *frame, TsScene *scene, TsBox box, TsColour colour,
                      const char *text);
 
+/* Whether @box is wide enough for ts_frame_label () to show @text whole. */
+gboolean ts_frame_label_fits (const TsFrame *frame, TsBox box, const char *text);
+
 /* Adds @text to a @box that has been filled with @fill. In black and white the text gets a plain
  * background, because a pattern of dots would make it unreadable. */
 void ts_frame_label_fill (const TsFrame *frame, TsScene *scene, TsBox box, TsColour fill,

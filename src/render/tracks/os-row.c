@@ -65,9 +65,9 @@ label_interval (const TsOsRow *row, const TsOsChange *change, const TsFrame *fra
   g_autofree char *text = name_interval (row, change);
   TsColour fill = frame->colours[states[change->state].colour_id];
 
-  if (row->is_cpu && ts_fonts_width (frame->view.fonts, text) + 6 > bar.width)
+  if (row->is_cpu && !ts_frame_label_fits (frame, bar, text))
     g_strdelimit (text, " ", '\0');
-  if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
+  if (ts_frame_label_fits (frame, bar, text))
     ts_frame_label_fill (frame, scene, bar, fill, text);
 }
 

@@ -165,12 +165,6 @@ find_piece (const TsSparkLine *line, TsTime time, TsRange *range)
   return piece != NULL && piece->spark != TS_NO_SPARK ? piece : NULL;
 }
 
-static gboolean
-fits (const TsFrame *frame, const char *text, TsBox box)
-{
-  return ts_fonts_width (frame->view.fonts, text) + 6 <= box.width;
-}
-
 /* A shortened number would be a wrong one, so a label appears whole or not at all. */
 static void
 build_label (const TsFrame *frame, const TsSpark *spark, TsBox box, TsColour fill, TsScene *scene)
@@ -185,8 +179,9 @@ build_label (const TsFrame *frame, const TsSpark *spark, TsBox box, TsColour fil
 
   box.x += 2;
   box.width -= 2;
-  if (fits (frame, brief, box))
-    ts_frame_label_fill (frame, scene, box, fill, fits (frame, whole, box) ? whole : brief);
+  if (ts_frame_label_fits (frame, box, brief))
+    ts_frame_label_fill (frame, scene, box, fill,
+                         ts_frame_label_fits (frame, box, whole) ? whole : brief);
 }
 
 static void

@@ -124,7 +124,7 @@ label_stretch (const TsFrame *frame, const Stretch *stretch, gboolean is_manager
               : ts_thread_interval_label (ts_threads_peek (ts_view_indexed (&frame->view)),
                                           &stretch->interval, is_manager, is_brief);
 
-      if (ts_fonts_width (frame->view.fonts, text) + 6 <= bar.width)
+      if (ts_frame_label_fits (frame, bar, text))
         {
           ts_frame_label_fill (frame, scene, bar,
                                frame->colours[ts_thread_state_colour (stretch->part, is_manager)],
