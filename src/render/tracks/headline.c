@@ -241,21 +241,28 @@ ts_headline_build (const TsView *view, TsRange selection, TsBox box, TsScene *sc
                  view->theme->of[TS_COLOUR_RULE]);
 }
 
+static char *
+describe_whole (const Account *account, TsRange selection)
+{
+  g_autofree char *title = describe_use (account);
+  g_autofree char *when = describe_range (account, selection);
+
+  return g_strjoin (" ", title, when, NULL);
+}
+
 char *
 ts_headline_describe (const TsView *view, TsRange selection)
 {
   Account account = sum_up (view, selection);
-  g_autofree char *title = describe_use (&account);
-  g_autofree char *when = describe_range (&account, selection);
 
-  return g_strjoin (" ", title, when, NULL);
+  return describe_whole (&account, selection);
 }
 
 void
 ts_headline_hit (const TsView *view, TsRange selection, TsHit *hit)
 {
   Account account = sum_up (view, selection);
-  g_autofree char *title = ts_headline_describe (view, selection);
+  g_autofree char *title = describe_whole (&account, selection);
 
   ts_hit_say (hit, "%s", title);
   ts_layers_describe (&account.layers, NULL, account.range, hit);
