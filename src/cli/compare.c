@@ -20,9 +20,10 @@ flame_format (const char *path)
 }
 
 static gboolean
-write_flame_graph (const TsInvocation *invocation, const TsProfileDifference *difference,
-                   const TsScope *after, GError **error)
+write_flame_graph (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
+                   GError **error)
 {
+  g_autoptr (TsProfileDifference) difference = ts_profile_difference_new (before, after, NULL);
   g_autofree char *earlier = g_filename_display_basename (invocation->arguments[0]);
   g_autofree char *later = g_filename_display_basename (invocation->arguments[1]);
   g_autofree char *title = g_strdup_printf (_ ("From %s to %s"), earlier, later);
@@ -77,14 +78,11 @@ static gboolean
 write_picture (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
                const TsDrawOptions *timelines, GError **error)
 {
-  g_autoptr (TsProfileDifference) difference = NULL;
-
   if (timelines != NULL
       && (flame_format (invocation->output_path) == NULL || ts_image_options_are_given ()
           || !(has_samples (before) || has_samples (after))))
     return write_timelines (invocation, before, after, timelines, error);
-  difference = ts_profile_difference_new (before, after, NULL);
-  return write_flame_graph (invocation, difference, after, error);
+  return write_flame_graph (invocation, before, after, error);
 }
 
 static gboolean
