@@ -29,14 +29,15 @@ measure (const TsScope *scope)
   g_autoptr (GTimer) timer = g_timer_new ();
   const TsHeap *heap = ts_heap (scope->snapshot, NULL);
   double bytes = allocated_bytes () - before;
+  g_autoptr (TsHeapBands) bands = ts_heap_bands_new (scope->snapshot, NULL, NULL);
   g_autoptr (TsTable) table = NULL;
   double n_samples = 0;
 
   printf ("{");
   print_lap ("index_s", timer);
-  ts_heap_layers_free (ts_heap_layers_new (heap, scope->range, 15));
+  ts_heap_layers_free (ts_heap_layers_new (heap, scope->range, 15, TS_RANK_BY_SIZE));
   print_lap ("layers_s", timer);
-  table = ts_heap_table_new (scope, NULL, NULL);
+  table = ts_heap_table_new (bands, scope->range, TS_LIST_BANDS, NULL);
   print_lap ("table_s", timer);
   g_array_unref (ts_table_order (table, TS_BAND_COLUMN_NAME, FALSE, NULL));
   print_lap ("sort_s", timer);

@@ -26,4 +26,34 @@
     <icon name="org.haskell.ThreadScope"/>
     <glob pattern="*.eventlog.zst"/>
   </mime-type>
+  <mime-type type="text/x-ghc-heap-profile">
+    <comment>GHC heap profile</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="org.haskell.ThreadScope"/>
+    <glob pattern="*.hp"/>
+    <magic>
+      <match type="string" offset="0" value="JOB &quot;"/>
+    </magic>
+  </mime-type>
+  <!-- Python's and Go's profilers also write .prof files, so the content decides, not the name. -->
+  <mime-type type="text/x-ghc-profile">
+    <comment>GHC time and allocation profile</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="org.haskell.ThreadScope"/>
+    <magic priority="60">
+      <match type="string" offset="0:64" value="Time and Allocation Profiling Report"/>
+      <match type="string" offset="0" value="Retainer Profiling:"/>
+      <match type="string" offset="0" value="{\n&quot;program&quot;: &quot;"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-compressed-ghc-profile">
+    <comment>GHC profile (compressed)</comment>
+    <icon name="org.haskell.ThreadScope"/>
+    <glob pattern="*.hp.gz"/>
+    <glob pattern="*.hp.xz"/>
+    <glob pattern="*.hp.zst"/>
+    <glob pattern="*.prof.gz"/>
+    <glob pattern="*.prof.xz"/>
+    <glob pattern="*.prof.zst"/>
+  </mime-type>
 </mime-info>

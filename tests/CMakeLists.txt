@@ -1,7 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ts-test-support STATIC ${support})
 target_include_directories(ts-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(ts-test-support PUBLIC ts-api ts-report ts-gui-session)
+target_link_libraries(ts-test-support PUBLIC ts-api ts-report ts-trials ts-gui-session)
 target_compile_definitions(ts-test-support PUBLIC TS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                   TS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_compile_definitions(ts-test-support PRIVATE TS_CORPUS_DIR="${CMAKE_CURRENT_BINARY_DIR}/corpus")
@@ -76,7 +76,7 @@ endfunction()
 
 # The folders mirror the layers of src. Those that need more than this have a list of their own.
 set(layers base format index perf analysis query profile findings details tables compare render
-           export rewrite live cli gui/session)
+           export rewrite live trials cli gui/session)
 list(TRANSFORM layers APPEND /test-*.c OUTPUT_VARIABLE patterns)
 file(GLOB programs CONFIGURE_DEPENDS test-*.c ${patterns})
 foreach(program IN LISTS programs)

@@ -113,7 +113,7 @@ wake (Program *program, Cap *waker, const Cap *home, Thread *thread)
   thread->is_blocked = FALSE;
 }
 
-/* A span around lines that all differ. */
+/* Lines that all differ, inside a span for the route and one for any request. */
 static void
 log_request (Program *program, Cap *cap)
 {
@@ -125,8 +125,9 @@ log_request (Program *program, Cap *cap)
   program->n_requests++;
   for (guint i = 0; i < n_messages; i++)
     {
-      if (i == 0 || i == n_messages - 1)
-        g_snprintf (text, sizeof text, "%s %s", i == 0 ? "START" : "STOP", route);
+      if (i < 2 || i >= n_messages - 2)
+        g_snprintf (text, sizeof text, "%s %s", i < 2 ? "START" : "STOP",
+                    i == 0 || i == n_messages - 1 ? "request" : route);
       else
         g_snprintf (text, sizeof text,
                     "request %" G_GUINT64_FORMAT " for /%s: step %u gave %u rows",

@@ -2,7 +2,7 @@
 _threadscope() {
   local program=${1/#\~\//$HOME/} word=$2 command=() names
   if [[ $program == *-cli ]] && ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
-    names=$("$program" --help 2>/dev/null | sed -nE 's/^  ([a-z]+) .*/\1/p')
+    names=$("$program" --help 2>/dev/null | sed -nE '/ COMMAND /d; s/^  ([a-z][-a-z]+) .*/\1/p')
   elif [[ $word == -* && " ${COMP_WORDS[*]:1:COMP_CWORD-1} " != *" -- "* ]]; then
     [[ $program == *-cli ]] && ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}")
     names="--help $("$program" "${command[@]}" --help 2>/dev/null |

@@ -6,6 +6,7 @@
 #include <threadscope/error.h>
 #include <unistd.h>
 
+#include "analysis/run/time-of-day.h"
 #include "analysis/spans/span-prefixes.h"
 #include "perf/load.h"
 #include "perf/reader.h"
@@ -110,9 +111,21 @@ TsScope *
 ts_scope_choose (const TsSnapshot *snapshot, const TsScopeChoice *choice, GCancellable *cancellable,
                  GError **error)
 {
-  TsScope scope = { snapshot, ts_snapshot_narrow (snapshot, choice->range) };
+  TsScope scope = { snapshot, choice->range };
   g_autoptr (TsFilter) filter = NULL;
 
+  if ((choice->from_time_of_day != NULL
+       && !ts_moment_parse (snapshot, choice->from_time_of_day, &scope.range.start, error))
+      || (choice->to_time_of_day != NULL
+          && !ts_moment_parse (snapshot, choice->to_time_of_day, &scope.range.end, error)))
+    return NULL;
+  if (scope.range.start > scope.range.end
+      && (choice->from_time_of_day != NULL || choice->to_time_of_day != NULL))
+    {
+      g_set_error (error, TS_ERROR, TS_ERROR_BAD_VALUE, _ ("--to is earlier than --from"));
+      return NULL;
+    }
+  scope.range = ts_snapshot_narrow (snapshot, scope.range);
   scope.span_prefixes = ts_span_prefixes_get (choice->span_start, choice->span_stop, error);
   if (scope.span_prefixes == NULL
       || !ts_range_between_markers (snapshot, choice->start_marker, choice->end_marker,

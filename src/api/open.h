@@ -35,6 +35,8 @@ typedef struct
   const char *threads;
   const char *span_start;
   const char *span_stop;
+  const char *from_time_of_day; /* these two replace the ends of the range */
+  const char *to_time_of_day;
 } TsScopeChoice;
 
 TsScope *ts_scope_choose (const TsSnapshot *snapshot, const TsScopeChoice *choice,

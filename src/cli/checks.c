@@ -1,4 +1,5 @@
 #include "cli/checks.h"
+#include "analysis/run/counters.h"
 
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
@@ -56,31 +57,56 @@ ts_checks_report_missing (TsInvocation *invocation, const char *subject, const c
   invocation->lacks_evidence = TRUE;
 }
 
+GPtrArray *
+ts_checks_list_parts (const GPtrArray *budgets, const TsScope *scope)
+{
+  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_changes_free);
+  g_autoptr (GHashTable) built = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < budgets->len; i++)
+    {
+      TsCompared part = ts_compared_of_key (((const TsBudget *) budgets->pdata[i])->key);
+
+      if (g_hash_table_add (built, GUINT_TO_POINTER (part)))
+        g_ptr_array_add (parts, ts_changes_new (part, NULL, scope, NULL));
+    }
+  return parts;
+}
+
+void
+ts_checks_apply_budget (TsInvocation *invocation, const TsBudget *budget,
+                        const TsDifference *figure, gboolean is_within_noise)
+{
+  g_autofree char *breach = NULL;
+  const char *lack = NULL;
+
+  ts_budget_judge (budget, figure, invocation->n_arguments > 1, &breach, &lack);
+  if (lack != NULL)
+    ts_checks_report_missing (invocation, budget->text, lack);
+  if (breach != NULL)
+    ts_complain (is_within_noise ? _ ("passed, as it is within the noise: %s") : _ ("failed: %s"),
+                 breach);
+  invocation->check_failed |= breach != NULL && !is_within_noise;
+}
+
 gboolean
 ts_checks_apply_budgets (TsInvocation *invocation, const GPtrArray *budgets, const GPtrArray *parts,
                          GError **error)
 {
   for (guint i = 0; i < budgets->len; i++)
     {
-      const TsBudget *budget = budgets->pdata[i];
-      g_autofree char *breach = NULL;
-      const char *lack = NULL;
+      TsDifference figure;
 
-      if (!ts_budget_judge (budget, parts, invocation->n_arguments > 1, &breach, &lack, error))
+      if (!ts_budget_find (budgets->pdata[i], parts, &figure, error))
         return FALSE;
-      if (lack != NULL)
-        ts_checks_report_missing (invocation, budget->text, lack);
-      if (breach != NULL)
-        {
-          ts_complain (_ ("failed: %s"), breach);
-          invocation->check_failed = TRUE;
-        }
+      ts_checks_apply_budget (invocation, budgets->pdata[i], &figure, FALSE);
     }
   return ts_checks_finish (invocation, error);
 }
 
 void
-ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path)
+ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const char *path,
+                       const GPtrArray *budgets)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (GError) lack = NULL;
@@ -92,6 +118,16 @@ ts_checks_examine_log (TsInvocation *invocation, const TsScope *scope, const cha
 
   if (!ts_evidence_is_complete (scope, asked, &lack))
     ts_checks_report_missing (invocation, name, lack->message);
+  for (guint i = 0; budgets != NULL && i < budgets->len; i++)
+    if (g_ascii_strcasecmp (((const TsBudget *) budgets->pdata[i])->key, "max_live_bytes") == 0
+        && ts_live_data_is_unmeasured (scope))
+      {
+        ts_checks_report_missing (
+            invocation, name,
+            _ ("Live data was measured only at start-up and exit, and the heap grew in between. "
+               "Budget max_blocks_bytes, or record with +RTS -hT"));
+        break;
+      }
 }
 
 gboolean

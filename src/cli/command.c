@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <threadscope/error.h>
 
+#include "analysis/run/time-of-day.h"
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/table/table-order.h"
 #include "export/destination.h"
@@ -108,6 +109,9 @@ add_shared_options (GOptionContext *context)
     { TS_TAKES_RANGE,
       { "end", 'e', 0, G_OPTION_ARG_FILENAME, &given.choice.end_marker,
         N_ ("End at the first later marker with this prefix"), N_ ("PREFIX") } },
+    { TS_TAKES_ORDER,
+      { "time-of-day", 0, 0, G_OPTION_ARG_NONE, &given.shows_time_of_day,
+        N_ ("Show moments as local times of day"), NULL } },
     { TS_TAKES_FILTER,
       { "cap", 0, 0, G_OPTION_ARG_FILENAME, &given.choice.caps,
         N_ ("Only these capabilities, such as 0,2-3"), N_ ("LIST") } },
@@ -138,6 +142,15 @@ add_shared_options (GOptionContext *context)
           context, (GOptionEntry[]){ shared[i].entry, G_OPTION_ENTRY_NULL }, GETTEXT_PACKAGE);
 }
 
+/* A time of day has to wait until the log is open. @text may be NULL. */
+static gboolean
+interpret_time (const char *text, TsTime *time, const char **time_of_day, GError **error)
+{
+  if (text != NULL && ts_is_time_of_day (text))
+    *time_of_day = text;
+  return text == NULL || *time_of_day != NULL || ts_time_parse (text, time, error);
+}
+
 /* --to gives both the end of the range and the format of "convert". That is safe because no time
  * looks like the name of a format. */
 static gboolean
@@ -153,7 +166,7 @@ interpret_to (const TsCommand *command, GStrv values, TsTime *end, GError **erro
       time = *value;
   if (lacks_target)
     ts_usage_error (error, _ ("Name the format: the only one is --to %s"), command->target);
-  return !lacks_target && (time == NULL || ts_time_parse (time, end, error));
+  return !lacks_target && interpret_time (time, end, &given.choice.to_time_of_day, error);
 }
 
 static gboolean
@@ -201,7 +214,7 @@ interpret_options (const TsCommand *command, GError **error)
 
   given.n_arguments = given.arguments != NULL ? g_strv_length (given.arguments) : 0;
   given.style = raw.json ? TS_STYLE_JSON : raw.csv ? TS_STYLE_CSV : TS_STYLE_TEXT;
-  if ((raw.from != NULL && !ts_time_parse (raw.from, &range->start, error))
+  if (!interpret_time (raw.from, &range->start, &given.choice.from_time_of_day, error)
       || !interpret_to (command, raw.to, &range->end, error)
       || (raw.limit != NULL && !interpret_limit (error))
       || (raw.perf_offset != NULL && !interpret_offset (error))
@@ -250,6 +263,7 @@ ts_command_main (TsCommand command, GStrv arguments)
       command.min_arguments = command.max_arguments = 1;
     }
   given.flags = command.flags;
+  given.names_program = g_strv_contains ((const char *const *) arguments, "--");
   if (parse_options (&command, arguments, &error))
     {
       if (ts_image_format_of_path (given.output_path) >= 0 && !(command.flags & TS_WRITES_PICTURES))
@@ -353,6 +367,13 @@ ts_invocation_arrange (const TsInvocation *invocation, const TsTable *table, GEr
 gboolean
 ts_invocation_print_table (const TsInvocation *invocation, const TsTable *table, GError **error)
 {
-  ts_write_table (table, invocation->style, invocation->output);
+  g_autoptr (TsTable) shown =
+      invocation->shows_time_of_day
+          ? ts_table_with_times_of_day (table, invocation->scope->snapshot, error)
+          : ts_table_ref (table);
+
+  if (shown == NULL)
+    return FALSE;
+  ts_write_table (shown, invocation->style, invocation->output);
   return ts_output_close (invocation->output, error);
 }

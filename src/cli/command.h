@@ -31,6 +31,7 @@ typedef enum
   TS_TAKES_CHECKS = 1 << 12,       /* --allow-incomplete */
   TS_TAKES_OUTPUT_FIRST = 1 << 14, /* the first argument is the output; --force */
   TS_TAKES_PRIVATE = 1 << 15,      /* --include-private */
+  TS_OPENS_PROFILES = 1 << 9,      /* FILE may be a .hp or .prof file */
   TS_PRINTS_TABLE = TS_TAKES_RANGE | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_ORDER,
 } TsCommandFlags;
 
@@ -40,6 +41,7 @@ typedef struct
   TsCommandFlags flags;
   GStrv arguments;
   guint n_arguments;
+  gboolean names_program; /* there is a "--" before them */
   TsResultStyle style;
   TsTableOptions table;
   const char *output_path; /* or NULL */
@@ -51,6 +53,7 @@ typedef struct
   char *perf_path;
   const gint64 *perf_offset; /* or NULL */
   gboolean allows_incomplete;
+  gboolean shows_time_of_day;
   /* Set by ts_invocation_open (), and freed when the command ends. */
   TsScope *scope;
   TsOutput *output;

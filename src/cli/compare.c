@@ -2,6 +2,7 @@
 #include <threadscope/error.h>
 
 #include "cli/checks.h"
+#include "cli/compare-runs.h"
 #include "cli/image-options.h"
 #include "compare/profile-difference.h"
 #include "export/comparison.h"
@@ -20,12 +21,12 @@ flame_format (const char *path)
 }
 
 static gboolean
-write_flame_graph (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
-                   GError **error)
+write_flame_graph (const TsInvocation *invocation, const char *const *names, const TsScope *before,
+                   const TsScope *after, GError **error)
 {
   g_autoptr (TsProfileDifference) difference = ts_profile_difference_new (before, after, NULL);
-  g_autofree char *earlier = g_filename_display_basename (invocation->arguments[0]);
-  g_autofree char *later = g_filename_display_basename (invocation->arguments[1]);
+  g_autofree char *earlier = g_filename_display_basename (names[TS_BEFORE]);
+  g_autofree char *later = g_filename_display_basename (names[TS_AFTER]);
   g_autofree char *title = g_strdup_printf (_ ("From %s to %s"), earlier, later);
   g_autoptr (TsOutput) output = NULL;
   TsFlameLook look = TS_FLAME_LOOK_INIT;
@@ -50,15 +51,14 @@ write_flame_graph (const TsInvocation *invocation, const TsScope *before, const 
 }
 
 static gboolean
-write_timelines (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
-                 const TsDrawOptions *options, GError **error)
+write_timelines (const TsInvocation *invocation, const char *const *names, const TsScope *before,
+                 const TsScope *after, const TsDrawOptions *options, GError **error)
 {
   g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, error);
 
   if (output == NULL)
     return FALSE;
-  if (!ts_draw_comparison ((const TsScope *[]){ before, after },
-                           (const char *const *) invocation->arguments, options, output, NULL,
+  if (!ts_draw_comparison ((const TsScope *[]){ before, after }, names, options, output, NULL,
                            error))
     return ts_blame_usage (error);
   return ts_output_close (output, error);
@@ -75,14 +75,14 @@ has_samples (const TsScope *scope)
 /* An SVG can be either picture. It is the flame graph if a log has samples, unless an option of the
  * timelines was given. @timelines is NULL if the output is no image. */
 static gboolean
-write_picture (const TsInvocation *invocation, const TsScope *before, const TsScope *after,
-               const TsDrawOptions *timelines, GError **error)
+write_picture (const TsInvocation *invocation, const char *const *names, const TsScope *before,
+               const TsScope *after, const TsDrawOptions *timelines, GError **error)
 {
   if (timelines != NULL
       && (flame_format (invocation->output_path) == NULL || ts_image_options_are_given ()
           || !(has_samples (before) || has_samples (after))))
-    return write_timelines (invocation, before, after, timelines, error);
-  return write_flame_graph (invocation, before, after, error);
+    return write_timelines (invocation, names, before, after, timelines, error);
+  return write_flame_graph (invocation, names, before, after, error);
 }
 
 static gboolean
@@ -95,7 +95,10 @@ run (TsInvocation *invocation, GError **error)
   g_autoptr (TsScope) after = NULL;
   g_autoptr (GPtrArray) parts = NULL;
   g_autofree char *verdict = NULL;
+  g_autofree char *qualified = NULL;
   g_autoptr (TsOutput) output = NULL;
+  g_autoptr (TsRunSets) sets = NULL;
+  const char *const *names = (const char *const *) invocation->arguments;
   TsInvocation for_tables = *invocation;
   TsDrawOptions timelines;
 
@@ -103,12 +106,16 @@ run (TsInvocation *invocation, GError **error)
     return ts_usage_error (error, _ ("The tables go to standard output; name the image with -o"));
   if ((is_image && !ts_image_options_read (path, &timelines, error))
       || (budgets = ts_checks_read_budgets (error)) == NULL
-      || (before = ts_invocation_load (invocation, invocation->arguments[0], error)) == NULL
-      || (after = ts_invocation_load (invocation, invocation->arguments[1], error)) == NULL)
+      || (invocation->n_arguments > 2
+          && (sets = ts_run_sets_read (invocation, budgets, error)) == NULL))
+    return FALSE;
+  names = sets != NULL ? sets->medians : names;
+  if ((before = ts_invocation_load (invocation, names[TS_BEFORE], error)) == NULL
+      || (after = ts_invocation_load (invocation, names[TS_AFTER], error)) == NULL)
     return FALSE;
   if (is_image || flame_format (path) != NULL)
     {
-      if (!write_picture (invocation, before, after, is_image ? &timelines : NULL, error))
+      if (!write_picture (invocation, names, before, after, is_image ? &timelines : NULL, error))
         return FALSE;
       /* The tables still go to standard output. */
       for_tables.output_path = NULL;
@@ -118,14 +125,17 @@ run (TsInvocation *invocation, GError **error)
     return FALSE;
   parts = ts_changes_new_for_all (before, after);
   verdict = ts_verdict_describe (before, after);
-  ts_write_comparison (verdict, parts, invocation->style, output);
+  qualified = sets != NULL ? ts_run_sets_qualify (sets, verdict) : NULL;
+  ts_write_comparison (qualified != NULL ? qualified : verdict, parts, invocation->style, output);
   if (!ts_output_close (output, error))
     return FALSE;
   if (budgets->len == 0)
     return TRUE;
+  if (sets != NULL)
+    return ts_run_sets_apply_budgets (sets, invocation, error);
 
-  ts_checks_examine_log (invocation, before, invocation->arguments[0]);
-  ts_checks_examine_log (invocation, after, invocation->arguments[1]);
+  ts_checks_examine_log (invocation, before, invocation->arguments[0], budgets);
+  ts_checks_examine_log (invocation, after, invocation->arguments[1], budgets);
   return ts_checks_apply_budgets (invocation, budgets, parts, error);
 }
 
@@ -134,9 +144,9 @@ const TsCommand ts_compare_command = {
   .usage = N_ ("BEFORE AFTER"),
   .summary = N_ ("What changed between two runs, and whether it is within a budget"),
   .min_arguments = 2,
-  .max_arguments = 2,
+  .max_arguments = G_MAXUINT,
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_STYLE | TS_TAKES_OUTPUT | TS_TAKES_PREFIXES
-           | TS_OPENS_PERF | TS_WRITES_PICTURES | TS_TAKES_CHECKS,
+           | TS_OPENS_PERF | TS_WRITES_PICTURES | TS_TAKES_CHECKS | TS_OPENS_PROFILES,
   .options = ts_budget_options,
   .more_options = ts_image_options,
   .run = run,

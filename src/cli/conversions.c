@@ -107,6 +107,6 @@ const TsCommand ts_report_command = {
   .name = "report",
   .summary = N_ ("One HTML page with the findings, timeline, summary and profiles"),
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF,
+           | TS_OPENS_PERF | TS_OPENS_PROFILES,
   .run = run_report,
 };

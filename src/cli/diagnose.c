@@ -1,11 +1,11 @@
 #include <glib/gi18n-lib.h>
 
+#include "analysis/run/time-of-day.h"
 #include "analysis/table/table-order.h"
 #include "cli/checks.h"
 #include "export/plain.h"
-#include "findings/finding.h"
+#include "findings/verdict.h"
 
-#define LINE_WIDTH 79
 #define INDENT "  "
 
 static char *fail_on;
@@ -56,38 +56,44 @@ static void
 append_paragraph (GString *out, const char *heading, const char *text)
 {
   g_autofree char *whole = g_strconcat (heading, text, NULL);
-  g_auto (GStrv) words = g_strsplit (whole, " ", -1);
-  glong column = 0;
 
-  for (char **word = words; *word != NULL; word++)
-    {
-      glong width = ts_plain_width (*word);
-
-      if (column > 0 && column + 1 + width > LINE_WIDTH)
-        {
-          g_string_append_c (out, '\n');
-          column = 0;
-        }
-      g_string_append_printf (out, "%s%s", column == 0 ? INDENT : " ", *word);
-      column += width + (column == 0 ? (glong) strlen (INDENT) : 1);
-    }
-  g_string_append_c (out, '\n');
+  ts_plain_append_paragraph (out, INDENT, whole);
 }
 
 static void
-append_finding (GString *out, const TsFinding *finding)
+append_finding (GString *out, const TsFinding *finding, const TsInvocation *invocation)
 {
+  g_autofree char *began =
+      invocation->shows_time_of_day && ts_range_length (finding->worst) > 0
+          ? ts_time_of_day_format (invocation->scope->snapshot, finding->worst.start, TRUE)
+          : NULL;
+
   g_string_append_printf (out, "%s: %s [%s]\n", ts_severity_title (finding->severity),
                           finding->title, finding->id);
   append_paragraph (out, "", finding->evidence);
   append_paragraph (out, _ ("Advice: "), finding->advice);
   if (finding->cost != TS_NULL)
-    append_paragraph (out, _ ("Cost: up to "), ts_format_duration (finding->cost).text);
+    append_paragraph (out, _ ("Cost: "), ts_format_duration (finding->cost).text);
   if (ts_range_length (finding->worst) > 0)
     g_string_append_printf (out,
                             INDENT "%s --from %" G_GINT64_FORMAT "us --to %" G_GINT64_FORMAT "us\n",
                             _ ("Worst instance:"), finding->worst.start / TS_US,
                             (finding->worst.end + TS_US - 1) / TS_US);
+  if (began != NULL)
+    append_paragraph (out, _ ("It began at "), began);
+}
+
+static void
+append_verdict (GString *out, const TsFindings *findings)
+{
+  g_autofree char *losses = ts_findings_describe_losses (findings);
+  g_autofree char *tally = ts_findings_describe (findings);
+  g_auto (GStrv) lines = g_strsplit (losses, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    ts_plain_append_paragraph (out, "", *line);
+  if (findings->items->len == 0 || ts_findings_are_clean (findings))
+    g_string_append_printf (out, "%s.\n", tally);
 }
 
 static gboolean
@@ -101,11 +107,10 @@ print (const TsInvocation *invocation, const TsFindings *findings, GError **erro
     return FALSE;
   if (invocation->style != TS_STYLE_TEXT)
     return ts_invocation_print_table (invocation, table, error);
-  if (findings->items->len == 0)
-    g_string_append_printf (output->text, "%s\n", _ ("No problems found."));
+  append_verdict (output->text, findings);
   for (guint i = 0; i < table->n_rows; i++)
-    append_finding (g_string_append (output->text, i > 0 ? "\n" : ""),
-                    ts_findings_at (findings, ts_table_get_source_row (table, i)));
+    append_finding (g_string_append (output->text, output->text->len > 0 ? "\n" : ""),
+                    ts_findings_at (findings, ts_table_get_source_row (table, i)), invocation);
   return ts_output_close (output, error);
 }
 
@@ -113,7 +118,7 @@ static gboolean
 check (TsInvocation *invocation, const TsFindings *findings, TsSeverity severity,
        GHashTable *ignored, GError **error)
 {
-  ts_checks_examine_log (invocation, invocation->scope, invocation->arguments[0]);
+  ts_checks_examine_log (invocation, invocation->scope, invocation->arguments[0], NULL);
   for (guint i = 0; i < findings->items->len; i++)
     {
       const TsFinding *finding = ts_findings_at (findings, i);

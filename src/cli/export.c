@@ -21,7 +21,7 @@ const TsCommand ts_export_command = {
   .name = "export",
   .summary = N_ ("The timeline as a PNG, JPEG, PDF, SVG or EPS image"),
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_PREFIXES | TS_TAKES_OUTPUT | TS_TAKES_PERF
-           | TS_OPENS_PERF | TS_WRITES_PICTURES,
+           | TS_OPENS_PERF | TS_OPENS_PROFILES | TS_WRITES_PICTURES,
   .options = ts_image_options,
   .run = run,
 };

@@ -97,6 +97,12 @@ ts_invocation_load (const TsInvocation *invocation, const char *path, GError **e
     snapshot = load_showing_progress (&files, error);
   if (snapshot == NULL)
     return NULL;
+  if (snapshot->file_kind != TS_FILE_EVENTLOG && !(invocation->flags & TS_OPENS_PROFILES))
+    {
+      g_set_error (error, TS_ERROR, TS_ERROR_NOT_A_LOG, "%s: %s", name,
+                   ts_file_kind_explain (snapshot->file_kind));
+      return NULL;
+    }
 
   warn (snapshot, &files);
   scope = ts_scope_choose (snapshot, &invocation->choice, NULL, error);

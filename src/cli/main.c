@@ -9,17 +9,19 @@
 #include "tables/list.h"
 
 extern const TsCommand ts_stats_command, ts_diagnose_command, ts_breakdown_command,
-    ts_table_command, ts_profile_command, ts_heap_command, ts_show_command, ts_query_command,
-    ts_compare_command, ts_report_command, ts_export_command, ts_speedscope_command,
-    ts_convert_command, ts_validate_command, ts_cut_command, ts_merge_command, ts_record_command;
+    ts_critical_path_command, ts_tail_command, ts_table_command, ts_profile_command,
+    ts_heap_command, ts_show_command, ts_query_command, ts_compare_command, ts_report_command,
+    ts_export_command, ts_speedscope_command, ts_convert_command, ts_validate_command,
+    ts_cut_command, ts_merge_command, ts_record_command, ts_scale_command, ts_tune_command;
 
 /* The commands that are not made from the list of tables. */
 static const TsCommand *const commands[] = {
-  &ts_stats_command,   &ts_diagnose_command, &ts_breakdown_command, &ts_table_command,
-  &ts_profile_command, &ts_heap_command,     &ts_show_command,      &ts_query_command,
-  &ts_compare_command, &ts_report_command,   &ts_export_command,    &ts_speedscope_command,
-  &ts_convert_command, &ts_validate_command, &ts_cut_command,       &ts_merge_command,
-  &ts_record_command,
+  &ts_stats_command,  &ts_diagnose_command,   &ts_breakdown_command, &ts_critical_path_command,
+  &ts_tail_command,   &ts_table_command,      &ts_profile_command,   &ts_heap_command,
+  &ts_show_command,   &ts_query_command,      &ts_compare_command,   &ts_report_command,
+  &ts_export_command, &ts_speedscope_command, &ts_convert_command,   &ts_validate_command,
+  &ts_cut_command,    &ts_merge_command,      &ts_record_command,    &ts_scale_command,
+  &ts_tune_command,
 #ifdef TS_HAS_SERVER
   &ts_serve_command,
 #endif
@@ -45,8 +47,8 @@ print_usage (void (*print) (const char *format, ...))
     {
       for (guint k = 0; commands[i] == &ts_table_command && ts_tables[k] != NULL; k++)
         if (ts_table_heads_command (ts_tables[k]) && find_command (ts_tables[k]->name) == NULL)
-          print ("  %-11s %s\n", ts_tables[k]->name, _ (ts_tables[k]->summary));
-      print ("  %-11s %s\n", commands[i]->name, ts_command_get_summary (commands[i]));
+          print ("  %-13s %s\n", ts_tables[k]->name, _ (ts_tables[k]->summary));
+      print ("  %-13s %s\n", commands[i]->name, ts_command_get_summary (commands[i]));
     }
   print ("\n%s\n", _ ("“threadscope-cli COMMAND --help” lists a command’s options."));
 }

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
+#include "analysis/spans/span-filter.h"
 #include "cli/command.h"
 #include "export/profile-formats.h"
 #include "profile/flat.h"
@@ -11,6 +12,7 @@
 static char *event_name;
 static char *counter_name;
 static char *format_name;
+static char *span_name;
 static gboolean skips_idle;
 static gboolean skips_gc;
 static gboolean skips_system;
@@ -19,8 +21,10 @@ static TsFlameLook look = TS_FLAME_LOOK_INIT;
 static const GOptionEntry sample_options[] = {
   { "counter", 0, 0, G_OPTION_ARG_FILENAME, &counter_name,
     N_ ("Which of perf’s counters to fold, such as page-faults"), N_ ("NAME") },
+  { "span", 0, 0, G_OPTION_ARG_FILENAME, &span_name,
+    N_ ("Only the samples within spans of this name"), N_ ("NAME") },
   { "no-idle", 0, 0, G_OPTION_ARG_NONE, &skips_idle,
-    N_ ("Leave out the samples of idle capabilities"), NULL },
+    N_ ("Leave out the samples of idle capabilities and blocked threads"), NULL },
   { "no-gc", 0, 0, G_OPTION_ARG_NONE, &skips_gc, N_ ("Leave out the samples of garbage collection"),
     NULL },
   { "no-system", 0, 0, G_OPTION_ARG_NONE, &skips_system,
@@ -30,7 +34,7 @@ static const GOptionEntry sample_options[] = {
 
 static const GOptionEntry options[] = {
   { "event", 0, 0, G_OPTION_ARG_FILENAME, &event_name,
-    N_ ("Profile by cpu, wall, lock, alloc, heap or a perf event, as “serve” does"), N_ ("EVENT") },
+    N_ ("Profile by cpu, wall, lock, alloc, heap, bytes, entries or a perf event"), N_ ("EVENT") },
   { "format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
     N_ ("In place of the table: tree, folded, svg, html, pprof or speedscope"), N_ ("FORMAT") },
   { "title", 0, 0, G_OPTION_ARG_FILENAME, &look.title, N_ ("A flame graph’s title"), N_ ("TEXT") },
@@ -72,8 +76,15 @@ write_profile (TsInvocation *invocation, const TsProfileFormat *format, GError *
 
   if (!ts_invocation_open (invocation, error))
     return FALSE;
+  if (span_name != NULL)
+    {
+      g_autoptr (TsScope) whole = invocation->scope;
+
+      if ((invocation->scope = ts_scope_new_in_spans (whole, span_name, NULL, error)) == NULL)
+        return FALSE;
+    }
   sampling = ts_find_samples (invocation->scope->snapshot, counter_name, NULL, error);
-  if (sampling == NULL)
+  if (sampling == NULL || !ts_sampling_check_scope (sampling, invocation->scope, error))
     {
       g_prefix_error (error, "%s: ", name);
       return FALSE;
@@ -96,10 +107,11 @@ write_event_profile (TsInvocation *invocation, const TsProfileFormat *format, GE
 
   if (event == NULL)
     return ts_blame_usage (error);
-  if (skips_idle || skips_gc || skips_system || counter_name != NULL)
-    return ts_usage_error (error, _ ("--counter and the --no- options do not go with --event"));
+  if (skips_idle || skips_gc || skips_system || counter_name != NULL || span_name != NULL)
+    return ts_usage_error (error,
+                           _ ("--counter, --span and the --no- options do not go with --event"));
   if (!ts_invocation_open (invocation, error)
-      || !ts_profile_event_check (event, invocation->scope->snapshot, error))
+      || !ts_profile_event_check_scope (event, invocation->scope, error))
     return FALSE;
   profile = ts_profile_event_make (event, invocation->scope, FALSE, NULL);
   title = g_strdup_printf ("%s · %s", name, _ (event->title));
@@ -153,7 +165,7 @@ const TsCommand ts_profile_command = {
   .name = "profile",
   .summary = N_ ("The time profile as a table, a call tree, a flame graph or pprof"),
   .flags = TS_PRINTS_TABLE | TS_TAKES_FILTER | TS_TAKES_PERF | TS_OPENS_PERF | TS_ONLY_PROFILES
-           | TS_WRITES_PICTURES,
+           | TS_WRITES_PICTURES | TS_TAKES_PREFIXES | TS_OPENS_PROFILES,
   .options = options,
   .more_options = sample_options,
   .run = run_profile,
@@ -163,7 +175,7 @@ const TsCommand ts_speedscope_command = {
   .name = "speedscope",
   .summary = N_ ("The time profile as FILE.json, for speedscope"),
   .flags = TS_TAKES_RANGE | TS_TAKES_FILTER | TS_TAKES_OUTPUT | TS_TAKES_PERF | TS_OPENS_PERF
-           | TS_ONLY_PROFILES | TS_WRITES_PICTURES,
+           | TS_ONLY_PROFILES | TS_WRITES_PICTURES | TS_TAKES_PREFIXES | TS_OPENS_PROFILES,
   .options = sample_options,
   .run = run_speedscope,
 };

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/relay.h"
+#include "live/project.h"
 
 #define MIN_FLUSH_INTERVAL                                                                         \
   (10 * TS_MS) /* the runtime's tick; it reads a shorter interval as "never" */
@@ -43,8 +44,8 @@ static const GOptionEntry entries[] = {
   { "time-profile", 0, 0, G_OPTION_ARG_NONE, &options.time_profile,
     N_ ("Sample cost-centre stacks; also writes PROGRAM.prof"), NULL },
   { "heap-profile", 0, 0, G_OPTION_ARG_FILENAME, &heap_profile,
-    N_ ("Profile the heap by closure-type, info-table, cost-centre, module, description or type; "
-        "also writes PROGRAM.hp"),
+    N_ ("Profile the heap by closure-type, info-table, cost-centre, module, description, type, "
+        "retainer, biography or era; also writes PROGRAM.hp"),
     N_ ("BY") },
   { "flush-interval", 0, 0, G_OPTION_ARG_FILENAME, &flush_interval,
     N_ ("Write the log out this often, for live use; this can hang the program"), N_ ("TIME") },
@@ -79,12 +80,14 @@ TsRecording *
 ts_invocation_prepare_recording (const TsInvocation *invocation, const char *log_path,
                                  GError **error)
 {
+  g_auto (GStrv) command = NULL;
   TsRecording *recording;
 
-  if (!read_options (error))
+  if (!read_options (error)
+      || (command = ts_project_resolve_command ((const char *const *) invocation->arguments, error))
+             == NULL)
     return NULL;
-  recording = ts_recording_new ((const char *const *) invocation->arguments, NULL, log_path,
-                                &options, error);
+  recording = ts_recording_new ((const char *const *) command, NULL, log_path, &options, error);
   if (recording != NULL && options.flush_interval > 0)
     ts_complain (_ ("warning: %s"), ts_recording_flush_warning ());
   return recording;

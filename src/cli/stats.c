@@ -7,17 +7,9 @@
 static gboolean
 check (TsInvocation *invocation, const GPtrArray *budgets, GError **error)
 {
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_changes_free);
-  g_autoptr (GHashTable) built = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) parts = ts_checks_list_parts (budgets, invocation->scope);
 
-  ts_checks_examine_log (invocation, invocation->scope, invocation->arguments[0]);
-  for (guint i = 0; i < budgets->len; i++)
-    {
-      TsCompared part = ts_compared_of_key (((const TsBudget *) budgets->pdata[i])->key);
-
-      if (g_hash_table_add (built, GUINT_TO_POINTER (part)))
-        g_ptr_array_add (parts, ts_changes_new (part, NULL, invocation->scope, NULL));
-    }
+  ts_checks_examine_log (invocation, invocation->scope, invocation->arguments[0], budgets);
   return ts_checks_apply_budgets (invocation, budgets, parts, error);
 }
 

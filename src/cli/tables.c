@@ -61,6 +61,23 @@ split_command (const TsTableSpec *spec)
   return g_strsplit (spec->command != NULL ? spec->command : " ", " --", -1);
 }
 
+static gboolean
+is_followed (const TsTableSpec *spec, guint option)
+{
+  return spec->parameter != NULL
+         && g_strcmp0 (spec->parameter->follows, options[option].long_name) == 0;
+}
+
+/* The value of the parameter's option, after that of the option which it follows. */
+static char *
+join_argument (const TsTableSpec *spec, const char *own)
+{
+  for (guint i = 0; own != NULL && options[i].long_name != NULL; i++)
+    if (is_followed (spec, i))
+      return g_strconcat (values[i] != NULL ? values[i] : "", " #", own + (*own == '#'), NULL);
+  return g_strdup (own);
+}
+
 /* Whether the options that were given choose @spec. Its parameter stands for its flags, so that
  * --group-by needs no --group. */
 static gboolean
@@ -76,7 +93,7 @@ is_chosen (const TsTableSpec *spec, const char **argument)
     else if (values[i] != NULL && spec->parameter != NULL
              && g_strcmp0 (spec->parameter->option, options[i].long_name) == 0)
       *argument = values[i];
-    else if (flags[i] || values[i] != NULL)
+    else if (flags[i] || (values[i] != NULL && !is_followed (spec, i)))
       return FALSE;
   return *argument != NULL
          || (n_flags == g_strv_length (words + 1)
@@ -94,7 +111,11 @@ run_by_options (TsInvocation *invocation, GError **error)
       const TsTableSpec *spec = tables->pdata[i];
 
       if (is_chosen (spec, &argument))
-        return print (invocation, spec, argument, error);
+        {
+          g_autofree char *joined = join_argument (spec, argument);
+
+          return print (invocation, spec, joined, error);
+        }
       g_string_append_printf (forms, "%s“%s”", i > 0 ? ", " : "", spec->command);
     }
   return ts_usage_error (error, _ ("These options do not go together. Choose one of %s"),

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "index/cursor.h"
+#include "index/markers.h"
 
 #define MAX_TEXTS 100000 /* a limit, since a program may give every marker a new number */
 #define MAX_LINE 200
@@ -24,7 +25,7 @@ first_times (const TsSnapshot *snapshot, GCancellable *cancellable)
     {
       g_autofree char *text = ts_text_to_utf8 (ts_event_payload_text (marker));
 
-      if (!g_hash_table_contains (times, text))
+      if (ts_marker_begins_phase (marker) && !g_hash_table_contains (times, text))
         g_hash_table_insert (times, g_steal_pointer (&text),
                              g_memdup2 (&marker->time, sizeof (TsTime)));
     }

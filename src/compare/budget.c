@@ -173,14 +173,19 @@ find_key (const GPtrArray *differences, const char *key)
   return n_similar == 1 ? similar : NULL;
 }
 
+double
+ts_budget_bound (const TsBudget *budget, double before)
+{
+  return budget->subject == TS_AFTER    ? budget->amount
+         : budget->subject == TS_CHANGE ? before + budget->amount
+                                        : before + fabs (before) * budget->amount;
+}
+
 static char *
 explain_breach (const TsBudget *budget, const TsDifference *difference)
 {
   const double *values = difference->values;
-  double bound = budget->subject == TS_AFTER ? budget->amount
-                 : budget->subject == TS_CHANGE
-                     ? values[TS_BEFORE] + budget->amount
-                     : values[TS_BEFORE] + fabs (values[TS_BEFORE]) * budget->amount;
+  double bound = ts_budget_bound (budget, values[TS_BEFORE]);
   TsDifference excess = { .unit = difference->unit, .values = { fabs (values[TS_AFTER] - bound) } };
   g_autofree char *before = ts_difference_format (difference, TS_BEFORE);
   g_autofree char *after = ts_difference_format (difference, TS_AFTER);
@@ -202,13 +207,12 @@ explain_breach (const TsBudget *budget, const TsDifference *difference)
 }
 
 gboolean
-ts_budget_judge (const TsBudget *budget, const GPtrArray *parts, gboolean has_two_runs,
-                 char **breach, const char **lack, GError **error)
+ts_budget_find (const TsBudget *budget, const GPtrArray *parts, TsDifference *figure,
+                GError **error)
 {
   g_autoptr (GPtrArray) near = ts_changes_list_near (parts->pdata[0], budget->key, KEYS_SUGGESTED);
   const TsDifference *found;
   const char *advice;
-  double value;
 
   for (guint i = 1; i < parts->len; i++)
     g_ptr_array_extend_and_steal (
@@ -220,14 +224,22 @@ ts_budget_judge (const TsBudget *budget, const GPtrArray *parts, gboolean has_tw
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s: %s", budget->text, advice);
       return FALSE;
     }
+  *figure = *found;
+  figure->key = figure->name = NULL;
+  return TRUE;
+}
 
-  value = found->values[budget->subject];
+void
+ts_budget_judge (const TsBudget *budget, const TsDifference *figure, gboolean has_two_runs,
+                 char **breach, const char **lack)
+{
+  double value = figure->values[budget->subject];
+
   if (isnan (value))
-    *lack = !has_two_runs                     ? _ ("The log did not record this figure")
-            : isnan (found->values[TS_AFTER]) ? _ ("AFTER did not record this figure")
-                                              : _ ("BEFORE did not record this figure");
+    *lack = !has_two_runs                      ? _ ("The log did not record this figure")
+            : isnan (figure->values[TS_AFTER]) ? _ ("AFTER did not record this figure")
+                                               : _ ("BEFORE did not record this figure");
   else if (value == budget->amount ? budget->includes_equal
                                    : (value > budget->amount) == budget->is_above)
-    *breach = explain_breach (budget, found);
-  return TRUE;
+    *breach = explain_breach (budget, figure);
 }

@@ -24,11 +24,18 @@ void ts_budget_free (TsBudget *budget);
 gboolean ts_budgets_parse_file (const char *text, const char *name, GPtrArray *budgets,
                                 GError **error);
 
-/* Judges @budget by @parts, which holds some TsChanges. Letter case matters only if it tells two
- * keys apart. It sets @breach to what the figure did if that breaks the budget, and @lack to which
- * run did not record the figure if it cannot be judged. It is an error if there is no such figure,
+/* Copies the figure of @budget from @parts, which holds some TsChanges, without its key and name.
+ * Letter case matters only if it tells two keys apart. It is an error if there is no such figure,
  * or if the budget's unit does not suit it. */
-gboolean ts_budget_judge (const TsBudget *budget, const GPtrArray *parts, gboolean has_two_runs,
-                          char **breach, const char **lack, GError **error);
+gboolean ts_budget_find (const TsBudget *budget, const GPtrArray *parts, TsDifference *figure,
+                         GError **error);
+
+/* The later value at which it would be just met, given the value @before. */
+double ts_budget_bound (const TsBudget *budget, double before);
+
+/* Sets @breach to what @figure did if that breaks the budget, and @lack to which run did not record
+ * it if it cannot be judged. */
+void ts_budget_judge (const TsBudget *budget, const TsDifference *figure, gboolean has_two_runs,
+                      char **breach, const char **lack);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsBudget, ts_budget_free)

@@ -197,19 +197,26 @@ or_zero (double value)
   return isnan (value) ? 0 : value;
 }
 
-static void
-subtract (gpointer difference, gpointer changes)
+void
+ts_difference_subtract (TsDifference *difference)
 {
-  double *values = ((TsDifference *) difference)->values;
-  double change;
+  double *values = difference->values;
+  double change = values[TS_AFTER] - values[TS_BEFORE];
 
-  for (guint side = 0; side < 2 && ((const TsChanges *) changes)->absent_is_zero; side++)
-    values[side] = or_zero (values[side]);
-  change = values[TS_AFTER] - values[TS_BEFORE];
   values[TS_CHANGE] = change;
   values[TS_RELATIVE_CHANGE] = change == 0              ? 0
                                : values[TS_BEFORE] != 0 ? change / fabs (values[TS_BEFORE])
                                                         : change * INFINITY;
+}
+
+static void
+subtract (gpointer difference, gpointer changes)
+{
+  double *values = ((TsDifference *) difference)->values;
+
+  for (guint side = 0; side < 2 && ((const TsChanges *) changes)->absent_is_zero; side++)
+    values[side] = or_zero (values[side]);
+  ts_difference_subtract (difference);
 }
 
 static void

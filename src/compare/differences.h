@@ -77,6 +77,9 @@ TsCompared ts_compared_of_key (const char *key);
 const char *ts_compared_key (TsCompared part);
 const char *ts_compared_title (TsCompared part); /* translated */
 
+/* Sets its changes from its two values. */
+void ts_difference_subtract (TsDifference *difference);
+
 /* Whether it is zero or unrecorded in both runs, and so of no interest to people. */
 gboolean ts_difference_is_blank (const TsDifference *difference);
 

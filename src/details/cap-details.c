@@ -3,7 +3,7 @@
 #include "analysis/run/idle-time.h"
 #include "analysis/threads/thread-totals.h"
 #include "details/builder.h"
-#include "render/tracks/cap-words.h"
+#include "render/timeline/cap-words.h"
 
 #define MOST_THREADS 4
 

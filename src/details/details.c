@@ -1,3 +1,4 @@
+#include "analysis/run/time-of-day.h"
 #include "details/builder.h"
 
 #include "analysis/run/breakdown.h"
@@ -82,8 +83,12 @@ ts_details_add_time (TsDetailsBuilder *self, const char *label, TsTime time)
 void
 ts_details_add_range (TsDetailsBuilder *self, TsRange range)
 {
+  g_autofree char *began = ts_time_of_day_format (self->scope.snapshot, range.start, FALSE);
+
   ts_details_add_time (self, _ ("Start"), range.start);
   ts_details_add_time (self, _ ("End"), range.end);
+  if (began != NULL)
+    ts_details_add (self, TS_DETAILS_TIMES, _ ("Time of day"), "%s", began);
 }
 
 void
@@ -169,6 +174,7 @@ ts_details_free (TsDetails *details)
 {
   g_free (details->title);
   g_array_unref (details->rows);
+  g_clear_pointer (&details->chart, ts_chart_unref);
   g_clear_pointer (&details->history, ts_thread_history_unref);
   g_free (details);
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/threads/thread-history.h"
 #include "details/item.h"
+#include "render/charts/chart.h"
 
 typedef enum
 {
@@ -48,6 +49,7 @@ typedef struct
   const char *peers_title;  /* what the peers are: "Runs of this thread"; or NULL */
   TsItem peers[TS_N_PEERS]; /* of kind TS_ITEM_NONE where there is none */
   gboolean is_partial;      /* being quick has left something out */
+  TsChart *chart;           /* or NULL */
   TsThreadHistory *history; /* of its thread, if that was read */
 } TsDetails;
 

@@ -2,11 +2,7 @@
 #include "details/builder.h"
 #include "findings/collections.h"
 #include "findings/finding.h"
-#include "render/tracks/cap-words.h"
-
-/* The runtime asks for a collection as soon as a thread has stopped for it. After longer than
- * this, the request is the idle collector's. */
-#define REQUEST_DELAY TS_MS
+#include "render/timeline/cap-words.h"
 
 static gpointer
 diagnose_run (gconstpointer source, GCancellable *cancellable)
@@ -26,13 +22,19 @@ rate_finding (const TsFinding *finding, const TsPause *pause)
   gboolean is_worst =
       ts_range_length (ts_range_clamp (finding->worst, ts_pause_with_wait (pause))) > 0;
 
-  if (g_str_equal (finding->id, "gc-sync"))
-    return is_worst || (pause->requested != TS_TIME_NONE && ts_pause_wait (pause) >= TS_LONG_SYNC)
-               ? 2
-               : 0;
-  if (g_str_equal (finding->id, "long-pause"))
-    return is_worst || ts_range_length (pause->range) >= TS_NOTABLE_PAUSE ? 2 : 0;
-  return g_str_equal (finding->id, "gc-heavy");
+  switch (finding->cause)
+    {
+    case TS_CAUSE_GC_SYNC:
+      return is_worst || ts_pause_wait (pause) >= TS_LONG_SYNC ? 2 : 0;
+    case TS_CAUSE_LONG_PAUSE:
+      return is_worst || ts_range_length (pause->range) >= TS_NOTABLE_PAUSE ? 2 : 0;
+    case TS_CAUSE_IDLE_GC:
+    case TS_CAUSE_PARALLEL_GC:
+    case TS_CAUSE_PROFILER:
+      return is_worst ? 3 : 0;
+    default:
+      return finding->cause == TS_CAUSE_GC_HEAVY;
+    }
 }
 
 static void
@@ -55,30 +57,6 @@ add_finding (TsDetailsBuilder *self, const TsPause *pause)
         TS_LINK_FINDING;
 }
 
-/* The thread that the leader ran until just before it asked, unless that blocked or finished; or 0.
- * A call of performGC is a foreign call. */
-static guint32
-find_asker (const TsSnapshot *snapshot, const TsPause *pause)
-{
-  const TsLane *lane = ts_snapshot_find_lane (snapshot, pause->cap);
-  TsTime asked = ts_pause_with_wait (pause).start;
-  TsEvent stop;
-
-  for (TsTime time = asked - 1; time >= MAX (0, asked - REQUEST_DELAY);)
-    {
-      TsStateInterval interval = ts_state_series_interval_at (&lane->states, time);
-
-      if (interval.state == TS_CAP_RUNNING
-          && ts_lane_find_event (lane, interval.range.end, TS_EVENT_STOP_THREAD, &stop))
-        return stop.status <= TS_STOP_YIELD || stop.status == TS_STOP_FOREIGN_CALL ? stop.thread
-                                                                                   : 0;
-      if (interval.state != TS_CAP_IDLE)
-        break;
-      time = interval.range.start - 1;
-    }
-  return 0;
-}
-
 static void
 add_causes (TsDetailsBuilder *self, const TsPause *pause)
 {
@@ -89,7 +67,8 @@ add_causes (TsDetailsBuilder *self, const TsPause *pause)
     ts_details_add (self, TS_DETAILS_CAUSES, _ ("Asked for by"),
                     _ ("The program’s exit, on HEC %u"), pause->cap);
   else
-    ts_details_add_thread (self, _ ("Asked for by"), find_asker (snapshot, pause), pause->cap);
+    ts_details_add_thread (self, _ ("Asked for by"), ts_pause_find_asker (snapshot, pause).thread,
+                           pause->cap);
   if (last.state == TS_LAST_WAS_NOBODY)
     ts_details_add (self, TS_DETAILS_CAUSES, _ ("Waited for"), "%s", _ ("No other capability"));
   else if (last.state == TS_LAST_WAS_IDLE)

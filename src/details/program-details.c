@@ -1,11 +1,12 @@
 /* The details of what the program made or named: sparks, spans, markers, phases and the bands of
  * its heap. */
 #include "analysis/run/spark-index.h"
-#include "analysis/spans/spans.h"
+#include "analysis/spans/span-notes.h"
 #include "base/location.h"
 #include "details/builder.h"
 #include "index/markers.h"
 #include "profile/heap.h"
+#include "render/charts/waterfall.h"
 
 static TsItem
 item_of_spark (const TsSparkIndex *index, guint32 number)
@@ -77,6 +78,26 @@ add_span_times (TsDetailsBuilder *self, const TsSpans *spans, const TsSpan *span
   ts_details_add_range (self, span->range);
 }
 
+static void
+add_note (const char *label, const char *value, gpointer self)
+{
+  ts_details_add (self, TS_DETAILS_CAUSES, label, "%s", value);
+}
+
+static void
+add_waterfall (TsDetailsBuilder *self, const TsSpans *spans, guint32 place)
+{
+  g_autoptr (TsSpanTree) tree =
+      ts_span_tree_new (self->scope.snapshot, spans, place, self->cancellable);
+  const char *holder = tree != NULL ? g_array_index (tree->nodes, TsSpanNode, 0).holder : NULL;
+  g_autofree char *line = ts_text_to_line (ts_text (holder), TS_DETAILS_LONGEST_NAME);
+
+  if (tree != NULL)
+    self->details->chart = ts_waterfall_new (self->scope.snapshot, tree, spans, self->cancellable);
+  if (holder != NULL)
+    ts_details_add (self, TS_DETAILS_CAUSES, _ ("Held up by"), "%s", line);
+}
+
 void
 ts_details_describe_span (TsDetailsBuilder *self, TsItem item)
 {
@@ -104,12 +125,16 @@ ts_details_describe_span (TsDetailsBuilder *self, TsItem item)
   ts_details_add_thread (self, _ ("Thread"), span->thread, span->cap);
   if (span->kind == TS_SPAN_MATCHED && span->stop_thread != span->thread)
     ts_details_add_thread (self, _ ("Stopped by"), span->stop_thread, TS_NO_CAP);
-  if (span->parent != TS_NO_SPAN)
+  if (span->kind == TS_SPAN_MATCHED && ts_details_may_be_slow (self))
+    add_waterfall (self, spans, found.index);
+  if (ts_span_find_parent (spans, span) != TS_NO_SPAN)
     {
-      g_autofree char *parent = name_span (spans, span->parent);
+      guint32 place = ts_span_find_parent (spans, span);
+      g_autofree char *parent = name_span (spans, place);
 
-      ts_details_add_item (self, _ ("Within"), parent, item_of_span (spans, span->parent));
+      ts_details_add_item (self, _ ("Within"), parent, item_of_span (spans, place));
     }
+  ts_span_say_notes (spans, span, add_note, self);
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->name == span->name)
       ts_details_offer_peer (self, item_of_span (spans, i));

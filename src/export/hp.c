@@ -1,7 +1,6 @@
 #include "export/hp.h"
 
 #include "analysis/run/process.h"
-#include "profile/heap.h"
 
 /* How far a band has been written. Each band is queued on the next census that lists it, so the
  * cost follows the number of samples, and not bands times censuses. */
@@ -77,10 +76,10 @@ write_census (TsTime time, Walker *walkers, Walker **waiting, GString *out)
 }
 
 void
-ts_write_hp (const TsScope *scope, TsOutput *output)
+ts_write_hp (const TsHeapBands *bands, TsRange range, TsOutput *output)
 {
-  const TsHeap *heap = ts_heap (scope->snapshot, NULL);
-  TsCensusRange span = ts_heap_censuses_in (heap, scope->range);
+  const TsHeap *heap = &bands->heap;
+  TsCensusRange span = ts_heap_censuses_in (heap, range);
   g_autofree Walker *walkers = g_new (Walker, heap->n_bands);
   g_autofree Walker **waiting = g_new0 (Walker *, heap->n_censuses);
 
@@ -92,7 +91,7 @@ ts_write_hp (const TsScope *scope, TsOutput *output)
                              ts_heap_band_count_before (band, span.first), NULL };
       wait_for_census (&walkers[i], waiting);
     }
-  write_heading (scope->snapshot, output);
+  write_heading (bands->snapshot, output);
   /* As in the runtime's files, a run begins with an empty heap. */
   if (span.first == 0)
     write_census (0, NULL, waiting, output->text);

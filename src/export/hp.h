@@ -1,8 +1,8 @@
 /* A heap profile in the text format that the runtime writes and hp2ps reads. */
 #pragma once
 
-#include "analysis/scope/scope.h"
 #include "base/output.h"
+#include "profile/heap-bands.h"
 
-/* The censuses in the scope's range, at the log's times. Closing @output reports any failure. */
-void ts_write_hp (const TsScope *scope, TsOutput *output);
+/* The censuses in @range, at the log's times. Closing @output reports any failure. */
+void ts_write_hp (const TsHeapBands *bands, TsRange range, TsOutput *output);

@@ -51,18 +51,39 @@ append_caps (const TsTotals *totals, GString *out)
     }
 }
 
+typedef struct
+{
+  const TsTime *bounds;
+  const guint64 *within;
+  gsize n_bounds;
+  guint64 count;
+  TsTime total;
+} Histogram;
+
+/* @label is NAME="VALUE", or empty. */
+static void
+append_histogram (GString *out, const char *name, const char *label, Histogram histogram)
+{
+  g_autofree char *alone = *label != '\0' ? g_strconcat ("{", label, "}", NULL) : g_strdup ("");
+  const char *comma = *label != '\0' ? "," : "";
+  char bound[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (gsize i = 0; i < histogram.n_bounds; i++)
+    append_sample (out, (double) histogram.within[i], "%s_bucket{%s%sle=\"%s\"}", name, label,
+                   comma,
+                   g_ascii_formatd (bound, sizeof bound, "%g", seconds (histogram.bounds[i])));
+  append_sample (out, (double) histogram.count, "%s_bucket{%s%sle=\"+Inf\"}", name, label, comma);
+  append_sample (out, seconds (histogram.total), "%s_sum%s", name, alone);
+  append_sample (out, (double) histogram.count, "%s_count%s", name, alone);
+}
+
 static void
 append_gc (const TsTotals *totals, GString *out)
 {
-  char bound[G_ASCII_DTOSTR_BUF_SIZE];
-
   append_family (out, "ghc_gc_pause_seconds", "histogram", "Pauses for garbage collection.");
-  for (gsize i = 0; i < TS_N_PAUSE_BOUNDS; i++)
-    append_sample (out, (double) totals->pauses_within[i], "ghc_gc_pause_seconds_bucket{le=\"%s\"}",
-                   g_ascii_formatd (bound, sizeof bound, "%g", seconds (ts_pause_bounds[i])));
-  append_sample (out, (double) totals->n_pauses, "ghc_gc_pause_seconds_bucket{le=\"+Inf\"}");
-  append_sample (out, seconds (totals->paused), "ghc_gc_pause_seconds_sum");
-  append_sample (out, (double) totals->n_pauses, "ghc_gc_pause_seconds_count");
+  append_histogram (out, "ghc_gc_pause_seconds", "",
+                    (Histogram){ ts_pause_bounds, totals->pauses_within, TS_N_PAUSE_BOUNDS,
+                                 totals->n_pauses, totals->paused });
   if (totals->n_generations == 0)
     return;
   append_family (out, "ghc_gc_collections_total", "counter", "Collections of each generation.");
@@ -106,4 +127,58 @@ ts_metrics_append (const TsTotals *totals, GString *out)
                       "Live data at the last major collection.", (double) totals->heap_live.value);
   if (ts_kind_set_has (&totals->kinds, TS_EVENT_SPARK_COUNTERS))
     append_sparks (totals, out);
+}
+
+static Histogram
+histogram_of (const TsDurations *durations)
+{
+  return (Histogram){ ts_duration_bounds, durations->within, TS_N_DURATION_BOUNDS, durations->count,
+                      durations->total };
+}
+
+void
+ts_metrics_append_threads (const TsTimings *timings, GString *out)
+{
+  if (!timings->has_scheduler)
+    return;
+  append_family (out, "ghc_threads", "gauge", "Live Haskell threads in each state.");
+  for (guint state = 0; state < TS_N_THREAD_STATES; state++)
+    append_sample (out, (double) timings->threads[state], "ghc_threads{state=\"%s\"}",
+                   ts_thread_state_key (state));
+  append_family (out, "ghc_scheduler_latency_seconds", "histogram",
+                 "Waits from runnable to running, less the time that GC took.");
+  append_histogram (out, "ghc_scheduler_latency_seconds", "", histogram_of (&timings->latency));
+}
+
+/* Every number in a name has become #, so no name can equal the label of the further names. */
+static char *
+make_span_label (const TsTimings *timings, guint index)
+{
+  GString *label;
+
+  if (index == TS_MAX_TIMED_NAMES)
+    return g_strdup ("name=\"(over " G_STRINGIFY (TS_MAX_TIMED_NAMES) " names)\"");
+  label = g_string_new (ts_timings_get_name (timings, index));
+  g_string_replace (label, "\\", "\\\\", 0);
+  g_string_replace (label, "\"", "\\\"", 0);
+  return g_string_free (g_string_append_c (g_string_prepend (label, "name=\""), '"'), FALSE);
+}
+
+void
+ts_metrics_append_spans (const TsTimings *timings, GString *out)
+{
+  gboolean is_first = TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (timings->spans); i++)
+    if (timings->spans[i].count > 0)
+      {
+        g_autofree char *label = make_span_label (timings, i);
+
+        if (is_first)
+          append_family (out, "ghc_span_duration_seconds", "histogram",
+                         "The time from a START message to its STOP.");
+        is_first = FALSE;
+        append_histogram (out, "ghc_span_duration_seconds", label,
+                          histogram_of (&timings->spans[i]));
+      }
 }

@@ -112,3 +112,25 @@ ts_plain_write_figures (const TsFigures *figures, TsOutput *output)
         append_figure (figure, output->text);
     }
 }
+
+void
+ts_plain_append_paragraph (GString *out, const char *indent, const char *text)
+{
+  const glong line_width = 79;
+  g_auto (GStrv) words = g_strsplit (text, " ", -1);
+  glong column = 0;
+
+  for (char **word = words; *word != NULL; word++)
+    {
+      glong width = ts_plain_width (*word);
+
+      if (column > 0 && column + 1 + width > line_width)
+        {
+          g_string_append_c (out, '\n');
+          column = 0;
+        }
+      g_string_append_printf (out, "%s%s", column == 0 ? indent : " ", *word);
+      column += width + (column == 0 ? (glong) strlen (indent) : 1);
+    }
+  g_string_append_c (out, '\n');
+}

@@ -12,3 +12,6 @@ void ts_plain_append_aligned (const char *text, guint width, gboolean to_left, G
 
 void ts_plain_write_table (const TsTable *table, const char *indent, TsOutput *output);
 void ts_plain_write_figures (const TsFigures *figures, TsOutput *output);
+
+/* Breaks @text into lines that suit a terminal, each of which begins with @indent. */
+void ts_plain_append_paragraph (GString *out, const char *indent, const char *text);

@@ -92,6 +92,7 @@ put_type (Encoder *encoder, guint field, TsWeightUnit unit)
     [TS_WEIGHT_NANOSECONDS] = { "time", "nanoseconds" },
     [TS_WEIGHT_BYTES] = { "space", "bytes" },
     [TS_WEIGHT_EVENTS] = { "events", "count" },
+    [TS_WEIGHT_ENTRIES] = { "entries", "count" },
   };
 
   put_string (encoder, TYPE_NAME, ts_text (types[unit][0]));

@@ -42,4 +42,6 @@ void ts_write_folded (const TsProfileExport *what, TsOutput *output);
 void ts_write_flame_svg (const TsProfileExport *what, TsOutput *output);
 void ts_write_flame_html (const TsProfileExport *what, TsOutput *output);
 void ts_write_pprof (const TsProfileExport *what, TsOutput *output);
+void ts_write_profile_summary (const TsProfileExport *what, TsOutput *output);
+void ts_write_traces (const TsProfileExport *what, TsOutput *output);
 void ts_write_call_tree (const TsProfileExport *what, TsOutput *output);

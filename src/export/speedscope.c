@@ -148,7 +148,7 @@ ts_write_speedscope (const TsProfileExport *what, TsOutput *output)
   yajl_gen_array_close (json);
   yajl_gen_map_close (json);
   ts_json_begin_array (json, "profiles");
-  if (what->sampling != NULL)
+  if (what->sampling != NULL && !what->sampling->is_timeless)
     write_each_series (json, what, output);
   else
     write_sums (json, what, output);

@@ -1,51 +1,45 @@
-/* What the rules know of the collector within a range. Linear in the number of collections. */
+/* What the causes know of the collector within a range. Linear in the number of collections. */
 #pragma once
 
-#include "analysis/scope/scope.h"
+#include "analysis/gc/pauses.h"
+#include "findings/tally.h"
 
 #define TS_LONG_SYNC (15 * TS_MS)
 #define TS_NOTABLE_PAUSE (50 * TS_MS)
-
-/* Some stretches of time of one kind. */
-typedef struct
-{
-  gint64 count;
-  TsTime total;
-  TsTime longest; /* what the worst added to the total */
-  TsRange worst;
-  guint32 thread; /* that of the worst, or 0 */
-} TsTally;
-
-/* Returns whether this one is the worst so far. */
-static inline gboolean
-ts_tally_add (TsTally *tally, TsTime time, TsRange range, guint32 thread)
-{
-  tally->count++;
-  ts_time_accumulate (&tally->total, time);
-  if (time <= tally->longest)
-    return FALSE;
-  *tally = (TsTally){ tally->count, tally->total, time, range, thread };
-  return TRUE;
-}
+#define TS_LONG_PAUSE (100 * TS_MS)
 
 typedef struct
 {
-  TsTally pauses; /* the collection at exit is left out of everything */
+  /* A pause is in one of these three. The collection at exit is left out of everything. */
+  TsTally censuses; /* those that took a heap profile's census */
+  TsTally idle;     /* those of the idle collector */
+  TsTally pauses;
+
+  /* Parts of the last of those. */
   TsTally majors;
-  TsTally notable_pauses;
-  TsTally long_syncs;
-  TsTally short_syncs;
-  const TsPause *slowest_to_start; /* of the long ones, or NULL */
-  gboolean leaves_out_exit;
+  TsTally requested; /* majors that the program asked for, as with performGC */
+  TsTally notable;
+  TsTally felt;           /* the notable ones that a request, a timer or I/O may have met */
+  TsTally lopsided;       /* parallel ones in which one capability copied nearly all */
+  const TsPause *longest; /* of those that were felt, or else of all */
+  gboolean longest_is_major;
+  gboolean longest_was_requested;
   guint64 copied;
-  guint64 copied_by_longest;
-  guint64 nursery; /* or 0 */
+  guint64 copied_by_minors;
+
+  /* The wait for a collection to start is in one of these four. */
+  TsTally long_syncs;
+  TsTally idle_syncs;              /* for a capability that ran nothing */
+  TsTally slow_syncs;              /* for a thread, as long as the kernel's time slices */
+  TsTally usual_syncs;             /* for a thread that soon stopped */
+  const TsPause *slowest_to_start; /* of the long ones, or NULL */
+
+  gboolean leaves_out_exit;
   guint64 peak_live;
-  GArray *major_ranges; /* TsRange, ascending */
-  GArray *live;         /* TsSample, ascending */
+  const TsPause *sloppiest; /* the major one that left most slop, or NULL */
 } TsCollections;
 
-TsCollections ts_collections_gather (const TsSnapshot *snapshot, TsRange range);
-void ts_collections_clear (TsCollections *collections);
+typedef struct TsEvidence TsEvidence;
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TsCollections, ts_collections_clear)
+/* @evidence has its settings, its schedule and its threads. */
+TsCollections ts_collections_gather (const TsEvidence *evidence, TsRange range);

@@ -16,10 +16,13 @@ deadline_of (const TsConvoy *convoy)
 static void
 close_convoy (TsConvoys *self, TsConvoy *convoy)
 {
-  if (convoy->n_waiters >= MIN_WAITERS && convoy->n_newcomers >= MIN_NEWCOMERS && convoy->is_chosen
-      && ts_tally_add (&self->holds, ts_range_length (convoy->hold),
-                       (TsRange){ convoy->hold.start, convoy->last_woken }, convoy->holder))
-    self->worst = *convoy;
+  if (convoy->n_waiters >= MIN_WAITERS && convoy->n_newcomers >= MIN_NEWCOMERS && convoy->is_chosen)
+    {
+      self->idle += convoy->idle;
+      if (ts_tally_add (&self->holds, ts_range_length (convoy->hold),
+                        (TsRange){ convoy->hold.start, convoy->last_woken }, convoy->holder))
+        self->worst = *convoy;
+    }
   *convoy = (TsConvoy){ 0 };
 }
 
@@ -61,7 +64,7 @@ ts_convoys_add (TsConvoys *convoys, const TsMVarWakeUp *wake_up)
     return;
   close_convoy (convoys, shortest);
   *shortest = (TsConvoy){ hold, wake_up->waker, wake_up->waiter,
-                          .first_wait = ts_range_length (wake_up->wait) };
+                          .first_wait = ts_range_length (wake_up->wait), .idle = wake_up->idle };
   join (convoys, shortest, wake_up);
 }
 

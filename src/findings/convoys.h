@@ -2,7 +2,7 @@
  * so it is known by how it dissolves: the holder wakes one waiter, and each soon wakes the next. */
 #pragma once
 
-#include "findings/collections.h"
+#include "findings/tally.h"
 
 #define TS_LONG_HOLD (100 * TS_MS)
 #define TS_MAX_OPEN_CONVOYS 8
@@ -16,6 +16,7 @@ typedef struct
   TsTime waker_unblocked; /* it has not blocked since */
   TsTime waiter_arrived;  /* when it was made, or a timer or I/O woke it; 0 if a thread did */
   gboolean is_chosen;
+  double idle; /* the capabilities' time that the waker left idle meanwhile */
 } TsMVarWakeUp;
 
 typedef struct
@@ -29,12 +30,14 @@ typedef struct
   guint n_waiters;
   guint n_newcomers;
   gboolean is_chosen;
+  double idle;
 } TsConvoy;
 
 typedef struct
 {
   TsTally holds;
   TsConvoy worst;
+  double idle; /* during the holds */
   /*< private >*/
   TsConvoy open[TS_MAX_OPEN_CONVOYS];
   TsTime open_until;

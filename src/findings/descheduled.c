@@ -1,8 +1,8 @@
-/* The rule "descheduled": busy capabilities whose OS threads were waiting for a CPU. It counts
+/* The cause "descheduled": busy capabilities whose OS threads were waiting for a CPU. It counts
  * threads and does not match them with capabilities, so it needs no attribution. */
 #include <glib/gi18n-lib.h>
 
-#include "findings/rules.h"
+#include "findings/cause.h"
 #include "perf/perf.h"
 
 #define LONG_STRETCH (100 * TS_MS)
@@ -57,9 +57,9 @@ add_interval (Shortage *shortage, const TsOsLoad *load, TsRange range, double bu
 }
 
 static void
-add_batch (Shortage *shortage, const TsRuleInput *input, gsize first, guint n)
+add_batch (Shortage *shortage, const TsEvidence *evidence, gsize first, guint n)
 {
-  const TsSnapshot *snapshot = input->scope->snapshot;
+  const TsSnapshot *snapshot = evidence->scope->snapshot;
   const TsArray *loads = &snapshot->perf->on_cpu;
   gboolean knows_caps =
       ts_perf_is_aligned (snapshot->perf) && ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD);
@@ -71,7 +71,7 @@ add_batch (Shortage *shortage, const TsRuleInput *input, gsize first, guint n)
   for (guint i = 0; i <= n; i++)
     edges[i] = CLAMP (first + i < loads->length ? ts_array_time_at (loads, first + i)
                                                 : snapshot->perf->span.end,
-                      input->range.start, input->range.end);
+                      evidence->range.start, evidence->range.end);
   for (guint lane = 0; knows_caps && lane < snapshot->n_caps; lane++)
     {
       ts_state_series_columns (&snapshot->lanes[lane].states, edges, n, columns);
@@ -93,15 +93,15 @@ add_batch (Shortage *shortage, const TsRuleInput *input, gsize first, guint n)
 }
 
 static Shortage
-measure (const TsRuleInput *input)
+measure (const TsEvidence *evidence)
 {
-  const TsArray *loads = &input->scope->snapshot->perf->on_cpu;
-  gsize first = MAX (ts_array_count_before (loads, input->range.start, 0), 1) - 1;
-  gsize end = ts_array_count_before (loads, input->range.end, first);
+  const TsArray *loads = &evidence->scope->snapshot->perf->on_cpu;
+  gsize first = MAX (ts_array_count_before (loads, evidence->range.start, 0), 1) - 1;
+  gsize end = ts_array_count_before (loads, evidence->range.end, first);
   Shortage shortage = { 0 };
 
   for (; first < end; first += BATCH)
-    add_batch (&shortage, input, first, (guint) MIN (end - first, BATCH));
+    add_batch (&shortage, evidence, first, (guint) MIN (end - first, BATCH));
   end_stretch (&shortage);
   return shortage;
 }
@@ -114,87 +114,84 @@ explains_worst (const TsTally *stretches, const TsTally *symptoms)
                 >= symptoms->longest;
 }
 
-/* Above the findings about GC, where it is a good part of their cause. */
+/* Above the findings about GC and waiting for a core, where it is a good part of their cause. */
 static TsTime
-weigh (const TsCollections *gc, const Shortage *shortage)
+weigh (const TsEvidence *evidence, const Shortage *shortage)
 {
-  TsTime in_gc = gc->pauses.total + gc->long_syncs.total + gc->short_syncs.total;
+  const TsCollections *gc = &evidence->gc;
+  const TsTime *costs = evidence->losses.costs;
+  TsTime in_gc =
+      ts_cost_of_pauses (evidence) + costs[TS_CAUSE_GC_SYNC] + costs[TS_CAUSE_PARALLEL_GC];
+  gboolean explains_gc = shortage->gc_cost >= 0.25 * (double) in_gc
+                         || explains_worst (&shortage->stretches, &gc->notable)
+                         || explains_worst (&shortage->stretches, &gc->long_syncs);
 
-  return shortage->stretches.total
-         + (shortage->gc_cost >= 0.25 * (double) in_gc
-                    || explains_worst (&shortage->stretches, &gc->notable_pauses)
-                    || explains_worst (&shortage->stretches, &gc->long_syncs)
-                ? in_gc
-                : 0);
-}
-
-static char *
-describe (const Shortage *shortage)
-{
-  GString *evidence = g_string_new (NULL);
-
-  g_string_printf (evidence,
-                   _ ("The program had work for %s of CPU time, but its OS threads were preempted "
-                      "for %s (%s) of that."),
-                   ts_format_duration ((TsTime) shortage->wanted).text,
-                   ts_format_duration ((TsTime) shortage->missing).text,
-                   ts_format_share (shortage->missing / shortage->wanted).text);
-  if (shortage->missing_in_gc >= 1)
-    g_string_append_printf (
-        evidence, _ (" %s fell in collections, where all capabilities wait for the slowest."),
-        ts_format_duration ((TsTime) shortage->missing_in_gc).text);
-  g_string_append_printf (
-      evidence, _ (" The worst shortage lasted %s. Of its threads, at most %u had a CPU at once."),
-      ts_format_duration (ts_range_length (shortage->stretches.worst)).text, shortage->most_on_cpu);
-  return g_string_free (evidence, FALSE);
+  return shortage->stretches.total + costs[TS_CAUSE_SHORT_OF_CORES] + (explains_gc ? in_gc : 0);
 }
 
 static gboolean
-has_too_many_caps (const TsRuleInput *input, const Shortage *shortage)
+has_too_many_caps (const TsEvidence *evidence, const Shortage *shortage)
 {
-  return shortage->most_on_cpu > 0 && input->schedule.n_caps > shortage->most_on_cpu;
+  return shortage->most_on_cpu > 0 && evidence->schedule.n_caps > shortage->most_on_cpu;
 }
 
-static char *
-advise (const TsRuleInput *input, const Shortage *shortage)
+/* Any machine takes a little, but too large a -N is easily mended. */
+static void
+rate (const TsEvidence *evidence, TsFinding *finding)
 {
-  if (has_too_many_caps (input, shortage))
-    return g_strdup_printf (_ ("There are %u capabilities, which is more than the CPUs that the "
-                               "program got. Run with +RTS -N%u, or give it more cores."),
-                            input->schedule.n_caps, shortage->most_on_cpu);
-  return g_strdup (_ ("Other threads or processes took the CPUs, or a container’s CPU quota ran "
-                      "out. Stop them, raise the quota, or lower -N. On a shared machine, +RTS -qg "
-                      "keeps collections from waiting for a thread that has no CPU."));
+  Shortage shortage =
+      evidence->scope->snapshot->perf != NULL ? measure (evidence) : (Shortage){ 0 };
+
+  ts_finding_raise (finding,
+                    ts_is_costly (evidence, shortage.stretches.total, 0.15)
+                        || shortage.stretches.longest >= LONG_STRETCH,
+                    has_too_many_caps (evidence, &shortage)
+                        && ts_is_costly (evidence, shortage.stretches.total, 0.03));
+  finding->weight = weigh (evidence, &shortage);
 }
 
-TsVerdict
-ts_rule_descheduled (const TsRuleInput *input)
+static void
+describe (const TsEvidence *evidence, TsFinding *finding)
 {
-  Shortage shortage = input->scope->snapshot->perf != NULL ? measure (input) : (Shortage){ 0 };
-  gboolean is_costly = ts_rule_is_costly (input, shortage.stretches.total, 0.15);
-  gboolean is_grave = is_costly || shortage.stretches.longest >= LONG_STRETCH;
+  Shortage shortage = measure (evidence);
+  TsFormatted share = ts_format_share (shortage.missing / shortage.wanted);
 
-  /* Any machine takes a little, but too large a -N is easily mended. */
-  if (!is_grave
-      && !(has_too_many_caps (input, &shortage)
-           && ts_rule_is_costly (input, shortage.stretches.total, 0.03)))
-    return TS_QUIET;
-  return (TsVerdict){
-    { "descheduled",
-      ts_warning_if (is_grave),
-      g_strdup (_ ("The kernel took the CPU from the running program")),
-      describe (&shortage),
-      advise (input, &shortage),
-      shortage.stretches.total,
-      shortage.stretches.worst,
-      0,
-      { "hec", "cpu-use" },
-      .figure = g_strdup_printf (_ ("%s of its CPU time was lost"),
-                                 ts_format_share (shortage.missing / shortage.wanted).text),
-      .action = has_too_many_caps (input, &shortage)
-                    ? g_strdup_printf (_ ("Run with +RTS -N%u"), shortage.most_on_cpu)
-                    : g_strdup (_ ("Give it more CPU, or lower -N")) },
-    weigh (&input->gc, &shortage),
-    is_costly
-  };
+  ts_finding_point_at (finding, &shortage.stretches);
+  /* The log counts this time as running, so it is no part of the verdict. */
+  finding->cost = shortage.stretches.total;
+  finding->figure = g_strdup_printf (_ ("%s of its CPU time was lost"), share.text);
+  ts_finding_say (finding,
+                  _ ("The program had work for %s of CPU time, but its OS threads were preempted "
+                     "for %s (%s) of that."),
+                  ts_format_duration ((TsTime) shortage.wanted).text,
+                  ts_format_duration ((TsTime) shortage.missing).text, share.text);
+  if (shortage.missing_in_gc >= 1)
+    ts_finding_say (finding,
+                    _ ("%s fell in collections, where all capabilities wait for the slowest."),
+                    ts_format_duration ((TsTime) shortage.missing_in_gc).text);
+  ts_finding_say (
+      finding, _ ("The worst shortage lasted %s. Of its threads, at most %u had a CPU at once."),
+      ts_format_duration (ts_range_length (shortage.stretches.worst)).text, shortage.most_on_cpu);
 }
+
+static void
+advise (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding)
+{
+  Shortage shortage = measure (evidence);
+
+  if (!has_too_many_caps (evidence, &shortage)
+      || !ts_advise_flag (advisor, finding, TS_FLAG_FEWER_CAPS, shortage.most_on_cpu,
+                          TS_SHOULD_HELP, _ ("the program never got more CPUs than that")))
+    ts_advise (finding, _ ("Give it more CPU, or lower -N"),
+               _ ("Other threads or processes took the CPUs, or a container’s CPU quota ran out. "
+                  "Stop them, raise the quota, or lower -N."));
+}
+
+const TsCause ts_descheduled_cause = {
+  .id = "descheduled",
+  .title = N_ ("The kernel took the CPU from the running program"),
+  .tracks = { "hec", "cpu-use" },
+  .rate = rate,
+  .describe = describe,
+  .advise = advise,
+};

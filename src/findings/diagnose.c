@@ -1,105 +1,100 @@
+/* Gathers the evidence once, splits the lost time among the causes, and lists those that matter. */
 #include <glib/gi18n-lib.h>
 
-#include "analysis/gc/gc-stats.h"
 #include "analysis/run/process.h"
+#include "analysis/spans/span-hints.h"
 #include "base/order.h"
-#include "findings/rules.h"
+#include "findings/cause.h"
 
-TsFormatted
-ts_rule_format_part (const TsRuleInput *input, TsTime time)
+#define USUAL_NOTE_SHARE 0.1
+#define USUAL_WARNING_SHARE (1.0 / 6) /* as if one of two capabilities idled for a third */
+
+/* Time lost in many small parts is still lost, so then the largest part is listed. */
+#define NOTABLE_LOSS 0.25
+#define GRAVE_LOSS 0.5
+
+static TsCauseId
+find_costliest (const TsLosses *losses)
 {
-  TsFormatted part;
+  TsCauseId costliest = 0;
 
-  g_snprintf (part.text, sizeof part.text, "%s (%s)", ts_format_duration (time).text,
-              ts_format_share ((double) time / (double) input->wall).text);
-  return part;
+  for (TsCauseId cause = 0; cause < TS_N_CAUSES; cause++)
+    if (losses->costs[cause] > losses->costs[costliest])
+      costliest = cause;
+  return costliest;
 }
 
-TsFormatted
-ts_rule_format_times (gint64 count)
+static TsFinding
+rate (const TsEvidence *evidence, TsCauseId id, guint variant)
 {
-  TsFormatted times;
+  const TsCause *cause = ts_causes[id];
+  TsTime cost = evidence->losses.costs[id];
+  TsTime lost = id == find_costliest (&evidence->losses) ? evidence->losses.lost : 0;
+  TsFinding finding = { id,
+                        cause->id,
+                        TS_SEVERITY_NONE,
+                        .cost = cost > 0 ? cost : TS_NULL,
+                        .weight = cost,
+                        .tracks = cause->tracks,
+                        .variant = variant };
 
-  if (count == 1)
-    g_strlcpy (times.text, _ ("once"), sizeof times.text);
-  else
-    g_snprintf (times.text, sizeof times.text, _ ("%s times"), ts_format_count (count).text);
-  return times;
+  ts_finding_raise (
+      &finding,
+      ts_is_costly (evidence, cost,
+                    cause->warning_share > 0 ? cause->warning_share : USUAL_WARNING_SHARE)
+          || (ts_is_costly (evidence, lost, GRAVE_LOSS) && cost >= TS_MIN_COST),
+      ts_is_costly (evidence, cost, cause->note_share > 0 ? cause->note_share : USUAL_NOTE_SHARE)
+          || ts_is_costly (evidence, lost, NOTABLE_LOSS));
+  if (cause->rate != NULL)
+    cause->rate (evidence, &finding);
+  if (cause->is_only_note)
+    finding.severity = MAX (finding.severity, TS_SEVERITY_NOTE);
+  return finding;
 }
-
-TsTime
-ts_rule_idle_cost (const TsRuleInput *input, TsTime underused)
-{
-  const TsSchedule *schedule = &input->schedule;
-
-  return (TsTime) (schedule->idle * (double) MIN (underused, schedule->underused)
-                   / (double) MAX (schedule->underused, 1));
-}
-
-static TsVerdict
-missing (const char *id, const char *title, const char *evidence, const char *flag)
-{
-  return (TsVerdict){
-    { id, TS_SEVERITY_NOTE, g_strdup (title), g_strdup (evidence),
-      g_strdup_printf (
-          _ ("Run the program with +RTS -l, or add “%s” to the event classes that follow -l."),
-          flag),
-      TS_NULL, .is_unchecked = TRUE, .figure = g_strdup (_ ("Some checks were left out")),
-      .action = g_strdup (_ ("Record with +RTS -l")) },
-    .weight = G_MININT64
-  };
-}
-
-static TsVerdict
-rule_no_scheduler_events (const TsRuleInput *input)
-{
-  if (ts_snapshot_has (input->scope->snapshot, TS_EVENT_RUN_THREAD))
-    return TS_QUIET;
-  return missing (
-      "no-scheduler-events", _ ("The log has no scheduler events"),
-      _ ("Idle capabilities, blocking, deadlock and scheduler latency were not checked."), "s");
-}
-
-static TsVerdict
-rule_no_gc_events (const TsRuleInput *input)
-{
-  if (ts_gc_was_recorded (input->scope->snapshot))
-    return TS_QUIET;
-  return missing ("no-gc-events", _ ("The log has no collector events"),
-                  _ ("Time in GC, pauses, heap growth and deadlock were not checked."), "g");
-}
-
-static TsVerdict
-rule_no_spark_events (const TsRuleInput *input)
-{
-  if (!input->schedule.has_spark_threads
-      || ts_kind_set_meets (input->scope->snapshot->kinds,
-                            ts_kind_set_union (TS_SPARK_KINDS, TS_KINDS (TS_EVENT_SPARK_COUNTERS))))
-    return TS_QUIET;
-  return missing ("no-spark-events", _ ("The log has no spark counters"),
-                  _ ("The program ran sparks, but what became of them was not checked."), "p");
-}
-
-/* The rule for idle capabilities follows those that can explain them. */
-static TsRule *const rules[] = {
-  ts_rule_deadlock,        ts_rule_descheduled,       ts_rule_gc_sync,
-  ts_rule_sparks_overflow, ts_rule_sparks_wasted,     ts_rule_sparks_trivial,
-  ts_rule_blackhole,       ts_rule_mvar_contention,   ts_rule_mvar_held,
-  ts_rule_stm_waiting,     ts_rule_heap_growth,       ts_rule_long_pause,
-  ts_rule_gc_heavy,        ts_rule_scheduler_latency, ts_rule_idle_capabilities,
-  ts_rule_slow_span,       rule_no_scheduler_events,  rule_no_gc_events,
-  rule_no_spark_events,
-};
 
 static int
-compare_verdicts (gconstpointer a, gconstpointer b)
+compare_findings (gconstpointer a, gconstpointer b)
 {
-  const TsVerdict *first = a;
-  const TsVerdict *second = b;
+  const TsFinding *first = a;
+  const TsFinding *second = b;
 
-  if (first->finding.severity != second->finding.severity)
-    return (int) first->finding.severity - (int) second->finding.severity;
+  if (first->severity != second->severity)
+    return (int) first->severity - (int) second->severity;
+  if (first->cause >= TS_CAUSE_UNEXPLAINED || second->cause >= TS_CAUSE_UNEXPLAINED)
+    return (int) first->cause - (int) second->cause;
   return TS_COMPARE (second->weight, first->weight);
+}
+
+static TsFindings *
+judge (const TsEvidence *evidence)
+{
+  TsAdvisor advisor = { &evidence->settings, evidence->schedule.n_caps };
+  TsFindings *findings = ts_findings_new ();
+
+  g_array_append_val (findings->losses, evidence->losses);
+  for (TsCauseId cause = 0; cause < TS_N_CAUSES; cause++)
+    for (guint variant = 0;
+         variant < (ts_causes[cause]->count != NULL ? ts_causes[cause]->count (evidence) : 1);
+         variant++)
+      {
+        TsFinding finding = rate (evidence, cause, variant);
+
+        if (finding.severity != TS_SEVERITY_NONE)
+          g_array_append_val (findings->items, finding);
+      }
+  g_array_sort (findings->items, compare_findings);
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      TsFinding *finding = &g_array_index (findings->items, TsFinding, i);
+      const TsCause *cause = ts_causes[finding->cause];
+
+      cause->describe (evidence, finding);
+      if (finding->title == NULL)
+        finding->title = g_strdup (_ (cause->title));
+      if (cause->advise != NULL)
+        cause->advise (evidence, &advisor, finding);
+    }
+  return findings;
 }
 
 /* In a log that is cut short, each capability's events stop at a different time. */
@@ -116,39 +111,31 @@ known_range (const TsScope *scope)
 }
 
 static TsFindings *
-judge (TsRuleInput *input)
-{
-  g_autoptr (GArray) verdicts = g_array_new (FALSE, FALSE, sizeof (TsVerdict));
-  TsFindings *findings = ts_findings_new ();
-
-  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
-    {
-      TsVerdict verdict = rules[i](input);
-
-      if (verdict.finding.id == NULL)
-        continue;
-      input->idleness_is_explained |=
-          verdict.explains_idleness && verdict.finding.severity == TS_SEVERITY_WARNING;
-      g_array_append_val (verdicts, verdict);
-    }
-  g_array_sort (verdicts, compare_verdicts);
-  for (guint i = 0; i < verdicts->len; i++)
-    g_array_append_val (findings->items, g_array_index (verdicts, TsVerdict, i).finding);
-  return findings;
-}
-
-static TsFindings *
 diagnose_process (const TsScope *scope, GCancellable *cancellable)
 {
-  TsRange range = known_range (scope);
-  g_auto (TsCollections) gc = ts_collections_gather (scope->snapshot, range);
-  TsRuleInput input = { scope, range, ts_range_length (range), gc, cancellable };
+  TsRange known = known_range (scope);
+  TsEvidence evidence = { scope,
+                          ts_range_clamp ((TsRange){ 0, ts_find_exit_collection (scope->snapshot) },
+                                          known),
+                          ts_range_length (ts_scope_span (scope)),
+                          cancellable,
+                          ts_runtime_settings_read (scope->snapshot),
+                          ts_program_is_compiler (scope->snapshot) };
   g_autoptr (TsFindings) findings = NULL;
 
-  if (!ts_schedule_gather (&input.schedule, scope, range, &gc, cancellable)
-      || (input.threads = ts_threads_get (scope->snapshot, cancellable)) == NULL)
-    return NULL;
-  findings = judge (&input);
+  if (ts_schedule_gather (&evidence.schedule, scope, evidence.range, &evidence.settings,
+                          cancellable)
+      && (evidence.threads = ts_threads_get (scope->snapshot, cancellable)) != NULL
+      && ts_requests_gather (&evidence.requests, scope, cancellable))
+    {
+      evidence.gc = ts_collections_gather (&evidence, known);
+      evidence.memory = ts_memory_gather (&evidence);
+      evidence.sparks = ts_spark_use_gather (scope, evidence.range, &evidence.schedule);
+      evidence.losses = ts_losses_split (&evidence);
+      findings = judge (&evidence);
+    }
+  ts_memory_clear (&evidence.memory);
+  ts_requests_clear (&evidence.requests);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&findings);
 }
 
@@ -163,6 +150,8 @@ move_findings (TsFindings *all, TsFindings *found, guint number, const TsSnapsho
 {
   g_autofree char *program = ts_process_program_name (process);
 
+  g_array_index (found->losses, TsLosses, 0).process = number;
+  g_array_append_vals (all->losses, found->losses->data, 1);
   for (guint i = 0; i < found->items->len; i++)
     {
       TsFinding finding = g_array_index (found->items, TsFinding, i);

@@ -4,16 +4,9 @@
 
 #include "analysis/table/spec.h"
 #include "base/choices.h"
+#include "findings/cause.h"
 
-/* Every id that a rule gives, so that --ignore can refuse a misspelt one. */
-static const char *const ids[] = {
-  "blackhole",       "deadlock",          "descheduled",  "gc-heavy",
-  "gc-sync",         "heap-growth",       "imbalance",    "long-pause",
-  "mvar-contention", "mvar-held",         "no-gc-events", "no-scheduler-events",
-  "no-spark-events", "scheduler-latency", "serial-phase", "short-of-cores",
-  "slow-span",       "sparks-fizzled",    "sparks-gcd",   "sparks-overflow",
-  "sparks-trivial",  "stm-waiting",
-};
+#define LITTLE_LOSS 0.15
 
 static void
 finding_clear (gpointer data)
@@ -23,6 +16,7 @@ finding_clear (gpointer data)
   g_free (finding->title);
   g_free (finding->evidence);
   g_free (finding->advice);
+  g_free (finding->flags);
   g_free (finding->figure);
   g_free (finding->action);
 }
@@ -33,6 +27,7 @@ ts_findings_new (void)
   TsFindings *findings = g_new (TsFindings, 1);
 
   findings->items = g_array_new (FALSE, FALSE, sizeof (TsFinding));
+  findings->losses = g_array_new (FALSE, FALSE, sizeof (TsLosses));
   g_array_set_clear_func (findings->items, finding_clear);
   return findings;
 }
@@ -41,15 +36,20 @@ void
 ts_findings_free (TsFindings *findings)
 {
   g_array_unref (findings->items);
+  g_array_unref (findings->losses);
   g_free (findings);
 }
 
 const char *
 ts_finding_id_find (const char *typed, GError **error)
 {
-  const char *const *id = ts_choices_pick (TS_CHOICES_OF (ids), typed,
-                                           _ ("There is no finding “%s”; there are %s"), error);
+  const char *ids[TS_N_CAUSES];
+  const char *const *id;
 
+  for (guint i = 0; i < TS_N_CAUSES; i++)
+    ids[i] = ts_causes[i]->id;
+  id = ts_choices_pick (TS_CHOICES_OF (ids), typed, _ ("There is no finding “%s”; there are %s"),
+                        error);
   return id != NULL ? *id : NULL;
 }
 
@@ -63,6 +63,32 @@ ts_findings_count (const TsFindings *findings, TsSeverity severity)
   return count;
 }
 
+gboolean
+ts_findings_are_clean (const TsFindings *findings)
+{
+  for (guint i = 0; i < findings->items->len; i++)
+    if (ts_findings_at (findings, i)->cause != TS_CAUSE_NOT_CHECKED)
+      return FALSE;
+  for (guint i = 0; i < findings->losses->len; i++)
+    {
+      const TsLosses *losses = &g_array_index (findings->losses, TsLosses, i);
+
+      if ((losses->elapsed < TS_MIN_COST && findings->items->len > 0)
+          || (losses->lost >= TS_MIN_COST
+              && (double) losses->lost > LITTLE_LOSS * (double) losses->elapsed))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+void
+ts_words_append (char **text, const char *more)
+{
+  g_autofree char *before = *text;
+
+  *text = before != NULL ? g_strjoin (" ", before, more, NULL) : g_strdup (more);
+}
+
 char *
 ts_findings_describe (const TsFindings *findings)
 {
@@ -70,8 +96,10 @@ ts_findings_describe (const TsFindings *findings)
   guint n_notes = findings->items->len - n_warnings;
   GString *text;
 
-  if (findings->items->len == 0)
+  if (ts_findings_are_clean (findings))
     return g_strdup (_ ("No problems found"));
+  if (findings->items->len == 0)
+    return g_strdup (_ ("No single cause stands out"));
   text = g_string_new (_ ("No warnings"));
   if (n_warnings > 0)
     g_string_printf (text, g_dngettext (GETTEXT_PACKAGE, "%u warning", "%u warnings", n_warnings),
@@ -90,8 +118,10 @@ static const TsColumnSpec columns[] = {
   { "advice", N_ ("Advice"), TS_UNIT_TEXT, N_ ("What to try") },
   { "start_ns", N_ ("Start"), TS_UNIT_TIME, N_ ("Where its worst instance begins") },
   { "end_ns", N_ ("End"), TS_UNIT_TIME, N_ ("Where that ends") },
-  { "cost_ns", N_ ("Cost"), TS_UNIT_DURATION, N_ ("At most how much time it costs") },
+  { "cost_ns", N_ ("Cost"), TS_UNIT_DURATION, N_ ("Its part of the lost time") },
   { "thread", N_ ("Thread"), TS_UNIT_ID, N_ ("The thread most concerned") },
+  { "flags", N_ ("Flags"), TS_UNIT_TEXT, N_ ("The runtime flags that the advice names") },
+  { "bytes_per_minute", N_ ("A minute"), TS_UNIT_BYTES, N_ ("How fast memory grows") },
 };
 
 TsTable *
@@ -104,16 +134,19 @@ ts_findings_table (const TsFindings *findings)
       const TsFinding *finding = ts_findings_at (findings, i);
       gboolean has_place = ts_range_length (finding->worst) > 0;
 
-      ts_table_add_row (table,
-                        (TsCell[]){ ts_cell_text (ts_text (finding->id)),
-                                    ts_cell_text (ts_text (ts_severity_key (finding->severity))),
-                                    ts_cell_text (ts_text (finding->title)),
-                                    ts_cell_text (ts_text (finding->evidence)),
-                                    ts_cell_text (ts_text (finding->advice)),
-                                    { has_place ? finding->worst.start : TS_NULL },
-                                    { has_place ? finding->worst.end : TS_NULL },
-                                    { finding->cost },
-                                    { finding->thread != 0 ? finding->thread : TS_NULL } });
+      ts_table_add_row (
+          table,
+          (TsCell[]){ ts_cell_text (ts_text (finding->id)),
+                      ts_cell_text (ts_text (ts_severity_key (finding->severity))),
+                      ts_cell_text (ts_text (finding->title)),
+                      ts_cell_text (ts_text (finding->evidence)),
+                      ts_cell_text (ts_text (finding->advice)),
+                      { has_place ? finding->worst.start : TS_NULL },
+                      { has_place ? finding->worst.end : TS_NULL },
+                      { finding->cost },
+                      { finding->thread != 0 ? finding->thread : TS_NULL },
+                      ts_cell_text (ts_text (finding->flags)),
+                      { finding->bytes_per_minute > 0 ? finding->bytes_per_minute : TS_NULL } });
     }
   return table;
 }

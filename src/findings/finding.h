@@ -3,36 +3,44 @@
 #pragma once
 
 #include "analysis/scope/scope.h"
-#include "analysis/table/table.h"
+#include "findings/losses.h"
 
 #define TS_MAX_FINDING_TRACKS 4
 
 typedef enum
 {
   TS_SEVERITY_WARNING,
-  TS_SEVERITY_NOTE
+  TS_SEVERITY_NOTE,
+  TS_SEVERITY_NONE /* it is not listed */
 } TsSeverity;
 
 /* Its texts are translated plain UTF-8, and may quote the log. */
 typedef struct
 {
+  TsCauseId cause;
   const char *id; /* "gc-heavy" */
   TsSeverity severity;
   char *title;
   char *evidence;
   char *advice;
-  TsTime cost;    /* the wall time that it cost, or TS_NULL if that cannot be said */
+  char *flags;             /* the runtime flags that the advice names, or NULL */
+  TsTime cost;             /* its part of the lost time, or TS_NULL if it has none */
+  TsTime weight;           /* what ranks it: the cost, and that of its symptoms */
+  gint64 bytes_per_minute; /* what a leak costs, or 0 */
   TsRange worst;  /* the instance to zoom to; empty for a note of events that the log lacks */
   guint32 thread; /* the one to show, or 0 */
-  const char *tracks[TS_MAX_FINDING_TRACKS + 1]; /* ids, up to a NULL; "hec" is every "hec-N" */
-  gboolean is_unchecked; /* it says that the log lacks the events that some rules need */
-  char *figure;          /* the evidence in a few words */
-  char *action;          /* the advice in a few words */
+  const char *const *tracks; /* ids, up to a NULL; "hec" is every "hec-N" */
+  guint variant;             /* tells apart the findings of one cause */
+  gboolean is_span;          /* the worst instance is a span of that thread */
+  gboolean is_unchecked;     /* it says that the log lacks the events that some rules need */
+  char *figure;              /* the evidence in a few words */
+  char *action;              /* the advice in a few words */
 } TsFinding;
 
 typedef struct
 {
-  GArray *items; /* TsFinding, the likeliest cause first; warnings come before notes */
+  GArray *items;  /* TsFinding, the likeliest cause first; warnings come before notes */
+  GArray *losses; /* TsLosses, for each process */
 } TsFindings;
 
 /* It replays the range once; without the scope's threads, all that precedes it too. NULL if
@@ -54,10 +62,17 @@ const char *ts_finding_id_find (const char *typed, GError **error);
 /* How many are at least as grave as @severity. */
 guint ts_findings_count (const TsFindings *findings, TsSeverity severity);
 
-/* "1 warning, 2 notes". It is "No problems found" only if there is no finding at all. */
+/* "1 warning, 2 notes". It is "No problems found" only if little was lost and no check was left out
+ * for lack of events. */
 char *ts_findings_describe (const TsFindings *findings);
 
-/* id, severity, title, evidence, advice, start_ns, end_ns, cost_ns, thread. */
+/* Whether it says so. */
+gboolean ts_findings_are_clean (const TsFindings *findings);
+
+/* Adds @more to the new string or NULL in @text, after a space. */
+void ts_words_append (char **text, const char *more);
+
+/* The table "diagnose". */
 TsTable *ts_findings_table (const TsFindings *findings);
 
 /* For JSON and options: "warning". */

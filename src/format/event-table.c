@@ -365,11 +365,12 @@ ts_event_get (const TsEvent *event, const char *field)
 guint64
 ts_census_label_address (TsText label)
 {
+  gsize first = ts_text_has_prefix (label, ts_text ("0x")) ? 2 : 0;
   guint64 address = 0;
 
-  if (!ts_text_has_prefix (label, ts_text ("0x")) || label.length > 2 + 2 * sizeof address)
+  if (first > 0 ? label.length > first + 2 * sizeof address : label.length != 2 * sizeof address)
     return 0;
-  for (gsize i = 2; i < label.length; i++)
+  for (gsize i = first; i < label.length; i++)
     {
       if (!g_ascii_isxdigit (label.bytes[i]))
         return 0;

@@ -62,5 +62,6 @@ guint ts_event_read (const TsEvent *event, TsValue values[TS_MAX_FIELDS]);
 /* One field by name, for code that is not hot. Zero if the event ends before it. */
 TsValue ts_event_get (const TsEvent *event, const char *field);
 
-/* The info table that a census by info table names with a label such as "0x409f78", or else 0. */
+/* The info table that a census by info table names with a label such as "0x409f78", or on Windows
+ * "0000000000409f78". Otherwise 0. */
 guint64 ts_census_label_address (TsText label);

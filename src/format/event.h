@@ -1,6 +1,7 @@
 /* One event, the same whichever GHC wrote it. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "base/time.h"
 
@@ -96,6 +97,9 @@ typedef enum
   TS_EVENT_TICKY_DEFINITION = 210,
   TS_EVENT_TICKY_SAMPLE = 211,
   TS_EVENT_TICKY_BEGIN = 212,
+  /* No event has this kind. A lane's and a snapshot's kinds have it if some of their binary
+   * messages are samples of ghc-stack-profiler. */
+  TS_EVENT_STACK_SAMPLE = 254,
   TS_EVENT_UNKNOWN = 255,
   TS_N_KINDS
 } TsKind;
@@ -219,6 +223,15 @@ static inline gboolean
 ts_event_names_thread (const TsEvent *event)
 {
   return ts_kind_names_thread (event->kind) && event->thread != TS_NO_THREAD;
+}
+
+/* The capability that @event steals a spark from, or TS_NO_CAP if it is no steal. */
+static inline guint16
+ts_spark_event_victim (const TsEvent *event)
+{
+  if (event->kind == TS_EVENT_SPARK_STEAL)
+    return ts_load_be16 (event->payload);
+  return event->kind == TS_EVENT_OLD_STEAL_SPARK ? event->other_cap : TS_NO_CAP;
 }
 
 /* The whole payload of a label, a marker or a message. */

@@ -7,23 +7,25 @@
 static const struct
 {
   const char *sign;
+  TsFileKind kind;
+} profiles[] = {
+  { "JOB \"", TS_FILE_HP },
+  { TS_PROF_TITLE, TS_FILE_PROF },
+  { "Retainer Profiling:", TS_FILE_PROF },
+  { "\"program\":", TS_FILE_PROF },
+  { "\"total_ticks\":", TS_FILE_PROF },
+  { "\"ticks\":", TS_FILE_PROF },
+  { "\"cost_centres\":", TS_FILE_PROF },
+};
+
+static const struct
+{
+  const char *sign;
   gboolean at_start;
   const char *message;
 } lookalikes[] = {
   { "version https://git-lfs", FALSE,
     N_ ("This is a Git LFS pointer, not the eventlog itself. Fetch the log with “git lfs pull”") },
-  { "JOB \"", TRUE,
-    N_ ("This is a heap profile (.hp), not an eventlog. Add -l, as in “+RTS -hT -l”, to put the "
-        "profile in an eventlog") },
-  { "Time and Allocation Profiling Report", FALSE,
-    N_ ("This is a time profile (.prof), not an eventlog. Add -l, as in “+RTS -p -l”, to put the "
-        "profile in an eventlog") },
-  { "Retainer Profiling:", FALSE,
-    N_ ("This is a retainer profile (.prof), not an eventlog. Add -l, as in “+RTS -hr -l”, to put "
-        "the profile in an eventlog") },
-  { "\"program\":", FALSE,
-    N_ ("This is a time profile in JSON (.prof), not an eventlog. Add -l, as in “+RTS -p -l”, to "
-        "put the profile in an eventlog") },
   { "bytes allocated in the heap", FALSE,
     N_ ("This is the output of “+RTS -s”, not an eventlog. Run the program with “+RTS -l”") },
   { "Event Types:", TRUE,
@@ -36,12 +38,51 @@ static const struct
   { "ustar", FALSE, N_ ("This is a tar archive. Unpack it and open the eventlog inside") },
 };
 
+/* Text has no NUL, which tells it from an archive that holds a profile. */
+static TsFileKind
+kind_of (const void *bytes, gsize size)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (profiles) && size > 0; i++)
+    {
+      const char *found = memmem (bytes, size, profiles[i].sign, strlen (profiles[i].sign));
+
+      if (found != NULL && memchr (bytes, 0, found - (const char *) bytes) == NULL)
+        return profiles[i].kind;
+    }
+  return TS_FILE_EVENTLOG;
+}
+
+TsFileKind
+ts_sniff_kind (TsSource *source)
+{
+  TsText start = ts_source_peek (source, 4);
+
+  if (ts_text_has_prefix (start, ts_text ("hdrb")))
+    return TS_FILE_EVENTLOG;
+  start = ts_source_peek (source, TS_SNIFF_SIZE);
+  return kind_of (start.bytes, MIN (start.length, TS_SNIFF_SIZE));
+}
+
+const char *
+ts_file_kind_explain (TsFileKind kind)
+{
+  return kind == TS_FILE_HP
+             ? _ ("This is a heap profile (.hp), not an eventlog. It opens in the window, and with "
+                  "“heap”, “report” and “compare”. For more, add -l, as in “+RTS -hT -l”")
+             : _ ("This is a time profile (.prof), not an eventlog. It opens in the window, and "
+                  "with "
+                  "“profile”, “speedscope”, “report” and “compare”. For more, add -l, as in “+RTS "
+                  "-p -l”");
+}
+
 static const char *
 describe (const guint8 *bytes, gsize size)
 {
   if (size == 0)
     return _ ("The file is empty. A program writes its eventlog’s header as soon as it starts with "
               "“+RTS -l”");
+  if (kind_of (bytes, size) != TS_FILE_EVENTLOG)
+    return ts_file_kind_explain (kind_of (bytes, size));
   for (gsize i = 0; i < G_N_ELEMENTS (lookalikes); i++)
     {
       const guint8 *found = memmem (bytes, size, lookalikes[i].sign, strlen (lookalikes[i].sign));

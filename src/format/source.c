@@ -33,6 +33,8 @@ struct TsSource
   gboolean is_at_end;
   void (*idle) (gpointer data);
   gpointer idle_data;
+  GByteArray *peeked;
+  gboolean has_given_peeked;
 
   const TsCodec *codec; /* of the latest member; NULL for a plain file */
   TsDecoder *decoder;   /* NULL between members */
@@ -114,6 +116,7 @@ ts_source_open (const char *path, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsSource) source = g_new0 (TsSource, 1);
 
+  source->peeked = g_byte_array_new ();
   g_set_object (&source->cancellable, cancellable);
   source->buffers.in = source->input;
   if (!open_file (source, path, error) || !fill (source, TS_CODEC_MAGIC_SIZE, error))
@@ -130,6 +133,7 @@ ts_source_free (TsSource *source)
   g_clear_object (&source->stream);
   g_clear_object (&source->cancellable);
   g_clear_error (&source->failure);
+  g_byte_array_unref (source->peeked);
   g_free (source);
 }
 
@@ -227,8 +231,8 @@ decompress (TsSource *source)
   return READ_SIZE - buffers->out_size;
 }
 
-gboolean
-ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error)
+static gboolean
+read_more (TsSource *source, const guint8 **bytes, gsize *size, GError **error)
 {
   *size = 0;
   if (g_cancellable_set_error_if_cancelled (source->cancellable, error))
@@ -248,6 +252,28 @@ ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **er
     return TRUE;
   g_propagate_error (error, g_error_copy (source->failure));
   return FALSE;
+}
+
+TsText
+ts_source_peek (TsSource *source, gsize size)
+{
+  const guint8 *bytes;
+  gsize piece;
+
+  while (source->peeked->len < size && read_more (source, &bytes, &piece, NULL) && piece > 0)
+    g_byte_array_append (source->peeked, bytes, piece);
+  return (TsText){ (const char *) source->peeked->data, source->peeked->len };
+}
+
+gboolean
+ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error)
+{
+  if (source->peeked->len == 0 || source->has_given_peeked)
+    return read_more (source, bytes, size, error);
+  source->has_given_peeked = TRUE;
+  *bytes = source->peeked->data;
+  *size = source->peeked->len;
+  return TRUE;
 }
 
 void

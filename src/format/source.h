@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "base/text.h"
 #include "base/time.h"
 
 typedef struct TsSource TsSource;
@@ -15,6 +16,10 @@ void ts_source_free (TsSource *source);
 /* The next bytes, valid until the next call. A size of 0 is the end. Compressed data that is cut
  * short or damaged gives all that it can, and then fails with G_IO_ERROR_INVALID_DATA. */
 gboolean ts_source_read (TsSource *source, const guint8 **bytes, gsize *size, GError **error);
+
+/* Before the first read: at least the first @size bytes, if there are that many. They are valid
+ * until the next call, and reading still gives them, and any failure. */
+TsText ts_source_peek (TsSource *source, gsize size);
 
 /* Has reading call @func before it goes on waiting for a pipe that has been silent for a while. */
 void ts_source_on_idle (TsSource *source, void (*func) (gpointer data), gpointer data);

@@ -21,8 +21,17 @@ typedef struct
 
   GMutex lock; /* for all below */
   TsIdMap *seen;
-  guint64 count;
+  TsIdMap *finished;
+  TsThreadTally total;
 } Count;
+
+/* In one share. */
+typedef struct
+{
+  GArray *news;     /* guint32: ids that the worker had not seen */
+  GArray *finished; /* guint32 */
+  guint64 n_created;
+} Found;
 
 /* Each value of @seen is the bits of 32 ids. Returns whether @id is new. */
 static inline gboolean
@@ -37,7 +46,7 @@ mark (TsIdMap *seen, guint32 id)
 }
 
 TS_HOT static void
-scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
+scan_page (const TsPage *page, TsRange range, TsIdMap *seen, Found *found)
 {
   const TsKindSet kinds = TS_THREAD_KINDS;
   TsEvent events[TS_PAGE_EVENTS];
@@ -49,8 +58,14 @@ scan_page (const TsPage *page, TsRange range, TsIdMap *seen, GArray *news)
   while (event < end && end[-1].time >= range.end)
     end--;
   for (; event < end; event++)
-    if (mark (seen, event->thread) && event->thread != TS_NO_THREAD)
-      g_array_append_vals (news, &event->thread, 1);
+    {
+      if (G_UNLIKELY (event->kind == TS_EVENT_CREATE_THREAD))
+        found->n_created++;
+      else if (G_UNLIKELY (ts_event_finishes_thread (event)))
+        g_array_append_vals (found->finished, &event->thread, 1);
+      if (mark (seen, event->thread) && event->thread != TS_NO_THREAD)
+        g_array_append_vals (found->news, &event->thread, 1);
+    }
 }
 
 static gpointer
@@ -59,28 +74,35 @@ work (gpointer data)
   Count *tally = data;
   g_autoptr (TsIdMap) seen = ts_id_map_new ();
   g_autoptr (GArray) news = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) finished = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint next; (next = g_atomic_int_add (&tally->n_claimed, 1)) < tally->shares->len;)
     {
       const Share *share = &g_array_index (tally->shares, Share, next);
+      Found found = { news, finished };
 
       for (gsize page = share->first; page < share->end; page++)
-        scan_page (ts_array_at (share->pages, page), tally->range, seen, news);
+        scan_page (ts_array_at (share->pages, page), tally->range, seen, &found);
       g_mutex_lock (&tally->lock);
+      tally->total.n_created += found.n_created;
+      for (guint i = 0; i < finished->len; i++)
+        tally->total.n_finished += mark (tally->finished, g_array_index (finished, guint32, i));
       for (guint i = 0; i < news->len; i++)
-        tally->count += mark (tally->seen, g_array_index (news, guint32, i));
+        tally->total.n_named += mark (tally->seen, g_array_index (news, guint32, i));
       g_mutex_unlock (&tally->lock);
       g_array_set_size (news, 0);
+      g_array_set_size (finished, 0);
     }
   return NULL;
 }
 
-guint64
+TsThreadTally
 ts_count_threads (const TsSnapshot *snapshot, TsRange range)
 {
   g_autoptr (TsIdMap) seen = ts_id_map_new ();
+  g_autoptr (TsIdMap) finished = ts_id_map_new ();
   g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
-  Count tally = { range, shares, .seen = seen };
+  Count tally = { range, shares, .seen = seen, finished };
 
   for (guint i = 0; i < ts_snapshot_n_lanes (snapshot); i++)
     {
@@ -94,5 +116,5 @@ ts_count_threads (const TsSnapshot *snapshot, TsRange range)
   g_mutex_init (&tally.lock);
   ts_run_in_parallel ("census", MAX (shares->len, 1), work, &tally);
   g_mutex_clear (&tally.lock);
-  return tally.count;
+  return tally.total;
 }

@@ -15,7 +15,8 @@ typedef struct
   TsTime known_until;
 } TsCapExtent;
 
-/* A span whose START or STOP message lies outside the range, and so is not among the events. */
+/* A span whose START or STOP message lies outside the range, and so is not among the events. A
+ * tag or other note from outside the range is stated in the same way, with no length. */
 typedef struct
 {
   TsRange range; /* it ends at TS_TIME_NONE if it had not stopped */
@@ -23,7 +24,7 @@ typedef struct
   guint32 stop_thread;
   guint16 cap;
   TsTime times[TS_N_CROSSING_TIMES];
-  TsText message; /* its START */
+  TsText message; /* its START, or the note */
 } TsCrossingSpan;
 
 /* A thread's state after @time, where only events outside the range tell it: unknown, asleep or

@@ -3,16 +3,21 @@
 #include "base/bytes.h"
 #include "base/hot.h"
 #include "format/event-table.h"
+#include "format/stack-message.h"
+#include "index/markers.h"
 
 #define METADATA_KINDS                                                                             \
   TS_EVENT_SHUTDOWN, TS_EVENT_STARTUP, TS_EVENT_VERSION, TS_EVENT_INVOCATION, TS_EVENT_RTS_NAME,   \
       TS_EVENT_ARGUMENTS, TS_EVENT_ENVIRONMENT, TS_EVENT_PID, TS_EVENT_PARENT_PID,                 \
       TS_EVENT_WALL_CLOCK, TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DELETE, TS_EVENT_CAP_DISABLE,         \
       TS_EVENT_CAP_ENABLE, TS_EVENT_HEAP_SETTINGS
+#define MEGABLOCK (G_GUINT64_CONSTANT (1) << 20)
+#define USABLE_IN_MEGABLOCK (G_GUINT64_CONSTANT (252) * 4096) /* the rest describes the blocks */
+
 #define MEASURED_KINDS                                                                             \
   TS_EVENT_GC_START, TS_EVENT_GC_END, TS_EVENT_REQUEST_SEQ_GC, TS_EVENT_REQUEST_PAR_GC,            \
       TS_EVENT_GC_STATS, TS_EVENT_SPARK_COUNTERS, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_HEAP_SIZE,     \
-      TS_EVENT_HEAP_LIVE, TS_EVENT_MARKER
+      TS_EVENT_HEAP_LIVE, TS_EVENT_BLOCKS_SIZE, TS_EVENT_MEMORY_RETURN, TS_EVENT_MARKER
 
 TsCapState
 ts_cap_state_after (guint kind, TsCapState state, gboolean has_gc_phases)
@@ -118,7 +123,7 @@ file_pause (TsFold *fold, TsTime latest_end)
 }
 
 static void
-add_gc_stats (TsPause *pause, const TsEvent *event)
+add_gc_stats (TsFold *fold, const TsEvent *event)
 {
   enum
   {
@@ -131,6 +136,7 @@ add_gc_stats (TsPause *pause, const TsEvent *event)
     TOTAL_COPIED,
     BALANCED
   };
+  TsPause *pause = &fold->pause;
   TsValue values[TS_MAX_FIELDS];
 
   pause->has_balanced = ts_event_read (event, values) > BALANCED;
@@ -138,6 +144,7 @@ add_gc_stats (TsPause *pause, const TsEvent *event)
   pause->generation = (guint16) values[GENERATION].number;
   pause->copied = values[COPIED].number;
   pause->slop = values[SLOP].number;
+  fold->free_in_heap = values[FRAGMENTATION].number;
   pause->n_threads = (guint32) values[THREADS].number;
   pause->max_copied = values[MAX_COPIED].number;
   pause->total_copied = values[TOTAL_COPIED].number;
@@ -165,7 +172,7 @@ fold_collection (TsFold *fold, const TsEvent *event)
       fold->requested = TS_TIME_NONE;
     }
   else if (fold->has_pause && event->kind == TS_EVENT_GC_STATS)
-    add_gc_stats (pause, event);
+    add_gc_stats (fold, event);
   else if (is_collecting (fold))
     pause->range.end = event->time;
 
@@ -193,6 +200,15 @@ heap_sample (const TsEvent *event)
   return (TsSample){ event->time, ts_load_be64 (event->payload + 4) };
 }
 
+/* Before GHC 9.2 the log lacks the size of the blocks in use, but has that of the free ones. */
+static TsSample
+infer_blocks (const TsFold *fold, TsSample held)
+{
+  guint64 usable = held.value / MEGABLOCK * USABLE_IN_MEGABLOCK;
+
+  return (TsSample){ held.time, usable - MIN (fold->free_in_heap, usable) };
+}
+
 static void
 fold_detail (TsFold *fold, const TsEvent *event)
 {
@@ -216,15 +232,37 @@ fold_detail (TsFold *fold, const TsEvent *event)
       *(TsSample *) ts_array_append (&lane->allocated, fold->arena) = heap_sample (event);
       break;
     case TS_EVENT_HEAP_SIZE:
-      ts_gauge_append (&lane->heap_size, fold->arena, heap_sample (event));
+      ts_gauge_append (&lane->memory[TS_MEMORY_HELD], fold->arena, heap_sample (event));
+      if (fold->pause.has_stats && !ts_kind_set_has (&lane->kinds, TS_EVENT_BLOCKS_SIZE))
+        ts_gauge_append (&lane->memory[TS_MEMORY_BLOCKS], fold->arena,
+                         infer_blocks (fold, heap_sample (event)));
       break;
     case TS_EVENT_HEAP_LIVE:
-      ts_gauge_append (&lane->heap_live, fold->arena, heap_sample (event));
+      ts_gauge_append (&lane->memory[TS_MEMORY_LIVE], fold->arena, heap_sample (event));
+      break;
+    case TS_EVENT_BLOCKS_SIZE:
+      ts_gauge_append (&lane->memory[TS_MEMORY_BLOCKS], fold->arena, heap_sample (event));
+      break;
+    case TS_EVENT_MEMORY_RETURN:
+      if (ts_load_be32 (event->payload + 12) > 0)
+        ts_gauge_append (&lane->memory[TS_MEMORY_RETURNED], fold->arena,
+                         (TsSample){ event->time, MEGABLOCK * ts_load_be32 (event->payload + 12) });
+      break;
+    case TS_EVENT_MARKER:
+      if (ts_marker_begins_phase (event))
+        *(TsEvent *) ts_array_append (&lane->markers, fold->arena) = *event;
       break;
     default:
-      *(TsEvent *) ts_array_append (
-          event->kind == TS_EVENT_MARKER ? &lane->markers : &lane->metadata, fold->arena) = *event;
+      *(TsEvent *) ts_array_append (&lane->metadata, fold->arena) = *event;
     }
+}
+
+static void
+note_stack_samples (TsLane *lane, const TsEvent *events, guint n_events)
+{
+  for (guint i = 0; i < n_events && !ts_kind_set_has (&lane->kinds, TS_EVENT_STACK_SAMPLE); i++)
+    if (events[i].kind == TS_EVENT_USER_BINARY && ts_event_is_stack_sample (&events[i]))
+      ts_kind_set_add (&lane->kinds, TS_EVENT_STACK_SAMPLE);
 }
 
 void
@@ -237,6 +275,8 @@ ts_fold_page (TsFold *fold, TsPage *page, const TsEvent *events)
   lane->n_events += page->n_events;
   lane->last_time = events[page->n_events - 1].time;
   lane->kinds = ts_kind_set_union (lane->kinds, page->kinds);
+  if (ts_kind_set_has (&page->kinds, TS_EVENT_USER_BINARY))
+    note_stack_samples (lane, events, page->n_events);
   if (!ts_kind_set_meets (page->kinds, details) && !is_collecting (fold))
     return;
   for (guint i = 0; i < page->n_events; i++)

@@ -13,7 +13,8 @@ typedef struct
   guint8 next_state[TS_FOLD_STATE_KINDS][8]; /* by kind and state; the last row changes nothing */
   guint32 last_runner;
   TsTime requested;
-  TsPause pause; /* the latest, until it is complete */
+  TsPause pause;        /* the latest, until it is complete */
+  guint64 free_in_heap; /* in bytes, after that */
   gboolean has_pause;
   gboolean has_led;
   gboolean has_first_state;

@@ -2,27 +2,25 @@
 
 #include "format/event-table.h"
 
-/* The capabilities that the program began with are created before anything runs. */
-static TsTime
-first_activity (const TsSnapshot *snapshot)
+TsTime
+ts_lane_first_activity (const TsLane *lane)
 {
-  TsTime first = TS_TIME_MAX;
-
-  for (guint i = 0; i < snapshot->n_caps; i++)
-    first = MIN (first, ts_state_series_interval_at (&snapshot->lanes[i].states, 0).range.end);
-  return first;
+  return ts_state_series_interval_at (&lane->states, 0).range.end;
 }
 
-static gpointer
-list_absences (gconstpointer source, GCancellable *cancellable)
+/* The capabilities that the program began with are created before anything runs. */
+GPtrArray *
+ts_list_absences (const TsSnapshot *snapshot, const TsTime *first_activities)
 {
-  const TsSnapshot *snapshot = source;
   TsKindSet kinds = TS_KINDS (TS_EVENT_CAP_CREATE, TS_EVENT_CAP_DISABLE, TS_EVENT_CAP_ENABLE);
-  TsTime started = first_activity (snapshot);
+  TsTime started = TS_TIME_MAX;
   GPtrArray *by_lane = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   for (guint i = 0; i < snapshot->n_caps; i++)
-    g_ptr_array_add (by_lane, g_array_new (FALSE, FALSE, sizeof (TsRange)));
+    {
+      started = MIN (started, first_activities[i]);
+      g_ptr_array_add (by_lane, g_array_new (FALSE, FALSE, sizeof (TsRange)));
+    }
   for (guint i = 0; i < snapshot->metadata->len; i++)
     {
       const TsEvent *event = &g_array_index (snapshot->metadata, TsEvent, i);
@@ -43,10 +41,21 @@ list_absences (gconstpointer source, GCancellable *cancellable)
       else if (event->kind == TS_EVENT_CAP_DISABLE)
         g_array_append_vals (absences, &(TsRange){ event->time, TS_TIME_MAX }, 1);
       else if (event->kind == TS_EVENT_CAP_CREATE && last == NULL && event->time > started
-               && event->time <= ts_state_series_interval_at (&lane->states, 0).range.end)
+               && event->time <= first_activities[lane - snapshot->lanes])
         g_array_append_vals (absences, &(TsRange){ 0, event->time }, 1);
     }
   return by_lane;
+}
+
+static gpointer
+list_absences (gconstpointer source, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = source;
+  g_autofree TsTime *first_activities = g_new (TsTime, snapshot->n_caps);
+
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    first_activities[i] = ts_lane_first_activity (&snapshot->lanes[i]);
+  return ts_list_absences (snapshot, first_activities);
 }
 
 const GArray *

@@ -13,8 +13,7 @@ ts_lane_empty (guint16 cap)
     .allocated = TS_ARRAY_OF (TsSample),
     .sparks = TS_ARRAY_OF (TsSparkSample),
     .spark_pool = ts_gauge_empty (),
-    .heap_size = ts_gauge_empty (),
-    .heap_live = ts_gauge_empty (),
+    .memory = { ts_gauge_empty (), ts_gauge_empty (), ts_gauge_empty (), ts_gauge_empty () },
     .markers = TS_ARRAY_OF (TsEvent),
     .metadata = TS_ARRAY_OF (TsEvent),
   };

@@ -25,6 +25,16 @@ typedef struct
   guint64 totals[TS_SPARKS_POOL];
 } TsSparkSample;
 
+/* In bytes, for the whole process. */
+typedef enum
+{
+  TS_MEMORY_LIVE,     /* measured only by a major collection */
+  TS_MEMORY_HELD,     /* what the runtime has taken from the system */
+  TS_MEMORY_BLOCKS,   /* the nursery and the generations, garbage included */
+  TS_MEMORY_RETURNED, /* to the system, by each collection that did so; since GHC 9.2 */
+  TS_N_MEMORY_GAUGES
+} TsMemoryGauge;
+
 /* A collection, as the capability that led it saw it. */
 typedef struct
 {
@@ -69,9 +79,8 @@ typedef struct
   TsArray allocated;      /* TsSample: this capability's running total */
   TsArray sparks;         /* TsSparkSample */
   TsGauge spark_pool;
-  TsGauge heap_size; /* the whole heap, sampled by whichever capability led a collection */
-  TsGauge heap_live;
-  TsArray markers;  /* TsEvent */
+  TsGauge memory[TS_N_MEMORY_GAUGES]; /* sampled by whichever capability led a collection */
+  TsArray markers;                    /* TsEvent: those that begin a phase */
   TsArray metadata; /* TsEvent: those that describe the process and its capabilities */
 } TsLane;
 

@@ -16,12 +16,15 @@
 
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
+#include <threadscope/error.h>
 
 #include "base/parallel.h"
 #include "base/region.h"
+#include "format/profile-log.h"
 #include "format/run-picker.h"
 #include "format/source.h"
 #include "index/lane-queue.h"
+#include "index/prof-beside.h"
 
 /* The most bytes that a thread reads in one turn: the runtime's 2 MiB block, and a little more. */
 #define LONGEST_TURN ((gsize) 9 << 18)
@@ -47,8 +50,11 @@ struct TsLoader
   TsTraceState state;
   guint n_runs;
   const char *other_runs;
+  const char *folder;
   TsTime expected_end;
   double progress;
+  TsFileKind file_kind;
+  TsProf *prof;
 };
 
 static void on_damage (guint64 offset, guint64 bytes_lost, const char *message, gpointer data);
@@ -196,6 +202,7 @@ loader_clear (gpointer data)
   ts_run_picker_free (loader->picker);
   g_clear_pointer (&loader->header, ts_header_unref);
   g_clear_pointer (&loader->extents, g_ptr_array_unref);
+  g_clear_pointer (&loader->prof, ts_prof_unref);
   ts_arena_unref (loader->arena);
   ts_run_hasher_clear (&loader->hasher);
   g_mutex_clear (&loader->lock);
@@ -361,15 +368,20 @@ read_and_index (gpointer data)
   return NULL;
 }
 
-gboolean
-ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, GError **error)
+static const char *
+explain_early_end (const GError *failure)
 {
-  g_autoptr (TsSource) source = ts_source_open (path, cancellable, error);
+  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return _ ("Loading was stopped there");
+  return failure != NULL ? failure->message : NULL;
+}
+
+static gboolean
+read_eventlog (TsLoader *loader, TsSource *source, GError **error)
+{
   g_autoptr (GError) failure = NULL;
   Reading reading = { loader, source };
 
-  if (source == NULL)
-    return FALSE;
   ts_source_on_idle (source, on_idle, loader);
   g_mutex_init (&reading.turn);
   ts_run_in_parallel ("load", MAX_READERS, read_and_index, &reading);
@@ -381,18 +393,94 @@ ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, G
       g_propagate_error (error, reading.refusal);
       return FALSE;
     }
-  if (failure == NULL)
-    return ts_loader_finish (loader, NULL, error);
-  if (loader->header == NULL)
+  if (failure != NULL && loader->header == NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
     }
-  return ts_loader_finish (loader,
-                           g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-                               ? _ ("Loading was stopped there")
-                               : failure->message,
-                           error);
+  return ts_loader_finish (loader, explain_early_end (failure), error);
+}
+
+static void
+push_converted (const guint8 *bytes, gsize size, gpointer data)
+{
+  const Reading *reading = data;
+
+  ts_loader_push (reading->loader, bytes, size, NULL);
+  note_progress (reading->loader, reading->source, TRUE);
+}
+
+/* Takes @prof, which may be NULL. */
+static void
+set_prof (TsLoader *loader, TsProf *prof)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&loader->lock);
+
+  loader->prof = prof;
+}
+
+static gboolean
+read_prof (Reading *reading, TsLines *lines)
+{
+  g_autoptr (TsProf) prof = ts_prof_read (lines);
+
+  if (prof->stacks->len > 0)
+    {
+      set_prof (reading->loader, ts_prof_ref (prof));
+      ts_log_from_prof (prof, push_converted, reading);
+    }
+  else if (lines->error == NULL)
+    g_set_error_literal (
+        &lines->error, TS_ERROR, TS_ERROR_NOT_A_LOG,
+        prof->n_retainer_censuses > 0
+            ? _ ("This retainer profile (.prof) has only the names of sets. Open the .hp file or "
+                 "the eventlog beside it, whose bands it names")
+            : _ ("This time profile (.prof) ends before its first stack"));
+  return prof->stacks->len > 0;
+}
+
+static gboolean
+read_profile (TsLoader *loader, TsSource *source, GError **error)
+{
+  g_auto (TsLines) lines = ts_lines_of (source);
+  Reading reading = { loader, source };
+  TsEnding ending;
+  guint64 offset;
+
+  if (!(loader->file_kind == TS_FILE_HP ? ts_log_from_hp (&lines, push_converted, &reading)
+                                        : read_prof (&reading, &lines)))
+    {
+      g_propagate_error (error, g_steal_pointer (&lines.error));
+      return FALSE;
+    }
+  if (!ts_run_picker_finish (loader->picker, &ending, &offset, error))
+    return FALSE;
+  count_runs (loader);
+  ending.truncated = lines.error != NULL;
+  ts_loader_end (loader, ending, lines.offset, explain_early_end (lines.error));
+  return TRUE;
+}
+
+gboolean
+ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsSource) source = ts_source_open (path, cancellable, error);
+  g_autoptr (TsSnapshot) log = NULL;
+  g_autofree char *folder = g_path_get_dirname (path);
+  TsFileKind kind;
+
+  if (source == NULL)
+    return FALSE;
+  kind = ts_sniff_kind (source);
+  g_mutex_lock (&loader->lock);
+  loader->file_kind = kind;
+  loader->folder = ts_arena_strdup (loader->arena, folder);
+  g_mutex_unlock (&loader->lock);
+  if (!(kind == TS_FILE_EVENTLOG ? read_eventlog : read_profile) (loader, source, error))
+    return FALSE;
+  if (loader->prof == NULL)
+    set_prof (loader, ts_prof_find_beside (path, log = ts_loader_snapshot (loader), cancellable));
+  return TRUE;
 }
 
 double
@@ -420,6 +508,9 @@ ts_loader_snapshot (TsLoader *loader)
   snapshot->run_number = MAX (loader->chosen_run, 1);
   snapshot->n_runs = loader->n_runs;
   snapshot->other_runs = loader->other_runs;
+  snapshot->folder = loader->folder;
+  snapshot->file_kind = loader->file_kind;
+  snapshot->prof = loader->prof != NULL ? ts_prof_ref (loader->prof) : NULL;
   snapshot->expected_end = loader->expected_end;
   g_mutex_unlock (&loader->lock);
 

@@ -21,7 +21,8 @@ gboolean ts_loader_push (TsLoader *loader, const guint8 *bytes, gsize size, GErr
 gboolean ts_loader_finish (TsLoader *loader, const char *reason, GError **error);
 
 /* Pushes all of @path, which may be "-", and finishes. Messages leave out the path. If it is
- * cancelled after the header, what was read stays, as a truncated trace, and it succeeds. */
+ * cancelled after the header, what was read stays, as a truncated trace, and it succeeds. It also
+ * reads .hp and .prof files, and joins to a log the .prof file of its run. */
 gboolean ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable,
                          GError **error);
 

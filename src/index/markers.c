@@ -1,5 +1,23 @@
 #include "index/markers.h"
 
+#include "format/event-table.h"
+
+gboolean
+ts_marker_begins_phase (const TsEvent *marker)
+{
+  TsText text = ts_event_payload_text (marker);
+
+  return !ts_text_has_prefix (text, ts_text (TS_COMPILER_COUNTER))
+         && !ts_text_has_prefix (text, ts_text (TS_COMPILER_START))
+         && !ts_text_has_prefix (text, ts_text (TS_COMPILER_STOP));
+}
+
+gboolean
+ts_snapshot_has_phases (const TsSnapshot *snapshot)
+{
+  return ts_marker_from (snapshot, 0) != NULL;
+}
+
 const TsEvent *
 ts_marker_from (const TsSnapshot *snapshot, TsTime time)
 {

@@ -19,6 +19,7 @@
 #include "base/hot.h"
 #include "base/order.h"
 #include "index/fold.h"
+#include "index/managers.h"
 #include "index/silent-changes.h"
 #include "index/sweep.h"
 
@@ -409,7 +410,10 @@ G_GNUC_NO_INLINE static guint32
 meet_thread (Replay *self, const TsEvent *event)
 {
   guint32 number = ts_id_map_lookup (self->threads->numbers, event->thread);
-  guint8 role = event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN : 0;
+  const GByteArray *roles = self->threads->first_roles;
+  guint8 role = event->thread < roles->len                ? roles->data[event->thread]
+                : event->thread == self->threads->main_id ? TS_THREAD_ROLE_MAIN
+                                                          : TS_THREAD_ROLE_WORKER;
   guint8 state = number != 0 && number <= self->n_seen ? TS_THREAD_FINISHED : TS_THREAD_UNSEEN;
 
   if (self->building != NULL && number == 0)
@@ -778,6 +782,7 @@ threads_free (gpointer data)
   TsThreads *threads = data;
 
   g_byte_array_unref (threads->wait_ends);
+  g_byte_array_unref (threads->first_roles);
   ts_id_map_free (threads->numbers);
   ts_arena_unref (threads->arena);
   g_free (threads);
@@ -798,6 +803,8 @@ build_threads (const TsSnapshot *snapshot, TsRange range, const TsConsumer *cons
                           .arena = ts_arena_new (),
                           .checkpoints = TS_ARRAY_OF (Checkpoint),
                           .wait_ends = g_byte_array_new () };
+  threads->first_roles =
+      threads->main_id == 0 ? ts_find_unlabelled_managers (snapshot) : g_byte_array_new ();
   self = replay_new (snapshot, threads);
   self->building = threads;
   if (!play_for_consumers (self, range, consumers, n_consumers, cancellable))

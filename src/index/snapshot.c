@@ -14,7 +14,7 @@
       TS_EVENT_REQUEST_PAR_GC, TS_EVENT_GC_STATS, TS_EVENT_SPARK_COUNTERS, TS_EVENT_SPARK_CREATE,  \
       TS_EVENT_SPARK_DUD, TS_EVENT_SPARK_OVERFLOW, TS_EVENT_SPARK_RUN, TS_EVENT_SPARK_STEAL,       \
       TS_EVENT_SPARK_FIZZLE, TS_EVENT_SPARK_GC, TS_EVENT_HEAP_ALLOCATED, TS_EVENT_HEAP_SIZE,       \
-      TS_EVENT_HEAP_LIVE, TS_EVENT_SYNC_BEGIN
+      TS_EVENT_HEAP_LIVE, TS_EVENT_SYNC_BEGIN, TS_EVENT_STACK_SAMPLE
 
 TsSnapshot *
 ts_snapshot_new (TsArena *arena)
@@ -38,6 +38,8 @@ ts_snapshot_copy_events (const TsSnapshot *snapshot)
     ts_header_ref (copy->header);
   if (copy->extents != NULL)
     g_ptr_array_ref (copy->extents);
+  if (copy->prof != NULL)
+    ts_prof_ref (copy->prof);
   copy->parent = ts_snapshot_ref (ts_snapshot_without_perf (snapshot));
   g_array_ref (copy->metadata);
   copy->lanes = g_memdup2 (copy->lanes, ts_snapshot_n_lanes (copy) * sizeof (TsLane));
@@ -61,6 +63,7 @@ snapshot_clear (gpointer data)
   if (snapshot->perf != NULL && snapshot->free_perf != NULL)
     snapshot->free_perf ((gpointer) snapshot->perf);
   g_clear_pointer (&snapshot->header, ts_header_unref);
+  g_clear_pointer (&snapshot->prof, ts_prof_unref);
   g_array_unref (snapshot->metadata);
   g_clear_pointer (&snapshot->extents, g_ptr_array_unref);
   g_clear_pointer (&snapshot->parent, ts_snapshot_unref);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "format/parser.h"
+#include "format/prof.h"
+#include "format/sniff.h"
 #include "index/extent.h"
 #include "index/lane.h"
 #include "index/run-id.h"
@@ -42,6 +44,10 @@ typedef struct TsSnapshot
   guint run_number;       /* its number in its file, from 1 */
   guint n_runs;           /* in that file; 0 until that is known */
   const char *other_runs; /* a warning if there are several and none was chosen, or NULL */
+
+  const char *folder;   /* that of its file, or NULL */
+  TsFileKind file_kind; /* a profile is read as if it were a small eventlog */
+  TsProf *prof;         /* the .prof file that it is, or that lies beside it; or NULL */
 
   const struct TsPerf *perf; /* or NULL: see perf/perf.h */
   GDestroyNotify free_perf;
@@ -83,13 +89,6 @@ static inline TsRange
 ts_snapshot_narrow (const TsSnapshot *snapshot, TsRange range)
 {
   return snapshot != NULL ? ts_range_clamp (range, snapshot->extent) : range;
-}
-
-/* Views that need passes of their own over such a log wait until they are asked for. */
-static inline gboolean
-ts_snapshot_is_large (const TsSnapshot *snapshot)
-{
-  return snapshot->n_events > 2000000;
 }
 
 static inline gboolean

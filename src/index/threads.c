@@ -15,30 +15,36 @@ ts_threads_find (const TsThreads *threads, guint32 id)
   return number > 0 ? ts_threads_at (threads, number) : NULL;
 }
 
-#define TIMER_MANAGER ts_text ("TimerManager")
-#define IO_MANAGER ts_text ("IOManager on cap")
+/* On Windows one manager serves the timers, and I/O is done in foreign calls. Before GHC 7.8 one
+ * manager served both. */
+static TsThreadRole
+role_of_label (TsText label)
+{
+  if (ts_text_has_prefix (label, ts_text ("TimerManager"))
+      || ts_text_equal (label, ts_text ("IOManagerThread")))
+    return TS_THREAD_ROLE_TIMER_MANAGER;
+  if (ts_text_has_prefix (label, ts_text ("IOManager on cap"))
+      || ts_text_equal (label, ts_text ("IOManager")))
+    return TS_THREAD_ROLE_IO_MANAGER;
+  return ts_text_equal (label, ts_text ("spark evaluator")) ? TS_THREAD_ROLE_SPARKS
+                                                            : TS_THREAD_ROLE_WORKER;
+}
 
 gboolean
 ts_label_names_manager (TsText label)
 {
-  return ts_text_has_prefix (label, TIMER_MANAGER) || ts_text_has_prefix (label, IO_MANAGER);
+  return ts_thread_role_is_manager (role_of_label (label));
 }
 
 /* Only +RTS -lf logs the making of a spark thread. Otherwise its label tells. */
 TsThreadRole
 ts_thread_role_after (TsThreadRole role, const TsEvent *event)
 {
-  TsText label =
-      event->kind == TS_EVENT_THREAD_LABEL ? ts_event_payload_text (event) : ts_text ("");
+  TsThreadRole named = event->kind == TS_EVENT_THREAD_LABEL
+                           ? role_of_label (ts_event_payload_text (event))
+                           : TS_THREAD_ROLE_SPARKS;
 
-  if (event->kind == TS_EVENT_CREATE_SPARK_THREAD
-      || ts_text_equal (label, ts_text ("spark evaluator")))
-    return TS_THREAD_ROLE_SPARKS;
-  if (ts_text_has_prefix (label, TIMER_MANAGER))
-    return TS_THREAD_ROLE_TIMER_MANAGER;
-  if (ts_text_has_prefix (label, IO_MANAGER))
-    return TS_THREAD_ROLE_IO_MANAGER;
-  return ts_thread_role_is_manager (role) ? TS_THREAD_ROLE_WORKER : role;
+  return named != TS_THREAD_ROLE_WORKER || ts_thread_role_is_manager (role) ? named : role;
 }
 
 guint32

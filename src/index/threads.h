@@ -37,6 +37,7 @@ typedef struct
   TsArena *arena;
   TsArray checkpoints;
   GByteArray *wait_ends;
+  GByteArray *first_roles; /* see index/managers.h */
 } TsThreads;
 
 extern const TsDerived ts_threads_kind;
@@ -92,5 +93,19 @@ char *ts_threads_short_name (const TsThreads *threads, guint32 id);
 /* One line: "worker (thread 7)" or "thread 7". @threads may be NULL. */
 char *ts_threads_full_name (const TsThreads *threads, guint32 id);
 
-/* How many different threads the events in @range name. It needs no replay. */
-guint64 ts_count_threads (const TsSnapshot *snapshot, TsRange range);
+/* Each counts different threads, as a trimmed live log can finish one twice. */
+typedef struct
+{
+  guint64 n_named;
+  guint64 n_created;
+  guint64 n_finished;
+} TsThreadTally;
+
+static inline gboolean
+ts_event_finishes_thread (const TsEvent *event)
+{
+  return event->status == TS_STOP_FINISHED && event->kind == TS_EVENT_STOP_THREAD;
+}
+
+/* The threads of the events in @range. It needs no replay. */
+TsThreadTally ts_count_threads (const TsSnapshot *snapshot, TsRange range);

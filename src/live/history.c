@@ -84,6 +84,7 @@ trim_if_due (TsHistory *history)
   snapshot = ts_loader_snapshot (history->trace->loader);
   ts_totals_prepare_drop (history->totals, snapshot, oldest_time);
   history->trim = ts_trim_start (history->trace, snapshot, oldest_time);
+  history->trimmed_until = oldest_time;
   history->bytes_at_trim = history->bytes;
   forget_before (history, oldest_time);
 }
@@ -92,6 +93,8 @@ void
 ts_history_apply (TsHistory *history, const TsCall *call)
 {
   ts_trace_apply (history->trace, call);
+  history->n_late_blocks += call->type == TS_CALL_BLOCK && call->block.cap != TS_NO_CAP
+                            && call->block.opened < history->trimmed_until;
   if (call->type == TS_CALL_BLOCK_END)
     history->newest = MAX (history->newest, call->block.flushed);
   if (history->keep.time == 0 && history->keep.bytes == 0 && history->dropped_until == 0)

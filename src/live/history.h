@@ -10,10 +10,12 @@ typedef struct
   TsTrace *trace;
   TsTotals *totals; /* of what has been dropped */
   guint n_trims;
-  TsTime newest; /* the latest time at which a whole block was flushed */
+  guint64 n_late_blocks; /* of capabilities, that began in history which was already dropped */
+  TsTime newest;         /* the latest time at which a whole block was flushed */
   /*< private >*/
   TsKeep keep;
   TsTime dropped_until;
+  TsTime trimmed_until; /* by the latest trim, which may still be at work */
   TsTrim *trim;
   guint64 bytes;
   guint64 bytes_at_trim;

@@ -1,5 +1,8 @@
 #include "live/live.h"
 
+#include <glib/gi18n-lib.h>
+#include <threadscope/error.h>
+
 #include "live/stream-joiner.h"
 
 #define PUBLISH_EVERY (20 * G_TIME_SPAN_MILLISECOND)
@@ -12,14 +15,16 @@ struct TsLive
   GThread *thread;
   _Atomic gboolean abandoned;
 
-  GMutex given_lock; /* for the next two */
+  GMutex given_lock; /* for the next three */
   TsTotals *given;   /* the last that anyone asked for */
+  TsTimings *given_timings;
   guint given_run;
 
   GMutex lock; /* for all below */
   TsSnapshot *snapshot;
   TsLiveStatus status;
   TsTotals *totals;
+  TsTimings *timings;
   guint64 changes;
 };
 
@@ -30,11 +35,13 @@ publish (TsLive *live, gboolean is_final)
   TsSnapshot *snapshot = ts_stream_joiner_snapshot (live->joiner, &status);
   TsTotals *totals = ts_totals_copy (ts_stream_joiner_get_totals (live->joiner));
   g_autoptr (TsTotals) old_totals = live->totals;
+  g_autoptr (TsTimings) old_timings = live->timings;
   TsSnapshot *old = live->snapshot;
 
   g_mutex_lock (&live->lock);
   live->snapshot = snapshot;
   live->totals = totals;
+  live->timings = ts_timings_ref (ts_stream_joiner_get_timings (live->joiner));
   live->status = status;
   live->status.is_final = is_final;
   live->changes++;
@@ -84,6 +91,7 @@ start (TsLiveReader *reader, const TsKeep *keep)
   live->reader = reader;
   live->joiner = ts_stream_joiner_new (keep != NULL ? *keep : (TsKeep){ 0 });
   live->given = ts_totals_new ();
+  live->given_timings = ts_timings_new ();
   g_mutex_init (&live->given_lock);
   g_mutex_init (&live->lock);
   publish (live, FALSE);
@@ -128,6 +136,8 @@ live_clear (gpointer data)
   ts_snapshot_unref (live->snapshot);
   ts_totals_free (live->totals);
   ts_totals_free (live->given);
+  ts_timings_unref (live->timings);
+  ts_timings_unref (live->given_timings);
   g_mutex_clear (&live->given_lock);
   g_mutex_clear (&live->lock);
 }
@@ -161,26 +171,60 @@ ts_live_get_status (TsLive *live)
 }
 
 TsTotals *
-ts_live_get_totals (TsLive *live)
+ts_live_get_totals (TsLive *live, TsTimings **timings, GCancellable *cancellable)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&live->given_lock);
   g_autoptr (TsSnapshot) snapshot = NULL;
-  TsTotals *totals;
+  g_autoptr (TsTimings) dropped = NULL;
+  g_autoptr (TsTotals) totals = NULL;
   guint run;
 
   g_mutex_lock (&live->lock);
   snapshot = ts_snapshot_ref (live->snapshot);
   totals = ts_totals_copy (live->totals);
+  dropped = ts_timings_ref (live->timings);
   run = live->status.run;
   g_mutex_unlock (&live->lock);
 
+  *timings = ts_timings_complete (dropped, snapshot, cancellable);
+  if (*timings == NULL)
+    return NULL;
   ts_totals_update (totals, snapshot);
   if (run == live->given_run)
-    ts_totals_keep_rising (totals, live->given);
+    {
+      ts_totals_keep_rising (totals, live->given);
+      ts_timings_keep_rising (*timings, live->given_timings);
+    }
+  ts_timings_unref (live->given_timings);
+  live->given_timings = ts_timings_ref (*timings);
   ts_totals_free (live->given);
   live->given = ts_totals_copy (totals);
   live->given_run = run;
-  return totals;
+  return g_steal_pointer (&totals);
+}
+
+gboolean
+ts_live_takes_commands (TsLive *live)
+{
+  return ts_live_reader_get_control (live->reader) != NULL;
+}
+
+/* Until a header has come, the other end may not be an eventlog's socket at all, or may be serving
+ * another client. */
+gboolean
+ts_live_send (TsLive *live, TsControlCommand command, GError **error)
+{
+  TsControl *control = ts_live_reader_get_control (live->reader);
+
+  if (control == NULL)
+    g_set_error_literal (error, TS_ERROR, TS_ERROR_BAD_VALUE,
+                         _ ("Commands need a program with eventlog-socket, and --connect"));
+  else if (ts_live_get_status (live).state != TS_LIVE_CONNECTED)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED,
+                         _ ("No log is coming from the socket"));
+  else
+    return ts_control_send (control, command, error);
+  return FALSE;
 }
 
 guint64

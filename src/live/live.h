@@ -4,7 +4,9 @@
 
 #include <gio/gio.h>
 
+#include "analysis/run/timings.h"
 #include "analysis/run/totals.h"
+#include "live/control.h"
 
 /* How much history to hold. It grows by half before it is trimmed to this. 0 is no limit. */
 typedef struct
@@ -28,13 +30,14 @@ typedef enum
 typedef struct
 {
   TsLiveState state;
-  char message[256];  /* why it failed, waits or reconnects; may be empty */
-  gboolean is_final;  /* we stopped, and nothing will change any more */
-  gboolean is_fifo;   /* when we stop, a standby discards the rest */
-  gboolean buffering; /* there is a header, but no capability has written yet */
-  guint run;          /* how many times a new run replaced the trace; times then start again */
-  guint n_trims;      /* how many times history was dropped, which renumbers events */
-  TsTime oldest_time; /* history before this was dropped; 0 if none was */
+  char message[256];     /* why it failed, waits or reconnects; may be empty */
+  gboolean is_final;     /* we stopped, and nothing will change any more */
+  gboolean is_fifo;      /* when we stop, a standby discards the rest */
+  gboolean buffering;    /* there is a header, but no capability has written yet */
+  guint run;             /* how many times a new run replaced the trace; times then start again */
+  guint n_trims;         /* how many times history was dropped, which renumbers events */
+  TsTime oldest_time;    /* history before this was dropped; 0 if none was */
+  guint64 n_late_blocks; /* in this run: they began in history that was already dropped */
   guint64 bytes_indexed;
   guint64 bytes_dropped; /* because indexing fell too far behind */
   gint64 last_input;     /* g_get_monotonic_time () of the newest bytes; 0 if none came */
@@ -64,9 +67,15 @@ void ts_live_stop (TsLive *live);
 TsSnapshot *ts_live_snapshot (TsLive *live);
 TsLiveStatus ts_live_get_status (TsLive *live);
 
-/* The figures of the whole run, with the history that was dropped. It costs the collections that
- * are held, so it is for workers. */
-TsTotals *ts_live_get_totals (TsLive *live);
+/* The figures of the whole run, with the history that was dropped. It replays what is held, so it
+ * is for workers. Both results are NULL if it is cancelled. */
+TsTotals *ts_live_get_totals (TsLive *live, TsTimings **timings, GCancellable *cancellable);
+
+/* Whether it came from ts_live_connect (). */
+gboolean ts_live_takes_commands (TsLive *live);
+
+/* Writes to the connection that the log is coming from, and never waits. */
+gboolean ts_live_send (TsLive *live, TsControlCommand command, GError **error);
 
 /* Rises whenever the snapshot or the status changes; cheap enough for every frame. */
 guint64 ts_live_get_changes (TsLive *live);

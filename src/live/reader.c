@@ -25,6 +25,7 @@ struct TsLiveReader
   void (*visit) (TsLiveReader *reader); /* reads the path, address or socket to its end */
   char *path;
   GSocketConnectable *address;
+  TsControl *control; /* if there is an address */
   int socket;
 
   GThread *thread;
@@ -272,7 +273,13 @@ visit_socket (TsLiveReader *reader)
       g_socket_client_connect (client, reader->address, reader->stop, &error);
 
   if (connection != NULL)
-    read_stream (reader, g_socket_get_fd (g_socket_connection_get_socket (connection)));
+    {
+      int fd = g_socket_get_fd (g_socket_connection_get_socket (connection));
+
+      ts_control_attach (reader->control, fd);
+      read_stream (reader, fd);
+      ts_control_detach (reader->control);
+    }
   else if (!g_cancellable_is_cancelled (reader->stop))
     report_absent (reader, error->message);
 }
@@ -333,6 +340,7 @@ start (void (*visit) (TsLiveReader *), char *path, GSocketConnectable *address, 
   reader->visit = visit;
   reader->path = path;
   reader->address = address;
+  reader->control = address != NULL ? ts_control_new () : NULL;
   reader->socket = socket;
   reader->limit = backlog;
   reader->stop = g_cancellable_new ();
@@ -416,6 +424,12 @@ ts_live_reader_receive (int socket)
   return start (visit_sender, NULL, NULL, socket, TS_LIVE_READER_BACKLOG);
 }
 
+TsControl *
+ts_live_reader_get_control (TsLiveReader *reader)
+{
+  return reader->control;
+}
+
 void
 ts_live_reader_stop (TsLiveReader *reader)
 {
@@ -438,6 +452,7 @@ ts_live_reader_free (TsLiveReader *reader)
   g_cancellable_release_fd (reader->stop);
   g_object_unref (reader->stop);
   g_clear_object (&reader->address);
+  g_clear_pointer (&reader->control, ts_control_free);
   g_free (reader->path);
   g_free (reader);
 }

@@ -5,7 +5,7 @@
  * A FIFO gets a standby (format/standby.h), and has one reader of ours at a time. */
 #pragma once
 
-#include <gio/gio.h>
+#include "live/control.h"
 
 #define TS_LIVE_READER_BACKLOG ((gsize) 256 << 20)
 
@@ -43,6 +43,9 @@ TsLiveReader *ts_live_reader_connect (const char *address, gsize backlog, GError
 /* Takes @socket, which a TsSender writes to, and stops when that closes it. */
 TsLiveReader *ts_live_reader_receive (int socket);
 void ts_live_reader_free (TsLiveReader *reader);
+
+/* NULL unless it connects to an address. */
+TsControl *ts_live_reader_get_control (TsLiveReader *reader);
 
 /* Reads what has been written so far, and no more. */
 void ts_live_reader_stop (TsLiveReader *reader);

@@ -12,12 +12,24 @@
 #define LOG_MAGIC "hdrb"
 
 const TsRecordBreakdown ts_record_breakdowns[] = {
-  { "closure-type", N_ ("By closure type"), "-hT" },
-  { "info-table", N_ ("By info table"), "-hi", .needs_9_2 = TRUE },
-  { "cost-centre", N_ ("By cost centre"), "-hc", .needs_profiling = TRUE },
-  { "module", N_ ("By module"), "-hm", .needs_profiling = TRUE },
-  { "description", N_ ("By closure description"), "-hd", .needs_profiling = TRUE },
-  { "type", N_ ("By type"), "-hy", .needs_profiling = TRUE },
+  { "closure-type", N_ ("By closure type"), { "-hT" } },
+  { "info-table", N_ ("By info table"), { "-hi" }, .needs_9_2 = TRUE },
+  { "cost-centre", N_ ("By cost centre"), { "-hc" }, .needs_profiling = TRUE },
+  { "module", N_ ("By module"), { "-hm" }, .needs_profiling = TRUE },
+  { "description", N_ ("By closure description"), { "-hd" }, .needs_profiling = TRUE },
+  { "type", N_ ("By type"), { "-hy" }, .needs_profiling = TRUE },
+  { "retainer", N_ ("By retainer"), { "-hr" }, .needs_profiling = TRUE },
+  { "biography",
+    N_ ("By biography"),
+    { "-hb" },
+    .needs_profiling = TRUE,
+    .needs_one_capability = TRUE },
+  /* Unless the program advances the era itself, all its objects would be of the same one. */
+  { "era",
+    N_ ("By era"),
+    { "-he", "--automatic-era-increment" },
+    .needs_profiling = TRUE,
+    .needs_eras = TRUE },
   { NULL },
 };
 
@@ -102,6 +114,12 @@ check_runtime (const TsRuntime *runtime, const TsRecordOptions *options,
   if (!runtime->is_9_2 && heap != NULL && heap->needs_9_2)
     return refuse (error, _ ("This heap profile needs a program built by GHC 9.2 or later, "
                              "with -finfo-table-map"));
+  if (!runtime->has_eras && heap != NULL && heap->needs_eras)
+    return refuse (error, _ ("This heap profile needs a program built by GHC 9.10 or later, "
+                             "with -prof"));
+  if (heap != NULL && heap->needs_one_capability && options->capabilities != 0
+      && options->capabilities != 1)
+    return refuse (error, _ ("The runtime takes this heap profile only on one capability"));
 
   /* The profiling runtime always logs. */
   if (!runtime->profiles && (options->time_profile || (heap != NULL && heap->needs_profiling)))
@@ -196,8 +214,8 @@ list_flags (const TsRecordOptions *options, const TsRecordBreakdown *heap)
     g_ptr_array_add (flags, g_strdup_printf ("-N%d", options->capabilities));
   if (options->time_profile)
     g_ptr_array_add (flags, g_strdup ("-p"));
-  if (heap != NULL)
-    g_ptr_array_add (flags, g_strdup (heap->flag));
+  for (gsize i = 0; heap != NULL && i < G_N_ELEMENTS (heap->flags) && heap->flags[i] != NULL; i++)
+    g_ptr_array_add (flags, g_strdup (heap->flags[i]));
   if (options->flush_interval > 0)
     {
       g_ascii_formatd (seconds, sizeof seconds, "%.9f",

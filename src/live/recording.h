@@ -29,10 +29,12 @@ typedef struct
 typedef struct
 {
   const char *name;
-  const char *label; /* untranslated */
-  const char *flag;
+  const char *label;    /* untranslated */
+  const char *flags[2]; /* the second may be NULL */
   gboolean needs_profiling;
   gboolean needs_9_2;
+  gboolean needs_eras;
+  gboolean needs_one_capability;
 } TsRecordBreakdown;
 
 /* Ends with a row of NULLs. */

@@ -26,6 +26,7 @@ read_static (TsText file, TsRuntime *runtime)
   runtime->is_threaded = find (file, COMPLAINT "-threaded") == NULL;
   runtime->profiles = find (file, COMPLAINT "-prof") == NULL;
   runtime->is_9_2 = find (file, "eventlog-flush-interval") != NULL;
+  runtime->has_eras = find (file, "automatic-era-increment") != NULL;
   /* The unix package has the name in an error message. */
   runtime->can_fork = find (file, "forkProcess") != NULL;
   return TRUE;
@@ -55,6 +56,7 @@ read_dynamic (TsText file, TsRuntime *runtime)
   runtime->logs = release >= 904 || runtime->profiles || strstr (name, "_l") != NULL
                   || strstr (name, "_debug") != NULL;
   runtime->is_9_2 = release >= 902;
+  runtime->has_eras = release >= 910;
   runtime->can_fork = find (file, "libHSunix") != NULL || find (file, "forkProcess") != NULL;
   return TRUE;
 }

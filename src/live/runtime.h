@@ -8,7 +8,8 @@ typedef struct
   gboolean logs;
   gboolean is_threaded;
   gboolean profiles;
-  gboolean is_9_2;   /* or later */
+  gboolean is_9_2; /* or later */
+  gboolean has_eras;
   gboolean can_fork; /* forkProcess is linked in, or may be */
 } TsRuntime;
 

@@ -285,6 +285,7 @@ ts_stream_joiner_snapshot (TsStreamJoiner *joiner, TsLiveStatus *status)
 
   *status = joiner->status;
   status->n_trims = joiner->earlier_trims + joiner->history->n_trims;
+  status->n_late_blocks = joiner->history->n_late_blocks;
   status->oldest_time = joiner->history->trace->oldest_time;
   status->buffering = status->state == TS_LIVE_CONNECTED
                       && snapshot->n_events == snapshot->lanes[snapshot->n_caps].n_events;
@@ -302,4 +303,10 @@ const TsTotals *
 ts_stream_joiner_get_totals (const TsStreamJoiner *joiner)
 {
   return joiner->history->totals;
+}
+
+const TsTimings *
+ts_stream_joiner_get_timings (const TsStreamJoiner *joiner)
+{
+  return joiner->history->trace->timings;
 }

@@ -26,3 +26,4 @@ const TsLiveStatus *ts_stream_joiner_watch (TsStreamJoiner *joiner, GArray *bloc
 
 /* The totals of the history that the last snapshot has dropped. */
 const TsTotals *ts_stream_joiner_get_totals (const TsStreamJoiner *joiner);
+const TsTimings *ts_stream_joiner_get_timings (const TsStreamJoiner *joiner);

@@ -10,6 +10,7 @@ ts_trace_new (const TsTrace *earlier, TsTime oldest_time)
 
   trace->loader = ts_loader_new ();
   trace->oldest_time = oldest_time;
+  trace->timings = earlier != NULL ? ts_timings_ref (earlier->timings) : ts_timings_new ();
   trace->forgotten = earlier != NULL ? g_array_copy (earlier->forgotten)
                                      : g_array_new (FALSE, FALSE, sizeof (TsRange));
   return trace;
@@ -19,6 +20,7 @@ void
 ts_trace_free (TsTrace *trace)
 {
   ts_loader_unref (trace->loader);
+  ts_timings_unref (trace->timings);
   g_array_unref (trace->forgotten);
   g_free (trace);
 }

@@ -3,6 +3,7 @@
  * at a time. */
 #pragma once
 
+#include "analysis/run/timings.h"
 #include "index/loader.h"
 
 typedef struct
@@ -25,14 +26,15 @@ typedef struct
 {
   TsLoader *loader;
   TsTime oldest_time;
-  guint32 sequence; /* the last that the loader was given */
+  TsTimings *timings; /* of what was dropped; a trim advances them to the oldest time */
+  guint32 sequence;   /* the last that the loader was given */
   /*< private >*/
   guint32 parser_sequence;
   gboolean is_recent_block; /* the open block began at or after the oldest time */
   GArray *forgotten; /* TsRange: the ids of the finished threads that were dropped, ascending */
 } TsTrace;
 
-/* It inherits the forgotten threads of @earlier, which may be NULL. */
+/* It inherits the forgotten threads and the timings of @earlier, which may be NULL. */
 TsTrace *ts_trace_new (const TsTrace *earlier, TsTime oldest_time);
 void ts_trace_free (TsTrace *trace);
 

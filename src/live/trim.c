@@ -82,6 +82,18 @@ carry_over (TsTrim *trim)
                                                                 &old->problems, i) });
 }
 
+static void
+count_dropped (TsTrim *trim)
+{
+  TsTimings *timings = ts_timings_advance (trim->trace->timings, trim->snapshot,
+                                           trim->trace->oldest_time, trim->cancellable);
+
+  if (timings == NULL)
+    return;
+  ts_timings_unref (trim->trace->timings);
+  trim->trace->timings = timings;
+}
+
 static gpointer
 build (gpointer data)
 {
@@ -99,6 +111,7 @@ build (gpointer data)
         ts_trace_forget_threads (trim->trace, ((TsCut *) cuts->pdata[i])->context->forgotten);
       g_clear_pointer (&cuts, g_ptr_array_unref);
       carry_over (trim);
+      count_dropped (trim);
       replay (trim);
     }
   trim->is_ready = TRUE;

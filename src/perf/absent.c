@@ -41,5 +41,6 @@ gboolean ts_perf_record_get_field (const TsPerfRecord *record, const char *name,
 TsBinary *ts_binary_open (const char *path, const TsBuildId *expected, const char **cause) NEVER_CALLED
 TsBinary *ts_binary_open_vdso (const TsBuildId *expected) NEVER_CALLED
 void ts_binary_free (TsBinary *binary) NEVER_CALLED
+const char *ts_binary_find_symbol (const TsBinary *binary, guint64 address, guint64 *start) NEVER_CALLED
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location) NEVER_CALLED
     /* clang-format on */

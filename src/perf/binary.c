@@ -178,6 +178,12 @@ ts_binary_free (TsBinary *binary)
 }
 
 const char *
+ts_binary_find_symbol (const TsBinary *binary, guint64 address, guint64 *start)
+{
+  return ts_symbol_table_find (binary->symbols, address, start);
+}
+
+const char *
 ts_binary_describe (TsBinary *binary, guint64 offset, char **location)
 {
   *location = NULL;

@@ -49,6 +49,9 @@ void ts_binary_free (TsBinary *binary);
  */
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location);
 
+/* As ts_symbol_table_find (), for an @address as the file was linked. */
+const char *ts_binary_find_symbol (const TsBinary *binary, guint64 address, guint64 *start);
+
 /* The running kernel's symbols, if it is the build @expected. Each boot puts the kernel elsewhere,
  * so the table is moved to where the symbol @anchor was at @anchor_address. The message of an error
  * is the cause alone. */

@@ -47,6 +47,12 @@ kind_of (TsText label, TsText location)
                                                  : TS_SITE_RUNTIME;
 }
 
+guint32
+ts_cost_centre_site (TsStacks *stacks, TsText name, TsText module, TsText location)
+{
+  return ts_stacks_add_site (stacks, name, module, location, kind_of (name, location));
+}
+
 TsCostCentres *
 ts_cost_centres_new (const TsSnapshot *snapshot, TsStacks *stacks)
 {
@@ -98,9 +104,8 @@ add_site (TsCostCentres *centres, guint32 id)
                                  TS_SITE_CODE);
     }
   ts_event_read (&g_array_index (centres->definitions, TsEvent, place - 1), values);
-  return ts_stacks_add_site (centres->stacks, values[LABEL].text, values[MODULE].text,
-                             values[LOCATION].text,
-                             kind_of (values[LABEL].text, values[LOCATION].text));
+  return ts_cost_centre_site (centres->stacks, values[LABEL].text, values[MODULE].text,
+                              values[LOCATION].text);
 }
 
 static guint32

@@ -10,6 +10,9 @@
 
 typedef struct TsCostCentres TsCostCentres;
 
+/* Adds a cost centre as a site of the right kind. */
+guint32 ts_cost_centre_site (TsStacks *stacks, TsText name, TsText module, TsText location);
+
 /* Reads the definitions. Only the centres that are used become sites of @stacks. Both arguments
  * must outlive it. */
 TsCostCentres *ts_cost_centres_new (const TsSnapshot *snapshot, TsStacks *stacks);

@@ -24,12 +24,24 @@ enum
   TIME
 };
 
+/* What a .prof file adds to a row. */
+enum
+{
+  SELF_BYTES,
+  TOTAL_BYTES,
+  ENTRIES,
+  N_COSTS
+};
+
+typedef gint64 Costs[N_COSTS];
+
 typedef struct
 {
   TsProfile *profile;
   TsWeights *weights; /* by site */
   GArray *sites;      /* by row */
   gboolean is_by_self;
+  Costs *costs; /* by site; NULL without a .prof file */
 } Rows;
 
 /* @keys is by node. A node adds to its key's total unless one above it has the same key. */
@@ -182,9 +194,11 @@ compute_cell (gconstpointer owner, gsize row, guint column)
   if (column < N_TEXTS)
     return ts_cell_text (ts_text (column == NAME || *texts[column] != '\0' ? texts[column] : NULL));
   column -= N_TEXTS;
+  if (column >= 2 * n_measures)
+    return ts_cell_integer (rows->costs[number][column - 2 * n_measures]);
   weight = column < n_measures ? rows->weights[number].self : rows->weights[number].total;
   if (column % n_measures == SHARE)
-    return ts_cell_real ((double) weight / (double) profile->total[TS_ROOT_NODE]);
+    return ts_cell_real ((double) weight / (double) MAX (profile->total[TS_ROOT_NODE], 1));
   if (column % n_measures == TIME)
     return ts_cell_integer (profile->interval > 0 ? ts_weight_time (weight, profile->interval)
                                                   : TS_NULL);
@@ -198,6 +212,7 @@ rows_free (gpointer data)
 
   ts_profile_unref (rows->profile);
   g_free (rows->weights);
+  g_free (rows->costs);
   g_array_unref (rows->sites);
   g_free (rows);
 }
@@ -231,20 +246,30 @@ static const TsColumnSpec columns[] = {
     N_ ("The same with all that it calls, or total_ns, total_bytes or total_events") },
   /* xgettext:no-c-format */
   { "total_share", N_ ("Total %"), TS_UNIT_SHARE, N_ ("Their share of the profile") },
-  { "total_ns", N_ ("Total time"), TS_UNIT_DURATION, N_ ("The time that they stand for") },
+  { "total_ns", N_ ("Total time"), TS_UNIT_DURATION,
+    N_ ("The time that they stand for. A .prof file adds self_bytes, total_bytes and entries") },
+};
+
+static const TsColumnSpec cost_columns[] = {
+  [SELF_BYTES] = { "self_bytes", N_ ("Self alloc"), TS_UNIT_BYTES,
+                   N_ ("What its own code allocated") },
+  [TOTAL_BYTES] = { "total_bytes", N_ ("Total alloc"), TS_UNIT_BYTES,
+                    N_ ("The same with all that it calls") },
+  [ENTRIES] = { "entries", N_ ("Entries"), TS_UNIT_COUNT, N_ ("How often it was entered") },
 };
 
 static TsTable *
-table_new (const TsProfile *profile)
+table_new (const TsProfile *profile, gboolean has_costs)
 {
   static const char *const keys[][2] = {
     [TS_WEIGHT_SAMPLES] = { "self_samples", "total_samples" },
     [TS_WEIGHT_NANOSECONDS] = { "self_ns", "total_ns" },
     [TS_WEIGHT_BYTES] = { "self_bytes", "total_bytes" },
     [TS_WEIGHT_EVENTS] = { "self_events", "total_events" },
+    [TS_WEIGHT_ENTRIES] = { "self_entries", "total_entries" },
   };
-  TsColumnSpec specs[G_N_ELEMENTS (columns)] = { columns[NAME], columns[MODULE],
-                                                 columns[LOCATION] };
+  TsColumnSpec specs[G_N_ELEMENTS (columns) + N_COSTS] = { columns[NAME], columns[MODULE],
+                                                           columns[LOCATION] };
   guint n_columns = N_TEXTS;
 
   for (gsize side = 0; side < 2; side++, n_columns += count_measures (profile))
@@ -253,7 +278,39 @@ table_new (const TsProfile *profile)
       specs[n_columns].key = keys[profile->unit][side];
       specs[n_columns].unit = ts_weight_cell_unit (profile->unit);
     }
-  return ts_table_new (specs, n_columns);
+  memcpy (&specs[n_columns], cost_columns, sizeof cost_columns);
+  return ts_table_new (specs, n_columns + (has_costs ? N_COSTS : 0));
+}
+
+static guint32 *
+list_sites (const TsProfile *profile)
+{
+  guint32 *sites = g_new0 (guint32, profile->n_nodes);
+
+  for (guint32 node = 1; node < profile->n_nodes; node++)
+    sites[node] = site_of (profile, node);
+  return sites;
+}
+
+/* The ticks may be those of an eventlog, whose sites have other numbers than the .prof file's. */
+static Costs *
+list_costs (const TsProfile *profile)
+{
+  const TsStacks *stacks = profile->bytes->stacks;
+  g_autofree guint32 *keys = list_sites (profile->bytes);
+  g_autofree TsWeights *bytes = weigh (profile->bytes, keys, stacks->sites->len);
+  g_autofree TsWeights *entries = weigh (profile->entries, keys, stacks->sites->len);
+  Costs *costs = g_new0 (Costs, profile->stacks->sites->len);
+
+  for (guint32 site = 1; site < profile->stacks->sites->len; site++)
+    {
+      guint32 same = ts_stacks_find_site (stacks, ts_stacks_site (profile->stacks, site));
+
+      costs[site][SELF_BYTES] = bytes[same].self;
+      costs[site][TOTAL_BYTES] = bytes[same].total;
+      costs[site][ENTRIES] = entries[same].self;
+    }
+  return costs;
 }
 
 /* @keys gives each node the site whose row it adds to, or 0 for none. */
@@ -261,13 +318,16 @@ static TsTable *
 tabulate (const TsProfile *profile, const guint32 *keys, gboolean is_by_self)
 {
   guint n_sites = profile->stacks->sites->len;
-  TsTable *table = table_new (profile);
+  Costs *costs = is_by_self && profile->bytes != NULL ? list_costs (profile) : NULL;
+  gboolean lists_costs = costs != NULL && profile->bytes->stacks == profile->stacks;
+  TsTable *table = table_new (profile, costs != NULL);
   Rows *rows = g_new (Rows, 1);
 
   *rows = (Rows){ ts_profile_ref (profile), weigh (profile, keys, n_sites),
-                  g_array_new (FALSE, FALSE, sizeof (guint32)), is_by_self };
+                  g_array_new (FALSE, FALSE, sizeof (guint32)), is_by_self, costs };
   for (guint32 site = 1; site < n_sites; site++)
-    if (rows->weights[site].total != 0)
+    if (rows->weights[site].total != 0
+        || (lists_costs && (costs[site][TOTAL_BYTES] > 0 || costs[site][ENTRIES] > 0)))
       g_array_append_val (rows->sites, site);
   g_array_sort_with_data (rows->sites, compare_sites, rows);
   ts_table_compute_rows (table, rows->sites->len, compute_cell, rows, rows_free);
@@ -277,10 +337,8 @@ tabulate (const TsProfile *profile, const guint32 *keys, gboolean is_by_self)
 TsTable *
 ts_flat_table (const TsProfile *profile)
 {
-  g_autofree guint32 *keys = g_new0 (guint32, profile->n_nodes);
+  g_autofree guint32 *keys = list_sites (profile);
 
-  for (guint32 node = 1; node < profile->n_nodes; node++)
-    keys[node] = site_of (profile, node);
   return tabulate (profile, keys, TRUE);
 }
 
@@ -331,10 +389,12 @@ TS_TABLE_BUILDER (build_profile)
   if (options->argument == NULL)
     {
       sampling = ts_find_samples (scope->snapshot, NULL, cancellable, error);
-      profile = sampling != NULL ? ts_sampling_fold (sampling, scope, 0) : NULL;
+      profile = sampling != NULL && ts_sampling_check_scope (sampling, scope, error)
+                    ? ts_sampling_fold (sampling, scope, 0)
+                    : NULL;
     }
   else if ((event = ts_profile_event_find (options->argument, error)) != NULL
-           && ts_profile_event_check (event, scope->snapshot, error))
+           && ts_profile_event_check_scope (event, scope, error))
     profile = ts_profile_event_make (event, scope, FALSE, cancellable);
   return profile != NULL ? ts_flat_table (profile) : NULL;
 }
@@ -344,8 +404,9 @@ const TsTableSpec ts_profile_table = {
   .summary = N_ ("The time profile by cost centre or function"),
   TS_COLUMNS (columns),
   .parameter =
-      &(const TsParameter){ "event", N_ ("EVENT"),
-                            N_ ("Profile by cpu, wall, lock, alloc, heap or a perf event") },
+      &(const TsParameter){
+          "event", N_ ("EVENT"),
+          N_ ("Profile by cpu, wall, lock, alloc, heap, bytes, entries or a perf event") },
   .command = "profile",
   .build = build_profile,
 };

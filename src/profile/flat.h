@@ -35,7 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSiteSearch, ts_site_search_unref)
 
 /* A row for each site with any weight, the heaviest by itself first: name, module, location,
  * self_samples, self_share, self_ns, and the same three for total. Other units have self_ns,
- * self_bytes or self_events, and the share. */
+ * self_bytes or self_events, and the share. A profile with bytes adds self_bytes, total_bytes and
+ * entries. */
 TsTable *ts_flat_table (const TsProfile *profile);
 
 /* The same columns, the heaviest total first. A row has the weights of @site where the row's site

@@ -3,12 +3,13 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/order.h"
+#include "profile/heap-growth.h"
 
 static int
-compare_sums (gconstpointer a, gconstpointer b, gpointer sums)
+compare_scores (gconstpointer a, gconstpointer b, gpointer scores)
 {
-  double first = ((const double *) sums)[*(const guint *) a];
-  double second = ((const double *) sums)[*(const guint *) b];
+  double first = ((const double *) scores)[*(const guint *) a];
+  double second = ((const double *) scores)[*(const guint *) b];
 
   return TS_COMPARE (second, first);
 }
@@ -19,30 +20,58 @@ compare_numbers (gconstpointer a, gconstpointer b)
   return TS_COMPARE (*(const guint *) a, *(const guint *) b);
 }
 
+static double
+find_variance (const TsHeapBand *band, TsCensusRange within, double sum)
+{
+  guint end = ts_heap_band_count_before (band, within.end);
+  double n = MAX (within.end - within.first, 1);
+  double squares = 0;
+
+  for (guint i = ts_heap_band_count_before (band, within.first); i < end; i++)
+    squares += (double) band->bytes[i] * (double) band->bytes[i];
+  return squares / n - sum / n * sum / n;
+}
+
+static double
+find_score (const TsHeap *heap, const TsHeapBand *band, TsCensusRange within, TsBandRanking ranking)
+{
+  TsBandFigures figures;
+
+  if (ranking == TS_RANK_BY_GROWTH)
+    return ts_heap_band_bytes_per_minute (heap, band, within);
+  figures = ts_heap_band_figures (band, within);
+  return ranking == TS_RANK_BY_SIZE     ? figures.sum
+         : ranking == TS_RANK_BY_CHANGE ? (double) ABS (figures.growth)
+                                        : find_variance (band, within, figures.sum);
+}
+
 static GArray *
-choose_bands (const TsHeap *heap, TsCensusRange within, guint max_bands)
+choose_bands (const TsHeap *heap, TsCensusRange within, guint max_bands, TsBandRanking ranking)
 {
   GArray *bands = g_array_sized_new (FALSE, FALSE, sizeof (guint), heap->n_bands);
-  g_autofree double *sums = g_new (double, heap->n_bands);
+  g_autofree double *scores = g_new (double, heap->n_bands);
   const guint other = TS_OTHER_BANDS;
+  guint n_present = 0;
 
   for (guint i = 0; i < heap->n_bands; i++)
-    {
-      sums[i] = ts_heap_band_figures (&heap->bands[i], within).sum;
-      g_array_append_val (bands, i);
-    }
-  if (heap->n_bands <= max_bands)
-    return bands;
-  g_array_sort_with_data (bands, compare_sums, sums);
-  g_array_set_size (bands, max_bands);
+    if (heap->bands[i].n_samples > 0)
+      {
+        n_present++;
+        scores[i] = find_score (heap, &heap->bands[i], within, ranking);
+        if (ranking != TS_RANK_BY_GROWTH || scores[i] > 0)
+          g_array_append_val (bands, i);
+      }
+  g_array_sort_with_data (bands, compare_scores, scores);
+  g_array_set_size (bands, MIN (bands->len, max_bands));
   g_array_sort (bands, compare_numbers);
-  return g_array_append_val (bands, other);
+  return bands->len < n_present ? g_array_append_val (bands, other) : bands;
 }
 
 TsHeapLayers *
-ts_heap_layers_new (const TsHeap *heap, TsRange range, guint max_bands)
+ts_heap_layers_new (const TsHeap *heap, TsRange range, guint max_bands, TsBandRanking ranking)
 {
-  g_autoptr (GArray) bands = choose_bands (heap, ts_heap_censuses_in (heap, range), max_bands);
+  g_autoptr (GArray) bands =
+      choose_bands (heap, ts_heap_censuses_in (heap, range), max_bands, ranking);
   TsHeapLayers *layers = g_new (TsHeapLayers, 1);
   gsize n = bands->len;
 

@@ -6,8 +6,8 @@
 #include "base/hash.h"
 #include "format/event-table.h"
 #include "index/cursor.h"
-
-#define MAX_NAME_LENGTH 200
+#include "perf/z-decode.h"
+#include "profile/heap-executable.h"
 
 /* The runtime's closure types, which have not changed since info tables were first logged. */
 #define FIRST_FUNCTION 8
@@ -47,7 +47,7 @@ static void
 set_name (TsHeap *heap, TsHeapBand *band, const char *name)
 {
   band->name = keep (
-      heap, ts_text_to_line (ts_text (*name != '\0' ? name : _ ("(no label)")), MAX_NAME_LENGTH));
+      heap, ts_text_to_line (ts_text (*name != '\0' ? name : _ ("(no label)")), TS_MAX_BAND_NAME));
 }
 
 /* Every module has a CAF, so GHC's own profiles qualify it too. Long names are shortened,
@@ -65,8 +65,8 @@ name_frames (TsHeap *heap)
           g_str_equal (site->name, "CAF") ? g_strconcat (site->module, ".CAF", NULL) : NULL;
       const char *name = caf != NULL ? caf : site->name;
 
-      frames[i] = keep (heap, strlen (name) > MAX_NAME_LENGTH
-                                  ? ts_text_to_line (ts_text (name), MAX_NAME_LENGTH)
+      frames[i] = keep (heap, strlen (name) > TS_MAX_BAND_NAME
+                                  ? ts_text_to_line (ts_text (name), TS_MAX_BAND_NAME)
                                   : g_strdup (name));
     }
   return frames;
@@ -157,15 +157,27 @@ name_after_stacks (TsHeap *heap)
     }
 }
 
+static TsClosureKind
+kind_of_info_table (const TsValue *info)
+{
+  g_autofree char *number = ts_text_to_utf8 (info[INFO_CLOSURE_TYPE].text);
+  guint64 closure_type = g_ascii_strtoull (number, NULL, 10);
+
+  if (closure_type == 0)
+    return TS_CLOSURE_UNKNOWN;
+  if (closure_type < FIRST_FUNCTION)
+    return TS_CLOSURE_CONSTRUCTOR;
+  if (closure_type < FIRST_THUNK)
+    return TS_CLOSURE_FUNCTION;
+  return closure_type <= LAST_THUNK ? TS_CLOSURE_THUNK : TS_CLOSURE_RUNTIME;
+}
+
 /* A constructor's table is named like "Just_Main_3_con_info", after the module that uses it. */
 static char *
-describe_closure (const TsValue *info, const char *module)
+describe_closure (const TsValue *info, const TsHeapBand *band)
 {
   g_autofree char *name = ts_text_to_utf8 (info[INFO_NAME].text);
-  g_autofree char *type = ts_text_to_utf8 (info[INFO_VALUE_TYPE].text);
-  g_autofree char *number = ts_text_to_utf8 (info[INFO_CLOSURE_TYPE].text);
-  g_autofree char *user = g_strconcat ("_", module, "_", NULL);
-  guint64 closure_type = g_ascii_strtoull (number, NULL, 10);
+  g_autofree char *user = g_strconcat ("_", band->module, "_", NULL);
   char *end = g_str_has_suffix (name, "_con_info") ? g_strrstr (name, user) : NULL;
 
   if (end == NULL && g_str_has_suffix (name, "_info"))
@@ -173,10 +185,11 @@ describe_closure (const TsValue *info, const char *module)
           - strlen (g_str_has_suffix (name, "_con_info") ? "_con_info" : "_info");
   if (end != NULL)
     *end = '\0';
-  if (closure_type < FIRST_FUNCTION || closure_type > LAST_THUNK)
-    return g_steal_pointer (&name);
-  return closure_type < FIRST_THUNK ? g_strdup_printf (_ ("function %s"), name)
-                                    : g_strdup_printf (_ ("thunk %s"), *type != '\0' ? type : name);
+  if (band->kind == TS_CLOSURE_FUNCTION)
+    return g_strdup_printf (_ ("function %s"), name);
+  if (band->kind == TS_CLOSURE_THUNK)
+    return g_strdup_printf (_ ("thunk %s"), *band->type != '\0' ? band->type : name);
+  return g_steal_pointer (&name);
 }
 
 static void
@@ -190,7 +203,9 @@ name_after_info_table (TsHeap *heap, TsHeapBand *band, const TsEvent *event)
   ts_event_read (event, info);
   band->module = keep (heap, ts_text_to_utf8 (info[INFO_MODULE].text));
   band->location = location_or_none (keep (heap, ts_text_to_utf8 (info[INFO_LOCATION].text)));
-  closure = describe_closure (info, band->module);
+  band->type = keep (heap, ts_text_to_utf8 (info[INFO_VALUE_TYPE].text));
+  band->kind = kind_of_info_table (info);
+  closure = describe_closure (info, band);
   binding = ts_text_to_utf8 (info[INFO_LABEL].text);
   /* Translators: a kind of heap object, and the function or module that makes it. */
   name = g_strdup_printf (_ ("%s in %s"), closure, *binding != '\0' ? binding : band->module);
@@ -223,6 +238,74 @@ name_after_info_tables (TsHeap *heap, const TsSnapshot *snapshot)
     }
 }
 
+/* -hT calls a constructor "package:Module.Name", and all else by the runtime's closure type. */
+static void
+read_closure_name (TsHeap *heap, TsHeapBand *band, const char *name)
+{
+  const char *colon = strchr (name, ':');
+
+  if (colon != NULL)
+    {
+      const char *end = colon + 1;
+
+      for (const char *dot; g_ascii_isupper (*end) && (dot = strchr (end, '.')) != NULL;)
+        end = dot + 1;
+      band->module = keep (heap, g_strndup (colon + 1, MAX (end - colon - 2, 0)));
+      band->kind = TS_CLOSURE_CONSTRUCTOR;
+    }
+  else if (g_str_has_prefix (name, "THUNK") || g_str_equal (name, "AP")
+           || g_str_equal (name, "AP_STACK"))
+    band->kind = TS_CLOSURE_THUNK;
+  else if (g_str_has_prefix (name, "FUN") || g_str_equal (name, "PAP"))
+    band->kind = TS_CLOSURE_FUNCTION;
+  else
+    band->kind = TS_CLOSURE_RUNTIME;
+}
+
+/* The runtime's tables are named like "stg_STACK_info". Those of the thunks that it shares among
+ * all modules are like "stg_ap_2_upd_info" and "stg_sel_0_upd_info". */
+static void
+name_after_runtime_symbol (TsHeap *heap, TsHeapBand *band, const char *symbol)
+{
+  g_autofree char *name = g_strndup (symbol + strlen ("stg_"), strlen (symbol)
+                                                                   - strlen ("stg_"
+                                                                             "_info"));
+  g_autofree char *thunk =
+      g_str_has_suffix (name, "upd") ? g_strdup_printf (_ ("thunk %s"), name) : NULL;
+
+  read_closure_name (heap, band, thunk != NULL ? "THUNK" : name);
+  set_name (heap, band, thunk != NULL ? thunk : name);
+}
+
+/* A constructor gets the name that -hT would give it. */
+static void
+name_after_symbol (TsHeap *heap, TsHeapBand *band, const char *symbol)
+{
+  g_auto (TsHaskellName) parts = { 0 };
+  g_autofree char *name = NULL;
+
+  if (g_pattern_match_simple ("stg_?*_info", symbol))
+    name_after_runtime_symbol (heap, band, symbol);
+  if (!ts_haskell_name_parse (symbol, &parts))
+    return;
+  name = g_strdup_printf ("%s:%s.%s", *parts.package != '\0' ? parts.package : "main", parts.module,
+                          parts.name);
+  band->module = keep (heap, g_steal_pointer (&parts.module));
+  band->kind = g_str_has_suffix (symbol, "_con_info") ? TS_CLOSURE_CONSTRUCTOR : TS_CLOSURE_UNKNOWN;
+  set_name (heap, band, name);
+}
+
+static void
+name_after_executable (TsHeap *heap, const TsSnapshot *snapshot)
+{
+  g_autoptr (GPtrArray) symbols =
+      heap->breakdown == TS_BREAKDOWN_INFO_TABLE ? ts_heap_read_symbols (heap, snapshot) : NULL;
+
+  for (guint i = 0; symbols != NULL && i < heap->n_bands; i++)
+    if (heap->bands[i].name == NULL && symbols->pdata[i] != NULL)
+      name_after_symbol (heap, &heap->bands[i], symbols->pdata[i]);
+}
+
 static void
 name_after_labels (TsHeap *heap)
 {
@@ -230,9 +313,31 @@ name_after_labels (TsHeap *heap)
     if (band->name == NULL)
       {
         band->module = heap->breakdown == TS_BREAKDOWN_MODULE ? band->label : "";
-        band->location = "";
-        set_name (heap, band, band->label);
+        band->type = heap->breakdown == TS_BREAKDOWN_TYPE ? band->label : "";
+        if (heap->breakdown == TS_BREAKDOWN_CLOSURE_TYPE)
+          read_closure_name (heap, band, band->label);
+        /* After GHC 9.14, this is the band of all objects that have no entry. */
+        set_name (heap, band,
+                  g_str_equal (band->label, "0x0") ? _ ("no source information") : band->label);
       }
+}
+
+/* The runtime numbers retainer sets, and in a .hp file also stacks. A stack loses its number, which
+ * changes with every build. */
+static void
+name_after_numbered_labels (TsHeap *heap, const TsProf *prof)
+{
+  for (TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
+    {
+      g_autofree char *name = ts_prof_spell_retainers (prof, band->label);
+      const char *end = band->label + strspn (band->label, "(0123456789");
+
+      if (name != NULL)
+        set_name (heap, band, name);
+      else if (heap->breakdown == TS_BREAKDOWN_COST_CENTRE && band->stack == TS_ROOT_NODE
+               && *end == ')')
+        set_name (heap, band, end + 1);
+    }
 }
 
 /* Adds the address of an info table, or else the module, to the names that several bands have. */
@@ -272,9 +377,13 @@ ts_heap_name_bands (TsHeap *heap, const TsSnapshot *snapshot)
 {
   if (heap->n_bands == 0)
     return;
+  for (TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
+    band->module = band->location = band->type = "";
   name_after_stacks (heap);
   name_after_info_tables (heap, snapshot);
+  name_after_executable (heap, snapshot);
   name_after_labels (heap);
+  name_after_numbered_labels (heap, snapshot->prof);
   extend_shared_names (heap);
   for (TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
     {

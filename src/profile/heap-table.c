@@ -5,6 +5,7 @@
 
 #include "analysis/table/spec.h"
 #include "analysis/table/table-order.h"
+#include "profile/heap-growth.h"
 
 static const TsColumnSpec columns[TS_N_BAND_COLUMNS] = {
   { "name", N_ ("Band"), TS_UNIT_TEXT, N_ ("Its name, which no other band has") },
@@ -14,21 +15,39 @@ static const TsColumnSpec columns[TS_N_BAND_COLUMNS] = {
     N_ ("Its size at the range’s last census, less that at the first") },
   { "location", N_ ("Location"), TS_UNIT_TEXT, N_ ("Its place in the source, with -hc and -hi") },
   { "label", N_ ("In the log"), TS_UNIT_TEXT, N_ ("What the log calls it, if that differs") },
+  { "bytes_per_minute", N_ ("Per minute"), TS_UNIT_BYTES,
+    N_ ("How fast it grows, if it does so steadily all through the range") },
 };
 
-static gboolean
-band_has (const TsHeapBand *band, const char *folded)
-{
-  g_autofree char *all =
-      g_strjoin ("\n", band->name, band->label, band->module, band->location, NULL);
-  g_autofree char *text = ts_text_fold_case (ts_text (all));
+static const TsColumnSpec change_columns[] = {
+  { "name", N_ ("Band"), TS_UNIT_TEXT, N_ ("Its name, which no other band has") },
+  { "before_bytes", N_ ("Before"), TS_UNIT_BYTES, N_ ("Its size at the range’s first census") },
+  { "after_bytes", N_ ("After"), TS_UNIT_BYTES, N_ ("Its size at the range’s last census") },
+  { "growth_bytes", N_ ("Growth"), TS_UNIT_BYTES, N_ ("The difference") },
+  { "location", N_ ("Location"), TS_UNIT_TEXT, N_ ("Its place in the source, with -hc and -hi") },
+};
 
-  return strstr (text, folded) != NULL;
+static const TsColumnSpec census_columns[] = {
+  { "time_ns", N_ ("Census"), TS_UNIT_TIME, N_ ("When the census was taken") },
+  { "name", N_ ("Band"), TS_UNIT_TEXT, N_ ("A band. One that is empty at a census has no row") },
+  { "bytes", N_ ("Size"), TS_UNIT_BYTES, N_ ("What it held then") },
+};
+
+static TsCell
+location_cell (const TsHeapBand *band)
+{
+  return ts_cell_text (ts_text (*band->location != '\0' ? band->location : NULL));
 }
 
 static void
-add_row (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsBandFigures figures)
+add_band (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsCensusRange within)
 {
+  TsBandFigures figures = ts_heap_band_figures (band, within);
+  double rate;
+
+  if (figures.peak == 0)
+    return;
+  rate = ts_heap_band_bytes_per_minute (heap, band, within);
   ts_table_add_row (
       table,
       (const TsCell[TS_N_BAND_COLUMNS]){
@@ -36,36 +55,76 @@ add_row (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsBandFigur
           ts_cell_integer (figures.peak),
           ts_cell_integer (heap->censuses[figures.peak_census].time),
           ts_cell_integer (figures.growth),
-          ts_cell_text (ts_text (*band->location != '\0' ? band->location : NULL)),
+          location_cell (band),
           ts_cell_text (ts_text (g_str_equal (band->label, band->name) ? NULL : band->label)),
+          ts_cell_integer (rate > 0 ? (gint64) MIN (rate + 0.5, 0x1p62) : TS_NULL),
       });
 }
 
-TsTable *
-ts_heap_table_new (const TsScope *scope, const char *search, GCancellable *cancellable)
+static void
+add_change (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsCensusRange within)
 {
-  const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
-  g_autofree char *folded = ts_text_fold_case (ts_text (search != NULL ? search : ""));
-  g_autoptr (TsTable) table = ts_table_new (columns, TS_N_BAND_COLUMNS);
-  TsCensusRange within;
+  gint64 before = ts_heap_band_bytes_at (band, within.first);
+  gint64 after = ts_heap_band_bytes_at (band, within.end - 1);
 
-  if (heap == NULL)
-    return NULL;
-  g_strstrip (folded);
-  within = ts_heap_censuses_in (heap, scope->range);
-  ts_table_borrow_text (table, ts_snapshot_ref (scope->snapshot),
-                        (GDestroyNotify) ts_snapshot_unref);
+  if (before > 0 || after > 0)
+    ts_table_add_row (table,
+                      (const TsCell[]){ ts_cell_text (ts_text (band->name)),
+                                        ts_cell_integer (before), ts_cell_integer (after),
+                                        ts_cell_integer (after - before), location_cell (band) });
+}
+
+static void
+add_samples (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsCensusRange within)
+{
+  guint end = ts_heap_band_count_before (band, within.end);
+
+  for (guint i = ts_heap_band_count_before (band, within.first); i < end; i++)
+    ts_table_add_row (table,
+                      (const TsCell[]){ ts_cell_integer (heap->censuses[band->censuses[i]].time),
+                                        ts_cell_text (ts_text (band->name)),
+                                        ts_cell_integer (band->bytes[i]) });
+}
+
+static const struct
+{
+  const TsColumnSpec *columns;
+  guint n_columns;
+  const char *order;
+  void (*add) (TsTable *table, const TsHeap *heap, const TsHeapBand *band, TsCensusRange within);
+} listings[] = {
+  [TS_LIST_BANDS] = { TS_COLUMNS (columns), "peak_bytes", add_band },
+  [TS_LIST_CHANGES] = { TS_COLUMNS (change_columns), "growth_bytes", add_change },
+  [TS_LIST_CENSUSES] = { TS_COLUMNS (census_columns), "time_ns", add_samples },
+};
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp ((*(const TsHeapBand *const *) a)->name, (*(const TsHeapBand *const *) b)->name);
+}
+
+TsTable *
+ts_heap_table_new (const TsHeapBands *bands, TsRange range, TsHeapListing listing,
+                   GCancellable *cancellable)
+{
+  const TsHeap *heap = &bands->heap;
+  TsCensusRange within = ts_heap_censuses_in (heap, range);
+  g_autoptr (TsTable) table = ts_table_new (listings[listing].columns, listings[listing].n_columns);
+  g_autoptr (GPtrArray) by_name = g_ptr_array_sized_new (heap->n_bands);
+
+  ts_table_borrow_text (table, ts_heap_bands_ref (bands), (GDestroyNotify) ts_heap_bands_unref);
+  /* Equal rows go by name, so that their order does not depend on the rest of the log. */
   for (guint i = 0; i < heap->n_bands; i++)
+    g_ptr_array_add (by_name, (gpointer) &heap->bands[i]);
+  g_ptr_array_sort (by_name, compare_names);
+  for (guint i = 0; i < heap->n_bands && within.first < within.end; i++)
     {
-      const TsHeapBand *band = &heap->bands[i];
-      TsBandFigures figures = ts_heap_band_figures (band, within);
-
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
-      if (figures.peak > 0 && (*folded == '\0' || band_has (band, folded)))
-        add_row (table, heap, band, figures);
+      listings[listing].add (table, heap, by_name->pdata[i], within);
     }
-  return g_steal_pointer (&table);
+  return ts_table_arrange (table, listings[listing].order, 0, cancellable, NULL);
 }
 
 gboolean
@@ -88,16 +147,54 @@ ts_check_censuses (const TsScope *scope, GCancellable *cancellable, GError **err
   return span.first < span.end;
 }
 
+TsHeapBands *
+ts_heap_bands_choose (const TsScope *scope, const TsBandChoice *choice, GCancellable *cancellable,
+                      GError **error)
+{
+  return ts_check_censuses (scope, cancellable, error)
+                 && ts_band_grouping_check (choice->grouping, ts_heap (scope->snapshot, NULL),
+                                            error)
+             ? ts_heap_bands_new (scope->snapshot, choice, cancellable)
+             : NULL;
+}
+
+static TsTable *
+build (const TsScope *scope, const char *grouping, TsHeapListing listing, GCancellable *cancellable,
+       GError **error)
+{
+  TsBandChoice choice = { 0 };
+  g_autoptr (TsHeapBands) bands = ts_band_grouping_parse (grouping, &choice.grouping, error)
+                                      ? ts_heap_bands_choose (scope, &choice, cancellable, error)
+                                      : NULL;
+
+  return bands != NULL ? ts_heap_table_new (bands, scope->range, listing, cancellable) : NULL;
+}
+
 TS_TABLE_BUILDER (build_bands)
 {
-  g_autoptr (TsTable) table = ts_check_censuses (scope, cancellable, error)
-                                  ? ts_heap_table_new (scope, NULL, cancellable)
-                                  : NULL;
-
-  /* Bands with equal peaks go by name, so that their order does not depend on the rest of the log.
-   */
-  return table != NULL ? ts_table_arrange (table, "name", 0, cancellable, error) : NULL;
+  return build (scope, options->argument, TS_LIST_BANDS, cancellable, error);
 }
+
+TS_TABLE_BUILDER (build_changes)
+{
+  return build (scope, options->argument, TS_LIST_CHANGES, cancellable, error);
+}
+
+TS_TABLE_BUILDER (build_censuses)
+{
+  return build (scope, options->argument, TS_LIST_CENSUSES, cancellable, error);
+}
+
+static gboolean
+check_grouping (const char *argument, GError **error)
+{
+  return ts_band_grouping_parse (argument, &(TsBandGrouping){ 0 }, error);
+}
+
+static const TsParameter grouping_parameter = {
+  "group-by", N_ ("WHAT"), N_ ("Add up the bands by module, type or kind of closure"),
+  .check = check_grouping
+};
 
 /* A band that a census of the same kind does not list holds nothing. */
 static gboolean
@@ -114,6 +211,7 @@ const TsTableSpec ts_heap_table = {
   .summary = N_ ("The bands of a heap profile, with their peaks and their growth"),
   TS_COLUMNS (columns),
   .order = "peak_bytes",
+  .parameter = &grouping_parameter,
   .needs = TS_NEEDS_HEAP_PROFILE,
   .ignores_filter = TRUE,
   .command = "heap",
@@ -121,4 +219,26 @@ const TsTableSpec ts_heap_table = {
   .report_heading = N_ ("Heap profile"),
   .report_track = "heap-profile",
   .build = build_bands,
+};
+
+const TsTableSpec ts_heap_changes_table = {
+  .name = "heap-changes",
+  .summary = N_ ("The first census of a range against its last, by band"),
+  TS_COLUMNS (change_columns),
+  .parameter = &grouping_parameter,
+  .needs = TS_NEEDS_HEAP_PROFILE,
+  .ignores_filter = TRUE,
+  .command = "heap --changes",
+  .build = build_changes,
+};
+
+const TsTableSpec ts_heap_censuses_table = {
+  .name = "heap-censuses",
+  .summary = N_ ("The size of each band at each census"),
+  TS_COLUMNS (census_columns),
+  .parameter = &grouping_parameter,
+  .needs = TS_NEEDS_HEAP_PROFILE,
+  .ignores_filter = TRUE,
+  .command = "heap --censuses",
+  .build = build_censuses,
 };

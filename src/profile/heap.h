@@ -7,6 +7,8 @@
 #include "index/snapshot.h"
 #include "profile/profile.h"
 
+#define TS_MAX_BAND_NAME 200 /* characters */
+
 /* As the log numbers them. */
 typedef enum
 {
@@ -29,6 +31,16 @@ typedef struct
   gint64 bytes; /* of all bands */
 } TsCensus;
 
+/* Only -hT and -hi say what kind of object a band holds. */
+typedef enum
+{
+  TS_CLOSURE_UNKNOWN,
+  TS_CLOSURE_CONSTRUCTOR,
+  TS_CLOSURE_FUNCTION,
+  TS_CLOSURE_THUNK,
+  TS_CLOSURE_RUNTIME, /* stacks, threads, arrays, mutable variables and the like */
+} TsClosureKind;
+
 /* Its strings are valid UTF-8, and empty if unknown. */
 typedef struct
 {
@@ -36,8 +48,10 @@ typedef struct
   const char *label; /* as the log has it: an address, or a whole stack, innermost first */
   const char *module;
   const char *location; /* as GHC writes it: "Main.hs:12:3-17" */
-  guint32 stack;        /* in the heap's stacks */
-  double sum;           /* over all censuses */
+  const char *type;
+  TsClosureKind kind;
+  guint32 stack; /* in the heap's stacks */
+  double sum;    /* over all censuses */
   guint n_samples;
   guint32 *censuses; /* ascending */
   gint64 *bytes;     /* at each of those; never 0 */

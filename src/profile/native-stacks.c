@@ -282,5 +282,6 @@ ts_native_sampling_new (const TsSnapshot *snapshot, const TsNativeCode *code,
   sampling->interval = counted->interval;
   for (gsize i = 0; i < counted->series.length && !g_cancellable_is_cancelled (cancellable); i++)
     add_series (&self, sampling, attributor, ts_array_at (&counted->series, i));
+  sampling->has_labels = TRUE;
   return sampling;
 }

@@ -7,6 +7,7 @@
 #include "base/choices.h"
 #include "profile/heap.h"
 #include "profile/native-samples.h"
+#include "profile/prof-samples.h"
 #include "profile/thread-profiles.h"
 #include "profile/time-samples.h"
 
@@ -52,6 +53,27 @@ make_heap (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
   return profile;
 }
 
+/* The bytes leave out the profiler's own, as the text of a .prof file does. */
+static TsProfile *
+make_cost (const TsScope *scope, TsProfCost cost, GCancellable *cancellable)
+{
+  const TsSampling *sampling = ts_prof_samples (scope->snapshot, cost, cancellable);
+
+  return sampling != NULL ? ts_sampling_fold (sampling, scope, 1 << TS_SITE_RUNTIME) : NULL;
+}
+
+static TsProfile *
+make_bytes (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  return make_cost (scope, TS_PROF_BYTES, cancellable);
+}
+
+static TsProfile *
+make_entries (const TsScope *scope, gboolean by_thread, GCancellable *cancellable)
+{
+  return make_cost (scope, TS_PROF_ENTRIES, cancellable);
+}
+
 static const TsProfileEvent events[] = {
   { "cpu", N_ ("CPU time"), "cpu-clock", TRUE, TS_NEEDS_TIME_PROFILE, make_cpu },
   { "wall", N_ ("Wall time by thread and state"), NULL, FALSE, TS_NEEDS_SCHEDULER_EVENTS,
@@ -62,6 +84,8 @@ static const TsProfileEvent events[] = {
     ts_thread_allocation_profile },
   { "heap", N_ ("Live data (the mean of the censuses)"), NULL, TRUE, TS_NEEDS_HEAP_PROFILE,
     make_heap },
+  { "bytes", N_ ("Allocation by cost centre"), NULL, TRUE, TS_NEEDS_PROF_FILE, make_bytes },
+  { "entries", N_ ("Entries by cost centre"), NULL, TRUE, TS_NEEDS_PROF_FILE, make_entries },
   { "page-faults", N_ ("Page faults"), "page-faults", TRUE },
   { "context-switches", N_ ("Context switches"), "context-switches", TRUE },
   { "cycles", N_ ("CPU cycles"), "cycles", TRUE },
@@ -105,6 +129,21 @@ ts_profile_event_check (const TsProfileEvent *event, const TsSnapshot *snapshot,
   if (event->make_from_log == NULL)
     return ts_native_find_counter (snapshot, event->name, &counter, error);
   return find_counter (event, snapshot, &counter) || ts_need_check (event->needs, snapshot, error);
+}
+
+gboolean
+ts_profile_event_check_scope (const TsProfileEvent *event, const TsScope *scope, GError **error)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  gboolean is_from_prof =
+      event->needs == TS_NEEDS_PROF_FILE
+      || (event->make_from_log == make_cpu && snapshot->perf == NULL
+          && ts_snapshot_has_prof_stacks (snapshot) && !ts_has_time_samples (snapshot));
+
+  return ts_profile_event_check (event, snapshot, error)
+         && (!is_from_prof
+             || ts_sampling_check_scope (ts_prof_samples (snapshot, TS_PROF_TICKS, NULL), scope,
+                                         error));
 }
 
 TsProfile *

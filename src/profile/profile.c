@@ -53,6 +53,8 @@ profile_clear (gpointer data)
   TsProfile *profile = data;
 
   ts_stacks_unref (profile->stacks);
+  g_clear_pointer (&profile->bytes, ts_profile_unref);
+  g_clear_pointer (&profile->entries, ts_profile_unref);
   g_free (profile->self);
   g_free (profile->total);
 }

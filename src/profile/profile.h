@@ -11,17 +11,20 @@ typedef enum
   TS_WEIGHT_NANOSECONDS,
   TS_WEIGHT_BYTES,
   TS_WEIGHT_EVENTS, /* such as page faults */
+  TS_WEIGHT_ENTRIES,
 } TsWeightUnit;
 
-typedef struct
+typedef struct TsProfile
 {
   TsStacks *stacks;
   TsWeightUnit unit;
   TsTime interval; /* what a sample stands for; 0 if unknown, or for other units */
   TsRange range;   /* that it covers */
   guint n_nodes;
-  gint64 *self;  /* by node. Many may be 0, since the tree is that of the whole log */
-  gint64 *total; /* with all that the node calls; the root's is that of the profile */
+  gint64 *self;            /* by node. Many may be 0, since the tree is that of the whole log */
+  gint64 *total;           /* with all that the node calls; the root's is that of the profile */
+  struct TsProfile *bytes; /* these two are owned, and go with the ticks of a whole run; or NULL */
+  struct TsProfile *entries;
 } TsProfile;
 
 /* Weights can come from a log, so these two stop at the largest number. */

@@ -5,6 +5,7 @@
 
 #include "analysis/scope/needs.h"
 #include "profile/native-samples.h"
+#include "profile/prof-samples.h"
 #include "profile/time-samples.h"
 
 GArray *
@@ -13,8 +14,11 @@ ts_sample_sources (const TsSnapshot *snapshot)
   GArray *sources = g_array_new (FALSE, FALSE, sizeof (TsSampleSource));
   TsSampleSource source = TS_COST_CENTRE_SAMPLES;
 
-  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE))
+  if (ts_has_time_samples (snapshot) || ts_snapshot_has_prof_stacks (snapshot))
     g_array_append_val (sources, source);
+  if (ts_snapshot_has_prof_stacks (snapshot))
+    g_array_append_vals (sources, (TsSampleSource[]){ TS_PROF_FILE_BYTES, TS_PROF_FILE_ENTRIES },
+                         2);
   for (source = 0; snapshot->perf != NULL && (guint) source < snapshot->perf->n_counters; source++)
     if (snapshot->perf->counters[source].n_samples > 0)
       g_array_append_val (sources, source);
@@ -24,13 +28,20 @@ ts_sample_sources (const TsSnapshot *snapshot)
 const char *
 ts_sample_source_title (TsSampleSource source, const TsSnapshot *snapshot)
 {
-  return ts_sample_source_is_native (source) ? snapshot->perf->counters[source].name
-                                             : _ ("Cost centres");
+  if (source == TS_PROF_FILE_BYTES || source == TS_PROF_FILE_ENTRIES)
+    return source == TS_PROF_FILE_BYTES ? _ ("Allocation (whole run)") : _ ("Entries (whole run)");
+  return ts_sample_source_is_native (source)     ? snapshot->perf->counters[source].name
+         : ts_time_samples_are_stacks (snapshot) ? _ ("Haskell stacks")
+                                                 : _ ("Cost centres");
 }
 
 const TsSampling *
 ts_sample_source_read (TsSampleSource source, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
+  if ((source == TS_PROF_FILE_BYTES || source == TS_PROF_FILE_ENTRIES)
+      && ts_snapshot_has_prof_stacks (snapshot))
+    return ts_prof_samples (
+        snapshot, source == TS_PROF_FILE_BYTES ? TS_PROF_BYTES : TS_PROF_ENTRIES, cancellable);
   return ts_sample_source_is_native (source)
              ? ts_native_samples (snapshot, (guint) source, cancellable)
              : ts_time_samples (snapshot, cancellable);
@@ -60,7 +71,7 @@ ts_find_samples (const TsSnapshot *snapshot, const char *counter_name, GCancella
                        : ts_time_samples (snapshot, cancellable);
   if (sampling == NULL)
     g_cancellable_set_error_if_cancelled (cancellable, error);
-  else if (is_native || sampling->series->len > 0)
+  else if (is_native || ts_has_time_samples (snapshot) || sampling->is_timeless)
     return sampling;
   else if (ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN))
     g_set_error_literal (

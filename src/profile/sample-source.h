@@ -6,13 +6,16 @@
 
 #define TS_COST_CENTRE_SAMPLES (-1)
 
-/* TS_COST_CENTRE_SAMPLES, or an index into TsPerf.counters. */
+#define TS_PROF_FILE_BYTES (-10) /* these two are costs of a .prof file */
+#define TS_PROF_FILE_ENTRIES (-11)
+
+/* One of those, or an index into TsPerf.counters. */
 typedef int TsSampleSource;
 
 static inline gboolean
 ts_sample_source_is_native (TsSampleSource source)
 {
-  return source != TS_COST_CENTRE_SAMPLES;
+  return source >= 0;
 }
 
 /* Those that @snapshot has samples for, the cost centres first. */

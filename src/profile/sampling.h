@@ -5,6 +5,8 @@
 #include "analysis/scope/scope.h"
 #include "profile/profile.h"
 
+#define TS_LONGEST_INTERVAL (3600 * TS_SECOND)
+
 /* Whose work a sample was, as far as that is known. */
 typedef struct
 {
@@ -22,12 +24,16 @@ typedef struct
   GArray *owners;  /* TsSampleOwner; NULL if all belong to the series' capability */
 } TsSampleSeries;
 
-typedef struct
+typedef struct TsSampling
 {
   TsStacks *stacks;
   TsWeightUnit unit;
-  TsTime interval; /* between samples; 0 if unknown */
-  GArray *series;  /* TsSampleSeries */
+  TsTime interval;      /* between samples; 0 if unknown */
+  GArray *series;       /* TsSampleSeries */
+  gboolean has_labels;  /* the stack of a thread's sample begins with that thread's label */
+  gboolean is_timeless; /* it has sums over the whole run, which no scope can narrow */
+  const struct TsSampling *bytes; /* these two go with its ticks, from a .prof file; or NULL */
+  const struct TsSampling *entries;
 } TsSampling;
 
 TsSampling *ts_sampling_new (TsWeightUnit unit);
@@ -35,6 +41,13 @@ void ts_sampling_free (TsSampling *sampling);
 
 /* Takes @title. The series has no weights or owners, and moves when the next is added. */
 TsSampleSeries *ts_sampling_add_series (TsSampling *sampling, char *title, guint cap);
+
+/* The same, named after @cap. Samples whose capability cannot be real go to that of TS_NO_CAP. */
+TsSampleSeries *ts_sampling_add_cap_series (TsSampling *sampling, guint cap);
+
+/* The interval of a sampler that did not log it, from the @steps (TsTime) between its samples,
+ * which are sorted. 0 if there are none. */
+TsTime ts_estimate_interval (GArray *steps);
 
 static inline const TsSampleSeries *
 ts_sampling_series (const TsSampling *sampling, guint index)
@@ -46,6 +59,9 @@ gsize ts_sample_series_count_before (const TsSampleSeries *series, TsTime time);
 
 /* Whether the filter leaves a sample. One without an owner passes no filter. */
 gboolean ts_sample_is_chosen (const TsScope *scope, const TsSampleSeries *series, gsize sample);
+
+/* Fails if @scope is only a part of the run, and @sampling cannot be narrowed to it. */
+gboolean ts_sampling_check_scope (const TsSampling *sampling, const TsScope *scope, GError **error);
 
 /* The samples of the scope. @skipped has a bit, 1 << TsSiteKind, for each kind of stack
  * to leave out. */

@@ -281,23 +281,26 @@ add_samples (const Builder *builder, const TsStacks *sampled, const TsSampleSeri
   ts_cursor_free (runs.cursor);
 }
 
-/* These stacks begin with a label, which gives way to the thread. */
+/* A label at the beginning of a stack gives way to the thread. */
 static void
-add_owned_samples (const Builder *builder, const TsStacks *sampled, const TsSampleSeries *series)
+add_owned_samples (const Builder *builder, const TsSampling *sampling, const TsSampleSeries *series)
 {
   g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (guint32));
   gsize end = ts_sample_series_count_before (series, builder->scope->range.end);
 
   for (gsize i = ts_sample_series_count_before (series, builder->scope->range.start); i < end; i++)
-    if (ts_sample_is_chosen (builder->scope, series, i))
+    if (ts_stacks_site_of (sampling->stacks, g_array_index (series->stacks, guint32, i))->kind
+            != TS_SITE_IDLE
+        && ts_sample_is_chosen (builder->scope, series, i))
       {
         guint32 thread = g_array_index (series->owners, TsSampleOwner, i).thread;
         guint32 node = thread != 0 ? frame_of (builder, thread) : TS_ROOT_NODE;
 
-        ts_stacks_list_sites (sampled, g_array_index (series->stacks, guint32, i), sites);
-        for (guint k = thread != 0; k < sites->len; k++)
+        ts_stacks_list_sites (sampling->stacks, g_array_index (series->stacks, guint32, i), sites);
+        for (guint k = thread != 0 && sampling->has_labels; k < sites->len; k++)
           node = ts_stacks_push (builder->profile->stacks, node, g_array_index (sites, guint32, k));
-        ts_profile_add (builder->profile, node, g_array_index (series->weights, gint64, i));
+        ts_profile_add (builder->profile, node,
+                        series->weights != NULL ? g_array_index (series->weights, gint64, i) : 1);
       }
 }
 
@@ -317,7 +320,7 @@ ts_thread_sample_profile (const TsScope *scope, const TsSampling *sampling, gboo
     ts_stacks_copy_site (builder.profile->stacks, ts_stacks_site (sampling->stacks, site));
   for (guint i = 0; i < sampling->series->len; i++)
     if (ts_sampling_series (sampling, i)->owners != NULL)
-      add_owned_samples (&builder, sampling->stacks, ts_sampling_series (sampling, i));
+      add_owned_samples (&builder, sampling, ts_sampling_series (sampling, i));
     else
       add_samples (&builder, sampling->stacks, ts_sampling_series (sampling, i), cancellable);
   return builder_end (&builder, cancellable);

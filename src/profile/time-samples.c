@@ -1,18 +1,16 @@
 #include "profile/time-samples.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "base/bytes.h"
-#include "base/order.h"
 #include "index/cursor.h"
 #include "profile/cost-centres.h"
+#include "profile/prof-samples.h"
+#include "profile/stack-samples.h"
 
 /* In a sample's payload, after the capability and the tick. */
 #define STACK_OFFSET 12
 
 #define SAMPLES_AT_A_TIME 256
 #define MEASURED_TICKS 4096
-#define LONGEST_TICK (3600 * TS_SECOND)
 
 /* The arrays of a series, which are kept a little too long to save two calls for each sample. */
 typedef struct
@@ -29,21 +27,12 @@ resize (const Filling *filling, guint length)
   g_array_set_size (filling->stacks, length);
 }
 
-/* Samples whose capability cannot be real still count, in one series. */
-static const TsSampleSeries *
-add_series (TsSampling *sampling, guint cap)
-{
-  if (cap == TS_MAX_CAPS)
-    return ts_sampling_add_series (sampling, g_strdup (_ ("Unknown HEC")), TS_NO_CAP);
-  return ts_sampling_add_series (sampling, g_strdup_printf (_ ("HEC %u"), cap), cap);
-}
-
 static void
 add_sample (TsSampling *sampling, Filling *filling, guint cap, TsTime time, guint32 stack)
 {
   if (G_UNLIKELY (filling->times == NULL))
     {
-      const TsSampleSeries *series = add_series (sampling, cap);
+      const TsSampleSeries *series = ts_sampling_add_cap_series (sampling, cap);
 
       *filling = (Filling){ series->times, series->stacks };
     }
@@ -69,7 +58,7 @@ add_events (TsSampling *sampling, TsCostCentres *centres, Filling *by_cap, const
         ids[n++] = ts_event_stack_ids (&events[i], STACK_OFFSET);
       }
     else
-      sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), LONGEST_TICK);
+      sampling->interval = (TsTime) MIN (ts_load_be64 (events[i].payload), TS_LONGEST_INTERVAL);
   if (n > 0)
     ts_cost_centres_push_many (centres, ids, n, stacks);
   for (guint i = 0; i < n; i++)
@@ -87,7 +76,7 @@ compare_series (gconstpointer a, gconstpointer b)
 }
 
 /* A log that was joined late lacks the event with the tick's length. Samples are numbered by their
- * tick, so their spacing gives it. The median ignores late ticks, and two digits the jitter. */
+ * tick, so their spacing gives it. */
 static TsTime
 measure_tick (const TsSnapshot *snapshot)
 {
@@ -95,8 +84,6 @@ measure_tick (const TsSnapshot *snapshot)
       snapshot, TS_RANGE_ALL, TS_KINDS (TS_EVENT_TIME_SAMPLE), TS_TIES_IN_FILE_ORDER);
   g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (TsTime));
   TsSample last = { TS_TIME_NONE };
-  TsTime median;
-  TsTime unit = 1;
 
   for (const TsEvent *event;
        lengths->len < MEASURED_TICKS && (event = ts_cursor_next (cursor)) != NULL;)
@@ -111,17 +98,11 @@ measure_tick (const TsSnapshot *snapshot)
       if (last.time == TS_TIME_NONE || tick.value != last.value)
         last = tick;
     }
-  if (lengths->len == 0)
-    return 0;
-  g_array_sort (lengths, ts_compare_times);
-  median = MIN (g_array_index (lengths, TsTime, lengths->len / 2), LONGEST_TICK);
-  while (median / unit >= 100)
-    unit *= 10;
-  return (median + unit / 2) / unit * unit;
+  return ts_estimate_interval (lengths);
 }
 
-static gpointer
-make (gconstpointer snapshot, GCancellable *cancellable)
+static TsSampling *
+read_cost_centres (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   g_autoptr (TsSampling) sampling = ts_sampling_new (TS_WEIGHT_SAMPLES);
   g_autoptr (TsCostCentres) centres = ts_cost_centres_new (snapshot, sampling->stacks);
@@ -143,7 +124,33 @@ make (gconstpointer snapshot, GCancellable *cancellable)
   if (!ts_snapshot_has (snapshot, TS_EVENT_TIME_PROFILE_BEGIN))
     sampling->interval = measure_tick (snapshot);
   g_array_sort (sampling->series, compare_series);
+  if (ts_snapshot_has_prof_stacks (snapshot))
+    {
+      sampling->bytes = ts_prof_samples (snapshot, TS_PROF_BYTES, NULL);
+      sampling->entries = ts_prof_samples (snapshot, TS_PROF_ENTRIES, NULL);
+    }
   return g_steal_pointer (&sampling);
+}
+
+gboolean
+ts_has_time_samples (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE)
+         || ts_snapshot_has (snapshot, TS_EVENT_STACK_SAMPLE);
+}
+
+gboolean
+ts_time_samples_are_stacks (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_STACK_SAMPLE)
+         && !ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE);
+}
+
+static gpointer
+make (gconstpointer snapshot, GCancellable *cancellable)
+{
+  return ts_time_samples_are_stacks (snapshot) ? ts_stack_sampling_new (snapshot, cancellable)
+                                               : read_cost_centres (snapshot, cancellable);
 }
 
 const TsSampling *
@@ -151,5 +158,7 @@ ts_time_samples (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   static const TsDerived kind = { make, (GDestroyNotify) ts_sampling_free };
 
+  if (ts_snapshot_has_prof_stacks (snapshot) && !ts_has_time_samples (snapshot))
+    return ts_prof_samples (snapshot, TS_PROF_TICKS, cancellable);
   return ts_run_get (snapshot->run, &kind, snapshot, cancellable);
 }

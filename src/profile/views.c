@@ -1,6 +1,7 @@
 #include "profile/views.h"
 
 #include "profile/flat.h"
+#include "profile/time-samples.h"
 
 TsProfileChoice *
 ts_profile_choice_copy (const TsProfileChoice *choice)
@@ -32,6 +33,11 @@ fold (TsProfileResult *result, const TsSampling *sampling, const TsScope *scope)
 
   result->profile = ts_profile_new (all->stacks, all->unit, all->range);
   result->profile->interval = all->interval;
+  if (all->bytes != NULL)
+    {
+      result->profile->bytes = ts_sampling_fold (sampling->bytes, scope, skipped);
+      result->profile->entries = ts_sampling_fold (sampling->entries, scope, skipped);
+    }
   for (guint32 node = 0; node < all->n_nodes; node++)
     {
       TsSiteKind kind = ts_stacks_node (all->stacks, node)->kind;
@@ -74,6 +80,8 @@ ts_profile_result_new (const TsScope *scope, const TsProfileChoice *choice,
   result = g_new (TsProfileResult, 1);
   *result = (TsProfileResult){ .choice = *choice, .chosen_row = -1 };
   result->choice.stacks = sampling->stacks;
+  result->has_cost_centres =
+      !ts_sample_source_is_native (choice->source) && !ts_time_samples_are_stacks (scope->snapshot);
   if (choice->stacks != NULL)
     result->choice.site =
         ts_stacks_find_site (sampling->stacks, ts_stacks_site (choice->stacks, choice->site));

@@ -22,12 +22,14 @@ typedef struct
   gboolean includes_runtime; /* idling, GC and its other work */
   TsStacks *stacks;          /* of the chosen site, or NULL */
   guint32 site;
+  const char *span; /* interned: the name of the spans whose samples count; or NULL */
 } TsProfileChoice;
 
 typedef struct
 {
-  TsProfileChoice choice; /* its site is now the profile's, or 0; the stacks are borrowed */
-  TsProfile *profile;     /* NULL if the source has nothing */
+  TsProfileChoice choice;    /* its site is now the profile's, or 0; the stacks are borrowed */
+  gboolean has_cost_centres; /* as its sites, and not functions */
+  TsProfile *profile;        /* NULL if the source has nothing */
   gint64 by_kind[TS_SITE_IDLE + 1]; /* of the innermost site, whether left out or not */
   TsCallTree *calls; /* for the graph and the trees; the rest is for the other views */
   TsTable *flat;

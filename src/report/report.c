@@ -9,6 +9,7 @@
 #include "export/flame-graph.h"
 #include "export/html.h"
 #include "export/web.h"
+#include "findings/verdict.h"
 #include "profile/sample-source.h"
 #include "render/canvas/part-colours.h"
 #include "tables/list.h"
@@ -60,8 +61,10 @@ append_findings (GString *out, const TsScope *scope)
 {
   g_autoptr (TsFindings) findings = ts_diagnose (scope, NULL);
   g_autofree char *tally = ts_findings_describe (findings);
+  g_autofree char *losses = ts_findings_describe_losses (findings);
 
   append_heading (out, _ ("Findings"));
+  ts_html_append_element (out, "p", "lines", losses);
   ts_html_append_element (out, "p", NULL, tally);
   for (guint i = 0; i < findings->items->len; i++)
     {
@@ -185,19 +188,30 @@ append_summary (GString *out, const TsScope *scope)
   ts_html_append_figures (out, figures);
 }
 
+/* @profile may be NULL. */
+static void
+append_flame_graph (GString *out, const char *heading, const TsProfile *profile)
+{
+  TsFlameLook look = TS_FLAME_LOOK_INIT;
+
+  if (profile == NULL || profile->total[TS_ROOT_NODE] == 0)
+    return;
+  append_heading (out, heading);
+  look.most_boxes = MAX_FLAME_BOXES;
+  ts_flame_graph_append (out, profile, &look, FALSE);
+}
+
 static void
 append_time_profile (GString *out, const TsScope *scope)
 {
   const TsSampling *sampling = ts_default_samples (scope->snapshot, NULL);
   g_autoptr (TsProfile) profile =
-      sampling->series->len > 0 ? ts_sampling_fold (sampling, scope, 0) : NULL;
-  TsFlameLook look = TS_FLAME_LOOK_INIT;
+      sampling->series->len > 0 && ts_sampling_check_scope (sampling, scope, NULL)
+          ? ts_sampling_fold (sampling, scope, 0)
+          : NULL;
 
-  if (profile == NULL || profile->total[TS_ROOT_NODE] == 0)
-    return;
-  append_heading (out, _ ("Time profile"));
-  look.most_boxes = MAX_FLAME_BOXES;
-  ts_flame_graph_append (out, profile, &look, FALSE);
+  append_flame_graph (out, _ ("Time profile"), profile);
+  append_flame_graph (out, _ ("Allocation profile"), profile != NULL ? profile->bytes : NULL);
 }
 
 void
@@ -215,10 +229,14 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
 
-  append_tracks (out, scope, _ ("Timeline"), NULL, 0);
-  append_findings (out, scope);
-  append_breakdown (out, scope);
-  append_summary (out, scope);
+  /* A .hp or .prof file has nothing for these. */
+  if (scope->snapshot->file_kind == TS_FILE_EVENTLOG)
+    {
+      append_tracks (out, scope, _ ("Timeline"), NULL, 0);
+      append_findings (out, scope);
+      append_breakdown (out, scope);
+      append_summary (out, scope);
+    }
   append_time_profile (out, scope);
   for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
     if ((*spec)->report_heading != NULL)

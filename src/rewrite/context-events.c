@@ -9,6 +9,7 @@
 #include "index/cursor.h"
 #include "index/replay.h"
 #include "rewrite/open-waits.h"
+#include "rewrite/stack-context.h"
 #include "rewrite/state-at-time.h"
 
 /* True wherever in the log they stand. */
@@ -126,7 +127,8 @@ finish_censuses (Search *search)
     }
 }
 
-/* A program can have millions of info tables, so only those in use are kept. */
+/* A program can have millions of info tables, so only those in use are kept. In a log that is
+ * continued, any of them may yet be used. */
 static gboolean
 is_needed (const Search *search, const TsEvent *event)
 {
@@ -134,7 +136,7 @@ is_needed (const Search *search, const TsEvent *event)
 
   if (event->kind == TS_EVENT_THREAD_LABEL)
     return ts_id_map_lookup (search->threads, event->thread) != 0;
-  if (event->kind != TS_EVENT_INFO_TABLE)
+  if (event->kind != TS_EVENT_INFO_TABLE || search->context->forgotten != NULL)
     return TRUE;
   address = ts_event_get (event, "address").number;
   return g_hash_table_contains (search->tables, &address);
@@ -327,6 +329,9 @@ ts_context_events_new (const TsSnapshot *snapshot, TsExtent *extent, GCancellabl
   context->after = g_array_new (FALSE, FALSE, sizeof (TsEvent));
   if (extent->span.end == TS_TIME_MAX)
     context->forgotten = g_array_new (FALSE, FALSE, sizeof (guint32));
+  if (ts_snapshot_has (snapshot, TS_EVENT_STACK_SAMPLE)
+      && !ts_range_equal (extent->range, TS_RANGE_ALL))
+    ts_context_add_stack_messages (context, snapshot, extent->range, tables, cancellable);
   if (ts_range_equal (search.range, TS_RANGE_ALL))
     return g_steal_pointer (&context);
 

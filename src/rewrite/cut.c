@@ -1,6 +1,7 @@
 #include "rewrite/cut.h"
 
 #include "base/order.h"
+#include "format/stack-message.h"
 #include "rewrite/describe.h"
 
 /* Outside its range, a cut has no use for what the program itself wrote. */
@@ -155,14 +156,31 @@ ts_cut_copy (const TsCut *cut, TsWriter *writer, TsCopyFunc copy, gpointer data,
   return !g_cancellable_is_cancelled (cancellable);
 }
 
+/* A stack goes with the thread that it is of, and not with the sampler that wrote it. */
+static void
+copy_stack_message (TsWriter *writer, TsEvent event, const TsStackMessage *message,
+                    const TsFilter *filter)
+{
+  if (ts_stack_message_is_part (message)
+      && !(ts_filter_has_cap (filter, MIN (message->cap, TS_NO_CAP))
+           && ts_filter_has_thread (filter, message->thread)))
+    return;
+  if (!ts_filter_has_cap (filter, event.cap))
+    event.cap = TS_NO_CAP;
+  ts_writer_add (writer, &event);
+}
+
 /* The global events define what the others use, so no filter removes them. Any capability can label
  * a thread, so a label from one that is left out becomes global. */
 static void
 copy_chosen (TsWriter *writer, const TsEvent *event, gpointer filter)
 {
+  TsStackMessage message;
   TsEvent label;
 
-  if (filter == NULL || event->cap == TS_NO_CAP || ts_filter_passes (filter, event))
+  if (filter != NULL && ts_stack_message_read (event, &message))
+    copy_stack_message (writer, *event, &message, filter);
+  else if (filter == NULL || event->cap == TS_NO_CAP || ts_filter_passes (filter, event))
     ts_writer_add (writer, event);
   else if (event->kind == TS_EVENT_THREAD_LABEL && ts_filter_has_thread (filter, event->thread))
     {

@@ -3,7 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/pauses.h"
-#include "analysis/spans/spans.h"
+#include "analysis/spans/span-notes.h"
+#include "base/order.h"
 #include "format/declaration.h"
 
 /* As text, a span takes at most this, and six characters for each byte of its message. */
@@ -27,17 +28,19 @@ describe_caps (TsExtent *extent, const TsScope *scope, gboolean is_continued)
 
 /* In a live log, a span that has not stopped may do so later. */
 static gboolean
-crosses_edge (const TsSpan *span, const TsScope *scope)
+is_kept (const TsSpan *span, const TsScope *scope)
 {
-  TsRange range = scope->range;
-
-  if (span->range.start >= range.end || !ts_filter_has_cap (scope->filter, span->cap)
+  if (span->range.start >= scope->range.end || !ts_filter_has_cap (scope->filter, span->cap)
       || !ts_filter_has_thread (scope->filter, span->thread))
     return FALSE;
-  if (span->kind == TS_SPAN_NEVER_STOPPED)
-    return span->range.start < range.start && scope->snapshot->state == TS_TRACE_LOADING;
-  return span->kind == TS_SPAN_MATCHED && span->range.end >= range.start
-         && (span->range.start < range.start || span->range.end >= range.end);
+  return span->range.end >= scope->range.start
+         || (span->kind == TS_SPAN_NEVER_STOPPED && scope->snapshot->state == TS_TRACE_LOADING);
+}
+
+static gboolean
+crosses_edge (const TsSpan *span, TsRange range)
+{
+  return span->range.start < range.start || span->range.end >= range.end;
 }
 
 static TsCrossingSpan
@@ -53,29 +56,64 @@ describe_span (const TsSpans *spans, const TsSpan *span, TsText message)
   return crossing;
 }
 
-/* If a program never stops its spans, the header cannot hold them all, and the oldest give way. */
+/* FALSE if there is no more @room. */
+static gboolean
+state (GArray *stated, TsCrossingSpan crossing, gssize *room)
+{
+  gssize size = SPAN_SIZE + 6 * (gssize) crossing.message.length;
+
+  if (size > *room)
+    return FALSE;
+  *room -= size;
+  g_array_append_val (stated, crossing);
+  return TRUE;
+}
+
+static void
+describe_notes (GArray *stated, const TsSpans *spans, const TsSpan *span, TsRange range,
+                gssize *room)
+{
+  guint count;
+  const TsSpanNote *notes = ts_span_list_notes (spans, span, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (!ts_range_contains (range, notes[i].time))
+      state (stated,
+             (TsCrossingSpan){ { notes[i].time, notes[i].time },
+                               span->thread,
+                               span->thread,
+                               span->cap,
+                               .message = notes[i].message },
+             room);
+}
+
+/* If a program never stops its spans, the header cannot hold them all, and the oldest give way.
+ * Notes take the room that is left. */
 static gboolean
 describe_spans (TsExtent *extent, const TsScope *scope, gssize room, GCancellable *cancellable)
 {
   const TsSpans *spans = ts_spans_get (scope, cancellable);
   g_autoptr (GArray) latest_first = g_array_new (FALSE, FALSE, sizeof (TsCrossingSpan));
+  guint32 first;
 
-  for (guint32 i = spans != NULL ? spans->spans->len : 0; i > 0; i--)
+  if (spans == NULL)
+    return FALSE;
+  for (first = spans->spans->len; first > 0; first--)
     {
-      const TsSpan *span = ts_spans_at (spans, i - 1);
-      TsCrossingSpan crossing;
+      const TsSpan *span = ts_spans_at (spans, first - 1);
 
-      if (!crosses_edge (span, scope))
-        continue;
-      crossing = describe_span (spans, span, ts_span_find_message (scope, spans, span));
-      room -= SPAN_SIZE + 6 * (gssize) crossing.message.length;
-      if (room < 0)
+      if (is_kept (span, scope) && crosses_edge (span, scope->range)
+          && !state (latest_first,
+                     describe_span (spans, span, ts_span_find_message (scope, spans, span)), &room))
         break;
-      g_array_append_val (latest_first, crossing);
     }
   for (guint i = latest_first->len; i > 0; i--)
     g_array_append_vals (extent->spans, &g_array_index (latest_first, TsCrossingSpan, i - 1), 1);
-  return spans != NULL;
+  for (guint32 i = first; i < spans->spans->len; i++)
+    if (is_kept (ts_spans_at (spans, i), scope))
+      describe_notes (extent->spans, spans, ts_spans_at (spans, i), scope->range, &room);
+  g_array_sort (extent->spans, ts_compare_times);
+  return TRUE;
 }
 
 gboolean

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "format/declaration.h"
 #include "index/cursor.h"
+#include "index/stack-survey.h"
 #include "rewrite/cut.h"
 
 /* A process's addresses fit below this bit, so the number of its log goes above. */
@@ -34,6 +35,8 @@ typedef struct
   guint64 used[N_COUNTED];    /* so far; the header needs threads and capabilities beforehand */
   guint64 address_offset;
   gboolean has_info_tables;
+  gboolean has_stack_samples;
+  TsStackLayout stack_layout;
   const TsIdMap *new_ids; /* of its unknown event types that had to move */
 } Merge;
 
@@ -128,17 +131,46 @@ copy_fields (Merge *merge, TsWriter *writer, const TsEvent *event)
   ts_writer_add_fields (writer, event->kind, event->time, event->cap, values, n_values);
 }
 
+/* The ids of strings and locations stay, since each process has its own. */
+static void
+copy_stack_part (Merge *merge, TsWriter *writer, TsEvent event, const TsStackMessage *part)
+{
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (TsStackFrame));
+  g_autofree guint8 *payload = g_memdup2 (event.payload, event.size);
+  guint8 *rest = payload + event.size - part->rest.length;
+  guint32 cap = part->cap < TS_MAX_CAPS ? renumber (merge, CAPS, part->cap) : part->cap;
+  guint32 thread = renumber (merge, THREADS, part->thread);
+
+  memcpy (payload + TS_STACK_CAP_OFFSET, &(guint32){ GUINT32_TO_BE (cap) }, sizeof cap);
+  memcpy (payload + TS_STACK_THREAD_OFFSET, &(guint32){ GUINT32_TO_BE (thread) }, sizeof thread);
+  ts_stack_message_list_frames (part, merge->stack_layout, frames);
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const TsStackFrame *frame = &g_array_index (frames, TsStackFrame, i);
+      guint64 address = renumber (merge, ADDRESSES, frame->id);
+
+      if (frame->type == TS_FRAME_CODE)
+        memcpy (rest + frame->offset, &(guint64){ GUINT64_TO_BE (address) }, sizeof address);
+    }
+  event.payload = payload;
+  ts_writer_add (writer, &event);
+}
+
 static void
 copy_renumbered (TsWriter *writer, const TsEvent *original, gpointer data)
 {
   Merge *merge = data;
   TsEvent event = *original;
+  TsStackMessage message;
 
   event.cap = renumber (merge, CAPS, event.cap);
   if (event.kind == TS_EVENT_UNKNOWN && ts_id_map_lookup (merge->new_ids, event.info) != 0)
     event.info = ts_id_map_lookup (merge->new_ids, event.info);
   if (ts_kind_set_has (&merge->rewritten, event.kind))
     copy_fields (merge, writer, &event);
+  else if (merge->has_stack_samples && ts_stack_message_read (&event, &message)
+           && ts_stack_message_is_part (&message))
+    copy_stack_part (merge, writer, event, &message);
   else
     ts_writer_add (writer, &event);
 }
@@ -240,6 +272,8 @@ count_thread_ids (const TsSnapshot *snapshot, const GPtrArray *extents, guint fi
 {
   g_autoptr (TsCursor) cursor =
       ts_cursor_new (snapshot, TS_RANGE_ALL, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
+  g_autoptr (TsCursor) messages = ts_stack_cursor_new (snapshot, TS_RANGE_ALL);
+  TsStackMessage message;
   const TsEvent *events;
   guint32 highest = 0;
 
@@ -251,6 +285,10 @@ count_thread_ids (const TsSnapshot *snapshot, const GPtrArray *extents, guint fi
         if (events[i].kind == TS_EVENT_STOP_THREAD && events[i].status == TS_STOP_BLACK_HOLE)
           highest = MAX (highest, events[i].info);
       }
+  /* Without scheduler events, only their samples name the threads. */
+  while (ts_stack_message_next (messages, &message, NULL) != NULL)
+    if (message.thread != TS_NO_THREAD)
+      highest = MAX (highest, message.thread);
   for (guint i = first_extent; i < extents->len; i++)
     {
       const GArray *spans = ((const TsExtent *) extents->pdata[i])->spans;
@@ -318,6 +356,9 @@ copy_input (Merge *merge, const GPtrArray *cuts, TsWriter *writer)
       merge->offsets[CAPS] = cut->cap_offset;
       merge->offsets[THREADS] = cut->thread_offset;
       merge->has_info_tables = ts_snapshot_has (cut->snapshot, TS_EVENT_INFO_TABLE);
+      merge->has_stack_samples = ts_snapshot_has (cut->snapshot, TS_EVENT_STACK_SAMPLE);
+      if (merge->has_stack_samples)
+        merge->stack_layout = ts_find_stack_layout (cut->snapshot, NULL);
       ts_cut_copy (cut, writer, copy_renumbered, merge, NULL);
     }
 }

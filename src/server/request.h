@@ -4,6 +4,13 @@
 #include "base/output.h"
 #include "server/served-log.h"
 
+#define TS_REQUEST_ERROR (g_quark_from_static_string ("ts-request-error"))
+
+enum
+{
+  TS_REQUEST_ERROR_FORBIDDEN
+};
+
 typedef struct
 {
   TsServedLog *served_log;
@@ -11,6 +18,8 @@ typedef struct
   char *path;
   GHashTable *parameters; /* by name in lower case; all are valid UTF-8 */
   GCancellable *cancellable;
+  gboolean is_trusted;    /* it has the token, or comes from the user who started the server */
+  gboolean is_cross_site; /* a browser sent it for a page of another site */
   /* The route fills in the rest. */
   TsOutput *output;
   GBytes *body; /* in place of the output */

@@ -160,8 +160,8 @@ static gboolean
 answer_metrics (TsRequest *request, GError **error)
 {
   request->media_type = "text/plain; version=0.0.4; charset=utf-8";
-  ts_served_log_append_metrics (request->served_log, request->output->text);
-  return TRUE;
+  return ts_served_log_append_metrics (request->served_log, request->is_trusted,
+                                       request->output->text, request->cancellable, error);
 }
 
 static const char *const nothing[] = { NULL };

@@ -11,7 +11,7 @@ typedef struct
   const char *const *parameters;
   /* On a worker. An error in TS_ERROR is the client's. */
   gboolean (*answer) (TsRequest *request, GError **error);
-  gboolean holds_only_names; /* it shows no arguments or messages, so any local user may read it */
+  gboolean holds_only_names; /* it shows messages only if the request is trusted, so any may ask */
 } TsRoute;
 
 /* NULL if there is none. */

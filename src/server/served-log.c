@@ -7,9 +7,11 @@
 
 #include "base/units.h"
 #include "export/metrics.h"
+#include "index/cursor.h"
 #include "perf/load.h"
 #include "perf/perf.h"
 #include "perf/recorder.h"
+#include "profile/time-samples.h"
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
 #define STARTING_TIME TS_SECOND /* by when a runtime has announced its profiles */
@@ -54,28 +56,65 @@ take_view (const TsServedLog *self)
   return view;
 }
 
-void
-ts_served_log_append_metrics (TsServedLog *self, GString *out)
+static void
+append_own_metrics (const TsServedLog *self, GString *out)
 {
-  g_autoptr (TsTotals) totals =
-      self->live != NULL ? ts_live_get_totals (self->live) : ts_totals_new ();
-  TsLiveStatus status;
+  TsLiveStatus status = ts_live_get_status (self->live);
+  TsSaverCounts counts;
 
-  if (self->live == NULL)
-    ts_totals_update (totals, self->finished->snapshot);
-  ts_metrics_append (totals, out);
-  if (self->live == NULL)
-    return;
-  status = ts_live_get_status (self->live);
   ts_metric_append (out, "threadscope_connected", "gauge", "Whether a log is being written.",
                     status.state == TS_LIVE_CONNECTED);
   ts_metric_append (out, "threadscope_dropped_bytes_total", "counter",
                     "Bytes of log that came too fast to be indexed.",
                     (double) status.bytes_dropped);
+  ts_metric_append (out, "threadscope_late_blocks_total", "counter",
+                    "Blocks of events that came too late for the latency and span histograms.",
+                    (double) status.n_late_blocks);
   if (status.last_input > 0)
     ts_metric_append (out, "threadscope_input_age_seconds", "gauge",
                       "How long ago the program last wrote.",
                       (double) (g_get_monotonic_time () - status.last_input) / G_USEC_PER_SEC);
+  if (self->saver == NULL)
+    return;
+  counts = ts_saver_get_counts (self->saver);
+  ts_metric_append (out, "threadscope_saved_logs_total", "counter",
+                    "Logs that were saved for a slow span or pause.", (double) counts.saved);
+  ts_metric_append (out, "threadscope_skipped_saves_total", "counter",
+                    "Slow spans and pauses for which no log was saved.", (double) counts.skipped);
+}
+
+static TsTotals *
+count_finished (const TsSnapshot *snapshot, TsTimings **timings, GCancellable *cancellable)
+{
+  g_autoptr (TsTimings) none = ts_timings_new ();
+  TsTotals *totals = ts_totals_new ();
+
+  ts_totals_update (totals, snapshot);
+  *timings = ts_timings_complete (none, snapshot, cancellable);
+  return totals;
+}
+
+gboolean
+ts_served_log_append_metrics (TsServedLog *self, gboolean with_spans, GString *out,
+                              GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsTimings) timings = NULL;
+  g_autoptr (TsTotals) totals =
+      self->live != NULL ? ts_live_get_totals (self->live, &timings, cancellable)
+                         : count_finished (self->finished->snapshot, &timings, cancellable);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  ts_metrics_append (totals, out);
+  ts_metrics_append_threads (timings, out);
+  if (with_spans)
+    ts_metrics_append_spans (timings, out);
+  else
+    g_string_append (out, "# Spans are only for the user who started the server, or with "
+                          "--token-file.\n");
+  if (self->live != NULL)
+    append_own_metrics (self, out);
+  return TRUE;
 }
 
 static const TsLane *
@@ -213,25 +252,84 @@ guess_log_time (const View *view, gint64 moment)
                 TS_TIME_MAX);
 }
 
-/* For the @duration from our moment @began. Without @event it waits for the capabilities. */
-static TsLogWindow *
-await_window (TsServedLog *self, const TsProfileEvent *event, gint64 began, TsTime duration,
-              TsTime grace, GCancellable *cancellable, GError **error)
+/* The beginning of a window. Its time in the log is guessed at once, as events that come later may
+ * have waited in a buffer, and would then put it too early. */
+typedef struct
+{
+  gint64 moment;
+  TsTime log_time;
+  guint run;
+} Beginning;
+
+static Beginning
+begin_now (const TsServedLog *self)
 {
   g_auto (View) view = take_view (self);
-  guint run = view.status.run;
-  TsTime start = 0;
+  gint64 now = g_get_monotonic_time ();
+
+  return (Beginning){ now, guess_log_time (&view, now), view.status.run };
+}
+
+/* When the first whole census in @range ended, or TS_TIME_NONE. */
+static TsTime
+find_census_end (const TsSnapshot *snapshot, TsRange range)
+{
+  g_autoptr (TsCursor) cursor =
+      ts_cursor_new (snapshot, (TsRange){ range.start, TS_TIME_MAX },
+                     TS_KINDS (TS_EVENT_CENSUS_BEGIN, TS_EVENT_CENSUS_END), TS_TIES_IN_FILE_ORDER);
+  gboolean has_begun = FALSE;
+
+  for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
+    if (event->kind == TS_EVENT_CENSUS_BEGIN)
+      has_begun = event->time < range.end;
+    else if (has_begun)
+      return event->time;
+  return TS_TIME_NONE;
+}
+
+typedef enum
+{
+  AWAIT_CAPS,   /* the events of the capabilities */
+  AWAIT_GLOBAL, /* those of the global lane */
+  AWAIT_CENSUS, /* the same, but the first census ends the window */
+} Awaited;
+
+/* The runtime's samples are global events, but ghc-stack-profiler writes from a capability. */
+static gboolean
+awaits_global_lane (const View *view, const TsProfileEvent *event, Awaited awaited)
+{
+  return awaited != AWAIT_CAPS
+         && !(event != NULL && event->needs == TS_NEEDS_TIME_PROFILE
+              && ts_time_samples_are_stacks (view->snapshot));
+}
+
+/* For the @duration from when it @began. It fails if the log lacks @event, unless that is NULL.
+ */
+static TsLogWindow *
+await_window (TsServedLog *self, const TsProfileEvent *event, Awaited awaited, Beginning began,
+              TsTime duration, TsTime grace, GCancellable *cancellable, GError **error)
+{
+  g_auto (View) view = take_view (self);
+  guint run = began.run;
+  TsTime start = began.log_time;
 
   while (!g_cancellable_set_error_if_cancelled (cancellable, error)
          && (event == NULL || check_event (self, &view, event, error)))
     {
-      TsTime waited = (g_get_monotonic_time () - began) * TS_US;
-      TsTime arrived_until = find_arrived_until (&view, event != NULL && event->is_global);
+      TsTime waited = (g_get_monotonic_time () - began.moment) * TS_US;
+      TsTime arrived_until = find_arrived_until (&view, awaits_global_lane (&view, event, awaited));
+      TsTime census_end;
       TsRange asked;
 
-      start = MAX (view.status.run == run ? start : 0, guess_log_time (&view, began));
+      start = MAX (view.status.run == run ? start : 0, guess_log_time (&view, began.moment));
       run = view.status.run;
       asked = (TsRange){ start, start + duration };
+      census_end = awaited == AWAIT_CENSUS ? find_census_end (view.snapshot, asked) : TS_TIME_NONE;
+      if (census_end != TS_TIME_NONE)
+        {
+          asked.end = census_end + 1;
+          return window_new (self, &view, asked, asked, asked.end);
+        }
       if (view.has_ended || waited >= duration + grace
           || (waited >= duration && arrived_until >= asked.end))
         return window_new (self, &view, asked, asked, arrived_until);
@@ -257,7 +355,8 @@ is_full (const char *perf_path)
   return stat (perf_path, &status) == 0 && status.st_size >> 20 >= MAX_PERF_MIB;
 }
 
-/* Returns how long perf ran, which is less than @duration if something ended it. */
+/* Returns how long the sampling ran, which is less than @duration if something ended it.
+ * @perf_path is NULL if the program samples itself. */
 static TsTime
 let_sample (TsServedLog *self, const char *perf_path, gint64 began, TsTime duration,
             GCancellable *cancellable)
@@ -267,7 +366,7 @@ let_sample (TsServedLog *self, const char *perf_path, gint64 began, TsTime durat
       g_auto (View) view = take_view (self);
       TsTime waited = (g_get_monotonic_time () - began) * TS_US;
 
-      if (waited >= duration || view.has_ended || is_full (perf_path)
+      if (waited >= duration || view.has_ended || (perf_path != NULL && is_full (perf_path))
           || g_cancellable_is_cancelled (cancellable))
         return MIN (waited, duration);
       g_usleep (MIN (POLL_US, (duration - waited) / TS_US + 1));
@@ -327,7 +426,7 @@ sample_into (TsServedLog *self, int fd, const TsProfileEvent *event, TsTime dura
                             .is_scratch = TRUE };
   g_autoptr (GError) refusal = NULL;
   g_autoptr (TsPerfRecorder) perf = ts_perf_recorder_start (&options, cancellable, &refusal);
-  gint64 began = g_get_monotonic_time ();
+  Beginning began = begin_now (self);
   g_autoptr (TsSnapshot) log = NULL;
   g_autoptr (TsLogWindow) window = NULL;
 
@@ -340,14 +439,14 @@ sample_into (TsServedLog *self, int fd, const TsProfileEvent *event, TsTime dura
                    refusal->message);
       return NULL;
     }
-  duration = let_sample (self, path, began, duration, cancellable);
+  duration = let_sample (self, path, began.moment, duration, cancellable);
   ts_perf_recorder_stop (perf);
   if (!ts_perf_recorder_wait (perf, cancellable, error))
     return NULL;
   log = ts_live_snapshot (self->live);
   grace = can_align (log) ? grace : 0;
   g_clear_pointer (&log, ts_snapshot_unref);
-  window = await_window (self, NULL, began, duration, grace, cancellable, error);
+  window = await_window (self, NULL, AWAIT_CAPS, began, duration, grace, cancellable, error);
   return window != NULL && add_samples (window, path, cancellable, error)
              ? g_steal_pointer (&window)
              : NULL;
@@ -378,12 +477,76 @@ ts_served_log_wait (TsServedLog *self, const TsProfileEvent *event, TsTime durat
                : NULL;
   view_clear (&view);
   if (!ts_served_log_would_sample (self, event))
-    return await_window (self, event, g_get_monotonic_time (), duration, grace, cancellable, error);
+    return await_window (self, event, event->is_global ? AWAIT_GLOBAL : AWAIT_CAPS,
+                         begin_now (self), duration, grace, cancellable, error);
 
   if ((fd = ts_open_nameless_file (error)) < 0)
     return NULL;
   window = sample_into (self, fd, event, duration, grace, cancellable, error);
   close (fd);
+  return window;
+}
+
+/* Requests may overlap, so only the last one stops the profile. Each starts it, in case the program
+ * is a new one. */
+static gboolean
+let_profile (TsServedLog *self, gboolean is_heap, gint64 began, TsTime duration,
+             GCancellable *cancellable, GError **error)
+{
+  static GMutex lock;
+  guint *n_running = is_heap ? &self->n_heap_profiles : &self->n_time_profiles;
+  gboolean has_started;
+
+  g_mutex_lock (&lock);
+  has_started = ts_live_send (
+      self->live, is_heap ? TS_CONTROL_START_HEAP_PROFILE : TS_CONTROL_START_TIME_PROFILE, error);
+  *n_running += has_started;
+  g_mutex_unlock (&lock);
+  if (!has_started)
+    return FALSE;
+  let_sample (self, NULL, began, duration, cancellable);
+  g_mutex_lock (&lock);
+  if (--*n_running == 0)
+    ts_live_send (self->live, is_heap ? TS_CONTROL_STOP_HEAP_PROFILE : TS_CONTROL_STOP_TIME_PROFILE,
+                  NULL);
+  g_mutex_unlock (&lock);
+  return TRUE;
+}
+
+/* Nothing answers a command, so only the log can show that it was obeyed. */
+static void
+explain_silence (TsLogWindow *window, gboolean is_heap)
+{
+  TsKind kind = is_heap ? TS_EVENT_CENSUS_BEGIN : TS_EVENT_TIME_SAMPLE;
+  g_autoptr (TsCursor) cursor = ts_cursor_new (window->scope->snapshot, window->scope->range,
+                                               TS_KINDS (kind), TS_TIES_IN_FILE_ORDER);
+  g_autofree char *arrival = NULL;
+
+  if (ts_cursor_next (cursor) != NULL)
+    return;
+  arrival = window->note;
+  window->note = g_strdup_printf (
+      _ ("Nothing came of the command. It needs eventlog-socket’s flag “control”, and %s. %s"),
+      is_heap ? _ ("a heap profile such as +RTS -hT") : _ ("a build with -prof and +RTS -p"),
+      arrival);
+}
+
+/* A log that is joined late does not announce its profiles, so @event is not checked. */
+TsLogWindow *
+ts_served_log_command (TsServedLog *self, const TsProfileEvent *event, gboolean is_census,
+                       TsTime duration, TsTime grace, GCancellable *cancellable, GError **error)
+{
+  gboolean is_heap = g_str_equal (event->name, "heap");
+  Beginning began = begin_now (self);
+  TsLogWindow *window;
+
+  if (is_census ? !ts_live_send (self->live, TS_CONTROL_TAKE_CENSUS, error)
+                : !let_profile (self, is_heap, began.moment, duration, cancellable, error))
+    return NULL;
+  window = await_window (self, NULL, is_census ? AWAIT_CENSUS : AWAIT_GLOBAL, began, duration,
+                         grace, cancellable, error);
+  if (window != NULL)
+    explain_silence (window, is_heap);
   return window;
 }
 

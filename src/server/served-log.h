@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/scope/scope.h"
-#include "live/live.h"
+#include "live/saver.h"
 #include "profile/profile-events.h"
 
 /* It owns nothing. */
@@ -13,6 +13,10 @@ typedef struct
   TsLive *live;
   GPid pid; /* of the program that we started, and so may point perf at; or 0 */
   gboolean has_time_profile;
+  TsSaver *saver; /* or NULL */
+  /*< private >*/
+  guint n_time_profiles; /* the requests that have the program's profile running */
+  guint n_heap_profiles;
 } TsServedLog;
 
 typedef struct
@@ -33,14 +37,21 @@ TsLogWindow *ts_served_log_look_back (TsServedLog *self, TsTime last, TsRange wi
 TsLogWindow *ts_served_log_wait (TsServedLog *self, const TsProfileEvent *event, TsTime duration,
                                  TsTime grace, GCancellable *cancellable, GError **error);
 
+/* The same for cpu or heap, with commands to eventlog-socket: it asks for one census and waits only
+ * for that, or else has the program profile itself for the @duration. */
+TsLogWindow *ts_served_log_command (TsServedLog *self, const TsProfileEvent *event,
+                                    gboolean is_census, TsTime duration, TsTime grace,
+                                    GCancellable *cancellable, GError **error);
+
 /* Whether ts_served_log_wait () would run perf. */
 gboolean ts_served_log_would_sample (TsServedLog *self, const TsProfileEvent *event);
 
 /* As ts_profile_event_check (), but it passes while the runtime may only be buffering. */
 gboolean ts_served_log_check_event (TsServedLog *self, const TsProfileEvent *event, GError **error);
 
-/* In Prometheus's text format. */
-void ts_served_log_append_metrics (TsServedLog *self, GString *out);
+/* In Prometheus's text format. It fails only if it is cancelled. */
+gboolean ts_served_log_append_metrics (TsServedLog *self, gboolean with_spans, GString *out,
+                                       GCancellable *cancellable, GError **error);
 
 /* A temporary file that is already unlinked, so nothing is left behind however we end. Or -1. */
 int ts_open_nameless_file (GError **error);

@@ -68,6 +68,8 @@ send_error (SoupServerMessage *message, const GError *error)
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED))
     status = SOUP_STATUS_SERVICE_UNAVAILABLE;
+  if (g_error_matches (error, TS_REQUEST_ERROR, TS_REQUEST_ERROR_FORBIDDEN))
+    status = SOUP_STATUS_FORBIDDEN;
   send_refusal (message, status, error->message);
 }
 
@@ -168,6 +170,22 @@ on_abandoned (SoupServerMessage *message, Job *job)
   g_cancellable_cancel (job->request.cancellable);
 }
 
+static gboolean
+is_trusted (const Server *server, SoupServerMessage *message)
+{
+  return ts_access_allows_private (server->access, soup_server_message_get_local_address (message),
+                                   soup_server_message_get_remote_address (message));
+}
+
+static gboolean
+is_cross_site (SoupServerMessage *message)
+{
+  const char *site = soup_message_headers_get_one (
+      soup_server_message_get_request_headers (message), "Sec-Fetch-Site");
+
+  return site != NULL && !g_str_equal (site, "none") && !g_str_equal (site, "same-origin");
+}
+
 static void
 start_job (Server *server, SoupServerMessage *message, const TsRoute *route, const char *path)
 {
@@ -185,7 +203,8 @@ start_job (Server *server, SoupServerMessage *message, const TsRoute *route, con
   *job = (Job){ server, route, g_object_ref (message),
                 g_object_ref (soup_server_message_get_remote_address (message)),
                 .request = { server->served_log, server->title, g_strdup (path), parameters,
-                             g_cancellable_new (), ts_output_new_in_memory () } };
+                             g_cancellable_new (), is_trusted (server, message),
+                             is_cross_site (message), ts_output_new_in_memory () } };
   g_ptr_array_add (server->jobs, job);
   g_signal_connect (message, "finished", G_CALLBACK (on_abandoned), job);
   ts_clients_set_stage (server->clients, job->client, TS_CLIENT_WAITING, job->request.cancellable);
@@ -229,10 +248,7 @@ on_request (SoupServer *soup, SoupServerMessage *message, const char *path, GHas
     }
   else if (route == NULL)
     send_refusal (message, SOUP_STATUS_NOT_FOUND, _ ("There is no such page; / lists them"));
-  else if (!route->holds_only_names
-           && !ts_access_allows_private (server->access,
-                                         soup_server_message_get_local_address (message),
-                                         soup_server_message_get_remote_address (message)))
+  else if (!route->holds_only_names && !is_trusted (server, message))
     send_refusal (
         message, SOUP_STATUS_FORBIDDEN,
         _ ("This page is only for the user who started the server. To let others read it, "

@@ -7,10 +7,13 @@
 /* X (gc) stands for ts_gc_table, which is defined beside the code that builds that table. */
 /* clang-format off */
 #define FOR_EACH_TABLE(X) \
-  X (diagnose) X (breakdown) X (capabilities) X (phases) \
+  X (diagnose) X (losses) X (breakdown) X (capabilities) X (phases) \
   X (gc) X (gc_percentiles) X (generations) X (mmu) X (latency) X (latency_percentiles) \
-  X (spans) X (span_instances) X (threads) X (thread_groups) X (waits) \
-  X (sparks) X (longest_sparks) X (profile) X (heap) X (ticky) \
+  X (critical_path) X (critical_path_parts) X (parallelism) X (prediction) \
+  X (spans) X (span_groups) X (span_instances) X (span_tree) X (tail) \
+  X (threads) X (thread_groups) X (waits) \
+  X (sparks) X (longest_sparks) X (profile) X (cost_centres) X (ticky) \
+  X (heap) X (heap_changes) X (heap_censuses) \
   X (perf) X (perf_records) X (perf_counters) X (perf_gaps) \
   X (events) X (validate) X (problems)
 /* clang-format on */

@@ -122,12 +122,38 @@ test_no_markers (void)
   ts_assert_contains (run->err, "traceMarkerIO");
 }
 
+static void
+test_compiler_markers (void)
+{
+  static const char *const texts[] = { "build", "GHC:started: Parser [Main]", "GHC:allocs:-8",
+                                       "GHC:finished: Parser [Main]", "GHC: done" };
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *real = ts_test_case_path ("ghc-j2.eventlog.xz");
+  g_autofree char *path = NULL;
+  g_autofree char *listing = NULL;
+  g_autoptr (TsTestJson) rows = NULL;
+  g_autoptr (TsTestJson) real_rows = ts_test_cli_json ("phases", real);
+
+  ts_test_log_block (log, 0, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    ts_test_log_event (log, TS_EVENT_MARKER, 100 * (i + 1), texts[i]);
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "compiler.eventlog");
+  rows = ts_test_cli_json ("phases", path);
+  g_assert_cmpuint (ts_test_json_length (rows, ""), ==, 2);
+  g_assert_cmpint (ts_test_json_int (rows, "0.elapsed_ns"), ==, 400);
+  listing = ts_test_cli_output ("show", path);
+  ts_assert_contains (listing, "marker: GHC:allocs:-8");
+  g_assert_cmpuint (ts_test_json_length (real_rows, ""), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/phases/example-and-its-cut", test_example_and_its_cut);
   g_test_add_func ("/phases/many-markers", test_many_markers);
+  g_test_add_func ("/phases/compiler-markers", test_compiler_markers);
   g_test_add_func ("/phases/no-markers", test_no_markers);
   return g_test_run ();
 }

@@ -10,20 +10,11 @@
 #define N_STEPS 120
 #define N_THREADS 3
 
-static TsTestJson *
-find_row (TsTestJson *rows, const char *name)
-{
-  for (gsize i = 0; i < ts_test_json_length (rows, ""); i++)
-    if (g_str_equal (ts_test_json_string (ts_test_json_item (rows, "", i), "name"), name))
-      return ts_test_json_item (rows, "", i);
-  g_error ("No span is called %s", name);
-}
-
 static void
 assert_ms (TsTestJson *rows, const char *name, const char *key, double ms, double tolerance)
 {
-  g_assert_cmpfloat_with_epsilon ((double) ts_test_json_int (find_row (rows, name), key) / TS_MS,
-                                  ms, tolerance);
+  g_assert_cmpfloat_with_epsilon (
+      (double) ts_test_json_int (ts_test_json_named (rows, name), key) / TS_MS, ms, tolerance);
 }
 
 static void
@@ -50,7 +41,7 @@ test_readme (void)
   g_assert_cmpuint (ts_test_json_length (rows, ""), ==, G_N_ELEMENTS (expected) + 2);
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {
-      g_assert_cmpint (ts_test_json_int (find_row (rows, expected[i].name), "count"), ==,
+      g_assert_cmpint (ts_test_json_int (ts_test_json_named (rows, expected[i].name), "count"), ==,
                        expected[i].count);
       assert_ms (rows, expected[i].name, "max_ns", expected[i].longest, expected[i].tolerance);
     }
@@ -58,8 +49,10 @@ test_readme (void)
   assert_ms (rows, "recurse", "p50_ns", 20.7, 0.06);
   assert_ms (rows, "outer", "self_ns", 0, 0.2);
   assert_ms (rows, "sleep", "blocked_ns", 100.5, 1);
-  g_assert_cmpint (ts_test_json_int (find_row (rows, "never-started"), "unmatched"), ==, 1);
-  g_assert_cmpint (ts_test_json_int (find_row (rows, "never-stopped"), "unmatched"), ==, 1);
+  g_assert_cmpint (ts_test_json_int (ts_test_json_named (rows, "never-started"), "unmatched"), ==,
+                   1);
+  g_assert_cmpint (ts_test_json_int (ts_test_json_named (rows, "never-stopped"), "unmatched"), ==,
+                   1);
   handoff = ts_test_cli_output ("spans", path, "--name", "handoff");
   ts_assert_contains (handoff, "sender → receiver");
 }

@@ -127,6 +127,48 @@ test_one_run (void)
 }
 
 static void
+test_several_runs (void)
+{
+  static const Case cases[] = {
+    { "compare r10 r11 r12 r13 vs r20 r21 r22 r23 --fail-if 'elapsed_ns > +5%'", 3,
+      "from 1.10 s to 2.10 s" },
+    { "compare r10 r11 r12 r23 vs r10 r13 r20 r21 --fail-if 'elapsed_ns > +5%'", 0,
+      "within the noise" },
+    { "compare r10 r11 r12 r23 vs r10 r13 r20 r21 --fail-if 'elapsed_ns > 1.2s'", 3, "" },
+    { "compare r10 r11 vs r13 r20 --fail-if 'spans.Job.max_ns > +5%'", 3, "" },
+    { "compare r10 damaged vs r10 r11 --fail-if 'elapsed_ns > +500%'", 1, "damaged" },
+    { "compare r10 r11 r12 r13 vs r20 r21 r22 r23 >&2", 0, "1.91 times slower" },
+    { "compare r10 r11 r12", 2, "“vs”" },
+    { "compare r10 r11 vs", 2, "“vs”" },
+  };
+
+  for (TsTime tenths = 10; tenths <= 23; tenths++)
+    {
+      g_autofree char *name = g_strdup_printf ("r%d", (int) tenths);
+
+      save_run (name, 400 * TS_US, tenths * 100 * TS_MS, FALSE);
+    }
+  assert_cases (cases, G_N_ELEMENTS (cases));
+}
+
+static void
+test_unmeasured_leak (void)
+{
+  static const char *const keys[] = { "max_live_bytes", "max_blocks_bytes", "threads_alive" };
+  g_autofree char *before = ts_test_case_path ("service/warm.eventlog.xz");
+  g_autofree char *after = ts_test_case_path ("service/warmleak.eventlog.xz");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autofree char *line =
+          g_strdup_printf ("compare '%s' '%s' --fail-if '%s > +5%%'", before, after, keys[i]);
+
+      assert_cases (&(Case){ line, i == 0 ? 1 : 3, i == 0 ? "only at start-up and exit" : keys[i] },
+                    1);
+    }
+}
+
+static void
 test_budget_files (void)
 {
   static const char wide[] = "\xff\xfe"
@@ -185,7 +227,8 @@ test_documented_ids (void)
 {
   const char *manual = TS_SOURCE_DIR "/docs/findings.md";
   g_autofree char *text = ts_test_take_output (ts_test_shell (
-      "sed -n '/^## Rules/,$p' \"$1\" | grep -o '^| `[^|]*' | grep -o '[a-z-]*'", manual));
+      "sed -n '/^## More cores/,$p' \"$1\" | grep -o '^| `[a-z][^|]*' | grep -o '[a-z-]*'",
+      manual));
   g_auto (GStrv) ids = g_strsplit (g_strchomp (text), "\n", -1);
 
   g_assert_cmpuint (g_strv_length (ids), >, 20);
@@ -225,5 +268,7 @@ main (int argc, char **argv)
   g_test_add_func ("/checks/ignore", test_ignore);
   g_test_add_func ("/checks/documented-ids", test_documented_ids);
   g_test_add_func ("/checks/csv-keys", test_csv_keys);
+  g_test_add_func ("/checks/unmeasured-leak", test_unmeasured_leak);
+  g_test_add_func ("/checks/several-runs", test_several_runs);
   return g_test_run ();
 }

@@ -99,6 +99,16 @@ test_run_and_wait (void)
 }
 
 static void
+test_tags (void)
+{
+  g_autoptr (TsSnapshot) log = ts_test_case_load ("otel-text.eventlog.xz");
+  g_autoptr (TsDetails) span =
+      details_of (log, (TsItem){ TS_ITEM_SPAN, { 300 * TS_MS, 302 * TS_MS }, 33, 0 });
+
+  assert_row (span, "Tags", "file=A.hs");
+}
+
+static void
 test_thread (void)
 {
   g_autoptr (TsSnapshot) log = load_story ();
@@ -288,5 +298,6 @@ main (int argc, char **argv)
   g_test_add_func ("/details/missing-items", test_missing_items);
   g_test_add_func ("/details/recorded-pauses", test_recorded_pauses);
   g_test_add_func ("/details/no-dead-link", test_no_dead_link);
+  g_test_add_func ("/details/tags", test_tags);
   return g_test_run ();
 }

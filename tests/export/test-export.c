@@ -143,12 +143,12 @@ test_names_and_order (void)
                  "identify -format '%m %wx%h\\n' A.JPEG;"
                  "\"$0\" export \"$1\" --format PDF --tracks 'Heap, HEC 1,' --tracks activity | "
                  "pdftotext -layout - -"
-                 " | grep -oE '^ *(Heap|HEC [0-9]|Activity)' | tr -d ' ' | uniq | xargs;"
+                 " | grep -oE '^ *(Memory|HEC [0-9]|Activity)' | tr -d ' ' | uniq | xargs;"
                  "\"$0\" export \"$1\" --format pdf --cap 1 | pdftotext - - | grep ^HEC",
                  "");
 
   if (text != NULL)
-    g_assert_cmpstr (text, ==, "JPEG 1200x600\nHeap HEC1 Activity\nHEC 1\n");
+    g_assert_cmpstr (text, ==, "JPEG 1200x600\nMemory HEC1 Activity\nHEC 1\n");
 }
 
 /* The legend begins where the rows do. */

@@ -26,8 +26,12 @@ foreach(name make-eventlog-seeds make-perf-seeds)
 endforeach()
 
 # These are targets in every build, so that the linters know how to compile them.
-foreach(source IN LISTS targets)
+# The loader tells profiles from eventlogs by itself, so those targets differ only in their seeds.
+foreach(source IN LISTS targets ITEMS fuzz-hp fuzz-prof)
   get_filename_component(name ${source} NAME_WE)
+  if(name STREQUAL source)
+    set(source fuzz-eventlog.c)
+  endif()
   add_executable(${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${name} PRIVATE ts-fuzz-harness)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)

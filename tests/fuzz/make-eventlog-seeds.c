@@ -80,6 +80,40 @@ write_family (guint first, guint last)
   save (writer, output);
 }
 
+#define ONE "\0\0\0\0\0\0\0\1"
+#define BYTES(literal)                                                                             \
+  {                                                                                                \
+    literal, sizeof literal - 1                                                                    \
+  }
+
+/* ghc-stack-profiler's messages: a string, a location, and a stack in two parts. */
+static void
+write_stack_messages (gboolean is_old)
+{
+  static const TsText messages[][2] = {
+    { BYTES ("\xff\xcc" ONE "\0\1a"), BYTES ("\xff\xcc" ONE "\0\1b") },
+    { BYTES ("\xff\xcd" ONE ONE ONE), BYTES ("\xff\xcd" ONE ONE ONE ONE) },
+    { BYTES ("\xff\xcb" ONE "\0\1\3" ONE ONE), BYTES ("\xff\xcb" ONE "\0\1\3" ONE) },
+    { BYTES ("\xff\xca" ONE "\0\2\1" ONE "\2" ONE), BYTES ("\xff\xca" ONE "\0\2\2" ONE "\1" ONE) },
+  };
+  static const TsKind others[] = { TS_EVENT_RUN_THREAD, TS_EVENT_STOP_THREAD, TS_EVENT_INFO_TABLE };
+  g_autoptr (TsHeader) header = ts_header_new ();
+  g_autoptr (TsOutput) output = ts_output_new_in_memory ();
+  g_autoptr (TsWriter) writer = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    ts_header_declare_kind (header, others[i]);
+  ts_header_declare_kind (header, TS_EVENT_USER_BINARY);
+  ts_header_finish (header);
+  writer = ts_writer_new (header, output);
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    add_event (writer, others[i], 0);
+  for (gsize i = 0; i < ROUNDS * G_N_ELEMENTS (messages); i++)
+    ts_writer_add_fields (writer, TS_EVENT_USER_BINARY, (TsTime) (i + 1) * TS_SECOND, 0,
+                          &(TsValue){ 0, messages[i % G_N_ELEMENTS (messages)][is_old] }, 1);
+  save (writer, output);
+}
+
 static GArray *
 first_of_each_kind (const TsSnapshot *log, guint counts[TS_N_KINDS])
 {
@@ -119,6 +153,8 @@ main (int argc, char **argv)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
     write_family (families[i].first, families[i].last);
+  write_stack_messages (FALSE);
+  write_stack_messages (TRUE);
   for (int i = 1; i < argc; i++)
     write_digest (argv[i]);
   return 0;

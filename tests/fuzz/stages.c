@@ -43,6 +43,16 @@ ts_stage_cost (guint stage)
 }
 
 static void
+write_hp (const TsScope *scope, guint variant, TsOutput *output)
+{
+  TsBandChoice choice = { .grouping = variant % (TS_GROUP_BY_KIND + 1) };
+  g_autoptr (TsHeapBands) bands = ts_heap_bands_choose (scope, &choice, NULL, NULL);
+
+  if (bands != NULL)
+    ts_write_hp (bands, scope->range, output);
+}
+
+static void
 write_profile (const TsScope *scope, guint variant, TsOutput *output)
 {
   guint n_formats;
@@ -134,6 +144,6 @@ ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
     compare_with_whole (scope, variant / 2 % 2 ? TS_STYLE_JSON : TS_STYLE_TEXT, output);
   else if (stage != STAGE_HP)
     draw (scope, stage == STAGE_BITMAP ? TS_IMAGE_JPEG : TS_IMAGE_SVG, variant / 2, output);
-  else if (ts_check_censuses (scope, NULL, NULL))
-    ts_write_hp (scope, output);
+  else
+    write_hp (scope, variant / 2, output);
 }

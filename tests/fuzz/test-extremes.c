@@ -57,7 +57,9 @@ static void
 assert_tables_scale (const TsSnapshot *log, guint stretch)
 {
   /* These have windows, thresholds or sampling intervals of their own. */
-  static const char *const unscaled[] = { "mmu", "diagnose", "profile", NULL };
+  static const char *const unscaled[] = {
+    "mmu", "diagnose", "losses", "tail", "critical-path-parts", "profile", NULL
+  };
   g_autoptr (TsSnapshot) plain = load_exaggerated (log, 0, NULL);
   g_autoptr (TsSnapshot) stretched = load_exaggerated (log, stretch, NULL);
   g_autoptr (TsScope) short_run = choose_all (plain);

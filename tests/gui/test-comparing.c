@@ -36,7 +36,7 @@ test_two_runs (void)
   ts_gui_wait_for ("1.9* times faster, with * less in GC");
   ts_gui_wait_for ("Differences > better");
   ts_gui_wait_for ("Second timeline > HEC 0");
-  g_assert_false (ts_gui_shows ("Timeline > Heap") || ts_gui_shows ("Second timeline > Heap"));
+  g_assert_false (ts_gui_shows ("Timeline > Memory") || ts_gui_shows ("Second timeline > Memory"));
   ts_gui_click ("[radio button] Findings");
   ts_gui_wait_for ("After: after.eventlog");
 
@@ -48,7 +48,7 @@ test_two_runs (void)
   ts_gui_click ("Close this run");
   ts_gui_wait_until_gone ("Second timeline");
   ts_gui_wait_until_gone ("[page tab] Compare");
-  ts_gui_wait_for ("Timeline > Heap");
+  ts_gui_wait_for ("Timeline > Memory");
   ts_gui_quit ();
 }
 

@@ -34,7 +34,7 @@ test_only_notes (void)
 {
   ts_gui_open_corpus ("ghc-9.0/time-profile.eventlog");
   ts_gui_click ("Sidebar pages > Findings");
-  ts_gui_wait_for ("No warnings, 2 notes");
+  ts_gui_wait_for ("No warnings, 3 notes");
   g_assert_false (ts_gui_shows ("No problems found"));
   ts_gui_quit ();
 }

@@ -15,16 +15,16 @@ test_overlay_from_menu (void)
   ts_gui_open_corpus ("ghc-9.0/serial-phase.eventlog");
   ts_gui_click_at (ts_gui_point (ts_gui_track ("Activity", 0, 1), 0.3, 0.5), 3);
   ts_gui_click ("Overlay With");
-  ts_gui_click ("[check menu item] Heap");
-  ts_gui_wait_until (green_columns ("Activity + Heap", 0.1, 0.45, 0.4, 0.6) > 0.8);
-  ts_gui_wait_until (green_columns ("Activity + Heap", 0.7, 0.95, 0, 0.15) > 0.5);
+  ts_gui_click ("[check menu item] Memory");
+  ts_gui_wait_until (green_columns ("Activity + Memory", 0.1, 0.45, 0.4, 0.6) > 0.8);
+  ts_gui_wait_until (green_columns ("Activity + Memory", 0.7, 0.95, 0, 0.15) > 0.5);
 
-  ts_gui_click_at (ts_gui_point (ts_gui_track ("Activity + Heap", 0, 1), 0.3, 0.5), 3);
+  ts_gui_click_at (ts_gui_point (ts_gui_track ("Activity + Memory", 0, 1), 0.3, 0.5), 3);
   ts_gui_click ("Overlay With");
   ts_gui_click ("One Series");
   ts_gui_click ("[check menu item] Blocked");
-  ts_gui_wait_for ("Timeline > Activity + Heap + Blocked");
-  ts_gui_wait_until_gone ("Timeline > Activity + Heap");
+  ts_gui_wait_for ("Timeline > Activity + Memory + Blocked");
+  ts_gui_wait_until_gone ("Timeline > Activity + Memory");
   ts_gui_quit ();
 }
 

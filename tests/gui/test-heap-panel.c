@@ -78,6 +78,36 @@ test_info_tables (void)
 }
 
 static void
+choose (const char *box, const char *item)
+{
+  ts_gui_click (box);
+  ts_gui_click (item);
+}
+
+static void
+test_choices (void)
+{
+  open_panel ("ghc-9.0/heap-profile-type.eventlog");
+  find ("sample|.bin");
+  ts_gui_wait_for ("2 bands");
+  ts_gui_click ("Graph the bands found");
+  ts_gui_wait_until (has_legend ("main:Main.Sample, *Bin"));
+  ts_gui_click ("Heap bands > 1.76 MB");
+  ts_gui_key ("Delete");
+  ts_gui_wait_until (has_legend ("containers*Bin"));
+  ts_gui_click ("Unhide 1");
+  ts_gui_wait_for ("2 bands");
+
+  choose ("Group bands", "[menu item] Modules");
+  ts_gui_wait_until (has_legend ("Main, Data.Map.Internal"));
+  choose ("Bands to draw", "[menu item] Growing");
+  ts_gui_wait_until (has_legend ("other"));
+  choose ("Style of graph", "[menu item] Compare");
+  ts_gui_wait_for ("Heap bands > Before");
+  ts_gui_quit ();
+}
+
+static void
 test_no_profile (void)
 {
   open_panel ("ghc-9.0/blackhole.eventlog");
@@ -113,6 +143,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/heap-panel/closure-types", test_closure_types);
   g_test_add_func ("/heap-panel/info-tables", test_info_tables);
+  g_test_add_func ("/heap-panel/choices", test_choices);
   g_test_add_func ("/heap-panel/no-profile", test_no_profile);
   g_test_add_func ("/heap-panel/only-a-profile", test_only_a_profile);
   return ts_gui_run_tests ();

@@ -52,18 +52,31 @@ test_files (void)
 }
 
 static void
-open_from_desktop (const char *name, const char *filter)
+open_file_from_desktop (const char *name, const char *filter, const char *original)
 {
   g_autofree char *prefix = install ();
   g_autofree char *data_dirs = g_strconcat (prefix, "/share:/usr/share", NULL);
   g_autofree char *path = ts_test_scratch_path (name);
 
-  g_free (
-      ts_test_take_output (ts_test_shell ("$1 <\"$2\" >\"$3\"", filter, TS_TEST_EXAMPLE, path)));
+  g_free (ts_test_take_output (ts_test_shell ("$1 <\"$2\" >\"$3\"", filter, original, path)));
   ts_gui_setenv ("XDG_DATA_DIRS", data_dirs);
   ts_gui_start_argv ((const char *[]){ "gio", "open", name, NULL });
   ts_gui_wait_for_log (path);
   ts_gui_quit ();
+}
+
+static void
+open_from_desktop (const char *name, const char *filter)
+{
+  open_file_from_desktop (name, filter, TS_TEST_EXAMPLE);
+}
+
+static void
+test_profiles (void)
+{
+  open_file_from_desktop ("job.hp", "cat", TS_SOURCE_DIR "/tests/cases/profiles/sent.hp");
+  open_file_from_desktop ("job.prof", "cat", TS_SOURCE_DIR "/tests/cases/profiles/sent.prof");
+  open_file_from_desktop ("json.prof", "cat", TS_SOURCE_DIR "/tests/cases/profiles/sent.json");
 }
 
 static void
@@ -108,6 +121,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/install/files", test_files);
   g_test_add_func ("/install/open-by-name", test_by_name);
+  g_test_add_func ("/install/open-profiles", test_profiles);
   g_test_add_func ("/install/open-by-magic", test_by_magic);
   g_test_add_func ("/install/open-compressed", test_compressed);
   g_test_add_func ("/install/settings", test_settings);

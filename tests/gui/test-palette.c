@@ -54,8 +54,8 @@ test_context_menu (void)
   ts_gui_command ("clear filter");
   ts_gui_wait_for ("Timeline > HEC 0");
   ts_gui_key ("ctrl+Up ctrl+Up");
-  ts_gui_command ("Activity: Overlay With: Heap");
-  ts_gui_wait_for ("Timeline > Activity*Heap*");
+  ts_gui_command ("Activity: Overlay With: Memory");
+  ts_gui_wait_for ("Timeline > Activity*Memory*");
   ts_gui_quit ();
 }
 

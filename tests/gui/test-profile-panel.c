@@ -50,6 +50,16 @@ test_flame_graph (void)
 }
 
 static void
+test_prof_file (void)
+{
+  ts_gui_open (TS_SOURCE_DIR "/tests/cases/profiles/sent.prof");
+  ts_gui_wait_for ("995 samples*");
+  ts_gui_click ("[radio button] Flat");
+  ts_gui_wait_for ("Flat profile > 80.1%");
+  ts_gui_quit ();
+}
+
+static void
 test_trees_and_tables (void)
 {
   ts_gui_open_corpus ("ghc-9.0/time-profile-threaded.eventlog");
@@ -115,6 +125,7 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/profile-panel/flame-graph", test_flame_graph);
+  g_test_add_func ("/profile-panel/prof-file", test_prof_file);
   g_test_add_func ("/profile-panel/trees-and-tables", test_trees_and_tables);
   g_test_add_func ("/profile-panel/export", test_export);
   g_test_add_func ("/profile-panel/no-profile", test_no_profile);

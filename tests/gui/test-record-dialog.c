@@ -30,6 +30,53 @@ assert_flushed (const char *log)
 }
 
 static void
+open_trials (const char *program, const char *arguments, const char *button)
+{
+  open_dialog ();
+  ts_gui_type (program);
+  ts_gui_key ("alt+a");
+  ts_gui_type (arguments);
+  ts_gui_click (button);
+  ts_gui_wait_for ("This runs *");
+  ts_gui_click ("[push button] Start");
+}
+
+static void
+close_trials_and_quit (void)
+{
+  ts_gui_key ("Escape");
+  ts_gui_wait_until_gone ("[push button] Start");
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  ts_gui_quit ();
+}
+
+static void
+test_scale (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+
+  if (program == NULL)
+    return;
+  open_trials (program, "keep", "[push button] Scale…");
+  ts_gui_wait_for ("Results > 100.0%");
+  close_trials_and_quit ();
+}
+
+static void
+test_stop_tuning (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+
+  if (program == NULL)
+    return;
+  open_trials (program, "wait", "[push button] Tune…");
+  ts_gui_wait_for ("Running it for the diagnosis");
+  ts_gui_click ("[push button] Stop");
+  ts_gui_wait_for ("Stopped before the last run.");
+  close_trials_and_quit ();
+}
+
+static void
 test_record_and_stop (void)
 {
   g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
@@ -190,5 +237,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/rerun-and-sigterm", test_rerun_and_sigterm);
   g_test_add_func ("/record-dialog/remembers", test_remembers);
   g_test_add_func ("/record-dialog/interrupted", test_interrupted);
+  g_test_add_func ("/record-dialog/scale", test_scale);
+  g_test_add_func ("/record-dialog/stop-tuning", test_stop_tuning);
   return ts_gui_run_tests ();
 }

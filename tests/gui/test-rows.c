@@ -18,17 +18,17 @@ test_arrange (void)
   ts_gui_drag (name_of ("HEC 1"), name_of ("HEC 0"), 1);
   ts_gui_wait_until (name_of ("HEC 1").y < name_of ("HEC 0").y);
 
-  ts_gui_click_at (name_of ("Heap"), 3);
+  ts_gui_click_at (name_of ("Memory"), 3);
   ts_gui_click ("*Pin to the Top");
-  ts_gui_wait_until (name_of ("Heap").y < name_of ("Activity").y);
+  ts_gui_wait_until (name_of ("Memory").y < name_of ("Activity").y);
 
-  plot = ts_gui_track ("Heap", 0, 1);
+  plot = ts_gui_track ("Memory", 0, 1);
   ts_gui_drag ((TsGuiPoint){ plot.x - 30, plot.y + plot.height },
                (TsGuiPoint){ plot.x - 30, plot.y + plot.height + 60 }, 1);
-  ts_gui_wait_until (ts_gui_track ("Heap", 0, 1).height == plot.height + 60);
+  ts_gui_wait_until (ts_gui_track ("Memory", 0, 1).height == plot.height + 60);
 
   ts_gui_click ("[push button] Reset the tracks");
-  ts_gui_wait_until (name_of ("Heap").y > name_of ("HEC 1").y
+  ts_gui_wait_until (name_of ("Memory").y > name_of ("HEC 1").y
                      && name_of ("HEC 1").y > name_of ("HEC 0").y);
   ts_gui_quit ();
 }

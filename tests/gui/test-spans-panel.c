@@ -66,6 +66,26 @@ test_prefixes_are_remembered (void)
   ts_gui_quit ();
 }
 
+static void
+test_groups (void)
+{
+  g_autofree char *path = ts_test_case_path ("ghc-j2.eventlog.xz");
+
+  ts_gui_open (path);
+  ts_gui_click ("[page tab] Spans");
+  ts_gui_wait_for ("Simplifier *: 7 spans*");
+  ts_gui_click ("[combo box] *");
+  ts_gui_click ("[menu item] By Module");
+  ts_gui_wait_for ("Shop.Types: 26 spans*");
+  ts_gui_click ("[combo box] *");
+  ts_gui_click ("[menu item] By Pattern");
+  enter_prefix ("Pattern that groups spans", "(");
+  ts_gui_wait_for ("Invalid pattern");
+  enter_prefix ("Pattern that groups spans", "parser");
+  ts_gui_wait_for ("Spans by name > Parser");
+  ts_gui_quit ();
+}
+
 /* The phases of that log last 302, 267 and 248 ms. */
 static void
 test_phases_are_selected (void)
@@ -95,6 +115,7 @@ main (int argc, char **argv)
   ts_test_init (&argc, &argv);
   g_test_add_func ("/spans-panel/names-lead-to-the-timeline", test_names_lead_to_the_timeline);
   g_test_add_func ("/spans-panel/prefixes-are-remembered", test_prefixes_are_remembered);
+  g_test_add_func ("/spans-panel/groups", test_groups);
   g_test_add_func ("/spans-panel/phases-are-selected", test_phases_are_selected);
   return ts_gui_run_tests ();
 }

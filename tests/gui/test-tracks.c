@@ -89,9 +89,10 @@ test_gc_heavy (void)
   open_workload ("gc-heavy");
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_ORANGE, 0.55, 0.8);
   ts_gui_wait_for_fill (ts_gui_track ("Activity", 0, 1), TS_GUI_GREEN, 0.1, 0.17);
-  ts_gui_wait_until (ts_gui_is_between (
-      height ("Heap", 0.3, 0.6, TS_GUI_LIVE) / height ("Heap", 0.6, 0.9, TS_GUI_LIVE), 0.85, 1.15));
-  wait_for_higher ("Heap", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
+  ts_gui_wait_until (ts_gui_is_between (height ("Memory", 0.3, 0.6, TS_GUI_LIVE)
+                                            / height ("Memory", 0.6, 0.9, TS_GUI_LIVE),
+                                        0.85, 1.15));
+  wait_for_higher ("Memory", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
   ts_gui_quit ();
 }
 
@@ -167,9 +168,9 @@ static void
 test_space_leak (void)
 {
   open_workload ("space-leak");
-  ts_gui_wait_until (height ("Heap", 0.35, 1, TS_GUI_LIVE)
-                     > height ("Heap", 0, 0.3, TS_GUI_LIVE) + 0.1);
-  wait_for_higher ("Heap", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
+  ts_gui_wait_until (height ("Memory", 0.35, 1, TS_GUI_LIVE)
+                     > height ("Memory", 0, 0.3, TS_GUI_LIVE) + 0.1);
+  wait_for_higher ("Memory", TS_GUI_HEAP_SIZE, TS_GUI_LIVE);
   show ("Allocation");
   ts_gui_wait_until (height ("Allocation", 0, 1, TS_GUI_ALLOCATION) > 0);
   ts_gui_quit ();

@@ -120,6 +120,20 @@ accept_window (GSocket *listener)
   return fdopen (fd, "wb");
 }
 
+static void
+check_command (FILE *program, const char *item, char command)
+{
+  GPollFD readable = { fileno (program), G_IO_IN };
+  char bytes[64];
+
+  ts_gui_click ("[toggle button] Ask Program");
+  ts_gui_click (item);
+  ts_gui_wait_until (g_poll (&readable, 1, 0) == 1);
+  g_assert_cmpint (read (readable.fd, bytes, sizeof bytes), ==, 22);
+  g_assert_cmpmem (bytes, 21, "\360\236\227\214\0\017eventlog-socket", 21);
+  g_assert_cmpint (bytes[21], ==, command);
+}
+
 /* Plays the eventlog-socket package: the program listens, and begins each connection with a header.
  */
 static void
@@ -135,6 +149,12 @@ check_socket (GSocket *listener, const char *address, GBytes *log)
   send_part (program, log, 0, 0.5);
   ts_gui_wait_for ("Watching *");
   wait_for_half ();
+  check_command (program, "[menu item] Take a Heap Census", 5);
+  ts_gui_wait_for ("Watching *Asked for a heap census*");
+  check_command (program, "[menu item] Start Heap Profile", 3);
+  check_command (program, "[menu item] Stop Heap Profile", 4);
+  check_command (program, "[menu item] Start Time Profile", 1);
+  check_command (program, "[menu item] Stop Time Profile", 2);
   g_assert_no_errno (fclose (program));
   ts_gui_wait_for ("Lost *; trying again*");
 

@@ -60,7 +60,8 @@ check_range (const TsTestReplay *self, TsRange range)
   g_assert_null (ts_cursor_next (all));
   g_assert_null (ts_cursor_next (some));
   g_assert_cmpuint (ts_scope_count_events (&(TsScope){ self->snapshot, range }), ==, count);
-  g_assert_cmpuint (ts_count_threads (self->snapshot, range), ==, g_hash_table_size (threads));
+  g_assert_cmpuint (ts_count_threads (self->snapshot, range).n_named, ==,
+                    g_hash_table_size (threads));
 }
 
 static TsCapState
@@ -186,8 +187,8 @@ check_index (const TsTestReplay *self)
       const TsLane *lane = &self->snapshot->lanes[i];
 
       check_cap_states (self, lane);
-      check_gauge (self, lane->cap, 50, &lane->heap_size);
-      check_gauge (self, lane->cap, 51, &lane->heap_live);
+      check_gauge (self, lane->cap, 50, &lane->memory[TS_MEMORY_HELD]);
+      check_gauge (self, lane->cap, 51, &lane->memory[TS_MEMORY_LIVE]);
     }
 }
 

@@ -53,7 +53,7 @@ describe_in_chunks (GBytes *log, gsize largest)
     }
   snapshot = ts_loader_snapshot (loader);
   threads = ts_threads_get (snapshot, NULL);
-  g_assert_cmpuint (threads->table.length, ==, ts_count_threads (snapshot, TS_RANGE_ALL));
+  g_assert_cmpuint (threads->table.length, ==, ts_count_threads (snapshot, TS_RANGE_ALL).n_named);
   return ts_test_describe (snapshot);
 }
 

@@ -151,7 +151,7 @@ test_shape (gconstpointer shape)
 
   g_assert_true (ts_sweep (&sweep));
   ts_assert_same_lines (swept->str, written->str);
-  g_assert_cmpuint (threads->table.length, ==, ts_count_threads (snapshot, TS_RANGE_ALL));
+  g_assert_cmpuint (threads->table.length, ==, ts_count_threads (snapshot, TS_RANGE_ALL).n_named);
 
   sweep.take = refuse;
   sweep.data = &n_calls;

@@ -141,7 +141,7 @@ test_peaks (void)
     { "ghc-9.6/heap-profile-info", "Sample in growSamples.go", 1824000, 0,
       "heap-profile.hs:17:57-65" },
     { "ghc-9.6/heap-profile-retainer", "(80)growIndex", 8960024 },
-    { "ghc-9.6/heap-profile-retainer", "(2)SYSTEM", 7554000 },
+    { "ghc-9.6/heap-profile-retainer", "(2)SYSTEM.SYSTEM", 7554000 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (peaks); i++)
@@ -303,15 +303,98 @@ test_info_tables (void)
       "Just in f 5;thunk Int in g (0xb0) 4;thunk Int in g (0xc0) 3;function go in A.B 2;0xe0 1;");
 }
 
+/* Both logs are heap-profile-info, with its keys rewritten. */
+static void
+test_other_keys (void)
+{
+  static const char *const cases[][2] = { { "hi-win.eventlog.xz", "000000000043ec18" },
+                                          { "hi-by-id.eventlog.xz", "no source information" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (TsSnapshot) snapshot = ts_test_case_load (cases[i][0]);
+      const TsHeap *heap = ts_heap (snapshot, NULL);
+
+      g_assert_cmpstr (heap->bands[0].name, ==, cases[i][1]);
+      g_assert_cmpint (ts_heap_find_band (heap, ts_text ("Sample in growSamples.go")), >, 0);
+    }
+}
+
+static char *
+save_closure_types (void)
+{
+  g_autoptr (TsTestLog) log = begin_log (TS_BREAKDOWN_CLOSURE_TYPE, FALSE);
+
+  add_census (log, 100, "p-1.0:A.B.C=900000 p-1.0:A.B.:.=20 THUNK=10000 THUNK_1_0=4 STACK=5");
+  add_census (log, 200, "p-1.0:A.B.C=900000 main:Main.T=7 THUNK=20000 STACK=50000");
+  add_census (log, 300, "p-1.0:A.B.C=800000 main:Main.T=9 THUNK=30000 THUNK_1_0=6 STACK=5");
+  return ts_test_log_save (log, "types.eventlog");
+}
+
+static void
+test_choices (void)
+{
+  static const char *const cases[][2] = {
+    { "--censuses --group-by module --to 150", "100,(no module),10009;100,A.B,900020;" },
+    { "--censuses --group-by kind --from 250",
+      "300,constructors,800009;300,runtime objects,5;300,thunks,30006;" },
+    { "--censuses --only thunk --hide THUNK", "100,THUNK_1_0,4;300,THUNK_1_0,6;" },
+    { "--censuses --only main --only _1 --from 250", "300,THUNK_1_0,6;300,main:Main.T,9;" },
+    { "--changes --hide p-1 --limit 2", "THUNK,10000,30000,20000,;main:Main.T,0,9,9,;" },
+    { "--changes --group-by kind --only A.B", "constructors,900020,800000,-100020,;" },
+  };
+  g_autofree char *path = save_closure_types ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *rows = ts_test_take_output (
+          ts_test_shell ("\"$0\" heap \"$1\" --csv $2 | tail -n +2 | tr -d '\\r' | tr '\\n' ';'",
+                         path, cases[i][0]));
+
+      g_assert_cmpstr (rows, ==, cases[i][1]);
+    }
+}
+
+static void
+test_graph_options (void)
+{
+  static const char *const cases[][3] = {
+    /* options, what the picture says, and what it does not */
+    { "--bands 1", "A.B.C", "THUNK" },
+    { "--bands 0", "THUNK_1_0", "other" },
+    { "--rank growth", "THUNK", "A.B.C" },
+    { "--bands 2 --rank change", "THUNK", "STACK" },
+    { "--bands 2 --rank variation", "STACK", "THUNK" },
+    { "--y-axis 8MB", "4 MB", "%" },
+    { "--style shares", "50.0%", "kB" },
+    { "--style lines --title Mine", "Mine", "kB" },
+    { "--changes", "900 kB → 800 kB", "Time" },
+  };
+  g_autofree char *path = save_closure_types ();
+  g_autofree char *pdf = ts_test_scratch_path ("out.pdf");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = ts_test_take_output (ts_test_shell (
+          "\"$0\" heap \"$1\" -o \"$2\" $3 && pdftotext \"$2\" -", path, pdf, cases[i][0]));
+
+      ts_assert_contains (text, cases[i][1]);
+      g_assert_null (strstr (text, cases[i][2]));
+    }
+}
+
 static void
 test_ranges (void)
 {
   g_autoptr (TsTestLog) log = old_log ();
   g_autoptr (TsSnapshot) snapshot = ts_test_log_load (log);
   const TsHeap *heap = ts_heap (snapshot, NULL);
-  TsScope scope = { .snapshot = snapshot, .range = { 100, 400 } };
-  g_autoptr (TsHeapLayers) layers = ts_heap_layers_new (heap, (TsRange){ 400, 401 }, 2);
-  g_autoptr (TsTable) table = ts_heap_table_new (&scope, NULL, NULL);
+  g_autoptr (TsHeapBands) all = ts_heap_bands_new (snapshot, NULL, NULL);
+  g_autoptr (TsHeapBands) some =
+      ts_heap_bands_new (snapshot, &(TsBandChoice){ .search = " üN " }, NULL);
+  g_autoptr (TsHeapLayers) layers =
+      ts_heap_layers_new (heap, (TsRange){ 400, 401 }, 2, TS_RANK_BY_SIZE);
+  g_autoptr (TsTable) table = ts_heap_table_new (all, (TsRange){ 100, 400 }, TS_LIST_BANDS, NULL);
   g_autoptr (TsTable) found = NULL;
   const gint64 tops[] = { 15, 15, 115, 0, 1, 61, 40, 43, 45 };
   const double line[] = { 15, 0, 20, 40 };
@@ -324,8 +407,7 @@ test_ranges (void)
   g_assert_cmpint (ts_table_get (table, 0, TS_BAND_COLUMN_GROWTH).integer, ==, -40);
   g_assert_cmpint (ts_table_get (table, 1, TS_BAND_COLUMN_PEAK).integer, ==, 15);
   g_assert_cmpint (ts_table_get (table, 2, TS_BAND_COLUMN_PEAK_TIME).integer, ==, 200);
-  scope.range = TS_RANGE_ALL;
-  found = ts_heap_table_new (&scope, " üN ", NULL);
+  found = ts_heap_table_new (some, TS_RANGE_ALL, TS_LIST_BANDS, NULL);
   g_assert_cmpuint (found->n_rows, ==, 1);
   ts_heap_band_sparkline (heap, &heap->bands[1], (TsCensusRange){ 0, 3 }, points,
                           G_N_ELEMENTS (points));
@@ -381,6 +463,9 @@ test_command (void)
   assert_refused (ts_test_cli ("heap", path, "--from", "210", "--to", "220"), 1,
                   "nearest is at 200");
   assert_refused (ts_test_cli ("heap", path, "--json", "-o", hp), 2, "not for a .hp file");
+  assert_refused (ts_test_cli ("heap", path, "--bands", "3"), 2, "add -o");
+  assert_refused (ts_test_cli ("heap", path, "--group-by", "x"), 2, "module, type, kind");
+  assert_refused (ts_test_cli ("heap", path, "--group-by", "kind"), 1, "-hT or -hi");
   g_assert_false (g_file_test (hp, G_FILE_TEST_EXISTS));
 }
 
@@ -404,6 +489,9 @@ main (int argc, char **argv)
   g_test_add_func ("/heap/cut-short", test_cut_short);
   g_test_add_func ("/heap/stacks", test_stacks);
   g_test_add_func ("/heap/info-tables", test_info_tables);
+  g_test_add_func ("/heap/other-keys", test_other_keys);
+  g_test_add_func ("/heap/choices", test_choices);
+  g_test_add_func ("/heap/graph-options", test_graph_options);
   g_test_add_func ("/heap/ranges", test_ranges);
   g_test_add_func ("/heap/command", test_command);
   g_test_add_func ("/heap/figures", test_figures);

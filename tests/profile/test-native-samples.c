@@ -315,8 +315,8 @@ test_descheduled (void)
   g_autoptr (TsTestJson) crowded = diagnose_preemption (50, 100, FALSE, 8);
   gssize rank = rank_of (running, "descheduled");
 
-  g_assert_cmpint (rank_of (running, "long-pause"), ==, 0);
-  g_assert_cmpint (rank, >, 0);
+  g_assert_cmpint (rank_of (running, "long-pause"), >, 0);
+  g_assert_cmpint (rank, ==, 0);
   g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "cost_ns"), ==,
                    160 * TS_MS);
   g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "start_ns"), ==,
@@ -324,7 +324,7 @@ test_descheduled (void)
   g_assert_cmpint (ts_test_json_int (ts_test_json_item (running, "", (gsize) rank), "end_ns"), ==,
                    370 * TS_MS);
   g_assert_cmpint (rank_of (collecting, "descheduled"), ==, 0);
-  g_assert_cmpint (rank_of (collecting, "long-pause"), ==, 1);
+  g_assert_cmpint (rank_of (collecting, "long-pause"), >, 0);
   g_assert_cmpint (rank_of (brief, "descheduled"), ==, -1);
   g_assert_cmpint (rank_of (idle, "descheduled"), ==, -1);
   rank = rank_of (crowded, "descheduled");

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 import threadscope
-from support import BUILD, Case, corpus, output, public_corpus
+from support import BUILD, ROOT, Case, corpus, output, public_corpus
 
 Rows = list[dict[str, Any]]
 
 CLI = BUILD / "bin/threadscope-cli"
-ARGUMENTS = {"span-instances": "request",
+ARGUMENTS = {"span-instances": "request", "tail": "request", "span-tree": "#1149",
              "events": "type=thread-label or type=gc-start or type=marker"}
 PERF_TABLES = {name for name in threadscope.TABLES if name.startswith("perf")}
 LOGS = ["spans", "sparks-full", "mvar-contention", "time-profile-threaded", "heap-profile-type",
@@ -159,6 +159,7 @@ class TestFronts(Case):
         for log in LOGS:
             again = self.random.sample(sorted(names), 5)
             self.check_log(corpus(f"ghc-9.0/{log}.eventlog"), (names - self.with_rows).union(again))
+        self.check_log(ROOT / "tests/cases/service/gc-counted-as-blocked.eventlog", {"span-tree"})
         self.assertEqual(names - self.with_rows, {"ticky"})
 
     def test_ticky(self) -> None:

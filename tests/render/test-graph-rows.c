@@ -152,14 +152,15 @@ test_dense_samples_are_a_line (void)
 }
 
 static void
-test_axis_and_legend_in_gutter (void)
+test_axis_and_legend (void)
 {
   g_autoptr (TsTestPicture) self = picture_new (load_heap (4, -10000000));
   g_autoptr (GArray) legend = NULL;
 
   draw (self, LAPTOP_ROOM);
   g_assert_cmpfloat (find_label (self, "40")->x, <, GUTTER);
-  g_assert_cmpfloat (find_label (self, "Live data")->x, <, GUTTER);
+  g_assert_cmpfloat (find_label (self, "Live data")->y, <,
+                     find_row (self, "heap")->y + find_row (self, "heap")->height);
   g_assert_cmpint (find_label (self, "Activity")->style, ==, TS_TEXT_BOLD);
   legend = ts_track_list_legend (self->tracks, &self->theme);
   for (guint i = 0; i < legend->len; i++)
@@ -236,7 +237,7 @@ main (int argc, char **argv)
   g_test_add_func ("/graph-rows/dots-at-samples", test_dots_at_samples);
   g_test_add_func ("/graph-rows/line-between-samples", test_line_between_samples);
   g_test_add_func ("/graph-rows/dense-samples-are-a-line", test_dense_samples_are_a_line);
-  g_test_add_func ("/graph-rows/axis-and-legend-in-gutter", test_axis_and_legend_in_gutter);
+  g_test_add_func ("/graph-rows/axis-and-legend", test_axis_and_legend);
   g_test_add_func ("/graph-rows/flat-graph-collapses", test_flat_graph_collapses);
   g_test_add_data_func ("/graph-rows/capabilities-come-first/many", "ghc-9.0/caps64.eventlog",
                         test_capabilities_come_first);

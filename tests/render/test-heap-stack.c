@@ -27,6 +27,14 @@ load_random_heap (void)
   return ts_test_log_load (log);
 }
 
+static TsHeapStack *
+stack_of (const TsSnapshot *snapshot, TsRange range, guint max_bands)
+{
+  g_autoptr (TsHeapBands) bands = ts_heap_bands_new (snapshot, NULL, NULL);
+
+  return ts_heap_stack_new (bands, range, max_bands, TS_RANK_BY_SIZE);
+}
+
 static void
 test_greys (void)
 {
@@ -35,8 +43,8 @@ test_greys (void)
 
   for (guint n = 1; n <= TS_MOST_BANDS; n++)
     {
-      TsScope scope = { .snapshot = snapshot, .range = { n * TS_MS, (n + 2) * TS_MS } };
-      g_autoptr (TsHeapStack) stack = ts_heap_stack_new (&scope, n, NULL);
+      g_autoptr (TsHeapStack) stack =
+          stack_of (snapshot, (TsRange){ n * TS_MS, (n + 2) * TS_MS }, n);
 
       g_assert_cmpuint (stack->layers->n_layers, ==, n + 1);
       for (guint layer = 0; layer < n; layer++)
@@ -50,8 +58,7 @@ static void
 test_fullest (void)
 {
   g_autoptr (TsSnapshot) snapshot = load_random_heap ();
-  g_autoptr (TsHeapStack) stack =
-      ts_heap_stack_new (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, 3, NULL);
+  g_autoptr (TsHeapStack) stack = stack_of (snapshot, TS_RANGE_ALL, 3);
   const TsCensus *censuses = stack->heap->censuses;
 
   g_assert_cmpuint (stack->heap->n_censuses, ==, N_CENSUSES);
@@ -80,7 +87,7 @@ test_no_bands (void)
   ts_test_log_event (log, TS_EVENT_CENSUS_END, TS_MS, TS_U64 (1));
   ts_test_log_end (log);
   snapshot = ts_test_log_load (log);
-  stack = ts_heap_stack_new (&(TsScope){ .snapshot = snapshot, .range = TS_RANGE_ALL }, 3, NULL);
+  stack = stack_of (snapshot, TS_RANGE_ALL, 3);
   g_assert_cmpuint (stack->layers->n_layers, ==, 0);
   g_assert_cmpuint (stack->in_range, ==, 0);
   g_assert_nonnull (ts_heap_layers_tops (stack->layers, 0));

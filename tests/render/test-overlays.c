@@ -15,7 +15,7 @@ test_ids (void)
   g_autoptr (TsTrackList) list = ts_track_list_new ();
   TsTrack *track = ts_track_list_obtain (list, "overlay-heap+threads.blocked+allocation-3");
 
-  g_assert_cmpstr (track->title, ==, "Heap + Blocked + Allocation 3");
+  g_assert_cmpstr (track->title, ==, "Memory + Blocked + Allocation 3");
   for (gsize i = 0; i < G_N_ELEMENTS (wrong); i++)
     g_assert_null (ts_track_list_obtain (list, wrong[i]));
 }
@@ -29,8 +29,7 @@ test_curves_differ (void)
   g_autoptr (GHashTable) looks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) legend = NULL;
 
-  ts_track_list_obtain (list,
-                        "overlay-activity+threads+heap+allocation+spark-creation+spark-conversion");
+  ts_track_list_obtain (list, "overlay-threads+heap+allocation+spark-creation+spark-conversion");
   legend = ts_track_list_legend (list, &theme);
   g_assert_cmpuint (legend->len, ==, 16);
   for (guint i = 0; i < legend->len; i++)

@@ -250,7 +250,7 @@ test_groups (void)
   self->view.scope.filter = filter =
       ts_filter_new (self->snapshot, NULL, "job-[12]00$", NULL, NULL);
   group (self, "a");
-  assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Heap|");
+  assert_rows (self->tracks, "|Activity|job-100|job-200|00$|Memory|");
   assert_tooltip (self, "00$", 0, ": 2 threads");
 }
 
@@ -271,7 +271,7 @@ test_layout (void)
   ts_track_list_update (copy, &self->view.scope);
   assert_rows (copy, rows);
   ts_thread_view_set_rule (copy, NULL);
-  assert_rows (copy, "|HEC 0|HEC 1|owner|Heap|");
+  assert_rows (copy, "|HEC 0|HEC 1|owner|Memory|");
 }
 
 /* Thread 1 runs for 1 µs of a second on each capability. It wakes thread 2, and then migrates. */

@@ -74,10 +74,13 @@ check_cuts (const TsSnapshot *snapshot)
     }
 }
 
+/* It is read from memory, as its cuts are, so that no .prof file joins it. */
 static void
 test_cuts (gconstpointer path)
 {
-  g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
+  g_autoptr (GBytes) bytes = ts_test_read_bytes (path);
+  g_autoptr (TsSnapshot) snapshot =
+      ts_test_load_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 
   check_cuts (snapshot);
 }
@@ -305,6 +308,61 @@ test_quiet_capability (void)
   check_trimming (bytes, 100 * TS_MS);
 }
 
+static void
+add_cap_event (TsTestLog *log, TsKind kind, TsTime time)
+{
+  ts_test_log_block (log, TS_NO_CAP, time);
+  ts_test_log_event (log, kind, TS_U64 (time), 1);
+}
+
+/* Capability 1 is created at 200 ms and disabled from 400 to 700 ms. The global events that say so
+ * come at the end, or the first @n_prompt of them on time. */
+static void
+test_late_absences (gconstpointer n_prompt)
+{
+  static const struct
+  {
+    TsKind kind;
+    TsTime time;
+  } changes[] = { { TS_EVENT_CAP_CREATE, 200 * TS_MS },
+                  { TS_EVENT_CAP_DISABLE, 400 * TS_MS },
+                  { TS_EVENT_CAP_ENABLE, 700 * TS_MS } };
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autoptr (TsTotals) totals = ts_totals_new ();
+  const TsCapTotals *added;
+  guint n_written = 0;
+
+  for (TsTime time = 10 * TS_MS; time < 2 * TS_SECOND; time += 10 * TS_MS)
+    {
+      gboolean is_present = time >= 700 * TS_MS || (time >= 200 * TS_MS && time < 400 * TS_MS);
+
+      if (n_written < *(const guint *) n_prompt && changes[n_written].time == time)
+        add_cap_event (log, changes[n_written++].kind, time);
+      ts_test_log_block (log, 0, time);
+      ts_test_log_run (log, 1, time, time + 5 * TS_MS, TS_STOP_YIELD);
+      ts_test_log_event (log, TS_EVENT_REQUEST_SEQ_GC, TS_U64 (time + 6 * TS_MS));
+      ts_test_log_event (log, TS_EVENT_GC_START, TS_U64 (time + 6 * TS_MS));
+      ts_test_log_event (log, TS_EVENT_GC_END, TS_U64 (time + 8 * TS_MS));
+      if (time >= 200 * TS_MS)
+        ts_test_log_block (log, 1, time);
+      if (is_present)
+        ts_test_log_run (log, 2, time + TS_MS, time + 2 * TS_MS, TS_STOP_YIELD);
+    }
+  for (; n_written < G_N_ELEMENTS (changes); n_written++)
+    add_cap_event (log, changes[n_written].kind, changes[n_written].time);
+  ts_test_log_end (log);
+  bytes = g_bytes_new (log->bytes->data, log->bytes->len);
+  snapshot = ts_test_log_load (log);
+  ts_totals_update (totals, snapshot);
+  /* It is present for 150 rounds, and the log ends 2 ms before the last one does. */
+  added = &g_array_index (totals->caps, TsCapTotals, 1);
+  g_assert_cmpint (added->collecting, ==, 300 * TS_MS);
+  g_assert_cmpint (added->idle, ==, 1048 * TS_MS);
+  check_trimming (bytes, 100 * TS_MS);
+}
+
 /* The JSON of a command on a cut of a corpus log. */
 static TsTestJson *
 run_on_cut (const char *name, const char *range, const char *command)
@@ -475,9 +533,12 @@ main (int argc, char **argv)
                                            "service/threads-hT.eventlog.xz",
                                            "service/warm.eventlog.xz",
                                            "service/warmleak.eventlog.xz",
+                                           "ghc-j2.eventlog.xz",
                                            NULL };
-  static const char *const trimmed_cases[] = { "joined-late.eventlog", "service/warm.eventlog.xz",
-                                               "service/poolheavy.eventlog.xz", NULL };
+  static const char *const trimmed_cases[] = {
+    "joined-late.eventlog",    "service/warm.eventlog.xz", "service/poolheavy.eventlog.xz",
+    "ghc-package.eventlog.xz", "ghc-j2.eventlog.xz",       NULL
+  };
   static const char *const trimmed_corpus[] = { "ghc-9.6/flushed.eventlog",
                                                 "ghc-9.0/gc-heavy.eventlog",
                                                 "ghc-9.0/spans.eventlog",
@@ -485,6 +546,7 @@ main (int argc, char **argv)
                                                 "ghc-9.0/many-threads.eventlog",
                                                 "ghc-9.0/healthy.eventlog",
                                                 NULL };
+  static const guint n_prompt[] = { 0, 2 };
 
   ts_test_init (&argc, &argv);
   g_test_add_func ("/extents/cut/counters", test_cut_counters);
@@ -498,6 +560,8 @@ main (int argc, char **argv)
   g_test_add_func ("/extents/joined/profile", test_joined_profile);
   g_test_add_func ("/extents/damaged", test_damaged_extents);
   g_test_add_func ("/extents/trimming/quiet", test_quiet_capability);
+  g_test_add_data_func ("/extents/trimming/late-absences", &n_prompt[0], test_late_absences);
+  g_test_add_data_func ("/extents/trimming/late-enabling", &n_prompt[1], test_late_absences);
   add_cases ("/extents/trimming/", trimmed_corpus, test_trimming_of_corpus);
   add_cases ("/extents/trimming/", trimmed_cases, test_trimming_of_case);
   ts_test_add_for_corpus ("/extents/cuts", ".eventlog", test_cuts);

@@ -1,4 +1,5 @@
-foreach(name test-serve test-serve-live test-serve-perf)
+foreach(name test-serve test-serve-control test-serve-live test-serve-metrics test-serve-perf
+             test-serve-saving)
   threadscope_test(${name}.c)
   target_sources(${name} PRIVATE serving.c)
 endforeach()

@@ -1,5 +1,7 @@
 #include "serving.h"
 
+#include <stdio.h>
+
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -146,4 +148,15 @@ ts_await (const TsServing *serving, const char *target, int status, const char *
         return;
     }
   ts_expect (serving, target, status, part);
+}
+
+void
+ts_append_part (const char *path, GBytes *log, gsize from, gsize to)
+{
+  FILE *file = fopen (path, "ab");
+
+  g_assert_nonnull (file);
+  g_assert_cmpuint (fwrite ((const char *) g_bytes_get_data (log, NULL) + from, 1, to - from, file),
+                    ==, to - from);
+  g_assert_cmpint (fclose (file), ==, 0);
 }

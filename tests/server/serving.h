@@ -46,5 +46,8 @@ void ts_expect (const TsServing *serving, const char *target, int status, const 
 /* Asks until it is so. */
 void ts_await (const TsServing *serving, const char *target, int status, const char *part);
 
+/* Makes the file at @path grow by those bytes of @log. */
+void ts_append_part (const char *path, GBytes *log, gsize from, gsize to);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsServing, ts_serving_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsReply, ts_reply_free)

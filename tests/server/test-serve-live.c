@@ -1,6 +1,5 @@
 /* The server on a growing log, and beside a real program. */
 #include <signal.h>
-#include <stdio.h>
 
 #include "serving.h"
 #include "support/shortcuts.h"
@@ -8,17 +7,6 @@
 #define LONG_WAIT "/prof?event=wall&duration=300"
 #define N_AT_ONCE 4
 #define N_CONNECTIONS 64
-
-static void
-append (const char *path, GBytes *log, gsize from, gsize to)
-{
-  FILE *file = fopen (path, "ab");
-
-  g_assert_nonnull (file);
-  g_assert_cmpuint (fwrite ((const char *) g_bytes_get_data (log, NULL) + from, 1, to - from, file),
-                    ==, to - from);
-  g_assert_cmpint (fclose (file), ==, 0);
-}
 
 /* Asks for long profiles until the server is seen to be busy with them. */
 static GPtrArray *
@@ -44,14 +32,14 @@ test_growing (void)
   g_autofree char *stats = NULL;
 
   ts_expect (serving, "/eventlog", 503, "None of the window");
-  append (path, log, 0, g_bytes_get_size (log) / 2);
+  ts_append_part (path, log, 0, g_bytes_get_size (log) / 2);
   ts_await (serving, "/prof?last=1s&output=collapsed", 200, ";hot ");
   ts_await (serving, "/prof?event=heap&last=1", 400, "-hT");
   ts_expect (serving, "/prof?event=heap&duration=300", 400, "-hT");
 
   /* The window begins at the request, so the past is not in it; and the log ends first. */
   waiting = fill_up (serving);
-  append (path, log, g_bytes_get_size (log) / 2, g_bytes_get_size (log));
+  ts_append_part (path, log, g_bytes_get_size (log) / 2, g_bytes_get_size (log));
   reply = ts_reply_read (g_ptr_array_steal_index (waiting, 0));
   g_assert_cmpint (reply->status, ==, 200);
   g_assert_cmpint (ts_reply_get_range (reply, "ThreadScope-Window-Ns").start, >, TS_SECOND);

@@ -4,6 +4,7 @@
 #include "server/access.h"
 #include "server/peer.h"
 #include "serving.h"
+#include "support/log.h"
 #include "support/secrets.h"
 
 #define FLUSHED "ghc-9.6/flushed.eventlog"
@@ -169,6 +170,38 @@ test_promtool (void)
   g_free (ts_test_take_output (ts_test_shell ("promtool check metrics < \"$1\"", path)));
 }
 
+/* Of four samples, 1 ms apart, three are in "inner", which "outer" calls. */
+static void
+test_traces (void)
+{
+  static const char summary[] = "--- Execution profile ---\n"
+                                "Total samples       : 4\n"
+                                "Program             : 4 (100.00%)\n"
+                                "Distinct stacks     : 2\n";
+  static const char traces[] = "Distinct stacks     : 2\n\n"
+                               "--- 3000000 ns (75.00%), 3 samples\n  [ 0] inner\n  [ 1] outer\n"
+                               "  [ 2] MAIN\n\n"
+                               "--- 1000000 ns (25.00%), 1 sample\n  [ 0] outer\n  [ 1] MAIN\n";
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autoptr (TsServing) serving = NULL;
+  g_autoptr (TsReply) reply = NULL;
+
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event (log, TS_EVENT_TIME_PROFILE_BEGIN, 1, TS_U64 (TS_MS));
+  ts_test_log_event (log, TS_EVENT_COST_CENTRE, 1, 1, "outer", "Main", "", 0);
+  ts_test_log_event (log, TS_EVENT_COST_CENTRE, 1, 2, "inner", "Main", "", 0);
+  ts_test_log_event_as (log, TS_EVENT_TIME_SAMPLE, TS_MS, "v4814", 0, TS_U64 (1), 1, 1);
+  for (TsTime i = 2; i <= 4; i++)
+    ts_test_log_event_as (log, TS_EVENT_TIME_SAMPLE, i * TS_MS, "v48144", 0, TS_U64 (i), 2, 2, 1);
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "samples.eventlog");
+  serving = ts_serve (path);
+  reply = ts_get (serving, "/prof?output=SUMMARY");
+  g_assert_cmpstr (strchr (reply->body, '\n') + 1, ==, summary);
+  ts_expect (serving, "/prof?output=traces", 200, traces);
+}
+
 static void
 test_pprof (void)
 {
@@ -258,6 +291,7 @@ test_other_user (void)
     { "/", "200" },
     { "/metrics", "200" },
     { "/prof", "400" },
+    { "/prof?control=census", "403" },
     { "/prof?event=heap", "200" },
     { "/prof?event=wall&thread", "200" },
     { "/prof?event=wall&thread&output=svg", "200" },
@@ -278,6 +312,21 @@ test_other_user (void)
       g_assert_null (strstr (reply, "SECRET"));
       g_assert_null (strstr (reply, TS_TEST_MESSAGE));
     }
+}
+
+/* The names of spans are messages. */
+static void
+test_other_user_spans (void)
+{
+  g_autofree char *path = ts_test_case_path ("service/pool.eventlog.xz");
+  g_autoptr (TsServing) serving = need_second_user () ? ts_serve (path) : NULL;
+  g_autofree char *reply = serving != NULL ? get_as_nobody (serving, "/metrics", "") : NULL;
+
+  if (reply == NULL)
+    return;
+  ts_assert_contains (reply, "ghc_scheduler_latency_seconds_count");
+  g_assert_null (strstr (reply, "/order"));
+  ts_expect (serving, "/metrics", 200, "/order");
 }
 
 static void
@@ -429,5 +478,7 @@ main (int argc, char **argv)
   g_test_add_func ("/serve/peer", test_peer);
   g_test_add_func ("/serve/usage", test_usage);
   g_test_add_func ("/serve/beyond-loopback", test_beyond_loopback);
+  g_test_add_func ("/serve/traces", test_traces);
+  g_test_add_func ("/serve/other-user-spans", test_other_user_spans);
   return g_test_run ();
 }

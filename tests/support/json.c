@@ -86,3 +86,12 @@ ts_test_json_item (TsTestJson *json, const char *path, gsize index)
   g_assert_cmpuint (index, <, array->u.array.len);
   return array->u.array.values[index];
 }
+
+TsTestJson *
+ts_test_json_named (TsTestJson *rows, const char *name)
+{
+  for (gsize i = 0; i < ts_test_json_length (rows, ""); i++)
+    if (g_str_equal (ts_test_json_string (ts_test_json_item (rows, "", i), "name"), name))
+      return ts_test_json_item (rows, "", i);
+  g_error ("No row is called %s", name);
+}

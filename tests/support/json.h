@@ -20,4 +20,7 @@ gboolean ts_test_json_is_null (TsTestJson *json, const char *path);
 gsize ts_test_json_length (TsTestJson *json, const char *path);
 TsTestJson *ts_test_json_item (TsTestJson *json, const char *path, gsize index);
 
+/* The item of the array @rows whose "name" is @name. There must be one. */
+TsTestJson *ts_test_json_named (TsTestJson *rows, const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTestJson, yajl_tree_free)

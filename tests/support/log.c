@@ -53,6 +53,7 @@ static const char *const layouts[] = {
   [57] = "8",         /* delete task */
   [58] = "vt",        /* marker */
   [59] = "",          /* the flag for today's stop statuses */
+  [91] = "48",        /* size of the blocks in use */
   [140] = "v4t",      /* perf name */
   [141] = "488",      /* perf counter */
   [142] = "48",       /* perf tracepoint */

@@ -55,6 +55,9 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
   /* Three describe the file, and not the run. A cut lacks the end of a spark that outlasts it. */
   static const char *const left_out[] = { "events", "validate", "problems", "longest-sparks",
                                           NULL };
+  static const char *const name_main[] = {
+    "waits", "diagnose", "losses", "critical-path", "critical-path-parts", NULL
+  };
   g_auto (GStrv) names = ts_tables_list_names ();
   g_autofree char *actual_stats = ts_test_stats_csv (actual);
   g_autofree char *expected_stats = ts_test_stats_csv (expected);
@@ -74,7 +77,7 @@ ts_assert_same_results (const TsScope *actual, const TsScope *expected)
 
       /* A live log may drop its start before that has told which thread is the main one. */
       if (g_strv_contains (left_out, names[i])
-          || (g_str_equal (names[i], "waits") && ts_find_main_thread (actual->snapshot) <= 1
+          || (g_strv_contains (name_main, names[i]) && ts_find_main_thread (actual->snapshot) <= 1
               && ts_find_main_thread (expected->snapshot) > 1))
         continue;
       actual_rows = ts_test_table_csv (actual, names[i]);

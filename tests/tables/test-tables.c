@@ -27,6 +27,8 @@ static const Case cases[] = {
   { "latency-percentiles", NULL, "gc-sync", { "gc", "--latency", "--percentiles" } },
   { "phases", NULL, "spans", { "phases" } },
   { "spans", NULL, "spans", { "spans" } },
+  { "span-groups", NULL, "spans", { "spans", "--group" } },
+  { "span-groups", "^(.)", "spans", { "spans", "--group-by=^(.)" } },
   { "span-instances", "request", "spans", { "spans", "--name=request" } },
   { "waits", NULL, "blackhole", { "waits" } },
   { "waits", "^(.)", "blackhole", { "waits", "--group-by=^(.)" } },
@@ -57,8 +59,8 @@ make_table (const char *path, const char *name, const char *argument)
 
   g_assert_no_error (error);
   g_assert_cmpuint (table->n_rows, >, 0);
-  /* A profile names its weights by their unit. */
-  if (argument == NULL || !g_str_equal (name, "profile"))
+  /* A profile names its weights by their unit, and a .prof file adds columns to it. */
+  if ((argument == NULL && snapshot->prof == NULL) || !g_str_equal (name, "profile"))
     {
       g_assert_cmpuint (table->n_columns, ==, spec->n_columns);
       for (guint i = 0; i < spec->n_columns; i++)

@@ -181,12 +181,12 @@ ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const GArr
 
 TsPartTimes
 ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
-                    TsRange range)
+                    const GArray *absences, TsRange range)
 {
   TsPartTimes sum = { { 0 } };
   Pieces pieces = { lane, is_alone (snapshot, lane), &sum, .edges = { range.start } };
 
-  ts_cap_account_split (snapshot, lane, stops, range, add_piece, &pieces);
+  walk_through (&(Walk){ stops, absences }, range, add_piece, &pieces);
   add_up (&pieces);
   return sum;
 }

@@ -37,9 +37,10 @@ typedef void (*TsPieceFunc) (TsRange piece, const TsStop *stop, gboolean is_abse
 void ts_cap_account_split (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
                            TsRange range, TsPieceFunc visit, gpointer data);
 
-/* @stops is the list of the lane's process. It costs the stops within @range. */
+/* @stops is the list of the lane's process, and @absences (TsRange) are the lane's. It costs the
+ * stops within @range. */
 TsPartTimes ts_cap_account_sum (const TsSnapshot *snapshot, const TsLane *lane, const GArray *stops,
-                                TsRange range);
+                                const GArray *absences, TsRange range);
 
 /* The part that a lane is in while it is in @state, during one of those pieces. */
 TsTimePart ts_cap_account_part (const TsSnapshot *snapshot, const TsLane *lane, TsCapState state,

@@ -7,6 +7,10 @@
 #include "base/order.h"
 #include "index/processes.h"
 
+/* The runtime asks for a collection as soon as a thread has stopped for it. After longer than
+ * this, the request is the idle collector's. */
+#define REQUEST_DELAY TS_MS
+
 typedef struct
 {
   TsTime time;      /* or TS_TIME_NONE */
@@ -73,6 +77,28 @@ ts_pause_find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause)
       && ts_lane_find_event (last_lane, last.run_start, TS_EVENT_RUN_THREAD, &run))
     return (TsLastArrival){ TS_LAST_WAS_RUNNING, last_lane->cap, run.thread };
   return (TsLastArrival){ has_runs ? TS_LAST_WAS_IDLE : TS_LAST_WAS_UNKNOWN, last_lane->cap, 0 };
+}
+
+TsEvent
+ts_pause_find_asker (const TsSnapshot *snapshot, const TsPause *pause)
+{
+  const TsLane *lane = ts_snapshot_find_lane (snapshot, pause->cap);
+  TsTime asked = ts_pause_with_wait (pause).start;
+  TsEvent stop;
+
+  for (TsTime time = asked - 1; time >= MAX (0, asked - REQUEST_DELAY);)
+    {
+      TsStateInterval interval = ts_state_series_interval_at (&lane->states, time);
+
+      if (interval.state == TS_CAP_RUNNING
+          && ts_lane_find_event (lane, interval.range.end, TS_EVENT_STOP_THREAD, &stop))
+        return stop.status <= TS_STOP_YIELD || stop.status == TS_STOP_FOREIGN_CALL ? stop
+                                                                                   : (TsEvent){ 0 };
+      if (interval.state != TS_CAP_IDLE)
+        break;
+      time = interval.range.start - 1;
+    }
+  return (TsEvent){ 0 };
 }
 
 TsTime

@@ -50,6 +50,10 @@ typedef struct
 
 TsLastArrival ts_pause_find_last_arrival (const TsSnapshot *snapshot, const TsPause *pause);
 
+/* The stop of the thread that the leader ran until just before it asked, unless that blocked or
+ * finished; or else an event of thread 0. A call of performGC is a foreign call. */
+TsEvent ts_pause_find_asker (const TsSnapshot *snapshot, const TsPause *pause);
+
 /* A program that exits ends with a major collection. When that began, or TS_TIME_MAX. */
 TsTime ts_find_exit_collection (const TsSnapshot *snapshot);
 

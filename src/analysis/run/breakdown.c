@@ -50,6 +50,24 @@ ts_time_breakdown_share (const TsTimeBreakdown *breakdown, guint64 ns)
   return breakdown->total > 0 ? (double) ns / (double) breakdown->total : 0;
 }
 
+TsFormatted
+ts_format_capabilities_used (double used)
+{
+  TsFormatted number;
+
+  g_ascii_formatd (number.text, sizeof number.text, used < 0.995 && used > 0 ? "%.2f" : "%.1f",
+                   used);
+  return number;
+}
+
+char *
+ts_describe_capabilities_used (double used, guint n_caps)
+{
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Used %s of %u capability",
+                                       "Used %s of %u capabilities", n_caps),
+                          ts_format_capabilities_used (used).text, n_caps);
+}
+
 static const TsColumnSpec columns[] = {
   { "id", N_ ("Id"), TS_UNIT_TEXT, N_ ("The part’s name for scripts") },
   { "title", N_ ("Part"), TS_UNIT_TEXT, N_ ("Its name for people") },

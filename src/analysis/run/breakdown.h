@@ -28,3 +28,9 @@ TsFigures *ts_time_breakdown_figures (const TsTimeBreakdown *breakdown);
 
 /* A sentence on the flushes, or NULL if the log shows none. */
 char *ts_time_breakdown_describe_flushing (const TsTimeBreakdown *breakdown);
+
+/* "1.2", or with two decimals if it is less than 1. */
+TsFormatted ts_format_capabilities_used (double used);
+
+/* "Used 1.2 of 4 capabilities" */
+char *ts_describe_capabilities_used (double used, guint n_caps);

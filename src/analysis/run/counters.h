@@ -21,5 +21,14 @@ typedef struct
   gint64 n_samples;
 } TsPeak;
 
-TsPeak ts_peak_heap_size (const TsScope *scope);
-TsPeak ts_peak_heap_live (const TsScope *scope);
+/* Memory that grows by less than this is noise. */
+#define TS_MIN_GROWTH (G_GINT64_CONSTANT (4) << 20)
+
+TsPeak ts_memory_peak (const TsScope *scope, TsMemoryGauge which);
+
+/* A new array of TsSample, ascending. */
+GArray *ts_memory_list_samples (const TsSnapshot *snapshot, TsMemoryGauge which, TsRange range);
+
+/* Whether live data was sampled only in the first quarter of the scope and at exit, while the
+ * blocks in use grew in between. Its peak is then not the run's. */
+gboolean ts_live_data_is_unmeasured (const TsScope *scope);

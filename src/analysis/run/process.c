@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/run/time-of-day.h"
 #include "analysis/table/spec.h"
 #include "format/event-table.h"
 #include "format/privacy.h"
@@ -69,17 +70,8 @@ ts_process_program_name (const TsSnapshot *snapshot)
 char *
 ts_process_start_time (const TsSnapshot *snapshot)
 {
-  const TsEvent *clock = ts_snapshot_find_metadata (snapshot, TS_EVENT_WALL_CLOCK);
-  g_autoptr (GDateTime) second = NULL;
-  g_autoptr (GDateTime) start = NULL;
-  TsTime offset;
+  g_autoptr (GDateTime) start = ts_time_of_day (snapshot, 0);
 
-  if (clock == NULL)
-    return NULL;
-  offset = (TsTime) ts_event_get (clock, "nanoseconds").number - clock->time;
-  second = g_date_time_new_from_unix_utc (
-      (gint64) MIN (ts_event_get (clock, "seconds").number, G_MAXUINT32 * G_GUINT64_CONSTANT (16)));
-  start = second != NULL ? g_date_time_add (second, offset / TS_US) : NULL;
   return start != NULL ? g_date_time_format_iso8601 (start) : NULL;
 }
 
@@ -112,6 +104,14 @@ ts_process_describe (const TsSnapshot *snapshot)
   guint64 n_events = ts_scope_count_events (&(TsScope){ snapshot, snapshot->extent });
   GString *line = g_string_new (NULL);
 
+  if (snapshot->file_kind != TS_FILE_EVENTLOG)
+    {
+      g_string_printf (line, "%s · %s",
+                       snapshot->file_kind == TS_FILE_HP ? _ ("Heap profile")
+                                                         : _ ("Time and allocation profile"),
+                       ts_format_duration (ts_range_length (snapshot->span)).text);
+      return g_string_free (line, FALSE);
+    }
   /* "GHC-9.0.2 rts_thr_l" becomes "GHC 9.0.2". */
   if (*runtime != '\0')
     g_string_printf (line, "%s · ", g_strdelimit (g_strdelimit (runtime, " ", '\0'), "-", ' '));

@@ -34,15 +34,6 @@ gint64 ts_spark_counts_total (const TsSparkCounts *counts);
  * or, if the log says so, taken from a pool. It is the whole range if none were. */
 TsRange ts_find_sparking_range (const TsScope *scope);
 
-/* The capability that @event steals a spark from, or TS_NO_CAP if it is no steal. */
-static inline guint16
-ts_spark_event_victim (const TsEvent *event)
-{
-  if (event->kind == TS_EVENT_SPARK_STEAL)
-    return ts_load_be16 (event->payload);
-  return event->kind == TS_EVENT_OLD_STEAL_SPARK ? event->other_cap : TS_NO_CAP;
-}
-
 typedef struct
 {
   guint16 cap;

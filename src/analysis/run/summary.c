@@ -58,7 +58,7 @@ add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
 {
   gint64 allocated = known (ts_allocation_is_sampled (scope), ts_count_allocated (scope));
   double rate = allocated != TS_NULL ? ts_allocation_rate (scope) : NAN;
-  TsPeak live = ts_peak_heap_live (scope);
+  TsPeak live = ts_memory_peak (scope, TS_MEMORY_LIVE);
 
   ts_figures_begin_section (figures, N_ ("Heap"));
   ts_figures_add (figures, "bytes_allocated", N_ ("Allocated"), TS_UNIT_BYTES, allocated);
@@ -68,8 +68,10 @@ add_heap (TsFigures *figures, const TsScope *scope, const TsGcStats *gc)
   ts_figures_add (figures, "max_live_bytes", N_ ("Maximum residency"), TS_UNIT_BYTES, live.peak);
   ts_figures_add (figures, "live_samples", N_ ("Residency samples"), TS_UNIT_COUNT, live.n_samples);
   ts_figures_add (figures, "max_slop_bytes", N_ ("Maximum slop"), TS_UNIT_BYTES, gc->max_slop);
+  ts_figures_add (figures, "max_blocks_bytes", N_ ("Most in blocks"), TS_UNIT_BYTES,
+                  ts_memory_peak (scope, TS_MEMORY_BLOCKS).peak);
   ts_figures_add (figures, "max_heap_bytes", N_ ("Largest heap"), TS_UNIT_BYTES,
-                  ts_peak_heap_size (scope).peak);
+                  ts_memory_peak (scope, TS_MEMORY_HELD).peak);
 }
 
 static void
@@ -187,14 +189,14 @@ ts_summary_add (TsFigures *figures, const TsScope *scope)
 
 /* The time of the first sample that has the largest value. It is a binary search on the peaks. */
 static TsTime
-find_peak (const TsScope *scope, TsKind kind)
+find_peak (const TsScope *scope, TsMemoryGauge which)
 {
   TsSample peak = { TS_TIME_NONE };
 
   for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
     {
       const TsLane *lane = &scope->snapshot->lanes[i];
-      const TsGauge *gauge = kind == TS_EVENT_HEAP_SIZE ? &lane->heap_size : &lane->heap_live;
+      const TsGauge *gauge = &lane->memory[which];
       TsRange range = ts_scope_range_of (scope, lane);
       gsize first = ts_array_count_before (&gauge->samples, range.start, 0);
       gsize end = ts_array_count_before (&gauge->samples, range.end, first);
@@ -223,8 +225,8 @@ TsSummaryPlaces
 ts_summary_find_places (const TsScope *scope)
 {
   g_autoptr (GPtrArray) pauses = ts_pauses_list (scope->snapshot, scope->range);
-  TsSummaryPlaces places = { .max_live = find_peak (scope, TS_EVENT_HEAP_LIVE),
-                             .max_heap = find_peak (scope, TS_EVENT_HEAP_SIZE) };
+  TsSummaryPlaces places = { .max_live = find_peak (scope, TS_MEMORY_LIVE),
+                             .max_heap = find_peak (scope, TS_MEMORY_HELD) };
 
   for (guint i = 0; i < pauses->len; i++)
     {
@@ -240,22 +242,77 @@ ts_summary_find_places (const TsScope *scope)
   return places;
 }
 
-static guint64
-count_threads (const TsScope *scope)
+static TsThreadTally
+count_threads (const TsScope *scope, TsRange range)
 {
   g_autoptr (TsIdMap) seen = NULL;
+  g_autoptr (TsIdMap) finished = NULL;
   g_autoptr (TsCursor) cursor = NULL;
-  guint64 count = 0;
+  TsThreadTally tally = { 0 };
 
   if (scope->filter == NULL)
-    return ts_count_threads (scope->snapshot, scope->range);
+    return ts_count_threads (scope->snapshot, range);
   seen = ts_id_map_new ();
-  cursor = ts_cursor_new (scope->snapshot, scope->range, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
+  finished = ts_id_map_new ();
+  cursor = ts_cursor_new (scope->snapshot, range, TS_THREAD_KINDS, TS_TIES_IN_FILE_ORDER);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    if (ts_event_names_thread (event) && ts_filter_passes (scope->filter, event)
-        && *ts_id_map_slot (seen, event->thread) == 0)
-      count += *ts_id_map_slot (seen, event->thread) = 1;
-  return count;
+    if (ts_event_names_thread (event) && ts_filter_has_thread (scope->filter, event->thread))
+      {
+        tally.n_created += event->kind == TS_EVENT_CREATE_THREAD;
+        if (ts_event_finishes_thread (event) && *ts_id_map_slot (finished, event->thread) == 0)
+          tally.n_finished += *ts_id_map_slot (finished, event->thread) = 1;
+        if (ts_filter_passes (scope->filter, event) && *ts_id_map_slot (seen, event->thread) == 0)
+          tally.n_named += *ts_id_map_slot (seen, event->thread) = 1;
+      }
+  return tally;
+}
+
+static gboolean
+has_events_before (const TsScope *scope)
+{
+  for (guint i = 0; i < ts_snapshot_n_lanes (scope->snapshot); i++)
+    if (ts_lane_count_before (&scope->snapshot->lanes[i], scope->range.start) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* @within is the scope's tally, which saves a second pass if the scope begins with the log. */
+static gint64
+count_alive (const TsScope *scope, TsThreadTally within)
+{
+  g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
+  TsThreadTally all =
+      has_events_before (scope) ? count_threads (scope, (TsRange){ 0, scope->range.end }) : within;
+  gint64 alive = (gint64) all.n_named - (gint64) all.n_finished;
+
+  if (scope->filter != NULL
+      && ts_filter_count_caps (scope->filter, scope->snapshot) < scope->snapshot->n_caps)
+    return TS_NULL;
+  for (guint i = 0; i < processes->len; i++)
+    {
+      const TsScope *process = processes->pdata[i];
+      TsRange shutdown = { CLAMP (ts_find_exit_collection (process->snapshot), scope->range.start,
+                                  scope->range.end),
+                           scope->range.end };
+      TsThreadTally late = count_threads (process, shutdown);
+
+      alive += (gint64) late.n_finished - (gint64) late.n_created;
+    }
+  return MAX (alive, 0);
+}
+
+static void
+add_threads (TsFigures *figures, const TsScope *scope)
+{
+  TsThreadTally tally = count_threads (scope, scope->range);
+
+  ts_figures_add (
+      figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
+      known (ts_kind_set_meets (scope->snapshot->kinds, TS_THREAD_KINDS), (gint64) tally.n_named));
+  ts_figures_add (figures, "threads_alive", N_ ("Threads left alive"), TS_UNIT_COUNT,
+                  ts_snapshot_has (scope->snapshot, TS_EVENT_STOP_THREAD)
+                      ? count_alive (scope, tally)
+                      : TS_NULL);
 }
 
 /* A perf.data alone would show a page of dashes. Scripts still get every key. */
@@ -279,9 +336,7 @@ ts_stats_new (const TsScope *scope)
 
   ts_process_add (figures, snapshot);
   ts_figures_begin_section (figures, N_ ("Process"));
-  ts_figures_add (
-      figures, "threads", N_ ("Threads"), TS_UNIT_COUNT,
-      known (ts_kind_set_meets (snapshot->kinds, TS_THREAD_KINDS), (gint64) count_threads (scope)));
+  add_threads (figures, scope);
   ts_summary_add (figures, scope);
   if (ts_snapshot_is_perf_alone (snapshot))
     hide_unrecorded (figures);

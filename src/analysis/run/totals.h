@@ -18,7 +18,10 @@ typedef struct
   TsTime idle;
   /*< private >*/
   TsTime idle_before_log;
-  TsTime pauses_until; /* what is earlier than these four has been counted */
+  TsTime first_activity;
+  GArray *absences;        /* TsRange: those that the times allow for; NULL unless it exists */
+  TsTime ran_while_absent; /* in the last of those, if it has no end */
+  TsTime pauses_until;     /* what is earlier than these four has been counted */
   TsTime states_until;
   TsTime allocated_until;
   TsTime sparks_until;
@@ -59,7 +62,8 @@ void ts_totals_update (TsTotals *totals, const TsSnapshot *snapshot);
  * more of the other capabilities' collections have arrived. */
 void ts_totals_prepare_drop (TsTotals *totals, const TsSnapshot *snapshot, TsTime floor);
 
-/* A collection that arrives late turns idle time into GC, but a counter must never go down. */
+/* A collection that arrives late turns idle time into GC, and a late absence takes from both, but a
+ * counter must never go down. */
 void ts_totals_keep_rising (TsTotals *totals, const TsTotals *earlier);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsTotals, ts_totals_free)

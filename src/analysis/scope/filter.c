@@ -5,6 +5,7 @@
 
 #include "analysis/scope/label-pattern.h"
 #include "base/number-list.h"
+#include "base/order.h"
 
 static gboolean
 choose_caps (TsFilter *filter, const TsSnapshot *snapshot, GError **error)
@@ -18,8 +19,8 @@ choose_caps (TsFilter *filter, const TsSnapshot *snapshot, GError **error)
       return FALSE;
     }
   for (guint cap = 0; cap < TS_MAX_CAPS; cap++)
-    filter->caps[cap / 64] |= (guint64) (numbers == NULL || ts_number_list_has (numbers, cap))
-                              << cap % 64;
+    if (numbers != NULL && !ts_number_list_has (numbers, cap))
+      filter->caps[cap / 64] &= ~(G_GUINT64_CONSTANT (1) << cap % 64);
   if (numbers == NULL || ts_filter_count_caps (filter, snapshot) > 0)
     return TRUE;
   g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
@@ -88,20 +89,74 @@ choose_threads (TsFilter *filter, const TsSnapshot *snapshot, GCancellable *canc
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
+static TsFilter *
+filter_new (const char *caps, const char *chosen_threads)
+{
+  TsFilter *filter = g_atomic_rc_box_new0 (TsFilter);
+
+  memset (filter->caps, 0xff, sizeof filter->caps);
+  filter->caps_text = g_strstrip (g_utf8_make_valid (caps != NULL ? caps : "", -1));
+  filter->threads_text =
+      g_strstrip (g_utf8_make_valid (chosen_threads != NULL ? chosen_threads : "", -1));
+  return filter;
+}
+
 TsFilter *
 ts_filter_new (const TsSnapshot *snapshot, const char *caps, const char *chosen_threads,
                GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsFilter) filter = g_atomic_rc_box_new0 (TsFilter);
+  g_autoptr (TsFilter) filter = filter_new (caps, chosen_threads);
 
-  filter->caps_text = g_strstrip (g_utf8_make_valid (caps != NULL ? caps : "", -1));
-  filter->threads_text =
-      g_strstrip (g_utf8_make_valid (chosen_threads != NULL ? chosen_threads : "", -1));
   if (!choose_caps (filter, snapshot, error)
       || (filter->threads_text[0] != '\0'
           && !choose_threads (filter, snapshot, cancellable, error)))
     return NULL;
   return g_steal_pointer (&filter);
+}
+
+static int
+compare_ranges (gconstpointer first, gconstpointer second)
+{
+  const TsThreadRange *a = first;
+  const TsThreadRange *b = second;
+
+  return a->thread != b->thread ? TS_COMPARE (a->thread, b->thread)
+                                : TS_COMPARE (a->range.start, b->range.start);
+}
+
+/* Each range is made to reach as far as any earlier one of its thread, so one look-up is enough. */
+TsFilter *
+ts_filter_new_within (const TsFilter *base, GArray *ranges)
+{
+  TsFilter *all = base != NULL ? ts_filter_ref (base) : filter_new (NULL, NULL);
+  TsFilter *filter = g_atomic_rc_box_dup (sizeof *all, all);
+  TsThreadRange *sorted = (TsThreadRange *) ranges->data;
+
+  g_array_sort (ranges, compare_ranges);
+  for (guint i = 1; i < ranges->len; i++)
+    if (sorted[i].thread == sorted[i - 1].thread)
+      sorted[i].range.end = MAX (sorted[i].range.end, sorted[i - 1].range.end);
+  filter->within = ranges;
+  filter->base = all;
+  return filter;
+}
+
+gboolean
+ts_filter_has_moment (const TsFilter *filter, guint32 thread, TsTime time)
+{
+  TsThreadRange wanted = { { time }, thread };
+  const TsThreadRange *ranges;
+  guint low = 0;
+
+  if (filter == NULL || filter->within == NULL)
+    return TRUE;
+  ranges = (const TsThreadRange *) filter->within->data;
+  for (guint high = filter->within->len; low < high;)
+    if (compare_ranges (&ranges[low + (high - low) / 2], &wanted) <= 0)
+      low += (high - low) / 2 + 1;
+    else
+      high = low + (high - low) / 2;
+  return low > 0 && ranges[low - 1].thread == thread && time < ranges[low - 1].range.end;
 }
 
 TsFilter *
@@ -115,6 +170,12 @@ filter_clear (gpointer data)
 {
   TsFilter *filter = data;
 
+  if (filter->base != NULL)
+    {
+      g_array_unref (filter->within);
+      ts_filter_unref (filter->base);
+      return;
+    }
   g_clear_pointer (&filter->index, ts_thread_set_index_free);
   g_clear_pointer (&filter->threads, ts_thread_set_free);
   g_free (filter->caps_text);

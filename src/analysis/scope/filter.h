@@ -6,11 +6,19 @@
 
 typedef struct
 {
+  TsRange range;
+  guint32 thread;
+} TsThreadRange;
+
+typedef struct TsFilter
+{
   char *caps_text; /* as typed; empty for all */
   char *threads_text;
   guint64 caps[TS_MAX_CAPS / 64];
   TsThreadSet *threads; /* this and the index are NULL for all */
   TsThreadSetIndex *index;
+  GArray *within;        /* TsThreadRange, by thread and start; or NULL. Only samples heed it */
+  struct TsFilter *base; /* it owns the rest, if there are such ranges */
 } TsFilter;
 
 /* @caps is a list such as "0,2-3". @chosen_threads is a list of ids too, or else a regular
@@ -19,6 +27,13 @@ typedef struct
  * that it has is an error. */
 TsFilter *ts_filter_new (const TsSnapshot *snapshot, const char *caps, const char *chosen_threads,
                          GCancellable *cancellable, GError **error);
+
+/* Like @base, which may be NULL, but limited to @ranges (TsThreadRange), which it takes. */
+TsFilter *ts_filter_new_within (const TsFilter *base, GArray *ranges);
+
+/* Whether @thread was within those ranges at @time, or the filter has none. */
+gboolean ts_filter_has_moment (const TsFilter *filter, guint32 thread, TsTime time);
+
 TsFilter *ts_filter_ref (const TsFilter *filter);
 void ts_filter_unref (TsFilter *filter);
 

@@ -55,15 +55,22 @@ keep_match (const GRegex *regex, GString *label)
 }
 
 gboolean
-ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name)
+ts_name_group (TsText text, const GRegex *pattern, GString *name)
 {
   g_string_truncate (name, 0);
-  if (thread->label_length > 0)
-    ts_text_append_utf8 (ts_thread_label (thread), name);
+  if (text.length > 0)
+    ts_text_append_utf8 (text, name);
   if (pattern != NULL)
     return keep_match (pattern, name);
   blank_numbers (name);
   return TRUE;
+}
+
+gboolean
+ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name)
+{
+  return ts_name_group (thread->label_length > 0 ? ts_thread_label (thread) : ts_text (""), pattern,
+                        name);
 }
 
 void
@@ -81,6 +88,5 @@ ts_threads_name_group (const TsThreads *threads, guint32 number, const GRegex *p
 void
 ts_name_without_numbers (TsText text, GString *name)
 {
-  ts_text_append_utf8 (text, g_string_truncate (name, 0));
-  blank_numbers (name);
+  ts_name_group (text, NULL, name);
 }

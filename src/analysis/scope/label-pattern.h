@@ -10,8 +10,11 @@ GRegex *ts_thread_pattern_compile (const char *pattern, GError **error);
  * name of a group. */
 char *ts_thread_pattern_expand_numbers (const char *pattern);
 
-/* Sets @name to the thread's label with # for each number in it; or, given a @pattern, to what its
+/* Sets @name to @text with # for each number in it; or, given a @pattern, to what its
  * first parentheses match there, or else the whole of it. FALSE if it does not match. */
+gboolean ts_name_group (TsText text, const GRegex *pattern, GString *name);
+
+/* The same for the thread's label. */
 gboolean ts_thread_name_group (const TsThread *thread, const GRegex *pattern, GString *name);
 
 /* The same for thread @number, with a name in any case, such as "main" or "(no label)". */

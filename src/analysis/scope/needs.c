@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
+#include "index/markers.h"
+
 static const struct
 {
   const char *lack;
@@ -24,11 +26,12 @@ static const struct
   [TS_NEEDS_SPANS] = { N_ ("The log has no spans"),
                        N_ ("Mark them with traceEventIO \"START name\" and \"STOP name\", and run "
                            "the program with +RTS -l.") },
-  [TS_NEEDS_MARKERS] = { N_ ("The log has no markers"),
+  [TS_NEEDS_MARKERS] = { N_ ("The log has no markers that begin a phase"),
                          N_ ("Begin each phase with traceMarkerIO \"name\", and run the program "
                              "with +RTS -l.") },
   [TS_NEEDS_TIME_PROFILE] = { N_ ("The log has no time profile"),
-                              N_ ("Record any build with “threadscope-cli record --perf”. For cost "
+                              N_ ("Record any build with “threadscope-cli record --perf”, or "
+                                  "sample it with ghc-stack-profiler. For cost "
                                   "centres, build with -prof (GHC 8.10 or later) and run with "
                                   "+RTS -p -l.") },
   [TS_NEEDS_HEAP_PROFILE] = { N_ ("The log has no heap profile"),
@@ -38,6 +41,9 @@ static const struct
                                   "censuses more often.") },
   [TS_NEEDS_TICKY] = { N_ ("The log has no ticky counters"),
                        N_ ("Build the program with -ticky, and run it with +RTS -lT.") },
+  [TS_NEEDS_PROF_FILE] = { N_ ("There is no .prof file of this run"),
+                           N_ ("Build with -prof, run with +RTS -P -l, and keep NAME.prof beside "
+                               "NAME.eventlog.") },
   [TS_NEEDS_PERF] = { N_ ("There is no perf recording"),
                       N_ ("Open a perf.data, alone or beside the eventlog (--perf).") },
 };
@@ -59,11 +65,9 @@ list_kinds (TsNeed need)
     case TS_NEEDS_SPARK_EVENTS:
       return TS_ANY_SPARK_KINDS;
     case TS_NEEDS_SPANS:
-      return TS_KINDS (TS_EVENT_USER_MESSAGE);
-    case TS_NEEDS_MARKERS:
-      return TS_KINDS (TS_EVENT_MARKER);
+      return TS_KINDS (TS_EVENT_USER_MESSAGE, TS_EVENT_USER_BINARY);
     case TS_NEEDS_TIME_PROFILE:
-      return TS_KINDS (TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_TIME_SAMPLE);
+      return TS_KINDS (TS_EVENT_TIME_PROFILE_BEGIN, TS_EVENT_TIME_SAMPLE, TS_EVENT_STACK_SAMPLE);
     case TS_NEEDS_HEAP_PROFILE:
       return TS_KINDS (TS_EVENT_HEAP_PROFILE_BEGIN, TS_EVENT_CENSUS_BEGIN,
                        TS_EVENT_BIOGRAPHY_BEGIN);
@@ -77,6 +81,13 @@ ts_need_is_met (TsNeed need, const TsSnapshot *snapshot)
 {
   if (need == TS_NEEDS_PERF)
     return snapshot->perf != NULL;
+  if (need == TS_NEEDS_MARKERS)
+    return ts_snapshot_has_phases (snapshot);
+  if (snapshot->prof != NULL && snapshot->prof->stacks->len > 0
+      && (need == TS_NEEDS_PROF_FILE || need == TS_NEEDS_TIME_PROFILE))
+    return TRUE;
+  if (need == TS_NEEDS_PROF_FILE)
+    return FALSE;
   /* While a log is still arriving, the first counter comes with the first collection. */
   if (need == TS_NEEDS_ALLOCATION && snapshot->state == TS_TRACE_LOADING)
     need = TS_NEEDS_GC_EVENTS;

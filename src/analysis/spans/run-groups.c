@@ -5,6 +5,7 @@
 
 #include "analysis/scope/label-pattern.h"
 #include "analysis/spans/span-groups.h"
+#include "analysis/spans/span-messages.h"
 #include "base/hash.h"
 
 #define GROUPS_PER_SERIES (TS_MAX_RUN_GROUPS / 2)
@@ -101,6 +102,7 @@ follow_spans (Grouping *self, TsTime time)
 static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
+  const TsKindSet edges = TS_SPAN_EDGE_KINDS;
   Grouping *self = data;
 
   for (guint i = 0; i < batch->length; i++)
@@ -111,7 +113,7 @@ add_batch (const TsTransitions *batch, gpointer data)
                       || (batch->type == TS_BATCH_START && transition->to == TS_THREAD_RUNNING);
 
       if (self->spans != NULL
-          && (event->kind == TS_EVENT_USER_MESSAGE || batch->type != TS_BATCH_EVENTS))
+          && (ts_kind_set_has (&edges, event->kind) || batch->type != TS_BATCH_EVENTS))
         follow_spans (self, event->time);
       if (event->cap >= self->out->n_caps
           || (!runs && transition->cap_to % TS_CAP_ABSENT == TS_CAP_RUNNING))
@@ -134,7 +136,7 @@ replay (Grouping *self, TsRange range, GCancellable *cancellable)
 
   self->next_span = 0;
   if (self->spans != NULL)
-    consumer.more_kinds = TS_KINDS (TS_EVENT_USER_MESSAGE);
+    consumer.more_kinds = TS_SPAN_EDGE_KINDS;
   if (!ts_replay (snapshot, range, &consumer, 1, cancellable))
     return FALSE;
   for (const TsLane *lane = snapshot->lanes; lane < snapshot->lanes + snapshot->n_caps; lane++)

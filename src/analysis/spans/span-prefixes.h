@@ -17,13 +17,6 @@ typedef struct TsSpanPrefixes
   TsDerived times;
 } TsSpanPrefixes;
 
-typedef struct
-{
-  gboolean is_start;
-  TsText number; /* may be empty */
-  TsText name;
-} TsSpanMessage;
-
 /* Spaces around either are ignored, and NULL or a blank is the usual word. Equal ones are an error
  * in G_OPTION_ERROR. */
 const TsSpanPrefixes *ts_span_prefixes_get (const char *start, const char *stop, GError **error);
@@ -33,7 +26,3 @@ ts_span_prefixes_or_usual (const TsSpanPrefixes *prefixes)
 {
   return prefixes != NULL ? prefixes : ts_span_prefixes_get (NULL, NULL, NULL);
 }
-
-/* FALSE if @text is an ordinary message. @prefixes must not be NULL. */
-gboolean ts_span_message_parse (const TsSpanPrefixes *prefixes, TsText text,
-                                TsSpanMessage *message);

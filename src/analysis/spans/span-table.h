@@ -8,17 +8,21 @@
 
 #define TS_MAX_LISTED_SPANS 1000
 
-/* A row for each name, in order of appearance: name, count, unmatched, total_ns, self_ns, mean_ns,
- * p50_ns, p90_ns, p99_ns, max_ns, running_ns, runnable_ns, blocked_ns, foreign_ns, gc_ns and
- * max_start_ns. NULL if cancelled. */
-TsTable *ts_span_table_new (const TsScope *scope, GCancellable *cancellable);
+/* A row for each name, or for each group of @rule (span-grouping.h), in order of appearance. It has
+ * the columns of the table "spans". NULL if cancelled. */
+TsTable *ts_span_table_new (const TsScope *scope, const char *rule, GCancellable *cancellable);
 
 /* The slowest and then the unmatched spans called @name, at most TS_MAX_LISTED_SPANS of each:
- * duration_ns, thread, the split, self_ns, start_ns and number. All matched ones are added to
+ * duration_ns, thread, and the other columns of "span-instances". All matched ones are added to
  * @histogram. NULL if cancelled. Appends a TsInstance to @listed, which may be NULL, for each row.
  */
 TsTable *ts_span_instances_new (const TsScope *scope, TsText name, TsHistogram *histogram,
                                 GArray *listed, GCancellable *cancellable);
+
+/* The same for the group of @rule that is called @name. */
+TsTable *ts_span_group_instances_new (const TsScope *scope, const char *rule, TsText name,
+                                      TsHistogram *histogram, GArray *listed,
+                                      GCancellable *cancellable);
 
 /* The 7 of "START 7 request", in the snapshot; or NULL bytes. It reads a page of events. */
 TsText ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span);

@@ -1,7 +1,7 @@
 /* The two steps that build TsSpans. Both return FALSE if cancelled. */
 #pragma once
 
-#include "analysis/spans/span-prefixes.h"
+#include "analysis/spans/span-messages.h"
 #include "analysis/spans/spans.h"
 
 G_STATIC_ASSERT (TS_N_SPAN_TIMES == TS_N_CROSSING_TIMES);
@@ -17,6 +17,9 @@ typedef struct
  * consumer, the pass is a replay that it shares. */
 gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
                          const TsConsumer *other, GCancellable *cancellable);
+
+/* Sorts the notes by span, and finds the parents that they name. */
+void ts_spans_index_notes (TsSpans *spans);
 
 /* Gives the parents and times, in a replay from @start, before which no span begins. */
 gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start,

@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "analysis/spans/span-notes.h"
 #include "analysis/spans/spans-private.h"
 #include "base/order.h"
 #include "index/cursor.h"
@@ -15,6 +16,8 @@ ts_spans_free (gpointer data)
   g_array_unref (spans->names);
   g_array_unref (spans->long_times);
   g_array_unref (spans->crossings);
+  g_array_unref (spans->notes);
+  g_clear_pointer (&spans->links, g_array_unref);
   g_free (spans);
 }
 
@@ -24,7 +27,8 @@ spans_new (void)
   return g_memdup2 (&(TsSpans){ g_array_new (FALSE, FALSE, sizeof (TsSpan)),
                                 g_array_new (FALSE, FALSE, sizeof (TsText)),
                                 g_array_new (FALSE, TRUE, sizeof (guint64)),
-                                g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing)) },
+                                g_array_new (FALSE, FALSE, sizeof (TsSpanCrossing)),
+                                g_array_new (FALSE, FALSE, sizeof (TsSpanNote)) },
                     sizeof (TsSpans));
 }
 
@@ -92,7 +96,7 @@ compare_crossings (gconstpointer a, gconstpointer b)
 static const TsCrossingSpan *
 find_crossing (const TsSpans *spans, const TsSpan *span)
 {
-  TsSpanCrossing key = { (guint32) (span - ts_spans_at (spans, 0)) };
+  TsSpanCrossing key = { ts_spans_index_of (spans, span) };
   guint place;
 
   return g_array_binary_search (spans->crossings, &key, compare_crossings, &place)
@@ -143,11 +147,10 @@ ts_span_find_message (const TsScope *scope, const TsSpans *spans, const TsSpan *
     return find_crossing (spans, span)->message;
   cursor = ts_cursor_new_for_lanes (&lane, lane != NULL,
                                     (TsRange){ span->range.start, span->range.start + 1 },
-                                    TS_KINDS (TS_EVENT_USER_MESSAGE), TS_TIES_IN_FILE_ORDER);
+                                    TS_SPAN_EDGE_KINDS, TS_TIES_IN_FILE_ORDER);
   for (const TsEvent *event; (event = ts_cursor_next (cursor)) != NULL;)
-    if (event->thread == span->thread
-        && ts_span_message_parse (prefixes, ts_event_payload_text (event), &message)
-        && message.is_start == (span->kind != TS_SPAN_NEVER_STARTED)
+    if (event->thread == span->thread && ts_span_message_read (prefixes, event, &message)
+        && message.says == (span->kind != TS_SPAN_NEVER_STARTED ? TS_SAYS_START : TS_SAYS_STOP)
         && ts_text_equal (message.name, ts_spans_name (spans, span)) && n_twins-- == 0)
       return ts_event_payload_text (event);
   return ts_text ("");
@@ -161,8 +164,7 @@ page_has_spans (const TsPage *page, const TsSpanPrefixes *prefixes)
   TsSpanMessage message;
 
   for (guint i = 0; i < n_events; i++)
-    if (events[i].kind == TS_EVENT_USER_MESSAGE
-        && ts_span_message_parse (prefixes, ts_event_payload_text (&events[i]), &message))
+    if (ts_span_message_read (prefixes, &events[i], &message))
       return TRUE;
   return FALSE;
 }
@@ -175,7 +177,7 @@ lane_has_spans (const TsLane *lane, const TsSpanPrefixes *prefixes)
     {
       const TsPage *page = ts_array_at (&lane->pages, i);
 
-      if (!ts_kind_set_has (&page->kinds, TS_EVENT_USER_MESSAGE))
+      if (!ts_kind_set_meets (page->kinds, TS_SPAN_EDGE_KINDS))
         continue;
       if (page_has_spans (page, prefixes))
         return TRUE;
@@ -197,7 +199,7 @@ ts_spans_are_likely (const TsScope *scope)
     {
       const TsLane *lane = &scope->snapshot->lanes[i];
 
-      if (ts_kind_set_has (&lane->kinds, TS_EVENT_USER_MESSAGE) && lane_has_spans (lane, prefixes))
+      if (ts_kind_set_meets (lane->kinds, TS_SPAN_EDGE_KINDS) && lane_has_spans (lane, prefixes))
         return TRUE;
     }
   return FALSE;

@@ -1,6 +1,6 @@
-/* The stretches of time that a program brackets with "START x" and "STOP x" messages. They are
- * built once for each snapshot and pair of prefixes, take 72 bytes each, and never change.
- * span-table.h has the figures by name. */
+/* The stretches of time that a program brackets with "START x" and "STOP x" messages, or with those
+ * of another convention (span-messages.h). They are built once for each snapshot and pair of
+ * prefixes, take 72 bytes each, and never change. span-table.h has the figures by name. */
 #pragma once
 
 #include "analysis/scope/scope.h"
@@ -51,6 +51,8 @@ typedef struct
   /*< private >*/
   GArray *long_times;
   GArray *crossings; /* TsSpanCrossing, by index */
+  GArray *notes;     /* TsSpanNote, by span: see span-notes.h */
+  GArray *links;     /* the parents that notes name */
 } TsSpans;
 
 /* With the scope's prefixes, whatever its range and filter. It may read the log, so call it on a
@@ -75,6 +77,12 @@ static inline TsSpan *
 ts_spans_at (const TsSpans *spans, guint32 index)
 {
   return &g_array_index (spans->spans, TsSpan, index);
+}
+
+static inline guint32
+ts_spans_index_of (const TsSpans *spans, const TsSpan *span)
+{
+  return (guint32) (span - ts_spans_at (spans, 0));
 }
 
 static inline TsText

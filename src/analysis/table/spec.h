@@ -15,6 +15,9 @@ typedef struct
   const char *summary;
   gboolean is_required;
   gboolean (*check) (const char *argument, GError **error); /* optional; needs no log */
+  /* Optional: another option of its command, whose value goes before its own, as in "request #7".
+   */
+  const char *follows;
 } TsParameter;
 
 /* What a user asks of a table. All zero is every row, in the table's own order. */

@@ -29,6 +29,12 @@ typedef struct
   TsThreadAccount account;
   TsTime *waiting_since; /* by number, and one more than the time; 0 while it is not timed */
   gsize n_timed;
+  /* For ts_latency_visit (). */
+  TsLatencyFunc visit;
+  gpointer data;
+  TsTime *waited_before; /* by number: the part of its wait before the range */
+  GArray *open;
+  /* For ts_latency_new (). */
   Bucket *buckets;
   TsHistogram *histogram;
   TsLongest *worst; /* Wait */
@@ -60,12 +66,8 @@ duration_of (gconstpointer wait)
 }
 
 static void
-add_wait (Timing *timing, TsTime since, const TsEvent *run)
+add_wait (Timing *timing, TsRange range, TsTime duration, const TsEvent *run)
 {
-  TsRange range = { since, run->time };
-  TsTime duration =
-      ts_range_length (range)
-      - ts_thread_account_gc (&timing->account, TS_THREAD_RUNNABLE, run->cap, range, TS_TIME_NONE);
   Wait wait = { { duration, range, run->thread }, run->cap };
   Bucket *bucket = &timing->buckets[bucket_of (duration)];
 
@@ -73,6 +75,32 @@ add_wait (Timing *timing, TsTime since, const TsEvent *run)
   bucket->longest = MAX (bucket->longest, duration);
   ts_histogram_add (timing->histogram, wait.instance);
   ts_longest_offer (timing->worst, &wait, duration);
+}
+
+/* @event ends a wait that began at @since, or else ends the replay. */
+static void
+end_wait (Timing *timing, TsTime since, const TsEvent *event, const TsTransition *transition)
+{
+  TsRange range = { since, event->time };
+  TsTime duration = ts_range_length (range)
+                    - ts_thread_account_gc (&timing->account, TS_THREAD_RUNNABLE, event->cap, range,
+                                            TS_TIME_NONE);
+
+  if (timing->visit == NULL)
+    {
+      if (transition->to == TS_THREAD_RUNNING && ts_filter_passes (timing->scope->filter, event))
+        add_wait (timing, range, duration, event);
+      return;
+    }
+  duration += timing->waited_before[transition->number];
+  timing->waited_before[transition->number] = 0;
+  /* Events that came late may show that a wait which was carried over had ended. */
+  if (transition->from != TS_THREAD_RUNNABLE)
+    return;
+  if (transition->to == TS_THREAD_RUNNING)
+    timing->visit (duration, timing->data);
+  else if (transition->to == TS_THREAD_UNSEEN)
+    g_array_append_vals (timing->open, &(TsOpenWait){ event->thread, duration }, 1);
 }
 
 /* Goes past the range until the waits that began in it have ended. */
@@ -92,8 +120,7 @@ add_batch (const TsTransitions *batch, gpointer data)
         continue;
       if (*since != 0)
         {
-          if (transition->to == TS_THREAD_RUNNING && ts_filter_passes (scope->filter, event))
-            add_wait (timing, *since - 1, event);
+          end_wait (timing, *since - 1, event, transition);
           *since = 0;
           timing->n_timed--;
         }
@@ -179,6 +206,43 @@ ts_latency_new (const TsScope *scope, GCancellable *cancellable)
   latency->distribution = summarise (&timing);
   latency->worst = tabulate_worst (&timing);
   return g_steal_pointer (&latency);
+}
+
+GArray *
+ts_latency_visit (const TsSnapshot *snapshot, TsRange range, const GArray *open,
+                  TsLatencyFunc visit, gpointer data, GCancellable *cancellable)
+{
+  const TsThreads *threads = ts_threads_get (snapshot, cancellable);
+  gsize n_numbers = threads != NULL ? threads->table.length + 1 : 0;
+  g_autofree TsTime *since = g_new0 (TsTime, n_numbers);
+  g_autofree TsTime *waited_before = g_new0 (TsTime, n_numbers);
+  g_autoptr (GArray) still_open = g_array_new (FALSE, FALSE, sizeof (TsOpenWait));
+  TsScope scope = { snapshot, ts_snapshot_narrow (snapshot, range) };
+  Timing timing = { .scope = &scope,
+                    .account = { ts_stops_get (snapshot) },
+                    .waiting_since = since,
+                    .visit = visit,
+                    .data = data,
+                    .waited_before = waited_before,
+                    .open = still_open };
+
+  if (threads == NULL)
+    return NULL;
+  for (guint i = 0; i < open->len; i++)
+    {
+      TsOpenWait wait = g_array_index (open, TsOpenWait, i);
+      guint32 number = ts_id_map_lookup (threads->numbers, wait.thread);
+
+      if (number == 0)
+        continue;
+      since[number] = scope.range.start + 1;
+      waited_before[number] = wait.waited;
+      timing.n_timed++;
+    }
+  return ts_replay (snapshot, (TsRange){ scope.range.start, range.end },
+                    &(TsConsumer){ add_batch, &timing }, 1, cancellable)
+             ? g_steal_pointer (&still_open)
+             : NULL;
 }
 
 void

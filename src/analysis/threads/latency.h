@@ -20,4 +20,18 @@ typedef struct
 TsLatency *ts_latency_new (const TsScope *scope, GCancellable *cancellable);
 void ts_latency_free (TsLatency *latency);
 
+typedef struct
+{
+  guint32 thread;
+  TsTime waited; /* so far */
+} TsOpenWait;
+
+typedef void (*TsLatencyFunc) (TsTime latency, gpointer data);
+
+/* For a log that is read in stages. Hands @visit the waits that end in @range, and returns those
+ * (TsOpenWait) that are open at its end. @open is what the stage before returned. NULL if
+ * cancelled. */
+GArray *ts_latency_visit (const TsSnapshot *snapshot, TsRange range, const GArray *open,
+                          TsLatencyFunc visit, gpointer data, GCancellable *cancellable);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsLatency, ts_latency_free)

@@ -8,6 +8,36 @@ ts_thread_part_title (guint part)
   return part == TS_THREAD_STOPPED_BY_GC ? _ ("Stopped by GC") : ts_thread_state_title (part);
 }
 
+guint
+ts_spent_to_part (TsSpent spent)
+{
+  guint part = 0;
+
+  while (ts_spent_of_part (part) != spent)
+    part++;
+  return spent == TS_SPENT_OTHER ? TS_THREAD_BLOCKED_OTHER : part;
+}
+
+const char *
+ts_spent_key (TsSpent spent)
+{
+  static const char *const keys[TS_N_SPENT] = {
+    [TS_SPENT_RUNNING] = "running", [TS_SPENT_RUNNABLE] = "runnable",
+    [TS_SPENT_GC] = "gc",           [TS_SPENT_MVAR] = "mvar",
+    [TS_SPENT_STM] = "stm",         [TS_SPENT_BLACK_HOLE] = "blackhole",
+    [TS_SPENT_SLEEP] = "sleep",     [TS_SPENT_IO] = "io",
+    [TS_SPENT_FOREIGN] = "foreign", [TS_SPENT_OTHER] = "other",
+  };
+
+  return keys[spent];
+}
+
+const char *
+ts_spent_title (TsSpent spent)
+{
+  return spent == TS_SPENT_OTHER ? _ ("Other") : ts_thread_part_title (ts_spent_to_part (spent));
+}
+
 TsRange
 ts_thread_account_range (const TsScope *scope)
 {

@@ -13,6 +13,50 @@
 
 const char *ts_thread_part_title (guint part);
 
+/* The parts as scripts know them: what a path or a span spent its time on. */
+typedef enum
+{
+  TS_SPENT_RUNNING,
+  TS_SPENT_RUNNABLE,
+  TS_SPENT_GC,
+  TS_SPENT_MVAR,
+  TS_SPENT_STM,
+  TS_SPENT_BLACK_HOLE,
+  TS_SPENT_SLEEP,
+  TS_SPENT_IO,
+  TS_SPENT_FOREIGN,
+  TS_SPENT_OTHER,
+  TS_N_SPENT
+} TsSpent;
+
+static inline TsSpent
+ts_spent_of_part (guint part)
+{
+  static const guint8 kinds[TS_N_THREAD_PARTS] = {
+    [TS_THREAD_RUNNING] = TS_SPENT_RUNNING,
+    [TS_THREAD_RUNNABLE] = TS_SPENT_RUNNABLE,
+    [TS_THREAD_STOPPED_BY_GC] = TS_SPENT_GC,
+    [TS_THREAD_MVAR] = TS_SPENT_MVAR,
+    [TS_THREAD_STM] = TS_SPENT_STM,
+    [TS_THREAD_BLACK_HOLE] = TS_SPENT_BLACK_HOLE,
+    [TS_THREAD_DELAY] = TS_SPENT_SLEEP,
+    [TS_THREAD_IO] = TS_SPENT_IO,
+    [TS_THREAD_FOREIGN] = TS_SPENT_FOREIGN,
+    [TS_THREAD_THROW_TO] = TS_SPENT_OTHER,
+    [TS_THREAD_BLOCKED_OTHER] = TS_SPENT_OTHER,
+    [TS_THREAD_UNKNOWN] = TS_SPENT_OTHER,
+  };
+
+  return kinds[part];
+}
+
+/* The part that stands for @spent in names and colours. */
+guint ts_spent_to_part (TsSpent spent);
+
+/* "blackhole" */
+const char *ts_spent_key (TsSpent spent);
+const char *ts_spent_title (TsSpent spent);
+
 /* It remembers where the last look-up was, so give each consumer its own. */
 typedef struct
 {

@@ -123,25 +123,19 @@ static const TsColumnSpec columns[] = {
 static TsTable *
 tabulate (GHashTable *rows)
 {
-  static const char *const reasons[TS_N_THREAD_STATES] = {
-    [TS_THREAD_MVAR] = "mvar",
-    [TS_THREAD_BLACK_HOLE] = "blackhole",
-    [TS_THREAD_STM] = "stm",
-    [TS_THREAD_IO] = "io",
-    [TS_THREAD_DELAY] = "sleep",
-    [TS_THREAD_THROW_TO] = "throw_to",
-    [TS_THREAD_BLOCKED_OTHER] = "other",
-  };
   TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
   GList *sorted = g_list_sort (g_hash_table_get_keys (rows), compare_rows);
 
   for (const GList *each = sorted; each != NULL; each = each->next)
     {
       const Row *row = each->data;
+      const char *reason = row->state == TS_THREAD_THROW_TO
+                               ? ts_thread_state_key (row->state)
+                               : ts_spent_key (ts_spent_of_part (row->state));
 
       ts_table_add_row (table, (TsCell[]){ ts_cell_text (ts_text (row->waiter)),
                                            ts_cell_text (ts_text (row->waker)),
-                                           ts_cell_text (ts_text (reasons[row->state])),
+                                           ts_cell_text (ts_text (reason)),
                                            { row->count },
                                            { row->total } });
     }

@@ -8,6 +8,7 @@
 #include "cli/relay.h"
 #include "cli/serve.h"
 #include "cli/serve/child-logs.h"
+#include "cli/serve/save-options.h"
 #include "cli/serve/spooler.h"
 #include "server/server.h"
 
@@ -18,6 +19,7 @@ static char *token_path;
 static char *follow_path;
 static char *connect_address;
 static char *keep_text;
+static TsSaverOptions saving;
 static gboolean runs_program;
 static int program_status; /* its exit code, or minus its signal */
 static _Atomic gboolean is_done;
@@ -75,6 +77,8 @@ check_options (const TsInvocation *invocation, TsKeep *keep, GError **error)
 
   if (problem != NULL)
     return ts_usage_error (error, "%s", problem);
+  if (!ts_save_options_read (&saving, runs_program || invocation->n_arguments == 0, error))
+    return FALSE;
   return ts_keep_parse (keep_text != NULL ? keep_text : DEFAULT_KEEP, keep, error)
          || ts_blame_usage (error);
 }
@@ -105,7 +109,10 @@ static gboolean
 serve (const TsAccess *access, TsServedLog served_log, const char *source, GError **error)
 {
   g_autofree char *title = g_filename_display_basename (source);
+  g_autoptr (TsSaver) saver =
+      saving.rules != NULL ? ts_saver_start (served_log.live, &saving) : NULL;
 
+  served_log.saver = saver;
   return ts_serve (access, &served_log, title, &is_done, error);
 }
 
@@ -232,6 +239,7 @@ run (TsInvocation *invocation, GError **error)
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GArray) entries = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
   TsCommand command = ts_serve_command;
   int status;
 
@@ -239,10 +247,14 @@ main (int argc, char **argv)
   bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
 
-  command.options = options;
+  g_array_append_vals (entries, options, G_N_ELEMENTS (options) - 1);
+  for (const GOptionEntry *entry = ts_save_entries; entry->long_name != NULL; entry++)
+    g_array_append_vals (entries, entry, 1);
+  command.options = (const GOptionEntry *) entries->data;
   command.more_options = ts_record_entries;
   command.run = run;
   runs_program = g_strv_contains ((const char *const *) argv, "--");
   status = ts_command_main (command, argv);
+  g_clear_pointer (&saving.rules, g_array_unref);
   return status == TS_EXIT_DONE ? ts_relay_mirror (program_status) : status;
 }

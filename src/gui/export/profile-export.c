@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/spans/span-filter.h"
 #include "export/profile-formats.h"
 #include "gui/widgets/panel.h"
 #include "gui/widgets/paths.h"
@@ -16,6 +17,7 @@ typedef struct
   TsScope *scope;
   guint skipped;
   char *title;
+  const char *span;
   const char *extensions[2];
 } Job;
 
@@ -34,9 +36,15 @@ write_profile (gpointer data, guint format, TsOutput *output, GError **error)
 {
   const Job *job = data;
   const TsSampling *sampling = ts_sample_source_read (job->source, job->scope->snapshot, NULL);
-  g_autoptr (TsProfile) profile = ts_sampling_fold (sampling, job->scope, job->skipped);
+  g_autoptr (TsScope) scope = job->span != NULL
+                                  ? ts_scope_new_in_spans (job->scope, job->span, NULL, error)
+                                  : ts_scope_copy (job->scope);
+  g_autoptr (TsProfile) profile =
+      scope != NULL ? ts_sampling_fold (sampling, scope, job->skipped) : NULL;
 
-  job->format->write (&(TsProfileExport){ profile, job->title, sampling, job->scope, job->skipped },
+  if (profile == NULL)
+    return FALSE;
+  job->format->write (&(TsProfileExport){ profile, job->title, sampling, scope, job->skipped },
                       output);
   return TRUE;
 }
@@ -52,9 +60,12 @@ on_activate (GtkWidget *item, const TsProfileChoice *choice)
   TsSaveClass class = { N_ ("Export Profile"), job->extensions, .write = write_profile,
                         .free_data = job_free };
 
-  *job = (Job){ format, ts_session_get_samples (session), ts_scope_copy (&scope),
+  *job = (Job){ format,
+                ts_session_get_samples (session),
+                ts_scope_copy (&scope),
                 ts_profile_choice_skipped (choice),
-                ts_path_display_name (ts_session_get_path (session)) };
+                ts_path_display_name (ts_session_get_path (session)),
+                choice->span };
   job->extensions[0] = format->suffix != NULL ? strrchr (format->suffix, '.') + 1 : "txt";
   ts_save_ask (button, session, &class, job, "profile", NULL);
 }

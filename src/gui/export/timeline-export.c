@@ -71,7 +71,8 @@ copy_run (TsTimeline *timeline, TsTime offset)
   run.view = (TsView){ .scope = *run.scope,
                        .labels_events = view.labels_events,
                        .thread = view.thread,
-                       .colour_by = view.colour_by };
+                       .colour_by = view.colour_by,
+                       .selection = view.selection };
   run.view.bookmarks = view.bookmarks != NULL ? ts_bookmarks_copy (view.bookmarks) : NULL;
   run.view.matches = view.matches != NULL ? ts_matches_ref (view.matches) : NULL;
   run.layout = g_variant_take_ref (ts_track_list_save_layout (ts_timeline_get_tracks (timeline)));

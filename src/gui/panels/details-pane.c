@@ -8,9 +8,13 @@
 #include "gui/tasks/job.h"
 #include "gui/tasks/release.h"
 #include "gui/widgets/actions.h"
+#include "gui/widgets/chart-view.h"
+#include "gui/widgets/panel.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
 
+#define MANY_EVENTS 2000000 /* with more, the quick figures are shown before the rest are known */
+#define CHART_WIDTH 360
 #define ROW_KEY "ts-details-row"
 #define WIDEST_VALUE 44 /* characters */
 
@@ -128,7 +132,9 @@ add_column (TsDetailsPane *self, TsDetailsColumn column)
       const TsDetailsRow *row = ts_details_row (self->details, i);
       GtkWidget *label;
 
-      if (row->column != column)
+      /* A chart needs the room of one column. */
+      if ((self->details->chart != NULL ? MIN (row->column, TS_DETAILS_CAUSES) : row->column)
+          != column)
         continue;
       if (grid == NULL)
         {
@@ -146,6 +152,17 @@ add_column (TsDetailsPane *self, TsDetailsColumn column)
     }
 }
 
+static void
+add_chart (TsDetailsPane *self)
+{
+  TsChartView *view = g_object_new (TS_TYPE_CHART_VIEW, "hexpand", TRUE, "width-request",
+                                    CHART_WIDTH, "valign", GTK_ALIGN_START, NULL);
+
+  ts_widget_set_session (view, self->session);
+  gtk_container_add (self->columns, GTK_WIDGET (view));
+  ts_chart_view_take (view, ts_chart_ref (self->details->chart));
+}
+
 /* Takes @details, which may be NULL. */
 static void
 set_details (TsDetailsPane *self, TsDetails *details)
@@ -159,6 +176,8 @@ set_details (TsDetailsPane *self, TsDetails *details)
   self->details = details;
   gtk_label_set_text (self->title, details != NULL ? details->title : _ ("Reading the log…"));
   gtk_label_set_text (self->peers_title, peers_title != NULL ? peers_title : "");
+  if (details != NULL && details->chart != NULL)
+    add_chart (self);
   for (TsDetailsColumn column = 0; details != NULL && column < TS_N_DETAILS_COLUMNS; column++)
     add_column (self, column);
   gtk_widget_show_all (GTK_WIDGET (self->columns));
@@ -213,7 +232,7 @@ on_done (gpointer owner, gpointer result, const GError *error)
 static void
 request_details (TsDetailsPane *self)
 {
-  gboolean is_large = ts_snapshot_is_large (ts_session_get_snapshot (self->session));
+  gboolean is_large = ts_session_get_snapshot (self->session)->n_events > MANY_EVENTS;
 
   ts_job_stop (&self->job);
   self->awaits_threads = ts_session_get_threads (self->session) == NULL;

@@ -9,6 +9,7 @@
 #include "gui/panels/tabs.h"
 #include "gui/widgets/widget-theme.h"
 #include "profile/heap.h"
+#include "profile/time-samples.h"
 #include "tables/list.h"
 
 #define IS_NEW_KEY "ts-is-new-log"
@@ -30,6 +31,7 @@ static const struct
   { "heap", N_ ("Heap"), ts_heap_panel_get_type, TS_NEEDS_HEAP_PROFILE },
   { "events", N_ ("Events"), ts_events_panel_get_type },
   { "process", N_ ("Process"), ts_process_panel_get_type },
+  { "path", N_ ("Path"), ts_path_panel_get_type, TS_NEEDS_SCHEDULER_EVENTS },
   { "phases", N_ ("Phases"), ts_phases_panel_get_type },
 };
 
@@ -99,7 +101,8 @@ on_snapshot_changed (GtkWidget *panels, TsSession *session)
       || ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD)
       || ts_snapshot_has (snapshot, TS_EVENT_GC_START))
     return;
-  if (ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE) || snapshot->perf != NULL)
+  if (ts_has_time_samples (snapshot) || snapshot->file_kind == TS_FILE_PROF
+      || snapshot->perf != NULL)
     ts_panels_show (panels, "profile");
   else if (ts_snapshot_has_censuses (snapshot))
     ts_panels_show (panels, "heap");

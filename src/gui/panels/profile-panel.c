@@ -2,6 +2,8 @@
  */
 #include <glib/gi18n.h>
 
+#include "analysis/spans/span-filter.h"
+#include "analysis/spans/spans.h"
 #include "gui/export/exports.h"
 #include "gui/panels/sample-chooser.h"
 #include "gui/panels/tabs.h"
@@ -10,6 +12,7 @@
 #include "gui/widgets/callers-view.h"
 #include "gui/widgets/flame-view.h"
 #include "gui/widgets/resources.h"
+#include "gui/widgets/widget-theme.h"
 #include "profile/flat.h"
 #include "render/charts/flame-graph.h"
 
@@ -21,6 +24,7 @@ struct _TsProfilePanel
   GtkComboBoxText *chooser;
   GtkLabel *count;
   GtkButton *runtime;
+  GtkEntry *span;
   GtkWidget *views[TS_N_PROFILE_VIEWS];
 
   TsProfileChoice choice;
@@ -41,9 +45,14 @@ copy_options (TsPanel *panel)
 }
 
 static gpointer
-compute (const TsScope *scope, gconstpointer choice, GCancellable *cancellable)
+compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 {
-  return ts_profile_result_new (scope, choice, cancellable);
+  TsProfileChoice choice = *(const TsProfileChoice *) options;
+  g_autoptr (TsScope) within =
+      choice.span != NULL ? ts_scope_new_in_spans (scope, choice.span, cancellable, NULL) : NULL;
+
+  choice.span = within != NULL ? choice.span : NULL;
+  return ts_profile_result_new (within != NULL ? within : scope, &choice, cancellable);
 }
 
 static void
@@ -136,6 +145,11 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
     }
   ts_sample_chooser_update (self->chooser, ts_panel_get_session (panel));
   show_counts (self, result);
+  gtk_widget_set_visible (GTK_WIDGET (self->span),
+                          self->choice.span != NULL || ts_spans_are_likely (scope));
+  ts_widget_set_class (self->span, GTK_STYLE_CLASS_ERROR, self->choice.span != result->choice.span);
+  if (self->choice.span != result->choice.span)
+    gtk_label_set_text (self->count, _ ("No span has that name"));
   fill_view (self, result->choice.view, result);
   gtk_stack_set_visible_child (self->stack, self->views[result->choice.view]);
   gtk_widget_queue_resize (GTK_WIDGET (self->stack));
@@ -210,6 +224,15 @@ on_runtime_toggled (TsProfilePanel *self, GtkToggleButton *button)
 }
 
 static void
+on_span_entered (TsProfilePanel *self)
+{
+  const char *name = gtk_entry_get_text (self->span);
+
+  self->choice.span = *name != '\0' ? g_intern_string (name) : NULL;
+  ts_panel_recompute (TS_PANEL (self));
+}
+
+static void
 add_views (TsProfilePanel *self, GtkContainer *buttons)
 {
   static const char *const titles[] = {
@@ -255,6 +278,8 @@ build (TsPanel *panel)
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
   self->runtime = GTK_BUTTON (gtk_builder_get_object (builder, "runtime"));
+  self->span = GTK_ENTRY (gtk_builder_get_object (builder, "span"));
+  g_signal_connect_swapped (self->span, "activate", G_CALLBACK (on_span_entered), self);
   add_views (self, GTK_CONTAINER (gtk_builder_get_object (builder, "buttons")));
   g_signal_connect_swapped (self->runtime, "toggled", G_CALLBACK (on_runtime_toggled), self);
   ts_profile_export_attach (GTK_MENU_BUTTON (gtk_builder_get_object (builder, "export")),

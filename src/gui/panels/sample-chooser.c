@@ -54,6 +54,6 @@ ts_sample_chooser_update (GtkComboBoxText *chooser, TsSession *session)
   g_signal_handlers_disconnect_by_func (chooser, on_changed, session);
   set_rows (chooser, list_rows (snapshot));
   gtk_combo_box_set_active_id (GTK_COMBO_BOX (chooser), id);
-  gtk_widget_set_visible (GTK_WIDGET (chooser), snapshot->perf != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (chooser), snapshot->perf != NULL || snapshot->prof != NULL);
   g_signal_connect_object (chooser, "changed", G_CALLBACK (on_changed), session, 0);
 }

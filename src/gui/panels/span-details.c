@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/spans/span-table.h"
+#include "gui/panels/tail-panel.h"
 #include "gui/widgets/histogram-view.h"
 #include "gui/widgets/table-view.h"
 
@@ -11,6 +12,7 @@
 typedef struct
 {
   TsRange range;
+  const char *rule;
   gsize length;
   char name[];
 } Options;
@@ -28,7 +30,10 @@ struct _TsSpanDetails
 
   TsHistogramView *histogram;
   TsTableView *view;
+  GtkStack *pages;
+  TsTailPanel *tail;
   GString *name; /* empty for none */
+  const char *rule;
   TsRange range;
   TsTable *table;      /* or NULL */
   GArray *listed;      /* TsInstance, for each of its rows */
@@ -68,10 +73,12 @@ ts_span_details_reveal_slowest (TsSpanDetails *self)
 }
 
 void
-ts_span_details_set_name (TsSpanDetails *self, TsText name, TsRange range)
+ts_span_details_set_name (TsSpanDetails *self, const char *rule, TsText name, TsRange range)
 {
+  self->rule = rule;
   g_string_append_len (g_string_truncate (self->name, 0), name.bytes, (gssize) name.length);
   self->range = range;
+  ts_tail_panel_set_name (self->tail, name, range);
   self->is_current = self->owes_slowest = FALSE;
   ts_panel_recompute (TS_PANEL (self));
 }
@@ -88,7 +95,7 @@ copy_options (TsPanel *panel)
   TsSpanDetails *self = TS_SPAN_DETAILS (panel);
   Options *options = g_malloc (sizeof *options + self->name->len);
 
-  *options = (Options){ self->range, self->name->len };
+  *options = (Options){ self->range, self->rule, self->name->len };
   memcpy (options->name, self->name->str, self->name->len);
   return options;
 }
@@ -102,8 +109,9 @@ compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
 
   part.range = options->range;
   result->listed = g_array_new (FALSE, FALSE, sizeof (TsInstance));
-  result->table = ts_span_instances_new (&part, (TsText){ options->name, options->length },
-                                         &result->histogram, result->listed, cancellable);
+  result->table =
+      ts_span_group_instances_new (&part, options->rule, (TsText){ options->name, options->length },
+                                   &result->histogram, result->listed, cancellable);
   return result;
 }
 
@@ -163,6 +171,17 @@ on_bar_chosen (TsSpanDetails *self)
 }
 
 static void
+ts_span_details_constructed (GObject *object)
+{
+  TsSpanDetails *self = TS_SPAN_DETAILS (object);
+
+  G_OBJECT_CLASS (ts_span_details_parent_class)->constructed (object);
+  self->tail =
+      g_object_new (TS_TYPE_TAIL_PANEL, "session", ts_panel_get_session (TS_PANEL (self)), NULL);
+  gtk_stack_add_titled (self->pages, GTK_WIDGET (self->tail), "tail", _ ("Tail"));
+}
+
+static void
 ts_span_details_finalize (GObject *object)
 {
   forget_rows (TS_SPAN_DETAILS (object));
@@ -175,6 +194,7 @@ ts_span_details_class_init (TsSpanDetailsClass *class)
 {
   TsPanelClass *panel_class = TS_PANEL_CLASS (class);
 
+  G_OBJECT_CLASS (class)->constructed = ts_span_details_constructed;
   G_OBJECT_CLASS (class)->finalize = ts_span_details_finalize;
   panel_class->needs_threads = TRUE;
   panel_class->ignores_selection = TRUE;
@@ -189,10 +209,11 @@ static void
 ts_span_details_init (TsSpanDetails *self)
 {
   static const TsTableLook look = { .keys = { "duration_ns", "number", "blocked_ns", "running_ns",
-                                              "*" } };
+                                              "name", "tags", "*" } };
   GtkStack *pages = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
+  self->pages = pages;
   self->name = g_string_new (NULL);
   self->histogram =
       TS_HISTOGRAM_VIEW (ts_histogram_view_new (_ ("Lengths of spans"), TS_COLOUR_HEAP_LIVE));

@@ -1,6 +1,9 @@
-/* The Spans tab: figures for each name, the spans of the selected one, and the prefixes. */
+/* The Spans tab: figures for each name or group, the spans of the selected one, and the prefixes.
+ */
 #include <glib/gi18n.h>
 
+#include "analysis/scope/label-pattern.h"
+#include "analysis/spans/span-hints.h"
 #include "analysis/spans/span-prefixes.h"
 #include "analysis/spans/span-table.h"
 #include "gui/panels/span-details.h"
@@ -18,21 +21,28 @@ struct _TsSpansPanel
   GtkPaned *paned;
   GtkEntry *start;
   GtkEntry *stop;
+  GtkComboBox *grouping;
+  GtkEntry *pattern;
   GtkLabel *status;
+  GtkLabel *hint;
   GtkLabel *advice; /* in place of the table, so that the prefixes stay within reach */
   TsTableView *view;
   TsSpanDetails *details;
-  TsRange range; /* that the table is about */
+  TsRange range;          /* that the table is about */
+  const char *rule;       /* interned, or NULL: see span-grouping.h */
+  const char *shown_rule; /* of the table */
 };
 
 G_DEFINE_TYPE (TsSpansPanel, ts_spans_panel, TS_TYPE_PANEL)
 
 typedef struct
 {
-  TsTable *table;
   GBytes *wanted; /* the name that was selected when the work began */
+  const char *rule;
+  TsTable *table;
   gsize row;
-} Result;
+  char *hint;
+} Work;
 
 /* The row of the name that was selected, or else of the largest total. */
 static gsize
@@ -55,9 +65,10 @@ choose_row (const TsTable *table, TsText wanted)
 static gpointer
 copy_options (TsPanel *panel)
 {
-  TsText name = ts_span_details_get_name (TS_SPANS_PANEL (panel)->details);
+  TsSpansPanel *self = TS_SPANS_PANEL (panel);
+  TsText name = ts_span_details_get_name (self->details);
 
-  return g_bytes_new (name.bytes, name.length);
+  return g_memdup2 (&(Work){ g_bytes_new (name.bytes, name.length), self->rule }, sizeof (Work));
 }
 
 static TsText
@@ -67,40 +78,49 @@ text_of (GBytes *bytes)
 }
 
 static gpointer
-compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
+compute (const TsScope *scope, gconstpointer data, GCancellable *cancellable)
 {
-  TsTable *table = ts_span_table_new (scope, cancellable);
-  GBytes *wanted = (GBytes *) options;
+  const Work *options = data;
+  TsTable *table = ts_span_table_new (scope, options->rule, cancellable);
 
   if (table == NULL)
     return NULL;
-  return g_memdup2 (&(Result){ table, g_bytes_ref (wanted), choose_row (table, text_of (wanted)) },
-                    sizeof (Result));
+  return g_memdup2 (&(Work){ g_bytes_ref (options->wanted), options->rule, table,
+                             choose_row (table, text_of (options->wanted)),
+                             ts_spans_suggest (scope, ts_spans_get (scope, NULL)) },
+                    sizeof (Work));
 }
 
 static void
-result_free (gpointer data)
+work_free (gpointer data)
 {
-  Result *result = data;
+  Work *work = data;
 
-  ts_table_unref (result->table);
-  g_bytes_unref (result->wanted);
-  g_free (result);
+  g_clear_pointer (&work->table, ts_table_unref);
+  g_bytes_unref (work->wanted);
+  g_free (work->hint);
+  g_free (work);
 }
 
 static void
 show (TsPanel *panel, const TsScope *scope, gpointer data)
 {
-  const Result *result = data;
+  const Work *result = data;
   TsSpansPanel *self = TS_SPANS_PANEL (panel);
   const TsTable *table = result->table;
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
-  g_autofree char *status = g_strdup_printf (ngettext ("%s name", "%s names", table->n_rows),
-                                             ts_format_count ((gint64) table->n_rows).text);
+  g_autofree char *status =
+      g_strdup_printf (result->rule != NULL ? ngettext ("%s group", "%s groups", table->n_rows)
+                                            : ngettext ("%s name", "%s names", table->n_rows),
+                       ts_format_count ((gint64) table->n_rows).text);
   g_autofree char *how = ts_need_advise_on_spans (prefixes->start, prefixes->stop);
-  g_autofree char *advice = g_strdup_printf (_ ("No span starts here. %s"), how);
+  g_autofree char *advice =
+      g_strdup_printf (_ ("No span starts here. %s"), result->hint != NULL ? result->hint : how);
 
   self->range = scope->range;
+  self->shown_rule = result->rule;
+  gtk_label_set_text (self->hint, result->hint != NULL ? result->hint : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->hint), result->hint != NULL && table->n_rows > 0);
   gtk_label_set_text (self->status, status);
   gtk_label_set_text (self->advice, advice);
   gtk_widget_set_visible (GTK_WIDGET (self->advice), table->n_rows == 0);
@@ -109,12 +129,13 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   ts_table_view_set_table (self->view, table);
   if (table->n_rows > 0)
     {
-      g_autoptr (GBytes) wanted = copy_options (panel);
-      gsize row = g_bytes_equal (wanted, result->wanted) ? result->row
-                                                         : choose_row (table, text_of (wanted));
+      TsText wanted = ts_span_details_get_name (self->details);
+      gsize row = ts_text_equal (wanted, text_of (result->wanted)) ? result->row
+                                                                   : choose_row (table, wanted);
 
       ts_table_view_select_row (self->view, row);
-      ts_span_details_set_name (self->details, ts_table_get (table, row, 0).text, self->range);
+      ts_span_details_set_name (self->details, self->shown_rule, ts_table_get (table, row, 0).text,
+                                self->range);
       ts_panel_place_divider (panel, self->paned, 0.64);
     }
 }
@@ -122,8 +143,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static void
 on_row_focused (TsSpansPanel *self, guint64 place)
 {
-  ts_span_details_set_name (self->details, ts_table_view_get_cell (self->view, place, "name").text,
-                            self->range);
+  ts_span_details_set_name (self->details, self->shown_rule,
+                            ts_table_view_get_cell (self->view, place, "name").text, self->range);
 }
 
 static void
@@ -131,6 +152,37 @@ on_row_activated (TsSpansPanel *self, guint64 place)
 {
   on_row_focused (self, place);
   ts_span_details_reveal_slowest (self->details);
+}
+
+/* The ids of the choices by module and by pass are their rules. */
+static void
+on_grouping_changed (TsSpansPanel *self)
+{
+  const char *rule = gtk_combo_box_get_active_id (self->grouping);
+  gboolean is_pattern = g_strcmp0 (rule, "pattern") == 0;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GRegex) regex = NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->pattern), is_pattern);
+  if (g_strcmp0 (rule, "name") == 0)
+    rule = NULL;
+  else if (g_strcmp0 (rule, "numbers") == 0)
+    rule = "";
+  else if (is_pattern)
+    {
+      rule = gtk_entry_get_text (self->pattern);
+      regex = ts_thread_pattern_compile (rule, &error);
+    }
+  gtk_entry_set_icon_from_icon_name (self->pattern, GTK_ENTRY_ICON_SECONDARY,
+                                     error != NULL ? "dialog-warning-symbolic" : NULL);
+  if (error != NULL)
+    {
+      gtk_entry_set_icon_tooltip_text (self->pattern, GTK_ENTRY_ICON_SECONDARY, error->message);
+      gtk_label_set_text (self->status, _ ("Invalid pattern"));
+      return;
+    }
+  self->rule = g_intern_string (rule);
+  ts_panel_recompute (TS_PANEL (self));
 }
 
 static const TsSpanPrefixes *
@@ -186,9 +238,9 @@ ts_spans_panel_class_init (TsSpansPanelClass *class)
   G_OBJECT_CLASS (class)->constructed = ts_spans_panel_constructed;
   panel_class->needs_threads = TRUE;
   panel_class->compute = compute;
-  panel_class->free_result = result_free;
+  panel_class->free_result = work_free;
   panel_class->copy_options = copy_options;
-  panel_class->free_options = (GDestroyNotify) g_bytes_unref;
+  panel_class->free_options = work_free;
   panel_class->show = show;
 }
 
@@ -196,7 +248,7 @@ static void
 ts_spans_panel_init (TsSpansPanel *self)
 {
   static const TsTableLook look = {
-    .keys = { "name", "count", "total_ns", "mean_ns", "max_ns", "self_ns", "unmatched", "*" },
+    .keys = { "name", "count", "total_ns", "bytes_allocated", "mean_ns", "max_ns", "self_ns", "*" },
     .first_order = "total_ns",
   };
   g_autoptr (GtkBuilder) builder =
@@ -207,6 +259,9 @@ ts_spans_panel_init (TsSpansPanel *self)
   ts_focus_in_order (self->paned);
   self->start = GTK_ENTRY (gtk_builder_get_object (builder, "start"));
   self->stop = GTK_ENTRY (gtk_builder_get_object (builder, "stop"));
+  self->grouping = GTK_COMBO_BOX (gtk_builder_get_object (builder, "grouping"));
+  self->pattern = GTK_ENTRY (gtk_builder_get_object (builder, "pattern"));
+  self->hint = GTK_LABEL (gtk_builder_get_object (builder, "hint"));
   self->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));
   self->advice = GTK_LABEL (gtk_builder_get_object (builder, "advice"));
   self->view = TS_TABLE_VIEW (ts_table_view_new (_ ("Spans by name")));
@@ -216,6 +271,8 @@ ts_spans_panel_init (TsSpansPanel *self)
                       TRUE, 0);
   g_signal_connect_swapped (self->start, "activate", G_CALLBACK (on_prefix_entered), self);
   g_signal_connect_swapped (self->stop, "activate", G_CALLBACK (on_prefix_entered), self);
+  g_signal_connect_swapped (self->grouping, "changed", G_CALLBACK (on_grouping_changed), self);
+  g_signal_connect_swapped (self->pattern, "activate", G_CALLBACK (on_grouping_changed), self);
   g_signal_connect_swapped (list, "row-focused", G_CALLBACK (on_row_focused), self);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
   ts_panel_set_content (TS_PANEL (self), GTK_WIDGET (self->paned));

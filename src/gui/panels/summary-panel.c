@@ -1,6 +1,7 @@
 /* The run or the selection in a few large figures, and under them the rest of `+RTS -s`. */
 #include <glib/gi18n.h>
 
+#include "analysis/run/breakdown.h"
 #include "analysis/run/summary.h"
 #include "gui/panels/leading-figure.h"
 #include "gui/panels/panels.h"
@@ -8,7 +9,6 @@
 #include "gui/widgets/figures-view.h"
 #include "gui/widgets/flow.h"
 #include "render/canvas/time-axis.h"
-#include "render/tracks/headline.h"
 
 /* Each returns the text of a leading figure that has a value. */
 typedef char *Format (const TsFigure *figure, const TsFigures *all);

@@ -12,7 +12,7 @@
 #include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
-#include "render/tracks/thread-colours.h"
+#include "render/timeline/thread-colours.h"
 
 #define BAR_SHARE 0.45 /* of the Lifetime column */
 #define LIST_SHARE 0.62

@@ -9,6 +9,7 @@
 
 #include "gui/record/console.h"
 #include "gui/record/record-form.h"
+#include "gui/record/trials-dialog.h"
 #include "gui/tasks/timer.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
@@ -28,6 +29,13 @@ typedef enum
   RUNNING,
   STOPPING
 } Stage;
+
+/* As in record-dialog.ui. */
+enum
+{
+  RESPONSE_SCALE = 1,
+  RESPONSE_TUNE
+};
 
 /* The recorded program's process. It outlives a dialog that is destroyed while the program runs. */
 typedef struct
@@ -53,6 +61,7 @@ struct _TsRecordDialog
   TsSession *session;
   GCancellable *closing;
   Stage stage;
+  int response; /* the one that is being checked */
   Child *child; /* while the program runs */
   guint log_poll;
 };
@@ -294,6 +303,16 @@ on_prepared (GObject *source, GAsyncResult *result, gpointer data)
 
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
+  if (recording != NULL && self->response != GTK_RESPONSE_ACCEPT)
+    {
+      enter (self, IDLE, "");
+      gtk_widget_hide (GTK_WIDGET (self));
+      gtk_window_present (ts_trials_dialog_new (
+          gtk_window_get_transient_for (GTK_WINDOW (self)),
+          self->response == RESPONSE_SCALE ? TS_TRIALS_SCALE : TS_TRIALS_TUNE,
+          g_steal_pointer (&recording), ts_record_form_count_caps (self->form)));
+      return;
+    }
   console = recording != NULL ? ts_console_open (self->console, &error) : -1;
   if (console < 0)
     fail (self, error->message);
@@ -306,10 +325,11 @@ ts_record_dialog_response (GtkDialog *dialog, int response)
 {
   TsRecordDialog *self = TS_RECORD_DIALOG (dialog);
 
-  if (response != GTK_RESPONSE_ACCEPT)
+  if (response != GTK_RESPONSE_ACCEPT && response < RESPONSE_SCALE)
     gtk_widget_hide (GTK_WIDGET (self));
   else if (self->stage == IDLE)
     {
+      self->response = response;
       enter (self, CHECKING, "");
       ts_record_form_prepare_async (self->form, self->closing, on_prepared, self);
     }

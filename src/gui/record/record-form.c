@@ -58,11 +58,27 @@ read_path (GtkEntry *entry)
   return *text != '\0' ? g_steal_pointer (&text) : NULL;
 }
 
+static int
+read_capabilities (TsRecordForm *self)
+{
+  const char *id = gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->capabilities));
+
+  return id != NULL ? (int) g_ascii_strtoll (id, NULL, 10) : 0;
+}
+
+guint
+ts_record_form_count_caps (TsRecordForm *self)
+{
+  int count = read_capabilities (self);
+
+  return count == TS_RECORD_ALL_CORES ? MIN (g_get_num_processors (), TS_RECORD_MAX_CAPABILITIES)
+                                      : (guint) count;
+}
+
 static Answers *
 read_answers (TsRecordForm *self)
 {
   Answers *answers = g_new0 (Answers, 1);
-  const char *capabilities = gtk_combo_box_get_active_id (GTK_COMBO_BOX (self->capabilities));
   int heap_row = gtk_combo_box_get_active (GTK_COMBO_BOX (self->heap_profile));
   gboolean flushes = ts_record_form_is_live (self) && gtk_toggle_button_get_active (self->flush);
 
@@ -71,7 +87,7 @@ read_answers (TsRecordForm *self)
   answers->log = read_path (self->log);
   answers->arguments = g_strdup (gtk_entry_get_text (self->arguments));
   answers->options = (TsRecordOptions){
-    .capabilities = capabilities != NULL ? (int) g_ascii_strtoll (capabilities, NULL, 10) : 0,
+    .capabilities = read_capabilities (self),
     .sparks = gtk_toggle_button_get_active (self->sparks),
     .time_profile = gtk_toggle_button_get_active (self->time_profile),
     .heap_profile = heap_row > 0 ? ts_record_breakdowns[heap_row - 1].name : NULL,

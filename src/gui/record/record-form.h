@@ -14,3 +14,6 @@ void ts_record_form_prepare_async (TsRecordForm *self, GCancellable *cancellable
 TsRecording *ts_record_form_prepare_finish (GAsyncResult *result, GError **error);
 
 gboolean ts_record_form_is_live (TsRecordForm *self);
+
+/* 0 leaves it to the program. */
+guint ts_record_form_count_caps (TsRecordForm *self);

@@ -1,6 +1,7 @@
 #include "gui/sidebar/pages.h"
 
 #include "analysis/run/breakdown.h"
+#include "findings/verdict.h"
 #include "gui/sidebar/finding-card.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/widget-theme.h"
@@ -14,6 +15,7 @@ struct _TsFindingsSidebar
   GtkLabel *run;
   GtkLabel *tally;
   GtkLabel *extent;
+  GtkLabel *losses;
   GtkListBox *cards;
   GtkLabel *flushing;
   TsFindings *findings; /* those on the cards */
@@ -84,6 +86,9 @@ on_activated (TsFindingsSidebar *self, GtkListBoxRow *card)
   ts_panel_select_aside (TS_PANEL (self), finding->worst);
   ts_session_set_thread (session, finding->thread);
   ts_session_reveal (session, finding->worst);
+  if (finding->is_span)
+    ts_session_show_item (session,
+                          &(TsItem){ TS_ITEM_SPAN, finding->worst, finding->thread, TS_NO_CAP });
 }
 
 static void
@@ -115,6 +120,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   Result *result = data;
   g_autofree char *tally = ts_findings_describe (result->findings);
   g_autofree char *extent = ts_report_describe_scope (scope);
+  g_autofree char *losses = ts_findings_describe_losses (result->findings);
   g_autoptr (GPtrArray) open = list_open_cards (self);
   gboolean is_first = self->findings == NULL;
 
@@ -122,6 +128,8 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   self->findings = g_steal_pointer (&result->findings);
   gtk_label_set_text (self->tally, tally);
   gtk_label_set_text (self->extent, extent);
+  gtk_label_set_text (self->losses, losses);
+  gtk_widget_set_visible (GTK_WIDGET (self->losses), *losses != '\0');
   gtk_label_set_text (self->flushing, result->flushing);
   gtk_widget_set_visible (GTK_WIDGET (self->flushing), result->flushing != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->cards), self->findings->items->len > 0);
@@ -132,7 +140,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 
       gtk_container_add (GTK_CONTAINER (self->cards), ts_finding_card_new (finding, is_open));
     }
-  if (is_first && self->findings->items->len > 0)
+  if (is_first && self->findings->items->len > 0 && !ts_findings_are_clean (self->findings))
     g_signal_emit_by_name (self, "found");
 }
 
@@ -141,10 +149,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
 static gboolean
 works_unseen (TsPanel *panel)
 {
-  const TsSnapshot *snapshot = ts_session_get_snapshot (ts_panel_get_session (panel));
-
-  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && !ts_snapshot_is_large (snapshot)
-         && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
+  return TS_FINDINGS_SIDEBAR (panel)->findings == NULL && TS_FINDINGS_SIDEBAR (panel)->looks_ahead;
 }
 
 static void
@@ -172,6 +177,7 @@ ts_findings_sidebar_init (TsFindingsSidebar *self)
   self->run = GTK_LABEL (gtk_builder_get_object (builder, "run"));
   self->tally = GTK_LABEL (gtk_builder_get_object (builder, "tally"));
   self->extent = GTK_LABEL (gtk_builder_get_object (builder, "extent"));
+  self->losses = GTK_LABEL (gtk_builder_get_object (builder, "losses"));
   self->cards = GTK_LIST_BOX (gtk_builder_get_object (builder, "cards"));
   self->flushing = GTK_LABEL (gtk_builder_get_object (builder, "flushing"));
   g_signal_connect_swapped (self->cards, "row-activated", G_CALLBACK (on_activated), self);

@@ -261,7 +261,7 @@ ts_source_view_describe (TsSourceView *self, guint line)
 
   if (weights.total == 0)
     return NULL;
-  if (self->unit == TS_WEIGHT_NANOSECONDS)
+  if (self->unit != TS_WEIGHT_SAMPLES && self->unit != TS_WEIGHT_EVENTS)
     return g_strdup_printf (_ ("Line %u: %s in total, %s self"), line, total, own);
   if (self->unit == TS_WEIGHT_EVENTS)
     return g_strdup_printf (ngettext ("Line %u: %s event in total, %s self",

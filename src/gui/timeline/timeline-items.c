@@ -1,9 +1,9 @@
 /* The item whose details are shown: choosing it, bringing it into view, and outlining it. */
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/actions.h"
+#include "render/timeline/cap-words.h"
 #include "render/timeline/ruler.h"
 #include "render/tracks/cap-track.h"
-#include "render/tracks/cap-words.h"
 #include "render/tracks/thread-track.h"
 
 #define NARROWEST_OUTLINE 5

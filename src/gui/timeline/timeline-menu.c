@@ -124,7 +124,7 @@ actions_for (Subject *subject, const TsTrack *track)
     { "zoom", fit_item, ts_range_length (hit->range) > 0 },
     { "show-its-thread", show_thread, hit->thread != 0 },
     { "follow-its-wait", follow_wait, hit->thread != 0 },
-    { "select-phase", select_phase, ts_snapshot_has (snapshot, TS_EVENT_MARKER) },
+    { "select-phase", select_phase, ts_snapshot_has_phases (snapshot) },
     { "copy", copy_details, hit->text->len > 0 },
     { "show-source", show_source, ts_location_find (ts_text (hit->text->str), NULL) },
     { "hide-track", hide_track, track != NULL },

@@ -48,6 +48,7 @@ ts_timeline_view (TsTimeline *self)
     .scales = self->scales,
     .thread = ts_session_get_thread (self->session),
     .colour_by = self->colour_by,
+    .selection = ts_session_get_selection (self->session),
     .indexed = ts_session_get_snapshot (self->session),
   };
 }

@@ -77,7 +77,8 @@ struct _TsTimeline
   double pinch_scale;
   GtkWidget *menu;
   GtkWidget *go_to;
-  GtkWidget *answer; /* why a wait cannot be followed */
+  GCancellable *seeking; /* the job that finds the span that was asked for there */
+  GtkWidget *answer;     /* why a wait cannot be followed */
   GCancellable *following;
   TsTime followed_time; /* the moment that the job looks for a wait at */
 

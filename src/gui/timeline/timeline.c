@@ -2,9 +2,11 @@
 
 #include "base/units.h"
 #include "gui/session/search.h"
+#include "gui/tasks/job.h"
 #include "gui/timeline/timeline-private.h"
 #include "gui/widgets/widget-theme.h"
 #include "render/tracks/headline.h"
+#include "render/tracks/path-track.h"
 #include "render/tracks/track-layout.h"
 
 #define ONE_MOVE_US 600000
@@ -197,7 +199,11 @@ on_filter_changed (TsTimeline *self)
 static void
 on_marks_changed (TsTimeline *self)
 {
+  const TsTrack *path = ts_track_list_find (ts_timeline_get_tracks (self), TS_PATH_TRACK);
+
   self->is_headline_stale = TRUE;
+  if (path != NULL && ts_track_is_shown (path))
+    redraw_body (self);
   ts_timeline_update_actions (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -343,6 +349,7 @@ dispose (GObject *object)
   g_clear_object (&self->pinch);
   g_clear_pointer (&self->naming, gtk_widget_destroy);
   g_clear_pointer (&self->menu, gtk_widget_destroy);
+  ts_job_stop (&self->seeking);
   g_clear_pointer (&self->go_to, gtk_widget_destroy);
   G_OBJECT_CLASS (ts_timeline_parent_class)->dispose (object);
 }

@@ -78,16 +78,16 @@ ts_callers_view_init (TsCallersView *self)
 }
 
 static void
-show_headings (TsCallersView *self, const TsProfileChoice *choice)
+show_headings (TsCallersView *self, const TsProfileResult *result)
 {
+  const TsProfileChoice *choice = &result->choice;
   g_autofree char *name =
       ts_text_to_line (ts_text (ts_stacks_site (choice->stacks, choice->site)->name), LONGEST_NAME);
   g_autofree char *callers = g_strdup_printf (_ ("Callers of %s"), name);
   g_autofree char *callees = g_strdup_printf (_ ("Called by %s"), name);
 
-  gtk_label_set_text (self->sites.heading, ts_sample_source_is_native (choice->source)
-                                               ? _ ("Functions")
-                                               : _ ("Cost centres"));
+  gtk_label_set_text (self->sites.heading,
+                      result->has_cost_centres ? _ ("Cost centres") : _ ("Functions"));
   gtk_label_set_text (self->callers.heading, callers);
   gtk_label_set_text (self->callees.heading, callees);
 }
@@ -102,5 +102,5 @@ ts_callers_view_set (TsCallersView *self, const TsProfileResult *result)
     return;
   ts_table_view_select_row (self->sites.view,
                             result->chosen_row >= 0 ? (guint64) result->chosen_row : TS_NO_ROW);
-  show_headings (self, &result->choice);
+  show_headings (self, result);
 }

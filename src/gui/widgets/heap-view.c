@@ -139,8 +139,9 @@ ts_heap_view_init (TsHeapView *self)
 }
 
 void
-ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range)
+ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range, TsHeapStyle style)
 {
+  self->plot.look.style = style;
   self->plot.stack = stack;
   self->plot.range = (TsRange){ range.start, MAX (range.end, range.start + 1) };
   ts_heap_view_mark (self, TS_NO_BAND);

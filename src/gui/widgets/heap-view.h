@@ -1,4 +1,4 @@
-/* The stacked graph of a range of a heap profile, beside its legend.
+/* The graph of a range of a heap profile, beside its legend.
  *
  * Signals:
  *   band-clicked (guint band)   in the graph or the legend; TS_NO_BAND for anything else
@@ -14,7 +14,8 @@
 G_DECLARE_FINAL_TYPE (TsHeapView, ts_heap_view, TS, HEAP_VIEW, GtkDrawingArea)
 
 /* Borrows @stack, which may be NULL, until the next call. */
-void ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range);
+void ts_heap_view_set (TsHeapView *self, const TsHeapStack *stack, TsRange range,
+                       TsHeapStyle style);
 
 /* Highlights a band of that stack's heap, or with TS_NO_BAND none. */
 void ts_heap_view_mark (TsHeapView *self, guint band);

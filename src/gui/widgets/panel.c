@@ -11,6 +11,7 @@
 #include "gui/tasks/timer.h"
 #include "gui/tasks/worker.h"
 
+#define SESSION_KEY "ts-session"
 #define PAUSE_MS 30    /* between jobs, so that a drag leaves time to draw */
 #define SETTLE_MS 150  /* a selection that rests this long is the one that was meant */
 #define SPINNER_MS 400 /* a shorter wait is not worth a flicker */
@@ -382,5 +383,14 @@ ts_panel_place_divider (TsPanel *self, GtkPaned *paned, double share)
 TsSession *
 ts_panel_find_session (gpointer widget)
 {
-  return ts_panel_get_session (TS_PANEL (gtk_widget_get_ancestor (widget, TS_TYPE_PANEL)));
+  while (g_object_get_data (widget, SESSION_KEY) == NULL && !TS_IS_PANEL (widget))
+    widget = gtk_widget_get_parent (widget);
+  return TS_IS_PANEL (widget) ? ts_panel_get_session (widget)
+                              : g_object_get_data (widget, SESSION_KEY);
+}
+
+void
+ts_widget_set_session (gpointer widget, TsSession *session)
+{
+  g_object_set_data_full (widget, SESSION_KEY, g_object_ref (session), g_object_unref);
 }

@@ -52,6 +52,9 @@ TsSession *ts_panel_get_session (TsPanel *self);
 /* The session of the panel that contains @widget. */
 TsSession *ts_panel_find_session (gpointer widget);
 
+/* Gives a session to a widget that is in no panel. */
+void ts_widget_set_session (gpointer widget, TsSession *session);
+
 void ts_panel_set_content (TsPanel *self, GtkWidget *content);
 
 /* The options have changed: drops the job under way and computes again. */

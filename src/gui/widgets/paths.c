@@ -5,8 +5,10 @@
 
 #include "base/text.h"
 
-static const char *const patterns[] = { "*.eventlog", "*.eventlog.gz", "*.eventlog.xz",
-                                        "*.eventlog.zst", "*.eventlog.bz2" };
+#define PACKED_OR_NOT(glob) glob, glob ".gz", glob ".xz", glob ".zst", glob ".bz2"
+
+static const char *const patterns[] = { PACKED_OR_NOT ("*.eventlog"), PACKED_OR_NOT ("*.hp"),
+                                        PACKED_OR_NOT ("*.prof") };
 
 gboolean
 ts_path_is_log (const char *path)
@@ -24,7 +26,7 @@ ts_log_filter_new (void)
 {
   GtkFileFilter *filter = gtk_file_filter_new ();
 
-  gtk_file_filter_set_name (filter, _ ("GHC eventlogs"));
+  gtk_file_filter_set_name (filter, _ ("GHC eventlogs and profiles"));
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
     gtk_file_filter_add_pattern (filter, patterns[i]);
   return filter;
@@ -50,7 +52,7 @@ ts_perf_filter_new (void)
 GtkFileFilter *
 ts_any_filter_new (void)
 {
-  return take_perf_files (ts_log_filter_new (), _ ("GHC eventlogs and perf recordings"));
+  return take_perf_files (ts_log_filter_new (), _ ("GHC eventlogs, profiles and perf recordings"));
 }
 
 GtkFileChooser *

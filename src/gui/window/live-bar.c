@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "gui/widgets/actions.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 
@@ -12,12 +13,28 @@ struct _TsLiveBar
   TsSession *session;
   GtkLabel *label;
   GtkWidget *follow;
+  GtkWidget *profile;
   GtkWidget *save;
   GtkWidget *stop;
   gboolean is_stopped;
+  const char *last_command; /* a sentence about it, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (TsLiveBar, ts_live_bar, GTK_TYPE_INFO_BAR)
+
+/* Nothing answers a command, so the bar says only that it was sent. */
+static const struct
+{
+  const char *name;
+  TsControlCommand command;
+  const char *sentence;
+} commands[] = {
+  { "census", TS_CONTROL_TAKE_CENSUS, N_ ("Asked for a heap census") },
+  { "start-heap", TS_CONTROL_START_HEAP_PROFILE, N_ ("Asked to start the heap profile") },
+  { "stop-heap", TS_CONTROL_STOP_HEAP_PROFILE, N_ ("Asked to stop the heap profile") },
+  { "start-time", TS_CONTROL_START_TIME_PROFILE, N_ ("Asked to start the time profile") },
+  { "stop-time", TS_CONTROL_STOP_TIME_PROFILE, N_ ("Asked to stop the time profile") },
+};
 
 static const char *
 state_format (const TsLiveBar *self, TsLiveState state)
@@ -67,6 +84,8 @@ describe (TsLiveBar *self, const TsWatch *watch, const TsLiveStatus *status)
     append_sentence (text, status->message);
   if (status->state == TS_LIVE_CONNECTED)
     append_delays (text, status, ts_watch_get_newest (watch));
+  if (self->last_command != NULL)
+    append_sentence (text, self->last_command);
   if (status->oldest_time > 0)
     g_string_append_printf (text, _ (" History before %s was dropped."),
                             ts_format_duration (status->oldest_time).text);
@@ -91,9 +110,12 @@ update (TsLiveBar *self)
   if (watch == NULL || self->label == NULL)
     {
       self->is_stopped = FALSE;
+      self->last_command = NULL;
       return;
     }
   status = ts_live_get_status (ts_watch_get_live (watch));
+  if (status.state != TS_LIVE_CONNECTED)
+    self->last_command = NULL;
   text = describe (self, watch, &status);
   /* Setting even the same text would lay the window out again. */
   if (!g_str_equal (text, gtk_label_get_text (self->label)))
@@ -101,6 +123,8 @@ update (TsLiveBar *self)
   gtk_info_bar_set_message_type (
       GTK_INFO_BAR (self), status.state == TS_LIVE_FAILED ? GTK_MESSAGE_ERROR : GTK_MESSAGE_INFO);
   gtk_widget_set_visible (self->follow, ts_watch_get_newest (watch) != NULL);
+  gtk_widget_set_visible (self->profile, ts_live_takes_commands (ts_watch_get_live (watch)));
+  gtk_widget_set_sensitive (self->profile, !self->is_stopped && status.state == TS_LIVE_CONNECTED);
   gtk_widget_set_visible (self->save, ts_watch_get_newest (watch) != NULL);
   gtk_widget_set_sensitive (self->stop, !self->is_stopped && status.state != TS_LIVE_FAILED);
 }
@@ -114,6 +138,25 @@ on_stop (TsLiveBar *self)
 }
 
 static void
+on_command (TsLiveBar *self, GVariant *parameter)
+{
+  const TsWatch *watch = ts_session_get_watch (self->session);
+  g_autoptr (GError) error = NULL;
+
+  for (gsize i = 0; watch != NULL && i < G_N_ELEMENTS (commands); i++)
+    {
+      if (!g_str_equal (commands[i].name, g_variant_get_string (parameter, NULL)))
+        continue;
+      self->last_command = NULL;
+      if (ts_live_send (ts_watch_get_live (watch), commands[i].command, &error))
+        self->last_command = _ (commands[i].sentence);
+      else
+        ts_session_report_error (self->session, _ ("Could not ask the program"), error->message);
+    }
+  update (self);
+}
+
+static void
 ts_live_bar_class_init (TsLiveBarClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
@@ -121,6 +164,7 @@ ts_live_bar_class_init (TsLiveBarClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("live-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, label);
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, follow);
+  gtk_widget_class_bind_template_child (widget_class, TsLiveBar, profile);
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, save);
   gtk_widget_class_bind_template_child (widget_class, TsLiveBar, stop);
   gtk_widget_class_bind_template_callback (widget_class, on_stop);
@@ -129,7 +173,11 @@ ts_live_bar_class_init (TsLiveBarClass *class)
 static void
 ts_live_bar_init (TsLiveBar *self)
 {
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  ts_action_add (actions, "command", "s", G_CALLBACK (on_command), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "live", G_ACTION_GROUP (actions));
 }
 
 GtkWidget *

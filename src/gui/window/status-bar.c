@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/cap-account.h"
+#include "analysis/run/time-of-day.h"
 #include "base/units.h"
 #include "gui/widgets/resources.h"
 #include "render/canvas/painter.h"
@@ -101,9 +102,15 @@ on_position_changed (TsStatusBar *self, TsSession *session)
   TsTime cursor = ts_session_get_cursor (session);
   guint32 thread = ts_session_get_thread (session);
   g_autofree char *name = ts_threads_full_name (ts_session_get_threads (session), thread);
+  g_autofree char *time_of_day =
+      cursor != TS_TIME_NONE && ts_session_get_snapshot (session) != NULL
+          ? ts_time_of_day_format (ts_session_get_snapshot (session), cursor, FALSE)
+          : NULL;
 
   if (cursor != TS_TIME_NONE)
     g_string_append_printf (text, _ ("Cursor at %s"), ts_format_instant (cursor).text);
+  if (time_of_day != NULL)
+    g_string_append_printf (text, " (%s)", time_of_day);
   if (thread != 0)
     g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", name);
   if (text->len > 0 && selected > 0)

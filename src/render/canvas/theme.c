@@ -38,6 +38,8 @@ static const struct
   [TS_COLOUR_SPARK_GCD] = { 0xd48cc4, 0xb0589c, 12, TS_TEXTURE_ROWS },
   [TS_COLOUR_SPARK_POOL] = { 0x7d74c9, 0x968de0, 8, TS_TEXTURE_COLUMNS },
   [TS_COLOUR_HEAP_LIVE] = { 0x0b6e7a, 0x45d0d9, 14 },
+  [TS_COLOUR_HEAP_BLOCKS] = { 0xb5651d, 0xe8a35c, 9 },
+  [TS_COLOUR_HEAP_RETURNED] = { 0x7a3fb0, 0xc79bf0, 11 },
   [TS_COLOUR_HEAP_SIZE] = { 0x80868f, 0x969ca6, 5 },
   [TS_COLOUR_ALLOCATION] = { 0xa8487f, 0xe08ab8, 10 },
   [TS_COLOUR_ON_CPU] = { 0x2f4468, 0x6f7c9e, 15 },

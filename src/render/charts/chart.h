@@ -37,4 +37,11 @@ TsChart *ts_chart_new (TsChart chart);
 TsChart *ts_chart_ref (const TsChart *chart);
 void ts_chart_unref (TsChart *chart);
 
+/* For plots of lines: what is left of the area inside a line of keys and the labels of the axes. */
+TsBox ts_chart_inner_box (const TsChartArea *area);
+
+/* Adds an entry to that line of keys. Returns the x at which the next can begin. */
+double ts_chart_build_key (const TsChartArea *area, double x, const char *title, TsPen pen,
+                           TsScene *scene);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsChart, ts_chart_unref)

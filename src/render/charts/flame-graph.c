@@ -108,6 +108,9 @@ ts_profile_describe_weight (const TsProfile *profile, gint64 weight)
   g_autofree char *amount =
       ts_cell_format (ts_cell_integer (weight), ts_weight_cell_unit (profile->unit));
 
+  if (profile->unit == TS_WEIGHT_ENTRIES)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s entry", "%s entries", weight),
+                            amount);
   if (profile->unit == TS_WEIGHT_EVENTS)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", weight), amount);
   if (profile->unit != TS_WEIGHT_SAMPLES)

@@ -4,16 +4,16 @@
  * plot_new () first finds the top of every layer, in bytes, in every pixel column. A column that
  * contains censuses shows the fullest of them, and any other interpolates between its two
  * neighbours. Those tops then give the scene's band, the places where names fit, and the
- * tooltips. */
+ * tooltips. Shares and lines rescale them first. */
 #include "render/charts/heap-graph.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "base/units.h"
+#include "render/canvas/curve.h"
 #include "render/canvas/pattern.h"
 #include "render/canvas/time-axis.h"
 
-#define MAX_LAYERS (TS_MOST_BANDS + 2)
 #define MARK_HEIGHT 3
 #define MARK_SPACING 4 /* closer census marks would merge into a line */
 #define LONE_REACH 8   /* half the width of a log's only census */
@@ -22,6 +22,7 @@
 #define NAME_STEP 6
 #define LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_'"
 #define FADE 0.7
+#define LINE_INK 0.2   /* a pale fill is too faint as a line */
 #define N_DENSITIES 13 /* the densities at which textures can be told apart */
 
 /* The graph at the resolution of the screen. */
@@ -30,8 +31,10 @@ typedef struct
   TsBox box;
   guint n_columns;
   guint n_layers;
-  double *tops;   /* in bytes, by column and then layer */
-  double ceiling; /* the bytes at the top of the box */
+  guint first_column; /* the columns that lie among the censuses */
+  guint end_column;
+  double *tops;   /* by column and then layer */
+  double ceiling; /* the value at the top of the box: bytes, or 1 for shares and lines */
 } Plot;
 
 /* If the marked band has no layer of its own, it is taken out of "other" and drawn as an extra
@@ -39,7 +42,8 @@ typedef struct
 static gboolean
 has_extra_layer (const TsHeapGraph *graph)
 {
-  return graph->marked != TS_NO_BAND && ts_heap_stack_find (graph->stack, graph->marked) < 0;
+  return graph->marked != TS_NO_BAND && graph->stack->heap->bands[graph->marked].n_samples > 0
+         && ts_heap_stack_find (graph->stack, graph->marked) < 0;
 }
 
 guint
@@ -79,14 +83,26 @@ ts_heap_graph_legend_entry (const TsHeapGraph *graph, guint layer)
   const TsTheme *theme = graph->view->theme;
   guint band = ts_heap_graph_band (graph, layer);
   int own = ts_heap_stack_find (graph->stack, band);
-  TsColour colour;
+  gboolean is_line = graph->look.style == TS_HEAP_LINES;
+  gboolean has_colour = theme->palette == TS_PALETTE_COLOUR;
+  TsLegendEntry entry = { NULL, theme->of[TS_COLOUR_TEXT],
+                          is_line ? TS_SWATCH_CURVE : TS_SWATCH_FILL };
 
   if (own < 0)
-    return (TsLegendEntry){ graph->stack->heap->bands[band].name, theme->of[TS_COLOUR_TEXT] };
-  colour = ts_heap_graph_fill (theme, graph->stack->colours[own], (guint) own);
+    {
+      entry.title = graph->stack->heap->bands[band].name;
+      return entry;
+    }
+  entry.title = ts_heap_layers_name (graph->stack->layers, own);
+  if (!is_line)
+    entry.colour = ts_heap_graph_fill (theme, graph->stack->colours[own], (guint) own);
+  else if (has_colour)
+    entry.colour = ts_colour_mix (graph->stack->colours[own], entry.colour, LINE_INK);
+  else
+    entry.style = (guint) own % TS_CURVE_STYLES;
   if (graph->marked != TS_NO_BAND && band != graph->marked)
-    colour = ts_colour_mix (colour, theme->of[TS_COLOUR_BACKGROUND], FADE);
-  return (TsLegendEntry){ ts_heap_layers_name (graph->stack->layers, own), colour };
+    entry.colour = ts_colour_mix (entry.colour, theme->of[TS_COLOUR_BACKGROUND], FADE);
+  return entry;
 }
 
 static void
@@ -141,6 +157,39 @@ read_column (const TsHeapGraph *graph, TsRange range, double *tops)
   return (int) in_range.end - (share < 0.5);
 }
 
+static void
+scale_to_totals (Plot *plot)
+{
+  for (gsize column = plot->first_column; column < plot->end_column; column++)
+    {
+      double *tops = plot->tops + column * plot->n_layers;
+
+      for (guint layer = 0; layer < plot->n_layers && tops[plot->n_layers - 1] > 0; layer++)
+        tops[layer] /= tops[plot->n_layers - 1];
+    }
+}
+
+/* Each layer then stands on the foot of the graph, and not on the one below. */
+static void
+scale_to_peaks (Plot *plot)
+{
+  gsize end = (gsize) plot->n_columns * plot->n_layers;
+
+  for (guint layer = plot->n_layers; layer-- > 0;)
+    {
+      double peak = 1;
+
+      for (gsize i = layer; i < end; i += plot->n_layers)
+        {
+          /* Without rounding, a level line could flicker between two rows of pixels. */
+          plot->tops[i] = round (plot->tops[i] - (layer > 0 ? plot->tops[i - 1] : 0));
+          peak = MAX (peak, plot->tops[i]);
+        }
+      for (gsize i = layer; i < end; i += plot->n_layers)
+        plot->tops[i] /= peak;
+    }
+}
+
 static Plot
 plot_new (const TsHeapGraph *graph, const TsTime *edges)
 {
@@ -153,11 +202,24 @@ plot_new (const TsHeapGraph *graph, const TsTime *edges)
     {
       double *tops = plot.tops + column * plot.n_layers;
 
-      read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
+      if (read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops) < 0)
+        continue;
+      if (plot.end_column == 0)
+        plot.first_column = column;
+      plot.end_column = column + 1;
       plot.ceiling = MAX (plot.ceiling, tops[plot.n_layers - 1]);
     }
-  plot.ceiling = ts_shared_scales_ceiling (graph->view->scales, "heap-profile", "",
-                                           ts_axis_round_up (plot.ceiling));
+  if (graph->look.style == TS_HEAP_SHARES)
+    scale_to_totals (&plot);
+  else if (graph->look.style == TS_HEAP_LINES)
+    scale_to_peaks (&plot);
+  if (graph->look.style != TS_HEAP_STACKED)
+    plot.ceiling = 1;
+  else if (graph->look.ceiling > 0)
+    plot.ceiling = graph->look.ceiling;
+  else
+    plot.ceiling = ts_shared_scales_ceiling (graph->view->scales, "heap-profile", "",
+                                             ts_axis_round_up (plot.ceiling));
   return plot;
 }
 
@@ -172,13 +234,13 @@ column_at (const Plot *plot, double x)
 static double
 foot_of (const Plot *plot, gsize column, guint layer)
 {
-  return layer > 0 ? plot->tops[column * plot->n_layers + layer - 1] / plot->ceiling : 0;
+  return layer > 0 ? MIN (1, plot->tops[column * plot->n_layers + layer - 1] / plot->ceiling) : 0;
 }
 
 static void
 build_layers (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
 {
-  TsColour colours[MAX_LAYERS];
+  TsColour colours[TS_MOST_LAYERS];
   float *shares;
 
   for (guint layer = 0; layer < plot->n_layers; layer++)
@@ -187,6 +249,34 @@ build_layers (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
   for (guint column = 0; column < plot->n_columns; column++)
     for (guint layer = 0; layer < plot->n_layers; layer++)
       *shares++ = (float) (foot_of (plot, column, layer + 1) - foot_of (plot, column, layer));
+}
+
+static void
+build_line (const TsHeapGraph *graph, const Plot *plot, guint layer, TsScene *scene)
+{
+  TsLegendEntry entry = ts_heap_graph_legend_entry (graph, layer);
+  guint n = plot->end_column - plot->first_column;
+  double column_width = plot->box.width / plot->n_columns;
+  g_autofree double *shares = g_new (double, n);
+  TsBox box = plot->box;
+
+  box.x += column_width * plot->first_column;
+  box.width = column_width * n;
+  for (gsize i = 0; i < n; i++)
+    shares[i] = plot->tops[(plot->first_column + i) * plot->n_layers + layer];
+  ts_curve_build (shares, n, box, entry.colour, entry.style, scene);
+}
+
+/* The largest bands are drawn over the smaller, and the marked one over all. */
+static void
+build_lines (const TsHeapGraph *graph, const Plot *plot, TsScene *scene)
+{
+  for (guint layer = plot->n_layers; layer-- > 0;)
+    if (ts_heap_graph_band (graph, layer) != graph->marked)
+      build_line (graph, plot, layer, scene);
+  for (guint layer = 0; layer < plot->n_layers; layer++)
+    if (ts_heap_graph_band (graph, layer) == graph->marked)
+      build_line (graph, plot, layer, scene);
 }
 
 /* Returns the tallest box at @x, of that @width, that fits within @layer. The search stops once the
@@ -277,6 +367,8 @@ level_line (const Plot *plot, guint level)
 void
 ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *scene)
 {
+  gboolean has_lines = graph->look.style == TS_HEAP_LINES;
+  gboolean has_bytes = graph->look.style == TS_HEAP_STACKED;
   Plot plot;
 
   if (graph->stack->layers->n_layers == 0)
@@ -284,20 +376,22 @@ ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *sc
   plot = plot_new (graph, frame->edges);
   for (guint level = 0; level < count_levels (&plot, frame); level++)
     ts_scene_fill (scene, level_line (&plot, level), frame->colours[TS_COLOUR_GRID]);
-  build_layers (graph, &plot, scene);
+  (has_lines ? build_lines : build_layers) (graph, &plot, scene);
   build_marks (graph->stack->heap, &plot, frame, scene);
-  for (guint layer = 0; layer < plot.n_layers; layer++)
+  for (guint layer = 0; layer < plot.n_layers && !has_lines; layer++)
     build_name (&plot, frame, layer, ts_heap_graph_legend_entry (graph, layer), scene);
-  for (guint level = 0; plot.ceiling > 1 && level < count_levels (&plot, frame); level++)
-    ts_track_label_axis (frame, level_line (&plot, level),
-                         ts_format_bytes (plot.ceiling / (level + 1)).text, scene);
+  for (guint level = 0; (plot.ceiling > 1 || !has_bytes) && level < count_levels (&plot, frame);
+       level++)
+    ts_track_label_axis (
+        frame, level_line (&plot, level),
+        (has_bytes ? ts_format_bytes : ts_format_share) (plot.ceiling / (level + 1)).text, scene);
   g_free (plot.tops);
 }
 
-static double
-bytes_at (const TsHeapGraph *graph, guint census, guint layer)
+double
+ts_heap_graph_bytes_at (const TsHeapGraph *graph, guint census, guint layer)
 {
-  double tops[MAX_LAYERS + 1] = { 0 };
+  double tops[TS_MOST_LAYERS + 1] = { 0 };
 
   add_census (graph, census, 1, tops + 1);
   return tops[layer + 1] - tops[layer];
@@ -308,7 +402,7 @@ describe_layer (const TsHeapGraph *graph, guint census, guint layer, TsHit *hit)
 {
   const TsHeap *heap = graph->stack->heap;
   guint band = ts_heap_graph_band (graph, layer);
-  double bytes = bytes_at (graph, census, layer);
+  double bytes = ts_heap_graph_bytes_at (graph, census, layer);
 
   ts_hit_say (hit, "%s", ts_heap_graph_legend_entry (graph, layer).title);
   ts_hit_say (hit, _ ("%s, %s of %s"), ts_format_bytes (bytes).text,
@@ -318,32 +412,47 @@ describe_layer (const TsHeapGraph *graph, guint census, guint layer, TsHit *hit)
     ts_hit_say (hit, "%s", heap->bands[band].location);
 }
 
+/* The layer at that @height, from 0 to 1, or the number of layers if there is none. */
+static guint
+find_layer (const TsHeapGraph *graph, const Plot *plot, gsize column, double height)
+{
+  const double *tops = plot->tops + column * plot->n_layers;
+  guint found = 0;
+
+  if (graph->look.style != TS_HEAP_LINES)
+    while (found < plot->n_layers && tops[found] <= height * plot->ceiling)
+      found++;
+  else
+    for (guint layer = 1; layer < plot->n_layers; layer++)
+      if (fabs (tops[layer] - height) < fabs (tops[found] - height))
+        found = layer;
+  return found;
+}
+
 guint
 ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hit)
 {
   g_autofree TsTime *edges = ts_viewport_edges (&graph->view->viewport);
   const TsCensus *censuses = graph->stack->heap->censuses;
-  double tops[MAX_LAYERS] = { 0 };
-  guint layer = 0;
+  double tops[TS_MOST_LAYERS] = { 0 };
+  guint layer;
   guint column;
-  double bytes;
   int census;
   Plot plot;
 
   if (graph->stack->layers->n_layers == 0)
     return TS_NO_BAND;
   plot = plot_new (graph, edges);
-  g_clear_pointer (&plot.tops, g_free);
   column = column_at (&plot, x - plot.box.x);
+  layer = find_layer (graph, &plot, column, MAX (0, 1 - (y - plot.box.y) / plot.box.height));
+  g_clear_pointer (&plot.tops, g_free);
   census = read_column (graph, (TsRange){ edges[column], edges[column + 1] }, tops);
   if (census < 0)
     return TS_NO_BAND;
-  bytes = MAX (0, 1 - (y - plot.box.y) / plot.box.height) * plot.ceiling;
-  while (layer < plot.n_layers && tops[layer] <= bytes)
-    layer++;
   /* Between two censuses, the nearer one may lack the band that is pointed at. Describe the other
    * one then. */
-  if (layer < plot.n_layers && bytes_at (graph, census, layer) <= 0)
+  if (layer < plot.n_layers && tops[layer] > (layer > 0 ? tops[layer - 1] : 0)
+      && ts_heap_graph_bytes_at (graph, census, layer) <= 0)
     census += censuses[census].time < edges[column] ? 1 : -1;
   if (layer < plot.n_layers)
     describe_layer (graph, census, layer, hit);

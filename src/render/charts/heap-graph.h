@@ -1,4 +1,4 @@
-/* A heap profile as a stacked graph, with straight lines between censuses. A column that covers
+/* A heap profile over time, with straight lines between censuses. A column that covers
  * several censuses shows the fullest, so that no peak is lost. It costs columns times layers. */
 #pragma once
 
@@ -7,12 +7,27 @@
 
 #define TS_NO_BAND (G_MAXUINT - 1)
 
+typedef enum
+{
+  TS_HEAP_STACKED,
+  TS_HEAP_SHARES,  /* stacked, and every census is as high as the graph */
+  TS_HEAP_LINES,   /* a line for each layer, which reaches the top at its peak */
+  TS_HEAP_CHANGES, /* only for a TsHeapPlot: see heap-bars.h */
+} TsHeapStyle;
+
+typedef struct
+{
+  TsHeapStyle style;
+  double ceiling; /* the bytes at the top of a stacked graph, or 0 for as many as it needs */
+} TsHeapLook;
+
 typedef struct
 {
   const TsHeapStack *stack;
   const TsView *view;
   TsBox box;    /* as wide as the view's viewport */
   guint marked; /* a band to highlight, even one of the "other"; or TS_NO_BAND */
+  TsHeapLook look;
 } TsHeapGraph;
 
 void ts_heap_graph_build (const TsHeapGraph *graph, const TsFrame *frame, TsScene *scene);
@@ -24,6 +39,7 @@ guint ts_heap_graph_hit (const TsHeapGraph *graph, double x, double y, TsHit *hi
 /* Layers are numbered from 0 at the bottom. */
 guint ts_heap_graph_n_layers (const TsHeapGraph *graph);
 guint ts_heap_graph_band (const TsHeapGraph *graph, guint layer);
+double ts_heap_graph_bytes_at (const TsHeapGraph *graph, guint census, guint layer);
 TsLegendEntry ts_heap_graph_legend_entry (const TsHeapGraph *graph, guint layer);
 
 /* Shortens a band's @name to fit @width, by dropping its package and then its module. Returns a

@@ -3,7 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "render/canvas/time-axis.h"
+#include "render/charts/heap-bars.h"
 #include "render/timeline/legend.h"
+#include "render/timeline/phase-band.h"
 
 #define MARGIN 6
 #define TICK 3
@@ -14,10 +16,12 @@ typedef struct
 {
   TsView view;
   TsHeapGraph graph;
+  TsBox whole;
+  TsBox phases;
   TsBox first_entry; /* the legend runs down from here, and on in more columns */
   guint n_legend_rows;
   guint n_entries;
-  guint entry_layers[TS_MOST_BANDS + 2];
+  guint entry_layers[TS_MOST_LAYERS];
 } Layout;
 
 /* The legend begins with the top layer, and leaves out those with nothing in the range. */
@@ -26,8 +30,9 @@ list_legend (Layout *layout, const TsHeapPlot *plot, const TsTheme *theme)
 {
   const TsHeapStack *stack = plot->stack;
 
-  *layout = (Layout){ .view = { .scope.snapshot = stack->snapshot, .theme = theme },
-                      .graph = { stack, &layout->view, .marked = plot->marked } };
+  *layout =
+      (Layout){ .view = { .scope.snapshot = stack->bands->snapshot, .theme = theme },
+                .graph = { stack, &layout->view, .marked = plot->marked, .look = plot->look } };
   for (guint layer = ts_heap_graph_n_layers (&layout->graph); layer-- > 0;)
     {
       int own = ts_heap_stack_find (stack, ts_heap_graph_band (&layout->graph, layer));
@@ -64,6 +69,8 @@ lay_out (Layout *layout, const TsHeapPlot *plot, const TsChartArea *area)
   double n_columns;
 
   list_legend (layout, plot, area->theme);
+  layout->view.fonts = area->fonts;
+  layout->whole = box;
   for (guint i = 0; i < layout->n_entries; i++)
     widest = MAX (widest, ts_fonts_width (area->fonts, entry_at (layout, i).title));
   layout->n_legend_rows = (guint) MAX (1, box.height / line);
@@ -71,9 +78,11 @@ lay_out (Layout *layout, const TsHeapPlot *plot, const TsChartArea *area)
   widest = floor (MIN (widest + line + 2 * MARGIN, box.width * LEGEND_SHARE / n_columns));
   box.width = MAX (1, box.width - widest * n_columns);
   box.height = MAX (1, box.height - line - TICK);
-  layout->graph.box = box;
   layout->first_entry = (TsBox){ box.x + box.width + MARGIN, box.y, widest, line };
-  layout->view.fonts = area->fonts;
+  layout->phases = (TsBox){ box.x, box.y, box.width, ts_phase_band_height (&layout->view) };
+  box.y += layout->phases.height;
+  box.height = MAX (1, box.height - layout->phases.height);
+  layout->graph.box = box;
   layout->view.viewport = (TsViewport){ plot->range, box.x, box.width, area->scale };
 }
 
@@ -135,8 +144,16 @@ ts_heap_plot_build (const TsHeapPlot *plot, const TsChartArea *area, TsScene *sc
   Layout layout;
 
   lay_out (&layout, plot, area);
+  if (plot->look.style == TS_HEAP_CHANGES)
+    {
+      ts_heap_bars_build (&layout.graph, layout.whole, scene);
+      return;
+    }
   frame = ts_frame_new (&layout.view);
   ts_heap_graph_build (&layout.graph, frame, scene);
+  if (layout.phases.height > 0)
+    ts_phase_band_build (frame, layout.phases, scene);
+  ts_phase_band_build_lines (frame, layout.graph.box, scene);
   build_times (&layout, scene);
   build_legend (&layout, scene);
 }
@@ -147,6 +164,10 @@ ts_heap_plot_hit (const TsHeapPlot *plot, const TsChartArea *area, double x, dou
   Layout layout;
 
   lay_out (&layout, plot, area);
+  if (plot->look.style == TS_HEAP_CHANGES)
+    return ts_heap_bars_hit (&layout.graph, layout.whole, y, hit);
+  if (ts_box_contains (layout.phases, x, y))
+    ts_phase_band_hit (&layout.view, x, hit);
   if (ts_box_contains (layout.graph.box, x, y))
     return ts_heap_graph_hit (&layout.graph, x, y, hit);
   for (guint i = 0; i < layout.n_entries; i++)
@@ -188,14 +209,20 @@ TsChart *
 ts_heap_plot_to_chart (const TsHeapPlot *plot)
 {
   static const TsChartClass class = { .build = build_chart, .free_data = chart_data_free };
-  TsHeapPlot copy = { ts_heap_stack_ref (plot->stack), plot->range, plot->marked };
+  static const char *const y_labels[] = {
+    [TS_HEAP_STACKED] = N_ ("Live data"),
+    [TS_HEAP_SHARES] = N_ ("Share of live data"),
+    [TS_HEAP_LINES] = N_ ("Share of the band’s peak"),
+    [TS_HEAP_CHANGES] = N_ ("Band"),
+  };
+  TsHeapPlot copy = { ts_heap_stack_ref (plot->stack), plot->range, plot->marked, plot->look };
 
   return ts_chart_new ((TsChart){
       .class = &class,
       .data = g_memdup2 (&copy, sizeof copy),
       .title = g_strdup_printf (_ ("Live heap by %s"),
                                 ts_breakdown_describe (plot->stack->heap->breakdown)),
-      .x_label = g_strdup (_ ("Time")),
-      .y_label = g_strdup (_ ("Live data")),
+      .x_label = g_strdup (plot->look.style == TS_HEAP_CHANGES ? _ ("Live data") : _ ("Time")),
+      .y_label = g_strdup (_ (y_labels[plot->look.style])),
   });
 }

@@ -1,4 +1,5 @@
-/* The heap graph on its own: with a time axis below it, and its legend beside it. */
+/* The heap graph on its own: with the phases above it, a time axis below it, and its legend beside
+ * it. */
 #pragma once
 
 #include "render/charts/chart.h"
@@ -9,6 +10,7 @@ typedef struct
   const TsHeapStack *stack;
   TsRange range; /* not empty */
   guint marked;  /* as in TsHeapGraph */
+  TsHeapLook look;
 } TsHeapPlot;
 
 void ts_heap_plot_build (const TsHeapPlot *plot, const TsChartArea *area, TsScene *scene);

@@ -105,19 +105,17 @@ index_censuses (const TsHeap *heap)
 }
 
 TsHeapStack *
-ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable)
+ts_heap_stack_new (const TsHeapBands *bands, TsRange range, guint max_bands, TsBandRanking ranking)
 {
-  const TsHeap *heap = ts_heap (scope->snapshot, cancellable);
-  TsHeapStack *stack;
+  const TsHeap *heap = &bands->heap;
+  TsHeapStack *stack = g_atomic_rc_box_new0 (TsHeapStack);
 
-  if (heap == NULL)
-    return NULL;
-  stack = g_atomic_rc_box_new0 (TsHeapStack);
   stack->heap = heap;
-  stack->snapshot = ts_snapshot_ref (scope->snapshot);
-  stack->layers = ts_heap_layers_new (heap, scope->range, MIN (max_bands, TS_MOST_BANDS));
+  stack->bands = ts_heap_bands_ref (bands);
+  stack->layers = ts_heap_layers_new (heap, range, MIN (max_bands, TS_MOST_BANDS), ranking);
   stack->fullest = index_censuses (heap);
-  stack->in_range = find_layers_in (stack->layers, ts_heap_censuses_in (heap, scope->range));
+  stack->censuses = ts_heap_censuses_in (heap, range);
+  stack->in_range = find_layers_in (stack->layers, stack->censuses);
   colour_layers (stack);
   return stack;
 }
@@ -134,7 +132,7 @@ stack_clear (gpointer data)
   TsHeapStack *stack = data;
 
   ts_heap_layers_free (stack->layers);
-  ts_snapshot_unref (stack->snapshot);
+  ts_heap_bands_unref (stack->bands);
   g_free (stack->fullest);
 }
 

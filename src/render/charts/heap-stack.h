@@ -2,27 +2,29 @@
  * any range. It is made on a worker, and is then immutable. */
 #pragma once
 
-#include "analysis/scope/scope.h"
+#include "profile/heap-bands.h"
 #include "profile/heap-layers.h"
 #include "render/timeline/shared-scales.h"
 
 #define TS_USUAL_BANDS 10
-#define TS_MOST_BANDS 24 /* as many as there are colours */
+#define TS_MOST_BANDS 24                   /* as many as there are colours */
+#define TS_MOST_LAYERS (TS_MOST_BANDS + 2) /* with "other", and a band that is marked */
 
 typedef struct
 {
   const TsHeap *heap;
   TsHeapLayers *layers;
   TsColour colours[TS_MOST_BANDS + 1]; /* by layer. Neighbours differ in lightness. */
-  guint32 in_range; /* a bit for each layer that has bytes in the scope's range */
-  TsSnapshot *snapshot;
+  TsCensusRange censuses;              /* of its range */
+  guint32 in_range;                    /* a bit for each layer that has bytes in those */
+  TsHeapBands *bands;                  /* owns the heap */
   /*< private >*/
   guint *fullest; /* a binary tree over the censuses, with its leaves last */
 } TsHeapStack;
 
-/* Makes layers for the @max_bands that are largest in the scope's range. Returns NULL if
- * cancelled. */
-TsHeapStack *ts_heap_stack_new (const TsScope *scope, guint max_bands, GCancellable *cancellable);
+/* As ts_heap_layers_new (). */
+TsHeapStack *ts_heap_stack_new (const TsHeapBands *bands, TsRange range, guint max_bands,
+                                TsBandRanking ranking);
 TsHeapStack *ts_heap_stack_ref (const TsHeapStack *stack);
 void ts_heap_stack_unref (TsHeapStack *stack);
 

@@ -10,15 +10,10 @@ window_at (const TsTable *curve, gsize row)
   return ts_table_get (curve, row, TS_MMU_WINDOW).integer;
 }
 
-static TsBox
-inner_box (const TsMmuPlot *plot)
+static TsChartArea
+area_of (const TsMmuPlot *plot)
 {
-  double line = ts_fonts_height (plot->fonts);
-  double margin = ceil (ts_fonts_width (plot->fonts, "100%")) + 3 * GAP;
-
-  return (TsBox){ plot->box.x + margin, plot->box.y + line + 2 * GAP,
-                  MAX (1, plot->box.width - 1.7 * margin),
-                  MAX (1, plot->box.height - 2 * line - 4 * GAP) };
+  return (TsChartArea){ plot->theme, plot->fonts, plot->box };
 }
 
 static double
@@ -81,26 +76,14 @@ build_curve (const TsMmuPlot *plot, TsBox inner, guint column, TsPen pen, TsScen
   ts_scene_line (scene, points, (guint) plot->curve->n_rows, pen);
 }
 
-/* Returns the x at which the next entry can begin. */
-static double
-build_legend_entry (const TsMmuPlot *plot, double x, const char *title, TsPen pen, TsScene *scene)
-{
-  double y = plot->box.y + (GAP + ts_fonts_height (plot->fonts)) / 2;
-
-  ts_scene_line (scene, (TsPoint[]){ { x, y }, { x + 5 * GAP, y } }, 2, pen);
-  x += 6 * GAP;
-  ts_scene_label (scene, x, plot->box.y + GAP / 2.0, plot->box.x + plot->box.width - x,
-                  plot->theme->of[TS_COLOUR_TEXT], title);
-  return x + ts_fonts_width (plot->fonts, title) + 3 * GAP;
-}
-
 void
 ts_mmu_plot_build (const TsMmuPlot *plot, TsScene *scene)
 {
   gboolean is_stark = plot->theme->palette == TS_PALETTE_BLACK_AND_WHITE;
   TsPen pauses = { plot->theme->of[is_stark ? TS_COLOUR_TEXT : TS_COLOUR_RUNNING], 2 };
   TsPen waits = { plot->theme->of[is_stark ? TS_COLOUR_TEXT : TS_COLOUR_GC_WORK], 2, GAP };
-  TsBox inner = inner_box (plot);
+  TsChartArea area = area_of (plot);
+  TsBox inner = ts_chart_inner_box (&area);
 
   ts_scene_fill (scene, plot->box, plot->theme->of[TS_COLOUR_BACKGROUND]);
   build_shares (plot, inner, scene);
@@ -112,14 +95,15 @@ ts_mmu_plot_build (const TsMmuPlot *plot, TsScene *scene)
                    plot->theme->of[TS_COLOUR_ACCENT]);
   build_curve (plot, inner, TS_MMU_SHARE, pauses, scene);
   build_curve (plot, inner, TS_MMU_SHARE_WITH_WAITS, waits, scene);
-  build_legend_entry (plot, build_legend_entry (plot, inner.x, _ ("Pauses"), pauses, scene),
+  ts_chart_build_key (&area, ts_chart_build_key (&area, inner.x, _ ("Pauses"), pauses, scene),
                       _ ("With waits"), waits, scene);
 }
 
 gsize
 ts_mmu_plot_find (const TsMmuPlot *plot, double x)
 {
-  TsBox inner = inner_box (plot);
+  TsChartArea area = area_of (plot);
+  TsBox inner = ts_chart_inner_box (&area);
   gsize row = 0;
 
   while (row + 1 < plot->curve->n_rows

@@ -25,6 +25,7 @@ typedef struct
   TsSharedScales *scales;   /* shared with a compared run, or NULL */
   TsColourBy colour_by;
   const TsSnapshot *indexed; /* of a live log: an earlier snapshot that has its threads; or NULL */
+  TsRange selection;         /* or empty */
 } TsView;
 
 typedef struct TsBins TsBins; /* see layers.c */

@@ -39,8 +39,7 @@ whole_width (const TsViewport *viewport, TsRange range)
 double
 ts_phase_band_height (const TsView *view)
 {
-  return ts_snapshot_has (view->scope.snapshot, TS_EVENT_MARKER) ? ts_fonts_height (view->fonts) + 5
-                                                                 : 0;
+  return ts_snapshot_has_phases (view->scope.snapshot) ? ts_fonts_height (view->fonts) + 5 : 0;
 }
 
 /* Returns the box that is left for a name. */

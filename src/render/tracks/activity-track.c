@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "render/timeline/cap-words.h"
 #include "render/timeline/layers.h"
-#include "render/tracks/cap-words.h"
 #include "render/tracks/pause-frames.h"
 
 #define SAME_SHARE 1e-9

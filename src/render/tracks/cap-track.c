@@ -7,9 +7,9 @@
 #include "base/units.h"
 #include "index/interruptions.h"
 #include "render/canvas/part-colours.h"
-#include "render/tracks/cap-words.h"
+#include "render/timeline/cap-words.h"
+#include "render/timeline/run-labels.h"
 #include "render/tracks/flush-marks.h"
-#include "render/tracks/run-labels.h"
 #include "render/tracks/ticks.h"
 
 #define FEW_CAPS 8

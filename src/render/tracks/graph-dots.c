@@ -192,6 +192,8 @@ list_points (const Series *self, TsBox box)
   Point last = before;
 
   add_samples (self, box, points);
+  if (self->graph->series[self->series].is_discrete)
+    return points;
   if (points->len > 0)
     {
       first = g_array_index (points, Point, 0);
@@ -319,7 +321,7 @@ ts_graph_build_dots (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box,
   g_autofree double *values = g_new0 (double, frame->n_columns * graph->n_series);
   TsRange unknown = { ts_graph_sample (graph, frame, cap, values), TS_TIME_MAX };
   GArray *points[TS_GRAPH_MAX_SERIES];
-  double highest = 0;
+  double highest = graph->least_ceiling;
   double ceiling;
 
   for (guint series = 0; series < graph->n_series; series++)
@@ -333,10 +335,15 @@ ts_graph_build_dots (const TsGraph *graph, guint cap, TsFrame *frame, TsBox box,
                   frame->colours[TS_COLOUR_UNKNOWN]);
   for (guint series = graph->n_series; series-- > 0;)
     {
-      build_points (&(Plot){ points[series], box, ceiling,
-                             ts_graph_dots_legend_entry (graph, series, frame->view.theme),
-                             frame->view.theme },
-                    ts_graph_is_rate (graph), scene);
+      Plot plot = { points[series], box, ceiling,
+                    ts_graph_dots_legend_entry (graph, series, frame->view.theme),
+                    frame->view.theme };
+
+      if (!graph->series[series].is_discrete)
+        build_points (&plot, ts_graph_is_rate (graph), scene);
+      else
+        for (guint i = 0; i < plot.points->len; i++)
+          ts_dots_build_dot (place_of (&plot, i), plot.look.colour, scene);
       g_array_unref (points[series]);
     }
   return ceiling;
@@ -348,5 +355,6 @@ ts_graph_dots_legend_entry (const TsGraph *graph, guint series, const TsTheme *t
 {
   return (TsLegendEntry){ _ (graph->series[series].title),
                           ts_theme_line_colour (theme, graph->series[series].colour_id),
-                          TS_SWATCH_SAMPLES, theme->palette == TS_PALETTE_COLOUR ? 0 : series };
+                          TS_SWATCH_SAMPLES,
+                          theme->palette == TS_PALETTE_COLOUR ? 0 : graph->first_dashes + series };
 }

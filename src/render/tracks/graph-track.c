@@ -142,11 +142,26 @@ build_legend (TsTrack *track, const TsFrame *frame, TsBox box, TsScene *scene)
   return (TsBox){ box.x, box.y + header.height, box.width, box.height - header.height };
 }
 
+static void
+build_companion (const TsGraph *graph, TsFrame *frame, double top_of_row, TsBox box, TsScene *scene)
+{
+  double ceiling = ts_graph_build_dots (graph, TS_NO_CAP, frame, box, scene);
+  g_autofree char *top =
+      g_strdup_printf (_ ("%s: 0 to %s"), _ (graph->title), ts_graph_format (graph, ceiling).text);
+  double width = ts_fonts_width (frame->view.fonts, top) + 2 * MARGIN;
+
+  if (ceiling > graph->least_ceiling && width < box.width / 4)
+    ts_frame_label (frame, scene,
+                    (TsBox){ box.x + box.width - width, top_of_row, width, frame->line_height },
+                    frame->colours[TS_COLOUR_FAINT_TEXT], top);
+}
+
 void
 ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 {
   const TsGraph *graph = track->data;
   g_autofree char *summary = describe_if_flat (track, frame);
+  double top_of_row = box.y;
   double ceiling;
 
   track->is_collapsed = track->shows_legend = summary != NULL;
@@ -163,6 +178,8 @@ ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
       ts_scene_fill (scene, (TsBox){ box.x, inner.y + inner.height - 1, box.width, 1 },
                      frame->colours[TS_COLOUR_GRID]);
+      if (graph->companion != NULL)
+        build_companion (graph->companion, frame, top_of_row, inner, scene);
       ceiling = ts_graph_build_dots (graph, track->cap, frame, inner, scene);
     }
   else
@@ -172,14 +189,15 @@ ts_graph_track_build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
 
 /* A level comes from its last sample, and a rate is the mean between two. */
 static void
-describe_sample (const TsTrack *track, const TsView *view, guint series, TsRange pixel,
+describe_sample (const TsGraph *graph, guint cap, const TsView *view, guint series, TsRange pixel,
                  double value, TsHit *found)
 {
-  const TsGraph *graph = track->data;
   const char *title = _ (graph->series[series].title);
-  TsRange around = ts_graph_find_samples_around (graph, view, track->cap, series,
-                                                 (TsRange){ pixel.end, pixel.end });
+  TsRange around =
+      ts_graph_find_samples_around (graph, view, cap, series, (TsRange){ pixel.end, pixel.end });
 
+  if (graph->series[series].is_discrete && around.start < pixel.start)
+    return;
   if (around.start == TS_TIME_NONE)
     ts_hit_say (found, _ ("%s: not sampled yet"), title);
   else if (around.start >= pixel.start)
@@ -207,10 +225,18 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
   ts_graph_say_when (found, track->title, pixel);
   for (guint series = graph->n_series; series-- > 0;)
     if (ts_graph_is_sampled (graph, frame->snapshot))
-      describe_sample (track, view, series, pixel, values[series], found);
+      describe_sample (graph, track->cap, view, series, pixel, values[series], found);
     else
       ts_hit_say (found, "%s: %s", _ (graph->series[series].title),
                   ts_graph_format (graph, values[series]).text);
+  if (graph->companion != NULL)
+    {
+      double count = 0;
+
+      ts_graph_sample (graph->companion, frame, TS_NO_CAP, &count);
+      if (count > 0)
+        describe_sample (graph->companion, TS_NO_CAP, view, 0, pixel, count, found);
+    }
   ts_graph_say_if_incomplete (found, pixel, known_until);
 }
 
@@ -231,6 +257,8 @@ ts_graph_track_list_dots (TsTrack *track, const TsTheme *theme, GArray *legend)
 
   for (guint series = 0; series < graph->n_series; series++)
     ts_legend_add_entry (legend, ts_graph_dots_legend_entry (graph, series, theme));
+  if (graph->companion != NULL)
+    ts_legend_add_entry (legend, ts_graph_dots_legend_entry (graph->companion, 0, theme));
 }
 
 const TsTrackClass ts_graph_track = {

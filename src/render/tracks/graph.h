@@ -20,9 +20,10 @@ typedef struct
   const char *id;
   const char *title; /* untranslated */
   TsColourId colour_id;
+  gboolean is_discrete; /* a sample stands for its moment alone, so no line joins two */
 } TsSeries;
 
-typedef struct
+typedef struct TsGraph
 {
   const char *id;
   const char *title; /* untranslated */
@@ -40,6 +41,11 @@ typedef struct
   const TsArray *(*get_samples) (const TsView *view, const TsLane *lane, guint series);
   /* Whether this log has every event, so that the graph is not sampled after all. May be NULL. */
   gboolean (*is_exact) (const TsSnapshot *snapshot);
+  /* Of a sampled graph: one of a single series, drawn in the same plot with its axis at the right.
+   */
+  const struct TsGraph *companion;
+  double least_ceiling;
+  guint first_dashes; /* so that, without colour, a companion differs from the first series */
 } TsGraph;
 
 static inline gboolean

@@ -7,6 +7,7 @@
 #include "render/timeline/samples.h"
 #include "render/tracks/activity-track.h"
 #include "render/tracks/graph-track.h"
+#include "render/tracks/memory-graph.h"
 #include "render/tracks/pause-graph.h"
 #include "render/tracks/perf-graphs.h"
 #include "render/tracks/profile-track.h"
@@ -108,23 +109,6 @@ sample_thread_states (TsFrame *frame, guint cap, double *values)
 }
 
 static TsTime
-sample_heap (TsFrame *frame, guint cap, double *values)
-{
-  guint n_lanes = ts_snapshot_n_lanes (frame->snapshot);
-  g_autofree const TsGauge **live = g_new (const TsGauge *, n_lanes);
-  g_autofree const TsGauge **size = g_new (const TsGauge *, n_lanes);
-
-  for (guint i = 0; i < n_lanes; i++)
-    {
-      live[i] = &frame->snapshot->lanes[i].heap_live;
-      size[i] = &frame->snapshot->lanes[i].heap_size;
-    }
-  ts_samples_add_levels (frame, live, n_lanes, 2, values);
-  ts_samples_add_levels (frame, size, n_lanes, 2, values + 1);
-  return frame->snapshot->known_until;
-}
-
-static TsTime
 sample_allocation (TsFrame *frame, guint cap, double *values)
 {
   for (guint i = 0; i < frame->snapshot->n_caps; i++)
@@ -132,12 +116,6 @@ sample_allocation (TsFrame *frame, guint cap, double *values)
       ts_samples_add_rates (frame, &frame->snapshot->lanes[i].allocated,
                             frame->snapshot->lanes[i].counts_from_zero, (guint[]){ 0 }, 1, values);
   return ts_graph_known_until (frame->snapshot, cap);
-}
-
-static const TsArray *
-get_heap_samples (const TsView *view, const TsLane *lane, guint series)
-{
-  return series == 0 ? &lane->heap_live.samples : &lane->heap_size.samples;
 }
 
 static const TsArray *
@@ -169,17 +147,6 @@ static const TsGraph thread_states = {
   sample_thread_states,
 };
 
-static const TsGraph heap = {
-  "heap",
-  N_ ("Heap"),
-  TS_GRAPH_BYTES,
-  2,
-  { { "live", N_ ("Live data"), TS_COLOUR_HEAP_LIVE },
-    { "size", N_ ("Heap size"), TS_COLOUR_HEAP_SIZE } },
-  sample_heap,
-  .get_samples = get_heap_samples,
-};
-
 static const TsGraph allocation = {
   "allocation",
   N_ ("Allocation"),
@@ -196,13 +163,21 @@ has_activity (const TsSnapshot *snapshot)
   return ts_snapshot_has (snapshot, TS_EVENT_RUN_THREAD) || ts_activity_is_sampled (snapshot);
 }
 
+static gboolean
+has_old_memory (const TsSnapshot *snapshot)
+{
+  return ts_snapshot_has (snapshot, TS_EVENT_HEAP_SIZE)
+         && !ts_snapshot_has (snapshot, TS_EVENT_MEMORY_RETURN);
+}
+
 /* Few are shown at first, so that the capabilities stand out. */
 const TsGraphSpec ts_graph_specs[] = {
   { &ts_activity_graph, TS_PLACE_ACTIVITY, .is_recorded = has_activity },
   { &ts_cpu_use_graph, TS_PLACE_CPU_USE, .is_recorded = ts_snapshot_has_cpu_use },
   { &thread_states, TS_PLACE_THREAD_STATES, TS_EVENT_RUN_THREAD, .is_hidden = TRUE },
   { &ts_pause_graph, TS_PLACE_PAUSES, TS_EVENT_GC_STATS, .is_hidden = TRUE },
-  { &heap, TS_PLACE_HEAP, TS_EVENT_HEAP_SIZE },
+  { &ts_memory_graph, TS_PLACE_HEAP, TS_EVENT_MEMORY_RETURN },
+  { &ts_old_memory_graph, TS_PLACE_HEAP, .is_recorded = has_old_memory },
   { &allocation, TS_PLACE_ALLOCATION, TS_EVENT_HEAP_ALLOCATED, N_ ("Allocation %u"),
     N_ ("Allocation by HEC"), .is_hidden = TRUE },
   { &ts_spark_creation_graph, TS_PLACE_SPARK_CREATION, TS_EVENT_SPARK_COUNTERS,

@@ -5,7 +5,7 @@
 #include "analysis/threads/gc-losses.h"
 #include "base/units.h"
 #include "render/canvas/time-axis.h"
-#include "render/tracks/thread-colours.h"
+#include "render/timeline/thread-colours.h"
 #include "render/tracks/thread-track.h"
 
 #define MAX_TITLE 80

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/run/breakdown.h"
 #include "base/units.h"
 #include "render/timeline/layers.h"
 #include "render/timeline/legend.h"
@@ -45,29 +46,11 @@ sum_up (const TsView *view, TsRange selection)
   return account;
 }
 
-TsFormatted
-ts_format_capabilities_used (double used)
-{
-  TsFormatted number;
-
-  g_ascii_formatd (number.text, sizeof number.text, used < 0.995 && used > 0 ? "%.2f" : "%.1f",
-                   used);
-  return number;
-}
-
-static char *
-format_title (double used, guint n_caps)
-{
-  return g_strdup_printf (
-      ngettext ("Used %s of %u capability", "Used %s of %u capabilities", n_caps),
-      ts_format_capabilities_used (used).text, n_caps);
-}
-
 static char *
 describe_use (const Account *account)
 {
-  return format_title (ts_layers_sum_running (&account->layers, account->shares) * account->n_caps,
-                       account->n_caps);
+  return ts_describe_capabilities_used (
+      ts_layers_sum_running (&account->layers, account->shares) * account->n_caps, account->n_caps);
 }
 
 static char *
@@ -101,8 +84,8 @@ static Places
 find_places (const TsView *view, TsBox box)
 {
   TsFonts *heading = ts_fonts_in_style (view->fonts, TS_TEXT_HEADING);
-  g_autofree char *widest =
-      format_title (0.88, ts_filter_count_caps (view->scope.filter, view->scope.snapshot));
+  g_autofree char *widest = ts_describe_capabilities_used (
+      0.88, ts_filter_count_caps (view->scope.filter, view->scope.snapshot));
   double line = ts_fonts_height (view->fonts);
   double words = round (ts_fonts_width (heading, widest) + NOTE_WIDTH * line);
   TsBox title = { box.x + MARGIN, box.y + MARGIN, box.width - 2 * MARGIN, title_height (view) };

@@ -5,9 +5,6 @@
 #include "base/units.h"
 #include "render/timeline/track.h"
 
-/* "1.3", or "0.25" below one. */
-TsFormatted ts_format_capabilities_used (double used);
-
 /* 0 if the log has no scheduler events. @width includes the gutter. */
 double ts_headline_height (const TsView *view, double width);
 

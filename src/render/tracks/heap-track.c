@@ -9,7 +9,10 @@
 static void
 make_stack (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCancellable *cancellable)
 {
-  TsHeapStack *stack = ts_heap_stack_new (scope, TS_USUAL_BANDS, cancellable);
+  g_autoptr (TsHeapBands) bands = ts_heap_bands_new (scope->snapshot, NULL, cancellable);
+  TsHeapStack *stack =
+      bands != NULL ? ts_heap_stack_new (bands, scope->range, TS_USUAL_BANDS, TS_RANK_BY_SIZE)
+                    : NULL;
 
   entries->value = stack;
   if (stack != NULL)

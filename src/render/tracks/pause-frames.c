@@ -4,9 +4,9 @@
 
 #include "analysis/gc/pauses.h"
 #include "base/units.h"
+#include "render/timeline/cap-words.h"
 #include "render/tracks/activity-track.h"
 #include "render/tracks/cap-track.h"
-#include "render/tracks/cap-words.h"
 
 #define NARROWEST_FRAME 32 /* in pixels */
 

@@ -204,7 +204,7 @@ ts_profile_tracks_register (TsTrackList *list, const TsScope *scope)
 
   if (ts_has_native_samples (snapshot) && ts_native_find_counter (snapshot, NULL, &counter, NULL))
     register_native (list, snapshot->perf, counter);
-  if (!ts_snapshot_has (snapshot, TS_EVENT_TIME_SAMPLE))
+  if (!ts_has_time_samples (snapshot))
     return;
   for (guint i = 0; i < snapshot->n_caps; i++)
     register_cap (list, snapshot->lanes[i].cap, is_shown);

@@ -262,7 +262,8 @@ build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
                      : frame->snapshot->perf != NULL            ? _ ("All tracks are hidden.")
                      : frame->snapshot->n_events == 0           ? _ ("This log has no events.")
                      : ts_kind_set_meets (frame->snapshot->kinds,
-                                          TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE))
+                                          TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE,
+                                                    TS_EVENT_STACK_SAMPLE))
                          ? _ ("All tracks are hidden.")
                          : _ ("This log has no scheduler or GC events. +RTS -l records them.");
   double x = MAX (frame->viewport->x,

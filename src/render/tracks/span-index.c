@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/spans/span-notes.h"
 #include "analysis/spans/span-table.h"
 #include "render/timeline/layers.h"
 
@@ -86,6 +87,12 @@ describe_times (const TsSpans *spans, const TsSpan *span, TsHit *hit)
     }
 }
 
+static void
+say_note (const char *label, const char *value, gpointer hit)
+{
+  ts_hit_say (hit, "%s: %s", label, value);
+}
+
 void
 ts_span_index_describe (const TsSpanIndex *index, const TsView *view, guint32 place, TsHit *hit)
 {
@@ -110,4 +117,5 @@ ts_span_index_describe (const TsSpanIndex *index, const TsView *view, guint32 pl
   ts_hit_say (hit, span->thread != 0 ? _ ("Thread: %s") : _ ("On %s"), threads);
   if (ts_range_length (span->range) > 0)
     describe_times (index->spans, span, hit);
+  ts_span_say_notes (index->spans, span, say_note, hit);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/scope/needs.h"
 #include "analysis/spans/span-prefixes.h"
 #include "base/order.h"
 #include "base/units.h"
@@ -474,17 +475,14 @@ ts_span_track_register (TsTrackList *list, const TsScope *scope)
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   TsTrack *track = ts_track_list_find (list, ID);
   SpanData *data = track != NULL ? track->data : NULL;
-  /* A log that is still loading may yet turn out to be large. */
-  gboolean is_cheap =
-      !ts_snapshot_is_large (scope->snapshot) && ts_snapshot_is_settled (scope->snapshot);
   gboolean has_spans;
 
-  if (!ts_snapshot_has (scope->snapshot, TS_EVENT_USER_MESSAGE))
+  if (!ts_need_is_met (TS_NEEDS_SPANS, scope->snapshot))
     return;
   has_spans = (data != NULL && data->prefixes == prefixes) || ts_spans_are_likely (scope);
-  track =
-      ts_track_list_register (list, (TsTrackSpec){ &class, ID, N_ ("Spans"), NULL, TS_PLACE_SPANS,
-                                                   TS_NO_CAP, has_spans && is_cheap });
+  track = ts_track_list_register (
+      list, (TsTrackSpec){ &class, ID, N_ ("Spans"), NULL, TS_PLACE_SPANS, TS_NO_CAP,
+                           has_spans && ts_snapshot_is_settled (scope->snapshot) });
   if (data == NULL)
     {
       track->data = data = g_new (SpanData, 1);

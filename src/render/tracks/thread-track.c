@@ -4,10 +4,10 @@
 
 #include "analysis/scope/filter.h"
 #include "analysis/threads/gc-losses.h"
+#include "render/timeline/thread-colours.h"
+#include "render/timeline/thread-words.h"
 #include "render/timeline/wide-intervals.h"
 #include "render/tracks/span-track.h"
-#include "render/tracks/thread-colours.h"
-#include "render/tracks/thread-words.h"
 
 #define PREFIX "thread-"
 #define LABELLED_SHARE 0.9

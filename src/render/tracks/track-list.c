@@ -10,6 +10,7 @@
 #include "render/tracks/nonmoving-tracks.h"
 #include "render/tracks/os-tracks.h"
 #include "render/tracks/overlay-track.h"
+#include "render/tracks/path-track.h"
 #include "render/tracks/perf-gaps.h"
 #include "render/tracks/profile-track.h"
 #include "render/tracks/span-track.h"
@@ -21,6 +22,7 @@ static void (*const kinds_of_track[]) (TsTrackList *list, const TsScope *scope) 
   ts_cap_tracks_register, ts_nonmoving_tracks_register, ts_span_track_register,
   ts_graphs_register,     ts_heap_track_register,       ts_perf_gaps_register,
   ts_os_tracks_register,  ts_profile_tracks_register,   ts_spark_track_register,
+  ts_path_track_register,
 };
 
 /* Each returns NULL for an id that is not of its kind. */
