@@ -34,6 +34,13 @@ ts_range_length (TsRange range)
   return range.end - range.start;
 }
 
+/* The time at which @share of @range has passed. */
+static inline TsTime
+ts_range_time_at (TsRange range, double share)
+{
+  return range.start + (TsTime) (share * (double) ts_range_length (range));
+}
+
 static inline gboolean
 ts_range_contains (TsRange range, TsTime time)
 {

@@ -2,8 +2,8 @@
 
 #include "analysis/path/path-tables.h"
 #include "analysis/table/table-order.h"
+#include "cli/charts.h"
 #include "cli/command.h"
-#include "export/chart-image.h"
 #include "export/plain.h"
 #include "render/charts/speed-up-plot.h"
 
@@ -22,12 +22,8 @@ write_plot (const TsInvocation *invocation, const TsFigures *figures, int format
 {
   g_autoptr (TsChart) chart =
       ts_speed_up_chart_new (ts_figures_find (figures, "prediction")->table, NULL);
-  g_autofree char *source = g_filename_display_basename (invocation->arguments[0]);
-  TsImageLook look = { { TS_CHART_IMAGE_WIDTH, 0, ts_image_format_scale (format) },
-                       .title = chart->title };
-  g_autoptr (TsImage) image = ts_chart_image_new (chart, &look, source, error);
 
-  return image != NULL && ts_image_write (image, format, invocation->output, error);
+  return ts_invocation_write_chart (invocation, chart, NULL, format, error);
 }
 
 /* A path can pass through a million threads, so people get the first few unless they ask. */

@@ -2,8 +2,8 @@
 
 #include "base/choices.h"
 #include "base/size.h"
+#include "cli/charts.h"
 #include "cli/command.h"
-#include "export/chart-image.h"
 #include "export/hp.h"
 #include "export/timeline-image.h"
 #include "profile/heap-table.h"
@@ -130,12 +130,10 @@ write_graph (const TsInvocation *invocation, const TsHeapBands *bands, const Gra
     is_black_and_white ? TS_PALETTE_BLACK_AND_WHITE : TS_PALETTE_COLOUR,
     title != NULL ? title : chart->title,
   };
-  g_autofree char *source = g_filename_display_basename (invocation->arguments[0]);
-  g_autoptr (TsImage) image = ts_chart_image_new (chart, &look, source, error);
 
   if (graph->ranking == TS_RANK_BY_GROWTH && !ts_heap_layers_have_bands (stack->layers))
     ts_complain (_ ("warning: no band grows steadily"));
-  return image != NULL && ts_image_write (image, format, invocation->output, error);
+  return ts_invocation_write_chart (invocation, chart, &look, format, error);
 }
 
 static gboolean

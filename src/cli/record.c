@@ -84,7 +84,8 @@ ts_invocation_prepare_recording (const TsInvocation *invocation, const char *log
   TsRecording *recording;
 
   if (!read_options (error)
-      || (command = ts_project_resolve_command ((const char *const *) invocation->arguments, error))
+      || (command = ts_project_resolve_command (&(TsProject){ 0 },
+                                                (const char *const *) invocation->arguments, error))
              == NULL)
     return NULL;
   recording = ts_recording_new ((const char *const *) command, NULL, log_path, &options, error);

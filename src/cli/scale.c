@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
+#include "cli/charts.h"
 #include "cli/trials.h"
-#include "export/chart-image.h"
 #include "export/plain.h"
 #include "render/charts/speed-up-plot.h"
 #include "trials/scaling.h"
@@ -111,12 +111,8 @@ write_results (const TsInvocation *invocation, const TsScaling *scaling, int for
   if (format >= 0)
     {
       g_autoptr (TsChart) chart = ts_speed_up_chart_new (scaling->prediction, table);
-      g_autofree char *source = g_filename_display_basename (invocation->arguments[0]);
-      TsImageLook look = { { TS_CHART_IMAGE_WIDTH, 0, ts_image_format_scale (format) },
-                           .title = chart->title };
-      g_autoptr (TsImage) image = ts_chart_image_new (chart, &look, source, error);
 
-      return image != NULL && ts_image_write (image, format, invocation->output, error)
+      return ts_invocation_write_chart (invocation, chart, NULL, format, error)
              && ts_output_close (invocation->output, error);
     }
   if (invocation->style == TS_STYLE_TEXT && summary != NULL)

@@ -52,8 +52,8 @@ ts_invocation_run_trials (const TsInvocation *invocation, TsTrialsFunc func, gpo
                           GError **error)
 {
   static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
-  g_auto (GStrv) command =
-      ts_project_resolve_command ((const char *const *) invocation->arguments, error);
+  g_auto (GStrv) command = ts_project_resolve_command (
+      &(TsProject){ 0 }, (const char *const *) invocation->arguments, error);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (TsRunner) runner = NULL;
   guint sources[G_N_ELEMENTS (signals)];

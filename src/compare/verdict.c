@@ -131,13 +131,6 @@ describe (const char *prefix, const TsScope *earlier, const TsScope *later)
   return g_string_free (text, FALSE);
 }
 
-static gboolean
-lacks_end (const TsScope *scope)
-{
-  return scope->snapshot->state != TS_TRACE_COMPLETE
-         && scope->range.end >= scope->snapshot->span.end;
-}
-
 char *
 ts_verdict_describe (const TsScope *before, const TsScope *after)
 {
@@ -149,7 +142,7 @@ ts_verdict_describe (const TsScope *before, const TsScope *after)
     {
       if (is_widened)
         scopes[side].range = scopes[side].snapshot->extent;
-      if (lacks_end (&scopes[side]))
+      if (ts_scope_lacks_end (&scopes[side]))
         return g_strdup (
             _ ("One log ends before its run does, so their speeds cannot be compared"));
     }

@@ -217,8 +217,8 @@ is_mostly_unmoved (const TsEvidence *evidence)
 {
   const TsMemory *memory = &evidence->memory;
 
-  return memory->sloppiest != NULL && !evidence->settings.is_nonmoving
-         && memory->sloppiest->copied < memory->sloppiest_live / 4;
+  return evidence->gc.sloppiest != NULL && !evidence->settings.is_nonmoving
+         && evidence->gc.sloppiest->copied < memory->sloppiest_live / 4;
 }
 
 static gboolean
@@ -227,7 +227,7 @@ has_sparse_blocks (const TsEvidence *evidence)
   const TsMemory *memory = &evidence->memory;
 
   return is_mostly_unmoved (evidence)
-         && memory->sloppiest->slop >= MAX (MUCH_SLOP, memory->sloppiest_live / 5);
+         && evidence->gc.sloppiest->slop >= MAX (MUCH_SLOP, memory->sloppiest_live / 5);
 }
 
 /* The runtime keeps up to four times the live data on purpose, for the next major collection. */
@@ -253,16 +253,16 @@ describe_fragmentation (const TsEvidence *evidence, TsFinding *finding)
 
   if (has_sparse_blocks (evidence))
     {
-      TsFormatted slop = ts_format_bytes ((double) memory->sloppiest->slop);
+      TsFormatted slop = ts_format_bytes ((double) evidence->gc.sloppiest->slop);
       TsFormatted live = ts_format_bytes ((double) memory->sloppiest_live);
 
-      finding->worst = memory->sloppiest->range;
+      finding->worst = evidence->gc.sloppiest->range;
       finding->figure = g_strdup_printf (_ ("%s wasted beside %s"), slop.text, live.text);
       ts_finding_say (finding,
                       _ ("A major collection counted %s as live, but could move only %s of it, and "
                          "left %s unusable at the ends of blocks. One live pinned object keeps its "
                          "whole block of 4 KiB, all of which counts as live."),
-                      live.text, ts_format_bytes ((double) memory->sloppiest->copied).text,
+                      live.text, ts_format_bytes ((double) evidence->gc.sloppiest->copied).text,
                       slop.text);
       say_growth (evidence, finding);
     }

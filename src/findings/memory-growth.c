@@ -23,12 +23,6 @@ series_of (const GArray *samples)
   return (Series){ (const TsSample *) samples->data, samples->len };
 }
 
-static TsTime
-time_at (TsRange range, double share)
-{
-  return range.start + (TsTime) (share * (double) ts_range_length (range));
-}
-
 static Series
 series_from (Series series, TsTime time)
 {
@@ -84,14 +78,14 @@ keeps_growing (Series live, const TsSample *peak, TsRange range)
     n_rises += sample[1].value > sample->value;
   return rise.length > 3 && n_rises * 4 >= (rise.length - 1) * 3
          && peak->value - live.samples->value >= TS_MIN_GROWTH
-         && top >= 1.25 * (double) sample_at (rise, time_at (range, 0.5))->value
-         && top >= 1.07 * (double) sample_at (rise, time_at (range, 0.8))->value;
+         && top >= 1.25 * (double) sample_at (rise, ts_range_time_at (range, 0.5))->value
+         && top >= 1.07 * (double) sample_at (rise, ts_range_time_at (range, 0.8))->value;
 }
 
 static gboolean
 is_past (const TsSample *sample, TsRange range, double share)
 {
-  return sample->time >= MAX (time_at (range, share), range.start + SHORTEST);
+  return sample->time >= MAX (ts_range_time_at (range, share), range.start + SHORTEST);
 }
 
 /* Thunks are released as they are forced, which can take as long as it took to build them. Working
@@ -116,7 +110,7 @@ is_released_late (const TsSample *peak, const TsSample *last, TsRange range)
 static gboolean
 levels_off (Series blocks, TsRange range)
 {
-  TsTime time = time_at (range, 1 - LEVEL_TIME);
+  TsTime time = ts_range_time_at (range, 1 - LEVEL_TIME);
   Series rest = series_from (blocks, time);
   double level;
 
@@ -184,11 +178,12 @@ find_steady_rise (Series all, TsTime ready, TsTime start, TsMemoryGauge gauge)
 
   if (bytes < MAX (TS_MIN_GROWTH, LEAST_RISE * (double) growth.from.value)
       || ts_range_length (range) < SHORTEST
-      || interpolate (series, time_at (range, 1 - 0.5 / N_PARTS)) >= (double) growth.to.value)
+      || interpolate (series, ts_range_time_at (range, 1 - 0.5 / N_PARTS))
+             >= (double) growth.to.value)
     return (TsGrowth){ 0 };
   for (guint part = 0; part < N_PARTS; part++)
-    if (interpolate (series, time_at (range, (part + 1.0) / N_PARTS))
-            - interpolate (series, time_at (range, (double) part / N_PARTS))
+    if (interpolate (series, ts_range_time_at (range, (part + 1.0) / N_PARTS))
+            - interpolate (series, ts_range_time_at (range, (double) part / N_PARTS))
         < LEAST_PACE * bytes / N_PARTS)
       return (TsGrowth){ 0 };
   growth.from = trace_back (series_from (all, MIN (ready, start)), &growth);
@@ -212,7 +207,7 @@ covers (Series series, TsRange range, double share)
 {
   return series.length >= N_PARTS
          && series.samples[series.length - 1].time - series.samples->time
-                >= time_at (range, share) - range.start;
+                >= ts_range_time_at (range, share) - range.start;
 }
 
 TsGrowth
@@ -222,7 +217,9 @@ ts_growth_find (const TsSnapshot *snapshot, TsRange range, TsTime ready, gboolea
   g_autoptr (GArray) block_samples = ts_memory_list_samples (snapshot, TS_MEMORY_BLOCKS, range);
   Series live = series_of (live_samples);
   Series blocks = series_of (block_samples);
-  TsRange steady = { CLAMP (ready, time_at (range, START_UP), time_at (range, 0.5)), range.end };
+  TsRange steady = {
+    CLAMP (ready, ts_range_time_at (range, START_UP), ts_range_time_at (range, 0.5)), range.end
+  };
   TsGrowth growth =
       live.length > 0 ? find_build_up (live, blocks, range, is_gc_heavy) : (TsGrowth){ 0 };
 

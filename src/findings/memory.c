@@ -27,14 +27,6 @@ typedef struct
   GString *name;
 } Census;
 
-/* The first @share of @range. */
-static TsRange
-until (TsRange range, double share)
-{
-  return (TsRange){ range.start,
-                    range.start + (TsTime) (share * (double) ts_range_length (range)) };
-}
-
 static gboolean
 may_have_leaked (const Census *self, const TsThread *thread)
 {
@@ -119,8 +111,11 @@ find_pile (const TsEvidence *evidence, double share)
   g_autoptr (GHashTable) groups =
       g_hash_table_new_full (ts_string_hash, g_str_equal, g_free, g_free);
   g_autoptr (GString) name = g_string_new (NULL);
-  Census self = { evidence, until (evidence->range, share), until (run, BEFORE_CLEAN_UP).end,
-                  groups, name };
+  Census self = { evidence,
+                  { evidence->range.start, ts_range_time_at (evidence->range, share) },
+                  ts_range_time_at (run, BEFORE_CLEAN_UP),
+                  groups,
+                  name };
   TsThreadPile largest = { 0 };
   GHashTableIter iter;
   gpointer key;
@@ -153,11 +148,11 @@ find_slop (const TsEvidence *evidence, TsMemory *memory)
   const TsSnapshot *snapshot = evidence->scope->snapshot;
   TsScope within = *evidence->scope;
 
-  if ((memory->sloppiest = evidence->gc.sloppiest) == NULL)
+  if (evidence->gc.sloppiest == NULL)
     return;
   /* The runtime reports live data just after the pause. */
-  within.range = (TsRange){ memory->sloppiest->range.start,
-                            MIN (memory->sloppiest->range.end, snapshot->span.end) + TS_MS };
+  within.range = (TsRange){ evidence->gc.sloppiest->range.start,
+                            MIN (evidence->gc.sloppiest->range.end, snapshot->span.end) + TS_MS };
   memory->sloppiest_live = (guint64) MAX (ts_memory_peak (&within, TS_MEMORY_LIVE).peak, 0);
 }
 
@@ -167,8 +162,8 @@ measure_held (const TsEvidence *evidence, TsMemory *memory)
   TsScope late = *evidence->scope;
   g_autoptr (GArray) held = NULL;
 
-  late.range = memory->late =
-      (TsRange){ until (evidence->range, 0.6).end, until (evidence->range, BEFORE_CLEAN_UP).end };
+  late.range = memory->late = (TsRange){ ts_range_time_at (evidence->range, 0.6),
+                                         ts_range_time_at (evidence->range, BEFORE_CLEAN_UP) };
   held = ts_memory_list_samples (late.snapshot, TS_MEMORY_HELD, late.range);
   memory->most_in_blocks = (guint64) MAX (ts_memory_peak (&late, TS_MEMORY_BLOCKS).peak, 0);
   for (guint i = 0; i < held->len; i++)

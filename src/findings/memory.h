@@ -18,8 +18,7 @@ typedef struct
 {
   TsGrowth growth;
   TsThreadPile threads;
-  const TsPause *sloppiest; /* the major collection that found most slop, or NULL */
-  guint64 sloppiest_live;
+  guint64 sloppiest_live; /* after the major collection that found most slop */
   /* Late in the range. */
   TsRange late;
   guint64 least_held;

@@ -1,12 +1,8 @@
 #include "format/privacy.h"
 
-#include "format/event-table.h"
+#include "format/rts-arguments.h"
 
-static gboolean
-is_word (TsText word, const char *string)
-{
-  return ts_text_equal (word, ts_text (string));
-}
+#include "format/event-table.h"
 
 /* The part of a word between +RTS and -RTS that names no file. It may be empty. */
 static TsText
@@ -50,13 +46,12 @@ append_public_words (GString *out, TsText rest, char separator)
   while (rest.length > 0)
     {
       TsText word = take_word (&rest, separator);
+      TsArgumentRole role = ts_rts_classify_argument (word, &is_in_flags);
 
-      if (is_word (word, "--RTS") || is_word (word, "--"))
+      if (role == TS_ARGUMENT_END)
         break;
-      if (is_word (word, "+RTS") || (is_in_flags && is_word (word, "-RTS")))
-        is_in_flags = is_word (word, "+RTS");
-      else
-        word = is_in_flags ? public_part_of_flag (word) : ts_text (NULL);
+      if (role != TS_ARGUMENT_SWITCH)
+        word = role == TS_ARGUMENT_FLAG ? public_part_of_flag (word) : ts_text (NULL);
       if (word.length > 0)
         ts_string_append (g_string_append_c (out, separator), word);
     }

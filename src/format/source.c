@@ -290,22 +290,30 @@ ts_source_get_progress (const TsSource *source)
                                : -1;
 }
 
-TsTime
-ts_source_probe_end (const TsSource *source, guint64 offset)
+gsize
+ts_source_read_at (const TsSource *source, guint64 offset, guint8 *bytes, gsize size)
 {
+  gssize n_read = pread (source->fd, bytes, size, (off_t) offset);
+
+  return (gsize) MAX (n_read, 0);
+}
+
+GArray *
+ts_source_list_blocks (const TsSource *source, guint64 offset)
+{
+  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (TsBlock));
   guint8 marker[TS_BLOCK_MARKER_SIZE];
-  TsTime end = TS_TIME_NONE;
   TsBlock block;
 
   if (source->file_size == 0 || source->codec != NULL)
-    return TS_TIME_NONE;
-  for (guint n = 0; n < MAX_PROBES; n++)
+    return NULL;
+  while (blocks->len < MAX_PROBES)
     {
-      if (pread (source->fd, marker, sizeof marker, (off_t) offset) != sizeof marker
+      if (ts_source_read_at (source, offset, marker, sizeof marker) != sizeof marker
           || !ts_block_parse (marker, offset, &block) || block.size < sizeof marker)
-        return end;
-      end = MAX (end, block.flushed);
+        return g_steal_pointer (&blocks);
+      g_array_append_val (blocks, block);
       offset += block.size;
     }
-  return TS_TIME_NONE;
+  return NULL;
 }

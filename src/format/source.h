@@ -27,8 +27,11 @@ void ts_source_on_idle (TsSource *source, void (*func) (gpointer data), gpointer
 /* The share of the file read so far, or -1 if its size is unknown. */
 double ts_source_get_progress (const TsSource *source);
 
-/* When the log ends, going by the block markers from @offset on. TS_TIME_NONE if the source cannot
+/* The blocks (TsBlock) from @offset on, going by their markers alone. NULL if the source cannot
  * seek, or has too many blocks to visit quickly. */
-TsTime ts_source_probe_end (const TsSource *source, guint64 offset);
+GArray *ts_source_list_blocks (const TsSource *source, guint64 offset);
+
+/* For a source that can list its blocks. Returns how many bytes there were. */
+gsize ts_source_read_at (const TsSource *source, guint64 offset, guint8 *bytes, gsize size);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsSource, ts_source_free)

@@ -310,14 +310,24 @@ ts_loader_finish (TsLoader *loader, const char *reason, GError **error)
   return TRUE;
 }
 
+static TsTime
+probe_end (const TsLoader *loader, const TsSource *source)
+{
+  g_autoptr (GArray) blocks =
+      ts_source_list_blocks (source, ((const TsBlock *) ts_array_at (&loader->blocks, 0))->offset);
+  TsTime end = TS_TIME_NONE;
+
+  for (guint i = 0; blocks != NULL && i < blocks->len; i++)
+    end = MAX (end, g_array_index (blocks, TsBlock, i).flushed);
+  return end;
+}
+
 static void
 note_progress (TsLoader *loader, const TsSource *source, gboolean had_blocks)
 {
-  TsTime end = loader->expected_end;
+  TsTime end =
+      !had_blocks && loader->blocks.length > 0 ? probe_end (loader, source) : loader->expected_end;
 
-  if (!had_blocks && loader->blocks.length > 0)
-    end =
-        ts_source_probe_end (source, ((const TsBlock *) ts_array_at (&loader->blocks, 0))->offset);
   g_mutex_lock (&loader->lock);
   loader->expected_end = end;
   loader->progress = ts_source_get_progress (source);

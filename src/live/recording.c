@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/choices.h"
+#include "format/rts-arguments.h"
 #include "perf/load.h"
 
 #define LOG_MAGIC "hdrb"
@@ -190,15 +191,9 @@ static gboolean
 asks_for_heap_profile (const char *const *command)
 {
   const char *variable = g_getenv ("GHCRTS");
-  gboolean is_for_runtime = FALSE;
 
-  for (; *command != NULL && !g_str_equal (*command, "--RTS") && !g_str_equal (*command, "--");
-       command++)
-    if (g_str_equal (*command, "+RTS") || g_str_equal (*command, "-RTS"))
-      is_for_runtime = **command == '+';
-    else if (is_for_runtime && g_str_has_prefix (*command, "-h"))
-      return TRUE;
-  return variable != NULL && g_regex_match_simple ("(^|\\s)-h", variable, G_REGEX_RAW, 0);
+  return ts_rts_has_flag (command, "-h")
+         || (variable != NULL && g_regex_match_simple ("(^|\\s)-h", variable, G_REGEX_RAW, 0));
 }
 
 static GStrv

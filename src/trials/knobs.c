@@ -1,5 +1,7 @@
 #include "trials/knobs.h"
 
+#include "format/rts-arguments.h"
+
 const TsKnob ts_knobs[] = {
   { "-A",
     { { "-A16m", "-A64m", "-A256m", "-A4m", "-A1m" },
@@ -31,15 +33,7 @@ gboolean
 ts_knob_is_free (const TsKnob *knob, const TsRuntimeSettings *settings, guint n_caps,
                  const char *const *command)
 {
-  gboolean is_for_runtime = FALSE;
-
-  for (; *command != NULL && !g_str_equal (*command, "--RTS") && !g_str_equal (*command, "--");
-       command++)
-    if (g_str_equal (*command, "+RTS") || g_str_equal (*command, "-RTS"))
-      is_for_runtime = **command == '+';
-    else if (is_for_runtime && ts_knob_of (*command) == knob)
-      return FALSE;
-  return settings->version >= knob->since
+  return !ts_rts_has_flag (command, knob->prefix) && settings->version >= knob->since
          && (settings->is_threaded ? n_caps : 0) >= knob->least_caps;
 }
 

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "analysis/run/runtime-settings.h"
-
-typedef enum
-{
-  TS_GOAL_TIME,
-  TS_GOAL_PAUSE,
-  TS_GOAL_MEMORY,
-  TS_N_GOALS
-} TsGoal;
+#include "trials/measure.h"
 
 #define TS_MAX_KNOB_VALUES 5
 

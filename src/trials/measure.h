@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/scope/scope.h"
+#include "analysis/table/table.h"
 #include "compare/noise.h"
 
 typedef struct
@@ -14,12 +15,21 @@ typedef struct
   TsTime serial;   /* idle while one of them did sequential work */
   gint64 max_heap; /* this and the next are 0 if it never collected */
   TsTime max_pause;
+  guint number; /* its place among the runs, for a caller that numbers them */
 } TsMeasure;
+
+/* What a user may want less of. */
+typedef enum
+{
+  TS_GOAL_TIME,
+  TS_GOAL_PAUSE,
+  TS_GOAL_MEMORY,
+  TS_N_GOALS
+} TsGoal;
 
 /* For workers. The serial time takes a replay, and is 0 in a log without scheduler events. */
 TsMeasure ts_measure (const TsScope *scope, GCancellable *cancellable);
 
-/* The @member is a G_STRUCT_OFFSET in TsMeasure, of a time or a size. @runs is not empty. */
 typedef struct
 {
   const TsMeasure *median; /* of an even number, the lower */
@@ -28,10 +38,18 @@ typedef struct
   gint64 highest;
 } TsSpread;
 
-TsSpread ts_runs_spread (const GArray *runs, glong member);
+/* @runs is not empty. */
+TsSpread ts_runs_spread (const GArray *runs, TsGoal goal);
 
 /* Whether @runs are lower than @others beyond the noise, and by enough to matter. */
-gboolean ts_runs_are_lower (const GArray *runs, const GArray *others, glong member);
+gboolean ts_runs_are_lower (const GArray *runs, const GArray *others, TsGoal goal);
+
+/* "the time from 2.1 s to 1.4 s", of the medians. */
+char *ts_runs_describe_change (const GArray *before, const GArray *after, TsGoal goal);
+
+/* A table with a row for each set of flags. */
+TsTable *ts_runs_table_new (void);
+void ts_runs_table_add (TsTable *table, const char *flags, const GArray *runs, gboolean is_better);
 
 static inline GArray *
 ts_runs_new (void)

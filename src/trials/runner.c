@@ -9,6 +9,7 @@
 #include "api/open.h"
 #include "base/system-error.h"
 #include "base/units.h"
+#include "format/rts-arguments.h"
 #include "live/program.h"
 
 #define POLL_US 1000
@@ -61,10 +62,12 @@ static TsRecording *
 prepare (const TsRunner *self, const TsTrial *trial, GError **error)
 {
   g_autofree char *log_path = g_build_filename (self->scratch, "trial" TS_LOG_SUFFIX, NULL);
-  g_auto (GStrv) command = g_strdupv (self->command);
-  g_auto (GStrv) more_flags = g_strsplit (trial->flags != NULL ? trial->flags : "", " ", -1);
-  g_autoptr (GStrvBuilder) flags = g_strv_builder_new ();
-  TsRecording *recording;
+  g_autofree char *caps =
+      trial->n_caps > 0 ? g_strdup_printf ("-N%u", trial->n_caps) : g_strdup ("");
+  g_autofree char *words = g_strjoin (" ", caps, trial->flags, NULL);
+  g_auto (GStrv) flags = g_strsplit (g_strstrip (words), " ", -1);
+  g_auto (GStrv) command =
+      ts_rts_add_flags ((const char *const *) self->command, (const char *const *) flags);
 
   for (char **argument = command + 1; trial->value != NULL && *argument != NULL; argument++)
     {
@@ -74,15 +77,8 @@ prepare (const TsRunner *self, const TsTrial *trial, GError **error)
       g_free (*argument);
       *argument = g_string_free (text, FALSE);
     }
-  recording = ts_recording_new ((const char *const *) command, self->folder, log_path,
-                                &(TsRecordOptions){ (int) trial->n_caps }, error);
-  if (recording == NULL)
-    return NULL;
-  g_strv_builder_addv (flags, (const char **) recording->flags);
-  g_strv_builder_addv (flags, (const char **) more_flags);
-  g_strfreev (recording->flags);
-  recording->flags = g_strv_builder_end (flags);
-  return recording;
+  return ts_recording_new ((const char *const *) command, self->folder, log_path,
+                           &(TsRecordOptions){ (int) trial->n_caps }, error);
 }
 
 /* The runtime's own -M is no use as a limit, since nearing it changes how the program collects. */
@@ -173,7 +169,14 @@ run_with_console (const TsRunner *self, const TsTrial *trial, int console, TsTim
   (void) kill (-program->child.pid, SIGKILL);
   if (!has_finished || !check_status (program, console, error))
     return NULL;
-  return ts_open (&(TsRunFiles){ program->files->log_path }, NULL, self->cancellable, error);
+  if (trial->keep_as != NULL && g_rename (program->files->log_path, trial->keep_as) != 0)
+    {
+      ts_fail_by_errno (trial->keep_as, error);
+      return NULL;
+    }
+  return ts_open (
+      &(TsRunFiles){ trial->keep_as != NULL ? trial->keep_as : program->files->log_path }, NULL,
+      self->cancellable, error);
 }
 
 TsSnapshot *

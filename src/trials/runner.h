@@ -7,11 +7,12 @@
 
 typedef struct
 {
-  guint n_caps;      /* 0 leaves it to the program */
-  const char *flags; /* for the runtime, between spaces; or NULL */
-  const char *value; /* stands for each "{}" in the arguments; or NULL */
-  TsTime time_limit; /* or 0 */
-  gint64 heap_limit; /* on its resident memory; or 0 */
+  guint n_caps;        /* 0 leaves it to the program */
+  const char *flags;   /* between spaces, or NULL; these and -N override those of the command */
+  const char *value;   /* stands for each "{}" in the arguments; or NULL */
+  TsTime time_limit;   /* or 0 */
+  gint64 heap_limit;   /* on its resident memory; or 0 */
+  const char *keep_as; /* where its log is moved to, among the temporary files; or NULL */
 } TsTrial;
 
 typedef struct
@@ -34,6 +35,20 @@ void ts_runner_free (TsRunner *self);
  * says why it failed or was ended. */
 TsSnapshot *ts_runner_run (const TsRunner *self, const TsTrial *trial, TsTime *wall,
                            GError **error);
+
+/* Which of two settings runs at @step. They take turns at going first. */
+static inline guint
+ts_side_in_turn (guint step)
+{
+  return (step + 1) / 2 % 2;
+}
+
+/* A time limit for later runs of a program whose first took @wall. */
+static inline TsTime
+ts_hung_after (TsTime wall)
+{
+  return 10 * wall + 10 * TS_SECOND;
+}
 
 G_GNUC_PRINTF (3, 4)
 void ts_runner_report (const TsRunner *self, gboolean is_problem, const char *format, ...);

@@ -7,12 +7,6 @@
 #include "analysis/run/spark-counts.h"
 #include "analysis/scope/needs.h"
 
-#define ELAPSED G_STRUCT_OFFSET (TsMeasure, elapsed)
-
-/* A run counts as hung once it has taken this many times the first, and this much more. */
-#define HUNG_FACTOR 10
-#define HUNG_MARGIN (10 * TS_SECOND)
-
 typedef struct
 {
   char *value;
@@ -124,8 +118,7 @@ ts_scaling_add (TsScaling *self, const TsScope *scope, const char *value, GCance
   if (!ts_need_check (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot, error))
     return FALSE;
   if (ts_range_length (ts_scope_span (scope)) == 0 || scope->snapshot->n_caps == 0
-      || (scope->snapshot->state != TS_TRACE_COMPLETE
-          && scope->range.end >= scope->snapshot->span.end))
+      || ts_scope_lacks_end (scope))
     {
       g_set_error_literal (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
                            _ ("The log ends too soon to give the run’s time"));
@@ -138,6 +131,7 @@ ts_scaling_add (TsScaling *self, const TsScope *scope, const char *value, GCance
     predict (self, scope, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
+  measure.number = self->n_runs++;
   g_array_append_val (obtain_point (self, value, measure.n_caps)->runs, measure);
   return TRUE;
 }
@@ -162,8 +156,7 @@ run_once (TsScaling *self, const TsRunner *runner, const TsTrial *trial, TsTime 
   if (snapshot != NULL && snapshot->n_caps != trial->n_caps)
     {
       g_set_error (error, TS_ERROR, TS_ERROR_NOT_RECORDED,
-                   _ ("It ran with -N%u, as its arguments or setNumCapabilities chose"),
-                   snapshot->n_caps);
+                   _ ("It ran with -N%u, as setNumCapabilities chose"), snapshot->n_caps);
       return FALSE;
     }
   return snapshot != NULL
@@ -192,7 +185,7 @@ ts_scaling_run (TsScaling *self, const TsRunner *runner, const TsScalingPlan *pl
       ts_runner_report (runner, FALSE, _ ("Run %u of %u: %s"), step + 1, n_settings * plan->n_runs,
                         name);
       if (run_once (self, runner, &trial, &wall, &cause))
-        limits[place] = limits[place] > 0 ? limits[place] : HUNG_FACTOR * wall + HUNG_MARGIN;
+        limits[place] = limits[place] > 0 ? limits[place] : ts_hung_after (wall);
       else if (step == 0 || g_cancellable_is_cancelled (runner->cancellable))
         {
           g_propagate_error (error, g_steal_pointer (&cause));
@@ -209,9 +202,9 @@ ts_scaling_run (TsScaling *self, const TsRunner *runner, const TsScalingPlan *pl
 static void
 add_row (TsTable *table, const Point *point, const Point *base)
 {
-  TsSpread spread = ts_runs_spread (point->runs, ELAPSED);
+  TsSpread spread = ts_runs_spread (point->runs, TS_GOAL_TIME);
   const TsMeasure *own = spread.median;
-  const TsMeasure *first = ts_runs_spread (base->runs, ELAPSED).median;
+  const TsMeasure *first = ts_runs_spread (base->runs, TS_GOAL_TIME).median;
   double speed_up = (double) first->elapsed / (double) own->elapsed;
   TsTime lost = own->elapsed - (TsTime) ((double) first->elapsed * base->n_caps / point->n_caps);
   TsTime serial = (own->serial - first->serial) / point->n_caps;
@@ -246,6 +239,15 @@ ts_scaling_table (const TsScaling *self)
       add_row (table, point_at (self, i), point_at (self, base));
     }
   return table;
+}
+
+guint
+ts_scaling_find_median (const TsScaling *self, guint n_caps)
+{
+  for (guint i = 0; i < self->points->len; i++)
+    if (point_at (self, i)->n_caps == n_caps)
+      return ts_runs_spread (point_at (self, i)->runs, TS_GOAL_TIME).median->number;
+  g_return_val_if_reached (0);
 }
 
 char *

@@ -11,6 +11,7 @@ typedef struct
   GArray *points;
   TsTable *prediction; /* from the first run on the fewest capabilities; or NULL */
   guint predicted_from;
+  guint n_runs;
 } TsScaling;
 
 TsScaling *ts_scaling_new (void);
@@ -39,6 +40,9 @@ gboolean ts_scaling_run (TsScaling *self, const TsRunner *runner, const TsScalin
 
 /* A row for each value and number of capabilities. */
 TsTable *ts_scaling_table (const TsScaling *self);
+
+/* Which run has the median time of those with @n_caps, counting from 0 in the order of adding. */
+guint ts_scaling_find_median (const TsScaling *self, guint n_caps);
 
 /* A sentence on the row of @table that has most capabilities. NULL if there is nothing to compare.
  */

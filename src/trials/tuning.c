@@ -16,10 +16,6 @@
 /* Scheduler events would slow a program down, and the goals need only the collector's. */
 #define LIGHT_LOGGING "-l-ag"
 
-static const glong members[TS_N_GOALS] = { G_STRUCT_OFFSET (TsMeasure, elapsed),
-                                           G_STRUCT_OFFSET (TsMeasure, max_pause),
-                                           G_STRUCT_OFFSET (TsMeasure, max_heap) };
-
 typedef struct
 {
   char *flags; /* "" for the defaults */
@@ -103,7 +99,7 @@ static gint64
 score_of (const TsTuning *self, const Candidate *candidate)
 {
   return candidate->runs->len > 0 && !candidate->has_failed
-             ? ts_runs_spread (candidate->runs, members[self->plan.goal]).middle
+             ? ts_runs_spread (candidate->runs, self->plan.goal).middle
              : G_MAXINT64;
 }
 
@@ -217,17 +213,15 @@ confirm (TsTuning *self)
 
   for (guint step = 0; step < 2 * CONFIRMING_RUNS; step++)
     {
-      /* The two take turns at going first. */
-      guint side = (step + 1) / 2 % 2;
+      guint side = ts_side_in_turn (step);
 
       if (!measure (self, sides[side], fresh[side]))
         break;
     }
   if (MIN (fresh[0]->len, fresh[1]->len) >= TS_FEWEST_RUNS)
-    self->outcome =
-        !sides[0]->has_failed && ts_runs_are_lower (fresh[0], fresh[1], members[self->plan.goal])
-            ? GAIN
-            : NO_GAIN;
+    self->outcome = !sides[0]->has_failed && ts_runs_are_lower (fresh[0], fresh[1], self->plan.goal)
+                        ? GAIN
+                        : NO_GAIN;
   for (guint side = 0; side < 2; side++)
     {
       if (self->outcome != UNCONFIRMED)
@@ -310,15 +304,7 @@ compare_candidates (gconstpointer a, gconstpointer b, gpointer data)
 TsTable *
 ts_tuning_table (const TsTuning *self)
 {
-  static const TsColumnSpec columns[] = {
-    { "flags", N_ ("Flags"), TS_UNIT_TEXT },
-    { "runs", N_ ("Runs"), TS_UNIT_COUNT },
-    { "elapsed_ns", N_ ("Elapsed"), TS_UNIT_DURATION },
-    { "max_heap_bytes", N_ ("Largest heap"), TS_UNIT_BYTES },
-    { "max_pause_ns", N_ ("Longest pause"), TS_UNIT_DURATION },
-    { "better", N_ ("Confirmed"), TS_UNIT_BOOLEAN },
-  };
-  TsTable *table = ts_table_new (columns, G_N_ELEMENTS (columns));
+  TsTable *table = ts_runs_table_new ();
   g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
 
   g_ptr_array_extend (sorted, self->candidates, NULL, NULL);
@@ -328,34 +314,24 @@ ts_tuning_table (const TsTuning *self)
       const Candidate *each = sorted->pdata[i];
 
       if (score_of (self, each) != G_MAXINT64)
-        ts_table_add_row (
-            table, (TsCell[]){ ts_cell_text (ts_text (each->flags)),
-                               { each->runs->len },
-                               { ts_runs_spread (each->runs, members[TS_GOAL_TIME]).middle },
-                               { ts_runs_spread (each->runs, members[TS_GOAL_MEMORY]).middle },
-                               { ts_runs_spread (each->runs, members[TS_GOAL_PAUSE]).middle },
-                               { each == self->best && self->outcome == GAIN } });
+        ts_runs_table_add (table, each->flags, each->runs,
+                           each == self->best && self->outcome == GAIN);
     }
   return table;
-}
-
-static TsFormatted
-format_score (const TsTuning *self, const Candidate *candidate)
-{
-  return self->plan.goal == TS_GOAL_MEMORY ? ts_format_bytes ((double) score_of (self, candidate))
-                                           : ts_format_duration (score_of (self, candidate));
 }
 
 char *
 ts_tuning_describe (const TsTuning *self)
 {
-  static const char *const goals[TS_N_GOALS] = { N_ ("the time"), N_ ("the longest pause"),
-                                                 N_ ("the largest heap") };
+  const Candidate *defaults = self->candidates->pdata[0];
 
   if (self->outcome == GAIN)
-    return g_strdup_printf (
-        _ ("+RTS %s takes %s from %s to %s."), self->best->flags, _ (goals[self->plan.goal]),
-        format_score (self, self->candidates->pdata[0]).text, format_score (self, self->best).text);
+    {
+      g_autofree char *change =
+          ts_runs_describe_change (defaults->runs, self->best->runs, self->plan.goal);
+
+      return g_strdup_printf (_ ("+RTS %s takes %s."), self->best->flags, change);
+    }
   return g_strdup (self->outcome == NO_GAIN
                        ? _ ("No gain: no flags beat the defaults by more than the noise.")
                        : _ ("The search ended before any gain was confirmed. Give it more time, or "

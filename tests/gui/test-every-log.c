@@ -8,7 +8,7 @@
 #include "support/shortcuts.h"
 
 /* As many as the sidebar shows without scrolling. */
-#define BATCH 20
+#define BATCH 15
 
 static void
 look_at (const char *path)

@@ -1,3 +1,6 @@
+#include <glib/gstdio.h>
+
+#include "gui/driver/logs.h"
 #include "gui/driver/timeline.h"
 #include "support/haskell.h"
 #include "support/perf-run.h"
@@ -74,6 +77,51 @@ test_stop_tuning (void)
   ts_gui_click ("[push button] Stop");
   ts_gui_wait_for ("Stopped before the last run.");
   close_trials_and_quit ();
+}
+
+/* The log was not recorded here, so the dialog has to ask for the command. */
+static void
+test_try_it (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+
+  if (program == NULL)
+    return;
+  ts_gui_open_corpus ("ghc-9.0/gc-heavy.eventlog");
+  ts_gui_click ("[radio button] Findings");
+  ts_gui_click ("[push button] Try It…");
+  ts_gui_wait_for ("To try +RTS -A*A command is never taken from a log.");
+  ts_gui_wait_until (ts_gui_has_state ("[text] Program", ATSPI_STATE_FOCUSED));
+  ts_gui_type (program);
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("This runs the command below 5 times with +RTS -A*");
+  ts_gui_click ("[push button] Start");
+  ts_gui_wait_for ("Tried +RTS -A*");
+  ts_gui_wait_for ("After: with -A*");
+  ts_gui_wait_until (ts_gui_has_state ("[frame] without -A*", ATSPI_STATE_ACTIVE));
+  ts_gui_quit ();
+}
+
+static void
+test_scale_logs (void)
+{
+  g_autofree char *one = ts_gui_log_save ("a.eventlog", 1);
+  g_autofree char *two = ts_gui_log_save ("b.eventlog", 2);
+
+  ts_gui_open (one);
+  ts_gui_click ("[radio button] Files");
+  ts_gui_wait_for ("-N2 · *");
+  ts_gui_click ("a.eventlog");
+  ts_gui_key ("shift+Down");
+  ts_gui_click ("[push button] Show Speed-up");
+  ts_gui_wait_for ("With -N2 it is 1.00 times as fast as with -N1.*");
+  ts_gui_double_click ("Results > 50.0%");
+  ts_gui_wait_for_log (two);
+  ts_gui_key ("Escape");
+  ts_gui_wait_until (ts_gui_has_state ("[frame] *", ATSPI_STATE_ACTIVE));
+  ts_gui_quit ();
+  g_assert_no_errno (g_remove (one));
+  g_assert_no_errno (g_remove (two));
 }
 
 static void
@@ -231,6 +279,7 @@ int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
+  g_test_add_func ("/record-dialog/scale-logs", test_scale_logs);
   g_test_add_func ("/record-dialog/record-and-stop", test_record_and_stop);
   g_test_add_func ("/record-dialog/watch-live", test_watch_live);
   g_test_add_func ("/record-dialog/with-perf", test_with_perf);
@@ -239,5 +288,6 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/interrupted", test_interrupted);
   g_test_add_func ("/record-dialog/scale", test_scale);
   g_test_add_func ("/record-dialog/stop-tuning", test_stop_tuning);
+  g_test_add_func ("/record-dialog/try-it", test_try_it);
   return ts_gui_run_tests ();
 }

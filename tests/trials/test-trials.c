@@ -1,7 +1,9 @@
 /* "scale" and "tune". No case depends on how fast the machine is. */
+#include "live/project.h"
 #include "support/files.h"
 #include "support/haskell.h"
 #include "support/run.h"
+#include "trials/attempt.h"
 #include "trials/knobs.h"
 #include "trials/measure.h"
 
@@ -53,9 +55,9 @@ test_noise (void)
           g_autoptr (GArray) same = noisy_runs (count, 1);
           g_autoptr (GArray) faster = noisy_runs (count, 0.7);
 
-          n_false += ts_runs_are_lower (same, usual, G_STRUCT_OFFSET (TsMeasure, elapsed));
-          g_assert_cmpint (ts_runs_are_lower (faster, usual, G_STRUCT_OFFSET (TsMeasure, elapsed)),
-                           ==, count >= TS_FEWEST_RUNS);
+          n_false += ts_runs_are_lower (same, usual, TS_GOAL_TIME);
+          g_assert_cmpint (ts_runs_are_lower (faster, usual, TS_GOAL_TIME), ==,
+                           count >= TS_FEWEST_RUNS);
         }
       g_assert_cmpuint (n_false, <, 2000 / 20);
     }
@@ -114,7 +116,7 @@ test_scale (void)
                  "grep -c '>Measured<' plot.svg",
                  "1\n");
   assert_output ("$0 scale -- ./prog fail; echo $?; ls tmp", "1\n*status 42: failing\n");
-  assert_output ("$0 scale --capabilities 2 -- ./prog +RTS -N1", "*It ran with -N1*");
+  assert_output ("$0 scale --capabilities 2 --runs 1 --csv -- ./prog +RTS -N1", "*\n2,1,*");
   assert_output ("$0 scale --sweep 1,2 -- ./prog; echo $?", "2\n*needs {}*");
 }
 
@@ -154,6 +156,60 @@ test_build_tools (void)
                  "build\npath --local-install-root\nide targets --stdout\n([\"c\"],Nothing)\n");
 }
 
+static void
+test_executables (void)
+{
+  g_autofree char *folder = ts_test_scratch_path ("a [project]");
+  g_autoptr (TsTestRun) run = ts_test_shell (
+      "mkdir -p \"$1/app\" && cd \"$1\" && : >cabal.project && "
+      "printf 'name: p\\r\\nExecutable  one-2\\r\\n  -- executable not\\r\\nlibrary\\r\\n' "
+      ">p.cabal && "
+      "printf '\\357\\273\\277executable \"two\"\\nexecutable --evil\\n' >app/app.cabal",
+      folder);
+  g_auto (GStrv) commands = ts_project_list_commands (folder);
+
+  g_assert_cmpstr (run->err, ==, "");
+  g_assert_cmpstrv (commands, ((const char *[]){ "cabal run one-2", "cabal run two", NULL }));
+}
+
+static void
+ignore_report (const char *line, gboolean is_problem, gpointer data)
+{
+}
+
+/* A nursery is part of the heap, on any machine. */
+static void
+test_attempt (void)
+{
+  g_autofree char *program = ts_test_haskell_program ("-eventlog -threaded -rtsopts");
+  char *command[] = { program, (char[]){ "+RTS" }, (char[]){ "-A1m" }, NULL };
+  g_autoptr (TsRunner) runner =
+      ts_runner_new (&(TsRunner){ command, .report = ignore_report }, NULL);
+  g_autoptr (TsAttempt) attempt = ts_attempt_new ("-A64m", NULL);
+  g_autofree char *folder = g_strdup (attempt->folder);
+  g_autofree char *outcome = NULL;
+
+  if (program == NULL)
+    return;
+  g_assert_true (ts_attempt_run (attempt, runner, 1, NULL));
+  ts_assert_contains (outcome = ts_attempt_describe (attempt), "It raises the largest heap from");
+  g_assert_true (g_file_test (attempt->logs[0], G_FILE_TEST_EXISTS));
+  g_assert_true (g_file_test (attempt->logs[1], G_FILE_TEST_EXISTS));
+  g_clear_pointer (&attempt, ts_attempt_free);
+  g_assert_false (g_file_test (folder, G_FILE_TEST_EXISTS));
+}
+
+static void
+test_verdict (void)
+{
+  g_autofree char *one = ts_test_case_path ("chunk-N1.eventlog");
+  g_autofree char *four = ts_test_case_path ("chunk-N4.eventlog");
+  g_autofree char *text = ts_test_cli_output ("compare", one, four);
+
+  ts_assert_contains (text,
+                      "1.14 times faster on 4 capabilities, running 2.8 times as long in all");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -165,5 +221,8 @@ main (int argc, char **argv)
   g_test_add_func ("/trials/stop", test_stop);
   g_test_add_func ("/trials/tune", test_tune);
   g_test_add_func ("/trials/build-tools", test_build_tools);
+  g_test_add_func ("/trials/executables", test_executables);
+  g_test_add_func ("/trials/attempt", test_attempt);
+  g_test_add_func ("/trials/verdict", test_verdict);
   return g_test_run ();
 }

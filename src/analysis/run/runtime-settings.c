@@ -1,6 +1,7 @@
 #include "analysis/run/runtime-settings.h"
 
 #include "format/event-table.h"
+#include "format/rts-arguments.h"
 
 /* "GHC-9.0.2 rts_thr_l" */
 static void
@@ -59,12 +60,11 @@ read_arguments (TsRuntimeSettings *settings, TsText rest)
   while (rest.length > 0)
     {
       g_autofree char *argument = ts_text_to_utf8 (ts_text_take_string (&rest));
+      TsArgumentRole role = ts_rts_classify_argument (ts_text (argument), &is_for_runtime);
 
-      if (g_str_equal (argument, "--RTS") || g_str_equal (argument, "--"))
+      if (role == TS_ARGUMENT_END)
         return;
-      if (g_str_equal (argument, "+RTS") || g_str_equal (argument, "-RTS"))
-        is_for_runtime = *argument == '+';
-      else if (is_for_runtime)
+      if (role == TS_ARGUMENT_FLAG)
         read_flag (settings, argument);
     }
 }

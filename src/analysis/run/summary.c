@@ -281,13 +281,15 @@ static gint64
 count_alive (const TsScope *scope, TsThreadTally within)
 {
   g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
-  TsThreadTally all =
-      has_events_before (scope) ? count_threads (scope, (TsRange){ 0, scope->range.end }) : within;
-  gint64 alive = (gint64) all.n_named - (gint64) all.n_finished;
+  TsThreadTally all;
+  gint64 alive;
 
   if (scope->filter != NULL
       && ts_filter_count_caps (scope->filter, scope->snapshot) < scope->snapshot->n_caps)
     return TS_NULL;
+  all =
+      has_events_before (scope) ? count_threads (scope, (TsRange){ 0, scope->range.end }) : within;
+  alive = (gint64) all.n_named - (gint64) all.n_finished;
   for (guint i = 0; i < processes->len; i++)
     {
       const TsScope *process = processes->pdata[i];

@@ -25,6 +25,14 @@ ts_scope_is_whole (const TsScope *scope)
   return ts_range_equal (scope->range, ts_snapshot_narrow (scope->snapshot, TS_RANGE_ALL));
 }
 
+/* Whether the range runs into the end of a log that stops before its run does. */
+static inline gboolean
+ts_scope_lacks_end (const TsScope *scope)
+{
+  return scope->snapshot->state != TS_TRACE_COMPLETE
+         && scope->range.end >= scope->snapshot->span.end;
+}
+
 /* The part of the range in which the events of @lane count. */
 static inline TsRange
 ts_scope_range_of (const TsScope *scope, const TsLane *lane)

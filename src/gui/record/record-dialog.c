@@ -26,6 +26,7 @@ typedef enum
 {
   IDLE,
   CHECKING,
+  BUILDING,
   RUNNING,
   STOPPING
 } Stage;
@@ -61,8 +62,11 @@ struct _TsRecordDialog
   TsSession *session;
   GCancellable *closing;
   Stage stage;
-  int response; /* the one that is being checked */
-  Child *child; /* while the program runs */
+  GCancellable *checking;
+  int response;            /* the one that is being checked */
+  TsTrialsRequest attempt; /* its flags are NULL unless the dialog is asking for its command */
+  char *recorded;          /* the path of the last log */
+  Child *child;            /* while the program runs */
   guint log_poll;
 };
 
@@ -72,14 +76,15 @@ static void
 enter (TsRecordDialog *self, Stage stage, const char *status)
 {
   self->stage = stage;
-  gtk_button_set_label (GTK_BUTTON (self->button), stage == RUNNING    ? _ ("_Stop")
-                                                   : stage == STOPPING ? _ ("Force _Stop")
-                                                                       : _ ("_Record"));
-  ts_widget_set_class (self->button, "suggested-action", stage < RUNNING);
-  ts_widget_set_class (self->button, "destructive-action", stage >= RUNNING);
+  gtk_button_set_label (GTK_BUTTON (self->button), stage == STOPPING             ? _ ("Force _Stop")
+                                                   : stage >= BUILDING           ? _ ("_Stop")
+                                                   : self->attempt.flags != NULL ? _ ("T_ry It…")
+                                                                                 : _ ("_Record"));
+  ts_widget_set_class (self->button, "suggested-action", stage < BUILDING);
+  ts_widget_set_class (self->button, "destructive-action", stage >= BUILDING);
   if (stage == RUNNING)
     gtk_widget_grab_focus (self->button);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->form), stage < RUNNING);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->form), stage < BUILDING);
   gtk_label_set_text (self->status, status);
   ts_widget_set_class (self->status, "ts-heading", FALSE);
 }
@@ -169,6 +174,8 @@ show_outcome (TsRecordDialog *self, const TsProgram *program, const GError *erro
   g_autofree char *name = g_filename_display_name (files->log_path);
   g_autofree char *done = g_strdup_printf (_ ("Recorded to %s"), name);
 
+  g_free (self->recorded);
+  self->recorded = g_canonicalize_filename (files->log_path, NULL);
   if (has_log)
     ts_session_open (self->session, files->log_path);
   if (has_log && files->perf_path != NULL && error == NULL)
@@ -294,6 +301,25 @@ on_forked (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static void
+open_trials (TsRecordDialog *self, TsRecording *recording)
+{
+  TsTrialsRequest request = { self->response == RESPONSE_SCALE ? TS_TRIALS_SCALE : TS_TRIALS_TUNE };
+  guint n_caps = ts_record_form_count_caps (self->form);
+
+  if (self->response == GTK_RESPONSE_ACCEPT)
+    {
+      request = self->attempt;
+      self->attempt.flags = NULL;
+    }
+  request.recording = recording;
+  request.n_caps = n_caps > 0 ? n_caps : request.n_caps;
+  enter (self, IDLE, "");
+  gtk_widget_hide (GTK_WIDGET (self));
+  gtk_window_present (
+      ts_trials_dialog_new (gtk_window_get_transient_for (GTK_WINDOW (self)), request));
+}
+
+static void
 on_prepared (GObject *source, GAsyncResult *result, gpointer data)
 {
   TsRecordDialog *self = data;
@@ -301,23 +327,60 @@ on_prepared (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (TsRecording) recording = ts_record_form_prepare_finish (result, &error);
   int console;
 
+  g_application_release (g_application_get_default ());
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
-  if (recording != NULL && self->response != GTK_RESPONSE_ACCEPT)
+  g_clear_object (&self->checking);
+  if (recording != NULL && (self->response != GTK_RESPONSE_ACCEPT || self->attempt.flags != NULL))
     {
-      enter (self, IDLE, "");
-      gtk_widget_hide (GTK_WIDGET (self));
-      gtk_window_present (ts_trials_dialog_new (
-          gtk_window_get_transient_for (GTK_WINDOW (self)),
-          self->response == RESPONSE_SCALE ? TS_TRIALS_SCALE : TS_TRIALS_TUNE,
-          g_steal_pointer (&recording), ts_record_form_count_caps (self->form)));
+      open_trials (self, g_steal_pointer (&recording));
       return;
     }
   console = recording != NULL ? ts_console_open (self->console, &error) : -1;
   if (console < 0)
     fail (self, error->message);
   else
-    start_task (self, child_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
+    {
+      enter (self, CHECKING, "");
+      start_task (self, child_new (g_steal_pointer (&recording), console), fork_thread, on_forked);
+    }
+}
+
+/* The application is held, so that a build tool is ended before the process is. */
+static void
+check (TsRecordDialog *self, int response)
+{
+  g_autoptr (GError) error = NULL;
+  int console =
+      ts_record_form_needs_build (self->form) ? ts_console_open (self->console, &error) : 0;
+
+  if (console < 0)
+    {
+      fail (self, error->message);
+      return;
+    }
+  self->response = response;
+  self->checking = g_cancellable_new ();
+  enter (self, console > 0 ? BUILDING : CHECKING, console > 0 ? _ ("Building the program") : "");
+  g_application_hold (g_application_get_default ());
+  ts_record_form_prepare_async (self->form, console, self->checking, on_prepared, self);
+}
+
+static void
+stop_checking (TsRecordDialog *self)
+{
+  g_cancellable_cancel (self->checking);
+  g_clear_object (&self->checking);
+}
+
+static void
+on_hidden (TsRecordDialog *self)
+{
+  if (self->attempt.flags == NULL)
+    return;
+  stop_checking (self);
+  g_clear_pointer (&self->attempt.flags, g_free);
+  enter (self, IDLE, "");
 }
 
 static void
@@ -328,10 +391,11 @@ ts_record_dialog_response (GtkDialog *dialog, int response)
   if (response != GTK_RESPONSE_ACCEPT && response < RESPONSE_SCALE)
     gtk_widget_hide (GTK_WIDGET (self));
   else if (self->stage == IDLE)
+    check (self, response);
+  else if (self->stage == BUILDING)
     {
-      self->response = response;
-      enter (self, CHECKING, "");
-      ts_record_form_prepare_async (self->form, self->closing, on_prepared, self);
+      stop_checking (self);
+      enter (self, IDLE, _ ("The build was stopped"));
     }
   else if (self->stage == RUNNING)
     {
@@ -365,6 +429,9 @@ ts_record_dialog_destroy (GtkWidget *widget)
   TsRecordDialog *self = TS_RECORD_DIALOG (widget);
 
   g_cancellable_cancel (self->closing);
+  stop_checking (self);
+  g_clear_pointer (&self->attempt.flags, g_free);
+  g_clear_pointer (&self->recorded, g_free);
   g_clear_handle_id (&self->log_poll, g_source_remove);
   if (self->child != NULL)
     leave_program (self);
@@ -393,6 +460,7 @@ ts_record_dialog_init (TsRecordDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->closing = g_cancellable_new ();
+  g_signal_connect (self, "hide", G_CALLBACK (on_hidden), NULL);
   g_signal_connect (self, "delete-event", G_CALLBACK (gtk_widget_hide_on_delete), NULL);
 }
 
@@ -404,4 +472,26 @@ ts_record_dialog_new (GtkWindow *parent, TsSession *session)
 
   self->session = session;
   return GTK_WINDOW (self);
+}
+
+void
+ts_record_dialog_try (GtkWindow *dialog, TsTrialsRequest attempt)
+{
+  TsRecordDialog *self = TS_RECORD_DIALOG (dialog);
+  g_autofree char *flags = attempt.flags;
+  g_autofree char *question = g_strdup_printf (_ ("To try +RTS %s, give the program that wrote "
+                                                  "this log. A command is never taken from a log."),
+                                               flags);
+
+  if (self->stage == IDLE)
+    {
+      g_free (self->attempt.flags);
+      self->attempt = attempt;
+      self->attempt.flags = g_steal_pointer (&flags);
+      enter (self, IDLE, question);
+      if (g_strcmp0 (self->recorded, ts_session_get_path (self->session)) == 0)
+        check (self, GTK_RESPONSE_ACCEPT);
+    }
+  if (self->stage != CHECKING)
+    gtk_window_present (dialog);
 }

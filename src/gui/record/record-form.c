@@ -1,10 +1,13 @@
 #include "gui/record/record-form.h"
 
 #include <glib/gi18n-lib.h>
+#include <unistd.h>
 
+#include "gui/tasks/job.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/settings.h"
+#include "live/project.h"
 
 #define FLUSH_INTERVAL TS_SECOND
 
@@ -23,6 +26,8 @@ struct _TsRecordForm
   GtkToggleButton *live;
   GtkToggleButton *flush;
   GtkLabel *flush_warning;
+  GtkMenuButton *executables;
+  GCancellable *listing;
 };
 
 G_DEFINE_FINAL_TYPE (TsRecordForm, ts_record_form, GTK_TYPE_GRID)
@@ -34,6 +39,7 @@ typedef struct
   char *log;
   char *arguments;
   TsRecordOptions options;
+  int console;
 } Answers;
 
 static void
@@ -41,6 +47,8 @@ free_answers (gpointer data)
 {
   Answers *answers = data;
 
+  if (answers->console > 0)
+    close (answers->console);
   g_free (answers->program);
   g_free (answers->folder);
   g_free (answers->log);
@@ -97,9 +105,25 @@ read_answers (TsRecordForm *self)
   return answers;
 }
 
-static TsRecording *
-prepare (const Answers *answers, GError **error)
+static gboolean
+names_project (const char *program)
 {
+  g_auto (GStrv) words = NULL;
+
+  return program != NULL && g_shell_parse_argv (program, NULL, &words, NULL)
+         && ts_project_is_command ((const char *const *) words);
+}
+
+gboolean
+ts_record_form_needs_build (TsRecordForm *self)
+{
+  return names_project (gtk_entry_get_text (self->program));
+}
+
+static TsRecording *
+prepare (const Answers *answers, GCancellable *cancellable, GError **error)
+{
+  g_auto (GStrv) typed = NULL;
   g_autofree char *program = NULL;
   g_autofree char *line = NULL;
   g_auto (GStrv) command = NULL;
@@ -109,14 +133,22 @@ prepare (const Answers *answers, GError **error)
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Choose a program to record"));
       return NULL;
     }
-  program = g_shell_quote (answers->program);
+  program = !names_project (answers->program) ? g_shell_quote (answers->program)
+            : strstr (answers->program, " -- ") != NULL
+                ? g_strdup (answers->program)
+                : g_strconcat (answers->program, " --", NULL);
   line = g_strjoin (" ", program, answers->arguments, NULL);
-  if (!g_shell_parse_argv (line, NULL, &command, NULL))
+  if (!g_shell_parse_argv (line, NULL, &typed, NULL))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                            _ ("The arguments have an unclosed quote, or end with a backslash"));
       return NULL;
     }
+  command =
+      ts_project_resolve_command (&(TsProject){ answers->folder, answers->console, cancellable },
+                                  (const char *const *) typed, error);
+  if (command == NULL)
+    return NULL;
   return ts_recording_new ((const char *const *) command, answers->folder, answers->log,
                            &answers->options, error);
 }
@@ -125,7 +157,7 @@ static void
 prepare_thread (GTask *task, gpointer source, gpointer answers, GCancellable *cancellable)
 {
   GError *error = NULL;
-  TsRecording *recording = prepare (answers, &error);
+  TsRecording *recording = prepare (answers, cancellable, &error);
 
   if (recording == NULL)
     g_task_return_error (task, error);
@@ -134,12 +166,14 @@ prepare_thread (GTask *task, gpointer source, gpointer answers, GCancellable *ca
 }
 
 void
-ts_record_form_prepare_async (TsRecordForm *self, GCancellable *cancellable,
+ts_record_form_prepare_async (TsRecordForm *self, int console, GCancellable *cancellable,
                               GAsyncReadyCallback callback, gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
+  Answers *answers = read_answers (self);
 
-  g_task_set_task_data (task, read_answers (self), free_answers);
+  answers->console = console;
+  g_task_set_task_data (task, answers, free_answers);
   g_task_run_in_thread (task, prepare_thread);
 }
 
@@ -190,6 +224,48 @@ choose_folder (TsRecordForm *self)
   choose (self, self->folder, _ ("Choose a Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
 }
 
+static gpointer
+list_commands (const TsScope *scope, gpointer folder, GCancellable *cancellable, GError **error)
+{
+  return ts_project_list_commands (folder != NULL ? folder : ".");
+}
+
+static void
+choose_command (TsRecordForm *self, GtkMenuItem *item)
+{
+  gtk_entry_set_text (self->program, gtk_menu_item_get_label (item));
+}
+
+static void
+offer_commands (gpointer form, gpointer result, const GError *error)
+{
+  TsRecordForm *self = form;
+  g_auto (GStrv) commands = result;
+  GtkWidget *menu = gtk_menu_new ();
+
+  for (char **command = commands; *command != NULL; command++)
+    {
+      GtkWidget *item = g_object_new (GTK_TYPE_MENU_ITEM, "label", *command, "visible", TRUE, NULL);
+
+      g_signal_connect_swapped (item, "activate", G_CALLBACK (choose_command), self);
+      gtk_container_add (GTK_CONTAINER (menu), item);
+    }
+  gtk_menu_button_set_popup (self->executables, menu);
+  gtk_widget_set_visible (GTK_WIDGET (self->executables), *commands != NULL);
+}
+
+static void
+look_for_project (TsRecordForm *self)
+{
+  static const TsJobClass job = { list_commands, offer_commands, g_free,
+                                  (GDestroyNotify) g_strfreev };
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    ts_job_start (&self->listing, &job, self, NULL, read_path (self->folder));
+  else
+    ts_job_stop (&self->listing);
+}
+
 static void
 remember (const char *key, gpointer widget, const char *property)
 {
@@ -232,6 +308,9 @@ ts_record_form_init (TsRecordForm *self)
   gtk_entry_set_placeholder_text (self->folder, current_name);
   gtk_label_set_text (self->flush_warning, ts_recording_flush_warning ());
   fill_choices (self);
+  g_signal_connect (self, "map", G_CALLBACK (look_for_project), NULL);
+  g_signal_connect (self, "unmap", G_CALLBACK (look_for_project), NULL);
+  g_signal_connect_swapped (self->folder, "changed", G_CALLBACK (look_for_project), self);
   remember ("record-program", self->program, "text");
   remember ("record-arguments", self->arguments, "text");
   remember ("record-folder", self->folder, "text");
@@ -263,6 +342,7 @@ ts_record_form_class_init (TsRecordFormClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, live);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush);
   gtk_widget_class_bind_template_child (widget_class, TsRecordForm, flush_warning);
+  gtk_widget_class_bind_template_child (widget_class, TsRecordForm, executables);
   gtk_widget_class_bind_template_callback (widget_class, choose_program);
   gtk_widget_class_bind_template_callback (widget_class, choose_folder);
 }

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "api/open.h"
 #include "findings/finding.h"
 #include "gui/widgets/chart-view.h"
+#include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/widget-theme.h"
@@ -20,6 +22,8 @@ G_DECLARE_FINAL_TYPE (TsTrialsDialog, ts_trials_dialog, TS, TRIALS_DIALOG, GtkDi
 typedef struct
 {
   GAsyncQueue *steps; /* of lines */
+  TsScaling *scaling;
+  TsAttempt *attempt; /* if it ran to its end */
   TsTable *table;
   TsChart *chart;
   char *outcome;
@@ -35,9 +39,9 @@ struct _TsTrialsDialog
   TsTableView *table;
   TsChartView *plot;
 
-  TsTrialsKind kind;
-  TsRecording *recording;
-  guint n_caps;
+  TsTrialsRequest request;
+  TsScaling *scaling; /* of the logs that are shown, or NULL */
+  TsTable *points;    /* its table */
   GCancellable *stop; /* while it runs */
   Job *job;
   guint poll;
@@ -51,6 +55,8 @@ job_free (gpointer data)
   Job *job = data;
 
   g_async_queue_unref (job->steps);
+  g_clear_pointer (&job->scaling, ts_scaling_free);
+  g_clear_pointer (&job->attempt, ts_attempt_free);
   g_clear_pointer (&job->table, ts_table_unref);
   g_clear_pointer (&job->chart, ts_chart_unref);
   g_free (job->outcome);
@@ -71,16 +77,64 @@ report (const char *line, gboolean is_problem, gpointer data)
 }
 
 static void
-scale (Job *job, const TsRunner *runner, GError **error)
+present_scaling (Job *job)
 {
-  g_autoptr (TsScaling) scaling = ts_scaling_new ();
-  g_autoptr (GArray) caps = ts_scaling_list_usual_caps ();
-
-  ts_scaling_run (scaling, runner, &(TsScalingPlan){ caps, NULL, TS_USUAL_SCALING_RUNS }, error);
-  job->table = ts_scaling_table (scaling);
+  job->table = ts_scaling_table (job->scaling);
   job->outcome = ts_scaling_describe (job->table);
   if (job->table->n_rows > 0)
-    job->chart = ts_speed_up_chart_new (scaling->prediction, job->table);
+    job->chart = ts_speed_up_chart_new (job->scaling->prediction, job->table);
+}
+
+static void
+scale (Job *job, const TsRunner *runner, GError **error)
+{
+  g_autoptr (GArray) caps = ts_scaling_list_usual_caps ();
+
+  job->scaling = ts_scaling_new ();
+  ts_scaling_run (job->scaling, runner, &(TsScalingPlan){ caps, NULL, TS_USUAL_SCALING_RUNS },
+                  error);
+  present_scaling (job);
+}
+
+static gboolean
+read_log (Job *job, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *name = ts_path_display_name (path);
+  g_autoptr (TsSnapshot) log = NULL;
+
+  g_async_queue_push (job->steps, g_strdup_printf (_ ("Reading %s"), name));
+  if ((log = ts_open (&(TsRunFiles){ path }, NULL, cancellable, error)) == NULL)
+    return FALSE;
+  if (ts_scaling_add (job->scaling, &(TsScope){ log, TS_RANGE_ALL }, NULL, cancellable, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", name);
+  return FALSE;
+}
+
+static void
+read_logs (Job *job, char **paths, GCancellable *cancellable, GError **error)
+{
+  job->scaling = ts_scaling_new ();
+  while (*paths != NULL && read_log (job, *paths, cancellable, error))
+    paths++;
+  present_scaling (job);
+  if (job->outcome == NULL)
+    ts_words_append (&job->outcome,
+                     _ ("These logs all have the same -N, so they show no speed-up."));
+  ts_words_append (&job->outcome, _ ("A click on a point opens its timeline."));
+}
+
+static void
+try_flags (Job *job, const TsRunner *runner, const TsTrialsRequest *request, GError **error)
+{
+  g_autoptr (TsAttempt) attempt = ts_attempt_new (request->flags, error);
+  gboolean has_ended = attempt != NULL && ts_attempt_run (attempt, runner, request->n_caps, error);
+
+  job->table = attempt != NULL ? ts_attempt_table (attempt) : NULL;
+  if (!has_ended)
+    return;
+  job->outcome = ts_attempt_describe (attempt);
+  job->attempt = g_steal_pointer (&attempt);
 }
 
 static void
@@ -101,19 +155,34 @@ tune (Job *job, const TsRunner *runner, guint n_caps, GError **error)
 }
 
 static void
+run_program (Job *job, const TsTrialsRequest *request, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsRunner) runner =
+      ts_runner_new (&(TsRunner){ request->recording->command, request->recording->folder,
+                                  cancellable, report, job },
+                     error);
+
+  if (runner == NULL)
+    return;
+  if (request->kind == TS_TRIALS_SCALE)
+    scale (job, runner, error);
+  else if (request->kind == TS_TRIALS_TUNE)
+    tune (job, runner, request->n_caps, error);
+  else
+    try_flags (job, runner, request, error);
+}
+
+static void
 work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  const TsTrialsDialog *self = source;
+  const TsTrialsRequest *request = &TS_TRIALS_DIALOG (source)->request;
   Job *job = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (TsRunner) runner = ts_runner_new (
-      &(TsRunner){ self->recording->command, self->recording->folder, cancellable, report, job },
-      &error);
 
-  if (runner != NULL && self->kind == TS_TRIALS_SCALE)
-    scale (job, runner, &error);
-  else if (runner != NULL)
-    tune (job, runner, self->n_caps, &error);
+  if (request->kind == TS_TRIALS_LOGS)
+    read_logs (job, request->logs, cancellable, &error);
+  else
+    run_program (job, request, cancellable, &error);
   if (error != NULL)
     {
       g_free (job->outcome);
@@ -140,6 +209,7 @@ static void
 show_button (TsTrialsDialog *self)
 {
   gtk_button_set_label (GTK_BUTTON (self->button), self->stop != NULL ? _ ("_Stop") : _ ("_Start"));
+  gtk_widget_set_visible (self->button, self->stop != NULL || self->request.kind != TS_TRIALS_LOGS);
   ts_widget_set_class (self->button, "suggested-action", self->stop == NULL);
   ts_widget_set_class (self->button, "destructive-action", self->stop != NULL);
 }
@@ -161,6 +231,49 @@ on_done (GObject *source, GAsyncResult *result, gpointer data)
   gtk_widget_set_visible (self->results, job->table != NULL && job->table->n_rows > 0);
   ts_table_view_set_table (self->table, job->table);
   ts_chart_view_take (self->plot, g_steal_pointer (&job->chart));
+  if (self->request.kind == TS_TRIALS_LOGS)
+    {
+      self->scaling = g_steal_pointer (&job->scaling);
+      self->points = g_steal_pointer (&job->table);
+    }
+  if (job->attempt != NULL)
+    self->request.compare (gtk_window_get_transient_for (GTK_WINDOW (self)),
+                           g_steal_pointer (&job->attempt));
+}
+
+static void
+open_point (TsTrialsDialog *self, const TsTable *table, gsize row)
+{
+  guint n_caps =
+      (guint) ts_table_get (table, row, (guint) ts_table_find_column (table, "capabilities"))
+          .integer;
+  const char *path = self->request.logs[ts_scaling_find_median (self->scaling, n_caps)];
+
+  g_action_group_activate_action (G_ACTION_GROUP (gtk_window_get_transient_for (GTK_WINDOW (self))),
+                                  "open-path", g_variant_new_bytestring (path));
+}
+
+static void
+on_row_activated (TsTrialsDialog *self, guint64 place)
+{
+  gsize row;
+  const TsTable *table = ts_table_view_get_row (self->table, place, &row);
+
+  if (self->scaling != NULL)
+    open_point (self, table, row);
+}
+
+static gboolean
+on_plot_pressed (TsTrialsDialog *self, const GdkEventButton *event)
+{
+  int row = ts_chart_view_find_row (self->plot, event->x, event->y);
+
+  if (self->scaling == NULL || row < 0 || event->button != GDK_BUTTON_PRIMARY
+      || event->type != GDK_BUTTON_PRESS)
+    return GDK_EVENT_PROPAGATE;
+  ts_table_view_select_row (self->table, (guint64) row);
+  open_point (self, self->points, (gsize) row);
+  return GDK_EVENT_STOP;
 }
 
 static void
@@ -204,7 +317,13 @@ ts_trials_dialog_destroy (GtkWidget *widget)
 static void
 ts_trials_dialog_finalize (GObject *object)
 {
-  ts_recording_free (TS_TRIALS_DIALOG (object)->recording);
+  TsTrialsDialog *self = TS_TRIALS_DIALOG (object);
+
+  g_clear_pointer (&self->request.recording, ts_recording_free);
+  g_free (self->request.flags);
+  g_strfreev (self->request.logs);
+  g_clear_pointer (&self->scaling, ts_scaling_free);
+  g_clear_pointer (&self->points, ts_table_unref);
   G_OBJECT_CLASS (ts_trials_dialog_parent_class)->finalize (object);
 }
 
@@ -232,29 +351,50 @@ ts_trials_dialog_init (TsTrialsDialog *self)
   gtk_widget_set_size_request (GTK_WIDGET (self->table), -1, 130);
   gtk_box_pack_start (GTK_BOX (self->results), GTK_WIDGET (self->table), TRUE, TRUE, 0);
   gtk_widget_show (GTK_WIDGET (self->table));
+  g_signal_connect_swapped (ts_table_view_get_list (self->table), "row-activated",
+                            G_CALLBACK (on_row_activated), self);
+  g_signal_connect_swapped (self->plot, "button-press-event", G_CALLBACK (on_plot_pressed), self);
   show_button (self);
 }
 
-GtkWindow *
-ts_trials_dialog_new (GtkWindow *parent, TsTrialsKind kind, TsRecording *recording, guint n_caps)
+static char *
+describe_request (const TsTrialsRequest *request)
 {
-  TsTrialsDialog *self = g_object_new (
-      TS_TYPE_TRIALS_DIALOG, "use-header-bar", TRUE, "transient-for", parent, "title",
-      kind == TS_TRIALS_SCALE ? _ ("Measure the Speed-up") : _ ("Tune the Runtime’s Flags"), NULL);
-  g_autofree char *name = g_filename_display_basename (recording->program);
-  g_autofree char *notice = g_strdup_printf (
-      kind == TS_TRIALS_SCALE
-          ? _ ("This runs %s three times each on 1, 2, 4… capabilities, up to the machine’s cores. "
-               "Its output is discarded. Start only if it is safe to repeat.")
-          : _ ("This runs %s again and again for up to a minute, to find its fastest runtime "
-               "flags. Its output is discarded. Start only if it is safe to repeat."),
-      name);
+  g_autofree char *words = g_strjoinv (" ", request->recording->command);
+  g_autofree char *command = g_filename_display_name (words);
+  g_autofree char *how =
+      request->kind == TS_TRIALS_SCALE
+          ? g_strdup (_ ("three times each on 1, 2, 4… capabilities, up to the machine’s cores"))
+      : request->kind == TS_TRIALS_TUNE
+          ? g_strdup (_ ("again and again for up to a minute, to find its fastest runtime flags"))
+          : g_strdup_printf (_ ("%d times with +RTS %s and %d times without"), TS_ATTEMPT_RUNS,
+                             request->flags, TS_ATTEMPT_RUNS);
 
-  self->kind = kind;
-  self->recording = recording;
-  self->n_caps = n_caps;
-  gtk_label_set_text (self->status, notice);
-  gtk_widget_set_visible (GTK_WIDGET (self->plot), kind == TS_TRIALS_SCALE);
+  return g_strdup_printf (_ ("This runs the command below %s. Its output is discarded. Start only "
+                             "if it is safe to repeat.\n\n%s"),
+                          how, command);
+}
+
+GtkWindow *
+ts_trials_dialog_new (GtkWindow *parent, TsTrialsRequest request)
+{
+  static const char *const titles[] = { N_ ("Measure the Speed-up"),
+                                        N_ ("Tune the Runtime’s Flags"), N_ ("Try the Advice"),
+                                        N_ ("Speed-up") };
+  TsTrialsDialog *self =
+      g_object_new (TS_TYPE_TRIALS_DIALOG, "use-header-bar", TRUE, "transient-for", parent, "title",
+                    _ (titles[request.kind]), NULL);
+  g_autofree char *notice = request.recording != NULL ? describe_request (&request) : NULL;
+
+  self->request = request;
+  gtk_widget_set_visible (GTK_WIDGET (self->plot),
+                          request.kind == TS_TRIALS_SCALE || request.kind == TS_TRIALS_LOGS);
+  if (request.kind == TS_TRIALS_ATTEMPT)
+    gtk_window_set_default_size (GTK_WINDOW (self), 640, 260);
   gtk_widget_grab_focus (self->button);
+  if (notice != NULL)
+    gtk_label_set_text (self->status, notice);
+  else
+    start (self);
   return GTK_WINDOW (self);
 }

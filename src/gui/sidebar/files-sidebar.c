@@ -3,17 +3,19 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "analysis/run/time-of-day.h"
 #include "base/units.h"
 #include "gui/tasks/job.h"
 #include "gui/widgets/paths.h"
 #include "gui/widgets/resources.h"
+#include "index/glance.h"
 
 enum
 {
   COLUMN_PATH,
   COLUMN_NAME,
   COLUMN_TOOLTIP,
-  COLUMN_SIZE,
+  COLUMN_FACTS,
   COLUMN_WEIGHT
 };
 
@@ -23,6 +25,7 @@ typedef struct
   char *name;
   char *sort_key;
   gint64 size;
+  gint64 modified; /* in seconds since 1970 */
 } Entry;
 
 struct _TsFilesSidebar
@@ -32,11 +35,16 @@ struct _TsFilesSidebar
   GtkLabel *folder_label;
   GtkTreeView *list;
   GtkListStore *store;
+  GtkWidget *scale_button;
 
   TsSession *session;
   char *folder;
   GFileMonitor *monitor;
   GCancellable *listing;
+  GArray *entries;
+  GHashTable *facts; /* by key_of () an entry: its second line */
+  GCancellable *glancing;
+  guint next_glance;      /* the index of an entry */
   gboolean should_reveal; /* the open log's row, once the listing is in */
 };
 
@@ -70,6 +78,7 @@ add_entry (GArray *entries, const char *folder, const char *name)
   entry.name = ts_path_display_name (path);
   entry.sort_key = g_utf8_collate_key_for_filename (entry.name, -1);
   entry.size = status.st_size;
+  entry.modified = status.st_mtime;
   entry.path = g_steal_pointer (&path);
   g_array_append_val (entries, entry);
 }
@@ -92,16 +101,33 @@ read_folder (const TsScope *scope, gpointer folder, GCancellable *cancellable, G
   return entries;
 }
 
+static char *
+key_of (const Entry *entry)
+{
+  return g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", entry->size,
+                          entry->modified, entry->path);
+}
+
+static const char *
+find_facts (TsFilesSidebar *self, const Entry *entry)
+{
+  g_autofree char *key = key_of (entry);
+
+  return g_hash_table_lookup (self->facts, key);
+}
+
 static void
 set_row (TsFilesSidebar *self, GtkTreeIter *row, const Entry *entry)
 {
   gboolean is_open = g_strcmp0 (entry->path, ts_session_get_path (self->session)) == 0;
-  g_autofree char *tooltip = g_markup_escape_text (entry->name, -1);
+  const char *facts = find_facts (self, entry);
+  g_autofree char *tooltip = g_markup_printf_escaped ("%s (%s)\n%s", entry->name,
+                                                      ts_format_bytes ((double) entry->size).text,
+                                                      facts != NULL ? facts : "…");
 
   gtk_list_store_set (self->store, row, COLUMN_PATH, entry->path, COLUMN_NAME, entry->name,
-                      COLUMN_TOOLTIP, tooltip, COLUMN_SIZE,
-                      ts_format_bytes ((double) entry->size).text, COLUMN_WEIGHT,
-                      is_open ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL, -1);
+                      COLUMN_TOOLTIP, tooltip, COLUMN_FACTS, facts != NULL ? facts : "…",
+                      COLUMN_WEIGHT, is_open ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL, -1);
   if (is_open && self->should_reveal)
     {
       g_autoptr (GtkTreePath) place = gtk_tree_model_get_path (GTK_TREE_MODEL (self->store), row);
@@ -132,14 +158,72 @@ set_rows (TsFilesSidebar *self, const GArray *entries)
   self->should_reveal = FALSE;
 }
 
+static gpointer
+read_facts (const TsScope *scope, gpointer path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TsSnapshot) log = ts_glance (path, cancellable);
+  g_autoptr (GDateTime) start = log != NULL ? ts_time_of_day (log, log->span.start) : NULL;
+  g_autofree char *date = NULL;
+  GStatBuf status;
+
+  if (log == NULL)
+    return g_strdup (_ ("Cannot be read"));
+  if (start == NULL && g_stat (path, &status) == 0)
+    start = g_date_time_new_from_unix_local (status.st_mtime);
+  date = start != NULL ? g_date_time_format (start, "%F %R") : g_strdup ("");
+  if (log->n_caps == 0)
+    return g_strdup_printf ("%s · %s", ts_format_duration (ts_range_length (log->span)).text, date);
+  return g_strdup_printf ("-N%u · %s · %s", log->n_caps,
+                          ts_format_duration (ts_range_length (log->span)).text, date);
+}
+
+static void glance_at_next (TsFilesSidebar *self);
+
+static void
+on_facts_read (gpointer sidebar, gpointer facts, const GError *error)
+{
+  TsFilesSidebar *self = sidebar;
+  const Entry *entry = &g_array_index (self->entries, Entry, self->next_glance);
+  GtkTreeIter row;
+
+  g_hash_table_insert (self->facts, key_of (entry), facts);
+  if (gtk_tree_model_iter_nth_child (GTK_TREE_MODEL (self->store), &row, NULL,
+                                     (int) self->next_glance))
+    set_row (self, &row, entry);
+  glance_at_next (self);
+}
+
+static void
+glance_at_next (TsFilesSidebar *self)
+{
+  static const TsJobClass job = { read_facts, on_facts_read, g_free, g_free };
+
+  for (; self->next_glance < self->entries->len; self->next_glance++)
+    {
+      const Entry *entry = &g_array_index (self->entries, Entry, self->next_glance);
+
+      if (find_facts (self, entry) == NULL)
+        {
+          ts_job_start (&self->glancing, &job, self, NULL, g_strdup (entry->path));
+          return;
+        }
+    }
+}
+
 static void
 on_folder_listed (gpointer sidebar, gpointer result, const GError *error)
 {
   TsFilesSidebar *self = sidebar;
-  g_autoptr (GArray) entries = result;
 
-  if (entries != NULL)
-    set_rows (self, entries);
+  ts_job_stop (&self->glancing);
+  g_clear_pointer (&self->entries, g_array_unref);
+  self->entries = result;
+  self->next_glance = 0;
+  if (self->entries != NULL)
+    {
+      set_rows (self, self->entries);
+      glance_at_next (self);
+    }
   else
     {
       gtk_list_store_clear (self->store);
@@ -168,6 +252,8 @@ static void
 leave_folder (TsFilesSidebar *self)
 {
   ts_job_stop (&self->listing);
+  ts_job_stop (&self->glancing);
+  g_clear_pointer (&self->entries, g_array_unref);
   if (self->monitor != NULL)
     g_file_monitor_cancel (self->monitor);
   g_clear_object (&self->monitor);
@@ -215,21 +301,59 @@ on_row_activated (TsFilesSidebar *self, GtkTreePath *place)
 }
 
 static void
+on_selection_changed (TsFilesSidebar *self, GtkTreeSelection *selection)
+{
+  gtk_widget_set_sensitive (self->scale_button,
+                            gtk_tree_selection_count_selected_rows (selection) > 1);
+}
+
+static void
+add_path (GtkTreeModel *model, GtkTreePath *place, GtkTreeIter *row, gpointer paths)
+{
+  g_autofree char *path = NULL;
+
+  gtk_tree_model_get (model, row, COLUMN_PATH, &path, -1);
+  g_variant_builder_add (paths, "^ay", path);
+}
+
+static void
+on_scale (TsFilesSidebar *self)
+{
+  GVariantBuilder paths;
+
+  g_variant_builder_init (&paths, G_VARIANT_TYPE_BYTESTRING_ARRAY);
+  gtk_tree_selection_selected_foreach (gtk_tree_view_get_selection (self->list), add_path, &paths);
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (self), "win"),
+                                  "scale-logs", g_variant_builder_end (&paths));
+}
+
+static void
+ts_files_sidebar_finalize (GObject *object)
+{
+  g_hash_table_unref (TS_FILES_SIDEBAR (object)->facts);
+  G_OBJECT_CLASS (ts_files_sidebar_parent_class)->finalize (object);
+}
+
+static void
 ts_files_sidebar_class_init (TsFilesSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = ts_files_sidebar_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, TS_RESOURCE ("files-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, list);
   gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, store);
+  gtk_widget_class_bind_template_child (widget_class, TsFilesSidebar, scale_button);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_scale);
 }
 
 static void
 ts_files_sidebar_init (TsFilesSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->facts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 
 GtkWidget *
@@ -238,6 +362,8 @@ ts_files_sidebar_new (TsSession *session)
   TsFilesSidebar *self = g_object_new (TS_TYPE_FILES_SIDEBAR, NULL);
 
   self->session = session;
+  g_signal_connect_object (gtk_tree_view_get_selection (self->list), "changed",
+                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "map", G_CALLBACK (enter_folder), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (leave_folder), NULL);
   ts_session_listen (session, "opened", G_CALLBACK (enter_folder), self);

@@ -20,6 +20,7 @@ struct _TsFindingCard
   GtkWidget *paragraphs;
   GtkLabel *evidence;
   GtkLabel *advice;
+  GtkWidget *try_button;
 };
 
 G_DEFINE_FINAL_TYPE (TsFindingCard, ts_finding_card, GTK_TYPE_LIST_BOX_ROW)
@@ -76,6 +77,13 @@ on_copy (TsFindingCard *self)
 }
 
 static void
+on_try (TsFindingCard *self)
+{
+  g_action_group_activate_action (gtk_widget_get_action_group (GTK_WIDGET (self), "win"),
+                                  "try-flags", g_variant_new_string (self->finding->flags));
+}
+
+static void
 ts_finding_card_class_init (TsFindingCardClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
@@ -90,6 +98,8 @@ ts_finding_card_class_init (TsFindingCardClass *class)
   gtk_widget_class_bind_template_child (widget_class, TsFindingCard, paragraphs);
   gtk_widget_class_bind_template_child (widget_class, TsFindingCard, evidence);
   gtk_widget_class_bind_template_child (widget_class, TsFindingCard, advice);
+  gtk_widget_class_bind_template_child (widget_class, TsFindingCard, try_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_try);
   gtk_widget_class_bind_template_callback (widget_class, on_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_copy);
 }
@@ -116,6 +126,7 @@ ts_finding_card_new (const TsFinding *finding, gboolean is_open)
   set_text (self->cost, cost);
   set_text (self->evidence, finding->evidence);
   set_text (self->advice, finding->advice);
+  gtk_widget_set_visible (self->try_button, finding->flags != NULL);
   gtk_toggle_button_set_active (self->opener, is_open);
   ts_widget_set_class (self, "ts-warning", finding->severity == TS_SEVERITY_WARNING);
   atk_object_set_name (accessible, finding->title);

@@ -15,13 +15,20 @@ struct _TsChartView
 
 G_DEFINE_FINAL_TYPE (TsChartView, ts_chart_view, GTK_TYPE_DRAWING_AREA)
 
+static TsChartArea
+area_of (GtkWidget *widget)
+{
+  const TsChartStyle *style = ts_widget_get_chart_style (widget);
+
+  return (TsChartArea){ &style->theme, style->fonts, style->box,
+                        gtk_widget_get_scale_factor (widget) };
+}
+
 static gboolean
 ts_chart_view_draw (GtkWidget *widget, cairo_t *cr)
 {
   const TsChart *chart = TS_CHART_VIEW (widget)->chart;
-  const TsChartStyle *style = ts_widget_get_chart_style (widget);
-  TsChartArea area = { &style->theme, style->fonts, style->box,
-                       gtk_widget_get_scale_factor (widget) };
+  TsChartArea area = area_of (widget);
   g_autoptr (TsScene) scene = ts_scene_new ();
 
   if (chart == NULL)
@@ -95,4 +102,14 @@ ts_chart_view_take (TsChartView *self, TsChart *chart)
     atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)), chart->title);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), axes);
   gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+int
+ts_chart_view_find_row (TsChartView *self, double x, double y)
+{
+  TsChartArea area = area_of (GTK_WIDGET (self));
+
+  return self->chart != NULL && self->chart->class->find_row != NULL
+             ? self->chart->class->find_row (self->chart->data, &area, (TsPoint){ x, y })
+             : -1;
 }

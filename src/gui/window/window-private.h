@@ -48,4 +48,5 @@ void ts_window_init_comparing (TsWindow *window);
 void ts_window_init_export_actions (TsWindow *window);
 void ts_window_init_log_actions (TsWindow *window);
 void ts_window_init_palette (TsWindow *window);
+void ts_window_init_record_actions (TsWindow *window);
 void ts_window_init_state (TsWindow *window);

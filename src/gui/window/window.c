@@ -3,7 +3,6 @@
 #include "analysis/run/process.h"
 #include "base/units.h"
 #include "gui/panels/panels.h"
-#include "gui/record/record-dialog.h"
 #include "gui/source/source.h"
 #include "gui/timeline/timeline.h"
 #include "gui/widgets/actions.h"
@@ -126,14 +125,6 @@ on_opened (TsWindow *self)
                                   ts_timeline_get_actions (self->timeline));
   if (!GTK_IS_TREE_VIEW (focus))
     gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
-}
-
-static void
-on_record (TsWindow *self)
-{
-  if (self->record_dialog == NULL)
-    self->record_dialog = ts_record_dialog_new (GTK_WINDOW (self), self->session);
-  gtk_window_present (self->record_dialog);
 }
 
 /* GTK places a window of shortcuts before it has set them out in columns. */
@@ -306,7 +297,6 @@ ts_window_init (TsWindow *self)
   gtk_menu_button_set_menu_model (self->menu_button, ts_menu_get ("menu"));
 
   ts_action_add (self, "close", NULL, G_CALLBACK (gtk_window_close), self);
-  ts_action_add (self, "record", NULL, G_CALLBACK (on_record), self);
   ts_action_add (self, "show-help-overlay", NULL, G_CALLBACK (on_shortcuts), self);
   ts_action_add_property (self, "sidebar", self->sidebar, "visible");
   ts_action_add_property (self, "menu", self->menu_button, "active");
@@ -332,6 +322,7 @@ ts_window_new (GtkApplication *application, TsSession *session)
   ts_window_init_state (self);
   ts_window_init_export_actions (self);
   ts_window_init_comparing (self);
+  ts_window_init_record_actions (self);
   ts_window_init_palette (self);
   ts_window_init_log_actions (self);
   update_title (self);

@@ -19,6 +19,8 @@ typedef struct
   /* Optional: the height that suits the area's width. */
   double (*measure) (gconstpointer data, const TsChartArea *area);
   GDestroyNotify free_data;
+  /* Optional: the row of its table whose dot is at @point, or -1. */
+  int (*find_row) (gconstpointer data, const TsChartArea *area, TsPoint point);
 } TsChartClass;
 
 /* Its texts are translated, and its own. */

@@ -6,6 +6,7 @@
 #include "render/canvas/dots.h"
 
 #define GAP 4
+#define REACH 10
 
 typedef struct
 {
@@ -209,6 +210,24 @@ build (gconstpointer data, const TsChartArea *area, TsScene *scene)
     build_measured (&plot, x, scene);
 }
 
+static int
+find_row (gconstpointer data, const TsChartArea *area, TsPoint point)
+{
+  const Tables *tables = data;
+  Plot plot = { tables->prediction, tables->measured, area, ts_chart_inner_box (area) };
+
+  choose_axes (&plot);
+  for (gsize row = 0; plot.measured != NULL && row < plot.measured->n_rows; row++)
+    {
+      TsPoint dot = place (&plot, (double) measured_at (&plot, row, "capabilities").integer,
+                           measured_at (&plot, row, "speedup").real);
+
+      if (hypot (dot.x - point.x, dot.y - point.y) <= REACH)
+        return (int) row;
+    }
+  return -1;
+}
+
 static void
 tables_free (gpointer tables)
 {
@@ -220,7 +239,9 @@ tables_free (gpointer tables)
 TsChart *
 ts_speed_up_chart_new (const TsTable *prediction, const TsTable *measured)
 {
-  static const TsChartClass class = { .build = build, .free_data = tables_free };
+  static const TsChartClass class = { .build = build,
+                                      .free_data = tables_free,
+                                      .find_row = find_row };
   Tables tables = { prediction != NULL ? ts_table_ref (prediction) : NULL,
                     measured != NULL ? ts_table_ref (measured) : NULL };
 

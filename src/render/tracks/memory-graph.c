@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/counters.h"
+#include "base/order.h"
 #include "index/threads.h"
 #include "render/timeline/samples.h"
 
@@ -20,19 +21,6 @@ live_threads_free (gpointer data)
 {
   ts_arena_unref (((LiveThreads *) data)->arena);
   g_free (data);
-}
-
-static guint
-count_before (const GArray *samples, TsTime time)
-{
-  guint low = 0;
-
-  for (guint high = samples->len; low < high;)
-    if (g_array_index (samples, TsSample, (low + high) / 2).time < time)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low;
 }
 
 /* Threads are counted whenever memory is measured, so the count costs no more than that does. */
@@ -54,9 +42,10 @@ count_live_threads (const TsScope *scope, TsCacheEntry *entries, guint n_entries
     {
       const TsThread *thread = ts_threads_at (threads, number);
 
-      changes[count_before (times, thread->first_time)]++;
-      changes[thread->state == TS_THREAD_FINISHED ? count_before (times, thread->last_time)
-                                                  : times->len]--;
+      changes[ts_count_earlier (times->data, times->len, sizeof (TsSample), thread->first_time)]++;
+      changes[thread->state == TS_THREAD_FINISHED
+                  ? ts_count_earlier (times->data, times->len, sizeof (TsSample), thread->last_time)
+                  : times->len]--;
     }
   self = g_memdup2 (&(LiveThreads){ ts_arena_new (), ts_gauge_empty () }, sizeof (LiveThreads));
   for (guint i = 0; i < times->len; i++)
