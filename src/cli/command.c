@@ -297,6 +297,8 @@ list_sources (const TsInvocation *invocation, const char *output_path)
       g_ptr_array_add (sources, invocation->arguments[i]);
   if (invocation->perf_path != NULL)
     g_ptr_array_add (sources, invocation->perf_path);
+  if (invocation->baseline_path != NULL && ts_input_stat (invocation->baseline_path, &status))
+    g_ptr_array_add (sources, invocation->baseline_path);
   g_ptr_array_add (sources, NULL);
   return sources;
 }

@@ -50,6 +50,7 @@ typedef struct
   TsScopeChoice choice;
   guint *runs; /* from --run: one for all files, or one for each */
   guint n_runs;
+  char *baseline_path; /* one more input, which the command sets; or NULL */
   char *perf_path;
   const gint64 *perf_offset; /* or NULL */
   gboolean allows_incomplete;

@@ -62,6 +62,15 @@ append_weight (const Graph *graph, const char *heading, gint64 weight)
   ts_web_append_text (graph->out, line);
 }
 
+static void
+append_name (const Graph *graph, const char *name)
+{
+  guint longest = graph->look->longest_name;
+  g_autofree char *line = ts_text_to_line (ts_text (name), longest > 0 ? longest : G_MAXSIZE);
+
+  ts_web_append_text (graph->out, line);
+}
+
 /* The script takes the name and the module from the first two lines. */
 static void
 append_tooltip (const Graph *graph, guint32 node)
@@ -69,12 +78,12 @@ append_tooltip (const Graph *graph, guint32 node)
   const TsSite *site = ts_stacks_site_of (graph->profile->stacks, node);
 
   g_string_append (graph->out, "<title>");
-  ts_web_append_text (graph->out, site->name);
+  append_name (graph, site->name);
   g_string_append_c (graph->out, '\n');
-  ts_web_append_text (graph->out, site->module);
+  append_name (graph, site->module);
   if (*site->location != '\0')
     g_string_append_c (graph->out, '\n');
-  ts_web_append_text (graph->out, site->location);
+  append_name (graph, site->location);
   append_weight (graph, _ ("Total"), graph->profile->total[node]);
   append_weight (graph, _ ("Self"), graph->profile->self[node]);
   if (graph->look->baseline != NULL)

@@ -12,6 +12,7 @@ typedef struct
   int frame_height;
   double least_width;     /* narrower boxes are left out, even when zoomed */
   guint most_boxes;       /* more of the narrowest are left out to keep to it; 0 for any number */
+  guint longest_name;     /* in characters; 0 for any length */
   gboolean is_inverted;   /* the root is at the top */
   const gint64 *baseline; /* or NULL: see ts_flame_colour () */
 } TsFlameLook;

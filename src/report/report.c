@@ -1,22 +1,45 @@
+/* Every section is written on a thread of its own, whatever the number of cores, so that those
+ * which replay the log do so at the same time. The page then takes them in order. */
 #include "report/report.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/process.h"
-#include "analysis/run/summary.h"
-#include "analysis/table/table-order.h"
-#include "api/draw.h"
-#include "export/flame-graph.h"
 #include "export/html.h"
 #include "export/web.h"
-#include "findings/verdict.h"
-#include "profile/sample-source.h"
-#include "render/canvas/part-colours.h"
+#include "report/sections.h"
 #include "tables/list.h"
 
-#define TOP_ROWS 15
-#define MAX_FLAME_BOXES 100000
-#define ONE_TRACK_HEIGHT 420
+#define KB ((gsize) 1000)
+
+typedef struct
+{
+  const char *id;
+  void (*write) (TsSection *section);
+  gsize budget;
+  gboolean needs_eventlog; /* a .hp or .prof file has nothing for it */
+} Kind;
+
+/* With those of the tables, the budgets come to less than TS_MAX_REPORT_SIZE. */
+static const Kind kinds[] = {
+  { "timeline", ts_write_timeline_section, 3600 * KB, TRUE },
+  { "findings", ts_write_findings_section, 150 * KB, TRUE },
+  { "comparison", ts_write_comparison_section, 800 * KB },
+  { "breakdown", ts_write_breakdown_section, 10 * KB, TRUE },
+  { "summary", ts_write_summary_section, 250 * KB, TRUE },
+  { "tail", ts_write_tail_section, 150 * KB, TRUE },
+  { "critical-path", ts_write_path_section, 150 * KB, TRUE },
+  { "profile", ts_write_profile_section, 2500 * KB },
+};
+
+#define TRACK_BUDGET (800 * KB) /* for a table that has a chart */
+
+typedef struct
+{
+  Kind kind;
+  TsSection section;
+  GThread *thread;
+} Job;
 
 char *
 ts_report_describe_scope (const TsScope *scope)
@@ -51,175 +74,75 @@ ts_report_describe_cost (const TsFinding *finding)
 }
 
 static void
-append_heading (GString *out, const char *text)
+job_clear (gpointer data)
 {
-  ts_html_append_element (out, "h2", NULL, text);
+  TsSection *section = &((Job *) data)->section;
+
+  g_string_free (section->out, TRUE);
+  g_clear_pointer (&section->findings, ts_findings_free);
+  g_clear_pointer (&section->path, ts_path_free);
 }
 
 static void
-append_findings (GString *out, const TsScope *scope)
+add_job (GArray *jobs, Kind kind, const TsTableSpec *spec, const TsReport *report)
 {
-  g_autoptr (TsFindings) findings = ts_diagnose (scope, NULL);
-  g_autofree char *tally = ts_findings_describe (findings);
-  g_autofree char *losses = ts_findings_describe_losses (findings);
+  Job job = { kind,
+              { .report = report,
+                .scope = report->scope,
+                .cancellable = report->cancellable,
+                .spec = spec,
+                .budget = kind.budget,
+                .out = g_string_new (NULL) } };
 
-  append_heading (out, _ ("Findings"));
-  ts_html_append_element (out, "p", "lines", losses);
-  ts_html_append_element (out, "p", NULL, tally);
-  for (guint i = 0; i < findings->items->len; i++)
-    {
-      const TsFinding *finding = ts_findings_at (findings, i);
-      g_autoptr (GString) verdict = g_string_new (NULL);
-      g_autofree char *cost = ts_report_describe_cost (finding);
-
-      g_string_append (verdict, cost);
-      if (ts_range_length (finding->worst) > 0)
-        g_string_append_printf (
-            verdict, _ (" · worst at %s, for %s"),
-            ts_format_time_in (finding->worst.start, finding->worst.end, TS_US).text,
-            ts_format_duration (ts_range_length (finding->worst)).text);
-      g_string_append_printf (out, "<article class=\"%s\">", ts_severity_key (finding->severity));
-      ts_html_append_element (out, "h3", NULL, finding->title);
-      ts_html_append_element (out, "p", "faint", verdict->str);
-      ts_html_append_element (out, "p", NULL, finding->evidence);
-      ts_html_append_element (out, "p", NULL, finding->advice);
-      g_string_append (out, "</article>\n");
-    }
+  g_array_append_val (jobs, job);
 }
 
-/* The timeline's headline has the bar. This gives the times behind it, with the same keys. */
+static GArray *
+list_jobs (const TsReport *report)
+{
+  GArray *jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+
+  g_array_set_clear_func (jobs, job_clear);
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (!kinds[i].needs_eventlog || report->scope->snapshot->file_kind == TS_FILE_EVENTLOG)
+      add_job (jobs, kinds[i], NULL, report);
+  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
+    if ((*spec)->report_heading != NULL)
+      add_job (jobs,
+               (Kind){ (*spec)->name, ts_write_table_section,
+                       TS_TABLE_BUDGET + KB + ((*spec)->report_track != NULL ? TRACK_BUDGET : 0) },
+               *spec, report);
+  return jobs;
+}
+
+static gpointer
+run_job (gpointer data)
+{
+  Job *job = data;
+
+  job->kind.write (&job->section);
+  return NULL;
+}
+
+/* A job for which the system has no thread left runs on this one. */
 static void
-append_breakdown (GString *out, const TsScope *scope)
+run_jobs (Job *jobs, guint n_jobs)
 {
-  const TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
-  g_autofree char *flushing = NULL;
-  TsTimeBreakdown breakdown;
-
-  if (!ts_need_is_met (TS_NEEDS_SCHEDULER_EVENTS, scope->snapshot))
-    return;
-  ts_time_breakdown_compute (scope, &breakdown, NULL);
-  append_heading (out, _ ("Where the time went"));
-  g_string_append (out, "<table>");
-  for (guint part = 0; part < TS_N_PARTS; part++)
-    if (ts_time_breakdown_lists (&breakdown, part))
-      {
-        double share = ts_time_breakdown_share (&breakdown, breakdown.ns[part]);
-
-        g_string_append_printf (
-            out, "<tr><td class=\"text\"><span class=\"key\" style=\"background:#%06x\"></span>",
-            ts_time_part_colour (part, &theme) & 0xffffff);
-        ts_web_append_text (out, ts_time_part_title (part));
-        g_string_append_printf (out, "</td><td>%s</td>",
-                                ts_format_duration ((TsTime) breakdown.ns[part]).text);
-        ts_html_append_element (out, "td", NULL, ts_format_share (share).text);
-        g_string_append (out, "</tr>");
-      }
-  g_string_append (out, "</table>\n");
-  flushing = ts_time_breakdown_describe_flushing (&breakdown);
-  if (flushing != NULL)
-    ts_html_append_element (out, "p", NULL, flushing);
-}
-
-/* Each timeline is a separate <img>, since the ids within two of Cairo's SVG documents would clash
- * in one page. Without @only_track it has the usual tracks. */
-static void
-append_tracks (GString *out, const TsScope *scope, const char *title, const char *only_track,
-               int height)
-{
-  g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
-  g_autoptr (GError) error = NULL;
-  g_autofree char *encoded = NULL;
-  TsDrawOptions options = { only_track, { .size.height = height }, TS_IMAGE_SVG };
-
-  if (ts_range_length (ts_scope_span (scope)) <= 0)
-    return;
-  append_heading (out, title);
-  if (!ts_draw_timeline (scope, &options, svg, NULL, &error))
-    {
-      ts_html_append_element (out, "p", NULL, error->message);
-      return;
-    }
-  encoded = g_base64_encode ((const guchar *) svg->text->str, svg->text->len);
-  g_string_append (out, "<img alt=\"");
-  ts_web_append_text (out, title);
-  g_string_append_printf (out, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
-}
-
-/* Whether @table has anything but zeros in its first row, as the sparks of most programs do not. */
-static gboolean
-has_amounts (const TsTable *table)
-{
-  for (guint i = 0; table->n_rows > 0 && i < table->n_columns; i++)
-    if (ts_unit_is_amount (table->columns[i].spec.unit) && ts_table_get (table, 0, i).integer > 0)
-      return TRUE;
-  return FALSE;
+  for (Job *job = jobs; job < jobs + n_jobs; job++)
+    job->thread = g_thread_try_new ("ts-report", run_job, job, NULL);
+  for (Job *job = jobs; job < jobs + n_jobs; job++)
+    if (job->thread != NULL)
+      g_thread_join (job->thread);
+    else
+      run_job (job);
 }
 
 static void
-append_table (GString *out, const TsScope *scope, TsTableSpec spec)
+append_head (GString *out, const TsReport *report, const Job *jobs, guint n_jobs)
 {
-  const char *order = spec.report_order != NULL ? spec.report_order : spec.order;
-  g_autoptr (TsTable) all = NULL;
-  g_autoptr (TsTable) top = NULL;
-  g_autofree char *note = NULL;
-
-  spec.order = NULL;
-  all = ts_table_build (&spec, scope, NULL, NULL, NULL);
-  if (all == NULL || !has_amounts (top = ts_table_arrange (all, order, TOP_ROWS, NULL, NULL)))
-    return;
-  if (spec.report_track != NULL)
-    append_tracks (out, scope, _ (spec.report_heading), spec.report_track, ONE_TRACK_HEIGHT);
-  else
-    append_heading (out, _ (spec.report_heading));
-  ts_html_append_table (out, top);
-  note = g_strdup_printf (_ ("The first %d of %s."), TOP_ROWS,
-                          ts_format_count ((gint64) all->n_rows).text);
-  if (all->n_rows > TOP_ROWS)
-    ts_html_append_element (out, "p", "faint", note);
-}
-
-static void
-append_summary (GString *out, const TsScope *scope)
-{
-  g_autoptr (TsFigures) figures = ts_figures_new ();
-
-  ts_summary_add (figures, scope);
-  append_heading (out, _ ("Summary"));
-  ts_html_append_figures (out, figures);
-}
-
-/* @profile may be NULL. */
-static void
-append_flame_graph (GString *out, const char *heading, const TsProfile *profile)
-{
-  TsFlameLook look = TS_FLAME_LOOK_INIT;
-
-  if (profile == NULL || profile->total[TS_ROOT_NODE] == 0)
-    return;
-  append_heading (out, heading);
-  look.most_boxes = MAX_FLAME_BOXES;
-  ts_flame_graph_append (out, profile, &look, FALSE);
-}
-
-static void
-append_time_profile (GString *out, const TsScope *scope)
-{
-  const TsSampling *sampling = ts_default_samples (scope->snapshot, NULL);
-  g_autoptr (TsProfile) profile =
-      sampling->series->len > 0 && ts_sampling_check_scope (sampling, scope, NULL)
-          ? ts_sampling_fold (sampling, scope, 0)
-          : NULL;
-
-  append_flame_graph (out, _ ("Time profile"), profile);
-  append_flame_graph (out, _ ("Allocation profile"), profile != NULL ? profile->bytes : NULL);
-}
-
-void
-ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
-{
-  GString *out = output->text;
-  g_autofree char *process = ts_process_describe (scope->snapshot);
-  g_autofree char *extent = ts_report_describe_scope (scope);
+  g_autofree char *title = ts_text_to_line (ts_text (report->title), TS_HTML_LONGEST_TEXT);
+  g_autofree char *process = ts_process_describe (report->scope->snapshot);
+  g_autofree char *extent = ts_report_describe_scope (report->scope);
 
   ts_web_begin_page (out, title);
   g_string_append (out, "<style>\n");
@@ -228,18 +151,47 @@ ts_write_report (const TsScope *scope, const char *title, TsOutput *output)
   ts_html_append_element (out, "h1", NULL, title);
   ts_html_append_element (out, "p", "faint", process);
   ts_html_append_element (out, "p", "faint", extent);
+  g_string_append (out, "<nav class=\"contents\">\n");
+  for (const Job *job = jobs; job < jobs + n_jobs; job++)
+    if (job->section.heading != NULL)
+      {
+        g_string_append_printf (out, "<a href=\"#%s\">", job->kind.id);
+        ts_web_append_text (out, job->section.heading);
+        g_string_append (out, "</a>\n");
+      }
+  g_string_append (out, "</nav>\n");
+}
 
-  /* A .hp or .prof file has nothing for these. */
-  if (scope->snapshot->file_kind == TS_FILE_EVENTLOG)
+/* The sections shorten themselves to fit. One that could not is left out. */
+static void
+append_section (GString *out, const Job *job)
+{
+  const TsSection *section = &job->section;
+
+  g_string_append_printf (out, "<section id=\"%s\">\n", job->kind.id);
+  if (section->out->len <= section->budget)
+    g_string_append_len (out, section->out->str, (gssize) section->out->len);
+  else
     {
-      append_tracks (out, scope, _ ("Timeline"), NULL, 0);
-      append_findings (out, scope);
-      append_breakdown (out, scope);
-      append_summary (out, scope);
+      ts_html_append_element (out, "h2", NULL, section->heading);
+      ts_html_append_element (out, "p", "faint", _ ("This section is too large for the page."));
     }
-  append_time_profile (out, scope);
-  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
-    if ((*spec)->report_heading != NULL)
-      append_table (out, scope, **spec);
-  ts_web_end_page (out);
+  g_string_append (out, "</section>\n");
+}
+
+gboolean
+ts_write_report (const TsReport *report, TsOutput *output, GError **error)
+{
+  g_autoptr (GArray) list = list_jobs (report);
+  Job *jobs = (Job *) list->data;
+
+  run_jobs (jobs, list->len);
+  if (g_cancellable_set_error_if_cancelled (report->cancellable, error))
+    return FALSE;
+  append_head (output->text, report, jobs, list->len);
+  for (const Job *job = jobs; job < jobs + list->len; job++)
+    if (job->section.heading != NULL)
+      append_section (output->text, job);
+  ts_web_end_page (output->text);
+  return TRUE;
 }

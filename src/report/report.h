@@ -5,9 +5,20 @@
 #include "base/output.h"
 #include "findings/finding.h"
 
-/* For workers. If @scope lacks its threads, they are built as they are needed. A failure shows when
- * @output is closed. */
-void ts_write_report (const TsScope *scope, const char *title, TsOutput *output);
+#define TS_MAX_REPORT_SIZE 10000000
+
+typedef struct
+{
+  const TsScope *scope;
+  const char *title;
+  const TsScope *baseline; /* an earlier run to compare it with, or NULL */
+  const char *paths[2];    /* then those of the baseline and of this run */
+  GCancellable *cancellable;
+} TsReport;
+
+/* For workers. It fails only if it is cancelled: a failure to write shows when @output is closed.
+ */
+gboolean ts_write_report (const TsReport *report, TsOutput *output, GError **error);
 
 /* "Whole run, 1.25 s · only HEC 0" */
 char *ts_report_describe_scope (const TsScope *scope);

@@ -133,7 +133,7 @@ ts_run_stage (const TsSnapshot *snapshot, guint stage, guint variant)
   else if (stage == STAGE_CHROME)
     ts_chrome_write (scope, output);
   else if (stage == STAGE_REPORT)
-    ts_write_report (scope, "fuzz", output);
+    ts_write_report (&(TsReport){ scope, "fuzz" }, output, NULL);
   else if (stage == STAGE_PROFILE)
     write_profile (scope, variant / 2, output);
   else if (stage == STAGE_LISTING)

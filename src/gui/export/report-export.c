@@ -25,8 +25,7 @@ write_report (gpointer job, guint format, TsOutput *output, GError **error)
 {
   const Subject *subject = job;
 
-  ts_write_report (subject->scope, subject->title, output);
-  return TRUE;
+  return ts_write_report (&(TsReport){ subject->scope, subject->title }, output, error);
 }
 
 void

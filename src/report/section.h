@@ -1,0 +1,39 @@
+/* One section of the report while it is written. Each has a thread and a text of its own, and a
+ * budget of bytes, so that the page has a bound whatever the log holds. */
+#pragma once
+
+#include "analysis/path/path.h"
+#include "analysis/table/spec.h"
+#include "report/report.h"
+
+#define TS_TABLE_BUDGET ((gsize) 180000)
+
+typedef struct
+{
+  const TsReport *report;
+  const TsScope *scope;
+  GCancellable *cancellable;
+  const TsTableSpec *spec; /* of a section that is one table, or NULL */
+  gsize budget;
+  GString *out;
+  const char *heading; /* translated; NULL while the section has nothing to say */
+  /* What the zoomable timeline takes from other sections. They own it. */
+  TsFindings *findings;
+  TsPath *path;
+} TsSection;
+
+/* Appends a heading. The first one names the section. */
+void ts_section_begin (TsSection *section, const char *heading);
+
+/* Appends the first rows of @table by the column @order, which may be NULL: as many as fit in
+ * @budget bytes, up to a limit. It says how many there are in all. */
+void ts_section_append_table (TsSection *section, const TsTable *table, const char *order,
+                              gsize budget);
+
+/* Appends what was drawn into @svg, or else the @error, unless it exceeds @budget bytes. */
+void ts_section_append_picture (TsSection *section, const TsOutput *svg, const GError *error,
+                                gsize budget);
+
+/* The same for the scope's timeline. Without @only_track it has the usual tracks. */
+void ts_section_append_tracks (TsSection *section, const char *only_track, int height,
+                               gsize budget);
