@@ -1,5 +1,17 @@
 #include "base/text.h"
 
+#define MOST_DIGITS 20
+
+gboolean
+ts_text_is_printable_ascii (TsText text)
+{
+  gboolean is_printable = TRUE;
+
+  for (gsize i = 0; i < text.length; i++)
+    is_printable &= (guchar) (text.bytes[i] - ' ') <= '~' - ' ';
+  return is_printable;
+}
+
 char *
 ts_text_to_utf8 (TsText text)
 {
@@ -41,10 +53,14 @@ make_visible (gunichar character)
 char *
 ts_text_to_line (TsText text, gsize max_characters)
 {
-  g_autofree char *valid = ts_text_to_utf8 (text);
-  GString *line = g_string_new (NULL);
-  const char *next = valid;
+  g_autofree char *valid = NULL;
+  const char *next;
+  GString *line;
 
+  if (text.length > 0 && text.length <= max_characters && ts_text_is_printable_ascii (text))
+    return g_strndup (text.bytes, text.length);
+  next = valid = ts_text_to_utf8 (text);
+  line = g_string_new (NULL);
   for (gsize n = 0; *next != '\0' && n < max_characters; n++, next = g_utf8_next_char (next))
     g_string_append_unichar (line, make_visible (g_utf8_get_char (next)));
   if (*next != '\0')
@@ -88,16 +104,30 @@ ts_text_take_string (TsText *rest)
   return string;
 }
 
-/* printf would take most of the time of listing a log. */
+/* printf would take most of the time of listing a log. The digits go straight to their places, two
+ * at a time. */
 void
 ts_string_append_decimal (GString *out, guint64 number)
 {
-  char digits[20];
-  char *end = digits + sizeof digits;
-  char *first = end;
+  static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                              "25262728293031323334353637383940414243444546474849"
+                              "50515253545556575859606162636465666768697071727374"
+                              "75767778798081828384858687888990919293949596979899";
+  gsize start = out->len;
+  gsize n_digits = 1;
+  char *next;
 
-  do
-    *--first = (char) ('0' + number % 10);
-  while ((number /= 10) > 0);
-  ts_string_append (out, (TsText){ first, end - first });
+  for (guint64 power = 10; n_digits < MOST_DIGITS && number >= power; power *= 10)
+    n_digits++;
+  if (G_UNLIKELY (start + n_digits >= out->allocated_len))
+    g_string_set_size (out, start + n_digits);
+  out->len = start + n_digits;
+  next = out->str + out->len;
+  for (*next = '\0'; number >= 10; number /= 100)
+    {
+      next -= 2;
+      memcpy (next, &pairs[number % 100 * 2], 2);
+    }
+  if (next > out->str + start)
+    next[-1] = (char) ('0' + number);
 }

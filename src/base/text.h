@@ -29,6 +29,8 @@ ts_text_equal (TsText a, TsText b)
   return a.length == b.length && ts_text_has_prefix (a, b);
 }
 
+gboolean ts_text_is_printable_ascii (TsText text);
+
 /* A copy that is valid UTF-8: bad bytes and NULs become U+FFFD. */
 char *ts_text_to_utf8 (TsText text);
 

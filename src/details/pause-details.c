@@ -4,17 +4,6 @@
 #include "findings/finding.h"
 #include "render/timeline/cap-words.h"
 
-static gpointer
-diagnose_run (gconstpointer source, GCancellable *cancellable)
-{
-  const TsSnapshot *snapshot = source;
-
-  return ts_diagnose (&(TsScope){ snapshot, ts_snapshot_narrow (snapshot, TS_RANGE_ALL) },
-                      cancellable);
-}
-
-static const TsDerived run_findings = { diagnose_run, (GDestroyNotify) ts_findings_free, TRUE };
-
 /* How closely @finding concerns @pause, or 0 if it does not. */
 static int
 rate_finding (const TsFinding *finding, const TsPause *pause)
@@ -41,8 +30,8 @@ static void
 add_finding (TsDetailsBuilder *self, const TsPause *pause)
 {
   const TsSnapshot *snapshot = self->scope.snapshot;
-  const TsFindings *findings =
-      ts_run_get (snapshot->run, &run_findings, snapshot, self->cancellable);
+  g_autoptr (TsFindings) findings = ts_diagnose (
+      &(TsScope){ snapshot, ts_snapshot_narrow (snapshot, TS_RANGE_ALL) }, self->cancellable);
   const TsFinding *closest = NULL;
   int best = 0;
 
@@ -126,8 +115,7 @@ ts_details_describe_pause (TsDetailsBuilder *self, TsItem item)
   self->details->peers_title = _ ("Collections");
   add_figures (self, pause);
   add_causes (self, pause);
-  if (ts_run_peek (self->scope.snapshot->run, &run_findings) != NULL
-      || ts_details_may_be_slow (self))
+  if (ts_run_is_diagnosed (self->scope.snapshot) || ts_details_may_be_slow (self))
     add_finding (self, pause);
   if (pause->requested != TS_TIME_NONE)
     ts_details_add_time (self, _ ("Requested"), pause->requested);

@@ -3,8 +3,10 @@
 
 #include "analysis/run/process.h"
 #include "analysis/spans/span-hints.h"
+#include "analysis/spans/span-prefixes.h"
 #include "base/order.h"
 #include "findings/cause.h"
+#include "index/sharing.h"
 
 #define USUAL_NOTE_SHARE 0.1
 #define USUAL_WARNING_SHARE (1.0 / 6) /* as if one of two capabilities idled for a third */
@@ -110,6 +112,23 @@ known_range (const TsScope *scope)
   return ts_range_clamp (scope->range, known);
 }
 
+static void
+gather_schedule (gpointer data)
+{
+  TsEvidence *evidence = data;
+
+  ts_schedule_gather (&evidence->schedule, evidence->scope, evidence->range, &evidence->settings,
+                      evidence->cancellable);
+}
+
+static void
+gather_requests (gpointer data)
+{
+  TsEvidence *evidence = data;
+
+  ts_requests_gather (&evidence->requests, evidence->scope, evidence->cancellable);
+}
+
 static TsFindings *
 diagnose_process (const TsScope *scope, GCancellable *cancellable)
 {
@@ -123,10 +142,10 @@ diagnose_process (const TsScope *scope, GCancellable *cancellable)
                           ts_program_is_compiler (scope->snapshot) };
   g_autoptr (TsFindings) findings = NULL;
 
-  if (ts_schedule_gather (&evidence.schedule, scope, evidence.range, &evidence.settings,
-                          cancellable)
-      && (evidence.threads = ts_threads_get (scope->snapshot, cancellable)) != NULL
-      && ts_requests_gather (&evidence.requests, scope, cancellable))
+  ts_share_replays (
+      (TsSharedJob[]){ { gather_schedule, &evidence }, { gather_requests, &evidence } }, 2);
+  if (!g_cancellable_is_cancelled (cancellable)
+      && (evidence.threads = ts_threads_get (scope->snapshot, cancellable)) != NULL)
     {
       evidence.gc = ts_collections_gather (&evidence, known);
       evidence.memory = ts_memory_gather (&evidence);
@@ -165,8 +184,8 @@ move_findings (TsFindings *all, TsFindings *found, guint number, const TsSnapsho
     }
 }
 
-TsFindings *
-ts_diagnose (const TsScope *scope, GCancellable *cancellable)
+static TsFindings *
+diagnose (const TsScope *scope, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) processes = ts_scope_list_processes (scope);
   g_autoptr (TsFindings) all = NULL;
@@ -188,4 +207,33 @@ ts_diagnose (const TsScope *scope, GCancellable *cancellable)
     }
   g_array_sort (all->items, compare_severities);
   return g_steal_pointer (&all);
+}
+
+static gpointer
+diagnose_run (gconstpointer snapshot, GCancellable *cancellable)
+{
+  return diagnose (&(TsScope){ snapshot, ts_snapshot_narrow (snapshot, TS_RANGE_ALL) },
+                   cancellable);
+}
+
+static const TsDerived of_run = { diagnose_run, (GDestroyNotify) ts_findings_unref, TRUE };
+
+TsFindings *
+ts_diagnose (const TsScope *scope, GCancellable *cancellable)
+{
+  const TsSnapshot *snapshot = scope->snapshot;
+  gpointer kept;
+
+  if (!ts_range_equal (scope->range, ts_snapshot_narrow (snapshot, TS_RANGE_ALL))
+      || scope->filter != NULL
+      || ts_span_prefixes_or_usual (scope->span_prefixes) != ts_span_prefixes_or_usual (NULL))
+    return diagnose (scope, cancellable);
+  kept = (gpointer) ts_run_get (snapshot->run, &of_run, snapshot, cancellable);
+  return kept != NULL ? g_atomic_rc_box_acquire (kept) : NULL;
+}
+
+gboolean
+ts_run_is_diagnosed (const TsSnapshot *snapshot)
+{
+  return ts_run_peek (snapshot->run, &of_run) != NULL;
 }

@@ -24,7 +24,7 @@ finding_clear (gpointer data)
 TsFindings *
 ts_findings_new (void)
 {
-  TsFindings *findings = g_new (TsFindings, 1);
+  TsFindings *findings = g_atomic_rc_box_new (TsFindings);
 
   findings->items = g_array_new (FALSE, FALSE, sizeof (TsFinding));
   findings->losses = g_array_new (FALSE, FALSE, sizeof (TsLosses));
@@ -32,12 +32,19 @@ ts_findings_new (void)
   return findings;
 }
 
-void
-ts_findings_free (TsFindings *findings)
+static void
+findings_clear (gpointer data)
 {
+  TsFindings *findings = data;
+
   g_array_unref (findings->items);
   g_array_unref (findings->losses);
-  g_free (findings);
+}
+
+void
+ts_findings_unref (TsFindings *findings)
+{
+  g_atomic_rc_box_release_full (findings, findings_clear);
 }
 
 const char *

@@ -43,12 +43,14 @@ typedef struct
   GArray *losses; /* TsLosses, for each process */
 } TsFindings;
 
-/* It replays the range once; without the scope's threads, all that precedes it too. NULL if
- * cancelled. */
+/* It replays the range once. Those of a whole run are kept with its snapshot. NULL if cancelled. */
 TsFindings *ts_diagnose (const TsScope *scope, GCancellable *cancellable);
 
+/* Whether those of the whole run are at hand. */
+gboolean ts_run_is_diagnosed (const TsSnapshot *snapshot);
+
 TsFindings *ts_findings_new (void);
-void ts_findings_free (TsFindings *findings);
+void ts_findings_unref (TsFindings *findings);
 
 static inline const TsFinding *
 ts_findings_at (const TsFindings *findings, guint index)
@@ -81,4 +83,4 @@ const char *ts_severity_key (TsSeverity severity);
 /* For people: "Warning". */
 const char *ts_severity_title (TsSeverity severity);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFindings, ts_findings_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TsFindings, ts_findings_unref)

@@ -2,7 +2,7 @@
  * ledger's clocks when its state changes, so what it cost is a difference of two readings. */
 #include "findings/schedule.h"
 
-#include "analysis/spans/spans.h"
+#include "analysis/threads/thread-account.h"
 #include "base/hot.h"
 
 #define SOME_PARALLELISM (2 * TS_MS)
@@ -592,9 +592,9 @@ ts_schedule_gather (TsSchedule *schedule, const TsScope *scope, TsRange range,
   *schedule = (TsSchedule){ .first_timed_wake_up = TS_TIME_MAX };
   ts_idle_ledger_init (&self.ledger, &schedule->times,
                        ts_stops_get (scope->snapshot)->lists->pdata[0], range.start);
-  if (ts_range_equal (scope->range, TS_RANGE_ALL)
-          ? !ts_spans_replay_beside (scope, &consumer, cancellable)
-          : !ts_replay (scope->snapshot, range, &consumer, 1, cancellable))
+  /* The consumer stops at its own range's end. The spans ask for this one, so they share a pass. */
+  if (!ts_replay (scope->snapshot, ts_range_hull (range, ts_thread_account_range (scope)),
+                  &consumer, 1, cancellable))
     return FALSE;
   advance (&self, range.end);
   for (guint slot = 1; slot < threads->len; slot++)

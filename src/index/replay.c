@@ -20,6 +20,7 @@
 #include "base/order.h"
 #include "index/fold.h"
 #include "index/managers.h"
+#include "index/sharing.h"
 #include "index/silent-changes.h"
 #include "index/sweep.h"
 
@@ -101,9 +102,9 @@ typedef struct
 
   GString *outbox; /* Parcel */
 
-  gboolean has_begun;    /* it has reached the range that was asked for */
-  TsConsumer *consumers; /* those that want more */
+  TsConsumer *consumers; /* with no function, once they need no more */
   guint n_consumers;
+  int n_hungry; /* atomic: those that want more */
 } Replay;
 
 static inline Cap *
@@ -142,9 +143,9 @@ add_parcel (Replay *self, TsBatchType type, const TsEvent *events, guint length)
   return parcel;
 }
 
-/* Empties @outbox. FALSE if there is no need to play on. */
-static gboolean
-deliver (Replay *self, GString *outbox)
+/* Points each batch at what lies in its parcel, once the outbox has stopped growing. */
+static void
+seal (GString *outbox)
 {
   for (char *next = outbox->str; next < outbox->str + outbox->len;)
     {
@@ -153,13 +154,34 @@ deliver (Replay *self, GString *outbox)
       parcel->batch.transitions = parcel->transitions;
       if (parcel->batch.type != TS_BATCH_EVENTS)
         parcel->batch.events = &parcel->made_up;
-      for (guint i = self->n_consumers; i > 0; i--)
-        if (!self->consumers[i - 1].take (&parcel->batch, self->consumers[i - 1].data))
-          self->consumers[i - 1] = self->consumers[--self->n_consumers];
       next = (char *) &parcel->transitions[parcel->batch.length];
     }
-  g_string_truncate (outbox, 0);
-  return self->n_consumers > 0 || self->building != NULL || !self->has_begun;
+}
+
+static void
+deliver_to (Replay *self, TsConsumer *consumer, const GString *outbox)
+{
+  for (const char *next = outbox->str; next < outbox->str + outbox->len && consumer->take != NULL;)
+    {
+      const Parcel *parcel = (const Parcel *) next;
+
+      if (!consumer->take (&parcel->batch, consumer->data))
+        {
+          consumer->take = NULL;
+          g_atomic_int_add (&self->n_hungry, -1);
+        }
+      next = (const char *) &parcel->transitions[parcel->batch.length];
+    }
+}
+
+/* For what is made up outside a sweep. */
+static void
+deliver (Replay *self)
+{
+  seal (self->outbox);
+  for (guint i = 0; i < self->n_consumers; i++)
+    deliver_to (self, &self->consumers[i], self->outbox);
+  g_string_truncate (self->outbox, 0);
 }
 
 static void
@@ -230,7 +252,7 @@ make_up_edge (Replay *self, TsBatchType type, TsTime time)
 
   for (guint i = 0; type == TS_BATCH_START && i < self->snapshot->n_caps; i++)
     make_up_for_cap (self, type, time, self->snapshot->lanes[i].cap, TS_CAP_UNKNOWN);
-  deliver (self, self->outbox);
+  deliver (self);
   for (guint i = 0; i < records->len; i++)
     {
       const Record *record = records->pdata[i];
@@ -239,7 +261,7 @@ make_up_edge (Replay *self, TsBatchType type, TsTime time)
         make_up_for_thread (self, type, time, record,
                             type == TS_BATCH_START ? TS_THREAD_UNSEEN : record->state,
                             type == TS_BATCH_START ? record->state : TS_THREAD_UNSEEN);
-      deliver (self, self->outbox);
+      deliver (self);
     }
 }
 
@@ -636,13 +658,18 @@ play_events (const TsEventBatch *merged, gpointer data)
       self->latest = first[length - 1].time;
       self->until_checkpoint -= MIN (self->until_checkpoint, length);
     }
+  seal (self->outbox);
   return TRUE;
 }
 
+/* Each consumer is a step of the sweep, so with enough cores they all work at once. */
 static gboolean
-deliver_batch (const TsEventBatch *merged, gpointer data)
+deliver_batch (const TsEventBatch *merged, guint consumer, gpointer data)
 {
-  return deliver (data, merged->text);
+  Replay *self = data;
+
+  deliver_to (self, &self->consumers[consumer], merged->text);
+  return g_atomic_int_get (&self->n_hungry) > 0 || self->building != NULL;
 }
 
 /* FALSE if cancelled. */
@@ -657,7 +684,7 @@ play (Replay *self, TsRange range, GCancellable *cancellable)
     kinds = ts_kind_set_union (kinds, self->consumers[i].more_kinds);
   if (range.start < range.end)
     ts_sweep (&(TsSweep){ self->snapshot, range, kinds, TS_TIES_RUN_LAST, play_events, self,
-                          cancellable, .follow = deliver_batch });
+                          cancellable, .follow = deliver_batch, self->n_consumers });
   self->outbox = own_outbox;
   return !g_cancellable_is_cancelled (cancellable);
 }
@@ -762,16 +789,16 @@ play_for_consumers (Replay *self, TsRange range, const TsConsumer *consumers, gu
   TsTime end = CLAMP (find_all_times (self->snapshot).end, range.start, range.end);
 
   apply_changes_before (self, range.start);
-  deliver (self, self->outbox);
+  deliver (self);
   self->consumers = g_memdup2 (consumers, n_consumers * sizeof *consumers);
   self->n_consumers = n_consumers;
-  self->has_begun = TRUE;
+  self->n_hungry = (int) n_consumers;
   make_up_edge (self, TS_BATCH_START, range.start);
   if (!play (self, range, cancellable))
     return FALSE;
-  if (self->n_consumers > 0 || self->building != NULL)
+  if (self->n_hungry > 0 || self->building != NULL)
     apply_changes_before (self, end);
-  if (self->n_consumers > 0)
+  if (self->n_hungry > 0)
     make_up_edge (self, TS_BATCH_END, end);
   return TRUE;
 }
@@ -828,6 +855,14 @@ make_threads (gconstpointer snapshot, GCancellable *cancellable)
 
 const TsDerived ts_threads_kind = { make_threads, threads_free };
 
+/* A job that shares replays lets the others have the pass that builds the table. */
+const TsThreads *
+ts_threads_get (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  if (ts_sharing_is_active () && ts_threads_peek (snapshot) == NULL)
+    ts_replay (snapshot, TS_RANGE_ALL, NULL, 0, cancellable);
+  return ts_run_get (snapshot->run, &ts_threads_kind, snapshot, cancellable);
+}
 gboolean
 ts_replay (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumers,
            guint n_consumers, GCancellable *cancellable)
@@ -836,6 +871,12 @@ ts_replay (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumer
   g_autoptr (Replay) self = NULL;
   const TsThreads *threads;
 
+  if (ts_sharing_is_active ())
+    {
+      ts_sharing_submit (
+          &(TsReplayRequest){ snapshot, range, consumers, n_consumers, cancellable });
+      return !g_cancellable_is_cancelled (cancellable);
+    }
   if (range.start <= all.start && range.end > all.end
       && ts_run_claim (snapshot->run, &ts_threads_kind))
     {
@@ -846,8 +887,8 @@ ts_replay (const TsSnapshot *snapshot, TsRange range, const TsConsumer *consumer
       return built != NULL;
     }
   threads = ts_threads_get (snapshot, cancellable);
-  if (threads == NULL)
-    return FALSE;
+  if (threads == NULL || n_consumers == 0)
+    return threads != NULL;
   self = replay_new (snapshot, threads);
   return play (self, (TsRange){ restore (self, range.start), range.start }, cancellable)
          && play_for_consumers (self, range, consumers, n_consumers, cancellable);

@@ -60,7 +60,8 @@ typedef struct
 
 typedef struct
 {
-  /* One call at a time, but from several threads. FALSE says that it needs no more. */
+  /* One call at a time, but from several threads, and while other consumers are called. FALSE says
+   * that it needs no more. */
   gboolean (*take) (const TsTransitions *batch, gpointer data);
   gpointer data;
   TsKindSet more_kinds; /* besides the scheduler's. It must ignore those that others ask for */

@@ -1,5 +1,7 @@
 #include "index/run.h"
 
+#include "index/sharing.h"
+
 #define CANCEL_CHECK_US 20000
 
 struct TsRun
@@ -87,13 +89,16 @@ ts_run_provide (TsRun *run, const TsDerived *kind, gpointer value)
 static gpointer
 await (TsRun *run, const TsDerived *kind, GCancellable *cancellable)
 {
-  TsRun *owner = lock_owner (run, kind);
   gpointer value = NULL;
+  TsRun *owner;
 
+  ts_sharing_note_wait (run, kind);
+  owner = lock_owner (run, kind);
   while (g_hash_table_lookup_extended (owner->values, kind, NULL, &value) && value == NULL
          && !g_cancellable_is_cancelled (cancellable))
     g_cond_wait_until (&owner->provided, &owner->lock, g_get_monotonic_time () + CANCEL_CHECK_US);
   g_mutex_unlock (&owner->lock);
+  ts_sharing_note_wait (NULL, NULL);
   return value;
 }
 

@@ -218,46 +218,65 @@ ts_state_series_sum (const TsStateSeries *series, TsRange range)
   return sum;
 }
 
-static TsStateInterval
-find_interval (const TsStateSeries *series, TsTime time)
+static inline TsStateInterval
+read_interval (TsStateReader *reader)
 {
+  const TsStateSeries *series = reader->series;
+  TsStateInterval interval = { { reader->time, reader->time }, slot_state (*reader->slot) };
+
+  if (slot_place (*reader->slot) == N_DIGITS)
+    {
+      interval.range.end = ts_array_time_at (&series->starts, reader->n_started);
+      reader->slot = NULL;
+    }
+  else
+    do
+      interval.range.end += slot_length (*reader->slot++);
+    while (interval.range.end < series->last_change && slot_place (*reader->slot) % N_DIGITS != 0);
+  reader->time = interval.range.end;
+  return interval;
+}
+
+static inline TsStateInterval
+find_interval (TsStateReader *reader, TsTime time)
+{
+  const TsStateSeries *series = reader->series;
   TsTime known = MAX (series->known_until, series->last_change);
   TsStateInterval interval = { 0 };
-  const guint16 *slot;
-  gsize started;
 
   if (time >= known)
     return (TsStateInterval){ { known, TS_TIME_MAX }, TS_CAP_UNKNOWN };
   if (time >= series->last_change)
     return (TsStateInterval){ { series->last_change, known }, series->state };
-
-  started = ts_array_count_before (&series->starts, time + 1, 0);
-  interval.range.end = ts_array_time_at (&series->starts, started - 1);
-  for (slot = ((const Leaf *) ts_array_at (&series->leaves, started - 1))->slots;
-       interval.range.end <= time;)
+  while (interval.range.end <= time)
     {
-      interval =
-          (TsStateInterval){ { interval.range.end, interval.range.end }, slot_state (*slot) };
-      if (slot_place (*slot) == N_DIGITS)
+      if (reader->slot == NULL || time < reader->time)
         {
-          interval.range.end = ts_array_time_at (&series->starts, started);
-          break;
+          reader->n_started = ts_array_count_before (&series->starts, time + 1, 0);
+          reader->time = ts_array_time_at (&series->starts, reader->n_started - 1);
+          reader->slot =
+              ((const Leaf *) ts_array_at (&series->leaves, reader->n_started - 1))->slots;
         }
-      do
-        interval.range.end += slot_length (*slot++);
-      while (interval.range.end < series->last_change && slot_place (*slot) % N_DIGITS != 0);
+      interval = read_interval (reader);
     }
+  return interval;
+}
+
+TsStateInterval
+ts_state_reader_at (TsStateReader *reader, TsTime time)
+{
+  TsTime known_from = reader->series->known_from;
+  TsStateInterval interval;
+
+  if (known_from > 0 && time < known_from)
+    return (TsStateInterval){ { 0, known_from }, TS_CAP_UNKNOWN };
+  interval = find_interval (reader, time);
+  interval.range.start = MAX (interval.range.start, known_from);
   return interval;
 }
 
 TsStateInterval
 ts_state_series_interval_at (const TsStateSeries *series, TsTime time)
 {
-  TsStateInterval interval;
-
-  if (series->known_from > 0 && time < series->known_from)
-    return (TsStateInterval){ { 0, series->known_from }, TS_CAP_UNKNOWN };
-  interval = find_interval (series, time);
-  interval.range.start = MAX (interval.range.start, series->known_from);
-  return interval;
+  return ts_state_reader_at (&(TsStateReader){ series }, time);
 }

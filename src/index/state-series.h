@@ -70,3 +70,15 @@ TsCapTimes ts_state_series_sum (const TsStateSeries *series, TsRange range);
 
 /* The last interval ends at TS_TIME_MAX. */
 TsStateInterval ts_state_series_interval_at (const TsStateSeries *series, TsTime time);
+
+/* For going through many intervals in order. Set only the series. */
+typedef struct
+{
+  const TsStateSeries *series;
+  TsTime time; /* at which the slot's interval begins */
+  const guint16 *slot;
+  gsize n_started; /* leaves */
+} TsStateReader;
+
+/* The same as above, but quick if @time is where the last interval ended. */
+TsStateInterval ts_state_reader_at (TsStateReader *reader, TsTime time);

@@ -12,8 +12,9 @@
 /* The edges are chosen among the first times of every so many pages. */
 #define SAMPLING 4
 
-/* Batches are taken one at a time, so more workers than this would only wait for their turns. */
-#define MAX_THREADS 4
+/* Each ordered step works on one batch at a time. So many more workers are needed to merge the
+ * lanes for them, and any others would only wait for their turns. */
+#define MERGERS 4
 
 typedef struct
 {
@@ -24,7 +25,7 @@ typedef struct
   GMutex lock; /* for all below */
   GCond turn_passed;
   guint n_claimed;
-  guint turns[2]; /* the batch that may be taken, and the one that may be followed */
+  guint *turns; /* the batch that may be taken, and then the one for each later step */
   gboolean has_ended;
 } Workers;
 
@@ -64,22 +65,23 @@ claim (Workers *workers, guint *index)
   return !workers->has_ended && *index + 1 < workers->edges->len;
 }
 
-/* Calls @step when it is the turn of batch @index. A full buffer keeps the turn, as more follows.
- */
+/* Waits for the turn of batch @index. A full buffer keeps the turn, as more follows. */
 static gboolean
-step_in_turn (Workers *workers, guint *turn, guint index, const TsEventBatch *batch,
-              gboolean (*step) (const TsEventBatch *batch, gpointer data))
+step_in_turn (Workers *workers, guint step, guint index, const TsEventBatch *batch)
 {
+  const TsSweep *sweep = workers->sweep;
   gboolean goes_on;
 
   g_mutex_lock (&workers->lock);
-  while (*turn != index && !workers->has_ended)
+  while (workers->turns[step] != index && !workers->has_ended)
     g_cond_wait (&workers->turn_passed, &workers->lock);
-  goes_on = !workers->has_ended && !g_cancellable_is_cancelled (workers->sweep->cancellable);
+  goes_on = !workers->has_ended && !g_cancellable_is_cancelled (sweep->cancellable);
   g_mutex_unlock (&workers->lock);
-  goes_on = goes_on && (batch->n_events == 0 || step == NULL || step (batch, workers->sweep->data));
+  if (goes_on && batch->n_events > 0)
+    goes_on =
+        step == 0 ? sweep->take (batch, sweep->data) : sweep->follow (batch, step - 1, sweep->data);
   g_mutex_lock (&workers->lock);
-  *turn += batch->n_events < workers->capacity;
+  workers->turns[step] += batch->n_events < workers->capacity;
   workers->has_ended |= !goes_on;
   g_cond_broadcast (&workers->turn_passed);
   g_mutex_unlock (&workers->lock);
@@ -103,10 +105,11 @@ sweep_batch (Workers *workers, guint index, TsEvent *events, GString *text)
       g_string_truncate (text, 0);
       if (batch.n_events > 0 && sweep->prepare != NULL)
         sweep->prepare (&batch, sweep->data);
+      for (guint step = 0; step <= sweep->n_follows; step++)
+        if (!step_in_turn (workers, step, index, &batch))
+          return;
     }
-  while (step_in_turn (workers, &workers->turns[0], index, &batch, sweep->take)
-         && step_in_turn (workers, &workers->turns[1], index, &batch, sweep->follow)
-         && batch.n_events == workers->capacity);
+  while (batch.n_events == workers->capacity);
 }
 
 static gpointer
@@ -126,12 +129,15 @@ ts_sweep (const TsSweep *sweep)
 {
   guint n_pages = CLAMP (sweep->snapshot->n_caps * PAGES_PER_LANE, FEWEST_PAGES, MOST_PAGES);
   g_autoptr (GArray) edges = choose_edges (sweep, n_pages);
+  g_autofree guint *turns = g_new0 (guint, 1 + sweep->n_follows);
   Workers workers = { sweep, edges,
-                      MIN (2 * n_pages * TS_PAGE_EVENTS, sweep->snapshot->n_events + 1) };
+                      MIN (2 * n_pages * TS_PAGE_EVENTS, sweep->snapshot->n_events + 1),
+                      .turns = turns };
 
   g_mutex_init (&workers.lock);
   g_cond_init (&workers.turn_passed);
-  ts_run_in_parallel ("sweep", MIN (edges->len - 1, MAX_THREADS), work, &workers);
+  ts_run_in_parallel ("sweep", MIN (edges->len - 1, 1 + sweep->n_follows + MERGERS), work,
+                      &workers);
   g_cond_clear (&workers.turn_passed);
   g_mutex_clear (&workers.lock);
   return !workers.has_ended;

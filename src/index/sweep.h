@@ -27,8 +27,10 @@ typedef struct
   /* An optional step before take, for work that needs no order. It runs for several batches at
    * once. */
   void (*prepare) (const TsEventBatch *batch, gpointer data);
-  /* An optional step after take. It is called in order too, while the next batch is taken. */
-  gboolean (*follow) (const TsEventBatch *batch, gpointer data);
+  /* Optional steps after take, numbered from 0. Each is called in order too, but while the others
+   * work on other batches. */
+  gboolean (*follow) (const TsEventBatch *batch, guint step, gpointer data);
+  guint n_follows;
 } TsSweep;
 
 /* FALSE if it was cancelled or ended early. */

@@ -43,11 +43,7 @@ typedef struct
 extern const TsDerived ts_threads_kind;
 
 /* For workers. NULL if cancelled. */
-static inline const TsThreads *
-ts_threads_get (const TsSnapshot *snapshot, GCancellable *cancellable)
-{
-  return ts_run_get (snapshot->run, &ts_threads_kind, snapshot, cancellable);
-}
+const TsThreads *ts_threads_get (const TsSnapshot *snapshot, GCancellable *cancellable);
 
 /* For the UI thread. NULL until it has been built, or if @snapshot is. */
 static inline const TsThreads *

@@ -79,7 +79,7 @@ job_clear (gpointer data)
   TsSection *section = &((Job *) data)->section;
 
   g_string_free (section->out, TRUE);
-  g_clear_pointer (&section->findings, ts_findings_free);
+  g_clear_pointer (&section->findings, ts_findings_unref);
   g_clear_pointer (&section->path, ts_path_free);
 }
 

@@ -8,7 +8,8 @@
 #include "trials/measure.h"
 
 #define CONFIRMING_RUNS 5
-#define SEARCHING_RUNS 3 /* of a candidate that looks better than the best */
+#define MOST_CONFIRMING_RUNS 15 /* if a few are disturbed, more can still show a gain */
+#define SEARCHING_RUNS 3        /* of a candidate that looks better than the best */
 #define PROMISING 0.97
 #define SLOWEST_FACTOR 3
 #define SLOWEST_MARGIN TS_SECOND
@@ -211,10 +212,13 @@ confirm (TsTuning *self)
   Candidate *sides[] = { self->best, self->candidates->pdata[0] };
   GArray *fresh[] = { ts_runs_new (), ts_runs_new () };
 
-  for (guint step = 0; step < 2 * CONFIRMING_RUNS; step++)
+  for (guint step = 0; step < 2 * MOST_CONFIRMING_RUNS; step++)
     {
       guint side = ts_side_in_turn (step);
 
+      if (step % (2 * CONFIRMING_RUNS) == 0
+          && ts_runs_are_lower (fresh[0], fresh[1], self->plan.goal))
+        break;
       if (!measure (self, sides[side], fresh[side]))
         break;
     }

@@ -21,7 +21,8 @@ typedef struct
   TsPathLeg leg;
   TsTime leg_end;
   TsTime now;
-  guint8 part; /* the last in the series */
+  guint8 part;          /* the last in the series */
+  guint8 between_stops; /* the part that is being walked through */
 } Walker;
 
 static void
@@ -53,6 +54,15 @@ add_to_thread (Walker *self, TsTime time, gboolean is_running)
   thread->running += is_running ? time : 0;
 }
 
+static void
+add_stop (TsRange stopped, gpointer data)
+{
+  Walker *self = data;
+
+  add_part (self, stopped.start, self->between_stops);
+  add_part (self, stopped.end, TS_THREAD_STOPPED_BY_GC);
+}
+
 /* Walks on to @end, within one interval of the leg's thread. Time before the first thread and after
  * the last loses every stop, as a runnable thread does. */
 static void
@@ -62,25 +72,17 @@ walk_interval (Walker *self, TsTime end, TsTime wait_end)
   TsThreadState state = self->leg.is_pooled ? TS_THREAD_RUNNABLE : thread.state;
   gboolean is_alive = ts_thread_state_is_alive (state);
   TsThreadState counted = is_alive ? state : TS_THREAD_RUNNABLE;
-  const GArray *stops = ts_stops_of (self->account.stops, thread.cap);
+
   TsTime gc = ts_thread_account_gc (&self->account, counted, thread.cap,
                                     (TsRange){ self->now, end }, wait_end);
-  guint part = is_alive ? state : TS_THREAD_BLOCKED_OTHER;
 
+  self->between_stops = is_alive ? state : TS_THREAD_BLOCKED_OTHER;
   if (is_alive && end > self->now)
     add_to_thread (self, end - self->now, state == TS_THREAD_RUNNING);
-  for (guint i = self->account.hint > 0 && gc > 0 && counted == TS_THREAD_RUNNABLE
-                     ? MAX (ts_stops_count_before (stops, self->now, self->account.hint), 1) - 1
-                     : stops->len;
-       i < stops->len && g_array_index (stops, TsStop, i).range.start < end; i++)
-    {
-      add_part (self, g_array_index (stops, TsStop, i).range.start, part);
-      add_part (self, MIN (g_array_index (stops, TsStop, i).range.end, end),
-                TS_THREAD_STOPPED_BY_GC);
-    }
-  /* A wait loses only the pauses just before its end, so they are drawn there. */
-  add_part (self, counted == TS_THREAD_RUNNABLE ? end : end - gc, part);
-  add_part (self, end, TS_THREAD_STOPPED_BY_GC);
+  if (gc > 0)
+    ts_thread_account_place_gc (&self->account, counted, thread.cap, (TsRange){ self->now, end },
+                                gc, add_stop, self);
+  add_part (self, end, self->between_stops);
 }
 
 /* Walks through the legs that end by @time. */

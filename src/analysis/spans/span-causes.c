@@ -50,14 +50,6 @@ end_of (const TsSpans *spans, guint32 span)
   return ts_spans_at (spans, span)->range.end;
 }
 
-static inline guint32
-skip_closed (const TsSpans *spans, const guint32 *outers, guint32 span, TsTime time)
-{
-  while (span != TS_NO_SPAN && end_of (spans, span) <= time)
-    span = outers[span];
-  return span;
-}
-
 guint32 *
 ts_spans_list_outers (const TsSpans *spans)
 {
@@ -72,7 +64,7 @@ ts_spans_list_outers (const TsSpans *spans)
       outers[i] = TS_NO_SPAN;
       if (span->kind != TS_SPAN_MATCHED || span->thread == 0)
         continue;
-      outers[i] = skip_closed (spans, outers, *place - 1, span->range.start);
+      outers[i] = ts_spans_skip_closed (spans, outers, *place - 1, span->range.start);
       *place = i + 1;
     }
   return outers;
@@ -115,7 +107,8 @@ pass_edge (Walker *self, Thread *thread)
   else
     {
       open->len--;
-      thread->innermost = skip_closed (self->spans, self->outers, thread->innermost, thread->now);
+      thread->innermost =
+          ts_spans_skip_closed (self->spans, self->outers, thread->innermost, thread->now);
     }
   if (self->visitor->pass_edge != NULL)
     self->visitor->pass_edge (span, is_start, thread->counts, self->visitor->data);

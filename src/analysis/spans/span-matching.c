@@ -465,15 +465,9 @@ take_batch (const TsEventBatch *batch, gpointer data)
   return TRUE;
 }
 
-static gboolean
-take_transitions (const TsTransitions *batch, gpointer matcher)
-{
-  return take_batch (&(TsEventBatch){ batch->events, batch->length }, matcher);
-}
-
 gboolean
 ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
-                const TsConsumer *other, GCancellable *cancellable)
+                GCancellable *cancellable)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (text_hash, text_equal);
   g_autoptr (TsArena) arena = ts_arena_new ();
@@ -496,12 +490,8 @@ ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes
                       .name_keys = TS_ARRAY_OF (TsText),
                       .arena = arena };
 
-  if (other != NULL)
-    ts_replay (snapshot, TS_RANGE_ALL,
-               (TsConsumer[]){ *other, { take_transitions, &matcher, kinds } }, 2, cancellable);
-  else
-    ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, kinds, TS_TIES_RUN_LAST, take_batch, &matcher,
-                          cancellable });
+  ts_sweep (&(TsSweep){ snapshot, TS_RANGE_ALL, kinds, TS_TIES_RUN_LAST, take_batch, &matcher,
+                        cancellable });
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
   take_missing (&matcher, missing, matcher.next_missing, TS_TIME_MAX);

@@ -13,10 +13,9 @@ typedef struct
   const TsCrossingSpan *stated;
 } TsSpanCrossing;
 
-/* Pairs the messages, which gives each span all but its parent and its times. If there is an @other
- * consumer, the pass is a replay that it shares. */
+/* Pairs the messages, which gives each span all but its parent and its times. */
 gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpanPrefixes *prefixes,
-                         const TsConsumer *other, GCancellable *cancellable);
+                         GCancellable *cancellable);
 
 /* Sorts the notes by span, and finds the parents that they name. */
 void ts_spans_index_notes (TsSpans *spans);

@@ -32,22 +32,17 @@ spans_new (void)
                     sizeof (TsSpans));
 }
 
-static TsSpans *
-pair (const TsScope *scope, const TsConsumer *other, GCancellable *cancellable)
+gpointer
+ts_spans_make_pairs (gconstpointer source, GCancellable *cancellable)
 {
+  const TsScope *scope = source;
   TsSpans *spans = spans_new ();
 
   if (ts_spans_match (spans, scope->snapshot, ts_span_prefixes_or_usual (scope->span_prefixes),
-                      other, cancellable))
+                      cancellable))
     return spans;
   ts_spans_free (spans);
   return NULL;
-}
-
-gpointer
-ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable)
-{
-  return pair (scope, NULL, cancellable);
 }
 
 /* The times go into the pairs themselves, whose other readers do not look at them. */
@@ -58,19 +53,6 @@ ts_spans_make_times (gconstpointer scope, GCancellable *cancellable)
   TsSpans *spans = (TsSpans *) ts_spans_get_pairs (scope, cancellable);
 
   return spans != NULL && ts_spans_split (spans, snapshot, 0, cancellable) ? spans : NULL;
-}
-
-gboolean
-ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer, GCancellable *cancellable)
-{
-  const TsDerived *kind = &ts_span_prefixes_or_usual (scope->span_prefixes)->pairs;
-  TsSpans *spans;
-
-  if (!ts_run_claim (scope->snapshot->run, kind))
-    return ts_replay (scope->snapshot, TS_RANGE_ALL, consumer, 1, cancellable);
-  spans = pair (scope, consumer, cancellable);
-  ts_run_provide (scope->snapshot->run, kind, spans);
-  return spans != NULL;
 }
 
 const TsSpans *
@@ -191,7 +173,10 @@ ts_spans_are_likely (const TsScope *scope)
 {
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
   const GPtrArray *extents = scope->snapshot->extents;
+  const TsSpans *pairs = ts_run_peek (scope->snapshot->run, &prefixes->pairs);
 
+  if (pairs != NULL)
+    return pairs->spans->len > 0;
   for (guint i = 0; extents != NULL && i < extents->len; i++)
     if (((const TsExtent *) extents->pdata[i])->spans->len > 0)
       return TRUE;

@@ -66,11 +66,8 @@ const TsSpans *ts_spans_get_pairs (const TsScope *scope, GCancellable *cancellab
 void ts_span_find_times (const TsScope *scope, const TsSpans *pairs, const TsSpan *span,
                          TsTime times[TS_SPAN_SELF], GCancellable *cancellable);
 
-/* Replays the whole log for @consumer. If the pairs are not built yet, they share that pass. */
-gboolean ts_spans_replay_beside (const TsScope *scope, const TsConsumer *consumer,
-                                 GCancellable *cancellable);
-
-/* Looks at a sample of the messages that is small enough for the UI thread. */
+/* For the UI thread. It is exact once the pairs are built, and until then goes by a sample of the
+ * messages. */
 gboolean ts_spans_are_likely (const TsScope *scope);
 
 static inline TsSpan *
@@ -98,6 +95,16 @@ ts_span_find_holder (const TsSpans *spans, const TsSpan *span)
   const TsSpan *parent = span->parent != TS_NO_SPAN ? ts_spans_at (spans, span->parent) : NULL;
 
   return parent != NULL && parent->range.end >= span->range.end ? parent : NULL;
+}
+
+/* The first of @span and those around it that is still open at @time, or TS_NO_SPAN. @outers has
+ * the span around each. */
+static inline guint32
+ts_spans_skip_closed (const TsSpans *spans, const guint32 *outers, guint32 span, TsTime time)
+{
+  while (span != TS_NO_SPAN && ts_spans_at (spans, span)->range.end <= time)
+    span = outers[span];
+  return span;
 }
 
 /* Whether its START, or failing that its STOP, is in the range and passes the filter. */

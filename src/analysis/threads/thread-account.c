@@ -38,6 +38,33 @@ ts_spent_title (TsSpent spent)
   return spent == TS_SPENT_OTHER ? _ ("Other") : ts_thread_part_title (ts_spent_to_part (spent));
 }
 
+void
+ts_thread_account_place_gc (const TsThreadAccount *account, TsThreadState state, guint cap,
+                            TsRange range, TsTime gc,
+                            void (*visit) (TsRange stopped, gpointer data), gpointer data)
+{
+  const GArray *list = ts_stops_of (account->stops, cap);
+  const TsStop *stops = (const TsStop *) list->data;
+
+  if (state != TS_THREAD_RUNNABLE)
+    {
+      visit ((TsRange){ range.end - gc, range.end }, data);
+      return;
+    }
+  for (guint i = MAX (ts_stops_count_before (list, range.start, account->hint), 1) - 1;
+       i < list->len && stops[i].range.start < range.end; i++)
+    {
+      TsRange stopped = stops[i].range;
+
+      while (i + 1 < list->len && stops[i + 1].range.start == stopped.end
+             && stopped.end < range.end)
+        stopped.end = stops[++i].range.end;
+      stopped = ts_range_clamp (stopped, range);
+      if (ts_range_length (stopped) > 0)
+        visit (stopped, data);
+    }
+}
+
 TsRange
 ts_thread_account_range (const TsScope *scope)
 {

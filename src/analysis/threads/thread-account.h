@@ -99,6 +99,12 @@ ts_transition_gc (TsThreadAccount *account, const TsTransitions *batch, guint i,
                                ts_transition_ends_wait (batch, transition) ? time : TS_TIME_NONE);
 }
 
+/* Visits, in order, where the @gc that the thread lost within @range lies. A wait loses only the
+ * pauses just before its end, so they are put there. */
+void ts_thread_account_place_gc (const TsThreadAccount *account, TsThreadState state, guint cap,
+                                 TsRange range, TsTime gc,
+                                 void (*visit) (TsRange stopped, gpointer data), gpointer data);
+
 /* What to replay for an account of @scope: its range, and as much more as it takes to see which
  * waits end just after its last pause. */
 TsRange ts_thread_account_range (const TsScope *scope);

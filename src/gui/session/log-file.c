@@ -2,8 +2,11 @@
 
 #include <stdlib.h>
 
+#include "analysis/spans/spans.h"
+#include "findings/finding.h"
 #include "gui/tasks/release.h"
 #include "gui/tasks/worker.h"
+#include "index/sharing.h"
 #include "perf/load.h"
 #include "render/tracks/track-list.h"
 
@@ -32,6 +35,50 @@ reading_free (gpointer data)
 }
 
 /* The second stage does not wait for the main loop, which may not even have begun. */
+typedef struct
+{
+  TsScope whole;
+  GCancellable *cancellable;
+} Indexing;
+
+static void
+prepare_tracks (gpointer data)
+{
+  const Indexing *self = data;
+
+  ts_tracks_prepare (self->whole.snapshot, self->cancellable);
+}
+
+static void
+prepare_spans (gpointer data)
+{
+  const Indexing *self = data;
+
+  ts_spans_get (&self->whole, self->cancellable);
+}
+
+static void
+prepare_findings (gpointer data)
+{
+  const Indexing *self = data;
+  TsFindings *findings = ts_diagnose (&self->whole, self->cancellable);
+
+  g_clear_pointer (&findings, ts_findings_unref);
+}
+
+/* All that a new window shows comes from one replay, and stays with the snapshot. */
+static gboolean
+index_log (const TsSnapshot *snapshot, GCancellable *cancellable)
+{
+  Indexing self = { { snapshot, ts_snapshot_narrow (snapshot, TS_RANGE_ALL) }, cancellable };
+  TsSharedJob jobs[] = { { prepare_tracks, &self },
+                         { prepare_spans, &self },
+                         { prepare_findings, &self } };
+
+  ts_share_replays (jobs, G_N_ELEMENTS (jobs));
+  return !g_cancellable_is_cancelled (cancellable);
+}
+
 static void
 read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -53,9 +100,9 @@ read_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   else
     g_task_return_error (task, error);
 
-  g_task_return_boolean (
-      indexing, reading->result != NULL && log == NULL
-                    && ts_tracks_prepare (reading->result, g_task_get_cancellable (indexing)));
+  g_task_return_boolean (indexing,
+                         reading->result != NULL && log == NULL
+                             && index_log (reading->result, g_task_get_cancellable (indexing)));
 }
 
 /* Freeing the file cancels this task, which then fails. */

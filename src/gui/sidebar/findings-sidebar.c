@@ -49,7 +49,7 @@ compute (const TsScope *scope, gconstpointer options, GCancellable *cancellable)
 static void
 free_result (gpointer data)
 {
-  g_clear_pointer (&((Result *) data)->findings, ts_findings_free);
+  g_clear_pointer (&((Result *) data)->findings, ts_findings_unref);
   g_free (((Result *) data)->flushing);
   g_free (data);
 }
@@ -97,7 +97,7 @@ clear (TsPanel *panel)
   TsFindingsSidebar *self = TS_FINDINGS_SIDEBAR (panel);
 
   ts_container_clear (self->cards);
-  g_clear_pointer (&self->findings, ts_findings_free);
+  g_clear_pointer (&self->findings, ts_findings_unref);
 }
 
 /* The ids of the findings whose cards are open. They stay open when the selection changes. */

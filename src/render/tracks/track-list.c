@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/run/idle-time.h"
+#include "analysis/spans/spans.h"
 #include "render/tracks/cap-track.h"
 #include "render/tracks/graphs.h"
 #include "render/tracks/group-track.h"
@@ -55,9 +56,12 @@ track_free (gpointer data)
 gboolean
 ts_tracks_prepare (const TsSnapshot *snapshot, GCancellable *cancellable)
 {
+  TsScope whole = { snapshot, TS_RANGE_ALL };
+
   ts_cap_account_prepare (snapshot);
   return ts_idle_time_get (snapshot, cancellable) != NULL
          && ts_threads_get (snapshot, cancellable) != NULL
+         && (ts_spans_are_likely (&whole) || ts_spans_get_pairs (&whole, cancellable) != NULL)
          && ts_spark_tracks_prepare (snapshot, cancellable);
 }
 
