@@ -1,9 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
 project(ThreadScope VERSION 1.0.0 LANGUAGES C)
 
+include(CMakeDependentOption)
+string(COMPARE EQUAL ${CMAKE_SYSTEM_NAME} Linux is_linux)
+cmake_dependent_option(THREADSCOPE_LINUX "Use Linux's own calls, not their POSIX forms" ON is_linux OFF)
+cmake_dependent_option(THREADSCOPE_PERF "Read and record Linux perf data" ON THREADSCOPE_LINUX OFF)
+option(BUILD_TESTING "Build the tests, which need Linux" ${is_linux})
 option(THREADSCOPE_GUI "Build the window" ON)
 option(THREADSCOPE_SERVER "Build the serve command" ON)
-option(THREADSCOPE_PERF "Read and record Linux perf data" ON)
 option(THREADSCOPE_PYTHON "Build the Python package" ON)
 option(THREADSCOPE_WERROR "Treat warnings as errors" OFF)
 set(THREADSCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -26,7 +30,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wmissing-prototypes
                     -Wno-unused-parameter -Wno-missing-field-initializers)
 # Clang takes a variable that exists only for its clean-up, such as a GMutexLocker, for unused.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-unused-variable>)
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-unused-variable>)
 add_compile_definitions(
   _GNU_SOURCE
   _FILE_OFFSET_BITS=64
@@ -61,7 +65,7 @@ endif()
 if(THREADSCOPE_GUI)
   pkg_check_modules(GTK REQUIRED IMPORTED_TARGET gtk+-3.0>=3.24 gtksourceview-4)
 endif()
-if(THREADSCOPE_PYTHON AND EXISTS /usr/bin/python3)
+if(THREADSCOPE_PYTHON AND is_linux AND EXISTS /usr/bin/python3)
   # The system's packages, such as numpy, are for this one, whatever comes first on PATH.
   set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build for")
 endif()

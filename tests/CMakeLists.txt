@@ -85,6 +85,7 @@ endforeach()
 
 target_link_options(test-changing-file PRIVATE LINKER:--wrap=ts_source_read)
 
+add_subdirectory(platform)
 add_subdirectory(public)
 add_subdirectory(fuzz)
 

@@ -1,7 +1,6 @@
 #include "api/open.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 #include <unistd.h>
@@ -10,22 +9,17 @@
 #include "analysis/spans/span-prefixes.h"
 #include "perf/load.h"
 #include "perf/reader.h"
+#include "platform/files.h"
 
-/* Peeks at standard input without consuming it: tee () copies what a pipe holds. */
+/* Peeks at standard input without consuming it. */
 static gboolean
 input_is_perf (void)
 {
   guint8 magic[8];
   gssize size = pread (STDIN_FILENO, magic, sizeof magic, 0);
-  int copy[2];
 
-  if (size < 0 && pipe2 (copy, O_CLOEXEC) == 0)
-    {
-      if (tee (STDIN_FILENO, copy[1], sizeof magic, 0) > 0)
-        size = read (copy[0], magic, sizeof magic);
-      close (copy[0]);
-      close (copy[1]);
-    }
+  if (size < 0)
+    size = ts_pipe_peek (STDIN_FILENO, magic, sizeof magic);
   return size > 0 && ts_perf_has_magic (magic, size);
 }
 

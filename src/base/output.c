@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "platform/files.h"
 
 #define DRAIN_SIZE (64 << 10)
 #define COPY_SIZE (1 << 30)
@@ -46,39 +46,13 @@ ts_output_new_for_fd (int fd)
   return output;
 }
 
-/* The name is not hidden, so that a user finds the file if we are killed while it has one. */
-static char *
-make_draft_path (const TsOutput *output)
-{
-  g_autofree char *folder = g_path_get_dirname (output->path);
-  g_autofree char *unique = g_uuid_string_random ();
-
-  return g_strdup_printf ("%s/threadscope-%s.part", folder, unique);
-}
-
-/* A file without a name vanishes however we end. Some file systems, such as NFS, can only make one
- * by removing its name. */
-static int
-create_draft (const TsOutput *output, gboolean is_restricted)
-{
-  g_autofree char *folder = g_path_get_dirname (output->path);
-  g_autofree char *draft_path = make_draft_path (output);
-  int fd = open (folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-
-  if (fd >= 0)
-    return fd;
-  fd = open (draft_path, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, is_restricted ? 0600 : 0666);
-  if (fd >= 0)
-    unlink (draft_path);
-  return fd;
-}
-
 /* g_file_replace () would leave part of a file that did not exist before. */
 static int
 open_draft (TsOutput *output, const struct stat *existing)
 {
   char *target = existing != NULL ? realpath (output->path, NULL) : NULL;
   gboolean is_restricted = existing != NULL || output->readers.mask != TS_ALL_READERS.mask;
+  g_autofree char *folder = NULL;
   struct stat created;
   int fd;
 
@@ -88,7 +62,8 @@ open_draft (TsOutput *output, const struct stat *existing)
       output->path = target;
     }
   output->is_draft = TRUE;
-  fd = create_draft (output, is_restricted);
+  folder = g_path_get_dirname (output->path);
+  fd = ts_file_open_unnamed (folder, 0666, is_restricted ? 0600 : 0666);
   /* The umask is for new files alone. */
   if (fd >= 0 && is_restricted && fstat (fd, &created) == 0)
     ts_readers_apply (output->readers, fd, (existing != NULL ? existing : &created)->st_mode);
@@ -186,14 +161,6 @@ ts_output_write (TsOutput *output, gconstpointer bytes, gsize size)
   return ts_output_drain (output);
 }
 
-static gboolean
-link_draft (const TsOutput *output, const char *path)
-{
-  g_autofree char *open_file = g_strdup_printf ("/proc/self/fd/%d", output->fd);
-
-  return linkat (AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-}
-
 /* For a draft that cannot be linked, because it once had a name or there is no /proc. */
 static gboolean
 copy_draft (const TsOutput *output, const char *path)
@@ -208,8 +175,8 @@ copy_draft (const TsOutput *output, const char *path)
   if (fstat (output->fd, &draft) == 0)
     ts_readers_apply (output->readers, fd, draft.st_mode);
   do
-    copied = sendfile (fd, output->fd, &offset, COPY_SIZE);
-  while (copied > 0 || (copied < 0 && errno == EINTR));
+    copied = ts_file_copy (fd, output->fd, &offset, COPY_SIZE);
+  while (copied > 0);
   return close (fd) == 0 && copied == 0;
 }
 
@@ -217,10 +184,11 @@ copy_draft (const TsOutput *output, const char *path)
 static void
 place_draft (TsOutput *output)
 {
-  g_autofree char *draft_path = make_draft_path (output);
+  g_autofree char *folder = g_path_get_dirname (output->path);
+  g_autofree char *draft_path = ts_file_name_draft (folder);
 
-  if (link_draft (output, output->path)
-      || ((link_draft (output, draft_path) || copy_draft (output, draft_path))
+  if (ts_file_link (output->fd, output->path)
+      || ((ts_file_link (output->fd, draft_path) || copy_draft (output, draft_path))
           && rename (draft_path, output->path) == 0))
     return;
   note_failure (output);

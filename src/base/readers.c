@@ -1,9 +1,8 @@
 #include "base/readers.h"
 
-#include <sys/xattr.h>
 #include <unistd.h>
 
-#define ACCESS_LIST "system.posix_acl_access"
+#include "platform/files.h"
 
 gboolean
 ts_input_stat (const char *path, struct stat *status)
@@ -15,9 +14,7 @@ ts_input_stat (const char *path, struct stat *status)
 static gboolean
 has_access_list (const char *path)
 {
-  return (g_str_equal (path, "-") ? fgetxattr (STDIN_FILENO, ACCESS_LIST, NULL, 0)
-                                  : getxattr (path, ACCESS_LIST, NULL, 0))
-         > 0;
+  return ts_file_may_have_access_list (g_str_equal (path, "-") ? NULL : path);
 }
 
 void
@@ -41,7 +38,7 @@ void
 ts_readers_apply (TsReaders readers, int fd, mode_t mode)
 {
   if (readers.mask != 0777)
-    (void) fremovexattr (fd, ACCESS_LIST);
+    ts_file_drop_access_list (fd);
   if (readers.mask == 0770 && fchown (fd, (uid_t) -1, readers.group) != 0)
     readers.mask = 0700;
   (void) fchmod (fd, mode & readers.mask);

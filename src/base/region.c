@@ -1,7 +1,6 @@
 #include "base/region.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <stdatomic.h>
@@ -9,51 +8,22 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define CGROUP_ROOT "/sys/fs/cgroup"
+#include "platform/files.h"
+#include "platform/process.h"
 
 static atomic_size_t bytes_in_memory;
 static atomic_int spill_errno; /* of the latest attempt */
-
-/* The least of the limits in @file, from the process's group in @hierarchy up to the root. */
-static guint64
-cgroup_limit (const char *groups, const char *line_start, const char *hierarchy, const char *file)
-{
-  const char *line = strstr (groups, line_start);
-  const char *name = line != NULL ? line + strlen (line_start) : "";
-  g_autofree char *group = g_strndup (name, strcspn (name, "\n"));
-  guint64 least = G_MAXUINT64;
-
-  for (char *slash = group + strlen (group); slash != NULL; slash = strrchr (group, '/'))
-    {
-      g_autofree char *path = NULL;
-      g_autofree char *text = NULL;
-
-      *slash = '\0';
-      path = g_build_filename (hierarchy, group, file, NULL);
-      if (g_file_get_contents (path, &text, NULL, NULL) && g_ascii_isdigit (*text))
-        least = MIN (least, g_ascii_strtoull (text, NULL, 10));
-    }
-  return least;
-}
 
 static guint64
 memory_limit (void)
 {
   guint64 limit = (guint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE);
-  g_autofree char *groups = NULL;
+  guint64 quota = ts_process_get_memory_quota ();
   struct rlimit data;
 
   if (getrlimit (RLIMIT_DATA, &data) == 0)
     limit = MIN (limit, data.rlim_cur);
-  if (g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL))
-    {
-      guint64 v1 =
-          cgroup_limit (groups, ":memory:", CGROUP_ROOT "/memory", "memory.limit_in_bytes");
-      guint64 v2 = cgroup_limit (groups, "0::", CGROUP_ROOT, "memory.max");
-
-      limit = MIN (limit, MIN (v1, v2));
-    }
-  return limit;
+  return MIN (limit, quota);
 }
 
 static gsize
@@ -79,9 +49,9 @@ spill_folder (void)
 static gpointer
 map_temporary_file (gsize size)
 {
-  int fd = open (spill_folder (), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  int fd = ts_file_open_unnamed (spill_folder (), 0600, 0600);
   gpointer base = MAP_FAILED;
-  int code = fd < 0 ? errno : posix_fallocate (fd, 0, (off_t) size);
+  int code = fd < 0 ? errno : ts_file_reserve (fd, (off_t) size);
 
   if (code == 0)
     base = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -133,7 +103,7 @@ ts_region_new (gsize size)
     g_error ("%s", spill_errno != 0 ? describe_shortage (spill_errno) : g_strerror (errno));
   /* Faulting in small pages would cost as much as parsing. */
   if (is_large)
-    madvise (region.base, size, MADV_HUGEPAGE);
+    ts_process_use_huge_pages (region.base, size);
   return region;
 }
 

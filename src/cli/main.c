@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/serve.h"
 #include "cli/tables.h"
+#include "platform/process.h"
 #include "tables/list.h"
 
 extern const TsCommand ts_stats_command, ts_diagnose_command, ts_breakdown_command,
@@ -55,9 +56,9 @@ print_usage (void (*print) (const char *format, ...))
 
 /* Becomes threadscope-serve, which lies beside this program. It returns only on failure. */
 static int
-hand_over (GStrv arguments)
+hand_over (const char *started_as, GStrv arguments)
 {
-  g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *self = ts_process_find_program (started_as);
   g_autofree char *folder = g_path_get_dirname (self != NULL ? self : "/");
   g_autofree char *program = g_build_filename (folder, "threadscope-serve", NULL);
   g_autofree char *name = g_filename_display_name (program);
@@ -85,7 +86,7 @@ main (int argc, char **argv)
       return TS_EXIT_USAGE;
     }
   if ((command = find_command (argv[1])) != NULL)
-    return command == &ts_serve_command ? hand_over (argv + 1)
+    return command == &ts_serve_command ? hand_over (argv[0], argv + 1)
                                         : ts_command_main (*command, argv + 1);
   if ((table = ts_tables_find (argv[1], NULL)) != NULL && ts_table_heads_command (table))
     return ts_table_command_main (table, argv + 1);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "live/gentle-signal.h"
+#include "platform/files.h"
 
 #define ECHO_US (100 * G_TIME_SPAN_MILLISECOND)
 
@@ -155,7 +156,7 @@ control_job (gpointer data)
   sigemptyset (&stopping);
   sigaddset (&stopping, SIGTTOU);
   pthread_sigmask (SIG_BLOCK, &stopping, NULL);
-  while (TEMP_FAILURE_RETRY (waitid (P_PID, self->program, &stop, WSTOPPED)) == 0)
+  while (TS_RETRY (waitid (P_PID, self->program, &stop, WSTOPPED)) == 0)
     {
       if (stop.si_status == SIGSTOP)
         continue;

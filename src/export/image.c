@@ -4,13 +4,13 @@
 #include <cairo-ps.h>
 #include <cairo-svg.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 #include <turbojpeg.h>
 
 #include "base/text.h"
 #include "base/units.h"
+#include "platform/files.h"
 #include "render/canvas/painter.h"
 
 #define TITLE_MARGIN 6
@@ -232,10 +232,9 @@ static gboolean
 check_room_for_eps (TsImageSize size, GError **error)
 {
   FILE *trial = tmpfile ();
-  int cause = trial == NULL
-                  ? errno
-                  : posix_fallocate (fileno (trial), 0,
-                                     (off_t) size.width * size.height * size.scale * size.scale);
+  int cause = trial == NULL ? errno
+                            : ts_file_reserve (fileno (trial), (off_t) size.width * size.height
+                                                                   * size.scale * size.scale);
 
   if (trial != NULL)
     (void) fclose (trial);

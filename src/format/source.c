@@ -4,9 +4,7 @@
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <inttypes.h>
-#include <linux/magic.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <threadscope/error.h>
 #include <unistd.h>
 
@@ -14,6 +12,7 @@
 #include "format/block.h"
 #include "format/codec.h"
 #include "format/standby.h"
+#include "platform/files.h"
 
 /* Small enough to still be in the processor's cache when it is parsed. */
 #define READ_SIZE (128 << 10)
@@ -74,16 +73,6 @@ fill (TsSource *source, gsize wanted, GError **error)
   return TRUE;
 }
 
-/* Whether @fd is a pipe from the shell. Its writer is a program such as zcat, which should end when
- * we do. */
-static gboolean
-is_shell_pipe (int fd)
-{
-  struct statfs system;
-
-  return fstatfs (fd, &system) == 0 && system.f_type == PIPEFS_MAGIC;
-}
-
 static gboolean
 open_file (TsSource *source, const char *path, GError **error)
 {
@@ -101,7 +90,8 @@ open_file (TsSource *source, const char *path, GError **error)
                            _ ("This is a directory. Open one of the .eventlog files in it"));
       return FALSE;
     }
-  if (S_ISFIFO (status.st_mode) && !is_shell_pipe (source->fd))
+  /* The writer of a pipe from the shell is a program such as zcat, which should end when we do. */
+  if (S_ISFIFO (status.st_mode) && !ts_pipe_is_unnamed (source->fd))
     {
       g_autoptr (GBytes) old_header = NULL;
 

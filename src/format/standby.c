@@ -5,12 +5,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "format/rejoin.h"
+#include "platform/files.h"
+#include "platform/process.h"
 
 #define FIFO_FD 3 /* as in the script */
 #define HEADER_FD 4
@@ -26,44 +27,16 @@ struct TsStandby
   GByteArray *header_copy; /* while a header is coming */
 };
 
-static char *
-name_header_link (GPid pid)
-{
-  return g_strdup_printf ("/proc/%d/fd/%d", pid, HEADER_FD);
-}
-
 static gboolean
 is_standby (GPid pid, const char *name)
 {
-  g_autofree char *link = name_header_link (pid);
-  g_autofree char *target = g_file_read_link (link, NULL);
-  g_autofree char *expected = g_strdup_printf ("/memfd:%s (deleted)", name);
-  struct stat process;
-
-  return g_strcmp0 (target, expected) == 0 && lstat (link, &process) == 0
-         && process.st_uid == geteuid ();
-}
-
-/* The pid of an earlier standby on this FIFO, or 0. */
-static GPid
-find_standby (const char *name)
-{
-  g_autoptr (GDir) processes = g_dir_open ("/proc", 0, NULL);
-
-  for (const char *entry; processes != NULL && (entry = g_dir_read_name (processes)) != NULL;)
-    {
-      GPid pid = (GPid) g_ascii_strtoll (entry, NULL, 10);
-
-      if (pid > 0 && is_standby (pid, name))
-        return pid;
-    }
-  return 0;
+  return ts_process_has_tagged_file (pid, HEADER_FD, name);
 }
 
 static GBytes *
 read_header (GPid standby)
 {
-  g_autofree char *link = name_header_link (standby);
+  g_autofree char *link = ts_process_name_descriptor (standby, HEADER_FD);
   char *bytes;
   gsize size;
 
@@ -95,7 +68,7 @@ spawn (const TsStandby *self, int gate)
 {
   static const char *const argv[] = { "/bin/sh", "-c", SCRIPT, "threadscope-standby", NULL };
   static const int targets[] = { FIFO_FD, HEADER_FD };
-  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", self->fifo);
+  g_autofree char *path = ts_process_name_descriptor (getpid (), self->fifo);
   int sources[] = { open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), self->header };
 
   if (sources[0] < 0)
@@ -111,7 +84,7 @@ spawn (const TsStandby *self, int gate)
 static int
 create_header_file (const char *name)
 {
-  int created = memfd_create (name, MFD_CLOEXEC);
+  int created = ts_process_open_tagged_file (name);
   int fd = fcntl (created, F_DUPFD_CLOEXEC, HEADER_FD + 1);
 
   if (created >= 0)
@@ -149,14 +122,14 @@ ts_standby_new (int fifo, GBytes **header)
   *header = NULL;
   if (flock (fifo, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     return NULL;
-  earlier = find_standby (name);
+  earlier = ts_process_find_by_tagged_file (HEADER_FD, name);
   self = g_new (TsStandby, 1);
   *self = (TsStandby){ fifo, create_header_file (name), -1 };
   if (earlier != 0)
     *header = read_header (earlier);
   if (*header != NULL)
     set_header (self, g_bytes_get_data (*header, NULL), g_bytes_get_size (*header));
-  if (self->header >= 0 && socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
+  if (self->header >= 0 && ts_socket_open_pair (ends))
     {
       self->gate = ends[0];
       spawn (self, ends[1]);

@@ -11,7 +11,7 @@ typedef struct TsStandby TsStandby;
 
 /* NULL if another reader of ours has @fifo, which must outlive the result. It ends any earlier
  * standby of the user's; @header gets the header that it held, or NULL. If no process can be
- * started, the result only lacks its effect. */
+ * started, as outside Linux, the result only lacks its effect. */
 TsStandby *ts_standby_new (int fifo, GBytes **header);
 
 /* Call the first of these when a new log begins, and the second with all bytes that are read. */

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <threadscope/error.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "base/system-error.h"
 #include "format/rejoin.h"
 #include "live/stream-joiner.h"
+#include "platform/files.h"
 #include "rewrite/cut.h"
 
 struct TsBoundedLog
@@ -64,7 +64,7 @@ write_all (int fd, const guint8 *bytes, gsize size)
 {
   for (gssize written; size > 0; bytes += written, size -= written)
     {
-      written = TEMP_FAILURE_RETRY (write (fd, bytes, size));
+      written = TS_RETRY (write (fd, bytes, size));
       if (written < 0)
         return FALSE;
     }
@@ -76,7 +76,7 @@ copy_end (const TsBoundedLog *self, guint64 size, int to)
 {
   errno = EIO; /* for a file that somebody has truncated */
   for (off_t next = (off_t) (self->size - size); (guint64) next < self->size;)
-    if (sendfile (to, self->fd, &next, self->size - next) <= 0)
+    if (ts_file_copy (to, self->fd, &next, self->size - next) <= 0)
       return FALSE;
   return TRUE;
 }

@@ -2,27 +2,20 @@
 
 #include <signal.h>
 
-/* @field is a mask in @status, the text of /proc/PID/status. */
-static gboolean
-lists_signal (const char *status, const char *field, int number)
-{
-  const char *line = status != NULL ? strstr (status, field) : NULL;
-
-  return line != NULL && (g_ascii_strtoull (line + strlen (field), NULL, 16) >> (number - 1) & 1);
-}
+#include "platform/process.h"
 
 /* The runtime gives up its handler on the first SIGINT, so a second would lose its buffers. */
 gboolean
 ts_signal_send_gently (GPid program, int number, gboolean was_interrupted)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/status", program);
-  g_autofree char *status = NULL;
+  /* Where the system does not say, the program is taken to have only the runtime's handler. */
+  guint64 caught = was_interrupted ? 0 : TS_SIGNAL_BIT (SIGINT);
+  guint64 ignored = 0;
   gboolean catches_interrupt;
 
-  g_file_get_contents (path, &status, NULL, NULL);
-  catches_interrupt = lists_signal (status, "\nSigCgt:", SIGINT);
-  if (lists_signal (status, "\nSigCgt:", number) || lists_signal (status, "\nSigIgn:", number)
-      || !(catches_interrupt || was_interrupted))
+  ts_process_get_signals (program, &caught, &ignored);
+  catches_interrupt = (caught & TS_SIGNAL_BIT (SIGINT)) != 0;
+  if (((caught | ignored) & TS_SIGNAL_BIT (number)) != 0 || !(catches_interrupt || was_interrupted))
     {
       kill (program, number);
       return FALSE;

@@ -3,14 +3,14 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
-#include <poll.h>
 #include <signal.h>
-#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/system-error.h"
+#include "platform/files.h"
+#include "platform/process.h"
 
 #define START_POLL_US G_TIME_SPAN_MILLISECOND
 #define START_PATIENCE_US (10 * G_TIME_SPAN_SECOND)
@@ -77,26 +77,22 @@ attach_console (int console, const char *folder)
 {
   int nothing = open ("/dev/null", O_RDONLY | O_CLOEXEC);
 
-  (void) close_range (STDERR_FILENO + 1, G_MAXUINT, CLOSE_RANGE_CLOEXEC);
+  ts_process_close_on_exec_from (STDERR_FILENO + 1);
   return setsid () >= 0 && chdir (folder) == 0 && nothing >= 0 && dup2 (nothing, STDIN_FILENO) >= 0
          && dup2 (console, STDOUT_FILENO) >= 0 && dup2 (console, STDERR_FILENO) >= 0;
 }
 
-/* Runs in the child. The lifeline is a pipe that only we can write to, and the kernel signals once
- * when that end closes. PR_SET_PDEATHSIG would signal for each of our threads, and on a second
- * SIGINT the runtime drops its buffers. */
+/* Runs in the child. The lifeline is a pipe that only we can write to, so it closes when we end. */
 static gboolean
 set_up_child (gpointer data)
 {
   const Setup *setup = data;
-  int fd = setup->lifeline[0];
 
   close (setup->lifeline[1]);
   if (setup->options->console > 0 && !attach_console (setup->options->console, setup->folder))
     return FALSE;
   return (!setup->options->has_own_group || setpgid (0, 0) == 0)
-         && fcntl (fd, F_SETOWN, getpid ()) == 0 && fcntl (fd, F_SETSIG, SIGINT) == 0
-         && fcntl (fd, F_SETFL, O_ASYNC) == 0 && fcntl (fd, F_SETFD, 0) == 0;
+         && ts_process_interrupt_on_close (setup->lifeline[0]);
 }
 
 static gboolean
@@ -129,7 +125,7 @@ ts_program_new (const TsRecording *recording, const TsProgramOptions *options, G
 {
   g_autoptr (TsProgram) self = g_new0 (TsProgram, 1);
 
-  self->lifeline = self->fifo_watch = -1;
+  self->lifeline = -1;
   self->name = g_filename_display_basename (recording->program);
   self->folder = g_strdup (recording->folder);
   self->files = ts_record_files_claim (recording, options->is_private, error);
@@ -137,8 +133,8 @@ ts_program_new (const TsRecording *recording, const TsProgramOptions *options, G
     return NULL;
   if (self->files->log_fd < 0)
     {
-      self->fifo_watch = inotify_init1 (IN_CLOEXEC);
-      if (inotify_add_watch (self->fifo_watch, self->files->log_path, IN_MODIFY) < 0)
+      self->fifo_watch = ts_write_watch_new (self->files->log_path);
+      if (self->fifo_watch == NULL)
         {
           ts_fail_by_errno (self->files->log_path, error);
           return NULL;
@@ -169,8 +165,7 @@ ts_program_free (TsProgram *self)
   g_clear_pointer (&self->files, ts_record_files_free);
   if (self->lifeline >= 0)
     close (self->lifeline);
-  if (self->fifo_watch >= 0)
-    close (self->fifo_watch);
+  g_clear_pointer (&self->fifo_watch, ts_write_watch_free);
   g_free (self->name);
   g_free (self->folder);
   g_free (self);
@@ -182,8 +177,7 @@ has_ended (TsProgram *self, int wait_flags)
 {
   siginfo_t end = { 0 };
 
-  if (TEMP_FAILURE_RETRY (waitid (P_PID, self->child.pid, &end, WEXITED | WNOWAIT | wait_flags))
-          == 0
+  if (TS_RETRY (waitid (P_PID, self->child.pid, &end, WEXITED | WNOWAIT | wait_flags)) == 0
       && end.si_pid == 0)
     return FALSE;
   self->status = end.si_code == CLD_EXITED ? end.si_status : -end.si_status;
@@ -268,7 +262,7 @@ ts_program_has_log (const TsProgram *self)
     return TRUE;
   if (self->files->log_fd >= 0)
     return fstat (self->files->log_fd, &log) == 0 && log.st_size > 0;
-  return poll (&(struct pollfd){ self->fifo_watch, POLLIN }, 1, 0) > 0;
+  return self->fifo_watch != NULL && ts_write_watch_has_fired (self->fifo_watch);
 }
 
 char *

@@ -9,6 +9,7 @@
 #include "live/redirect.h"
 #include "perf/recorder.h"
 #include "perf/suspended-child.h"
+#include "platform/watch.h"
 
 typedef struct
 {
@@ -21,7 +22,7 @@ typedef struct
   char *folder;
   TsRedirect log;
   TsRedirect heap_profile;
-  int fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
+  TsWriteWatch *fifo_watch; /* for a log that is a FIFO: readable once that has been written to */
   int lifeline;
   TsPerfRecorder *perf;
   gboolean has_run;

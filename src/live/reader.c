@@ -13,6 +13,7 @@
 #include "format/rejoin.h"
 #include "format/standby.h"
 #include "index/lane-queue.h"
+#include "platform/files.h"
 
 #define FILE_BACKLOG ((gsize) 8 << 20)
 #define PIPE_SIZE (1 << 20)
@@ -190,8 +191,7 @@ read_fifo (TsLiveReader *reader, int fd, const struct stat *opened)
       report_absent (reader, _ ("Another ThreadScope is reading this FIFO"));
       return;
     }
-  /* A larger pipe is only a help, so a refusal does not matter. */
-  (void) fcntl (fd, F_SETPIPE_SZ, PIPE_SIZE);
+  ts_pipe_enlarge (fd, PIPE_SIZE);
   push (reader, TS_CHUNK_FIFO, NULL, 0);
   do
     {

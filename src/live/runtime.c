@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #define ELF_MAGIC "\177ELF"
+#define MACH_O_MAGIC "\xcf\xfa\xed\xfe"
 #define COMPLAINT "the flag %s requires the program to be built with "
 #define MAX_LIBRARY_NAME 80
 
@@ -70,7 +71,8 @@ ts_runtime_read (const char *path, TsRuntime *runtime, GError **error)
   if (mapped == NULL)
     return FALSE;
   file = (TsText){ g_mapped_file_get_contents (mapped), g_mapped_file_get_length (mapped) };
-  if (ts_text_has_prefix (file, ts_text (ELF_MAGIC))
+  if ((ts_text_has_prefix (file, ts_text (ELF_MAGIC))
+       || ts_text_has_prefix (file, ts_text (MACH_O_MAGIC)))
       && (read_static (file, runtime) || read_dynamic (file, runtime)))
     return TRUE;
   g_set_error_literal (

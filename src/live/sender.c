@@ -4,6 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "platform/files.h"
+
 #define BACKLOG ((gsize) 64 << 20)
 
 struct TsSender
@@ -35,7 +37,7 @@ send_chunks (gpointer data)
       if (chunk->type == TS_CHUNK_STOPPED)
         return NULL;
       for (gsize sent = 0; sent < measure (chunk) && step >= 0; sent += step)
-        step = TEMP_FAILURE_RETRY (
+        step = TS_RETRY (
             send (self->socket, (guint8 *) chunk + sent, measure (chunk) - sent, MSG_NOSIGNAL));
       self->backlog -= measure (chunk);
     }

@@ -1,12 +1,13 @@
-/* With THREADSCOPE_PERF off, this replaces the files that need libdw, libelf or
- * libtraceevent. Every recording is refused on opening, so the functions after the first only let
- * the rest of the layer link. */
+/* With THREADSCOPE_PERF off, this replaces the files that need Linux, libdw, libelf or
+ * libtraceevent. Every recording is refused on opening or starting, so the functions that are never
+ * called only let the rest link. */
 #include <glib/gi18n-lib.h>
 #include <threadscope/error.h>
 
 #include "perf/binary.h"
+#include "perf/builder.h"
 #include "perf/parser.h"
-#include "perf/reader.h"
+#include "perf/recorder.h"
 #include "perf/tracepoints.h"
 
 gboolean
@@ -14,8 +15,15 @@ ts_perf_check_support (GError **error)
 {
   g_set_error_literal (
       error, TS_ERROR, TS_ERROR_UNSUPPORTED,
-      _ ("This ThreadScope was built without perf; build it with -DTHREADSCOPE_PERF=ON"));
+      _ ("This ThreadScope was built without perf; on Linux, build it with -DTHREADSCOPE_PERF=ON"));
   return FALSE;
+}
+
+TsPerfRecorder *
+ts_perf_recorder_start (const TsPerfOptions *options, GCancellable *cancellable, GError **error)
+{
+  ts_perf_check_support (error);
+  return NULL;
 }
 
 #define NEVER_CALLED                                                                               \
@@ -24,6 +32,24 @@ ts_perf_check_support (GError **error)
   }
 
 /* clang-format off */
+void ts_perf_recorder_free (TsPerfRecorder *self) NEVER_CALLED
+GPid ts_perf_recorder_get_pid (const TsPerfRecorder *self) NEVER_CALLED
+TsPerfReader *ts_perf_recorder_get_reader (TsPerfRecorder *self) NEVER_CALLED
+void ts_perf_recorder_stop (TsPerfRecorder *self) NEVER_CALLED
+gboolean ts_perf_recorder_wait (TsPerfRecorder *self, GCancellable *cancellable,
+                                GError **error) NEVER_CALLED
+
+TsPerfInfo *ts_perf_info_new (void) NEVER_CALLED
+const TsPerfInfo *ts_perf_info_ref (const TsPerfInfo *info) NEVER_CALLED
+void ts_perf_info_unref (const TsPerfInfo *info) NEVER_CALLED
+TsPerfRecord *ts_perf_record_copy (const TsPerfRecord *record) NEVER_CALLED
+const char *ts_perf_type_name (guint32 type) NEVER_CALLED
+
+void ts_perf_counters_add_sample (TsPerfBuilder *self, const TsPerfRecord *record, guint32 thread,
+                                  guint32 chain) NEVER_CALLED
+void ts_perf_counters_add_read (TsPerfBuilder *self, const TsPerfRecord *record) NEVER_CALLED
+void ts_perf_counters_finish (TsPerfBuilder *self) NEVER_CALLED
+
 TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 offset) NEVER_CALLED
 void ts_perf_parser_free (TsPerfParser *self) NEVER_CALLED
 const TsPerfRecord *ts_perf_parser_next (TsPerfParser *self) NEVER_CALLED
@@ -43,4 +69,6 @@ TsBinary *ts_binary_open_vdso (const TsBuildId *expected) NEVER_CALLED
 void ts_binary_free (TsBinary *binary) NEVER_CALLED
 const char *ts_binary_find_symbol (const TsBinary *binary, guint64 address, guint64 *start) NEVER_CALLED
 const char *ts_binary_describe (TsBinary *binary, guint64 offset, char **location) NEVER_CALLED
+TsSymbolTable *ts_kernel_symbols_read (const TsBuildId *expected, const char *anchor,
+                                       guint64 anchor_address, GError **error) NEVER_CALLED
     /* clang-format on */

@@ -13,6 +13,7 @@
 #include "format/source.h"
 #include "perf/parser.h"
 #include "perf/sections.h"
+#include "platform/files.h"
 
 #define MAGIC G_GUINT64_CONSTANT (0x32454c4946524550) /* "PERFILE2" if little-endian */
 #define GB G_GUINT64_CONSTANT (1000000000)
@@ -224,11 +225,12 @@ begin (TsPerfReader *self, const char *path, TsPerfSlice input, GError **error)
 TsPerfReader *
 ts_perf_reader_open (const char *path, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TsPerfReader) self = reader_new (-1);
+  g_autoptr (TsPerfReader) self = NULL;
   TsPerfSlice input = { 0 };
 
   if (!ts_perf_check_support (error))
     return NULL;
+  self = reader_new (-1);
   g_set_object (&self->cancellable, cancellable);
   self->source = ts_source_open (path, cancellable, error);
   if (self->source == NULL)
@@ -285,8 +287,8 @@ feed (TsPerfReader *self, GError **error)
     return TS_PERF_READ_ERROR;
   if (self->source == NULL)
     {
-      gssize n = TEMP_FAILURE_RETRY (read (
-          self->fd, self->buffer, self->has_size ? MIN (self->n_left, READ_SIZE) : READ_SIZE));
+      gssize n = TS_RETRY (read (self->fd, self->buffer,
+                                 self->has_size ? MIN (self->n_left, READ_SIZE) : READ_SIZE));
 
       if (n < 0 && errno == EAGAIN)
         return TS_PERF_READ_AGAIN;

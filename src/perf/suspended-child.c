@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "platform/files.h"
+
 static gboolean
 fail (int cause, GError **error)
 {
@@ -31,8 +33,8 @@ reset_signals (void)
 G_NORETURN static void
 become (int gate, const char *path, const TsChildCommand *command)
 {
-  const char *const *environment =
-      command->environment != NULL ? command->environment : (const char *const *) environ;
+  char *const *argv = (char *const *) command->argv;
+  char *const *environment = (char *const *) command->environment;
   int cause = 0;
 
   reset_signals ();
@@ -40,7 +42,8 @@ become (int gate, const char *path, const TsChildCommand *command)
     cause = errno;
   if (read (gate, &(char){ 0 }, 1) == 1)
     {
-      if (cause == 0 && execve (path, (char *const *) command->argv, (char *const *) environment))
+      if (cause == 0
+          && (environment != NULL ? execve (path, argv, environment) : execv (path, argv)))
         cause = errno;
       send (gate, &cause, sizeof cause, MSG_NOSIGNAL);
     }
@@ -58,7 +61,7 @@ ts_suspended_child_start (TsSuspendedChild *child, const TsChildCommand *command
 
   if (path == NULL)
     return fail (ENOENT, error);
-  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+  if (!ts_socket_open_pair (ends))
     return fail (errno, error);
   pid = fork ();
   cause = errno;
@@ -80,7 +83,7 @@ ts_suspended_child_release (TsSuspendedChild *child, GError **error)
   int cause = 0;
 
   send (child->gate, "", 1, MSG_NOSIGNAL);
-  return TEMP_FAILURE_RETRY (read (child->gate, &cause, sizeof cause)) <= 0 || fail (cause, error);
+  return TS_RETRY (read (child->gate, &cause, sizeof cause)) <= 0 || fail (cause, error);
 }
 
 gboolean
@@ -89,7 +92,7 @@ ts_suspended_child_reap (TsSuspendedChild *child, gboolean waits)
   int status = 0;
 
   if (child->pid > 0 && !child->has_ended
-      && TEMP_FAILURE_RETRY (waitpid (child->pid, &status, waits ? 0 : WNOHANG)) != 0)
+      && TS_RETRY (waitpid (child->pid, &status, waits ? 0 : WNOHANG)) != 0)
     {
       child->has_ended = TRUE;
       child->status = WIFSIGNALED (status) ? -WTERMSIG (status) : WEXITSTATUS (status);

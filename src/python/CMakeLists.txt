@@ -23,7 +23,9 @@ set_target_properties(threadscope-python PROPERTIES PREFIX "" OUTPUT_NAME _nativ
 target_compile_definitions(threadscope-python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
 target_include_directories(threadscope-python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(threadscope-python PRIVATE ts-api ts-live Python3::Module)
-target_link_options(threadscope-python PRIVATE LINKER:--exclude-libs,ALL)
+if(NOT APPLE)
+  target_link_options(threadscope-python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 
 file(GLOB modules CONFIGURE_DEPENDS threadscope/*.py threadscope/*.pyi threadscope/py.typed)
 foreach(module IN LISTS modules)

@@ -5,10 +5,7 @@
 #include "python/events.h"
 
 #include <glib/gi18n-lib.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
-#include "base/system-error.h"
 #include "format/parser.h"
 #include "format/record.h"
 #include "live/reader.h"
@@ -33,7 +30,8 @@ typedef struct
 {
   TsLiveReader *reader;
   GThread *thread;
-  int fd; /* readable while there are updates, and from the end of the log on */
+  GCancellable *ready; /* its descriptor is readable while there are updates, and from the end of
+                          the log on */
   TsParser *parser;
   guint32 running[TS_MAX_CAPS + 1]; /* the thread on each capability */
 
@@ -61,7 +59,7 @@ post (Follower *self, Update update)
   while (self->updates->len >= MOST_WAITING && !self->has_ended)
     g_cond_wait (&self->taken, &self->lock);
   g_ptr_array_add (self->updates, g_memdup2 (&update, sizeof update));
-  eventfd_write (self->fd, 1);
+  g_cancellable_cancel (self->ready);
   g_mutex_unlock (&self->lock);
 }
 
@@ -70,7 +68,7 @@ end (Follower *self)
 {
   g_mutex_lock (&self->lock);
   self->has_ended = TRUE;
-  eventfd_write (self->fd, 1);
+  g_cancellable_cancel (self->ready);
   g_cond_signal (&self->taken);
   g_mutex_unlock (&self->lock);
 }
@@ -195,7 +193,8 @@ follower_free (Follower *self)
   g_ptr_array_unref (self->updates);
   g_cond_clear (&self->taken);
   g_mutex_clear (&self->lock);
-  close (self->fd);
+  g_cancellable_release_fd (self->ready);
+  g_object_unref (self->ready);
   g_free (self);
 }
 
@@ -215,16 +214,11 @@ follow_start (PyObject *module, PyObject *arguments)
                       : ts_live_reader_follow (source, &error);
   if (reader == NULL)
     return ts_py_raise (error);
-  if ((fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0)
-    {
-      ts_fail_by_errno (NULL, &error);
-      ts_live_reader_free (reader);
-      return ts_py_raise (error);
-    }
 
   self = g_new0 (Follower, 1);
   self->reader = reader;
-  self->fd = fd;
+  self->ready = g_cancellable_new ();
+  fd = g_cancellable_get_fd (self->ready);
   self->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
   g_mutex_init (&self->lock);
   g_cond_init (&self->taken);
@@ -268,7 +262,7 @@ follow_read (PyObject *module, PyObject *handle)
   follower->updates = g_ptr_array_new_with_free_func ((GDestroyNotify) update_free);
   has_ended = follower->has_ended;
   if (!has_ended)
-    eventfd_read (follower->fd, &(eventfd_t){ 0 });
+    g_cancellable_reset (follower->ready);
   g_cond_signal (&follower->taken);
   g_mutex_unlock (&follower->lock);
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
-#include "server/peer.h"
+#include "platform/peer.h"
 
 #define MAX_TOKEN_FILE 4096
 #define BACKLOG 128

@@ -1,6 +1,6 @@
 #include "server/clients.h"
 
-#include <poll.h>
+#include "platform/files.h"
 
 #define MAX_CLIENTS 64
 #define SWEEP_MS 100
@@ -66,10 +66,9 @@ ts_clients_free (TsClients *clients)
 static gboolean
 is_gone (const Client *client)
 {
-  struct pollfd peer = { .fd = g_socket_get_fd (client->socket), .events = POLLRDHUP };
-
   return g_socket_is_closed (client->socket) || g_get_monotonic_time () > client->deadline
-         || (client->stage == TS_CLIENT_WAITING && poll (&peer, 1, 0) > 0);
+         || (client->stage == TS_CLIENT_WAITING
+             && ts_socket_has_ended (g_socket_get_fd (client->socket)));
 }
 
 static void

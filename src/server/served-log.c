@@ -11,6 +11,7 @@
 #include "perf/load.h"
 #include "perf/perf.h"
 #include "perf/recorder.h"
+#include "platform/process.h"
 #include "profile/time-samples.h"
 
 #define POLL_US (50 * G_TIME_SPAN_MILLISECOND)
@@ -412,12 +413,12 @@ add_samples (TsLogWindow *window, const char *perf_path, GCancellable *cancellab
   return TRUE;
 }
 
-/* perf writes to @fd, through its path under /proc. */
+/* perf writes to @fd, through a path to it. */
 static TsLogWindow *
 sample_into (TsServedLog *self, int fd, const TsProfileEvent *event, TsTime duration, TsTime grace,
              GCancellable *cancellable, GError **error)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), fd);
+  g_autofree char *path = ts_process_name_descriptor (getpid (), fd);
   TsPerfOptions options = { .pid = self->pid,
                             .events = event->counter,
                             .frequency = PERF_FREQUENCY,

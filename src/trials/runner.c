@@ -11,6 +11,7 @@
 #include "base/units.h"
 #include "format/rts-arguments.h"
 #include "live/program.h"
+#include "platform/process.h"
 
 #define POLL_US 1000
 #define POLLS_PER_MEMORY_CHECK 10
@@ -82,14 +83,19 @@ prepare (const TsRunner *self, const TsTrial *trial, GError **error)
 }
 
 /* The runtime's own -M is no use as a limit, since nearing it changes how the program collects. */
-static gint64
-read_resident_bytes (GPid pid)
+static gboolean
+check_memory (GPid pid, gint64 limit, GError **error)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/statm", pid);
-  g_autofree char *text = NULL;
-  const char *second = g_file_get_contents (path, &text, NULL, NULL) ? strchr (text, ' ') : NULL;
+  gint64 used = ts_process_get_resident_bytes (pid);
 
-  return second != NULL ? g_ascii_strtoll (second, NULL, 10) * sysconf (_SC_PAGESIZE) : 0;
+  if (used < 0)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                         _ ("It was ended, as its memory could not be measured"));
+  else if (used > limit)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+                 _ ("It was ended, as it took more than %s"),
+                 ts_format_bytes ((double) limit).text);
+  return used >= 0 && used <= limit;
 }
 
 static gboolean
@@ -116,13 +122,8 @@ supervise (const TsRunner *self, TsProgram *program, const TsTrial *trial, TsTim
           return FALSE;
         }
       if (trial->heap_limit > 0 && n_polls % POLLS_PER_MEMORY_CHECK == 0
-          && read_resident_bytes (program->child.pid) > trial->heap_limit)
-        {
-          g_set_error (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-                       _ ("It was ended, as it took more than %s"),
-                       ts_format_bytes ((double) trial->heap_limit).text);
-          return FALSE;
-        }
+          && !check_memory (program->child.pid, trial->heap_limit, error))
+        return FALSE;
       g_usleep (POLL_US);
     }
 }

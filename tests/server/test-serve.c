@@ -1,8 +1,8 @@
 /* The server on a finished file. Sample counts are those of the runtime's .prof file. */
 #include <unistd.h>
 
+#include "platform/peer.h"
 #include "server/access.h"
-#include "server/peer.h"
 #include "serving.h"
 #include "support/log.h"
 #include "support/secrets.h"

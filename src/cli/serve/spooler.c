@@ -4,7 +4,6 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +13,8 @@
 #include "live/bounded-log.h"
 #include "live/reader.h"
 #include "live/sender.h"
+#include "platform/files.h"
+#include "platform/process.h"
 
 #define DEFAULT_KEPT_BYTES 100000000 /* the size limit when --keep gives a time */
 #define LEAST_KEPT_BYTES 1000000
@@ -41,9 +42,15 @@ ts_spooler_new (GError **error)
   close (ends[1]);
   self = g_new0 (TsSpooler, 1);
   self->pipe = ends[0];
-  self->pipe_path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->pipe);
+  self->pipe_path = ts_process_name_descriptor (getpid (), self->pipe);
   self->control = -1;
-  return self;
+  if (self->pipe_path != NULL)
+    return self;
+  g_set_error_literal (
+      error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+      _ ("Only on Linux can the log’s file be kept small. To let it grow, name it with -o FILE"));
+  ts_spooler_free (self);
+  return NULL;
 }
 
 static void
@@ -53,7 +60,7 @@ stop (TsSpooler *self)
     return;
   send (self->control, "", 1, MSG_NOSIGNAL);
   close (g_steal_fd (&self->control));
-  (void) TEMP_FAILURE_RETRY (waitpid (self->pid, NULL, 0));
+  (void) TS_RETRY (waitpid (self->pid, NULL, 0));
 }
 
 void
@@ -107,7 +114,7 @@ keep_descriptors (int *fds)
     fds[i] = fcntl (fds[i], F_DUPFD, N_DESCRIPTORS);
   for (int i = 0; i < N_DESCRIPTORS - PIPE; i++)
     dup2 (fds[i], PIPE + i);
-  closefrom (N_DESCRIPTORS);
+  ts_process_close_from (N_DESCRIPTORS);
 }
 
 /* The spooler ignores the signals that stop a whole service, because the program writes its last
@@ -116,13 +123,13 @@ G_NORETURN static void
 become_spooler (int *fds, const char *log_path, guint64 kept_bytes)
 {
   static const int ignored[] = { SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGXFSZ };
-  g_autofree char *pipe_path = g_strdup_printf ("/proc/self/fd/%d", PIPE);
+  g_autofree char *pipe_path = ts_process_name_descriptor (getpid (), PIPE);
   TsBoundedLog *log;
   TsSender *sender;
   TsLiveReader *reader;
 
   setsid ();
-  prctl (PR_SET_NAME, "ts-spooler");
+  ts_process_set_name ("ts-spooler");
   for (gsize i = 0; i < G_N_ELEMENTS (ignored); i++)
     (void) signal (ignored[i], SIG_IGN);
   keep_descriptors (fds);
@@ -144,8 +151,7 @@ ts_spooler_start (TsSpooler *self, const TsRecordFiles *files, const TsKeep *kee
   int data[2] = { -1, -1 };
   int control[2] = { -1, -1 };
 
-  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, data) == 0
-      && socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) == 0)
+  if (ts_socket_open_pair (data) && ts_socket_open_pair (control))
     self->pid = fork ();
   else
     self->pid = -1;

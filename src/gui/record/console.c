@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
-#include <pty.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -65,6 +65,22 @@ on_output (int terminal, GIOCondition condition, gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+/* Returns the program's end, or -1. Unlike openpty (), these calls are the same on every system. */
+static int
+open_terminal (int *our_end)
+{
+  int program_end = -1;
+
+  *our_end = posix_openpt (O_RDWR | O_NOCTTY);
+  if (*our_end < 0)
+    return -1;
+  if (grantpt (*our_end) == 0 && unlockpt (*our_end) == 0)
+    program_end = open (ptsname (*our_end), O_RDWR | O_NOCTTY | O_CLOEXEC);
+  if (program_end < 0)
+    close (*our_end);
+  return program_end;
+}
+
 int
 ts_console_open (TsConsole *self, GError **error)
 {
@@ -74,13 +90,13 @@ ts_console_open (TsConsole *self, GError **error)
   stop_reading (self);
   g_string_truncate (self->tail, 0);
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self)), "", 0);
-  if (openpty (&self->terminal, &program_end, NULL, NULL, NULL) != 0)
+  program_end = open_terminal (&self->terminal);
+  if (program_end < 0)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                    _ ("Could not open a terminal for the program: %s"), g_strerror (errno));
       return -1;
     }
-  fcntl (program_end, F_SETFD, FD_CLOEXEC);
   fcntl (self->terminal, F_SETFD, FD_CLOEXEC);
   tcgetattr (program_end, &mode);
   cfmakeraw (&mode);

@@ -10,6 +10,7 @@
 
 #include "base/system-error.h"
 #include "base/text.h"
+#include "platform/files.h"
 
 #define VERSION 1
 #define MAX_MEGABYTES 8
@@ -212,7 +213,7 @@ lock_folder (const char *folder, GError **error)
                ? open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600)
                : -1;
 
-  if (fd >= 0 && TEMP_FAILURE_RETRY (flock (fd, LOCK_EX)) == 0)
+  if (fd >= 0 && TS_RETRY (flock (fd, LOCK_EX)) == 0)
     return fd;
   ts_fail_by_errno (folder, error);
   if (fd >= 0)

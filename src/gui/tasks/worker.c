@@ -1,23 +1,12 @@
 #include "gui/tasks/worker.h"
 
-#include <sys/resource.h>
-
-#define NICENESS 10
+#include "platform/process.h"
 
 typedef struct
 {
   GTask *task;
   GTaskThreadFunc func;
 } Work;
-
-/* Lowers this thread's priority. Only Linux has a niceness for each thread. */
-static void
-give_way (void)
-{
-#ifdef __linux__
-  (void) setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + NICENESS);
-#endif
-}
 
 /* The task holds its widget, which only the UI thread may finalize. */
 static gboolean
@@ -33,7 +22,7 @@ work_thread (gpointer data)
   g_autofree Work *work = data;
   GTask *task = work->task;
 
-  give_way ();
+  ts_process_lower_thread_priority ();
   work->func (task, g_task_get_source_object (task), g_task_get_task_data (task),
               g_task_get_cancellable (task));
   g_idle_add_full (G_PRIORITY_DEFAULT, release_task, task, NULL);

@@ -1,6 +1,7 @@
 #include "gui/widgets/settings.h"
 
 #include "gui/widgets/resources.h"
+#include "platform/process.h"
 
 /* The schema that came with this program is preferred: it may be in a build tree, or in a prefix
  * that the desktop does not search. */
@@ -8,7 +9,7 @@ static GSettingsSchema *
 find_schema (void)
 {
   GSettingsSchemaSource *system = g_settings_schema_source_get_default ();
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *program = ts_process_find_program (g_get_prgname ());
   g_autofree char *bin = g_path_get_dirname (program != NULL ? program : "/");
   g_autofree char *folder = g_build_filename (bin, TS_SCHEMAS_FROM_BIN, NULL);
   g_autoptr (GSettingsSchemaSource) own =

@@ -1,6 +1,6 @@
 /* Who is at the other end of a TCP connection on loopback, which SO_PEERCRED cannot say. Both
  * functions give the user who made the socket at @remote that is connected to @local, or
- * TS_NO_USER if there is no such socket or its program has closed it. */
+ * TS_NO_USER if there is no such socket or its program has closed it. Only Linux says. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,4 +1,4 @@
-#include "server/peer.h"
+#include "platform/peer.h"
 
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
