@@ -30,3 +30,12 @@ ts_count_earlier (gconstpointer items, gsize n, gsize stride, TsTime time)
     }
   return low;
 }
+
+typedef struct
+{
+  guint64 key;
+  guint32 index;
+} TsKeyed;
+
+/* A stable sort, several times quicker than GLib's for millions of items. */
+void ts_sort_keyed (TsKeyed *items, gsize n_items);

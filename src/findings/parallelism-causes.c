@@ -7,6 +7,7 @@
 #define MOST_NAMED 3
 #define PIECES_FOR_EACH_CAP 10
 
+/* A thread that has only a sliver of the path explains nothing, so it is not named. */
 static void
 name_path (const TsEvidence *evidence, TsFinding *finding)
 {
@@ -19,7 +20,7 @@ name_path (const TsEvidence *evidence, TsFinding *finding)
       const TsPathThread *thread = &g_array_index (path->threads, TsPathThread, i);
       g_autofree char *name = ts_threads_full_name (evidence->threads, thread->id);
 
-      if (i > 0 && thread->time < ts_range_length (finding->worst) / 20)
+      if (thread->time < ts_range_length (finding->worst) / 20)
         break;
       g_string_append (names, i > 0 ? "; " : "");
       g_string_append_printf (names, _ ("%s, which ran for %s"), name,
@@ -47,7 +48,6 @@ describe_stretches (const TsEvidence *evidence, TsFinding *finding, const TsStre
                   ts_format_duration (all->longest).text);
   if ((double) finding->cost < 0.8 * (double) all->total * (1 - busy / n_caps))
     ts_finding_say (finding, _ ("Other causes account for some of that."));
-  name_path (evidence, finding);
 }
 
 static void
@@ -56,6 +56,7 @@ describe_serial (const TsEvidence *evidence, TsFinding *finding)
   const TsIdleTimes *times = &evidence->schedule.times;
 
   describe_stretches (evidence, finding, &times->serial);
+  name_path (evidence, finding);
   if (times->parallel >= times->active / 50)
     {
       ts_advise (
@@ -115,6 +116,7 @@ describe_imbalance (const TsEvidence *evidence, TsFinding *finding)
       return;
     }
   describe_stretches (evidence, finding, &times->straggling);
+  name_path (evidence, finding);
   ts_advise (
       finding, action,
       _ ("Split the work into at least %u pieces of at most %s each, start the largest first, "

@@ -27,6 +27,7 @@
 #define EVENTS_PER_CHECKPOINT 16384
 #define EVENTS_PER_RECORD 64 /* between checkpoints, so that they take half a byte an event */
 #define SLOTS_AT_ONCE 1024
+#define RECENT_IDS 2048
 #define CAP_STATE_MASK (TS_CAP_ABSENT - 1)
 #define MADE_UP TS_EVENT_UNKNOWN
 
@@ -65,6 +66,12 @@ typedef struct
   TsTransition transitions[];
 } Parcel;
 
+typedef struct
+{
+  guint32 id;
+  guint32 slot;
+} RecentId;
+
 /* The state after all that is earlier than its time. */
 typedef struct
 {
@@ -99,6 +106,9 @@ typedef struct
   TsTime latest;                          /* the time of the last event played */
   gsize until_checkpoint;
   guint8 cap_rules[TS_FOLD_STATE_KINDS][2 * TS_CAP_ABSENT];
+
+  RecentId
+      recent[RECENT_IDS]; /* by the id's low bits; it saves three of the four loads for a record */
 
   GString *outbox; /* Parcel */
 
@@ -463,13 +473,28 @@ write_to_table (Replay *self, const Record *record)
 }
 
 G_GNUC_NO_INLINE static void
-forget_thread (Replay *self, guint32 slot, gboolean has_just_finished)
+forget_thread (Replay *self, guint32 id, guint32 slot, gboolean has_just_finished)
 {
   if (self->building != NULL && has_just_finished)
     write_to_table (self, &self->records[slot]);
   *slot_at (self, self->records[slot].number) = 0;
+  self->recent[id % RECENT_IDS] = (RecentId){ TS_NO_THREAD };
   self->records[slot] = (Record){ 0 };
   g_array_append_val (self->free_slots, slot);
+}
+
+static inline guint32
+obtain_slot (Replay *self, const TsEvent *event)
+{
+  RecentId *recent = &self->recent[event->thread % RECENT_IDS];
+
+  if (G_UNLIKELY (recent->id != event->thread))
+    {
+      guint32 slot = find_slot (self, event->thread);
+
+      *recent = (RecentId){ event->thread, slot != 0 ? slot : meet_thread (self, event) };
+    }
+  return recent->slot;
 }
 
 /* @kind is a constant, so that the compiler leaves out the other cases. A wake-up stands for all
@@ -477,13 +502,10 @@ forget_thread (Replay *self, guint32 slot, gboolean has_just_finished)
 static inline void
 play_thread_event (Replay *self, guint kind, const TsEvent *event, TsTransition *restrict out)
 {
-  guint32 slot = find_slot (self, event->thread);
+  guint32 slot = obtain_slot (self, event);
   Cap *cap = cap_at (self, event->cap);
-  Record *record;
+  Record *record = &self->records[slot];
 
-  if (G_UNLIKELY (slot == 0))
-    slot = meet_thread (self, event);
-  record = &self->records[slot];
   *out = (TsTransition){ record->since,         record->number,          slot,
                          .cap = record->cap,    .next_cap = record->cap, .waker_cap = TS_NO_CAP,
                          .from = record->state, .to = record->state,     .cap_from = cap->state,
@@ -508,7 +530,7 @@ play_thread_event (Replay *self, guint kind, const TsEvent *event, TsTransition 
       self->has_ended[out->from] = TRUE;
     }
   if (G_UNLIKELY (out->to == TS_THREAD_FINISHED))
-    forget_thread (self, slot, out->is_change);
+    forget_thread (self, event->thread, slot, out->is_change);
 }
 
 static inline void
@@ -723,6 +745,8 @@ replay_new (const TsSnapshot *snapshot, const TsThreads *threads)
   self->changes = ts_list_silent_changes (snapshot);
   self->until_checkpoint = EVENTS_PER_CHECKPOINT;
   self->outbox = g_string_new (NULL);
+  for (guint i = 0; i < RECENT_IDS; i++)
+    self->recent[i].id = TS_NO_THREAD;
   start_caps (self);
   return self;
 }

@@ -365,16 +365,23 @@ static GArray *
 list_legs (const Follower *self, guint32 last)
 {
   GArray *legs = g_array_new (FALSE, FALSE, sizeof (TsPathLeg));
+  TsPathLeg *all;
   guint n_legs = 0;
 
+  g_array_set_size (legs, self->links->len);
+  all = (TsPathLeg *) legs->data;
   for (guint32 link = last; link != 0; link = link_at (self, link)->earlier)
-    n_legs++;
-  g_array_set_size (legs, n_legs);
-  for (guint32 link = last; link != 0; link = link_at (self, link)->earlier)
-    g_array_index (legs, TsPathLeg, --n_legs) = link_at (self, link)->leg;
-  if (legs->len == 0 || g_array_index (legs, TsPathLeg, 0).start > self->range.start)
-    g_array_prepend_vals (legs, &(TsPathLeg){ self->range.start }, 1);
-  return legs;
+    all[n_legs++] = link_at (self, link)->leg;
+  if (n_legs == 0 || all[n_legs - 1].start > self->range.start)
+    all[n_legs++] = (TsPathLeg){ self->range.start };
+  for (guint i = 0; i < n_legs / 2; i++)
+    {
+      TsPathLeg later = all[i];
+
+      all[i] = all[n_legs - 1 - i];
+      all[n_legs - 1 - i] = later;
+    }
+  return g_array_set_size (legs, n_legs);
 }
 
 gboolean

@@ -40,23 +40,48 @@ static const TsColumnSpec total_columns[] = {
   { "parallelism", N_ ("Parallelism"), TS_UNIT_REAL, N_ ("Work over the longest chain") },
 };
 
+/* A path can pass through millions of threads, of which few are ever shown. */
+typedef struct
+{
+  GArray *rows; /* TsPathThread */
+  TsSnapshot *snapshot;
+} Listed;
+
+static TsCell
+thread_cell (gconstpointer owner, gsize row, guint column)
+{
+  const Listed *listed = owner;
+  const TsPathThread *thread = &g_array_index (listed->rows, TsPathThread, row);
+  const TsThreads *threads;
+  TsText label;
+
+  if (thread_columns[column].unit != TS_UNIT_TEXT)
+    return (TsCell[]){ { thread->id }, { 0 }, { thread->time }, { thread->running } }[column];
+  threads = ts_threads_peek (listed->snapshot);
+  label = ts_thread_label (ts_threads_find (threads, thread->id));
+  if (label.length == 0)
+    label = thread->id == threads->main_id ? ts_text ("main") : (TsText){ 0 };
+  return ts_cell_text (label);
+}
+
+static void
+listed_free (gpointer data)
+{
+  Listed *listed = data;
+
+  g_array_unref (listed->rows);
+  ts_snapshot_unref (listed->snapshot);
+  g_free (listed);
+}
+
 static TsTable *
 tabulate_threads (const TsPath *path, const TsSnapshot *snapshot)
 {
-  const TsThreads *threads = ts_threads_peek (snapshot);
   TsTable *table = ts_table_new (thread_columns, G_N_ELEMENTS (thread_columns));
+  Listed listed = { g_array_ref (path->threads), ts_snapshot_ref (snapshot) };
 
-  for (guint i = 0; i < path->threads->len; i++)
-    {
-      const TsPathThread *thread = &g_array_index (path->threads, TsPathThread, i);
-      TsText label = ts_thread_label (ts_threads_find (threads, thread->id));
-
-      if (label.length == 0)
-        label = thread->id == threads->main_id ? ts_text ("main") : (TsText){ 0 };
-      ts_table_add_row (
-          table, (TsCell[]){
-                     { thread->id }, ts_cell_text (label), { thread->time }, { thread->running } });
-    }
+  ts_table_compute_rows (table, path->threads->len, thread_cell, g_memdup2 (&listed, sizeof listed),
+                         listed_free);
   return table;
 }
 

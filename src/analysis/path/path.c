@@ -126,10 +126,20 @@ walk_batch (const TsTransitions *batch, gpointer data)
   return TRUE;
 }
 
-static int
-compare_threads (gconstpointer a, gconstpointer b)
+static void
+sort_threads (TsPath *path)
 {
-  return TS_COMPARE (((const TsPathThread *) b)->time, ((const TsPathThread *) a)->time);
+  g_autoptr (GArray) unsorted = path->threads;
+  const TsPathThread *threads = (const TsPathThread *) unsorted->data;
+  g_autofree TsKeyed *order = g_new (TsKeyed, unsorted->len + 1);
+
+  for (guint32 i = 0; i < unsorted->len; i++)
+    order[i] = (TsKeyed){ ~(guint64) threads[i].time, i };
+  ts_sort_keyed (order, unsorted->len);
+  path->threads =
+      g_array_set_size (g_array_new (FALSE, FALSE, sizeof (TsPathThread)), unsorted->len);
+  for (guint32 i = 0; i < unsorted->len; i++)
+    g_array_index (path->threads, TsPathThread, i) = threads[order[i].index];
 }
 
 static gboolean
@@ -155,7 +165,7 @@ walk (TsPath *path, const TsScope *scope, GCancellable *cancellable)
                      cancellable))
     return FALSE;
   walk_legs (&self, path->range.end);
-  g_array_sort (path->threads, compare_threads);
+  sort_threads (path);
   return TRUE;
 }
 

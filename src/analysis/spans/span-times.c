@@ -6,6 +6,7 @@
  * blocked, the span is owed the rest of its times until then. */
 #include "analysis/spans/spans-private.h"
 #include "analysis/threads/thread-account.h"
+#include "base/hot.h"
 #include "base/order.h"
 
 typedef struct
@@ -22,7 +23,7 @@ typedef struct
 typedef struct
 {
   TsSpans *spans;
-  GArray *ends; /* guint32: the matched spans, by their end */
+  GArray *ends; /* TsKeyed: the matched spans, by their end */
   guint32 next_start;
   guint32 next_end;
   TsTime next_edge;
@@ -206,8 +207,8 @@ pass_edges (Splitter *self, TsTime time)
 
   while (self->next_end < self->ends->len)
     {
-      guint32 ending = g_array_index (self->ends, guint32, self->next_end);
-      TsTime end = ts_spans_at (spans, ending)->range.end;
+      guint32 ending = g_array_index (self->ends, TsKeyed, self->next_end).index;
+      TsTime end = (TsTime) g_array_index (self->ends, TsKeyed, self->next_end).key;
       gboolean is_start;
 
       while (self->next_start < spans->spans->len
@@ -230,7 +231,7 @@ pass_edges (Splitter *self, TsTime time)
   self->next_edge = TS_TIME_MAX;
 }
 
-static gboolean
+TS_HOT static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
   Splitter *self = data;
@@ -260,13 +261,6 @@ add_batch (const TsTransitions *batch, gpointer data)
   return self->next_edge != TS_TIME_MAX || self->n_owed > 0;
 }
 
-static int
-compare_ends (gconstpointer a, gconstpointer b, gpointer spans)
-{
-  return TS_COMPARE (ts_spans_at (spans, *(const guint32 *) a)->range.end,
-                     ts_spans_at (spans, *(const guint32 *) b)->range.end);
-}
-
 /* A cut lacks the events of such a span beyond its edges, so its header has the times. */
 static void
 take_stated_times (TsSpans *spans)
@@ -291,7 +285,7 @@ clock_clear (gpointer clock)
 gboolean
 ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start, GCancellable *cancellable)
 {
-  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (TsKeyed));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
   g_autoptr (TsIdMap) places = ts_id_map_new ();
   Splitter self = { .spans = spans, .ends = ends, .places = places, .clocks = clocks };
@@ -299,8 +293,8 @@ ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start, GCance
   g_array_set_clear_func (clocks, clock_clear);
   for (guint32 i = 0; i < spans->spans->len; i++)
     if (ts_spans_at (spans, i)->kind == TS_SPAN_MATCHED)
-      g_array_append_val (ends, i);
-  g_array_sort_with_data (ends, compare_ends, spans);
+      g_array_append_vals (ends, &(TsKeyed){ ts_spans_at (spans, i)->range.end, i }, 1);
+  ts_sort_keyed ((TsKeyed *) ends->data, ends->len);
   if (ends->len == 0)
     return TRUE;
   self.account.stops = ts_stops_get (snapshot);
