@@ -7,6 +7,7 @@
 #include "analysis/run/process.h"
 #include "export/html.h"
 #include "export/web.h"
+#include "index/sharing.h"
 #include "report/sections.h"
 #include "tables/list.h"
 
@@ -38,7 +39,6 @@ typedef struct
 {
   Kind kind;
   TsSection section;
-  GThread *thread;
 } Job;
 
 char *
@@ -115,26 +115,22 @@ list_jobs (const TsReport *report)
   return jobs;
 }
 
-static gpointer
+static void
 run_job (gpointer data)
 {
   Job *job = data;
 
   job->kind.write (&job->section);
-  return NULL;
 }
 
-/* A job for which the system has no thread left runs on this one. */
 static void
 run_jobs (Job *jobs, guint n_jobs)
 {
-  for (Job *job = jobs; job < jobs + n_jobs; job++)
-    job->thread = g_thread_try_new ("ts-report", run_job, job, NULL);
-  for (Job *job = jobs; job < jobs + n_jobs; job++)
-    if (job->thread != NULL)
-      g_thread_join (job->thread);
-    else
-      run_job (job);
+  g_autofree TsSharedJob *shared = g_new (TsSharedJob, n_jobs);
+
+  for (guint i = 0; i < n_jobs; i++)
+    shared[i] = (TsSharedJob){ run_job, &jobs[i] };
+  ts_share_replays (shared, n_jobs);
 }
 
 static void
