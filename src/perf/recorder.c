@@ -6,16 +6,15 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
-#include <linux/perf_event.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/system-error.h"
+#include "perf/kernel-event.h"
 #include "perf/suspended-child.h"
 
 #define CONTROL_FD 3
@@ -38,13 +37,13 @@ struct TsPerfRecorder
 static gboolean
 check_cycles (const char *events, GError **error)
 {
-  struct perf_event_attr attr = { .size = sizeof attr, .exclude_kernel = 1, .disabled = 1 };
+  struct perf_event_attr attr = { .exclude_kernel = 1, .disabled = 1 };
   int fd;
 
   if (events == NULL
       || !g_regex_match_simple ("(^|[,{])\\s*(cpu-)?cycles\\b", events, G_REGEX_RAW, 0))
     return TRUE;
-  fd = (int) syscall (SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+  fd = ts_perf_kernel_event_open (&attr, 0, -1);
   if (fd >= 0)
     close (fd);
   if (fd >= 0 || (errno != ENOENT && errno != ENXIO))

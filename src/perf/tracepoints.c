@@ -80,6 +80,17 @@ ts_tracepoints_new (TsPerfSlice *data)
   return formats;
 }
 
+gboolean
+ts_tracepoints_add (TsTracepoints **tracepoints, TsPerfSlice text)
+{
+  if (*tracepoints == NULL)
+    {
+      *tracepoints = tep_alloc ();
+      tep_set_long_size (*tracepoints, sizeof (long));
+    }
+  return add_format (*tracepoints, "", text);
+}
+
 void
 ts_tracepoints_free (TsTracepoints *tracepoints)
 {

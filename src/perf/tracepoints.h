@@ -7,6 +7,9 @@ typedef struct tep_handle TsTracepoints;
 
 /* Keeps what it can read. Damage leaves @data short. */
 TsTracepoints *ts_tracepoints_new (TsPerfSlice *data);
+
+/* Adds the @text of one format file, and makes *@tracepoints if it is NULL. FALSE for damage. */
+gboolean ts_tracepoints_add (TsTracepoints **tracepoints, TsPerfSlice text);
 void ts_tracepoints_free (TsTracepoints *tracepoints);
 
 /* For TsPerfEvent.format. */

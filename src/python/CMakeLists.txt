@@ -17,6 +17,11 @@ endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/threadscope)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(THREADSCOPE_PERF)
+  list(FILTER sources EXCLUDE REGEX "/kernel-events-absent\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/kernel-events\\.c$")
+endif()
 add_library(threadscope-python MODULE ${sources})
 set_target_properties(threadscope-python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
                                                     LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -14,6 +14,7 @@
   (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE)
 
 extern PyMethodDef ts_py_follow_functions[], ts_py_log_functions[], ts_py_perf_functions[];
+extern PyMethodDef ts_py_kernel_event_functions[];
 
 /* Each adds a file's types to the module. */
 gboolean ts_py_columns_init (PyObject *module);

@@ -15,7 +15,8 @@ PyInit__native (void)
       || !ts_py_columns_init (module) || !ts_py_events_init (module)
       || PyModule_AddFunctions (module, ts_py_log_functions) < 0
       || PyModule_AddFunctions (module, ts_py_follow_functions) < 0 || !ts_py_records_init (module)
-      || PyModule_AddFunctions (module, ts_py_perf_functions) < 0)
+      || PyModule_AddFunctions (module, ts_py_perf_functions) < 0
+      || PyModule_AddFunctions (module, ts_py_kernel_event_functions) < 0)
     return NULL;
   return g_steal_pointer (&module);
 }

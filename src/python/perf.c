@@ -1,12 +1,14 @@
 /* Records from a perf.data, and from perf as a child. */
 #include "python/job.h"
 
+#include "base/number-list.h"
 #include "perf/recorder.h"
 #include "python/records.h"
 
 #define FILE_NAME "perf file"
 #define RECORDER "perf recorder"
 #define FILE_BATCH 4096
+#define MAX_CPU G_MAXINT16
 
 typedef struct
 {
@@ -205,10 +207,32 @@ recorder_read (PyObject *module, PyObject *handle)
                        : ts_py_raise (error);
 }
 
+static PyObject *
+parse_cpus (PyObject *module, PyObject *argument)
+{
+  g_autoptr (PyObject) cpus = PyList_New (0);
+  g_autoptr (GArray) runs = NULL;
+  const char *text;
+
+  if (cpus == NULL || !PyArg_Parse (argument, "s", &text))
+    return NULL;
+  if ((runs = ts_number_list_parse (text)) == NULL)
+    return PyErr_Format (PyExc_ValueError, "%R is not a list of CPUs, such as '0,2-3'", argument);
+  for (guint i = 0; i < runs->len; i++)
+    {
+      TsNumberRun run = g_array_index (runs, TsNumberRun, i);
+
+      if (run.last > MAX_CPU)
+        return PyErr_Format (PyExc_ValueError, "this machine has no CPU %u", run.last);
+      for (guint32 cpu = run.first; cpu <= run.last; cpu++)
+        if (!ts_py_append (cpus, PyLong_FromLong (cpu)))
+          return NULL;
+    }
+  return g_steal_pointer (&cpus);
+}
+
 PyMethodDef ts_py_perf_functions[] = {
-  { "perf_open", perf_open, METH_O, NULL },
-  { "perf_read", perf_read, METH_O, NULL },
-  { "record", recorder_start, METH_VARARGS, NULL },
-  { "record_read", recorder_read, METH_O, NULL },
-  { NULL },
+  { "parse_cpus", parse_cpus, METH_O, NULL },     { "perf_open", perf_open, METH_O, NULL },
+  { "perf_read", perf_read, METH_O, NULL },       { "record", recorder_start, METH_VARARGS, NULL },
+  { "record_read", recorder_read, METH_O, NULL }, { NULL },
 };

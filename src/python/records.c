@@ -133,10 +133,38 @@ static const Attribute attributes[] = {
   { "value", OF (READ), AT (read.value), read_u64 },
 };
 
+/* Scripts for perf's module tell records apart with isinstance () and these names. */
+static struct
+{
+  const char *name;
+  guint32 types;
+  PyTypeObject *type;
+} subclasses[] = {
+  { "threadscope.perf.sample_event", OF (SAMPLE) }, { "threadscope.perf.switch_event", SWITCHES },
+  { "threadscope.perf.mmap_event", MMAPS },         { "threadscope.perf.comm_event", OF (COMM) },
+  { "threadscope.perf.task_event", TASKS },         { "threadscope.perf.lost_event", LOSSES },
+  { "threadscope.perf.throttle_event", THROTTLES }, { "threadscope.perf.read_event", OF (READ) },
+};
+
+static gboolean
+is_among (const TsPerfRecord *record, guint32 types)
+{
+  return (types >> MIN (record->type, 31) & 1) != 0;
+}
+
+static PyTypeObject *
+class_of (const TsPerfRecord *record)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (subclasses); i++)
+    if (is_among (record, subclasses[i].types))
+      return subclasses[i].type;
+  return record_type;
+}
+
 PyObject *
 ts_py_record_new (TsPerfRecord *record, const TsPerfInfo *info)
 {
-  Record *self = PyObject_New (Record, record_type);
+  Record *self = PyObject_New (Record, class_of (record));
 
   if (self != NULL)
     *self = (Record){ self->base, record, ts_perf_info_ref (info) };
@@ -151,12 +179,6 @@ record_dealloc (Record *self)
   g_free (self->record);
   ts_perf_info_unref (self->info);
   ts_py_free (&self->base);
-}
-
-static gboolean
-has (const TsPerfRecord *record, const Attribute *attribute)
-{
-  return (attribute->types >> MIN (record->type, 31) & 1) != 0;
 }
 
 static PyObject *
@@ -196,7 +218,7 @@ record_get_attribute (Record *self, PyObject *key)
   if (name == NULL)
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
-    if (has (self->record, &attributes[i]) && g_str_equal (attributes[i].name, name))
+    if (is_among (self->record, attributes[i].types) && g_str_equal (attributes[i].name, name))
       return read_attribute (self->record, &attributes[i]);
   return find_field (self->record, name, &field) ? read_field (&field)
                                                  : PyObject_GenericGetAttr (&self->base, key);
@@ -211,7 +233,7 @@ record_as_dict (Record *self, PyObject *unused)
   TsPerfField field;
 
   for (gsize i = 0; is_good && i < G_N_ELEMENTS (attributes); i++)
-    if (has (self->record, &attributes[i]))
+    if (is_among (self->record, attributes[i].types))
       is_good =
           ts_py_set_item (dict, attributes[i].name, read_attribute (self->record, &attributes[i]));
   for (char **name = names; is_good && *name != NULL; name++)
@@ -228,6 +250,45 @@ record_repr (Record *self)
 
   return PyUnicode_FromFormat ("<Record %s at %llu: tid %d>", type != NULL ? type : "UNKNOWN",
                                (unsigned long long) record->time, (int) record->tid);
+}
+
+/* Scripts print a record to see what is particular to its type, in the braces of perf's module. */
+static PyObject *
+record_str (Record *self)
+{
+  const char *type = ts_perf_type_name (self->record->type);
+  g_autofree char *lower = g_ascii_strdown (type != NULL ? type : "unknown", -1);
+  g_autoptr (PyObject) text = PyUnicode_FromFormat ("{ type: %s", lower);
+
+  for (gsize i = 0; text != NULL && i < G_N_ELEMENTS (attributes); i++)
+    if (is_among (self->record, attributes[i].types) && attributes[i].types != ALL
+        && attributes[i].read != read_zero)
+      {
+        g_autoptr (PyObject) value = read_attribute (self->record, &attributes[i]);
+        g_autoptr (PyObject) before = g_steal_pointer (&text);
+
+        if (value != NULL && PyBool_Check (value))
+          text = PyUnicode_FromFormat ("%U, %s: %d", before, attributes[i].name, value == Py_True);
+        else if (value != NULL)
+          text = PyUnicode_FromFormat ("%U, %s: %S", before, attributes[i].name, value);
+      }
+  return text != NULL ? PyUnicode_FromFormat ("%U }", text) : NULL;
+}
+
+static gboolean
+add_subclasses (PyObject *module)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (subclasses); i++)
+    {
+      PyType_Slot slots[] = { { Py_tp_base, record_type },
+                              { Py_tp_dealloc, record_dealloc },
+                              { 0 } };
+      PyType_Spec spec = { subclasses[i].name, sizeof (Record), 0, TS_PY_TYPE_FLAGS, slots };
+
+      if ((subclasses[i].type = ts_py_add_type (module, &spec)) == NULL)
+        return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
@@ -247,11 +308,12 @@ ts_py_records_init (PyObject *module)
     { Py_tp_getattro, record_get_attribute },
     { Py_tp_methods, methods },
     { Py_tp_repr, record_repr },
+    { Py_tp_str, record_str },
     { 0 },
   };
-  static PyType_Spec spec = { "threadscope.perf.Record", sizeof (Record), 0, TS_PY_TYPE_FLAGS,
-                              slots };
+  static PyType_Spec spec = { "threadscope.perf.Record", sizeof (Record), 0,
+                              TS_PY_TYPE_FLAGS | Py_TPFLAGS_BASETYPE, slots };
 
   record_type = ts_py_add_type (module, &spec);
-  return record_type != NULL;
+  return record_type != NULL && add_subclasses (module);
 }

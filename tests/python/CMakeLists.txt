@@ -19,3 +19,13 @@ foreach(module IN LISTS modules)
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}"
                                           SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
 endforeach()
+
+if(THREADSCOPE_PERF)
+  # This build does not use the file, but the compiler and clang-tidy still check it.
+  add_library(python-without-perf OBJECT ${PROJECT_SOURCE_DIR}/src/python/kernel-events-absent.c)
+  target_include_directories(python-without-perf
+                             PRIVATE $<TARGET_PROPERTY:threadscope-python,INCLUDE_DIRECTORIES>)
+else()
+  set_tests_properties(test-python-evlist test-python-perf test-python-tracepoint
+                       PROPERTIES DISABLED ON)
+endif()

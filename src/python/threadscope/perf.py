@@ -1,31 +1,23 @@
-"""The records of Linux perf, with the attribute names of perf's own Python module."""
+"""Linux perf: the interface of perf's own Python module, and reading and making recordings."""
 import os
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 
-from . import _common, _native
-from ._native import Record
+from . import _common, _native, _perf_constants
+from ._evlist import evlist, evsel
+from ._native import (Record, comm_event, lost_event, mmap_event, read_event, sample_event,
+                      switch_event, task_event, throttle_event)
+from ._perf_constants import *  # noqa: F401,F403
+from ._perf_maps import cpu_map, thread_map
 from ._stream import Stream
+from ._tracefs import tracepoint
 
 __all__ = [
-    "RECORD_COMM", "RECORD_EXIT", "RECORD_FORK", "RECORD_LOST", "RECORD_LOST_SAMPLES",
-    "RECORD_MMAP", "RECORD_MMAP2", "RECORD_READ", "RECORD_SAMPLE", "RECORD_SWITCH",
-    "RECORD_SWITCH_CPU_WIDE", "RECORD_THROTTLE", "RECORD_UNTHROTTLE", "Record", "read", "record",
+    "Record", "comm_event", "cpu_map", "evlist", "evsel", "lost_event", "mmap_event", "read",
+    "read_event", "record", "sample_event", "switch_event", "task_event", "thread_map",
+    "throttle_event", "tracepoint",
 ]
-
-RECORD_MMAP = 1
-RECORD_LOST = 2
-RECORD_COMM = 3
-RECORD_EXIT = 4
-RECORD_THROTTLE = 5
-RECORD_UNTHROTTLE = 6
-RECORD_FORK = 7
-RECORD_READ = 8
-RECORD_SAMPLE = 9
-RECORD_MMAP2 = 10
-RECORD_LOST_SAMPLES = 13
-RECORD_SWITCH = 14
-RECORD_SWITCH_CPU_WIDE = 15
+__all__ += [name for name in dir(_perf_constants) if name.isupper()]
 
 
 def read(path: _common.Path) -> Iterator[Record]:
