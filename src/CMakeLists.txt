@@ -14,7 +14,8 @@ if(THREADSCOPE_PERF)
 else()
   threadscope_layer(perf USES index
                     WITHOUT present.c binary.c counters.c decode.c elf-lines.c elf-symbols.c info.c
-                            kernel-symbols.c parser.c recorder.c sections.c tracepoints.c)
+                            kernel-event.c kernel-symbols.c parser.c recorder.c ring.c sections.c
+                            tracepoints.c)
 endif()
 threadscope_layer(analysis/scope USES index)
 threadscope_layer(analysis/table USES analysis/scope)
