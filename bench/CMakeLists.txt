@@ -10,6 +10,9 @@ foreach(program IN LISTS programs)
 endforeach()
 target_sources(bench-synthesize PRIVATE shapes/profiles.c shapes/program.c)
 
+add_executable(bench-plain-cli ${PROJECT_SOURCE_DIR}/src/cli/main.c plain/page-numbers.c)
+target_link_libraries(bench-plain-cli PRIVATE ts-cli)
+
 # The yardstick must not pay for loading libraries that it never calls.
 target_link_options(bench-walk PRIVATE LINKER:--as-needed)
 

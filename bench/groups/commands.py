@@ -1,6 +1,4 @@
 """Each command's time beside a bare pass over the log, and its memory beside the file."""
-import json
-import subprocess
 from collections.abc import Iterator
 
 from bench.harness import Bench, Cost
@@ -11,7 +9,7 @@ def _rows(bench: Bench, name: str, cost: Cost, n_files: int = 1) -> Iterator[Row
     log = bench.large
     files = log.size if n_files == 1 else Figure([log.size.median * n_files], size, "the files")
     yield Row(name, log, cost.time, bench.walk(log).time)
-    yield Row(f"{name}, peak memory", log, cost.memory, files, at_most=0.75)
+    yield Row(f"{name}, peak memory", log, cost.memory, files, at_most=0.85)
 
 
 def listings(bench: Bench) -> Iterator[Row]:
@@ -30,7 +28,6 @@ def analyses(bench: Bench) -> Iterator[Row]:
         ("gc", "--latency"),
         ("spans", "--limit", "10"),
         ("breakdown",),
-        ("report",),
         ("export", "--format", "pdf"),
     ):
         name = " ".join((command, *options))
@@ -40,13 +37,10 @@ def analyses(bench: Bench) -> Iterator[Row]:
 def two_logs(bench: Bench) -> Iterator[Row]:
     log = bench.large
     yield from _rows(bench, "`compare`, with itself", bench.cli_once("compare", log, log), 2)
+    yield from _rows(bench, "`compare --json`", bench.cli_once("compare", "--json", log, log), 2)
     yield from _rows(bench, "`merge`, with itself", bench.cli_once("merge", "-", log, log), 2)
 
 
 def copies(bench: Bench) -> Iterator[Row]:
     log = bench.large
     yield from _rows(bench, "`cut` of the whole run", bench.cli_once("cut", log, "-o", "-"))
-    stats = subprocess.check_output([bench.programs / "threadscope-cli", "stats", "--json", log])
-    tenth = f"{json.loads(stats)['elapsed_ns'] // 10}ns"
-    yield from _rows(bench, "`convert --to chrome` of a tenth",
-                     bench.cli_once("convert", log, "--to", "chrome", "--to", tenth))

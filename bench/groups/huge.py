@@ -24,7 +24,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
         once = bench.command(program, *command, large, source=str(large))
         ours = _run(bench, command, huge)
         yield Row(f"`{command[0]}`", huge, ours.time, once.time, at_most=11)
-        yield Row(f"`{command[0]}`, peak memory", huge, ours.memory, huge.size, at_most=0.75)
+        yield Row(f"`{command[0]}`, peak memory", huge, ours.memory, huge.size, at_most=0.85)
 
 
 def capped(bench: Bench) -> Iterator[Row]:

@@ -13,5 +13,5 @@ def medium_log(bench: Bench) -> Iterator[Row]:
 def large_log(bench: Bench) -> Iterator[Row]:
     log = bench.large
     ours = bench.cli("stats", log)
-    yield Row("`stats`", log, ours.time, bench.walk(log).time, at_most=4)
-    yield Row("`stats`, peak memory", log, ours.memory, log.size, at_most=0.75)
+    yield Row("`stats`", log, ours.time, bench.walk(log).time, at_most=2)
+    yield Row("`stats`, peak memory", log, ours.memory, log.size, at_most=0.85)

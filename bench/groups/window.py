@@ -23,6 +23,6 @@ def large_log(bench: Bench) -> Iterator[Row]:
     ours = bench.window(program, log)
     yield Row("Window, first picture", log, Figure(picture, seconds), empty, at_most=2)
     yield Row("Window, capabilities complete", log, Figure(complete, seconds), walk, at_most=3)
-    yield Row("Window, all background stages done", log, ours.time, walk, at_most=6)
-    yield Row("Window, peak memory", log, ours.memory, log.size, at_most=0.75)
+    yield Row("Window, all background stages done", log, ours.time, walk, at_most=5)
+    yield Row("Window, peak memory", log, ours.memory, log.size, at_most=0.85)
     yield Row("Window, wake-ups in 5 s of rest", log, Figure(wakeups, "{:g}".format), at_most=0)

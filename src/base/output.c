@@ -11,6 +11,7 @@
 #include "platform/files.h"
 
 #define DRAIN_SIZE (64 << 10)
+#define QUICKEST_GZIP 1
 #define COPY_SIZE (1 << 30)
 
 static void
@@ -124,25 +125,65 @@ ts_output_free (TsOutput *output)
     close (output->fd);
   g_string_free (output->text, TRUE);
   g_free (output->path);
+  g_clear_object (&output->compressor);
   g_clear_error (&output->error);
   g_free (output);
 }
 
-static void
-flush (TsOutput *output)
+void
+ts_output_compress (TsOutput *output)
 {
-  /* Text from a log could otherwise drive the terminal. Files and pipes get the exact bytes. */
-  if (isatty (output->fd))
-    ts_string_escape_controls (output->text);
-  for (gsize done = 0; done < output->text->len && output->error == NULL;)
+  output->compressor =
+      G_CONVERTER (g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, QUICKEST_GZIP));
+}
+
+static void
+write_all (TsOutput *output, const char *bytes, gsize size)
+{
+  for (gsize done = 0; done < size && output->error == NULL;)
     {
-      gssize written = write (output->fd, output->text->str + done, output->text->len - done);
+      gssize written = write (output->fd, bytes + done, size - done);
 
       if (written >= 0)
         done += written;
       else if (errno != EINTR)
         note_failure (output);
     }
+}
+
+static void
+write_compressed (TsOutput *output, gboolean is_last)
+{
+  GConverterResult result = G_CONVERTER_CONVERTED;
+  char packed[DRAIN_SIZE];
+
+  for (gsize done = 0; output->error == NULL
+                       && (is_last ? result != G_CONVERTER_FINISHED : done < output->text->len);)
+    {
+      gsize n_read = 0;
+      gsize n_packed = 0;
+
+      result = g_converter_convert (output->compressor, output->text->str + done,
+                                    output->text->len - done, packed, sizeof packed,
+                                    is_last ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS,
+                                    &n_read, &n_packed, &output->error);
+      done += n_read;
+      write_all (output, packed, n_packed);
+    }
+}
+
+static void
+flush (TsOutput *output, gboolean is_last)
+{
+  /* Text from a log could otherwise drive the terminal. Files and pipes get the exact bytes. */
+  gboolean is_terminal = isatty (output->fd);
+
+  if (is_terminal)
+    ts_string_escape_controls (output->text);
+  if (output->compressor != NULL && !is_terminal)
+    write_compressed (output, is_last);
+  else
+    write_all (output, output->text->str, output->text->len);
   g_string_truncate (output->text, 0);
 }
 
@@ -150,7 +191,7 @@ gboolean
 ts_output_drain (TsOutput *output)
 {
   if (output->text->len >= DRAIN_SIZE && output->fd >= 0)
-    flush (output);
+    flush (output, FALSE);
   return output->error == NULL;
 }
 
@@ -200,7 +241,7 @@ ts_output_close (TsOutput *output, GError **error)
 {
   if (output->fd < 0 && output->error == NULL)
     return TRUE;
-  flush (output);
+  flush (output, TRUE);
   if (output->is_draft && output->error == NULL
       && (output->check == NULL || output->check (output->path, &output->error)))
     place_draft (output);

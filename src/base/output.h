@@ -21,6 +21,7 @@ typedef struct
   gboolean is_draft; /* the file has no name until closing puts it at the path */
   TsReaders readers;
   TsReplaceCheck check;
+  GConverter *compressor; /* or NULL */
   GError *error;
 } TsOutput;
 
@@ -36,6 +37,9 @@ TsOutput *ts_output_new_in_memory (void);
 
 /* Writes to a duplicate of @fd. */
 TsOutput *ts_output_new_for_fd (int fd);
+
+/* All that is written to the file from now on goes through gzip. */
+void ts_output_compress (TsOutput *output);
 
 /* Discards a file that was not closed. */
 void ts_output_free (TsOutput *output);

@@ -10,8 +10,16 @@
 static gboolean
 run_convert (TsInvocation *invocation, GError **error)
 {
+  const char *path = invocation->output_path != NULL ? invocation->output_path : "";
+  g_autofree char *name = g_ascii_strdown (path, -1);
+
+  if (g_regex_match_simple ("\\.(zst|xz|bz2|zip)$", name, G_REGEX_RAW, 0))
+    return ts_usage_error (error,
+                           _ ("A trace is compressed only with gzip; end its name with .gz"));
   if (!ts_invocation_open (invocation, error))
     return FALSE;
+  if (g_str_has_suffix (name, ".gz"))
+    ts_output_compress (invocation->output);
   ts_chrome_write (invocation->scope, invocation->output);
   return ts_output_close (invocation->output, error);
 }

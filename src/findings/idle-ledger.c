@@ -10,23 +10,12 @@
 #define STRETCH_GAP (5 * TS_MS)
 #define SOME_PARALLELISM (2 * TS_MS)
 
-static TsTime
-find_next_edge (const TsIdleLedger *self)
-{
-  const TsStop *stops = (const TsStop *) self->stops->data;
-  guint next = self->n_edges / 2;
-
-  if (next == self->stops->len)
-    return G_MAXINT64;
-  return self->n_edges % 2 == 0 ? stops[next].range.start : stops[next].range.end;
-}
-
 void
 ts_idle_ledger_init (TsIdleLedger *self, TsIdleTimes *out, const GArray *stops, TsTime start)
 {
   *self = (TsIdleLedger){ .out = out, .now = start, .stops = stops, .period_start = start };
   self->n_edges = 2 * (MAX (ts_stops_count_before (stops, start, 0), 1) - 1);
-  self->next_edge = find_next_edge (self);
+  self->next_edge = ts_stops_edge (self->stops, self->n_edges);
 }
 
 /* The main thread both takes a share of parallel work and runs the sequential parts. It is a
@@ -194,7 +183,7 @@ ts_idle_ledger_advance (TsIdleLedger *self, TsTime time, const TsLoneThread *lon
       while (G_UNLIKELY (self->next_edge <= self->now))
         {
           self->n_edges++;
-          self->next_edge = find_next_edge (self);
+          self->next_edge = ts_stops_edge (self->stops, self->n_edges);
         }
       passed = MIN (time, self->next_edge) - self->now;
       self->out->active += self->n_running > 0 ? passed : 0;

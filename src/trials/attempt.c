@@ -109,7 +109,8 @@ ts_attempt_describe (const TsAttempt *self)
 
       if (is_better || ts_runs_are_lower (self->runs[0], self->runs[1], goal))
         ts_words_append (&text, sentence);
+      else if (goal == TS_GOAL_TIME)
+        ts_words_append (&text, _ ("The time did not change by more than the noise."));
     }
-  return g_strdup_printf (_ ("Tried +RTS %s. %s"), self->flags,
-                          text != NULL ? text : _ ("Nothing changed by more than the noise."));
+  return g_strdup_printf (_ ("Tried +RTS %s. %s"), self->flags, text);
 }

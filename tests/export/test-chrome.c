@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "support/files.h"
+#include "support/log.h"
 #include "support/run.h"
 
 #define EVENTS "traceEvents"
@@ -41,36 +42,49 @@ sum (TsTestJson *trace, gint64 track, const char *category)
   return total;
 }
 
-/* On each track, a slice follows the last outer one, or else it is a phase within that. */
+static gint64
+sum_threads (TsTestJson *threads, const char *key)
+{
+  gint64 total = 0;
+
+  for (gsize i = 0; i < ts_test_json_length (threads, ""); i++)
+    if (!ts_test_json_is_null (ts_test_json_item (threads, "", i), key))
+      total += ts_test_json_int (ts_test_json_item (threads, "", i), key);
+  return total;
+}
+
+/* On each track, a slice lies within each earlier one that has not ended. */
 static void
 assert_nested (TsTestJson *trace)
 {
-  g_autoptr (GHashTable) tracks = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) tracks =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
 
   for (gsize i = 0; i < ts_test_json_length (trace, EVENTS); i++)
     {
       TsTestJson *event = ts_test_json_item (trace, EVENTS, i);
       gpointer track = GINT_TO_POINTER (ts_test_json_int (event, "tid"));
-      TsRange *rest = g_hash_table_lookup (tracks, track);
+      GArray *open = g_hash_table_lookup (tracks, track);
       TsRange slice;
 
       if (has (event, "name", "thread_name"))
-        g_assert_true (g_hash_table_insert (tracks, track, g_new0 (TsRange, 1)));
+        g_assert_true (
+            g_hash_table_insert (tracks, track, g_array_new (FALSE, FALSE, sizeof (TsRange))));
       if (!has (event, "ph", "X"))
         continue;
       slice.start = nanoseconds (event, "ts");
       slice.end = slice.start + nanoseconds (event, "dur");
-      g_assert_nonnull (rest);
+      g_assert_nonnull (open);
       g_assert_cmpint (slice.start, <, slice.end);
-      if (has (event, "cat", "gc_phase"))
-        {
-          g_assert_cmpint (slice.start, ==, rest->start);
-          g_assert_cmpint (slice.end, <=, rest->end);
-          rest->start = slice.end;
-          continue;
-        }
-      g_assert_cmpint (slice.start, >=, rest->end);
-      *rest = slice;
+      while (open->len > 0 && g_array_index (open, TsRange, open->len - 1).end <= slice.start)
+        g_array_set_size (open, open->len - 1);
+      if (!has (event, "cat", "span"))
+        g_assert_cmpuint (open->len, ==,
+                          has (event, "cat", "gc_phase") || has (event, "cat", "stopped_by_gc"));
+      if (open->len > 0)
+        g_assert_true (ts_range_equal (
+            ts_range_clamp (slice, g_array_index (open, TsRange, open->len - 1)), slice));
+      g_array_append_val (open, slice);
     }
 }
 
@@ -105,12 +119,10 @@ assert_sums (const char *path, const char *options)
   for (gsize state = 0; state < G_N_ELEMENTS (states); state++)
     {
       g_autofree char *key = g_strconcat (states[state], "_ns", NULL);
-      gint64 total = 0;
 
-      for (gsize i = 0; i < ts_test_json_length (threads, ""); i++)
-        total += ts_test_json_int (ts_test_json_item (threads, "", i), key);
-      g_assert_cmpint (sum (trace, 0, states[state]), ==, total);
+      g_assert_cmpint (sum (trace, 0, states[state]), ==, sum_threads (threads, key));
     }
+  g_assert_cmpint (sum (trace, 0, "stopped_by_gc"), ==, sum_threads (threads, "gc_ns"));
 }
 
 static void
@@ -178,6 +190,74 @@ test_details (void)
 }
 
 static void
+test_idle_with_work (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/mvar-contention.eventlog");
+  g_autoptr (TsTestJson) trace = run_json ("convert --to chrome", path, "--to 0.3s");
+  g_autoptr (TsTestJson) parts = run_json ("table breakdown --json", path, "--to 0.3s");
+  gint64 left = sum (trace, FIRST_CAP_TRACK, "idle_with_work")
+                + sum (trace, FIRST_CAP_TRACK + 1, "idle_with_work");
+
+  g_assert_cmpint (left, >, 0);
+  for (gsize i = 0; i < ts_test_json_length (parts, ""); i++)
+    if (has (ts_test_json_item (parts, "", i), "id", "idle_with_work"))
+      left -= ts_test_json_int (ts_test_json_item (parts, "", i), "time_ns");
+  g_assert_cmpint (left, ==, 0);
+}
+
+/* The span "b" holds "c", and outlasts "a". */
+static void
+test_spans_and_wake_ups (void)
+{
+  static const char *const messages[] = { "START 7 a", "START b",  "START c",
+                                          "STOP c",    "STOP 7 a", "STOP b" };
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autofree char *text = NULL;
+
+  ts_test_log_block (log, 0, 1);
+  ts_test_log_run (log, 1, 10, 20, TS_STOP_MVAR);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 30, 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (messages); i++)
+    ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 40 + 10 * i, messages[i]);
+  ts_test_log_event (log, TS_EVENT_WAKE_THREAD, 100, 1, 0);
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 110, 2, TS_STOP_FINISHED, 0);
+  ts_test_log_run (log, 1, 120, 130, TS_STOP_FINISHED);
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "spans.eventlog");
+  text = ts_test_cli_output ("convert", path, "--to", "chrome");
+  ts_assert_contains (text, "\"X\",\"pid\":2,\"tid\":10002,\"name\":\"a\",\"cat\":\"span\",\"ts\":"
+                            "0.040,\"dur\":0.040,\"args\":{\"number\":\"7\"}}");
+  ts_assert_contains (
+      text,
+      "\"X\",\"pid\":2,\"tid\":10002,\"name\":\"c\",\"cat\":\"span\",\"ts\":0.060,\"dur\":0.010,");
+  ts_assert_contains (
+      text, "\"b\",\"pid\":2,\"tid\":10002,\"name\":\"b\",\"cat\":\"span\",\"ts\":0.050,\"id\":1,");
+  ts_assert_contains (
+      text, "\"e\",\"pid\":2,\"tid\":10002,\"name\":\"b\",\"cat\":\"span\",\"ts\":0.090,\"id\":1}");
+  ts_assert_contains (text, "\"s\",\"pid\":2,\"tid\":10003,\"name\":\"Wake-up\",\"cat\":\"wake_"
+                            "up\",\"ts\":0.100,\"id\":1}");
+  ts_assert_contains (text, "\"f\",\"pid\":2,\"tid\":10001,\"name\":\"Wake-up\",\"cat\":\"wake_"
+                            "up\",\"ts\":0.100,\"id\":1}");
+}
+
+static void
+test_compressed (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/spans.eventlog");
+  g_autofree char *packed = ts_test_scratch_path ("trace.json.GZ");
+  g_autofree char *plain = ts_test_cli_output ("convert", path, "--to", "chrome");
+  g_autofree char *unpacked = ts_test_take_output (ts_test_shell (
+      "\"$0\" convert \"$1\" --to chrome -o \"$2\" && gzip -dc <\"$2\"", path, packed));
+  g_autoptr (TsTestRun) other =
+      ts_test_cli ("convert", path, "--to", "chrome", "-o", "trace.json.zst");
+
+  g_assert_true (g_str_equal (plain, unpacked));
+  g_assert_cmpint (other->status, ==, 2);
+  ts_assert_contains (other->err, ".gz");
+}
+
+static void
 test_usage (void)
 {
   g_autoptr (TsTestRun) unknown = ts_test_cli ("convert", "a.eventlog", "--to", "firefox");
@@ -195,6 +275,9 @@ main (int argc, char **argv)
   g_test_add_func ("/chrome/scope", test_scope);
   g_test_add_func ("/chrome/worker", test_worker);
   g_test_add_func ("/chrome/details", test_details);
+  g_test_add_func ("/chrome/idle-with-work", test_idle_with_work);
+  g_test_add_func ("/chrome/spans-and-wake-ups", test_spans_and_wake_ups);
+  g_test_add_func ("/chrome/compressed", test_compressed);
   g_test_add_func ("/chrome/usage", test_usage);
   ts_test_add_for_corpus ("/chrome/log", ".eventlog", test_log);
   return g_test_run ();

@@ -33,6 +33,17 @@ ts_stops_of (const TsStops *stops, guint cap)
       ->pdata[stops->lists->len > 1 ? ts_snapshot_process_of (stops->snapshot, cap) : 0];
 }
 
+/* The starts and ends of @list, in order: edge @n of them, or the greatest time past the last. */
+static inline TsTime
+ts_stops_edge (const GArray *list, guint n)
+{
+  const TsStop *stops = (const TsStop *) list->data;
+
+  if (n / 2 == list->len)
+    return G_MAXINT64;
+  return n % 2 == 0 ? stops[n / 2].range.start : stops[n / 2].range.end;
+}
+
 /* How many of @list begin before @time. @hint is the answer for a time nearby, or 0. */
 guint ts_stops_count_before (const GArray *list, TsTime time, guint hint);
 

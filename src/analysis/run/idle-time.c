@@ -56,17 +56,6 @@ choose_spare (Splitting *self, Process *process)
     }
 }
 
-static TsTime
-find_next_edge (const Process *process)
-{
-  const TsStop *stops = (const TsStop *) process->stops->data;
-  guint next = process->n_edges / 2;
-
-  if (next == process->stops->len)
-    return G_MAXINT64;
-  return process->n_edges % 2 == 0 ? stops[next].range.start : stops[next].range.end;
-}
-
 /* The account gives the idle time during stops to the collector. */
 G_GNUC_NO_INLINE static void
 advance (Splitting *self, Process *process, TsTime time)
@@ -76,7 +65,7 @@ advance (Splitting *self, Process *process, TsTime time)
       while (G_UNLIKELY (process->next_edge <= process->now))
         {
           process->n_edges++;
-          process->next_edge = find_next_edge (process);
+          process->next_edge = ts_stops_edge (process->stops, process->n_edges);
         }
       if (process->has_spare || process->n_spare > 0)
         choose_spare (self, process);
@@ -144,7 +133,7 @@ ts_idle_time_new (const TsScope *scope, GCancellable *cancellable)
   for (guint i = 0; i < ts_snapshot_n_processes (snapshot); i++)
     {
       processes[i].stops = ts_stops_get (snapshot)->lists->pdata[i];
-      processes[i].next_edge = find_next_edge (&processes[i]);
+      processes[i].next_edge = ts_stops_edge (processes[i].stops, 0);
     }
   if (!ts_replay (snapshot, scope->range, &consumer, 1, cancellable))
     return NULL;
