@@ -194,7 +194,7 @@ test_idle_with_work (void)
 {
   g_autofree char *path = ts_test_corpus_path ("ghc-9.0/mvar-contention.eventlog");
   g_autoptr (TsTestJson) trace = run_json ("convert --to chrome", path, "--to 0.3s");
-  g_autoptr (TsTestJson) parts = run_json ("table breakdown --json", path, "--to 0.3s");
+  g_autoptr (TsTestJson) parts = run_json ("table", path, "breakdown --json --to 0.3s");
   gint64 left = sum (trace, FIRST_CAP_TRACK, "idle_with_work")
                 + sum (trace, FIRST_CAP_TRACK + 1, "idle_with_work");
 

@@ -52,9 +52,9 @@ close_palette (Reach *reach)
 static void
 check_action (const Reach *reach, const char *name)
 {
-  /* They take a file or a filter, from a popover or a menu that the palette has. */
-  static const char *const indirect[] = { "open-path", "filter-caps", "filter-threads", "view",
-                                          NULL };
+  /* They take files or a filter, from a page, a popover or a menu that the palette has. */
+  static const char *const indirect[] = { "open-path",      "scale-logs", "filter-caps",
+                                          "filter-threads", "view",       NULL };
 
   if (!g_hash_table_contains (reach->actions, name) && !g_strv_contains (indirect, name))
     g_error ("The palette lacks the action %s", name);
