@@ -8,6 +8,7 @@
 #include "perf/builder.h"
 #include "perf/parser.h"
 #include "perf/recorder.h"
+#include "perf/sections.h"
 #include "perf/tracepoints.h"
 
 gboolean
@@ -49,6 +50,10 @@ void ts_perf_counters_add_sample (TsPerfBuilder *self, const TsPerfRecord *recor
                                   guint32 chain) NEVER_CALLED
 void ts_perf_counters_add_read (TsPerfBuilder *self, const TsPerfRecord *record) NEVER_CALLED
 void ts_perf_counters_finish (TsPerfBuilder *self) NEVER_CALLED
+
+gboolean ts_perf_read_sections (int fd, TsPerfInfo *info, TsPerfSection *data,
+                                GError **error) NEVER_CALLED
+gboolean ts_perf_refuse_header (GError **error) NEVER_CALLED
 
 TsPerfParser *ts_perf_parser_new (TsPerfInfo *info, guint64 offset) NEVER_CALLED
 void ts_perf_parser_free (TsPerfParser *self) NEVER_CALLED
