@@ -53,7 +53,7 @@ if(THREADSCOPE_PYTHON)
 endif()
 
 if(THREADSCOPE_SERVER)
-  threadscope_layer(server USES export live LINKS PkgConfig::SOUP)
+  threadscope_layer(server USES report live LINKS PkgConfig::SOUP)
   target_compile_definitions(ts-server PRIVATE SOUP_VERSION_MIN_REQUIRED=SOUP_VERSION_3_0)
   add_executable(threadscope-serve cli/serve/main.c cli/serve/child-logs.c cli/serve/save-options.c
                  cli/serve/spooler.c)

@@ -76,7 +76,7 @@ endfunction()
 
 # The folders mirror the layers of src. Those that need more than this have a list of their own.
 set(layers base format index perf analysis query profile findings details tables compare render
-           export rewrite live trials cli gui/session)
+           export report rewrite live trials cli gui/session)
 list(TRANSFORM layers APPEND /test-*.c OUTPUT_VARIABLE patterns)
 file(GLOB programs CONFIGURE_DEPENDS test-*.c ${patterns})
 foreach(program IN LISTS programs)

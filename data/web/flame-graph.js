@@ -85,9 +85,11 @@
     }
 
     point(box) {
-      this.current?.element.classList.remove('current');
+      if (this.current)
+        this.current.element.classList.remove('current');
       this.current = box;
-      box?.element.classList.add('current');
+      if (box)
+        box.element.classList.add('current');
       this.details.textContent = box ? box.lines.filter(Boolean).join(' · ') : this.words.hint;
     }
 
@@ -141,21 +143,21 @@
         box.element.classList.toggle('match', isMatch);
         if (isMatch && !box.parent.isCounted)
           weight += box.weight;
-        box.isCounted = isMatch || box.parent?.isCounted;
+        box.isCounted = isMatch || (box.parent && box.parent.isCounted);
       }
       const share = `${(100 * weight / this.boxes[0].weight).toFixed(1)}%`;
       this.found.textContent = text ? this.words.matched.replace('{}', share) : '';
     }
 
     step(key) {
-      const box = this.current ?? this.target;
-      const peers = box.parent?.callees ?? [box];
+      const box = this.current || this.target;
+      const peers = box.parent ? box.parent.callees : [box];
       const inwards = 'inverted' in this.words ? 'ArrowDown' : 'ArrowUp';
       const next = key === 'ArrowLeft' ? peers[peers.indexOf(box) - 1]
         : key === 'ArrowRight' ? peers[peers.indexOf(box) + 1]
         : key === inwards ? box.callees.find(callee => callee.isShown)
         : box.parent;
-      this.point(next?.isShown ? next : box);
+      this.point(next && next.isShown ? next : box);
       this.current.element.scrollIntoView({ block: 'nearest' });
     }
 

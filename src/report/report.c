@@ -9,6 +9,7 @@
 #include "export/web.h"
 #include "index/sharing.h"
 #include "report/sections.h"
+#include "report/timeline-chart.h"
 #include "tables/list.h"
 
 #define KB ((gsize) 1000)
@@ -34,6 +35,9 @@ static const Kind kinds[] = {
 };
 
 #define TRACK_BUDGET (800 * KB) /* for a table that has a chart */
+#define END_BUDGET                                                                                 \
+  (100 * KB) /* for the scripts, and the headings of sections that are left out                    \
+              */
 
 typedef struct
 {
@@ -123,14 +127,50 @@ run_job (gpointer data)
   job->kind.write (&job->section);
 }
 
-static void
-run_jobs (Job *jobs, guint n_jobs)
+/* An empty section stands in for one that this kind of file lacks. */
+static TsSection *
+find_section (Job *jobs, guint n_jobs, void (*write) (TsSection *section), TsSection *empty)
 {
-  g_autofree TsSharedJob *shared = g_new (TsSharedJob, n_jobs);
+  for (Job *job = jobs; job < jobs + n_jobs; job++)
+    if (job->kind.write == write)
+      return &job->section;
+  return empty;
+}
+
+typedef struct
+{
+  const TsReport *report;
+  TsTimelineChart *chart;
+} ChartJob;
+
+static void
+prepare_chart (gpointer data)
+{
+  ChartJob *job = data;
+
+  job->chart = ts_timeline_chart_new (job->report->scope, job->report->cancellable);
+}
+
+/* The timeline's chart is prepared beside the sections, and written once it can have the findings
+ * and the path. */
+static void
+run_jobs (const TsReport *report, Job *jobs, guint n_jobs)
+{
+  g_autofree TsSharedJob *shared = g_new (TsSharedJob, n_jobs + 1);
+  ChartJob prepared = { report };
+  TsSection empty = { 0 };
+  TsSection *timeline = find_section (jobs, n_jobs, ts_write_timeline_section, &empty);
 
   for (guint i = 0; i < n_jobs; i++)
     shared[i] = (TsSharedJob){ run_job, &jobs[i] };
-  ts_share_replays (shared, n_jobs);
+  shared[n_jobs] = (TsSharedJob){ prepare_chart, &prepared };
+  ts_share_replays (shared, n_jobs + 1);
+  if (prepared.chart != NULL && timeline->heading != NULL
+      && !g_cancellable_is_cancelled (report->cancellable))
+    ts_timeline_chart_append (
+        prepared.chart, find_section (jobs, n_jobs, ts_write_findings_section, &empty)->findings,
+        find_section (jobs, n_jobs, ts_write_path_section, &empty)->path, timeline);
+  g_clear_pointer (&prepared.chart, ts_timeline_chart_free);
 }
 
 static void
@@ -165,7 +205,8 @@ append_section (GString *out, const Job *job)
   const TsSection *section = &job->section;
 
   g_string_append_printf (out, "<section id=\"%s\">\n", job->kind.id);
-  if (section->out->len <= section->budget)
+  if (section->out->len <= section->budget
+      && out->len + section->out->len <= TS_MAX_REPORT_SIZE - END_BUDGET)
     g_string_append_len (out, section->out->str, (gssize) section->out->len);
   else
     {
@@ -181,13 +222,17 @@ ts_write_report (const TsReport *report, TsOutput *output, GError **error)
   g_autoptr (GArray) list = list_jobs (report);
   Job *jobs = (Job *) list->data;
 
-  run_jobs (jobs, list->len);
+  run_jobs (report, jobs, list->len);
   if (g_cancellable_set_error_if_cancelled (report->cancellable, error))
     return FALSE;
   append_head (output->text, report, jobs, list->len);
   for (const Job *job = jobs; job < jobs + list->len; job++)
     if (job->section.heading != NULL)
       append_section (output->text, job);
+  g_string_append (output->text, "<script>\n");
+  ts_web_append_asset (output->text, "table.js");
+  ts_web_append_asset (output->text, "chart.js");
+  g_string_append (output->text, "</script>\n");
   ts_web_end_page (output->text);
   return TRUE;
 }

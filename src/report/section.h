@@ -22,6 +22,13 @@ typedef struct
   TsPath *path;
 } TsSection;
 
+/* The bytes that are left of its budget. */
+static inline gsize
+ts_section_room (const TsSection *section)
+{
+  return section->budget - MIN (section->out->len, section->budget);
+}
+
 /* Appends a heading. The first one names the section. */
 void ts_section_begin (TsSection *section, const char *heading);
 

@@ -11,6 +11,8 @@
 #include "findings/verdict.h"
 #include "profile/sample-source.h"
 #include "render/canvas/part-colours.h"
+#include "report/chart-data.h"
+#include "report/heap-chart.h"
 
 #define MAX_FLAME_BOXES 10000
 #define LONGEST_FRAME_NAME 300
@@ -33,13 +35,16 @@ ts_write_findings_section (TsSection *section)
       ts_diagnose (section->scope, section->cancellable);
   g_autofree char *tally = NULL;
   g_autofree char *losses = NULL;
+  g_auto (GStrv) lines = NULL;
 
   if (findings == NULL)
     return;
   tally = ts_findings_describe (findings);
   losses = ts_findings_describe_losses (findings);
   ts_section_begin (section, _ ("Findings"));
-  ts_html_append_element (out, "p", "lines", losses);
+  lines = g_strsplit (losses != NULL ? losses : "", "\n", -1);
+  for (char **line = lines; *line != NULL; line++)
+    ts_html_append_element (out, "p", NULL, *line);
   ts_html_append_element (out, "p", NULL, tally);
   for (guint i = 0; i < findings->items->len; i++)
     {
@@ -53,7 +58,11 @@ ts_write_findings_section (TsSection *section)
             verdict, _ (" · worst at %s, for %s"),
             ts_format_time_in (finding->worst.start, finding->worst.end, TS_US).text,
             ts_format_duration (ts_range_length (finding->worst)).text);
-      g_string_append_printf (out, "<article class=\"%s\">", ts_severity_key (finding->severity));
+      g_string_append_printf (out, "<article class=\"%s\"", ts_severity_key (finding->severity));
+      if (ts_range_length (finding->worst) > 0)
+        g_string_append_printf (out, " data-worst=\"%" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\"",
+                                finding->worst.start, finding->worst.end);
+      g_string_append_c (out, '>');
       ts_html_append_element (out, "h3", NULL, finding->title);
       ts_html_append_element (out, "p", "faint", verdict->str);
       ts_html_append_element (out, "p", NULL, finding->evidence);
@@ -67,7 +76,8 @@ void
 ts_write_breakdown_section (TsSection *section)
 {
   GString *out = section->out;
-  const TsTheme theme = ts_theme_for_paper (TS_PALETTE_COLOUR);
+  const TsTheme light = ts_page_theme (TS_PAGE_LIGHT);
+  const TsTheme dark = ts_page_theme (TS_PAGE_DARK);
   g_autofree char *flushing = NULL;
   TsTimeBreakdown breakdown;
 
@@ -83,9 +93,11 @@ ts_write_breakdown_section (TsSection *section)
       {
         double share = ts_time_breakdown_share (&breakdown, breakdown.ns[part]);
 
-        g_string_append_printf (
-            out, "<tr><td class=\"text\"><span class=\"key\" style=\"background:#%06x\"></span>",
-            ts_time_part_colour (part, &theme) & 0xffffff);
+        g_string_append_printf (out,
+                                "<tr><td class=\"text\"><span class=\"key\" "
+                                "style=\"--light: #%06x; --dark: #%06x\"></span>",
+                                ts_time_part_colour (part, &light) & 0xffffff,
+                                ts_time_part_colour (part, &dark) & 0xffffff);
         ts_web_append_text (out, ts_time_part_title (part));
         g_string_append_printf (out, "</td><td>%s</td>",
                                 ts_format_duration ((TsTime) breakdown.ns[part]).text);
@@ -198,4 +210,6 @@ ts_write_table_section (TsSection *section)
   if (spec.report_track != NULL && ts_range_length (ts_scope_span (section->scope)) > 0)
     ts_section_append_tracks (section, spec.report_track, ONE_TRACK_HEIGHT, section->budget / 4);
   ts_section_append_table (section, all, order, TS_TABLE_BUDGET);
+  if (spec.needs == TS_NEEDS_HEAP_PROFILE)
+    ts_heap_chart_append (section);
 }

@@ -7,6 +7,7 @@
 #include "analysis/run/summary.h"
 #include "export/results.h"
 #include "export/web.h"
+#include "report/report.h"
 #include "rewrite/cut.h"
 #include "tables/list.h"
 
@@ -50,6 +51,7 @@ answer_index (TsRequest *request, GError **error)
                        ? _ (events[i].title)
                        : lack->message);
     }
+  append_link (out, "report", _ ("A report on recent history, to explore"));
   append_link (out, "eventlog?last=30s", _ ("Recent history, to open in ThreadScope"));
   append_link (out, "stats", _ ("What “+RTS -s” says, and more, as JSON"));
   append_link (out, "findings", _ ("What is wrong with the run, as JSON"));
@@ -123,6 +125,16 @@ answer_stats (TsRequest *request, GError **error)
 }
 
 static gboolean
+answer_report (TsRequest *request, GError **error)
+{
+  request->media_type = "text/html; charset=utf-8";
+  return ts_request_look_back (request, error)
+         && ts_write_report (&(TsReport){ request->window->scope, request->title,
+                                          .cancellable = request->cancellable },
+                             request->output, error);
+}
+
+static gboolean
 answer_table (TsRequest *request, GError **error)
 {
   const char *name =
@@ -177,6 +189,7 @@ static const TsRoute *const routes[] = {
   &(const TsRoute){ "/", nothing, answer_index, .holds_only_names = TRUE },
   &ts_prof_route,
   &(const TsRoute){ "/eventlog", download_parameters, answer_eventlog },
+  &(const TsRoute){ "/report", only_last, answer_report },
   &(const TsRoute){ "/stats", only_last, answer_stats },
   &(const TsRoute){ FINDINGS_PATH, only_last, answer_table },
   &(const TsRoute){ "/metrics", nothing, answer_metrics, .holds_only_names = TRUE },

@@ -177,27 +177,6 @@ test_workloads (void)
   g_assert_cmpint (ts_test_json_int (flushed, "flushing_ns"), <, 100 * TS_MS);
 }
 
-static void
-test_report (void)
-{
-  g_autofree char *path = ts_test_corpus_path ("ghc-9.6/flushed.eventlog");
-  g_autofree char *copy = ts_test_scratch_path ("<b>&.eventlog");
-  g_autofree char *page = NULL;
-
-  page =
-      ts_test_take_output (ts_test_shell ("cp \"$1\" \"$2\" && \"$0\" report \"$2\"", path, copy));
-  ts_assert_contains (page, "<h1>&lt;b&gt;&amp;.eventlog</h1>");
-  ts_assert_contains (page, "<h2>Findings</h2>");
-  ts_assert_contains (page, "Flushing the log took");
-  ts_assert_contains (page, "<img alt=\"Timeline\" src=\"data:image/svg+xml");
-  ts_assert_contains (page, "<h2>Time profile</h2>");
-  g_assert_null (strstr (page, "<h2>Heap profile</h2>"));
-  g_assert_null (strstr (page, ">throwTo</th>"));
-  g_assert_true (g_regex_match_simple ("Zero in every row: [^<]*throwTo", page, 0, 0));
-  g_assert_null (strstr (page, "PATH"));
-  g_assert_false (g_regex_match_simple ("(src|href)=\"(?!data:|#)", page, 0, 0));
-}
-
 int
 main (int argc, char **argv)
 {
@@ -205,6 +184,5 @@ main (int argc, char **argv)
   ts_test_add_for_corpus ("/breakdown/replay", ".eventlog", test_replay);
   g_test_add_func ("/breakdown/nonsense", test_nonsense);
   g_test_add_func ("/breakdown/workloads", test_workloads);
-  g_test_add_func ("/report/page", test_report);
   return g_test_run ();
 }

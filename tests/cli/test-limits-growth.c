@@ -179,7 +179,7 @@ test_report_of_deep_stacks (void)
   ts_test_log_event (log, 58, 5000, "end");
   path = save (log);
   ts_assert_capped_says ("\"$0\" report \"$1\" -o \"$2.html\" && grep -q 'Time profile' "
-                         "\"$2.html\" && find \"$2.html\" -size -30M >&2",
+                         "\"$2.html\" && find \"$2.html\" -size -10000000c >&2",
                          path, ".html");
 }
 

@@ -37,6 +37,8 @@ test_growing (void)
   ts_await (serving, "/prof?event=heap&last=1", 400, "-hT");
   ts_expect (serving, "/prof?event=heap&duration=300", 400, "-hT");
 
+  ts_expect (serving, "/report?last=1s", 200, "\"title\":\"Activity\"");
+
   /* The window begins at the request, so the past is not in it; and the log ends first. */
   waiting = fill_up (serving);
   ts_append_part (path, log, g_bytes_get_size (log) / 2, g_bytes_get_size (log));

@@ -76,6 +76,7 @@ test_control_characters (void)
     "/prof?output=speedscope",
     "/prof",
     "/findings",
+    "/report",
     "/stats",
     "/table/threads?format=csv",
     "/prof?event=%1b%c2%9bRED",
@@ -103,6 +104,20 @@ test_json (void)
   ts_expect (serving, "/stats", 200, stats);
   ts_expect (serving, "/findings", 200, "\"gc-heavy\"");
   ts_expect (serving, "/prof", 400, "+RTS -p");
+}
+
+static void
+test_report (void)
+{
+  g_autofree char *path = ts_test_corpus_path ("ghc-9.0/gc-heavy.eventlog");
+  g_autoptr (TsServing) serving = ts_serve (path);
+  g_autofree char *page = ts_test_cli_output ("report", path);
+  g_autoptr (TsReply) reply = ts_get (serving, "/report");
+
+  /* Cairo numbers the parts of its pictures anew in each process, so those may differ. */
+  ts_assert_contains (reply->head, "text/html");
+  ts_assert_contains (reply->body, strstr (page, "<script type="));
+  ts_expect (serving, "/report?last=100ms", 200, "<p class=\"faint\">From ");
 }
 
 static void
@@ -288,6 +303,7 @@ test_other_user (void)
     { "/stats", "403" },
     { "/table/threads", "403" },
     { "/findings", "403" },
+    { "/report", "403" },
     { "/", "200" },
     { "/metrics", "200" },
     { "/prof", "400" },
@@ -466,6 +482,7 @@ main (int argc, char **argv)
   g_test_add_func ("/serve/routes", test_routes);
   g_test_add_func ("/serve/control-characters", test_control_characters);
   g_test_add_func ("/serve/json", test_json);
+  g_test_add_func ("/serve/report", test_report);
   g_test_add_func ("/serve/tables", test_tables);
   g_test_add_func ("/serve/private-events", test_private_events);
   g_test_add_func ("/serve/download", test_download);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/path/path.h"
 #include "analysis/scope/needs.h"
 #include "base/units.h"
 #include "render/timeline/thread-colours.h"
@@ -95,20 +94,17 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   build_names (frame, path, box, scene);
 }
 
-static void
-hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+void
+ts_path_describe_leg (const TsView *view, const TsPath *path, guint leg, TsHit *found)
 {
-  const TsPath *path = get_path (view);
-  TsTime time = ts_viewport_times (&view->viewport, x, x + 1).start;
   g_autofree char *name = NULL;
   TsThreadTimes times;
   TsRange range;
 
-  if (path == NULL || !ts_range_contains (path->range, time)
-      || (found->thread = thread_of (view, path, ts_path_find_leg (path, time))) == 0)
+  if ((found->thread = thread_of (view, path, leg)) == 0)
     return;
   found->kind = TS_ITEM_THREAD;
-  range = ts_path_leg_range (path, ts_path_find_leg (path, time));
+  range = ts_path_leg_range (path, leg);
   name = ts_threads_full_name (ts_threads_peek (ts_view_indexed (view)), found->thread);
   ts_hit_say (found, _ ("On the critical path: %s"), name);
   ts_hit_set_range (found, range);
@@ -117,6 +113,16 @@ hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *f
     if (times.ns[part] > 0)
       ts_hit_say (found, "%s: %s", ts_spent_title (ts_spent_of_part (part)),
                   ts_format_duration ((TsTime) times.ns[part]).text);
+}
+
+static void
+hit (TsTrack *track, const TsView *view, TsBox box, double x, double y, TsHit *found)
+{
+  const TsPath *path = get_path (view);
+  TsTime time = ts_viewport_times (&view->viewport, x, x + 1).start;
+
+  if (path != NULL && ts_range_contains (path->range, time))
+    ts_path_describe_leg (view, path, ts_path_find_leg (path, time), found);
 }
 
 static void
