@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#define MOST_DIGITS 20
-
 gboolean
 ts_text_is_printable_ascii (TsText text)
 {
@@ -104,6 +102,35 @@ ts_text_take_string (TsText *rest)
   return string;
 }
 
+/* 1233 / 4096 is the logarithm of 2, so the number of bits leaves only two answers. */
+static inline gsize
+count_digits (guint64 number)
+{
+  static const guint64 least[] = { 0,
+                                   10U,
+                                   100U,
+                                   1000U,
+                                   10000U,
+                                   100000U,
+                                   1000000U,
+                                   10000000U,
+                                   100000000U,
+                                   1000000000U,
+                                   10000000000U,
+                                   100000000000U,
+                                   1000000000000U,
+                                   10000000000000U,
+                                   100000000000000U,
+                                   1000000000000000U,
+                                   10000000000000000U,
+                                   100000000000000000U,
+                                   1000000000000000000U,
+                                   10000000000000000000U };
+  gsize guess = (gsize) (64 - __builtin_clzll (number | 1)) * 1233 / 4096;
+
+  return guess + (number >= least[guess]);
+}
+
 /* printf would take most of the time of listing a log. The digits go straight to their places, two
  * at a time. */
 void
@@ -114,11 +141,9 @@ ts_string_append_decimal (GString *out, guint64 number)
                               "50515253545556575859606162636465666768697071727374"
                               "75767778798081828384858687888990919293949596979899";
   gsize start = out->len;
-  gsize n_digits = 1;
+  gsize n_digits = count_digits (number);
   char *next;
 
-  for (guint64 power = 10; n_digits < MOST_DIGITS && number >= power; power *= 10)
-    n_digits++;
   if (G_UNLIKELY (start + n_digits >= out->allocated_len))
     g_string_set_size (out, start + n_digits);
   out->len = start + n_digits;

@@ -79,6 +79,7 @@ main (int argc, char **argv)
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, TS_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  ts_process_return_freed_memory ();
 
   if (argc < 2)
     {

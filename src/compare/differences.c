@@ -5,6 +5,7 @@
 #include "analysis/run/summary.h"
 #include "base/hash.h"
 #include "base/order.h"
+#include "index/sharing.h"
 #include "tables/list.h"
 
 typedef struct
@@ -303,13 +304,37 @@ ts_changes_free (TsChanges *changes)
   g_free (changes);
 }
 
+typedef struct
+{
+  TsCompared part;
+  const TsScope *before;
+  const TsScope *after;
+  gpointer *changes;
+} Comparing;
+
+static void
+compare_part (gpointer data)
+{
+  const Comparing *self = data;
+
+  *self->changes = ts_changes_new (self->part, self->before, self->after, NULL);
+}
+
 GPtrArray *
 ts_changes_new_for_all (const TsScope *before, const TsScope *after)
 {
   GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) ts_changes_free);
+  guint n_parts = ts_compared_count ();
+  g_autofree Comparing *each = g_new (Comparing, n_parts);
+  g_autofree TsSharedJob *jobs = g_new (TsSharedJob, n_parts);
 
-  for (TsCompared part = 0; part < ts_compared_count (); part++)
-    g_ptr_array_add (parts, ts_changes_new (part, before, after, NULL));
+  g_ptr_array_set_size (parts, (int) n_parts);
+  for (TsCompared part = 0; part < n_parts; part++)
+    {
+      each[part] = (Comparing){ part, before, after, &parts->pdata[part] };
+      jobs[part] = (TsSharedJob){ compare_part, &each[part] };
+    }
+  ts_share_replays (jobs, n_parts);
   return parts;
 }
 

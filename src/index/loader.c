@@ -5,8 +5,8 @@
  * lane's builder does that, when some thread does the queue's work. The run picker sits between the
  * parser and those functions, and passes on only the chosen run of a file that holds several.
  *
- * ts_loader_read () runs up to four threads. They take turns to read and parse about one block, and
- * each then builds lanes while another has its turn. So parsing is sequential, and blocks of
+ * ts_loader_read () runs a thread on each core. They take turns to read and parse about one block,
+ * and each then builds lanes while another has its turn. So parsing is sequential, and blocks of
  * different capabilities are indexed in parallel.
  *
  * There are three locks. Reading.turn admits one thread to the parser. TsLoader.lock guards what a
@@ -19,6 +19,7 @@
 #include <threadscope/error.h>
 
 #include "base/parallel.h"
+#include "base/readers.h"
 #include "base/region.h"
 #include "format/profile-log.h"
 #include "format/run-picker.h"
@@ -29,9 +30,8 @@
 /* The most bytes that a thread reads in one turn: the runtime's 2 MiB block, and a little more. */
 #define LONGEST_TURN ((gsize) 9 << 18)
 
-/* Reading and parsing are sequential, and about a quarter of the work, so more threads would only
- * wait. */
-#define MAX_READERS 4
+/* Each block of a file may have a core, and a pipe gets this many. */
+#define FEWEST_READERS 4
 
 struct TsLoader
 {
@@ -387,14 +387,16 @@ explain_early_end (const GError *failure)
 }
 
 static gboolean
-read_eventlog (TsLoader *loader, TsSource *source, GError **error)
+read_eventlog (TsLoader *loader, TsSource *source, const char *path, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   Reading reading = { loader, source };
+  struct stat status;
+  gsize n_blocks = ts_input_stat (path, &status) ? (gsize) status.st_size / LONGEST_TURN : 0;
 
   ts_source_on_idle (source, on_idle, loader);
   g_mutex_init (&reading.turn);
-  ts_run_in_parallel ("load", MAX_READERS, read_and_index, &reading);
+  ts_run_in_parallel ("load", MAX (n_blocks, FEWEST_READERS), read_and_index, &reading);
   g_mutex_clear (&reading.turn);
   failure = reading.failure;
 
@@ -486,7 +488,8 @@ ts_loader_read (TsLoader *loader, const char *path, GCancellable *cancellable, G
   loader->file_kind = kind;
   loader->folder = ts_arena_strdup (loader->arena, folder);
   g_mutex_unlock (&loader->lock);
-  if (!(kind == TS_FILE_EVENTLOG ? read_eventlog : read_profile) (loader, source, error))
+  if (!(kind == TS_FILE_EVENTLOG ? read_eventlog (loader, source, path, error)
+                                 : read_profile (loader, source, error)))
     return FALSE;
   if (loader->prof == NULL)
     set_prof (loader, ts_prof_find_beside (path, log = ts_loader_snapshot (loader), cancellable));

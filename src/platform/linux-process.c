@@ -1,6 +1,7 @@
 #include "platform/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -166,4 +167,14 @@ ts_process_find_by_tagged_file (int fd, const char *tag)
         return pid;
     }
   return 0;
+}
+
+/* Otherwise glibc keeps freed arrays of up to 32 MB for the thread that had them. */
+void
+ts_process_return_freed_memory (void)
+{
+#ifdef M_MMAP_THRESHOLD
+  mallopt (M_MMAP_THRESHOLD, 2 << 20);
+  mallopt (M_TRIM_THRESHOLD, 4 << 20);
+#endif
 }

@@ -45,6 +45,11 @@ ts_process_use_huge_pages (gpointer base, gsize size)
 }
 
 void
+ts_process_return_freed_memory (void)
+{
+}
+
+void
 ts_process_lower_thread_priority (void)
 {
 }

@@ -10,10 +10,11 @@ char *ts_process_find_program (const char *started_as);
 /* The bytes of memory that a container allows this process, or G_MAXUINT64. */
 guint64 ts_process_get_memory_quota (void);
 
-/* These three are hints, which only Linux takes. */
+/* These four are hints, which only Linux takes. */
 void ts_process_set_name (const char *name);
 void ts_process_use_huge_pages (gpointer base, gsize size);
 void ts_process_lower_thread_priority (void);
+void ts_process_return_freed_memory (void);
 
 /* These three are for the child of a fork. */
 void ts_process_close_from (int first_fd);

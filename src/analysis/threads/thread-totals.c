@@ -2,15 +2,38 @@
  * nothing. */
 #include "analysis/threads/thread-totals.h"
 
+#include "base/hot.h"
+
+#define GROWTH 3
+
 typedef struct
 {
   TsThreadTotals *totals;
   TsThreadAccount account;
   TsRange span;
   guint8 *is_present; /* by position */
+  gsize room;
 } Adding;
 
-static gboolean
+/* The replay may be the one that finds the threads, so their number is not known before it. */
+G_GNUC_NO_INLINE static void
+make_room (Adding *adding, gsize room)
+{
+  for (guint part = 0; part < TS_N_THREAD_PARTS; part++)
+    {
+      g_autofree guint64 *old = adding->totals->ns[part];
+
+      adding->totals->ns[part] = g_new0 (guint64, room);
+      for (gsize i = 0; i < adding->room; i++)
+        if (old[i] != 0)
+          adding->totals->ns[part][i] = old[i];
+    }
+  adding->is_present = g_renew (guint8, adding->is_present, room);
+  memset (adding->is_present + adding->room, 0, room - adding->room);
+  adding->room = room;
+}
+
+TS_HOT static gboolean
 add_batch (const TsTransitions *batch, gpointer data)
 {
   Adding *adding = data;
@@ -25,6 +48,8 @@ add_batch (const TsTransitions *batch, gpointer data)
 
       if (transition->number == 0)
         continue;
+      if (G_UNLIKELY (position >= adding->room))
+        make_room (adding, GROWTH * (gsize) transition->number);
       if ((time < scope->range.end || batch->type == TS_BATCH_START) && batch->type != TS_BATCH_END)
         adding->is_present[position] |= ts_filter_has_cap (scope->filter, transition->next_cap);
       if (!transition->is_change || !ts_thread_state_is_alive (transition->from)
@@ -43,29 +68,26 @@ add_batch (const TsTransitions *batch, gpointer data)
 TsThreadTotals *
 ts_thread_totals_new (const TsScope *scope, GCancellable *cancellable)
 {
-  const TsThreads *threads = ts_threads_get (scope->snapshot, cancellable);
-  g_autoptr (TsThreadTotals) totals = NULL;
-  g_autofree guint8 *is_present = NULL;
-  Adding adding;
+  g_autoptr (TsThreadTotals) totals = g_atomic_rc_box_new0 (TsThreadTotals);
+  const TsThreads *threads = ts_threads_peek (scope->snapshot);
+  Adding adding = { totals, { ts_stops_get (scope->snapshot) }, ts_scope_span (scope) };
 
-  if (threads == NULL)
-    return NULL;
-  totals = g_atomic_rc_box_new0 (TsThreadTotals);
-  *totals = (TsThreadTotals){ ts_scope_copy (scope), threads,
-                              g_array_new (FALSE, FALSE, sizeof (guint32)) };
-  for (guint part = 0; part < TS_N_THREAD_PARTS; part++)
-    totals->ns[part] = g_new0 (guint64, threads->table.length + 1);
-  is_present = g_new0 (guint8, threads->table.length + 1);
-  adding =
-      (Adding){ totals, { ts_stops_get (scope->snapshot) }, ts_scope_span (scope), is_present };
-  if (scope->range.start <= scope->snapshot->span.end
-      && !ts_replay (scope->snapshot, ts_thread_account_range (scope),
-                     &(TsConsumer){ add_batch, &adding }, 1, cancellable))
-    return NULL;
-  for (guint32 i = 0; i < threads->table.length; i++)
-    if (is_present[i] && ts_filter_has_thread (scope->filter, ts_threads_at (threads, i + 1)->id))
+  *totals =
+      (TsThreadTotals){ ts_scope_copy (scope), NULL, g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  make_room (&adding, (threads != NULL ? threads->table.length : 0) + 1);
+  if (scope->range.start > scope->snapshot->span.end
+      || ts_replay (scope->snapshot, ts_thread_account_range (scope),
+                    &(TsConsumer){ add_batch, &adding }, 1, cancellable))
+    totals->threads = ts_threads_get (scope->snapshot, cancellable);
+  threads = totals->threads;
+  if (threads != NULL && adding.room <= threads->table.length)
+    make_room (&adding, threads->table.length + 1);
+  for (guint32 i = 0; threads != NULL && i < threads->table.length; i++)
+    if (adding.is_present[i]
+        && ts_filter_has_thread (scope->filter, ts_threads_at (threads, i + 1)->id))
       g_array_append_val (totals->positions, i);
-  return g_steal_pointer (&totals);
+  g_free (adding.is_present);
+  return threads != NULL ? g_steal_pointer (&totals) : NULL;
 }
 
 TsThreadTotals *

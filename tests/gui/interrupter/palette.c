@@ -52,7 +52,7 @@ close_palette (Reach *reach)
 static void
 check_action (const Reach *reach, const char *name)
 {
-  /* They take files or a filter, from a page, a popover or a menu that the palette has. */
+  /* They take files, flags or a filter, from a page, a popover or a menu that the palette has. */
   static const char *const indirect[] = { "open-path",      "scale-logs", "filter-caps",
                                           "filter-threads", "view",       NULL };
 
