@@ -96,10 +96,12 @@ static gboolean
 has_candidates (const Census *self)
 {
   const TsThreads *threads = self->evidence->threads;
+  gsize end = ts_array_count_before (&threads->table, self->range.end, 0);
   guint count = 0;
 
-  for (guint32 number = 1; number <= threads->table.length && count < FEWEST_LEAKED; number++)
-    count += may_have_leaked (self, ts_threads_at (threads, number));
+  for (gsize i = ts_array_count_before (&threads->table, self->range.start, 0);
+       i < end && count < FEWEST_LEAKED; i++)
+    count += may_have_leaked (self, ts_array_at (&threads->table, i));
   return count >= FEWEST_LEAKED;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/id-map.h"
 #include "base/longest.h"
+#include "base/order.h"
 #include "base/output.h"
 #include "base/units.h"
 #include "export/results.h"
@@ -294,6 +295,55 @@ test_longest (void)
     }
 }
 
+static void
+test_sort_keyed (void)
+{
+  TsKeyed items[500];
+
+  for (guint shift = 0; shift < 64; shift += 9)
+    {
+      guint64 keys[G_N_ELEMENTS (items)];
+
+      for (guint32 i = 0; i < G_N_ELEMENTS (items); i++)
+        {
+          keys[i] = ((guint64) g_test_rand_int () << 32 | (i % 7)) >> shift;
+          items[i] = (TsKeyed){ keys[i], i };
+        }
+      ts_sort_keyed (items, G_N_ELEMENTS (items));
+      for (gsize i = 1; i < G_N_ELEMENTS (items); i++)
+        {
+          g_assert_cmpuint (items[i].key, ==, keys[items[i].index]);
+          g_assert_true (items[i - 1].key != items[i].key ? items[i - 1].key < items[i].key
+                                                          : items[i - 1].index < items[i].index);
+        }
+    }
+}
+
+static void
+assert_decimal (guint64 number)
+{
+  g_autoptr (GString) text = g_string_new ("=");
+  g_autofree char *expected = g_strdup_printf ("=%" G_GUINT64_FORMAT, number);
+
+  ts_string_append_decimal (text, number);
+  g_assert_cmpstr (text->str, ==, expected);
+  g_assert_cmpuint (text->len, ==, strlen (expected));
+}
+
+static void
+test_decimals (void)
+{
+  guint64 power = 1;
+
+  for (guint bits = 0; bits < 64; bits++, power *= 10)
+    {
+      assert_decimal (G_MAXUINT64 >> bits);
+      assert_decimal ((guint64) 1 << bits);
+      assert_decimal (power - 1);
+      assert_decimal (power);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -307,6 +357,8 @@ main (int argc, char **argv)
   g_test_add_func ("/base/output-appears-whole", test_output_appears_whole);
   g_test_add_func ("/base/output-abandoned", test_output_abandoned);
   g_test_add_func ("/base/output-keeps-link-and-mode", test_output_keeps_link_and_mode);
+  g_test_add_func ("/base/sort-keyed", test_sort_keyed);
+  g_test_add_func ("/base/decimals", test_decimals);
   g_test_add_func ("/base/longest", test_longest);
   g_test_add_func ("/base/id-map-growth", test_id_map_growth);
   return g_test_run ();

@@ -21,7 +21,8 @@ ts_span_prefixes_get (const char *start, const char *stop, GError **error)
   TsSpanPrefixes wanted = { intern (start, TS_SPAN_START),
                             intern (stop, TS_SPAN_STOP),
                             { ts_spans_make_pairs, ts_spans_free },
-                            { ts_spans_make_times } };
+                            { ts_spans_make_times },
+                            { ts_spans_make_kinds, ts_spans_free_kinds } };
 
   if (wanted.start == wanted.stop)
     {

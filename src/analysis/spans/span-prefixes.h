@@ -15,6 +15,7 @@ typedef struct TsSpanPrefixes
   /* Each has its own, so that a snapshot keeps their spans apart. */
   TsDerived pairs;
   TsDerived times;
+  TsDerived kinds;
 } TsSpanPrefixes;
 
 /* Spaces around either are ignored, and NULL or a blank is the usual word. Equal ones are an error

@@ -27,7 +27,9 @@ gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime star
 /* TsDerived's functions. @scope is a TsScope. */
 gpointer ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable);
 gpointer ts_spans_make_times (gconstpointer scope, GCancellable *cancellable);
+gpointer ts_spans_make_kinds (gconstpointer scope, GCancellable *cancellable);
 void ts_spans_free (gpointer data);
+void ts_spans_free_kinds (gpointer data);
 
 /* Whose stack of open spans it is on. Without thread events, a capability stands in. */
 static inline guint32

@@ -1,5 +1,6 @@
 #include "analysis/spans/tail.h"
 
+#include "analysis/spans/spans-private.h"
 #include "base/order.h"
 
 /* A name that is alone in its group keeps its numbers, as in "http2". */
@@ -29,8 +30,9 @@ free_members (gpointer members)
     g_array_unref (members);
 }
 
-TsSpanKinds *
-ts_span_kinds_new (const TsScope *scope, GCancellable *cancellable)
+/* All but the scope and the members, which is the same for every selection. */
+gpointer
+ts_spans_make_kinds (gconstpointer scope, GCancellable *cancellable)
 {
   const TsSpans *spans = ts_spans_get_pairs (scope, cancellable);
   TsSpanKinds *self;
@@ -38,14 +40,42 @@ ts_span_kinds_new (const TsScope *scope, GCancellable *cancellable)
   if (spans == NULL)
     return NULL;
   self = g_new (TsSpanKinds, 1);
-  *self = (TsSpanKinds){ scope,
-                         spans,
+  *self = (TsSpanKinds){ .spans = spans,
                          ts_spans_list_outers (spans),
                          g_new (guint32, spans->names->len),
                          g_new (TsText, spans->names->len),
-                         g_ptr_array_new_with_free_func (free_members),
-                         ts_span_grouping_new (spans, "") };
+                         .grouping = ts_span_grouping_new (spans, "") };
   name_kinds (self);
+  return self;
+}
+
+void
+ts_spans_free_kinds (gpointer data)
+{
+  TsSpanKinds *kinds = data;
+
+  g_free (kinds->outers);
+  g_free (kinds->kinds);
+  g_free (kinds->kind_names);
+  ts_span_grouping_free (kinds->grouping);
+  g_free (kinds);
+}
+
+TsSpanKinds *
+ts_span_kinds_new (const TsScope *scope, GCancellable *cancellable)
+{
+  const TsSpanKinds *shared =
+      ts_run_get (scope->snapshot->run, &ts_span_prefixes_or_usual (scope->span_prefixes)->kinds,
+                  scope, cancellable);
+  const TsSpans *spans;
+  TsSpanKinds *self;
+
+  if (shared == NULL)
+    return NULL;
+  spans = shared->spans;
+  self = g_memdup2 (shared, sizeof *shared);
+  self->scope = scope;
+  self->members = g_ptr_array_new_with_free_func (free_members);
   g_ptr_array_set_size (self->members, (int) spans->names->len);
   for (guint32 i = 0; i < spans->spans->len; i++)
     {
@@ -65,11 +95,7 @@ ts_span_kinds_new (const TsScope *scope, GCancellable *cancellable)
 void
 ts_span_kinds_free (TsSpanKinds *kinds)
 {
-  g_free (kinds->outers);
-  g_free (kinds->kinds);
-  g_free (kinds->kind_names);
   g_ptr_array_unref (kinds->members);
-  ts_span_grouping_free (kinds->grouping);
   g_free (kinds);
 }
 
