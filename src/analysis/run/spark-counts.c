@@ -1,8 +1,8 @@
 #include "analysis/run/spark-counts.h"
 
 #include "base/order.h"
-#include "index/cursor.h"
 #include "index/processes.h"
+#include "index/sweep.h"
 
 typedef struct
 {
@@ -149,17 +149,24 @@ begins_with_empty_pool (const TsLane *lane)
                     >= lane->extent.start);
 }
 
+static gboolean
+take_batch (const TsEventBatch *batch, gpointer data)
+{
+  Indexing *self = data;
+
+  for (guint i = 0; i < batch->n_events; i++)
+    if (ts_filter_has_thread (self->scope->filter, batch->events[i].thread))
+      add_event (self, &batch->events[i]);
+  return TRUE;
+}
+
 TsSparkEvents *
 ts_spark_events_new (const TsScope *scope, GCancellable *cancellable)
 {
   const TsSnapshot *snapshot = scope->snapshot;
   g_autoptr (TsSparkEvents) out = g_new (TsSparkEvents, 1);
   g_autofree Indexing *self = g_new0 (Indexing, 1);
-  g_autoptr (TsCursor) cursor =
-      ts_cursor_new (snapshot, scope->range,
-                     ts_kind_set_union (TS_ANY_SPARK_KINDS, TS_KINDS (TS_EVENT_SPARK_COUNTERS)),
-                     TS_TIES_IN_FILE_ORDER);
-  const TsEvent *events;
+  TsKindSet kinds = ts_kind_set_union (TS_ANY_SPARK_KINDS, TS_KINDS (TS_EVENT_SPARK_COUNTERS));
 
   *out = (TsSparkEvents){ ts_arena_new (), ts_snapshot_n_lanes (snapshot),
                           g_new (TsSparkLane, ts_snapshot_n_lanes (snapshot)) };
@@ -174,14 +181,9 @@ ts_spark_events_new (const TsScope *scope, GCancellable *cancellable)
           (TsSparkLane){ snapshot->lanes[i].cap, ts_spark_series_empty (),
                          begins_with_empty_pool (&snapshot->lanes[i]) ? G_MININT64 : G_MAXINT64 };
     }
-  for (guint n_events; (n_events = ts_cursor_read (cursor, &events)) > 0;)
-    {
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      for (guint i = 0; i < n_events; i++)
-        if (ts_filter_has_thread (scope->filter, events[i].thread))
-          add_event (self, &events[i]);
-    }
+  if (!ts_sweep (&(TsSweep){ snapshot, scope->range, kinds, TS_TIES_IN_FILE_ORDER, take_batch, self,
+                             cancellable }))
+    return NULL;
   return g_steal_pointer (&out);
 }
 

@@ -1,20 +1,28 @@
 #include "analysis/run/spark-series.h"
 
-#define LEAF_STEPS 32
+#define SLOTS 122
+#define DIGIT_BITS 11
+#define DIGIT_MASK ((1U << DIGIT_BITS) - 1)
+#define N_DIGITS 3
+#define N_CHANGES 3
+#define FIRST_WAIT (TS_N_SPARK_COUNTERS * N_CHANGES)
 
+G_STATIC_ASSERT (FIRST_WAIT + N_DIGITS <= 1 << (16 - DIGIT_BITS));
+
+/* A slot is a code and a digit, by which time moves on. Below FIRST_WAIT the code is a counter and
+ * a change of the pool. From there on it only says how far to shift the digit. */
 typedef struct
 {
   TsSparkCounts before;
   guint length;
-  guint32 offsets[LEAF_STEPS]; /* from the leaf's start */
-  guint8 counters[LEAF_STEPS];
-  gint8 pool_changes[LEAF_STEPS];
+  guint16 slots[SLOTS];
 } Leaf;
 
 typedef struct
 {
   gsize n_leaves; /* that it has entered */
-  guint step;     /* the next in the last of those */
+  guint slot;     /* the next in the last of those */
+  TsTime offset;  /* from that leaf's start to the slot before */
   TsSparkCounts totals;
 } Position;
 
@@ -25,10 +33,10 @@ ts_spark_series_empty (void)
 }
 
 static inline void
-apply_step (TsSparkCounts *totals, const Leaf *leaf, guint step)
+apply_step (TsSparkCounts *totals, guint counter, int pool_change)
 {
-  totals->of[leaf->counters[step]] += leaf->counters[step] != TS_SPARKS_POOL;
-  totals->of[TS_SPARKS_POOL] += leaf->pool_changes[step];
+  totals->of[counter] += counter != TS_SPARKS_POOL;
+  totals->of[TS_SPARKS_POOL] += pool_change;
 }
 
 static Leaf *
@@ -41,6 +49,7 @@ add_leaf (TsSparkSeries *series, TsArena *arena, TsTime time)
   *(TsTime *) ts_array_append (&series->starts, arena) = time;
   leaf = ts_array_append (&series->leaves, arena);
   leaf->before = series->totals;
+  series->last_time = time;
   series->last_peak = MAX (series->totals.of[TS_SPARKS_POOL], 0);
   return leaf;
 }
@@ -51,17 +60,20 @@ ts_spark_series_step (TsSparkSeries *series, TsArena *arena, TsTime time, TsSpar
 {
   gsize n_leaves = series->leaves.length;
   Leaf *leaf = n_leaves > 0 ? ts_array_at (&series->leaves, n_leaves - 1) : NULL;
-  TsTime offset = n_leaves > 0 ? time - ts_array_time_at (&series->starts, n_leaves - 1) : 0;
+  guint64 wait = time - series->last_time;
 
-  if (leaf == NULL || leaf->length == LEAF_STEPS || offset > G_MAXUINT32)
+  if (leaf == NULL || leaf->length + N_DIGITS > SLOTS || wait >> N_DIGITS * DIGIT_BITS != 0)
     {
       leaf = add_leaf (series, arena, time);
-      offset = 0;
+      wait = 0;
     }
-  leaf->offsets[leaf->length] = (guint32) offset;
-  leaf->counters[leaf->length] = counter;
-  leaf->pool_changes[leaf->length] = (gint8) pool_change;
-  apply_step (&series->totals, leaf, leaf->length++);
+  for (guint place = 1; wait >> place * DIGIT_BITS != 0; place++)
+    leaf->slots[leaf->length++] =
+        (FIRST_WAIT + place) << DIGIT_BITS | (wait >> place * DIGIT_BITS & DIGIT_MASK);
+  leaf->slots[leaf->length++] =
+      (counter * N_CHANGES + pool_change + 1) << DIGIT_BITS | (wait & DIGIT_MASK);
+  series->last_time = time;
+  apply_step (&series->totals, counter, pool_change);
   series->last_peak = MAX (series->last_peak, series->totals.of[TS_SPARKS_POOL]);
 }
 
@@ -88,9 +100,18 @@ scan_leaf (const TsSparkSeries *series, Position *position, TsTime time)
     return peak;
   leaf = ts_array_at (&series->leaves, position->n_leaves - 1);
   start = ts_array_time_at (&series->starts, position->n_leaves - 1);
-  while (position->step < leaf->length && start + leaf->offsets[position->step] < time)
+  for (; position->slot < leaf->length; position->slot++)
     {
-      apply_step (&position->totals, leaf, position->step++);
+      guint code = leaf->slots[position->slot] >> DIGIT_BITS;
+      TsTime digit = leaf->slots[position->slot] & DIGIT_MASK;
+      TsTime offset =
+          position->offset + (digit << (MAX (code, FIRST_WAIT) - FIRST_WAIT) * DIGIT_BITS);
+
+      if (start + offset >= time)
+        break;
+      position->offset = offset;
+      if (code < FIRST_WAIT)
+        apply_step (&position->totals, code / N_CHANGES, (int) (code % N_CHANGES) - 1);
       peak = MAX (peak, position->totals.of[TS_SPARKS_POOL]);
     }
   return peak;
@@ -109,7 +130,7 @@ advance (const TsSparkSeries *series, Position *position, TsTime time)
       const Leaf *leaf = ts_array_at (&series->leaves, n_leaves - 1);
       gint64 last;
 
-      *position = (Position){ n_leaves, 0, leaf->before };
+      *position = (Position){ n_leaves, .totals = leaf->before };
       last = scan_leaf (series, position, time);
       peak = MAX (peak, MAX (between, last));
     }

@@ -1,5 +1,5 @@
 /* What happened to one capability's sparks over time, with running totals: the counts of any range
- * are the difference of two look-ups. About 8 bytes a step. */
+ * are the difference of two look-ups. About 3 bytes a step. */
 #pragma once
 
 #include "index/lane.h"
@@ -16,6 +16,7 @@ typedef struct
   TsGauge peaks;        /* the pool's highest level in each leaf but the last */
   TsSparkCounts totals; /* after the last step */
   gint64 last_peak;
+  TsTime last_time;
 } TsSparkSeries;
 
 TsSparkSeries ts_spark_series_empty (void);
