@@ -1,5 +1,7 @@
 # Debian packages, one for each install component. scripts/package builds them.
-set(THREADSCOPE_PACKAGER "The ThreadScope in C authors" CACHE STRING "The packages' maintainer")
+# Debian requires an address, so the default has one that is reserved for reaching nobody.
+set(THREADSCOPE_PACKAGER "The ThreadScope in C authors <threadscope@packager.invalid>"
+    CACHE STRING "The packages' maintainer")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "${THREADSCOPE_PACKAGER}")
@@ -9,12 +11,19 @@ set(CPACK_SET_DESTDIR ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
                                                 GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/CompressManuals.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/CompressDocuments.cmake)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+# Debian requires a changelog in its own format.
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${PROJECT_BINARY_DIR}/control/changelog
+     "threadscope (${PROJECT_VERSION}) unstable; urgency=medium\n\n"
+     "  * Built from the sources, whose CHANGELOG.md lists the changes.\n\n"
+     " -- ${THREADSCOPE_PACKAGER}  ${now}\n")
 
 # threadscope_package(COMPONENT NAME SECTION DESCRIPTION [DEPENDENCY...])
 #
@@ -28,6 +37,8 @@ macro(threadscope_package component name section description)
   string(JOIN ", " CPACK_DEBIAN_${upper}_PACKAGE_DEPENDS ${ARGN})
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} RENAME copyright
           COMPONENT ${component})
+  install(FILES ${PROJECT_BINARY_DIR}/control/changelog
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} COMPONENT ${component} EXCLUDE_FROM_ALL)
 endmacro()
 
 # threadscope_control(COMPONENT FILE TEXT)

@@ -11,6 +11,7 @@
 
 #include "live/gentle-signal.h"
 #include "platform/files.h"
+#include "platform/process.h"
 
 #define ECHO_US (100 * G_TIME_SPAN_MILLISECOND)
 
@@ -55,7 +56,7 @@ on_signal (int number, siginfo_t *info, void *context)
 {
   gboolean is_key = number == SIGINT || number == SIGQUIT;
 
-  post ((Signal){ number, is_key && info->si_code == SI_KERNEL, info->si_pid });
+  post ((Signal){ number, is_key && ts_process_signal_is_from_terminal (info), info->si_pid });
 }
 
 static void

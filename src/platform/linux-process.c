@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <malloc.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -108,6 +107,12 @@ ts_process_get_resident_bytes (GPid pid)
   const char *second = read_about (pid, "statm", &text) ? strchr (text, ' ') : NULL;
 
   return second != NULL ? g_ascii_strtoll (second, NULL, 10) * sysconf (_SC_PAGESIZE) : -1;
+}
+
+gboolean
+ts_process_signal_is_from_terminal (const siginfo_t *info)
+{
+  return info->si_code == SI_KERNEL;
 }
 
 static guint64

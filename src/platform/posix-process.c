@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <libproc.h>
@@ -114,6 +113,21 @@ ts_process_get_resident_bytes (GPid pid)
     return -1;
   return kilobytes * 1024;
 #endif
+}
+
+/* Not every system marks what kill () sends, but keys reach only the terminal's foreground. */
+gboolean
+ts_process_signal_is_from_terminal (const siginfo_t *info)
+{
+  int saved = errno;
+  int terminal =
+      info->si_code == SI_USER ? -1 : open ("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  gboolean is_foreground = terminal >= 0 && tcgetpgrp (terminal) == getpgrp ();
+
+  if (terminal >= 0)
+    close (terminal);
+  errno = saved;
+  return is_foreground;
 }
 
 gboolean

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <signal.h>
 
 /* The path of the running program, or NULL. Some systems can only search for @started_as, which is
  * its first argument. */
@@ -25,6 +26,9 @@ gboolean ts_process_interrupt_on_close (int lifeline);
 
 /* The memory that @pid has in use, or -1 if that is unknown. */
 gint64 ts_process_get_resident_bytes (GPid pid);
+
+/* Whether a key, and not kill (), raised a SIGINT or SIGQUIT. A signal handler may call it. */
+gboolean ts_process_signal_is_from_terminal (const siginfo_t *info);
 
 /* The bit of a signal in the masks below. */
 #define TS_SIGNAL_BIT(number) ((guint64) 1 << ((number) -1))

@@ -123,7 +123,7 @@ delete_chosen (TsTimeline *self)
 }
 
 static void
-undelete (TsTimeline *self)
+undo_deletion (TsTimeline *self)
 {
   ts_timeline_visit_bookmark (self, ts_bookmark_store_undelete (self->store));
 }
@@ -192,7 +192,7 @@ ts_timeline_init_bookmarks (TsTimeline *self)
   ts_action_add (self->actions, "add-bookmark", NULL, G_CALLBACK (add), self);
   ts_action_add (self->actions, "rename-bookmark", NULL, G_CALLBACK (rename_chosen), self);
   ts_action_add (self->actions, "delete-bookmark", NULL, G_CALLBACK (delete_chosen), self);
-  ts_action_add (self->actions, "undelete-bookmark", NULL, G_CALLBACK (undelete), self);
+  ts_action_add (self->actions, "undelete-bookmark", NULL, G_CALLBACK (undo_deletion), self);
   ts_action_add (self->actions, "next-bookmark", NULL, G_CALLBACK (next_bookmark), self);
   ts_action_add (self->actions, "previous-bookmark", NULL, G_CALLBACK (previous_bookmark), self);
   g_signal_connect_swapped (self->store, "bookmarks-changed", G_CALLBACK (on_bookmarks_changed),

@@ -1,4 +1,0 @@
-# Debian wants man pages compressed. CPack runs this on the files that it is about to pack.
-file(GLOB_RECURSE pages "${CPACK_TEMPORARY_DIRECTORY}/*.1")
-list(FILTER pages INCLUDE REGEX "/man1/[^/]*$")
-execute_process(COMMAND gzip -9n ${pages} COMMAND_ERROR_IS_FATAL ANY)
