@@ -41,8 +41,8 @@
   }
 
   function roundUp(value) {
-    const decade = 10 ** Math.floor(Math.log10(value || 1));
-    return decade * [1, 2, 5, 10].find(factor => factor * decade >= value);
+    const decade = 10 ** Math.floor(Math.log10(value));
+    return value && decade * [1, 2, 5, 10].find(factor => factor * decade >= value);
   }
 
   function unpack(packed, step) {

@@ -162,14 +162,13 @@ share_time_scale (TsTimelineRun *runs, guint n_runs, GError **error)
   return TRUE;
 }
 
-static gboolean
-draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options, TsOutput *output,
+static TsImage *
+draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options,
            GCancellable *cancellable, GError **error)
 {
   g_autoptr (TsTrackList) first = ts_track_list_new ();
   g_autoptr (TsTrackList) second = ts_track_list_new ();
   TsTrackList *lists[TS_TIMELINE_IMAGE_MAX_RUNS] = { first, second };
-  g_autoptr (TsImage) image = NULL;
   TsImageLook look = options->look;
 
   if (look.size.width == 0)
@@ -177,37 +176,47 @@ draw_runs (TsTimelineRun *runs, guint n_runs, const TsDrawOptions *options, TsOu
   if (look.size.scale == 0)
     look.size.scale = ts_image_format_scale (options->format);
   if (!share_time_scale (runs, n_runs, error))
-    return FALSE;
+    return NULL;
   for (guint i = 0; i < n_runs; i++)
     {
       if (!ts_tracks_prepare (runs[i].view.scope.snapshot, cancellable))
-        return !g_cancellable_set_error_if_cancelled (cancellable, error);
+        {
+          g_cancellable_set_error_if_cancelled (cancellable, error);
+          return NULL;
+        }
       ts_track_list_update (lists[i], &runs[i].view.scope);
       if (n_runs > 1)
         keep_only_account (lists[i], runs[i].view.scope.snapshot);
       runs[i].tracks = lists[i];
     }
   if (options->tracks != NULL && !choose_tracks (runs, n_runs, lists, options->tracks, error))
-    return FALSE;
+    return NULL;
   for (guint i = 0; i < n_runs; i++)
     ts_track_list_update (lists[i], &runs[i].view.scope);
-  image = ts_timeline_image_new (runs, n_runs, &look, cancellable, error);
-  return image != NULL && ts_image_write (image, options->format, output, error);
+  return ts_timeline_image_new (runs, n_runs, &look, cancellable, error);
+}
+
+TsImage *
+ts_draw_timeline_image (const TsScope *scope, const TsDrawOptions *options,
+                        GCancellable *cancellable, GError **error)
+{
+  TsTimelineRun run = run_of (scope, options);
+
+  return draw_runs (&run, 1, options, cancellable, error);
 }
 
 gboolean
 ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *output,
                   GCancellable *cancellable, GError **error)
 {
-  TsTimelineRun run = run_of (scope, options);
+  g_autoptr (TsImage) image = ts_draw_timeline_image (scope, options, cancellable, error);
 
-  return draw_runs (&run, 1, options, output, cancellable, error);
+  return image != NULL && ts_image_write (image, options->format, output, error);
 }
 
-gboolean
+TsImage *
 ts_draw_comparison (const TsScope *const scopes[2], const char *const paths[2],
-                    const TsDrawOptions *options, TsOutput *output, GCancellable *cancellable,
-                    GError **error)
+                    const TsDrawOptions *options, GCancellable *cancellable, GError **error)
 {
   g_autofree char *before = ts_timeline_image_name_run (paths[0], paths[1], FALSE);
   g_autofree char *after = ts_timeline_image_name_run (paths[1], paths[0], TRUE);
@@ -215,5 +224,5 @@ ts_draw_comparison (const TsScope *const scopes[2], const char *const paths[2],
 
   runs[0].name = before;
   runs[1].name = after;
-  return draw_runs (runs, G_N_ELEMENTS (runs), options, output, cancellable, error);
+  return draw_runs (runs, G_N_ELEMENTS (runs), options, cancellable, error);
 }

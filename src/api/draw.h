@@ -21,8 +21,12 @@ gboolean ts_colour_by_parse (const char *name, TsColourBy *colour_by, GError **e
 gboolean ts_draw_timeline (const TsScope *scope, const TsDrawOptions *options, TsOutput *output,
                            GCancellable *cancellable, GError **error);
 
+/* The same, but not yet written. */
+TsImage *ts_draw_timeline_image (const TsScope *scope, const TsDrawOptions *options,
+                                 GCancellable *cancellable, GError **error);
+
 /* The same for a run before and a run after a change, lined up at the starts of their ranges. The
  * usual tracks are Activity and the capabilities. A chosen track need only be in one run. */
-gboolean ts_draw_comparison (const TsScope *const scopes[2], const char *const paths[2],
-                             const TsDrawOptions *options, TsOutput *output,
-                             GCancellable *cancellable, GError **error);
+TsImage *ts_draw_comparison (const TsScope *const scopes[2], const char *const paths[2],
+                             const TsDrawOptions *options, GCancellable *cancellable,
+                             GError **error);

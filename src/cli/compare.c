@@ -55,11 +55,12 @@ write_timelines (const TsInvocation *invocation, const char *const *names, const
                  const TsScope *after, const TsDrawOptions *options, GError **error)
 {
   g_autoptr (TsOutput) output = ts_invocation_open_output (invocation, error);
+  g_autoptr (TsImage) image = NULL;
 
   if (output == NULL)
     return FALSE;
-  if (!ts_draw_comparison ((const TsScope *[]){ before, after }, names, options, output, NULL,
-                           error))
+  image = ts_draw_comparison ((const TsScope *[]){ before, after }, names, options, NULL, error);
+  if (image == NULL || !ts_image_write (image, options->format, output, error))
     return ts_blame_usage (error);
   return ts_output_close (output, error);
 }

@@ -48,15 +48,16 @@ static void
 append_timelines (TsSection *section, gsize budget)
 {
   const TsScope *scopes[] = { section->report->baseline, section->scope };
-  g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
+  g_autoptr (TsImage) image = NULL;
   g_autoptr (GError) error = NULL;
 
   if (scopes[TS_BEFORE]->snapshot->file_kind != TS_FILE_EVENTLOG
       || scopes[TS_AFTER]->snapshot->file_kind != TS_FILE_EVENTLOG)
     return;
-  ts_draw_comparison (scopes, section->report->paths, &(TsDrawOptions){ .format = TS_IMAGE_SVG },
-                      svg, section->cancellable, &error);
-  ts_section_append_picture (section, svg, error, budget);
+  image =
+      ts_draw_comparison (scopes, section->report->paths,
+                          &(TsDrawOptions){ .format = TS_IMAGE_SVG }, section->cancellable, &error);
+  ts_section_append_picture (section, image, error, budget);
 }
 
 void

@@ -7,8 +7,6 @@
 #include "export/html.h"
 #include "export/web.h"
 
-#define MOST_ROWS 250
-
 void
 ts_section_begin (TsSection *section, const char *heading)
 {
@@ -18,16 +16,15 @@ ts_section_begin (TsSection *section, const char *heading)
 }
 
 void
-ts_section_append_table (TsSection *section, const TsTable *table, const char *order, gsize budget)
+ts_section_append_table (TsSection *section, const TsTable *table, gsize n_all, gsize budget)
 {
-  g_autoptr (TsTable) top = ts_table_arrange (table, order, MOST_ROWS, NULL, NULL);
   gsize start = section->out->len;
 
-  for (gsize n_rows = top->n_rows; n_rows > 0; n_rows /= 2)
+  for (gsize n_rows = MIN (table->n_rows, TS_MOST_TABLE_ROWS); n_rows > 0; n_rows /= 2)
     {
-      g_autoptr (TsTable) first = ts_table_arrange (top, NULL, n_rows, NULL, NULL);
+      g_autoptr (TsTable) first = ts_table_arrange (table, NULL, n_rows, NULL, NULL);
 
-      ts_html_append_table (g_string_truncate (section->out, start), first, table->n_rows,
+      ts_html_append_table (g_string_truncate (section->out, start), first, n_all,
                             ts_html_format_cell);
       if (section->out->len - start <= budget)
         break;
@@ -36,31 +33,43 @@ ts_section_append_table (TsSection *section, const TsTable *table, const char *o
 
 /* Each picture is a separate <img>, since the ids within two of Cairo's SVG documents would clash
  * in one page. */
-void
-ts_section_append_picture (TsSection *section, const TsOutput *svg, const GError *error,
-                           gsize budget)
+static gboolean
+try_picture (TsSection *section, const TsImage *image, TsImageFormat format, const char *type,
+             gsize budget)
 {
-  g_autofree char *encoded = g_base64_encode ((const guchar *) svg->text->str, svg->text->len);
+  g_autoptr (TsOutput) file = ts_output_new_in_memory ();
+  g_autofree char *encoded = NULL;
 
-  if (error != NULL || strlen (encoded) > budget)
-    {
-      ts_html_append_element (section->out, "p", "faint",
-                              error != NULL ? error->message
-                                            : _ ("The picture is too large for this page."));
-      return;
-    }
+  if (!ts_image_write (image, format, file, NULL) || file->text->len / 3 * 4 > budget)
+    return FALSE;
+  encoded = g_base64_encode ((const guchar *) file->text->str, file->text->len);
   g_string_append (section->out, "<img alt=\"");
   ts_web_append_text (section->out, section->heading);
-  g_string_append_printf (section->out, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
+  g_string_append_printf (section->out, "\" src=\"data:image/%s;base64,%s\">\n", type, encoded);
+  return TRUE;
+}
+
+/* A picture of very many shapes is smaller as pixels. */
+void
+ts_section_append_picture (TsSection *section, TsImage *image, const GError *error, gsize budget)
+{
+  if (image != NULL && try_picture (section, image, TS_IMAGE_SVG, "svg+xml", budget))
+    return;
+  if (image != NULL)
+    image->size.scale = ts_image_format_scale (TS_IMAGE_PNG);
+  if (image == NULL || !try_picture (section, image, TS_IMAGE_PNG, "png", budget))
+    ts_html_append_element (section->out, "p", "faint",
+                            error != NULL ? error->message
+                                          : _ ("The picture is too large for this page."));
 }
 
 void
 ts_section_append_tracks (TsSection *section, const char *only_track, int height, gsize budget)
 {
-  g_autoptr (TsOutput) svg = ts_output_new_in_memory ();
-  g_autoptr (GError) error = NULL;
   TsDrawOptions options = { only_track, { .size.height = height }, TS_IMAGE_SVG };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TsImage) image =
+      ts_draw_timeline_image (section->scope, &options, section->cancellable, &error);
 
-  ts_draw_timeline (section->scope, &options, svg, section->cancellable, &error);
-  ts_section_append_picture (section, svg, error, budget);
+  ts_section_append_picture (section, image, error, budget);
 }

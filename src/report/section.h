@@ -4,9 +4,11 @@
 
 #include "analysis/path/path.h"
 #include "analysis/table/spec.h"
+#include "export/image.h"
 #include "report/report.h"
 
 #define TS_TABLE_BUDGET ((gsize) 180000)
+#define TS_MOST_TABLE_ROWS 250
 
 typedef struct
 {
@@ -32,13 +34,11 @@ ts_section_room (const TsSection *section)
 /* Appends a heading. The first one names the section. */
 void ts_section_begin (TsSection *section, const char *heading);
 
-/* Appends the first rows of @table by the column @order, which may be NULL: as many as fit in
- * @budget bytes, up to a limit. It says how many there are in all. */
-void ts_section_append_table (TsSection *section, const TsTable *table, const char *order,
-                              gsize budget);
+/* Appends as many rows as fit in @budget bytes. @table has the first of @n_all. */
+void ts_section_append_table (TsSection *section, const TsTable *table, gsize n_all, gsize budget);
 
-/* Appends what was drawn into @svg, or else the @error, unless it exceeds @budget bytes. */
-void ts_section_append_picture (TsSection *section, const TsOutput *svg, const GError *error,
+/* Appends @image in at most about @budget bytes; or the @error, if @image is NULL. */
+void ts_section_append_picture (TsSection *section, TsImage *image, const GError *error,
                                 gsize budget);
 
 /* The same for the scope's timeline. Without @only_track it has the usual tracks. */

@@ -200,16 +200,17 @@ ts_write_table_section (TsSection *section)
   TsTableSpec spec = *section->spec;
   const char *order = spec.report_order != NULL ? spec.report_order : spec.order;
   g_autoptr (TsTable) all = NULL;
-  g_autoptr (TsTable) first = NULL;
+  g_autoptr (TsTable) top = NULL;
 
   spec.order = NULL;
   all = ts_table_build (&spec, section->scope, NULL, section->cancellable, NULL);
-  if (all == NULL || !has_amounts (first = ts_table_arrange (all, order, 1, NULL, NULL)))
+  if (all == NULL
+      || !has_amounts (top = ts_table_arrange (all, order, TS_MOST_TABLE_ROWS, NULL, NULL)))
     return;
   ts_section_begin (section, _ (spec.report_heading));
   if (spec.report_track != NULL && ts_range_length (ts_scope_span (section->scope)) > 0)
     ts_section_append_tracks (section, spec.report_track, ONE_TRACK_HEIGHT, section->budget / 4);
-  ts_section_append_table (section, all, order, TS_TABLE_BUDGET);
+  ts_section_append_table (section, top, all->n_rows, TS_TABLE_BUDGET);
   if (spec.needs == TS_NEEDS_HEAP_PROFILE)
     ts_heap_chart_append (section);
 }

@@ -71,7 +71,7 @@ append_tail (TsSection *section, const TsSpanKinds *kinds, const TsTail *tail)
 
   ts_html_append_element (section->out, "h3", NULL, lengths);
   ts_html_append_element (section->out, "p", NULL, causes);
-  ts_section_append_table (section, table, NULL, section->budget / (2 * MOST_TAILS));
+  ts_section_append_table (section, table, table->n_rows, section->budget / (2 * MOST_TAILS));
 }
 
 void

@@ -288,7 +288,7 @@ test_size (void)
   add_profiles (log);
   page = ts_test_read_text (path = report_on (log));
   g_assert_cmpuint (strlen (page), <, 10000000);
-  g_assert_null (strstr (page, "This section is too large"));
+  g_assert_null (strstr (page, "too large for"));
   ts_assert_contains (page, "\"title\":\"HEC 63\"");
   ts_assert_contains (page, "\"title\":\"Spans\"");
   ts_assert_contains (page, "censuses, it has the fullest");
