@@ -1,6 +1,7 @@
 /* Times the Summary's figures for random selections. Prints JSON. */
 #include <stdio.h>
 
+#include "analysis/gc/cap-account.h"
 #include "analysis/run/summary.h"
 #include "analysis/table/distribution.h"
 #include "support/shortcuts.h"
@@ -50,6 +51,7 @@ main (int argc, char **argv)
       g_printerr ("%s\n", error != NULL ? error->message : "Usage: bench-summary LOG");
       return 1;
     }
+  ts_cap_account_prepare (snapshot); /* as the window does while it opens a log */
   times = measure (snapshot);
   printf ("{\"p50_ms\": %.3f, \"max_ms\": %.3f}\n", (double) times.p50 / TS_MS,
           (double) times.max / TS_MS);

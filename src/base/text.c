@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/decimal.h"
+
 gboolean
 ts_text_is_printable_ascii (TsText text)
 {
@@ -102,57 +104,8 @@ ts_text_take_string (TsText *rest)
   return string;
 }
 
-/* 1233 / 4096 is the logarithm of 2, so the number of bits leaves only two answers. */
-static inline gsize
-count_digits (guint64 number)
-{
-  static const guint64 least[] = { 0,
-                                   10U,
-                                   100U,
-                                   1000U,
-                                   10000U,
-                                   100000U,
-                                   1000000U,
-                                   10000000U,
-                                   100000000U,
-                                   1000000000U,
-                                   10000000000U,
-                                   100000000000U,
-                                   1000000000000U,
-                                   10000000000000U,
-                                   100000000000000U,
-                                   1000000000000000U,
-                                   10000000000000000U,
-                                   100000000000000000U,
-                                   1000000000000000000U,
-                                   10000000000000000000U };
-  gsize guess = (gsize) (64 - __builtin_clzll (number | 1)) * 1233 / 4096;
-
-  return guess + (number >= least[guess]);
-}
-
-/* printf would take most of the time of listing a log. The digits go straight to their places, two
- * at a time. */
 void
 ts_string_append_decimal (GString *out, guint64 number)
 {
-  static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                              "25262728293031323334353637383940414243444546474849"
-                              "50515253545556575859606162636465666768697071727374"
-                              "75767778798081828384858687888990919293949596979899";
-  gsize start = out->len;
-  gsize n_digits = count_digits (number);
-  char *next;
-
-  if (G_UNLIKELY (start + n_digits >= out->allocated_len))
-    g_string_set_size (out, start + n_digits);
-  out->len = start + n_digits;
-  next = out->str + out->len;
-  for (*next = '\0'; number >= 10; number /= 100)
-    {
-      next -= 2;
-      memcpy (next, &pairs[number % 100 * 2], 2);
-    }
-  if (next > out->str + start)
-    next[-1] = (char) ('0' + number);
+  ts_string_commit (out, ts_put_decimal (ts_string_reserve (out, TS_MOST_DIGITS), number));
 }

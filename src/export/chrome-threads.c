@@ -20,6 +20,7 @@ typedef struct
   const TsScope *scope;
   TsRange span;
   TsOutput *output;
+  TsSecondWriter *other;
   const TsThreads *threads;
   guint8 *has_track; /* by a thread's number */
   TsThreadAccount account;
@@ -115,18 +116,22 @@ write_batch (const TsTransitions *batch, gpointer data)
       if (transition->waker != 0 && ts_transition_ends_wait (batch, transition))
         write_wake_up (self, transition, event->time);
     }
-  return ts_output_drain (self->output);
+  return ts_second_writer_drain (self->other);
 }
 
 void
-ts_chrome_write_threads (const TsScope *scope, TsOutput *output)
+ts_chrome_write_threads (const TsScope *scope, TsOutput *output, TsSecondWriter *other)
 {
   const TsThreads *threads = ts_threads_get (scope->snapshot, NULL);
   g_autofree guint8 *has_track = g_new0 (guint8, threads->table.length + 1);
   g_autoptr (GStringChunk) kept = g_string_chunk_new (1024);
-  Writer self = { scope,     ts_scope_span (scope),
-                  output,    threads,
-                  has_track, { ts_stops_get (scope->snapshot) } };
+  Writer self = { scope,
+                  ts_scope_span (scope),
+                  output,
+                  other,
+                  threads,
+                  has_track,
+                  { ts_stops_get (scope->snapshot) } };
 
   for (guint part = 0; part < TS_N_THREAD_PARTS; part++)
     self.titles[part] = ts_trace_keep_title (

@@ -24,7 +24,7 @@ typedef struct
 {
   const TsScope *scope;
   TsRange span;
-  TsOutput *output;
+  TsSecondWriter *writer;
   GString *out;
   GString *title;
   const TsThreads *threads;
@@ -177,7 +177,8 @@ write_capability (Writer *self, const TsLane *lane)
   self->stops = ts_stops_of (ts_stops_get (self->scope->snapshot), lane->cap);
   self->unstopped = self->idling.range = (TsRange){ 0, 0 };
   ts_trace_name_track (self->out, lane_track (self), name);
-  for (TsTime time = self->span.start; time < self->span.end && ts_output_drain (self->output);)
+  for (TsTime time = self->span.start;
+       time < self->span.end && ts_second_writer_offer (self->writer);)
     {
       TsStateInterval interval = ts_state_reader_at (&reader, time);
       TsRange range = ts_range_clamp (interval.range, self->span);
@@ -288,7 +289,7 @@ write_points (const Writer *self)
       TS_TIES_IN_FILE_ORDER);
   const TsEvent *event;
 
-  while (ts_output_drain (self->output) && (event = ts_cursor_next (cursor)) != NULL)
+  while (ts_second_writer_offer (self->writer) && (event = ts_cursor_next (cursor)) != NULL)
     write_point (self, event);
 }
 
@@ -300,31 +301,43 @@ category_of (TsTimePart part, gboolean is_lane_idle)
   return is_lane_idle ? "gc_wait" : "gc_phase";
 }
 
+static void
+write_runtime (TsSecondWriter *writer, GString *text, gpointer data)
+{
+  Writer *self = data;
+  const TsSnapshot *snapshot = self->scope->snapshot;
+
+  self->writer = writer;
+  self->out = text;
+  for (guint i = 0; i < snapshot->n_caps; i++)
+    if (ts_filter_has_cap (self->scope->filter, snapshot->lanes[i].cap))
+      write_capability (self, &snapshot->lanes[i]);
+  write_nonmoving (self);
+  write_points (self);
+  for (guint i = 0; i < KEPT_RUNNERS; i++)
+    if (self->runners[i].title != NULL)
+      g_string_free (self->runners[i].title, TRUE);
+}
+
 void
 ts_chrome_write (const TsScope *scope, TsOutput *output)
 {
   g_autoptr (GStringChunk) kept = g_string_chunk_new (1024);
   g_autoptr (GString) title = g_string_new (NULL);
   g_autoptr (TsIdleTime) idle = ts_idle_time_new (scope, NULL);
-  Writer self = { scope,        ts_scope_span (scope),
-                  output,       output->text,
-                  title,        ts_threads_get (scope->snapshot, NULL),
-                  .idle = idle, ts_trace_keep_title (kept, _ ("GC"), "gc") };
+  Writer self = { scope,          ts_scope_span (scope),
+                  .title = title, ts_threads_get (scope->snapshot, NULL),
+                  .idle = idle,   ts_trace_keep_title (kept, _ ("GC"), "gc") };
+  TsSecondWriter *runtime;
 
   for (guint is_idle = 0; is_idle < 2; is_idle++)
     for (guint part = 0; part < TS_N_PARTS; part++)
       self.parts[is_idle][part] = ts_trace_keep_title (kept, ts_time_part_title (part),
                                                        category_of (part, (gboolean) is_idle));
-  ts_trace_open (self.out);
-  for (guint i = 0; i < scope->snapshot->n_caps; i++)
-    if (ts_filter_has_cap (scope->filter, scope->snapshot->lanes[i].cap))
-      write_capability (&self, &scope->snapshot->lanes[i]);
-  write_nonmoving (&self);
-  ts_chrome_write_threads (scope, output);
+  ts_trace_open (output->text);
+  runtime = ts_second_writer_start (output, write_runtime, &self);
+  ts_chrome_write_threads (scope, output, runtime);
+  ts_second_writer_finish (runtime);
   ts_chrome_write_spans (scope, output);
-  write_points (&self);
-  ts_trace_close (self.out);
-  for (guint i = 0; i < KEPT_RUNNERS; i++)
-    if (self.runners[i].title != NULL)
-      g_string_free (self.runners[i].title, TRUE);
+  ts_trace_close (output->text);
 }

@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "base/decimal.h"
 #include "export/json.h"
+
+#define ROOM_BESIDE_TITLE 160
 
 static void
 append_quoted (GString *out, TsText text)
@@ -52,54 +55,57 @@ ts_trace_text (GString *out, const char *key, TsText text)
   append_quoted (out, text);
 }
 
-/* Microseconds to three places, without the rounding of a double. */
-static inline void
-append_time (GString *out, TsTime time)
+static inline char *
+put (char *next, TsText text)
 {
-  guint rest = (guint) (time % TS_US);
-
-  ts_string_append_decimal (out, time / TS_US);
-  ts_string_append (out,
-                    (TsText){ (char[]){ '.', (char) ('0' + rest / 100),
-                                        (char) ('0' + rest / 10 % 10), (char) ('0' + rest % 10) },
-                              4 });
+  return (char *) memcpy (next, text.bytes, text.length) + text.length;
 }
 
-static inline void
+/* Microseconds to three places, without the rounding of a double. */
+static inline char *
+put_time (char *next, const char *key, TsTime time)
+{
+  char *point = ts_put_decimal (put (next, ts_text (key)), time / TS_US);
+
+  next = ts_put_decimal (point, (guint) (TS_US + time % TS_US));
+  *point = '.';
+  return next;
+}
+
+static inline char *
 begin (GString *out, char phase, guint64 track, TsText title)
 {
   gboolean is_thread = track >= TS_TRACE_FIRST_THREAD || track == TS_TRACE_THREADS;
+  char *next = ts_string_reserve (out, title.length + ROOM_BESIDE_TITLE);
 
-  ts_string_append (out, ts_text (",\n{\"ph\":\"?\",\"pid\":?,\"tid\":"));
-  out->str[out->len - sizeof "\",\"pid\":?,\"tid\":"] = phase;
-  out->str[out->len - sizeof ",\"tid\":"] =
-      (char) ('0' + (is_thread ? TS_TRACE_THREADS : TS_TRACE_RUNTIME));
-  ts_string_append_decimal (out, track);
-  ts_string_append (out, title);
+  next = put (next, ts_text (",\n{\"ph\":\""));
+  *next++ = phase;
+  next = put (next, ts_text ("\",\"pid\":"));
+  *next++ = (char) ('0' + (is_thread ? TS_TRACE_THREADS : TS_TRACE_RUNTIME));
+  return put (ts_put_decimal (put (next, ts_text (",\"tid\":")), track), title);
 }
 
 void
 ts_trace_begin (GString *out, char phase, guint64 track, TsText title, TsTime time)
 {
-  begin (out, phase, track, title);
-  ts_string_append (out, ts_text (",\"ts\":"));
-  append_time (out, time);
+  ts_string_commit (out, put_time (begin (out, phase, track, title), ",\"ts\":", time));
 }
 
 void
 ts_trace_begin_slice (GString *out, guint64 track, TsText title, TsRange range)
 {
-  ts_trace_begin (out, 'X', track, title, range.start);
-  ts_string_append (out, ts_text (",\"dur\":"));
-  append_time (out, ts_range_length (range));
+  char *next = put_time (begin (out, 'X', track, title), ",\"ts\":", range.start);
+
+  ts_string_commit (out, put_time (next, ",\"dur\":", ts_range_length (range)));
 }
 
 void
 ts_trace_name_track (GString *out, guint64 track, const char *name)
 {
-  begin (out, 'M', track,
-         ts_text (track <= TS_TRACE_THREADS ? ",\"name\":\"process_name\""
-                                            : ",\"name\":\"thread_name\""));
+  const char *title =
+      track <= TS_TRACE_THREADS ? ",\"name\":\"process_name\"" : ",\"name\":\"thread_name\"";
+
+  ts_string_commit (out, begin (out, 'M', track, ts_text (title)));
   ts_trace_begin_arguments (out);
   ts_trace_text (out, "name", ts_text (name));
   ts_trace_end_arguments (out);

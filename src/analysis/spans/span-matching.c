@@ -142,6 +142,7 @@ make_key (Matcher *matcher, const TsEvent *event, const TsSpanMessage *message)
       key.name = name_index (matcher, message->name);
       key.digits = ts_span_number_digits (message->number, &is_negative);
       key.serial = is_negative;
+      matcher->spans->has_numbers |= message->number.length > 0;
       key.hash = (ts_text_hash (key.digits) * 65599 + key.name) * 65599 + key.owner;
       return key;
     }

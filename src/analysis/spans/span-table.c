@@ -186,8 +186,9 @@ ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *s
 {
   TsSpanMessage message;
 
-  return ts_span_message_parse (ts_span_prefixes_or_usual (scope->span_prefixes),
-                                ts_span_find_message (scope, spans, span), &message)
+  return spans->has_numbers
+                 && ts_span_message_parse (ts_span_prefixes_or_usual (scope->span_prefixes),
+                                           ts_span_find_message (scope, spans, span), &message)
                  && message.number.length > 0
              ? message.number
              : (TsText){ NULL, 0 };

@@ -50,9 +50,10 @@ typedef struct
   GArray *names; /* TsText, in the snapshot */
   /*< private >*/
   GArray *long_times;
-  GArray *crossings; /* TsSpanCrossing, by index */
-  GArray *notes;     /* TsSpanNote, by span: see span-notes.h */
-  GArray *links;     /* the parents that notes name */
+  GArray *crossings;    /* TsSpanCrossing, by index */
+  GArray *notes;        /* TsSpanNote, by span: see span-notes.h */
+  GArray *links;        /* the parents that notes name */
+  gboolean has_numbers; /* some message gave its span one */
 } TsSpans;
 
 /* With the scope's prefixes, whatever its range and filter. It may read the log, so call it on a
