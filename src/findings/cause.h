@@ -1,5 +1,5 @@
 /* A cause, and the evidence that all of them are judged on. losses.c has split the lost time among
- * them before any is examined. docs/findings.md explains every threshold. */
+ * them before any is examined. docs/reference/findings.md explains every threshold. */
 #pragma once
 
 #include "findings/advice.h"

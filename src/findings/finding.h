@@ -1,5 +1,5 @@
 /* What is wrong with a run: each finding names a cause, shows the evidence and says what to try.
- * docs/findings.md gives the rules. Immutable once made, so any thread may read it. */
+ * docs/reference/findings.md gives the rules. Immutable once made, so any thread may read it. */
 #pragma once
 
 #include "analysis/scope/scope.h"

@@ -1,6 +1,6 @@
 /* Splits a range's time into what was used, what was not lost, and what each cause cost. All of it
- * is wall time: the capabilities' time, divided by their number. docs/findings.md gives the rules.
- */
+ * is wall time: the capabilities' time, divided by their number. docs/reference/findings.md gives
+ * the rules. */
 #pragma once
 
 #include "analysis/table/table.h"

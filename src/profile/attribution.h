@@ -1,4 +1,11 @@
-/* Whose work each of perf's samples was, where the data decides it. */
+/* Whose work each of perf's samples was, where the data decides it.
+ *
+ * - A worker serves the capability that it was made for, and a bound thread keeps its OS thread.
+ * - The OS thread that starts and stops a run or a collection is on a CPU at both moments. This
+ *   needs --switch-events, and is not used if perf lost records.
+ * - An OS thread holds one capability at most. In Haskell code it holds one that runs a thread, and
+ *   in the collector's code one that collects.
+ * - A safe foreign call belongs to its Haskell thread, and to no capability. */
 #pragma once
 
 #include "profile/native-code.h"

@@ -1,3 +1,6 @@
+/* +RTS -p prints only shares, to 0.1%. The ticks and bytes estimated from them add up to the
+ * file's totals, and each stack's is within the rounding of its share. They follow the inherited
+ * shares and the summary too, so that many stacks that print as 0.0 do not vanish. */
 #include "profile/prof-samples.h"
 
 #include <glib/gi18n-lib.h>

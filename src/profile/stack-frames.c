@@ -1,3 +1,7 @@
+/* The messages carry no version, and versions 0.1 and 0.2 write a stack in the opposite order.
+ * An annotation with a location settles which it is. Failing that, the end at which a thread's
+ * samples agree more often is the outermost, and failing that the order of 0.3 is assumed. A
+ * stack of over 255 frames keeps 127 at each end, around "(more frames)". */
 #include "profile/stack-frames.h"
 
 #include <glib/gi18n-lib.h>

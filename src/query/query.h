@@ -1,4 +1,5 @@
-/* The query language of docs/queries.md. A parsed query is immutable, and suits any log. */
+/* The query language of docs/reference/queries.md. A parsed query is immutable, and suits any
+ * log. */
 #pragma once
 
 #include "analysis/scope/scope.h"

@@ -1,3 +1,12 @@
+/* The events that a cut needs around its range are:
+ * - the process, its capabilities and tasks, the cost centres, and the info tables in use;
+ * - the strings and locations that sampled stacks use, and one location to record their order;
+ * - each live thread's creation, label, and latest run and wake-up;
+ * - the sample of each counter before the range, and the one after;
+ * - all of a collection or a census that crosses an edge, and the end of each wait for a
+ *   capability.
+ *
+ * A trimmed live log keeps every definition and info table, as a later sample may need any. */
 #include "rewrite/context-events.h"
 
 #include "analysis/gc/nonmoving.h"

@@ -1,3 +1,7 @@
+/* The first log keeps its numbers. The capabilities, threads, capability sets and cost centres
+ * of each later one follow those before it, and its addresses (tasks, info tables, ticky
+ * counters) gain the log's position from bit 48 up. Eden's machines and processes stay as they
+ * are. A field that an older GHC lacks becomes 0. */
 #include "rewrite/merge.h"
 
 #include <glib/gi18n-lib.h>

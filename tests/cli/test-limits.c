@@ -1,4 +1,4 @@
-/* The limits of docs/limits.md, with little memory and processor time to spare. */
+/* The limits of docs/reference/logs.md, with little memory and processor time to spare. */
 #include <sys/stat.h>
 #include <unistd.h>
 

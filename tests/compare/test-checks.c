@@ -225,7 +225,7 @@ test_ignore (void)
 static void
 test_documented_ids (void)
 {
-  const char *manual = TS_SOURCE_DIR "/docs/findings.md";
+  const char *manual = TS_SOURCE_DIR "/docs/reference/findings.md";
   g_autofree char *text = ts_test_take_output (ts_test_shell (
       "sed -n '/^## More cores/,$p' \"$1\" | grep -o '^| `[a-z][^|]*' | grep -o '[a-z-]*'",
       manual));

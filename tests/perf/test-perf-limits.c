@@ -1,4 +1,5 @@
-/* The limits of docs/limits.md on a perf.data, with little memory and processor time to spare. */
+/* The limits of docs/reference/logs.md on a perf.data, with little memory and processor time to
+ * spare. */
 #include <linux/perf_event.h>
 #include <sys/resource.h>
 #include <unistd.h>

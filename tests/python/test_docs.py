@@ -1,4 +1,4 @@
-"""Runs the examples of docs/python.md."""
+"""Runs the examples of docs/reference/python.md."""
 import contextlib
 import doctest
 import re
@@ -17,7 +17,7 @@ class TestDocs(Case):
 
     def setUp(self) -> None:
         super().setUp()
-        self.eventlogs, self.perf = (ROOT / "docs/python.md").read_text().split("\n## perf\n")
+        self.eventlogs, self.perf = (ROOT / "docs/reference/python.md").read_text().split("\n## perf\n")
 
     def test_eventlogs(self) -> None:
         shutil.copy(corpus("ghc-9.0/spans.eventlog"), self.scratch / "Main.eventlog")

@@ -1,85 +1,105 @@
-/* docs/tables.md is made from the list of tables. With TS_UPDATE_DOCS set, this writes it again. */
+/* docs/reference/tables.md is made from the list of tables. With TS_UPDATE_DOCS set, this writes it
+ * again. */
 #include "support/files.h"
 #include "support/run.h"
 #include "tables/list.h"
 
-#define PAGE TS_SOURCE_DIR "/docs/tables.md"
+#define PAGE TS_SOURCE_DIR "/docs/reference/tables.md"
 
 static const char introduction[] =
     "<!-- Made from src/tables/list.c by tests/tables/test-tables-page.c. Do not edit. -->\n"
     "# Tables\n"
     "\n"
-    "Each table has one name, and the same rows and keys wherever you ask for it.\n"
+    "A table has the same rows and keys in its command, `table FILE NAME [ARGUMENT]`, the "
+    "server's\n"
+    "`/table/NAME`, [Python](python.md#tables) and [C](c-api.md). Times are nanoseconds, and "
+    "moments\n"
+    "count from the program's start. Shares run from 0 to 1, and what was not recorded is null.\n"
+    "In parentheses is a column's heading in text and in the window.\n"
     "\n"
-    "| From | Ask with |\n"
-    "|---|---|\n"
-    "| The [command line](command-line.md#tables) | Its command, or `threadscope-cli table FILE "
-    "NAME [ARGUMENT]` |\n"
-    "| The [server](serve.md#tables) | `/table/NAME` |\n"
-    "| [Python](python.md#tables) | `log.table(NAME, ARGUMENT)` |\n"
-    "| [C](c-api.md) | `ts_log_make_table ()` |\n"
-    "\n"
-    "A time is counted from the start of the program, and a share runs from 0 to 1. What the log "
-    "did not\n"
-    "record is null. If the log lacks what a table needs, the error says how to record it. "
-    "Without\n"
-    "scheduler events, GC events or spans the table is still given, and the command line warns.\n"
-    "\n"
-    "| Name | Holds |\n"
-    "|---|---|\n";
-
-static const char *const units[] = {
-  [TS_UNIT_ID] = "number",   [TS_UNIT_COUNT] = "count", [TS_UNIT_TIME] = "time, in ns",
-  [TS_UNIT_DURATION] = "ns", [TS_UNIT_BYTES] = "bytes", [TS_UNIT_BOOLEAN] = "true or false",
-  [TS_UNIT_SHARE] = "share", [TS_UNIT_REAL] = "real",   [TS_UNIT_TEXT] = "text",
-};
+    "If the log lacks what a table needs, the error says how to record it. Without scheduler "
+    "events,\n"
+    "GC events or spans the table is still given, and the command line warns.\n";
 
 static void
 append_facts (GString *page, const TsTableSpec *spec)
 {
   const TsParameter *parameter = spec->parameter;
 
+  g_string_append_printf (page, "%s.", spec->summary);
   if (spec->command != NULL)
-    g_string_append_printf (page, "- Command: `%s`\n", spec->command);
-  else
-    g_string_append_printf (page, "- Command: `table FILE %s`\n", spec->name);
+    g_string_append_printf (page, " Command: `%s`.", spec->command);
   if (parameter != NULL)
     {
-      g_string_append_printf (page, "- %s argument: `",
-                              parameter->is_required ? "Required" : "Optional");
+      g_string_append_printf (page, " %s `", parameter->is_required ? "Needs" : "Takes");
       if (parameter->option != NULL)
         g_string_append_printf (page, "--%s ", parameter->option);
-      g_string_append_printf (page, "%s`. %s.\n", parameter->placeholder, parameter->summary);
+      g_string_append_printf (page, "%s`: %s.", parameter->placeholder, parameter->summary);
     }
   if (spec->order != NULL)
-    g_string_append_printf (page, "- Sorted by `%s`\n", spec->order);
+    g_string_append_printf (page, " Sorted by `%s`.", spec->order);
   if (spec->ignores_filter)
-    g_string_append (page, "- The filter does not apply\n");
-  if (spec->needs != TS_NEEDS_NOTHING)
-    g_string_append_printf (page, "- To record it: %s\n", ts_need_advise (spec->needs));
+    g_string_append (page, " Ignores the filter.");
   if (spec->comparison.key != NULL)
     {
       g_autofree char *names = g_strjoinv (".", (char **) spec->comparison.name_keys);
       g_autofree char *upper = g_ascii_strup (names, -1);
 
-      g_string_append_printf (page, "- In [comparisons](compare.md) and budgets: `%s.%s.KEY`\n",
-                              spec->comparison.key, upper);
+      g_string_append_printf (page, " In budgets: `%s.%s.KEY`.", spec->comparison.key, upper);
     }
-  if (spec->report_heading != NULL)
-    g_string_append_printf (page, "- In the [report](report.md#the-report): %s\n",
-                            spec->report_heading);
+}
+
+static gboolean
+has_column (const TsTableSpec *spec, const TsColumnSpec *column)
+{
+  for (gsize i = 0; i < spec->n_columns; i++)
+    if (g_str_equal (spec->columns[i].key, column->key)
+        && g_str_equal (spec->columns[i].meaning, column->meaning))
+      return TRUE;
+  return FALSE;
+}
+
+/* The earlier table that explains most of this one's columns, if it explains three or more. */
+static const TsTableSpec *
+find_similar (const TsTableSpec *spec)
+{
+  const TsTableSpec *similar = NULL;
+  guint most = 2;
+
+  for (const TsTableSpec *const *other = ts_tables; *other != spec; other++)
+    {
+      guint n_shared = 0;
+
+      for (gsize i = 0; i < spec->n_columns; i++)
+        n_shared += has_column (*other, &spec->columns[i]);
+      if (n_shared > most)
+        {
+          most = n_shared;
+          similar = *other;
+        }
+    }
+  return similar;
 }
 
 static void
 append_table (GString *page, const TsTableSpec *spec)
 {
-  g_string_append_printf (page, "\n## %s\n\n%s.\n\n", spec->name, spec->summary);
+  const TsTableSpec *similar = find_similar (spec);
+  g_autoptr (GString) shared = g_string_new (NULL);
+
+  g_string_append_printf (page, "\n## %s\n\n", spec->name);
   append_facts (page, spec);
-  g_string_append (page, "\n| Key | Column | Unit | Meaning |\n|---|---|---|---|\n");
+  g_string_append (page, "\n\n");
   for (const TsColumnSpec *column = spec->columns; column < spec->columns + spec->n_columns;
        column++)
-    g_string_append_printf (page, "| `%s` | %s | %s | %s |\n", column->key, column->title,
-                            units[column->unit], column->meaning);
+    if (similar != NULL && has_column (similar, column))
+      g_string_append_printf (shared, "%s`%s`", shared->len > 0 ? ", " : "", column->key);
+    else
+      g_string_append_printf (page, "- `%s` (%s): %s\n", column->key, column->title,
+                              column->meaning);
+  if (similar != NULL)
+    g_string_append_printf (page, "- %s: As in [%s](#%s)\n", shared->str, similar->name,
+                            similar->name);
 }
 
 static void
@@ -88,9 +108,6 @@ test_is_current (void)
   g_autoptr (GString) page = g_string_new (introduction);
   g_autofree char *written = NULL;
 
-  for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
-    g_string_append_printf (page, "| [`%s`](#%s) | %s |\n", (*spec)->name, (*spec)->name,
-                            (*spec)->summary);
   for (const TsTableSpec *const *spec = ts_tables; *spec != NULL; spec++)
     append_table (page, *spec);
   if (g_getenv ("TS_UPDATE_DOCS") != NULL)

@@ -1,6 +1,6 @@
 /* The declaration of a table. It stands beside the code that builds the table, and is listed in
  * tables/list.c. The command line, the server, the libraries, comparisons, the report, plain panels
- * and docs/tables.md are all made from it. Its text is untranslated. */
+ * and docs/reference/tables.md are all made from it. Its text is untranslated. */
 #pragma once
 
 #include "analysis/scope/needs.h"

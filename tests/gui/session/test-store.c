@@ -12,7 +12,7 @@
 #define EXAMPLE (TS_SOURCE_DIR "/tests/fixtures/search-engine.eventlog")
 #define FIXTURE (TS_SOURCE_DIR "/tests/fixtures/run-version-1.ini")
 
-/* From Python's hashlib, by the recipe in docs/saved-state.md. */
+/* From Python's hashlib, by the recipe in gui/session/state-file.h. */
 #define EXAMPLE_ID "cca7be8a3a589e08ceeaec83eae4dd33"
 
 #define N_WRITERS 4
