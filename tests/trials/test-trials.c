@@ -160,12 +160,12 @@ static void
 test_executables (void)
 {
   g_autofree char *folder = ts_test_scratch_path ("a [project]");
-  g_autoptr (TsTestRun) run = ts_test_shell (
+  const char *script =
       "mkdir -p \"$1/app\" && cd \"$1\" && : >cabal.project && "
       "printf 'name: p\\r\\nExecutable  one-2\\r\\n  -- executable not\\r\\nlibrary\\r\\n' "
       ">p.cabal && "
-      "printf '\\357\\273\\277executable \"two\"\\nexecutable --evil\\n' >app/app.cabal",
-      folder);
+      "printf '\\357\\273\\277executable \"two\"\\nexecutable --evil\\n' >app/app.cabal";
+  g_autoptr (TsTestRun) run = ts_test_shell (script, folder);
   g_auto (GStrv) commands = ts_project_list_commands (folder);
 
   g_assert_cmpstr (run->err, ==, "");

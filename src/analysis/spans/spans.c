@@ -33,12 +33,12 @@ spans_new (void)
 }
 
 gpointer
-ts_spans_make_pairs (gconstpointer source, GCancellable *cancellable)
+ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable)
 {
-  const TsScope *scope = source;
+  const TsScope *whole = scope;
   TsSpans *spans = spans_new ();
 
-  if (ts_spans_match (spans, scope->snapshot, ts_span_prefixes_or_usual (scope->span_prefixes),
+  if (ts_spans_match (spans, whole->snapshot, ts_span_prefixes_or_usual (whole->span_prefixes),
                       cancellable))
     return spans;
   ts_spans_free (spans);
