@@ -98,7 +98,7 @@ test_round_trip (void)
 static void
 assert_same_progress (const TsNumbers *a, const TsNumbers *b)
 {
-  g_assert_cmpmem (a->words, a->number - a->words, b->words, b->number - b->words);
+  g_assert_cmpmem (a->words, (a->number - a->words), b->words, (b->number - b->words));
   g_assert_cmpmem (&a->kinds, sizeof a->kinds, &b->kinds, sizeof b->kinds);
   g_assert_cmpmem (a->has_rest, sizeof a->has_rest, b->has_rest, sizeof b->has_rest);
   g_assert_cmpmem (a->is_kept, sizeof a->is_kept, b->is_kept, sizeof b->is_kept);

@@ -1,4 +1,4 @@
-/* threadscope-cli record, on real programs. They need a GHC before 9.2, as Debian 12 has. */
+/* threadscope-cli record, on real programs. */
 #include <gio/gio.h>
 #include <signal.h>
 
@@ -52,6 +52,18 @@ test_passes_through (void)
   ts_assert_contains (events, "heap prof");
 }
 
+/* The installed GHC, as 902 for 9.2. */
+static guint64
+ghc_release (void)
+{
+  g_autofree char *version =
+      ts_test_take_output (ts_test_run ((const char *[]){ "ghc", "--numeric-version", NULL }));
+  char *dot;
+  guint64 major = g_ascii_strtoull (version, &dot, 10);
+
+  return 100 * major + g_ascii_strtoull (dot + 1, NULL, 10);
+}
+
 static void
 test_names_flags (void)
 {
@@ -59,20 +71,21 @@ test_names_flags (void)
   {
     const char *flags, *arguments, *message;
     int runs;
+    guint64 until; /* the release of GHC that has what the case lacks, or 0 */
   } cases[] = {
-    { "", "./prog", "with -eventlog -rtsopts" },
-    { "", "--capabilities 2 ./prog", "with -eventlog -threaded -rtsopts" },
+    { "", "./prog", "with -eventlog -rtsopts", .until = 904 },
+    { "", "--capabilities 2 ./prog", "with -eventlog -threaded -rtsopts", .until = 904 },
     { "-dynamic -eventlog", "--sparks ./prog", "with -threaded -rtsopts" },
     { "-dynamic -eventlog", "./prog", "recording to", 1 },
     { "-dynamic -eventlog", "--heap-profile closure-type ./prog", "build it with -rtsopts" },
     { "-dynamic -eventlog -rtsopts=ignoreAll", "./prog", "build it with -rtsopts", 1 },
     { FULL, "--time-profile ./prog", "with -prof" },
     { FULL, "--heap-profile module ./prog", "with -prof" },
-    { FULL, "--heap-profile info-table ./prog", "GHC 9.2" },
+    { FULL, "--heap-profile info-table ./prog", "GHC 9.2", .until = 902 },
     { FULL, "--heap-profile retainer ./prog", "with -prof" },
     { FULL, "--heap-profile biography --capabilities 2 ./prog", "one capability" },
-    { FULL, "--heap-profile era ./prog", "GHC 9.10" },
-    { FULL, "--flush-interval 1s ./prog", "GHC 9.2" },
+    { FULL, "--heap-profile era ./prog", "GHC 9.10", .until = 910 },
+    { FULL, "--flush-interval 1s ./prog", "GHC 9.2", .until = 902 },
     { FULL, "--flush-interval 1 ./prog", "10ms or more" },
     { FULL, "--heap-profile x ./prog", "closure-type, info-table" },
     { FULL, "--capabilities 0 ./prog", "from 1 to" },
@@ -85,16 +98,18 @@ test_names_flags (void)
     { FULL, "-o . ./prog", "is not an eventlog" },
     { FULL, "-o - ./prog", "name a file" },
   };
+  guint64 release = ts_test_need_program ("ghc") ? ghc_release () : 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *script =
           g_strdup_printf (": >runs; $0 record %s 2>&1 >/dev/null | cat >&2; exit $(wc -l <runs)",
                            cases[i].arguments);
-      g_autoptr (TsTestRun) run = run_with (cases[i].flags, script);
+      g_autoptr (TsTestRun) run = NULL;
 
-      if (run == NULL)
-        return;
+      if (release == 0 || (cases[i].until != 0 && release >= cases[i].until))
+        continue;
+      run = run_with (cases[i].flags, script);
       ts_assert_contains (run->err, cases[i].message);
       g_assert_cmpint (run->status, ==, cases[i].runs);
     }

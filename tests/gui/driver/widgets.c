@@ -83,6 +83,17 @@ matches (const char *pattern, char *owned_text)
   return text != NULL && g_pattern_match_simple (pattern, text);
 }
 
+/* Newer versions of AT-SPI call a push button just a button. */
+static gboolean
+has_role (Widget *widget, const char *pattern)
+{
+  g_autofree char *role = atspi_accessible_get_role_name (widget, NULL);
+
+  return role != NULL
+         && (g_pattern_match_simple (pattern, role)
+             || (g_str_equal (pattern, "push button") && g_str_equal (role, "button")));
+}
+
 static Widget *find_inside (Widget *root, const char *selector);
 
 static gboolean
@@ -90,8 +101,7 @@ try_widget (Widget *widget, int depth, gpointer data)
 {
   Search *search = data;
 
-  if ((search->role == NULL
-       || matches (search->role, atspi_accessible_get_role_name (widget, NULL)))
+  if ((search->role == NULL || has_role (widget, search->role))
       && (matches (search->pattern, atspi_accessible_get_name (widget, NULL))
           || matches (search->pattern, get_contents (widget))))
     search->found =
