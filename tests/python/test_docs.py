@@ -17,7 +17,8 @@ class TestDocs(Case):
 
     def setUp(self) -> None:
         super().setUp()
-        self.eventlogs, self.perf = (ROOT / "docs/reference/python.md").read_text().split("\n## perf\n")
+        page = (ROOT / "docs/reference/python.md").read_text()
+        self.eventlogs, self.perf = page.split("\n## perf\n")
 
     def test_eventlogs(self) -> None:
         shutil.copy(corpus("ghc-9.0/spans.eventlog"), self.scratch / "Main.eventlog")
