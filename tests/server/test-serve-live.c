@@ -130,7 +130,9 @@ check_signal (const char *program, const char *log, int number, TsTraceState sta
     {
       g_autoptr (TsReply) reply = ts_reply_read (g_ptr_array_steal_index (waiting, 0));
 
-      g_assert_cmpint (reply->status, ==, 200);
+      /* GHC 9.6 writes its first events at once, and they may be all that a killed run leaves. */
+      if (state == TS_TRACE_COMPLETE || strstr (reply->body, "no scheduler events") == NULL)
+        g_assert_cmpint (reply->status, ==, 200);
     }
   wait_for_both (serving);
   g_assert_cmpint (g_subprocess_get_term_sig (serving->process), ==, number);
