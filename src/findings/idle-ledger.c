@@ -153,6 +153,8 @@ book_unstopped (TsIdleLedger *self, TsTime passed, guint n_idle, const TsLoneThr
 {
   guint n_queued = MIN (n_idle, self->n_runnable);
 
+  if (G_UNLIKELY (self->n_lingering > n_queued))
+    self->out->lingering_spare += (double) passed * (self->n_lingering - n_queued);
   if (self->n_running + self->n_runnable == 0)
     {
       self->out->idle[TS_IDLE_WAITING] += (double) passed * n_idle;

@@ -46,6 +46,8 @@ typedef struct
 typedef struct
 {
   double idle[TS_N_IDLE_REASONS];
+  double
+      lingering_spare; /* the part of that with no work, but still in a collection that is over */
   double in_pauses;
   double in_syncs;
   TsStretches serial;

@@ -217,5 +217,7 @@ ts_losses_split (const TsEvidence *evidence)
     losses.costs[cause] = take_wall_time (self.costs[cause], losses.n_caps, &left);
   losses.costs[TS_CAUSE_UNEXPLAINED] = left;
   losses.queueing = take_wall_time (self.queueing, losses.n_caps, &(TsTime){ losses.lost });
+  losses.lingering = take_wall_time (evidence->schedule.times.lingering_spare, losses.n_caps,
+                                     &(TsTime){ losses.elapsed });
   return losses;
 }

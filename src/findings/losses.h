@@ -25,8 +25,9 @@ typedef struct
   TsTime elapsed;
   TsTime shares[TS_N_SHARES];
   TsTime costs[TS_N_CAUSES];
-  TsTime lost;     /* all the costs */
-  TsTime queueing; /* the part of the imbalance in which threads queued behind others */
+  TsTime lost;      /* all the costs */
+  TsTime queueing;  /* the part of the imbalance in which threads queued behind others */
+  TsTime lingering; /* idle time that the account has as a wait in a collection that is over */
 } TsLosses;
 
 typedef struct TsEvidence TsEvidence;

@@ -100,6 +100,42 @@ find_culprit (const TsEvidence *evidence)
   return culprit;
 }
 
+/* The peak of the thunks in @range if they were most of a large heap then, or else none. */
+static TsThunkPeak
+find_thunk_pile (const TsEvidence *evidence, TsRange range)
+{
+  const TsSnapshot *snapshot = evidence->scope->snapshot;
+  const TsHeap *heap =
+      ts_snapshot_has_censuses (snapshot) ? ts_heap (snapshot, evidence->cancellable) : NULL;
+  TsThunkPeak peak = heap != NULL
+                         ? ts_heap_find_thunk_peak (heap, ts_heap_censuses_in (heap, range))
+                         : (TsThunkPeak){ 0 };
+
+  return peak.bytes >= peak.census.bytes / 2 && (guint64) peak.bytes >= evidence->gc.peak_live / 4
+             ? peak
+             : (TsThunkPeak){ 0 };
+}
+
+static char *
+name_band (const TsHeapBand *band)
+{
+  return *band->location != '\0' ? g_strdup_printf (_ ("“%s” (%s)"), band->name, band->location)
+                                 : g_strdup_printf (_ ("“%s”"), band->name);
+}
+
+static void
+advise_on_thunks (TsFinding *finding, const char *action, TsThunkPeak pile)
+{
+  g_autofree char *band = name_band (pile.largest);
+
+  ts_advise (
+      finding, action,
+      _ ("In the heap profile, thunks such as %s take up to %s of %s. Force the accumulator: "
+         "foldl', modifyIORef', Data.Map.Strict or strict fields."),
+      band, ts_format_bytes ((double) pile.bytes).text,
+      ts_format_bytes ((double) pile.census.bytes).text);
+}
+
 static void
 rate_thread_leak (const TsEvidence *evidence, TsFinding *finding)
 {
@@ -174,12 +210,25 @@ stack_is_the_growth (const TsEvidence *evidence)
                 < (double) evidence->gc.peak_live / 4;
 }
 
+/* The thunks that piled up before the stack was at its deepest. */
+static TsThunkPeak
+find_forced_chain (const TsEvidence *evidence)
+{
+  const TsDeepStack *stack = &evidence->schedule.deepest_stack;
+
+  return stack->bytes >= DEEP_STACK && !stack_is_the_growth (evidence)
+                 && bytes_grown (evidence) == 0
+             ? find_thunk_pile (evidence, (TsRange){ evidence->range.start, stack->range.end })
+             : (TsThunkPeak){ 0 };
+}
+
 static void
 rate_deep_stack (const TsEvidence *evidence, TsFinding *finding)
 {
   const TsDeepStack *stack = &evidence->schedule.deepest_stack;
 
-  rate_leak (evidence, finding, stack_is_the_growth (evidence),
+  rate_leak (evidence, finding,
+             stack_is_the_growth (evidence) || find_forced_chain (evidence).largest != NULL,
              stack->bytes >= MAX (DEEP_STACK, evidence->gc.peak_live / 4)
                  && bytes_grown (evidence) == 0);
 }
@@ -190,6 +239,7 @@ describe_deep_stack (const TsEvidence *evidence, TsFinding *finding)
   const TsDeepStack *stack = &evidence->schedule.deepest_stack;
   g_autofree char *thread = ts_threads_full_name (evidence->threads, stack->thread);
   TsFormatted size = ts_format_bytes ((double) stack->bytes);
+  TsThunkPeak chain = find_forced_chain (evidence);
 
   finding->worst = stack->range;
   finding->thread = stack->thread;
@@ -197,6 +247,12 @@ describe_deep_stack (const TsEvidence *evidence, TsFinding *finding)
   ts_finding_say (finding, _ ("The stack of %s grew to %s in %s."), thread, size.text,
                   ts_format_duration (ts_range_length (stack->range)).text);
   say_growth (evidence, finding);
+  if (chain.largest != NULL)
+    {
+      finding->title = g_strdup (_ ("A long chain of thunks is built, and then forced"));
+      advise_on_thunks (finding, _ ("Make the accumulator strict"), chain);
+      return;
+    }
   ts_advise (finding, _ ("Make the recursion a loop"),
              _ ("A function calls itself and has work left when the call returns, as foldr with a "
                 "strict function does, or mapM over a long list in IO. Pass an accumulator, or use "
@@ -334,13 +390,6 @@ describe_heap_growth (const TsEvidence *evidence, TsFinding *finding)
   say_growth (evidence, finding);
 }
 
-static char *
-name_band (const TsHeapBand *band)
-{
-  return *band->location != '\0' ? g_strdup_printf (_ ("“%s” (%s)"), band->name, band->location)
-                                 : g_strdup_printf (_ ("“%s”"), band->name);
-}
-
 static void
 advise_heap_growth (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding)
 {
@@ -348,11 +397,18 @@ advise_heap_growth (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *f
   Culprit culprit = find_culprit (evidence);
   g_autofree char *band = culprit.grower.band != NULL ? name_band (culprit.grower.band) : NULL;
   g_autofree char *thunks = culprit.thunks != NULL ? name_band (culprit.thunks) : NULL;
+  TsThunkPeak pile = find_thunk_pile (evidence, finding->worst);
 
   ts_advise (finding,
              has_censuses ? _ ("Look for a leak in the Heap tab")
                           : _ ("Look for a leak with +RTS -hT -l"),
              _ ("Unless the program is meant to keep this data, it is a space leak."));
+  /* While thunks are forced, what grows is the stack and their black holes. */
+  if (pile.largest != NULL && (band == NULL || culprit.grower.band->kind == TS_CLOSURE_RUNTIME))
+    {
+      advise_on_thunks (finding, NULL, pile);
+      return;
+    }
   if (band != NULL)
     ts_advise (finding, NULL, _ ("In the heap profile, %s grows steadily, by %s a minute."), band,
                ts_format_bytes (culprit.grower.bytes_per_minute).text);

@@ -54,6 +54,7 @@ static void
 describe_serial (const TsEvidence *evidence, TsFinding *finding)
 {
   const TsIdleTimes *times = &evidence->schedule.times;
+  guint n_pieces = evidence->schedule.n_caps * PIECES_FOR_EACH_CAP;
 
   describe_stretches (evidence, finding, &times->serial);
   name_path (evidence, finding);
@@ -70,6 +71,15 @@ describe_serial (const TsEvidence *evidence, TsFinding *finding)
       return;
     }
   finding->title = g_strdup (_ ("Hardly anything runs in parallel"));
+  if (evidence->sparks.total > 0 && evidence->sparks.total < n_pieces)
+    {
+      ts_advise (
+          finding, _ ("Make more sparks, of similar size"),
+          _ ("The program made few sparks: %s in all. Split the work into %u or more of similar "
+             "size, and have each evaluate its result in full, as rdeepseq does."),
+          ts_format_count ((gint64) evidence->sparks.total).text, n_pieces);
+      return;
+    }
   ts_advise (finding, _ ("Add sparks or threads, or use one capability"),
              _ ("Give the other capabilities work with sparks or threads. If there are threads "
                 "already, they may return their results unevaluated: use “evaluate . force” in "

@@ -147,6 +147,8 @@ describe_parallel (const TsEvidence *evidence, TsFinding *finding)
       ts_format_count (gc->idle_syncs.count).text,
       ts_format_count (gc->pauses.count + gc->idle.count + gc->censuses.count).text,
       ts_format_part (evidence, gc->idle_syncs.total).text);
+  if (lingering > finding->cost / 2)
+    finding->title = g_strdup (_ ("Capabilities are slow to join and leave collections"));
   if (lingering >= finding->cost / 10)
     ts_finding_say (finding,
                     _ ("Capabilities that had work were also slow to leave collections, which cost "

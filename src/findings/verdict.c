@@ -2,12 +2,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/gc/cap-account.h"
 #include "analysis/run/breakdown.h"
 #include "analysis/table/spec.h"
 #include "base/order.h"
 #include "findings/cause.h"
 
 #define LEAST_NAMED 0.02
+#define NOTABLE_LINGERING 0.1
 
 static const struct
 {
@@ -102,6 +104,12 @@ ts_findings_describe_losses (const TsFindings *findings)
         if (share_of (losses, losses->shares[share]) >= LEAST_NAMED)
           g_string_append_printf (g_string_append_c (text, '\n'), _ (shares[share].sentence),
                                   ts_format_share (share_of (losses, losses->shares[share])).text);
+      if (share_of (losses, losses->lingering) >= NOTABLE_LINGERING)
+        g_string_append_printf (text,
+                                _ ("\nFor %s, capabilities without work were slow to leave a "
+                                   "collection. The timeline has that as “%s”."),
+                                ts_format_share (share_of (losses, losses->lingering)).text,
+                                ts_time_part_title (TS_PART_GC_WAIT));
     }
   return g_string_free (text, FALSE);
 }

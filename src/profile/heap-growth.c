@@ -194,3 +194,24 @@ ts_heap_find_thunk_in_step (const TsHeap *heap, const TsHeapBand *band, TsCensus
     }
   return found;
 }
+
+TsThunkPeak
+ts_heap_find_thunk_peak (const TsHeap *heap, TsCensusRange within)
+{
+  g_autofree TsThunkPeak *peaks = g_new0 (TsThunkPeak, heap->n_censuses + 1);
+  TsThunkPeak highest = { 0 };
+
+  /* The bands come largest first, over the whole run. */
+  for (const TsHeapBand *band = heap->bands; band < heap->bands + heap->n_bands; band++)
+    for (guint i = 0; band->kind == TS_CLOSURE_THUNK && i < band->n_samples; i++)
+      {
+        TsThunkPeak *peak = &peaks[band->censuses[i]];
+
+        peak->largest = peak->largest != NULL ? peak->largest : band;
+        ts_time_accumulate (&peak->bytes, MIN (band->bytes[i], TS_TIME_MAX));
+      }
+  for (guint i = within.first; i < within.end; i++)
+    if (peaks[i].bytes > highest.bytes)
+      highest = (TsThunkPeak){ peaks[i].largest, peaks[i].bytes, heap->censuses[i] };
+  return highest;
+}

@@ -23,3 +23,13 @@ GArray *ts_heap_list_growers (const TsHeap *heap, TsCensusRange within);
  * none, or if @band is itself thunks or the runtime's. Only -hT and -hi tell thunks apart. */
 const TsHeapBand *ts_heap_find_thunk_in_step (const TsHeap *heap, const TsHeapBand *band,
                                               TsCensusRange within);
+
+/* The census @within that has the most bytes of thunks. */
+typedef struct
+{
+  const TsHeapBand *largest; /* of its bands of thunks, over the run; NULL if there are none */
+  gint64 bytes;
+  TsCensus census;
+} TsThunkPeak;
+
+TsThunkPeak ts_heap_find_thunk_peak (const TsHeap *heap, TsCensusRange within);

@@ -46,6 +46,8 @@ test_recorded (void)
     { "service/leak-hi.eventlog.xz", "heap-growth", "“thunk Int in recordOrder”.*in step" },
     { "thread-leak.eventlog.xz", "thread-leak", "without a label.*on an MVar.*labelThread" },
     { "deep-stack.eventlog.xz", "deep-stack", "foldl'" },
+    { "thunks-hT.eventlog.xz", "heap-growth", "thunks such as “THUNK_1_0” take up to 141 MB" },
+    { "thunks-often-hT.eventlog.xz", "deep-stack", "thunks such as “THUNK_1_0”.*strict fields" },
     { "pinned.eventlog.xz", "fragmentation", "ShortByteString" },
   };
 

@@ -245,6 +245,18 @@ test_words (void)
   g_assert_false (g_regex_match_simple ("-N\\d", crowded_text, 0, 0));
 }
 
+static void
+test_lingering (void)
+{
+  g_autofree char *path = ts_test_case_path ("lingering.eventlog.xz");
+  g_autoptr (TsSnapshot) snapshot = ts_load (path, NULL, NULL);
+  g_autoptr (TsFindings) findings = ts_diagnose (&(TsScope){ snapshot, TS_RANGE_ALL }, NULL);
+  g_autofree char *losses = ts_findings_describe_losses (findings);
+
+  ts_assert_contains (losses, "capabilities without work were slow to leave a collection");
+  ts_assert_contains (ts_findings_at (findings, 0)->advice, "few sparks: 2 in all");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -265,5 +277,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdicts/nonsense", test_nonsense);
   g_test_add_func ("/verdicts/no-cliff", test_no_cliff);
   g_test_add_func ("/verdicts/words", test_words);
+  g_test_add_func ("/verdicts/lingering", test_lingering);
   return g_test_run ();
 }

@@ -45,7 +45,7 @@ test_leading_figures (void)
   whole = ts_gui_description ("Timeline");
   ts_gui_click ("[push button] Maximum residency: 12.4 MB");
   ts_gui_wait_for ("Cursor at *");
-  ts_gui_click ("[push button] Capability time lost to GC: *");
+  ts_gui_click ("[push button] Capability time in GC: *");
   ts_gui_wait_until (ts_gui_has_state ("[page tab] GC", ATSPI_STATE_SELECTED));
   ts_gui_click ("[page tab] Summary");
   ts_gui_click ("[push button] Longest pause: *");

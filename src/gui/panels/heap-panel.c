@@ -235,6 +235,7 @@ show_caption (TsHeapPanel *self, const char *pointed)
            && !ts_heap_layers_have_bands (self->shown->stack->layers))
     pointed = _ ("No band grows steadily");
   gtk_label_set_text (self->caption, pointed != NULL ? pointed : usual);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), gtk_label_get_text (self->caption));
 }
 
 static void

@@ -25,7 +25,7 @@ static const struct
 } leading[] = {
   { "elapsed_ns", N_ ("Elapsed"), N_ ("Zoom to this range") },
   { "capabilities_used", N_ ("Capabilities used"), N_ ("Show the threads"), "threads", format_use },
-  { "gc_elapsed_ns", N_ ("Capability time lost to GC"),
+  { "gc_elapsed_ns", N_ ("Capability time in GC"),
     N_ ("The share of the capabilities’ time in GC work, or waiting for it"), "gc", format_gc },
   { "gc.pause_ns.max", N_ ("Longest pause"), N_ ("Go to this pause") },
   { "max_live_bytes", N_ ("Maximum residency"), N_ ("Go to when it was measured") },

@@ -104,6 +104,8 @@ build_caption (const TsFrame *frame, const TsPause *pause, TsBox box, TsScene *s
     { name, figures }, { brief, figures }, { brief, most }, { most, NULL }, { brief, NULL }
   };
   gboolean starts_with_wait = ts_viewport_x (frame->viewport, pause->range.start) > box.x + 8;
+  TsColourId on_top =
+      frame->snapshot->n_caps > 1 && pause->n_threads <= 1 ? TS_COLOUR_GC_WAIT : TS_COLOUR_GC_WORK;
 
   for (gsize i = 0; i < G_N_ELEMENTS (wordings); i++)
     {
@@ -111,9 +113,9 @@ build_caption (const TsFrame *frame, const TsPause *pause, TsBox box, TsScene *s
 
       if (ts_fonts_width (frame->view.fonts, text) + 8 > box.width)
         continue;
-      ts_frame_label_fill (
-          frame, scene, (TsBox){ box.x + 1, box.y + 1, box.width, frame->line_height },
-          frame->colours[starts_with_wait ? TS_COLOUR_GC_SYNC : TS_COLOUR_GC_WAIT], text);
+      ts_frame_label_fill (frame, scene,
+                           (TsBox){ box.x + 1, box.y + 1, box.width, frame->line_height },
+                           frame->colours[starts_with_wait ? TS_COLOUR_GC_SYNC : on_top], text);
       return;
     }
 }
