@@ -11,6 +11,7 @@
 #define MOST_CONFIRMING_RUNS 15 /* if a few are disturbed, more can still show a gain */
 #define SEARCHING_RUNS 3        /* of a candidate that looks better than the best */
 #define PROMISING 0.97
+#define CLEARLY_BETTER 0.85
 #define SLOWEST_FACTOR 3
 #define SLOWEST_MARGIN TS_SECOND
 
@@ -235,6 +236,30 @@ confirm (TsTuning *self)
     }
 }
 
+/* The winner may have won by luck, while another is clearly better than the defaults. */
+static void
+confirm_runner_up (TsTuning *self)
+{
+  double to_beat = CLEARLY_BETTER * (double) score_of (self, self->candidates->pdata[0]);
+  Candidate *next = NULL;
+
+  for (guint i = 1; i < self->candidates->len; i++)
+    {
+      Candidate *each = self->candidates->pdata[i];
+
+      if (each != self->best && each->runs->len >= SEARCHING_RUNS
+          && (double) score_of (self, each) < to_beat)
+        {
+          next = each;
+          to_beat = (double) score_of (self, each);
+        }
+    }
+  if (next == NULL || !may_search (self))
+    return;
+  self->best = next;
+  confirm (self);
+}
+
 /* The first run has every event, for the diagnosis, and warms the caches. Its time does not count.
  */
 static GStrv
@@ -281,6 +306,8 @@ ts_tuning_run (TsTuning *self, const TsRunner *runner, GError **error)
     confirm (self);
   else if (may_search (self))
     self->outcome = NO_GAIN;
+  if (self->outcome == NO_GAIN)
+    confirm_runner_up (self);
   return !g_cancellable_set_error_if_cancelled (runner->cancellable, error);
 }
 
