@@ -59,13 +59,14 @@ count_live_threads (const TsScope *scope, TsCacheEntry *entries, guint n_entries
   entries->size = times->len * sizeof (TsSample);
 }
 
+/* Asking before the threads are known would start a replay that nothing else shares. */
 static const TsGauge *
 get_live_threads (const TsView *view)
 {
   static const TsProducer producer = { count_live_threads, live_threads_free };
   const TsSnapshot *snapshot = ts_view_indexed (view);
   const LiveThreads *self =
-      ts_snapshot_is_settled (snapshot) && ts_snapshot_has (snapshot, TS_EVENT_STOP_THREAD)
+      ts_threads_peek (snapshot) != NULL && ts_snapshot_has (snapshot, TS_EVENT_STOP_THREAD)
           ? ts_track_cache_get (view->cache, &producer, "")
           : NULL;
 

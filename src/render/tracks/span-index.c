@@ -36,13 +36,13 @@ make_index (const TsScope *scope, TsCacheEntry *entries, guint n_entries, GCance
   entries->size = index->rows->size + index->lengths->size;
 }
 
-/* While the log loads, each snapshot would start the work again. */
+/* The replay that finds the threads gives the spans their times too, so this waits for it. */
 const TsSpanIndex *
 ts_span_index_get (const TsView *view)
 {
   static const TsProducer producer = { make_index, index_free, TRUE };
 
-  return ts_snapshot_is_settled (ts_view_indexed (view))
+  return ts_threads_peek (ts_view_indexed (view)) != NULL
              ? ts_track_cache_get (view->cache, &producer, "")
              : NULL;
 }
