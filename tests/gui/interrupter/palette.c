@@ -53,8 +53,9 @@ static void
 check_action (const Reach *reach, const char *name)
 {
   /* They take files, flags or a filter, from a page, a popover or a menu that the palette has. */
-  static const char *const indirect[] = { "open-path",      "scale-logs", "filter-caps",
-                                          "filter-threads", "view",       NULL };
+  static const char *const indirect[] = { "open-path",   "scale-logs",     "try-flags",
+                                          "filter-caps", "filter-threads", "view",
+                                          NULL };
 
   if (!g_hash_table_contains (reach->actions, name) && !g_strv_contains (indirect, name))
     g_error ("The palette lacks the action %s", name);
