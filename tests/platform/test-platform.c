@@ -14,22 +14,38 @@
 #define FILE_SIZE 200001
 #define PATIENCE_S 60
 
-static const char *started_as;
-
-/* GLib gives each case a new one, and removes it afterwards. */
-static const char *
-own_folder (void)
+typedef struct
 {
-  const char *folder = g_get_user_cache_dir ();
+  const char *path;
+  GTestFunc run;
+} Case;
 
-  g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
-  return folder;
+static const char *started_as;
+static char *folder;
+
+/* Each case gets a new folder. GLib's own isolation would do that too, but it leaks. */
+static void
+run_in_folder (gconstpointer data)
+{
+  g_autoptr (GDir) entries = NULL;
+
+  folder = g_dir_make_tmp ("threadscope-test-XXXXXX", NULL);
+  ((const Case *) data)->run ();
+  entries = g_dir_open (folder, 0, NULL);
+  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_assert_no_errno (unlink (path));
+    }
+  g_assert_no_errno (rmdir (folder));
+  g_clear_pointer (&folder, g_free);
 }
 
 static void
 create (const char *name)
 {
-  g_autofree char *path = g_build_filename (own_folder (), name, NULL);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
 
   g_assert_no_errno (close (creat (path, 0600)));
 }
@@ -37,7 +53,7 @@ create (const char *name)
 static void
 test_unnamed_file (void)
 {
-  int fd = ts_file_open_unnamed (own_folder (), 0600, 0600);
+  int fd = ts_file_open_unnamed (folder, 0600, 0600);
   struct stat status;
 
   g_assert_cmpint (ts_file_reserve (fd, FILE_SIZE), ==, 0);
@@ -54,8 +70,8 @@ test_unnamed_file (void)
 static void
 test_copy (void)
 {
-  int from = ts_file_open_unnamed (own_folder (), 0600, 0600);
-  int to = ts_file_open_unnamed (own_folder (), 0600, 0600);
+  int from = ts_file_open_unnamed (folder, 0600, 0600);
+  int to = ts_file_open_unnamed (folder, 0600, 0600);
   g_autofree guint8 *bytes = g_malloc (FILE_SIZE);
   g_autofree guint8 *copy = g_malloc (FILE_SIZE);
   off_t offset = 7;
@@ -102,7 +118,7 @@ test_folder_watch (void)
   TsFolderWatch *watch;
 
   create ("old");
-  watch = ts_folder_watch_new (own_folder (), note_name, names);
+  watch = ts_folder_watch_new (folder, note_name, names);
   create ("new");
   ts_folder_watch_free (watch);
   g_assert_cmpstr (names->str, ==, "new");
@@ -112,7 +128,7 @@ test_folder_watch (void)
 static void
 test_write_watch (void)
 {
-  g_autofree char *path = g_build_filename (own_folder (), "fifo", NULL);
+  g_autofree char *path = g_build_filename (folder, "fifo", NULL);
   TsWriteWatch *watch;
   int fd;
 
@@ -182,7 +198,7 @@ test_guards_fail_closed (void)
 
   g_assert_cmpuint (ts_peer_look_up_user (address, address), ==, TS_NO_USER);
   g_assert_cmpuint (ts_peer_scan_for_user (address, address), ==, TS_NO_USER);
-  g_assert_true (ts_file_may_have_access_list (own_folder ()));
+  g_assert_true (ts_file_may_have_access_list (folder));
   g_assert_null (ts_process_name_descriptor (getpid (), STDIN_FILENO));
 }
 #endif
@@ -190,17 +206,22 @@ test_guards_fail_closed (void)
 int
 main (int argc, char **argv)
 {
-  started_as = argv[0];
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_test_add_func ("/platform/unnamed-file", test_unnamed_file);
-  g_test_add_func ("/platform/copy", test_copy);
-  g_test_add_func ("/platform/socket-pair", test_socket_pair);
-  g_test_add_func ("/platform/folder-watch", test_folder_watch);
-  g_test_add_func ("/platform/write-watch", test_write_watch);
-  g_test_add_func ("/platform/own-process", test_own_process);
-  g_test_add_func ("/platform/lifeline", test_lifeline);
+  static const Case cases[] = {
+    { "/platform/unnamed-file", test_unnamed_file },
+    { "/platform/copy", test_copy },
+    { "/platform/socket-pair", test_socket_pair },
+    { "/platform/folder-watch", test_folder_watch },
+    { "/platform/write-watch", test_write_watch },
+    { "/platform/own-process", test_own_process },
+    { "/platform/lifeline", test_lifeline },
 #ifdef TS_POSIX_FORMS
-  g_test_add_func ("/platform/guards-fail-closed", test_guards_fail_closed);
+    { "/platform/guards-fail-closed", test_guards_fail_closed },
 #endif
+  };
+
+  started_as = argv[0];
+  g_test_init (&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_test_add_data_func (cases[i].path, &cases[i], run_in_folder);
   return g_test_run ();
 }
