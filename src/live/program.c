@@ -88,6 +88,8 @@ set_up_child (gpointer data)
 {
   const Setup *setup = data;
 
+  /* A background job ignores SIGINT, and would miss ours until the runtime sets its handler. */
+  (void) signal (SIGINT, SIG_DFL);
   close (setup->lifeline[1]);
   if (setup->options->console > 0 && !attach_console (setup->options->console, setup->folder))
     return FALSE;

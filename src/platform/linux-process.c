@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -83,12 +84,15 @@ ts_process_close_on_exec_from (int first_fd)
   (void) close_range (first_fd, G_MAXUINT, CLOSE_RANGE_CLOEXEC);
 }
 
-/* PR_SET_PDEATHSIG would signal once for each thread of the parent. */
+/* PR_SET_PDEATHSIG would signal once for each thread of the parent. The kernel signals only a
+ * change, so a pipe that closed earlier has to be looked for. */
 gboolean
 ts_process_interrupt_on_close (int lifeline)
 {
-  return fcntl (lifeline, F_SETOWN, getpid ()) == 0 && fcntl (lifeline, F_SETSIG, SIGINT) == 0
-         && fcntl (lifeline, F_SETFL, O_ASYNC) == 0 && fcntl (lifeline, F_SETFD, 0) == 0;
+  if (fcntl (lifeline, F_SETOWN, getpid ()) != 0 || fcntl (lifeline, F_SETSIG, SIGINT) != 0
+      || fcntl (lifeline, F_SETFL, O_ASYNC) != 0 || fcntl (lifeline, F_SETFD, 0) != 0)
+    return FALSE;
+  return poll (&(struct pollfd){ lifeline }, 1, 0) == 0 || raise (SIGINT) == 0;
 }
 
 /* Reads /proc/PID/NAME. */

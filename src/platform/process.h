@@ -21,7 +21,7 @@ void ts_process_return_freed_memory (void);
 void ts_process_close_from (int first_fd);
 void ts_process_close_on_exec_from (int first_fd);
 
-/* Has this process sent one SIGINT, even after exec, when the pipe @lifeline loses its writers. */
+/* Has this process sent one SIGINT, even after exec, once the pipe @lifeline has no writers. */
 gboolean ts_process_interrupt_on_close (int lifeline);
 
 /* The memory that @pid has in use, or -1 if that is unknown. */

@@ -190,6 +190,28 @@ test_lifeline (void)
   close (started[0]);
 }
 
+static void
+test_lifeline_closed_early (void)
+{
+  int lifeline[2];
+  int status;
+  pid_t child;
+
+  g_assert_true (g_unix_open_pipe (lifeline, FD_CLOEXEC, NULL));
+  close (lifeline[1]);
+  child = fork ();
+  if (child == 0)
+    {
+      (void) signal (SIGINT, SIG_DFL);
+      if (ts_process_interrupt_on_close (lifeline[0]))
+        execlp ("sleep", "sleep", G_STRINGIFY (PATIENCE_S), NULL);
+      _exit (1);
+    }
+  close (lifeline[0]);
+  g_assert_cmpint (waitpid (child, &status, 0), ==, child);
+  g_assert_true (WIFSIGNALED (status) && WTERMSIG (status) == SIGINT);
+}
+
 #ifdef TS_POSIX_FORMS
 static void
 test_guards_fail_closed (void)
@@ -214,6 +236,7 @@ main (int argc, char **argv)
     { "/platform/write-watch", test_write_watch },
     { "/platform/own-process", test_own_process },
     { "/platform/lifeline", test_lifeline },
+    { "/platform/lifeline-closed-early", test_lifeline_closed_early },
 #ifdef TS_POSIX_FORMS
     { "/platform/guards-fail-closed", test_guards_fail_closed },
 #endif
