@@ -4,6 +4,7 @@
 #include "index/loader.h"
 
 #define HEADER_ROOM ((gsize) 1 << 16)
+#define LARGEST_BLOCK (64 << 20) /* the runtime's are 2 MB, so a larger one may be damage */
 
 static gboolean
 push_part (TsLoader *loader, const TsSource *source, guint64 offset, gsize size)
@@ -14,18 +15,20 @@ push_part (TsLoader *loader, const TsSource *source, guint64 offset, gsize size)
          && ts_loader_push (loader, bytes, ts_source_read_at (source, offset, bytes, size), NULL);
 }
 
-/* NULL unless the log is a runtime's own, and its blocks can be visited. */
-static GArray *
-list_blocks (const TsSource *source)
+/* Where the first block begins, or 0 unless the log is a runtime's own. */
+static guint64
+find_first_block (TsSource *source)
 {
+  TsText head = ts_source_peek (source, HEADER_ROOM);
   g_autoptr (TsLoader) loader = ts_loader_new ();
   g_autoptr (TsSnapshot) start =
-      push_part (loader, source, 0, HEADER_ROOM) ? ts_loader_snapshot (loader) : NULL;
+      ts_loader_push (loader, (const guint8 *) head.bytes, MIN (head.length, HEADER_ROOM), NULL)
+          ? ts_loader_snapshot (loader)
+          : NULL;
 
   return start != NULL && start->blocks.length > 0 && start->extents == NULL
-             ? ts_source_list_blocks (source,
-                                      ((const TsBlock *) ts_array_at (&start->blocks, 0))->offset)
-             : NULL;
+             ? ((const TsBlock *) ts_array_at (&start->blocks, 0))->offset
+             : 0;
 }
 
 /* The metadata is in the first global block, and the end of the run in some lane's last. */
@@ -64,16 +67,111 @@ reach_end (const TsSource *source, const GArray *blocks)
   return ts_source_read_at (source, last->offset + last->size, more, sizeof more) < sizeof more;
 }
 
+typedef struct
+{
+  TsSource *source;
+  const guint8 *next; /* what is left of the source's last piece */
+  gsize n_left;
+} Stream;
+
+/* The next @size bytes, or as many as there are. */
+static GByteArray *
+take (Stream *stream, GByteArray *bytes, gsize size)
+{
+  while (size > 0
+         && (stream->n_left > 0
+             || (ts_source_read (stream->source, &stream->next, &stream->n_left, NULL)
+                 && stream->n_left > 0)))
+    {
+      gsize piece = MIN (size, stream->n_left);
+
+      g_byte_array_append (bytes, stream->next, piece);
+      stream->next += piece;
+      stream->n_left -= piece;
+      size -= piece;
+    }
+  return bytes;
+}
+
+static guint16
+cap_of (const GByteArray *bytes)
+{
+  TsBlock block;
+
+  ts_block_parse (bytes->data, 0, &block);
+  return block.cap;
+}
+
+/* @kept has the header, and then blocks in their order. @block replaces the one of its lane, but
+ * for the first global one. */
+static void
+keep_last (GPtrArray *kept, GByteArray *block)
+{
+  gboolean may_replace = cap_of (block) != TS_NO_CAP;
+
+  for (guint i = 1; i < kept->len; i++)
+    if (cap_of (kept->pdata[i]) == cap_of (block))
+      {
+        if (may_replace)
+          g_ptr_array_remove_index (kept, i);
+        may_replace = TRUE;
+      }
+  g_ptr_array_add (kept, block);
+}
+
+/* The same blocks as push_ends () takes, from a source that has to be read through. */
+static gboolean
+stream_ends (TsLoader *loader, TsSource *source, guint64 first, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func ((GDestroyNotify) g_byte_array_unref);
+  Stream stream = { source };
+
+  g_ptr_array_add (kept, take (&stream, g_byte_array_new (), first));
+  for (;;)
+    {
+      g_autoptr (GByteArray) bytes = take (&stream, g_byte_array_new (), TS_BLOCK_MARKER_SIZE);
+      TsBlock block;
+
+      if (bytes->len < TS_BLOCK_MARKER_SIZE)
+        break;
+      if (g_cancellable_is_cancelled (cancellable) || !ts_block_parse (bytes->data, 0, &block)
+          || block.size < TS_BLOCK_MARKER_SIZE || block.size > LARGEST_BLOCK)
+        return FALSE;
+      if (take (&stream, bytes, block.size - TS_BLOCK_MARKER_SIZE)->len > TS_BLOCK_MARKER_SIZE)
+        keep_last (kept, g_steal_pointer (&bytes));
+    }
+  for (guint i = 0; i < kept->len; i++)
+    {
+      const GByteArray *bytes = kept->pdata[i];
+
+      if (!ts_loader_push (loader, bytes->data, bytes->len, NULL))
+        return FALSE;
+    }
+  return ts_loader_finish (loader, NULL, NULL);
+}
+
+static TsSnapshot *
+load_ends (const char *path, GCancellable *cancellable)
+{
+  g_autoptr (TsSource) source = ts_source_open (path, cancellable, NULL);
+  guint64 first = source != NULL ? find_first_block (source) : 0;
+  g_autoptr (GArray) blocks = first > 0 ? ts_source_list_blocks (source, first) : NULL;
+  g_autoptr (TsLoader) loader = ts_loader_new ();
+  gboolean is_loaded = blocks == NULL
+                           ? first > 0 && stream_ends (loader, source, first, cancellable)
+                           : blocks->len > 0 && reach_end (source, blocks)
+                                 && push_ends (loader, source, blocks, cancellable);
+
+  return is_loaded ? ts_loader_snapshot (loader) : NULL;
+}
+
 TsSnapshot *
 ts_glance (const char *path, GCancellable *cancellable)
 {
-  g_autoptr (TsSource) source = ts_source_open (path, cancellable, NULL);
-  g_autoptr (GArray) blocks = source != NULL ? list_blocks (source) : NULL;
+  TsSnapshot *ends = load_ends (path, cancellable);
   g_autoptr (TsLoader) loader = ts_loader_new ();
 
-  return (blocks != NULL && blocks->len > 0 && reach_end (source, blocks)
-              ? push_ends (loader, source, blocks, cancellable)
-              : ts_loader_read (loader, path, cancellable, NULL))
-             ? ts_loader_snapshot (loader)
-             : NULL;
+  if (ends != NULL)
+    return ends;
+  return ts_loader_read (loader, path, cancellable, NULL) ? ts_loader_snapshot (loader) : NULL;
 }

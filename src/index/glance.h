@@ -1,4 +1,4 @@
-/* A look at a log for a list of files, at a cost that does not grow with the log. */
+/* A look at a log for a list of files, in memory that does not grow with the log. */
 #pragma once
 
 #include <gio/gio.h>
@@ -6,5 +6,5 @@
 #include "index/snapshot.h"
 
 /* A snapshot that is good for its capabilities, its span and its metadata alone; or NULL. A
- * compressed log has to be read whole. */
+ * compressed log is unpacked to its end, which takes time. */
 TsSnapshot *ts_glance (const char *path, GCancellable *cancellable);
