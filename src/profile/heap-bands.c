@@ -232,8 +232,8 @@ apply_choice (TsHeapBands *self, const TsHeap *all, const TsBandChoice *choice)
   TsHeap *heap = &self->heap;
 
   heap->n_bands = groups->len;
-  heap->bands = keep (self, g_new (TsHeapBand, groups->len));
-  heap->censuses = keep (self, g_new (TsCensus, all->n_censuses));
+  heap->bands = keep (self, g_new (TsHeapBand, groups->len + 1));
+  heap->censuses = keep (self, g_new (TsCensus, all->n_censuses + 1));
   heap->by_name = g_hash_table_new (ts_string_hash, g_str_equal);
   for (guint i = 0; i < all->n_censuses; i++)
     heap->censuses[i] = (TsCensus){ all->censuses[i].time, 0 };

@@ -229,8 +229,9 @@ make (gconstpointer source, GCancellable *cancellable)
   g_autoptr (GArray) bands_in_census = g_array_new (FALSE, FALSE, sizeof (guint));
   Reader reader = {
     .heap = heap,
-    .censuses = g_array_new (FALSE, FALSE, sizeof (TsCensus)),
-    .bands = g_array_new (FALSE, FALSE, sizeof (TsHeapBand)),
+    /* With room for one, the heap's arrays are never NULL, to which C cannot even add 0. */
+    .censuses = g_array_sized_new (FALSE, FALSE, sizeof (TsCensus), 1),
+    .bands = g_array_sized_new (FALSE, FALSE, sizeof (TsHeapBand), 1),
     .bands_in_census = bands_in_census,
     .has_census_ends = snapshot->header != NULL
                        && ts_header_layout (snapshot->header, TS_EVENT_CENSUS_END) != NULL,
