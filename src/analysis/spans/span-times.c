@@ -283,7 +283,7 @@ clock_clear (gpointer clock)
 }
 
 gboolean
-ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start, GCancellable *cancellable)
+ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable)
 {
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (TsKeyed));
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
@@ -298,8 +298,7 @@ ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start, GCance
   if (ends->len == 0)
     return TRUE;
   self.account.stops = ts_stops_get (snapshot);
-  if (!ts_replay (snapshot, (TsRange){ start, TS_TIME_MAX }, &(TsConsumer){ add_batch, &self }, 1,
-                  cancellable))
+  if (!ts_replay (snapshot, TS_RANGE_ALL, &(TsConsumer){ add_batch, &self }, 1, cancellable))
     return FALSE;
   pass_edges (&self, TS_TIME_MAX);
   take_stated_times (spans);

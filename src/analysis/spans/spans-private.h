@@ -20,9 +20,8 @@ gboolean ts_spans_match (TsSpans *spans, const TsSnapshot *snapshot, const TsSpa
 /* Sorts the notes by span, and finds the parents that they name. */
 void ts_spans_index_notes (TsSpans *spans);
 
-/* Gives the parents and times, in a replay from @start, before which no span begins. */
-gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, TsTime start,
-                         GCancellable *cancellable);
+/* Gives the parents and times, in a replay. */
+gboolean ts_spans_split (TsSpans *spans, const TsSnapshot *snapshot, GCancellable *cancellable);
 
 /* TsDerived's functions. @scope is a TsScope. */
 gpointer ts_spans_make_pairs (gconstpointer scope, GCancellable *cancellable);

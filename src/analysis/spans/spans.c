@@ -52,7 +52,7 @@ ts_spans_make_times (gconstpointer scope, GCancellable *cancellable)
   const TsSnapshot *snapshot = ((const TsScope *) scope)->snapshot;
   TsSpans *spans = (TsSpans *) ts_spans_get_pairs (scope, cancellable);
 
-  return spans != NULL && ts_spans_split (spans, snapshot, 0, cancellable) ? spans : NULL;
+  return spans != NULL && ts_spans_split (spans, snapshot, cancellable) ? spans : NULL;
 }
 
 const TsSpans *
@@ -84,22 +84,6 @@ find_crossing (const TsSpans *spans, const TsSpan *span)
   return g_array_binary_search (spans->crossings, &key, compare_crossings, &place)
              ? g_array_index (spans->crossings, TsSpanCrossing, place).stated
              : NULL;
-}
-
-void
-ts_span_find_times (const TsScope *scope, const TsSpans *pairs, const TsSpan *span,
-                    TsTime times[TS_SPAN_SELF], GCancellable *cancellable)
-{
-  TsSpanCrossing crossing = { 0, find_crossing (pairs, span) };
-  TsSpan copy = { span->range, .thread = span->thread, .cap = span->cap };
-  TsSpans *alone = spans_new ();
-
-  g_array_append_val (alone->spans, copy);
-  g_array_append_vals (alone->crossings, &crossing, crossing.stated != NULL);
-  ts_spans_split (alone, scope->snapshot, span->range.start, cancellable);
-  for (guint part = 0; part < TS_SPAN_SELF; part++)
-    times[part] = ts_span_time (alone, ts_spans_at (alone, 0), part);
-  ts_spans_free (alone);
 }
 
 /* How many spans of its kind, name and thread come before it in the same nanosecond. */

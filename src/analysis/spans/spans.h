@@ -63,10 +63,6 @@ const TsSpans *ts_spans_get (const TsScope *scope, GCancellable *cancellable);
 /* The same without parents and times, which take a replay. */
 const TsSpans *ts_spans_get_pairs (const TsScope *scope, GCancellable *cancellable);
 
-/* The times of one matched @span of @pairs. It replays only that span. */
-void ts_span_find_times (const TsScope *scope, const TsSpans *pairs, const TsSpan *span,
-                         TsTime times[TS_SPAN_SELF], GCancellable *cancellable);
-
 /* For the UI thread. It is exact once the pairs are built, and until then goes by a sample of the
  * messages. */
 gboolean ts_spans_are_likely (const TsScope *scope);
