@@ -152,12 +152,12 @@ may_search (const TsTuning *self)
   return time_left (self) > for_confirming + self->usual;
 }
 
-/* Returns whether @flags are now the best. */
+/* Returns whether @flags are now the best, which takes a score below @factor of the best's. */
 static gboolean
-try_flags (TsTuning *self, const char *flags)
+try_flags (TsTuning *self, const char *flags, double factor)
 {
   Candidate *candidate = obtain_candidate (self, flags);
-  double to_beat = PROMISING * (double) score_of (self, self->best);
+  double to_beat = factor * (double) score_of (self, self->best);
 
   while (candidate->runs->len < SEARCHING_RUNS && may_search (self)
          && (candidate->runs->len == 0 || (double) score_of (self, candidate) < to_beat))
@@ -183,7 +183,7 @@ turn (TsTuning *self, const TsKnob *knob, const char *flag)
   g_autofree char *flags =
       is_free (self, knob) ? ts_flags_turn (self->best->flags, knob, flag) : NULL;
 
-  return flags != NULL && try_flags (self, flags);
+  return flags != NULL && try_flags (self, flags, PROMISING);
 }
 
 /* Each knob is also tried at its default, as a flag that helped may be of no use after a later one.
@@ -204,6 +204,19 @@ search (TsTuning *self, char **advised)
             has_improved |= turn (self, knob, knob->values[self->plan.goal][i]);
           has_improved |= turn (self, knob, NULL);
         }
+    }
+}
+
+/* A flag that makes no clear difference is not worth pasting. */
+static void
+drop_idle_flags (TsTuning *self)
+{
+  for (const TsKnob *knob = ts_knobs; knob->prefix != NULL; knob++)
+    {
+      g_autofree char *without = ts_flags_turn (self->best->flags, knob, NULL);
+
+      if (*without != '\0')
+        try_flags (self, without, 1 / PROMISING);
     }
 }
 
@@ -302,6 +315,7 @@ ts_tuning_run (TsTuning *self, const TsRunner *runner, GError **error)
       return FALSE;
     }
   search (self, advised);
+  drop_idle_flags (self);
   if (self->best != defaults)
     confirm (self);
   else if (may_search (self))
