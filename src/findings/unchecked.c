@@ -36,6 +36,12 @@ describe_lack (TsFinding *finding, TsNeed need, const char *unchecked)
   ts_advise (finding, _ ("Record with +RTS -l"), "%s", ts_need_advise (need));
 }
 
+static gboolean
+is_eventlog (const TsEvidence *evidence)
+{
+  return evidence->scope->snapshot->file_kind == TS_FILE_EVENTLOG;
+}
+
 static void
 rate_no_scheduler (const TsEvidence *evidence, TsFinding *finding)
 {
@@ -48,7 +54,15 @@ describe_no_scheduler (const TsEvidence *evidence, TsFinding *finding)
 {
   describe_lack (
       finding, TS_NEEDS_SCHEDULER_EVENTS,
-      _ ("Idle capabilities, blocking, deadlock and scheduler latency were not checked."));
+      is_eventlog (evidence)
+          ? _ ("Idle capabilities, blocking, deadlock and scheduler latency were not checked.")
+          : _ ("A profile does not say what the runtime did, so nothing was checked."));
+  if (!is_eventlog (evidence))
+    {
+      g_free (finding->title);
+      finding->title = g_strdup (_ ("Findings need an eventlog"));
+      finding->figure = g_strdup (_ ("This file is a profile"));
+    }
 }
 
 const TsCause ts_no_scheduler_events_cause = {
@@ -60,7 +74,8 @@ const TsCause ts_no_scheduler_events_cause = {
 static void
 rate_no_gc (const TsEvidence *evidence, TsFinding *finding)
 {
-  ts_finding_raise (finding, FALSE, !ts_gc_was_recorded (evidence->scope->snapshot));
+  ts_finding_raise (finding, FALSE,
+                    is_eventlog (evidence) && !ts_gc_was_recorded (evidence->scope->snapshot));
 }
 
 static void

@@ -54,6 +54,9 @@ test_prof_file (void)
 {
   ts_gui_open (TS_SOURCE_DIR "/tests/cases/profiles/sent.prof");
   ts_gui_wait_for ("995 samples*");
+  ts_gui_wait_until_gone ("Timeline");
+  ts_gui_key ("plus Right Home");
+  ts_gui_click ("[page tab] Profile");
   ts_gui_click ("[radio button] Flat");
   ts_gui_wait_for ("Flat profile > 80.1%");
   ts_gui_quit ();

@@ -50,19 +50,73 @@ update_subtitle (TsWindow *self)
   gtk_header_bar_set_subtitle (self->header_bar, subtitle);
 }
 
+/* A .prof file has no times to draw. Compared runs keep their places, which have their names. */
+static gboolean
+has_timeline (TsWindow *self)
+{
+  const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
+
+  return snapshot == NULL || snapshot->file_kind != TS_FILE_PROF
+         || gtk_widget_get_visible (self->first_bar);
+}
+
+static void
+put_on_top (GtkPaned *paned, GtkWidget *wanted)
+{
+  g_autoptr (GtkWidget) upper = g_object_ref (gtk_paned_get_child1 (paned));
+  g_autoptr (GtkWidget) lower = g_object_ref (gtk_paned_get_child2 (paned));
+
+  if (upper == wanted)
+    return;
+  gtk_container_remove (GTK_CONTAINER (paned), upper);
+  gtk_container_remove (GTK_CONTAINER (paned), lower);
+  gtk_paned_pack1 (paned, lower, TRUE, FALSE);
+  gtk_paned_pack2 (paned, upper, FALSE, FALSE);
+}
+
+/* Without a timeline, the panels take its room. The source then opens below them, so that what was
+ * clicked stays under the pointer. */
+static void
+update_views (TsWindow *self)
+{
+  GtkWidget *source = gtk_paned_get_child2 (self->source_paned);
+  GtkWidget *focus;
+
+  put_on_top (self->views,
+              has_timeline (self) ? GTK_WIDGET (self->source_paned) : GTK_WIDGET (self->panels));
+  gtk_widget_set_visible (GTK_WIDGET (self->runs), has_timeline (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->source_paned),
+                          has_timeline (self)
+                              || (source != NULL && gtk_widget_get_visible (source)));
+  focus = gtk_window_get_focus (GTK_WINDOW (self));
+  if (!has_timeline (self) && (focus == NULL || !gtk_widget_is_visible (focus)))
+    gtk_widget_grab_focus (GTK_WIDGET (self->panels));
+}
+
 static void
 update_page (TsWindow *self)
 {
   gboolean has_log = ts_session_get_path (self->session) != NULL
                      || ts_session_get_loading_path (self->session) != NULL;
   const TsSnapshot *snapshot = ts_session_get_snapshot (self->session);
-  gboolean has_events = has_log && (snapshot == NULL || ts_snapshot_has_eventlog (snapshot));
+  gboolean has_events =
+      has_log
+      && (snapshot == NULL
+          || (ts_snapshot_has_eventlog (snapshot) && snapshot->file_kind == TS_FILE_EVENTLOG));
 
   gtk_stack_set_visible_child_name (self->pages, has_log ? "viewer" : "start");
   gtk_widget_set_visible (self->sidebar_button, has_log);
-  gtk_widget_set_visible (self->zoom_buttons, has_log);
+  gtk_widget_set_visible (self->zoom_buttons, has_log && has_timeline (self));
   gtk_widget_set_visible (self->search_button, has_events);
   gtk_widget_set_visible (self->view_switch, has_events);
+  update_views (self);
+}
+
+static void
+on_views_changed (TsWindow *self)
+{
+  if (!gtk_widget_in_destruction (GTK_WIDGET (self)))
+    update_page (self);
 }
 
 static void
@@ -118,13 +172,15 @@ add_views (TsWindow *self)
 static void
 on_opened (TsWindow *self)
 {
-  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+  gboolean is_in_list = GTK_IS_TREE_VIEW (gtk_window_get_focus (GTK_WINDOW (self)));
 
   update_title (self);
+  update_page (self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline",
                                   ts_timeline_get_actions (self->timeline));
-  if (!GTK_IS_TREE_VIEW (focus))
-    gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
+  if (!is_in_list)
+    gtk_widget_grab_focus (has_timeline (self) ? GTK_WIDGET (self->timeline)
+                                               : GTK_WIDGET (self->panels));
 }
 
 /* GTK places a window of shortcuts before it has set them out in columns. */
@@ -316,6 +372,9 @@ ts_window_new (GtkApplication *application, TsSession *session)
   gtk_container_add (GTK_CONTAINER (self->notices), ts_live_bar_new (session));
   gtk_container_add (GTK_CONTAINER (self->notices), ts_perf_bar_new (self));
   add_views (self);
+  g_signal_connect_swapped (self->first_bar, "notify::visible", G_CALLBACK (on_views_changed),
+                            self);
+  g_signal_connect (self, "action-state-changed::source", G_CALLBACK (on_views_changed), NULL);
   /* Coming back to a window shows what other windows have bookmarked meanwhile. */
   g_signal_connect_object (self, "notify::is-active", G_CALLBACK (ts_bookmark_store_refresh),
                            ts_timeline_get_bookmark_store (self->timeline), G_CONNECT_SWAPPED);
