@@ -133,6 +133,21 @@ add_groups (const TsRowWriter *writer)
                              colours[TS_PAGE_LIGHT][group], colours[TS_PAGE_DARK][group]);
 }
 
+/* Threads share the lanes, so the outermost span of each block names its own. */
+static char *
+label_span (const TsRowWriter *writer, guint32 number, gboolean is_root)
+{
+  const TsSpanIndex *index = writer->source->spans;
+  guint32 id = ts_spans_at (index->spans, number)->thread;
+  g_autofree char *title = ts_span_index_title (index, number);
+  g_autofree char *thread = NULL;
+
+  if (!is_root || id == 0)
+    return g_steal_pointer (&title);
+  thread = ts_threads_full_name (ts_threads_peek (ts_view_indexed (writer->views)), id);
+  return g_strdup_printf ("%s · %s", title, thread);
+}
+
 void
 ts_write_span_row (const TsRowWriter *writer)
 {
@@ -153,7 +168,7 @@ ts_write_span_row (const TsRowWriter *writer)
     {
       guint32 number = g_array_index (chosen, guint32, i);
       const TsSpan *span = ts_spans_at (index->spans, number);
-      g_autofree char *title = ts_span_index_title (index, number);
+      g_autofree char *title = label_span (writer, number, places[i].root == i);
       g_auto (TsHit) hit = ts_hit_empty ();
 
       ts_span_index_describe (index, writer->views, number, &hit);
