@@ -178,6 +178,19 @@ test_sorting (void)
   ts_gui_quit ();
 }
 
+/* The main thread evaluates the one large chunk, so no number of cores beats the run's 1.25 s. */
+static void
+test_path (void)
+{
+  ts_gui_open_corpus ("ghc-9.0/imbalance.eventlog");
+  ts_gui_click ("[page tab] Path");
+  ts_gui_wait_for ("Work 1.5* s · longest chain 1.2* s*");
+  ts_gui_wait_for ("Threads on the critical path > main");
+  ts_gui_click ("[radio button] Prediction");
+  ts_gui_wait_for ("Time to expect > 1.25 s");
+  ts_gui_quit ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -186,6 +199,7 @@ main (int argc, char **argv)
   g_test_add_func ("/panels/leading-figures", test_leading_figures);
   g_test_add_func ("/panels/blank-columns", test_blank_columns);
   g_test_add_func ("/panels/not-recorded", test_not_recorded);
+  g_test_add_func ("/panels/path", test_path);
   g_test_add_func ("/panels/process", test_process);
   g_test_add_func ("/panels/environment", test_environment);
   g_test_add_func ("/panels/superseding", test_superseding);

@@ -1,5 +1,6 @@
 /* The Profile panel. The figures are those of the workloads' README and of the .prof files. */
 #include "gui/driver/driver.h"
+#include "support/log.h"
 
 #define GRAPH "[chart] Flame graph"
 
@@ -114,6 +115,36 @@ test_export (void)
   ts_gui_quit ();
 }
 
+/* Of ten samples, at 5, 15, 25 ms and so on, three fall in the span. */
+static void
+test_in_span (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+
+  ts_test_log_block (log, TS_NO_CAP, 0);
+  ts_test_log_event (log, TS_EVENT_COST_CENTRE, 1, 1, "work", "Main", "", 0);
+  for (TsTime i = 0; i < 10; i++)
+    ts_test_log_event_as (log, TS_EVENT_TIME_SAMPLE, (10 * i + 5) * TS_MS, "v4814", 0, TS_U64 (i),
+                          1, 1);
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 0, 1);
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 20 * TS_MS, "START request");
+  ts_test_log_event (log, TS_EVENT_USER_MESSAGE, 50 * TS_MS, "STOP request");
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, 100 * TS_MS, 1, TS_STOP_FINISHED, 0);
+  ts_test_log_end (log);
+  ts_gui_open (path = ts_test_log_save (log, "samples.eventlog"));
+  ts_gui_click ("[page tab] Profile");
+  ts_gui_wait_for ("10 samples*");
+  ts_gui_click ("Name of the spans to profile");
+  ts_gui_type ("request");
+  ts_gui_key ("Return");
+  ts_gui_wait_for ("3 samples*");
+  ts_gui_key ("BackSpace Return");
+  ts_gui_wait_for ("No span has that name");
+  ts_gui_quit ();
+}
+
 static void
 test_no_profile (void)
 {
@@ -131,6 +162,7 @@ main (int argc, char **argv)
   g_test_add_func ("/profile-panel/prof-file", test_prof_file);
   g_test_add_func ("/profile-panel/trees-and-tables", test_trees_and_tables);
   g_test_add_func ("/profile-panel/export", test_export);
+  g_test_add_func ("/profile-panel/in-span", test_in_span);
   g_test_add_func ("/profile-panel/no-profile", test_no_profile);
   return ts_gui_run_tests ();
 }

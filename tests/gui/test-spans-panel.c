@@ -86,6 +86,20 @@ test_groups (void)
   ts_gui_quit ();
 }
 
+static void
+test_tail (void)
+{
+  g_autofree char *path = ts_test_case_path ("service/pool.eventlog.xz");
+
+  ts_gui_open (path);
+  ts_gui_click ("[page tab] Spans");
+  ts_gui_click ("Spans by name > POST /order");
+  ts_gui_click ("[radio button] Tail");
+  ts_gui_wait_for ("*STM inside “db”*GET /report*");
+  ts_gui_wait_for ("Extra time of the slowest spans > *GET /report*");
+  ts_gui_quit ();
+}
+
 /* The phases of that log last 302, 267 and 248 ms. */
 static void
 test_phases_are_selected (void)
@@ -116,6 +130,7 @@ main (int argc, char **argv)
   g_test_add_func ("/spans-panel/names-lead-to-the-timeline", test_names_lead_to_the_timeline);
   g_test_add_func ("/spans-panel/prefixes-are-remembered", test_prefixes_are_remembered);
   g_test_add_func ("/spans-panel/groups", test_groups);
+  g_test_add_func ("/spans-panel/tail", test_tail);
   g_test_add_func ("/spans-panel/phases-are-selected", test_phases_are_selected);
   return ts_gui_run_tests ();
 }

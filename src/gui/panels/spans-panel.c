@@ -14,6 +14,8 @@
 
 #define PREFIXES_KEY "span-prefixes"
 
+#define NAMES_SHARE 0.53 /* leaves the Tail page room for who ended a wait */
+
 struct _TsSpansPanel
 {
   TsPanel parent_instance;
@@ -136,7 +138,7 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
       ts_table_view_select_row (self->view, row);
       ts_span_details_set_name (self->details, self->shown_rule, ts_table_get (table, row, 0).text,
                                 self->range);
-      ts_panel_place_divider (panel, self->paned, 0.64);
+      ts_panel_place_divider (panel, self->paned, NAMES_SHARE);
     }
 }
 
