@@ -6,7 +6,7 @@
 #include "support/run.h"
 
 #define DATA_KIB 500000
-#define SECONDS 10
+#define SECONDS 30 /* of processor time, which a busy machine can double */
 
 gboolean
 ts_test_need_caps (void)

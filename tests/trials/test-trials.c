@@ -132,11 +132,11 @@ test_stop (void)
                  "1\ncapabilities,runs\n1,1\ngone\n*Stopped before the last run\n");
 }
 
-/* Collecting sooner makes the heap of a program that keeps its data smaller, on any machine. */
+/* A nursery is part of the heap, so a smaller one is a gain with any runtime. */
 static void
 test_tune (void)
 {
-  assert_output ("$0 tune --for memory --time-limit 300s -- ./prog keep; ls tmp",
+  assert_output ("GHCRTS=-A64m $0 tune --for memory --time-limit 300s -- ./prog keep; ls tmp",
                  "*takes the largest heap from *ghc-options: -rtsopts \"-with-rtsopts=-*\"\n*");
   assert_output ("$0 tune --time-limit 200ms -- ./prog wait; ls tmp",
                  "*It was ended after 200 ms\n");

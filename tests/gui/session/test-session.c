@@ -1,5 +1,6 @@
 /* The session needs a main loop but no display. */
 #include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,11 +82,15 @@ open_pipe (Fixture *f)
   return open (path, O_WRONLY);
 }
 
+/* The session starts a process, whose SIGCHLD can cut a write short. */
 static void
 write_part (Fixture *f, int fd, gsize start, gsize end)
 {
-  g_assert_cmpint (write (fd, (const char *) g_bytes_get_data (f->log, NULL) + start, end - start),
-                   ==, end - start);
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, FALSE);
+
+  g_assert_true (g_output_stream_write_all (stream,
+                                            (const char *) g_bytes_get_data (f->log, NULL) + start,
+                                            end - start, NULL, NULL, NULL));
 }
 
 static void
