@@ -1,4 +1,4 @@
-/* Runs with little to spare: 500 MB of data, and 10 s of processor time. In a script or a command,
+/* Runs with little to spare: 500 MB of data, and 30 s of processor time. In a script or a command,
  * $1 is @path, $2 is a scratch path and $3 is the example log. */
 #pragma once
 
