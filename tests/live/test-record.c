@@ -52,18 +52,6 @@ test_passes_through (void)
   ts_assert_contains (events, "heap prof");
 }
 
-/* The installed GHC, as 902 for 9.2. */
-static guint64
-ghc_release (void)
-{
-  g_autofree char *version =
-      ts_test_take_output (ts_test_run ((const char *[]){ "ghc", "--numeric-version", NULL }));
-  char *dot;
-  guint64 major = g_ascii_strtoull (version, &dot, 10);
-
-  return 100 * major + g_ascii_strtoull (dot + 1, NULL, 10);
-}
-
 static void
 test_names_flags (void)
 {
@@ -98,7 +86,7 @@ test_names_flags (void)
     { FULL, "-o . ./prog", "is not an eventlog" },
     { FULL, "-o - ./prog", "name a file" },
   };
-  guint64 release = ts_test_need_program ("ghc") ? ghc_release () : 0;
+  guint64 release = ts_test_need_program ("ghc") ? ts_test_ghc_release () : 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {

@@ -86,8 +86,9 @@ test_outputs (void)
 
       ts_await (serving, target, 200, "fib");
     }
-  /* A newer runtime writes its clock at once, and the note then says that the rest is missing. */
-  ts_expect (serving, "/prof?duration=0.1&output=pprof&thread", 200, "hread labels");
+  /* A newer runtime writes its clock at once. */
+  ts_expect (serving, "/prof?duration=0.1&output=pprof&thread", 200,
+             ts_test_ghc_release () < 902 ? "no thread labels" : "perf sampled 100 ms");
   ts_expect (serving, "/prof?duration=0.1&event=page-faults&output=svg", 200, "Page faults");
   ts_expect (serving, "/prof?duration=0.1&event=context-switches", 200, "Context switches");
   ts_expect (serving, "/prof?event=page-faults&last=1", 400, "duration");

@@ -37,3 +37,14 @@ ts_test_haskell_case (const char *name, const char *flags)
 
   return build_program (source, flags);
 }
+
+guint64
+ts_test_ghc_release (void)
+{
+  g_autofree char *version =
+      ts_test_take_output (ts_test_run ((const char *[]){ "ghc", "--numeric-version", NULL }));
+  char *dot;
+  guint64 major = g_ascii_strtoull (version, &dot, 10);
+
+  return 100 * major + g_ascii_strtoull (dot + 1, NULL, 10);
+}

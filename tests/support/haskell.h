@@ -10,3 +10,6 @@ char *ts_test_haskell_program (const char *flags);
 
 /* The same for tests/cases/programs/@name.hs. */
 char *ts_test_haskell_case (const char *name, const char *flags);
+
+/* The installed GHC, as 902 for 9.2. */
+guint64 ts_test_ghc_release (void);
