@@ -61,6 +61,7 @@ describe_no_scheduler (const TsEvidence *evidence, TsFinding *finding)
     {
       g_free (finding->title);
       finding->title = g_strdup (_ ("Findings need an eventlog"));
+      g_free (finding->figure);
       finding->figure = g_strdup (_ ("This file is a profile"));
     }
 }
