@@ -15,20 +15,11 @@ struct _TsChartView
 
 G_DEFINE_FINAL_TYPE (TsChartView, ts_chart_view, GTK_TYPE_DRAWING_AREA)
 
-static TsChartArea
-area_of (GtkWidget *widget)
-{
-  const TsChartStyle *style = ts_widget_get_chart_style (widget);
-
-  return (TsChartArea){ &style->theme, style->fonts, style->box,
-                        gtk_widget_get_scale_factor (widget) };
-}
-
 static gboolean
 ts_chart_view_draw (GtkWidget *widget, cairo_t *cr)
 {
   const TsChart *chart = TS_CHART_VIEW (widget)->chart;
-  TsChartArea area = area_of (widget);
+  TsChartArea area = ts_widget_get_chart_area (widget);
   g_autoptr (TsScene) scene = ts_scene_new ();
 
   if (chart == NULL)
@@ -107,7 +98,7 @@ ts_chart_view_take (TsChartView *self, TsChart *chart)
 int
 ts_chart_view_find_row (TsChartView *self, double x, double y)
 {
-  TsChartArea area = area_of (GTK_WIDGET (self));
+  TsChartArea area = ts_widget_get_chart_area (GTK_WIDGET (self));
 
   return self->chart != NULL && self->chart->class->find_row != NULL
              ? self->chart->class->find_row (self->chart->data, &area, (TsPoint){ x, y })

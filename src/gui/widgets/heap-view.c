@@ -15,21 +15,12 @@ struct _TsHeapView
 
 G_DEFINE_FINAL_TYPE (TsHeapView, ts_heap_view, GTK_TYPE_DRAWING_AREA)
 
-static TsChartArea
-area_of (GtkWidget *widget)
-{
-  const TsChartStyle *style = ts_widget_get_chart_style (widget);
-
-  return (TsChartArea){ &style->theme, style->fonts, style->box,
-                        gtk_widget_get_scale_factor (widget) };
-}
-
 static gboolean
 ts_heap_view_draw (GtkWidget *widget, cairo_t *cr)
 {
   TsHeapView *self = TS_HEAP_VIEW (widget);
   g_autoptr (TsScene) scene = ts_scene_new ();
-  TsChartArea area = area_of (widget);
+  TsChartArea area = ts_widget_get_chart_area (widget);
 
   if (self->plot.stack == NULL)
     return GDK_EVENT_STOP;
@@ -49,7 +40,7 @@ make_chart (gpointer data)
 static guint
 find_band (TsHeapView *self, double x, double y, TsHit *hit)
 {
-  TsChartArea area = area_of (GTK_WIDGET (self));
+  TsChartArea area = ts_widget_get_chart_area (GTK_WIDGET (self));
 
   return self->plot.stack != NULL ? ts_heap_plot_hit (&self->plot, &area, x, y, hit) : TS_NO_BAND;
 }

@@ -58,6 +58,15 @@ ts_widget_get_chart_style (GtkWidget *widget)
   return style;
 }
 
+TsChartArea
+ts_widget_get_chart_area (GtkWidget *widget)
+{
+  const TsChartStyle *style = ts_widget_get_chart_style (widget);
+
+  return (TsChartArea){ &style->theme, style->fonts, style->box,
+                        gtk_widget_get_scale_factor (widget) };
+}
+
 void
 ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene)
 {

@@ -4,6 +4,7 @@
 #include <gtk/gtk.h>
 
 #include "render/canvas/painter.h"
+#include "render/charts/chart.h"
 
 TsTheme ts_widget_read_theme (GtkWidget *widget, TsPalette palette);
 
@@ -15,8 +16,9 @@ typedef struct
   TsBox box; /* all of the widget */
 } TsChartStyle;
 
-/* The result belongs to @widget, and is valid until GTK changes the widget's style. */
+/* The results belong to @widget, and are valid until GTK changes the widget's style. */
 const TsChartStyle *ts_widget_get_chart_style (GtkWidget *widget);
+TsChartArea ts_widget_get_chart_area (GtkWidget *widget);
 
 /* For a draw handler: covers all of @widget with @scene, and adds the focus ring if it has one. */
 void ts_widget_paint_scene (GtkWidget *widget, cairo_t *cr, const TsScene *scene);
