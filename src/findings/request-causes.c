@@ -162,6 +162,10 @@ describe_tail (const TsEvidence *evidence, TsFinding *finding)
   if (is_profilers_doing (evidence, tail))
     ts_advise (finding, _ ("Judge time on a run without -h"),
                _ ("Those pauses are the heap profiler’s. Judge time on a run without -h."));
+  else if (ts_tail_row_is_woken_late (top_row (tail)))
+    ts_advise (finding, _ ("Import long foreign calls as safe"),
+               _ ("The runtime needs that capability to wake them. Import long foreign calls as "
+                  "“safe”, and compile loops that do not allocate with -fno-omit-yields."));
   else if (ts_tail_row_is_interrupted (top_row (tail)))
     ts_advise (finding, _ ("Look for a reply that never comes"),
                _ ("What they wait for does not come. Look for a path on which the thread that "

@@ -9,7 +9,6 @@
 #define MIN_EXCESS (10 * TS_MS)
 #define MIN_RATIO 3
 #define MIN_SHARED 0.4
-#define MOST_TAILS 3
 #define MOST_LOOKED_AT 4096 /* of the spans that begin within one */
 
 static const TsSpan *
@@ -177,6 +176,7 @@ repeats_cause (const TsRequests *self, const TsTail *tail)
 
       if (row->cause == other->cause
           && (row->cause == TS_SPENT_GC || row->cause == TS_SPENT_RUNNABLE
+              || (ts_tail_row_is_woken_late (row) && ts_tail_row_is_woken_late (other))
               || ts_text_equal (row->span, other->span)))
         return TRUE;
     }
@@ -200,7 +200,7 @@ ts_requests_gather (TsRequests *self, const TsScope *scope, GCancellable *cancel
       && !ts_tails_explain (self->kinds, (TsTail *const *) candidates->pdata, candidates->len,
                             cancellable))
     return FALSE;
-  while (candidates->len > 0 && self->tails->len < MOST_TAILS)
+  while (candidates->len > 0)
     {
       g_autoptr (TsTail) tail = g_ptr_array_steal_index (candidates, 0);
 

@@ -91,6 +91,48 @@ test_planted (void)
   g_assert_cmpstr (ts_test_json_string (busy, "0.severity"), ==, "note");
 }
 
+/* Thread 5 sleeps for 5 ms in each of 200 requests. Twice the timer comes 40 ms later, and just
+ * after "hash" has run, in pieces of @piece_ms. */
+static char *
+diagnose_late_timer (int piece_ms)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_run (log, 1, 0, 1, TS_STOP_MVAR);
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, 1, 2, "TimerManager");
+  ts_test_log_event (log, TS_EVENT_THREAD_LABEL, 1, 7, "hash");
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, 1, 5);
+  for (int i = 1, at = 1; i <= 200; i++)
+    {
+      say (log, MS (at), "START", i, "order");
+      ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (at), 5, TS_STOP_MVAR, 0);
+      at += 5;
+      for (int left = i % 100 == 0 ? 40 : 0; left > 0; left -= piece_ms, at += piece_ms)
+        ts_test_log_run (log, 7, MS (at), MS (at + piece_ms), TS_STOP_FOREIGN_CALL);
+      run_and_wake (log, 2, MS (at), MS (at) + 1, 5, TS_STOP_FOREIGN_CALL);
+      ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (at) + 1, 5);
+      say (log, MS (at) + 1, "STOP", i, "order");
+      at++;
+    }
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "timer.eventlog");
+  return ts_test_cli_output ("diagnose", path, "--csv");
+}
+
+/* The timer could have run between short pieces, so then the request did sleep that long. */
+static void
+test_late_timer (void)
+{
+  g_autofree char *unbroken = diagnose_late_timer (40);
+  g_autofree char *in_pieces = diagnose_late_timer (2);
+
+  ts_assert_contains (unbroken, "woken late as “hash” keeps a capability");
+  ts_assert_contains (unbroken, "foreign calls as “safe”");
+  ts_assert_contains (in_pieces, "is spent asleep.");
+}
+
 /* GET /report is slow by design, and so is no finding. */
 static void
 test_pool (gconstpointer name)
@@ -286,6 +328,7 @@ main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
   g_test_add_func ("/tail/planted", test_planted);
+  g_test_add_func ("/tail/late-timer", test_late_timer);
   g_test_add_data_func ("/tail/pool", "service/pool.eventlog.xz", test_pool);
   g_test_add_data_func ("/tail/poolheavy", "service/poolheavy.eventlog.xz", test_pool);
   g_test_add_func ("/tail/one-request", test_one_request);

@@ -7,6 +7,7 @@
 #include "base/hot.h"
 
 #define LONG_RUN TS_MS
+#define JUST_AFTER TS_MS
 #define MOST_NAMED 8 /* of a holder's spans */
 
 typedef struct
@@ -30,6 +31,8 @@ typedef struct
   TsTime turn_start; /* of that thread, whose turn goes on if it stops and runs again at once */
   TsRange long_run;  /* the last such turn that was long */
   TsHolder long_runner;
+  TsRange unbroken_run; /* the last long run without a stop, at which a manager could have begun */
+  TsHolder unbroken_runner;
 } Cap;
 
 typedef struct
@@ -177,13 +180,25 @@ covers (TsRange part, TsRange whole, TsTime fraction)
   return ts_range_length (ts_range_clamp (part, whole)) > ts_range_length (whole) / fraction;
 }
 
+/* A manager needs its capability to end a sleep or a wait for I/O. The log does not show it waiting
+ * for that, but it must have been if it wakes the thread as soon as a long run ends. */
+static inline TsHolder
+find_delayer_of_manager (const Cap *cap, TsRange wait)
+{
+  return wait.end - cap->unbroken_run.end < JUST_AFTER && covers (cap->unbroken_run, wait, 2)
+             ? cap->unbroken_runner
+             : (TsHolder){ 0 };
+}
+
 static inline TsHolder
 find_releaser (Walker *self, const TsTransition *transition, TsRange wait)
 {
-  Thread *waker = thread_at (self, self->caps[MIN (transition->waker_cap, TS_MAX_CAPS)].runner);
+  const Cap *cap = &self->caps[MIN (transition->waker_cap, TS_MAX_CAPS)];
+  Thread *waker = thread_at (self, cap->runner);
 
-  if (transition->waker == 0 || waker->number != transition->waker
-      || transition->from == TS_THREAD_DELAY || transition->from == TS_THREAD_IO)
+  if (transition->from == TS_THREAD_DELAY || transition->from == TS_THREAD_IO)
+    return find_delayer_of_manager (cap, wait);
+  if (transition->waker == 0 || waker->number != transition->waker)
     return (TsHolder){ 0 };
   if (covers (waker->last_wait, wait, 2))
     return waker->last_holder;
@@ -224,6 +239,11 @@ follow_turn (Cap *cap, const Thread *thread, const TsTransition *transition, TsT
     {
       cap->long_run = (TsRange){ cap->turn_start, time };
       cap->long_runner = holder_of (thread);
+      if (time - transition->since >= LONG_RUN)
+        {
+          cap->unbroken_run = (TsRange){ transition->since, time };
+          cap->unbroken_runner = cap->long_runner;
+        }
     }
   if (transition->to != TS_THREAD_RUNNING && transition->to != TS_THREAD_RUNNABLE
       && transition->from == TS_THREAD_RUNNING)

@@ -5,8 +5,9 @@
 #include "analysis/spans/spans.h"
 #include "analysis/threads/thread-account.h"
 
-/* Who held a thread up: the one that ended its wait or kept its capability, and what that was in.
- * All zero if there is none. If the waker was itself queued, this is whom it waited for. */
+/* Who held a thread up: the one that ended its wait, or kept its capability or that of the timer or
+ * I/O manager, and what that was in. All zero if there is none. If the waker was itself queued,
+ * this is whom it waited for. */
 typedef struct
 {
   guint32 span;   /* one more than the index of its innermost open span */

@@ -84,6 +84,8 @@ ts_tail_row_describe (const TsTailRow *row, TsText name)
   if (row->holder != NULL)
     g_string_append_printf (text,
                             row->cause == TS_SPENT_RUNNABLE ? _ (", behind “%s”")
+                            : ts_tail_row_is_woken_late (row)
+                                ? _ (", and woken late as “%s” keeps a capability")
                             : name.length > 0 && ts_text_has_prefix (ts_text (row->holder), name)
                                 ? _ (", until another “%s” lets go")
                                 : _ (", until “%s” lets go"),

@@ -20,6 +20,13 @@ char *ts_tail_row_describe (const TsTailRow *row, TsText name);
 /* "91% of the extra time is spent …", for each large row. */
 char *ts_tail_describe_causes (const TsTail *tail, TsText name);
 
+/* The holder of a sleep or a wait for I/O kept the manager that ends it from its capability. */
+static inline gboolean
+ts_tail_row_is_woken_late (const TsTailRow *row)
+{
+  return row->holder != NULL && (row->cause == TS_SPENT_SLEEP || row->cause == TS_SPENT_IO);
+}
+
 /* An exception ends a wait without a wake-up, so the log names no thread for it. */
 static inline gboolean
 ts_tail_row_is_interrupted (const TsTailRow *row)
