@@ -18,8 +18,10 @@ static const struct
                                    "caches less well.") },
   [TS_FLAG_SMALLER_NURSERY] = { 0, BIT (TS_FLAG_LARGER_NURSERY),
                                 N_ ("Collections become more frequent, and take longer in all.") },
-  [TS_FLAG_OLD_SIZE] = { TS_GHC_VERSION (8, 0), BIT (TS_FLAG_NONMOVING),
+  [TS_FLAG_OLD_SIZE] = { TS_FIRST_GHC_WITH_OLD_SIZE, BIT (TS_FLAG_NONMOVING),
                          N_ ("Up to %s of live and dead data then stays in memory.") },
+  [TS_FLAG_USUAL_OLD_FACTOR] = { 0, 0,
+                                 N_ ("The old generation then grows to twice the live data.") },
   [TS_FLAG_NONMOVING] = { TS_GHC_VERSION (8, 10), BIT (TS_FLAG_OLD_SIZE),
                           N_ ("It needs a core and more memory, and lowers throughput.") },
   [TS_FLAG_SEQUENTIAL_GC] = { 0, BIT (TS_FLAG_ALL_CORES),
@@ -56,6 +58,8 @@ would_change_run (const TsAdvisor *advisor, TsFlag flag, guint64 value)
     case TS_FLAG_OLD_SIZE:
       return value >= 2 * settings->old_size && fits_heap (settings, value)
              && settings->generations > 1 && !settings->is_nonmoving;
+    case TS_FLAG_USUAL_OLD_FACTOR:
+      return settings->old_factor < TS_USUAL_OLD_FACTOR;
     case TS_FLAG_NONMOVING:
       return !settings->is_nonmoving && settings->is_threaded && settings->generations > 1;
     case TS_FLAG_SEQUENTIAL_GC:
@@ -81,6 +85,8 @@ spell (const TsRuntimeSettings *settings, TsFlag flag, guint64 value)
       return g_strdup_printf ("-A%um", (guint) (value >> 20));
     case TS_FLAG_OLD_SIZE:
       return g_strdup_printf ("-O%um", (guint) (value >> 20));
+    case TS_FLAG_USUAL_OLD_FACTOR:
+      return g_strdup ("-F" G_STRINGIFY (TS_USUAL_OLD_FACTOR));
     case TS_FLAG_NONMOVING:
       return g_strdup ("--nonmoving-gc");
     case TS_FLAG_SEQUENTIAL_GC:

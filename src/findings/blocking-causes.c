@@ -3,6 +3,8 @@
 
 #include "findings/cause.h"
 
+#define HERD 20 /* threads that are woken at once */
+
 static char *
 describe_idle_share (const TsEvidence *evidence, const TsFinding *finding)
 {
@@ -104,7 +106,20 @@ describe_hand_offs (const TsEvidence *evidence, TsFinding *finding, const TsHand
 static void
 describe_mvar (const TsEvidence *evidence, TsFinding *finding)
 {
-  if (describe_hand_offs (evidence, finding, &evidence->schedule.mvar, _ ("blocked on an MVar")))
+  const double *idle = evidence->schedule.times.idle;
+
+  if (!describe_hand_offs (evidence, finding, &evidence->schedule.mvar, _ ("blocked on an MVar")))
+    return;
+  if (idle[TS_IDLE_START_AFTER_MVAR] > idle[TS_IDLE_FOR_MVAR])
+    {
+      finding->title = g_strdup (_ ("Threads hand over through an MVar too often"));
+      ts_finding_say (finding, _ ("Starting the next thread takes longer than its turn does."));
+      ts_advise (finding, _ ("Hand over more at a time"),
+                 _ ("Hand over batches, and do not wait for a reply to each item. For a counter, "
+                    "use atomicModifyIORef'. The main thread and those of forkOS are the slowest "
+                    "to start, as each has an OS thread of its own: use forkIO."));
+    }
+  else
     ts_advise (finding, _ ("Do the work before taking the MVar"),
                _ ("The threads take turns. Compute the result before taking the MVar and hold it "
                   "only to store that, or split the state over several MVars. For a counter, use "
@@ -122,11 +137,21 @@ const TsCause ts_mvar_contention_cause = {
 static void
 describe_stm (const TsEvidence *evidence, TsFinding *finding)
 {
-  if (describe_hand_offs (evidence, finding, &evidence->schedule.stm, _ ("blocked in retry")))
+  const TsHandOffs *stm = &evidence->schedule.stm;
+  gint64 n_at_once = stm->waits.count / MAX (stm->n_waking_runs, 1);
+
+  if (describe_hand_offs (evidence, finding, stm, _ ("blocked in retry")) && n_at_once < HERD)
     ts_advise (
         finding, _ ("Do the work before taking the lock"),
         _ ("The threads take turns. Do the work before taking the TMVar or other lock, split "
            "the state over several TVars, or give a bounded queue more room."));
+  if (n_at_once < HERD)
+    return;
+  ts_finding_say (finding, _ ("On average, %s were woken at once."),
+                  ts_format_count (n_at_once).text);
+  ts_advise (finding, _ ("Wake only the thread that can go on"),
+             _ ("A write to a TVar wakes every thread that retries on it. If only one can go on, "
+                "give each its own TVar, or queue them on an MVar, which wakes one."));
 }
 
 const TsCause ts_stm_waiting_cause = {

@@ -361,7 +361,7 @@ threads_are_the_growth (const TsEvidence *evidence)
 }
 
 /* The compiler keeps each module that it has built. Growth makes GC heavy and its pauses long,
- * unless a nursery below any default does. */
+ * unless an -A or -F below any default does. */
 static void
 rate_heap_growth (const TsEvidence *evidence, TsFinding *finding)
 {
@@ -374,6 +374,8 @@ rate_heap_growth (const TsEvidence *evidence, TsFinding *finding)
              FALSE);
   if (nursery != 0 && nursery < MIB)
     finding->weight = evidence->gc.majors.total;
+  if (evidence->settings.old_factor < TS_USUAL_OLD_FACTOR)
+    finding->weight = evidence->gc.majors.longest;
 }
 
 static void

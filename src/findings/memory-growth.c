@@ -130,11 +130,19 @@ rate_before (const TsSample *sample)
 }
 
 /* If the building ended some time before the @last major collection, that one finds less than the
- * earlier pace would give. */
+ * earlier pace would give: here, less than @share of it. */
 static gboolean
-slows_down (const TsSample *last)
+slows_down (const TsSample *last, double share)
 {
-  return rate_before (last) < rate_before (last - 1) * 2 / 3;
+  return rate_before (last) < rate_before (last - 1) * share;
+}
+
+/* The first major collection after start-up may come very late, and finds the rest of what start-up
+ * built. */
+static gboolean
+follows_start_up (const TsSample *peak, TsRange range)
+{
+  return !is_past (peak - 1, range, START_UP) && slows_down (peak, 0.25);
 }
 
 static TsGrowth
@@ -143,10 +151,10 @@ find_build_up (Series live, Series blocks, TsRange range, gboolean is_gc_heavy)
   const TsSample *last = &live.samples[live.length - 1];
   const TsSample *peak = find_peak (live);
 
-  if (keeps_growing (live, peak, range)
+  if (keeps_growing (live, peak, range) && !follows_start_up (peak, range)
       && (is_past (peak, range, 0.8)
           || (is_past (peak, range, is_gc_heavy ? 0.2 : 0.4)
-              && (peak == last ? !slows_down (peak) && !levels_off (blocks, range)
+              && (peak == last ? !slows_down (peak, 2.0 / 3) && !levels_off (blocks, range)
                                : is_released_late (peak, last, range)))))
     return (TsGrowth){ TS_MEMORY_LIVE, *live.samples, *peak };
   return (TsGrowth){ 0 };

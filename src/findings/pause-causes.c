@@ -87,11 +87,27 @@ advise_larger_nursery (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding
                          _ ("most of what survives now would die before it is copied"));
 }
 
+/* Fresh memory takes about as long to touch as to copy, so a larger old generation pays only where
+ * the major collections take longer than filling it would. */
+static void
+advise_larger_old_size (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding,
+                        TsTime majors)
+{
+  double wanted = 4 * (double) evidence->gc.peak_live;
+  guint64 size = round_up_size (wanted, 32 * MIB, LARGEST_OLD_SIZE);
+  TsTime filling = COPYING_TIME (MIN (size, evidence->gc.copied_by_minors / 2));
+
+  if (wanted <= LARGEST_OLD_SIZE && majors > filling)
+    ts_advise_flag (advisor, finding, TS_FLAG_OLD_SIZE, size,
+                    majors / 2 > filling ? TS_SHOULD_HELP : TS_MAY_HELP,
+                    _ ("it puts off major collections until the old generation is that large"));
+}
+
 static void
 advise_heavy (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding)
 {
   const TsCollections *gc = &evidence->gc;
-  double old_size = 4 * (double) gc->peak_live;
+  TsTime majors = gc->majors.total - gc->requested.total;
 
   if (gc->requested.total > gc->pauses.total / 2)
     {
@@ -100,13 +116,15 @@ advise_heavy (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding
                     "Remove those calls, or make them rarer."));
       return;
     }
+  if (majors > gc->pauses.total / 2
+      && ts_advise_flag (
+          advisor, finding, TS_FLAG_USUAL_OLD_FACTOR, 0, TS_SHOULD_HELP,
+          _ ("the smaller -F of this run starts a major collection after very little growth")))
+    return;
   if (advise_larger_nursery (evidence, advisor, finding))
     return;
-  if (ts_is_costly (evidence, gc->majors.total - gc->requested.total, 0.1)
-      && old_size <= LARGEST_OLD_SIZE)
-    ts_advise_flag (advisor, finding, TS_FLAG_OLD_SIZE,
-                    round_up_size (old_size, 32 * MIB, LARGEST_OLD_SIZE), TS_SHOULD_HELP,
-                    _ ("it puts off major collections until the old generation is that large"));
+  if (ts_is_costly (evidence, majors, 0.1))
+    advise_larger_old_size (evidence, advisor, finding, majors);
   ts_advise (finding, _ ("Keep less data alive"), "%s",
              evidence->settings.nursery >= 64 * MIB
                  ? _ ("The nursery is large already.")

@@ -44,6 +44,7 @@ typedef struct
   guint8 woken;        /* Waking, until it runs */
   guint8 start_reason; /* TsIdleReason, for the time that its capability takes to start it */
   guint8 has_turn;     /* a peer woke it, and it has woken none since */
+  guint8 has_woken;    /* in this run */
   guint8 is_chosen;
   guint8 is_counted; /* among the running, or among those that wait for a shared thunk */
   guint16 last_cap;  /* where it last ran */
@@ -184,6 +185,8 @@ hand_off (Gatherer *self, Thread *waker, Thread *thread)
       if (ts_tally_add (&hand_offs->waits, cost, (TsRange){ thread->since, self->ledger.now },
                         thread->id))
         hand_offs->waker = waker->id;
+      hand_offs->n_waking_runs += !waker->has_woken;
+      waker->has_woken = TRUE;
       ts_time_accumulate (&hand_offs->taking_turns, waker->has_turn ? cost : 0);
       self->ledger.period[is_mvar ? TS_IDLE_FOR_MVAR : TS_IDLE_FOR_STM] += idle;
       thread->start_reason = is_mvar ? TS_IDLE_START_AFTER_MVAR : TS_IDLE_START_AFTER_STM;
@@ -385,6 +388,7 @@ enter_run (Gatherer *self, Thread *thread, guint32 slot, guint16 cap)
 {
   thread->is_counted = cap_at (self, cap)->is_counted;
   thread->woken = WOKEN_BY_NOTHING;
+  thread->has_woken = FALSE;
   thread->start_reason = TS_IDLE_START;
   cap_at (self, cap)->last_to_run = slot;
   cap_at (self, cap)->queued_since = self->ledger.queued;

@@ -13,9 +13,10 @@
  * while the other waited, so a queue of waiters counts once. */
 typedef struct
 {
-  TsTally waits;       /* its thread is the waiter */
-  TsTime taking_turns; /* the part in which the waker had itself just waited */
-  guint32 waker;       /* of the worst */
+  TsTally waits;        /* its thread is the waiter */
+  TsTime taking_turns;  /* the part in which the waker had itself just waited */
+  gint64 n_waking_runs; /* of the wakers, in which they ended those waits */
+  guint32 waker;        /* of the worst */
 } TsHandOffs;
 
 typedef struct

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/gc/gc-stats.h"
+#include "analysis/run/counters.h"
 #include "findings/cause.h"
 
 static void
@@ -126,12 +127,26 @@ has_gaps (const TsEvidence *evidence)
          && ts_is_costly (evidence, evidence->losses.shares[TS_SHARE_UNKNOWN], 0.1);
 }
 
+static gint64
+count_collections (const TsEvidence *evidence)
+{
+  return evidence->gc.pauses.count + evidence->gc.idle.count + evidence->gc.censuses.count;
+}
+
+/* Memory is measured only at collections, and a trend takes three. */
+static gboolean
+hides_growth (const TsEvidence *evidence)
+{
+  return evidence->wall >= TS_SECOND && count_collections (evidence) < 3
+         && evidence->gc.copied >= TS_MIN_GROWTH;
+}
+
 static void
 rate_not_checked (const TsEvidence *evidence, TsFinding *finding)
 {
   ts_finding_raise (finding, FALSE,
                     evidence->settings.is_unthreaded || is_too_short (evidence)
-                        || has_gaps (evidence));
+                        || has_gaps (evidence) || hides_growth (evidence));
 }
 
 static void
@@ -154,6 +169,18 @@ describe_not_checked (const TsEvidence *evidence, TsFinding *finding)
                       ts_format_part (evidence, evidence->losses.shares[TS_SHARE_UNKNOWN]).text);
       ts_advise (finding, _ ("Let the program exit by itself"),
                  _ ("Let the program exit by itself, or record it with “threadscope-cli record”."));
+    }
+  else if (hides_growth (evidence))
+    {
+      figure = _ ("Too few collections to look for a leak");
+      ts_finding_say (finding,
+                      _ ("The program collected only %s and copied %s, which does not show "
+                         "whether its memory grows."),
+                      ts_format_times (count_collections (evidence)).text,
+                      ts_format_bytes ((double) evidence->gc.copied).text);
+      ts_advise (finding, _ ("Look for a leak with +RTS -hT -l"),
+                 _ ("To look for a leak, run it with +RTS -hT -l, which measures the heap "
+                    "regularly."));
     }
   if (evidence->settings.is_unthreaded)
     {

@@ -11,7 +11,7 @@ const TsKnob ts_knobs[] = {
   { "--nonmoving-gc",
     { { "--nonmoving-gc" }, { "--nonmoving-gc" }, { "--nonmoving-gc" } },
     TS_GHC_VERSION (9, 0) },
-  { "-O", { { "-O256m", "-O1024m" }, { "-O1024m" } }, TS_GHC_VERSION (8, 2) },
+  { "-O", { { "-O256m", "-O1024m" }, { "-O1024m" } }, TS_FIRST_GHC_WITH_OLD_SIZE },
   { "-F", { { "-F4" }, { "-F4" }, { "-F1.5", "-F1.2" } } },
   { "-c", { [TS_GOAL_MEMORY] = { "-c" } } },
   { "-n", { { "-n1m", "-n4m" } }, TS_GHC_VERSION (8, 0), 2 },

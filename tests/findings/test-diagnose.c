@@ -259,6 +259,21 @@ test_heap_shapes (void)
   assert_heap_shape ((int[]){ 10, 20, 30, 40, 50, 1, 2, 3, 4 }, "");
 }
 
+/* Live data doubles up to 64 MB in the first 70 ms of three seconds, and is measured once more. */
+static void
+test_late_major (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+
+  ts_test_log_block (log, 0, 0);
+  ts_test_log_event (log, TS_EVENT_RUN_THREAD, MS (0), 1);
+  for (int i = 0; i < 7; i++)
+    ts_test_log_event (log, TS_EVENT_HEAP_LIVE, MS (1 << i), 0, TS_U64 (1000000) << i);
+  ts_test_log_event (log, TS_EVENT_HEAP_LIVE, MS (2700), 0, TS_U64 (110000000));
+  ts_test_log_event (log, TS_EVENT_STOP_THREAD, MS (3000), 1, TS_STOP_FINISHED, 0);
+  assert_warnings (log, "");
+}
+
 /* Live data doubles for the first quarter of two seconds, and is not sampled again. Each 50 ms end
  * with a pause. */
 static void
@@ -396,6 +411,46 @@ test_convoy (void)
 
       assert_warnings (quiet, "");
     }
+}
+
+/* Threads 2 and 3 wake each other on two capabilities. Each takes @start_us to start, runs for
+ * @turn_us, and also wakes @n_others, which block again at once. */
+static void
+assert_hand_off_advice (guint status, TsTime start_us, TsTime turn_us, guint32 n_others,
+                        const char *advice)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsTestJson) rows = NULL;
+
+  for (guint cap = 0; cap < 2; cap++)
+    {
+      ts_test_log_block (log, cap, 0);
+      ts_test_log_run (log, cap == 0 ? 1 : 3, 0, 1, cap == 0 ? TS_STOP_MVAR : status);
+      for (TsTime turn = cap; turn < 400; turn += 2)
+        {
+          guint64 now = (turn * (start_us + turn_us) + start_us) * TS_US;
+
+          ts_test_log_event (log, TS_EVENT_RUN_THREAD, now, 2 + cap);
+          now += turn_us * TS_US;
+          for (guint32 i = 0; i < n_others; i++)
+            ts_test_log_event (log, TS_EVENT_WAKE_THREAD, now, 10 + cap * n_others + i, cap);
+          ts_test_log_event (log, TS_EVENT_WAKE_THREAD, now, 3 - cap, 1 - cap);
+          ts_test_log_event (log, TS_EVENT_STOP_THREAD, now, 2 + cap, status, 0);
+          for (guint32 i = 0; i < n_others; i++)
+            ts_test_log_run (log, 10 + cap * n_others + i, now + i, now + i + 1, status);
+        }
+    }
+  rows = diagnose (log);
+  ts_assert_contains (ts_test_json_string (rows, "0.advice"), advice);
+}
+
+static void
+test_hand_off_advice (void)
+{
+  assert_hand_off_advice (TS_STOP_MVAR, 20, 400, 0, "before taking the MVar");
+  assert_hand_off_advice (TS_STOP_MVAR, 400, 20, 0, "batches");
+  assert_hand_off_advice (TS_STOP_STM, 20, 400, 0, "before taking the TMVar");
+  assert_hand_off_advice (TS_STOP_STM, 20, 400, 50, "wakes every thread");
 }
 
 /* Each request runs for @usual ms, and the last waits for thread 2 for 300 ms more. */
@@ -557,10 +612,12 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnose/server", test_server);
   g_test_add_func ("/diagnose/long-pause", test_long_pause);
   g_test_add_func ("/diagnose/heap-shapes", test_heap_shapes);
+  g_test_add_func ("/diagnose/late-major", test_late_major);
   g_test_add_func ("/diagnose/early-peak", test_early_peak);
   g_test_add_func ("/diagnose/uneven-sparks", test_uneven_sparks);
   g_test_add_func ("/diagnose/trivial-sparks", test_trivial_sparks);
   g_test_add_func ("/diagnose/convoy", test_convoy);
+  g_test_add_func ("/diagnose/hand-off-advice", test_hand_off_advice);
   g_test_add_func ("/diagnose/slow-span", test_slow_span);
   g_test_add_func ("/diagnose/heap-profile", test_heap_profile);
   g_test_add_func ("/diagnose/queue-advice", test_queue_advice);

@@ -37,18 +37,20 @@ read_size (const char *text)
 static void
 read_flag (TsRuntimeSettings *settings, const char *flag)
 {
-  double seconds = strlen (flag) > 2 ? g_ascii_strtod (flag + 2, NULL) : 0;
+  double number = strlen (flag) > 2 ? g_ascii_strtod (flag + 2, NULL) : 0;
 
   if (g_str_has_prefix (flag, "-N") || g_str_has_prefix (flag, "-maxN"))
     settings->sets_caps = TRUE;
   else if (g_str_equal (flag, "--nonmoving-gc") || g_str_equal (flag, "-xn"))
     settings->is_nonmoving = TRUE;
   else if (g_str_has_prefix (flag, "-I"))
-    settings->limits_idle_gc |= seconds == 0;
+    settings->limits_idle_gc |= number == 0;
   else if (g_str_has_prefix (flag, "-O"))
     settings->old_size = read_size (flag + 2);
+  else if (g_str_has_prefix (flag, "-F") && number > 0) /* and not -Fd */
+    settings->old_factor = number;
   else if (g_str_has_prefix (flag, "-C"))
-    settings->time_slice = seconds > 0 ? (TsTime) (MIN (seconds, 1e6) * TS_SECOND) : 0;
+    settings->time_slice = number > 0 ? (TsTime) (MIN (number, 1e6) * TS_SECOND) : 0;
 }
 
 static void
@@ -88,6 +90,7 @@ ts_runtime_settings_read (const TsSnapshot *snapshot)
   TsRuntimeSettings settings = { .is_nonmoving = ts_snapshot_has (snapshot, TS_EVENT_MARK_BEGIN),
                                  .has_parallel_gc = has_parallel_collection (snapshot),
                                  .generations = 2,
+                                 .old_factor = TS_USUAL_OLD_FACTOR,
                                  .time_slice = TS_USUAL_TIME_SLICE };
 
   if (name != NULL)

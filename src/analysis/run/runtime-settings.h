@@ -5,7 +5,9 @@
 #include "index/snapshot.h"
 
 #define TS_GHC_VERSION(major, minor) ((major) *100 + (minor))
+#define TS_FIRST_GHC_WITH_OLD_SIZE TS_GHC_VERSION (8, 0)
 #define TS_USUAL_TIME_SLICE (20 * TS_MS)
+#define TS_USUAL_OLD_FACTOR 2
 
 typedef struct
 {
@@ -18,9 +20,10 @@ typedef struct
   gboolean has_parallel_gc;
   gboolean limits_idle_gc; /* with -I0 or -Iw */
   guint generations;
-  guint64 nursery;  /* or 0 */
-  guint64 max_heap; /* -M, or 0 */
-  guint64 old_size; /* -O, or 0 */
+  guint64 nursery;   /* or 0 */
+  guint64 max_heap;  /* -M, or 0 */
+  guint64 old_size;  /* -O, or 0 */
+  double old_factor; /* -F */
   TsTime time_slice;
 } TsRuntimeSettings;
 
