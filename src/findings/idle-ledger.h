@@ -30,6 +30,7 @@ typedef enum
   TS_IDLE_START_AFTER_MVAR,
   TS_IDLE_START_AFTER_STM,
   TS_IDLE_START,
+  TS_IDLE_BEFORE_GC, /* its thread has stopped, and the collection is not yet asked for */
   TS_N_IDLE_REASONS,
   /* Beside the main thread. Whether that is serial or straggling is decided later. */
   TS_IDLE_BESIDE_MAIN = TS_N_IDLE_REASONS,

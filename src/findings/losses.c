@@ -126,7 +126,7 @@ split_queued_time (Split *self)
   const double *idle = schedule->times.idle;
   double pool = idle[TS_IDLE_QUEUED] + idle[TS_IDLE_BETWEEN];
   double starting = idle[TS_IDLE_SLOW_START] + idle[TS_IDLE_START_AFTER_MVAR]
-                    + idle[TS_IDLE_START_AFTER_STM] + idle[TS_IDLE_START];
+                    + idle[TS_IDLE_START_AFTER_STM] + idle[TS_IDLE_START] + idle[TS_IDLE_BEFORE_GC];
   double scale =
       (MIN (starting, idle[TS_IDLE_QUEUED] - idle[TS_IDLE_BEHIND_HOG]) + idle[TS_IDLE_BETWEEN])
       / MAX (starting, 1);
@@ -139,6 +139,10 @@ split_queued_time (Split *self)
   claim (self, is_contention (&schedule->stm) ? TS_CAUSE_STM_WAITING : TS_CAUSE_THREAD_SWITCHING,
          &pool, scale * idle[TS_IDLE_START_AFTER_STM]);
   claim (self, TS_CAUSE_THREAD_SWITCHING, &pool, scale * idle[TS_IDLE_START]);
+  claim (self, TS_CAUSE_GC_HEAVY, &pool, scale * idle[TS_IDLE_BEFORE_GC]);
+  /* A lone capability has no other to queue behind. */
+  if (schedule->n_caps == 1)
+    claim (self, TS_CAUSE_THREAD_SWITCHING, &pool, pool);
   self->queueing = pool;
   claim (self, TS_CAUSE_IMBALANCE, &pool, pool);
   self->costs[self->evidence->settings.has_parallel_gc ? TS_CAUSE_PARALLEL_GC

@@ -13,6 +13,8 @@
 #define DEEP_STACK (8 * MIB)
 #define MUCH_SLOP (8 * MIB)
 #define MUCH_UNUSED (64 * MIB)
+#define BLOCK_SIZE 4096
+#define SMALLEST_CLOSURE 16
 
 static double
 bytes_grown (const TsEvidence *evidence)
@@ -277,13 +279,16 @@ is_mostly_unmoved (const TsEvidence *evidence)
          && evidence->gc.sloppiest->copied < memory->sloppiest_live / 4;
 }
 
+/* Each unmoved object has a small closure that is copied, and wastes less than a block. More slop
+ * than that follows objects of a megabyte or more. Nothing touches it, so it takes no memory. */
 static gboolean
 has_sparse_blocks (const TsEvidence *evidence)
 {
-  const TsMemory *memory = &evidence->memory;
+  const TsPause *major = evidence->gc.sloppiest;
 
   return is_mostly_unmoved (evidence)
-         && evidence->gc.sloppiest->slop >= MAX (MUCH_SLOP, memory->sloppiest_live / 5);
+         && major->slop >= MAX (MUCH_SLOP, evidence->memory.sloppiest_live / 5)
+         && major->slop / BLOCK_SIZE <= major->copied / SMALLEST_CLOSURE;
 }
 
 /* The runtime keeps up to four times the live data on purpose, for the next major collection. */

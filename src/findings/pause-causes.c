@@ -47,6 +47,9 @@ describe_heavy (const TsEvidence *evidence, TsFinding *finding)
                       ? _ ("The program was paused for %s, and collected %s before its exit.")
                       : _ ("The program was paused for %s, and collected %s."),
                   paused.text, ts_format_times (gc->pauses.count).text);
+  if (finding->cost / 21 > gc->pauses.total / 20)
+    ts_finding_say (finding, _ ("Stopping and restarting its threads took %s more."),
+                    ts_format_part (evidence, finding->cost - gc->pauses.total).text);
   if (gc->idle.count + gc->censuses.count > 0)
     ts_finding_say (finding, _ ("That leaves out %s by the idle collector or the heap profiler."),
                     ts_format_count (gc->idle.count + gc->censuses.count).text);
@@ -60,6 +63,13 @@ describe_heavy (const TsEvidence *evidence, TsFinding *finding)
                     ts_format_share (survival).text);
 }
 
+/* Without major collections, only the growth of the blocks shows what the program keeps. */
+static double
+find_most_kept (const TsEvidence *evidence)
+{
+  return MAX ((double) evidence->gc.peak_live, ts_growth_bytes (&evidence->memory.growth));
+}
+
 /* A larger nursery helps if collections cost more than their copying, or if the survivors die
  * before it fills. They live for as much allocation as it takes to replace the live data. */
 static gboolean
@@ -68,7 +78,8 @@ advise_larger_nursery (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding
   const TsCollections *gc = &evidence->gc;
   guint64 most = CLAMP (1024 / MAX (advisor->n_caps, 1), 16, 128) * MIB;
   double survival = find_survival_rate (evidence);
-  double lifetime = survival > 0 ? (double) gc->peak_live / survival : 0;
+  double kept = find_most_kept (evidence);
+  double lifetime = survival > 0 ? kept / survival : 0;
   double rarer = 4 * (double) evidence->settings.nursery;
   TsTime minors = gc->pauses.total - gc->majors.total;
 
@@ -77,7 +88,7 @@ advise_larger_nursery (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding
         advisor, finding, TS_FLAG_LARGER_NURSERY, round_up_size (rarer, 16 * MIB, most),
         TS_SHOULD_HELP,
         _ ("the collections copy little, so having fewer saves most of their time"));
-  if (gc->peak_live >= gc->copied_by_minors / 4 || lifetime > (double) most)
+  if (kept >= (double) gc->copied_by_minors / 4 || lifetime > (double) most)
     return FALSE;
   return ts_advise_flag (advisor, finding, TS_FLAG_LARGER_NURSERY,
                          round_up_size (MAX (rarer, 2 * lifetime), 16 * MIB, most),
@@ -93,7 +104,7 @@ static void
 advise_larger_old_size (const TsEvidence *evidence, TsAdvisor *advisor, TsFinding *finding,
                         TsTime majors)
 {
-  double wanted = 4 * (double) evidence->gc.peak_live;
+  double wanted = 4 * find_most_kept (evidence);
   guint64 size = round_up_size (wanted, 32 * MIB, LARGEST_OLD_SIZE);
   TsTime filling = COPYING_TIME (MIN (size, evidence->gc.copied_by_minors / 2));
 

@@ -499,7 +499,12 @@ change_cap (Gatherer *self, Cap *cap, guint8 state)
 {
   TsIdleLedger *ledger = &self->ledger;
   guint8 was = cap->state;
+  const Thread *last = thread_at (self, cap->last_to_run);
 
+  if (G_UNLIKELY (ts_cap_state_is_gc (state)) && was == TS_CAP_IDLE
+      && last->state == TS_THREAD_RUNNABLE && cap_at (self, last->cap) == cap)
+    ledger->period[TS_IDLE_BEFORE_GC] +=
+        (double) (ledger->clock - MAX (last->clock_since, cap->freed));
   ledger->n_caps += is_present (state) - is_present (was);
   ledger->n_lingering +=
       ts_cap_state_is_gc (state & ~TS_CAP_ABSENT) - ts_cap_state_is_gc (was & ~TS_CAP_ABSENT);

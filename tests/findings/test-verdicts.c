@@ -28,6 +28,8 @@ static const Expected cases[] = {
   { "nonmoving-advice.eventlog", "gc-heavy", "long-pause", "" },
   { "small-factor.eventlog.xz", "gc-heavy", NULL, "-F2" },
   { "cheap-majors.eventlog.xz", "gc-heavy", NULL, "" },
+  { "no-majors.eventlog.xz", "heap-growth", "gc-heavy", "" },
+  { "large-arrays.eventlog.xz", NULL, NULL, "" },
   { "two-collections.eventlog.xz", "long-pause", "not-checked", "-A64m" },
   { "late-timer.eventlog.xz", "scheduler-latency", NULL, "-C0.002 -N" },
   { "late-timer-restarted.eventlog.xz", "scheduler-latency", NULL, "-C0.002 -N" },
@@ -230,6 +232,31 @@ test_no_cliff (void)
     }
 }
 
+/* Of every 100 µs, a thread runs for 50, the runtime takes 10 to ask for a collection, and that
+ * takes 40. */
+static void
+test_time_before_collections (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autoptr (TsSnapshot) snapshot = NULL;
+  g_autoptr (TsFindings) findings = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  for (TsTime now = 0; now < 200 * TS_MS; now += 100 * TS_US)
+    {
+      ts_test_log_run (log, 1, now, now + 50 * TS_US, TS_STOP_HEAP_OVERFLOW);
+      ts_test_log_event (log, TS_EVENT_GC_START, now + 60 * TS_US);
+      ts_test_log_event (log, TS_EVENT_GC_END, now + 100 * TS_US);
+    }
+  ts_test_log_run (log, 1, 200 * TS_MS, 201 * TS_MS, TS_STOP_FINISHED);
+  ts_test_log_end (log);
+  snapshot = ts_test_log_load (log);
+  findings = ts_diagnose (&(TsScope){ snapshot, TS_RANGE_ALL }, NULL);
+  g_assert_cmpstr (ts_findings_at (findings, 0)->id, ==, "gc-heavy");
+  g_assert_cmpint (ts_findings_at (findings, 0)->cost, ==, 100 * TS_MS);
+  ts_assert_contains (ts_findings_at (findings, 0)->evidence, "took 20.0 ms");
+}
+
 static void
 test_words (void)
 {
@@ -279,6 +306,7 @@ main (int argc, char **argv)
   ts_test_add_for_corpus ("/verdicts/adds-up", ".eventlog", test_real_log);
   g_test_add_func ("/verdicts/nonsense", test_nonsense);
   g_test_add_func ("/verdicts/no-cliff", test_no_cliff);
+  g_test_add_func ("/verdicts/before-collections", test_time_before_collections);
   g_test_add_func ("/verdicts/words", test_words);
   g_test_add_func ("/verdicts/lingering", test_lingering);
   return g_test_run ();
