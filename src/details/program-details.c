@@ -2,6 +2,7 @@
  * its heap. */
 #include "analysis/run/spark-index.h"
 #include "analysis/spans/span-notes.h"
+#include "analysis/spans/span-table.h"
 #include "base/location.h"
 #include "details/builder.h"
 #include "index/markers.h"
@@ -111,7 +112,7 @@ ts_details_describe_span (TsDetailsBuilder *self, TsItem item)
   if (found.kind == TS_ITEM_NONE)
     return;
   span = ts_spans_at (spans, found.index);
-  name = name_span (spans, found.index);
+  name = ts_span_full_name (&self->scope, spans, span, TS_DETAILS_LONGEST_NAME);
   self->details->item = found;
   self->details->title = g_strdup_printf (_ ("Span: %s"), name);
   self->details->peers_title = _ ("Spans of this name");
@@ -122,7 +123,9 @@ ts_details_describe_span (TsDetailsBuilder *self, TsItem item)
                          span->kind == TS_SPAN_NEVER_STOPPED ? _ ("Never stopped; started at")
                                                              : _ ("Never started; stopped at"),
                          span->range.start);
-  ts_details_add_thread (self, _ ("Thread"), span->thread, span->cap);
+  /* A thread may leave the capability on which it began the span. */
+  ts_details_add_thread (self, _ ("Thread"), span->thread,
+                         span->thread != 0 ? TS_NO_CAP : span->cap);
   if (span->kind == TS_SPAN_MATCHED && span->stop_thread != span->thread)
     ts_details_add_thread (self, _ ("Stopped by"), span->stop_thread, TS_NO_CAP);
   if (span->kind == TS_SPAN_MATCHED && ts_details_may_be_slow (self))

@@ -16,30 +16,25 @@ static const struct
   const char *action;
   const char *advice;
 } remedies[TS_N_SPENT] = {
-  [TS_SPENT_RUNNING] = { N_ ("See what the slow ones were given"),
+  [TS_SPENT_RUNNING] = { N_ ("Look at the input of the slow ones"),
                          N_ ("They have more to compute than the others. Look at their input, or "
-                             "at "
-                             "a time profile of these spans.") },
+                             "at a time profile of these spans.") },
   [TS_SPENT_RUNNABLE] = { N_ ("Keep long work off their capabilities"),
                           N_ ("Other threads keep the capability. Move long work to capabilities "
-                              "of "
-                              "its own with forkOn, let it yield more often, or do less of it at "
-                              "once.") },
+                              "of its own with forkOn, let it yield more often, or do less of it "
+                              "at once.") },
   [TS_SPENT_GC] = { N_ ("Shorten the pauses"),
                     N_ ("A collection stops every request. Keep less data alive, and do not call "
                         "performGC while serving.") },
   [TS_SPENT_MVAR] = { N_ ("Hold the MVar for less time"),
                       N_ ("Shorten what is done while the MVar is held, or give slow work a "
-                          "resource "
-                          "of its own.") },
+                          "resource of its own.") },
   [TS_SPENT_STM] = { N_ ("Keep slow work from using up the resource"),
                      N_ ("They wait for a pool, a queue or a lock. Make it larger, hold it for "
-                         "less "
-                         "time, or give slow work one of its own.") },
+                         "less time, or give slow work one of its own.") },
   [TS_SPENT_BLACK_HOLE] = { N_ ("Force the value before sharing it"),
                             N_ ("They need a lazy value that another thread is evaluating. Force "
-                                "it "
-                                "before it is published.") },
+                                "it before it is published.") },
   [TS_SPENT_SLEEP] = { N_ ("Look for a retry or a timeout"),
                        N_ ("They sleep, or run into a timeout. Look for a retry with a delay, or a "
                            "rate limit.") },
@@ -48,9 +43,9 @@ static const struct
                         "they wait for.") },
   [TS_SPENT_FOREIGN] = { N_ ("Look at the foreign calls"),
                          N_ ("The time goes outside Haskell. A perf recording shows where.") },
-  [TS_SPENT_OTHER] = { N_ ("Look at one of them"), N_ ("The thread waits in throwTo, has left the "
-                                                       "span to another, or its events "
-                                                       "are missing.") },
+  [TS_SPENT_OTHER] = { N_ ("Look at one of them"),
+                       N_ ("The thread waits in throwTo, has left the span to another, or its "
+                           "events are missing.") },
 };
 
 static const TsTailRow *
@@ -75,18 +70,6 @@ find_example (const TsRequests *requests, const TsTail *tail)
   while (span != TS_NO_SPAN && !ts_text_equal (name_of (requests, span), name_of (requests, first)))
     span = requests->kinds->outers[span];
   return span != TS_NO_SPAN ? span : first;
-}
-
-/* With its number, as the program wrote it: "7 request". */
-static char *
-name_in_full (const TsEvidence *evidence, const TsSpan *span)
-{
-  const TsSpans *spans = evidence->requests.kinds->spans;
-  TsText number = ts_span_find_number (evidence->scope, spans, span);
-  g_autofree char *name = ts_text_to_line (ts_spans_name (spans, span), MAX_NAME);
-
-  return number.length > 0 ? g_strdup_printf ("%.*s %s", (int) number.length, number.bytes, name)
-                           : g_steal_pointer (&name);
 }
 
 static void
@@ -139,12 +122,13 @@ describe_tail (const TsEvidence *evidence, TsFinding *finding)
   g_autofree char *lengths = ts_tail_describe_lengths (tail, name);
   g_autofree char *causes = ts_tail_describe_causes (tail, name);
   g_autofree char *doing = ts_tail_row_describe (top_row (tail), name);
-  g_autofree char *full_name = name_in_full (evidence, span);
+  g_autofree char *full_name =
+      ts_span_full_name (evidence->scope, requests->kinds->spans, span, MAX_NAME);
   const GArray *all = requests->kinds->members->pdata[requests->kinds->kinds[span->name]];
 
   point_at_span (finding, span);
   finding->title = g_strdup_printf (_ ("The slowest “%s” spans share a cause"), line);
-  finding->figure = g_strdup_printf (_ ("%s longer, mostly %s"),
+  finding->figure = g_strdup_printf (_ ("%s longer than the rest, mostly %s"),
                                      ts_format_duration (tail->slow - tail->typical).text, doing);
   ts_finding_say (finding, "%s %s", lengths, causes);
   if (tail->members->len < all->len)
@@ -254,7 +238,8 @@ describe_slow_span (const TsEvidence *evidence, TsFinding *finding)
   g_autoptr (TsTail) alone =
       ts_tail_new (requests->kinds,
                    g_array_append_val (g_array_new (FALSE, FALSE, sizeof (guint32)), outlier), 0);
-  g_autofree char *name = name_in_full (evidence, span);
+  g_autofree char *name =
+      ts_span_full_name (evidence->scope, requests->kinds->spans, span, MAX_NAME);
   TsFormatted length = ts_format_duration (ts_range_length (span->range));
   g_autofree char *doing = NULL;
 

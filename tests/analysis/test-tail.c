@@ -91,6 +91,46 @@ test_planted (void)
   g_assert_cmpstr (ts_test_json_string (busy, "0.severity"), ==, "note");
 }
 
+/* Of 200 requests, 190 run for 0.1 ms and 8 for 30. The first of the two slowest runs for 40 ms at
+ * once, and the second for 60 ms in time slices. */
+static void
+test_example_and_median (void)
+{
+  g_autoptr (TsTestLog) log = ts_test_log_new ();
+  g_autofree char *path = NULL;
+  g_autofree char *found = NULL;
+  g_autofree char *cut = NULL;
+
+  ts_test_log_block (log, 0, 0);
+  for (int i = 1; i <= 200; i++)
+    {
+      guint64 start = MS (100 * i);
+      guint64 end = start
+                    + (i == 200      ? MS (60)
+                       : i == 100    ? MS (40)
+                       : i % 20 == 0 ? MS (30)
+                                     : MS (1) / 10);
+
+      ts_test_log_event (log, TS_EVENT_RUN_THREAD, start, 5);
+      say (log, start, "START", i, "order");
+      for (guint64 at = start + MS (20); i == 200 && at < end; at += MS (20))
+        {
+          ts_test_log_event (log, TS_EVENT_STOP_THREAD, at, 5, TS_STOP_YIELD, 0);
+          ts_test_log_event (log, TS_EVENT_RUN_THREAD, at, 5);
+        }
+      say (log, end, "STOP", i, "order");
+      ts_test_log_event (log, TS_EVENT_STOP_THREAD, end, 5, TS_STOP_FOREIGN_CALL, 0);
+    }
+  ts_test_log_end (log);
+  path = ts_test_log_save (log, "slices.eventlog");
+  found = ts_test_cli_output ("diagnose", path, "--csv");
+  cut = ts_test_cli_output ("tail", path, "--name", "order", "--to", "20.01s");
+  ts_assert_contains (found, "“200 order”, which took 60.0 ms");
+  ts_assert_contains (found, "the median is only 100 µs");
+  ts_assert_contains (cut, "of 199 ");
+  ts_assert_contains (g_strdelimit (cut, "\n", ' '), "end after the range are left out");
+}
+
 /* Thread 5 sleeps for 5 ms in each of 200 requests. Twice the timer comes 40 ms later, and just
  * after "hash" has run, in pieces of @piece_ms. */
 static char *
@@ -327,6 +367,7 @@ int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
+  g_test_add_func ("/tail/example-and-median", test_example_and_median);
   g_test_add_func ("/tail/planted", test_planted);
   g_test_add_func ("/tail/late-timer", test_late_timer);
   g_test_add_data_func ("/tail/pool", "service/pool.eventlog.xz", test_pool);

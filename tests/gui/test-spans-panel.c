@@ -100,6 +100,21 @@ test_tail (void)
   ts_gui_quit ();
 }
 
+static void
+test_next_span_drops_selection (void)
+{
+  g_autofree char *path = ts_test_case_path ("service/pool.eventlog.xz");
+
+  ts_gui_open (path);
+  ts_gui_click ("Sidebar pages > Findings");
+  ts_gui_click ("List of findings > * longer than the rest*");
+  ts_gui_wait_for ("*ms selected*");
+  ts_gui_wait_for ("Span: *");
+  ts_gui_click ("[push button] Next");
+  ts_gui_wait_until_gone ("*ms selected*");
+  ts_gui_quit ();
+}
+
 /* The phases of that log last 302, 267 and 248 ms. */
 static void
 test_phases_are_selected (void)
@@ -127,6 +142,7 @@ int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
+  g_test_add_func ("/spans-panel/next-span-drops-selection", test_next_span_drops_selection);
   g_test_add_func ("/spans-panel/names-lead-to-the-timeline", test_names_lead_to_the_timeline);
   g_test_add_func ("/spans-panel/prefixes-are-remembered", test_prefixes_are_remembered);
   g_test_add_func ("/spans-panel/groups", test_groups);

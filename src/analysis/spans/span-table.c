@@ -195,6 +195,16 @@ ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *s
 }
 
 char *
+ts_span_full_name (const TsScope *scope, const TsSpans *spans, const TsSpan *span, gsize longest)
+{
+  TsText number = ts_span_find_number (scope, spans, span);
+  g_autofree char *name = ts_text_to_line (ts_spans_name (spans, span), longest);
+
+  return number.length > 0 ? g_strdup_printf ("%.*s %s", (int) number.length, number.bytes, name)
+                           : g_steal_pointer (&name);
+}
+
+char *
 ts_span_describe_threads (const TsSpan *span, const TsThreads *threads)
 {
   g_autofree char *first = span->thread != 0 ? ts_threads_short_name (threads, span->thread)

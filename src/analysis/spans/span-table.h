@@ -27,5 +27,9 @@ TsTable *ts_span_group_instances_new (const TsScope *scope, const char *rule, Ts
 /* The 7 of "START 7 request", in the snapshot; or NULL bytes. It reads a page of events. */
 TsText ts_span_find_number (const TsScope *scope, const TsSpans *spans, const TsSpan *span);
 
+/* With its number, as the program wrote it: "7 request". The name is cut at @longest. */
+char *ts_span_full_name (const TsScope *scope, const TsSpans *spans, const TsSpan *span,
+                         gsize longest);
+
 /* "main", "sender → receiver" or "main, never stopped". @threads may be NULL. */
 char *ts_span_describe_threads (const TsSpan *span, const TsThreads *threads);

@@ -23,11 +23,16 @@ char *
 ts_tail_describe_lengths (const TsTail *tail, TsText name)
 {
   g_autofree char *line = ts_text_to_line (name, LONGEST_NAME);
+  GString *text = g_string_new (NULL);
 
-  return g_strdup_printf (
-      _ ("The slowest %s of %s “%s” spans took %s on average, and the others %s."),
+  g_string_printf (
+      text, _ ("The slowest %s of %s “%s” spans took %s on average, and the others %s."),
       ts_format_count (tail->n_slow).text, ts_format_count (tail->members->len).text, line,
       ts_format_duration (tail->slow).text, ts_format_duration (tail->typical).text);
+  if (tail->median < tail->typical / 4)
+    g_string_append_printf (text, _ (" More of them are slow, as the median is only %s."),
+                            ts_format_duration (tail->median).text);
+  return g_string_free (text, FALSE);
 }
 
 static TsTime
@@ -162,7 +167,9 @@ ts_tail_table_new (const TsScope *scope, const char *name, double percentile, ch
   lengths = ts_tail_describe_lengths (tail, ts_text (name));
   causes = ts_tail_describe_causes (tail, ts_text (name));
   if (summary != NULL)
-    *summary = g_strjoin (" ", lengths, causes, NULL);
+    *summary = g_strjoin (
+        " ", lengths, causes,
+        kinds->leaves_some_out ? _ ("Spans that end after the range are left out.") : NULL, NULL);
   return tabulate (tail);
 }
 

@@ -83,8 +83,13 @@ ts_span_kinds_new (const TsScope *scope, GCancellable *cancellable)
       gpointer *members = &self->members->pdata[self->kinds[span->name]];
 
       if (span->kind != TS_SPAN_MATCHED || span->recursion != TS_NO_SPAN
-          || !ts_span_is_in (span, scope) || span->range.end > scope->range.end)
+          || !ts_span_is_in (span, scope))
         continue;
+      if (span->range.end > scope->range.end)
+        {
+          self->leaves_some_out = TRUE;
+          continue;
+        }
       if (*members == NULL)
         *members = g_array_new (FALSE, FALSE, sizeof (guint32));
       g_array_append_val (*members, i);
@@ -226,11 +231,8 @@ typedef struct
 {
   Key key;
   double times[TS_SPAN_VISITOR_COUNTS]; /* by group */
-  struct
-  {
-    TsTime length;
-    guint32 span;
-  } examples[TS_MAX_TAILS];
+  Member examples[TS_MAX_TAILS];        /* the slow span with most of this time */
+  Member latest[TS_MAX_TAILS]; /* the one that had the last piece, with its pieces in a row */
 } Cell;
 
 #define CACHED_CELLS 256
@@ -312,6 +314,17 @@ find_cell (Adding *self, const TsSpanPiece *piece)
   return *recent;
 }
 
+/* Time slices and pauses cut a long computation into many pieces. */
+static inline void
+offer_example (Cell *cell, guint place, Member piece)
+{
+  if (cell->latest[place].span == piece.span)
+    piece.length += cell->latest[place].length;
+  cell->latest[place] = piece;
+  if (piece.length > cell->examples[place].length)
+    cell->examples[place] = piece;
+}
+
 static void
 take_piece (const TsSpanPiece *piece, const guint32 *counts, gpointer data)
 {
@@ -325,11 +338,8 @@ take_piece (const TsSpanPiece *piece, const guint32 *counts, gpointer data)
         continue;
       cell = cell != NULL ? cell : find_cell (self, piece);
       cell->times[group] += (double) length * counts[group];
-      if (group % 2 == 1 && length > cell->examples[group / 2].length)
-        {
-          cell->examples[group / 2].length = length;
-          cell->examples[group / 2].span = piece->innermost;
-        }
+      if (group % 2 == 1)
+        offer_example (cell, group / 2, (Member){ length, piece->innermost });
     }
 }
 

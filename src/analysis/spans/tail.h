@@ -19,6 +19,7 @@ typedef struct
   guint32 *kinds;     /* by name: the first name of its kind */
   TsText *kind_names; /* by name: "request #" if several names are of its kind, or else its own */
   GPtrArray *members; /* by kind: its matched spans (guint32), or NULL. Recursion is left out */
+  gboolean leaves_some_out; /* as they end after the range */
   /*< private >*/
   TsSpanGrouping *grouping;
 } TsSpanKinds;

@@ -111,10 +111,13 @@ show (TsPanel *panel, const TsScope *scope, gpointer data)
   TsSpansPanel *self = TS_SPANS_PANEL (panel);
   const TsTable *table = result->table;
   const TsSpanPrefixes *prefixes = ts_span_prefixes_or_usual (scope->span_prefixes);
-  g_autofree char *status =
+  g_autofree char *count =
       g_strdup_printf (result->rule != NULL ? ngettext ("%s group", "%s groups", table->n_rows)
                                             : ngettext ("%s name", "%s names", table->n_rows),
                        ts_format_count ((gint64) table->n_rows).text);
+  g_autofree char *status = ts_range_equal (scope->range, TS_RANGE_ALL)
+                                ? g_strdup (count)
+                                : g_strdup_printf (_ ("%s in the selection"), count);
   g_autofree char *how = ts_need_advise_on_spans (prefixes->start, prefixes->stop);
   g_autofree char *advice =
       g_strdup_printf (_ ("No span starts here. %s"), result->hint != NULL ? result->hint : how);

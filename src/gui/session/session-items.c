@@ -42,7 +42,12 @@ void
 ts_session_show_item (TsSession *self, const TsItem *item)
 {
   TsItem shown = *item;
+  TsRange left = ts_session_get_item (self)->range;
 
+  /* The selection of the last item would go on feeding the figures, out of sight. */
+  if (ts_range_equal (self->selection, left) && !ts_range_equal (left, shown.range)
+      && shown.kind == ts_session_get_item (self)->kind)
+    ts_session_set_selection (self, (TsRange){ 0 });
   ts_session_set_item (self, &shown);
   ts_session_set_thread (self, shown.thread);
   if (shown.kind != TS_ITEM_THREAD)

@@ -84,11 +84,12 @@ on_activated (TsFindingsSidebar *self, GtkListBoxRow *card)
 
   show_tracks (self, finding);
   ts_panel_select_aside (TS_PANEL (self), finding->worst);
-  ts_session_set_thread (session, finding->thread);
   ts_session_reveal (session, finding->worst);
   if (finding->is_span)
     ts_session_show_item (session,
                           &(TsItem){ TS_ITEM_SPAN, finding->worst, finding->thread, TS_NO_CAP });
+  else
+    ts_session_set_thread (session, finding->thread);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/scope/needs.h"
+#include "base/order.h"
 #include "base/units.h"
 #include "render/timeline/thread-colours.h"
 #include "render/timeline/wide-intervals.h"
@@ -51,8 +52,26 @@ thread_of (const TsView *view, const TsPath *path, guint leg)
              : 0;
 }
 
+/* The colour of the state that fills most of @bar behind @name. */
+static TsColour
+find_backdrop (const TsFrame *frame, const TsThreadTimes *times, TsBox bar, const char *name)
+{
+  TsRange covered = ts_viewport_times (
+      frame->viewport, bar.x, bar.x + MIN (bar.width, ts_fonts_width (frame->view.fonts, name)));
+  guint64 sums[TS_N_THREAD_PARTS] = { 0 };
+  guint most = TS_THREAD_RUNNING;
+
+  for (gsize i = ts_count_earlier (frame->edges, frame->n_columns, sizeof (TsTime), covered.start);
+       i < frame->n_columns && frame->edges[i] < covered.end; i++)
+    for (guint state = 0; state < TS_N_THREAD_PARTS; state++)
+      if ((sums[state] += times[i].ns[state]) > sums[most])
+        most = state;
+  return frame->colours[ts_thread_state_colour (most, FALSE)];
+}
+
 static void
-build_names (const TsFrame *frame, const TsPath *path, TsBox box, TsScene *scene)
+build_names (const TsFrame *frame, const TsPath *path, const TsThreadTimes *times, TsBox box,
+             TsScene *scene)
 {
   TsWideIntervals wide = ts_wide_intervals_begin (frame, box);
 
@@ -68,7 +87,8 @@ build_names (const TsFrame *frame, const TsPath *path, TsBox box, TsScene *scene
         continue;
       name = ts_threads_short_name (ts_threads_peek (ts_view_indexed (&frame->view)), thread);
       if (ts_frame_label_fits (frame, wide.bar, name))
-        ts_frame_label_fill (frame, scene, wide.bar, frame->colours[TS_COLOUR_RUNNING], name);
+        ts_frame_label_fill (frame, scene, wide.bar, find_backdrop (frame, times, wide.bar, name),
+                             name);
     }
 }
 
@@ -91,7 +111,7 @@ build (TsTrack *track, TsFrame *frame, TsBox box, TsScene *scene)
   track->data = GUINT_TO_POINTER (states);
   ts_path_columns (path, frame->edges, frame->n_columns, times);
   ts_thread_states_build (frame, times, 1, FALSE, box, scene);
-  build_names (frame, path, box, scene);
+  build_names (frame, path, times, box, scene);
 }
 
 void
