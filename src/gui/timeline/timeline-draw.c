@@ -127,9 +127,10 @@ draw_marks (TsTimeline *self, cairo_t *cr, const TsViewport *viewport, TsBox are
              self->theme.of[TS_COLOUR_TEXT]);
 }
 
-/* Writes the selection's length on the axis: within the selection if it fits, or else beside it. */
+/* Writes the selection's length on the axis: within the selection if it fits, or else beside it.
+ * The ruler's marks go between that and the times that it hides. */
 static void
-draw_length (TsTimeline *self, cairo_t *cr, const TsView *view, TsBox ruler)
+draw_ruler_marks (TsTimeline *self, cairo_t *cr, const TsView *view, TsBox ruler)
 {
   TsRange selection = ts_session_get_selection (self->session);
   TsFonts *fonts = ts_fonts_in_style (view->fonts, TS_TEXT_BOLD);
@@ -137,13 +138,17 @@ draw_length (TsTimeline *self, cairo_t *cr, const TsView *view, TsBox ruler)
   TsBox label = ts_ruler_axis_box (view, ruler);
   TsBox selected = ts_viewport_box (&view->viewport, selection, label);
   double right = selected.x + selected.width;
+  gboolean is_in_view = ts_range_length (ts_range_clamp (selection, view->viewport.range)) > 0;
 
-  if (ts_range_length (ts_range_clamp (selection, view->viewport.range)) == 0)
-    return;
   label.width = ceil (ts_fonts_width (fonts, length.text)) + 2 * LENGTH_PADDING;
   label.x = floor (label.width <= selected.width ? selected.x + (selected.width - label.width) / 2
                    : right + label.width <= ruler.x + ruler.width ? right + 1
                                                                   : selected.x - label.width);
+  if (is_in_view)
+    fill (cr, ts_ruler_find_labels_under (view, label), self->theme.of[TS_COLOUR_GUTTER]);
+  draw_marks (self, cr, &view->viewport, ruler, STRONG_TINT);
+  if (!is_in_view)
+    return;
   fill (cr, label, self->theme.of[TS_COLOUR_TEXT]);
   ts_colour_set_source (self->theme.of[TS_COLOUR_BACKGROUND], cr);
   cairo_move_to (cr, label.x + LENGTH_PADDING,
@@ -231,10 +236,9 @@ ts_timeline_draw (TsTimeline *self, cairo_t *cr)
         self->theme.of[TS_COLOUR_GUTTER]);
   draw_window (self, cr, &overview, areas.overview);
   draw_marks (self, cr, &overview, areas.overview, FAINT_TINT);
-  draw_marks (self, cr, &view.viewport, areas.ruler, STRONG_TINT);
+  draw_ruler_marks (self, cr, &view, areas.ruler);
   draw_marks (self, cr, &view.viewport, areas.body, FAINT_TINT);
   ts_timeline_draw_item (self, cr, &view, &areas);
-  draw_length (self, cr, &view, areas.ruler);
   if (gtk_widget_has_visible_focus (widget))
     draw_focus (self, cr, areas.body);
 }

@@ -10,12 +10,13 @@
 
 #define LINES_BETWEEN_STEPS 6
 #define GUTTER_PADDING 9
+#define LABEL_INDENT 4
 
 static TsTimeAxis
-axis_of (const TsFrame *frame)
+axis_of (const TsView *view)
 {
-  return ts_time_axis (frame->viewport->range,
-                       LINES_BETWEEN_STEPS * frame->line_height / frame->viewport->width);
+  return ts_time_axis (view->viewport.range,
+                       LINES_BETWEEN_STEPS * ts_fonts_height (view->fonts) / view->viewport.width);
 }
 
 static TsTime
@@ -61,7 +62,7 @@ static void
 build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
 {
   TsRange range = frame->viewport->range;
-  TsTimeAxis axis = axis_of (frame);
+  TsTimeAxis axis = axis_of (&frame->view);
   double bottom = box.y + box.height;
 
   build_base (frame, &axis, box, scene);
@@ -76,10 +77,32 @@ build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
       if (time % axis.step != 0)
         continue;
       label = ts_time_axis_label (&axis, time);
-      if (x + 4 + ts_fonts_width (frame->view.fonts, label.text) <= box.x + box.width)
-        ts_scene_label (scene, x + 4, box.y + 2, box.width, frame->colours[TS_COLOUR_FAINT_TEXT],
-                        label.text);
+      if (x + LABEL_INDENT + ts_fonts_width (frame->view.fonts, label.text) <= box.x + box.width)
+        ts_scene_label (scene, x + LABEL_INDENT, box.y + 2, box.width,
+                        frame->colours[TS_COLOUR_FAINT_TEXT], label.text);
     }
+}
+
+TsBox
+ts_ruler_find_labels_under (const TsView *view, TsBox cover)
+{
+  TsRange range = view->viewport.range;
+  TsTimeAxis axis = axis_of (view);
+  double left = cover.x;
+  double right = cover.x + cover.width;
+
+  for (TsTime time = first_multiple (axis.step, range.start); time < range.end; time += axis.step)
+    {
+      double x = floor (ts_viewport_x (&view->viewport, time)) + LABEL_INDENT;
+      double end = x + ceil (ts_fonts_width (view->fonts, ts_time_axis_label (&axis, time).text));
+
+      if (x < cover.x + cover.width && end > cover.x)
+        {
+          left = MIN (left, x);
+          right = MAX (right, end);
+        }
+    }
+  return (TsBox){ left, cover.y, right - left, cover.height - 3 };
 }
 
 void
@@ -104,7 +127,7 @@ ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene)
 void
 ts_ruler_build_grid (const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  TsTime step = axis_of (frame).step;
+  TsTime step = axis_of (&frame->view).step;
 
   for (TsTime time = first_multiple (step, frame->viewport->range.start);
        time < frame->viewport->range.end; time += step)

@@ -9,6 +9,9 @@ double ts_ruler_height (const TsView *view);
 /* The part of @ruler that has the times. */
 TsBox ts_ruler_axis_box (const TsView *view, TsBox ruler);
 
+/* Widens @cover, a part of the axis, to the whole of each time that it would hide a part of. */
+TsBox ts_ruler_find_labels_under (const TsView *view, TsBox cover);
+
 /* @box is over the tracks' plots. */
 void ts_ruler_build (const TsFrame *frame, TsBox box, TsScene *scene);
 
