@@ -260,7 +260,9 @@ build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
 {
   const char *text = frame->snapshot->state == TS_TRACE_LOADING ? _ ("Waiting for events…")
                      : frame->snapshot->perf != NULL            ? _ ("All tracks are hidden.")
-                     : frame->snapshot->n_events == 0           ? _ ("This log has no events.")
+                     : frame->snapshot->file_kind == TS_FILE_PROF
+                         ? _ ("A .prof file has totals, but no times to draw.")
+                     : frame->snapshot->n_events == 0 ? _ ("This log has no events.")
                      : ts_kind_set_meets (frame->snapshot->kinds,
                                           TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE,
                                                     TS_EVENT_STACK_SAMPLE))
@@ -314,7 +316,8 @@ ts_row_layout_build (const TsRowLayout *layout, TsFrame *frame, TsBox box, doubl
           || (frame->view.scales != NULL && row->track->class->shares_scales))
         build_row (layout, i - 1, frame, top, scene);
     }
-  build_end (frame, box, scene);
+  if (layout->rows->len > 0)
+    build_end (frame, box, scene);
   ts_pause_frames_build (layout, frame, top, scene);
   ts_ruler_build_marker_lines (frame, box, scene);
   ts_arrows_build (layout, frame, box, scroll, scene);

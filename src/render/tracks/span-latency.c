@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "render/timeline/layers.h"
 
-#define PALEST 0.75 /* a lone slow span must still catch the eye */
+#define PALEST 0.65 /* a lone slow span must still catch the eye */
 #define ENOUGH_SPANS 40
 #define TICK_HEIGHT 3
 #define REACH_BINS 2 /* a lone cell is a small target */
