@@ -58,6 +58,9 @@ read_bookmark (GKeyFile *file, char *group, GArray *bookmarks, GError **error)
   if (g_key_file_has_key (file, group, "end", NULL)
       && !read_time (file, group, "end", range.start, &range.end, error))
     return FALSE;
+  /* GLib drops only one of a line's carriage returns each time that the file is rewritten. */
+  for (gsize end = strlen (name); end > 0 && name[end - 1] == '\r';)
+    name[--end] = '\0';
   bookmark = (TsBookmark){ g_strdup (group + strlen (BOOKMARK)), range,
                            ts_text_to_line (ts_text (name), TS_MAX_BOOKMARK_NAME) };
   g_array_append_val (bookmarks, bookmark);

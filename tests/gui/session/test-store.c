@@ -296,10 +296,19 @@ test_range_becomes_moment (void)
   g_assert_cmpint (g_array_index (state->bookmarks, TsBookmark, 0).range.end, ==, TS_SECOND);
 }
 
+static void
+test_line_ends_converted_twice (void)
+{
+  g_autofree char *path = copy_fixture ("sed '/^name/s/$/\\r\\r/'");
+
+  assert_holds_fixture (path, 2);
+}
+
 int
 main (int argc, char **argv)
 {
   ts_test_init (&argc, &argv);
+  g_test_add_func ("/store/line-ends-converted-twice", test_line_ends_converted_twice);
   g_test_add_func ("/store/same-run", test_same_run);
   g_test_add_func ("/store/short-start", test_short_start);
   g_test_add_func ("/store/other-runs", test_other_runs);
