@@ -139,19 +139,21 @@ describe_stm (const TsEvidence *evidence, TsFinding *finding)
 {
   const TsHandOffs *stm = &evidence->schedule.stm;
   gint64 n_at_once = stm->waits.count / MAX (stm->n_waking_runs, 1);
+  gboolean take_turns = describe_hand_offs (evidence, finding, stm, _ ("blocked in retry"));
 
-  if (describe_hand_offs (evidence, finding, stm, _ ("blocked in retry")) && n_at_once < HERD)
+  if (n_at_once >= HERD)
+    {
+      ts_finding_say (finding, _ ("On average, %s were woken at once."),
+                      ts_format_count (n_at_once).text);
+      ts_advise (finding, _ ("Wake only the thread that can go on"),
+                 _ ("A write to a TVar wakes every thread that retries on it. If only one can go "
+                    "on, give each its own TVar, or queue them on an MVar, which wakes one."));
+    }
+  else if (take_turns)
     ts_advise (
         finding, _ ("Do the work before taking the lock"),
         _ ("The threads take turns. Do the work before taking the TMVar or other lock, split "
            "the state over several TVars, or give a bounded queue more room."));
-  if (n_at_once < HERD)
-    return;
-  ts_finding_say (finding, _ ("On average, %s were woken at once."),
-                  ts_format_count (n_at_once).text);
-  ts_advise (finding, _ ("Wake only the thread that can go on"),
-             _ ("A write to a TVar wakes every thread that retries on it. If only one can go on, "
-                "give each its own TVar, or queue them on an MVar, which wakes one."));
 }
 
 const TsCause ts_stm_waiting_cause = {

@@ -138,17 +138,18 @@ draw_ruler_marks (TsTimeline *self, cairo_t *cr, const TsView *view, TsBox ruler
   TsBox label = ts_ruler_axis_box (view, ruler);
   TsBox selected = ts_viewport_box (&view->viewport, selection, label);
   double right = selected.x + selected.width;
-  gboolean is_in_view = ts_range_length (ts_range_clamp (selection, view->viewport.range)) > 0;
 
+  if (ts_range_length (ts_range_clamp (selection, view->viewport.range)) == 0)
+    {
+      draw_marks (self, cr, &view->viewport, ruler, STRONG_TINT);
+      return;
+    }
   label.width = ceil (ts_fonts_width (fonts, length.text)) + 2 * LENGTH_PADDING;
   label.x = floor (label.width <= selected.width ? selected.x + (selected.width - label.width) / 2
                    : right + label.width <= ruler.x + ruler.width ? right + 1
                                                                   : selected.x - label.width);
-  if (is_in_view)
-    fill (cr, ts_ruler_find_labels_under (view, label), self->theme.of[TS_COLOUR_GUTTER]);
+  fill (cr, ts_ruler_find_labels_under (view, label), self->theme.of[TS_COLOUR_GUTTER]);
   draw_marks (self, cr, &view->viewport, ruler, STRONG_TINT);
-  if (!is_in_view)
-    return;
   fill (cr, label, self->theme.of[TS_COLOUR_TEXT]);
   ts_colour_set_source (self->theme.of[TS_COLOUR_BACKGROUND], cr);
   cairo_move_to (cr, label.x + LENGTH_PADDING,

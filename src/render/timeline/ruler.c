@@ -11,6 +11,7 @@
 #define LINES_BETWEEN_STEPS 6
 #define GUTTER_PADDING 9
 #define LABEL_INDENT 4
+#define MINOR_TICK 3
 
 static TsTimeAxis
 axis_of (const TsView *view)
@@ -69,7 +70,7 @@ build_axis (const TsFrame *frame, TsBox box, TsScene *scene)
   for (TsTime time = first_multiple (axis.minor, range.start); time < range.end; time += axis.minor)
     {
       double x = floor (ts_viewport_x (frame->viewport, time));
-      double length = time % axis.step == 0 ? box.height - 4 : 3;
+      double length = time % axis.step == 0 ? box.height - 4 : MINOR_TICK;
       TsFormatted label;
 
       ts_scene_fill (scene, (TsBox){ x, bottom - length, 1, length },
@@ -102,7 +103,7 @@ ts_ruler_find_labels_under (const TsView *view, TsBox cover)
           right = MAX (right, end);
         }
     }
-  return (TsBox){ left, cover.y, right - left, cover.height - 3 };
+  return (TsBox){ left, cover.y, right - left, cover.height - MINOR_TICK };
 }
 
 void

@@ -255,19 +255,27 @@ build_row (const TsRowLayout *layout, guint index, TsFrame *frame, double top, T
     build_header (layout, index, frame, top, scene);
 }
 
+static const char *
+explain_no_rows (const TsSnapshot *snapshot)
+{
+  if (snapshot->state == TS_TRACE_LOADING)
+    return _ ("Waiting for events…");
+  if (snapshot->perf != NULL)
+    return _ ("All tracks are hidden.");
+  if (snapshot->file_kind == TS_FILE_PROF)
+    return _ ("A .prof file has totals, but no times to draw.");
+  if (snapshot->n_events == 0)
+    return _ ("This log has no events.");
+  return ts_kind_set_meets (snapshot->kinds, TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE,
+                                                       TS_EVENT_STACK_SAMPLE))
+             ? _ ("All tracks are hidden.")
+             : _ ("This log has no scheduler or GC events. +RTS -l records them.");
+}
+
 static void
 build_empty (const TsFrame *frame, TsBox box, TsScene *scene)
 {
-  const char *text = frame->snapshot->state == TS_TRACE_LOADING ? _ ("Waiting for events…")
-                     : frame->snapshot->perf != NULL            ? _ ("All tracks are hidden.")
-                     : frame->snapshot->file_kind == TS_FILE_PROF
-                         ? _ ("A .prof file has totals, but no times to draw.")
-                     : frame->snapshot->n_events == 0 ? _ ("This log has no events.")
-                     : ts_kind_set_meets (frame->snapshot->kinds,
-                                          TS_KINDS (TS_EVENT_RUN_THREAD, TS_EVENT_TIME_SAMPLE,
-                                                    TS_EVENT_STACK_SAMPLE))
-                         ? _ ("All tracks are hidden.")
-                         : _ ("This log has no scheduler or GC events. +RTS -l records them.");
+  const char *text = explain_no_rows (frame->snapshot);
   double x = MAX (frame->viewport->x,
                   frame->viewport->x
                       + (frame->viewport->width - ts_fonts_width (frame->view.fonts, text)) / 2);
